@@ -1,0 +1,20 @@
+# A library may use only the ones listed above it.
+slanglens_library(base base)
+slanglens_library(syntax syntax slanglens_base)
+slanglens_library(sema sema slanglens_syntax)
+
+add_subdirectory(builtins)
+
+slanglens_library(ir ir slanglens_base)
+slanglens_library(lower lower slanglens_sema slanglens_ir)
+slanglens_library(opt opt slanglens_ir)
+slanglens_library(autodiff autodiff slanglens_opt)
+slanglens_library(layout layout slanglens_ir)
+slanglens_library(legalize legalize slanglens_opt slanglens_layout)
+
+add_subdirectory(emit)
+
+slanglens_library(interp interp slanglens_opt slanglens_layout)
+slanglens_library(workspace workspace slanglens_sema slanglens_builtins)
+slanglens_library(pipeline pipeline slanglens_workspace slanglens_lower slanglens_autodiff slanglens_emit
+    slanglens_interp)

@@ -1,0 +1,104 @@
+// Source text, and the two kinds of position in it.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace slanglens {
+
+enum class FileId : uint32_t { None };
+enum class SegmentId : uint32_t { None };
+
+/// Bytes `begin` to `end` of a file's current text.
+struct FileRange {
+    FileId file = FileId::None;
+    uint32_t begin = 0;
+    uint32_t end = 0;
+
+    bool valid() const { return file != FileId::None; }
+    /// The end counts, since a cursor just behind a word is on that word.
+    bool touches(FileId where, uint32_t offset) const { return file == where && begin <= offset && offset <= end; }
+    bool operator==(const FileRange&) const = default;
+};
+
+/// Tokens `first` to `last` of a segment, which is a file's header or one function body.
+///
+/// Trees, diagnostics and IR hold these and not byte offsets. An edit that leaves a segment's tokens as they were
+/// only replaces its table of positions, and all that was computed from it stays true.
+struct SourceRange {
+    SegmentId segment = SegmentId::None;
+    uint32_t first = 0;
+    uint32_t last = 0;
+
+    bool valid() const { return segment != SegmentId::None; }
+    SourceRange to(SourceRange end) const {
+        return end.segment == segment ? SourceRange{segment, first, end.last} : *this;
+    }
+    bool operator==(const SourceRange&) const = default;
+};
+
+/// Both count from zero, and the column counts bytes.
+struct LineColumn {
+    uint32_t line = 0;
+    uint32_t column = 0;
+};
+
+class SourceFile {
+public:
+    SourceFile(std::string path, std::string text, SegmentId bytes);
+
+    const std::string& path() const { return path_; }
+    const std::string& text() const { return text_; }
+    void setText(std::string text);
+
+    uint32_t lineCount() const { return static_cast<uint32_t>(lineStarts().size()); }
+    uint32_t lineStart(uint32_t line) const;
+    /// Without its line ending.
+    std::string_view lineText(uint32_t line) const;
+    LineColumn lineColumn(uint32_t offset) const;
+
+private:
+    friend class SourceManager;
+    const std::vector<uint32_t>& lineStarts() const;
+
+    std::string path_;
+    std::string text_;
+    SegmentId bytes_;
+    mutable std::vector<uint32_t> lineStarts_;
+};
+
+/// Owns the text of files and the position tables of segments.
+class SourceManager {
+public:
+    SourceManager();
+
+    FileId addFile(std::string path, std::string text);
+    SourceFile& file(FileId id) { return *files_[static_cast<size_t>(id)]; }
+    const SourceFile& file(FileId id) const { return *files_[static_cast<size_t>(id)]; }
+
+    SegmentId addSegment();
+    /// Says where each of the segment's tokens now is.
+    void setPositions(SegmentId segment, std::vector<FileRange> tokens);
+    /// Lets a later `addSegment` reuse the id.
+    void removeSegment(SegmentId segment);
+
+    /// A range over raw bytes, for what comes before tokens. It does not follow edits.
+    SourceRange bytes(FileRange range) const;
+    FileRange resolve(SourceRange range) const;
+    std::string_view text(SourceRange range) const;
+
+private:
+    struct Segment {
+        FileId bytesOf = FileId::None;
+        std::vector<FileRange> tokens;
+    };
+
+    std::vector<std::unique_ptr<SourceFile>> files_;
+    std::vector<Segment> segments_;
+    std::vector<SegmentId> freeSegments_;
+};
+
+}  // namespace slanglens

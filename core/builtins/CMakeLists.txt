@@ -1,0 +1,1 @@
+slanglens_library(builtins . slanglens_base)

@@ -1,0 +1,1 @@
+slanglens_library(emit . slanglens_legalize)

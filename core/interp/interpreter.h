@@ -1,0 +1,52 @@
+// Runs IR. A workgroup runs in lockstep under a mask, so barriers and wave operations work.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "base/diagnostic.h"
+#include "ir/module.h"
+
+namespace slanglens::interp {
+
+struct Options {
+    /// Compute `half` and `float` in double precision.
+    bool doublePrecision = false;
+    /// Instructions, counted once for each thread that runs them.
+    uint64_t stepLimit = 200'000'000;
+};
+
+/// A buffer's contents: raw bytes in Vulkan's layout, or one number for each scalar of its elements.
+struct BufferData {
+    std::vector<uint8_t> bytes;
+    std::vector<double> numbers;
+};
+
+struct Dispatch {
+    std::array<uint32_t, 3> groups{1, 1, 1};
+    /// By the parameter's name, with dots and brackets for one inside another: `scene.lights`, `inputs[1]`.
+    /// A plain uniform is given in the same way. A writable buffer that is not given grows as it is written.
+    std::map<std::string, BufferData> buffers;
+};
+
+struct BufferResult {
+    std::string name;
+    bool isWritable = false;
+    std::vector<uint8_t> bytes;
+    /// Each scalar of each element, in order.
+    std::vector<Scalar> values;
+};
+
+struct DispatchResult {
+    std::vector<BufferResult> buffers;
+    std::string printed;
+};
+
+/// Runs a compute entry point. An overrun, an exhausted budget or an unsupported operation is reported and ends it.
+DispatchResult dispatch(ir::Module& module, ir::Function* entry, const Dispatch& input, const Options& options,
+                        Diagnostics& diagnostics);
+
+}  // namespace slanglens::interp

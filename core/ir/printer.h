@@ -1,0 +1,15 @@
+#pragma once
+
+#include <span>
+
+#include "base/mapped_text.h"
+#include "ir/module.h"
+
+namespace slanglens::ir {
+
+/// The functions, with the structs and globals that they use.
+MappedText print(std::span<Function* const> functions);
+/// All that the roots reach.
+MappedText print(const Module& module);
+
+}  // namespace slanglens::ir

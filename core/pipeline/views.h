@@ -1,0 +1,58 @@
+// The whole compiler behind one call: from a file to a view of it.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/mapped_text.h"
+#include "workspace/workspace.h"
+
+namespace slanglens::pipeline {
+
+struct View {
+    std::string_view id;
+    std::string_view title;
+    std::string_view languageId;
+    /// For a file that holds the view.
+    std::string_view extension;
+};
+
+std::span<const View> allViews();
+const View* findView(std::string_view id);
+
+/// What to compile. With neither an entry point nor a function, it is the file's entry points.
+struct Selection {
+    std::string path;
+    std::vector<std::string> entries;
+    /// For each entry, or empty.
+    std::vector<std::optional<Stage>> stages;
+    /// In Slang syntax: `Lobe.eval`, `sum<float, 4>`, `bwd_diff(f)`.
+    std::string function;
+    /// A function that the caller has found already, in place of `function`.
+    sema::Decl* declaration = nullptr;
+    /// Each is `TYPE:INTERFACE[=ID]`.
+    std::vector<std::string> conformances;
+    MatrixLayout matrixLayout = MatrixLayout::ColumnMajor;
+};
+
+struct ViewRequest {
+    Selection selection;
+    std::string view;
+    /// For the IR views and `reflection`.
+    std::optional<Target> target;
+    bool lineDirectives = false;
+};
+
+struct ViewResult {
+    /// Empty when there are errors. The `spirv` view is raw bytes, with no lines.
+    MappedText text;
+    Diagnostics diagnostics;
+};
+
+ViewResult renderView(workspace::Workspace& workspace, const ViewRequest& request);
+/// The errors that only compiling the file's entry points for this target raises.
+Diagnostics checkTarget(workspace::Workspace& workspace, const Selection& selection, Target target);
+
+}  // namespace slanglens::pipeline

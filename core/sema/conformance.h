@@ -1,0 +1,40 @@
+// Which types conform to which interfaces, and with what.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "sema/decl.h"
+
+namespace slanglens::sema {
+
+/// Null when `type` does not conform to the one interface. A pack gets a pack of witnesses.
+Witness findWitness(Decl* site, Type type, Type interface);
+
+struct Conformance {
+    Type interface = nullptr;
+    Witness witness = nullptr;
+};
+/// Every interface that the type conforms to, inherited ones included.
+std::vector<Conformance> conformancesOf(Decl* site, Type type);
+
+/// What satisfies a Ref to a requirement whose witness is concrete: a type, a value, a witness, or a function or an
+/// accessor with exactly the requirement's signature. Null while the witness is abstract, and when the
+/// requirement's own default body serves.
+const Term* resolve(DeclRef requirement);
+
+/// Matches `pattern`, in the context of `generic`, against `actual`, and fills null entries of `arguments`, which
+/// has one for each of `genericParameters(generic)`. It is exact: no conversions.
+bool unify(Decl* generic, const Term* pattern, const Term* actual, std::vector<const Term*>& arguments);
+
+/// Fills the null entries of `arguments` with defaults and witnesses. Returns the generic parameter that has no
+/// argument or the Constraint that fails, or null when all is well.
+Decl* completeArguments(Decl* site, Decl* generic, std::vector<const Term*>& arguments);
+
+/// `type<written...>` for a built-in type, completed likewise. An error type when that fails.
+Type applyGeneric(Decl* site, BuiltinType type, Terms written);
+
+/// The type with the `where T == U` constraints around `site` applied, for comparing it with another.
+Type applyEqualities(Decl* site, Type type);
+
+}  // namespace slanglens::sema

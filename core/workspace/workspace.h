@@ -1,0 +1,70 @@
+// Files and modules over time: loading them, and discarding only what an edit invalidates.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/diagnostic.h"
+#include "base/target.h"
+#include "sema/program.h"
+
+namespace slanglens::workspace {
+
+/// What decides how a file is read.
+struct FileOptions {
+    std::vector<std::string> searchPaths;
+    /// Each is `NAME` or `NAME=VALUE`.
+    std::vector<std::string> macros;
+    std::optional<LanguageVersion> version;
+    bool operator==(const FileOptions&) const = default;
+};
+
+/// The compiler's only way to the outside. Paths are absolute and use `/`.
+class Host {
+public:
+    virtual ~Host() = default;
+    /// One spelling for all the paths of a file.
+    virtual std::string canonical(const std::string& path) = 0;
+    virtual bool exists(const std::string& path) = 0;
+    /// The editor's buffer if the file is open, else the disk's text.
+    virtual std::optional<std::string> read(const std::string& path) = 0;
+    virtual FileOptions optionsFor(const std::string& path) = 0;
+    /// The workspace's files whose path ends in `/suffix`: the last resort for an import or an include from `path`.
+    virtual std::vector<std::string> findBySuffix(const std::string& path, const std::string& suffix) = 0;
+    /// The shader files among which the owner of `path` may be. Empty for a file that was named alone.
+    virtual std::vector<std::string> workspaceFiles(const std::string& path) = 0;
+};
+
+class Workspace {
+public:
+    explicit Workspace(Host& host);
+    ~Workspace();
+
+    /// The module through which the file is analysed: its own, or that of the file that includes it or that it
+    /// implements. It and its imports are read with that file's options. Null when it cannot be read.
+    /// The result, and all that is reached from it, is valid until the next `fileChanged` or `reset`.
+    sema::Module* moduleOf(const std::string& path);
+    /// Everything wrong in the module's files, and in loading its imports, sorted, with `#pragma warning` applied.
+    Diagnostics diagnosticsOf(sema::Module& module);
+    /// The module and all that it imports, directly or not, imports first, without the built-in library.
+    std::vector<sema::Module*> closureOf(sema::Module& module);
+    std::vector<sema::Module*> loadedModules();
+
+    /// The file was edited, created or deleted.
+    void fileChanged(const std::string& path);
+    /// The options have changed.
+    void reset();
+
+    /// None unless a loaded module has read the file. Paths of the built-in library start with `builtin:`.
+    FileId findFile(const std::string& path);
+    SourceManager& sources();
+    sema::Program& program();
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace slanglens::workspace
