@@ -8,6 +8,7 @@
 #include "base/diagnostic.h"
 #include "base/mapped_text.h"
 #include "ir/module.h"
+#include "layout/options.h"
 
 namespace slanglens::emit {
 
@@ -17,10 +18,19 @@ struct Options {
     /// Stop after the target's passes, leaving in the module what the printer would receive.
     bool passesOnly = false;
     const SourceManager* sources = nullptr;
+    layout::Options layout;
+    /// `-fvk-use-entrypoint-name`. Without it, a SPIR-V module's only entry point is called `main`.
+    bool keepEntryPointNames = false;
+    /// `-fvk-invert-y`: negates the y of each position that a stage writes.
+    bool invertY = false;
+    /// Runs the SPIR-V validator, and reports what it finds.
+    bool validate = false;
+    /// Fills `Code::text` with the SPIR-V module's disassembly.
+    bool disassemble = false;
 };
 
 struct Code {
-    /// Source text. SPIR-V has none until `disassemble` is called.
+    /// Source text. SPIR-V has none without `Options::disassemble`.
     MappedText text;
     std::vector<uint32_t> words;
     /// The source behind each SPIR-V instruction, in order.

@@ -1,0 +1,31 @@
+// Bindings as annotations of a Global.
+#include "layout/binding.h"
+
+namespace slanglens::layout {
+namespace {
+
+/// No source attribute can have this name.
+constexpr std::string_view annotationName = "bound-at";
+
+ir::Annotation::Argument argument(uint32_t value) { return {Scalar::ofInteger(ScalarKind::UInt32, value), {}}; }
+
+}  // namespace
+
+void addBinding(ir::Module& module, ir::Inst* global, const Binding& binding) {
+    module.annotate(global, {Name(annotationName),
+                             {argument(static_cast<uint32_t>(binding.slot)), argument(binding.index),
+                              argument(binding.space), argument(binding.count)}});
+}
+
+std::optional<Binding> bindingOf(const ir::Inst* global, std::optional<Slot> slot) {
+    if (global->annotations == nullptr) return std::nullopt;
+    for (const ir::Annotation& annotation : *global->annotations) {
+        if (annotation.name != annotationName) continue;
+        const auto at = [&](size_t index) { return static_cast<uint32_t>(annotation.arguments[index].value.payload); };
+        const Binding binding{static_cast<Slot>(at(0)), at(1), at(2), at(3)};
+        if (!slot || binding.slot == *slot) return binding;
+    }
+    return std::nullopt;
+}
+
+}  // namespace slanglens::layout

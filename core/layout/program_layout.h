@@ -1,0 +1,59 @@
+// The bindings and offsets of a program's parameters, as slangc assigns them, so that a host needs no change.
+#pragma once
+
+#include <vector>
+
+#include "base/diagnostic.h"
+#include "layout/binding.h"
+#include "layout/options.h"
+
+namespace slanglens::layout {
+
+/// A shader parameter, or a part of one.
+struct Parameter {
+    Name name;
+    const ir::Type* type = nullptr;
+    SourceRange range;
+    /// The Global or the entry point's Parameter that declares it; null for a part.
+    ir::Inst* declaration = nullptr;
+    const ir::Annotations* annotations = nullptr;
+
+    /// Where it starts in each kind of slot that it takes. They are absolute, and count enclosing arrays in.
+    std::vector<Binding> bindings;
+    /// Of a parameter group: where the buffer of its plain data is, when it has any.
+    std::optional<Binding> buffer;
+    /// How its plain data is laid out, and where in the enclosing struct.
+    Rules rules = Rules::Std140;
+    MatrixLayout matrices = MatrixLayout::ColumnMajor;
+    uint64_t offset = 0;
+    /// A struct's fields; the one element of an array or a parameter group.
+    std::vector<Parameter> parts;
+
+    const Binding* binding(Slot slot) const;
+};
+
+/// The global parameters, or the uniform parameters of one entry point.
+struct Scope {
+    std::vector<Parameter> parameters;
+    /// The constant buffer or the push constants that hold their plain data, when they have any.
+    std::optional<Binding> buffer;
+    Rules rules = Rules::Std140;
+    /// Null for the global scope.
+    ir::Function* entryPoint = nullptr;
+};
+
+struct ProgramLayout {
+    Scope globals;
+    std::vector<Scope> entryPoints;
+    /// The first set that no parameter uses, where descriptor heaps go.
+    uint32_t bindlessSpace = 0;
+};
+
+/// For `module.target`. Unused parameters take slots too, so it runs before they are removed.
+ProgramLayout layoutProgram(ir::Module& module, const Options& options, Diagnostics& diagnostics);
+
+/// Whether the host supplies this parameter of an entry point, and not the stage before.
+bool isUniformParameter(const ir::Function* entryPoint, const ir::Inst* parameter);
+bool isSpecializationConstant(const ir::Inst* global);
+
+}  // namespace slanglens::layout

@@ -1,0 +1,33 @@
+// What an Input or an Output Global stands for, once `lowerVaryings` has made it.
+#pragma once
+
+#include <optional>
+
+#include "ir/module.h"
+
+namespace slanglens::legalize {
+
+enum class SystemValue : uint8_t {
+    None,
+#define SYSTEM_VALUE(name, scalar, components, length) name,
+#include "legalize/system_values.def"
+#undef SYSTEM_VALUE
+};
+
+/// The Global also keeps the source's annotations, such as `nointerpolation` and `vk::index`.
+struct Varying {
+    /// None for a user's value and for `SV_Target`, which have a location.
+    SystemValue system = SystemValue::None;
+    uint32_t location = 0;
+    /// One value for a whole patch of a hull or a domain shader.
+    bool perPatch = false;
+    /// An output for each primitive of a mesh shader.
+    bool perPrimitive = false;
+    /// The Global is an array with an element for each vertex or primitive.
+    bool isArrayed = false;
+};
+
+void setVarying(ir::Module& module, ir::Inst* global, const Varying& varying);
+std::optional<Varying> varyingOf(const ir::Inst* global);
+
+}  // namespace slanglens::legalize
