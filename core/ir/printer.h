@@ -11,5 +11,7 @@ namespace slanglens::ir {
 MappedText print(std::span<Function* const> functions);
 /// All that the roots reach.
 MappedText print(const Module& module);
+/// As a string literal of the C family.
+std::string quoteString(std::string_view text);
 
 }  // namespace slanglens::ir

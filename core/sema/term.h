@@ -94,6 +94,8 @@ DeclRef selfRef(Decl* decl);
 const Term* substitute(Program& program, const Term* term, Terms arguments);
 /// Replaces each occurrence of `from[i]` by `to[i]`, likewise. This is how an Opened type becomes concrete.
 const Term* replace(Program& program, const Term* term, Terms from, Terms to);
+/// Replaces each Each of a known Pack by that pack's element `index`: one step of an expansion.
+const Term* selectElement(Program& program, const Term* term, size_t index);
 
 /// As a user would write it: `float3`, `Lobe<4>.eval`, `T.Differential`.
 std::string toString(const Term* term);

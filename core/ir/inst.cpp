@@ -1,0 +1,155 @@
+#include "ir/inst.h"
+
+#include <array>
+
+namespace slanglens::ir {
+namespace {
+
+struct OpRow {
+    std::string_view name;
+    Effect effect;
+};
+
+constexpr std::array opRows{
+#define OP(name, effect) OpRow{#name, Effect::effect},
+#include "ir/ops.def"
+#undef OP
+};
+
+static_assert(static_cast<int>(Op::GreaterEqual) - static_cast<int>(Op::Add) ==
+              static_cast<int>(BinaryOp::GreaterEqual));
+
+void collect(const Region* region, std::vector<Inst*>& insts) {
+    for (Inst* inst = region->first; inst != nullptr; inst = inst->next) {
+        insts.push_back(inst);
+        for (const Region* inner : inst->regions) collect(inner, insts);
+    }
+}
+
+size_t operandWidth(int64_t bit) {
+    if (bit == textureGradient) return 2;
+    return bit == textureOffsets ? 4 : 1;
+}
+
+}  // namespace
+
+Effect effectOf(Op op) { return opRows[static_cast<size_t>(op)].effect; }
+
+std::string_view opName(Op op) { return opRows[static_cast<size_t>(op)].name; }
+
+std::optional<Op> findOp(std::string_view name) {
+    for (size_t index = 0; index < opRows.size(); ++index) {
+        if (opRows[index].name == name) return static_cast<Op>(index);
+    }
+    return std::nullopt;
+}
+
+Op toOp(UnaryOp op) { return static_cast<Op>(static_cast<int>(Op::Negate) + static_cast<int>(op)); }
+
+Op toOp(BinaryOp op) { return static_cast<Op>(static_cast<int>(Op::Add) + static_cast<int>(op)); }
+
+std::optional<UnaryOp> asUnary(Op op) {
+    if (op < Op::Negate || op > Op::BitNot) return std::nullopt;
+    return static_cast<UnaryOp>(static_cast<int>(op) - static_cast<int>(Op::Negate));
+}
+
+std::optional<BinaryOp> asBinary(Op op) {
+    if (op < Op::Add || op > Op::GreaterEqual) return std::nullopt;
+    return static_cast<BinaryOp>(static_cast<int>(op) - static_cast<int>(Op::Add));
+}
+
+Insts Inst::operands() const {
+    for (Inst*& operand : operands_) {
+        if (operand->replacement_ != nullptr) operand = operand->resolved();
+    }
+    return operands_;
+}
+
+void Inst::replaceWith(Inst* other) {
+    other = other->resolved();
+    if (other == this) return;
+    remove();
+    replacement_ = other;
+}
+
+Inst* Inst::resolved() {
+    Inst* latest = this;
+    while (latest->replacement_ != nullptr) latest = latest->replacement_;
+    if (replacement_ != nullptr) replacement_ = latest;
+    return latest;
+}
+
+void Inst::remove() {
+    if (parent == nullptr) return;
+    (previous != nullptr ? previous->next : parent->first) = next;
+    (next != nullptr ? next->previous : parent->last) = previous;
+    parent = nullptr;
+    previous = next = nullptr;
+}
+
+const Annotation* Inst::annotation(std::string_view annotationName) const {
+    return annotations != nullptr ? findAnnotation(*annotations, annotationName) : nullptr;
+}
+
+Inst* Inst::owner() const { return parent != nullptr ? parent->owner : nullptr; }
+
+void Region::insert(Inst* inst, Inst* position) {
+    inst->remove();
+    inst->parent = this;
+    inst->next = position;
+    inst->previous = position != nullptr ? position->previous : last;
+    (inst->previous != nullptr ? inst->previous->next : first) = inst;
+    (position != nullptr ? position->previous : last) = inst;
+}
+
+std::vector<Inst*> allInsts(const Region* region) {
+    std::vector<Inst*> insts;
+    if (region != nullptr) collect(region, insts);
+    return insts;
+}
+
+bool isInside(const Inst* inst, const Inst* ancestor) {
+    for (const Inst* owner = inst->owner(); owner != nullptr; owner = owner->owner()) {
+        if (owner == ancestor) return true;
+    }
+    return false;
+}
+
+Inst* rootOf(Inst* address) {
+    address = address->resolved();
+    while (address->op == Op::FieldAddress || address->op == Op::ElementAddress) address = address->operand(0);
+    return address;
+}
+
+std::optional<int64_t> constantInteger(const Inst* inst) {
+    if (inst->op != Op::Constant || isFloat(inst->value.kind)) return std::nullopt;
+    return inst->value.payload;
+}
+
+bool isConstant(const Inst* inst) {
+    return inst->op < Op::Global || (inst->parent == nullptr && (inst->op == Op::Construct || inst->op == Op::Splat));
+}
+
+std::vector<uint32_t> swizzleIndices(const Inst* swizzle) {
+    std::vector<uint32_t> indices(swizzle->type->count);
+    for (size_t at = 0; at < indices.size(); ++at)
+        indices[at] = static_cast<uint32_t>(swizzle->immediate >> (4 * at) & 15);
+    return indices;
+}
+
+int64_t packSwizzle(std::span<const uint32_t> indices) {
+    int64_t packed = 0;
+    for (size_t at = 0; at < indices.size(); ++at) packed |= static_cast<int64_t>(indices[at]) << (4 * at);
+    return packed;
+}
+
+Inst* textureOperand(const Inst* inst, TextureOperand which) {
+    if ((inst->immediate & which) == 0) return nullptr;
+    size_t index = inst->operandCount();
+    for (int64_t bit = textureComponent; bit >= which; bit >>= 1) {
+        if ((inst->immediate & bit) != 0) index -= operandWidth(bit);
+    }
+    return inst->operand(index);
+}
+
+}  // namespace slanglens::ir
