@@ -1,0 +1,11 @@
+# A library may use only the ones listed above it.
+slanglens_library(system system slanglens_base)
+slanglens_library(project project slanglens_system slanglens_workspace nlohmann_json::nlohmann_json)
+slanglens_library(features features slanglens_project slanglens_pipeline)
+slanglens_library(lsp lsp slanglens_features slanglens_protocol)
+slanglens_library(cli cli slanglens_lsp CLI11::CLI11)
+set_source_files_properties(system/version.cpp PROPERTIES COMPILE_DEFINITIONS SLANGLENS_VERSION="${PROJECT_VERSION}")
+
+add_executable(slanglens main.cpp)
+target_link_libraries(slanglens PRIVATE slanglens_cli)
+set_target_properties(slanglens PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

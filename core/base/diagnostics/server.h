@@ -1,0 +1,16 @@
+// Diagnostics of the language server and the command line.
+#pragma once
+
+#include "base/diagnostic.h"
+
+namespace slanglens::diag {
+
+inline constexpr DiagnosticKind brokenSettings{"L9001", Severity::Error, "this settings file is ignored: {}"};
+inline constexpr DiagnosticKind ignoredSetting{"L9002", Severity::Warning, "the setting '{}' is ignored: {}"};
+inline constexpr DiagnosticKind internalFault{"L9003", Severity::Error,
+                                              "slanglens failed here, by a fault of its own: {}"};
+inline constexpr DiagnosticKind inactiveCode{"L9010", Severity::Note, "the preprocessor skips this code"};
+inline constexpr DiagnosticKind unusedLocal{"L9011", Severity::Note, "'{}' is never used"};
+inline constexpr DiagnosticKind unusedImport{"L9012", Severity::Note, "nothing from '{}' is used"};
+
+}  // namespace slanglens::diag

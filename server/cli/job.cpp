@@ -1,0 +1,155 @@
+#include "server/cli/job.h"
+
+#include <algorithm>
+#include <atomic>
+#include <list>
+#include <thread>
+
+#include "base/diagnostics/server.h"
+#include "pipeline/views.h"
+#include "server/features/diagnostics.h"
+#include "server/system/files.h"
+#include "server/system/text.h"
+#include "server/system/thread.h"
+
+namespace slanglens::server {
+namespace {
+
+/// A line on the terminal that counts files, and that is gone when they are done.
+class Progress {
+public:
+    explicit Progress(size_t total) : total_(total), isShown_(total > 1 && isTerminal(stderr)) {}
+    Progress(const Progress&) = delete;
+    Progress& operator=(const Progress&) = delete;
+    ~Progress() {
+        if (isShown_) std::fputs("\r\x1b[K", stderr);
+    }
+
+    void advance() {
+        if (isShown_) std::fputs(fmt::format("\r{} of {} files", ++done_, total_).c_str(), stderr);
+    }
+
+private:
+    size_t total_;
+    bool isShown_;
+    std::atomic<size_t> done_ = 0;
+};
+
+}  // namespace
+
+Job::Job(const Invocation& invocation) : invocation_(invocation) {
+    Project::Options options;
+    options.flags = invocation.flags;
+    for (const std::string& named : invocation.paths.empty() ? std::vector<std::string>{"."} : invocation.paths) {
+        const std::string path = canonicalPath(named);
+        if (isFolder(path)) {
+            options.roots.push_back(path);
+        } else if (readFile(path)) {
+            files_.push_back(path);
+        } else {
+            throw UsageError("cannot read '" + named + (fileStamp(path) == 0 ? "': there is no such file" : "'"));
+        }
+    }
+    project_ = std::make_unique<Project>(std::move(options));
+    project_->selectProfile(invocation.profile);
+    for (const std::string& path : project_->ownFiles()) files_.push_back(canonicalPath(path));
+    std::sort(files_.begin(), files_.end());
+    files_.erase(std::unique(files_.begin(), files_.end()), files_.end());
+
+    const auto knowsProfile = [&](const std::string& path) {
+        const std::vector<std::string> names = project_->profilesFor(path);
+        return std::find(names.begin(), names.end(), invocation.profile) != names.end();
+    };
+    if (!invocation.profile.empty() && std::none_of(files_.begin(), files_.end(), knowsProfile)) {
+        throw UsageError("no settings file has the profile '" + invocation.profile + "' in slanglens.profiles");
+    }
+}
+
+const std::string& Job::onlyFile() const {
+    if (invocation_.paths.size() != 1 || !project_->roots().empty()) throw UsageError("name one file, and no folder");
+    return files_.front();
+}
+
+pipeline::Selection Job::selectionFor(const std::string& path) {
+    const Settings settings = project_->settingsFor(path);
+    pipeline::Selection selection;
+    selection.path = path;
+    selection.entries = invocation_.entries;
+    selection.stages = invocation_.stages;
+    if (selection.entries.empty() && selection.stages.size() == 1) selection.entries.emplace_back("main");
+    if (selection.stages.size() > selection.entries.size()) throw UsageError("each --stage needs an --entry");
+    if (!selection.stages.empty()) selection.stages.resize(selection.entries.size());
+    selection.function = invocation_.function;
+    selection.conformances = settings.conformances;
+    selection.matrixLayout = settings.matrixLayout;
+    return selection;
+}
+
+void Job::guard(Analysis& analysis, const std::string& path, const std::function<void()>& work) {
+    const auto reportFault = [&](SourceRange range, const char* what) {
+        Diagnostics fault;
+        fault.report(range, diag::internalFault, what);
+        const SourceManager none;
+        report_.add(range.valid() ? analysis.sources() : none, fault, path);
+        analysis.abandon();
+    };
+    try {
+        runGuarded(work);
+    } catch (const InternalError& error) {
+        reportFault(error.range, error.what());
+    } catch (const std::exception& error) {
+        reportFault({}, error.what());
+    }
+}
+
+void Job::forEachFile(const std::function<void(Analysis&, const std::string&)>& work) {
+    const size_t cores = invocation_.jobs != 0 ? invocation_.jobs : std::max(std::thread::hardware_concurrency(), 1U);
+    const size_t threadCount = std::min(cores, files_.size());
+    // Neighbours share imports, so a thread takes a run of them.
+    const size_t run = std::clamp<size_t>(files_.size() / (8 * cores), 1, 16);
+    std::atomic<size_t> next = 0;
+    Progress progress(files_.size());
+    std::list<AnalysisThread> threads;
+    for (size_t thread = 0; thread < threadCount; ++thread) {
+        threads.emplace_back([&] {
+            Analysis analysis(*project_);
+            for (size_t first = next.fetch_add(run); first < files_.size(); first = next.fetch_add(run)) {
+                for (size_t index = first; index < std::min(first + run, files_.size()); ++index) {
+                    guard(analysis, files_[index], [&] { work(analysis, files_[index]); });
+                    progress.advance();
+                }
+            }
+            // The process is about to end, which frees it faster.
+            analysis.abandon();
+        });
+    }
+}
+
+bool Job::add(Analysis& analysis, const Diagnostics& diagnostics, const std::string& path) {
+    const Diagnostics chosen = withSeverities(diagnostics, project_->settingsFor(path));
+    // Errors that stop a compilation cannot be switched off, or there would be no output and no reason.
+    const bool hidesErrors = diagnostics.hasErrors() && !chosen.hasErrors();
+    report_.add(analysis.sources(), hidesErrors ? diagnostics : chosen, path);
+    return !diagnostics.hasErrors() && !chosen.hasErrors();
+}
+
+ExitStatus Job::finish(std::FILE* textStream) {
+    for (const auto& settings : project_->settingsFiles()) {
+        const SourceFile file(settings->path, settings->text, SegmentId::None);
+        for (const auto& [diagnostic, begin, end] : settings->layer.problems) {
+            report_.add({placeIn(file, begin, end), diagnostic.severity, diagnostic.kind, diagnostic.message, {}});
+        }
+    }
+    report_.print(invocation_.format, textStream);
+    return report_.status();
+}
+
+void writeOutput(const std::string& path, std::string_view content) {
+    if (!path.empty() && path != "-") {
+        writeFile(path, content);
+    } else if (std::fwrite(content.data(), 1, content.size(), stdout) != content.size() || std::fflush(stdout) != 0) {
+        throw FileError("cannot write to standard output");
+    }
+}
+
+}  // namespace slanglens::server

@@ -1,0 +1,101 @@
+#include "server/cli/report.h"
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+#include "base/diagnostics/server.h"
+#include "server/system/files.h"
+#include "server/system/paths.h"
+#include "server/system/text.h"
+
+#ifdef _WIN32
+#include <io.h>
+#else
+#include <unistd.h>
+#endif
+
+namespace slanglens::server {
+namespace {
+
+Place placeOf(const SourceManager& sources, SourceRange range) {
+    const FileRange where = sources.resolve(range);
+    return where.valid() ? placeIn(sources.file(where.file), where.begin, where.end) : Place();
+}
+
+auto orderOf(const Finding& finding) {
+    return std::tie(finding.place.file, finding.place.line, finding.place.column, finding.kind->code, finding.message);
+}
+
+}  // namespace
+
+std::string displayPath(const std::string& path) { return std::string(relativePath(path, currentFolder())); }
+
+Place placeIn(const SourceFile& file, uint32_t begin, uint32_t end) {
+    const auto columnOf = [&](LineColumn at) {
+        return static_cast<uint32_t>(countUnits(file.lineText(at.line).substr(0, at.column), Encoding::Utf32)) + 1;
+    };
+    const LineColumn first = file.lineColumn(begin);
+    const LineColumn last = file.lineColumn(end);
+    return {displayPath(file.path()), first.line + 1, columnOf(first),
+            last.line + 1,            columnOf(last), std::string(file.lineText(first.line))};
+}
+
+void Report::add(const SourceManager& sources, const Diagnostics& diagnostics, const std::string& path) {
+    for (const Diagnostic& diagnostic : diagnostics.items()) {
+        Finding finding{placeOf(sources, diagnostic.range), diagnostic.severity, diagnostic.kind, diagnostic.message, {}};
+        if (finding.place.file.empty()) finding.place.file = displayPath(path);
+        for (const RelatedLocation& related : diagnostic.related) {
+            finding.related.push_back({placeOf(sources, related.range), related.message});
+        }
+        add(std::move(finding));
+    }
+}
+
+void Report::add(Finding finding) {
+    const std::lock_guard lock(mutex_);
+    findings_.push_back(std::move(finding));
+}
+
+size_t Report::count(Severity severity) const {
+    return std::count_if(findings_.begin(), findings_.end(),
+                         [&](const Finding& finding) { return finding.severity == severity; });
+}
+
+ExitStatus Report::status() const {
+    const auto isFault = [](const Finding& finding) { return finding.kind == &diag::internalFault; };
+    if (std::any_of(findings_.begin(), findings_.end(), isFault)) return ExitStatus::Fault;
+    return count(Severity::Error) > 0 ? ExitStatus::InputErrors : ExitStatus::Success;
+}
+
+void Report::print(ReportFormat format, std::FILE* textStream) {
+    std::sort(findings_.begin(), findings_.end(), [](const auto& a, const auto& b) { return orderOf(a) < orderOf(b); });
+    const auto isSame = [](const Finding& a, const Finding& b) { return orderOf(a) == orderOf(b); };
+    findings_.erase(std::unique(findings_.begin(), findings_.end(), isSame), findings_.end());
+
+    std::string text;
+    switch (format) {
+    case ReportFormat::Text:
+        text = asText(findings_, isTerminal(textStream) && environmentVariable("NO_COLOR").empty());
+        break;
+    case ReportFormat::Json: text = asJson(findings_); break;
+    case ReportFormat::Sarif: text = asSarif(findings_); break;
+    case ReportFormat::Github: text = asGithub(findings_); break;
+    }
+    std::fwrite(text.data(), 1, text.size(), format == ReportFormat::Text ? textStream : stdout);
+    std::fflush(stdout);
+    if (format == ReportFormat::Text) return;
+    // Someone who reads only the log must still learn that the run was cut short.
+    for (const Finding& finding : findings_) {
+        if (finding.kind == &diag::internalFault) std::fputs(asText({finding}, false).c_str(), stderr);
+    }
+}
+
+bool isTerminal(std::FILE* stream) { return isatty(fileno(stream)) != 0 && environmentVariable("TERM") != "dumb"; }
+
+std::string_view severityName(Severity severity) {
+    if (severity == Severity::Note) return "note";
+    return severity == Severity::Error ? "error" : "warning";
+}
+
+}  // namespace slanglens::server

@@ -1,0 +1,60 @@
+#include "server/features/diagnostics.h"
+
+#include <algorithm>
+
+#include "pipeline/views.h"
+#include "syntax/parsed_file.h"
+
+namespace slanglens::server {
+
+Diagnostics withSeverities(const Diagnostics& diagnostics, const Settings& settings) {
+    Diagnostics result;
+    for (Diagnostic diagnostic : diagnostics.items()) {
+        if (const auto chosen = settings.severities.find(diagnostic.kind->code); chosen != settings.severities.end()) {
+            const std::optional<Severity> severity = chosen->second;
+            if (!severity) continue;
+            diagnostic.severity = *severity;
+        } else if (settings.warningsAsErrors && diagnostic.severity == Severity::Warning) {
+            diagnostic.severity = Severity::Error;
+        }
+        result.add(std::move(diagnostic));
+    }
+    return result;
+}
+
+Diagnostics diagnose(Analysis& analysis, const std::string& path) {
+    sema::Module* module = analysis.workspace().moduleOf(path);
+    if (module == nullptr) return {};
+    return withSeverities(analysis.workspace().diagnosticsOf(*module), analysis.project().settingsFor(path));
+}
+
+Diagnostics diagnoseTargets(Analysis& analysis, const std::string& path) {
+    const Settings settings = analysis.project().settingsFor(path);
+    pipeline::Selection selection;
+    selection.path = path;
+    selection.conformances = settings.conformances;
+    selection.matrixLayout = settings.matrixLayout;
+    Diagnostics all;
+    for (const Target target : settings.targets) {
+        const Diagnostics found = pipeline::checkTarget(analysis.workspace(), selection, target);
+        for (const Diagnostic& diagnostic : found.items()) {
+            const auto isSame = [&](const Diagnostic& other) {
+                return other.range == diagnostic.range && other.message == diagnostic.message;
+            };
+            if (std::none_of(all.items().begin(), all.items().end(), isSame)) all.add(diagnostic);
+        }
+    }
+    return withSeverities(all, settings);
+}
+
+std::vector<std::string> importedModules(Analysis& analysis, const std::string& path) {
+    std::vector<std::string> paths;
+    sema::Module* module = analysis.workspace().moduleOf(path);
+    if (module == nullptr) return paths;
+    for (const sema::Module* member : analysis.workspace().closureOf(*module)) {
+        if (member != module) paths.push_back(analysis.sources().file(member->files.front()->file).path());
+    }
+    return paths;
+}
+
+}  // namespace slanglens::server

@@ -1,0 +1,107 @@
+#include "server/project/analysis.h"
+
+#include <utility>
+
+#include "server/system/files.h"
+#include "server/system/paths.h"
+#include "workspace/workspace.h"
+
+namespace slanglens::server {
+
+class Analysis::Host : public workspace::Host {
+public:
+    explicit Host(Project& project) : project_(project) {}
+
+    std::string canonical(const std::string& path) override {
+        if (!isAbsolutePath(path)) return path;
+        const auto [known, isNew] = canonicalPaths.try_emplace(path);
+        if (isNew) known.value() = canonicalPath(path);
+        return known->second;
+    }
+
+    bool exists(const std::string& path) override {
+        if (buffers.contains(path) || isFile(path)) return true;
+        if (!isFolder(path)) stamps[path] = 0;
+        return false;
+    }
+
+    std::optional<std::string> read(const std::string& path) override {
+        if (const auto open = buffers.find(path); open != buffers.end()) return *open->second;
+        stamps[path] = fileStamp(path);
+        return readText(path);
+    }
+
+    workspace::FileOptions optionsFor(const std::string& path) override {
+        Settings settings = project_.settingsFor(path);
+        return {std::move(settings.searchPaths), std::move(settings.macros), settings.version};
+    }
+
+    std::vector<std::string> findBySuffix(const std::string& path, const std::string& suffix) override {
+        return project_.findBySuffix(path, suffix);
+    }
+
+    std::vector<std::string> workspaceFiles(const std::string& path) override { return project_.possibleOwners(path); }
+
+    HashMap<std::string, std::shared_ptr<const std::string>> buffers;
+    HashMap<std::string, uint64_t> stamps;
+    HashMap<std::string, std::string> canonicalPaths;
+
+private:
+    Project& project_;
+};
+
+Analysis::Analysis(Project& project) : project_(project), host_(std::make_unique<Host>(project)) {}
+
+Analysis::~Analysis() = default;
+
+workspace::Workspace& Analysis::workspace() {
+    if (workspace_ == nullptr) workspace_ = std::make_unique<workspace::Workspace>(*host_);
+    return *workspace_;
+}
+
+SourceManager& Analysis::sources() { return workspace().sources(); }
+
+std::optional<std::string> Analysis::read(const std::string& path) {
+    const auto open = buffer(path);
+    return open != nullptr ? *open : readText(path);
+}
+
+void Analysis::setBuffer(const std::string& path, std::shared_ptr<const std::string> text) {
+    if (text != nullptr) {
+        host_->buffers[path] = std::move(text);
+    } else {
+        host_->buffers.erase(path);
+    }
+    fileChanged(path);
+}
+
+std::shared_ptr<const std::string> Analysis::buffer(const std::string& path) const {
+    const auto open = host_->buffers.find(path);
+    return open != host_->buffers.end() ? open->second : nullptr;
+}
+
+void Analysis::fileChanged(const std::string& path) {
+    host_->stamps.erase(path);
+    if (workspace_ != nullptr) workspace_->fileChanged(path);
+}
+
+std::vector<std::string> Analysis::staleFiles() const {
+    std::vector<std::string> stale;
+    for (const auto& [path, stamp] : host_->stamps) {
+        if (fileStamp(path) != stamp) stale.push_back(path);
+    }
+    return stale;
+}
+
+void Analysis::reset() {
+    host_->stamps.clear();
+    host_->canonicalPaths.clear();
+    if (workspace_ != nullptr) workspace_->reset();
+}
+
+void Analysis::abandon() {
+    // It is leaked on purpose: its destructor could fault too.
+    [[maybe_unused]] const workspace::Workspace* broken = workspace_.release();
+}
+
+}  // namespace slanglens::server

@@ -1,0 +1,79 @@
+// Which files there are and which settings apply to each. The server and the commands share it, so they agree.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "server/project/file_tree.h"
+#include "server/project/settings.h"
+
+namespace slanglens::server {
+
+struct SettingsFile {
+    std::string path;
+    std::string text;
+    SettingsLayer layer;
+    uint64_t stamp = 0;
+};
+
+/// Any thread may use it. It reads the disk when first asked, and remembers.
+class Project {
+public:
+    struct Options {
+        /// Canonical.
+        std::vector<std::string> roots;
+        SettingsLayer flags;
+        /// In an editor, a file outside the roots may still belong to a module beside it.
+        bool isEditor = false;
+    };
+
+    explicit Project(Options options);
+
+    void setRoots(std::vector<std::string> roots);
+    std::vector<std::string> roots();
+    /// JSON text. Under the empty key it holds everywhere, and under a root it holds for that root.
+    void setClientSettings(std::map<std::string, std::string> settings);
+    /// Overrides `slanglens.profile`, unless it is empty.
+    void selectProfile(std::string name);
+
+    Settings settingsFor(const std::string& path);
+    std::vector<std::string> profilesFor(const std::string& path);
+    /// Those that have been read so far.
+    std::vector<std::shared_ptr<const SettingsFile>> settingsFiles();
+    /// Forgets the settings files if one of them was changed, made or deleted, and returns whether one was.
+    bool refreshSettingsFiles();
+
+    /// The Slang files that are written in the roots, without the excluded ones.
+    std::vector<std::string> ownFiles();
+    /// See `workspace::Host` for these two.
+    std::vector<std::string> findBySuffix(const std::string& from, const std::string& suffix);
+    std::vector<std::string> possibleOwners(const std::string& path);
+    /// Scans again if a file was made or deleted at one of these paths. Returns whether the files differ.
+    bool refreshFiles(const std::vector<std::string>& paths);
+    bool refreshAllFiles();
+
+private:
+    std::string rootOf(const std::string& path) const;
+    std::shared_ptr<const SettingsFile> nearestSettings(const std::string& folder);
+    std::vector<const SettingsLayer*> layersFor(const std::string& path);
+    /// The folders that are searched as a last resort from this file.
+    std::vector<std::string> searchRoots(const std::string& from);
+    std::shared_ptr<const FileTree> treeOf(const std::string& root);
+
+    /// Guards all but the trees, whose scans are slow and must not hold up a question about settings.
+    std::mutex mutex_;
+    Options options_;
+    std::string profile_;
+    std::map<std::string, std::string> clientSettings_;
+    std::map<std::string, SettingsLayer> clientLayers_;
+    /// By folder: the file in it or above it, or null.
+    std::map<std::string, std::shared_ptr<const SettingsFile>> nearest_;
+
+    std::mutex treesMutex_;
+    std::map<std::string, std::shared_ptr<const FileTree>> trees_;
+};
+
+}  // namespace slanglens::server

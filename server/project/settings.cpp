@@ -1,0 +1,284 @@
+#include "server/project/settings.h"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include <stdexcept>
+
+#include "base/diagnostics/server.h"
+#include "server/system/files.h"
+#include "server/system/paths.h"
+#include "server/system/text.h"
+
+namespace slanglens::server {
+namespace {
+
+using Json = nlohmann::json;
+using Changes = std::vector<SettingsChange>;
+
+constexpr int depthLimit = 32;
+
+struct WrongValue : std::runtime_error {
+    using runtime_error::runtime_error;
+};
+
+struct Switch {
+    std::string_view key;
+    bool Settings::* member;
+};
+constexpr std::array switches{
+    Switch{"slang.inlayHints.deducedTypes", &Settings::typeHints},
+    Switch{"slang.inlayHints.parameterNames", &Settings::parameterHints},
+    Switch{"slang.format.enableFormatOnType", &Settings::formatOnType},
+    Switch{"slanglens.inlayHints.derivativeCost", &Settings::costHints},
+    Switch{"slanglens.codeLens", &Settings::codeLens},
+    Switch{"slanglens.workspaceDiagnostics", &Settings::workspaceDiagnostics},
+    Switch{"slanglens.warningsAsErrors", &Settings::warningsAsErrors},
+};
+
+bool booleanOf(const Json& value) {
+    if (!value.is_boolean()) throw WrongValue("it must be true or false");
+    return value.get<bool>();
+}
+
+std::string stringOf(const Json& value) {
+    if (value.is_number_integer()) return value.dump();
+    if (!value.is_string()) throw WrongValue("it must be a string");
+    return value.get<std::string>();
+}
+
+std::vector<std::string> stringsOf(const Json& value) {
+    if (value.is_string()) return {value.get<std::string>()};
+    if (!value.is_array() || !std::all_of(value.begin(), value.end(), [](const Json& item) { return item.is_string(); })) {
+        throw WrongValue("it must be a list of strings");
+    }
+    return value.get<std::vector<std::string>>();
+}
+
+/// The JSON library skips comments but not trailing commas. Offsets stay as they are.
+std::string withoutTrailingCommas(std::string_view source) {
+    std::string text(source);
+    size_t comma = std::string::npos;
+    for (size_t at = 0; at < text.size(); ++at) {
+        const char c = text[at];
+        if (text.compare(at, 2, "//") == 0) {
+            at = std::min(text.find('\n', at), text.size());
+        } else if (text.compare(at, 2, "/*") == 0) {
+            at = std::min(text.find("*/", at + 2), text.size()) + 1;
+        } else if (std::string_view(" \t\r\n").find(c) == std::string_view::npos) {
+            if ((c == ']' || c == '}') && comma != std::string::npos) text[comma] = ' ';
+            comma = c == ',' ? at : std::string::npos;
+            if (c != '"') continue;
+            for (++at; at < text.size() && text[at] != '"'; ++at) at += text[at] == '\\' ? 1 : 0;
+        }
+    }
+    return text;
+}
+
+class Reader {
+public:
+    Reader(std::string_view text, const SettingsOrigin& origin, SettingsLayer& layer)
+        : text_(text), origin_(origin), layer_(layer) {}
+
+    Changes read(const Json& object) {
+        if (!object.is_object()) throw WrongValue("it must be an object that holds settings");
+        Changes changes;
+        Changes overrides;
+        readObject(object, "", changes, overrides);
+        changes.insert(changes.end(), overrides.begin(), overrides.end());
+        return changes;
+    }
+
+private:
+    void readObject(const Json& object, const std::string& prefix, Changes& changes, Changes& overrides) {
+        for (const auto& [name, value] : object.items()) {
+            const std::string key = prefix + name;
+            if (value.is_null()) continue;
+            try {
+                if (key == "slanglens.overrides") {
+                    readOverrides(value, overrides);
+                } else if (key == "slanglens.profiles") {
+                    if (!value.is_object()) throw WrongValue("it must map names to objects that hold settings");
+                    for (const auto& [profile, settings] : value.items()) layer_.profiles[profile] = read(settings);
+                } else if (SettingsChange change = readSetting(key, value)) {
+                    changes.push_back(std::move(change));
+                } else if (value.is_object()) {
+                    readObject(value, key + ".", changes, overrides);
+                } else if (key.starts_with("slanglens.")) {
+                    throw WrongValue("there is no such setting");
+                }
+            } catch (const WrongValue& error) {
+                const size_t at = text_.find('"' + name + '"');
+                const auto begin = static_cast<uint32_t>(at == std::string_view::npos ? 0 : at);
+                layer_.problems.push_back({Diagnostics().report({}, diag::ignoredSetting, key, error.what()), begin,
+                                           begin + static_cast<uint32_t>(name.size()) + 2});
+            }
+        }
+    }
+
+    void readOverrides(const Json& list, Changes& overrides) {
+        if (!list.is_array()) throw WrongValue("it must be a list of objects");
+        for (const Json& item : list) {
+            if (!item.contains("files")) throw WrongValue("each of its objects needs \"files\"");
+            overrides.emplace_back([selects = selector(item["files"]), changes = read(item)](Settings& settings,
+                                                                                             const std::string& path) {
+                if (!selects(path)) return;
+                for (const SettingsChange& change : changes) change(settings, path);
+            });
+        }
+    }
+
+    /// Null when the key is not a setting.
+    SettingsChange readSetting(const std::string& key, const Json& value) const {
+        for (const Switch& row : switches) {
+            if (key == row.key) return assign(row.member, booleanOf(value));
+        }
+        if (key == "slang.searchInAllWorkspaceDirectories") return assign(&Settings::searchEverywhere, booleanOf(value));
+        if (key == "slang.additionalSearchPaths") {
+            std::vector<std::string> paths = stringsOf(value);
+            for (std::string& path : paths) path = joinPath(origin_.folder, expanded(path));
+            return [paths](Settings& settings, const std::string&) { settings.addSearchPaths(paths); };
+        }
+        if (key == "slang.predefinedMacros") {
+            return [macros = stringsOf(value)](Settings& settings, const std::string&) {
+                for (const std::string& macro : macros) settings.define(macro);
+            };
+        }
+        if (key == "slang.predefinedLanguageVersion") {
+            const std::string name = stringOf(value);
+            if (name.empty()) return assign(&Settings::version, std::nullopt);
+            if (!parseLanguageVersion(name)) throw WrongValue("it must be 2018, 2025, 2026, legacy or latest");
+            return assign(&Settings::version, parseLanguageVersion(name));
+        }
+        return key.starts_with("slanglens.") ? readOurSetting(key.substr(key.find('.') + 1), value) : nullptr;
+    }
+
+    SettingsChange readOurSetting(const std::string& key, const Json& value) const {
+        if (key == "profile") {
+            return [name = stringOf(value)](Settings& settings, const std::string&) {
+                if (!name.empty()) settings.profile = name;
+            };
+        }
+        if (key == "conformances") return append(&Settings::conformances, stringsOf(value));
+        if (key == "targets") {
+            std::vector<Target> targets;
+            for (const std::string& name : stringsOf(value)) {
+                const std::optional<Target> target = parseTarget(name);
+                if (!target) throw WrongValue("'" + name + "' is not a target");
+                targets.push_back(*target);
+            }
+            return append(&Settings::targets, targets);
+        }
+        if (key == "matrixLayout") {
+            if (value != "row" && value != "column") throw WrongValue("it must be row or column");
+            return assign(&Settings::matrixLayout, value == "row" ? MatrixLayout::RowMajor : MatrixLayout::ColumnMajor);
+        }
+        if (key == "exclude") {
+            return [selects = selector(value)](Settings& settings, const std::string& path) {
+                settings.isExcluded = settings.isExcluded || selects(path);
+            };
+        }
+        if (key.starts_with("diagnostics.")) {
+            const std::string code = key.substr(key.find('.') + 1);
+            const std::string level = stringOf(value);
+            if (!Settings().setSeverity(code, level)) throw WrongValue("it must be off, note, warning or error");
+            return [code, level](Settings& settings, const std::string&) { settings.setSeverity(code, level); };
+        }
+        return nullptr;
+    }
+
+    template <typename Member, typename Value>
+    static SettingsChange assign(Member Settings::* member, Value value) {
+        return [member, value](Settings& settings, const std::string&) { settings.*member = value; };
+    }
+
+    template <typename Item>
+    static SettingsChange append(std::vector<Item> Settings::* member, const std::vector<Item>& items) {
+        return [member, items](Settings& settings, const std::string&) {
+            std::vector<Item>& all = settings.*member;
+            for (const Item& item : items) {
+                if (std::find(all.begin(), all.end(), item) == all.end()) all.push_back(item);
+            }
+        };
+    }
+
+    std::function<bool(const std::string&)> selector(const Json& value) const {
+        std::vector<std::string> patterns = stringsOf(value);
+        for (std::string& pattern : patterns) pattern = expanded(pattern);
+        return [patterns, folder = origin_.folder](const std::string& path) {
+            return std::any_of(patterns.begin(), patterns.end(),
+                               [&](const std::string& pattern) { return patternSelects(pattern, folder, path); });
+        };
+    }
+
+    std::string expanded(std::string path) const {
+        constexpr std::string_view variable = "${workspaceFolder}";
+        if (const size_t at = path.find(variable); at != std::string::npos) {
+            path.replace(at, variable.size(), origin_.workspaceFolder);
+        }
+        if (path.starts_with("~/")) path.replace(0, 1, environmentVariable("HOME"));
+        return path;
+    }
+
+    std::string_view text_;
+    const SettingsOrigin& origin_;
+    SettingsLayer& layer_;
+};
+
+}  // namespace
+
+void Settings::define(const std::string& macro) {
+    const auto nameOf = [](std::string_view text) { return trimmed(text.substr(0, text.find('='))); };
+    std::erase_if(macros, [&](const std::string& other) { return nameOf(other) == nameOf(macro); });
+    if (!nameOf(macro).empty()) macros.push_back(macro);
+}
+
+void Settings::addSearchPaths(const std::vector<std::string>& paths) {
+    searchPaths.insert(searchPaths.begin(), paths.begin(), paths.end());
+}
+
+bool Settings::setSeverity(std::string code, std::string_view level) {
+    if (code.find_first_not_of("0123456789") == std::string::npos) code.insert(0, "E");
+    if (level == "off") {
+        severities[code] = std::nullopt;
+    } else if (level == "note") {
+        severities[code] = Severity::Note;
+    } else if (level == "warning") {
+        severities[code] = Severity::Warning;
+    } else if (level == "error") {
+        severities[code] = Severity::Error;
+    } else {
+        return false;
+    }
+    return true;
+}
+
+bool patternSelects(const std::string& pattern, const std::string& folder, const std::string& path) {
+    if (isAbsolutePath(pattern) && matchesPattern(pattern, path)) return true;
+    return matchesPattern(pattern, relativePath(path, folder));
+}
+
+SettingsLayer parseSettings(std::string_view text, const SettingsOrigin& origin) {
+    SettingsLayer layer;
+    if (trimmed(text).empty()) return layer;
+    const auto fail = [&](size_t byte, std::string_view reason) {
+        const auto end = static_cast<uint32_t>(std::clamp<size_t>(byte, 1, text.size()));
+        layer.problems.push_back({Diagnostics().report({}, diag::brokenSettings, reason), end - 1, end});
+    };
+    const auto limitDepth = [](int depth, Json::parse_event_t, Json&) {
+        if (depth > depthLimit) throw WrongValue("it is nested too deeply");
+        return true;
+    };
+    try {
+        layer.changes = Reader(text, origin, layer).read(Json::parse(withoutTrailingCommas(text), limitDepth, true, true));
+    } catch (const Json::parse_error& error) {
+        const std::string_view reason = error.what();
+        fail(error.byte, reason.substr(reason.find(": ") + 2));
+    } catch (const Json::exception& error) {
+        fail(0, error.what());
+    } catch (const WrongValue& error) {
+        fail(0, error.what());
+    }
+    return layer;
+}
+
+}  // namespace slanglens::server

@@ -1,0 +1,155 @@
+#include "server/system/files.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <random>
+#include <system_error>
+
+#include "base/hash.h"
+#include "server/system/paths.h"
+
+namespace slanglens::server {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path native(std::string_view path) { return {std::u8string(path.begin(), path.end())}; }
+
+std::string portable(const fs::path& path) {
+    const std::u8string text = path.generic_u8string();
+    return {text.begin(), text.end()};
+}
+
+[[noreturn]] void failToWrite(const std::string& path, const std::error_code& error) {
+    throw FileError(fmt::format("cannot write '{}': {}", path, error.message()));
+}
+
+std::error_code writeInPlace(const fs::path& path, std::string_view content) {
+    errno = 0;
+    std::ofstream stream(path, std::ios::binary);
+    stream.write(content.data(), static_cast<std::streamsize>(content.size()));
+    stream.close();
+    return stream ? std::error_code() : std::error_code(errno != 0 ? errno : EIO, std::generic_category());
+}
+
+}  // namespace
+
+const std::string& currentFolder() {
+    static const std::string folder = [] {
+        std::error_code error;
+        return portable(fs::current_path(error));
+    }();
+    return folder;
+}
+
+std::string environmentVariable(const char* name) {
+    const char* value = std::getenv(name);
+    return value != nullptr ? value : "";
+}
+
+std::string cacheFolder() {
+    for (const char* variable : {"XDG_CACHE_HOME", "LOCALAPPDATA"}) {
+        const std::string folder = environmentVariable(variable);
+        if (!folder.empty()) return canonicalPath(joinPath(folder, "slanglens"));
+    }
+    const std::string home = environmentVariable("HOME");
+#ifdef __APPLE__
+    if (!home.empty()) return canonicalPath(joinPath(home, "Library/Caches/slanglens"));
+#else
+    if (!home.empty()) return canonicalPath(joinPath(home, ".cache/slanglens"));
+#endif
+    std::error_code error;
+    return canonicalPath(portable(fs::temp_directory_path(error) / "slanglens"));
+}
+
+std::string canonicalPath(const std::string& path) {
+    std::error_code error;
+    const fs::path resolved = fs::weakly_canonical(native(currentFolder()) / native(path), error);
+    return joinPath(currentFolder(), error ? path : portable(resolved));
+}
+
+bool isFile(const std::string& path) {
+    std::error_code error;
+    return fs::is_regular_file(native(path), error);
+}
+
+bool isFolder(const std::string& path) {
+    std::error_code error;
+    return fs::is_directory(native(path), error);
+}
+
+uint64_t fileStamp(const std::string& path) {
+    std::error_code error;
+    const fs::path file = native(path);
+    const auto time = fs::last_write_time(file, error);
+    if (error) return 0;
+    return hashCombine(hashCombine(0, static_cast<uint64_t>(time.time_since_epoch().count())), fs::file_size(file, error)) | 1;
+}
+
+std::vector<FolderEntry> listFolder(const std::string& folder) {
+    std::vector<FolderEntry> entries;
+    std::error_code error;
+    for (fs::directory_iterator at(native(folder), error); !error && at != fs::directory_iterator(); at.increment(error)) {
+        std::error_code ignored;
+        entries.push_back({portable(at->path().filename()), at->is_directory(ignored), at->is_symlink(ignored)});
+    }
+    std::sort(entries.begin(), entries.end(), [](const auto& a, const auto& b) { return a.name < b.name; });
+    return entries;
+}
+
+std::optional<std::string> readFile(const std::string& path) {
+    std::error_code error;
+    const fs::path file = native(path);
+    const uintmax_t size = fs::file_size(file, error);
+    // Offsets are 32 bits wide.
+    if (error || size > INT32_MAX) return std::nullopt;
+    std::ifstream stream(file, std::ios::binary);
+    std::string content(size, '\0');
+    stream.read(content.data(), static_cast<std::streamsize>(size));
+    if (!stream) return std::nullopt;
+    return content;
+}
+
+std::optional<std::string> readText(const std::string& path) {
+    std::optional<std::string> text = readFile(path);
+    if (text && text->starts_with("\xEF\xBB\xBF")) text->erase(0, 3);
+    return text;
+}
+
+void writeFile(const std::string& path, std::string_view content) {
+    std::error_code error;
+    const fs::file_status old = fs::status(native(path), error);
+    // A device or a pipe cannot be replaced.
+    if (fs::exists(old) && !fs::is_regular_file(old)) {
+        error = writeInPlace(native(path), content);
+        if (error) failToWrite(path, error);
+        return;
+    }
+    const std::string target = canonicalPath(path);
+    const fs::path temporary = native(fmt::format("{}.{:08x}.tmp", target, std::random_device()()));
+    error = writeInPlace(temporary, content);
+    if (!error && fs::exists(old)) fs::permissions(temporary, old.permissions(), error);
+    if (!error) fs::rename(temporary, native(target), error);
+    if (!error) return;
+    std::error_code ignored;
+    fs::remove(temporary, ignored);
+    failToWrite(path, error);
+}
+
+void writeReadOnlyFile(const std::string& path, std::string_view content) {
+    if (readFile(path) == content) return;
+    std::error_code error;
+    fs::create_directories(native(parentPath(path)), error);
+    if (error) failToWrite(path, error);
+    // Windows does not replace a read-only file.
+    fs::permissions(native(path), fs::perms::owner_write, fs::perm_options::add, error);
+    writeFile(path, content);
+    fs::permissions(native(path), fs::perms::owner_read, error);
+}
+
+}  // namespace slanglens::server

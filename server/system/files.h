@@ -1,0 +1,48 @@
+// The file system, on the paths of `paths.h`.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace slanglens::server {
+
+class FileError : public std::runtime_error {
+public:
+    using runtime_error::runtime_error;
+};
+
+const std::string& currentFolder();
+/// Empty when it is not set.
+std::string environmentVariable(const char* name);
+/// Where files that are safe to delete go. It may not exist yet.
+std::string cacheFolder();
+
+/// Absolute, with links resolved as far as the path exists.
+std::string canonicalPath(const std::string& path);
+bool isFile(const std::string& path);
+bool isFolder(const std::string& path);
+/// Changes when the file does. Zero when there is no file.
+uint64_t fileStamp(const std::string& path);
+
+struct FolderEntry {
+    std::string name;
+    bool isFolder = false;
+    bool isLink = false;
+};
+/// Sorted by name, and empty when it cannot be read.
+std::vector<FolderEntry> listFolder(const std::string& folder);
+
+/// Null unless it is an ordinary file that can be read.
+std::optional<std::string> readFile(const std::string& path);
+/// Without a byte order mark, as an editor shows it.
+std::optional<std::string> readText(const std::string& path);
+/// Readers see the old content or the new, never a part. Throws `FileError`.
+void writeFile(const std::string& path, std::string_view content);
+/// The same for a generated file, which it makes read-only, creating the folders above it.
+void writeReadOnlyFile(const std::string& path, std::string_view content);
+
+}  // namespace slanglens::server

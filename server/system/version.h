@@ -1,0 +1,7 @@
+#pragma once
+
+namespace slanglens::server {
+
+const char* version();
+
+}  // namespace slanglens::server
