@@ -13,7 +13,8 @@
 namespace slanglens::server {
 namespace {
 
-constexpr const char* overview = R"(slanglens: a compiler and language server for Slang that shows and checks derivatives.
+constexpr const char* overview =
+    R"(slanglens: a compiler and language server for Slang that shows and checks derivatives.
 
 Usage:
   slanglens [serve]               run the language server, on standard input and output
@@ -75,7 +76,7 @@ public:
     }
 
     void serve() {
-        app_.add_flag("--stdio", "Talk over standard input and output (the default)");
+        app_.add_flag("--stdio")->description("Talk over standard input and output (the default)");
         option("--listen", "PORT", "Wait for one client on 127.0.0.1",
                [&](const std::string& text) { invocation_.listenPort = number<uint16_t>(text, "a port"); });
         option("--socket,--port", "PORT", "Connect to a client that waits on 127.0.0.1",
@@ -90,7 +91,9 @@ public:
         paths("Files and folders (default: the current folder)");
         format();
         setting("--target", "TARGET", "Also report what this target cannot do", [](const std::string& name) {
-            return [target = targetNamed(name)](Settings& settings, const std::string&) { settings.targets.push_back(target); };
+            return [target = targetNamed(name)](Settings& settings, const std::string&) {
+                settings.targets.push_back(target);
+            };
         });
         sourceOptions();
     }
@@ -167,7 +170,8 @@ private:
 
     void setting(const char* names, const char* value, const char* help,
                  const std::function<SettingsChange(const std::string&)>& read) {
-        option(names, value, help, [this, read](const std::string& text) { invocation_.flags.changes.push_back(read(text)); });
+        option(names, value, help,
+               [this, read](const std::string& text) { invocation_.flags.changes.push_back(read(text)); });
     }
 
     template <typename T>
@@ -185,14 +189,17 @@ private:
     }
 
     void file() {
-        option("FILE", "", "The Slang file", [&](const std::string& path) { invocation_.paths.push_back(path); })->required();
+        option("FILE", "", "The Slang file", [&](const std::string& path) {
+            invocation_.paths.push_back(path);
+        })->required();
     }
 
     void entries() {
         option("--entry", "NAME", "The entry point, where there are several",
                [&](const std::string& name) { invocation_.entries.push_back(name); });
         option("--stage", "STAGE", "Its stage, where it has no [shader] attribute", [&](const std::string& name) {
-            invocation_.stages.emplace_back(required(parseStage(name), name, "a stage, such as compute, vertex or fragment"));
+            invocation_.stages.emplace_back(
+                required(parseStage(name), name, "a stage, such as compute, vertex or fragment"));
         });
     }
 
@@ -208,7 +215,8 @@ private:
         option("--format", "text|json|sarif|github", "How to report (default: text)", [&](const std::string& name) {
             constexpr std::array names{"text", "json", "sarif", "github"};
             const auto found = std::find(names.begin(), names.end(), name) - names.begin();
-            if (found == std::ssize(names)) throw UsageError("'" + name + "' is not a format: use text, json, sarif or github");
+            if (found == std::ssize(names))
+                throw UsageError("'" + name + "' is not a format: use text, json, sarif or github");
             invocation_.format = static_cast<ReportFormat>(found);
         });
         exclude();
@@ -219,9 +227,11 @@ private:
     void sourceOptions() {
         option("-I", "DIR", "Search this folder for imports and includes", [&](const std::string& folder) {
             // Later changes are searched first, and the first flag must be.
-            invocation_.flags.changes.insert(invocation_.flags.changes.begin(),
-                                             [path = joinPath(currentFolder(), folder)](
-                                                 Settings& settings, const std::string&) { settings.addSearchPaths({path}); });
+            invocation_.flags.changes.insert(
+                invocation_.flags.changes.begin(),
+                [path = joinPath(currentFolder(), folder)](Settings& settings, const std::string&) {
+                    settings.addSearchPaths({path});
+                });
         });
         setting("-D", "NAME[=VALUE]", "Define a macro", [](const std::string& macro) {
             return [macro](Settings& settings, const std::string&) { settings.define(macro); };
@@ -239,12 +249,14 @@ private:
                 [](const std::string& text) {
                     return [text](Settings& settings, const std::string&) { settings.conformances.push_back(text); };
                 });
-        setting("--diagnostic", "CODE=off|note|warning|error", "Switch a diagnostic off, down or up", [](const std::string& text) {
-            const std::string code = text.substr(0, text.find('='));
-            const std::string level = text.substr(text.find('=') + 1);
-            if (!Settings().setSeverity(code, level)) throw UsageError("--diagnostic takes CODE=off, note, warning or error");
-            return [code, level](Settings& settings, const std::string&) { settings.setSeverity(code, level); };
-        });
+        setting("--diagnostic", "CODE=off|note|warning|error", "Switch a diagnostic off, down or up",
+                [](const std::string& text) {
+                    const std::string code = text.substr(0, text.find('='));
+                    const std::string level = text.substr(text.find('=') + 1);
+                    if (!Settings().setSeverity(code, level))
+                        throw UsageError("--diagnostic takes CODE=off, note, warning or error");
+                    return [code, level](Settings& settings, const std::string&) { settings.setSeverity(code, level); };
+                });
         app_.add_flag_callback(
             "--warnings-as-errors",
             [&] {
@@ -270,7 +282,8 @@ constexpr std::array commands{
     Command{"serve", "Run the language server.", &Parser::serve, serveCommand},
     Command{"check", "Report errors and lost derivatives.", &Parser::check, checkCommand},
     Command{"--emit", "Print a view of a file, an entry point or a function.", &Parser::emit, emitCommand},
-    Command{"run", "Run a compute entry point in the interpreter, and print its writable buffers.", &Parser::run, runCommand},
+    Command{"run", "Run a compute entry point in the interpreter, and print its writable buffers.", &Parser::run,
+            runCommand},
     Command{"gradcheck", "Compare derivatives with finite differences.", &Parser::gradcheck, gradcheckCommand},
     Command{"format", "Format files in place, by the nearest .clang-format.", &Parser::formatFiles, formatCommand},
 };
@@ -287,7 +300,8 @@ const Command& findCommand(std::vector<std::string>& arguments) {
         }
     }
     if (!arguments.empty() && !arguments.front().starts_with('-')) {
-        throw UsageError("'" + arguments.front() + "' is not a command: use check, run, gradcheck, format, slangc or --emit");
+        throw UsageError("'" + arguments.front() +
+                         "' is not a command: use check, run, gradcheck, format, slangc or --emit");
     }
     return commands.front();
 }
@@ -300,8 +314,10 @@ Invocation parseCommandLine(std::vector<std::string> arguments) {
     if (first == "--help" || first == "-h" || first == "help") {
         std::fputs(overview, stdout);
     } else if (first == "--version" || first == "-V") {
-        std::printf("slanglens %s\nSlang 2018, 2025 and 2026; LSP 3.17\n"
-                    "Targets: hlsl glsl spirv metal wgsl cuda cpp torch\n", version());
+        std::printf(
+            "slanglens %s\nSlang 2018, 2025 and 2026; LSP 3.17\n"
+            "Targets: hlsl glsl spirv metal wgsl cuda cpp torch\n",
+            version());
     } else if (first == "slangc") {
         invocation.command = slangcCommand;
         invocation.paths.assign(arguments.begin() + 1, arguments.end());
