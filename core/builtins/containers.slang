@@ -1,0 +1,121 @@
+// Arrays, optionals, tuples and strings.
+
+/// `N` elements of type `T`; also written `T[N]`.
+struct Array<T, let N : int> : IRWArray<T> {
+    /// The number of elements.
+    int getCount() { return N; }
+    /// The element at `index`.
+    __subscript(int index) -> T { get { return this[index]; } set { this[index] = newValue; } }
+}
+
+/// An array that has `element` at every index.
+[Differentiable] [__op(Splat)] Array<T, N> makeArrayFromElement<T, let N : int>(T element);
+
+/// The type of `none`.
+struct __none_t {}
+
+/// Either a value of type `T`, or `none`.
+struct Optional<T> : IDefaultInitializable {
+    /// Whether it holds a value.
+    property hasValue : bool { [__lowered(optionalHasValue)] get; }
+    /// The value, which is undefined when there is none.
+    property value : T { [Differentiable] [__lowered(optionalValue)] get; }
+    /// Holds nothing.
+    __init() { this = none; }
+    /// Holds `val`.
+    [Differentiable] __init(T val) { this = val; }
+}
+
+/// `ifFalse` when the condition is false, else `none`.
+Optional<T> select<T>(bool condition, __none_t ifTrue, T ifFalse) {
+    if (condition) return none;
+    return ifFalse;
+}
+/// `ifTrue` when the condition is true, else `none`.
+Optional<T> select<T>(bool condition, T ifTrue, __none_t ifFalse) {
+    if (condition) return ifTrue;
+    return none;
+}
+
+/// A `T` that takes no storage, and leaves the target code, when `hasValue` is false.
+struct Conditional<T, let hasValue : bool> {
+    /// The value, or `none` when it is compiled out.
+    Optional<T> get() {
+        if (hasValue) return __value();
+        return none;
+    }
+    /// Stores the value, unless it is compiled out.
+    [mutating] void set(T value) { this = Conditional<T, hasValue>(value); }
+    /// Holds `value`, unless it is compiled out.
+    [__implicit_conversion(150)] [__lowered(makeConditional)] __init(T value);
+    /// Holds the optional's value, unless it is compiled out.
+    [__implicit_conversion(200)] __init(Optional<T> value) { this = Conditional<T, hasValue>(value.value); }
+    /// Holds zeros, unless it is compiled out.
+    __init() { this = __zero<Conditional<T, hasValue>>(); }
+    [__lowered(conditionalValue)] T __value();
+}
+
+extension<T> Optional<T> {
+    /// The conditional's value, or `none` when it is compiled out.
+    [__implicit_conversion(200)] __generic<let condition : bool> __init(Conditional<T, condition> other) {
+        this = other.get();
+    }
+}
+
+/// A fixed sequence of values of any types, named `_0`, `_1` and so on.
+struct Tuple<each T> {
+    /// Holds the values.
+    [Differentiable] [__lowered(makeTuple)] __init(expand each T values);
+}
+
+/// A tuple of the arguments.
+[Differentiable] [__lowered(makeTuple)] Tuple<expand each T> makeTuple<each T>(expand each T v);
+
+/// The elements of `t`, then those of `u`.
+Tuple<expand each T, expand each U> concat<each T, each U>(Tuple<expand each T> t, Tuple<expand each U> u) {
+    return makeTuple(expand each t, expand each u);
+}
+
+void __refineOrder<T : IComparable>(inout int order, T a, T b) {
+    if (order == 0 && !a.equals(b)) order = a.lessThan(b) ? -1 : 1;
+}
+
+extension<each T : IComparable> Tuple<expand each T> : IComparable {
+    /// Whether every pair of elements is equal.
+    bool equals(Tuple<expand each T> other) { return __order(other) == 0; }
+    /// Compares the first elements that differ.
+    bool lessThan(Tuple<expand each T> other) { return __order(other) < 0; }
+    /// Compares the first elements that differ, if any do.
+    bool lessThanOrEquals(Tuple<expand each T> other) { return __order(other) <= 0; }
+    int __order(Tuple<expand each T> other) {
+        int order = 0;
+        expand __refineOrder(order, each this, each other);
+        return order;
+    }
+}
+
+/// Text. On a GPU it can only be printed or hashed.
+struct String {
+    /// The number of bytes.
+    int64_t getLength() { return __stringLength(this); }
+    /// The number of bytes.
+    property length : int { get { return __stringLength(this); } }
+}
+
+/// Text as the target's C string.
+struct NativeString {
+    /// The number of bytes.
+    int getLength() { return __stringLength(this); }
+    /// The number of bytes.
+    property length : int { get { return __stringLength(this); } }
+    /// The address of the first byte.
+    Ptr<void> getBuffer() { __target_switch { case cpp: case cuda: __intrinsic_asm "(void*)($0)"; } }
+}
+
+/// Another name for `String`.
+typealias string = String;
+
+[__lowered(stringLength)] int __stringLength(NativeString text);
+
+/// The hash of a string literal, computed when compiling. Reflection lists the strings.
+[__lowered(getStringHash)] int getStringHash(String string);

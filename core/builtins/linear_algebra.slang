@@ -1,0 +1,79 @@
+// Products of vectors and matrices, and geometry.
+#include "bounds.slangh"
+
+#define V vector<T, N>
+
+// `attributes` makes the floating-point overloads differentiable.
+#define PRODUCTS(bound, attributes) \
+    attributes [__op(Multiply)] T mul<T : bound>(T x, T y); \
+    attributes V mul<T : bound, let N : int>(V x, T y) { return x * y; } \
+    attributes V mul<T : bound, let N : int>(T x, V y) { return x * y; } \
+    attributes matrix<T, N, M> mul<T : bound, let N : int, let M : int>(matrix<T, N, M> x, T y) { return x * y; } \
+    attributes matrix<T, N, M> mul<T : bound, let N : int, let M : int>(T x, matrix<T, N, M> y) { return x * y; } \
+    attributes [__op(Dot)] T mul<T : bound, let N : int>(V x, V y); \
+    attributes [__op(MatrixMultiply)] vector<T, M> mul<T : bound, let N : int, let M : int>(V left, matrix<T, N, M> right); \
+    attributes [__op(MatrixMultiply)] V mul<T : bound, let N : int, let M : int>(matrix<T, N, M> left, vector<T, M> right); \
+    attributes [__op(MatrixMultiply)] matrix<T, R, C> mul<T : bound, let R : int, let N : int, let C : int>( \
+        matrix<T, R, N> left, matrix<T, N, C> right);
+
+/// The product in linear algebra. A vector is a row on the left, and a column on the right.
+PRODUCTS(FLOAT, [Differentiable] [OverloadRank(1)]) PRODUCTS(NUMBER, [__readNone])
+
+/// The product of a row and a matrix, with `or` as the sum and `and` as the product.
+vector<bool, M> mul<let N : int, let M : int>(vector<bool, N> left, matrix<bool, N, M> right) {
+    return mul(vector<int, N>(left), matrix<int, N, M>(right)) != 0;
+}
+/// The product of a matrix and a column, with `or` as the sum and `and` as the product.
+vector<bool, N> mul<let N : int, let M : int>(matrix<bool, N, M> left, vector<bool, M> right) {
+    return mul(matrix<int, N, M>(left), vector<int, M>(right)) != 0;
+}
+/// The product of two matrices, with `or` as the sum and `and` as the product.
+matrix<bool, R, C> mul<let R : int, let N : int, let C : int>(matrix<bool, R, N> left, matrix<bool, N, C> right) {
+    return mul(matrix<int, R, N>(left), matrix<int, N, C>(right)) != 0;
+}
+
+/// The matrix with its rows as columns.
+[Differentiable] [__op(Transpose)] matrix<T, M, N> transpose<T : FLOAT, let N : int, let M : int>(matrix<T, N, M> x);
+[__op(Transpose)] matrix<T, M, N> transpose<T : LOGICAL, let N : int, let M : int>(matrix<T, N, M> x);
+/// The determinant of a square matrix.
+[Differentiable] [__op(Determinant)] T determinant<T : FLOAT, let N : int>(matrix<T, N, N> m);
+[__op(Determinant)] T determinant<T : INTEGER, let N : int>(matrix<T, N, N> m);
+
+/// The sum of the products of the components.
+[Differentiable] [__op(Dot)] T dot<T : FLOAT, let N : int>(V x, V y);
+[Differentiable] [__op(Multiply)] T dot<T : FLOAT>(T x, T y);
+[__op(Dot)] T dot<T : INTEGER, let N : int>(V x, V y);
+/// The cross product.
+[Differentiable] [__op(Cross)] vector<T, 3> cross<T : FLOAT>(vector<T, 3> left, vector<T, 3> right);
+vector<T, 3> cross<T : INTEGER>(vector<T, 3> left, vector<T, 3> right) {
+    return left.yzx * right.zxy - left.zxy * right.yzx;
+}
+/// The Euclidean length.
+[Differentiable] [__op(Length)] T length<T : FLOAT, let N : int>(V x);
+[Differentiable] [__op(Abs)] T length<T : FLOAT>(T x);
+/// The length of `x - y`.
+[Differentiable] [__op(Distance)] T distance<T : FLOAT, let N : int>(V x, V y);
+[Differentiable] T distance<T : FLOAT>(T x, T y) { return abs(x - y); }
+/// The vector of length 1 in the same direction.
+[Differentiable] [__op(Normalize)] V normalize<T : FLOAT, let N : int>(V x);
+[Differentiable] T normalize<T : FLOAT>(T x) { return x / abs(x); }
+/// The direction `i` mirrored in a surface with the unit normal `n`.
+[Differentiable] [__op(Reflect)] V reflect<T : FLOAT, let N : int>(V i, V n);
+[Differentiable] T reflect<T : FLOAT>(T i, T n) { return i - T(2) * n * n * i; }
+/// The direction `i` bent by a surface with the unit normal `n` and the ratio of indices `eta`; zero if all reflects.
+[Differentiable] [__op(Refract)] V refract<T : FLOAT, let N : int>(V i, V n, T eta);
+[Differentiable] T refract<T : FLOAT>(T i, T n, T eta) {
+    T k = T(1) - eta * eta * (T(1) - n * i * n * i);
+    return k < T(0) ? T(0) : eta * i - (eta * n * i + sqrt(k)) * n;
+}
+/// `n` if `i` points against `ng`, else `-n`.
+[Differentiable] V faceforward<T : FLOAT, let N : int>(V n, V i, V ng) { return dot(ng, i) < T(0) ? n : -n; }
+
+/// The distance vector of fixed-function lighting: `(1, x.y * y.y, x.z, y.w)`.
+[Differentiable] vector<T, 4> dst<T : FLOAT>(vector<T, 4> x, vector<T, 4> y) {
+    return vector<T, 4>(T(1), x.y * y.y, x.z, y.w);
+}
+/// The ambient, diffuse and specular terms of fixed-function lighting, and 1.
+[Differentiable] float4 lit(float n_dot_l, float n_dot_h, float m) {
+    return float4(1.0, max(n_dot_l, 0.0), n_dot_l < 0.0 || n_dot_h < 0.0 ? 0.0 : pow(n_dot_h, m), 1.0);
+}

@@ -1,0 +1,112 @@
+// Pointers. Dereferencing, arithmetic and casts are rules of the checker.
+
+/// What may be done through a pointer.
+enum Access {
+    /// Reading and writing.
+    ReadWrite,
+    /// Only reading, though others may write.
+    Read,
+    /// Only reading, of memory that nobody writes.
+    Immutable,
+}
+
+// The numbers are those of the IR's address spaces.
+/// The kind of memory that a pointer points into.
+enum AddressSpace {
+    /// A function's variables.
+    Generic = 0,
+    /// `groupshared` memory.
+    GroupShared = 2,
+    /// The inside of a structured or byte address buffer.
+    StorageBuffer = 4,
+    /// Memory that the host allocated.
+    Device = 5,
+    /// Another name for `Device`.
+    UserPointer = 5,
+    /// A texel.
+    Image = 6,
+}
+
+// The numbers are SPIR-V's.
+/// The threads among which a memory operation is visible.
+enum MemoryScope {
+    /// All threads of all devices.
+    CrossDevice,
+    /// All threads of the device.
+    Device,
+    /// The thread group.
+    Workgroup,
+    /// The wave.
+    Subgroup,
+    /// This thread alone.
+    Invocation,
+    /// All threads of the queue family.
+    QueueFamily,
+    /// The shaders that one ray calls.
+    ShaderCall,
+}
+
+/// A rule for laying out data in memory.
+[sealed] interface IBufferDataLayout {}
+/// The target's usual layout for the kind of buffer.
+[__value(0)] struct DefaultDataLayout : IBufferDataLayout {}
+/// The target's usual layout for push constants.
+[__value(0)] struct DefaultPushConstantDataLayout : IBufferDataLayout {}
+/// GLSL's `std140`: arrays and structs are aligned to 16 bytes.
+[__value(1)] struct Std140DataLayout : IBufferDataLayout {}
+/// GLSL's `std430`: a vector of three is aligned as one of four.
+[__value(2)] struct Std430DataLayout : IBufferDataLayout {}
+/// Each value is aligned as its scalars are.
+[__value(3)] struct ScalarDataLayout : IBufferDataLayout {}
+/// The layout that a C compiler gives.
+[__value(4)] struct CDataLayout : IBufferDataLayout {}
+
+/// The type of `nullptr`.
+struct NullPtr {}
+
+/// The address of a `T`; also written `T*`.
+struct Ptr<T, let access : Access = Access.ReadWrite, let addrSpace : AddressSpace = AddressSpace.Device,
+           L : IBufferDataLayout = DefaultDataLayout> {}
+
+/// A pointer to memory that nobody writes while the shader runs.
+typealias ImmutablePtr<T, let addrSpace : AddressSpace = AddressSpace.Device, L : IBufferDataLayout = DefaultDataLayout> =
+    Ptr<T, Access.Immutable, addrSpace, L>;
+
+/// A pointer to data in the layout `L`.
+typealias LayoutPtr<T, L : IBufferDataLayout> = Ptr<T, Access.ReadWrite, AddressSpace.Device, L>;
+
+/// A read-only pointer to device memory, with a promised alignment.
+struct ConstBufferPointer<T, let alignment : int = 16> {
+    T* _ptr;
+    /// What it points to.
+    T get() { return *_ptr; }
+    /// The element at `index`.
+    __subscript(int index) -> T { get { return _ptr[index]; } }
+    /// The pointer with this address.
+    static ConstBufferPointer<T, alignment> fromUInt(uint64_t address) { return { (T*)address }; }
+    /// The address.
+    uint64_t toUInt() { return uint64_t(_ptr); }
+    /// Whether it is not null.
+    bool isValid() { return _ptr != nullptr; }
+}
+
+#define ANY_POINTER T, let access : Access, let addrSpace : AddressSpace, L : IBufferDataLayout
+#define WRITABLE_POINTER T, let addrSpace : AddressSpace, L : IBufferDataLayout
+
+/// Reads through a pointer that is a multiple of `alignment`.
+T loadAligned<let alignment : int, ANY_POINTER>(Ptr<T, access, addrSpace, L> ptr) { return *ptr; }
+/// Writes through a pointer that is a multiple of `alignment`.
+void storeAligned<let alignment : int, WRITABLE_POINTER>(Ptr<T, Access.ReadWrite, addrSpace, L> ptr, T value) {
+    *ptr = value;
+}
+/// Reads what other threads in `scope` have written coherently.
+T loadCoherent<let alignment : int, let scope : MemoryScope, ANY_POINTER>(Ptr<T, access, addrSpace, L> ptr) {
+    if (scope != MemoryScope.Invocation) AllMemoryBarrier();
+    return *ptr;
+}
+/// Writes so that other threads in `scope` can read it coherently.
+void storeCoherent<let alignment : int, let scope : MemoryScope, WRITABLE_POINTER>(
+    Ptr<T, Access.ReadWrite, addrSpace, L> ptr, T value) {
+    *ptr = value;
+    if (scope != MemoryScope.Invocation) AllMemoryBarrier();
+}

@@ -1,0 +1,88 @@
+// Functions on values of any type: casts of bits, dynamic objects, assertions and printing.
+
+/// The bits of `value` as a `T` of the same size.
+[__lowered(bitCast)] T bit_cast<T, U>(U value);
+/// The bytes of `value` as a `T`, cut short or padded with zeros.
+[__lowered(reinterpret)] T reinterpret<T, U>(U value);
+/// The value as a `T`, where the two types turn out to be the same.
+[Differentiable] [__lowered(noopCast)] T __slang_noop_cast<T, U>(U value);
+/// A value whose bits are all zero.
+[Differentiable] [__lowered(zero)] T __zero<T>();
+
+/// A value of the interface `T`, whose type has the conformance ID `typeId` and whose bytes are those of `value`.
+[__lowered(createDynamicObject)] T createDynamicObject<T, U>(uint typeId, U value);
+/// A value of the interface `T`, whose type has the conformance ID `typeId` and whose bytes are zeros.
+T createDynamicObject<T>(uint typeId) { return createDynamicObject<T, uint>(typeId, 0u); }
+
+/// The size of a `T` in bytes.
+int __sizeOf<T>() { return sizeof(T); }
+int __sizeOf<T>(T value) { return sizeof(T); }
+/// The alignment of a `T` in bytes.
+int __alignOf<T>() { return alignof(T); }
+int __alignOf<T>(T value) { return alignof(T); }
+/// How many bytes into `object` its `field` lies.
+[__lowered(offsetOf)] int __offsetOf<T, F>(__constref T object, __constref F field);
+
+/// `ifTrue` or `ifFalse`, by the condition. Unlike `?:`, it evaluates both.
+[Differentiable] [__op(Select)] T select<T>(bool condition, T ifTrue, T ifFalse);
+
+/// Stops compilation with the message when the condition, once specialized, is false.
+[__lowered(staticAssert)] void static_assert(constexpr bool condition, NativeString errorMessage);
+
+/// Says that an `out` parameter is left as it was on purpose.
+[__lowered(nothing)] void unmodified<T>(out T value);
+/// Says that an `inout` parameter is left unwritten on purpose.
+[__lowered(nothing)] void unused<T>(inout T value);
+
+/// Prints the arguments by a format like that of C's `printf`.
+[__op(Print)] void printf<each T>(NativeString format, expand each T args);
+
+/// Ends the shader's execution.
+void abort() {
+    __target_switch {
+    case hlsl: case cpp: __intrinsic_asm "abort()";
+    case cuda: __intrinsic_asm "__trap()";
+    }
+}
+/// Ends the shader's execution with a message, formatted as by `printf`.
+void abort<each T>(NativeString format, expand each T args) {
+    __target_switch {
+    case spirv: case glsl: __abort(format, expand each args);
+    default: printf(format, expand each args); abort();
+    }
+}
+[__lowered(abort)] void __abort<each T>(NativeString format, expand each T args);
+
+/// Stops in the debugger, where one is attached and the target allows it.
+void debugBreak() {
+    __target_switch {
+    case cuda: __intrinsic_asm "__brkpt()";
+    case spirv: spirv_asm {
+        OpExtension "SPV_KHR_non_semantic_info";
+        %set = OpExtInstImport "NonSemantic.DebugBreak";
+        result:$$void = OpExtInst %set 1
+    };
+    default: return;
+    }
+}
+
+/// Puts the text at the top of the target's source.
+[__lowered(requirePrelude)] void __requirePrelude(constexpr String text);
+/// Makes GLSL output ask for an extension.
+[__lowered(requireExtension)] void __requireTargetExtension(constexpr String name);
+/// Makes GLSL output ask for an extension.
+[__lowered(requireExtension)] void __requireGLSLExtension(constexpr String name);
+
+/// Marks a resource index that may differ between the threads of a wave.
+[__op(NonUniform)] T NonUniformResourceIndex<T>(T index);
+
+/// Promises that the value is the same in all threads.
+T asDynamicUniform<T>(T value) { return value; }
+
+/// Reads a `groupshared` variable after all threads of the group have reached this call.
+T workgroupUniformLoad<T>(__ref T v) {
+    GroupMemoryBarrierWithGroupSync();
+    T value = v;
+    GroupMemoryBarrierWithGroupSync();
+    return value;
+}
