@@ -7,22 +7,6 @@
 namespace slanglens::ir {
 namespace {
 
-/// Part `index` of a value that is put together in plain sight, or null.
-Inst* knownPart(Module& module, Inst* value, size_t index) {
-    const Type* type = value->type;
-    if (index >= type->partCount()) return nullptr;
-    const Type* partType = type->part(index);
-    switch (value->op) {
-    case Op::Zero: return module.zero(partType);
-    case Op::Undefined: return module.undefined(partType);
-    case Op::Construct: return value->operandCount() == type->partCount() ? value->operand(index) : nullptr;
-    case Op::Splat:
-        if (value->operand(0)->type == partType) return value->operand(0);
-        return isConstant(value->operand(0)) ? module.aggregate(Op::Splat, partType, value->operands()) : nullptr;
-    default: return nullptr;
-    }
-}
-
 const Type* pointee(const Inst* address, SourceRange range) {
     if (!address->type->is(TypeKind::Pointer)) {
         throw InternalError(
@@ -39,6 +23,23 @@ const Type* partOf(const Type* type, bool isField, size_t index, SourceRange ran
 }
 
 }  // namespace
+
+Inst* knownPart(Module& module, Inst* value, size_t index) {
+    const Type* type = value->type;
+    if (index >= type->partCount()) return nullptr;
+    const Type* partType = type->part(index);
+    switch (value->op) {
+    case Op::Zero: return module.zero(partType);
+    case Op::Undefined: return module.undefined(partType);
+    case Op::Construct:
+        if (!isConstant(value) && module.dropsDerivative(type, index)) return nullptr;
+        return value->operandCount() == type->partCount() ? value->operand(index) : nullptr;
+    case Op::Splat:
+        if (value->operand(0)->type == partType) return value->operand(0);
+        return isConstant(value->operand(0)) ? module.aggregate(Op::Splat, partType, value->operands()) : nullptr;
+    default: return nullptr;
+    }
+}
 
 void Builder::moveTo(Region* region, Inst* before) {
     region_ = region;

@@ -8,6 +8,9 @@
 
 namespace slanglens::ir {
 
+/// Part `index` of a value that is put together in plain sight, or null.
+Inst* knownPart(Module& module, Inst* value, size_t index);
+
 class Builder {
 public:
     explicit Builder(Module& module) : module_(&module) {}

@@ -137,6 +137,11 @@ const Type* Module::differentialOf(const Type* type) {
     return element != nullptr ? arrayType(element, type->count, type->length) : nullptr;
 }
 
+bool Module::dropsDerivative(const Type* type, size_t field) {
+    return awaitsDifferentiation && type->is(TypeKind::Struct) && type->fields[field].derivative < 0 &&
+           differentialOf(type->fields[field].type) != nullptr;
+}
+
 const Type* Module::pairOf(const Type* type) {
     if (const auto found = tables_->pairs.find(type); found != tables_->pairs.end()) return found->second;
     const Type* differential = differentialOf(type);

@@ -58,6 +58,8 @@ public:
     Target target = Target::Interpreter;
     /// What `MatrixLayout::Default` means.
     MatrixLayout matrixLayout = MatrixLayout::ColumnMajor;
+    /// While this is set, a value's way through a field that has no derivative is kept, since it ends the derivative.
+    bool awaitsDifferentiation = true;
     /// Shader parameters come in the order of their declaration, unused ones included until layout has run.
     /// A Private one with an initializer that is not constant gets it from a call at the start of each entry point.
     std::vector<Inst*> globals;
@@ -85,6 +87,8 @@ public:
 
     /// Null when the type is not differentiable.
     const Type* differentialOf(const Type* type);
+    /// Whether passing through this field of a struct ends a derivative that is still to be computed.
+    bool dropsDerivative(const Type* type, size_t field);
     /// The one pair struct of a differentiable type.
     const Type* pairOf(const Type* type);
 

@@ -14,11 +14,15 @@ public:
     /// As `ir::effectOf`, but a call is as its callee (Write when it has an `out` or `inout` argument), and
     /// reading memory that nothing can write, such as a uniform or a read-only buffer, is Pure.
     ir::Effect of(const ir::Inst* inst);
+    /// Whether all that the call changes is its caller's own memory, through `out` and `inout` arguments.
+    bool writesOnlyLocals(const ir::Inst* call);
 
 private:
     HashMap<const ir::Function*, ir::Effect> known_;
 };
 
+/// A Variable, or an `out` or `inout` Parameter. No two of these overlap.
+bool isLocalMemory(const ir::Inst* root);
 /// Whether the pointer leads into a uniform, a read-only buffer or a constant table.
 bool isReadOnly(ir::Inst* address);
 

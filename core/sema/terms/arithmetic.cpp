@@ -77,7 +77,7 @@ const Term* toTerm(Program& program, Polynomial polynomial) {
                    ? right
                    : intern(program, TermKind::Binary, nullptr, std::array{left, right}, static_cast<uint8_t>(op));
     };
-    std::stable_sort(polynomial.begin(), polynomial.end(), [](const Monomial& a, const Monomial& b) {
+    std::sort(polynomial.begin(), polynomial.end(), [](const Monomial& a, const Monomial& b) {
         return a.factors.size() != b.factors.size() ? a.factors.size() > b.factors.size()
                                                     : listPrecedes(a.factors, b.factors);
     });

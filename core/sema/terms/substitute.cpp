@@ -40,9 +40,7 @@ bool resolvesEarly(const Decl* decl) {
     if (kind != DeclKind::AssociatedType && kind != DeclKind::Inheritance && kind != DeclKind::Constraint &&
         kind != DeclKind::Variable)
         return false;
-    const Decl* parent = decl->parent;
-    if (parent != nullptr && parent->kind == DeclKind::AssociatedType) parent = parent->parent;
-    return parent != nullptr && parent->kind == DeclKind::Interface;
+    return isRequirement(decl);
 }
 
 /// `step` gives a part's replacement, or null to look inside it.

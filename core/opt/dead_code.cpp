@@ -1,0 +1,112 @@
+// Marks what an effect needs and removes the rest, so a cycle through a variable or a whole loop can go too.
+#include "opt/passes.h"
+#include "opt/steps.h"
+
+namespace slanglens::opt {
+
+using namespace ir;
+
+namespace {
+
+class Liveness {
+public:
+    Liveness(const std::vector<Inst*>& insts, Effects& effects) : effects_(effects), escaping_(escapingLocals(insts)) {
+        HashSet<const Inst*> left;
+        for (Inst* inst : insts) {
+            classify(inst);
+            if (inst->op != Op::Break && inst->op != Op::Return) continue;
+            for (const Inst* owner = inst->owner(); owner != nullptr; owner = owner->owner()) {
+                left.insert(owner);
+                if (owner == inst->target) break;
+            }
+        }
+        // A loop that cannot end is an effect.
+        for (Inst* inst : insts) {
+            if (inst->op == Op::Loop && !left.contains(inst)) mark(inst);
+        }
+        while (!pending_.empty()) {
+            Inst* inst = pending_.back();
+            pending_.pop_back();
+            for (Inst* operand : inst->operands()) mark(operand);
+            if (inst->owner() != nullptr) mark(inst->owner());
+            if (const auto found = followers_.find(inst); found != followers_.end()) {
+                for (Inst* follower : found->second) mark(follower);
+            }
+        }
+    }
+
+    bool isLive(const Inst* inst) const { return live_.contains(inst); }
+
+private:
+    void mark(Inst* inst) {
+        if (inst->parent != nullptr && live_.insert(inst).second) pending_.push_back(inst);
+    }
+
+    void markWrite(Inst* inst, Inst* address) {
+        const Inst* root = rootOf(address);
+        if (root->op == Op::Variable && !escaping_.contains(root))
+            followers_[root].push_back(inst);
+        else
+            mark(inst);
+    }
+
+    void classify(Inst* inst) {
+        if (inst->target != nullptr) {
+            followers_[inst->target].push_back(inst);
+        } else if (inst->op == Op::Store) {
+            markWrite(inst, inst->operand(0));
+        } else if (inst->op == Op::Call && effects_.writesOnlyLocals(inst)) {
+            for (size_t index = 0; index < inst->operandCount(); ++index) {
+                if (isLocalMemory(inst->callee->parameters[index])) markWrite(inst, inst->operand(index));
+            }
+        } else if (effectOf(inst->op) == Effect::Write || effectOf(inst->op) == Effect::Exit ||
+                   inst->op == Op::Barrier) {
+            mark(inst);
+        }
+    }
+
+    Effects& effects_;
+    HashSet<const Inst*> escaping_;
+    HashSet<const Inst*> live_;
+    std::vector<Inst*> pending_;
+    /// What lives when its key does: a variable's writes, and the exits to a target.
+    HashMap<const Inst*, std::vector<Inst*>> followers_;
+};
+
+}  // namespace
+
+bool removeDeadCode(Function* function, Effects& effects) {
+    const std::vector<Inst*> insts = allInsts(function->body);
+    const Liveness liveness(insts, effects);
+    bool changed = false;
+    for (Inst* inst : insts) {
+        if (liveness.isLive(inst)) continue;
+        inst->remove();
+        changed = true;
+    }
+    return changed;
+}
+
+void removeDeadCode(Function* function) {
+    Effects effects;
+    removeDeadCode(function, effects);
+}
+
+void removeUnreachable(Module& module, bool globalsToo) {
+    module.functions = reachableFunctions(module.roots, true);
+    if (!globalsToo) return;
+    HashSet<const Inst*> used;
+    for (const Function* function : module.functions) {
+        for (const Inst* inst : allInsts(function->body)) {
+            for (const Inst* operand : inst->operands()) {
+                if (operand->op == Op::Global) used.insert(operand);
+            }
+        }
+    }
+    // Types and attributes name specialization constants without an instruction.
+    std::erase_if(module.globals, [&](const Inst* global) {
+        return !used.contains(global) && !(global->type->space == AddressSpace::Uniform && global->operandCount() > 0);
+    });
+}
+
+}  // namespace slanglens::opt

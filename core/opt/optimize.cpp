@@ -1,0 +1,74 @@
+// The order of the optimizations, and what is worth inlining.
+#include <algorithm>
+
+#include "base/cancellation.h"
+#include "ir/verifier.h"
+#include "opt/passes.h"
+#include "opt/steps.h"
+
+namespace slanglens::opt {
+
+using namespace ir;
+
+namespace {
+
+constexpr int maxRounds = 6;
+constexpr size_t smallBuiltin = 48;
+/// `[ForceInline]` at every level of a call tree doubles the code with each level.
+constexpr size_t largestForced = 4000;
+
+/// It only moves its arguments around, as constructors and accessors do.
+bool isTrivial(const std::vector<Inst*>& insts) {
+    size_t work = 0;
+    for (const Inst* inst : insts) {
+        if (effectOf(inst->op) == Effect::Control) return false;
+        if (inst->op > Op::Swizzle && inst->op != Op::Return) ++work;
+    }
+    return work == 0 && insts.size() <= smallBuiltin;
+}
+
+/// Users' functions otherwise stay, because people read the output and every target's compiler inlines.
+bool isWorthInlining(const Function* function) {
+    const std::vector<Inst*> insts = allInsts(function->body);
+    if (function->annotation("noinline") != nullptr) return false;
+    // These need constant operands, or handles that a target cannot pass.
+    const auto needsCaller = [](const Inst* inst) { return inst->op > Op::Detach && inst->op < Op::Call; };
+    if (function->isBuiltin)
+        return insts.size() <= smallBuiltin || std::any_of(insts.begin(), insts.end(), needsCaller);
+    const bool isForced =
+        function->annotation("ForceInline") != nullptr || function->annotation("__unsafeForceInlineEarly") != nullptr;
+    return (isForced && insts.size() <= largestForced) || isTrivial(insts);
+}
+
+}  // namespace
+
+void simplify(Module& module, Function* function, Effects& effects) {
+    for (int round = 0; round < maxRounds && function->body != nullptr; ++round) {
+        bool changed = tidyControl(function);
+        changed |= propagateValues(module, function, effects);
+        changed |= removeDeadCode(function, effects);
+        if (round + 1 < maxRounds) changed |= splitAggregates(module, function);
+        if (!changed) return;
+    }
+}
+
+void simplify(Module& module, Function* function) {
+    Effects effects;
+    simplify(module, function, effects);
+}
+
+void optimize(Module& module) {
+    module.awaitsDifferentiation = false;
+    Effects effects;
+    HashSet<const Function*> inlined;
+    for (Function* function : reachableFunctions(module.roots)) {
+        checkCancelled();
+        inlineCalls(module, function, [&](const Inst* call) { return inlined.contains(call->callee); });
+        simplify(module, function, effects);
+        if (isWorthInlining(function)) inlined.insert(function);
+    }
+    removeUnreachable(module, false);
+    verifyIfAsked(module, "optimization");
+}
+
+}  // namespace slanglens::opt
