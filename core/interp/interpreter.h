@@ -49,4 +49,19 @@ struct DispatchResult {
 DispatchResult dispatch(ir::Module& module, ir::Function* entry, const Dispatch& input, const Options& options,
                         Diagnostics& diagnostics);
 
+/// Each scalar of a value, in the order of its fields and elements; a matrix goes by rows.
+using Values = std::vector<Scalar>;
+
+struct CallResult {
+    Values result;
+    /// As they are after the call.
+    std::vector<Values> arguments;
+    std::vector<BufferResult> buffers;
+};
+
+/// Runs any function on one thread. An argument may be short, and the rest is then zero. Buffers inside an argument
+/// take no place in it: they are named in `input`, starting from the parameter's name.
+CallResult call(ir::Module& module, ir::Function* function, const std::vector<Values>& arguments, const Dispatch& input,
+                const Options& options, Diagnostics& diagnostics);
+
 }  // namespace slanglens::interp

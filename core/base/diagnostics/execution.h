@@ -32,7 +32,7 @@ inline constexpr DiagnosticKind onlyComputeRuns{"L8008", Severity::Error,
 inline constexpr DiagnosticKind indexOverrun{"L8101", Severity::Error,
                                              "the index {} is outside an array of {} elements"};
 inline constexpr DiagnosticKind iterationOverrun{
-    "L8102", Severity::Error,
+    "L8102", Severity::Warning,
     "this loop ran more than the {} iterations that [MaxIters] allows, so its derivative would be wrong"};
 inline constexpr DiagnosticKind cannotInterpret{"L8103", Severity::Error, "the interpreter cannot run {}"};
 inline constexpr DiagnosticKind badPointer{"L8104", Severity::Error,

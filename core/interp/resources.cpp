@@ -1,0 +1,204 @@
+#include "interp/resources.h"
+
+#include <algorithm>
+
+#include "base/diagnostics/execution.h"
+
+namespace slanglens::interp {
+
+using namespace ir;
+
+namespace {
+
+constexpr uint32_t wordSize = 4;
+
+bool isGroup(const Type* type) {
+    return type->is(OpaqueKind::ConstantBuffer) || type->is(OpaqueKind::ParameterBlock) ||
+           type->is(OpaqueKind::TextureBuffer);
+}
+
+bool isWritable(const Type* type) {
+    return !isGroup(type) && !type->is(OpaqueKind::StructuredBuffer) && !type->is(OpaqueKind::ByteAddressBuffer);
+}
+
+uint64_t readBytes(std::span<const uint8_t> bytes, uint64_t offset, uint32_t count) {
+    uint64_t bits = 0;
+    for (uint32_t at = 0; at < count && offset + at < bytes.size(); ++at)
+        bits |= uint64_t{bytes[offset + at]} << (8 * at);
+    return bits;
+}
+
+}  // namespace
+
+void Resources::visitScalars(const Type* type, Place place, const LeafVisitor& visit) {
+    if (type->is(TypeKind::Scalar)) return visit(type->scalar, place.cell, place.byte);
+    if (type->is(TypeKind::Pointer) || type->is(OpaqueKind::DescriptorHandle))
+        return visit(ScalarKind::UInt64, place.cell, place.byte);
+    if (type->is(OpaqueKind::Atomic)) return visitScalars(type->element, place, visit);
+    if (type->is(OpaqueKind::CoopVec))
+        return visitScalars(module_.arrayType(type->element, interp::lengthOf(type)), place, visit);
+    const layout::TypeLayout layout = layout::layoutOf(type, place.rules, place.matrices);
+    if (type->is(TypeKind::Struct)) {
+        for (size_t index = 0; index < type->fields.size(); ++index) {
+            const Field& field = type->fields[index];
+            const MatrixLayout order = layout::matricesOf(field, place.matrices);
+            visitScalars(field.type, {place.rules, order, place.cell, place.byte + layout.offsets[index]}, visit);
+            place.cell += widths_.of(field.type);
+        }
+        return;
+    }
+    const bool byColumn = type->is(TypeKind::Matrix) && place.matrices == MatrixLayout::ColumnMajor;
+    for (size_t index = 0; index < interp::lengthOf(type); ++index) {
+        if (!byColumn) {
+            visitScalars(type->element, {place.rules, place.matrices, place.cell, place.byte + index * layout.stride},
+                         visit);
+        }
+        for (size_t column = 0; byColumn && column < type->columns; ++column) {
+            visit(type->scalar, place.cell + column,
+                  place.byte + column * layout.stride + index * bitWidth(type->scalar) / 8);
+        }
+        place.cell += widths_.of(type->element);
+    }
+}
+
+void Resources::forEachScalar(const Type* type, const LeafVisitor& visit) {
+    visitScalars(type, {layout::Rules::Scalar, MatrixLayout::RowMajor}, visit);
+}
+
+size_t Resources::scalarCount(const Type* type) {
+    size_t count = 0;
+    forEachScalar(type, [&](ScalarKind, size_t, uint64_t) { ++count; });
+    return count;
+}
+
+void Resources::fill(const BufferData& data, const Type* type, Place place, std::span<Cell> cells, size_t& nextNumber) {
+    visitScalars(type, place, [&](ScalarKind kind, size_t cell, uint64_t byte) {
+        if (nextNumber < data.numbers.size())
+            cells[cell] = Scalar::ofReal(computedAs(kind), data.numbers[nextNumber++]).payload;
+        else
+            cells[cell] = Scalar::ofBits(kind, readBytes(data.bytes, byte, bitWidth(kind) / 8)).payload;
+    });
+}
+
+void Resources::bind(const std::string& name, const Type* type, std::span<Cell> cells) {
+    if (type->is(TypeKind::Opaque) && holdsOpaque(type) && !type->is(OpaqueKind::CoopVec)) {
+        cells[0] = addBuffer(name, type);
+        return;
+    }
+    if (const auto given = input_.buffers.find(name); given != input_.buffers.end()) {
+        size_t nextNumber = 0;
+        fill(given->second, type, {layout::Rules::Std140, module_.matrixLayout}, cells, nextNumber);
+    }
+    if (!type->is(TypeKind::Struct) && !(type->is(TypeKind::Array) && holdsOpaque(type))) return;
+    const bool isStruct = type->is(TypeKind::Struct);
+    for (size_t index = 0; index < (isStruct ? type->fields.size() : interp::lengthOf(type)); ++index) {
+        const std::string inner = isStruct
+                                      ? fmt::format("{}{}{}", name, name.empty() ? "" : ".", type->fields[index].name)
+                                      : fmt::format("{}[{}]", name, index);
+        bind(inner, type->part(index), cells);
+        cells = cells.subspan(widths_.of(type->part(index)));
+    }
+}
+
+Resources::Place Resources::placeOf(const Buffer& buffer) const {
+    return {layout::rulesFor(buffer.type, Target::Interpreter), module_.matrixLayout};
+}
+
+Cell Resources::addBuffer(const std::string& name, const Type* type) {
+    Buffer& buffer = buffers_.emplace_back(Buffer{.name = name, .type = type, .element = type->element});
+    const auto handle = static_cast<Cell>(buffers_.size());
+    if (layout::isByteAddressBuffer(type)) buffer.element = module_.uintType();
+    if (isGroup(type)) {
+        buffer.address = memory_.allocate(widths_.of(type->element));
+        bind(name, type->element, memory_.blockAt(buffer.address));
+    }
+    if (!layout::isByteAddressBuffer(type) && !layout::isStructuredBuffer(type)) return handle;
+
+    buffer.counter = memory_.allocate(1);
+    bind(name + "_counter", module_.intType(), memory_.blockAt(buffer.counter));
+    const auto given = input_.buffers.find(name);
+    buffer.grows = given == input_.buffers.end() && isWritable(type);
+    buffer.address = memory_.allocate(0);
+    const size_t scalars = scalarCount(buffer.element);
+    if (given == input_.buffers.end() || scalars == 0) return handle;
+    const BufferData& data = given->second;
+    const uint64_t stride = strideOf(buffer);
+    const size_t length =
+        std::max<size_t>((data.bytes.size() + stride - 1) / stride, (data.numbers.size() + scalars - 1) / scalars);
+    const size_t width = widths_.of(buffer.element);
+    memory_.grow(buffer.address, length * width);
+    size_t nextNumber = 0;
+    Place place = placeOf(buffer);
+    for (size_t index = 0; index < length; ++index, place.cell += width, place.byte += stride) {
+        fill(data, buffer.element, place, memory_.blockAt(buffer.address), nextNumber);
+    }
+    return handle;
+}
+
+const Buffer& Resources::buffer(Cell handle) const {
+    if (handle < 1 || handle > std::ssize(buffers_) || buffers_[static_cast<size_t>(handle - 1)].address == 0) {
+        trap(diag::cannotInterpret, "an access to a resource that is not bound");
+    }
+    return buffers_[static_cast<size_t>(handle - 1)];
+}
+
+size_t Resources::lengthOf(const Buffer& buffer) {
+    return memory_.blockAt(buffer.address).size() / std::max<size_t>(widths_.of(buffer.element), 1);
+}
+
+uint64_t Resources::strideOf(const Buffer& buffer) const {
+    return layout::strideOf(buffer.element, placeOf(buffer).rules, module_.matrixLayout);
+}
+
+Cell Resources::elementAddress(const Buffer& buffer, uint64_t index) {
+    const size_t width = widths_.of(buffer.element);
+    if (buffer.grows && index <= INT32_MAX) memory_.grow(buffer.address, (index + 1) * width);
+    return index < lengthOf(buffer) ? buffer.address + static_cast<Cell>(index * width) : Memory::nowhere;
+}
+
+void Resources::transferBytes(const Buffer& buffer, uint64_t offset, const Type* type, std::span<Cell> value,
+                              bool stores) {
+    visitScalars(type, {layout::Rules::Scalar, module_.matrixLayout, 0, offset},
+                 [&](ScalarKind kind, size_t cell, uint64_t byte) {
+                     uint64_t bits = stores ? convert({computedAs(kind), value[cell]}, kind).bits() : 0;
+                     for (uint32_t at = 0; at < bitWidth(kind) / 8; ++at) {
+                         Cell& word = memory_.at(elementAddress(buffer, (byte + at) / wordSize), 1)[0];
+                         const uint64_t shift = (byte + at) % wordSize * 8;
+                         if (stores)
+                             word = (word & ~(Cell{0xFF} << shift)) | static_cast<Cell>(bits >> (8 * at) & 0xFF)
+                                                                          << shift;
+                         else
+                             bits |= static_cast<uint64_t>(word >> shift & 0xFF) << (8 * at);
+                     }
+                     if (!stores) value[cell] = Scalar::ofBits(kind, bits).payload;
+                 });
+}
+
+std::vector<BufferResult> Resources::results() {
+    std::vector<BufferResult> results;
+    for (const Buffer& buffer : buffers_) {
+        if (buffer.address == 0) continue;
+        BufferResult& result =
+            results.emplace_back(BufferResult{.name = buffer.name, .isWritable = isWritable(buffer.type)});
+        const uint64_t stride = strideOf(buffer);
+        // Padding keeps the bytes that it came with.
+        if (const auto given = input_.buffers.find(buffer.name); given != input_.buffers.end())
+            result.bytes = given->second.bytes;
+        if (result.bytes.empty()) result.bytes.resize(lengthOf(buffer) * stride);
+        const std::vector<Cell>& cells = memory_.blockAt(buffer.address);
+        Place place = placeOf(buffer);
+        for (size_t index = 0; index < lengthOf(buffer);
+             ++index, place.cell += widths_.of(buffer.element), place.byte += stride) {
+            visitScalars(buffer.element, place, [&](ScalarKind kind, size_t cell, uint64_t byte) {
+                const uint64_t bits =
+                    convert(result.values.emplace_back(Scalar{computedAs(kind), cells[cell]}), kind).bits();
+                for (uint32_t at = 0; at < bitWidth(kind) / 8 && byte + at < result.bytes.size(); ++at) {
+                    result.bytes[byte + at] = static_cast<uint8_t>(bits >> (8 * at));
+                }
+            });
+        }
+    }
+    return results;
+}
+
+}  // namespace slanglens::interp
