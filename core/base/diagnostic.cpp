@@ -3,7 +3,7 @@
 #include <algorithm>
 
 fmt::format_context::iterator fmt::formatter<slanglens::Name>::format(slanglens::Name name, format_context& context) {
-    return fmt::format_to(context.out(), "{}", name.text());
+    return std::copy(name.text().begin(), name.text().end(), context.out());
 }
 
 namespace slanglens {

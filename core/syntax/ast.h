@@ -29,7 +29,8 @@ struct WrittenModifier {
     SourceRange range;
 };
 
-/// `[name(arguments)]` or `[[a::b(arguments)]]`, whose name is then `a::b`.
+/// `[name(arguments)]` or `[[a::b(arguments)]]`, whose name is then `a::b`. Modifiers with arguments, such as
+/// `layout(binding = 0)` and `__target_intrinsic(hlsl, "f")`, are attributes too.
 struct Attribute {
     Name name;
     SourceRange range;
@@ -116,6 +117,10 @@ struct Expr {
     ExprKind kind = ExprKind::Error;
     /// A Literal's type was written, as in `1u` or `1.0h`.
     bool hasSuffix = false;
+    /// An integer Literal was written in hexadecimal, binary or octal.
+    bool isBitPattern = false;
+    /// One more than that of its tallest operand, for the limit on nesting.
+    uint16_t height = 1;
     SourceRange range;
     Name name;
     SourceRange nameRange;
@@ -209,7 +214,7 @@ enum class DeclKind : uint8_t {
     EnumCase,           ///< `initializer`
     Extension,          ///< `type`, `bases`, `members`
     TypeAlias,          ///< `typedef` or `typealias`: `type`
-    AssociatedType,     ///< `bases`, `constraints`
+    AssociatedType,     ///< `bases`, `constraints`. `__constraint` is one with that `keyword` and no name
     Buffer,             ///< `cbuffer` or `tbuffer` (the `keyword`): `members`
     Variable,           ///< `type` (null when inferred), `initializer`, `bitWidth`; `keyword` is `let`, `var` or empty
     Parameter,          ///< `type`, `initializer`
@@ -230,6 +235,8 @@ struct Decl {
     bool isPack = false;
     bool isQuoted = false;
     bool isScoped = false;
+    /// A struct or an enum whose name is made up.
+    bool isAnonymous = false;
     /// It has braces, which tells `struct S;` from `struct S {}`.
     bool hasMembers = false;
     SourceRange range;

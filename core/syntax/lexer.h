@@ -1,0 +1,54 @@
+// Turning text into tokens. The lexer reports nothing, because it also reads code that `#if` leaves out.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "syntax/token.h"
+
+namespace slanglens::syntax {
+
+class Lexer {
+public:
+    /// The text must outlive the lexer, which relies on the zero that ends a `std::string`.
+    Lexer(FileId file, const std::string& text);
+
+    Token next() { return read(false); }
+    /// Gives EndOfLine, again and again, where `next` would go on to another line.
+    Token nextInLine() { return read(true); }
+    /// The text up to the end of the line, trimmed.
+    std::string_view restOfLine();
+    /// Goes on to the next `#` that starts a line, and returns it or EndOfFile.
+    Token nextDirective();
+    uint32_t offset() const { return static_cast<uint32_t>(at_ - begin_); }
+
+    void keepComments() { keepsComments_ = true; }
+    /// A block comment that the file never closes, once it has been passed.
+    FileRange openComment() const { return openComment_; }
+
+private:
+    Token read(bool staysInLine);
+    /// Returns whether it passed anything.
+    bool skipSpace(bool staysInLine);
+    const char* commentEnd();
+    void readSpliced(Token& token, const char* start);
+
+    FileId file_;
+    const char* begin_;
+    const char* at_;
+    const char* end_;
+    bool startsLine_ = true;
+    bool keepsComments_ = false;
+    uint8_t indent_ = 0;
+    FileRange openComment_;
+};
+
+/// All of a file's tokens and comments as written, directives included, without the EndOfFile. What lies between
+/// two of them is white space and line continuations.
+std::vector<Token> lexWithComments(FileId file, const std::string& text);
+
+/// `UTF-16` or `UTF-32` when the text looks like one of them, else empty.
+std::string_view wideEncodingOf(std::string_view text);
+
+}  // namespace slanglens::syntax

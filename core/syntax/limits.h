@@ -1,0 +1,21 @@
+// The limits on source text. Each is far above what real code needs.
+#pragma once
+
+#include <cstddef>
+
+namespace slanglens::syntax {
+
+inline constexpr size_t maxFileBytes = size_t{32} << 20;
+/// Of a file with its includes, after expansion.
+inline constexpr size_t maxTokens = 8'000'000;
+/// The tokens that one file's macros may make or pass on, in all.
+inline constexpr size_t maxExpandedTokens = 4'000'000;
+inline constexpr size_t maxPastedLength = 65'536;
+inline constexpr size_t maxIncludeDepth = 200;
+inline constexpr size_t maxIncludes = 20'000;
+/// Of brackets, statements, declarations, prefix operators and macro calls in arguments.
+inline constexpr size_t maxNesting = 256;
+/// Of `a + b + c + ...` and of `else if`.
+inline constexpr size_t maxChainLength = 1024;
+
+}  // namespace slanglens::syntax

@@ -1,0 +1,367 @@
+// Modules, namespaces and types, and the choice among all kinds of declaration.
+#include "base/diagnostics/syntax.h"
+#include "syntax/parser/grammar.h"
+#include "syntax/parser/lookahead.h"
+
+namespace slanglens::syntax {
+namespace {
+
+using enum TokenKind;
+
+void skipBraces(Parser& parser) {
+    size_t depth = 0;
+    do {
+        const TokenKind kind = parser.take().kind;
+        if (kind == LeftBrace) ++depth;
+        if (kind == RightBrace) --depth;
+    } while (depth != 0 && !parser.at(EndOfFile));
+}
+
+Decls parseDeclarations(Parser& parser, bool isInBraces) {
+    std::vector<const Decl*> decls;
+    while (!parser.at(EndOfFile) && !(isInBraces && parser.at(RightBrace))) {
+        const Mark start = parser.mark();
+        parseDeclaration(parser, parsePrefix(parser), decls);
+        if (parser.isLost()) skipToNextItem(parser, start);
+    }
+    return parser.arena.copy(decls);
+}
+
+void parseMembers(Parser& parser, Decl& decl) {
+    if (!parser.expect(LeftBrace)) return;
+    decl.hasMembers = true;
+    decl.members = parseDeclarations(parser, true);
+    parser.expect(RightBrace);
+}
+
+/// Starts a declaration at its keyword, and takes that.
+Decl* takeKeyword(Parser& parser, DeclKind kind, const Prefix& prefix) {
+    Decl* decl = makeDecl(parser, kind, prefix);
+    decl->keyword = spelling(parser.take().word);
+    return decl;
+}
+
+bool parseTypeName(Parser& parser, Decl& decl) {
+    if (!parser.expectName(decl.name, decl.nameRange, "a name")) return false;
+    parser.typeNames.insert(decl.name);
+    return true;
+}
+
+void parseBases(Parser& parser, Decl& decl) {
+    if (!parser.accept(Colon)) return;
+    std::vector<const Expr*> bases;
+    do {
+        bases.push_back(parseTrailingType(parser));
+    } while (parser.accept(Comma));
+    decl.bases = parser.arena.copy(bases);
+}
+
+const Decl* parseModuleReference(Parser& parser, DeclKind kind, const Prefix& prefix) {
+    Decl* decl = takeKeyword(parser, kind, prefix);
+    const Mark first = parser.mark();
+    std::string name;
+    if (parser.at(String)) {
+        decl->isQuoted = true;
+        const std::string_view quoted = parser.take().text.text();
+        name = quoted.substr(1, quoted.size() - 2);
+    } else if (kind != DeclKind::Module || !parser.at(Semicolon)) {
+        do {
+            Name part;
+            if (!parser.expectName(part, decl->nameRange, "a module's name")) return nullptr;
+            name += (name.empty() ? "" : ".") + part.str();
+        } while (parser.accept(Dot));
+    }
+    decl->name = Name(name);
+    decl->nameRange = parser.since(first);
+    parser.expect(Semicolon);
+    return finishDecl(parser, decl, prefix);
+}
+
+/// From a namespace's name on. Each part of a dotted name is a namespace.
+const Decl* parseNamespace(Parser& parser, const Prefix& prefix) {
+    const Nesting nesting(parser);
+    Decl* space = makeDecl(parser, DeclKind::Namespace, prefix);
+    if (!parser.expectName(space->name, space->nameRange, "the namespace's name")) return nullptr;
+    if (parser.accept(Dot) || parser.accept(Scope)) {
+        space->hasMembers = true;
+        if (const Decl* inner = parseNamespace(parser, prefix)) space->members = parser.arena.copy(Decls(&inner, 1));
+    } else {
+        parseMembers(parser, *space);
+    }
+    return finishDecl(parser, space, prefix);
+}
+
+void parseAttributesAfterStruct(Parser& parser, Decl& decl) {
+    if (!parser.at(LeftBracket)) return;
+    if (parser.version != LanguageVersion::Legacy) {
+        const bool isRemoved = parser.version >= LanguageVersion::V2026;
+        parser.diagnostics.report(parser.here(),
+                                  isRemoved ? diag::attributeAfterStructRemoved : diag::attributeAfterStructDeprecated);
+    }
+    std::vector<Attribute> attributes(decl.modifiers.attributes.begin(), decl.modifiers.attributes.end());
+    parseAttributes(parser, attributes);
+    decl.modifiers.attributes = parser.arena.copy(attributes);
+}
+
+void parseEnumCases(Parser& parser, Decl& enumeration) {
+    if (!parser.expect(LeftBrace)) return;
+    enumeration.hasMembers = true;
+    std::vector<const Decl*> cases;
+    while (!parser.at(RightBrace)) {
+        std::vector<Attribute> attributes;
+        Prefix prefix{parser.mark(), {}, {}};
+        parseAttributes(parser, attributes);
+        prefix.modifiers.attributes = parser.arena.copy(attributes);
+        Decl* item = makeDecl(parser, DeclKind::EnumCase, prefix);
+        if (!parser.expectName(item->name, item->nameRange, "a case's name or '}'")) break;
+        if (parser.accept(Assign)) item->initializer = parseAssignment(parser);
+        cases.push_back(finishDecl(parser, item, prefix));
+        if (!parser.accept(Comma)) break;
+    }
+    enumeration.members = parser.arena.copy(cases);
+    if (!parser.at(RightBrace)) parser.expected("',' or '}'");
+    while (!parser.at(RightBrace) && !parser.at(EndOfFile) &&
+           !(startsNewStatement(parser) && parser.peek().indent == 0)) {
+        if (parser.at(LeftBrace)) {
+            skipBraces(parser);
+        } else {
+            parser.take();
+        }
+    }
+    parser.expect(RightBrace);
+}
+
+/// A struct, class, enum or interface. Null when it has no name and needs one.
+Decl* parseNamedType(Parser& parser, Prefix& prefix) {
+    const Word word = parser.peek().word;
+    const DeclKind kind = word == Word::Struct  ? DeclKind::Struct
+                          : word == Word::Class ? DeclKind::Class
+                          : word == Word::Enum  ? DeclKind::Enum
+                                                : DeclKind::Interface;
+    Decl* decl = takeKeyword(parser, kind, prefix);
+    decl->isScoped = kind == DeclKind::Enum && parser.accept(Word::Class);
+    if (kind == DeclKind::Struct) parseAttributesAfterStruct(parser, *decl);
+    decl->isAnonymous = kind != DeclKind::Interface && (parser.at(LeftBrace) || parser.at(Colon));
+    if (decl->isAnonymous) decl->name = parser.anonymousName();
+    if (!decl->isAnonymous && !parseTypeName(parser, *decl)) return nullptr;
+    parseGenericParameters(parser, prefix.generics);
+    parseBases(parser, *decl);
+    if (kind != DeclKind::Interface && parser.accept(Assign)) decl->type = parseTrailingType(parser);
+    parseWhereClauses(parser, prefix.generics);
+    if (decl->type != nullptr || (kind != DeclKind::Interface && parser.at(Semicolon))) {
+        parser.expect(Semicolon);
+    } else if (kind == DeclKind::Enum) {
+        parseEnumCases(parser, *decl);
+    } else {
+        parseMembers(parser, *decl);
+    }
+    finishDecl(parser, decl, prefix);
+    return decl;
+}
+
+const Expr* referenceTo(Parser& parser, const Decl& type) {
+    Expr* expr = parser.makeExpr(ExprKind::Identifier, type.nameRange.first);
+    expr->name = type.name;
+    expr->range = expr->nameRange = type.nameRange;
+    return expr;
+}
+
+/// After `struct S {...}`, whether variables of that type follow.
+bool atDeclarator(const Parser& parser) {
+    const TokenKind next = parser.peek(1).kind;
+    if (parser.at(Star)) return true;
+    if (!parser.at(Identifier)) return false;
+    return next == Semicolon || next == Comma || next == Assign || next == Colon ||
+           (next == LeftBracket && !parser.peek().startsLine && !isModifierAt(parser, 0));
+}
+
+/// In `static struct S {...} s;`, only the visibility is also the type's.
+void keepVisibility(Parser& parser, Modifiers& modifiers) {
+    std::vector<WrittenModifier> kept;
+    modifiers.bits = 0;
+    for (const WrittenModifier& written : modifiers.written) {
+        if (written.modifier > Modifier::Internal) continue;
+        kept.push_back(written);
+        modifiers.bits |= uint64_t{1} << static_cast<unsigned>(written.modifier);
+    }
+    modifiers.written = parser.arena.copy(kept);
+}
+
+/// A type, perhaps declared here, and the variables or aliases that follow it.
+void parseTypeAndDeclarators(Parser& parser, DeclKind kind, Prefix& prefix, std::vector<const Decl*>& decls) {
+    const bool hasKeyword = parser.at(Word::Struct) || parser.at(Word::Class) || parser.at(Word::Enum);
+    const bool onlyNamesType = hasKeyword && parser.peek(1).word == Word::Plain && parser.peek(1).kind == Identifier &&
+                               parser.peek(2).kind == Identifier && parser.peek(2).word == Word::Plain &&
+                               !parser.peek(2).startsLine;
+    if (onlyNamesType) parser.take();
+    if (!hasKeyword || onlyNamesType) {
+        const Expr* type = parseType(parser);
+        if (type->kind != ExprKind::Error) parseDeclarators(parser, kind, type, prefix, decls);
+        return;
+    }
+    Decl* type = parseNamedType(parser, prefix);
+    if (type == nullptr) return;
+    decls.push_back(type);
+    if (!type->hasMembers || parser.isLost() || (kind != DeclKind::TypeAlias && !atDeclarator(parser))) return;
+    keepVisibility(parser, type->modifiers);
+    prefix.generics = {};
+    prefix.modifiers.attributes = {};
+    parseDeclarators(parser, kind, referenceTo(parser, *type), prefix, decls);
+}
+
+const Decl* parseExtension(Parser& parser, Prefix& prefix) {
+    Decl* extension = takeKeyword(parser, DeclKind::Extension, prefix);
+    parseGenericParameters(parser, prefix.generics);
+    extension->type = parseTrailingType(parser);
+    parseBases(parser, *extension);
+    parseWhereClauses(parser, prefix.generics);
+    parseMembers(parser, *extension);
+    return finishDecl(parser, extension, prefix);
+}
+
+/// `typealias`, `associatedtype` or `type_param`.
+const Decl* parseAbstractType(Parser& parser, DeclKind kind, Prefix& prefix) {
+    Decl* decl = takeKeyword(parser, kind, prefix);
+    if (!parseTypeName(parser, *decl)) return nullptr;
+    parseGenericParameters(parser, prefix.generics);
+    if (kind != DeclKind::TypeAlias) parseBases(parser, *decl);
+    parseWhereClauses(parser, prefix.generics);
+    if (kind == DeclKind::TypeAlias) {
+        decl->type =
+            parser.expect(Assign) ? parseTrailingType(parser) : parser.makeExpr(ExprKind::Error, parser.mark());
+        parseWhereClauses(parser, prefix.generics);
+    }
+    parser.expect(Semicolon);
+    return finishDecl(parser, decl, prefix);
+}
+
+const Decl* parseBuffer(Parser& parser, const Prefix& prefix) {
+    Decl* buffer = takeKeyword(parser, DeclKind::Buffer, prefix);
+    if (!parser.expectName(buffer->name, buffer->nameRange, "the buffer's name")) return nullptr;
+    parseSemantics(parser, *buffer);
+    parseMembers(parser, *buffer);
+    return finishDecl(parser, buffer, prefix);
+}
+
+const Decl* parseAttributeSyntax(Parser& parser, const Prefix& prefix) {
+    Decl* decl = takeKeyword(parser, DeclKind::Attribute, prefix);
+    if (!parser.expect(LeftBracket) || !parser.expectName(decl->name, decl->nameRange, "the attribute's name"))
+        return nullptr;
+    while (parser.peek(1).kind == Identifier && parser.accept(Scope))
+        decl->name = Name(decl->name.str() + "::" + parser.take().text.str());
+    if (parser.at(LeftParen)) decl->parameters = parseParameters(parser);
+    parser.expect(RightBracket);
+    if (parser.accept(Colon)) parseTrailingType(parser);
+    parser.expect(Semicolon);
+    return finishDecl(parser, decl, prefix);
+}
+
+/// Those that are a keyword, one part, and a `;`.
+const Decl* parseShortDeclaration(Parser& parser, DeclKind kind, Prefix& prefix) {
+    Decl* decl = takeKeyword(parser, kind, prefix);
+    if (kind == DeclKind::Using) {
+        parser.accept(Word::Namespace);
+        decl->type = parseTrailingType(parser);
+    } else if (kind == DeclKind::RequireCapability) {
+        decl->initializer = parseFullExpression(parser);
+    } else if (kind == DeclKind::AssociatedType) {
+        parseConstraint(parser, prefix.generics);
+    } else {
+        if (!parser.expectName(decl->name, decl->nameRange, "a name")) return nullptr;
+        if (parser.accept(Colon)) decl->type = parseTrailingType(parser);
+        if (parser.accept(Assign)) decl->initializer = parseAssignment(parser);
+    }
+    parser.expect(Semicolon);
+    return finishDecl(parser, decl, prefix);
+}
+
+const Decl* parseKeywordDeclaration(Parser& parser, Prefix& prefix) {
+    switch (parser.peek().word) {
+    case Word::Module: return parseModuleReference(parser, DeclKind::Module, prefix);
+    case Word::Import: return parseModuleReference(parser, DeclKind::Import, prefix);
+    case Word::Include: return parseModuleReference(parser, DeclKind::Include, prefix);
+    case Word::Implementing: return parseModuleReference(parser, DeclKind::Implementing, prefix);
+    case Word::Namespace: parser.take(); return parseNamespace(parser, prefix);
+    case Word::Interface: return parseNamedType(parser, prefix);
+    case Word::Extension: return parseExtension(parser, prefix);
+    case Word::TypeAlias: return parseAbstractType(parser, DeclKind::TypeAlias, prefix);
+    case Word::AssociatedType: return parseAbstractType(parser, DeclKind::AssociatedType, prefix);
+    case Word::TypeParam: return parseAbstractType(parser, DeclKind::TypeParameter, prefix);
+    case Word::CBuffer:
+    case Word::TBuffer: return parseBuffer(parser, prefix);
+    case Word::AttributeSyntax: return parseAttributeSyntax(parser, prefix);
+    case Word::Using: return parseShortDeclaration(parser, DeclKind::Using, prefix);
+    case Word::RequireCapabilityDecl: return parseShortDeclaration(parser, DeclKind::RequireCapability, prefix);
+    case Word::Constraint: return parseShortDeclaration(parser, DeclKind::AssociatedType, prefix);
+    case Word::GenericValueParam: return parseShortDeclaration(parser, DeclKind::ValueParameter, prefix);
+    case Word::Let:
+    case Word::Var: {
+        const Decl* variable = parseKeywordVariable(parser, prefix);
+        parser.expect(Semicolon);
+        return variable;
+    }
+    default: return parseKeywordFunction(parser, prefix);
+    }
+}
+
+}  // namespace
+
+Decl* makeDecl(Parser& parser, DeclKind kind, const Prefix& prefix) {
+    Decl* decl = parser.arena.make<Decl>();
+    decl->kind = kind;
+    decl->nameRange = parser.here();
+    decl->modifiers = prefix.modifiers;
+    return decl;
+}
+
+const Decl* finishDecl(Parser& parser, Decl* decl, const Prefix& prefix) {
+    decl->range = parser.since(prefix.first);
+    decl->genericParameters = parser.arena.copy(prefix.generics.parameters);
+    decl->constraints = parser.arena.copy(prefix.generics.constraints);
+    return decl;
+}
+
+void parseDeclaration(Parser& parser, Prefix prefix, std::vector<const Decl*>& decls) {
+    const Nesting nesting(parser);
+    const Word word = parser.peek().word;
+    if (parser.at(Semicolon)) {
+        parser.expect(Semicolon);
+    } else if (parser.accept(Word::Typedef)) {
+        parseTypeAndDeclarators(parser, DeclKind::TypeAlias, prefix, decls);
+    } else if (isDeclarationWord(word) && word != Word::Struct && word != Word::Class && word != Word::Enum) {
+        if (const Decl* decl = parseKeywordDeclaration(parser, prefix)) decls.push_back(decl);
+    } else if (parser.at(Identifier) || parser.at(Scope) || parser.at(LeftParen)) {
+        parseTypeAndDeclarators(parser, DeclKind::Variable, prefix, decls);
+    } else if (parser.at(Unterminated)) {
+        parser.loseFooting();
+    } else {
+        parser.expected("a declaration");
+    }
+}
+
+const Decl* parseFileDeclarations(Parser& parser) {
+    const Prefix prefix;
+    Decl* file = makeDecl(parser, DeclKind::File, prefix);
+    file->members = parseDeclarations(parser, false);
+    return finishDecl(parser, file, prefix);
+}
+
+void skipToNextItem(Parser& parser, Mark start) {
+    const bool isInBody = parser.statementDepth != 0;
+    if (parser.mark() == start && !parser.at(LeftBrace)) parser.take();
+    const Mark failure = parser.mark();
+    while (!parser.at(EndOfFile) && !parser.at(RightBrace)) {
+        const Token& token = parser.peek();
+        if (parser.accept(Semicolon) || startsNewStatement(parser)) return parser.regainFooting();
+        if (token.kind == LeftBrace) {
+            if (!isInBody || parser.mark() == start) skipBraces(parser);
+            return parser.regainFooting();
+        }
+        const bool mayStartItem =
+            token.kind == LeftBracket || (token.kind == Identifier && (!isInBody || parser.mark() == failure));
+        if (token.startsLine && mayStartItem) return;
+        parser.take();
+    }
+}
+
+}  // namespace slanglens::syntax

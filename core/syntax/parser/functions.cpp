@@ -1,0 +1,167 @@
+// Functions, constructors, subscripts and properties, with their parameters and accessors.
+#include "base/diagnostics/syntax.h"
+#include "syntax/parser/grammar.h"
+#include "syntax/parser/lookahead.h"
+
+namespace slanglens::syntax {
+namespace {
+
+using enum TokenKind;
+
+void parseBodyOrSemicolon(Parser& parser, Decl& function, uint8_t indent) {
+    if (parser.at(Semicolon) && parser.peek(1).kind == LeftBrace && parser.statementDepth == 0) {
+        parser.diagnostics.report(parser.here(), diag::bodyAfterSemicolon);
+        parser.take();
+    }
+    if (!parser.at(LeftBrace)) {
+        if (!parser.at(Semicolon)) parser.expected("'{' or ';'");
+        // A slip in the signature should not lose the body.
+        while (!parser.peek().startsLine && !parser.at(LeftBrace) && !parser.at(RightBrace) && !parser.at(Semicolon) &&
+               !parser.at(EndOfFile)) {
+            parser.take();
+        }
+        if (parser.at(Semicolon)) parser.expect(Semicolon);
+        if (parser.previous().kind == Semicolon || !parser.at(LeftBrace)) return;
+    }
+    Body* body = parser.arena.make<Body>();
+    if (parser.skipsBodies()) {
+        body->index = parser.skipBody(indent);
+    } else {
+        body->block = parseBlock(parser);
+    }
+    function.body = body;
+}
+
+void parseSignatureTail(Parser& parser, Decl& function, Generics& generics) {
+    while (true) {
+        if (function.errorType == nullptr && parser.accept(Word::Throws)) {
+            function.errorType = parseTrailingType(parser);
+        } else if (function.type == nullptr && function.kind != DeclKind::Constructor && parser.accept(Arrow)) {
+            function.type = parseTrailingType(parser);
+        } else if (parser.at(Colon)) {
+            parseSemantics(parser, function);
+        } else if (parser.at(Word::Where)) {
+            parseWhereClauses(parser, generics);
+        } else {
+            return;
+        }
+    }
+}
+
+const Decl* parseAccessor(Parser& parser) {
+    Prefix prefix = parsePrefix(parser);
+    const Token& name = parser.peek();
+    if (!(name.text == "get") && !(name.text == "set") && !(name.text == "ref")) {
+        parser.expected("'get', 'set' or 'ref'");
+        return nullptr;
+    }
+    Decl* accessor = makeDecl(parser, DeclKind::Accessor, prefix);
+    accessor->name = parser.take().text;
+    if (parser.at(LeftParen)) accessor->parameters = parseParameters(parser);
+    parseBodyOrSemicolon(parser, *accessor, name.indent);
+    return finishDecl(parser, accessor, prefix);
+}
+
+void parseAccessors(Parser& parser, Decl& storage) {
+    if (parser.at(Semicolon) || !parser.expect(LeftBrace)) {
+        parser.expect(Semicolon);
+        return;
+    }
+    storage.hasMembers = true;
+    std::vector<const Decl*> accessors;
+    while (!parser.at(RightBrace) && !parser.at(EndOfFile) && !startsNewStatement(parser)) {
+        const Mark start = parser.mark();
+        if (parser.accept(Semicolon)) continue;
+        if (const Decl* accessor = parseAccessor(parser)) accessors.push_back(accessor);
+        if (parser.isLost()) skipToNextItem(parser, start);
+    }
+    storage.members = parser.arena.copy(accessors);
+    parser.expect(RightBrace);
+}
+
+bool parsePropertyHead(Parser& parser, Decl& property) {
+    if (parser.peek(1).kind != Colon) {
+        property.type = parseType(parser);
+        if (!parser.expectName(property.name, property.nameRange, "the property's name")) return false;
+        property.type = parseArraySuffixes(parser, property.type);
+        return true;
+    }
+    if (!parser.expectName(property.name, property.nameRange, "the property's name")) return false;
+    parser.take();
+    property.type = parseTrailingType(parser);
+    return true;
+}
+
+}  // namespace
+
+const Decl* parseParameter(Parser& parser) {
+    const Prefix prefix = parsePrefix(parser);
+    Decl* parameter = makeDecl(parser, DeclKind::Parameter, prefix);
+    if (parser.at(Identifier) && parser.peek(1).kind == Colon) {
+        parameter->name = parser.take().text;
+        parser.take();
+        parameter->type = parseTrailingType(parser);
+    } else {
+        parameter->type = parseType(parser);
+        if (parser.at(Identifier)) {
+            parseNameOrOperator(parser, parameter->name, parameter->nameRange, "a parameter's name");
+            rejectOperatorName(parser, *parameter);
+        }
+        parameter->type = parseArraySuffixes(parser, parameter->type);
+    }
+    parseSemantics(parser, *parameter);
+    if (parser.accept(Assign)) parameter->initializer = parseAssignment(parser);
+    return finishDecl(parser, parameter, prefix);
+}
+
+Decls parseParameters(Parser& parser) {
+    if (!parser.expect(LeftParen)) return {};
+    if (parser.peek().text == "void" && parser.peek(1).kind == RightParen) parser.take();
+    if (parser.accept(RightParen)) return {};
+    const BracketScope scope(parser, false);
+    std::vector<const Decl*> parameters;
+    parameters.reserve(4);
+    do {
+        if (startsNewDeclaration(parser) ||
+            (!parser.at(Identifier) && !parser.at(LeftBracket) && !parser.at(LeftParen) && !parser.at(Scope))) {
+            parser.expected("a parameter");
+            break;
+        }
+        parameters.push_back(parseParameter(parser));
+    } while (parser.accept(Comma) && !parser.at(RightParen));
+    if (!parser.accept(RightParen)) parser.expected("',' or ')'");
+    return parser.arena.copy(parameters);
+}
+
+void parseFunctionRest(Parser& parser, Decl& function, Prefix& prefix, uint8_t indent) {
+    parseGenericParameters(parser, prefix.generics);
+    function.parameters = parseParameters(parser);
+    parseSignatureTail(parser, function, prefix.generics);
+    if (function.kind != DeclKind::Subscript) return parseBodyOrSemicolon(parser, function, indent);
+    if (function.type == nullptr) {
+        parser.expected("'->' and the element's type");
+        function.type = parser.makeExpr(ExprKind::Error, parser.mark());
+    }
+    parseAccessors(parser, function);
+}
+
+const Decl* parseKeywordFunction(Parser& parser, Prefix& prefix) {
+    const Token& keyword = parser.peek();
+    const DeclKind kind = keyword.word == Word::Func        ? DeclKind::Function
+                          : keyword.word == Word::Init      ? DeclKind::Constructor
+                          : keyword.word == Word::Subscript ? DeclKind::Subscript
+                                                            : DeclKind::Property;
+    Decl* decl = makeDecl(parser, kind, prefix);
+    decl->name = decl->keyword = parser.take().text;
+    if (kind == DeclKind::Property) {
+        if (!parsePropertyHead(parser, *decl)) return nullptr;
+        parseAccessors(parser, *decl);
+        return finishDecl(parser, decl, prefix);
+    }
+    if (kind == DeclKind::Function && !parseNameOrOperator(parser, decl->name, decl->nameRange, "the function's name"))
+        return nullptr;
+    parseFunctionRest(parser, *decl, prefix, keyword.indent);
+    return finishDecl(parser, decl, prefix);
+}
+
+}  // namespace slanglens::syntax

@@ -1,0 +1,127 @@
+#include "syntax/parser/parser.h"
+
+#include <algorithm>
+
+#include "base/diagnostics/common.h"
+#include "base/diagnostics/syntax.h"
+#include "syntax/limits.h"
+#include "syntax/parser/lookahead.h"
+
+namespace slanglens::syntax {
+
+using enum TokenKind;
+
+Parser::Parser(Tokens tokens, const Token& after, SegmentId segment, Arena& memory, Diagnostics& sink)
+    : arena(memory),
+      diagnostics(sink),
+      begin_(tokens.data()),
+      at_(begin_),
+      end_(begin_ + tokens.size()),
+      after_(after),
+      segment_(segment) {
+    after_.kind = EndOfFile;
+    after_.word = Word::Plain;
+}
+
+bool Parser::expect(TokenKind kind) {
+    if (!accept(kind)) {
+        expected(fmt::format("'{}'", spelling(kind)));
+        return false;
+    }
+    if (kind == Semicolon || kind == LeftBrace || kind == RightBrace) regainFooting();
+    return true;
+}
+
+bool Parser::expectName(Name& name, SourceRange& range, std::string_view what) {
+    range = here();
+    if (!at(Identifier) || startsNewStatement(*this)) {
+        expected(what);
+        return false;
+    }
+    name = take().text;
+    return true;
+}
+
+void Parser::expected(std::string_view what) {
+    if (!isLost_) diagnostics.report(here(), diag::unexpectedToken, what, describe(peek()));
+    isLost_ = true;
+}
+
+void Parser::fail(const DiagnosticKind& kind) {
+    if (!isLost_) diagnostics.report(here(), kind, describe(peek()));
+    isLost_ = true;
+}
+
+void Parser::giveUp(std::string_view what, size_t limit) {
+    if (!hasGivenUp_) diagnostics.report(here(), diag::limitExceeded, what, limit);
+    hasGivenUp_ = isLost_ = true;
+    at_ = end_;
+}
+
+Expr* Parser::makeExpr(ExprKind kind, Mark first, std::initializer_list<const Expr*> operands) {
+    return makeExpr(kind, first, Exprs(operands.begin(), operands.size()));
+}
+
+Expr* Parser::makeExpr(ExprKind kind, Mark first, Exprs operands) {
+    Expr* expr = arena.make<Expr>();
+    expr->range = since(first);
+    for (const Expr* operand : operands) {
+        if (operand->height >= expr->height) expr->height = static_cast<uint16_t>(operand->height + 1);
+    }
+    if (expr->height > maxChainLength) {
+        giveUp("the depth of this expression", maxChainLength);
+        expr->height = 1;
+        return expr;
+    }
+    expr->kind = kind;
+    expr->operands = arena.copy(operands);
+    return expr;
+}
+
+Name Parser::anonymousName() const {
+    return Name(fmt::format("__anonymous_{}_{}", static_cast<uint32_t>(after_.range.file), mark()));
+}
+
+void Parser::skipBodiesInto(std::vector<BodyTokens>& bodies) {
+    bodies_ = &bodies;
+    for (const Token* token = begin_; token != end_; ++token) {
+        if (token->kind == LeftBrace) ++unclosedBraces_;
+        if (token->kind == RightBrace) --unclosedBraces_;
+    }
+}
+
+/// While a brace is missing somewhere, the indentation says better than the count where a body ends.
+const Token* Parser::endOfUnclosedBody(const Token* close, uint8_t indent) {
+    if (close[-1].kind == RightBrace && close[-1].startsLine && close[-1].indent == indent) return close;
+    ptrdiff_t depth = 1;
+    for (const Token* token = at_ + 1; token != close; ++token) {
+        if (token->startsLine && token->indent <= indent && token->kind != LeftBrace) {
+            const bool isOwnBrace = token->kind == RightBrace && token->indent == indent;
+            unclosedBraces_ -= isOwnBrace ? depth - 1 : depth;
+            return isOwnBrace ? token + 1 : token;
+        }
+        if (token->kind == LeftBrace) ++depth;
+        if (token->kind == RightBrace) --depth;
+    }
+    return close;
+}
+
+uint32_t Parser::skipBody(uint8_t indent) {
+    const Token* close = at_ + 1;
+    for (size_t depth = 1; depth != 0 && close != end_; ++close) {
+        if (close->kind == LeftBrace) ++depth;
+        if (close->kind == RightBrace) --depth;
+    }
+    if (unclosedBraces_ > 0) close = endOfUnclosedBody(close, indent);
+    bodies_->push_back({static_cast<uint32_t>(at_ - begin_), static_cast<uint32_t>(close - begin_), SegmentId::None});
+    skipped_ += static_cast<uint32_t>(std::max<ptrdiff_t>(close - at_ - 2, 0));
+    at_ = close;
+    regainFooting();
+    return static_cast<uint32_t>(bodies_->size() - 1);
+}
+
+Nesting::Nesting(Parser& parser) : parser_(parser) {
+    if (++parser.depth_ > maxNesting) parser.giveUp("the nesting here", maxNesting);
+}
+
+}  // namespace slanglens::syntax

@@ -1,0 +1,83 @@
+// The preprocessor, and the record of what it did that editor features read.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/diagnostic.h"
+#include "base/mapped_text.h"
+#include "base/target.h"
+#include "syntax/token.h"
+#include "syntax/warning_pragmas.h"
+
+namespace slanglens::syntax {
+
+struct MacroDefinition {
+    Name name;
+    /// Neither is valid for a macro that is predefined or comes from the options.
+    FileRange nameRange;
+    /// From the name to the end of the replacement.
+    FileRange range;
+    /// The replacement of a macro that has no range.
+    std::string value;
+    bool isFunctionLike = false;
+    std::vector<Name> parameters;
+};
+
+/// A macro's name where it is expanded, tested or undefined, or in the definition of another that is expanded.
+struct MacroUse {
+    FileRange nameRange;
+    /// An index into `PreprocessorRecord::macros`.
+    uint32_t macro = 0;
+};
+
+struct IncludeRecord {
+    /// The path with its quotes.
+    FileRange range;
+    /// None when it was not found.
+    FileId target = FileId::None;
+};
+
+/// Each list is in the order of reading, and covers the included files too.
+struct PreprocessorRecord {
+    std::vector<MacroDefinition> macros;
+    std::vector<MacroUse> uses;
+    std::vector<IncludeRecord> includes;
+    /// The text between two directives that a conditional leaves out.
+    std::vector<FileRange> inactive;
+    WarningPragmas warnings;
+};
+
+class IncludeResolver {
+public:
+    virtual ~IncludeResolver() = default;
+    /// Reports a failure at `where` and gives None.
+    virtual FileId findInclude(FileId from, std::string_view path, SourceRange where, Diagnostics& diagnostics) = 0;
+};
+
+struct PreprocessorOptions {
+    /// Each is `NAME` or `NAME=VALUE`.
+    std::span<const std::string> macros;
+    /// Unless the file says otherwise.
+    LanguageVersion version = LanguageVersion::Legacy;
+    IncludeResolver* includes = nullptr;
+    /// Whether to fill in the record's macros and uses.
+    bool recordsMacros = true;
+};
+
+struct Preprocessed {
+    /// The last is EndOfFile.
+    std::vector<Token> tokens;
+    LanguageVersion version = LanguageVersion::Legacy;
+    PreprocessorRecord record;
+    Diagnostics diagnostics;
+};
+
+Preprocessed preprocess(SourceManager& sources, FileId file, const PreprocessorOptions& options);
+
+/// The tokens as text, in the lines and indentation of their source.
+MappedText printTokens(const SourceManager& sources, Tokens tokens);
+
+}  // namespace slanglens::syntax

@@ -1,0 +1,152 @@
+#include "syntax/preprocessor/macros.h"
+
+#include <algorithm>
+
+#include "base/diagnostics/syntax.h"
+#include "syntax/lexer.h"
+
+namespace slanglens::syntax {
+namespace {
+
+int parameterIndex(const Macro& macro, const Token& token) {
+    const auto found = std::find(macro.parameters.begin(), macro.parameters.end(), token.text);
+    return found != macro.parameters.end() ? static_cast<int>(found - macro.parameters.begin()) : Macro::notAParameter;
+}
+
+bool isSameDefinition(const Macro& left, const Macro& right) {
+    const auto isSamePiece = [](const Macro::Piece& a, const Macro::Piece& b) {
+        return a.token.text == b.token.text && a.isStringized == b.isStringized && a.pastesLeft == b.pastesLeft;
+    };
+    return left.kind == right.kind && left.parameters == right.parameters &&
+           std::equal(left.pieces.begin(), left.pieces.end(), right.pieces.begin(), right.pieces.end(), isSamePiece);
+}
+
+}  // namespace
+
+MacroTable::MacroTable(PreprocessorContext& context) : context_(context) {
+    defineFromText("__LINE__", "");
+    all_.back().kind = Macro::Kind::Line;
+    defineFromText("__FILE__", "");
+    all_.back().kind = Macro::Kind::File;
+    defineFromText("__SLANG__", "1");
+    defineFromText("__SLANG_COMPILER__", "1");
+    defineFromText("__HLSL__", "0");
+    defineFromText("__HLSL_VERSION", "2018");
+    for (const std::string_view option : context.options.macros) {
+        const size_t equals = option.find('=');
+        defineFromText(option.substr(0, equals), equals == std::string_view::npos ? "" : option.substr(equals + 1));
+    }
+}
+
+void MacroTable::defineFromText(std::string_view name, std::string_view value) {
+    const std::string text = std::string(name) + " " + std::string(value);
+    Lexer lexer(FileId::None, text);
+    std::vector<Token> line;
+    do {
+        line.push_back(lexer.nextInLine());
+    } while (line.back().kind != TokenKind::EndOfLine);
+    if (line.front().kind != TokenKind::Identifier) return;
+    inForce_.erase(line.front().text);
+    std::vector<MacroDefinition>& recorded = context_.result.record.macros;
+    const size_t count = recorded.size();
+    define(line);
+    if (recorded.size() > count) recorded.back().value = value;
+}
+
+bool MacroTable::readParameters(Macro& macro, Tokens& line) {
+    size_t at = 1;
+    while (line[at].kind != TokenKind::RightParen) {
+        if (!macro.parameters.empty() && line[at++].kind != TokenKind::Comma) {
+            context_.report(line[at - 1], diag::expectedInMacroParameters, "',' or ')'");
+            return false;
+        }
+        const Token& name = line[at];
+        if (name.kind != TokenKind::Identifier && name.kind != TokenKind::Ellipsis) {
+            context_.report(name, diag::expectedInMacroParameters, "a name");
+            return false;
+        }
+        if (macro.isVariadic) context_.report(name, diag::variadicNotLast);
+        if (parameterIndex(macro, name) != Macro::notAParameter) {
+            context_.report(name, diag::duplicateMacroParameter, name.text);
+        }
+        if (name.kind == TokenKind::Identifier) ++at;
+        macro.parameters.push_back(name.kind == TokenKind::Identifier ? name.text : Name("__VA_ARGS__"));
+        macro.isVariadic = line[at].kind == TokenKind::Ellipsis;
+        if (macro.isVariadic) ++at;
+    }
+    line = line.subspan(at + 1);
+    return true;
+}
+
+void MacroTable::readReplacement(Macro& macro, Tokens line) {
+    macro.pieces.reserve(line.size());
+    bool pastesLeft = false;
+    for (size_t at = 0; line[at].kind != TokenKind::EndOfLine; ++at) {
+        const Token& token = line[at];
+        if (token.kind == TokenKind::PoundPound) {
+            pastesLeft = at != 0 && line[at + 1].kind != TokenKind::EndOfLine;
+            if (pastesLeft && !macro.pieces.empty()) continue;
+            context_.report(token, at == 0 ? diag::pasteAtStart : diag::pasteAtEnd);
+        }
+        Macro::Piece piece{token, parameterIndex(macro, token), false, pastesLeft};
+        pastesLeft = false;
+        if (token.kind == TokenKind::Pound && macro.kind == Macro::Kind::Function) {
+            piece.parameter = parameterIndex(macro, line[at + 1]);
+            if (piece.parameter == Macro::notAParameter) {
+                context_.report(token, diag::stringizeNeedsParameter);
+                continue;
+            }
+            piece.isStringized = true;
+            ++at;
+        }
+        piece.pastesLeft = piece.pastesLeft && !macro.pieces.empty();
+        macro.pieces.push_back(piece);
+    }
+}
+
+void MacroTable::define(Tokens line) {
+    const Token& name = line.front();
+    const FileRange whole{name.range.file, name.range.begin, line[line.size() - 2].range.end};
+    Macro macro;
+    macro.nameRange = name.range;
+    line = line.subspan(1);
+    if (line[0].kind == TokenKind::LeftParen && !line[0].hasSpaceBefore) {
+        macro.kind = Macro::Kind::Function;
+        if (!readParameters(macro, line)) return;
+    }
+    readReplacement(macro, line);
+
+    if (const Macro* old = find(name.text)) {
+        if (old->kind == Macro::Kind::Line || old->kind == Macro::Kind::File) {
+            context_.report(name, diag::builtinMacroRedefined, name.text);
+        } else if (!isSameDefinition(*old, macro)) {
+            Diagnostic& diagnostic = context_.report(name, diag::macroRedefined, name.text);
+            if (old->nameRange.valid()) diagnostic.note(context_.at(old->nameRange), "the earlier definition");
+        }
+    }
+    macro.index = static_cast<uint32_t>(all_.size());
+    if (context_.options.recordsMacros) {
+        context_.result.record.macros.push_back(
+            {name.text, name.range, whole, {}, macro.kind == Macro::Kind::Function, macro.parameters});
+    }
+    inForce_[name.text] = &all_.emplace_back(std::move(macro));
+}
+
+void MacroTable::undefine(const Token& name) {
+    if (use(name) == nullptr) context_.report(name, diag::macroNotDefined, name.text);
+    inForce_.erase(name.text);
+}
+
+Macro* MacroTable::use(const Token& name) {
+    Macro* macro = find(name.text);
+    if (macro != nullptr) recordUse(name, *macro);
+    return macro;
+}
+
+void MacroTable::recordUse(const Token& name, const Macro& macro) {
+    if (context_.options.recordsMacros && !name.isFromMacro && name.range.valid()) {
+        context_.result.record.uses.push_back({name.range, macro.index});
+    }
+}
+
+}  // namespace slanglens::syntax

@@ -1,0 +1,361 @@
+// Reading files, and carrying out their directives.
+#include "syntax/preprocessor.h"
+
+#include <algorithm>
+
+#include "base/diagnostics/common.h"
+#include "base/diagnostics/syntax.h"
+#include "syntax/lexer.h"
+#include "syntax/limits.h"
+#include "syntax/literal.h"
+#include "syntax/preprocessor/directives.h"
+#include "syntax/preprocessor/expander.h"
+
+namespace slanglens::syntax {
+namespace {
+
+using enum TokenKind;
+
+struct Conditional {
+    Token opener;
+    bool wasTaken = false;
+    bool hasElse = false;
+};
+
+struct OpenFile {
+    FileId id;
+    Lexer lexer;
+    std::vector<Conditional> conditionals;
+    /// What `#line` said.
+    int64_t lineShift = 0;
+    std::string presumedPath;
+};
+
+bool opensConditional(Name name) { return name == "if" || name == "ifdef" || name == "ifndef"; }
+bool continuesConditional(Name name) { return name == "elif" || name == "else" || name == "endif"; }
+
+bool startsWithGuard(const std::string& text) {
+    Lexer lexer(FileId::None, text);
+    return lexer.next().kind == Pound && opensConditional(lexer.nextInLine().text);
+}
+
+class FileReader final : public TokenSource {
+public:
+    FileReader(PreprocessorContext& context, FileId file) : context_(context) { enter(file); }
+
+    Expander& expander() { return expander_; }
+
+    Token nextToken() override {
+        while (!files_.empty() && !context_.isStopped) {
+            const Token token = files_.back().lexer.next();
+            if (token.kind == Pound && token.startsLine) {
+                directive();
+            } else if (token.kind == EndOfFile) {
+                leave(token);
+            } else {
+                return token;
+            }
+        }
+        return {};
+    }
+
+    int64_t presumedLine(FileRange where) const override {
+        const int64_t shift = files_.empty() ? 0 : files_.back().lineShift;
+        return context_.sources.file(where.file).lineColumn(where.begin).line + 1 + shift;
+    }
+
+    std::string presumedPath() const override {
+        if (files_.empty()) return {};
+        const OpenFile& file = files_.back();
+        return file.presumedPath.empty() ? context_.sources.file(file.id).path() : file.presumedPath;
+    }
+
+private:
+    Lexer& lexer() { return files_.back().lexer; }
+    PreprocessorRecord& record() { return context_.result.record; }
+
+    void enter(FileId file) {
+        const std::string& text = context_.sources.file(file).text();
+        Token start;
+        start.range = {file, 0, 0};
+        if (text.size() > maxFileBytes) {
+            context_.stop(start, "the file's size in bytes", maxFileBytes);
+        } else if (const std::string_view encoding = wideEncodingOf(text); !encoding.empty()) {
+            context_.report(start, diag::wideEncoding, encoding);
+        } else {
+            files_.push_back({file, Lexer(file, text), {}, 0, {}});
+            record().warnings.resume(start.range);
+        }
+    }
+
+    void leave(const Token& end) {
+        const OpenFile& file = files_.back();
+        if (const FileRange comment = file.lexer.openComment(); comment.valid()) {
+            context_.report(end, diag::unexpectedToken, "'*/'", describe(end))
+                .note(context_.at(comment), "the comment starts here");
+        } else if (!file.conditionals.empty()) {
+            context_.report(end, diag::unclosedConditional)
+                .note(context_.at(file.conditionals.back().opener.range), "the conditional starts here");
+        }
+        files_.pop_back();
+        if (!files_.empty()) record().warnings.resume({files_.back().id, lexer().offset(), lexer().offset()});
+    }
+
+    /// The rest of the line, with its EndOfLine.
+    std::vector<Token> readLine() {
+        std::vector<Token> line;
+        line.reserve(16);
+        do {
+            line.push_back(lexer().nextInLine());
+        } while (line.back().kind != EndOfLine);
+        return line;
+    }
+
+    std::vector<Token> readExpandedLine(bool isCondition = false) {
+        const std::vector<Token> written = readLine();
+        std::vector<Token> line = expander_.expandAll(Tokens(written).first(written.size() - 1), isCondition);
+        line.push_back(written.back());
+        return line;
+    }
+
+    void expectLineEnd(const Token& name, const Token& found) {
+        if (found.kind != EndOfLine) context_.report(found, diag::tokensAfterDirective, name.text);
+    }
+
+    /// Reads a line that holds only a macro's name.
+    std::optional<Token> readMacroName(const Token& name) {
+        const std::vector<Token> line = readLine();
+        if (line[0].kind != Identifier) {
+            context_.report(line[0], diag::expectedInDirective, "a macro's name", name.text);
+            return std::nullopt;
+        }
+        expectLineEnd(name, line[1]);
+        return line[0];
+    }
+
+    void directive() {
+        const Token name = lexer().nextInLine();
+        const Name text = name.text;
+        if (name.kind == EndOfLine) return;
+        if (text == "define") {
+            const std::vector<Token> line = readLine();
+            if (line[0].kind == Identifier) return macros_.define(line);
+            context_.report(line[0], diag::expectedInDirective, "a macro's name", text);
+        } else if (text == "undef") {
+            if (const std::optional<Token> macro = readMacroName(name)) macros_.undefine(*macro);
+        } else if (opensConditional(text) || continuesConditional(text)) {
+            Token current = name;
+            while (!conditional(current)) {
+                current = skipInactive();
+                if (current.kind == EndOfFile) return;
+            }
+        } else if (text == "include") {
+            include(name);
+        } else if (text == "pragma") {
+            pragma();
+        } else if (text == "error" || text == "warning") {
+            context_.report(name, text == "error" ? diag::errorDirective : diag::warningDirective,
+                            lexer().restOfLine());
+        } else if (text == "language" || text == "lang") {
+            language(name);
+        } else if (text == "line") {
+            lineDirective(name);
+        } else if (text == "version") {
+            context_.report(name, diag::unsupported, "GLSL input ('#version')");
+            readLine();
+        } else {
+            if (name.kind != Identifier) context_.report(name, diag::expectedDirectiveName);
+            if (name.kind == Identifier && text != "extension") context_.report(name, diag::unknownDirective, text);
+            readLine();
+        }
+    }
+
+    bool test(const Token& name) {
+        if (name.text == "if" || name.text == "elif") {
+            return evaluateCondition(context_, macros_, name, readExpandedLine(true));
+        }
+        const std::optional<Token> macro = readMacroName(name);
+        return macro && (macros_.use(*macro) != nullptr) == (name.text == "ifdef");
+    }
+
+    /// Carries out a conditional directive, and returns whether the code after it is active.
+    bool conditional(const Token& name) {
+        std::vector<Conditional>& open = files_.back().conditionals;
+        if (opensConditional(name.text)) {
+            open.push_back({name, test(name), false});
+            return open.back().wasTaken;
+        }
+        if (open.empty()) {
+            context_.report(name, diag::directiveWithoutIf, name.text);
+            readLine();
+            return true;
+        }
+        if (name.text != "elif") expectLineEnd(name, readLine().front());
+        if (name.text == "endif") {
+            open.pop_back();
+            return true;
+        }
+        Conditional& current = open.back();
+        if (current.hasElse) context_.report(name, diag::directiveAfterElse, name.text);
+        current.hasElse = current.hasElse || name.text == "else";
+        if (current.wasTaken) {
+            readLine();
+            return false;
+        }
+        current.wasTaken = name.text == "else" || test(name);
+        return current.wasTaken;
+    }
+
+    /// Returns the name of the directive that ends the inactive code, or EndOfFile.
+    Token skipInactive() {
+        const uint32_t begin = lexer().offset();
+        for (size_t depth = 0;;) {
+            const Token pound = lexer().nextDirective();
+            const Token name = pound.kind == EndOfFile ? pound : lexer().nextInLine();
+            if (name.kind == EndOfFile || (depth == 0 && continuesConditional(name.text))) {
+                record().inactive.push_back({files_.back().id, begin, pound.range.begin});
+                return name;
+            }
+            if (opensConditional(name.text)) ++depth;
+            if (name.text == "endif") --depth;
+        }
+    }
+
+    void include(const Token& name) {
+        const std::vector<Token> line = readExpandedLine();
+        Token path = line[0];
+        std::string written;
+        size_t count = 1;
+        if (path.kind == Less) {
+            while (line[count].kind != Greater && line[count].kind != EndOfLine) written += line[count++].text.text();
+            path.range.end = std::max(path.range.end, line[count].range.end);
+            path.kind = line[count].kind == Greater && ++count != 0 ? String : Unterminated;
+        } else if (path.kind == String) {
+            written = path.text.text().substr(1, path.text.text().size() - 2);
+        }
+        if (path.kind != String) {
+            context_.report(path, diag::expectedInDirective, "a path in quotes", name.text);
+            return;
+        }
+        expectLineEnd(name, line[count]);
+        const FileId target = context_.options.includes->findInclude(files_.back().id, written, context_.at(path.range),
+                                                                     context_.result.diagnostics);
+        record().includes.push_back({path.range, target});
+        if (target == FileId::None || readOnce_.contains(target)) return;
+
+        // A guard ends a cycle on the second visit.
+        const auto visits =
+            std::count_if(files_.begin(), files_.end(), [&](const OpenFile& file) { return file.id == target; });
+        if (visits > 1 || (visits == 1 && !startsWithGuard(context_.sources.file(target).text()))) {
+            context_.report(path, diag::cyclicInclude, written);
+        } else if (files_.size() >= maxIncludeDepth) {
+            context_.stop(path, "the depth of '#include'", maxIncludeDepth);
+        } else if (record().includes.size() > maxIncludes) {
+            context_.stop(path, "the number of '#include' directives", maxIncludes);
+        } else {
+            enter(target);
+        }
+    }
+
+    void pragma() {
+        const Token name = lexer().nextInLine();
+        if (name.text == "warning") return applyWarningPragma(context_, readExpandedLine());
+        if (name.text == "once") {
+            readOnce_.insert(files_.back().id);
+        } else if (name.kind == Identifier) {
+            context_.report(name, diag::unknownPragma, name.text);
+        } else {
+            context_.report(name, diag::expectedInDirective, "a name", "pragma");
+        }
+        readLine();
+    }
+
+    void language(const Token& name) {
+        const std::vector<Token> line = readLine();
+        const size_t at = line[0].text == "slang" ? 1 : 0;
+        if (const std::optional<LanguageVersion> version = parseLanguageVersion(line[at].text.text())) {
+            context_.result.version = *version;
+            expectLineEnd(name, line[at + 1]);
+        } else if (line[at].kind == EndOfLine) {
+            context_.report(line[at], diag::expectedInDirective, "a version such as 2026", name.text);
+        } else {
+            const bool isLanguage = at == 0 && line[0].kind == Identifier;
+            context_.report(line[at], isLanguage ? diag::unknownLanguage : diag::unknownLanguageVersion, line[at].text);
+        }
+    }
+
+    void lineDirective(const Token& name) {
+        const std::vector<Token> line = readExpandedLine();
+        OpenFile& file = files_.back();
+        file.lineShift = 0;
+        if (line[0].kind == EndOfLine || line[0].word == Word::Default) {
+            file.presumedPath.clear();
+            return;
+        }
+        if (line[0].kind != Number) {
+            context_.report(line[0], diag::badLineDirective);
+            return;
+        }
+        Diagnostics& diagnostics = context_.result.diagnostics;
+        const NumberValue number = readNumber(line[0].text.text(), false, context_.at(line[0].range), diagnostics);
+        file.lineShift = static_cast<int32_t>(number.value.integer()) - presumedLine(line.back().range) - 1;
+        if (line[1].kind == String)
+            file.presumedPath = readString(line[1].text.text(), context_.at(line[1].range), diagnostics);
+        expectLineEnd(name, line[line[1].kind == String || line[1].kind == Number ? 2 : 1]);
+    }
+
+    PreprocessorContext& context_;
+    MacroTable macros_{context_};
+    Expander expander_{context_, macros_, *this};
+    std::vector<OpenFile> files_;
+    HashSet<FileId> readOnce_;
+};
+
+void reportBadToken(PreprocessorContext& context, const Token& token) {
+    const std::string& text = context.sources.file(token.range.file).text();
+    const bool endsFile = token.range.end == text.size();
+    const auto first = static_cast<unsigned char>(token.text.text()[0]);
+    if (token.kind == Unterminated) {
+        context.report(token, endsFile ? diag::endOfFileInLiteral : diag::lineEndInLiteral);
+    } else if (first == '\\' && endsFile) {
+        context.report(token, diag::strayBackslash);
+    } else {
+        const bool isPrintable = first > ' ' && first < 0x7F;
+        context.report(token, diag::illegalCharacter,
+                       isPrintable ? describe(token) : fmt::format("the byte 0x{:02X}", first));
+    }
+}
+
+}  // namespace
+
+void PreprocessorContext::stop(const Token& token, std::string_view what, size_t limit) {
+    if (!isStopped) report(token, diag::limitExceeded, what, limit);
+    isStopped = true;
+}
+
+Preprocessed preprocess(SourceManager& sources, FileId file, const PreprocessorOptions& options) {
+    Preprocessed result;
+    result.version = options.version;
+    PreprocessorContext context{sources, options, result};
+    FileReader reader(context, file);
+    std::vector<Token>& tokens = result.tokens;
+    const auto size = static_cast<uint32_t>(sources.file(file).text().size());
+    tokens.reserve(std::min<size_t>(size / 4, maxTokens) + 1);
+    for (Token token = reader.expander().next(); token.kind != EndOfFile; token = reader.expander().next()) {
+        if (token.kind == Invalid || token.kind == Unterminated) reportBadToken(context, token);
+        if (token.kind != Invalid) appendSplit(tokens, token);
+        if (tokens.size() > maxTokens) context.stop(token, "the number of tokens", maxTokens);
+    }
+    // What was read before a limit would only add errors about where it breaks off.
+    if (context.isStopped) tokens = {};
+    for (const FileRange push : result.record.warnings.unmatchedPushes()) {
+        result.diagnostics.report(context.at(push), diag::unmatchedWarningPush);
+    }
+    Token end;
+    end.startsLine = true;
+    end.range = {file, size, size};
+    tokens.push_back(end);
+    return result;
+}
+
+}  // namespace slanglens::syntax
