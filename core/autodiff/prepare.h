@@ -1,0 +1,12 @@
+// Makes the copy of a function that both modes differentiate.
+#pragma once
+
+#include "autodiff/generator.h"
+
+namespace slanglens::autodiff {
+
+/// In the copy every lost derivative is an explicit Detach, primal substitutes are called, small callees are
+/// inlined, `[ForceUnroll]` loops are unrolled, and every active operation has a rule.
+ir::Function* prepare(Generator& generator, ir::Function* function);
+
+}  // namespace slanglens::autodiff

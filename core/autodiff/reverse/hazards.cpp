@@ -1,0 +1,128 @@
+#include "autodiff/reverse/hazards.h"
+
+#include <algorithm>
+
+#include "autodiff/differentials.h"
+#include "autodiff/rules.h"
+
+namespace slanglens::autodiff {
+
+using namespace ir;
+
+namespace {
+
+bool passesEveryNaN(Op op) {
+    switch (op) {
+    case Op::Select:
+    case Op::Min:
+    case Op::Max:
+    case Op::Saturate:
+    case Op::Clamp: return false;
+    // An infinite operand can give a finite result.
+    case Op::Exp:
+    case Op::Exp2:
+    case Op::Pow:
+    case Op::Atan:
+    case Op::Atan2:
+    case Op::Tanh:
+    case Op::Rsqrt: return false;
+    case Op::Construct:
+    case Op::Splat: return true;
+    default: return hasPrimitiveRule(op);
+    }
+}
+
+bool isProduct(Op op) { return op == Op::Multiply || op == Op::Dot || op == Op::Cross || op == Op::MatrixMultiply; }
+
+/// `variable = variable + x`.
+bool isAccumulation(const Inst* store) {
+    const Inst* sum = store->operand(1);
+    return (sum->op == Op::Add || sum->op == Op::Subtract) && sum->operand(0)->op == Op::Load &&
+           sum->operand(0)->operand(0) == store->operand(0) && sum->operand(0)->parent == store->parent;
+}
+
+/// The Variables that are set once and then only added to.
+HashSet<const Inst*> findAccumulators(const std::vector<Inst*>& insts) {
+    HashSet<const Inst*> accumulators;
+    HashSet<const Inst*> started;
+    for (const Inst* inst : insts) {
+        if (inst->op == Op::Variable) accumulators.insert(inst);
+        if (inst->op == Op::Store && inst->parent == inst->operand(0)->parent &&
+            started.insert(inst->operand(0)).second)
+            continue;
+        if (inst->op == Op::Load || (inst->op == Op::Store && isAccumulation(inst))) continue;
+        for (const Inst* operand : inst->operands()) accumulators.erase(operand);
+    }
+    return accumulators;
+}
+
+}  // namespace
+
+Hazards::Hazards(const Function* function, bool mayBeDiscarded, const Outline& outline, const LoopTrips& loops,
+                 Callees& callees) {
+    const std::vector<Inst*> insts = allInsts(function->body);
+    if (mayBeDiscarded) suspect_.insert(function->parameters.begin(), function->parameters.end());
+    findSuspects(insts, callees);
+    if (mayBeDiscarded) return;
+    numberPaths(function->body, 0, outline, loops);
+    findExposed(insts);
+}
+
+void Hazards::findSuspects(const std::vector<Inst*>& insts, Callees& callees) {
+    for (size_t known = SIZE_MAX; known != suspect_.size();) {
+        known = suspect_.size();
+        for (const Inst* inst : insts) {
+            const Insts operands = inst->operands();
+            const bool isSuspect = isSingular(inst) || (inst->op == Op::Call && callees.of(inst->callee).isSingular) ||
+                                   std::any_of(operands.begin(), operands.end(),
+                                               [&](const Inst* operand) { return suspect_.contains(operand); });
+            if (!isSuspect || (inst->type->isNumeric() && !inst->type->hasFloats() && inst->op != Op::Call)) continue;
+            suspect_.insert(inst);
+            for (size_t i = 0; i < operands.size(); ++i) {
+                const bool isWritten =
+                    inst->op == Op::Call ? callees.writesArgument(inst, i) : inst->op == Op::Store && i == 0;
+                if (isWritten) suspect_.insert(rootOf(operands[i]));
+            }
+        }
+    }
+}
+
+void Hazards::numberPaths(const Region* region, uint32_t path, const Outline& outline, const LoopTrips& loops) {
+    const auto loop = loops.find(region->owner);
+    const Inst* test = loop != loops.end() ? loop->second.test : nullptr;
+    for (const Inst* inst : *region) {
+        paths_[inst] = path;
+        for (const Region* inner : inst->regions) numberPaths(inner, ++pathCount_, outline, loops);
+        if (outline.mayExit(inst) && inst != test) path = ++pathCount_;
+    }
+}
+
+void Hazards::expose(const Inst* value, const Inst* user) {
+    const auto path = paths_.find(value);
+    if (path != paths_.end() && path->second == paths_.at(user)) exposed_.insert(value);
+}
+
+void Hazards::findExposed(const std::vector<Inst*>& insts) {
+    const HashSet<const Inst*> accumulators = findAccumulators(insts);
+    for (size_t i = insts.size(); i-- > 0;) {
+        const Inst* inst = insts[i];
+        if (inst->op == Op::Return && inst->operandCount() > 0) {
+            expose(inst->operand(0), inst);
+        } else if (inst->op == Op::Store) {
+            if (exposed_.contains(inst->operand(0))) expose(inst->operand(1), inst);
+        } else if (exposed_.contains(inst) && inst->op == Op::Load) {
+            if (accumulators.contains(inst->operand(0))) expose(inst->operand(0), inst);
+        } else if (exposed_.contains(inst) && passesEveryNaN(inst->op)) {
+            const size_t count = inst->op == Op::Divide || inst->op == Op::Remainder ? 1 : inst->operandCount();
+            for (size_t operand = 0; operand < count; ++operand) expose(inst->operand(operand), inst);
+        }
+    }
+}
+
+bool Hazards::needsGuard(const Inst* inst, size_t operand) const {
+    if (exposed_.contains(inst) || hasBoundedPartial(inst, operand)) return false;
+    if (inst->op == Op::Divide && operand == 0) return isSingular(inst);
+    return suspect_.contains(isProduct(inst->op) ? inst->operand(1 - operand) : inst);
+}
+
+}  // namespace slanglens::autodiff

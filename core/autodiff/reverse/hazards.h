@@ -1,0 +1,34 @@
+// Finds where a zero adjoint could meet an infinite partial derivative, and so make a NaN of a value that the function
+// computed but did not use.
+#pragma once
+
+#include "autodiff/reverse/outline.h"
+#include "autodiff/reverse/trips.h"
+
+namespace slanglens::autodiff {
+
+class Hazards {
+public:
+    Hazards(const ir::Function* function, bool mayBeDiscarded, const Outline& outline, const LoopTrips& loops,
+            Callees& callees);
+
+    bool needsGuard(const ir::Inst* inst, size_t operand) const;
+    /// Whether the callee's backward sweep must expect a NaN that does not reach this function's result.
+    bool mayDiscardNaN(const ir::Inst* call) const { return !exposed_.contains(call) && suspect_.contains(call); }
+
+private:
+    void findSuspects(const std::vector<ir::Inst*>& insts, Callees& callees);
+    void numberPaths(const ir::Region* region, uint32_t path, const Outline& outline, const LoopTrips& loops);
+    void findExposed(const std::vector<ir::Inst*>& insts);
+    void expose(const ir::Inst* value, const ir::Inst* user);
+
+    /// Values and locals that may not be finite.
+    HashSet<const ir::Inst*> suspect_;
+    /// Values whose NaN would reach the result anyway, so that a guard would gain nothing.
+    HashSet<const ir::Inst*> exposed_;
+    /// Instructions that always run together have one number.
+    HashMap<const ir::Inst*, uint32_t> paths_;
+    uint32_t pathCount_ = 0;
+};
+
+}  // namespace slanglens::autodiff

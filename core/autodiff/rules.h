@@ -1,0 +1,35 @@
+// The derivative of each arithmetic primitive. Forward and reverse mode both come from these.
+#pragma once
+
+#include <vector>
+
+#include "ir/builder.h"
+
+namespace slanglens::autodiff {
+
+/// One use of a primitive, with the values that its partial derivatives may read.
+struct Primitive {
+    const ir::Inst* inst = nullptr;
+    std::vector<ir::Inst*> operands;
+    ir::Inst* result = nullptr;
+};
+
+/// Whether `pushForward` and `pullBack` know it.
+bool hasPrimitiveRule(ir::Op op);
+/// Whether it has no rule of its own, and is differentiated through `opt::expandComposite`.
+bool isDifferentiatedByExpansion(ir::Op op);
+/// Whether it can turn finite numbers into an infinity or a NaN.
+bool isSingular(const ir::Inst* inst);
+/// Whether the partial derivative for this operand is a constant or a choice, and so always finite.
+bool hasBoundedPartial(const ir::Inst* inst, size_t operand);
+
+/// What a tangent of one operand adds to the tangent of the result.
+ir::Inst* pushForward(ir::Builder& builder, const Primitive& primitive, size_t operand, ir::Inst* tangent);
+/// What the result's adjoint adds to the adjoint of one operand. With `guard`, a zero adjoint gives zero even when
+/// the partial derivative is not finite.
+ir::Inst* pullBack(ir::Builder& builder, const Primitive& primitive, size_t operand, ir::Inst* adjoint, bool guard);
+
+/// Whether it is a Select that only keeps a NaN from a zero derivative. Its own derivative ignores the choice.
+bool isZeroGuard(const ir::Inst* inst);
+
+}  // namespace slanglens::autodiff
