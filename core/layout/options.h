@@ -30,6 +30,8 @@ struct Options {
     /// `-fvk-bind-globals`: where the constant buffer of loose uniforms goes.
     std::optional<DescriptorSlot> globals;
     BufferLayout buffers = BufferLayout::Default;
+    /// On HLSL a parameter block takes a register space, as it does from shader model 5.1 on.
+    bool registerSpaces = true;
 };
 
 /// As `rulesFor` without options, except for a Vulkan buffer that names no layout of its own.

@@ -22,14 +22,18 @@ struct Parameter {
     std::vector<Binding> bindings;
     /// Of a parameter group: where the buffer of its plain data is, when it has any.
     std::optional<Binding> buffer;
+    /// Its type without the resources in it; null when nothing is left.
+    const ir::Type* plain = nullptr;
     /// How its plain data is laid out, and where in the enclosing struct.
     Rules rules = Rules::Std140;
     MatrixLayout matrices = MatrixLayout::ColumnMajor;
     uint64_t offset = 0;
-    /// A struct's fields; the one element of an array or a parameter group.
+    /// The fields of a struct that holds resources; the one element of such an array, or of a parameter group.
     std::vector<Parameter> parts;
 
     const Binding* binding(Slot slot) const;
+    /// Whether its plain data is in the buffer around it, and not in one of its own.
+    bool isInOuterBuffer() const { return plain != nullptr && !buffer && !binding(Slot::SpecializationConstant); }
 };
 
 /// The global parameters, or the uniform parameters of one entry point.
@@ -38,6 +42,8 @@ struct Scope {
     /// The constant buffer or the push constants that hold their plain data, when they have any.
     std::optional<Binding> buffer;
     Rules rules = Rules::Std140;
+    /// A struct with a field for each parameter that has plain data in `buffer`.
+    const ir::Type* plain = nullptr;
     /// Null for the global scope.
     ir::Function* entryPoint = nullptr;
 };

@@ -173,6 +173,16 @@ bool isParameterGroup(const Type* type) {
            type->is(OpaqueKind::ParameterBlock);
 }
 
+bool isResource(const Type* type) {
+    return type->is(TypeKind::Opaque) && type->opaque <= OpaqueKind::AccelerationStructure;
+}
+
+bool holdsResource(const Type* type) {
+    type = innermostElement(type);
+    return isResource(type) || std::any_of(type->fields.begin(), type->fields.end(),
+                                           [](const ir::Field& field) { return holdsResource(field.type); });
+}
+
 bool isWritable(const Type* resource) {
     if (resource->is(OpaqueKind::Texture)) {
         constexpr size_t accessArgument = 4;

@@ -36,6 +36,10 @@ bool isStructuredBuffer(const ir::Type* type);
 bool isByteAddressBuffer(const ir::Type* type);
 /// A constant buffer, a texture buffer or a parameter block.
 bool isParameterGroup(const ir::Type* type);
+/// Textures, samplers, buffers, acceleration structures and parameter groups.
+bool isResource(const ir::Type* type);
+/// Whether it is one, or has a field or an element that is.
+bool holdsResource(const ir::Type* type);
 /// Whether shaders can write to the buffer or the texture.
 bool isWritable(const ir::Type* resource);
 /// The type with every level of array taken off.

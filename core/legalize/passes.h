@@ -13,8 +13,7 @@ namespace slanglens::legalize {
 using TypePredicate = std::function<bool(const ir::Type*)>;
 using InstPredicate = std::function<bool(const ir::Inst*)>;
 
-/// Textures, samplers, buffers, acceleration structures and parameter groups.
-bool isResource(const ir::Type* type);
+using layout::isResource;
 
 struct ParameterOptions {
     layout::Options layout;
@@ -32,7 +31,7 @@ struct ParameterOptions {
 /// Lays the parameters out, and rewrites them as the host binds them. Uniform parameters leave the entry points.
 /// Each Uniform Global that is left has a `layout::bindingOf`, and is one of:
 /// - a resource, or an array of one dimension of them, taken out of any struct or parameter group;
-/// - a ConstantBuffer of plain data. `globalParams` and `entryPointParams` hold the loose uniforms;
+/// - a parameter group of plain data. `globalParams` and `entryPointParams` hold the loose uniforms;
 /// - a specialization constant.
 /// On Metal a parameter block stays whole, as an argument buffer. On C++, CUDA and Torch nothing is split: all
 /// global parameters become fields of the one `ConstantBuffer` `globalParams`, and entry points keep theirs.
@@ -63,7 +62,8 @@ struct VaryingOptions {
 void lowerVaryings(ir::Module& module, const VaryingOptions& options, Diagnostics& diagnostics);
 
 /// Rewrites `ByteLoad`, `ByteStore`, `ByteAddress` and `BufferLength` of byte address buffers in terms of
-/// `BufferElement`, which then points to a `uint` word of one, and a `BufferLength` that counts words.
+/// `BufferElement`, which then points to a `uint` word of one, and a `BufferLength` that counts words. A
+/// `ByteAddress` of anything but a `uint` stays.
 void lowerByteAccess(ir::Module& module);
 
 struct StorageOptions {

@@ -1,0 +1,346 @@
+// Finds room for each parameter. Explicit bindings are reserved first; the rest take the first gap that fits, in
+// the order of their declaration.
+#include "layout/program_layout.h"
+
+#include <algorithm>
+#include <charconv>
+#include <map>
+
+#include "base/diagnostics/legalize.h"
+#include "layout/slot_usage.h"
+
+namespace slanglens::layout {
+namespace {
+
+using ir::OpaqueKind;
+
+/// The slots of one kind in one space that are taken.
+class Ranges {
+public:
+    /// Gives the name of a parameter that was there already, if any.
+    Name reserve(uint32_t first, uint32_t count, Name owner) {
+        const Range range{first, uint64_t{first} + count, owner};
+        Name earlier;
+        for (const Range& other : ranges_) {
+            if (other.first < range.end && range.first < other.end) earlier = other.owner;
+        }
+        const auto startsBefore = [](const Range& left, const Range& right) { return left.first < right.first; };
+        ranges_.insert(std::upper_bound(ranges_.begin(), ranges_.end(), range, startsBefore), range);
+        return earlier;
+    }
+
+    uint32_t allocate(uint32_t count, uint32_t from = 0) {
+        uint64_t first = from;
+        for (const Range& range : ranges_) {
+            if (range.first >= first + count) break;
+            first = std::max(first, range.end);
+        }
+        reserve(static_cast<uint32_t>(first), count, {});
+        return static_cast<uint32_t>(first);
+    }
+
+private:
+    struct Range {
+        uint64_t first;
+        uint64_t end;
+        Name owner;
+    };
+    std::vector<Range> ranges_;
+};
+
+/// `register(t3, space1)`.
+struct Register {
+    char registerClass = 0;
+    uint32_t index = 0;
+    uint32_t space = 0;
+};
+
+uint32_t numberIn(std::string_view digits) {
+    uint32_t number = 0;
+    std::from_chars(digits.data(), digits.data() + digits.size(), number);
+    return number;
+}
+
+std::vector<Register> registersOf(const Parameter& parameter) {
+    std::vector<Register> registers;
+    if (parameter.annotations == nullptr) return registers;
+    for (const ir::Annotation& annotation : *parameter.annotations) {
+        if (annotation.name != "register") continue;
+        Register& found = registers.emplace_back();
+        for (const auto& argument : annotation.arguments) {
+            const std::string_view text = argument.text.text();
+            if (text.starts_with("space")) {
+                found.space = numberIn(text.substr(std::string_view("space").size()));
+            } else if (!text.empty()) {
+                found.registerClass = static_cast<char>(text[0] | ('a' - 'A'));
+                found.index = numberIn(text.substr(1));
+            }
+        }
+    }
+    return registers;
+}
+
+uint32_t integerArgument(const ir::Annotation& annotation, size_t index) {
+    return index < annotation.arguments.size() ? static_cast<uint32_t>(annotation.arguments[index].value.integer()) : 0;
+}
+
+char registerClassOf(const ir::Type* type) {
+    type = innermostElement(type);
+    if (type->is(OpaqueKind::SamplerState) || type->is(OpaqueKind::SamplerComparisonState)) return 's';
+    if (type->is(OpaqueKind::ConstantBuffer)) return 'b';
+    if (!isResource(type)) return 0;
+    return isWritable(type) ? 'u' : 't';
+}
+
+bool isRayTracing(Stage stage) { return stage >= Stage::RayGeneration && stage <= Stage::Callable; }
+
+class Allocator {
+public:
+    Allocator(ir::Module& module, const Options& options, Diagnostics& diagnostics)
+        : module_(module), options_(options), diagnostics_(diagnostics), assigner_(module, options) {}
+
+    ProgramLayout run() {
+        ProgramLayout layout;
+        layout.globals = makeScope(nullptr);
+        for (ir::Function* root : module_.roots) {
+            if (root->stage) layout.entryPoints.push_back(makeScope(root));
+        }
+        reserveExplicit(layout.globals);
+        for (Scope& scope : layout.entryPoints) reserveExplicit(scope);
+        if (needsDefaultSpace_) ranges(Slot::Space, 0).reserve(0, 1, {});
+
+        placeGlobals(layout.globals);
+        for (Scope& scope : layout.entryPoints) placeEntryPoint(scope);
+        layout.bindlessSpace = ranges(Slot::Space, 0).allocate(1);
+        return layout;
+    }
+
+private:
+    Ranges& ranges(Slot slot, uint32_t space) { return ranges_[{slot, space}]; }
+
+    Slot bufferSlotOf(const ir::Function* entryPoint) const {
+        const bool isVulkan = module_.target == Target::Spirv || module_.target == Target::Glsl;
+        if (entryPoint == nullptr || !isVulkan) return assigner_.bufferSlot();
+        return isRayTracing(*entryPoint->stage) ? Slot::ShaderRecord : Slot::PushConstant;
+    }
+
+    /// Its parameters' bindings start from zero, so they only say how much each needs.
+    Scope makeScope(ir::Function* entryPoint) {
+        Scope scope;
+        scope.entryPoint = entryPoint;
+        const Slot slot = bufferSlotOf(entryPoint);
+        scope.rules =
+            assigner_.rulesOfBuffer(module_.opaqueType(OpaqueKind::ConstantBuffer, module_.floatType(), {0}), slot);
+        for (ir::Inst* declaration : entryPoint != nullptr ? entryPoint->parameters : module_.globals) {
+            const bool isUniform = entryPoint != nullptr ? isUniformParameter(entryPoint, declaration)
+                                                         : declaration->type->space == ir::AddressSpace::Uniform;
+            if (!isUniform) continue;
+            Parameter& parameter = scope.parameters.emplace_back();
+            const bool isPointer = entryPoint == nullptr || declaration->direction != ir::Direction::In;
+            parameter.name = declaration->name;
+            parameter.type = isPointer ? declaration->type->element : declaration->type;
+            parameter.range = declaration->range;
+            parameter.declaration = declaration;
+            parameter.annotations = declaration->annotations;
+            parameter.rules = scope.rules;
+            parameter.matrices = module_.matrixLayout;
+            if (declaration->annotation("row_major") != nullptr) parameter.matrices = MatrixLayout::RowMajor;
+            if (declaration->annotation("column_major") != nullptr) parameter.matrices = MatrixLayout::ColumnMajor;
+            Cursor cursor;
+            assigner_.assign(parameter, cursor);
+            parameter.bindings = cursor.since(Cursor());
+        }
+        gatherPlainData(scope);
+        if (scope.plain != nullptr && slot == assigner_.bufferSlot()) needsDefaultSpace_ = true;
+        return scope;
+    }
+
+    void gatherPlainData(Scope& scope) {
+        std::vector<ir::Field> fields;
+        for (const Parameter& parameter : scope.parameters) {
+            if (!parameter.isInOuterBuffer()) continue;
+            fields.push_back({parameter.name, parameter.plain, -1, parameter.matrices, parameter.range, {}});
+        }
+        if (fields.empty()) return;
+        ir::Type* plain = module_.makeStruct(Name(scope.entryPoint != nullptr ? "EntryPointParams" : "GlobalParams"));
+        plain->fields = std::move(fields);
+        scope.plain = plain;
+        const TypeLayout layout = layoutOf(plain, scope.rules, module_.matrixLayout);
+        size_t index = 0;
+        for (Parameter& parameter : scope.parameters) {
+            if (parameter.isInOuterBuffer()) parameter.offset = layout.offsets[index++];
+        }
+    }
+
+    std::optional<uint32_t> shiftOf(char registerClass, uint32_t space) const {
+        std::optional<uint32_t> amount;
+        for (const RegisterShift& shift : options_.shifts) {
+            if (shift.registerClass == registerClass && shift.space.value_or(space) == space) amount = shift.amount;
+        }
+        return amount;
+    }
+
+    /// Where the source puts the parameter's slots of one kind.
+    std::optional<Binding> explicitBinding(const Parameter& parameter, Binding wanted) const {
+        const auto at = [&](uint32_t index, uint32_t space) { return Binding{wanted.slot, index, space, wanted.count}; };
+        const auto byAttribute = [&](std::string_view name, std::string_view alias) -> std::optional<Binding> {
+            const ir::Annotation* annotation = annotationOf(parameter, name, alias);
+            return annotation != nullptr ? std::optional(at(integerArgument(*annotation, 0), 0)) : std::nullopt;
+        };
+        if (wanted.slot == Slot::SpecializationConstant) return byAttribute("vk::constant_id", "constant_id");
+        if (wanted.slot == Slot::InputAttachment) {
+            return byAttribute("vk::input_attachment_index", "input_attachment_index");
+        }
+        const bool isWholeSpace = wanted.slot == Slot::Space && parameter.bindings.size() == 1;
+        const ir::Annotation* vulkan = annotationOf(parameter, "vk::binding", "gl::binding");
+        if (vulkan != nullptr && assigner_.usesDescriptors()) {
+            if (wanted.slot == Slot::Descriptor) return at(integerArgument(*vulkan, 0), integerArgument(*vulkan, 1));
+            if (isWholeSpace) return at(integerArgument(*vulkan, 1), 0);
+        }
+        for (const Register& named : registersOf(parameter)) {
+            if (isWholeSpace) return at(named.space, 0);
+            if (wanted.slot == Slot::Descriptor && named.registerClass != 0) {
+                return at(named.index + shiftOf(named.registerClass, named.space).value_or(0), named.space);
+            }
+            if (takesRegister(wanted.slot, named.registerClass)) return at(named.index, named.space);
+        }
+        return std::nullopt;
+    }
+
+    bool takesRegister(Slot slot, char registerClass) const {
+        const bool isMetal = module_.target == Target::Metal;
+        switch (slot) {
+        case Slot::ConstantBuffer: return registerClass == 'b' || (isMetal && registerClass != 's' && registerClass != 0);
+        case Slot::ShaderResource: return registerClass == 't' || (isMetal && registerClass == 'u');
+        case Slot::UnorderedAccess: return registerClass == 'u';
+        case Slot::Sampler: return registerClass == 's';
+        default: return false;
+        }
+    }
+
+    void reserveExplicit(const Scope& scope) {
+        if (scope.entryPoint == nullptr && scope.plain != nullptr && options_.globals && assigner_.usesDescriptors()) {
+            ranges(Slot::Descriptor, options_.globals->set).reserve(options_.globals->binding, 1, {});
+            ranges(Slot::Space, 0).reserve(options_.globals->set, 1, {});
+        }
+        for (const Parameter& parameter : scope.parameters) {
+            for (const Binding& wanted : parameter.bindings) {
+                const std::optional<Binding> binding = explicitBinding(parameter, wanted);
+                const bool isInSpace = wanted.slot < Slot::Space;
+                if (!binding) {
+                    needsDefaultSpace_ = needsDefaultSpace_ || isInSpace;
+                    continue;
+                }
+                const Name other =
+                    ranges(binding->slot, binding->space).reserve(binding->index, binding->count, parameter.name);
+                if (!other.empty()) diagnostics_.report(parameter.range, diag::bindingsOverlap, parameter.name, other);
+                if (isInSpace) ranges(Slot::Space, 0).reserve(binding->space, 1, {});
+                if (wanted.slot == Slot::Space) checkBlockBinding(parameter);
+            }
+        }
+    }
+
+    void checkBlockBinding(const Parameter& block) {
+        const ir::Annotation* vulkan = annotationOf(block, "vk::binding");
+        if (vulkan == nullptr || !assigner_.usesDescriptors() || integerArgument(*vulkan, 0) == 0) return;
+        diagnostics_.report(block.range, diag::blockBindingNotZero, block.name, integerArgument(*vulkan, 0));
+    }
+
+    Binding allocate(Slot slot, uint32_t count, char registerClass = 0) {
+        const uint32_t from = slot == Slot::Descriptor ? shiftOf(registerClass, 0).value_or(0) : 0;
+        return {slot, ranges(slot, 0).allocate(count, from), 0, count};
+    }
+
+    /// `automatic` finds room for the slots that the source leaves open.
+    template <typename Automatic>
+    void place(Parameter& parameter, const Automatic& automatic) {
+        Cursor cursor;
+        for (const Binding& wanted : parameter.bindings) {
+            const std::optional<Binding> binding = explicitBinding(parameter, wanted);
+            cursor[wanted.slot] = binding ? *binding : automatic(wanted);
+        }
+        assigner_.assign(parameter, cursor);
+        keepRegisterOfUnsizedArray(parameter);
+    }
+
+    /// An unsized array has a space to itself, where it may still start at any register.
+    void keepRegisterOfUnsizedArray(Parameter& array) const {
+        if (!array.type->is(ir::TypeKind::Array) || array.type->count != ir::unsized || array.parts.empty()) return;
+        for (const Register& named : registersOf(array)) {
+            for (Binding& binding : array.parts[0].bindings) {
+                if (takesRegister(binding.slot, named.registerClass)) binding.index = named.index;
+            }
+        }
+    }
+
+    void placeGlobals(Scope& scope) {
+        if (scope.plain != nullptr) {
+            scope.buffer = options_.globals && assigner_.usesDescriptors()
+                               ? Binding{Slot::Descriptor, options_.globals->binding, options_.globals->set}
+                               : allocate(assigner_.bufferSlot(), 1, 'b');
+        }
+        for (Parameter& parameter : scope.parameters) {
+            place(parameter, [&](const Binding& wanted) {
+                return allocate(wanted.slot, wanted.count, registerClassOf(parameter.type));
+            });
+        }
+    }
+
+    /// An entry point's parameters stay together, as the fields of a struct do.
+    void placeEntryPoint(Scope& scope) {
+        const Slot bufferSlot = bufferSlotOf(scope.entryPoint);
+        Cursor total;
+        if (scope.plain != nullptr) total.take(bufferSlot);
+        for (const Parameter& parameter : scope.parameters) {
+            for (const Binding& wanted : parameter.bindings) {
+                if (!explicitBinding(parameter, wanted)) total.take(wanted.slot, wanted.count);
+            }
+        }
+        Cursor next;
+        for (const Binding& wanted : total.since(Cursor())) next[wanted.slot] = allocate(wanted.slot, wanted.count);
+        if (scope.plain != nullptr) scope.buffer = next.take(bufferSlot);
+        for (Parameter& parameter : scope.parameters) {
+            place(parameter, [&](const Binding& wanted) { return next.take(wanted.slot, wanted.count); });
+        }
+    }
+
+    ir::Module& module_;
+    const Options& options_;
+    Diagnostics& diagnostics_;
+    SlotAssigner assigner_;
+    std::map<std::pair<Slot, uint32_t>, Ranges> ranges_;
+    bool needsDefaultSpace_ = false;
+};
+
+}  // namespace
+
+const Binding* Parameter::binding(Slot slot) const {
+    const auto found = std::find_if(bindings.begin(), bindings.end(), [&](const Binding& b) { return b.slot == slot; });
+    return found != bindings.end() ? &*found : nullptr;
+}
+
+ProgramLayout layoutProgram(ir::Module& module, const Options& options, Diagnostics& diagnostics) {
+    return Allocator(module, options, diagnostics).run();
+}
+
+bool isUniformParameter(const ir::Function* entryPoint, const ir::Inst* parameter) {
+    if (parameter->annotation("uniform") != nullptr) return true;
+    if (parameter->direction != ir::Direction::In) return false;
+    if (holdsResource(parameter->type)) return true;
+    // Nothing comes before a compute or a ray generation shader but the system.
+    const auto hasSemantic = [](const auto& self, const ir::Type* type) -> bool {
+        return std::any_of(type->fields.begin(), type->fields.end(), [&](const ir::Field& field) {
+            return ir::findAnnotation(field.annotations, "semantic") != nullptr || self(self, field.type);
+        });
+    };
+    const bool isFirstStage = entryPoint->stage == Stage::Compute || entryPoint->stage == Stage::RayGeneration;
+    return isFirstStage && parameter->annotation("semantic") == nullptr && !hasSemantic(hasSemantic, parameter->type);
+}
+
+bool isSpecializationConstant(const ir::Inst* global) {
+    constexpr std::array names{"vk::constant_id", "constant_id", "SpecializationConstant", "vk::specialization_constant"};
+    return global->op == ir::Op::Global &&
+           std::any_of(names.begin(), names.end(), [&](const char* name) { return global->annotation(name) != nullptr; });
+}
+
+}  // namespace slanglens::layout

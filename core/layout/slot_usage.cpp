@@ -1,0 +1,212 @@
+// Which slots each type takes on each target.
+#include "layout/slot_usage.h"
+
+#include <algorithm>
+
+namespace slanglens::layout {
+namespace {
+
+using ir::OpaqueKind;
+using ir::Type;
+using ir::TypeKind;
+
+Parameter partOf(const Parameter& whole, const Type* type) {
+    Parameter part;
+    part.type = type;
+    part.range = whole.range;
+    part.rules = whole.rules;
+    part.matrices = whole.matrices;
+    return part;
+}
+
+uint32_t times(uint32_t left, uint32_t right) {
+    return static_cast<uint32_t>(std::min<uint64_t>(uint64_t{left} * right, ir::unsized));
+}
+
+bool hasCounter(const Type* type) {
+    return type->is(OpaqueKind::AppendStructuredBuffer) || type->is(OpaqueKind::ConsumeStructuredBuffer);
+}
+
+}  // namespace
+
+Cursor::Cursor() {
+    for (size_t slot = 0; slot < slotCount; ++slot) next_[slot].slot = static_cast<Slot>(slot);
+}
+
+Binding Cursor::take(Slot slot, uint32_t count) {
+    Binding taken = (*this)[slot];
+    taken.count = count;
+    (*this)[slot].index += count;
+    return taken;
+}
+
+std::vector<Binding> Cursor::since(const Cursor& start) const {
+    std::vector<Binding> taken;
+    for (Binding binding : start.next_) {
+        binding.count = (*this)[binding.slot].index - binding.index;
+        if (binding.count != 0) taken.push_back(binding);
+    }
+    return taken;
+}
+
+const ir::Annotation* annotationOf(const Parameter& parameter, std::string_view name, std::string_view alias) {
+    if (parameter.annotations == nullptr) return nullptr;
+    const ir::Annotation* found = ir::findAnnotation(*parameter.annotations, name);
+    return found != nullptr || alias.empty() ? found : ir::findAnnotation(*parameter.annotations, alias);
+}
+
+bool SlotAssigner::usesDescriptors() const { return module_.target != Target::Hlsl && module_.target != Target::Metal; }
+
+bool SlotAssigner::holdsResourcesInMemory() const {
+    return module_.target == Target::Cpp || module_.target == Target::Cuda || module_.target == Target::Torch;
+}
+
+Rules SlotAssigner::rulesOfBuffer(const Type* group, Slot slot) const {
+    const bool isSpecial = slot == Slot::PushConstant || slot == Slot::ShaderRecord;
+    const Rules rules = rulesFor(group, module_.target, options_);
+    const bool namesLayout = !group->arguments.empty() && group->arguments[0] != 0;
+    return isSpecial && rules == Rules::Std140 && !namesLayout ? Rules::Std430 : rules;
+}
+
+const Type* SlotAssigner::plainPart(const Type* type) {
+    if (type->is(TypeKind::Array)) {
+        const Type* element = plainPart(type->element);
+        return element != nullptr && type->count != 0 ? module_.arrayType(element, type->count, type->length) : nullptr;
+    }
+    if (!type->is(TypeKind::Struct)) return isResource(type) || type->is(TypeKind::Void) ? nullptr : type;
+    if (const auto known = plainStructs_.find(type); known != plainStructs_.end()) return known->second;
+    std::vector<ir::Field> fields;
+    for (ir::Field field : type->fields) {
+        field.type = plainPart(field.type);
+        if (field.type != nullptr) fields.push_back(std::move(field));
+    }
+    const Type* plain = fields.empty() ? nullptr : type;
+    if (plain != nullptr && holdsResource(type)) {
+        Type* stripped = module_.makeStruct(Name(type->name.str() + "_data"));
+        stripped->range = type->range;
+        stripped->fields = std::move(fields);
+        plain = stripped;
+    }
+    return plainStructs_[type] = plain;
+}
+
+std::optional<Slot> SlotAssigner::specialBufferSlot(const Parameter& parameter) const {
+    if (module_.target != Target::Spirv && module_.target != Target::Glsl) return std::nullopt;
+    if (annotationOf(parameter, "vk::push_constant", "push_constant") != nullptr) return Slot::PushConstant;
+    if (annotationOf(parameter, "vk::shader_record", "shader_record") != nullptr) return Slot::ShaderRecord;
+    return std::nullopt;
+}
+
+void SlotAssigner::assign(Parameter& parameter, Cursor& cursor, uint32_t copies) {
+    const Type* type = parameter.type;
+    parameter.parts.clear();
+    parameter.bindings.clear();
+    parameter.plain = holdsResourcesInMemory() ? type : plainPart(type);
+    if (holdsResourcesInMemory()) return;
+
+    const Cursor start = cursor;
+    const std::optional<Slot> special = specialBufferSlot(parameter);
+    if (parameter.declaration != nullptr && isSpecializationConstant(parameter.declaration) &&
+        module_.target != Target::Hlsl) {
+        cursor.take(Slot::SpecializationConstant);
+    } else if (special && !isParameterGroup(type)) {
+        assignContents(parameter, type, *special, cursor, copies);
+    } else if (type->is(OpaqueKind::ParameterBlock)) {
+        assignBlock(parameter, cursor, copies);
+    } else if (isParameterGroup(type)) {
+        const bool isTexture = type->is(OpaqueKind::TextureBuffer) && module_.target == Target::Hlsl;
+        assignContents(parameter, type->element, special.value_or(isTexture ? Slot::ShaderResource : bufferSlot()),
+                       cursor, copies);
+    } else if (isResource(type)) {
+        return assignResource(parameter, cursor, copies);
+    } else if (type->is(TypeKind::Array) && holdsResource(type)) {
+        parameter.parts.push_back(partOf(parameter, type->element));
+        parameter.parts[0].annotations = parameter.annotations;
+        assign(parameter.parts[0], cursor, times(copies, type->count));
+    } else if (holdsResource(type)) {
+        assignFields(parameter, cursor, copies);
+    }
+    parameter.bindings = cursor.since(start);
+}
+
+void SlotAssigner::assignFields(Parameter& parameter, Cursor& cursor, uint32_t copies) {
+    std::vector<uint64_t> offsets;
+    if (parameter.plain != nullptr) offsets = layoutOf(parameter.plain, parameter.rules, parameter.matrices).offsets;
+    size_t plainIndex = 0;
+    for (const ir::Field& field : parameter.type->fields) {
+        Parameter& part = parameter.parts.emplace_back(partOf(parameter, field.type));
+        part.name = field.name;
+        part.annotations = &field.annotations;
+        part.matrices = matricesOf(field, parameter.matrices);
+        assign(part, cursor, copies);
+        if (part.plain != nullptr) part.offset = offsets[plainIndex++];
+    }
+}
+
+void SlotAssigner::assignContents(Parameter& group, const Type* contents, Slot slot, Cursor& cursor, uint32_t copies) {
+    if (plainPart(contents) != nullptr) {
+        const bool needsSpace = copies == ir::unsized && !usesDescriptors();
+        group.buffer = needsSpace ? Binding{slot, 0, cursor.take(Slot::Space).index, copies}
+                                  : cursor.take(slot, usesDescriptors() ? 1 : copies);
+    }
+    Parameter& element = group.parts.emplace_back(partOf(group, contents));
+    const Type* buffer = contents == group.type ? module_.opaqueType(OpaqueKind::ConstantBuffer, contents, {0}) : group.type;
+    element.rules = rulesOfBuffer(buffer, slot);
+    assign(element, cursor, copies);
+}
+
+void SlotAssigner::assignBlock(Parameter& block, Cursor& cursor, uint32_t copies) {
+    if (module_.target == Target::Metal) {
+        // An argument buffer holds its resources itself.
+        block.buffer = cursor.take(Slot::ConstantBuffer, copies);
+        return;
+    }
+    const Type* contents = block.type->element;
+    if (module_.target == Target::Hlsl && !options_.registerSpaces) {
+        return assignContents(block, contents, bufferSlot(), cursor, copies);
+    }
+    // A block of nothing but blocks takes no space of its own.
+    Cursor trial;
+    assignContents(block, contents, bufferSlot(), trial, copies);
+    const std::vector<Binding> taken = trial.since(Cursor());
+    const bool needsSpace =
+        std::any_of(taken.begin(), taken.end(), [](const Binding& binding) { return binding.slot != Slot::Space; });
+
+    Cursor inner;
+    const uint32_t space = needsSpace ? cursor.take(Slot::Space).index : 0;
+    for (size_t slot = 0; slot < slotCount; ++slot) inner[static_cast<Slot>(slot)].space = space;
+    inner[Slot::Space] = cursor[Slot::Space];
+    block.parts.clear();
+    assignContents(block, contents, bufferSlot(), inner, copies);
+    cursor[Slot::Space] = inner[Slot::Space];
+}
+
+std::vector<Slot> SlotAssigner::slotsOf(const Type* resource) const {
+    const bool isCombined = resource->is(OpaqueKind::Texture) && ir::textureInfo(resource).isCombined;
+    if (usesDescriptors()) {
+        if (resource->is(OpaqueKind::SubpassInput)) return {Slot::Descriptor, Slot::InputAttachment};
+        const bool takesTwo = hasCounter(resource) || (isCombined && module_.target == Target::Wgsl);
+        return std::vector<Slot>(takesTwo ? 2 : 1, Slot::Descriptor);
+    }
+    if (isCombined) return {Slot::ShaderResource, Slot::Sampler};
+    if (resource->is(OpaqueKind::SamplerState) || resource->is(OpaqueKind::SamplerComparisonState)) {
+        return {Slot::Sampler};
+    }
+    if (module_.target == Target::Hlsl) return {isWritable(resource) ? Slot::UnorderedAccess : Slot::ShaderResource};
+    if (resource->is(OpaqueKind::Texture) || resource->is(OpaqueKind::SubpassInput)) return {Slot::ShaderResource};
+    return std::vector<Slot>(hasCounter(resource) ? 3 : 1, Slot::ConstantBuffer);
+}
+
+void SlotAssigner::assignResource(Parameter& resource, Cursor& cursor, uint32_t copies) {
+    for (const Slot slot : slotsOf(resource.type)) {
+        if (usesDescriptors()) {
+            resource.bindings.push_back(cursor.take(slot));
+        } else if (copies == ir::unsized) {
+            resource.bindings.push_back({slot, 0, cursor.take(Slot::Space).index, copies});
+        } else {
+            resource.bindings.push_back(cursor.take(slot, copies));
+        }
+    }
+}
+
+}  // namespace slanglens::layout

@@ -1,0 +1,49 @@
+// Specializes functions on their pointer arguments, for targets that have no generic pointers.
+#include "legalize/specialize_calls.h"
+#include "opt/passes.h"
+
+namespace slanglens::legalize {
+namespace {
+
+using ir::AddressSpace;
+using ir::Inst;
+using ir::Op;
+
+bool isLogicalPointer(const ir::Type* type) {
+    return type->is(ir::TypeKind::Pointer) && type->space != AddressSpace::Device;
+}
+
+/// Whether the callee can repeat this step on the way from a global to a pointer.
+bool leadsFromGlobal(Inst* inst) {
+    if (inst->op == Op::Global) return true;
+    const bool isStep = isAddressStep(inst) || (inst->op == Op::Load && isResource(inst->type));
+    return isStep && inst->type->space != AddressSpace::Device && leadsFromGlobal(inst->operand(0));
+}
+
+}  // namespace
+
+void specializePointerArguments(ir::Module& module, PointerArguments how) {
+    const auto repeats = [how](Inst* inst) {
+        if (how == PointerArguments::ByAddressSpace) return false;
+        if (inst->op == Op::NonUniform || leadsFromGlobal(inst)) return true;
+        if (!isAddressStep(inst) || !isLogicalPointer(inst->type)) return false;
+        return how == PointerArguments::WholeVariables || inst->type->space != AddressSpace::Function;
+    };
+    const auto wants = [&](Inst* argument, const Inst* parameter) {
+        return argument->type->is(ir::TypeKind::Pointer) && (argument->type != parameter->type || repeats(argument));
+    };
+    const auto prepare = [&](ir::Function* function, bool) {
+        bool inlined = false;
+        opt::inlineCalls(module, function, [&](const Inst* call) {
+            const bool givesPointer = isLogicalPointer(call->type) && call->callee->body != nullptr;
+            inlined = inlined || givesPointer;
+            return givesPointer;
+        });
+        propagateAddressSpaces(module, function);
+        if (inlined) opt::simplify(module, function);
+    };
+    specializeCalls(module, {prepare, wants, repeats});
+    for (ir::Function* function : definedFunctions(module)) opt::removeDeadCode(function);
+}
+
+}  // namespace slanglens::legalize

@@ -1,0 +1,142 @@
+// Resources that only run time settles, such as one in an interface value or `flag ? a : b`.
+// Each becomes a `uint2`: which Global it is, and which element of that. A use switches over the Globals of its
+// type that were ever turned into such a number.
+#include <algorithm>
+
+#include "legalize/resources.h"
+#include "opt/passes.h"
+
+namespace slanglens::legalize {
+namespace {
+
+using ir::Builder;
+using ir::Inst;
+using ir::Op;
+using ir::Type;
+
+/// Whether it only moves its operands about, and never looks into them.
+bool onlyMoves(const Inst* inst) {
+    switch (inst->op) {
+    case Op::Store:
+    case Op::Construct:
+    case Op::Splat:
+    case Op::Select:
+    case Op::Call:
+    case Op::Return: return true;
+    default: return false;
+    }
+}
+
+class ChoiceLowering {
+public:
+    ChoiceLowering(ir::Module& module, const TypePredicate& isStatic)
+        : module_(module), isStatic_(isStatic), handleType_(module.vectorType(ScalarKind::UInt32, 2)) {}
+
+    void run() {
+        const std::vector<ir::Function*> functions = definedFunctions(module_);
+        for (ir::Function* function : functions) {
+            for (Inst* inst : ir::allInsts(function->body)) {
+                if (onlyMoves(inst)) numberOperands(inst);
+            }
+        }
+        for (ir::Function* function : functions) {
+            for (Inst* inst : ir::allInsts(function->body)) {
+                if (!isAddressStep(inst)) resolveOperands(inst);
+            }
+            opt::removeDeadCode(function);
+        }
+        TypeMap handles(module_, [&](const Type* type) { return isStatic_(type) ? handleType_ : nullptr; });
+        handles.applyToModule([](const Inst* inst) {
+            while (inst->op == Op::Load || inst->op == Op::ElementAddress) inst = inst->operand(0);
+            return inst->op == Op::Global && inst->type->space == ir::AddressSpace::Uniform;
+        });
+    }
+
+private:
+    void numberOperands(Inst* inst) {
+        for (size_t index = 0; index < inst->operandCount(); ++index) {
+            Inst* resource = inst->operand(index);
+            Inst* global = isStatic_(resource->type) ? globalBehind(resource) : nullptr;
+            if (global == nullptr) continue;
+            std::vector<Inst*>& candidates = candidates_[resource->type];
+            const auto number = std::find(candidates.begin(), candidates.end(), global) - candidates.begin();
+            if (static_cast<size_t>(number) == candidates.size()) candidates.push_back(global);
+            Builder builder(module_, inst);
+            Inst* address = resource->operand(0);
+            Inst* element =
+                address == global ? module_.uintConstant(0) : builder.convert(address->operand(1), ScalarKind::UInt32);
+            inst->setOperand(index, builder.construct(handleType_, {module_.uintConstant(number), element}));
+        }
+    }
+
+    /// The chosen resource that the operand is, or that it points into; otherwise null.
+    Inst* choiceBehind(const Inst* user, Inst* operand) const {
+        if (onlyMoves(user) && !isAddressStep(operand)) return nullptr;
+        while (isAddressStep(operand)) operand = operand->operand(0);
+        return isStatic_(operand->type) && globalBehind(operand) == nullptr ? operand : nullptr;
+    }
+
+    Inst* repeatSteps(Builder& builder, Inst* operand, Inst* resource) {
+        if (!isAddressStep(operand)) return resource;
+        Inst* base = repeatSteps(builder, operand->operand(0), resource);
+        Inst* copy = ir::Cloner(module_).clone(operand, builder);
+        copy->setOperand(0, base);
+        return copy;
+    }
+
+    void resolveOperands(Inst* inst) {
+        for (size_t index = 0; index < inst->operandCount(); ++index) {
+            if (Inst* choice = choiceBehind(inst, inst->operand(index))) return switchOn(inst, index, choice);
+        }
+    }
+
+    void switchOn(Inst* inst, size_t operandIndex, Inst* choice) {
+        const std::vector<Inst*> candidates = candidates_[choice->type];
+        Builder builder(module_, inst);
+        const auto component = [&](int64_t index) {
+            return builder.emit(Op::Element, module_.uintType(), {choice, module_.intConstant(index)});
+        };
+        Inst* element = component(1);
+        const bool hasResult = !inst->type->is(ir::TypeKind::Void);
+        Inst* result = hasResult ? builder.variableWith(module_.zero(inst->type), inst->name) : nullptr;
+        Inst* choose = candidates.size() > 1 ? builder.makeSwitch(component(0), candidates.size()) : nullptr;
+        for (size_t number = 0; number < candidates.size(); ++number) {
+            Builder inner = choose != nullptr ? builder.at(choose->regions[number]) : builder;
+            if (choose != nullptr) label(choose->regions[number], number);
+            Inst* address = candidates[number];
+            if (address->type->element->is(ir::TypeKind::Array)) {
+                address = inner.elementAddress(address, inner.emit(Op::NonUniform, element->type, {element}));
+            }
+            Inst* operand = repeatSteps(inner, inst->operand(operandIndex), inner.load(address));
+            Inst* copy = ir::Cloner(module_).clone(inst, inner);
+            copy->setOperand(operandIndex, operand);
+            if (hasResult) inner.store(result, copy);
+            resolveOperands(copy);
+        }
+        if (hasResult) return inst->replaceWith(builder.load(result));
+        inst->remove();
+    }
+
+    void label(ir::Region* region, size_t number) {
+        region->isDefault = number == 0;
+        if (number != 0) region->labels = module_.arena().copy(std::vector<int64_t>{static_cast<int64_t>(number)});
+    }
+
+    ir::Module& module_;
+    const TypePredicate& isStatic_;
+    const Type* handleType_;
+    HashMap<const Type*, std::vector<Inst*>> candidates_;
+};
+
+}  // namespace
+
+Inst* globalBehind(Inst* resource) {
+    if (resource->op != Op::Load) return nullptr;
+    Inst* address = resource->operand(0);
+    if (address->op == Op::ElementAddress) address = address->operand(0);
+    return address->op == Op::Global && address->type->space == ir::AddressSpace::Uniform ? address : nullptr;
+}
+
+void lowerResourceChoices(ir::Module& module, const TypePredicate& isStatic) { ChoiceLowering(module, isStatic).run(); }
+
+}  // namespace slanglens::legalize

@@ -1,0 +1,120 @@
+// Resources that the source hides: counters, the samplers of combined textures, and descriptor heaps.
+#include "base/diagnostics/legalize.h"
+#include "legalize/resources.h"
+
+namespace slanglens::legalize {
+namespace {
+
+using ir::AddressSpace;
+using ir::Builder;
+using ir::Inst;
+using ir::Op;
+using ir::OpaqueKind;
+using ir::Type;
+
+/// For each Global, another that is indexed in the same way.
+class Companions {
+public:
+    Companions(ir::Module& module, std::string_view suffix) : module_(module), suffix_(suffix) {}
+
+    Inst* load(Builder& builder, Inst* resource, const Type* type, const layout::Binding& binding) {
+        Inst* global = globalBehind(resource);
+        Inst* address = resource->operand(0);
+        Inst*& companion = companions_[global];
+        if (companion == nullptr) {
+            const Type* shape = global->type->element;
+            if (address != global) type = module_.arrayType(type, shape->count, shape->length);
+            companion = module_.addGlobal(Name(global->name.str() + suffix_), type, AddressSpace::Uniform);
+            companion->range = global->range;
+            layout::addBinding(module_, companion, binding);
+        }
+        return builder.load(address == global ? companion : builder.elementAddress(companion, address->operand(1)));
+    }
+
+private:
+    ir::Module& module_;
+    std::string suffix_;
+    HashMap<Inst*, Inst*> companions_;
+};
+
+bool isCombined(const Type* type) { return type->is(OpaqueKind::Texture) && ir::textureInfo(type).isCombined; }
+
+/// The bindings of Vulkan's mutable descriptor heap.
+uint32_t heapBinding(const Type* resource) {
+    if (resource->is(OpaqueKind::SamplerState) || resource->is(OpaqueKind::SamplerComparisonState)) return 0;
+    return isCombined(resource) ? 1 : 2;
+}
+
+}  // namespace
+
+void separateCounters(ir::Module& module, const SecondBindings& bindings, Diagnostics& diagnostics) {
+    Companions counters(module, "_counter");
+    const Type* counterType = module.opaqueType(OpaqueKind::RWStructuredBuffer, module.intType(), {0});
+    for (ir::Function* function : definedFunctions(module)) {
+        for (Inst* inst : ir::allInsts(function->body)) {
+            if (inst->op != Op::BufferCounter) continue;
+            const auto binding = bindings.find(globalBehind(inst->operand(0)));
+            if (binding == bindings.end()) {
+                diagnostics.report(inst->range, diag::bufferHasNoCounter);
+                continue;
+            }
+            Builder builder(module, inst);
+            Inst* counter = counters.load(builder, inst->operand(0), counterType, binding->second);
+            inst->replaceWith(builder.emit(Op::BufferElement, inst->type, {counter, module.intConstant(0)}));
+        }
+    }
+}
+
+void separateSamplers(ir::Module& module, const SecondBindings& bindings) {
+    Companions samplers(module, "_sampler");
+    for (ir::Function* function : definedFunctions(module)) {
+        for (Inst* inst : ir::allInsts(function->body)) {
+            const bool samples =
+                inst->op == Op::TextureSample || inst->op == Op::TextureGather || inst->op == Op::TextureQueryLod;
+            if (!samples || !isCombined(inst->operand(0)->type)) continue;
+            Inst* texture = inst->operand(0);
+            const bool compares = ir::textureInfo(texture->type).isShadow || (inst->immediate & ir::textureCompare) != 0;
+            const Type* type =
+                module.opaqueType(compares ? OpaqueKind::SamplerComparisonState : OpaqueKind::SamplerState, nullptr);
+            Builder builder(module, inst);
+            std::vector<Inst*> operands(inst->operands().begin(), inst->operands().end());
+            operands.insert(operands.begin() + 1,
+                            samplers.load(builder, texture, type, bindings.at(globalBehind(texture))));
+            module.setOperands(inst, operands);
+        }
+    }
+    TypeMap plainTextures(module, [&](const Type* type) -> const Type* {
+        if (!isCombined(type)) return nullptr;
+        constexpr size_t combinedArgument = 6;
+        std::vector<int64_t> arguments = type->arguments;
+        arguments[combinedArgument] = 0;
+        return module.opaqueType(OpaqueKind::Texture, type->element, std::move(arguments), type->name);
+    });
+    plainTextures.applyToModule();
+}
+
+void lowerDescriptorHandles(ir::Module& module, uint32_t space) {
+    HashMap<const Type*, Inst*> heaps;
+    for (ir::Function* function : definedFunctions(module)) {
+        for (Inst* inst : ir::allInsts(function->body)) {
+            // An acceleration structure's handle is its address, and needs no heap.
+            if (inst->op != Op::Convert || !isResource(inst->type) || inst->type->is(OpaqueKind::AccelerationStructure) ||
+                !inst->operand(0)->type->is(OpaqueKind::DescriptorHandle)) {
+                continue;
+            }
+            Inst*& heap = heaps[inst->type];
+            if (heap == nullptr) {
+                heap = module.addGlobal(Name("descriptorHeap"), module.arrayType(inst->type, ir::unsized),
+                                        AddressSpace::Uniform);
+                layout::addBinding(module, heap, {layout::Slot::Descriptor, heapBinding(inst->type), space});
+            }
+            Builder builder(module, inst);
+            Inst* words = builder.emit(Op::Convert, module.vectorType(ScalarKind::UInt32, 2), {inst->operand(0)});
+            Inst* index = builder.part(words, 0);
+            if (inst->operand(0)->op == Op::NonUniform) index = builder.emit(Op::NonUniform, index->type, {index});
+            inst->replaceWith(builder.load(builder.elementAddress(heap, index)));
+        }
+    }
+}
+
+}  // namespace slanglens::legalize

@@ -1,0 +1,32 @@
+// The steps of `bindParameters`.
+#pragma once
+
+#include "layout/program_layout.h"
+#include "legalize/rewrite.h"
+
+namespace slanglens::legalize {
+
+/// Specializes or inlines callees until static resources come straight from a Global wherever the source settles
+/// which one.
+void specializeOnResources(ir::Module& module, const TypePredicate& isStatic);
+
+/// The second Global of a resource that takes two bindings: a buffer's counter, a combined texture's sampler.
+using SecondBindings = HashMap<ir::Inst*, layout::Binding>;
+
+/// Replaces each parameter, all of which are Globals by now, by its resources and its plain data.
+SecondBindings splitParameters(ir::Module& module, const layout::ProgramLayout& layout, const TypePredicate& isStatic,
+                               Diagnostics& diagnostics);
+
+/// Turns the static resources that are still stored or passed into numbers, and switches on those at each use.
+void lowerResourceChoices(ir::Module& module, const TypePredicate& isStatic);
+
+/// Turns each conversion of a DescriptorHandle to a resource into an element of a heap in the set `space`.
+void lowerDescriptorHandles(ir::Module& module, uint32_t space);
+
+void separateCounters(ir::Module& module, const SecondBindings& bindings, Diagnostics& diagnostics);
+void separateSamplers(ir::Module& module, const SecondBindings& bindings);
+
+/// The Uniform Global that the value is loaded from, whole or as an element; otherwise null.
+ir::Inst* globalBehind(ir::Inst* resource);
+
+}  // namespace slanglens::legalize
