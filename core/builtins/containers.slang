@@ -3,7 +3,7 @@
 /// `N` elements of type `T`; also written `T[N]`.
 struct Array<T, let N : int> : IRWArray<T> {
     /// The number of elements.
-    int getCount() { return N; }
+    [__lowered(arrayCount)] int getCount();
     /// The element at `index`.
     __subscript(int index) -> T { get { return this[index]; } set { this[index] = newValue; } }
 }
@@ -16,10 +16,10 @@ struct __none_t {}
 
 /// Either a value of type `T`, or `none`.
 struct Optional<T> : IDefaultInitializable {
-    /// Whether it holds a value.
-    property hasValue : bool { [__lowered(optionalHasValue)] get; }
     /// The value, which is undefined when there is none.
-    property value : T { [Differentiable] [__lowered(optionalValue)] get; }
+    [__readOnly] T value;
+    /// Whether it holds a value.
+    [__readOnly] bool hasValue;
     /// Holds nothing.
     __init() { this = none; }
     /// Holds `val`.
@@ -45,14 +45,18 @@ struct Conditional<T, let hasValue : bool> {
         return none;
     }
     /// Stores the value, unless it is compiled out.
-    [mutating] void set(T value) { this = Conditional<T, hasValue>(value); }
+    [mutating] [__lowered(conditionalSet)] void set(T value);
     /// Holds `value`, unless it is compiled out.
-    [__implicit_conversion(150)] [__lowered(makeConditional)] __init(T value);
+    [__implicit_conversion(150)] __init(T value) {
+        this = __zero<Conditional<T, hasValue>>();
+        this.set(value);
+    }
     /// Holds the optional's value, unless it is compiled out.
     [__implicit_conversion(200)] __init(Optional<T> value) { this = Conditional<T, hasValue>(value.value); }
     /// Holds zeros, unless it is compiled out.
     __init() { this = __zero<Conditional<T, hasValue>>(); }
-    [__lowered(conditionalValue)] T __value();
+    // Lowering gives the struct one field when `hasValue` is true, which this reads.
+    [__lowered(conditionalGet)] T __value();
 }
 
 extension<T> Optional<T> {
@@ -65,16 +69,15 @@ extension<T> Optional<T> {
 /// A fixed sequence of values of any types, named `_0`, `_1` and so on.
 struct Tuple<each T> {
     /// Holds the values.
-    [Differentiable] [__lowered(makeTuple)] __init(expand each T values);
+    [Differentiable] [__lowered(construct)] __init(expand each T values);
 }
 
 /// A tuple of the arguments.
-[Differentiable] [__lowered(makeTuple)] Tuple<expand each T> makeTuple<each T>(expand each T v);
+[Differentiable] [__lowered(construct)] Tuple<expand each T> makeTuple<each T>(expand each T v);
 
 /// The elements of `t`, then those of `u`.
-Tuple<expand each T, expand each U> concat<each T, each U>(Tuple<expand each T> t, Tuple<expand each U> u) {
-    return makeTuple(expand each t, expand each u);
-}
+[__lowered(tupleConcat)]
+Tuple<expand each T, expand each U> concat<each T, each U>(Tuple<expand each T> t, Tuple<expand each U> u);
 
 void __refineOrder<T : IComparable>(inout int order, T a, T b) {
     if (order == 0 && !a.equals(b)) order = a.lessThan(b) ? -1 : 1;
@@ -118,4 +121,4 @@ typealias string = String;
 [__lowered(stringLength)] int __stringLength(NativeString text);
 
 /// The hash of a string literal, computed when compiling. Reflection lists the strings.
-[__lowered(getStringHash)] int getStringHash(String string);
+[__lowered(stringHash)] int getStringHash(String string);

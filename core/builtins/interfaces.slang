@@ -148,7 +148,10 @@ interface IDifferentiableFunc<TR : IDifferentiable, each TP : IDifferentiable>
 }
 
 /// What every `enum` conforms to.
-interface __EnumType {}
+interface __EnumType {
+    /// The integer type that holds the cases.
+    associatedtype __Tag;
+}
 
 // The ranks are negative so that an operator that the user wrote comes first.
 #define BINARY(bound, rank, symbol, method) \

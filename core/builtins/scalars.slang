@@ -9,7 +9,10 @@
     __init(int val);
 }
 /// A floating-point type that a cooperative matrix can hold.
-[sealed] interface IFloatingPointCoopElement : ICoopElement {}
+[sealed] interface IFloatingPointCoopElement : ICoopElement {
+    static This __fromFloat(float value);
+    float __toFloat();
+}
 /// A built-in integer or floating-point type.
 [sealed] interface __BuiltinArithmeticType : __BuiltinType, IArithmetic, ICoopElement {
     /// What no value is greater than.
@@ -97,6 +100,8 @@ struct bool : __BuiltinLogicalType, IDefaultInitializable {
         typealias Differential = Name; \
         [Differentiable] static Name dzero() { return Name(0); } \
         [Differentiable] [__op(Add)] static Name dadd(Name a, Name b); \
+        static Name __fromFloat(float value) { return Name(value); } \
+        float __toFloat() { return float(this); } \
         static Name getPi() { return Name(3.14159265358979323846l); } \
         static Name __highest() { return Name(asfloat(0x7f800000u)); } \
         static Name __lowest() { return Name(asfloat(0xff800000u)); } \

@@ -5,7 +5,7 @@
 /// The bytes of `value` as a `T`, cut short or padded with zeros.
 [__lowered(reinterpret)] T reinterpret<T, U>(U value);
 /// The value as a `T`, where the two types turn out to be the same.
-[Differentiable] [__lowered(noopCast)] T __slang_noop_cast<T, U>(U value);
+[Differentiable] [__lowered(identity)] T __slang_noop_cast<T, U>(U value);
 /// A value whose bits are all zero.
 [Differentiable] [__lowered(zero)] T __zero<T>();
 
@@ -47,11 +47,9 @@ void abort() {
 /// Ends the shader's execution with a message, formatted as by `printf`.
 void abort<each T>(NativeString format, expand each T args) {
     __target_switch {
-    case spirv: case glsl: __abort(format, expand each args);
-    default: printf(format, expand each args); abort();
+    case hlsl: case cpp: case cuda: printf(format, expand each args); abort();
     }
 }
-[__lowered(abort)] void __abort<each T>(NativeString format, expand each T args);
 
 /// Stops in the debugger, where one is attached and the target allows it.
 void debugBreak() {

@@ -1,0 +1,82 @@
+// Filtered reads of textures, with a sampler of their own or a separate one, and sampler feedback.
+#include "texture.slangh"
+
+#define LOCATION TEXEL(float) location
+#define GRADIENTS vector<float, Shape.dimensions> gradX, vector<float, Shape.dimensions> gradY
+#define TEXELS vector<T.Element, 4>
+#define FOUR_OFFSETS constexpr OFFSET offset1, constexpr OFFSET offset2, constexpr OFFSET offset3, constexpr OFFSET offset4
+
+// The immediates are the IR's `TextureOperand` bits: 1 compare, 2 bias, 4 level, 8 gradient, 16 offset, 32 offsets,
+// 64 least level, 256 component.
+#define SAMPLES(Result, name, method, plain, withOffset, ...) \
+    [__op(TextureSample, plain)] Result name(__VA_ARGS__); \
+    [__op(TextureSample, withOffset)] Result name(__VA_ARGS__, constexpr OFFSET offset); \
+    Result name(__VA_ARGS__, constexpr OFFSET offset, out uint status) HLSL_ONLY(method)
+#define CLAMPED(Result, name, method, bits, ...) \
+    [__op(TextureSample, bits)] Result name(__VA_ARGS__, constexpr OFFSET offset, float clamp); \
+    Result name(__VA_ARGS__, constexpr OFFSET offset, float clamp, out uint status) HLSL_ONLY(method)
+
+#define GATHERS(name, method, channel) \
+    TEXELS name(SAMPLER LOCATION) { return __gather(S location, channel); } \
+    TEXELS name(SAMPLER LOCATION, OFFSET offset) { return __gather(S location, offset, channel); } \
+    TEXELS name(SAMPLER LOCATION, FOUR_OFFSETS) { return __gather(S location, offset1, offset2, offset3, offset4, channel); } \
+    TEXELS name(SAMPLER LOCATION, OFFSET offset, out uint status) HLSL_ONLY(method) \
+    TEXELS name(SAMPLER LOCATION, FOUR_OFFSETS, out uint status) HLSL_ONLY(method)
+#define COMPARED_GATHERS(name, method) \
+    [__op(TextureGather, 1)] TEXELS name(COMPARER LOCATION, T.Element compareValue); \
+    [__op(TextureGather, 17)] TEXELS name(COMPARER LOCATION, T.Element compareValue, OFFSET offset); \
+    [__op(TextureGather, 33)] TEXELS name(COMPARER LOCATION, T.Element compareValue, FOUR_OFFSETS); \
+    TEXELS name(COMPARER LOCATION, T.Element compareValue, OFFSET offset, out uint status) HLSL_ONLY(method)
+#define HLSL_GATHERS(name, method) \
+    TEXELS name(COMPARER LOCATION, T.Element compareValue) HLSL_ONLY(method) \
+    TEXELS name(COMPARER LOCATION, T.Element compareValue, OFFSET offset) HLSL_ONLY(method) \
+    TEXELS name(COMPARER LOCATION, T.Element compareValue, FOUR_OFFSETS) HLSL_ONLY(method)
+
+#define SAMPLER SamplerState s,
+#define COMPARER SamplerComparisonState s,
+#define S s,
+extension<ANY_TEXTURE> TEXTURE(0, READ, 0) {
+#include "sampling.slangh"
+
+    [__op(TextureQueryLod)] float2 __queryLod(COMPARER Coords location);
+    float CalculateLevelOfDetail(COMPARER Coords location) { return __queryLod(s, location).x; }
+    float CalculateLevelOfDetailUnclamped(COMPARER Coords location) { return __queryLod(s, location).y; }
+}
+#undef SAMPLER
+#undef COMPARER
+#undef S
+
+#define SAMPLER
+#define COMPARER
+#define S
+extension<ANY_TEXTURE> TEXTURE(0, READ, 1) {
+#include "sampling.slangh"
+}
+#undef S
+
+#define FEEDBACK_KIND(Name) \
+    struct Name : ITexelElement { \
+        typealias Element = float; \
+        static const int elementCount = 1; \
+        __init(float x) {} \
+    }
+/// Feedback that records the finest mip level that was wanted.
+FEEDBACK_KIND(SAMPLER_FEEDBACK_MIN_MIP)
+/// Feedback that records each region of each mip level that was wanted.
+FEEDBACK_KIND(SAMPLER_FEEDBACK_MIP_REGION_USED)
+
+#define SAMPLED _Texture<S, __Shape2D, isArray, 0, 0, READ, 0, 0, 0> tex, SamplerState samp, vector<float, 2 + isArray> location
+#define FEEDBACK_WRITES(name, method, ...) \
+    void name<S : ITexelElement>(__VA_ARGS__) HLSL_ONLY(method) \
+    void name<S : ITexelElement>(__VA_ARGS__, float clamp) HLSL_ONLY(method)
+
+extension<T : ITexelElement, INT(isArray)> _Texture<T, __Shape2D, isArray, 0, 0, FEEDBACK, 0, 0, 0> {
+    /// Records what `Sample` would read.
+    FEEDBACK_WRITES(WriteSamplerFeedback, ".WriteSamplerFeedback", SAMPLED)
+    /// Records what `SampleBias` would read.
+    FEEDBACK_WRITES(WriteSamplerFeedbackBias, ".WriteSamplerFeedbackBias", SAMPLED, float bias)
+    /// Records what `SampleGrad` would read.
+    FEEDBACK_WRITES(WriteSamplerFeedbackGrad, ".WriteSamplerFeedbackGrad", SAMPLED, vector<float, 2 + isArray> ddx, vector<float, 2 + isArray> ddy)
+    /// Records what `SampleLevel` would read.
+    void WriteSamplerFeedbackLevel<S : ITexelElement>(SAMPLED, float lod) HLSL_ONLY(".WriteSamplerFeedbackLevel")
+}

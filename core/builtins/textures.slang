@@ -1,0 +1,250 @@
+// Textures and samplers: their types, sizes, loads and stores. Sampling is in `sampling.slang`.
+#include "descriptor.slangh"
+#include "texture.slangh"
+
+/// How a texture is filtered and addressed.
+[__type(SamplerState)] struct SamplerState : IOpaqueDescriptor {
+    DESCRIPTOR_OF(UntypedSamplerHandle, Sampler, DescriptorKind.Sampler, DescriptorAccess.Unknown)
+}
+/// A sampler that compares each texel with a reference before it filters.
+[__type(SamplerComparisonState)] struct SamplerComparisonState : IOpaqueDescriptor {
+    DESCRIPTOR_OF(UntypedSamplerHandle, Sampler, DescriptorKind.Sampler, DescriptorAccess.Unknown)
+}
+
+/// The geometry of a texture.
+[sealed] interface __ITextureShape {
+    /// The shape's number.
+    static const int flavor;
+    /// The components of a coordinate, without the array layer.
+    static const int dimensions;
+    /// The components of an offset or a size.
+    static const int planeDimensions;
+}
+/// A shape that is neither a cube nor a buffer.
+[sealed] interface __ITextureShape1D2D3D : __ITextureShape {}
+
+#define SHAPE(Name, Base, number, coordinates, plane) \
+    [__value(number)] struct Name : Base { \
+        static const int flavor = number; \
+        static const int dimensions = coordinates; \
+        static const int planeDimensions = plane; \
+    }
+SHAPE(__Shape1D, __ITextureShape1D2D3D, 1, 1, 1)
+SHAPE(__Shape2D, __ITextureShape1D2D3D, 2, 2, 2)
+SHAPE(__Shape3D, __ITextureShape1D2D3D, 3, 3, 3)
+SHAPE(__ShapeCube, __ITextureShape, 4, 3, 2)
+SHAPE(__ShapeBuffer, __ITextureShape, 5, 1, 1)
+
+/// Every kind of texture. Code names it through `Texture2D`, `RWTexture3D`, `Sampler2D` and their like.
+[__type(Texture)]
+struct _Texture<T : ITexelElement, Shape : __ITextureShape, INT(isArray), INT(isMS), INT(sampleCount), INT(access),
+                INT(isShadow), INT(isCombined), INT(format)> : IOpaqueDescriptor {
+    DESCRIPTOR_OF(
+        UntypedResourceHandle, General,
+        isCombined != 0     ? DescriptorKind.CombinedTextureSampler
+        : Shape.flavor != 5 ? DescriptorKind.Texture
+        : access == READ    ? DescriptorKind.UniformTexelBuffer
+                            : DescriptorKind.StorageTexelBuffer,
+        access == ORDERED ? DescriptorAccess.RasterizerOrdered
+        : access == WRITE ? DescriptorAccess.Write
+                          : DescriptorAccess(access))
+
+    /// A coordinate in one layer.
+    typealias Coords = vector<float, Shape.dimensions>;
+
+    [__op(TextureSize)] vector<uint, Shape.planeDimensions + isArray> __size();
+    [__op(TextureSize, 4)] vector<uint, Shape.planeDimensions + isArray> __size(uint level);
+    [__op(TextureLevels)] uint __levels();
+    [__op(TextureSamples)] uint __samples();
+    [__op(TextureLoad)] T __load(TEXEL(int) location);
+    [__op(TextureLoad, 4)] T __loadLevel(TEXEL(int) location, int level);
+    [__op(TextureLoad, 20)] T __loadLevel(TEXEL(int) location, int level, OFFSET offset);
+    [__op(TextureLoad, 128)] T __loadSample(TEXEL(int) location, int sampleIndex);
+    [__op(TextureStore)] void __store(TEXEL(int) location, T value);
+    [__op(TextureStore, 128)] void __storeSample(TEXEL(int) location, T value, int sampleIndex);
+}
+
+// The texel's coordinate, from one that ends in a level or a sample.
+#define SPLIT(location) \
+    TEXEL(int) texel; \
+    [ForceUnroll] for (int i = 0; i < Shape.dimensions + isArray; i++) texel[i] = location[i]; \
+    int last = location[Shape.dimensions + isArray];
+#define TEXEL_AND_ONE vector<int, Shape.dimensions + isArray + 1>
+
+extension<ANY_TEXTURE, INT(isCombined)> TEXTURE(0, READ, isCombined) {
+    /// The texel at a coordinate whose last component is the mip level, with no filtering.
+    T Load(TEXEL_AND_ONE location) { SPLIT(location) return __loadLevel(texel, last); }
+    T Load(TEXEL_AND_ONE location, constexpr OFFSET offset) { SPLIT(location) return __loadLevel(texel, last, offset); }
+    T Load(TEXEL_AND_ONE location, constexpr OFFSET offset, out uint status) HLSL_ONLY(".Load")
+    /// The texel of the first mip level.
+    __subscript(TEXEL(uint) location) -> T {
+        get {
+            if (Shape.flavor == 5) return __load(TEXEL(int)(location));
+            return __loadLevel(TEXEL(int)(location), 0);
+        }
+    }
+}
+
+extension<ANY_TEXTURE, INT(isCombined)> TEXTURE(1, READ, isCombined) {
+    /// One sample of a texel.
+    T Load(TEXEL(int) location, int sampleIndex) { return __loadSample(location, sampleIndex); }
+    T Load(TEXEL_AND_ONE locationAndSampleIndex) { SPLIT(locationAndSampleIndex) return __loadSample(texel, last); }
+    T Load(TEXEL(int) location, int sampleIndex, constexpr OFFSET offset) {
+        [ForceUnroll] for (int i = 0; i < Shape.planeDimensions; i++) location[i] += offset[i];
+        return __loadSample(location, sampleIndex);
+    }
+    T Load(TEXEL(int) location, int sampleIndex, constexpr OFFSET offset, out uint status) HLSL_ONLY(".Load")
+    /// A texel's first sample, or the given one.
+    __subscript(TEXEL(uint) location) -> T { get { return __loadSample(TEXEL(int)(location), 0); } }
+    __subscript(TEXEL(uint) location, int sampleIndex) -> T { get { return __loadSample(TEXEL(int)(location), sampleIndex); } }
+    /// Where a sample lies in its texel.
+    float2 GetSamplePosition(int s) HLSL_ONLY(".GetSamplePosition")
+}
+
+#define STORE void Store(TEXEL(uint) location, T newValue) { __store(TEXEL(int)(location), newValue); }
+#define READ_AND_WRITE \
+    T Load(TEXEL(int) location) { return __load(location); } \
+    T Load(TEXEL(int) location, TEXEL(int) offset) { return __load(location + offset); } \
+    T Load(TEXEL(int) location, TEXEL(int) offset, out uint status) HLSL_ONLY(".Load") \
+    STORE \
+    __subscript(TEXEL(uint) location) -> T { \
+        get { return __load(TEXEL(int)(location)); } \
+        [nonmutating] set { __store(TEXEL(int)(location), newValue); } \
+        [__op(TexelAddress)] ref; \
+    }
+
+extension<ANY_TEXTURE> TEXTURE(0, READ_WRITE, 0) {
+    /// Reads or writes one texel.
+    READ_AND_WRITE
+}
+extension<ANY_TEXTURE> TEXTURE(0, ORDERED, 0) {
+    /// Reads or writes one texel, in the order of the primitives.
+    READ_AND_WRITE
+}
+extension<ANY_TEXTURE> TEXTURE(0, WRITE, 0) {
+    /// Writes one texel.
+    STORE
+}
+extension<ANY_TEXTURE> TEXTURE(1, READ_WRITE, 0) {
+    /// One sample of a texel.
+    T Load(TEXEL(int) location, int sampleIndex) { return __loadSample(location, sampleIndex); }
+    /// One sample of a texel.
+    __subscript(TEXEL(uint) location, int sampleIndex) -> T {
+        get { return __loadSample(TEXEL(int)(location), sampleIndex); }
+        [nonmutating] set { __storeSample(TEXEL(int)(location), newValue, sampleIndex); }
+    }
+}
+
+extension<Shape : __ITextureShape1D2D3D, INT(format)> _Texture<float, Shape, 0, 0, 0, READ_WRITE, 0, 0, format> {
+    /// Adds to a texel atomically, and gives its old value.
+    float InterlockedAddF32(vector<uint, Shape.dimensions> coord, float value) { return __atomicAdd(this[coord], value); }
+    void InterlockedAddF32(vector<uint, Shape.dimensions> coord, float value, out float originalValue) {
+        originalValue = InterlockedAddF32(coord, value);
+    }
+}
+
+extension<T : ITexelElement, INT(access), INT(format)> _Texture<T, __ShapeBuffer, 0, 0, 0, access, 0, 0, format> {
+    /// The number of elements.
+    void GetDimensions(out uint dim) { dim = __size()[0]; }
+    /// The element at an index.
+    [OverloadRank(1)] T Load(int location) { return __load(location); }
+    T Load(int location, out uint status) HLSL_ONLY(".Load")
+}
+
+#define SHAPED(Shape, isArray, isMS) \
+    extension<T : ITexelElement, INT(sampleCount), INT(access), INT(isShadow), INT(isCombined), INT(format)> \
+        _Texture<T, Shape, isArray, isMS, sampleCount, access, isShadow, isCombined, format>
+
+// Each result has a type of its own, since callers mix `uint`, `int` and `float`.
+#define WITH_LEVEL(generics, parameters, assignments) \
+    void GetDimensions<EXPAND generics>(EXPAND parameters) { let size = __size(); assignments } \
+    void GetDimensions<EXPAND generics, L : NUMBER>(uint mipLevel, EXPAND parameters, out L numberOfLevels) { \
+        let size = __size(mipLevel); \
+        assignments \
+        numberOfLevels = L(__levels()); \
+    }
+#define EXPAND(...) __VA_ARGS__
+#define ONE_SIZE WITH_LEVEL((W : NUMBER), (out W width), width = W(size[0]);)
+#define TWO_SIZES(second) \
+    WITH_LEVEL((W : NUMBER, H : NUMBER), (out W width, out H second), width = W(size.x); second = H(size.y);)
+#define THREE_SIZES(third) \
+    WITH_LEVEL((W : NUMBER, H : NUMBER, D : NUMBER), (out W width, out H height, out D third), \
+               width = W(size.x); height = H(size.y); third = D(size.z);)
+
+/// The size of the first mip level; or that of a given one, and the number of levels.
+SHAPED(__Shape1D, 0, 0) { ONE_SIZE }
+/// The size of the first mip level; or that of a given one, and the number of levels.
+SHAPED(__Shape1D, 1, 0) { TWO_SIZES(elements) }
+/// The size of the first mip level; or that of a given one, and the number of levels.
+SHAPED(__Shape2D, 0, 0) { TWO_SIZES(height) }
+/// The size of the first mip level; or that of a given one, and the number of levels.
+SHAPED(__Shape2D, 1, 0) { THREE_SIZES(elements) }
+/// The size of the first mip level; or that of a given one, and the number of levels.
+SHAPED(__Shape3D, 0, 0) { THREE_SIZES(depth) }
+/// The size of a face in the first mip level; or in a given one, and the number of levels.
+SHAPED(__ShapeCube, 0, 0) { TWO_SIZES(height) }
+/// The size of a face in the first mip level; or in a given one, and the number of levels.
+SHAPED(__ShapeCube, 1, 0) { THREE_SIZES(elements) }
+
+SHAPED(__Shape2D, 0, 1) {
+    /// The size, and the number of samples in a texel.
+    void GetDimensions<W : NUMBER, H : NUMBER, S : NUMBER>(out W width, out H height, out S numberOfSamples) {
+        let size = __size();
+        width = W(size.x);
+        height = H(size.y);
+        numberOfSamples = S(__samples());
+    }
+}
+SHAPED(__Shape2D, 1, 1) {
+    /// The size, the number of layers, and the number of samples in a texel.
+    void GetDimensions<W : NUMBER, H : NUMBER, E : NUMBER, S : NUMBER>(out W width, out H height, out E elements,
+                                                                       out S numberOfSamples) {
+        let size = __size();
+        width = W(size.x);
+        height = H(size.y);
+        elements = E(size.z);
+        numberOfSamples = S(__samples());
+    }
+}
+
+/// Whether all the texels behind a sample's or a load's status were mapped.
+bool CheckAccessFullyMapped(uint status) {
+    __target_switch {
+    case hlsl: __intrinsic_asm "CheckAccessFullyMapped";
+    case spirv: return spirv_asm { OpCapability SparseResidency; result:$$bool = OpImageSparseTexelsResident $status };
+    }
+}
+
+/// The pixel of an attachment that an earlier subpass wrote.
+[__type(SubpassInput)] struct __SubpassImpl<T, INT(isMS)> {}
+extension<T> __SubpassImpl<T, 0> {
+    /// The attachment's value at this pixel.
+    T SubpassLoad() {
+        __target_switch {
+        case hlsl: __intrinsic_asm ".SubpassLoad";
+        case glsl: __intrinsic_asm "$TR(subpassLoad($0))";
+        case spirv:
+            int2 here = int2(0);
+            return spirv_asm { %texel:__sampledType(T) = OpImageRead $this $here; __truncate $$T result __sampledType(T) %texel };
+        }
+    }
+}
+extension<T> __SubpassImpl<T, 1> {
+    /// One sample of the attachment at this pixel.
+    T SubpassLoad(int sampleIndex) {
+        __target_switch {
+        case hlsl: __intrinsic_asm ".SubpassLoad";
+        case glsl: __intrinsic_asm "$TR(subpassLoad($0, $1))";
+        case spirv:
+            int2 here = int2(0);
+            return spirv_asm {
+                %texel:__sampledType(T) = OpImageRead $this $here Sample $sampleIndex;
+                __truncate $$T result __sampledType(T) %texel
+            };
+        }
+    }
+}
+/// The pixel of an attachment that an earlier subpass wrote.
+typealias SubpassInput<T = float4, INT(isMS) = 0> = __SubpassImpl<T, isMS>;
+/// The samples of a pixel of an attachment that an earlier subpass wrote.
+typealias SubpassInputMS<T = float4, INT(isMS) = 1> = __SubpassImpl<T, isMS>;
