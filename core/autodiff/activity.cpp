@@ -100,7 +100,7 @@ bool Activity::hasWork(const Inst* inst) const {
     if (inst->op == Op::Return) return inst->operandCount() > 0 && isActive(inst->operand(0));
     if (inst->op == Op::Call) {
         for (size_t i = 0; i < inst->operandCount(); ++i) {
-            if (callees_.writesArgument(inst, i) && isActiveAddress(inst->operand(i))) return true;
+            if (Callees::overwritesArgument(inst, i) && isActiveAddress(inst->operand(i))) return true;
         }
         return isActiveCall(inst);
     }

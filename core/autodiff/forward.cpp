@@ -163,7 +163,7 @@ private:
         }
         for (size_t i = 0; i < call->operandCount(); ++i) {
             if (isActive && call->callee->parameters[i]->isDifferentiable) continue;
-            if (!generator_.callees.writesArgument(call, i) || !activity_.isActiveAddress(call->operand(i))) continue;
+            if (!Callees::overwritesArgument(call, i) || !activity_.isActiveAddress(call->operand(i))) continue;
             Inst* address = tangentAddress(builder, call->operand(i));
             builder.store(address, zeroOf(builder, address->type->element));
         }

@@ -88,9 +88,19 @@ bool isTiny(const Function* function) {
     return size <= tinyBodySize;
 }
 
-bool shouldInline(const Function* callee) {
+/// Such an argument keeps its derivative across the call, which the callee's stores would clear.
+bool hasPlainInOut(Module& module, const Function* callee) {
+    const bool isDifferentiable = passesDerivatives(callee, Derivation::Backward);
+    return std::any_of(callee->parameters.begin(), callee->parameters.end(), [&](const Inst* parameter) {
+        return parameter->direction == Direction::InOut && !(isDifferentiable && parameter->isDifferentiable) &&
+               module.differentialOf(parameter->type->element) != nullptr;
+    });
+}
+
+bool shouldInline(Module& module, const Function* callee) {
     if (callee->body == nullptr || hasRule(callee)) return false;
     if (callee->result->is(TypeKind::Pointer)) return true;
+    if (hasPlainInOut(module, callee)) return false;
     if (prefersCheckpoint(callee) || prefersRecompute(callee) || callee->annotation("noinline") != nullptr)
         return false;
     const bool isDifferentiable = passesDerivatives(callee, Derivation::Backward);
@@ -127,7 +137,7 @@ Function* prepare(Generator& generator, Function* function) {
         if (inst->op != Op::Call) continue;
         generator.define(inst->callee);
         if (inst->callee != function) inst->callee = generator.primalOf(inst->callee);
-        if (inst->callee == function || !shouldInline(inst->callee)) continue;
+        if (inst->callee == function || !shouldInline(module, inst->callee)) continue;
         inst->callee = generator.prepared(inst->callee);
         opt::inlineCall(module, inst);
     }

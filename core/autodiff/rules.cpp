@@ -13,6 +13,8 @@ using namespace ir;
 namespace {
 
 constexpr int64_t zeroGuardMark = 1;
+/// The slope of `sqrt` at zero is taken at 1e-7, as slangc takes it: steep, but a zero factor still cancels it.
+constexpr double rootAtZero = 3.1622776601683794e-4;
 
 /// A value with operators, so that a rule reads as its formula.
 struct Value {
@@ -86,8 +88,9 @@ Value choiceRule(const Primitive& primitive, size_t operand, Value d) {
     case Op::Select: return operand == 1 ? d.where(x) : d.unless(x);
     case Op::Min:
     case Op::Max: {
-        const Value isFirst = x.apply(primitive.inst->op == Op::Min ? Op::Less : Op::Greater, at(1));
-        return operand == 0 ? d.where(isFirst) : d.unless(isFirst);
+        const Value wins = at(operand).apply(primitive.inst->op == Op::Min ? Op::Less : Op::Greater, at(1 - operand));
+        const Value isTie = x.apply(Op::Equal, at(1));
+        return d.with(d.builder->select(wins.inst, d.inst, (d * 0.5).where(isTie).inst));
     }
     case Op::Saturate: {
         const Value isAbove = x.is(Op::GreaterEqual, 0);
@@ -119,7 +122,7 @@ Value symmetricRule(const Primitive& primitive, size_t operand, Value d) {
     case Op::Fma: return operand == 2 ? d : d * at(1 - operand);
     case Op::Lerp: return d * (operand == 2 ? at(1) - x : isFirst ? one - at(2) : at(2));
     case Op::Abs: return d * x.apply(Op::Sign);
-    case Op::Sqrt: return d * (d.number(0.5) / result).unless(result.is(Op::Equal, 0));
+    case Op::Sqrt: return d * (d.number(0.5) / result.replaced(result.is(Op::Equal, 0), rootAtZero));
     case Op::Rsqrt: return d * (result * result * result * -0.5);
     case Op::Exp: return d * result;
     case Op::Exp2: return d * (result * std::numbers::ln2);

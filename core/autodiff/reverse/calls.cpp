@@ -29,7 +29,7 @@ public:
         const bool isActive = activity_.isActiveCall(call_);
         for (size_t i = 0; i < call_->operandCount(); ++i) {
             const bool isLost = !isActive || !activity_.isPaired(parameter(i));
-            if (isLost && reversal_.generator.callees.writesArgument(call_, i) && isActiveArgument(i)) {
+            if (isLost && Callees::overwritesArgument(call_, i) && isActiveArgument(i)) {
                 adjoints_.clearShadow(builder_, call_->operand(i));
             }
         }
