@@ -50,7 +50,14 @@ public:
     Diagnostics diagnosticsOf(sema::Module& module);
     /// The module and all that it imports, directly or not, imports first, without the built-in library.
     std::vector<sema::Module*> closureOf(sema::Module& module);
+    /// Without the built-in library.
     std::vector<sema::Module*> loadedModules();
+    /// Every file that the module has read, `#include`d ones too, each once and the primary one first.
+    std::vector<FileId> filesOf(const sema::Module& module);
+    /// The one among the module's files that is `file` or `#include`s it, or null.
+    const syntax::ParsedFile* parsedFileOf(const sema::Module& module, FileId file);
+    /// The file that an `import`, `__include` or `implementing` of the module names, or None.
+    FileId targetOf(const sema::Module& module, const syntax::Decl& reference);
 
     /// The file was edited, created or deleted.
     void fileChanged(const std::string& path);

@@ -56,7 +56,8 @@ void parseDeclarators(Parser& parser, DeclKind kind, const Expr* type, Prefix& p
         }
         decls.push_back(finishDecl(parser, decl, prefix));
     } while (parser.accept(Comma));
-    parser.expect(Semicolon);
+    // Real code leaves out the `;` of a `typedef`, and slangc lets it.
+    if (kind != DeclKind::TypeAlias || !parser.peek().startsLine || parser.at(Semicolon)) parser.expect(Semicolon);
 }
 
 const Decl* parseKeywordVariable(Parser& parser, const Prefix& prefix) {

@@ -1,0 +1,55 @@
+// Checking a whole module: its header, each body, the flow in each, and what crosses bodies.
+#include "sema/check.h"
+
+#include "base/cancellation.h"
+#include "sema/body.h"
+#include "sema/header.h"
+#include "sema/program.h"
+
+namespace slanglens::sema {
+namespace {
+
+std::optional<Stage> stageOf(const Decl& function) {
+    const syntax::Attribute* shader = function.attribute("shader");
+    if (shader == nullptr) shader = function.attribute("Shader");
+    if (shader != nullptr)
+        return shader->arguments.empty() ? std::nullopt : parseStage(shader->arguments[0]->name.text());
+    if (function.attribute("outputtopology") != nullptr && function.attribute("numthreads") != nullptr)
+        return Stage::Mesh;
+    if (function.attribute("numthreads") != nullptr || function.attribute("NumThreads") != nullptr)
+        return Stage::Compute;
+    if (function.attribute("patchconstantfunc") != nullptr) return Stage::Hull;
+    return std::nullopt;
+}
+
+}  // namespace
+
+void forEachDecl(Decl* root, const std::function<void(Decl*)>& visit) {
+    visit(root);
+    for (Decl* member : membersOf(root)) forEachDecl(member, visit);
+}
+
+Diagnostics checkModule(Module& module) {
+    checkHeader(module.root);
+    Diagnostics diagnostics;
+    forEachDecl(module.root, [&](Decl* decl) {
+        if (decl->syntax == nullptr || decl->syntax->body == nullptr) return;
+        checkCancelled();
+        const Body* body = bodyOf(decl);
+        if (body != nullptr && body->unit != &module.unit) diagnostics.append(body->unit->diagnostics);
+    });
+    // Last, because a body may be the first to need something of the header.
+    diagnostics.append(module.unit.diagnostics);
+    return diagnostics;
+}
+
+std::vector<EntryPoint> entryPointsOf(Module& module) {
+    std::vector<EntryPoint> entryPoints;
+    forEachDecl(module.root, [&](Decl* decl) {
+        if (decl->kind != DeclKind::Function) return;
+        if (const std::optional<Stage> stage = stageOf(*decl)) entryPoints.push_back({decl, *stage});
+    });
+    return entryPoints;
+}
+
+}  // namespace slanglens::sema

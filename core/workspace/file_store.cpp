@@ -1,0 +1,114 @@
+#include "workspace/file_store.h"
+
+#include <algorithm>
+
+#include "base/diagnostics/workspace.h"
+#include "builtins/library.h"
+#include "workspace/paths.h"
+
+namespace slanglens::workspace {
+namespace {
+
+size_t sharedFolders(std::string_view left, std::string_view right) {
+    const auto end = std::mismatch(left.begin(), left.end(), right.begin(), right.end()).first;
+    return static_cast<size_t>(std::count(left.begin(), end, '/'));
+}
+
+std::string describeSearch(const std::vector<std::string>& folders) {
+    constexpr size_t mostNamed = 4;
+    std::string text;
+    for (size_t index = 0; index < std::min(folders.size(), mostNamed); ++index) {
+        text += fmt::format("{}'{}'", index == 0 ? "it is not in " : " or ", folders[index]);
+    }
+    if (folders.size() > mostNamed) text += fmt::format(" or {} more folders", folders.size() - mostNamed);
+    return text + (text.empty() ? "add" : ". Add") + " its folder with -I or 'slang.additionalSearchPaths'";
+}
+
+}  // namespace
+
+FileStore::FileStore(Host& host) : host_(host) {
+    for (const auto& group : {builtins::libraryFiles(), builtins::libraryHeaders()}) {
+        for (const builtins::LibraryFile& file : group) {
+            const std::string path = std::string(builtinPrefix) + std::string(file.name);
+            files_[path] = {sources_.addFile(path, std::string(file.text))};
+        }
+    }
+}
+
+FileId FileStore::find(const std::string& path) const {
+    const auto found = files_.find(path);
+    return found != files_.end() && found->second.exists ? found->second.id : FileId::None;
+}
+
+FileId FileStore::open(const std::string& path) {
+    if (files_.contains(path)) {
+        if (find(path) == FileId::None) refresh(path);
+        return find(path);
+    }
+    std::optional<std::string> text = host_.read(path);
+    if (!text) return FileId::None;
+    const FileId id = sources_.addFile(path, std::move(*text));
+    files_[path] = {id};
+    return id;
+}
+
+FileStore::Change FileStore::refresh(const std::string& path) {
+    const auto found = files_.find(path);
+    if (found == files_.end()) return Change::CreatedOrDeleted;
+    Entry& entry = found.value();
+    std::optional<std::string> text = host_.read(path);
+    const bool existed = entry.exists;
+    entry.exists = text.has_value();
+    SourceFile& file = sources_.file(entry.id);
+    if (existed == entry.exists && (!text || *text == file.text())) return Change::Nothing;
+    file.setText(std::move(text).value_or(""));
+    return existed == entry.exists ? Change::Edited : Change::CreatedOrDeleted;
+}
+
+FileId FileStore::openIn(const std::vector<std::string>& folders, const std::vector<std::string>& paths) {
+    for (const std::string& folder : folders) {
+        for (const std::string& relative : paths) {
+            const std::string path = joinPath(folder, relative);
+            const FileId file = host_.exists(path) ? open(host_.canonical(path)) : FileId::None;
+            if (file != FileId::None) return file;
+        }
+    }
+    return FileId::None;
+}
+
+FileId FileStore::searchWorkspace(const Search& search, Diagnostics& diagnostics) {
+    const std::string& from = pathOf(search.from);
+    std::vector<std::string> matches;
+    for (const std::string& relative : search.paths) {
+        for (const std::string& match : host_.findBySuffix(from, relative)) matches.push_back(host_.canonical(match));
+    }
+    std::erase(matches, from);
+    std::sort(matches.begin(), matches.end(), [&](const std::string& left, const std::string& right) {
+        const size_t leftShared = sharedFolders(left, from);
+        const size_t rightShared = sharedFolders(right, from);
+        return leftShared != rightShared ? leftShared > rightShared : left < right;
+    });
+    matches.erase(std::unique(matches.begin(), matches.end()), matches.end());
+    if (matches.size() > 1)
+        diagnostics.report(search.where, diag::ambiguousPath, search.paths.front(), matches[0], matches[1]);
+    return matches.empty() ? FileId::None : open(matches.front());
+}
+
+FileId FileStore::search(const Search& search, const DiagnosticKind& notFound, Diagnostics& diagnostics) {
+    const std::string& from = pathOf(search.from);
+    std::vector<std::string> folders;
+    FileId file = FileId::None;
+    if (from.starts_with(builtinPrefix)) {
+        file = find(std::string(builtinPrefix) + search.paths.front());
+    } else {
+        if (!folderOf(from).empty()) folders.emplace_back(folderOf(from));
+        folders.insert(folders.end(), search.options->searchPaths.begin(), search.options->searchPaths.end());
+        file = openIn(folders, search.paths);
+        if (file == FileId::None) file = searchWorkspace(search, diagnostics);
+        if (file == FileId::None) file = openIn(search.lastFolders, search.paths);
+    }
+    if (file == FileId::None) diagnostics.report(search.where, notFound, search.paths.front(), describeSearch(folders));
+    return file;
+}
+
+}  // namespace slanglens::workspace

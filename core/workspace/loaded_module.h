@@ -1,0 +1,56 @@
+// A module as the workspace keeps it.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/hash.h"
+#include "syntax/file_tokens.h"
+#include "workspace/workspace.h"
+
+namespace slanglens::workspace {
+
+/// One file may be read as several modules: once for each set of options.
+struct ModuleKey {
+    FileId file = FileId::None;
+    const FileOptions* options = nullptr;
+    /// A file that says it implements the module, which does not include it yet.
+    FileId extraPart = FileId::None;
+    bool operator==(const ModuleKey&) const = default;
+};
+
+struct LoadedModule {
+    /// An `import`, `__include` or `implementing`.
+    struct Link {
+        const syntax::Decl* syntax = nullptr;
+        FileId target = FileId::None;
+        /// Set for an import that was found.
+        LoadedModule* imported = nullptr;
+        bool isInCycle = false;
+    };
+
+    /// The one among `files` that is `file` or includes it, or null.
+    const syntax::ParsedFile* readerOf(FileId file) const;
+
+    ModuleKey key;
+    std::vector<std::unique_ptr<syntax::ParsedFile>> files;
+    std::vector<Link> links;
+    /// Null while it is being loaded.
+    sema::Module* module = nullptr;
+    /// About `links`.
+    Diagnostics diagnostics;
+    /// The last parts of the paths that it looked for. A new or deleted file of such a name may change the result.
+    HashSet<std::string> soughtNames;
+
+    /// Whether `firstError` is up to date. It is what importers say about the module.
+    bool isChecked = false;
+    std::optional<Diagnostic> firstError;
+};
+
+bool reads(const syntax::ParsedFile& parsed, FileId file);
+/// The file's first declaration of that kind, or null.
+const syntax::Decl* findTopLevel(const syntax::ParsedFile& file, syntax::DeclKind kind);
+
+}  // namespace slanglens::workspace

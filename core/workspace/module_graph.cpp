@@ -1,0 +1,283 @@
+#include "workspace/module_graph.h"
+
+#include <algorithm>
+
+#include "base/diagnostics/common.h"
+#include "base/diagnostics/syntax.h"
+#include "base/diagnostics/workspace.h"
+#include "builtins/library.h"
+#include "sema/body.h"
+#include "sema/check.h"
+#include "workspace/paths.h"
+
+namespace slanglens::workspace {
+namespace {
+
+using syntax::DeclKind;
+using syntax::ParsedFile;
+
+constexpr size_t maxImportDepth = 2500;
+
+/// Reads one of a module's files, with the module's options.
+class FileReader final : public syntax::IncludeResolver {
+public:
+    FileReader(FileStore& store, LoadedModule& loaded) : store_(store), loaded_(loaded) {}
+
+    FileId findInclude(FileId from, std::string_view path, SourceRange where, Diagnostics& diagnostics) override {
+        loaded_.soughtNames.emplace(fileNameOf(path));
+        return store_.search({from, {std::string(path)}, loaded_.key.options, {}, where}, diag::includeNotFound,
+                             diagnostics);
+    }
+
+    syntax::PreprocessorOptions optionsFor(FileId file) {
+        const FileOptions& options = *loaded_.key.options;
+        const bool isBuiltin = store_.pathOf(file).starts_with(builtinPrefix);
+        const bool isPart = file != loaded_.key.file && !loaded_.files.empty();
+        const LanguageVersion version =
+            isPart ? loaded_.files.front()->version : options.version.value_or(LanguageVersion::Legacy);
+        return {options.macros, version, this, !isBuiltin};
+    }
+
+    std::unique_ptr<ParsedFile> parse(FileId file) {
+        return syntax::parseFile(store_.sources(), file, optionsFor(file));
+    }
+
+private:
+    FileStore& store_;
+    LoadedModule& loaded_;
+};
+
+void collect(syntax::Decls decls, DeclKind kind, std::vector<const syntax::Decl*>& found) {
+    for (const syntax::Decl* decl : decls) {
+        if (decl->kind == kind) found.push_back(decl);
+        if (decl->kind == DeclKind::Namespace) collect(decl->members, kind, found);
+    }
+}
+
+std::vector<const syntax::Decl*> declsOfKind(const ParsedFile& file, DeclKind kind) {
+    std::vector<const syntax::Decl*> found;
+    collect(file.root->members, kind, found);
+    return found;
+}
+
+Name moduleNameOf(const FileStore& store, const ParsedFile& primary) {
+    const syntax::Decl* declared = findTopLevel(primary, DeclKind::Module);
+    const bool isNamed = declared != nullptr && !declared->name.empty();
+    return Name(isNamed ? moduleKeyOf(*declared) : moduleKeyOfPath(store.pathOf(primary.file)));
+}
+
+bool importsAny(const LoadedModule& loaded, const HashSet<const LoadedModule*>& modules) {
+    return std::any_of(loaded.links.begin(), loaded.links.end(),
+                       [&](const auto& link) { return modules.contains(link.imported); });
+}
+
+}  // namespace
+
+ModuleGraph::ModuleGraph(FileStore& store) : store_(store), program_(store.sources()) {
+    auto library = std::make_unique<LoadedModule>();
+    library->key.options = &options_.emplace_back();
+    FileReader reader(store_, *library);
+    for (const builtins::LibraryFile& file : builtins::libraryFiles()) {
+        library->files.push_back(reader.parse(store_.find(std::string(builtinPrefix) + std::string(file.name))));
+    }
+    finish(std::move(library), Name("core"));
+}
+
+const FileOptions* ModuleGraph::optionsFor(FileId file) {
+    FileOptions options = store_.host().optionsFor(store_.pathOf(file));
+    const auto found = std::find(options_.begin(), options_.end(), options);
+    return found != options_.end() ? &*found : &options_.emplace_back(std::move(options));
+}
+
+LoadedModule* ModuleGraph::find(const ModuleKey& key) const {
+    const auto found =
+        std::find_if(modules_.begin(), modules_.end(), [&](const auto& loaded) { return loaded->key == key; });
+    return found != modules_.end() ? found->get() : nullptr;
+}
+
+LoadedModule& ModuleGraph::find(const sema::Module& module) const {
+    for (const auto& loaded : modules_) {
+        if (loaded->module == &module) return *loaded;
+    }
+    throw InternalError("the module is not in this workspace");
+}
+
+FileId ModuleGraph::search(LoadedModule& loaded, const ParsedFile& from, const syntax::Decl& reference) {
+    // A macro or an `#include` may have brought the declaration here from another folder.
+    const FileId written = store_.sources().resolve(reference.range).file;
+    Search search{written, pathsNamedBy(reference), loaded.key.options, {}, reference.nameRange};
+    for (const std::string& path : search.paths) loaded.soughtNames.emplace(fileNameOf(path));
+    for (const FileId file : {from.file, loaded.key.file, loading_.front()->key.file}) {
+        const std::string_view folder = folderOf(store_.pathOf(file));
+        if (!folder.empty() && file != written) search.lastFolders.emplace_back(folder);
+    }
+    const FileId target = store_.search(search, diag::moduleNotFound, loaded.diagnostics);
+    loaded.links.push_back({&reference, target});
+    return target;
+}
+
+void ModuleGraph::readPart(LoadedModule& loaded, const ParsedFile& from, const syntax::Decl& include) {
+    const FileId file = search(loaded, from, include);
+    const auto isFile = [&](const auto& parsed) { return parsed->file == file; };
+    if (file == FileId::None || std::any_of(loaded.files.begin(), loaded.files.end(), isFile)) return;
+    const ParsedFile& part = *loaded.files.emplace_back(FileReader(store_, loaded).parse(file));
+    const std::string_view partName = fileNameOf(store_.pathOf(file));
+    const Name name = moduleNameOf(store_, *loaded.files.front());
+    const syntax::Decl* implementing = findTopLevel(part, DeclKind::Implementing);
+    if (implementing == nullptr) {
+        const bool isPrimary = findTopLevel(part, DeclKind::Module) != nullptr;
+        loaded.diagnostics.report(include.nameRange, isPrimary ? diag::includedPrimaryFile : diag::missingImplementing,
+                                  partName, name);
+    } else if (const std::string key = moduleKeyOf(*implementing);
+               !(name == key) && key != moduleKeyOfPath(store_.pathOf(loaded.key.file))) {
+        loaded.diagnostics.report(include.nameRange, diag::implementsOtherModule, partName, key, name);
+    } else {
+        loaded.links.push_back({implementing, loaded.key.file});
+    }
+}
+
+void ModuleGraph::readParts(LoadedModule& loaded) {
+    FileReader reader(store_, loaded);
+    loaded.files.push_back(reader.parse(loaded.key.file));
+    if (const syntax::Decl* implementing = findTopLevel(*loaded.files.front(), DeclKind::Implementing)) {
+        loaded.diagnostics.report(implementing->nameRange, diag::ownerNotFound, implementing->name);
+        for (const std::string& path : pathsNamedBy(*implementing)) loaded.soughtNames.emplace(fileNameOf(path));
+    }
+    if (loaded.key.extraPart != FileId::None) {
+        const ParsedFile& part = *loaded.files.emplace_back(reader.parse(loaded.key.extraPart));
+        if (const syntax::Decl* implementing = findTopLevel(part, DeclKind::Implementing)) {
+            loaded.diagnostics.report(implementing->nameRange, diag::danglingPart, implementing->name,
+                                      fileNameOf(store_.pathOf(part.file)));
+            loaded.links.push_back({implementing, loaded.key.file});
+        }
+    }
+    for (size_t index = 0; index < loaded.files.size(); ++index) {
+        const ParsedFile& file = *loaded.files[index];
+        for (const syntax::Decl* include : declsOfKind(file, DeclKind::Include)) readPart(loaded, file, *include);
+    }
+}
+
+/// Each module in the cycle gets the error, so that it does not matter which was opened first.
+void ModuleGraph::reportCycle(const LoadedModule& first) {
+    const std::vector<LoadedModule*> cycle(std::find(loading_.begin(), loading_.end(), &first), loading_.end());
+    constexpr size_t mostNamed = 8;
+    for (size_t start = 0; start < cycle.size(); ++start) {
+        LoadedModule::Link& link = cycle[start]->links.back();
+        if (link.isInCycle) continue;
+        link.isInCycle = true;
+        const auto nameAt = [&](size_t step) {
+            return fileNameOf(store_.pathOf(cycle[(start + step) % cycle.size()]->key.file));
+        };
+        std::string names;
+        for (size_t step = 0; step < std::min(cycle.size(), mostNamed); ++step)
+            names += fmt::format("{} -> ", nameAt(step));
+        names += fmt::format("{}{}", cycle.size() > mostNamed ? "... -> " : "", nameAt(0));
+        cycle[start]->diagnostics.report(link.syntax->nameRange, diag::importCycle, names);
+    }
+}
+
+void ModuleGraph::import(LoadedModule& loaded, const ParsedFile& from, const syntax::Decl& decl) {
+    const ModuleKey key{search(loaded, from, decl), loaded.key.options};
+    if (key.file == FileId::None) return;
+    const auto open = std::find_if(loading_.begin(), loading_.end(),
+                                   [&](const LoadedModule* other) { return other->key.file == key.file; });
+    if (open != loading_.end()) {
+        loaded.links.back().imported = *open;
+        return reportCycle(**open);
+    }
+    if (loading_.size() >= maxImportDepth) {
+        loaded.diagnostics.report(decl.nameRange, diag::limitExceeded, "the depth of imports", maxImportDepth);
+        return;
+    }
+    LoadedModule& imported = load(key);
+    loaded.links.back().imported = &imported;
+    if (const syntax::Decl* implementing = findTopLevel(*imported.files.front(), DeclKind::Implementing)) {
+        loaded.diagnostics.report(decl.nameRange, diag::importedPart, decl.name, implementing->name);
+    }
+}
+
+LoadedModule& ModuleGraph::load(const ModuleKey& key) {
+    if (LoadedModule* found = find(key)) return *found;
+    auto loaded = std::make_unique<LoadedModule>();
+    loaded->key = key;
+    loading_.push_back(loaded.get());
+    try {
+        readParts(*loaded);
+        for (const auto& file : loaded->files) {
+            for (const syntax::Decl* decl : declsOfKind(*file, DeclKind::Import)) import(*loaded, *file, *decl);
+        }
+    } catch (...) {
+        loading_.pop_back();
+        discard([&](const LoadedModule& other) { return importsAny(other, {loaded.get()}); });
+        throw;
+    }
+    loading_.pop_back();
+    const Name name = moduleNameOf(store_, *loaded->files.front());
+    return finish(std::move(loaded), name);
+}
+
+LoadedModule& ModuleGraph::finish(std::unique_ptr<LoadedModule> loaded, Name name) {
+    std::vector<const ParsedFile*> files;
+    for (const auto& file : loaded->files) files.push_back(file.get());
+    // What is missing counts as an import that was not found, since it too might have declared any name.
+    std::vector<sema::Import> imports;
+    for (const LoadedModule::Link& link : loaded->links) {
+        if (link.syntax->kind == DeclKind::Import || link.target == FileId::None) {
+            imports.push_back({link.syntax, link.imported != nullptr ? link.imported->module : nullptr});
+        }
+    }
+    loaded->module = program_.addModule(name, std::move(files), std::move(imports));
+    return *modules_.emplace_back(std::move(loaded));
+}
+
+void ModuleGraph::discard(const std::function<bool(LoadedModule&)>& isStale) {
+    HashSet<const LoadedModule*> stale;
+    for (size_t index = 1; index < modules_.size(); ++index) {
+        if (importsAny(*modules_[index], stale) || isStale(*modules_[index])) stale.insert(modules_[index].get());
+    }
+    // In a cycle, a module comes before one that it imports.
+    for (size_t count = 0; count != stale.size();) {
+        count = stale.size();
+        for (const auto& loaded : modules_) {
+            if (importsAny(*loaded, stale)) stale.insert(loaded.get());
+        }
+    }
+    for (auto loaded = modules_.rbegin(); loaded != modules_.rend(); ++loaded) {
+        if (stale.contains(loaded->get())) program_.removeModule((*loaded)->module);
+    }
+    std::erase_if(modules_, [&](const auto& loaded) { return stale.contains(loaded.get()); });
+}
+
+bool ModuleGraph::update(LoadedModule& loaded, FileId file) {
+    FileReader reader(store_, loaded);
+    for (const auto& parsed : loaded.files) {
+        if (!reads(*parsed, file)) continue;
+        loaded.isChecked = false;
+        const auto changed = syntax::updateFile(*parsed, reader.optionsFor(parsed->file));
+        if (!changed) return false;
+        if (changed->empty()) continue;
+        sema::forEachDecl(loaded.module->root, [&](sema::Decl* decl) {
+            const syntax::Body* body =
+                decl->file == parsed.get() && decl->syntax != nullptr ? decl->syntax->body : nullptr;
+            if (body != nullptr && body->block == nullptr &&
+                std::binary_search(changed->begin(), changed->end(), body->index)) {
+                sema::discardBody(decl);
+            }
+        });
+    }
+    return true;
+}
+
+void ModuleGraph::fileEdited(FileId file) {
+    discard([&](LoadedModule& loaded) { return !update(loaded, file); });
+}
+
+void ModuleGraph::fileCreatedOrDeleted(std::string_view path) {
+    const std::string name(fileNameOf(path));
+    const auto isGone = [&](const auto& parsed) { return store_.pathOf(parsed->file) == path; };
+    discard([&](const LoadedModule& loaded) {
+        return loaded.soughtNames.contains(name) || std::any_of(loaded.files.begin(), loaded.files.end(), isGone);
+    });
+}
+
+}  // namespace slanglens::workspace

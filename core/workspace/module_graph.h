@@ -1,0 +1,53 @@
+// The loaded modules: reading them with their imports, and discarding what an edit invalidates.
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "workspace/file_store.h"
+#include "workspace/loaded_module.h"
+
+namespace slanglens::workspace {
+
+class ModuleGraph {
+public:
+    /// Loads the built-in library.
+    explicit ModuleGraph(FileStore& store);
+
+    /// The same object for equal options.
+    const FileOptions* optionsFor(FileId file);
+    LoadedModule& load(const ModuleKey& key);
+    LoadedModule* find(const ModuleKey& key) const;
+    LoadedModule& find(const sema::Module& module) const;
+    /// The built-in library first; imports before their importers.
+    const std::vector<std::unique_ptr<LoadedModule>>& modules() const { return modules_; }
+    sema::Program& program() { return program_; }
+
+    /// The store has the file's new text.
+    void fileEdited(FileId file);
+    void fileCreatedOrDeleted(std::string_view path);
+    /// Frees the modules that `isStale` picks, with their importers. The built-in library stays.
+    void discard(const std::function<bool(LoadedModule&)>& isStale);
+
+private:
+    /// Brings the module up to date after an edit, unless its header changed.
+    bool update(LoadedModule& loaded, FileId file);
+    void readParts(LoadedModule& loaded);
+    void readPart(LoadedModule& loaded, const syntax::ParsedFile& from, const syntax::Decl& include);
+    void import(LoadedModule& loaded, const syntax::ParsedFile& from, const syntax::Decl& decl);
+    void reportCycle(const LoadedModule& first);
+    FileId search(LoadedModule& loaded, const syntax::ParsedFile& from, const syntax::Decl& reference);
+    LoadedModule& finish(std::unique_ptr<LoadedModule> loaded, Name name);
+
+    FileStore& store_;
+    std::deque<FileOptions> options_;
+    std::vector<std::unique_ptr<LoadedModule>> modules_;
+    /// Each is importing the next.
+    std::vector<LoadedModule*> loading_;
+    /// Last, so that it dies before the trees that it points into.
+    sema::Program program_;
+};
+
+}  // namespace slanglens::workspace

@@ -1,0 +1,158 @@
+#include "workspace/owners.h"
+
+#include <algorithm>
+
+#include "base/diagnostics/workspace.h"
+#include "syntax/lexer.h"
+#include "workspace/paths.h"
+
+namespace slanglens::workspace {
+namespace {
+
+using syntax::Token;
+using syntax::TokenKind;
+using syntax::Word;
+
+/// Each try loads a module, and a header may have hundreds of includers.
+constexpr size_t mostTries = 8;
+constexpr size_t deepestSearch = 16;
+
+bool contains(const std::vector<std::string>& names, std::string_view name) {
+    return std::find(names.begin(), names.end(), name) != names.end();
+}
+
+std::string_view unquoted(const Token& token) { return token.text.text().substr(1, token.text.text().size() - 2); }
+
+/// Reads the name after `import` or its kin. It stays empty when the word was not that keyword.
+syntax::Decl readReference(syntax::Lexer& lexer) {
+    syntax::Decl reference;
+    std::string name;
+    Token token = lexer.nextInLine();
+    reference.isQuoted = token.kind == TokenKind::String;
+    for (; token.kind == TokenKind::Identifier || token.kind == TokenKind::Dot || token.kind == TokenKind::String;
+         token = lexer.nextInLine()) {
+        name += token.kind == TokenKind::String ? unquoted(token) : token.text.text();
+    }
+    if (token.kind == TokenKind::Semicolon || token.kind == TokenKind::EndOfLine) reference.name = Name(name);
+    return reference;
+}
+
+}  // namespace
+
+Owners::Mentions Owners::scan(const std::string& text) {
+    Mentions mentions;
+    syntax::Lexer lexer(FileId::None, text);
+    TokenKind before = TokenKind::EndOfFile;
+    for (Token token = lexer.next(); token.kind != TokenKind::EndOfFile; before = token.kind, token = lexer.next()) {
+        if (before == TokenKind::Pound && token.text == "include") {
+            const std::string_view line = lexer.restOfLine();
+            const std::string_view path = line.empty() ? line : line.substr(1, line.find_first_of("\">", 1) - 1);
+            mentions.included.emplace_back(fileNameOf(path));
+        } else if (before == TokenKind::LeftBracket) {
+            mentions.hasEntryPoint = mentions.hasEntryPoint || token.text == "shader" || token.text == "numthreads";
+        } else if (token.word >= Word::Module && token.word <= Word::Implementing) {
+            const syntax::Decl reference = readReference(lexer);
+            if (reference.name.empty()) continue;
+            if (token.word == Word::Module) mentions.module = moduleKeyOf(reference);
+            if (token.word == Word::Import) mentions.imported.push_back(moduleKeyOf(reference));
+            if (token.word == Word::Include) mentions.parts.push_back(moduleKeyOf(reference));
+            if (token.word != Word::Implementing) continue;
+            mentions.implementing = reference.name;
+            mentions.isImplementingQuoted = reference.isQuoted;
+        }
+    }
+    return mentions;
+}
+
+const Owners::Mentions& Owners::mentionsOf(const std::string& path) {
+    if (const auto found = mentions_.find(path); found != mentions_.end()) return found->second;
+    const FileId file = store_.find(path);
+    return mentions_[path] =
+               scan(file != FileId::None ? store_.sources().file(file).text() : store_.host().read(path).value_or(""));
+}
+
+void Owners::fileChanged(const std::string& path) {
+    const auto found = mentions_.find(path);
+    if (found == mentions_.end()) return chosen_.clear();
+    const Mentions before = found->second;
+    mentions_.erase(found);
+    if (mentionsOf(path) != before) chosen_.clear();
+}
+
+template <typename Predicate>
+LoadedModule* Owners::firstReaderAmong(FileId file, const std::vector<std::string>& paths, Predicate isCandidate) {
+    size_t tries = 0;
+    for (const std::string& path : paths) {
+        if (!isCandidate(mentionsOf(path))) continue;
+        const FileId candidate = store_.open(store_.host().canonical(path));
+        if (candidate == FileId::None || std::find(open_.begin(), open_.end(), candidate) != open_.end()) continue;
+        LoadedModule& loaded = moduleOf(candidate);
+        if (loaded.readerOf(file) != nullptr) return &loaded;
+        if (++tries == mostTries) break;
+    }
+    return nullptr;
+}
+
+LoadedModule* Owners::implementedBy(FileId file, const Mentions& mentions) {
+    const std::string& path = store_.pathOf(file);
+    syntax::Decl reference;
+    reference.name = mentions.implementing;
+    reference.isQuoted = mentions.isImplementingQuoted;
+    Search search{file, pathsNamedBy(reference), graph_.optionsFor(file), {}, {}};
+    for (std::string_view folder = folderOf(folderOf(path)); folder.size() > 1; folder = folderOf(folder)) {
+        search.lastFolders.emplace_back(folder);
+    }
+    Diagnostics ignored;
+    FileId named = store_.search(search, diag::moduleNotFound, ignored);
+    if (named != FileId::None && !mentionsOf(store_.pathOf(named)).implementing.empty()) named = FileId::None;
+    if (named != FileId::None) {
+        LoadedModule& loaded = graph_.load({named, graph_.optionsFor(named)});
+        if (loaded.readerOf(file) != nullptr) return &loaded;
+    }
+    // A module's file need not have the module's name.
+    const std::string module = moduleKeyOf(reference);
+    const std::string part = moduleKeyOfPath(path);
+    LoadedModule* found = firstReaderAmong(file, store_.host().workspaceFiles(path), [&](const Mentions& other) {
+        return other.module == module || contains(other.parts, part);
+    });
+    if (found != nullptr || named == FileId::None) return found;
+    return &graph_.load({named, graph_.optionsFor(named), file});
+}
+
+LoadedModule* Owners::includerOf(FileId file) {
+    const std::string& path = store_.pathOf(file);
+    std::vector<std::string> paths = store_.host().workspaceFiles(path);
+    std::sort(paths.begin(), paths.end());
+    const std::string key = moduleKeyOfPath(path);
+    const auto importsIt = [&](const std::string& other) { return contains(mentionsOf(other).imported, key); };
+    if (path.ends_with(".slang") && std::any_of(paths.begin(), paths.end(), importsIt)) return nullptr;
+    return firstReaderAmong(file, paths,
+                            [&](const Mentions& other) { return contains(other.included, fileNameOf(path)); });
+}
+
+LoadedModule& Owners::moduleOf(FileId file) {
+    if (const auto found = chosen_.find(file); found != chosen_.end()) {
+        LoadedModule& loaded = graph_.load(found->second);
+        if (loaded.readerOf(file) != nullptr) return loaded;
+    }
+    const Mentions mentions = mentionsOf(store_.pathOf(file));
+    const bool isWhole =
+        !mentions.module.empty() || (mentions.hasEntryPoint && store_.pathOf(file).ends_with(".slang"));
+    LoadedModule* owner = nullptr;
+    if (open_.size() < deepestSearch) {
+        open_.push_back(file);
+        try {
+            if (!mentions.implementing.empty()) owner = implementedBy(file, mentions);
+            if (mentions.implementing.empty() && !isWhole) owner = includerOf(file);
+        } catch (...) {
+            open_.pop_back();
+            throw;
+        }
+        open_.pop_back();
+    }
+    if (owner == nullptr) owner = &graph_.load({file, graph_.optionsFor(file)});
+    chosen_[file] = owner->key;
+    return *owner;
+}
+
+}  // namespace slanglens::workspace

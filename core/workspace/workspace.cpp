@@ -1,0 +1,106 @@
+#include "workspace/workspace.h"
+
+#include <algorithm>
+
+#include "workspace/module_diagnostics.h"
+#include "workspace/owners.h"
+#include "workspace/paths.h"
+
+namespace slanglens::workspace {
+namespace {
+
+void appendClosure(sema::Module* module, HashSet<sema::Module*>& seen, std::vector<sema::Module*>& closure) {
+    if (module == nullptr || !seen.insert(module).second) return;
+    for (const sema::Import& import : module->imports) appendClosure(import.module, seen, closure);
+    closure.push_back(module);
+}
+
+}  // namespace
+
+struct Workspace::State {
+    explicit State(Host& host) : store(host) {}
+
+    std::string canonical(const std::string& path) {
+        return path.starts_with(builtinPrefix) ? path : store.host().canonical(path);
+    }
+
+    FileStore store;
+    ModuleGraph graph{store};
+    Owners owners{store, graph};
+};
+
+Workspace::Workspace(Host& host) : state_(std::make_unique<State>(host)) {}
+
+Workspace::~Workspace() = default;
+
+sema::Module* Workspace::moduleOf(const std::string& path) {
+    if (path.starts_with(builtinPrefix)) return findFile(path) != FileId::None ? program().core() : nullptr;
+    const FileId file = state_->store.open(state_->canonical(path));
+    return file != FileId::None ? state_->owners.moduleOf(file).module : nullptr;
+}
+
+Diagnostics Workspace::diagnosticsOf(sema::Module& module) {
+    return collectDiagnostics(sources(), state_->graph.find(module));
+}
+
+std::vector<sema::Module*> Workspace::closureOf(sema::Module& module) {
+    HashSet<sema::Module*> seen{program().core()};
+    std::vector<sema::Module*> closure;
+    appendClosure(&module, seen, closure);
+    return closure;
+}
+
+std::vector<sema::Module*> Workspace::loadedModules() {
+    std::vector<sema::Module*> modules;
+    for (const auto& loaded : state_->graph.modules()) {
+        if (loaded->module != program().core()) modules.push_back(loaded->module);
+    }
+    return modules;
+}
+
+std::vector<FileId> Workspace::filesOf(const sema::Module& module) {
+    std::vector<FileId> files;
+    HashSet<FileId> seen{FileId::None};
+    for (const auto& parsed : state_->graph.find(module).files) {
+        if (seen.insert(parsed->file).second) files.push_back(parsed->file);
+        for (const syntax::IncludeRecord& include : parsed->tokens->record.includes) {
+            if (seen.insert(include.target).second) files.push_back(include.target);
+        }
+    }
+    return files;
+}
+
+const syntax::ParsedFile* Workspace::parsedFileOf(const sema::Module& module, FileId file) {
+    return state_->graph.find(module).readerOf(file);
+}
+
+FileId Workspace::targetOf(const sema::Module& module, const syntax::Decl& reference) {
+    for (const LoadedModule::Link& link : state_->graph.find(module).links) {
+        if (link.syntax == &reference) return link.target;
+    }
+    return FileId::None;
+}
+
+void Workspace::fileChanged(const std::string& path) {
+    if (path.starts_with(builtinPrefix)) return;
+    const std::string canonical = state_->canonical(path);
+    const FileStore::Change change = state_->store.refresh(canonical);
+    if (change == FileStore::Change::Nothing) return;
+    state_->owners.fileChanged(canonical);
+    if (change == FileStore::Change::Edited) return state_->graph.fileEdited(state_->store.find(canonical));
+    state_->owners.reset();
+    state_->graph.fileCreatedOrDeleted(canonical);
+}
+
+void Workspace::reset() {
+    state_->owners.reset();
+    state_->graph.discard([](const LoadedModule&) { return true; });
+}
+
+FileId Workspace::findFile(const std::string& path) { return state_->store.find(state_->canonical(path)); }
+
+SourceManager& Workspace::sources() { return state_->store.sources(); }
+
+sema::Program& Workspace::program() { return state_->graph.program(); }
+
+}  // namespace slanglens::workspace
