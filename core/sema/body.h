@@ -48,6 +48,12 @@ LookupResult checkCallableName(Decl* site, const syntax::Expr* name);
 /// Null when none fits or several do.
 DeclRef chooseOverload(Decl* site, const LookupResult& candidates, std::span<const SignatureParameter> arguments);
 
+/// For synthesized syntax: an expression that means this type, constant, global or callable. A method's `this` is
+/// that of the function around the expression.
+const syntax::Expr* quoteTerm(Unit& unit, const Term* term);
+/// Likewise `base.member`, with no lookup. The base is a value, or null for a static member.
+const syntax::Expr* quoteMember(Unit& unit, const syntax::Expr* base, const Found& member);
+
 /// What an editor needs to know at a cursor, which only the checker sees.
 struct Probe {
     FileId file = FileId::None;

@@ -33,7 +33,7 @@ enum class ExprKind : uint8_t {
     CallValue,  ///< the `functype` value `[0]` with `[1]...`
     /// The property or subscript `term`, with operands as for a Call. The reader picks the accessor.
     Storage,
-    DefaultArgument,  ///< `initializerOf(decl)`, a parameter, with the arguments of the callable `term` substituted
+    DefaultArgument,  ///< `initializerOf(decl)`, a parameter or a field, with the arguments of the Ref `term`
     Unary,            ///< built-in `UnaryOp(op)`
     /// Built-in `BinaryOp(op)`. Both operands have one type, except a shift's component types and a pointer's offset.
     Binary,
@@ -47,13 +47,18 @@ enum class ExprKind : uint8_t {
     Sequence,  ///< each operand in order; its value is the last one's
     /// Evaluates `[0]` into the temporary `decl`, then `[1]`. When `op` is 1, `decl` is another name for the place.
     /// The temporary lasts to the end of the enclosing statement's block, since Opened types may name it.
+    /// It is a place when `[1]` is one.
     Let,
     /// Between built-in scalars, vectors and matrices (by component, with splatting and truncation), enums and
     /// integers, pointers and integers, arrays, a type and one that a constraint says it equals, anything and
-    /// `void`, and from an interface value to a base interface. Generic instances of these too.
+    /// `void`, and from an interface value to a base interface. Generic instances of these too. Also from a
+    /// lambda that captures nothing to its `functype`.
     Convert,
     Construct,  ///< a vector or a matrix from scalars, vectors and matrices of its component type, laid end to end
-    Aggregate,  ///< a struct (its base first), an array, a tuple or a pack, from one operand for each part
+    /// A struct (its base first), an array, a tuple or a pack, from one operand for each part. An operand that is
+    /// a pack gives a part for each element, except in a struct. Missing elements of an array are Default.
+    /// As an `out` or `inout` pack, its operands are places.
+    Aggregate,
     Some,       ///< an `Optional` that holds `[0]`
     /// `[0]` as an interface value. `term` is its witness, or a Pack of them for a conjunction. An Opened type's
     /// value goes back to its interface this way too.
@@ -64,6 +69,7 @@ enum class ExprKind : uint8_t {
     As,        ///< `[0]` as the `Optional` that is the expression's type
     Each,      ///< the current element of the pack or tuple `[0]`
     Expand,    ///< a pack of `[0]` for each element; `term` is a Pack of the type packs that drive it
+    PackQuery,  ///< `PackQuery(op)` of the pack or tuple `[0]`
     NoDiff,    ///< `no_diff [0]`
     Try,       ///< the Call `[0]`, whose error goes to the enclosing Catch or to the caller
     SpirvAsm,  ///< `syntax->asmOperands`, with an operand for each that has an `expr`. A type's is a Zero of it
@@ -96,7 +102,7 @@ enum class StmtKind : uint8_t {
     Loop,
     CompileTimeFor,  ///< `body` with the local `decl` from `expr` up to `step`, unrolled
     Switch,          ///< `expr`; `statements` are Cases, which fall through
-    Case,            ///< `labels` (constant terms), `isDefault`, `statements`
+    Case,            ///< `labels` (constant terms, Int64 when known), `isDefault`, `statements`
     TargetSwitch,    ///< `statements` are Cases with `names` or `isDefault`, which do not fall through
     StageSwitch,
     IntrinsicAsm,  ///< `names[0]` is the text, `arguments` follow it. It returns from the function

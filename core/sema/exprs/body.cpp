@@ -1,0 +1,179 @@
+// The checker's entry points.
+#include "sema/body.h"
+
+#include <algorithm>
+#include <memory>
+
+#include "sema/exprs/conversions.h"
+#include "sema/exprs/expressions.h"
+#include "sema/exprs/construction.h"
+#include "sema/exprs/generics.h"
+#include "sema/exprs/overloads.h"
+#include "sema/exprs/statements.h"
+#include "sema/exprs/variables.h"
+
+namespace slanglens::sema {
+namespace {
+
+using exprs::Context;
+using exprs::Operand;
+
+/// Adds the hints for tokens that have none yet. A token keeps its first hint, so parsing again always ends.
+bool addHints(std::vector<syntax::ParseHint>& hints, const std::vector<syntax::ParseHint>& more) {
+    const size_t before = hints.size();
+    for (const syntax::ParseHint& hint : more) {
+        const auto isSameToken = [&](const syntax::ParseHint& known) { return known.token == hint.token; };
+        if (std::none_of(hints.begin(), hints.end(), isSameToken)) hints.push_back(hint);
+    }
+    return hints.size() > before;
+}
+
+Body* checkBlock(Context& context, Decl* function, const syntax::Stmt& block) {
+    Body* body = context.unit.arena.make<Body>(Body{&context.unit, function});
+    context.body = body;
+    exprs::Frame frame = exprs::frameFor(function);
+    body->root = exprs::checkFunctionBody(context, frame, block);
+    return body;
+}
+
+/// A body with the unit that holds it.
+struct Attempt {
+    std::unique_ptr<Unit> unit;
+    Body* body = nullptr;
+    bool wantsAnotherParse = false;
+};
+
+Attempt parseAndCheck(Decl* function, std::vector<syntax::ParseHint>& hints, const Probe* probe) {
+    Attempt attempt{std::make_unique<Unit>(function->program())};
+    Unit& unit = *attempt.unit;
+    const syntax::Stmt* block = syntax::parseBody(*function->file, *function->syntax->body, hints, unit.arena, unit.diagnostics);
+    Context context(unit, function);
+    context.probe = probe;
+    attempt.body = checkBlock(context, function, *block);
+    attempt.wantsAnotherParse = addHints(hints, context.hints);
+    return attempt;
+}
+
+Attempt checkWithHints(Decl* function, std::vector<syntax::ParseHint>& hints) {
+    constexpr int attemptLimit = 16;
+    for (int attempts = 1;; ++attempts) {
+        Attempt attempt = parseAndCheck(function, hints, nullptr);
+        if (!attempt.wantsAnotherParse || attempts == attemptLimit) return attempt;
+    }
+}
+
+/// Null when it is inferred. The declaration's own type waits for the initializer when it is an unsized array.
+Type declaredTypeOf(Context& context, Decl* variable) {
+    const syntax::Expr* written = variable->syntax->type;
+    if (variable->kind != DeclKind::Variable) return typeOf(variable);
+    if (written == nullptr) return nullptr;
+    if (written->kind != syntax::ExprKind::Index || written->operands.size() != 1) return typeOf(variable);
+    return exprs::checkTypeName(context, written);
+}
+
+}  // namespace
+
+Body* bodyOf(Decl* function) {
+    if (function->body != nullptr) return function->body;
+    if (function->syntax == nullptr || function->syntax->body == nullptr) return nullptr;
+    ++function->program().bodiesChecked;
+    if (const syntax::Stmt* block = function->syntax->body->block) {
+        Context context(*function->unit, function);
+        function->body = checkBlock(context, function, *block);
+        return function->body;
+    }
+    std::vector<syntax::ParseHint> hints;
+    Attempt attempt = checkWithHints(function, hints);
+    function->body = attempt.body;
+    function->body->unit = attempt.unit.release();
+    return function->body;
+}
+
+void discardBody(Decl* function) {
+    if (function->body == nullptr || function->body->unit == function->unit) return;
+    const std::unique_ptr<Unit> dying(std::exchange(function->body, nullptr)->unit);
+}
+
+const Expr* initializerOf(Decl* variable) {
+    if (variable->body != nullptr) return variable->body->root->expr;
+    if (variable->syntax == nullptr || variable->syntax->initializer == nullptr) return nullptr;
+    Context context(*variable->unit, variable);
+    // An initializer that needs itself finds an error. The declaration's cycle is reported with its type or value.
+    exprs::rememberInitializer(variable, context.error(variable->range));
+    const Type declared = declaredTypeOf(context, variable);
+    const Expr* value = exprs::coerceInitializer(context, exprs::check(context, variable->syntax->initializer), declared);
+    exprs::rememberInitializer(variable, value);
+    return value;
+}
+
+Type checkType(Decl* site, const syntax::Expr* type) {
+    Context context(*site->unit, site);
+    return exprs::checkTypeName(context, type);
+}
+
+const Term* checkTerm(Decl* site, const syntax::Expr* expr) {
+    Context context(*site->unit, site);
+    return exprs::toTerm(context, exprs::check(context, expr));
+}
+
+const Expr* checkExpr(Decl* site, const syntax::Expr* expr, Type expected) {
+    Context context(*site->unit, site);
+    return exprs::coerceInitializer(context, exprs::check(context, expr), expected);
+}
+
+bool convertsImplicitly(Decl* site, Type from, Type to) {
+    Context context(*site->unit, site);
+    return exprs::conversionCost(context, exprs::placeholder(context, from), to) < exprs::cost::impossible;
+}
+
+LookupResult checkCallableName(Decl* site, const syntax::Expr* name) {
+    Context context(*site->unit, site);
+    const Operand operand = exprs::check(context, name);
+    if (operand.isType()) return exprs::constructorsOf(context, operand.type, {}).candidates;
+    if (!operand.isGroup()) {
+        if (!operand.isError()) context.report(name->range, diag::notCallable, exprs::describe(operand));
+        return {};
+    }
+    if (!operand.group->hasWritten) return operand.group->candidates;
+    LookupResult fitting;
+    for (Found found : operand.group->candidates) {
+        std::vector<const Term*> arguments;
+        if (!exprs::placeWrittenArguments(context, found, operand.group->written, arguments)) continue;
+        arguments.erase(std::find(arguments.begin(), arguments.end(), nullptr), arguments.end());
+        found.outerArguments = site->unit->arena.copy(arguments);
+        fitting.push_back(found);
+    }
+    return fitting;
+}
+
+DeclRef chooseOverload(Decl* site, const LookupResult& candidates, std::span<const SignatureParameter> arguments) {
+    Context context(*site->unit, site);
+    const exprs::Trial trial(context);
+    exprs::Group group;
+    group.candidates = candidates;
+    std::vector<Operand> values;
+    for (const SignatureParameter& argument : arguments) {
+        const Type type = withoutNoDiff(argument.type);
+        for (const Type part : type->kind == TermKind::Pack ? type->arguments : Terms(&type, 1)) {
+            values.emplace_back(exprs::placeholder(context, part));
+        }
+    }
+    const exprs::OverloadResolver resolver(context, group, values);
+    return resolver.best() != nullptr ? resolver.best()->callable : nullptr;
+}
+
+void probeBody(Decl* function, const Probe& probe) {
+    if (function->syntax == nullptr || function->syntax->body == nullptr || function->syntax->body->block != nullptr) return;
+    std::vector<syntax::ParseHint> hints;
+    parseAndCheck(function, hints, &probe);
+}
+
+void probeExpr(Decl* site, const syntax::Expr* expr, const Probe& probe) {
+    Unit unit(site->program());
+    Context context(unit, site);
+    context.probe = &probe;
+    const exprs::Scope scope(context, expr->range);
+    exprs::check(context, expr);
+}
+
+}  // namespace slanglens::sema

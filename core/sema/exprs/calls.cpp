@@ -1,0 +1,292 @@
+#include "sema/exprs/calls.h"
+
+#include <algorithm>
+
+#include "sema/differentiation.h"
+#include "sema/exprs/construction.h"
+#include "sema/exprs/conversions.h"
+#include "sema/exprs/expressions.h"
+#include "sema/exprs/generics.h"
+#include "sema/exprs/members.h"
+#include "sema/exprs/names.h"
+#include "sema/exprs/overloads.h"
+#include "sema/exprs/packs.h"
+#include "sema/exprs/variables.h"
+
+namespace slanglens::sema::exprs {
+namespace {
+
+/// The same place as another type, so that what the callee writes is converted back.
+const Expr* passPlace(Context& context, const Operand& argument, Type type) {
+    const Expr* place = toValue(context, argument);
+    if (place->type->hasError || type->hasError) return place;
+    if (!place->isMutable) return context.fail(argument.range, diag::argumentNotAssignable, whyImmutable(place));
+    context.markWritten(place);
+    if (place->type == type) return place;
+    if (const Expr* base = toBase(context, place, type)) return base;
+    if (isInterfaceType(type)) {
+        if (place->type->kind == TermKind::Opened && place->kind == ExprKind::Open) return place->operands[0];
+        return context.fail(argument.range, diag::concreteInterfaceOutput, toString(type), toString(place->type));
+    }
+    const Shape from = shapeOf(place->type);
+    const Shape to = shapeOf(type);
+    const bool areIntegers =
+        familyOf(context, from.component) == Family::Integer && familyOf(context, to.component) == Family::Integer;
+    const bool converts = isSameType(context, place->type, type) || is(type, BuiltinType::Array) ||
+                          (from.hasSizeOf(to) && (areIntegers || from.component == to.component));
+    if (!converts) {
+        return context.fail(argument.range, diag::argumentNotAssignable, ", of type '" + toString(type) + "'");
+    }
+    Expr* converted = context.make(ExprKind::Convert, type, place->range, {place});
+    converted->isMutable = true;
+    return converted;
+}
+
+const Expr* pass(Context& context, const Operand& argument, Type type, Direction direction) {
+    type = withoutNoDiff(type);
+    // A `__ref` parameter may only read, so it also takes what cannot be assigned to.
+    const bool isReadOnlyReference = direction == Direction::Ref && argument.isValue() && !argument.value->isMutable &&
+                                     argument.value->kind != ExprKind::Literal;
+    if (!isWritten(direction) || isReadOnlyReference) return coerce(context, argument, type);
+    return passPlace(context, argument, type);
+}
+
+const Expr* passPack(Context& context, Operands arguments, const SignatureParameter& parameter, SourceRange range) {
+    const Type pack = withoutNoDiff(parameter.type);
+    if (pack->kind != TermKind::Pack) return pass(context, arguments[0], pack, parameter.direction);
+    std::vector<const Expr*> elements;
+    for (const Operand& argument : arguments) {
+        elements.push_back(pass(context, argument, (*pack)[elements.size()], parameter.direction));
+    }
+    Expr* aggregate = context.make(ExprKind::Aggregate, pack, range, elements);
+    aggregate->isMutable = isWritten(parameter.direction);
+    return aggregate;
+}
+
+const Expr* passSelf(Context& context, const Group& group, const Candidate& chosen, SourceRange range) {
+    const Expr* self = selfFor(context, group, chosen.found, range);
+    const Direction direction = chosen.signature.self->direction;
+    if (direction != Direction::InOut || self->type->hasError || chosen.found.decl->kind == DeclKind::Subscript) return self;
+    const bool isClass = isRefTo(self->type, DeclKind::Struct) && self->type->decl->syntax != nullptr &&
+                         self->type->decl->syntax->kind == syntax::DeclKind::Class;
+    if (!self->isMutable && !isClass) context.report(range, diag::mutatingOnImmutable, group.name, whyImmutable(self));
+    context.markWritten(self);
+    return self;
+}
+
+/// The value before the dot with a zero derivative, for the derivative of a method whose `this` has one.
+const Expr* pairedSelf(Context& context, const Group& group, const Candidate& chosen, SourceRange range) {
+    const Operand self = selfFor(context, group, chosen.found, range);
+    const SignatureParameter& parameter = chosen.signature.parameters[0];
+    const Type differential = differentialOf(context.site, self.type);
+    if (differential == nullptr) return coerce(context, self, parameter.type);
+    const std::array<Operand, 2> parts{self, context.make(ExprKind::Zero, differential, range)};
+    const Expr* pair = construct(context, parameter.type, parts, {}, range);
+    if (!isWritten(parameter.direction)) return pair;
+    Decl* temporary = context.makeTemporary(pair->type, range);
+    return context.let(temporary, pair, context.local(temporary, pair->type, range, true));
+}
+
+const Expr* callFunctionValue(Context& context, const Expr* function, Operands arguments, SourceRange range) {
+    const Terms parameters = function->type->arguments.subspan(1);
+    if (parameters.size() != arguments.size()) {
+        return context.fail(range, diag::callArity, toString(function->type), parameters.size(), arguments.size());
+    }
+    std::vector<const Expr*> operands{function};
+    for (size_t i = 0; i < arguments.size(); ++i) operands.push_back(coerce(context, arguments[i], parameters[i]));
+    return context.make(ExprKind::CallValue, (*function->type)[0], range, operands);
+}
+
+/// `Pair(1, 2.0)` infers the arguments of `Pair` as if they were its constructors'.
+const Expr* constructGeneric(Context& context, const Group& type, Operands arguments, SourceRange range) {
+    const Found& generic = type.candidates.front();
+    if (generic.decl->kind == DeclKind::Struct && !arguments.empty()) {
+        Group constructors = constructorsOf(context, selfRef(generic.decl), type.nameRange);
+        std::erase_if(constructors.candidates, [&](const Found& found) { return found.decl->parent != generic.decl; });
+        for (Found& found : constructors.candidates) found.outerArguments = generic.outerArguments;
+        const OverloadResolver resolver(context, constructors, arguments);
+        if (resolver.best() != nullptr) return buildCall(context, constructors, *resolver.best(), arguments, range);
+    }
+    return construct(context, toType(context, specialize(context, type, range)), arguments, type.nameRange, range);
+}
+
+const Group* functionAliasOf(const Context& context, const Operand& callee) {
+    if (!callee.isValue() || callee.value->kind != ExprKind::Local) return nullptr;
+    for (const auto& [variable, group] : context.functionAliases) {
+        if (variable == callee.value->decl) return group;
+    }
+    return nullptr;
+}
+
+/// What the callee's overloads are, where it has any.
+std::optional<Group> overloadsOf(Context& context, const Operand& callee) {
+    if (const Group* alias = functionAliasOf(context, callee)) return *alias;
+    if (callee.isGroup()) return *callee.group;
+    if (callee.isType()) return constructorsOf(context, callee.type, {});
+    if (!callee.isValue() || callee.type->kind == TermKind::Function) return std::nullopt;
+    Group group;
+    group.name = Name("operator()");
+    group.self = callee.value;
+    group.candidates = findMember(context, group.self, group.name);
+    if (group.candidates.empty()) return std::nullopt;
+    return group;
+}
+
+bool isCallProbed(const Context& context, const syntax::Expr& expr) {
+    if (context.probe == nullptr || !context.probe->onCall || !expr.range.valid()) return false;
+    const SourceManager& sources = context.program.sources();
+    const FileRange callee = sources.resolve(expr.operands[0]->range);
+    const FileRange whole = sources.resolve(expr.range);
+    const uint32_t offset = context.probe->offset;
+    if (whole.file != context.probe->file || offset <= callee.end) return false;
+    if (offset < whole.end) return true;
+    // A call that is still being typed has no `)`, and reaches to the next token.
+    const std::string& text = sources.file(whole.file).text();
+    return text[whole.end - 1] != ')' && offset <= text.find_first_not_of(" \t\r\n", whole.end);
+}
+
+void probeCall(Context& context, const syntax::Expr& expr, const Operand& callee, Operands arguments) {
+    const std::optional<Group> group = callee.isError() ? std::nullopt : overloadsOf(context, callee);
+    if (!group) return;
+    const OverloadResolver resolver(context, *group, arguments);
+    std::vector<const Term*> callables;
+    for (const Candidate& candidate : resolver.candidates()) {
+        if (!isCallable(candidate.found.decl) || !candidate.found.isAccessible) continue;
+        if (candidate.status == Candidate::Status::Applicable) {
+            callables.push_back(candidate.callable);
+            continue;
+        }
+        const Terms own = selfRef(candidate.found.decl)->arguments;
+        std::vector<const Term*> generics(own.begin(), own.end());
+        std::copy(candidate.found.outerArguments.begin(), candidate.found.outerArguments.end(), generics.begin());
+        const DeclRef ref = intern(context.program, TermKind::Ref, candidate.found.decl, generics);
+        callables.push_back(applyDerivatives(context.program, *group, ref));
+    }
+    context.probe->onCall(expr, callables, resolver.best() != nullptr ? resolver.best()->callable : nullptr);
+}
+
+SourceRange nameRangeOf(const syntax::Expr* callee) {
+    while (callee->kind == syntax::ExprKind::Generic) callee = callee->operands[0];
+    return callee->nameRange;
+}
+
+const Expr* call(Context& context, const syntax::Expr& expr, const Operand& callee, Operands arguments) {
+    if (callee.isError()) return context.error(expr.range);
+    if (callee.isType()) return construct(context, callee.type, arguments, nameRangeOf(expr.operands[0]), expr.range);
+    if (callee.isGroup()) {
+        const bool isFunction = isCallable(callee.group->candidates.front().decl);
+        return (isFunction ? callGroup : constructGeneric)(context, *callee.group, arguments, expr.range);
+    }
+    if (const std::optional<Group> group = overloadsOf(context, callee)) {
+        return callGroup(context, *group, arguments, expr.range);
+    }
+    if (callee.isValue() && callee.type->kind == TermKind::Function) {
+        return callFunctionValue(context, callee.value, arguments, expr.range);
+    }
+    return context.fail(callee.range, diag::notCallable, describe(callee));
+}
+
+}  // namespace
+
+const Expr* checkCall(Context& context, const syntax::Expr& expr) {
+    const Operand callee = check(context, expr.operands[0]);
+    std::vector<Operand> arguments = checkAll(context, expr.operands.subspan(1));
+    spreadPacks(context, arguments);
+    if (isCallProbed(context, expr)) probeCall(context, expr, callee, arguments);
+    const Expr* result = call(context, expr, callee, arguments);
+    if (result->kind == ExprKind::Call && context.triedCall != &expr) {
+        const Decl* function = primalOf(result->term)->decl;
+        if (function->syntax != nullptr && function->syntax->errorType != nullptr) {
+            context.report(expr.range, diag::callNeedsTry);
+        }
+    }
+    return result;
+}
+
+const Expr* callGroup(Context& context, const Group& group, Operands arguments, SourceRange range) {
+    const OverloadResolver resolver(context, group, arguments);
+    const bool hasError = std::any_of(arguments.begin(), arguments.end(), [](const auto& each) { return each.isError(); });
+    if (resolver.best() != nullptr && (!hasError || group.candidates.size() == 1)) {
+        return buildCall(context, group, *resolver.best(), arguments, range);
+    }
+    resolver.reportFailure(range);
+    if (!group.candidates.empty()) {
+        context.refer(Reference::Role::Call, group.nameRange, group.candidates.front().decl, nullptr, nullptr);
+    }
+    return context.error(range);
+}
+
+const Expr* buildCall(Context& context, const Group& group, const Candidate& chosen, Operands arguments,
+                      SourceRange range) {
+    checkUsable(context, chosen.found, group.nameRange.valid() ? group.nameRange : range);
+    referToCallable(context, group, chosen.callable, Reference::Role::Call);
+    if (!chosen.adjusted.empty()) {
+        for (const Operand& argument : arguments) {
+            if (argument.isGroup()) toValue(context, argument);
+        }
+        arguments = chosen.adjusted;
+    }
+    const Signature& signature = chosen.signature;
+    std::vector<const Expr*> operands;
+    if (chosen.takesSelfAsArgument) {
+        operands.push_back(pass(context, arguments[0], signature.self->type, signature.self->direction));
+        arguments = arguments.subspan(1);
+    } else if (signature.self) {
+        operands.push_back(passSelf(context, group, chosen, range));
+    }
+    for (size_t i = 0; i < signature.parameters.size(); ++i) {
+        const SignatureParameter& parameter = signature.parameters[i];
+        if (i == 0 && chosen.pairsSelf) {
+            operands.push_back(pairedSelf(context, group, chosen, range));
+        } else if (isPackTerm(withoutNoDiff(parameter.type))) {
+            operands.push_back(passPack(context, arguments.first(chosen.counts[i]), parameter, range));
+        } else if (chosen.counts[i] == 0) {
+            Expr* fallback = context.make(ExprKind::DefaultArgument, parameter.type, range);
+            fallback->decl = parameter.decl;
+            fallback->term = chosen.callable;
+            operands.push_back(fallback);
+        } else {
+            operands.push_back(pass(context, arguments[0], parameter.type, parameter.direction));
+        }
+        arguments = arguments.subspan(chosen.counts[i]);
+    }
+    const bool isStorage = chosen.found.decl->kind == DeclKind::Subscript && group.derivatives.empty();
+    Expr* result = context.make(isStorage ? ExprKind::Storage : ExprKind::Call, signature.result, range, operands);
+    result->term = chosen.callable;
+    result->isMutable = isStorage && isStorageMutable(chosen.found.decl, signature.self ? operands[0] : nullptr);
+    return result;
+}
+
+void referToCallable(Context& context, const Group& group, const Term* callable, Reference::Role role) {
+    for (auto derivative = group.derivatives.rbegin(); derivative != group.derivatives.rend(); ++derivative) {
+        context.refer(Reference::Role::Derivative, derivative->keyword, primalOf(callable)->decl, callable, nullptr);
+        callable = (*callable)[0];
+    }
+    context.refer(role, group.nameRange, callable->decl, callable, nullptr);
+}
+
+std::string whyImmutable(const Expr* place) {
+    switch (place->kind) {
+    case ExprKind::This: return "; mark the method [mutating]";
+    case ExprKind::Local: return "; '" + place->decl->name.str() + "' is a constant";
+    case ExprKind::Global:
+        if (place->term->kind != TermKind::Ref) return "";
+        return "; '" + place->term->decl->name.str() +
+               (isShaderParameter(place->term->decl) ? "' is a shader parameter, since it is not 'static'"
+                                                     : "' is a constant");
+    case ExprKind::Storage:
+        if (accessorOf(place->term->decl, "set") == nullptr) return "; it has no setter";
+        return place->operands.empty() ? "" : whyImmutable(place->operands[0]);
+    case ExprKind::Swizzle:
+        return place->operands[0]->isMutable ? "; it names a component twice" : whyImmutable(place->operands[0]);
+    case ExprKind::Field:
+        if (isImmutable(place->term->decl)) return "; '" + place->term->decl->name.str() + "' is a constant";
+        return whyImmutable(place->operands[0]);
+    case ExprKind::Base:
+    case ExprKind::Index: return whyImmutable(place->operands[0]);
+    case ExprKind::Dereference: return "; that memory is read-only";
+    default: return "";
+    }
+}
+
+}  // namespace slanglens::sema::exprs

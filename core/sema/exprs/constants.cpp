@@ -1,0 +1,191 @@
+#include "sema/exprs/constants.h"
+
+
+#include "sema/exprs/packs.h"
+#include "sema/exprs/variables.h"
+
+namespace slanglens::sema::exprs {
+namespace {
+
+std::optional<ScalarKind> kindOf(Type type) {
+    return scalarKindOf(isRefTo(type, DeclKind::Enum) ? underlyingTypeOf(type->decl) : type);
+}
+
+/// Known values are computed in their own types. Symbolic ones are integers of unlimited width.
+class Folder {
+public:
+    explicit Folder(Program& program) : program_(program) {}
+
+    const Term* fold(const Expr* expr) {
+        const Override depth(depth_, depth_ + 1);
+        if (expr == nullptr || depth_ > nestingLimit) return nullptr;
+        if (expr->type->hasError) return errorType(program_);
+        const Term* term = foldUntyped(expr);
+        if (term == nullptr || term->kind != TermKind::Constant) return term;
+        const std::optional<ScalarKind> kind = kindOf(expr->type);
+        return kind ? makeConstant(program_, convert(term->value, *kind)) : nullptr;
+    }
+
+private:
+    const Term* foldUntyped(const Expr* expr) {
+        if (isPackTerm(expr->type)) return foldPack(expr);
+        if (!kindOf(expr->type)) return nullptr;
+        switch (expr->kind) {
+        case ExprKind::Error: return errorType(program_);
+        case ExprKind::Literal: return makeConstant(program_, expr->value);
+        case ExprKind::Zero:
+        case ExprKind::Default: return makeInteger(program_, 0);
+        case ExprKind::Constant: return expr->term;
+        case ExprKind::Local: return fold(initializerOfConstant(expr));
+        case ExprKind::Global: return foldGlobal(expr->term);
+        case ExprKind::Convert: return foldConversion(expr);
+        case ExprKind::Unary: return foldOperation(expr, TermKind::Unary);
+        case ExprKind::Binary:
+        case ExprKind::ShortCircuit: return foldOperation(expr, TermKind::Binary);
+        case ExprKind::Conditional: return foldConditional(expr);
+        case ExprKind::Sequence: return expr->operands.size() == 1 ? fold(expr->operands[0]) : nullptr;
+        case ExprKind::Swizzle: return fold(partOf(expr->operands[0], expr->indices[0]));
+        case ExprKind::Index: {
+            const Term* index = fold(expr->operands[1]);
+            if (index == nullptr || index->kind != TermKind::Constant) return nullptr;
+            return fold(partOf(expr->operands[0], index->value.integer()));
+        }
+        case ExprKind::Call: return foldCall(expr);
+        case ExprKind::IsSame:
+            if (expr->term->hasParameters || expr->term->hasOpened) return nullptr;
+            return makeConstant(program_, Scalar::ofBool((*expr->term)[0] == (*expr->term)[1]));
+        default: return nullptr;
+        }
+    }
+
+    const Term* foldPack(const Expr* expr) {
+        if (expr->kind == ExprKind::Constant) return expr->term;
+        if (expr->kind != ExprKind::Expand && expr->kind != ExprKind::Aggregate) return nullptr;
+        std::vector<const Term*> parts;
+        for (const Expr* operand : expr->operands) {
+            parts.push_back(asGenericArgument(program_, fold(operand)));
+            if (parts.back() == nullptr) return nullptr;
+        }
+        return expr->kind == ExprKind::Expand ? makeExpansion(program_, parts[0], expr->term->arguments)
+                                              : makePack(program_, parts);
+    }
+
+    /// What a variable that never changes holds, where that does not depend on generic arguments or on linking.
+    static const Expr* initializerOfConstant(const Expr* use) {
+        if (use->kind == ExprKind::Local) {
+            return use->decl->kind == DeclKind::Variable && isImmutable(use->decl) ? initializerOf(use->decl) : nullptr;
+        }
+        if (use->kind != ExprKind::Global || !isRefTo(use->term, DeclKind::Variable)) return nullptr;
+        Decl* variable = use->term->decl;
+        const bool isFixed = isImmutable(variable) && !isShaderParameter(variable) &&
+                             !variable->has(syntax::Modifier::Extern) && use->term == selfRef(variable);
+        return isFixed ? initializerOf(variable) : nullptr;
+    }
+
+    /// An element of a constant vector or array.
+    const Expr* partOf(const Expr* whole, int64_t index) {
+        for (int steps = 0; whole != nullptr && steps < nestingLimit; ++steps) {
+            if (whole->kind != ExprKind::Local && whole->kind != ExprKind::Global) break;
+            whole = initializerOfConstant(whole);
+        }
+        if (whole == nullptr || index < 0 || is(whole->type, BuiltinType::Matrix)) return nullptr;
+        if (kindOf(whole->type)) return whole;
+        if (whole->kind == ExprKind::Convert) return partOf(whole->operands[0], index);
+        if (whole->kind != ExprKind::Construct && whole->kind != ExprKind::Aggregate) return nullptr;
+        for (const Expr* part : whole->operands) {
+            if (!kindOf(part->type)) return nullptr;
+            if (index-- == 0) return part;
+        }
+        return nullptr;
+    }
+
+    const Term* foldGlobal(DeclRef variable) {
+        if (!isRefTo(variable, DeclKind::Variable)) return nullptr;
+        if (variable->decl->parent->kind == DeclKind::Block) {
+            return isImmutable(variable->decl) ? fold(initializerOf(variable->decl)) : nullptr;
+        }
+        const Term* value = constantOf(variable->decl);
+        return value != nullptr ? substitute(program_, value, variable->arguments) : nullptr;
+    }
+
+    const Term* foldConversion(const Expr* expr) {
+        const Term* value = fold(expr->operands[0]);
+        if (value == nullptr || value->kind == TermKind::Constant) return value;
+        const ScalarKind to = *kindOf(expr->type);
+        const ScalarKind from = kindOf(expr->operands[0]->type).value_or(to);
+        // Dropping these keeps `N` the same length whether it is read as an `int` or a `uint`.
+        if (from == to || (isInteger(from) && isInteger(to) && bitWidth(to) >= 32)) return value;
+        return makeTerm(program_, TermKind::Convert, {&value, 1}, static_cast<uint8_t>(to));
+    }
+
+    const Term* foldOperation(const Expr* expr, TermKind kind) {
+        std::vector<const Term*> operands;
+        bool isKnown = true;
+        for (const Expr* operand : expr->operands) {
+            operands.push_back(fold(operand));
+            if (operands.back() == nullptr || operands.back()->hasError) return operands.back();
+            isKnown &= operands.back()->kind == TermKind::Constant;
+        }
+        if (isKnown && kind == TermKind::Unary) {
+            return makeConstant(program_, evaluate(static_cast<UnaryOp>(expr->op), operands[0]->value));
+        }
+        if (isKnown) {
+            const std::optional<Scalar> value =
+                evaluate(static_cast<BinaryOp>(expr->op), operands[0]->value, operands[1]->value);
+            return value ? makeConstant(program_, *value) : nullptr;
+        }
+        for (const Term*& operand : operands) operand = asGenericArgument(program_, operand);
+        return makeTerm(program_, kind, operands, expr->op);
+    }
+
+    const Term* foldConditional(const Expr* expr) {
+        const Term* condition = fold(expr->operands[0]);
+        if (condition == nullptr) return nullptr;
+        if (condition->kind == TermKind::Constant) return fold(expr->operands[condition->value.truth() ? 1 : 2]);
+        const Term* left = asGenericArgument(program_, fold(expr->operands[1]));
+        const Term* right = asGenericArgument(program_, fold(expr->operands[2]));
+        if (left == nullptr || right == nullptr) return nullptr;
+        return makeTerm(program_, TermKind::Select, std::array{condition, left, right});
+    }
+
+    /// The few library functions that sizes are computed with.
+    const Term* foldCall(const Expr* call) {
+        if (call->term->kind != TermKind::Ref || call->term->decl->module != program_.core()) return nullptr;
+        const Name name = call->term->decl->name;
+        if (name == "getCount" && call->operands.size() == 1 && is(call->operands[0]->type, BuiltinType::Array)) {
+            const Term* length = (*call->operands[0]->type)[1];
+            return length->kind != TermKind::Unsized ? length : nullptr;
+        }
+        if ((name != "min" && name != "max") || call->operands.size() != 2 || isFloat(*kindOf(call->type))) return nullptr;
+        const std::array sides{asGenericArgument(program_, fold(call->operands[0])),
+                               asGenericArgument(program_, fold(call->operands[1]))};
+        if (sides[0] == nullptr || sides[1] == nullptr) return nullptr;
+        const BinaryOp order = name == "min" ? BinaryOp::Less : BinaryOp::Greater;
+        const Term* takesFirst = makeTerm(program_, TermKind::Binary, sides, static_cast<uint8_t>(order));
+        return makeTerm(program_, TermKind::Select, std::array{takesFirst, sides[0], sides[1]});
+    }
+
+    Program& program_;
+    int depth_ = 0;
+};
+
+}  // namespace
+
+const Term* asGenericArgument(Program& program, const Term* constant) {
+    if (constant == nullptr || constant->kind != TermKind::Constant || !isInteger(constant->value.kind)) return constant;
+    return makeInteger(program, constant->value.integer());
+}
+
+const Term* requireConstant(Context& context, const Expr* value) {
+    const Term* constant = Folder(context.program).fold(value);
+    if (constant != nullptr) return asGenericArgument(context.program, constant);
+    return context.fail(value->range, diag::expectedConstant)->type;
+}
+
+}  // namespace slanglens::sema::exprs
+
+namespace slanglens::sema {
+
+const Term* foldConstant(Program& program, const Expr* expr) { return exprs::Folder(program).fold(expr); }
+
+}  // namespace slanglens::sema

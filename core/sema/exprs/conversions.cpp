@@ -1,0 +1,370 @@
+#include "sema/exprs/conversions.h"
+
+#include <algorithm>
+
+#include "sema/conformance.h"
+#include "sema/exprs/calls.h"
+#include "sema/exprs/construction.h"
+#include "sema/exprs/expressions.h"
+#include "sema/exprs/initializer_lists.h"
+#include "sema/exprs/lambdas.h"
+#include "sema/exprs/members.h"
+#include "sema/exprs/overloads.h"
+#include "sema/exprs/packs.h"
+
+namespace slanglens::sema::exprs {
+namespace {
+
+/// How a value converts. Finding this builds nothing, since most of the questions come from overload resolution.
+struct Conversion {
+    enum class Kind : uint8_t { Same, Numeric, Builtin, Enum, Zero, Some, Optional, Erase, Base, Contents, Tuple, User };
+    Cost cost = cost::impossible;
+    Kind kind = Kind::Same;
+    const Term* witness = nullptr;
+
+    bool exists() const { return cost < cost::impossible; }
+};
+using Kind = Conversion::Kind;
+
+Conversion findConversion(Context& context, const Expr* value, Type to);
+
+Cost costBetween(Context& context, Type from, Type to) {
+    Expr value;
+    value.kind = ExprKind::Zero;
+    value.type = withoutNoDiff(from);
+    return findConversion(context, &value, withoutNoDiff(to)).cost;
+}
+
+Conversion plus(Cost inner, Cost extra, Kind kind) {
+    return inner < cost::impossible ? Conversion{inner + extra, kind} : Conversion{};
+}
+
+/// Whether they differ only in `no_diff` among their arguments.
+bool isSameButNoDiff(Type left, Type right) {
+    left = withoutNoDiff(left);
+    right = withoutNoDiff(right);
+    if (left == right) return true;
+    if (left->kind != right->kind || (left->kind != TermKind::Pack && !is(left, BuiltinType::Array) &&
+                                      !is(left, BuiltinType::Vector) && left->kind != TermKind::Function)) {
+        return false;
+    }
+    return left->decl == right->decl && std::equal(left->arguments.begin(), left->arguments.end(),
+                                                   right->arguments.begin(), right->arguments.end(), isSameButNoDiff);
+}
+
+Conversion toInterface(Context& context, Type from, Type to) {
+    std::vector<Witness> witnesses;
+    for (const Type interface : to->kind == TermKind::Conjunction ? to->arguments : Terms(&to, 1)) {
+        const Witness witness = findWitness(context.site, from, interface);
+        if (witness == nullptr) return {};
+        witnesses.push_back(witness);
+    }
+    if (isInterfaceType(from)) return {cost::toInterface, Kind::Builtin};
+    // An opened value prefers the interface that it came from.
+    const bool goesBack = from->kind == TermKind::Opened && (*from)[0] == to;
+    return {goesBack ? 0 : cost::toInterface, Kind::Erase,
+            to->kind == TermKind::Conjunction ? intern(context.program, TermKind::Pack, nullptr, witnesses)
+                                              : witnesses[0]};
+}
+
+Conversion toOptional(Context& context, const Expr* value, Type to) {
+    if (is(value->type, BuiltinType::None)) return {cost::promotion, Kind::Zero};
+    const Type held = withoutNoDiff((*to)[0]);
+    const Conversion wrapped = plus(findConversion(context, value, held).cost, cost::promotion, Kind::Some);
+    if (wrapped.exists() || !is(value->type, BuiltinType::Optional)) return wrapped;
+    return plus(costBetween(context, (*value->type)[0], held), 1, Kind::Optional);
+}
+
+Conversion toPointer(Type from, Type to) {
+    if (is(from, BuiltinType::NullPointer)) return {cost::promotion, Kind::Zero};
+    if (!is(from, BuiltinType::Pointer) || (*from)[2] != (*to)[2]) return {};
+    // Access is ordered from writable to immutable, and may only be given up.
+    const bool keepsAccess = (*from)[1] == (*to)[1];
+    if (!keepsAccess && integerValue((*to)[1]) != 1) return {};
+    if (is((*to)[0], BuiltinType::Void)) return {cost::promotion, Kind::Builtin};
+    if (!keepsAccess && (*from)[0] == (*to)[0]) return {cost::toReadOnlyPointer, Kind::Builtin};
+    return {};
+}
+
+Conversion toTuple(Context& context, Type from, Type to) {
+    const std::optional<Terms> sources = knownElements(packOf(from));
+    const std::optional<Terms> targets = knownElements(packOf(to));
+    if (!sources || !targets || sources->size() != targets->size()) return {};
+    Cost total = 1;
+    for (size_t i = 0; i < sources->size() && total < cost::impossible; ++i) {
+        total += costBetween(context, (*sources)[i], (*targets)[i]);
+    }
+    return plus(total, 0, Kind::Tuple);
+}
+
+Conversion findStructural(Context& context, const Expr* value, Type to) {
+    const Type from = value->type;
+    switch (builtinOf(to)) {
+    case BuiltinType::Optional: return toOptional(context, value, to);
+    case BuiltinType::Pointer: return toPointer(from, to);
+    case BuiltinType::Array:
+        if (is(from, BuiltinType::Array) && isSameButNoDiff((*from)[0], (*to)[0]) &&
+            (*to)[1]->kind == TermKind::Unsized) {
+            return {cost::toUnsizedArray, Kind::Builtin};
+        }
+        return {};
+    case BuiltinType::String:
+    case BuiltinType::NativeString:
+        return is(from, BuiltinType::String) || is(from, BuiltinType::NativeString) ? Conversion{1, Kind::Builtin}
+                                                                                    : Conversion{};
+    default: break;
+    }
+    if (isInterfaceType(to)) return toInterface(context, from, to);
+    if (packOf(to) != nullptr && packOf(from) != nullptr) return toTuple(context, from, to);
+    if (isRefTo(from, DeclKind::Enum) && is(componentType(to), BuiltinType::Scalar)) {
+        return plus(numericCost(underlyingTypeOf(from->decl), to, nullptr), cost::promotion, Kind::Enum);
+    }
+    if (is(from, BuiltinType::Pointer) && scalarKindOf(to) == ScalarKind::Bool) {
+        return {cost::integerToFloat, Kind::Builtin};
+    }
+    if (const DeclRef method = to->kind == TermKind::Function ? closureMethodOf(from) : nullptr) {
+        const bool fits = fieldsOf(from->decl).empty() && functionTypeOf(context.program, signatureOf(method)) == to;
+        return fits ? Conversion{1, Kind::Builtin} : Conversion{};
+    }
+    if (isRefTo(to, DeclKind::Struct)) {
+        Cost steps = cost::toInterface;
+        for (Type base = from; isRefTo(base, DeclKind::Struct) && steps < cost::promotion; ++steps) {
+            base = baseStructOf(base);
+            if (base == nullptr) break;
+            if (base == to) return {steps, Kind::Base};
+        }
+    }
+    return {};
+}
+
+const syntax::Attribute* implicitMark(const Decl* constructor) { return constructor->attribute("__implicit_conversion"); }
+
+Group implicitConstructorsOf(Context& context, Type type) {
+    Group group = constructorsOf(context, type, {});
+    std::erase_if(group.candidates, [](const Found& found) { return implicitMark(found.decl) == nullptr; });
+    return group;
+}
+
+Conversion findUserConversion(Context& context, const Expr* value, Type to) {
+    if (context.isInUserConversion || isInterfaceType(to)) return {};
+    const Group group = implicitConstructorsOf(context, to);
+    if (group.candidates.empty()) return {};
+    const Override nested(context.isInUserConversion, true);
+    const Operand argument(value);
+    const OverloadResolver resolver(context, group, {&argument, 1});
+    if (resolver.best() == nullptr) return {};
+    const syntax::Exprs written = implicitMark(resolver.best()->found.decl)->arguments;
+    const bool hasCost = !written.empty() && written[0]->kind == syntax::ExprKind::Literal;
+    const Cost own = hasCost ? static_cast<Cost>(std::clamp<int64_t>(written[0]->value.integer(), 0, cost::impossible))
+                             : cost::lossy;
+    return plus(resolver.best()->cost, own, Kind::User);
+}
+
+bool holdsConstants(Type type) {
+    return is(type, BuiltinType::ConstantBuffer) || is(type, BuiltinType::ParameterBlock) ||
+           is(type, BuiltinType::TextureBuffer);
+}
+
+Conversion findConversion(Context& context, const Expr* value, Type to) {
+    const Type from = value->type;
+    if (from == to || from->hasError || to->hasError) return {0, Kind::Same};
+    if (const Cost numeric = numericCost(from, to, value); numeric < cost::impossible) return {numeric, Kind::Numeric};
+    if (is(componentType(from), BuiltinType::Scalar) && is(componentType(to), BuiltinType::Scalar) &&
+        !from->hasParameters && !to->hasParameters) {
+        return {};
+    }
+    if (isSameButNoDiff(from, to)) return {0, Kind::Builtin};
+    if (const Conversion structural = findStructural(context, value, to); structural.exists()) return structural;
+    if (holdsConstants(from)) {
+        const Conversion contents = plus(costBetween(context, (*from)[0], to), cost::dereference, Kind::Contents);
+        if (contents.exists()) return contents;
+    }
+    if (from->hasParameters || to->hasParameters) {
+        const Type equalFrom = applyEqualities(context.site, from);
+        const Type equalTo = applyEqualities(context.site, to);
+        if (equalFrom == equalTo) return {1, Kind::Builtin};
+        const Cost numeric = numericCost(equalFrom, equalTo, value);
+        if (numeric < cost::impossible) return {numeric + 1, Kind::Builtin};
+        if (isConvertibleByConstraint(context, from, to, true)) return {cost::general, Kind::Builtin};
+    }
+    return findUserConversion(context, value, to);
+}
+
+void warnIfLossy(Context& context, const Expr* value, Type to) {
+    const std::optional<ScalarKind> source = scalarKindOf(componentType(value->type));
+    const std::optional<ScalarKind> target = scalarKindOf(componentType(to));
+    if (!source || !target || scalarCost(*source, *target) < cost::lossy) return;
+    const Term* constant = foldConstant(context.program, value);
+    if (constant != nullptr && constant->kind == TermKind::Constant) {
+        const Scalar known = convert(constant->value, *source);
+        if (isFloat(*target) || fitsIn(known, *target)) return;
+        if (isInteger(*source) && isInteger(*target)) {
+            // A pattern of bits that fits either way, such as -1 or 0xFF, is taken as meant.
+            const int64_t limit = int64_t{1} << std::min(bitWidth(*target), 62U);
+            if (known.integer() >= limit || known.integer() < -limit / 2) {
+                context.report(value->range, diag::constantOverflow, known.toString(), toString(to));
+            }
+            return;
+        }
+    }
+    context.report(value->range, diag::lossyConversion, toString(value->type), toString(to));
+}
+
+const Expr* convertOptional(Context& context, const Expr* value, Type to) {
+    const SourceRange range = value->range;
+    Decl* temporary = context.makeTemporary(value->type, range);
+    const Expr* held = context.local(temporary, value->type, range);
+    const Expr* hasValue = toValue(context, memberOfValue(context, held, Name("hasValue"), {}, range));
+    const Expr* inner = coerce(context, memberOfValue(context, held, Name("value"), {}, range), (*to)[0]);
+    const Expr* some = context.make(ExprKind::Some, to, range, {inner});
+    const Expr* none = context.make(ExprKind::Zero, to, range);
+    return context.let(temporary, context.readOnly(value),
+                       context.make(ExprKind::Conditional, to, range, {hasValue, some, none}));
+}
+
+const Expr* convertTuple(Context& context, const Expr* value, Type to) {
+    Decl* temporary = context.makeTemporary(value->type, value->range);
+    const Expr* held = context.local(temporary, value->type, value->range);
+    std::vector<const Expr*> elements;
+    for (const Type element : packOf(to)->arguments) {
+        elements.push_back(coerce(context, elementOf(context, held, elements.size(), value->range), element));
+    }
+    return context.let(temporary, context.readOnly(value),
+                       context.make(ExprKind::Aggregate, to, value->range, elements));
+}
+
+const Expr* apply(Context& context, const Conversion& conversion, const Expr* value, Type to) {
+    const SourceRange range = value->range;
+    switch (conversion.kind) {
+    case Kind::Same: return value;
+    case Kind::Numeric: warnIfLossy(context, value, to); return convertBuiltin(context, value, to);
+    case Kind::Builtin: return convertBuiltin(context, value, to);
+    case Kind::Enum:
+        return convertBuiltin(context, convertBuiltin(context, value, underlyingTypeOf(value->type->decl)), to);
+    case Kind::Zero: return context.make(ExprKind::Zero, to, range);
+    case Kind::Some: return context.make(ExprKind::Some, to, range, {coerce(context, value, (*to)[0])});
+    case Kind::Optional: return convertOptional(context, value, to);
+    case Kind::Erase: {
+        Expr* erased = context.make(ExprKind::Erase, to, range, {value});
+        erased->term = conversion.witness;
+        return erased;
+    }
+    case Kind::Base: return toBase(context, value, to);
+    case Kind::Contents: return coerce(context, dereference(context, value, range), to);
+    case Kind::Tuple: return convertTuple(context, value, to);
+    case Kind::User: {
+        const Override nested(context.isInUserConversion, true);
+        const Operand argument(value);
+        return callGroup(context, implicitConstructorsOf(context, to), {&argument, 1}, range);
+    }
+    }
+    return value;
+}
+
+/// A float literal keeps all its written digits until it has its final type.
+Scalar convertLiteral(const Expr& literal, ScalarKind kind) {
+    if (!isFloat(literal.value.kind) || !isFloat(kind)) return convert(literal.value, kind);
+    double sign = 1;
+    const syntax::Expr* written = literal.syntax;
+    while (written != nullptr &&
+           (written->kind == syntax::ExprKind::Prefix || written->kind == syntax::ExprKind::Parenthesized)) {
+        if (written->name == "-") sign = -sign;
+        written = written->operands[0];
+    }
+    const bool isPlain = written != nullptr && written->kind == syntax::ExprKind::Literal && !written->hasSuffix &&
+                         Scalar::ofReal(literal.value.kind, sign * written->real) == literal.value;
+    return isPlain ? Scalar::ofReal(kind, sign * written->real) : convert(literal.value, kind);
+}
+
+}  // namespace
+
+Cost conversionCost(Context& context, const Operand& from, Type to) {
+    to = withoutNoDiff(to);
+    if (from.isValue()) return findConversion(context, from.value, to).cost;
+    const Trial trial(context);
+    coerce(context, from, to);
+    return trial.failed() ? cost::impossible : 0;
+}
+
+const Expr* coerce(Context& context, const Operand& from, Type to) {
+    to = withoutNoDiff(to);
+    if (from.isList()) return initializeFromList(context, to, from.elements(), from.range);
+    if (from.isGroup() && to->kind == TermKind::Function) {
+        if (const Expr* function = tryFunctionValue(context, *from.group, to, from.range)) return function;
+    }
+    const Expr* value = toValue(context, from);
+    if (value->type->kind == TermKind::Function && isInterfaceType(to)) value = wrapInClosure(context, value);
+    const Conversion conversion = findConversion(context, value, to);
+    if (conversion.exists()) return apply(context, conversion, value, to);
+
+    bool castWorks = false;
+    if (isNumeric(context, to) || isRefTo(to, DeclKind::Enum) || is(to, BuiltinType::Pointer)) {
+        castWorks = hasBuiltinCast(context, value->type, to);
+    }
+    return context.fail(from.range, diag::typeMismatch, toString(to), toString(value->type),
+                        castWorks ? "; a cast would convert it" : "");
+}
+
+const Expr* coerceCondition(Context& context, const Operand& from) {
+    if (from.isValue() && familyOf(context, from.type) != Family::None) {
+        return convertBuiltin(context, from.value, context.boolType());
+    }
+    return coerce(context, from, context.boolType());
+}
+
+const Expr* convertBuiltin(Context& context, const Expr* value, Type to) {
+    if (value->type == to || value->type->hasError) return value;
+    if (value->kind == ExprKind::Literal) {
+        if (const std::optional<ScalarKind> kind = scalarKindOf(componentType(to))) {
+            value = context.literal(convertLiteral(*value, *kind), value->range);
+            if (value->type == to) return value;
+        }
+    }
+    if (value->kind == ExprKind::String && (is(to, BuiltinType::String) || is(to, BuiltinType::NativeString))) {
+        Expr* text = context.copy(value);
+        text->type = to;
+        return text;
+    }
+    Expr* converted = context.make(ExprKind::Convert, to, value->range, {value});
+    converted->isMutable = value->isMutable && isSameType(context, value->type, to);
+    return converted;
+}
+
+const Expr* toBase(Context& context, const Expr* value, Type to) {
+    while (value->type != to) {
+        const Type base = isRefTo(value->type, DeclKind::Struct) ? baseStructOf(value->type) : nullptr;
+        if (base == nullptr) return nullptr;
+        Expr* part = context.make(ExprKind::Base, base, value->range, {value});
+        part->isMutable = value->isMutable;
+        value = part;
+    }
+    return value;
+}
+
+bool isSameType(Context& context, Type left, Type right) {
+    if (isSameButNoDiff(left, right)) return true;
+    return (left->hasParameters || right->hasParameters) &&
+           applyEqualities(context.site, left) == applyEqualities(context.site, right);
+}
+
+bool isConvertibleByConstraint(Context& context, Type from, Type to, bool implicitly) {
+    for (Decl* parameter : genericParameters(context.site)) {
+        if (parameter->kind != DeclKind::Constraint) continue;
+        const ConstraintInfo constraint = constraintOf(parameter);
+        if (constraint.kind == syntax::Constraint::Kind::Converts && constraint.subject == from &&
+            constraint.bound == to && (constraint.isImplicit || !implicitly)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+const Expr* placeholder(Context& context, Type type) {
+    Expr* value = context.scratch.make<Expr>();
+    value->kind = ExprKind::Zero;
+    value->type = withoutNoDiff(type);
+    value->isMutable = true;
+    return value;
+}
+
+}  // namespace slanglens::sema::exprs

@@ -1,0 +1,211 @@
+#include "sema/exprs/keywords.h"
+
+
+#include "base/diagnostics/common.h"
+#include "sema/conformance.h"
+#include "sema/exprs/calls.h"
+#include "sema/exprs/conversions.h"
+#include "sema/exprs/expressions.h"
+#include "sema/exprs/members.h"
+#include "sema/exprs/overloads.h"
+#include "sema/exprs/packs.h"
+
+namespace slanglens::sema::exprs {
+namespace {
+
+const Expr* checkLayoutQuery(Context& context, const syntax::Expr& expr, TermKind kind) {
+    const Operand operand = check(context, expr.operands[0]);
+    if (operand.isError()) return context.error(expr.range);
+    Type type = operand.type;
+    if (operand.isGroup() && !isCallable(operand.group->candidates.front().decl)) type = toType(context, operand);
+    if (type == nullptr || type->kind == TermKind::Function) return context.fail(expr.range, diag::badSizeOf, expr.name);
+    std::vector<const Term*> arguments{withoutNoDiff(type)};
+    if (expr.operands.size() > 1) arguments.push_back(checkTypeName(context, expr.operands[1]));
+    return context.constant(makeTerm(context.program, kind, arguments), context.intType(), expr.range);
+}
+
+Operand checkDerivative(Context& context, const syntax::Expr& expr, TermKind kind) {
+    const Operand function = check(context, expr.operands[0]);
+    if (function.isError()) return context.error(expr.range);
+    Group* group = context.scratch.make<Group>();
+    if (function.isGroup()) {
+        *group = *function.group;
+    } else if (function.isValue()) {
+        group->name = Name("operator()");
+        group->self = function.value;
+        group->candidates = findMember(context, group->self, group->name);
+        for (const auto& [variable, alias] : context.functionAliases) {
+            if (function.value->kind == ExprKind::Local && variable == function.value->decl) *group = *alias;
+        }
+    }
+    if (group->candidates.empty() || !isCallable(group->candidates.front().decl)) {
+        return context.fail(expr.range, diag::derivativeOfNonFunction, expr.name);
+    }
+    group->derivatives.push_back({kind, expr.nameRange});
+    return Operand::ofGroup(group, expr.range);
+}
+
+const Expr* checkFloatBits(Context& context, const syntax::Expr& expr) {
+    const Expr* value = checkValue(context, expr.operands[0]);
+    if (value->type->hasError) return value;
+    const Term* constant = foldConstant(context.program, value);
+    if (constant == nullptr || constant->kind != TermKind::Constant || !isFloat(constant->value.kind)) {
+        return context.fail(expr.range, diag::floatBitsNotConstant);
+    }
+    const ScalarKind kind = constant->value.kind == ScalarKind::Half    ? ScalarKind::Int16
+                            : constant->value.kind == ScalarKind::Float ? ScalarKind::Int32
+                                                                        : ScalarKind::Int64;
+    return context.literal(Scalar::ofBits(kind, constant->value.bits()), expr.range);
+}
+
+/// `__packBranch(pack, whenEmpty, otherwise)`.
+Operand checkPackBranch(Context& context, const syntax::Expr& expr) {
+    const Term* pack = toTerm(context, check(context, expr.operands[0]));
+    if (pack->hasError) return context.error(expr.range);
+    pack = packOf(pack);
+    if (pack == nullptr || expr.operands.size() != 3) return context.fail(expr.range, diag::eachNeedsPack, expr.name);
+    const Type whenEmpty = checkTypeName(context, expr.operands[1]);
+    context.assumptions.push_back(pack);
+    const Type otherwise = checkTypeName(context, expr.operands[2]);
+    context.assumptions.pop_back();
+    const std::array sizes{makeTerm(context.program, TermKind::CountOf, {&pack, 1}), makeInteger(context.program, 0)};
+    const Term* isEmpty = makeTerm(context.program, TermKind::Binary, sizes, static_cast<uint8_t>(BinaryOp::Equal));
+    return Operand::ofType(makeTerm(context.program, TermKind::Select, std::array{isEmpty, whenEmpty, otherwise}),
+                           expr.range);
+}
+
+/// The variable or the pointer's target that a place is part of.
+const Expr* rootOf(const Expr* place) {
+    while (place->kind == ExprKind::Field || place->kind == ExprKind::Base || place->kind == ExprKind::Swizzle ||
+           (place->kind == ExprKind::Index && !is(place->operands[0]->type, BuiltinType::Pointer))) {
+        place = place->operands[0];
+    }
+    return place;
+}
+
+/// The value of a case of the enum that is the type of one of `Ptr`'s parameters.
+const Term* pointerOption(Context& context, size_t parameter, std::string_view name) {
+    const Type enumeration = typeOf(genericParameters(context.program.builtin(BuiltinType::Pointer))[parameter]);
+    const LookupResult found = lookupMember(context.site, enumeration, Name(name));
+    if (found.empty()) throw InternalError("the library lacks the pointer option " + std::string(name));
+    return makeInteger(context.program, constantOf(found[0].decl)->value.integer());
+}
+
+const Expr* testInterface(Context& context, const syntax::Expr& expr, Type tested, Type interface) {
+    const bool isCast = expr.kind == syntax::ExprKind::As;
+    const Witness witness = isCast || tested->kind == TermKind::Ref ? nullptr : findWitness(context.site, tested, interface);
+    const bool isAssociated = !isCast && isRefTo(tested, DeclKind::AssociatedType);
+    Expr* test = context.make(ExprKind::Is, context.boolType(), expr.range);
+    test->term = isAssociated ? findWitness(context.site, tested, interface) : witness;
+    if (test->term != nullptr) return test;
+    return context.fail(expr.range, isCast ? diag::asWithInterface : diag::isWithInterface);
+}
+
+}  // namespace
+
+Operand checkKeyword(Context& context, const syntax::Expr& expr) {
+    std::string_view name = expr.name.text();
+    if (name.starts_with("__")) name.remove_prefix(2);
+    if (expr.operands.empty()) return context.fail(expr.range, diag::callArity, expr.name, 1, 0);
+    if (name == "sizeof") return checkLayoutQuery(context, expr, TermKind::SizeOf);
+    if (name == "alignof") return checkLayoutQuery(context, expr, TermKind::AlignOf);
+    if (name == "countof") return checkCountOf(context, expr);
+    if (name == "fwd_diff") return checkDerivative(context, expr, TermKind::Forward);
+    if (name == "bwd_diff") return checkDerivative(context, expr, TermKind::Backward);
+    if (name == "first") return checkPackQuery(context, expr, PackQuery::First);
+    if (name == "last") return checkPackQuery(context, expr, PackQuery::Last);
+    if (name == "trimFirst") return checkPackQuery(context, expr, PackQuery::TrimFirst);
+    if (name == "trimLast") return checkPackQuery(context, expr, PackQuery::TrimLast);
+    if (name == "packBranch") return checkPackBranch(context, expr);
+    if (name == "floatAsInt") return checkFloatBits(context, expr);
+    if (name == "getAddress") return addressOf(context, checkValue(context, expr.operands[0]), expr.range);
+    return context.fail(expr.range, diag::unsupported, expr.name);
+}
+
+const Expr* addressOf(Context& context, const Expr* place, SourceRange range) {
+    if (place->type->hasError) return place;
+    const Expr* root = rootOf(place);
+    std::vector<const Term*> arguments{place->type};
+    switch (root->kind) {
+    case ExprKind::Dereference:
+    case ExprKind::Index:
+        if (const Type pointer = root->operands[0]->type; is(pointer, BuiltinType::Pointer)) {
+            arguments.insert(arguments.end(), pointer->arguments.begin() + 1, pointer->arguments.end());
+            return context.make(ExprKind::AddressOf, builtinType(context.program, BuiltinType::Pointer, arguments), range,
+                                {place});
+        }
+        break;
+    case ExprKind::Global:
+        if (root->term->kind == TermKind::Ref && root->term->decl->has(syntax::Modifier::GroupShared)) {
+            arguments.push_back(pointerOption(context, 1, "ReadWrite"));
+            arguments.push_back(pointerOption(context, 2, "GroupShared"));
+        }
+        break;
+    case ExprKind::Local:
+    case ExprKind::This:
+    case ExprKind::Storage: break;
+    default: return context.fail(range, diag::notAddressable);
+    }
+    context.markWritten(place);
+    return context.make(ExprKind::AddressOf, applyGeneric(context.site, BuiltinType::Pointer, arguments), range, {place});
+}
+
+const Expr* checkTypeTest(Context& context, const syntax::Expr& expr) {
+    Operand tested = check(context, expr.operands[0]);
+    const Type target = checkTypeName(context, expr.operands[1]);
+    const bool isCast = expr.kind == syntax::ExprKind::As;
+    if (isCast || !tested.isType()) tested = toValue(context, tested);
+    if (tested.isError() || target->hasError) return context.error(expr.range);
+    if (isInterfaceType(target)) return testInterface(context, expr, tested.type, target);
+    if (tested.isValue() && tested.type->kind == TermKind::Opened) tested = coerce(context, tested, (*tested.type)[0]);
+
+    const bool isDynamic = tested.isValue() && isInterfaceType(tested.type);
+    const auto isFixed = [](Type type) { return !type->hasParameters && !type->hasOpened; };
+    if (!isDynamic && tested.type != target && isFixed(tested.type) && isFixed(target) && !isInterfaceType(tested.type)) {
+        return context.fail(expr.range, diag::unrelatedTypeTest, toString(tested.type), toString(target));
+    }
+    if (isCast) {
+        const Type optional = applyGeneric(context.site, BuiltinType::Optional, {&target, 1});
+        return context.make(ExprKind::As, optional, expr.range, {tested.value});
+    }
+    Expr* test = isDynamic ? context.make(ExprKind::Is, context.boolType(), expr.range, {tested.value})
+                           : context.make(ExprKind::IsSame, context.boolType(), expr.range);
+    test->term = isDynamic ? target : intern(context.program, TermKind::Pack, nullptr, std::array{tested.type, target});
+    return test;
+}
+
+void assumeTrue(Context& context, const Expr* condition) {
+    if (condition->kind == ExprKind::Is && condition->operands.empty()) context.assumptions.push_back(condition->term);
+    if (condition->kind == ExprKind::ShortCircuit && static_cast<BinaryOp>(condition->op) == BinaryOp::And) {
+        for (const Expr* side : condition->operands) assumeTrue(context, side);
+    }
+}
+
+const Expr* checkSpirvAsm(Context& context, const syntax::Expr& expr) {
+    using Piece = syntax::AsmOperand::Kind;
+    std::vector<const Expr*> operands;
+    Type result = voidType(context.program);
+    Type instructionType = nullptr;
+    bool namesResult = false;
+    for (size_t i = 0; i <= expr.asmOperands.size(); ++i) {
+        if (i == expr.asmOperands.size() || expr.asmOperands[i].kind == Piece::Semicolon) {
+            if (namesResult && instructionType != nullptr) result = instructionType;
+            instructionType = nullptr;
+            namesResult = false;
+            continue;
+        }
+        const syntax::AsmOperand& piece = expr.asmOperands[i];
+        namesResult |= piece.kind == Piece::Word && piece.name == "result";
+        if (piece.expr == nullptr) continue;
+        if (piece.kind == Piece::Type) {
+            operands.push_back(context.make(ExprKind::Zero, checkTypeName(context, piece.expr), piece.range));
+            if (instructionType == nullptr) instructionType = operands.back()->type;
+            continue;
+        }
+        operands.push_back(checkValue(context, piece.expr));
+        if (piece.kind == Piece::Address) context.markWritten(operands.back());
+    }
+    return context.make(ExprKind::SpirvAsm, result, expr.range, operands);
+}
+
+}  // namespace slanglens::sema::exprs

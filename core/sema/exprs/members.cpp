@@ -1,0 +1,251 @@
+#include "sema/exprs/members.h"
+
+
+#include "sema/conformance.h"
+#include "sema/exprs/calls.h"
+#include "sema/exprs/constants.h"
+#include "sema/exprs/conversions.h"
+#include "sema/exprs/expressions.h"
+#include "sema/exprs/names.h"
+#include "sema/exprs/packs.h"
+#include "sema/exprs/suggestions.h"
+#include "sema/exprs/swizzles.h"
+#include "sema/exprs/variables.h"
+
+namespace slanglens::sema::exprs {
+namespace {
+
+bool isClass(Type type) {
+    return isRefTo(type, DeclKind::Struct) && type->decl->syntax != nullptr &&
+           type->decl->syntax->kind == syntax::DeclKind::Class;
+}
+
+/// After `x.`, a cursor anywhere in the blank space that follows is at the missing name.
+bool isNameProbed(const Context& context, const syntax::Expr& expr) {
+    if (context.probe == nullptr || !context.probe->onName || context.probeSawName) return false;
+    if (!expr.name.empty() && context.isProbed(expr.nameRange)) return true;
+    const SourceRange base = expr.operands[0]->range;
+    if (!base.valid() || expr.range.last <= base.last) return false;
+    const SourceManager& sources = context.program.sources();
+    const FileRange dot = sources.resolve({base.segment, base.last + 1, base.last + 1});
+    return dot.file == context.probe->file && dot.end <= context.probe->offset &&
+           context.probe->offset <= sources.file(dot.file).text().find_first_not_of(" \t\r\n", dot.end);
+}
+
+void probeMember(Context& context, const Operand& base) {
+    context.probeSawName = true;
+    Type type = base.type;
+    if (base.isValue()) {
+        const Expr* contents = dereference(context, base.value, base.range);
+        if (contents != nullptr) type = contents->type;
+        if (is(type, BuiltinType::DescriptorHandle)) type = (*type)[0];
+    }
+    context.probe->onName(context.site, type, base.isValue(), base.space);
+}
+
+Group groupNamed(Name name, SourceRange nameRange, LookupResult candidates) {
+    Group group;
+    group.name = name;
+    group.nameRange = nameRange;
+    group.candidates = std::move(candidates);
+    return group;
+}
+
+Operand memberOfType(Context& context, Type type, const syntax::Expr& expr) {
+    type = withoutNoDiff(type);
+    LookupResult found = lookupMember(context.site, type, expr.name);
+    if (!found.empty()) return resolveName(context, groupNamed(expr.name, expr.nameRange, std::move(found)), expr.range);
+    if (expr.name == "This") return Operand::ofType(type, expr.range);
+    return context.fail(expr.nameRange, diag::noSuchMember, toString(type), expr.name,
+                        suggestMember(context.site, type, expr.name));
+}
+
+Operand memberOfNamespace(Context& context, Decl* space, const syntax::Expr& expr) {
+    LookupResult found = lookupInNamespace(context.site, space, expr.name);
+    if (!found.empty()) return resolveName(context, groupNamed(expr.name, expr.nameRange, std::move(found)), expr.range);
+    return context.fail(expr.nameRange, diag::noSuchMember, space->name, expr.name,
+                        suggestInNamespace(context.site, space, expr.name));
+}
+
+/// What a pointer, a buffer of constants or a descriptor handle leads to, or null.
+const Expr* forwardedValue(Context& context, const Expr* value) {
+    if (is(value->type, BuiltinType::DescriptorHandle)) return coerce(context, value, (*value->type)[0]);
+    return dereference(context, value, value->range);
+}
+
+Operand checkArrayType(Context& context, Type element, const syntax::Expr& expr) {
+    const Term* length = nullptr;
+    if (expr.operands.size() > 1) {
+        const Expr* value = checkValue(context, expr.operands[1]);
+        length = requireConstant(context, value);
+        if (integerValue(length).value_or(0) < 0) return context.fail(value->range, diag::negativeArrayLength);
+        if (length->hasError) return context.error(expr.range);
+    }
+    if (is(element, BuiltinType::Void)) return context.fail(expr.range, diag::voidVariable);
+    return Operand::ofType(element->hasError ? element : arrayType(context.program, element, length), expr.range);
+}
+
+/// The type of `base[i]` where that is built in, and otherwise null.
+Type indexedType(Program& program, Type base) {
+    switch (builtinOf(base)) {
+    case BuiltinType::Array:
+    case BuiltinType::Vector:
+    case BuiltinType::Pointer: return (*base)[0];
+    case BuiltinType::Matrix: return vectorType(program, (*base)[0], (*base)[2]);
+    default: return nullptr;
+    }
+}
+
+const Expr* builtinIndex(Context& context, const Expr* base, Type element, const Operand& operand, SourceRange range) {
+    const bool isInteger = operand.isValue() && familyOf(context, operand.type) == Family::Integer;
+    const Expr* index = isInteger ? operand.value : coerce(context, operand, context.intType());
+    if (is(base->type, BuiltinType::Array) && index->kind == ExprKind::Literal) {
+        const int64_t position = index->value.integer();
+        const std::optional<int64_t> length = integerValue((*base->type)[1]);
+        if (length && *length > 0 && (position < 0 || position >= *length)) {
+            context.report(index->range, diag::indexOutOfRange, position, toString(base->type));
+        }
+    }
+    Expr* result = context.make(ExprKind::Index, element, range, {base, index});
+    result->isMutable =
+        is(base->type, BuiltinType::Pointer) ? dereference(context, base, range)->isMutable : base->isMutable;
+    return result;
+}
+
+const Expr* subscript(Context& context, const Expr* base, Operands indices, const syntax::Expr& expr) {
+    if (base->type->hasError) return context.error(expr.range);
+    const Type element = indices.size() == 1 ? indexedType(context.program, base->type) : nullptr;
+    if (element != nullptr &&
+        (indices[0].isError() || conversionCost(context, indices[0], context.intType()) < cost::impossible ||
+         (indices[0].isValue() && familyOf(context, indices[0].type) == Family::Integer))) {
+        return builtinIndex(context, base, element, indices[0], expr.range);
+    }
+    static const Name name("__subscript");
+    Group group = groupNamed(name, expr.nameRange, lookupMember(context.site, base->type, name));
+    if (!group.candidates.empty() && isInterfaceType(base->type)) group.candidates = findMember(context, base, name);
+    group.self = base;
+    if (!group.candidates.empty()) return callGroup(context, group, indices, expr.range);
+    if (element != nullptr) return builtinIndex(context, base, element, indices[0], expr.range);
+    if (const Expr* contents = forwardedValue(context, base)) return subscript(context, contents, indices, expr);
+    if (const Type equal = applyEqualities(context.site, base->type); equal != base->type) {
+        return subscript(context, convertBuiltin(context, base, equal), indices, expr);
+    }
+    return context.fail(expr.range, diag::notSubscriptable, toString(base->type));
+}
+
+}  // namespace
+
+Operand checkMember(Context& context, const syntax::Expr& expr) {
+    Operand base = check(context, expr.operands[0]);
+    if (base.isGroup() || base.isList()) {
+        const bool namesType = base.isGroup() && base.group->candidates.front().decl->kind != DeclKind::Variable &&
+                               base.group->candidates.front().decl->kind != DeclKind::Function;
+        base = namesType ? Operand::ofType(toType(context, base), base.range) : Operand(toValue(context, base));
+    }
+    if (isNameProbed(context, expr)) probeMember(context, base);
+    if (base.isError() || expr.name.empty()) return context.error(expr.range);
+    if (base.isType()) return memberOfType(context, base.type, expr);
+    if (!base.isValue()) return memberOfNamespace(context, base.space, expr);
+
+    const Expr* value = base.value;
+    if (expr.kind == syntax::ExprKind::ArrowMember) {
+        value = forwardedValue(context, value);
+        if (value == nullptr) return context.fail(expr.range, diag::notPointer, toString(base.type));
+    }
+    return memberOfValue(context, value, expr.name, expr.nameRange, expr.range);
+}
+
+LookupResult findMember(Context& context, const Expr*& base, Name name) {
+    if (isInterfaceType(base->type)) base = openInterface(context, base);
+    return lookupMember(context.site, base->type, name);
+}
+
+Operand memberOfValue(Context& context, const Expr* base, Name name, SourceRange nameRange, SourceRange range) {
+    if (base->type->hasError) return context.error(range);
+    if (const Expr* swizzle = trySwizzle(context, base, name, range)) {
+        context.refer(Reference::Role::Read, nameRange, nullptr, nullptr, swizzle->type);
+        return swizzle;
+    }
+    const Type written = base->type;
+    Group group = groupNamed(name, nameRange, findMember(context, base, name));
+    group.self = base;
+    if (!group.candidates.empty()) return resolveName(context, std::move(group), range);
+    if (const Expr* contents = forwardedValue(context, base)) {
+        return memberOfValue(context, contents, name, nameRange, range);
+    }
+    if (const Type equal = applyEqualities(context.site, written); equal != written) {
+        return memberOfValue(context, convertBuiltin(context, base, equal), name, nameRange, range);
+    }
+    const bool isSwizzle = is(written, BuiltinType::Matrix) || is(written, BuiltinType::Tuple);
+    if (isSwizzle && name.text().starts_with('_')) {
+        return context.fail(nameRange, diag::badSwizzle, name, toString(written));
+    }
+    return context.fail(nameRange, diag::noSuchMember, toString(written), name,
+                        suggestMember(context.site, written, name));
+}
+
+Operand checkIndex(Context& context, const syntax::Expr& expr) {
+    const Operand base = check(context, expr.operands[0]);
+    if (base.isType() || (base.isGroup() && base.group->candidates.front().decl->kind != DeclKind::Variable)) {
+        return checkArrayType(context, toType(context, base), expr);
+    }
+    const Expr* value = toValue(context, base);
+    std::vector<Operand> indices = checkAll(context, expr.operands.subspan(1));
+    spreadPacks(context, indices);
+    return subscript(context, value, indices, expr);
+}
+
+const Expr* fieldOf(Context& context, const Expr* base, DeclRef field, SourceRange range) {
+    Expr* result = context.make(ExprKind::Field, typeOf(field), range, {base});
+    result->term = field;
+    const bool isBeingMade = base->kind == ExprKind::This && context.frame != nullptr &&
+                             context.frame->function->kind == DeclKind::Constructor;
+    result->isMutable = (base->isMutable || isClass(base->type)) && (isBeingMade || !isImmutable(field->decl));
+    return result;
+}
+
+const Expr* elementOf(Context& context, const Expr* base, size_t index, SourceRange range) {
+    Expr* element = context.make(ExprKind::Swizzle, (*packOf(base->type))[index], range, {base});
+    element->indices = context.unit.arena.copy(std::array{static_cast<uint8_t>(index)});
+    element->isMutable = base->isMutable;
+    return element;
+}
+
+const Expr* dereference(Context& context, const Expr* value, SourceRange range) {
+    const Type type = value->type;
+    const BuiltinType which = builtinOf(type);
+    if (which != BuiltinType::Pointer && which != BuiltinType::ConstantBuffer && which != BuiltinType::TextureBuffer &&
+        which != BuiltinType::ParameterBlock) {
+        return nullptr;
+    }
+    Expr* contents = context.make(ExprKind::Dereference, (*type)[0], range, {value});
+    if (which == BuiltinType::Pointer) {
+        // The default access is the one that may write.
+        const Term* access = (*type)[1];
+        const Term* readWrite = defaultArgumentOf(genericParameters(type->decl)[1]);
+        contents->isMutable = access->kind != TermKind::Constant || integerValue(access) == integerValue(readWrite);
+    }
+    return contents;
+}
+
+const Expr* openInterface(Context& context, const Expr* value) {
+    // A variable that never changes holds one type, so all its uses agree on its associated types.
+    const bool isStable = value->kind == ExprKind::Local && isImmutable(value->decl);
+    Decl* holder = isStable ? value->decl : context.makeTemporary(value->type, value->range);
+    const Type opened = intern(context.program, TermKind::Opened, holder, {&value->type, 1});
+    const Expr* held = isStable ? value : context.local(holder, value->type, value->range, value->isMutable);
+    Expr* open = context.make(ExprKind::Open, opened, value->range, {held});
+    open->isMutable = held->isMutable;
+    return isStable ? open : context.let(holder, value, open);
+}
+
+bool isStorageMutable(Decl* storage, const Expr* self) {
+    const bool isSelfMutable = self == nullptr || self->isMutable || isClass(self->type);
+    if (const Decl* setter = accessorOf(storage, "set")) {
+        if (isSelfMutable || setter->attribute("nonmutating") != nullptr) return true;
+    }
+    const Decl* reference = accessorOf(storage, "ref");
+    return reference != nullptr && (isSelfMutable || reference->attribute("mutating") == nullptr);
+}
+
+}  // namespace slanglens::sema::exprs

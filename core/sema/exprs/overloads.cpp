@@ -1,0 +1,381 @@
+#include "sema/exprs/overloads.h"
+
+#include <algorithm>
+
+#include "sema/conformance.h"
+#include "sema/exprs/conversions.h"
+#include "sema/exprs/expressions.h"
+#include "sema/exprs/generics.h"
+#include "sema/exprs/lambdas.h"
+#include "sema/exprs/members.h"
+#include "sema/exprs/packs.h"
+
+namespace slanglens::sema::exprs {
+namespace {
+
+using Status = Candidate::Status;
+
+bool isPackParameter(const SignatureParameter& parameter) { return isPackTerm(withoutNoDiff(parameter.type)); }
+
+int64_t overloadRank(const Decl* decl) {
+    const syntax::Attribute* rank = decl->attribute("OverloadRank");
+    if (rank == nullptr || rank->arguments.empty()) return 0;
+    const syntax::Expr* value = rank->arguments[0];
+    return value->kind == syntax::ExprKind::Prefix ? -value->operands[0]->value.integer() : value->value.integer();
+}
+
+bool isConstrained(Decl* generic, const Term* parameter) {
+    const Decls own = ownGenericParameters(generic);
+    return std::any_of(own.begin(), own.end(), [&](Decl* each) {
+        return each->kind == DeclKind::Constraint && constraintOf(each).subject == parameter;
+    });
+}
+
+/// A function that says more about its arguments is preferred.
+Cost genericCost(const Candidate& candidate) {
+    Decl* generic = candidate.found.decl;
+    Cost total = 0;
+    for (Decl* parameter : ownGenericParameters(generic)) {
+        if (parameter->kind == DeclKind::Constraint) {
+            if (candidate.genericArguments[parameter->index]->kind == TermKind::AbsentWitness) total += cost::promotion;
+        } else if (parameter->kind == DeclKind::TypeParameter) {
+            total += isConstrained(generic, makeParameter(parameter)) ? 0 : cost::unconstrainedGeneric;
+        }
+    }
+    return total;
+}
+
+Cost argumentCost(Context& context, const Operand& argument, Type type, Direction direction) {
+    const Cost in = conversionCost(context, argument, type);
+    if (in == 0 || in >= cost::impossible || !isWritten(direction) || !argument.isValue()) return in;
+    return in + (isNumeric(context, argument.type) ? cost::assignedThroughCast : 0);
+}
+
+/// The arguments that stand for the parameters themselves.
+Operands withoutSelf(const Candidate& candidate, Operands arguments) {
+    return candidate.takesSelfAsArgument ? arguments.subspan(1) : arguments;
+}
+
+/// Positive when the first is smaller, and so better.
+template <typename T>
+int preferLower(T left, T right) {
+    return left < right ? 1 : right < left ? -1 : 0;
+}
+
+/// A prototype and its definition, or an `extern` declaration and what is exported for it.
+int preferDefinition(const Decl* left, const Decl* right) {
+    const auto isDefined = [](const Decl* decl) { return decl->syntax == nullptr || decl->syntax->body != nullptr; };
+    return preferLower(!isDefined(left), !isDefined(right));
+}
+
+}  // namespace
+
+bool isCallable(const Decl* decl) {
+    return decl->kind == DeclKind::Function || decl->kind == DeclKind::Constructor ||
+           decl->kind == DeclKind::Subscript || decl->kind == DeclKind::Accessor;
+}
+
+DeclRef primalOf(const Term* callable) {
+    while (callable->kind == TermKind::Forward || callable->kind == TermKind::Backward) callable = (*callable)[0];
+    return callable;
+}
+
+const Term* applyDerivatives(Program& program, const Group& group, const Term* callable) {
+    for (const Group::Derivative& derivative : group.derivatives) {
+        callable = makeTerm(program, derivative.kind, {&callable, 1});
+    }
+    return callable;
+}
+
+bool hasDefault(const SignatureParameter& parameter) {
+    return parameter.decl != nullptr && parameter.decl->syntax != nullptr &&
+           parameter.decl->syntax->initializer != nullptr;
+}
+
+OverloadResolver::OverloadResolver(Context& context, const Group& group, Operands arguments, Unranked /*tag*/)
+    : context_(context), group_(group), arguments_(arguments), isComparing_(true) {}
+
+OverloadResolver::OverloadResolver(Context& context, const Group& group, Operands arguments)
+    : context_(context), group_(group), arguments_(arguments), candidates_(group.candidates.size()) {
+    for (size_t i = 0; i < candidates_.size(); ++i) {
+        candidates_[i].found = group.candidates[i];
+        evaluate(candidates_[i]);
+    }
+    rank();
+}
+
+void OverloadResolver::evaluate(Candidate& candidate) {
+    Program& program = context_.program;
+    Decl* decl = candidate.found.decl;
+    if (!isCallable(decl)) return;
+    candidate.status = Status::WrittenArguments;
+    std::vector<const Term*>& generics = candidate.genericArguments;
+    if (!placeWrittenArguments(context_, candidate.found, group_.written, generics)) return;
+
+    candidate.status = Status::Arity;
+    // Most candidates of a large group go here, before their types are ever resolved.
+    if (group_.derivatives.empty() && generics.empty() && parametersOf(decl).size() < arguments_.size()) return;
+    const bool isComplete = ownGenericParameters(decl).empty() &&
+                            std::find(generics.begin(), generics.end(), nullptr) == generics.end();
+    const auto useArguments = [&](DeclRef ref) {
+        candidate.callable = applyDerivatives(program, group_, ref);
+        candidate.signature = signatureOf(candidate.callable);
+    };
+    useArguments(isComplete ? intern(program, TermKind::Ref, decl, generics) : selfRef(decl));
+    if (!group_.derivatives.empty() && candidate.found.owner != nullptr) {
+        const bool hadSelf = signatureOf(primalOf(candidate.callable)).self.has_value();
+        const size_t count = candidate.signature.parameters.size();
+        if (candidate.signature.self) {
+            candidate.takesSelfAsArgument = group_.self == nullptr && arguments_.size() == count + 1;
+        } else {
+            candidate.pairsSelf = hadSelf && (group_.self != nullptr || group_.mayUseThis) && arguments_.size() < count;
+        }
+    }
+    if (!distribute(candidate)) return;
+    if (!isComplete) {
+        candidate.status = Status::Inference;
+        if (!infer(candidate)) return;
+        useArguments(intern(program, TermKind::Ref, decl, generics));
+        candidate.cost = genericCost(candidate);
+    }
+    candidate.status = Status::Conversion;
+    if (convertArguments(candidate)) candidate.status = Status::Applicable;
+}
+
+bool OverloadResolver::distribute(Candidate& candidate) const {
+    const std::vector<SignatureParameter>& parameters = candidate.signature.parameters;
+    const Operands arguments = withoutSelf(candidate, arguments_);
+    const size_t first = candidate.pairsSelf ? 1 : 0;
+    const bool isSubstituted = ownGenericParameters(candidate.found.decl).empty();
+    constexpr uint32_t open = UINT32_MAX;
+    candidate.counts.assign(parameters.size(), 0);
+    size_t fixed = 0;
+    size_t openPacks = 0;
+    for (size_t i = first; i < parameters.size(); ++i) {
+        uint32_t count = 1;
+        if (isPackParameter(parameters[i])) {
+            Type pack = withoutNoDiff(parameters[i].type);
+            if (!isSubstituted && !mentionsUnknown(pack, candidate.genericArguments)) {
+                pack = substitute(context_.program, pack, candidate.genericArguments);
+            }
+            const std::optional<Terms> elements = knownElements(pack);
+            count = elements ? static_cast<uint32_t>(elements->size()) : open;
+        }
+        candidate.counts[i] = count;
+        (count == open ? openPacks : fixed) += count == open ? 1 : count;
+    }
+    size_t left = arguments.size();
+    const size_t spare = left > fixed ? left - fixed : 0;
+    if (spare > 0 && (openPacks == 0 || spare % openPacks != 0)) return false;
+    for (size_t i = first; i < parameters.size(); ++i) {
+        uint32_t& count = candidate.counts[i];
+        if (count == open) count = static_cast<uint32_t>(spare / openPacks);
+        if (count > left) {
+            if (!hasDefault(parameters[i]) || !group_.derivatives.empty()) return false;
+            count = 0;
+        }
+        left -= count;
+    }
+    return true;
+}
+
+/// A generic type stands for what an interface value holds, and for a struct that calls a function.
+const Expr* OverloadResolver::adjustForInference(const Candidate& candidate, const SignatureParameter& parameter,
+                                                 const Expr* value) {
+    const Type pattern = withoutNoDiff(parameter.type);
+    if (isComparing_ || (!isInterfaceType(value->type) && value->type->kind != TermKind::Function)) return value;
+    const bool isInferred = pattern->kind == TermKind::Parameter && mentionsUnknown(pattern, candidate.genericArguments) &&
+                            isConstrained(candidate.found.decl, pattern);
+    if (value->type->kind == TermKind::Function) {
+        return isInferred || isInterfaceType(pattern) ? wrapInClosure(context_, value) : value;
+    }
+    const std::vector<SignatureParameter>& all = candidate.signature.parameters;
+    const auto sharing = std::count_if(all.begin(), all.end(), [&](const auto& each) { return each.type == pattern; });
+    const bool isStable = value->kind == ExprKind::Local && !value->isMutable;
+    const bool opens = isInferred && parameter.direction != Direction::Out && (sharing == 1 || isStable);
+    return opens ? openInterface(context_, value) : value;
+}
+
+bool OverloadResolver::infer(Candidate& candidate) {
+    const size_t first = candidate.takesSelfAsArgument ? 1 : 0;
+    const std::vector<SignatureParameter>& parameters = candidate.signature.parameters;
+    std::vector<const Term*> actuals(parameters.size());
+    for (size_t i = 0, next = first; i < parameters.size(); next += candidate.counts[i++]) {
+        std::vector<Type> types;
+        for (size_t k = next; k < next + candidate.counts[i]; ++k) {
+            const Operand& argument = arguments_[k];
+            const Expr* value = argument.value;
+            if (argument.isGroup()) {
+                const Trial trial(context_);
+                value = tryFunctionValue(context_, *argument.group, nullptr, argument.range);
+            }
+            if (value == nullptr) continue;
+            const Expr* adjusted = adjustForInference(candidate, parameters[i], value);
+            if (adjusted != value) {
+                if (candidate.adjusted.empty()) candidate.adjusted.assign(arguments_.begin(), arguments_.end());
+                candidate.adjusted[k] = adjusted;
+            }
+            types.push_back(adjusted->type);
+        }
+        if (isPackParameter(parameters[i])) {
+            actuals[i] = makePack(context_.program, types);
+        } else if (!types.empty()) {
+            actuals[i] = types[0];
+        }
+    }
+    Inference inference(context_, candidate.found.decl, candidate.genericArguments);
+    for (size_t i = 0; i < parameters.size(); ++i) {
+        if (actuals[i] != nullptr) inference.match(parameters[i].type, actuals[i], isWritten(parameters[i].direction));
+    }
+    candidate.conflict = inference.conflict();
+    if (candidate.conflict.parameter != nullptr) return false;
+    candidate.failedParameter = inference.finish();
+    return candidate.failedParameter == nullptr;
+}
+
+bool OverloadResolver::convertArguments(Candidate& candidate) {
+    const Operands arguments = candidate.adjusted.empty() ? arguments_ : Operands(candidate.adjusted);
+    size_t next = 0;
+    const auto pass = [&](Type type, Direction direction) {
+        const Cost one = argumentCost(context_, arguments[next], type, direction);
+        candidate.cost += one;
+        candidate.failedArgument = next++;
+        candidate.failedType = type;
+        return one < cost::impossible;
+    };
+    if (candidate.takesSelfAsArgument && !pass(candidate.signature.self->type, candidate.signature.self->direction)) {
+        return false;
+    }
+    for (size_t i = 0; i < candidate.counts.size(); ++i) {
+        const SignatureParameter& parameter = candidate.signature.parameters[i];
+        const Type type = withoutNoDiff(parameter.type);
+        const bool isSpread = type->kind == TermKind::Pack;
+        const size_t wanted = isSpread ? type->arguments.size() : 1;
+        if (candidate.counts[i] == 0 && !isPackTerm(type)) continue;
+        if (candidate.counts[i] != wanted) {
+            candidate.status = Status::Arity;
+            return false;
+        }
+        if (isPackTerm(type) && !ownGenericParameters(candidate.found.decl).empty()) candidate.cost += cost::lossy;
+        for (size_t k = 0; k < wanted; ++k) {
+            if (!pass(isSpread ? (*type)[k] : type, parameter.direction)) return false;
+        }
+    }
+    return true;
+}
+
+void OverloadResolver::rank() {
+    for (const Candidate& candidate : candidates_) {
+        if (candidate.status != Status::Applicable) continue;
+        bool isBeaten = false;
+        std::erase_if(best_, [&](const Candidate* other) {
+            const int order = compare(candidate, *other);
+            isBeaten |= order < 0;
+            return order > 0;
+        });
+        if (!isBeaten) best_.push_back(&candidate);
+    }
+}
+
+/// Positive when the left one is better, and zero when neither is.
+int OverloadResolver::compare(const Candidate& left, const Candidate& right) {
+    Decl* first = left.found.decl;
+    Decl* second = right.found.decl;
+    if (const int order = preferLower(!left.found.isAccessible, !right.found.isAccessible)) return order;
+    if (const int order = preferLower(left.cost, right.cost)) return order;
+    if (first == second) return left.found.distance < right.found.distance ? 1 : -1;
+    if (const int order = preferLower(isRequirement(first), isRequirement(second))) return order;
+    if (left.found.owner != nullptr && first->parent != second->parent) {
+        if (const int order = preferLower(left.found.distance, right.found.distance)) return order;
+    }
+    const bool isFirstGeneric = !ownGenericParameters(first).empty();
+    if (const int order = preferLower(isFirstGeneric, !ownGenericParameters(second).empty())) return order;
+    if (const int order = preferLower(left.signature.parameters.size(), right.signature.parameters.size())) return order;
+    if (const int order = preferLower(left.found.distance, right.found.distance)) return order;
+    if (const int order = preferLower(overloadRank(second), overloadRank(first))) return order;
+    if (const int order = preferLower(acceptsParametersOf(left, right), acceptsParametersOf(right, left))) return order;
+    if (const int order = preferDefinition(first, second)) return order;
+    if (const int order = preferLower(first->isSynthesized, second->isSynthesized)) return order;
+    if (const int order = preferLower(first->module == context_.program.core(), second->module == context_.program.core())) {
+        return order;
+    }
+    if (const int order = preferLower(left.genericArguments.size(), right.genericArguments.size())) return order;
+    // Redeclarations, and one requirement of several interfaces, mean the same.
+    const bool isSame = first->parent == second->parent
+                            ? first->syntax != nullptr && first->syntax->body == nullptr &&
+                                  functionTypeOf(context_.program, left.signature) ==
+                                      functionTypeOf(context_.program, right.signature)
+                            : isRequirement(first) || first->module == context_.program.core();
+    return isSame ? -1 : 0;
+}
+
+/// Whether `general` can be called with any arguments that `specific` can.
+bool OverloadResolver::acceptsParametersOf(const Candidate& general, const Candidate& specific) {
+    std::vector<Operand> arguments;
+    const bool isGeneric = !ownGenericParameters(specific.found.decl).empty();
+    const Signature signature = isGeneric ? signatureOf(selfRef(specific.found.decl)) : specific.signature;
+    for (const SignatureParameter& parameter : signature.parameters) {
+        arguments.emplace_back(placeholder(context_, parameter.type));
+    }
+    const Override site(context_.site, isGeneric ? specific.found.decl : context_.site);
+    const Group plain;
+    Candidate trial;
+    trial.found = general.found;
+    OverloadResolver(context_, isGeneric ? plain : group_, arguments, Unranked()).evaluate(trial);
+    return trial.status == Status::Applicable && trial.cost < cost::integerToFloat;
+}
+
+void OverloadResolver::reportFailure(SourceRange range) const {
+    if (std::any_of(arguments_.begin(), arguments_.end(), [](const Operand& each) { return each.isError(); })) return;
+    std::vector<const Candidate*> nearest = best_;
+    if (nearest.empty()) {
+        Status furthest = Status::NotCallable;
+        for (const Candidate& candidate : candidates_) furthest = std::max(furthest, candidate.status);
+        for (const Candidate& candidate : candidates_) {
+            if (candidate.status == furthest) nearest.push_back(&candidate);
+        }
+    }
+    if (nearest.size() == 1 && !group_.name.text().starts_with("operator")) {
+        reportCandidate(*nearest[0], range);
+        return;
+    }
+    Diagnostic& diagnostic =
+        context_.report(range, isAmbiguous() ? diag::ambiguousCall : diag::noOverload, group_.name, describe(arguments_));
+    constexpr size_t shown = 8;
+    for (size_t i = 0; i < std::min(nearest.size(), shown); ++i) {
+        Decl* decl = nearest[i]->found.decl;
+        if (!isCallable(decl) || !decl->range.valid()) continue;
+        std::string types;
+        for (const SignatureParameter& parameter : signatureOf(selfRef(decl)).parameters) {
+            types += (types.empty() ? "" : ", ") + toString(parameter.type);
+        }
+        diagnostic.note(decl->range, "this one takes (" + types + ")");
+    }
+}
+
+void OverloadResolver::reportCandidate(const Candidate& candidate, SourceRange range) const {
+    Decl* decl = candidate.found.decl;
+    switch (candidate.status) {
+    case Status::NotCallable: context_.report(range, diag::notCallable, group_.name); break;
+    case Status::WrittenArguments: context_.report(range, diag::cannotSpecialize, group_.name); break;
+    case Status::Arity: {
+        const bool isInferred = !ownGenericParameters(decl).empty() && !group_.hasWritten;
+        const size_t count =
+            candidate.callable != nullptr ? candidate.signature.parameters.size() : parametersOf(decl).size();
+        context_.report(range, isInferred ? diag::genericCallArity : diag::callArity, group_.name, count, arguments_.size())
+            .note(decl->range, "it is declared here");
+        break;
+    }
+    case Status::Inference:
+        if (const Inference::Conflict& conflict = candidate.conflict; conflict.parameter != nullptr) {
+            context_.report(range, diag::conflictingInference, conflict.parameter->name, toString(conflict.first),
+                            toString(conflict.second));
+        } else {
+            reportIncomplete(context_, decl, candidate.failedParameter, candidate.genericArguments, range);
+        }
+        break;
+    default: coerce(context_, arguments_[candidate.failedArgument], candidate.failedType); break;
+    }
+}
+
+}  // namespace slanglens::sema::exprs

@@ -1,0 +1,345 @@
+#include "sema/exprs/statements.h"
+
+
+#include "base/diagnostics/common.h"
+#include "sema/exprs/constants.h"
+#include "sema/exprs/conversions.h"
+#include "sema/exprs/error_handling.h"
+#include "sema/exprs/expressions.h"
+#include "sema/exprs/keywords.h"
+#include "sema/exprs/members.h"
+#include "sema/exprs/overloads.h"
+#include "sema/exprs/switches.h"
+#include "sema/exprs/variables.h"
+
+namespace slanglens::sema::exprs {
+namespace {
+
+using Syntax = syntax::StmtKind;
+
+Stmt* makeBlock(Context& context, const syntax::Stmt& source, const std::vector<const Stmt*>& statements) {
+    Stmt* block = makeStatement(context, StmtKind::Block, source);
+    block->statements = context.unit.arena.copy(statements);
+    return block;
+}
+
+/// Tells the probe of a cursor that is on no name, once the checker has passed all that is declared before it.
+void probeBefore(Context& context, SourceRange block, SourceRange next) {
+    if (context.probe == nullptr || context.probeSawName || !context.probe->onName || !context.isProbed(block)) return;
+    const FileRange position = context.program.sources().resolve(next);
+    if (position.file != context.probe->file || position.begin < context.probe->offset) return;
+    if (position.begin == context.probe->offset && next.first != block.last) return;
+    context.probeSawName = true;
+    context.probe->onName(context.site, nullptr, false, nullptr);
+}
+
+const Stmt* checkBlock(Context& context, const syntax::Stmt& block) {
+    const Scope scope(context, block.range);
+    std::vector<const Stmt*> statements;
+    for (const syntax::Stmt* statement : block.statements) {
+        probeBefore(context, block.range, statement->range);
+        appendStatement(context, *statement, statements);
+    }
+    probeBefore(context, block.range, {block.range.segment, block.range.last, block.range.last});
+    return makeBlock(context, block, statements);
+}
+
+/// The body of an `if`, a loop or the like, which is never null.
+const Stmt* checkBranch(Context& context, const syntax::Stmt& parent, const syntax::Stmt* statement) {
+    if (statement != nullptr && statement->kind == Syntax::Block) return checkStatement(context, *statement);
+    const Scope scope(context, parent.range);
+    std::vector<const Stmt*> statements;
+    if (statement != nullptr) appendStatement(context, *statement, statements);
+    return makeBlock(context, statement != nullptr ? *statement : parent, statements);
+}
+
+const Expr* checkCondition(Context& context, const syntax::Expr* condition) {
+    return condition != nullptr ? coerceCondition(context, check(context, condition)) : nullptr;
+}
+
+const Expr* checkDiscarded(Context& context, const syntax::Expr* expr) {
+    const Operand operand = check(context, expr);
+    const Expr* value = toValue(context, operand);
+    if (value->kind == ExprKind::Call && primalOf(value->term)->decl->attribute("NoDiscard") != nullptr) {
+        context.report(value->range, diag::resultDiscarded, primalOf(value->term)->decl->name);
+    }
+    if (expr->kind == syntax::ExprKind::Binary && expr->name == "==") context.report(expr->range, diag::comparisonDiscarded);
+    return value;
+}
+
+const Stmt* checkIfLet(Context& context, const syntax::Stmt& statement) {
+    const syntax::Decl& declaration = *statement.decls[0];
+    const Expr* optional =
+        declaration.initializer != nullptr ? checkValue(context, declaration.initializer) : context.error(statement.range);
+    Stmt* holder = makeStatement(context, StmtKind::Variable, statement);
+    holder->decl = context.makeTemporary(optional->type, optional->range);
+    holder->expr = optional;
+    const auto part = [&](std::string_view name) {
+        const Expr* held = context.local(holder->decl, optional->type, optional->range);
+        return toValue(context, memberOfValue(context, held, Name(name), {}, optional->range));
+    };
+    Stmt* test = makeStatement(context, StmtKind::If, statement);
+    if (!is(optional->type, BuiltinType::Optional) && !is(optional->type, BuiltinType::Conditional) &&
+        !optional->type->hasError) {
+        optional = context.fail(optional->range, diag::typeMismatch, "Optional", toString(optional->type), "");
+    }
+    test->expr = part("hasValue");
+    {
+        const Scope scope(context, statement.range);
+        const Expr* value = part("value");
+        const Stmt* variable = declareVariable(context, declaration, value->type, value);
+        test->body = makeBlock(context, statement, {variable, checkBranch(context, statement, statement.body)});
+    }
+    if (statement.other != nullptr) test->other = checkBranch(context, statement, statement.other);
+    return makeBlock(context, statement, {holder, test});
+}
+
+const Stmt* checkIf(Context& context, const syntax::Stmt& statement) {
+    if (!statement.decls.empty()) return checkIfLet(context, statement);
+    Stmt* result = makeStatement(context, StmtKind::If, statement);
+    result->expr = statement.expr != nullptr ? checkCondition(context, statement.expr) : context.error(statement.range);
+    const size_t assumed = context.assumptions.size();
+    assumeTrue(context, result->expr);
+    result->body = checkBranch(context, statement, statement.body);
+    context.assumptions.resize(assumed);
+    if (statement.other != nullptr) result->other = checkBranch(context, statement, statement.other);
+    return result;
+}
+
+const Term* checkIterationLimit(Context& context, const syntax::Stmt& loop) {
+    const Term* limit = nullptr;
+    for (const syntax::Attribute& attribute : loop.attributes) {
+        const bool isLimit = attribute.name == "MaxIters";
+        if (attribute.arguments.empty() || (!isLimit && attribute.name != "ForceUnroll")) continue;
+        const Term* value = requireConstant(context, checkValue(context, attribute.arguments[0]));
+        if (isLimit || limit == nullptr) limit = value;
+    }
+    return limit;
+}
+
+const Stmt* checkLoop(Context& context, const syntax::Stmt& statement) {
+    const Scope scope(context, statement.range);
+    std::vector<const Stmt*> statements;
+    if (statement.other != nullptr) appendStatement(context, *statement.other, statements);
+    Stmt* loop = makeStatement(context, StmtKind::Loop, statement);
+    loop->testsLast = statement.kind == Syntax::DoWhile;
+    loop->maxIterations = checkIterationLimit(context, statement);
+    loop->expr = checkCondition(context, statement.expr);
+    if (statement.step != nullptr) loop->step = checkDiscarded(context, statement.step);
+    const Enclosure enclosure(context, loop);
+    loop->body = checkBranch(context, statement, statement.body);
+    if (statements.empty()) return loop;
+    statements.push_back(loop);
+    return makeBlock(context, statement, statements);
+}
+
+const Stmt* checkCompileTimeFor(Context& context, const syntax::Stmt& statement) {
+    const auto bound = [&](const syntax::Expr* expr) {
+        if (expr == nullptr) return context.literal(Scalar::ofInteger(ScalarKind::Int32, 0), statement.range);
+        return context.constant(requireConstant(context, checkValue(context, expr)), context.intType(), expr->range);
+    };
+    const Scope scope(context, statement.range);
+    Stmt* loop = makeStatement(context, StmtKind::CompileTimeFor, statement);
+    loop->expr = bound(statement.expr);
+    loop->step = bound(statement.step);
+    if (statement.decls.empty()) return nullptr;
+    loop->decl = declareVariable(context, *statement.decls[0], context.intType(), nullptr)->decl;
+    loop->body = checkBranch(context, statement, statement.body);
+    return loop;
+}
+
+const Stmt* checkJump(Context& context, const syntax::Stmt& statement) {
+    const bool isBreak = statement.kind == Syntax::Break;
+    std::vector<Frame::Enclosing>& around = context.frame->enclosing;
+    for (auto enclosing = around.rbegin(); enclosing != around.rend(); ++enclosing) {
+        const StmtKind kind = enclosing->statement->kind;
+        if (kind == StmtKind::Defer) {
+            context.report(statement.range, isBreak ? diag::breakLeavesDefer : diag::continueLeavesDefer);
+            return nullptr;
+        }
+        const bool isBreakable = kind != StmtKind::Catch && enclosing->label == statement.name;
+        if (isBreak ? isBreakable : kind == StmtKind::Loop) {
+            enclosing->isTarget = true;
+            Stmt* jump = makeStatement(context, isBreak ? StmtKind::Break : StmtKind::Continue, statement);
+            jump->target = enclosing->statement;
+            return jump;
+        }
+    }
+    if (!statement.name.empty()) {
+        context.report(statement.range, diag::unknownLabel, statement.name);
+    } else {
+        context.report(statement.range, isBreak ? diag::breakOutsideLoop : diag::continueOutsideLoop);
+    }
+    return nullptr;
+}
+
+const Stmt* checkReturn(Context& context, const syntax::Stmt& statement) {
+    Frame& frame = *context.frame;
+    for (const Frame::Enclosing& enclosing : frame.enclosing) {
+        if (enclosing.statement->kind == StmtKind::Defer) context.report(statement.range, diag::returnLeavesDefer);
+    }
+    Stmt* result = makeStatement(context, StmtKind::Return, statement);
+    if (frame.infersResult) {
+        if (statement.expr != nullptr) result->expr = checkValue(context, statement.expr);
+        const Type type = result->expr != nullptr ? result->expr->type : voidType(context.program);
+        if (frame.result == nullptr) frame.result = type;
+        if (type != frame.result && !type->hasError && !frame.result->hasError) {
+            context.report(statement.range, diag::lambdaResultsDiffer, toString(type), toString(frame.result));
+        }
+    } else if (frame.function->kind == DeclKind::Constructor) {
+        if (statement.expr == nullptr) return result;
+        // `return value` in a constructor makes that the result.
+        Expr* self = context.make(ExprKind::This, frame.result, statement.range);
+        self->isMutable = true;
+        Stmt* assign = makeStatement(context, StmtKind::Expression, statement);
+        assign->expr = context.make(ExprKind::Assign, frame.result, statement.range,
+                                    {self, coerce(context, check(context, statement.expr), frame.result)});
+        return makeBlock(context, statement, {assign, result});
+    } else if (statement.expr != nullptr) {
+        result->expr = coerce(context, check(context, statement.expr), frame.result);
+    } else if (!is(frame.result, BuiltinType::Void) && !frame.result->hasError) {
+        context.report(statement.range, diag::returnNeedsValue, toString(frame.result));
+    }
+    return result;
+}
+
+/// A labelled Block, or a Defer.
+const Stmt* checkEnclosed(Context& context, const syntax::Stmt& statement, StmtKind kind) {
+    Stmt* result = makeStatement(context, kind, statement);
+    const Enclosure enclosure(context, result, statement.name);
+    const Stmt* body = checkBranch(context, statement, statement.body);
+    if (kind == StmtKind::Defer) {
+        result->body = body;
+    } else {
+        result->statements = context.unit.arena.copy(std::array{body});
+    }
+    return result;
+}
+
+const Stmt* checkThrow(Context& context, const syntax::Stmt& statement) {
+    Stmt* result = makeStatement(context, StmtKind::Throw, statement);
+    result->expr = statement.expr != nullptr ? checkValue(context, statement.expr) : context.error(statement.range);
+    result->target = findHandler(context, result->expr->type, true, statement.range);
+    return result;
+}
+
+const Stmt* checkCatch(Context& context, const syntax::Stmt& statement) {
+    Stmt* result = makeStatement(context, StmtKind::Catch, statement);
+    Decl* handlerScope = makeDecl(context.unit, DeclKind::Block, context.site, Name(), statement.range);
+    if (!statement.decls.empty()) {
+        const Override site(context.site, handlerScope);
+        const syntax::Decl& caught = *statement.decls[0];
+        const Type type = caught.type != nullptr ? checkTypeName(context, caught.type) : errorType(context.program);
+        result->decl = declareVariable(context, caught, type, nullptr)->decl;
+    }
+    {
+        const Enclosure enclosure(context, result);
+        result->body = checkBranch(context, statement, statement.body);
+    }
+    const Override site(context.site, handlerScope);
+    result->other = checkBranch(context, statement, statement.other);
+    return result;
+}
+
+const Stmt* checkIntrinsicAsm(Context& context, const syntax::Stmt& statement) {
+    Stmt* result = makeStatement(context, StmtKind::IntrinsicAsm, statement);
+    result->names = context.unit.arena.copy(std::array{statement.name});
+    std::vector<const Expr*> arguments;
+    for (const Operand& argument : checkAll(context, statement.arguments)) {
+        arguments.push_back(argument.isType() ? context.make(ExprKind::Zero, argument.type, argument.range)
+                                              : toValue(context, argument));
+    }
+    result->arguments = context.unit.arena.copy(arguments);
+    return result;
+}
+
+const Stmt* checkExpressionStatement(Context& context, const syntax::Stmt& statement) {
+    Stmt* result = makeStatement(context, StmtKind::Expression, statement);
+    result->expr = checkDiscarded(context, statement.expr);
+    return result;
+}
+
+}  // namespace
+
+Stmt* makeStatement(Context& context, StmtKind kind, const syntax::Stmt& source) {
+    Stmt* statement = context.unit.arena.make<Stmt>();
+    statement->kind = kind;
+    statement->range = source.range;
+    statement->syntax = &source;
+    return statement;
+}
+
+void appendStatement(Context& context, const syntax::Stmt& statement, std::vector<const Stmt*>& statements) {
+    if (statement.kind != Syntax::Declaration) {
+        if (const Stmt* checked = checkStatement(context, statement)) statements.push_back(checked);
+        return;
+    }
+    for (const syntax::Decl* declaration : statement.decls) {
+        if (const Stmt* checked = checkLocalDeclaration(context, *declaration)) statements.push_back(checked);
+    }
+}
+
+const Stmt* checkStatement(Context& context, const syntax::Stmt& statement) {
+    const Override depth(context.depth, context.depth + 1);
+    if (context.depth > nestingLimit) {
+        context.report(statement.range, diag::limitExceeded, "the nesting of this statement", nestingLimit);
+        return makeBlock(context, statement, {});
+    }
+    if (!statement.attributes.empty()) checkStatementAttributes(context.site, statement.attributes);
+    switch (statement.kind) {
+    case Syntax::Empty: return nullptr;
+    case Syntax::Block: return checkBlock(context, statement);
+    case Syntax::Declaration: return checkBranch(context, statement, &statement);
+    case Syntax::Expression: return checkExpressionStatement(context, statement);
+    case Syntax::If: return checkIf(context, statement);
+    case Syntax::For:
+    case Syntax::While:
+    case Syntax::DoWhile: return checkLoop(context, statement);
+    case Syntax::CompileTimeFor: return checkCompileTimeFor(context, statement);
+    case Syntax::Switch: return checkSwitch(context, statement);
+    case Syntax::Case:
+    case Syntax::TargetCase:
+    case Syntax::Default:
+        context.report(statement.range, diag::caseOutsideSwitch, statement.kind == Syntax::Default ? "default" : "case");
+        return nullptr;
+    case Syntax::TargetSwitch:
+    case Syntax::StageSwitch: return checkTargetSwitch(context, statement);
+    case Syntax::IntrinsicAsm: return checkIntrinsicAsm(context, statement);
+    case Syntax::Break:
+    case Syntax::Continue: return checkJump(context, statement);
+    case Syntax::Return: return checkReturn(context, statement);
+    case Syntax::Discard: return makeStatement(context, StmtKind::Discard, statement);
+    case Syntax::Labeled: return checkEnclosed(context, statement, StmtKind::Block);
+    case Syntax::Defer: return checkEnclosed(context, statement, StmtKind::Defer);
+    case Syntax::Throw: return checkThrow(context, statement);
+    case Syntax::Catch: return checkCatch(context, statement);
+    case Syntax::RequireCapability: return makeBlock(context, statement, {});
+    }
+    throw InternalError("unknown kind of statement", statement.range);
+}
+
+Frame frameFor(Decl* function) {
+    const Signature signature = signatureOf(selfRef(function));
+    Frame frame;
+    frame.function = function;
+    frame.result = withoutNoDiff(signature.result);
+    frame.error = signature.error;
+    return frame;
+}
+
+const Stmt* checkFunctionBody(Context& context, Frame& frame, const syntax::Stmt& block) {
+    frame.outer = context.frame;
+    const Override current(context.frame, &frame);
+    const Override site(context.site, frame.function);
+    const Override expansion(context.expansion, nullptr);
+    return checkBlock(context, block);
+}
+
+void checkNestedFunction(Context& context, Frame& frame) {
+    Body* body = context.unit.arena.make<Body>(Body{&context.unit, frame.function});
+    frame.function->body = body;
+    body->root = checkFunctionBody(context, frame, *frame.function->syntax->body->block);
+    if (context.body != nullptr) context.body->nested.push_back(frame.function);
+}
+
+}  // namespace slanglens::sema::exprs

@@ -1,0 +1,13 @@
+// Near names for a name that was not found.
+#pragma once
+
+#include "sema/exprs/context.h"
+
+namespace slanglens::sema::exprs {
+
+/// Each gives the end of a message, which is empty when no name is near.
+std::string suggestVisible(Decl* site, Name name);
+std::string suggestMember(Decl* site, Type type, Name name);
+std::string suggestInNamespace(Decl* site, Decl* space, Name name);
+
+}  // namespace slanglens::sema::exprs

@@ -1,0 +1,98 @@
+#include "sema/exprs/variables.h"
+
+
+#include "sema/exprs/conversions.h"
+#include "sema/exprs/construction.h"
+#include "sema/exprs/expressions.h"
+#include "sema/exprs/overloads.h"
+#include "sema/exprs/statements.h"
+
+namespace slanglens::sema::exprs {
+namespace {
+
+bool isUnsized(Type type) { return is(type, BuiltinType::Array) && (*type)[1]->kind == TermKind::Unsized; }
+
+/// The bodies inside a local type or function are checked with the body around them.
+void checkNestedBodies(Context& context, Decl* decl) {
+    if (decl->syntax != nullptr && decl->syntax->body != nullptr && decl->syntax->body->block != nullptr) {
+        Frame frame = frameFor(decl);
+        checkNestedFunction(context, frame);
+        return;
+    }
+    if (decl->syntax == nullptr || decl->syntax->members.empty()) return;
+    for (Decl* member : membersOf(decl)) checkNestedBodies(context, member);
+}
+
+/// `let f = bwd_diff(g)` makes `f` another name for the derivative.
+void rememberAlias(Context& context, Decl* variable, const Group& named) {
+    Group* alias = context.scratch.make<Group>(named);
+    alias->nameRange = {};
+    for (Group::Derivative& derivative : alias->derivatives) derivative.keyword = {};
+    context.functionAliases.emplace_back(variable, alias);
+}
+
+const Stmt* checkVariable(Context& context, const syntax::Decl& declaration) {
+    Type type = declaration.type != nullptr ? withoutNoDiff(checkTypeName(context, declaration.type)) : nullptr;
+    const Expr* value = nullptr;
+    Operand initializer;
+    if (declaration.initializer != nullptr) {
+        initializer = check(context, declaration.initializer);
+        value = coerceInitializer(context, initializer, type);
+        if (type == nullptr || isUnsized(type)) type = value->type;
+    } else if (type == nullptr) {
+        type = context.fail(declaration.nameRange, diag::cannotInferVariable, declaration.name)->type;
+    } else {
+        value = tryDefaultConstructor(context, type, declaration.nameRange);
+    }
+    const Stmt* statement = declareVariable(context, declaration, type, value);
+    if (initializer.isGroup() && declaration.type == nullptr && !type->hasError) {
+        rememberAlias(context, statement->decl, *initializer.group);
+    }
+    return statement->decl->has(syntax::Modifier::Static) ? nullptr : statement;
+}
+
+}  // namespace
+
+const Stmt* checkLocalDeclaration(Context& context, const syntax::Decl& declaration) {
+    if (declaration.kind == syntax::DeclKind::Variable) return checkVariable(context, declaration);
+    if (Decl* decl = declareLocal(context.site, &declaration)) {
+        checkHeader(decl);
+        checkNestedBodies(context, decl);
+    }
+    return nullptr;
+}
+
+Stmt* declareVariable(Context& context, const syntax::Decl& declaration, Type type, const Expr* initializer) {
+    Decl* variable = declareLocal(context.site, &declaration);
+    setType(variable, type);
+    rememberInitializer(variable, initializer);
+    checkHeader(variable);
+    Stmt* statement = context.unit.arena.make<Stmt>();
+    statement->kind = StmtKind::Variable;
+    statement->range = declaration.range;
+    statement->decl = variable;
+    statement->expr = initializer;
+    return statement;
+}
+
+const Expr* coerceInitializer(Context& context, const Operand& initializer, Type declared) {
+    if (declared == nullptr) return toValue(context, initializer);
+    if (isUnsized(declared) && initializer.isValue() && is(initializer.type, BuiltinType::Array)) {
+        declared = arrayType(context.program, (*declared)[0], (*initializer.type)[1]);
+    }
+    return coerce(context, initializer, declared);
+}
+
+void rememberInitializer(Decl* variable, const Expr* initializer) {
+    Arena& arena = variable->unit->arena;
+    Stmt* statement = arena.make<Stmt>();
+    statement->kind = StmtKind::Expression;
+    statement->expr = initializer;
+    variable->body = arena.make<Body>(Body{variable->unit, variable, statement});
+}
+
+bool isImmutable(const Decl* variable) {
+    return variable->has(syntax::Modifier::Const) || (variable->syntax != nullptr && variable->syntax->keyword == "let");
+}
+
+}  // namespace slanglens::sema::exprs
