@@ -12,17 +12,19 @@ namespace {
 
 struct Placed {
     FileRange place;
+    size_t order = 0;
     Diagnostic diagnostic;
 };
 
 void place(const SourceManager& sources, const Diagnostics& diagnostics, std::vector<Placed>& all) {
     for (const Diagnostic& diagnostic : diagnostics.items())
-        all.push_back({sources.resolve(diagnostic.range), diagnostic});
+        all.push_back({sources.resolve(diagnostic.range), all.size(), diagnostic});
 }
 
 void sortAndMerge(std::vector<Placed>& all) {
-    std::stable_sort(all.begin(), all.end(), [](const Placed& left, const Placed& right) {
-        return std::tie(left.place.file, left.place.begin) < std::tie(right.place.file, right.place.begin);
+    std::sort(all.begin(), all.end(), [](const Placed& left, const Placed& right) {
+        return std::tie(left.place.file, left.place.begin, left.order) <
+               std::tie(right.place.file, right.place.begin, right.order);
     });
     // `T a, b;` has its type checked twice, and a macro may repeat an argument.
     std::vector<Placed> kept;
