@@ -44,7 +44,7 @@ enum class DeclKind : uint8_t {
     Subscript,
     Property,
     Accessor,
-    TypeParameter,  ///< also the implicit `This` of an interface, or of an extension of one
+    TypeParameter,  ///< also the implicit `This` of an interface
     ValueParameter,
     Constraint,  ///< a generic parameter whose argument is a witness
     Attribute,

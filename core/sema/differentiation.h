@@ -14,6 +14,9 @@ Type pairOf(Decl* site, Type type);
 /// The field of the struct's `Differential` that holds this field's derivative, or null when it has none.
 Decl* derivativeFieldOf(Decl* field);
 
+/// The requirement `dzero` or `dadd` of the type's conformance to `IDifferentiable`, or null without one.
+DeclRef derivativeOperationOf(Decl* site, Type type, std::string_view name);
+
 /// Backward implies forward.
 enum class Differentiability : uint8_t { None, Forward, Backward };
 /// By the function's attributes, or by a rule for it that is visible from `site`. Takes any callable term.

@@ -10,7 +10,7 @@
 namespace slanglens::sema {
 
 /// All that are in scope, those of the outermost parent first. Each generic adds its type and value parameters,
-/// then its Constraints. The members of an interface, and an extension of one, also see `This` and its Constraint.
+/// then its Constraints. The members of an interface also see `This` and its Constraint.
 Decls genericParameters(Decl* decl);
 /// The tail of those, which `decl` itself declares.
 Decls ownGenericParameters(Decl* decl);
@@ -28,6 +28,8 @@ ConstraintInfo constraintOf(Decl* constraint);
 
 /// The written members in order, without synthesized ones. Accessors are members of their property or subscript.
 Decls membersOf(Decl* decl);
+/// The Inheritances of a struct, enum, extension, interface or associated type.
+Decls basesOf(Decl* decl);
 /// The stored instance fields of a struct in order, without those of its base.
 Decls fieldsOf(Decl* structure);
 /// The struct that it inherits from, or null.
@@ -52,6 +54,11 @@ bool isStatic(const Decl* decl);
 bool isField(const Decl* decl);
 /// A member of an interface, with or without a default body.
 bool isRequirement(const Decl* decl);
+/// It has the `no_diff` modifier, or its written type has.
+bool isNoDiff(Decl* decl);
+/// An `extern` declaration or a global `type_param`, which `link` replaces.
+bool isLinkTime(const Decl* decl);
+bool isSpecializationConstant(const Decl* decl);
 /// A global that the host supplies.
 bool isShaderParameter(const Decl* decl);
 
@@ -91,6 +98,15 @@ Decl* makeDecl(Unit& unit, DeclKind kind, Decl* parent, Name name, SourceRange r
 /// Gives a declaration the type that its body or its maker worked out.
 void setType(Decl* decl, Type type);
 
+/// A local struct whose one member is the lambda, as the method `operator()`. Lookup sees through it to `block`.
+Decl* declareClosure(Decl* block, const syntax::Decl* lambda);
+bool isClosure(const Decl* decl);
+/// Appends a field that lookup does not find.
+Decl* addCapture(Decl* closure, Name name, Type type);
+void addConformance(Decl* closure, Type interface);
+
+/// Checks the names and the number of arguments, but not the arguments.
+void checkStatementAttributes(Decl* site, std::span<const syntax::Attribute> attributes);
 /// Resolves the declaration and all inside it but bodies, and reports what is wrong with them, once.
 void checkHeader(Decl* decl);
 

@@ -15,6 +15,7 @@ namespace slanglens::sema {
 struct ModuleIndex;
 struct ProgramCaches;
 struct TermPool;
+struct UnitCaches;
 
 /// A name in the source and what it means. Editor features read these, and never resolve a name themselves.
 struct Reference {
@@ -43,6 +44,7 @@ struct Unit {
     uint64_t serial;
     Arena arena;
     TermPool* terms = nullptr;
+    UnitCaches* caches = nullptr;
     Diagnostics diagnostics;
     std::vector<Reference> references;
 };
@@ -79,6 +81,8 @@ public:
 
     SourceManager& sources() const { return sources_; }
     Module* core() const { return modules_.front().get(); }
+    /// Imports come before their importers.
+    std::span<const std::unique_ptr<Module>> modules() const { return modules_; }
     Decl* builtin(BuiltinType type) const { return builtins_[static_cast<size_t>(type)]; }
     Decl* scalar(ScalarKind kind) const { return scalars_[static_cast<size_t>(kind)]; }
     ProgramCaches& caches() { return *caches_; }

@@ -59,20 +59,20 @@ enum class ExprKind : uint8_t {
     /// a pack gives a part for each element, except in a struct. Missing elements of an array are Default.
     /// As an `out` or `inout` pack, its operands are places.
     Aggregate,
-    Some,       ///< an `Optional` that holds `[0]`
+    Some,  ///< an `Optional` that holds `[0]`
     /// `[0]` as an interface value. `term` is its witness, or a Pack of them for a conjunction. An Opened type's
     /// value goes back to its interface this way too.
     Erase,
-    Open,      ///< the interface value in `[0]`, a Local, as its Opened type. A place when the Local is one
-    Is,        ///< whether `[0]` holds the type `term`. With no operand, whether the witness `term` is not Absent
-    IsSame,    ///< whether the two types in the Pack `term` are one
-    As,        ///< `[0]` as the `Optional` that is the expression's type
-    Each,      ///< the current element of the pack or tuple `[0]`
-    Expand,    ///< a pack of `[0]` for each element; `term` is a Pack of the type packs that drive it
+    Open,       ///< the interface value in `[0]`, a Local, as its Opened type. A place when the Local is one
+    Is,         ///< whether `[0]` holds the type `term`. With no operand, whether the witness `term` is not Absent
+    IsSame,     ///< whether the two types in the Pack `term` are one
+    As,         ///< `[0]` as the `Optional` that is the expression's type
+    Each,       ///< the current element of the pack or tuple `[0]`
+    Expand,     ///< a pack of `[0]` for each element; `term` is a Pack of the type packs that drive it
     PackQuery,  ///< `PackQuery(op)` of the pack or tuple `[0]`
-    NoDiff,    ///< `no_diff [0]`
-    Try,       ///< the Call `[0]`, whose error goes to the enclosing Catch or to the caller
-    SpirvAsm,  ///< `syntax->asmOperands`, with an operand for each that has an `expr`. A type's is a Zero of it
+    NoDiff,     ///< `no_diff [0]`
+    Try,        ///< the Call `[0]`, whose error goes to the enclosing Catch or to the caller
+    SpirvAsm,   ///< `syntax->asmOperands`, with an operand for each that has an `expr`. A type's is a Zero of it
 };
 
 struct Expr {

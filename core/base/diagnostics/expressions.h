@@ -5,88 +5,117 @@
 
 namespace slanglens::diag {
 
-
 // Names and members.
 inline constexpr DiagnosticKind undefinedName{"E30015", Severity::Error, "'{}' is not declared{}"};
 inline constexpr DiagnosticKind noSuchMember{"E30027", Severity::Error, "'{}' has no member '{}'{}"};
 inline constexpr DiagnosticKind notAccessible{"E30600", Severity::Error, "'{}' is {} and cannot be used here"};
-inline constexpr DiagnosticKind ambiguousName{"E39999", Severity::Error, "'{}' is ambiguous; qualify it with its namespace or type"};
-inline constexpr DiagnosticKind needsInstance{"E30100", Severity::Error, "'{}' is not static, so it needs a value of type '{}'"};
+inline constexpr DiagnosticKind ambiguousName{"E39999", Severity::Error,
+                                              "'{}' is ambiguous; qualify it with its namespace or type"};
+inline constexpr DiagnosticKind needsInstance{"E30100", Severity::Error,
+                                              "'{}' is not static, so it needs a value of type '{}'"};
 inline constexpr DiagnosticKind thisInStatic{"E30120", Severity::Error, "a static function has no 'this'"};
-inline constexpr DiagnosticKind thisOutsideType{"E39999", Severity::Error, "'this' can only be used in a member of a type"};
-inline constexpr DiagnosticKind outerLocal{"L3001", Severity::Error, "'{}' belongs to the enclosing function; pass it as an argument"};
+inline constexpr DiagnosticKind thisOutsideType{"E39999", Severity::Error,
+                                                "'this' can only be used in a member of a type"};
+inline constexpr DiagnosticKind outerLocal{"L3001", Severity::Error,
+                                           "'{}' belongs to the enclosing function; pass it as an argument"};
 inline constexpr DiagnosticKind notPointer{"E30101", Severity::Error, "'{}' is not a pointer; use '.'"};
 inline constexpr DiagnosticKind badSwizzle{"E30052", Severity::Error, "'{}' does not select components of '{}'"};
 inline constexpr DiagnosticKind notSubscriptable{"E30013", Severity::Error, "'{}' has no subscript"};
 inline constexpr DiagnosticKind indexOutOfRange{"E30029", Severity::Error, "index {} is outside '{}'"};
 inline constexpr DiagnosticKind deprecatedUse{"E31200", Severity::Warning, "'{}' is deprecated: {}"};
-inline constexpr DiagnosticKind uncheckedOptionalConstraint{"E30403", Severity::Error, "'{}' comes from an optional constraint; test it first with 'if (T is ...)'"};
+inline constexpr DiagnosticKind uncheckedOptionalConstraint{
+    "E30403", Severity::Error, "'{}' comes from an optional constraint; test it first with 'if (T is ...)'"};
 
 // Types and generics.
 inline constexpr DiagnosticKind expectedType{"E30060", Severity::Error, "expected a type, but this is {}"};
 inline constexpr DiagnosticKind expectedValue{"E30019", Severity::Error, "expected a value, but this is {}"};
-inline constexpr DiagnosticKind expectedConstant{"E39999", Severity::Error, "this must be a compile-time integer constant"};
+inline constexpr DiagnosticKind expectedConstant{"E39999", Severity::Error,
+                                                 "this must be a compile-time integer constant"};
 inline constexpr DiagnosticKind negativeArrayLength{"E30025", Severity::Error, "an array's length cannot be negative"};
 inline constexpr DiagnosticKind voidVariable{"E30009", Severity::Error, "a variable or an element cannot be 'void'"};
 inline constexpr DiagnosticKind unsizedVariable{"E30071", Severity::Error, "give the array a length or an initializer"};
 inline constexpr DiagnosticKind cannotInferVariable{"E30620", Severity::Error, "'{}' needs a type or an initializer"};
 inline constexpr DiagnosticKind notGeneric{"E39999", Severity::Error, "'{}' is not generic"};
-inline constexpr DiagnosticKind missingGenericArguments{"E30408", Severity::Error, "'{}' is generic; write its arguments in '<...>'"};
+inline constexpr DiagnosticKind missingGenericArguments{"E30408", Severity::Error,
+                                                        "'{}' is generic; write its arguments in '<...>'"};
 inline constexpr DiagnosticKind cannotSpecialize{"E30075", Severity::Error, "'{}' cannot take these generic arguments"};
-inline constexpr DiagnosticKind genericArgumentCount{"E30441", Severity::Error, "'{}' takes {} generic arguments, not {}"};
+inline constexpr DiagnosticKind genericArgumentCount{"E30441", Severity::Error,
+                                                     "'{}' takes {} generic arguments, not {}"};
 inline constexpr DiagnosticKind doesNotConform{"E38029", Severity::Error, "'{}' does not conform to '{}'"};
-inline constexpr DiagnosticKind constraintFails{"E30440", Severity::Error, "these arguments do not meet a constraint of '{}'"};
+inline constexpr DiagnosticKind constraintFails{"E30440", Severity::Error,
+                                                "these arguments do not meet a constraint of '{}'"};
 inline constexpr DiagnosticKind genericCallArity{"E30438", Severity::Error, "'{}' takes {} arguments, not {}"};
-inline constexpr DiagnosticKind cannotInfer{"E30439", Severity::Error, "cannot infer '{}' of '{}'; write it in '<...>'"};
+inline constexpr DiagnosticKind cannotInfer{"E30439", Severity::Error,
+                                            "cannot infer '{}' of '{}'; write it in '<...>'"};
 inline constexpr DiagnosticKind conflictingInference{"E30442", Severity::Error, "'{}' cannot be both '{}' and '{}'"};
 
 // Conversions.
 inline constexpr DiagnosticKind typeMismatch{"E30019", Severity::Error, "expected '{}', but this is '{}'{}"};
-inline constexpr DiagnosticKind lossyConversion{"E30081", Severity::Warning, "the implicit conversion from '{}' to '{}' may lose information; write a cast"};
+inline constexpr DiagnosticKind lossyConversion{
+    "E30081", Severity::Warning, "the implicit conversion from '{}' to '{}' may lose information; write a cast"};
 inline constexpr DiagnosticKind constantOverflow{"E40016", Severity::Warning, "{} does not fit in '{}'"};
-inline constexpr DiagnosticKind tooManyInitializers{"E30523", Severity::Error, "too many initializers for '{}': {} of {} were used"};
-inline constexpr DiagnosticKind noInitializerList{"E30513", Severity::Error, "'{}' cannot be made from this list; call one of its constructors"};
+inline constexpr DiagnosticKind tooManyInitializers{"E30523", Severity::Error,
+                                                    "too many initializers for '{}': {} of {} were used"};
+inline constexpr DiagnosticKind noInitializerList{"E30513", Severity::Error,
+                                                  "'{}' cannot be made from this list; call one of its constructors"};
 
 // Calls.
 inline constexpr DiagnosticKind notCallable{"E33070", Severity::Error, "'{}' cannot be called"};
 inline constexpr DiagnosticKind noOverload{"E39999", Severity::Error, "no '{}' takes ({})"};
-inline constexpr DiagnosticKind ambiguousCall{"E39999", Severity::Error, "more than one '{}' takes ({}); cast the arguments to choose one"};
+inline constexpr DiagnosticKind ambiguousCall{"E39999", Severity::Error,
+                                              "more than one '{}' takes ({}); cast the arguments to choose one"};
 inline constexpr DiagnosticKind callArity{"E39999", Severity::Error, "'{}' takes {} arguments, not {}"};
-inline constexpr DiagnosticKind argumentNotAssignable{"E30047", Severity::Error, "this is written to, so it must be a variable that can be assigned{}"};
-inline constexpr DiagnosticKind concreteInterfaceOutput{"E30077", Severity::Error, "the parameter may be given any '{}'; pass a variable of that type, not of '{}'"};
-inline constexpr DiagnosticKind mutatingOnImmutable{"E30050", Severity::Error, "'{}' is [mutating], but this value cannot be changed{}"};
+inline constexpr DiagnosticKind argumentNotAssignable{
+    "E30047", Severity::Error, "this is written to, so it must be a variable that can be assigned{}"};
+inline constexpr DiagnosticKind concreteInterfaceOutput{
+    "E30077", Severity::Error, "the parameter may be given any '{}'; pass a variable of that type, not of '{}'"};
+inline constexpr DiagnosticKind mutatingOnImmutable{"E30050", Severity::Error,
+                                                    "'{}' is [mutating], but this value cannot be changed{}"};
 inline constexpr DiagnosticKind notAssignable{"E30011", Severity::Error, "this cannot be assigned to{}"};
-inline constexpr DiagnosticKind resultDiscarded{"E30059", Severity::Error, "'{}' is [NoDiscard]; use its result or cast it to 'void'"};
-inline constexpr DiagnosticKind comparisonDiscarded{"E30058", Severity::Warning, "the result of '==' is not used; did you mean '='?"};
+inline constexpr DiagnosticKind resultDiscarded{"E30059", Severity::Error,
+                                                "'{}' is [NoDiscard]; use its result or cast it to 'void'"};
+inline constexpr DiagnosticKind comparisonDiscarded{"E30058", Severity::Warning,
+                                                    "the result of '==' is not used; did you mean '='?"};
 
 // Operators and keywords.
 inline constexpr DiagnosticKind needsIntegers{"E39999", Severity::Error, "'{}' needs integer operands, not '{}'"};
-inline constexpr DiagnosticKind notAddressable{"E30079", Severity::Error, "only a variable or a part of one has an address"};
-inline constexpr DiagnosticKind isWithInterface{"E30301", Severity::Error, "'is' tests for a concrete type, or for an interface that a 'where optional' clause names"};
-inline constexpr DiagnosticKind asWithInterface{"E30302", Severity::Error, "'as' needs a concrete type, not an interface"};
+inline constexpr DiagnosticKind notAddressable{"E30079", Severity::Error,
+                                               "only a variable or a part of one has an address"};
+inline constexpr DiagnosticKind isWithInterface{
+    "E30301", Severity::Error,
+    "'is' tests for a concrete type, or for an interface that a 'where optional' clause names"};
+inline constexpr DiagnosticKind asWithInterface{"E30302", Severity::Error,
+                                                "'as' needs a concrete type, not an interface"};
 inline constexpr DiagnosticKind unrelatedTypeTest{"E30304", Severity::Error, "'{}' can never be '{}'"};
 inline constexpr DiagnosticKind badSizeOf{"E30099", Severity::Error, "'{}' needs a type, or a value that has a size"};
 inline constexpr DiagnosticKind badCountOf{"E30083", Severity::Error, "'countof' needs a pack, a tuple or an array"};
-inline constexpr DiagnosticKind floatBitsNotConstant{"E30085", Severity::Error, "'__floatAsInt' needs a floating-point constant"};
+inline constexpr DiagnosticKind floatBitsNotConstant{"E30085", Severity::Error,
+                                                     "'__floatAsInt' needs a floating-point constant"};
 inline constexpr DiagnosticKind derivativeOfNonFunction{"E30098", Severity::Error, "'{}' needs a function"};
 inline constexpr DiagnosticKind eachNeedsPack{"E30103", Severity::Error, "'{}' needs a pack or a tuple"};
 inline constexpr DiagnosticKind eachOutsideExpand{"E30104", Severity::Error, "'each' must be inside 'expand'"};
 inline constexpr DiagnosticKind expandWithoutEach{"E30105", Severity::Error, "'expand' needs an 'each' inside it"};
-inline constexpr DiagnosticKind packLengthsDiffer{"L3002", Severity::Error, "the packs in one 'expand' must have the same length"};
+inline constexpr DiagnosticKind packLengthsDiffer{"L3002", Severity::Error,
+                                                  "the packs in one 'expand' must have the same length"};
 inline constexpr DiagnosticKind emptyPackQuery{"E30411", Severity::Error, "'{}' needs a pack that is not empty"};
-inline constexpr DiagnosticKind possiblyEmptyPackQuery{"E30412", Severity::Error, "this pack may be empty; add 'where nonempty(...)' to use '{}'"};
-inline constexpr DiagnosticKind lambdaResultsDiffer{"E30111", Severity::Error, "this returns '{}', but an earlier 'return' gave '{}'"};
-inline constexpr DiagnosticKind nonCopyableCapture{"E30112", Severity::Error, "a lambda cannot capture '{}', which is not copyable"};
+inline constexpr DiagnosticKind possiblyEmptyPackQuery{"E30412", Severity::Error,
+                                                       "this pack may be empty; add 'where nonempty(...)' to use '{}'"};
+inline constexpr DiagnosticKind lambdaResultsDiffer{"E30111", Severity::Error,
+                                                    "this returns '{}', but an earlier 'return' gave '{}'"};
+inline constexpr DiagnosticKind nonCopyableCapture{"E30112", Severity::Error,
+                                                   "a lambda cannot capture '{}', which is not copyable"};
 
 // Statements.
-inline constexpr DiagnosticKind breakOutsideLoop{"E30003", Severity::Error, "'break' must be inside a loop or a 'switch'"};
+inline constexpr DiagnosticKind breakOutsideLoop{"E30003", Severity::Error,
+                                                 "'break' must be inside a loop or a 'switch'"};
 inline constexpr DiagnosticKind continueOutsideLoop{"E30004", Severity::Error, "'continue' must be inside a loop"};
 inline constexpr DiagnosticKind returnNeedsValue{"E30006", Severity::Error, "this must return a value of type '{}'"};
 inline constexpr DiagnosticKind unknownLabel{"E30053", Severity::Error, "no enclosing statement has the label '{}'"};
 inline constexpr DiagnosticKind caseOutsideSwitch{"E39999", Severity::Error, "'{}' must be directly inside a 'switch'"};
 inline constexpr DiagnosticKind duplicateCase{"E30601", Severity::Error, "this 'switch' already has this case"};
 inline constexpr DiagnosticKind duplicateDefault{"E30600", Severity::Error, "this 'switch' already has a 'default'"};
-inline constexpr DiagnosticKind badSwitchType{"E30607", Severity::Error, "'switch' needs an integer or an enum, not '{}'"};
+inline constexpr DiagnosticKind badSwitchType{"E30607", Severity::Error,
+                                              "'switch' needs an integer or an enum, not '{}'"};
 inline constexpr DiagnosticKind breakLeavesDefer{"E30108", Severity::Error, "'break' cannot leave a 'defer'"};
 inline constexpr DiagnosticKind continueLeavesDefer{"E30109", Severity::Error, "'continue' cannot leave a 'defer'"};
 inline constexpr DiagnosticKind returnLeavesDefer{"E30110", Severity::Error, "'return' cannot leave a 'defer'"};
@@ -95,11 +124,17 @@ inline constexpr DiagnosticKind returnLeavesDefer{"E30110", Severity::Error, "'r
 inline constexpr DiagnosticKind tryNeedsCall{"E30090", Severity::Error, "'try' must be followed by a call"};
 inline constexpr DiagnosticKind tryOnNonThrowing{"E30091", Severity::Error, "this call throws nothing; remove 'try'"};
 inline constexpr DiagnosticKind callNeedsTry{"E30094", Severity::Error, "this call may throw; write 'try' before it"};
-inline constexpr DiagnosticKind uncaughtTry{"E30093", Severity::Error, "nothing handles this error; add a 'catch', or 'throws {}' to the function"};
-inline constexpr DiagnosticKind uncaughtThrow{"E30115", Severity::Error, "nothing handles this error; add a 'catch', or 'throws {}' to the function"};
-inline constexpr DiagnosticKind tryTypeMismatch{"E30095", Severity::Error, "this call throws '{}', but the function throws '{}'"};
-inline constexpr DiagnosticKind throwTypeMismatch{"E30116", Severity::Error, "this throws '{}', but the function throws '{}'"};
-inline constexpr DiagnosticKind throwLeavesDefer{"E30113", Severity::Error, "an error cannot leave a 'defer'; catch it inside"};
-inline constexpr DiagnosticKind tryLeavesDefer{"E30114", Severity::Error, "an error cannot leave a 'defer'; catch it inside"};
+inline constexpr DiagnosticKind uncaughtTry{
+    "E30093", Severity::Error, "nothing handles this error; add a 'catch', or 'throws {}' to the function"};
+inline constexpr DiagnosticKind uncaughtThrow{
+    "E30115", Severity::Error, "nothing handles this error; add a 'catch', or 'throws {}' to the function"};
+inline constexpr DiagnosticKind tryTypeMismatch{"E30095", Severity::Error,
+                                                "this call throws '{}', but the function throws '{}'"};
+inline constexpr DiagnosticKind throwTypeMismatch{"E30116", Severity::Error,
+                                                  "this throws '{}', but the function throws '{}'"};
+inline constexpr DiagnosticKind throwLeavesDefer{"E30113", Severity::Error,
+                                                 "an error cannot leave a 'defer'; catch it inside"};
+inline constexpr DiagnosticKind tryLeavesDefer{"E30114", Severity::Error,
+                                               "an error cannot leave a 'defer'; catch it inside"};
 
 }  // namespace slanglens::diag

@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <memory>
 
+#include "sema/exprs/construction.h"
 #include "sema/exprs/conversions.h"
 #include "sema/exprs/expressions.h"
-#include "sema/exprs/construction.h"
 #include "sema/exprs/generics.h"
 #include "sema/exprs/overloads.h"
 #include "sema/exprs/statements.h"
@@ -46,7 +46,8 @@ struct Attempt {
 Attempt parseAndCheck(Decl* function, std::vector<syntax::ParseHint>& hints, const Probe* probe) {
     Attempt attempt{std::make_unique<Unit>(function->program())};
     Unit& unit = *attempt.unit;
-    const syntax::Stmt* block = syntax::parseBody(*function->file, *function->syntax->body, hints, unit.arena, unit.diagnostics);
+    const syntax::Stmt* block =
+        syntax::parseBody(*function->file, *function->syntax->body, hints, unit.arena, unit.diagnostics);
     Context context(unit, function);
     context.probe = probe;
     attempt.body = checkBlock(context, function, *block);
@@ -101,7 +102,8 @@ const Expr* initializerOf(Decl* variable) {
     // An initializer that needs itself finds an error. The declaration's cycle is reported with its type or value.
     exprs::rememberInitializer(variable, context.error(variable->range));
     const Type declared = declaredTypeOf(context, variable);
-    const Expr* value = exprs::coerceInitializer(context, exprs::check(context, variable->syntax->initializer), declared);
+    const Expr* value =
+        exprs::coerceInitializer(context, exprs::check(context, variable->syntax->initializer), declared);
     exprs::rememberInitializer(variable, value);
     return value;
 }
@@ -163,7 +165,8 @@ DeclRef chooseOverload(Decl* site, const LookupResult& candidates, std::span<con
 }
 
 void probeBody(Decl* function, const Probe& probe) {
-    if (function->syntax == nullptr || function->syntax->body == nullptr || function->syntax->body->block != nullptr) return;
+    if (function->syntax == nullptr || function->syntax->body == nullptr || function->syntax->body->block != nullptr)
+        return;
     std::vector<syntax::ParseHint> hints;
     parseAndCheck(function, hints, &probe);
 }

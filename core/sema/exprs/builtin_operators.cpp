@@ -1,6 +1,5 @@
 #include "sema/exprs/builtin_operators.h"
 
-
 #include "sema/exprs/conversions.h"
 #include "sema/exprs/members.h"
 
@@ -52,7 +51,8 @@ const Expr* pointerBinary(Context& context, BinaryOp op, const Expr* left, const
 }
 
 const Expr* compareWithNone(Context& context, BinaryOp op, const Expr* optional, SourceRange range) {
-    if (!is(optional->type, BuiltinType::Optional) || (op != BinaryOp::Equal && op != BinaryOp::NotEqual)) return nullptr;
+    if (!is(optional->type, BuiltinType::Optional) || (op != BinaryOp::Equal && op != BinaryOp::NotEqual))
+        return nullptr;
     const Expr* hasValue = memberOfValue(context, optional, Name("hasValue"), {}, range).value;
     if (op == BinaryOp::NotEqual) return hasValue;
     return makeOperation(context, ExprKind::Unary, UnaryOp::Not, context.boolType(), range, {hasValue});
@@ -61,14 +61,15 @@ const Expr* compareWithNone(Context& context, BinaryOp op, const Expr* optional,
 const Expr* logical(Context& context, BinaryOp op, const Expr* left, const Expr* right, SourceRange range) {
     const Type type = commonShape(context, left->type, right->type, context.boolType());
     if (type == nullptr) return nullptr;
-    return makeOperation(context, type == context.boolType() ? ExprKind::ShortCircuit : ExprKind::Binary, op, type, range,
-                         {convertBuiltin(context, left, type), convertBuiltin(context, right, type)});
+    return makeOperation(context, type == context.boolType() ? ExprKind::ShortCircuit : ExprKind::Binary, op, type,
+                         range, {convertBuiltin(context, left, type), convertBuiltin(context, right, type)});
 }
 
 const Expr* shift(Context& context, BinaryOp op, const Expr* left, const Expr* right, SourceRange range) {
     for (const Expr** operand : {&left, &right}) {
         const Family family = familyOf(context, componentType((*operand)->type));
-        if (family == Family::Float) return context.fail(range, diag::needsIntegers, spelling(op), toString((*operand)->type));
+        if (family == Family::Float)
+            return context.fail(range, diag::needsIntegers, spelling(op), toString((*operand)->type));
         if (family == Family::Bool) *operand = withComponents(context, *operand, ScalarKind::Int32);
     }
     const Type type = commonShape(context, left->type, right->type, componentType(left->type));
@@ -89,7 +90,8 @@ std::optional<BinaryOp> binaryOpNamed(std::string_view text) {
 
 const Expr* tryBuiltinUnary(Context& context, UnaryOp op, const Expr* operand, SourceRange range) {
     const Type written = operand->type;
-    if (op == UnaryOp::Not && is(written, BuiltinType::Pointer)) operand = convertBuiltin(context, operand, context.boolType());
+    if (op == UnaryOp::Not && is(written, BuiltinType::Pointer))
+        operand = convertBuiltin(context, operand, context.boolType());
     operand = asNumber(context, operand);
     const Family family = familyOf(context, componentType(operand->type));
     if (family == Family::None || family == Family::AnyBuiltin) return nullptr;
@@ -118,7 +120,8 @@ const Expr* tryBuiltinBinary(Context& context, BinaryOp op, const Expr* left, co
     if (is(left->type, BuiltinType::Pointer) || is(right->type, BuiltinType::Pointer)) {
         if (!isLogical(op)) return pointerBinary(context, op, left, right, range);
         for (const Expr** operand : {&left, &right}) {
-            if (is((*operand)->type, BuiltinType::Pointer)) *operand = convertBuiltin(context, *operand, context.boolType());
+            if (is((*operand)->type, BuiltinType::Pointer))
+                *operand = convertBuiltin(context, *operand, context.boolType());
         }
     }
     const Type flags = left->type == right->type && isEnum(left->type) && isBitwise(op) ? left->type : nullptr;
@@ -131,7 +134,8 @@ const Expr* tryBuiltinBinary(Context& context, BinaryOp op, const Expr* left, co
     Type type = commonNumericType(context.program, left->type, right->type);
     if (type == nullptr) return nullptr;
     const Family family = familyOf(context, componentType(type));
-    if (isBitwise(op) && family == Family::Float) return context.fail(range, diag::needsIntegers, spelling(op), toString(type));
+    if (isBitwise(op) && family == Family::Float)
+        return context.fail(range, diag::needsIntegers, spelling(op), toString(type));
     if (family == Family::Bool && !isBitwise(op) && op != BinaryOp::Equal && op != BinaryOp::NotEqual) {
         type = withComponent(context.program, type, context.intType());
     }

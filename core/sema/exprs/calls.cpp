@@ -66,7 +66,8 @@ const Expr* passPack(Context& context, Operands arguments, const SignatureParame
 const Expr* passSelf(Context& context, const Group& group, const Candidate& chosen, SourceRange range) {
     const Expr* self = selfFor(context, group, chosen.found, range);
     const Direction direction = chosen.signature.self->direction;
-    if (direction != Direction::InOut || self->type->hasError || chosen.found.decl->kind == DeclKind::Subscript) return self;
+    if (direction != Direction::InOut || self->type->hasError || chosen.found.decl->kind == DeclKind::Subscript)
+        return self;
     const bool isClass = isRefTo(self->type, DeclKind::Struct) && self->type->decl->syntax != nullptr &&
                          self->type->decl->syntax->kind == syntax::DeclKind::Class;
     if (!self->isMutable && !isClass) context.report(range, diag::mutatingOnImmutable, group.name, whyImmutable(self));
@@ -205,7 +206,8 @@ const Expr* checkCall(Context& context, const syntax::Expr& expr) {
 
 const Expr* callGroup(Context& context, const Group& group, Operands arguments, SourceRange range) {
     const OverloadResolver resolver(context, group, arguments);
-    const bool hasError = std::any_of(arguments.begin(), arguments.end(), [](const auto& each) { return each.isError(); });
+    const bool hasError =
+        std::any_of(arguments.begin(), arguments.end(), [](const auto& each) { return each.isError(); });
     if (resolver.best() != nullptr && (!hasError || group.candidates.size() == 1)) {
         return buildCall(context, group, *resolver.best(), arguments, range);
     }

@@ -1,6 +1,5 @@
 #include "sema/exprs/constants.h"
 
-
 #include "sema/exprs/packs.h"
 #include "sema/exprs/variables.h"
 
@@ -156,7 +155,8 @@ private:
             const Term* length = (*call->operands[0]->type)[1];
             return length->kind != TermKind::Unsized ? length : nullptr;
         }
-        if ((name != "min" && name != "max") || call->operands.size() != 2 || isFloat(*kindOf(call->type))) return nullptr;
+        if ((name != "min" && name != "max") || call->operands.size() != 2 || isFloat(*kindOf(call->type)))
+            return nullptr;
         const std::array sides{asGenericArgument(program_, fold(call->operands[0])),
                                asGenericArgument(program_, fold(call->operands[1]))};
         if (sides[0] == nullptr || sides[1] == nullptr) return nullptr;
@@ -172,7 +172,8 @@ private:
 }  // namespace
 
 const Term* asGenericArgument(Program& program, const Term* constant) {
-    if (constant == nullptr || constant->kind != TermKind::Constant || !isInteger(constant->value.kind)) return constant;
+    if (constant == nullptr || constant->kind != TermKind::Constant || !isInteger(constant->value.kind))
+        return constant;
     return makeInteger(program, constant->value.integer());
 }
 

@@ -17,7 +17,20 @@ namespace {
 
 /// How a value converts. Finding this builds nothing, since most of the questions come from overload resolution.
 struct Conversion {
-    enum class Kind : uint8_t { Same, Numeric, Builtin, Enum, Zero, Some, Optional, Erase, Base, Contents, Tuple, User };
+    enum class Kind : uint8_t {
+        Same,
+        Numeric,
+        Builtin,
+        Enum,
+        Zero,
+        Some,
+        Optional,
+        Erase,
+        Base,
+        Contents,
+        Tuple,
+        User
+    };
     Cost cost = cost::impossible;
     Kind kind = Kind::Same;
     const Term* witness = nullptr;
@@ -62,9 +75,9 @@ Conversion toInterface(Context& context, Type from, Type to) {
     if (isInterfaceType(from)) return {cost::toInterface, Kind::Builtin};
     // An opened value prefers the interface that it came from.
     const bool goesBack = from->kind == TermKind::Opened && (*from)[0] == to;
-    return {goesBack ? 0 : cost::toInterface, Kind::Erase,
-            to->kind == TermKind::Conjunction ? intern(context.program, TermKind::Pack, nullptr, witnesses)
-                                              : witnesses[0]};
+    return {
+        goesBack ? 0 : cost::toInterface, Kind::Erase,
+        to->kind == TermKind::Conjunction ? intern(context.program, TermKind::Pack, nullptr, witnesses) : witnesses[0]};
 }
 
 Conversion toOptional(Context& context, const Expr* value, Type to) {
@@ -137,7 +150,9 @@ Conversion findStructural(Context& context, const Expr* value, Type to) {
     return {};
 }
 
-const syntax::Attribute* implicitMark(const Decl* constructor) { return constructor->attribute("__implicit_conversion"); }
+const syntax::Attribute* implicitMark(const Decl* constructor) {
+    return constructor->attribute("__implicit_conversion");
+}
 
 Group implicitConstructorsOf(Context& context, Type type) {
     Group group = constructorsOf(context, type, {});
@@ -158,6 +173,12 @@ Conversion findUserConversion(Context& context, const Expr* value, Type to) {
     const Cost own = hasCost ? static_cast<Cost>(std::clamp<int64_t>(written[0]->value.integer(), 0, cost::impossible))
                              : cost::lossy;
     return plus(resolver.best()->cost, own, Kind::User);
+}
+
+bool isMarkedImplicit(const Decl* constraint) {
+    if (constraint->parent->syntax == nullptr) return false;
+    const std::span<const syntax::Constraint> written = constraint->parent->syntax->constraints;
+    return std::any_of(written.begin(), written.end(), [](const syntax::Constraint& each) { return each.isImplicit; });
 }
 
 bool holdsConstants(Type type) {
@@ -352,7 +373,7 @@ bool isConvertibleByConstraint(Context& context, Type from, Type to, bool implic
         if (parameter->kind != DeclKind::Constraint) continue;
         const ConstraintInfo constraint = constraintOf(parameter);
         if (constraint.kind == syntax::Constraint::Kind::Converts && constraint.subject == from &&
-            constraint.bound == to && (constraint.isImplicit || !implicitly)) {
+            constraint.bound == to && (!implicitly || isMarkedImplicit(parameter))) {
             return true;
         }
     }

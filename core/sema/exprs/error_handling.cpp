@@ -1,6 +1,5 @@
 #include "sema/exprs/error_handling.h"
 
-
 #include "sema/exprs/conversions.h"
 #include "sema/exprs/expressions.h"
 

@@ -1,6 +1,5 @@
 #include "sema/exprs/expressions.h"
 
-
 #include "base/diagnostics/common.h"
 #include "sema/conformance.h"
 #include "sema/exprs/calls.h"

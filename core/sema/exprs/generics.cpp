@@ -36,9 +36,8 @@ bool isInside(const Decl* site, const Decl* decl) {
 
 bool isGenericName(const Operand& base) {
     return base.isGroup() && !base.group->hasWritten &&
-           std::any_of(base.group->candidates.begin(), base.group->candidates.end(), [](const Found& found) {
-               return !ownGenericParameters(found.decl).empty();
-           });
+           std::any_of(base.group->candidates.begin(), base.group->candidates.end(),
+                       [](const Found& found) { return !ownGenericParameters(found.decl).empty(); });
 }
 
 void reportUnspecialized(Context& context, const Group& group, SourceRange range) {
@@ -137,7 +136,8 @@ Operand specialize(Context& context, const Group& group, SourceRange range) {
             return referTo(context, group, found, selfRef(found.decl)->arguments, range);
         }
         for (Decl* parameter : ownGenericParameters(found.decl)) {
-            if (parameter->kind != DeclKind::Constraint && isPack(parameter) && arguments[parameter->index] == nullptr) {
+            if (parameter->kind != DeclKind::Constraint && isPack(parameter) &&
+                arguments[parameter->index] == nullptr) {
                 arguments[parameter->index] = makePack(context.program, {});
             }
         }

@@ -99,9 +99,8 @@ void Inference::matchReference(const Term* pattern, const Term* actual, bool isE
     if (kind != DeclKind::Struct && kind != DeclKind::Interface && kind != DeclKind::Enum) return;
     const BuiltinType which = builtinOf(pattern);
     // Only these convert when their arguments differ.
-    const bool converts =
-        !isExact && (which == BuiltinType::Vector || which == BuiltinType::Matrix || which == BuiltinType::Optional ||
-                     which == BuiltinType::Tuple);
+    const bool converts = !isExact && (which == BuiltinType::Vector || which == BuiltinType::Matrix ||
+                                       which == BuiltinType::Optional || which == BuiltinType::Tuple);
     if (actual->kind == TermKind::Ref && actual->decl == pattern->decl) {
         for (size_t i = 0; i < std::min(pattern->arguments.size(), actual->arguments.size()); ++i) {
             match((*pattern)[i], (*actual)[i], !converts);
@@ -219,7 +218,8 @@ void Inference::useConstraints() {
             }
             const Term* subject = substitute(context_.program, constraint.subject, arguments_);
             if (!knowsBound) match(constraint.bound, subject, true);
-            if (constraint.kind == syntax::Constraint::Kind::Conforms && !mentionsUnknown(constraint.bound, arguments_)) {
+            if (constraint.kind == syntax::Constraint::Kind::Conforms &&
+                !mentionsUnknown(constraint.bound, arguments_)) {
                 // A later constraint may name an associated type, which needs this witness.
                 const Type bound = substitute(context_.program, constraint.bound, arguments_);
                 arguments_[parameter->index] = findWitness(context_.site, subject, bound);
@@ -245,7 +245,8 @@ bool Inference::widenToConform(Decl* constraint) {
         Cost lowest = cost::impossible;
         for (const ScalarKind kind : {*from, ScalarKind::Int32, ScalarKind::UInt32, ScalarKind::Float,
                                       ScalarKind::Int64, ScalarKind::UInt64, ScalarKind::Double, ScalarKind::Bool}) {
-            if (scalarCost(*from, kind) < lowest && findWitness(context_.site, context_.scalar(kind), bound) != nullptr) {
+            if (scalarCost(*from, kind) < lowest &&
+                findWitness(context_.site, context_.scalar(kind), bound) != nullptr) {
                 lowest = scalarCost(*from, kind);
                 best = context_.scalar(kind);
             }

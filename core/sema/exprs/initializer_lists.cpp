@@ -94,7 +94,8 @@ private:
 
     const Expr* readNumeric(Type type) {
         const Shape shape = shapeOf(type);
-        const Type part = shape.isMatrix() ? vectorType(context_.program, shape.component, shape.columns) : shape.component;
+        const Type part =
+            shape.isMatrix() ? vectorType(context_.program, shape.component, shape.columns) : shape.component;
         std::vector<const Expr*> parts;
         for (int64_t left = *integerValue(shape.rows); left > 0;) {
             const bool isVectorInVector = shape.isVector() && !rest_.empty() && rest_[0].isValue() &&
@@ -121,7 +122,8 @@ private:
             if (!length && rest_.size() == before) break;
         }
         if (!length) {
-            type = arrayType(context_.program, element, makeInteger(context_.program, static_cast<int64_t>(parts.size())));
+            type =
+                arrayType(context_.program, element, makeInteger(context_.program, static_cast<int64_t>(parts.size())));
         } else if (static_cast<int64_t>(parts.size()) < *length) {
             parts.resize(static_cast<size_t>(*length), read(element));
         }
@@ -136,7 +138,8 @@ private:
 const Expr* tryConstructor(Context& context, Type type, Operands elements, SourceRange range) {
     Group constructors = constructorsOf(context, type, {});
     // For a plain struct the synthesized ones do what reading the list does.
-    if (isPlainStruct(context, type) && baseStructOf(type) == nullptr && elements.size() >= fieldsOf(type->decl).size()) {
+    if (isPlainStruct(context, type) && baseStructOf(type) == nullptr &&
+        elements.size() >= fieldsOf(type->decl).size()) {
         std::erase_if(constructors.candidates, [](const Found& found) { return found.decl->isSynthesized; });
     }
     std::erase_if(constructors.candidates, [&](const Found& found) {
@@ -167,7 +170,8 @@ const Expr* initializeFromList(Context& context, Type type, Operands elements, S
         if (elements.empty()) return context.make(ExprKind::Zero, type, range);
         if (const Expr* numeric = tryConstructNumeric(context, type, elements, range)) return numeric;
     } else if (isArray) {
-        if (elements.empty() && (*type)[1]->kind != TermKind::Unsized) return context.make(ExprKind::Default, type, range);
+        if (elements.empty() && (*type)[1]->kind != TermKind::Unsized)
+            return context.make(ExprKind::Default, type, range);
         const bool holdsPack = std::any_of(elements.begin(), elements.end(),
                                            [](const Operand& each) { return each.isValue() && isPackTerm(each.type); });
         if (holdsPack || !ListReader(context, {}, range).isAggregate(type)) {

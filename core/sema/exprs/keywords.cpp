@@ -1,6 +1,5 @@
 #include "sema/exprs/keywords.h"
 
-
 #include "base/diagnostics/common.h"
 #include "sema/conformance.h"
 #include "sema/exprs/calls.h"
@@ -18,7 +17,8 @@ const Expr* checkLayoutQuery(Context& context, const syntax::Expr& expr, TermKin
     if (operand.isError()) return context.error(expr.range);
     Type type = operand.type;
     if (operand.isGroup() && !isCallable(operand.group->candidates.front().decl)) type = toType(context, operand);
-    if (type == nullptr || type->kind == TermKind::Function) return context.fail(expr.range, diag::badSizeOf, expr.name);
+    if (type == nullptr || type->kind == TermKind::Function)
+        return context.fail(expr.range, diag::badSizeOf, expr.name);
     std::vector<const Term*> arguments{withoutNoDiff(type)};
     if (expr.operands.size() > 1) arguments.push_back(checkTypeName(context, expr.operands[1]));
     return context.constant(makeTerm(context.program, kind, arguments), context.intType(), expr.range);
@@ -93,7 +93,8 @@ const Term* pointerOption(Context& context, size_t parameter, std::string_view n
 
 const Expr* testInterface(Context& context, const syntax::Expr& expr, Type tested, Type interface) {
     const bool isCast = expr.kind == syntax::ExprKind::As;
-    const Witness witness = isCast || tested->kind == TermKind::Ref ? nullptr : findWitness(context.site, tested, interface);
+    const Witness witness =
+        isCast || tested->kind == TermKind::Ref ? nullptr : findWitness(context.site, tested, interface);
     const bool isAssociated = !isCast && isRefTo(tested, DeclKind::AssociatedType);
     Expr* test = context.make(ExprKind::Is, context.boolType(), expr.range);
     test->term = isAssociated ? findWitness(context.site, tested, interface) : witness;
@@ -131,8 +132,8 @@ const Expr* addressOf(Context& context, const Expr* place, SourceRange range) {
     case ExprKind::Index:
         if (const Type pointer = root->operands[0]->type; is(pointer, BuiltinType::Pointer)) {
             arguments.insert(arguments.end(), pointer->arguments.begin() + 1, pointer->arguments.end());
-            return context.make(ExprKind::AddressOf, builtinType(context.program, BuiltinType::Pointer, arguments), range,
-                                {place});
+            return context.make(ExprKind::AddressOf, builtinType(context.program, BuiltinType::Pointer, arguments),
+                                range, {place});
         }
         break;
     case ExprKind::Global:
@@ -147,7 +148,8 @@ const Expr* addressOf(Context& context, const Expr* place, SourceRange range) {
     default: return context.fail(range, diag::notAddressable);
     }
     context.markWritten(place);
-    return context.make(ExprKind::AddressOf, applyGeneric(context.site, BuiltinType::Pointer, arguments), range, {place});
+    return context.make(ExprKind::AddressOf, applyGeneric(context.site, BuiltinType::Pointer, arguments), range,
+                        {place});
 }
 
 const Expr* checkTypeTest(Context& context, const syntax::Expr& expr) {
@@ -161,7 +163,8 @@ const Expr* checkTypeTest(Context& context, const syntax::Expr& expr) {
 
     const bool isDynamic = tested.isValue() && isInterfaceType(tested.type);
     const auto isFixed = [](Type type) { return !type->hasParameters && !type->hasOpened; };
-    if (!isDynamic && tested.type != target && isFixed(tested.type) && isFixed(target) && !isInterfaceType(tested.type)) {
+    if (!isDynamic && tested.type != target && isFixed(tested.type) && isFixed(target) &&
+        !isInterfaceType(tested.type)) {
         return context.fail(expr.range, diag::unrelatedTypeTest, toString(tested.type), toString(target));
     }
     if (isCast) {

@@ -68,7 +68,9 @@ const Expr* checkClosure(Context& context, const syntax::Decl& function, SourceR
 
 }  // namespace
 
-const Expr* checkLambda(Context& context, const syntax::Expr& expr) { return checkClosure(context, *expr.decl, expr.range); }
+const Expr* checkLambda(Context& context, const syntax::Expr& expr) {
+    return checkClosure(context, *expr.decl, expr.range);
+}
 
 const Expr* capture(Context& context, Decl* owner, Decl* variable, const Expr* value) {
     return captureIn(context, context.frame, owner, variable, value);
@@ -85,11 +87,8 @@ Type functionTypeOf(Program& program, const Signature& signature) {
 }
 
 DeclRef closureMethodOf(Type type) {
-    if (!isRefTo(type, DeclKind::Struct) || !type->decl->isSynthesized || type->decl->parent->kind != DeclKind::Block) {
-        return nullptr;
-    }
-    const Decls members = membersOf(type->decl);
-    return members.size() == 1 && members[0]->name == "operator()" ? makeRef(members[0], type->arguments) : nullptr;
+    if (!isRefTo(type, DeclKind::Struct) || !isClosure(type->decl)) return nullptr;
+    return makeRef(membersOf(type->decl)[0], type->arguments);
 }
 
 const Expr* tryFunctionValue(Context& context, const Group& group, Type wanted, SourceRange range) {
@@ -97,7 +96,8 @@ const Expr* tryFunctionValue(Context& context, const Group& group, Type wanted, 
     Found found = group.candidates.front();
     if (wanted != nullptr) {
         std::vector<Operand> arguments;
-        for (const Type parameter : wanted->arguments.subspan(1)) arguments.emplace_back(placeholder(context, parameter));
+        for (const Type parameter : wanted->arguments.subspan(1))
+            arguments.emplace_back(placeholder(context, parameter));
         const OverloadResolver resolver(context, group, arguments);
         if (resolver.best() == nullptr) return nullptr;
         callable = resolver.best()->callable;
@@ -105,11 +105,13 @@ const Expr* tryFunctionValue(Context& context, const Group& group, Type wanted, 
     } else {
         std::vector<const Term*> arguments;
         const bool isOverloaded = group.candidates.size() > 1 && group.candidates[1].distance == found.distance;
-        if (isOverloaded || !isCallable(found.decl) || !placeWrittenArguments(context, found, group.written, arguments) ||
+        if (isOverloaded || !isCallable(found.decl) ||
+            !placeWrittenArguments(context, found, group.written, arguments) ||
             completeArguments(context.site, found.decl, arguments) != nullptr) {
             return nullptr;
         }
-        callable = applyDerivatives(context.program, group, intern(context.program, TermKind::Ref, found.decl, arguments));
+        callable =
+            applyDerivatives(context.program, group, intern(context.program, TermKind::Ref, found.decl, arguments));
     }
     const Signature signature = signatureOf(callable);
     const Type type = functionTypeOf(context.program, signature);

@@ -1,6 +1,5 @@
 #include "sema/exprs/members.h"
 
-
 #include "sema/conformance.h"
 #include "sema/exprs/calls.h"
 #include "sema/exprs/constants.h"
@@ -54,7 +53,8 @@ Group groupNamed(Name name, SourceRange nameRange, LookupResult candidates) {
 Operand memberOfType(Context& context, Type type, const syntax::Expr& expr) {
     type = withoutNoDiff(type);
     LookupResult found = lookupMember(context.site, type, expr.name);
-    if (!found.empty()) return resolveName(context, groupNamed(expr.name, expr.nameRange, std::move(found)), expr.range);
+    if (!found.empty())
+        return resolveName(context, groupNamed(expr.name, expr.nameRange, std::move(found)), expr.range);
     if (expr.name == "This") return Operand::ofType(type, expr.range);
     return context.fail(expr.nameRange, diag::noSuchMember, toString(type), expr.name,
                         suggestMember(context.site, type, expr.name));
@@ -62,7 +62,8 @@ Operand memberOfType(Context& context, Type type, const syntax::Expr& expr) {
 
 Operand memberOfNamespace(Context& context, Decl* space, const syntax::Expr& expr) {
     LookupResult found = lookupInNamespace(context.site, space, expr.name);
-    if (!found.empty()) return resolveName(context, groupNamed(expr.name, expr.nameRange, std::move(found)), expr.range);
+    if (!found.empty())
+        return resolveName(context, groupNamed(expr.name, expr.nameRange, std::move(found)), expr.range);
     return context.fail(expr.nameRange, diag::noSuchMember, space->name, expr.name,
                         suggestInNamespace(context.site, space, expr.name));
 }
@@ -201,6 +202,9 @@ const Expr* fieldOf(Context& context, const Expr* base, DeclRef field, SourceRan
     const bool isBeingMade = base->kind == ExprKind::This && context.frame != nullptr &&
                              context.frame->function->kind == DeclKind::Constructor;
     result->isMutable = (base->isMutable || isClass(base->type)) && (isBeingMade || !isImmutable(field->decl));
+    if (field->decl->attribute("__readOnly") != nullptr && context.site->module != context.program.core()) {
+        result->isMutable = false;
+    }
     return result;
 }
 

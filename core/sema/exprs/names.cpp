@@ -78,16 +78,16 @@ const Expr* propertyValue(Context& context, const Group& group, const Found& fou
     const bool hasSelf = found.owner != nullptr && !isStatic(found.decl);
     const Expr* self = hasSelf ? selfFor(context, group, found, range) : nullptr;
     if (hasSelf && self->type->hasError) return self;
-    Expr* storage = hasSelf ? context.make(ExprKind::Storage, type, range, {self})
-                            : context.make(ExprKind::Storage, type, range);
+    Expr* storage =
+        hasSelf ? context.make(ExprKind::Storage, type, range, {self}) : context.make(ExprKind::Storage, type, range);
     storage->term = property;
     storage->isMutable = isStorageMutable(found.decl, self);
     return storage;
 }
 
 const Expr* genericValue(Context& context, const Group& group, Decl* parameter, Terms arguments, SourceRange range) {
-    const Term* term = group.mayUseThis ? makeParameter(parameter)
-                                        : substitute(context.program, makeParameter(parameter), arguments);
+    const Term* term =
+        group.mayUseThis ? makeParameter(parameter) : substitute(context.program, makeParameter(parameter), arguments);
     Type type = typeOf(parameter);
     context.refer(Role::Read, group.nameRange, parameter, term, type);
     if (isPack(parameter) && !isPackTerm(type)) type = makeExpansion(context.program, type, {&term, 1});
@@ -114,8 +114,7 @@ bool needsArguments(const Found& found) {
     case DeclKind::Enum:
     case DeclKind::TypeAlias:
     case DeclKind::AssociatedType:
-    case DeclKind::Variable:
-        return found.decl->syntax != nullptr && !found.decl->syntax->genericParameters.empty();
+    case DeclKind::Variable: return found.decl->syntax != nullptr && !found.decl->syntax->genericParameters.empty();
     default: return false;
     }
 }
@@ -126,8 +125,10 @@ void keepBest(LookupResult& candidates) {
     if (std::any_of(candidates.begin(), candidates.end(), [](const Found& found) { return found.isAccessible; })) {
         std::erase_if(candidates, [](const Found& found) { return !found.isAccessible && !isCallable(found.decl); });
     }
-    std::stable_sort(candidates.begin(), candidates.end(),
-                     [](const Found& left, const Found& right) { return left.distance < right.distance; });
+    const auto isNearer = [](const Found& left, const Found& right) { return left.distance < right.distance; };
+    for (auto next = candidates.begin(); next != candidates.end(); ++next) {
+        std::rotate(std::upper_bound(candidates.begin(), next, *next, isNearer), next, next + 1);
+    }
 }
 
 bool isAmbiguous(const LookupResult& candidates) {
@@ -178,7 +179,7 @@ Operand checkIdentifier(Context& context, const syntax::Expr& expr) {
 const Expr* implicitThis(Context& context, SourceRange range) {
     Frame* frame = context.frame;
     while (frame != nullptr && frame->closure != nullptr && frame->outer != nullptr) frame = frame->outer;
-    Decl* member = frame == nullptr ? enclosingFunction(context.site)
+    Decl* member = frame == nullptr            ? enclosingFunction(context.site)
                    : frame->closure != nullptr ? enclosingFunction(frame->closure->parent)
                                                : frame->function;
     if (member == nullptr || member->kind == DeclKind::Parameter) return nullptr;

@@ -1,6 +1,5 @@
 #include "sema/exprs/numeric.h"
 
-
 #include "sema/conformance.h"
 
 namespace slanglens::sema::exprs {
@@ -65,7 +64,8 @@ Family familyOf(Context& context, Type component) {
 
 Cost scalarCost(ScalarKind from, ScalarKind to) {
     if (from == to) return 0;
-    if (from == ScalarKind::Bool) return to == ScalarKind::Int32 ? cost::boolToInt : isInteger(to) ? cost::integerToFloat : cost::general;
+    if (from == ScalarKind::Bool)
+        return to == ScalarKind::Int32 ? cost::boolToInt : isInteger(to) ? cost::integerToFloat : cost::general;
     if (to == ScalarKind::Bool || (isFloat(from) && !isFloat(to))) return cost::general;
     if (isFloat(to) && !isFloat(from)) {
         // One more for `double`, so that an integer picks the `float` overload.

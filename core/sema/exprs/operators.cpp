@@ -24,9 +24,11 @@ Group overloadsOf(Context& context, const syntax::Expr& expr, std::string_view s
     group.name = functionNameOf(symbol);
     group.nameRange = expr.nameRange;
     group.candidates = lookup(context.site, group.name);
-    const syntax::Modifier otherSide = expr.kind == Syntax::Postfix ? syntax::Modifier::Prefix : syntax::Modifier::Postfix;
+    const syntax::Modifier otherSide =
+        expr.kind == Syntax::Postfix ? syntax::Modifier::Prefix : syntax::Modifier::Postfix;
     std::erase_if(group.candidates, [&](const Found& found) {
-        return !isCallable(found.decl) || found.decl->has(otherSide) || (found.owner != nullptr && !isStatic(found.decl));
+        return !isCallable(found.decl) || found.decl->has(otherSide) ||
+               (found.owner != nullptr && !isStatic(found.decl));
     });
     return group;
 }
@@ -86,7 +88,8 @@ const Expr* revealed(Context& context, const Expr* value) {
     if (!is(value->type, BuiltinType::Pointer)) {
         if (const Expr* contents = dereference(context, value, value->range)) return contents;
     }
-    return value->type->hasParameters ? convertBuiltin(context, value, applyEqualities(context.site, value->type)) : value;
+    return value->type->hasParameters ? convertBuiltin(context, value, applyEqualities(context.site, value->type))
+                                      : value;
 }
 
 /// One side is a number and the other converts to it.
@@ -110,7 +113,8 @@ const Expr* applyBinary(Context& context, const syntax::Expr& expr, BinaryOp op,
     const bool areValues = left.isValue() && right.isValue();
     if (areValues) {
         if (const Expr* builtin = tryBuiltinBinary(context, op, left.value, right.value, expr.range)) {
-            const Expr* user = expr.kind == Syntax::Binary ? tryUserOverload(context, expr, operands, builtin) : nullptr;
+            const Expr* user =
+                expr.kind == Syntax::Binary ? tryUserOverload(context, expr, operands, builtin) : nullptr;
             return user != nullptr ? user : builtin;
         }
     }
@@ -138,7 +142,8 @@ const Expr* update(Context& context, const syntax::Expr& expr, BinaryOp op, cons
         }
         value = convertBuiltin(context, value, place->type);
     }
-    Expr* result = context.make(ExprKind::Update, place->type, expr.range, {place, coerce(context, value, place->type)});
+    Expr* result =
+        context.make(ExprKind::Update, place->type, expr.range, {place, coerce(context, value, place->type)});
     result->op = expr.kind == Syntax::Postfix ? 1 : 0;
     return result;
 }
@@ -199,7 +204,8 @@ Operand checkUnary(Context& context, const syntax::Expr& expr) {
         return user != nullptr ? user : builtin;
     }
     if (const Expr* call = tryOverload(context, expr, symbol, {&operand, 1})) return call;
-    if (symbol == "*" && is(value->type, BuiltinType::DescriptorHandle)) return coerce(context, value, (*value->type)[0]);
+    if (symbol == "*" && is(value->type, BuiltinType::DescriptorHandle))
+        return coerce(context, value, (*value->type)[0]);
     if (symbol == "+") return context.readOnly(value);
     if (symbol == "!" && conversionCost(context, value, context.boolType()) < cost::impossible) {
         value = coerce(context, value, context.boolType());
@@ -267,12 +273,14 @@ const Expr* checkConditional(Context& context, const syntax::Expr& expr) {
     if (shapeOf(condition->type).isScalar()) {
         condition = coerceCondition(context, condition);
     } else if (type != nullptr) {
-        condition = convertBuiltin(context, condition, withComponent(context.program, condition->type, context.boolType()));
+        condition =
+            convertBuiltin(context, condition, withComponent(context.program, condition->type, context.boolType()));
         const Type shaped = withComponent(context.program, condition->type, componentType(type));
         type = commonNumericType(context.program, shaped, type);
     }
     if (type == nullptr) {
-        return context.fail(expr.range, diag::noOverload, "?:", describe(std::array<Operand, 3>{condition, left, right}));
+        return context.fail(expr.range, diag::noOverload,
+                            "?:", describe(std::array<Operand, 3>{condition, left, right}));
     }
     return context.make(ExprKind::Conditional, type, expr.range,
                         {condition, coerce(context, left, type), coerce(context, right, type)});

@@ -115,8 +115,8 @@ void OverloadResolver::evaluate(Candidate& candidate) {
     candidate.status = Status::Arity;
     // Most candidates of a large group go here, before their types are ever resolved.
     if (group_.derivatives.empty() && generics.empty() && parametersOf(decl).size() < arguments_.size()) return;
-    const bool isComplete = ownGenericParameters(decl).empty() &&
-                            std::find(generics.begin(), generics.end(), nullptr) == generics.end();
+    const bool isComplete =
+        ownGenericParameters(decl).empty() && std::find(generics.begin(), generics.end(), nullptr) == generics.end();
     const auto useArguments = [&](DeclRef ref) {
         candidate.callable = applyDerivatives(program, group_, ref);
         candidate.signature = signatureOf(candidate.callable);
@@ -184,7 +184,8 @@ const Expr* OverloadResolver::adjustForInference(const Candidate& candidate, con
                                                  const Expr* value) {
     const Type pattern = withoutNoDiff(parameter.type);
     if (isComparing_ || (!isInterfaceType(value->type) && value->type->kind != TermKind::Function)) return value;
-    const bool isInferred = pattern->kind == TermKind::Parameter && mentionsUnknown(pattern, candidate.genericArguments) &&
+    const bool isInferred = pattern->kind == TermKind::Parameter &&
+                            mentionsUnknown(pattern, candidate.genericArguments) &&
                             isConstrained(candidate.found.decl, pattern);
     if (value->type->kind == TermKind::Function) {
         return isInferred || isInterfaceType(pattern) ? wrapInClosure(context_, value) : value;
@@ -290,22 +291,24 @@ int OverloadResolver::compare(const Candidate& left, const Candidate& right) {
     }
     const bool isFirstGeneric = !ownGenericParameters(first).empty();
     if (const int order = preferLower(isFirstGeneric, !ownGenericParameters(second).empty())) return order;
-    if (const int order = preferLower(left.signature.parameters.size(), right.signature.parameters.size())) return order;
+    if (const int order = preferLower(left.signature.parameters.size(), right.signature.parameters.size()))
+        return order;
     if (const int order = preferLower(left.found.distance, right.found.distance)) return order;
     if (const int order = preferLower(overloadRank(second), overloadRank(first))) return order;
     if (const int order = preferLower(acceptsParametersOf(left, right), acceptsParametersOf(right, left))) return order;
     if (const int order = preferDefinition(first, second)) return order;
     if (const int order = preferLower(first->isSynthesized, second->isSynthesized)) return order;
-    if (const int order = preferLower(first->module == context_.program.core(), second->module == context_.program.core())) {
+    if (const int order =
+            preferLower(first->module == context_.program.core(), second->module == context_.program.core())) {
         return order;
     }
     if (const int order = preferLower(left.genericArguments.size(), right.genericArguments.size())) return order;
     // Redeclarations, and one requirement of several interfaces, mean the same.
-    const bool isSame = first->parent == second->parent
-                            ? first->syntax != nullptr && first->syntax->body == nullptr &&
-                                  functionTypeOf(context_.program, left.signature) ==
-                                      functionTypeOf(context_.program, right.signature)
-                            : isRequirement(first) || first->module == context_.program.core();
+    const bool isSame =
+        first->parent == second->parent
+            ? first->syntax != nullptr && first->syntax->body == nullptr &&
+                  functionTypeOf(context_.program, left.signature) == functionTypeOf(context_.program, right.signature)
+            : isRequirement(first) || first->module == context_.program.core();
     return isSame ? -1 : 0;
 }
 
@@ -339,8 +342,8 @@ void OverloadResolver::reportFailure(SourceRange range) const {
         reportCandidate(*nearest[0], range);
         return;
     }
-    Diagnostic& diagnostic =
-        context_.report(range, isAmbiguous() ? diag::ambiguousCall : diag::noOverload, group_.name, describe(arguments_));
+    Diagnostic& diagnostic = context_.report(range, isAmbiguous() ? diag::ambiguousCall : diag::noOverload, group_.name,
+                                             describe(arguments_));
     constexpr size_t shown = 8;
     for (size_t i = 0; i < std::min(nearest.size(), shown); ++i) {
         Decl* decl = nearest[i]->found.decl;
@@ -362,7 +365,8 @@ void OverloadResolver::reportCandidate(const Candidate& candidate, SourceRange r
         const bool isInferred = !ownGenericParameters(decl).empty() && !group_.hasWritten;
         const size_t count =
             candidate.callable != nullptr ? candidate.signature.parameters.size() : parametersOf(decl).size();
-        context_.report(range, isInferred ? diag::genericCallArity : diag::callArity, group_.name, count, arguments_.size())
+        context_
+            .report(range, isInferred ? diag::genericCallArity : diag::callArity, group_.name, count, arguments_.size())
             .note(decl->range, "it is declared here");
         break;
     }

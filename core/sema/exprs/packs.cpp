@@ -32,7 +32,9 @@ const Term* packTermOf(const Operand& operand) {
     return operand.type != nullptr ? packOf(operand.type) : nullptr;
 }
 
-bool isPackOfConstants(const Operand& operand) { return operand.isValue() && packTermOf(operand) != packOf(operand.type); }
+bool isPackOfConstants(const Operand& operand) {
+    return operand.isValue() && packTermOf(operand) != packOf(operand.type);
+}
 
 Type constantElementType(Type packType) { return packType->arguments.empty() ? packType : (*packType)[0]; }
 
@@ -59,7 +61,8 @@ bool isKnownNonEmpty(Context& context, const Term* pack) {
                            [&](const Term* part) { return !isPackTerm(part) || isKnownNonEmpty(context, part); });
     }
     if (pack->kind == TermKind::Expand) return isKnownNonEmpty(context, (*pack)[1]);
-    if (std::find(context.assumptions.begin(), context.assumptions.end(), pack) != context.assumptions.end()) return true;
+    if (std::find(context.assumptions.begin(), context.assumptions.end(), pack) != context.assumptions.end())
+        return true;
     const Decls parameters = genericParameters(context.site);
     return std::any_of(parameters.begin(), parameters.end(), [&](Decl* parameter) {
         if (parameter->kind != DeclKind::Constraint) return false;
@@ -182,7 +185,8 @@ const Expr* checkCountOf(Context& context, const syntax::Expr& expr) {
     const Operand operand = check(context, expr.operands[0]);
     if (operand.isError()) return context.error(expr.range);
     if (const Term* pack = packTermOf(operand)) {
-        return context.constant(makeTerm(context.program, TermKind::CountOf, {&pack, 1}), context.intType(), expr.range);
+        return context.constant(makeTerm(context.program, TermKind::CountOf, {&pack, 1}), context.intType(),
+                                expr.range);
     }
     if (operand.type != nullptr && (is(operand.type, BuiltinType::Array) || is(operand.type, BuiltinType::Vector))) {
         return context.constant((*operand.type)[1], context.intType(), expr.range);

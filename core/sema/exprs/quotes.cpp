@@ -1,6 +1,5 @@
 #include "sema/exprs/quotes.h"
 
-
 #include "sema/exprs/expressions.h"
 #include "sema/exprs/generics.h"
 #include "sema/exprs/members.h"
@@ -43,7 +42,8 @@ Operand checkQuotedMember(Context& context, const Quote& quote) {
 
 Operand checkQuotedReference(Context& context, const Term* term) {
     Group group;
-    for (; term->kind != TermKind::Ref; term = (*term)[0]) group.derivatives.insert(group.derivatives.begin(), {term->kind, {}});
+    for (; term->kind != TermKind::Ref; term = (*term)[0])
+        group.derivatives.insert(group.derivatives.begin(), {term->kind, {}});
     group.name = term->decl->name;
     group.mayUseThis = true;
     Found found{term->decl, term->arguments};

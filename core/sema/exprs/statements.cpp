@@ -1,6 +1,5 @@
 #include "sema/exprs/statements.h"
 
-
 #include "base/diagnostics/common.h"
 #include "sema/exprs/constants.h"
 #include "sema/exprs/conversions.h"
@@ -63,14 +62,15 @@ const Expr* checkDiscarded(Context& context, const syntax::Expr* expr) {
     if (value->kind == ExprKind::Call && primalOf(value->term)->decl->attribute("NoDiscard") != nullptr) {
         context.report(value->range, diag::resultDiscarded, primalOf(value->term)->decl->name);
     }
-    if (expr->kind == syntax::ExprKind::Binary && expr->name == "==") context.report(expr->range, diag::comparisonDiscarded);
+    if (expr->kind == syntax::ExprKind::Binary && expr->name == "==")
+        context.report(expr->range, diag::comparisonDiscarded);
     return value;
 }
 
 const Stmt* checkIfLet(Context& context, const syntax::Stmt& statement) {
     const syntax::Decl& declaration = *statement.decls[0];
-    const Expr* optional =
-        declaration.initializer != nullptr ? checkValue(context, declaration.initializer) : context.error(statement.range);
+    const Expr* optional = declaration.initializer != nullptr ? checkValue(context, declaration.initializer)
+                                                              : context.error(statement.range);
     Stmt* holder = makeStatement(context, StmtKind::Variable, statement);
     holder->decl = context.makeTemporary(optional->type, optional->range);
     holder->expr = optional;
@@ -300,7 +300,8 @@ const Stmt* checkStatement(Context& context, const syntax::Stmt& statement) {
     case Syntax::Case:
     case Syntax::TargetCase:
     case Syntax::Default:
-        context.report(statement.range, diag::caseOutsideSwitch, statement.kind == Syntax::Default ? "default" : "case");
+        context.report(statement.range, diag::caseOutsideSwitch,
+                       statement.kind == Syntax::Default ? "default" : "case");
         return nullptr;
     case Syntax::TargetSwitch:
     case Syntax::StageSwitch: return checkTargetSwitch(context, statement);

@@ -4,7 +4,6 @@
 #include <cctype>
 #include <numeric>
 
-
 namespace slanglens::sema::exprs {
 namespace {
 

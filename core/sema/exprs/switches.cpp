@@ -48,7 +48,8 @@ private:
             return;
         }
         const Expr* value = checkValue(context_, label.expr);
-        const bool isNumberForEnum = isRefTo(type_, DeclKind::Enum) && familyOf(context_, value->type) == Family::Integer;
+        const bool isNumberForEnum =
+            isRefTo(type_, DeclKind::Enum) && familyOf(context_, value->type) == Family::Integer;
         const Term* constant = requireConstant(context_, isNumberForEnum ? value : coerce(context_, value, type_));
         if (constant->hasError) return;
         if (!seen_.insert(constant).second) context_.report(label.expr->range, diag::duplicateCase);

@@ -1,8 +1,7 @@
 #include "sema/exprs/variables.h"
 
-
-#include "sema/exprs/conversions.h"
 #include "sema/exprs/construction.h"
+#include "sema/exprs/conversions.h"
 #include "sema/exprs/expressions.h"
 #include "sema/exprs/overloads.h"
 #include "sema/exprs/statements.h"
@@ -92,7 +91,8 @@ void rememberInitializer(Decl* variable, const Expr* initializer) {
 }
 
 bool isImmutable(const Decl* variable) {
-    return variable->has(syntax::Modifier::Const) || (variable->syntax != nullptr && variable->syntax->keyword == "let");
+    return variable->has(syntax::Modifier::Const) ||
+           (variable->syntax != nullptr && variable->syntax->keyword == "let");
 }
 
 }  // namespace slanglens::sema::exprs
