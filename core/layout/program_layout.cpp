@@ -182,7 +182,9 @@ private:
 
     /// Where the source puts the parameter's slots of one kind.
     std::optional<Binding> explicitBinding(const Parameter& parameter, Binding wanted) const {
-        const auto at = [&](uint32_t index, uint32_t space) { return Binding{wanted.slot, index, space, wanted.count}; };
+        const auto at = [&](uint32_t index, uint32_t space) {
+            return Binding{wanted.slot, index, space, wanted.count};
+        };
         const auto byAttribute = [&](std::string_view name, std::string_view alias) -> std::optional<Binding> {
             const ir::Annotation* annotation = annotationOf(parameter, name, alias);
             return annotation != nullptr ? std::optional(at(integerArgument(*annotation, 0), 0)) : std::nullopt;
@@ -210,7 +212,8 @@ private:
     bool takesRegister(Slot slot, char registerClass) const {
         const bool isMetal = module_.target == Target::Metal;
         switch (slot) {
-        case Slot::ConstantBuffer: return registerClass == 'b' || (isMetal && registerClass != 's' && registerClass != 0);
+        case Slot::ConstantBuffer:
+            return registerClass == 'b' || (isMetal && registerClass != 's' && registerClass != 0);
         case Slot::ShaderResource: return registerClass == 't' || (isMetal && registerClass == 'u');
         case Slot::UnorderedAccess: return registerClass == 'u';
         case Slot::Sampler: return registerClass == 's';
@@ -338,9 +341,11 @@ bool isUniformParameter(const ir::Function* entryPoint, const ir::Inst* paramete
 }
 
 bool isSpecializationConstant(const ir::Inst* global) {
-    constexpr std::array names{"vk::constant_id", "constant_id", "SpecializationConstant", "vk::specialization_constant"};
-    return global->op == ir::Op::Global &&
-           std::any_of(names.begin(), names.end(), [&](const char* name) { return global->annotation(name) != nullptr; });
+    constexpr std::array names{"vk::constant_id", "constant_id", "SpecializationConstant",
+                               "vk::specialization_constant"};
+    return global->op == ir::Op::Global && std::any_of(names.begin(), names.end(), [&](const char* name) {
+               return global->annotation(name) != nullptr;
+           });
 }
 
 }  // namespace slanglens::layout

@@ -150,7 +150,8 @@ void SlotAssigner::assignContents(Parameter& group, const Type* contents, Slot s
                                   : cursor.take(slot, usesDescriptors() ? 1 : copies);
     }
     Parameter& element = group.parts.emplace_back(partOf(group, contents));
-    const Type* buffer = contents == group.type ? module_.opaqueType(OpaqueKind::ConstantBuffer, contents, {0}) : group.type;
+    const Type* buffer =
+        contents == group.type ? module_.opaqueType(OpaqueKind::ConstantBuffer, contents, {0}) : group.type;
     element.rules = rulesOfBuffer(buffer, slot);
     assign(element, cursor, copies);
 }

@@ -34,8 +34,8 @@ void detachRoots(ir::Module& module) {
 /// Replaces the parameter's uses by a new Global, and gives that.
 Inst* hoist(ir::Module& module, Function* function, Inst* parameter) {
     const bool isValue = parameter->direction == ir::Direction::In;
-    Inst* global = module.addGlobal(parameter->name, isValue ? parameter->type : parameter->type->element,
-                                    AddressSpace::Uniform);
+    Inst* global =
+        module.addGlobal(parameter->name, isValue ? parameter->type : parameter->type->element, AddressSpace::Uniform);
     global->range = parameter->range;
     global->annotations = parameter->annotations;
     ir::Builder builder = atStartOf(module, function);
@@ -70,8 +70,8 @@ void gatherGlobals(ir::Module& module, const layout::Scope& scope) {
                 const auto field = fields.find(inst->operand(index));
                 if (field == fields.end()) continue;
                 ir::Builder builder(module, inst);
-                Inst* contents = builder.emit(Op::BufferContents, module.pointerType(scope.plain, AddressSpace::Uniform),
-                                              {builder.load(buffer)});
+                Inst* contents = builder.emit(
+                    Op::BufferContents, module.pointerType(scope.plain, AddressSpace::Uniform), {builder.load(buffer)});
                 inst->setOperand(index, builder.fieldAddress(contents, field->second));
             }
         }

@@ -35,7 +35,8 @@ public:
 
     Inst* load(const Type* type, uint64_t offset, MatrixLayout order) {
         if (type->is(TypeKind::Scalar)) return loadScalar(type->scalar, offset);
-        if (const Type* number = numberFor(type)) return builder_.emit(Op::Convert, type, {load(number, offset, order)});
+        if (const Type* number = numberFor(type))
+            return builder_.emit(Op::Convert, type, {load(number, offset, order)});
         std::vector<Inst*> parts;
         forEachPart(type, offset, order, [&](size_t index, uint64_t at, MatrixLayout inner, uint64_t step) {
             parts.push_back(step == 0 ? load(type->part(index), at, inner) : loadRow(type->element, at, step));
@@ -46,7 +47,8 @@ public:
     void store(Inst* value, uint64_t offset, MatrixLayout order) {
         const Type* type = value->type;
         if (type->is(TypeKind::Scalar)) return storeScalar(value, offset);
-        if (const Type* number = numberFor(type)) return store(builder_.emit(Op::Convert, number, {value}), offset, order);
+        if (const Type* number = numberFor(type))
+            return store(builder_.emit(Op::Convert, number, {value}), offset, order);
         forEachPart(type, offset, order, [&](size_t index, uint64_t at, MatrixLayout inner, uint64_t step) {
             Inst* part = builder_.part(value, index);
             if (step == 0) return store(part, at, inner);
@@ -105,7 +107,8 @@ private:
         Inst* value = builder_.load(word(offset));
         if (kind == ScalarKind::Bool) return builder_.convert(value, kind);
         if (bits > wordBits) {
-            value = builder_.construct(module_.vectorType(ScalarKind::UInt32, 2), {value, builder_.load(word(offset + 4))});
+            value =
+                builder_.construct(module_.vectorType(ScalarKind::UInt32, 2), {value, builder_.load(word(offset + 4))});
         } else if (bits < wordBits) {
             value = builder_.binary(Op::ShiftRight, value, bitPosition(offset));
             if (kind == ScalarKind::Half) {
@@ -131,7 +134,8 @@ private:
             Inst* target = word(offset);
             Inst* position = bitPosition(offset);
             Inst* mask = builder_.binary(Op::ShiftLeft, module_.uintConstant((int64_t{1} << bits) - 1), position);
-            Inst* wide = builder_.convert(bitCast(value, module_.scalarType(unsignedOfWidth(bits))), ScalarKind::UInt32);
+            Inst* wide =
+                builder_.convert(bitCast(value, module_.scalarType(unsignedOfWidth(bits))), ScalarKind::UInt32);
             builder_.emit(Op::AtomicAnd, module_.uintType(), {target, builder_.unary(Op::BitNot, mask)});
             builder_.emit(Op::AtomicOr, module_.uintType(), {target, builder_.binary(Op::ShiftLeft, wide, position)});
         }

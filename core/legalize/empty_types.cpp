@@ -28,7 +28,8 @@ public:
             if (isEmpty(function->result)) function->result = module_.voidType();
         }
         std::erase_if(module_.globals, [&](const Inst* global) { return carriesNothing(global->type); });
-        TypeMap(module_, [](const Type*) { return nullptr; }, [&](const Type* type) { return isEmpty(type); })
+        TypeMap(
+            module_, [](const Type*) { return nullptr; }, [&](const Type* type) { return isEmpty(type); })
             .applyToModule();
     }
 
@@ -84,7 +85,8 @@ private:
         case Op::ElementAddress:
             // An array of no elements is only ever indexed by code that does not run.
             if (carriesNothing(inst->operand(0)->type) && !carriesNothing(inst->type)) {
-                inst->replaceWith(inst->op == Op::Element ? module_.zero(inst->type) : builder.variable(inst->type->element));
+                inst->replaceWith(inst->op == Op::Element ? module_.zero(inst->type)
+                                                          : builder.variable(inst->type->element));
             }
             break;
         default: break;

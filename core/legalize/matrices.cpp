@@ -61,7 +61,8 @@ void lowerMatrices(ir::Module& module, const MatrixOptions& options) {
             if (inst->op == Op::Splat && isMissing(inst->type)) {
                 const std::vector<Inst*> rows(inst->type->count, builder.splat(inst->type->element, inst->operand(0)));
                 inst->replaceWith(builder.construct(inst->type, rows));
-            } else if (isByComponent(inst->op) && (touches(inst, isMissing) || (options.byRows && options.byRows(inst)))) {
+            } else if (isByComponent(inst->op) &&
+                       (touches(inst, isMissing) || (options.byRows && options.byRows(inst)))) {
                 Inst* expanded = expandByRows(builder, inst);
                 if (expanded->parent != nullptr) expanded->name = inst->name;
                 inst->replaceWith(expanded);

@@ -55,10 +55,14 @@ struct VaryingOptions {
     bool subtractBaseIndices = true;
     /// A matrix or an array takes one global for each row or element (Metal, WGSL).
     bool splitArrays = false;
+    /// Negates the y of each position that is written.
+    bool invertY = false;
 };
 /// Leaves entry points with no parameters and no result. They read Input and write Output globals instead, one for
 /// each leaf, which `varyingOf` in `varying.h` describes. `SystemValue` instructions become loads. It runs after
-/// `bindParameters`.
+/// `bindParameters`. Payloads and hit attributes become globals of their address spaces, a hull shader calls its
+/// patch function, and stream instructions lose their operands. What the parameters said about the primitives is
+/// left in `primitivesOf` the entry point.
 void lowerVaryings(ir::Module& module, const VaryingOptions& options, Diagnostics& diagnostics);
 
 /// Rewrites `ByteLoad`, `ByteStore`, `ByteAddress` and `BufferLength` of byte address buffers in terms of

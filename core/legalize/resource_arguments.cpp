@@ -48,7 +48,9 @@ private:
         return holdsStatic_[type] = holds(type, isStatic_);
     }
 
-    bool pointsToResource(const Type* type) { return type->is(ir::TypeKind::Pointer) && layout::holdsResource(type->element); }
+    bool pointsToResource(const Type* type) {
+        return type->is(ir::TypeKind::Pointer) && layout::holdsResource(type->element);
+    }
 
     bool wants(Inst* argument) {
         if (pointsToResource(argument->type)) return isParameterPath(argument);

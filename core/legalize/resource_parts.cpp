@@ -73,7 +73,8 @@ void separateSamplers(ir::Module& module, const SecondBindings& bindings) {
                 inst->op == Op::TextureSample || inst->op == Op::TextureGather || inst->op == Op::TextureQueryLod;
             if (!samples || !isCombined(inst->operand(0)->type)) continue;
             Inst* texture = inst->operand(0);
-            const bool compares = ir::textureInfo(texture->type).isShadow || (inst->immediate & ir::textureCompare) != 0;
+            const bool compares =
+                ir::textureInfo(texture->type).isShadow || (inst->immediate & ir::textureCompare) != 0;
             const Type* type =
                 module.opaqueType(compares ? OpaqueKind::SamplerComparisonState : OpaqueKind::SamplerState, nullptr);
             Builder builder(module, inst);
@@ -98,7 +99,8 @@ void lowerDescriptorHandles(ir::Module& module, uint32_t space) {
     for (ir::Function* function : definedFunctions(module)) {
         for (Inst* inst : ir::allInsts(function->body)) {
             // An acceleration structure's handle is its address, and needs no heap.
-            if (inst->op != Op::Convert || !isResource(inst->type) || inst->type->is(OpaqueKind::AccelerationStructure) ||
+            if (inst->op != Op::Convert || !isResource(inst->type) ||
+                inst->type->is(OpaqueKind::AccelerationStructure) ||
                 !inst->operand(0)->type->is(OpaqueKind::DescriptorHandle)) {
                 continue;
             }

@@ -35,7 +35,9 @@ private:
     }
 
     /// Constant indices are passed like any others, or a table would get a copy for each of its elements.
-    bool isShared(Inst* value) const { return value->parent == nullptr && value->op != Op::Parameter && how_.repeats(value); }
+    bool isShared(Inst* value) const {
+        return value->parent == nullptr && value->op != Op::Parameter && how_.repeats(value);
+    }
 
     void describe(Inst* value, Key& key, std::vector<Inst*>& passed) const {
         key.push_back(reinterpret_cast<uintptr_t>(value->type));
@@ -64,8 +66,8 @@ private:
         parameter->name = isIndex ? Name(original->name.str() + "_index") : original->name;
         if (value->type->is(ir::TypeKind::Pointer) && value->type->space != ir::AddressSpace::Device) {
             const bool isWhole = value->type->element == original->type->element;
-            parameter->direction = isWhole && original->direction != ir::Direction::In ? original->direction
-                                                                                       : ir::Direction::InOut;
+            parameter->direction =
+                isWhole && original->direction != ir::Direction::In ? original->direction : ir::Direction::InOut;
         }
         parameters.push_back(parameter);
         return parameter;

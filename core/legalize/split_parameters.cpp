@@ -65,7 +65,8 @@ private:
     void declare(const layout::Scope& scope, std::string_view bufferName) {
         Inst* buffer = nullptr;
         if (scope.buffer) {
-            buffer = module_.addGlobal(Name(bufferName), constantBuffer(scope.plain, scope.rules), AddressSpace::Uniform);
+            buffer =
+                module_.addGlobal(Name(bufferName), constantBuffer(scope.plain, scope.rules), AddressSpace::Uniform);
             layout::addBinding(module_, buffer, *scope.buffer);
         }
         size_t field = 0;
@@ -168,8 +169,10 @@ private:
     /// Puts the whole value together again.
     Inst* valueOf(Builder& builder, const Place& place) {
         const Type* type = place.node->type;
-        if (!layout::holdsResource(type)) return place.plain != nullptr ? builder.load(place.plain) : module_.zero(type);
-        if (isResource(type) && (place.node->parts.empty() || isKeptWhole(*place.node))) return loadGlobal(builder, place);
+        if (!layout::holdsResource(type))
+            return place.plain != nullptr ? builder.load(place.plain) : module_.zero(type);
+        if (isResource(type) && (place.node->parts.empty() || isKeptWhole(*place.node)))
+            return loadGlobal(builder, place);
         if (type->is(TypeKind::Array) && place.index == nullptr && isResource(type->element) &&
             !isStatic_(type->element)) {
             return builder.load(globals_.at(place.node->parts.data()));

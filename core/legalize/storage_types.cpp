@@ -180,7 +180,8 @@ private:
 
     /// The same device pointer, under the type that it is going to have.
     Inst* retyped(Builder& builder, Inst* pointer, const Type* stored) {
-        return builder.emit(Op::Offset, module_.pointerType(stored, pointer->type->space), {pointer, module_.intConstant(0)});
+        return builder.emit(Op::Offset, module_.pointerType(stored, pointer->type->space),
+                            {pointer, module_.intConstant(0)});
     }
 
     Place partOf(Builder& builder, const Place& place, uint32_t index) {
@@ -192,8 +193,8 @@ private:
     bool isDirect(const Place& place) {
         if (place.row != nullptr) return false;
         const Type* stored = storedType(place);
-        return stored == place.logical || (stored->kind == place.logical->kind && stored->isNumeric() &&
-                                           stored->count == place.logical->count);
+        return stored == place.logical ||
+               (stored->kind == place.logical->kind && stored->isNumeric() && stored->count == place.logical->count);
     }
 
     /// Calls `body` with a builder inside a loop over the array's elements, and the index.
@@ -226,7 +227,8 @@ private:
             return builder.load(copy);
         }
         std::vector<Inst*> parts;
-        for (uint32_t index = 0; index < type->partCount(); ++index) parts.push_back(load(builder, partOf(builder, place, index)));
+        for (uint32_t index = 0; index < type->partCount(); ++index)
+            parts.push_back(load(builder, partOf(builder, place, index)));
         return builder.construct(type, parts);
     }
 

@@ -27,6 +27,20 @@ struct Varying {
     bool isArrayed = false;
 };
 
+/// What a geometry or a mesh shader takes and makes.
+struct Primitives {
+    /// The vertices of one input primitive: 1, 2 or 3, and 4 or 6 with adjacency.
+    uint32_t inputVertices = 0;
+    /// The vertices of one output primitive.
+    uint32_t outputVertices = 0;
+    /// The lengths of a mesh shader's outputs.
+    uint32_t maxVertices = 0;
+    uint32_t maxPrimitives = 0;
+};
+
+void setPrimitives(ir::Function* entryPoint, const Primitives& primitives);
+Primitives primitivesOf(const ir::Function* entryPoint);
+
 void setVarying(ir::Module& module, ir::Inst* global, const Varying& varying);
 std::optional<Varying> varyingOf(const ir::Inst* global);
 

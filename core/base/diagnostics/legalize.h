@@ -5,8 +5,8 @@
 
 namespace slanglens::diag {
 
-inline constexpr DiagnosticKind bindingsOverlap{"E39001", Severity::Warning,
-                                                "'{}' is bound where '{}' already is; give one of them another binding"};
+inline constexpr DiagnosticKind bindingsOverlap{
+    "E39001", Severity::Warning, "'{}' is bound where '{}' already is; give one of them another binding"};
 inline constexpr DiagnosticKind blockBindingNotZero{
     "E39015", Severity::Error, "'{}' takes a whole descriptor set, so its binding must be 0, not {}"};
 inline constexpr DiagnosticKind unknownSystemValue{"E49999", Severity::Error,

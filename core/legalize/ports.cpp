@@ -1,0 +1,318 @@
+// Flattens varying values, and gives each leaf a location or a system value.
+#include "legalize/ports.h"
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <charconv>
+#include <set>
+
+#include "base/diagnostics/legalize.h"
+
+namespace slanglens::legalize {
+namespace {
+
+using ir::AddressSpace;
+using ir::Builder;
+using ir::Inst;
+using ir::Type;
+using ir::TypeKind;
+
+struct SystemRow {
+    std::string_view name;
+    ScalarKind scalar;
+    uint32_t components;
+    int length;
+};
+
+constexpr std::array systemRows{
+    SystemRow{"", ScalarKind::Float, 0, 0},
+#define SYSTEM_VALUE(name, scalar, components, length) SystemRow{"SV_" #name, ScalarKind::scalar, components, length},
+#include "legalize/system_values.def"
+#undef SYSTEM_VALUE
+};
+
+const SystemRow& rowOf(SystemValue system) { return systemRows[static_cast<size_t>(system)]; }
+
+bool sameLetters(std::string_view left, std::string_view right) {
+    return std::equal(left.begin(), left.end(), right.begin(), right.end(),
+                      [](unsigned char a, unsigned char b) { return std::tolower(a) == std::tolower(b); });
+}
+
+std::string_view withoutIndex(std::string_view semantic) {
+    return semantic.substr(0, semantic.find_last_not_of("0123456789") + 1);
+}
+
+uint32_t locationCount(const Type* type) {
+    if (type->is(TypeKind::Array) || type->is(TypeKind::Matrix)) return type->count * locationCount(type->element);
+    return type->count > 2 && bitWidth(type->scalar) > 32 ? 2 : 1;
+}
+
+uint32_t scalarCount(const Type* type) {
+    return type->is(TypeKind::Scalar) ? 1 : type->count * scalarCount(type->element);
+}
+
+void appendScalars(Builder& builder, Inst* value, std::vector<Inst*>& scalars) {
+    if (value->type->is(TypeKind::Scalar)) return scalars.push_back(value);
+    for (uint32_t index = 0; index < value->type->count; ++index)
+        appendScalars(builder, builder.part(value, index), scalars);
+}
+
+Inst* fromScalars(Builder& builder, const Type* type, const std::vector<Inst*>& scalars, size_t& next) {
+    if (type->is(TypeKind::Scalar)) {
+        return next < scalars.size() ? builder.convert(scalars[next++], type->scalar) : builder.module().zero(type);
+    }
+    std::vector<Inst*> parts;
+    for (uint32_t index = 0; index < type->count; ++index)
+        parts.push_back(fromScalars(builder, type->element, scalars, next));
+    return builder.construct(type, parts);
+}
+
+const Type* withoutBools(ir::Module& module, const Type* type) {
+    if (type->is(TypeKind::Array)) return module.arrayType(withoutBools(module, type->element), type->count);
+    return type->isNumeric() && type->scalar == ScalarKind::Bool ? module.withScalar(type, ScalarKind::UInt32) : type;
+}
+
+bool isPerVertex(SystemValue system) {
+    return system == SystemValue::None || system == SystemValue::Position || system == SystemValue::PointSize ||
+           system == SystemValue::ClipDistance || system == SystemValue::CullDistance;
+}
+
+Inst* addressOf(Builder& builder, const Port& leaf, Inst* copy) {
+    return leaf.copies != 0 ? builder.elementAddress(leaf.global, copy) : leaf.global;
+}
+
+}  // namespace
+
+SystemValue findSystemValue(std::string_view semantic) {
+    const auto* found = std::find_if(systemRows.begin() + 1, systemRows.end(), [&](const SystemRow& row) {
+        return sameLetters(row.name, withoutIndex(semantic));
+    });
+    return found != systemRows.end() ? static_cast<SystemValue>(found - systemRows.begin()) : SystemValue::None;
+}
+
+Inst* reshape(Builder& builder, Inst* value, const Type* type) {
+    if (value->type == type) return value;
+    if (type->isNumeric() && value->type->isNumeric() &&
+        builder.module().withScalar(value->type, type->scalar) == type) {
+        return builder.convert(value, type->scalar);
+    }
+    std::vector<Inst*> scalars;
+    appendScalars(builder, value, scalars);
+    size_t next = 0;
+    return fromScalars(builder, type, scalars, next);
+}
+
+Inst* SystemGlobals::get(const Varying& varying, AddressSpace space, uint32_t copies, uint32_t length) {
+    const SystemRow& row = rowOf(varying.system);
+    const Type* type = module_.vectorType(row.scalar, row.components);
+    if (row.length != 0) type = module_.arrayType(type, row.length > 0 ? static_cast<uint32_t>(row.length) : length);
+    if (copies != 0) type = module_.arrayType(type, copies);
+    Inst*& global = globals_[{varying.system, space, type}];
+    if (global == nullptr) {
+        global = module_.addGlobal(Name(row.name), type, space);
+        setVarying(module_, global, varying);
+    }
+    return global;
+}
+
+Inst* SystemGlobals::read(Builder& builder, SystemValue system) {
+    if (options_.subtractBaseIndices && system == SystemValue::VertexID) {
+        Inst* index = read(builder, SystemValue::VulkanVertexID);
+        return builder.subtract(index, read(builder, SystemValue::StartVertexLocation));
+    }
+    if (options_.subtractBaseIndices && system == SystemValue::InstanceID) {
+        Inst* index = read(builder, SystemValue::VulkanInstanceID);
+        return builder.subtract(index, read(builder, SystemValue::StartInstanceLocation));
+    }
+    return builder.load(get({system}, AddressSpace::Input, 0, 1));
+}
+
+Port* PortSet::add(Port pattern) {
+    std::optional<uint32_t> location;
+    return flatten(std::move(pattern), nullptr, location);
+}
+
+Port* PortSet::flatten(Port pattern, Semantic* outer, std::optional<uint32_t>& location) {
+    Port& port = ports_.emplace_back(std::move(pattern));
+    Semantic own;
+    const ir::Annotation* written = ir::findAnnotation(port.annotations, "semantic");
+    if (outer == nullptr && written != nullptr && !written->arguments.empty()) {
+        const std::string_view text = written->arguments[0].text.text();
+        own.name = withoutIndex(text);
+        std::from_chars(text.data() + own.name.size(), text.data() + text.size(), own.index);
+        outer = &own;
+    }
+    // A system value keeps its meaning inside a struct that has a semantic of its own.
+    if (written != nullptr && outer != &own && !written->arguments.empty() &&
+        findSystemValue(written->arguments[0].text.text()) != SystemValue::None) {
+        own.name = withoutIndex(written->arguments[0].text.text());
+        outer = &own;
+    }
+    for (const char* name : {"vk::location", "location"}) {
+        const ir::Annotation* explicitLocation = ir::findAnnotation(port.annotations, name);
+        if (explicitLocation != nullptr) location = explicitLocation->arguments.at(0).value.integer();
+    }
+    ir::Annotations inherited = port.annotations;
+    std::erase_if(inherited, [](const ir::Annotation& annotation) {
+        return annotation.name == "semantic" || annotation.name == "vk::location" || annotation.name == "location";
+    });
+
+    const Type* type = port.type;
+    const bool isSystem = outer != nullptr && findSystemValue(outer->name) != SystemValue::None;
+    const bool isSequence = type->is(TypeKind::Array) || type->is(TypeKind::Matrix);
+    const bool splits =
+        layout::innermostElement(type)->is(TypeKind::Struct) || (isSequence && options_.splitArrays && !isSystem);
+    if (splits && type->count != ir::unsized) {
+        for (uint32_t index = 0; index < type->partCount(); ++index) {
+            Port part{type->part(index), {},         port.name + std::to_string(index), port.range, {},
+                      port.varying,      port.copies};
+            if (type->is(TypeKind::Struct)) {
+                const ir::Field& field = type->fields[index];
+                part.name = port.name + "_" + field.name.str();
+                part.range = field.range;
+                part.annotations = field.annotations;
+            }
+            part.annotations.insert(part.annotations.end(), inherited.begin(), inherited.end());
+            std::optional<uint32_t> partLocation;
+            port.parts.push_back(flatten(std::move(part), outer, location ? location : partLocation));
+        }
+        return &port;
+    }
+    if (!layout::innermostElement(type)->isNumeric() || type->count == ir::unsized) {
+        diagnostics_.report(port.range, diag::badVaryingType, ir::toString(type));
+        return &port;
+    }
+    classify(port, outer != nullptr ? *outer : own);
+    if (outer != nullptr) outer->index += locationCount(type);
+    if (location && port.varying.system == SystemValue::None) {
+        port.varying.location = *location;
+        port.hasLocation = true;
+        *location += locationCount(type);
+    }
+    leaves_.push_back(&port);
+    return &port;
+}
+
+void PortSet::classify(Port& leaf, const Semantic& semantic) {
+    leaf.semanticIndex = semantic.index;
+    if (leaf.varying.system == SystemValue::None) leaf.varying.system = findSystemValue(semantic.name);
+    const bool isInput = space_ == AddressSpace::Input;
+    if (stage_ == Stage::Vertex && isInput && isPerVertex(leaf.varying.system)) {
+        leaf.varying.system = SystemValue::None;
+    } else if (sameLetters(semantic.name, "SV_Target")) {
+        leaf.hasLocation = stage_ == Stage::Fragment && !isInput;
+        leaf.varying.location = semantic.index;
+    } else if (leaf.varying.system == SystemValue::None &&
+               sameLetters(std::string_view(semantic.name).substr(0, 3), "SV_")) {
+        diagnostics_.report(leaf.range, diag::unknownSystemValue, semantic.name);
+    }
+    if (isInput && !isPerVertex(leaf.varying.system)) leaf.copies = 0;
+    leaf.varying.isArrayed = leaf.copies != 0;
+}
+
+// Values for a whole patch come last, so that a hull and a domain shader agree whatever their parameters' order.
+void PortSet::assignLocations() {
+    std::set<uint32_t> taken;
+    const auto take = [&](const Port* leaf) {
+        for (uint32_t step = 0; step < locationCount(leaf->type); ++step) taken.insert(leaf->varying.location + step);
+    };
+    std::vector<Port*> open;
+    for (const bool perPatch : {false, true}) {
+        for (Port* leaf : leaves_) {
+            if (leaf->varying.system != SystemValue::None || leaf->varying.perPatch != perPatch) continue;
+            if (leaf->hasLocation) take(leaf);
+            if (!leaf->hasLocation) open.push_back(leaf);
+        }
+    }
+    for (Port* leaf : open) {
+        uint32_t location = 0;
+        for (const uint32_t used : taken) {
+            if (used < location + locationCount(leaf->type)) location = used + 1;
+        }
+        leaf->varying.location = location;
+        take(leaf);
+    }
+}
+
+void PortSet::declareSystemValue(Port& leaf) {
+    const SystemRow& row = rowOf(leaf.varying.system);
+    uint32_t length = 0;
+    if (row.length < 0) {
+        for (const Port* other : leaves_) {
+            if (other->varying.system != leaf.varying.system) continue;
+            length += scalarCount(other->type);
+            if (other->semanticIndex < leaf.semanticIndex) leaf.firstElement += scalarCount(other->type);
+        }
+    } else if (row.length > 0 && scalarCount(leaf.type) > static_cast<uint32_t>(row.length)) {
+        diagnostics_.report(leaf.range, diag::badSystemValueType, row.name, ir::toString(leaf.type),
+                            fmt::format("{}[{}]", scalarName(row.scalar), row.length));
+    }
+    const bool isComputed =
+        leaf.varying.system == SystemValue::VertexID || leaf.varying.system == SystemValue::InstanceID;
+    if (isComputed && space_ == AddressSpace::Input) return;
+    leaf.global = systemGlobals_.get(leaf.varying, space_, leaf.copies, length);
+    leaf.global->range = leaf.range;
+    copyAnnotations(module_, leaf.global, &leaf.annotations);
+}
+
+void PortSet::declare() {
+    assignLocations();
+    for (Port* leaf : leaves_) {
+        if (leaf->varying.system != SystemValue::None) {
+            declareSystemValue(*leaf);
+            continue;
+        }
+        const Type* type = withoutBools(module_, leaf->type);
+        if (leaf->copies != 0) type = module_.arrayType(type, leaf->copies);
+        leaf->global = module_.addGlobal(Name(leaf->name), type, space_);
+        leaf->global->range = leaf->range;
+        copyAnnotations(module_, leaf->global, &leaf->annotations);
+        setVarying(module_, leaf->global, leaf->varying);
+    }
+}
+
+Inst* PortSet::read(Builder& builder, const Port& port, Inst* copy) {
+    if (!port.parts.empty()) {
+        std::vector<Inst*> parts;
+        for (const Port* part : port.parts) parts.push_back(read(builder, *part, copy));
+        return builder.construct(port.type, parts);
+    }
+    if (port.global == nullptr) {
+        if (port.varying.system == SystemValue::None) return module_.zero(port.type);
+        return reshape(builder, systemGlobals_.read(builder, port.varying.system), port.type);
+    }
+    Inst* address = addressOf(builder, port, copy);
+    if (rowOf(port.varying.system).length == 0) return reshape(builder, builder.load(address), port.type);
+    std::vector<Inst*> scalars;
+    for (uint32_t index = 0; index < scalarCount(port.type); ++index) {
+        scalars.push_back(builder.load(builder.partAddress(address, port.firstElement + index)));
+    }
+    size_t next = 0;
+    return fromScalars(builder, port.type, scalars, next);
+}
+
+void PortSet::write(Builder& builder, const Port& port, Inst* value, Inst* copy) {
+    for (size_t index = 0; index < port.parts.size(); ++index)
+        write(builder, *port.parts[index], builder.part(value, index), copy);
+    if (port.global == nullptr) return;
+    Inst* address = addressOf(builder, port, copy);
+    if (rowOf(port.varying.system).length == 0) {
+        value = reshape(builder, value, address->type->element);
+        if (options_.invertY && port.varying.system == SystemValue::Position && stage_ != Stage::Hull) {
+            Inst* one = module_.number(module_.floatType(), 1);
+            value =
+                builder.multiply(value, builder.construct(value->type, {one, module_.number(one->type, -1), one, one}));
+        }
+        builder.store(address, value);
+        return;
+    }
+    std::vector<Inst*> scalars;
+    appendScalars(builder, value, scalars);
+    for (size_t index = 0; index < scalars.size(); ++index) {
+        builder.store(builder.partAddress(address, port.firstElement + index),
+                      builder.convert(scalars[index], rowOf(port.varying.system).scalar));
+    }
+}
+
+}  // namespace slanglens::legalize
