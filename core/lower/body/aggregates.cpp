@@ -1,0 +1,177 @@
+#include "lower/body/aggregates.h"
+
+#include <algorithm>
+
+#include "lower/body/expressions.h"
+#include "lower/coerce.h"
+#include "sema/body.h"
+#include "sema/types.h"
+
+namespace slanglens::lower {
+namespace {
+
+/// The operands, with each that is a pack replaced by its elements.
+Places spread(Frame& frame, sema::Exprs operands, bool readsNow, bool keepsPacks = false) {
+    Places parts;
+    for (const sema::Expr* operand : operands) {
+        const Place* place = lowerPlace(frame, operand);
+        const bool isPack = !keepsPacks && frame.close(operand->type)->kind == sema::TermKind::Pack;
+        for (size_t index = 0; index < (isPack ? place->type->partCount() : 1); ++index) {
+            const Place* part = isPack ? partPlace(frame, place, index) : place;
+            parts.push_back(readsNow ? valuePlace(frame, load(frame, part)) : part);
+        }
+    }
+    return parts;
+}
+
+bool hasInitializers(Context& context, sema::Type type) {
+    type = context.link(sema::withoutNoDiff(type));
+    if (sema::is(type, sema::BuiltinType::Array)) return hasInitializers(context, (*type)[0]);
+    if (!sema::isRefTo(type, sema::DeclKind::Struct)) return false;
+    const sema::Type base = sema::baseStructOf(type);
+    const sema::Decls fields = sema::fieldsOf(type->decl);
+    return (base != nullptr && hasInitializers(context, base)) ||
+           std::any_of(fields.begin(), fields.end(), [&](sema::Decl* field) {
+               return sema::initializerOf(field) != nullptr ||
+                      hasInitializers(context, sema::typeOf(memberOf(type, field)));
+           });
+}
+
+bool mentionsThis(const sema::Expr* expr) {
+    return expr->kind == sema::ExprKind::This ||
+           std::any_of(expr->operands.begin(), expr->operands.end(), mentionsThis);
+}
+
+/// Null when the field has no initializer, and nothing inside it has one.
+ir::Inst* initialValue(Frame& frame, sema::Type type, sema::Decl* field) {
+    const sema::Expr* initializer = sema::initializerOf(field);
+    if (initializer == nullptr) {
+        const sema::Type fieldType = sema::typeOf(memberOf(type, field));
+        return hasInitializers(frame.context, fieldType) ? defaultValue(frame, fieldType) : nullptr;
+    }
+    const Override arguments(frame.arguments, type->arguments);
+    const Override packIndex(frame.packIndex, std::nullopt);
+    const Override isLibrary(frame.isLibrary, frame.isLibrary || frame.context.isLibrary(field));
+    frame.usage.scan(initializer);
+    return lowerValue(frame, initializer);
+}
+
+bool hasBitFields(Context& context, const ir::Type* type, sema::Decls fields) {
+    return std::any_of(fields.begin(), fields.end(), [&](sema::Decl* field) {
+        return (field->syntax != nullptr && field->syntax->bitWidth != nullptr) ||
+               context.types.slotOf(type, field).bitCount != 0;
+    });
+}
+
+}  // namespace
+
+ir::Inst* lowerConstruct(Frame& frame, const sema::Expr* expr) {
+    Emitter& out = frame.out;
+    const Places operands = spread(frame, expr->operands, true);
+    frame.at(expr->range);
+    const ir::Type* type = frame.typeOf(expr->type);
+    Values values;
+    for (const Place* operand : operands) values.push_back(out.cast(operand->inst, type->scalar));
+    const auto all = [&](auto test) { return std::all_of(values.begin(), values.end(), test); };
+    if (values.size() == type->count && all([&](const ir::Inst* value) { return value->type == type->element; })) {
+        return out.assemble(type, values);
+    }
+    const size_t count = size_t{std::max(type->count, 1U)} * std::max(type->columns, 1U);
+    size_t given = 0;
+    for (const ir::Inst* value : values) given += std::max(value->type->count, 1U);
+    if (type->is(ir::TypeKind::Vector) && values.size() > 1 && given == count && !all(isKnown) &&
+        all([](const ir::Inst* value) { return !value->type->is(ir::TypeKind::Matrix); })) {
+        return out.construct(type, values);
+    }
+    Values scalars;
+    for (ir::Inst* value : values) {
+        for (ir::Inst* scalar : out.scalarsOf(value)) scalars.push_back(scalar);
+    }
+    scalars.resize(count, out.integer(type, 0));
+    return out.fromScalars(type, scalars);
+}
+
+ir::Inst* lowerAggregate(Frame& frame, const sema::Expr* expr) {
+    Emitter& out = frame.out;
+    const sema::Type source = frame.context.link(frame.close(expr->type));
+    const bool isUsers =
+        sema::isRefTo(source, sema::DeclKind::Struct) && source->decl->builtin == sema::BuiltinType::NotBuiltin;
+    const Places operands = spread(frame, expr->operands, true, isUsers);
+    frame.at(expr->range);
+    const ir::Type* type = frame.context.types.lower(source);
+    if (type->count == ir::unsized)
+        type = frame.module.arrayType(type->element, static_cast<uint32_t>(operands.size()));
+    const bool isStruct = type->is(ir::TypeKind::Struct) && sema::isRefTo(source, sema::DeclKind::Struct);
+    const sema::Decls fields = isStruct ? sema::fieldsOf(source->decl) : sema::Decls();
+    if (hasBitFields(frame.context, type, fields)) {
+        const Place* object = addressPlace(frame, out.variableWith(frame.module.zero(type)));
+        const size_t first = sema::baseStructOf(source) != nullptr ? 1 : 0;
+        for (size_t index = 0; index < operands.size(); ++index) {
+            const Place* part =
+                index < first ? partPlace(frame, object, 0) : fieldPlace(frame, object, fields[index - first]);
+            store(frame, part, operands[index]->inst);
+        }
+        return load(frame, object);
+    }
+    if (type->is(ir::TypeKind::Scalar))
+        return operands.empty() ? frame.module.zero(type) : coerce(out, operands[0]->inst, type);
+    ir::Inst* rest =
+        type->is(ir::TypeKind::Array) && operands.size() < type->count ? defaultValue(frame, (*source)[0]) : nullptr;
+    if (rest != nullptr && operands.empty()) return out.fill(type, rest);
+    Values parts;
+    for (size_t index = 0; index < type->partCount(); ++index) {
+        parts.push_back(coerce(out, index < operands.size() ? operands[index]->inst : rest, type->part(index)));
+    }
+    return out.assemble(type, parts);
+}
+
+const Place* packPlace(Frame& frame, const sema::Expr* expr) {
+    return packOf(frame, spread(frame, expr->operands, false));
+}
+
+const Place* packOf(Frame& frame, const Places& parts) {
+    std::vector<const ir::Type*> types;
+    for (const Place* part : parts) types.push_back(part->type);
+    return frame.add({.kind = Place::Kind::Parts, .type = frame.context.types.tuple(types), .parts = parts});
+}
+
+ir::Inst* defaultValue(Frame& frame, sema::Type type) {
+    Context& context = frame.context;
+    Emitter& out = frame.out;
+    const Nesting nesting(context, frame.depth, codeNestingLimit, "the nesting of code");
+    type = context.link(sema::withoutNoDiff(type));
+    const ir::Type* lowered = context.types.lower(type);
+    if (!hasInitializers(context, type)) return out.nothing(lowered);
+    if (lowered->is(ir::TypeKind::Array)) return out.fill(lowered, defaultValue(frame, (*type)[0]));
+
+    const sema::Decls fields = sema::fieldsOf(type->decl);
+    const bool readsFields = std::any_of(fields.begin(), fields.end(), [](sema::Decl* field) {
+        return sema::initializerOf(field) != nullptr && mentionsThis(sema::initializerOf(field));
+    });
+    if (readsFields || hasBitFields(context, lowered, fields)) {
+        const Place* object = addressPlace(frame, out.variableWith(frame.module.zero(lowered)));
+        initializeFields(frame, object, type, [](const sema::Decl*) { return false; });
+        return load(frame, object);
+    }
+    // Without a variable, so that it can be a constant.
+    Values parts;
+    if (const sema::Type base = sema::baseStructOf(type)) parts.push_back(defaultValue(frame, base));
+    for (sema::Decl* field : fields)
+        parts.push_back(coerce(out, initialValue(frame, type, field), lowered->part(parts.size())));
+    return out.assemble(lowered, parts);
+}
+
+void initializeFields(Frame& frame, const Place* object, sema::Type type,
+                      const std::function<bool(const sema::Decl*)>& skip) {
+    if (!sema::isRefTo(type, sema::DeclKind::Struct)) return;
+    const Override self(frame.self, object);
+    const sema::Type base = sema::baseStructOf(type);
+    if (base != nullptr && hasInitializers(frame.context, base))
+        initializeFields(frame, partPlace(frame, object, 0), base, skip);
+    for (sema::Decl* field : sema::fieldsOf(type->decl)) {
+        if (skip(field)) continue;
+        if (ir::Inst* value = initialValue(frame, type, field)) store(frame, fieldPlace(frame, object, field), value);
+    }
+}
+
+}  // namespace slanglens::lower

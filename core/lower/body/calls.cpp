@@ -1,0 +1,236 @@
+#include "lower/body/calls.h"
+
+#include "lower/body/dispatch.h"
+#include "lower/body/expressions.h"
+#include "lower/body/intrinsics.h"
+#include "lower/coerce.h"
+#include "sema/differentiation.h"
+#include "sema/lookup.h"
+#include "sema/types.h"
+
+namespace slanglens::lower {
+namespace {
+
+using ir::AddressSpace;
+using ir::Direction;
+
+void appendArgument(Frame& frame, const sema::SignatureParameter& parameter, const Place* place, Places& arguments) {
+    const bool isPack = sema::withoutNoDiff(parameter.type)->kind == sema::TermKind::Pack;
+    for (size_t index = 0; index < (isPack ? place->type->partCount() : 1); ++index) {
+        const Place* argument = isPack ? partPlace(frame, place, index) : place;
+        // A later argument may change it, so it is read now, unless the callee must see the original.
+        const bool isInMemory = argument->kind == Place::Kind::Address && argument->constant == nullptr;
+        const bool isShared = parameter.decl != nullptr && parameter.decl->has(syntax::Modifier::GroupShared);
+        const bool staysInPlace =
+            isInMemory && (isShared || needsReference(argument->type) || argument->type->count == ir::unsized);
+        if (parameter.direction == sema::Direction::In && !staysInPlace)
+            argument = valuePlace(frame, load(frame, argument));
+        arguments.push_back(argument);
+    }
+}
+
+bool isSharedMemory(AddressSpace space) {
+    return space == AddressSpace::Workgroup || space == AddressSpace::Storage || space == AddressSpace::Device;
+}
+
+/// The concrete type in an interface value whose tag is a constant.
+const Union::Member* knownMember(Frame& frame, ir::Inst* value) {
+    const Union* dynamic = frame.context.unions.find(value->type);
+    if (dynamic == nullptr || !dynamic->isInterfaceValue() || value->op != ir::Op::Construct) return nullptr;
+    const auto tag = ir::constantInteger(value->operand(0));
+    for (const Union::Member& member : dynamic->members) {
+        if (tag == frame.context.unions.tagOf(member.owner)) return &member;
+    }
+    return nullptr;
+}
+
+/// The operands of one call, and the copies to assign back after it.
+class Passing {
+public:
+    /// A callee that `isFlexible` gets an instance whose slots fit the arguments.
+    Passing(Frame& frame, std::vector<Slot> declared, bool isFlexible, bool isDifferentiable)
+        : slots(std::move(declared)), frame_(frame), isFlexible_(isFlexible), isDifferentiable_(isDifferentiable) {}
+
+    void pass(const Places& arguments) {
+        if (arguments.size() != slots.size()) frame_.context.broken("a call has the wrong number of arguments");
+        Places targets = arguments;
+        for (size_t index = 0; index < slots.size(); ++index) {
+            if (slots[index].direction != Direction::In) targets[index] = forWriting(frame_, targets[index]);
+        }
+        for (size_t index = 0; index < slots.size(); ++index) operands.push_back(passOne(slots[index], targets, index));
+    }
+
+    void copyBack() {
+        for (const auto& [target, copy] : copies_) store(frame_, target, frame_.out.load(copy));
+    }
+
+    std::vector<Slot> slots;
+    Values operands;
+
+private:
+    ir::Inst* passOne(Slot& slot, const Places& arguments, size_t index) {
+        const Place* argument = arguments[index];
+        ir::Inst* address = argument->kind == Place::Kind::Address ? argument->inst : nullptr;
+        if (slot.direction == Direction::Ref) address = addressOf(frame_, argument);
+        if (address != nullptr && passesAddress(slot, arguments, index, address)) {
+            if (slot.direction == Direction::In) slot.direction = Direction::Ref;
+            slot.type = address->type->element;
+            slot.space = address->type->space;
+            return address;
+        }
+        if (slot.direction == Direction::In) return passValue(slot, load(frame_, argument));
+        if (isFlexible_ && refines(frame_.context, argument->type, slot.type)) slot.type = argument->type;
+        ir::Inst* copy = frame_.out.variable(slot.type);
+        if (slot.direction != Direction::Out)
+            frame_.out.store(copy, coerce(frame_.out, load(frame_, argument), slot.type));
+        if (!slot.isConstRef) copies_.emplace_back(argument, copy);
+        return copy;
+    }
+
+    bool passesAddress(const Slot& slot, const Places& arguments, size_t index, ir::Inst* address) const {
+        const AddressSpace space = address->type->space;
+        const ir::Type* held = address->type->element;
+        const bool isExact = held == slot.type && space == AddressSpace::Function;
+        if (!isExact && (!isFlexible_ || (held != slot.type && !refines(frame_.context, held, slot.type))))
+            return false;
+        const bool mustRefer = needsReference(held) || held->count == ir::unsized;
+        if (slot.direction == Direction::In) {
+            return isFlexible_ && (mustRefer || (slot.isConstRef && isSharedMemory(space) && !isDifferentiable_));
+        }
+        if (slot.direction == Direction::Ref || mustRefer) return true;
+        // Other threads may write other parts of shared memory during the call, and a copy would undo that.
+        if (space != AddressSpace::Function) return isSharedMemory(space) && !held->isNumeric() && !isDifferentiable_;
+        if (arguments[index]->detaches) return false;
+        for (size_t other = 0; other < arguments.size(); ++other) {
+            if (other != index && slots[other].direction != Direction::In && overlaps(arguments[other], address))
+                return false;
+        }
+        return true;
+    }
+
+    static bool overlaps(const Place* place, ir::Inst* address) {
+        if (place->kind == Place::Kind::Address) return ir::rootOf(place->inst) == ir::rootOf(address);
+        if (place->base != nullptr) return overlaps(place->base, address);
+        return std::any_of(place->parts.begin(), place->parts.end(),
+                           [&](const Place* part) { return overlaps(part, address); });
+    }
+
+    ir::Inst* passValue(Slot& slot, ir::Inst* value) {
+        if (!isFlexible_) return coerce(frame_.out, value, slot.type);
+        value = coerceLoosely(frame_.out, value, slot.type);
+        if (const Union::Member* member = knownMember(frame_, value)) {
+            slot.concrete = member->owner;
+            value = value->operand(member->field);
+        }
+        slot.type = value->type;
+        const bool wantsConstant = slot.decl != nullptr && slot.decl->has(syntax::Modifier::ConstExpr);
+        if (isKnown(value) && slot.concrete == nullptr && (wantsConstant || value->op == ir::Op::String))
+            slot.constant = value;
+        return value;
+    }
+
+    Frame& frame_;
+    bool isFlexible_;
+    bool isDifferentiable_;
+    std::vector<std::pair<const Place*, ir::Inst*>> copies_;
+};
+
+ir::Inst* emitCall(Frame& frame, ir::Function* callee, Passing& passing) {
+    ir::Inst* result = frame.out.call(callee, passing.operands);
+    passing.copyBack();
+    return callee->result->is(ir::TypeKind::Void) ? nullptr : result;
+}
+
+ir::Inst* callDerivative(Frame& frame, const sema::Term* callable, const Places& arguments) {
+    ir::Function* callee = frame.context.instances.functionOf(callable);
+    std::vector<Slot> slots;
+    for (const ir::Inst* parameter : callee->parameters) {
+        const bool isValue = parameter->direction == Direction::In;
+        slots.push_back(
+            {.type = isValue ? parameter->type : parameter->type->element, .direction = parameter->direction});
+    }
+    Passing passing(frame, std::move(slots), false, true);
+    passing.pass(arguments);
+    return emitCall(frame, callee, passing);
+}
+
+ir::Inst* callInstance(Frame& frame, sema::DeclRef callable, const Places& arguments) {
+    Instances& instances = frame.context.instances;
+    const Shape& shape = instances.shapeOf(callable);
+    // A written rule has the declared signature, so its function must keep that, and must stay a function.
+    const bool keepsRules = frame.function->isDifferentiable && instances.hasRules(callable);
+    const bool isDifferentiated = shape.isDifferentiable && frame.function->isDifferentiable;
+    Passing passing(frame, shape.slots, !keepsRules, isDifferentiated);
+    passing.pass(arguments);
+    if (isIntrinsic(callable->decl) && !keepsRules) {
+        ir::Inst* result = lowerIntrinsic(frame, callable, passing.operands);
+        passing.copyBack();
+        return result;
+    }
+    Instance& instance = instances.get(callable, passing.slots);
+    // What it points into decides the type of its result.
+    if (isRefAccessor(callable->decl)) instances.lowerNow(instance);
+    return emitCall(frame, instance.function, passing);
+}
+
+}  // namespace
+
+Places lowerArguments(Frame& frame, const sema::Term* callable, sema::Exprs operands) {
+    const sema::Signature& signature = frame.context.instances.shapeOf(callable).signature;
+    std::vector<sema::SignatureParameter> parameters = signature.parameters;
+    if (signature.self) parameters.insert(parameters.begin(), *signature.self);
+    if (operands.size() > parameters.size()) frame.context.broken("too many arguments for " + sema::toString(callable));
+    Places arguments;
+    for (size_t index = 0; index < operands.size(); ++index) {
+        appendArgument(frame, parameters[index], lowerPlace(frame, operands[index]), arguments);
+    }
+    return arguments;
+}
+
+ir::Inst* call(Frame& frame, const sema::Term* callable, const Places& arguments) {
+    Context& context = frame.context;
+    callable = context.link(callable);
+    const bool isDerivative = callable->kind != sema::TermKind::Ref;
+    if (callable->hasOpened || (!isDerivative && dynamicInterfaceOf(callable) != nullptr)) {
+        return dispatchCall(frame, callable, arguments);
+    }
+    if (isDerivative) return callDerivative(frame, callable, arguments);
+    const sema::DeclRef implementation = context.instances.implementationOf(callable);
+    if (implementation != callable && implementation->kind != sema::TermKind::Ref)
+        return call(frame, implementation, arguments);
+    ir::Inst* result = callInstance(frame, implementation, arguments);
+    // A requirement that is not differentiable passes no derivative on, whatever satisfies it.
+    if (implementation != callable && frame.function->isDifferentiable && result != nullptr &&
+        frame.module.differentialOf(result->type) != nullptr &&
+        context.instances.shapeOf(implementation).isDifferentiable &&
+        !context.instances.shapeOf(callable).isDifferentiable) {
+        return frame.out.emit(ir::Op::Detach, result->type, {result});
+    }
+    return result;
+}
+
+ir::Inst* callValue(Frame& frame, const sema::Expr* expr) {
+    const Place* function = lowerPlace(frame, expr->operands[0]);
+    const sema::Term* callable = frame.context.types.sourceOf(function->type);
+    if (callable == nullptr || callable->kind == sema::TermKind::Function)
+        frame.context.fail(diag::runTimeFunctionValue);
+    Places arguments;
+    if (sema::isRefTo(callable, sema::DeclKind::Struct)) {
+        const sema::LookupResult found = sema::lookupMember(callable->decl, callable, Name("operator()"));
+        if (found.empty()) frame.context.fail(diag::runTimeFunctionValue);
+        callable = sema::makeRef(found[0].decl, found[0].outerArguments);
+        arguments.push_back(function);
+    }
+    for (const sema::Expr* operand : expr->operands.subspan(1)) {
+        appendArgument(frame, {.type = frame.close(operand->type)}, lowerPlace(frame, operand), arguments);
+    }
+    frame.at(expr->range);
+    return call(frame, callable, arguments);
+}
+
+bool givesPointer(const sema::Decl* accessor) {
+    const syntax::Attribute* op = accessor->attribute("__op");
+    return op != nullptr && (op->arguments[0]->name == "BufferElement" || op->arguments[0]->name == "BufferContents");
+}
+
+}  // namespace slanglens::lower

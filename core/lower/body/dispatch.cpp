@@ -1,0 +1,135 @@
+#include "lower/body/dispatch.h"
+
+#include "lower/body/calls.h"
+#include "lower/coerce.h"
+#include "sema/types.h"
+
+namespace slanglens::lower {
+namespace {
+
+/// The tag in the place, if it is a union over the interface or a pair of one. Null otherwise.
+ir::Inst* tagIn(Frame& frame, const Place* place, sema::Type interface) {
+    if (place->type->isPair) return tagIn(frame, partPlace(frame, place, 0), interface);
+    const Union* dynamic = frame.context.unions.find(place->type);
+    if (dynamic == nullptr || dynamic->form != Union::Form::Tagged || dynamic->interface != interface) return nullptr;
+    const bool isPlain = place->kind == Place::Kind::Address && place->inst->type->element == place->type;
+    return isPlain ? load(frame, partPlace(frame, place, 0)) : frame.out.partOf(load(frame, place), 0);
+}
+
+ir::Inst* findTag(Frame& frame, sema::Type opened, sema::Type interface, const Places& witnesses) {
+    Places candidates = witnesses;
+    if (opened != nullptr) {
+        const auto local = frame.locals.find(opened->decl);
+        if (local != frame.locals.end() && (local->second->inst == nullptr || frame.out.sees(local->second->inst))) {
+            candidates.insert(candidates.begin(), local->second);
+        }
+    }
+    for (const Place* candidate : candidates) {
+        if (ir::Inst* tag = tagIn(frame, candidate, interface)) return tag;
+    }
+    return nullptr;
+}
+
+/// `dzero` and `dadd` need no tag, since a union's differential has none.
+bool isDifferentialOperation(const sema::Term* callable) {
+    return callable->kind == sema::TermKind::Ref &&
+           callable->decl->parent->builtin == sema::BuiltinType::IDifferentiable &&
+           sema::isInterfaceType(thisArgumentOf(callable));
+}
+
+}  // namespace
+
+ir::Inst* dispatch(Frame& frame, const sema::Term* term, const ir::Type* result, const Places& witnesses,
+                   const CaseWriter& write) {
+    Context& context = frame.context;
+    const sema::Type opened = firstOpened(term);
+    const sema::Type interface = opened != nullptr ? context.link((*opened)[0]) : dynamicInterfaceOf(term);
+    const std::vector<Conformer> conformers = context.unions.conformersOf(interface);
+    ir::Inst* tag = findTag(frame, opened, interface, witnesses);
+    if (conformers.empty()) {
+        context.discoveries.unfilled.push_back(interface);
+        context.report(diag::noConformers, sema::toString(interface));
+        return result->is(ir::TypeKind::Void) ? nullptr : frame.module.undefined(result);
+    }
+    if (tag == nullptr && conformers.size() > 1) {
+        context.fail(diag::unknownDynamicType, sema::toString(term), sema::toString(interface));
+    }
+    std::vector<int64_t> tags;
+    for (const Conformer& conformer : conformers) tags.push_back(context.unions.tagOf(conformer.type));
+    return frame.out.cases(tag, tags, result, [&](size_t index) {
+        const Conformer& conformer = conformers[index];
+        const sema::Term* chosen = opened != nullptr ? context.unions.close(term, opened, conformer)
+                                                     : context.unions.choose(term, interface, conformer);
+        ir::Inst* value = write(chosen, conformer.type);
+        if (result->is(ir::TypeKind::Pointer) && refines(context, value->type, result)) return value;
+        return coerce(frame.out, value, result, conformer.type);
+    });
+}
+
+ir::Inst* dispatchCall(Frame& frame, const sema::Term* callable, const Places& arguments) {
+    Context& context = frame.context;
+    const Shape& shape = context.instances.shapeOf(callable);
+    if (isDifferentialOperation(callable)) {
+        if (arguments.empty()) return frame.module.zero(shape.result);
+        ir::Inst* left = load(frame, arguments[0]);
+        return addByParts(frame.out, left, coerce(frame.out, load(frame, arguments[1]), left->type));
+    }
+    const bool isPointer = isRefAccessor(primalOf(callable)->decl);
+    const ir::Type* result = isPointer ? frame.module.pointerType(shape.result) : shape.returned;
+    return dispatch(frame, callable, result, arguments, [&](const sema::Term* chosen, sema::Type owner) {
+        const std::vector<Slot>& slots = context.instances.shapeOf(chosen).slots;
+        Places unpacked;
+        for (size_t index = 0; index < arguments.size(); ++index) {
+            const Place* argument = arguments[index];
+            const Union* dynamic = context.unions.find(argument->type);
+            const Union::Member* member = dynamic != nullptr ? dynamic->find(owner) : nullptr;
+            const bool isUnchanged = slots[index].type == shape.slots[index].type;
+            // The value inside a variable is changed where it is, since its type stays the same.
+            if (!isUnchanged && member != nullptr && dynamic->isInterfaceValue() &&
+                argument->kind == Place::Kind::Address && argument->inst->type->element == argument->type &&
+                slots[index].direction != ir::Direction::Out) {
+                argument = partPlace(frame, argument, member->field);
+            }
+            unpacked.push_back(isUnchanged ? argument : convertedPlace(frame, argument, slots[index].type, owner));
+        }
+        return call(frame, chosen, unpacked);
+    });
+}
+
+ir::Inst* erase(Frame& frame, ir::Inst* value, sema::Type source, sema::Type interface) {
+    Context& context = frame.context;
+    source = context.link(sema::withoutNoDiff(source));
+    interface = context.unions.generalize(context.link(sema::withoutNoDiff(interface)));
+    if (isDynamic(source)) return coerce(frame.out, value, context.types.lower(interface));
+    if (!source->hasOpened) {
+        context.unions.add(interface, {source, frame.decl, {}});
+        return coerce(frame.out, value, context.types.lower(interface), source);
+    }
+    return dispatch(frame, source, context.types.lower(interface), {}, [&](sema::Type chosen, sema::Type owner) {
+        return erase(frame, coerce(frame.out, value, context.types.lower(chosen), owner), chosen, interface);
+    });
+}
+
+ir::Inst* holds(Frame& frame, ir::Inst* value, sema::Type source, sema::Type wanted) {
+    Context& context = frame.context;
+    wanted = context.link(wanted);
+    const auto matches = [&](sema::Type type) {
+        return type == wanted || (sema::isInterfaceType(wanted) && context.unions.conforms(type, wanted));
+    };
+    const Union* dynamic = value != nullptr ? context.unions.find(value->type) : nullptr;
+    if (dynamic == nullptr) return frame.module.boolConstant(matches(context.link(source)));
+    if (dynamic->form != Union::Form::Tagged) {
+        value = coerce(frame.out, value, context.types.lower(source));
+        dynamic = context.unions.find(value->type);
+    }
+    ir::Inst* result = frame.module.boolConstant(false);
+    for (const Union::Member& member : dynamic->members) {
+        if (!matches(member.concrete)) continue;
+        ir::Inst* tag = frame.module.uintConstant(context.unions.tagOf(member.owner));
+        result = frame.out.compute(BinaryOp::Or, result,
+                                   frame.out.compute(BinaryOp::Equal, frame.out.partOf(value, 0), tag));
+    }
+    return result;
+}
+
+}  // namespace slanglens::lower

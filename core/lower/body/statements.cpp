@@ -1,0 +1,203 @@
+#include "lower/body/statements.h"
+
+#include "lower/body/assembly.h"
+#include "lower/body/exits.h"
+#include "lower/body/expressions.h"
+#include "lower/body/switches.h"
+#include "lower/coerce.h"
+#include "lower/constants.h"
+
+namespace slanglens::lower {
+namespace {
+
+using sema::StmtKind;
+
+constexpr int64_t compileTimeLoopLimit = 1 << 16;
+
+/// It is initialized when control first reaches it, unless its first value is a constant.
+void lowerStaticLocal(Frame& frame, const sema::Stmt* stmt, const ir::Type* type) {
+    Emitter& out = frame.out;
+    ir::Inst* global = frame.context.globals.staticLocal(frame.close(sema::selfRef(stmt->decl)));
+    const Place* place = frame.locals[stmt->decl] = addressPlace(frame, global);
+    if (stmt->expr == nullptr) return;
+    ir::Inst* once = out.makeIf(frame.module.boolConstant(false));
+    ir::Inst* value = nullptr;
+    out.inside(once->regions[1], [&] { value = coerce(out, lowerValue(frame, stmt->expr), type); });
+    if (once->regions[1]->empty() && isKnown(value)) {
+        once->remove();
+        frame.module.setOperands(global, Values{value});
+        return;
+    }
+    ir::Inst* isSet = frame.context.globals.flagOf(global);
+    once->setOperand(0, ir::Builder(frame.module, once).load(isSet));
+    out.inside(once->regions[1], [&] {
+        store(frame, place, value);
+        out.store(isSet, frame.module.boolConstant(true));
+    });
+}
+
+void lowerVariable(Frame& frame, const sema::Stmt* stmt) {
+    const sema::Decl* local = stmt->decl;
+    const ir::Type* type = frame.typeOf(sema::typeOf(stmt->decl));
+    const bool isLasting = local->has(syntax::Modifier::Static) && !local->has(syntax::Modifier::Const);
+    if (isLasting || local->has(syntax::Modifier::GroupShared)) {
+        lowerStaticLocal(frame, stmt, type);
+        return;
+    }
+    const bool isHoisted = frame.hoisted.contains(local);
+    if (stmt->expr == nullptr) {
+        if (!isHoisted) declare(frame, local, type);
+        return;
+    }
+    ir::Inst* value = coerceLoosely(frame.out, lowerValue(frame, stmt->expr), type);
+    frame.at(stmt->range);
+    if (isHoisted) {
+        store(frame, frame.locals.at(local), value);
+    } else {
+        bind(frame, local, value);
+    }
+}
+
+void lowerBlock(Frame& frame, const sema::Stmt* stmt) {
+    const auto write = [&](ir::Inst* block) {
+        inScope(frame, {.stmt = stmt, .breakTarget = block}, [&] { lowerStatements(frame, stmt->statements); });
+    };
+    if (frame.usage.isBrokenOutOf(stmt)) {
+        inBlock(frame, write);
+    } else {
+        write(nullptr);
+    }
+}
+
+void lowerIf(Frame& frame, const sema::Stmt* stmt) {
+    ir::Inst* condition = lowerValue(frame, stmt->expr);
+    if (const auto known = knownTruth(condition)) {
+        lowerBranch(frame, *known ? stmt->body : stmt->other);
+        return;
+    }
+    frame.at(stmt->expr->range);
+    ir::Inst* branch = frame.out.makeIf(condition);
+    annotateControl(frame, branch, stmt);
+    frame.out.inside(branch->regions[0], [&] { lowerBranch(frame, stmt->body); });
+    frame.out.inside(branch->regions[1], [&] { lowerBranch(frame, stmt->other); });
+    closeIfDeadEnd(frame, branch);
+}
+
+void leaveUnless(Frame& frame, const sema::Expr* test, ir::Inst* loop) {
+    if (test == nullptr || frame.out.isClosed()) return;
+    ir::Inst* condition = lowerValue(frame, test);
+    frame.at(test->range);
+    const auto known = knownTruth(condition);
+    if (known == false) breakOutOf(frame, loop);
+    if (!known) frame.out.inside(frame.out.makeIf(condition)->regions[1], [&] { breakOutOf(frame, loop); });
+}
+
+void lowerLoop(Frame& frame, const sema::Stmt* stmt) {
+    Emitter& out = frame.out;
+    const auto body = [&](ir::Inst* breakTarget, ir::Inst* continueTarget) {
+        inScope(frame, {stmt, breakTarget, continueTarget}, [&] { lowerBranch(frame, stmt->body); });
+    };
+    // `do ... while (false)` is how macros and early exits are written, and is no loop.
+    if (stmt->testsLast && stmt->expr->kind == sema::ExprKind::Literal && !stmt->expr->value.truth()) {
+        inBlock(frame, [&](ir::Inst* block) { body(block, block); });
+        return;
+    }
+    const auto limit =
+        stmt->maxIterations != nullptr ? evaluate(frame.context, frame.close(stmt->maxIterations), true) : std::nullopt;
+    ir::Inst* loop = out.makeLoop(limit ? std::max<int64_t>(limit->integer(), 0) : 0);
+    annotateControl(frame, loop, stmt);
+    out.inside(loop->regions[0], [&] {
+        if (stmt->testsLast) {
+            inBlock(frame, [&](ir::Inst* block) { body(loop, block); });
+            leaveUnless(frame, stmt->expr, loop);
+        } else {
+            leaveUnless(frame, stmt->expr, loop);
+            if (!out.isClosed()) body(loop, loop);
+        }
+    });
+    if (stmt->step != nullptr) out.inside(loop->regions[1], [&] { lowerIgnored(frame, stmt->step); });
+    closeIfDeadEnd(frame, loop);
+}
+
+void lowerCompileTimeFor(Frame& frame, const sema::Stmt* stmt) {
+    const auto bound = [&](const sema::Expr* expr) {
+        const auto value = expr != nullptr ? ir::constantInteger(lowerValue(frame, expr)) : std::optional<int64_t>(0);
+        if (!value) frame.context.fail(diag::notConstantHere, "the range of '$for'");
+        return *value;
+    };
+    const int64_t first = bound(stmt->expr);
+    const int64_t end = bound(stmt->step);
+    if (end - first > compileTimeLoopLimit)
+        frame.context.fail(diag::limitExceeded, "the range of '$for'", compileTimeLoopLimit);
+    for (int64_t index = first; index < end && !frame.out.isClosed(); ++index) {
+        bind(frame, stmt->decl, frame.module.intConstant(index));
+        lowerBranch(frame, stmt->body);
+    }
+}
+
+void lowerCatch(Frame& frame, const sema::Stmt* stmt) {
+    ir::Inst* caught =
+        stmt->decl != nullptr ? declare(frame, stmt->decl, frame.typeOf(sema::typeOf(stmt->decl)))->inst : nullptr;
+    inBlock(frame, [&](ir::Inst* whole) {
+        inBlock(frame, [&](ir::Inst* attempt) {
+            inScope(frame, {.stmt = stmt, .catchTarget = attempt, .caught = caught},
+                    [&] { lowerBranch(frame, stmt->body); });
+            breakOutOf(frame, whole);
+        });
+        lowerBranch(frame, stmt->other);
+    });
+}
+
+void lowerStatement(Frame& frame, const sema::Stmt* stmt) {
+    const Nesting nesting(frame.context, frame.depth, codeNestingLimit, "the nesting of code");
+    frame.at(stmt->range);
+    switch (stmt->kind) {
+    case StmtKind::Block: lowerBlock(frame, stmt); break;
+    case StmtKind::Variable: lowerVariable(frame, stmt); break;
+    case StmtKind::Expression: lowerIgnored(frame, stmt->expr); break;
+    case StmtKind::If: lowerIf(frame, stmt); break;
+    case StmtKind::Loop: lowerLoop(frame, stmt); break;
+    case StmtKind::CompileTimeFor: lowerCompileTimeFor(frame, stmt); break;
+    case StmtKind::Switch: lowerSwitch(frame, stmt); break;
+    case StmtKind::Case: frame.context.broken("a case outside a switch");
+    case StmtKind::TargetSwitch: lowerTargetSwitch(frame, stmt); break;
+    case StmtKind::StageSwitch: lowerStageSwitch(frame, stmt); break;
+    case StmtKind::IntrinsicAsm: returnValue(frame, lowerTargetCode(frame, stmt->names[0], stmt->arguments)); break;
+    case StmtKind::Break: lowerBreak(frame, stmt); break;
+    case StmtKind::Continue: lowerContinue(frame, stmt); break;
+    case StmtKind::Return: lowerReturn(frame, stmt); break;
+    case StmtKind::Discard: frame.out.emit(ir::Op::Discard, frame.module.voidType(), Values{}); break;
+    case StmtKind::Defer: frame.scopes.back().deferred.push_back(stmt->body); break;
+    case StmtKind::Throw: throwError(frame, lowerValue(frame, stmt->expr), stmt->target); break;
+    case StmtKind::Catch: lowerCatch(frame, stmt); break;
+    }
+}
+
+}  // namespace
+
+void lowerStatements(Frame& frame, sema::Stmts statements) {
+    for (const sema::Stmt* stmt : statements) {
+        if (!frame.out.isClosed()) lowerStatement(frame, stmt);
+    }
+}
+
+void lowerBranch(Frame& frame, const sema::Stmt* stmt) {
+    if (stmt != nullptr) inScope(frame, {}, [&] { lowerStatements(frame, {&stmt, 1}); });
+}
+
+void annotateControl(Frame& frame, ir::Inst* control, const sema::Stmt* stmt) {
+    if (stmt->syntax == nullptr) return;
+    for (const syntax::Attribute& attribute : stmt->syntax->attributes) {
+        ir::Annotation annotation{attribute.name, {}};
+        // A loop's bound may name a local, so the checker has folded it.
+        if (!attribute.arguments.empty() && control->immediate != 0 &&
+            (attribute.name == "MaxIters" || attribute.name == "ForceUnroll")) {
+            annotation.arguments.push_back({.value = Scalar::ofInteger(ScalarKind::Int32, control->immediate)});
+        } else if (attribute.arguments.size() == 1 && attribute.arguments[0]->kind == syntax::ExprKind::Literal) {
+            annotation.arguments.push_back({.value = attribute.arguments[0]->value});
+        }
+        frame.module.annotate(control, std::move(annotation));
+    }
+}
+
+}  // namespace slanglens::lower

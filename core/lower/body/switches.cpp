@@ -1,0 +1,221 @@
+#include "lower/body/switches.h"
+
+#include <algorithm>
+
+#include "lower/body/exits.h"
+#include "lower/body/expressions.h"
+#include "lower/body/statements.h"
+#include "lower/constants.h"
+
+namespace slanglens::lower {
+namespace {
+
+using sema::StmtKind;
+
+struct Case {
+    const sema::Stmt* stmt;
+    std::vector<int64_t> labels;
+};
+using Cases = std::span<const Case>;
+
+/// It may say yes when the answer is no, which costs only a test that is never made.
+bool mayComplete(const Usage& usage, const sema::Stmt* stmt) {
+    if (stmt == nullptr) return true;
+    switch (stmt->kind) {
+    case StmtKind::Break:
+    case StmtKind::Continue:
+    case StmtKind::Return:
+    case StmtKind::Throw:
+    case StmtKind::IntrinsicAsm: return false;
+    case StmtKind::If: return mayComplete(usage, stmt->body) || mayComplete(usage, stmt->other);
+    case StmtKind::Block:
+    case StmtKind::Case:
+        return usage.isBrokenOutOf(stmt) ||
+               std::all_of(stmt->statements.begin(), stmt->statements.end(),
+                           [&](const sema::Stmt* inner) { return mayComplete(usage, inner); });
+    default: return true;
+    }
+}
+
+bool hasDefault(Cases cases) {
+    return std::any_of(cases.begin(), cases.end(), [](const Case& each) { return each.stmt->isDefault; });
+}
+
+std::vector<int64_t> labelsOf(Cases cases) {
+    std::vector<int64_t> labels;
+    for (const Case& each : cases) labels.insert(labels.end(), each.labels.begin(), each.labels.end());
+    return labels;
+}
+
+ir::Inst* isAnyOf(Emitter& out, ir::Inst* selector, Cases cases) {
+    ir::Inst* result = out.module().boolConstant(false);
+    for (const int64_t label : labelsOf(cases)) {
+        result = out.compute(BinaryOp::Or, result,
+                             out.compute(BinaryOp::Equal, selector, out.integer(selector->type, label)));
+    }
+    return result;
+}
+
+void hoistSharedLocals(Frame& frame, const sema::Stmt* stmt) {
+    Usage later;
+    for (auto each = stmt->statements.rbegin(); each != stmt->statements.rend(); ++each) {
+        for (const sema::Stmt* inner : (*each)->statements) {
+            if (inner->kind != StmtKind::Variable || !later.isMentioned(inner->decl)) continue;
+            declare(frame, inner->decl, frame.typeOf(sema::typeOf(inner->decl)));
+            frame.hoisted.insert(inner->decl);
+        }
+        later.scan(*each);
+    }
+}
+
+void lowerCase(Frame& frame, const Case& each) {
+    inScope(frame, {}, [&] { lowerStatements(frame, each.stmt->statements); });
+}
+
+/// Cases that fall into one another share a region. Each but the last runs only if the selector entered at or
+/// before it, so no code is repeated and threads meet again where the source has them meet.
+void lowerChain(Frame& frame, ir::Inst* selector, Cases chain) {
+    Emitter& out = frame.out;
+    for (size_t count = 1; count < chain.size(); ++count) {
+        ir::Inst* hasEntered = hasDefault(chain.first(count))
+                                   ? out.compute(UnaryOp::Not, isAnyOf(out, selector, chain.subspan(count)))
+                                   : isAnyOf(out, selector, chain.first(count));
+        out.inside(out.makeIf(hasEntered)->regions[0], [&] { lowerCase(frame, chain[count - 1]); });
+    }
+    lowerCase(frame, chain.back());
+}
+
+void lowerKnownSwitch(Frame& frame, const sema::Stmt* stmt, Cases cases, int64_t selector) {
+    auto first = std::find_if(cases.begin(), cases.end(), [&](const Case& each) {
+        return std::find(each.labels.begin(), each.labels.end(), selector) != each.labels.end();
+    });
+    if (first == cases.end())
+        first = std::find_if(cases.begin(), cases.end(), [](const Case& each) { return each.stmt->isDefault; });
+    inBlock(frame, [&](ir::Inst* block) {
+        inScope(frame, {.stmt = stmt, .breakTarget = block}, [&] {
+            for (; first != cases.end(); ++first) lowerCase(frame, *first);
+        });
+    });
+}
+
+void lowerChosen(Frame& frame, const sema::Stmt* stmt, const sema::Stmt* chosen, std::string_view missing) {
+    if (chosen == nullptr) {
+        frame.context.report(diag::missingOnTarget, frame.function->name, missing);
+        return;
+    }
+    inBlock(frame, [&](ir::Inst* block) {
+        inScope(frame, {.stmt = stmt, .breakTarget = block}, [&] { lowerStatements(frame, chosen->statements); });
+    });
+}
+
+const sema::Stmt* findCase(const sema::Stmt* stmt, const std::function<bool(std::string_view)>& matches) {
+    for (const sema::Stmt* each : stmt->statements) {
+        if (std::any_of(each->names.begin(), each->names.end(), [&](Name name) { return matches(name.text()); }))
+            return each;
+    }
+    return nullptr;
+}
+
+const sema::Stmt* defaultCase(const sema::Stmt* stmt) {
+    const auto found = std::find_if(stmt->statements.begin(), stmt->statements.end(),
+                                    [](const sema::Stmt* each) { return each->isDefault; });
+    return found != stmt->statements.end() ? *found : nullptr;
+}
+
+std::string_view caseName(Target target) {
+    switch (target) {
+    case Target::Interpreter: return "interp";
+    case Target::Torch: return "cuda";
+    default: return targetName(target);
+    }
+}
+
+/// Whether the capability is a version or an extension of the target, such as `sm_6_5` or `SPV_KHR_ray_query`.
+bool belongsTo(std::string_view capability, Target target) {
+    if (capability.starts_with('_')) capability.remove_prefix(1);
+    switch (target) {
+    case Target::Hlsl: return capability.starts_with("sm_") || capability.starts_with("hlsl_2");
+    case Target::Glsl: return capability.starts_with("GL") || capability.starts_with("glsl_");
+    case Target::Spirv:
+        return capability.starts_with("spirv_") || capability.starts_with("spv") || capability.starts_with("SPV_");
+    case Target::Metal: return capability.starts_with("metallib_");
+    case Target::Cuda:
+    case Target::Torch: return capability.starts_with("cuda_");
+    default: return false;
+    }
+}
+
+/// Users write no cases for the interpreter. It stands in for Vulkan, but can run any case that is plain Slang.
+const sema::Stmt* interpretedCase(const sema::Stmt* stmt) {
+    const auto named = [&](std::string_view name) {
+        return findCase(stmt, [&](std::string_view each) { return each == name; });
+    };
+    std::vector<const sema::Stmt*> candidates{named("spirv"), defaultCase(stmt), named("glsl"), named("hlsl"),
+                                              named("cpp")};
+    for (const sema::Stmt* candidate : candidates) {
+        Usage usage;
+        usage.scan(candidate);
+        if (candidate != nullptr && !usage.hasTargetCode()) return candidate;
+    }
+    return candidates[0];
+}
+
+}  // namespace
+
+void lowerSwitch(Frame& frame, const sema::Stmt* stmt) {
+    Emitter& out = frame.out;
+    ir::Inst* selector = lowerValue(frame, stmt->expr);
+    const ScalarKind written = selector->type->scalar;
+    if (written == ScalarKind::Bool) selector = out.cast(selector, ScalarKind::Int32);
+    std::vector<Case> cases;
+    for (const sema::Stmt* each : stmt->statements) {
+        cases.push_back({each, {}});
+        for (const sema::Term* label : each->labels) {
+            const int64_t value = integerOf(frame.context, frame.close(label), "a case's label");
+            cases.back().labels.push_back(out.integer(selector->type, value)->value.integer());
+        }
+    }
+    hoistSharedLocals(frame, stmt);
+    if (const auto known = ir::constantInteger(selector)) {
+        lowerKnownSwitch(frame, stmt, cases, *known);
+        return;
+    }
+    std::vector<Cases> chains;
+    for (size_t first = 0, last = 0; last < cases.size(); ++last) {
+        if (last + 1 < cases.size() && mayComplete(frame.usage, cases[last].stmt)) continue;
+        chains.push_back(Cases(cases).subspan(first, last + 1 - first));
+        first = last + 1;
+    }
+    if (chains.empty()) return;
+    frame.at(stmt->expr->range);
+    ir::Inst* branch = out.makeSwitch(selector, chains.size());
+    annotateControl(frame, branch, stmt);
+    for (size_t index = 0; index < chains.size(); ++index) {
+        ir::Region* region = branch->regions[index];
+        region->labels = frame.module.arena().copy(labelsOf(chains[index]));
+        region->isDefault = hasDefault(chains[index]);
+        out.inside(region, [&] {
+            inScope(frame, {.stmt = stmt, .breakTarget = branch}, [&] { lowerChain(frame, selector, chains[index]); });
+        });
+    }
+    closeIfDeadEnd(frame, branch);
+}
+
+void lowerTargetSwitch(Frame& frame, const sema::Stmt* stmt) {
+    const Target target = frame.context.request.target;
+    const sema::Stmt* chosen = findCase(stmt, [&](std::string_view name) { return name == caseName(target); });
+    if (chosen == nullptr) chosen = findCase(stmt, [&](std::string_view name) { return belongsTo(name, target); });
+    if (chosen == nullptr && target == Target::Interpreter && !frame.isLibrary) chosen = interpretedCase(stmt);
+    if (chosen == nullptr) chosen = defaultCase(stmt);
+    lowerChosen(frame, stmt, chosen, target == Target::Interpreter ? "the interpreter" : targetName(target));
+}
+
+void lowerStageSwitch(Frame& frame, const sema::Stmt* stmt) {
+    const Root* entry = frame.context.instances.entryPoint();
+    const Stage stage = entry != nullptr ? *entry->stage : Stage::Compute;
+    const sema::Stmt* chosen = findCase(stmt, [&](std::string_view name) { return parseStage(name) == stage; });
+    lowerChosen(frame, stmt, chosen != nullptr ? chosen : defaultCase(stmt),
+                fmt::format("the {} stage", stageName(stage)));
+}
+
+}  // namespace slanglens::lower

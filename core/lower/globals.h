@@ -1,0 +1,57 @@
+// Shader parameters, static variables and constants, and the code that gives them their first values.
+#pragma once
+
+#include <vector>
+
+#include "base/hash.h"
+#include "ir/module.h"
+#include "sema/decl.h"
+
+namespace slanglens::lower {
+
+struct Context;
+
+/// At least one member is set. A table has both an address and a constant.
+struct GlobalValue {
+    ir::Inst* address = nullptr;
+    ir::Inst* constant = nullptr;
+    /// Computes a constant that lowering could not fold.
+    ir::Function* getter = nullptr;
+};
+
+class Globals {
+public:
+    explicit Globals(Context& context) : context_(context) {}
+
+    /// Those of every module, in the order of their declaration.
+    void declareShaderParameters();
+    GlobalValue get(sema::DeclRef variable);
+    /// For a `static` local, which its function initializes.
+    ir::Inst* staticLocal(sema::DeclRef variable);
+    /// Says whether a `static` local has been initialized.
+    ir::Inst* flagOf(ir::Inst* global);
+    /// A specialization constant's Global, or arithmetic on some outside any function. Null for other terms.
+    ir::Inst* specialized(const sema::Term* term);
+    /// Makes the root begin by initializing the variables that it can reach.
+    void initializeIn(ir::Function* root);
+
+private:
+    struct Pending {
+        ir::Inst* global;
+        ir::Function* initializer;
+    };
+
+    void declareIn(sema::Decl* parent);
+    GlobalValue makeParameter(sema::DeclRef variable);
+    GlobalValue makeVariable(sema::DeclRef variable);
+    void order(ir::Function* user, HashSet<ir::Inst*>& seen, std::vector<Pending>& ordered);
+
+    Context& context_;
+    HashMap<const sema::Term*, GlobalValue> values_;
+    HashMap<const sema::Term*, ir::Inst*> specialized_;
+    HashMap<ir::Inst*, ir::Inst*> flags_;
+    std::vector<Pending> pending_;
+    unsigned depth_ = 0;
+};
+
+}  // namespace slanglens::lower

@@ -1,0 +1,155 @@
+#include "lower/lower.h"
+
+#include <algorithm>
+
+#include "lower/context.h"
+#include "lower/rules.h"
+#include "sema/conformance.h"
+#include "sema/lookup.h"
+#include "sema/program.h"
+
+namespace slanglens::lower {
+namespace {
+
+constexpr unsigned passLimit = 64;
+
+ir::Function* patchConstantFunction(Context& context, const Root& root, const ir::Function* entry) {
+    const ir::Annotation* named = entry->annotation("patchconstantfunc");
+    if (named == nullptr || named->arguments.empty()) return nullptr;
+    for (const sema::Found& found : sema::lookup(root.function->decl, named->arguments[0].text)) {
+        if (found.decl->kind == sema::DeclKind::Function && sema::genericParameters(found.decl).empty()) {
+            return context.instances.functionOf(sema::selfRef(found.decl));
+        }
+    }
+    context.fail(diag::undefinedExternal, named->arguments[0].text);
+}
+
+ir::Function* lowerRoot(Context& context, const Root& root) {
+    const sema::Term* callable = context.link(root.function);
+    context.where = primalOf(callable)->decl->range;
+    context.instances.startRoot(root);
+    // The host fills what a root is passed.
+    std::vector<Slot> slots = context.instances.shapeOf(callable).slots;
+    for (Slot& slot : slots) {
+        const ir::Type* stored = context.types.stored(slot.source);
+        if (slot.direction == ir::Direction::In) slot.type = stored;
+    }
+    if (!root.stage) return context.instances.functionOf(callable);
+    ir::Function* entry = context.instances.get(callable, slots, Instance::Role::EntryPoint).function;
+    entry->stage = root.stage;
+    entry->patchConstants = patchConstantFunction(context, root, entry);
+    return entry;
+}
+
+/// Reports each call that closes a cycle. One inside the library is blamed on the call that led there.
+void reportRecursion(Context& context) {
+    struct Visit {
+        const ir::Function* function;
+        std::vector<ir::Inst*> insts;
+    };
+    HashMap<const ir::Function*, bool> isOnPath;
+    std::vector<Visit> path;
+    const auto enter = [&](const ir::Function* function) {
+        if (function->body == nullptr || !isOnPath.insert({function, true}).second) return;
+        path.push_back({function, ir::allInsts(function->body)});
+    };
+    for (const ir::Function* start : context.module.functions) {
+        enter(start);
+        while (!path.empty()) {
+            Visit& visit = path.back();
+            if (visit.insts.empty()) {
+                isOnPath[visit.function] = false;
+                path.pop_back();
+                continue;
+            }
+            const ir::Inst* inst = visit.insts.back();
+            visit.insts.pop_back();
+            if (inst->op != ir::Op::Call) continue;
+            if (const auto found = isOnPath.find(inst->callee); found != isOnPath.end() && found->second) {
+                const Instance* caller = context.instances.find(visit.function);
+                context.where = visit.function->isBuiltin && caller != nullptr ? caller->cause : inst->range;
+                context.report(diag::recursiveInstance, inst->callee->name);
+            }
+            enter(inst->callee);
+        }
+    }
+}
+
+void lowerProgram(Context& context) {
+    for (const Conformance& named : context.request.conformances) context.unions.addHostTypes(named.interface);
+    context.globals.declareShaderParameters();
+    for (const Root& root : context.request.roots) {
+        context.module.roots.push_back(lowerRoot(context, root));
+        context.instances.drain();
+    }
+    attachRules(context);
+    reportRecursion(context);
+    for (ir::Function* root : context.module.roots) {
+        if (!root->stage) continue;
+        context.globals.initializeIn(root);
+        if (root->patchConstants != nullptr) context.globals.initializeIn(root->patchConstants);
+    }
+}
+
+}  // namespace
+
+Context::Context(const Request& asked, ir::Module& output, Discoveries& found, sema::Decl* from)
+    : request(asked),
+      module(output),
+      discoveries(found),
+      site(from),
+      program(from->program()),
+      types(*this),
+      unions(*this),
+      instances(*this),
+      globals(*this) {}
+
+const sema::Term* Context::link(const sema::Term* term) {
+    if (const auto found = linked_.find(term); found != linked_.end()) return found->second;
+    const sema::Term* linked = sema::link(site->module, term);
+    return linked_[term] = linked;
+}
+
+bool Context::isLibrary(const sema::Decl* decl) const { return decl->module == program.core(); }
+
+std::unique_ptr<ir::Module> lower(const Request& request, Diagnostics& diagnostics) {
+    Discoveries discoveries;
+    for (unsigned pass = 1;; ++pass) {
+        auto module = std::make_unique<ir::Module>();
+        module->target = request.target;
+        module->matrixLayout = request.matrixLayout;
+        Context context(request, *module, discoveries, request.modules.front()->root);
+        discoveries.isStale = false;
+        discoveries.unfilled.clear();
+        try {
+            lowerProgram(context);
+        } catch (const Abandoned&) {
+            module = nullptr;
+        }
+        if (!discoveries.isStale) {
+            for (const sema::Type interface : discoveries.unfilled) context.unions.addHostTypes(interface);
+        }
+        if (discoveries.isStale && pass < passLimit) continue;
+        if (discoveries.isStale)
+            context.report(diag::limitExceeded, "the chain of types in interface values", passLimit);
+        diagnostics.append(context.diagnostics);
+        return context.diagnostics.hasErrors() ? nullptr : std::move(module);
+    }
+}
+
+const ir::Type* lowerType(ir::Module& module, sema::Decl* site, sema::Type type) {
+    if (type->hasParameters || type->hasError) return nullptr;
+    const Request request{.modules = {site->module}, .target = module.target};
+    Discoveries discoveries;
+    Context context(request, module, discoveries, site);
+    try {
+        return context.types.stored(type);
+    } catch (const Abandoned&) {
+        return nullptr;
+    } catch (const InternalError&) {
+        // A field's type has an error, which the checker reports.
+        return nullptr;
+    }
+}
+
+}  // namespace slanglens::lower
