@@ -9,6 +9,8 @@
 
 namespace slanglens::sema {
 
+struct Expr;
+
 /// All that are in scope, those of the outermost parent first. Each generic adds its type and value parameters,
 /// then its Constraints. The members of an interface also see `This` and its Constraint.
 Decls genericParameters(Decl* decl);
@@ -104,6 +106,11 @@ bool isClosure(const Decl* decl);
 /// Appends a field that lookup does not find.
 Decl* addCapture(Decl* closure, Name name, Type type);
 void addConformance(Decl* closure, Type interface);
+
+/// An argument of one of the declaration's attributes, checked once. Null when it is not written.
+const Expr* attributeArgumentOf(Decl* decl, const syntax::Attribute& attribute, size_t index);
+/// The `attribute_syntax` declaration or the user's struct that an attribute names, or null.
+Decl* attributeDeclOf(Decl* site, const syntax::Attribute& attribute);
 
 /// Checks the names and the number of arguments, but not the arguments.
 void checkStatementAttributes(Decl* site, std::span<const syntax::Attribute> attributes);

@@ -1,0 +1,271 @@
+// Finds what an attribute names, and checks its place and its arguments.
+#include <algorithm>
+#include <bit>
+#include <cctype>
+
+#include "sema/body.h"
+#include "sema/decls/checks/checks.h"
+#include "sema/decls/rules.h"
+
+namespace slanglens::sema {
+namespace {
+
+using syntax::Attribute;
+
+/// The first four are the bits of `_AttributeTargets`.
+enum Place : unsigned {
+    OnStruct = 1,
+    OnVariable = 2,
+    OnFunction = 4,
+    OnParameter = 8,
+    OnInterface = 16,
+    OnEnum = 32,
+    OnField = 64,
+    OnStatement = 128,
+    OnOther = 256,
+    Anywhere = 511,
+};
+
+struct Placement {
+    std::string_view name;
+    unsigned places;
+};
+
+constexpr Placement placements[] = {
+    {"numthreads", OnFunction},
+    {"NumThreads", OnFunction},
+    {"shader", OnFunction},
+    {"WaveSize", OnFunction},
+    {"mutating", OnFunction},
+    {"nonmutating", OnFunction},
+    {"Differentiable", OnFunction},
+    {"ForwardDifferentiable", OnFunction},
+    {"BackwardDifferentiable", OnFunction},
+    {"ForwardDerivative", OnFunction},
+    {"BackwardDerivative", OnFunction},
+    {"ForwardDerivativeOf", OnFunction},
+    {"BackwardDerivativeOf", OnFunction},
+    {"DerivativeMember", OnVariable},
+    {"Flags", OnEnum},
+    {"UnscopedEnum", OnEnum},
+    {"anyValueSize", OnInterface},
+    {"COM", OnInterface},
+    {"raypayload", OnStruct},
+    {"vk_offset", OnField},
+    {"unroll", OnStatement},
+    {"ForceUnroll", OnStatement},
+    {"MaxIters", OnStatement},
+    {"loop", OnStatement},
+    {"branch", OnStatement},
+    {"flatten", OnStatement},
+};
+
+unsigned placeOf(const Decl* decl) {
+    if (isCallable(decl) || decl->kind == DeclKind::Property) return OnFunction;
+    switch (decl->kind) {
+    case DeclKind::Struct: return OnStruct;
+    case DeclKind::Variable: return isField(decl) ? OnVariable | OnField : OnVariable;
+    case DeclKind::Parameter: return OnParameter;
+    case DeclKind::Interface: return OnInterface;
+    case DeclKind::Enum: return OnEnum;
+    default: return OnOther;
+    }
+}
+
+unsigned placesFor(Decl* declared) {
+    if (declared->kind == DeclKind::Attribute) {
+        const auto* found = std::ranges::find(placements, declared->name.text(), &Placement::name);
+        return found != std::end(placements) ? found->places : Anywhere;
+    }
+    unsigned places = 0;
+    for (const Attribute& usage : declared->syntax->modifiers.attributes) {
+        if (usage.name == "__AttributeUsage")
+            places |= static_cast<unsigned>(integerArgumentOf(declared, usage, 0).value_or(Anywhere));
+    }
+    return (places & OnVariable) != 0 ? places | OnParameter : places;
+}
+
+/// A user's attribute takes a value for each field of its struct.
+Decls parametersOfAttribute(Decl* declared) {
+    return declared->kind == DeclKind::Attribute ? parametersOf(declared) : fieldsOf(declared);
+}
+
+/// Null for a parameter that takes a name and not an expression.
+Type typeOfArgument(Decl* declared, size_t index) {
+    const Decls parameters = declared != nullptr ? parametersOfAttribute(declared) : Decls();
+    if (index >= parameters.size()) return nullptr;
+    const syntax::Decl* written = parameters[index]->syntax;
+    const bool isUntyped = written->type == nullptr || written->name.empty();
+    return isUntyped ? nullptr : typeOf(parameters[index]);
+}
+
+/// Null when the attribute is unknown or misused.
+Decl* checkUse(Decl* site, const Attribute& attribute, unsigned place, std::string_view description) {
+    Diagnostics& diagnostics = diagnosticsOf(site);
+    Decl* declared = attributeDeclOf(site, attribute);
+    if (declared == nullptr) {
+        // The parser passes on such modifiers as `layout(...)` and `__target_intrinsic(...)` as attributes.
+        if (attribute.name != "layout" && !attribute.name.text().starts_with("__")) {
+            diagnostics.report(attribute.nameRange, diag::unknownAttribute, attribute.name);
+        }
+        return nullptr;
+    }
+    site->unit->references.push_back({Reference::Role::Read, attribute.nameRange, declared, nullptr, nullptr});
+    if ((placesFor(declared) & place) == 0) {
+        diagnostics.report(attribute.range, diag::misplacedAttribute, attribute.name, description);
+        return nullptr;
+    }
+    const Decls parameters = parametersOfAttribute(declared);
+    const auto required = static_cast<size_t>(std::ranges::count_if(
+        parameters, [](const Decl* parameter) { return parameter->syntax->initializer == nullptr; }));
+    const size_t given = attribute.arguments.size();
+    if ((given < required || given > parameters.size()) && attribute.name != "require" &&
+        !attribute.name.text().starts_with("__")) {
+        const std::string count = required == parameters.size() ? std::to_string(required)
+                                                                : fmt::format("{} to {}", required, parameters.size());
+        diagnostics.report(attribute.range, diag::attributeArgumentCount, attribute.name, count, given);
+        return nullptr;
+    }
+    return declared;
+}
+
+void checkArguments(Decl* decl, const Attribute& attribute, Decl* declared) {
+    for (size_t index = 0; index < attribute.arguments.size(); ++index) {
+        const Type type = typeOfArgument(declared, index);
+        if (type == nullptr) continue;
+        const syntax::Expr* written = attribute.arguments[index];
+        if (declared->kind == DeclKind::Attribute && is(type, BuiltinType::String)) {
+            if (written->kind != syntax::ExprKind::String && written->kind != syntax::ExprKind::Identifier &&
+                written->kind != syntax::ExprKind::Error) {
+                diagnosticsOf(decl).report(written->range, diag::attributeNeedsString, attribute.name);
+            }
+            continue;
+        }
+        const Expr* argument = attributeArgumentOf(decl, attribute, index);
+        const bool isInteger = scalarKindOf(type) == ScalarKind::Int32;
+        if (isInteger && argument->kind != ExprKind::Error && !argument->type->hasError &&
+            foldConstant(decl->program(), argument) == nullptr) {
+            diagnosticsOf(decl).report(written->range, diag::attributeNeedsConstant, attribute.name);
+        }
+    }
+}
+
+bool isGuid(std::string_view text) {
+    constexpr ptrdiff_t digitCount = 32;
+    const auto isDigit = [](unsigned char character) { return std::isxdigit(character) != 0; };
+    return std::ranges::count_if(text, isDigit) == digitCount &&
+           std::ranges::all_of(text, [&](unsigned char character) { return character == '-' || isDigit(character); });
+}
+
+void checkValues(Decl* decl, const Attribute& attribute) {
+    Diagnostics& diagnostics = diagnosticsOf(decl);
+    const Name name = attribute.name;
+    const auto integer = [&](size_t index) { return integerArgumentOf(decl, attribute, index); };
+    if (name == "numthreads" || name == "NumThreads") {
+        for (size_t index = 0; index < attribute.arguments.size(); ++index) {
+            if (integer(index).value_or(1) < 1)
+                diagnostics.report(attribute.range, diag::badThreadCount, *integer(index));
+        }
+    } else if (name == "WaveSize") {
+        const int64_t size = integer(0).value_or(4);
+        if (size < 4 || size > 128 || !std::has_single_bit(static_cast<uint64_t>(size))) {
+            diagnostics.report(attribute.range, diag::badWaveSize, size);
+        }
+    } else if (name == "anyValueSize" && integer(0).value_or(0) > INT16_MAX) {
+        diagnostics.report(attribute.range, diag::anyValueSizeTooLarge);
+    } else if (name == "RemovedSince" && (integer(0).value_or(0) < -1 || integer(0).value_or(0) > 9999)) {
+        diagnostics.report(attribute.range, diag::badRemovedVersion);
+    } else if (name == "COM" && !isGuid(attribute.arguments[0]->name.text())) {
+        diagnostics.report(attribute.range, diag::badGuid, attribute.arguments[0]->name);
+    } else if ((name == "shader" || name == "Shader") && !parseStage(attribute.arguments[0]->name.text())) {
+        diagnostics.report(attribute.range, diag::unknownStage, attribute.arguments[0]->name);
+    } else if (name == "UnscopedEnum" && decl->syntax->isScoped) {
+        diagnostics.report(attribute.range, diag::conflictingModifier, name, "class");
+    } else if (name == "MaybeDifferentiable" && (!isRequirement(decl) || hasBody(decl))) {
+        diagnostics.report(attribute.range, diag::maybeDifferentiableOutsideInterface);
+    } else if (name == "DerivativeMember") {
+        derivativeFieldOf(decl);
+    } else if (name == "NoDiscard" && isCallable(decl) && is(typeOf(decl), BuiltinType::Void)) {
+        report(decl, diag::noDiscardOnVoid, decl->name);
+    } else if ((name == "CudaKernel" || name == "CUDAKernel") && isCallable(decl) &&
+               !is(typeOf(decl), BuiltinType::Void)) {
+        report(decl, diag::kernelResult);
+    }
+}
+
+void checkRepetition(Decl* decl, const Attribute& attribute) {
+    const auto isThreadCount = [](const Attribute& each) {
+        return each.name == "numthreads" || each.name == "NumThreads";
+    };
+    const Attribute* first = decl->syntax->modifiers.attributes.data();
+    if (isThreadCount(attribute) && std::any_of(first, &attribute, isThreadCount)) {
+        diagnosticsOf(decl).report(attribute.range, diag::conflictingModifier, attribute.name, "numthreads");
+    }
+}
+
+}  // namespace
+
+Decl* attributeDeclOf(Decl* site, const Attribute& attribute) {
+    std::string flat = attribute.name.str();
+    for (size_t colons = flat.find("::"); colons != std::string::npos; colons = flat.find("::"))
+        flat.replace(colons, 2, "_");
+    const Name name(flat);
+    for (Module* module : site->module->index->visible) {
+        const auto found = module->index->attributes.find(name);
+        if (found != module->index->attributes.end()) return found->second;
+    }
+    std::string_view rest = attribute.name.text();
+    Decl* space = nullptr;
+    const auto find = [&](const std::string& text) {
+        const LookupResult found =
+            space != nullptr ? lookupInNamespace(site, space, Name(text)) : lookup(site, Name(text));
+        return found.empty() ? nullptr : found[0].decl;
+    };
+    const auto findStruct = [&](const std::string& text) -> Decl* {
+        Decl* found = find(text + "Attribute");
+        return found != nullptr && found->kind == DeclKind::Struct && found->attribute("__AttributeUsage") != nullptr
+                   ? found
+                   : nullptr;
+    };
+    if (Decl* found = findStruct(flat)) return found;
+    for (size_t colons = rest.find("::"); colons != std::string_view::npos; colons = rest.find("::")) {
+        space = find(std::string(rest.substr(0, colons)));
+        if (space == nullptr || space->kind != DeclKind::Namespace) return nullptr;
+        rest.remove_prefix(colons + 2);
+    }
+    return findStruct(std::string(rest));
+}
+
+const Expr* attributeArgumentOf(Decl* decl, const Attribute& attribute, size_t index) {
+    if (index >= attribute.arguments.size()) return nullptr;
+    const syntax::Expr* written = attribute.arguments[index];
+    for (const auto& [known, checked] : stateOf(decl).attributeArguments) {
+        if (known == written) return checked;
+    }
+    const Expr* checked = checkExpr(decl, written, typeOfArgument(attributeDeclOf(decl, attribute), index));
+    stateOf(decl).attributeArguments.emplace_back(written, checked);
+    return checked;
+}
+
+std::optional<int64_t> integerArgumentOf(Decl* decl, const Attribute& attribute, size_t index) {
+    const Expr* argument = attributeArgumentOf(decl, attribute, index);
+    const Term* value = argument != nullptr ? foldConstant(decl->program(), argument) : nullptr;
+    return value != nullptr ? integerValue(value) : std::nullopt;
+}
+
+void checkAttributes(Decl* decl) {
+    for (const Attribute& attribute : decl->syntax->modifiers.attributes) {
+        if (isInLibrary(decl) && attribute.name.text().starts_with("__")) continue;
+        Decl* declared = checkUse(decl, attribute, placeOf(decl), describe(decl));
+        if (declared == nullptr) continue;
+        checkRepetition(decl, attribute);
+        checkArguments(decl, attribute, declared);
+        if (declared->kind == DeclKind::Attribute) checkValues(decl, attribute);
+    }
+}
+
+void checkStatementAttributes(Decl* site, std::span<const Attribute> attributes) {
+    for (const Attribute& attribute : attributes) checkUse(site, attribute, OnStatement, "a statement");
+}
+
+}  // namespace slanglens::sema

@@ -1,0 +1,229 @@
+// Checks that an entry point has what its stage needs, and that its inputs and outputs exist there.
+#include <algorithm>
+#include <cctype>
+
+#include "sema/decls/checks/checks.h"
+
+namespace slanglens::sema {
+namespace {
+
+using syntax::Modifier;
+
+constexpr unsigned bit(Stage stage) { return 1U << static_cast<unsigned>(stage); }
+constexpr unsigned none = 0;
+constexpr unsigned all = ~0U;
+constexpr unsigned vertex = bit(Stage::Vertex);
+constexpr unsigned fragment = bit(Stage::Fragment);
+constexpr unsigned geometry = bit(Stage::Geometry);
+constexpr unsigned hull = bit(Stage::Hull);
+constexpr unsigned domain = bit(Stage::Domain);
+constexpr unsigned mesh = bit(Stage::Mesh);
+constexpr unsigned amplification = bit(Stage::Amplification);
+constexpr unsigned grouped = bit(Stage::Compute) | mesh | amplification | bit(Stage::Dispatch) | bit(Stage::Node);
+constexpr unsigned afterVertex = hull | domain | geometry | fragment;
+constexpr unsigned beforeFragment = vertex | hull | domain | geometry | mesh;
+
+enum class Element : uint8_t { Any, Real, Integer, Boolean };
+
+struct SystemValue {
+    std::string_view name;
+    Element element;
+    int64_t least;
+    int64_t most;
+    unsigned readers;
+    unsigned writers;
+};
+
+constexpr SystemValue systemValues[] = {
+#define SYSTEM_VALUE(name, element, least, most, readers, writers) \
+    {name, Element::element, least, most, readers, writers},
+#include "sema/decls/checks/system_values.def"
+#undef SYSTEM_VALUE
+};
+
+bool equalsIgnoringCase(std::string_view first, std::string_view second) {
+    return std::ranges::equal(first, second, [](unsigned char left, unsigned char right) {
+        return std::tolower(left) == std::tolower(right);
+    });
+}
+
+const SystemValue* findSystemValue(std::string_view name) {
+    name = name.substr(0, name.find_last_not_of("0123456789") + 1);
+    const auto* found = std::ranges::find_if(
+        systemValues, [&](const SystemValue& each) { return equalsIgnoringCase(each.name, name); });
+    return found != std::end(systemValues) ? found : nullptr;
+}
+
+bool fits(const SystemValue& value, Type type) {
+    if (is(type, BuiltinType::Conditional)) type = (*type)[0];
+    if (is(type, BuiltinType::Array)) type = (*type)[0];
+    if (value.element == Element::Any || type->hasError || type->hasParameters) return true;
+    const std::optional<ScalarKind> kind = scalarKindOf(is(type, BuiltinType::Vector) ? (*type)[0] : type);
+    if (!kind) return !is(type, BuiltinType::Matrix);
+    const int64_t count = is(type, BuiltinType::Vector) ? integerValue((*type)[1]).value_or(value.least) : 1;
+    const Element element = isFloat(*kind) ? Element::Real : isInteger(*kind) ? Element::Integer : Element::Boolean;
+    return element == value.element && count >= value.least && count <= value.most;
+}
+
+std::string expectedTypeOf(const SystemValue& value) {
+    const std::string_view element = value.element == Element::Real      ? "float"
+                                     : value.element == Element::Integer ? "uint"
+                                                                         : "bool";
+    return value.most == 1 ? fmt::format("`{}`", element) : fmt::format("`{}{}`", element, value.most);
+}
+
+bool isNamed(Type type, std::initializer_list<std::string_view> names) {
+    return type->decl != nullptr && isInLibrary(type->decl) &&
+           std::ranges::find(names, type->decl->name.text()) != names.end();
+}
+
+bool isStream(Type type) { return isNamed(type, {"PointStream", "LineStream", "TriangleStream"}); }
+bool isMeshOutput(Type type) { return isNamed(type, {"OutputVertices", "OutputPrimitives", "OutputIndices"}); }
+
+bool cannotVary(Type type) {
+    if (is(type, BuiltinType::Matrix)) {
+        const auto isBad = [](const Term* size) {
+            return integerValue(size).value_or(1) < 1 || integerValue(size).value_or(1) > 4;
+        };
+        return isBad((*type)[1]) || isBad((*type)[2]);
+    }
+    if (isNamed(type, {"OutputIndices"})) return scalarKindOf(componentType((*type)[0])) != ScalarKind::UInt32;
+    return isNamed(type, {"DifferentialPair", "DifferentialPtrPair", "Atomic", "CoopVec", "CoopMat"});
+}
+
+/// The inputs and outputs of one entry point.
+class Interface {
+public:
+    Interface(Decl* function, Stage stage) : function_(function), stage_(stage) {}
+
+    void check() {
+        for (Decl* parameter : parametersOf(function_)) {
+            if (parameter->has(Modifier::Uniform) || parameter->has(Modifier::Payload)) continue;
+            const Direction direction = directionOf(parameter);
+            const Type type = typeOf(parameter);
+            const bool isSink = isStream(type) || isMeshOutput(type) || parameter->has(Modifier::Vertices) ||
+                                parameter->has(Modifier::Primitives);
+            checkType(parameter, type);
+            if (direction != Direction::Out && !isSink) visit(parameter, type, false, 0);
+            if (direction == Direction::Out || direction == Direction::InOut || isSink) visit(parameter, type, true, 0);
+        }
+        checkType(function_, typeOf(function_));
+        visit(function_, typeOf(function_), true, 0);
+    }
+
+private:
+    void checkType(Decl* decl, Type type) const {
+        const bool isRasterized = (bit(stage_) & (beforeFragment | fragment)) != 0;
+        const bool isMisplaced =
+            (isStream(type) && stage_ != Stage::Geometry) || (isMeshOutput(type) && stage_ != Stage::Mesh);
+        if (isMisplaced || (isRasterized && containsType(type, cannotVary))) {
+            report(decl, diag::typeCannotVary, toString(type), stageName(stage_));
+        }
+    }
+
+    void visit(Decl* decl, Type type, bool isOutput, int depth) {
+        constexpr int depthLimit = 8;
+        if (decl->syntax == nullptr || depth > depthLimit) return;
+        const Type written = type;
+        while (is(type, BuiltinType::Array) || isStream(type) || isMeshOutput(type) ||
+               isNamed(type, {"InputPatch", "OutputPatch"})) {
+            type = (*type)[0];
+        }
+        if (isRefTo(type, DeclKind::Struct) && !isInLibrary(type->decl)) {
+            for (Decl* field : fieldsOf(type->decl))
+                visit(field, typeOf(makeRef(field, type->arguments)), isOutput, depth + 1);
+            return;
+        }
+        for (const syntax::Attribute& semantic : decl->syntax->modifiers.semantics) {
+            if (equalsIgnoringCase(semantic.name.text().substr(0, 3), "SV_"))
+                checkSemantic(decl, semantic, written, isOutput);
+        }
+    }
+
+    void checkSemantic(Decl* decl, const syntax::Attribute& semantic, Type type, bool isOutput) {
+        Diagnostics& diagnostics = diagnosticsOf(function_);
+        const SourceRange range = decl->unit == function_->unit ? decl->range : function_->range;
+        const SystemValue* value = findSystemValue(semantic.name.text());
+        if (value == nullptr) {
+            diagnostics.report(range, diag::noSuchSystemValue, semantic.name);
+        } else if (((isOutput ? value->writers : value->readers) & bit(stage_)) == 0) {
+            diagnostics.report(range, diag::systemValueStage, semantic.name, isOutput ? "output" : "input",
+                               stageName(stage_));
+        } else if (!fits(*value, type) && value->name == "SV_DispatchThreadID") {
+            diagnostics.report(range, diag::dispatchThreadIdType, toString(type));
+        } else if (!fits(*value, type)) {
+            diagnostics.report(range, diag::systemValueType, semantic.name, expectedTypeOf(*value), toString(type));
+        } else if (isOutput && value->name.starts_with("SV_Depth")) {
+            if (!depth_.empty()) diagnostics.report(range, diag::severalDepthOutputs, semantic.name, depth_);
+            depth_ = semantic.name;
+        }
+    }
+
+    Decl* function_;
+    Stage stage_;
+    Name depth_;
+};
+
+void checkMeshOutputs(Decl* function) {
+    bool hasVertices = false;
+    bool hasIndices = false;
+    for (Decl* parameter : parametersOf(function)) {
+        const Type type = typeOf(parameter);
+        const bool isMarked = parameter->has(Modifier::Vertices) || parameter->has(Modifier::Indices) ||
+                              parameter->has(Modifier::Primitives);
+        if (isMarked && !type->hasError && !is(type, BuiltinType::Array) && !isMeshOutput(type)) {
+            report(parameter, diag::meshOutputNotArray, parameter->name);
+        } else if (isMarked && is(type, BuiltinType::Array) && (*type)[1]->kind == TermKind::Unsized) {
+            report(parameter, diag::meshOutputUnsized, parameter->name);
+        } else {
+            hasVertices = hasVertices || type->hasError || parameter->has(Modifier::Vertices) ||
+                          isNamed(type, {"OutputVertices"});
+            hasIndices =
+                hasIndices || type->hasError || parameter->has(Modifier::Indices) || isNamed(type, {"OutputIndices"});
+        }
+    }
+    if (function->attribute("outputtopology") == nullptr) report(function, diag::meshNeedsTopology, function->name);
+    if (!hasVertices || !hasIndices) report(function, diag::meshNeedsOutputs, function->name);
+}
+
+void checkDerivativeGroups(Decl* function, const syntax::Attribute& threads) {
+    const bool isQuad = function->attribute("DerivativeGroupQuad") != nullptr;
+    if (!isQuad && function->attribute("DerivativeGroupLinear") == nullptr) return;
+    // A count that is not known yet is taken to fit.
+    const auto count = [&](size_t axis) {
+        return axis < threads.arguments.size() ? integerArgumentOf(function, threads, axis).value_or(4) % 4 : 1;
+    };
+    if (isQuad && (count(0) % 2 != 0 || count(1) % 2 != 0)) report(function, diag::derivativeGroupQuadSize);
+    if (!isQuad && count(0) * count(1) * count(2) % 4 != 0) report(function, diag::derivativeGroupLinearSize);
+}
+
+}  // namespace
+
+void checkEntryPoint(Decl* function) {
+    const auto either = [&](std::string_view first, std::string_view second) {
+        return function->attribute(first) != nullptr ? function->attribute(first) : function->attribute(second);
+    };
+    const syntax::Attribute* threads = either("numthreads", "NumThreads");
+    const syntax::Attribute* shader = either("shader", "Shader");
+    if (threads != nullptr) checkDerivativeGroups(function, *threads);
+    std::optional<Stage> stage;
+    if (shader != nullptr && !shader->arguments.empty()) {
+        stage = parseStage(shader->arguments[0]->name.text());
+    } else if (threads != nullptr) {
+        stage = function->attribute("outputtopology") != nullptr ? Stage::Mesh : Stage::Compute;
+    }
+    if (!stage) return;
+    if (stage == Stage::Mesh) checkMeshOutputs(function);
+    if (stage == Stage::Geometry) {
+        const auto isOutput = [](Decl* parameter) {
+            return isStream(typeOf(parameter)) || typeOf(parameter)->hasError;
+        };
+        if (std::ranges::none_of(parametersOf(function), isOutput))
+            report(function, diag::geometryNeedsStream, function->name);
+        if (function->attribute("maxvertexcount") == nullptr)
+            report(function, diag::geometryNeedsVertexCount, function->name);
+    }
+    Interface(function, *stage).check();
+}
+
+}  // namespace slanglens::sema

@@ -1,0 +1,238 @@
+// Walks a declaration and all inside it but bodies, and runs each check that applies.
+#include <algorithm>
+
+#include "sema/body.h"
+#include "sema/decls/checks/checks.h"
+#include "sema/decls/facets.h"
+#include "sema/decls/rules.h"
+#include "sema/decls/terms.h"
+
+namespace slanglens::sema {
+namespace {
+
+using syntax::Modifier;
+
+void reportConflict(Decl* decl, const Decl* earlier) {
+    report(decl, diag::redeclaration, decl->name).note(earlier->range, "the earlier declaration");
+}
+
+/// Overloads, and the two halves of a link-time declaration, share a name rightly.
+void checkAgainst(Decl* decl, Decl* earlier, bool& isReported) {
+    if (decl->kind == DeclKind::Namespace && earlier->kind == DeclKind::Namespace) return;
+    if (isLinkTime(decl) != isLinkTime(earlier) && (decl->has(Modifier::Export) || earlier->has(Modifier::Export)))
+        return;
+    if (!isCallable(decl) || !isCallable(earlier)) {
+        isReported = true;
+        return reportConflict(decl, earlier);
+    }
+    if (decl->kind == DeclKind::Subscript || isInLibrary(decl) || !haveSameSignature(decl, earlier)) return;
+    const Type result = substitute(decl->program(), typeOf(earlier), innerArguments(decl));
+    const auto isForTarget = [](const Decl* function) {
+        return function->attribute("__specialized_for_target") != nullptr ||
+               function->attribute("__target_intrinsic") != nullptr;
+    };
+    if (!result->hasError && !typeOf(decl)->hasError && !isSame(result, typeOf(decl))) {
+        report(decl, diag::overloadDiffersByResult, decl->name, toString(result))
+            .note(earlier->range, "the earlier declaration");
+        isReported = true;
+    } else if (hasBody(decl) && hasBody(earlier) && !isForTarget(decl) && !isForTarget(earlier)) {
+        report(decl, diag::redefinition, decl->name).note(earlier->range, "the earlier definition");
+        isReported = true;
+    }
+}
+
+void checkRedeclaration(Decl* decl) {
+    if (decl->kind == DeclKind::Parameter || isGenericParameter(decl)) {
+        for (Decl* other :
+             decl->kind == DeclKind::Parameter ? parametersOf(decl->parent) : ownGenericParameters(decl->parent)) {
+            if (other == decl) return;
+            if (other->name == decl->name) return reportConflict(decl, other);
+        }
+        return;
+    }
+    if (isInLibrary(decl) && isCallable(decl)) return;
+    const Entry* first = containerOf(decl->parent).find(decl->name);
+    const Entry* own = first;
+    while (own != nullptr && own->decl != decl) own = own->next;
+    bool isReported = own == nullptr;
+    for (const Entry* entry = first; entry != own && !isReported; entry = entry->next) {
+        // The guests from a `cbuffer` or an unscoped enum are not this scope's own.
+        if (entry->decl->parent == decl->parent) checkAgainst(decl, entry->decl, isReported);
+    }
+}
+
+void checkAccessor(Decl* accessor) {
+    const syntax::Decls written = accessor->syntax->parameters;
+    const Decls parameters = parametersOf(accessor).last(written.size());
+    if (accessor->name != "set") {
+        if (!parameters.empty()) report(parameters[0], diag::accessorWithParameters);
+    } else if (parameters.size() > 1) {
+        report(parameters[1], diag::setterParameterCount);
+    } else if (parameters.size() == 1) {
+        const Type type = typeOf(parameters[0]);
+        const Type wanted = typeOf(accessor->parent);
+        if (!type->hasError && !wanted->hasError && !isSame(type, wanted)) {
+            report(parameters[0], diag::setterParameterType, toString(type), toString(wanted));
+        }
+    }
+}
+
+void checkDifferentiableSignature(Decl* callable) {
+    const Signature signature = signatureOf(selfRef(callable));
+    const auto pairKind = [&](Type type, bool noDiff) {
+        const Type pair = noDiff ? nullptr : pairOf(callable, type);
+        return pair != nullptr ? builtinOf(pair) : BuiltinType::NotBuiltin;
+    };
+    const bool isKernel = callable->attribute("CudaKernel") != nullptr || callable->attribute("CUDAKernel") != nullptr;
+    for (const SignatureParameter& parameter : signature.parameters) {
+        const BuiltinType pair = pairKind(parameter.type, parameter.isNoDiff);
+        const bool isOutput = parameter.direction == Direction::Out || parameter.direction == Direction::InOut;
+        if (pair == BuiltinType::DifferentialPtrPair && isOutput) {
+            report(parameter.decl, diag::differentiablePointerOutput, toString(parameter.type));
+        }
+        if (pair != BuiltinType::DifferentialPair) continue;
+        if (parameter.direction == Direction::ConstRef)
+            report(parameter.decl, diag::differentiableConstRef, parameter.name);
+        if (isKernel) report(parameter.decl, diag::differentiableKernelParameter, parameter.name);
+    }
+    const syntax::Attribute* borrows = callable->attribute("constref");
+    if (borrows != nullptr && signature.self &&
+        pairKind(signature.self->type, signature.self->isNoDiff) == BuiltinType::DifferentialPair) {
+        diagnosticsOf(callable).report(borrows->range, diag::differentiableConstRefThis);
+    }
+}
+
+void checkCallable(Decl* decl) {
+    for (Decl* parameter : parametersOf(decl)) {
+        if (parameter->parent == decl) checkHeader(parameter);
+    }
+    if (isClosure(decl->parent)) return;
+    signatureOf(selfRef(decl));
+    checkTypeUse(decl, typeOf(decl));
+    if (decl->kind == DeclKind::Accessor) checkAccessor(decl);
+    if (decl->kind == DeclKind::Subscript && decl->syntax->type == nullptr) report(decl, diag::subscriptNeedsResult);
+    if (isMarkedDifferentiable(decl) && !isInLibrary(decl)) checkDifferentiableSignature(decl);
+    rulesOf(decl);
+    if (decl->has(Modifier::Override)) checkOverride(decl);
+    if (decl->kind == DeclKind::Function) checkEntryPoint(decl);
+}
+
+void checkDefaultAccessors(Decl* storage) {
+    const Decls accessors = membersOf(storage);
+    if (std::ranges::all_of(accessors, hasBody)) return;
+    for (Decl* accessor : accessors) {
+        if (hasBody(accessor)) report(accessor, diag::partialDefaultAccessors);
+    }
+}
+
+bool mentions(const Term* term, const Decl* parameter) {
+    return term->decl == parameter || std::ranges::any_of(term->arguments, [&](const Term* part) {
+               return part->hasParameters && mentions(part, parameter);
+           });
+}
+
+void checkExtension(Decl* extension) {
+    const Type target = typeOf(extension);
+    if (target->hasError) return;
+    if (isInterfaceType(target)) {
+        report(extension, diag::extensionOfInterface, toString(target));
+    } else if (target->kind != TermKind::Ref && target->kind != TermKind::Parameter) {
+        report(extension, diag::cannotExtend, toString(target));
+    }
+    const Decls parameters = ownGenericParameters(extension);
+    for (Decl* parameter : parameters) {
+        if (parameter->kind == DeclKind::Constraint || mentions(target, parameter)) continue;
+        const auto determines = [&](Decl* other) {
+            return other->kind == DeclKind::Constraint &&
+                   (mentions(typeOf(other), parameter) ||
+                    (constraintKindOf(other) == syntax::Constraint::Kind::Equals &&
+                     mentions(subjectOf(other), parameter)));
+        };
+        if (std::ranges::none_of(parameters, determines)) {
+            report(parameter, diag::unusedExtensionParameter, parameter->name, toString(target));
+        }
+    }
+}
+
+void checkByKind(Decl* decl) {
+    switch (decl->kind) {
+    case DeclKind::Module:
+    case DeclKind::Namespace: checkUsings(decl); break;
+    case DeclKind::Struct: checkStruct(decl); break;
+    case DeclKind::Enum:
+        if (decl->syntax->isScoped && decl->syntax->isAnonymous) {
+            diagnosticsOf(decl).report(decl->syntax->range, diag::anonymousScopedEnum);
+        }
+        break;
+    case DeclKind::EnumCase: constantOf(decl); break;
+    case DeclKind::Extension: checkExtension(decl); break;
+    case DeclKind::TypeAlias: checkTypeUse(decl, typeOf(decl)); break;
+    case DeclKind::Variable:
+    case DeclKind::Parameter: checkVariable(decl); break;
+    case DeclKind::Property: typeOf(decl); break;
+    default: break;
+    }
+    if (isCallable(decl)) checkCallable(decl);
+    const bool isStorage = decl->kind == DeclKind::Property || decl->kind == DeclKind::Subscript;
+    if (isStorage && isRequirement(decl)) checkDefaultAccessors(decl);
+}
+
+}  // namespace
+
+std::string_view describe(const Decl* decl) {
+    switch (decl->kind) {
+    case DeclKind::Module: return "the global scope";
+    case DeclKind::Namespace: return "a namespace";
+    case DeclKind::Block: return "a function body";
+    case DeclKind::Struct: return "a struct";
+    case DeclKind::Interface: return "an interface";
+    case DeclKind::Enum: return "an enum";
+    case DeclKind::EnumCase: return "an enum case";
+    case DeclKind::Extension: return "an extension";
+    case DeclKind::TypeAlias: return "a type alias";
+    case DeclKind::AssociatedType: return decl->name.empty() ? "a constraint" : "an associated type";
+    case DeclKind::Variable: return isField(decl) ? "a field" : "a variable";
+    case DeclKind::Parameter: return "a parameter";
+    case DeclKind::Function: return "a function";
+    case DeclKind::Constructor: return "a constructor";
+    case DeclKind::Subscript: return "a subscript";
+    case DeclKind::Property: return "a property";
+    case DeclKind::Accessor: return "an accessor";
+    case DeclKind::Attribute: return "an attribute";
+    default: return "a generic parameter";
+    }
+}
+
+void checkName(Decl* decl) {
+    DeclState& state = stateOf(decl);
+    if (state.isNameChecked || decl->name.empty() || decl->syntax == nullptr || decl->isSynthesized) return;
+    state.isNameChecked = true;
+    if (decl->kind == DeclKind::Struct && decl->syntax->kind == syntax::DeclKind::Buffer) return;
+    if (!decl->syntax->isAnonymous && decl->kind != DeclKind::Extension) {
+        decl->unit->references.push_back({Reference::Role::Declaration, decl->range, decl, nullptr, nullptr});
+    }
+    checkRedeclaration(decl);
+}
+
+void checkHeader(Decl* decl) {
+    DeclState& state = stateOf(decl);
+    if (state.isChecked || decl->kind == DeclKind::Block) return;
+    state.isChecked = true;
+    if (decl->kind != DeclKind::Module && (decl->syntax == nullptr || decl->isSynthesized)) return;
+    const bool isBufferStruct = decl->kind == DeclKind::Struct && decl->syntax->kind == syntax::DeclKind::Buffer;
+    if (decl->kind != DeclKind::Module && !isBufferStruct) {
+        if (!isClosure(decl->parent)) checkName(decl);
+        checkPlacement(decl);
+        checkModifiers(decl);
+        checkGenerics(decl);
+        checkAttributes(decl);
+    }
+    checkByKind(decl);
+    if (decl->kind != DeclKind::Module) {
+        checkBases(decl);
+        checkVisibility(decl);
+    }
+    for (Decl* member : membersOf(decl)) checkHeader(member);
+}
+
+}  // namespace slanglens::sema

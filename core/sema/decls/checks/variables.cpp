@@ -1,0 +1,223 @@
+// Checks variables, fields and parameters, and what their types may contain.
+#include <algorithm>
+#include <cctype>
+
+#include "sema/body.h"
+#include "sema/decls/checks/checks.h"
+#include "sema/decls/terms.h"
+
+namespace slanglens::sema {
+namespace {
+
+using syntax::Modifier;
+
+/// The types that a value of this one stores in place.
+std::vector<Type> partsOf(Type type) {
+    if (type->kind == TermKind::Pack) return {type->arguments.begin(), type->arguments.end()};
+    if (!isRefTo(type, DeclKind::Struct)) return {};
+    switch (builtinOf(type)) {
+    case BuiltinType::Array:
+    case BuiltinType::Optional:
+    case BuiltinType::Tuple: return {(*type)[0]};
+    case BuiltinType::Conditional: return integerValue((*type)[1]) == 1 ? std::vector{(*type)[0]} : std::vector<Type>();
+    default: break;
+    }
+    std::vector<Type> parts;
+    if (const Type base = baseStructOf(type)) parts.push_back(base);
+    for (Decl* field : fieldsOf(type->decl)) {
+        if (stateOf(field).type.openAt == 0) parts.push_back(typeOf(makeRef(field, type->arguments)));
+    }
+    return parts;
+}
+
+bool isStructuredBuffer(Type type) {
+    return isRefTo(type, DeclKind::Struct) && isInLibrary(type->decl) &&
+           type->decl->name.text().ends_with("StructuredBuffer");
+}
+
+/// Visits each part once. A generic that holds ever larger instances of itself is cut off.
+template <typename Test>
+bool anyPart(Type whole, bool entersBuffers, const Test& test) {
+    constexpr size_t partLimit = 4096;
+    constexpr int growthLimit = 32;
+    HashSet<Type> seen;
+    std::vector<Type> waiting{whole};
+    while (!waiting.empty() && seen.size() < partLimit) {
+        const Type type = waiting.back();
+        waiting.pop_back();
+        for (const Type part : entersBuffers&& isStructuredBuffer(type) ? std::vector{(*type)[0]} : partsOf(type)) {
+            if (test(part)) return true;
+            if (part->depth < whole->depth + growthLimit && seen.insert(part).second) waiting.push_back(part);
+        }
+    }
+    return false;
+}
+
+bool isLibraryType(Type type, std::initializer_list<std::string_view> names) {
+    return isRefTo(type, DeclKind::Struct) && isInLibrary(type->decl) &&
+           std::ranges::find(names, type->decl->name.text()) != names.end();
+}
+
+/// The letter of the HLSL registers that the type is bound to, or 0 when that is not fixed.
+char registerClassOf(Type type) {
+    while (is(type, BuiltinType::Array)) type = (*type)[0];
+    if (!isRefTo(type, DeclKind::Struct) || !isInLibrary(type->decl)) return 0;
+    const std::string name = toString(type);
+    const auto startsWith = [&](std::initializer_list<std::string_view> prefixes) {
+        return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return name.starts_with(prefix); });
+    };
+    if (startsWith({"RW", "RasterizerOrdered", "Append", "Consume", "WTexture", "FeedbackTexture"})) return 'u';
+    if (startsWith({"Texture", "Buffer", "StructuredBuffer", "ByteAddressBuffer", "RaytracingAcc"})) return 't';
+    if (startsWith({"SamplerState", "SamplerComparisonState"})) return 's';
+    return is(type, BuiltinType::ConstantBuffer) ? 'b' : 0;
+}
+
+void checkRegisters(Decl* variable) {
+    if (variable->attribute("vk::binding") != nullptr || variable->syntax->kind == syntax::DeclKind::Buffer) return;
+    for (const syntax::Attribute& semantic : variable->syntax->modifiers.semantics) {
+        if (semantic.name != "register" || semantic.arguments.empty()) continue;
+        const std::string_view name = semantic.arguments[0]->name.text();
+        const char wanted = registerClassOf(typeOf(variable));
+        if (wanted == 0 || name.size() < 2 || std::isdigit(static_cast<unsigned char>(name[1])) == 0) continue;
+        if (std::tolower(static_cast<unsigned char>(name[0])) != wanted) {
+            diagnosticsOf(variable).report(semantic.range, diag::wrongRegisterClass, toString(typeOf(variable)), wanted,
+                                           name);
+        }
+    }
+}
+
+void checkBitField(Decl* field) {
+    const Type type = typeOf(field);
+    const std::optional<ScalarKind> kind =
+        scalarKindOf(isRefTo(type, DeclKind::Enum) ? underlyingTypeOf(type->decl) : type);
+    const syntax::Expr* width = field->syntax->bitWidth;
+    if (!kind || isFloat(*kind)) {
+        if (!type->hasError) report(field, diag::bitFieldType, toString(type));
+    } else if (width->kind == syntax::ExprKind::Literal && width->value.integer() > bitWidth(*kind)) {
+        report(field, diag::bitFieldTooWide, width->value.integer(), toString(type));
+    }
+}
+
+/// It reads what only the running shader knows.
+bool readsRunTimeValue(const Expr* expr) {
+    if (expr->kind == ExprKind::Global && isRefTo(expr->term, DeclKind::Variable)) {
+        const Decl* global = expr->term->decl;
+        if (isShaderParameter(global) && !isSpecializationConstant(global)) return true;
+    }
+    return std::ranges::any_of(expr->operands, readsRunTimeValue);
+}
+
+void checkGlobal(Decl* variable, const Expr* initializer) {
+    const bool isStatic = variable->has(Modifier::Static);
+    const bool isConstant = variable->has(Modifier::Const) || variable->has(Modifier::ConstExpr);
+    const bool isSetByHost = isSpecializationConstant(variable) ||
+                             variable->attribute("vk::push_constant") != nullptr ||
+                             variable->attribute("push_constant") != nullptr;
+    if (isSetByHost) {
+        if (isStatic) report(variable, diag::staticHostConstant);
+    } else if (!isStatic) {
+        const bool isLinked = variable->has(Modifier::Extern) || variable->has(Modifier::Export);
+        if (initializer != nullptr && !isLinked && (isConstant || variable->has(Modifier::Uniform))) {
+            report(variable, diag::globalConstantNeedsStatic, variable->name);
+        }
+    } else if (!isConstant) {
+        if (initializer == nullptr && isResource(typeOf(variable)))
+            report(variable, diag::opaqueGlobalVariable, variable->name);
+    } else if (initializer != nullptr && scalarKindOf(componentType(typeOf(variable))) &&
+               readsRunTimeValue(initializer)) {
+        report(variable, diag::globalConstantNotConstant, variable->name);
+    }
+    checkRegisters(variable);
+}
+
+void checkField(Decl* field) {
+    const Type type = typeOf(field);
+    if (field->syntax->bitWidth != nullptr) checkBitField(field);
+    if (isUnsized(type) && field != fieldsOf(field->parent).back())
+        report(field, diag::unsizedFieldNotLast, field->name);
+    if (isLibraryType(type, {"Ref", "RefParam", "OutParam", "BorrowInParam", "BorrowInOutParam"})) {
+        report(field, diag::referenceField, field->name);
+    }
+    if (field->parent->attribute("raypayload") == nullptr) return;
+    bool hasAccess = false;
+    for (const syntax::Attribute& semantic : field->syntax->modifiers.semantics) {
+        if (semantic.name != "read" && semantic.name != "write") continue;
+        hasAccess = true;
+        for (const syntax::Expr* stage : semantic.arguments) {
+            const Name name = stage->name;
+            if (name == "caller" || name == "anyhit" || name == "closesthit" || name == "miss") continue;
+            diagnosticsOf(field).report(stage->range, diag::badPayloadStage, name);
+        }
+    }
+    if (!hasAccess) report(field, diag::payloadFieldNeedsAccess, field->name);
+}
+
+}  // namespace
+
+bool containsType(Type type, bool (*test)(Type)) { return test(type) || anyPart(type, false, test); }
+
+bool isResource(Type type) {
+    if (!isRefTo(type, DeclKind::Struct) || !isInLibrary(type->decl)) return false;
+    const std::string_view name = type->decl->name.text();
+    return type->decl->attribute("__type") != nullptr &&
+           (name.ends_with("Buffer") || name.ends_with("State") || name.find("Texture") != std::string_view::npos ||
+            name == "ParameterBlock" || name == "RaytracingAccelerationStructure");
+}
+
+bool isUnsized(Type type) {
+    for (uint32_t depth = 0; depth < Attempt::depthLimit && isRefTo(type, DeclKind::Struct); ++depth) {
+        if (is(type, BuiltinType::Array))
+            return (*type)[1]->kind == TermKind::Unsized && !containsType((*type)[0], isResource);
+        if (fieldsOf(type->decl).empty() || stateOf(fieldsOf(type->decl).back()).type.openAt != 0) break;
+        type = typeOf(makeRef(fieldsOf(type->decl).back(), type->arguments));
+    }
+    return false;
+}
+
+void checkTypeUse(Decl* decl, Type type) {
+    if (isInLibrary(decl) || type->hasError || type->kind != TermKind::Ref || type->arguments.empty()) return;
+    const Type element = (*type)[0];
+    if (is(type, BuiltinType::Array)) {
+        if (containsType(element, [](Type part) { return is(part, BuiltinType::ParameterBlock); })) {
+            report(decl, diag::arrayOfParameterBlocks, toString(element));
+            return;
+        }
+    } else if (is(type, BuiltinType::Optional)) {
+        if (containsType(element, isResource)) {
+            report(decl, diag::optionalResource, toString(element));
+            return;
+        }
+    } else if (isStructuredBuffer(type) && anyPart(element, true, [&](Type part) { return part == element; })) {
+        report(decl, diag::recursiveBufferElement, toString(element));
+        return;
+    }
+    if (isInLibrary(type->decl)) checkTypeUse(decl, element);
+}
+
+void checkVariable(Decl* variable) {
+    const Type type = typeOf(variable);
+    const bool isLocal = variable->parent->kind == DeclKind::Block;
+    const bool isParameter = variable->kind == DeclKind::Parameter;
+    const Expr* initializer = isLocal || variable->syntax->initializer == nullptr ? nullptr : initializerOf(variable);
+    checkTypeUse(variable, type);
+    if (isLocal) return;
+    if (is(type, BuiltinType::Void) && !isParameter) report(variable, diag::voidDeclaration, variable->name);
+    if (isParameter) return;
+    if (initializer != nullptr) constantOf(variable);
+    if (variable->has(Modifier::Static) && variable->has(Modifier::Const) && variable->syntax->initializer == nullptr &&
+        !variable->has(Modifier::Extern) && isGlobalScope(variable->parent) && !isInLibrary(variable)) {
+        report(variable, diag::constantNeedsInitializer, variable->name);
+    }
+    if (isField(variable)) checkField(variable);
+    if (isGlobalScope(variable->parent) && !isInLibrary(variable)) checkGlobal(variable, initializer);
+}
+
+void checkStruct(Decl* structure) {
+    defaultTypeOf(structure);
+    const Type self = typeOf(structure);
+    if (!isInLibrary(structure) && anyPart(self, false, [&](Type part) { return part == self; })) {
+        report(structure, diag::recursiveType, structure->name);
+    }
+}
+
+}  // namespace slanglens::sema

@@ -1,0 +1,373 @@
+// Collects the bases, constraints and extensions of a type.
+#include "sema/decls/facets.h"
+
+#include <algorithm>
+
+#include "sema/decls/declare.h"
+#include "sema/decls/terms.h"
+
+namespace slanglens::sema {
+namespace {
+
+using ConstraintKind = syntax::Constraint::Kind;
+
+constexpr uint16_t extensionDistance = 1;
+constexpr uint16_t baseStructDistance = 2;
+constexpr uint16_t interfaceDistance = 100;
+constexpr uint16_t blanketDistance = 200;
+/// Conditional conformances can ask about ever larger types.
+constexpr uint16_t typeDepthLimit = 64;
+
+/// An entry outlives the units that it does not live in, whose addresses may be used again. Serials never are.
+struct FacetKey {
+    Type type = nullptr;
+    Decl* lastParameter = nullptr;
+    uint64_t typeSerial = 0;
+    uint64_t parameterSerial = 0;
+    uint64_t moduleSerial = 0;
+    bool operator==(const FacetKey&) const = default;
+};
+
+struct FacetKeyHash {
+    size_t operator()(const FacetKey& key) const {
+        return hashCombine(hashPointer(key.type) ^ key.moduleSerial, hashPointer(key.lastParameter));
+    }
+};
+
+struct FacetList {
+    /// What has been found so far, which is all that a question from inside the search gets.
+    std::vector<Facet> growing;
+    std::span<const Facet> finished;
+    uint32_t openAt = 0;
+    bool isDone = false;
+};
+
+}  // namespace
+
+struct UnitCaches {
+    HashMap<FacetKey, FacetList*, FacetKeyHash> facets;
+};
+
+namespace {
+
+bool isOpen(Decl* decl) {
+    const DeclState& state = stateOf(decl);
+    return runsInto(decl->program(), state.type.openAt) ||
+           (state.firstPart != nullptr && runsInto(decl->program(), stateOf(state.firstPart).type.openAt));
+}
+
+bool isSubjectOpen(Decl* constraint) {
+    if (runsInto(constraint->program(), stateOf(constraint).value.openAt)) return true;
+    const syntax::Constraint* written = stateOf(constraint).constraint;
+    if (written == nullptr || stateOf(constraint).value.isDone) return false;
+    // A subject such as `T.A.B` needs the constraints before it, and those after it may need this one.
+    const Decls siblings =
+        constraint->kind == DeclKind::Constraint ? genericParameters(constraint) : basesOf(constraint->parent);
+    const bool isPlain = written->subject != nullptr && written->subject->kind == syntax::ExprKind::Identifier;
+    for (Decl* sibling : siblings) {
+        if (sibling == constraint) break;
+        if (sibling->state == nullptr || sibling->state->constraint == nullptr) continue;
+        if (isPlain && sibling->state->constraint->subject != written->subject) continue;
+        if (runsInto(constraint->program(), sibling->state->value.openAt)) return true;
+    }
+    return false;
+}
+
+void sortExtensions(ModuleIndex& index) {
+    for (size_t next = 0; next < index.unsortedExtensions.size();) {
+        Decl* extension = index.unsortedExtensions[next];
+        const syntax::Expr* written = extension->syntax->type;
+        // The library has too many to resolve at once, and names their targets plainly.
+        Decl* target = written != nullptr && isInLibrary(extension) ? peekName(extension, written) : nullptr;
+        bool isBlanket = false;
+        if (target == nullptr || (target->kind != DeclKind::Struct && target->kind != DeclKind::Enum)) {
+            if (isOpen(extension)) {
+                ++next;
+                continue;
+            }
+            const Type type = typeOf(extension);
+            isBlanket = type->kind == TermKind::Parameter;
+            target = type->kind == TermKind::Ref ? type->decl : nullptr;
+        }
+        // Resolving the target may have sorted others, or this one.
+        const auto position = std::ranges::find(index.unsortedExtensions, extension);
+        next = 0;
+        if (position == index.unsortedExtensions.end()) continue;
+        index.unsortedExtensions.erase(position);
+        if (isBlanket) index.blanketExtensions.push_back(extension);
+        if (target != nullptr) index.extensions[target].push_back(extension);
+    }
+}
+
+class Collector {
+public:
+    Collector(Decl* site, Decls parameters, Type type, Unit& unit, std::vector<Facet>& facets)
+        : program_(unit.program), site_(site), parameters_(parameters), type_(type), unit_(unit), facets_(facets) {}
+
+    void collect() {
+        addDeclared();
+        if (type_->hasParameters) addConstraints();
+        if (isRefTo(type_, DeclKind::Struct)) addBaseStruct();
+        addExtensions();
+    }
+
+private:
+    Type substituted(Type type, Terms arguments) const {
+        return type->hasParameters ? substitute(program_, type, arguments) : type;
+    }
+
+    Witness pairWitness(TermKind kind, Type interface) const {
+        const Term* parts[] = {type_, interface};
+        return intern(program_, kind, nullptr, parts);
+    }
+
+    void addInterface(Type interface, Witness witness, uint16_t depth = 0) {
+        if (!isRefTo(interface, DeclKind::Interface) || depth > typeDepthLimit) return;
+        const auto distance = static_cast<uint16_t>(interfaceDistance + depth);
+        for (Facet& facet : facets_) {
+            if (facet.container != interface->decl || facet.owner != type_ || !isSame(facet.interface, interface)) {
+                continue;
+            }
+            facet.distance = std::max(facet.distance, distance);
+            if (!isOptionalWitness(facet.witness) || isOptionalWitness(witness)) return;
+            facets_.erase(facets_.begin() + (&facet - facets_.data()));
+            break;
+        }
+        if (witness->kind == TermKind::DynamicWitness) witness = pairWitness(TermKind::DynamicWitness, interface);
+        std::vector<const Term*> all(interface->arguments.begin(), interface->arguments.end());
+        all.push_back(type_);
+        all.push_back(witness);
+        const Terms arguments = unit_.arena.copy(all);
+        facets_.push_back({interface->decl, arguments, type_, interface, witness, distance});
+        for (Decl* base : basesOf(interface->decl)) {
+            if (isOpen(base)) continue;
+            const Witness inherited =
+                witness->kind == TermKind::DynamicWitness ? witness : intern(program_, TermKind::Ref, base, arguments);
+            addInterface(substituted(typeOf(base), arguments), inherited, depth + 1);
+        }
+    }
+
+    void addContainer(Decl* container, Terms arguments, uint16_t distance) {
+        facets_.push_back({container, arguments, type_, nullptr, nullptr, distance});
+        for (Decl* base : basesOf(container)) {
+            if (isOpen(base)) continue;
+            addInterface(substituted(typeOf(base), arguments), intern(program_, TermKind::Ref, base, arguments));
+        }
+    }
+
+    void addExistential(Type interface, TermKind witnessKind) {
+        const Terms parts = interface->kind == TermKind::Conjunction ? interface->arguments : Terms(&interface, 1);
+        for (const Type part : parts) addInterface(part, pairWitness(witnessKind, part));
+    }
+
+    void addDeclared() {
+        if (isInterfaceType(type_)) {
+            addExistential(type_, TermKind::DynamicWitness);
+        } else if (type_->kind == TermKind::Opened) {
+            addExistential((*type_)[0], TermKind::OpenedWitness);
+        } else if (isRefTo(type_, DeclKind::Struct) || isRefTo(type_, DeclKind::Enum)) {
+            addContainer(type_->decl, type_->arguments, 0);
+        } else if (isRefTo(type_, DeclKind::AssociatedType) && isRequirement(type_->decl)) {
+            addAssociated();
+        } else if (type_->kind == TermKind::PackQuery || type_->kind == TermKind::Each) {
+            addPackElement();
+        }
+    }
+
+    /// The constraints on `T.A.B` are in the interfaces that declare `B` and `A`, and in those that refine them.
+    void addAssociated() {
+        addAssociatedConstraints(interfaceOf(type_->decl), type_->arguments);
+        for (Type step = type_; isRefTo(step, DeclKind::AssociatedType) && isRequirement(step->decl);) {
+            step = selfArgumentOf(step);
+            const std::span<const Facet> outer = facetsOf(site_, step);
+            for (const Facet& facet : outer) {
+                if (facet.interface != nullptr) addAssociatedConstraints(facet.container, facet.arguments);
+            }
+        }
+    }
+
+    void addAssociatedConstraints(Decl* interface, Terms arguments) {
+        for (Decl* constraint : associatedConstraintsOf(interface)) {
+            const bool isPlain = stateOf(constraint).constraint == nullptr;
+            if (isPlain ? constraint->parent != type_->decl : isSubjectOpen(constraint)) continue;
+            const Type subject = subjectOf(constraint);
+            if (subject->decl != type_->decl || isOpen(constraint)) continue;
+            if (constraintKindOf(constraint) != ConstraintKind::Conforms) continue;
+            if (!isSame(substituted(subject, arguments), type_)) continue;
+            addInterface(substituted(typeOf(constraint), arguments),
+                         intern(program_, TermKind::Ref, constraint, arguments));
+        }
+    }
+
+    /// An element of a part of a pack conforms as the elements of the whole do.
+    void addPackElement() {
+        const Term* pack = (*type_)[0];
+        if (type_->kind == TermKind::Each && pack->kind != TermKind::PackQuery) return;
+        const Term* query = type_->kind == TermKind::Each ? pack : type_;
+        if ((*query)[0]->kind == TermKind::Pack) return;
+        for (const Facet& facet : facetsOf(site_, elementOf((*query)[0]))) {
+            if (facet.interface == nullptr || rootOf(facet.witness) != facet.witness) continue;
+            const Term* witnesses = expandOver(facet.witness, (*query)[0]);
+            const Witness part = makeTerm(program_, TermKind::PackQuery, {&witnesses, 1}, query->op);
+            addInterface(facet.interface, type_->kind == TermKind::Each ? elementOf(part) : part);
+        }
+    }
+
+    void addConstraints() {
+        std::vector<Type> equals;
+        for (Decl* constraint : parameters_) {
+            if (constraint->kind != DeclKind::Constraint || isSubjectOpen(constraint)) continue;
+            const ConstraintKind kind = constraintKindOf(constraint);
+            const Type subject = subjectOf(constraint);
+            const bool isForEach = isPackTerm(subject) && subject->kind != TermKind::Pack;
+            const bool applies = isSame(isForEach ? elementOf(subject) : subject, type_);
+            if (kind == ConstraintKind::Conforms && applies && !isOpen(constraint)) {
+                const Witness witness = makeParameter(constraint);
+                addInterface(typeOf(constraint), isForEach ? elementOf(witness) : witness);
+                if (isRefTo(typeOf(constraint), DeclKind::Struct)) equals.push_back(typeOf(constraint));
+            } else if (kind == ConstraintKind::Equals && !isOpen(constraint)) {
+                if (applies) equals.push_back(typeOf(constraint));
+                if (isSame(typeOf(constraint), type_)) equals.push_back(subject);
+            }
+        }
+        for (const Type other : equals) addAll(other, 0);
+    }
+
+    /// Takes on the facets of a base struct or of an equal type.
+    void addAll(Type other, uint16_t distance) {
+        for (Facet facet : facetsOf(site_, other)) {
+            const auto isKnown = [&](const Facet& known) {
+                return known.container == facet.container && known.interface == facet.interface;
+            };
+            if (std::ranges::any_of(facets_, isKnown)) continue;
+            facet.distance = static_cast<uint16_t>(facet.distance + distance);
+            facet.arguments = unit_.arena.copy(facet.arguments);
+            facets_.push_back(facet);
+        }
+    }
+
+    void addBaseStruct() {
+        if (const Type base = baseStructOf(type_)) addAll(base, baseStructDistance);
+    }
+
+    bool tryExtension(Decl* extension, uint16_t distance) {
+        if (isOpen(extension)) return false;
+        const Type target = typeOf(extension);
+        const Decls parameters = genericParameters(extension);
+        std::vector<const Term*> arguments(parameters.size());
+        if (!unify(extension, target, type_, arguments)) return false;
+        for (Decl* parameter : parameters) {
+            if (parameter->kind == DeclKind::Constraint && (isSubjectOpen(parameter) || isOpen(parameter)))
+                return false;
+        }
+        if (completeArguments(site_, extension, arguments) != nullptr) return false;
+        if (!isSame(substituted(target, arguments), type_)) return false;
+        addContainer(extension, unit_.arena.copy(arguments), distance);
+        return true;
+    }
+
+    void addExtensions() {
+        std::vector<std::pair<Decl*, uint16_t>> waiting;
+        std::vector<Module*> modules = site_->module->index->visible;
+        if (type_->decl != nullptr && std::ranges::find(modules, type_->decl->module) == modules.end()) {
+            modules.push_back(type_->decl->module);
+        }
+        // The library's come first, so that a user's extension does not change the witnesses of built-in types.
+        std::ranges::reverse(modules);
+        if (type_->kind == TermKind::Ref) {
+            for (Module* module : modules) {
+                for (Decl* extension : extensionsOf(*module, type_->decl)) {
+                    waiting.emplace_back(extension, extensionDistance);
+                }
+            }
+        }
+        for (Module* module : modules) {
+            sortExtensions(*module->index);
+            for (Decl* extension : module->index->blanketExtensions) waiting.emplace_back(extension, blanketDistance);
+        }
+        // One extension may give the conformance that another depends on.
+        for (bool gained = true; gained;) {
+            gained = false;
+            bool hasFailed = false;
+            for (auto& [extension, distance] : waiting) {
+                if (extension == nullptr) continue;
+                if (!tryExtension(extension, distance)) {
+                    hasFailed = true;
+                    continue;
+                }
+                gained = gained || (hasFailed && !basesOf(extension).empty());
+                extension = nullptr;
+            }
+        }
+    }
+
+    Program& program_;
+    Decl* site_;
+    Decls parameters_;
+    Type type_;
+    Unit& unit_;
+    std::vector<Facet>& facets_;
+};
+
+/// The generic parameters whose constraints may bear on the type.
+Decls parametersInView(Decl* site, Type type) {
+    Decl* innermost = innermostParameterOf(type);
+    if (innermost == nullptr) return {};
+    const Decls atSite = innerParameters(site);
+    const bool isInScope = innermost->index < atSite.size() && atSite[innermost->index] == innermost;
+    return isInScope ? atSite : innerParameters(innermost->parent);
+}
+
+}  // namespace
+
+std::vector<Decl*> extensionsOf(Module& module, Decl* target) {
+    sortExtensions(*module.index);
+    const auto found = module.index->extensions.find(target);
+    return found != module.index->extensions.end() ? found->second : std::vector<Decl*>();
+}
+
+std::vector<Decl*> associatedConstraintsOf(Decl* interface) {
+    std::vector<Decl*> constraints;
+    for (Decl* member : membersOf(interface)) {
+        if (member->kind != DeclKind::AssociatedType) continue;
+        const Decls bases = basesOf(member);
+        constraints.insert(constraints.end(), bases.begin(), bases.end());
+    }
+    return constraints;
+}
+
+std::span<const Facet> facetsOf(Decl* site, Type type) {
+    type = withoutNoDiff(type);
+    if (type->hasError || type->depth > typeDepthLimit * 4) return {};
+    if (site == nullptr) site = siteOf(type);
+    const Decls parameters = parametersInView(site, type);
+    Decl* last = parameters.empty() ? nullptr : parameters.back();
+    Unit* unit = &site->module->unit;
+    const FacetKey key{type, last, type->unit->serial, last != nullptr ? last->unit->serial : 0, unit->serial};
+    if (key.typeSerial > unit->serial) unit = type->unit;
+    if (key.parameterSerial > unit->serial) unit = last->unit;
+
+    if (unit->caches == nullptr) unit->caches = unit->arena.make<UnitCaches>();
+    FacetList*& slot = unit->caches->facets[key];
+    if (slot == nullptr) slot = unit->arena.make<FacetList>();
+    FacetList& list = *slot;
+    if (list.isDone) return list.finished;
+    if (runsInto(unit->program, list.openAt)) return unit->arena.copy(list.growing);
+
+    const Attempt attempt(unit->program, list.openAt);
+    list.growing.clear();
+    if (!attempt.isTooDeep()) Collector(site, parameters, type, *unit, list.growing).collect();
+    list.finished = unit->arena.copy(list.growing);
+    list.growing = {};
+    list.isDone = attempt.isComplete() && !attempt.isTooDeep();
+    return list.finished;
+}
+
+void forgetFacets(Unit& unit) {
+    if (unit.caches == nullptr) return;
+    for (const auto& [key, list] : unit.caches->facets) {
+        if (key.type->decl != nullptr && isClosure(key.type->decl)) list->isDone = false;
+    }
+}
+
+}  // namespace slanglens::sema

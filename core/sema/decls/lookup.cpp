@@ -1,0 +1,399 @@
+// Finds declarations by name in scopes, namespaces and types.
+#include "sema/lookup.h"
+
+#include <algorithm>
+
+#include "base/diagnostics/declarations.h"
+#include "sema/decls/checks/checks.h"
+#include "sema/decls/declare.h"
+#include "sema/decls/facets.h"
+#include "sema/decls/satisfy.h"
+#include "sema/decls/synthesize.h"
+#include "sema/decls/terms.h"
+
+namespace slanglens::sema {
+namespace {
+
+/// More than any facet's distance, so that every member of a type is nearer than what is outside it.
+constexpr uint16_t typeScopeDistance = 400;
+
+/// The struct or enum that a type or an extension gives members to.
+Decl* extendedDeclOf(Decl* scope) {
+    if (scope->kind != DeclKind::Extension || stateOf(scope).type.openAt != 0) return scope;
+    const Type target = typeOf(scope);
+    return target->kind == TermKind::Ref ? target->decl : scope;
+}
+
+bool isAccessible(Decl* site, Decl* decl) {
+    const Visibility visibility = visibilityOf(decl);
+    if (visibility == Visibility::Public) return true;
+    if (visibility == Visibility::Internal) return decl->module == site->module;
+    Decl* owner = decl->parent;
+    while (!isTypeScope(owner) && !isGlobalScope(owner)) owner = owner->parent;
+    if (isGlobalScope(owner)) return decl->module == site->module;
+    owner = extendedDeclOf(owner);
+    for (Decl* scope = site; scope != nullptr; scope = scope->parent) {
+        if (extendedDeclOf(scope) == owner) return true;
+    }
+    return false;
+}
+
+/// Every block of the namespace that the module can see.
+Decls blocksOf(Module& module, Decl* space) {
+    auto& cache = module.index->namespaceBlocks;
+    if (const auto known = cache.find(space); known != cache.end()) return known->second;
+    std::vector<Decl*> blocks;
+    if (space->kind == DeclKind::Module) {
+        for (Module* visible : module.index->visible) blocks.push_back(visible->root);
+    } else if (isGlobalScope(space->parent)) {
+        for (Decl* outer : blocksOf(module, space->parent)) {
+            for (const Entry* entry = containerOf(outer).find(space->name); entry != nullptr; entry = entry->next) {
+                if (entry->decl->kind == DeclKind::Namespace) blocks.push_back(entry->decl);
+            }
+        }
+    }
+    if (std::ranges::find(blocks, space) == blocks.end()) blocks.push_back(space);
+    const Decls result = module.unit.arena.copy(blocks);
+    if (space->unit->serial <= module.unit.serial) cache.emplace(space, result);
+    return result;
+}
+
+Decl* findNamespace(Decl* scope, const syntax::Expr* name) {
+    LookupResult found;
+    if (name->kind == syntax::ExprKind::Identifier) {
+        found = lookup(scope, name->name);
+    } else if (name->kind == syntax::ExprKind::GlobalName) {
+        found = lookupGlobal(scope, name->name);
+    } else if (name->kind == syntax::ExprKind::Member || name->kind == syntax::ExprKind::StaticMember) {
+        Decl* outer = findNamespace(scope, name->operands[0]);
+        if (outer == nullptr) return nullptr;
+        found = lookupInNamespace(scope, outer, name->name);
+    } else if (name->kind == syntax::ExprKind::Error) {
+        return nullptr;
+    }
+    if (!found.empty() && found[0].decl->kind == DeclKind::Namespace) {
+        const SourceRange range = name->nameRange.valid() ? name->nameRange : name->range;
+        scope->unit->references.push_back({Reference::Role::Read, range, found[0].decl, nullptr, nullptr});
+        return found[0].decl;
+    }
+    const auto isMissing = [](const Import& import) { return import.module == nullptr; };
+    if (!found.empty() || std::ranges::none_of(scope->module->imports, isMissing)) {
+        diagnosticsOf(scope).report(name->range, found.empty() ? diag::undefinedNamespace : diag::expectedNamespace,
+                                    name->name);
+    }
+    return nullptr;
+}
+
+/// The declaration that stands for a prototype: its definition, or the first prototype.
+Decl* definitionOf(Decl* function, const LookupResult& overloads) {
+    if (hasBody(function) || function->syntax == nullptr || isInLibrary(function) || isRequirement(function) ||
+        function->kind == DeclKind::Subscript || function->isSynthesized) {
+        return function;
+    }
+    Decl* best = nullptr;
+    for (const Found& found : overloads) {
+        Decl* other = found.decl;
+        const bool isComparable =
+            other->parent == function->parent ||
+            (isGlobalScope(other->parent) && isGlobalScope(function->parent) && !isInLibrary(other) &&
+             (other->parent->name == function->parent->name ||
+              (other->parent->parent == nullptr && function->parent->parent == nullptr)));
+        if (other != function && (!isComparable || !haveSameSignature(function, other))) continue;
+        if (best == nullptr || (hasBody(other) && !hasBody(best))) best = other;
+    }
+    return best;
+}
+
+/// One search for a name, or with no name for everything.
+class Search {
+public:
+    Search(Decl* site, Name name) : site_(site), name_(name) {}
+
+    void inScopes(bool searchesBases) {
+        Decl* inner = nullptr;
+        for (Decl* scope = site_; scope != nullptr && !isFinished(); inner = scope, scope = scope->parent) {
+            if (isGlobalScope(scope)) {
+                inNamespace(scope);
+                continue;
+            }
+            if (scope->kind == DeclKind::Block) {
+                inTable(scope, innerArguments(scope), nullptr, distance_);
+                inUsings(scope);
+            } else if (isCallable(scope)) {
+                inParameters(scope, inner);
+            } else if (isTypeScope(scope) && !isClosure(scope)) {
+                // What a type's own header says must not wait for the bases that it is about to give the type.
+                const bool isInHeader = inner == nullptr
+                                            ? stateOf(scope).type.openAt != 0
+                                            : isGenericParameter(inner) || inner->kind == DeclKind::Inheritance;
+                inEnclosingType(scope, searchesBases || !isInHeader);
+            }
+            if (!isFinished()) inGenerics(scope);
+            ++distance_;
+        }
+    }
+
+    void inType(Type type) {
+        for (const Facet& facet : facetsOf(site_, type)) {
+            const auto distance = static_cast<uint16_t>(distance_ + facet.distance);
+            if (facet.interface != nullptr && isInThunkFor(facet)) continue;
+            if (name_ != constructorName()) {
+                inTable(facet.container, facet.arguments, facet.owner, distance);
+            } else if (facet.distance < 2 || facet.owner == type || !isRefTo(type, DeclKind::Struct)) {
+                // A struct does not inherit its base's constructors.
+                inTable(facet.container, facet.arguments, facet.owner, distance);
+                for (Decl* constructor : synthesizedConstructorsOf(facet.container)) {
+                    add({constructor, facet.arguments, facet.owner, nullptr, static_cast<uint16_t>(distance + 2)});
+                }
+            }
+        }
+        distance_ += typeScopeDistance;
+    }
+
+    void inNamespace(Decl* space) {
+        const Decls blocks = blocksOf(*site_->module, space);
+        if (std::ranges::find(searched_, blocks.front()) != searched_.end()) return;
+        searched_.push_back(blocks.front());
+        for (Decl* block : blocks) {
+            const int remoteness = block->module == site_->module ? 0 : isInLibrary(block) ? 2 : 1;
+            inTable(block, {}, nullptr, static_cast<uint16_t>(distance_ + remoteness));
+        }
+        for (Decl* block : blocks) {
+            if (block->module == site_->module || block->kind == DeclKind::Namespace) inUsings(block);
+        }
+        distance_ += 3;
+    }
+
+    bool skippedBases() const { return skippedBases_; }
+    const LookupResult& everything() const { return found_; }
+
+    /// Drops what is hidden by something nearer, and second declarations of one thing.
+    LookupResult finish() {
+        if (found_.size() <= 1) return std::move(found_);
+        sortByDistance(found_);
+        if (std::ranges::any_of(found_, &Found::isAccessible)) {
+            const bool isOverloaded =
+                std::ranges::all_of(found_, [](const Found& each) { return isCallable(each.decl); });
+            if (!isOverloaded) std::erase_if(found_, [](const Found& each) { return !each.isAccessible; });
+        }
+        const Found nearest = found_.front();
+        LookupResult result;
+        for (const Found& each : found_) {
+            if (isCallable(nearest.decl)) {
+                if (isCallable(each.decl) ? definitionOf(each.decl, found_) == each.decl
+                                          : each.distance == nearest.distance) {
+                    result.push_back(each);
+                }
+            } else if (each.distance == nearest.distance && !absorbs(result, each)) {
+                result.push_back(each);
+            }
+        }
+        return result;
+    }
+
+private:
+    static Name constructorName() {
+        static const Name name("__init");
+        return name;
+    }
+
+    /// Whether `other` declares the same thing as the first result, which becomes the better of the two.
+    static bool absorbs(LookupResult& result, const Found& other) {
+        if (result.empty()) return false;
+        Decl* first = result[0].decl;
+        const auto isForward = [](const Decl* decl) {
+            return isLinkTime(decl) ||
+                   (decl->kind == DeclKind::Struct && decl->syntax != nullptr && !decl->syntax->hasMembers);
+        };
+        if (isForward(first) && !isForward(other.decl)) {
+            result[0] = other;
+            return true;
+        }
+        // A redeclaration in one scope is reported where it is, and not at each use.
+        return isForward(other.decl) || (first->parent == other.decl->parent && first != other.decl) ||
+               (first->kind == DeclKind::Namespace && other.decl->kind == DeclKind::Namespace);
+    }
+
+    /// A thunk looks for the member that satisfies a requirement, and must not find a requirement that leads back.
+    bool isInThunkFor(const Facet& facet) const {
+        const Entry* entry = containerOf(facet.container).find(name_);
+        if (entry == nullptr) return false;
+        for (Decl* scope = site_; scope != nullptr; scope = scope->parent) {
+            if (scope->state == nullptr || !scope->state->isStandIn || scope->name != name_) continue;
+            if (!isSame(facet.owner, thisTypeOf(scope))) return false;
+            for (; entry != nullptr; entry = entry->next) {
+                if (canSatisfy(entry->decl, facet.witness, scope->state->origin)) return false;
+            }
+            return true;
+        }
+        return false;
+    }
+
+    bool isFinished() const { return isFinished_ && !name_.empty(); }
+
+    void add(Found found) {
+        // In `Light Light;` the type is not the variable.
+        if (found.decl == site_ && site_->kind != DeclKind::TypeAlias && stateOf(site_).type.openAt != 0) return;
+        found.isAccessible = isAccessible(site_, found.decl);
+        isFinished_ = isFinished_ || (found.isAccessible && !isCallable(found.decl));
+        found_.push_back(found);
+    }
+
+    void addChain(const Entry* entry, Decl* scope, Terms arguments, Type owner, uint16_t distance) {
+        for (; entry != nullptr; entry = entry->next) {
+            // The cases of an unscoped enum and the fields of a `cbuffer` are guests in this scope.
+            const bool isGuest = entry->decl->parent != scope;
+            add({entry->decl, arguments, isGuest ? nullptr : owner, entry->through, distance});
+        }
+    }
+
+    void inTable(Decl* scope, Terms arguments, Type owner, uint16_t distance) {
+        const Container& container = containerOf(scope);
+        if (!name_.empty()) {
+            addChain(container.find(name_), scope, arguments, owner, distance);
+            return;
+        }
+        // The table's own order differs from run to run.
+        std::vector<const Entry*> chains;
+        for (const auto& [name, chain] : container.names) chains.push_back(chain.first);
+        std::ranges::sort(chains, {}, [](const Entry* entry) { return entry->decl->name.text(); });
+        for (const Entry* chain : chains) addChain(chain, scope, arguments, owner, distance);
+    }
+
+    void inUsings(Decl* scope) {
+        if (containerOf(scope).usings.empty()) return;
+        checkUsings(scope);
+        const uint16_t distance = distance_;
+        for (const Using& directive : containerOf(scope).usings) {
+            if (directive.space != nullptr) inNamespace(directive.space);
+            distance_ = distance;
+        }
+    }
+
+    void addIfNamed(Decl* decl, Terms arguments) {
+        if (!decl->name.empty() && (name_.empty() || decl->name == name_)) {
+            found_.push_back({decl, arguments, nullptr, nullptr, distance_});
+            isFinished_ = true;
+        }
+    }
+
+    void inParameters(Decl* callable, const Decl* inner) {
+        // `Light Light` and `int N, float a[N]` do not mean the parameter in their types.
+        if (stateOf(callable).type.openAt != 0 && inner == nullptr) return;
+        if (inner != nullptr && inner->kind != DeclKind::Block && inner->kind != DeclKind::Accessor &&
+            inner->state != nullptr && inner->state->type.openAt != 0) {
+            return;
+        }
+        for (Decl* parameter : parametersOf(callable)) {
+            if (parameter->parent == callable && parameter != inner) addIfNamed(parameter, innerArguments(callable));
+        }
+    }
+
+    void inGenerics(Decl* scope) {
+        if (scope->syntax == nullptr && scope->kind == DeclKind::Block) return;
+        for (Decl* parameter : ownGenericParameters(scope)) {
+            if (!parameter->isSynthesized) addIfNamed(parameter, {});
+        }
+    }
+
+    void inEnclosingType(Decl* scope, bool searchesBases) {
+        const bool isTargetOpen = stateOf(scope).type.openAt != 0;
+        const size_t first = found_.size();
+        if (isTargetOpen || !searchesBases) {
+            skippedBases_ = skippedBases_ || !isTargetOpen;
+            inGenerics(scope);
+            if (isFinished() || isTargetOpen) return;
+        } else {
+            // A generic parameter hides an inherited or an added member, as in `extension<T> Box<T>`.
+            if (containerOf(scope).find(name_) == nullptr) inGenerics(scope);
+            if (isFinished()) return;
+            const uint16_t distance = distance_;
+            inType(thisTypeOf(scope));
+            // An extension's own members are the nearest inside it, even where it does not seem to apply.
+            for (size_t index = first; index < found_.size(); ++index) {
+                if (found_[index].decl->parent == scope) found_[index].distance = distance;
+            }
+            const auto isOwn = [&](const Found& each) { return each.decl->parent == scope; };
+            if (scope->kind != DeclKind::Extension ||
+                std::any_of(found_.begin() + static_cast<ptrdiff_t>(first), found_.end(), isOwn)) {
+                return;
+            }
+            inTable(scope, innerArguments(scope), thisTypeOf(scope), distance);
+            return;
+        }
+        inTable(scope, innerArguments(scope), thisTypeOf(scope), distance_);
+    }
+
+    Decl* site_;
+    Name name_;
+    LookupResult found_;
+    std::vector<Decl*> searched_;
+    uint16_t distance_ = 0;
+    bool isFinished_ = false;
+    bool skippedBases_ = false;
+};
+
+}  // namespace
+
+void sortByDistance(LookupResult& found) {
+    for (auto next = found.begin(); next != found.end(); ++next) {
+        std::rotate(std::ranges::upper_bound(found.begin(), next, next->distance, {}, &Found::distance), next,
+                    next + 1);
+    }
+}
+
+void checkUsings(Decl* scope) {
+    for (size_t index = 0; index < containerOf(scope).usings.size(); ++index) {
+        Using& directive = containerOf(scope).usings[index];
+        if (directive.isStarted || directive.syntax->type == nullptr) continue;
+        directive.isStarted = true;
+        directive.space = findNamespace(scope, directive.syntax->type);
+    }
+}
+
+LookupResult lookup(Decl* site, Name name) {
+    if (name.empty()) return {};
+    Search search(site, name);
+    search.inScopes(false);
+    LookupResult found = search.finish();
+    if (!found.empty() || !search.skippedBases()) return found;
+    Search again(site, name);
+    again.inScopes(true);
+    return again.finish();
+}
+
+LookupResult lookupMember(Decl* site, Type type, Name name) {
+    if (name.empty()) return {};
+    Search search(site, name);
+    search.inType(type);
+    return search.finish();
+}
+
+LookupResult lookupInNamespace(Decl* site, Decl* space, Name name) {
+    if (name.empty()) return {};
+    Search search(site, name);
+    search.inNamespace(space);
+    return search.finish();
+}
+
+LookupResult lookupGlobal(Decl* site, Name name) { return lookupInNamespace(site, site->module->root, name); }
+
+void forEachVisible(Decl* site, const FoundVisitor& visit) {
+    Search search(site, {});
+    search.inScopes(true);
+    std::ranges::for_each(search.everything(), visit);
+}
+
+void forEachMember(Decl* site, Type type, const FoundVisitor& visit) {
+    Search search(site, {});
+    search.inType(type);
+    std::ranges::for_each(search.everything(), visit);
+}
+
+void forEachInNamespace(Decl* site, Decl* space, const FoundVisitor& visit) {
+    Search search(site, {});
+    search.inNamespace(space);
+    std::ranges::for_each(search.everything(), visit);
+}
+
+}  // namespace slanglens::sema
