@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/mapped_text.h"
+#include "emit/emit.h"
 #include "workspace/workspace.h"
 
 namespace slanglens::pipeline {
@@ -42,7 +43,7 @@ struct ViewRequest {
     std::string view;
     /// For the IR views and `reflection`.
     std::optional<Target> target;
-    bool lineDirectives = false;
+    emit::Options output;
 };
 
 struct ViewResult {

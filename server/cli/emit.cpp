@@ -19,7 +19,7 @@ ExitStatus emitCommand(const Invocation& invocation) {
     request.selection = job.selectionFor(job.onlyFile());
     request.view = invocation.view;
     request.target = invocation.target;
-    request.lineDirectives = invocation.lineDirectives;
+    request.output.lineDirectives = invocation.lineDirectives;
 
     std::string text;
     job.forEachFile([&](Analysis& analysis, const std::string& path) {

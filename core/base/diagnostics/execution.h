@@ -27,7 +27,7 @@ inline constexpr DiagnosticKind notDifferentiableView{"L8005", Severity::Error,
 inline constexpr DiagnosticKind badConformance{"L8006", Severity::Error, "the conformance '{}' is not valid: {}"};
 inline constexpr DiagnosticKind cannotRead{"L8007", Severity::Error, "cannot read '{}'"};
 inline constexpr DiagnosticKind onlyComputeRuns{"L8008", Severity::Error,
-                                                "only compute entry points can be run, and '{}' is a {} shader"};
+                                                "only compute entry points can be run, and '{}' is not one"};
 
 inline constexpr DiagnosticKind indexOverrun{"L8101", Severity::Error,
                                              "the index {} is outside an array of {} elements"};

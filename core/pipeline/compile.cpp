@@ -1,0 +1,75 @@
+#include "pipeline/compile.h"
+
+#include "autodiff/differentiate.h"
+#include "base/cancellation.h"
+#include "base/diagnostics/execution.h"
+#include "ir/verifier.h"
+#include "opt/passes.h"
+#include "pipeline/run.h"
+
+namespace slanglens::pipeline {
+
+std::vector<sema::Module*> checkedModules(workspace::Workspace& workspace, const std::string& path,
+                                          Diagnostics& diagnostics) {
+    sema::Module* module = workspace.moduleOf(path);
+    if (module == nullptr) {
+        diagnostics.report({}, diag::cannotRead, path);
+        return {};
+    }
+    diagnostics.append(workspace.diagnosticsOf(*module));
+    std::vector<sema::Module*> modules{module};
+    for (sema::Module* imported : workspace.closureOf(*module)) {
+        if (imported == module) continue;
+        modules.push_back(imported);
+        const Diagnostics theirs = workspace.diagnosticsOf(*imported);
+        for (const Diagnostic& diagnostic : theirs.items()) {
+            if (diagnostic.severity == Severity::Error) diagnostics.add(diagnostic);
+        }
+    }
+    if (diagnostics.hasErrors()) return {};
+    return modules;
+}
+
+std::unique_ptr<ir::Module> lowerSelection(workspace::Workspace& workspace, const Selection& selection,
+                                           const Goal& goal, Diagnostics& diagnostics) {
+    lower::Request request;
+    request.modules = checkedModules(workspace, selection.path, diagnostics);
+    request.target = goal.target;
+    request.matrixLayout = selection.matrixLayout;
+    if (request.modules.empty() || !select(selection, goal.fallback, goal.derivation, request, diagnostics))
+        return nullptr;
+    checkCancelled();
+    std::unique_ptr<ir::Module> module = lower::lower(request, diagnostics);
+    if (module != nullptr) ir::verifyIfAsked(*module, "lowering");
+    return module;
+}
+
+bool finish(ir::Module& module, Diagnostics& diagnostics) {
+    if (!autodiff::differentiate(module, diagnostics)) return false;
+    ir::verifyIfAsked(module, "differentiation");
+    opt::optimize(module);
+    return true;
+}
+
+interp::DispatchResult run(workspace::Workspace& workspace, const Selection& selection, const interp::Dispatch& input,
+                           const interp::Options& options, Diagnostics& diagnostics) {
+    Selection compute = selection;
+    if (compute.stages.empty() || !compute.stages[0]) compute.stages = {Stage::Compute};
+    const std::unique_ptr<ir::Module> module =
+        lowerSelection(workspace, compute, {.fallback = Fallback::EntryPoints}, diagnostics);
+    if (module == nullptr) return {};
+    ir::Function* entry = module->roots.front();
+    if (module->roots.size() > 1) {
+        std::string names;
+        for (const ir::Function* root : module->roots)
+            names += fmt::format("{}'{}'", names.empty() ? "" : " or ", root->name);
+        diagnostics.report(entry->range, diag::chooseEntryPoint, names);
+    } else if (entry->stage != Stage::Compute) {
+        diagnostics.report(entry->range, diag::onlyComputeRuns, entry->name);
+    } else if (finish(*module, diagnostics)) {
+        return interp::dispatch(*module, module->roots.front(), input, options, diagnostics);
+    }
+    return {};
+}
+
+}  // namespace slanglens::pipeline

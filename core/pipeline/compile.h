@@ -1,0 +1,23 @@
+// The stages that every view and every run share.
+#pragma once
+
+#include "pipeline/selection.h"
+
+namespace slanglens::pipeline {
+
+struct Goal {
+    Target target = Target::Interpreter;
+    Fallback fallback = Fallback::EntryPointsOrFunctions;
+    ir::Derivation derivation = ir::Derivation::None;
+};
+
+/// The file's module and all that it imports, checked, with the file's first. Empty when any has errors.
+std::vector<sema::Module*> checkedModules(workspace::Workspace& workspace, const std::string& path,
+                                          Diagnostics& diagnostics);
+/// Checks, selects and lowers. Null when it reported an error.
+std::unique_ptr<ir::Module> lowerSelection(workspace::Workspace& workspace, const Selection& selection,
+                                           const Goal& goal, Diagnostics& diagnostics);
+/// Differentiates and optimizes. Returns false when it reported an error.
+bool finish(ir::Module& module, Diagnostics& diagnostics);
+
+}  // namespace slanglens::pipeline

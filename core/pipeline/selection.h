@@ -1,0 +1,26 @@
+// From what a user named to what lowering takes.
+#pragma once
+
+#include "lower/lower.h"
+#include "pipeline/views.h"
+
+namespace slanglens::pipeline {
+
+/// What stands in when the selection names nothing.
+enum class Fallback : uint8_t {
+    EntryPoints,
+    /// The entry points, or in a library its functions.
+    EntryPointsOrFunctions,
+    DifferentiableFunctions,
+};
+
+/// Fills in the roots and conformances of a request that has its modules. With a derivation, each root is that
+/// derivative of the function. Returns false when it reported an error.
+bool select(const Selection& selection, Fallback fallback, ir::Derivation derivation, lower::Request& request,
+            Diagnostics& diagnostics);
+
+/// An instance that the modules use, else one with `float`, 4 and the first types that fit. Null when none does.
+const sema::Term* findInstance(std::span<sema::Module* const> modules, sema::Decl* function,
+                               sema::Terms knownArguments);
+
+}  // namespace slanglens::pipeline

@@ -1,0 +1,122 @@
+#include "pipeline/views.h"
+
+#include <algorithm>
+#include <array>
+
+#include "base/diagnostics/common.h"
+#include "base/diagnostics/execution.h"
+#include "ir/printer.h"
+#include "pipeline/compile.h"
+#include "sema/check.h"
+
+namespace slanglens::pipeline {
+namespace {
+
+constexpr std::array views{
+    View{"preprocessed", "Preprocessed source", "slang", "slang"},
+    View{"ir", "IR", "slang-ir", "slangir"},
+    View{"ir-fwd", "IR of the forward derivative", "slang-ir", "slangir"},
+    View{"ir-bwd", "IR of the backward derivative", "slang-ir", "slangir"},
+    View{"ir-final", "Final IR", "slang-ir", "slangir"},
+    View{"fwd", "Forward derivative", "slang", "slang"},
+    View{"bwd", "Backward derivative", "slang", "slang"},
+    View{"hlsl", "HLSL", "hlsl", "hlsl"},
+    View{"glsl", "GLSL", "glsl", "glsl"},
+    View{"metal", "Metal", "cpp", "metal"},
+    View{"wgsl", "WGSL", "wgsl", "wgsl"},
+    View{"cuda", "CUDA", "cuda-cpp", "cu"},
+    View{"cpp", "C++", "cpp", "cpp"},
+    View{"torch", "PyTorch extension", "cuda-cpp", "cu"},
+    View{"spirv", "SPIR-V module", "binary", "spv"},
+    View{"spirv-asm", "SPIR-V", "spirv", "spvasm"},
+    View{"reflection", "Reflection", "json", "json"},
+};
+
+Goal goalOf(const ViewRequest& request) {
+    const std::string_view view = request.view;
+    Goal goal;
+    goal.target = parseTarget(view == "spirv-asm" ? "spirv" : view)
+                      .value_or(request.target.value_or(view == "reflection" ? Target::Spirv : Target::Hlsl));
+    if (view.ends_with("fwd") || view.ends_with("bwd")) {
+        goal.fallback = Fallback::DifferentiableFunctions;
+        goal.derivation = view.ends_with("fwd") ? ir::Derivation::Forward : ir::Derivation::Backward;
+    }
+    return goal;
+}
+
+/// A view of a generic says first which instance it shows.
+MappedText withInstanceNamed(const ir::Function& root, MappedText body) {
+    if (root.name.text().find('<') == std::string_view::npos) return body;
+    MappedText text;
+    text.addLine(fmt::format("// {}", root.name), root.range);
+    text.append(body);
+    return text;
+}
+
+MappedText emitCode(ir::Module& module, const ViewRequest& request, const SourceManager& sources,
+                    Diagnostics& diagnostics) {
+    emit::Options options = request.output;
+    options.sources = &sources;
+    options.passesOnly = request.view == "ir-final";
+    options.disassemble = request.view == "spirv-asm";
+    options.validate |= options.disassemble;
+    emit::Code code = emit::emit(module, options, diagnostics);
+    if (options.passesOnly) return ir::print(module);
+    if (request.view != "spirv") return std::move(code.text);
+    return {std::string(reinterpret_cast<const char*>(code.words.data()), code.words.size() * sizeof(uint32_t)), {}};
+}
+
+MappedText render(workspace::Workspace& workspace, const ViewRequest& request, Diagnostics& diagnostics) {
+    const std::string_view view = request.view;
+    if (view == "preprocessed" || view == "reflection" || view == "fwd" || view == "bwd") {
+        diagnostics.report({}, diag::unsupported, "this view");
+        return {};
+    }
+    const std::unique_ptr<ir::Module> module =
+        lowerSelection(workspace, request.selection, goalOf(request), diagnostics);
+    if (module == nullptr) return {};
+    const ir::Function root = *module->roots.front();
+    const bool isOne = module->roots.size() == 1;
+    if (view != "ir" && !finish(*module, diagnostics)) return {};
+    const bool showsIr = view.starts_with("ir") && view != "ir-final";
+    MappedText text = showsIr ? ir::print(*module) : emitCode(*module, request, workspace.sources(), diagnostics);
+    return isOne && !view.starts_with("spirv") ? withInstanceNamed(root, std::move(text)) : text;
+}
+
+}  // namespace
+
+std::span<const View> allViews() { return views; }
+
+const View* findView(std::string_view id) {
+    const auto found = std::find_if(views.begin(), views.end(), [&](const View& view) { return view.id == id; });
+    return found != views.end() ? &*found : nullptr;
+}
+
+ViewResult renderView(workspace::Workspace& workspace, const ViewRequest& request) {
+    ViewResult result;
+    result.text = render(workspace, request, result.diagnostics);
+    if (result.diagnostics.hasErrors()) result.text = {};
+    return result;
+}
+
+Diagnostics checkTarget(workspace::Workspace& workspace, const Selection& selection, Target target) {
+    Diagnostics front;
+    const std::vector<sema::Module*> modules = checkedModules(workspace, selection.path, front);
+    Diagnostics found;
+    if (modules.empty()) return found;
+    // One at a time, since a target's rules bind each entry point on its own.
+    for (const sema::EntryPoint& entry : sema::entryPointsOf(*modules.front())) {
+        ViewRequest request{selection, std::string(targetName(target))};
+        request.selection.declaration = entry.function;
+        const ViewResult result = renderView(workspace, request);
+        for (const Diagnostic& diagnostic : std::span(result.diagnostics.items()).subspan(front.size())) {
+            const auto isSame = [&](const Diagnostic& other) {
+                return other.range == diagnostic.range && other.message == diagnostic.message;
+            };
+            if (std::none_of(found.items().begin(), found.items().end(), isSame)) found.add(diagnostic);
+        }
+    }
+    return found;
+}
+
+}  // namespace slanglens::pipeline
