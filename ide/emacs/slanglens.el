@@ -1,0 +1,194 @@
+;;; slanglens.el --- Slang editing with live views  -*- lexical-binding: t; -*-
+
+;; Version: 0.1.0
+;; Package-Requires: ((emacs "28.1") (eglot "1.9"))
+;; Keywords: languages
+
+;;; Commentary:
+
+;; A major mode for Slang that Eglot connects to slanglens, and the command
+;; `slanglens-view', which keeps a derivative, the IR or target code live in
+;; another window.
+
+;;; Code:
+
+(require 'cc-mode)
+(require 'eglot)
+(require 'hl-line)
+(require 'seq)
+
+(defgroup slanglens nil "Slang editing with live views." :group 'languages)
+
+(defcustom slanglens-program "slanglens"
+  "The slanglens executable."
+  :type 'string :risky t)
+
+(defface slanglens-linked-line '((t :inherit hl-line :extend t))
+  "Lines that match point in the other window.")
+
+;;;; The major mode
+
+(defconst slanglens--keywords
+  `((,(regexp-opt '("associatedtype" "bwd_diff" "cbuffer" "defer" "discard" "each" "expand" "extension"
+                    "func" "fwd_diff" "groupshared" "implementing" "import" "in" "inout" "interface"
+                    "internal" "let" "module" "no_diff" "out" "property" "typealias" "uniform" "var"
+                    "where" "__include" "__init" "__subscript")
+                  'symbols)
+     . font-lock-keyword-face)
+    ("\\_<\\(?:bool\\|u?int\\|half\\|float\\|double\\)\\(?:[1-4]\\(?:x[1-4]\\)?\\)?\\_>" . font-lock-type-face)
+    ("^\\s-*\\[+\\([[:alpha:]_:]+\\)" 1 font-lock-preprocessor-face)))
+
+;;;###autoload
+(define-derived-mode slanglens-mode c++-mode "Slang"
+  "Major mode for the Slang shading language."
+  (font-lock-add-keywords nil slanglens--keywords))
+
+;;;###autoload
+(add-to-list 'auto-mode-alist '("\\.slangh?\\'" . slanglens-mode))
+
+(add-to-list 'eglot-server-programs
+             `((slanglens-mode :language-id "slang")
+               . ,(lambda (&rest _) (list slanglens-program "serve" "--stdio"))))
+
+;;;; Live views
+
+(defvar slanglens--views nil "The buffers that show views.")
+(defvar slanglens--links nil "The overlays on lines that match point.")
+(defvar-local slanglens--source nil "The buffer that this view is of.")
+(defvar-local slanglens--id nil "Which view this is.")
+(defvar-local slanglens--anchor nil "A marker in the function that is shown, or nil.")
+(defvar-local slanglens--mappings nil "The source range behind each line.")
+(defvar-local slanglens--request 0 "Counts requests, so that a late answer is dropped.")
+(dolist (variable '(slanglens--source slanglens--id slanglens--anchor slanglens--request))
+  (put variable 'permanent-local t))
+
+(defun slanglens--params (position)
+  "Return the parameters that name this buffer and POSITION, which may be nil."
+  `(:textDocument ,(eglot--TextDocumentIdentifier)
+                  ,@(when position (list :position (eglot--pos-to-lsp-position position)))))
+
+(defun slanglens--set-problem (problem)
+  "Mark the current view as stale because of PROBLEM."
+  (setq slanglens--mappings nil
+        header-line-format (propertize (concat "Stale, " (string-replace "%" "%%" problem)) 'face 'warning)))
+
+(defun slanglens--display (emitted)
+  "Show EMITTED, an answer of the server, in the current view."
+  (let ((text (plist-get emitted :text))
+        (failure (seq-find (lambda (item) (eq (plist-get item :severity) 1)) (plist-get emitted :diagnostics))))
+    (if (and failure (string= text ""))
+        (slanglens--set-problem (format "line %d: %s" (1+ (slanglens--line failure)) (plist-get failure :message)))
+      (when (eq major-mode 'fundamental-mode)
+        ;; Without hooks, so that no language server starts for generated code.
+        (delay-mode-hooks (if (equal (plist-get emitted :languageId) "spirv") (asm-mode) (slanglens-mode)))
+        (font-lock-mode))
+      (let ((inhibit-read-only t)
+            (places (mapcar (lambda (window) (list window (window-start window) (window-point window)))
+                            (get-buffer-window-list nil nil t))))
+        (erase-buffer)
+        (insert text)
+        (pcase-dolist (`(,window ,start ,point) places)
+          (set-window-start window start)
+          (set-window-point window point)))
+      (setq slanglens--mappings (plist-get emitted :mappings)
+            header-line-format nil))))
+
+(defun slanglens--line (item)
+  "Return the line, from 0, on which the range of ITEM starts."
+  (plist-get (plist-get (plist-get item :range) :start) :line))
+
+(defun slanglens--refresh (view)
+  "Ask the server for the text of the buffer VIEW again."
+  (with-current-buffer view
+    (let* ((request (setq slanglens--request (1+ slanglens--request)))
+           (id slanglens--id)
+           (anchor slanglens--anchor)
+           (in-view (lambda (function)
+                      (lambda (answer)
+                        (when (buffer-live-p view)
+                          (with-current-buffer view
+                            (when (= request slanglens--request) (funcall function answer))))))))
+      (when (buffer-live-p slanglens--source)
+        (with-current-buffer slanglens--source
+          (when-let ((server (eglot-current-server)))
+            (eglot--signal-textDocument/didChange)
+            (jsonrpc-async-request
+             server :slanglens/emit `(:view ,id ,@(slanglens--params anchor))
+             :success-fn (funcall in-view #'slanglens--display)
+             :error-fn (funcall in-view (lambda (failure) (slanglens--set-problem (plist-get failure :message)))))))))))
+
+(defun slanglens--after-change (&rest _)
+  "Refresh every view once the current command is done, since any of them may import this file."
+  (when (and slanglens--views (eglot-managed-p))
+    (cancel-function-timers #'slanglens--refresh-all)
+    (run-with-timer 0 nil #'slanglens--refresh-all (current-buffer))))
+
+(defun slanglens--refresh-all (edited)
+  "Send the changes of the buffer EDITED, and refresh every view."
+  (when (buffer-live-p edited)
+    (with-current-buffer edited (eglot--signal-textDocument/didChange)))
+  (setq slanglens--views (seq-filter #'buffer-live-p slanglens--views))
+  (mapc #'slanglens--refresh slanglens--views))
+
+(defun slanglens--light (buffer lines)
+  "Highlight LINES, counted from 0, in BUFFER, and bring the first into sight."
+  (with-current-buffer buffer
+    (dolist (line (reverse lines))
+      (let ((start (save-excursion (goto-char (point-min)) (line-beginning-position (1+ line)))))
+        (push (make-overlay start (save-excursion (goto-char start) (line-beginning-position 2))) slanglens--links)
+        (overlay-put (car slanglens--links) 'face 'slanglens-linked-line)
+        (when-let ((window (get-buffer-window buffer))) (set-window-point window start))))))
+
+(defun slanglens--link ()
+  "Highlight the lines that match point, in the views of this source or in the source of this view."
+  (mapc #'delete-overlay slanglens--links)
+  (setq slanglens--links nil)
+  (dolist (view (seq-filter #'buffer-live-p slanglens--views))
+    (let ((source (buffer-local-value 'slanglens--source view)))
+      (when (and (buffer-live-p source) (memq (current-buffer) (list view source)))
+        (let* ((in-view (eq (current-buffer) view))
+               (here (1- (line-number-at-pos nil t)))
+               (uri (with-current-buffer source (url-unhex-string (plist-get (eglot--TextDocumentIdentifier) :uri))))
+               (lines nil))
+          (seq-doseq (mapping (buffer-local-value 'slanglens--mappings view))
+            (let ((source-line (slanglens--line mapping))
+                  (view-line (plist-get mapping :line)))
+              (when (and (= here (if in-view view-line source-line))
+                         (equal uri (url-unhex-string (plist-get mapping :uri))))
+                (push (if in-view source-line view-line) lines))))
+          (slanglens--light (if in-view source view) (nreverse lines)))))))
+
+(defun slanglens--choices ()
+  "Ask the server which views there are, and which function point is in."
+  (jsonrpc-request (or (eglot-current-server) (user-error "Start the server first, with M-x eglot"))
+                   :slanglens/views (slanglens--params (point))
+                   :deferred :slanglens/views))
+
+;;;###autoload
+(defun slanglens-view (id)
+  "Keep the view ID of the function at point live in another window, and return its buffer.
+Outside functions, the view is of the file's entry point."
+  (interactive
+   (list (completing-read "View: "
+                          (seq-map (lambda (view) (plist-get view :id))
+                                   (seq-remove (lambda (view) (equal (plist-get view :languageId) "binary"))
+                                               (plist-get (slanglens--choices) :views)))
+                          nil t)))
+  (let* ((function (plist-get (slanglens--choices) :function))
+         (anchor (and function (point-marker)))
+         (source (current-buffer))
+         (view (get-buffer-create (format "*%s: %s*" (or function (buffer-name)) id))))
+    (with-current-buffer view
+      (setq slanglens--source source slanglens--id id slanglens--anchor anchor buffer-read-only t)
+      (buffer-disable-undo))
+    (add-to-list 'slanglens--views view)
+    (add-hook 'post-command-hook #'slanglens--link)
+    (slanglens--refresh view)
+    (display-buffer view '((display-buffer-reuse-window display-buffer-in-direction) (direction . right)))
+    view))
+
+(add-hook 'slanglens-mode-hook
+          (lambda () (add-hook 'after-change-functions #'slanglens--after-change nil t)))
+
+(provide 'slanglens)
+;;; slanglens.el ends here

@@ -1,0 +1,1 @@
+vim.filetype.add({ extension = { slang = "shaderslang", slangh = "shaderslang", slangir = "slangir" } })

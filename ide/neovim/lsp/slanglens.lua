@@ -1,0 +1,14 @@
+-- The configuration that `vim.lsp.enable("slanglens")` reads.
+return {
+  cmd = { "slanglens", "serve", "--stdio" },
+  filetypes = { "shaderslang" },
+  root_markers = { "slangdconfig.json", ".git" },
+  commands = {
+    -- Lenses and code actions would otherwise open a file on disk, which does not follow edits.
+    ["slanglens.showView"] = function(command, context)
+      local choice = vim.deepcopy(command.arguments[1])
+      choice.uri = nil
+      require("slanglens.view").open(context.bufnr, choice)
+    end,
+  },
+}

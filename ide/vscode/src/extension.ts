@@ -1,0 +1,59 @@
+// Joins the extension's parts to VS Code.
+import * as vscode from "vscode";
+
+import { Profiles } from "./profiles";
+import { Server, executable, sourceLanguages } from "./server";
+import { checkTasks } from "./tasks";
+import { changeView, compareViews, openView } from "./views/commands";
+import { linkPanes } from "./views/linking";
+import { Views } from "./views/views";
+
+let running: Server | undefined;
+
+export function activate(context: vscode.ExtensionContext): void {
+  const server: Server = new Server(context, (source, choice) => views.open(source, choice));
+  const views: Views = new Views(server);
+  const profiles = new Profiles(server, () => {
+    views.refreshAll();
+  });
+  running = server;
+
+  const report = (error: unknown): void => {
+    server.log.error(`The server did not start; check the setting slanglens.server.path. ${String(error)}`);
+  };
+  // An HLSL file activates the extension too, and must start nothing unless the user has opted in.
+  const startIfNeeded = (): void => {
+    const languages = sourceLanguages();
+    if (vscode.workspace.textDocuments.some((document) => languages.includes(document.languageId))) {
+      server.client().catch(report);
+    }
+  };
+
+  const command = vscode.commands.registerCommand;
+  context.subscriptions.push(
+    server,
+    views,
+    profiles,
+    linkPanes(views),
+    vscode.tasks.registerTaskProvider("slanglens", checkTasks(() => executable(context))),
+    command("slanglens.openView", () => openView(server, views)),
+    command("slanglens.changeView", (uri?: vscode.Uri) => changeView(server, views, uri)),
+    command("slanglens.compareViews", (uri?: vscode.Uri) => compareViews(views, uri)),
+    command("slanglens.chooseProfile", () => profiles.choose()),
+    command("slanglens.restart", () => server.restart()),
+    command("slanglens.showLog", () => {
+      server.log.show();
+    }),
+    vscode.workspace.onDidOpenTextDocument(startIfNeeded),
+    vscode.workspace.onDidChangeConfiguration((change) => {
+      if (change.affectsConfiguration("slanglens.server") || change.affectsConfiguration("slanglens.hlslFiles")) {
+        server.stop().then(startIfNeeded, report);
+      }
+    }),
+  );
+  startIfNeeded();
+}
+
+export async function deactivate(): Promise<void> {
+  await running?.stop();
+}

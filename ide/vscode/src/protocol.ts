@@ -1,0 +1,40 @@
+// The requests that slanglens adds to LSP.
+import { Diagnostic, Position, Range, RequestType, TextDocumentIdentifier } from "vscode-languageclient/node";
+
+export interface ViewChoices {
+  views: { id: string; title: string; languageId: string }[];
+  entryPoints: { name: string; stage: string; range: Range }[];
+  function?: string;
+}
+
+/** What a view shows. With no entry point, function or position, the server chooses. */
+export interface ViewChoice {
+  view: string;
+  entry?: string;
+  function?: string;
+  position?: Position;
+  target?: string;
+}
+
+export interface Mapping {
+  line: number;
+  uri: string;
+  range: Range;
+}
+
+export interface Emitted {
+  text: string;
+  languageId: string;
+  mappings: Mapping[];
+  diagnostics: Diagnostic[];
+}
+
+interface InDocument {
+  textDocument: TextDocumentIdentifier;
+}
+
+export const viewsRequest = new RequestType<InDocument & { position?: Position }, ViewChoices, void>("slanglens/views");
+export const emitRequest = new RequestType<InDocument & ViewChoice, Emitted, void>("slanglens/emit");
+export const profilesRequest = new RequestType<InDocument, { profiles: string[]; active: string }, void>(
+  "slanglens/profiles",
+);

@@ -1,0 +1,128 @@
+// Starts the language server, and shows its state. The client restarts it after a crash.
+import { existsSync } from "node:fs";
+import * as vscode from "vscode";
+import { LanguageClient, Middleware, State } from "vscode-languageclient/node";
+
+import { ViewChoice } from "./protocol";
+
+type OpenView = (source: vscode.Uri, choice: ViewChoice) => Promise<void>;
+
+export function sourceLanguages(): string[] {
+  return vscode.workspace.getConfiguration("slanglens").get<boolean>("hlslFiles") ? ["slang", "hlsl"] : ["slang"];
+}
+
+/** The path is a machine setting, so a workspace cannot choose what runs. */
+export function executable(context: vscode.ExtensionContext): string {
+  const configured = vscode.workspace.getConfiguration("slanglens").get<string>("server.path");
+  if (configured) return configured;
+  const bundled = context.asAbsolutePath(process.platform === "win32" ? "server/slanglens.exe" : "server/slanglens");
+  return existsSync(bundled) ? bundled : "slanglens";
+}
+
+const editorOnlySettings = new Set(["server", "trace", "hlslFiles"]);
+
+/** Only what the user has set, so that VS Code's defaults never hide a `slangdconfig.json`. */
+function writtenSettings(section: string, scope: string | undefined): Record<string, unknown> {
+  const root = vscode.workspace.getConfiguration(undefined, scope === undefined ? null : vscode.Uri.parse(scope));
+  const levels = root.inspect<Record<string, unknown>>(section);
+  const values = root.get<Record<string, unknown>>(section, {});
+  const written = { ...levels?.globalValue, ...levels?.workspaceValue, ...levels?.workspaceFolderValue };
+  const isWanted = (key: string): boolean =>
+    !editorOnlySettings.has(key) &&
+    (key in written || JSON.stringify(values[key]) !== JSON.stringify(levels?.defaultValue?.[key]));
+  return Object.fromEntries(Object.entries(values).filter(([key]) => isWanted(key)));
+}
+
+export class Server implements vscode.Disposable {
+  readonly log = vscode.window.createOutputChannel("Slang Lens", { log: true });
+  private readonly status = vscode.languages.createLanguageStatusItem("slanglens", "slang");
+  private readonly started = new vscode.EventEmitter<void>();
+  readonly onDidStart = this.started.event;
+  private current: LanguageClient | undefined;
+
+  constructor(
+    private readonly context: vscode.ExtensionContext,
+    private readonly openView: OpenView,
+  ) {
+    this.status.name = "Slang Lens";
+  }
+
+  /** Starts the server if nothing has yet. */
+  async client(): Promise<LanguageClient> {
+    this.current ??= this.makeClient();
+    const client = this.current;
+    await client.start();
+    return client;
+  }
+
+  async restart(): Promise<void> {
+    await this.stop();
+    await this.client();
+  }
+
+  async stop(): Promise<void> {
+    const client = this.current;
+    this.current = undefined;
+    if (client?.isRunning()) await client.dispose();
+  }
+
+  dispose(): void {
+    this.status.dispose();
+    this.started.dispose();
+    this.log.dispose();
+  }
+
+  private makeClient(): LanguageClient {
+    const documentSelector = sourceLanguages().flatMap((language) => [
+      { language, scheme: "file" },
+      { language, scheme: "untitled" },
+    ]);
+    const client = new LanguageClient(
+      "slanglens",
+      "Slang Lens",
+      { command: executable(this.context), args: ["serve", "--stdio"] },
+      {
+        documentSelector,
+        outputChannel: this.log,
+        middleware: this.middleware(),
+        synchronize: { configurationSection: ["slang", "slanglens"] },
+      },
+    );
+    this.status.selector = sourceLanguages();
+    client.onDidChangeState(({ newState }) => {
+      this.showState(newState);
+      if (newState === State.Running) this.started.fire();
+    });
+    return client;
+  }
+
+  private middleware(): Middleware {
+    return {
+      // Other editors get a file on disk for this command. Here it opens a live view.
+      executeCommand: async (command, args, next): Promise<unknown> => {
+        if (command !== "slanglens.showView") return (await next(command, args)) as unknown;
+        const { uri, ...choice } = args[0] as ViewChoice & { uri: string };
+        await this.openView(vscode.Uri.parse(uri), choice);
+        return undefined;
+      },
+      workspace: {
+        configuration: ({ items }) => items.map((item) => writtenSettings(item.section ?? "slang", item.scopeUri)),
+        // With no settings in it, the notification makes the server ask for them.
+        didChangeConfiguration: async () => {
+          await this.current?.sendNotification("workspace/didChangeConfiguration", { settings: null });
+        },
+      },
+    };
+  }
+
+  private showState(state: State): void {
+    const isUp = state === State.Running || state === State.Starting;
+    this.status.text = "Slang Lens";
+    this.status.busy = state === State.Starting;
+    this.status.detail = isUp ? this.current?.initializeResult?.serverInfo?.version : "stopped";
+    this.status.severity = isUp ? vscode.LanguageStatusSeverity.Information : vscode.LanguageStatusSeverity.Error;
+    this.status.command = isUp
+      ? { command: "slanglens.showLog", title: "Show Log" }
+      : { command: "slanglens.restart", title: "Restart" };
+  }
+}

@@ -1,0 +1,161 @@
+// Drives VS Code (code-server in Chromium) with the packaged extension. Arguments: the .vsix, and Chromium's path.
+import { execFileSync, spawn } from "node:child_process";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+
+const { chromium } = createRequire(new URL("../../ide/vscode/", import.meta.url))("playwright-core");
+const [vsix, executablePath] = process.argv.slice(2);
+const data = join(homedir(), "data");
+const options = ["--user-data-dir", data, "--extensions-dir", join(data, "extensions")];
+
+const settings = {
+  "workbench.colorTheme": "Default Dark Modern",
+  "workbench.startupEditor": "none",
+  "workbench.secondarySideBar.defaultVisibility": "hidden",
+  "chat.disableAIFeatures": true,
+  "editor.minimap.enabled": false,
+  "editor.fontFamily": "DejaVu Sans Mono",
+  "editor.fontSize": 13,
+  "editor.quickSuggestions": { other: false },
+  "files.autoSave": "off",
+  "extensions.autoCheckUpdates": false,
+};
+
+async function startEditor() {
+  mkdirSync(join(data, "User"), { recursive: true });
+  writeFileSync(join(data, "User/settings.json"), JSON.stringify(settings));
+  const env = { ...process.env, EXTENSIONS_GALLERY: "{}" };
+  execFileSync("code-server", [...options, "--install-extension", vsix], { env });
+  const offline = ["--disable-telemetry", "--disable-update-check", "--disable-workspace-trust", "--disable-proxy"];
+  const editor = spawn("code-server", [...options, ...offline, "--auth", "none", "--bind-addr", "127.0.0.1:0"], {
+    env,
+    detached: true,
+    stdio: ["ignore", "pipe", "inherit"],
+  });
+  process.on("exit", () => process.kill(-editor.pid));
+  for await (const line of createInterface(editor.stdout)) {
+    const url = /listening on (http\S+)/.exec(line)?.[1];
+    if (url) return url;
+  }
+  throw new Error("code-server did not start");
+}
+
+for (const signal of ["SIGTERM", "SIGINT"]) process.on(signal, () => process.exit(1));
+const url = await startEditor();
+const browser = await chromium.launch({
+  executablePath,
+  args: ["--disable-gpu", "--disable-background-networking", "--disable-component-update", "--disable-quic"],
+});
+const page = await browser.newPage({ viewport: { width: 1440, height: 760 } });
+page.setDefaultTimeout(60_000);
+
+const pane = (index) => page.locator(".editor-group-container").nth(index);
+// The editor draws each space as a no-break one, which `\s` matches.
+const textPattern = (text) => new RegExp(text.replace(/[^\w\s]/g, "\\$&").replaceAll(" ", "\\s"));
+const lineWith = (index, text) => pane(index).locator(".view-line", { hasText: textPattern(text) }).first();
+
+async function see(what, locator) {
+  await locator.first().waitFor();
+  console.log(`ok: ${what}`);
+}
+
+async function pick(text, row = text) {
+  await page.locator(".quick-input-widget input").fill(text);
+  await page.locator(".quick-input-list .monaco-list-row.focused", { hasText: row }).waitFor();
+  await page.keyboard.press("Enter");
+}
+
+async function command(title) {
+  await page.keyboard.press("F1");
+  await pick(`>${title}`, title);
+}
+
+async function goTo(line, column) {
+  await page.keyboard.press("Control+1");
+  await page.keyboard.press("Control+g");
+  await pick(`:${line}:${column}`, String(line));
+  await page.locator(".statusbar", { hasText: `Ln ${line}, Col ${column}` }).waitFor();
+}
+
+async function overtype(line, column, length, text) {
+  await goTo(line, column);
+  for (let count = 0; count < length; count++) await page.keyboard.press("Shift+ArrowRight");
+  await page.keyboard.insertText(text);
+}
+
+async function screenshot(name) {
+  if (process.env.SLANGLENS_SCREENSHOTS) await page.screenshot({ path: join(process.env.SLANGLENS_SCREENSHOTS, `${name}.png`) });
+}
+
+async function test() {
+  await page.goto(`${url}?folder=${encodeURIComponent(process.cwd())}`);
+  await page.locator(".explorer-folders-view").getByText("lobe.slang").dblclick();
+  await see("a code lens", page.locator(".codelens-decoration a"));
+  await command("View: Toggle Primary Side Bar Visibility");
+
+  await goTo(16, 25);
+  await page.keyboard.press("F12");
+  await see("the jump to the primal", page.locator(".tab.active", { hasText: "shaping.slang" }));
+  await command("View: Close Editor");
+
+  await goTo(8, 8);
+  await command("Show or Focus Hover");
+  await see("a derivative in the hover", page.locator(".monaco-hover", { hasText: "inout DifferentialPair<float> roughness" }));
+  await screenshot("hover");
+  await page.keyboard.press("Escape");
+
+  await command("Slang: Show Live View");
+  await pick("HLSL");
+  await see("the view", lineWith(1, "3.14159"));
+  await overtype(13, 18, 7, "2.71875");
+  await see("the view follow an edit", lineWith(1, "2.71875"));
+  const lit = pane(1).locator(".view-overlays [class*=TextEditorDecorationType]");
+  await see("the matching line lit", lit);
+
+  await overtype(11, 24, 5, "alpah");
+  await see("the diagnostic", pane(0).locator(".squiggly-error"));
+  await page.waitForFunction(
+    (group) => [...group.querySelectorAll(".view-line span")].some(
+      (span) => span.ownerDocument.defaultView.getComputedStyle(span, "::before").content.includes("Stale"),
+    ),
+    await pane(1).elementHandle(),
+  );
+  await see("the stale view keep its text", lineWith(1, "2.71875"));
+  await screenshot("stale");
+  await overtype(11, 24, 5, "alpha");
+  await overtype(13, 18, 7, "3.14159");
+
+  await page.keyboard.press("Control+2");
+  await command("Slang: Change View, Entry Point or Function");
+  await pick("Backward derivative");
+  await see("the backward derivative", lineWith(1, "inout DifferentialPair<float> roughness"));
+  await goTo(12, 11);
+  await lit.first().waitFor();
+  await screenshot("live-view");
+
+  await page.keyboard.press("Control+2");
+  await command("Slang: Compare Views");
+  await pick("Its text as it is now");
+  await pane(1).locator(".monaco-diff-editor").waitFor();
+  await overtype(13, 18, 7, "2.71875");
+  await see("the edit in a comparison", pane(1).locator(".char-insert"));
+  await screenshot("compare");
+
+  await page.keyboard.press("Control+1");
+  await pane(0).locator(".codelens-decoration a", { hasText: "SPIR-V" }).last().click();
+  await see("a view from a lens", lineWith(1, "OpCapability"));
+  await screenshot("spirv");
+}
+
+try {
+  await test();
+} catch (error) {
+  console.error(error);
+  await screenshot("failure");
+  process.exitCode = 1;
+}
+await browser.close();
+process.exit();
