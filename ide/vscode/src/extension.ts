@@ -13,9 +13,10 @@ let running: Server | undefined;
 export function activate(context: vscode.ExtensionContext): void {
   const server: Server = new Server(context, (source, choice) => views.open(source, choice));
   const views: Views = new Views(server);
-  const profiles = new Profiles(server, () => {
+  const refreshViews = (): void => {
     views.refreshAll();
-  });
+  };
+  const profiles = new Profiles(server, refreshViews);
   running = server;
 
   const report = (error: unknown): void => {
@@ -48,6 +49,8 @@ export function activate(context: vscode.ExtensionContext): void {
     vscode.workspace.onDidChangeConfiguration((change) => {
       if (change.affectsConfiguration("slanglens.server") || change.affectsConfiguration("slanglens.hlslFiles")) {
         server.stop().then(startIfNeeded, report);
+      } else if (change.affectsConfiguration("slang") || change.affectsConfiguration("slanglens")) {
+        void server.settingsChanged().then(refreshViews);
       }
     }),
   );

@@ -60,6 +60,11 @@ export class Server implements vscode.Disposable {
     await this.client();
   }
 
+  /** With no settings in it, the notification makes the server ask for them. */
+  async settingsChanged(): Promise<void> {
+    if (this.current?.isRunning()) await this.current.sendNotification("workspace/didChangeConfiguration", { settings: null });
+  }
+
   async stop(): Promise<void> {
     const client = this.current;
     this.current = undefined;
@@ -85,7 +90,6 @@ export class Server implements vscode.Disposable {
         documentSelector,
         outputChannel: this.log,
         middleware: this.middleware(),
-        synchronize: { configurationSection: ["slang", "slanglens"] },
       },
     );
     this.status.selector = sourceLanguages();
@@ -107,10 +111,6 @@ export class Server implements vscode.Disposable {
       },
       workspace: {
         configuration: ({ items }) => items.map((item) => writtenSettings(item.section ?? "slang", item.scopeUri)),
-        // With no settings in it, the notification makes the server ask for them.
-        didChangeConfiguration: async () => {
-          await this.current?.sendNotification("workspace/didChangeConfiguration", { settings: null });
-        },
       },
     };
   }

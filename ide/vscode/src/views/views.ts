@@ -37,7 +37,6 @@ export class Views implements vscode.TextDocumentContentProvider, vscode.Disposa
       vscode.workspace.registerTextDocumentContentProvider(viewScheme, this),
       server.onDidStart(refreshAll),
       vscode.workspace.onDidSaveTextDocument(refreshAll),
-      vscode.workspace.onDidChangeConfiguration(refreshAll),
       vscode.workspace.onDidChangeTextDocument((change) => {
         this.onEdit(change);
       }),

@@ -1,0 +1,1 @@
+slanglens_unit_test(builtins slanglens_workspace)
