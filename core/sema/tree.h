@@ -94,7 +94,7 @@ struct Expr {
 
 enum class StmtKind : uint8_t {
     Block,       ///< `statements`
-    Variable,    ///< declares the local `decl`, with the initializer `expr` or none. `static` locals are Globals
+    Variable,    ///< declares the local `decl`, with the initializer `expr` or none. Uses of a `static` one are Globals
     Expression,  ///< `expr`
     If,          ///< `expr`, `body`, `other` or null
     /// Tests `expr` (null for none), runs `body`, then `step` (or null). `testsLast` makes it a `do` loop.

@@ -14,14 +14,14 @@ inline constexpr DiagnosticKind ambiguousName{"E39999", Severity::Error,
 inline constexpr DiagnosticKind needsInstance{"E30100", Severity::Error,
                                               "'{}' is not static, so it needs a value of type '{}'"};
 inline constexpr DiagnosticKind thisInStatic{"E30120", Severity::Error, "a static function has no 'this'"};
-inline constexpr DiagnosticKind thisOutsideType{"E39999", Severity::Error,
+inline constexpr DiagnosticKind thisOutsideType{"E38101", Severity::Error,
                                                 "'this' can only be used in a member of a type"};
 inline constexpr DiagnosticKind outerLocal{"L3001", Severity::Error,
                                            "'{}' belongs to the enclosing function; pass it as an argument"};
 inline constexpr DiagnosticKind notPointer{"E30101", Severity::Error, "'{}' is not a pointer; use '.'"};
 inline constexpr DiagnosticKind badSwizzle{"E30052", Severity::Error, "'{}' does not select components of '{}'"};
 inline constexpr DiagnosticKind notSubscriptable{"E30013", Severity::Error, "'{}' has no subscript"};
-inline constexpr DiagnosticKind indexOutOfRange{"E30029", Severity::Error, "index {} is outside '{}'"};
+inline constexpr DiagnosticKind indexOutOfRange{"E30029", Severity::Warning, "index {} is outside '{}'"};
 inline constexpr DiagnosticKind deprecatedUse{"E31200", Severity::Warning, "'{}' is deprecated: {}"};
 inline constexpr DiagnosticKind uncheckedOptionalConstraint{
     "E30403", Severity::Error, "'{}' comes from an optional constraint; test it first with 'if (T is ...)'"};
@@ -61,6 +61,8 @@ inline constexpr DiagnosticKind noInitializerList{"E30513", Severity::Error,
 
 // Calls.
 inline constexpr DiagnosticKind notCallable{"E33070", Severity::Error, "'{}' cannot be called"};
+inline constexpr DiagnosticKind noCallOperator{"E30016", Severity::Error,
+                                               "'{}' is not a function, and has no 'operator()'"};
 inline constexpr DiagnosticKind noOverload{"E39999", Severity::Error, "no '{}' takes ({})"};
 inline constexpr DiagnosticKind ambiguousCall{"E39999", Severity::Error,
                                               "more than one '{}' takes ({}); cast the arguments to choose one"};
@@ -91,7 +93,7 @@ inline constexpr DiagnosticKind badSizeOf{"E30099", Severity::Error, "'{}' needs
 inline constexpr DiagnosticKind badCountOf{"E30083", Severity::Error, "'countof' needs a pack, a tuple or an array"};
 inline constexpr DiagnosticKind floatBitsNotConstant{"E30085", Severity::Error,
                                                      "'__floatAsInt' needs a floating-point constant"};
-inline constexpr DiagnosticKind derivativeOfNonFunction{"E30098", Severity::Error, "'{}' needs a function"};
+inline constexpr DiagnosticKind derivativeOfNonFunction{"E33070", Severity::Error, "'{}' needs a function"};
 inline constexpr DiagnosticKind eachNeedsPack{"E30103", Severity::Error, "'{}' needs a pack or a tuple"};
 inline constexpr DiagnosticKind eachOutsideExpand{"E30104", Severity::Error, "'each' must be inside 'expand'"};
 inline constexpr DiagnosticKind expandWithoutEach{"E30105", Severity::Error, "'expand' needs an 'each' inside it"};
@@ -112,8 +114,8 @@ inline constexpr DiagnosticKind continueOutsideLoop{"E30004", Severity::Error, "
 inline constexpr DiagnosticKind returnNeedsValue{"E30006", Severity::Error, "this must return a value of type '{}'"};
 inline constexpr DiagnosticKind unknownLabel{"E30053", Severity::Error, "no enclosing statement has the label '{}'"};
 inline constexpr DiagnosticKind caseOutsideSwitch{"E39999", Severity::Error, "'{}' must be directly inside a 'switch'"};
-inline constexpr DiagnosticKind duplicateCase{"E30601", Severity::Error, "this 'switch' already has this case"};
-inline constexpr DiagnosticKind duplicateDefault{"E30600", Severity::Error, "this 'switch' already has a 'default'"};
+inline constexpr DiagnosticKind duplicateCase{"E30605", Severity::Error, "this 'switch' already has this case"};
+inline constexpr DiagnosticKind duplicateDefault{"E30602", Severity::Error, "this 'switch' already has a 'default'"};
 inline constexpr DiagnosticKind badSwitchType{"E30607", Severity::Error,
                                               "'switch' needs an integer or an enum, not '{}'"};
 inline constexpr DiagnosticKind breakLeavesDefer{"E30108", Severity::Error, "'break' cannot leave a 'defer'"};

@@ -66,10 +66,12 @@ Attempt checkWithHints(Decl* function, std::vector<syntax::ParseHint>& hints) {
 /// Null when it is inferred. The declaration's own type waits for the initializer when it is an unsized array.
 Type declaredTypeOf(Context& context, Decl* variable) {
     const syntax::Expr* written = variable->syntax->type;
-    if (variable->kind != DeclKind::Variable) return typeOf(variable);
+    if (variable->kind == DeclKind::ValueParameter) return typeOf(variable);
     if (written == nullptr) return nullptr;
-    if (written->kind != syntax::ExprKind::Index || written->operands.size() != 1) return typeOf(variable);
-    return exprs::checkTypeName(context, written);
+    for (const syntax::Expr* type = written; type->kind == syntax::ExprKind::Index; type = type->operands[0]) {
+        if (type->operands.size() == 1) return exprs::checkTypeName(context, written);
+    }
+    return typeOf(variable);
 }
 
 }  // namespace

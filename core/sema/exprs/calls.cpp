@@ -184,7 +184,7 @@ const Expr* call(Context& context, const syntax::Expr& expr, const Operand& call
     if (callee.isValue() && callee.type->kind == TermKind::Function) {
         return callFunctionValue(context, callee.value, arguments, expr.range);
     }
-    return context.fail(callee.range, diag::notCallable, describe(callee));
+    return context.fail(callee.range, callee.isValue() ? diag::noCallOperator : diag::notCallable, describe(callee));
 }
 
 }  // namespace

@@ -177,8 +177,7 @@ Operand memberOfValue(Context& context, const Expr* base, Name name, SourceRange
     if (const Type equal = applyEqualities(context.site, written); equal != written) {
         return memberOfValue(context, convertBuiltin(context, base, equal), name, nameRange, range);
     }
-    const bool isSwizzle = is(written, BuiltinType::Matrix) || is(written, BuiltinType::Tuple);
-    if (isSwizzle && name.text().starts_with('_')) {
+    if (is(written, BuiltinType::Tuple) && name.text().starts_with('_')) {
         return context.fail(nameRange, diag::badSwizzle, name, toString(written));
     }
     return context.fail(nameRange, diag::noSuchMember, toString(written), name,

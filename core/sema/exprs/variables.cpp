@@ -47,7 +47,7 @@ const Stmt* checkVariable(Context& context, const syntax::Decl& declaration) {
     if (initializer.isGroup() && declaration.type == nullptr && !type->hasError) {
         rememberAlias(context, statement->decl, *initializer.group);
     }
-    return statement->decl->has(syntax::Modifier::Static) ? nullptr : statement;
+    return statement;
 }
 
 }  // namespace
