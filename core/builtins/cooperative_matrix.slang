@@ -3,6 +3,8 @@
 
 #define SPIRV(code) { __target_switch { case spirv: code; } }
 #define RESULT(Type, instruction) SPIRV(typealias Result = Type; return spirv_asm { result:$$Result = instruction })
+#define IS_FLOAT(T) (T is half || T is float || T is double)
+#define IS_SIGNED(T) (T is int8_t || T is int16_t || T is int || T is int64_t)
 #define SHAPE let S : MemoryScope, let M : int, let N : int, let R : linalg.CoopMatMatrixUse
 #define MATRIX linalg.CoopMat<T, S, M, N, R>
 
@@ -35,13 +37,13 @@ enum CoopMatClampMode { Undefined, Constant, ClampToEdge, Repeat, RepeatMirrored
     CoopMat<U, S, M, N, R> __converted<U : ICoopElement>() {
         typealias Converted = CoopMat<U, S, M, N, R>;
         if (T is U) return __slang_noop_cast<Converted>(this);
-        if (T is FLOAT && U is FLOAT) return spirv_asm { result:$$Converted = OpFConvert $this };
-        if (T is FLOAT && U is __BuiltinSignedArithmeticType) return spirv_asm { result:$$Converted = OpConvertFToS $this };
-        if (T is FLOAT) return spirv_asm { result:$$Converted = OpConvertFToU $this };
-        if (T is __BuiltinSignedArithmeticType && U is FLOAT) return spirv_asm { result:$$Converted = OpConvertSToF $this };
-        if (U is FLOAT) return spirv_asm { result:$$Converted = OpConvertUToF $this };
+        if (IS_FLOAT(T) && IS_FLOAT(U)) return spirv_asm { result:$$Converted = OpFConvert $this };
+        if (IS_FLOAT(T) && IS_SIGNED(U)) return spirv_asm { result:$$Converted = OpConvertFToS $this };
+        if (IS_FLOAT(T)) return spirv_asm { result:$$Converted = OpConvertFToU $this };
+        if (IS_SIGNED(T) && IS_FLOAT(U)) return spirv_asm { result:$$Converted = OpConvertSToF $this };
+        if (IS_FLOAT(U)) return spirv_asm { result:$$Converted = OpConvertUToF $this };
         if (sizeof(T) == sizeof(U)) return spirv_asm { result:$$Converted = OpBitcast $this };
-        if (T is __BuiltinSignedArithmeticType) return spirv_asm { result:$$Converted = OpSConvert $this };
+        if (IS_SIGNED(T)) return spirv_asm { result:$$Converted = OpSConvert $this };
         return spirv_asm { result:$$Converted = OpUConvert $this };
     }
 
@@ -134,7 +136,7 @@ coopMatMulAdd<T : ICoopElement, let saturatingAccumulation : bool, U : ICoopElem
     CoopMat<U, S, M, K, CoopMatMatrixUse.MatrixA> matA, CoopMat<V, S, K, N, CoopMatMatrixUse.MatrixB> matB,
     CoopMat<W, S, M, N, CoopMatMatrixUse.MatrixAccumulator> matC) {
     typealias Sum = CoopMat<T, S, M, N, CoopMatMatrixUse.MatrixAccumulator>;
-#define SIGNED(Type, bit) (Type is __BuiltinSignedArithmeticType && Type is INTEGER ? bit : 0)
+#define SIGNED(Type, bit) (IS_SIGNED(Type) ? bit : 0)
     const int flags = SIGNED(U, 1) | SIGNED(V, 2) | SIGNED(W, 4) | SIGNED(T, 8) | (saturatingAccumulation ? 16 : 0);
     __target_switch { case spirv: return spirv_asm { result:$$Sum = OpCooperativeMatrixMulAddKHR $matA $matB $matC !flags }; }
 }

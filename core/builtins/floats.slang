@@ -1,9 +1,6 @@
 // Functions that depend on how a floating-point number is stored.
 #include "bounds.slangh"
 
-/// The bits of a `float` as an `int`.
-[__op(BitCast)] int __floatAsInt(float value);
-
 bool __signBit<T : FLOAT>(T x) {
     if (sizeof(T) == 8) return int(bit_cast<uint2>(double(x)).y) < 0;
     return asint(float(x)) < 0;
