@@ -18,3 +18,4 @@ slanglens_library(interp interp slanglens_opt slanglens_layout)
 slanglens_library(workspace workspace slanglens_sema slanglens_builtins)
 slanglens_library(pipeline pipeline slanglens_workspace slanglens_lower slanglens_autodiff slanglens_emit
     slanglens_interp)
+slanglens_library(gradcheck gradcheck slanglens_pipeline)

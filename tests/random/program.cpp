@@ -66,8 +66,8 @@ void print(const std::vector<Statement>& statements, size_t depth, std::string& 
 
 }  // namespace
 
-std::string toSource(const Program& program) {
-    std::string text = prelude;
+std::string toSource(const Program& program, bool withPrelude) {
+    std::string text = withPrelude ? prelude : "";
     print(program.declarations, 0, text);
     return text;
 }

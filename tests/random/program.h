@@ -24,7 +24,7 @@ inline constexpr int inputCount = 4;
 
 /// The same seed gives the same program on every platform.
 Program generate(uint64_t seed);
-/// With the types and functions that every program may use.
-std::string toSource(const Program& program);
+/// The prelude has the types and functions that every program may use.
+std::string toSource(const Program& program, bool withPrelude = true);
 
 }  // namespace slanglens::random

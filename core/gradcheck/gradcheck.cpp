@@ -1,0 +1,287 @@
+// Each written rule is checked by itself, innermost first, so the blame for a wrong gradient falls on its cause.
+#include "gradcheck/gradcheck.h"
+
+#include <algorithm>
+#include <set>
+
+#include "autodiff/differentiate.h"
+#include "base/diagnostics/gradcheck.h"
+#include "gradcheck/compare.h"
+#include "gradcheck/stops.h"
+#include "pipeline/compile.h"
+#include "sema/differentiation.h"
+#include "sema/header.h"
+
+namespace slanglens::gradcheck {
+
+using ir::Derivation;
+
+namespace {
+
+constexpr std::string_view intendedMark = "gradcheck: intended";
+
+const char* nameOf(Derivation mode) { return mode == Derivation::Forward ? "forward" : "backward"; }
+std::string shown(double number) { return fmt::format("{:.6g}", number); }
+
+/// Whether the mark is on the function's first line, or among the comments and attributes above it.
+bool isMarkedIntended(const SourceManager& sources, const ir::Function* function) {
+    const FileRange range = function->range.valid() ? sources.resolve(function->range) : FileRange();
+    if (!range.valid()) return false;
+    const SourceFile& file = sources.file(range.file);
+    const uint32_t first = file.lineColumn(range.begin).line;
+    for (uint32_t line = first + 1; line-- > 0;) {
+        const std::string_view text = file.lineText(line);
+        const size_t start = text.find_first_not_of(" \t");
+        const bool isAttribute =
+            start != std::string_view::npos && text[start] == '[' && text.find_first_of("{;") == std::string_view::npos;
+        if (line < first && !isAttribute && (start == std::string_view::npos || text[start] != '/')) return false;
+        if (text.find(intendedMark) != std::string_view::npos) return true;
+    }
+    return false;
+}
+
+/// One derivative of one function.
+struct Task {
+    ir::Function* primal = nullptr;
+    Derivation mode = Derivation::Backward;
+    /// Null when it is generated.
+    const ir::Function* rule = nullptr;
+    ir::Function* derivative = nullptr;
+    /// All that it can run.
+    std::vector<ir::Function*> reached;
+    std::optional<Stop> stop;
+};
+
+enum class Verdict : uint8_t { Skipped, Passed, Failed };
+
+class FunctionCheck {
+public:
+    FunctionCheck(ir::Module& module, const SourceManager& sources, const Options& options, Diagnostics& diagnostics)
+        : module_(module),
+          sources_(sources),
+          options_(options),
+          diagnostics_(diagnostics),
+          mode_(module.roots.front()->derivation),
+          function_(module.roots.front()->primal) {}
+
+    Verdict run() {
+        if (!options_.at.empty() && !readPoint()) return Verdict::Failed;
+        plan();
+        Diagnostics problems;
+        if (!autodiff::differentiate(module_, problems)) {
+            skip(function_, problems.items().front().message);
+            return Verdict::Skipped;
+        }
+        Verdict verdict = Verdict::Skipped;
+        for (const Task& task : tasks_) {
+            const Verdict one = runTask(task);
+            if (task.primal == function_ || one == Verdict::Failed) verdict = std::max(verdict, one);
+        }
+        return verdict;
+    }
+
+private:
+    bool readPoint() {
+        at_ = numbersIn(options_.at);
+        const Inputs inputs(module_, function_);
+        std::string names;
+        for (const Leaf* leaf : inputs.given()) names += (names.empty() ? "" : ", ") + leaf->name;
+        if (at_->size() == inputs.given().size()) return true;
+        diagnostics_.report(function_->range, diag::badCheckPoint, function_->name, inputs.given().size(), names,
+                            at_->size());
+        return false;
+    }
+
+    void addTask(ir::Function* primal, Derivation mode) {
+        ir::Function* rule = mode == Derivation::Forward ? primal->forwardRule : primal->backwardRule;
+        std::vector<ir::Function*> starts{rule != nullptr ? rule : primal};
+        tasks_.push_back({primal, mode, rule, module_.derivative(primal, mode), ir::reachableFunctions(starts, true),
+                          rule != nullptr ? std::nullopt : findStop(module_, primal, mode)});
+        module_.roots.insert(module_.roots.end(), {primal, tasks_.back().derivative});
+    }
+
+    void plan() {
+        bool reachesForwardRule = false;
+        for (ir::Function* function : ir::reachableFunctions({&function_, 1}, true)) {
+            const auto isWritten = [](const ir::Function* rule) { return rule != nullptr && !rule->isBuiltin; };
+            reachesForwardRule |= isWritten(function->forwardRule);
+            if (function == function_ || function->body == nullptr) continue;
+            if (isWritten(function->backwardRule)) addTask(function, Derivation::Backward);
+            if (isWritten(function->forwardRule)) addTask(function, Derivation::Forward);
+        }
+        if (mode_ == Derivation::Backward) addTask(function_, mode_);
+        const bool hasForward = function_->forwardRule != nullptr || function_->backwardRule == nullptr;
+        if (mode_ == Derivation::Forward || (reachesForwardRule && hasForward)) addTask(function_, Derivation::Forward);
+    }
+
+    void skip(const ir::Function* function, const std::string& reason, SourceRange cause = {}) {
+        Diagnostic& note = diagnostics_.report(function->range, diag::gradientNotChecked, function->name, reason);
+        if (cause.valid()) note.note(cause, "the derivative ends here");
+    }
+
+    /// A rule that the task runs, and that is already known to differ from calculus.
+    static const Task* firstReached(const Task& task, const std::vector<const Task*>& rules) {
+        const auto found = std::find_if(rules.begin(), rules.end(), [&](const Task* inner) {
+            const bool isUsed = task.rule != nullptr || inner->mode == task.mode;
+            return isUsed && inner->primal != task.primal &&
+                   std::find(task.reached.begin(), task.reached.end(), inner->rule) != task.reached.end();
+        });
+        return found != rules.end() ? *found : nullptr;
+    }
+
+    Verdict runTask(const Task& task) {
+        if (task.rule != nullptr &&
+            (isMarkedIntended(sources_, task.rule) || isMarkedIntended(sources_, task.primal))) {
+            skip(task.primal, fmt::format("its {} derivative is marked as intended", nameOf(task.mode)));
+            excused_.push_back(&task);
+            return Verdict::Skipped;
+        }
+        Subject subject{task.primal};
+        (task.mode == Derivation::Forward ? subject.forward : subject.backward) = task.derivative;
+        const Comparison comparison =
+            compare(module_, subject, options_.seed, task.primal == function_ ? at_ : std::nullopt);
+        if (!comparison.mismatches.empty()) return explain(task, comparison.mismatches.front());
+        if (comparison.count > 0) return Verdict::Passed;
+        skip(task.primal, comparison.obstacle);
+        if (task.rule != nullptr) excused_.push_back(&task);
+        return Verdict::Skipped;
+    }
+
+    Verdict explain(const Task& task, const Mismatch& mismatch) {
+        const Task* culprit = firstReached(task, wrong_);
+        const Task* excuse = firstReached(task, excused_);
+        if (culprit == nullptr && (task.stop || excuse != nullptr)) {
+            const std::string reason =
+                task.stop ? task.stop->reason
+                          : fmt::format("goes through the unchecked rule of '{}'", excuse->primal->name);
+            skip(task.primal,
+                 fmt::format("differences do not apply to {}, since its derivative {}", mismatch.what, reason),
+                 task.stop ? task.stop->range : SourceRange());
+            return Verdict::Skipped;
+        }
+        const std::string found = shown(mismatch.found);
+        const std::string expected = shown(mismatch.expected);
+        if (task.rule == nullptr || (culprit != nullptr && !options_.at.empty())) {
+            // One error for one fault: a caller is named only when the user asked about it at a point.
+            if (culprit != nullptr && options_.at.empty()) return Verdict::Failed;
+            Diagnostic& error = diagnostics_.report(task.primal->range, diag::wrongDerivative, nameOf(task.mode),
+                                                    task.primal->name, found, mismatch.what, expected, mismatch.point);
+            if (culprit != nullptr) error.note(culprit->rule->range, "this written derivative is wrong");
+            return Verdict::Failed;
+        }
+        wrong_.push_back(&task);
+        if (culprit != nullptr) return Verdict::Failed;
+        Diagnostic& error =
+            mismatch.isOfValue ? diagnostics_.report(task.rule->range, diag::wrongRuleValue, task.primal->name, found,
+                                                     mismatch.what, expected, mismatch.point)
+                               : diagnostics_.report(task.rule->range, diag::wrongRule, nameOf(task.mode),
+                                                     task.primal->name, found, mismatch.what, expected, mismatch.point);
+        if (!task.primal->isBuiltin) error.note(task.primal->range, "the function is here");
+        return Verdict::Failed;
+    }
+
+    ir::Module& module_;
+    const SourceManager& sources_;
+    const Options& options_;
+    Diagnostics& diagnostics_;
+    Derivation mode_;
+    ir::Function* function_;
+    std::optional<Numbers> at_;
+    std::vector<Task> tasks_;
+    std::vector<const Task*> wrong_;
+    std::vector<const Task*> excused_;
+};
+
+void findFunctions(sema::Decl* scope, std::vector<sema::Decl*>& found) {
+    using sema::DeclKind;
+    for (sema::Decl* decl : sema::membersOf(scope)) {
+        if (decl->kind == DeclKind::Function || decl->kind == DeclKind::Constructor ||
+            decl->kind == DeclKind::Accessor) {
+            if (sema::differentiabilityOf(decl, sema::selfRef(decl)) != sema::Differentiability::None)
+                found.push_back(decl);
+        } else if (decl->kind == DeclKind::Namespace || decl->kind == DeclKind::Struct ||
+                   decl->kind == DeclKind::Extension || decl->kind == DeclKind::Property ||
+                   decl->kind == DeclKind::Subscript) {
+            findFunctions(decl, found);
+        }
+    }
+}
+
+/// Those that the file declares, and those of other modules for which it has rules.
+std::vector<sema::Decl*> functionsOf(workspace::Workspace& workspace, sema::Module* module, const std::string& path) {
+    const auto isInFile = [&](const sema::Decl* decl) {
+        return workspace.sources().resolve(decl->range).file == workspace.findFile(path);
+    };
+    std::vector<sema::Decl*> functions;
+    findFunctions(module->root, functions);
+    std::erase_if(functions, [&](const sema::Decl* decl) { return !isInFile(decl); });
+    for (const sema::RuleLink& link : sema::ruleLinksOf(module)) {
+        if (link.primal->module != module && isInFile(link.rule) &&
+            std::find(functions.begin(), functions.end(), link.primal) == functions.end()) {
+            functions.push_back(link.primal);
+        }
+    }
+    return functions;
+}
+
+Verdict checkOne(workspace::Workspace& workspace, const pipeline::Selection& selection, const Options& options,
+                 Diagnostics& diagnostics) {
+    Diagnostics problems;
+    for (const Derivation mode : {Derivation::Backward, Derivation::Forward}) {
+        problems = {};
+        const std::unique_ptr<ir::Module> module = pipeline::lowerSelection(
+            workspace, selection, {.fallback = pipeline::Fallback::DifferentiableFunctions, .derivation = mode},
+            problems);
+        if (module != nullptr) return FunctionCheck(*module, workspace.sources(), options, diagnostics).run();
+    }
+    const sema::Decl* decl = selection.declaration;
+    for (const Diagnostic& problem : problems.items()) {
+        if (problem.severity != Severity::Error) continue;
+        if (decl == nullptr) {
+            diagnostics.add(problem);
+        } else {
+            diagnostics.report(decl->range, diag::gradientNotChecked,
+                               sema::toString(sema::selfRef(selection.declaration)), problem.message);
+        }
+        break;
+    }
+    return Verdict::Skipped;
+}
+
+}  // namespace
+
+std::string Result::summary() const {
+    std::string text = fmt::format("{} passed, {} failed", passed, failed);
+    return skipped > 0 ? fmt::format("{}, {} skipped", text, skipped) : text;
+}
+
+Result check(workspace::Workspace& workspace, const pipeline::Selection& selection, const Options& options) {
+    Result result;
+    Diagnostics ofSource;
+    const std::vector<sema::Module*> modules = pipeline::checkedModules(workspace, selection.path, ofSource);
+    for (const Diagnostic& diagnostic : ofSource.items()) {
+        if (diagnostic.severity == Severity::Error) result.diagnostics.add(diagnostic);
+    }
+    if (modules.empty()) return result;
+
+    const bool isNamed = selection.declaration != nullptr || !selection.function.empty();
+    Diagnostics all;
+    for (sema::Decl* function :
+         isNamed ? std::vector{selection.declaration} : functionsOf(workspace, modules.front(), selection.path)) {
+        pipeline::Selection one = selection;
+        one.declaration = function;
+        const Verdict verdict = checkOne(workspace, one, options, all);
+        ++(verdict == Verdict::Passed ? result.passed : verdict == Verdict::Failed ? result.failed : result.skipped);
+    }
+    // A rule is checked once for each function that reaches it.
+    std::set<std::string> seen;
+    for (const Diagnostic& diagnostic : all.items()) {
+        const SourceRange range = diagnostic.range;
+        const std::string key =
+            fmt::format("{} {} {}", static_cast<uint32_t>(range.segment), range.first, diagnostic.kind->code);
+        if (seen.insert(key).second) result.diagnostics.add(diagnostic);
+    }
+    return result;
+}
+
+}  // namespace slanglens::gradcheck

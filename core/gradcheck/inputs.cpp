@@ -1,0 +1,190 @@
+#include "gradcheck/inputs.h"
+
+#include <fmt/core.h>
+
+#include <cctype>
+#include <cmath>
+#include <cstdlib>
+
+#include "autodiff/differentials.h"
+#include "base/diagnostic.h"
+#include "interp/memory.h"
+#include "layout/type_layout.h"
+
+namespace slanglens::gradcheck {
+
+using namespace ir;
+
+namespace {
+
+constexpr size_t bufferLength = 64;
+constexpr double tensorExtent = 3;
+constexpr size_t mostDescribed = 16;
+
+bool isSequence(const Type* type) {
+    return type->is(TypeKind::Vector) || type->is(TypeKind::Matrix) || type->is(TypeKind::Array) ||
+           type->is(OpaqueKind::CoopVec);
+}
+
+void addLeaves(Module& module, const Type* type, const std::string& name, int derivative, std::vector<Leaf>& leaves) {
+    const Type* differential = derivative >= 0 ? module.differentialOf(type) : nullptr;
+    const auto sizeOf = [&](const Type* part) { return static_cast<int>(leavesOf(module, part, "", false).size()); };
+    if (type->is(TypeKind::Scalar)) {
+        leaves.push_back({name, type->scalar, differential != nullptr ? derivative : -1});
+    } else if (type->is(TypeKind::Pointer) || type->is(OpaqueKind::DescriptorHandle)) {
+        leaves.push_back({name, ScalarKind::UIntPtr});
+    } else if (type->is(OpaqueKind::Atomic)) {
+        addLeaves(module, type->element, name, -1, leaves);
+    } else if (isSequence(type)) {
+        const int step = differential != nullptr ? sizeOf(differential->element) : 0;
+        for (uint32_t i = 0; i < interp::lengthOf(type); ++i) {
+            const bool isComponent = type->is(TypeKind::Vector) && type->count <= 4 && !name.ends_with(']');
+            addLeaves(module, type->element, isComponent ? name + '.' + "xyzw"[i] : fmt::format("{}[{}]", name, i),
+                      differential != nullptr ? derivative + static_cast<int>(i) * step : -1, leaves);
+        }
+    }
+    for (const Field& field : type->fields) {
+        int start = differential != nullptr && field.derivative >= 0 ? derivative : -1;
+        for (int i = 0; start >= 0 && i < field.derivative; ++i) start += sizeOf(differential->part(i));
+        addLeaves(module, field.type, fmt::format("{}.{}", name, field.name), start, leaves);
+    }
+}
+
+/// The integers of a tensor must agree with its buffer, and only their names tell them from any others.
+std::optional<double> tensorValue(const std::string& name) {
+    const size_t dot = name.rfind('.');
+    if (dot == std::string::npos) return {};
+    const auto says = [&](const char* word) { return name.find(word, dot) != std::string::npos; };
+    if (says("shape") || says("sizes")) return tensorExtent;
+    if (says("offset")) return 0;
+    if (says("dimensionCount")) return 2;
+    if (!says("strides") || !name.ends_with(']')) return {};
+    return std::pow(tensorExtent, std::atoi(name.c_str() + name.rfind('[') + 1));
+}
+
+double drawLeaf(std::mt19937_64& random, const Leaf& leaf, int round) {
+    // Values that `float` holds exactly lose nothing in a byte address buffer.
+    if (isFloat(leaf.kind))
+        return std::round(4096 * (round % 2 == 0 ? drawBetween(random, 0.1, 0.9) : drawBetween(random, -2.5, 2.5))) /
+               4096;
+    if (leaf.kind == ScalarKind::UIntPtr) return 0;
+    if (const std::optional<double> value = tensorValue(leaf.name)) return *value;
+    return static_cast<double>(random() % (leaf.kind == ScalarKind::Bool || round % 3 == 2 ? 2 : 3));
+}
+
+}  // namespace
+
+std::vector<Leaf> leavesOf(Module& module, const Type* type, const std::string& name, bool isDifferentiable) {
+    std::vector<Leaf> leaves;
+    addLeaves(module, type, name, isDifferentiable && !autodiff::isPointerLike(type) ? 0 : -1, leaves);
+    return leaves;
+}
+
+Inputs::Inputs(Module& module, const Function* function)
+    : result(leavesOf(module, function->result, "the result", function->isResultDifferentiable)),
+      module_(module),
+      function_(function) {
+    for (const Inst* parameter : function->parameters) {
+        const Type* type = autodiff::valueTypeOf(parameter);
+        const std::string name = parameter->name.str();
+        parameters.push_back(leavesOf(module, type, name, parameter->isDifferentiable));
+        findMemory(type, name);
+        if (parameter->isDifferentiable && autodiff::isPointerLike(type))
+            findMemory(module.differentialOf(type), name + ".d");
+    }
+    for (const Inst* global : module.globals) {
+        if (global->type->space != AddressSpace::Uniform || global->operandCount() > 0) continue;
+        const Type* type = global->type->element;
+        const bool isGroup = type->is(OpaqueKind::ConstantBuffer) || type->is(OpaqueKind::ParameterBlock);
+        const std::string name = global->name.str();
+        Memory uniform{leavesOf(module, isGroup ? type->element : type, name, false), 1, false, true};
+        if (uniform.size() > 0) memory[name] = std::move(uniform);
+        findMemory(type, name);
+    }
+}
+
+void Inputs::findMemory(const Type* type, const std::string& name) {
+    const bool holdsBytes = layout::isByteAddressBuffer(type);
+    if (holdsBytes || layout::isStructuredBuffer(type) || type->is(TypeKind::Pointer)) {
+        const bool isUntyped =
+            holdsBytes || type->element == module_.scalarType(ScalarKind::UInt8) || type->element->is(TypeKind::Void);
+        Memory buffer{leavesOf(module_, isUntyped ? module_.floatType() : type->element, "", false), bufferLength,
+                      holdsBytes};
+        if (buffer.size() > 0) memory[name] = std::move(buffer);
+    } else if (type->is(OpaqueKind::ConstantBuffer) || type->is(OpaqueKind::ParameterBlock)) {
+        findMemory(type->element, name);
+    } else if (type->is(TypeKind::Array) && !type->element->isNumeric()) {
+        for (uint32_t i = 0; i < interp::lengthOf(type); ++i) findMemory(type->element, fmt::format("{}[{}]", name, i));
+    }
+    for (const Field& field : type->fields)
+        findMemory(field.type, fmt::format("{}{}{}", name, name.empty() ? "" : ".", field.name));
+}
+
+Point Inputs::draw(std::mt19937_64& random, int round) const {
+    Point point;
+    for (const std::vector<Leaf>& leaves : parameters) {
+        Numbers& numbers = point.arguments.emplace_back();
+        for (const Leaf& leaf : leaves) numbers.push_back(drawLeaf(random, leaf, round));
+    }
+    for (const auto& [name, shape] : memory) {
+        Numbers& numbers = point.memory[name];
+        for (size_t i = 0; i < shape.size(); ++i)
+            numbers.push_back(drawLeaf(random, shape.element[i % shape.element.size()], round));
+    }
+    return point;
+}
+
+std::vector<const Leaf*> Inputs::given() const {
+    std::vector<const Leaf*> leaves;
+    for (size_t i = 0; i < parameters.size(); ++i) {
+        if (function_->parameters[i]->direction == Direction::Out) continue;
+        for (const Leaf& leaf : parameters[i]) leaves.push_back(&leaf);
+    }
+    return leaves;
+}
+
+void Inputs::assign(Point& point, const Numbers& numbers) const {
+    auto next = numbers.begin();
+    for (size_t i = 0; i < parameters.size(); ++i) {
+        if (function_->parameters[i]->direction == Direction::Out) continue;
+        for (double& number : point.arguments[i]) number = *next++;
+    }
+}
+
+std::string Inputs::describe(const Point& point) const {
+    std::string text;
+    for (size_t i = 0; i < parameters.size(); ++i) {
+        const Numbers& numbers = point.arguments[i];
+        if (function_->parameters[i]->direction == Direction::Out || numbers.empty()) continue;
+        std::string value;
+        for (size_t at = 0; at < numbers.size() && at < mostDescribed; ++at)
+            value += fmt::format("{}{:.6g}", at > 0 ? ", " : "", numbers[at]);
+        if (numbers.size() > 1) value = fmt::format("({}{})", value, numbers.size() > mostDescribed ? ", ..." : "");
+        text += fmt::format("{}{} = {}", text.empty() ? "" : ", ", function_->parameters[i]->name, value);
+    }
+    return text.empty() ? "seeded buffer contents" : text;
+}
+
+double drawBetween(std::mt19937_64& random, double low, double high) {
+    return low + (high - low) * std::ldexp(static_cast<double>(random() >> 11U), -53);
+}
+
+Numbers numbersIn(const std::string& text) {
+    Numbers numbers;
+    for (const char* at = text.c_str(); *at != '\0';) {
+        const char* start = at;
+        if (std::isalpha(static_cast<unsigned char>(*at)) != 0 || *at == '_') {
+            while (std::isalnum(static_cast<unsigned char>(*at)) != 0 || *at == '_') ++at;
+            const std::string_view word(start, static_cast<size_t>(at - start));
+            if (word == "true" || word == "false") numbers.push_back(word == "true" ? 1 : 0);
+            continue;
+        }
+        char* end = nullptr;
+        const double number = std::isspace(static_cast<unsigned char>(*at)) != 0 ? 0 : std::strtod(start, &end);
+        if (end != nullptr && end != start) numbers.push_back(number);
+        at = end != nullptr && end != start ? end : at + 1;
+    }
+    return numbers;
+}
+
+}  // namespace slanglens::gradcheck

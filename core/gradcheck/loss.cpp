@@ -1,0 +1,93 @@
+#include "gradcheck/loss.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace slanglens::gradcheck {
+
+namespace {
+
+struct Step {
+    double size;
+    double relativeTolerance;
+    /// Of the loss's own size.
+    double noise;
+};
+
+/// The long step is for code that rounds to single precision, by bit casts or in a byte address buffer.
+constexpr std::array<Step, 2> steps{{{0x1p-17, 1e-3, 1e-6}, {0x1p-10, 2e-2, 1e-3}}};
+
+Numbers drawWeights(std::mt19937_64& random, const std::vector<Leaf>& leaves, bool isOutput) {
+    Numbers weights;
+    for (const Leaf& leaf : leaves) {
+        // Far from 0 and from 1, which would hide a rule that ignores its adjoint.
+        const double size = drawBetween(random, 1.25, 2.75);
+        weights.push_back(!isOutput || leaf.derivative < 0 ? 0 : random() % 3 == 0 ? -size : size);
+    }
+    return weights;
+}
+
+double weighted(const Numbers& weights, const Numbers& values) {
+    double sum = 0;
+    for (size_t i = 0; i < weights.size(); ++i) sum += weights[i] != 0 ? weights[i] * values[i] : 0;
+    return sum;
+}
+
+}  // namespace
+
+bool Slope::agreesWith(double derivative) const { return std::abs(derivative - value) <= tolerance; }
+
+Loss::Loss(Runner& runner, const Inputs& inputs, const ir::Function* function, std::mt19937_64& random)
+    : runner_(runner) {
+    weights.result = drawWeights(random, inputs.result, true);
+    for (size_t i = 0; i < inputs.parameters.size(); ++i) {
+        const ir::Direction direction = function->parameters[i]->direction;
+        weights.arguments.push_back(drawWeights(random, inputs.parameters[i],
+                                                direction == ir::Direction::Out || direction == ir::Direction::InOut));
+    }
+}
+
+double Loss::scale() const {
+    Numbers all = weights.result;
+    for (const Numbers& argument : weights.arguments) all.insert(all.end(), argument.begin(), argument.end());
+    for (const auto& [name, memory] : weights.memory) all.insert(all.end(), memory.begin(), memory.end());
+    std::erase(all, 0.0);
+    return all.size() == 1 ? all[0] : 1;
+}
+
+double Loss::of(const State& outputs) const {
+    double sum = weighted(weights.result, outputs.result);
+    for (size_t i = 0; i < weights.arguments.size(); ++i) sum += weighted(weights.arguments[i], outputs.arguments[i]);
+    for (const auto& [name, values] : outputs.memory) {
+        if (const auto found = weights.memory.find(name); found != weights.memory.end())
+            sum += weighted(found->second, values);
+    }
+    return sum;
+}
+
+std::optional<double> Loss::at(const Point& point) {
+    const std::optional<State> outputs = runner_.values(point);
+    if (!outputs || !std::isfinite(of(*outputs))) return {};
+    return of(*outputs);
+}
+
+std::optional<Slope> Loss::slope(Point& point, double& input, double here) {
+    const double start = input;
+    for (const Step& step : steps) {
+        const double size = step.size * std::exp2(std::max(0, std::ilogb(start == 0 ? 1 : start)));
+        input = start + size;
+        const std::optional<double> above = at(point);
+        input = start - size;
+        const std::optional<double> below = at(point);
+        input = start;
+        if (!above || !below) return {};
+        const double value = (*above - *below) / (2 * size);
+        const Slope slope{value, step.relativeTolerance * std::abs(value) + step.noise * std::max(std::abs(here), 0.1)};
+        // At a kink or a jump the two sides differ.
+        if (slope.agreesWith((*above - here) / size)) return slope;
+    }
+    return {};
+}
+
+}  // namespace slanglens::gradcheck

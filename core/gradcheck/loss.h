@@ -1,0 +1,38 @@
+// A random weighted sum of a function's outputs. One number then stands for all of them in every comparison.
+#pragma once
+
+#include <functional>
+
+#include "gradcheck/runner.h"
+
+namespace slanglens::gradcheck {
+
+/// The slope of the loss along one input, by central differences.
+struct Slope {
+    double value = 0;
+    /// How far a right derivative may be from it.
+    double tolerance = 0;
+
+    bool agreesWith(double derivative) const;
+};
+
+class Loss {
+public:
+    Loss(Runner& runner, const Inputs& inputs, const ir::Function* function, std::mt19937_64& random);
+
+    /// The adjoints that make a backward derivative give this loss's gradient. Memory has those that are set here.
+    State weights;
+
+    /// The weight of the only output, by which a derivative of the loss becomes that output's; 1 with several.
+    double scale() const;
+    double of(const State& outputs) const;
+    /// Nothing outside the function's domain.
+    std::optional<double> at(const Point& point);
+    /// `input` is a number inside `point`, which is as it was afterwards. Nothing at a kink or the domain's edge.
+    std::optional<Slope> slope(Point& point, double& input, double here);
+
+private:
+    Runner& runner_;
+};
+
+}  // namespace slanglens::gradcheck

@@ -1,0 +1,69 @@
+#include "gradcheck/pointers.h"
+
+#include <string>
+#include <vector>
+
+#include "autodiff/differentials.h"
+#include "base/diagnostic.h"
+#include "ir/builder.h"
+
+namespace slanglens::gradcheck {
+
+using namespace ir;
+
+namespace {
+
+bool holdsPointer(const Type* type) {
+    if (type->is(TypeKind::Array)) return holdsPointer(type->element);
+    for (const Field& field : type->fields) {
+        if (holdsPointer(field.type)) return true;
+    }
+    return type->is(TypeKind::Pointer);
+}
+
+void bindPointers(Builder& builder, Function* wrapper, Inst* address, const std::string& name) {
+    Module& module = builder.module();
+    const Type* type = address->type->element;
+    if (!holdsPointer(type)) return;
+    if (type->is(TypeKind::Pointer)) {
+        // The interpreter addresses scalars, so a step of one byte is a step of one float.
+        const bool isUntyped =
+            type->element == module.scalarType(ScalarKind::UInt8) || type->element->is(TypeKind::Void);
+        const Type* buffer =
+            module.opaqueType(OpaqueKind::RWStructuredBuffer, isUntyped ? module.floatType() : type->element, {0});
+        builder.store(address, builder.emit(Op::BufferElement, type,
+                                            {module.addParameter(wrapper, Name(name), buffer), module.intConstant(0)}));
+        return;
+    }
+    for (uint32_t i = 0; i < type->partCount(); ++i) {
+        bindPointers(builder, wrapper, builder.partAddress(address, i),
+                     type->is(TypeKind::Struct) ? fmt::format("{}.{}", name, type->fields[i].name)
+                                                : fmt::format("{}[{}]", name, i));
+    }
+}
+
+}  // namespace
+
+Function* withPointersBound(Module& module, Function* function) {
+    if (function == nullptr) return nullptr;
+    Function* wrapper = module.addFunction(function->name, function->result);
+    wrapper->range = function->range;
+    std::vector<Inst*> arguments;
+    arguments.reserve(function->parameters.size());
+    for (const Inst* parameter : function->parameters) {
+        arguments.push_back(module.addParameter(wrapper, parameter->name, parameter->type, parameter->direction));
+    }
+    Builder builder(module, wrapper->body);
+    for (Inst*& argument : arguments) {
+        if (!holdsPointer(autodiff::valueTypeOf(argument))) continue;
+        const bool isByValue = argument->direction == Direction::In;
+        Inst* place = isByValue ? builder.variableWith(argument) : argument;
+        bindPointers(builder, wrapper, place, argument->name.str());
+        if (isByValue) argument = builder.load(place);
+    }
+    Inst* call = builder.call(function, arguments);
+    if (!function->result->is(TypeKind::Void)) builder.makeReturn(call);
+    return wrapper;
+}
+
+}  // namespace slanglens::gradcheck

@@ -1,0 +1,54 @@
+// Runs a function and its two derivatives at a point.
+#pragma once
+
+#include <optional>
+
+#include "gradcheck/inputs.h"
+#include "interp/interpreter.h"
+
+namespace slanglens::gradcheck {
+
+/// A function with the derivatives to check. Either may be null.
+struct Subject {
+    ir::Function* primal = nullptr;
+    ir::Function* forward = nullptr;
+    ir::Function* backward = nullptr;
+};
+
+/// A number for each scalar that a function takes or gives: its value, its tangent or its adjoint.
+struct State {
+    std::vector<Numbers> arguments;
+    Numbers result;
+    std::map<std::string, Numbers> memory;
+};
+
+/// A run gives nothing when the interpreter stops it. `problem` then says why.
+class Runner {
+public:
+    Runner(ir::Module& module, const Subject& subject, const Inputs& inputs);
+
+    std::optional<State> values(const Point& point);
+    /// The outputs' values and tangents, for these tangents of the arguments.
+    std::optional<std::pair<State, State>> forward(const Point& point, const std::vector<Numbers>& tangents);
+    /// The arguments' adjoints and the memory afterwards, for these adjoints of the outputs.
+    std::optional<State> backward(const Point& point, const State& adjoints);
+
+    std::string problem;
+
+private:
+    std::optional<interp::CallResult> call(ir::Function* function, const std::vector<Numbers>& arguments,
+                                           const Point& point);
+    std::map<std::string, Numbers> memoryOf(const interp::CallResult& result, const ir::Function* function) const;
+    /// What the interpreter calls this memory when it runs the function.
+    std::string nameIn(const ir::Function* function, const std::string& memory) const;
+    /// In the order of the type's differential.
+    Numbers spread(const ir::Type* type, const std::vector<Leaf>& leaves, const Numbers& numbers) const;
+    Numbers paired(size_t parameter, const Point& point, const Numbers& derivatives) const;
+
+    ir::Module& module_;
+    Subject subject_;
+    const Inputs& inputs_;
+    std::map<const ir::Function*, ir::Function*> wrappers_;
+};
+
+}  // namespace slanglens::gradcheck

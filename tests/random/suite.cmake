@@ -1,0 +1,5 @@
+file(GLOB random_sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/*.cpp)
+add_executable(random_programs ${random_sources})
+target_link_libraries(random_programs PRIVATE slanglens_pipeline)
+add_test(NAME random COMMAND random_programs 0 300)
+set_tests_properties(random PROPERTIES ENVIRONMENT SLANGLENS_VERIFY=1)
