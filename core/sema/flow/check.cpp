@@ -3,6 +3,7 @@
 
 #include "base/cancellation.h"
 #include "sema/body.h"
+#include "sema/flow/checks.h"
 #include "sema/header.h"
 #include "sema/program.h"
 
@@ -32,12 +33,16 @@ void forEachDecl(Decl* root, const std::function<void(Decl*)>& visit) {
 Diagnostics checkModule(Module& module) {
     checkHeader(module.root);
     Diagnostics diagnostics;
+    std::vector<const BodySummary*> callers;
     forEachDecl(module.root, [&](Decl* decl) {
         if (decl->syntax == nullptr || decl->syntax->body == nullptr) return;
         checkCancelled();
-        const Body* body = bodyOf(decl);
-        if (body != nullptr && body->unit != &module.unit) diagnostics.append(body->unit->diagnostics);
+        const BodySummary* summary = flow::summaryOf(decl);
+        if (!summary->opaqueCalls.empty()) callers.push_back(summary);
+        if (decl->body->unit != &module.unit) diagnostics.append(decl->body->unit->diagnostics);
     });
+    flow::checkWrittenRules(module, diagnostics);
+    flow::checkOpaqueCalls(module, callers, diagnostics);
     // Last, because a body may be the first to need something of the header.
     diagnostics.append(module.unit.diagnostics);
     return diagnostics;

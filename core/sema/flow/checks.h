@@ -1,0 +1,31 @@
+// The flow checks. Each takes a body with no errors.
+#pragma once
+
+#include "base/diagnostic.h"
+#include "sema/flow/summary.h"
+#include "sema/flow/value_graph.h"
+
+namespace slanglens::sema::flow {
+
+// control.cpp
+void checkReturns(const ValueGraph& graph, Diagnostics& diagnostics);
+void checkUnreachable(const Body& body, Diagnostics& diagnostics);
+
+// initialization.cpp
+void checkInitialization(const ValueGraph& graph, Diagnostics& diagnostics);
+
+// loop_bounds.cpp
+void checkLoopBounds(const ValueGraph& graph, const Body& body, Diagnostics& diagnostics);
+
+// lost_derivatives.cpp
+/// For a function whose derivative is generated from its body.
+void checkDerivatives(const ValueGraph& graph, BodySummary& summary, Diagnostics& diagnostics);
+
+// written_rules.cpp
+std::vector<Decl*> unwrittenPairsOf(const ValueGraph& graph);
+void checkForwardCall(Decl* site, const Expr& call, Diagnostics& diagnostics);
+/// These two cross bodies, so their results are not kept.
+void checkWrittenRules(Module& module, Diagnostics& diagnostics);
+void checkOpaqueCalls(Module& module, const std::vector<const BodySummary*>& summaries, Diagnostics& diagnostics);
+
+}  // namespace slanglens::sema::flow

@@ -1,0 +1,143 @@
+// The bounds of loops in differentiable functions.
+#include <algorithm>
+#include <optional>
+
+#include "base/diagnostics/flow.h"
+#include "base/hash.h"
+#include "sema/flow/checks.h"
+#include "sema/flow/walk.h"
+#include "sema/types.h"
+
+namespace slanglens::sema::flow {
+namespace {
+
+const Expr* withoutConversions(const Expr* expr) {
+    while (expr != nullptr && expr->kind == ExprKind::Convert) expr = expr->operands[0];
+    return expr;
+}
+
+bool isVariable(const Expr* expr, const Decl* variable) {
+    expr = withoutConversions(expr);
+    return expr != nullptr && expr->kind == ExprKind::Local && expr->decl == variable;
+}
+
+/// Small enough that sums and differences cannot overflow.
+std::optional<int64_t> knownInteger(Program& program, const Expr* expr) {
+    const Term* value = expr != nullptr ? foldConstant(program, expr) : nullptr;
+    if (value == nullptr || value->kind != TermKind::Constant || !isInteger(value->value.kind)) return std::nullopt;
+    return std::clamp<int64_t>(value->value.integer(), INT64_MIN / 4, INT64_MAX / 4);
+}
+
+struct Start {
+    const Decl* counter = nullptr;
+    const Expr* value = nullptr;
+};
+
+/// From `int i = 0` or `i = 0`.
+Start startOf(const Stmt& initializer) {
+    if (initializer.kind == StmtKind::Variable) return {initializer.decl, initializer.expr};
+    const Expr* expr = initializer.kind == StmtKind::Expression ? initializer.expr : nullptr;
+    if (expr == nullptr || expr->kind != ExprKind::Assign || expr->operands[0]->kind != ExprKind::Local) return {};
+    return {expr->operands[0]->decl, expr->operands[1]};
+}
+
+/// From `i++`, `i -= 2` and so on.
+std::optional<int64_t> strideOf(Program& program, const Expr* step, const Decl* counter) {
+    if (step == nullptr || step->kind != ExprKind::Update || !isVariable(step->operands[0], counter)) return std::nullopt;
+    const Expr* sum = withoutConversions(step->operands[1]);
+    if (sum->kind != ExprKind::Binary || withoutConversions(sum->operands[0])->kind != ExprKind::Current) return std::nullopt;
+    const std::optional<int64_t> amount = knownInteger(program, sum->operands[1]);
+    const auto op = static_cast<BinaryOp>(sum->op);
+    if (!amount || *amount == 0 || (op != BinaryOp::Add && op != BinaryOp::Subtract)) return std::nullopt;
+    return op == BinaryOp::Add ? *amount : -*amount;
+}
+
+class LoopBounds {
+public:
+    LoopBounds(const ValueGraph& graph, Diagnostics& diagnostics) : program_(graph.function->program()), diagnostics_(diagnostics) {
+        for (const Node& node : graph.nodes) {
+            if (node.kind == NodeKind::Write && node.expr != nullptr) writes_[node.variable].push_back(node.range);
+        }
+    }
+
+    /// `initializer` is the one statement before the first `;` of a `for`, if there is just one.
+    void check(const Stmt& loop, const Stmt* initializer) {
+        const syntax::Attribute* bound = nullptr;
+        for (const syntax::Attribute& attribute : loop.syntax->attributes) {
+            if (attribute.name == "ForceUnroll") return;
+            if (attribute.name == "MaxIters") bound = &attribute;
+        }
+        const std::optional<int64_t> trips = initializer != nullptr ? tripCount(loop, startOf(*initializer)) : std::nullopt;
+        if (bound == nullptr) {
+            if (!trips) diagnostics_.report(keywordOf(*loop.syntax), diag::loopNeedsBound);
+            return;
+        }
+        const std::optional<int64_t> room = loop.maxIterations != nullptr ? integerValue(loop.maxIterations) : std::nullopt;
+        if (trips && room && *room < *trips && !mayLeaveEarly(loop)) {
+            diagnostics_.report(bound->range, diag::boundBelowTripCount, *trips, *room).note(loop.expr->range, "the loop's condition");
+        }
+    }
+
+private:
+    static SourceRange keywordOf(const syntax::Stmt& loop) {
+        const uint32_t token = loop.attributes.empty() ? loop.range.first : loop.attributes.back().range.last + 2;
+        return {loop.range.segment, token, token};
+    }
+
+    static bool mayLeaveEarly(const Stmt& loop) {
+        HashSet<const Stmt*> inside;
+        bool leaves = false;
+        forEachStmt(loop.body, [&](const Stmt& stmt) {
+            inside.insert(&stmt);
+            const bool jumpsOut = stmt.kind == StmtKind::Break && !inside.contains(stmt.target);
+            leaves = leaves || jumpsOut || stmt.kind == StmtKind::Return || stmt.kind == StmtKind::Throw;
+        });
+        return leaves;
+    }
+
+    bool isWrittenIn(const Decl* counter, SourceRange body) {
+        const std::vector<SourceRange>& writes = writes_[counter];
+        return std::any_of(writes.begin(), writes.end(), [&](SourceRange write) { return write.first >= body.first && write.first <= body.last; });
+    }
+
+    /// Of a loop that counts from one constant to another.
+    std::optional<int64_t> tripCount(const Stmt& loop, Start start) {
+        const Expr* test = loop.expr;
+        if (start.counter == nullptr || test == nullptr || test->kind != ExprKind::Binary) return std::nullopt;
+        const bool isOnLeft = isVariable(test->operands[0], start.counter);
+        if (!isOnLeft && !isVariable(test->operands[1], start.counter)) return std::nullopt;
+        const std::optional<int64_t> first = knownInteger(program_, start.value);
+        const std::optional<int64_t> limit = knownInteger(program_, test->operands[isOnLeft ? 1 : 0]);
+        const std::optional<int64_t> stride = strideOf(program_, loop.step, start.counter);
+        const auto op = static_cast<BinaryOp>(test->op);
+        if (!first || !limit || !stride || op < BinaryOp::Less || isWrittenIn(start.counter, loop.body->range)) return std::nullopt;
+
+        const bool countsUp = (op == BinaryOp::Less || op == BinaryOp::LessEqual) == isOnLeft;
+        const bool includesLimit = op == BinaryOp::LessEqual || op == BinaryOp::GreaterEqual;
+        const int64_t distance = (countsUp ? *limit - *first : *first - *limit) + (includesLimit ? 1 : 0);
+        const int64_t pace = countsUp ? *stride : -*stride;
+        if (distance <= 0) return 0;
+        return pace > 0 ? std::optional((distance + pace - 1) / pace) : std::nullopt;
+    }
+
+    Program& program_;
+    Diagnostics& diagnostics_;
+    HashMap<const Decl*, std::vector<SourceRange>> writes_;
+};
+
+}  // namespace
+
+void checkLoopBounds(const ValueGraph& graph, const Body& body, Diagnostics& diagnostics) {
+    if (graph.repeatingLoops.empty()) return;
+    HashMap<const Stmt*, const Stmt*> initializers;
+    forEachStmt(body.root, [&](const Stmt& stmt) {
+        const bool wrapsLoop = stmt.kind == StmtKind::Block && stmt.statements.size() == 2 && stmt.syntax == stmt.statements[1]->syntax;
+        if (wrapsLoop) initializers[stmt.statements[1]] = stmt.statements[0];
+    });
+    LoopBounds bounds(graph, diagnostics);
+    for (const Stmt* loop : graph.repeatingLoops) {
+        if (loop->syntax != nullptr) bounds.check(*loop, initializers[loop]);
+    }
+}
+
+}  // namespace slanglens::sema::flow

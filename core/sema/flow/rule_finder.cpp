@@ -1,0 +1,43 @@
+#include "sema/flow/rule_finder.h"
+
+#include <algorithm>
+
+#include "sema/differentiation.h"
+#include "sema/flow/walk.h"
+#include "sema/types.h"
+
+namespace slanglens::sema::flow {
+
+bool RuleFinder::hasRuleWithEffects(Decl* function) {
+    const DeclRef rule = writtenRuleOf(&module_, selfRef(function), RuleKind::Backward);
+    if (rule == nullptr) return false;
+    // With no pair to write, the gradient can only go elsewhere.
+    const std::vector<SignatureParameter> parameters = operandsOf(rule);
+    return std::none_of(parameters.begin(), parameters.end(), [](const SignatureParameter& parameter) {
+        return is(parameter.type, BuiltinType::DifferentialPair);
+    });
+}
+
+BodySummary::Call RuleFinder::stepFrom(Decl* function, size_t depth) {
+    constexpr size_t deepest = 64;
+    if (const auto found = steps_.find(function); found != steps_.end()) return found->second;
+    steps_[function] = {};
+    const BodySummary* summary = depth < deepest && !isBuiltin(function) ? summaryOf(function) : nullptr;
+    if (summary == nullptr) return {};
+    for (const BodySummary::Call& call : summary->calls) {
+        if (isBuiltin(call.callee)) continue;
+        if (hasRuleWithEffects(call.callee) || stepFrom(call.callee, depth + 1).callee != nullptr) return steps_[function] = call;
+    }
+    return {};
+}
+
+std::vector<BodySummary::Call> RuleFinder::pathFrom(Decl* function) {
+    std::vector<BodySummary::Call> path;
+    for (BodySummary::Call step = stepFrom(function, 0); step.callee != nullptr; step = stepFrom(step.callee, 0)) {
+        path.push_back(step);
+        if (hasRuleWithEffects(step.callee)) break;
+    }
+    return path;
+}
+
+}  // namespace slanglens::sema::flow

@@ -1,0 +1,56 @@
+#include "sema/flow/summary.h"
+
+#include "base/hash.h"
+#include "sema/flow/checks.h"
+#include "sema/flow/derivative_flow.h"
+#include "sema/flow/walk.h"
+
+namespace slanglens::sema::flow {
+namespace {
+
+/// Notes the body's calls, and whether it has an error that was reported elsewhere.
+void scan(const Body& body, BodySummary& summary, HashSet<Decl*>& seen) {
+    const auto addCall = [&](Decl* callee, SourceRange range) {
+        const bool isLocal = callee == nullptr || callee->unit != &callee->module->unit;
+        if (!isLocal && seen.insert(callee).second) summary.calls.push_back({callee, range});
+    };
+    forEachExpr(body.root, [&](const Expr& expr) {
+        if (expr.kind == ExprKind::Error || expr.type == nullptr || expr.type->hasError || (expr.term != nullptr && expr.term->hasError)) {
+            summary.hasErrors = true;
+        } else if (expr.kind == ExprKind::Call) {
+            addCall(calleeOf(expr), expr.range);
+            if (expr.term->kind == TermKind::Forward) checkForwardCall(body.function, expr, body.unit->diagnostics);
+        } else if (expr.kind == ExprKind::Storage) {
+            for (const char* which : {"get", "set", "ref"}) addCall(accessorOf(calleeOf(expr), which), expr.range);
+        }
+    });
+}
+
+void checkFlow(const Body& body, BodySummary& summary, Diagnostics& diagnostics) {
+    const ValueGraph graph(body);
+    checkUnreachable(body, diagnostics);
+    checkReturns(graph, diagnostics);
+    checkInitialization(graph, diagnostics);
+    if (body.summary == &summary) summary.unwrittenPairs = unwrittenPairsOf(graph);
+    if (!isDifferentiatedFromBody(body.function)) return;
+    checkLoopBounds(graph, body, diagnostics);
+    checkDerivatives(graph, summary, diagnostics);
+}
+
+}  // namespace
+
+const BodySummary* summaryOf(Decl* function) {
+    Body* body = bodyOf(function);
+    if (body == nullptr || body->summary != nullptr) return body != nullptr ? body->summary : nullptr;
+    BodySummary& summary = *(body->summary = body->unit->arena.make<BodySummary>());
+    std::vector<const Body*> bodies{body};
+    for (const Decl* nested : body->nested) bodies.push_back(nested->body);
+    HashSet<Decl*> seen;
+    for (const Body* each : bodies) scan(*each, summary, seen);
+    summary.hasErrors = summary.hasErrors || body->unit->diagnostics.hasErrors();
+    if (summary.hasErrors || function->isSynthesized) return &summary;
+    for (const Body* each : bodies) checkFlow(*each, summary, body->unit->diagnostics);
+    return &summary;
+}
+
+}  // namespace slanglens::sema::flow
