@@ -6,27 +6,61 @@
 namespace slanglens::diag {
 
 inline constexpr DiagnosticKind unreachableCode{"E41000", Severity::Warning, "this code never runs"};
-inline constexpr DiagnosticKind missingReturn{"E41010", Severity::Warning, "'{}' can reach its end without returning a value"};
-inline constexpr DiagnosticKind outParameterRead{"E41015", Severity::Warning, "the 'out' parameter '{}' is read before it is written; make it 'inout' to pass a value in"};
-inline constexpr DiagnosticKind uninitializedRead{"E41016", Severity::Warning, "'{}' is read before it is given a value"};
-inline constexpr DiagnosticKind outParameterUnwritten{"E41018", Severity::Warning, "the function returns here without writing its 'out' parameter '{}'"};
-inline constexpr DiagnosticKind fieldUninitialized{"E41020", Severity::Warning, "this constructor does not give the field '{}' a value"};
-inline constexpr DiagnosticKind argumentNotConstant{"E40012", Severity::Error, "the argument for '{}' must be known at compile time"};
-inline constexpr DiagnosticKind constexprArgumentVaries{"E40013", Severity::Error, "the argument for the 'constexpr' parameter '{}' must be known at compile time"};
+inline constexpr DiagnosticKind missingReturn{"E41010", Severity::Warning,
+                                              "'{}' can reach its end without returning a value"};
+inline constexpr DiagnosticKind outParameterRead{
+    "E41015", Severity::Warning,
+    "the 'out' parameter '{}' is read before it is written; make it 'inout' to pass a value in"};
+inline constexpr DiagnosticKind uninitializedRead{"E41016", Severity::Warning,
+                                                  "'{}' is read before it is given a value"};
+inline constexpr DiagnosticKind outParameterUnwritten{
+    "E41018", Severity::Warning, "the function returns here without writing its 'out' parameter '{}'"};
+inline constexpr DiagnosticKind fieldUninitialized{"E41020", Severity::Warning,
+                                                   "this constructor does not give the field '{}' a value"};
+inline constexpr DiagnosticKind argumentNotConstant{"E40012", Severity::Error,
+                                                    "the argument for '{}' must be known at compile time"};
+inline constexpr DiagnosticKind constexprArgumentVaries{
+    "E40013", Severity::Error, "the argument for the 'constexpr' parameter '{}' must be known at compile time"};
 
-inline constexpr DiagnosticKind loopNeedsBound{"E30510", Severity::Error, "a loop in a differentiable function needs a bound; add '[MaxIters(n)]' or '[ForceUnroll]'"};
-inline constexpr DiagnosticKind callLosesDerivative{"E41022", Severity::Error, "'{}' is not {}, so the derivative ends at this call; {}write 'no_diff' before the call if that is intended"};
-inline constexpr DiagnosticKind argumentLosesDerivative{"E41025", Severity::Error, "'{}' writes a derivative to this argument, which cannot hold one; pass a local variable, then store it with 'detach'"};
-inline constexpr DiagnosticKind storeLosesDerivative{"E41031", Severity::Error, "the value has a derivative, which {} cannot hold; store 'detach(...)' if that is intended"};
+inline constexpr DiagnosticKind loopNeedsBound{
+    "E30510", Severity::Error,
+    "a loop in a differentiable function needs a bound; add '[MaxIters(n)]' or '[ForceUnroll]'"};
+inline constexpr DiagnosticKind callLosesDerivative{
+    "E41022", Severity::Error,
+    "'{}' is not {}, so the derivative ends at this call; {}write 'no_diff' before the call if that is intended"};
+inline constexpr DiagnosticKind argumentLosesDerivative{"E41025", Severity::Error,
+                                                        "'{}' writes a derivative to this argument, which cannot hold "
+                                                        "one; pass a local variable, then store it with 'detach'"};
+inline constexpr DiagnosticKind storeLosesDerivative{
+    "E41031", Severity::Error,
+    "the value has a derivative, which {} cannot hold; store 'detach(...)' if that is intended"};
 
-inline constexpr DiagnosticKind boundBelowTripCount{"L4001", Severity::Warning, "the loop runs {} times, but '[MaxIters]' keeps room for {}, so its derivative is wrong"};
-inline constexpr DiagnosticKind lostInParameter{"L4002", Severity::Warning, "the derivative of '{}' ends here and reaches no output: the parameter '{}' of '{}' is 'no_diff'. Pass 'detach(...)' if that is intended"};
-inline constexpr DiagnosticKind lostInStruct{"L4003", Severity::Warning, "the derivative ends here, because '{}' is not 'IDifferentiable'; make it so, or use 'detach' if that is intended"};
-inline constexpr DiagnosticKind lostInBits{"L4004", Severity::Warning, "the value comes back from its bits, but its derivative ends at '{}'; use 'detach' if that is intended"};
-inline constexpr DiagnosticKind lostInOutArgument{"L4005", Severity::Warning, "'{}' is not differentiable, so what it writes to '{}' has no derivative; add '[Differentiable]' to it, or write 'no_diff' before the call"};
-inline constexpr DiagnosticKind ruleSkipsParameter{"L4006", Severity::Warning, "this derivative of '{}' never writes '{}', so that gradient is never computed"};
-inline constexpr DiagnosticKind ruleNeverRuns{"L4007", Severity::Warning, "'{}' is not differentiable, so the written derivative of '{}' never runs; add '[Differentiable]' to it, or write 'no_diff' before the call"};
-inline constexpr DiagnosticKind noDiffPassesDerivative{"L4008", Severity::Warning, "'no_diff' does not stop the derivative of '{}', which is differentiable; use 'detach' to stop it"};
-inline constexpr DiagnosticKind forwardOfBackwardRule{"L4009", Severity::Warning, "'{}' has only a backward derivative, so 'fwd_diff' gives zero; add '[Differentiable]' or a forward derivative to it"};
+inline constexpr DiagnosticKind boundBelowTripCount{
+    "L4001", Severity::Warning,
+    "the loop runs {} times, but '[MaxIters]' keeps room for {}, so its derivative is wrong"};
+inline constexpr DiagnosticKind lostInParameter{"L4002", Severity::Warning,
+                                                "the derivative of '{}' ends here and reaches no output: the parameter "
+                                                "'{}' of '{}' is 'no_diff'. Pass 'detach(...)' if that is intended"};
+inline constexpr DiagnosticKind lostInStruct{
+    "L4003", Severity::Warning,
+    "the derivative ends here, because '{}' is not 'IDifferentiable'; make it so, or use 'detach' if that is intended"};
+inline constexpr DiagnosticKind lostInBits{
+    "L4004", Severity::Warning,
+    "the value comes back from its bits, but its derivative ends at '{}'; use 'detach' if that is intended"};
+inline constexpr DiagnosticKind lostInOutArgument{
+    "L4005", Severity::Warning,
+    "'{}' is not differentiable, so what it writes to '{}' has no derivative; add '[Differentiable]' to it, or write "
+    "'no_diff' before the call"};
+inline constexpr DiagnosticKind ruleSkipsParameter{
+    "L4006", Severity::Warning, "this derivative of '{}' never writes '{}', so that gradient is never computed"};
+inline constexpr DiagnosticKind ruleNeverRuns{"L4007", Severity::Warning,
+                                              "'{}' is not differentiable, so the written derivative of '{}' never "
+                                              "runs; add '[Differentiable]' to it, or write 'no_diff' before the call"};
+inline constexpr DiagnosticKind noDiffPassesDerivative{
+    "L4008", Severity::Warning,
+    "'no_diff' does not stop the derivative of '{}', which is differentiable; use 'detach' to stop it"};
+inline constexpr DiagnosticKind forwardOfBackwardRule{"L4009", Severity::Warning,
+                                                      "'{}' has only a backward derivative, so 'fwd_diff' gives zero; "
+                                                      "add '[Differentiable]' or a forward derivative to it"};
 
 }  // namespace slanglens::diag

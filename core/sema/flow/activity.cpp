@@ -20,7 +20,8 @@ struct Group {
 };
 
 void addTo(std::vector<Group>& groups, const std::string& name, NodeId node) {
-    const auto found = std::find_if(groups.begin(), groups.end(), [&](const Group& group) { return group.name == name; });
+    const auto found =
+        std::find_if(groups.begin(), groups.end(), [&](const Group& group) { return group.name == name; });
     if (found != groups.end()) return found->nodes.push_back(node);
     if (groups.size() < mostNames) groups.push_back({name, {node}});
 }
@@ -40,7 +41,8 @@ std::vector<Group> inputsOf(const DerivativeFlow& flow) {
     for (NodeId id = 0; id < flow.graph.nodes.size(); ++id) {
         if (flow.graph.nodes[id].kind != NodeKind::Call || !flow.canCarry(id)) continue;
         Decl* callee = flow.calleeAt(id).decl;
-        if (callee->unit == &callee->module->unit && !finder.pathFrom(callee).empty()) addTo(inputs, nameAt(flow, id), id);
+        if (callee->unit == &callee->module->unit && !finder.pathFrom(callee).empty())
+            addTo(inputs, nameAt(flow, id), id);
     }
     return inputs;
 }
@@ -54,7 +56,8 @@ std::vector<Group> outputsOf(const DerivativeFlow& flow) {
         if (sinks.contains(exit.result)) addTo(outputs, "the result", exit.result);
         unnamed.erase(exit.result);
         for (size_t index = 0; index < graph.parameters.size(); ++index) {
-            if (sinks.contains(exit.parameters[index])) addTo(outputs, nameAt(flow, graph.parameters[index].node), exit.parameters[index]);
+            if (sinks.contains(exit.parameters[index]))
+                addTo(outputs, nameAt(flow, graph.parameters[index].node), exit.parameters[index]);
             unnamed.erase(exit.parameters[index]);
         }
     }
@@ -71,11 +74,15 @@ std::string describeCut(const DerivativeFlow& flow, const Edge& edge) {
         const DerivativeFlow::Callee& callee = flow.calleeAt(edge.to);
         if (callee.isDetach) return "'detach' stops it";
         const std::string name = displayName(callee.decl);
-        return fmt::format(fmt::runtime(callee.isDifferentiable ? "it ends at a 'no_diff' parameter of '{}'" : "it ends at '{}', which is not differentiable"), name);
+        return fmt::format(fmt::runtime(callee.isDifferentiable ? "it ends at a 'no_diff' parameter of '{}'"
+                                                                : "it ends at '{}', which is not differentiable"),
+                           name);
     }
-    if (to.kind == NodeKind::Operation && to.expr->kind == ExprKind::Field) return fmt::format("the field '{}' has no derivative", to.expr->term->decl->name);
+    if (to.kind == NodeKind::Operation && to.expr->kind == ExprKind::Field)
+        return fmt::format("the field '{}' has no derivative", to.expr->term->decl->name);
     if (to.kind == NodeKind::Write) return "it is stored where no derivative is kept";
-    return to.type != nullptr ? fmt::format("it ends in a value of type '{}'", toString(to.type)) : "it ends on the way";
+    return to.type != nullptr ? fmt::format("it ends in a value of type '{}'", toString(to.type))
+                              : "it ends on the way";
 }
 
 }  // namespace
@@ -124,11 +131,11 @@ std::vector<VariableActivity> activityOf(Decl* function) {
         const NodeId id = nodes[index];
         use.isActive = active.has(id);
         if (use.isActive) continue;
-        use.whyZero = isNoDiff(use.variable)                       ? "it is 'no_diff'"
-                      : !flow.hasDerivative(graph.nodes[id].type)  ? "its type has no derivative"
+        use.whyZero = isNoDiff(use.variable)                        ? "it is 'no_diff'"
+                      : !flow.hasDerivative(graph.nodes[id].type)   ? "its type has no derivative"
                       : graph.nodes[id].kind == NodeKind::Undefined ? "it has no value yet"
-                      : afterCut.has(id)                           ? describeCut(flow, cutAt.at(afterCut.startOf(id)))
-                                                                   : "it depends on no differentiable input";
+                      : afterCut.has(id)                            ? describeCut(flow, cutAt.at(afterCut.startOf(id)))
+                                                                    : "it depends on no differentiable input";
     }
     return uses;
 }

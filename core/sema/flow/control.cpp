@@ -8,7 +8,8 @@ namespace slanglens::sema::flow {
 namespace {
 
 bool isJump(const Stmt& stmt) {
-    return stmt.kind == StmtKind::Return || stmt.kind == StmtKind::Break || stmt.kind == StmtKind::Continue || stmt.kind == StmtKind::Throw;
+    return stmt.kind == StmtKind::Return || stmt.kind == StmtKind::Break || stmt.kind == StmtKind::Continue ||
+           stmt.kind == StmtKind::Throw;
 }
 
 bool writesResultInPlace(const ValueGraph& graph) {
@@ -26,9 +27,12 @@ bool writesResultInPlace(const ValueGraph& graph) {
 
 void checkReturns(const ValueGraph& graph, Diagnostics& diagnostics) {
     const Type result = withoutNoDiff(graph.signature.result);
-    if (!graph.reachesEnd || graph.function->kind == DeclKind::Constructor || is(result, BuiltinType::Void) || result->hasError) return;
+    if (!graph.reachesEnd || graph.function->kind == DeclKind::Constructor || is(result, BuiltinType::Void) ||
+        result->hasError)
+        return;
     if (writesResultInPlace(graph)) return;
-    diagnostics.report(graph.function->range, diag::missingReturn, displayName(graph.function)).note(graph.exits.back().range, "its end");
+    diagnostics.report(graph.function->range, diag::missingReturn, displayName(graph.function))
+        .note(graph.exits.back().range, "its end");
 }
 
 void checkUnreachable(const Body& body, Diagnostics& diagnostics) {

@@ -9,12 +9,17 @@ namespace slanglens::sema::flow {
 namespace {
 
 bool hasAttribute(const Decl* function, std::string_view name) {
-    return function->attribute(name) != nullptr || (function->kind == DeclKind::Accessor && function->parent->attribute(name) != nullptr);
+    return function->attribute(name) != nullptr ||
+           (function->kind == DeclKind::Accessor && function->parent->attribute(name) != nullptr);
 }
 
-bool needsBackward(const Decl* function) { return hasAttribute(function, "Differentiable") || hasAttribute(function, "BackwardDifferentiable"); }
+bool needsBackward(const Decl* function) {
+    return hasAttribute(function, "Differentiable") || hasAttribute(function, "BackwardDifferentiable");
+}
 
-bool isStructField(const Expr& expr) { return expr.kind == ExprKind::Field && expr.term->decl->kind == DeclKind::Variable; }
+bool isStructField(const Expr& expr) {
+    return expr.kind == ExprKind::Field && expr.term->decl->kind == DeclKind::Variable;
+}
 
 }  // namespace
 
@@ -24,7 +29,8 @@ bool isDifferentiatedFromBody(Decl* function) {
     return !hasAttribute(function, "BackwardDerivative") && !hasAttribute(function, "ForwardDerivative");
 }
 
-DerivativeFlow::DerivativeFlow(const ValueGraph& values) : graph(values), active(0), useful(0), canCarry_(values.nodes.size()) {
+DerivativeFlow::DerivativeFlow(const ValueGraph& values)
+    : graph(values), active(0), useful(0), canCarry_(values.nodes.size()) {
     for (const ValueGraph::Parameter& parameter : graph.parameters) {
         const bool isNoDiff = parameter.signature.isNoDiff || parameter.signature.type->kind == TermKind::NoDiff;
         if (isNoDiff) noDiff_.insert(graph.nodes[parameter.node].variable);
@@ -43,9 +49,11 @@ bool DerivativeFlow::hasDerivative(Type type) {
     if (const std::optional<ScalarKind> scalar = scalarKindOf(componentType(type))) {
         has = isFloat(*scalar);
     } else if (type->kind == TermKind::Pack) {
-        has = std::any_of(type->arguments.begin(), type->arguments.end(), [this](Type part) { return hasDerivative(part); });
+        has = std::any_of(type->arguments.begin(), type->arguments.end(),
+                          [this](Type part) { return hasDerivative(part); });
     } else {
-        has = type->kind == TermKind::Expand ? hasDerivative((*type)[0]) : differentialOf(graph.function, type) != nullptr;
+        has = type->kind == TermKind::Expand ? hasDerivative((*type)[0])
+                                             : differentialOf(graph.function, type) != nullptr;
     }
     return hasDerivative_[type] = has;
 }
@@ -60,9 +68,11 @@ DerivativeFlow::Callee DerivativeFlow::describe(const Term* callable) {
     callee.parameters = operandsOf(callable);
     callee.isResultNoDiff = signature.isResultNoDiff;
     callee.differentiability = differentiabilityOf(graph.function, callable);
-    callee.isDifferentiable = callee.differentiability >= (needsBackward(graph.function) ? Differentiability::Backward : Differentiability::Forward);
+    callee.isDifferentiable = callee.differentiability >= (needsBackward(graph.function) ? Differentiability::Backward
+                                                                                         : Differentiability::Forward);
     callee.isDetach = isBuiltin(callee.decl) && callee.decl->name == "detach";
-    callee.hasRule = callee.isDifferentiable && !isBuiltin(callee.decl) && writtenRuleOf(graph.function->module, primal, RuleKind::Backward) != nullptr;
+    callee.hasRule = callee.isDifferentiable && !isBuiltin(callee.decl) &&
+                     writtenRuleOf(graph.function->module, primal, RuleKind::Backward) != nullptr;
     return callee;
 }
 
@@ -75,7 +85,9 @@ bool DerivativeFlow::holdsDerivative(const Expr& part) {
 void DerivativeFlow::classifyWrite(NodeId id) {
     const Node& node = graph.nodes[id];
     const bool isLocal = node.variable != nullptr;
-    canCarry_[id] = isLocal && hasDerivative(node.type) && !(node.variable != graph.function && node.variable->kind == DeclKind::Variable && isNoDiff(node.variable));
+    canCarry_[id] =
+        isLocal && hasDerivative(node.type) &&
+        !(node.variable != graph.function && node.variable->kind == DeclKind::Variable && isNoDiff(node.variable));
     for (const Expr* part = node.expr; part != nullptr; part = enclosingPlace(*part)) {
         if (part->kind == ExprKind::Storage) {
             const Callee setter = describe(accessorFor(*part, true));
@@ -106,14 +118,20 @@ void DerivativeFlow::classify(NodeId id) {
     case NodeKind::Read: canCarry_[id] = hasDerivative(node.type); break;
     case NodeKind::Write: classifyWrite(id); break;
     case NodeKind::Call: {
-        const Callee& callee = callees_[id] = describe(node.expr->kind == ExprKind::Storage ? accessorFor(*node.expr, false) : node.expr->term);
+        const Callee& callee = callees_[id] =
+            describe(node.expr->kind == ExprKind::Storage ? accessorFor(*node.expr, false) : node.expr->term);
         canCarry_[id] = callee.isDifferentiable && !callee.isDetach;
         if (callee.hasRule) sources.push_back(id);
-        const bool onlyHasEffects = is(node.expr->type, BuiltinType::Void) && std::all_of(callee.parameters.begin(), callee.parameters.end(), [](const SignatureParameter& parameter) { return parameter.direction == Direction::In; });
+        const bool onlyHasEffects =
+            is(node.expr->type, BuiltinType::Void) &&
+            std::all_of(callee.parameters.begin(), callee.parameters.end(),
+                        [](const SignatureParameter& parameter) { return parameter.direction == Direction::In; });
         if (canCarry_[id] && onlyHasEffects) sinks.push_back(id);
         break;
     }
-    case NodeKind::Result: canCarry_[id] = hasDerivative(node.type) && !calleeAt(graph.inputsOf(id)[0].from).isResultNoDiff; break;
+    case NodeKind::Result:
+        canCarry_[id] = hasDerivative(node.type) && !calleeAt(graph.inputsOf(id)[0].from).isResultNoDiff;
+        break;
     case NodeKind::Output: {
         const Edge& edge = graph.inputsOf(id)[0];
         const SignatureParameter& parameter = calleeAt(edge.from).parameters[edge.operand];
@@ -130,7 +148,8 @@ void DerivativeFlow::findSinks() {
         for (size_t index = 0; index < graph.parameters.size(); ++index) {
             const SignatureParameter& parameter = graph.parameters[index].signature;
             const bool isOutput = parameter.direction == Direction::Out || parameter.direction == Direction::InOut;
-            if (isOutput && !parameter.isNoDiff && hasDerivative(parameter.type)) sinks.push_back(exit.parameters[index]);
+            if (isOutput && !parameter.isNoDiff && hasDerivative(parameter.type))
+                sinks.push_back(exit.parameters[index]);
         }
     }
 }
@@ -141,7 +160,8 @@ bool DerivativeFlow::passes(const Edge& edge) const {
     if (to.kind == NodeKind::Write) return edge.operand == 1 || !blocked_.contains(edge.to);
     if (to.kind == NodeKind::Call) {
         const std::vector<SignatureParameter>& parameters = calleeAt(edge.to).parameters;
-        return edge.operand < parameters.size() && !parameters[edge.operand].isNoDiff && parameters[edge.operand].type->kind != TermKind::NoDiff;
+        return edge.operand < parameters.size() && !parameters[edge.operand].isNoDiff &&
+               parameters[edge.operand].type->kind != TermKind::NoDiff;
     }
     return true;
 }
@@ -155,18 +175,21 @@ std::string DerivativeFlow::obstacleAt(NodeId write) {
         root = part;
         if (part->kind == ExprKind::Storage) {
             const DeclRef accessor = accessorFor(*part, true);
-            if (accessor == nullptr || !(accessor->decl->name == "ref") || describe(accessor).isDifferentiable) return {};
+            if (accessor == nullptr || !(accessor->decl->name == "ref") || describe(accessor).isDifferentiable)
+                return {};
             if (isBuiltin(accessor->decl) && enclosingPlace(*part) == nullptr) return "a buffer";
         }
         if (!obstacle.empty() || holdsDerivative(*part)) continue;
-        obstacle = hasDerivative(part->type) ? fmt::format("the 'no_diff' field '{}'", part->term->decl->name) : fmt::format("the non-differentiable type '{}'", toString(part->type));
+        obstacle = hasDerivative(part->type) ? fmt::format("the 'no_diff' field '{}'", part->term->decl->name)
+                                             : fmt::format("the non-differentiable type '{}'", toString(part->type));
     }
     if (root->kind == ExprKind::Global) return "a global variable";
     if (root->kind == ExprKind::Dereference || root->kind == ExprKind::Index) return "memory behind a pointer";
     if (!obstacle.empty() || !noDiff_.contains(node.variable)) return obstacle;
     for (const ValueGraph::Parameter& parameter : graph.parameters) {
         if (graph.nodes[parameter.node].variable == node.variable && parameter.signature.direction != Direction::In) {
-            return node.variable == graph.function ? "a '[NoDiffThis]' method's 'this'" : fmt::format("the 'no_diff' parameter '{}'", node.variable->name);
+            return node.variable == graph.function ? "a '[NoDiffThis]' method's 'this'"
+                                                   : fmt::format("the 'no_diff' parameter '{}'", node.variable->name);
         }
     }
     return {};

@@ -44,7 +44,8 @@ private:
 
     void addParameter(const SignatureParameter& parameter, Decl* variable) {
         const NodeKind kind = parameter.direction == Direction::Out ? NodeKind::Undefined : NodeKind::Parameter;
-        const NodeId node = values_.add({.kind = kind, .range = variable->range, .variable = variable, .type = parameter.type});
+        const NodeId node =
+            values_.add({.kind = kind, .range = variable->range, .variable = variable, .type = parameter.type});
         values_.declare(variable, node);
         graph_.parameters.push_back({parameter, node});
     }
@@ -129,7 +130,10 @@ private:
 
     void walkVariable(const Stmt& stmt) {
         if (stmt.expr != nullptr) return values_.define(stmt.decl, values_.evaluate(stmt.expr));
-        values_.declare(stmt.decl, values_.add({.kind = NodeKind::Undefined, .range = stmt.decl->range, .variable = stmt.decl, .type = typeOf(stmt.decl)}));
+        values_.declare(stmt.decl, values_.add({.kind = NodeKind::Undefined,
+                                                .range = stmt.decl->range,
+                                                .variable = stmt.decl,
+                                                .type = typeOf(stmt.decl)}));
     }
 
     void walk(const Stmt* stmt) {
@@ -143,8 +147,14 @@ private:
         case StmtKind::Return: return leave(stmt->range, values_.evaluate(stmt->expr));
         case StmtKind::Throw: values_.evaluate(stmt->expr); return jump(values_.thrown);
         case StmtKind::Discard: return;
-        case StmtKind::IntrinsicAsm: graph_.isApproximate = true; state().isReachable = false; return;
-        case StmtKind::Defer: graph_.isApproximate = true; walk(stmt->body); break;
+        case StmtKind::IntrinsicAsm:
+            graph_.isApproximate = true;
+            state().isReachable = false;
+            return;
+        case StmtKind::Defer:
+            graph_.isApproximate = true;
+            walk(stmt->body);
+            break;
         case StmtKind::If: walkIf(*stmt); break;
         case StmtKind::Loop:
         case StmtKind::CompileTimeFor: walkLoop(*stmt); break;

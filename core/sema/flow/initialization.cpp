@@ -15,10 +15,13 @@ bool needsValue(Type type, int depth = 0) {
     type = withoutNoDiff(type);
     if (is(componentType(type), BuiltinType::Scalar) || isRefTo(type, DeclKind::Enum)) return true;
     if (!isRefTo(type, DeclKind::Struct) || depth == deepest) return false;
-    if (is(type, BuiltinType::Array)) return integerValue((*type)[1]).value_or(0) > 0 && needsValue((*type)[0], depth + 1);
+    if (is(type, BuiltinType::Array))
+        return integerValue((*type)[1]).value_or(0) > 0 && needsValue((*type)[0], depth + 1);
     if (type->decl->module == type->decl->program().core()) return false;
     const Decls fields = fieldsOf(type->decl);
-    const auto hasDefault = [](const Decl* field) { return field->syntax != nullptr && field->syntax->initializer != nullptr; };
+    const auto hasDefault = [](const Decl* field) {
+        return field->syntax != nullptr && field->syntax->initializer != nullptr;
+    };
     return std::none_of(fields.begin(), fields.end(), hasDefault) &&
            std::any_of(fields.begin(), fields.end(), [&](Decl* field) { return needsValue(typeOf(field), depth + 1); });
 }
@@ -26,7 +29,8 @@ bool needsValue(Type type, int depth = 0) {
 /// Passing a struct whole may read none of it, as in a call of a method that stands in for a static one.
 bool readsContents(const ValueGraph& graph, NodeId read) {
     const std::span<const Edge> uses = graph.usesOf(read);
-    const bool isPlain = !isRefTo(graph.nodes[read].type, DeclKind::Struct) || builtinOf(graph.nodes[read].type) != BuiltinType::NotBuiltin;
+    const bool isPlain = !isRefTo(graph.nodes[read].type, DeclKind::Struct) ||
+                         builtinOf(graph.nodes[read].type) != BuiltinType::NotBuiltin;
     if (uses.empty() || graph.nodes[uses[0].to].kind != NodeKind::Call) return true;
     return isPlain && !is(graph.nodes[read].type, BuiltinType::Array);
 }
@@ -50,13 +54,16 @@ void checkInitialization(const ValueGraph& graph, Diagnostics& diagnostics) {
         if (node.kind != NodeKind::Read || node.isBorrowed || written.has(graph.inputsOf(id)[0].from)) continue;
         if (!needsValue(node.type) || !readsContents(graph, id) || !reported.insert(node.variable).second) continue;
         const bool isParameter = node.variable->kind == DeclKind::Parameter;
-        diagnostics.report(node.range, isParameter ? diag::outParameterRead : diag::uninitializedRead, node.variable->name)
+        diagnostics
+            .report(node.range, isParameter ? diag::outParameterRead : diag::uninitializedRead, node.variable->name)
             .note(node.variable->range, "it is declared here");
     }
     for (const Exit& exit : graph.exits) {
         for (size_t index = 0; index < graph.parameters.size(); ++index) {
             const Node& parameter = graph.nodes[graph.parameters[index].node];
-            if (written.has(exit.parameters[index]) || parameter.variable == graph.function || !needsValue(parameter.type)) continue;
+            if (written.has(exit.parameters[index]) || parameter.variable == graph.function ||
+                !needsValue(parameter.type))
+                continue;
             diagnostics.report(exit.range, diag::outParameterUnwritten, parameter.variable->name);
         }
     }

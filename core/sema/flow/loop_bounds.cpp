@@ -43,9 +43,11 @@ Start startOf(const Stmt& initializer) {
 
 /// From `i++`, `i -= 2` and so on.
 std::optional<int64_t> strideOf(Program& program, const Expr* step, const Decl* counter) {
-    if (step == nullptr || step->kind != ExprKind::Update || !isVariable(step->operands[0], counter)) return std::nullopt;
+    if (step == nullptr || step->kind != ExprKind::Update || !isVariable(step->operands[0], counter))
+        return std::nullopt;
     const Expr* sum = withoutConversions(step->operands[1]);
-    if (sum->kind != ExprKind::Binary || withoutConversions(sum->operands[0])->kind != ExprKind::Current) return std::nullopt;
+    if (sum->kind != ExprKind::Binary || withoutConversions(sum->operands[0])->kind != ExprKind::Current)
+        return std::nullopt;
     const std::optional<int64_t> amount = knownInteger(program, sum->operands[1]);
     const auto op = static_cast<BinaryOp>(sum->op);
     if (!amount || *amount == 0 || (op != BinaryOp::Add && op != BinaryOp::Subtract)) return std::nullopt;
@@ -54,7 +56,8 @@ std::optional<int64_t> strideOf(Program& program, const Expr* step, const Decl* 
 
 class LoopBounds {
 public:
-    LoopBounds(const ValueGraph& graph, Diagnostics& diagnostics) : program_(graph.function->program()), diagnostics_(diagnostics) {
+    LoopBounds(const ValueGraph& graph, Diagnostics& diagnostics)
+        : program_(graph.function->program()), diagnostics_(diagnostics) {
         for (const Node& node : graph.nodes) {
             if (node.kind == NodeKind::Write && node.expr != nullptr) writes_[node.variable].push_back(node.range);
         }
@@ -67,14 +70,17 @@ public:
             if (attribute.name == "ForceUnroll") return;
             if (attribute.name == "MaxIters") bound = &attribute;
         }
-        const std::optional<int64_t> trips = initializer != nullptr ? tripCount(loop, startOf(*initializer)) : std::nullopt;
+        const std::optional<int64_t> trips =
+            initializer != nullptr ? tripCount(loop, startOf(*initializer)) : std::nullopt;
         if (bound == nullptr) {
             if (!trips) diagnostics_.report(keywordOf(*loop.syntax), diag::loopNeedsBound);
             return;
         }
-        const std::optional<int64_t> room = loop.maxIterations != nullptr ? integerValue(loop.maxIterations) : std::nullopt;
+        const std::optional<int64_t> room =
+            loop.maxIterations != nullptr ? integerValue(loop.maxIterations) : std::nullopt;
         if (trips && room && *room < *trips && !mayLeaveEarly(loop)) {
-            diagnostics_.report(bound->range, diag::boundBelowTripCount, *trips, *room).note(loop.expr->range, "the loop's condition");
+            diagnostics_.report(bound->range, diag::boundBelowTripCount, *trips, *room)
+                .note(loop.expr->range, "the loop's condition");
         }
     }
 
@@ -97,7 +103,8 @@ private:
 
     bool isWrittenIn(const Decl* counter, SourceRange body) {
         const std::vector<SourceRange>& writes = writes_[counter];
-        return std::any_of(writes.begin(), writes.end(), [&](SourceRange write) { return write.first >= body.first && write.first <= body.last; });
+        return std::any_of(writes.begin(), writes.end(),
+                           [&](SourceRange write) { return write.first >= body.first && write.first <= body.last; });
     }
 
     /// Of a loop that counts from one constant to another.
@@ -110,7 +117,8 @@ private:
         const std::optional<int64_t> limit = knownInteger(program_, test->operands[isOnLeft ? 1 : 0]);
         const std::optional<int64_t> stride = strideOf(program_, loop.step, start.counter);
         const auto op = static_cast<BinaryOp>(test->op);
-        if (!first || !limit || !stride || op < BinaryOp::Less || isWrittenIn(start.counter, loop.body->range)) return std::nullopt;
+        if (!first || !limit || !stride || op < BinaryOp::Less || isWrittenIn(start.counter, loop.body->range))
+            return std::nullopt;
 
         const bool countsUp = (op == BinaryOp::Less || op == BinaryOp::LessEqual) == isOnLeft;
         const bool includesLimit = op == BinaryOp::LessEqual || op == BinaryOp::GreaterEqual;
@@ -131,7 +139,8 @@ void checkLoopBounds(const ValueGraph& graph, const Body& body, Diagnostics& dia
     if (graph.repeatingLoops.empty()) return;
     HashMap<const Stmt*, const Stmt*> initializers;
     forEachStmt(body.root, [&](const Stmt& stmt) {
-        const bool wrapsLoop = stmt.kind == StmtKind::Block && stmt.statements.size() == 2 && stmt.syntax == stmt.statements[1]->syntax;
+        const bool wrapsLoop =
+            stmt.kind == StmtKind::Block && stmt.statements.size() == 2 && stmt.syntax == stmt.statements[1]->syntax;
         if (wrapsLoop) initializers[stmt.statements[1]] = stmt.statements[0];
     });
     LoopBounds bounds(graph, diagnostics);

@@ -20,11 +20,14 @@ bool isIntegral(Type type) {
 
 bool reinterpretsBits(const Callee& callee) {
     if (callee.decl == nullptr || !isBuiltin(callee.decl)) return false;
-    constexpr std::string_view names[] = {"asuint", "asint", "asfloat", "asdouble", "asuint16", "asint16", "asfloat16", "bit_cast", "reinterpret", "f32tof16", "f16tof32"};
+    constexpr std::string_view names[] = {"asuint",    "asint",    "asfloat",     "asdouble", "asuint16", "asint16",
+                                          "asfloat16", "bit_cast", "reinterpret", "f32tof16", "f16tof32"};
     return std::find(std::begin(names), std::end(names), callee.decl->name.text()) != std::end(names);
 }
 
-std::string nameOf(const ValueGraph& graph, const Decl* variable) { return variable == graph.function ? "this" : variable->name.str(); }
+std::string nameOf(const ValueGraph& graph, const Decl* variable) {
+    return variable == graph.function ? "this" : variable->name.str();
+}
 
 class LostDerivatives {
 public:
@@ -33,7 +36,9 @@ public:
           flow_(graph),
           summary_(summary),
           diagnostics_(diagnostics),
-          loud_(graph.forwardFrom(flow_.sources, [this](const Edge& edge) { return flow_.passes(edge) && !graph_.nodes[edge.to].isUnderNoDiff; })),
+          loud_(graph.forwardFrom(
+              flow_.sources,
+              [this](const Edge& edge) { return flow_.passes(edge) && !graph_.nodes[edge.to].isUnderNoDiff; })),
           varying_(graph.forwardFrom(flow_.sources, [](const Edge&) { return true; })),
           influential_(graph.backwardFrom(flow_.sinks, [this](const Edge& edge) { return influences(edge); })) {}
 
@@ -43,7 +48,8 @@ public:
             if (node.kind == NodeKind::Operation && node.expr->kind == ExprKind::NoDiff) checkNoDiff(id);
             if (node.isUnderNoDiff) continue;
             if (node.kind == NodeKind::Write) checkWrite(id);
-            if (node.kind == NodeKind::Operation && node.expr->kind == ExprKind::Aggregate) checkConstruction(id, node.type);
+            if (node.kind == NodeKind::Operation && node.expr->kind == ExprKind::Aggregate)
+                checkConstruction(id, node.type);
             if (node.kind != NodeKind::Call || flow_.calleeAt(id).decl == nullptr) continue;
             if (flow_.calleeAt(id).isDifferentiable) {
                 checkNoDiffParameters(id);
@@ -60,7 +66,8 @@ private:
         const Node& to = graph_.nodes[edge.to];
         if (to.isUnderNoDiff || to.kind == NodeKind::Outside) return false;
         const bool isFromInteger = isIntegral(graph_.nodes[edge.from].type);
-        if (to.kind == NodeKind::Call) return reinterpretsBits(flow_.calleeAt(edge.to)) || (!flow_.calleeAt(edge.to).isDetach && !isFromInteger);
+        if (to.kind == NodeKind::Call)
+            return reinterpretsBits(flow_.calleeAt(edge.to)) || (!flow_.calleeAt(edge.to).isDetach && !isFromInteger);
         if (to.kind != NodeKind::Operation) return true;
         if (to.expr->kind == ExprKind::Index && edge.operand != 0) return false;
         if (to.expr->kind == ExprKind::Conditional && edge.operand == 0) return false;
@@ -74,13 +81,15 @@ private:
         std::vector<NodeId> steps;
         for (NodeId id = end; flow_.active.via(id) != id; id = flow_.active.via(id)) {
             const Node& node = graph_.nodes[id];
-            if (node.kind == NodeKind::Write && node.variable != nullptr && !node.variable->name.empty()) steps.push_back(id);
+            if (node.kind == NodeKind::Write && node.variable != nullptr && !node.variable->name.empty())
+                steps.push_back(id);
         }
         const NodeId start = flow_.active.startOf(end);
         diagnostic.note(graph_.nodes[start].range, fmt::format("the derivative starts at '{}'", sourceName(start)));
         steps.resize(std::min(steps.size(), mostSteps));
         for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
-            diagnostic.note(graph_.nodes[*step].range, fmt::format("it passes through '{}'", nameOf(graph_, graph_.nodes[*step].variable)));
+            diagnostic.note(graph_.nodes[*step].range,
+                            fmt::format("it passes through '{}'", nameOf(graph_, graph_.nodes[*step].variable)));
         }
     }
 
@@ -105,16 +114,21 @@ private:
             const Edge& edge = graph_.inputsOf(value)[0];
             const Callee& callee = flow_.calleeAt(edge.from);
             const bool isWrittenParameter = callee.parameters[edge.operand].decl != nullptr;
-            if (!callee.isDifferentiable || isBuiltin(callee.decl) || !isWrittenParameter || !flow_.canCarry(value)) return;
-            if (!flow_.obstacleAt(id).empty()) diagnostics_.report(node.expr->range, diag::argumentLosesDerivative, displayName(callee.decl));
+            if (!callee.isDifferentiable || isBuiltin(callee.decl) || !isWrittenParameter || !flow_.canCarry(value))
+                return;
+            if (!flow_.obstacleAt(id).empty())
+                diagnostics_.report(node.expr->range, diag::argumentLosesDerivative, displayName(callee.decl));
         } else if (loud_.has(value) && !graph_.nodes[value].isUnderNoDiff) {
             const std::string obstacle = flow_.obstacleAt(id);
-            if (!obstacle.empty()) trace(diagnostics_.report(node.expr->range, diag::storeLosesDerivative, obstacle), value);
+            if (!obstacle.empty())
+                trace(diagnostics_.report(node.expr->range, diag::storeLosesDerivative, obstacle), value);
         }
     }
 
     void checkConstruction(NodeId id, Type type) {
-        if (!isRefTo(type, DeclKind::Struct) || isBuiltin(type->decl) || isClosure(type->decl) || flow_.hasDerivative(type)) return;
+        if (!isRefTo(type, DeclKind::Struct) || isBuiltin(type->decl) || isClosure(type->decl) ||
+            flow_.hasDerivative(type))
+            return;
         const std::optional<Edge> input = firstInput(id, loud_);
         if (!input || !influential_.has(id)) return;
         Diagnostic& diagnostic = diagnostics_.report(graph_.nodes[id].range, diag::lostInStruct, toString(type));
@@ -126,7 +140,8 @@ private:
     /// the built-in library are our own, so there only a derivative that is really lost counts.
     std::optional<Edge> lostArgument(NodeId call) {
         const Callee& callee = flow_.calleeAt(call);
-        if (const std::optional<Edge> input = firstInput(call, loud_); input && takesDerivative(callee, *input)) return input;
+        if (const std::optional<Edge> input = firstInput(call, loud_); input && takesDerivative(callee, *input))
+            return input;
         if (isBuiltin(callee.decl)) return std::nullopt;
         for (const Edge& edge : graph_.inputsOf(call)) {
             if (varying_.has(edge.from) && takesDerivative(callee, edge)) return edge;
@@ -135,7 +150,8 @@ private:
     }
 
     bool takesDerivative(const Callee& callee, const Edge& edge) {
-        return edge.operand < callee.parameters.size() && !callee.parameters[edge.operand].isNoDiff && flow_.hasDerivative(callee.parameters[edge.operand].type);
+        return edge.operand < callee.parameters.size() && !callee.parameters[edge.operand].isNoDiff &&
+               flow_.hasDerivative(callee.parameters[edge.operand].type);
     }
 
     void checkOpaqueCall(NodeId id) {
@@ -158,18 +174,24 @@ private:
             isUsed = true;
             if (!lost || !loud_.has(lost->from)) continue;
             const Name name = callee.parameters[use.operand].name;
-            return trace(diagnostics_.report(node.range, diag::lostInOutArgument, displayName(callee.decl), name.empty() ? "this" : name.text()), lost->from);
+            return trace(diagnostics_.report(node.range, diag::lostInOutArgument, displayName(callee.decl),
+                                             name.empty() ? "this" : name.text()),
+                         lost->from);
         }
-        if (isUsed && callee.decl->unit == &callee.decl->module->unit) summary_.opaqueCalls.push_back({callee.decl, node.range});
+        if (isUsed && callee.decl->unit == &callee.decl->module->unit)
+            summary_.opaqueCalls.push_back({callee.decl, node.range});
     }
 
     void reportOpaqueCall(NodeId id, const Edge& lost) {
         const Callee& callee = flow_.calleeAt(id);
-        const char* lacking = callee.differentiability == Differentiability::Forward ? "backward-differentiable" : "differentiable";
+        const char* lacking =
+            callee.differentiability == Differentiability::Forward ? "backward-differentiable" : "differentiable";
         const char* remedy = isBuiltin(callee.decl) ? "" : "add '[Differentiable]' to it, or ";
-        Diagnostic& diagnostic = diagnostics_.report(graph_.nodes[id].range, diag::callLosesDerivative, displayName(callee.decl), lacking, remedy);
+        Diagnostic& diagnostic = diagnostics_.report(graph_.nodes[id].range, diag::callLosesDerivative,
+                                                     displayName(callee.decl), lacking, remedy);
         trace(diagnostic, lost.from);
-        if (!isBuiltin(callee.decl)) diagnostic.note(callee.decl->range, fmt::format("'{}' is declared here", displayName(callee.decl)));
+        if (!isBuiltin(callee.decl))
+            diagnostic.note(callee.decl->range, fmt::format("'{}' is declared here", displayName(callee.decl)));
     }
 
     /// A `no_diff` parameter is its author's choice, so it counts only when the input has no other way out.
@@ -180,8 +202,10 @@ private:
             if (!loud_.has(edge.from) || flow_.passes(edge) || edge.operand >= callee.parameters.size()) continue;
             const NodeId source = flow_.active.startOf(edge.from);
             const Decl* parameter = callee.parameters[edge.operand].decl;
-            if (parameter == nullptr || flow_.useful.has(source) || graph_.nodes[source].kind != NodeKind::Parameter) continue;
-            Diagnostic& diagnostic = diagnostics_.report(graph_.nodes[edge.from].range, diag::lostInParameter, sourceName(source), parameter->name, displayName(callee.decl));
+            if (parameter == nullptr || flow_.useful.has(source) || graph_.nodes[source].kind != NodeKind::Parameter)
+                continue;
+            Diagnostic& diagnostic = diagnostics_.report(graph_.nodes[edge.from].range, diag::lostInParameter,
+                                                         sourceName(source), parameter->name, displayName(callee.decl));
             trace(diagnostic, edge.from);
             diagnostic.note(parameter->range, "it ends at this parameter");
         }
@@ -191,7 +215,8 @@ private:
         const NodeId result = graph_.inputsOf(id)[0].from;
         if (graph_.nodes[result].kind != NodeKind::Result || !flow_.active.has(id) || !flow_.useful.has(id)) return;
         const Callee& callee = flow_.calleeAt(graph_.inputsOf(result)[0].from);
-        trace(diagnostics_.report(graph_.nodes[id].range, diag::noDiffPassesDerivative, displayName(callee.decl)), result);
+        trace(diagnostics_.report(graph_.nodes[id].range, diag::noDiffPassesDerivative, displayName(callee.decl)),
+              result);
     }
 
     const ValueGraph& graph_;
@@ -208,6 +233,8 @@ private:
 
 }  // namespace
 
-void checkDerivatives(const ValueGraph& graph, BodySummary& summary, Diagnostics& diagnostics) { LostDerivatives(graph, summary, diagnostics).check(); }
+void checkDerivatives(const ValueGraph& graph, BodySummary& summary, Diagnostics& diagnostics) {
+    LostDerivatives(graph, summary, diagnostics).check();
+}
 
 }  // namespace slanglens::sema::flow

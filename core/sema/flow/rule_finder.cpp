@@ -26,7 +26,8 @@ BodySummary::Call RuleFinder::stepFrom(Decl* function, size_t depth) {
     if (summary == nullptr) return {};
     for (const BodySummary::Call& call : summary->calls) {
         if (isBuiltin(call.callee)) continue;
-        if (hasRuleWithEffects(call.callee) || stepFrom(call.callee, depth + 1).callee != nullptr) return steps_[function] = call;
+        if (hasRuleWithEffects(call.callee) || stepFrom(call.callee, depth + 1).callee != nullptr)
+            return steps_[function] = call;
     }
     return {};
 }

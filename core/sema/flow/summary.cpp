@@ -15,7 +15,8 @@ void scan(const Body& body, BodySummary& summary, HashSet<Decl*>& seen) {
         if (!isLocal && seen.insert(callee).second) summary.calls.push_back({callee, range});
     };
     forEachExpr(body.root, [&](const Expr& expr) {
-        if (expr.kind == ExprKind::Error || expr.type == nullptr || expr.type->hasError || (expr.term != nullptr && expr.term->hasError)) {
+        if (expr.kind == ExprKind::Error || expr.type == nullptr || expr.type->hasError ||
+            (expr.term != nullptr && expr.term->hasError)) {
             summary.hasErrors = true;
         } else if (expr.kind == ExprKind::Call) {
             addCall(calleeOf(expr), expr.range);

@@ -13,7 +13,7 @@ ValueGraph::ValueGraph(const Body& body) : function(body.function), signature(si
     uses_.build(edges, nodes.size(), &Edge::from);
 }
 
-void ValueGraph::Adjacency::build(const std::vector<Edge>& all, size_t nodeCount, NodeId Edge::*end) {
+void ValueGraph::Adjacency::build(const std::vector<Edge>& all, size_t nodeCount, NodeId Edge::* end) {
     starts.assign(nodeCount + 2, 0);
     for (const Edge& edge : all) ++starts[edge.*end + 2];
     for (size_t index = 2; index < starts.size(); ++index) starts[index] += starts[index - 1];
@@ -45,8 +45,12 @@ Reach ValueGraph::search(const std::vector<NodeId>& starts, const EdgeFilter& fo
     return reach;
 }
 
-Reach ValueGraph::forwardFrom(const std::vector<NodeId>& starts, const EdgeFilter& follows) const { return search(starts, follows, true); }
+Reach ValueGraph::forwardFrom(const std::vector<NodeId>& starts, const EdgeFilter& follows) const {
+    return search(starts, follows, true);
+}
 
-Reach ValueGraph::backwardFrom(const std::vector<NodeId>& starts, const EdgeFilter& follows) const { return search(starts, follows, false); }
+Reach ValueGraph::backwardFrom(const std::vector<NodeId>& starts, const EdgeFilter& follows) const {
+    return search(starts, follows, false);
+}
 
 }  // namespace slanglens::sema::flow

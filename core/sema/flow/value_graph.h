@@ -103,7 +103,7 @@ public:
 private:
     /// Edges grouped by one of their ends.
     struct Adjacency {
-        void build(const std::vector<Edge>& all, size_t nodeCount, NodeId Edge::*end);
+        void build(const std::vector<Edge>& all, size_t nodeCount, NodeId Edge::* end);
         std::vector<Edge> edges;
         std::vector<uint32_t> starts;
     };

@@ -23,7 +23,8 @@ void ValueTracker::declare(Decl* variable, NodeId value) {
 }
 
 void ValueTracker::define(Decl* variable, NodeId value) {
-    const NodeId node = add({.kind = NodeKind::Write, .range = variable->range, .variable = variable, .type = typeOf(variable)});
+    const NodeId node =
+        add({.kind = NodeKind::Write, .range = variable->range, .variable = variable, .type = typeOf(variable)});
     connect(value, node);
     declare(variable, node);
 }
@@ -85,17 +86,26 @@ NodeId ValueTracker::operation(const Expr& expr, NodeKind kind) {
 NodeId ValueTracker::read(const Expr& expr) {
     const NodeId* value = valueOf(variableOf(expr));
     if (value == nullptr) return operation(expr, NodeKind::Outside);
-    const NodeId node = add({.kind = NodeKind::Read, .isBorrowed = isBorrowing_, .range = expr.range, .expr = &expr, .variable = variableOf(expr), .type = expr.type});
+    const NodeId node = add({.kind = NodeKind::Read,
+                             .isBorrowed = isBorrowing_,
+                             .range = expr.range,
+                             .expr = &expr,
+                             .variable = variableOf(expr),
+                             .type = expr.type});
     connect(*value, node);
     return node;
 }
 
 NodeId ValueTracker::call(const Expr& expr) {
-    const bool mayWrite = expr.kind == ExprKind::Call && std::any_of(expr.operands.begin(), expr.operands.end(), [](const Expr* operand) {
-        return operand->isMutable || operand->kind == ExprKind::Aggregate || enclosingPlace(*operand) != nullptr;
-    });
-    const std::vector<SignatureParameter> parameters = mayWrite ? operandsOf(expr.term) : std::vector<SignatureParameter>();
-    const auto directionAt = [&](size_t index) { return index < parameters.size() ? parameters[index].direction : Direction::In; };
+    const bool mayWrite =
+        expr.kind == ExprKind::Call && std::any_of(expr.operands.begin(), expr.operands.end(), [](const Expr* operand) {
+            return operand->isMutable || operand->kind == ExprKind::Aggregate || enclosingPlace(*operand) != nullptr;
+        });
+    const std::vector<SignatureParameter> parameters =
+        mayWrite ? operandsOf(expr.term) : std::vector<SignatureParameter>();
+    const auto directionAt = [&](size_t index) {
+        return index < parameters.size() ? parameters[index].direction : Direction::In;
+    };
 
     const NodeId node = add({.kind = NodeKind::Call, .range = expr.range, .expr = &expr});
     for (size_t index = 0; index < expr.operands.size(); ++index) {
@@ -110,7 +120,8 @@ NodeId ValueTracker::call(const Expr& expr) {
     for (size_t index = 0; index < expr.operands.size(); ++index) {
         if (directionAt(index) == Direction::In || directionAt(index) == Direction::ConstRef) continue;
         const Expr* place = expr.operands[index];
-        const NodeId output = add({.kind = NodeKind::Output, .range = place->range, .expr = place, .type = place->type});
+        const NodeId output =
+            add({.kind = NodeKind::Output, .range = place->range, .expr = place, .type = place->type});
         connect(node, output, index);
         write(*place, output);
     }
@@ -162,7 +173,11 @@ void ValueTracker::write(const Expr& place, NodeId value) {
         root = outer;
     }
     NodeId* old = valueOf(variableOf(*root));
-    const NodeId node = add({.kind = NodeKind::Write, .range = root->range, .expr = &place, .variable = old != nullptr ? variableOf(*root) : nullptr, .type = root->type});
+    const NodeId node = add({.kind = NodeKind::Write,
+                             .range = root->range,
+                             .expr = &place,
+                             .variable = old != nullptr ? variableOf(*root) : nullptr,
+                             .type = root->type});
     connect(value, node);
     if (old == nullptr) return;
     if (!isWhole) connect(*old, node, 1);
@@ -190,7 +205,8 @@ NodeId ValueTracker::evaluate(const Expr* expr) {
     case ExprKind::Assign:
     case ExprKind::Update: {
         if (expr->kind == ExprKind::Assign) prepare(*expr->operands[0]);
-        const NodeId outer = std::exchange(current_, expr->kind == ExprKind::Update ? evaluate(expr->operands[0]) : current_);
+        const NodeId outer =
+            std::exchange(current_, expr->kind == ExprKind::Update ? evaluate(expr->operands[0]) : current_);
         const NodeId value = evaluate(expr->operands[1]);
         current_ = outer;
         write(*expr->operands[0], value);

@@ -22,7 +22,9 @@ public:
     explicit ValueTracker(ValueGraph& graph);
 
     NodeId add(Node node);
-    void connect(NodeId from, NodeId to, size_t operand = 0) { edges.push_back({from, to, static_cast<uint32_t>(operand)}); }
+    void connect(NodeId from, NodeId to, size_t operand = 0) {
+        edges.push_back({from, to, static_cast<uint32_t>(operand)});
+    }
 
     void declare(Decl* variable, NodeId value);
     /// Declares it with a Write of `value`.

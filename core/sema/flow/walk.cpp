@@ -36,7 +36,8 @@ Decl* calleeOf(const Expr& call) {
 DeclRef accessorFor(const Expr& storage, bool isWrite) {
     Decl* accessor = accessorOf(storage.term->decl, isWrite ? "set" : "get");
     if (accessor == nullptr) accessor = accessorOf(storage.term->decl, "ref");
-    return accessor != nullptr ? intern(accessor->program(), TermKind::Ref, accessor, storage.term->arguments) : nullptr;
+    return accessor != nullptr ? intern(accessor->program(), TermKind::Ref, accessor, storage.term->arguments)
+                               : nullptr;
 }
 
 std::vector<SignatureParameter> operandsOf(const Term* callable) {
@@ -68,8 +69,10 @@ const Expr* enclosingPlace(const Expr& place) {
     case ExprKind::Let: return place.operands[1];
     case ExprKind::Index: return is(place.operands[0]->type, BuiltinType::Pointer) ? nullptr : place.operands[0];
     case ExprKind::Storage: {
-        const DeclRef accessor = isStatic(place.term->decl) || place.operands.empty() ? nullptr : accessorFor(place, true);
-        if (accessor == nullptr || (isBuiltin(accessor->decl) && accessor->decl->attribute("__op") != nullptr)) return nullptr;
+        const DeclRef accessor =
+            isStatic(place.term->decl) || place.operands.empty() ? nullptr : accessorFor(place, true);
+        if (accessor == nullptr || (isBuiltin(accessor->decl) && accessor->decl->attribute("__op") != nullptr))
+            return nullptr;
         const std::optional<SignatureParameter> self = signatureOf(accessor).self;
         return self && self->direction != Direction::In ? place.operands[0] : nullptr;
     }

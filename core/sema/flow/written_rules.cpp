@@ -36,7 +36,8 @@ bool matters(Decl* primal, const Decl* pair) {
 std::vector<Decl*> unwrittenPairsOf(const ValueGraph& graph) {
     std::vector<Decl*> pairs;
     for (const ValueGraph::Parameter& parameter : graph.parameters) {
-        const bool isPair = parameter.signature.direction == Direction::InOut && is(parameter.signature.type, BuiltinType::DifferentialPair);
+        const bool isPair = parameter.signature.direction == Direction::InOut &&
+                            is(parameter.signature.type, BuiltinType::DifferentialPair);
         if (isPair && parameter.signature.decl != nullptr) pairs.push_back(graph.nodes[parameter.node].variable);
     }
     if (pairs.empty() || graph.isApproximate) return {};
@@ -45,7 +46,8 @@ std::vector<Decl*> unwrittenPairsOf(const ValueGraph& graph) {
     bool computes = false;
     for (const Node& node : graph.nodes) {
         if (node.kind == NodeKind::Write) std::erase(pairs, node.variable);
-        hasEffects = hasEffects || (node.kind == NodeKind::Write && node.variable == nullptr) || (node.kind == NodeKind::Result && is(node.type, BuiltinType::Void));
+        hasEffects = hasEffects || (node.kind == NodeKind::Write && node.variable == nullptr) ||
+                     (node.kind == NodeKind::Result && is(node.type, BuiltinType::Void));
         computes = computes || node.kind == NodeKind::Write;
     }
     // A rule that is empty, or that only stores gradients elsewhere, means to leave its pairs alone.
@@ -55,12 +57,16 @@ std::vector<Decl*> unwrittenPairsOf(const ValueGraph& graph) {
 void checkForwardCall(Decl* site, const Expr& call, Diagnostics& diagnostics) {
     const DeclRef primal = (*call.term)[0];
     if (primal->kind != TermKind::Ref || isBuiltin(primal->decl)) return;
-    for (const char* name : {"Differentiable", "ForwardDifferentiable", "BackwardDifferentiable", "TreatAsDifferentiable"}) {
+    for (const char* name :
+         {"Differentiable", "ForwardDifferentiable", "BackwardDifferentiable", "TreatAsDifferentiable"}) {
         if (primal->decl->attribute(name) != nullptr) return;
     }
     const DeclRef backward = writtenRuleOf(site->module, primal, RuleKind::Backward);
-    if (backward == nullptr || writtenRuleOf(site->module, primal, RuleKind::Forward) != nullptr || writtenRuleOf(site->module, primal, RuleKind::PrimalSubstitute) != nullptr) return;
-    diagnostics.report(call.range, diag::forwardOfBackwardRule, displayName(primal->decl)).note(backward->decl->range, "its backward derivative");
+    if (backward == nullptr || writtenRuleOf(site->module, primal, RuleKind::Forward) != nullptr ||
+        writtenRuleOf(site->module, primal, RuleKind::PrimalSubstitute) != nullptr)
+        return;
+    diagnostics.report(call.range, diag::forwardOfBackwardRule, displayName(primal->decl))
+        .note(backward->decl->range, "its backward derivative");
 }
 
 void checkWrittenRules(Module& module, Diagnostics& diagnostics) {
@@ -70,7 +76,8 @@ void checkWrittenRules(Module& module, Diagnostics& diagnostics) {
         if (summary == nullptr) continue;
         for (const Decl* pair : summary->unwrittenPairs) {
             if (!matters(link.primal, pair)) continue;
-            diagnostics.report(pair->range, diag::ruleSkipsParameter, displayName(link.primal), pair->name).note(link.primal->range, "the function that it is for");
+            diagnostics.report(pair->range, diag::ruleSkipsParameter, displayName(link.primal), pair->name)
+                .note(link.primal->range, "the function that it is for");
         }
     }
 }
@@ -81,8 +88,10 @@ void checkOpaqueCalls(Module& module, const std::vector<const BodySummary*>& sum
         for (const BodySummary::Call& call : summary->opaqueCalls) {
             const std::vector<BodySummary::Call> path = finder.pathFrom(call.callee);
             if (path.empty()) continue;
-            Diagnostic& diagnostic = diagnostics.report(call.range, diag::ruleNeverRuns, displayName(call.callee), displayName(path.back().callee));
-            for (const BodySummary::Call& step : path) diagnostic.note(step.range, fmt::format("it calls '{}'", displayName(step.callee)));
+            Diagnostic& diagnostic = diagnostics.report(call.range, diag::ruleNeverRuns, displayName(call.callee),
+                                                        displayName(path.back().callee));
+            for (const BodySummary::Call& step : path)
+                diagnostic.note(step.range, fmt::format("it calls '{}'", displayName(step.callee)));
         }
     }
 }
