@@ -34,7 +34,7 @@ void removeMarks(Function* function) {
     if (function->body == nullptr) return;
     for (Inst* inst : allInsts(function->body)) {
         if (inst->op == Op::Detach) inst->replaceWith(inst->operand(0));
-        if (isZeroGuard(inst)) inst->immediate = 0;
+        relaxZeroGuard(inst);
     }
 }
 

@@ -114,8 +114,7 @@ private:
         if (inst->op == Op::Select) {
             Inst* whenTrue = tangentOrZero(builder, inst->operand(1), differential);
             Inst* whenFalse = tangentOrZero(builder, inst->operand(2), differential);
-            return isZeroGuard(inst) ? sumOf(builder, tangentOf(inst->operand(1)), tangentOf(inst->operand(2)))
-                                     : builder.select(copy->operand(0), whenTrue, whenFalse);
+            return builder.select(copy->operand(0), whenTrue, whenFalse);
         }
         if (hasPrimitiveRule(inst->op)) {
             const Primitive primitive{inst, {copy->operands().begin(), copy->operands().end()}, copy};

@@ -202,11 +202,12 @@ Inst* transposeProduct(Builder& builder, const Primitive& primitive, size_t oper
 Inst* guarded(Value d, Inst* product, bool byComponent) {
     Builder& builder = *d.builder;
     Inst* isZero = d.is(Op::Equal, 0).inst;
-    if (!byComponent && !isZero->type->is(TypeKind::Scalar)) {
-        isZero = builder.emit(Op::All, builder.module().boolType(), {isZero});
-    }
-    return builder.emit(Op::Select, product->type, {isZero, builder.module().zero(product->type), product},
-                        zeroGuardMark);
+    Inst* isNan = builder.unary(Op::IsNan, product);
+    const Type* truth = builder.module().boolType();
+    if (!byComponent && isZero->type != truth) isZero = builder.emit(Op::All, truth, {isZero});
+    if (!byComponent && isNan->type != truth) isNan = builder.emit(Op::Any, truth, {isNan});
+    Inst* isSpoiled = builder.emit(Op::And, isZero->type, {isZero, isNan}, zeroGuardMark);
+    return builder.select(isSpoiled, builder.module().zero(product->type), product);
 }
 
 bool needsGuardAlways(const Inst* inst) {
@@ -290,7 +291,13 @@ bool hasBoundedPartial(const Inst* inst, size_t operand) {
     }
 }
 
-bool isZeroGuard(const Inst* inst) { return inst->op == Op::Select && inst->immediate == zeroGuardMark; }
+void relaxZeroGuard(Inst* inst) {
+    if (inst->op != Op::And || inst->immediate != zeroGuardMark) return;
+    const bool isNanFirst = inst->operand(0)->op == Op::IsNan || inst->operand(0)->op == Op::Any;
+    const Op other = inst->operand(isNanFirst ? 0 : 1)->op;
+    inst->immediate = 0;
+    if (other == Op::IsNan || other == Op::Any) inst->replaceWith(inst->operand(isNanFirst ? 1 : 0));
+}
 
 Inst* pushForward(Builder& builder, const Primitive& primitive, size_t operand, Inst* tangent) {
     const Value d{&builder, tangent};

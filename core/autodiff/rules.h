@@ -29,7 +29,8 @@ ir::Inst* pushForward(ir::Builder& builder, const Primitive& primitive, size_t o
 /// the partial derivative is not finite.
 ir::Inst* pullBack(ir::Builder& builder, const Primitive& primitive, size_t operand, ir::Inst* adjoint, bool guard);
 
-/// Whether it is a Select that only keeps a NaN from a zero derivative. Its own derivative ignores the choice.
-bool isZeroGuard(const ir::Inst* inst);
+/// A guard tests for a NaN as well as for a zero adjoint, since a higher order needs the product's derivative even
+/// where the adjoint is zero. Once no order is left to take, this drops the first test.
+void relaxZeroGuard(ir::Inst* inst);
 
 }  // namespace slanglens::autodiff

@@ -185,8 +185,7 @@ private:
             for (size_t i = 0; i < inst->operandCount(); ++i) {
                 if (!activity_.isActive(inst->operand(i))) continue;
                 add(builder, inst->operand(i),
-                    isZeroGuard(inst) ? adjoint
-                                      : pullBack(builder, primitive, i, adjoint, hazards_.needsGuard(inst, i)));
+                    pullBack(builder, primitive, i, adjoint, hazards_.needsGuard(inst, i)));
             }
         }
         }
