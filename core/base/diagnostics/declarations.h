@@ -5,8 +5,8 @@
 
 namespace slanglens::diag {
 
-inline constexpr DiagnosticKind cyclicReference{"E30300", Severity::Error, "`{}` is defined in terms of itself"};
-inline constexpr DiagnosticKind circularConstant{"E30621", Severity::Error, "the value of `{}` depends on itself"};
+inline constexpr DiagnosticKind cyclicReference{"E40002", Severity::Error, "`{}` is defined in terms of itself"};
+inline constexpr DiagnosticKind circularConstant{"E39999", Severity::Error, "the value of `{}` depends on itself"};
 inline constexpr DiagnosticKind variableNeedsType{"E30620", Severity::Error, "`{}` needs a type or an initializer"};
 inline constexpr DiagnosticKind parameterNeedsType{"E30621", Severity::Error, "the parameter `{}` needs a type"};
 inline constexpr DiagnosticKind enumCaseNotConstant{
@@ -40,7 +40,7 @@ inline constexpr DiagnosticKind requirementOverrides{"E30312", Severity::Error,
 inline constexpr DiagnosticKind defaultConstructorInExtension{
     "E30851", Severity::Error, "a constructor with no parameters must be declared in the struct itself"};
 inline constexpr DiagnosticKind externWithoutOriginal{
-    "E31143", Severity::Error, "the extended type has no field `{}` for this `extern` declaration to describe"};
+    "E31143", Severity::Error, "an `extern` field describes one from another module, and there is no such `{}`"};
 inline constexpr DiagnosticKind subscriptNeedsResult{
     "E30901", Severity::Error, "a subscript needs a result type: write `-> Type` after its parameters"};
 inline constexpr DiagnosticKind accessorWithParameters{"E31112", Severity::Error, "only `set` takes a parameter"};
@@ -106,7 +106,7 @@ inline constexpr DiagnosticKind defaultUsesLaterParameter{"E30122", Severity::Er
                                                           "the default of `{}` uses `{}`, which is declared after it"};
 inline constexpr DiagnosticKind badConstraintSubject{
     "E30402", Severity::Error, "`{}` cannot be constrained; name a generic parameter or one of its associated types"};
-inline constexpr DiagnosticKind badConstraintBound{"E30403", Severity::Error,
+inline constexpr DiagnosticKind badConstraintBound{"E30401", Severity::Error,
                                                    "`{}` is not an interface, so it cannot be a bound"};
 inline constexpr DiagnosticKind badEqualityBound{"E30404", Severity::Error,
                                                  "`{}` is an interface; use `:` and not `==`"};
@@ -130,19 +130,17 @@ inline constexpr DiagnosticKind privateOutsideType{
     "E30603", Severity::Error, "`{}` cannot be `private`, which is for the members of a struct; use `internal`"};
 inline constexpr DiagnosticKind lessVisibleType{"E30604", Severity::Error,
                                                 "`{}` is more visible than `{}`, which its declaration names"};
-inline constexpr DiagnosticKind witnessLessVisible{
-    "E30602", Severity::Error, "`{}` satisfies a requirement of `{}`, so it must be as visible as that"};
 inline constexpr DiagnosticKind modifierNotAllowed{"E31201", Severity::Error, "`{}` cannot be used on {}"};
 inline constexpr DiagnosticKind conflictingModifier{"E31202", Severity::Error,
                                                     "`{}` repeats or contradicts `{}`; remove one"};
 inline constexpr DiagnosticKind unknownAttribute{"E31000", Severity::Warning, "there is no attribute `{}`"};
 inline constexpr DiagnosticKind attributeArgumentCount{"E31001", Severity::Error, "`[{}]` takes {} arguments, not {}"};
 inline constexpr DiagnosticKind misplacedAttribute{"E31002", Severity::Error, "`[{}]` cannot be used on {}"};
-inline constexpr DiagnosticKind attributeNeedsString{"E31005", Severity::Error,
+inline constexpr DiagnosticKind attributeNeedsString{"E33071", Severity::Error,
                                                      "this argument of `[{}]` must be a string literal"};
 inline constexpr DiagnosticKind attributeNeedsConstant{"E39999", Severity::Error,
                                                        "this argument of `[{}]` must be known at compile time"};
-inline constexpr DiagnosticKind unknownStage{"E31100", Severity::Error, "`{}` is not a shader stage"};
+inline constexpr DiagnosticKind unknownStage{"E36105", Severity::Error, "`{}` is not a shader stage"};
 inline constexpr DiagnosticKind badThreadCount{"E31102", Severity::Error,
                                                "a thread count must be positive, and this is {}"};
 inline constexpr DiagnosticKind badWaveSize{"E31103", Severity::Error,
@@ -209,7 +207,6 @@ inline constexpr DiagnosticKind invalidDerivativeMember{
     "E31130", Severity::Error, "`[DerivativeMember]` must name a field of the `Differential` type"};
 inline constexpr DiagnosticKind derivativeMemberType{"E30019", Severity::Error,
                                                      "`{}` has type `{}`, but this field's derivative has type `{}`"};
-inline constexpr DiagnosticKind typeNotDifferentiable{"E30310", Severity::Error, "`{}` is not differentiable"};
 inline constexpr DiagnosticKind fieldWithoutDerivative{
     "E30121", Severity::Error,
     "`{}` has no field for the derivative of `{}`; name one with `[DerivativeMember]`, or mark it `no_diff`"};
@@ -223,8 +220,6 @@ inline constexpr DiagnosticKind differentiableConstRef{
 inline constexpr DiagnosticKind differentiableConstRefThis{
     "E38036", Severity::Error,
     "a differentiable method of a differentiable type cannot be `[constref]`; add `[NoDiffThis]`"};
-inline constexpr DiagnosticKind differentiablePointerOutput{"E38035", Severity::Error,
-                                                            "a differentiable function can take `{}` only as an input"};
 inline constexpr DiagnosticKind ruleIsNotFunction{"E31148", Severity::Error, "`{}` is not a function"};
 inline constexpr DiagnosticKind ruleTypesDiffer{"E31149", Severity::Error,
                                                 "`{}` does not fit as a rule for `{}`; declare it as `{}`"};
@@ -266,5 +261,14 @@ inline constexpr DiagnosticKind systemValueType{"E30701", Severity::Error, "`{}`
 inline constexpr DiagnosticKind systemValueStage{"E30702", Severity::Error, "`{}` is not an {} of a {} shader"};
 inline constexpr DiagnosticKind severalDepthOutputs{
     "E30705", Severity::Error, "a fragment shader writes at most one depth, and `{}` follows `{}`"};
+inline constexpr DiagnosticKind ruleParameterType{
+    "E30019", Severity::Error, "`{}` cannot take the arguments of a rule for `{}`; declare it as `{}`"};
+inline constexpr DiagnosticKind derivativeMemberNotDifferentiable{
+    "E38100", Severity::Error, "`{}` has no `Differential`, so `{}` cannot have a `[DerivativeMember]`"};
+inline constexpr DiagnosticKind valueConstrained{"E30060", Severity::Error,
+                                                 "`{}` is a value, and only a type can conform to an interface"};
+inline constexpr DiagnosticKind requirementNeedsForwardRule{
+    "E38110", Severity::Error,
+    "`{}` requires both derivatives of `{}`; add `[Differentiable]` or a `[ForwardDerivative]`"};
 
 }  // namespace slanglens::diag

@@ -73,7 +73,8 @@ Decl* writtenDerivativeField(Decl* annotated) {
     const Type wanted = differentialOf(annotated, typeOf(annotated));
     if (wanted == nullptr) {
         if (!typeOf(annotated)->hasError) {
-            diagnosticsOf(annotated).report(attribute.range, diag::typeNotDifferentiable, toString(typeOf(annotated)));
+            diagnosticsOf(annotated).report(annotated->range, diag::derivativeMemberNotDifferentiable,
+                                            toString(typeOf(annotated)), annotated->name);
         }
         return nullptr;
     }

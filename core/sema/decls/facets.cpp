@@ -171,6 +171,19 @@ private:
             addAssociated();
         } else if (type_->kind == TermKind::PackQuery || type_->kind == TermKind::Each) {
             addPackElement();
+        } else if (type_->kind == TermKind::Select) {
+            addBranches();
+        }
+    }
+
+    /// A type that depends on a pack's length conforms to what both of its alternatives do.
+    void addBranches() {
+        for (const Facet& facet : facetsOf(site_, (*type_)[1])) {
+            const Witness other =
+                facet.interface != nullptr ? findWitness(site_, (*type_)[2], facet.interface) : nullptr;
+            if (other == nullptr) continue;
+            const Term* parts[] = {(*type_)[0], facet.witness, other};
+            addInterface(facet.interface, intern(program_, TermKind::Select, nullptr, parts));
         }
     }
 
@@ -224,7 +237,7 @@ private:
             if (kind == ConstraintKind::Conforms && applies && !isOpen(constraint)) {
                 const Witness witness = makeParameter(constraint);
                 addInterface(typeOf(constraint), isForEach ? elementOf(witness) : witness);
-                if (isRefTo(typeOf(constraint), DeclKind::Struct)) equals.push_back(typeOf(constraint));
+
             } else if (kind == ConstraintKind::Equals && !isOpen(constraint)) {
                 if (applies) equals.push_back(typeOf(constraint));
                 if (isSame(typeOf(constraint), type_)) equals.push_back(subject);

@@ -95,8 +95,7 @@ const Term* computeCaseValue(Decl* decl) {
         const Expr* checked = checkExpr(decl, written, nullptr);
         if (checked->type->hasError) return errorType(program);
         const Term* value = foldConstant(program, checked);
-        const std::optional<ScalarKind> writtenKind = scalarKindOf(checked->type);
-        if (value != nullptr && !(writtenKind && isFloat(*writtenKind))) return convertedTo(program, value, kind);
+        if (value != nullptr) return convertedTo(program, value, kind);
         diagnosticsOf(decl).report(written->range, diag::enumCaseNotConstant, decl->name);
         return errorType(program);
     }

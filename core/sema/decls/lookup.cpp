@@ -126,7 +126,9 @@ public:
                 const bool isInHeader = inner == nullptr
                                             ? stateOf(scope).type.openAt != 0
                                             : isGenericParameter(inner) || inner->kind == DeclKind::Inheritance;
-                inEnclosingType(scope, searchesBases || !isInHeader);
+                const bool precedesTarget =
+                    scope->kind == DeclKind::Extension && inner != nullptr && isGenericParameter(inner);
+                if (!precedesTarget) inEnclosingType(scope, searchesBases || !isInHeader);
             }
             if (!isFinished()) inGenerics(scope);
             ++distance_;

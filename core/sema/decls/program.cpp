@@ -42,6 +42,12 @@ void indexImports(Module& module, Module* core) {
     addOnce(index.closure, core);
 }
 
+bool speaksOfVisibility(const syntax::Decl* written) {
+    const syntax::Modifiers& modifiers = written->modifiers;
+    return modifiers.has(Modifier::Public) || modifiers.has(Modifier::Internal) || modifiers.has(Modifier::Private) ||
+           std::ranges::any_of(written->members, speaksOfVisibility);
+}
+
 /// A module that never speaks of modules or of visibility is legacy code, in which everything is public.
 Visibility defaultVisibilityOf(const Module& module) {
     for (const syntax::Decl* member : module.files.front()->root->members) {
@@ -49,7 +55,9 @@ Visibility defaultVisibilityOf(const Module& module) {
             return member->modifiers.has(Modifier::Public) ? Visibility::Public : Visibility::Internal;
         }
     }
-    return module.files.size() > 1 ? Visibility::Internal : Visibility::Public;
+    const bool isLegacy = module.files.size() == 1 && module.version == LanguageVersion::Legacy &&
+                          !speaksOfVisibility(module.files.front()->root);
+    return isLegacy ? Visibility::Public : Visibility::Internal;
 }
 
 bool holdsReverseRule(const syntax::Decl& written) {

@@ -58,7 +58,7 @@ std::vector<SignatureParameter> operandsOf(const Signature& signature) {
     return operands;
 }
 
-enum class Fit : uint8_t { None, Generics, Count, Types, Static, Exact };
+enum class Fit : uint8_t { None, Generics, Count, Unconvertible, Types, Static, Exact };
 
 /// Tries one candidate for the other side of a rule, in the generic context of `site`, which has the attribute.
 class Pairing {
@@ -139,8 +139,11 @@ private:
                 actual.self && !wanted.self && std::ranges::equal(left, flattened(actual.parameters), same);
             return hasNeedlessThis ? Fit::Static : Fit::Count;
         }
-        return std::ranges::equal(left, right, same) && sameType(wanted.result, actual.result) ? Fit::Exact
-                                                                                               : Fit::Types;
+        if (std::ranges::equal(left, right, same) && sameType(wanted.result, actual.result)) return Fit::Exact;
+        const auto converts = [&](const SignatureParameter& first, const SignatureParameter& second) {
+            return convertsImplicitly(site_, first.type, second.type);
+        };
+        return std::ranges::equal(left, right, converts) ? Fit::Types : Fit::Unconvertible;
     }
 
     Decl* site_;
@@ -181,7 +184,8 @@ void reportMisfit(Decl* site, const syntax::Attribute& attribute, Fit fit, const
     const std::string text = (isMember && !wanted.self ? "static " : "") + toString(shown, nearest.rule->decl->name);
     const DiagnosticKind& kind = fit == Fit::Static  ? diag::ruleMustBeStatic
                                  : fit == Fit::Count ? diag::ruleSignatureDiffers
-                                                     : diag::ruleTypesDiffer;
+                                 : fit == Fit::Types ? diag::ruleTypesDiffer
+                                                     : diag::ruleParameterType;
     Decl* other = nearest.rule->decl == site ? nearest.primal->decl : nearest.rule->decl;
     diagnostics.report(attribute.range, kind, nearest.rule->decl->name, nearest.primal->decl->name, text)
         .note(other->range, fmt::format("`{}` is declared here", other->name));

@@ -103,15 +103,10 @@ void collectGivenFields(Type type, Visibility least, std::vector<DeclRef>& field
     }
 }
 
-Decl* makeConstructor(Decl* structure, std::span<const DeclRef> fields, Visibility visibility) {
+Decl* makeConstructor(Decl* structure, std::span<const DeclRef> fields) {
     Decl* constructor = declareMade(structure, DeclKind::Constructor, syntax::DeclKind::Constructor, Name("__init"));
     const Type self = thisTypeOf(structure);
     if (differentialOf(structure, self) != nullptr) addAttribute(constructor, "Differentiable");
-    if (visibility == Visibility::Internal) {
-        auto* written = structure->unit->arena.make<syntax::Decl>(*constructor->syntax);
-        written->modifiers.bits |= uint64_t{1} << static_cast<unsigned>(syntax::Modifier::Internal);
-        constructor->syntax = written;
-    }
     std::vector<Decl*> parameters;
     for (const DeclRef field : fields) {
         Decl* parameter =
@@ -132,20 +127,10 @@ Decl* makeConstructor(Decl* structure, std::span<const DeclRef> fields, Visibili
     return constructor;
 }
 
-void addConstructors(Decl* structure, Visibility visibility, std::span<const DeclRef> fields,
-                     std::vector<Decl*>& made) {
-    for (size_t count = fields.size();; --count) {
-        const auto isSameList = [&](Decl* other) {
-            return std::ranges::equal(parametersOf(other), fields.first(count), [](Decl* parameter, DeclRef field) {
-                return isSame(typeOf(parameter), typeOf(field));
-            });
-        };
-        if (std::ranges::none_of(made, isSameList))
-            made.push_back(makeConstructor(structure, fields.first(count), visibility));
-        if (count == 0) return;
-        const syntax::Decl* last = fields[count - 1]->decl->syntax;
-        if (last == nullptr || last->initializer == nullptr) return;
-    }
+bool inheritsWrittenConstructor(Type type) {
+    const Type base = baseStructOf(type);
+    return base != nullptr &&
+           (containerOf(base->decl).find(Name("__init")) != nullptr || inheritsWrittenConstructor(base));
 }
 
 Type differentiableInterface(Program& program) { return selfRef(program.builtin(BuiltinType::IDifferentiable)); }
@@ -188,7 +173,8 @@ const Expr* applyByField(BodyWriter& writer, Decl* standIn, Type primal, Type di
             if (isSource) source = typeOf(makeRef(primalField, primal->arguments));
         }
         const Type produced = differentialOf(standIn, source);
-        const bool isActive = !isNoDiff(field) && produced != nullptr && isSame(produced, type);
+        const bool isActive = !isNoDiff(field) && produced != nullptr &&
+                              isSame(applyEqualities(standIn, produced), applyEqualities(standIn, type));
         parts.push_back(isActive ? callOperation(writer, standIn, source, type, inner)
                                  : writer.node(ExprKind::Zero, type));
     }
@@ -219,18 +205,15 @@ Decls synthesizedConstructorsOf(Decl* decl) {
 
     container.constructors = Decls();
     std::vector<Decl*> made;
-    const Visibility own = std::max(visibilityOf(decl), Visibility::Internal);
-    for (const Visibility visibility : {Visibility::Public, Visibility::Internal}) {
-        if (visibility > own) continue;
+    if (!inheritsWrittenConstructor(thisTypeOf(decl))) {
+        // It takes the fields that are as visible as the struct itself.
         std::vector<DeclRef> fields;
-        collectGivenFields(thisTypeOf(decl), visibility, fields);
-        std::vector<DeclRef> all;
-        collectGivenFields(thisTypeOf(decl), Visibility::Private, all);
-        // A field that the constructor cannot take must have a value of its own.
-        const bool isComplete = std::ranges::all_of(all, [&](DeclRef field) {
-            return visibilityOf(field->decl) >= visibility || field->decl->syntax->initializer != nullptr;
-        });
-        if (isComplete || visibility == own) addConstructors(decl, visibility, fields, made);
+        collectGivenFields(thisTypeOf(decl), visibilityOf(decl), fields);
+        for (size_t count = fields.size();; --count) {
+            made.push_back(makeConstructor(decl, std::span(fields).first(count)));
+            const syntax::Decl* last = count > 0 ? fields[count - 1]->decl->syntax : nullptr;
+            if (last == nullptr || last->initializer == nullptr) break;
+        }
     }
     return *(container.constructors = decl->unit->arena.copy(made));
 }

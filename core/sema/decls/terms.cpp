@@ -36,6 +36,7 @@ bool isWitness(const Term* term) {
     switch (term->kind) {
     case TermKind::Ref: return term->decl->kind == DeclKind::Inheritance;
     case TermKind::Parameter: return term->decl->kind == DeclKind::Constraint;
+    case TermKind::Select: return isWitness((*term)[1]);
     case TermKind::Pack:
     case TermKind::Each:
     case TermKind::Expand:

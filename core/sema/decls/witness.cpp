@@ -134,13 +134,13 @@ bool isAssumed(Decl* site, ConstraintKind kind, const Term* subject, const Term*
     });
 }
 
-bool inheritsFrom(Type type, Type base) {
-    while (type != nullptr && !isSame(type, base)) type = baseStructOf(type);
-    return type != nullptr;
-}
-
 bool isNonEmpty(const Term* pack) {
     return pack->kind == TermKind::Pack && !std::ranges::all_of(pack->arguments, isPackTerm);
+}
+
+bool hasDerivative(Decl* site, Type type) {
+    if (type->kind != TermKind::Pack) return differentialOf(site, isPackTerm(type) ? elementOf(type) : type) != nullptr;
+    return std::ranges::all_of(type->arguments, [&](Type element) { return hasDerivative(site, element); });
 }
 
 Witness prove(Decl* site, Decl* constraint, const std::vector<const Term*>& arguments) {
@@ -151,17 +151,17 @@ Witness prove(Decl* site, Decl* constraint, const std::vector<const Term*>& argu
     if (subject->hasError || bound->hasError) return errorType(program);
     bool holds = false;
     switch (info.kind) {
-    case ConstraintKind::Conforms:
-        if (isInterfaceType(bound)) return findWitness(site, subject, bound);
-        holds = inheritsFrom(subject, bound);
+    case ConstraintKind::Conforms: return findWitness(site, subject, bound);
+    case ConstraintKind::Equals:
+        // A count is proved only by a constraint that is written the same way round.
+        holds = subject->kind == TermKind::CountOf ? isSame(subject, bound) : isEqualAt(site, subject, bound);
         break;
-    case ConstraintKind::Equals: holds = isEqualAt(site, subject, bound); break;
     case ConstraintKind::Converts:
         holds = convertsImplicitly(site, subject, bound) ||
                 (!stateOf(constraint).constraint->isImplicit && convertsExplicitly(site, subject, bound));
         break;
     case ConstraintKind::Other:
-        holds = stateOf(constraint).constraint->name != "nonempty" || isNonEmpty(subject);
+        holds = stateOf(constraint).constraint->name == "nonempty" ? isNonEmpty(subject) : hasDerivative(site, subject);
         break;
     }
     holds = holds || isAssumed(site, info.kind, subject, bound);
@@ -172,6 +172,7 @@ Witness prove(Decl* site, Decl* constraint, const std::vector<const Term*>& argu
 bool inferFromConstraint(Decl* site, Decl* generic, Decl* constraint, std::vector<const Term*>& arguments) {
     Program& program = generic->program();
     const ConstraintInfo info = constraintOf(constraint);
+    if (info.subject->kind == TermKind::CountOf) return false;
     const std::vector<const Term*> before = arguments;
     if (info.kind == ConstraintKind::Equals && isBound(generic, info.bound, arguments)) {
         if (!info.isOptional && !unify(generic, info.subject, substitute(program, info.bound, arguments), arguments)) {

@@ -119,8 +119,8 @@ Decl* checkUse(Decl* site, const Attribute& attribute, unsigned place, std::stri
     const auto required = static_cast<size_t>(std::ranges::count_if(
         parameters, [](const Decl* parameter) { return parameter->syntax->initializer == nullptr; }));
     const size_t given = attribute.arguments.size();
-    if ((given < required || given > parameters.size()) && attribute.name != "require" &&
-        !attribute.name.text().starts_with("__")) {
+    if ((given < required || (given > parameters.size() && declared->kind == DeclKind::Struct)) &&
+        attribute.name != "require" && !attribute.name.text().starts_with("__")) {
         const std::string count = required == parameters.size() ? std::to_string(required)
                                                                 : fmt::format("{} to {}", required, parameters.size());
         diagnostics.report(attribute.range, diag::attributeArgumentCount, attribute.name, count, given);

@@ -51,6 +51,17 @@ void reportFlaw(const Claim& claim, const Satisfaction& satisfaction) {
     }
 }
 
+bool hasOnlyBackwardRule(Module* from, DeclRef function) {
+    const auto promisesForward = [](const syntax::Attribute& attribute) {
+        const std::string_view name = attribute.name.text();
+        return name.ends_with("Differentiable") || name.ends_with("ForwardDerivative");
+    };
+    return writtenRuleOf(from, function, RuleKind::Backward) != nullptr &&
+           std::ranges::none_of(function->decl->syntax->modifiers.attributes, promisesForward) &&
+           writtenRuleOf(from, function, RuleKind::Forward) == nullptr &&
+           writtenRuleOf(from, function, RuleKind::PrimalSubstitute) == nullptr;
+}
+
 void checkImplementation(const Claim& claim, const Satisfaction& satisfaction) {
     Decl* requirement = satisfaction.requirement;
     Decl* member = satisfaction.implementation->decl;
@@ -59,10 +70,13 @@ void checkImplementation(const Claim& claim, const Satisfaction& satisfaction) {
     const SourceRange range = member->unit == claim.inheritance->unit ? member->range : claim.inheritance->range;
     const Differentiability wanted = differentiabilityOf(claim.owner(), selfRef(requirement));
     if (wanted != Differentiability::None && requirement->attribute("MaybeDifferentiable") == nullptr &&
-        requirement->attribute("TreatAsDifferentiable") == nullptr && !isClosure(member->parent) &&
-        differentiabilityOf(claim.owner(), satisfaction.implementation) < wanted) {
-        diagnostics.report(range, diag::requirementNeedsDerivative, toString(claim.interface), member->name,
-                           wanted == Differentiability::Forward ? "ForwardDifferentiable" : "Differentiable");
+        requirement->attribute("TreatAsDifferentiable") == nullptr && !isClosure(member->parent)) {
+        if (differentiabilityOf(claim.owner(), satisfaction.implementation) < wanted) {
+            diagnostics.report(range, diag::requirementNeedsDerivative, toString(claim.interface), member->name,
+                               wanted == Differentiability::Forward ? "ForwardDifferentiable" : "Differentiable");
+        } else if (hasOnlyBackwardRule(claim.owner()->module, satisfaction.implementation)) {
+            diagnostics.report(range, diag::requirementNeedsForwardRule, toString(claim.interface), member->name);
+        }
     }
     if (member->kind == DeclKind::Function && hasBody(requirement) && !member->has(Modifier::Override) &&
         member->parent == claim.owner() && !isInLibrary(requirement)) {
@@ -80,20 +94,37 @@ void checkRequirement(const Claim& claim, Decl* requirement) {
     }
 }
 
+bool isDerivativeWritten(const Claim& claim) {
+    return std::ranges::all_of(membersOf(claim.interface->decl), [&](Decl* member) {
+        return !isCallable(member) || satisfactionOf(claim, member).implementation != nullptr;
+    });
+}
+
 /// Each differentiable field needs a field of the `Differential` to hold its derivative.
 void checkDerivativeFields(const Claim& claim) {
     const Type differential = differentialOf(claim.owner(), claim.self);
     if (!isRefTo(claim.self, DeclKind::Struct) || isInLibrary(claim.self->decl) || differential == nullptr ||
-        differential->hasError || isSame(differential, claim.self)) {
+        differential->hasError)
         return;
-    }
+    const bool isWritten = satisfactionOf(claim, membersOf(claim.interface->decl).front()).nearMiss != nullptr;
+    if (!isWritten) return;
     for (Decl* field : fieldsOf(claim.self->decl)) {
         if (isNoDiff(field) || field->attribute("DerivativeMember") != nullptr ||
             field->unit != claim.inheritance->unit)
             continue;
-        const Type pair = pairOf(claim.owner(), typeOf(makeRef(field, claim.self->arguments)));
-        if (pair != nullptr && is(pair, BuiltinType::DifferentialPair) && derivativeFieldOf(field) == nullptr) {
-            report(field, diag::fieldWithoutDerivative, toString(differential), field->name);
+        const Type type = typeOf(makeRef(field, claim.self->arguments));
+        const Type pair = pairOf(claim.owner(), type);
+        if (pair == nullptr || !is(pair, BuiltinType::DifferentialPair)) continue;
+        if (!isSame(differential, claim.self)) {
+            if (derivativeFieldOf(field) == nullptr)
+                report(field, diag::fieldWithoutDerivative, toString(differential), field->name);
+        } else if (!isDerivativeWritten(claim)) {
+            const Type wanted = applyEqualities(claim.owner(), differentialOf(claim.owner(), type));
+            if (differentialOf(field, typeOf(field)) == nullptr) {
+                report(field, diag::fieldLeftOutOfDerivative, field->name);
+            } else if (!wanted->hasError && !isSame(wanted, applyEqualities(claim.owner(), type))) {
+                report(field, diag::derivativeMemberType, field->name, toString(type), toString(wanted));
+            }
         }
     }
 }

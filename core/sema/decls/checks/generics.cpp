@@ -89,10 +89,12 @@ void checkConstraint(Decl* constraint) {
     const ConstraintInfo info = constraintOf(constraint);
     if (info.subject->hasError || info.bound->hasError) return;
     if (info.kind == ConstraintKind::Conforms) {
-        if (!isConstrainable(info.subject)) {
+        if (info.subject->kind == TermKind::Parameter && info.subject->decl->kind == DeclKind::ValueParameter) {
+            report(constraint, diag::valueConstrained, toString(info.subject));
+        } else if (!isConstrainable(info.subject)) {
             report(constraint, diag::badConstraintSubject, toString(info.subject));
-        } else if (!isInterfaceType(info.bound) && !isRefTo(info.bound, DeclKind::Struct) &&
-                   !info.bound->hasParameters) {
+        } else if (!isInterfaceType(info.bound) && info.bound->kind != TermKind::Each &&
+                   info.bound->kind != TermKind::Expand) {
             report(constraint, diag::badConstraintBound, toString(info.bound));
         }
     } else if (info.kind == ConstraintKind::Equals && isInterfaceType(info.bound)) {

@@ -86,10 +86,6 @@ void checkDifferentiableSignature(Decl* callable) {
     const bool isKernel = callable->attribute("CudaKernel") != nullptr || callable->attribute("CUDAKernel") != nullptr;
     for (const SignatureParameter& parameter : signature.parameters) {
         const BuiltinType pair = pairKind(parameter.type, parameter.isNoDiff);
-        const bool isOutput = parameter.direction == Direction::Out || parameter.direction == Direction::InOut;
-        if (pair == BuiltinType::DifferentialPtrPair && isOutput) {
-            report(parameter.decl, diag::differentiablePointerOutput, toString(parameter.type));
-        }
         if (pair != BuiltinType::DifferentialPair) continue;
         if (parameter.direction == Direction::ConstRef)
             report(parameter.decl, diag::differentiableConstRef, parameter.name);

@@ -113,8 +113,10 @@ void checkPlacement(Decl* decl) {
     if (decl->kind == DeclKind::Variable && !isStatic(decl) && parent->kind == DeclKind::Extension) {
         if (!decl->has(Modifier::Extern)) {
             report(decl, diag::misplacedField, describe(parent), decl->name);
-        } else if (!thisTypeOf(decl)->hasError && lookupMember(decl, thisTypeOf(decl), decl->name).empty()) {
-            report(decl, diag::externWithoutOriginal, decl->name);
+        } else if (!thisTypeOf(decl)->hasError) {
+            const LookupResult original = lookupMember(decl, thisTypeOf(decl), decl->name);
+            if (original.empty() || original[0].decl->module == decl->module)
+                report(decl, diag::externWithoutOriginal, decl->name);
         }
     }
     if (parent->kind != DeclKind::Interface) return;

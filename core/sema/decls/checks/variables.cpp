@@ -98,13 +98,25 @@ void checkBitField(Decl* field) {
     }
 }
 
-/// It reads what only the running shader knows.
-bool readsRunTimeValue(const Expr* expr) {
-    if (expr->kind == ExprKind::Global && isRefTo(expr->term, DeclKind::Variable)) {
-        const Decl* global = expr->term->decl;
-        if (isShaderParameter(global) && !isSpecializationConstant(global)) return true;
+bool readsRunTimeValue(const Expr* expr, HashSet<const Decl*>& called);
+
+bool readsRunTimeValue(const Stmt* statement, HashSet<const Decl*>& called) {
+    const auto reads = [&](const auto* part) { return part != nullptr && readsRunTimeValue(part, called); };
+    return reads(statement->expr) || reads(statement->step) || reads(statement->body) || reads(statement->other) ||
+           std::ranges::any_of(statement->statements, reads);
+}
+
+/// It reads what only the running shader knows, itself or in a function that it calls.
+bool readsRunTimeValue(const Expr* expr, HashSet<const Decl*>& called) {
+    Decl* decl = expr->term != nullptr ? expr->term->decl : nullptr;
+    if (expr->kind == ExprKind::Global && decl != nullptr && isShaderParameter(decl) && !isSpecializationConstant(decl))
+        return true;
+    if (expr->kind == ExprKind::Call && decl != nullptr && !isInLibrary(decl) && called.size() < Attempt::depthLimit &&
+        called.insert(decl).second) {
+        const Body* body = bodyOf(decl);
+        if (body != nullptr && body->root != nullptr && readsRunTimeValue(body->root, called)) return true;
     }
-    return std::ranges::any_of(expr->operands, readsRunTimeValue);
+    return std::ranges::any_of(expr->operands, [&](const Expr* operand) { return readsRunTimeValue(operand, called); });
 }
 
 void checkGlobal(Decl* variable, const Expr* initializer) {
@@ -123,8 +135,8 @@ void checkGlobal(Decl* variable, const Expr* initializer) {
     } else if (!isConstant) {
         if (initializer == nullptr && isResource(typeOf(variable)))
             report(variable, diag::opaqueGlobalVariable, variable->name);
-    } else if (initializer != nullptr && scalarKindOf(componentType(typeOf(variable))) &&
-               readsRunTimeValue(initializer)) {
+    } else if (HashSet<const Decl*> called; initializer != nullptr && scalarKindOf(componentType(typeOf(variable))) &&
+                                            readsRunTimeValue(initializer, called)) {
         report(variable, diag::globalConstantNotConstant, variable->name);
     }
     checkRegisters(variable);
@@ -200,9 +212,9 @@ void checkVariable(Decl* variable) {
     const bool isParameter = variable->kind == DeclKind::Parameter;
     const Expr* initializer = isLocal || variable->syntax->initializer == nullptr ? nullptr : initializerOf(variable);
     checkTypeUse(variable, type);
-    if (isLocal) return;
-    if (is(type, BuiltinType::Void) && !isParameter) report(variable, diag::voidDeclaration, variable->name);
-    if (isParameter) return;
+    if (is(type, BuiltinType::Void) && !isParameter && variable->syntax->type != nullptr)
+        report(variable, diag::voidDeclaration, variable->name);
+    if (isLocal || isParameter) return;
     if (initializer != nullptr) constantOf(variable);
     if (variable->has(Modifier::Static) && variable->has(Modifier::Const) && variable->syntax->initializer == nullptr &&
         !variable->has(Modifier::Extern) && isGlobalScope(variable->parent) && !isInLibrary(variable)) {
