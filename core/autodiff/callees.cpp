@@ -100,6 +100,12 @@ bool Callees::writesArgument(const Inst* call, size_t index) {
     return parameter->direction == Direction::Out || writesParameter(call->callee, parameter);
 }
 
+bool Callees::overwritesArgument(const Inst* call, size_t index) {
+    const Inst* parameter = call->callee->parameters[index];
+    if (parameter->direction != Direction::InOut) return parameter->direction == Direction::Out;
+    return parameter->isDifferentiable && (hasRule(call->callee) || call->callee->annotation("TreatAsDifferentiable") != nullptr);
+}
+
 bool Callees::writesParameter(Function* function, Inst* parameter) {
     if (const auto known = written_.find(parameter); known != written_.end()) return known->second;
     define_(function);

@@ -32,10 +32,8 @@ public:
     /// Whether the call may write through this argument.
     bool writesArgument(const ir::Inst* call, size_t index);
     /// Whether a call that passes no derivative through this argument leaves the argument's derivative zero. As in
-    /// slangc, an `out` does and an `inout` keeps the one that it had.
-    static bool overwritesArgument(const ir::Inst* call, size_t index) {
-        return call->callee->parameters[index]->direction == ir::Direction::Out;
-    }
+    /// slangc, an `inout` keeps the one that it had, unless the callee declares its own derivative to be zero.
+    static bool overwritesArgument(const ir::Inst* call, size_t index);
     /// Whether the instruction gives the same value, and does no harm, when the backward sweep runs it again.
     bool isRepeatable(const ir::Inst* inst);
 
