@@ -209,6 +209,7 @@ void PortSet::classify(Port& leaf, const Semantic& semantic) {
     }
     if (isInput && !isPerVertex(leaf.varying.system)) leaf.copies = 0;
     leaf.varying.isArrayed = leaf.copies != 0;
+    leaf.varying.isInterpolated = stage_ != (isInput ? Stage::Vertex : Stage::Fragment);
 }
 
 // Values for a whole patch come last, so that a hull and a domain shader agree whatever their parameters' order.

@@ -30,16 +30,21 @@ Primitives primitivesOf(const ir::Function* entryPoint) {
 }
 
 void setVarying(ir::Module& module, ir::Inst* global, const Varying& varying) {
-    module.annotate(global, annotationOf("varying-at", {static_cast<uint32_t>(varying.system), varying.location,
-                                                        varying.perPatch ? 1U : 0U, varying.perPrimitive ? 1U : 0U,
-                                                        varying.isArrayed ? 1U : 0U}));
+    module.annotate(global,
+                    annotationOf("varying-at", {static_cast<uint32_t>(varying.system), varying.location,
+                                                varying.perPatch ? 1U : 0U, varying.perPrimitive ? 1U : 0U,
+                                                varying.isArrayed ? 1U : 0U, varying.isInterpolated ? 1U : 0U}));
 }
 
 std::optional<Varying> varyingOf(const ir::Inst* global) {
     const ir::Annotation* found = global->annotation("varying-at");
     if (found == nullptr) return std::nullopt;
-    return Varying{static_cast<SystemValue>(numberAt(found, 0)), numberAt(found, 1), numberAt(found, 2) != 0,
-                   numberAt(found, 3) != 0, numberAt(found, 4) != 0};
+    return Varying{static_cast<SystemValue>(numberAt(found, 0)),
+                   numberAt(found, 1),
+                   numberAt(found, 2) != 0,
+                   numberAt(found, 3) != 0,
+                   numberAt(found, 4) != 0,
+                   numberAt(found, 5) != 0};
 }
 
 }  // namespace slanglens::legalize

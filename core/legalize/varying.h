@@ -25,6 +25,8 @@ struct Varying {
     bool perPrimitive = false;
     /// The Global is an array with an element for each vertex or primitive.
     bool isArrayed = false;
+    /// Interpolation modifiers apply: it is neither an input of a vertex nor an output of a fragment shader.
+    bool isInterpolated = false;
 };
 
 /// What a geometry or a mesh shader takes and makes.

@@ -26,6 +26,6 @@ inline constexpr DiagnosticKind badSpirvAsm{"L7102", Severity::Error, "in this s
 inline constexpr DiagnosticKind invalidSpirv{"L7103", Severity::Error, "the SPIR-V module is not valid: {}"};
 inline constexpr DiagnosticKind spirvToolsTooOld{
     "L7104", Severity::Warning,
-    "this module uses {}, which the SPIRV-Tools in this build predates, so it cannot be checked or disassembled"};
+    "this module is newer than the SPIRV-Tools in this build, so it cannot be checked or disassembled ({})"};
 
 }  // namespace slanglens::diag

@@ -1,0 +1,177 @@
+// The physical layout of a module.
+#include "emit/spirv/binary.h"
+
+#include <algorithm>
+
+#include "base/diagnostic.h"
+
+namespace slanglens::emit::spirv {
+namespace {
+
+constexpr uint32_t version = 0x00010500;
+constexpr size_t longestName = 1000;
+
+Words concatenated(Words first, const Words& second) {
+    first.insert(first.end(), second.begin(), second.end());
+    return first;
+}
+
+}  // namespace
+
+void appendString(Words& words, std::string_view text) {
+    const size_t start = words.size();
+    words.resize(start + text.size() / 4 + 1);
+    for (size_t index = 0; index < text.size(); ++index) {
+        words[start + index / 4] |= uint32_t{static_cast<uint8_t>(text[index])} << (index % 4 * 8);
+    }
+}
+
+void Instructions::add(uint32_t opcode, const Words& operands, SourceRange source) {
+    if (operands.size() >= spv::OpCodeMask) throw InstructionTooLong{source};
+    words.push_back(static_cast<uint32_t>(operands.size() + 1) << spv::WordCountShift | opcode);
+    words.insert(words.end(), operands.begin(), operands.end());
+    sources.push_back(source);
+}
+
+void Instructions::append(const Instructions& other) {
+    words.insert(words.end(), other.words.begin(), other.words.end());
+    sources.insert(sources.end(), other.sources.begin(), other.sources.end());
+}
+
+void Binary::addOnce(Section which, uint32_t opcode, const Words& operands) {
+    if (interned_.emplace(concatenated({opcode}, operands), 0).second) section(which).add(opcode, operands);
+}
+
+Id Binary::intern(uint32_t opcode, const Words& operands, Id type) {
+    Id& id = interned_[concatenated({opcode, type}, operands)];
+    if (id == 0) id = addGlobal(opcode, operands, type);
+    return id;
+}
+
+Id Binary::addGlobal(uint32_t opcode, const Words& operands, Id type, SourceRange source) {
+    const Id id = newId();
+    requireOpcode(opcode);
+    section(Section::Globals).add(opcode, concatenated(type != 0 ? Words{type, id} : Words{id}, operands), source);
+    return id;
+}
+
+Id Binary::import(std::string_view name) {
+    Words text;
+    appendString(text, name);
+    Id& id = interned_[concatenated({spv::OpExtInstImport}, text)];
+    if (id != 0) return id;
+    id = newId();
+    section(Section::Imports).add(spv::OpExtInstImport, concatenated({id}, text));
+    if (name.starts_with("NonSemantic.")) requireExtension("SPV_KHR_non_semantic_info");
+    return id;
+}
+
+Id Binary::string(std::string_view text) {
+    Words words;
+    appendString(words, text);
+    Id& id = interned_[concatenated({spv::OpString}, words)];
+    if (id != 0) return id;
+    id = newId();
+    section(Section::Strings).add(spv::OpString, concatenated({id}, words));
+    return id;
+}
+
+void Binary::name(Id id, std::string_view text) {
+    if (text.empty()) return;
+    Words operands{id};
+    appendString(operands, text.substr(0, longestName));
+    section(Section::Names).add(spv::OpName, operands);
+}
+
+void Binary::decorate(Id id, spv::Decoration decoration, const Words& operands) {
+    if (decoration == spv::DecorationBuiltIn) require(findEntry("BuiltIn", operands.at(0)));
+    require(findEntry("Decoration", decoration));
+    addOnce(Section::Decorations, spv::OpDecorate, concatenated({id, decoration}, operands));
+}
+
+void Binary::decorateMember(Id id, uint32_t member, spv::Decoration decoration, const Words& operands) {
+    section(Section::Decorations).add(spv::OpMemberDecorate, concatenated({id, member, decoration}, operands));
+}
+
+void Binary::requireCapability(uint32_t capability) {
+    if (!capabilities_.insert(capability).second) return;
+    implied_.insert(capability);
+    if (const GrammarEntry* entry = findEntry("Capability", capability)) {
+        imply(entry);
+        required_.push_back(entry);
+    }
+}
+
+void Binary::imply(const GrammarEntry* capability) {
+    implied_.insert(capability->value);
+    for (const std::string_view name : splitWords(capability->capabilities)) imply(findEntry("Capability", name));
+}
+
+void Binary::require(const GrammarEntry* entry) {
+    if (entry == nullptr || (*entry->capabilities == 0 && *entry->extensions == 0)) return;
+    if (std::find(required_.begin(), required_.end(), entry) == required_.end()) required_.push_back(entry);
+}
+
+void Binary::requireOpcode(uint32_t opcode) {
+    if (opcodes_.insert(opcode).second) require(findEntry("Op", opcode));
+}
+
+bool Binary::hasCapability(std::string_view name) const {
+    const GrammarEntry* entry = findEntry("Capability", name);
+    return entry != nullptr && implied_.count(entry->value) != 0;
+}
+
+void Binary::chooseAlternatives() {
+    // What has no alternative goes first, since it may settle the rest.
+    for (const bool takesAny : {false, true}) {
+        for (const GrammarEntry* entry : std::vector(required_)) {
+            const std::vector<std::string_view> names = splitWords(entry->capabilities);
+            if (names.empty() || (names.size() > 1 && !takesAny)) continue;
+            if (std::any_of(names.begin(), names.end(), [&](std::string_view name) { return hasCapability(name); }))
+                continue;
+            requireCapability(findEntry("Capability", names[0])->value);
+        }
+    }
+    for (const bool takesAny : {false, true}) {
+        for (const GrammarEntry* entry : required_) {
+            const std::vector<std::string_view> names = splitWords(entry->extensions);
+            if (names.empty() || (names.size() > 1 && !takesAny)) continue;
+            if (std::none_of(names.begin(), names.end(),
+                             [&](std::string_view name) { return extensions_.count(name); })) {
+                requireExtension(names[0]);
+            }
+        }
+    }
+}
+
+void Binary::addMemoryModel() {
+    const bool isVulkan = hasCapability("VulkanMemoryModel") || hasCapability("CooperativeMatrixKHR") ||
+                          hasCapability("CooperativeVectorNV") || hasCapability("CooperativeVectorTrainingNV");
+    if (isVulkan) {
+        requireCapability(spv::CapabilityVulkanMemoryModel);
+        requireCapability(spv::CapabilityVulkanMemoryModelDeviceScope);
+    }
+    const bool hasAddresses = capabilities_.count(spv::CapabilityPhysicalStorageBufferAddresses) != 0;
+    section(Section::MemoryModel)
+        .add(spv::OpMemoryModel,
+             {hasAddresses ? spv::AddressingModelPhysicalStorageBuffer64 : spv::AddressingModelLogical,
+              isVulkan ? spv::MemoryModelVulkan : spv::MemoryModelGLSL450});
+}
+
+Code Binary::finish() {
+    requireCapability(spv::CapabilityShader);
+    chooseAlternatives();
+    addMemoryModel();
+    Instructions all;
+    all.words = {spv::MagicNumber, version, 0, bound_, 0};
+    for (const uint32_t capability : capabilities_) all.add(spv::OpCapability, {capability});
+    for (const std::string& extension : extensions_) {
+        Words text;
+        appendString(text, extension);
+        all.add(spv::OpExtension, text);
+    }
+    for (const Instructions& part : sections_) all.append(part);
+    return {{}, std::move(all.words), std::move(all.sources)};
+}
+
+}  // namespace slanglens::emit::spirv

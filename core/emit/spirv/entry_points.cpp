@@ -1,0 +1,191 @@
+// Entry points, with the execution modes that their attributes and their outputs ask for.
+#include <algorithm>
+
+#include "emit/spirv/body.h"
+
+namespace slanglens::emit::spirv {
+namespace {
+
+using legalize::SystemValue;
+
+spv::ExecutionModel modelOf(Stage stage) {
+    switch (stage) {
+    case Stage::Compute: return spv::ExecutionModelGLCompute;
+    case Stage::Vertex: return spv::ExecutionModelVertex;
+    case Stage::Fragment: return spv::ExecutionModelFragment;
+    case Stage::Geometry: return spv::ExecutionModelGeometry;
+    case Stage::Hull: return spv::ExecutionModelTessellationControl;
+    case Stage::Domain: return spv::ExecutionModelTessellationEvaluation;
+    case Stage::Mesh: return spv::ExecutionModelMeshEXT;
+    case Stage::Amplification: return spv::ExecutionModelTaskEXT;
+    case Stage::RayGeneration: return spv::ExecutionModelRayGenerationKHR;
+    case Stage::Intersection: return spv::ExecutionModelIntersectionKHR;
+    case Stage::AnyHit: return spv::ExecutionModelAnyHitKHR;
+    case Stage::ClosestHit: return spv::ExecutionModelClosestHitKHR;
+    case Stage::Miss: return spv::ExecutionModelMissKHR;
+    case Stage::Callable: return spv::ExecutionModelCallableKHR;
+    default: throw Inexpressible{fmt::format("a {} shader", stageName(stage))};
+    }
+}
+
+class EntryPointWriter {
+public:
+    EntryPointWriter(Context& context, const ir::Function* entryPoint, const Needs& needs)
+        : context_(context),
+          binary_(context.binary),
+          function_(entryPoint),
+          id_(context.functions.at(entryPoint)),
+          stage_(*entryPoint->stage),
+          primitives_(legalize::primitivesOf(entryPoint)),
+          needs_(needs) {}
+
+    void write(std::string_view name) {
+        Words operands{modelOf(stage_), id_};
+        binary_.require(findEntry("ExecutionModel", operands[0]));
+        appendString(operands, name);
+        operands.insert(operands.end(), needs_.variables.begin(), needs_.variables.end());
+        binary_.section(Section::EntryPoints).add(spv::OpEntryPoint, operands, function_->range);
+
+        if (stage_ == Stage::Compute || stage_ == Stage::Mesh || stage_ == Stage::Amplification) writeWorkgroup();
+        if (stage_ == Stage::Fragment) writeFragment();
+        if (stage_ == Stage::Geometry) writeGeometry();
+        if (stage_ == Stage::Hull || stage_ == Stage::Domain) writeTessellation();
+        if (stage_ == Stage::Mesh) writeMesh();
+        if (has("MaximallyReconverges")) mode(requireEntry("ExecutionMode", "MaximallyReconvergesKHR").value);
+        if (has("QuadDerivatives")) mode(requireEntry("ExecutionMode", "QuadDerivativesKHR").value);
+        if (has("RequireFullQuads")) mode(requireEntry("ExecutionMode", "RequireFullQuadsKHR").value);
+        for (const Words& asked : needs_.executionModes) mode(asked[0], Words(asked.begin() + 1, asked.end()));
+        writeSystemValueModes();
+    }
+
+private:
+    bool has(std::string_view attribute) const { return function_->annotation(attribute) != nullptr; }
+
+    std::string_view text(std::string_view attribute) const {
+        const ir::Annotation* found = function_->annotation(attribute);
+        return found != nullptr && !found->arguments.empty() ? found->arguments[0].text.text() : "";
+    }
+
+    uint32_t number(std::string_view attribute, size_t index = 0) const {
+        const ir::Annotation* found = function_->annotation(attribute);
+        return found != nullptr && index < found->arguments.size()
+                   ? static_cast<uint32_t>(found->arguments[index].value.integer())
+                   : 1;
+    }
+
+    void mode(uint32_t which, Words operands = {}, spv::Op opcode = spv::OpExecutionMode) {
+        binary_.require(findEntry("ExecutionMode", which));
+        operands.insert(operands.begin(), {id_, which});
+        binary_.addOnce(Section::ExecutionModes, opcode, operands);
+    }
+
+    void writeWorkgroup() {
+        const ir::Annotation* threads = function_->annotation("numthreads");
+        const Words sizes{number("numthreads", 0), number("numthreads", 1), number("numthreads", 2)};
+        Words ids;
+        bool isSpecialized = false;
+        for (size_t axis = 0; threads != nullptr && axis < threads->arguments.size(); ++axis) {
+            isSpecialized = isSpecialized || threads->arguments[axis].global != nullptr;
+        }
+        for (size_t axis = 0; isSpecialized && axis < sizes.size(); ++axis) {
+            const ir::Inst* global = axis < threads->arguments.size() ? threads->arguments[axis].global : nullptr;
+            ids.push_back(global != nullptr ? context_.types.specializationConstant(global)
+                                            : context_.types.uintConstant(sizes[axis]));
+        }
+        if (isSpecialized) {
+            mode(spv::ExecutionModeLocalSizeId, ids, spv::OpExecutionModeId);
+        } else {
+            mode(spv::ExecutionModeLocalSize, sizes);
+        }
+        const bool fitsQuads = isSpecialized || (sizes[0] % 2 == 0 && sizes[1] % 2 == 0);
+        if (has("DerivativeGroupLinear") || (needs_.derivatives && !fitsQuads && !has("DerivativeGroupQuad"))) {
+            mode(spv::ExecutionModeDerivativeGroupLinearNV);
+        } else if (has("DerivativeGroupQuad") || needs_.derivatives) {
+            mode(spv::ExecutionModeDerivativeGroupQuadsNV);
+        }
+    }
+
+    void writeFragment() {
+        mode(spv::ExecutionModeOriginUpperLeft);
+        if (has("earlydepthstencil")) mode(spv::ExecutionModeEarlyFragmentTests);
+        for (const Id variable : needs_.variables) {
+            if (context_.globals.isIntegerInput(variable)) binary_.decorate(variable, spv::DecorationFlat);
+        }
+    }
+
+    void writeGeometry() {
+        constexpr std::array inputs{spv::ExecutionModeInputPoints, spv::ExecutionModeInputLines,
+                                    spv::ExecutionModeTriangles, spv::ExecutionModeInputLinesAdjacency};
+        constexpr std::array outputs{spv::ExecutionModeOutputPoints, spv::ExecutionModeOutputLineStrip,
+                                     spv::ExecutionModeOutputTriangleStrip};
+        const uint32_t vertices = std::max(primitives_.inputVertices, 1U);
+        mode(vertices <= inputs.size() ? inputs.at(vertices - 1) : spv::ExecutionModeInputTrianglesAdjacency);
+        mode(outputs.at(std::max(primitives_.outputVertices, 1U) - 1));
+        mode(spv::ExecutionModeOutputVertices, {number("maxvertexcount")});
+        mode(spv::ExecutionModeInvocations, {number("instance")});
+    }
+
+    void writeTessellation() {
+        const std::string_view domain = text("domain");
+        if (domain == "tri") mode(spv::ExecutionModeTriangles);
+        if (domain == "quad") mode(spv::ExecutionModeQuads);
+        if (domain == "isoline") mode(spv::ExecutionModeIsolines);
+        const std::string_view spacing = text("partitioning");
+        if (spacing == "integer" || spacing == "pow2") mode(spv::ExecutionModeSpacingEqual);
+        if (spacing == "fractional_even") mode(spv::ExecutionModeSpacingFractionalEven);
+        if (spacing == "fractional_odd") mode(spv::ExecutionModeSpacingFractionalOdd);
+        const std::string_view topology = text("outputtopology");
+        if (topology == "triangle_cw") mode(spv::ExecutionModeVertexOrderCw);
+        if (topology == "triangle_ccw") mode(spv::ExecutionModeVertexOrderCcw);
+        if (topology == "point") mode(spv::ExecutionModePointMode);
+        if (stage_ == Stage::Hull) mode(spv::ExecutionModeOutputVertices, {number("outputcontrolpoints")});
+    }
+
+    void writeMesh() {
+        const std::string_view topology = text("outputtopology");
+        if (topology == "point" || primitives_.outputVertices == 1) {
+            mode(spv::ExecutionModeOutputPoints);
+        } else {
+            const bool isLines = topology == "line" || primitives_.outputVertices == 2;
+            mode(isLines ? spv::ExecutionModeOutputLinesEXT : spv::ExecutionModeOutputTrianglesEXT);
+        }
+        mode(spv::ExecutionModeOutputVertices, {std::max(primitives_.maxVertices, 1U)});
+        mode(spv::ExecutionModeOutputPrimitivesEXT, {std::max(primitives_.maxPrimitives, 1U)});
+    }
+
+    void writeSystemValueModes() {
+        for (const ir::Inst* global : context_.module.globals) {
+            const std::optional<legalize::Varying> varying = legalize::varyingOf(global);
+            if (!varying || needs_.variables.count(context_.globals.variable(global).id) == 0) continue;
+            const SystemValue system = varying->system;
+            if (system >= SystemValue::Depth && system <= SystemValue::DepthLessEqual)
+                mode(spv::ExecutionModeDepthReplacing);
+            if (system == SystemValue::DepthGreaterEqual) mode(spv::ExecutionModeDepthGreater);
+            if (system == SystemValue::DepthLessEqual) mode(spv::ExecutionModeDepthLess);
+            if (system == SystemValue::StencilRef) mode(spv::ExecutionModeStencilRefReplacingEXT);
+            if (system >= SystemValue::WaveLaneIndex && system <= SystemValue::WaveIndex) {
+                binary_.requireCapability(spv::CapabilityGroupNonUniform);
+            }
+            if (stage_ != Stage::Vertex && stage_ != Stage::Domain) continue;
+            if (system == SystemValue::RenderTargetArrayIndex) binary_.requireCapability(spv::CapabilityShaderLayer);
+            if (system == SystemValue::ViewportArrayIndex)
+                binary_.requireCapability(spv::CapabilityShaderViewportIndex);
+        }
+    }
+
+    Context& context_;
+    Binary& binary_;
+    const ir::Function* function_;
+    Id id_;
+    Stage stage_;
+    legalize::Primitives primitives_;
+    const Needs& needs_;
+};
+
+}  // namespace
+
+void writeEntryPoint(Context& context, const ir::Function* entryPoint, const Needs& needs, std::string_view name) {
+    EntryPointWriter(context, entryPoint, needs).write(name);
+}
+
+}  // namespace slanglens::emit::spirv

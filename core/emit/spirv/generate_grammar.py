@@ -1,0 +1,39 @@
+#!/usr/bin/env python3
+"""Writes the tables behind grammar.h from the JSON grammar of SPIRV-Headers: generate_grammar.py FOLDER OUTPUT"""
+import json
+import sys
+from pathlib import Path
+
+# The version that the writer emits. What is in its core needs no extension.
+VERSION = "1.5"
+
+
+def preference(name: str) -> int:
+    return 0 if "KHR" in name else 1 if "EXT" in name else 2 if "NV" in name else 0
+
+
+def row(kind: str, name: str, value: int, entry: dict) -> tuple[str, str, str]:
+    operands = [o["kind"] + o.get("quantifier", "") for o in entry.get("operands", entry.get("parameters", []))]
+    is_core = entry.get("version", "1.0") <= VERSION and ("version" in entry or "extensions" not in entry)
+    extensions = [] if is_core else sorted(entry.get("extensions", []), key=preference)
+    lists = [operands, sorted(entry.get("capabilities", []), key=preference), extensions]
+    texts = ", ".join(json.dumps(" ".join(words)) for words in lists)
+    return kind, name, f'{{"{kind}", "{name}", {value}U, {texts}}},\n'
+
+
+def main(folder: Path, output: Path) -> None:
+    core = json.loads((folder / "spirv.core.grammar.json").read_text())
+    glsl = json.loads((folder / "extinst.glsl.std.450.grammar.json").read_text())
+    rows = [row("GLSL450", entry["opname"], entry["opcode"], entry) for entry in glsl["instructions"]]
+    for entry in core["instructions"]:
+        rows += [row("Op", name, entry["opcode"], entry) for name in [entry["opname"], *entry.get("aliases", [])]]
+    for kind in core["operand_kinds"]:
+        for entry in kind.get("enumerants", []):
+            names = [entry["enumerant"], *entry.get("aliases", [])]
+            rows += [row(kind["kind"], name, int(str(entry["value"]), 0), entry) for name in names]
+    output.parent.mkdir(parents=True, exist_ok=True)
+    output.write_text("".join(text for _, _, text in sorted(rows)))
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), Path(sys.argv[2]))

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "emit/emit.h"
+
+namespace slanglens::emit::spirv {
+
+/// A module of SPIR-V 1.5 for Vulkan. Roots with no stage are exported from a library.
+Code emitSpirv(ir::Module& module, const Options& options, Diagnostics& diagnostics);
+
+}  // namespace slanglens::emit::spirv

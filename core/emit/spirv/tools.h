@@ -1,0 +1,14 @@
+// Checking and showing a module, through SPIRV-Tools.
+#pragma once
+
+#include "emit/emit.h"
+
+namespace slanglens::emit::spirv {
+
+/// Whether the linked SPIRV-Tools can read the module. If not, it says why in a warning.
+bool toolsCanRead(const Code& code, Diagnostics& diagnostics);
+/// By Vulkan's rules, or by SPIR-V's own for a library.
+void validate(const Code& code, bool isLibrary, Diagnostics& diagnostics);
+MappedText disassemble(const Code& code);
+
+}  // namespace slanglens::emit::spirv
