@@ -109,6 +109,16 @@ Inst* zeroOf(Builder& builder, const Type* type) {
     return builder.construct(type, parts);
 }
 
+Inst* constructDifferential(Builder& builder, const Type* type, std::vector<Inst*> parts) {
+    Inst* zero = nullptr;
+    for (size_t i = 0; i < parts.size(); ++i) {
+        if (parts[i] != nullptr) continue;
+        if (zero == nullptr && type->writtenZero != nullptr) zero = zeroOf(builder, type);
+        parts[i] = zero != nullptr ? builder.field(zero, i) : zeroOf(builder, type->part(i));
+    }
+    return builder.construct(type, parts);
+}
+
 Inst* sumOf(Builder& builder, Inst* left, Inst* right) {
     if (left == nullptr || right == nullptr) return left != nullptr ? left : right;
     const Type* type = left->type;

@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <string_view>
+#include <vector>
 
 #include "ir/builder.h"
 
@@ -29,6 +30,8 @@ ir::Inst* shadowAddress(ir::Builder& builder, ir::Inst* address, ir::Inst* shado
 
 /// `dzero`, for a differential type.
 ir::Inst* zeroOf(ir::Builder& builder, const ir::Type* type);
+/// A differential from its parts. One that is null is as `dzero` has it.
+ir::Inst* constructDifferential(ir::Builder& builder, const ir::Type* type, std::vector<ir::Inst*> parts);
 /// `dadd`. Null stands for zero, in the operands and the result.
 ir::Inst* sumOf(ir::Builder& builder, ir::Inst* left, ir::Inst* right);
 void addInto(ir::Builder& builder, ir::Inst* address, ir::Inst* value);

@@ -3,7 +3,7 @@
 #include "autodiff/generator.h"
 #include "autodiff/rules.h"
 #include "ir/verifier.h"
-#include "opt/passes.h"
+
 
 namespace slanglens::autodiff {
 
@@ -48,7 +48,7 @@ bool differentiate(Module& module, Diagnostics& diagnostics) {
         return false;
     }
     for (Function* function : module.functions) removeMarks(function);
-    opt::removeUnreachable(module, false);
+    module.functions = reachableFunctions(module.roots);
     verifyIfAsked(module, "differentiation");
     return true;
 }

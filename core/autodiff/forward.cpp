@@ -142,15 +142,13 @@ private:
                 const int field = inst->type->fields[i].derivative;
                 if (field >= 0) parts[field] = tangentOf(inst->operand(i));
             }
-            for (size_t i = 0; i < parts.size(); ++i) {
-                if (parts[i] == nullptr) parts[i] = zeroOf(builder, differential->part(i));
-            }
+            
         } else {
             for (Inst* operand : inst->operands()) {
                 parts.push_back(tangentOrZero(builder, operand, module_.differentialOf(operand->type)));
             }
         }
-        return builder.construct(differential, parts);
+        return constructDifferential(builder, differential, parts);
     }
 
     void linearizeCall(Builder& builder, Inst* call) {

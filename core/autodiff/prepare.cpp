@@ -134,8 +134,9 @@ Function* prepare(Generator& generator, Function* function) {
     Detacher(module, copy).run();
 
     for (Inst* inst : allInsts(copy->body)) {
-        if (inst->op != Op::Call) continue;
-        generator.define(inst->callee);
+        pinZeroGuard(inst);
+ if (inst->op != Op::Call) continue;
+ generator.define(inst->callee);
         if (inst->callee != function) inst->callee = generator.primalOf(inst->callee);
         if (inst->callee == function || !shouldInline(module, inst->callee)) continue;
         inst->callee = generator.prepared(inst->callee);

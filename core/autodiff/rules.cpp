@@ -291,6 +291,10 @@ bool hasBoundedPartial(const Inst* inst, size_t operand) {
     }
 }
 
+void pinZeroGuard(Inst* inst) {
+ if (inst->op == Op::And) inst->immediate = 0;
+}
+
 void relaxZeroGuard(Inst* inst) {
     if (inst->op != Op::And || inst->immediate != zeroGuardMark) return;
     const bool isNanFirst = inst->operand(0)->op == Op::IsNan || inst->operand(0)->op == Op::Any;

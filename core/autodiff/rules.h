@@ -32,5 +32,7 @@ ir::Inst* pullBack(ir::Builder& builder, const Primitive& primitive, size_t oper
 /// A guard tests for a NaN as well as for a zero adjoint, since a higher order needs the product's derivative even
 /// where the adjoint is zero. Once no order is left to take, this drops the first test.
 void relaxZeroGuard(ir::Inst* inst);
+/// Keeps both tests for good, in code that is about to be differentiated again.
+void pinZeroGuard(ir::Inst* inst);
 
 }  // namespace slanglens::autodiff

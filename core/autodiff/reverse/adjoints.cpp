@@ -96,10 +96,7 @@ Inst* Adjoints::take(Builder& builder, Inst* value) {
     Inst* sum = slot.sum;
     if (!slot.parts.empty()) {
         const Type* type = module_.differentialOf(value->type);
-        for (size_t i = 0; i < slot.parts.size(); ++i) {
-            if (slot.parts[i] == nullptr) slot.parts[i] = zeroOf(builder, type->part(i));
-        }
-        sum = sumOf(builder, sum, builder.construct(type, slot.parts));
+        sum = sumOf(builder, sum, constructDifferential(builder, type, slot.parts));
     }
     if (slot.variable != nullptr) sum = sumOf(builder, builder.load(slot.variable), sum);
     return sum != nullptr ? named(sum, derivativeName(value->name)) : nullptr;

@@ -63,6 +63,16 @@ Binding bindParameter(Builder& builder, const Inst* parameter, std::vector<Inst*
     return binding;
 }
 
+/// The gradient of an `Optional` has a value exactly when the optional has one.
+void matchPresence(Builder& builder, const Binding& binding) {
+    constexpr size_t presence = 1;
+    const Type* type = binding.argument->type;
+    if (binding.adjoint == nullptr || !type->name.text().starts_with("Optional<") || type->fields.size() != 2) return;
+    const Type* differential = binding.adjoint->type->element;
+    if (differential->fields.size() != 2 || differential->part(presence) != builder.module().boolType()) return;
+    builder.store(builder.fieldAddress(binding.adjoint, presence), builder.field(binding.argument, presence));
+}
+
 void runSweeps(Generator& generator, Builder& builder, Function* primal, const std::vector<Binding>& bindings,
                Inst* resultAdjoint) {
     SweepRequest request{primal, {}, false};
@@ -85,6 +95,7 @@ void runSweeps(Generator& generator, Builder& builder, Function* primal, const s
     for (const size_t index : sweeps.adjoints) backwards.push_back(bindings[index].adjoint);
     if (sweeps.takesResultAdjoint) backwards.push_back(resultAdjoint);
     builder.call(sweeps.backward, backwards);
+ for (const Binding& binding : bindings) matchPresence(builder, binding);
 }
 
 }  // namespace

@@ -17,7 +17,7 @@ struct Scale<let N : int>
     void applyBackward(inout DifferentialPair<float> x, float d) { x = diffPair(x.p, (N + offset) * d); }
 }
 
-[Differentiable]
+[ForwardDifferentiable]
 DifferentialPair<float> waveForward(DifferentialPair<float> x) { return diffPair(wave(x.p), 7.0 * x.p * x.p * x.d); }
 
 [ForwardDerivative(waveForward)]
