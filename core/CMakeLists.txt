@@ -6,10 +6,10 @@ slanglens_library(sema sema slanglens_syntax)
 add_subdirectory(builtins)
 
 slanglens_library(ir ir slanglens_base)
-slanglens_library(lower lower slanglens_sema slanglens_ir)
+slanglens_library(layout layout slanglens_ir)
+slanglens_library(lower lower slanglens_sema slanglens_layout)
 slanglens_library(opt opt slanglens_ir)
 slanglens_library(autodiff autodiff slanglens_opt)
-slanglens_library(layout layout slanglens_ir)
 slanglens_library(legalize legalize slanglens_opt slanglens_layout)
 
 add_subdirectory(emit)

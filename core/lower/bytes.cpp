@@ -106,7 +106,8 @@ bool isPlainData(const ir::Type* type) {
                        [](const ir::Field& field) { return isPlainData(field.type); });
 }
 
-NaturalLayout naturalLayout(Context& context, const ir::Type* type) {
+NaturalLayout naturalLayout(Context& context, const ir::Type* type, int64_t boolSize) {
+    if (type == context.module.boolType()) return {boolSize, boolSize};
     switch (type->kind) {
     case ir::TypeKind::Void: return {};
     case ir::TypeKind::Scalar: return {bitWidth(type->scalar) / 8, bitWidth(type->scalar) / 8};
@@ -114,7 +115,7 @@ NaturalLayout naturalLayout(Context& context, const ir::Type* type) {
     case ir::TypeKind::Struct: {
         NaturalLayout result;
         for (const ir::Field& field : type->fields) {
-            const NaturalLayout part = naturalLayout(context, field.type);
+            const NaturalLayout part = naturalLayout(context, field.type, boolSize);
             result = {roundUp(result.size, part.alignment) + part.size, std::max(result.alignment, part.alignment)};
         }
         return result;
@@ -123,7 +124,7 @@ NaturalLayout naturalLayout(Context& context, const ir::Type* type) {
     case ir::TypeKind::Matrix:
     case ir::TypeKind::Array: {
         if (type->count == ir::unsized) break;
-        const NaturalLayout part = naturalLayout(context, type->element);
+        const NaturalLayout part = naturalLayout(context, type->element, boolSize);
         if (type->count == 0) return {0, part.alignment};
         return {roundUp(part.size, part.alignment) * (type->count - 1) + part.size, part.alignment};
     }

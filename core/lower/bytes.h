@@ -12,7 +12,7 @@ struct NaturalLayout {
 
 bool isPlainData(const ir::Type* type);
 /// Each scalar is aligned to its size, and nothing more. Fails for what is not plain data.
-NaturalLayout naturalLayout(Context& context, const ir::Type* type);
+NaturalLayout naturalLayout(Context& context, const ir::Type* type, int64_t boolSize = 4);
 int64_t naturalOffset(Context& context, const ir::Type* type, size_t part);
 
 /// Its bytes as `uint` values, padded with zeros.

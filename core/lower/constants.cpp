@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "layout/type_layout.h"
 #include "lower/bytes.h"
 #include "sema/body.h"
 #include "sema/types.h"
@@ -41,6 +42,36 @@ std::optional<Scalar> evaluateBinary(Context& context, const sema::Term* term, b
     if (op == BinaryOp::ShiftLeft || op == BinaryOp::ShiftRight) return slanglens::evaluate(op, *left, *right);
     const ScalarKind kind = std::max(left->kind, right->kind);
     return slanglens::evaluate(op, convert(*left, kind), convert(*right, kind));
+}
+
+/// Up to the end of the last scalar, without the padding after it.
+uint64_t usedSize(const ir::Type* type, layout::Rules rules, MatrixLayout matrices) {
+    const layout::TypeLayout whole = layout::layoutOf(type, rules, matrices);
+    if (type->partCount() == 0 || type->isNumeric()) return whole.size;
+    if (type->is(ir::TypeKind::Array))
+        return whole.stride * (type->count - 1) + usedSize(type->element, rules, matrices);
+    return whole.offsets.back() +
+           usedSize(type->fields.back().type, rules, layout::matricesOf(type->fields.back(), matrices));
+}
+
+/// `row_major` or `column_major` anywhere in a written type, or in an alias that it names.
+std::optional<syntax::Modifier> orderIn(sema::Decl* site, const syntax::Modifiers* modifiers,
+                                        const syntax::Expr* type) {
+    for (const syntax::Modifier order : {syntax::Modifier::RowMajor, syntax::Modifier::ColumnMajor}) {
+        if (modifiers != nullptr && modifiers->has(order)) return order;
+    }
+    if (type == nullptr) return std::nullopt;
+    if (type->kind == syntax::ExprKind::Identifier) {
+        const sema::LookupResult found = sema::lookup(site, type->name);
+        sema::Decl* alias = found.empty() ? nullptr : found[0].decl;
+        if (alias == nullptr || alias == site || alias->kind != sema::DeclKind::TypeAlias || alias->syntax == nullptr)
+            return std::nullopt;
+        return orderIn(alias, &alias->syntax->modifiers, alias->syntax->type);
+    }
+    for (const syntax::Expr* operand : type->operands) {
+        if (const auto order = orderIn(site, type->modifiers, operand)) return order;
+    }
+    return std::nullopt;
 }
 
 /// These name functions or capabilities, which mean nothing to a back end.
@@ -83,14 +114,33 @@ Name wordOf(const syntax::Expr* expr) {
 
 }  // namespace
 
+int64_t measure(Context& context, const sema::Term* query, int64_t boolSize) {
+    const ir::Type* type = context.types.stored((*query)[0]);
+    const syntax::Attribute* named = query->arguments.size() > 1 ? (*query)[1]->decl->attribute("__value") : nullptr;
+    NaturalLayout measured = naturalLayout(context, type, boolSize);
+    const auto rules = static_cast<ir::DataLayout>(named != nullptr ? named->arguments[0]->value.integer() : 0);
+    if (rules != ir::DataLayout::Default) {
+        const ir::Type* buffer =
+            context.module.opaqueType(ir::OpaqueKind::StructuredBuffer, type, {static_cast<int64_t>(rules)});
+        const layout::TypeLayout laidOut =
+            layout::layoutOf(type, layout::rulesFor(buffer, Target::Spirv), context.module.matrixLayout);
+        measured.alignment = laidOut.alignment;
+        measured.size =
+            static_cast<int64_t>(rules == ir::DataLayout::C ? laidOut.size
+                                                            : usedSize(type, layout::rulesFor(buffer, Target::Spirv),
+                                                                       context.module.matrixLayout));
+    }
+    return query->kind == TermKind::SizeOf ? measured.size : measured.alignment;
+}
+
 std::optional<Scalar> evaluate(Context& context, const sema::Term* term, bool useDefaults) {
     term = context.link(term);
     switch (term->kind) {
     case TermKind::Constant: return term->value;
     case TermKind::Ref: return evaluateVariable(context, term, useDefaults);
     case TermKind::Binary: return evaluateBinary(context, term, useDefaults);
-    case TermKind::SizeOf: return wide(naturalLayout(context, context.types.stored((*term)[0])).size);
-    case TermKind::AlignOf: return wide(naturalLayout(context, context.types.stored((*term)[0])).alignment);
+    case TermKind::SizeOf:
+    case TermKind::AlignOf: return wide(measure(context, term, 4));
     case TermKind::CountOf: return wide(context.types.lower((*term)[0])->partCount());
     case TermKind::Unary:
     case TermKind::Convert:
@@ -169,6 +219,10 @@ ir::Annotations semanticsOf(const sema::Decl* decl) {
 ir::Annotations variableAnnotations(Context& context, sema::Decl* decl, sema::Terms arguments) {
     ir::Annotations result = annotationsOf(context, decl, arguments);
     for (ir::Annotation& semantic : semanticsOf(decl)) result.push_back(std::move(semantic));
+    if (decl->kind == sema::DeclKind::Variable && decl->syntax != nullptr && !context.isLibrary(decl)) {
+        const auto order = orderIn(decl, &decl->syntax->modifiers, decl->syntax->type);
+        if (order && !decl->has(*order)) result.push_back({Name(syntax::spelling(*order)), {}});
+    }
     return result;
 }
 

@@ -9,6 +9,8 @@ namespace slanglens::lower {
 
 /// With `useDefaults`, a specialization constant counts as its default; without, it has no value.
 std::optional<Scalar> evaluate(Context& context, const sema::Term* term, bool useDefaults = false);
+/// The value of a SizeOf or an AlignOf term.
+int64_t measure(Context& context, const sema::Term* query, int64_t boolSize);
 /// Fails, saying `what` it is, when it has no value.
 int64_t integerOf(Context& context, const sema::Term* term, std::string_view what);
 

@@ -7,6 +7,14 @@ namespace {
 
 bool allKnown(const Values& values) { return std::all_of(values.begin(), values.end(), isKnown); }
 
+/// Devices differ on a shift by the whole width or more. Between constants, slangc shifts every bit out.
+std::optional<Scalar> fold(BinaryOp op, Scalar left, Scalar right) {
+    const bool isShift = op == BinaryOp::ShiftLeft || op == BinaryOp::ShiftRight;
+    if (!isShift || right.integer() < bitWidth(left.kind)) return evaluate(op, left, right);
+    const bool keepsSign = op == BinaryOp::ShiftRight && isSignedInteger(left.kind) && left.integer() < 0;
+    return Scalar::ofInteger(left.kind, keepsSign ? -1 : 0);
+}
+
 ir::Inst* mapScalars(Emitter& out, ir::Inst* value, ScalarKind kind, const std::function<Scalar(Scalar)>& map) {
     Values scalars = out.scalarsOf(value);
     for (ir::Inst*& scalar : scalars) scalar = out.module().constant(map(scalar->value));
@@ -35,7 +43,7 @@ ir::Inst* Emitter::compute(BinaryOp op, ir::Inst* left, ir::Inst* right) {
     Values results = scalarsOf(left);
     const Values others = scalarsOf(right);
     for (size_t index = 0; index < results.size(); ++index) {
-        const auto result = evaluate(op, results[index]->value, others[index]->value);
+        const auto result = fold(op, results[index]->value, others[index]->value);
         if (!result) return binary(ir::toOp(op), left, right);
         results[index] = module().constant(*result);
     }

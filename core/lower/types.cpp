@@ -58,9 +58,10 @@ sema::Type wrappedType(Context& context, sema::Type type) {
     return hasRoom ? (*type)[0] : nullptr;
 }
 
-MatrixLayout matrixLayoutOf(const sema::Decl* field) {
-    if (field->has(syntax::Modifier::RowMajor)) return MatrixLayout::RowMajor;
-    return field->has(syntax::Modifier::ColumnMajor) ? MatrixLayout::ColumnMajor : MatrixLayout::Default;
+MatrixLayout matrixLayoutOf(const ir::Annotations& annotations) {
+    if (ir::findAnnotation(annotations, "row_major") != nullptr) return MatrixLayout::RowMajor;
+    return ir::findAnnotation(annotations, "column_major") != nullptr ? MatrixLayout::ColumnMajor
+                                                                      : MatrixLayout::Default;
 }
 
 bool hasFields(const ir::Type* type, const std::vector<const ir::Type*>& parts) {
@@ -128,6 +129,7 @@ const ir::Type* Types::make(sema::Type type, bool isStored) {
         for (const sema::Term* part : type->arguments) {
             const bool isValue = part->kind == TermKind::Constant;
             parts.push_back(isValue ? context_.module.intType() : lower(part, isStored));
+            if (parts.back()->is(ir::TypeKind::Void)) parts.back() = tuple({});
         }
         return tuple(parts);
     }
@@ -242,13 +244,13 @@ void Types::addFields(ir::Type* result, sema::Type type, bool isStored) {
     BitFieldPacker bits(context_.module, result);
     for (sema::Decl* decl : sema::fieldsOf(type->decl)) {
         const ir::Type* fieldType = lower(sema::typeOf(memberOf(type, decl)), isStored);
-        ir::Field field{
-            .name = decl->name, .type = fieldType, .matrixLayout = matrixLayoutOf(decl), .range = decl->range};
+        ir::Field field{.name = decl->name, .type = fieldType, .range = decl->range};
         if (decl->syntax != nullptr && decl->syntax->bitWidth != nullptr) {
             const int64_t count =
                 attributeArgument(context_, decl, type->arguments, decl->syntax->bitWidth).value.integer();
             if (count == 0) {
                 bits.finish();
+                slots.insert({decl, {.isAbsent = true}});
             } else {
                 slots.insert({decl, bits.add(field, static_cast<uint32_t>(count))});
             }
@@ -257,6 +259,7 @@ void Types::addFields(ir::Type* result, sema::Type type, bool isStored) {
         bits.finish();
         if (fieldType->is(ir::TypeKind::Void)) field.type = tuple({});
         field.annotations = variableAnnotations(context_, decl, type->arguments);
+        field.matrixLayout = matrixLayoutOf(field.annotations);
         slots.insert({decl, {result->partCount()}});
         result->fields.push_back(std::move(field));
     }

@@ -17,6 +17,8 @@ struct FieldSlot {
     /// Zero unless it is a bit field.
     uint32_t bitCount = 0;
     uint32_t firstBit = 0;
+    /// A bit field of no width, which reads as zero.
+    bool isAbsent = false;
 };
 
 class Types {

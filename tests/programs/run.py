@@ -129,7 +129,7 @@ def main() -> int:
     executable = Path(sys.argv[1]).resolve()
     wanted = sys.argv[2:] or [""]
     paths = [path for path in sorted(HERE.rglob("*.slang"))
-             if not path.name.startswith("_") and any(part in path.as_posix() for part in wanted)]
+             if not path.name.startswith("_") and any(part in path.relative_to(HERE).as_posix() for part in wanted)]
     with concurrent.futures.ThreadPoolExecutor(os.cpu_count()) as pool:
         outcomes = list(pool.map(lambda path: Program(executable, path).test(), paths))
     for path, problem in zip(paths, outcomes):

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "lower/body/calls.h"
 #include "lower/body/expressions.h"
 #include "lower/coerce.h"
 #include "sema/body.h"
@@ -37,6 +38,19 @@ bool hasInitializers(Context& context, sema::Type type) {
            });
 }
 
+/// Runs the `__init()` that the struct's author wrote. Null when there is none.
+ir::Inst* constructByDefault(Frame& frame, sema::Type type) {
+    type = frame.context.link(sema::withoutNoDiff(type));
+    if (!sema::isRefTo(type, sema::DeclKind::Struct) || frame.context.isLibrary(type->decl)) return nullptr;
+    for (sema::Decl* member : sema::membersOf(type->decl)) {
+        if (member->kind == sema::DeclKind::Constructor && sema::parametersOf(member).empty() &&
+            sema::ownGenericParameters(member).empty()) {
+            return call(frame, memberOf(type, member), {});
+        }
+    }
+    return nullptr;
+}
+
 bool mentionsThis(const sema::Expr* expr) {
     return expr->kind == sema::ExprKind::This ||
            std::any_of(expr->operands.begin(), expr->operands.end(), mentionsThis);
@@ -56,10 +70,9 @@ ir::Inst* initialValue(Frame& frame, sema::Type type, sema::Decl* field) {
     return lowerValue(frame, initializer);
 }
 
-bool hasBitFields(Context& context, const ir::Type* type, sema::Decls fields) {
-    return std::any_of(fields.begin(), fields.end(), [&](sema::Decl* field) {
-        return (field->syntax != nullptr && field->syntax->bitWidth != nullptr) ||
-               context.types.slotOf(type, field).bitCount != 0;
+bool hasBitFields(sema::Decls fields) {
+    return std::any_of(fields.begin(), fields.end(), [](const sema::Decl* field) {
+        return field->syntax != nullptr && field->syntax->bitWidth != nullptr;
     });
 }
 
@@ -103,7 +116,7 @@ ir::Inst* lowerAggregate(Frame& frame, const sema::Expr* expr) {
         type = frame.module.arrayType(type->element, static_cast<uint32_t>(operands.size()));
     const bool isStruct = type->is(ir::TypeKind::Struct) && sema::isRefTo(source, sema::DeclKind::Struct);
     const sema::Decls fields = isStruct ? sema::fieldsOf(source->decl) : sema::Decls();
-    if (hasBitFields(frame.context, type, fields)) {
+    if (hasBitFields(fields)) {
         const Place* object = addressPlace(frame, out.variableWith(frame.module.zero(type)));
         const size_t first = sema::baseStructOf(source) != nullptr ? 1 : 0;
         for (size_t index = 0; index < operands.size(); ++index) {
@@ -148,7 +161,7 @@ ir::Inst* defaultValue(Frame& frame, sema::Type type) {
     const bool readsFields = std::any_of(fields.begin(), fields.end(), [](sema::Decl* field) {
         return sema::initializerOf(field) != nullptr && mentionsThis(sema::initializerOf(field));
     });
-    if (readsFields || hasBitFields(context, lowered, fields)) {
+    if (readsFields || hasBitFields(fields)) {
         const Place* object = addressPlace(frame, out.variableWith(frame.module.zero(lowered)));
         initializeFields(frame, object, type, [](const sema::Decl*) { return false; });
         return load(frame, object);
@@ -166,11 +179,18 @@ void initializeFields(Frame& frame, const Place* object, sema::Type type,
     if (!sema::isRefTo(type, sema::DeclKind::Struct)) return;
     const Override self(frame.self, object);
     const sema::Type base = sema::baseStructOf(type);
-    if (base != nullptr && hasInitializers(frame.context, base))
+    if (ir::Inst* inherited = base != nullptr ? constructByDefault(frame, base) : nullptr) {
+        store(frame, partPlace(frame, object, 0), inherited);
+    } else if (base != nullptr) {
         initializeFields(frame, partPlace(frame, object, 0), base, skip);
+    }
     for (sema::Decl* field : sema::fieldsOf(type->decl)) {
         if (skip(field)) continue;
-        if (ir::Inst* value = initialValue(frame, type, field)) store(frame, fieldPlace(frame, object, field), value);
+        ir::Inst* value = sema::initializerOf(field) == nullptr
+                              ? constructByDefault(frame, sema::typeOf(memberOf(type, field)))
+                              : nullptr;
+        if (value == nullptr) value = initialValue(frame, type, field);
+        if (value != nullptr) store(frame, fieldPlace(frame, object, field), value);
     }
 }
 

@@ -5,7 +5,7 @@
 #include "lower/body/intrinsics.h"
 #include "lower/coerce.h"
 #include "sema/differentiation.h"
-#include "sema/lookup.h"
+
 #include "sema/types.h"
 
 namespace slanglens::lower {
@@ -66,6 +66,7 @@ public:
 
     std::vector<Slot> slots;
     Values operands;
+    bool unpacksKnownTypes = true;
 
 private:
     ir::Inst* passOne(Slot& slot, const Places& arguments, size_t index) {
@@ -118,14 +119,13 @@ private:
     ir::Inst* passValue(Slot& slot, ir::Inst* value) {
         if (!isFlexible_) return coerce(frame_.out, value, slot.type);
         value = coerceLoosely(frame_.out, value, slot.type);
-        if (const Union::Member* member = knownMember(frame_, value)) {
+        if (const Union::Member* member = unpacksKnownTypes ? knownMember(frame_, value) : nullptr) {
             slot.concrete = member->owner;
             value = value->operand(member->field);
         }
         slot.type = value->type;
         const bool wantsConstant = slot.decl != nullptr && slot.decl->has(syntax::Modifier::ConstExpr);
-        if (isKnown(value) && slot.concrete == nullptr && (wantsConstant || value->op == ir::Op::String))
-            slot.constant = value;
+        if (isKnown(value) && (wantsConstant || value->op == ir::Op::String)) slot.constant = value;
         return value;
     }
 
@@ -161,6 +161,7 @@ ir::Inst* callInstance(Frame& frame, sema::DeclRef callable, const Places& argum
     const bool keepsRules = frame.function->isDifferentiable && instances.hasRules(callable);
     const bool isDifferentiated = shape.isDifferentiable && frame.function->isDifferentiable;
     Passing passing(frame, shape.slots, !keepsRules, isDifferentiated);
+    passing.unpacksKnownTypes = !isIntrinsic(callable->decl);
     passing.pass(arguments);
     if (isIntrinsic(callable->decl) && !keepsRules) {
         ir::Inst* result = lowerIntrinsic(frame, callable, passing.operands);
@@ -216,9 +217,7 @@ ir::Inst* callValue(Frame& frame, const sema::Expr* expr) {
         frame.context.fail(diag::runTimeFunctionValue);
     Places arguments;
     if (sema::isRefTo(callable, sema::DeclKind::Struct)) {
-        const sema::LookupResult found = sema::lookupMember(callable->decl, callable, Name("operator()"));
-        if (found.empty()) frame.context.fail(diag::runTimeFunctionValue);
-        callable = sema::makeRef(found[0].decl, found[0].outerArguments);
+        callable = memberOf(callable, sema::membersOf(callable->decl).front());
         arguments.push_back(function);
     }
     for (const sema::Expr* operand : expr->operands.subspan(1)) {

@@ -5,6 +5,7 @@
 #include "lower/body/expressions.h"
 #include "lower/body/statements.h"
 #include "lower/coerce.h"
+#include "sema/types.h"
 
 namespace slanglens::lower {
 namespace {
@@ -20,6 +21,12 @@ void runDeferred(Frame& frame, size_t first) {
     const SourceRange range = frame.out.range;
     for (auto stmt = deferred.rbegin(); stmt != deferred.rend(); ++stmt) lowerBranch(frame, *stmt);
     frame.at(range);
+}
+
+bool takes(Context& context, sema::Type caught, sema::Type thrown) {
+    caught = context.link(caught);
+    thrown = context.link(thrown);
+    return caught == thrown || (sema::isInterfaceType(caught) && context.unions.conforms(thrown, caught));
 }
 
 size_t scopeOf(Frame& frame, const sema::Stmt* target) {
@@ -107,13 +114,13 @@ void lowerReturn(Frame& frame, const sema::Stmt* stmt) {
     returnValue(frame, value);
 }
 
-void throwError(Frame& frame, ir::Inst* error, const sema::Stmt* target) {
+void throwError(Frame& frame, ir::Inst* error, sema::Type type) {
     Emitter& out = frame.out;
     for (size_t index = frame.scopes.size(); index-- > 0;) {
         const Scope scope = frame.scopes[index];
         if (scope.catchTarget == nullptr) continue;
-        const bool takesIt = scope.caught == nullptr || scope.caught->type->element == error->type;
-        if (target != nullptr ? scope.stmt != target : !takesIt) continue;
+        if (scope.caught != nullptr && !takes(frame.context, frame.close(sema::typeOf(scope.stmt->decl)), type))
+            continue;
         if (scope.caught != nullptr) out.store(scope.caught, coerce(out, error, scope.caught->type->element));
         runDeferred(frame, index);
         breakOutOf(frame, scope.catchTarget);
@@ -127,9 +134,10 @@ void throwError(Frame& frame, ir::Inst* error, const sema::Stmt* target) {
     if (!out.isClosed()) out.makeReturn(out.assemble(frame.shape->returned, parts));
 }
 
-ir::Inst* unwrapOutcome(Frame& frame, ir::Inst* outcome) {
+ir::Inst* unwrapOutcome(Frame& frame, ir::Inst* outcome, sema::Type errorType) {
     Emitter& out = frame.out;
-    out.inside(out.makeIf(out.partOf(outcome, 0))->regions[0], [&] { throwError(frame, out.partOf(outcome, 1)); });
+    out.inside(out.makeIf(out.partOf(outcome, 0))->regions[0],
+               [&] { throwError(frame, out.partOf(outcome, 1), errorType); });
     return outcome->type->partCount() > 2 ? out.partOf(outcome, 2) : nullptr;
 }
 

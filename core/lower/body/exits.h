@@ -20,8 +20,8 @@ void returnValue(Frame& frame, ir::Inst* value);
 void lowerReturn(Frame& frame, const sema::Stmt* stmt);
 
 /// Goes to the nearest Catch that takes the error, or to the caller.
-void throwError(Frame& frame, ir::Inst* error, const sema::Stmt* target = nullptr);
+void throwError(Frame& frame, ir::Inst* error, sema::Type type);
 /// The result in a throwing call's outcome, after passing its error on.
-ir::Inst* unwrapOutcome(Frame& frame, ir::Inst* outcome);
+ir::Inst* unwrapOutcome(Frame& frame, ir::Inst* outcome, sema::Type errorType);
 
 }  // namespace slanglens::lower

@@ -116,7 +116,9 @@ const Place* expandPlace(Frame& frame, const sema::Expr* expr) {
     for (size_t index = 0; index < driver->arguments.size(); ++index) {
         frame.packIndex = index;
         const Place* part = lowerPlace(frame, expr->operands[0]);
-        if (!part->type->is(ir::TypeKind::Void)) parts.push_back(part);
+        parts.push_back(part->type->is(ir::TypeKind::Void)
+                            ? valuePlace(frame, frame.module.zero(frame.context.types.tuple({})))
+                            : part);
     }
     return packOf(frame, parts);
 }
@@ -150,8 +152,8 @@ ir::Inst* callFunction(Frame& frame, const sema::Expr* expr) {
     const Places arguments = lowerArguments(frame, callable, expr->operands);
     frame.at(expr->range);
     ir::Inst* result = call(frame, callable, arguments);
-    if (frame.context.instances.shapeOf(callable).error != nullptr) result = unwrapOutcome(frame, result);
-    return result;
+    const sema::Type error = frame.context.instances.shapeOf(callable).signature.error;
+    return error != nullptr ? unwrapOutcome(frame, result, error) : result;
 }
 
 ir::Inst* defaultArgument(Frame& frame, const sema::Expr* expr) {
@@ -221,7 +223,13 @@ ir::Inst* computeValue(Frame& frame, const sema::Expr* expr) {
         return out.fill(type, frame.module.constant(convert(expr->value, type->scalar)));
     }
     case ExprKind::String: return frame.module.string(expr->name);
-    case ExprKind::Constant: return constantValue(frame, frame.close(expr->term), frame.typeOf(expr->type));
+    case ExprKind::Constant:
+        // As in slangc, a `bool` is one byte in a type that is written out, and four, as in buffers, in a generic one.
+        if ((expr->term->kind == TermKind::SizeOf || expr->term->kind == TermKind::AlignOf) &&
+            !expr->term->hasParameters) {
+            return out.integer(frame.typeOf(expr->type), measure(frame.context, frame.context.link(expr->term), 1));
+        }
+        return constantValue(frame, frame.close(expr->term), frame.typeOf(expr->type));
     case ExprKind::Zero: return out.nothing(frame.typeOf(expr->type));
     case ExprKind::Default: return defaultValue(frame, frame.close(expr->type));
     case ExprKind::AddressOf: return takeAddress(frame, expr);
@@ -295,8 +303,14 @@ const Place* findPlace(Frame& frame, const sema::Expr* expr) {
     case ExprKind::Aggregate:
         if (frame.close(expr->type)->kind == TermKind::Pack) return packPlace(frame, expr);
         break;
+    case ExprKind::NoDiff: {
+        // On a call it only says that losing the derivative is intended.
+        const ExprKind kind = expr->operands[0]->kind;
+        if (kind == ExprKind::Call || kind == ExprKind::Storage || kind == ExprKind::Let) return operand();
+        ir::Inst* value = load(frame, operand());
+        return valuePlace(frame, value != nullptr ? frame.out.emit(ir::Op::Detach, value->type, {value}) : nullptr);
+    }
     case ExprKind::Open:
-    case ExprKind::NoDiff:
     case ExprKind::Try: return operand();
     default: break;
     }

@@ -28,7 +28,7 @@ const Place* receive(Frame& frame, const Slot& slot, const Slot& declared, ir::I
                                slot.type->count != ir::unsized;
         return isOwnCopy ? valuePlace(frame, load(frame, place)) : place;
     }
-    if (slot.constant != nullptr) return valuePlace(frame, slot.constant);
+    if (slot.constant != nullptr) parameter = slot.constant;
     if (slot.concrete != nullptr) return valuePlace(frame, coerce(frame.out, parameter, declared.type, slot.concrete));
     return valuePlace(frame, coerceLoosely(frame.out, parameter, declared.type));
 }

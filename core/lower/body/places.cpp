@@ -112,11 +112,11 @@ const Place* elementPlace(Frame& frame, const Place* base, ir::Inst* index) {
 
 const Place* fieldPlace(Frame& frame, const Place* base, sema::Decl* field) {
     const FieldSlot slot = frame.context.types.slotOf(base->type, field);
-    const Place* part = partPlace(frame, base, slot.index);
-    if (slot.bitCount == 0) return part;
+    if (slot.bitCount == 0 && !slot.isAbsent) return partPlace(frame, base, slot.index);
     const ir::Type* type =
         frame.context.types.lower(sema::typeOf(memberOf(frame.context.types.sourceOf(base->type), field)));
-    return frame.add({.kind = Kind::Bits, .type = type, .base = part, .bits = slot});
+    if (slot.isAbsent) return valuePlace(frame, frame.module.zero(type));
+    return frame.add({.kind = Kind::Bits, .type = type, .base = partPlace(frame, base, slot.index), .bits = slot});
 }
 
 const Place* swizzlePlace(Frame& frame, const Place* base, std::span<const uint8_t> indices, const ir::Type* type) {

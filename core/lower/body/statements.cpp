@@ -168,7 +168,7 @@ void lowerStatement(Frame& frame, const sema::Stmt* stmt) {
     case StmtKind::Return: lowerReturn(frame, stmt); break;
     case StmtKind::Discard: frame.out.emit(ir::Op::Discard, frame.module.voidType(), Values{}); break;
     case StmtKind::Defer: frame.scopes.back().deferred.push_back(stmt->body); break;
-    case StmtKind::Throw: throwError(frame, lowerValue(frame, stmt->expr), stmt->target); break;
+    case StmtKind::Throw: throwError(frame, lowerValue(frame, stmt->expr), frame.close(stmt->expr->type)); break;
     case StmtKind::Catch: lowerCatch(frame, stmt); break;
     }
 }
