@@ -1,8 +1,133 @@
 // `slanglens slangc`.
-#include "server/cli/invocation.h"
+#include <algorithm>
+#include <set>
+
+#include "pipeline/views.h"
+#include "sema/check.h"
+#include "server/cli/job.h"
+#include "server/cli/slangc_arguments.h"
+#include "server/features/diagnostics.h"
+#include "server/system/files.h"
+#include "server/system/paths.h"
+#include "server/system/process.h"
 
 namespace slanglens::server {
+namespace {
 
-ExitStatus slangcCommand(const Invocation& /*invocation*/) { throw UsageError("slangc is not supported yet"); }
+struct Product {
+    SlangcOutput output;
+    std::string text;
+    /// For `dxil`: the one entry point, or none for a library.
+    std::string entry;
+    std::optional<Stage> stage;
+};
+
+std::string viewOf(const std::string& target) {
+    if (target == "dxil") return "hlsl";
+    return target == "ptx" ? "cuda" : target;
+}
+
+void findStage(Analysis& analysis, const pipeline::Selection& selection, Product& product) {
+    if (selection.entries.size() > 1) return;
+    const std::vector<sema::EntryPoint> entries = sema::entryPointsOf(*analysis.workspace().moduleOf(selection.path));
+    if (!selection.entries.empty()) product.entry = selection.entries.front();
+    if (!selection.stages.empty()) product.stage = selection.stages.front();
+    for (const sema::EntryPoint& entry : entries) {
+        if (product.entry.empty() && entries.size() == 1) product.entry = entry.function->name.str();
+        if (!product.stage && entry.function->name == product.entry) product.stage = entry.stage;
+    }
+}
+
+std::vector<std::string> downstreamCommand(const Product& product, const std::string& model, const std::string& in,
+                                           const std::string& out) {
+    if (product.output.target == "ptx") return {"nvcc", "-ptx", "-x", "cu", in, "-o", out};
+    constexpr std::array prefixes{"cs_", "vs_", "ps_", "gs_", "hs_", "ds_", "ms_", "as_"};
+    const size_t stage = product.stage ? static_cast<size_t>(*product.stage) : prefixes.size();
+    const std::string profile = (stage < prefixes.size() ? prefixes[stage] : "lib_") + (model.empty() ? "6_6" : model);
+    std::vector<std::string> command{"dxc", "-T", profile, "-HV", "2021", in, "-Fo", out};
+    if (model != "6_0" && model != "6_1") command.emplace_back("-enable-16bit-types");
+    if (stage < prefixes.size()) command.insert(command.end(), {"-E", product.entry});
+    return command;
+}
+
+/// Replaces the product's text by what `dxc` or `nvcc` makes of it. Returns whether that went well.
+bool compileDownstream(Product& product, const std::string& model) {
+    const TemporaryFolder folder;
+    const std::string in = joinPath(folder.path(), "source");
+    const std::string out = joinPath(folder.path(), "result");
+    writeFile(in, product.text);
+    const std::vector<std::string> command = downstreamCommand(product, model, in, out);
+    const std::optional<int> status = runProgram(command);
+    if (!status)
+        throw UsageError(fmt::format("-target {} needs {} on the PATH", product.output.target, command.front()));
+    product.text = readFile(out).value_or("");
+    return status == 0;
+}
+
+std::string makeRules(const std::vector<SlangcOutput>& outputs, const std::set<std::string>& inputs) {
+    const auto escaped = [](const std::string& path) {
+        std::string text;
+        for (const char c : path) {
+            if (c == ' ' || c == '#' || c == '$') text += c == '$' ? '$' : '\\';
+            text += c;
+        }
+        return text;
+    };
+    std::string rules;
+    for (const SlangcOutput& output : outputs) {
+        rules += (output.path.empty() ? "-" : escaped(output.path)) + ":";
+        for (const std::string& input : inputs) rules += " " + escaped(input);
+        rules += '\n';
+    }
+    return rules;
+}
+
+}  // namespace
+
+ExitStatus slangcCommand(const Invocation& invocation) {
+    const SlangcArguments arguments = parseSlangcArguments(invocation.paths);
+    if (!arguments.information.empty()) {
+        writeOutput("", arguments.information);
+        return ExitStatus::Success;
+    }
+    if (arguments.invocation.paths.size() != 1) throw UsageError("name one Slang file; it can import the others");
+    Job job(arguments.invocation);
+    const pipeline::Selection all = job.selectionFor(job.onlyFile());
+    std::vector<Product> products;
+    for (const SlangcOutput& output : arguments.outputs) {
+        if (!arguments.checksOnly) products.push_back({output});
+    }
+    if (!arguments.reflection.empty()) products.push_back({{"reflection", arguments.reflection, {}}});
+
+    std::set<std::string> inputs;
+    job.forEachFile([&](Analysis& analysis, const std::string& path) {
+        for (const std::string& input : filesBehind(analysis, path)) inputs.insert(input);
+        if (products.empty()) {
+            for (const std::string& imported : importedModules(analysis, path))
+                job.add(analysis, diagnose(analysis, imported), path);
+            job.add(analysis, diagnose(analysis, path), path);
+        }
+        for (Product& product : products) {
+            pipeline::ViewRequest request{all, viewOf(product.output.target), {}, arguments.options};
+            if (!arguments.outputs.empty()) request.target = parseTarget(viewOf(arguments.outputs.front().target));
+            if (const std::optional<size_t> entry = product.output.entry) {
+                request.selection.entries = {all.entries[*entry]};
+                request.selection.stages = {all.stages[*entry]};
+            }
+            pipeline::ViewResult result = pipeline::renderView(analysis.workspace(), request);
+            if (!job.add(analysis, result.diagnostics, path)) return;
+            product.text = std::move(result.text.text);
+            findStage(analysis, request.selection, product);
+        }
+    });
+    if (const ExitStatus status = job.finish(stderr); status != ExitStatus::Success) return status;
+    for (Product& product : products) {
+        const bool isDownstream = viewOf(product.output.target) != product.output.target;
+        if (isDownstream && !compileDownstream(product, arguments.shaderModel)) return ExitStatus::InputErrors;
+    }
+    for (const Product& product : products) writeOutput(product.output.path, product.text);
+    if (!arguments.depfile.empty()) writeOutput(arguments.depfile, makeRules(arguments.outputs, inputs));
+    return ExitStatus::Success;
+}
 
 }  // namespace slanglens::server

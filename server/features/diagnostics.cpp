@@ -57,4 +57,15 @@ std::vector<std::string> importedModules(Analysis& analysis, const std::string& 
     return paths;
 }
 
+std::vector<std::string> filesBehind(Analysis& analysis, const std::string& path) {
+    std::vector<std::string> paths;
+    sema::Module* module = analysis.workspace().moduleOf(path);
+    if (module == nullptr) return paths;
+    for (const sema::Module* member : analysis.workspace().closureOf(*module)) {
+        for (const FileId file : analysis.workspace().filesOf(*member))
+            paths.push_back(analysis.sources().file(file).path());
+    }
+    return paths;
+}
+
 }  // namespace slanglens::server

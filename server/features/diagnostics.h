@@ -17,5 +17,7 @@ Diagnostics diagnose(Analysis& analysis, const std::string& path);
 Diagnostics diagnoseTargets(Analysis& analysis, const std::string& path);
 /// The primary files of all that the file's module imports, directly or not.
 std::vector<std::string> importedModules(Analysis& analysis, const std::string& path);
+/// Every file that was read for the module and for its imports.
+std::vector<std::string> filesBehind(Analysis& analysis, const std::string& path);
 
 }  // namespace slanglens::server

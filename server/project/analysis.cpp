@@ -4,6 +4,7 @@
 
 #include "server/system/files.h"
 #include "server/system/paths.h"
+#include "server/system/thread.h"
 #include "workspace/workspace.h"
 
 namespace slanglens::server {
@@ -50,7 +51,8 @@ private:
     Project& project_;
 };
 
-Analysis::Analysis(Project& project) : project_(project), host_(std::make_unique<Host>(project)) {}
+Analysis::Analysis(Project& project)
+    : project_(project), projectVersion_(project.version()), host_(std::make_unique<Host>(project)) {}
 
 Analysis::~Analysis() = default;
 
@@ -80,28 +82,42 @@ std::shared_ptr<const std::string> Analysis::buffer(const std::string& path) con
     return open != host_->buffers.end() ? open->second : nullptr;
 }
 
+std::vector<std::string> Analysis::bufferPaths() const {
+    std::vector<std::string> paths;
+    for (const auto& entry : host_->buffers) paths.push_back(entry.first);
+    return paths;
+}
+
 void Analysis::fileChanged(const std::string& path) {
+    ++revision_;
     host_->stamps.erase(path);
     if (workspace_ != nullptr) workspace_->fileChanged(path);
 }
 
-std::vector<std::string> Analysis::staleFiles() const {
+void Analysis::pollDisk() {
     std::vector<std::string> stale;
     for (const auto& [path, stamp] : host_->stamps) {
         if (fileStamp(path) != stamp) stale.push_back(path);
     }
-    return stale;
+    for (const std::string& path : stale) fileChanged(path);
 }
 
-void Analysis::reset() {
-    host_->stamps.clear();
+void Analysis::pollProject() {
+    const uint64_t version = project_.version();
+    if (std::exchange(projectVersion_, version) == version) return;
+    ++revision_;
     host_->canonicalPaths.clear();
     if (workspace_ != nullptr) workspace_->reset();
 }
 
-void Analysis::abandon() {
-    // It is leaked on purpose: its destructor could fault too.
-    [[maybe_unused]] const workspace::Workspace* broken = workspace_.release();
+void Analysis::restart() {
+    try {
+        runGuarded([&] { workspace_.reset(); });
+    } catch (const InternalError&) {
+        abandon();
+    }
 }
+
+void Analysis::abandon() { [[maybe_unused]] const workspace::Workspace* broken = workspace_.release(); }
 
 }  // namespace slanglens::server

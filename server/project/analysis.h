@@ -31,18 +31,26 @@ public:
     /// With null, the disk's text counts again.
     void setBuffer(const std::string& path, std::shared_ptr<const std::string> text);
     std::shared_ptr<const std::string> buffer(const std::string& path) const;
+    std::vector<std::string> bufferPaths() const;
     void fileChanged(const std::string& path);
-    /// The files that were read or sought, and are no longer on the disk as they were then.
-    std::vector<std::string> staleFiles() const;
-    /// The settings or the set of files have changed.
-    void reset();
-    /// Starts afresh after a fault, without touching the workspace that it may have left half built.
+    /// Takes in the changes on disk to the files that were read or sought.
+    void pollDisk();
+    /// Takes in a change of the project's settings or set of files.
+    void pollProject();
+    /// Starts afresh, after a fault that may have left the workspace half built.
+    void restart();
+    /// The same without freeing anything.
     void abandon();
+
+    /// Grows with each change that may alter an answer.
+    uint64_t revision() const { return revision_; }
 
 private:
     class Host;
 
     Project& project_;
+    uint64_t projectVersion_;
+    uint64_t revision_ = 1;
     std::unique_ptr<Host> host_;
     std::unique_ptr<workspace::Workspace> workspace_;
 };

@@ -42,6 +42,7 @@ void Project::setRoots(std::vector<std::string> roots) {
     options_.roots = std::move(roots);
     clientLayers_.clear();
     nearest_.clear();
+    ++version_;
 }
 
 std::vector<std::string> Project::roots() {
@@ -51,13 +52,16 @@ std::vector<std::string> Project::roots() {
 
 void Project::setClientSettings(std::map<std::string, std::string> settings) {
     const std::lock_guard lock(mutex_);
+    if (settings == clientSettings_) return;
     clientSettings_ = std::move(settings);
     clientLayers_.clear();
+    ++version_;
 }
 
 void Project::selectProfile(std::string name) {
     const std::lock_guard lock(mutex_);
     profile_ = std::move(name);
+    ++version_;
 }
 
 std::string Project::rootOf(const std::string& path) const {
@@ -79,21 +83,22 @@ std::shared_ptr<const SettingsFile> Project::nearestSettings(const std::string& 
     if (!options_.isEditor && isWithin(path, currentFolder()) && workspace.empty()) workspace = currentFolder();
     std::string text = readText(path).value_or("");
     SettingsLayer layer = parseSettings(text, {folder, workspace.empty() ? folder : workspace});
-    return nearest_[folder] = std::make_shared<SettingsFile>(SettingsFile{path, std::move(text), std::move(layer), stamp});
+    return nearest_[folder] =
+               std::make_shared<SettingsFile>(SettingsFile{path, std::move(text), std::move(layer), stamp});
 }
 
 std::vector<const SettingsLayer*> Project::layersFor(const std::string& path) {
     std::vector<const SettingsLayer*> layers;
     std::string root = rootOf(path);
     if (root.empty()) root = options_.roots.empty() ? parentPath(path) : options_.roots.front();
-    for (const std::string& scope : {std::string(), root}) {
-        const auto text = clientSettings_.find(scope);
-        if (text == clientSettings_.end()) continue;
-        const auto [layer, isNew] = clientLayers_.try_emplace(scope + '\n' + root);
+    if (const auto text = clientSettings_.find(clientSettings_.contains(root) ? root : "");
+        text != clientSettings_.end()) {
+        const auto [layer, isNew] = clientLayers_.try_emplace(root);
         if (isNew) layer->second = parseSettings(text->second, {root, root});
         layers.push_back(&layer->second);
     }
-    if (const auto file = nearestSettings(isAbsolutePath(path) ? parentPath(path) : root)) layers.push_back(&file->layer);
+    if (const auto file = nearestSettings(isAbsolutePath(path) ? parentPath(path) : root))
+        layers.push_back(&file->layer);
     layers.push_back(&options_.flags);
     return layers;
 }
@@ -136,14 +141,15 @@ std::vector<std::shared_ptr<const SettingsFile>> Project::settingsFiles() {
     return files;
 }
 
-bool Project::refreshSettingsFiles() {
+void Project::refreshSettingsFiles() {
     const std::lock_guard lock(mutex_);
     const bool isStale = std::any_of(nearest_.begin(), nearest_.end(), [](const auto& entry) {
         const std::string path = joinPath(entry.first, settingsFileName);
         return fileStamp(path) != (entry.second != nullptr && entry.second->path == path ? entry.second->stamp : 0);
     });
-    if (isStale) nearest_.clear();
-    return isStale;
+    if (!isStale) return;
+    nearest_.clear();
+    ++version_;
 }
 
 std::shared_ptr<const FileTree> Project::treeOf(const std::string& root) {
@@ -206,28 +212,26 @@ std::vector<std::string> Project::possibleOwners(const std::string& path) {
     return files;
 }
 
-bool Project::refreshFiles(const std::vector<std::string>& paths) {
+void Project::refreshFiles(const std::vector<std::string>& paths) {
     const std::lock_guard lock(treesMutex_);
-    return 0 < std::erase_if(trees_, [&](const auto& entry) {
-               return std::any_of(paths.begin(), paths.end(), [&](const std::string& path) {
-                   return entry.second->covers(path) && entry.second->contains(path) != isFile(path);
-               });
-           });
+    version_ += std::erase_if(trees_, [&](const auto& entry) {
+        return std::any_of(paths.begin(), paths.end(), [&](const std::string& path) {
+            return entry.second->covers(path) && entry.second->contains(path) != isFile(path);
+        });
+    });
 }
 
-bool Project::refreshAllFiles() {
+void Project::refreshAllFiles() {
     std::unique_lock lock(treesMutex_);
     const auto known = trees_;
     lock.unlock();
-    bool hasChanged = false;
     for (const auto& [root, tree] : known) {
         auto fresh = std::make_shared<const FileTree>(root);
         if (*fresh == *tree) continue;
-        hasChanged = true;
         const std::lock_guard relock(treesMutex_);
         trees_[root] = std::move(fresh);
+        ++version_;
     }
-    return hasChanged;
 }
 
 }  // namespace slanglens::server

@@ -1,6 +1,7 @@
 // Which files there are and which settings apply to each. The server and the commands share it, so they agree.
 #pragma once
 
+#include <atomic>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -32,9 +33,12 @@ public:
 
     explicit Project(Options options);
 
+    /// Grows when the settings or the set of files change.
+    uint64_t version() const { return version_; }
+
     void setRoots(std::vector<std::string> roots);
     std::vector<std::string> roots();
-    /// JSON text. Under the empty key it holds everywhere, and under a root it holds for that root.
+    /// JSON text by root, and under the empty key for the other roots.
     void setClientSettings(std::map<std::string, std::string> settings);
     /// Overrides `slanglens.profile`, unless it is empty.
     void selectProfile(std::string name);
@@ -43,17 +47,17 @@ public:
     std::vector<std::string> profilesFor(const std::string& path);
     /// Those that have been read so far.
     std::vector<std::shared_ptr<const SettingsFile>> settingsFiles();
-    /// Forgets the settings files if one of them was changed, made or deleted, and returns whether one was.
-    bool refreshSettingsFiles();
+    /// Forgets the settings files if one of them was changed, made or deleted.
+    void refreshSettingsFiles();
 
     /// The Slang files that are written in the roots, without the excluded ones.
     std::vector<std::string> ownFiles();
     /// See `workspace::Host` for these two.
     std::vector<std::string> findBySuffix(const std::string& from, const std::string& suffix);
     std::vector<std::string> possibleOwners(const std::string& path);
-    /// Scans again if a file was made or deleted at one of these paths. Returns whether the files differ.
-    bool refreshFiles(const std::vector<std::string>& paths);
-    bool refreshAllFiles();
+    /// Scans again if a file was made or deleted at one of these paths.
+    void refreshFiles(const std::vector<std::string>& paths);
+    void refreshAllFiles();
 
 private:
     std::string rootOf(const std::string& path) const;
@@ -63,6 +67,7 @@ private:
     std::vector<std::string> searchRoots(const std::string& from);
     std::shared_ptr<const FileTree> treeOf(const std::string& root);
 
+    std::atomic<uint64_t> version_ = 0;
     /// Guards all but the trees, whose scans are slow and must not hold up a question about settings.
     std::mutex mutex_;
     Options options_;

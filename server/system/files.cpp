@@ -88,13 +88,16 @@ uint64_t fileStamp(const std::string& path) {
     const fs::path file = native(path);
     const auto time = fs::last_write_time(file, error);
     if (error) return 0;
-    return hashCombine(hashCombine(0, static_cast<uint64_t>(time.time_since_epoch().count())), fs::file_size(file, error)) | 1;
+    return hashCombine(hashCombine(0, static_cast<uint64_t>(time.time_since_epoch().count())),
+                       fs::file_size(file, error)) |
+           1;
 }
 
 std::vector<FolderEntry> listFolder(const std::string& folder) {
     std::vector<FolderEntry> entries;
     std::error_code error;
-    for (fs::directory_iterator at(native(folder), error); !error && at != fs::directory_iterator(); at.increment(error)) {
+    for (fs::directory_iterator at(native(folder), error); !error && at != fs::directory_iterator();
+         at.increment(error)) {
         std::error_code ignored;
         entries.push_back({portable(at->path().filename()), at->is_directory(ignored), at->is_symlink(ignored)});
     }
@@ -150,6 +153,18 @@ void writeReadOnlyFile(const std::string& path, std::string_view content) {
     fs::permissions(native(path), fs::perms::owner_write, fs::perm_options::add, error);
     writeFile(path, content);
     fs::permissions(native(path), fs::perms::owner_read, error);
+}
+
+TemporaryFolder::TemporaryFolder() {
+    std::error_code error;
+    path_ = portable(fs::temp_directory_path(error) / fmt::format("slanglens-{:08x}", std::random_device()()));
+    if (!fs::create_directory(native(path_), error)) failToWrite(path_, error);
+    fs::permissions(native(path_), fs::perms::owner_all, error);
+}
+
+TemporaryFolder::~TemporaryFolder() {
+    std::error_code ignored;
+    fs::remove_all(native(path_), ignored);
 }
 
 }  // namespace slanglens::server

@@ -45,4 +45,18 @@ void writeFile(const std::string& path, std::string_view content);
 /// The same for a generated file, which it makes read-only, creating the folders above it.
 void writeReadOnlyFile(const std::string& path, std::string_view content);
 
+/// A new folder that only this user can enter. It is removed with all that is in it.
+class TemporaryFolder {
+public:
+    TemporaryFolder();
+    TemporaryFolder(const TemporaryFolder&) = delete;
+    TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+    ~TemporaryFolder();
+
+    const std::string& path() const { return path_; }
+
+private:
+    std::string path_;
+};
+
 }  // namespace slanglens::server

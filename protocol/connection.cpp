@@ -1,0 +1,120 @@
+#include "protocol/connection.h"
+
+#include <array>
+#include <utility>
+
+namespace slanglens::protocol {
+namespace {
+
+/// Copying and printing JSON recurse.
+constexpr int depthLimit = 128;
+
+}  // namespace
+
+const Json& lookup(const Json& object, std::string_view path) {
+    static const Json none;
+    const size_t slash = path.find('/');
+    const auto found = object.find(path.substr(0, slash));
+    if (found == object.end()) return none;
+    return slash == std::string_view::npos ? *found : lookup(*found, path.substr(slash + 1));
+}
+
+std::optional<Message> Connection::receive() {
+    for (;;) {
+        const std::optional<Frame> frame = reader_.next();
+        if (!frame) {
+            std::array<char, 65536> buffer;
+            const size_t count = transport_.read(buffer);
+            if (count == 0) return std::nullopt;
+            reader_.feed({buffer.data(), count});
+        } else if (!frame->error.empty()) {
+            fail(nullptr, ErrorCode::ParseError, frame->error);
+        } else if (std::optional<Message> message = decode(frame->content)) {
+            return message;
+        }
+    }
+}
+
+std::optional<Message> Connection::decode(const std::string& content) {
+    log("<-", content);
+    const auto limitDepth = [](int depth, Json::parse_event_t, Json&) {
+        if (depth > depthLimit) throw std::length_error("the message is nested too deeply");
+        return true;
+    };
+    Json message;
+    try {
+        message = Json::parse(content, limitDepth);
+    } catch (const std::exception& error) {
+        fail(nullptr, ErrorCode::ParseError, error.what());
+        return std::nullopt;
+    }
+    const Json& id = lookup(message, "id");
+    const bool hasValidId = id.is_null() || id.is_number() || id.is_string();
+    if (lookup(message, "method").is_string() && hasValidId) {
+        Message result{message["method"].get<std::string>(), {}, id};
+        result.params = std::move(message["params"]);
+        return result;
+    }
+    if (message.contains("result") || message.contains("error")) {
+        handleResponse(message);
+    } else {
+        fail(hasValidId ? id : Json(), ErrorCode::InvalidRequest, "this is not a JSON-RPC message");
+    }
+    return std::nullopt;
+}
+
+void Connection::handleResponse(const Json& response) {
+    const Json& id = lookup(response, "id");
+    if (!id.is_number_integer()) return;
+    std::unique_lock lock(callbacksMutex_);
+    const auto waiting = callbacks_.extract(id.get<int64_t>());
+    lock.unlock();
+    if (waiting.empty()) return;
+    std::optional<Json> result;
+    if (lookup(response, "error").is_null()) result.emplace(lookup(response, "result"));
+    waiting.mapped()(result);
+}
+
+void Connection::reply(const Json& id, Json result) {
+    Json message = {{"id", id}};
+    message["result"] = std::move(result);
+    send(std::move(message));
+}
+
+void Connection::fail(const Json& id, ErrorCode code, const std::string& message) {
+    send({{"id", id}, {"error", {{"code", code}, {"message", message}}}});
+}
+
+void Connection::notify(std::string_view method, Json params) {
+    send({{"method", method}, {"params", std::move(params)}});
+}
+
+void Connection::request(std::string_view method, Json params, Callback callback) {
+    Json message = {{"method", method}};
+    if (!params.is_null()) message["params"] = std::move(params);
+    {
+        const std::lock_guard lock(callbacksMutex_);
+        message["id"] = ++lastId_;
+        if (callback != nullptr) callbacks_[lastId_] = std::move(callback);
+    }
+    send(std::move(message));
+}
+
+void Connection::send(Json message) {
+    message["jsonrpc"] = "2.0";
+    const std::string content = message.dump(-1, ' ', false, Json::error_handler_t::replace);
+    log("->", content);
+    const std::string bytes = framed(content);
+    const std::lock_guard lock(writeMutex_);
+    transport_.write(bytes);
+}
+
+void Connection::log(const char* direction, std::string_view content) {
+    if (log_ == nullptr) return;
+    const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start_;
+    std::fprintf(log_, "%10.4f %s %.*s\n", elapsed.count(), direction, static_cast<int>(content.size()),
+                 content.data());
+    std::fflush(log_);
+}
+
+}  // namespace slanglens::protocol

@@ -1,0 +1,84 @@
+// The commands that code actions and code lenses offer.
+#include <algorithm>
+
+#include "pipeline/views.h"
+#include "sema/check.h"
+#include "sema/differentiation.h"
+#include "server/features/actions.h"
+#include "server/features/support/declarations.h"
+
+namespace slanglens::server {
+namespace {
+
+using sema::Differentiability;
+
+Differentiability differentiabilityOf(const Document& document, Decl* function) {
+    if (function == nullptr || !bodyRangeOf(function).valid()) return Differentiability::None;
+    return sema::differentiabilityOf(document.module.root, sema::selfRef(function));
+}
+
+}  // namespace
+
+std::vector<Command> commandsAt(const Document& document, uint32_t offset) {
+    std::vector<Command> commands;
+    Decl* function = functionAround(document, offset);
+    const FileRange subject = function != nullptr ? nameRangeOf(function) : FileRange();
+    const std::string of = function != nullptr ? " of " + qualifiedName(function) : "";
+    const Differentiability level = differentiabilityOf(document, function);
+    for (const pipeline::View& view : pipeline::allViews()) {
+        const bool isMissing = (view.id.ends_with("fwd") && level == Differentiability::None) ||
+                               (view.id.ends_with("bwd") && level != Differentiability::Backward);
+        if (view.id == "spirv" || isMissing) continue;
+        const bool isOfFile = view.id == "preprocessed";
+        commands.push_back({Command::Kind::ShowView,
+                            fmt::format("Show view{}: {}", isOfFile ? "" : of, view.title),
+                            isOfFile ? FileRange() : subject,
+                            std::string(view.id),
+                            {}});
+    }
+    if (level == Differentiability::None) return commands;
+    commands.push_back({Command::Kind::Gradcheck, "Check the gradients" + of, subject, {}, {}});
+    if (offset > bodyRangeOf(function).begin || function->kind != DeclKind::Function) return commands;
+    const auto lacks = [&](sema::RuleKind kind) {
+        return sema::writtenRuleOf(&document.module, sema::selfRef(function), kind) == nullptr;
+    };
+    if (level == Differentiability::Backward && lacks(sema::RuleKind::Backward)) {
+        commands.push_back({Command::Kind::InsertDerivative,
+                            "Insert the generated backward derivative, to tune by hand",
+                            subject,
+                            "bwd",
+                            {}});
+    }
+    if (lacks(sema::RuleKind::Forward)) {
+        commands.push_back({Command::Kind::InsertDerivative,
+                            "Insert the generated forward derivative, to tune by hand",
+                            subject,
+                            "fwd",
+                            {}});
+    }
+    return commands;
+}
+
+std::vector<Command> codeLenses(const Document& document) {
+    std::vector<Command> lenses;
+    if (!document.settings().codeLens || isBuiltinPath(document.path())) return lenses;
+    const std::vector<sema::EntryPoint> entries = sema::entryPointsOf(document.module);
+    forEachDeclIn(document, wholeOf(document), [&](Decl* decl) {
+        if (!isCallable(decl)) return;
+        const FileRange subject = nameRangeOf(decl);
+        if (std::any_of(entries.begin(), entries.end(),
+                        [&](const sema::EntryPoint& entry) { return entry.function == decl; })) {
+            lenses.push_back({Command::Kind::ShowView, "HLSL", subject, "hlsl", qualifiedName(decl)});
+            lenses.push_back({Command::Kind::ShowView, "SPIR-V", subject, "spirv-asm", qualifiedName(decl)});
+        }
+        const Differentiability level = differentiabilityOf(document, decl);
+        if (level == Differentiability::None) return;
+        lenses.push_back({Command::Kind::ShowView, "forward", subject, "fwd", {}});
+        if (level == Differentiability::Backward)
+            lenses.push_back({Command::Kind::ShowView, "backward", subject, "bwd", {}});
+        lenses.push_back({Command::Kind::Gradcheck, "check gradients", subject, {}, {}});
+    });
+    return lenses;
+}
+
+}  // namespace slanglens::server

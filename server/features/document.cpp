@@ -1,0 +1,17 @@
+#include "server/features/document.h"
+
+#include "workspace/workspace.h"
+
+namespace slanglens::server {
+
+bool isBuiltinPath(std::string_view path) { return path.starts_with("builtin:"); }
+
+std::optional<Document> openDocument(Analysis& analysis, const std::string& path) {
+    workspace::Workspace& workspace = analysis.workspace();
+    sema::Module* module = workspace.moduleOf(path);
+    const FileId file = workspace.findFile(path);
+    if (module == nullptr || file == FileId::None) return std::nullopt;
+    return Document{analysis, *module, file};
+}
+
+}  // namespace slanglens::server

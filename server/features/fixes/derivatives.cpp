@@ -1,0 +1,237 @@
+// Fixes for lost derivatives, unbounded loops and written derivatives, and the action that starts one.
+#include <algorithm>
+
+#include "sema/body.h"
+#include "sema/differentiation.h"
+#include "sema/types.h"
+#include "server/features/fixes/fixes.h"
+#include "server/features/support/describe.h"
+#include "server/features/support/uses.h"
+#include "server/features/support/walk.h"
+#include "server/system/text.h"
+
+namespace slanglens::server {
+namespace {
+
+using sema::ExprKind;
+
+/// The smallest that is wanted around the problem.
+const sema::Expr* expressionAround(const Problem& problem, bool (*isWanted)(const sema::Expr&)) {
+    Decl* function = functionAround(problem.document, problem.range.begin);
+    const sema::Expr* found = nullptr;
+    for (const sema::Stmt* root : function != nullptr ? bodiesIn(function) : std::vector<const sema::Stmt*>()) {
+        forEachExpression(root, [&](const sema::Expr& expr) {
+            if (expr.syntax != nullptr && isWanted(expr) &&
+                contains(problem.document.sources().resolve(expr.syntax->range), problem.range))
+                found = &expr;
+        });
+    }
+    return found;
+}
+
+void offerAttribute(const Problem& problem, Decl* decl, std::string_view name) {
+    if (!isEditable(decl) || !isCallable(decl) || decl->attribute(name) != nullptr) return;
+    const SourceManager& sources = problem.document.sources();
+    const std::string attribute = fmt::format("[{}]", name);
+    const syntax::Attribute* weaker = name == "Differentiable" ? decl->attribute("ForwardDifferentiable") : nullptr;
+    problem.offer(fmt::format("Mark `{}` as `{}`", qualifiedName(decl), attribute),
+                  {weaker != nullptr ? TextEdit{sources.resolve(weaker->nameRange), std::string(name)}
+                                     : withAttribute(sources, extentOf(decl), attribute)});
+}
+
+void offerConformance(const Problem& problem, sema::Type type) {
+    if (type == nullptr || !sema::isRefTo(type, DeclKind::Struct) || !isEditable(type->decl)) return;
+    Decl* decl = type->decl;
+    if (sema::differentialOf(decl, sema::selfRef(decl)) != nullptr) return;
+    const SourceManager& sources = problem.document.sources();
+    const syntax::Decl& written = *decl->syntax;
+    FileRange before = written.bases.empty() ? nameRangeOf(decl) : sources.resolve(written.bases.back()->range);
+    if (written.bases.empty() && !written.genericParameters.empty() &&
+        sources.resolve(written.genericParameters.back()->range).end > before.end) {
+        before.end = static_cast<uint32_t>(
+            sources.file(before.file).text().find('>', sources.resolve(written.genericParameters.back()->range).end) +
+            1);
+    }
+    problem.offer(fmt::format("Make `{}` conform to `IDifferentiable`", decl->name),
+                  {insertion(sources, before.file, before.end,
+                             written.bases.empty() ? " : IDifferentiable" : ", IDifferentiable")});
+}
+
+std::vector<TextEdit> detached(const SourceManager& sources, const syntax::Expr* value) {
+    const FileRange place = sources.resolve(value->range);
+    return {insertion(sources, place.file, place.begin, "detach("), insertion(sources, place.file, place.end, ")")};
+}
+
+void fixCall(const Problem& problem) {
+    const sema::Expr* call =
+        expressionAround(problem, [](const sema::Expr& expr) { return expr.kind == ExprKind::Call; });
+    if (call == nullptr) return;
+    offerAttribute(problem, call->term->decl, "Differentiable");
+    const FileRange place = problem.document.sources().resolve(call->syntax->range);
+    if (call->syntax->kind != syntax::ExprKind::Call) return;
+    problem.offer("Mark the call `no_diff`, to drop its derivative",
+                  {insertion(problem.document.sources(), place.file, place.begin, "no_diff ")});
+}
+
+void fixStore(const Problem& problem) {
+    const sema::Expr* store =
+        expressionAround(problem, [](const sema::Expr& expr) { return expr.syntax->kind == syntax::ExprKind::Assign; });
+    if (store == nullptr) return;
+    for (const sema::Expr* place = store; !place->operands.empty(); place = place->operands[0]) {
+        if (place->kind == ExprKind::Field) offerConformance(problem, place->operands[0]->type);
+    }
+    problem.offer("Wrap the value in `detach`, to drop its derivative",
+                  detached(problem.document.sources(), store->syntax->operands[1]));
+}
+
+/// The limit in a condition such as `i < 8`.
+std::optional<int64_t> constantLimitOf(const Document& document, const sema::Stmt& loop) {
+    if (loop.expr == nullptr || loop.expr->kind != ExprKind::Binary) return std::nullopt;
+    const auto op = static_cast<BinaryOp>(loop.expr->op);
+    const sema::Term* limit = sema::foldConstant(document.module.unit.program, loop.expr->operands[1]);
+    const std::optional<int64_t> value = limit != nullptr ? sema::integerValue(limit) : std::nullopt;
+    if (!value || *value <= 0 || *value == INT64_MAX || (op != BinaryOp::Less && op != BinaryOp::LessEqual))
+        return std::nullopt;
+    return *value + (op == BinaryOp::LessEqual ? 1 : 0);
+}
+
+void fixLoop(const Problem& problem) {
+    const SourceManager& sources = problem.document.sources();
+    Decl* function = functionAround(problem.document, problem.range.begin);
+    const sema::Stmt* loop = nullptr;
+    for (const sema::Stmt* root : function != nullptr ? bodiesIn(function) : std::vector<const sema::Stmt*>()) {
+        forEachStatement(root, [&](const sema::Stmt& statement) {
+            const bool isLoop = statement.kind == sema::StmtKind::Loop && statement.syntax != nullptr;
+            if (isLoop && sources.resolve(statement.syntax->range).touches(problem.range.file, problem.range.begin))
+                loop = &statement;
+        });
+    }
+    if (loop == nullptr) return;
+    const std::optional<int64_t> limit = constantLimitOf(problem.document, *loop);
+    for (const syntax::Attribute& attribute : loop->syntax->attributes) {
+        if (attribute.name != "MaxIters" || attribute.arguments.empty()) continue;
+        if (limit)
+            problem.offer(fmt::format("Raise the bound to {}", *limit),
+                          {{sources.resolve(attribute.arguments[0]->range), std::to_string(*limit)}});
+        return;
+    }
+    const FileRange place = sources.resolve(loop->syntax->range);
+    const std::string bound = fmt::format("[MaxIters({})]", limit.value_or(16));
+    problem.offer("Add `" + bound + (limit ? "`" : "`, and adjust the bound"), {withAttribute(sources, place, bound)});
+    if (limit) problem.offer("Add `[ForceUnroll]`", {withAttribute(sources, place, "[ForceUnroll]")});
+}
+
+std::vector<std::string_view> splitParameters(std::string_view list) {
+    std::vector<std::string_view> parameters;
+    int depth = 0;
+    size_t begin = 0;
+    for (size_t at = 0; at <= list.size() && !list.empty(); ++at) {
+        const char c = at < list.size() ? list[at] : ',';
+        depth += static_cast<int>(c == '<' || c == '(') - static_cast<int>(c == '>' || c == ')');
+        if (c != ',' || depth != 0) continue;
+        parameters.push_back(trimmed(list.substr(begin, at - begin)));
+        begin = at + 1;
+    }
+    return parameters;
+}
+
+/// The message ends with the right signature.
+void fixSignature(const Problem& problem) {
+    const SourceManager& sources = problem.document.sources();
+    const std::vector<std::string_view> quotes = problem.quotes();
+    Decl* rule = functionAround(problem.document, problem.range.begin);
+    if (rule != nullptr && rule->name != quotes.front()) {
+        const std::vector<Use> named = usesIn(problem.document, problem.range);
+        const auto use = std::find_if(named.begin(), named.end(), [&](const Use& other) {
+            return other.decl != nullptr && other.decl->name == quotes.front();
+        });
+        rule = use != named.end() ? use->decl : nullptr;
+    }
+    std::string_view wanted = quotes.back();
+    const size_t name = isEditable(rule) ? wanted.find(" " + rule->name.str() + "(") : std::string_view::npos;
+    if (name == std::string_view::npos || rule->syntax->type == nullptr) return;
+    const size_t open = wanted.find('(', name);
+    const std::vector<std::string_view> parameters = splitParameters(wanted.substr(open + 1, wanted.size() - open - 2));
+    std::string result(wanted.substr(0, name));
+    if (result.starts_with("static ") && sema::isStatic(rule)) result.erase(0, result.find(' ') + 1);
+
+    // The body already uses the names that the parameters have.
+    const syntax::Decls old = rule->syntax->parameters;
+    std::vector<std::string> list;
+    for (size_t index = 0; index < parameters.size(); ++index) {
+        const std::string_view item = parameters[index];
+        list.push_back(old.size() == parameters.size()
+                           ? std::string(item.substr(0, item.rfind(' ') + 1)) + old[index]->name.str()
+                           : std::string(item));
+    }
+    FileRange inside = nameRangeOf(rule);
+    inside.begin = inside.end = static_cast<uint32_t>(sources.file(inside.file).text().find('(', inside.end) + 1);
+    if (!old.empty()) inside = sources.resolve(old.front()->range.to(old.back()->range));
+    problem.offer(fmt::format("Correct the signature of `{}`", rule->name),
+                  {{sources.resolve(rule->syntax->type->range), result}, {inside, joined(list, ", ")}});
+}
+
+std::string ruleStub(Decl* function, sema::TermKind mode) {
+    const sema::Term* primal = sema::selfRef(function);
+    const sema::Signature signature = sema::signatureOf(sema::makeTerm(function->program(), mode, {&primal, 1}));
+    std::vector<std::string> parameters;
+    for (const sema::SignatureParameter& parameter : signature.parameters)
+        parameters.push_back(describeParameter(parameter, false));
+    const bool isForward = mode == sema::TermKind::Forward;
+    const Decls generics = sema::ownGenericParameters(function);
+    const bool isStatic = kindOf(function) == SymbolKind::Method && !signature.self;
+    return fmt::format("[{}DerivativeOf({})]\n{}{}{} {}_{}{}({}){}\n{{\n}}", isForward ? "Forward" : "Backward",
+                       function->name, function->has(syntax::Modifier::Public) ? "public " : "",
+                       isStatic ? "static " : "", sema::toString(signature.result), function->name,
+                       isForward ? "fwd" : "bwd", describeGenerics(generics), joined(parameters, ", "),
+                       describeWhereClauses(generics));
+}
+
+}  // namespace
+
+void fixDerivatives(const Problem& problem) {
+    if (problem.says("declare it as")) return fixSignature(problem);
+    if (problem.says("MaxIters")) return fixLoop(problem);
+    if (problem.is("E41022")) return fixCall(problem);
+    if (problem.is("E41031") || problem.says("detach")) fixStore(problem);
+    if (problem.says("[mutating]") && !problem.is("E30050")) {
+        Decl* function = functionAround(problem.document, problem.range.begin);
+        if (function != nullptr && kindOf(function) == SymbolKind::Method && !sema::isStatic(function))
+            offerAttribute(problem, function, "mutating");
+    }
+    const bool wantsAttribute = problem.says("Differentiable]");
+    if (!wantsAttribute && !problem.says("IDifferentiable") && !problem.says("not differentiable")) return;
+    const std::vector<std::string_view> quotes = problem.quotes();
+    const uint32_t line = problem.document.source().lineColumn(problem.range.begin).line;
+    for (const Use& use :
+         usesIn(problem.document, {problem.range.file, problem.document.source().lineStart(line), problem.range.end})) {
+        const auto isNamed = [&](const std::string& name) {
+            return std::find(quotes.begin(), quotes.end(), name) != quotes.end();
+        };
+        if (wantsAttribute && use.decl != nullptr &&
+            (isNamed(use.decl->name.str()) || isNamed(qualifiedName(use.decl)))) {
+            offerAttribute(problem, use.decl, "Differentiable");
+        }
+        if (use.type != nullptr && isNamed(sema::toString(use.type))) offerConformance(problem, use.type);
+    }
+}
+
+std::vector<CodeAction> refactorings(const Document& document, FileRange range) {
+    std::vector<CodeAction> actions;
+    Decl* function = functionAround(document, range.begin);
+    if (!isEditable(function) || function->kind != DeclKind::Function || !isIdentifier(function->name.text()))
+        return actions;
+    if (range.begin > bodyRangeOf(function).begin || sema::isRequirement(function)) return actions;
+    if (sema::differentiabilityOf(document.module.root, sema::selfRef(function)) == sema::Differentiability::None)
+        return actions;
+    for (const sema::RuleKind kind : {sema::RuleKind::Backward, sema::RuleKind::Forward}) {
+        if (sema::writtenRuleOf(&document.module, sema::selfRef(function), kind) != nullptr) continue;
+        const bool isForward = kind == sema::RuleKind::Forward;
+        actions.push_back({fmt::format("Insert the signature of a {} derivative", isForward ? "forward" : "backward"),
+                           {declaredAfter(function, ruleStub(function, isForward ? sema::TermKind::Forward
+                                                                                 : sema::TermKind::Backward))}});
+    }
+    return actions;
+}
+
+}  // namespace slanglens::server

@@ -1,0 +1,128 @@
+#include "server/features/hover.h"
+
+#include <algorithm>
+
+#include "sema/types.h"
+#include "server/features/hover_derivatives.h"
+#include "server/features/hover_layout.h"
+#include "server/features/support/describe.h"
+#include "server/features/support/directives.h"
+#include "server/features/support/documentation.h"
+#include "server/features/support/uses.h"
+#include "server/system/text.h"
+#include "syntax/file_tokens.h"
+
+namespace slanglens::server {
+namespace {
+
+constexpr size_t lineWidth = 90;
+
+Hover sections(FileRange range, std::vector<std::string> parts) {
+    std::erase(parts, "");
+    return {range, joined(parts, "\n\n")};
+}
+
+/// What the preprocessor made of the macro's use, with its arguments.
+std::string expansionOf(const Document& document, FileRange name, bool takesArguments) {
+    uint32_t end = name.end;
+    const std::string_view text = document.text();
+    for (int depth = 0; takesArguments && end < text.size(); ++end) {
+        if (text[end] == '(') ++depth;
+        if (text[end] == ')' && --depth <= 0) break;
+    }
+    std::string expansion;
+    for (const syntax::Token& token : parseOf(document).tokens->all) {
+        if (!contains({name.file, name.begin, end}, token.range) || expansion.size() > 2000) continue;
+        expansion.append(token.hasSpaceBefore && !expansion.empty() ? " " : "").append(token.text.text());
+    }
+    return expansion;
+}
+
+Hover hoverOnMacro(const Document& document, const MacroAt& macro) {
+    const syntax::MacroDefinition& definition = *macro.definition;
+    std::string written = fmt::format("#define {} {}", definition.name, definition.value);
+    std::string comment = "Predefined, or defined by the settings.";
+    if (definition.range.valid()) {
+        const SourceFile& file = document.sources().file(definition.range.file);
+        written = "#define " + std::string(textOf(document.sources(), definition.range));
+        comment =
+            commentAround(file, file.lineStart(file.lineColumn(definition.range.begin).line), definition.range.end);
+    }
+    const std::string expansion = expansionOf(document, macro.range, definition.isFunctionLike);
+    const bool addsSomething = !expansion.empty() && !written.ends_with(expansion);
+    return sections(macro.range,
+                    {codeBlock(trimmed(written)), comment, addsSomething ? "Expands to\n" + codeBlock(expansion) : ""});
+}
+
+Hover hoverOnFile(const Document& document, const FileLink& link) {
+    const std::string title = link.import != nullptr ? codeBlock("module " + link.import->module->name.str()) : "";
+    return sections(link.range, {title, codeSpan(document.sources().file(link.target).path())});
+}
+
+/// A long signature gets a line for each parameter.
+std::string wrapped(const Described& signature) {
+    std::string text = signature.text;
+    if (text.size() <= lineWidth || signature.parameters.size() < 2) return text;
+    for (auto parameter = signature.parameters.rbegin(); parameter != signature.parameters.rend(); ++parameter) {
+        const size_t space = text[parameter->first - 1] == ' ' ? 1 : 0;
+        text.replace(parameter->first - space, space, "\n    ");
+    }
+    return text;
+}
+
+std::string attributesOf(const Decl* decl) {
+    std::string text;
+    if (decl->syntax == nullptr || decl->isSynthesized || isBuiltin(decl)) return text;
+    for (const syntax::Attribute& attribute : decl->syntax->modifiers.attributes) {
+        const std::string written = excerptOf(decl->program().sources().text(attribute.range));
+        text += written.starts_with('[') ? written + '\n' : '[' + written + "]\n";
+    }
+    return text;
+}
+
+std::string valueOf(Decl* decl) {
+    if (decl->kind != DeclKind::EnumCase && (decl->kind != DeclKind::Variable || !decl->has(syntax::Modifier::Const)))
+        return {};
+    const sema::Term* value = sema::constantOf(decl);
+    return value != nullptr && !value->hasError ? "Value: " + codeSpan(sema::toString(value)) : "";
+}
+
+Hover hoverOnDeclaration(const Document& document, const Use& use, const LinkMaker& link) {
+    Decl* decl = use.decl;
+    const bool isInstance = use.target != nullptr && use.target->kind == sema::TermKind::Ref &&
+                            use.target->decl == decl && !use.target->hasError;
+    const std::string arguments = isInstance ? describeArguments(use.target) : "";
+    const std::string instance = arguments.empty() ? "" : "Here " + codeSpan(arguments) + ".";
+    if (!isCallable(decl)) {
+        const bool isValue = decl->kind == DeclKind::Variable || decl->kind == DeclKind::Property;
+        return sections(use.range,
+                        {codeBlock(attributesOf(decl) + describe(decl, isValue ? use.type : nullptr)),
+                         isValue ? "" : instance, documentationOf(decl), valueOf(decl), describeLayout(document, use)});
+    }
+    // The library's generics stand for families of plain functions, so their instance says more.
+    const sema::Term* callable = isInstance ? use.target : sema::selfRef(decl);
+    const Described signature = describeCallable(isBuiltin(decl) ? callable : sema::selfRef(decl));
+    const std::string derivatives = describeDerivatives(document, callable, link);
+    return sections(use.range, {codeBlock(attributesOf(decl) + wrapped(signature)), isBuiltin(decl) ? "" : instance,
+                                documentationOf(decl), describeRuleRole(document, decl, link),
+                                derivatives.empty() ? "" : "---", derivatives});
+}
+
+}  // namespace
+
+std::optional<Hover> hover(const Document& document, uint32_t offset, const LinkMaker& link) {
+    if (const std::optional<MacroAt> macro = macroAt(document, offset)) return hoverOnMacro(document, *macro);
+    if (const std::optional<FileLink> file = fileLinkAt(document, offset)) return hoverOnFile(document, *file);
+    const std::optional<Use> use = useAt(document, offset);
+    if (!use) return std::nullopt;
+    if (use->role == Role::Derivative && use->target != nullptr) {
+        const std::string derivatives = describeDerivatives(document, use->target, link);
+        return derivatives.empty() ? std::nullopt : std::optional(Hover{use->range, derivatives});
+    }
+    if (use->decl != nullptr) return hoverOnDeclaration(document, *use, link);
+    if (use->type == nullptr) return std::nullopt;
+    return Hover{use->range,
+                 codeBlock(fmt::format("{} {}", sema::toString(use->type), textOf(document.sources(), use->range)))};
+}
+
+}  // namespace slanglens::server

@@ -1,0 +1,175 @@
+#include "server/features/rename.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "server/features/diagnostics.h"
+#include "server/features/references.h"
+#include "server/features/support/directives.h"
+#include "server/features/support/relations.h"
+#include "server/system/paths.h"
+#include "server/system/text.h"
+#include "syntax/lexer.h"
+
+namespace slanglens::server {
+namespace {
+
+/// Of the meanings of the word, the one that has it as its name.
+std::optional<Use> namedUseAt(const Document& document, uint32_t offset) {
+    const std::vector<Use> uses = usesAt(document, offset);
+    for (const Use& use : uses) {
+        if (use.decl != nullptr && use.decl->name == textOf(document.sources(), use.range)) return use;
+    }
+    if (!uses.empty()) throw Refusal("this is not a name that can be changed");
+    return std::nullopt;
+}
+
+void refuseIfFixed(Decl* decl) {
+    const SourceManager& sources = decl->program().sources();
+    if (isBuiltin(decl)) throw Refusal(fmt::format("'{}' is built in", qualifiedName(decl)));
+    const bool isKeyword =
+        decl->kind == DeclKind::Constructor || decl->kind == DeclKind::Subscript || decl->kind == DeclKind::Accessor;
+    if (isKeyword || !isIdentifier(decl->name.text()))
+        throw Refusal(fmt::format("the language gives '{}' its name", decl->name));
+    if (decl->name != textOf(sources, nameRangeOf(decl))) {
+        throw Refusal(fmt::format("'{}' is declared by a macro or by the compiler", decl->name));
+    }
+    if (sources.file(nameRangeOf(decl).file).path().find("/site-packages/") != std::string::npos) {
+        throw Refusal(fmt::format("'{}' belongs to an installed package", decl->name));
+    }
+}
+
+/// Where the name is written in the definition of the macro that is used at `place`, or of one that it uses.
+void findInMacro(const Document& document, FileRange place, Name name, std::set<const void*>& seen,
+                 std::vector<FileRange>& found) {
+    const syntax::PreprocessorRecord& record = recordOf(document);
+    for (const syntax::MacroUse& use : record.uses) {
+        const syntax::MacroDefinition& macro = record.macros[use.macro];
+        if (!contains(place, use.nameRange) || !macro.range.valid() || !seen.insert(&macro).second) continue;
+        findInMacro(document, macro.range, name, seen, found);
+        if (std::find(macro.parameters.begin(), macro.parameters.end(), name) != macro.parameters.end()) continue;
+        for (const syntax::Token& token :
+             syntax::lexWithComments(macro.range.file, std::string(textOf(document.sources(), macro.range)))) {
+            if (token.text == name)
+                found.push_back(
+                    {macro.range.file, macro.range.begin + token.range.begin, macro.range.begin + token.range.end});
+        }
+    }
+}
+
+/// A file's text replaced for as long as this lives.
+class Trial {
+public:
+    explicit Trial(Analysis& analysis) : analysis_(analysis) {}
+    Trial(const Trial&) = delete;
+    Trial& operator=(const Trial&) = delete;
+    ~Trial() {
+        for (const auto& [path, buffer] : originals_) analysis_.setBuffer(path, buffer);
+    }
+
+    void replace(const std::string& path, std::string text) {
+        originals_.try_emplace(path, analysis_.buffer(path));
+        analysis_.setBuffer(path, std::make_shared<const std::string>(std::move(text)));
+    }
+
+private:
+    Analysis& analysis_;
+    std::map<std::string, std::shared_ptr<const std::string>> originals_;
+};
+
+/// How often each error appears, by code, in these files' modules, with the message of one.
+std::map<std::string_view, std::pair<size_t, std::string>> errorsIn(Analysis& analysis,
+                                                                    const std::map<std::string, std::string>& files) {
+    std::map<std::string_view, std::pair<size_t, std::string>> errors;
+    for (const auto& file : files) {
+        const Diagnostics diagnostics = diagnose(analysis, file.first);
+        for (const Diagnostic& diagnostic : diagnostics.items()) {
+            if (diagnostic.severity != Severity::Error) continue;
+            const FileRange where = analysis.sources().resolve(diagnostic.range);
+            const SourceFile& source = analysis.sources().file(where.file);
+            auto& [count, message] = errors[diagnostic.kind->code];
+            ++count;
+            message = fmt::format("{}:{}: {}", fileName(source.path()), source.lineColumn(where.begin).line + 1,
+                                  diagnostic.message);
+        }
+    }
+    return errors;
+}
+
+/// Makes the edits for a moment. No error may appear, and the name must keep exactly its uses.
+void tryEdits(const Document& document, FileRange name, const std::vector<TextEdit>& edits) {
+    Analysis& analysis = document.analysis;
+    const std::string path = document.path();
+    const size_t useCount = references(document, name.begin).size();
+    std::map<std::string, std::string> texts;
+    uint32_t offset = name.begin;
+    for (auto edit = edits.rbegin(); edit != edits.rend(); ++edit) {
+        const SourceFile& file = document.sources().file(edit->range.file);
+        const uint32_t length = edit->range.end - edit->range.begin;
+        texts.try_emplace(file.path(), file.text()).first->second.replace(edit->range.begin, length, edit->text);
+        if (edit->range.file == name.file && edit->range.begin < name.begin)
+            offset += static_cast<uint32_t>(edit->text.size()) - length;
+    }
+    auto before = errorsIn(analysis, texts);
+    Trial trial(analysis);
+    for (const auto& [changed, text] : texts) trial.replace(changed, text);
+    for (const auto& [code, errors] : errorsIn(analysis, texts)) {
+        if (errors.first > before[code].first) throw Refusal("the new name would cause an error at " + errors.second);
+    }
+    const std::optional<Document> renamed = openDocument(analysis, path);
+    if (!renamed || references(*renamed, offset).size() != useCount) {
+        throw Refusal(
+            fmt::format("'{}' is taken: some name would come to mean another declaration", edits.front().text));
+    }
+}
+
+}  // namespace
+
+std::optional<FileRange> prepareRename(const Document& document, uint32_t offset) {
+    if (const std::optional<MacroAt> macro = macroAt(document, offset)) {
+        if (!macro->definition->nameRange.valid())
+            throw Refusal("this macro is predefined, or comes from the settings");
+        return macro->range;
+    }
+    const std::optional<Use> use = namedUseAt(document, offset);
+    if (!use) return std::nullopt;
+    refuseIfFixed(use->decl);
+    for (Decl* requirement : requirementsOf(use->decl)) refuseIfFixed(requirement);
+    return use->range;
+}
+
+std::vector<TextEdit> rename(const Document& document, uint32_t offset, const std::string& newName) {
+    const std::optional<FileRange> range = prepareRename(document, offset);
+    if (!range) throw Refusal("there is no name here");
+    const syntax::Word word = syntax::wordOf(Name(newName));
+    const bool isReserved = syntax::isStatementWord(word) ||
+                            (word >= syntax::Word::True && word <= syntax::Word::This) || word == syntax::Word::Struct;
+    if (!isIdentifier(newName) || isReserved) throw Refusal("'" + newName + "' is not an identifier");
+    const Name oldName(textOf(document.sources(), *range));
+    if (oldName == newName) return {};
+
+    std::vector<FileRange> places;
+    for (const Occurrence& occurrence : references(document, offset)) {
+        if (oldName == textOf(document.sources(), occurrence.range)) {
+            places.push_back(occurrence.range);
+        } else if (const auto user =
+                       openDocument(document.analysis, document.sources().file(occurrence.range.file).path())) {
+            std::set<const void*> seen;
+            findInMacro(*user, occurrence.range, oldName, seen, places);
+        }
+    }
+    std::sort(places.begin(), places.end(), precedes);
+    places.erase(std::unique(places.begin(), places.end()), places.end());
+    std::vector<TextEdit> edits;
+    edits.reserve(places.size());
+    for (const FileRange& place : places) edits.push_back({place, newName});
+    if (edits.empty()) return edits;
+    tryEdits(document, *range, edits);
+    // The caller turns offsets into lines, by the text as it was.
+    for (const TextEdit& edit : edits)
+        openDocument(document.analysis, document.analysis.sources().file(edit.range.file).path());
+    return edits;
+}
+
+}  // namespace slanglens::server

@@ -1,0 +1,13 @@
+// Renaming across the workspace. Both functions throw `Refusal` with the reason where it is not safe.
+#pragma once
+
+#include "server/features/document.h"
+
+namespace slanglens::server {
+
+/// The name that would change. Null when there is none at the offset.
+std::optional<FileRange> prepareRename(const Document& document, uint32_t offset);
+/// It tries the edits, so `document` is not valid afterwards.
+std::vector<TextEdit> rename(const Document& document, uint32_t offset, const std::string& newName);
+
+}  // namespace slanglens::server

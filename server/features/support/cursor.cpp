@@ -1,0 +1,82 @@
+#include "server/features/support/cursor.h"
+
+#include <algorithm>
+
+#include "server/features/support/declarations.h"
+#include "server/system/text.h"
+#include "syntax/lexer.h"
+
+namespace slanglens::server {
+namespace {
+
+void appendExpressions(const syntax::Decl& decl, std::vector<const syntax::Expr*>& all) {
+    all.insert(all.end(), {decl.type, decl.errorType, decl.initializer, decl.bitWidth});
+    all.insert(all.end(), decl.bases.begin(), decl.bases.end());
+    for (const syntax::Constraint& constraint : decl.constraints)
+        all.insert(all.end(), {constraint.subject, constraint.bound});
+    for (const syntax::Attribute& attribute : decl.modifiers.attributes) {
+        all.insert(all.end(), attribute.arguments.begin(), attribute.arguments.end());
+    }
+    for (const syntax::Decls parameters : {decl.genericParameters, decl.parameters}) {
+        for (const syntax::Decl* parameter : parameters) appendExpressions(*parameter, all);
+    }
+}
+
+}  // namespace
+
+Cursor::Cursor(const Document& document, uint32_t offset) : word{document.file, offset, offset} {
+    // The declaration around the cursor starts at a token, so lexing can start there.
+    const Decl* around = declarationAround(document, offset);
+    const uint32_t start = around != document.module.root ? std::min(extentOf(around).begin, offset) : 0;
+    const std::string text(document.text().substr(start, offset - start));
+    for (Token token : syntax::lexWithComments(document.file, text)) {
+        const std::string_view spelled =
+            std::string_view(text).substr(token.range.begin, token.range.end - token.range.begin);
+        token.range.begin += start;
+        token.range.end += start;
+        const bool isAtCursor = token.range.end == offset;
+        if (token.kind == TokenKind::LineComment || token.kind == TokenKind::BlockComment) {
+            isInComment = isAtCursor && (token.kind == TokenKind::LineComment || !spelled.ends_with("*/"));
+        } else if (isAtCursor && token.kind == TokenKind::Identifier) {
+            word = token.range;
+        } else {
+            isInLiteral = isAtCursor && (token.kind == TokenKind::Number || token.kind == TokenKind::Unterminated);
+            tokens.push_back(token);
+        }
+    }
+    const uint32_t lineStart = document.source().lineStart(document.source().lineColumn(offset).line);
+    tokensOnLine =
+        std::count_if(tokens.begin(), tokens.end(), [&](const Token& token) { return token.range.begin >= lineStart; });
+}
+
+const Token& Cursor::before(size_t distance) const {
+    static const Token none;
+    return distance >= 1 && distance <= tokens.size() ? tokens[tokens.size() - distance] : none;
+}
+
+void runProbe(const Document& document, const sema::Probe& probe) {
+    // A half-typed declaration ends at its last token, and the cursor may be in the space behind that.
+    const auto lastToken =
+        static_cast<uint32_t>(trimmed(document.text().substr(0, probe.offset)).empty()
+                                  ? 0
+                                  : document.text().find_last_not_of(" \t\r\n", probe.offset - 1) + 1);
+    Decl* decl = declarationAround(document, lastToken);
+    if (Decl* exact = declarationAround(document, probe.offset); exact->parent == decl || decl == document.module.root)
+        decl = exact;
+    if (decl->syntax == nullptr || decl == document.module.root) return;
+    if (const FileRange body = bodyRangeOf(decl); body.valid() && body.begin < probe.offset) {
+        sema::probeBody(decl, probe);
+        return;
+    }
+    std::vector<const syntax::Expr*> expressions;
+    appendExpressions(*decl->syntax, expressions);
+    for (const syntax::Expr* expr : expressions) {
+        if (expr == nullptr ||
+            !overlaps(document.sources().resolve(expr->range), {document.file, lastToken, probe.offset}))
+            continue;
+        sema::probeExpr(decl, expr, probe);
+        return;
+    }
+}
+
+}  // namespace slanglens::server

@@ -1,0 +1,155 @@
+#include "server/features/support/uses.h"
+
+#include <algorithm>
+#include <set>
+
+#include "base/cancellation.h"
+#include "sema/body.h"
+#include "server/system/text.h"
+#include "syntax/file_tokens.h"
+#include "workspace/workspace.h"
+
+namespace slanglens::server {
+namespace {
+
+class Collector {
+public:
+    Collector(const Document& document, FileRange range) : sources_(document.sources()), range_(range) {}
+
+    void addDeclaration(Decl* decl, Decl* function) {
+        addName(decl, function);
+        for (Decl* parameter : sema::ownGenericParameters(decl)) addName(parameter, function);
+        if (!isCallable(decl) && decl->kind != DeclKind::Subscript && decl->kind != DeclKind::Attribute) return;
+        for (Decl* parameter : sema::parametersOf(decl)) addName(parameter, function);
+    }
+
+    void addUnit(const sema::Unit& unit, Decl* function) {
+        // Asking about a declaration may add to the list.
+        for (size_t index = 0; index < unit.references.size(); ++index) {  // NOLINT(modernize-loop-convert)
+            const sema::Reference reference = unit.references[index];
+            if (function != nullptr && reference.role == Role::Declaration && reference.decl != nullptr)
+                addNested(reference.decl, function);
+            const FileRange where = sources_.resolve(reference.range);
+            if (!overlaps(where, range_)) continue;
+            uses.push_back({reference.role, where, reference.decl, reference.target, reference.type, function});
+        }
+    }
+
+    void addNested(Decl* decl, Decl* function) {
+        if (decl->kind == DeclKind::Variable || decl->kind == DeclKind::Parameter) return;
+        addDeclaration(decl, function);
+        for (Decl* member : writtenMembersOf(decl)) {
+            addName(member, function);
+            addNested(member, function);
+        }
+    }
+
+    std::vector<Use> uses;
+
+private:
+    void addName(Decl* decl, Decl* function) {
+        if (decl->syntax == nullptr || decl->isSynthesized || decl->syntax->name.empty()) return;
+        const FileRange where = nameRangeOf(decl);
+        if (overlaps(where, range_)) uses.push_back({Role::Declaration, where, decl, nullptr, nullptr, function});
+    }
+
+    const SourceManager& sources_;
+    FileRange range_;
+};
+
+bool bodyHas(const Decl* function, Name word) {
+    const syntax::FileTokens& tokens = *function->file->tokens;
+    const syntax::BodyTokens& body = tokens.bodies[function->syntax->body->index];
+    return std::any_of(tokens.all.begin() + body.begin, tokens.all.begin() + body.end,
+                       [&](const syntax::Token& token) { return token.text == word; });
+}
+
+int interestOf(const Use& use) {
+    if (use.role == Role::Declaration) return 0;
+    if (use.role != Role::Call || use.decl == nullptr) return 2;
+    const bool isImplicit = use.decl->kind == DeclKind::Constructor && (use.decl->isSynthesized || isBuiltin(use.decl));
+    return isImplicit ? 3 : 1;
+}
+
+}  // namespace
+
+std::vector<Use> usesIn(const Document& document, FileRange range, std::string_view word) {
+    Collector collector(document, range);
+    bool isInOneBody = false;
+    Decl* innermost = document.module.root;
+    forEachDeclIn(document, range, [&](Decl* decl) {
+        collector.addDeclaration(decl, nullptr);
+        if (contains(extentOf(decl), range) && decl->kind != DeclKind::Variable) innermost = decl;
+        const FileRange braces = bodyRangeOf(decl);
+        if (!overlaps(braces, range) || (!word.empty() && !bodyHas(decl, Name(word)))) return;
+        checkCancelled();
+        const sema::Body* body = sema::bodyOf(decl);
+        if (body == nullptr) return;
+        collector.addUnit(*body->unit, decl);
+        for (Decl* nested : body->nested) collector.addDeclaration(nested, decl);
+        isInOneBody = isInOneBody || (contains(braces, range) && braces.begin < range.begin);
+    });
+    if (!isInOneBody) {
+        sema::checkHeader(innermost);
+        collector.addUnit(document.module.unit, nullptr);
+    }
+    return std::move(collector.uses);
+}
+
+std::vector<Use> usesAt(const Document& document, uint32_t offset) {
+    std::vector<Use> uses = usesIn(document, {document.file, offset, offset});
+    if (uses.empty()) return uses;
+    // A cursor between two tokens is on the word, or else on the second.
+    const auto fit = [&](const Use& use) {
+        const bool isWord = isIdentifier(textOf(document.sources(), use.range));
+        return std::tuple(!isWord, use.range.end == offset, use.range.end - use.range.begin);
+    };
+    const FileRange best =
+        std::min_element(uses.begin(), uses.end(), [&](const Use& a, const Use& b) { return fit(a) < fit(b); })->range;
+    std::erase_if(uses, [&](const Use& use) { return use.range != best; });
+    std::vector<Use> sorted;
+    for (int interest = 0; interest <= 3; ++interest) {
+        std::copy_if(uses.begin(), uses.end(), std::back_inserter(sorted),
+                     [&](const Use& use) { return interestOf(use) == interest; });
+    }
+    return sorted;
+}
+
+std::optional<Use> useAt(const Document& document, uint32_t offset) {
+    const std::vector<Use> uses = usesAt(document, offset);
+    return uses.empty() ? std::nullopt : std::optional(uses.front());
+}
+
+std::vector<Document> documentsWith(Analysis& analysis, std::string_view word) {
+    workspace::Workspace& workspace = analysis.workspace();
+    std::set<std::string> paths;
+    for (const std::string& path : analysis.project().ownFiles()) paths.insert(path);
+    for (const std::string& path : analysis.bufferPaths()) {
+        paths.insert(path);
+        workspace.moduleOf(path);
+    }
+    for (const sema::Module* module : workspace.loadedModules()) {
+        for (const FileId file : workspace.filesOf(*module)) paths.insert(analysis.sources().file(file).path());
+    }
+    std::vector<Document> documents;
+    for (const std::string& path : paths) {
+        checkCancelled();
+        if (isBuiltinPath(path)) continue;
+        const FileId loaded = workspace.findFile(path);
+        const size_t at = loaded != FileId::None ? analysis.sources().file(loaded).text().find(word)
+                                                 : analysis.read(path).value_or("").find(word);
+        if (at == std::string::npos) continue;
+        if (const std::optional<Document> document = openDocument(analysis, path)) documents.push_back(*document);
+    }
+    return documents;
+}
+
+Identity::Identity(Decl* decl) : name(decl->name) {
+    if (decl->kind == DeclKind::Namespace) {
+        space = qualifiedName(decl);
+    } else {
+        place = nameRangeOf(decl);
+    }
+}
+
+}  // namespace slanglens::server

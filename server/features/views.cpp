@@ -1,0 +1,81 @@
+#include "server/features/views.h"
+
+#include <algorithm>
+
+#include "pipeline/views.h"
+#include "sema/check.h"
+#include "server/features/support/declarations.h"
+#include "server/system/paths.h"
+#include "server/system/text.h"
+
+namespace slanglens::server {
+
+ViewChoices viewChoices(const Document& document, std::optional<uint32_t> offset) {
+    ViewChoices choices;
+    for (const pipeline::View& view : pipeline::allViews()) {
+        if (view.id != "spirv") choices.views.push_back({view.id, view.title, view.languageId});
+    }
+    for (const sema::EntryPoint& entry : sema::entryPointsOf(document.module)) {
+        const FileRange place = nameRangeOf(entry.function);
+        if (place.file == document.file)
+            choices.entryPoints.push_back({qualifiedName(entry.function), entry.stage, place});
+    }
+    if (Decl* function = offset ? functionAround(document, *offset) : nullptr)
+        choices.function = qualifiedName(function);
+    return choices;
+}
+
+RenderedView renderView(const Document& document, const ViewQuery& query) {
+    // The protocol carries text.
+    const pipeline::View* view = pipeline::findView(query.view == "spirv" ? "spirv-asm" : query.view);
+    if (view == nullptr) throw Refusal("there is no view '" + query.view + "'");
+    const Settings settings = document.settings();
+    pipeline::ViewRequest request;
+    request.view = view->id;
+    request.target = query.target;
+    if (!query.target && !settings.targets.empty()) request.target = settings.targets.front();
+    pipeline::Selection& selection = request.selection;
+    selection.path = document.path();
+    selection.conformances = settings.conformances;
+    selection.matrixLayout = settings.matrixLayout;
+    selection.function = query.function;
+
+    std::string subject = query.entry.empty() ? query.function : query.entry;
+    if (!query.entry.empty()) selection.entries.push_back(query.entry);
+    Decl* function = query.offset ? functionAround(document, *query.offset) : nullptr;
+    // Of several overloads, a name means the one at the cursor.
+    if (function != nullptr && query.entry.empty() &&
+        (query.function.empty() || query.function == qualifiedName(function))) {
+        subject = qualifiedName(function);
+        selection.function.clear();
+        const std::vector<sema::EntryPoint> entries = sema::entryPointsOf(document.module);
+        if (std::any_of(entries.begin(), entries.end(),
+                        [&](const sema::EntryPoint& entry) { return entry.function == function; })) {
+            selection.entries.push_back(subject);
+        } else {
+            selection.declaration = function;
+        }
+    }
+
+    std::string name(fileName(selection.path));
+    name = name.substr(0, name.rfind('.')) + (subject.empty() ? "" : "." + subject);
+    std::replace_if(name.begin(), name.end(), [](char c) { return !isWordCharacter(c) && c != '.' && c != '-'; }, '_');
+    const std::string_view extension = view->extension.substr(view->extension.starts_with('.') ? 1 : 0);
+    name = name.substr(0, 150) +
+           (extension == view->id ? fmt::format(".{}", extension) : fmt::format(".{}.{}", view->id, extension));
+    pipeline::ViewResult result = pipeline::renderView(document.analysis.workspace(), request);
+    return {std::move(result.text), std::move(result.diagnostics), view->languageId, name};
+}
+
+void refuseOnError(const Document& document, const Diagnostics& diagnostics) {
+    for (const Diagnostic& diagnostic : diagnostics.items()) {
+        if (diagnostic.severity != Severity::Error) continue;
+        const FileRange where = document.sources().resolve(diagnostic.range);
+        if (!where.valid()) throw Refusal(diagnostic.message);
+        const SourceFile& file = document.sources().file(where.file);
+        throw Refusal(
+            fmt::format("{}:{}: {}", fileName(file.path()), file.lineColumn(where.begin).line + 1, diagnostic.message));
+    }
+}
+
+}  // namespace slanglens::server

@@ -1,0 +1,211 @@
+// Code actions, lenses, the commands behind them, and the requests that keep a view live.
+#include <array>
+
+#include "protocol/uri.h"
+#include "server/features/actions.h"
+#include "server/features/derivative_tools.h"
+#include "server/features/views.h"
+#include "server/lsp/request.h"
+#include "server/system/files.h"
+#include "server/system/paths.h"
+
+namespace slanglens::server {
+namespace {
+
+std::string optionalText(const Json& object, const char* key) {
+    const Json& value = lookup(object, key);
+    return value.is_null() ? "" : value.get<std::string>();
+}
+
+std::optional<uint32_t> optionalOffset(const Request& request, const Document& document, const Json& object) {
+    const Json& position = lookup(object, "position");
+    if (position.is_null()) return std::nullopt;
+    return request.client.offset(document.text(), position);
+}
+
+RenderedView render(const Request& request, const Document& document, const Json& choice) {
+    const std::string target = optionalText(choice, "target");
+    if (!target.empty() && !parseTarget(target)) throw Refusal("'" + target + "' is not a target");
+    return renderView(
+        document, {choice.at("view").get<std::string>(), optionalText(choice, "entry"),
+                   optionalText(choice, "function"), optionalOffset(request, document, choice), parseTarget(target)});
+}
+
+Json onViews(Request& request) {
+    const Document document = request.document();
+    const ViewChoices choices = viewChoices(document, optionalOffset(request, document, request.params));
+    Json result = {{"views", Json::array()}, {"entryPoints", Json::array()}};
+    for (const ViewInfo& view : choices.views) {
+        result["views"].push_back({{"id", view.id}, {"title", view.title}, {"languageId", view.languageId}});
+    }
+    for (const EntryPointInfo& entry : choices.entryPoints) {
+        result["entryPoints"].push_back(
+            {{"name", entry.name}, {"stage", stageName(entry.stage)}, {"range", request.range(entry.range)}});
+    }
+    if (!choices.function.empty()) result["function"] = choices.function;
+    return result;
+}
+
+Json diagnosticList(Request& request, const Document& document, const Diagnostics& diagnostics) {
+    Json list = Json::array();
+    for (const Diagnostic& diagnostic : diagnostics.items()) {
+        const FileRange where = document.sources().resolve(diagnostic.range);
+        list.push_back(request.diagnostic(diagnostic, document.file));
+        list.back()["uri"] = request.uri(where.valid() ? where.file : document.file);
+    }
+    return list;
+}
+
+Json onEmit(Request& request) {
+    const Document document = request.document();
+    const RenderedView view = render(request, document, request.params);
+    Json mappings = Json::array();
+    for (size_t line = 0; line < view.text.lines.size(); ++line) {
+        const FileRange source = document.sources().resolve(view.text.lines[line]);
+        if (!source.valid()) continue;
+        mappings.push_back(request.location(source));
+        mappings.back()["line"] = line;
+    }
+    Json result = {{"text", view.text.text},
+                   {"languageId", view.languageId},
+                   {"diagnostics", diagnosticList(request, document, view.diagnostics)}};
+    result["mappings"] = std::move(mappings);
+    return result;
+}
+
+Json onProfiles(Request& request) {
+    const std::string path = request.pathAt(request.params.at("textDocument").at("uri"));
+    Project& project = request.analysis.project();
+    return {{"profiles", project.profilesFor(path)}, {"active", project.settingsFor(path).profile}};
+}
+
+Json showView(Request& request, const Json& argument) {
+    const Document document = request.documentAt(argument.at("uri"));
+    const RenderedView view = render(request, document, argument);
+    refuseOnError(document, view.diagnostics);
+    const std::string path =
+        fmt::format("{}/views/{:016x}/{}", cacheFolder(), std::hash<std::string>()(document.path()), view.fileName);
+    writeReadOnlyFile(path, view.text.text);
+    const std::string uri = protocol::uriOfPath(path);
+    if (request.client.can("window/showDocument/support")) {
+        request.client.connection.request("window/showDocument", {{"uri", uri}, {"takeFocus", true}});
+    } else {
+        request.client.show(Client::MessageType::Info, "The view is in " + uri);
+    }
+    return uri;
+}
+
+Json checkGradient(Request& request, const Json& argument) {
+    const Document document = request.documentAt(argument.at("uri"));
+    const GradientVerdict verdict =
+        checkGradientAt(document, request.client.offset(document.text(), argument.at("position")));
+    request.client.show(verdict.diagnostics.hasErrors() ? Client::MessageType::Error : Client::MessageType::Info,
+                        verdict.summary);
+    return {{"summary", verdict.summary}, {"diagnostics", diagnosticList(request, document, verdict.diagnostics)}};
+}
+
+Json insertDerivative(Request& request, const Json& argument) {
+    const Document document = request.documentAt(argument.at("uri"));
+    const TextEdit edit = derivativeAsRule(document, request.client.offset(document.text(), argument.at("position")),
+                                           argument.at("view").get<std::string>());
+    Json changes = request.workspaceEdit({edit});
+    request.client.connection.request("workspace/applyEdit", {{"label", "Insert derivative"}, {"edit", changes}});
+    return changes;
+}
+
+Json selectProfile(Request& request, const Json& argument) {
+    request.analysis.project().selectProfile(optionalText(argument, "name"));
+    return nullptr;
+}
+
+struct NamedCommand {
+    std::string_view name;
+    Json (*run)(Request&, const Json& argument);
+};
+/// The first are in the order of `Command::Kind`.
+constexpr std::array commands{
+    NamedCommand{"slanglens.showView", showView},
+    NamedCommand{"slanglens.gradcheck", checkGradient},
+    NamedCommand{"slanglens.insertDerivative", insertDerivative},
+    NamedCommand{"slanglens.selectProfile", selectProfile},
+};
+
+Json onExecuteCommand(Request& request) {
+    const auto name = request.params.at("command").get<std::string>();
+    for (const NamedCommand& command : commands) {
+        if (command.name == name) return command.run(request, request.params.at("arguments").at(0));
+    }
+    throw Refusal("there is no command " + name);
+}
+
+Json commandJson(Request& request, const Document& document, const Command& command) {
+    Json argument = {{"uri", request.uri(document.file)}};
+    if (!command.view.empty()) argument["view"] = command.view;
+    if (!command.entry.empty()) argument["entry"] = command.entry;
+    if (command.subject.valid()) argument["position"] = request.position(document.file, command.subject.begin);
+    return {{"title", command.title},
+            {"command", commands[static_cast<size_t>(command.kind)].name},
+            {"arguments", Json::array({argument})}};
+}
+
+Json onCodeAction(Request& request) {
+    const Document document = request.document();
+    const FileRange range = request.rangeIn(document);
+    const Json& only = lookup(request.params, "context/only");
+    const auto isWanted = [&](std::string_view kind) {
+        return only.empty() || std::any_of(only.begin(), only.end(), [&](const Json& prefix) {
+                   return kind.starts_with(prefix.get<std::string>());
+               });
+    };
+    Json list = Json::array();
+    const auto add = [&](const char* kind, std::vector<CodeAction> (*find)(const Document&, FileRange)) {
+        if (!isWanted(kind)) return;
+        for (const CodeAction& action : find(document, range)) {
+            list.push_back({{"title", action.title}, {"kind", kind}, {"edit", request.workspaceEdit(action.edits)}});
+            if (action.isPreferred) list.back()["isPreferred"] = true;
+            if (action.diagnostic)
+                list.back()["diagnostics"].push_back(request.diagnostic(*action.diagnostic, document.file));
+        }
+    };
+    add("quickfix", quickFixes);
+    add("refactor.rewrite", refactorings);
+    for (const Command& command : commandsAt(document, range.begin)) {
+        // Editors show no light bulb for a source action, and these apply almost everywhere.
+        const char* kind = command.kind == Command::Kind::InsertDerivative ? "refactor.rewrite" : "source";
+        if (!isWanted(kind)) continue;
+        list.push_back(
+            {{"title", command.title}, {"kind", kind}, {"command", commandJson(request, document, command)}});
+    }
+    return list;
+}
+
+Json onCodeLens(Request& request) {
+    const Document document = request.document();
+    Json list = Json::array();
+    for (const Command& command : codeLenses(document)) {
+        list.push_back(
+            {{"range", request.range(command.subject)}, {"command", commandJson(request, document, command)}});
+    }
+    return list;
+}
+
+constexpr std::array handlers{
+    Handler{"textDocument/codeAction", Lane::Decoration, onCodeAction},
+    Handler{"textDocument/codeLens", Lane::Decoration, onCodeLens},
+    Handler{"workspace/executeCommand", Lane::Slow, onExecuteCommand},
+    Handler{"slanglens/views", Lane::Quick, onViews},
+    Handler{"slanglens/emit", Lane::Slow, onEmit},
+    Handler{"slanglens/profiles", Lane::Quick, onProfiles},
+};
+
+}  // namespace
+
+std::span<const Handler> actionHandlers() { return handlers; }
+
+Json commandNames() {
+    Json names;
+    for (const NamedCommand& command : commands) names.push_back(command.name);
+    return names;
+}
+
+}  // namespace slanglens::server

@@ -1,0 +1,67 @@
+#include "server/lsp/capabilities.h"
+
+#include "server/lsp/request.h"
+#include "server/system/version.h"
+
+namespace slanglens::server {
+namespace {
+
+/// The first that the client lists, since that is the one it prefers.
+const char* chooseEncoding(Client& client) {
+    for (const Json& name : lookup(client.capabilities, "general/positionEncodings")) {
+        if (name == "utf-16") break;
+        if (name != "utf-8" && name != "utf-32") continue;
+        client.encoding = name == "utf-8" ? Encoding::Utf8 : Encoding::Utf32;
+        return name == "utf-8" ? "utf-8" : "utf-32";
+    }
+    return "utf-16";
+}
+
+}  // namespace
+
+Json initializeResult(Client& client) {
+    Json offers = Json::parse(R"json({
+        "textDocumentSync": {"openClose": true, "change": 2, "save": true},
+        "completionProvider": {"triggerCharacters": [".", ":", "[", ">", "\"", "/", "#"]},
+        "signatureHelpProvider": {"triggerCharacters": ["(", ","]},
+        "documentOnTypeFormattingProvider": {"firstTriggerCharacter": ";", "moreTriggerCharacter": ["}"]},
+        "documentLinkProvider": {},
+        "codeLensProvider": {},
+        "workspace": {"workspaceFolders": {"supported": true, "changeNotifications": true}},
+        "experimental": {"slanglens": {"views": true, "emit": true, "profiles": true}}
+    })json");
+    for (const std::string feature :
+         {"hover", "definition", "declaration", "typeDefinition", "implementation", "references", "documentHighlight",
+          "documentSymbol", "workspaceSymbol", "codeAction", "documentFormatting", "documentRangeFormatting", "rename",
+          "foldingRange", "selectionRange", "callHierarchy", "typeHierarchy", "inlayHint"}) {
+        offers[feature + "Provider"] = true;
+    }
+    // These two may have options only for a client that says it knows them.
+    if (client.can("textDocument/rename/prepareSupport")) offers["renameProvider"] = {{"prepareProvider", true}};
+    if (!lookup(client.capabilities, "textDocument/codeAction/codeActionLiteralSupport").is_null()) {
+        offers["codeActionProvider"] = {{"codeActionKinds", {"quickfix", "refactor.rewrite", "source"}}};
+    }
+    offers["semanticTokensProvider"] = {{"legend", semanticTokensLegend()}, {"full", true}, {"range", true}};
+    offers["executeCommandProvider"] = {{"commands", commandNames()}};
+    offers["positionEncoding"] = chooseEncoding(client);
+    return {{"capabilities", std::move(offers)}, {"serverInfo", {{"name", "slanglens"}, {"version", version()}}}};
+}
+
+void registerWatchers(const Client& client) {
+    Json registrations;
+    if (client.can("workspace/didChangeWatchedFiles/dynamicRegistration")) {
+        registrations.push_back(Json::parse(R"({
+            "id": "files",
+            "method": "workspace/didChangeWatchedFiles",
+            "registerOptions": {"watchers": [
+                {"globPattern": "**/*.{slang,slangh,hlsl,hlsli}"}, {"globPattern": "**/slangdconfig.json"}]}
+        })"));
+    }
+    if (client.can("workspace/didChangeConfiguration/dynamicRegistration")) {
+        registrations.push_back({{"id", "settings"}, {"method", "workspace/didChangeConfiguration"}});
+    }
+    if (!registrations.is_null())
+        client.connection.request("client/registerCapability", {{"registrations", registrations}});
+}
+
+}  // namespace slanglens::server

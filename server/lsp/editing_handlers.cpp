@@ -1,0 +1,122 @@
+// The requests that help to write code.
+#include <array>
+
+#include "server/features/completion.h"
+#include "server/features/formatting.h"
+#include "server/features/rename.h"
+#include "server/features/signature_help.h"
+#include "server/lsp/kinds.h"
+#include "server/lsp/request.h"
+
+namespace slanglens::server {
+namespace {
+
+Json onCompletion(Request& request) {
+    const Document document = request.document();
+    const bool isAutomatic = lookup(request.params, "context/triggerKind") == 2;
+    const Completions found = complete(document, request.offsetIn(document), isAutomatic);
+    // Every client replaces the word before the cursor, but they differ on what a word is.
+    const std::string_view typed =
+        document.text().substr(found.replaced.begin, found.replaced.end - found.replaced.begin);
+    const bool needsRange = !typed.empty() && !isIdentifier(typed);
+    Json items = Json::array();
+    for (const Completion& completion : found.items) {
+        Json item;
+        item["label"] = completion.label;
+        item["kind"] = numbersOf(completion.kind).completion;
+        item["sortText"] = fmt::format("{:04}", items.size());
+        if (!completion.detail.empty()) item["detail"] = completion.detail;
+        if (!completion.documentation.empty()) {
+            item["documentation"] =
+                request.markup(completion.documentation, "textDocument/completion/completionItem/documentationFormat");
+        }
+        if (needsRange) item["textEdit"] = {{"range", request.range(found.replaced)}, {"newText", completion.label}};
+        items.push_back(std::move(item));
+    }
+    Json result = {{"isIncomplete", found.isIncomplete}};
+    result["items"] = std::move(items);
+    return result;
+}
+
+Json onSignatureHelp(Request& request) {
+    const Document document = request.document();
+    const std::optional<SignatureHelp> help = signatureHelp(document, request.offsetIn(document));
+    if (!help) return nullptr;
+    const std::string about = "textDocument/signatureHelp/signatureInformation/";
+    const bool takesOffsets = request.client.can(about + "parameterInformation/labelOffsetSupport");
+    Json signatures = Json::array();
+    for (const CallSignature& signature : help->signatures) {
+        const auto units = [&](size_t bytes) { return countUnits(signature.label.substr(0, bytes), Encoding::Utf16); };
+        Json item = {{"label", signature.label}, {"parameters", Json::array()}};
+        for (const auto& [begin, end] : signature.parameters) {
+            const Json label = takesOffsets ? Json::array({units(begin), units(end)})
+                                            : Json(signature.label.substr(begin, end - begin));
+            item["parameters"].push_back({{"label", label}});
+        }
+        if (!signature.documentation.empty()) {
+            item["documentation"] = request.markup(signature.documentation, about + "documentationFormat");
+        }
+        signatures.push_back(std::move(item));
+    }
+    return {{"signatures", std::move(signatures)},
+            {"activeSignature", help->activeSignature},
+            {"activeParameter", help->activeParameter}};
+}
+
+Json onPrepareRename(Request& request) {
+    const Document document = request.document();
+    const std::optional<FileRange> range = prepareRename(document, request.offsetIn(document));
+    return range ? request.range(*range) : Json();
+}
+
+Json onRename(Request& request) {
+    const Document document = request.document();
+    return request.workspaceEdit(
+        rename(document, request.offsetIn(document), request.params.at("newName").get<std::string>()));
+}
+
+/// All three kinds. It needs only the text, so it loads no module.
+Json onFormat(Request& request) {
+    const Json& params = request.params;
+    const std::string path = request.pathAt(params.at("textDocument").at("uri"));
+    const std::optional<std::string> text = request.analysis.read(path);
+    if (!text) return nullptr;
+    Indentation indentation;
+    if (const Json& size = lookup(params, "options/tabSize"); size.is_number())
+        indentation.size = std::clamp(size.get<unsigned>(), 1U, 16U);
+    indentation.usesSpaces = lookup(params, "options/insertSpaces") != false;
+
+    const auto offset = [&](const Json& position) { return request.client.offset(*text, position); };
+    std::vector<Replacement> replacements;
+    if (params.contains("range")) {
+        replacements = formatRange(path, *text, offset(params["range"].at("start")), offset(params["range"].at("end")),
+                                   indentation);
+    } else if (!params.contains("position")) {
+        replacements = formatRange(path, *text, 0, static_cast<uint32_t>(text->size()), indentation);
+    } else if (request.analysis.project().settingsFor(path).formatOnType) {
+        replacements = formatAfterTyping(path, *text, offset(params["position"]), indentation);
+    }
+    const SourceFile file(path, *text, SegmentId::None);
+    Json edits = Json::array();
+    for (const Replacement& replacement : replacements) {
+        edits.push_back(
+            {{"range", request.client.range(file, replacement.begin, replacement.end)}, {"newText", replacement.text}});
+    }
+    return edits;
+}
+
+constexpr std::array handlers{
+    Handler{"textDocument/completion", Lane::Quick, onCompletion},
+    Handler{"textDocument/signatureHelp", Lane::Quick, onSignatureHelp},
+    Handler{"textDocument/prepareRename", Lane::Quick, onPrepareRename},
+    Handler{"textDocument/rename", Lane::Slow, onRename},
+    Handler{"textDocument/formatting", Lane::Quick, onFormat},
+    Handler{"textDocument/rangeFormatting", Lane::Quick, onFormat},
+    Handler{"textDocument/onTypeFormatting", Lane::Quick, onFormat},
+};
+
+}  // namespace
+
+std::span<const Handler> editingHandlers() { return handlers; }
+
+}  // namespace slanglens::server

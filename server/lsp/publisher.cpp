@@ -1,0 +1,234 @@
+#include "server/lsp/publisher.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/cancellation.h"
+#include "base/diagnostics/server.h"
+#include "server/features/diagnostics.h"
+#include "server/features/dimming.h"
+#include "server/lsp/worker.h"
+
+namespace slanglens::server {
+namespace {
+
+constexpr const char* progressToken = "slanglens/index";
+/// More than anyone reads, and few enough that a file of nonsense does not stall the editor.
+constexpr size_t limitPerFile = 500;
+
+/// Those that lie in the document, or nowhere.
+Json listFor(Converter& converter, const Document& document, const Diagnostics& diagnostics) {
+    Json list = Json::array();
+    for (const Diagnostic& diagnostic : diagnostics.items()) {
+        const FileRange where = document.sources().resolve(diagnostic.range);
+        if (where.valid() && where.file != document.file) continue;
+        if (list.size() < limitPerFile) list.push_back(converter.diagnostic(diagnostic, document.file));
+    }
+    return list;
+}
+
+/// Runs `work` on the file. A fault becomes the file's one diagnostic, so that the other files still get theirs.
+Json guarded(Converter& converter, const std::string& path, const std::function<Json(const Document&)>& work) {
+    Json list = Json::array();
+    try {
+        runGuarded([&] {
+            if (const std::optional<Document> document = openDocument(converter.analysis, path)) list = work(*document);
+        });
+    } catch (const std::exception& error) {
+        if (!isFault(error)) throw;
+        const auto* internal = dynamic_cast<const InternalError*>(&error);
+        const SourceManager& sources = converter.analysis.sources();
+        SourceRange range = internal != nullptr ? internal->range : SourceRange();
+        if (sources.file(sources.resolve(range).file).path() != path) range = {};
+        list = Json::array(
+            {converter.diagnostic(Diagnostics().report(range, diag::internalFault, error.what()), FileId::None)});
+        converter.client.logError("internal error in " + path + ": " + error.what());
+        converter.analysis.restart();
+    }
+    return list;
+}
+
+}  // namespace
+
+void DiagnosticBoard::publish(const std::string& uri, const Entry& entry, const OpenDocument* document) {
+    Json params = {{"uri", uri}, {"diagnostics", entry.own}};
+    for (const Json& diagnostic : entry.targets) params["diagnostics"].push_back(diagnostic);
+    if (document != nullptr) params["version"] = document->version;
+    client_.connection.notify("textDocument/publishDiagnostics", std::move(params));
+}
+
+void DiagnosticBoard::edited(const OpenDocument& document) {
+    const std::lock_guard lock(mutex_);
+    Entry& entry = entries_[document.uri];
+    entry.text = document.text;
+    entry.isCurrent = false;
+    entry.targets.clear();
+}
+
+void DiagnosticBoard::closed(const OpenDocument& document, bool keeps) {
+    const std::lock_guard lock(mutex_);
+    Entry& entry = entries_[document.uri];
+    entry.text = nullptr;
+    entry.isCurrent = false;
+    entry.targets.clear();
+    if (keeps) return;
+    entries_.erase(document.uri);
+    publish(document.uri, {}, nullptr);
+}
+
+void DiagnosticBoard::setOpen(const OpenDocument& document, Json diagnostics) {
+    const std::lock_guard lock(mutex_);
+    const auto found = entries_.find(document.uri);
+    if (found == entries_.end() || found->second.text != document.text) return;
+    Entry& entry = found->second;
+    if (std::exchange(entry.isCurrent, true) && entry.own == diagnostics) return;
+    entry.own = std::move(diagnostics);
+    publish(document.uri, entry, &document);
+}
+
+void DiagnosticBoard::setTargets(const OpenDocument& document, Json diagnostics) {
+    const std::lock_guard lock(mutex_);
+    const auto found = entries_.find(document.uri);
+    if (found == entries_.end() || found->second.text != document.text || found->second.targets == diagnostics) return;
+    found->second.targets = std::move(diagnostics);
+    if (found->second.isCurrent) publish(document.uri, found->second, &document);
+}
+
+void DiagnosticBoard::setClosed(const std::string& uri, Json diagnostics) {
+    const std::lock_guard lock(mutex_);
+    Entry& entry = entries_[uri];
+    if (entry.text != nullptr || entry.own == diagnostics) return;
+    entry.own = std::move(diagnostics);
+    publish(uri, entry, nullptr);
+}
+
+void DiagnosticBoard::keepClosed(const std::set<std::string>& uris) {
+    const std::lock_guard lock(mutex_);
+    std::erase_if(entries_, [&](const auto& item) {
+        const auto& [uri, entry] = item;
+        if (entry.text != nullptr || uris.contains(uri)) return false;
+        if (!entry.own.empty()) publish(uri, {}, nullptr);
+        return true;
+    });
+}
+
+void OpenFileChecker::run(Analysis& analysis, const Snapshot& snapshot) {
+    std::erase_if(checked_, [&](const auto& entry) { return snapshot.findByUri(entry.first) == nullptr; });
+    for (const OpenDocument& open : snapshot.documents) {
+        if (checked_[open.uri] == analysis.revision() || isGenerated(open.path)) continue;
+        checkCancelled();
+        Converter converter(client_, analysis, snapshot);
+        board_.setOpen(open, guarded(converter, open.path, [&](const Document& document) {
+                           Diagnostics all = diagnose(analysis, open.path);
+                           // A client without tags would underline what should only fade.
+                           if (client_.lists("textDocument/publishDiagnostics/tagSupport/valueSet", 1)) {
+                               all.append(withSeverities(dimmedCode(document), document.settings()));
+                           }
+                           return listFor(converter, document, all);
+                       }));
+        checked_[open.uri] = analysis.revision();
+    }
+    reportSettings(analysis, snapshot);
+
+    const uint64_t version = analysis.project().version();
+    if (std::exchange(projectVersion_, version) == version || snapshot.documents.empty()) return;
+    for (const std::string feature : {"workspace/semanticTokens", "workspace/inlayHint", "workspace/codeLens"}) {
+        if (client_.can(feature + "/refreshSupport")) client_.connection.request(feature + "/refresh", nullptr);
+    }
+}
+
+void OpenFileChecker::reportSettings(Analysis& analysis, const Snapshot& snapshot) {
+    std::map<std::string, Json> problems;
+    Converter converter(client_, analysis, snapshot);
+    for (const auto& settings : analysis.project().settingsFiles()) {
+        const SourceFile file(settings->path, settings->text, SegmentId::None);
+        const std::string uri = snapshot.uriOf(settings->path);
+        for (const auto& [diagnostic, begin, end] : settings->layer.problems) {
+            Json item = converter.diagnostic(diagnostic, FileId::None);
+            item["range"] = client_.range(file, begin, end);
+            problems[uri].push_back(std::move(item));
+            // Few people have this file open, and what follows from it looks like errors in their shaders.
+            if (diagnostic.severity == Severity::Error && settingsProblems_[uri] != problems[uri]) {
+                client_.show(
+                    Client::MessageType::Error,
+                    fmt::format("{}:{}: {}", file.path(), file.lineColumn(begin).line + 1, diagnostic.message));
+            }
+        }
+    }
+    for (const auto& old : settingsProblems_) problems.try_emplace(old.first, Json::array());
+    for (const auto& [uri, list] : problems) {
+        if (settingsProblems_[uri] == list) continue;
+        client_.connection.notify("textDocument/publishDiagnostics", {{"uri", uri}, {"diagnostics", list}});
+    }
+    settingsProblems_ = std::move(problems);
+}
+
+void WorkspaceChecker::createProgress() {
+    if (!client_.can("window/workDoneProgress")) return;
+    client_.connection.request("window/workDoneProgress/create", {{"token", progressToken}},
+                               [this](const std::optional<Json>& result) { hasProgressToken_ = result.has_value(); });
+}
+
+void WorkspaceChecker::startRound(Analysis& analysis, const Snapshot& snapshot) {
+    paths_.clear();
+    queued_.clear();
+    reported_.clear();
+    for (const OpenDocument& open : snapshot.documents) {
+        if (!isGenerated(open.path) && queued_.insert(open.path).second) paths_.push_back(open.path);
+    }
+    for (const std::string& path : analysis.project().ownFiles()) {
+        if (analysis.project().settingsFor(path).workspaceDiagnostics && queued_.insert(path).second)
+            paths_.push_back(path);
+    }
+    next_ = 0;
+    isDone_ = false;
+    revision_ = analysis.revision();
+}
+
+void WorkspaceChecker::run(Analysis& analysis, const Snapshot& snapshot) {
+    if (revision_ != analysis.revision()) startRound(analysis, snapshot);
+    if (isDone_) return;
+    for (; next_ < paths_.size(); ++next_) {
+        checkCancelled();
+        reportProgress();
+        Converter converter(client_, analysis, snapshot);
+        checkFile(converter, std::string(paths_[next_]));
+    }
+    board_.keepClosed(reported_);
+    isDone_ = true;
+    if (hasProgressToken_.exchange(false) && percentage_ >= 0) {
+        client_.connection.notify("$/progress", {{"token", progressToken}, {"value", {{"kind", "end"}}}});
+    }
+}
+
+void WorkspaceChecker::checkFile(Converter& converter, const std::string& path) {
+    Analysis& analysis = converter.analysis;
+    const OpenDocument* open = converter.snapshot.findByPath(path);
+    Json list = guarded(converter, path, [&](const Document& document) {
+        if (open == nullptr) return listFor(converter, document, diagnose(analysis, path));
+        // What an open file is made of matters wherever it lies.
+        for (const std::string& part : filesBehind(analysis, path)) {
+            if (queued_.insert(part).second) paths_.push_back(part);
+        }
+        if (document.settings().targets.empty() || diagnose(analysis, path).hasErrors()) return Json::array();
+        return listFor(converter, document, diagnoseTargets(analysis, path));
+    });
+    if (open != nullptr) {
+        board_.setTargets(*open, std::move(list));
+    } else {
+        board_.setClosed(*reported_.insert(converter.snapshot.uriOf(path)).first, std::move(list));
+    }
+}
+
+void WorkspaceChecker::reportProgress() {
+    const auto percentage = static_cast<int>(100 * next_ / paths_.size());
+    if (!hasProgressToken_ || percentage <= percentage_) return;
+    Json value = {{"kind", percentage_ < 0 ? "begin" : "report"},
+                  {"message", fmt::format("{} of {}", next_, counted(paths_.size(), "file"))},
+                  {"percentage", percentage}};
+    if (percentage_ < 0) value["title"] = "Indexing Slang";
+    percentage_ = percentage;
+    client_.connection.notify("$/progress", {{"token", progressToken}, {"value", std::move(value)}});
+}
+
+}  // namespace slanglens::server

@@ -1,0 +1,110 @@
+#include "server/lsp/request.h"
+
+#include "base/diagnostics/server.h"
+#include "server/system/files.h"
+
+namespace slanglens::server {
+namespace {
+
+bool isDimming(const Diagnostic& diagnostic) {
+    return diagnostic.kind == &diag::inactiveCode || diagnostic.kind == &diag::unusedLocal ||
+           diagnostic.kind == &diag::unusedImport;
+}
+
+int severityNumber(const Diagnostic& diagnostic) {
+    if (diagnostic.severity == Severity::Note) return isDimming(diagnostic) ? 4 : 3;
+    return diagnostic.severity == Severity::Error ? 1 : 2;
+}
+
+}  // namespace
+
+const std::string& Converter::uri(FileId file) {
+    const auto [known, isNew] = uris_.try_emplace(file);
+    if (!isNew) return known->second;
+    const SourceFile& source = analysis.sources().file(file);
+    try {
+        known->second = snapshot.openableUri(source);
+    } catch (const FileError& error) {
+        // A hover or a diagnostic is still worth having with one link that does not open.
+        client.logError(error.what());
+        known->second = snapshot.uriOf(source.path());
+    }
+    return known->second;
+}
+
+Json Converter::position(FileId file, uint32_t offset) const {
+    return client.position(analysis.sources().file(file), offset);
+}
+
+Json Converter::range(FileRange range) const {
+    return client.range(analysis.sources().file(range.file), range.begin, range.end);
+}
+
+Json Converter::location(FileRange range) { return {{"uri", uri(range.file)}, {"range", this->range(range)}}; }
+
+Json Converter::locations(const std::vector<FileRange>& ranges) {
+    Json list = Json::array();
+    for (const FileRange& range : ranges) {
+        if (range.valid()) list.push_back(location(range));
+    }
+    return list;
+}
+
+Json Converter::workspaceEdit(const std::vector<TextEdit>& edits) {
+    Json changes = Json::object();
+    for (const TextEdit& edit : edits) {
+        changes[uri(edit.range.file)].push_back({{"range", range(edit.range)}, {"newText", edit.text}});
+    }
+    return {{"changes", std::move(changes)}};
+}
+
+Json Converter::diagnostic(const Diagnostic& diagnostic, FileId file) {
+    const FileRange where = analysis.sources().resolve(diagnostic.range);
+    Json result = {{"range", range(where.valid() ? where : FileRange{file, 0, 0})},
+                   {"severity", severityNumber(diagnostic)},
+                   {"code", diagnostic.kind->code},
+                   {"source", "slanglens"}};
+    std::string message = diagnostic.message;
+    for (const RelatedLocation& related : diagnostic.related) {
+        const FileRange place = analysis.sources().resolve(related.range);
+        if (place.valid() && client.can("textDocument/publishDiagnostics/relatedInformation")) {
+            result["relatedInformation"].push_back({{"location", location(place)}, {"message", related.message}});
+        } else {
+            message += '\n' + related.message;
+        }
+    }
+    result["message"] = std::move(message);
+    if (isDimming(diagnostic)) result["tags"] = Json::array({1});
+    return result;
+}
+
+Json Converter::markup(const std::string& markdown, std::string_view capability) const {
+    const bool isPlain = !lookup(client.capabilities, capability).is_null() && !client.lists(capability, "markdown");
+    if (!isPlain) return {{"kind", "markdown"}, {"value", markdown}};
+    std::string text;
+    for (const std::string_view line : split(markdown, '\n')) {
+        if (!line.starts_with("```")) text.append(line) += '\n';
+    }
+    return {{"kind", "plaintext"}, {"value", trimmed(text)}};
+}
+
+std::string Request::pathAt(const Json& uri) const {
+    const auto text = uri.get<std::string>();
+    const OpenDocument* open = snapshot.findByUri(text);
+    return open != nullptr ? open->path : pathOf(text);
+}
+
+Document Request::documentAt(const Json& uri) const {
+    const std::optional<Document> document = openDocument(analysis, pathAt(uri));
+    if (!document) throw NoAnswer();
+    return *document;
+}
+
+FileRange Request::rangeIn(const Document& document) const {
+    const Json& range = lookup(params, "range");
+    if (range.is_null()) return {document.file, 0, static_cast<uint32_t>(document.text().size())};
+    return {document.file, client.offset(document.text(), range.at("start")),
+            client.offset(document.text(), range.at("end"))};
+}
+
+}  // namespace slanglens::server

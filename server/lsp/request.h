@@ -1,0 +1,84 @@
+// A request as its handler sees it, and the table of handlers.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "server/features/document.h"
+#include "server/lsp/client.h"
+
+namespace slanglens::server {
+
+/// Turns a feature's values into the protocol's.
+class Converter {
+public:
+    Converter(const Client& owner, Analysis& compiler, const Snapshot& state)
+        : client(owner), analysis(compiler), snapshot(state) {}
+
+    const std::string& uri(FileId file);
+    Json position(FileId file, uint32_t offset) const;
+    Json range(FileRange range) const;
+    Json location(FileRange range);
+    Json locations(const std::vector<FileRange>& ranges);
+    Json workspaceEdit(const std::vector<TextEdit>& edits);
+    /// One with no range is put at the start of `file`.
+    Json diagnostic(const Diagnostic& diagnostic, FileId file);
+    /// Markdown if the capability lists it, and else the same text as plain.
+    Json markup(const std::string& markdown, std::string_view capability) const;
+
+    const Client& client;
+    Analysis& analysis;
+    const Snapshot& snapshot;
+
+private:
+    std::map<FileId, std::string> uris_;
+};
+
+class Request : public Converter {
+public:
+    Request(const Client& owner, Analysis& compiler, const Snapshot& state, const Json& parameters)
+        : Converter(owner, compiler, state), params(parameters) {}
+
+    std::string pathAt(const Json& uri) const;
+    /// The one that `textDocument` names. Throws `NoAnswer` when it cannot be read.
+    Document document() const { return documentAt(params.at("textDocument").at("uri")); }
+    Document documentAt(const Json& uri) const;
+    uint32_t offsetIn(const Document& document) const { return client.offset(document.text(), params.at("position")); }
+    /// The whole file when there is no `range`.
+    FileRange rangeIn(const Document& document) const;
+
+    const Json& params;
+};
+
+/// The request's result is null.
+class NoAnswer : public Refusal {
+public:
+    NoAnswer() : Refusal("the file cannot be read") {}
+};
+
+enum class Lane : uint8_t {
+    /// For what someone waits on as they type.
+    Quick,
+    /// The same, for what only decorates the text. It is dropped if the text changes before its turn.
+    Decoration,
+    /// For what compiles, or reads the whole workspace.
+    Slow,
+};
+
+struct Handler {
+    std::string_view method;
+    Lane lane;
+    Json (*handle)(Request&);
+};
+
+std::span<const Handler> navigationHandlers();
+std::span<const Handler> editingHandlers();
+std::span<const Handler> decorationHandlers();
+std::span<const Handler> actionHandlers();
+
+/// What `initialize` announces for two of them.
+Json semanticTokensLegend();
+Json commandNames();
+
+}  // namespace slanglens::server

@@ -1,0 +1,295 @@
+// The thread that receives messages. It keeps the documents' text and hands all analysis to two workers, so an edit
+// or a cancellation is seen at once.
+#include "server/lsp/server.h"
+
+#include <cstdlib>
+#include <thread>
+#include <utility>
+
+#include "base/cancellation.h"
+#include "protocol/uri.h"
+#include "server/lsp/capabilities.h"
+#include "server/lsp/configuration.h"
+#include "server/lsp/publisher.h"
+#include "server/lsp/worker.h"
+#include "server/system/files.h"
+#include "server/system/paths.h"
+
+namespace slanglens::server {
+namespace {
+
+using namespace std::chrono_literals;
+using protocol::ErrorCode;
+using protocol::Message;
+using Clock = Worker::Clock;
+
+/// Closed files are checked again only in a pause, so that they take no core from typing.
+constexpr auto workspaceDelay = 400ms;
+
+const Handler* findHandler(std::string_view method) {
+    for (const auto table : {editingHandlers(), navigationHandlers(), decorationHandlers(), actionHandlers()}) {
+        for (const Handler& handler : table) {
+            if (handler.method == method) return &handler;
+        }
+    }
+    return nullptr;
+}
+
+ErrorCode codeOf(const std::exception& error) {
+    if (dynamic_cast<const Cancelled*>(&error) != nullptr) return ErrorCode::RequestCancelled;
+    if (dynamic_cast<const Json::exception*>(&error) != nullptr) return ErrorCode::InvalidParams;
+    return isFault(error) ? ErrorCode::InternalError : ErrorCode::RequestFailed;
+}
+
+/// Notices new files and changed settings for a client that reports none. A large tree is scanned less often.
+[[noreturn]] void watchProject(Project& project) {
+    Clock::time_point nextScan = Clock::now();
+    for (;;) {
+        std::this_thread::sleep_for(1s);
+        project.refreshSettingsFiles();
+        const Clock::time_point start = Clock::now();
+        if (start < nextScan) continue;
+        project.refreshAllFiles();
+        nextScan = Clock::now() + 200 * (Clock::now() - start);
+    }
+}
+
+class Server {
+public:
+    Server(protocol::Transport& transport, const ServerOptions& options)
+        : connection_(transport, options.log), project_({{}, options.flags, true}) {
+        project_.selectProfile(options.profile);
+    }
+
+    int run() {
+        std::thread([this] { watchProject(project_); }).detach();
+        for (;;) {
+            std::optional<Message> message = connection_.receive();
+            if (!message || message->method == "exit") break;
+            const Json id = message->id;
+            try {
+                id.is_null() ? handleNotification(*message) : handleRequest(std::move(*message));
+            } catch (const std::exception& error) {
+                id.is_null() ? client_.logError(error.what()) : connection_.fail(id, codeOf(error), error.what());
+            }
+        }
+        drain();
+        return phase_ == Phase::ShutDown ? 0 : 1;
+    }
+
+private:
+    enum class Phase : uint8_t { Starting, Running, ShutDown };
+
+    void drain() {
+        const Clock::time_point deadline = Clock::now() + 2s;
+        quick_.drain(deadline);
+        slow_.drain(deadline);
+    }
+
+    void handleRequest(Message message) {
+        if (message.method == "initialize" && phase_ == Phase::Starting) {
+            initialize(message.params);
+            connection_.reply(message.id, initializeResult(client_));
+            phase_ = Phase::Running;
+            // The built-in library is ready by the time the first file is opened.
+            quick_.post({[](Analysis& analysis, const Snapshot&) { analysis.workspace(); }});
+        } else if (phase_ == Phase::Starting) {
+            connection_.fail(message.id, ErrorCode::ServerNotInitialized, "the first request must be initialize");
+        } else if (phase_ == Phase::ShutDown || message.method == "initialize") {
+            connection_.fail(
+                message.id, ErrorCode::InvalidRequest,
+                phase_ == Phase::ShutDown ? "the server has shut down" : "the server is initialized already");
+        } else if (message.method == "shutdown") {
+            phase_ = Phase::ShutDown;
+            for (Worker* worker : {&quick_, &slow_}) worker->holdBackground(Clock::now() + 24h);
+            drain();
+            connection_.reply(message.id, nullptr);
+        } else if (const Handler* handler = findHandler(message.method)) {
+            schedule(*handler, std::make_shared<const Message>(std::move(message)));
+        } else {
+            connection_.fail(message.id, ErrorCode::MethodNotFound, "there is no request " + message.method);
+        }
+    }
+
+    void schedule(const Handler& handler, const std::shared_ptr<const Message>& message) {
+        Worker::Task task;
+        task.work = [this, &handler, message](Analysis& analysis, const Snapshot& snapshot) {
+            checkCancelled();
+            if (handler.lane == Lane::Decoration && isSuperseded(*message, snapshot)) {
+                connection_.fail(message->id, ErrorCode::ContentModified, "the document has changed");
+                return;
+            }
+            Request request(client_, analysis, snapshot, message->params);
+            const uint64_t version = project_.version();
+            connection_.reply(message->id, handler.handle(request));
+            if (project_.version() != version) quick_.wake();
+        };
+        task.onFailure = [this, message](const std::exception& error) {
+            if (dynamic_cast<const NoAnswer*>(&error) != nullptr) {
+                connection_.reply(message->id, nullptr);
+            } else {
+                connection_.fail(message->id, codeOf(error), error.what());
+            }
+        };
+        std::erase_if(pending_, [](const auto& entry) { return entry.second.expired(); });
+        pending_[message->id] = task.cancelled;
+        (handler.lane == Lane::Slow ? slow_ : quick_).post(std::move(task));
+    }
+
+    bool isSuperseded(const Message& message, const Snapshot& snapshot) {
+        const auto uri = message.params.at("textDocument").at("uri").get<std::string>();
+        const std::shared_ptr<const Snapshot> latest = quick_.latest();
+        const OpenDocument* then = snapshot.findByUri(uri);
+        const OpenDocument* now = latest->findByUri(uri);
+        return then != nullptr && now != nullptr && then->text != now->text;
+    }
+
+    void handleNotification(const Message& message) {
+        if (phase_ != Phase::Running) return;
+        const std::string& method = message.method;
+        const Json& params = message.params;
+        if (method == "textDocument/didChange") {
+            change(params.at("textDocument"), params.at("contentChanges"));
+        } else if (method == "$/cancelRequest") {
+            if (const auto flag = pending_[params.at("id")].lock()) *flag = true;
+        } else if (method == "textDocument/didOpen") {
+            const Json& item = params.at("textDocument");
+            const auto uri = item.at("uri").get<std::string>();
+            setText({uri, pathOf(uri)}, item, item.at("text").get<std::string>());
+        } else if (method == "textDocument/didClose") {
+            close(params.at("textDocument").at("uri").get<std::string>());
+        } else if (method == "textDocument/didSave") {
+            filesChanged(Json::array({params.at("textDocument")}));
+        } else if (method == "workspace/didChangeWatchedFiles") {
+            filesChanged(params.at("changes"));
+        } else if (method == "workspace/didChangeConfiguration") {
+            configuration_.setPushed(lookup(params, "settings"));
+            pullSettings();
+        } else if (method == "workspace/didChangeWorkspaceFolders") {
+            changeRoots(lookup(params, "event/added"), lookup(params, "event/removed"));
+            pullSettings();
+        } else if (method == "initialized") {
+            registerWatchers(client_);
+            workspaceChecker_.createProgress();
+            pullSettings();
+        }
+    }
+
+    void initialize(const Json& params) {
+        client_.capabilities = lookup(params, "capabilities");
+        Json folders = lookup(params, "workspaceFolders");
+        if (folders.empty() && lookup(params, "rootUri").is_string()) {
+            folders = Json::array({{{"uri", params["rootUri"]}}});
+        } else if (folders.empty() && lookup(params, "rootPath").is_string()) {
+            folders =
+                Json::array({{{"uri", protocol::uriOfPath(canonicalPath(params["rootPath"].get<std::string>()))}}});
+        }
+        changeRoots(folders, nullptr);
+        configuration_.setInitial(lookup(params, "initializationOptions"));
+    }
+
+    void changeRoots(const Json& added, const Json& removed) {
+        for (const Json& folder : removed) state_.roots.erase(pathOf(folder.at("uri").get<std::string>()));
+        for (const Json& folder : added) {
+            if (const auto path = protocol::pathOfUri(folder.at("uri").get<std::string>()))
+                state_.roots[canonicalPath(*path)] = *path;
+        }
+        std::vector<std::string> roots;
+        for (const auto& root : state_.roots) roots.push_back(root.first);
+        project_.setRoots(std::move(roots));
+    }
+
+    void pullSettings() {
+        const auto hold = [this](Clock::time_point until) {
+            for (Worker* worker : {&quick_, &slow_}) worker->holdBackground(until);
+            share();
+        };
+        // Diagnostics wait briefly for the answer, or a missing search path would flash as errors.
+        const bool isAsking = configuration_.pull(state_, [hold] { hold({}); });
+        hold(isAsking ? Clock::now() + 500ms : Clock::time_point());
+    }
+
+    void change(const Json& item, const Json& changes) {
+        const OpenDocument* open = state_.findByUri(item.at("uri").get<std::string>());
+        if (open == nullptr) return;
+        std::string text = *open->text;
+        for (const Json& change : changes) {
+            const Json& range = lookup(change, "range");
+            const auto& inserted = change.at("text").get_ref<const std::string&>();
+            if (range.is_null()) {
+                text = inserted;
+                continue;
+            }
+            const uint32_t begin = client_.offset(text, range.at("start"));
+            text.replace(begin, std::max(client_.offset(text, range.at("end")), begin) - begin, inserted);
+        }
+        setText(*open, item, std::move(text));
+    }
+
+    void setText(OpenDocument document, const Json& item, std::string text) {
+        if (lookup(item, "version").is_number()) document.version = item["version"].get<int64_t>();
+        document.text = std::make_shared<const std::string>(std::move(text));
+        board_.edited(document);
+        std::erase_if(state_.documents, [&](const OpenDocument& other) { return other.uri == document.uri; });
+        state_.documents.insert(state_.documents.begin(), std::move(document));
+        share();
+    }
+
+    void close(const std::string& uri) {
+        const OpenDocument* open = state_.findByUri(uri);
+        if (open == nullptr) return;
+        const auto holds = [&](const auto& root) { return isWithin(open->path, root.first); };
+        board_.closed(*open, std::any_of(state_.roots.begin(), state_.roots.end(), holds));
+        std::erase_if(state_.documents, [&](const OpenDocument& other) { return other.uri == uri; });
+        share();
+    }
+
+    void filesChanged(const Json& changes) {
+        std::vector<std::string> paths;
+        for (const Json& change : changes) paths.push_back(pathOf(change.at("uri").get<std::string>()));
+        for (Worker* worker : {&quick_, &slow_}) {
+            worker->post({[paths](Analysis& analysis, const Snapshot&) {
+                analysis.project().refreshSettingsFiles();
+                analysis.project().refreshFiles(paths);
+                for (const std::string& path : paths) {
+                    if (analysis.buffer(path) == nullptr) analysis.fileChanged(path);
+                }
+            }});
+            worker->wake();
+        }
+    }
+
+    void share() {
+        const auto snapshot = std::make_shared<const Snapshot>(state_);
+        quick_.update(snapshot);
+        slow_.update(snapshot);
+    }
+
+    protocol::Connection connection_;
+    Client client_{connection_};
+    Project project_;
+    ClientConfiguration configuration_{client_, project_};
+    Phase phase_ = Phase::Starting;
+    Snapshot state_;
+    /// The cancellation flags of requests, by id.
+    std::map<Json, std::weak_ptr<std::atomic<bool>>> pending_;
+
+    DiagnosticBoard board_{client_};
+    OpenFileChecker openFileChecker_{client_, board_};
+    WorkspaceChecker workspaceChecker_{client_, board_};
+    Worker quick_{client_, project_,
+                  [this](Analysis& analysis, const Snapshot& snapshot) { openFileChecker_.run(analysis, snapshot); },
+                  0ms};
+    Worker slow_{client_, project_,
+                 [this](Analysis& analysis, const Snapshot& snapshot) { workspaceChecker_.run(analysis, snapshot); },
+                 workspaceDelay};
+};
+
+}  // namespace
+
+void serve(protocol::Transport& transport, const ServerOptions& options) {
+    Server server(transport, options);
+    std::_Exit(server.run());
+}
+
+}  // namespace slanglens::server

@@ -1,0 +1,36 @@
+#include "server/system/process.h"
+
+#ifdef _WIN32
+#include <process.h>
+#else
+#include <spawn.h>
+#include <sys/wait.h>
+
+extern char** environ;  // NOLINT(readability-redundant-declaration): no header has it on macOS
+#endif
+
+namespace slanglens::server {
+
+std::optional<int> runProgram(std::vector<std::string> arguments) {
+    const std::string program = arguments.front();
+    std::vector<char*> words;
+    for (std::string& argument : arguments) {
+#ifdef _WIN32
+        // The runtime joins them with spaces.
+        argument = '"' + argument + '"';
+#endif
+        words.push_back(argument.data());
+    }
+    words.push_back(nullptr);
+#ifdef _WIN32
+    const intptr_t status = _spawnvp(_P_WAIT, program.c_str(), words.data());
+    return status == -1 ? std::nullopt : std::optional(static_cast<int>(status));
+#else
+    pid_t child = 0;
+    int status = 0;
+    if (posix_spawnp(&child, program.c_str(), nullptr, nullptr, words.data(), environ) != 0) return std::nullopt;
+    return waitpid(child, &status, 0) == child && WIFEXITED(status) ? WEXITSTATUS(status) : 1;
+#endif
+}
+
+}  // namespace slanglens::server

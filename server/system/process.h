@@ -1,0 +1,13 @@
+// Running another program.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace slanglens::server {
+
+/// Finds the first argument on the PATH, and runs it with no shell in between. Null when it cannot be started.
+std::optional<int> runProgram(std::vector<std::string> arguments);
+
+}  // namespace slanglens::server
