@@ -38,6 +38,9 @@ bool unify(Decl* generic, const Term* pattern, const Term* actual, std::vector<c
 /// argument or the Constraint that fails, or null when all is well.
 Decl* completeArguments(Decl* site, Decl* generic, std::vector<const Term*>& arguments);
 
+/// Tries the type's unmet `where optional` constraints again, for what a generic alias names.
+Type reproveOptional(Type type);
+
 /// `type<written...>` for a built-in type, completed likewise. An error type when that fails.
 Type applyGeneric(Decl* site, BuiltinType type, Terms written);
 

@@ -14,7 +14,7 @@ using ConstraintKind = syntax::Constraint::Kind;
 constexpr uint16_t extensionDistance = 1;
 constexpr uint16_t baseStructDistance = 2;
 constexpr uint16_t interfaceDistance = 100;
-constexpr uint16_t blanketDistance = 200;
+constexpr uint16_t blanketDistance = 300;
 /// Conditional conformances can ask about ever larger types.
 constexpr uint16_t typeDepthLimit = 64;
 
@@ -97,6 +97,17 @@ void sortExtensions(ModuleIndex& index) {
         if (isBlanket) index.blanketExtensions.push_back(extension);
         if (target != nullptr) index.extensions[target].push_back(extension);
     }
+}
+
+/// The length of the interface's longest line of bases.
+uint16_t heightOf(Type interface, uint16_t depth) {
+    constexpr uint16_t heightLimit = 8;
+    uint16_t height = 0;
+    if (!isRefTo(interface, DeclKind::Interface) || depth == heightLimit) return height;
+    for (Decl* base : basesOf(interface->decl)) {
+        if (!isOpen(base)) height = std::max(height, heightOf(typeOf(base), depth + 1));
+    }
+    return height + 1;
 }
 
 class Collector {
@@ -275,7 +286,13 @@ private:
         }
         if (completeArguments(site_, extension, arguments) != nullptr) return false;
         if (!isSame(substituted(target, arguments), type_)) return false;
-        addContainer(extension, unit_.arena.copy(arguments), distance);
+        // Of two extensions that apply to any conforming type, the one that asks for more is the nearer.
+if (distance == blanketDistance) {
+    for (Decl* parameter : parameters) {
+        if (parameter->kind == DeclKind::Constraint) distance = std::max<uint16_t>(distance - heightOf(typeOf(parameter), 0), blanketDistance - typeDepthLimit);
+    }
+}
+addContainer(extension, unit_.arena.copy(arguments), distance);
         return true;
     }
 

@@ -16,6 +16,9 @@ namespace {
 
 /// More than any facet's distance, so that every member of a type is nearer than what is outside it.
 constexpr uint16_t typeScopeDistance = 400;
+/// Leaves room for imports and for the namespaces that are in use.
+constexpr uint16_t namespaceDistance = 32;
+constexpr uint16_t usingDistance = 16;
 
 /// The struct or enum that a type or an extension gives members to.
 Decl* extendedDeclOf(Decl* scope) {
@@ -157,13 +160,13 @@ public:
         if (std::ranges::find(searched_, blocks.front()) != searched_.end()) return;
         searched_.push_back(blocks.front());
         for (Decl* block : blocks) {
-            const int remoteness = block->module == site_->module ? 0 : isInLibrary(block) ? 2 : 1;
+            const int remoteness = block->module == site_->module ? 0 : isInLibrary(block) ? namespaceDistance - 1 : 1;
             inTable(block, {}, nullptr, static_cast<uint16_t>(distance_ + remoteness));
         }
         for (Decl* block : blocks) {
             if (block->module == site_->module || block->kind == DeclKind::Namespace) inUsings(block);
         }
-        distance_ += 3;
+        distance_ += namespaceDistance;
     }
 
     bool skippedBases() const { return skippedBases_; }
@@ -235,7 +238,7 @@ private:
 
     void add(Found found) {
         // In `Light Light;` the type is not the variable.
-        if (found.decl == site_ && site_->kind != DeclKind::TypeAlias && stateOf(site_).type.openAt != 0) return;
+        if (found.decl == site_ &&  stateOf(site_).type.openAt != 0) return;
         found.isAccessible = isAccessible(site_, found.decl);
         isFinished_ = isFinished_ || (found.isAccessible && !isCallable(found.decl));
         found_.push_back(found);
@@ -267,9 +270,12 @@ private:
         checkUsings(scope);
         const uint16_t distance = distance_;
         for (const Using& directive : containerOf(scope).usings) {
-            if (directive.space != nullptr) inNamespace(directive.space);
-            distance_ = distance;
-        }
+            if (directive.space == nullptr) continue;
+// Of several namespaces in use, the less deeply nested is the nearer.
+distance_ = distance;
+for (Decl* outer = directive.space; outer != nullptr && distance_ < distance + usingDistance; outer = outer->parent) ++distance_;
+inNamespace(directive.space); }
+distance_ = scope->kind == DeclKind::Block ? distance + namespaceDistance : distance;
     }
 
     void addIfNamed(Decl* decl, Terms arguments) {

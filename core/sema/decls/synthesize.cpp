@@ -99,7 +99,8 @@ void collectGivenFields(Type type, Visibility least, std::vector<DeclRef>& field
     for (Decl* field : fieldsOf(type->decl)) {
         const bool isFixed =
             field->has(syntax::Modifier::Const) && field->syntax != nullptr && field->syntax->initializer != nullptr;
-        if (!isFixed && visibilityOf(field) >= least) fields.push_back(makeRef(field, type->arguments));
+        const bool isBitField = field->syntax != nullptr && field->syntax->bitWidth != nullptr;
+if (!isFixed && !isBitField && visibilityOf(field) >= least) fields.push_back(makeRef(field, type->arguments));
     }
 }
 

@@ -147,7 +147,7 @@ Flaw compare(Decl* standIn, DeclRef member, bool& needsThunk) {
         const SignatureParameter& left = wanted.parameters[index];
         const SignatureParameter& right = parameters[index];
         if (!sameType(left.type, right.type)) return Flaw::Signature;
-        if (left.direction != right.direction && !(isInput(left.direction) && isInput(right.direction))) {
+        if ((isInput(left.direction) && right.direction == Direction::Out) || (left.direction == Direction::Out && isInput(right.direction))) {
             flaw = Flaw::Direction;
         }
         needsThunk =

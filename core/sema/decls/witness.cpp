@@ -119,8 +119,19 @@ bool unifyElements(Decl* generic, Terms patterns, Terms actuals, std::vector<con
     return true;
 }
 
+/// The parts of `term` that are elements of some part of `pack`, such as `__first(T)`.
+void collectElements(const Term* term, const Term* pack, std::vector<const Term*>& elements) {
+    const Term* source = term->kind == TermKind::Each ? (*term)[0] : term;
+    while (source->kind == TermKind::PackQuery) source = (*source)[0];
+    if (source == pack && !isPackTerm(term)) elements.push_back(term);
+    for (const Term* part : term->arguments) {
+        if (part->hasParameters) collectElements(part, pack, elements);
+    }
+}
+
 bool isEqualAt(Decl* site, const Term* first, const Term* second) {
-    if (first->kind == TermKind::Pack && !isPackTerm(second)) {
+    if (isPackTerm(first) && !isPackTerm(second)) {
+if (first->kind != TermKind::Pack) return isEqualAt(site, elementOf(first), second);
         return std::ranges::all_of(first->arguments, [&](const Term* each) { return isEqualAt(site, each, second); });
     }
     return isSame(first, second) || isSame(applyEqualities(site, first), applyEqualities(site, second));
@@ -334,6 +345,14 @@ Decl* completeArguments(Decl* site, Decl* generic, std::vector<const Term*>& arg
     }
 }
 
+Type reproveOptional(Type type) {
+    const auto isAbsent = [](const Term* argument) { return argument->kind == TermKind::AbsentWitness; };
+    if (type->kind != TermKind::Ref || std::ranges::none_of(type->arguments, isAbsent)) return type;
+    std::vector<const Term*> arguments(type->arguments.begin(), type->arguments.end());
+    std::ranges::replace_if(arguments, isAbsent, nullptr);
+    return completeArguments(siteOf(type), type->decl, arguments) == nullptr ? makeRef(type->decl, arguments) : type;
+}
+
 Type applyGeneric(Decl* site, BuiltinType type, Terms written) {
     Program& program = site->program();
     Decl* generic = program.builtin(type);
@@ -353,7 +372,11 @@ Type applyEqualities(Decl* site, Type type) {
         if (stateOf(constraint).type.openAt != 0 || stateOf(constraint).value.openAt != 0) continue;
         const Term* subject = replace(program, subjectOf(constraint), from, to);
         const Term* bound = replace(program, typeOf(constraint), from, to);
-        if (isPackTerm(subject) && subject->kind != TermKind::Pack && !isPackTerm(bound)) subject = elementOf(subject);
+        if (isPackTerm(subject) && subject->kind != TermKind::Pack && !isPackTerm(bound)) {
+    collectElements(type, subject, from);
+    to.resize(from.size(), bound);
+    subject = elementOf(subject);
+}
         if (subject == bound || bound->hasError) continue;
         const auto isReplaceable = [](const Term* term) {
             return term->hasParameters && !isRefTo(term, DeclKind::Struct) && !isRefTo(term, DeclKind::Enum);

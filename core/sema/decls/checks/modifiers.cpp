@@ -131,8 +131,7 @@ void checkPlacement(Decl* decl) {
         report(decl, diag::requirementMustBeConstant, decl->name);
     } else if (decl->syntax->initializer != nullptr) {
         report(decl, diag::requirementWithInitializer, decl->name);
-    } else if (!isInLibrary(decl) && !typeOf(decl)->hasError && !isRefTo(typeOf(decl), DeclKind::Enum) &&
-               (!kind || isFloat(*kind))) {
+    } else if (!isInLibrary(decl) && kind && isFloat(*kind)) {
         report(decl, diag::requirementConstantType, decl->name);
     }
 }
