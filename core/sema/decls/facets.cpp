@@ -56,13 +56,19 @@ bool isOpen(Decl* decl) {
            (state.firstPart != nullptr && runsInto(decl->program(), stateOf(state.firstPart).type.openAt));
 }
 
+bool isPlainConformance(Decl* constraint) {
+    const syntax::Constraint* written = stateOf(constraint).constraint;
+    return written == nullptr || (written->kind == ConstraintKind::Conforms && written->subject != nullptr && written->subject->kind == syntax::ExprKind::Identifier);
+}
+
 bool isSubjectOpen(Decl* constraint) {
     if (runsInto(constraint->program(), stateOf(constraint).value.openAt)) return true;
     const syntax::Constraint* written = stateOf(constraint).constraint;
     if (written == nullptr || stateOf(constraint).value.isDone) return false;
     // A subject such as `T.A.B` needs the constraints before it, and those after it may need this one.
-    const Decls siblings =
-        constraint->kind == DeclKind::Constraint ? genericParameters(constraint) : basesOf(constraint->parent);
+    const bool isRequired = constraint->kind == DeclKind::Inheritance;
+const std::vector<Decl*> required = isRequired ? associatedConstraintsOf(interfaceOf(constraint)) : std::vector<Decl*>();
+const Decls siblings = isRequired ? Decls(required) : genericParameters(constraint);
     const bool isPlain = written->subject != nullptr && written->subject->kind == syntax::ExprKind::Identifier;
     for (Decl* sibling : siblings) {
         if (sibling == constraint) break;
@@ -239,8 +245,15 @@ private:
 
     void addConstraints() {
         std::vector<Type> equals;
-        for (Decl* constraint : parameters_) {
-            if (constraint->kind != DeclKind::Constraint || isSubjectOpen(constraint)) continue;
+        // A subject such as `T.A` needs what the plain constraints say about `T`.
+std::vector<Decl*> ordered;
+for (const bool isPlain : {true, false}) {
+    for (Decl* parameter : parameters_) {
+        if (parameter->kind == DeclKind::Constraint && isPlainConformance(parameter) == isPlain) ordered.push_back(parameter);
+    }
+}
+for (Decl* constraint : ordered) {
+            if (isSubjectOpen(constraint)) continue;
             const ConstraintKind kind = constraintKindOf(constraint);
             const Type subject = subjectOf(constraint);
             const bool isForEach = isPackTerm(subject) && subject->kind != TermKind::Pack;

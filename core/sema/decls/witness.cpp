@@ -97,24 +97,17 @@ bool unifyExpansion(Decl* generic, const Term* pattern, const Term* actual, std:
     return true;
 }
 
-/// A pattern may have one part of unknown length, which takes what the others leave.
+/// The patterns of unknown length share equally what the others leave.
 bool unifyElements(Decl* generic, Terms patterns, Terms actuals, std::vector<const Term*>& arguments) {
-    const auto variadic = std::ranges::find_if(patterns, isPackTerm);
-    const auto before = static_cast<size_t>(variadic - patterns.begin());
-    const bool isVariadic = variadic != patterns.end() && std::ranges::count_if(patterns, isPackTerm) == 1;
-    if (isVariadic ? actuals.size() + 1 < patterns.size() : actuals.size() != patterns.size()) return false;
-    for (size_t index = 0; index < patterns.size(); ++index) {
-        const Term* actual = nullptr;
-        if (!isVariadic || index < before) {
-            actual = actuals[index];
-        } else if (index > before) {
-            actual = actuals[index + actuals.size() - patterns.size()];
-        } else {
-            const Terms middle = actuals.subspan(before, actuals.size() + 1 - patterns.size());
-            const bool isWhole = middle.size() == 1 && isPackTerm(middle[0]);
-            actual = isWhole ? middle[0] : makeTerm(generic->program(), TermKind::Pack, middle);
-        }
-        if (!unify(generic, patterns[index], actual, arguments)) return false;
+    const auto packCount = static_cast<size_t>(std::ranges::count_if(patterns, isPackTerm));
+    if (actuals.size() + packCount < patterns.size()) return false;
+    const size_t spare = actuals.size() + packCount - patterns.size();
+    if (packCount == 0 ? spare != 0 : spare % packCount != 0) return false;
+    for (const Term* pattern : patterns) {
+        const Terms share = actuals.first(isPackTerm(pattern) ? spare / packCount : 1);
+        actuals = actuals.subspan(share.size());
+        const Term* actual = isPackTerm(pattern) ? makeTerm(generic->program(), TermKind::Pack, share) : share[0];
+        if (!unify(generic, pattern, actual, arguments)) return false;
     }
     return true;
 }

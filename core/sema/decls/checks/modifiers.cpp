@@ -34,7 +34,7 @@ bool isAllowed(Modifier modifier, const Decl* decl) {
     switch (modifier) {
     case Modifier::Public:
     case Modifier::Private:
-    case Modifier::Internal: return decl->kind != DeclKind::Parameter && !(isLocal && isValue);
+    case Modifier::Internal: return decl->kind != DeclKind::Parameter;
     case Modifier::Ref:
     case Modifier::ConstRef: return decl->kind == DeclKind::Parameter || isCallable(decl);
     case Modifier::In:

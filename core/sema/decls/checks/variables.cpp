@@ -62,14 +62,21 @@ bool isLibraryType(Type type, std::initializer_list<std::string_view> names) {
 char registerClassOf(Type type) {
     while (is(type, BuiltinType::Array)) type = (*type)[0];
     if (!isRefTo(type, DeclKind::Struct) || !isInLibrary(type->decl)) return 0;
-    const std::string name = toString(type);
     const auto startsWith = [&](std::initializer_list<std::string_view> prefixes) {
-        return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return name.starts_with(prefix); });
+    return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return type->decl->name.text().starts_with(prefix); });
+};
+if (type->decl->name == "_Texture") {
+    const auto argument = [&](std::string_view name) {
+        const Decls parameters = genericParameters(type->decl);
+        return integerValue((*type)[(*std::ranges::find(parameters, Name(name), &Decl::name))->index]);
     };
-    if (startsWith({"RW", "RasterizerOrdered", "Append", "Consume", "WTexture", "FeedbackTexture"})) return 'u';
-    if (startsWith({"Texture", "Buffer", "StructuredBuffer", "ByteAddressBuffer", "RaytracingAcc"})) return 't';
-    if (startsWith({"SamplerState", "SamplerComparisonState"})) return 's';
-    return is(type, BuiltinType::ConstantBuffer) ? 'b' : 0;
+    if (argument("isCombined") != 0 || !argument("access")) return 0;
+    return argument("access") == 0 ? 't' : 'u';
+}
+if (startsWith({"RW", "RasterizerOrdered", "Append", "Consume"})) return 'u';
+if (startsWith({"TextureBuffer", "StructuredBuffer", "ByteAddressBuffer", "RaytracingAcc"})) return 't';
+if (startsWith({"SamplerState", "SamplerComparisonState"})) return 's';
+return is(type, BuiltinType::ConstantBuffer) ? 'b' : 0;
 }
 
 void checkRegisters(Decl* variable) {
