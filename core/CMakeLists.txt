@@ -1,6 +1,7 @@
 # A library may use only the ones listed above it.
 slanglens_library(base base)
 slanglens_library(syntax syntax slanglens_base)
+slanglens_library(format format slanglens_syntax)
 slanglens_library(sema sema slanglens_syntax)
 
 add_subdirectory(builtins)

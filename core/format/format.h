@@ -1,0 +1,67 @@
+// Formatting Slang source. It works on tokens as written, so it needs no imports and no macros, and it changes only
+// white space. It keeps the author's line breaks, adds some, and joins lines only to place a brace. Directives, and
+// code between `// clang-format off` and `on`, stay as they are.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace slanglens::format {
+
+/// Where an optional is empty, the author's choice stays.
+struct Style {
+    bool isDisabled = false;
+    uint32_t indentWidth = 4;
+    /// The indent width when it is 0.
+    uint32_t continuationWidth = 0;
+    uint32_t tabWidth = 4;
+    bool usesTabs = false;
+    /// 0 for none.
+    uint32_t columnLimit = 0;
+    uint32_t maxEmptyLines = 2;
+    uint32_t spacesBeforeComments = 1;
+    bool alignsAfterOpenBracket = true;
+    bool spaceBeforeControlParentheses = true;
+    bool spaceAfterCast = false;
+    bool addsFinalNewline = false;
+    std::optional<bool> indentsCaseLabels;
+    std::optional<bool> indentsNamespaces;
+    /// Whether the `{` goes on a line of its own.
+    std::optional<bool> breaksBeforeFunctionBrace;
+    std::optional<bool> breaksBeforeControlBrace;
+    std::optional<bool> breaksBeforeTypeBrace;
+    std::optional<bool> breaksBeforeNamespaceBrace;
+    std::optional<bool> breaksBeforeElse;
+    /// `int* p` when true, `int *p` when false.
+    std::optional<bool> starHugsType;
+};
+
+/// Applies the keys of a `.clang-format` file to `base`, and ignores those that have no meaning here.
+Style parseStyle(std::string_view clangFormat, Style base = {});
+
+/// Replaces bytes `begin` up to `end`.
+struct Edit {
+    uint32_t begin = 0;
+    uint32_t end = 0;
+    std::string text;
+};
+
+struct Result {
+    /// In order, and apart from each other.
+    std::vector<Edit> edits;
+    /// Where an unmatched bracket or an open string or comment is. Such code is left alone.
+    std::optional<uint32_t> brokenAt;
+};
+
+Result formatFile(const std::string& text, const Style& style);
+/// Formats the lines that the range touches.
+Result formatRange(const std::string& text, const Style& style, uint32_t begin, uint32_t end);
+/// Formats the statement whose `;` or `}` is the last token before `offset`, if there is one.
+Result formatEndedStatement(const std::string& text, const Style& style, uint32_t offset);
+
+std::string applyEdits(std::string_view text, const std::vector<Edit>& edits);
+
+}  // namespace slanglens::format
