@@ -12,6 +12,12 @@
 /// The data and resources of a `T`, bound together in a descriptor set or register space of their own.
 [__type(ParameterBlock)] struct ParameterBlock<T> {}
 
+/// One `T` in device memory that shaders read and write, as GLSL's `buffer` block. Its members are used directly.
+[__type(RWStructuredBuffer)] struct GLSLShaderStorageBuffer<ELEMENTS> {
+    [__op(BufferElement)] IN_BUFFER(T) __element(int index);
+    property __target : T { ref { return *__element(0); } }
+}
+
 #define DIMENSIONS \
     [__op(BufferLength)] uint __length(); \
     [__op(BufferStride)] uint __stride(); \

@@ -113,6 +113,24 @@ bool QuadAny(bool expr) {
 /// Whether the value is true in all four lanes of this quad.
 bool QuadAll(bool expr) { return !QuadAny(!expr); }
 
+/// In a full wave, all lanes call `cooperate` together once for each distinct `input`, and a lane keeps the result for
+/// its own. In any other wave, each lane calls `fallback`.
+C saturated_cooperation<A : __BuiltinType, B, C>(functype(A, B) -> C cooperate, functype(A, B) -> C fallback, A input, B otherArg) {
+    if (WaveActiveCountBits(true) != WaveGetLaneCount()) return fallback(input, otherArg);
+    C own = __zero<C>();
+    bool isServed = false;
+    while (!WaveActiveAllTrue(isServed)) {
+        int leader = int(WaveActiveMin(isServed ? WaveGetLaneCount() : WaveGetLaneIndex()));
+        A common = WaveReadLaneAt(input, leader);
+        C result = cooperate(common, otherArg);
+        if (common == input || int(WaveGetLaneIndex()) == leader) {
+            own = result;
+            isServed = true;
+        }
+    }
+    return own;
+}
+
 /// A mask of the first 32 lanes.
 typealias WaveMask = uint;
 /// The mask of the active lanes.

@@ -90,6 +90,19 @@ struct ConstBufferPointer<T, let alignment : int = 16> {
     bool isValid() { return _ptr != nullptr; }
 }
 
+namespace vk {
+/// A pointer to device memory, as DXC spells it.
+struct BufferPointer<T, let alignment : int = 0> {
+    T* _ptr;
+    /// The pointer with this address.
+    __init(uint64_t address) { _ptr = (T*)address; }
+    /// The same address as a `T*`.
+    __init(T* pointer) { _ptr = pointer; }
+    /// What it points to, whose members can be read and written.
+    T* Get() { return _ptr; }
+}
+}  // namespace vk
+
 #define ANY_POINTER T, let access : Access, let addrSpace : AddressSpace, L : IBufferDataLayout
 #define WRITABLE_POINTER T, let addrSpace : AddressSpace, L : IBufferDataLayout
 

@@ -160,8 +160,8 @@ typealias usize_t = uintptr_t;
 typealias ssize_t = intptr_t;
 
 /// Converts between floating-point types in generic code.
-[Differentiable] T __realCast<T : __BuiltinRealType, U : __BuiltinRealType>(U value) { return T(value); }
 [Differentiable] [OverloadRank(1)] T __realCast<T : FLOAT, U : FLOAT>(U value) { return T(value); }
+T __realCast<T : NUMBER, U : NUMBER>(U value) { return T(value); }
 [Differentiable] vector<T, N> __realCast<T : FLOAT, U : FLOAT, let N : int>(vector<U, N> value) {
     return vector<T, N>(value);
 }

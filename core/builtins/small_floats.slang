@@ -55,3 +55,15 @@ T floatCast<T : IFloatingPointCoopElement, U : IFloatingPointCoopElement>(U val)
     }
 /// The value of a smaller floating-point type.
 WIDENING(half) WIDENING(float) WIDENING(double)
+
+extension<let N : int> vector<float, N> {
+    /// The values of a smaller floating-point type.
+    __generic<U : IFloatingPointCoopElement> __init(vector<U, N> val) {
+        [ForceUnroll] for (int i = 0; i < N; i++) this[i] = val[i].__toFloat();
+    }
+}
+
+/// The sum of the products of the components.
+BFloat16 dot<let N : int>(vector<BFloat16, N> x, vector<BFloat16, N> y) {
+    return BFloat16(dot(vector<float, N>(x), vector<float, N>(y)));
+}

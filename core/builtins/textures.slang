@@ -76,6 +76,8 @@ extension<ANY_TEXTURE, INT(isCombined)> TEXTURE(0, READ, isCombined) {
     T Load(TEXEL_AND_ONE location) { SPLIT(location) return __loadLevel(texel, last); }
     T Load(TEXEL_AND_ONE location, constexpr OFFSET offset) { SPLIT(location) return __loadLevel(texel, last, offset); }
     T Load(TEXEL_AND_ONE location, constexpr OFFSET offset, out uint status) HLSL_ONLY(".Load")
+    /// The texels by mip level, as in `texture.mips[level][location]`.
+    property mips : __Layers<This> { get { return { this }; } }
     /// The texel of the first mip level.
     __subscript(TEXEL(uint) location) -> T {
         get {
@@ -97,8 +99,28 @@ extension<ANY_TEXTURE, INT(isCombined)> TEXTURE(1, READ, isCombined) {
     /// A texel's first sample, or the given one.
     __subscript(TEXEL(uint) location) -> T { get { return __loadSample(TEXEL(int)(location), 0); } }
     __subscript(TEXEL(uint) location, int sampleIndex) -> T { get { return __loadSample(TEXEL(int)(location), sampleIndex); } }
+    /// The texels by sample, as in `texture.sample[index][location]`.
+    property sample : __Layers<This> { get { return { this }; } }
     /// Where a sample lies in its texel.
     float2 GetSamplePosition(int s) HLSL_ONLY(".GetSamplePosition")
+}
+
+// What the first index of `mips` and `sample` is applied to, and what it gives.
+struct __Layers<Texture> {
+    Texture texture;
+    __subscript(int index) -> __Layer<Texture> { get { return { texture, index }; } }
+}
+struct __Layer<Texture> {
+    Texture texture;
+    int index;
+}
+extension<ANY_TEXTURE, INT(isMS), INT(isCombined)> __Layer<TEXTURE(isMS, READ, isCombined)> {
+    __subscript(TEXEL(uint) location) -> T {
+        get {
+            if (isMS != 0) return texture.__loadSample(TEXEL(int)(location), index);
+            return texture.__loadLevel(TEXEL(int)(location), index);
+        }
+    }
 }
 
 #define STORE void Store(TEXEL(uint) location, T newValue) { __store(TEXEL(int)(location), newValue); }

@@ -24,7 +24,7 @@ int __alignOf<T>(T value) { return alignof(T); }
 [__lowered(offsetOf)] int __offsetOf<T, F>(__constref T object, __constref F field);
 
 /// `ifTrue` or `ifFalse`, by the condition. Unlike `?:`, it evaluates both.
-[Differentiable] [__op(Select)] T select<T>(bool condition, T ifTrue, T ifFalse);
+[Differentiable] [OverloadRank(1)] [__op(Select)] T select<T>(bool condition, T ifTrue, T ifFalse);
 
 /// Stops compilation with the message when the condition, once specialized, is false.
 [__lowered(staticAssert)] void static_assert(constexpr bool condition, NativeString errorMessage);
