@@ -5,6 +5,7 @@
 #include <cctype>
 
 #include "layout/binding.h"
+#include "layout/image_format.h"
 #include "legalize/rewrite.h"
 
 namespace slanglens::emit::spirv {
@@ -78,29 +79,14 @@ std::string folded(std::string_view name) {
     return letters;
 }
 
-std::optional<uint32_t> declaredFormat(const Inst* global) {
-    for (const char* attribute : {"format", "vk::image_format"}) {
-        const ir::Annotation* annotation = global->annotation(attribute);
-        if (annotation == nullptr || annotation->arguments.empty()) continue;
-        const std::string wanted = folded(annotation->arguments[0].text.text());
-        for (const GrammarEntry& entry : allGrammarEntries()) {
-            if (entry.kind == std::string_view("ImageFormat") && folded(entry.name) == wanted) return entry.value;
-        }
-        return spv::ImageFormatUnknown;
+uint32_t formatOf(const Inst* global, const Type* texture) {
+    const ir::TextureInfo info = ir::textureInfo(texture);
+    if (info.format != 0 || info.access == ir::TextureAccess::Read) return static_cast<uint32_t>(info.format);
+    const std::string wanted = folded(layout::imageFormatOf(texture, global->annotations));
+    for (const GrammarEntry& entry : allGrammarEntries()) {
+        if (entry.kind == std::string_view("ImageFormat") && folded(entry.name) == wanted) return entry.value;
     }
-    return std::nullopt;
-}
-
-/// Atomics need a format, and they work on textures of one integer.
-uint32_t inferredFormat(const Type* texture) {
-    if (!layout::isWritable(texture) || !texture->element->is(TypeKind::Scalar)) return spv::ImageFormatUnknown;
-    switch (texture->element->scalar) {
-    case ScalarKind::Int32: return spv::ImageFormatR32i;
-    case ScalarKind::UInt32: return spv::ImageFormatR32ui;
-    case ScalarKind::Int64: return spv::ImageFormatR64i;
-    case ScalarKind::UInt64: return spv::ImageFormatR64ui;
-    default: return spv::ImageFormatUnknown;
-    }
+    return spv::ImageFormatUnknown;
 }
 
 bool needsFlat(const Type* type) {
@@ -174,8 +160,7 @@ Value Globals::describeResource(const Inst* global, const Type* resource, const 
         requireNarrowAccess(contents, value.storage);
     } else if (resource->is(OpaqueKind::Texture)) {
         const ir::TextureInfo info = ir::textureInfo(resource);
-        value.format = info.format != 0 ? static_cast<uint32_t>(info.format)
-                                        : declaredFormat(global).value_or(inferredFormat(resource));
+        value.format = formatOf(global, resource);
         value.image = types_.image(resource, value.format);
         value.target = info.isCombined ? binary_.intern(spv::OpTypeSampledImage, {value.image}) : value.image;
     } else {

@@ -1,0 +1,248 @@
+// Describes types with their layout, in slangc's words.
+#include "layout/reflect_types.h"
+
+#include "layout/image_format.h"
+
+namespace slanglens::layout {
+namespace {
+
+using ir::OpaqueKind;
+using ir::Type;
+using ir::TypeKind;
+
+std::string scalarTypeName(ScalarKind kind) {
+    if (kind == ScalarKind::Bool) return "bool";
+    const char* family = isSignedInteger(kind) ? "int" : "uint";
+    return fmt::format("{}{}", isFloat(kind) ? "float" : family, bitWidth(kind));
+}
+
+std::string_view opaqueKindName(const Type* type) {
+    switch (type->opaque) {
+    case OpaqueKind::ConstantBuffer: return "constantBuffer";
+    case OpaqueKind::TextureBuffer: return "textureBuffer";
+    case OpaqueKind::ParameterBlock: return "parameterBlock";
+    case OpaqueKind::SamplerState:
+    case OpaqueKind::SamplerComparisonState: return "samplerState";
+    case OpaqueKind::PointStream:
+    case OpaqueKind::LineStream:
+    case OpaqueKind::TriangleStream: return "outputStream";
+    case OpaqueKind::OutputVertices:
+    case OpaqueKind::OutputIndices:
+    case OpaqueKind::OutputPrimitives: return "meshOutput";
+    default: return isResource(type) ? "resource" : "None";
+    }
+}
+
+std::string_view baseShapeOf(const Type* resource) {
+    constexpr std::array shapes{"texture1D", "texture2D", "texture3D", "textureCube", "textureBuffer"};
+    if (resource->is(OpaqueKind::Texture)) return shapes.at(static_cast<size_t>(ir::textureInfo(resource).shape) - 1);
+    if (resource->is(OpaqueKind::SubpassInput)) return "subpassInput";
+    if (isStructuredBuffer(resource)) return "structuredBuffer";
+    return isByteAddressBuffer(resource) ? "byteAddressBuffer" : "accelerationStructure";
+}
+
+std::string_view accessOf(const Type* resource) {
+    constexpr std::array textureAccesses{"", "readWrite", "rasterOrdered", "write", "feedback"};
+    switch (resource->opaque) {
+    case OpaqueKind::Texture: return textureAccesses.at(static_cast<size_t>(ir::textureInfo(resource).access));
+    case OpaqueKind::AppendStructuredBuffer: return "append";
+    case OpaqueKind::ConsumeStructuredBuffer: return "consume";
+    case OpaqueKind::RasterizerOrderedStructuredBuffer:
+    case OpaqueKind::RasterizerOrderedByteAddressBuffer: return "rasterOrdered";
+    default: return isWritable(resource) ? "readWrite" : "";
+    }
+}
+
+/// One for each kind of slot, however many of that kind a resource takes.
+std::vector<Binding> merged(const std::vector<Binding>& bindings) {
+    std::vector<Binding> result;
+    for (const Binding& binding : bindings) {
+        if (!result.empty() && result.back().slot == binding.slot) {
+            result.back().count += binding.count;
+        } else {
+            result.push_back(binding);
+        }
+    }
+    return result;
+}
+
+}  // namespace
+
+JsonObject describeShape(const Type* type) {
+    JsonObject json;
+    const auto scalar = [&] {
+        return JsonObject().text("kind", "scalar").text("scalarType", scalarTypeName(type->scalar));
+    };
+    switch (type->kind) {
+    case TypeKind::Scalar: return scalar();
+    case TypeKind::Vector:
+        return json.text("kind", "vector").number("elementCount", type->count).object("elementType", scalar());
+    case TypeKind::Matrix:
+        json.text("kind", "matrix").number("rowCount", type->count).number("columnCount", type->columns);
+        return json.object("elementType", scalar());
+    case TypeKind::Array:
+        return json.text("kind", "array").number("elementCount", type->count == ir::unsized ? 0 : type->count);
+    case TypeKind::Struct: return json.text("kind", "struct").text("name", type->name.text());
+    case TypeKind::Pointer: return json.text("kind", "pointer").text("valueType", ir::toString(type->element));
+    case TypeKind::Opaque:
+        if (type->is(OpaqueKind::Atomic)) return describeShape(type->element);
+        if (!type->is(OpaqueKind::DescriptorHandle)) return json.text("kind", opaqueKindName(type));
+        json.text("kind", "vector").number("elementCount", 2);
+        return json.object("elementType", JsonObject().text("kind", "scalar").text("scalarType", "uint32"));
+    default: return json.text("kind", "scalar").text("scalarType", "void");
+    }
+}
+
+void addBindings(JsonObject& owner, const std::vector<JsonObject>& bindings) {
+    if (bindings.size() == 1) owner.object("binding", bindings[0]);
+    if (bindings.size() > 1) owner.objects("bindings", bindings);
+}
+
+std::string_view TypeReflector::slotName(Slot slot) {
+    constexpr std::array<std::string_view, slotCount> names{
+        "descriptorTableSlot",    "constantBuffer",          "shaderResource",     "unorderedAccess",
+        "samplerState",           "subElementRegisterSpace", "pushConstantBuffer", "shaderRecord",
+        "specializationConstant", "inputAttachmentIndex"};
+    return names.at(static_cast<size_t>(slot));
+}
+
+JsonObject TypeReflector::binding(const Binding& binding) {
+    JsonObject json;
+    json.text("kind", slotName(binding.slot));
+    if (binding.space != 0) json.number("space", binding.space);
+    json.number("index", binding.index);
+    if (binding.count == ir::unsized) return json.text("count", "unbounded");
+    return binding.count != 1 ? json.number("count", binding.count) : json;
+}
+
+std::vector<JsonObject> TypeReflector::bindings(const Parameter& parameter, std::optional<bool> isUsed) {
+    std::vector<JsonObject> result;
+    if (parameter.isInOuterBuffer()) {
+        const TypeLayout layout = layoutOf(parameter.plain, parameter.rules, parameter.matrices);
+        const bool hasStride = parameter.plain->is(TypeKind::Array) || parameter.plain->is(TypeKind::Vector);
+        result.emplace_back().text("kind", "uniform").number("offset", parameter.offset).number("size", layout.size);
+        result.back().number("elementStride", hasStride ? layout.stride : 0);
+    }
+    // An unsized array of registers is said to be where its elements are, and not to take a space.
+    const bool isUnsized = parameter.type->count == ir::unsized && !parameter.parts.empty();
+    for (const Binding& taken : merged(isUnsized ? parameter.parts[0].bindings : parameter.bindings)) {
+        result.push_back(binding(taken));
+        if (isUsed) result.back().number("used", *isUsed ? 1 : 0);
+    }
+    return result;
+}
+
+Parameter TypeReflector::fromZero(const Type* type, const Parameter& like) {
+    Parameter node;
+    node.type = type;
+    node.rules = like.rules;
+    node.matrices = like.matrices;
+    if (type == like.type) {
+        node.declaration = like.declaration;
+        node.annotations = like.annotations;
+    }
+    Cursor cursor;
+    assigner_.assign(node, cursor);
+    return node;
+}
+
+JsonObject TypeReflector::variable(const Parameter& parameter) {
+    JsonObject json;
+    json.text("name", parameter.name.text());
+    addBindings(json, bindings(parameter));
+    const Type* element = innermostElement(parameter.type);
+    const std::string format = element->is(OpaqueKind::Texture) ? imageFormatOf(element, parameter.annotations) : "";
+    if (!format.empty()) json.text("format", format);
+    return json.object("type", type(fromZero(parameter.type, parameter)));
+}
+
+JsonObject TypeReflector::type(const Parameter& node) {
+    const bool isGroup = isParameterGroup(node.type) || node.buffer;
+    JsonObject json = isGroup && !isParameterGroup(node.type) ? JsonObject().text("kind", "constantBuffer")
+                                                              : describeShape(node.type);
+    if (isGroup) {
+        addGroup(json, node);
+    } else if (node.type->is(TypeKind::Struct)) {
+        addFields(json, node);
+    } else if (node.type->is(TypeKind::Array)) {
+        json.object("elementType", type(fromZero(node.type->element, node)));
+        if (node.plain != nullptr) json.number("uniformStride", layoutOf(node.plain, node.rules, node.matrices).stride);
+    } else if (isResource(node.type) && opaqueKindName(node.type) == "resource") {
+        addResource(json, node);
+    }
+    addSizes(json, node);
+    return json;
+}
+
+void TypeReflector::addFields(JsonObject& json, const Parameter& node) {
+    std::vector<JsonObject> fields;
+    for (const Parameter& part : node.parts) fields.push_back(variable(part));
+    if (node.parts.empty()) {
+        const TypeLayout layout = layoutOf(node.type, node.rules, node.matrices);
+        for (const ir::Field& field : node.type->fields) {
+            Parameter part = fromZero(field.type, node);
+            part.name = field.name;
+            part.matrices = matricesOf(field, node.matrices);
+            part.offset = layout.offsets[fields.size()];
+            fields.push_back(variable(part));
+        }
+    }
+    json.objects("fields", fields);
+}
+
+void TypeReflector::addGroup(JsonObject& json, const Parameter& node) {
+    Parameter element;
+    if (node.parts.empty()) {
+        // Its resources are in memory, as in Metal's argument buffers.
+        element.type = element.plain = node.type->element;
+        element.rules = rulesFor(node.type, module_.target, options_);
+        element.matrices = node.matrices;
+    } else {
+        element = node.parts[0];
+    }
+    std::vector<JsonObject> own;
+    if (node.buffer) own.push_back(binding(*node.buffer));
+    if (node.type->is(OpaqueKind::ParameterBlock) && node.binding(Slot::Space) != nullptr)
+        own.push_back(binding({Slot::Space}));
+    JsonObject container;
+    addBindings(container, own);
+    JsonObject contents;
+    contents.object("type", type(node.parts.empty() ? element : fromZero(element.type, element)));
+    addBindings(contents, bindings(element));
+    json.object("elementType", type(element))
+        .object("containerVarLayout", container)
+        .object("elementVarLayout", contents);
+}
+
+void TypeReflector::addResource(JsonObject& json, const Parameter& node) {
+    const Type* resource = node.type;
+    json.text("baseShape", baseShapeOf(resource));
+    if (resource->is(OpaqueKind::Texture)) {
+        const ir::TextureInfo info = ir::textureInfo(resource);
+        if (info.isArray) json.flag("array");
+        if (info.isMultisampled) json.flag("multisample");
+        if (info.isCombined) json.flag("combined");
+    }
+    if (!accessOf(resource).empty()) json.text("access", accessOf(resource));
+    if (isStructuredBuffer(resource)) {
+        Parameter memory;
+        memory.rules = rulesFor(resource, module_.target, options_);
+        memory.matrices = module_.matrixLayout;
+        json.object("resultType", type(fromZero(resource->element, memory)));
+    } else if (resource->element != nullptr) {
+        json.object("resultType", describeShape(resource->element));
+    }
+}
+
+void TypeReflector::addSizes(JsonObject& json, const Parameter& node) {
+    std::vector<JsonObject> sizes;
+    if (node.isInOuterBuffer()) {
+        const TypeLayout layout = layoutOf(node.plain, node.rules, node.matrices);
+        sizes.emplace_back().text("kind", "uniform").number("value", layout.size).number("alignment", layout.alignment);
+    }
+    for (const Binding& taken : merged(node.bindings))
+        sizes.emplace_back().text("kind", slotName(taken.slot)).number("value", taken.count);
+    json.objects("sizes", sizes);
+}
+
+}  // namespace slanglens::layout

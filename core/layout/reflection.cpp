@@ -1,0 +1,179 @@
+// The JSON of a whole program: its global parameters and its entry points.
+#include "layout/reflection.h"
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+
+#include "layout/reflect_types.h"
+
+namespace slanglens::layout {
+namespace {
+
+using ir::Inst;
+using ir::Type;
+using ir::TypeKind;
+
+struct Semantic {
+    std::string name;
+    uint32_t index = 0;
+};
+
+std::optional<Semantic> semanticOf(const ir::Annotations* annotations) {
+    const ir::Annotation* written = annotations != nullptr ? ir::findAnnotation(*annotations, "semantic") : nullptr;
+    if (written == nullptr || written->arguments.empty()) return std::nullopt;
+    const std::string_view text = written->arguments[0].text.text();
+    Semantic semantic{std::string(text.substr(0, text.find_last_not_of("0123456789") + 1))};
+    std::from_chars(text.data() + semantic.name.size(), text.data() + text.size(), semantic.index);
+    for (char& letter : semantic.name) letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
+    return semantic;
+}
+
+/// The inputs or the outputs of an entry point. As in slangc, a field's index counts from the start of its struct.
+class VaryingReflector {
+public:
+    VaryingReflector(Stage stage, std::string_view kind) : stage_(stage), kind_(kind) {}
+
+    JsonObject variable(Name name, const Type* type, const ir::Annotations* annotations, uint32_t outerStart = 0) {
+        const std::optional<Semantic> semantic = semanticOf(annotations);
+        const bool isTarget = semantic && semantic->name == "SV_TARGET";
+        const bool isSystem = semantic && semantic->name.starts_with("SV_") && !isTarget;
+        const ir::Annotation* location =
+            annotations != nullptr ? ir::findAnnotation(*annotations, "vk::location") : nullptr;
+        if (isTarget) next_ = semantic->index;
+        if (location != nullptr) next_ = static_cast<uint32_t>(location->arguments.at(0).value.integer());
+        const uint32_t start = next_;
+        const JsonObject described = describe(type, isSystem);
+
+        JsonObject json;
+        if (!name.empty()) json.text("name", name.text());
+        if (next_ > start) {
+            JsonObject binding;
+            binding.text("kind", kind_).number("index", start - std::min(start, outerStart));
+            if (next_ - start > 1) binding.number("count", next_ - start);
+            json.text("stage", stageName(stage_)).object("binding", binding);
+        }
+        if (semantic) json.text("semanticName", semantic->name);
+        if (semantic && semantic->index != 0) json.number("semanticIndex", semantic->index);
+        return json.object("type", described);
+    }
+
+private:
+    JsonObject describe(const Type* type, bool isSystem) {
+        const uint32_t start = next_;
+        JsonObject json = describeShape(type);
+        if (type->is(TypeKind::Struct)) {
+            std::vector<JsonObject> fields;
+            for (const ir::Field& field : type->fields)
+                fields.push_back(variable(field.name, field.type, &field.annotations, start));
+            json.objects("fields", fields);
+        } else if (!type->isNumeric() && !type->is(TypeKind::Pointer) && type->element != nullptr) {
+            json.object("elementType", describe(type->element, isSystem));
+            // A geometry shader's array has an element for each vertex, and they share their locations.
+            if (type->is(TypeKind::Array) && stage_ != Stage::Geometry) next_ = start + (next_ - start) * type->count;
+        } else if (!isSystem) {
+            next_ += type->is(TypeKind::Matrix) ? type->count : 1;
+        }
+        std::vector<JsonObject> sizes;
+        if (next_ > start) sizes.emplace_back().text("kind", kind_).number("value", next_ - start);
+        return json.objects("sizes", sizes);
+    }
+
+    Stage stage_;
+    std::string_view kind_;
+    uint32_t next_ = 0;
+};
+
+JsonObject scopeJson(const Scope& scope, const std::vector<JsonObject>& parameters) {
+    JsonObject json;
+    json.text("kind", scope.buffer ? "constantBuffer" : "none");
+    if (scope.buffer) json.object("binding", TypeReflector::binding(*scope.buffer));
+    return json.objects("parameters", parameters);
+}
+
+HashSet<const Inst*> globalsUsedBy(ir::Function* entryPoint) {
+    std::vector<ir::Function*> roots{entryPoint};
+    if (entryPoint->patchConstants != nullptr) roots.push_back(entryPoint->patchConstants);
+    HashSet<const Inst*> used;
+    for (const ir::Function* function : ir::reachableFunctions(roots)) {
+        if (function->body == nullptr) continue;
+        for (const Inst* inst : ir::allInsts(function->body)) {
+            for (const Inst* operand : inst->operands()) {
+                if (operand->op == ir::Op::Global) used.insert(operand);
+            }
+        }
+    }
+    return used;
+}
+
+/// slangc counts an entry point's slots from its first.
+std::vector<Parameter> relativeToScope(const Scope& scope) {
+    std::vector<Parameter> parameters = scope.parameters;
+    std::array<std::optional<uint32_t>, slotCount> starts;
+    if (scope.buffer) starts.at(static_cast<size_t>(scope.buffer->slot)) = scope.buffer->index;
+    for (Parameter& parameter : parameters) {
+        if (annotationOf(parameter, "vk::binding", "register") != nullptr) continue;
+        for (Binding& binding : parameter.bindings) {
+            std::optional<uint32_t>& start = starts.at(static_cast<size_t>(binding.slot));
+            if (!start) start = binding.index;
+            binding.index -= std::min(binding.index, *start);
+        }
+    }
+    return parameters;
+}
+
+JsonObject entryPointJson(TypeReflector& reflector, const Scope& scope, const Scope& globals) {
+    ir::Function* function = scope.entryPoint;
+    VaryingReflector inputs(*function->stage, "varyingInput");
+    VaryingReflector outputs(*function->stage, "varyingOutput");
+    const std::vector<Parameter> uniforms = relativeToScope(scope);
+    auto uniform = uniforms.begin();
+    std::vector<JsonObject> parameters;
+    for (const Inst* parameter : function->parameters) {
+        if (uniform != uniforms.end() && uniform->declaration == parameter) {
+            parameters.push_back(reflector.variable(*uniform++));
+        } else if (parameter->direction == ir::Direction::In) {
+            parameters.push_back(inputs.variable(parameter->name, parameter->type, parameter->annotations));
+        } else {
+            parameters.push_back(outputs.variable(parameter->name, parameter->type->element, parameter->annotations));
+        }
+    }
+    JsonObject json;
+    json.text("name", function->name.text()).text("stage", stageName(*function->stage));
+    json.object("scope", scopeJson(scope, parameters)).objects("parameters", parameters);
+    if (!function->result->is(TypeKind::Void))
+        json.object("result", outputs.variable({}, function->result, &function->resultAnnotations));
+    if (const ir::Annotation* threads = function->annotation("numthreads")) {
+        std::vector<uint64_t> sizes(3, 1);
+        for (size_t axis = 0; axis < std::min(sizes.size(), threads->arguments.size()); ++axis) {
+            sizes[axis] = static_cast<uint64_t>(threads->arguments[axis].value.integer());
+        }
+        json.numbers("threadGroupSize", sizes);
+    }
+    const HashSet<const Inst*> used = globalsUsedBy(function);
+    std::vector<JsonObject> bindings;
+    for (const Parameter& global : globals.parameters) {
+        addBindings(bindings.emplace_back().text("name", global.name.text()),
+                    TypeReflector::bindings(global, used.contains(global.declaration)));
+    }
+    return json.objects("bindings", bindings);
+}
+
+}  // namespace
+
+std::string reflectionJson(ir::Module& module, const Options& options, Diagnostics& diagnostics) {
+    const ProgramLayout layout = layoutProgram(module, options, diagnostics);
+    TypeReflector reflector(module, options);
+    std::vector<JsonObject> parameters;
+    for (const Parameter& parameter : layout.globals.parameters) parameters.push_back(reflector.variable(parameter));
+    std::vector<JsonObject> entryPoints;
+    for (const Scope& scope : layout.entryPoints)
+        entryPoints.push_back(entryPointJson(reflector, scope, layout.globals));
+    JsonObject json;
+    json.text("version", "1.1")
+        .objects("parameters", parameters)
+        .object("globalScope", scopeJson(layout.globals, parameters));
+    return json.objects("entryPoints", entryPoints).number("bindlessSpaceIndex", layout.bindlessSpace).str();
+}
+
+}  // namespace slanglens::layout
