@@ -6,13 +6,6 @@
 #define MAP(component) { VECTOR mapped; EACH mapped.__components[i] = component; return mapped; }
 #define AT(x) x.__components[i]
 
-#define ARITHMETIC(attributes) \
-    attributes VECTOR add(VECTOR other) MAP(AT(this) + AT(other)) \
-    attributes VECTOR sub(VECTOR other) MAP(AT(this) - AT(other)) \
-    attributes VECTOR mul(VECTOR other) MAP(AT(this) * AT(other)) \
-    attributes VECTOR div(VECTOR other) MAP(AT(this) / AT(other)) \
-    attributes VECTOR neg() MAP(-AT(this))
-
 #define OFFSET int byteOffset16ByteAligned = 0
 #define BYTE_OF(i) byteOffset16ByteAligned + i * sizeof(T)
 #define INDEX_OF(i) byteOffset16ByteAligned / sizeof(T) + i
@@ -24,18 +17,18 @@ struct CoopVec<T : NUMBER, let N : int> : IArithmetic, IArray<T> {
     /// Zeros.
     __init() { EACH AT(this) = T(0); }
     /// `t` in every component.
-    [OverloadRank(1)] __init(T t) { EACH AT(this) = t; }
+    [Differentiable] [OverloadRank(1)] __init(T t) { EACH AT(this) = t; }
     __init(int value) { EACH AT(this) = T(value); }
     /// The components of another vector, converted.
-    __generic<U : NUMBER> __init(CoopVec<U, N> other) { EACH AT(this) = T(AT(other)); }
+    [Differentiable] __generic<U : NUMBER> __init(CoopVec<U, N> other) { EACH AT(this) = T(AT(other)); }
     /// The given components.
-    __generic<each U : NUMBER> __init(expand each U values) {
+    [Differentiable] __generic<each U : NUMBER> __init(expand each U values) {
         static_assert(countof(U) == N, "a CoopVec needs one argument for each component");
         this = __zero<VECTOR>();
         int count = 0;
         expand __append(count, T(each values));
     }
-    [mutating] void __append(inout int count, T value) { __components[count++] = value; }
+    [Differentiable] [mutating] void __append(inout int count, T value) { __components[count++] = value; }
 
     /// `t` in every component.
     static VECTOR replicate(T t) MAP(t)
@@ -51,8 +44,16 @@ struct CoopVec<T : NUMBER, let N : int> : IArithmetic, IArray<T> {
         [Differentiable] set { __components[index] = newValue; }
     }
 
-    /// Arithmetic, by component.
-    ARITHMETIC([__readNone])
+    /// The sums, by component.
+    [Differentiable] VECTOR add(VECTOR other) MAP(AT(this) + AT(other))
+    /// The differences, by component.
+    [Differentiable] VECTOR sub(VECTOR other) MAP(AT(this) - AT(other))
+    /// The products, by component.
+    [Differentiable] VECTOR mul(VECTOR other) MAP(AT(this) * AT(other))
+    /// The quotients, by component.
+    [Differentiable] VECTOR div(VECTOR other) MAP(AT(this) / AT(other))
+    /// The components with their signs reversed.
+    [Differentiable] VECTOR neg() MAP(-AT(this))
     /// The remainders, by component.
     VECTOR mod(VECTOR other) MAP(AT(this) % AT(other))
     /// Whether all components are equal.
@@ -92,8 +93,6 @@ extension<T : FLOAT, let N : int> VECTOR : IDifferentiableArithmetic {
     typealias Differential = VECTOR;
     [Differentiable] static VECTOR dzero() { return __zero<VECTOR>(); }
     [Differentiable] static VECTOR dadd(VECTOR a, VECTOR b) { return a.add(b); }
-    /// Arithmetic, by component.
-    ARITHMETIC([Differentiable] [OverloadRank(1)])
 }
 
 #define SCALING(bound, attributes) \

@@ -9,8 +9,8 @@ struct vector<T = float, let N : int = 4> : IRWArray<T> {
     __subscript(int index) -> T { get { return this[index]; } set { this[index] = newValue; } }
 }
 
-/// `R` rows and `C` columns of the scalar type `T`.
-struct matrix<T = float, let R : int = 4, let C : int = 4> : IRWArray<vector<T, C>> {
+/// `R` rows and `C` columns of the scalar type `T`. The layout `L` comes from `row_major` and its kin instead.
+struct matrix<T = float, let R : int = 4, let C : int = 4, let L : int = 0> : IRWArray<vector<T, C>> {
     /// The number of rows.
     int getCount() { return R; }
     /// The row at `index`.

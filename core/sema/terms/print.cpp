@@ -67,8 +67,9 @@ std::string ownArguments(Decl* decl, Terms arguments) {
         if (item.empty()) continue;
         defaults += text.empty() ? item : ", " + item;
         // Defaults at the end are left out, as people leave them out.
-        const bool isDefault = !text.empty() && !is(selfRef(decl), BuiltinType::Vector) &&
-                               !is(selfRef(decl), BuiltinType::Matrix) && argument == defaultArgumentOf(parameter);
+        const bool isSize =
+            (is(selfRef(decl), BuiltinType::Vector) || is(selfRef(decl), BuiltinType::Matrix)) && parameter->index < 3;
+        const bool isDefault = !text.empty() && !isSize && argument == defaultArgumentOf(parameter);
         if (!isDefault) text += std::exchange(defaults, "");
     }
     return text.empty() ? "" : "<" + text + ">";

@@ -24,7 +24,7 @@ Type vectorType(Program& program, Type element, const Term* count) {
 }
 
 Type matrixType(Program& program, Type element, const Term* rows, const Term* columns) {
-    return builtinType(program, BuiltinType::Matrix, std::array{element, rows, columns});
+    return builtinType(program, BuiltinType::Matrix, std::array{element, rows, columns, makeInteger(program, 0)});
 }
 
 Type arrayType(Program& program, Type element, const Term* length) {

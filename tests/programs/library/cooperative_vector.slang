@@ -5,6 +5,8 @@ RWByteAddressBuffer weights;
 [Differentiable]
 float squaredFirst(CoopVec<float, 2> v) { return (v * v)[0]; }
 
+// input: weights=0,0,0,0
+// targets: none
 // expect: 17 39 23 34 10
 [shader("compute")]
 [numthreads(1, 1, 1)]
@@ -22,4 +24,3 @@ void computeMain()
     bwd_diff(squaredFirst)(pair, 1.0);
     result[4] = pair.d[0];
 }
-// input: weights=0,0,0,0
