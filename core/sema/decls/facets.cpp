@@ -58,23 +58,30 @@ bool isOpen(Decl* decl) {
 
 bool isPlainConformance(Decl* constraint) {
     const syntax::Constraint* written = stateOf(constraint).constraint;
-    return written == nullptr || (written->kind == ConstraintKind::Conforms && written->subject != nullptr && written->subject->kind == syntax::ExprKind::Identifier);
+    return written == nullptr || (written->kind == ConstraintKind::Conforms && written->subject != nullptr &&
+                                  written->subject->kind == syntax::ExprKind::Identifier);
 }
 
+/// Whether the constraint cannot be read yet. One that names `T.A.B` needs the plain ones and those before it.
 bool isSubjectOpen(Decl* constraint) {
-    if (runsInto(constraint->program(), stateOf(constraint).value.openAt)) return true;
-    const syntax::Constraint* written = stateOf(constraint).constraint;
-    if (written == nullptr || stateOf(constraint).value.isDone) return false;
-    // A subject such as `T.A.B` needs the constraints before it, and those after it may need this one.
+    Program& program = constraint->program();
+    const DeclState& state = stateOf(constraint);
+    if (runsInto(program, state.value.openAt)) return true;
+    if (state.constraint == nullptr || (state.value.isDone && state.type.isDone)) return false;
     const bool isRequired = constraint->kind == DeclKind::Inheritance;
-const std::vector<Decl*> required = isRequired ? associatedConstraintsOf(interfaceOf(constraint)) : std::vector<Decl*>();
-const Decls siblings = isRequired ? Decls(required) : genericParameters(constraint);
-    const bool isPlain = written->subject != nullptr && written->subject->kind == syntax::ExprKind::Identifier;
-    for (Decl* sibling : siblings) {
-        if (sibling == constraint) break;
-        if (sibling->state == nullptr || sibling->state->constraint == nullptr) continue;
-        if (isPlain && sibling->state->constraint->subject != written->subject) continue;
-        if (runsInto(constraint->program(), sibling->state->value.openAt)) return true;
+    const std::vector<Decl*> required =
+        isRequired ? associatedConstraintsOf(interfaceOf(constraint)) : std::vector<Decl*>();
+    const bool isPlain = isPlainConformance(constraint);
+    bool isEarlier = true;
+    for (Decl* sibling : isRequired ? Decls(required) : genericParameters(constraint)) {
+        isEarlier = isEarlier && sibling != constraint;
+        if (sibling == constraint || sibling->kind != constraint->kind) continue;
+        const DeclState& other = stateOf(sibling);
+        const bool sharesSubject =
+            other.constraint != nullptr && other.constraint->subject == state.constraint->subject;
+        if (sharesSubject && runsInto(program, other.value.openAt)) return true;
+        const bool isNeeded = !isPlain && (isEarlier || isPlainConformance(sibling));
+        if (isNeeded && (runsInto(program, other.value.openAt) || isOpen(sibling))) return true;
     }
     return false;
 }
@@ -246,13 +253,14 @@ private:
     void addConstraints() {
         std::vector<Type> equals;
         // A subject such as `T.A` needs what the plain constraints say about `T`.
-std::vector<Decl*> ordered;
-for (const bool isPlain : {true, false}) {
-    for (Decl* parameter : parameters_) {
-        if (parameter->kind == DeclKind::Constraint && isPlainConformance(parameter) == isPlain) ordered.push_back(parameter);
-    }
-}
-for (Decl* constraint : ordered) {
+        std::vector<Decl*> ordered;
+        for (const bool isPlain : {true, false}) {
+            for (Decl* parameter : parameters_) {
+                if (parameter->kind == DeclKind::Constraint && isPlainConformance(parameter) == isPlain)
+                    ordered.push_back(parameter);
+            }
+        }
+        for (Decl* constraint : ordered) {
             if (isSubjectOpen(constraint)) continue;
             const ConstraintKind kind = constraintKindOf(constraint);
             const Type subject = subjectOf(constraint);
@@ -300,12 +308,14 @@ for (Decl* constraint : ordered) {
         if (completeArguments(site_, extension, arguments) != nullptr) return false;
         if (!isSame(substituted(target, arguments), type_)) return false;
         // Of two extensions that apply to any conforming type, the one that asks for more is the nearer.
-if (distance == blanketDistance) {
-    for (Decl* parameter : parameters) {
-        if (parameter->kind == DeclKind::Constraint) distance = std::max<uint16_t>(distance - heightOf(typeOf(parameter), 0), blanketDistance - typeDepthLimit);
-    }
-}
-addContainer(extension, unit_.arena.copy(arguments), distance);
+        if (distance == blanketDistance) {
+            for (Decl* parameter : parameters) {
+                if (parameter->kind == DeclKind::Constraint)
+                    distance =
+                        std::max<uint16_t>(distance - heightOf(typeOf(parameter), 0), blanketDistance - typeDepthLimit);
+            }
+        }
+        addContainer(extension, unit_.arena.copy(arguments), distance);
         return true;
     }
 
