@@ -1,0 +1,125 @@
+// The gradient check passes right rules, and finds faults that are planted in them.
+#include <gtest/gtest.h>
+
+#include <array>
+
+#include "tests/unit/autodiff/compiling.h"
+
+namespace slanglens {
+namespace {
+
+using test::messagesOf;
+using test::Source;
+
+/// Each `«right|wrong|wrong»` in a program marks faults to plant, one at a time.
+constexpr std::array ruled{
+    R"([BackwardDerivative(back)] float f(float a, float b) { return a * a * b + sin(b); }
+    void back(inout DifferentialPair<float> a, inout DifferentialPair<float> b, float d) {
+        float x = a.p, y = b.p;
+        a = diffPair(x, «2.0|-2.0|1.0|2.1» * x * «y|x» «* d|»);
+        b = diffPair(y, (x * x «+ cos(y)|- cos(y)||+ cos(x)») * d); })",
+
+    R"([ForwardDerivative(forward)] float3 f(float3 a, float3 b) { return cross(a, b); }
+    DifferentialPair<float3> forward(DifferentialPair<float3> a, DifferentialPair<float3> b) {
+        return diffPair(cross(«a.p, b.p|b.p, a.p»), cross(«a.d, b.p|b.p, a.d») «+ cross(a.p, b.d)||- cross(a.p, b.d)»); })",
+
+    R"([BackwardDerivative(back)] float f(float x) { return x > 0.0 ? x : 0.1 * x; }
+    void back(inout DifferentialPair<float> x, float d) { x = diffPair(x.p, x.p «>|<» 0.0 ? d : «0.1|0.0|-0.1|0.01» * d); })",
+
+    R"(struct Ray : IDifferentiable { float2 at; int bounces; float t; }
+    [BackwardDerivative(back)] void f(inout Ray ray, out float2 end) { end = ray.at * ray.t; ray.t = log(ray.t); }
+    void back(inout DifferentialPair<Ray> ray, float2 dEnd) {
+        Ray.Differential d = { «ray.d.at +||-ray.d.at +» dEnd * ray.p.t, ray.d.t «/|*» ray.p.t «+ dot(dEnd, ray.p.at)|» };
+        ray = diffPair(ray.p, d); })",
+
+    R"(T f<T : __BuiltinFloatingPointType, let N : int>(vector<T, N> v) { return dot(v, v); }
+    [BackwardDerivativeOf(f)]
+    void back<T : __BuiltinFloatingPointType, let N : int>(inout DifferentialPair<vector<T, N>> v, T.Differential d) {
+        v = diffPair(v.p, «T(2.0)|T(1.0)|T(-2.0)» * v.p * __slang_noop_cast<T>(d)); })",
+
+    R"(StructuredBuffer<float> weights; RWStructuredBuffer<float> weightGradients;
+    [BackwardDerivative(back)] float f(int i, float x) { return weights[i] * weights[i + 4] * x; }
+    void back(int i, inout DifferentialPair<float> x, float d) {
+        weightGradients[i] «+=|-=» weights[«i + 4|i»] * x.p * d;
+        «weightGradients[i + 4] += weights[i] * x.p * d;||weightGradients[i + 4] += weights[i] * d;»
+        x = diffPair(x.p, weights[i] * weights[i + 4] * d); })",
+
+    R"(struct Image { RWStructuredBuffer<float> values; RWByteAddressBuffer gradients;
+        [BackwardDerivative(back)] void f(int i, float x) { values[i] = x * x; }
+        void back(int i, inout DifferentialPair<float> x) { x = diffPair(x.p, «2.0|1.0|-2.0» * x.p * gradients.Load<float>(4 * «i|i + 4»)); } })",
+
+    R"([BackwardDerivative(back)] void f(DiffTensorView input, DiffTensorView output, uint i) { output[i] = sin(input[i]); }
+    void back(DiffTensorView input, DiffTensorView output, uint i) {
+        input.diff.diff[i] «+=|-=» «cos|sin»(input.primal[i]) * output.diff.diff[i] «* 1.0|* 0.5»; })",
+};
+
+/// The program with choice `choice` at mark `mark`, and the right one elsewhere. Empty when there is no such choice.
+std::string planted(std::string_view text, size_t mark, size_t choice) {
+    constexpr std::string_view open = "«";
+    constexpr std::string_view close = "»";
+    std::string program;
+    size_t marks = 0;
+    for (size_t start = text.find(open); start != std::string_view::npos; start = text.find(open), ++marks) {
+        std::string_view choices = text.substr(start + open.size(), text.find(close) - start - open.size());
+        for (size_t i = 0; marks == mark && i < choice; ++i) {
+            if (choices.find('|') == std::string_view::npos) return "";
+            choices.remove_prefix(choices.find('|') + 1);
+        }
+        program.append(text.substr(0, start)).append(choices.substr(0, choices.find('|')));
+        text.remove_prefix(text.find(close) + close.size());
+    }
+    return mark < marks ? program.append(text) : "";
+}
+
+TEST(Gradcheck, PassesRightRulesAndCatchesEachPlantedFault) {
+    for (const char* text : ruled) {
+        const gradcheck::Result right = Source(planted(text, 0, 0)).check();
+        EXPECT_EQ(right.summary(), "1 passed, 0 failed") << text << messagesOf(right.diagnostics);
+        for (size_t mark = 0; !planted(text, mark, 0).empty(); ++mark) {
+            for (size_t choice = 1; !planted(text, mark, choice).empty(); ++choice) {
+                const gradcheck::Result wrong = Source(planted(text, mark, choice)).check();
+                EXPECT_EQ(wrong.failed, 1U) << planted(text, mark, choice) << messagesOf(wrong.diagnostics);
+            }
+        }
+    }
+}
+
+constexpr const char* nested = R"(
+[BackwardDerivative(innerBack)] float inner(float x) { return x * x; }
+void innerBack(inout DifferentialPair<float> x, float d) { x = diffPair(x.p, x.p * d); }
+[BackwardDerivative(middleBack)] float middle(float x) { return inner(x) + 1.0; }
+void middleBack(inout DifferentialPair<float> x, float d) { bwd_diff(inner)(x, d); }
+[Differentiable] float outer(float x, float2 v) { return middle(x) * v.y; })";
+
+TEST(Gradcheck, BlamesOnlyTheInnermostWrongRule) {
+    const gradcheck::Result result = Source(nested).check("outer");
+    EXPECT_EQ(result.failed, 1U);
+    ASSERT_EQ(result.diagnostics.size(), 1U) << messagesOf(result.diagnostics);
+    EXPECT_TRUE(messagesOf(result.diagnostics).starts_with("L6101: the written backward derivative of 'inner'"));
+}
+
+TEST(Gradcheck, NamesTheGivenPointAndBothValues) {
+    const std::string messages = messagesOf(Source(nested).check("outer", {.at = "3, float2(-1, 0.5f)"}).diagnostics);
+    EXPECT_NE(messages.find("'outer' gives 1.5 for 'x', but differences give 3, at x = 3, v = (-1, 0.5)"), std::string::npos) << messages;
+    EXPECT_EQ(messagesOf(Source(nested).check("outer", {.at = "3"}).diagnostics), "L6104: 'outer' takes 3 numbers (x, v.x, v.y), but --at has 1\n");
+}
+
+TEST(Gradcheck, DeliberateDifferencesAreSkippedWithAReason) {
+    const gradcheck::Result result = Source(R"(
+[BackwardDerivative(straightThrough)] float quantize(float x) { return round(x); }
+// gradcheck: intended
+void straightThrough(inout DifferentialPair<float> x, float d) { x = diffPair(x.p, d); }
+[Differentiable] float user(float x) { return quantize(x) * x; }
+[Differentiable] float frozen(float x) { return detach(x) * x; })").check();
+    EXPECT_EQ(result.summary(), "0 passed, 0 failed, 3 skipped");
+    EXPECT_NE(messagesOf(result.diagnostics).find("its derivative is detached"), std::string::npos);
+}
+
+TEST(Gradcheck, StepsAwayFromKinksAndFromOutsideTheDomain) {
+    Source source("[Differentiable] float f(float x, float y) { return log(-x) + abs(y) + floor(x); }");
+    EXPECT_EQ(source.check().summary(), "1 passed, 0 failed");
+    EXPECT_EQ(source.check("f", {.at = "-1, 0"}).summary(), "0 passed, 0 failed, 1 skipped");
+}
+
+}  // namespace
+}  // namespace slanglens
