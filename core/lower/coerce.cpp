@@ -50,8 +50,8 @@ ir::Inst* wrap(Emitter& out, ir::Inst* value, const Union& into, sema::Type owne
     if (into.isInterfaceValue()) {
         if (owner == nullptr) owner = context.types.sourceOf(value->type);
         if (owner == nullptr) context.broken("no source type for " + ir::toString(value->type));
-        context.unions.add(into.interface, {owner, context.site, {}});
     }
+    if (owner != nullptr && into.form == Union::Form::Tagged) context.unions.add(into.interface, {owner, {}});
     const Union::Member* member = memberFor(into, owner, value->type);
     // The type is new to the union, so this pass will be done again.
     if (member == nullptr) return out.module().undefined(into.type);
@@ -106,7 +106,7 @@ ir::Inst* widen(Emitter& out, ir::Inst* value, const Union& from, const Union& i
     parts[0] = out.partOf(value, 0);
     for (const Conformer& conformer : out.context.unions.conformersOf(from.interface)) {
         if (!out.context.unions.conforms(conformer.type, into.interface)) continue;
-        out.context.unions.add(into.interface, {conformer.type, conformer.site, {}});
+        out.context.unions.add(into.interface, {conformer.type, {}});
         const Union::Member* source = from.find(conformer.type);
         const Union::Member* target = into.find(conformer.type);
         if (source != nullptr && target != nullptr) parts[target->field] = out.partOf(value, source->field);
@@ -120,7 +120,7 @@ ir::Inst* regroup(Emitter& out, ir::Inst* value, const Union& from, const Union&
     Values parts = zeroParts(out, into.type);
     for (const Union::Member& source : from.members) {
         if (into.isInterfaceValue() && source.concrete != nullptr) {
-            out.context.unions.add(into.interface, {source.concrete, out.context.site, {}});
+            out.context.unions.add(into.interface, {source.concrete, {}});
         }
         for (const Union::Member& target : into.members) {
             if (into.type->part(target.field) != from.type->part(source.field)) continue;

@@ -40,6 +40,8 @@ public:
     /// Gives a struct its differential, if one is visible from `site`.
     void findDifferential(sema::Type type, sema::Decl* site);
 
+    bool holdsInterface(sema::Type type);
+
     struct Differentiable {
         sema::Type primal;
         sema::Decl* site;
@@ -56,7 +58,6 @@ private:
     const ir::Type* makeStruct(sema::Type type, bool isStored);
     void addFields(ir::Type* result, sema::Type type, bool isStored);
     const ir::Type* indirect(sema::Type target);
-    bool holdsInterface(sema::Type type);
 
     Context& context_;
     HashMap<sema::Type, const ir::Type*> lowered_;

@@ -204,7 +204,7 @@ void Unions::addHostTypes(sema::Type interface) {
     if (!context_.discoveries.hostSupplied.insert(interface).second) return;
     std::vector<Conformer> supplied;
     for (const Conformance& named : context_.request.conformances) {
-        if (named.interface == interface) supplied.push_back({context_.link(named.type), context_.site, named.id});
+        if (named.interface == interface) supplied.push_back({context_.link(named.type), named.id});
     }
     const bool isNamed = !supplied.empty();
     std::vector<Conformer> others;
@@ -213,7 +213,8 @@ void Unions::addHostTypes(sema::Type interface) {
     for (sema::Decl* decl : structs) {
         const sema::Type type = sema::selfRef(decl);
         if (!conforms(type, interface)) continue;
-        (decl->has(syntax::Modifier::Export) ? supplied : others).push_back({type, context_.site, {}});
+        if (decl->has(syntax::Modifier::Export)) supplied.push_back({type, {}});
+        if (!context_.types.holdsInterface(type)) others.push_back({type, {}});
     }
     if (!isNamed && supplied.empty()) supplied = std::move(others);
 
@@ -253,7 +254,8 @@ bool Unions::conforms(sema::Type type, sema::Type interface) {
 }
 
 sema::Witness Unions::witnessOf(const Conformer& conformer, sema::Type interface) {
-    for (sema::Decl* site : {conformer.site, context_.site, conformer.type->decl}) {
+    sema::Decl* erasedAt = context_.discoveries.sites.insert({conformer.type, context_.site}).first->second;
+    for (sema::Decl* site : {erasedAt, context_.site, conformer.type->decl}) {
         if (const sema::Witness witness = sema::findWitness(site, conformer.type, interface)) return witness;
     }
     context_.broken("'" + sema::toString(conformer.type) + "' does not conform to '" + sema::toString(interface) + "'");

@@ -16,8 +16,7 @@ struct Context;
 
 struct Conformer {
     sema::Type type = nullptr;
-    /// Where its conformance is visible.
-    sema::Decl* site = nullptr;
+
     /// How the host and `createDynamicObject` name it.
     std::optional<int64_t> id;
 };
@@ -26,6 +25,8 @@ struct Conformer {
 struct Discoveries {
     HashMap<sema::Type, std::vector<Conformer>> conformers;
     HashMap<sema::Type, uint32_t> tags;
+    /// Where a type was first made an interface value, so that its conformance is visible there.
+    HashMap<sema::Type, sema::Decl*> sites;
     HashSet<sema::Type> hostSupplied;
     /// The interfaces that this pass called with no type to call. If no pass finds one, the host must supply it.
     std::vector<sema::Type> unfilled;

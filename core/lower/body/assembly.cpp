@@ -1,6 +1,8 @@
 #include "lower/body/assembly.h"
 
 #include "lower/body/expressions.h"
+#include "lower/body/plain_assembly.h"
+#include "lower/coerce.h"
 
 namespace slanglens::lower {
 namespace {
@@ -66,6 +68,8 @@ ir::Inst* lowerSpirvAsm(Frame& frame, const sema::Expr* expr) {
     }
     frame.at(expr->range);
     const ir::Type* type = frame.typeOf(expr->type);
+    if (frame.context.request.target == Target::Interpreter)
+        return coerce(frame.out, translateAssembly(frame.out, pieces, operands), type);
     ir::Inst* inst = frame.out.emit(ir::Op::SpirvAsm, type, operands);
     inst->assembly = frame.module.arena().copy(pieces);
     return type->is(ir::TypeKind::Void) ? nullptr : inst;

@@ -23,25 +23,13 @@ void appendArgument(Frame& frame, const sema::SignatureParameter& parameter, con
         const bool isShared = parameter.decl != nullptr && parameter.decl->has(syntax::Modifier::GroupShared);
         const bool staysInPlace =
             isInMemory && (isShared || needsReference(argument->type) || argument->type->count == ir::unsized);
-        if (parameter.direction == sema::Direction::In && !staysInPlace)
-            argument = valuePlace(frame, load(frame, argument));
+        if (parameter.direction == sema::Direction::In && !staysInPlace) argument = snapshot(frame, argument);
         arguments.push_back(argument);
     }
 }
 
 bool isSharedMemory(AddressSpace space) {
     return space == AddressSpace::Workgroup || space == AddressSpace::Storage || space == AddressSpace::Device;
-}
-
-/// The concrete type in an interface value whose tag is a constant.
-const Union::Member* knownMember(Frame& frame, ir::Inst* value) {
-    const Union* dynamic = frame.context.unions.find(value->type);
-    if (dynamic == nullptr || !dynamic->isInterfaceValue() || value->op != ir::Op::Construct) return nullptr;
-    const auto tag = ir::constantInteger(value->operand(0));
-    for (const Union::Member& member : dynamic->members) {
-        if (tag == frame.context.unions.tagOf(member.owner)) return &member;
-    }
-    return nullptr;
 }
 
 /// The operands of one call, and the copies to assign back after it.
@@ -79,7 +67,7 @@ private:
             slot.space = address->type->space;
             return address;
         }
-        if (slot.direction == Direction::In) return passValue(slot, load(frame_, argument));
+        if (slot.direction == Direction::In) return passValue(slot, argument);
         if (isFlexible_ && refines(frame_.context, argument->type, slot.type)) slot.type = argument->type;
         ir::Inst* copy = frame_.out.variable(slot.type);
         if (slot.direction != Direction::Out)
@@ -116,13 +104,12 @@ private:
                            [&](const Place* part) { return overlaps(part, address); });
     }
 
-    ir::Inst* passValue(Slot& slot, ir::Inst* value) {
-        if (!isFlexible_) return coerce(frame_.out, value, slot.type);
-        value = coerceLoosely(frame_.out, value, slot.type);
-        if (const Union::Member* member = unpacksKnownTypes ? knownMember(frame_, value) : nullptr) {
-            slot.concrete = member->owner;
-            value = value->operand(member->field);
-        }
+    ir::Inst* passValue(Slot& slot, const Place* argument) {
+        if (!isFlexible_) return coerce(frame_.out, load(frame_, argument), slot.type);
+        if (unpacksKnownTypes && argument->kind == Place::Kind::Erased && argument->type == slot.type)
+            slot.concrete = argument->term;
+        ir::Inst* value =
+            slot.concrete != nullptr ? argument->inst : coerceLoosely(frame_.out, load(frame_, argument), slot.type);
         slot.type = value->type;
         const bool wantsConstant = slot.decl != nullptr && slot.decl->has(syntax::Modifier::ConstExpr);
         if (isKnown(value) && (wantsConstant || value->op == ir::Op::String)) slot.constant = value;

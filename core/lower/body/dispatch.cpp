@@ -7,16 +7,16 @@
 namespace slanglens::lower {
 namespace {
 
-/// The tag in the place, if it is a union over the interface or a pair of one. Null otherwise.
-ir::Inst* tagIn(Frame& frame, const Place* place, sema::Type interface) {
-    if (place->type->isPair) return tagIn(frame, partPlace(frame, place, 0), interface);
+/// The place itself, or the primal in it, if that is a union over the interface. Null otherwise.
+const Place* carrierIn(Frame& frame, const Place* place, sema::Type interface) {
+    if (place->type->isPair) return carrierIn(frame, partPlace(frame, place, 0), interface);
     const Union* dynamic = frame.context.unions.find(place->type);
-    if (dynamic == nullptr || dynamic->form != Union::Form::Tagged || dynamic->interface != interface) return nullptr;
-    const bool isPlain = place->kind == Place::Kind::Address && place->inst->type->element == place->type;
-    return isPlain ? load(frame, partPlace(frame, place, 0)) : frame.out.partOf(load(frame, place), 0);
+    return dynamic != nullptr && dynamic->form == Union::Form::Tagged && dynamic->interface == interface ? place
+                                                                                                         : nullptr;
 }
 
-ir::Inst* findTag(Frame& frame, sema::Type opened, sema::Type interface, const Places& witnesses) {
+/// What says which type is inside: the opened variable if it is in view, else the first witness that can.
+const Place* findCarrier(Frame& frame, sema::Type opened, sema::Type interface, const Places& witnesses) {
     Places candidates = witnesses;
     if (opened != nullptr) {
         const auto local = frame.locals.find(opened->decl);
@@ -25,9 +25,14 @@ ir::Inst* findTag(Frame& frame, sema::Type opened, sema::Type interface, const P
         }
     }
     for (const Place* candidate : candidates) {
-        if (ir::Inst* tag = tagIn(frame, candidate, interface)) return tag;
+        if (const Place* carrier = carrierIn(frame, candidate, interface)) return carrier;
     }
     return nullptr;
+}
+
+ir::Inst* tagOf(Frame& frame, const Place* carrier) {
+    const bool isPlain = carrier->kind == Place::Kind::Address && carrier->inst->type->element == carrier->type;
+    return isPlain ? load(frame, partPlace(frame, carrier, 0)) : frame.out.partOf(load(frame, carrier), 0);
 }
 
 /// `dzero` and `dadd` need no tag, since a union's differential has none.
@@ -44,8 +49,11 @@ ir::Inst* dispatch(Frame& frame, const sema::Term* term, const ir::Type* result,
     Context& context = frame.context;
     const sema::Type opened = firstOpened(term);
     const sema::Type interface = opened != nullptr ? context.link((*opened)[0]) : dynamicInterfaceOf(term);
-    const std::vector<Conformer> conformers = context.unions.conformersOf(interface);
-    ir::Inst* tag = findTag(frame, opened, interface, witnesses);
+    const Place* carrier = findCarrier(frame, opened, interface, witnesses);
+    const bool isKnownType = carrier != nullptr && carrier->kind == Place::Kind::Erased;
+    ir::Inst* tag = carrier != nullptr && !isKnownType ? tagOf(frame, carrier) : nullptr;
+    const std::vector<Conformer> conformers =
+        isKnownType ? std::vector<Conformer>{{carrier->term, {}}} : context.unions.conformersOf(interface);
     if (conformers.empty()) {
         context.discoveries.unfilled.push_back(interface);
         context.report(diag::noConformers, sema::toString(interface));
@@ -96,18 +104,21 @@ ir::Inst* dispatchCall(Frame& frame, const sema::Term* callable, const Places& a
     });
 }
 
-ir::Inst* erase(Frame& frame, ir::Inst* value, sema::Type source, sema::Type interface) {
+const Place* erase(Frame& frame, const Place* value, sema::Type source, sema::Type interface) {
     Context& context = frame.context;
     source = context.link(sema::withoutNoDiff(source));
-    interface = context.unions.generalize(context.link(sema::withoutNoDiff(interface)));
-    if (isDynamic(source)) return coerce(frame.out, value, context.types.lower(interface));
+    const ir::Type* type = context.types.lower(interface);
+    if (isDynamic(source)) return snapshot(frame, convertedPlace(frame, value, type));
+    value = snapshot(frame, value);
     if (!source->hasOpened) {
-        context.unions.add(interface, {source, frame.decl, {}});
-        return coerce(frame.out, value, context.types.lower(interface), source);
+        context.discoveries.sites.insert({source, frame.decl});
+        return erasedPlace(frame, value->inst, source, type);
     }
-    return dispatch(frame, source, context.types.lower(interface), {}, [&](sema::Type chosen, sema::Type owner) {
-        return erase(frame, coerce(frame.out, value, context.types.lower(chosen), owner), chosen, interface);
-    });
+    return valuePlace(frame, dispatch(frame, source, type, {}, [&](sema::Type chosen, sema::Type owner) {
+                          return load(frame,
+                                      erase(frame, convertedPlace(frame, value, context.types.lower(chosen), owner),
+                                            chosen, interface));
+                      }));
 }
 
 ir::Inst* holds(Frame& frame, ir::Inst* value, sema::Type source, sema::Type wanted) {

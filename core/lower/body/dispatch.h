@@ -16,7 +16,7 @@ ir::Inst* dispatch(Frame& frame, const sema::Term* term, const ir::Type* result,
 ir::Inst* dispatchCall(Frame& frame, const sema::Term* callable, const Places& arguments);
 
 /// The value, whose type is `source`, as a value of `interface`.
-ir::Inst* erase(Frame& frame, ir::Inst* value, sema::Type source, sema::Type interface);
+const Place* erase(Frame& frame, const Place* value, sema::Type source, sema::Type interface);
 /// Whether the value, whose type is `source`, is of the type `wanted` or conforms to it.
 ir::Inst* holds(Frame& frame, ir::Inst* value, sema::Type source, sema::Type wanted);
 

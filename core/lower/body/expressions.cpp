@@ -139,11 +139,10 @@ const Place* queryPack(Frame& frame, const Place* pack, sema::PackQuery query) {
 void bindTemporary(Frame& frame, const sema::Expr* let) {
     if (let->op == 1) {
         const Place* place = lowerPlace(frame, let->operands[0]);
-        frame.locals[let->decl] = frame.usage.isWritten(let->decl) || place->kind == Place::Kind::Address
-                                      ? place
-                                      : valuePlace(frame, load(frame, place));
+        frame.locals[let->decl] =
+            frame.usage.isWritten(let->decl) || place->kind == Place::Kind::Address ? place : snapshot(frame, place);
     } else {
-        bind(frame, let->decl, lowerValue(frame, let->operands[0]));
+        bind(frame, let->decl, lowerPlace(frame, let->operands[0]));
     }
 }
 
@@ -210,7 +209,8 @@ ir::Inst* downcast(Frame& frame, const sema::Expr* expr) {
     ir::Inst* isHeld = holds(frame, value, source, wanted);
     if (knownTruth(isHeld) == false) return frame.module.zero(optional);
     if (sema::isInterfaceType(wanted))
-        return frame.out.assemble(optional, {erase(frame, value, source, wanted), isHeld});
+        return frame.out.assemble(optional,
+                                  {load(frame, erase(frame, valuePlace(frame, value), source, wanted)), isHeld});
     const sema::Type owner = sema::isInterfaceType(source) || source->kind == TermKind::Opened ? wanted : nullptr;
     return frame.out.assemble(optional, {coerce(frame.out, value, optional->part(0), owner), isHeld});
 }
@@ -252,10 +252,7 @@ ir::Inst* computeValue(Frame& frame, const sema::Expr* expr) {
         ir::Inst* value = coerce(out, lowerValue(frame, expr->operands[0]), type->part(0));
         return out.assemble(type, {value, frame.module.boolConstant(true)});
     }
-    case ExprKind::Erase: {
-        ir::Inst* value = lowerValue(frame, expr->operands[0]);
-        return erase(frame, value, frame.close(expr->operands[0]->type), frame.close(expr->type));
-    }
+
     case ExprKind::Is:
     case ExprKind::IsSame: return typeTest(frame, expr);
     case ExprKind::As: return downcast(frame, expr);
@@ -299,6 +296,7 @@ const Place* findPlace(Frame& frame, const sema::Expr* expr) {
         return partPlace(frame, operand(), index);
     }
     case ExprKind::PackQuery: return queryPack(frame, operand(), static_cast<sema::PackQuery>(expr->op));
+    case ExprKind::Erase: return erase(frame, operand(), frame.close(expr->operands[0]->type), frame.close(expr->type));
     case ExprKind::Expand: return expandPlace(frame, expr);
     case ExprKind::Aggregate:
         if (frame.close(expr->type)->kind == TermKind::Pack) return packPlace(frame, expr);
@@ -350,6 +348,14 @@ void bind(Frame& frame, const sema::Decl* local, ir::Inst* value) {
         if (value->name.empty()) value->name = local->name;
     }
     frame.locals[local] = valuePlace(frame, value);
+}
+
+void bind(Frame& frame, const sema::Decl* local, const Place* place) {
+    if (place->kind == Place::Kind::Erased && !frame.usage.isWritten(local) && !local->has(syntax::Modifier::NoDiff)) {
+        frame.locals[local] = place;
+    } else {
+        bind(frame, local, load(frame, place));
+    }
 }
 
 const Place* declare(Frame& frame, const sema::Decl* local, const ir::Type* type) {

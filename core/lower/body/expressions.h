@@ -14,6 +14,8 @@ void lowerIgnored(Frame& frame, const sema::Expr* expr);
 
 /// Makes the local stand for the value, in a variable if it is ever written.
 void bind(Frame& frame, const sema::Decl* local, ir::Inst* value);
+/// Likewise for what the place holds now.
+void bind(Frame& frame, const sema::Decl* local, const Place* place);
 /// Makes the local a variable with no value yet.
 const Place* declare(Frame& frame, const sema::Decl* local, const ir::Type* type);
 

@@ -29,7 +29,7 @@ const Place* receive(Frame& frame, const Slot& slot, const Slot& declared, ir::I
         return isOwnCopy ? valuePlace(frame, load(frame, place)) : place;
     }
     if (slot.constant != nullptr) parameter = slot.constant;
-    if (slot.concrete != nullptr) return valuePlace(frame, coerce(frame.out, parameter, declared.type, slot.concrete));
+    if (slot.concrete != nullptr) return erasedPlace(frame, parameter, slot.concrete, declared.type);
     return valuePlace(frame, coerceLoosely(frame.out, parameter, declared.type));
 }
 
@@ -46,14 +46,14 @@ void bindParameters(Frame& frame, const Instance& instance) {
             const Place* place = take();
             if (parameter.decl == nullptr) continue;
             frame.locals[parameter.decl] = place;
-            if (place->kind == Place::Kind::Value) bind(frame, parameter.decl, place->inst);
+            if (place->kind != Place::Kind::Address) bind(frame, parameter.decl, place);
             continue;
         }
         Places parts;
         while (parts.size() < parameter.type->arguments.size()) {
             const Place* part = take();
-            if (part->kind == Place::Kind::Value && frame.usage.isWritten(parameter.decl)) {
-                part = addressPlace(frame, frame.out.variableWith(part->inst, parameter.name));
+            if (part->kind != Place::Kind::Address && frame.usage.isWritten(parameter.decl)) {
+                part = addressPlace(frame, frame.out.variableWith(load(frame, part), parameter.name));
             }
             parts.push_back(part);
         }

@@ -156,7 +156,24 @@ const Place* accessorPlace(Frame& frame, sema::DeclRef storage, Places operands,
 
 const Place* convertedPlace(Frame& frame, const Place* base, const ir::Type* type, sema::Type owner) {
     if (base->type == type || refines(frame.context, base->type, type)) return base;
+    if (base->kind == Kind::Erased) {
+        if (base->inst->type == type) return valuePlace(frame, base->inst);
+        const Union* wider = frame.context.unions.find(type);
+        if (wider != nullptr && wider->isInterfaceValue()) return erasedPlace(frame, base->inst, base->term, type);
+    }
     return frame.add({.kind = Kind::Converted, .type = type, .base = base, .term = owner});
+}
+
+const Place* erasedPlace(Frame& frame, ir::Inst* value, sema::Type concrete, const ir::Type* type) {
+    if (frame.function->isDifferentiable && type->differential == nullptr && !isKnown(value) &&
+        frame.module.differentialOf(value->type) != nullptr) {
+        value = frame.out.emit(ir::Op::Detach, value->type, {value});
+    }
+    return frame.add({.kind = Kind::Erased, .type = type, .inst = value, .term = concrete});
+}
+
+const Place* snapshot(Frame& frame, const Place* place) {
+    return place->kind == Kind::Erased || place->kind == Kind::Value ? place : valuePlace(frame, load(frame, place));
 }
 
 ir::Inst* load(Frame& frame, const Place* place) {
@@ -189,17 +206,19 @@ ir::Inst* load(Frame& frame, const Place* place) {
     }
     case Kind::Converted: return coerce(out, load(frame, place->base), place->type, place->term);
     case Kind::Bits: return loadBits(frame, place);
+    case Kind::Erased: return coerce(out, place->inst, place->type, place->term);
     }
     return nullptr;
 }
 
 void store(Frame& frame, const Place* place, ir::Inst* value) {
     Emitter& out = frame.out;
-    if (place->kind == Kind::Value || value == nullptr) return;
+    if (place->kind == Kind::Value || place->kind == Kind::Erased || value == nullptr) return;
     place = forWriting(frame, place);
     if (place->kind != Kind::Address) value = coerce(out, value, place->type);
     switch (place->kind) {
-    case Kind::Value: break;
+    case Kind::Value:
+    case Kind::Erased: break;
     case Kind::Address:
         value = coerce(out, value, place->inst->type->element);
         out.store(place->inst, place->detaches ? out.emit(ir::Op::Detach, value->type, {value}) : value);

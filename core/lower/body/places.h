@@ -22,6 +22,7 @@ struct Place {
         Accessor,   ///< the property or subscript `term`, with the operands `parts`
         Converted,  ///< `base` as `type`; `term` is the type inside an interface value, when that is what changes
         Bits,       ///< the bit field `bits` of `base`
+        Erased,     ///< `inst`, of the type `term`, as an interface value
     };
 
     Kind kind = Kind::Value;
@@ -47,6 +48,11 @@ const Place* fieldPlace(Frame& frame, const Place* base, sema::Decl* field);
 const Place* swizzlePlace(Frame& frame, const Place* base, std::span<const uint8_t> indices, const ir::Type* type);
 const Place* accessorPlace(Frame& frame, sema::DeclRef storage, Places operands, const ir::Type* type);
 const Place* convertedPlace(Frame& frame, const Place* base, const ir::Type* type, sema::Type owner = nullptr);
+
+/// An interface value whose type is known. It becomes a union, and the type joins that union, only if it is loaded.
+const Place* erasedPlace(Frame& frame, ir::Inst* value, sema::Type concrete, const ir::Type* type);
+/// The same value whatever is assigned later: an Erased place, or a Value.
+const Place* snapshot(Frame& frame, const Place* place);
 
 ir::Inst* load(Frame& frame, const Place* place);
 /// Storing to a Value does nothing: it is a temporary that a call has changed.

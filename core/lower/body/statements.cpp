@@ -49,10 +49,10 @@ void lowerVariable(Frame& frame, const sema::Stmt* stmt) {
         if (!isHoisted) declare(frame, local, type);
         return;
     }
-    ir::Inst* value = coerceLoosely(frame.out, lowerValue(frame, stmt->expr), type);
+    const Place* value = snapshot(frame, convertedPlace(frame, lowerPlace(frame, stmt->expr), type));
     frame.at(stmt->range);
     if (isHoisted) {
-        store(frame, frame.locals.at(local), value);
+        store(frame, frame.locals.at(local), load(frame, value));
     } else {
         bind(frame, local, value);
     }
