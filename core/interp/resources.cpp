@@ -80,6 +80,14 @@ void Resources::fill(const BufferData& data, const Type* type, Place place, std:
     });
 }
 
+void Resources::setMatrixLayout(const Annotations* annotations) {
+    matrices_ = module_.matrixLayout;
+    if (annotations != nullptr && findAnnotation(*annotations, "row_major") != nullptr)
+        matrices_ = MatrixLayout::RowMajor;
+    if (annotations != nullptr && findAnnotation(*annotations, "column_major") != nullptr)
+        matrices_ = MatrixLayout::ColumnMajor;
+}
+
 void Resources::bind(const std::string& name, const Type* type, std::span<Cell> cells) {
     if (type->is(TypeKind::Opaque) && holdsOpaque(type) && !type->is(OpaqueKind::CoopVec)) {
         cells[0] = addBuffer(name, type);
@@ -87,7 +95,7 @@ void Resources::bind(const std::string& name, const Type* type, std::span<Cell> 
     }
     if (const auto given = input_.buffers.find(name); given != input_.buffers.end()) {
         size_t nextNumber = 0;
-        fill(given->second, type, {layout::Rules::Std140, module_.matrixLayout}, cells, nextNumber);
+        fill(given->second, type, {layout::Rules::Std140, matrices_}, cells, nextNumber);
     }
     if (!type->is(TypeKind::Struct) && !(type->is(TypeKind::Array) && holdsOpaque(type))) return;
     const bool isStruct = type->is(TypeKind::Struct);
@@ -101,11 +109,12 @@ void Resources::bind(const std::string& name, const Type* type, std::span<Cell> 
 }
 
 Resources::Place Resources::placeOf(const Buffer& buffer) const {
-    return {layout::rulesFor(buffer.type, Target::Interpreter), module_.matrixLayout};
+    return {layout::rulesFor(buffer.type, Target::Interpreter), buffer.matrices};
 }
 
 Cell Resources::addBuffer(const std::string& name, const Type* type) {
-    Buffer& buffer = buffers_.emplace_back(Buffer{.name = name, .type = type, .element = type->element});
+    Buffer& buffer =
+        buffers_.emplace_back(Buffer{.name = name, .type = type, .element = type->element, .matrices = matrices_});
     const auto handle = static_cast<Cell>(buffers_.size());
     if (layout::isByteAddressBuffer(type)) buffer.element = module_.uintType();
     if (isGroup(type)) {
@@ -147,7 +156,7 @@ size_t Resources::lengthOf(const Buffer& buffer) {
 }
 
 uint64_t Resources::strideOf(const Buffer& buffer) const {
-    return layout::strideOf(buffer.element, placeOf(buffer).rules, module_.matrixLayout);
+    return layout::strideOf(buffer.element, placeOf(buffer).rules, buffer.matrices);
 }
 
 Cell Resources::elementAddress(const Buffer& buffer, uint64_t index) {

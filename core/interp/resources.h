@@ -18,6 +18,7 @@ struct Buffer {
     Cell address = 0;
     Cell counter = 0;
     bool grows = false;
+    MatrixLayout matrices = MatrixLayout::ColumnMajor;
 };
 
 class Resources {
@@ -25,6 +26,8 @@ public:
     Resources(ir::Module& module, const Dispatch& input, const Options& options, Memory& memory, Widths& widths)
         : module_(module), input_(input), options_(options), memory_(memory), widths_(widths) {}
 
+    /// Of the matrices in what is bound next.
+    void setMatrixLayout(const ir::Annotations* annotations);
     /// Fills a parameter's cells: its plain data as given under `name`, and a buffer for each handle in it.
     void bind(const std::string& name, const ir::Type* type, std::span<Cell> cells);
     const Buffer& buffer(Cell handle) const;
@@ -61,6 +64,7 @@ private:
     Memory& memory_;
     Widths& widths_;
     std::deque<Buffer> buffers_;
+    MatrixLayout matrices_ = module_.matrixLayout;
 };
 
 }  // namespace slanglens::interp

@@ -40,6 +40,7 @@ const Register& Workgroup::addRegister(const Inst* inst) {
     if (inst->op == Op::Global) {
         usedGlobals_.push_back(inst);
         initialize(inst);
+        resources.setMatrixLayout(inst->annotations);
         if (inst->type->space == AddressSpace::Uniform)
             resources.bind(inst->name.str(), inst->type->element, memory.blockAt(address));
     }

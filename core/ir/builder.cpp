@@ -24,7 +24,7 @@ const Type* partOf(const Type* type, bool isField, size_t index, SourceRange ran
 
 }  // namespace
 
-Inst* knownPart(Module& module, Inst* value, size_t index) {
+Inst* knownPart(Module& module, const Inst* value, size_t index) {
     const Type* type = value->type;
     if (index >= type->partCount()) return nullptr;
     const Type* partType = type->part(index);

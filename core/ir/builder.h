@@ -9,7 +9,7 @@
 namespace slanglens::ir {
 
 /// Part `index` of a value that is put together in plain sight, or null.
-Inst* knownPart(Module& module, Inst* value, size_t index);
+Inst* knownPart(Module& module, const Inst* value, size_t index);
 
 class Builder {
 public:

@@ -8,6 +8,8 @@
 #include "ir/printer.h"
 #include "pipeline/compile.h"
 #include "sema/check.h"
+#include "syntax/file_tokens.h"
+#include "syntax/preprocessor.h"
 
 namespace slanglens::pipeline {
 namespace {
@@ -66,9 +68,25 @@ MappedText emitCode(ir::Module& module, const ViewRequest& request, const Source
     return {std::string(reinterpret_cast<const char*>(code.words.data()), code.words.size() * sizeof(uint32_t)), {}};
 }
 
+MappedText preprocessed(workspace::Workspace& workspace, const std::string& path, Diagnostics& diagnostics) {
+    const sema::Module* module = workspace.moduleOf(path);
+    if (module == nullptr) {
+        diagnostics.report({}, diag::cannotRead, path);
+        return {};
+    }
+    const syntax::ParsedFile* file = workspace.parsedFileOf(*module, workspace.findFile(path));
+    if (file == nullptr) file = module->files.front();
+    // Errors of later stages do not hide the text, which is often what explains them.
+    for (const Diagnostic& diagnostic : file->diagnostics.items()) {
+        if (diagnostic.kind->code < "E20000") diagnostics.add(diagnostic);
+    }
+    return syntax::printTokens(workspace.sources(), file->tokens->all);
+}
+
 MappedText render(workspace::Workspace& workspace, const ViewRequest& request, Diagnostics& diagnostics) {
     const std::string_view view = request.view;
-    if (view == "preprocessed" || view == "reflection" || view == "fwd" || view == "bwd") {
+    if (view == "preprocessed") return preprocessed(workspace, request.selection.path, diagnostics);
+    if (view == "reflection" || view == "fwd" || view == "bwd") {
         diagnostics.report({}, diag::unsupported, "this view");
         return {};
     }

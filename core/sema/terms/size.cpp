@@ -59,7 +59,10 @@ std::optional<Extent> extentOf(Type type, int depth) {
     if (type->kind == TermKind::Pack) return sequence(type->arguments, depth);
     if (isRefTo(type, DeclKind::Enum)) return extentOf(underlyingTypeOf(type->decl), depth + 1);
     switch (builtinOf(type)) {
-    case BuiltinType::Scalar: return Extent{bitWidth(type->decl->scalar) / 8, bitWidth(type->decl->scalar) / 8};
+    case BuiltinType::Scalar:
+        // Its size depends on where it is stored.
+        if (type->decl->scalar == ScalarKind::Bool) return std::nullopt;
+        return Extent{bitWidth(type->decl->scalar) / 8, bitWidth(type->decl->scalar) / 8};
     case BuiltinType::Pointer: return Extent{8, 8};
     case BuiltinType::Vector:
     case BuiltinType::Array: return repeated(extentOf((*type)[0], depth + 1), (*type)[1]);

@@ -75,7 +75,7 @@ const Term* makeTerm(Program& program, TermKind kind, Terms arguments, uint8_t o
     case TermKind::CountOf:
     case TermKind::PackQuery: folded = foldPack(program, kind, arguments, op); break;
     case TermKind::SizeOf:
-    case TermKind::AlignOf: folded = foldSize(program, kind, arguments[0]); break;
+    case TermKind::AlignOf: folded = arguments.size() == 1 ? foldSize(program, kind, arguments[0]) : nullptr; break;
     case TermKind::Conjunction: return conjunction(program, arguments);
     case TermKind::NoDiff: return intern(program, kind, nullptr, std::array{withoutNoDiff(arguments[0])});
     case TermKind::Function: {

@@ -1,0 +1,31 @@
+#include "emit/cpp/cpp.h"
+#include "emit/text/passes.h"
+#include "emit/text/text_targets.h"
+
+namespace slanglens::emit {
+
+using namespace ir;
+
+bool legalizeForCpp(Module& module, const Options& options, Diagnostics& diagnostics) {
+    legalize::bindParameters(
+        module, {.layout = options.layout, .isStatic = [](const Type*) { return false; }, .separateCounters = false},
+        diagnostics);
+    if (diagnostics.hasErrors()) return false;
+    outlineComposites(module, [](const Inst*) { return true; });
+    const auto isByColumn = [](const Type*, MatrixLayout order, layout::Rules) {
+        return order == MatrixLayout::ColumnMajor;
+    };
+    legalize::lowerStorageTypes(module, {.layout = options.layout, .bools = false, .matrices = isByColumn});
+    legalize::lowerMatrices(
+        module, {[](const Type* type) { return type->is(TypeKind::Matrix); }, [](const Inst*) { return true; }});
+    splitByParts(module, [](const Inst* inst) { return inst->op >= Op::WaveReduce && inst->op <= Op::QuadSwap; });
+    return finishPasses(module, options, diagnostics);
+}
+
+MappedText emitCpp(Module& module, const Options& options, Diagnostics& diagnostics) {
+    if (!legalizeForCpp(module, options, diagnostics)) return {};
+    CppDialect dialect(module, diagnostics);
+    return printModule(dialect);
+}
+
+}  // namespace slanglens::emit

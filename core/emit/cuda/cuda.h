@@ -1,0 +1,34 @@
+// CUDA C++, for nvcc.
+#pragma once
+
+#include "emit/cpp/cpp.h"
+
+namespace slanglens::emit {
+
+class CudaDialect : public CppDialect {
+public:
+    CudaDialect(ir::Module& module, Diagnostics& diagnostics) : CppDialect(module, diagnostics, "CUDA") {}
+
+    void declareGlobal(const ir::Inst* global) override;
+    std::string passedGlobal(const ir::Inst* global) override;
+    std::string signature(const ir::Function* function, std::vector<std::string> parameters) override;
+    std::string epilogue(const ir::Function* function) override;
+    std::string controlHints(const ir::Inst* control) override;
+    Text operation(const ir::Inst* inst) override;
+
+protected:
+    std::string_view helperPrefix() const override { return "inline __host__ __device__"; }
+    std::string halfName() override;
+    std::string vectorName(const ir::Type* type) override;
+    std::string opaqueTypeName(const ir::Type* type) override;
+    Text atomic(const ir::Inst* inst) override;
+
+private:
+    Text wave(const ir::Inst* inst);
+    Text texture(const ir::Inst* inst);
+};
+
+/// `[CudaKernel]`: the host launches it, with its parameters as they are written.
+bool isCudaKernel(const ir::Function* function);
+
+}  // namespace slanglens::emit

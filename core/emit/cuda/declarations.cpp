@@ -1,0 +1,86 @@
+// CUDA's types, globals and kernels.
+#include <algorithm>
+
+#include "emit/cuda/cuda.h"
+#include "emit/text/text_targets.h"
+#include "layout/type_layout.h"
+
+namespace slanglens::emit {
+
+using namespace ir;
+
+bool isCudaKernel(const Function* function) {
+    const Function* written = function;
+    while (written->primal != nullptr) written = written->primal;
+    return written->annotation("CudaKernel") != nullptr || written->annotation("CUDAKernel") != nullptr;
+}
+
+MappedText emitCuda(Module& module, const Options& options, Diagnostics& diagnostics) {
+    if (!legalizeForCpp(module, options, diagnostics)) return {};
+    CudaDialect dialect(module, diagnostics);
+    return printModule(dialect);
+}
+
+std::string CudaDialect::halfName() {
+    output.require("#include <cuda_fp16.h>");
+    return "__half";
+}
+
+std::string CudaDialect::vectorName(const Type* type) {
+    const ScalarKind kind = type->scalar;
+    if (kind == ScalarKind::Float || kind == ScalarKind::Int32 || kind == ScalarKind::UInt32 ||
+        (kind == ScalarKind::Double && type->count < 4))
+        return toString(type);
+    const std::string name = kind == ScalarKind::Half || kind == ScalarKind::Double
+                                 ? fmt::format("f{}vec{}", bitWidth(kind), type->count)
+                                 : toString(type);
+    defineVector(type, name, layout::layoutOf(type, layout::Rules::Cuda, MatrixLayout::RowMajor).alignment);
+    return name;
+}
+
+std::string CudaDialect::opaqueTypeName(const Type* type) {
+    if (type->is(OpaqueKind::Texture)) return layout::isWritable(type) ? "cudaSurfaceObject_t" : "cudaTextureObject_t";
+    return CppDialect::opaqueTypeName(type);
+}
+
+void CudaDialect::declareGlobal(const Inst* global) {
+    const Type* type = global->type->element;
+    const std::string name = nameOf(global);
+    if (global->type->space == AddressSpace::Workgroup)
+        return output.declare("__shared__ " + declarator(type, name) + ";", output.range);
+    if (layout::isParameterGroup(type)) {
+        // A host written for slangc copies the parameters to this symbol.
+        output.declare(fmt::format("extern \"C\" {{ __constant__ {} SLANG_globalParams; }}", typeName(type->element)),
+                       output.range);
+        return output.setName(global, "(&SLANG_globalParams)");
+    }
+    if (!passedGlobal(global).empty()) return;
+    output.declare(fmt::format("__device__ const {} = {};", declarator(type, name),
+                               global->operandCount() > 0 ? operand(global, 0) : "{}"),
+                   output.range);
+}
+
+std::string CudaDialect::passedGlobal(const Inst* global) {
+    return global->type->space == AddressSpace::Private ? CppDialect::passedGlobal(global) : "";
+}
+
+std::string CudaDialect::signature(const Function* function, std::vector<std::string> parameters) {
+    const bool isKernel =
+        isCudaKernel(function) && !function->stage && std::ranges::count(output.module.roots, function) > 0;
+    if (isKernel) return fmt::format("extern \"C\" __global__ void {}({})", functionName(function), join(parameters));
+    return "__device__ " + CppDialect::signature(function, std::move(parameters));
+}
+
+std::string CudaDialect::epilogue(const Function* function) {
+    if (!function->stage) return {};
+    return fmt::format("extern \"C\" __global__ void {}({}) {{\n    {}\n}}", output.nameOf(&function->stage, {}),
+                       join(uniformParameters(function)),
+                       join(callEntry(function, {"blockIdx", "threadIdx", "blockDim"}, ""), "\n    "));
+}
+
+std::string CudaDialect::controlHints(const Inst* control) {
+    const bool unrolls = control->annotation("ForceUnroll") != nullptr || control->annotation("unroll") != nullptr;
+    return unrolls ? "#pragma unroll\n" : "";
+}
+
+}  // namespace slanglens::emit

@@ -1,0 +1,234 @@
+// GLSL's types, globals and signatures.
+#include <algorithm>
+#include <array>
+
+#include "emit/glsl/glsl.h"
+#include "emit/text/textures.h"
+#include "layout/binding.h"
+
+namespace slanglens::emit {
+
+using namespace ir;
+
+namespace {
+
+constexpr std::string_view reservedWords =
+    "main in out inout uniform buffer shared attribute varying coherent restrict readonly writeonly layout centroid "
+    "flat smooth noperspective patch sample "
+    "invariant precise subroutine discard lowp mediump highp precision sampler samplerShadow texture image common "
+    "partition active asm resource noinline "
+    "external interface fixed superp input output filter cast not equal notEqual lessThan lessThanEqual greaterThan "
+    "greaterThanEqual barrier mod "
+    "texture1D texture2D texture3D textureCube sampler1D sampler2D sampler3D samplerCube image1D image2D image3D "
+    "imageCube textureLod textureGrad "
+    "textureSize texelFetch imageLoad imageStore imageSize atomicAdd atomicMin atomicMax atomicAnd atomicOr atomicXor "
+    "atomicExchange inverse demote";
+
+std::string_view storageQualifier(AddressSpace space) {
+    switch (space) {
+    case AddressSpace::Workgroup: return "shared ";
+    case AddressSpace::IncomingRayPayload: return "rayPayloadInEXT ";
+    case AddressSpace::HitAttribute: return "hitAttributeEXT ";
+    case AddressSpace::IncomingCallableData: return "callableDataInEXT ";
+    case AddressSpace::TaskPayload: return "taskPayloadSharedEXT ";
+    default: return "";
+    }
+}
+
+std::string bindingQualifiers(const Inst* global) {
+    if (layout::bindingOf(global, layout::Slot::PushConstant)) return "push_constant";
+    if (layout::bindingOf(global, layout::Slot::ShaderRecord)) return "shaderRecordEXT";
+    const layout::Binding binding = layout::bindingOf(global, layout::Slot::Descriptor).value_or(layout::Binding());
+    const std::optional<layout::Binding> attachment = layout::bindingOf(global, layout::Slot::InputAttachment);
+    return join({attachment ? fmt::format("input_attachment_index = {}", attachment->index) : "",
+                 binding.space != 0 ? fmt::format("set = {}", binding.space) : "",
+                 fmt::format("binding = {}", binding.index)});
+}
+
+bool hasPlacedField(const Type* type) {
+    const std::vector<Field>& fields = layout::innermostElement(type)->fields;
+    return std::any_of(fields.begin(), fields.end(), [](const Field& field) {
+        return findAnnotation(field.annotations, "packoffset") != nullptr ||
+               findAnnotation(field.annotations, "vk::offset") != nullptr;
+    });
+}
+
+std::string_view samplePrefix(const Type* element) {
+    return sampledKind(element) == ScalarKind::Float ? "" : sampledKind(element) == ScalarKind::Int32 ? "i" : "u";
+}
+
+}  // namespace
+
+std::string glslTextureName(const Type* texture, bool asCombined, bool isShadow) {
+    static constexpr std::array<std::string_view, 6> shapes{"", "1D", "2D", "3D", "Cube", "Buffer"};
+    const TextureInfo info = textureInfo(texture);
+    const std::string_view kind = info.access != TextureAccess::Read ? "image" : asCombined ? "sampler" : "texture";
+    return fmt::format("{}{}{}{}{}{}", samplePrefix(texture->element), kind, shapes.at(static_cast<size_t>(info.shape)),
+                       info.isMultisampled ? "MS" : "", info.isArray ? "Array" : "",
+                       asCombined && isShadow ? "Shadow" : "");
+}
+
+GlslDialect::GlslDialect(Module& module, const layout::Options& options, Diagnostics& diagnostics)
+    : Dialect(module, diagnostics, "GLSL", reservedWords), options_(options) {}
+
+std::string GlslDialect::numericName(const Type* type) {
+    static constexpr std::array<std::string_view, scalarKindCount> prefixes{
+        "b", "i8", "i16", "i", "i64", "i64", "u8", "u16", "u", "u64", "u64", "f16", "", "d"};
+    if (bitWidth(type->scalar) != 32 && type->scalar != ScalarKind::Double)
+        enable("EXT_shader_explicit_arithmetic_types");
+    const std::string_view prefix = prefixes[static_cast<size_t>(type->scalar)];
+    if (type->count > 4) return output.refuse("a vector of more than four components");
+    if (type->is(TypeKind::Vector)) return fmt::format("{}vec{}", prefix, type->count);
+    if (type->is(TypeKind::Matrix)) return fmt::format("{}mat{}x{}", prefix, type->count, type->columns);
+    return type->scalar == ScalarKind::Half ? "float16_t" : toString(type);
+}
+
+std::string GlslDialect::pointerName(const Type* type) {
+    if (type->space != AddressSpace::Device) return output.refuse("a pointer to anything but device memory");
+    if (output.hasName(type)) return output.nameOf(type, {});
+    enable("EXT_buffer_reference2");
+    enable("EXT_scalar_block_layout");
+    const std::string name = output.nameOf(type, toString(type->element) + " pointer");
+    output.declare(fmt::format("layout(buffer_reference) buffer {};", name), output.range);
+    // A struct that points to itself is not complete yet, so its block waits until the struct is declared.
+    pendingPointers_.push_back(type);
+    return name;
+}
+
+void GlslDialect::finishDeclarations() {
+    while (!pendingPointers_.empty()) {
+        const Type* type = pendingPointers_.back();
+        pendingPointers_.pop_back();
+        const Type* target = type->element->is(TypeKind::Void) ? output.module.uintType() : type->element;
+        const uint32_t alignment =
+            layout::layoutOf(target, layout::Rules::Scalar, output.module.matrixLayout).alignment;
+        output.declare(fmt::format("layout(buffer_reference, {}, buffer_reference_align = {}) buffer {} {{ {}; }};",
+                                   blockLayout(type), alignment, output.nameOf(type, {}), declarator(target, "value")),
+                       output.range);
+    }
+}
+
+std::string GlslDialect::typeName(const Type* type) {
+    if (type->isNumeric()) return numericName(type);
+    if (type->is(TypeKind::Void)) return "void";
+    if (type->is(TypeKind::Struct)) return structName(type);
+    if (type->is(TypeKind::Pointer)) return pointerName(type);
+    if (type->is(TypeKind::Array)) {
+        std::string text = declarator(type, "");
+        std::erase(text, ' ');
+        return text;
+    }
+    switch (type->opaque) {
+    case OpaqueKind::Texture: return glslTextureName(type, textureInfo(type).isCombined, textureInfo(type).isShadow);
+    case OpaqueKind::SamplerState: return "sampler";
+    case OpaqueKind::SamplerComparisonState: return "samplerShadow";
+    case OpaqueKind::SubpassInput:
+        return fmt::format("{}subpassInput{}", samplePrefix(type->element),
+                           !type->arguments.empty() && type->arguments[0] != 0 ? "MS" : "");
+    case OpaqueKind::Atomic: return typeName(type->element);
+    case OpaqueKind::DescriptorHandle: return "uvec2";
+    case OpaqueKind::InputPatch:
+    case OpaqueKind::OutputPatch:
+        return typeName(output.module.arrayType(type->element, static_cast<uint32_t>(type->arguments.at(0))));
+    case OpaqueKind::AccelerationStructure:
+    case OpaqueKind::RayQuery:
+        enable("EXT_ray_query");
+        return type->is(OpaqueKind::RayQuery) ? "rayQueryEXT" : "accelerationStructureEXT";
+    case OpaqueKind::HitObject: enable("NV_shader_invocation_reorder"); return "hitObjectNV";
+    default: return output.refuse(fmt::format("a value of type {}", toString(type)));
+    }
+}
+
+std::string GlslDialect::declarator(const Type* type, const std::string& name) {
+    if (type->is(TypeKind::Array)) return declarator(type->element, fmt::format("{}[{}]", name, arrayLength(type)));
+    return typeName(type) + " " + name;
+}
+
+std::string GlslDialect::blockLayout(const Type* buffer) {
+    const layout::Rules rules = layout::rulesFor(buffer, Target::Glsl, options_);
+    const bool isPlain =
+        rules == layout::Rules::Std140 || (rules == layout::Rules::Std430 && !layout::isParameterGroup(buffer));
+    if (!isPlain) enable("EXT_scalar_block_layout");
+    const std::string_view name = rules == layout::Rules::Std140   ? "std140"
+                                  : rules == layout::Rules::Std430 ? "std430"
+                                                                   : "scalar";
+    // Our matrices are the transposes of GLSL's.
+    return fmt::format("{}, {}_major", name, output.module.matrixLayout == MatrixLayout::RowMajor ? "column" : "row");
+}
+
+void GlslDialect::declareResource(const Inst* global) {
+    const Type* whole = global->type->element;
+    const Type* type = layout::innermostElement(whole);
+    const std::string name = nameOf(global);
+    const std::string dimensions = whole != type ? fmt::format("[{}]", arrayLength(whole)) : "";
+    if (whole != type) enable("EXT_nonuniform_qualifier");
+    const std::string memory = global->annotation("globallycoherent") != nullptr ? "coherent " : "";
+    const bool isGroup = layout::isParameterGroup(type);
+    if (!isGroup && !layout::isStructuredBuffer(type) && !layout::isByteAddressBuffer(type)) {
+        const bool isImage = type->is(OpaqueKind::Texture) && layout::isWritable(type);
+        const std::string qualifiers =
+            join({bindingQualifiers(global), isImage ? std::string(imageFormat(global, type)) : ""});
+        return output.declare(
+            fmt::format("layout({}) {}uniform {} {}{};", qualifiers, memory, typeName(type), name, dimensions),
+            output.range);
+    }
+    const Type* element = layout::isByteAddressBuffer(type) ? output.module.uintType() : type->element;
+    const bool isRecord = layout::bindingOf(global, layout::Slot::ShaderRecord).has_value();
+    const std::string storage = isGroup && !isRecord
+                                    ? "uniform"
+                                    : memory + (layout::isWritable(type) || isRecord ? "buffer" : "readonly buffer");
+    std::string members = declarator(element, (dimensions.empty() ? name : "data") + (isGroup ? "" : "[]")) + ";";
+    std::string instance = dimensions.empty() ? "" : " " + name + dimensions;
+    if (hasPlacedField(element)) {
+        // Only a block's own members can have offsets.
+        if (!isGroup || !dimensions.empty()) output.refuse("an explicit offset in anything but one constant buffer");
+        const layout::TypeLayout placed =
+            layout::layoutOf(element, layout::rulesFor(type, Target::Glsl, options_), output.module.matrixLayout);
+        members.clear();
+        for (size_t index = 0; index < element->fields.size(); ++index) {
+            members += fmt::format("layout(offset = {}) {} ", placed.offsets[index],
+                                   fieldDeclaration(element->fields[index], fieldName(element, index)));
+        }
+        instance = " " + name;
+    }
+    output.declare(fmt::format("layout({}, {}) {} {} {{ {} }}{};", blockLayout(type), bindingQualifiers(global),
+                               storage, output.names.claim(name + "_block"), members, instance),
+                   output.range);
+}
+
+void GlslDialect::declareGlobal(const Inst* global) {
+    const Type* type = global->type->element;
+    const AddressSpace space = global->type->space;
+    if (space == AddressSpace::Input || space == AddressSpace::Output) return declareGlslVarying(*this, global);
+    const std::optional<layout::Binding> constant = layout::bindingOf(global, layout::Slot::SpecializationConstant);
+    if (space == AddressSpace::Uniform && !constant) return declareResource(global);
+    std::string qualifier(storageQualifier(space));
+    if (constant)
+        qualifier = fmt::format("layout(constant_id = {}) const ", constant->index);
+    else if (global->annotation("const") != nullptr && global->operandCount() > 0)
+        qualifier = "const ";
+    const std::string initial = global->operandCount() > 0 ? operand(global, 0)
+                                : constant                 ? literal({type->scalar, 0}).text
+                                                           : "";
+    output.declare(qualifier + local(type, nameOf(global), initial, true) + ";", output.range);
+}
+
+std::string GlslDialect::parameter(const Inst* parameter) {
+    if (parameter->direction == Direction::In) return declarator(parameter->type, nameOf(parameter));
+    const std::string text = declarator(parameter->type->element, nameOf(parameter));
+    if (parameter->type->element->is(TypeKind::Opaque) && holdsOpaque(parameter->type->element)) return text;
+    return (parameter->direction == Direction::Out ? "out " : "inout ") + text;
+}
+
+std::string GlslDialect::signature(const Function* function, std::vector<std::string> parameters) {
+    return fmt::format("{} {}({})", typeName(function->result), functionName(function), join(parameters));
+}
+
+std::string GlslDialect::controlHints(const Inst* control) {
+    const bool unrolls = control->annotation("ForceUnroll") != nullptr || control->annotation("unroll") != nullptr;
+    if (!unrolls && control->annotation("loop") == nullptr) return {};
+    enable("EXT_control_flow_attributes");
+    return unrolls ? "[[unroll]] " : "[[dont_unroll]] ";
+}
+
+}  // namespace slanglens::emit

@@ -1,0 +1,53 @@
+#include "emit/glsl/glsl.h"
+#include "emit/text/passes.h"
+#include "emit/text/spellings.h"
+#include "emit/text/text_targets.h"
+#include "opt/expand.h"
+
+namespace slanglens::emit {
+
+using namespace ir;
+
+namespace {
+
+/// GLSL has no vector form of these.
+bool isScalarOnly(const Inst* inst) {
+    const bool onBools = inst->op >= Op::BitAnd && inst->op <= Op::BitXor && inst->type->scalar == ScalarKind::Bool;
+    return onBools || inst->op == Op::And || inst->op == Op::Or || inst->op == Op::FloatToHalfBits ||
+           inst->op == Op::HalfBitsToFloat;
+}
+
+}  // namespace
+
+MappedText emitGlsl(Module& module, const Options& options, Diagnostics& diagnostics) {
+    legalize::bindParameters(module, {.layout = options.layout}, diagnostics);
+    if (!diagnostics.hasErrors()) legalize::lowerVaryings(module, {.invertY = options.invertY}, diagnostics);
+    if (diagnostics.hasErrors()) return {};
+    legalize::specializePointerArguments(module, legalize::PointerArguments::ByRoot);
+    legalize::lowerByteAccess(module);
+    legalize::removeEmptyTypes(module);
+    outlineComposites(
+        module, [](const Inst* inst) { return spellingOf(inst->op, Target::Glsl).empty() || needsFloatVectors(inst); });
+    // Only a block's own members can say how their matrices lie, so a whole block has one order.
+    const auto isOddMatrix = [&](const Type* matrix, MatrixLayout order, layout::Rules) {
+        return order != module.matrixLayout || floatMatricesOnly().isMissing(matrix);
+    };
+    legalize::lowerStorageTypes(module, {.layout = options.layout, .bools = false, .matrices = isOddMatrix});
+    legalize::lowerMatrices(module, floatMatricesOnly());
+    splitByParts(module, isScalarOnly);
+    if (!finishPasses(module, options, diagnostics)) return {};
+
+    GlslDialect dialect(module, options.layout, diagnostics);
+    dialect.output.require("#version 460");
+    for (const Function* root : module.roots) {
+        dialect.output.range = root->range;
+        if (!root->stage) continue;
+        if (root != module.roots.front())
+            dialect.output.refuse("a second entry point in one file (choose one with --entry)");
+        dialect.output.setName(root, "main");
+        declareGlslStage(dialect, root);
+    }
+    return printModule(dialect);
+}
+
+}  // namespace slanglens::emit

@@ -1,0 +1,250 @@
+// GLSL's literals and operations.
+#include <array>
+
+#include "emit/glsl/glsl.h"
+#include "emit/text/textures.h"
+
+namespace slanglens::emit {
+
+using namespace ir;
+
+namespace {
+
+std::string barrier(GlslDialect& dialect, int64_t flags) {
+    std::vector<std::string> calls;
+    if ((flags & barrierWave) != 0) dialect.enable("KHR_shader_subgroup_basic");
+    if ((flags & barrierDeviceMemory) != 0) calls.emplace_back("memoryBarrier()");
+    if ((flags & (barrierGroupMemory | barrierDeviceMemory | barrierSync)) == barrierGroupMemory)
+        calls.emplace_back("memoryBarrierShared()");
+    if ((flags & barrierSync) != 0) calls.emplace_back((flags & barrierWave) != 0 ? "subgroupBarrier()" : "barrier()");
+    return join(calls, ";\n");
+}
+
+void enableForWaves(GlslDialect& dialect, const Inst* inst) {
+    static constexpr std::array<std::string_view, 11> features{
+        "basic", "basic", "basic", "ballot", "vote", "arithmetic", "arithmetic", "ballot", "shuffle", "quad", "quad"};
+    dialect.enable(fmt::format("KHR_shader_subgroup_{}",
+                               features[static_cast<size_t>(inst->op) - static_cast<size_t>(Op::WaveLaneIndex)]));
+    const ScalarKind kind = inst->operandCount() > 0 ? inst->operand(0)->type->scalar : ScalarKind::Bool;
+    if (bitWidth(kind) != 32 && kind != ScalarKind::Double) {
+        dialect.enable(
+            fmt::format("EXT_shader_subgroup_extended_types_{}{}", isFloat(kind) ? "float" : "int", bitWidth(kind)));
+    }
+}
+
+/// GLSL has no transcendental functions of a `double`.
+bool isOnlyFor32Bits(const Inst* inst) {
+    return inst->op >= Op::Exp && inst->op <= Op::Atanh && inst->type->scalar == ScalarKind::Double;
+}
+
+}  // namespace
+
+Demands GlslDialect::demandsOf(const Inst* inst) {
+    Demands demands = Dialect::demandsOf(inst);
+    demands.repeatsOperands |= inst->op == Op::Remainder && inst->type->scalar != ScalarKind::UInt32;
+    return demands;
+}
+
+Text GlslDialect::literal(Scalar value) {
+    const std::string type = numericName(output.module.scalarType(value.kind));
+    switch (value.kind) {
+    case ScalarKind::UInt32: return number(value, "u", "");
+    case ScalarKind::Int64: return number(value, "l", "");
+    case ScalarKind::UInt64: return number(value, "ul", "");
+    case ScalarKind::Half: return number(value, "hf", "float16_t(uintBitsToFloat({}))");
+    case ScalarKind::Double: return number(value, "lf", "double(uintBitsToFloat({}))");
+    default:
+        return bitWidth(value.kind) == 32 ? number(value, "", "uintBitsToFloat({})")
+                                          : Text(fmt::format("{}({})", type, value.toString()));
+    }
+}
+
+Text GlslDialect::zero(const Type* type) {
+    if (type->is(TypeKind::Pointer))
+        return fmt::format("{}({})", typeName(type), literal({ScalarKind::UInt64, 0}).text);
+    if (type->isNumeric() || type->is(TypeKind::Opaque)) return typeName(type) + "(0)";
+    // A long one would be written out at every use.
+    if (!output.hasName(output.module.zero(type))) {
+        std::vector<std::string> parts;
+        for (size_t index = 0; index < type->partCount(); ++index)
+            parts.push_back(value(output.module.zero(type->part(index))).text);
+        const std::string text = fmt::format("{}({})", typeName(type), join(parts));
+        if (text.size() < 80 || text.find("ul)") != std::string::npos) return text;
+        output.declare(
+            fmt::format("const {} = {};",
+                        declarator(type, output.nameOf(output.module.zero(type), "zero " + toString(type))), text),
+            output.range);
+    }
+    return output.nameOf(output.module.zero(type), {});
+}
+
+Text GlslDialect::place(const Inst* address) {
+    if (address->op == Op::BufferElement || address->op == Op::BufferContents) {
+        const Inst* buffer = address->operand(0);
+        const bool isInArray = buffer->op == Op::Load && buffer->operand(0)->op == Op::ElementAddress &&
+                               rootOf(buffer->operand(0))->op == Op::Global;
+        const std::string contents = value(buffer).primary() + (isInArray ? ".data" : "");
+        return address->op == Op::BufferContents ? contents : fmt::format("{}[{}]", contents, operand(address, 1));
+    }
+    if (address->op == Op::ElementAddress && address->operand(0)->op == Op::Global) {
+        std::string name = nameOf(address->operand(0));
+        if (const size_t at = name.find("[]"); at != std::string::npos) return name.insert(at + 1, operand(address, 1));
+    }
+    return isPlace(address) ? Dialect::place(address) : Text(value(address).primary() + ".value");
+}
+
+Text GlslDialect::compare(const Inst* inst) {
+    static constexpr std::array<std::string_view, 6> names{"equal",         "notEqual",    "lessThan",
+                                                           "lessThanEqual", "greaterThan", "greaterThanEqual"};
+    const Type* type = inst->operand(0)->type;
+    if (type->is(TypeKind::Vector))
+        return spell(names[static_cast<size_t>(inst->op) - static_cast<size_t>(Op::Equal)], inst);
+    if (type->is(TypeKind::Scalar) && (type->scalar != ScalarKind::Bool || inst->op <= Op::NotEqual))
+        return Dialect::operation(inst);
+    const std::string number =
+        typeName(output.module.scalarType(type->is(TypeKind::Pointer) ? ScalarKind::UInt64 : ScalarKind::Int32));
+    return spell(fmt::format("{0}($0) {1} {0}($1)", number, spelling(asBinary(inst->op).value_or(BinaryOp::Equal))),
+                 inst);
+}
+
+Text GlslDialect::castBits(const Inst* inst) {
+    const Type* from = inst->operand(0)->type;
+    const Type* to = inst->type;
+    if (!from->isNumeric() || !to->isNumeric()) return spell("$TR($0)", inst);
+    // Through unsigned integers of each side's width.
+    const auto pick = [](const Type* type, std::string_view half, std::string_view single, std::string_view wide) {
+        return bitWidth(type->scalar) == 16 ? half : bitWidth(type->scalar) == 32 ? single : wide;
+    };
+    const auto bitsOf = [&](const Type* type) {
+        return typeName(output.module.withScalar(type, unsignedOfWidth(bitWidth(type->scalar))));
+    };
+    std::string text = operand(inst, 0);
+    const auto wrap = [&](std::string_view name) { text = fmt::format("{}({})", name, text); };
+    if (from->hasFloats())
+        wrap(pick(from, "float16BitsToUint16", "floatBitsToUint", "doubleBitsToUint64"));
+    else if (isSignedInteger(from->scalar))
+        wrap(bitsOf(from));
+    if (bitWidth(from->scalar) != bitWidth(to->scalar)) {
+        enable("EXT_shader_explicit_arithmetic_types");
+        if (from->is(TypeKind::Vector)) wrap(fmt::format("pack{}", bitWidth(from->scalar) * from->count));
+        if (to->is(TypeKind::Vector)) wrap(fmt::format("unpack{}", bitWidth(to->scalar)));
+    }
+    if (to->hasFloats())
+        wrap(pick(to, "uint16BitsToFloat16", "uintBitsToFloat", "uint64BitsToDouble"));
+    else if (isSignedInteger(to->scalar))
+        wrap(typeName(to));
+    if (to->scalar == ScalarKind::Double || from->scalar == ScalarKind::Double)
+        enable("EXT_shader_explicit_arithmetic_types");
+    return text;
+}
+
+Text GlslDialect::atomic(const Inst* inst) {
+    static constexpr std::array<std::string_view, 11> names{"Load", "Store", "Exchange", "CompSwap", "Add", "Add",
+                                                            "Min",  "Max",   "And",      "Or",       "Xor"};
+    const Inst* address = inst->operand(0);
+    const Type* type = inst->op == Op::AtomicStore ? inst->operand(1)->type : inst->type;
+    if (type->hasFloats()) {
+        enable("EXT_shader_atomic_float");
+        if (type->scalar == ScalarKind::Half || inst->op >= Op::AtomicMin) enable("EXT_shader_atomic_float2");
+    } else if (bitWidth(type->scalar) == 64) {
+        enable("EXT_shader_atomic_int64");
+    }
+    const bool isTexel = address->op == Op::TexelAddress;
+    std::vector<std::string> arguments{
+        isTexel ? operand(address, 0) + ", " + signedCoordinate(*this, address->operand(1)) : place(address).text};
+    for (const Inst* item : inst->operands().subspan(1))
+        arguments.push_back(inst->op == Op::AtomicSubtract ? "-" + value(item).primary() : value(item).text);
+    if (inst->op <= Op::AtomicStore) {
+        enable("KHR_memory_scope_semantics");
+        arguments.emplace_back("gl_ScopeDevice, 0, 0");
+    }
+    return fmt::format("{}{}({})", isTexel ? "imageAtomic" : "atomic",
+                       names[static_cast<size_t>(inst->op) - static_cast<size_t>(Op::AtomicLoad)], join(arguments));
+}
+
+/// Ray payloads, callable data and hit attributes go through globals: `$P`, `$C` and `$H` name their operands.
+Text GlslDialect::targetCode(const Inst* inst) {
+    static constexpr std::array<std::array<std::string_view, 2>, 6> extensions{
+        {{"clock2x32ARB", "ARB_shader_clock"},
+         {"clockRealtime", "EXT_shader_realtime_clock"},
+         {"InvocationInterlock", "ARB_fragment_shader_interlock"},
+         {"MotionNV", "NV_ray_tracing_motion_blur"},
+         {"TriangleVertexPositions", "EXT_ray_tracing_position_fetch"},
+         {"helperInvocationEXT", "EXT_demote_to_helper_invocation"}}};
+    std::string pattern = inst->name.str();
+    for (const auto& [word, extension] : extensions) {
+        if (pattern.find(word) != std::string::npos) enable(extension);
+    }
+    if (pattern.find("ubgroup") != std::string::npos) {
+        for (const std::string_view feature :
+             {"ballot", "shuffle", "shuffle_relative", "arithmetic", "vote", "rotate"}) {
+            if (feature != "rotate" || pattern.find("Rotate") != std::string::npos)
+                enable(fmt::format("KHR_shader_subgroup_{}", feature));
+        }
+    }
+    for (const std::string_view mark : {"$P", "$C", "$H"}) {
+        const size_t at = pattern.find(mark);
+        const size_t index = at != std::string::npos && at + 2 < pattern.size()
+                                 ? static_cast<size_t>(pattern[at + 2] - '0')
+                                 : inst->operandCount();
+        if (index >= inst->operandCount()) continue;
+        const Inst* carried = inst->operand(index);
+        const Type* type = isPlace(carried) ? carried->type->element : carried->type;
+        if (mark == "$H") {
+            const std::string name = output.nameOf(&nextPayload_, "hitAttributes");
+            output.helper(fmt::format("hitAttributeEXT {};", declarator(type, name)));
+            pattern.replace(at, 3, name);
+            continue;
+        }
+        const std::string name = output.names.claim(mark == "$P" ? "payload" : "callableData");
+        output.declare(fmt::format("layout(location = {}) {} {};", nextPayload_,
+                                   mark == "$P" ? "rayPayloadEXT" : "callableDataEXT", declarator(type, name)),
+                       output.range);
+        pattern.replace(at, 3, std::to_string(nextPayload_++));
+        pattern = fmt::format("{0} = ${1};\n{2};\n${1} = {0}", name, index, pattern);
+    }
+    return spell(pattern, inst);
+}
+
+Text GlslDialect::operation(const Inst* inst) {
+    const Op op = inst->op;
+    const Type* type = inst->type;
+    const bool isVector = type->is(TypeKind::Vector);
+    if (op >= Op::Equal && op <= Op::GreaterEqual) return compare(inst);
+    if (op >= Op::AtomicLoad && op <= Op::AtomicXor) return atomic(inst);
+    if (op >= Op::TextureSample && op <= Op::TextureSamples) return glslTextureOperation(*this, inst);
+    if (op >= Op::WaveLaneIndex && op <= Op::QuadSwap) enableForWaves(*this, inst);
+    if (op == Op::NonUniform) enable("EXT_nonuniform_qualifier");
+    if (isOnlyFor32Bits(inst)) return output.refuse(fmt::format("{} of a double", lowered(opName(op))));
+    if (op >= Op::BitAnd && op <= Op::BitXor && type->scalar == ScalarKind::Bool)
+        return infix(inst, op == Op::BitAnd ? "&&" : op == Op::BitOr ? "||" : "!=");
+    switch (op) {
+    case Op::Not: return isVector ? spell("not", inst) : Dialect::operation(inst);
+    case Op::Select:
+        return inst->operand(0)->type->is(TypeKind::Vector) ? spell("mix($2, $1, $0)", inst) : Dialect::operation(inst);
+    case Op::Remainder:
+        // `mod` and `%` take the sign of the divisor, or leave it undefined.
+        if (isUnsignedInteger(type->scalar)) return Dialect::operation(inst);
+        return spell(type->hasFloats() ? "$0 - $1 * trunc($0 / $1)" : "$0 - $1 * ($0 / $1)", inst);
+    case Op::Abs: return isUnsignedInteger(type->scalar) ? value(inst->operand(0)) : Dialect::operation(inst);
+    case Op::Sign: return isUnsignedInteger(type->scalar) ? spell("min($0, $TR(1))", inst) : Dialect::operation(inst);
+    case Op::BitCast: return castBits(inst);
+    case Op::BufferLength: {
+        const Inst* buffer = inst->operand(0);
+        return spell(buffer->op == Op::Load && buffer->operand(0)->op == Op::ElementAddress ? "uint($0.data.length())"
+                                                                                            : "uint($0.length())",
+                     inst);
+    }
+    case Op::BufferStride: {
+        const Type* buffer = inst->operand(0)->type;
+        return fmt::format("{}u", layout::strideOf(buffer->element, layout::rulesFor(buffer, Target::Glsl, options_),
+                                                   output.module.matrixLayout));
+    }
+    case Op::Barrier: return barrier(*this, inst->immediate);
+    case Op::Print: enable("EXT_debug_printf"); return spell("debugPrintfEXT", inst);
+    case Op::TargetCode: return targetCode(inst);
+    default: return Dialect::operation(inst);
+    }
+}
+
+}  // namespace slanglens::emit

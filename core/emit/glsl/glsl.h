@@ -1,0 +1,51 @@
+// GLSL 4.60 for Vulkan.
+#pragma once
+
+#include "emit/text/dialect.h"
+#include "layout/options.h"
+
+namespace slanglens::emit {
+
+class GlslDialect : public Dialect {
+public:
+    GlslDialect(ir::Module& module, const layout::Options& options, Diagnostics& diagnostics);
+
+    void enable(std::string_view extension) { output.require(fmt::format("#extension GL_{} : require", extension)); }
+
+    std::string typeName(const ir::Type* type) override;
+    std::string declarator(const ir::Type* type, const std::string& name) override;
+    void declareGlobal(const ir::Inst* global) override;
+    void finishDeclarations() override;
+    std::string parameter(const ir::Inst* parameter) override;
+    std::string signature(const ir::Function* function, std::vector<std::string> parameters) override;
+    std::string controlHints(const ir::Inst* control) override;
+    Demands demandsOf(const ir::Inst* inst) override;
+    Text literal(Scalar value) override;
+    Text zero(const ir::Type* type) override;
+    Text operation(const ir::Inst* inst) override;
+    Text place(const ir::Inst* address) override;
+
+private:
+    std::string numericName(const ir::Type* type);
+    std::string pointerName(const ir::Type* type);
+    std::string blockLayout(const ir::Type* buffer);
+    void declareResource(const ir::Inst* global);
+    Text compare(const ir::Inst* inst);
+    Text castBits(const ir::Inst* inst);
+    Text atomic(const ir::Inst* inst);
+    Text targetCode(const ir::Inst* inst);
+
+    const layout::Options& options_;
+    int nextPayload_ = 0;
+    std::vector<const ir::Type*> pendingPointers_;
+};
+
+/// Such as `texture2D`, `sampler2DShadow` or `uimage3D`.
+std::string glslTextureName(const ir::Type* texture, bool asCombined, bool isShadow);
+Text glslTextureOperation(GlslDialect& dialect, const ir::Inst* inst);
+/// Declares an Input or an Output, or names it after the built-in variable that it is.
+void declareGlslVarying(GlslDialect& dialect, const ir::Inst* global);
+/// The `layout(...) in;` lines and extensions of the entry point's stage.
+void declareGlslStage(GlslDialect& dialect, const ir::Function* entry);
+
+}  // namespace slanglens::emit

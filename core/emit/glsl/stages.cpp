@@ -1,0 +1,177 @@
+// What GLSL says of a stage and of its inputs and outputs.
+#include <algorithm>
+#include <array>
+
+#include "emit/glsl/glsl.h"
+#include "layout/binding.h"
+#include "legalize/varying.h"
+
+namespace slanglens::emit {
+
+using namespace ir;
+using legalize::SystemValue;
+
+namespace {
+
+struct BuiltinVariable {
+    SystemValue value;
+    std::string_view name;
+    std::string_view extension;
+};
+
+constexpr std::array builtinVariables = std::to_array<BuiltinVariable>({
+    {SystemValue::Position, "gl_Position"},
+    {SystemValue::PointSize, "gl_PointSize"},
+    {SystemValue::PointCoord, "gl_PointCoord"},
+    {SystemValue::ClipDistance, "gl_ClipDistance"},
+    {SystemValue::CullDistance, "gl_CullDistance"},
+    {SystemValue::VulkanVertexID, "gl_VertexIndex"},
+    {SystemValue::VulkanInstanceID, "gl_InstanceIndex"},
+    {SystemValue::StartVertexLocation, "gl_BaseVertex"},
+    {SystemValue::StartInstanceLocation, "gl_BaseInstance"},
+    {SystemValue::DrawIndex, "gl_DrawID"},
+    {SystemValue::DeviceIndex, "gl_DeviceIndex", "EXT_device_group"},
+    {SystemValue::ViewID, "gl_ViewIndex", "EXT_multiview"},
+    {SystemValue::PrimitiveID, "gl_PrimitiveID"},
+    {SystemValue::RenderTargetArrayIndex, "gl_Layer", "ARB_shader_viewport_layer_array"},
+    {SystemValue::ViewportArrayIndex, "gl_ViewportIndex", "ARB_shader_viewport_layer_array"},
+    {SystemValue::IsFrontFace, "gl_FrontFacing"},
+    {SystemValue::SampleIndex, "gl_SampleID"},
+    {SystemValue::VulkanSamplePosition, "gl_SamplePosition"},
+    {SystemValue::Coverage, "gl_SampleMask"},
+    {SystemValue::InnerCoverage, "gl_FragFullyCoveredNV", "NV_conservative_raster_underestimation"},
+    {SystemValue::Depth, "gl_FragDepth"},
+    {SystemValue::DepthGreaterEqual, "gl_FragDepth"},
+    {SystemValue::DepthLessEqual, "gl_FragDepth"},
+    {SystemValue::StencilRef, "gl_FragStencilRefARB", "ARB_shader_stencil_export"},
+    {SystemValue::Barycentrics, "gl_BaryCoordEXT", "EXT_fragment_shader_barycentric"},
+    {SystemValue::ShadingRate, "gl_PrimitiveShadingRateEXT", "EXT_fragment_shading_rate"},
+    {SystemValue::FragSize, "gl_FragSizeEXT", "EXT_fragment_invocation_density"},
+    {SystemValue::FragInvocationCount, "gl_FragInvocationCountEXT", "EXT_fragment_invocation_density"},
+    {SystemValue::DispatchThreadID, "gl_GlobalInvocationID"},
+    {SystemValue::GroupID, "gl_WorkGroupID"},
+    {SystemValue::GroupThreadID, "gl_LocalInvocationID"},
+    {SystemValue::GroupIndex, "gl_LocalInvocationIndex"},
+    {SystemValue::GroupCount, "gl_NumWorkGroups"},
+    {SystemValue::WaveLaneIndex, "gl_SubgroupInvocationID", "KHR_shader_subgroup_basic"},
+    {SystemValue::WaveLaneCount, "gl_SubgroupSize", "KHR_shader_subgroup_basic"},
+    {SystemValue::WaveIndex, "gl_SubgroupID", "KHR_shader_subgroup_basic"},
+    {SystemValue::GSInstanceID, "gl_InvocationID"},
+    {SystemValue::OutputControlPointID, "gl_InvocationID"},
+    {SystemValue::DomainLocation, "gl_TessCoord"},
+    {SystemValue::TessFactor, "gl_TessLevelOuter"},
+    {SystemValue::InsideTessFactor, "gl_TessLevelInner"},
+    {SystemValue::CullPrimitive, "gl_CullPrimitiveEXT"},
+    {SystemValue::PointIndices, "gl_PrimitivePointIndicesEXT"},
+    {SystemValue::LineIndices, "gl_PrimitiveLineIndicesEXT"},
+    {SystemValue::TriangleIndices, "gl_PrimitiveTriangleIndicesEXT"},
+});
+
+/// The name of an arrayed one has `[]` where its index goes.
+std::string builtinName(GlslDialect& dialect, const Inst* global, const legalize::Varying& varying, Stage stage) {
+    const auto found = std::find_if(builtinVariables.begin(), builtinVariables.end(),
+                                    [&](const BuiltinVariable& row) { return row.value == varying.system; });
+    if (found == builtinVariables.end())
+        return dialect.output.refuse(fmt::format("the system value of '{}'", global->name));
+    if (!found->extension.empty()) dialect.enable(found->extension);
+    std::string name(found->name);
+    const bool isInput = global->type->space == AddressSpace::Input;
+    if (isInput && stage == Stage::Fragment && varying.system == SystemValue::Position) return "gl_FragCoord";
+    if (isInput && stage == Stage::Geometry && varying.system == SystemValue::PrimitiveID) return "gl_PrimitiveIDIn";
+    if (isInput && varying.system == SystemValue::Coverage) return "gl_SampleMaskIn";
+    if (isInput && varying.system == SystemValue::ShadingRate) return "gl_ShadingRateEXT";
+    if (varying.system == SystemValue::Barycentrics && global->annotation("noperspective") != nullptr)
+        return "gl_BaryCoordNoPerspEXT";
+    if (varying.system == SystemValue::DepthGreaterEqual || varying.system == SystemValue::DepthLessEqual) {
+        dialect.output.helper(fmt::format("layout(depth_{}) out float gl_FragDepth;",
+                                          varying.system == SystemValue::DepthLessEqual ? "less" : "greater"));
+    }
+    if (!varying.isArrayed || varying.system >= SystemValue::PointIndices) return name;
+    if (stage == Stage::Mesh)
+        return (varying.perPrimitive ? "gl_MeshPrimitivesEXT[]." : "gl_MeshVerticesEXT[].") + name;
+    return (isInput ? "gl_in[]." : "gl_out[].") + name;
+}
+
+std::string primitiveLayout(const Function* entry, Stage stage) {
+    const legalize::Primitives primitives = legalize::primitivesOf(entry);
+    const auto attribute = [&](std::string_view name) { return argumentText(entry->annotation(name)); };
+    if (stage == Stage::Hull) return fmt::format("layout(vertices = {}) out;", attribute("outputcontrolpoints"));
+    if (stage == Stage::Domain) {
+        const std::string domain = attribute("domain");
+        return fmt::format("layout({}) in;", domain == "quad"      ? "quads"
+                                             : domain == "isoline" ? "isolines"
+                                                                   : "triangles");
+    }
+    const size_t shape = std::clamp(primitives.outputVertices, 1U, 3U) - 1;
+    if (stage == Stage::Mesh) {
+        return fmt::format("layout({}, max_vertices = {}, max_primitives = {}) out;",
+                           std::array{"points", "lines", "triangles"}[shape], std::max(primitives.maxVertices, 1U),
+                           std::max(primitives.maxPrimitives, 1U));
+    }
+    static constexpr std::array inputs{
+        "points", "points", "lines", "triangles", "lines_adjacency", "", "triangles_adjacency"};
+    const std::string instances = attribute("instance");
+    return fmt::format("layout({}{}) in;\nlayout({}, max_vertices = {}) out;",
+                       inputs[std::min(primitives.inputVertices, 6U)],
+                       instances.empty() ? "" : ", invocations = " + instances,
+                       std::array{"points", "line_strip", "triangle_strip"}[shape],
+                       attribute("maxvertexcount").empty() ? "1" : attribute("maxvertexcount"));
+}
+
+}  // namespace
+
+void declareGlslVarying(GlslDialect& dialect, const Inst* global) {
+    const std::optional<legalize::Varying> varying = legalize::varyingOf(global);
+    if (!varying) return;
+    const Stage stage = dialect.output.module.roots.front()->stage.value_or(Stage::Compute);
+    if (varying->system != SystemValue::None)
+        return dialect.output.setName(global, builtinName(dialect, global, *varying, stage));
+    const bool isInput = global->type->space == AddressSpace::Input;
+    const Type* type = global->type->element;
+    const ScalarKind kind = layout::innermostElement(type)->scalar;
+    std::string qualifiers = fmt::format("layout(location = {}", varying->location);
+    if (const Annotation* index = global->annotation("vk::index")) qualifiers += ", index = " + argumentText(index);
+    qualifiers += ") ";
+    const bool isInterpolated = isInput ? stage != Stage::Vertex : stage != Stage::Fragment;
+    const bool mustBeFlat = isInput && stage == Stage::Fragment && (!isFloat(kind) || kind == ScalarKind::Double);
+    if (stage == Stage::Fragment && varying->isArrayed) {
+        dialect.enable("EXT_fragment_shader_barycentric");
+        qualifiers += "pervertexEXT ";
+    } else if (isInterpolated && (mustBeFlat || global->annotation("nointerpolation") != nullptr)) {
+        qualifiers += "flat ";
+    }
+    for (const std::string_view word : {"noperspective", "centroid", "sample"}) {
+        if (isInterpolated && global->annotation(word) != nullptr) qualifiers += fmt::format("{} ", word);
+    }
+    if (varying->perPatch) qualifiers += "patch ";
+    if (varying->perPrimitive) qualifiers += "perprimitiveEXT ";
+    const std::string name = dialect.nameOf(global);
+    const std::string declared = varying->isArrayed && stage != Stage::Mesh
+                                     ? dialect.declarator(type->element, name + "[]")
+                                     : dialect.declarator(type, name);
+    dialect.output.declare(fmt::format("{}{} {};", qualifiers, isInput ? "in" : "out", declared), dialect.output.range);
+}
+
+void declareGlslStage(GlslDialect& dialect, const Function* entry) {
+    const Stage stage = entry->stage.value_or(Stage::Compute);
+    Output& output = dialect.output;
+    if (stage == Stage::Mesh || stage == Stage::Amplification) dialect.enable("EXT_mesh_shader");
+    if (stage >= Stage::RayGeneration && stage <= Stage::Callable) dialect.enable("EXT_ray_tracing");
+    if (stage == Stage::Compute || stage == Stage::Mesh || stage == Stage::Amplification) {
+        std::vector<std::string> sizes = groupSize(output, entry, false);
+        const Annotation* threads = entry->annotation("numthreads");
+        for (size_t axis = 0; axis < sizes.size(); ++axis) {
+            const Inst* constant =
+                threads != nullptr && axis < threads->arguments.size() ? threads->arguments[axis].global : nullptr;
+            const std::optional<layout::Binding> id = constant != nullptr ? layout::bindingOf(constant) : std::nullopt;
+            sizes[axis] = id ? fmt::format("local_size_{}_id = {}", "xyz"[axis], id -> index)
+                             : fmt::format("local_size_{} = {}", "xyz"[axis], sizes[axis]);
+        }
+        output.declare(fmt::format("layout({}) in;", join(sizes)), entry->range);
+    }
+    if (stage >= Stage::Geometry && stage <= Stage::Mesh) output.declare(primitiveLayout(entry, stage), entry->range);
+    if (entry->annotation("earlydepthstencil") != nullptr)
+        output.declare("layout(early_fragment_tests) in;", entry->range);
+}
+
+}  // namespace slanglens::emit

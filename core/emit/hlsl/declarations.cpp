@@ -1,0 +1,215 @@
+// HLSL's types, globals and signatures.
+#include <algorithm>
+#include <array>
+
+#include "emit/hlsl/hlsl.h"
+#include "ir/printer.h"
+#include "layout/binding.h"
+#include "layout/type_layout.h"
+
+namespace slanglens::emit {
+
+using namespace ir;
+
+namespace {
+
+constexpr std::string_view reservedWords =
+    "in out inout uniform matrix vector string sampler texture Texture point line triangle lineadj triangleadj linear "
+    "centroid sample "
+    "nointerpolation noperspective precise shared groupshared globallycoherent register packoffset cbuffer tbuffer "
+    "row_major column_major snorm unorm "
+    "discard pass technique compile interface export asm dword min16float min16int min16uint vertices indices "
+    "primitives payload operator new delete "
+    "private protected virtual friend mutable explicit try catch throw NULL Buffer RWBuffer Texture1D Texture2D "
+    "Texture3D TextureCube SamplerState "
+    "StructuredBuffer RWStructuredBuffer ConstantBuffer ByteAddressBuffer RayDesc RayQuery "
+    "BuiltInTriangleIntersectionAttributes and or select center";
+
+std::string modifiers(const Annotations* annotations) {
+    static constexpr std::array<std::string_view, 14> kept{
+        "nointerpolation", "noperspective", "linear",   "centroid", "sample",      "precise", "globallycoherent",
+        "point",           "line",          "triangle", "lineadj",  "triangleadj", "payload", "primitives"};
+    std::string text;
+    for (const std::string_view name : kept) {
+        if (annotations != nullptr && findAnnotation(*annotations, name) != nullptr) text += std::string(name) + " ";
+    }
+    return text;
+}
+
+std::string semantic(const Annotations* annotations) {
+    const std::string name = annotations != nullptr ? argumentText(findAnnotation(*annotations, "semantic")) : "";
+    return name.empty() ? "" : " : " + name;
+}
+
+std::string registerOf(const Inst* global) {
+    const std::optional<layout::Binding> binding = layout::bindingOf(global);
+    if (!binding || binding->slot < layout::Slot::ConstantBuffer || binding->slot > layout::Slot::Sampler) return {};
+    const char letter = "btus"[static_cast<int>(binding->slot) - static_cast<int>(layout::Slot::ConstantBuffer)];
+    return fmt::format(" : register({}{}{})", letter, binding->index,
+                       binding->space != 0 ? fmt::format(", space{}", binding->space) : "");
+}
+
+std::string textureName(Dialect& dialect, const Type* type) {
+    static constexpr std::array<std::string_view, 5> accesses{"", "RW", "RasterizerOrdered", "RW", "Feedback"};
+    static constexpr std::array<std::string_view, 6> shapes{"",          "Texture1D",   "Texture2D",
+                                                            "Texture3D", "TextureCube", "Buffer"};
+    const TextureInfo info = textureInfo(type);
+    return fmt::format("{}{}{}{}<{}{}>", accesses.at(static_cast<size_t>(info.access)),
+                       shapes.at(static_cast<size_t>(info.shape)), info.isMultisampled ? "MS" : "",
+                       info.isArray ? "Array" : "", dialect.typeName(type->element),
+                       info.sampleCount > 0 ? fmt::format(", {}", info.sampleCount) : "");
+}
+
+std::string entryAttributes(HlslDialect& dialect, const Function* entry) {
+    static constexpr std::array<std::string_view, 9> kept{"maxvertexcount", "instance",          "domain",
+                                                          "partitioning",   "outputtopology",    "outputcontrolpoints",
+                                                          "maxtessfactor",  "earlydepthstencil", "WaveSize"};
+    const Stage stage = entry->stage.value_or(Stage::Compute);
+    std::string text = fmt::format("[shader(\"{}\")]\n", stage == Stage::Fragment ? "pixel" : stageName(stage));
+    if (stage == Stage::Compute || stage == Stage::Mesh || stage == Stage::Amplification)
+        text += fmt::format("[numthreads({})]\n", join(groupSize(dialect.output, entry, false)));
+    for (const Annotation& annotation : entry->annotations) {
+        if (std::find(kept.begin(), kept.end(), annotation.name.text()) == kept.end()) continue;
+        const bool isText = !annotation.arguments.empty() && !annotation.arguments[0].text.empty();
+        const std::string argument = isText ? quoteString(argumentText(&annotation)) : argumentText(&annotation);
+        text += argument.empty() ? fmt::format("[{}]\n", annotation.name)
+                                 : fmt::format("[{}({})]\n", annotation.name, argument);
+    }
+    if (entry->patchConstants != nullptr)
+        text += fmt::format("[patchconstantfunc(\"{}\")]\n", dialect.functionName(entry->patchConstants));
+    return text;
+}
+
+}  // namespace
+
+std::string hlslOpaqueName(Dialect& dialect, const Type* type) {
+    const std::string_view name = opaqueName(type->opaque);
+    switch (type->opaque) {
+    case OpaqueKind::Texture: return textureName(dialect, type);
+    case OpaqueKind::Atomic: return dialect.typeName(type->element);
+    case OpaqueKind::AccelerationStructure: return "RaytracingAccelerationStructure";
+    case OpaqueKind::DescriptorHandle: return "uint2";
+    case OpaqueKind::ParameterBlock: return fmt::format("ConstantBuffer<{}>", dialect.typeName(type->element));
+    case OpaqueKind::RayQuery: return fmt::format("RayQuery<{}>", type->arguments.at(0));
+    case OpaqueKind::HitObject: return "dx::HitObject";
+    case OpaqueKind::CoopVec:
+        return fmt::format("vector<{}, {}>", dialect.typeName(type->element), type->arguments.at(0));
+    case OpaqueKind::InputPatch:
+    case OpaqueKind::OutputPatch:
+        return fmt::format("{}<{}, {}>", name, dialect.typeName(type->element), type->arguments.at(0));
+    case OpaqueKind::CoopMat:
+    case OpaqueKind::TensorView:
+    case OpaqueKind::TorchTensor: return dialect.output.refuse(toString(type));
+    case OpaqueKind::Other: return type->name.str();
+    default:
+        return type->element != nullptr ? fmt::format("{}<{}>", name, dialect.typeName(type->element))
+                                        : std::string(name);
+    }
+}
+
+HlslDialect::HlslDialect(Module& module, Diagnostics& diagnostics, std::string_view language)
+    : Dialect(module, diagnostics, language, reservedWords) {}
+
+std::string HlslDialect::typeName(const Type* type) {
+    switch (type->kind) {
+    case TypeKind::Struct: return structName(type);
+    case TypeKind::Opaque: return hlslOpaqueName(*this, type);
+    case TypeKind::Pointer: return output.refuse("a pointer");
+    case TypeKind::Array: {
+        std::string text = declarator(type, "");
+        std::erase(text, ' ');
+        return text;
+    }
+    default:
+        if (type->isNumeric() && bitWidth(type->scalar) == 8) return output.refuse("an 8-bit integer");
+        return type->is(TypeKind::Vector) && type->count > 4
+                   ? fmt::format("vector<{}, {}>", scalarName(type->scalar), type->count)
+                   : toString(type);
+    }
+}
+
+std::string HlslDialect::declarator(const Type* type, const std::string& name) {
+    if (type->is(TypeKind::Array)) return declarator(type->element, fmt::format("{}[{}]", name, arrayLength(type)));
+    return typeName(type) + " " + name;
+}
+
+std::string HlslDialect::fieldDeclaration(const Field& field, const std::string& name) {
+    std::string order;
+    if (field.matrixLayout != MatrixLayout::Default && layout::innermostElement(field.type)->is(TypeKind::Matrix)) {
+        order = field.matrixLayout == MatrixLayout::RowMajor ? "row_major " : "column_major ";
+    }
+    return modifiers(&field.annotations) + order + declarator(field.type, name) + semantic(&field.annotations) + ";";
+}
+
+void HlslDialect::declareGlobal(const Inst* global) {
+    const Type* type = global->type->element;
+    const std::string name = nameOf(global);
+    const std::string initial = global->operandCount() > 0 ? " = " + initializer(global->operand(0)) : "";
+    std::string text;
+    if (global->type->space == AddressSpace::Workgroup) {
+        text = "groupshared " + declarator(type, name) + ";";
+    } else if (global->type->space != AddressSpace::Uniform || !holdsOpaque(type)) {
+        // HLSL has no specialization constants, so one keeps its default.
+        const bool isConst = !initial.empty() &&
+                             (global->type->space == AddressSpace::Uniform || global->annotation("const") != nullptr);
+        text = (isConst ? "static const " : "static ") + declarator(type, name) + initial + ";";
+    } else if (layout::isParameterGroup(type) && !type->element->is(TypeKind::Struct)) {
+        text = fmt::format("cbuffer {}{} {{ {}; }}", output.names.claim(name + "_block"), registerOf(global),
+                           declarator(type->element, name));
+    } else {
+        text = modifiers(global->annotations) + declarator(type, name) + registerOf(global) + ";";
+    }
+    const auto isPlaced = [](const Field& field) { return findAnnotation(field.annotations, "packoffset") != nullptr; };
+    if (layout::isParameterGroup(type) &&
+        std::any_of(type->element->fields.begin(), type->element->fields.end(), isPlaced)) {
+        text = fmt::format("cbuffer {}{} {{\n", name, registerOf(global));
+        const layout::TypeLayout placed =
+            layout::layoutOf(type->element, layout::Rules::HlslConstantBuffer, output.module.matrixLayout);
+        for (size_t index = 0; index < placed.offsets.size(); ++index) {
+            const Field& field = type->element->fields[index];
+            const std::string member = fieldDeclaration(field, output.nameOf(&field, field.name.text()));
+            text += fmt::format("    {} : packoffset(c{}.{});\n", member.substr(0, member.size() - 1),
+                                placed.offsets[index] / 16, "xyzw"[placed.offsets[index] / 4 % 4]);
+        }
+        text += "}";
+    }
+    output.declare(text, output.range);
+}
+
+std::string HlslDialect::parameter(const Inst* parameter) {
+    static constexpr std::array<std::string_view, 4> directions{"", "out ", "inout ", "inout "};
+    const Type* type = parameter->direction == Direction::In ? parameter->type : parameter->type->element;
+    const std::string name = nameOf(parameter);
+    if (type->is(TypeKind::Opaque) && type->opaque >= OpaqueKind::OutputVertices &&
+        type->opaque <= OpaqueKind::OutputPrimitives) {
+        return fmt::format("out {} {} {}[{}]", lowered(opaqueName(type->opaque).substr(6)), typeName(type->element),
+                           name, type->arguments.at(0));
+    }
+    return modifiers(parameter->annotations) + std::string(directions[static_cast<size_t>(parameter->direction)]) +
+           declarator(type, name) + semantic(parameter->annotations);
+}
+
+std::string HlslDialect::resultType(const Type* type) {
+    if (!type->is(TypeKind::Array)) return typeName(type);
+    const std::string name = output.nameOf(type, "Array " + toString(type));
+    output.helper(fmt::format("typedef {};", declarator(type, name)));
+    return name;
+}
+
+std::string HlslDialect::signature(const Function* function, std::vector<std::string> parameters) {
+    const std::string attributes = function->stage                               ? entryAttributes(*this, function)
+                                   : function->annotation("noinline") != nullptr ? "[noinline]\n"
+                                                                                 : "";
+    return fmt::format("{}{} {}({}){}", attributes, resultType(function->result), functionName(function),
+                       join(parameters), semantic(&function->resultAnnotations));
+}
+
+std::string HlslDialect::controlHints(const Inst* control) {
+    if (control->annotation("ForceUnroll") != nullptr) return "[unroll] ";
+    for (const std::string_view hint : {"unroll", "loop", "branch", "flatten"}) {
+        if (control->annotation(hint) != nullptr) return fmt::format("[{}] ", hint);
+    }
+    return {};
+}
+
+}  // namespace slanglens::emit

@@ -1,0 +1,38 @@
+// HLSL 2021, as DXC takes it.
+#pragma once
+
+#include "emit/text/dialect.h"
+
+namespace slanglens::emit {
+
+class HlslDialect : public Dialect {
+public:
+    HlslDialect(ir::Module& module, Diagnostics& diagnostics, std::string_view language = "HLSL");
+
+    std::string typeName(const ir::Type* type) override;
+    std::string declarator(const ir::Type* type, const std::string& name) override;
+    std::string fieldDeclaration(const ir::Field& field, const std::string& name) override;
+    void declareGlobal(const ir::Inst* global) override;
+    std::string parameter(const ir::Inst* parameter) override;
+    std::string signature(const ir::Function* function, std::vector<std::string> parameters) override;
+    std::string controlHints(const ir::Inst* control) override;
+    Demands demandsOf(const ir::Inst* inst) override;
+    Text literal(Scalar value) override;
+    Text zero(const ir::Type* type) override;
+    Text operation(const ir::Inst* inst) override;
+    Text place(const ir::Inst* address) override;
+    Text value(const ir::Inst* inst) override;
+
+protected:
+    virtual std::string resultType(const ir::Type* type);
+    std::string initializer(const ir::Inst* inst);
+
+private:
+    Text castBits(const ir::Inst* inst);
+};
+
+std::string hlslOpaqueName(Dialect& dialect, const ir::Type* type);
+/// Buffers, atomics, textures and barriers.
+Text hlslResourceOperation(Dialect& dialect, const ir::Inst* inst);
+
+}  // namespace slanglens::emit

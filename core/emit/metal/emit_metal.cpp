@@ -1,0 +1,34 @@
+#include "emit/metal/metal.h"
+#include "emit/text/passes.h"
+#include "emit/text/text_targets.h"
+
+namespace slanglens::emit {
+
+using namespace ir;
+
+MappedText emitMetal(Module& module, const Options& options, Diagnostics& diagnostics) {
+    // Metal passes and stores buffers and textures as it does other values.
+    const auto isStatic = [](const Type* type) {
+        return (type->is(OpaqueKind::Texture) && textureInfo(type).isCombined) ||
+               type->is(OpaqueKind::AppendStructuredBuffer) || type->is(OpaqueKind::ConsumeStructuredBuffer);
+    };
+    legalize::bindParameters(module, {.layout = options.layout, .isStatic = isStatic, .separateSamplers = true},
+                             diagnostics);
+    if (!diagnostics.hasErrors()) legalize::lowerVaryings(module, {.splitArrays = true}, diagnostics);
+    if (diagnostics.hasErrors()) return {};
+    legalize::specializePointerArguments(module, legalize::PointerArguments::ByAddressSpace);
+    legalize::lowerByteAccess(module);
+    outlineComposites(module, needsFloatVectors);
+    const auto isStoredApart = [](const Type* matrix, MatrixLayout order, layout::Rules) {
+        return order == MatrixLayout::ColumnMajor || floatMatricesOnly().isMissing(matrix);
+    };
+    legalize::lowerStorageTypes(module, {.layout = options.layout, .bools = false, .matrices = isStoredApart});
+    legalize::lowerMatrices(module, floatMatricesOnly());
+    if (!finishPasses(module, options, diagnostics)) return {};
+    MetalDialect dialect(module, diagnostics);
+    dialect.output.require("#include <metal_stdlib>");
+    dialect.output.require("using namespace metal;");
+    return printModule(dialect);
+}
+
+}  // namespace slanglens::emit

@@ -1,0 +1,147 @@
+// Metal's literals and operations.
+#include <array>
+
+#include "emit/metal/metal.h"
+#include "layout/type_layout.h"
+#include "legalize/varying.h"
+
+namespace slanglens::emit {
+
+using namespace ir;
+
+namespace {
+
+std::string barrier(int64_t flags) {
+    const std::string memory = join({(flags & barrierDeviceMemory) != 0 ? "mem_flags::mem_device" : "",
+                                     (flags & barrierGroupMemory) != 0 ? "mem_flags::mem_threadgroup" : ""},
+                                    " | ");
+    return fmt::format("{}_barrier({})", (flags & barrierWave) != 0 ? "simdgroup" : "threadgroup",
+                       memory.empty() ? "mem_flags::mem_none" : memory);
+}
+
+}  // namespace
+
+Demands MetalDialect::demandsOf(const Inst* inst) {
+    Demands demands = Dialect::demandsOf(inst);
+    demands.declaresItself = inst->op == Op::AtomicCompareExchange;
+    demands.repeatsOperands |= demands.declaresItself || inst->op == Op::Sign || inst->op == Op::FirstBitHigh;
+    return demands;
+}
+
+Text MetalDialect::literal(Scalar value) {
+    switch (value.kind) {
+    case ScalarKind::UInt32: return number(value, "u", "");
+    case ScalarKind::Int64: return number(value, "l", "");
+    case ScalarKind::UInt64: return number(value, "ul", "");
+    case ScalarKind::Half: return number(value, "h", "half(as_type<float>({}))");
+    case ScalarKind::Float: return number(value, "f", "as_type<float>({})");
+    default:
+        return bitWidth(value.kind) == 32
+                   ? number(value, "", "")
+                   : Text(fmt::format("{}({})", typeName(output.module.scalarType(value.kind)), value.toString()));
+    }
+}
+
+Text MetalDialect::zero(const Type* type) {
+    const std::string name = typeName(type);
+    if (name.ends_with('*')) return {"nullptr"};
+    return name + (type->isNumeric() ? "(0)" : "{}");
+}
+
+Text MetalDialect::place(const Inst* address) {
+    if (address->op == Op::BufferContents)
+        return {"*" + value(address->operand(0)).at(Precedence::Prefix), Precedence::Prefix};
+    if (address->op == Op::ElementAddress && address->operand(0)->op == Op::Global) {
+        // A mask is one word here, and an array elsewhere.
+        const std::optional<legalize::Varying> varying = legalize::varyingOf(address->operand(0));
+        if (varying && varying->system == legalize::SystemValue::Coverage) return nameOf(address->operand(0));
+    }
+    if (address->op == Op::FieldAddress) {
+        const Text whole = place(address->operand(0));
+        if (whole.text.starts_with('*'))
+            return whole.text.substr(1) + "->" +
+                   fieldName(address->operand(0)->type->element, static_cast<size_t>(address->immediate));
+    }
+    return Dialect::place(address);
+}
+
+Text MetalDialect::atomic(const Inst* inst) {
+    static constexpr std::array<std::string_view, 11> names{
+        "load",      "store",     "exchange",  "compare_exchange_weak",
+        "fetch_add", "fetch_sub", "fetch_min", "fetch_max",
+        "fetch_and", "fetch_or",  "fetch_xor"};
+    const Inst* address = inst->operand(0);
+    const std::string_view name = names[static_cast<size_t>(inst->op) - static_cast<size_t>(Op::AtomicLoad)];
+    if (address->op == Op::TexelAddress && inst->op > Op::AtomicStore && inst->op != Op::AtomicCompareExchange) {
+        return fmt::format("{}.atomic_{}({}, {}).x", value(address->operand(0)).primary(), name, operand(address, 1),
+                           operand(inst, 1));
+    }
+    const std::string pointer = fmt::format("(atomic_{} {}*)&{}", typeName(address->type->element),
+                                            metalSpace(address->type->space), place(address).at(Precedence::Prefix));
+    if (inst->op != Op::AtomicCompareExchange) {
+        return fmt::format("atomic_{}_explicit({})", name,
+                           join({pointer, inst->op == Op::AtomicLoad ? "" : operand(inst, 1), "memory_order_relaxed"}));
+    }
+    // The weak form may fail though the values are equal.
+    const std::string old = nameOf(inst);
+    return fmt::format(
+        "{0} {1} = {2};\nwhile (!atomic_{3}_explicit({4}, &{1}, {5}, memory_order_relaxed, memory_order_relaxed) && "
+        "{1} == {2})",
+        typeName(inst->type), old, value(inst->operand(1)).primary(), name, pointer, operand(inst, 2));
+}
+
+Text MetalDialect::operation(const Inst* inst) {
+    const Op op = inst->op;
+    const Type* type = inst->type;
+    if (op >= Op::AtomicLoad && op <= Op::AtomicXor) return atomic(inst);
+    if (op >= Op::TextureSample && op <= Op::TextureSamples) return metalTextureOperation(*this, inst);
+    // C++ widens a narrow scalar to `int` before it computes.
+    if (op >= Op::Negate && op <= Op::ShiftRight && type->is(TypeKind::Scalar) && isInteger(type->scalar) &&
+        bitWidth(type->scalar) < 32) {
+        return fmt::format("{}({})", typeName(type), Dialect::operation(inst).text);
+    }
+    switch (op) {
+    case Op::Construct:
+    case Op::Splat:
+        return type->isNumeric() ? Dialect::operation(inst)
+                                 : Text(fmt::format("{}{{{}}}", typeName(type), join(parts(inst))));
+    case Op::Load: {
+        // Indices are unsigned here.
+        const std::optional<legalize::Varying> varying =
+            inst->operand(0)->op == Op::Global ? legalize::varyingOf(inst->operand(0)) : std::nullopt;
+        return varying && varying->system != legalize::SystemValue::None && type->scalar == ScalarKind::Int32
+                   ? spell("int($0)", inst)
+                   : Dialect::operation(inst);
+    }
+    case Op::Convert: return spell(type->isNumeric() ? "$TR($0)" : "($TR)$0", inst);
+    case Op::BitCast: return spell("as_type<$TR>($0)", inst);
+    case Op::Remainder: return type->hasFloats() ? spell("fmod", inst) : Dialect::operation(inst);
+    case Op::Select:
+        return inst->operand(0)->type->is(TypeKind::Vector) ? spell("select($2, $1, $0)", inst)
+                                                            : Dialect::operation(inst);
+    case Op::Sign: return type->hasFloats() ? Dialect::operation(inst) : spell("$TR($0 > 0) - $TR($0 < 0)", inst);
+    case Op::FirstBitHigh:
+        return spell(fmt::format("$TR({}) - clz({})", bitWidth(type->scalar) - 1,
+                                 isSignedInteger(type->scalar) ? "max($0, ~$0)" : "$0"),
+                     inst);
+    case Op::FloatToHalfBits:
+        return spell(
+            fmt::format("$TR(as_type<{}>({}($0)))", typeName(output.module.withScalar(type, ScalarKind::UInt16)),
+                        typeName(output.module.withScalar(type, ScalarKind::Half))),
+            inst);
+    case Op::HalfBitsToFloat:
+        return spell(fmt::format("$TR(as_type<{}>({}($0)))", typeName(output.module.withScalar(type, ScalarKind::Half)),
+                                 typeName(output.module.withScalar(type, ScalarKind::UInt16))),
+                     inst);
+    case Op::BufferLength: return output.refuse("the length of a buffer");
+    case Op::BufferStride:
+        return spell(fmt::format("uint(sizeof({}))", typeName(inst->operand(0)->type->element)), inst);
+    case Op::Barrier: return barrier(inst->immediate);
+    case Op::Print:
+        output.require("#include <metal_logging>");
+        return fmt::format("os_log_default.log({})", join(values(inst->operands())));
+    default: return Dialect::operation(inst);
+    }
+}
+
+}  // namespace slanglens::emit

@@ -1,0 +1,109 @@
+// Metal's texture methods.
+#include "emit/text/textures.h"
+
+#include <array>
+
+#include "emit/metal/metal.h"
+
+namespace slanglens::emit {
+
+using namespace ir;
+
+namespace {
+
+/// The position, then the layer.
+std::string coordinates(Dialect& dialect, const Inst* inst, bool areIndices) {
+    const TextureInfo info = textureInfo(inst->operand(0)->type);
+    const uint32_t count = coordinateCount(info);
+    const Inst* coordinate = coordinateOf(inst);
+    std::string text = dialect.components(coordinate, 0, count);
+    if (areIndices)
+        text =
+            fmt::format("{}({})", dialect.typeName(dialect.output.module.vectorType(ScalarKind::UInt32, count)), text);
+    if (!info.isArray || inst->op == Op::TextureQueryLod) return text;
+    return fmt::format("{}, uint({}{})", text, dialect.components(coordinate, count, 1), areIndices ? "" : " + 0.5f");
+}
+
+std::string sampleArguments(Dialect& dialect, const Inst* inst) {
+    const TextureInfo info = textureInfo(inst->operand(0)->type);
+    const auto option = [&](std::string_view name, TextureOperand which) {
+        const std::string text = optionalOperand(dialect, inst, which);
+        if (text.empty() || info.shape == TextureShape::D1) return std::string();
+        return fmt::format("{}({})", name,
+                           which == textureGradient ? text + ", " + optionalOperand(dialect, inst, which, 1) : text);
+    };
+    std::string offset = optionalOperand(dialect, inst, textureOffset);
+    std::string component;
+    if (gatherComponent(inst) != 0) {
+        component = fmt::format("component::{}", "xyzw"[gatherComponent(inst)]);
+        if (offset.empty() && info.shape != TextureShape::Cube) offset = "int2(0)";
+    }
+    const std::string_view gradient = info.shape == TextureShape::Cube ? "gradientcube"
+                                      : info.shape == TextureShape::D3 ? "gradient3d"
+                                                                       : "gradient2d";
+    return join({dialect.operand(inst, 1), coordinates(dialect, inst, false),
+                 optionalOperand(dialect, inst, textureCompare), option("bias", textureBias),
+                 option("level", textureLevel), option(gradient, textureGradient),
+                 option("min_lod_clamp", textureMinLevel), offset, component});
+}
+
+std::string size(Dialect& dialect, const Inst* inst, const std::string& texture) {
+    const TextureInfo info = textureInfo(inst->operand(0)->type);
+    std::vector<std::string> sizes;
+    for (uint32_t axis = 0; axis + (info.isArray ? 1 : 0) < sizeCount(info); ++axis) {
+        sizes.push_back(
+            fmt::format("{}.get_{}({})", texture, std::array{"width", "height", "depth"}[axis],
+                        info.shape == TextureShape::D1 ? "" : optionalOperand(dialect, inst, textureLevel)));
+    }
+    if (info.isArray) sizes.push_back(texture + ".get_array_size()");
+    return fmt::format("{}({})", dialect.typeName(inst->type), join(sizes));
+}
+
+}  // namespace
+
+Text metalTextureOperation(Dialect& dialect, const Inst* inst) {
+    const Type* type = inst->operand(0)->type;
+    const TextureInfo info = textureInfo(type);
+    std::string texture = dialect.value(inst->operand(0)).primary();
+    const bool compares = (inst->immediate & textureCompare) != 0;
+    const auto texel = [&](const std::string& text) {
+        return (info.isShadow || compares) && inst->op != Op::TextureGather
+                   ? Text(text)
+                   : fromFourComponents(dialect, inst, text, true);
+    };
+    switch (inst->op) {
+    case Op::TextureSize: return size(dialect, inst, texture);
+    case Op::TextureLevels: return texture + ".get_num_mip_levels()";
+    case Op::TextureSamples: return texture + ".get_num_samples()";
+    case Op::TextureQueryLod:
+        return fmt::format("float2({0}.calculate_clamped_lod({1}, {2}), {0}.calculate_unclamped_lod({1}, {2}))",
+                           texture, dialect.operand(inst, 1), coordinates(dialect, inst, false));
+    case Op::TextureStore: {
+        const ScalarKind kind =
+            type->element->scalar == ScalarKind::Half ? ScalarKind::Half : sampledKind(type->element);
+        return fmt::format("{}.write({}, {})", texture, toFourComponents(dialect, inst->operand(2), kind),
+                           coordinates(dialect, inst, true));
+    }
+    case Op::TextureLoad:
+        if ((inst->immediate & textureOffset) != 0) return dialect.output.refuse("an offset in a texture load");
+        return texel(
+            fmt::format("{}.read({})", texture,
+                        join({coordinates(dialect, inst, true),
+                              info.shape == TextureShape::D1 ? "" : optionalOperand(dialect, inst, textureLevel),
+                              optionalOperand(dialect, inst, textureSampleIndex)})));
+    default: break;
+    }
+    if ((inst->immediate & textureOffsets) != 0) return dialect.output.refuse("a gather with four offsets");
+    if (compares && !info.isShadow) {
+        // HLSL has one type for colours and depths, and only Metal's depth textures compare.
+        std::vector<int64_t> arguments = type->arguments;
+        arguments.at(5) = 1;
+        texture = fmt::format(
+            "(*({} thread*)&{})",
+            dialect.typeName(dialect.output.module.opaqueType(OpaqueKind::Texture, type->element, arguments)), texture);
+    }
+    return texel(fmt::format("{}.{}{}({})", texture, inst->op == Op::TextureGather ? "gather" : "sample",
+                             compares ? "_compare" : "", sampleArguments(dialect, inst)));
+}
+
+}  // namespace slanglens::emit

@@ -1,0 +1,91 @@
+#include "emit/text/output.h"
+
+#include <algorithm>
+#include <cctype>
+
+#include "base/diagnostics/text_targets.h"
+
+namespace slanglens::emit {
+
+void Output::require(const std::string& line) {
+    if (seen_.insert(line).second) top_.addLine(line);
+}
+
+void Output::separate(bool isBlock) {
+    if (!declarations_.lines.empty() && (isBlock || lastWasBlock_)) declarations_.addLine("");
+    lastWasBlock_ = isBlock;
+}
+
+void Output::declare(std::string_view text, SourceRange source) {
+    separate(text.find('\n') != std::string_view::npos);
+    declarations_.addLine(text, source);
+}
+
+void Output::declare(const MappedText& text) {
+    separate(true);
+    declarations_.append(text);
+}
+
+void Output::helper(const std::string& text) {
+    if (seen_.insert(text).second) declare(text, range);
+}
+
+std::string Output::refuse(std::string_view what) {
+    if (seen_.insert(fmt::format("refused {}", what)).second)
+        diagnostics_.report(range, diag::notOnTextTarget, what, language_);
+    return "?";
+}
+
+const std::string& Output::nameOf(const void* owner, std::string_view wanted) {
+    std::string& name = fileNames_[owner];
+    if (name.empty()) name = names.claim(wanted);
+    return name;
+}
+
+MappedText Output::finish(const MappedText& functions) const {
+    MappedText file;
+    for (const MappedText* part : {&top_, &declarations_, &functions}) {
+        if (!file.lines.empty() && !part->lines.empty()) file.addLine("");
+        file.append(*part);
+    }
+    return file;
+}
+
+std::string lowered(std::string_view text) {
+    std::string result(text);
+    std::transform(result.begin(), result.end(), result.begin(),
+                   [](unsigned char letter) { return static_cast<char>(std::tolower(letter)); });
+    return result;
+}
+
+std::string join(const std::vector<std::string>& items, std::string_view separator) {
+    std::string text;
+    for (const std::string& item : items) {
+        if (!text.empty() && !item.empty()) text += separator;
+        text += item;
+    }
+    return text;
+}
+
+std::string argumentText(const ir::Annotation* annotation, size_t index) {
+    if (annotation == nullptr || index >= annotation->arguments.size()) return {};
+    const ir::Annotation::Argument& argument = annotation->arguments[index];
+    return argument.text.empty() ? argument.value.toString() : argument.text.str();
+}
+
+std::vector<std::string> groupSize(Output& output, const ir::Function* entry, bool allowsConstants) {
+    const ir::Annotation* threads = entry->annotation("numthreads");
+    std::vector<std::string> sizes(3, "1");
+    for (size_t axis = 0; threads != nullptr && axis < std::min(sizes.size(), threads->arguments.size()); ++axis) {
+        const ir::Inst* constant = threads->arguments[axis].global;
+        if (constant == nullptr)
+            sizes[axis] = argumentText(threads, axis);
+        else if (allowsConstants)
+            sizes[axis] = output.nameOf(constant, constant->name.text());
+        else
+            sizes[axis] = constant->operandCount() > 0 ? constant->operand(0)->value.toString() : "1";
+    }
+    return sizes;
+}
+
+}  // namespace slanglens::emit

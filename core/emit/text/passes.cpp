@@ -1,0 +1,151 @@
+#include "emit/text/passes.h"
+
+#include <algorithm>
+#include <cctype>
+#include <map>
+#include <utility>
+
+#include "ir/builder.h"
+#include "ir/verifier.h"
+#include "opt/expand.h"
+#include "opt/passes.h"
+#include "opt/steps.h"
+
+namespace slanglens::emit {
+
+using namespace ir;
+
+namespace {
+
+constexpr uint32_t longestListedArray = 16;
+
+Function* outline(Module& module, Inst* inst) {
+    std::string name = inst->op == Op::MatrixMultiply ? "mul" : std::string(opName(inst->op));
+    name[0] = static_cast<char>(std::tolower(name[0]));
+    Function* function =
+        module.addFunction(Name(fmt::format("{}_{}", name, toString(inst->operand(0)->type))), inst->type);
+    function->range = inst->range;
+    std::vector<Inst*> parameters;
+    for (const Inst* operand : inst->operands()) {
+        parameters.push_back(module.addParameter(
+            function, Name(std::string(1, static_cast<char>('a' + parameters.size()))), operand->type));
+    }
+    Builder builder(module, function->body);
+    builder.range = inst->range;
+    builder.makeReturn(opt::expandComposite(builder, module.makeInst(inst->op, inst->type, parameters)));
+    return function;
+}
+
+void selectByBranch(Module& module, Inst* select) {
+    Builder builder(module, select);
+    Inst* chosen = builder.variable(select->type, select->name.empty() ? Name("chosen") : select->name);
+    const Inst* branch = builder.makeIf(select->operand(0));
+    for (size_t side = 0; side < 2; ++side) builder.at(branch->regions[side]).store(chosen, select->operand(side + 1));
+    select->replaceWith(builder.load(chosen));
+}
+
+Inst* spread(Builder& builder, const Type* type, Inst* value) {
+    if (type->is(TypeKind::Matrix)) value = builder.splat(type->element, value);
+    if (type->count <= longestListedArray)
+        return builder.emit(Op::Construct, type, std::vector<Inst*>(type->count, value));
+    Module& module = builder.module();
+    Inst* array = builder.variable(type, Name("filled"));
+    Inst* counter = builder.variableWith(module.intConstant(0), Name("i"));
+    Inst* loop = builder.makeLoop();
+    Builder body = builder.at(loop->regions[0]);
+    body.at(body.makeIf(body.binary(Op::Less, body.load(counter), module.intConstant(type->count)))->regions[1])
+        .makeBreak(loop);
+    body.store(body.elementAddress(array, body.load(counter)), value);
+    Builder step = builder.at(loop->regions[1]);
+    step.store(counter, step.add(step.load(counter), module.intConstant(1)));
+    return builder.load(array);
+}
+
+void copyComponentArguments(Module& module, Inst* call) {
+    for (size_t index = 0; index < call->operandCount(); ++index) {
+        Inst* address = call->operand(index);
+        if (address->op != Op::ElementAddress || !address->operand(0)->type->element->is(TypeKind::Vector)) continue;
+        if (!opt::isLocalMemory(call->callee->parameters[index])) continue;
+        Builder builder(module, call);
+        Inst* copy = builder.variableWith(builder.load(address), call->callee->parameters[index]->name);
+        call->setOperand(index, copy);
+        builder.moveTo(call->parent, call->next);
+        builder.store(address, builder.load(copy));
+    }
+}
+
+}  // namespace
+
+void outlineComposites(Module& module, const legalize::InstPredicate& isMissing) {
+    std::map<std::pair<Op, std::vector<const Type*>>, Function*> outlined;
+    std::vector<Function*> pending = reachableFunctions(module.roots);
+    for (size_t at = 0; at < pending.size(); ++at) {
+        for (Inst* inst : allInsts(pending[at]->body)) {
+            if (!opt::isComposite(inst->op) || !isMissing(inst)) continue;
+            std::vector<const Type*> types;
+            for (const Inst* operand : inst->operands()) types.push_back(operand->type);
+            Function*& function = outlined[{inst->op, types}];
+            if (function == nullptr) pending.push_back(function = outline(module, inst));
+            inst->op = Op::Call;
+            inst->callee = function;
+        }
+    }
+}
+
+void splitByParts(Module& module, const legalize::InstPredicate& wanted) {
+    for (const Function* function : reachableFunctions(module.roots)) {
+        for (bool changed = true; std::exchange(changed, false);) {
+            for (Inst* inst : allInsts(function->body)) {
+                if (!inst->type->isNumeric() || inst->type->is(TypeKind::Scalar) || !wanted(inst)) continue;
+                Builder builder(module, inst);
+                inst->replaceWith(opt::expandByParts(builder, inst));
+                changed = true;
+            }
+        }
+    }
+}
+
+void simplifyForText(Module& module) {
+    for (const Function* function : reachableFunctions(module.roots)) {
+        for (Inst* inst : allInsts(function->body)) {
+            const Type* type = inst->type;
+            if (inst->op == Op::Select && (type->is(TypeKind::Struct) || type->is(TypeKind::Array)))
+                selectByBranch(module, inst);
+            if (inst->op == Op::Call) copyComponentArguments(module, inst);
+            if (inst->op != Op::Splat || (!type->is(TypeKind::Array) && !type->is(TypeKind::Matrix))) continue;
+            Builder builder(module, inst);
+            inst->replaceWith(spread(builder, type, inst->operand(0)));
+        }
+    }
+}
+
+bool finishPasses(Module& module, const Options& options, const Diagnostics& diagnostics, bool continueAcrossSwitch) {
+    if (diagnostics.hasErrors()) return false;
+    opt::Effects effects;
+    for (Function* function : reachableFunctions(module.roots)) opt::simplify(module, function, effects);
+    simplifyForText(module);
+    legalize::lowerExits(module, continueAcrossSwitch);
+    verifyIfAsked(module, "legalization");
+    return !options.passesOnly;
+}
+
+bool needsFloatVectors(const Inst* inst) {
+    const Type* type = inst->operand(0)->type;
+    if (inst->op == Op::Any || inst->op == Op::All) return !type->is(TypeKind::Vector);
+    if (inst->op < Op::Dot) return inst->op != Op::Clamp && !type->hasFloats();
+    const auto isMissing = [](const Inst* value) {
+        return value->type->is(TypeKind::Scalar) || floatMatricesOnly().isMissing(value->type);
+    };
+    const Insts operands = inst->operands();
+    return !type->hasFloats() ||
+           std::any_of(operands.begin(), operands.end() - (inst->op == Op::Refract ? 1 : 0), isMissing);
+}
+
+legalize::MatrixOptions floatMatricesOnly() {
+    return {[](const Type* type) {
+                return type->is(TypeKind::Matrix) && (!type->hasFloats() || type->count == 1 || type->columns == 1);
+            },
+            [](const Inst* inst) { return inst->op != Op::Add && inst->op != Op::Subtract; }};
+}
+
+}  // namespace slanglens::emit

@@ -1,0 +1,25 @@
+// The last rewrites before printing, which only text needs.
+#pragma once
+
+#include "emit/emit.h"
+#include "legalize/passes.h"
+
+namespace slanglens::emit {
+
+/// Turns each composite operation that `isMissing` picks into a call of a small function, which keeps its name.
+void outlineComposites(ir::Module& module, const legalize::InstPredicate& isMissing);
+/// Does the by-component operations that `wanted` picks a row or a component at a time.
+void splitByParts(ir::Module& module, const legalize::InstPredicate& wanted);
+/// Rewrites what has no expression in most targets: choosing between aggregates, a Splat of anything but a vector,
+/// and passing one component of a vector by reference.
+void simplifyForText(ir::Module& module);
+/// Cleans up after the target's passes, and leaves only single-level exits. False when printing should not follow.
+bool finishPasses(ir::Module& module, const Options& options, const Diagnostics& diagnostics,
+                  bool continueAcrossSwitch = true);
+
+/// Whether a composite operation is on operands for which GLSL, Metal and WGSL have no function.
+bool needsFloatVectors(const ir::Inst* inst);
+/// The matrices that those three lack, and the operations that they do not have on the rest.
+legalize::MatrixOptions floatMatricesOnly();
+
+}  // namespace slanglens::emit

@@ -1,0 +1,94 @@
+#include "emit/text/textures.h"
+
+#include <algorithm>
+#include <array>
+
+namespace slanglens::emit {
+
+using namespace ir;
+
+uint32_t coordinateCount(const TextureInfo& info) {
+    return info.shape == TextureShape::Buffer ? 1 : std::min(static_cast<uint32_t>(info.shape), 3U);
+}
+
+uint32_t sizeCount(const TextureInfo& info) {
+    return (info.shape == TextureShape::Cube ? 2 : coordinateCount(info)) + (info.isArray ? 1 : 0);
+}
+
+const Inst* coordinateOf(const Inst* inst) {
+    return inst->operand(inst->op <= Op::TextureQueryLod && !textureInfo(inst->operand(0)->type).isCombined ? 2 : 1);
+}
+
+size_t gatherComponent(const Inst* gather) {
+    const Inst* component = textureOperand(gather, textureComponent);
+    return component != nullptr ? static_cast<size_t>(constantInteger(component).value_or(0) & 3) : 0;
+}
+
+std::string signedCoordinate(Dialect& dialect, const Inst* coordinate) {
+    const Type* type = dialect.output.module.withScalar(coordinate->type, ScalarKind::Int32);
+    const std::string text = dialect.value(coordinate).text;
+    return type == coordinate->type ? text : fmt::format("{}({})", dialect.typeName(type), text);
+}
+
+std::string optionalOperand(Dialect& dialect, const Inst* inst, TextureOperand which, size_t next) {
+    if ((inst->immediate & which) == 0) return {};
+    size_t index = inst->operandCount();
+    for (int64_t bit = textureComponent; bit >= which; bit >>= 1) {
+        if ((inst->immediate & bit) != 0) index -= bit == textureGradient ? 2 : bit == textureOffsets ? 4 : 1;
+    }
+    return dialect.operand(inst, index + next);
+}
+
+ScalarKind sampledKind(const Type* element) {
+    if (!element->isNumeric() || element->hasFloats()) return ScalarKind::Float;
+    return isSignedInteger(element->scalar) ? ScalarKind::Int32 : ScalarKind::UInt32;
+}
+
+Text fromFourComponents(Dialect& dialect, const Inst* inst, const std::string& texel, bool keepsHalf) {
+    const Type* type = inst->type;
+    const std::string cut = type->count == 4 ? texel : texel + "." + std::string("xyzw", std::max(type->count, 1U));
+    if (type->scalar == sampledKind(type) || (keepsHalf && type->scalar == ScalarKind::Half)) return cut;
+    return fmt::format("{}({})", dialect.typeName(type), cut);
+}
+
+std::string toFourComponents(Dialect& dialect, const Inst* value, ScalarKind kind) {
+    Module& module = dialect.output.module;
+    std::string text = dialect.value(value).text;
+    if (value->type->scalar != kind)
+        text = fmt::format("{}({})", dialect.typeName(module.withScalar(value->type, kind)), text);
+    if (value->type->count == 4) return text;
+    for (uint32_t count = std::max(value->type->count, 1U); count < 4; ++count) text += ", 0";
+    return fmt::format("{}({})", dialect.typeName(module.vectorType(kind, 4)), text);
+}
+
+std::string_view imageFormat(const Inst* global, const Type* texture) {
+    static constexpr std::array<std::string_view, 42> formats{"",          "rgba32f",      "rgba16f",
+                                                              "r32f",      "rgba8",        "rgba8_snorm",
+                                                              "rg32f",     "rg16f",        "r11f_g11f_b10f",
+                                                              "r16f",      "rgba16",       "rgb10_a2",
+                                                              "rg16",      "rg8",          "r16",
+                                                              "r8",        "rgba16_snorm", "rg16_snorm",
+                                                              "rg8_snorm", "r16_snorm",    "r8_snorm",
+                                                              "rgba32i",   "rgba16i",      "rgba8i",
+                                                              "r32i",      "rg32i",        "rg16i",
+                                                              "rg8i",      "r16i",         "r8i",
+                                                              "rgba32ui",  "rgba16ui",     "rgba8ui",
+                                                              "r32ui",     "rgb10_a2ui",   "rg32ui",
+                                                              "rg16ui",    "rg8ui",        "r16ui",
+                                                              "r8ui",      "r64ui",        "r64i"};
+    for (const std::string_view attribute : {"format", "vk::image_format"}) {
+        const std::string written = global != nullptr ? argumentText(global->annotation(attribute)) : "";
+        const auto found = std::find(formats.begin() + 1, formats.end(), written);
+        if (found != formats.end()) return *found;
+    }
+    const auto declared = static_cast<size_t>(textureInfo(texture).format);
+    if (declared > 0 && declared < formats.size()) return formats[declared];
+    const Type* element = texture->element;
+    const std::string_view channels = element->count > 2 ? "rgba" : element->count == 2 ? "rg" : "r";
+    const std::string_view kind = element->hasFloats() ? "f" : isSignedInteger(element->scalar) ? "i" : "ui";
+    const auto found =
+        std::find(formats.begin(), formats.end(), fmt::format("{}{}{}", channels, bitWidth(element->scalar), kind));
+    return found != formats.end() ? *found : "";
+}
+
+}  // namespace slanglens::emit
