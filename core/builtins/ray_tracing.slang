@@ -55,15 +55,7 @@ struct BuiltInTriangleIntersectionAttributes {
 [__type(AccelerationStructure)] struct RaytracingAccelerationStructure : IOpaqueDescriptor {
     DESCRIPTOR(AccelerationStructure, Read)
     /// The structure at a device address.
-    __init(uint64_t address) { this = __accelerationStructureAt(address); }
-}
-
-RaytracingAccelerationStructure __accelerationStructureAt(uint64_t address) {
-    __target_switch {
-    case glsl: __intrinsic_asm "accelerationStructureEXT($0)";
-    case cuda: __intrinsic_asm "($0)";
-    case spirv: return spirv_asm { result:$$RaytracingAccelerationStructure = OpConvertUToAccelerationStructureKHR $address };
-    }
+    [__op(Convert)] __init(uint64_t address);
 }
 
 /// Traces a ray, and runs the hit or miss shaders with the payload.

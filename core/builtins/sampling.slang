@@ -8,25 +8,32 @@
 
 // The immediates are the IR's `TextureOperand` bits: 1 compare, 2 bias, 4 level, 8 gradient, 16 offset, 32 offsets,
 // 64 least level, 256 component.
-#define SAMPLES(Result, name, method, plain, withOffset, ...) \
+#define SAMPLES(Result, name, plain, withOffset, arguments, ...) \
     [__op(TextureSample, plain)] Result name(__VA_ARGS__); \
     [__op(TextureSample, withOffset)] Result name(__VA_ARGS__, constexpr OFFSET offset); \
-    Result name(__VA_ARGS__, constexpr OFFSET offset, out uint status) HLSL_ONLY(method)
-#define CLAMPED(Result, name, method, bits, ...) \
-    [__op(TextureSample, bits)] Result name(__VA_ARGS__, constexpr OFFSET offset, float clamp); \
-    Result name(__VA_ARGS__, constexpr OFFSET offset, float clamp, out uint status) HLSL_ONLY(method)
+    Result name(__VA_ARGS__, constexpr OFFSET offset, out uint status) WITH_STATUS("." #name, name(S EXPAND arguments, offset))
+#define CLAMPED_SAMPLES(Result, name, plain, withOffset, clamped, arguments, ...) \
+    SAMPLES(Result, name, plain, withOffset, arguments, __VA_ARGS__) \
+    [__op(TextureSample, clamped)] Result name(__VA_ARGS__, constexpr OFFSET offset, float clamp); \
+    Result name(__VA_ARGS__, constexpr OFFSET offset, float clamp, out uint status) \
+        WITH_STATUS("." #name, name(S EXPAND arguments, offset, clamp))
+#define EXPAND(...) __VA_ARGS__
 
-#define GATHERS(name, method, channel) \
+#define OFFSETS offset1, offset2, offset3, offset4
+#define GATHERS_WITH_STATUS(name, arguments, ...) \
+    TEXELS name(__VA_ARGS__, out uint status) WITH_STATUS("." #name, name(S EXPAND arguments)) \
+    TEXELS name(__VA_ARGS__, OFFSET offset, out uint status) WITH_STATUS("." #name, name(S EXPAND arguments, offset)) \
+    TEXELS name(__VA_ARGS__, FOUR_OFFSETS, out uint status) WITH_STATUS("." #name, name(S EXPAND arguments, OFFSETS))
+#define GATHERS(name, channel) \
     TEXELS name(SAMPLER LOCATION) { return __gather(S location, channel); } \
-    TEXELS name(SAMPLER LOCATION, OFFSET offset) { return __gather(S location, offset, channel); } \
-    TEXELS name(SAMPLER LOCATION, FOUR_OFFSETS) { return __gather(S location, offset1, offset2, offset3, offset4, channel); } \
-    TEXELS name(SAMPLER LOCATION, OFFSET offset, out uint status) HLSL_ONLY(method) \
-    TEXELS name(SAMPLER LOCATION, FOUR_OFFSETS, out uint status) HLSL_ONLY(method)
-#define COMPARED_GATHERS(name, method) \
+    [OverloadRank(1)] TEXELS name(SAMPLER LOCATION, OFFSET offset) { return __gather(S location, offset, channel); } \
+    TEXELS name(SAMPLER LOCATION, FOUR_OFFSETS) { return __gather(S location, OFFSETS, channel); } \
+    GATHERS_WITH_STATUS(name, (location), SAMPLER LOCATION)
+#define COMPARED_GATHERS(name) \
     [__op(TextureGather, 1)] TEXELS name(COMPARER LOCATION, T.Element compareValue); \
-    [__op(TextureGather, 17)] TEXELS name(COMPARER LOCATION, T.Element compareValue, OFFSET offset); \
+    [OverloadRank(1)] [__op(TextureGather, 17)] TEXELS name(COMPARER LOCATION, T.Element compareValue, OFFSET offset); \
     [__op(TextureGather, 33)] TEXELS name(COMPARER LOCATION, T.Element compareValue, FOUR_OFFSETS); \
-    TEXELS name(COMPARER LOCATION, T.Element compareValue, OFFSET offset, out uint status) HLSL_ONLY(method)
+    GATHERS_WITH_STATUS(name, (location, compareValue), COMPARER LOCATION, T.Element compareValue)
 #define HLSL_GATHERS(name, method) \
     TEXELS name(COMPARER LOCATION, T.Element compareValue) HLSL_ONLY(method) \
     TEXELS name(COMPARER LOCATION, T.Element compareValue, OFFSET offset) HLSL_ONLY(method) \

@@ -75,7 +75,7 @@ extension<ANY_TEXTURE, INT(isCombined)> TEXTURE(0, READ, isCombined) {
     /// The texel at a coordinate whose last component is the mip level, with no filtering.
     T Load(TEXEL_AND_ONE location) { SPLIT(location) return __loadLevel(texel, last); }
     T Load(TEXEL_AND_ONE location, constexpr OFFSET offset) { SPLIT(location) return __loadLevel(texel, last, offset); }
-    T Load(TEXEL_AND_ONE location, constexpr OFFSET offset, out uint status) HLSL_ONLY(".Load")
+    T Load(TEXEL_AND_ONE location, constexpr OFFSET offset, out uint status) WITH_STATUS(".Load", Load(location, offset))
     /// The texels by mip level, as in `texture.mips[level][location]`.
     property mips : __Layers<This> { get { return { this }; } }
     /// The texel of the first mip level.
@@ -95,7 +95,8 @@ extension<ANY_TEXTURE, INT(isCombined)> TEXTURE(1, READ, isCombined) {
         [ForceUnroll] for (int i = 0; i < Shape.planeDimensions; i++) location[i] += offset[i];
         return __loadSample(location, sampleIndex);
     }
-    T Load(TEXEL(int) location, int sampleIndex, constexpr OFFSET offset, out uint status) HLSL_ONLY(".Load")
+    T Load(TEXEL(int) location, int sampleIndex, constexpr OFFSET offset, out uint status)
+        WITH_STATUS(".Load", Load(location, sampleIndex, offset))
     /// A texel's first sample, or the given one.
     __subscript(TEXEL(uint) location) -> T { get { return __loadSample(TEXEL(int)(location), 0); } }
     __subscript(TEXEL(uint) location, int sampleIndex) -> T { get { return __loadSample(TEXEL(int)(location), sampleIndex); } }
@@ -127,7 +128,7 @@ extension<ANY_TEXTURE, INT(isMS), INT(isCombined)> __Layer<TEXTURE(isMS, READ, i
 #define READ_AND_WRITE \
     T Load(TEXEL(int) location) { return __load(location); } \
     T Load(TEXEL(int) location, TEXEL(int) offset) { return __load(location + offset); } \
-    T Load(TEXEL(int) location, TEXEL(int) offset, out uint status) HLSL_ONLY(".Load") \
+    T Load(TEXEL(int) location, TEXEL(int) offset, out uint status) WITH_STATUS(".Load", Load(location, offset)) \
     STORE \
     __subscript(TEXEL(uint) location) -> T { \
         get { return __load(TEXEL(int)(location)); } \

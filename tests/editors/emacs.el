@@ -60,7 +60,7 @@
 (ert-deftest view-follows-edits ()
   (with-lobe
    (go-to "float a2")
-   (let ((view (slanglens-view "hlsl")))
+   (let ((view (slanglens-view "ir-fwd")))
      (eventually (buffer-has view "3.14159"))
      (goto-char (point-min))
      (insert (make-string 10 ?\n))

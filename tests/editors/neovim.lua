@@ -53,12 +53,12 @@ local function test()
   api.nvim_set_current_buf(source)
 
   go_to("float a2")
-  vim.cmd("SlangView hlsl")
+  vim.cmd("SlangView ir")
   eventually("the view", function()
     return other_buffer_with("3.14159") ~= nil
   end)
   local view = other_buffer_with("3.14159")
-  assert(vim.bo[view].filetype == "hlsl" and not vim.bo[view].modifiable)
+  assert(vim.bo[view].filetype == "slangir" and not vim.bo[view].modifiable)
 
   api.nvim_buf_set_lines(source, 0, 0, false, vim.fn["repeat"]({ "" }, 10))
   replace("3.14159", "2.71875")

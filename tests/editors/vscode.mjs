@@ -50,7 +50,7 @@ const browser = await chromium.launch({
   args: ["--disable-gpu", "--disable-background-networking", "--disable-component-update", "--disable-quic"],
 });
 const page = await browser.newPage({ viewport: { width: 1440, height: 760 } });
-page.setDefaultTimeout(60_000);
+page.setDefaultTimeout(45_000);
 
 const pane = (index) => page.locator(".editor-group-container").nth(index);
 // The editor draws each space as a no-break one, which `\s` matches.
@@ -64,8 +64,7 @@ async function see(what, locator) {
 
 async function pick(text, row = text) {
   await page.locator(".quick-input-widget input").fill(text);
-  await page.locator(".quick-input-list .monaco-list-row.focused", { hasText: row }).waitFor();
-  await page.keyboard.press("Enter");
+  await page.locator(".quick-input-list .label-name").getByText(row, { exact: typeof row === "string" }).first().click();
 }
 
 async function command(title) {
@@ -76,7 +75,7 @@ async function command(title) {
 async function goTo(line, column) {
   await page.keyboard.press("Control+1");
   await page.keyboard.press("Control+g");
-  await pick(`:${line}:${column}`, String(line));
+  await pick(`:${line}:${column}`, new RegExp(`line ${line}\\b`, "i"));
   await page.locator(".statusbar", { hasText: `Ln ${line}, Col ${column}` }).waitFor();
 }
 
@@ -108,7 +107,7 @@ async function test() {
   await page.keyboard.press("Escape");
 
   await command("Slang: Show Live View");
-  await pick("HLSL");
+  await pick("IR of the forward derivative");
   await see("the view", lineWith(1, "3.14159"));
   await overtype(13, 18, 7, "2.71875");
   await see("the view follow an edit", lineWith(1, "2.71875"));
