@@ -1,7 +1,7 @@
 # A library may use only the ones listed above it.
 slanglens_library(system system slanglens_base)
 slanglens_library(project project slanglens_system slanglens_workspace nlohmann_json::nlohmann_json)
-slanglens_library(features features slanglens_project slanglens_pipeline slanglens_gradcheck)
+slanglens_library(features features slanglens_project slanglens_format slanglens_pipeline slanglens_gradcheck)
 slanglens_library(lsp lsp slanglens_features slanglens_protocol)
 slanglens_library(cli cli slanglens_lsp CLI11::CLI11)
 set_source_files_properties(system/version.cpp PROPERTIES COMPILE_DEFINITIONS SLANGLENS_VERSION="${PROJECT_VERSION}")

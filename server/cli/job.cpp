@@ -8,6 +8,7 @@
 #include "base/diagnostics/server.h"
 #include "pipeline/views.h"
 #include "server/features/diagnostics.h"
+#include "server/features/views.h"
 #include "server/system/files.h"
 #include "server/system/text.h"
 #include "server/system/thread.h"
@@ -71,17 +72,13 @@ const std::string& Job::onlyFile() const {
 }
 
 pipeline::Selection Job::selectionFor(const std::string& path) {
-    const Settings settings = project_->settingsFor(path);
-    pipeline::Selection selection;
-    selection.path = path;
+    pipeline::Selection selection = selectionOf(path, project_->settingsFor(path));
     selection.entries = invocation_.entries;
     selection.stages = invocation_.stages;
     if (selection.entries.empty() && selection.stages.size() == 1) selection.entries.emplace_back("main");
     if (selection.stages.size() > selection.entries.size()) throw UsageError("each --stage needs an --entry");
     if (!selection.stages.empty()) selection.stages.resize(selection.entries.size());
     selection.function = invocation_.function;
-    selection.conformances = settings.conformances;
-    selection.matrixLayout = settings.matrixLayout;
     return selection;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "pipeline/views.h"
+#include "server/features/views.h"
 #include "syntax/parsed_file.h"
 
 namespace slanglens::server {
@@ -30,10 +31,7 @@ Diagnostics diagnose(Analysis& analysis, const std::string& path) {
 
 Diagnostics diagnoseTargets(Analysis& analysis, const std::string& path) {
     const Settings settings = analysis.project().settingsFor(path);
-    pipeline::Selection selection;
-    selection.path = path;
-    selection.conformances = settings.conformances;
-    selection.matrixLayout = settings.matrixLayout;
+    const pipeline::Selection selection = selectionOf(path, settings);
     Diagnostics all;
     for (const Target target : settings.targets) {
         const Diagnostics found = pipeline::checkTarget(analysis.workspace(), selection, target);

@@ -1,27 +1,13 @@
-// Formatting by the nearest `.clang-format`, or else by the editor's indentation.
+// The style that a file is formatted in.
 #pragma once
 
-#include "server/features/document.h"
+#include <string>
+
+#include "format/format.h"
 
 namespace slanglens::server {
 
-struct Indentation {
-    unsigned size = 4;
-    bool usesSpaces = true;
-};
-
-struct Replacement {
-    uint32_t begin = 0;
-    uint32_t end = 0;
-    std::string text;
-};
-
-/// In order. They change only white space, and only between `begin` and `end`.
-std::vector<Replacement> formatRange(const std::string& path, std::string_view text, uint32_t begin, uint32_t end,
-                                     const Indentation& indentation);
-/// For the statement or block that the `;` or `}` before the offset ends.
-std::vector<Replacement> formatAfterTyping(const std::string& path, std::string_view text, uint32_t offset,
-                                           const Indentation& indentation);
-std::string applied(std::string_view text, const std::vector<Replacement>& replacements);
+/// `base` with the keys of the nearest `.clang-format` above the file.
+format::Style styleFor(const std::string& path, const format::Style& base);
 
 }  // namespace slanglens::server

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "sema/activity.h"
 #include "sema/types.h"
 #include "server/features/hover_derivatives.h"
 #include "server/features/hover_layout.h"
@@ -87,6 +88,22 @@ std::string valueOf(Decl* decl) {
     return value != nullptr && !value->hasError ? "Value: " + codeSpan(sema::toString(value)) : "";
 }
 
+std::string activityOf(const Document& document, const Use& use) {
+    if (!isLocal(use.decl)) return {};
+    Decl* function = use.function != nullptr ? use.function : use.decl->parent;
+    if (!isCallable(function)) return {};
+    const auto listed = [](std::vector<std::string> names) {
+        for (std::string& name : names) name = name.starts_with("the ") ? name : codeSpan(name);
+        return joined(names, ", ");
+    };
+    for (const sema::VariableActivity& activity : sema::activityOf(function)) {
+        if (document.sources().resolve(activity.range) != use.range) continue;
+        if (!activity.isActive) return "Its derivative is zero here: " + activity.whyZero + ".";
+        return fmt::format("Carries a derivative from {} to {}.", listed(activity.inputs), listed(activity.outputs));
+    }
+    return {};
+}
+
 Hover hoverOnDeclaration(const Document& document, const Use& use, const LinkMaker& link) {
     Decl* decl = use.decl;
     const bool isInstance = use.target != nullptr && use.target->kind == sema::TermKind::Ref &&
@@ -95,9 +112,9 @@ Hover hoverOnDeclaration(const Document& document, const Use& use, const LinkMak
     const std::string instance = arguments.empty() ? "" : "Here " + codeSpan(arguments) + ".";
     if (!isCallable(decl)) {
         const bool isValue = decl->kind == DeclKind::Variable || decl->kind == DeclKind::Property;
-        return sections(use.range,
-                        {codeBlock(attributesOf(decl) + describe(decl, isValue ? use.type : nullptr)),
-                         isValue ? "" : instance, documentationOf(decl), valueOf(decl), describeLayout(document, use)});
+        return sections(use.range, {codeBlock(attributesOf(decl) + describe(decl, isValue ? use.type : nullptr)),
+                                    isValue ? "" : instance, documentationOf(decl), valueOf(decl),
+                                    describeLayout(document, use), activityOf(document, use)});
     }
     // The library's generics stand for families of plain functions, so their instance says more.
     const sema::Term* callable = isInstance ? use.target : sema::selfRef(decl);

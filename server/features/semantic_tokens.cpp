@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "sema/activity.h"
 #include "server/features/support/directives.h"
 #include "server/features/support/uses.h"
 #include "server/system/text.h"
@@ -57,6 +58,16 @@ std::vector<SemanticToken> semanticTokens(const Document& document, FileRange ra
     std::sort(tokens.begin(), tokens.end(), [&](const auto& a, const auto& b) { return orderOf(a) < orderOf(b); });
     const auto collides = [](const SemanticToken& a, const SemanticToken& b) { return b.range.begin < a.range.end; };
     tokens.erase(std::unique(tokens.begin(), tokens.end(), collides), tokens.end());
+    forEachDeclIn(document, range, [&](Decl* decl) {
+        if (!bodyRangeOf(decl).valid()) return;
+        for (const sema::VariableActivity& activity : sema::activityOf(decl)) {
+            const FileRange place = document.sources().resolve(activity.range);
+            const auto token = std::partition_point(tokens.begin(), tokens.end(), [&](const SemanticToken& other) {
+                return other.range.begin < place.begin;
+            });
+            if (activity.isActive && token != tokens.end() && token->range == place) token->isActive = true;
+        }
+    });
     return tokens;
 }
 

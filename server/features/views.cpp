@@ -10,6 +10,14 @@
 
 namespace slanglens::server {
 
+pipeline::Selection selectionOf(const std::string& path, const Settings& settings) {
+    pipeline::Selection selection;
+    selection.path = path;
+    selection.conformances = settings.conformances;
+    selection.matrixLayout = settings.matrixLayout;
+    return selection;
+}
+
 ViewChoices viewChoices(const Document& document, std::optional<uint32_t> offset) {
     ViewChoices choices;
     for (const pipeline::View& view : pipeline::allViews()) {
@@ -35,9 +43,7 @@ RenderedView renderView(const Document& document, const ViewQuery& query) {
     request.target = query.target;
     if (!query.target && !settings.targets.empty()) request.target = settings.targets.front();
     pipeline::Selection& selection = request.selection;
-    selection.path = document.path();
-    selection.conformances = settings.conformances;
-    selection.matrixLayout = settings.matrixLayout;
+    selection = selectionOf(document.path(), settings);
     selection.function = query.function;
 
     std::string subject = query.entry.empty() ? query.function : query.entry;

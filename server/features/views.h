@@ -4,7 +4,14 @@
 #include "base/mapped_text.h"
 #include "server/features/document.h"
 
+namespace slanglens::pipeline {
+struct Selection;
+}
+
 namespace slanglens::server {
+
+/// The file with what the settings say about compiling it, and nothing in it chosen yet.
+pipeline::Selection selectionOf(const std::string& path, const Settings& settings);
 
 struct ViewInfo {
     std::string_view id;

@@ -81,26 +81,28 @@ Json onFormat(Request& request) {
     const std::string path = request.pathAt(params.at("textDocument").at("uri"));
     const std::optional<std::string> text = request.analysis.read(path);
     if (!text) return nullptr;
-    Indentation indentation;
-    if (const Json& size = lookup(params, "options/tabSize"); size.is_number())
-        indentation.size = std::clamp(size.get<unsigned>(), 1U, 16U);
-    indentation.usesSpaces = lookup(params, "options/insertSpaces") != false;
+    format::Style style;
+    if (const Json& size = lookup(params, "options/tabSize"); size.is_number()) {
+        style.indentWidth = style.tabWidth = std::clamp(size.get<uint32_t>(), 1U, 16U);
+    }
+    style.usesTabs = lookup(params, "options/insertSpaces") == false;
+    style.addsFinalNewline = lookup(params, "options/insertFinalNewline") == true;
+    style = styleFor(path, style);
 
     const auto offset = [&](const Json& position) { return request.client.offset(*text, position); };
-    std::vector<Replacement> replacements;
+    format::Result result;
     if (params.contains("range")) {
-        replacements = formatRange(path, *text, offset(params["range"].at("start")), offset(params["range"].at("end")),
-                                   indentation);
+        result =
+            format::formatRange(*text, style, offset(params["range"].at("start")), offset(params["range"].at("end")));
     } else if (!params.contains("position")) {
-        replacements = formatRange(path, *text, 0, static_cast<uint32_t>(text->size()), indentation);
+        result = format::formatFile(*text, style);
     } else if (request.analysis.project().settingsFor(path).formatOnType) {
-        replacements = formatAfterTyping(path, *text, offset(params["position"]), indentation);
+        result = format::formatEndedStatement(*text, style, offset(params["position"]));
     }
     const SourceFile file(path, *text, SegmentId::None);
     Json edits = Json::array();
-    for (const Replacement& replacement : replacements) {
-        edits.push_back(
-            {{"range", request.client.range(file, replacement.begin, replacement.end)}, {"newText", replacement.text}});
+    for (const format::Edit& edit : result.edits) {
+        edits.push_back({{"range", request.client.range(file, edit.begin, edit.end)}, {"newText", edit.text}});
     }
     return edits;
 }

@@ -1,6 +1,7 @@
 #include "server/lsp/request.h"
 
 #include "base/diagnostics/server.h"
+#include "base/diagnostics/workspace.h"
 #include "server/system/files.h"
 
 namespace slanglens::server {
@@ -12,6 +13,8 @@ bool isDimming(const Diagnostic& diagnostic) {
 }
 
 int severityNumber(const Diagnostic& diagnostic) {
+    // The errors themselves are shown in the other file.
+    if (diagnostic.kind == &diag::importHasErrors) return 3;
     if (diagnostic.severity == Severity::Note) return isDimming(diagnostic) ? 4 : 3;
     return diagnostic.severity == Severity::Error ? 1 : 2;
 }

@@ -192,7 +192,13 @@ std::string ruleStub(Decl* function, sema::TermKind mode) {
 void fixDerivatives(const Problem& problem) {
     if (problem.says("declare it as")) return fixSignature(problem);
     if (problem.says("MaxIters")) return fixLoop(problem);
-    if (problem.is("E41022")) return fixCall(problem);
+    if (problem.says("write 'no_diff' before the call")) return fixCall(problem);
+    if (problem.is("L4003") && !problem.diagnostic.related.empty()) {
+        const FileRange name = problem.document.sources().resolve(problem.diagnostic.related.back().range);
+        const std::optional<Document> home =
+            openDocument(problem.document.analysis, problem.document.sources().file(name.file).path());
+        if (home) offerConformance(problem, sema::thisTypeOf(declarationAround(*home, name.begin)));
+    }
     if (problem.is("E41031") || problem.says("detach")) fixStore(problem);
     if (problem.says("[mutating]") && !problem.is("E30050")) {
         Decl* function = functionAround(problem.document, problem.range.begin);

@@ -68,8 +68,12 @@ bool isEditable(const Decl* decl) {
 std::vector<CodeAction> quickFixes(const Document& document, FileRange range) {
     std::vector<CodeAction> actions;
     Diagnostics all = diagnose(document.analysis, document.path());
-    const std::string_view line = document.source().lineText(document.source().lineColumn(range.begin).line);
-    if (line.find("import") != std::string_view::npos) all.append(dimmedCode(document));
+    // People ask with the cursor anywhere on the line.
+    const SourceFile& file = document.source();
+    const uint32_t lastLine = file.lineColumn(range.end).line;
+    range.begin = file.lineStart(file.lineColumn(range.begin).line);
+    range.end = file.lineStart(lastLine) + static_cast<uint32_t>(file.lineText(lastLine).size());
+    if (textOf(document.sources(), range).find("import") != std::string_view::npos) all.append(dimmedCode(document));
     for (const Diagnostic& diagnostic : all.items()) {
         const Problem problem{document, diagnostic, document.sources().resolve(diagnostic.range), actions};
         if (!overlaps(problem.range, range)) continue;

@@ -4,6 +4,7 @@
 
 #include "sema/differentiation.h"
 #include "sema/types.h"
+#include "server/features/support/directives.h"
 #include "server/system/text.h"
 
 namespace slanglens::server {
@@ -20,6 +21,26 @@ std::string_view wordOf(const Decl* decl) {
     const std::string_view name = decl->name.text();
     if (decl->kind == DeclKind::Struct && name.ends_with("Attribute")) return name.substr(0, name.rfind("Attribute"));
     return isIdentifier(name) && decl->kind != DeclKind::Constructor && decl->kind != DeclKind::Subscript ? name : "";
+}
+
+/// Those that have the word, or that use a macro that has it.
+std::vector<Document> documentsReaching(Analysis& analysis, std::string_view word) {
+    std::vector<Document> documents;
+    HashSet<FileId> seen;
+    std::vector<Name> words{Name(word)};
+    for (size_t index = 0; index < words.size(); ++index) {
+        for (const Document& document : documentsWith(analysis, words[index].text())) {
+            if (seen.insert(document.file).second) documents.push_back(document);
+            for (const syntax::MacroDefinition& macro : recordOf(document).macros) {
+                if (word.empty() || macro.range.file != document.file) continue;
+                const bool hasWord =
+                    textOf(document.sources(), macro.range).find(words[index].text()) != std::string_view::npos;
+                if (hasWord && std::find(words.begin(), words.end(), macro.name) == words.end())
+                    words.push_back(macro.name);
+            }
+        }
+    }
+    return documents;
 }
 
 }  // namespace
@@ -86,7 +107,7 @@ std::vector<Use> usesOf(const Document& document, const std::vector<Decl*>& fami
     Decl* first = family.front();
     const std::vector<Identity> identities(family.begin(), family.end());
     std::vector<Document> documents;
-    if (isWorkspaceWide && !isLocal(first)) documents = documentsWith(document.analysis, wordOf(first));
+    if (isWorkspaceWide && !isLocal(first)) documents = documentsReaching(document.analysis, wordOf(first));
     if (std::none_of(documents.begin(), documents.end(),
                      [&](const Document& other) { return other.file == document.file; })) {
         documents.push_back(document);

@@ -1,0 +1,207 @@
+#!/usr/bin/env python3
+"""Measures language servers and compilers side by side, and prints a Markdown table.
+
+  benchmark.py --server build/slanglens --server PATH/slangd --compiler build/slanglens --compiler PATH/slangc
+               --workspace DIR/main.slang ... --kernel FILE ... --cases cases.jsonl --root PROJECTS
+
+A compiler named slangc gets slangc's flags. Each time is a median. With two tools, the last column says how many
+times the first is as fast, or as small. Memory is read from /proc, so that needs Linux.
+"""
+import argparse
+import json
+import re
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+sys.dont_write_bytecode = True
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "lsp"))
+from client import Client  # noqa: E402
+
+MISSING = "benchmarkMissing"
+
+
+def timed(work):
+    start = time.perf_counter()
+    work()
+    return 1e3 * (time.perf_counter() - start)
+
+
+def median_of(rounds, work):
+    return statistics.median(timed(lambda: work(index)) for index in range(rounds))
+
+
+def megabytes(client, field):
+    return int(re.search(rf"{field}:\s*(\d+)", Path(f"/proc/{client.process.pid}/status").read_text())[1]) / 1024
+
+
+class Session:
+    """A server with one file open. Edits go before the last `return` of the file that starts a line."""
+
+    def __init__(self, server, file, root, settings):
+        self.client = Client([server], timeout=600)
+        self.client.settings = settings | {f"slang.{key}": value for key, value in settings.get("slang", {}).items()}
+        self.client.initialize(root)
+        self.uri, self.inserted = file.as_uri(), ""
+        text = file.read_text(errors="replace")
+        self.spot = list(re.finditer(r"[;{}]\s*\n\s*(?=return\b)", text))[-1].end()
+        self.client.open(self.uri, text)
+
+    def type(self, statement):
+        self.client.edit(self.uri, self.spot, self.spot + len(self.inserted), statement)
+        self.inserted = statement
+
+    def ask(self, method, offset):
+        return self.client.request(f"textDocument/{method}", self.client.at(self.uri, self.spot + offset))
+
+    def hover(self, index):
+        self.type(f"float3 probe = {index}; ")
+        if "probe" not in json.dumps(self.ask("hover", len("float3 p"))):
+            raise RuntimeError("the hover does not name the variable")
+
+    def complete(self, index):
+        self.type(f"float3 probe = {index}; probe.")
+        if not self.ask("completion", len(self.inserted)):
+            raise RuntimeError("there are no completions")
+
+    def await_error(self, name):
+        self.client.diagnostics(self.uri, lambda found: any(name in d["message"] for d in found))
+
+    def diagnose(self, index):
+        self.type(f"{MISSING}{index}; ")
+        self.await_error(f"{MISSING}{index}")
+
+
+def imported_by_most(file):
+    """The module beside the file that most of its neighbours import."""
+    names = [name for path in file.parent.glob("*.slang") for name in re.findall(r"^import (\w+);", path.read_text(errors="replace"), re.M)]
+    names = [name for name in names if f"import {name};" in file.read_text(errors="replace") and file.with_name(f"{name}.slang").exists()]
+    return file.with_name(f"{statistics.mode(names)}.slang") if names else None
+
+
+def measure_header_edits(session, header, rounds):
+    """Each edit declares another constant, and so changes the error in the importer's body."""
+    client = session.client
+    text = header.read_text()
+    client.open(header.as_uri(), text)
+    session.type("float3 probe = benchmarkValue; ")
+    session.await_error("benchmarkValue")
+
+    def edit(index):
+        declaration = f"\npublic struct Benchmark{index} {{}}\npublic static Benchmark{index} benchmarkValue;\n"
+        client.edit(header.as_uri(), len(text), len(client.texts[header.as_uri()]), declaration)
+        session.await_error(f"Benchmark{index}")
+    return median_of(rounds, edit)
+
+
+def measure_server(server, file, args):
+    root = args.root.resolve() if args.root and file.is_relative_to(args.root.resolve()) else file.parent
+    case = next((case for case in args.cases if root / case["file"] == file), {})
+    settings = {"slang": {"additionalSearchPaths": [str(root / path) for path in case.get("search_paths", [])],
+                          "predefinedMacros": case.get("defines", [])}}
+    root = root / case["area"] if case else root
+    starts = []
+    for index in range(3):
+        if index:
+            session.client.stop()
+        start = time.perf_counter()
+        session = Session(server, file, root, settings)
+        session.hover(0)
+        starts.append(1e3 * (time.perf_counter() - start))
+    session.diagnose(999)
+    rows = {"start to first hover (ms)": statistics.median(starts),
+            "edit to hover (ms)": median_of(args.rounds, session.hover),
+            "edit to completion (ms)": median_of(args.rounds, session.complete),
+            "edit to diagnostics (ms)": median_of(args.rounds, session.diagnose)}
+    if header := imported_by_most(file):
+        rows["edit of an import to diagnostics (ms)"] = measure_header_edits(session, header, args.rounds)
+    time.sleep(args.settle)
+    rows["peak memory (MB)"] = megabytes(session.client, "VmHWM")
+    session.client.stop()
+    return rows
+
+
+def measure_growth(server, file, edits):
+    session = Session(server, file, file.parent, {})
+    sizes = []
+    for count in (edits // 10, edits):
+        for index in range(count):
+            (session.hover, session.complete, session.diagnose)[index % 3](index)
+        sizes.append(megabytes(session.client, "VmRSS"))
+    session.client.stop()
+    return {f"memory after {edits // 10} edits (MB)": sizes[0], f"memory after {edits} more (MB)": sizes[1]}
+
+
+def measure_view(server, kernel, rounds):
+    session = Session(server, kernel, None, {})
+    rows = {}
+    for view in ("hlsl", "spirv-asm") if "slanglens" in session.client.capabilities.get("experimental", {}) else ():
+        def refresh(index):
+            session.type(f"float probe = {index}; ")
+            if not session.client.request("slanglens/emit", {"textDocument": {"uri": session.uri}, "view": view})["text"]:
+                raise RuntimeError("the view is empty")
+        rows[f"edit to {view} view (ms)"] = median_of(rounds, refresh)
+    session.client.stop()
+    return rows
+
+
+def compile_with(compiler, ours, theirs, cwd=None, check=True):
+    subprocess.run([compiler, *(theirs if compiler.stem == "slangc" else ours)], cwd=cwd, capture_output=True, check=check)
+
+
+def measure_check(compiler, cases, root, rounds):
+    def check_all(_):
+        for case in cases:
+            flags = [f"-D{name}" for name in case.get("defines", [])] + [f"-I{path}" for path in case.get("search_paths", [])]
+            compile_with(compiler, ["check", case["file"], *flags], [case["file"], "-no-codegen", *flags], root, check=False)
+    return {"check, one process a file (ms)": median_of(rounds, check_all)}
+
+
+def measure_spirv(compiler, kernel, out, rounds):
+    return {"compile to SPIR-V (ms)": median_of(rounds, lambda _: compile_with(
+        compiler, ["--emit", "spirv", kernel, "-o", out], [kernel, "-target", "spirv", "-O0", "-o", out]))}
+
+
+def report(subject, tools, measure):
+    columns = [measure(tool.resolve()) for tool in tools]
+    for name in columns[0] if columns else ():
+        values = [column.get(name) for column in columns]
+        ratio = f"{values[1] / values[0]:.1f}" if len(values) > 1 and values[1] else ""
+        print("|", " | ".join([subject, name, *("" if value is None else f"{value:.1f}" for value in values), ratio]), "|", flush=True)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    for flag, text in (("server", "a language server"), ("compiler", "a compiler"), ("kernel", "a file with one entry point"),
+                       ("workspace", "a file to edit; its folder, or its project under --root, is the workspace")):
+        parser.add_argument(f"--{flag}", type=Path, action="append", default=[], help=text)
+    parser.add_argument("--cases", type=lambda path: [json.loads(line) for line in Path(path).read_text().splitlines()], default=[],
+                        help="JSON lines with file, area, kind, defines and search_paths")
+    parser.add_argument("--root", type=Path, help="where the cases' files are")
+    parser.add_argument("--every", type=int, default=1, help="check only every Nth case")
+    parser.add_argument("--rounds", type=int, default=7)
+    parser.add_argument("--settle", type=float, default=3, help="seconds for background work before memory is read")
+    parser.add_argument("--edits", type=int, default=0, help="also watch the first server's memory over this many edits")
+    args = parser.parse_args()
+
+    names = [tool.name for tool in args.server or args.compiler]
+    print(f"| Input | Measure | {' | '.join(names)} | Ratio |\n|---|---|{'--:|' * (len(names) + 1)}")
+    for file in (path.resolve() for path in args.workspace):
+        report(f"{file.parent.name}/{file.name}", args.server, lambda server: measure_server(server, file, args))
+    if args.edits:
+        report(args.workspace[0].name, args.server[:1], lambda server: measure_growth(server, args.workspace[0].resolve(), args.edits))
+    with tempfile.TemporaryDirectory() as scratch:
+        for kernel in (path.resolve() for path in args.kernel):
+            report(kernel.name, args.server, lambda server: measure_view(server, kernel, args.rounds))
+            report(kernel.name, args.compiler, lambda compiler: measure_spirv(compiler, kernel, Path(scratch) / "out.spv", args.rounds))
+        (Path(scratch) / "empty.slang").touch()
+        report("an empty file", args.compiler, lambda compiler: measure_check(compiler, [{"file": "empty.slang"}], scratch, args.rounds))
+    if accepted := [case for case in args.cases if case["kind"] == "accept"][::args.every]:
+        report(f"{len(accepted)} project files", args.compiler, lambda compiler: measure_check(compiler, accepted, args.root, 1))
+
+
+if __name__ == "__main__":
+    main()

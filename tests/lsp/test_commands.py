@@ -1,0 +1,125 @@
+"""The command line."""
+import json
+import struct
+
+from fixture import Fixture
+
+BROKEN = "int f() { /* 漢 */ return nothing; }\n"
+WARNS = "int f(int a) { if (a > 0) return 1; }\n"
+KERNEL = """
+    #ifndef SCALE
+    #define SCALE 2
+    #endif
+    StructuredBuffer<float> inputs;
+    RWStructuredBuffer<float> result;
+    [shader("compute")] [numthreads(2, 1, 1)]
+    void computeMain(uint3 id : SV_DispatchThreadID) { result[id.x] = inputs[id.x] * SCALE; }
+    """
+
+
+class Check(Fixture):
+    def found(self, *arguments, status=1):
+        return json.loads(self.run_command("check", "--format", "json", *arguments, status=status).stdout)
+
+    def test_formats(self):
+        self.write({"a, b.slang": BROKEN})
+        [error] = self.found()
+        self.assertEqual({key: error[key] for key in error if key != "message"}, {
+            "file": "a, b.slang", "line": 1, "column": 26, "endLine": 1, "endColumn": 33, "severity": "error",
+            "code": "E30015", "related": []})
+        done = self.run_command("check", status=1)
+        self.assert_has(done.stdout, "a, b.slang:1:26: error[E30015]: ", BROKEN, "^~~~~~~\n")
+        self.assertEqual(done.stderr, "1 file checked: 1 error, 0 warnings\n")
+        [result] = json.loads(self.run_command("check", "--format=sarif", status=1).stdout)["runs"][0]["results"]
+        self.assertEqual(result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"], "a%2C%20b.slang")
+        self.assertTrue(self.run_command("check", "--format", "github", status=1).stdout.startswith(
+            "::error file=a%2C b.slang,line=1,endLine=1,col=26,endColumn=33,title=E30015::"))
+
+    def test_a_message_cannot_start_a_workflow_command(self):
+        self.write({"a\n::error::b.slang": "#error 100%\n"})
+        [line] = self.run_command("check", "--format", "github", status=1).stdout.splitlines()
+        self.assertIn("100%25", line)
+
+    def test_a_headers_error_appears_once_and_the_order_is_stable(self):
+        self.write({"h.slangh": BROKEN} | {f"m{i}.slang": '#include "h.slangh"\nMissing m;' for i in range(9)})
+        self.assertEqual([d["file"] for d in self.found("-j4")], ["h.slangh"] + [f"m{i}.slang" for i in range(9)])
+
+    def test_severities_and_exclusion(self):
+        self.write({"main.slang": WARNS, "vendor/old/x.slang": BROKEN, ".venv/y.slang": BROKEN})
+        self.assertEqual(len(self.found("--exclude", "vendor", status=0)), 1)
+        self.write({"slangdconfig.json": '{"slanglens": {"exclude": ["vendor/**/x.slang"]}}'})
+        self.assertEqual(self.found("--warnings-as-errors")[0]["severity"], "error")
+        self.assertEqual(self.found("--diagnostic", "E41010=off", status=0), [])
+        self.write({"slangdconfig.json": '{"slanglens.exclude": "vendor", "slanglens.diagnostics": {"E41010": "error"},\n"slanglens.typo": 1}'})
+        self.assertEqual([(d["code"], d["line"]) for d in self.found()], [("E41010", 1), ("L9002", 2)])
+
+    def test_a_file_named_alone_has_no_workspace(self):
+        self.write({"main.slang": "import lib;", "deep/lib.slang": "", "bad/lib.slang": BROKEN})
+        self.assertEqual(self.found("main.slang")[0]["code"], "E00001")
+        self.assertEqual(self.found("-Ideep", "main.slang", "-I", "bad", status=0), [])
+        self.assertIn("bad/lib.slang", [d["file"] for d in self.found("main.slang", "-Ibad")])
+
+    def test_files_as_people_save_them(self):
+        text = "// caf\xe9\r\n\tint f() { return nothing; }"
+        for data in (text.encode(), text.encode("utf-8-sig"), text.encode("latin-1")):
+            (self.root / "é.slang").write_bytes(data)
+            self.assertEqual([(d["file"], d["line"], d["column"]) for d in self.found()], [("é.slang", 2, 19)])
+        (self.root / "é.slang").write_bytes(text.encode("utf-16"))
+        self.assertIn("UTF-16", self.found()[0]["message"])
+
+    def test_wrong_usage(self):
+        self.write(KERNEL)
+        for arguments in (["check", "missing.slang"], ["check", "--format", "xml"], ["chekc"], ["--emit", "nothing", "main.slang"],
+                          ["--emit", "hlsl"], ["--emit", "hlsl", "main.slang", "-o", "no/folder/a"], ["check", "--target", "x"],
+                          ["run", "main.slang", "--buffer", "inputs=a"], ["run", "."], ["slangc", "main.slang", "-obfuscate"]):
+            self.assertIn("slanglens: error: ", self.run_command(*arguments, status=2).stderr)
+        self.assertIn("gradcheck", self.run_command("--help").stdout)
+        self.assertIn("--warnings-as-errors", self.run_command("check", "--help").stdout)
+
+
+class Compile(Fixture):
+    def test_run(self):
+        self.write(KERNEL)
+        self.assertEqual(self.run_command("run", "-DSCALE=3", "main.slang", "--buffer", "inputs=1,2.5").stdout, "result: 3.0 7.5\n")
+        (self.root / "in").write_bytes(struct.pack("<4f", 1, 2, 3, 4))
+        self.run_command("run", "main.slang", "--groups", "2", "--buffer", "inputs=@in", "--save", "result=out")
+        self.assertEqual(struct.unpack("<4f", (self.root / "out").read_bytes()), (2, 4, 6, 8))
+
+    def test_a_failure_keeps_the_old_output(self):
+        self.write({"main.slang": KERNEL, "out": "old"})
+        self.run_command("--emit", "hlsl", "main.slang", "-DSCALE=nothing", "-o", "out", status=1)
+        self.assertEqual((self.root / "out").read_text(), "old")
+        self.run_command("main.slang", "-o", "out", "--emit", "hlsl")
+        self.assertIn("numthreads", (self.root / "out").read_text())
+        self.assertEqual(sorted(path.name for path in self.root.iterdir()), ["main.slang", "out"])
+
+    def test_slangc_flags(self):
+        self.write({"inc/scale.slangh": "#define SCALE 5\n", "main.slang": '#include "scale.slangh"\n' + KERNEL +
+                    "float4 pixel() : SV_Target { return 1; }"})
+        self.run_command("slangc", "main.slang", "-Iinc", "-O2", "-target", "spirv", "-entry", "computeMain", "-o", "c.spv",
+                         "-entry", "pixel", "-profile", "ps_6_0", "-o", "p.spv", "-depfile", "deps", "-reflection-json", "r.json")
+        self.assertIn(b"inputs", (self.root / "c.spv").read_bytes())
+        self.assertNotIn(b"inputs", (self.root / "p.spv").read_bytes())
+        self.assertRegex((self.root / "deps").read_text(), r"^c\.spv: .*work\\ space/inc/scale\.slangh ")
+        self.assertEqual([p["name"] for p in json.loads((self.root / "r.json").read_text())["parameters"]], ["inputs", "result"])
+        self.run_command("slangc", "main.slang", "-I", "inc", "-o", "a.hlsl")
+        self.assertIn("numthreads", (self.root / "a.hlsl").read_text())
+
+    def test_slangc_hands_hlsl_to_dxc(self):
+        self.write({"main.slang": KERNEL, "bin/dxc": '#!/bin/sh\nfor a; do [ "$p" = -Fo ] && echo "$1 $2" > "$a"; p=$a; done\n'})
+        self.env["PATH"] = str(self.root / "bin")
+        arguments = ["slangc", "main.slang", "-target", "dxil", "-profile", "sm_6_2", "-o", "a.dxil"]
+        self.assertIn("needs dxc", self.run_command(*arguments, status=2).stderr)
+        (self.root / "bin/dxc").chmod(0o755)
+        self.run_command(*arguments)
+        self.assertEqual((self.root / "a.dxil").read_text(), "-T cs_6_2\n")
+
+
+class Format(Fixture):
+    def test_files_and_standard_input(self):
+        (self.root / "a.slang").write_bytes(b"\xef\xbb\xbfint  a=1;\r\n")
+        self.assertEqual(self.run_command("format", "--check", ".", status=1).stdout, "a.slang\n")
+        self.run_command("format", ".")
+        self.assertEqual((self.root / "a.slang").read_bytes(), b"\xef\xbb\xbfint a = 1;\r\n")
+        self.run_command("format", "--check", "a.slang")
+        self.assertEqual(self.run_command("format", "-", input="int  b;\n").stdout, "int b;\n")

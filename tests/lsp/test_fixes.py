@@ -1,0 +1,82 @@
+"""Each quick fix writes what it should, and leaves a file with no diagnostic."""
+from fixture import Fixture
+
+
+class Fixes(Fixture):
+    def check(self, files, title, *wanted):
+        self.serve(files)
+        position = self.at("here")["position"]
+        actions = self.ask_file("codeAction", range={"start": position, "end": position}, context={"diagnostics": []})
+        chosen = [action for action in actions if title in action["title"]]
+        self.assertEqual(len(chosen), 1, [action["title"] for action in actions])
+        change = chosen[0].get("edit") or self.client.request("workspace/executeCommand", chosen[0]["command"])
+        self.client.edit(self.uri(), 0, len(self.text()), self.edited(change))
+        self.assert_has(self.text(), *wanted)
+        self.assertEqual(self.client.diagnostics(self.uri()), [], self.text())
+
+    def test_misspelt_name(self):
+        self.check("float f(float3 v) { return $(here)lenght(v); }", "Change to `length`", "return length(v)")
+
+    def test_misspelt_member(self):
+        self.check("struct S { int count; }\nint f(S s) { return s.$(here)cuont; }", "Change to `count`", "s.count")
+
+    def test_missing_import(self):
+        self.check({"lib/my-noise.slang": "float perlin() { return 0; }",
+                    "main.slang": "// Licence.\n\n/// Docs.\nfloat f() { return $(here)perlin(); }"},
+                   "import", "// Licence.\n\nimport lib.my_noise;\n\n/// Docs.")
+
+    def test_missing_members(self):
+        self.check("""
+            interface IStore<T> {
+                [mutating] void put<let N : int>(T items[N]);
+                static void reset();
+                void present();
+                void optional() {}
+            }
+            struct Store : $(here)IStore<float> {
+                void present() {}
+            }
+            """, "missing members", "    [mutating] void put<let N : int>(float items[N])\n    {\n    }", "static void reset()\n")
+
+    LOST = "float g(float x) { return x; }\n[Differentiable] float f(float x) { return $(here)g(x); }"
+
+    def test_differentiable(self):
+        self.check(self.LOST, "`[Differentiable]`", "[Differentiable]\nfloat g")
+
+    def test_no_diff(self):
+        self.check(self.LOST, "`no_diff`", "return no_diff g(x)")
+
+    def test_detach(self):
+        self.check("RWStructuredBuffer<float> b;\n[Differentiable] void f(float x) { $(here)b[0] = x * 2; }",
+                   "`detach`", "b[0] = detach(x * 2);")
+
+    def test_conformance(self):
+        self.check("struct S { float v; }\n[Differentiable] float f(float x) { S s; $(here)s.v = x; return s.v; }",
+                   "`IDifferentiable`", "struct S : IDifferentiable {")
+
+    def test_loop_bound(self):
+        self.check("[Differentiable] float f(float x, int n) {\r\n  $(here)while (n-- > 0) x *= x;\r\n  return x;\r\n}",
+                   "MaxIters", "  [MaxIters(16)]\r\n  while")
+
+    def test_bound_too_low(self):
+        self.check("[Differentiable] float f(float x) { $(here)[MaxIters(2)] for (int i = 0; i < 8; i++) x *= x; return x; }",
+                   "Raise the bound", "[MaxIters(8)]")
+
+    def test_rule_signature(self):
+        self.check("""
+            float f(float x) { return x; }
+            [$(here)BackwardDerivativeOf(f)] float back(DifferentialPair<float> p, float d) { p = diffPair(p.p, d); }
+            """, "Correct the signature", "void back(inout DifferentialPair<float> p, float d)")
+
+    def test_generated_derivative(self):
+        self.check("[Differentiable] float $(here)f(float x) { return x * sin(x); }\n",
+                   "generated backward", "[BackwardDerivativeOf(f)]", "cos(")
+
+    def test_signature_of_a_generics_derivative(self):
+        self.serve("[Differentiable] T $(here)f<T : IDifferentiable>(T x, int n) { return x; }\n")
+        position = self.at("here")["position"]
+        actions = self.ask_file("codeAction", range={"start": position, "end": position}, context={"only": ["refactor"]})
+        self.client.edit(self.uri(), 0, len(self.text()), self.edited(actions[0]["edit"]))
+        self.assertIn("[BackwardDerivativeOf(f)]\nvoid f_bwd<T : IDifferentiable>(inout DifferentialPair<T> x, int n, "
+                      "T.Differential dResult)", self.text())
+        self.assertNotIn(1, [d["severity"] for d in self.client.diagnostics(self.uri())])
