@@ -2,7 +2,7 @@
 //   OF(U)          the shape, with components of type U
 //   X              the shape, with components of type T
 //   OVER(bound)    the generic parameters: T, then the shape's sizes
-//   UNBOUNDED      the same, with any T; not for scalars
+//   UNBOUNDED      the same, with any T
 //   SIZES          the shape's sizes alone, in angle brackets
 //   EACH and AT(x) a loop over the components, and the current one of x
 // RANK is 0, 1 or 2.
@@ -13,6 +13,7 @@
 #define RANK 0
 #define OF(U) U
 #define OVER(bound) T : bound
+#define UNBOUNDED T
 #define SIZES
 #define EACH
 #define AT(x) x
