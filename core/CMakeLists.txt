@@ -8,8 +8,8 @@ add_subdirectory(builtins)
 
 slanglens_library(ir ir slanglens_base)
 slanglens_library(layout layout slanglens_ir)
-slanglens_library(lower lower slanglens_sema slanglens_layout)
 slanglens_library(opt opt slanglens_ir)
+slanglens_library(lower lower slanglens_sema slanglens_layout slanglens_opt)
 slanglens_library(autodiff autodiff slanglens_opt)
 slanglens_library(legalize legalize slanglens_opt slanglens_layout)
 

@@ -192,6 +192,7 @@ ir::Inst* coerce(Emitter& out, ir::Inst* value, const ir::Type* type, sema::Type
     if (from->partCount() == ir::unsized || type->partCount() == ir::unsized) {
         context.fail(diag::unsupported, "copying an array of unknown length");
     }
+    if (type->partCount() > partLimit) context.fail(diag::limitExceeded, "the length of a converted array", partLimit);
     if (from->is(TypeKind::Struct) && from->fields.empty()) return out.module().zero(type);
     if (from->is(TypeKind::Scalar) && type->is(TypeKind::Array))
         return out.fill(type, coerce(out, value, type->element));

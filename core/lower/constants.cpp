@@ -76,12 +76,13 @@ std::optional<syntax::Modifier> orderIn(sema::Decl* site, const syntax::Modifier
 
 /// These name functions or capabilities, which mean nothing to a back end.
 bool isForCheckerOnly(Name attribute) {
-    static constexpr std::array<std::string_view, 13> names{"ForwardDerivative",  "ForwardDerivativeOf",
+    static constexpr std::array<std::string_view, 15> names{"ForwardDerivative",  "ForwardDerivativeOf",
                                                             "BackwardDerivative", "BackwardDerivativeOf",
                                                             "PrimalSubstitute",   "PrimalSubstituteOf",
                                                             "DerivativeMember",   "require",
                                                             "deprecated",         "mutating",
                                                             "nonmutating",        "__op",
+                                                            "__target_intrinsic", "__intrinsic_op",
                                                             "__lowered"};
     return std::find(names.begin(), names.end(), attribute.text()) != names.end();
 }
@@ -224,6 +225,22 @@ ir::Annotations variableAnnotations(Context& context, sema::Decl* decl, sema::Te
         if (order && !decl->has(*order)) result.push_back({Name(syntax::spelling(*order)), {}});
     }
     return result;
+}
+
+std::optional<Name> targetSpelling(const Context& context, const sema::Decl* decl) {
+    if (decl->syntax == nullptr || context.request.target == Target::Interpreter) return std::nullopt;
+    const Target target = context.request.target == Target::Torch ? Target::Cuda : context.request.target;
+    for (const syntax::Attribute& attribute : decl->syntax->modifiers.attributes) {
+        if (attribute.name != "__target_intrinsic") continue;
+        const syntax::Exprs arguments = attribute.arguments;
+        if (!arguments.empty() && arguments[0]->name != targetName(target)) continue;
+        return arguments.size() > 1 ? arguments.back()->name : decl->name;
+    }
+    return std::nullopt;
+}
+
+std::string_view describeTarget(Target target) {
+    return target == Target::Interpreter ? "the interpreter" : targetName(target);
 }
 
 void annotate(Context& context, ir::Inst* inst, ir::Annotations annotations) {

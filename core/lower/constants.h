@@ -25,6 +25,9 @@ ir::Annotations annotationsOf(Context& context, sema::Decl* decl, sema::Terms ar
 ir::Annotations semanticsOf(const sema::Decl* decl);
 /// Both of those, for a variable, a field or a parameter.
 ir::Annotations variableAnnotations(Context& context, sema::Decl* decl, sema::Terms arguments);
+/// The text that `__target_intrinsic(target, "text")` gives the declaration on this target.
+std::optional<Name> targetSpelling(const Context& context, const sema::Decl* decl);
+std::string_view describeTarget(Target target);
 void annotate(Context& context, ir::Inst* inst, ir::Annotations annotations);
 
 }  // namespace slanglens::lower

@@ -8,6 +8,7 @@
 #include "base/diagnostics/lower.h"
 #include "lower/globals.h"
 #include "lower/instances.h"
+#include "lower/late_folding.h"
 #include "lower/lower.h"
 #include "lower/types.h"
 #include "lower/unions.h"
@@ -34,6 +35,7 @@ struct Context {
     Unions unions;
     Instances instances;
     Globals globals;
+    Assertions assertions;
 
     /// With link-time types, constants and functions replaced by their definitions.
     const sema::Term* link(const sema::Term* term);
@@ -42,6 +44,15 @@ struct Context {
     template <typename... Arguments>
     void report(const DiagnosticKind& kind, const Arguments&... arguments) {
         diagnostics.report(where, kind, arguments...);
+    }
+    /// Made, but not reported.
+    template <typename... Arguments>
+    Diagnostic describe(const DiagnosticKind& kind, const Arguments&... arguments) const {
+        return Diagnostics().report(where, kind, arguments...);
+    }
+    template <typename... Arguments>
+    void reportIfReached(ir::Builder& out, const DiagnosticKind& kind, const Arguments&... arguments) {
+        assertions.add(out, module.boolConstant(false), describe(kind, arguments...));
     }
     template <typename... Arguments>
     [[noreturn]] void fail(const DiagnosticKind& kind, const Arguments&... arguments) {

@@ -10,6 +10,9 @@
 
 namespace slanglens::lower {
 
+/// How many parts of one value are spelled out.
+inline constexpr uint32_t partLimit = 1 << 20;
+
 using Values = std::vector<ir::Inst*>;
 
 class Emitter : public ir::Builder {

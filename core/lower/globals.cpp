@@ -139,7 +139,7 @@ GlobalValue Globals::makeVariable(sema::DeclRef variable) {
         return {.getter = initializer};
     }
     ir::Inst* global = addGlobal(context_, variable, type, spaceOf(decl), constant);
-    if (initializer != nullptr) pending_.push_back({global, initializer});
+    if (initializer != nullptr) pending_.push_back({global, initializer, isImmutable(decl)});
     return {.address = global};
 }
 
@@ -188,6 +188,16 @@ ir::Inst* Globals::specialized(const sema::Term* term) {
                       : term->kind == TermKind::Binary ? ir::toOp(static_cast<BinaryOp>(term->op))
                                                        : ir::Op::Select;
     return specialized_[term] = module.makeInst(op, type, operands);
+}
+
+void Globals::foldInitializers() {
+    std::erase_if(pending_, [&](const Pending& each) {
+        ir::Inst* value = constantResultOf(context_.module, each.initializer);
+        if (value == nullptr) return false;
+        context_.module.setOperands(each.global, Values{value});
+        if (each.isImmutable) context_.module.annotate(each.global, {Name("const"), {}});
+        return true;
+    });
 }
 
 /// Appends the variables that `user` can reach, each after those that its initializer can.

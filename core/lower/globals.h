@@ -32,6 +32,8 @@ public:
     ir::Inst* flagOf(ir::Inst* global);
     /// A specialization constant's Global, or arithmetic on some outside any function. Null for other terms.
     ir::Inst* specialized(const sema::Term* term);
+    /// Gives a constant initial value to each variable whose initializer turns out to have one.
+    void foldInitializers();
     /// Makes the root begin by initializing the variables that it can reach.
     void initializeIn(ir::Function* root);
 
@@ -39,6 +41,7 @@ private:
     struct Pending {
         ir::Inst* global;
         ir::Function* initializer;
+        bool isImmutable;
     };
 
     void declareIn(sema::Decl* parent);

@@ -84,11 +84,16 @@ void lowerProgram(Context& context) {
     }
     attachRules(context);
     reportRecursion(context);
+    if (context.diagnostics.hasErrors() || context.discoveries.isStale) return;
+    context.globals.foldInitializers();
     for (ir::Function* root : context.module.roots) {
-        if (!root->stage) continue;
+        // Of several functions, one may call another, which must not begin again.
+        if (!root->stage && context.module.roots.size() > 1) continue;
+        while (root->primal != nullptr) root = root->primal;
         context.globals.initializeIn(root);
         if (root->patchConstants != nullptr) context.globals.initializeIn(root->patchConstants);
     }
+    context.assertions.decide(context.module, context.diagnostics);
 }
 
 }  // namespace

@@ -146,6 +146,14 @@ const ir::Type* Types::make(sema::Type type, bool isStored) {
     if (type->decl->has(syntax::Modifier::Extern) && !type->decl->syntax->hasMembers) {
         context_.fail(diag::undefinedExternal, type->decl->name);
     }
+    if (const auto spelling = targetSpelling(context_, type->decl)) {
+        const ir::Type* element =
+            type->arguments.empty() || (*type)[0]->kind != TermKind::Ref ? nullptr : indirect((*type)[0]);
+        return context_.module.opaqueType(ir::OpaqueKind::Other, element, {}, *spelling);
+    }
+    if (type->decl->syntax != nullptr && type->decl->syntax->kind == syntax::DeclKind::Class) {
+        context_.fail(diag::unsupported, "compiling code that uses a 'class'");
+    }
     return makeStruct(type, isStored);
 }
 

@@ -131,6 +131,8 @@ ir::Inst* lowerAggregate(Frame& frame, const sema::Expr* expr) {
     ir::Inst* rest =
         type->is(ir::TypeKind::Array) && operands.size() < type->count ? defaultValue(frame, (*source)[0]) : nullptr;
     if (rest != nullptr && operands.empty()) return out.fill(type, rest);
+    if (type->partCount() > partLimit)
+        frame.context.fail(diag::limitExceeded, "the length of an initialized array", partLimit);
     Values parts;
     for (size_t index = 0; index < type->partCount(); ++index) {
         parts.push_back(coerce(out, index < operands.size() ? operands[index]->inst : rest, type->part(index)));

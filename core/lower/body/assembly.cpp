@@ -1,8 +1,11 @@
 #include "lower/body/assembly.h"
 
+#include <array>
+
 #include "lower/body/expressions.h"
 #include "lower/body/plain_assembly.h"
 #include "lower/coerce.h"
+#include "lower/constants.h"
 
 namespace slanglens::lower {
 namespace {
@@ -53,7 +56,75 @@ void addOperand(Frame& frame, Written kind, const sema::Expr* operand, std::vect
     }
 }
 
+ir::Inst* emitAssembly(Frame& frame, const ir::Type* type, const std::vector<ir::AsmPiece>& pieces,
+                       const Values& operands) {
+    ir::Inst* inst = frame.out.emit(ir::Op::SpirvAsm, type, operands);
+    inst->assembly = frame.module.arena().copy(pieces);
+    return type->is(ir::TypeKind::Void) ? nullptr : inst;
+}
+
+/// The attribute's arguments are the opcode's number, and the name of an extended instruction set if it is in one.
+ir::Inst* spirvInstruction(Frame& frame, syntax::Exprs arguments) {
+    const ir::Type* type = frame.shape->result;
+    const bool isExtended = arguments.size() > 1 && !arguments[1]->name.empty();
+    const ir::AsmPiece set{Piece::Id, Name("set")};
+    std::vector<ir::AsmPiece> pieces;
+    if (isExtended) {
+        pieces = {set,
+                  {Piece::Equals},
+                  {Piece::Word, Name("OpExtInstImport")},
+                  {Piece::String, arguments[1]->name},
+                  {Piece::Semicolon}};
+    }
+    if (isExtended || !type->is(ir::TypeKind::Void)) {
+        pieces.insert(
+            pieces.end(),
+            {{Piece::Word, Name("result")}, {Piece::Colon}, {.kind = Piece::Type, .type = type}, {Piece::Equals}});
+    }
+    if (isExtended) pieces.insert(pieces.end(), {{Piece::Word, Name("OpExtInst")}, set});
+    pieces.push_back(
+        {.kind = Piece::Integer,
+         .value = attributeArgument(frame.context, frame.decl, frame.arguments, arguments[0]).value.integer()});
+    for (int64_t index = 0; index < std::ssize(frame.parameters); ++index)
+        pieces.push_back({.kind = Piece::Operand, .value = index});
+    pieces.push_back({Piece::Semicolon});
+    return emitAssembly(frame, type, pieces, frame.parameters);
+}
+
+/// These are the names of slangc's own instructions, which some projects use to declare operators as functions.
+ir::Inst* namedOperation(Frame& frame, const syntax::Attribute& attribute) {
+    static constexpr std::array<std::pair<std::string_view, BinaryOp>, 13> operations{
+        {{"add", BinaryOp::Add},
+         {"sub", BinaryOp::Subtract},
+         {"mul", BinaryOp::Multiply},
+         {"div", BinaryOp::Divide},
+         {"and", BinaryOp::BitAnd},
+         {"or", BinaryOp::BitOr},
+         {"xor", BinaryOp::BitXor},
+         {"cmpEQ", BinaryOp::Equal},
+         {"cmpNE", BinaryOp::NotEqual},
+         {"cmpLT", BinaryOp::Less},
+         {"cmpLE", BinaryOp::LessEqual},
+         {"cmpGT", BinaryOp::Greater},
+         {"cmpGE", BinaryOp::GreaterEqual}}};
+    const Name name = attribute.arguments.empty() ? frame.decl->name : attribute.arguments[0]->name;
+    const Values& operands = frame.parameters;
+    const bool fits = operands.size() == 2 && operands[0]->type->isNumeric() && operands[0]->type == operands[1]->type;
+    for (const auto& [written, op] : operations) {
+        if (fits && name == written) return frame.out.compute(op, operands[0], operands[1]);
+    }
+    frame.context.fail(diag::unsupported, "this '__intrinsic_op'");
+}
+
 }  // namespace
+
+std::optional<ir::Inst*> lowerByAttribute(Frame& frame) {
+    if (const auto text = targetSpelling(frame.context, frame.decl)) return lowerTargetCode(frame, *text, {});
+    if (const syntax::Attribute* named = frame.decl->attribute("__intrinsic_op")) return namedOperation(frame, *named);
+    const syntax::Attribute* instruction = frame.decl->attribute("vk::spirv_instruction");
+    if (instruction == nullptr || frame.context.request.target != Target::Spirv) return std::nullopt;
+    return spirvInstruction(frame, instruction->arguments);
+}
 
 ir::Inst* lowerSpirvAsm(Frame& frame, const sema::Expr* expr) {
     std::vector<ir::AsmPiece> pieces;
@@ -70,9 +141,7 @@ ir::Inst* lowerSpirvAsm(Frame& frame, const sema::Expr* expr) {
     const ir::Type* type = frame.typeOf(expr->type);
     if (frame.context.request.target == Target::Interpreter)
         return coerce(frame.out, translateAssembly(frame.out, pieces, operands), type);
-    ir::Inst* inst = frame.out.emit(ir::Op::SpirvAsm, type, operands);
-    inst->assembly = frame.module.arena().copy(pieces);
-    return type->is(ir::TypeKind::Void) ? nullptr : inst;
+    return emitAssembly(frame, type, pieces, operands);
 }
 
 ir::Inst* lowerTargetCode(Frame& frame, Name text, sema::Exprs arguments) {

@@ -6,6 +6,9 @@
 namespace slanglens::lower {
 
 ir::Inst* lowerSpirvAsm(Frame& frame, const sema::Expr* expr);
+/// For a function that an attribute defines: `__target_intrinsic`, `__intrinsic_op` or `vk::spirv_instruction`.
+/// Gives its result, or nothing when no such attribute applies to the target.
+std::optional<ir::Inst*> lowerByAttribute(Frame& frame);
 /// Gives the function's result.
 ir::Inst* lowerTargetCode(Frame& frame, Name text, sema::Exprs arguments);
 

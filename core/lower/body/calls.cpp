@@ -70,7 +70,8 @@ private:
         if (slot.direction == Direction::In) return passValue(slot, argument);
         if (isFlexible_ && refines(frame_.context, argument->type, slot.type)) slot.type = argument->type;
         ir::Inst* copy = frame_.out.variable(slot.type);
-        if (slot.direction != Direction::Out)
+        // A callee that writes only part of an `out` argument leaves the rest, as when it is given the variable itself.
+        if (slot.direction != Direction::Out || (address != nullptr && address->type->space == AddressSpace::Private))
             frame_.out.store(copy, coerce(frame_.out, load(frame_, argument), slot.type));
         if (!slot.isConstRef) copies_.emplace_back(argument, copy);
         return copy;
@@ -141,9 +142,24 @@ ir::Inst* callDerivative(Frame& frame, const sema::Term* callable, const Places&
     return emitCall(frame, callee, passing);
 }
 
+/// A synthesized constructor that takes each field and does nothing else.
+bool isMemberwise(const sema::Decl* callee, const Shape& shape) {
+    if (callee->kind != sema::DeclKind::Constructor || !callee->isSynthesized || shape.slots.empty()) return false;
+    const std::vector<ir::Field>& fields = shape.result->fields;
+    return std::equal(fields.begin(), fields.end(), shape.slots.begin(), shape.slots.end(),
+                      [](const ir::Field& field, const Slot& slot) {
+                          return field.type == slot.type && slot.decl != nullptr && field.range == slot.decl->range;
+                      });
+}
+
 ir::Inst* callInstance(Frame& frame, sema::DeclRef callable, const Places& arguments) {
     Instances& instances = frame.context.instances;
     const Shape& shape = instances.shapeOf(callable);
+    if (isMemberwise(callable->decl, shape)) {
+        Passing fields(frame, shape.slots, false, false);
+        fields.pass(arguments);
+        return frame.out.assemble(shape.result, fields.operands);
+    }
     // A written rule has the declared signature, so its function must keep that, and must stay a function.
     const bool keepsRules = frame.function->isDifferentiable && instances.hasRules(callable);
     const bool isDifferentiated = shape.isDifferentiable && frame.function->isDifferentiable;

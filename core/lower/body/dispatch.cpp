@@ -56,7 +56,7 @@ ir::Inst* dispatch(Frame& frame, const sema::Term* term, const ir::Type* result,
         isKnownType ? std::vector<Conformer>{{carrier->term, {}}} : context.unions.conformersOf(interface);
     if (conformers.empty()) {
         context.discoveries.unfilled.push_back(interface);
-        context.report(diag::noConformers, sema::toString(interface));
+        context.reportIfReached(frame.out, diag::noConformers, sema::toString(interface));
         return result->is(ir::TypeKind::Void) ? nullptr : frame.module.undefined(result);
     }
     if (tag == nullptr && conformers.size() > 1) {

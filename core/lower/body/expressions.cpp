@@ -148,6 +148,11 @@ void bindTemporary(Frame& frame, const sema::Expr* let) {
 
 ir::Inst* callFunction(Frame& frame, const sema::Expr* expr) {
     const sema::Term* callable = frame.context.link(frame.close(expr->term));
+    // Inside `__init()`, a value of its own type starts as `this` does.
+    if (callable->decl == frame.decl && frame.decl->kind == sema::DeclKind::Constructor && expr->operands.empty() &&
+        frame.typeOf(expr->type) == frame.function->result) {
+        return defaultValue(frame, frame.close(expr->type));
+    }
     const Places arguments = lowerArguments(frame, callable, expr->operands);
     frame.at(expr->range);
     ir::Inst* result = call(frame, callable, arguments);

@@ -10,6 +10,7 @@
 #include "lower/body/intrinsics.h"
 #include "lower/body/statements.h"
 #include "lower/coerce.h"
+#include "lower/constants.h"
 #include "sema/body.h"
 
 namespace slanglens::lower {
@@ -76,18 +77,6 @@ void beginConstructor(Frame& frame) {
                      });
 }
 
-/// `__target_intrinsic(target, "text")`, the older way to write `__intrinsic_asm`.
-std::optional<Name> targetIntrinsic(const Frame& frame) {
-    if (frame.decl->syntax == nullptr) return std::nullopt;
-    for (const syntax::Attribute& attribute : frame.decl->syntax->modifiers.attributes) {
-        if (attribute.name != "__target_intrinsic") continue;
-        const syntax::Exprs arguments = attribute.arguments;
-        if (!arguments.empty() && arguments[0]->name != targetName(frame.context.request.target)) continue;
-        return arguments.size() > 1 ? arguments.back()->name : frame.decl->name;
-    }
-    return std::nullopt;
-}
-
 void finish(Frame& frame, ir::Inst* result) {
     if (isRefAccessor(frame.decl)) frame.function->result = result->type;
     frame.out.makeReturn(coerce(frame.out, result, frame.function->result));
@@ -111,16 +100,24 @@ void lowerFunction(Context& context, Instance& instance) {
         finish(frame, givesPointer(frame.decl) && !isRefAccessor(frame.decl) ? frame.out.load(result) : result);
         return;
     }
-    if (const auto text = targetIntrinsic(frame)) {
-        finish(frame, lowerTargetCode(frame, *text, {}));
+    if (const auto result = lowerByAttribute(frame)) {
+        finish(frame, *result);
         return;
     }
     const sema::Body* body = sema::bodyOf(frame.decl);
     if (body == nullptr) {
         context.where = instance.cause;
-        const bool isHostLinked = context.request.target == Target::Cpp && !frame.isLibrary;
-        if (!isHostLinked) context.fail(diag::undefinedExternal, instance.function->name);
-        instance.function->body = nullptr;
+        if (frame.decl->attribute("__target_intrinsic") != nullptr ||
+            frame.decl->attribute("vk::spirv_instruction") != nullptr) {
+            context.reportIfReached(frame.out, diag::missingOnTarget, frame.decl->name,
+                                    describeTarget(context.request.target));
+        } else if (context.request.target == Target::Cpp && !frame.isLibrary) {
+            instance.function->body = nullptr;
+            return;
+        } else {
+            context.reportIfReached(frame.out, diag::undefinedExternal, instance.function->name);
+        }
+        frame.out.makeReturn(frame.out.nothing(instance.function->result));
         return;
     }
     if (frame.isLibrary && body->unit->diagnostics.hasErrors()) {

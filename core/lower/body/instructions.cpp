@@ -1,4 +1,7 @@
 // `[__op(Name, immediate)]`: a library function that is one instruction.
+#include <algorithm>
+
+#include "ir/evaluate.h"
 #include "lower/body/intrinsics.h"
 #include "lower/coerce.h"
 #include "lower/constants.h"
@@ -54,6 +57,15 @@ ir::Inst* forOneComponent(Emitter& out, Op op, const Values& operands, const ir:
 ir::Inst* folding(Emitter& out, Op op, const Values& operands, const ir::Type* result) {
     if (const auto unary = ir::asUnary(op)) return out.compute(*unary, operands[0]);
     if (const auto binary = ir::asBinary(op)) return out.compute(*binary, operands[0], operands[1]);
+    if (op != Op::Convert && ir::isEvaluable(op) && std::all_of(operands.begin(), operands.end(), isKnown)) {
+        Values scalars = out.scalarsOf(operands.front());
+        const Values others = out.scalarsOf(operands.back());
+        for (size_t index = 0; index < scalars.size(); ++index) {
+            scalars[index] =
+                out.module().constant(*ir::evaluate(op, result->scalar, scalars[index]->value, others[index]->value));
+        }
+        return out.fromScalars(result, scalars);
+    }
     switch (op) {
     case Op::Select: return out.choose(operands[0], operands[1], operands[2]);
     case Op::Splat: return out.fill(result, operands[0]);
@@ -65,11 +77,7 @@ ir::Inst* folding(Emitter& out, Op op, const Values& operands, const ir::Type* r
         for (ir::Inst* operand : operands) parts.push_back(coerce(out, operand, result->part(parts.size())));
         return out.assemble(result, parts);
     }
-    case Op::Min:
-    case Op::Max:
-        if (operands[0]->op != Op::Constant || operands[1]->op != Op::Constant || result->hasFloats()) return nullptr;
-        return out.choose(out.compute(op == Op::Min ? BinaryOp::Less : BinaryOp::Greater, operands[0], operands[1]),
-                          operands[0], operands[1]);
+
     default: return nullptr;
     }
 }

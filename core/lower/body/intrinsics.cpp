@@ -1,5 +1,6 @@
 #include "lower/body/intrinsics.h"
 
+#include "layout/type_layout.h"
 #include "lower/bytes.h"
 #include "lower/coerce.h"
 #include "lower/constants.h"
@@ -65,6 +66,9 @@ ir::Inst* storedOperand(const Use& use, size_t index) {
 ir::Inst* reinterpretOperand(const Use& use) {
     if (use.operands[0]->type == use.shape.result) return use.operands[0];
     const ir::Type* stored = use.context.types.stored(use.shape.signature.result);
+    if (layout::isStructuredBuffer(stored) && layout::isStructuredBuffer(use.operands[0]->type)) {
+        return use.out.emit(ir::Op::Convert, stored, use.operands);
+    }
     return coerce(use.out, reinterpret(use.out, storedOperand(use, 0), stored), use.shape.result);
 }
 
@@ -89,9 +93,10 @@ ir::Inst* createDynamicObject(const Use& use) {
 }
 
 ir::Inst* staticAssert(const Use& use) {
-    const auto holds = knownTruth(use.operands[0]);
-    if (!holds) use.context.report(diag::instanceAssertionNotConstant);
-    if (holds == false) use.context.report(diag::instanceAssertionFailed, use.text(1));
+    if (knownTruth(use.operands[0]) == true) return nullptr;
+    use.context.assertions.add(use.out, use.operands[0],
+                               use.context.describe(diag::instanceAssertionFailed, use.text(1)),
+                               use.context.describe(diag::instanceAssertionNotConstant));
     return nullptr;
 }
 

@@ -98,9 +98,16 @@ void lowerKnownSwitch(Frame& frame, const sema::Stmt* stmt, Cases cases, int64_t
     });
 }
 
+/// Without generic arguments, which in the library are many and mean little to a user.
+std::string shortName(const sema::Decl* decl) {
+    if (decl->kind == sema::DeclKind::Accessor) decl = decl->parent;
+    const bool isUnnamed = decl->kind == sema::DeclKind::Constructor || decl->kind == sema::DeclKind::Subscript;
+    return isUnnamed ? sema::toString(sema::thisTypeOf(decl->parent)) + "." + decl->name.str() : decl->name.str();
+}
+
 void lowerChosen(Frame& frame, const sema::Stmt* stmt, const sema::Stmt* chosen, std::string_view missing) {
     if (chosen == nullptr) {
-        frame.context.report(diag::missingOnTarget, frame.function->name, missing);
+        frame.context.reportIfReached(frame.out, diag::missingOnTarget, shortName(frame.decl), missing);
         return;
     }
     inBlock(frame, [&](ir::Inst* block) {
@@ -207,7 +214,7 @@ void lowerTargetSwitch(Frame& frame, const sema::Stmt* stmt) {
     if (chosen == nullptr) chosen = findCase(stmt, [&](std::string_view name) { return belongsTo(name, target); });
     if (chosen == nullptr && target == Target::Interpreter && !frame.isLibrary) chosen = interpretedCase(stmt);
     if (chosen == nullptr) chosen = defaultCase(stmt);
-    lowerChosen(frame, stmt, chosen, target == Target::Interpreter ? "the interpreter" : targetName(target));
+    lowerChosen(frame, stmt, chosen, describeTarget(target));
 }
 
 void lowerStageSwitch(Frame& frame, const sema::Stmt* stmt) {

@@ -1,5 +1,8 @@
 #include "lower/body/usage.h"
 
+#include <algorithm>
+
+#include "lower/instances.h"
 #include "lower/types.h"
 #include "sema/header.h"
 #include "sema/types.h"
@@ -67,6 +70,12 @@ void Usage::scan(const sema::Expr* expr) {
 }
 
 void Usage::scanArguments(const sema::Expr* call, const sema::Term* callable) {
+    // `__offsetOf` finds one argument inside the other, so both must stay in memory.
+    if (primalOf(callable)->decl->name == "__offsetOf") write(call->operands[0]);
+    const auto isMutable = [](const sema::Expr* operand) {
+        return operand->isMutable || operand->kind == ExprKind::Aggregate || operand->kind == ExprKind::Expand;
+    };
+    if (std::none_of(call->operands.begin(), call->operands.end(), isMutable)) return;
     const sema::Signature signature = sema::signatureOf(callable);
     size_t next = 0;
     const auto pass = [&](const sema::SignatureParameter& parameter) {
