@@ -25,8 +25,8 @@ Differentiability differentiabilityOf(Decl* site, const Term* callable);
 enum class RuleKind : uint8_t { Forward, Backward, PrimalSubstitute };
 
 /// The written rule for a function, constructor or accessor, attached from either side, with the generic arguments
-/// that match those of `primal`. Null when there is none. `...Of` attributes count in every module that `from`
-/// reaches by imports, and in the primal's own.
+/// that match those of `primal`. A rule that needs conversions comes behind an adapter. Null when there is none.
+/// `...Of` attributes count in every module that `from` reaches by imports, and in the primal's own.
 DeclRef writtenRuleOf(Module* from, DeclRef primal, RuleKind kind);
 
 struct RuleLink {

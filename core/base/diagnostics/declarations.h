@@ -32,7 +32,7 @@ inline constexpr DiagnosticKind requirementConstantType{
 inline constexpr DiagnosticKind requirementWithInitializer{"E30623", Severity::Error,
                                                            "the requirement `{}` cannot have an initializer"};
 inline constexpr DiagnosticKind requirementWithBody{
-    "E30317", Severity::Error, "only methods and accessors can have a default body in an interface"};
+    "E30317", Severity::Error, "only methods and subscripts can have a default body in an interface"};
 inline constexpr DiagnosticKind partialDefaultAccessors{"E30318", Severity::Error,
                                                         "give a default body to all of these accessors or to none"};
 inline constexpr DiagnosticKind requirementOverrides{"E30312", Severity::Error,
@@ -40,7 +40,7 @@ inline constexpr DiagnosticKind requirementOverrides{"E30312", Severity::Error,
 inline constexpr DiagnosticKind defaultConstructorInExtension{
     "E30851", Severity::Error, "a constructor with no parameters must be declared in the struct itself"};
 inline constexpr DiagnosticKind externWithoutOriginal{
-    "E31143", Severity::Error, "an `extern` field describes one from another module, and there is no such `{}`"};
+    "E31143", Severity::Error, "the extended type has no field `{}` for this `extern` declaration to describe"};
 inline constexpr DiagnosticKind subscriptNeedsResult{
     "E30901", Severity::Error, "a subscript needs a result type: write `-> Type` after its parameters"};
 inline constexpr DiagnosticKind accessorWithParameters{"E31112", Severity::Error, "only `set` takes a parameter"};
@@ -55,7 +55,7 @@ inline constexpr DiagnosticKind unsizedParameter{"E30072", Severity::Error, "the
 inline constexpr DiagnosticKind opaqueGlobalVariable{
     "E30076", Severity::Error, "the variable `{}` cannot hold a resource; drop `static` to make it a shader parameter"};
 inline constexpr DiagnosticKind arrayOfParameterBlocks{
-    "E30028", Severity::Error, "an array cannot hold `{}`, which is or contains a `ParameterBlock`"};
+    "E30028", Severity::Error, "an array cannot hold `{}`, which has no known size or contains a `ParameterBlock`"};
 inline constexpr DiagnosticKind referenceField{"E30030", Severity::Error,
                                                "the field `{}` cannot have a reference type; store a pointer"};
 inline constexpr DiagnosticKind optionalResource{"E30902", Severity::Error,
@@ -105,7 +105,8 @@ inline constexpr DiagnosticKind parameterAfterPack{"E30522", Severity::Error,
 inline constexpr DiagnosticKind defaultUsesLaterParameter{"E30122", Severity::Error,
                                                           "the default of `{}` uses `{}`, which is declared after it"};
 inline constexpr DiagnosticKind badConstraintSubject{
-    "E30402", Severity::Error, "`{}` cannot be constrained; name a generic parameter or one of its associated types"};
+    "E30402", Severity::Error,
+    "`{}` cannot be constrained; name a parameter of this declaration or an associated type"};
 inline constexpr DiagnosticKind badConstraintBound{"E30401", Severity::Error,
                                                    "`{}` is not an interface, so it cannot be a bound"};
 inline constexpr DiagnosticKind badEqualityBound{"E30404", Severity::Error,
@@ -226,7 +227,7 @@ inline constexpr DiagnosticKind ruleTypesDiffer{"E31149", Severity::Error,
 inline constexpr DiagnosticKind ruleSignatureDiffers{
     "E31150", Severity::Error, "`{}` has the wrong number of parameters for a rule for `{}`; declare it as `{}`"};
 inline constexpr DiagnosticKind ruleGenericsDiffer{
-    "E31151", Severity::Error,
+    "E31148", Severity::Error,
     "the generic arguments of `{}` do not follow from this declaration; give both the same generic parameters"};
 inline constexpr DiagnosticKind ruleForRequirement{
     "E31152", Severity::Error, "the requirement `{}` cannot have a rule; attach one to each implementation"};
@@ -270,5 +271,40 @@ inline constexpr DiagnosticKind valueConstrained{"E30060", Severity::Error,
 inline constexpr DiagnosticKind requirementNeedsForwardRule{
     "E38110", Severity::Error,
     "`{}` requires both derivatives of `{}`; add `[Differentiable]` or a `[ForwardDerivative]`"};
+inline constexpr DiagnosticKind ruleResultDiffers{"E38106", Severity::Error,
+                                                  "`{}` has the wrong result for a rule for `{}`; declare it as `{}`"};
+inline constexpr DiagnosticKind duplicateRule{"E31146", Severity::Error, "`{}` already has such a rule"};
+inline constexpr DiagnosticKind outputWithDefault{"E30700", Severity::Error, "the output `{}` cannot have a default"};
+inline constexpr DiagnosticKind missingDefault{"E30704", Severity::Error,
+                                               "`{}` follows a parameter with a default, so it needs one too"};
+inline constexpr DiagnosticKind packField{"E30106", Severity::Error,
+                                          "the field `{}` cannot be a pack; hold the elements in a `Tuple`"};
+inline constexpr DiagnosticKind groupSharedInitializer{"E30623", Severity::Error,
+                                                       "the `groupshared` variable `{}` cannot have an initializer"};
+inline constexpr DiagnosticKind unsizedStatic{"E30071", Severity::Error, "the variable `{}` has no known size"};
+inline constexpr DiagnosticKind specializationConstantType{
+    "E31218", Severity::Error, "a specialization constant must be a scalar or an enum, and `{}` is neither"};
+inline constexpr DiagnosticKind linkedVariableNotConstant{
+    "E31223", Severity::Error, "`{}` is linked between modules, so it must be `static const`"};
+inline constexpr DiagnosticKind equalityWithoutParameter{"E30405", Severity::Error,
+                                                         "one side of `==` must depend on a generic parameter"};
+inline constexpr DiagnosticKind secondEnumTag{
+    "E30821", Severity::Error, "an enum has one type to be stored as, which comes before its interfaces"};
+inline constexpr DiagnosticKind extensionBaseNotInterface{"E30813", Severity::Error,
+                                                          "`{}` is not an interface, so an extension cannot add it"};
+inline constexpr DiagnosticKind classBase{"E30814", Severity::Error, "a class cannot inherit from `{}`"};
+inline constexpr DiagnosticKind sealedBase{"E30830", Severity::Error,
+                                           "`{}` is `[sealed]`, so only its own module can inherit from it"};
+inline constexpr DiagnosticKind closedBase{
+    "E30831", Severity::Error, "`{}` is in another module and is not `[open]`, so it cannot be inherited from"};
+inline constexpr DiagnosticKind valueAndPointerDifferentiable{
+    "E30311", Severity::Error, "`{}` cannot be both `IDifferentiable` and `IDifferentiablePtrType`"};
+inline constexpr DiagnosticKind differentialNotClosed{
+    "E30096", Severity::Error, "`{}` cannot be a `Differential`, because its own is `{}` and not itself"};
+inline constexpr DiagnosticKind entryPointReturnsResource{
+    "E38011", Severity::Error, "an entry point cannot return `{}`, which is or contains a resource"};
+inline constexpr DiagnosticKind noPatchConstantFunction{"E31006", Severity::Error, "there is no function `{}`"};
+inline constexpr DiagnosticKind implicitlyUniform{
+    "E38040", Severity::Warning, "`{}` has no system value, so the host supplies it; mark it `uniform`"};
 
 }  // namespace slanglens::diag

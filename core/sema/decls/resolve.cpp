@@ -17,15 +17,6 @@ bool isDifferential(const Decl* decl) {
 /// Completes a member that has no generic parameters of its own.
 const Term* termOf(const Found& found) { return makeRef(found.decl, found.outerArguments); }
 
-/// `struct Box<T> : IBox` satisfies `associatedtype T` with its parameter.
-const Term* parameterNamed(const Claim& claim, Name name, DeclKind kind) {
-    if (claim.self->kind != TermKind::Ref) return nullptr;
-    for (Decl* parameter : ownGenericParameters(claim.self->decl)) {
-        if (parameter->name == name && parameter->kind == kind) return (*claim.self)[parameter->index];
-    }
-    return nullptr;
-}
-
 const Term* satisfyType(const Claim& claim, Satisfaction& satisfaction) {
     Decl* requirement = satisfaction.requirement;
     for (const Found& found : candidatesFor(claim, requirement)) {
@@ -39,7 +30,7 @@ const Term* satisfyType(const Claim& claim, Satisfaction& satisfaction) {
     if (requirement->parent->builtin == BuiltinType::IEnum && isRefTo(claim.self, DeclKind::Enum)) {
         return underlyingTypeOf(claim.self->decl);
     }
-    return parameterNamed(claim, requirement->name, DeclKind::TypeParameter);
+    return nullptr;
 }
 
 const Term* satisfyConstant(const Claim& claim, Satisfaction& satisfaction) {
@@ -47,15 +38,14 @@ const Term* satisfyConstant(const Claim& claim, Satisfaction& satisfaction) {
     const Type wanted = substitute(requirement->program(), typeOf(requirement), claim.arguments);
     for (const Found& found : candidatesFor(claim, requirement)) {
         satisfaction.nearMiss = found.decl;
-        if (found.decl->kind != DeclKind::Variable || !isStatic(found.decl)) continue;
+        if (found.decl->kind != DeclKind::Variable || !isStatic(found.decl) ||
+            !found.decl->has(syntax::Modifier::Const))
+            continue;
         const DeclRef ref = intern(requirement->program(), TermKind::Ref, found.decl, found.outerArguments);
         const Type type = typeOf(ref);
-        const auto isIntegral = [](Type other) { return isInteger(scalarKindOf(other).value_or(ScalarKind::Float)); };
-        if (type->hasError || wanted->hasError || isSame(type, wanted) || (isIntegral(type) && isIntegral(wanted))) {
-            return ref;
-        }
+        if (type->hasError || wanted->hasError || isSame(type, wanted)) return ref;
     }
-    return parameterNamed(claim, requirement->name, DeclKind::ValueParameter);
+    return nullptr;
 }
 
 const Term* satisfyConstraint(const Claim& claim, Decl* requirement) {

@@ -6,6 +6,8 @@
 #include "base/diagnostics/declarations.h"
 #include "sema/body.h"
 #include "sema/decls/declare.h"
+#include "sema/decls/made_syntax.h"
+
 #include "sema/decls/terms.h"
 
 namespace slanglens::sema {
@@ -58,7 +60,7 @@ std::vector<SignatureParameter> operandsOf(const Signature& signature) {
     return operands;
 }
 
-enum class Fit : uint8_t { None, Generics, Count, Unconvertible, Types, Static, Exact };
+enum class Fit : uint8_t { None, Generics, Count, Unconvertible, Types, Result, Static, Adaptable, Exact };
 
 /// Tries one candidate for the other side of a rule, in the generic context of `site`, which has the attribute.
 class Pairing {
@@ -134,16 +136,26 @@ private:
             return sameType(first.type, second.type) &&
                    (first.direction == second.direction || (isInput(first) && isInput(second)) || isSelf);
         };
-        if (left.size() != right.size()) {
-            const bool hasNeedlessThis =
-                actual.self && !wanted.self && std::ranges::equal(left, flattened(actual.parameters), same);
-            return hasNeedlessThis ? Fit::Static : Fit::Count;
+        const bool hasSameResult = sameType(wanted.result, actual.result);
+        if (hasSameResult && std::ranges::equal(left, right, same)) return Fit::Exact;
+        if (actual.self && !wanted.self) {
+            return std::ranges::equal(left, flattened(actual.parameters), same) ? Fit::Static : Fit::Count;
         }
-        if (std::ranges::equal(left, right, same) && sameType(wanted.result, actual.result)) return Fit::Exact;
+        // A static rule may do without a `this` that has no derivative.
+        const bool dropsThis = wanted.self && !actual.self && left.size() == right.size() + 1;
+        const std::span<const SignatureParameter> passed = std::span(left).subspan(dropsThis ? 1 : 0);
+        if (passed.size() != right.size()) return Fit::Count;
         const auto converts = [&](const SignatureParameter& first, const SignatureParameter& second) {
             return convertsImplicitly(site_, first.type, second.type);
         };
-        return std::ranges::equal(left, right, converts) ? Fit::Types : Fit::Unconvertible;
+        const auto adapts = [&](const SignatureParameter& first, const SignatureParameter& second) {
+            return same(first, second) || (isInput(first) && isInput(second));
+        };
+        if (!std::ranges::equal(passed, right, converts)) return Fit::Unconvertible;
+        if (!std::ranges::equal(passed, right, adapts)) return Fit::Types;
+        const bool isResultUsable =
+            hasSameResult || rule.kind == RuleKind::Backward || convertsImplicitly(site_, actual.result, wanted.result);
+        return isResultUsable ? Fit::Adaptable : Fit::Result;
     }
 
     Decl* site_;
@@ -182,12 +194,13 @@ void reportMisfit(Decl* site, const syntax::Attribute& attribute, Fit fit, const
     Signature shown = wanted;
     if (!isMember) shown.parameters = operandsOf(wanted);
     const std::string text = (isMember && !wanted.self ? "static " : "") + toString(shown, nearest.rule->decl->name);
-    const DiagnosticKind& kind = fit == Fit::Static  ? diag::ruleMustBeStatic
-                                 : fit == Fit::Count ? diag::ruleSignatureDiffers
-                                 : fit == Fit::Types ? diag::ruleTypesDiffer
-                                                     : diag::ruleParameterType;
+    const DiagnosticKind* kind = &diag::ruleParameterType;
+    if (fit == Fit::Static) kind = &diag::ruleMustBeStatic;
+    if (fit == Fit::Count) kind = &diag::ruleSignatureDiffers;
+    if (fit == Fit::Result) kind = &diag::ruleResultDiffers;
+    if (fit == Fit::Types || fit == Fit::Adaptable) kind = &diag::ruleTypesDiffer;
     Decl* other = nearest.rule->decl == site ? nearest.primal->decl : nearest.rule->decl;
-    diagnostics.report(attribute.range, kind, nearest.rule->decl->name, nearest.primal->decl->name, text)
+    diagnostics.report(attribute.range, *kind, nearest.rule->decl->name, nearest.primal->decl->name, text)
         .note(other->range, fmt::format("`{}` is declared here", other->name));
 }
 
@@ -218,10 +231,37 @@ bool isAllowed(Decl* site, const syntax::Attribute& attribute, const WrittenRule
         diagnostics.report(attribute.range, diag::ruleNotExported, rule.rule->decl->name,
                            rule.rule->decl->module->name);
     }
+    const auto isSameKind = [&](const syntax::Attribute& other) {
+        const RuleAttribute* meaning = ruleAttributeOf(other);
+        return meaning != nullptr && !meaning->isReverse && meaning->kind == rule.kind;
+    };
+    const Decl* primal = rule.primal->decl;
+    if (primal != site && primal->module == site->module && primal->syntax != nullptr &&
+        std::ranges::any_of(primal->syntax->modifiers.attributes, isSameKind)) {
+        diagnostics.report(attribute.range, diag::duplicateRule, primal->name);
+    }
     if (rule.kind == RuleKind::PrimalSubstitute && markOf(rule.rule->decl) < markOf(rule.primal->decl)) {
         diagnostics.report(attribute.range, diag::substituteNotDifferentiable, rule.rule->decl->name);
     }
     return true;
+}
+
+/// A function with exactly the expected signature that calls the rule, or null when that call is not valid.
+DeclRef adapt(Decl* site, const syntax::Attribute& attribute, const WrittenRule& rule) {
+    Signature wanted = expectedSignature(rule.primal, rule.kind);
+    const Signature actual = signatureOf(rule.rule);
+    wanted.parameters = operandsOf(wanted);
+    Decl* adapter = declareMade(site, DeclKind::Function, rule.rule->decl->name, attribute.range);
+    if (differentiabilityOf(site, rule.rule) != Differentiability::None) addAttribute(adapter, "Differentiable");
+    setSignature(adapter, wanted);
+    SyntaxWriter writer(adapter);
+    SyntaxWriter::Exprs call = writer.arguments();
+    const syntax::Expr* self = actual.self ? call.front() : nullptr;
+    if (call.size() > flattened(actual.parameters).size()) call.erase(call.begin());
+    const Found callee{rule.rule->decl, rule.rule->arguments, actual.self ? actual.self->type : nullptr};
+    call.insert(call.begin(),
+                self != nullptr ? quoteMember(*site->unit, self, callee) : quoteTerm(*site->unit, rule.rule));
+    return writer.give(writer.node(syntax::ExprKind::Call, call)) ? selfRef(adapter) : nullptr;
 }
 
 std::optional<WrittenRule> attach(Decl* site, const syntax::Attribute& attribute, const RuleAttribute& meaning) {
@@ -256,7 +296,8 @@ std::optional<WrittenRule> attach(Decl* site, const syntax::Attribute& attribute
         site->unit->references.push_back({Reference::Role::Read, range, other->decl, other, nullptr});
         if (!isAccessible) diagnosticsOf(site).report(range, diag::ruleNotAccessible, other->decl->name);
     }
-    if (best != Fit::Exact) {
+    if (best >= Fit::Adaptable) nearest.callee = best == Fit::Exact ? nearest.rule : adapt(site, attribute, nearest);
+    if (nearest.callee == nullptr) {
         reportMisfit(site, attribute, best, nearest);
         return std::nullopt;
     }
@@ -274,7 +315,9 @@ DeclRef instanceFor(const WrittenRule& written, DeclRef primal, Module* from) {
         arguments = inferred;
         if (completeArguments(siteOf(primal), rule, arguments) != nullptr) return nullptr;
     }
-    return isSame(substitute(rule->program(), written.primal, arguments), primal) ? makeRef(rule, arguments) : nullptr;
+    return isSame(substitute(rule->program(), written.primal, arguments), primal)
+               ? substitute(rule->program(), written.callee, arguments)
+               : nullptr;
 }
 
 DeclRef reverseRuleIn(Module& module, DeclRef primal, RuleKind kind, Module* from) {
@@ -326,7 +369,7 @@ DeclRef writtenRuleOf(Module* from, DeclRef primal, RuleKind kind) {
     Decl* decl = primal->decl;
     for (const WrittenRule& written : rulesOf(decl)) {
         if (written.kind == kind && written.primal->decl == decl)
-            return substitute(decl->program(), written.rule, primal->arguments);
+            return substitute(decl->program(), written.callee, primal->arguments);
     }
     bool hasSearchedOwn = false;
     if (from != nullptr) {

@@ -15,9 +15,7 @@ Direction selfDirectionOf(Decl* callable, Type self) {
         return callable->attribute(name) != nullptr ||
                (callable->kind == DeclKind::Accessor && callable->parent->attribute(name) != nullptr);
     };
-    const bool isClass = isRefTo(self, DeclKind::Struct) && self->decl->syntax != nullptr &&
-                         self->decl->syntax->kind == syntax::DeclKind::Class;
-    if (isClass) return Direction::In;
+    if (isClass(self->decl)) return Direction::In;
     if (has("__ref")) return Direction::Ref;
     if (has("mutating")) return Direction::InOut;
     if (has("constref")) return Direction::ConstRef;

@@ -76,9 +76,11 @@ struct Satisfaction {
 
 struct WrittenRule {
     RuleKind kind = RuleKind::Forward;
-    /// Both are in the generic context of the declaration that has the attribute.
+    /// All are in the generic context of the declaration that has the attribute.
     DeclRef primal = nullptr;
     DeclRef rule = nullptr;
+    /// The rule, or an adapter to it, with exactly the signature that the primal calls for.
+    DeclRef callee = nullptr;
 };
 
 struct DeclState {
@@ -216,6 +218,9 @@ inline bool isTypeScope(const Decl* decl) {
 }
 inline bool isGlobalScope(const Decl* decl) {
     return decl->kind == DeclKind::Module || decl->kind == DeclKind::Namespace;
+}
+inline bool isClass(const Decl* decl) {
+    return decl != nullptr && decl->syntax != nullptr && decl->syntax->kind == syntax::DeclKind::Class;
 }
 inline bool hasBody(const Decl* decl) { return decl->syntax != nullptr && decl->syntax->body != nullptr; }
 

@@ -5,7 +5,7 @@
 
 #include "sema/body.h"
 #include "sema/decls/declare.h"
-#include "sema/decls/rules.h"
+#include "sema/decls/made_syntax.h"
 #include "sema/decls/terms.h"
 
 namespace slanglens::sema {
@@ -82,17 +82,6 @@ private:
     std::vector<const Stmt*> statements_;
 };
 
-Decl* declareMade(Decl* parent, DeclKind kind, syntax::DeclKind writtenKind, Name name) {
-    auto* written = parent->unit->arena.make<syntax::Decl>();
-    written->kind = writtenKind;
-    written->name = name;
-    written->hasMembers = kind == DeclKind::Struct;
-    written->range = written->nameRange = parent->range;
-    Decl* decl = declareChild(parent, kind, written);
-    decl->isSynthesized = true;
-    return decl;
-}
-
 /// The fields that a member-wise constructor takes, those of the bases first.
 void collectGivenFields(Type type, Visibility least, std::vector<DeclRef>& fields) {
     if (const Type base = baseStructOf(type)) collectGivenFields(base, least, fields);
@@ -100,12 +89,12 @@ void collectGivenFields(Type type, Visibility least, std::vector<DeclRef>& field
         const bool isFixed =
             field->has(syntax::Modifier::Const) && field->syntax != nullptr && field->syntax->initializer != nullptr;
         const bool isBitField = field->syntax != nullptr && field->syntax->bitWidth != nullptr;
-if (!isFixed && !isBitField && visibilityOf(field) >= least) fields.push_back(makeRef(field, type->arguments));
+        if (!isFixed && !isBitField && visibilityOf(field) >= least) fields.push_back(makeRef(field, type->arguments));
     }
 }
 
 Decl* makeConstructor(Decl* structure, std::span<const DeclRef> fields) {
-    Decl* constructor = declareMade(structure, DeclKind::Constructor, syntax::DeclKind::Constructor, Name("__init"));
+    Decl* constructor = declareMade(structure, DeclKind::Constructor, Name("__init"), structure->range);
     const Type self = thisTypeOf(structure);
     if (differentialOf(structure, self) != nullptr) addAttribute(constructor, "Differentiable");
     std::vector<Decl*> parameters;
@@ -184,16 +173,6 @@ const Expr* applyByField(BodyWriter& writer, Decl* standIn, Type primal, Type di
 
 }  // namespace
 
-void addAttribute(Decl* decl, std::string_view name) {
-    Arena& arena = decl->unit->arena;
-    auto* written = arena.make<syntax::Decl>(*decl->syntax);
-    std::vector<syntax::Attribute> attributes(written->modifiers.attributes.begin(),
-                                              written->modifiers.attributes.end());
-    attributes.push_back({Name(name), decl->range, decl->range, {}});
-    written->modifiers.attributes = arena.copy(attributes);
-    decl->syntax = written;
-}
-
 Decls synthesizedConstructorsOf(Decl* decl) {
     if (decl->kind != DeclKind::Struct || isClosure(decl) || isLinkTime(decl)) return {};
     Container& container = containerOf(decl);
@@ -221,11 +200,12 @@ Decls synthesizedConstructorsOf(Decl* decl) {
 
 Type synthesizeDifferential(const Claim& claim) {
     const Type self = claim.self;
-    if (!isRefTo(self, DeclKind::Struct) || self->decl->builtin == BuiltinType::Scalar) return nullptr;
+    const bool isEnum = isRefTo(self, DeclKind::Enum);
+    if (!isEnum && (!isRefTo(self, DeclKind::Struct) || self->decl->builtin == BuiltinType::Scalar)) return nullptr;
     Decl* site = claim.owner();
     const Type base = baseStructOf(self);
     const Type baseDifferential = base != nullptr ? differentialOf(site, base) : nullptr;
-    bool isOwnDifferential = base == baseDifferential;
+    bool isOwnDifferential = !isEnum && base == baseDifferential;
     std::vector<std::pair<Decl*, Type>> fields;
     for (Decl* field : fieldsOf(self->decl)) {
         const DeclRef ref = makeRef(field, self->arguments);
@@ -235,7 +215,7 @@ Type synthesizeDifferential(const Claim& claim) {
     }
     if (isOwnDifferential) return self;
 
-    Decl* structure = declareMade(site, DeclKind::Struct, syntax::DeclKind::Struct, Name("Differential"));
+    Decl* structure = declareMade(site, DeclKind::Struct, Name("Differential"), site->range);
     for (const auto& [field, type] : fields) {
         Decl* added = addField(structure, field->name, type);
         added->range = field->range;

@@ -13,7 +13,4 @@ Type synthesizeDifferential(const Claim& claim);
 /// Gives the stand-in for `dzero` or `dadd` a body.
 bool synthesizeDerivativeOperation(const Claim& claim, Decl* standIn);
 
-/// For a synthesized declaration, before anything asks for its signature.
-void addAttribute(Decl* decl, std::string_view name);
-
 }  // namespace slanglens::sema

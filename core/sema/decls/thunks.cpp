@@ -6,6 +6,7 @@
 
 #include "sema/body.h"
 #include "sema/decls/declare.h"
+#include "sema/decls/made_syntax.h"
 #include "sema/decls/rules.h"
 #include "sema/decls/satisfy.h"
 #include "sema/decls/synthesize.h"
@@ -17,28 +18,6 @@ namespace {
 using Flaw = Satisfaction::Flaw;
 using Written = syntax::ExprKind;
 
-/// A copy of the modifiers, with only the attributes that are part of a signature.
-syntax::Decl* shellOf(Decl* parent, const Decl* original, SourceRange range) {
-    Arena& arena = parent->unit->arena;
-    auto* shell = arena.make<syntax::Decl>();
-    shell->name = original->name;
-    shell->range = shell->nameRange = range;
-    if (original->syntax == nullptr) return shell;
-    shell->kind = original->syntax->kind;
-    shell->isPack = original->syntax->isPack;
-    shell->modifiers.bits = original->syntax->modifiers.bits;
-    std::vector<syntax::Attribute> kept;
-    for (const syntax::Attribute& attribute : original->syntax->modifiers.attributes) {
-        const std::string_view name = attribute.name.text();
-        if (name.ends_with("Differentiable") || name.ends_with("mutating") || name == "NoDiffThis" ||
-            name == "constref" || name == "__ref") {
-            kept.push_back({attribute.name, range, range, {}});
-        }
-    }
-    shell->modifiers.attributes = arena.copy(kept);
-    return shell;
-}
-
 /// Appends the copies to `arguments`, which then maps all that the requirement sees.
 void copyGenerics(Decl* standIn, Decl* requirement, std::vector<const Term*>& arguments) {
     Program& program = standIn->program();
@@ -48,7 +27,7 @@ void copyGenerics(Decl* standIn, Decl* requirement, std::vector<const Term*>& ar
     uint32_t openAt = 0;
     const Attempt attempt(program, openAt);
     for (Decl* original : originals) {
-        Decl* copy = declareChild(standIn, original->kind, shellOf(standIn, original, standIn->range));
+        Decl* copy = declareCopy(standIn, original->kind, original, standIn->range);
         copy->index = static_cast<uint32_t>(all.size());
         DeclState& state = stateOf(copy);
         state.constraint = stateOf(original).constraint;
@@ -71,8 +50,7 @@ void copyGenerics(Decl* standIn, Decl* requirement, std::vector<const Term*>& ar
 }
 
 Decl* declareStandIn(Decl* parent, Decl* requirement, SourceRange range, std::vector<const Term*>& arguments) {
-    Decl* standIn = declareChild(parent, requirement->kind, shellOf(parent, requirement, range));
-    standIn->isSynthesized = true;
+    Decl* standIn = declareCopy(parent, requirement->kind, requirement, range);
     stateOf(standIn).isStandIn = true;
     stateOf(standIn).origin = requirement;
     copyGenerics(standIn, requirement, arguments);
@@ -92,25 +70,7 @@ Decl* makeStandIn(const Claim& claim, Decl* requirement) {
     if (parent != claim.owner()) containerOf(parent).members.push_back(standIn);
 
     const Signature signature = signatureOf(intern(program, TermKind::Ref, requirement, arguments));
-    std::vector<Decl*> parameters;
-    for (const SignatureParameter& original : flattened(signature.parameters)) {
-        syntax::Decl* shell = shellOf(standIn, original.decl, range);
-        const auto isTaken = [&](const Decl* other) { return other->name == shell->name; };
-        if (shell->name.empty() || std::ranges::any_of(parameters, isTaken)) {
-            shell->name = Name(fmt::format("argument{}", parameters.size()));
-        }
-        Decl* parameter = declareChild(standIn, DeclKind::Parameter, shell);
-        parameter->isSynthesized = true;
-        parameter->index = static_cast<uint32_t>(parameters.size());
-        setType(parameter, original.type);
-        stateOf(parameter).isNoDiff = original.isNoDiff;
-        parameters.push_back(parameter);
-    }
-    DeclState& state = stateOf(standIn);
-    state.parameters = standIn->unit->arena.copy(parameters);
-    setType(standIn, signature.result);
-    state.isNoDiff = signature.isResultNoDiff;
-    state.value.set(signature.error);
+    setSignature(standIn, signature);
     if (signature.self && signature.self->isNoDiff) addAttribute(standIn, "NoDiffThis");
     return standIn;
 }
@@ -147,7 +107,8 @@ Flaw compare(Decl* standIn, DeclRef member, bool& needsThunk) {
         const SignatureParameter& left = wanted.parameters[index];
         const SignatureParameter& right = parameters[index];
         if (!sameType(left.type, right.type)) return Flaw::Signature;
-        if ((isInput(left.direction) && right.direction == Direction::Out) || (left.direction == Direction::Out && isInput(right.direction))) {
+        if (left.direction != right.direction && left.direction != Direction::InOut &&
+            left.direction != Direction::Ref && !(isInput(left.direction) && isInput(right.direction))) {
             flaw = Flaw::Direction;
         }
         needsThunk =
@@ -166,9 +127,9 @@ Flaw compare(Decl* standIn, DeclRef member, bool& needsThunk) {
 }
 
 /// Writes the statement that forwards a stand-in's parameters, and tries it on the checker.
-class Thunk {
+class Thunk : SyntaxWriter {
 public:
-    Thunk(const Claim& claim, Decl* standIn) : claim_(claim), standIn_(standIn), arena_(standIn->unit->arena) {}
+    Thunk(const Claim& claim, Decl* standIn) : SyntaxWriter(standIn), claim_(claim), standIn_(standIn) {}
 
     bool callMember(bool passesGenerics, bool tries) {
         if (standIn_->kind == DeclKind::Accessor) return accessStorage(passesGenerics);
@@ -191,8 +152,8 @@ public:
         const bool isBuiltin = builtinOf(claim_.self) != BuiltinType::NotBuiltin;
         if (standIn_->kind == DeclKind::Constructor) {
             if (parameters.size() == 1 && isSame(typeOf(parameters[0]), claim_.self)) return assignThis(arguments()[0]);
-            if (!isEnum && !isBuiltin) return false;
-            return parameters.empty() ? assignThis(node(Written::InitializerList, {})) : callMember(false, false);
+            if (parameters.empty()) return assignThis(node(Written::InitializerList, {})) || evaluate(self());
+            return (isEnum || isBuiltin) && callMember(false, false);
         }
         if (!isEnum && !isBuiltin) return false;
         if (standIn_->kind == DeclKind::Accessor) return accessStorage(false);
@@ -224,33 +185,12 @@ private:
         return {};
     }
 
-    const syntax::Expr* node(Written kind, const std::vector<const syntax::Expr*>& operands, Name name = {}) {
-        auto* expr = arena_.make<syntax::Expr>();
-        expr->kind = kind;
-        expr->range = expr->nameRange = standIn_->range;
-        expr->name = name;
-        expr->operands = arena_.copy(operands);
-        return expr;
-    }
-    const syntax::Expr* named(std::string_view name) { return node(Written::Identifier, {}, Name(name)); }
     const syntax::Expr* self() { return node(Written::This, {}); }
-
-    const syntax::Expr* passed(Decl* parameter, bool isExpanded) {
-        const syntax::Expr* name = named(parameter->name.text());
-        return isExpanded ? node(Written::Expand, {node(Written::Each, {name})}) : name;
-    }
-
-    std::vector<const syntax::Expr*> arguments() {
-        std::vector<const syntax::Expr*> result;
-        for (Decl* parameter : parametersOf(standIn_))
-            result.push_back(passed(parameter, isPackTerm(typeOf(parameter))));
-        return result;
-    }
 
     const syntax::Expr* withGenerics(const syntax::Expr* callee, Decl* generic) {
         std::vector<const syntax::Expr*> operands{callee};
         for (Decl* parameter : ownGenericParameters(generic)) {
-            if (parameter->kind != DeclKind::Constraint) operands.push_back(passed(parameter, isPack(parameter)));
+            if (parameter->kind != DeclKind::Constraint) operands.push_back(passed(parameter));
         }
         return node(Written::Generic, operands);
     }
@@ -270,50 +210,10 @@ private:
         return give(newValue != nullptr ? node(Written::Assign, {place, newValue}, Name("=")) : place);
     }
 
-    bool assignThis(const syntax::Expr* value) {
-        return check(syntax::StmtKind::Expression, node(Written::Assign, {self(), value}, Name("=")));
-    }
-
-    bool give(const syntax::Expr* value) {
-        const bool isVoid = is(typeOf(standIn_), BuiltinType::Void);
-        return check(isVoid ? syntax::StmtKind::Expression : syntax::StmtKind::Return, value);
-    }
-
-    bool check(syntax::StmtKind kind, const syntax::Expr* expr) {
-        auto* statement = arena_.make<syntax::Stmt>();
-        auto* block = arena_.make<syntax::Stmt>();
-        statement->kind = kind;
-        statement->expr = expr;
-        block->kind = syntax::StmtKind::Block;
-        block->range = statement->range = standIn_->range;
-        block->statements = arena_.copy(std::vector<const syntax::Stmt*>{statement});
-        auto* written = arena_.make<syntax::Decl>(*standIn_->syntax);
-        written->body = arena_.make<syntax::Body>(syntax::Body{block});
-        standIn_->syntax = written;
-        standIn_->body = nullptr;
-
-        // What the trial reports about itself is taken back, but not what it provokes in real declarations.
-        Unit& unit = *standIn_->unit;
-        const size_t reported = unit.diagnostics.size();
-        const auto referred = static_cast<ptrdiff_t>(unit.references.size());
-        bodyOf(standIn_);
-        const auto isOwn = [&](const auto& item) { return item.range == standIn_->range; };
-        unit.references.erase(std::remove_if(unit.references.begin() + referred, unit.references.end(), isOwn),
-                              unit.references.end());
-        const std::vector<Diagnostic> added(unit.diagnostics.items().begin() + static_cast<ptrdiff_t>(reported),
-                                            unit.diagnostics.items().end());
-        unit.diagnostics.truncate(reported);
-        bool isValid = true;
-        for (const Diagnostic& diagnostic : added) {
-            if (!isOwn(diagnostic)) unit.diagnostics.add(diagnostic);
-            isValid = isValid && !(isOwn(diagnostic) && diagnostic.severity == Severity::Error);
-        }
-        return isValid;
-    }
+    bool assignThis(const syntax::Expr* value) { return evaluate(node(Written::Assign, {self(), value}, Name("="))); }
 
     const Claim& claim_;
     Decl* standIn_;
-    Arena& arena_;
 };
 
 DeclRef calleeIn(const Expr* expr, Name name) {
@@ -387,7 +287,8 @@ const Term* satisfyCallable(const Claim& claim, Satisfaction& satisfaction) {
     }
 
     Thunk thunk(claim, standIn);
-    if (flaw != Flaw::Missing && flaw != Flaw::Direction && tryThunks(thunk, standIn, candidates)) {
+    const bool dropsResult = flaw == Flaw::Result && is(typeOf(standIn), BuiltinType::Void);
+    if (flaw != Flaw::Missing && flaw != Flaw::Direction && !dropsResult && tryThunks(thunk, standIn, candidates)) {
         satisfaction.implementation = targetOf(standIn);
         if (isOptionallyDifferentiable) {
             const bool isActive =

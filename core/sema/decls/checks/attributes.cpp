@@ -52,6 +52,9 @@ constexpr Placement placements[] = {
     {"COM", OnInterface},
     {"raypayload", OnStruct},
     {"vk_offset", OnField},
+    {"vk_location", OnVariable | OnParameter | OnFunction},
+    {"vk_push_constant", OnVariable | OnParameter},
+    {"ForceInline", OnFunction},
     {"unroll", OnStatement},
     {"ForceUnroll", OnStatement},
     {"MaxIters", OnStatement},
@@ -82,7 +85,7 @@ unsigned placesFor(Decl* declared) {
         if (usage.name == "__AttributeUsage")
             places |= static_cast<unsigned>(integerArgumentOf(declared, usage, 0).value_or(Anywhere));
     }
-    return (places & OnVariable) != 0 ? places | OnParameter : places;
+    return places;
 }
 
 /// A user's attribute takes a value for each field of its struct.
@@ -95,7 +98,7 @@ Type typeOfArgument(Decl* declared, size_t index) {
     const Decls parameters = declared != nullptr ? parametersOfAttribute(declared) : Decls();
     if (index >= parameters.size()) return nullptr;
     const syntax::Decl* written = parameters[index]->syntax;
-    const bool isUntyped = written->type == nullptr || written->name.empty();
+    const bool isUntyped = declared->kind == DeclKind::Attribute && (written->type == nullptr || written->name.empty());
     return isUntyped ? nullptr : typeOf(parameters[index]);
 }
 
@@ -183,6 +186,8 @@ void checkValues(Decl* decl, const Attribute& attribute) {
         diagnostics.report(attribute.range, diag::conflictingModifier, name, "class");
     } else if (name == "MaybeDifferentiable" && (!isRequirement(decl) || hasBody(decl))) {
         diagnostics.report(attribute.range, diag::maybeDifferentiableOutsideInterface);
+    } else if (name == "patchconstantfunc" && lookup(decl, attribute.arguments[0]->name).empty()) {
+        diagnostics.report(attribute.range, diag::noPatchConstantFunction, attribute.arguments[0]->name);
     } else if (name == "DerivativeMember") {
         derivativeFieldOf(decl);
     } else if (name == "NoDiscard" && isCallable(decl) && is(typeOf(decl), BuiltinType::Void)) {
@@ -222,10 +227,11 @@ Decl* attributeDeclOf(Decl* site, const Attribute& attribute) {
         return found.empty() ? nullptr : found[0].decl;
     };
     const auto findStruct = [&](const std::string& text) -> Decl* {
-        Decl* found = find(text + "Attribute");
-        return found != nullptr && found->kind == DeclKind::Struct && found->attribute("__AttributeUsage") != nullptr
-                   ? found
-                   : nullptr;
+        for (Decl* found : {find(text + "Attribute"), find(text)}) {
+            if (found != nullptr && found->kind == DeclKind::Struct && found->attribute("__AttributeUsage") != nullptr)
+                return found;
+        }
+        return nullptr;
     };
     if (Decl* found = findStruct(flat)) return found;
     for (size_t colons = rest.find("::"); colons != std::string_view::npos; colons = rest.find("::")) {

@@ -107,7 +107,15 @@ void checkDerivativeFields(const Claim& claim) {
         differential->hasError)
         return;
     const bool isWritten = satisfactionOf(claim, membersOf(claim.interface->decl).front()).nearMiss != nullptr;
+    if (findWitness(claim.owner(), claim.self,
+                    selfRef(differential->unit->program.builtin(BuiltinType::IDifferentiablePtrType))) != nullptr) {
+        report(claim.inheritance, diag::valueAndPointerDifferentiable, toString(claim.self));
+    }
     if (!isWritten) return;
+    const Type second = differentialOf(claim.owner(), differential);
+    if (second != nullptr && !second->hasError && !second->hasParameters && !isSame(second, differential)) {
+        report(claim.inheritance, diag::differentialNotClosed, toString(differential), toString(second));
+    }
     for (Decl* field : fieldsOf(claim.self->decl)) {
         if (isNoDiff(field) || field->attribute("DerivativeMember") != nullptr ||
             field->unit != claim.inheritance->unit)
@@ -205,10 +213,19 @@ void checkOtherBase(Decl* decl, Decl* inheritance, Type base) {
     if (decl->kind == DeclKind::Enum && isFirst) {
         const std::optional<ScalarKind> kind = scalarKindOf(base);
         if (!kind || isFloat(*kind)) report(inheritance, diag::enumTagType, toString(base));
+    } else if (decl->kind == DeclKind::Enum) {
+        report(inheritance, diag::secondEnumTag);
+    } else if (decl->kind == DeclKind::Extension) {
+        report(inheritance, diag::extensionBaseNotInterface, toString(base));
     } else if (decl->kind != DeclKind::Struct) {
         report(inheritance, diag::baseNotInterface, toString(base), describe(decl));
-    } else if (!isRefTo(base, DeclKind::Struct) || decl->module->version >= LanguageVersion::V2026) {
+    } else if (isClass(decl) && !isClass(base->decl)) {
+        report(inheritance, diag::classBase, toString(base));
+    } else if (!isRefTo(base, DeclKind::Struct) || isClass(base->decl) != isClass(decl) ||
+               decl->module->version >= LanguageVersion::V2026) {
         report(inheritance, diag::structInheritanceRemoved, decl->name, toString(base));
+    } else if (base->decl->module != decl->module && base->decl->attribute("open") == nullptr) {
+        report(inheritance, diag::closedBase, toString(base));
     } else if (!isFirst) {
         report(inheritance, diag::baseStructNotFirst);
     } else if (!isInLibrary(decl)) {
@@ -231,6 +248,11 @@ void checkBases(Decl* decl) {
         }
         if (!isRefTo(base, DeclKind::Interface)) {
             checkOtherBase(decl, inheritance, base);
+            continue;
+        }
+        if (base->decl->module != decl->module && base->decl->attribute("sealed") != nullptr &&
+            !inheritance->isSynthesized) {
+            report(inheritance, diag::sealedBase, toString(base));
             continue;
         }
         if (isDynamic(base->decl)) checkDynamicConformer(decl, base->decl);

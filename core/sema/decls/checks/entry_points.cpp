@@ -94,7 +94,8 @@ bool cannotVary(Type type) {
 /// The inputs and outputs of one entry point.
 class Interface {
 public:
-    Interface(Decl* function, Stage stage) : function_(function), stage_(stage) {}
+    Interface(Decl* function, Stage stage, bool isDeclared)
+        : function_(function), stage_(stage), isDeclared_(isDeclared) {}
 
     void check() {
         for (Decl* parameter : parametersOf(function_)) {
@@ -104,10 +105,16 @@ public:
             const bool isSink = isStream(type) || isMeshOutput(type) || parameter->has(Modifier::Vertices) ||
                                 parameter->has(Modifier::Primitives);
             checkType(parameter, type);
+            const bool hasOnlySystemInputs = stage_ == Stage::Compute || stage_ == Stage::RayGeneration;
+            if (hasOnlySystemInputs && isDeclared_ && parameter->syntax->modifiers.semantics.empty() &&
+                scalarKindOf(componentType(type)))
+                report(parameter, diag::implicitlyUniform, parameter->name);
             if (direction != Direction::Out && !isSink) visit(parameter, type, false, 0);
             if (direction == Direction::Out || direction == Direction::InOut || isSink) visit(parameter, type, true, 0);
         }
         checkType(function_, typeOf(function_));
+        if (containsType(typeOf(function_), isResource))
+            report(function_, diag::entryPointReturnsResource, toString(typeOf(function_)));
         visit(function_, typeOf(function_), true, 0);
     }
 
@@ -161,6 +168,8 @@ private:
 
     Decl* function_;
     Stage stage_;
+    /// The stage is written, and not guessed from `[numthreads]`.
+    bool isDeclared_;
     Name depth_;
 };
 
@@ -223,7 +232,7 @@ void checkEntryPoint(Decl* function) {
         if (function->attribute("maxvertexcount") == nullptr)
             report(function, diag::geometryNeedsVertexCount, function->name);
     }
-    Interface(function, *stage).check();
+    Interface(function, *stage, shader != nullptr).check();
 }
 
 }  // namespace slanglens::sema

@@ -83,6 +83,11 @@ bool isConstrainable(const Term* subject) {
     return subject->kind == TermKind::Parameter || (subject->kind == TermKind::Ref && subject->hasParameters);
 }
 
+bool constrainsOuterParameter(const Decl* constraint, const ConstraintInfo& info) {
+    return constraint->kind == DeclKind::Constraint && !info.isOptional && !isInLibrary(constraint) &&
+           info.subject->kind == TermKind::Parameter && info.subject->decl->parent != constraint->parent;
+}
+
 void checkConstraint(Decl* constraint) {
     const syntax::Constraint* written = stateOf(constraint).constraint;
     if (written != nullptr && !checkPackConstraint(constraint, *written)) return;
@@ -91,7 +96,7 @@ void checkConstraint(Decl* constraint) {
     if (info.kind == ConstraintKind::Conforms) {
         if (info.subject->kind == TermKind::Parameter && info.subject->decl->kind == DeclKind::ValueParameter) {
             report(constraint, diag::valueConstrained, toString(info.subject));
-        } else if (!isConstrainable(info.subject)) {
+        } else if (!isConstrainable(info.subject) || constrainsOuterParameter(constraint, info)) {
             report(constraint, diag::badConstraintSubject, toString(info.subject));
         } else if (!isInterfaceType(info.bound) && info.bound->kind != TermKind::Each &&
                    info.bound->kind != TermKind::Expand) {
@@ -99,6 +104,8 @@ void checkConstraint(Decl* constraint) {
         }
     } else if (info.kind == ConstraintKind::Equals && isInterfaceType(info.bound)) {
         report(constraint, diag::badEqualityBound, toString(info.bound));
+    } else if (info.kind == ConstraintKind::Equals && !info.subject->hasParameters && !info.bound->hasParameters) {
+        report(constraint, diag::equalityWithoutParameter);
     }
     const bool isOnThis = info.subject->kind == TermKind::Parameter && info.subject->decl->isSynthesized;
     if (isOnThis && constraint->kind == DeclKind::Inheritance && constraint->parent->name.empty()) {

@@ -25,7 +25,7 @@ void checkAgainst(Decl* decl, Decl* earlier, bool& isReported) {
         isReported = true;
         return reportConflict(decl, earlier);
     }
-    if (decl->kind == DeclKind::Subscript || isInLibrary(decl) || !haveSameSignature(decl, earlier)) return;
+    if (decl->kind != DeclKind::Function || isInLibrary(decl) || !haveSameSignature(decl, earlier)) return;
     const Type result = substitute(decl->program(), typeOf(earlier), innerArguments(decl));
     const auto isForTarget = [](const Decl* function) {
         return function->attribute("__specialized_for_target") != nullptr ||
@@ -99,8 +99,17 @@ void checkDifferentiableSignature(Decl* callable) {
 }
 
 void checkCallable(Decl* decl) {
+    bool followsDefault = false;
     for (Decl* parameter : parametersOf(decl)) {
-        if (parameter->parent == decl) checkHeader(parameter);
+        if (parameter->parent != decl || parameter->syntax == nullptr) continue;
+        checkHeader(parameter);
+        const bool hasDefault = parameter->syntax->initializer != nullptr;
+        const Direction direction = directionOf(parameter);
+        if (hasDefault && (direction == Direction::Out || direction == Direction::InOut))
+            report(parameter, diag::outputWithDefault, parameter->name);
+        if (followsDefault && !hasDefault && !isPackTerm(typeOf(parameter)))
+            report(parameter, diag::missingDefault, parameter->name);
+        followsDefault = followsDefault || hasDefault;
     }
     if (isClosure(decl->parent)) return;
     signatureOf(selfRef(decl));
@@ -115,9 +124,10 @@ void checkCallable(Decl* decl) {
 
 void checkDefaultAccessors(Decl* storage) {
     const Decls accessors = membersOf(storage);
-    if (std::ranges::all_of(accessors, hasBody)) return;
+    const bool isProperty = storage->kind == DeclKind::Property;
+    if (isProperty ? isInLibrary(storage) : std::ranges::all_of(accessors, hasBody)) return;
     for (Decl* accessor : accessors) {
-        if (hasBody(accessor)) report(accessor, diag::partialDefaultAccessors);
+        if (hasBody(accessor)) report(accessor, isProperty ? diag::requirementWithBody : diag::partialDefaultAccessors);
     }
 }
 

@@ -18,6 +18,7 @@ bool mayStandIn(const Decl* decl, const Decl* parent) {
     case DeclKind::Extension: return isGlobalScope(parent);
     case DeclKind::Struct:
     case DeclKind::Enum: return !isInInterface;
+    case DeclKind::TypeAlias: return !isInInterface || isInLibrary(decl);
     case DeclKind::AssociatedType: return isInInterface;
     case DeclKind::Function: return parent->kind != DeclKind::Block;
     case DeclKind::Constructor:
@@ -44,7 +45,13 @@ bool isAllowed(Modifier modifier, const Decl* decl) {
     case Modifier::Dyn:
     case Modifier::Some: return isValue || decl->kind == DeclKind::Interface;
     case Modifier::Override: return isCallable(decl) || decl->kind == DeclKind::Property;
-    case Modifier::Static: return decl->kind != DeclKind::Parameter;
+    case Modifier::Static:
+        return decl->kind != DeclKind::Parameter && (decl->kind != DeclKind::Property || isInLibrary(decl));
+    case Modifier::Uniform:
+    case Modifier::NoInterpolation:
+    case Modifier::NoPerspective:
+    case Modifier::Centroid: return !isCallable(decl);
+    case Modifier::Inline: return !isTypeScope(decl);
     case Modifier::Prefix:
     case Modifier::Postfix: return isCallable(decl);
     default: return true;
@@ -56,6 +63,7 @@ Modifier groupOf(Modifier modifier) {
     switch (modifier) {
     case Modifier::Private:
     case Modifier::Internal: return Modifier::Public;
+    case Modifier::Uniform: return Modifier::Static;
     case Modifier::ColumnMajor: return Modifier::RowMajor;
     case Modifier::InOut:
     case Modifier::Ref:
@@ -113,10 +121,8 @@ void checkPlacement(Decl* decl) {
     if (decl->kind == DeclKind::Variable && !isStatic(decl) && parent->kind == DeclKind::Extension) {
         if (!decl->has(Modifier::Extern)) {
             report(decl, diag::misplacedField, describe(parent), decl->name);
-        } else if (!thisTypeOf(decl)->hasError) {
-            const LookupResult original = lookupMember(decl, thisTypeOf(decl), decl->name);
-            if (original.empty() || original[0].decl->module == decl->module)
-                report(decl, diag::externWithoutOriginal, decl->name);
+        } else if (!thisTypeOf(decl)->hasError && lookupMember(decl, thisTypeOf(decl), decl->name).empty()) {
+            report(decl, diag::externWithoutOriginal, decl->name);
         }
     }
     if (parent->kind != DeclKind::Interface) return;

@@ -63,24 +63,25 @@ char registerClassOf(Type type) {
     while (is(type, BuiltinType::Array)) type = (*type)[0];
     if (!isRefTo(type, DeclKind::Struct) || !isInLibrary(type->decl)) return 0;
     const auto startsWith = [&](std::initializer_list<std::string_view> prefixes) {
-    return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return type->decl->name.text().starts_with(prefix); });
-};
-if (type->decl->name == "_Texture") {
-    const auto argument = [&](std::string_view name) {
-        const Decls parameters = genericParameters(type->decl);
-        return integerValue((*type)[(*std::ranges::find(parameters, Name(name), &Decl::name))->index]);
+        return std::ranges::any_of(
+            prefixes, [&](std::string_view prefix) { return type->decl->name.text().starts_with(prefix); });
     };
-    if (argument("isCombined") != 0 || !argument("access")) return 0;
-    return argument("access") == 0 ? 't' : 'u';
-}
-if (startsWith({"RW", "RasterizerOrdered", "Append", "Consume"})) return 'u';
-if (startsWith({"TextureBuffer", "StructuredBuffer", "ByteAddressBuffer", "RaytracingAcc"})) return 't';
-if (startsWith({"SamplerState", "SamplerComparisonState"})) return 's';
-return is(type, BuiltinType::ConstantBuffer) ? 'b' : 0;
+    if (type->decl->name == "_Texture") {
+        const auto argument = [&](std::string_view name) {
+            const Decls parameters = genericParameters(type->decl);
+            return integerValue((*type)[(*std::ranges::find(parameters, Name(name), &Decl::name))->index]);
+        };
+        if (argument("isCombined") != 0 || !argument("access")) return 0;
+        return argument("access") == 0 ? 't' : 'u';
+    }
+    if (startsWith({"RW", "RasterizerOrdered", "Append", "Consume"})) return 'u';
+    if (startsWith({"TextureBuffer", "StructuredBuffer", "ByteAddressBuffer", "RaytracingAcc"})) return 't';
+    if (startsWith({"SamplerState", "SamplerComparisonState"})) return 's';
+    return is(type, BuiltinType::ConstantBuffer) ? 'b' : 0;
 }
 
 void checkRegisters(Decl* variable) {
-    if (variable->attribute("vk::binding") != nullptr || variable->syntax->kind == syntax::DeclKind::Buffer) return;
+    if (variable->attribute("vk::binding") != nullptr) return;
     for (const syntax::Attribute& semantic : variable->syntax->modifiers.semantics) {
         if (semantic.name != "register" || semantic.arguments.empty()) continue;
         const std::string_view name = semantic.arguments[0]->name.text();
@@ -134,14 +135,19 @@ void checkGlobal(Decl* variable, const Expr* initializer) {
                              variable->attribute("push_constant") != nullptr;
     if (isSetByHost) {
         if (isStatic) report(variable, diag::staticHostConstant);
+        const Type type = typeOf(variable);
+        if (isSpecializationConstant(variable) && !type->hasError && !scalarKindOf(type) &&
+            !isRefTo(type, DeclKind::Enum))
+            report(variable, diag::specializationConstantType, toString(type));
     } else if (!isStatic) {
         const bool isLinked = variable->has(Modifier::Extern) || variable->has(Modifier::Export);
         if (initializer != nullptr && !isLinked && (isConstant || variable->has(Modifier::Uniform))) {
             report(variable, diag::globalConstantNeedsStatic, variable->name);
         }
     } else if (!isConstant) {
-        if (initializer == nullptr && isResource(typeOf(variable)))
-            report(variable, diag::opaqueGlobalVariable, variable->name);
+        if (variable->has(Modifier::Extern) || variable->has(Modifier::Export))
+            report(variable, diag::linkedVariableNotConstant, variable->name);
+        if (containsType(typeOf(variable), isResource)) report(variable, diag::opaqueGlobalVariable, variable->name);
     } else if (HashSet<const Decl*> called; initializer != nullptr && scalarKindOf(componentType(typeOf(variable))) &&
                                             readsRunTimeValue(initializer, called)) {
         report(variable, diag::globalConstantNotConstant, variable->name);
@@ -152,6 +158,7 @@ void checkGlobal(Decl* variable, const Expr* initializer) {
 void checkField(Decl* field) {
     const Type type = typeOf(field);
     if (field->syntax->bitWidth != nullptr) checkBitField(field);
+    if (isPackTerm(type)) report(field, diag::packField, field->name);
     if (isUnsized(type) && field != fieldsOf(field->parent).back())
         report(field, diag::unsizedFieldNotLast, field->name);
     if (isLibraryType(type, {"Ref", "RefParam", "OutParam", "BorrowInParam", "BorrowInOutParam"})) {
@@ -197,7 +204,8 @@ void checkTypeUse(Decl* decl, Type type) {
     if (isInLibrary(decl) || type->hasError || type->kind != TermKind::Ref || type->arguments.empty()) return;
     const Type element = (*type)[0];
     if (is(type, BuiltinType::Array)) {
-        if (containsType(element, [](Type part) { return is(part, BuiltinType::ParameterBlock); })) {
+        if ((isUnsized(element) && !is(element, BuiltinType::Array)) ||
+            containsType(element, [](Type part) { return is(part, BuiltinType::ParameterBlock); })) {
             report(decl, diag::arrayOfParameterBlocks, toString(element));
             return;
         }
@@ -219,12 +227,18 @@ void checkVariable(Decl* variable) {
     const bool isParameter = variable->kind == DeclKind::Parameter;
     const Expr* initializer = isLocal || variable->syntax->initializer == nullptr ? nullptr : initializerOf(variable);
     checkTypeUse(variable, type);
-    if (is(type, BuiltinType::Void) && !isParameter && variable->syntax->type != nullptr)
+    if (is(type, BuiltinType::Void) && !variable->name.empty() && variable->syntax->type != nullptr)
         report(variable, diag::voidDeclaration, variable->name);
+    if (isParameter && !is(type, BuiltinType::Array) && isUnsized(type))
+        report(variable, diag::unsizedParameter, variable->name);
     if (isLocal || isParameter) return;
+    if (initializer != nullptr && variable->has(Modifier::GroupShared))
+        report(variable, diag::groupSharedInitializer, variable->name);
+    if (isStatic(variable) && isUnsized(type) && !variable->has(Modifier::Const))
+        report(variable, diag::unsizedStatic, variable->name);
     if (initializer != nullptr) constantOf(variable);
     if (variable->has(Modifier::Static) && variable->has(Modifier::Const) && variable->syntax->initializer == nullptr &&
-        !variable->has(Modifier::Extern) && isGlobalScope(variable->parent) && !isInLibrary(variable)) {
+        !variable->has(Modifier::Extern) && !isRequirement(variable) && !isInLibrary(variable)) {
         report(variable, diag::constantNeedsInitializer, variable->name);
     }
     if (isField(variable)) checkField(variable);
