@@ -124,7 +124,9 @@ private:
     Role parenthesisRole(const Piece& piece) const {
         const Piece& left = before(piece);
         if (isControlWord(left.word)) return Role::Condition;
-        if (endsOperand(left) || piece.partner == Piece::none || after(piece).kind != Identifier) return Role::Plain;
+        if (endsOperand(left) || before(left).word == Word::Operator || piece.partner == Piece::none ||
+            after(piece).kind != Identifier)
+            return Role::Plain;
         const Piece& close = pieces_.at(piece.partner);
         const Piece& next = after(close);
         const bool startsOperand = (next.kind == Identifier && next.word != Word::Is && next.word != Word::As) ||

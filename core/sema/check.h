@@ -18,6 +18,9 @@ Diagnostics checkModule(Module& module);
 /// Visits every written declaration outside bodies, parents first.
 void forEachDecl(Decl* root, const std::function<void(Decl*)>& visit);
 
+/// By the function's attributes. Empty unless it is an entry point.
+std::optional<Stage> stageOf(const Decl& function);
+
 struct EntryPoint {
     Decl* function = nullptr;
     Stage stage = Stage::Compute;

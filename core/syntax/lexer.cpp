@@ -197,6 +197,8 @@ bool Lexer::skipSpace(bool staysInLine) {
         } else if (c == '/' && (at_[1] == '/' || at_[1] == '*') && !keepsComments_) {
             at_ = commentEnd();
         } else if (c == '\\' && continuationLength(at_) != 0) {
+            if (at_ + continuationLength(at_) == end_ && !staysInLine)
+                lastContinuation_ = {file_, offset(), offset() + 1};
             at_ += continuationLength(at_);
             continue;
         } else {

@@ -26,6 +26,8 @@ public:
     void keepComments() { keepsComments_ = true; }
     /// A block comment that the file never closes, once it has been passed.
     FileRange openComment() const { return openComment_; }
+    /// Likewise a line continuation with nothing after it, outside a directive.
+    FileRange lastContinuation() const { return lastContinuation_; }
 
 private:
     Token read(bool staysInLine);
@@ -42,6 +44,7 @@ private:
     bool keepsComments_ = false;
     uint8_t indent_ = 0;
     FileRange openComment_;
+    FileRange lastContinuation_;
 };
 
 /// All of a file's tokens and comments as written, directives included, without the EndOfFile. What lies between

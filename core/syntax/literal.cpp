@@ -63,11 +63,18 @@ NumberValue readFloat(std::string_view text, bool isHex, SourceRange range, Diag
     const std::optional<ScalarKind> written = floatKindOf(suffix);
     if (!written) diagnostics.report(range, diag::badLiteralSuffix, suffix, "a floating-point");
     const ScalarKind kind = written.value_or(ScalarKind::Float);
-    const Scalar value = Scalar::ofReal(kind, isHex ? truncateTo(kind, real) : real);
+    Scalar value = Scalar::ofReal(kind, isHex ? truncateTo(kind, real) : real);
+    // Rounding to a double first could land on the midpoint of two floats.
+    if (float direct = 0; kind == ScalarKind::Float && !isHex && !isInfinity &&
+                          std::from_chars(digits.data(), digits.data() + length, direct).ec == std::errc()) {
+        value = Scalar::ofReal(kind, direct);
+    }
     if (std::isinf(value.real()) && !isInfinity) {
         diagnostics.report(range, diag::floatTooLarge, text, scalarName(kind));
     } else if (value.real() == 0 && (real != 0 || isOutOfRange)) {
         diagnostics.report(range, diag::floatTooSmall, text, scalarName(kind));
+    } else if (isHex && value.real() != real) {
+        diagnostics.report(range, diag::floatLosesDigits, text, scalarName(kind));
     }
     return {value, real, !suffix.empty(), !isHex};
 }

@@ -23,7 +23,7 @@ std::string joinPath(std::string_view folder, std::string_view relative) {
 
 std::vector<std::string> pathsNamedBy(const syntax::Decl& reference) {
     std::string path = reference.name.str();
-    if (!reference.isQuoted) std::replace(path.begin(), path.end(), '.', '/');
+    std::replace(path.begin(), path.end(), reference.isQuoted ? '\\' : '.', '/');
     if (!path.ends_with(extension)) path += extension;
     std::vector<std::string> paths{path};
     std::replace(path.begin(), path.end(), '_', '-');

@@ -15,12 +15,28 @@ inline constexpr DiagnosticKind uninitializedRead{"E41016", Severity::Warning,
                                                   "'{}' is read before it is given a value"};
 inline constexpr DiagnosticKind outParameterUnwritten{
     "E41018", Severity::Warning, "the function returns here without writing its 'out' parameter '{}'"};
-inline constexpr DiagnosticKind fieldUninitialized{"E41020", Severity::Warning,
-                                                   "this constructor does not give the field '{}' a value"};
 inline constexpr DiagnosticKind argumentNotConstant{"E40012", Severity::Error,
                                                     "the argument for '{}' must be known at compile time"};
 inline constexpr DiagnosticKind constexprArgumentVaries{
     "E40013", Severity::Error, "the argument for the 'constexpr' parameter '{}' must be known at compile time"};
+
+inline constexpr DiagnosticKind extensionCapabilityConflict{
+    "E36100", Severity::Error, "no target and stage suits both this '[require]' and that of '{}', which it extends"};
+inline constexpr DiagnosticKind undeclaredCapability{"E36104", Severity::Error,
+                                                     "'{}' uses '{}', which its '[require]' does not declare"};
+inline constexpr DiagnosticKind targetNotSupported{"E36108", Severity::Error,
+                                                   "'{}' is declared for '{}', where {} is not available"};
+inline constexpr DiagnosticKind incompatibleAtom{
+    "E36111", Severity::Error,
+    "'{}' cannot be required with what comes before it; give each target a '[require]' of its own"};
+inline constexpr DiagnosticKind capabilityAboveBase{"E36114", Severity::Error,
+                                                    "'{}' requires '{}', which is more than '{}' does"};
+inline constexpr DiagnosticKind stageNotSupported{"E36117", Severity::Error,
+                                                  "'{}' is declared for the stage '{}', where {} is not available"};
+inline constexpr DiagnosticKind typeLacksCapability{"E36118", Severity::Error,
+                                                    "'{}' must support '{}', as its base '{}' does"};
+inline constexpr DiagnosticKind methodLacksCapability{"E36119", Severity::Error,
+                                                      "'{}' must support '{}', as the requirement in '{}' does"};
 
 inline constexpr DiagnosticKind loopNeedsBound{
     "E30510", Severity::Error,

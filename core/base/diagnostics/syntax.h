@@ -31,6 +31,8 @@ inline constexpr DiagnosticKind floatTooLarge{"E40009", Severity::Warning,
 inline constexpr DiagnosticKind floatTooSmall{"E40010", Severity::Warning,
                                               "'{}' is too small for '{}' and becomes zero"};
 
+inline constexpr DiagnosticKind floatLosesDigits{"E40019", Severity::Warning, "'{}' has more digits than '{}' holds"};
+
 inline constexpr DiagnosticKind unclosedConditional{"E15000", Severity::Error,
                                                     "the file ends before the '#endif' of a conditional"};
 inline constexpr DiagnosticKind directiveWithoutIf{"E15001", Severity::Error, "'#{}' has no '#if' before it"};
@@ -100,6 +102,12 @@ inline constexpr DiagnosticKind emptyIfBody{"E20101", Severity::Warning,
                                             "this ';' is the whole body of the statement; remove it, or write '{{}}'"};
 inline constexpr DiagnosticKind bodyAfterSemicolon{"E20102", Severity::Error,
                                                    "remove the ';' between the function and its body"};
+inline constexpr DiagnosticKind typeDeclaredInType{
+    "E30102", Severity::Error, "a type cannot be declared here; declare it before, and use its name"};
+inline constexpr DiagnosticKind countNeedsEquality{"E30436", Severity::Error,
+                                                   "a constraint can compare 'countof' only with '=='"};
+inline constexpr DiagnosticKind countOnTheRight{"E30437", Severity::Error,
+                                                "write this constraint as 'countof(Pack) == count'"};
 inline constexpr DiagnosticKind attributeAfterStructDeprecated{
     "E31204", Severity::Warning, "attributes after 'struct' are deprecated; put them before it"};
 inline constexpr DiagnosticKind attributeAfterStructRemoved{"E31205", Severity::Error,

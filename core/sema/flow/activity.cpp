@@ -125,7 +125,8 @@ std::vector<VariableActivity> activityOf(Decl* function) {
             if (active.has(id) && !active.has(edge.to) && cutAt.emplace(edge.to, edge).second) cuts.push_back(edge.to);
         }
     }
-    const Reach afterCut = graph.forwardFrom(cuts, [&](const Edge& edge) { return !active.has(edge.to); });
+    const Reach afterCut =
+        graph.forwardFrom(cuts, [&](const Edge& edge) { return !active.has(edge.to) && !graph.isCondition(edge); });
     for (size_t index = 0; index < uses.size(); ++index) {
         VariableActivity& use = uses[index];
         const NodeId id = nodes[index];

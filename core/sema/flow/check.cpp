@@ -3,12 +3,12 @@
 
 #include "base/cancellation.h"
 #include "sema/body.h"
+#include "sema/flow/capabilities.h"
 #include "sema/flow/checks.h"
 #include "sema/header.h"
 #include "sema/program.h"
 
 namespace slanglens::sema {
-namespace {
 
 std::optional<Stage> stageOf(const Decl& function) {
     const syntax::Attribute* shader = function.attribute("shader");
@@ -23,8 +23,6 @@ std::optional<Stage> stageOf(const Decl& function) {
     return std::nullopt;
 }
 
-}  // namespace
-
 void forEachDecl(Decl* root, const std::function<void(Decl*)>& visit) {
     visit(root);
     for (Decl* member : membersOf(root)) forEachDecl(member, visit);
@@ -34,13 +32,16 @@ Diagnostics checkModule(Module& module) {
     checkHeader(module.root);
     Diagnostics diagnostics;
     std::vector<const BodySummary*> callers;
+    bool hasRequirements = flow::moduleRequirementsOf(module) != nullptr;
     forEachDecl(module.root, [&](Decl* decl) {
+        hasRequirements = hasRequirements || decl->attribute("require") != nullptr;
         if (decl->syntax == nullptr || decl->syntax->body == nullptr) return;
         checkCancelled();
         const BodySummary* summary = flow::summaryOf(decl);
         if (!summary->opaqueCalls.empty()) callers.push_back(summary);
         if (decl->body->unit != &module.unit) diagnostics.append(decl->body->unit->diagnostics);
     });
+    if (hasRequirements) flow::checkCapabilities(module, diagnostics);
     flow::checkWrittenRules(module, diagnostics);
     flow::checkOpaqueCalls(module, callers, diagnostics);
     // Last, because a body may be the first to need something of the header.

@@ -14,6 +14,9 @@ void checkUnreachable(const Body& body, Diagnostics& diagnostics);
 // initialization.cpp
 void checkInitialization(const ValueGraph& graph, Diagnostics& diagnostics);
 
+// constant_arguments.cpp
+void checkConstantArguments(const ValueGraph& graph, Diagnostics& diagnostics);
+
 // loop_bounds.cpp
 void checkLoopBounds(const ValueGraph& graph, const Body& body, Diagnostics& diagnostics);
 

@@ -155,7 +155,7 @@ void DerivativeFlow::findSinks() {
 }
 
 bool DerivativeFlow::passes(const Edge& edge) const {
-    if (!canCarry_[edge.from] || !canCarry_[edge.to]) return false;
+    if (!canCarry_[edge.from] || !canCarry_[edge.to] || graph.isCondition(edge)) return false;
     const Node& to = graph.nodes[edge.to];
     if (to.kind == NodeKind::Write) return edge.operand == 1 || !blocked_.contains(edge.to);
     if (to.kind == NodeKind::Call) {

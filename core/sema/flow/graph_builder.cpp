@@ -69,20 +69,20 @@ private:
         jumps_.erase(found);
     }
 
-    /// Evaluates it, stays on the paths where it holds, and returns the others.
+    /// Stays on the paths where the condition holds, and returns the others.
     State branch(const Expr* condition) {
-        values_.evaluate(condition);
         State otherwise = state();
         if (const std::optional<bool> truth = knownTruth(condition)) (*truth ? otherwise : state()).isReachable = false;
         return otherwise;
     }
 
     void walkIf(const Stmt& stmt) {
+        const NodeId condition = values_.evaluate(stmt.expr);
         State other = branch(stmt.expr);
         walk(stmt.body);
         std::swap(state(), other);
         walk(stmt.other);
-        values_.merge(state(), other);
+        values_.merge(state(), other, condition);
     }
 
     void walkLoop(const Stmt& loop) {
@@ -90,13 +90,21 @@ private:
         if (isUnrolled) values_.declare(loop.decl, ValueTracker::constant);
         const std::vector<size_t> slots = values_.openLoop(loop);
         const State header = state();
+        NodeId condition = loop.testsLast ? ValueTracker::constant : values_.evaluate(loop.expr);
         State after = isUnrolled ? state() : loop.testsLast ? State() : branch(loop.expr);
         walk(loop.body);
         values_.merge(state(), jumps_[&loop].continued);
         if (state().isReachable) values_.evaluate(loop.step);
-        if (state().isReachable && loop.testsLast) after = branch(loop.expr);
+        if (state().isReachable && loop.testsLast) {
+            condition = values_.evaluate(loop.expr);
+            after = branch(loop.expr);
+        }
         if (state().isReachable) {
-            for (const size_t slot : slots) values_.connect(state().values[slot], header.values[slot]);
+            for (const size_t slot : slots) {
+                if (state().values[slot] == header.values[slot]) continue;
+                values_.connect(state().values[slot], header.values[slot]);
+                values_.connect(condition, header.values[slot], 1);
+            }
             if (!isUnrolled) graph_.repeatingLoops.push_back(&loop);
         }
         state() = std::move(after);

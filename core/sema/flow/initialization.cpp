@@ -46,7 +46,7 @@ void checkInitialization(const ValueGraph& graph, Diagnostics& diagnostics) {
         if (kind != NodeKind::Undefined && kind != NodeKind::Merge) values.push_back(id);
     }
     if (!hasUndefined || graph.isApproximate) return;
-    const Reach written = graph.forwardFrom(values, [](const Edge&) { return true; });
+    const Reach written = graph.forwardFrom(values, [&](const Edge& edge) { return !graph.isCondition(edge); });
 
     HashSet<const Decl*> reported{graph.function};
     for (NodeId id = 0; id < graph.nodes.size(); ++id) {

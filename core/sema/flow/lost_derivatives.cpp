@@ -39,7 +39,7 @@ public:
           loud_(graph.forwardFrom(
               flow_.sources,
               [this](const Edge& edge) { return flow_.passes(edge) && !graph_.nodes[edge.to].isUnderNoDiff; })),
-          varying_(graph.forwardFrom(flow_.sources, [](const Edge&) { return true; })),
+          varying_(graph.forwardFrom(flow_.sources, [this](const Edge& edge) { return !graph_.isCondition(edge); })),
           influential_(graph.backwardFrom(flow_.sinks, [this](const Edge& edge) { return influences(edge); })) {}
 
     void check() {
@@ -64,7 +64,7 @@ private:
     /// so is what `detach` and `no_diff` cover.
     bool influences(const Edge& edge) const {
         const Node& to = graph_.nodes[edge.to];
-        if (to.isUnderNoDiff || to.kind == NodeKind::Outside) return false;
+        if (to.isUnderNoDiff || to.kind == NodeKind::Outside || graph_.isCondition(edge)) return false;
         const bool isFromInteger = isIntegral(graph_.nodes[edge.from].type);
         if (to.kind == NodeKind::Call)
             return reinterpretsBits(flow_.calleeAt(edge.to)) || (!flow_.calleeAt(edge.to).isDetach && !isFromInteger);

@@ -32,6 +32,7 @@ void checkFlow(const Body& body, BodySummary& summary, Diagnostics& diagnostics)
     checkUnreachable(body, diagnostics);
     checkReturns(graph, diagnostics);
     checkInitialization(graph, diagnostics);
+    checkConstantArguments(graph, diagnostics);
     if (body.summary == &summary) summary.unwrittenPairs = unwrittenPairsOf(graph);
     if (!isDifferentiatedFromBody(body.function)) return;
     checkLoopBounds(graph, body, diagnostics);

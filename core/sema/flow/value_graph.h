@@ -25,7 +25,7 @@ enum class NodeKind : uint8_t {
     /// Input 0 goes to the place `expr` (null in a declaration), which is in `variable` unless that is null. Input 1
     /// is the variable's old value when only a part is written.
     Write,
-    Merge,  ///< one of its inputs, where paths meet
+    Merge,  ///< one of its inputs, where paths meet. The condition that chooses is an input too, as operand 1
     Read,   ///< the Local or the This `expr`
 };
 
@@ -82,6 +82,7 @@ public:
 
     explicit ValueGraph(const Body& body);
 
+    bool isCondition(const Edge& edge) const { return edge.operand == 1 && nodes[edge.to].kind == NodeKind::Merge; }
     std::span<const Edge> inputsOf(NodeId node) const;
     std::span<const Edge> usesOf(NodeId node) const;
     /// Along the edges that `follows` accepts, by shortest paths.

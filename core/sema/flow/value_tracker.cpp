@@ -34,7 +34,7 @@ void ValueTracker::closeScope(size_t slotCount) {
     state.values.resize(slotCount, constant);
 }
 
-void ValueTracker::merge(State& into, const State& other) {
+void ValueTracker::merge(State& into, const State& other, NodeId condition) {
     if (!other.isReachable) return;
     if (!into.isReachable) {
         into = other;
@@ -45,6 +45,7 @@ void ValueTracker::merge(State& into, const State& other) {
         const NodeId node = add({.kind = NodeKind::Merge});
         connect(std::exchange(into.values[slot], node), node);
         connect(other.values[slot], node);
+        if (condition != constant) connect(condition, node, 1);
     }
 }
 

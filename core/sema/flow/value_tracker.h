@@ -32,7 +32,7 @@ public:
     size_t slotCount() const { return declared_.size(); }
     void closeScope(size_t slotCount);
     /// Adds the paths of `other` to `into`.
-    void merge(State& into, const State& other);
+    void merge(State& into, const State& other, NodeId condition = constant);
     /// Gives each variable that the loop names a Merge, for the next trip to feed. Returns their slots.
     std::vector<size_t> openLoop(const Stmt& loop);
 

@@ -202,7 +202,11 @@ void parseTypeAndDeclarators(Parser& parser, DeclKind kind, Prefix& prefix, std:
     Decl* type = parseNamedType(parser, prefix);
     if (type == nullptr) return;
     decls.push_back(type);
-    if (!type->hasMembers || parser.isLost() || (kind != DeclKind::TypeAlias && !atDeclarator(parser))) return;
+    const bool isResult = parser.at(Identifier) && parser.at(Word::Plain) && !parser.peek().startsLine &&
+                          parser.peek(1).kind == LeftParen;
+    if (!type->hasMembers || parser.isLost() || (kind != DeclKind::TypeAlias && !isResult && !atDeclarator(parser)))
+        return;
+    if (isResult) parser.diagnostics.report(type->nameRange, diag::typeDeclaredInType);
     keepVisibility(parser, type->modifiers);
     prefix.generics = {};
     prefix.modifiers.attributes = {};
@@ -337,6 +341,14 @@ void parseDeclaration(Parser& parser, Prefix prefix, std::vector<const Decl*>& d
     } else {
         parser.expected("a declaration");
     }
+}
+
+const Expr* parseMisplacedType(Parser& parser) {
+    parser.diagnostics.report(parser.here(), diag::typeDeclaredInType);
+    const Mark first = parser.mark();
+    while (!parser.at(LeftBrace)) parser.take();
+    skipBraces(parser);
+    return parser.makeExpr(ExprKind::Error, first);
 }
 
 const Decl* parseFileDeclarations(Parser& parser) {

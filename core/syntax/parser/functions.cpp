@@ -138,10 +138,7 @@ void parseFunctionRest(Parser& parser, Decl& function, Prefix& prefix, uint8_t i
     function.parameters = parseParameters(parser);
     parseSignatureTail(parser, function, prefix.generics);
     if (function.kind != DeclKind::Subscript) return parseBodyOrSemicolon(parser, function, indent);
-    if (function.type == nullptr) {
-        parser.expected("'->' and the element's type");
-        function.type = parser.makeExpr(ExprKind::Error, parser.mark());
-    }
+
     parseAccessors(parser, function);
 }
 

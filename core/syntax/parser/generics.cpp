@@ -1,6 +1,8 @@
 // Generic parameters and `where` clauses.
+#include "base/diagnostics/syntax.h"
 #include "syntax/parser/grammar.h"
 #include "syntax/parser/lookahead.h"
+#include "syntax/precedence.h"
 
 namespace slanglens::syntax {
 namespace {
@@ -28,8 +30,8 @@ void parseGenericParameter(Parser& parser, Generics& generics) {
     if (!hasLet && !acceptBeforeName(parser, Word::TypeName)) {
         const size_t end = skipType(parser, 0);
         const TokenKind after = parser.peek(end + 1).kind;
-        if (end != 0 && parser.peek(end).kind == Identifier &&
-            (after == Comma || after == Greater || after == Assign)) {
+        if (atTypeDeclaration(parser) || (end != 0 && parser.peek(end).kind == Identifier &&
+                                          (after == Comma || after == Greater || after == Assign))) {
             parameter->kind = DeclKind::ValueParameter;
             parameter->type = parseType(parser);
         }
@@ -98,10 +100,22 @@ void parseConstraint(Parser& parser, Generics& generics) {
     }
     if (parser.accept(EqualEqual)) {
         constraint.kind = Constraint::Kind::Equals;
-        const bool isValue = head->kind == ExprKind::Keyword || parser.at(Number);
+        const bool isValue = head->kind == ExprKind::Keyword || parser.at(Number) || parser.at(Word::CountOf);
         constraint.bound = isValue ? parseGenericArgument(parser) : parseTrailingType(parser);
     } else if (parser.accept(LeftParen)) {
         parseCallConstraint(parser, constraint, head);
+    } else if (const Operator op = peekOperator(parser); precedenceOf(op.kind) != 0) {
+        const SourceRange range = parser.here();
+        for (size_t index = 0; index < op.length; ++index) parser.take();
+        const Expr* right = parseGenericArgument(parser);
+        const bool counts = head->kind == ExprKind::Keyword || right->kind == ExprKind::Keyword;
+        if (!counts)
+            parser.diagnostics.report(range, diag::unexpectedToken, "':' or '=='",
+                                      fmt::format("'{}'", spelling(op.kind)));
+        if (counts)
+            parser.diagnostics.report(
+                range, head->kind == ExprKind::Keyword ? diag::countNeedsEquality : diag::countOnTheRight);
+        return;
     } else {
         return parser.expected("':' or '=='");
     }

@@ -78,6 +78,8 @@ Decl* makeDecl(Parser& parser, DeclKind kind, const Prefix& prefix);
 /// Gives it its range and generics.
 const Decl* finishDecl(Parser& parser, Decl* decl, const Prefix& prefix);
 void parseDeclaration(Parser& parser, Prefix prefix, std::vector<const Decl*>& decls);
+/// Reports and passes a type that is declared where only its name may stand.
+const Expr* parseMisplacedType(Parser& parser);
 const Decl* parseFileDeclarations(Parser& parser);
 /// After an error, goes on to where a statement or a declaration may start. `start` is where the failed one did.
 void skipToNextItem(Parser& parser, Mark start);

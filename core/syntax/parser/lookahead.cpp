@@ -186,6 +186,11 @@ bool isTypeModifierAt(const Parser& parser, size_t position) {
     }
 }
 
+bool atTypeDeclaration(const Parser& parser) {
+    if (!parser.at(Word::Struct) && !parser.at(Word::Class) && !parser.at(Word::Enum)) return false;
+    return parser.peek(parser.peek(1).kind == Identifier ? 2 : 1).kind == LeftBrace;
+}
+
 bool startsDeclaration(const Parser& parser) {
     if (atDeclarationKeyword(parser)) return true;
     const Word word = parser.peek().word;

@@ -15,6 +15,8 @@ bool isModifierAt(const Parser& parser, size_t position);
 /// Modifiers that can be part of a type wherever it is written.
 bool isTypeModifierAt(const Parser& parser, size_t position);
 
+/// `struct S {` and its kin.
+bool atTypeDeclaration(const Parser& parser);
 /// In a body.
 bool startsDeclaration(const Parser& parser);
 /// Whether the current token starts a line that can only be a new statement or declaration. Then the line before is

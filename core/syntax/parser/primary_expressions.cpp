@@ -68,6 +68,7 @@ const Expr* parseWord(Parser& parser) {
         expr->value = Scalar::ofBool(word == Word::True);
         return expr;
     }
+    if (atTypeDeclaration(parser)) return parseMisplacedType(parser);
     if (word == Word::This) return takeAs(parser, ExprKind::This);
     if (word == Word::NullPointer) return takeAs(parser, ExprKind::Null);
     if (word == Word::NoneLiteral) return takeAs(parser, ExprKind::None);

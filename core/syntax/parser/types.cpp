@@ -42,6 +42,7 @@ void parseTypeList(Parser& parser, std::vector<const Expr*>& types) {
 
 const Expr* parseTypeHead(Parser& parser) {
     const Mark first = parser.mark();
+    if (atTypeDeclaration(parser)) return parseMisplacedType(parser);
     if (parser.accept(Scope)) return takeName(parser, ExprKind::GlobalName, first);
     if (parser.at(LeftParen)) {
         std::vector<const Expr*> types;

@@ -18,7 +18,8 @@ public:
     bool evaluate(const Token& directive) {
         const int64_t value = conditional();
         if (at_->kind != EndOfLine) fail(diag::tokensAfterDirective, directive.text);
-        return value != 0 && !hasFailed_;
+        // The editor can only help with code that is read, so a half-typed condition counts as true.
+        return value != 0 || hasFailed_;
     }
 
 private:

@@ -29,6 +29,7 @@ struct OpenFile {
     /// What `#line` said.
     int64_t lineShift = 0;
     std::string presumedPath;
+    bool lacksEndif = false;
 };
 
 bool opensConditional(Name name) { return name == "if" || name == "ifdef" || name == "ifndef"; }
@@ -93,6 +94,8 @@ private:
         if (const FileRange comment = file.lexer.openComment(); comment.valid()) {
             context_.report(end, diag::unexpectedToken, "'*/'", describe(end))
                 .note(context_.at(comment), "the comment starts here");
+        } else if (file.lexer.lastContinuation().valid()) {
+            context_.result.diagnostics.report(context_.at(file.lexer.lastContinuation()), diag::strayBackslash);
         } else if (!file.conditionals.empty()) {
             context_.report(end, diag::unclosedConditional)
                 .note(context_.at(file.conditionals.back().opener.range), "the conditional starts here");
@@ -175,7 +178,7 @@ private:
             return evaluateCondition(context_, macros_, name, readExpandedLine(true));
         }
         const std::optional<Token> macro = readMacroName(name);
-        return macro && (macros_.use(*macro) != nullptr) == (name.text == "ifdef");
+        return !macro || (macros_.use(*macro) != nullptr) == (name.text == "ifdef");
     }
 
     /// Carries out a conditional directive, and returns whether the code after it is active.
@@ -206,19 +209,24 @@ private:
         return current.wasTaken;
     }
 
-    /// Returns the name of the directive that ends the inactive code, or EndOfFile.
+    /// Returns the name of the directive that ends the inactive code. When none does, it returns EndOfFile and skips
+    /// nothing, since the `#endif` is probably still to be typed.
     Token skipInactive() {
-        const uint32_t begin = lexer().offset();
-        for (size_t depth = 0;;) {
+        const Lexer start = lexer();
+        const uint32_t begin = start.offset();
+        for (size_t depth = 0; !files_.back().lacksEndif;) {
             const Token pound = lexer().nextDirective();
             const Token name = pound.kind == EndOfFile ? pound : lexer().nextInLine();
-            if (name.kind == EndOfFile || (depth == 0 && continuesConditional(name.text))) {
+            files_.back().lacksEndif = name.kind == EndOfFile;
+            if (depth == 0 && continuesConditional(name.text)) {
                 record().inactive.push_back({files_.back().id, begin, pound.range.begin});
                 return name;
             }
             if (opensConditional(name.text)) ++depth;
             if (name.text == "endif") --depth;
         }
+        lexer() = start;
+        return {};
     }
 
     void include(const Token& name) {
@@ -238,6 +246,7 @@ private:
             return;
         }
         expectLineEnd(name, line[count]);
+        std::replace(written.begin(), written.end(), '\\', '/');
         const FileId target = context_.options.includes->findInclude(files_.back().id, written, context_.at(path.range),
                                                                      context_.result.diagnostics);
         record().includes.push_back({path.range, target});

@@ -1,0 +1,122 @@
+#include "sema/flow/capability_set.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+namespace slanglens::sema::flow {
+namespace {
+
+constexpr uint32_t allStages = (2U << static_cast<unsigned>(Stage::Node)) - 1;
+constexpr std::array<std::string_view, 10> targetNames{"hlsl", "glsl", "spirv", "metal", "wgsl",
+                                                       "cuda", "cpp",  "c",     "llvm",  "slangvm"};
+
+/// The atoms that belong to one target, by how their names start.
+constexpr std::pair<std::string_view, std::string_view> families[] = {
+    {"spv", "spirv"},       {"SPV_", "spirv"}, {"spirv_1", "spirv"}, {"_spirv_", "spirv"},   {"_sm_", "hlsl"},
+    {"hlsl_nvapi", "hlsl"}, {"_GL", "glsl"},   {"_cuda_", "cuda"},   {"metallib_", "metal"},
+};
+
+size_t indexOf(std::string_view target) {
+    return static_cast<size_t>(std::find(targetNames.begin(), targetNames.end(), target) - targetNames.begin());
+}
+
+/// A bit for each target in `hlsl` or `cuda_glsl_hlsl`, or 0 for any other name.
+uint32_t targetsIn(std::string_view name) {
+    for (const auto& [start, target] : families) {
+        if (name.starts_with(start)) return 1U << indexOf(target);
+    }
+    uint32_t targets = 0;
+    while (!name.empty()) {
+        const std::string_view part = name.substr(0, name.find('_'));
+        if (indexOf(part) == targetNames.size()) return 0;
+        targets |= 1U << indexOf(part);
+        name.remove_prefix(std::min(part.size() + 1, name.size()));
+    }
+    return targets;
+}
+
+}  // namespace
+
+CapabilitySet CapabilitySet::everything() {
+    CapabilitySet set;
+    set.stages_.fill(allStages);
+    return set;
+}
+
+CapabilitySet CapabilitySet::ofStage(Stage stage) {
+    CapabilitySet set;
+    set.stages_.fill(1U << static_cast<unsigned>(stage));
+    set.namesStages_ = true;
+    return set;
+}
+
+CapabilitySet CapabilitySet::ofAtom(std::string_view name) {
+    if (const std::optional<Stage> stage = parseStage(name)) return ofStage(*stage);
+    CapabilitySet set = everything();
+    const uint32_t targets = targetsIn(name);
+    set.namesTargets_ = targets != 0;
+    for (size_t index = 0; index < targetCount && targets != 0; ++index) {
+        if ((targets >> index & 1) == 0) set.stages_[index] = 0;
+    }
+    const std::string_view model = name.substr(name.starts_with('_') ? 1 : 0);
+    if (model.size() == 6 && model.starts_with("sm_"))
+        set.shaderModel_ = static_cast<uint32_t>((model[3] - '0') * 10 + model[5] - '0');
+    return set;
+}
+
+CapabilitySet CapabilitySet::both(const CapabilitySet& other) const {
+    CapabilitySet set;
+    for (size_t index = 0; index < targetCount; ++index) set.stages_[index] = stages_[index] & other.stages_[index];
+    set.shaderModel_ = std::max(shaderModel_, other.shaderModel_);
+    set.namesTargets_ = namesTargets_ || other.namesTargets_;
+    set.namesStages_ = namesStages_ || other.namesStages_;
+    return set;
+}
+
+CapabilitySet CapabilitySet::either(const CapabilitySet& other) const {
+    if (empty() || other.empty()) return empty() ? other : *this;
+    CapabilitySet set;
+    for (size_t index = 0; index < targetCount; ++index) set.stages_[index] = stages_[index] | other.stages_[index];
+    set.shaderModel_ = shaderModel_ == other.shaderModel_ ? shaderModel_ : 0;
+    set.namesTargets_ = namesTargets_ && other.namesTargets_;
+    set.namesStages_ = namesStages_ && other.namesStages_;
+    return set;
+}
+
+CapabilitySet CapabilitySet::with(const CapabilitySet& atom) const {
+    if (!namesStages_ || !atom.namesStages_) return both(atom);
+    CapabilitySet set = *this;
+    for (size_t index = 0; index < targetCount; ++index) {
+        if (set.stages_[index] != 0) set.stages_[index] |= atom.stages_[index];
+    }
+    return set;
+}
+
+bool CapabilitySet::empty() const {
+    return std::all_of(stages_.begin(), stages_.end(), [](uint32_t stages) { return stages == 0; });
+}
+
+std::optional<std::string_view> CapabilitySet::targetMissingFrom(const CapabilitySet& other) const {
+    for (size_t index = 0; index < targetCount && namesTargets_; ++index) {
+        if (stages_[index] != 0 && other.stages_[index] == 0) return targetNames[index];
+    }
+    return std::nullopt;
+}
+
+std::optional<std::string_view> CapabilitySet::stageMissingFrom(const CapabilitySet& other) const {
+    for (size_t index = 0; index < targetCount && namesStages_; ++index) {
+        const uint32_t missing = other.stages_[index] != 0 ? stages_[index] & ~other.stages_[index] : 0;
+        if (missing != 0) return stageName(static_cast<Stage>(std::countr_zero(missing)));
+    }
+    return std::nullopt;
+}
+
+std::optional<std::string> CapabilitySet::modelAbove(const CapabilitySet& other) const {
+    if (other.shaderModel_ == 0 || shaderModel_ <= other.shaderModel_) return std::nullopt;
+    return fmt::format("sm_{}_{}", shaderModel_ / 10, shaderModel_ % 10);
+}
+
+}  // namespace slanglens::sema::flow

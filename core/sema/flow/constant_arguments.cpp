@@ -1,0 +1,61 @@
+// Arguments that must be known at compile time. A parameter of a function that is no entry point may be, once the
+// function is inlined, so only what surely varies is reported.
+#include <algorithm>
+#include <optional>
+
+#include "base/diagnostics/flow.h"
+#include "sema/check.h"
+#include "sema/flow/checks.h"
+#include "sema/flow/walk.h"
+#include "sema/types.h"
+
+namespace slanglens::sema::flow {
+namespace {
+
+bool varies(const ValueGraph& graph, const Node& node) {
+    if (node.kind == NodeKind::Parameter) return stageOf(*graph.function).has_value();
+    if (node.kind != NodeKind::Outside || node.expr == nullptr || node.expr->kind != ExprKind::Global) return false;
+    const Decl* global = node.expr->term->decl;
+    return global != nullptr && global->kind == DeclKind::Variable && isShaderParameter(global) &&
+           !isSpecializationConstant(global);
+}
+
+/// The length of an array, for one, is known whatever the array holds.
+bool dependsOnValue(const ValueGraph& graph, const Edge& edge) {
+    if (graph.nodes[edge.to].kind != NodeKind::Call) return true;
+    const Expr& call = *graph.nodes[edge.to].expr;
+    return is(componentType(call.operands[edge.operand]->type), BuiltinType::Scalar);
+}
+
+}  // namespace
+
+void checkConstantArguments(const ValueGraph& graph, Diagnostics& diagnostics) {
+    std::optional<Reach> varying;
+    for (NodeId id = 0; id < graph.nodes.size(); ++id) {
+        const Expr* call = graph.nodes[id].expr;
+        if (graph.nodes[id].kind != NodeKind::Call || call->kind != ExprKind::Call || call->term->kind != TermKind::Ref)
+            continue;
+        const Decls parameters = parametersOf(call->term->decl);
+        const auto isConstant = [](const Decl* parameter) { return parameter->has(syntax::Modifier::ConstExpr); };
+        if (std::none_of(parameters.begin(), parameters.end(), isConstant) || call->operands.size() < parameters.size())
+            continue;
+        if (!varying) {
+            std::vector<NodeId> starts;
+            for (NodeId start = 0; start < graph.nodes.size(); ++start) {
+                if (varies(graph, graph.nodes[start])) starts.push_back(start);
+            }
+            varying = graph.forwardFrom(starts, [&](const Edge& edge) { return dependsOnValue(graph, edge); });
+        }
+        const size_t skipped = call->operands.size() - parameters.size();
+        for (const Edge& edge : graph.inputsOf(id)) {
+            if (edge.operand < skipped || !isConstant(parameters[edge.operand - skipped]) || !varying->has(edge.from))
+                continue;
+            const DiagnosticKind& kind =
+                isBuiltin(call->term->decl) ? diag::argumentNotConstant : diag::constexprArgumentVaries;
+            diagnostics.report(call->operands[edge.operand]->range, kind, parameters[edge.operand - skipped]->name)
+                .note(graph.nodes[varying->startOf(edge.from)].range, "it depends on this");
+        }
+    }
+}
+
+}  // namespace slanglens::sema::flow

@@ -1,0 +1,109 @@
+// What the formatter makes of code, and what it leaves alone.
+#include "format/format.h"
+
+#include <gtest/gtest.h>
+
+namespace slanglens::format {
+namespace {
+
+std::string formatted(const std::string& text, std::string_view settings = "") {
+    const Style style = parseStyle(settings);
+    std::string result = applyEdits(text, formatFile(text, style).edits);
+    EXPECT_TRUE(formatFile(result, style).edits.empty()) << "a second run changes:\n" << result;
+    return result;
+}
+
+TEST(Format, LeavesSlangSyntaxAsItIs) {
+    const std::string text = R"([[vk::binding(0, 1)]] RWStructuredBuffer<Pair<A<B>>> items;
+#define TWICE(x) \
+      x;   x
+struct Out {
+    float4 p : SV_Position;
+    property w : float { get { return p.w; } }
+    Out operator+(Out other) { return other; }
+};
+
+__generic<each T>
+[Differentiable]
+func f(no_diff x: int, expand each T rest) -> int
+    where T : IFoo
+{
+    int* p = &x;
+    let g = (int y) => -y * *p;
+    if (x < 1 && x > -2)
+        for (;;)
+            break;
+    else if (x > 0)
+        return (int)1.5;
+    else
+        x = x > 0 ? a[x++] : sum<float, 4>(x);
+    do
+        x--;
+    while (x > 0);
+    switch (x) {
+    case 1: break;
+    default:
+        // Nothing else is known.
+        return 0;
+    }
+    return spirv_asm {
+        %a:$$int = OpIAdd $x $x;
+    };
+}
+)";
+    EXPECT_EQ(formatted(text), text);
+}
+
+TEST(Format, SpacesAndIndents) {
+    EXPECT_EQ(formatted("void  f ( int a,int b ){a=b*-1;if(a<b){\nb ++ ;}\n\n\n\n\nfoo(a,\nb);\n}"),
+              "void f(int a, int b) {\n    a = b * -1;\n    if (a < b) {\n        b++;\n    }\n\n\n    foo(a,\n        "
+              "b);\n}");
+    EXPECT_EQ(formatted("int a = - - b;\nA<B<C> > c;\n"), "int a = - -b;\nA<B<C> > c;\n");
+    EXPECT_EQ(formatted("void f()\n{\n/* a\n * b\n */\ng();\n}\n"),
+              "void f()\n{\n    /* a\n     * b\n     */\n    g();\n}\n");
+}
+
+TEST(Format, FollowsTheSettings) {
+    const std::string text = "void f() {\nif (a) {\nb();\n} else {\nc();\n}\n}\n";
+    EXPECT_EQ(formatted(text, "BreakBeforeBraces: Allman\nUseTab: Always"),
+              "void f()\n{\n\tif (a)\n\t{\n\t\tb();\n\t}\n\telse\n\t{\n\t\tc();\n\t}\n}\n");
+    EXPECT_EQ(
+        formatted("void f()\n{\nb();\n}\n", "---\nLanguage: Java\nIndentWidth: 8\n---\nBasedOnStyle: LLVM # two\n"),
+        "void f() {\n  b();\n}\n");
+    EXPECT_EQ(formatted("int a = call(first + 1, second * 2, third);\n", "ColumnLimit: 36"),
+              "int a = call(first + 1, second * 2,\n             third);\n");
+    EXPECT_EQ(formatted(text, "DisableFormat: true"), text);
+}
+
+TEST(Format, KeepsLineEndingsAndMarks) {
+    EXPECT_EQ(formatted("\xEF\xBB\xBFvoid f() {a;b;\r\n}  \r\n"),
+              "\xEF\xBB\xBFvoid f() {\r\n    a;\r\n    b;\r\n}\r\n");
+}
+
+TEST(Format, StartsEachBranchOfAConditionalAlike) {
+    const std::string text = "#if A\nvoid f(int a) {\n#else\nvoid f() {\n#endif\n    g();\n}\n";
+    EXPECT_EQ(formatted(text), text);
+}
+
+TEST(Format, LeavesAloneWhatIsOffOrBroken) {
+    EXPECT_EQ(formatted("// clang-format off\nint  a;\n// clang-format on\nint  b;"),
+              "// clang-format off\nint  a;\n// clang-format on\nint b;");
+    const Result result = formatFile("int  a = (1;", {});
+    EXPECT_TRUE(result.edits.empty());
+    EXPECT_EQ(result.brokenAt, 9U);
+}
+
+TEST(Format, TouchesOnlyWhatIsAskedFor) {
+    const std::string text = "void f() {\na=1;\nb=2;\nfor(i=0;;) c=3;\n}\n";
+    const auto after = [&](const char* part) {
+        return static_cast<uint32_t>(text.find(part) + std::string_view(part).size());
+    };
+    const std::string onlySecond = "void f() {\na=1;\n    b = 2;\nfor(i=0;;) c=3;\n}\n";
+    EXPECT_EQ(applyEdits(text, formatEndedStatement(text, {}, after("2;")).edits), onlySecond);
+    EXPECT_EQ(applyEdits(text, formatRange(text, {}, after("b"), after("b=")).edits), onlySecond);
+    EXPECT_TRUE(formatEndedStatement(text, {}, after("0;")).edits.empty());
+    EXPECT_EQ(applyEdits(text, formatEndedStatement(text, {}, after("}")).edits), formatted(text));
+}
+
+}  // namespace
+}  // namespace slanglens::format

@@ -1,0 +1,175 @@
+// Finding modules and owners, and what an edit costs.
+#include "workspace/workspace.h"
+
+#include <gtest/gtest.h>
+
+#include <filesystem>
+#include <map>
+
+#include "sema/activity.h"
+#include "sema/header.h"
+
+namespace slanglens::workspace {
+namespace {
+
+class Project final : public Host {
+public:
+    explicit Project(std::map<std::string, std::string> initial) : files(std::move(initial)) {}
+
+    std::string canonical(const std::string& path) override {
+        return std::filesystem::path(path).lexically_normal().generic_string();
+    }
+    bool exists(const std::string& path) override { return files.contains(canonical(path)); }
+    std::optional<std::string> read(const std::string& path) override {
+        return exists(path) ? std::optional(files.at(path)) : std::nullopt;
+    }
+    FileOptions optionsFor(const std::string& /*path*/) override { return options; }
+    std::vector<std::string> findBySuffix(const std::string& from, const std::string& suffix) override {
+        std::vector<std::string> paths = workspaceFiles(from);
+        std::erase_if(paths, [&](const std::string& path) { return !path.ends_with("/" + suffix); });
+        return paths;
+    }
+    std::vector<std::string> workspaceFiles(const std::string& /*path*/) override {
+        std::vector<std::string> paths;
+        for (const auto& [path, text] : files) paths.push_back(path);
+        return paths;
+    }
+
+    /// Each diagnostic as `file:line code`.
+    std::string check(const std::string& path) {
+        std::string text;
+        const Diagnostics diagnostics = workspace.diagnosticsOf(*workspace.moduleOf(path));
+        for (const Diagnostic& diagnostic : diagnostics.items()) {
+            const FileRange where = workspace.sources().resolve(diagnostic.range);
+            const SourceFile& file = workspace.sources().file(where.file);
+            text += fmt::format("{}{}:{} {}", text.empty() ? "" : ", ", file.path(),
+                                file.lineColumn(where.begin).line + 1, diagnostic.kind->code);
+        }
+        return text;
+    }
+
+    void write(const std::string& path, const std::string& text) {
+        files[path] = text;
+        workspace.fileChanged(path);
+    }
+
+    /// How many bodies the edit makes `root` check again.
+    uint64_t costOf(const std::string& path, const std::string& text, const std::string& root) {
+        const uint64_t before = workspace.program().bodiesChecked;
+        write(path, text);
+        check(root);
+        return workspace.program().bodiesChecked - before;
+    }
+
+    std::map<std::string, std::string> files;
+    FileOptions options;
+    Workspace workspace{*this};
+};
+
+TEST(Edits, CheckOnlyTheBodiesThatChanged) {
+    Project project({{"/lib.slang", "int a() { return 1; }\nint b() { return 2; }"},
+                     {"/main.slang", "import lib;\nint c() { return a(); }"}});
+    EXPECT_EQ(project.check("/main.slang"), "");
+    EXPECT_EQ(project.costOf("/lib.slang", "int a() { return 1 + 1; }\nint b() { return 2; }", "/main.slang"), 1U);
+    EXPECT_EQ(
+        project.costOf("/lib.slang", "// Two.\n\nint a() { return 1+1; }\n\nint b() { return 2; }", "/main.slang"), 0U);
+    EXPECT_EQ(project.costOf("/lib.slang", "int a(int x = 0) { return 2; }\nint b() { return 2; }", "/main.slang"), 3U);
+}
+
+TEST(Edits, MoveTheDiagnosticsThatTheyKeep) {
+    Project project({{"/a.slang", "void f() { }\nvoid g() { missing; }\nMissing h;"}});
+    EXPECT_EQ(project.check("/a.slang"), "/a.slang:2 E30015, /a.slang:3 E30015");
+    EXPECT_EQ(project.costOf("/a.slang", "void f() {\nint x;\n}\nvoid g() { missing; }\nMissing h;", "/a.slang"), 1U);
+    EXPECT_EQ(project.check("/a.slang"), "/a.slang:4 E30015, /a.slang:5 E30015");
+}
+
+TEST(Edits, ReachBodiesThroughMacros) {
+    Project project(
+        {{"/n.h", "#define N 1"}, {"/a.slang", "#include \"n.h\"\nint f() { return N; }\nint g() { return 0; }"}});
+    EXPECT_EQ(project.check("/a.slang"), "");
+    EXPECT_EQ(project.costOf("/n.h", "#define N oops", "/a.slang"), 1U);
+    EXPECT_EQ(project.check("/a.slang"), "/a.slang:2 E30015");
+}
+
+TEST(Edits, EndWhereAFreshStartDoes) {
+    const std::string whole =
+        "import lib;\nstruct S : IDifferentiable {\n    float v;\n    [Differentiable] float f(float x) {\n        if "
+        "(x > 0) { return g(x); }\n        return v;\n    }\n}\nint h() { return 1; }\n";
+    const size_t tail = whole.find("        return v");
+    Project project({{"/lib.slang", "float g(float x) { return x; }"}, {"/a.slang", ""}});
+    for (size_t length = 0; length <= tail; length += 7) {
+        project.write("/a.slang", whole.substr(0, length) + "\n" + whole.substr(tail));
+        EXPECT_EQ(project.check("/a.slang"), Project(project.files).check("/a.slang")) << project.files["/a.slang"];
+    }
+}
+
+TEST(Imports, FollowFilesThatComeAndGo) {
+    Project project({{"/a.slang", "import shading.my_lib;\nint f() { return g(); }"}});
+    EXPECT_EQ(project.check("/a.slang"), "/a.slang:1 E00001");
+    project.write("/vendor/shading/my-lib.slang", "int g() { return 1; }");
+    EXPECT_EQ(project.check("/a.slang"), "");
+    project.write("/other/shading/my-lib.slang", "int g() { return 2; }");
+    EXPECT_EQ(project.check("/a.slang"), "/a.slang:1 L1101");
+    project.options.searchPaths = {"/vendor"};
+    project.workspace.reset();
+    EXPECT_EQ(project.check("/a.slang"), "");
+    project.files.erase("/vendor/shading/my-lib.slang");
+    project.write("/other/shading/my-lib.slang", "");
+    project.workspace.fileChanged("/vendor/shading/my-lib.slang");
+    EXPECT_EQ(project.check("/a.slang"), "/a.slang:2 E30015");
+}
+
+TEST(Imports, ShowAnotherModulesErrorsOnce) {
+    Project project({{"/a.slang", "import b;"}, {"/b.slang", "import c;"}, {"/c.slang", "void f() { x; y; }"}});
+    EXPECT_EQ(project.check("/a.slang"), "/a.slang:1 E39999");
+    project.write("/c.slang", "void f() { }");
+    EXPECT_EQ(project.check("/a.slang"), "");
+}
+
+TEST(Imports, ReportACycleInEachOfItsModules) {
+    Project project({{"/a.slang", "import b;"}, {"/b.slang", "\nimport a;"}, {"/self.slang", "import self;"}});
+    EXPECT_EQ(project.check("/a.slang"), "/a.slang:1 E38200");
+    EXPECT_EQ(project.check("/b.slang"), "/b.slang:2 E38200");
+    EXPECT_EQ(project.check("/self.slang"), "/self.slang:1 E38200");
+    project.write("/a.slang", "");
+    EXPECT_EQ(project.check("/b.slang"), "");
+}
+
+TEST(Owners, AnalyseAPartThroughItsModule) {
+    Project project({{"/scene.slang", "module scene;\n__include parts.lights;\nint count() { return 1; }"},
+                     {"/parts/lights.slang", "implementing scene;\nint f() { return count(); }"},
+                     {"/parts/new.slang", "implementing scene;\nint g() { return f(); }"}});
+    EXPECT_EQ(project.check("/parts/lights.slang"), "");
+    EXPECT_EQ(project.workspace.moduleOf("/parts/../parts/lights.slang"), project.workspace.moduleOf("/scene.slang"));
+    EXPECT_EQ(project.check("/parts/new.slang"), "/parts/new.slang:1 L1102");
+    project.write("/scene.slang", project.files["/scene.slang"] + "\n__include parts.new;");
+    EXPECT_EQ(project.check("/parts/new.slang"), "");
+}
+
+TEST(Owners, AnalyseAHeaderThroughItsIncluder) {
+    Project project({{"/inner.slangh", "Real f();"},
+                     {"/outer.slangh", "#include \"inner.slangh\""},
+                     {"/z.slang", "typedef float Real;\n#include \"outer.slangh\""}});
+    EXPECT_EQ(project.check("/inner.slangh"), "");
+    project.write("/z.slang", "");
+    EXPECT_EQ(project.check("/inner.slangh"), "/inner.slangh:1 E30015");
+}
+
+TEST(Activity, SaysWhatReachesAVariable) {
+    Project project({{"/a.slang",
+                      "[Differentiable] float f(float x, float y, out float z) {\nfloat a = x * 2; float b = "
+                      "detach(y); z = a + b; int i = 1; return y + i; }"}});
+    std::map<std::string, std::string> found;
+    for (const sema::VariableActivity& use :
+         sema::activityOf(sema::membersOf(project.workspace.moduleOf("/a.slang")->root)[0])) {
+        if (found.contains(use.variable->name.str())) continue;
+        found[use.variable->name.str()] = use.isActive ? use.inputs.at(0) + " to " + use.outputs.at(0) : use.whyZero;
+    }
+    EXPECT_EQ(found["a"], "x to z");
+    EXPECT_EQ(found["y"], "y to the result");
+    EXPECT_EQ(found["b"], "'detach' stops it");
+    EXPECT_EQ(found["i"], "its type has no derivative");
+}
+
+}  // namespace
+}  // namespace slanglens::workspace
