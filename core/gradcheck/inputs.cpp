@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <array>
 #include <cctype>
 #include <cmath>
 #include <cstdlib>
@@ -64,9 +65,9 @@ std::optional<double> tensorValue(const std::string& name) {
 
 double drawLeaf(std::mt19937_64& random, const Leaf& leaf, int round) {
     // Values that `float` holds exactly lose nothing in a byte address buffer.
-    if (isFloat(leaf.kind))
-        return std::round(4096 * (round % 2 == 0 ? drawBetween(random, 0.1, 0.9) : drawBetween(random, -2.5, 2.5))) /
-               4096;
+    constexpr std::array<std::pair<double, double>, 4> ranges{{{0.1, 0.9}, {-2.5, 2.5}, {1.1, 4}, {-1, 1}}};
+    const auto [low, high] = ranges[round % ranges.size()];
+    if (isFloat(leaf.kind)) return std::round(4096 * drawBetween(random, low, high)) / 4096;
     if (leaf.kind == ScalarKind::UIntPtr) return 0;
     if (const std::optional<double> value = tensorValue(leaf.name)) return *value;
     return static_cast<double>(random() % (leaf.kind == ScalarKind::Bool || round % 3 == 2 ? 2 : 3));

@@ -52,7 +52,7 @@ public:
     /// By the interpreter's names. The `.d` of a differentiable pointer is here too.
     std::map<std::string, Memory> memory;
 
-    /// Even rounds stay between 0 and 1, which is in most domains. Odd ones take both signs and larger values.
+    /// The first round stays between 0 and 1, which is in most domains. Others take both signs and larger values.
     Point draw(std::mt19937_64& random, int round) const;
     /// The scalars that a caller gives: all but those of `out` parameters.
     std::vector<const Leaf*> given() const;

@@ -17,4 +17,14 @@ inline constexpr DiagnosticKind cannotKeepValue{
     "L6004", Severity::Error,
     "the backward sweep needs this '{}', which can be neither kept nor computed again; pass it in as a parameter"};
 
+// Where slangc does otherwise.
+inline constexpr DiagnosticKind slangcRefusesDerivative{
+    "L6201", Severity::Warning, "slangc cannot differentiate {}, and stops with an error here; {}"};
+inline constexpr DiagnosticKind slangcDropsDivisor{
+    "L6202", Severity::Warning,
+    "slangc gives the divisor of 'fmod' no derivative; write 'x - y * no_diff trunc(x / y)' to get it there too"};
+inline constexpr DiagnosticKind slangcAlwaysCalls{
+    "L6203", Severity::Warning,
+    "slangc calls '{}' even when the left of '{}' decides, because it is differentiable; use 'if' to be sure"};
+
 }  // namespace slanglens::diag

@@ -43,6 +43,7 @@ public:
           influential_(graph.backwardFrom(flow_.sinks, [this](const Edge& edge) { return influences(edge); })) {}
 
     void check() {
+        checkAgainstSlangc(flow_, diagnostics_);
         for (NodeId id = 0; id < graph_.nodes.size(); ++id) {
             const Node& node = graph_.nodes[id];
             if (node.kind == NodeKind::Operation && node.expr->kind == ExprKind::NoDiff) checkNoDiff(id);

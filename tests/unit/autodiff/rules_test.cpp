@@ -56,9 +56,7 @@ void expectRightRule(Op op, const Form& form, ScalarKind kind) {
     function->isDifferentiable = function->isResultDifferentiable = true;
     for (size_t i = 1; i < form.size(); ++i) module.addParameter(function, Name(fmt::format("x{}", i)), typeOf(form[i]))->isDifferentiable = true;
     Builder builder(module, function->body);
-    std::vector<Inst*> operands = function->parameters;
-    if (op == Op::Acosh) operands[0] = builder.add(operands[0], module.number(operands[0]->type, 1));
-    builder.makeReturn(builder.emit(op, function->result, operands));
+    builder.makeReturn(builder.emit(op, function->result, function->parameters));
 
     const gradcheck::Subject subject{function, module.derivative(function, Derivation::Forward), module.derivative(function, Derivation::Backward)};
     module.roots = {subject.primal, subject.forward, subject.backward};
@@ -89,7 +87,9 @@ TEST(Rules, EveryDifferentiableLibraryFunctionAgreesWithDifferences) {
         if (decl->kind != sema::DeclKind::Function || decl->attribute("Differentiable") == nullptr) continue;
         const gradcheck::Result result = gradcheck::check(source.workspace(), {.path = test::Source::path, .declaration = decl}, {});
         EXPECT_EQ(result.failed, 0U) << test::messagesOf(result.diagnostics);
-        if (result.skipped > 0) fmt::print("{}", test::messagesOf(result.diagnostics));
+        if (decl->name != "detach" && decl->name != "__zero") {
+ EXPECT_EQ(result.skipped, 0U) << test::messagesOf(result.diagnostics);
+}
         passed += result.passed;
     }
     EXPECT_GE(passed, 100U);
