@@ -10,6 +10,7 @@
 #include "lower/constants.h"
 #include "sema/body.h"
 #include "sema/types.h"
+#include "sema/flow/slangc_differences.h"
 
 namespace slanglens::lower {
 namespace {
@@ -309,7 +310,8 @@ const Place* findPlace(Frame& frame, const sema::Expr* expr) {
     case ExprKind::NoDiff: {
         // On a call it only says that losing the derivative is intended.
         const ExprKind kind = expr->operands[0]->kind;
-        if (kind == ExprKind::Call || kind == ExprKind::Storage || kind == ExprKind::Let) return operand();
+        const bool isCall = kind == ExprKind::Call || kind == ExprKind::Storage || kind == ExprKind::Let;
+ if (isCall && !sema::flow::onlyWeDifferentiate(*expr->operands[0])) return operand();
         ir::Inst* value = load(frame, operand());
         return valuePlace(frame, value != nullptr ? frame.out.emit(ir::Op::Detach, value->type, {value}) : nullptr);
     }

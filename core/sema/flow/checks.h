@@ -24,10 +24,6 @@ void checkLoopBounds(const ValueGraph& graph, const Body& body, Diagnostics& dia
 /// For a function whose derivative is generated from its body.
 void checkDerivatives(const ValueGraph& graph, BodySummary& summary, Diagnostics& diagnostics);
 
-// slangc_differences.cpp
-class DerivativeFlow;
-void checkAgainstSlangc(const DerivativeFlow& flow, Diagnostics& diagnostics);
-
 // written_rules.cpp
 std::vector<Decl*> unwrittenPairsOf(const ValueGraph& graph);
 void checkForwardCall(Decl* site, const Expr& call, Diagnostics& diagnostics);

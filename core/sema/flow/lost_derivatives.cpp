@@ -5,6 +5,7 @@
 #include "base/diagnostics/flow.h"
 #include "sema/flow/checks.h"
 #include "sema/flow/derivative_flow.h"
+#include "sema/flow/slangc_differences.h"
 #include "sema/flow/walk.h"
 #include "sema/types.h"
 

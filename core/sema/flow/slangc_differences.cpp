@@ -1,9 +1,9 @@
-// Warns where differentiable code means something else to slangc, which most programs still ship with.
+#include "sema/flow/slangc_differences.h"
+
 #include <algorithm>
 #include <array>
 
 #include "base/diagnostics/autodiff.h"
-#include "sema/flow/checks.h"
 #include "sema/flow/derivative_flow.h"
 #include "sema/flow/walk.h"
 #include "sema/types.h"
@@ -24,23 +24,22 @@ bool isAmong(std::span<const std::string_view> names, Name name) {
     return std::find(names.begin(), names.end(), name.text()) != names.end();
 }
 
+bool callsBuiltinFunction(const Expr& call) {
+    return call.kind == ExprKind::Call && call.term->kind == TermKind::Ref && !call.operands.empty() &&
+           isBuiltin(call.term->decl) && call.term->decl->parent->kind == DeclKind::Module;
+}
+
 void checkBuiltinCall(const DerivativeFlow& flow, NodeId call, Diagnostics& diagnostics) {
     const Node& node = flow.graph.nodes[call];
-    const DerivativeFlow::Callee& callee = flow.calleeAt(call);
-    if (callee.decl == nullptr || !isBuiltin(callee.decl) || callee.decl->parent->kind != DeclKind::Module) return;
-    if (!callee.isDifferentiable || callee.hasRule || callee.parameters.empty()) return;
-    const Name name = callee.decl->name;
+    if (!callsBuiltinFunction(*node.expr) || !flow.calleeAt(call).isDifferentiable) return;
+    const Name name = node.expr->term->decl->name;
     if (name == "fmod" && flow.active.has(flow.graph.inputsOf(call).back().from)) {
         diagnostics.report(node.range, diag::slangcDropsDivisor);
     }
-    if (node.isUnderNoDiff) return;
-    if (isAmong(piecewiseConstant, name)) {
-        diagnostics.report(node.range, diag::slangcRefusesDerivative, fmt::format("'{}'", name),
-                           "its derivative is zero, so write 'no_diff' before the call");
-    } else if (isAmong(refused, name) || (isAmong(refusedForScalars, name) && scalarKindOf(callee.parameters[0].type))) {
-        diagnostics.report(node.range, diag::slangcRefusesDerivative,
-                           fmt::format("'{}'{}", name, isAmong(refused, name) ? "" : " of scalars"), "write out its formula");
-    }
+    if (!onlyWeDifferentiate(*node.expr)) return;
+    diagnostics.report(node.range, diag::slangcRefusesDerivative,
+                       fmt::format("'{}'{}", name, isAmong(refusedForScalars, name) ? " of scalars" : ""),
+                       isAmong(piecewiseConstant, name) ? "its derivative is zero, so write 'no_diff' before the call" : "write out its formula");
 }
 
 /// Evaluating a call that should be skipped shows only when the call changes something.
@@ -57,6 +56,14 @@ void checkShortCircuit(const Expr& condition, Decl* site, Diagnostics& diagnosti
 }
 
 }  // namespace
+
+bool onlyWeDifferentiate(const Expr& call) {
+    if (!callsBuiltinFunction(call)) return false;
+    const Decl* function = call.term->decl;
+    const Type type = call.operands[0]->type;
+    return isAmong(piecewiseConstant, function->name) || isAmong(refused, function->name) ||
+           (isAmong(refusedForScalars, function->name) && scalarKindOf(type));
+}
 
 void checkAgainstSlangc(const DerivativeFlow& flow, Diagnostics& diagnostics) {
     for (NodeId id = 0; id < flow.graph.nodes.size(); ++id) {

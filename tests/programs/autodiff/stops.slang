@@ -1,5 +1,5 @@
 // Where a derivative ends, and where `no_diff` does not end it.
-// expect: 3 3 6 3 0
+// expect: 3 3 6 3 0 1
 RWStructuredBuffer<float> result;
 
 struct Sample : IDifferentiable
@@ -25,6 +25,7 @@ float detached(float x)
 [Differentiable] float scaled(no_diff float factor, float x) { return factor * x; }
 [Differentiable] float throughPlainParameter(float x) { return scaled(x, x); }
 [Differentiable] float silenced(float x) { return 3.0 * (no_diff twice(x)); }
+[Differentiable] float stoppedAsInSlangc(float x) { return x + no_diff smoothstep(0.0, 4.0, x); }
 [Differentiable] float overwritten(float x) { no_diff replace(x); return x; }
 
 [shader("compute")]
@@ -41,4 +42,6 @@ void computeMain()
     result[3] = fwd_diff(detached)(diffPair(3.0, 1.0)).d;
     bwd_diff(overwritten)(x, 1.0);
     result[4] = x.d;
+    bwd_diff(stoppedAsInSlangc)(x, 1.0);
+    result[5] = x.d;
 }

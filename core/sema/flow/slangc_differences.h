@@ -1,0 +1,16 @@
+// Where differentiable code means something else to slangc, which most programs still ship with.
+#pragma once
+
+#include "base/diagnostic.h"
+#include "sema/tree.h"
+
+namespace slanglens::sema::flow {
+
+class DerivativeFlow;
+
+/// Whether it calls a built-in function that slangc cannot differentiate. `no_diff` before such a call stops the
+/// derivative there, so it must here too.
+bool onlyWeDifferentiate(const Expr& call);
+void checkAgainstSlangc(const DerivativeFlow& flow, Diagnostics& diagnostics);
+
+}  // namespace slanglens::sema::flow
