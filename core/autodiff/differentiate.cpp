@@ -4,7 +4,6 @@
 #include "autodiff/rules.h"
 #include "ir/verifier.h"
 
-
 namespace slanglens::autodiff {
 
 using namespace ir;
@@ -40,13 +39,14 @@ void removeMarks(Function* function) {
 
 }  // namespace
 
-bool differentiate(Module& module, Diagnostics& diagnostics) {
+bool differentiate(Module& module, Diagnostics& diagnostics, std::vector<BackwardCost>* costs) {
     Generator generator(module, diagnostics);
     try {
         defineAll(generator);
     } catch (const Abandoned&) {
         return false;
     }
+    if (costs != nullptr) *costs = std::move(generator.costs);
     for (Function* function : module.functions) removeMarks(function);
     module.functions = reachableFunctions(module.roots);
     verifyIfAsked(module, "differentiation");

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <vector>
+
+#include "autodiff/cost.h"
 #include "base/diagnostic.h"
 #include "ir/module.h"
 
@@ -7,6 +10,8 @@ namespace slanglens::autodiff {
 
 /// Gives a body to every derivative that the roots reach, and removes Detach. Afterwards no function has a rule.
 /// Returns false when it reported an error.
-bool differentiate(ir::Module& module, Diagnostics& diagnostics);
+/// `costs` gets an entry for each backward sweep, callees first. A function has several when its callers want
+/// different gradients.
+bool differentiate(ir::Module& module, Diagnostics& diagnostics, std::vector<BackwardCost>* costs = nullptr);
 
 }  // namespace slanglens::autodiff

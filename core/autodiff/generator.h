@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "autodiff/callees.h"
+#include "autodiff/cost.h"
 #include "base/diagnostic.h"
 
 namespace slanglens::autodiff {
@@ -44,6 +45,7 @@ public:
     ir::Module& module;
     Diagnostics& diagnostics;
     Callees callees;
+    std::vector<BackwardCost> costs;
 
     /// Gives the function a body, if it is a derivative that has none.
     void define(ir::Function* function);

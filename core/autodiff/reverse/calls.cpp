@@ -184,6 +184,7 @@ private:
         for (size_t i = 0; i < call_->operandCount(); ++i) arguments.push_back(repeated(i));
         arguments.push_back(builder_.variable(sweeps.context, name));
         builder_.call(sweeps.primal, arguments);
+        reversal_.rerun.push_back(callee_->name);
         return arguments.back();
     }
 

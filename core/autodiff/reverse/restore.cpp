@@ -13,6 +13,26 @@ using namespace ir;
 
 namespace {
 
+BackwardCost costOf(const Reversal& reversal, const Checkpoints& checkpoints, const std::vector<Inst*>& kept,
+                    const Type* context) {
+    BackwardCost cost{reversal.primal->range, {}, {}};
+    for (size_t i = 0; i < kept.size(); ++i) {
+        const Field& field = context->fields[i];
+        cost.kept.push_back({field.name, byteSize(field.type), {}});
+        for (const Inst* loop : loopsAround(kept[i])) cost.kept.back().loops.push_back(loop->range);
+    }
+    std::vector<Name> names = reversal.rerun;
+    for (Inst* value : checkpoints.needed) {
+        if (checkpoints.kept.contains(value)) continue;
+        names.push_back(value->op == Op::Call && value->name.empty() ? value->callee->name : value->name);
+    }
+    HashSet<Name> seen{Name()};
+    for (const Name name : names) {
+        if (seen.insert(name).second) cost.recomputed.push_back(name);
+    }
+    return cost;
+}
+
 /// Each value is restored once: as late as possible before all its uses, but outside the loops that do not change it.
 class Restorer {
 public:
@@ -26,6 +46,7 @@ public:
         }
         const Context context(reversal_, kept);
         sweeps.context = context.type();
+        reversal_.generator.costs.push_back(costOf(reversal_, checkpoints, kept, sweeps.context));
         if (sweeps.context != nullptr) {
             context_ = module_.makeInst(Op::Parameter, module_.pointerType(sweeps.context));
             context_->name = Name("context");

@@ -33,6 +33,8 @@ struct Reversal {
     /// The backward sweep's own value for each `Trips::index`.
     HashMap<ir::Inst*, ir::Inst*> tripIndices;
     std::vector<SplitCall> splitCalls;
+    /// The callees whose primal sweep the backward sweep runs again.
+    std::vector<Name> rerun;
 };
 
 }  // namespace slanglens::autodiff
