@@ -63,6 +63,10 @@ void inlineCalls(Module& module, Function* function, const std::function<bool(co
         Inst* inst = pending[at];
         if (inst->op != Op::Call || inst->callee->body == nullptr || inst->callee == function || !wanted(inst))
             continue;
+        for (const Annotation& annotation : inst->callee->annotations) {
+            if (annotation.name == "requirePrelude" || annotation.name == "requireExtension")
+                function->annotations.push_back(annotation);
+        }
         const std::vector<Inst*> copies = inlineBody(module, inst);
         std::copy_if(copies.begin(), copies.end(), std::back_inserter(pending),
                      [](const Inst* copy) { return copy->op == Op::Call; });

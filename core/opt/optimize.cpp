@@ -3,6 +3,7 @@
 
 #include "base/cancellation.h"
 #include "ir/verifier.h"
+#include "opt/dead_stores.h"
 #include "opt/passes.h"
 #include "opt/steps.h"
 
@@ -30,7 +31,7 @@ bool isTrivial(const std::vector<Inst*>& insts) {
 /// Users' functions otherwise stay, because people read the output and every target's compiler inlines.
 bool isWorthInlining(const Function* function) {
     const std::vector<Inst*> insts = allInsts(function->body);
-    if (function->annotation("noinline") != nullptr) return false;
+    if (function->annotation("noinline") != nullptr || function->annotation("CudaKernel") != nullptr) return false;
     // These need constant operands, or handles that a target cannot pass.
     const auto needsCaller = [](const Inst* inst) { return inst->op > Op::Detach && inst->op < Op::Call; };
     if (function->isBuiltin)
@@ -46,6 +47,7 @@ void simplify(Module& module, Function* function, Effects& effects) {
     for (int round = 0; round < maxRounds && function->body != nullptr; ++round) {
         bool changed = tidyControl(function);
         changed |= propagateValues(module, function, effects);
+        changed |= removeDeadStores(function);
         changed |= removeDeadCode(function, effects);
         if (round + 1 < maxRounds) changed |= splitAggregates(module, function);
         if (!changed) return;
@@ -65,7 +67,7 @@ void optimize(Module& module) {
         checkCancelled();
         inlineCalls(module, function, [&](const Inst* call) { return inlined.contains(call->callee); });
         simplify(module, function, effects);
-        if (isWorthInlining(function)) inlined.insert(function);
+        if (function->body != nullptr && isWorthInlining(function)) inlined.insert(function);
     }
     removeUnreachable(module, false);
     verifyIfAsked(module, "optimization");

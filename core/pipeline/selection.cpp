@@ -68,6 +68,8 @@ public:
             if (!stage || entry.stage == stage) addDeclaration(entry.function, true);
         }
         if (request_.roots.empty() && stage) return addEntry("main", stage);
+        if (fallback == Fallback::EntryPointsIfAny) return;
+        if (fallback == Fallback::EntryPointsOrFunctions && request_.target >= Target::Cuda) addExports();
         if (request_.roots.empty() && fallback != Fallback::EntryPoints) {
             forEachDecl(module_.root, [&](Decl* decl) {
                 if (decl->kind != DeclKind::Function || !hasBody(decl) || isRequirement(decl) ||
@@ -116,6 +118,24 @@ public:
     }
 
 private:
+    /// What a host program calls in C++ and CUDA: kernels with their derivatives, and exported functions.
+    void addExports() {
+        forEachDecl(module_.root, [&](Decl* decl) {
+            if (decl->kind != DeclKind::Function || !hasBody(decl) || !genericParameters(decl).empty()) return;
+            const bool isKernel = request_.target != Target::Cpp && (decl->attribute("CudaKernel") != nullptr ||
+                                                                     decl->attribute("CUDAKernel") != nullptr);
+            const bool isForPython = request_.target == Target::Torch && decl->attribute("TorchEntryPoint") != nullptr;
+            if (!isKernel && !isForPython && !decl->has(syntax::Modifier::ExternCpp) &&
+                decl->attribute("CudaDeviceExport") == nullptr)
+                return;
+            request_.roots.push_back({selfRef(decl), std::nullopt});
+            for (const ir::Derivation derivation : {ir::Derivation::Forward, ir::Derivation::Backward}) {
+                if (isKernel && hasDerivative(selfRef(decl), derivation))
+                    request_.roots.push_back({derive(selfRef(decl), derivation), std::nullopt});
+            }
+        });
+    }
+
     const syntax::Expr* parse(std::string_view text) {
         return syntax::parseExpression(text, scratch_.arena, scratch_.diagnostics);
     }

@@ -12,6 +12,7 @@ enum class Fallback : uint8_t {
     /// The entry points, or in a library its functions.
     EntryPointsOrFunctions,
     DifferentiableFunctions,
+    EntryPointsIfAny,
 };
 
 /// Fills in the roots and conformances of a request that has its modules. With a derivation, each root is that

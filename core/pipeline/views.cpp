@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <array>
 
-#include "base/diagnostics/common.h"
 #include "base/diagnostics/execution.h"
+#include "emit/slang/emit_slang.h"
 #include "ir/printer.h"
+#include "layout/reflection.h"
 #include "pipeline/compile.h"
 #include "sema/check.h"
 #include "syntax/file_tokens.h"
@@ -39,6 +40,7 @@ Goal goalOf(const ViewRequest& request) {
     Goal goal;
     goal.target = parseTarget(view == "spirv-asm" ? "spirv" : view)
                       .value_or(request.target.value_or(view == "reflection" ? Target::Spirv : Target::Hlsl));
+    if (view == "reflection") goal.fallback = Fallback::EntryPointsIfAny;
     if (view.ends_with("fwd") || view.ends_with("bwd")) {
         goal.fallback = Fallback::DifferentiableFunctions;
         goal.derivation = view.ends_with("fwd") ? ir::Derivation::Forward : ir::Derivation::Backward;
@@ -57,6 +59,7 @@ MappedText withInstanceNamed(const ir::Function& root, MappedText body) {
 
 MappedText emitCode(ir::Module& module, const ViewRequest& request, const SourceManager& sources,
                     Diagnostics& diagnostics) {
+    if (request.view == "fwd" || request.view == "bwd") return emit::emitSlang(module, diagnostics);
     emit::Options options = request.output;
     options.sources = &sources;
     options.passesOnly = request.view == "ir-final";
@@ -86,13 +89,14 @@ MappedText preprocessed(workspace::Workspace& workspace, const std::string& path
 MappedText render(workspace::Workspace& workspace, const ViewRequest& request, Diagnostics& diagnostics) {
     const std::string_view view = request.view;
     if (view == "preprocessed") return preprocessed(workspace, request.selection.path, diagnostics);
-    if (view == "reflection" || view == "fwd" || view == "bwd") {
-        diagnostics.report({}, diag::unsupported, "this view");
-        return {};
-    }
     const std::unique_ptr<ir::Module> module =
         lowerSelection(workspace, request.selection, goalOf(request), diagnostics);
     if (module == nullptr) return {};
+    if (view == "reflection") {
+        MappedText json;
+        json.addLine(layout::reflectionJson(*module, request.output.layout, diagnostics));
+        return json;
+    }
     const ir::Function root = *module->roots.front();
     const bool isOne = module->roots.size() == 1;
     if (view != "ir" && !finish(*module, diagnostics)) return {};

@@ -7,7 +7,7 @@ namespace slanglens::emit {
 
 class CudaDialect : public CppDialect {
 public:
-    CudaDialect(ir::Module& module, Diagnostics& diagnostics) : CppDialect(module, diagnostics, "CUDA") {}
+    CudaDialect(ir::Module& module, Diagnostics& diagnostics);
 
     void declareGlobal(const ir::Inst* global) override;
     std::string passedGlobal(const ir::Inst* global) override;
@@ -17,6 +17,11 @@ public:
     Text operation(const ir::Inst* inst) override;
 
 protected:
+    /// `[CudaKernel]`, or a derivative of one: the host launches it, with its parameters as they are written.
+    bool isKernel(const ir::Function* function) const;
+    /// The root that this one is a derivative of, or itself.
+    const ir::Function* writtenFunction(const ir::Function* root) const;
+
     std::string_view helperPrefix() const override { return "inline __host__ __device__"; }
     std::string halfName() override;
     std::string vectorName(const ir::Type* type) override;
@@ -27,8 +32,5 @@ private:
     Text wave(const ir::Inst* inst);
     Text texture(const ir::Inst* inst);
 };
-
-/// `[CudaKernel]`: the host launches it, with its parameters as they are written.
-bool isCudaKernel(const ir::Function* function);
 
 }  // namespace slanglens::emit

@@ -9,9 +9,26 @@ namespace slanglens::emit {
 
 using namespace ir;
 
-bool isCudaKernel(const Function* function) {
-    const Function* written = function;
-    while (written->primal != nullptr) written = written->primal;
+CudaDialect::CudaDialect(Module& module, Diagnostics& diagnostics) : CppDialect(module, diagnostics, "CUDA") {
+    for (const Function* root : module.roots) {
+        const std::string_view name = root->name.text();
+        // The names by which slangtorch looks for a kernel's derivatives.
+        if (isKernel(root) && name.ends_with(')'))
+            output.nameOf(root, fmt::format("{}_{}", name.substr(9), name.substr(0, 8)));
+    }
+}
+
+const Function* CudaDialect::writtenFunction(const Function* root) const {
+    const std::string_view name = root->name.text();
+    for (const Function* other : output.module.roots) {
+        if (name.ends_with(fmt::format("wd_diff({})", other->name))) return other;
+    }
+    return root;
+}
+
+bool CudaDialect::isKernel(const Function* function) const {
+    if (function->stage || std::ranges::count(output.module.roots, function) == 0) return false;
+    const Function* written = writtenFunction(function);
     return written->annotation("CudaKernel") != nullptr || written->annotation("CUDAKernel") != nullptr;
 }
 
@@ -65,9 +82,8 @@ std::string CudaDialect::passedGlobal(const Inst* global) {
 }
 
 std::string CudaDialect::signature(const Function* function, std::vector<std::string> parameters) {
-    const bool isKernel =
-        isCudaKernel(function) && !function->stage && std::ranges::count(output.module.roots, function) > 0;
-    if (isKernel) return fmt::format("extern \"C\" __global__ void {}({})", functionName(function), join(parameters));
+    if (isKernel(function))
+        return fmt::format("extern \"C\" __global__ void {}({})", functionName(function), join(parameters));
     return "__device__ " + CppDialect::signature(function, std::move(parameters));
 }
 

@@ -1,6 +1,7 @@
 #include "emit/text/dialect.h"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <cmath>
 
@@ -203,8 +204,18 @@ Text Dialect::infix(const Inst* inst, std::string_view symbol) {
     const Precedence right = isBitwise || symbol == "&" || symbol == "|"
                                  ? Precedence::Prefix
                                  : static_cast<Precedence>(static_cast<int>(own) + 1);
-    const std::string left = value(inst->operand(0)).at(own == Precedence::Loose ? right : own);
-    return {fmt::format("{} {} {}", left, symbol, value(inst->operand(1)).at(right)), own};
+    std::array<const Inst*, 2> sides{inst->operand(0), inst->operand(1)};
+    // The shading languages spread a scalar over a vector themselves.
+    const bool spreads =
+        inst->op <= Op::Divide && inst->type->is(TypeKind::Vector) && output.module.target <= Target::Wgsl;
+    const size_t side = sides[1]->op == Op::Splat ? 1 : 0;
+    if (spreads && sides[side]->op == Op::Splat &&
+        (isConstant(sides[side]) ||
+         (locals.temporaries->isInlined(sides[side]) && locals.temporaries->homeOf(sides[side]) == nullptr))) {
+        sides[side] = sides[side]->operand(0);
+    }
+    const std::string left = value(sides[0]).at(own == Precedence::Loose ? right : own);
+    return {fmt::format("{} {} {}", left, symbol, value(sides[1]).at(right)), own};
 }
 
 Text Dialect::call(const Inst* inst) {

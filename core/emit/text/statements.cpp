@@ -145,6 +145,10 @@ private:
     std::string assignment(const Inst* store) {
         const Inst* address = store->operand(0);
         const Inst* source = store->operand(1);
+        if (declares(store) && isConstant(source) && source->operandCount() > 0) {
+            return dialect_.local(source->type, std::string(dialect_.nameOf(address)), dialect_.operation(source).text,
+                                  true);
+        }
         const bool isWrittenHere = temporaries_.isInlined(source) && !isPlace(source) &&
                                    (temporaries_.homeOf(source) == nullptr || temporaries_.homeOf(source) == store);
         const std::string text = (isWrittenHere ? dialect_.operation(source) : dialect_.value(source)).text;
@@ -159,7 +163,9 @@ private:
             dialect_.value(source->operand(0)).text == target) {
             if (*op <= BinaryOp::Subtract && constantInteger(source->operand(1)) == 1)
                 return target + (*op == BinaryOp::Add ? "++" : "--");
-            return fmt::format("{} {}= {}", target, spelling(*op), dialect_.operand(source, 1));
+            const std::string rest = text.substr(target.size() + 3);
+            const std::string right = dialect_.operand(source, 1);
+            return fmt::format("{} {}= {}", target, spelling(*op), right.size() < rest.size() ? right : rest);
         }
         return fmt::format("{} = {}", target, text);
     }
@@ -274,6 +280,13 @@ MappedText printModule(Dialect& dialect) {
     // What a host program looks up by name gets the first choice.
     for (const Function* root : output.module.roots) dialect.functionName(root);
     for (const Inst* global : output.module.globals) dialect.nameOf(global);
+    for (const Function* function : functions) {
+        for (const Annotation& annotation : function->annotations) {
+            if (annotation.name == "requirePrelude") output.helper(argumentText(&annotation));
+            if (annotation.name == "requireExtension" && output.module.target == Target::Glsl)
+                output.require(fmt::format("#extension {} : require", argumentText(&annotation)));
+        }
+    }
     for (const Function* function : functions) dialect.functionName(function);
     for (const Inst* global : output.module.globals) {
         output.range = global->range.valid() ? global->range : output.module.roots.front()->range;

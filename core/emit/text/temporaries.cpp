@@ -58,7 +58,7 @@ Temporaries::Temporaries(const Function* function, opt::Effects& effects,
     for (auto at = insts.rbegin(); at != insts.rend(); ++at) {
         const Inst* inst = *at;
         const Demands demands = demandsOf(inst);
-        infos_[inst].needsName |= demands.needsName || demands.declaresItself;
+        infos_[inst].demands = demands;
         findHome(inst);
         infos_[inst].isInlined = canInline(inst);
         for (const Inst* operand : inst->operands()) noteUse(inst, operand, demands.repeatsOperands ? 2 : 1);
@@ -112,6 +112,12 @@ void Temporaries::noteUse(const Inst* user, const Inst* value, size_t repeats) {
     if (from.isInlined) to.depth = std::max(to.depth, from.depth + (isFree(user) || isPlace(user) ? 0 : 1));
 }
 
+bool Temporaries::fitsIn(const Info& value, const Inst* user) const {
+    if (value.demands.declaresItself) return false;
+    return !value.demands.needsName ||
+           (user->op == Op::Store && user->operand(0)->op == Op::Variable && initializerOf(user->operand(0)) == user);
+}
+
 void Temporaries::findHome(const Inst* value) {
     Info& own = infos_[value];
     if (own.users.empty() || isPlace(value)) return;
@@ -122,7 +128,7 @@ void Temporaries::findHome(const Inst* value) {
     if (variable->op != Op::Variable || trackedRoot(variable) == nullptr ||
         isWrittenBetween(variable, position, own.lastUse))
         return;
-    if (own.users.size() == 1 || own.needsName || effects_.of(value) > Effect::Read) return;
+    if (own.users.size() == 1 || !fitsIn(own, store) || effects_.of(value) > Effect::Read) return;
     // From here on, the store is its only user.
     own.home = store;
     own.lastUse = position;
@@ -137,7 +143,8 @@ bool Temporaries::canInline(const Inst* inst) {
     const bool isHandle = holdsOpaque(inst->type) && !inst->type->is(TypeKind::Struct) && inst->op == Op::Load &&
                           opt::isReadOnly(inst->operand(0));
     if (isPlace(inst) || isHandle || inst->op == Op::NonUniform) return true;
-    if (own.needsName || own.users.empty()) return false;
+    if (own.users.empty() || !fitsIn(own, own.users[0])) return false;
+    if (own.demands.needsName && own.home == nullptr && own.users.size() > 1) return false;
     const bool isStored = own.home != nullptr ||
                           (own.users.size() == 1 && (own.users[0]->op == Op::Store || own.users[0]->op == Op::Return));
     const Effect effect = effects_.of(inst);

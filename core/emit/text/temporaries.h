@@ -10,7 +10,7 @@ namespace slanglens::emit {
 
 /// What a target demands of one instruction's text.
 struct Demands {
-    /// It can only be the initializer of a declaration, or is a statement.
+    /// It can only be the initializer of a declaration.
     bool needsName = false;
     /// Its text is statements that declare its name.
     bool declaresItself = false;
@@ -31,7 +31,8 @@ public:
     /// The Store that is the variable's first use and can declare it, or null.
     const ir::Inst* initializerOf(const ir::Inst* variable) const;
     bool isUsedAfter(const ir::Inst* variable, const ir::Inst* control) const {
-        return info(variable).lastUse > info(control).end;
+        return info(info(variable).users.back()).position > info(control).end ||
+               info(variable).lastUse > info(control).end + 1;
     }
 
 private:
@@ -46,7 +47,7 @@ private:
         /// How deep inside a statement's expression it would be.
         size_t depth = 0;
         bool isInlined = false;
-        bool needsName = false;
+        Demands demands;
         bool isUsedInLoop = false;
         const ir::Inst* home = nullptr;
         std::vector<const ir::Inst*> users;
@@ -56,6 +57,7 @@ private:
     void recordWrites(const ir::Inst* inst, size_t position);
     bool isWrittenBetween(const ir::Inst* root, size_t after, size_t before) const;
     const ir::Inst* trackedRoot(ir::Inst* address) const;
+    bool fitsIn(const Info& value, const ir::Inst* user) const;
     void findHome(const ir::Inst* value);
     bool canInline(const ir::Inst* inst);
     void noteUse(const ir::Inst* user, const ir::Inst* value, size_t repeats);

@@ -99,7 +99,7 @@ DeclRef makeRef(Decl* decl, Terms arguments) {
         if (!normal.empty()) normal[index] = argument;
     }
     if (!normal.empty()) arguments = normal;
-    if (decl->kind == DeclKind::TypeAlias) return substitute(program, typeOf(decl), arguments);
+    if (decl->kind == DeclKind::TypeAlias) return reproveOptional(substitute(program, typeOf(decl), arguments));
     const DeclRef ref = intern(program, TermKind::Ref, decl, arguments);
     const Term* resolved = resolvesEarly(decl) ? resolve(ref) : nullptr;
     if (resolved == nullptr) return ref;
