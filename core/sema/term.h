@@ -47,8 +47,8 @@ enum class TermKind : uint8_t {
     NoDiff,       ///< the type `no_diff [0]`, as a generic argument. No expression has such a type
     Forward,      ///< the function `fwd_diff([0])`
     Backward,     ///< the function `bwd_diff([0])`
-    /// The unknown concrete type inside an interface value. `decl` is the immutable variable that holds the value,
-    /// and `[0]` its interface type.
+    /// The unknown concrete type inside an interface value. `decl` is the variable, never reassigned, that holds the
+    /// value, and `[0]` its interface type.
     Opened,
     OpenedWitness,  ///< that the Opened type `[0]` conforms to `[1]`, which is its interface or one of a conjunction
     /// That the interface type `[0]` itself conforms to `[1]`, as in `DifferentialPair<IShape>` or `f<IShape>(x)`.

@@ -72,6 +72,7 @@ enum class ExprKind : uint8_t {
     PackQuery,  ///< `PackQuery(op)` of the pack or tuple `[0]`
     NoDiff,     ///< `no_diff [0]`
     Try,        ///< the Call `[0]`, whose error goes to the enclosing Catch or to the caller
+    Launch,     ///< `__dispatch_kernel`: the Call `[0]` of a kernel, on `[1]` groups of `[2]` threads (both `uint3`)
     SpirvAsm,   ///< `syntax->asmOperands`, with an operand for each that has an `expr`. A type's is a Zero of it
 };
 

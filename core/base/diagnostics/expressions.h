@@ -23,6 +23,8 @@ inline constexpr DiagnosticKind badSwizzle{"E30052", Severity::Error, "'{}' does
 inline constexpr DiagnosticKind notSubscriptable{"E30013", Severity::Error, "'{}' has no subscript"};
 inline constexpr DiagnosticKind indexOutOfRange{"E30029", Severity::Warning, "index {} is outside '{}'"};
 inline constexpr DiagnosticKind deprecatedUse{"E31200", Severity::Warning, "'{}' is deprecated: {}"};
+inline constexpr DiagnosticKind removedUse{"E31207", Severity::Error,
+                                           "'{}' is removed in this version of the language: {}"};
 inline constexpr DiagnosticKind uncheckedOptionalConstraint{
     "E30403", Severity::Error, "'{}' comes from an optional constraint; test it first with 'if (T is ...)'"};
 
@@ -44,6 +46,14 @@ inline constexpr DiagnosticKind genericArgumentCount{"E30441", Severity::Error,
 inline constexpr DiagnosticKind doesNotConform{"E38029", Severity::Error, "'{}' does not conform to '{}'"};
 inline constexpr DiagnosticKind constraintFails{"E30440", Severity::Error,
                                                 "these arguments do not meet a constraint of '{}'"};
+inline constexpr DiagnosticKind notConvertible{"E38043", Severity::Error,
+                                               "'{}' does not convert to '{}', as '{}' requires"};
+inline constexpr DiagnosticKind emptyPackArgument{"E30414", Severity::Error, "'{}' needs a pack that is not empty"};
+inline constexpr DiagnosticKind typesDiffer{"E38029", Severity::Error, "'{}' is not '{}', as '{}' requires"};
+inline constexpr DiagnosticKind wrongPackCount{"E30433", Severity::Error,
+                                               "the pack has {} elements, but '{}' requires {}"};
+inline constexpr DiagnosticKind unprovenPackCount{"E30435", Severity::Error,
+                                                  "nothing here shows that {} is {}, as '{}' requires"};
 inline constexpr DiagnosticKind genericCallArity{"E30438", Severity::Error, "'{}' takes {} arguments, not {}"};
 inline constexpr DiagnosticKind cannotInfer{"E30439", Severity::Error,
                                             "cannot infer '{}' of '{}'; write it in '<...>'"};
@@ -73,6 +83,8 @@ inline constexpr DiagnosticKind concreteInterfaceOutput{
     "E30077", Severity::Error, "the parameter may be given any '{}'; pass a variable of that type, not of '{}'"};
 inline constexpr DiagnosticKind mutatingOnImmutable{"E30050", Severity::Error,
                                                     "'{}' is [mutating], but this value cannot be changed{}"};
+inline constexpr DiagnosticKind meshOutputRead{
+    "E54005", Severity::Error, "a mesh shader's outputs cannot be read, so they cannot call a [mutating] method"};
 inline constexpr DiagnosticKind notAssignable{"E30011", Severity::Error, "this cannot be assigned to{}"};
 inline constexpr DiagnosticKind resultDiscarded{"E30059", Severity::Error,
                                                 "'{}' is [NoDiscard]; use its result or cast it to 'void'"};
@@ -81,6 +93,8 @@ inline constexpr DiagnosticKind comparisonDiscarded{"E30058", Severity::Warning,
 
 // Operators and keywords.
 inline constexpr DiagnosticKind needsIntegers{"E39999", Severity::Error, "'{}' needs integer operands, not '{}'"};
+inline constexpr DiagnosticKind vectorConditional{
+    "E30056", Severity::Warning, "'?:' with a vector condition evaluates both sides and is deprecated; use 'select'"};
 inline constexpr DiagnosticKind notAddressable{"E30079", Severity::Error,
                                                "only a variable or a part of one has an address"};
 inline constexpr DiagnosticKind isWithInterface{
@@ -106,6 +120,8 @@ inline constexpr DiagnosticKind lambdaResultsDiffer{"E30111", Severity::Error,
                                                     "this returns '{}', but an earlier 'return' gave '{}'"};
 inline constexpr DiagnosticKind nonCopyableCapture{"E30112", Severity::Error,
                                                    "a lambda cannot capture '{}', which is not copyable"};
+inline constexpr DiagnosticKind misplacedAsmResult{
+    "E29101", Severity::Error, "'result' can only be used in the last instruction of a 'spirv_asm' block"};
 
 // Statements.
 inline constexpr DiagnosticKind breakOutsideLoop{"E30003", Severity::Error,

@@ -18,15 +18,24 @@ namespace {
 using exprs::Context;
 using exprs::Operand;
 
-/// Adds the hints for tokens that have none yet. A token keeps its first hint, so parsing again always ends.
-bool addHints(std::vector<syntax::ParseHint>& hints, const std::vector<syntax::ParseHint>& more) {
-    const size_t before = hints.size();
-    for (const syntax::ParseHint& hint : more) {
-        const auto isSameToken = [&](const syntax::ParseHint& known) { return known.token == hint.token; };
-        if (std::none_of(hints.begin(), hints.end(), isSameToken)) hints.push_back(hint);
+/// What earlier attempts at a body have shown.
+struct Lessons {
+    std::vector<syntax::ParseHint> hints;
+    std::vector<SourceRange> reassigned;
+
+    /// Whether the attempt rested on a wrong guess. A token keeps its first hint, so trying again always ends.
+    bool learnFrom(const Context& context) {
+        const size_t before = hints.size();
+        for (const syntax::ParseHint& hint : context.hints) {
+            const auto isSameToken = [&](const syntax::ParseHint& known) { return known.token == hint.token; };
+            if (std::none_of(hints.begin(), hints.end(), isSameToken)) hints.push_back(hint);
+        }
+        reassigned = context.reassigned;
+        const std::vector<SourceRange>& assumed = context.assumedStable;
+        return hints.size() > before || std::find_first_of(assumed.begin(), assumed.end(), reassigned.begin(),
+                                                           reassigned.end()) != assumed.end();
     }
-    return hints.size() > before;
-}
+};
 
 Body* checkBlock(Context& context, Decl* function, const syntax::Stmt& block) {
     Body* body = context.unit.arena.make<Body>(Body{&context.unit, function});
@@ -40,26 +49,28 @@ Body* checkBlock(Context& context, Decl* function, const syntax::Stmt& block) {
 struct Attempt {
     std::unique_ptr<Unit> unit;
     Body* body = nullptr;
-    bool wantsAnotherParse = false;
+    bool wantsAnother = false;
 };
 
-Attempt parseAndCheck(Decl* function, std::vector<syntax::ParseHint>& hints, const Probe* probe) {
+Attempt parseAndCheck(Decl* function, Lessons& lessons, const Probe* probe) {
     Attempt attempt{std::make_unique<Unit>(function->program())};
     Unit& unit = *attempt.unit;
     const syntax::Stmt* block =
-        syntax::parseBody(*function->file, *function->syntax->body, hints, unit.arena, unit.diagnostics);
+        syntax::parseBody(*function->file, *function->syntax->body, lessons.hints, unit.arena, unit.diagnostics);
     Context context(unit, function);
     context.probe = probe;
+    context.reassigned = lessons.reassigned;
     attempt.body = checkBlock(context, function, *block);
-    attempt.wantsAnotherParse = addHints(hints, context.hints);
+    attempt.wantsAnother = lessons.learnFrom(context);
     return attempt;
 }
 
-Attempt checkWithHints(Decl* function, std::vector<syntax::ParseHint>& hints) {
+Attempt checkUntilSettled(Decl* function) {
+    Lessons lessons;
     constexpr int attemptLimit = 16;
     for (int attempts = 1;; ++attempts) {
-        Attempt attempt = parseAndCheck(function, hints, nullptr);
-        if (!attempt.wantsAnotherParse || attempts == attemptLimit) return attempt;
+        Attempt attempt = parseAndCheck(function, lessons, nullptr);
+        if (!attempt.wantsAnother || attempts == attemptLimit) return attempt;
     }
 }
 
@@ -85,8 +96,7 @@ Body* bodyOf(Decl* function) {
         function->body = checkBlock(context, function, *block);
         return function->body;
     }
-    std::vector<syntax::ParseHint> hints;
-    Attempt attempt = checkWithHints(function, hints);
+    Attempt attempt = checkUntilSettled(function);
     function->body = attempt.body;
     function->body->unit = attempt.unit.release();
     return function->body;
@@ -169,8 +179,8 @@ DeclRef chooseOverload(Decl* site, const LookupResult& candidates, std::span<con
 void probeBody(Decl* function, const Probe& probe) {
     if (function->syntax == nullptr || function->syntax->body == nullptr || function->syntax->body->block != nullptr)
         return;
-    std::vector<syntax::ParseHint> hints;
-    parseAndCheck(function, hints, &probe);
+    Lessons lessons;
+    parseAndCheck(function, lessons, &probe);
 }
 
 void probeExpr(Decl* site, const syntax::Expr* expr, const Probe& probe) {

@@ -9,10 +9,9 @@ namespace {
 bool isShift(BinaryOp op) { return op == BinaryOp::ShiftLeft || op == BinaryOp::ShiftRight; }
 bool isBitwise(BinaryOp op) { return op == BinaryOp::BitAnd || op == BinaryOp::BitOr || op == BinaryOp::BitXor; }
 bool isLogical(BinaryOp op) { return op == BinaryOp::And || op == BinaryOp::Or; }
-bool isEnum(Type type) { return isRefTo(type, DeclKind::Enum); }
 
 const Expr* asNumber(Context& context, const Expr* value) {
-    return isEnum(value->type) ? convertBuiltin(context, value, underlyingTypeOf(value->type->decl)) : value;
+    return convertBuiltin(context, value, withoutEnum(context, value->type));
 }
 
 const Expr* withComponents(Context& context, const Expr* value, ScalarKind kind) {
@@ -35,6 +34,7 @@ Type commonShape(Context& context, Type left, Type right, Type component) {
 
 const Expr* pointerBinary(Context& context, BinaryOp op, const Expr* left, const Expr* right, SourceRange range) {
     if (isComparison(op)) {
+        if (right->kind == ExprKind::Literal) right = convertBuiltin(context, right, left->type);
         const bool takesLeft = conversionCost(context, right, left->type) < cost::impossible;
         const Type type = takesLeft ? left->type : right->type;
         if (!is(type, BuiltinType::Pointer) || conversionCost(context, left, type) >= cost::impossible) return nullptr;
@@ -111,7 +111,7 @@ const Expr* tryBuiltinUnary(Context& context, UnaryOp op, const Expr* operand, S
         return context.literal(negated, range);
     }
     const Expr* result = makeOperation(context, ExprKind::Unary, op, operand->type, range, {operand});
-    return isEnum(written) && op == UnaryOp::BitNot ? convertBuiltin(context, result, written) : result;
+    return isEnum(context, written) && op == UnaryOp::BitNot ? convertBuiltin(context, result, written) : result;
 }
 
 const Expr* tryBuiltinBinary(Context& context, BinaryOp op, const Expr* left, const Expr* right, SourceRange range) {
@@ -124,7 +124,7 @@ const Expr* tryBuiltinBinary(Context& context, BinaryOp op, const Expr* left, co
                 *operand = convertBuiltin(context, *operand, context.boolType());
         }
     }
-    const Type flags = left->type == right->type && isEnum(left->type) && isBitwise(op) ? left->type : nullptr;
+    const Type flags = left->type == right->type && isBitwise(op) && isEnum(context, left->type) ? left->type : nullptr;
     left = asNumber(context, left);
     right = asNumber(context, right);
     if (!isNumeric(context, left->type) || !isNumeric(context, right->type)) return nullptr;

@@ -25,7 +25,9 @@ const Expr* passPlace(Context& context, const Operand& argument, Type type) {
     if (place->type == type) return place;
     if (const Expr* base = toBase(context, place, type)) return base;
     if (isInterfaceType(type)) {
-        if (place->type->kind == TermKind::Opened && place->kind == ExprKind::Open) return place->operands[0];
+        if (isInterfaceType(place->type)) {
+            return context.fail(argument.range, diag::argumentNotAssignable, ", of type '" + toString(type) + "'");
+        }
         return context.fail(argument.range, diag::concreteInterfaceOutput, toString(type), toString(place->type));
     }
     const Shape from = shapeOf(place->type);
@@ -63,6 +65,14 @@ const Expr* passPack(Context& context, Operands arguments, const SignatureParame
     return aggregate;
 }
 
+bool isInMeshOutput(const Expr* place) {
+    while (place->kind == ExprKind::Field) place = place->operands[0];
+    if (place->kind != ExprKind::Storage || place->operands.empty()) return false;
+    const Decl* container = place->operands[0]->type->decl;
+    return container != nullptr && container->module == container->program().core() &&
+           (container->name == "OutputVertices" || container->name == "OutputPrimitives");
+}
+
 const Expr* passSelf(Context& context, const Group& group, const Candidate& chosen, SourceRange range) {
     const Expr* self = selfFor(context, group, chosen.found, range);
     const Direction direction = chosen.signature.self->direction;
@@ -70,6 +80,7 @@ const Expr* passSelf(Context& context, const Group& group, const Candidate& chos
         return self;
     const bool isClass = isRefTo(self->type, DeclKind::Struct) && self->type->decl->syntax != nullptr &&
                          self->type->decl->syntax->kind == syntax::DeclKind::Class;
+    if (isInMeshOutput(self)) return context.fail(range, diag::meshOutputRead);
     if (!self->isMutable && !isClass) context.report(range, diag::mutatingOnImmutable, group.name, whyImmutable(self));
     context.markWritten(self);
     return self;
@@ -166,6 +177,16 @@ void probeCall(Context& context, const syntax::Expr& expr, const Operand& callee
     context.probe->onCall(expr, callables, resolver.best() != nullptr ? resolver.best()->callable : nullptr);
 }
 
+/// `__dispatch_kernel(kernel, groups, groupSize)(arguments)`.
+const Expr* launch(Context& context, const Expr* call, const syntax::Expr& keyword) {
+    const Type size = vectorType(context.program, context.scalar(ScalarKind::UInt32), makeInteger(context.program, 3));
+    const Expr* groups = coerce(context, check(context, keyword.operands[1]), size);
+    const Expr* groupSize = coerce(context, check(context, keyword.operands[2]), size);
+    if (call->kind == ExprKind::Call)
+        return context.make(ExprKind::Launch, voidType(context.program), call->range, {call, groups, groupSize});
+    return call->type->hasError ? call : context.fail(keyword.range, diag::derivativeOfNonFunction, keyword.name);
+}
+
 SourceRange nameRangeOf(const syntax::Expr* callee) {
     while (callee->kind == syntax::ExprKind::Generic) callee = callee->operands[0];
     return callee->nameRange;
@@ -190,11 +211,15 @@ const Expr* call(Context& context, const syntax::Expr& expr, const Operand& call
 }  // namespace
 
 const Expr* checkCall(Context& context, const syntax::Expr& expr) {
-    const Operand callee = check(context, expr.operands[0]);
+    const syntax::Expr& written = *expr.operands[0];
+    const bool isLaunch = written.kind == syntax::ExprKind::Keyword && written.name == "__dispatch_kernel" &&
+                          written.operands.size() == 3;
+    const Operand callee = check(context, isLaunch ? written.operands[0] : &written);
     std::vector<Operand> arguments = checkAll(context, expr.operands.subspan(1));
     spreadPacks(context, arguments);
     if (isCallProbed(context, expr)) probeCall(context, expr, callee, arguments);
     const Expr* result = call(context, expr, callee, arguments);
+    if (isLaunch) return launch(context, result, written);
     if (result->kind == ExprKind::Call && context.triedCall != &expr) {
         const Decl* function = primalOf(result->term)->decl;
         if (function->syntax != nullptr && function->syntax->errorType != nullptr) {

@@ -18,8 +18,6 @@ bool isAtMost(const Term* size, const Term* limit) {
     return size == limit || (known && knownLimit && *known <= *knownLimit);
 }
 
-Type withoutEnum(Type type) { return isRefTo(type, DeclKind::Enum) ? underlyingTypeOf(type->decl) : type; }
-
 /// A vector and a matrix with as many components hold them in the same order.
 bool isReshape(const Shape& from, const Shape& to) {
     return !from.isScalar() && !to.isScalar() && from.isMatrix() != to.isMatrix() && from.componentCount() &&
@@ -27,8 +25,8 @@ bool isReshape(const Shape& from, const Shape& to) {
 }
 
 const Expr* castBuiltin(Context& context, const Expr* value, Type to, SourceRange range) {
-    if (isRefTo(value->type, DeclKind::Enum)) value = convertBuiltin(context, value, withoutEnum(value->type));
-    if (isRefTo(to, DeclKind::Enum)) value = convertBuiltin(context, value, withoutEnum(to));
+    value = convertBuiltin(context, value, withoutEnum(context, value->type));
+    value = convertBuiltin(context, value, withoutEnum(context, to));
     Expr* result = context.copy(convertBuiltin(context, value, to));
     result->range = range;
     result->syntax = nullptr;
@@ -86,8 +84,8 @@ bool hasBuiltinCast(Context& context, Type from, Type to) {
         const Family other = familyOf(context, fromPointer ? to : from);
         return other == Family::Integer || other == Family::Bool;
     }
-    const Shape source = shapeOf(withoutEnum(from));
-    const Shape target = shapeOf(withoutEnum(to));
+    const Shape source = shapeOf(withoutEnum(context, from));
+    const Shape target = shapeOf(withoutEnum(context, to));
     if (familyOf(context, source.component) == Family::None || familyOf(context, target.component) == Family::None) {
         return isConvertibleByConstraint(context, from, to, false);
     }
@@ -116,8 +114,10 @@ const Expr* tryConstructNumeric(Context& context, Type type, Operands arguments,
     }
     const bool isSplat = arguments.size() == 1 && shapeOf(arguments[0].type).isScalar();
     // Before 2026, `float4(v2, s)` repeats the scalar.
-    if (total == 3 && arguments.size() == 2 && target.isVector() && target.componentCount() == 4 &&
-        context.version() < LanguageVersion::V2026) {
+    if (total == 3 && arguments.size() == 2 && target.isVector() && target.componentCount() == 4) {
+        if (context.version() >= LanguageVersion::V2026) {
+            context.report(range, diag::removedUse, "a vector of four from three components", "write the scalar twice");
+        }
         partTypes[0] = partTypes[1] = partTypes[shapeOf(partTypes[0]).isScalar() ? 1 : 0];
         ++total;
     }
@@ -147,10 +147,12 @@ Group constructorsOf(Context& context, Type type, SourceRange nameRange) {
 }
 
 const Expr* tryDefaultConstructor(Context& context, Type type, SourceRange range) {
-    if (!isRefTo(type, DeclKind::Struct) || type->decl->builtin != BuiltinType::NotBuiltin) return nullptr;
+    const bool isGeneric = type->kind == TermKind::Parameter || isRefTo(type, DeclKind::AssociatedType);
+    if (!isGeneric && (!isRefTo(type, DeclKind::Struct) || type->decl->builtin != BuiltinType::NotBuiltin))
+        return nullptr;
     Group group = constructorsOf(context, type, {});
-    std::erase_if(group.candidates, [](const Found& found) {
-        return found.decl->isSynthesized || isRequirement(found.decl) || !found.isAccessible;
+    std::erase_if(group.candidates, [&](const Found& found) {
+        return found.decl->isSynthesized || (isRequirement(found.decl) && !isGeneric) || !found.isAccessible;
     });
     const OverloadResolver resolver(context, group, {});
     return resolver.best() != nullptr ? buildCall(context, group, *resolver.best(), {}, range) : nullptr;

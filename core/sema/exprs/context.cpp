@@ -7,7 +7,9 @@ void Context::refer(Reference::Role role, SourceRange range, Decl* decl, const T
 }
 
 void Context::markWritten(const Expr* place) {
-    while ((place->kind == ExprKind::Index || place->kind == ExprKind::Swizzle)) place = place->operands[0];
+    if (place->kind == ExprKind::Local && isInterfaceType(place->type) && quiet_ == 0)
+        reassigned.push_back(place->decl->range);
+    while (place->kind == ExprKind::Index || place->kind == ExprKind::Swizzle) place = place->operands[0];
     if (quiet_ > 0 || place->syntax == nullptr) return;
     // The reference was made while checking this same statement, so it is near the end.
     constexpr size_t window = 256;

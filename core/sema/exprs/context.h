@@ -21,6 +21,8 @@ struct Frame {
     Type result = nullptr;
     bool infersResult = false;
     Type error = nullptr;
+    /// The local behind `__return_val`, once that is used.
+    Decl* returnValue = nullptr;
 
     struct Enclosing {
         const Stmt* statement;
@@ -75,6 +77,11 @@ public:
     HashMap<Name, bool> overloadedOperators;
     int depth = 0;
     bool isInUserConversion = false;
+
+    /// An interface variable holds one type until it is assigned to, which a later statement may do. So the checker
+    /// assumes that it is not, and checks the body again with what it has learnt if that was wrong.
+    std::vector<SourceRange> reassigned;
+    std::vector<SourceRange> assumedStable;
 
     /// The `<` of each comparison whose left side is being checked.
     std::vector<uint32_t> openComparisons;

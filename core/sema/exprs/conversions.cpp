@@ -29,6 +29,8 @@ struct Conversion {
         Base,
         Contents,
         Tuple,
+        Comparison,
+        Lambda,
         User
     };
     Cost cost = cost::impossible;
@@ -110,6 +112,20 @@ Conversion toTuple(Context& context, Type from, Type to) {
     return plus(total, 0, Kind::Tuple);
 }
 
+/// Vectors of a generic number also compare as wholes, through `IComparable`, and that gives one `bool`.
+bool isGenericComparison(const Expr* value) {
+    return value->kind == ExprKind::Binary && isComparison(static_cast<BinaryOp>(value->op)) &&
+           componentType(value->operands[0]->type)->hasParameters;
+}
+
+const Expr* compareAsWholes(Context& context, const Expr* comparison) {
+    Group group;
+    group.name = Name("operator" + std::string(spelling(static_cast<BinaryOp>(comparison->op))));
+    group.candidates = lookup(context.site, group.name);
+    return callGroup(context, group, std::array<Operand, 2>{comparison->operands[0], comparison->operands[1]},
+                     comparison->range);
+}
+
 Conversion findStructural(Context& context, const Expr* value, Type to) {
     const Type from = value->type;
     switch (builtinOf(to)) {
@@ -132,12 +148,22 @@ Conversion findStructural(Context& context, const Expr* value, Type to) {
     if (isRefTo(from, DeclKind::Enum) && is(componentType(to), BuiltinType::Scalar)) {
         return plus(numericCost(underlyingTypeOf(from->decl), to, nullptr), cost::promotion, Kind::Enum);
     }
-    if (is(from, BuiltinType::Pointer) && scalarKindOf(to) == ScalarKind::Bool) {
-        return {cost::integerToFloat, Kind::Builtin};
+    if (scalarKindOf(to) == ScalarKind::Bool) {
+        if (is(from, BuiltinType::Pointer) || isEnum(context, from)) return {cost::integerToFloat, Kind::Builtin};
+        if (isGenericComparison(value)) return {cost::promotion, Kind::Comparison};
     }
+    const Shape source = shapeOf(from);
+    if (source.isVector() && source.hasSizeOf(shapeOf(to)) && familyOf(context, source.component) == Family::Float &&
+        isNumeric(context, to)) {
+        return {cost::general, Kind::Numeric};
+    }
+
     if (const DeclRef method = to->kind == TermKind::Function ? closureMethodOf(from) : nullptr) {
-        const bool fits = fieldsOf(from->decl).empty() && functionTypeOf(context.program, signatureOf(method)) == to;
-        return fits ? Conversion{1, Kind::Builtin} : Conversion{};
+        const Type own = functionTypeOf(context.program, signatureOf(method));
+        const bool takesSame = std::equal(own->arguments.begin() + 1, own->arguments.end(), to->arguments.begin() + 1,
+                                          to->arguments.end());
+        if (!takesSame || !fieldsOf(from->decl).empty()) return {};
+        return plus(costBetween(context, (*own)[0], (*to)[0]), 1, Kind::Lambda);
     }
     if (isRefTo(to, DeclKind::Struct)) {
         Cost steps = cost::toInterface;
@@ -201,8 +227,8 @@ Conversion findConversion(Context& context, const Expr* value, Type to) {
         if (contents.exists()) return contents;
     }
     if (from->hasParameters || to->hasParameters) {
-        const Type equalFrom = applyEqualities(context.site, from);
-        const Type equalTo = applyEqualities(context.site, to);
+        const Type equalFrom = equalTypeOf(context, from);
+        const Type equalTo = equalTypeOf(context, to);
         if (equalFrom == equalTo) return {1, Kind::Builtin};
         const Cost numeric = numericCost(equalFrom, equalTo, value);
         if (numeric < cost::impossible) return {numeric + 1, Kind::Builtin};
@@ -214,8 +240,9 @@ Conversion findConversion(Context& context, const Expr* value, Type to) {
 void warnIfLossy(Context& context, const Expr* value, Type to) {
     const std::optional<ScalarKind> source = scalarKindOf(componentType(value->type));
     const std::optional<ScalarKind> target = scalarKindOf(componentType(to));
-    if (!source || !target || scalarCost(*source, *target) < cost::lossy) return;
-    const Term* constant = foldConstant(context.program, value);
+    const bool areKnown = source && target;
+    if (areKnown ? scalarCost(*source, *target) < cost::lossy : componentType(value->type) == componentType(to)) return;
+    const Term* constant = areKnown ? foldConstant(context.program, value) : nullptr;
     if (constant != nullptr && constant->kind == TermKind::Constant) {
         const Scalar known = convert(constant->value, *source);
         if (isFloat(*target) || fitsIn(known, *target)) return;
@@ -273,6 +300,8 @@ const Expr* apply(Context& context, const Conversion& conversion, const Expr* va
     case Kind::Base: return toBase(context, value, to);
     case Kind::Contents: return coerce(context, dereference(context, value, range), to);
     case Kind::Tuple: return convertTuple(context, value, to);
+    case Kind::Comparison: return compareAsWholes(context, value);
+    case Kind::Lambda: return convertBuiltin(context, withResultType(context, value, (*to)[0]), to);
     case Kind::User: {
         const Override nested(context.isInUserConversion, true);
         const Operand argument(value);
@@ -364,8 +393,19 @@ const Expr* toBase(Context& context, const Expr* value, Type to) {
 
 bool isSameType(Context& context, Type left, Type right) {
     if (isSameButNoDiff(left, right)) return true;
-    return (left->hasParameters || right->hasParameters) &&
-           applyEqualities(context.site, left) == applyEqualities(context.site, right);
+    return (left->hasParameters || right->hasParameters) && equalTypeOf(context, left) == equalTypeOf(context, right);
+}
+
+Type equalTypeOf(Context& context, Type type) {
+    // What a constraint says of a pack's elements holds for any of them.
+    const Term* pack = type->kind == TermKind::Each ? (*type)[0] : type;
+    if (pack->kind == TermKind::PackQuery && !isPackTerm(type)) {
+        while (pack->kind == TermKind::PackQuery) pack = (*pack)[0];
+        const Type element = makeTerm(context.program, TermKind::Each, {&pack, 1});
+        const Type equal = applyEqualities(context.site, element);
+        if (equal != element) return equal;
+    }
+    return applyEqualities(context.site, type);
 }
 
 bool isConvertibleByConstraint(Context& context, Type from, Type to, bool implicitly) {

@@ -17,6 +17,8 @@ const Expr* convertBuiltin(Context& context, const Expr* value, Type to);
 const Expr* toBase(Context& context, const Expr* value, Type to);
 /// Whether two types are one, given the `where` clauses in force.
 bool isSameType(Context& context, Type left, Type right);
+/// The type with the `where` clauses in force applied.
+Type equalTypeOf(Context& context, Type type);
 /// Whether a `where To(From)` clause is in force.
 bool isConvertibleByConstraint(Context& context, Type from, Type to, bool implicitly);
 /// A value of the type that stands for any, to ask what converts.

@@ -40,6 +40,40 @@ bool isGenericName(const Operand& base) {
                        [](const Found& found) { return !ownGenericParameters(found.decl).empty(); });
 }
 
+/// The first written argument that is a type where a value should be, or the reverse. Past the end when none is.
+size_t firstOfWrongKind(Decls parameters, Terms written) {
+    for (size_t i = 0; i < std::min(parameters.size(), written.size()); ++i) {
+        if (parameters[i]->kind == DeclKind::Constraint || isPack(parameters[i])) break;
+        if (isValueTerm(written[i]) != (parameters[i]->kind == DeclKind::ValueParameter)) return i;
+    }
+    return written.size();
+}
+
+/// The enum that a parameter wants in place of the number that is written for it, or null.
+Type unmetEnum(const Found& found, Operands written) {
+    const Decls parameters = ownGenericParameters(found.decl);
+    for (size_t i = 0; i < std::min(parameters.size(), written.size()) && !isPack(parameters[i]); ++i) {
+        if (parameters[i]->kind != DeclKind::ValueParameter || !written[i].isValue()) continue;
+        const Type wanted = typeOf(parameters[i]);
+        if (isRefTo(wanted, DeclKind::Enum) && written[i].type->decl != wanted->decl) return wanted;
+    }
+    return nullptr;
+}
+
+/// Gives `nonempty` constraints the witness that an enclosing `__packBranch` provides.
+void useAssumptions(Context& context, Decl* generic, std::vector<const Term*>& arguments) {
+    for (Decl* parameter : context.assumptions.empty() ? Decls() : ownGenericParameters(generic)) {
+        if (parameter->kind != DeclKind::Constraint) continue;
+        const ConstraintInfo constraint = constraintOf(parameter);
+        if (constraint.kind != syntax::Constraint::Kind::Other || mentionsUnknown(constraint.subject, arguments))
+            continue;
+        const Term* pack = substitute(context.program, constraint.subject, arguments);
+        if (std::find(context.assumptions.begin(), context.assumptions.end(), pack) != context.assumptions.end()) {
+            arguments[parameter->index] = intern(context.program, TermKind::TrivialWitness, nullptr, {});
+        }
+    }
+}
+
 void reportUnspecialized(Context& context, const Group& group, SourceRange range) {
     const Found& found = group.candidates.front();
     context.refer(Reference::Role::Read, group.nameRange, found.decl, nullptr, nullptr);
@@ -48,8 +82,17 @@ void reportUnspecialized(Context& context, const Group& group, SourceRange range
     Decl* failed = fits ? completeArguments(context.site, found.decl, arguments) : nullptr;
     const size_t expected = countWritable(found.decl);
     const Decls own = ownGenericParameters(found.decl);
-    if (failed != nullptr && failed->kind == DeclKind::Constraint) {
-        reportIncomplete(context, found.decl, failed, arguments, range);
+    const auto isMissing = [&](Decl* parameter) {
+        return parameter->kind != DeclKind::Constraint && arguments[parameter->index] == nullptr &&
+               defaultArgumentOf(parameter) == nullptr;
+    };
+    const size_t misplaced = firstOfWrongKind(own, group.written);
+    if (failed != nullptr && failed->kind == DeclKind::Constraint && std::none_of(own.begin(), own.end(), isMissing)) {
+        reportIncomplete(context, found.decl, failed, arguments, true, range);
+    } else if (misplaced < group.written.size() && isValueTerm(group.written[misplaced])) {
+        context.report(range, diag::expectedType, "a value");
+    } else if (misplaced < group.written.size()) {
+        context.report(range, diag::expectedValue, "the type " + toString(group.written[misplaced]));
     } else if (!group.hasWritten) {
         context.report(range, diag::missingGenericArguments, group.name);
     } else if ((fits || group.written.size() > expected) && std::none_of(own.begin(), own.end(), isPack)) {
@@ -87,8 +130,9 @@ Operand checkGenericApplication(Context& context, const syntax::Expr& expr) {
     if (base.isValue() && !base.isError()) context.hint(expr.nameRange, false);
     std::vector<const Term*> written;
     bool hasError = base.isError();
-    for (const syntax::Expr* argument : expr.operands.subspan(1)) {
-        written.push_back(toTerm(context, check(context, argument)));
+    const std::vector<Operand> operands = checkAll(context, expr.operands.subspan(1));
+    for (const Operand& operand : operands) {
+        written.push_back(toTerm(context, operand));
         hasError |= written.back()->hasError;
     }
     if (hasError) return context.error(expr.range);
@@ -96,6 +140,13 @@ Operand checkGenericApplication(Context& context, const syntax::Expr& expr) {
         return context.fail(expr.range, diag::notGeneric, base.isGroup() ? base.group->name.str() : describe(base));
     }
     Group* group = context.scratch.make<Group>(*base.group);
+    if (context.site->module != context.program.core()) {
+        std::erase_if(group->candidates, [&](const Found& found) { return unmetEnum(found, operands) != nullptr; });
+    }
+    if (group->candidates.empty()) {
+        return context.fail(expr.range, diag::typeMismatch, toString(unmetEnum(base.group->candidates[0], operands)),
+                            "int", "");
+    }
     group->hasWritten = true;
     group->written = std::move(written);
     if (isCallable(group->candidates.front().decl)) return Operand::ofGroup(group, expr.range);
@@ -141,7 +192,9 @@ Operand specialize(Context& context, const Group& group, SourceRange range) {
                 arguments[parameter->index] = makePack(context.program, {});
             }
         }
-        if (completeArguments(context.site, found.decl, arguments) == nullptr) {
+        useAssumptions(context, found.decl, arguments);
+        const bool isBareTuple = !group.hasWritten && found.decl->builtin == BuiltinType::Tuple;
+        if (!isBareTuple && completeArguments(context.site, found.decl, arguments) == nullptr) {
             return referTo(context, group, found, arguments, range);
         }
     }
@@ -149,21 +202,38 @@ Operand specialize(Context& context, const Group& group, SourceRange range) {
     return context.error(range);
 }
 
-void reportIncomplete(Context& context, Decl* generic, Decl* failed, Terms arguments, SourceRange range) {
+void reportIncomplete(Context& context, Decl* generic, Decl* failed, Terms arguments, bool areWritten,
+                      SourceRange range) {
+    using Kind = syntax::Constraint::Kind;
     if (failed->kind != DeclKind::Constraint) {
         context.report(range, diag::cannotInfer, failed->name, generic->name);
         return;
     }
     const ConstraintInfo constraint = constraintOf(failed);
-    if (constraint.kind == syntax::Constraint::Kind::Conforms && !mentionsUnknown(constraint.subject, arguments) &&
-        !mentionsUnknown(constraint.bound, arguments)) {
-        context
-            .report(range, diag::doesNotConform, toString(substitute(context.program, constraint.subject, arguments)),
-                    toString(substitute(context.program, constraint.bound, arguments)))
-            .note(failed->range, "it is required here");
+    const auto report = [&](const DiagnosticKind& kind, const auto&... parts) {
+        context.report(range, kind, parts...).note(failed->range, "this is the constraint");
+    };
+    if (mentionsUnknown(constraint.subject, arguments) || mentionsUnknown(constraint.bound, arguments)) {
+        report(diag::constraintFails, generic->name);
         return;
     }
-    context.report(range, diag::constraintFails, generic->name).note(failed->range, "this is the constraint");
+    const Term* subject = substitute(context.program, constraint.subject, arguments);
+    const Term* bound = substitute(context.program, constraint.bound, arguments);
+    if (constraint.kind == Kind::Conforms) {
+        report(diag::doesNotConform, toString(subject), toString(bound));
+    } else if (constraint.kind == Kind::Converts) {
+        report(diag::notConvertible, toString(subject), toString(bound), generic->name);
+    } else if (constraint.subject->kind == TermKind::CountOf && integerValue(subject) && integerValue(bound)) {
+        report(diag::wrongPackCount, toString(subject), generic->name, toString(bound));
+    } else if (constraint.subject->kind == TermKind::CountOf) {
+        report(diag::unprovenPackCount, toString(subject), toString(bound), generic->name);
+    } else if (constraint.kind == Kind::Equals && areWritten) {
+        report(diag::typesDiffer, toString(subject), toString(bound), generic->name);
+    } else if (constraint.kind == Kind::Other && isPackTerm(subject) && !isCallable(generic)) {
+        report(diag::emptyPackArgument, generic->name);
+    } else {
+        report(diag::constraintFails, generic->name);
+    }
 }
 
 }  // namespace slanglens::sema::exprs

@@ -14,6 +14,7 @@ bool placeWrittenArguments(Context& context, const Found& found, Terms written, 
 /// The one type, variable or function of the group, with defaults for what is not written. Reports when there is none.
 Operand specialize(Context& context, const Group& group, SourceRange range);
 /// Explains the parameter or the constraint that `completeArguments` returned.
-void reportIncomplete(Context& context, Decl* generic, Decl* failed, Terms arguments, SourceRange range);
+void reportIncomplete(Context& context, Decl* generic, Decl* failed, Terms arguments, bool areWritten,
+                      SourceRange range);
 
 }  // namespace slanglens::sema::exprs

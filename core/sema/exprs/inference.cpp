@@ -239,9 +239,8 @@ bool Inference::widenToConform(Decl* constraint) {
     const Type bound = substitute(context_.program, info.bound, arguments_);
     const Type number = isRefTo(argument, DeclKind::Enum) ? underlyingTypeOf(argument->decl) : argument;
     Type best = nullptr;
-    if (info.kind == syntax::Constraint::Kind::Equals) {
-        best = bound;
-    } else if (const std::optional<ScalarKind> from = scalarKindOf(number)) {
+    if (info.kind != syntax::Constraint::Kind::Conforms) return false;
+    if (const std::optional<ScalarKind> from = scalarKindOf(number)) {
         Cost lowest = cost::impossible;
         for (const ScalarKind kind : {*from, ScalarKind::Int32, ScalarKind::UInt32, ScalarKind::Float,
                                       ScalarKind::Int64, ScalarKind::UInt64, ScalarKind::Double, ScalarKind::Bool}) {
@@ -263,7 +262,9 @@ bool Inference::widenToConform(Decl* constraint) {
 
 Decl* Inference::finish() {
     for (Decl* length : lengthsOfScalars_) {
-        if (arguments_[length->index] == nullptr) arguments_[length->index] = makeInteger(context_.program, 1);
+        if (arguments_[length->index] != nullptr) continue;
+        arguments_[length->index] = makeInteger(context_.program, 1);
+        guessedLength_ = true;
     }
     const auto isMissing = [&](const Decl* parameter) {
         return parameter->kind != DeclKind::Constraint && arguments_[parameter->index] == nullptr;

@@ -23,6 +23,8 @@ public:
         const Term* second = nullptr;
     };
     const Conflict& conflict() const { return conflict_; }
+    /// Only scalars were given for a vector, so its length became one.
+    bool guessedLength() const { return guessedLength_; }
 
 private:
     bool isOpen(const Term* pattern) const;
@@ -48,6 +50,7 @@ private:
     /// While one element of a pack is matched, what each pack parameter's element is.
     std::vector<std::pair<Decl*, const Term*>>* elements_ = nullptr;
     Conflict conflict_;
+    bool guessedLength_ = false;
 };
 
 /// Whether the term names a generic parameter whose argument is null.

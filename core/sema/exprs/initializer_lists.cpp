@@ -6,6 +6,7 @@
 #include "sema/exprs/calls.h"
 #include "sema/exprs/construction.h"
 #include "sema/exprs/conversions.h"
+#include "sema/exprs/expressions.h"
 #include "sema/exprs/overloads.h"
 #include "sema/exprs/packs.h"
 
@@ -20,13 +21,31 @@ bool hasWrittenConstructorWithParameters(Context& context, Type type) {
     });
 }
 
+bool isResource(Context& context, Type type) {
+    if (!isRefTo(type, DeclKind::Struct) || type->decl->attribute("__type") == nullptr ||
+        context.site->module == context.program.core())
+        return false;
+    const Decls bases = basesOf(type->decl);
+    return std::any_of(bases.begin(), bases.end(), [](Decl* base) {
+        return typeOf(base)->decl != nullptr && typeOf(base)->decl->name == "IOpaqueDescriptor";
+    });
+}
+
+/// Whether a field of the type can be left out of a list.
+bool hasZero(Context& context, Type type) {
+    while (is(type, BuiltinType::Array)) type = (*type)[0];
+    if (isInterfaceType(type)) return context.version() < LanguageVersion::V2026;
+    return !isResource(context, type);
+}
+
 /// A struct that a list fills field by field, as in C.
 bool isPlainStruct(Context& context, Type type) {
     if (!isRefTo(type, DeclKind::Struct) || type->decl->builtin != BuiltinType::NotBuiltin) return false;
     const Decls fields = fieldsOf(type->decl);
     if (fields.empty() && type->decl->module == context.program.core()) return false;
     const bool hasOneVisibility = std::all_of(fields.begin(), fields.end(), [&](Decl* field) {
-        return visibilityOf(field) == visibilityOf(fields[0]) && visibilityOf(field) != Visibility::Private;
+        return visibilityOf(field) == visibilityOf(fields[0]) && visibilityOf(field) != Visibility::Private &&
+               (type->decl->isSynthesized || hasZero(context, typeOf(field)));
     });
     return hasOneVisibility && !hasWrittenConstructorWithParameters(context, type);
 }
@@ -77,6 +96,13 @@ private:
         if (next.isValue() && next.type != type && !next.isError() && isAggregate(type) &&
             (is(next.type, BuiltinType::Scalar) || conversionCost(context_, next, type) >= cost::impossible)) {
             return readAggregate(type);
+        }
+        if (next.isValue() && isRefTo(type, DeclKind::Struct) && type->decl->module != context_.program.core() &&
+            conversionCost(context_, next, type) >= cost::impossible) {
+            // A struct with constructors takes as many elements as it has fields.
+            const Operands taken = rest_.first(std::clamp<size_t>(fieldsOf(type->decl).size(), 1, rest_.size()));
+            rest_ = rest_.subspan(taken.size());
+            return initializeFromList(context_, type, taken, next.range);
         }
         rest_ = rest_.subspan(1);
         return coerce(context_, next, type);
@@ -192,11 +218,16 @@ const Expr* initializeFromList(Context& context, Type type, Operands elements, S
     }
     const bool isUsersStruct = isRefTo(type, DeclKind::Struct) && type->decl->module != context.program.core();
     if (isUsersStruct && hasWrittenConstructorWithParameters(context, type)) {
-        if (elements.empty()) return context.make(ExprKind::Default, type, range);
+        // Inside the struct, `this = {}` is how a constructor starts from zero.
+        if (elements.empty() && thisTypeOf(context.site) == type) return context.make(ExprKind::Default, type, range);
         return callGroup(context, constructorsOf(context, type, {}), elements, range);
     }
-    if (elements.empty()) return context.make(ExprKind::Default, type, range);
-    if (isUsersStruct) return context.fail(range, diag::noInitializerList, toString(type));
+    const Decls fields = isUsersStruct ? fieldsOf(type->decl) : Decls();
+    if (std::any_of(fields.begin(), fields.end(), [&](Decl* field) { return !hasZero(context, typeOf(field)); })) {
+        return context.fail(range, diag::noOverload, toString(type), describe(elements));
+    }
+    if (elements.empty() && !isResource(context, type)) return context.make(ExprKind::Default, type, range);
+    if (isUsersStruct || elements.empty()) return context.fail(range, diag::noInitializerList, toString(type));
     if (elements.size() == 1) return coerce(context, elements[0], type);
     return context.fail(range, diag::tooManyInitializers, toString(type), 1, elements.size());
 }

@@ -136,13 +136,14 @@ const Expr* addressOf(Context& context, const Expr* place, SourceRange range) {
                                 range, {place});
         }
         break;
+    case ExprKind::Local:
     case ExprKind::Global:
-        if (root->term->kind == TermKind::Ref && root->term->decl->has(syntax::Modifier::GroupShared)) {
+        if (const Decl* variable = root->kind == ExprKind::Local ? root->decl : root->term->decl;
+            variable != nullptr && variable->has(syntax::Modifier::GroupShared)) {
             arguments.push_back(pointerOption(context, 1, "ReadWrite"));
             arguments.push_back(pointerOption(context, 2, "GroupShared"));
         }
         break;
-    case ExprKind::Local:
     case ExprKind::This:
     case ExprKind::Storage: break;
     default: return context.fail(range, diag::notAddressable);
@@ -193,6 +194,8 @@ const Expr* checkSpirvAsm(Context& context, const syntax::Expr& expr) {
     for (size_t i = 0; i <= expr.asmOperands.size(); ++i) {
         if (i == expr.asmOperands.size() || expr.asmOperands[i].kind == Piece::Semicolon) {
             if (namesResult && instructionType != nullptr) result = instructionType;
+            if (namesResult && i + 1 < expr.asmOperands.size())
+                context.report(expr.asmOperands[i].range, diag::misplacedAsmResult);
             instructionType = nullptr;
             namesResult = false;
             continue;

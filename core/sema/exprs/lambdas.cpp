@@ -66,6 +66,40 @@ const Expr* checkClosure(Context& context, const syntax::Decl& function, SourceR
     return context.make(ExprKind::Aggregate, selfRef(closure), range, captured);
 }
 
+/// `(parameters) -> result { return callee(parameters); }`
+const Expr* forwardingClosure(Context& context, const syntax::Expr* callee, Terms types, Type result,
+                              SourceRange range) {
+    Arena& arena = context.unit.arena;
+    std::vector<const syntax::Decl*> parameters;
+    std::vector<const syntax::Expr*> operands{callee};
+    for (const Type type : types) {
+        auto* parameter = arena.make<syntax::Decl>();
+        parameter->kind = syntax::DeclKind::Parameter;
+        parameter->name = Name("argument" + std::to_string(parameters.size()));
+        parameter->type = quoteTerm(context.unit, type);
+        parameters.push_back(parameter);
+        auto* use = arena.make<syntax::Expr>();
+        use->kind = syntax::ExprKind::Identifier;
+        use->name = parameter->name;
+        operands.push_back(use);
+    }
+    auto* call = arena.make<syntax::Expr>();
+    call->kind = syntax::ExprKind::Call;
+    call->operands = arena.copy(operands);
+    auto* returned = arena.make<syntax::Stmt>();
+    returned->kind = syntax::StmtKind::Return;
+    returned->expr = call;
+    auto* block = arena.make<syntax::Stmt>();
+    block->kind = syntax::StmtKind::Block;
+    block->statements = arena.copy(std::array<const syntax::Stmt*, 1>{returned});
+    auto* lambda = arena.make<syntax::Decl>();
+    lambda->kind = syntax::DeclKind::Function;
+    lambda->type = quoteTerm(context.unit, result);
+    lambda->parameters = arena.copy(parameters);
+    lambda->body = arena.make<syntax::Body>(syntax::Body{block});
+    return checkClosure(context, *lambda, range);
+}
+
 }  // namespace
 
 const Expr* checkLambda(Context& context, const syntax::Expr& expr) {
@@ -125,34 +159,17 @@ const Expr* tryFunctionValue(Context& context, const Group& group, Type wanted, 
 
 const Expr* wrapInClosure(Context& context, const Expr* function) {
     if (function->kind != ExprKind::Global || isRefTo(function->term, DeclKind::Variable)) return function;
-    Arena& arena = context.unit.arena;
-    std::vector<const syntax::Decl*> parameters;
-    std::vector<const syntax::Expr*> operands{quoteTerm(context.unit, function->term)};
-    for (const Type type : function->type->arguments.subspan(1)) {
-        auto* parameter = arena.make<syntax::Decl>();
-        parameter->kind = syntax::DeclKind::Parameter;
-        parameter->name = Name("argument" + std::to_string(parameters.size()));
-        parameter->type = quoteTerm(context.unit, type);
-        parameters.push_back(parameter);
-        auto* use = arena.make<syntax::Expr>();
-        use->kind = syntax::ExprKind::Identifier;
-        use->name = parameter->name;
-        operands.push_back(use);
-    }
-    auto* call = arena.make<syntax::Expr>();
-    call->kind = syntax::ExprKind::Call;
-    call->operands = arena.copy(operands);
-    auto* returned = arena.make<syntax::Stmt>();
-    returned->kind = syntax::StmtKind::Return;
-    returned->expr = call;
-    auto* block = arena.make<syntax::Stmt>();
-    block->kind = syntax::StmtKind::Block;
-    block->statements = arena.copy(std::array<const syntax::Stmt*, 1>{returned});
-    auto* lambda = arena.make<syntax::Decl>();
-    lambda->kind = syntax::DeclKind::Function;
-    lambda->parameters = arena.copy(parameters);
-    lambda->body = arena.make<syntax::Body>(syntax::Body{block});
-    return checkClosure(context, *lambda, function->range);
+    return forwardingClosure(context, quoteTerm(context.unit, function->term), function->type->arguments.subspan(1),
+                             (*function->type)[0], function->range);
+}
+
+const Expr* withResultType(Context& context, const Expr* lambda, Type result) {
+    const Type own = functionTypeOf(context.program, signatureOf(closureMethodOf(lambda->type)));
+    if ((*own)[0] == result) return lambda;
+    auto* empty = context.unit.arena.make<syntax::Expr>();
+    empty->kind = syntax::ExprKind::Call;
+    empty->operands = context.unit.arena.copy(std::array{quoteTerm(context.unit, lambda->type)});
+    return forwardingClosure(context, empty, own->arguments.subspan(1), result, lambda->range);
 }
 
 }  // namespace slanglens::sema::exprs

@@ -17,5 +17,7 @@ DeclRef closureMethodOf(Type type);
 const Expr* tryFunctionValue(Context& context, const Group& group, Type wanted, SourceRange range);
 /// A lambda that calls the function value, for a parameter that must be an `IFunc`.
 const Expr* wrapInClosure(Context& context, const Expr* function);
+/// A lambda that captures nothing, with its result converted.
+const Expr* withResultType(Context& context, const Expr* lambda, Type result);
 
 }  // namespace slanglens::sema::exprs

@@ -1,11 +1,14 @@
 #include "sema/exprs/members.h"
 
+#include <algorithm>
+
 #include "sema/conformance.h"
 #include "sema/exprs/calls.h"
 #include "sema/exprs/constants.h"
 #include "sema/exprs/conversions.h"
 #include "sema/exprs/expressions.h"
 #include "sema/exprs/names.h"
+#include "sema/exprs/overloads.h"
 #include "sema/exprs/packs.h"
 #include "sema/exprs/suggestions.h"
 #include "sema/exprs/swizzles.h"
@@ -29,17 +32,6 @@ bool isNameProbed(const Context& context, const syntax::Expr& expr) {
     const FileRange dot = sources.resolve({base.segment, base.last + 1, base.last + 1});
     return dot.file == context.probe->file && dot.end <= context.probe->offset &&
            context.probe->offset <= sources.file(dot.file).text().find_first_not_of(" \t\r\n", dot.end);
-}
-
-void probeMember(Context& context, const Operand& base) {
-    context.probeSawName = true;
-    Type type = base.type;
-    if (base.isValue()) {
-        const Expr* contents = dereference(context, base.value, base.range);
-        if (contents != nullptr) type = contents->type;
-        if (is(type, BuiltinType::DescriptorHandle)) type = (*type)[0];
-    }
-    context.probe->onName(context.site, type, base.isValue(), base.space);
 }
 
 Group groupNamed(Name name, SourceRange nameRange, LookupResult candidates) {
@@ -68,10 +60,26 @@ Operand memberOfNamespace(Context& context, Decl* space, const syntax::Expr& exp
                         suggestInNamespace(context.site, space, expr.name));
 }
 
-/// What a pointer, a buffer of constants or a descriptor handle leads to, or null.
+/// What a pointer, a buffer of constants, a descriptor handle or a library type's `__target` leads to, or null.
 const Expr* forwardedValue(Context& context, const Expr* value) {
     if (is(value->type, BuiltinType::DescriptorHandle)) return coerce(context, value, (*value->type)[0]);
+    if (isRefTo(value->type, DeclKind::Struct) && value->type->decl->module == context.program.core()) {
+        static const Name target("__target");
+        Group group = groupNamed(target, {}, lookupMember(context.site, value->type, target));
+        group.self = value;
+        if (!group.candidates.empty()) return toValue(context, resolveName(context, std::move(group), value->range));
+    }
     return dereference(context, value, value->range);
+}
+
+void probeMember(Context& context, const Operand& base) {
+    context.probeSawName = true;
+    Type type = base.type;
+    if (base.isValue()) {
+        const Trial trial(context);
+        if (const Expr* contents = forwardedValue(context, base.value)) type = contents->type;
+    }
+    context.probe->onName(context.site, type, base.isValue(), base.space);
 }
 
 Operand checkArrayType(Context& context, Type element, const syntax::Expr& expr) {
@@ -128,7 +136,7 @@ const Expr* subscript(Context& context, const Expr* base, Operands indices, cons
     if (!group.candidates.empty()) return callGroup(context, group, indices, expr.range);
     if (element != nullptr) return builtinIndex(context, base, element, indices[0], expr.range);
     if (const Expr* contents = forwardedValue(context, base)) return subscript(context, contents, indices, expr);
-    if (const Type equal = applyEqualities(context.site, base->type); equal != base->type) {
+    if (const Type equal = equalTypeOf(context, base->type); equal != base->type) {
         return subscript(context, convertBuiltin(context, base, equal), indices, expr);
     }
     return context.fail(expr.range, diag::notSubscriptable, toString(base->type));
@@ -138,6 +146,13 @@ const Expr* subscript(Context& context, const Expr* base, Operands indices, cons
 
 Operand checkMember(Context& context, const syntax::Expr& expr) {
     Operand base = check(context, expr.operands[0]);
+    if (base.isGroup() && isCallable(base.group->candidates.front().decl) &&
+        (expr.name == "fwd_diff" || expr.name == "bwd_diff")) {
+        Group* derivative = context.scratch.make<Group>(*base.group);
+        derivative->derivatives.push_back(
+            {expr.name == "fwd_diff" ? TermKind::Forward : TermKind::Backward, expr.nameRange});
+        return Operand::ofGroup(derivative, expr.range);
+    }
     if (base.isGroup() || base.isList()) {
         const bool namesType = base.isGroup() && base.group->candidates.front().decl->kind != DeclKind::Variable &&
                                base.group->candidates.front().decl->kind != DeclKind::Function;
@@ -174,7 +189,7 @@ Operand memberOfValue(Context& context, const Expr* base, Name name, SourceRange
     if (const Expr* contents = forwardedValue(context, base)) {
         return memberOfValue(context, contents, name, nameRange, range);
     }
-    if (const Type equal = applyEqualities(context.site, written); equal != written) {
+    if (const Type equal = equalTypeOf(context, written); equal != written) {
         return memberOfValue(context, convertBuiltin(context, base, equal), name, nameRange, range);
     }
     if (is(written, BuiltinType::Tuple) && name.text().starts_with('_')) {
@@ -231,9 +246,16 @@ const Expr* dereference(Context& context, const Expr* value, SourceRange range) 
     return contents;
 }
 
+bool isStableVariable(const Context& context, const Expr* value) {
+    if (value->kind != ExprKind::Local || value->decl->name.empty()) return false;
+    const std::vector<SourceRange>& reassigned = context.reassigned;
+    return std::find(reassigned.begin(), reassigned.end(), value->decl->range) == reassigned.end();
+}
+
 const Expr* openInterface(Context& context, const Expr* value) {
     // A variable that never changes holds one type, so all its uses agree on its associated types.
-    const bool isStable = value->kind == ExprKind::Local && isImmutable(value->decl);
+    const bool isStable = isStableVariable(context, value);
+    if (isStable) context.assumedStable.push_back(value->decl->range);
     Decl* holder = isStable ? value->decl : context.makeTemporary(value->type, value->range);
     const Type opened = intern(context.program, TermKind::Opened, holder, {&value->type, 1});
     const Expr* held = isStable ? value : context.local(holder, value->type, value->range, value->isMutable);

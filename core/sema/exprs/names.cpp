@@ -107,6 +107,13 @@ const Expr* enumCaseValue(Context& context, const Group& group, Decl* enumCase, 
     return context.constant(substitute(context.program, value, arguments), type, range);
 }
 
+/// `__return_val` is a local that the function returns when it ends.
+const Expr* returnValue(Context& context, SourceRange range) {
+    Frame& frame = *context.frame;
+    if (frame.returnValue == nullptr) frame.returnValue = context.makeTemporary(frame.result, range);
+    return context.local(frame.returnValue, frame.result, range, true);
+}
+
 bool needsArguments(const Found& found) {
     switch (found.decl->kind) {
     case DeclKind::Struct:
@@ -172,6 +179,9 @@ Operand checkIdentifier(Context& context, const syntax::Expr& expr) {
     group.candidates = expr.kind == syntax::ExprKind::GlobalName ? lookupGlobal(context.site, expr.name)
                                                                  : lookup(context.site, expr.name);
     if (!group.candidates.empty()) return resolveName(context, std::move(group), expr.range);
+    if (expr.name == "__return_val" && context.frame != nullptr && context.frame->result != nullptr) {
+        return returnValue(context, expr.range);
+    }
     if (expr.name.empty() || hasMissingImport(context.site)) return context.error(expr.range);
     return context.fail(expr.range, diag::undefinedName, expr.name, suggestVisible(context.site, expr.name));
 }
@@ -287,6 +297,15 @@ void checkUsable(Context& context, const Found& found, SourceRange range) {
         const bool hasReason = !deprecated->arguments.empty();
         context.report(range, diag::deprecatedUse, decl->name,
                        hasReason ? deprecated->arguments[0]->name.text() : "it may be removed");
+    }
+    if (const syntax::Attribute* removed = decl->attribute("RemovedSince");
+        removed != nullptr && removed->arguments.size() > 1) {
+        // -1, which is no literal, stands for every version.
+        const syntax::Expr* since = removed->arguments[0];
+        if (since->kind != syntax::ExprKind::Literal ||
+            since->value.integer() <= static_cast<int64_t>(context.version())) {
+            context.report(range, diag::removedUse, decl->name, removed->arguments[1]->name);
+        }
     }
     if (decl->parent != nullptr && decl->parent->kind == DeclKind::Interface && !found.outerArguments.empty() &&
         context.frame != nullptr && untestedOptionalWitness(context, found.outerArguments.back()) != nullptr) {

@@ -24,6 +24,11 @@ Cost componentCost(Type from, Type to, const Expr* value) {
     return scalarCost(*source, *target);
 }
 
+bool isAbstract(Type type) {
+    return type->kind == TermKind::Parameter || type->kind == TermKind::Each || type->kind == TermKind::PackQuery ||
+           isRefTo(type, DeclKind::AssociatedType);
+}
+
 bool isOne(const Term* size) { return integerValue(size) == 1; }
 
 }  // namespace
@@ -45,10 +50,9 @@ Family familyOf(Context& context, Type component) {
     if (const std::optional<ScalarKind> kind = scalarKindOf(component)) {
         return isFloat(*kind) ? Family::Float : isInteger(*kind) ? Family::Integer : Family::Bool;
     }
-    if (component->kind != TermKind::Parameter && component->kind != TermKind::Each &&
-        component->kind != TermKind::PackQuery && !isRefTo(component, DeclKind::AssociatedType)) {
-        return Family::None;
-    }
+    if (!isAbstract(component)) return Family::None;
+    if (component->decl != nullptr && component->decl->parent == context.program.builtin(BuiltinType::IEnum))
+        return Family::Integer;
     static constexpr std::pair<BuiltinType, Family> families[] = {
         {BuiltinType::IBuiltinFloat, Family::Float},
         {BuiltinType::IBuiltinInteger, Family::Integer},
@@ -60,6 +64,15 @@ Family familyOf(Context& context, Type component) {
         if (findWitness(context.site, component, builtinType(context.program, interface)) != nullptr) return family;
     }
     return Family::None;
+}
+
+Type withoutEnum(Context& context, Type type) {
+    if (isRefTo(type, DeclKind::Enum)) return underlyingTypeOf(type->decl);
+    if (!isAbstract(type) ||
+        findWitness(context.site, type, builtinType(context.program, BuiltinType::IEnum)) == nullptr)
+        return type;
+    const LookupResult tag = lookupMember(context.site, type, Name("__Tag"));
+    return tag.empty() ? type : makeRef(tag[0].decl, tag[0].outerArguments);
 }
 
 Cost scalarCost(ScalarKind from, ScalarKind to) {

@@ -18,6 +18,7 @@ inline constexpr Cost unconstrainedGeneric = 20;
 inline constexpr Cost toReadOnlyPointer = 20;
 inline constexpr Cost literal = 23;
 inline constexpr Cost toUnsizedArray = 30;
+inline constexpr Cost guessedLength = 30;
 inline constexpr Cost literalToUnsigned = 32;
 inline constexpr Cost toInterface = 50;
 inline constexpr Cost literalToSigned = 81;
@@ -55,6 +56,10 @@ struct Shape {
 Shape shapeOf(Type type);
 Family familyOf(Context& context, Type component);
 inline bool isNumeric(Context& context, Type type) { return familyOf(context, componentType(type)) != Family::None; }
+
+/// An enum's underlying type, and any other type itself.
+Type withoutEnum(Context& context, Type type);
+inline bool isEnum(Context& context, Type type) { return withoutEnum(context, type) != type; }
 
 Cost scalarCost(ScalarKind from, ScalarKind to);
 /// The cost of the implicit conversion. `value`, which may be null, makes a literal that fits cheaper.

@@ -88,8 +88,7 @@ const Expr* revealed(Context& context, const Expr* value) {
     if (!is(value->type, BuiltinType::Pointer)) {
         if (const Expr* contents = dereference(context, value, value->range)) return contents;
     }
-    return value->type->hasParameters ? convertBuiltin(context, value, applyEqualities(context.site, value->type))
-                                      : value;
+    return value->type->hasParameters ? convertBuiltin(context, value, equalTypeOf(context, value->type)) : value;
 }
 
 /// One side is a number and the other converts to it.
@@ -98,7 +97,12 @@ const Expr* tryConverting(Context& context, BinaryOp op, const Expr* left, const
     right = revealed(context, right);
     if (const Expr* builtin = tryBuiltinBinary(context, op, left, right, range)) return builtin;
     const bool isLogical = op == BinaryOp::And || op == BinaryOp::Or;
-    const Type type = isLogical ? context.boolType() : isNumeric(context, left->type) ? left->type : right->type;
+    const bool takesLeft =
+        isNumeric(context, left->type) && (!left->type->hasParameters || !isNumeric(context, right->type));
+    Type type = isLogical ? context.boolType() : takesLeft ? left->type : right->type;
+    if (const Type other = takesLeft ? right->type : left->type; !isLogical && shapeOf(type).isScalar()) {
+        type = withComponent(context.program, other, type);
+    }
     if (!isNumeric(context, type) || conversionCost(context, left, type) >= cost::impossible ||
         conversionCost(context, right, type) >= cost::impossible) {
         return nullptr;
@@ -124,6 +128,9 @@ const Expr* applyBinary(Context& context, const syntax::Expr& expr, BinaryOp op,
     } else if (toValue(context, left)->type->hasError || toValue(context, right)->type->hasError) {
         return context.error(expr.range);
     }
+    if (expr.kind == Syntax::Assign && is(left.type, BuiltinType::Scalar) && !isNumeric(context, right.type)) {
+        return coerce(context, right, left.type);
+    }
     return context.fail(expr.range, diag::noOverload, expr.name, describe(operands));
 }
 
@@ -134,6 +141,10 @@ const Expr* update(Context& context, const syntax::Expr& expr, BinaryOp op, cons
     const Expr* current = context.make(ExprKind::Current, place->type, place->range);
     const Expr* value = applyBinary(context, expr, op, current, right);
     const Shape shape = shapeOf(place->type);
+    if (isNumeric(context, place->type) && shape.isScalar() && !shapeOf(value->type).isScalar() &&
+        shapeOf(value->type).componentCount() != 1) {
+        return context.fail(expr.range, diag::argumentNotAssignable, ", of type '" + toString(value->type) + "'");
+    }
     // Only the right side can lose anything: `byte += 1` is computed as an `int`, and is no cause for a warning.
     if (right.isValue() && value->kind != ExprKind::Call && shapeOf(value->type).hasSizeOf(shape) &&
         is(componentType(value->type), BuiltinType::Scalar) && isNumeric(context, place->type)) {
@@ -244,6 +255,10 @@ const Expr* checkAssignment(Context& context, const syntax::Expr& expr) {
     const Operand right = check(context, expr.operands[1]);
     if (place->type->hasError) return context.error(expr.range);
     const std::string_view symbol = expr.name.text();
+    if (symbol == "=" && is(place->type, BuiltinType::Atomic) && !right.isList() && right.type != place->type) {
+        const Operand store = memberOfValue(context, place, Name("store"), {}, expr.range);
+        if (store.isGroup()) return callGroup(context, *store.group, {&right, 1}, expr.range);
+    }
     if (symbol == "=") {
         if (!place->isMutable) context.report(place->range, diag::notAssignable, whyImmutable(place));
         context.markWritten(place);
@@ -273,6 +288,7 @@ const Expr* checkConditional(Context& context, const syntax::Expr& expr) {
     if (shapeOf(condition->type).isScalar()) {
         condition = coerceCondition(context, condition);
     } else if (type != nullptr) {
+        if (context.site->module != context.program.core()) context.report(condition->range, diag::vectorConditional);
         condition =
             convertBuiltin(context, condition, withComponent(context.program, condition->type, context.boolType()));
         const Type shaped = withComponent(context.program, condition->type, componentType(type));

@@ -62,6 +62,21 @@ int preferLower(T left, T right) {
     return left < right ? 1 : right < left ? -1 : 0;
 }
 
+/// Whether both are extensions, and `general` applies to every type that `specific` does.
+bool extendsAllThat(Decl* general, Decl* specific) {
+    if (general->kind != DeclKind::Extension || specific->kind != DeclKind::Extension) return false;
+    std::vector<const Term*> arguments(genericParameters(general).size());
+    return unify(general, typeOf(general), typeOf(specific), arguments) &&
+           completeArguments(specific, general, arguments) == nullptr;
+}
+
+/// Of nested namespaces that are all in use, the outermost is the nearest.
+int namespaceDepth(const Decl* decl) {
+    int depth = 0;
+    for (decl = decl->parent; decl->kind == DeclKind::Namespace; decl = decl->parent) ++depth;
+    return depth;
+}
+
 /// A prototype and its definition, or an `extern` declaration and what is exported for it.
 int preferDefinition(const Decl* left, const Decl* right) {
     const auto isDefined = [](const Decl* decl) { return decl->syntax == nullptr || decl->syntax->body != nullptr; };
@@ -136,7 +151,7 @@ void OverloadResolver::evaluate(Candidate& candidate) {
         candidate.status = Status::Inference;
         if (!infer(candidate)) return;
         useArguments(intern(program, TermKind::Ref, decl, generics));
-        candidate.cost = genericCost(candidate);
+        candidate.cost += genericCost(candidate);
     }
     candidate.status = Status::Conversion;
     if (convertArguments(candidate)) candidate.status = Status::Applicable;
@@ -192,8 +207,14 @@ const Expr* OverloadResolver::adjustForInference(const Candidate& candidate, con
     }
     const std::vector<SignatureParameter>& all = candidate.signature.parameters;
     const auto sharing = std::count_if(all.begin(), all.end(), [&](const auto& each) { return each.type == pattern; });
-    const bool isStable = value->kind == ExprKind::Local && !value->isMutable;
-    const bool opens = isInferred && parameter.direction != Direction::Out && (sharing == 1 || isStable);
+    // Two arguments can be opened as one type only when they are one variable.
+    const bool isShared = sharing > 1 && !(isStableVariable(context_, value) &&
+                                           std::all_of(arguments_.begin(), arguments_.end(), [&](const Operand& other) {
+                                               return other.type != value->type ||
+                                                      (other.isValue() && other.value->kind == ExprKind::Local &&
+                                                       other.value->decl == value->decl);
+                                           }));
+    const bool opens = isInferred && parameter.direction != Direction::Out && !isShared;
     return opens ? openInterface(context_, value) : value;
 }
 
@@ -231,6 +252,7 @@ bool OverloadResolver::infer(Candidate& candidate) {
     candidate.conflict = inference.conflict();
     if (candidate.conflict.parameter != nullptr) return false;
     candidate.failedParameter = inference.finish();
+    if (inference.guessedLength()) candidate.cost += cost::guessedLength;
     return candidate.failedParameter == nullptr;
 }
 
@@ -285,10 +307,11 @@ int OverloadResolver::compare(const Candidate& left, const Candidate& right) {
     if (const int order = preferLower(!left.found.isAccessible, !right.found.isAccessible)) return order;
     if (const int order = preferLower(left.cost, right.cost)) return order;
     if (first == second) return left.found.distance < right.found.distance ? 1 : -1;
-    if (const int order = preferLower(isRequirement(first), isRequirement(second))) return order;
+
     if (left.found.owner != nullptr && first->parent != second->parent) {
         if (const int order = preferLower(left.found.distance, right.found.distance)) return order;
     }
+    if (const int order = preferLower(isRequirement(first), isRequirement(second))) return order;
     const bool isFirstGeneric = !ownGenericParameters(first).empty();
     if (const int order = preferLower(isFirstGeneric, !ownGenericParameters(second).empty())) return order;
     if (const int order = preferLower(left.signature.parameters.size(), right.signature.parameters.size()))
@@ -296,7 +319,11 @@ int OverloadResolver::compare(const Candidate& left, const Candidate& right) {
     if (const int order = preferLower(left.found.distance, right.found.distance)) return order;
     if (const int order = preferLower(overloadRank(second), overloadRank(first))) return order;
     if (const int order = preferLower(acceptsParametersOf(left, right), acceptsParametersOf(right, left))) return order;
+    if (const int order =
+            preferLower(extendsAllThat(first->parent, second->parent), extendsAllThat(second->parent, first->parent)))
+        return order;
     if (const int order = preferDefinition(first, second)) return order;
+    if (const int order = preferLower(namespaceDepth(first), namespaceDepth(second))) return order;
     if (const int order = preferLower(first->isSynthesized, second->isSynthesized)) return order;
     if (const int order =
             preferLower(first->module == context_.program.core(), second->module == context_.program.core())) {
@@ -375,7 +402,8 @@ void OverloadResolver::reportCandidate(const Candidate& candidate, SourceRange r
             context_.report(range, diag::conflictingInference, conflict.parameter->name, toString(conflict.first),
                             toString(conflict.second));
         } else {
-            reportIncomplete(context_, decl, candidate.failedParameter, candidate.genericArguments, range);
+            reportIncomplete(context_, decl, candidate.failedParameter, candidate.genericArguments, group_.hasWritten,
+                             range);
         }
         break;
     default: coerce(context_, arguments_[candidate.failedArgument], candidate.failedType); break;

@@ -197,6 +197,8 @@ const Stmt* checkReturn(Context& context, const syntax::Stmt& statement) {
         return makeBlock(context, statement, {assign, result});
     } else if (statement.expr != nullptr) {
         result->expr = coerce(context, check(context, statement.expr), frame.result);
+    } else if (frame.returnValue != nullptr) {
+        result->expr = context.local(frame.returnValue, frame.result, statement.range);
     } else if (!is(frame.result, BuiltinType::Void) && !frame.result->hasError) {
         context.report(statement.range, diag::returnNeedsValue, toString(frame.result));
     }
@@ -333,7 +335,13 @@ const Stmt* checkFunctionBody(Context& context, Frame& frame, const syntax::Stmt
     const Override current(context.frame, &frame);
     const Override site(context.site, frame.function);
     const Override expansion(context.expansion, nullptr);
-    return checkBlock(context, block);
+    const Stmt* root = checkBlock(context, block);
+    if (frame.returnValue == nullptr) return root;
+    Stmt* variable = makeStatement(context, StmtKind::Variable, block);
+    variable->decl = frame.returnValue;
+    Stmt* last = makeStatement(context, StmtKind::Return, block);
+    last->expr = context.local(frame.returnValue, frame.result, block.range);
+    return makeBlock(context, block, {variable, root, last});
 }
 
 void checkNestedFunction(Context& context, Frame& frame) {

@@ -91,6 +91,7 @@ void rememberInitializer(Decl* variable, const Expr* initializer) {
 }
 
 bool isImmutable(const Decl* variable) {
+    if (variable->kind == DeclKind::Variable && variable->has(syntax::Modifier::ConstExpr)) return true;
     return variable->has(syntax::Modifier::Const) ||
            (variable->syntax != nullptr && variable->syntax->keyword == "let");
 }

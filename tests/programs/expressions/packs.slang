@@ -10,7 +10,7 @@ int sum<each T>(expand each T values) where T == int {
 }
 
 int count<each T>(expand each T values) { return countof(T); }
-int doubledSum<let each N : int>() { return sum(expand 2 * each N); }
+int doubledSum<let each N : int>() { return sum(expand each N * 2); }
 int difference(int left, int right) { return left - right; }
 int head<let each N : int>() where nonempty(N) { return __first(N); }
 
