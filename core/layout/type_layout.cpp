@@ -174,8 +174,10 @@ bool isParameterGroup(const Type* type) {
 }
 
 bool isResource(const Type* type) {
-    return type->is(TypeKind::Opaque) && type->opaque <= OpaqueKind::AccelerationStructure;
+    return type->is(TypeKind::Opaque) && (type->opaque <= OpaqueKind::AccelerationStructure || isDynamicResource(type));
 }
+
+bool isDynamicResource(const Type* type) { return type->is(OpaqueKind::Other) && type->name == "__DynamicResource"; }
 
 bool holdsResource(const Type* type) {
     type = innermostElement(type);

@@ -38,7 +38,9 @@ bool isByteAddressBuffer(const ir::Type* type);
 bool isParameterGroup(const ir::Type* type);
 /// Textures, samplers, buffers, acceleration structures and parameter groups.
 bool isResource(const ir::Type* type);
-/// Whether it is one, or has a field or an element that is.
+/// A binding that each use converts to a resource of some type.
+bool isDynamicResource(const ir::Type* type);
+/// Whether it is a resource, or has a field or an element that is.
 bool holdsResource(const ir::Type* type);
 /// Whether shaders can write to the buffer or the texture.
 bool isWritable(const ir::Type* resource);

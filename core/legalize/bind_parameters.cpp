@@ -13,6 +13,14 @@ using ir::Function;
 using ir::Inst;
 using ir::Op;
 
+/// Differentiation is over, and a rule that stayed attached would keep code alive that no pass updates.
+void forgetRules(const ir::Module& module) {
+    for (Function* function : ir::reachableFunctions(module.roots)) {
+        function->forwardRule = function->backwardRule = function->primalSubstitute = function->primal = nullptr;
+        function->derivation = ir::Derivation::None;
+    }
+}
+
 /// A root's signature is about to change, so whatever calls it gets a copy.
 void detachRoots(ir::Module& module) {
     HashMap<Function*, Function*> copies;
@@ -98,6 +106,7 @@ private:
 }  // namespace
 
 void bindParameters(ir::Module& module, const ParameterOptions& options, Diagnostics& diagnostics) {
+    forgetRules(module);
     const Target target = module.target;
     if (target == Target::Cpp || target == Target::Cuda || target == Target::Torch) {
         gatherGlobals(module, layout::layoutProgram(module, options.layout, diagnostics).globals);
@@ -127,7 +136,9 @@ void bindParameters(ir::Module& module, const ParameterOptions& options, Diagnos
     ir::verifyIfAsked(module, "specializing on resources");
     const SecondBindings secondBindings = splitParameters(module, layout, isStatic, diagnostics);
     if (diagnostics.hasErrors()) return;
-    lowerResourceChoices(module, isStatic);
+    lowerDynamicResources(module);
+    lowerResourceChoices(module, isStatic, diagnostics);
+    if (diagnostics.hasErrors()) return;
     if (options.separateCounters) separateCounters(module, secondBindings, diagnostics);
     if (options.separateSamplers) separateSamplers(module, secondBindings);
     opt::removeUnreachable(module, true);

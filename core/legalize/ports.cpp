@@ -68,8 +68,15 @@ Inst* fromScalars(Builder& builder, const Type* type, const std::vector<Inst*>& 
     return builder.construct(type, parts);
 }
 
-const Type* withoutBools(ir::Module& module, const Type* type) {
-    if (type->is(TypeKind::Array)) return module.arrayType(withoutBools(module, type->element), type->count);
+bool isHandleOrPointer(const Type* type) {
+    return type->is(TypeKind::Pointer) || type->is(ir::OpaqueKind::DescriptorHandle);
+}
+
+/// Only numbers pass between stages.
+const Type* passedType(ir::Module& module, const Type* type) {
+    if (type->is(TypeKind::Pointer)) return module.scalarType(ScalarKind::UInt64);
+    if (type->is(TypeKind::Opaque)) return module.vectorType(ScalarKind::UInt32, 2);
+    if (type->is(TypeKind::Array)) return module.arrayType(passedType(module, type->element), type->count);
     return type->isNumeric() && type->scalar == ScalarKind::Bool ? module.withScalar(type, ScalarKind::UInt32) : type;
 }
 
@@ -93,6 +100,7 @@ SystemValue findSystemValue(std::string_view semantic) {
 
 Inst* reshape(Builder& builder, Inst* value, const Type* type) {
     if (value->type == type) return value;
+    if (isHandleOrPointer(type) || isHandleOrPointer(value->type)) return builder.emit(ir::Op::Convert, type, {value});
     if (type->isNumeric() && value->type->isNumeric() &&
         builder.module().withScalar(value->type, type->scalar) == type) {
         return builder.convert(value, type->scalar);
@@ -103,12 +111,12 @@ Inst* reshape(Builder& builder, Inst* value, const Type* type) {
     return fromScalars(builder, type, scalars, next);
 }
 
-Inst* SystemGlobals::get(const Varying& varying, AddressSpace space, uint32_t copies, uint32_t length) {
+Inst* SystemGlobals::get(const Varying& varying, AddressSpace space, uint32_t copies, uint32_t length, bool isLinear) {
     const SystemRow& row = rowOf(varying.system);
     const Type* type = module_.vectorType(row.scalar, row.components);
     if (row.length != 0) type = module_.arrayType(type, row.length > 0 ? static_cast<uint32_t>(row.length) : length);
     if (copies != 0) type = module_.arrayType(type, copies);
-    Inst*& global = globals_[{varying.system, space, type}];
+    Inst*& global = globals_[{varying.system, space, type, isLinear}];
     if (global == nullptr) {
         global = module_.addGlobal(Name(row.name), type, space);
         setVarying(module_, global, varying);
@@ -161,8 +169,8 @@ Port* PortSet::flatten(Port pattern, Semantic* outer, std::optional<uint32_t>& l
     const Type* type = port.type;
     const bool isSystem = outer != nullptr && findSystemValue(outer->name) != SystemValue::None;
     const bool isSequence = type->is(TypeKind::Array) || type->is(TypeKind::Matrix);
-    const bool splits =
-        layout::innermostElement(type)->is(TypeKind::Struct) || (isSequence && options_.splitArrays && !isSystem);
+    const bool splits = type->is(TypeKind::Struct) || (isSequence && !layout::innermostElement(type)->isNumeric()) ||
+                        (isSequence && options_.splitArrays && !isSystem);
     if (splits && type->count != ir::unsized) {
         for (uint32_t index = 0; index < type->partCount(); ++index) {
             Port part{type->part(index), {},         port.name + std::to_string(index), port.range, {},
@@ -179,7 +187,7 @@ Port* PortSet::flatten(Port pattern, Semantic* outer, std::optional<uint32_t>& l
         }
         return &port;
     }
-    if (!layout::innermostElement(type)->isNumeric() || type->count == ir::unsized) {
+    if ((!layout::innermostElement(type)->isNumeric() && !isHandleOrPointer(type)) || type->count == ir::unsized) {
         diagnostics_.report(port.range, diag::badVaryingType, ir::toString(type));
         return &port;
     }
@@ -252,7 +260,9 @@ void PortSet::declareSystemValue(Port& leaf) {
     const bool isComputed =
         leaf.varying.system == SystemValue::VertexID || leaf.varying.system == SystemValue::InstanceID;
     if (isComputed && space_ == AddressSpace::Input) return;
-    leaf.global = systemGlobals_.get(leaf.varying, space_, leaf.copies, length);
+    const bool isLinear = leaf.varying.system == SystemValue::Barycentrics &&
+                          ir::findAnnotation(leaf.annotations, "noperspective") != nullptr;
+    leaf.global = systemGlobals_.get(leaf.varying, space_, leaf.copies, length, isLinear);
     leaf.global->range = leaf.range;
     copyAnnotations(module_, leaf.global, &leaf.annotations);
 }
@@ -264,7 +274,7 @@ void PortSet::declare() {
             declareSystemValue(*leaf);
             continue;
         }
-        const Type* type = withoutBools(module_, leaf->type);
+        const Type* type = passedType(module_, leaf->type);
         if (leaf->copies != 0) type = module_.arrayType(type, leaf->copies);
         leaf->global = module_.addGlobal(Name(leaf->name), type, space_);
         leaf->global->range = leaf->range;

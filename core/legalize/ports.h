@@ -34,14 +34,16 @@ class SystemGlobals {
 public:
     SystemGlobals(ir::Module& module, const VaryingOptions& options) : module_(module), options_(options) {}
 
-    ir::Inst* get(const Varying& varying, ir::AddressSpace space, uint32_t copies = 0, uint32_t length = 0);
+    /// Barycentrics without perspective are another value, and `isLinear` picks that.
+    ir::Inst* get(const Varying& varying, ir::AddressSpace space, uint32_t copies = 0, uint32_t length = 0,
+                  bool isLinear = false);
     /// A system input that is no array, in the type of its row of `system_values.def`.
     ir::Inst* read(ir::Builder& builder, SystemValue system);
 
 private:
     ir::Module& module_;
     const VaryingOptions& options_;
-    std::map<std::tuple<SystemValue, ir::AddressSpace, const ir::Type*>, ir::Inst*> globals_;
+    std::map<std::tuple<SystemValue, ir::AddressSpace, const ir::Type*, bool>, ir::Inst*> globals_;
 };
 
 class PortSet {

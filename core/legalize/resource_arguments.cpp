@@ -61,6 +61,7 @@ private:
         if (inst->op == Op::NonUniform) return true;
         if (isParameterPath(inst)) return pointsToResource(inst->type) || layout::holdsResource(inst->type);
         if (!holdsStatic(inst->type)) return false;
+        if (inst->op == Op::Convert) return true;
         if (inst->op == Op::Element) return inst->operand(0)->op == Op::Construct;
         return inst->op == Op::Construct || inst->op == Op::Splat || ir::isConstant(inst);
     }

@@ -3,6 +3,7 @@
 // type that were ever turned into such a number.
 #include <algorithm>
 
+#include "base/diagnostics/legalize.h"
 #include "legalize/resources.h"
 #include "opt/passes.h"
 
@@ -27,10 +28,19 @@ bool onlyMoves(const Inst* inst) {
     }
 }
 
+/// A resource that the target makes on the spot, such as an acceleration structure from an address.
+bool isComputed(const Inst* value) {
+    return isResource(value->type) &&
+           (value->op == Op::Convert || value->op == Op::SpirvAsm || value->op == Op::TargetCode);
+}
+
 class ChoiceLowering {
 public:
-    ChoiceLowering(ir::Module& module, const TypePredicate& isStatic)
-        : module_(module), isStatic_(isStatic), handleType_(module.vectorType(ScalarKind::UInt32, 2)) {}
+    ChoiceLowering(ir::Module& module, const TypePredicate& isStatic, Diagnostics& diagnostics)
+        : module_(module),
+          isStatic_(isStatic),
+          diagnostics_(diagnostics),
+          handleType_(module.vectorType(ScalarKind::UInt32, 2)) {}
 
     void run() {
         const std::vector<ir::Function*> functions = definedFunctions(module_);
@@ -45,8 +55,12 @@ public:
             }
             opt::removeDeadCode(function);
         }
-        TypeMap handles(module_, [&](const Type* type) { return isStatic_(type) ? handleType_ : nullptr; });
+        TypeMap handles(module_, [&](const Type* type) {
+            if (isStatic_(type)) return handleType_;
+            return type->is(ir::TypeKind::Opaque) ? type : nullptr;
+        });
         handles.applyToModule([](const Inst* inst) {
+            if (isComputed(inst)) return true;
             while (inst->op == Op::Load || inst->op == Op::ElementAddress) inst = inst->operand(0);
             return inst->op == Op::Global && inst->type->space == ir::AddressSpace::Uniform;
         });
@@ -56,7 +70,10 @@ private:
     void numberOperands(Inst* inst) {
         for (size_t index = 0; index < inst->operandCount(); ++index) {
             Inst* resource = inst->operand(index);
-            Inst* global = isStatic_(resource->type) ? globalBehind(resource) : nullptr;
+            if (!isStatic_(resource->type)) continue;
+            if (isComputed(resource))
+                diagnostics_.report(inst->range, diag::resourceNotStatic, ir::toString(resource->type));
+            Inst* global = globalBehind(resource);
             if (global == nullptr) continue;
             std::vector<Inst*>& candidates = candidates_[resource->type];
             const auto number = std::find(candidates.begin(), candidates.end(), global) - candidates.begin();
@@ -73,7 +90,7 @@ private:
     Inst* choiceBehind(const Inst* user, Inst* operand) const {
         if (onlyMoves(user) && !isAddressStep(operand)) return nullptr;
         while (isAddressStep(operand)) operand = operand->operand(0);
-        return isStatic_(operand->type) && globalBehind(operand) == nullptr ? operand : nullptr;
+        return isStatic_(operand->type) && globalBehind(operand) == nullptr && !isComputed(operand) ? operand : nullptr;
     }
 
     Inst* repeatSteps(Builder& builder, Inst* operand, Inst* resource) {
@@ -124,6 +141,7 @@ private:
 
     ir::Module& module_;
     const TypePredicate& isStatic_;
+    Diagnostics& diagnostics_;
     const Type* handleType_;
     HashMap<const Type*, std::vector<Inst*>> candidates_;
 };
@@ -137,6 +155,8 @@ Inst* globalBehind(Inst* resource) {
     return address->op == Op::Global && address->type->space == ir::AddressSpace::Uniform ? address : nullptr;
 }
 
-void lowerResourceChoices(ir::Module& module, const TypePredicate& isStatic) { ChoiceLowering(module, isStatic).run(); }
+void lowerResourceChoices(ir::Module& module, const TypePredicate& isStatic, Diagnostics& diagnostics) {
+    ChoiceLowering(module, isStatic, diagnostics).run();
+}
 
 }  // namespace slanglens::legalize

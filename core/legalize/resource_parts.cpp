@@ -1,4 +1,7 @@
 // Resources that the source hides: counters, the samplers of combined textures, and descriptor heaps.
+#include <algorithm>
+#include <map>
+
 #include "base/diagnostics/legalize.h"
 #include "legalize/resources.h"
 
@@ -20,7 +23,7 @@ public:
     Inst* load(Builder& builder, Inst* resource, const Type* type, const layout::Binding& binding) {
         Inst* global = globalBehind(resource);
         Inst* address = resource->operand(0);
-        Inst*& companion = companions_[global];
+        Inst*& companion = companions_[{global, type}];
         if (companion == nullptr) {
             const Type* shape = global->type->element;
             if (address != global) type = module_.arrayType(type, shape->count, shape->length);
@@ -34,15 +37,25 @@ public:
 private:
     ir::Module& module_;
     std::string suffix_;
-    HashMap<Inst*, Inst*> companions_;
+    std::map<std::pair<Inst*, const Type*>, Inst*> companions_;
 };
 
 bool isCombined(const Type* type) { return type->is(OpaqueKind::Texture) && ir::textureInfo(type).isCombined; }
 
-/// The bindings of Vulkan's mutable descriptor heap.
-uint32_t heapBinding(const Type* resource) {
+/// A mutable heap has one binding for all that is not a sampler; the other kind has one for each type of descriptor.
+uint32_t heapBinding(const Type* resource, bool isMutable) {
     if (resource->is(OpaqueKind::SamplerState) || resource->is(OpaqueKind::SamplerComparisonState)) return 0;
-    return isCombined(resource) ? 1 : 2;
+    if (isCombined(resource)) return 1;
+    if (isMutable) return 2;
+    if (!resource->is(OpaqueKind::Texture)) return layout::isParameterGroup(resource) ? 6 : 7;
+    const uint32_t sampled = ir::textureInfo(resource).shape == ir::TextureShape::Buffer ? 4 : 2;
+    return layout::isWritable(resource) ? sampled + 1 : sampled;
+}
+
+bool isNonUniform(const Inst* handle) {
+    if (handle->op != Op::Convert && handle->op != Op::Construct) return handle->op == Op::NonUniform;
+    const ir::Insts operands = handle->operands();
+    return std::any_of(operands.begin(), operands.end(), isNonUniform);
 }
 
 }  // namespace
@@ -94,8 +107,21 @@ void separateSamplers(ir::Module& module, const SecondBindings& bindings) {
     plainTextures.applyToModule();
 }
 
+void lowerDynamicResources(ir::Module& module) {
+    Companions views(module, "");
+    for (ir::Function* function : definedFunctions(module)) {
+        for (Inst* inst : ir::allInsts(function->body)) {
+            if (inst->op != Op::Convert || !layout::isDynamicResource(inst->operand(0)->type)) continue;
+            const Inst* global = globalBehind(inst->operand(0));
+            if (global == nullptr) continue;
+            Builder builder(module, inst);
+            inst->replaceWith(views.load(builder, inst->operand(0), inst->type, layout::bindingOf(global).value()));
+        }
+    }
+}
+
 void lowerDescriptorHandles(ir::Module& module, uint32_t space) {
-    HashMap<const Type*, Inst*> heaps;
+    std::map<std::pair<const Type*, uint32_t>, Inst*> heaps;
     for (ir::Function* function : definedFunctions(module)) {
         for (Inst* inst : ir::allInsts(function->body)) {
             // An acceleration structure's handle is its address, and needs no heap.
@@ -104,16 +130,17 @@ void lowerDescriptorHandles(ir::Module& module, uint32_t space) {
                 !inst->operand(0)->type->is(OpaqueKind::DescriptorHandle)) {
                 continue;
             }
-            Inst*& heap = heaps[inst->type];
+            const uint32_t binding = heapBinding(inst->type, inst->immediate != 0);
+            Inst*& heap = heaps[{inst->type, binding}];
             if (heap == nullptr) {
                 heap = module.addGlobal(Name("descriptorHeap"), module.arrayType(inst->type, ir::unsized),
                                         AddressSpace::Uniform);
-                layout::addBinding(module, heap, {layout::Slot::Descriptor, heapBinding(inst->type), space});
+                layout::addBinding(module, heap, {layout::Slot::Descriptor, binding, space});
             }
             Builder builder(module, inst);
             Inst* words = builder.emit(Op::Convert, module.vectorType(ScalarKind::UInt32, 2), {inst->operand(0)});
             Inst* index = builder.part(words, 0);
-            if (inst->operand(0)->op == Op::NonUniform) index = builder.emit(Op::NonUniform, index->type, {index});
+            if (isNonUniform(inst->operand(0))) index = builder.emit(Op::NonUniform, index->type, {index});
             inst->replaceWith(builder.load(builder.elementAddress(heap, index)));
         }
     }

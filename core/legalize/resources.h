@@ -18,10 +18,13 @@ SecondBindings splitParameters(ir::Module& module, const layout::ProgramLayout& 
                                Diagnostics& diagnostics);
 
 /// Turns the static resources that are still stored or passed into numbers, and switches on those at each use.
-void lowerResourceChoices(ir::Module& module, const TypePredicate& isStatic);
+void lowerResourceChoices(ir::Module& module, const TypePredicate& isStatic, Diagnostics& diagnostics);
 
 /// Turns each conversion of a DescriptorHandle to a resource into an element of a heap in the set `space`.
 void lowerDescriptorHandles(ir::Module& module, uint32_t space);
+
+/// Gives a dynamic resource one Global for each type that it is converted to, all at its binding.
+void lowerDynamicResources(ir::Module& module);
 
 void separateCounters(ir::Module& module, const SecondBindings& bindings, Diagnostics& diagnostics);
 void separateSamplers(ir::Module& module, const SecondBindings& bindings);

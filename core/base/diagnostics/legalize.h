@@ -21,6 +21,8 @@ inline constexpr DiagnosticKind badVaryingType{"L7003", Severity::Error,
                                                "a '{}' cannot be passed from one stage to the next"};
 inline constexpr DiagnosticKind badSystemValueType{"L7004", Severity::Error,
                                                    "'{}' cannot have the type '{}'; declare it as '{}'"};
+inline constexpr DiagnosticKind notAnInput{
+    "L7005", Severity::Error, "this needs an input of a fragment shader, not a value that was computed from one"};
 inline constexpr DiagnosticKind notInSpirv{"L7101", Severity::Error, "SPIR-V cannot express {}"};
 inline constexpr DiagnosticKind badSpirvAsm{"L7102", Severity::Error, "in this spirv_asm block, {}"};
 inline constexpr DiagnosticKind invalidSpirv{"L7103", Severity::Error, "the SPIR-V module is not valid: {}"};

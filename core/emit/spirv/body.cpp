@@ -96,10 +96,7 @@ Id Body::extended(uint32_t instruction, Id type, const Words& operands) {
 Value Body::variable(const Type* type) {
     const Value value{binary.newId(), spv::StorageClassFunction, {}, types.of(type)};
     variables.add(spv::OpVariable, {types.pointer(value.storage, value.target), value.id, value.storage}, source);
-    const Type* held = layout::innermostElement(type);
-    if (held->is(TypeKind::Pointer) && held->space == ir::AddressSpace::Device) {
-        binary.decorate(value.id, spv::DecorationAliasedPointer);
-    }
+    if (isDevicePointers(type)) binary.decorate(value.id, spv::DecorationAliasedPointer);
     return value;
 }
 

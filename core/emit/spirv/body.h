@@ -84,6 +84,8 @@ Id writeAggregate(Body& body, const ir::Inst* inst);
 Id writeArithmetic(Body& body, const ir::Inst* inst);
 Id writeAtomic(Body& body, const ir::Inst* inst);
 Value writeImage(Body& body, const ir::Inst* inst);
+/// Repeats a sample, a gather or a load, for the code that says whether its texels were resident.
+Id writeResidency(Body& body, const ir::Inst* inst);
 Id writeGroup(Body& body, const ir::Inst* inst);
 Value writeInlineAssembly(Body& body, const ir::Inst* inst);
 

@@ -23,6 +23,13 @@ uint32_t loopControl(const Inst* loop) {
     return loop->annotation("loop") != nullptr ? spv::LoopControlDontUnrollMask : spv::LoopControlMaskNone;
 }
 
+bool isRasterizerOrdered(const Inst* global) {
+    const ir::Type* type = layout::innermostElement(global->type->element);
+    if (type->is(ir::OpaqueKind::Texture)) return ir::textureInfo(type).access == ir::TextureAccess::RasterizerOrdered;
+    return type->is(ir::OpaqueKind::RasterizerOrderedStructuredBuffer) ||
+           type->is(ir::OpaqueKind::RasterizerOrderedByteAddressBuffer);
+}
+
 class FunctionWriter {
 public:
     FunctionWriter(Context& context, const ir::Function* function) : body_(context), function_(function) {}
@@ -47,10 +54,11 @@ private:
         Instructions head = writeSignature();
         if (function_->body != nullptr) {
             head.add(spv::OpLabel, {body_.binary.newId()}, function_->range);
+            if (isInterlocked()) beginInterlock();
             writeRegion(function_->body);
             body_.source = function_->range;
-            if (body_.isOpen())
-                body_.endBlock(function_->result->is(TypeKind::Void) ? spv::OpReturn : spv::OpUnreachable);
+            if (body_.isOpen() && function_->result->is(TypeKind::Void)) writeReturn({});
+            if (body_.isOpen()) body_.endBlock(spv::OpUnreachable);
         }
         Instructions& section =
             body_.binary.section(function_->body != nullptr ? Section::Definitions : Section::Declarations);
@@ -58,6 +66,23 @@ private:
         section.append(body_.variables);
         section.append(body_.code);
         section.add(spv::OpFunctionEnd, {}, function_->range);
+    }
+
+    /// Rasterizer-ordered resources make the whole fragment shader a critical section.
+    bool isInterlocked() const {
+        const std::vector<Inst*>& globals = body_.context.module.globals;
+        return function_->stage == Stage::Fragment && std::any_of(globals.begin(), globals.end(), isRasterizerOrdered);
+    }
+
+    void beginInterlock() {
+        body_.binary.requireCapability(spv::CapabilityFragmentShaderPixelInterlockEXT);
+        body_.needs.executionModes.insert(Words{spv::ExecutionModePixelInterlockOrderedEXT});
+        body_.add(spv::OpBeginInvocationInterlockEXT, {});
+    }
+
+    void writeReturn(const Words& result) {
+        if (isInterlocked()) body_.add(spv::OpEndInvocationInterlockEXT, {});
+        body_.endBlock(result.empty() ? spv::OpReturn : spv::OpReturnValue, result);
     }
 
     Instructions writeSignature() {
@@ -83,13 +108,9 @@ private:
     }
 
     void decorateAliasing(Id parameter, const ir::Type* type) {
-        const auto isDevice = [](const ir::Type* pointer) {
-            pointer = layout::innermostElement(pointer);
-            return pointer->is(TypeKind::Pointer) && pointer->space == ir::AddressSpace::Device;
-        };
-        if (isDevice(type)) {
+        if (isDevicePointers(type)) {
             body_.binary.decorate(parameter, spv::DecorationAliased);
-        } else if (type->is(TypeKind::Pointer) && isDevice(type->element)) {
+        } else if (type->is(TypeKind::Pointer) && isDevicePointers(type->element)) {
             body_.binary.decorate(parameter, spv::DecorationAliasedPointer);
         }
     }
@@ -148,9 +169,7 @@ private:
         case Op::Switch: return writeSwitch(inst);
         case Op::Break: return branch(labels_.at(inst->target).merge);
         case Op::Continue: return branch(labels_.at(inst->target).next);
-        case Op::Return:
-            return body_.endBlock(inst->operandCount() != 0 ? spv::OpReturnValue : spv::OpReturn,
-                                  body_.ids(inst->operands()));
+        case Op::Return: return writeReturn(body_.ids(inst->operands()));
         case Op::Unreachable: return body_.endBlock(spv::OpUnreachable);
         default: throw InternalError("a Block is left for the SPIR-V writer", inst->range);
         }

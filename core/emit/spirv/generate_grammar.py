@@ -21,6 +21,18 @@ def row(kind: str, name: str, value: int, entry: dict) -> tuple[str, str, str]:
     return kind, name, f'{{"{kind}", "{name}", {value}U, {texts}}},\n'
 
 
+def newer_rows() -> list[tuple[str, str, str]]:
+    kinds = {"T": "IdResultType", "R": "IdResult", "I": "IdRef", "I?": "IdRef?", "I*": "IdRef*"}
+    rows = []
+    for line in Path(__file__).with_name("newer_grammar.txt").read_text().splitlines():
+        if not line.startswith("#"):
+            (kind, name, value), operands, capabilities, extensions = (part.split() for part in line.split("|"))
+            entry = {"operands": [{"kind": kinds.get(operand, operand)} for operand in operands],
+                     "capabilities": capabilities, "extensions": extensions}
+            rows.append(row(kind, name, int(value), entry))
+    return rows
+
+
 def main(folder: Path, output: Path) -> None:
     core = json.loads((folder / "spirv.core.grammar.json").read_text())
     glsl = json.loads((folder / "extinst.glsl.std.450.grammar.json").read_text())
@@ -31,6 +43,8 @@ def main(folder: Path, output: Path) -> None:
         for entry in kind.get("enumerants", []):
             names = [entry["enumerant"], *entry.get("aliases", [])]
             rows += [row(kind["kind"], name, int(str(entry["value"]), 0), entry) for name in names]
+    installed = {(kind, name) for kind, name, _ in rows}
+    rows += [newer for newer in newer_rows() if newer[:2] not in installed]
     output.parent.mkdir(parents=True, exist_ok=True)
     output.write_text("".join(text for _, _, text in sorted(rows)))
 

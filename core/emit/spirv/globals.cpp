@@ -140,6 +140,7 @@ Value Globals::variable(const Inst* global, const Type* view) {
         value = declare(storageClassOf(global->type->space), types_.of(type), global->range,
                         hasInitial ? types_.constant(global->operand(0)) : 0);
     }
+    if (isDevicePointers(type)) binary_.decorate(value.id, spv::DecorationAliasedPointer);
     binary_.name(value.id, global->name.text());
     return variables_[{global, view}] = value;
 }
@@ -253,8 +254,8 @@ void Globals::decorateVarying(Id id, const Inst* global, const legalize::Varying
         binary_.decorate(id, spv::DecorationIndex, {static_cast<uint32_t>(index->arguments.at(0).value.integer())});
     }
     if (!varying.isInterpolated) return;
-    if (has("pervertex")) return binary_.decorate(id, spv::DecorationPerVertexKHR);
-    if (has("nointerpolation") || has("flat")) binary_.decorate(id, spv::DecorationFlat);
+    if (has("per-vertex")) return binary_.decorate(id, spv::DecorationPerVertexKHR);
+    if (has("nointerpolation") || has("pervertex") || has("flat")) binary_.decorate(id, spv::DecorationFlat);
     if (has("noperspective")) binary_.decorate(id, spv::DecorationNoPerspective);
     if (has("centroid")) binary_.decorate(id, spv::DecorationCentroid);
     if (has("sample")) binary_.decorate(id, spv::DecorationSample);

@@ -60,7 +60,22 @@ public:
         }
     }
 
+    Id residency() {
+        isSparse_ = true;
+        write();
+        return residency_;
+    }
+
 private:
+    Id read(spv::Op opcode, spv::Op sparseOpcode, const Type* result, const Words& operands) {
+        if (!isSparse_) return body_.emit(opcode, result, operands);
+        const Id code = body_.types.scalar(ScalarKind::UInt32);
+        const Id both =
+            body_.emit(sparseOpcode, body_.binary.intern(spv::OpTypeStruct, {code, body_.types.of(result)}), operands);
+        residency_ = body_.emit(spv::OpCompositeExtract, code, {both, 0});
+        return body_.emit(spv::OpCompositeExtract, result, {both, 1});
+    }
+
     const Inst* optional(ir::TextureOperand which) const { return ir::textureOperand(inst_, which); }
 
     /// The operands of an optional one that has several.
@@ -136,11 +151,17 @@ private:
         if (compare != nullptr) operands.push_back(body_.id(compare));
         optionalOperands().appendTo(operands);
         if (compare != nullptr) {
-            const spv::Op opcode = isExplicit ? spv::OpImageSampleDrefExplicitLod : spv::OpImageSampleDrefImplicitLod;
-            return convert(body_, body_.emit(opcode, texel_->element, operands), texel_->element, inst_->type->scalar);
+            const Type* depth = texel_->element;
+            const Id passed =
+                isExplicit
+                    ? read(spv::OpImageSampleDrefExplicitLod, spv::OpImageSparseSampleDrefExplicitLod, depth, operands)
+                    : read(spv::OpImageSampleDrefImplicitLod, spv::OpImageSparseSampleDrefImplicitLod, depth, operands);
+            return convert(body_, passed, depth, inst_->type->scalar);
         }
-        const spv::Op opcode = isExplicit ? spv::OpImageSampleExplicitLod : spv::OpImageSampleImplicitLod;
-        return truncate(body_, body_.emit(opcode, texel_, operands), texel_, inst_->type);
+        const Id texel =
+            isExplicit ? read(spv::OpImageSampleExplicitLod, spv::OpImageSparseSampleExplicitLod, texel_, operands)
+                       : read(spv::OpImageSampleImplicitLod, spv::OpImageSparseSampleImplicitLod, texel_, operands);
+        return truncate(body_, texel, texel_, inst_->type);
     }
 
     Id gatherWith(const ImageOperands& optionals) {
@@ -149,7 +170,8 @@ private:
         Words operands{sampledImage(), coordinate(),
                        selector != nullptr ? body_.id(selector) : body_.types.uintConstant(0)};
         optionals.appendTo(operands);
-        return body_.emit(compare != nullptr ? spv::OpImageDrefGather : spv::OpImageGather, texel_, operands);
+        return compare != nullptr ? read(spv::OpImageDrefGather, spv::OpImageSparseDrefGather, texel_, operands)
+                                  : read(spv::OpImageGather, spv::OpImageSparseGather, texel_, operands);
     }
 
     Id gather() {
@@ -174,8 +196,9 @@ private:
         }
         Words operands{image(), body_.id(inst_->operand(1))};
         optionalOperands().appendTo(operands);
-        return truncate(body_, body_.emit(isStorage ? spv::OpImageRead : spv::OpImageFetch, texel_, operands), texel_,
-                        inst_->type);
+        const Id texel = isStorage ? read(spv::OpImageRead, spv::OpImageSparseRead, texel_, operands)
+                                   : read(spv::OpImageFetch, spv::OpImageSparseFetch, texel_, operands);
+        return truncate(body_, texel, texel_, inst_->type);
     }
 
     void storeTexel() {
@@ -217,6 +240,8 @@ private:
     Value texture_;
     /// What the instructions give and take.
     const Type* texel_;
+    bool isSparse_ = false;
+    Id residency_ = 0;
 };
 
 }  // namespace
@@ -232,6 +257,12 @@ Id truncate(Body& body, Id value, const Type* from, const Type* to) {
         value = body.emit(spv::OpVectorShuffle, shorter, operands);
     }
     return convert(body, value, shorter, to->scalar);
+}
+
+Id writeResidency(Body& body, const Inst* inst) {
+    if (inst->op != Op::TextureSample && inst->op != Op::TextureGather && inst->op != Op::TextureLoad)
+        throw Inexpressible{"the residency of a value that no texture gave"};
+    return ImageWriter(body, inst).residency();
 }
 
 Value writeImage(Body& body, const Inst* inst) { return ImageWriter(body, inst).write(); }

@@ -200,6 +200,8 @@ private:
     void assemble() {
         Head head = takeHead();
         if (atWord("__truncate")) return assembleTruncate();
+        if (head.result && atWord("__residency") && at(Kind::Operand, 1))
+            return alias(*head.result, writeResidency(body_, operandOf(pieces_[1])));
         const AsmPiece& first = take();
         const GrammarEntry* opcode =
             first.kind == Kind::Word ? findEntry("Op", first.text.text()) : findEntry("Op", literalOf(first));

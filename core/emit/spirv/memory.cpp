@@ -1,5 +1,6 @@
 // Variables, addresses, loads and stores, and the values that are put together and taken apart.
 #include "emit/spirv/body.h"
+#include "emit/spirv/operations.h"
 #include "layout/program_layout.h"
 
 namespace slanglens::emit::spirv {
@@ -11,11 +12,7 @@ using ir::OpaqueKind;
 using ir::Type;
 using ir::TypeKind;
 
-/// These live in a variable, and can be neither loaded nor stored.
-bool isImmovable(const Type* type) {
-    type = layout::innermostElement(type);
-    return type->is(OpaqueKind::RayQuery) || type->is(OpaqueKind::HitObject);
-}
+bool isImmovable(const Type* type) { return isQueryObject(layout::innermostElement(type)); }
 
 void appendAlignment(Words& operands, const Value& pointer, const Type* type) {
     if (pointer.storage != spv::StorageClassPhysicalStorageBuffer) return;

@@ -93,6 +93,14 @@ Inst* lowered(Builder& builder, Inst* inst) {
         Inst* address = unchangingAddress(builder, inst);
         return address != nullptr ? builder.load(address) : nullptr;
     }
+    // A pointer to an element moves by its index.
+    if (op == Op::Offset && type->space != ir::AddressSpace::Device) {
+        const Inst* element = inst->operand(0);
+        if (element->op != Op::ElementAddress && element->op != Op::BufferElement) return nullptr;
+        Inst* index =
+            builder.add(element->operand(1), builder.convert(inst->operand(1), element->operand(1)->type->scalar));
+        return builder.emit(element->op, type, {element->operand(0), index});
+    }
     if (!type->isNumeric()) return nullptr;
     if (op >= Op::Exp && op <= Op::Atanh && type->scalar == ScalarKind::Double)
         return through(builder, inst, ScalarKind::Float);

@@ -21,6 +21,8 @@ void runPasses(ir::Module& module, const Options& options, Diagnostics& diagnost
     if (diagnostics.hasErrors()) return;
     legalize::lowerVaryings(module, {.invertY = options.invertY}, diagnostics);
     if (diagnostics.hasErrors()) return;
+    lowerInterpolants(module, diagnostics);
+    mergeQueryObjects(module);
     legalize::specializePointerArguments(module, legalize::PointerArguments::WholeVariables);
     ir::verifyIfAsked(module, "specializing on pointers");
     legalize::lowerByteAccess(module);

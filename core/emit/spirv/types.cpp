@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "emit/spirv/opcodes.h"
 #include "layout/binding.h"
 
 namespace slanglens::emit::spirv {
@@ -47,6 +48,29 @@ void requireImageCapabilities(Binary& binary, const ir::TextureInfo& info) {
     require(info.isMultisampled && info.isArray, spv::CapabilityShader, spv::CapabilityImageMSArray);
 }
 
+/// Arithmetic on specialization constants, as the opcode and the operands of an `OpSpecConstantOp`.
+Words specializedOperation(Types& types, const Inst* inst) {
+    Words words{0};
+    for (const Inst* operand : inst->operands())
+        words.push_back(operand->op == Op::Constant ? types.constant(operand) : types.specializationConstant(operand));
+    const Inst* first = inst->operand(0);
+    const ScalarKind from = (first->op == Op::Global ? first->type->element : first->type)->scalar;
+    const ScalarKind to = inst->type->scalar;
+    if (isFloat(from) || isFloat(to))
+        throw Inexpressible{"a length that is computed from a floating-point specialization constant"};
+    if (inst->op == Op::Select) return {spv::OpSelect, words[1], words[2], words[3]};
+    if (inst->op != Op::Convert) {
+        words[0] = coreOpcode(inst->op, from);
+        return words;
+    }
+    if (from == ScalarKind::Bool)
+        return {spv::OpSelect, words[1], types.number(inst->type, 1), types.number(inst->type, 0)};
+    if (to == ScalarKind::Bool) return {spv::OpINotEqual, words[1], types.constant(Scalar::ofInteger(from, 0))};
+    // No cast is allowed here, but addition takes either signedness. A length is never negative.
+    if (bitWidth(from) == bitWidth(to)) return {spv::OpIAdd, words[1], types.number(inst->type, 0)};
+    return {spv::OpSConvert, words[1]};
+}
+
 }  // namespace
 
 ScalarKind sampledKind(const Type* texel) {
@@ -61,6 +85,11 @@ bool holdsDevicePointer(const Type* type) {
     return type->is(TypeKind::Pointer) ||
            std::any_of(type->fields.begin(), type->fields.end(),
                        [](const ir::Field& field) { return holdsDevicePointer(field.type); });
+}
+
+bool isDevicePointers(const Type* type) {
+    type = layout::innermostElement(type);
+    return type->is(TypeKind::Pointer) && type->space == ir::AddressSpace::Device;
 }
 
 const GrammarEntry& requireEntry(std::string_view kind, std::string_view name) {
@@ -167,6 +196,8 @@ Id Types::makeStruct(const Type* type, MaybeMemory memory) {
     binary_.name(id, type->name.text());
     std::vector<uint64_t> offsets;
     if (memory) offsets = layout::layoutOf(type, memory->rules, memory->order).offsets;
+    if (memory && !members.empty() && type->fields.back().type->count == ir::unsized)
+        binary_.decorate(id, spv::DecorationBlock);
     for (uint32_t index = 0; index < members.size(); ++index) {
         const ir::Field& field = type->fields[index];
         Words name{id, index};
@@ -293,6 +324,11 @@ Id Types::makeConstant(const Inst* value) {
 
 Id Types::specializationConstant(const Inst* global) {
     if (const auto known = constants_.find(global); known != constants_.end()) return known->second;
+    if (global->op != Op::Global) {
+        const Id computed =
+            binary_.intern(spv::OpSpecConstantOp, specializedOperation(*this, global), of(global->type));
+        return constants_[global] = computed;
+    }
     const Type* type = global->type->element;
     if (!type->is(TypeKind::Scalar)) throw Inexpressible{"a specialization constant that is not a scalar"};
     const bool hasDefault = global->operandCount() != 0 && global->operand(0)->op == Op::Constant;

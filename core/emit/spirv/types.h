@@ -71,6 +71,8 @@ private:
 /// The type of the components that an image instruction takes and gives for this texel type.
 ScalarKind sampledKind(const ir::Type* texel);
 bool holdsDevicePointer(const ir::Type* type);
+/// Whether it is a device pointer or an array of them, whose variables must say whether they alias.
+bool isDevicePointers(const ir::Type* type);
 /// The opcode or the enumerant, or else `Inexpressible` when the build's grammar predates it.
 const GrammarEntry& requireEntry(std::string_view kind, std::string_view name);
 

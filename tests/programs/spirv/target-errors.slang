@@ -1,0 +1,13 @@
+// What SPIR-V cannot do is an error at the source line.
+// check-targets: spirv
+RWStructuredBuffer<uint> counted;
+
+[shader("compute")] [numthreads(1, 1, 1)]
+void count() {
+    counted[0] = counted.IncrementCounter(); // error L7002
+}
+
+[shader("compute")] [numthreads(1, 1, 1)]
+void misspell() {
+    counted[0] = spirv_asm { result:$$uint = OpAddition 1 2 }; // error L7102
+}
