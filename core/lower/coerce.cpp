@@ -240,6 +240,16 @@ ir::Inst* unpackInterface(Emitter& out, sema::Type interface, ir::Inst* id, cons
     });
 }
 
+ir::Inst* taggedDifferential(Emitter& out, ir::Inst* pair, const ir::Type* type) {
+    ir::Inst* differential = out.partOf(pair, 1);
+    const Union& from = *out.context.unions.find(differential->type);
+    if (out.context.unions.find(pair->type->part(0))->form != Union::Form::Tagged)
+        return coerce(out, differential, type);
+    return out.cases(out.partOf(out.partOf(pair, 0), 0), tagsOf(out.context, from), type, [&](size_t index) {
+        return coerce(out, out.partOf(differential, from.members[index].field), type);
+    });
+}
+
 ir::Inst* addByParts(Emitter& out, ir::Inst* left, ir::Inst* right) {
     const ir::Type* type = left->type;
     if (type->hasFloats()) return out.compute(BinaryOp::Add, left, right);

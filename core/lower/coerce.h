@@ -14,6 +14,8 @@ bool refines(Context& context, const ir::Type* actual, const ir::Type* declared)
 
 /// The interface value that has this id and holds these bytes.
 ir::Inst* unpackInterface(Emitter& out, sema::Type interface, ir::Inst* id, const Values& words);
+/// The differential in a pair of interface values, as an interface value of `type`. Its tag follows from the primal's.
+ir::Inst* taggedDifferential(Emitter& out, ir::Inst* pair, const ir::Type* type);
 /// The sum of two differentials, field by field.
 ir::Inst* addByParts(Emitter& out, ir::Inst* left, ir::Inst* right);
 

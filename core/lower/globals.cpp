@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "lower/annotations.h"
 #include "lower/body/function.h"
 #include "lower/constants.h"
 #include "lower/emitter.h"

@@ -1,8 +1,8 @@
 #include "lower/instances.h"
 
 #include "base/cancellation.h"
+#include "lower/annotations.h"
 #include "lower/body/function.h"
-#include "lower/constants.h"
 #include "sema/conformance.h"
 #include "sema/differentiation.h"
 #include "sema/program.h"
@@ -76,6 +76,11 @@ const Shape& Instances::shapeOf(const sema::Term* callable) {
     if (callable->depth > termDepthLimit)
         context_.fail(diag::limitExceeded, "the nesting of generic arguments", termDepthLimit);
     Shape shape{.signature = sema::signatureOf(callable)};
+    // A `ref` accessor may point into its owner, so it must not be given a copy.
+    if (auto& self = shape.signature.self; self && callable->kind == TermKind::Ref && isRefAccessor(callable->decl) &&
+                                           !context_.types.lower(self->type)->is(ir::TypeKind::Opaque)) {
+        self->direction = sema::Direction::Ref;
+    }
     for (const sema::SignatureParameter& parameter : flatten(shape.signature)) {
         const ir::Type* type = context_.types.lower(parameter.type);
         shape.slots.push_back({.type = type->is(ir::TypeKind::Void) ? context_.types.tuple({}) : type,

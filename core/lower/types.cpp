@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "lower/annotations.h"
 #include "lower/constants.h"
 #include "sema/body.h"
 #include "sema/differentiation.h"

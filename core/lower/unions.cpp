@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "lower/annotations.h"
 #include "lower/bytes.h"
-#include "lower/constants.h"
 #include "sema/conformance.h"
 #include "sema/program.h"
 #include "sema/types.h"

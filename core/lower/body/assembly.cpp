@@ -2,10 +2,10 @@
 
 #include <array>
 
+#include "lower/annotations.h"
 #include "lower/body/expressions.h"
 #include "lower/body/plain_assembly.h"
 #include "lower/coerce.h"
-#include "lower/constants.h"
 
 namespace slanglens::lower {
 namespace {

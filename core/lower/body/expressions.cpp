@@ -279,7 +279,13 @@ const Place* findPlace(Frame& frame, const sema::Expr* expr) {
     case ExprKind::This:
         if (frame.self == nullptr) frame.context.broken("'this' outside a member");
         return frame.self;
-    case ExprKind::Field: return fieldPlace(frame, operand(), expr->term->decl);
+    case ExprKind::Field: {
+        const Place* owner = operand();
+        const Place* field = fieldPlace(frame, owner, expr->term->decl);
+        const Union* dynamic = owner->type->isPair ? frame.context.unions.find(field->type) : nullptr;
+        if (dynamic == nullptr || field->type == frame.typeOf(expr->type)) return field;
+        return valuePlace(frame, taggedDifferential(frame.out, load(frame, owner), frame.typeOf(expr->type)));
+    }
     case ExprKind::Base: return partPlace(frame, operand(), 0);
     case ExprKind::Swizzle: return swizzlePlace(frame, operand(), expr->indices, frame.typeOf(expr->type));
     case ExprKind::Index: return indexPlace(frame, expr);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "lower/annotations.h"
 #include "lower/body/aggregates.h"
 #include "lower/body/assembly.h"
 #include "lower/body/calls.h"
@@ -10,7 +11,6 @@
 #include "lower/body/intrinsics.h"
 #include "lower/body/statements.h"
 #include "lower/coerce.h"
-#include "lower/constants.h"
 #include "sema/body.h"
 
 namespace slanglens::lower {

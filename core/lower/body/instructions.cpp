@@ -2,9 +2,9 @@
 #include <algorithm>
 
 #include "ir/evaluate.h"
+#include "lower/annotations.h"
 #include "lower/body/intrinsics.h"
 #include "lower/coerce.h"
-#include "lower/constants.h"
 
 namespace slanglens::lower {
 namespace {

@@ -1,9 +1,9 @@
 #include "lower/body/intrinsics.h"
 
 #include "layout/type_layout.h"
+#include "lower/annotations.h"
 #include "lower/bytes.h"
 #include "lower/coerce.h"
-#include "lower/constants.h"
 #include "sema/types.h"
 
 namespace slanglens::lower {
@@ -120,7 +120,7 @@ ir::Inst* workgroupSize(const Use& use) {
     if (entry == nullptr) return use.out.assemble(use.shape.result, sizes);
     const ir::Annotations attributes = annotationsOf(use.context, entry->function->decl, entry->function->arguments);
     const ir::Annotation* threads = ir::findAnnotation(attributes, "numthreads");
-    if (threads == nullptr) threads = ir::findAnnotation(attributes, "NumThreads");
+
     for (size_t axis = 0; threads != nullptr && axis < std::min(threads->arguments.size(), sizes.size()); ++axis) {
         const ir::Annotation::Argument& size = threads->arguments[axis];
         const bool isSpecialized = size.global != nullptr && size.global->op == ir::Op::Global;

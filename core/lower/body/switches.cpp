@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "lower/annotations.h"
 #include "lower/body/exits.h"
 #include "lower/body/expressions.h"
 #include "lower/body/statements.h"

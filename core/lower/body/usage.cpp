@@ -16,6 +16,7 @@ bool mutatesOwner(const sema::Term* storage) {
     for (const char* which : {"set", "ref"}) {
         sema::Decl* accessor = sema::accessorOf(storage->decl, which);
         if (accessor == nullptr) continue;
+        if (isRefAccessor(accessor) && !isIntrinsic(accessor)) return true;
         const auto self = sema::signatureOf(memberOf(storage, accessor)).self;
         if (self && self->direction != sema::Direction::In) return true;
     }

@@ -1,0 +1,202 @@
+#include "lower/annotations.h"
+
+#include <algorithm>
+#include <array>
+
+#include "lower/constants.h"
+#include "sema/body.h"
+
+namespace slanglens::lower {
+namespace {
+
+/// `row_major` or `column_major` anywhere in a written type, or in an alias that it names.
+std::optional<syntax::Modifier> orderIn(sema::Decl* site, const syntax::Modifiers* modifiers,
+                                        const syntax::Expr* type) {
+    for (const syntax::Modifier order : {syntax::Modifier::RowMajor, syntax::Modifier::ColumnMajor}) {
+        if (modifiers != nullptr && modifiers->has(order)) return order;
+    }
+    if (type == nullptr) return std::nullopt;
+    if (type->kind == syntax::ExprKind::Identifier) {
+        const sema::LookupResult found = sema::lookup(site, type->name);
+        sema::Decl* alias = found.empty() ? nullptr : found[0].decl;
+        if (alias == nullptr || alias == site || alias->kind != sema::DeclKind::TypeAlias || alias->syntax == nullptr)
+            return std::nullopt;
+        return orderIn(alias, &alias->syntax->modifiers, alias->syntax->type);
+    }
+    for (const syntax::Expr* operand : type->operands) {
+        if (const auto order = orderIn(site, type->modifiers, operand)) return order;
+    }
+    return std::nullopt;
+}
+
+/// These name functions or capabilities, which mean nothing to a back end.
+bool isForCheckerOnly(Name attribute) {
+    static constexpr std::array<std::string_view, 15> names{"ForwardDerivative",  "ForwardDerivativeOf",
+                                                            "BackwardDerivative", "BackwardDerivativeOf",
+                                                            "PrimalSubstitute",   "PrimalSubstituteOf",
+                                                            "DerivativeMember",   "require",
+                                                            "deprecated",         "mutating",
+                                                            "nonmutating",        "__op",
+                                                            "__target_intrinsic", "__intrinsic_op",
+                                                            "__lowered"};
+    return std::find(names.begin(), names.end(), attribute.text()) != names.end();
+}
+
+bool isForCheckerOnly(syntax::Modifier modifier) {
+    using enum syntax::Modifier;
+    static constexpr std::array modifiers{Public, Private, Internal, Static, Const, ConstExpr, Override, Inline,
+                                          Dyn,    Some,    In,       Out,    InOut, Ref,       ConstRef, NoDiff};
+    return std::find(modifiers.begin(), modifiers.end(), modifier) != modifiers.end();
+}
+
+/// The checker has seen this expression already, so what it would record again is taken back.
+const sema::Term* foldQuietly(Context& context, sema::Decl* site, const syntax::Expr* expr) {
+    sema::Unit& unit = *site->unit;
+    const size_t diagnostics = unit.diagnostics.size();
+    const size_t references = unit.references.size();
+    const sema::Expr* checked = sema::checkExpr(site, expr, nullptr);
+    const bool isValid = checked != nullptr && checked->kind != sema::ExprKind::Error;
+    const sema::Term* term = isValid ? sema::foldConstant(context.program, checked) : nullptr;
+    if (term == nullptr && isValid && checked->kind == sema::ExprKind::Global) term = checked->term;
+    unit.diagnostics.truncate(diagnostics);
+    unit.references.resize(references);
+    return term;
+}
+
+Name wordOf(const syntax::Expr* expr) {
+    if (expr->kind == syntax::ExprKind::Member) return Name(wordOf(expr->operands[0]).str() + "." + expr->name.str());
+    return expr->name;
+}
+
+Name usualSpelling(Name name) {
+    using Alias = std::pair<std::string_view, std::string_view>;
+    static constexpr std::array aliases{Alias{"NumThreads", "numthreads"},
+                                        Alias{"Shader", "shader"},
+                                        Alias{"gl::binding", "vk::binding"},
+                                        Alias{"gl_binding", "vk::binding"},
+                                        Alias{"push_constant", "vk::push_constant"},
+                                        Alias{"shader_record", "vk::shader_record"},
+                                        Alias{"shaderRecordEXT", "vk::shader_record"},
+                                        Alias{"shaderRecordNV", "vk::shader_record"},
+                                        Alias{"CUDAKernel", "CudaKernel"},
+                                        Alias{"CUDAHost", "CudaHost"},
+                                        Alias{"CUDADeviceExport", "CudaDeviceExport"}};
+    for (const auto& [alias, usual] : aliases) {
+        if (name == alias) return Name(usual);
+    }
+    return name.text().starts_with("vk_") ? Name("vk::" + name.str().substr(3)) : name;
+}
+
+/// Such as `rgba8` or `r32f`.
+bool isImageFormat(std::string_view word) {
+    const size_t channels = word.find_first_not_of("rgba");
+    return word.starts_with('r') && channels < word.size() && word[channels] >= '0' && word[channels] <= '9';
+}
+
+/// GLSL's `layout(binding = 1, set = 2, ...)`, as the attributes that mean the same.
+void addLayout(Context& context, sema::Decl* site, sema::Terms arguments, const syntax::Attribute& layout,
+               ir::Annotations& result) {
+    ir::Annotation binding{Name("vk::binding"), {{}, {}}};
+    bool isBound = false;
+    for (const syntax::Expr* item : layout.arguments) {
+        if (item->kind != syntax::ExprKind::Assign) {
+            const bool isFormat = isImageFormat(item->name.text());
+            result.push_back(isFormat ? ir::Annotation{Name("format"), {{.text = item->name}}}
+                                      : ir::Annotation{usualSpelling(item->name), {}});
+            continue;
+        }
+        const Name key = item->operands[0]->name;
+        const ir::Annotation::Argument value = attributeArgument(context, site, arguments, item->operands[1]);
+        if (key == "binding" || key == "set") {
+            binding.arguments[key == "set" ? 1 : 0] = value;
+            isBound = true;
+        } else {
+            result.push_back({Name("vk::" + key.str()), {value}});
+        }
+    }
+    if (isBound) result.push_back(binding);
+}
+
+}  // namespace
+
+ir::Annotation::Argument attributeArgument(Context& context, sema::Decl* site, sema::Terms arguments,
+                                           const syntax::Expr* expr) {
+    if (expr->kind == syntax::ExprKind::Literal) return {.value = expr->value};
+    if (expr->kind == syntax::ExprKind::String) return {.text = expr->name};
+    const sema::Term* term = foldQuietly(context, site, expr);
+    if (term == nullptr) return {.text = wordOf(expr)};
+    term = sema::substitute(context.program, term, arguments);
+    const auto value = evaluate(context, term, true);
+    if (!value) return {.text = wordOf(expr)};
+    ir::Inst* specialized = context.globals.specialized(term);
+    while (specialized != nullptr && specialized->op == ir::Op::Convert) specialized = specialized->operand(0);
+    return {.value = *value, .global = specialized};
+}
+
+ir::Annotations annotationsOf(Context& context, sema::Decl* decl, sema::Terms arguments) {
+    if (decl->syntax == nullptr) return {};
+    ir::Annotations result;
+    for (const syntax::Attribute& attribute : decl->syntax->modifiers.attributes) {
+        if (attribute.name == "layout") {
+            addLayout(context, decl, arguments, attribute, result);
+        } else if (!isForCheckerOnly(attribute.name)) {
+            result.push_back({usualSpelling(attribute.name), {}});
+            for (const syntax::Expr* argument : attribute.arguments) {
+                result.back().arguments.push_back(attributeArgument(context, decl, arguments, argument));
+            }
+        }
+    }
+    for (const syntax::WrittenModifier& written : decl->syntax->modifiers.written) {
+        if (!isForCheckerOnly(written.modifier)) result.push_back({Name(syntax::spelling(written.modifier)), {}});
+    }
+    return result;
+}
+
+ir::Annotations semanticsOf(const sema::Decl* decl) {
+    if (decl->syntax == nullptr) return {};
+    ir::Annotations result;
+    for (const syntax::Attribute& semantic : decl->syntax->modifiers.semantics) {
+        if (semantic.arguments.empty() && semantic.name != "read" && semantic.name != "write") {
+            result.push_back({Name("semantic"), {{.text = semantic.name}}});
+            continue;
+        }
+        ir::Annotation annotation{semantic.name, {}};
+        for (const syntax::Expr* word : semantic.arguments) {
+            annotation.arguments.push_back({.value = word->value, .text = wordOf(word)});
+        }
+        result.push_back(std::move(annotation));
+    }
+    return result;
+}
+
+ir::Annotations variableAnnotations(Context& context, sema::Decl* decl, sema::Terms arguments) {
+    ir::Annotations result = annotationsOf(context, decl, arguments);
+    for (ir::Annotation& semantic : semanticsOf(decl)) result.push_back(std::move(semantic));
+    if (decl->kind == sema::DeclKind::Variable && decl->syntax != nullptr && !context.isLibrary(decl)) {
+        const auto order = orderIn(decl, &decl->syntax->modifiers, decl->syntax->type);
+        if (order && !decl->has(*order)) result.push_back({Name(syntax::spelling(*order)), {}});
+    }
+    return result;
+}
+
+std::optional<Name> targetSpelling(const Context& context, const sema::Decl* decl) {
+    if (decl->syntax == nullptr || context.request.target == Target::Interpreter) return std::nullopt;
+    const Target target = context.request.target == Target::Torch ? Target::Cuda : context.request.target;
+    for (const syntax::Attribute& attribute : decl->syntax->modifiers.attributes) {
+        if (attribute.name != "__target_intrinsic") continue;
+        const syntax::Exprs arguments = attribute.arguments;
+        if (!arguments.empty() && arguments[0]->name != targetName(target)) continue;
+        return arguments.size() > 1 ? arguments.back()->name : decl->name;
+    }
+    return std::nullopt;
+}
+
+std::string_view describeTarget(Target target) {
+    return target == Target::Interpreter ? "the interpreter" : targetName(target);
+}
+
+void annotate(Context& context, ir::Inst* inst, ir::Annotations annotations) {
+    for (ir::Annotation& annotation : annotations) context.module.annotate(inst, std::move(annotation));
+}
+
+}  // namespace slanglens::lower
