@@ -115,7 +115,7 @@ Decl* derivativeFieldOf(Decl* field) {
     const bool isSynthesized = differential->decl->isSynthesized;
     for (Decl* candidate : fieldsOf(differential->decl)) {
         if (stateOf(candidate).origin == field && isSynthesized) return candidate;
-        if (candidate->name != field->name || isNoDiff(candidate)) continue;
+        if (candidate != field) continue;
         const Type type = typeOf(makeRef(candidate, differential->arguments));
         if (type->hasParameters || differentialOf(nullptr, type) != nullptr || differentialOf(field, type) != nullptr) {
             return candidate;

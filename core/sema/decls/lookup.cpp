@@ -87,6 +87,17 @@ Decl* findNamespace(Decl* scope, const syntax::Expr* name) {
     return nullptr;
 }
 
+/// Default arguments are written on the prototype, and calls are checked against the definition.
+void inheritDefaults(Decl* definition, Decl* prototype) {
+    for (Decl* parameter : parametersOf(definition)) {
+        const syntax::Expr* fallback = parametersOf(prototype)[parameter->index]->syntax->initializer;
+        if (fallback == nullptr || parameter->syntax->initializer != nullptr) continue;
+        auto* written = parameter->unit->arena.make<syntax::Decl>(*parameter->syntax);
+        written->initializer = fallback;
+        parameter->syntax = written;
+    }
+}
+
 /// The declaration that stands for a prototype: its definition, or the first prototype.
 Decl* definitionOf(Decl* function, const LookupResult& overloads) {
     if (hasBody(function) || function->syntax == nullptr || isInLibrary(function) || isRequirement(function) ||
@@ -104,6 +115,7 @@ Decl* definitionOf(Decl* function, const LookupResult& overloads) {
         if (other != function && (!isComparable || !haveSameSignature(function, other))) continue;
         if (best == nullptr || (hasBody(other) && !hasBody(best))) best = other;
     }
+    if (best != function && best->unit == function->unit) inheritDefaults(best, function);
     return best;
 }
 
@@ -238,7 +250,7 @@ private:
 
     void add(Found found) {
         // In `Light Light;` the type is not the variable.
-        if (found.decl == site_ &&  stateOf(site_).type.openAt != 0) return;
+        if (found.decl == site_ && stateOf(site_).type.openAt != 0) return;
         found.isAccessible = isAccessible(site_, found.decl);
         isFinished_ = isFinished_ || (found.isAccessible && !isCallable(found.decl));
         found_.push_back(found);
@@ -271,11 +283,14 @@ private:
         const uint16_t distance = distance_;
         for (const Using& directive : containerOf(scope).usings) {
             if (directive.space == nullptr) continue;
-// Of several namespaces in use, the less deeply nested is the nearer.
-distance_ = distance;
-for (Decl* outer = directive.space; outer != nullptr && distance_ < distance + usingDistance; outer = outer->parent) ++distance_;
-inNamespace(directive.space); }
-distance_ = scope->kind == DeclKind::Block ? distance + namespaceDistance : distance;
+            // Of several namespaces in use, the less deeply nested is the nearer.
+            distance_ = distance;
+            for (Decl* outer = directive.space; outer != nullptr && distance_ < distance + usingDistance;
+                 outer = outer->parent)
+                ++distance_;
+            inNamespace(directive.space);
+        }
+        distance_ = scope->kind == DeclKind::Block ? distance + namespaceDistance : distance;
     }
 
     void addIfNamed(Decl* decl, Terms arguments) {

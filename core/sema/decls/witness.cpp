@@ -124,7 +124,7 @@ void collectElements(const Term* term, const Term* pack, std::vector<const Term*
 
 bool isEqualAt(Decl* site, const Term* first, const Term* second) {
     if (isPackTerm(first) && !isPackTerm(second)) {
-if (first->kind != TermKind::Pack) return isEqualAt(site, elementOf(first), second);
+        if (first->kind != TermKind::Pack) return isEqualAt(site, elementOf(first), second);
         return std::ranges::all_of(first->arguments, [&](const Term* each) { return isEqualAt(site, each, second); });
     }
     return isSame(first, second) || isSame(applyEqualities(site, first), applyEqualities(site, second));
@@ -239,7 +239,8 @@ Witness findWitness(Decl* site, Type type, Type interface) {
     }
     if (!isRefTo(interface, DeclKind::Interface)) return nullptr;
     for (const Facet& facet : facetsOf(site, type)) {
-        if (facet.container != interface->decl) continue;
+        // A struct inherits its base's members, but not its conformances.
+        if (facet.container != interface->decl || (facet.owner != type && isRefTo(type, DeclKind::Struct))) continue;
         if (facet.interface == interface || isEqualAt(site, facet.interface, interface)) return facet.witness;
     }
     return findInConstraints(site, type, interface);
@@ -366,10 +367,10 @@ Type applyEqualities(Decl* site, Type type) {
         const Term* subject = replace(program, subjectOf(constraint), from, to);
         const Term* bound = replace(program, typeOf(constraint), from, to);
         if (isPackTerm(subject) && subject->kind != TermKind::Pack && !isPackTerm(bound)) {
-    collectElements(type, subject, from);
-    to.resize(from.size(), bound);
-    subject = elementOf(subject);
-}
+            collectElements(type, subject, from);
+            to.resize(from.size(), bound);
+            subject = elementOf(subject);
+        }
         if (subject == bound || bound->hasError) continue;
         const auto isReplaceable = [](const Term* term) {
             return term->hasParameters && !isRefTo(term, DeclKind::Struct) && !isRefTo(term, DeclKind::Enum);

@@ -14,8 +14,8 @@ namespace scene {
 [UnscopedEnum] enum Side { Left = 4, Right }
 [Flags] enum Access : uint8_t { Read, Write, Run, All = Read | Write | Run }
 
-int later(int x);
-int early() { return later(2); }
+int later(int x = 2);
+int early() { return later(); }
 int later(int x) { return x * 21; }
 
 RWStructuredBuffer<int> result;

@@ -36,7 +36,7 @@ void checkParameter(Decl* parameter, Decls outer) {
         }
     }
     const auto hides = [&](const Decl* other) { return other->name == parameter->name; };
-    if (!isInLibrary(parameter) && std::ranges::any_of(outer, hides))
+    if (parameter->kind == DeclKind::TypeParameter && !isInLibrary(parameter) && std::ranges::any_of(outer, hides))
         report(parameter, diag::shadowedGenericParameter, parameter->name);
 }
 

@@ -4,6 +4,7 @@
 
 #include "sema/body.h"
 #include "sema/decls/checks/checks.h"
+#include "sema/decls/checks/constants.h"
 #include "sema/decls/terms.h"
 
 namespace slanglens::sema {
@@ -106,27 +107,6 @@ void checkBitField(Decl* field) {
     }
 }
 
-bool readsRunTimeValue(const Expr* expr, HashSet<const Decl*>& called);
-
-bool readsRunTimeValue(const Stmt* statement, HashSet<const Decl*>& called) {
-    const auto reads = [&](const auto* part) { return part != nullptr && readsRunTimeValue(part, called); };
-    return reads(statement->expr) || reads(statement->step) || reads(statement->body) || reads(statement->other) ||
-           std::ranges::any_of(statement->statements, reads);
-}
-
-/// It reads what only the running shader knows, itself or in a function that it calls.
-bool readsRunTimeValue(const Expr* expr, HashSet<const Decl*>& called) {
-    Decl* decl = expr->term != nullptr ? expr->term->decl : nullptr;
-    if (expr->kind == ExprKind::Global && decl != nullptr && isShaderParameter(decl) && !isSpecializationConstant(decl))
-        return true;
-    if (expr->kind == ExprKind::Call && decl != nullptr && !isInLibrary(decl) && called.size() < Attempt::depthLimit &&
-        called.insert(decl).second) {
-        const Body* body = bodyOf(decl);
-        if (body != nullptr && body->root != nullptr && readsRunTimeValue(body->root, called)) return true;
-    }
-    return std::ranges::any_of(expr->operands, [&](const Expr* operand) { return readsRunTimeValue(operand, called); });
-}
-
 void checkGlobal(Decl* variable, const Expr* initializer) {
     const bool isStatic = variable->has(Modifier::Static);
     const bool isConstant = variable->has(Modifier::Const) || variable->has(Modifier::ConstExpr);
@@ -148,8 +128,7 @@ void checkGlobal(Decl* variable, const Expr* initializer) {
         if (variable->has(Modifier::Extern) || variable->has(Modifier::Export))
             report(variable, diag::linkedVariableNotConstant, variable->name);
         if (containsType(typeOf(variable), isResource)) report(variable, diag::opaqueGlobalVariable, variable->name);
-    } else if (HashSet<const Decl*> called; initializer != nullptr && scalarKindOf(componentType(typeOf(variable))) &&
-                                            readsRunTimeValue(initializer, called)) {
+    } else if (dependsOnShaderParameter(variable, false)) {
         report(variable, diag::globalConstantNotConstant, variable->name);
     }
     checkRegisters(variable);
