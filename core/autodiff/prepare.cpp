@@ -1,6 +1,8 @@
 #include "autodiff/prepare.h"
 
 #include <algorithm>
+#include <cmath>
+#include <optional>
 
 #include "autodiff/differentials.h"
 #include "autodiff/rules.h"
@@ -98,14 +100,33 @@ bool hasPlainInOut(Module& module, const Function* callee) {
 }
 
 bool shouldInline(Module& module, const Function* callee) {
-    if (callee->body == nullptr || hasRule(callee)) return false;
-    if (callee->result->is(TypeKind::Pointer)) return true;
-    if (hasPlainInOut(module, callee)) return false;
-    if (prefersCheckpoint(callee) || prefersRecompute(callee) || callee->annotation("noinline") != nullptr)
-        return false;
+    if (callee->result->is(TypeKind::Pointer)) return callee->body != nullptr && !hasRule(callee);
+    if (!mayInline(module, callee)) return false;
     const bool isDifferentiable = passesDerivatives(callee, Derivation::Backward);
     if (callee->isBuiltin && callee->derivation == Derivation::None) return isDifferentiable || isTiny(callee);
     return isDifferentiable && (callee->annotation("ForceInline") != nullptr || isTiny(callee));
+}
+
+std::optional<double> uniformValue(const Inst* value) {
+    if (value->op == Op::Splat) return uniformValue(value->operand(0));
+    return value->op == Op::Constant ? std::optional(value->value.real()) : std::nullopt;
+}
+
+/// A small whole power as products is cheaper in both sweeps, and right for a negative base on every target.
+void multiplyOutPowers(Module& module, Function* function) {
+    constexpr double largest = 8;
+    for (Inst* inst : allInsts(function->body)) {
+        const double exponent = inst->op == Op::Pow ? uniformValue(inst->operand(1)).value_or(0) : 0;
+        if (exponent < 1 || exponent > largest || exponent != std::floor(exponent)) continue;
+        Builder builder(module, inst);
+        Inst* product = nullptr;
+        Inst* square = inst->operand(0);
+        for (auto bits = static_cast<uint32_t>(exponent); bits != 0; bits >>= 1U) {
+            if ((bits & 1U) != 0) product = product != nullptr ? builder.multiply(product, square) : square;
+            if (bits > 1) square = builder.multiply(square, square);
+        }
+        inst->replaceWith(named(product, inst->name));
+    }
 }
 
 /// Moves each Detach past the projections of its value, so that an element is read without copying its array.
@@ -121,6 +142,11 @@ void narrowDetaches(Module& module, Function* function) {
 
 }  // namespace
 
+bool mayInline(Module& module, const Function* callee) {
+    return callee->body != nullptr && !hasRule(callee) && !hasPlainInOut(module, callee) &&
+           !prefersCheckpoint(callee) && !prefersRecompute(callee) && callee->annotation("noinline") == nullptr;
+}
+
 Function* prepare(Generator& generator, Function* function) {
     Module& module = generator.module;
     Function* copy = Cloner(module).clone(function);
@@ -135,8 +161,8 @@ Function* prepare(Generator& generator, Function* function) {
 
     for (Inst* inst : allInsts(copy->body)) {
         pinZeroGuard(inst);
- if (inst->op != Op::Call) continue;
- generator.define(inst->callee);
+        if (inst->op != Op::Call) continue;
+        generator.define(inst->callee);
         if (inst->callee != function) inst->callee = generator.primalOf(inst->callee);
         if (inst->callee == function || !shouldInline(module, inst->callee)) continue;
         inst->callee = generator.prepared(inst->callee);
@@ -152,6 +178,7 @@ Function* prepare(Generator& generator, Function* function) {
     opt::expandComposites(module, copy, [](const Inst* inst) { return isDifferentiatedByExpansion(inst->op); });
     narrowDetaches(module, copy);
     opt::simplify(module, copy);
+ multiplyOutPowers(module, copy);
     return copy;
 }
 

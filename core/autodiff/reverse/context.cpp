@@ -23,6 +23,12 @@ Annotation sizeAnnotation(const Type* type) {
 Name fieldName(const Inst* value) {
     if (const Name name = sourceName(value); !name.empty()) return name;
     if (value->op == Op::Call) return Name("result");
+    if (value->op == Op::Construct && value->type->is(TypeKind::Struct) && value->operandCount() > 0) {
+        // The optimizer splits a struct `s` into `s_a` and `s_b`.
+        const std::string_view part = sourceName(value->operand(0)).text();
+        const std::string ending = "_" + value->type->fields[0].name.str();
+        if (part.ends_with(ending)) return Name(part.substr(0, part.size() - ending.size()));
+    }
     // A temporary is named for the variable that it comes from.
     for (const Inst* operand : value->operands()) {
         if (const Name name = sourceName(operand); !name.empty()) return suffixed(name, opName(value->op));

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "autodiff/differentials.h"
+#include "autodiff/reverse/invariants.h"
 #include "autodiff/reverse/normalize.h"
 #include "autodiff/reverse/restore.h"
 #include "autodiff/reverse/transpose.h"
@@ -95,7 +96,7 @@ void runSweeps(Generator& generator, Builder& builder, Function* primal, const s
     for (const size_t index : sweeps.adjoints) backwards.push_back(bindings[index].adjoint);
     if (sweeps.takesResultAdjoint) backwards.push_back(resultAdjoint);
     builder.call(sweeps.backward, backwards);
- for (const Binding& binding : bindings) matchPresence(builder, binding);
+    for (const Binding& binding : bindings) matchPresence(builder, binding);
 }
 
 }  // namespace
@@ -108,6 +109,7 @@ Sweeps makeSweeps(Generator& generator, const SweepRequest& request) {
     backward->isBuiltin = primal->isBuiltin;
     backward->isDifferentiable = true;
 
+    hoistInvariants(generator, primal);
     normalizeControl(module, primal);
     const PointerPairs pointers(module, primal);
     const Activity activity(module, primal, Derivation::Backward, request.inputs, generator.callees);
