@@ -64,7 +64,8 @@ T __fenceAfter<T>(MemoryOrder order, T value) {
     [__ref] T compareExchange(T compareValue, T newValue, MemoryOrder successOrder = MemoryOrder.Relaxed,
                               MemoryOrder failOrder = MemoryOrder.Relaxed) {
         __fenceBefore(successOrder);
-        return __fenceAfter(failOrder, __fenceAfter(successOrder, __atomicCompareExchange(this, compareValue, newValue)));
+        return __fenceAfter(failOrder,
+            __fenceAfter(successOrder, __atomicCompareExchange(this, compareValue, newValue)));
     }
 }
 
@@ -97,7 +98,9 @@ extension<T : IBitAtomicable> Atomic<T> {
 }
 
 #define ASSIGNMENT(bound, symbol, Operation, method) \
-    __generic<T : bound> T operator symbol(__ref Atomic<T> v, T value) { return __atomic##Operation(v, value).method(value); }
+    __generic<T : bound> T operator symbol(__ref Atomic<T> v, T value) { \
+        return __atomic##Operation(v, value).method(value); \
+    }
 
 /// Adds atomically, and gives the new value.
 ASSIGNMENT(IArithmeticAtomicable, +=, Add, add)
@@ -149,7 +152,8 @@ void InterlockedCompareStore<T : IAtomicable>(__ref T dest, T compare_value, T v
     __atomicCompareExchange(dest, compare_value, value);
 }
 /// Replaces `dest` if it has the bits of `compare_value`, atomically, and gives its old value.
-void InterlockedCompareExchangeFloatBitwise(__ref float dest, float compare_value, float value, out float original_value) {
+void InterlockedCompareExchangeFloatBitwise(__ref float dest, float compare_value, float value,
+    out float original_value) {
     original_value = __atomicCompareExchange(dest, compare_value, value);
 }
 void InterlockedCompareExchangeFloatBitwise(__ref float dest, float compare_value, float value) {
@@ -160,7 +164,9 @@ void InterlockedCompareStoreFloatBitwise<T : IAtomicable>(__ref T dest, T compar
     __atomicCompareExchange(dest, compare_value, value);
 }
 /// Adds two halves atomically.
-void InterlockedAddF16x2(half2* dest, half2 value, out half2 originalValue) { originalValue = __atomicAdd(*dest, value); }
+void InterlockedAddF16x2(half2* dest, half2 value, out half2 originalValue) {
+    originalValue = __atomicAdd(*dest, value);
+}
 /// Adds a `half` atomically, by an addition to the aligned pair that holds it.
 void InterlockedAddF16Emulated(half* dest, half value, out half originalValue) {
     uint64_t address = uint64_t(dest);

@@ -33,15 +33,23 @@
 
 #define LOADS \
     T Load<TIndex : INTEGER>(TIndex location) { return this[uint(location)]; } \
-    T Load<TIndex : INTEGER>(TIndex location, out uint status) { __target_switch { case hlsl: __intrinsic_asm ".Load"; } }
+    T Load<TIndex : INTEGER>(TIndex location, out uint status) { \
+        __target_switch { case hlsl: __intrinsic_asm ".Load"; } \
+    }
 
 #define INCREMENT_COUNTER \
     uint IncrementCounter() { \
-        __target_switch { case hlsl: __intrinsic_asm ".IncrementCounter"; default: return uint(__atomicAdd(*__counter(), 1)); } \
+        __target_switch { \
+        case hlsl: __intrinsic_asm ".IncrementCounter"; \
+        default: return uint(__atomicAdd(*__counter(), 1)); \
+        } \
     }
 #define DECREMENT_COUNTER \
     uint DecrementCounter() { \
-        __target_switch { case hlsl: __intrinsic_asm ".DecrementCounter"; default: return uint(__atomicAdd(*__counter(), -1) - 1); } \
+        __target_switch { \
+        case hlsl: __intrinsic_asm ".DecrementCounter"; \
+        default: return uint(__atomicAdd(*__counter(), -1) - 1); \
+        } \
     }
 
 /// A read-only array of `T` in device memory.
@@ -103,7 +111,10 @@ struct RasterizerOrderedStructuredBuffer<ELEMENTS> : IRWArray<T>, IOpaqueDescrip
     DIMENSIONS
     /// Adds an element at the end.
     void Append(T value) {
-        __target_switch { case hlsl: __intrinsic_asm ".Append"; default: *__element(__atomicAdd(*__counter(), 1)) = value; }
+        __target_switch {
+        case hlsl: __intrinsic_asm ".Append";
+        default: *__element(__atomicAdd(*__counter(), 1)) = value;
+        }
     }
 }
 
@@ -116,13 +127,18 @@ struct RasterizerOrderedStructuredBuffer<ELEMENTS> : IRWArray<T>, IOpaqueDescrip
     DIMENSIONS
     /// Removes the last element, and returns it.
     T Consume() {
-        __target_switch { case hlsl: __intrinsic_asm ".Consume"; default: return *__element(__atomicAdd(*__counter(), -1) - 1); }
+        __target_switch {
+        case hlsl: __intrinsic_asm ".Consume";
+        default: return *__element(__atomicAdd(*__counter(), -1) - 1);
+        }
     }
 }
 
 /// The address of a buffer's element.
-[__op(BufferElement)] IN_BUFFER(T) __getStructuredBufferElementPtr<T, L : IBufferDataLayout>(RWStructuredBuffer<T, L> buffer, int index);
-[__op(BufferElement)] IN_BUFFER(T) __getStructuredBufferElementPtr<T, L : IBufferDataLayout>(StructuredBuffer<T, L> buffer, int index);
+[__op(BufferElement)] IN_BUFFER(T) __getStructuredBufferElementPtr<T, L : IBufferDataLayout>(
+    RWStructuredBuffer<T, L> buffer, int index);
+[__op(BufferElement)] IN_BUFFER(T) __getStructuredBufferElementPtr<T, L : IBufferDataLayout>(
+    StructuredBuffer<T, L> buffer, int index);
 
 #define BUFFER_POINTER(Buffer) \
     Ptr<T[]> __getStructuredBufferPtr<T, L : IBufferDataLayout>(Buffer<T, L> buffer) { \

@@ -36,7 +36,9 @@ interface IRWPhysicalBuffer : IPhysicalBuffer {
 }
 
 #define WIDE_ATOMIC(Name) \
-    void Interlocked##Name##64(uint byteAddress, int64_t value) { __atomic##Name(*__address<int64_t>(byteAddress), value); } \
+    void Interlocked##Name##64(uint byteAddress, int64_t value) { \
+        __atomic##Name(*__address<int64_t>(byteAddress), value); \
+    } \
     void Interlocked##Name##64<T : __BuiltinInt64Type>(uint byteAddress, T value, out T outOriginalValue) { \
         outOriginalValue = __atomic##Name(*__address<T>(byteAddress), value); \
     } \
@@ -92,11 +94,13 @@ extension RWByteAddressBuffer {
         originalValue = half(f16tof32(_NvInterlockedAddFp16x2(byteAddress & ~3u, f32tof16(value) << shift) >> shift));
     }
     /// Replaces a 64-bit integer if it equals `compareValue`, atomically, and gives its old value.
-    void InterlockedCompareExchange64<T : __BuiltinInt64Type>(uint byteAddress, T compareValue, T value, out T outOriginalValue) {
+    void InterlockedCompareExchange64<T : __BuiltinInt64Type>(uint byteAddress, T compareValue, T value,
+        out T outOriginalValue) {
         outOriginalValue = __atomicCompareExchange(*__address<T>(byteAddress), compareValue, value);
     }
     /// Replaces a `uint64_t` if it equals `compareValue`, atomically, and gives its old value.
-    void InterlockedCompareExchangeU64(uint byteAddress, uint64_t compareValue, uint64_t value, out uint64_t outOriginalValue) {
+    void InterlockedCompareExchangeU64(uint byteAddress, uint64_t compareValue, uint64_t value,
+        out uint64_t outOriginalValue) {
         InterlockedCompareExchange64(byteAddress, compareValue, value, outOriginalValue);
     }
     /// Replaces a 64-bit integer if it equals `compareValue`, atomically.
@@ -108,8 +112,10 @@ extension RWByteAddressBuffer {
         outOriginalValue = asfloat(__atomicExchange(*__address<uint>(byteAddress), asuint(value)));
     }
     /// Replaces a `float` if it has the bits of `compareValue`, atomically, and gives its old value.
-    void InterlockedCompareExchangeFloatBitwise(uint byteAddress, float compareValue, float value, out float outOriginalValue) {
-        outOriginalValue = asfloat(__atomicCompareExchange(*__address<uint>(byteAddress), asuint(compareValue), asuint(value)));
+    void InterlockedCompareExchangeFloatBitwise(uint byteAddress, float compareValue, float value,
+        out float outOriginalValue) {
+        outOriginalValue = asfloat(__atomicCompareExchange(*__address<uint>(byteAddress), asuint(compareValue),
+            asuint(value)));
     }
     /// Replaces a `float` if it has the bits of `compareValue`, atomically.
     void InterlockedCompareStoreFloatBitwise(uint byteAddress, float compareValue, float value) {

@@ -20,7 +20,8 @@ enum CoopMatClampMode { Undefined, Constant, ClampToEdge, Repeat, RepeatMirrored
 #define LAYOUT let matrixLayout : CoopMatMatrixLayout
 #define PLACE uint element, uint stride
 #define LOAD_FROM(place) \
-    SPIRV(const int order = int(matrixLayout); return spirv_asm { result:$$This = OpCooperativeMatrixLoadKHR &place $order $stride })
+    SPIRV(const int order = int(matrixLayout); return spirv_asm { \
+        result:$$This = OpCooperativeMatrixLoadKHR &place $order $stride })
 #define STORE_TO(place) \
     SPIRV(const int order = int(matrixLayout); spirv_asm { OpCooperativeMatrixStoreKHR &place $this $order $stride })
 
@@ -64,24 +65,40 @@ enum CoopMatClampMode { Undefined, Constant, ClampToEdge, Repeat, RepeatMirrored
     /// One of the elements that this thread holds.
     __subscript(int index) -> T {
         get SPIRV(This copy = this; return spirv_asm {
-            %pointer = OpTypePointer Function $$T; %place:%pointer = OpAccessChain &copy $index; result:$$T = OpLoad %place })
+            %pointer = OpTypePointer Function $$T; %place:%pointer = OpAccessChain &copy $index;
+                result:$$T = OpLoad %place })
         set SPIRV(This copy = this; spirv_asm {
-            %pointer = OpTypePointer Function $$T; %place:%pointer = OpAccessChain &copy $index; OpStore %place $newValue }; this = copy)
+            %pointer = OpTypePointer Function $$T; %place:%pointer = OpAccessChain &copy $index;
+                OpStore %place $newValue }; this = copy)
     }
 
     static This __load<LAYOUT, U>(__constref U first, uint stride) LOAD_FROM(first)
     void __store<LAYOUT, U>(__ref U first, uint stride) STORE_TO(first)
 
     /// Reads a matrix that starts at `element`, with `stride` elements from each row or column to the next.
-    static This Load<LAYOUT, L : IBufferDataLayout>(StructuredBuffer<T, L> buffer, PLACE) { return __load<matrixLayout>(buffer[element], stride); }
-    static This Load<LAYOUT, L : IBufferDataLayout>(RWStructuredBuffer<T, L> buffer, PLACE) { return __load<matrixLayout>(buffer[element], stride); }
-    static This Load<LAYOUT>(ByteAddressBuffer buffer, PLACE) { return Load<matrixLayout>(__getEquivalentStructuredBuffer<T>(buffer), element, stride); }
-    static This Load<LAYOUT>(RWByteAddressBuffer buffer, PLACE) { return Load<matrixLayout>(__getEquivalentStructuredBuffer<T>(buffer), element, stride); }
+    static This Load<LAYOUT, L : IBufferDataLayout>(StructuredBuffer<T, L> buffer, PLACE) {
+        return __load<matrixLayout>(buffer[element], stride);
+    }
+    static This Load<LAYOUT, L : IBufferDataLayout>(RWStructuredBuffer<T, L> buffer, PLACE) {
+        return __load<matrixLayout>(buffer[element], stride);
+    }
+    static This Load<LAYOUT>(ByteAddressBuffer buffer, PLACE) {
+        return Load<matrixLayout>(__getEquivalentStructuredBuffer<T>(buffer), element, stride);
+    }
+    static This Load<LAYOUT>(RWByteAddressBuffer buffer, PLACE) {
+        return Load<matrixLayout>(__getEquivalentStructuredBuffer<T>(buffer), element, stride);
+    }
     static This Load<LAYOUT>(T* buffer, PLACE) { return __load<matrixLayout>(buffer[element], stride); }
-    static This Load<LAYOUT, U, let V : int>(__constref U data[V], PLACE) { return __load<matrixLayout>(data[element], stride); }
+    static This Load<LAYOUT, U, let V : int>(__constref U data[V], PLACE) {
+        return __load<matrixLayout>(data[element], stride);
+    }
     /// Writes the matrix from `element` on, with `stride` elements from each row or column to the next.
-    void Store<LAYOUT, L : IBufferDataLayout>(RWStructuredBuffer<T, L> buffer, PLACE) { __store<matrixLayout>(buffer[element], stride); }
-    void Store<LAYOUT>(RWByteAddressBuffer buffer, PLACE) { Store<matrixLayout>(__getEquivalentStructuredBuffer<T>(buffer), element, stride); }
+    void Store<LAYOUT, L : IBufferDataLayout>(RWStructuredBuffer<T, L> buffer, PLACE) {
+        __store<matrixLayout>(buffer[element], stride);
+    }
+    void Store<LAYOUT>(RWByteAddressBuffer buffer, PLACE) {
+        Store<matrixLayout>(__getEquivalentStructuredBuffer<T>(buffer), element, stride);
+    }
     void Store<LAYOUT>(T* buffer, PLACE) { __store<matrixLayout>(buffer[element], stride); }
     void Store<LAYOUT, U, let V : int>(__ref U data[V], PLACE) { __store<matrixLayout>(data[element], stride); }
     /// Reads what other threads in the scope have written coherently.
@@ -138,7 +155,9 @@ coopMatMulAdd<T : ICoopElement, let saturatingAccumulation : bool, U : ICoopElem
     typealias Sum = CoopMat<T, S, M, N, CoopMatMatrixUse.MatrixAccumulator>;
 #define SIGNED(Type, bit) (IS_SIGNED(Type) ? bit : 0)
     const int flags = SIGNED(U, 1) | SIGNED(V, 2) | SIGNED(W, 4) | SIGNED(T, 8) | (saturatingAccumulation ? 16 : 0);
-    __target_switch { case spirv: return spirv_asm { result:$$Sum = OpCooperativeMatrixMulAddKHR $matA $matB $matC !flags }; }
+    __target_switch {
+    case spirv: return spirv_asm { result:$$Sum = OpCooperativeMatrixMulAddKHR $matA $matB $matC !flags };
+    }
 }
 
 }  // namespace linalg

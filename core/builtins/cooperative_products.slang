@@ -3,8 +3,8 @@
 
 /// How the numbers of a matrix, a bias or an input are stored.
 enum CoopVecComponentType {
-    FloatE4M3, FloatE5M2, Float16, Float32, Float64, SignedInt8, SignedInt16, SignedInt32, SignedInt64, SignedInt8Packed,
-    UnsignedInt8, UnsignedInt16, UnsignedInt32, UnsignedInt64, UnsignedInt8Packed,
+    FloatE4M3, FloatE5M2, Float16, Float32, Float64, SignedInt8, SignedInt16, SignedInt32, SignedInt64,
+    SignedInt8Packed, UnsignedInt8, UnsignedInt16, UnsignedInt32, UnsignedInt64, UnsignedInt8Packed,
 }
 
 /// The order of a matrix's numbers. The optimal ones are known only to the device.
@@ -49,7 +49,8 @@ extension<T> Ptr<T> : __IWritableCoopMemory {
     F(UnsignedInt8, uint8_t, 7) F(UnsignedInt16, uint16_t, 8) F(UnsignedInt32, uint, 9) F(UnsignedInt64, uint64_t, 10)
 #define NUMBER_OF(Name, Type, number) IS(Name) ? number:
 #define SPIRV_KIND \
-    (EACH_KIND(NUMBER_OF) IS(SignedInt8Packed) ? 1000491000 : IS(UnsignedInt8Packed) ? 1000491001 : IS(FloatE4M3) ? 1000491002 : 1000491003)
+    (EACH_KIND(NUMBER_OF) IS(SignedInt8Packed) ? 1000491000 : IS(UnsignedInt8Packed) ? 1000491001 : IS(FloatE4M3) ? \
+        1000491002 : 1000491003)
 int __spirvKind(KIND kind) { return SPIRV_KIND; }
 
 // Component `index` of the run that starts at `offset`.
@@ -133,7 +134,8 @@ CoopVec<T, M> coopVecMatMulPacked<SIZES, B : __ICoopMemory>(INPUT, constexpr int
 }
 
 /// `coopVecMatMulPacked`, plus a bias.
-CoopVec<T, M> coopVecMatMulAddPacked<SIZES, B : __ICoopMemory, C : __ICoopMemory>(INPUT, constexpr int k, MATRIX, BIAS, ORDER) {
+CoopVec<T, M> coopVecMatMulAddPacked<SIZES, B : __ICoopMemory, C : __ICoopMemory>(INPUT, constexpr int k, MATRIX,
+    BIAS, ORDER) {
     __target_switch {
     case spirv:
         DEVICE_OPERANDS
@@ -155,7 +157,8 @@ CoopVec<T, M> coopVecMatMul<SIZES, B : __ICoopMemory>(INPUT, MATRIX, ORDER) {
 }
 /// `coopVecMatMul`, plus a bias.
 CoopVec<T, M> coopVecMatMulAdd<SIZES, B : __ICoopMemory, C : __ICoopMemory>(INPUT, MATRIX, BIAS, ORDER) {
-    return coopVecMatMulAddPacked<T, M, K, U, B, C>(input, inputInterpretation, K, MATRIX_ARGUMENTS, BIAS_ARGUMENTS, ORDER_ARGUMENTS);
+    return coopVecMatMulAddPacked<T, M, K, U, B, C>(input, inputInterpretation, K, MATRIX_ARGUMENTS, BIAS_ARGUMENTS,
+        ORDER_ARGUMENTS);
 }
 
 // The instructions want a pointer to an array.
@@ -163,14 +166,16 @@ CoopVec<T, M> coopVecMatMulAdd<SIZES, B : __ICoopMemory, C : __ICoopMemory>(INPU
 #define MATRIX_POINTER P* matrix, KIND matrixInterpretation
 #define BIAS_POINTER Q* bias, KIND biasInterpretation
 CoopVec<T, M> coopVecMatMulPacked<SIZES, P>(INPUT, constexpr int k, MATRIX_POINTER, ORDER) {
-    return coopVecMatMulPacked<T, M, K, U>(input, inputInterpretation, k, WORDS(matrix), matrixInterpretation, ORDER_ARGUMENTS);
+    return coopVecMatMulPacked<T, M, K, U>(input, inputInterpretation, k, WORDS(matrix), matrixInterpretation,
+        ORDER_ARGUMENTS);
 }
 CoopVec<T, M> coopVecMatMulAddPacked<SIZES, P, Q>(INPUT, constexpr int k, MATRIX_POINTER, BIAS_POINTER, ORDER) {
-    return coopVecMatMulAddPacked<T, M, K, U>(input, inputInterpretation, k, WORDS(matrix), matrixInterpretation, WORDS(bias),
-                                              biasInterpretation, ORDER_ARGUMENTS);
+    return coopVecMatMulAddPacked<T, M, K, U>(input, inputInterpretation, k, WORDS(matrix), matrixInterpretation,
+            WORDS(bias), biasInterpretation, ORDER_ARGUMENTS);
 }
 CoopVec<T, M> coopVecMatMul<SIZES, P>(INPUT, MATRIX_POINTER, ORDER) {
-    return coopVecMatMulPacked<T, M, K, U>(input, inputInterpretation, K, matrix, matrixInterpretation, ORDER_ARGUMENTS);
+    return coopVecMatMulPacked<T, M, K, U>(input, inputInterpretation, K, matrix, matrixInterpretation,
+        ORDER_ARGUMENTS);
 }
 CoopVec<T, M> coopVecMatMulAdd<SIZES, P, Q>(INPUT, MATRIX_POINTER, BIAS_POINTER, ORDER) {
     return coopVecMatMulAddPacked<T, M, K, U>(input, inputInterpretation, K, matrix, matrixInterpretation, bias,
@@ -183,18 +188,21 @@ extension<T : NUMBER, let M : int> CoopVec<T, M> {
         matMulAccumPacked(input, inputInterpretation, K, MATRIX_ARGUMENTS, ORDER_ARGUMENTS);
     }
     /// Adds `coopVecMatMulPacked` to this vector.
-    [mutating] void matMulAccumPacked<U : NUMBER, let K : int, B : __ICoopMemory>(INPUT, constexpr int k, MATRIX, ORDER) {
-        this = add(coopVecMatMulPacked<T, M, K, U, B>(input, inputInterpretation, k, MATRIX_ARGUMENTS, ORDER_ARGUMENTS));
+    [mutating] void matMulAccumPacked<U : NUMBER, let K : int, B : __ICoopMemory>(INPUT, constexpr int k, MATRIX,
+        ORDER) {
+        this = add(coopVecMatMulPacked<T, M, K, U, B>(input, inputInterpretation, k, MATRIX_ARGUMENTS,
+            ORDER_ARGUMENTS));
     }
     /// Adds `coopVecMatMulAdd` to this vector.
-    [mutating] void matMulAddAccum<U : NUMBER, let K : int, B : __ICoopMemory, C : __ICoopMemory>(INPUT, MATRIX, BIAS, ORDER) {
+    [mutating] void matMulAddAccum<U : NUMBER, let K : int, B : __ICoopMemory, C : __ICoopMemory>(INPUT, MATRIX,
+        BIAS, ORDER) {
         matMulAddAccumPacked(input, inputInterpretation, K, MATRIX_ARGUMENTS, BIAS_ARGUMENTS, ORDER_ARGUMENTS);
     }
     /// Adds `coopVecMatMulAddPacked` to this vector.
     [mutating] void matMulAddAccumPacked<U : NUMBER, let K : int, B : __ICoopMemory, C : __ICoopMemory>(
         INPUT, constexpr int k, MATRIX, BIAS, ORDER) {
-        this = add(coopVecMatMulAddPacked<T, M, K, U, B, C>(input, inputInterpretation, k, MATRIX_ARGUMENTS, BIAS_ARGUMENTS,
-                                                            ORDER_ARGUMENTS));
+        this = add(coopVecMatMulAddPacked<T, M, K, U, B, C>(input, inputInterpretation, k, MATRIX_ARGUMENTS,
+            BIAS_ARGUMENTS, ORDER_ARGUMENTS));
     }
 }
 
@@ -210,7 +218,8 @@ void coopVecOuterProductAccumulate<T : NUMBER, let M : int, let N : int, B : __I
         let y = __toDevice(b);
         const int order = int(memoryLayout);
         const int matrixKind = __spirvKind(matrixInterpretation);
-        spirv_asm { OpCooperativeVectorOuterProductAccumulateNV $matrix $matrixOffset $x $y $order $matrixKind $matrixStride };
+        spirv_asm { OpCooperativeVectorOuterProductAccumulateNV $matrix $matrixOffset $x $y $order $matrixKind
+            $matrixStride };
     default:
         bool byRow = __isRowMajor(memoryLayout);
         for (int row = 0; row < M; row++) {
@@ -226,7 +235,8 @@ void coopVecOuterProductAccumulate<T : NUMBER, let M : int, let N : int, P>(FACT
 }
 
 /// Adds a vector to one in memory, atomically.
-void coopVecReduceSumAccumulate<T : NUMBER, let N : int, B : __IWritableCoopMemory>(CoopVec<T, N> v, B buffer, int offset) {
+void coopVecReduceSumAccumulate<T : NUMBER, let N : int, B : __IWritableCoopMemory>(CoopVec<T, N> v, B buffer,
+    int offset) {
     __target_switch {
     case spirv:
         let x = __toDevice(v);

@@ -103,16 +103,21 @@ SCALING(NUMBER, [__readNone]) SCALING(FLOAT, [Differentiable] [OverloadRank(1)])
 
 #define UNARY(name) [Differentiable] VECTOR name<T : FLOAT, let N : int>(VECTOR x) MAP(name(AT(x)))
 #define BINARY(name, bound) VECTOR name<T : bound, let N : int>(VECTOR x, VECTOR y) MAP(name(AT(x), AT(y)))
-#define TERNARY(name, bound) VECTOR name<T : bound, let N : int>(VECTOR x, VECTOR y, VECTOR z) MAP(name(AT(x), AT(y), AT(z)))
+#define TERNARY(name, bound) \
+    VECTOR name<T : bound, let N : int>(VECTOR x, VECTOR y, VECTOR z) MAP(name(AT(x), AT(y), AT(z)))
 /// The function of each component.
 UNARY(exp) UNARY(exp2) UNARY(log) UNARY(log2) UNARY(sin) UNARY(cos) UNARY(tanh) UNARY(atan)
 /// The function of each pair of components.
-[Differentiable] BINARY(min, FLOAT) [Differentiable] BINARY(max, FLOAT) [Differentiable] BINARY(step, FLOAT) BINARY(min, INTEGER) BINARY(max, INTEGER)
+[Differentiable] BINARY(min, FLOAT) [Differentiable] BINARY(max, FLOAT) [Differentiable] BINARY(step, FLOAT)
+/// The function of each pair of components.
+BINARY(min, INTEGER) BINARY(max, INTEGER)
 /// The function of each triple of components.
 [Differentiable] TERNARY(clamp, FLOAT) [Differentiable] TERNARY(fma, FLOAT) TERNARY(clamp, INTEGER)
 
 #define LOAD(generics, Buffer) \
-    VECTOR coopVecLoad<let N : int, EXPAND generics>(Buffer buffer, OFFSET) { return VECTOR.load(buffer, byteOffset16ByteAligned); }
+    VECTOR coopVecLoad<let N : int, EXPAND generics>(Buffer buffer, OFFSET) { \
+        return VECTOR.load(buffer, byteOffset16ByteAligned); \
+    }
 #define EXPAND(...) __VA_ARGS__
 /// Reads a vector at a byte offset.
 LOAD((T : NUMBER), ByteAddressBuffer) LOAD((T : NUMBER), RWByteAddressBuffer) LOAD((T : NUMBER), T*)

@@ -97,7 +97,9 @@ extension vector<uint, 2> {
 }
 extension uint64_t {
     /// A handle's bits.
-    __generic<T : IOpaqueDescriptor> __init(DescriptorHandle<T> handle) { this = bit_cast<uint64_t>(handle.__indices()); }
+    __generic<T : IOpaqueDescriptor> __init(DescriptorHandle<T> handle) {
+        this = bit_cast<uint64_t>(handle.__indices());
+    }
 }
 
 // The immediate is the `BindlessDescriptorOptions`.
@@ -106,7 +108,8 @@ extension uint64_t {
 
 /// The resource behind a handle, from the target's own heap.
 T defaultGetDescriptorFromHandle<T : IOpaqueDescriptor>(
-    DescriptorHandle<T> handleValue, constexpr BindlessDescriptorOptions bindlessOptions = BindlessDescriptorOptions.VkMutable) {
+    DescriptorHandle<T> handleValue,
+        constexpr BindlessDescriptorOptions bindlessOptions = BindlessDescriptorOptions.VkMutable) {
     if (bindlessOptions == BindlessDescriptorOptions.None) return __descriptorByKind(handleValue);
     return __mutableDescriptor(handleValue);
 }
@@ -115,7 +118,9 @@ T defaultGetDescriptorFromHandle<T : IOpaqueDescriptor>(
     return defaultGetDescriptorFromHandle(handleValue);
 }
 /// The resource behind a handle.
-__generic<T : IOpaqueDescriptor> __prefix T operator *(DescriptorHandle<T> value) { return getDescriptorFromHandle(value); }
+__generic<T : IOpaqueDescriptor> __prefix T operator *(DescriptorHandle<T> value) {
+    return getDescriptorFromHandle(value);
+}
 /// Marks a handle that may differ between the threads of a wave.
 DescriptorHandle<T> nonuniform<T : IOpaqueDescriptor>(DescriptorHandle<T> ptr) {
     return DescriptorHandle<T>(NonUniformResourceIndex(ptr.__indices()));

@@ -82,7 +82,8 @@ struct NullDifferential : IDifferentiable {
     p = DifferentialPair<T>(p.p, newDiff);
 }
 /// Replaces both parts of the pair.
-[Differentiable] void updatePair<T : IDifferentiable>(inout DifferentialPair<T> p, T newPrimal, T.Differential newDiff) {
+[Differentiable] void updatePair<T : IDifferentiable>(inout DifferentialPair<T> p, T newPrimal,
+    T.Differential newDiff) {
     p = DifferentialPair<T>(newPrimal, newDiff);
 }
 

@@ -32,7 +32,10 @@ uint3 WorkgroupCount() {
 
 /// This thread's index in its block, as CUDA's `threadIdx`.
 uint3 cudaThreadIdx() {
-    __target_switch { case cuda: __intrinsic_asm "(threadIdx)"; default: return __systemValue<uint3>("SV_GroupThreadID"); }
+    __target_switch {
+    case cuda: __intrinsic_asm "(threadIdx)";
+    default: return __systemValue<uint3>("SV_GroupThreadID");
+    }
 }
 /// This block's index in the grid, as CUDA's `blockIdx`.
 uint3 cudaBlockIdx() {
@@ -115,7 +118,8 @@ bool QuadAll(bool expr) { return !QuadAny(!expr); }
 
 /// In a full wave, all lanes call `cooperate` together once for each distinct `input`, and a lane keeps the result for
 /// its own. In any other wave, each lane calls `fallback`.
-C saturated_cooperation<A : __BuiltinType, B, C>(functype(A, B) -> C cooperate, functype(A, B) -> C fallback, A input, B otherArg) {
+C saturated_cooperation<A : __BuiltinType, B, C>(functype(A, B) -> C cooperate, functype(A, B) -> C fallback,
+    A input, B otherArg) {
     if (WaveActiveCountBits(true) != WaveGetLaneCount()) return fallback(input, otherArg);
     C own = __zero<C>();
     bool isServed = false;
@@ -154,13 +158,15 @@ void GroupMemoryBarrierWithWaveMaskSync(WaveMask mask) { GroupMemoryBarrierWithW
 /// `AllMemoryBarrierWithWaveSync`, with the active lanes named.
 void AllMemoryBarrierWithWaveMaskSync(WaveMask mask) { AllMemoryBarrierWithWaveSync(); }
 
-/// The device's clock, with the low half first.
+/// The device's clock, with the low half first. In the interpreter, whose runs are repeatable, it stays at zero.
 uint2 getRealtimeClock() {
     __target_switch {
-    case hlsl: __intrinsic_asm "uint2(NvGetSpecial(NV_SPECIALOP_GLOBAL_TIMER_LO), NvGetSpecial(NV_SPECIALOP_GLOBAL_TIMER_HI))";
+    case hlsl: __intrinsic_asm
+        "uint2(NvGetSpecial(NV_SPECIALOP_GLOBAL_TIMER_LO), NvGetSpecial(NV_SPECIALOP_GLOBAL_TIMER_HI))";
     case glsl: __requireTargetExtension("GL_EXT_shader_realtime_clock"); __intrinsic_asm "clockRealtime2x32EXT()";
     case cuda: return bit_cast<uint2>(clockARB());
     case spirv: return __readClock(1);
+    case interp: return uint2(0u);
     }
 }
 /// The low half of the device's clock.
@@ -177,5 +183,6 @@ uint64_t clockARB() {
     __target_switch { case cuda: __intrinsic_asm "clock64()"; default: return bit_cast<uint64_t>(clock2x32ARB()); }
 }
 uint2 __readClock(constexpr uint scope) {
-    return spirv_asm { OpCapability ShaderClockKHR; OpExtension "SPV_KHR_shader_clock"; result:$$uint2 = OpReadClockKHR $scope };
+    return spirv_asm { OpCapability ShaderClockKHR; OpExtension "SPV_KHR_shader_clock";
+        result:$$uint2 = OpReadClockKHR $scope };
 }

@@ -7,7 +7,8 @@
 #define GET(Type, Instruction) spirv_asm { result:$$Type = Instruction &this }
 #define QUERY(Type, name, What) Type name() TARGETS("." #name, return GET(Type, OpHitObject##What##NV))
 
-#define PRIMITIVE RaytracingAccelerationStructure AccelerationStructure, uint InstanceIndex, uint GeometryIndex, uint PrimitiveIndex, uint HitKind
+#define PRIMITIVE RaytracingAccelerationStructure AccelerationStructure, uint InstanceIndex, uint GeometryIndex, \
+    uint PrimitiveIndex, uint HitKind
 #define PRIMITIVE_OPERANDS $AccelerationStructure $InstanceIndex $PrimitiveIndex $GeometryIndex $HitKind
 #define HIT_GROUP uint RayContributionToHitGroupIndex, uint MultiplierForGeometryContributionToHitGroupIndex
 #define HIT_GROUP_OPERANDS $RayContributionToHitGroupIndex $MultiplierForGeometryContributionToHitGroupIndex
@@ -22,11 +23,13 @@
         MAKE("dx::HitObject::TraceRay", SPLIT_RAY(Ray), OpHitObjectTraceRayNV, TRACE_OPERANDS &Payload)
     /// `TraceRay` through a moving scene, at a time from 0 to 1.
     static HitObject TraceMotionRay<T>(TRACE_PARAMETERS, float CurrentTime, inout T Payload)
-        MAKE("NvTraceMotionRayHitObject", SPLIT_RAY(Ray), OpHitObjectTraceRayMotionNV, TRACE_OPERANDS $CurrentTime &Payload)
+        MAKE("NvTraceMotionRayHitObject", SPLIT_RAY(Ray), OpHitObjectTraceRayMotionNV,
+            TRACE_OPERANDS $CurrentTime &Payload)
 
     /// A hit on a given primitive.
     static HitObject MakeHit<A>(PRIMITIVE, HIT_GROUP, RayDesc Ray, A attributes)
-        MAKE("NvMakeHit", SPLIT_RAY(Ray), OpHitObjectRecordHitNV, PRIMITIVE_OPERANDS HIT_GROUP_OPERANDS RAY_OPERANDS &attributes)
+        MAKE("NvMakeHit", SPLIT_RAY(Ray), OpHitObjectRecordHitNV,
+            PRIMITIVE_OPERANDS HIT_GROUP_OPERANDS RAY_OPERANDS &attributes)
     static HitObject MakeHit<A>(uint HitGroupRecordIndex, PRIMITIVE, RayDesc Ray, A attributes)
         MAKE("NvMakeHitWithRecordIndex", SPLIT_RAY(Ray), OpHitObjectRecordHitWithIndexNV,
              PRIMITIVE_OPERANDS $HitGroupRecordIndex RAY_OPERANDS &attributes)
@@ -39,19 +42,22 @@
              PRIMITIVE_OPERANDS $HitGroupRecordIndex RAY_OPERANDS $CurrentTime &attributes)
     /// A miss.
     static HitObject MakeMiss(uint MissShaderIndex, RayDesc Ray)
-        MAKE("dx::HitObject::MakeMiss(0, $0, $1)", SPLIT_RAY(Ray), OpHitObjectRecordMissNV, $MissShaderIndex RAY_OPERANDS)
+        MAKE("dx::HitObject::MakeMiss(0, $0, $1)", SPLIT_RAY(Ray), OpHitObjectRecordMissNV,
+            $MissShaderIndex RAY_OPERANDS)
     static HitObject MakeMiss(uint RayFlags, uint MissShaderIndex, RayDesc Ray)
         MAKE("dx::HitObject::MakeMiss", SPLIT_RAY(Ray), OpHitObjectRecordMissNV, $MissShaderIndex RAY_OPERANDS)
     /// A miss in a moving scene.
     static HitObject MakeMotionMiss(uint MissShaderIndex, RayDesc Ray, float CurrentTime)
-        MAKE("NvMakeMotionMiss", SPLIT_RAY(Ray), OpHitObjectRecordMissMotionNV, $MissShaderIndex RAY_OPERANDS $CurrentTime)
+        MAKE("NvMakeMotionMiss", SPLIT_RAY(Ray), OpHitObjectRecordMissMotionNV,
+            $MissShaderIndex RAY_OPERANDS $CurrentTime)
     /// Neither a hit nor a miss: invoking it does nothing.
     static HitObject MakeNop() MAKE("dx::HitObject::MakeNop()", , OpHitObjectRecordEmptyNV, )
     /// The hit that a query has committed.
     static HitObject FromRayQuery<let flags : uint>(RayQuery<flags> Query) {
         __target_switch { case hlsl: __intrinsic_asm "dx::HitObject::FromRayQuery"; }
     }
-    static HitObject FromRayQuery<let flags : uint, A>(RayQuery<flags> Query, uint CommittedCustomHitKind, A CommittedCustomAttribs) {
+    static HitObject FromRayQuery<let flags : uint, A>(RayQuery<flags> Query, uint CommittedCustomHitKind,
+        A CommittedCustomAttribs) {
         __target_switch { case hlsl: __intrinsic_asm "dx::HitObject::FromRayQuery"; }
     }
 
@@ -122,7 +128,8 @@
         __readAttributes(attributes);
         return attributes;
     }
-    void __readAttributes<A>(out A attributes) TARGETS(".GetAttributes", spirv_asm { OpHitObjectGetAttributesNV &this &attributes })
+    void __readAttributes<A>(out A attributes)
+        TARGETS(".GetAttributes", spirv_asm { OpHitObjectGetAttributesNV &this &attributes })
     /// The centre and the radius of the sphere that was hit.
     float4 GetSpherePositionAndRadius()
         TARGETS(".GetSphereObjectPositionAndRadius",
@@ -130,12 +137,15 @@
     /// The two ends of the linear swept sphere that was hit, each with its radius.
     float2x4 GetLssPositionsAndRadii()
         TARGETS(".GetLssObjectPositionsAndRadii",
-                return __segment(GET(__SegmentEnds, OpHitObjectGetLSSPositionsNV), GET(__SegmentRadii, OpHitObjectGetLSSRadiiNV)))
+                return __segment(GET(__SegmentEnds, OpHitObjectGetLSSPositionsNV),
+                    GET(__SegmentRadii, OpHitObjectGetLSSRadiiNV)))
 
     /// The ray's `RAY_FLAG_` bits.
     uint GetRayFlags() { __target_switch { case hlsl: __intrinsic_asm ".GetRayFlags"; } }
     /// Chooses the shader's record in the shader binding table.
-    [mutating] void SetShaderTableIndex(uint RecordIndex) { __target_switch { case hlsl: __intrinsic_asm ".SetShaderTableIndex"; } }
+    [mutating] void SetShaderTableIndex(uint RecordIndex) {
+        __target_switch { case hlsl: __intrinsic_asm ".SetShaderTableIndex"; }
+    }
     /// A word of the shader's record.
     uint LoadLocalRootTableConstant(uint RootConstantOffsetInBytes) {
         __target_switch {
@@ -148,8 +158,10 @@
 #define HINT uint CoherenceHint, uint NumCoherenceHintBitsFromLSB
 #define REORDERING(name) \
     void name(HINT) \
-        TARGETS("dx::MaybeReorderThread", spirv_asm { OpReorderThreadWithHintNV $CoherenceHint $NumCoherenceHintBitsFromLSB }) \
-    void name(HitObject HitOrMiss) TARGETS("dx::MaybeReorderThread", spirv_asm { OpReorderThreadWithHitObjectNV &HitOrMiss }) \
+        TARGETS("dx::MaybeReorderThread", spirv_asm { \
+            OpReorderThreadWithHintNV $CoherenceHint $NumCoherenceHintBitsFromLSB }) \
+    void name(HitObject HitOrMiss) \
+        TARGETS("dx::MaybeReorderThread", spirv_asm { OpReorderThreadWithHitObjectNV &HitOrMiss }) \
     void name(HitObject HitOrMiss, HINT) \
         TARGETS("dx::MaybeReorderThread", \
                 spirv_asm { OpReorderThreadWithHitObjectNV &HitOrMiss $CoherenceHint $NumCoherenceHintBitsFromLSB })

@@ -11,8 +11,10 @@
     attributes matrix<T, N, M> mul<T : bound, let N : int, let M : int>(matrix<T, N, M> x, T y) { return x * y; } \
     attributes matrix<T, N, M> mul<T : bound, let N : int, let M : int>(T x, matrix<T, N, M> y) { return x * y; } \
     attributes [__op(Dot)] T mul<T : bound, let N : int>(V x, V y); \
-    attributes [__op(MatrixMultiply)] vector<T, M> mul<T : bound, let N : int, let M : int>(V left, matrix<T, N, M> right); \
-    attributes [__op(MatrixMultiply)] V mul<T : bound, let N : int, let M : int>(matrix<T, N, M> left, vector<T, M> right); \
+    attributes [__op(MatrixMultiply)] vector<T, M> mul<T : bound, let N : int, let M : int>(V left, \
+        matrix<T, N, M> right); \
+    attributes [__op(MatrixMultiply)] V mul<T : bound, let N : int, let M : int>(matrix<T, N, M> left, \
+        vector<T, M> right); \
     attributes [__op(MatrixMultiply)] matrix<T, R, C> mul<T : bound, let R : int, let N : int, let C : int>( \
         matrix<T, R, N> left, matrix<T, N, C> right);
 

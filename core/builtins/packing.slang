@@ -38,7 +38,8 @@ PACK(packSnorm2x16, float2, half2, __packShorts(uint2(int2(round(clamp(v, float2
 PACK(packHalf2x16, float2, half2, __packShorts(f32tof16(v)))
 
 /// The four unsigned bytes of a word.
-UNPACK(unpackUint4x8ToUint32, unpackUint4x8ToUint16, uint4, uint16_t4, (uint4(packedValue) >> uint4(0, 8, 16, 24)) & 0xffu)
+UNPACK(unpackUint4x8ToUint32, unpackUint4x8ToUint16, uint4, uint16_t4,
+    (uint4(packedValue) >> uint4(0, 8, 16, 24)) & 0xffu)
 /// The four unsigned bytes of a word.
 UNPACK(unpack_u8u32, unpack_u8u16, uint4, uint16_t4, unpackUint4x8ToUint32(packedValue))
 /// The four signed bytes of a word.
@@ -48,7 +49,8 @@ UNPACK(unpack_s8s32, unpack_s8s16, int4, int16_t4, unpackInt4x8ToInt32(packedVal
 /// The four bytes of a word, as numbers from 0 to 1.
 UNPACK(unpackUnorm4x8ToFloat, unpackUnorm4x8ToHalf, float4, half4, float4(unpack_u8u32(packedValue)) / 255.0)
 /// The four signed bytes of a word, as numbers from -1 to 1.
-UNPACK(unpackSnorm4x8ToFloat, unpackSnorm4x8ToHalf, float4, half4, max(float4(unpack_s8s32(packedValue)) / 127.0, float4(-1.0)))
+UNPACK(unpackSnorm4x8ToFloat, unpackSnorm4x8ToHalf, float4, half4,
+    max(float4(unpack_s8s32(packedValue)) / 127.0, float4(-1.0)))
 /// The two 16-bit integers of a word, as numbers from 0 to 1.
 UNPACK(unpackUnorm2x16ToFloat, unpackUnorm2x16ToHalf, float2, half2, float2(__unsignedShorts(packedValue)) / 65535.0)
 /// The two signed 16-bit integers of a word, as numbers from -1 to 1.

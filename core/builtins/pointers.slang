@@ -69,7 +69,8 @@ struct Ptr<T, let access : Access = Access.ReadWrite, let addrSpace : AddressSpa
            L : IBufferDataLayout = DefaultDataLayout> {}
 
 /// A pointer to memory that nobody writes while the shader runs.
-typealias ImmutablePtr<T, let addrSpace : AddressSpace = AddressSpace.Device, L : IBufferDataLayout = DefaultDataLayout> =
+typealias ImmutablePtr<T, let addrSpace : AddressSpace = AddressSpace.Device, L : IBufferDataLayout =
+    DefaultDataLayout> =
     Ptr<T, Access.Immutable, addrSpace, L>;
 
 /// A pointer to data in the layout `L`.

@@ -23,10 +23,13 @@ static const uint RAYQUERY_FLAG_NONE = 0;
 static const uint RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS = 1;
 
 #define TARGETS(name, glslCode, spirvCode) \
-    { __target_switch { case hlsl: __intrinsic_asm "." #name; case glsl: __intrinsic_asm glslCode; case spirv: spirvCode; } }
-#define ACTION(name, glslCode, Instruction) [mutating] void name() TARGETS(name, glslCode, spirv_asm { Instruction &this })
+    { __target_switch { case hlsl: __intrinsic_asm "." #name; case glsl: __intrinsic_asm glslCode; \
+        case spirv: spirvCode; } }
+#define ACTION(name, glslCode, Instruction) \
+    [mutating] void name() TARGETS(name, glslCode, spirv_asm { Instruction &this })
 #define QUERY(Type, name, What) \
-    Type name() TARGETS(name, "rayQueryGet" #What "EXT($0)", return spirv_asm { result:$$Type = OpRayQueryGet##What##KHR &this })
+    Type name() TARGETS(name, "rayQueryGet" #What "EXT($0)", return spirv_asm { \
+        result:$$Type = OpRayQueryGet##What##KHR &this })
 
 // `which` is 0 for the candidate, and 1 for the committed hit.
 #define INTERSECTION(Type, Instruction) spirv_asm { result:$$Type = Instruction &this $which }
@@ -42,7 +45,8 @@ static const uint RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS = 1;
     float3x4 Committed##name##3x4() { return transpose(Committed##name##4x3()); }
 #define SPIRV_HIT(Type, name, number, value) \
     Type name() { __target_switch { case spirv: const uint which = number; return value; } }
-#define SPIRV_BOTH(Type, name, value) SPIRV_HIT(Type, Candidate##name, 0, value) SPIRV_HIT(Type, Committed##name, 1, value)
+#define SPIRV_BOTH(Type, name, value) \
+    SPIRV_HIT(Type, Candidate##name, 0, value) SPIRV_HIT(Type, Committed##name, 1, value)
 
 /// A ray's search through a scene, which the shader drives by `Proceed`.
 [__type(RayQuery)] struct RayQuery<let rayFlagsGeneric : uint = RAY_FLAG_NONE> {
@@ -54,7 +58,8 @@ static const uint RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS = 1;
                                    uint instanceInclusionMask, RayDesc ray) {
         __target_switch {
         case hlsl: __intrinsic_asm ".TraceRayInline";
-        default: __start(accelerationStructure, rayFlags | rayFlagsGeneric, instanceInclusionMask, ray.Origin, ray.TMin, ray.Direction, ray.TMax);
+        default: __start(accelerationStructure, rayFlags | rayFlagsGeneric, instanceInclusionMask, ray.Origin,
+            ray.TMin, ray.Direction, ray.TMax);
         }
     }
     [mutating] void __start(RaytracingAccelerationStructure scene, uint flags, uint mask, float3 origin, float tMin,
@@ -65,14 +70,16 @@ static const uint RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS = 1;
         }
     }
     /// Searches on, and returns whether there is a candidate for the shader to judge.
-    [mutating] bool Proceed() TARGETS(Proceed, "rayQueryProceedEXT", return spirv_asm { result:$$bool = OpRayQueryProceedKHR &this })
+    [mutating] bool Proceed()
+        TARGETS(Proceed, "rayQueryProceedEXT", return spirv_asm { result:$$bool = OpRayQueryProceedKHR &this })
     /// Ends the search.
     ACTION(Abort, "rayQueryTerminateEXT", OpRayQueryTerminateKHR)
     /// Accepts the candidate triangle.
     ACTION(CommitNonOpaqueTriangleHit, "rayQueryConfirmIntersectionEXT", OpRayQueryConfirmIntersectionKHR)
     /// Accepts a hit on the candidate procedural primitive, at distance `t`.
     [mutating] void CommitProceduralPrimitiveHit(float t)
-        TARGETS(CommitProceduralPrimitiveHit, "rayQueryGenerateIntersectionEXT", spirv_asm { OpRayQueryGenerateIntersectionKHR &this $t })
+        TARGETS(CommitProceduralPrimitiveHit, "rayQueryGenerateIntersectionEXT", spirv_asm {
+            OpRayQueryGenerateIntersectionKHR &this $t })
 
     /// The ray's `RAY_FLAG_` bits.
     QUERY(uint, RayFlags, RayFlags)
@@ -114,9 +121,13 @@ static const uint RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS = 1;
     /// The ray's direction in the instance's space.
     OF_BOTH(float3, ObjectRayDirection, ObjectRayDirection) ALIASES(float3, ObjectRayDirection, ObjectRayDirection)
     /// The transform from the instance's space to the world.
-    OF_BOTH(float4x3, ObjectToWorld4x3, ObjectToWorld) TRANSPOSED(ObjectToWorld) ALIASES(float4x3, ObjectToWorld, ObjectToWorld4x3)
+    OF_BOTH(float4x3, ObjectToWorld4x3, ObjectToWorld) TRANSPOSED(ObjectToWorld)
+    /// The transform from the instance's space to the world.
+    ALIASES(float4x3, ObjectToWorld, ObjectToWorld4x3)
     /// The transform from the world to the instance's space.
-    OF_BOTH(float4x3, WorldToObject4x3, WorldToObject) TRANSPOSED(WorldToObject) ALIASES(float4x3, WorldToObject, WorldToObject4x3)
+    OF_BOTH(float4x3, WorldToObject4x3, WorldToObject) TRANSPOSED(WorldToObject)
+    /// The transform from the world to the instance's space.
+    ALIASES(float4x3, WorldToObject, WorldToObject4x3)
 
     /// The triangle's vertices, in the instance's space.
     SPIRV_BOTH(__TrianglePositions, GetIntersectionTriangleVertexPositions,

@@ -191,7 +191,9 @@ float3 HitTriangleVertexPosition(uint index) {
 #define BUILT_IN(Type, Name) spirv_asm { result:$$Type = OpLoad builtin(Name:Type) }
 typealias __SegmentEnds = float3[2];
 typealias __SegmentRadii = float[2];
-float2x4 __segment(__SegmentEnds ends, __SegmentRadii radii) { return float2x4(float4(ends[0], radii[0]), float4(ends[1], radii[1])); }
+float2x4 __segment(__SegmentEnds ends, __SegmentRadii radii) {
+    return float2x4(float4(ends[0], radii[0]), float4(ends[1], radii[1]));
+}
 
 /// Whether a sphere was hit.
 SWEPT(bool, IsSphereHit, "NvRtIsSphereHit()", BUILT_IN(bool, HitIsSphereNV))
@@ -216,7 +218,8 @@ uint GetTransformListSize() OPTIX("optixGetTransformListSize()")
 /// One of the transforms between the scene's root and the hit.
 uint64_t GetTransformListHandle(uint index) OPTIX("optixGetTransformListHandle")
 /// What kind of transform a node is.
-TRAVERSABLE_TRANSFORM_TYPE GetTraversableTransformType(uint64_t handle) OPTIX("uint(optixGetTransformTypeFromHandle($0))")
+TRAVERSABLE_TRANSFORM_TYPE GetTraversableTransformType(uint64_t handle)
+    OPTIX("uint(optixGetTransformTypeFromHandle($0))")
 /// The number that the host gave an instance.
 uint GetTraversableInstanceId(uint64_t handle) OPTIX("optixGetInstanceIdFromHandle")
 /// The node below an instance.

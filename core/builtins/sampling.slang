@@ -4,14 +4,16 @@
 #define LOCATION TEXEL(float) location
 #define GRADIENTS vector<float, Shape.dimensions> gradX, vector<float, Shape.dimensions> gradY
 #define TEXELS vector<T.Element, 4>
-#define FOUR_OFFSETS constexpr OFFSET offset1, constexpr OFFSET offset2, constexpr OFFSET offset3, constexpr OFFSET offset4
+#define FOUR_OFFSETS constexpr OFFSET offset1, constexpr OFFSET offset2, constexpr OFFSET offset3, \
+    constexpr OFFSET offset4
 
 // The immediates are the IR's `TextureOperand` bits: 1 compare, 2 bias, 4 level, 8 gradient, 16 offset, 32 offsets,
 // 64 least level, 256 component.
 #define SAMPLES(Result, name, plain, withOffset, arguments, ...) \
     [__op(TextureSample, plain)] Result name(__VA_ARGS__); \
     [__op(TextureSample, withOffset)] Result name(__VA_ARGS__, constexpr OFFSET offset); \
-    Result name(__VA_ARGS__, constexpr OFFSET offset, out uint status) WITH_STATUS("." #name, name(S EXPAND arguments, offset))
+    Result name(__VA_ARGS__, constexpr OFFSET offset, out uint status) \
+        WITH_STATUS("." #name, name(S EXPAND arguments, offset))
 #define CLAMPED_SAMPLES(Result, name, plain, withOffset, clamped, arguments, ...) \
     SAMPLES(Result, name, plain, withOffset, arguments, __VA_ARGS__) \
     [__op(TextureSample, clamped)] Result name(__VA_ARGS__, constexpr OFFSET offset, float clamp); \
@@ -72,7 +74,8 @@ FEEDBACK_KIND(SAMPLER_FEEDBACK_MIN_MIP)
 /// Feedback that records each region of each mip level that was wanted.
 FEEDBACK_KIND(SAMPLER_FEEDBACK_MIP_REGION_USED)
 
-#define SAMPLED _Texture<S, __Shape2D, isArray, 0, 0, READ, 0, 0, 0> tex, SamplerState samp, vector<float, 2 + isArray> location
+#define SAMPLED _Texture<S, __Shape2D, isArray, 0, 0, READ, 0, 0, 0> tex, SamplerState samp, \
+    vector<float, 2 + isArray> location
 #define FEEDBACK_WRITES(name, method, ...) \
     void name<S : ITexelElement>(__VA_ARGS__) HLSL_ONLY(method) \
     void name<S : ITexelElement>(__VA_ARGS__, float clamp) HLSL_ONLY(method)
@@ -83,7 +86,8 @@ extension<T : ITexelElement, INT(isArray)> _Texture<T, __Shape2D, isArray, 0, 0,
     /// Records what `SampleBias` would read.
     FEEDBACK_WRITES(WriteSamplerFeedbackBias, ".WriteSamplerFeedbackBias", SAMPLED, float bias)
     /// Records what `SampleGrad` would read.
-    FEEDBACK_WRITES(WriteSamplerFeedbackGrad, ".WriteSamplerFeedbackGrad", SAMPLED, vector<float, 2 + isArray> ddx, vector<float, 2 + isArray> ddy)
+    FEEDBACK_WRITES(WriteSamplerFeedbackGrad, ".WriteSamplerFeedbackGrad", SAMPLED, vector<float, 2 + isArray> ddx,
+        vector<float, 2 + isArray> ddy)
     /// Records what `SampleLevel` would read.
     void WriteSamplerFeedbackLevel<S : ITexelElement>(SAMPLED, float lod) HLSL_ONLY(".WriteSamplerFeedbackLevel")
 }

@@ -74,7 +74,8 @@ PATCH(OutputPatch)
     TESSELLATION(name, #name, Edges RawEdgeFactors, Scale InsideScale, out Edges RoundedEdgeTessFactors, \
                  out Inside RoundedInsideTessFactors, out Inside UnroundedInsideTessFactors)
 #define REDUCED_FACTORS(name, Edges, Scale, Inside) \
-    FACTORS(name##Avg, Edges, Scale, Inside) FACTORS(name##Max, Edges, Scale, Inside) FACTORS(name##Min, Edges, Scale, Inside)
+    FACTORS(name##Avg, Edges, Scale, Inside) FACTORS(name##Max, Edges, Scale, Inside) \
+        FACTORS(name##Min, Edges, Scale, Inside)
 
 /// Rounds a quad's tessellation factors, and derives the inside ones from the edges, for each axis.
 REDUCED_FACTORS(Process2DQuadTessFactors, float4, float2, float2)

@@ -109,9 +109,13 @@ struct TensorView<T> {
     __subscript(FIVE_INDICES) -> T { ref { return *__address(i0, i1, i2, i3, i4); } }
 
     /// Updates an element atomically, and gives its old value.
-    INTERLOCKED(Add) INTERLOCKED(Min) INTERLOCKED(Max) INTERLOCKED(And) INTERLOCKED(Or) INTERLOCKED(Xor) INTERLOCKED(Exchange)
+    INTERLOCKED(Add) INTERLOCKED(Min) INTERLOCKED(Max) INTERLOCKED(And) INTERLOCKED(Or) INTERLOCKED(Xor)
+    /// Updates an element atomically, and gives its old value.
+    INTERLOCKED(Exchange)
     /// Replaces an element if it equals `compare`, atomically.
-    void InterlockedCompareExchange(uint index, T compare, T val) { __atomicCompareExchange(*data_ptr_at(index), compare, val); }
+    void InterlockedCompareExchange(uint index, T compare, T val) {
+        __atomicCompareExchange(*data_ptr_at(index), compare, val);
+    }
     void InterlockedCompareExchange<let N : int>(vector<uint, N> index, T compare, T val) {
         __atomicCompareExchange(*data_ptr_at(index), compare, val);
     }
@@ -160,7 +164,9 @@ struct AtomicAdd : IDiffTensorWrapper {
     DifferentialPair<T> __##name##Forward generics(Index i) { \
         return DifferentialPair<T>(primal.load(i), DIFFERENTIAL(diff.name##_forward<T>(i))); \
     } \
-    void __##name##Backward generics(Index i, T.Differential dOut) { diff.name##_backward<T>(i, __slang_noop_cast<T>(dOut)); }
+    void __##name##Backward generics(Index i, T.Differential dOut) { \
+        diff.name##_backward<T>(i, __slang_noop_cast<T>(dOut)); \
+    }
 #define STORE_WITH_RULES(name, generics, Index) \
     [Differentiable] [ForwardDerivative(__##name##Forward)] [BackwardDerivative(__##name##Backward)] \
     void name generics(Index x, T val) { primal.store(x, val); } \

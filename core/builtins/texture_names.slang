@@ -24,7 +24,9 @@ GRIDS(Sampler, READ, 1) CUBES(Sampler, 1) MULTISAMPLED(Sampler, READ, 1)
 /// A texture whose texels shaders read and write.
 GRIDS(RWTexture, READ_WRITE, 0) MULTISAMPLED(RWTexture, READ_WRITE, 0)
 /// A texture that comes with its sampler, and that the host may also bind for writing.
-GRIDS(RWSampler, READ_WRITE, 1) MULTISAMPLED(RWSampler, READ_WRITE, 1) GRIDS(WSampler, WRITE, 1) GRIDS(RasterizerOrderedSampler, ORDERED, 1)
+GRIDS(RWSampler, READ_WRITE, 1) MULTISAMPLED(RWSampler, READ_WRITE, 1) GRIDS(WSampler, WRITE, 1)
+/// A texture that comes with its sampler, and that the host may also bind for writing.
+GRIDS(RasterizerOrderedSampler, ORDERED, 1)
 /// A texture whose texels shaders only write.
 GRIDS(WTexture, WRITE, 0)
 /// A writable texture that the fragments of one pixel access in the order of their primitives.
@@ -51,7 +53,8 @@ DEPTHS(DepthTexture, , 0)
 DEPTHS(Sampler, Shadow, 1)
 
 #define TEXEL_BUFFER(Name, access) \
-    typealias Name<T : ITexelElement = float4, INT(format) = 0> = _Texture<T, __ShapeBuffer, 0, 0, 0, access, 0, 0, format>;
+    typealias Name<T : ITexelElement = float4, INT(format) = 0> = _Texture<T, __ShapeBuffer, 0, 0, 0, access, 0, 0, \
+        format>;
 
 /// A read-only array of texels.
 TEXEL_BUFFER(Buffer, READ)

@@ -75,7 +75,8 @@ extension<ANY_TEXTURE, INT(isCombined)> TEXTURE(0, READ, isCombined) {
     /// The texel at a coordinate whose last component is the mip level, with no filtering.
     T Load(TEXEL_AND_ONE location) { SPLIT(location) return __loadLevel(texel, last); }
     T Load(TEXEL_AND_ONE location, constexpr OFFSET offset) { SPLIT(location) return __loadLevel(texel, last, offset); }
-    T Load(TEXEL_AND_ONE location, constexpr OFFSET offset, out uint status) WITH_STATUS(".Load", Load(location, offset))
+    T Load(TEXEL_AND_ONE location, constexpr OFFSET offset, out uint status)
+        WITH_STATUS(".Load", Load(location, offset))
     /// The texels by mip level, as in `texture.mips[level][location]`.
     property mips : __Layers<This> { get { return { this }; } }
     /// The texel of the first mip level.
@@ -99,7 +100,8 @@ extension<ANY_TEXTURE, INT(isCombined)> TEXTURE(1, READ, isCombined) {
         WITH_STATUS(".Load", Load(location, sampleIndex, offset))
     /// A texel's first sample, or the given one.
     __subscript(TEXEL(uint) location) -> T { get { return __loadSample(TEXEL(int)(location), 0); } }
-    __subscript(TEXEL(uint) location, int sampleIndex) -> T { get { return __loadSample(TEXEL(int)(location), sampleIndex); } }
+    __subscript(TEXEL(uint) location, int sampleIndex) -> T { get {
+        return __loadSample(TEXEL(int)(location), sampleIndex); } }
     /// The texels by sample, as in `texture.sample[index][location]`.
     property sample : __Layers<This> { get { return { this }; } }
     /// Where a sample lies in its texel.
@@ -160,7 +162,9 @@ extension<ANY_TEXTURE> TEXTURE(1, READ_WRITE, 0) {
 
 extension<Shape : __ITextureShape1D2D3D, INT(format)> _Texture<float, Shape, 0, 0, 0, READ_WRITE, 0, 0, format> {
     /// Adds to a texel atomically, and gives its old value.
-    float InterlockedAddF32(vector<uint, Shape.dimensions> coord, float value) { return __atomicAdd(this[coord], value); }
+    float InterlockedAddF32(vector<uint, Shape.dimensions> coord, float value) {
+        return __atomicAdd(this[coord], value);
+    }
     void InterlockedAddF32(vector<uint, Shape.dimensions> coord, float value, out float originalValue) {
         originalValue = InterlockedAddF32(coord, value);
     }
@@ -248,7 +252,8 @@ extension<T> __SubpassImpl<T, 0> {
         case glsl: __intrinsic_asm "$TR(subpassLoad($0))";
         case spirv:
             int2 here = int2(0);
-            return spirv_asm { %texel:__sampledType(T) = OpImageRead $this $here; __truncate $$T result __sampledType(T) %texel };
+            return spirv_asm { %texel:__sampledType(T) = OpImageRead $this $here;
+                __truncate $$T result __sampledType(T) %texel };
         }
     }
 }

@@ -55,7 +55,10 @@ page.setDefaultTimeout(45_000);
 const pane = (index) => page.locator(".editor-group-container").nth(index);
 // The editor draws each space as a no-break one, which `\s` matches.
 const textPattern = (text) => new RegExp(text.replace(/[^\w\s]/g, "\\$&").replaceAll(" ", "\\s"));
-const lineWith = (index, text) => pane(index).locator(".view-line", { hasText: textPattern(text) }).first();
+const lineWith = (index, text) =>
+  pane(index)
+    .locator(".view-line", { hasText: textPattern(text) })
+    .first();
 
 async function see(what, locator) {
   await locator.first().waitFor();
@@ -64,7 +67,11 @@ async function see(what, locator) {
 
 async function pick(text, row = text) {
   await page.locator(".quick-input-widget input").fill(text);
-  await page.locator(".quick-input-list .label-name").getByText(row, { exact: typeof row === "string" }).first().click();
+  await page
+    .locator(".quick-input-list .label-name")
+    .getByText(row, { exact: typeof row === "string" })
+    .first()
+    .click();
 }
 
 async function command(title) {
@@ -86,7 +93,8 @@ async function overtype(line, column, length, text) {
 }
 
 async function screenshot(name) {
-  if (process.env.SLANGLENS_SCREENSHOTS) await page.screenshot({ path: join(process.env.SLANGLENS_SCREENSHOTS, `${name}.png`) });
+  if (process.env.SLANGLENS_SCREENSHOTS)
+    await page.screenshot({ animations: "disabled", path: join(process.env.SLANGLENS_SCREENSHOTS, `${name}.png`) });
 }
 
 async function test() {
@@ -102,12 +110,14 @@ async function test() {
 
   await goTo(8, 8);
   await command("Show or Focus Hover");
-  await see("a derivative in the hover", page.locator(".monaco-hover", { hasText: "inout DifferentialPair<float> roughness" }));
-  await screenshot("hover");
+  await see(
+    "a derivative in the hover",
+    page.locator(".monaco-hover", { hasText: "inout DifferentialPair<float> roughness" }),
+  );
   await page.keyboard.press("Escape");
 
   await command("Slang: Show Live View");
-  await pick("IR of the forward derivative");
+  await pick("HLSL");
   await see("the view", lineWith(1, "3.14159"));
   await overtype(13, 18, 7, "2.71875");
   await see("the view follow an edit", lineWith(1, "2.71875"));
@@ -117,9 +127,10 @@ async function test() {
   await overtype(11, 24, 5, "alpah");
   await see("the diagnostic", pane(0).locator(".squiggly-error"));
   await page.waitForFunction(
-    (group) => [...group.querySelectorAll(".view-line span")].some(
-      (span) => span.ownerDocument.defaultView.getComputedStyle(span, "::before").content.includes("Stale"),
-    ),
+    (group) =>
+      [...group.querySelectorAll(".view-line span")].some((span) =>
+        span.ownerDocument.defaultView.getComputedStyle(span, "::before").content.includes("Stale"),
+      ),
     await pane(1).elementHandle(),
   );
   await see("the stale view keep its text", lineWith(1, "2.71875"));

@@ -36,7 +36,10 @@ export function activate(context: vscode.ExtensionContext): void {
     views,
     profiles,
     linkPanes(views),
-    vscode.tasks.registerTaskProvider("slanglens", checkTasks(() => executable(context))),
+    vscode.tasks.registerTaskProvider(
+      "slanglens",
+      checkTasks(() => executable(context)),
+    ),
     command("slanglens.openView", () => openView(server, views)),
     command("slanglens.changeView", (uri?: vscode.Uri) => changeView(server, views, uri)),
     command("slanglens.compareViews", (uri?: vscode.Uri) => compareViews(views, uri)),

@@ -29,7 +29,9 @@ export class Profiles implements vscode.Disposable {
   async choose(): Promise<void> {
     const known = await this.ofActiveFile();
     if (!known?.profiles.length) {
-      void vscode.window.showInformationMessage("There are no profiles. Define them in the setting slanglens.profiles.");
+      void vscode.window.showInformationMessage(
+        "There are no profiles. Define them in the setting slanglens.profiles.",
+      );
       return;
     }
     const items = [

@@ -62,7 +62,8 @@ export class Server implements vscode.Disposable {
 
   /** With no settings in it, the notification makes the server ask for them. */
   async settingsChanged(): Promise<void> {
-    if (this.current?.isRunning()) await this.current.sendNotification("workspace/didChangeConfiguration", { settings: null });
+    if (this.current?.isRunning())
+      await this.current.sendNotification("workspace/didChangeConfiguration", { settings: null });
   }
 
   async stop(): Promise<void> {

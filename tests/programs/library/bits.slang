@@ -1,4 +1,5 @@
 // Counting, finding and moving bits, in every width.
+// targets: spirv hlsl glsl cuda cpp
 RWStructuredBuffer<int> result;
 
 [shader("compute")]

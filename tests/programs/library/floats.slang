@@ -1,4 +1,5 @@
 // Functions that depend on the representation of a float.
+// targets: spirv glsl cuda cpp
 RWStructuredBuffer<float> result;
 
 [shader("compute")]

@@ -1,4 +1,5 @@
 // Generic code over the numeric interfaces, on scalars, vectors and tuples.
+// targets: spirv hlsl glsl cuda cpp
 RWStructuredBuffer<float> result;
 
 T polynomial<T : IFloat>(T x) { return x * x - x.scale(0.5) + T(1.0); }

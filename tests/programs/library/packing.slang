@@ -1,4 +1,5 @@
 // Small numbers packed into words, and back.
+// targets: spirv hlsl glsl cuda cpp
 RWStructuredBuffer<int> result;
 
 [shader("compute")]

@@ -38,7 +38,10 @@ async function functionItems(source: vscode.Uri): Promise<Item[]> {
       return { label: prefix + name, description: detail, change: { ...noSubject, position: { line, character } } };
     });
   const command = "vscode.executeDocumentSymbolProvider";
-  return collect((await vscode.commands.executeCommand<vscode.DocumentSymbol[] | undefined>(command, source)) ?? [], "");
+  return collect(
+    (await vscode.commands.executeCommand<vscode.DocumentSymbol[] | undefined>(command, source)) ?? [],
+    "",
+  );
 }
 
 /** A view of the function at the cursor; outside functions, of an entry point. */
@@ -49,7 +52,8 @@ export async function openView(server: Server, views: Views): Promise<void> {
   const { line, character } = editor.selection.active;
   const choices = await choicesAt(server, uri, editor.selection.active);
   const title = `Live view of ${choices.function ?? posix.basename(uri.path)}`;
-  const view = (await vscode.window.showQuickPick(viewItems(choices), { title, matchOnDescription: true }))?.change?.view;
+  const view = (await vscode.window.showQuickPick(viewItems(choices), { title, matchOnDescription: true }))?.change
+    ?.view;
   if (!view) return;
 
   if (choices.function !== undefined) return views.open(uri, { view, position: { line, character } });
@@ -61,7 +65,11 @@ export async function openView(server: Server, views: Views): Promise<void> {
 async function subjectItems(choices: ViewChoices, source: vscode.Uri): Promise<Item[]> {
   return [
     heading("Entry points"),
-    ...choices.entryPoints.map(({ name, stage }) => ({ label: name, description: stage, change: { ...noSubject, entry: name } })),
+    ...choices.entryPoints.map(({ name, stage }) => ({
+      label: name,
+      description: stage,
+      change: { ...noSubject, entry: name },
+    })),
     heading("Functions"),
     ...(await functionItems(source)),
   ];

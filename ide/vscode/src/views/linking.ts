@@ -8,7 +8,8 @@ import { Views, viewScheme } from "./views";
 /** The view's lines behind the selection in `editor`, which shows either the view or a source. */
 function selected(view: LiveView, editor: vscode.TextEditor): Mapping[] {
   const uri = editor.document.uri.toString();
-  const isSelected = (line: number): boolean => line >= editor.selection.start.line && line <= editor.selection.end.line;
+  const isSelected = (line: number): boolean =>
+    line >= editor.selection.start.line && line <= editor.selection.end.line;
   if (uri === view.uri.toString()) return view.mappings.filter(({ line }) => isSelected(line));
   return view.mappings.filter((mapping) => mapping.uri === uri && isSelected(mapping.range.start.line));
 }

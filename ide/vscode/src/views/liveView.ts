@@ -58,7 +58,10 @@ export class LiveView {
       }
       this.problem = undefined;
       this.text = emitted.text;
-      this.mappings = emitted.mappings.map((mapping) => ({ ...mapping, uri: vscode.Uri.parse(mapping.uri).toString() }));
+      this.mappings = emitted.mappings.map((mapping) => ({
+        ...mapping,
+        uri: vscode.Uri.parse(mapping.uri).toString(),
+      }));
     } catch (error) {
       if (token.isCancellationRequested) return false;
       this.problem = error instanceof Error ? error.message : String(error);

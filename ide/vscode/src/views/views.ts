@@ -130,6 +130,9 @@ export class Views implements vscode.TextDocumentContentProvider, vscode.Disposa
   private async documentIn(uri: vscode.Uri, languageId: string): Promise<vscode.TextDocument> {
     const isKnown = (await vscode.languages.getLanguages()).includes(languageId);
     const document = await vscode.workspace.openTextDocument(uri);
-    return vscode.languages.setTextDocumentLanguage(document, isKnown ? languageId : (standIns[languageId] ?? "plaintext"));
+    return vscode.languages.setTextDocumentLanguage(
+      document,
+      isKnown ? languageId : (standIns[languageId] ?? "plaintext"),
+    );
   }
 }
