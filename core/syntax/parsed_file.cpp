@@ -69,7 +69,7 @@ void appendPositions(std::vector<FileRange>& positions, Tokens tokens) {
 void adopt(ParsedFile& file, Reading& reading) {
     FileTokens& tokens = *file.tokens;
     tokens.all = std::move(reading.text.tokens);
-    tokens.all.shrink_to_fit();
+
     tokens.bodies = std::move(reading.bodies);
     tokens.record = std::move(reading.text.record);
     file.diagnostics = std::move(reading.text.diagnostics);

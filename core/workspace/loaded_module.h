@@ -44,9 +44,13 @@ struct LoadedModule {
     /// The last parts of the paths that it looked for. A new or deleted file of such a name may change the result.
     HashSet<std::string> soughtNames;
 
-    /// Whether `firstError` is up to date. It is what importers say about the module.
-    bool isChecked = false;
-    std::optional<Diagnostic> firstError;
+    /// All that is wrong in its own files. An edit to one of them empties it.
+    std::optional<Diagnostics> findings;
+    /// `ModuleGraph::editCount` when those were found. A later edit to an imported body may change a few.
+    uint64_t findingsAge = 0;
+    bool wasEdited = false;
+    /// How many of its bodies were checked, and kept, only to tell importers whether it has errors.
+    size_t spareBodies = 0;
 };
 
 bool reads(const syntax::ParsedFile& parsed, FileId file);

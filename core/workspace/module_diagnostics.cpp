@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "base/diagnostics/workspace.h"
+#include "sema/body.h"
 #include "sema/check.h"
 #include "workspace/paths.h"
 
@@ -53,46 +54,72 @@ void applyPragmas(const LoadedModule& loaded, std::vector<Placed>& all) {
     });
 }
 
-/// Also brings `firstError` up to date.
-std::vector<Placed> ownDiagnostics(const SourceManager& sources, LoadedModule& loaded) {
+Diagnostics unplaced(std::vector<Placed>& all) {
+    Diagnostics result;
+    for (Placed& item : all) result.add(std::move(item.diagnostic));
+    return result;
+}
+
+void check(ModuleGraph& graph, LoadedModule& loaded) {
+    const SourceManager& sources = graph.program().sources();
     std::vector<Placed> all;
     for (const auto& file : loaded.files) place(sources, file->diagnostics, all);
     place(sources, loaded.diagnostics, all);
     place(sources, sema::checkModule(*loaded.module), all);
     sortAndMerge(all);
     applyPragmas(loaded, all);
-    const auto error = std::find_if(all.begin(), all.end(),
-                                    [](const Placed& item) { return item.diagnostic.severity == Severity::Error; });
-    loaded.firstError = error != all.end() ? std::optional(error->diagnostic) : std::nullopt;
-    loaded.isChecked = true;
-    return all;
+    loaded.findings = unplaced(all);
+    loaded.findingsAge = graph.editCount();
 }
 
 class ImportErrors {
 public:
-    explicit ImportErrors(const SourceManager& sources) : sources_(sources) {}
+    explicit ImportErrors(ModuleGraph& graph) : graph_(graph) {
+        for (const auto& loaded : graph.modules()) spareBodies_ += loaded->spareBodies;
+    }
 
     /// The first error in the module or in one that it imports, or null.
     const Diagnostic* firstIn(LoadedModule& loaded) {
         if (const auto found = known_.find(&loaded); found != known_.end()) return found->second;
         known_[&loaded] = nullptr;
-        const Diagnostic* error = nullptr;
         for (const LoadedModule::Link& link : loaded.links) {
-            if (error == nullptr && link.imported != nullptr && !link.isInCycle) error = firstIn(*link.imported);
+            const Diagnostic* error = link.imported != nullptr && !link.isInCycle ? firstIn(*link.imported) : nullptr;
+            if (error != nullptr) return known_[&loaded] = error;
         }
-        if (error == nullptr && !loaded.isChecked) ownDiagnostics(sources_, loaded);
-        if (error == nullptr && loaded.firstError) error = &*loaded.firstError;
-        return known_[&loaded] = error;
+        if (!loaded.findings) checkSparingly(loaded);
+        for (const Diagnostic& diagnostic : loaded.findings->items()) {
+            if (diagnostic.severity == Severity::Error) return known_[&loaded] = &diagnostic;
+        }
+        return nullptr;
     }
 
 private:
-    const SourceManager& sources_;
+    /// Checked bodies are most of the memory, and most of those in imports are never looked at again.
+    void checkSparingly(LoadedModule& loaded) {
+        constexpr size_t mostSpareBodies = 2000;
+        std::vector<sema::Decl*> unchecked;
+        sema::forEachDecl(loaded.module->root, [&](sema::Decl* decl) {
+            if (decl->body == nullptr && decl->syntax != nullptr && decl->syntax->body != nullptr)
+                unchecked.push_back(decl);
+        });
+        check(graph_, loaded);
+        if (loaded.wasEdited) return;
+        if (spareBodies_ + unchecked.size() <= mostSpareBodies) {
+            spareBodies_ += loaded.spareBodies = unchecked.size();
+            return;
+        }
+        for (sema::Decl* function : unchecked) sema::discardBody(function);
+    }
+
+    ModuleGraph& graph_;
     HashMap<const LoadedModule*, const Diagnostic*> known_;
+    size_t spareBodies_ = 0;
 };
 
-Diagnostics importDiagnostics(const SourceManager& sources, const LoadedModule& loaded) {
+Diagnostics importDiagnostics(ModuleGraph& graph, const LoadedModule& loaded) {
+    const SourceManager& sources = graph.program().sources();
     Diagnostics diagnostics;
-    ImportErrors errors(sources);
+    ImportErrors errors(graph);
     for (const LoadedModule::Link& link : loaded.links) {
         const Diagnostic* error =
             link.imported != nullptr && !link.isInCycle ? errors.firstIn(*link.imported) : nullptr;
@@ -109,14 +136,14 @@ Diagnostics importDiagnostics(const SourceManager& sources, const LoadedModule& 
 
 }  // namespace
 
-Diagnostics collectDiagnostics(const SourceManager& sources, LoadedModule& loaded) {
-    const Diagnostics imports = importDiagnostics(sources, loaded);
-    std::vector<Placed> all = ownDiagnostics(sources, loaded);
-    place(sources, imports, all);
+Diagnostics collectDiagnostics(ModuleGraph& graph, LoadedModule& loaded, Depth depth) {
+    const Diagnostics imports = depth == Depth::WithImports ? importDiagnostics(graph, loaded) : Diagnostics();
+    if (!loaded.findings || loaded.findingsAge != graph.editCount()) check(graph, loaded);
+    std::vector<Placed> all;
+    place(graph.program().sources(), *loaded.findings, all);
+    place(graph.program().sources(), imports, all);
     if (imports.size() != 0) sortAndMerge(all);
-    Diagnostics result;
-    for (Placed& item : all) result.add(std::move(item.diagnostic));
-    return result;
+    return unplaced(all);
 }
 
 }  // namespace slanglens::workspace

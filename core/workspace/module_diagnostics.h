@@ -1,11 +1,14 @@
 // Gathering all that is wrong with a module into what its user sees.
 #pragma once
 
-#include "workspace/loaded_module.h"
+#include "workspace/module_graph.h"
 
 namespace slanglens::workspace {
 
-/// Sorted by position, each once, with `#pragma warning` applied. An import of a module with errors gets one error.
-Diagnostics collectDiagnostics(const SourceManager& sources, LoadedModule& loaded);
+/// `WithImports` adds one error to each import of a module that has errors.
+enum class Depth : uint8_t { Own, WithImports };
+
+/// Sorted by position, each once, with `#pragma warning` applied.
+Diagnostics collectDiagnostics(ModuleGraph& graph, LoadedModule& loaded, Depth depth);
 
 }  // namespace slanglens::workspace

@@ -252,7 +252,8 @@ bool ModuleGraph::update(LoadedModule& loaded, FileId file) {
     FileReader reader(store_, loaded);
     for (const auto& parsed : loaded.files) {
         if (!reads(*parsed, file)) continue;
-        loaded.isChecked = false;
+        loaded.findings.reset();
+        loaded.wasEdited = true;
         const auto changed = syntax::updateFile(*parsed, reader.optionsFor(parsed->file));
         if (!changed) return false;
         if (changed->empty()) continue;
@@ -269,6 +270,7 @@ bool ModuleGraph::update(LoadedModule& loaded, FileId file) {
 }
 
 void ModuleGraph::fileEdited(FileId file) {
+    ++editCount_;
     discard([&](LoadedModule& loaded) { return !update(loaded, file); });
 }
 

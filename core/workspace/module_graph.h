@@ -24,6 +24,7 @@ public:
     /// The built-in library first; imports before their importers.
     const std::vector<std::unique_ptr<LoadedModule>>& modules() const { return modules_; }
     sema::Program& program() { return program_; }
+    uint64_t editCount() const { return editCount_; }
 
     /// The store has the file's new text.
     void fileEdited(FileId file);
@@ -46,6 +47,7 @@ private:
     std::vector<std::unique_ptr<LoadedModule>> modules_;
     /// Each is importing the next.
     std::vector<LoadedModule*> loading_;
+    uint64_t editCount_ = 0;
     /// Last, so that it dies before the trees that it points into.
     sema::Program program_;
 };

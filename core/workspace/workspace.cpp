@@ -40,7 +40,11 @@ sema::Module* Workspace::moduleOf(const std::string& path) {
 }
 
 Diagnostics Workspace::diagnosticsOf(sema::Module& module) {
-    return collectDiagnostics(sources(), state_->graph.find(module));
+    return collectDiagnostics(state_->graph, state_->graph.find(module), Depth::WithImports);
+}
+
+Diagnostics Workspace::ownDiagnosticsOf(sema::Module& module) {
+    return collectDiagnostics(state_->graph, state_->graph.find(module), Depth::Own);
 }
 
 std::vector<sema::Module*> Workspace::closureOf(sema::Module& module) {

@@ -48,6 +48,8 @@ public:
     sema::Module* moduleOf(const std::string& path);
     /// Everything wrong in the module's files, and in loading its imports, sorted, with `#pragma warning` applied.
     Diagnostics diagnosticsOf(sema::Module& module);
+    /// The same without the error on each import of a module that has errors, which takes checking all its bodies.
+    Diagnostics ownDiagnosticsOf(sema::Module& module);
     /// The module and all that it imports, directly or not, imports first, without the built-in library.
     std::vector<sema::Module*> closureOf(sema::Module& module);
     /// Without the built-in library.

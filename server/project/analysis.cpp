@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "server/system/files.h"
+#include "server/system/heap.h"
 #include "server/system/paths.h"
 #include "server/system/thread.h"
 #include "workspace/workspace.h"
@@ -57,7 +58,10 @@ Analysis::Analysis(Project& project)
 Analysis::~Analysis() = default;
 
 workspace::Workspace& Analysis::workspace() {
-    if (workspace_ == nullptr) workspace_ = std::make_unique<workspace::Workspace>(*host_);
+    if (workspace_ == nullptr) {
+        prepareHeap();
+        workspace_ = std::make_unique<workspace::Workspace>(*host_);
+    }
     return *workspace_;
 }
 

@@ -200,6 +200,13 @@ private:
     void checkNoDiffParameters(NodeId id) {
         const Callee& callee = flow_.calleeAt(id);
         if (isBuiltin(callee.decl) || !flow_.useful.has(id)) return;
+        // Beside a texture or a tensor, it is the position to read at.
+        const auto isHandle = [this](const SignatureParameter& parameter) {
+            const Type type = withoutNoDiff(parameter.type);
+            return isRefTo(type, DeclKind::Struct) && isBuiltin(type->decl) && !isIntegral(type) &&
+                   !is(type, BuiltinType::Array) && !flow_.hasDerivative(type);
+        };
+        if (std::any_of(callee.parameters.begin(), callee.parameters.end(), isHandle)) return;
         for (const Edge& edge : graph_.inputsOf(id)) {
             if (!loud_.has(edge.from) || flow_.passes(edge) || edge.operand >= callee.parameters.size()) continue;
             const NodeId source = flow_.active.startOf(edge.from);

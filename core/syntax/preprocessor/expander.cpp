@@ -1,6 +1,7 @@
 #include "syntax/preprocessor/expander.h"
 
 #include <algorithm>
+#include <optional>
 
 #include "base/diagnostics/syntax.h"
 #include "syntax/lexer.h"
@@ -150,8 +151,11 @@ void Expander::paste(std::vector<Token>& output, size_t right, const Token& name
 std::vector<Token> Expander::substitute(const Token& name, const Macro& macro,
                                         const std::vector<std::vector<Token>>& arguments) {
     std::vector<Token> output;
-    output.reserve(macro.pieces.size() + 8);
-    std::vector<std::optional<std::vector<Token>>> expanded(arguments.size());
+    output.reserve(macro.pieces.size() + (arguments.empty() ? 1 : macro.pieces.size() + 16));
+    std::vector<std::optional<std::vector<Token>>> expanded;
+    const auto isMacro = [this](const Token& token) {
+        return token.kind == TokenKind::Identifier && macros_.find(token.text) != nullptr;
+    };
     for (size_t index = 0; index < macro.pieces.size(); ++index) {
         const Macro::Piece& piece = macro.pieces[index];
         const size_t start = output.size();
@@ -165,7 +169,10 @@ std::vector<Token> Expander::substitute(const Token& name, const Macro& macro,
         } else if (piece.pastesLeft || (index + 1 < macro.pieces.size() && macro.pieces[index + 1].pastesLeft)) {
             output.insert(output.end(), arguments[parameter].begin(), arguments[parameter].end());
             if (arguments[parameter].empty()) output.push_back(madeBy(name, TokenKind::Placeholder));
+        } else if (std::none_of(arguments[parameter].begin(), arguments[parameter].end(), isMacro)) {
+            output.insert(output.end(), arguments[parameter].begin(), arguments[parameter].end());
         } else {
+            expanded.resize(arguments.size());
             std::optional<std::vector<Token>>& tokens = expanded[parameter];
             if (!tokens) tokens = expandAll(arguments[parameter]);
             output.insert(output.end(), tokens->begin(), tokens->end());

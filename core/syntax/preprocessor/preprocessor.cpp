@@ -347,16 +347,19 @@ Preprocessed preprocess(SourceManager& sources, FileId file, const PreprocessorO
     result.version = options.version;
     PreprocessorContext context{sources, options, result};
     FileReader reader(context, file);
-    std::vector<Token>& tokens = result.tokens;
+    // One buffer serves every file, so that each pays for one copy and not for growing its own.
+    thread_local std::vector<Token> buffer;
+    std::vector<Token> tokens = std::move(buffer);
+    tokens.clear();
     const auto size = static_cast<uint32_t>(sources.file(file).text().size());
-    tokens.reserve(std::min<size_t>(size / 4, maxTokens) + 1);
+
     for (Token token = reader.expander().next(); token.kind != EndOfFile; token = reader.expander().next()) {
         if (token.kind == Invalid || token.kind == Unterminated) reportBadToken(context, token);
         if (token.kind != Invalid) appendSplit(tokens, token);
         if (tokens.size() > maxTokens) context.stop(token, "the number of tokens", maxTokens);
     }
     // What was read before a limit would only add errors about where it breaks off.
-    if (context.isStopped) tokens = {};
+    if (context.isStopped) tokens.clear();
     for (const FileRange push : result.record.warnings.unmatchedPushes()) {
         result.diagnostics.report(context.at(push), diag::unmatchedWarningPush);
     }
@@ -364,6 +367,9 @@ Preprocessed preprocess(SourceManager& sources, FileId file, const PreprocessorO
     end.startsLine = true;
     end.range = {file, size, size};
     tokens.push_back(end);
+    result.tokens = tokens;
+    constexpr size_t mostKept = 500'000;
+    if (tokens.capacity() <= mostKept) buffer = std::move(tokens);
     return result;
 }
 
