@@ -42,7 +42,7 @@ inline constexpr DiagnosticKind missingGenericArguments{"E30408", Severity::Erro
                                                         "'{}' is generic; write its arguments in '<...>'"};
 inline constexpr DiagnosticKind cannotSpecialize{"E30075", Severity::Error, "'{}' cannot take these generic arguments"};
 inline constexpr DiagnosticKind genericArgumentCount{"E30441", Severity::Error,
-                                                     "'{}' takes {} generic arguments, not {}"};
+                                                     "wrong number of generic arguments: '{}' takes {}, not {}"};
 inline constexpr DiagnosticKind doesNotConform{"E38029", Severity::Error, "'{}' does not conform to '{}'"};
 inline constexpr DiagnosticKind constraintFails{"E30440", Severity::Error,
                                                 "these arguments do not meet a constraint of '{}'"};
@@ -54,7 +54,8 @@ inline constexpr DiagnosticKind wrongPackCount{"E30433", Severity::Error,
                                                "the pack has {} elements, but '{}' requires {}"};
 inline constexpr DiagnosticKind unprovenPackCount{"E30435", Severity::Error,
                                                   "nothing here shows that {} is {}, as '{}' requires"};
-inline constexpr DiagnosticKind genericCallArity{"E30438", Severity::Error, "'{}' takes {} arguments, not {}"};
+inline constexpr DiagnosticKind genericCallArity{"E30438", Severity::Error,
+                                                 "wrong number of arguments: '{}' takes {}, not {}"};
 inline constexpr DiagnosticKind cannotInfer{"E30439", Severity::Error,
                                             "cannot infer '{}' of '{}'; write it in '<...>'"};
 inline constexpr DiagnosticKind conflictingInference{"E30442", Severity::Error, "'{}' cannot be both '{}' and '{}'"};
@@ -76,11 +77,15 @@ inline constexpr DiagnosticKind noCallOperator{"E30016", Severity::Error,
 inline constexpr DiagnosticKind noOverload{"E39999", Severity::Error, "no '{}' takes ({})"};
 inline constexpr DiagnosticKind ambiguousCall{"E39999", Severity::Error,
                                               "more than one '{}' takes ({}); cast the arguments to choose one"};
-inline constexpr DiagnosticKind callArity{"E39999", Severity::Error, "'{}' takes {} arguments, not {}"};
+inline constexpr DiagnosticKind callArity{"E39999", Severity::Error,
+                                          "wrong number of arguments: '{}' takes {}, not {}"};
 inline constexpr DiagnosticKind argumentNotAssignable{
     "E30047", Severity::Error, "this is written to, so it must be a variable that can be assigned{}"};
 inline constexpr DiagnosticKind concreteInterfaceOutput{
     "E30077", Severity::Error, "the parameter may be given any '{}'; pass a variable of that type, not of '{}'"};
+inline constexpr DiagnosticKind aliasedArguments{
+    "E30051", Severity::Warning,
+    "'{}' is passed twice and written to, so the result depends on the order of the copies"};
 inline constexpr DiagnosticKind mutatingOnImmutable{"E30050", Severity::Error,
                                                     "'{}' is [mutating], but this value cannot be changed{}"};
 inline constexpr DiagnosticKind meshOutputRead{
@@ -108,6 +113,10 @@ inline constexpr DiagnosticKind badCountOf{"E30083", Severity::Error, "'countof'
 inline constexpr DiagnosticKind floatBitsNotConstant{"E30085", Severity::Error,
                                                      "'__floatAsInt' needs a floating-point constant"};
 inline constexpr DiagnosticKind derivativeOfNonFunction{"E33070", Severity::Error, "'{}' needs a function"};
+inline constexpr DiagnosticKind noDiffOnNonCall{
+    "E38031", Severity::Error, "'no_diff' goes before a call or a subscript; use 'detach' for a value"};
+inline constexpr DiagnosticKind noDiffOutsideDifferentiable{
+    "E38033", Severity::Error, "'no_diff' means nothing here, since '{}' is not differentiable"};
 inline constexpr DiagnosticKind eachNeedsPack{"E30103", Severity::Error, "'{}' needs a pack or a tuple"};
 inline constexpr DiagnosticKind eachOutsideExpand{"E30104", Severity::Error, "'each' must be inside 'expand'"};
 inline constexpr DiagnosticKind expandWithoutEach{"E30105", Severity::Error, "'expand' needs an 'each' inside it"};

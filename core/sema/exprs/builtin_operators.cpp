@@ -59,6 +59,13 @@ const Expr* compareWithNone(Context& context, BinaryOp op, const Expr* optional,
 }
 
 const Expr* logical(Context& context, BinaryOp op, const Expr* left, const Expr* right, SourceRange range) {
+    // Beside a `bool`, a comparison of generic vectors is one of wholes.
+    for (const auto& [side, other] : {std::pair(&left, right), std::pair(&right, left)}) {
+        if (other->type == context.boolType() && shapeOf((*side)->type).componentCount() != 1 &&
+            conversionCost(context, *side, other->type) < cost::impossible) {
+            *side = coerce(context, *side, other->type);
+        }
+    }
     const Type type = commonShape(context, left->type, right->type, context.boolType());
     if (type == nullptr) return nullptr;
     return makeOperation(context, type == context.boolType() ? ExprKind::ShortCircuit : ExprKind::Binary, op, type,

@@ -99,6 +99,22 @@ const Expr* pairedSelf(Context& context, const Group& group, const Candidate& ch
     return context.let(temporary, pair, context.local(temporary, pair->type, range, true));
 }
 
+void warnOfAliases(Context& context, const Signature& signature, Exprs arguments) {
+    const auto isCopiedBack = [&](size_t index) {
+        const Direction direction = signature.parameters[index].direction;
+        return arguments[index]->kind == ExprKind::Local &&
+               (direction == Direction::Out || direction == Direction::InOut);
+    };
+    for (size_t second = 1; second < arguments.size(); ++second) {
+        for (size_t first = 0; first < second && isCopiedBack(second); ++first) {
+            if (isCopiedBack(first) && arguments[first]->decl == arguments[second]->decl) {
+                context.report(arguments[second]->range, diag::aliasedArguments, arguments[second]->decl->name);
+                return;
+            }
+        }
+    }
+}
+
 const Expr* callFunctionValue(Context& context, const Expr* function, Operands arguments, SourceRange range) {
     const Terms parameters = function->type->arguments.subspan(1);
     if (parameters.size() != arguments.size()) {
@@ -277,6 +293,7 @@ const Expr* buildCall(Context& context, const Group& group, const Candidate& cho
         }
         arguments = arguments.subspan(chosen.counts[i]);
     }
+    warnOfAliases(context, signature, Exprs(operands).last(signature.parameters.size()));
     const bool isStorage = chosen.found.decl->kind == DeclKind::Subscript && group.derivatives.empty();
     Expr* result = context.make(isStorage ? ExprKind::Storage : ExprKind::Call, signature.result, range, operands);
     result->term = chosen.callable;

@@ -1,7 +1,10 @@
 // What all parts of the expression checker share: where they are, and where their results go.
 #pragma once
 
+#include <array>
 #include <initializer_list>
+#include <optional>
+#include <utility>
 #include <vector>
 
 #include "base/diagnostics/expressions.h"
@@ -21,6 +24,7 @@ struct Frame {
     Type result = nullptr;
     bool infersResult = false;
     Type error = nullptr;
+    std::optional<SignatureParameter> self;
     /// The local behind `__return_val`, once that is used.
     Decl* returnValue = nullptr;
 
@@ -165,7 +169,7 @@ private:
     T saved_;
 };
 
-/// How deeply expressions and statements may nest.
-inline constexpr int nestingLimit = 1000;
+/// How deeply expressions and statements may nest: more than the parser's longest chain inside its deepest brackets.
+inline constexpr int nestingLimit = 2048;
 
 }  // namespace slanglens::sema::exprs

@@ -148,9 +148,8 @@ Conversion findStructural(Context& context, const Expr* value, Type to) {
     if (isRefTo(from, DeclKind::Enum) && is(componentType(to), BuiltinType::Scalar)) {
         return plus(numericCost(underlyingTypeOf(from->decl), to, nullptr), cost::promotion, Kind::Enum);
     }
-    if (scalarKindOf(to) == ScalarKind::Bool) {
-        if (is(from, BuiltinType::Pointer) || isEnum(context, from)) return {cost::integerToFloat, Kind::Builtin};
-        if (isGenericComparison(value)) return {cost::promotion, Kind::Comparison};
+    if (scalarKindOf(to) == ScalarKind::Bool && (is(from, BuiltinType::Pointer) || isEnum(context, from))) {
+        return {cost::integerToFloat, Kind::Builtin};
     }
     const Shape source = shapeOf(from);
     if (source.isVector() && source.hasSizeOf(shapeOf(to)) && familyOf(context, source.component) == Family::Float &&
@@ -216,6 +215,7 @@ Conversion findConversion(Context& context, const Expr* value, Type to) {
     const Type from = value->type;
     if (from == to || from->hasError || to->hasError) return {0, Kind::Same};
     if (const Cost numeric = numericCost(from, to, value); numeric < cost::impossible) return {numeric, Kind::Numeric};
+    if (scalarKindOf(to) == ScalarKind::Bool && isGenericComparison(value)) return {cost::promotion, Kind::Comparison};
     if (is(componentType(from), BuiltinType::Scalar) && is(componentType(to), BuiltinType::Scalar) &&
         !from->hasParameters && !to->hasParameters) {
         return {};

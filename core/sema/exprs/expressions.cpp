@@ -2,6 +2,7 @@
 
 #include "base/diagnostics/common.h"
 #include "sema/conformance.h"
+#include "sema/differentiation.h"
 #include "sema/exprs/calls.h"
 #include "sema/exprs/constants.h"
 #include "sema/exprs/construction.h"
@@ -79,12 +80,30 @@ Operand checkModifiedType(Context& context, const syntax::Expr& expr) {
     return Operand::ofType(type, expr.range);
 }
 
+/// A function that has nothing to do with derivatives: it has none, and is none.
+bool isPlainFunction(Context& context, Decl* function) {
+    if (function->kind != DeclKind::Function || isClosure(function->parent) ||
+        function->module == context.program.core())
+        return false;
+    for (const syntax::Attribute& attribute : function->syntax->modifiers.attributes) {
+        for (const std::string_view word : {"Diff", "Derivative", "Primal"}) {
+            if (attribute.name.text().find(word) != std::string_view::npos) return false;
+        }
+    }
+    return differentiabilityOf(context.site, selfRef(function)) == Differentiability::None;
+}
+
 Operand checkNoDiff(Context& context, const syntax::Expr& expr) {
     const Operand operand = check(context, expr.operands[0]);
     if (operand.isType()) {
         return Operand::ofType(makeTerm(context.program, TermKind::NoDiff, {&operand.type, 1}), expr.range);
     }
     const Expr* value = toValue(context, operand);
+    if (value->kind == ExprKind::Local || value->kind == ExprKind::Literal) {
+        context.report(expr.range, diag::noDiffOnNonCall);
+    } else if (context.frame != nullptr && isPlainFunction(context, context.frame->function)) {
+        context.report(expr.range, diag::noDiffOutsideDifferentiable, context.frame->function->name);
+    }
     return context.make(ExprKind::NoDiff, value->type, expr.range, {value});
 }
 

@@ -38,11 +38,20 @@ bool hasZero(Context& context, Type type) {
     return !isResource(context, type);
 }
 
+bool hasBaseWithConstructor(Context& context, Type type) {
+    const Type base = baseStructOf(type);
+    const LookupResult constructors = base != nullptr ? constructorsOf(context, base, {}).candidates : LookupResult();
+    return std::any_of(constructors.begin(), constructors.end(), [](const Found& found) {
+        return !found.decl->isSynthesized && found.decl->parent->kind == DeclKind::Struct;
+    });
+}
+
 /// A struct that a list fills field by field, as in C.
 bool isPlainStruct(Context& context, Type type) {
     if (!isRefTo(type, DeclKind::Struct) || type->decl->builtin != BuiltinType::NotBuiltin) return false;
     const Decls fields = fieldsOf(type->decl);
     if (fields.empty() && type->decl->module == context.program.core()) return false;
+    if (hasBaseWithConstructor(context, type)) return false;
     const bool hasOneVisibility = std::all_of(fields.begin(), fields.end(), [&](Decl* field) {
         return visibilityOf(field) == visibilityOf(fields[0]) && visibilityOf(field) != Visibility::Private &&
                (type->decl->isSynthesized || hasZero(context, typeOf(field)));
@@ -222,8 +231,18 @@ const Expr* initializeFromList(Context& context, Type type, Operands elements, S
         if (elements.empty() && thisTypeOf(context.site) == type) return context.make(ExprKind::Default, type, range);
         return callGroup(context, constructorsOf(context, type, {}), elements, range);
     }
+    if (isUsersStruct && hasBaseWithConstructor(context, type) && thisTypeOf(context.site) != type) {
+        return context.fail(range, diag::noInitializerList, toString(type));
+    }
     const Decls fields = isUsersStruct ? fieldsOf(type->decl) : Decls();
-    if (std::any_of(fields.begin(), fields.end(), [&](Decl* field) { return !hasZero(context, typeOf(field)); })) {
+    const LookupResult constructors = constructorsOf(context, type, {}).candidates;
+    const bool hasUsableConstructor = std::any_of(constructors.begin(), constructors.end(), [](const Found& found) {
+        return found.isAccessible && !isRequirement(found.decl) && !parametersOf(found.decl).empty();
+    });
+    const bool needsEveryField =
+        std::any_of(fields.begin(), fields.end(), [&](Decl* field) { return !hasZero(context, typeOf(field)); });
+    if (needsEveryField || (isUsersStruct && !elements.empty() && hasUsableConstructor &&
+                            visibilityOf(fields.empty() ? type->decl : fields[0]) != Visibility::Private)) {
         return context.fail(range, diag::noOverload, toString(type), describe(elements));
     }
     if (elements.empty() && !isResource(context, type)) return context.make(ExprKind::Default, type, range);

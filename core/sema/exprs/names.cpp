@@ -198,7 +198,8 @@ const Expr* implicitThis(Context& context, SourceRange range) {
 
     bool isMutable = member->kind == DeclKind::Constructor;
     if (member->kind == DeclKind::Function || member->kind == DeclKind::Accessor) {
-        const std::optional<SignatureParameter> self = signatureOf(selfRef(member)).self;
+        const bool isFramed = frame != nullptr && frame->function == member;
+        const std::optional<SignatureParameter> self = isFramed ? frame->self : signatureOf(selfRef(member)).self;
         if (!self) return nullptr;
         isMutable = isWritten(self->direction);
     } else if (!isMutable && !isField(member)) {

@@ -327,6 +327,7 @@ Frame frameFor(Decl* function) {
     frame.function = function;
     frame.result = withoutNoDiff(signature.result);
     frame.error = signature.error;
+    frame.self = signature.self;
     return frame;
 }
 

@@ -40,6 +40,8 @@ const Stmt* checkVariable(Context& context, const syntax::Decl& declaration) {
         if (type == nullptr || isUnsized(type)) type = value->type;
     } else if (type == nullptr) {
         type = context.fail(declaration.nameRange, diag::cannotInferVariable, declaration.name)->type;
+    } else if (isUnsized(type)) {
+        type = context.fail(declaration.nameRange, diag::unsizedVariable)->type;
     } else {
         value = tryDefaultConstructor(context, type, declaration.nameRange);
     }
