@@ -78,10 +78,9 @@ const Expr* passSelf(Context& context, const Group& group, const Candidate& chos
     const Direction direction = chosen.signature.self->direction;
     if (direction != Direction::InOut || self->type->hasError || chosen.found.decl->kind == DeclKind::Subscript)
         return self;
-    const bool isClass = isRefTo(self->type, DeclKind::Struct) && self->type->decl->syntax != nullptr &&
-                         self->type->decl->syntax->kind == syntax::DeclKind::Class;
     if (isInMeshOutput(self)) return context.fail(range, diag::meshOutputRead);
-    if (!self->isMutable && !isClass) context.report(range, diag::mutatingOnImmutable, group.name, whyImmutable(self));
+    if (!self->isMutable && !isClass(self->type))
+        context.report(range, diag::mutatingOnImmutable, group.name, whyImmutable(self));
     context.markWritten(self);
     return self;
 }

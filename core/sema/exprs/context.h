@@ -125,6 +125,7 @@ public:
     Type intType() const { return scalar(ScalarKind::Int32); }
     LanguageVersion version() const;
 
+    bool isOnTrial() const { return quiet_ > 0; }
     /// Whether the probe's cursor is on these tokens.
     bool isProbed(SourceRange range) const;
 

@@ -181,7 +181,10 @@ const Expr* tryConstructor(Context& context, Type type, Operands elements, Sourc
         return !found.isAccessible || (isRequirement(found.decl) && isRefTo(type, DeclKind::Struct));
     });
     const OverloadResolver resolver(context, constructors, elements);
-    return resolver.best() != nullptr ? buildCall(context, constructors, *resolver.best(), elements, range) : nullptr;
+    if (resolver.best() == nullptr) return nullptr;
+    // Building the call converts each element again, which in nested lists would double the work at every level.
+    if (context.isOnTrial()) return context.make(ExprKind::Zero, type, range);
+    return buildCall(context, constructors, *resolver.best(), elements, range);
 }
 
 /// An array whose length is generic, from a pack or from a list that may be shorter.
@@ -229,6 +232,7 @@ const Expr* initializeFromList(Context& context, Type type, Operands elements, S
     if (isUsersStruct && hasWrittenConstructorWithParameters(context, type)) {
         // Inside the struct, `this = {}` is how a constructor starts from zero.
         if (elements.empty() && thisTypeOf(context.site) == type) return context.make(ExprKind::Default, type, range);
+        if (context.isOnTrial()) return context.fail(range, diag::noInitializerList, type->decl->name);
         return callGroup(context, constructorsOf(context, type, {}), elements, range);
     }
     if (isUsersStruct && hasBaseWithConstructor(context, type) && thisTypeOf(context.site) != type) {

@@ -91,15 +91,15 @@ const Term* pointerOption(Context& context, size_t parameter, std::string_view n
     return makeInteger(context.program, constantOf(found[0].decl)->value.integer());
 }
 
+/// `T is I` asks whether a `where optional` constraint holds.
 const Expr* testInterface(Context& context, const syntax::Expr& expr, Type tested, Type interface) {
-    const bool isCast = expr.kind == syntax::ExprKind::As;
-    const Witness witness =
-        isCast || tested->kind == TermKind::Ref ? nullptr : findWitness(context.site, tested, interface);
-    const bool isAssociated = !isCast && isRefTo(tested, DeclKind::AssociatedType);
+    if (expr.kind == syntax::ExprKind::As) return context.fail(expr.range, diag::asWithInterface);
+    const bool isConcrete = tested->kind == TermKind::Ref && !isRefTo(tested, DeclKind::AssociatedType);
+    const Witness witness = isConcrete ? nullptr : findWitness(context.site, tested, interface);
+    if (witness == nullptr) return context.fail(expr.range, diag::isWithInterface);
     Expr* test = context.make(ExprKind::Is, context.boolType(), expr.range);
-    test->term = isAssociated ? findWitness(context.site, tested, interface) : witness;
-    if (test->term != nullptr) return test;
-    return context.fail(expr.range, isCast ? diag::asWithInterface : diag::isWithInterface);
+    test->term = witness;
+    return test;
 }
 
 }  // namespace

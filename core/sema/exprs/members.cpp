@@ -17,11 +17,6 @@
 namespace slanglens::sema::exprs {
 namespace {
 
-bool isClass(Type type) {
-    return isRefTo(type, DeclKind::Struct) && type->decl->syntax != nullptr &&
-           type->decl->syntax->kind == syntax::DeclKind::Class;
-}
-
 /// After `x.`, a cursor anywhere in the blank space that follows is at the missing name.
 bool isNameProbed(const Context& context, const syntax::Expr& expr) {
     if (context.probe == nullptr || !context.probe->onName || context.probeSawName) return false;
@@ -262,6 +257,11 @@ const Expr* openInterface(Context& context, const Expr* value) {
     Expr* open = context.make(ExprKind::Open, opened, value->range, {held});
     open->isMutable = held->isMutable;
     return isStable ? open : context.let(holder, value, open);
+}
+
+bool isClass(Type type) {
+    return isRefTo(type, DeclKind::Struct) && type->decl->syntax != nullptr &&
+           type->decl->syntax->kind == syntax::DeclKind::Class;
 }
 
 bool isStorageMutable(Decl* storage, const Expr* self) {

@@ -21,6 +21,8 @@ const Expr* dereference(Context& context, const Expr* value, SourceRange range);
 bool isStableVariable(const Context& context, const Expr* value);
 /// An interface value as the unknown type inside it.
 const Expr* openInterface(Context& context, const Expr* value);
+/// The fields of a class can be written through any reference to it.
+bool isClass(Type type);
 /// Whether the property or subscript can be written through `self`, which is null for a static one.
 bool isStorageMutable(Decl* storage, const Expr* self);
 

@@ -33,8 +33,12 @@ Group overloadsOf(Context& context, const syntax::Expr& expr, std::string_view s
     return group;
 }
 
-/// Looks for a user's overload that beats the built-in meaning, which has cost `builtin`.
+/// Looks for a user's overload that needs no costlier conversions than the built-in meaning does.
 const Expr* tryUserOverload(Context& context, const syntax::Expr& expr, Operands operands, const Expr* builtin) {
+    // What an operator does to numbers cannot be changed, except for `&&` and `||`.
+    const auto isNumber = [&](const Operand& operand) { return isNumeric(context, operand.type); };
+    if (std::all_of(operands.begin(), operands.end(), isNumber) && expr.name != "&&" && expr.name != "||")
+        return nullptr;
     const auto known = context.overloadedOperators.find(expr.name);
     if (known != context.overloadedOperators.end() && !known->second) return nullptr;
     Group group = overloadsOf(context, expr, expr.name.text());
@@ -49,11 +53,7 @@ const Expr* tryUserOverload(Context& context, const syntax::Expr& expr, Operands
     for (size_t i = 0; builtin->kind == ExprKind::Binary && i < operands.size(); ++i) {
         builtinCost += conversionCost(context, operands[i], builtin->operands[i]->type);
     }
-    const bool isGeneric = !ownGenericParameters(best->found.decl).empty();
-    if (best->cost > builtinCost || (best->cost == builtinCost && isGeneric && isNumeric(context, operands[0].type))) {
-        return nullptr;
-    }
-    return buildCall(context, group, *best, operands, expr.range);
+    return best->cost <= builtinCost ? buildCall(context, group, *best, operands, expr.range) : nullptr;
 }
 
 const Expr* tryMemberOperator(Context& context, const syntax::Expr& expr, Name name, Operands operands) {
@@ -251,7 +251,9 @@ Operand checkBinary(Context& context, const syntax::Expr& expr) {
 }
 
 const Expr* checkAssignment(Context& context, const syntax::Expr& expr) {
-    const Expr* place = checkValue(context, expr.operands[0]);
+    // In `no_diff place = value;` the keyword is a modifier of the statement, and has no effect.
+    const syntax::Expr* target = expr.operands[0];
+    const Expr* place = checkValue(context, target->kind == Syntax::NoDiff ? target->operands[0] : target);
     const Operand right = check(context, expr.operands[1]);
     if (place->type->hasError) return context.error(expr.range);
     const std::string_view symbol = expr.name.text();

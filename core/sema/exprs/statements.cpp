@@ -57,8 +57,14 @@ const Expr* checkCondition(Context& context, const syntax::Expr* condition) {
 }
 
 const Expr* checkDiscarded(Context& context, const syntax::Expr* expr) {
-    const Operand operand = check(context, expr);
-    const Expr* value = toValue(context, operand);
+    // At the start of a statement `no_diff` is a modifier, which any function may use.
+    if (expr->kind == syntax::ExprKind::NoDiff) {
+        const Expr* marked = checkDiscarded(context, expr->operands[0]);
+        Expr* result = context.make(ExprKind::NoDiff, marked->type, expr->range, {marked});
+        result->syntax = expr;
+        return result;
+    }
+    const Expr* value = checkValue(context, expr);
     if (value->kind == ExprKind::Call && primalOf(value->term)->decl->attribute("NoDiscard") != nullptr) {
         context.report(value->range, diag::resultDiscarded, primalOf(value->term)->decl->name);
     }
