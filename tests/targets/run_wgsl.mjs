@@ -48,7 +48,8 @@ async function problemOf(job) {
     device.pushErrorScope('validation');
     const module = device.createShaderModule({ code });
     if (job.groups) await dispatch(job, code, module);
-    return (await device.popErrorScope())?.message.split('\n')[0] ?? '';
+    const lines = (await device.popErrorScope())?.message.split('\n') ?? [''];
+    return lines.find((line) => line.includes('error:')) ?? lines[0];
 }
 
 for (const job of JSON.parse(readFileSync(0, 'utf8'))) process.stdout.write(`result: ${await problemOf(job)}\n`);

@@ -117,7 +117,7 @@ std::string CppDialect::parameter(const Inst* parameter) {
 
 std::string CppDialect::signature(const Function* function, std::vector<std::string> parameters) {
     if (function->stage && *function->stage != Stage::Compute)
-        output.refuse(fmt::format("a {} shader", stageName(*function->stage)));
+        output.refuse(fmt::format("the {} stage", stageName(*function->stage)));
     for (const Inst* global : function->stage ? globalsOf(function) : std::vector<const Inst*>())
         parameters.push_back(passedGlobal(global));
     const std::vector<Function*>& roots = output.module.roots;

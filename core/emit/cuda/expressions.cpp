@@ -1,8 +1,7 @@
-// CUDA's atomics, waves, barriers and textures.
+// CUDA's atomics, waves and barriers.
 #include <array>
 
 #include "emit/cuda/cuda.h"
-#include "emit/text/textures.h"
 
 namespace slanglens::emit {
 
@@ -80,30 +79,6 @@ Text CudaDialect::wave(const Inst* inst) {
                     "        {}total = {};\n    }}\n    return total;\n}}",
                     function, start, isPrefix ? "if (__ffs(rest) <= laneIndex()) " : "", step));
     return spell(function, inst);
-}
-
-Text CudaDialect::texture(const Inst* inst) {
-    static constexpr std::array<std::string_view, 6> shapes{"", "1D", "2D", "3D", "Cubemap", "1D"};
-    const TextureInfo info = textureInfo(inst->operand(0)->type);
-    const bool isSurface = info.access != TextureAccess::Read;
-    const bool isSupported = inst->op == Op::TextureSample || (isSurface && inst->op <= Op::TextureStore);
-    if (!isSupported || (inst->immediate & ~textureLevel) != 0) return output.refuse("this texture operation");
-    const Type* texel = inst->op == Op::TextureStore ? inst->operand(2)->type : inst->type;
-    if (texel->count == 3 || bitWidth(texel->scalar) != 32)
-        return output.refuse(fmt::format("a texel of type {}", toString(texel)));
-    std::vector<std::string> arguments{inst->op == Op::TextureStore ? operand(inst, 2) : "", operand(inst, 0)};
-    const Inst* coordinate = coordinateOf(inst);
-    for (uint32_t axis = 0; axis < std::max(coordinate->type->count, 1U); ++axis)
-        arguments.push_back(components(coordinate, axis, 1));
-    // A surface's first coordinate counts bytes.
-    if (isSurface) arguments[2] = fmt::format("({}) * sizeof({})", arguments[2], typeName(texel));
-    const std::string level = isSurface ? "" : optionalOperand(*this, inst, textureLevel);
-    arguments.push_back(isSurface ? "cudaBoundaryModeZero" : level);
-    const std::string_view action = !isSurface                     ? (level.empty() ? "" : "Lod")
-                                    : inst->op == Op::TextureStore ? "write"
-                                                                   : "read";
-    return fmt::format("{}{}{}{}<{}>({})", isSurface ? "surf" : "tex", shapes.at(static_cast<size_t>(info.shape)),
-                       info.isArray ? "Layered" : "", action, typeName(texel), join(arguments));
 }
 
 Text CudaDialect::operation(const Inst* inst) {

@@ -88,6 +88,10 @@ std::string varyingDeclaration(MetalDialect& dialect, const Inst* global, const 
 }
 
 std::string resourceAttribute(const Inst* global) {
+    if (global->type->element->is(OpaqueKind::SubpassInput)) {
+        const std::string index = argumentText(global->annotation("vk::input_attachment_index"));
+        return fmt::format(" [[color({})]]", index.empty() ? "0" : index);
+    }
     const layout::Binding binding = layout::bindingOf(global).value_or(layout::Binding());
     const std::string_view kind = binding.slot == layout::Slot::Sampler          ? "sampler"
                                   : binding.slot == layout::Slot::ShaderResource ? "texture"
@@ -123,6 +127,7 @@ std::string MetalDialect::opaqueTypeName(const Type* type) {
     switch (type->opaque) {
     case OpaqueKind::SamplerState:
     case OpaqueKind::SamplerComparisonState: return "sampler";
+    case OpaqueKind::SubpassInput:
     case OpaqueKind::Atomic:
     case OpaqueKind::DescriptorHandle: return typeName(type->element);
     case OpaqueKind::AccelerationStructure:

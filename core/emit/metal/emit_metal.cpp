@@ -14,6 +14,7 @@ MappedText emitMetal(Module& module, const Options& options, Diagnostics& diagno
     };
     legalize::bindParameters(module, {.layout = options.layout, .isStatic = isStatic, .separateSamplers = true},
                              diagnostics);
+    readLanesFromInputs(module);
     if (!diagnostics.hasErrors()) legalize::lowerVaryings(module, {.splitArrays = true}, diagnostics);
     if (diagnostics.hasErrors()) return {};
     legalize::specializePointerArguments(module, legalize::PointerArguments::ByAddressSpace);

@@ -72,10 +72,7 @@ Text MetalDialect::atomic(const Inst* inst) {
         "fetch_and", "fetch_or",  "fetch_xor"};
     const Inst* address = inst->operand(0);
     const std::string_view name = names[static_cast<size_t>(inst->op) - static_cast<size_t>(Op::AtomicLoad)];
-    if (address->op == Op::TexelAddress && inst->op > Op::AtomicStore && inst->op != Op::AtomicCompareExchange) {
-        return fmt::format("{}.atomic_{}({}, {}).x", value(address->operand(0)).primary(), name, operand(address, 1),
-                           operand(inst, 1));
-    }
+    if (address->op == Op::TexelAddress) return metalTexelAtomic(*this, inst, name);
     const std::string pointer = fmt::format("(atomic_{} {}*)&{}", typeName(address->type->element),
                                             metalSpace(address->type->space), place(address).at(Precedence::Prefix));
     if (inst->op != Op::AtomicCompareExchange) {
@@ -113,7 +110,10 @@ Text MetalDialect::operation(const Inst* inst) {
                    ? spell("int($0)", inst)
                    : Dialect::operation(inst);
     }
-    case Op::Convert: return spell(type->isNumeric() ? "$TR($0)" : "($TR)$0", inst);
+    case Op::Convert:
+        if (type->is(TypeKind::Opaque) != inst->operand(0)->type->is(TypeKind::Opaque))
+            return output.refuse("a cast between a handle and a number");
+        return spell(type->isNumeric() ? "$TR($0)" : "($TR)$0", inst);
     case Op::BitCast: return spell("as_type<$TR>($0)", inst);
     case Op::Remainder: return type->hasFloats() ? spell("fmod", inst) : Dialect::operation(inst);
     case Op::Select:

@@ -33,6 +33,7 @@ private:
 };
 
 std::string_view metalSpace(ir::AddressSpace space);
+Text metalTexelAtomic(Dialect& dialect, const ir::Inst* inst, std::string_view operation);
 Text metalTextureOperation(Dialect& dialect, const ir::Inst* inst);
 
 }  // namespace slanglens::emit

@@ -61,6 +61,21 @@ std::string size(Dialect& dialect, const Inst* inst, const std::string& texture)
 
 }  // namespace
 
+Text metalTexelAtomic(Dialect& dialect, const Inst* inst, std::string_view operation) {
+    const Inst* texel = inst->operand(0);
+    const std::string start = fmt::format("{}.atomic_{}({}", dialect.value(texel->operand(0)).primary(), operation,
+                                          coordinates(dialect, texel, true));
+    const std::string four = dialect.typeName(dialect.output.module.vectorType(texel->type->element->scalar, 4));
+    if (inst->op == Op::AtomicLoad) return start + ").x";
+    const std::string given = fmt::format("{}({})", four, dialect.operand(inst, inst->operandCount() - 1));
+    if (inst->op != Op::AtomicCompareExchange)
+        return fmt::format("{}, {}){}", start, given, inst->op == Op::AtomicStore ? "" : ".x");
+    const std::string old = dialect.locals.scope.claim("old");
+    return fmt::format("{0} {1} = {2};\nwhile (!{3}, &{1}, {4}) && {1}.x == {2}) {{}}\n{5} = {1}.x", four, old,
+                       dialect.value(inst->operand(1)).primary(), start, given,
+                       dialect.declarator(inst->type, std::string(dialect.nameOf(inst))));
+}
+
 Text metalTextureOperation(Dialect& dialect, const Inst* inst) {
     const Type* type = inst->operand(0)->type;
     const TextureInfo info = textureInfo(type);

@@ -56,7 +56,7 @@ bool NameScope::isTaken(const std::string& name) const {
 }
 
 std::string NameScope::claim(std::string_view wanted) {
-    const std::string stem = identifierFrom(wanted);
+    const std::string stem = wanted == "this" ? "self" : identifierFrom(wanted);
     std::string name = stem;
     while (isTaken(name) || isNumericTypeName(name))
         name = fmt::format("{}{}{}", stem, stem == "t" ? "" : "_", ++lastSuffix_[stem]);

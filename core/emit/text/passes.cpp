@@ -119,6 +119,16 @@ void simplifyForText(Module& module) {
     }
 }
 
+void readLanesFromInputs(Module& module) {
+    for (const Function* function : reachableFunctions(module.roots)) {
+        for (Inst* inst : allInsts(function->body)) {
+            if (inst->op != Op::WaveLaneIndex && inst->op != Op::WaveLaneCount) continue;
+            inst->name = Name(fmt::format("SV_{}", opName(inst->op)));
+            inst->op = Op::SystemValue;
+        }
+    }
+}
+
 bool finishPasses(Module& module, const Options& options, const Diagnostics& diagnostics, bool continueAcrossSwitch) {
     if (diagnostics.hasErrors()) return false;
     opt::Effects effects;

@@ -13,6 +13,8 @@ void splitByParts(ir::Module& module, const legalize::InstPredicate& wanted);
 /// Rewrites what has no expression in most targets: choosing between aggregates, a Splat of anything but a vector,
 /// and passing one component of a vector by reference.
 void simplifyForText(ir::Module& module);
+/// For targets where a lane's index and the wave's size are inputs of the entry point.
+void readLanesFromInputs(ir::Module& module);
 /// Cleans up after the target's passes, and leaves only single-level exits. False when printing should not follow.
 bool finishPasses(ir::Module& module, const Options& options, const Diagnostics& diagnostics,
                   bool continueAcrossSwitch = true);

@@ -13,6 +13,12 @@ bool isOnlyBreak(const Region* region, const Inst* loop) {
     return region->first != nullptr && region->first->op == Op::Break && region->first->target == loop;
 }
 
+bool alwaysReturns(const Inst* inst) {
+    if (inst == nullptr || inst->op != Op::If)
+        return inst != nullptr && (inst->op == Op::Return || inst->op == Op::Unreachable);
+    return alwaysReturns(inst->regions[0]->last) && alwaysReturns(inst->regions[1]->last);
+}
+
 class FunctionPrinter {
 public:
     FunctionPrinter(Dialect& dialect, const Function* function, opt::Effects& effects, MappedText& out)
@@ -118,7 +124,7 @@ private:
             }
             return line("continue;");
         case Op::Unreachable:
-            if (function_->result->is(TypeKind::Void)) return;
+            if (function_->result->is(TypeKind::Void) || alwaysReturns(inst->previous)) return;
             return line(fmt::format("return {};", dialect_.value(dialect_.output.module.zero(function_->result)).text));
         case Op::Return: {
             const std::string result = inst->operandCount() > 0 ? dialect_.operand(inst, 0) : dialect_.implicitResult();

@@ -9,6 +9,7 @@ using namespace ir;
 
 MappedText emitWgsl(Module& module, const Options& options, Diagnostics& diagnostics) {
     legalize::bindParameters(module, {.layout = options.layout, .separateSamplers = true}, diagnostics);
+    readLanesFromInputs(module);
     if (!diagnostics.hasErrors())
         legalize::lowerVaryings(module, {.subtractBaseIndices = false, .splitArrays = true}, diagnostics);
     if (diagnostics.hasErrors()) return {};

@@ -63,6 +63,14 @@ std::string WgslDialect::reference(const Inst* address) {
 }
 
 std::string WgslDialect::store(const Inst* address, const std::string& value) {
+    if (const Type* type = address->type->element; type->is(TypeKind::Array) && atomicGlobals_.contains(address)) {
+        if (!type->element->is(TypeKind::Scalar)) return output.refuse("an assignment of a whole array of atomics");
+        const std::string words = locals.scope.claim("words");
+        const std::string index = locals.scope.claim("i");
+        return fmt::format(
+            "let {0} = {1};\nfor (var {2} = 0; {2} < {3}; {2}++) {{ atomicStore(&{4}[{2}], {0}[{2}]); }}", words, value,
+            index, type->count, nameOf(address));
+    }
     if (isUnsignedBuiltin(address)) return fmt::format("{} = u32({})", place(address).text, value);
     return isAtomicWord(address) ? fmt::format("atomicStore({}, {})", reference(address), value) : "";
 }

@@ -1,0 +1,21 @@
+// The headers that nearly every file includes, compiled once.
+#include <fmt/core.h>
+#include <tsl/robin_map.h>
+#include <tsl/robin_set.h>
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cmath>
+#include <cstring>
+#include <deque>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <set>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <unordered_map>
+#include <variant>
+#include <vector>
