@@ -137,6 +137,11 @@ Parameter TypeReflector::fromZero(const Type* type, const Parameter& like) {
     node.type = type;
     node.rules = like.rules;
     node.matrices = like.matrices;
+    // Where the whole keeps its resources in memory, as an argument buffer does, so do its parts.
+    if (like.plain != nullptr && holdsResource(like.plain)) {
+        node.plain = type;
+        return node;
+    }
     if (type == like.type) {
         node.declaration = like.declaration;
         node.annotations = like.annotations;

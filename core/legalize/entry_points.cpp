@@ -52,6 +52,11 @@ struct Argument {
     bool readsOutputs = false;
     /// A payload, or the stand-in for a mesh output.
     Inst* global = nullptr;
+    std::optional<AddressSpace> payloadSpace;
+    /// Its field of `global`, when it shares that with other parameters.
+    std::optional<size_t> field;
+
+    Inst* address(Builder& builder) const { return field ? builder.fieldAddress(global, *field) : global; }
 };
 
 struct Signature {
@@ -118,6 +123,7 @@ private:
             Argument& argument = signature.arguments.emplace_back(Argument{parameter});
             if (!describePayload(argument) && !describeMeshOutput(argument)) describeVarying(argument, isPatchFunction);
         }
+        declarePayloads(signature.arguments);
         if (function->result->is(TypeKind::Void)) return signature;
         Port result{
             function->result, {}, isPatchFunction ? "patch" : "out", function->range, function->resultAnnotations};
@@ -147,9 +153,31 @@ private:
         } else if (stage_ != Stage::Mesh || parameter->annotation("payload") == nullptr) {
             return false;
         }
-        argument.global = module_.addGlobal(parameter->name, valueTypeOf(parameter), space);
-        argument.global->range = parameter->range;
+        argument.payloadSpace = space;
         return true;
+    }
+
+    /// A stage has one payload of each kind, so several parameters become the fields of a struct.
+    void declarePayloads(std::vector<Argument>& arguments) {
+        for (Argument& first : arguments) {
+            if (!first.payloadSpace || first.global != nullptr) continue;
+            std::vector<Argument*> members;
+            for (Argument& other : arguments) {
+                if (other.payloadSpace == first.payloadSpace) members.push_back(&other);
+            }
+            const Type* type = valueTypeOf(first.parameter);
+            if (members.size() > 1) {
+                Type* combined = module_.makeStruct(Name("Payloads"));
+                for (Argument* member : members) {
+                    member->field = combined->fields.size();
+                    combined->fields.push_back({member->parameter->name, valueTypeOf(member->parameter)});
+                }
+                type = combined;
+            }
+            Inst* global = module_.addGlobal(first.parameter->name, type, *first.payloadSpace);
+            global->range = first.parameter->range;
+            for (Argument* member : members) member->global = global;
+        }
     }
 
     bool describeMeshOutput(Argument& argument) {
@@ -207,7 +235,7 @@ private:
 
     Inst* valueOf(Builder& builder, const Argument& argument) {
         const Type* type = valueTypeOf(argument.parameter);
-        if (argument.global != nullptr) return builder.load(argument.global);
+        if (argument.global != nullptr) return builder.load(argument.address(builder));
         if (argument.vertices == 0) {
             return argument.input != nullptr ? inputs_.read(builder, *argument.input) : module_.undefined(type);
         }
@@ -227,7 +255,7 @@ private:
             if (parameter->direction == Direction::In) {
                 values.push_back(valueOf(builder, argument));
             } else if (argument.global != nullptr) {
-                values.push_back(argument.global);
+                values.push_back(argument.address(builder));
             } else if (argument.input == nullptr && !argument.readsOutputs) {
                 values.push_back(builder.variable(parameter->type->element, parameter->name));
             } else {

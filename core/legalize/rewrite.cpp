@@ -88,7 +88,7 @@ const Type* TypeMap::operator()(const Type* type) {
 }
 
 const Type* TypeMap::rebuild(const Type* type) {
-    if (const Type* other = substitute_(type)) return other;
+    if (const Type* other = substitute_(type)) return (*this)(other);
     switch (type->kind) {
     case TypeKind::Array: return module_.arrayType((*this)(type->element), type->count, type->length);
     case TypeKind::Pointer: return module_.pointerType((*this)(type->element), type->space);

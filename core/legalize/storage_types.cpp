@@ -105,15 +105,15 @@ public:
             opt::removeDeadCode(function);
         }
         // Only now do the buffers and pointers themselves change type, wherever they are held.
-        TypeMap* self = nullptr;
+
         TypeMap holders(module_, [&](const Type* type) -> const Type* {
             if (!holdsMemory(type)) return nullptr;
             const Type* stored = types_.of(type->element, memoryOf(type));
             if (stored == type->element) return nullptr;
-            if (type->is(TypeKind::Pointer)) return module_.pointerType((*self)(stored), type->space);
-            return module_.opaqueType(type->opaque, (*self)(stored), type->arguments, type->name);
+            if (type->is(TypeKind::Pointer)) return module_.pointerType(stored, type->space);
+            return module_.opaqueType(type->opaque, stored, type->arguments, type->name);
         });
-        self = &holders;
+
         holders.applyToModule();
     }
 

@@ -98,6 +98,8 @@ Value writeBuffer(Body& body, const Inst* inst) {
     const Value buffer = body.value(inst->operand(0));
     switch (inst->op) {
     case Op::BufferElement:
+        if (endsUnsized(inst->type->element)) return buffer;
+
         return accessChain(body, buffer, inst->type, {body.types.uintConstant(0), body.id(inst->operand(1))});
     case Op::BufferContents:
         return inst->type->element->is(TypeKind::Struct)

@@ -87,6 +87,8 @@ bool holdsDevicePointer(const Type* type) {
                        [](const ir::Field& field) { return holdsDevicePointer(field.type); });
 }
 
+bool endsUnsized(const Type* type) { return !type->fields.empty() && type->fields.back().type->count == ir::unsized; }
+
 bool isDevicePointers(const Type* type) {
     type = layout::innermostElement(type);
     return type->is(TypeKind::Pointer) && type->space == ir::AddressSpace::Device;
@@ -196,8 +198,7 @@ Id Types::makeStruct(const Type* type, MaybeMemory memory) {
     binary_.name(id, type->name.text());
     std::vector<uint64_t> offsets;
     if (memory) offsets = layout::layoutOf(type, memory->rules, memory->order).offsets;
-    if (memory && !members.empty() && type->fields.back().type->count == ir::unsized)
-        binary_.decorate(id, spv::DecorationBlock);
+    if (memory && endsUnsized(type)) binary_.decorate(id, spv::DecorationBlock);
     for (uint32_t index = 0; index < members.size(); ++index) {
         const ir::Field& field = type->fields[index];
         Words name{id, index};
@@ -213,7 +214,7 @@ Id Types::makeStruct(const Type* type, MaybeMemory memory) {
 Id Types::block(const Type* contents, Memory memory, bool isArray) {
     if (const auto known = blocks_.find({contents, memory, isArray}); known != blocks_.end()) return known->second;
     Id id = 0;
-    if (contents->is(TypeKind::Struct) && !isArray) {
+    if (contents->is(TypeKind::Struct) && (!isArray || endsUnsized(contents))) {
         id = makeStruct(contents, memory);
     } else {
         id = binary_.addGlobal(spv::OpTypeStruct,

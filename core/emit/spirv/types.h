@@ -70,6 +70,8 @@ private:
 
 /// The type of the components that an image instruction takes and gives for this texel type.
 ScalarKind sampledKind(const ir::Type* texel);
+/// A struct whose last field is an unsized array. It fills a buffer alone, so it is the block itself.
+bool endsUnsized(const ir::Type* type);
 bool holdsDevicePointer(const ir::Type* type);
 /// Whether it is a device pointer or an array of them, whose variables must say whether they alias.
 bool isDevicePointers(const ir::Type* type);

@@ -30,3 +30,9 @@ void intersect() {
 
 [shader("closesthit")]
 void shade(inout Payload payload, Sphere sphere) { tint(payload.color, sphere.normal); }
+
+[shader("miss")]
+void escape(inout Payload payload, inout uint bounces) {
+    payload.color = 0;
+    bounces++;
+}
