@@ -94,7 +94,9 @@ Pieces splitIntoPieces(const std::string& text, const Style& style) {
     for (Piece& piece : pieces.all) {
         const std::string_view space = std::string_view(text).substr(end, piece.begin - end);
         piece.gap = piece.written = measure(space, style);
-        piece.isFixed = isOff || space.find('\\') != std::string_view::npos;
+        // A line break before a stray `#` would make it a directive.
+        const bool isStrayPound = piece.kind == TokenKind::Pound && piece.isCode();
+        piece.isFixed = isOff || isStrayPound || space.find('\\') != std::string_view::npos;
         if (piece.role == Role::Comment)
             isOff = says(piece, "clang-format off") || (isOff && !says(piece, "clang-format on"));
         end = piece.end();

@@ -3,6 +3,7 @@
 
 #include "base/cancellation.h"
 #include "sema/body.h"
+#include "sema/decls/checks/constants.h"
 #include "sema/flow/capabilities.h"
 #include "sema/flow/checks.h"
 #include "sema/header.h"
@@ -34,6 +35,7 @@ Diagnostics checkModule(Module& module) {
     std::vector<const BodySummary*> callers;
     bool hasRequirements = flow::moduleRequirementsOf(module) != nullptr;
     forEachDecl(module.root, [&](Decl* decl) {
+        checkConstantCalls(decl, diagnostics);
         hasRequirements = hasRequirements || decl->attribute("require") != nullptr;
         if (decl->syntax == nullptr || decl->syntax->body == nullptr) return;
         checkCancelled();

@@ -88,6 +88,7 @@ TEST(Format, StartsEachBranchOfAConditionalAlike) {
 TEST(Format, LeavesAloneWhatIsOffOrBroken) {
     EXPECT_EQ(formatted("// clang-format off\nint  a;\n// clang-format on\nint  b;"),
               "// clang-format off\nint  a;\n// clang-format on\nint b;");
+    EXPECT_EQ(formatted("int a;# b\n"), "int a;# b\n");
     const Result result = formatFile("int  a = (1;", {});
     EXPECT_TRUE(result.edits.empty());
     EXPECT_EQ(result.brokenAt, 9U);
