@@ -203,7 +203,8 @@ Text CppDialect::atomic(const Inst* inst) {
                                                               "old & a",
                                                               "old | a",
                                                               "old ^ a"};
-    const std::string_view name = opName(inst->op);
+    const std::string name =
+        output.nameOf(&updates[static_cast<size_t>(inst->op) - static_cast<size_t>(Op::AtomicLoad)], opName(inst->op));
     output.require("#include <atomic>");
     output.helper(fmt::format(
         "template <typename T>\nT {}(T& memory, T a = {{}}, [[maybe_unused]] T b = {{}}) {{\n    auto& shared = "

@@ -1,5 +1,6 @@
 // A PyTorch extension: the CUDA of the kernels, the host functions that launch them, and their Python bindings.
 #include <algorithm>
+#include <array>
 
 #include "emit/cuda/cuda.h"
 #include "emit/text/text_targets.h"
@@ -12,6 +13,18 @@ namespace {
 
 bool isTensorView(const Type* type) {
     return type->is(TypeKind::Struct) && type->name.text().starts_with("TensorView<");
+}
+
+/// PyTorch's name for a view's element type, where it has one.
+std::string_view tensorElement(const Type* view) {
+    static constexpr std::array<std::string_view, scalarKindCount> names{
+        "Bool", "Char", "Short", "Int", "Long", "", "Byte", "", "", "", "", "Half", "Float", "Double"};
+    for (size_t kind = 0; kind < names.size(); ++kind) {
+        if (!names[kind].empty() &&
+            view->name == fmt::format("TensorView<{}>", scalarName(static_cast<ScalarKind>(kind))))
+            return names[kind];
+    }
+    return "Undefined";
 }
 
 class TorchDialect : public CudaDialect {
@@ -95,16 +108,19 @@ private:
     std::string fromPython(const Type* type, const std::string& object) {
         if (isTensorView(type)) {
             output.helper(
-                "template <typename View>\nView viewOf(py::object object) {\n    View view{};\n    if "
+                "template <typename View>\nView viewOf(py::object object, at::ScalarType element) {\n    View "
+                "view{};\n    if "
                 "(object.is_none()) return view;\n"
                 "    const auto tensor = object.cast<torch::Tensor>();\n"
                 "    TORCH_CHECK(tensor.is_cuda() && tensor.dim() <= 5, \"a TensorView needs a CUDA tensor of at most "
                 "five dimensions\");\n"
+                "    TORCH_CHECK(element == at::ScalarType::Undefined || tensor.scalar_type() == element, \"expected a "
+                "tensor of \", element);\n"
                 "    view.data = static_cast<uint8_t*>(tensor.data_ptr());\n    view.dimensionCount = tensor.dim();\n"
                 "    for (int at = 0; at < tensor.dim(); ++at) {\n        view.strides[at] = tensor.stride(at) * "
                 "tensor.element_size();\n"
                 "        view.sizes[at] = tensor.size(at);\n    }\n    return view;\n}");
-            return fmt::format("viewOf<{}>({})", typeName(type), object);
+            return fmt::format("viewOf<{}>({}, at::ScalarType::{})", typeName(type), object, tensorElement(type));
         }
         if (type->is(TypeKind::Pointer)) return output.refuse("a pointer that comes from Python");
         if (type->is(TypeKind::Scalar) && type->scalar == ScalarKind::Half)
