@@ -35,7 +35,7 @@ bool isResource(Context& context, Type type) {
 bool hasZero(Context& context, Type type) {
     while (is(type, BuiltinType::Array)) type = (*type)[0];
     if (isInterfaceType(type)) return context.version() < LanguageVersion::V2026;
-    return !isResource(context, type);
+    return !isResource(context, type) && !is(type, BuiltinType::DifferentialPair);
 }
 
 bool hasBaseWithConstructor(Context& context, Type type) {
@@ -145,7 +145,7 @@ private:
     const Expr* readArray(Type type) {
         const Type element = (*type)[0];
         const std::optional<int64_t> length = integerValue((*type)[1]);
-        constexpr int64_t lengthLimit = 1 << 22;
+        constexpr int64_t lengthLimit = 1 << 20;
         if (length.value_or(0) > lengthLimit) {
             rest_ = {};
             return context_.fail(range_, diag::limitExceeded, "the length of an initialized array", lengthLimit);
