@@ -57,7 +57,9 @@ Type computeValueType(Decl* decl) {
     }
     if (type != nullptr) return checkType(decl, type);
     if (decl->parent->kind == DeclKind::Accessor) return typeOf(decl->parent->parent);
-    diagnosticsOf(decl).report(decl->range, diag::variableNeedsType, decl->name);
+    diagnosticsOf(decl).report(decl->range,
+                               decl->kind == DeclKind::Parameter ? diag::parameterNeedsType : diag::variableNeedsType,
+                               decl->name);
     return errorType(program);
 }
 

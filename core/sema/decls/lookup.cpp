@@ -79,8 +79,7 @@ Decl* findNamespace(Decl* scope, const syntax::Expr* name) {
         scope->unit->references.push_back({Reference::Role::Read, range, found[0].decl, nullptr, nullptr});
         return found[0].decl;
     }
-    const auto isMissing = [](const Import& import) { return import.module == nullptr; };
-    if (!found.empty() || std::ranges::none_of(scope->module->imports, isMissing)) {
+    if (!found.empty() || !hasMissingImport(*scope->module)) {
         diagnosticsOf(scope).report(name->range, found.empty() ? diag::undefinedNamespace : diag::expectedNamespace,
                                     name->name);
     }

@@ -108,7 +108,8 @@ Decl* checkUse(Decl* site, const Attribute& attribute, unsigned place, std::stri
     Decl* declared = attributeDeclOf(site, attribute);
     if (declared == nullptr) {
         // The parser passes on such modifiers as `layout(...)` and `__target_intrinsic(...)` as attributes.
-        if (attribute.name != "layout" && !attribute.name.text().starts_with("__")) {
+        if (!hasMissingImport(*site->module) && attribute.name != "layout" &&
+            !attribute.name.text().starts_with("__")) {
             diagnostics.report(attribute.nameRange, diag::unknownAttribute, attribute.name);
         }
         return nullptr;

@@ -1,6 +1,8 @@
 // The parts of `checkHeader`.
 #pragma once
 
+#include <algorithm>
+
 #include "base/diagnostics/declarations.h"
 #include "sema/decls/declare.h"
 
@@ -23,6 +25,11 @@ void checkStruct(Decl* structure);
 /// What a type may not be or contain wherever it is written.
 void checkTypeUse(Decl* decl, Type type);
 void checkEntryPoint(Decl* function);
+
+/// Names that the import might have declared stay quiet.
+inline bool hasMissingImport(const Module& module) {
+    return std::ranges::any_of(module.imports, [](const Import& import) { return import.module == nullptr; });
+}
 
 /// `a struct`, `an interface` and so on.
 std::string_view describe(const Decl* decl);

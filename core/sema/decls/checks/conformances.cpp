@@ -273,6 +273,8 @@ void checkBases(Decl* decl) {
 void checkOverride(Decl* function) {
     if (function->kind != DeclKind::Function || isRequirement(function)) return;
     const Type self = thisTypeOf(function);
+    const auto isBroken = [](Decl* base) { return typeOf(base)->hasError; };
+    if ((self != nullptr && self->hasError) || std::ranges::any_of(basesOf(function->parent), isBroken)) return;
     for (const Facet& facet : self != nullptr ? facetsOf(function, self) : std::span<const Facet>()) {
         if (facet.witness == nullptr) continue;
         for (const Entry* entry = containerOf(facet.container).find(function->name); entry != nullptr;

@@ -115,7 +115,7 @@ public:
         checkType(function_, typeOf(function_));
         if (containsType(typeOf(function_), isResource))
             report(function_, diag::entryPointReturnsResource, toString(typeOf(function_)));
-        visit(function_, typeOf(function_), true, 0);
+        if (!is(typeOf(function_), BuiltinType::Void)) visit(function_, typeOf(function_), true, 0);
     }
 
 private:
