@@ -38,7 +38,9 @@ std::vector<Command> commandsAt(const Document& document, uint32_t offset) {
     }
     if (level == Differentiability::None) return commands;
     commands.push_back({Command::Kind::Gradcheck, "Check the gradients" + of, subject, {}, {}});
-    if (offset > bodyRangeOf(function).begin || function->kind != DeclKind::Function) return commands;
+    if (offset > bodyRangeOf(function).begin || kindOf(function) != SymbolKind::Function) return commands;
+    // The views show one instance of a generic, which is no rule for the others.
+    if (!sema::genericParameters(function).empty()) return commands;
     const auto lacks = [&](sema::RuleKind kind) {
         return sema::writtenRuleOf(&document.module, sema::selfRef(function), kind) == nullptr;
     };

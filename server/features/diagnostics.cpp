@@ -29,6 +29,12 @@ Diagnostics diagnose(Analysis& analysis, const std::string& path) {
     return withSeverities(analysis.workspace().diagnosticsOf(*module), analysis.project().settingsFor(path));
 }
 
+Diagnostics diagnoseOwn(Analysis& analysis, const std::string& path) {
+    sema::Module* module = analysis.workspace().moduleOf(path);
+    if (module == nullptr) return {};
+    return withSeverities(analysis.workspace().ownDiagnosticsOf(*module), analysis.project().settingsFor(path));
+}
+
 Diagnostics diagnoseTargets(Analysis& analysis, const std::string& path) {
     const Settings settings = analysis.project().settingsFor(path);
     const pipeline::Selection selection = selectionOf(path, settings);

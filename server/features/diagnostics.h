@@ -13,6 +13,8 @@ Diagnostics withSeverities(const Diagnostics& diagnostics, const Settings& setti
 
 /// Those of the module that the file belongs to. Empty when the file cannot be read.
 Diagnostics diagnose(Analysis& analysis, const std::string& path);
+/// The same without those that say that an import has errors, to find which all of its bodies are checked.
+Diagnostics diagnoseOwn(Analysis& analysis, const std::string& path);
 /// What only the targets in the settings object to. This compiles, so it is slow. Call it on a module without errors.
 Diagnostics diagnoseTargets(Analysis& analysis, const std::string& path);
 /// The primary files of all that the file's module imports, directly or not.

@@ -55,7 +55,7 @@ void addParameterHints(const Document& document, const sema::Expr& call, std::ve
 
 }  // namespace
 
-std::vector<InlayHint> inlayHints(const Document& document, FileRange range) {
+std::vector<InlayHint> inlayHints(const Document& document, FileRange range, CostNotes* costs) {
     const Settings settings = document.settings();
     std::vector<InlayHint> hints;
     if (settings.typeHints) addTypeHints(document, range, hints);
@@ -65,6 +65,12 @@ std::vector<InlayHint> inlayHints(const Document& document, FileRange range) {
             forEachExpression(root, [&](const sema::Expr& expr) { addParameterHints(document, expr, hints); });
         }
     });
+    if (costs != nullptr && settings.costHints) {
+        for (const CostNote& note : costs->compute(document, range)) {
+            if (!note.label.empty())
+                hints.push_back({InlayHint::Kind::Cost, note.hintOffset, note.label, note.markdown});
+        }
+    }
     std::erase_if(hints, [&](const InlayHint& hint) { return !range.touches(document.file, hint.offset); });
     std::sort(hints.begin(), hints.end(), [](const InlayHint& a, const InlayHint& b) {
         return std::tie(a.offset, a.label) < std::tie(b.offset, b.label);

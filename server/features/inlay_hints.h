@@ -1,7 +1,7 @@
 // Deduced types, parameter names and derivative costs, shown inside the text.
 #pragma once
 
-#include "server/features/document.h"
+#include "server/features/costs.h"
 
 namespace slanglens::server {
 
@@ -13,6 +13,7 @@ struct InlayHint {
     std::string tooltip;
 };
 
-std::vector<InlayHint> inlayHints(const Document& document, FileRange range);
+/// With no `costs`, it gives none of those.
+std::vector<InlayHint> inlayHints(const Document& document, FileRange range, CostNotes* costs);
 
 }  // namespace slanglens::server

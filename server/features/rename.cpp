@@ -83,7 +83,7 @@ std::map<std::string_view, std::pair<size_t, std::string>> errorsIn(Analysis& an
                                                                     const std::map<std::string, std::string>& files) {
     std::map<std::string_view, std::pair<size_t, std::string>> errors;
     for (const auto& file : files) {
-        const Diagnostics diagnostics = diagnose(analysis, file.first);
+        const Diagnostics diagnostics = diagnoseOwn(analysis, file.first);
         for (const Diagnostic& diagnostic : diagnostics.items()) {
             if (diagnostic.severity != Severity::Error) continue;
             const FileRange where = analysis.sources().resolve(diagnostic.range);

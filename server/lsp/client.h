@@ -12,6 +12,7 @@
 
 namespace slanglens::server {
 
+class CostNotes;
 using protocol::Json;
 using protocol::lookup;
 
@@ -39,6 +40,8 @@ struct OpenDocument {
     std::string path;
     int64_t version = 0;
     std::shared_ptr<const std::string> text;
+    /// It is replaced with the text.
+    std::shared_ptr<CostNotes> costs;
 };
 
 /// The editor's state between two of its messages.

@@ -58,7 +58,9 @@ Json onSemanticTokens(Request& request) {
 Json onInlayHints(Request& request) {
     const Document document = request.document();
     Json list = Json::array();
-    for (const InlayHint& hint : inlayHints(document, request.rangeIn(document))) {
+    const OpenDocument* open = request.snapshot.findByPath(document.path());
+    for (const InlayHint& hint :
+         inlayHints(document, request.rangeIn(document), open != nullptr ? open->costs.get() : nullptr)) {
         Json item = {{"position", request.position(document.file, hint.offset)}, {"label", hint.label}};
         switch (hint.kind) {
         case InlayHint::Kind::Type: item["kind"] = 1; break;
@@ -101,7 +103,7 @@ Json onSelectionRanges(Request& request) {
 constexpr std::array handlers{
     Handler{"textDocument/semanticTokens/full", Lane::Decoration, onSemanticTokens},
     Handler{"textDocument/semanticTokens/range", Lane::Decoration, onSemanticTokens},
-    Handler{"textDocument/inlayHint", Lane::Decoration, onInlayHints},
+    Handler{"textDocument/inlayHint", Lane::SlowDecoration, onInlayHints},
     Handler{"textDocument/foldingRange", Lane::Decoration, onFolding},
     Handler{"textDocument/selectionRange", Lane::Quick, onSelectionRanges},
 };

@@ -1,6 +1,7 @@
 // The requests that read code and lead elsewhere in it.
 #include <array>
 
+#include "server/features/costs.h"
 #include "server/features/hierarchy.h"
 #include "server/features/hover.h"
 #include "server/features/navigation.h"
@@ -18,7 +19,13 @@ Json onHover(Request& request) {
         return fmt::format("{}#L{}", request.uri(range.file),
                            document.sources().file(range.file).lineColumn(range.begin).line + 1);
     };
-    const std::optional<Hover> found = hover(document, request.offsetIn(document), link);
+    const uint32_t offset = request.offsetIn(document);
+    std::optional<Hover> found = hover(document, offset, link);
+    const OpenDocument* open = request.snapshot.findByPath(document.path());
+    if (const std::optional<CostNote> cost = open != nullptr ? open->costs->find(offset) : std::nullopt) {
+        found = Hover{{document.file, cost->begin, cost->end},
+                      (found ? found->markdown + "\n\n---\n\n" : "") + cost->markdown};
+    }
     if (!found) return nullptr;
     return {{"contents", request.markup(found->markdown, "textDocument/hover/contentFormat")},
             {"range", request.range(found->range)}};

@@ -5,6 +5,8 @@
 
 #include "base/cancellation.h"
 #include "base/diagnostics/server.h"
+#include "base/diagnostics/workspace.h"
+#include "server/features/costs.h"
 #include "server/features/diagnostics.h"
 #include "server/features/dimming.h"
 #include "server/lsp/worker.h"
@@ -52,7 +54,7 @@ Json guarded(Converter& converter, const std::string& path, const std::function<
 
 void DiagnosticBoard::publish(const std::string& uri, const Entry& entry, const OpenDocument* document) {
     Json params = {{"uri", uri}, {"diagnostics", entry.own}};
-    for (const Json& diagnostic : entry.targets) params["diagnostics"].push_back(diagnostic);
+    for (const Json& diagnostic : entry.slow) params["diagnostics"].push_back(diagnostic);
     if (document != nullptr) params["version"] = document->version;
     client_.connection.notify("textDocument/publishDiagnostics", std::move(params));
 }
@@ -62,7 +64,9 @@ void DiagnosticBoard::edited(const OpenDocument& document) {
     Entry& entry = entries_[document.uri];
     entry.text = document.text;
     entry.isCurrent = false;
-    entry.targets.clear();
+    // Notes on imports stay until the next pause, or they would flicker with each key.
+    std::erase_if(entry.slow.get_ref<Json::array_t&>(),
+                  [](const Json& diagnostic) { return diagnostic["code"] != std::string(diag::importHasErrors.code); });
 }
 
 void DiagnosticBoard::closed(const OpenDocument& document, bool keeps) {
@@ -70,7 +74,7 @@ void DiagnosticBoard::closed(const OpenDocument& document, bool keeps) {
     Entry& entry = entries_[document.uri];
     entry.text = nullptr;
     entry.isCurrent = false;
-    entry.targets.clear();
+    entry.slow.clear();
     if (keeps) return;
     entries_.erase(document.uri);
     publish(document.uri, {}, nullptr);
@@ -86,11 +90,11 @@ void DiagnosticBoard::setOpen(const OpenDocument& document, Json diagnostics) {
     publish(document.uri, entry, &document);
 }
 
-void DiagnosticBoard::setTargets(const OpenDocument& document, Json diagnostics) {
+void DiagnosticBoard::setSlow(const OpenDocument& document, Json diagnostics) {
     const std::lock_guard lock(mutex_);
     const auto found = entries_.find(document.uri);
-    if (found == entries_.end() || found->second.text != document.text || found->second.targets == diagnostics) return;
-    found->second.targets = std::move(diagnostics);
+    if (found == entries_.end() || found->second.text != document.text || found->second.slow == diagnostics) return;
+    found->second.slow = std::move(diagnostics);
     if (found->second.isCurrent) publish(document.uri, found->second, &document);
 }
 
@@ -119,7 +123,7 @@ void OpenFileChecker::run(Analysis& analysis, const Snapshot& snapshot) {
         checkCancelled();
         Converter converter(client_, analysis, snapshot);
         board_.setOpen(open, guarded(converter, open.path, [&](const Document& document) {
-                           Diagnostics all = diagnose(analysis, open.path);
+                           Diagnostics all = diagnoseOwn(analysis, open.path);
                            // A client without tags would underline what should only fade.
                            if (client_.lists("textDocument/publishDiagnostics/tagSupport/valueSet", 1)) {
                                all.append(withSeverities(dimmedCode(document), document.settings()));
@@ -210,11 +214,20 @@ void WorkspaceChecker::checkFile(Converter& converter, const std::string& path) 
         for (const std::string& part : filesBehind(analysis, path)) {
             if (queued_.insert(part).second) paths_.push_back(part);
         }
-        if (document.settings().targets.empty() || diagnose(analysis, path).hasErrors()) return Json::array();
-        return listFor(converter, document, diagnoseTargets(analysis, path));
+        const Diagnostics all = diagnose(analysis, path);
+        Diagnostics slow = all.hasErrors() ? Diagnostics() : diagnoseTargets(analysis, path);
+        for (const Diagnostic& diagnostic : all.items()) {
+            if (diagnostic.kind == &diag::importHasErrors) slow.add(diagnostic);
+        }
+        return listFor(converter, document, slow);
     });
     if (open != nullptr) {
-        board_.setTargets(*open, std::move(list));
+        board_.setSlow(*open, std::move(list));
+        // Hovers read these. A fault here is only logged, as it says nothing about the user's code.
+        guarded(converter, path, [&](const Document& document) {
+            open->costs->compute(document, {document.file, 0, static_cast<uint32_t>(document.text().size())});
+            return Json();
+        });
     } else {
         board_.setClosed(*reported_.insert(converter.snapshot.uriOf(path)).first, std::move(list));
     }

@@ -1,5 +1,5 @@
 // Pushing diagnostics. The quick worker owns those of open files. The slow one owns those of closed files, and
-// adds the targets' errors to open ones.
+// adds to open ones what takes long to find: the targets' errors, and notes on imports that have errors.
 #pragma once
 
 #include <atomic>
@@ -23,7 +23,7 @@ public:
     void closed(const OpenDocument& document, bool keeps);
 
     void setOpen(const OpenDocument& document, Json diagnostics);
-    void setTargets(const OpenDocument& document, Json diagnostics);
+    void setSlow(const OpenDocument& document, Json diagnostics);
     void setClosed(const std::string& uri, Json diagnostics);
     /// Clears those of all other closed files.
     void keepClosed(const std::set<std::string>& uris);
@@ -34,7 +34,7 @@ private:
         std::shared_ptr<const std::string> text;
         bool isCurrent = false;
         Json own = Json::array();
-        Json targets = Json::array();
+        Json slow = Json::array();
     };
 
     void publish(const std::string& uri, const Entry& entry, const OpenDocument* document);

@@ -64,6 +64,7 @@ enum class Lane : uint8_t {
     Decoration,
     /// For what compiles, or reads the whole workspace.
     Slow,
+    SlowDecoration,
 };
 
 struct Handler {

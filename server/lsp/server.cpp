@@ -8,6 +8,7 @@
 
 #include "base/cancellation.h"
 #include "protocol/uri.h"
+#include "server/features/costs.h"
 #include "server/lsp/capabilities.h"
 #include "server/lsp/configuration.h"
 #include "server/lsp/publisher.h"
@@ -115,7 +116,8 @@ private:
         Worker::Task task;
         task.work = [this, &handler, message](Analysis& analysis, const Snapshot& snapshot) {
             checkCancelled();
-            if (handler.lane == Lane::Decoration && isSuperseded(*message, snapshot)) {
+            if ((handler.lane == Lane::Decoration || handler.lane == Lane::SlowDecoration) &&
+                isSuperseded(*message, snapshot)) {
                 connection_.fail(message->id, ErrorCode::ContentModified, "the document has changed");
                 return;
             }
@@ -133,7 +135,7 @@ private:
         };
         std::erase_if(pending_, [](const auto& entry) { return entry.second.expired(); });
         pending_[message->id] = task.cancelled;
-        (handler.lane == Lane::Slow ? slow_ : quick_).post(std::move(task));
+        (handler.lane >= Lane::Slow ? slow_ : quick_).post(std::move(task));
     }
 
     bool isSuperseded(const Message& message, const Snapshot& snapshot) {
@@ -229,6 +231,7 @@ private:
     void setText(OpenDocument document, const Json& item, std::string text) {
         if (lookup(item, "version").is_number()) document.version = item["version"].get<int64_t>();
         document.text = std::make_shared<const std::string>(std::move(text));
+        document.costs = std::make_shared<CostNotes>();
         board_.edited(document);
         std::erase_if(state_.documents, [&](const OpenDocument& other) { return other.uri == document.uri; });
         state_.documents.insert(state_.documents.begin(), std::move(document));

@@ -42,7 +42,7 @@ class Session:
     """A server with one file open. Edits go before the last `return` of the file that starts a line."""
 
     def __init__(self, server, file, root, settings):
-        self.client = Client([server], timeout=600)
+        self.client = Client([server], timeout=180)
         self.client.settings = settings | {f"slang.{key}": value for key, value in settings.get("slang", {}).items()}
         self.client.initialize(root)
         self.uri, self.inserted = file.as_uri(), ""
@@ -83,7 +83,10 @@ def imported_by_most(file):
 
 
 def measure_header_edits(session, header, rounds):
-    """Each edit declares another constant, and so changes the error in the importer's body."""
+    """Each edit changes a variable's type, and so the error in the importer.
+
+    The importer is edited too, since not every server checks it again by itself.
+    """
     client = session.client
     text = header.read_text()
     client.open(header.as_uri(), text)
@@ -93,6 +96,7 @@ def measure_header_edits(session, header, rounds):
     def edit(index):
         declaration = f"\npublic struct Benchmark{index} {{}}\npublic static Benchmark{index} benchmarkValue;\n"
         client.edit(header.as_uri(), len(text), len(client.texts[header.as_uri()]), declaration)
+        session.type(f"float3 probe{index} = benchmarkValue; ")
         session.await_error(f"Benchmark{index}")
     return median_of(rounds, edit)
 
@@ -112,40 +116,35 @@ def measure_server(server, file, args):
         session.hover(0)
         starts.append(1e3 * (time.perf_counter() - start))
     session.diagnose(999)
-    rows = {"start to first hover (ms)": statistics.median(starts),
-            "edit to hover (ms)": median_of(args.rounds, session.hover),
-            "edit to completion (ms)": median_of(args.rounds, session.complete),
-            "edit to diagnostics (ms)": median_of(args.rounds, session.diagnose)}
+    yield "start to first hover (ms)", statistics.median(starts)
+    yield "edit to hover (ms)", median_of(args.rounds, session.hover)
+    yield "edit to completion (ms)", median_of(args.rounds, session.complete)
+    yield "edit to diagnostics (ms)", median_of(args.rounds, session.diagnose)
     if header := imported_by_most(file):
-        rows["edit of an import to diagnostics (ms)"] = measure_header_edits(session, header, args.rounds)
+        yield "edit of an import to diagnostics (ms)", measure_header_edits(session, header, args.rounds)
     time.sleep(args.settle)
-    rows["peak memory (MB)"] = megabytes(session.client, "VmHWM")
+    yield "peak memory (MB)", megabytes(session.client, "VmHWM")
     session.client.stop()
-    return rows
 
 
 def measure_growth(server, file, edits):
     session = Session(server, file, file.parent, {})
-    sizes = []
-    for count in (edits // 10, edits):
-        for index in range(count):
+    for first, last in ((0, edits // 10), (edits // 10, edits)):
+        for index in range(first, last):
             (session.hover, session.complete, session.diagnose)[index % 3](index)
-        sizes.append(megabytes(session.client, "VmRSS"))
+        yield f"memory after {last} edits (MB)", megabytes(session.client, "VmRSS")
     session.client.stop()
-    return {f"memory after {edits // 10} edits (MB)": sizes[0], f"memory after {edits} more (MB)": sizes[1]}
 
 
 def measure_view(server, kernel, rounds):
     session = Session(server, kernel, None, {})
-    rows = {}
     for view in ("hlsl", "spirv-asm") if "slanglens" in session.client.capabilities.get("experimental", {}) else ():
         def refresh(index):
             session.type(f"float probe = {index}; ")
             if not session.client.request("slanglens/emit", {"textDocument": {"uri": session.uri}, "view": view})["text"]:
                 raise RuntimeError("the view is empty")
-        rows[f"edit to {view} view (ms)"] = median_of(rounds, refresh)
+        yield f"edit to {view} view (ms)", median_of(rounds, refresh)
     session.client.stop()
-    return rows
 
 
 def compile_with(compiler, ours, theirs, cwd=None, check=True):
@@ -157,16 +156,23 @@ def measure_check(compiler, cases, root, rounds):
         for case in cases:
             flags = [f"-D{name}" for name in case.get("defines", [])] + [f"-I{path}" for path in case.get("search_paths", [])]
             compile_with(compiler, ["check", case["file"], *flags], [case["file"], "-no-codegen", *flags], root, check=False)
-    return {"check, one process a file (ms)": median_of(rounds, check_all)}
+    yield "check, one process a file (ms)", median_of(rounds, check_all)
 
 
 def measure_spirv(compiler, kernel, out, rounds):
-    return {"compile to SPIR-V (ms)": median_of(rounds, lambda _: compile_with(
-        compiler, ["--emit", "spirv", kernel, "-o", out], [kernel, "-target", "spirv", "-O0", "-o", out]))}
+    yield "compile to SPIR-V (ms)", median_of(rounds, lambda _: compile_with(
+        compiler, ["--emit", "spirv", kernel, "-o", out], [kernel, "-target", "spirv", "-O0", "-o", out]))
 
 
 def report(subject, tools, measure):
-    columns = [measure(tool.resolve()) for tool in tools]
+    columns = []
+    for tool in tools:
+        columns.append({})
+        try:
+            for name, value in measure(tool.resolve()):
+                columns[-1][name] = value
+        except (TimeoutError, ConnectionError, RuntimeError, subprocess.CalledProcessError) as error:
+            print(f"{tool.name} on {subject}: {str(error)[:200]}", file=sys.stderr)
     for name in columns[0] if columns else ():
         values = [column.get(name) for column in columns]
         ratio = f"{values[1] / values[0]:.1f}" if len(values) > 1 and values[1] else ""

@@ -83,7 +83,8 @@ class Replay:
     def compare(self, client, path, cursor):
         uri = path.as_uri()
         fresh = self.start(path, client.texts[uri])
-        wanted, found = fresh.diagnostics(uri), client.diagnostics(uri)
+        # The notes on imports come later, in a pause.
+        wanted, found = ([d for d in side.diagnostics(uri) if d["code"] != "E39999"] for side in (fresh, client))
         fresh.stop()
         if found != wanted:
             odd = [d["message"] for d in found + wanted if (d in found) != (d in wanted)]

@@ -102,6 +102,19 @@ class Derivatives(Fixture):
             data = self.ask_file("semanticTokens/range", range={"start": position, "end": position})["data"]
             self.assertEqual(data[4] & bit, wanted)
 
+    def test_what_the_backward_pass_keeps(self):
+        self.serve("""
+            [Differentiable] float $(name)iterate(float x, int n)$(signature) {
+                [MaxIters(10)] $(loop)for (int i = 0; i < n; i++)$(head) x = sin(x);
+                return x;
+            }
+            """)
+        hints = {self.mark_at(self.uri(), h["position"]): h["label"] for h in self.ask_file("inlayHint")}
+        self.assertEqual(hints["head"], "backward keeps 40 bytes")
+        self.assertRegex(hints["signature"], "backward keeps 4[04] bytes")
+        self.assert_has(self.hover("name"), "bwd_diff(iterate)", "- `x`: 40 bytes", "slanglens's figures")
+        self.assertIn("For this loop", self.hover("loop"))
+
     def test_views_follow_the_unsaved_buffer(self):
         self.serve(FILES)
         choices = self.client.request("slanglens/views", self.at("sum"))

@@ -72,6 +72,10 @@ class Fixes(Fixture):
         self.check("[Differentiable] float $(here)f(float x) { return x * sin(x); }\n",
                    "generated backward", "[BackwardDerivativeOf(f)]", "cos(")
 
+    def test_generated_derivative_beside_what_it_uses(self):
+        self.check("StructuredBuffer<float> w;\n[Differentiable] float $(here)f(float x) { return x * x * w[0]; }\n",
+                   "generated forward", "[ForwardDerivativeOf(f)]\nDifferentialPair<float> f_fwd(")
+
     def test_signature_of_a_generics_derivative(self):
         self.serve("[Differentiable] T $(here)f<T : IDifferentiable>(T x, int n) { return x; }\n")
         position = self.at("here")["position"]

@@ -77,8 +77,8 @@ void addMembers(Decl* site, sema::Type base, bool isValue, Decl* space, std::str
         if (!isOffered(found, typed)) return;
         const Decl* decl = found.decl;
         const bool isOfInstance = !sema::isStatic(decl) && !isTypeDeclaration(decl) && decl->kind != DeclKind::EnumCase;
-        if (space == nullptr && isValue && (isTypeDeclaration(decl) || decl->kind == DeclKind::EnumCase)) return;
-        // `T.method` is rare but valid, as in `bwd_diff(T.method)`, and so is `value.staticMember`.
+        if (space == nullptr && isValue && decl->kind == DeclKind::EnumCase) return;
+        // `T.method` is rare but valid, as in `bwd_diff(T.method)`, and so are `value.staticMember` and `value.Type`.
         const uint32_t mismatch = space == nullptr && isOfInstance != isValue ? 100 : 0;
         candidates.addDeclaration(found.decl, mismatch + std::min<uint32_t>(found.distance, 40) + 1,
                                   found.outerArguments);

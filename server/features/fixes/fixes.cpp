@@ -67,7 +67,7 @@ bool isEditable(const Decl* decl) {
 
 std::vector<CodeAction> quickFixes(const Document& document, FileRange range) {
     std::vector<CodeAction> actions;
-    Diagnostics all = diagnose(document.analysis, document.path());
+    Diagnostics all = diagnoseOwn(document.analysis, document.path());
     // People ask with the cursor anywhere on the line.
     const SourceFile& file = document.source();
     const uint32_t lastLine = file.lineColumn(range.end).line;

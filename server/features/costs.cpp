@@ -1,0 +1,136 @@
+#include "server/features/costs.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "autodiff/differentiate.h"
+#include "base/cancellation.h"
+#include "pipeline/compile.h"
+#include "sema/differentiation.h"
+#include "server/features/support/declarations.h"
+#include "server/features/support/documentation.h"
+#include "server/features/support/walk.h"
+#include "server/features/views.h"
+#include "server/system/text.h"
+
+namespace slanglens::server {
+namespace {
+
+using autodiff::KeptValue;
+
+constexpr size_t listLimit = 12;
+
+/// Behind the parenthesis that closes the first one from `offset` on.
+uint32_t afterParentheses(std::string_view text, uint32_t offset) {
+    int depth = 0;
+    for (size_t at = offset; at < text.size() && (depth > 0 || text[at] != '{'); ++at) {
+        if (text[at] == '(') ++depth;
+        if (text[at] == ')' && --depth == 0) return static_cast<uint32_t>(at + 1);
+    }
+    return offset;
+}
+
+CostNote noteOn(const Document& document, FileRange word, const char* subject, std::vector<KeptValue> kept,
+                const std::vector<Name>& recomputed) {
+    std::sort(kept.begin(), kept.end(), [](const KeptValue& a, const KeptValue& b) {
+        return std::pair(b.bytes, a.name.text()) < std::pair(a.bytes, b.name.text());
+    });
+    uint64_t total = 0;
+    std::string list;
+    for (size_t index = 0; index < kept.size(); ++index) {
+        total += kept[index].bytes;
+        if (index < listLimit)
+            list += fmt::format("\n- {}: {}", codeSpan(kept[index].name.text()), counted(kept[index].bytes, "byte"));
+        if (index == listLimit) list += fmt::format("\n- and {} more", kept.size() - listLimit);
+    }
+    const std::string amount = total > 0 ? counted(total, "byte") : "nothing";
+    std::string markdown = fmt::format("{} keeps {}{}{}\n\n", subject, amount, total > 0 ? ":" : ".", list);
+    std::vector<std::string> names;
+    for (const Name name : recomputed) {
+        if (names.size() < listLimit) names.push_back(codeSpan(name.text()));
+    }
+    if (!names.empty())
+        markdown += fmt::format("It recomputes {}{}.\n\n", joined(names, ", "),
+                                recomputed.size() > listLimit ? " and more" : "");
+    markdown += "These are slanglens's figures, for each thread. slangc's may differ.";
+    return {word.begin, word.end, afterParentheses(document.text(), word.end),
+            total > 0 ? "backward keeps " + amount : "", markdown};
+}
+
+std::vector<CostNote> notesOf(const Document& document, Decl* function) {
+    pipeline::Selection selection = selectionOf(document.path(), document.settings());
+    selection.declaration = function;
+    Diagnostics ignored;
+    const pipeline::Goal goal{Target::Spirv, pipeline::Fallback::DifferentiableFunctions, ir::Derivation::Backward};
+    const std::unique_ptr<ir::Module> module =
+        pipeline::lowerSelection(document.analysis.workspace(), selection, goal, ignored);
+    std::vector<autodiff::BackwardCost> costs;
+    if (module == nullptr || !autodiff::differentiate(*module, ignored, &costs)) return {};
+    const SourceManager& sources = document.sources();
+    const auto cost = std::find_if(costs.begin(), costs.end(), [&](const autodiff::BackwardCost& other) {
+        return contains(extentOf(function), sources.resolve(other.function)) &&
+               overlaps(nameRangeOf(function), sources.resolve(other.function));
+    });
+    if (cost == costs.end()) return {};
+
+    std::vector<CostNote> notes{
+        noteOn(document, nameRangeOf(function), "Its backward pass", cost->kept, cost->recomputed)};
+    forEachStatement(bodiesIn(function).front(), [&](const sema::Stmt& loop) {
+        if (loop.kind != sema::StmtKind::Loop || loop.syntax == nullptr) return;
+        std::vector<KeptValue> kept;
+        std::copy_if(cost->kept.begin(), cost->kept.end(), std::back_inserter(kept), [&](const KeptValue& value) {
+            return std::find(value.loops.begin(), value.loops.end(), loop.range) != value.loops.end();
+        });
+        FileRange keyword = sources.resolve(loop.syntax->range);
+        if (!loop.syntax->attributes.empty())
+            keyword.begin = std::max(keyword.begin, sources.resolve(loop.syntax->attributes.back().range).end);
+        const std::string_view text = document.text();
+        while (keyword.begin < text.size() && !isWordCharacter(text[keyword.begin])) ++keyword.begin;
+        for (keyword.end = keyword.begin; keyword.end < text.size() && isWordCharacter(text[keyword.end]);)
+            ++keyword.end;
+        if (keyword.file == document.file && !kept.empty())
+            notes.push_back(noteOn(document, keyword, "For this loop, the backward pass", kept, {}));
+    });
+    return notes;
+}
+
+}  // namespace
+
+std::vector<CostNote> CostNotes::compute(const Document& document, FileRange range) {
+    if (std::exchange(revision_, document.analysis.revision()) != document.analysis.revision()) {
+        const std::lock_guard lock(mutex_);
+        notes_.clear();
+    }
+    std::vector<CostNote> found;
+    std::optional<bool> compiles;
+    forEachDeclIn(document, range, [&](Decl* decl) {
+        if (!bodyRangeOf(decl).valid() ||
+            sema::differentiabilityOf(document.module.root, sema::selfRef(decl)) != sema::Differentiability::Backward)
+            return;
+        const uint32_t key = nameRangeOf(decl).begin;
+        // Only this thread writes, so it may read without the lock.
+        if (!notes_.contains(key)) {
+            checkCancelled();
+            Diagnostics ignored;
+            if (!compiles)
+                compiles = !pipeline::checkedModules(document.analysis.workspace(), document.path(), ignored).empty();
+            std::vector<CostNote> notes = *compiles ? notesOf(document, decl) : std::vector<CostNote>();
+            const std::lock_guard lock(mutex_);
+            notes_[key] = std::move(notes);
+        }
+        found.insert(found.end(), notes_.at(key).begin(), notes_.at(key).end());
+    });
+    return found;
+}
+
+std::optional<CostNote> CostNotes::find(uint32_t offset) {
+    const std::lock_guard lock(mutex_);
+    const auto next = notes_.upper_bound(offset);
+    if (next == notes_.begin()) return std::nullopt;
+    for (const CostNote& note : std::prev(next)->second) {
+        if (note.begin <= offset && offset <= note.end) return note;
+    }
+    return std::nullopt;
+}
+
+}  // namespace slanglens::server
