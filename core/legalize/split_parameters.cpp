@@ -86,7 +86,7 @@ private:
         const bool isLeaf = isResource(node.type) && node.parts.empty();
         if (isLeaf || node.buffer) {
             const Type* type = node.type;
-            if (!isLeaf && !isKeptWhole(node)) type = constantBuffer(node.parts[0].plain, node.parts[0].rules);
+            if (!isLeaf && !isKeptWhole(node)) type = constantBuffer(contentsType(node), node.parts[0].rules);
             if (arrays != nullptr) type = module_.arrayType(type, arrays->count, arrays->length);
             Inst* global = module_.addGlobal(Name(name), type, AddressSpace::Uniform);
             global->range = node.range;
@@ -105,10 +105,25 @@ private:
         }
     }
 
+    /// Whether the group holds a bare matrix with an order of its own, which only a field can carry.
+    bool needsWrapper(const Parameter& group) const {
+        if (group.parts.empty() || group.parts[0].plain == nullptr) return false;
+        return group.parts[0].matrices != module_.matrixLayout &&
+               layout::innermostElement(group.parts[0].plain)->is(TypeKind::Matrix);
+    }
+
+    const Type* contentsType(const Parameter& group) {
+        const Parameter& contents = group.parts[0];
+        if (!needsWrapper(group)) return contents.plain;
+        Type* wrapper = module_.makeStruct(Name("OrderedMatrix"));
+        wrapper->fields.push_back({Name("value"), contents.plain, -1, contents.matrices});
+        return wrapper;
+    }
+
     /// Whether a parameter group keeps its type, so that it can still be chosen at run time.
-    static bool isKeptWhole(const Parameter& group) {
+    bool isKeptWhole(const Parameter& group) const {
         return layout::isParameterGroup(group.type) && group.buffer && group.buffer->slot < layout::Slot::Space &&
-               !layout::holdsResource(group.type->element);
+               !layout::holdsResource(group.type->element) && !needsWrapper(group);
     }
 
     void bind(Inst* global, const Parameter& node) {
@@ -129,6 +144,7 @@ private:
 
     Place enterGroup(Builder& builder, const Place& group) {
         Inst* plain = group.node->buffer ? contentsOf(builder, loadGlobal(builder, group)) : nullptr;
+        if (needsWrapper(*group.node)) plain = builder.fieldAddress(plain, 0);
         return {group.node->parts.data(), plain, group.index};
     }
 

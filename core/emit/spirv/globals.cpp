@@ -157,6 +157,10 @@ Value Globals::describeResource(const Inst* global, const Type* resource, const 
         const Type* contents = layout::isByteAddressBuffer(resource) ? module_.uintType() : resource->element;
         if (view != nullptr) contents = view;
         value.memory = types_.memoryOf(resource);
+        if (layout::innermostElement(contents)->is(TypeKind::Matrix)) {
+            if (global->annotation("row_major") != nullptr) value.memory->order = MatrixLayout::RowMajor;
+            if (global->annotation("column_major") != nullptr) value.memory->order = MatrixLayout::ColumnMajor;
+        }
         value.target = types_.block(contents, *value.memory, !isGroup);
         requireNarrowAccess(contents, value.storage);
     } else if (resource->is(OpaqueKind::Texture)) {

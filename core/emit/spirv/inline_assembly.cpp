@@ -155,6 +155,16 @@ private:
         throw BadAssembly{"a literal or an enumerant is needed in place of a value"};
     }
 
+    /// A buffer stands for its block, but cooperative vectors are read from and written to the array in it.
+    Id valueId(const Inst* operand) {
+        const Value value = body_.value(operand);
+        const bool isBytes = layout::isByteAddressBuffer(operand->type);
+        if (!takesArrays_ || (!isBytes && !layout::isStructuredBuffer(operand->type))) return value.id;
+        const Type* array = module_.arrayType(isBytes ? module_.uintType() : operand->type->element, ir::unsized);
+        return body_.emit(spv::OpAccessChain, body_.types.pointer(value.storage, body_.types.of(array, value.memory)),
+                          {value.id, body_.types.uintConstant(0)});
+    }
+
     Id takeId(std::string_view kind) {
         if (atWord("builtin")) {
             const auto [which, type] = takeBuiltIn();
@@ -162,7 +172,7 @@ private:
         }
         if (at(Kind::Type) || atWord("__sampledType")) return body_.types.of(takeType());
         if (at(Kind::Id) || atWord("result")) return named(take().text);
-        if (at(Kind::Operand)) return body_.id(operandOf(take()));
+        if (at(Kind::Operand)) return valueId(operandOf(take()));
         if (at(Kind::String)) return binary_.string(take().text.text());
         if (atWord("glsl450") || atWord("debugPrintf"))
             return binary_.import(take().text == "glsl450" ? "GLSL.std.450" : "NonSemantic.DebugPrintf");
@@ -207,6 +217,7 @@ private:
             first.kind == Kind::Word ? findEntry("Op", first.text.text()) : findEntry("Op", literalOf(first));
         if (opcode == nullptr)
             throw BadAssembly{fmt::format("'{}' is not in the SPIR-V grammar that this build has", first.text)};
+        takesArrays_ = std::string_view(opcode->name).starts_with("OpCooperativeVector");
         const std::vector<std::string_view> kinds = splitWords(opcode->operands);
         std::deque<std::string_view> expected(kinds.begin(), kinds.end());
         const auto expects = [&](std::string_view kind) {
@@ -311,6 +322,7 @@ private:
     const Inst* inst_;
     /// What is left of the instruction that is being read.
     Pieces pieces_;
+    bool takesArrays_ = false;
     HashMap<Name, Id> ids_;
 };
 
