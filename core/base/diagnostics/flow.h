@@ -24,6 +24,7 @@ inline constexpr DiagnosticKind extensionCapabilityConflict{
     "E36100", Severity::Error, "no target and stage suits both this '[require]' and that of '{}', which it extends"};
 inline constexpr DiagnosticKind undeclaredCapability{"E36104", Severity::Error,
                                                      "'{}' uses '{}', which its '[require]' does not declare"};
+inline constexpr DiagnosticKind unknownCapability{"E36105", Severity::Error, "there is no capability '{}'"};
 inline constexpr DiagnosticKind targetNotSupported{"E36108", Severity::Error,
                                                    "'{}' is declared for '{}', where {} is not available"};
 inline constexpr DiagnosticKind incompatibleAtom{

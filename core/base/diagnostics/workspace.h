@@ -15,10 +15,10 @@ inline constexpr DiagnosticKind ownerNotFound{"L1103", Severity::Error,
 inline constexpr DiagnosticKind missingImplementing{
     "E30500", Severity::Error, "'{}' must start with 'implementing {};' to be included in this module"};
 inline constexpr DiagnosticKind includedPrimaryFile{
-    "E30501", Severity::Error, "'{}' is a module of its own; use 'import', or make it start with 'implementing {};'"};
+    "E30102", Severity::Error, "'{}' is a module of its own; use 'import', or make it start with 'implementing {};'"};
 inline constexpr DiagnosticKind implementsOtherModule{"E30502", Severity::Error,
                                                       "'{}' implements the module '{}', not '{}'"};
-inline constexpr DiagnosticKind importedPart{"E30503", Severity::Error,
+inline constexpr DiagnosticKind importedPart{"E30102", Severity::Error,
                                              "'{}' is only a part of a module; import '{}' instead"};
 inline constexpr DiagnosticKind importCycle{"E38200", Severity::Error,
                                             "modules cannot import each other in a cycle: {}"};

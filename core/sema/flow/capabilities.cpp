@@ -27,6 +27,10 @@ std::optional<CapabilitySet> writtenOn(const syntax::Decl* decl, Diagnostics* di
         if (!(attribute.name == "require")) continue;
         CapabilitySet set = CapabilitySet::everything();
         for (const syntax::Expr* argument : attribute.arguments) {
+            if (diagnostics != nullptr && argument->kind == syntax::ExprKind::Identifier &&
+                !CapabilitySet::isAtom(argument->name.text())) {
+                diagnostics->report(argument->range, diag::unknownCapability, argument->name);
+            }
             const CapabilitySet more = set.with(setOf(*argument));
             if (!more.empty()) set = more;
             if (more.empty() && diagnostics != nullptr)

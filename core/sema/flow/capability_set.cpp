@@ -67,6 +67,14 @@ CapabilitySet CapabilitySet::ofAtom(std::string_view name) {
     return set;
 }
 
+bool CapabilitySet::isAtom(std::string_view name) {
+    constexpr std::string_view names =
+#include "sema/flow/capability_names.def"
+        ;
+    if (name.starts_with('_') || name.starts_with("GL_") || targetsIn(name) != 0 || parseStage(name)) return true;
+    return names.find(fmt::format(" {} ", name)) != std::string_view::npos;
+}
+
 CapabilitySet CapabilitySet::both(const CapabilitySet& other) const {
     CapabilitySet set;
     for (size_t index = 0; index < targetCount; ++index) set.stages_[index] = stages_[index] & other.stages_[index];

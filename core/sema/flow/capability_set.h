@@ -18,6 +18,9 @@ public:
     /// An atom that is not known rules nothing out, and leaves the set inexact.
     static CapabilitySet ofAtom(std::string_view name);
 
+    /// Any name that looks like an extension or an internal atom counts.
+    static bool isAtom(std::string_view name);
+
     CapabilitySet both(const CapabilitySet& other) const;
     CapabilitySet either(const CapabilitySet& other) const;
     /// The atoms of one `[require]`: several stages in it are alternatives.

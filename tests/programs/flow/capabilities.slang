@@ -20,3 +20,5 @@ void chooses() {
 [require(hlsl)] [require(metal)] interface IPortable {}
 [require(hlsl)] struct Partial : IPortable {} // error E36118
 [require(cuda)] extension Partial {} // error E36100
+[require(raytracng)] void misspelt() {} // error E36105
+[require(raytracing, GL_EXT_ray_query)] void spelt() {}
