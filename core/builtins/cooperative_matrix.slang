@@ -72,12 +72,12 @@ enum CoopMatClampMode { Undefined, Constant, ClampToEdge, Repeat, RepeatMirrored
                 OpStore %place $newValue }; this = copy)
     }
 
-    static This __load<LAYOUT, U>(__constref U first, uint stride) LOAD_FROM(first)
+    static This __load<LAYOUT, U>(__ref U first, uint stride) LOAD_FROM(first)
     void __store<LAYOUT, U>(__ref U first, uint stride) STORE_TO(first)
 
     /// Reads a matrix that starts at `element`, with `stride` elements from each row or column to the next.
     static This Load<LAYOUT, L : IBufferDataLayout>(StructuredBuffer<T, L> buffer, PLACE) {
-        return __load<matrixLayout>(buffer[element], stride);
+        return __load<matrixLayout>(*__getStructuredBufferElementPtr(buffer, int(element)), stride);
     }
     static This Load<LAYOUT, L : IBufferDataLayout>(RWStructuredBuffer<T, L> buffer, PLACE) {
         return __load<matrixLayout>(buffer[element], stride);
@@ -89,7 +89,7 @@ enum CoopMatClampMode { Undefined, Constant, ClampToEdge, Repeat, RepeatMirrored
         return Load<matrixLayout>(__getEquivalentStructuredBuffer<T>(buffer), element, stride);
     }
     static This Load<LAYOUT>(T* buffer, PLACE) { return __load<matrixLayout>(buffer[element], stride); }
-    static This Load<LAYOUT, U, let V : int>(__constref U data[V], PLACE) {
+    static This Load<LAYOUT, U, let V : int>(__ref U data[V], PLACE) {
         return __load<matrixLayout>(data[element], stride);
     }
     /// Writes the matrix from `element` on, with `stride` elements from each row or column to the next.

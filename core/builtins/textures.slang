@@ -249,6 +249,7 @@ extension<T> __SubpassImpl<T, 0> {
     T SubpassLoad() {
         __target_switch {
         case hlsl: __intrinsic_asm ".SubpassLoad";
+        case metal: __intrinsic_asm "($0)";
         case glsl: __intrinsic_asm "$TR(subpassLoad($0))";
         case spirv:
             int2 here = int2(0);
@@ -262,6 +263,7 @@ extension<T> __SubpassImpl<T, 1> {
     T SubpassLoad(int sampleIndex) {
         __target_switch {
         case hlsl: __intrinsic_asm ".SubpassLoad";
+        case metal: __intrinsic_asm "($0)";
         case glsl: __intrinsic_asm "$TR(subpassLoad($0, $1))";
         case spirv:
             int2 here = int2(0);

@@ -1,5 +1,5 @@
 // A product of cooperative matrices, from memory to memory.
-// targets: none
+// targets: spirv
 using namespace linalg;
 
 StructuredBuffer<half> factors;

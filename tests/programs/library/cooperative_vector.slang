@@ -6,7 +6,7 @@ RWByteAddressBuffer weights;
 float squaredFirst(CoopVec<float, 2> v) { return (v * v)[0]; }
 
 // input: weights=0,0,0,0
-// targets: hlsl
+// targets: spirv hlsl
 // expect: 17 39 23 34 10
 [shader("compute")]
 [numthreads(1, 1, 1)]

@@ -1,5 +1,5 @@
 // Reads that tell whether their texels were resident.
-// targets: hlsl
+// targets: spirv hlsl
 Texture2D color;
 SamplerState filter;
 
