@@ -108,7 +108,7 @@ SCALING(NUMBER, [__readNone]) SCALING(FLOAT, [Differentiable] [OverloadRank(1)])
 /// The function of each component.
 UNARY(exp) UNARY(exp2) UNARY(log) UNARY(log2) UNARY(sin) UNARY(cos) UNARY(tanh) UNARY(atan)
 /// The function of each pair of components.
-[Differentiable] BINARY(min, FLOAT) [Differentiable] BINARY(max, FLOAT) [Differentiable] BINARY(step, FLOAT)
+[Differentiable] BINARY(min, FLOAT) [Differentiable] BINARY(max, FLOAT) BINARY(step, FLOAT)
 /// The function of each pair of components.
 BINARY(min, INTEGER) BINARY(max, INTEGER)
 /// The function of each triple of components.
