@@ -1,6 +1,7 @@
 // The commands' flags and help. Only the command that is asked for gets a parser, which keeps start-up short.
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cstdio>
 

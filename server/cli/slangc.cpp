@@ -1,5 +1,6 @@
 // `slanglens slangc`.
 #include <algorithm>
+#include <array>
 #include <set>
 
 #include "pipeline/views.h"

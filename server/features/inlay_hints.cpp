@@ -1,6 +1,7 @@
 #include "server/features/inlay_hints.h"
 
 #include <algorithm>
+#include <tuple>
 
 #include "server/features/support/uses.h"
 #include "server/features/support/walk.h"

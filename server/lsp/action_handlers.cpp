@@ -1,4 +1,5 @@
 // Code actions, lenses, the commands behind them, and the requests that keep a view live.
+#include <algorithm>
 #include <array>
 
 #include "protocol/uri.h"

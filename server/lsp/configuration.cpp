@@ -1,5 +1,6 @@
 #include "server/lsp/configuration.h"
 
+#include <algorithm>
 #include <array>
 #include <utility>
 

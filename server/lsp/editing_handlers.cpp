@@ -1,4 +1,5 @@
 // The requests that help to write code.
+#include <algorithm>
 #include <array>
 
 #include "server/features/completion.h"

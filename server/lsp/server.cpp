@@ -2,6 +2,7 @@
 // or a cancellation is seen at once.
 #include "server/lsp/server.h"
 
+#include <algorithm>
 #include <cstdlib>
 #include <thread>
 #include <utility>

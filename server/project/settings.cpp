@@ -1,6 +1,7 @@
 #include "server/project/settings.h"
 
 #include <algorithm>
+#include <array>
 #include <nlohmann/json.hpp>
 #include <stdexcept>
 
@@ -48,7 +49,8 @@ std::string stringOf(const Json& value) {
 
 std::vector<std::string> stringsOf(const Json& value) {
     if (value.is_string()) return {value.get<std::string>()};
-    if (!value.is_array() || !std::all_of(value.begin(), value.end(), [](const Json& item) { return item.is_string(); })) {
+    if (!value.is_array() ||
+        !std::all_of(value.begin(), value.end(), [](const Json& item) { return item.is_string(); })) {
         throw WrongValue("it must be a list of strings");
     }
     return value.get<std::vector<std::string>>();
@@ -119,11 +121,11 @@ private:
         if (!list.is_array()) throw WrongValue("it must be a list of objects");
         for (const Json& item : list) {
             if (!item.contains("files")) throw WrongValue("each of its objects needs \"files\"");
-            overrides.emplace_back([selects = selector(item["files"]), changes = read(item)](Settings& settings,
-                                                                                             const std::string& path) {
-                if (!selects(path)) return;
-                for (const SettingsChange& change : changes) change(settings, path);
-            });
+            overrides.emplace_back(
+                [selects = selector(item["files"]), changes = read(item)](Settings& settings, const std::string& path) {
+                    if (!selects(path)) return;
+                    for (const SettingsChange& change : changes) change(settings, path);
+                });
         }
     }
 
@@ -132,7 +134,8 @@ private:
         for (const Switch& row : switches) {
             if (key == row.key) return assign(row.member, booleanOf(value));
         }
-        if (key == "slang.searchInAllWorkspaceDirectories") return assign(&Settings::searchEverywhere, booleanOf(value));
+        if (key == "slang.searchInAllWorkspaceDirectories")
+            return assign(&Settings::searchEverywhere, booleanOf(value));
         if (key == "slang.additionalSearchPaths") {
             std::vector<std::string> paths = stringsOf(value);
             for (std::string& path : paths) path = joinPath(origin_.folder, expanded(path));
@@ -269,7 +272,8 @@ SettingsLayer parseSettings(std::string_view text, const SettingsOrigin& origin)
         return true;
     };
     try {
-        layer.changes = Reader(text, origin, layer).read(Json::parse(withoutTrailingCommas(text), limitDepth, true, true));
+        layer.changes =
+            Reader(text, origin, layer).read(Json::parse(withoutTrailingCommas(text), limitDepth, true, true));
     } catch (const Json::parse_error& error) {
         const std::string_view reason = error.what();
         fail(error.byte, reason.substr(reason.find(": ") + 2));
