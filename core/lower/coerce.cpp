@@ -194,7 +194,7 @@ ir::Inst* coerce(Emitter& out, ir::Inst* value, const ir::Type* type, sema::Type
     }
     if (type->partCount() > partLimit) context.fail(diag::limitExceeded, "the length of a converted array", partLimit);
     if (from->is(TypeKind::Struct) && from->fields.empty()) return out.module().zero(type);
-    if (from->is(TypeKind::Scalar) && type->is(TypeKind::Array))
+    if (type->is(TypeKind::Array) && (from->is(TypeKind::Scalar) || from == type->element))
         return out.fill(type, coerce(out, value, type->element));
     if (from->is(TypeKind::Opaque) || type->is(TypeKind::Opaque)) {
         const bool isHandle = from->is(ir::OpaqueKind::DescriptorHandle) || type->is(ir::OpaqueKind::DescriptorHandle);

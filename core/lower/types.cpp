@@ -16,6 +16,7 @@ using sema::BuiltinType;
 using sema::TermKind;
 
 constexpr unsigned typeNestingLimit = 128;
+constexpr int64_t fieldLimit = 100'000;
 
 ScalarKind machineKind(ScalarKind kind) {
     if (kind == ScalarKind::IntPtr) return ScalarKind::Int64;
@@ -63,6 +64,15 @@ MatrixLayout matrixLayoutOf(const ir::Annotations& annotations) {
     if (ir::findAnnotation(annotations, "row_major") != nullptr) return MatrixLayout::RowMajor;
     return ir::findAnnotation(annotations, "column_major") != nullptr ? MatrixLayout::ColumnMajor
                                                                       : MatrixLayout::Default;
+}
+
+/// Takes one from `budget` for each field at any depth, and stops when it runs out.
+void countFields(const ir::Type* type, int64_t& budget) {
+    while (type->is(ir::TypeKind::Array)) type = type->element;
+    for (const ir::Field& field : type->fields) {
+        if (--budget < 0) return;
+        countFields(field.type, budget);
+    }
 }
 
 bool hasFields(const ir::Type* type, const std::vector<const ir::Type*>& parts) {
@@ -168,7 +178,13 @@ const ir::Type* Types::makeBuiltin(sema::Type type, bool isStored) {
     case BuiltinType::NullPointer: return module.pointerType(module.voidType(), ir::AddressSpace::Device);
     case BuiltinType::Pointer: return module.pointerType(indirect((*type)[0]), spaceOf(context_, type));
     case BuiltinType::Tuple: return lower((*type)[0], isStored);
-    case BuiltinType::Vector: return module.vectorType(componentOf(context_, type), dimension(context_, type, 1, 1));
+    case BuiltinType::Vector: {
+        const ir::Type* element = lower((*type)[0]);
+        const uint32_t count = dimension(context_, type, 1, 0);
+        // The library's small floats are structs, and no target has an empty vector.
+        const bool isNative = element->is(ir::TypeKind::Scalar) && count > 0;
+        return isNative ? module.vectorType(element->scalar, count) : module.arrayType(element, count);
+    }
     case BuiltinType::Matrix: {
         const uint32_t rows = dimension(context_, type, 1, 1);
         return module.matrixType(componentOf(context_, type), rows, dimension(context_, type, 2, 1));
@@ -231,6 +247,10 @@ const ir::Type* Types::makeStruct(sema::Type type, bool isStored) {
     open_.push_back(type);
     addFields(result, type, isStored);
     open_.pop_back();
+    int64_t budget = fieldLimit;
+    countFields(result, budget);
+    if (budget < 0)
+        context_.fail(diag::limitExceeded, "the number of fields in a struct, with nested ones", fieldLimit);
     result->annotations = annotationsOf(context_, type->decl, type->arguments);
     if (!isStored) {
         std::vector<sema::Type> outer = std::exchange(open_, {});

@@ -84,6 +84,17 @@ ir::Inst* lowerConstruct(Frame& frame, const sema::Expr* expr) {
     frame.at(expr->range);
     const ir::Type* type = frame.typeOf(expr->type);
     Values values;
+    if (type->is(ir::TypeKind::Array)) {
+        for (const Place* operand : operands) {
+            const bool isComponent = !operand->type->is(ir::TypeKind::Array);
+            for (uint32_t index = 0; index < (isComponent ? 1 : operand->type->count); ++index) {
+                values.push_back(
+                    coerce(out, isComponent ? operand->inst : out.partOf(operand->inst, index), type->element));
+            }
+        }
+        values.resize(type->count, frame.module.zero(type->element));
+        return out.assemble(type, values);
+    }
     for (const Place* operand : operands) values.push_back(out.cast(operand->inst, type->scalar));
     const auto all = [&](auto test) { return std::all_of(values.begin(), values.end(), test); };
     if (values.size() == type->count && all([&](const ir::Inst* value) { return value->type == type->element; })) {

@@ -144,6 +144,18 @@ ir::Inst* lowerSpirvAsm(Frame& frame, const sema::Expr* expr) {
     return emitAssembly(frame, type, pieces, operands);
 }
 
+ir::Inst* lowerLaunch(Frame& frame, const sema::Expr* expr) {
+    const Target target = frame.context.request.target;
+    if (target != Target::Torch && target != Target::Cuda) {
+        frame.context.reportIfReached(frame.out, diag::missingOnTarget, "__dispatch_kernel", describeTarget(target));
+        return nullptr;
+    }
+    const Values sizes{lowerValue(frame, expr->operands[1]), lowerValue(frame, expr->operands[2])};
+    frame.at(expr->range);
+    frame.out.emit(ir::Op::TargetCode, frame.module.voidType(), sizes)->name = Name("setLaunch($0, $1)");
+    return lowerValue(frame, expr->operands[0]);
+}
+
 ir::Inst* lowerTargetCode(Frame& frame, Name text, sema::Exprs arguments) {
     Values operands;
     std::vector<ir::AsmPiece> types;

@@ -6,6 +6,8 @@
 namespace slanglens::lower {
 
 ir::Inst* lowerSpirvAsm(Frame& frame, const sema::Expr* expr);
+/// `__dispatch_kernel`, which only the torch target has.
+ir::Inst* lowerLaunch(Frame& frame, const sema::Expr* expr);
 /// For a function that an attribute defines: `__target_intrinsic`, `__intrinsic_op` or `vk::spirv_instruction`.
 /// Gives its result, or nothing when no such attribute applies to the target.
 std::optional<ir::Inst*> lowerByAttribute(Frame& frame);

@@ -9,8 +9,8 @@
 #include "lower/coerce.h"
 #include "lower/constants.h"
 #include "sema/body.h"
-#include "sema/types.h"
 #include "sema/flow/slangc_differences.h"
+#include "sema/types.h"
 
 namespace slanglens::lower {
 namespace {
@@ -262,6 +262,7 @@ ir::Inst* computeValue(Frame& frame, const sema::Expr* expr) {
     case ExprKind::Is:
     case ExprKind::IsSame: return typeTest(frame, expr);
     case ExprKind::As: return downcast(frame, expr);
+    case ExprKind::Launch: return lowerLaunch(frame, expr);
     case ExprKind::SpirvAsm: return lowerSpirvAsm(frame, expr);
     default: frame.context.broken("an expression with an error reached lowering");
     }
@@ -317,7 +318,7 @@ const Place* findPlace(Frame& frame, const sema::Expr* expr) {
         // On a call it only says that losing the derivative is intended.
         const ExprKind kind = expr->operands[0]->kind;
         const bool isCall = kind == ExprKind::Call || kind == ExprKind::Storage || kind == ExprKind::Let;
- if (isCall && !sema::flow::onlyWeDifferentiate(*expr->operands[0])) return operand();
+        if (isCall && !sema::flow::onlyWeDifferentiate(*expr->operands[0])) return operand();
         ir::Inst* value = load(frame, operand());
         return valuePlace(frame, value != nullptr ? frame.out.emit(ir::Op::Detach, value->type, {value}) : nullptr);
     }

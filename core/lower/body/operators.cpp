@@ -48,6 +48,8 @@ ir::Inst* lowerUnary(Frame& frame, const sema::Expr* expr) {
     frame.at(expr->range);
     auto op = static_cast<UnaryOp>(expr->op);
     if (value->type->is(ir::TypeKind::Pointer)) value = coerce(frame.out, value, frame.module.boolType());
+    if (!value->type->isNumeric())
+        frame.context.fail(diag::unsupported, "this operator on '" + ir::toString(value->type) + "'");
     if (value->type->scalar == ScalarKind::Bool && op == UnaryOp::BitNot) op = UnaryOp::Not;
     if (value->type->scalar == ScalarKind::Bool && op == UnaryOp::Negate)
         value = frame.out.cast(value, ScalarKind::Int32);

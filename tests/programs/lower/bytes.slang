@@ -12,4 +12,6 @@ void computeMain() {
     put(words.x); put(words.y); put(words.w);  // expect: 5 1065353216 7
     put(int(bit_cast<Mixed>(words).wide.x));  // expect: 6
     put(sizeof(Mixed)); put(alignof(Mixed));  // expect: 16 4
+    put(sizeof(Mixed, Std430DataLayout)); put(alignof(Mixed, Std430DataLayout));  // expect: 16 8
+    put(int(float2(bit_cast<vector<BFloat16, 2>>(0x40403f80u)).y));  // expect: 3
 }
