@@ -16,6 +16,9 @@ constexpr int pointsWanted = 8;
 /// Each element of a buffer takes two runs.
 constexpr int pointsWantedWithBuffers = 4;
 constexpr int pointsTried = 24;
+/// No further point is started past these.
+constexpr size_t runBudget = 800;
+constexpr size_t stoppedRunBudget = 10;
 /// Of one parameter at one point; a larger one is sampled.
 constexpr size_t mostScalars = 24;
 
@@ -33,6 +36,7 @@ public:
             const size_t before = result_.count;
             compareAt(point);
             if (result_.count > before) ++used;
+            if (runner_.runs > runBudget || (used == 0 && runner_.stoppedRuns > stoppedRunBudget)) break;
         }
         if (result_.count == 0 && !runner_.problem.empty()) result_.obstacle = "it cannot be run: " + runner_.problem;
         return result_;

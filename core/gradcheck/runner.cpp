@@ -68,7 +68,9 @@ std::optional<interp::CallResult> Runner::call(Function* function, const std::ve
     Diagnostics diagnostics;
     interp::CallResult result =
         interp::call(module_, wrappers_.at(function), values, input, {true, stepLimit}, diagnostics);
+    ++runs;
     if (diagnostics.size() == 0) return result;
+    ++stoppedRuns;
     problem = diagnostics.items().front().message;
     return {};
 }

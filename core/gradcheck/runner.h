@@ -34,6 +34,8 @@ public:
     std::optional<State> backward(const Point& point, const State& adjoints);
 
     std::string problem;
+    size_t runs = 0;
+    size_t stoppedRuns = 0;
 
 private:
     std::optional<interp::CallResult> call(ir::Function* function, const std::vector<Numbers>& arguments,
