@@ -1,5 +1,7 @@
 #include "lower/instances.h"
 
+#include <algorithm>
+
 #include "base/cancellation.h"
 #include "lower/annotations.h"
 #include "lower/body/function.h"

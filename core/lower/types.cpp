@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "layout/type_layout.h"
 #include "lower/annotations.h"
 #include "lower/constants.h"
 #include "sema/body.h"
@@ -52,6 +53,30 @@ ScalarKind componentOf(Context& context, sema::Type type) {
 ir::AddressSpace spaceOf(Context& context, sema::Type pointer) {
     const auto space = static_cast<ir::AddressSpace>(integerOf(context, (*pointer)[2], "a pointer's address space"));
     return space == ir::AddressSpace::Function ? ir::AddressSpace::Device : space;
+}
+
+bool isLaidOutNaturally(const ir::Type* type, layout::Rules rules, MatrixLayout matrices) {
+    const layout::TypeLayout asked = layout::layoutOf(type, rules, matrices);
+    const layout::TypeLayout natural = layout::layoutOf(type, layout::Rules::Scalar, matrices);
+    if (asked.stride != natural.stride || asked.offsets != natural.offsets) return false;
+    if (type->is(ir::TypeKind::Array)) return isLaidOutNaturally(type->element, rules, matrices);
+    return std::all_of(type->fields.begin(), type->fields.end(), [&](const ir::Field& field) {
+        return isLaidOutNaturally(field.type, rules, layout::matricesOf(field, matrices));
+    });
+}
+
+/// An IR pointer has no layout of its own, so one that would move anything is refused.
+void checkPointerLayout(Context& context, sema::Type pointer, const ir::Type* target) {
+    const syntax::Attribute* named = (*pointer)[3]->decl->attribute("__value");
+    const int64_t asked = named != nullptr ? named->arguments[0]->value.integer() : 0;
+    if (asked == 0 || target->is(ir::TypeKind::Void)) return;
+    const layout::Rules rules =
+        layout::rulesFor(context.module.opaqueType(ir::OpaqueKind::StructuredBuffer, target, {asked}), Target::Spirv);
+    const MatrixLayout matrices = context.module.matrixLayout;
+    if (!isLaidOutNaturally(target, rules, matrices) ||
+        layout::strideOf(target, rules, matrices) != layout::strideOf(target, layout::Rules::Scalar, matrices)) {
+        context.fail(diag::unsupported, "a pointer whose layout differs from the natural one");
+    }
 }
 
 /// The value that a `Conditional` has room for, which is then its one field.
@@ -176,7 +201,11 @@ const ir::Type* Types::makeBuiltin(sema::Type type, bool isStored) {
     case BuiltinType::String:
     case BuiltinType::NativeString: return module.stringType();
     case BuiltinType::NullPointer: return module.pointerType(module.voidType(), ir::AddressSpace::Device);
-    case BuiltinType::Pointer: return module.pointerType(indirect((*type)[0]), spaceOf(context_, type));
+    case BuiltinType::Pointer: {
+        const ir::Type* target = indirect((*type)[0]);
+        checkPointerLayout(context_, type, target);
+        return module.pointerType(target, spaceOf(context_, type));
+    }
     case BuiltinType::Tuple: return lower((*type)[0], isStored);
     case BuiltinType::Vector: {
         const ir::Type* element = lower((*type)[0]);

@@ -1,5 +1,7 @@
 #include "lower/body/calls.h"
 
+#include <algorithm>
+
 #include "lower/body/dispatch.h"
 #include "lower/body/expressions.h"
 #include "lower/body/intrinsics.h"

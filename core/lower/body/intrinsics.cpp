@@ -1,5 +1,7 @@
 #include "lower/body/intrinsics.h"
 
+#include <algorithm>
+
 #include "layout/type_layout.h"
 #include "lower/annotations.h"
 #include "lower/bytes.h"

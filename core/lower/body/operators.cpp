@@ -1,5 +1,7 @@
 #include "lower/body/operators.h"
 
+#include <algorithm>
+
 #include "lower/body/expressions.h"
 #include "lower/bytes.h"
 #include "lower/coerce.h"

@@ -1,5 +1,7 @@
 #include "lower/body/statements.h"
 
+#include <algorithm>
+
 #include "lower/body/assembly.h"
 #include "lower/body/exits.h"
 #include "lower/body/expressions.h"
