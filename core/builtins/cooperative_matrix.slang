@@ -19,6 +19,7 @@ enum CoopMatClampMode { Undefined, Constant, ClampToEdge, Repeat, RepeatMirrored
 
 #define LAYOUT let matrixLayout : CoopMatMatrixLayout
 #define PLACE uint element, uint stride
+#define SHARED(U) Ptr<U, Access.ReadWrite, AddressSpace.GroupShared>
 #define LOAD_FROM(place) \
     SPIRV(const int order = int(matrixLayout); return spirv_asm { \
         result:$$This = OpCooperativeMatrixLoadKHR &place $order $stride })
@@ -92,6 +93,7 @@ enum CoopMatClampMode { Undefined, Constant, ClampToEdge, Repeat, RepeatMirrored
     static This Load<LAYOUT, U, let V : int>(__ref U data[V], PLACE) {
         return __load<matrixLayout>(data[element], stride);
     }
+    static This Load<LAYOUT, U>(SHARED(U) data, uint stride) { return __load<matrixLayout>(*data, stride); }
     /// Writes the matrix from `element` on, with `stride` elements from each row or column to the next.
     void Store<LAYOUT, L : IBufferDataLayout>(RWStructuredBuffer<T, L> buffer, PLACE) {
         __store<matrixLayout>(buffer[element], stride);
@@ -101,6 +103,7 @@ enum CoopMatClampMode { Undefined, Constant, ClampToEdge, Repeat, RepeatMirrored
     }
     void Store<LAYOUT>(T* buffer, PLACE) { __store<matrixLayout>(buffer[element], stride); }
     void Store<LAYOUT, U, let V : int>(__ref U data[V], PLACE) { __store<matrixLayout>(data[element], stride); }
+    void Store<LAYOUT, U>(SHARED(U) data, uint stride) { __store<matrixLayout>(*data, stride); }
     /// Reads what other threads in the scope have written coherently.
     static This LoadCoherent<LAYOUT>(T* buffer, PLACE, MemoryScope memoryScope) {
         AllMemoryBarrier();

@@ -119,9 +119,11 @@ BINARY(min, INTEGER) BINARY(max, INTEGER)
         return VECTOR.load(buffer, byteOffset16ByteAligned); \
     }
 #define EXPAND(...) __VA_ARGS__
+#define ELEMENTS(Buffer) Buffer<T, L>
 /// Reads a vector at a byte offset.
 LOAD((T : NUMBER), ByteAddressBuffer) LOAD((T : NUMBER), RWByteAddressBuffer) LOAD((T : NUMBER), T*)
-LOAD((T : NUMBER), StructuredBuffer<T>) LOAD((T : NUMBER), RWStructuredBuffer<T>)
+LOAD((T : NUMBER, L : IBufferDataLayout), ELEMENTS(StructuredBuffer))
+LOAD((T : NUMBER, L : IBufferDataLayout), ELEMENTS(RWStructuredBuffer))
 /// Reads a vector at a byte offset in a `groupshared` array.
 VECTOR coopVecLoadGroupshared<let N : int, T : NUMBER, let M : int>(__constref T data[M], OFFSET) MAP(data[INDEX_OF(i)])
 /// Reads what other threads in the scope have written coherently.

@@ -59,6 +59,8 @@ extension<ANY_TEXTURE> TEXTURE(0, READ, 0) {
 #define COMPARER
 #define S
 extension<ANY_TEXTURE> TEXTURE(0, READ, 1) {
+    /// A coordinate in one layer.
+    typealias TextureCoord = Coords;
 #include "sampling.slangh"
 }
 #undef S

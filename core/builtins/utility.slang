@@ -8,6 +8,38 @@
 [Differentiable] [__lowered(identity)] T __slang_noop_cast<T, U>(U value);
 /// A value whose bits are all zero.
 [Differentiable] [__lowered(zero)] T __zero<T>();
+/// A value whose bits are all zero.
+[Differentiable] T __default<T>() { return __zero<T>(); }
+
+/// Whether the two types turn out to be the same.
+bool __type_equals<T, U>() { return T is U; }
+bool __type_equals<T, U>(T t, U u) { return T is U; }
+// Whether `T` is a `U` or a vector of them.
+bool __isOf<T, U>() { return T is U || __isVectorOf<T, U>(); }
+bool __isVectorOf<T, U>() { return T is vector<U, 1> || T is vector<U, 2> || T is vector<U, 3> || T is vector<U, 4>; }
+/// Whether `T` is a `bool` or a vector of them.
+bool __isBool<T>() { return __isOf<T, bool>(); }
+/// Whether `T` is a `half` or a vector of them.
+bool __isHalf<T>() { return __isOf<T, half>(); }
+/// Whether `T` is a floating-point number or a vector of them.
+bool __isFloat<T>() { return __isHalf<T>() || __isOf<T, float>() || __isOf<T, double>(); }
+/// Whether `T` is a signed integer or a vector of them.
+bool __isSignedInt<T>() {
+    return __isOf<T, int8_t>() || __isOf<T, int16_t>() || __isOf<T, int>() || __isOf<T, int64_t>();
+}
+/// Whether `T` is an unsigned integer or a vector of them.
+bool __isUnsignedInt<T>() {
+    return __isOf<T, uint8_t>() || __isOf<T, uint16_t>() || __isOf<T, uint>() || __isOf<T, uint64_t>();
+}
+/// Whether `T` is an integer or a vector of them.
+bool __isInt<T>() { return __isSignedInt<T>() || __isUnsignedInt<T>(); }
+/// Whether `T` is a vector.
+bool __isVector<T>() {
+#define OF(U) __isVectorOf<T, U>()
+    return OF(bool) || OF(half) || OF(float) || OF(double) || OF(int8_t) || OF(int16_t) || OF(int) || OF(int64_t) ||
+           OF(uint8_t) || OF(uint16_t) || OF(uint) || OF(uint64_t);
+#undef OF
+}
 
 /// A value of the interface `T`, whose type has the conformance ID `typeId` and whose bytes are those of `value`.
 [__lowered(createDynamicObject)] T createDynamicObject<T, U>(uint typeId, U value);
@@ -20,6 +52,8 @@ int __sizeOf<T>(T value) { return sizeof(T); }
 /// The alignment of a `T` in bytes.
 int __alignOf<T>() { return alignof(T); }
 int __alignOf<T>(T value) { return alignof(T); }
+/// The bytes from one `T` to the next in an array.
+int __naturalStrideOf<T>() { return (sizeof(T) + alignof(T) - 1) / alignof(T) * alignof(T); }
 /// How many bytes into `object` its `field` lies.
 [__lowered(offsetOf)] int __offsetOf<T, F>(__constref T object, __constref F field);
 
