@@ -103,7 +103,8 @@ bool Callees::writesArgument(const Inst* call, size_t index) {
 bool Callees::overwritesArgument(const Inst* call, size_t index) {
     const Inst* parameter = call->callee->parameters[index];
     if (parameter->direction != Direction::InOut) return parameter->direction == Direction::Out;
-    return parameter->isDifferentiable && (hasRule(call->callee) || call->callee->annotation("TreatAsDifferentiable") != nullptr);
+    return parameter->isDifferentiable &&
+           (hasRule(call->callee) || call->callee->annotation("TreatAsDifferentiable") != nullptr);
 }
 
 bool Callees::writesParameter(Function* function, Inst* parameter) {

@@ -178,7 +178,7 @@ Function* prepare(Generator& generator, Function* function) {
     opt::expandComposites(module, copy, [](const Inst* inst) { return isDifferentiatedByExpansion(inst->op); });
     narrowDetaches(module, copy);
     opt::simplify(module, copy);
- multiplyOutPowers(module, copy);
+    multiplyOutPowers(module, copy);
     return copy;
 }
 

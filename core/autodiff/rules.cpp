@@ -292,7 +292,7 @@ bool hasBoundedPartial(const Inst* inst, size_t operand) {
 }
 
 void pinZeroGuard(Inst* inst) {
- if (inst->op == Op::And) inst->immediate = 0;
+    if (inst->op == Op::And) inst->immediate = 0;
 }
 
 void relaxZeroGuard(Inst* inst) {

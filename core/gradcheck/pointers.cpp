@@ -44,12 +44,17 @@ void bindPointers(Builder& builder, Function* wrapper, Inst* address, const std:
 
 /// The interpreter refuses to read bytes as another type, but these bytes are only ever the buffers bound here.
 void removeByteCasts(Module& module, Function* root) {
-    const auto pointsToBytes = [&](const Inst* value) { return value->type->element == module.scalarType(ScalarKind::UInt8); };
+    const auto pointsToBytes = [&](const Inst* value) {
+        return value->type->element == module.scalarType(ScalarKind::UInt8);
+    };
     for (const Function* function : reachableFunctions({&root, 1})) {
         for (Inst* inst : function->body != nullptr ? allInsts(function->body) : std::vector<Inst*>()) {
-            if (inst->op != Op::Convert || !inst->type->is(TypeKind::Pointer) || !inst->operand(0)->type->is(TypeKind::Pointer)) continue;
+            if (inst->op != Op::Convert || !inst->type->is(TypeKind::Pointer) ||
+                !inst->operand(0)->type->is(TypeKind::Pointer))
+                continue;
             if (!pointsToBytes(inst) && !pointsToBytes(inst->operand(0))) continue;
-            inst->replaceWith(Builder(module, inst).emit(Op::Offset, inst->type, {inst->operand(0), module.intConstant(0)}));
+            inst->replaceWith(
+                Builder(module, inst).emit(Op::Offset, inst->type, {inst->operand(0), module.intConstant(0)}));
         }
     }
 }

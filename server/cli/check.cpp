@@ -22,7 +22,8 @@ ExitStatus checkCommand(const Invocation& invocation) {
             Diagnostics errors;
             const Diagnostics all = diagnose(analysis, imported);
             for (const Diagnostic& diagnostic : all.items()) {
-                if (diagnostic.severity == Severity::Error && diagnostic.kind->severity == Severity::Error) errors.add(diagnostic);
+                if (diagnostic.severity == Severity::Error && diagnostic.kind->severity == Severity::Error)
+                    errors.add(diagnostic);
             }
             job.report().add(analysis.sources(), errors, imported);
             isClean = isClean && !errors.hasErrors();

@@ -37,13 +37,15 @@ Place placeIn(const SourceFile& file, uint32_t begin, uint32_t end) {
     };
     const LineColumn first = file.lineColumn(begin);
     const LineColumn last = file.lineColumn(end);
-    return {displayPath(file.path()), first.line + 1, columnOf(first),
-            last.line + 1,            columnOf(last), std::string(file.lineText(first.line))};
+    return {displayPath(file.path()), first.line + 1,
+            columnOf(first),          last.line + 1,
+            columnOf(last),           std::string(file.lineText(first.line))};
 }
 
 void Report::add(const SourceManager& sources, const Diagnostics& diagnostics, const std::string& path) {
     for (const Diagnostic& diagnostic : diagnostics.items()) {
-        Finding finding{placeOf(sources, diagnostic.range), diagnostic.severity, diagnostic.kind, diagnostic.message, {}};
+        Finding finding{
+            placeOf(sources, diagnostic.range), diagnostic.severity, diagnostic.kind, diagnostic.message, {}};
         if (finding.place.file.empty()) finding.place.file = displayPath(path);
         for (const RelatedLocation& related : diagnostic.related) {
             finding.related.push_back({placeOf(sources, related.range), related.message});

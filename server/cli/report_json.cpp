@@ -55,7 +55,8 @@ std::string asJson(const std::vector<Finding>& findings) {
         item["code"] = finding.kind->code;
         item["related"] = Json::array();
         for (const Finding::Related& related : finding.related) {
-            item["related"].push_back(withPlace(related.place.file.empty() ? finding.place : related.place, related.message));
+            item["related"].push_back(
+                withPlace(related.place.file.empty() ? finding.place : related.place, related.message));
         }
         list.push_back(std::move(item));
     }

@@ -26,7 +26,8 @@ public:
     explicit TextPrinter(bool isColoured) : isColoured_(isColoured) {}
 
     void print(const Place& place, Severity severity, std::string_view label, std::string_view message) {
-        if (!place.file.empty()) text += styled("1", fmt::format("{}:{}:{}: ", printable(place.file), place.line, place.column));
+        if (!place.file.empty())
+            text += styled("1", fmt::format("{}:{}:{}: ", printable(place.file), place.line, place.column));
         text += styled(colourOf(severity), fmt::format("{}: ", label)) + printable(message) + '\n';
         if (!trimmed(place.excerpt).empty()) printExcerpt(place, severity);
     }
@@ -68,7 +69,8 @@ private:
 std::string githubEscaped(std::string_view text, std::string_view special) {
     std::string result;
     for (const char c : text) {
-        result += special.find(c) == std::string_view::npos ? std::string(1, c) : fmt::format("%{:02X}", static_cast<int>(c));
+        result +=
+            special.find(c) == std::string_view::npos ? std::string(1, c) : fmt::format("%{:02X}", static_cast<int>(c));
     }
     return result;
 }
@@ -102,8 +104,8 @@ std::string asGithub(const std::vector<Finding>& findings) {
             place.line == place.endLine ? fmt::format(",col={},endColumn={}", place.column, place.endColumn) : "";
         text += fmt::format("::{} file={},line={},endLine={}{},title={}::{}\n",
                             finding.severity == Severity::Note ? "notice" : severityName(finding.severity),
-                            githubEscaped(place.file, "%\r\n:,"), place.line, place.endLine, columns, finding.kind->code,
-                            githubEscaped(message, "%\r\n"));
+                            githubEscaped(place.file, "%\r\n:,"), place.line, place.endLine, columns,
+                            finding.kind->code, githubEscaped(message, "%\r\n"));
     }
     return text;
 }

@@ -11,7 +11,8 @@ namespace slanglens::server {
 namespace {
 
 bool isSkipped(std::string_view folder) {
-    return folder == ".git" || folder == ".hg" || folder == ".svn" || folder == "node_modules" || folder == "__pycache__";
+    return folder == ".git" || folder == ".hg" || folder == ".svn" || folder == "node_modules" ||
+           folder == "__pycache__";
 }
 
 bool isInstalled(std::string_view folder) { return folder.starts_with('.') || folder == "site-packages"; }
@@ -35,7 +36,9 @@ FileTree::FileTree(std::string root) : root_(std::move(root)) {
         const std::string link = std::move(links.back());
         links.pop_back();
         const std::string target = canonicalPath(link);
-        const auto overlaps = [&](const std::string& folder) { return isWithin(target, folder) || isWithin(folder, target); };
+        const auto overlaps = [&](const std::string& folder) {
+            return isWithin(target, folder) || isWithin(folder, target);
+        };
         if (std::any_of(entered.begin(), entered.end(), overlaps)) continue;
         entered.push_back(target);
         scan(link, false, links);

@@ -9,7 +9,8 @@ namespace {
 
 /// The length of `/`, `C:/` or a network share's `//`.
 size_t rootLength(std::string_view path) {
-    if (path.size() > 2 && std::isalpha(static_cast<unsigned char>(path[0])) != 0 && path.substr(1, 2) == ":/") return 3;
+    if (path.size() > 2 && std::isalpha(static_cast<unsigned char>(path[0])) != 0 && path.substr(1, 2) == ":/")
+        return 3;
     if (path.starts_with("//")) return 2;
     return path.starts_with('/') ? 1 : 0;
 }
@@ -50,7 +51,8 @@ bool matchesWildcards(const Items& pattern, const Items& items, IsStar isStar, M
 
 bool matchesName(std::string_view pattern, std::string_view name) {
     return matchesWildcards(
-        pattern, name, [](char c) { return c == '*'; }, [](char wanted, char c) { return wanted == '?' || wanted == c; });
+        pattern, name, [](char c) { return c == '*'; },
+        [](char wanted, char c) { return wanted == '?' || wanted == c; });
 }
 
 }  // namespace

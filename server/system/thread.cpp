@@ -106,7 +106,7 @@ public:
         stack.ss_sp = stack_;
         stack.ss_size = size;
         sigaltstack(&stack, nullptr);
-        struct sigaction action {};
+        struct sigaction action{};
         action.sa_handler = onFault;
         action.sa_flags = SA_ONSTACK | SA_NODEFER;
         for (const int number : {SIGSEGV, SIGBUS, SIGFPE, SIGILL}) sigaction(number, &action, nullptr);

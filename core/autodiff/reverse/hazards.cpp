@@ -58,22 +58,26 @@ HashSet<const Inst*> findAccumulators(const std::vector<Inst*>& insts) {
 
 bool mayBeInfinite(const Inst* inst) {
     const Op op = inst->op;
-    return isSingular(inst) && op != Op::Sqrt && op != Op::Asin && op != Op::Acos && op != Op::Acosh && op != Op::Normalize;
+    return isSingular(inst) && op != Op::Sqrt && op != Op::Asin && op != Op::Acos && op != Op::Acosh &&
+           op != Op::Normalize;
 }
 
 /// Adds to `tainted` the origins, singular calls, and all the values and locals that come from any of them.
-void spread(HashSet<const Inst*>& tainted, bool (*isOrigin)(const Inst*), const std::vector<Inst*>& insts, Callees& callees) {
+void spread(HashSet<const Inst*>& tainted, bool (*isOrigin)(const Inst*), const std::vector<Inst*>& insts,
+            Callees& callees) {
     for (size_t known = SIZE_MAX; known != tainted.size();) {
         known = tainted.size();
         for (const Inst* inst : insts) {
             const Insts operands = inst->operands();
             const bool isCall = inst->op == Op::Call;
             const bool isTainted = isOrigin(inst) || (isCall && callees.of(inst->callee).isSingular) ||
-                                   std::any_of(operands.begin(), operands.end(), [&](const Inst* operand) { return tainted.contains(operand); });
+                                   std::any_of(operands.begin(), operands.end(),
+                                               [&](const Inst* operand) { return tainted.contains(operand); });
             if (!isTainted || (inst->type->isNumeric() && !inst->type->hasFloats() && !isCall)) continue;
             tainted.insert(inst);
             for (size_t i = 0; i < operands.size(); ++i) {
-                if (isCall ? callees.writesArgument(inst, i) : inst->op == Op::Store && i == 0) tainted.insert(rootOf(operands[i]));
+                if (isCall ? callees.writesArgument(inst, i) : inst->op == Op::Store && i == 0)
+                    tainted.insert(rootOf(operands[i]));
             }
         }
     }
@@ -86,8 +90,8 @@ Hazards::Hazards(const Function* function, bool mayBeDiscarded, const Outline& o
     const std::vector<Inst*> insts = allInsts(function->body);
     if (mayBeDiscarded) suspect_.insert(function->parameters.begin(), function->parameters.end());
     spread(suspect_, isSingular, insts, callees);
- if (mayBeDiscarded) return;
- spread(unbounded_, mayBeInfinite, insts, callees);
+    if (mayBeDiscarded) return;
+    spread(unbounded_, mayBeInfinite, insts, callees);
     numberPaths(function->body, 0, outline, loops);
     findExposed(insts);
 }
@@ -119,7 +123,7 @@ void Hazards::findExposed(const std::vector<Inst*>& insts) {
             if (accumulators.contains(inst->operand(0))) expose(inst->operand(0), inst);
         } else if (exposed_.contains(inst) && passesEveryNaN(inst->op)) {
             const bool divides = inst->op == Op::Divide || inst->op == Op::Remainder;
- const size_t count = divides && unbounded_.contains(inst->operand(1)) ? 1 : inst->operandCount();
+            const size_t count = divides && unbounded_.contains(inst->operand(1)) ? 1 : inst->operandCount();
             for (size_t operand = 0; operand < count; ++operand) expose(inst->operand(operand), inst);
         }
     }

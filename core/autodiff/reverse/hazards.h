@@ -17,7 +17,6 @@ public:
     bool mayDiscardNaN(const ir::Inst* call) const { return !exposed_.contains(call) && suspect_.contains(call); }
 
 private:
-    
     void numberPaths(const ir::Region* region, uint32_t path, const Outline& outline, const LoopTrips& loops);
     void findExposed(const std::vector<ir::Inst*>& insts);
     void expose(const ir::Inst* value, const ir::Inst* user);
@@ -25,8 +24,8 @@ private:
     /// Values and locals that may not be finite.
     HashSet<const ir::Inst*> suspect_;
     /// Those of them that may be infinite, and not only NaN. Dividing by one hides it.
- HashSet<const ir::Inst*> unbounded_;
- /// Values whose NaN would reach the result anyway, so that a guard would gain nothing.
+    HashSet<const ir::Inst*> unbounded_;
+    /// Values whose NaN would reach the result anyway, so that a guard would gain nothing.
     HashSet<const ir::Inst*> exposed_;
     /// Instructions that always run together have one number.
     HashMap<const ir::Inst*, uint32_t> paths_;

@@ -184,8 +184,7 @@ private:
             const Primitive primitive{inst, {inst->operands().begin(), inst->operands().end()}, inst};
             for (size_t i = 0; i < inst->operandCount(); ++i) {
                 if (!activity_.isActive(inst->operand(i))) continue;
-                add(builder, inst->operand(i),
-                    pullBack(builder, primitive, i, adjoint, hazards_.needsGuard(inst, i)));
+                add(builder, inst->operand(i), pullBack(builder, primitive, i, adjoint, hazards_.needsGuard(inst, i)));
             }
         }
         }

@@ -102,7 +102,8 @@ void declareImpliedGetter(Decl* storage, Container& container) {
 
 /// In `set(value)` the one word is the name, where in a function it would be the type.
 const syntax::Decl* asNewValue(Decl* accessor, const syntax::Decl* written) {
-    if (!written->name.empty() || written->type == nullptr || written->type->kind != syntax::ExprKind::Identifier) return written;
+    if (!written->name.empty() || written->type == nullptr || written->type->kind != syntax::ExprKind::Identifier)
+        return written;
     auto* named = accessor->unit->arena.make<syntax::Decl>(*written);
     named->name = written->type->name;
     named->nameRange = written->type->range;
@@ -201,7 +202,8 @@ Decls parametersOf(Decl* callable) {
     };
     if (callable->syntax != nullptr) {
         for (const syntax::Decl* written : callable->syntax->parameters) {
-            add(declareChild(callable, DeclKind::Parameter, callable->kind == DeclKind::Accessor ? asNewValue(callable, written) : written));
+            add(declareChild(callable, DeclKind::Parameter,
+                             callable->kind == DeclKind::Accessor ? asNewValue(callable, written) : written));
         }
         if (callable->kind == DeclKind::Accessor && callable->name == "set" && callable->syntax->parameters.empty()) {
             add(makeDecl(*callable->unit, DeclKind::Parameter, callable, Name("newValue"), callable->range));

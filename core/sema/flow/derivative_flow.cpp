@@ -69,7 +69,8 @@ DerivativeFlow::Callee DerivativeFlow::describe(const Term* callable) {
     callee.parameters = operandsOf(callable);
     callee.isResultNoDiff = signature.isResultNoDiff;
     // Unlike slangc, we can differentiate a backward derivative.
- callee.differentiability = differentiabilityOf(graph.function, callable->kind == TermKind::Backward ? (*callable)[0] : callable);
+    callee.differentiability =
+        differentiabilityOf(graph.function, callable->kind == TermKind::Backward ? (*callable)[0] : callable);
     callee.isDifferentiable = callee.differentiability >= (needsBackward(graph.function) ? Differentiability::Backward
                                                                                          : Differentiability::Forward);
     callee.isDetach = isBuiltin(callee.decl) && callee.decl->name == "detach";
@@ -122,7 +123,8 @@ void DerivativeFlow::classify(NodeId id) {
     case NodeKind::Call: {
         const Callee& callee = callees_[id] =
             describe(node.expr->kind == ExprKind::Storage ? accessorFor(*node.expr, false) : node.expr->term);
-        canCarry_[id] = callee.isDifferentiable && !callee.isDetach && !(node.isUnderNoDiff && onlyWeDifferentiate(*node.expr));
+        canCarry_[id] =
+            callee.isDifferentiable && !callee.isDetach && !(node.isUnderNoDiff && onlyWeDifferentiate(*node.expr));
         if (callee.hasRule) sources.push_back(id);
         const bool onlyHasEffects =
             is(node.expr->type, BuiltinType::Void) &&

@@ -15,9 +15,9 @@ using namespace std::string_view_literals;
 
 /// Built-in functions that only we differentiate.
 constexpr std::array piecewiseConstant{"ceil"sv, "floor"sv, "rint"sv, "round"sv, "step"sv, "trunc"sv};
-constexpr std::array refused{"cospi"sv, "exp10"sv, "fabs"sv, "faceforward"sv, "fdim"sv, "fmax"sv, "fmax3"sv, "fmedian3"sv,
-                             "fmin"sv, "fmin3"sv, "fract"sv, "ldexp"sv, "max3"sv, "median3"sv, "min3"sv, "modf"sv, "powr"sv,
-                             "sinpi"sv, "smoothstep"sv, "tanpi"sv};
+constexpr std::array refused{"cospi"sv,    "exp10"sv, "fabs"sv,  "faceforward"sv, "fdim"sv,       "fmax"sv, "fmax3"sv,
+                             "fmedian3"sv, "fmin"sv,  "fmin3"sv, "fract"sv,       "ldexp"sv,      "max3"sv, "median3"sv,
+                             "min3"sv,     "modf"sv,  "powr"sv,  "sinpi"sv,       "smoothstep"sv, "tanpi"sv};
 constexpr std::array refusedForScalars{"distance"sv, "dot"sv, "length"sv, "normalize"sv, "reflect"sv};
 
 bool isAmong(std::span<const std::string_view> names, Name name) {
@@ -39,7 +39,8 @@ void checkBuiltinCall(const DerivativeFlow& flow, NodeId call, Diagnostics& diag
     if (!onlyWeDifferentiate(*node.expr)) return;
     diagnostics.report(node.range, diag::slangcRefusesDerivative,
                        fmt::format("'{}'{}", name, isAmong(refusedForScalars, name) ? " of scalars" : ""),
-                       isAmong(piecewiseConstant, name) ? "its derivative is zero, so write 'no_diff' before the call" : "write out its formula");
+                       isAmong(piecewiseConstant, name) ? "its derivative is zero, so write 'no_diff' before the call"
+                                                        : "write out its formula");
 }
 
 /// Evaluating a call that should be skipped shows only when the call changes something.
@@ -51,7 +52,8 @@ void checkShortCircuit(const Expr& condition, Decl* site, Diagnostics& diagnosti
             return parameter.direction == Direction::Out || parameter.direction == Direction::InOut;
         });
         if (!writes || differentiabilityOf(site, call.term) == Differentiability::None) return;
-        diagnostics.report(call.range, diag::slangcAlwaysCalls, displayName(call.term->decl), spelling(static_cast<BinaryOp>(condition.op)));
+        diagnostics.report(call.range, diag::slangcAlwaysCalls, displayName(call.term->decl),
+                           spelling(static_cast<BinaryOp>(condition.op)));
     });
 }
 

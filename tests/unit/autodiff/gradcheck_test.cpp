@@ -100,8 +100,11 @@ TEST(Gradcheck, BlamesOnlyTheInnermostWrongRule) {
 
 TEST(Gradcheck, NamesTheGivenPointAndBothValues) {
     const std::string messages = messagesOf(Source(nested).check("outer", {.at = "3, float2(-1, 0.5f)"}).diagnostics);
-    EXPECT_NE(messages.find("'outer' gives 1.5 for 'x', but differences give 3, at x = 3, v = (-1, 0.5)"), std::string::npos) << messages;
-    EXPECT_EQ(messagesOf(Source(nested).check("outer", {.at = "3"}).diagnostics), "L6104: 'outer' takes 3 numbers (x, v.x, v.y), but --at has 1\n");
+    EXPECT_NE(messages.find("'outer' gives 1.5 for 'x', but differences give 3, at x = 3, v = (-1, 0.5)"),
+              std::string::npos)
+        << messages;
+    EXPECT_EQ(messagesOf(Source(nested).check("outer", {.at = "3"}).diagnostics),
+              "L6104: 'outer' takes 3 numbers (x, v.x, v.y), but --at has 1\n");
 }
 
 TEST(Gradcheck, DeliberateDifferencesAreSkippedWithAReason) {
@@ -110,7 +113,8 @@ TEST(Gradcheck, DeliberateDifferencesAreSkippedWithAReason) {
 // gradcheck: intended
 void straightThrough(inout DifferentialPair<float> x, float d) { x = diffPair(x.p, d); }
 [Differentiable] float user(float x) { return quantize(x) * x; }
-[Differentiable] float frozen(float x) { return detach(x) * x; })").check();
+[Differentiable] float frozen(float x) { return detach(x) * x; })")
+                                         .check();
     EXPECT_EQ(result.summary(), "0 passed, 0 failed, 3 skipped");
     EXPECT_NE(messagesOf(result.diagnostics).find("its derivative is detached"), std::string::npos);
 }

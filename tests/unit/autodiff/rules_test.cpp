@@ -28,44 +28,71 @@ constexpr Shape triple{1, 3};
 constexpr Shape wide{2, 3};
 constexpr Shape tall{3, 2};
 
-std::vector<Form> byComponent(size_t operands) { return {Form(operands + 1, scalar), Form(operands + 1, triple), Form(operands + 1, wide)}; }
+std::vector<Form> byComponent(size_t operands) {
+    return {Form(operands + 1, scalar), Form(operands + 1, triple), Form(operands + 1, wide)};
+}
 
 /// None for an operation that gives no floats. One that is added to the table is checked as unary until it is listed.
 std::vector<Form> formsOf(Op op) {
     switch (op) {
-    case Op::Add: case Op::Subtract: case Op::Multiply: case Op::Divide: case Op::Remainder: case Op::Min: case Op::Max:
-    case Op::Pow: case Op::Atan2: case Op::Step: return byComponent(2);
-    case Op::Clamp: case Op::Lerp: case Op::SmoothStep: case Op::Fma: return byComponent(3);
-    case Op::Dot: case Op::Distance: return {{scalar, triple, triple}};
+    case Op::Add:
+    case Op::Subtract:
+    case Op::Multiply:
+    case Op::Divide:
+    case Op::Remainder:
+    case Op::Min:
+    case Op::Max:
+    case Op::Pow:
+    case Op::Atan2:
+    case Op::Step: return byComponent(2);
+    case Op::Clamp:
+    case Op::Lerp:
+    case Op::SmoothStep:
+    case Op::Fma: return byComponent(3);
+    case Op::Dot:
+    case Op::Distance: return {{scalar, triple, triple}};
     case Op::Length: return {{scalar, triple}};
     case Op::Normalize: return {{triple, triple}};
-    case Op::Cross: case Op::Reflect: return {{triple, triple, triple}};
+    case Op::Cross:
+    case Op::Reflect: return {{triple, triple, triple}};
     case Op::Refract: return {{triple, triple, triple, scalar}};
     case Op::MatrixMultiply: return {{pair, wide, triple}, {triple, pair, wide}, {{2, 4}, wide, {3, 4}}};
     case Op::Transpose: return {{tall, wide}};
     case Op::Determinant: return {{scalar, {2, 2}}, {scalar, {3, 3}}, {scalar, {4, 4}}};
-    case Op::Not: case Op::BitNot: case Op::Any: case Op::All: return {};
-    default: return (op >= Op::BitAnd && op <= Op::BitCast) || (op >= Op::IsNan && op <= Op::HalfBitsToFloat) ? std::vector<Form>() : byComponent(1);
+    case Op::Not:
+    case Op::BitNot:
+    case Op::Any:
+    case Op::All: return {};
+    default:
+        return (op >= Op::BitAnd && op <= Op::BitCast) || (op >= Op::IsNan && op <= Op::HalfBitsToFloat)
+                   ? std::vector<Form>()
+                   : byComponent(1);
     }
 }
 
 void expectRightRule(Op op, const Form& form, ScalarKind kind) {
     Module module;
-    const auto typeOf = [&](Shape shape) { return shape.rows == 1 ? module.vectorType(kind, shape.columns) : module.matrixType(kind, shape.rows, shape.columns); };
+    const auto typeOf = [&](Shape shape) {
+        return shape.rows == 1 ? module.vectorType(kind, shape.columns)
+                               : module.matrixType(kind, shape.rows, shape.columns);
+    };
     Function* function = module.addFunction(Name(opName(op)), typeOf(form[0]));
     function->isDifferentiable = function->isResultDifferentiable = true;
-    for (size_t i = 1; i < form.size(); ++i) module.addParameter(function, Name(fmt::format("x{}", i)), typeOf(form[i]))->isDifferentiable = true;
+    for (size_t i = 1; i < form.size(); ++i)
+        module.addParameter(function, Name(fmt::format("x{}", i)), typeOf(form[i]))->isDifferentiable = true;
     Builder builder(module, function->body);
     builder.makeReturn(builder.emit(op, function->result, function->parameters));
 
-    const gradcheck::Subject subject{function, module.derivative(function, Derivation::Forward), module.derivative(function, Derivation::Backward)};
+    const gradcheck::Subject subject{function, module.derivative(function, Derivation::Forward),
+                                     module.derivative(function, Derivation::Backward)};
     module.roots = {subject.primal, subject.forward, subject.backward};
     Diagnostics diagnostics;
     ASSERT_TRUE(autodiff::differentiate(module, diagnostics));
     const gradcheck::Comparison comparison = gradcheck::compare(module, subject, 1, {});
     EXPECT_GT(comparison.count, 0U) << opName(op) << ": " << comparison.obstacle;
     for (const gradcheck::Mismatch& wrong : comparison.mismatches) {
-        ADD_FAILURE() << opName(op) << " gives " << wrong.found << " for " << wrong.what << ", not " << wrong.expected << ", at " << wrong.point;
+        ADD_FAILURE() << opName(op) << " gives " << wrong.found << " for " << wrong.what << ", not " << wrong.expected
+                      << ", at " << wrong.point;
     }
 }
 
@@ -85,11 +112,12 @@ TEST(Rules, EveryDifferentiableLibraryFunctionAgreesWithDifferences) {
     size_t passed = 0;
     for (sema::Decl* decl : sema::membersOf(core->root)) {
         if (decl->kind != sema::DeclKind::Function || decl->attribute("Differentiable") == nullptr) continue;
-        const gradcheck::Result result = gradcheck::check(source.workspace(), {.path = test::Source::path, .declaration = decl}, {});
+        const gradcheck::Result result =
+            gradcheck::check(source.workspace(), {.path = test::Source::path, .declaration = decl}, {});
         EXPECT_EQ(result.failed, 0U) << test::messagesOf(result.diagnostics);
         if (decl->name != "detach" && decl->name != "__zero") {
- EXPECT_EQ(result.skipped, 0U) << test::messagesOf(result.diagnostics);
-}
+            EXPECT_EQ(result.skipped, 0U) << test::messagesOf(result.diagnostics);
+        }
         passed += result.passed;
     }
     EXPECT_GE(passed, 100U);
