@@ -27,6 +27,7 @@ std::string lowerCase(std::string_view text) {
 
 std::optional<ScalarKind> floatKindOf(std::string_view suffix) {
     const std::string lower = lowerCase(suffix);
+    if (suffix.size() == 2 && (suffix[0] == lower[0]) != (suffix[1] == lower[1])) return std::nullopt;
     if (lower.empty() || lower == "f") return ScalarKind::Float;
     if (lower == "h" || lower == "hf" || lower == "fh") return ScalarKind::Half;
     if (lower == "l" || lower == "lf" || lower == "fl") return ScalarKind::Double;
@@ -87,6 +88,7 @@ struct IntegerSuffix {
 
 std::optional<IntegerSuffix> integerSuffixOf(std::string_view suffix) {
     const std::string lower = lowerCase(suffix);
+    if (suffix.find("lL") != std::string_view::npos || suffix.find("Ll") != std::string_view::npos) return std::nullopt;
     std::string_view width = lower;
     IntegerSuffix result;
     result.isUnsigned = width.starts_with('u') || width.ends_with('u');

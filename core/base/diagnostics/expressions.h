@@ -35,7 +35,8 @@ inline constexpr DiagnosticKind expectedConstant{"E39999", Severity::Error,
                                                  "this must be a compile-time integer constant"};
 inline constexpr DiagnosticKind negativeArrayLength{"E30025", Severity::Error, "an array's length cannot be negative"};
 inline constexpr DiagnosticKind voidVariable{"E30009", Severity::Error, "a variable or an element cannot be 'void'"};
-inline constexpr DiagnosticKind unsizedVariable{"E30071", Severity::Error, "give the array a length or an initializer"};
+inline constexpr DiagnosticKind unsizedVariable{"E30071", Severity::Error,
+                                                "this variable has no known size; give its array a length"};
 inline constexpr DiagnosticKind cannotInferVariable{"E30620", Severity::Error, "'{}' needs a type or an initializer"};
 inline constexpr DiagnosticKind notGeneric{"E39999", Severity::Error, "'{}' is not generic"};
 inline constexpr DiagnosticKind missingGenericArguments{"E30408", Severity::Error,
@@ -131,6 +132,13 @@ inline constexpr DiagnosticKind nonCopyableCapture{"E30112", Severity::Error,
                                                    "a lambda cannot capture '{}', which is not copyable"};
 inline constexpr DiagnosticKind misplacedAsmResult{
     "E29101", Severity::Error, "'result' can only be used in the last instruction of a 'spirv_asm' block"};
+inline constexpr DiagnosticKind unknownAsmOpcode{"E29100", Severity::Error, "'{}' is not a SPIR-V opcode"};
+inline constexpr DiagnosticKind undefinedAsmId{"E29114", Severity::Error, "no instruction of this block defines '%{}'"};
+inline constexpr DiagnosticKind malformedAsm{"E20003", Severity::Error, "expected {} in this SPIR-V instruction"};
+inline constexpr DiagnosticKind newOfNonClass{"E30065", Severity::Error, "'{}' is not a class, so remove 'new'"};
+inline constexpr DiagnosticKind noDerivative{"E30027", Severity::Error,
+                                             "'{}' has no {} derivative; mark it [Differentiable], or write one"};
+inline constexpr DiagnosticKind misplacedStatementAttribute{"E31002", Severity::Error, "'[{}]' must be on {}"};
 
 // Statements.
 inline constexpr DiagnosticKind breakOutsideLoop{"E30003", Severity::Error,

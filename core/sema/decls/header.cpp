@@ -6,6 +6,7 @@
 #include "base/diagnostics/declarations.h"
 #include "sema/body.h"
 #include "sema/decls/declare.h"
+#include "sema/lookup.h"
 
 namespace slanglens::sema {
 namespace {
@@ -38,6 +39,18 @@ bool isUnsizedArray(const syntax::Expr* type) {
     return false;
 }
 
+/// `out vertices T name[N]` is another way to write `OutputVertices<T, N> name`, and so for the other two outputs.
+Type asMeshOutput(Decl* parameter, Type type) {
+    if (!is(type, BuiltinType::Array) || (*type)[1]->kind == TermKind::Unsized) return type;
+    const std::string_view name = parameter->has(syntax::Modifier::Vertices)     ? "OutputVertices"
+                                  : parameter->has(syntax::Modifier::Indices)    ? "OutputIndices"
+                                  : parameter->has(syntax::Modifier::Primitives) ? "OutputPrimitives"
+                                                                                 : "";
+    if (name.empty()) return type;
+    Decl* output = lookupGlobal(parameter->program().core()->root, Name(name)).front().decl;
+    return makeRef(output, type->arguments.first(2));
+}
+
 Type computeValueType(Decl* decl) {
     Program& program = decl->program();
     const syntax::Decl* written = decl->syntax;
@@ -55,6 +68,7 @@ Type computeValueType(Decl* decl) {
         const Expr* initializer = initializerOf(decl);
         return initializer != nullptr ? initializer->type : errorType(program);
     }
+    if (type != nullptr && decl->kind == DeclKind::Parameter) return asMeshOutput(decl, checkType(decl, type));
     if (type != nullptr) return checkType(decl, type);
     if (decl->parent->kind == DeclKind::Accessor) return typeOf(decl->parent->parent);
     diagnosticsOf(decl).report(decl->range,

@@ -34,8 +34,11 @@ const Expr* passPlace(Context& context, const Operand& argument, Type type) {
     const Shape to = shapeOf(type);
     const bool areIntegers =
         familyOf(context, from.component) == Family::Integer && familyOf(context, to.component) == Family::Integer;
+    const std::optional<ScalarKind> source = scalarKindOf(from.component);
+    const std::optional<ScalarKind> target = scalarKindOf(to.component);
+    const bool differInWidth = source && target && bitWidth(*source) != bitWidth(*target);
     const bool converts = isSameType(context, place->type, type) || is(type, BuiltinType::Array) ||
-                          (from.hasSizeOf(to) && (areIntegers || from.component == to.component));
+                          (from.hasSizeOf(to) && ((areIntegers && !differInWidth) || from.component == to.component));
     if (!converts) {
         return context.fail(argument.range, diag::argumentNotAssignable, ", of type '" + toString(type) + "'");
     }
@@ -51,6 +54,36 @@ const Expr* pass(Context& context, const Operand& argument, Type type, Direction
                                      argument.value->kind != ExprKind::Literal;
     if (!isWritten(direction) || isReadOnlyReference) return coerce(context, argument, type);
     return passPlace(context, argument, type);
+}
+
+/// The library has fewer overloads than slangc's, and relies on the conversions that this refuses.
+const Expr* passToUser(Context& context, const Operand& argument, const SignatureParameter& parameter) {
+    if (parameter.direction == Direction::In && argument.isValue() && isRefTo(argument.type, DeclKind::Enum)) {
+        return coerceInitializer(context, argument, withoutNoDiff(parameter.type));
+    }
+    const Expr* passed = pass(context, argument, parameter.type, parameter.direction);
+    if (parameter.direction == Direction::Ref && argument.isValue() && passed->kind == ExprKind::Convert &&
+        is(componentType(passed->type), BuiltinType::Scalar) && !isSameType(context, argument.type, passed->type)) {
+        return context.fail(argument.range, diag::argumentNotAssignable, ", of type '" + toString(passed->type) + "'");
+    }
+    return passed;
+}
+
+/// A static member reads nothing of the value before the dot, but its type may be the one that the value opens.
+const Expr* afterOpening(Context& context, const Group& group, const Expr* call) {
+    if (group.self == nullptr || group.self->kind != ExprKind::Let || !group.self->type->hasOpened) return call;
+    return context.make(ExprKind::Sequence, call->type, call->range, {group.self, call});
+}
+
+void checkHasDerivative(Context& context, const Group& group, const Term* callable) {
+    const Term* primal = primalOf(callable);
+    if (group.derivatives.empty() || primal->kind != TermKind::Ref) return;
+    const Group::Derivative& innermost = group.derivatives.front();
+    const bool isForward = innermost.kind == TermKind::Forward;
+    const Differentiability needed = isForward ? Differentiability::Forward : Differentiability::Backward;
+    if (innermost.keyword.valid() && differentiabilityOf(context.site, primal) < needed) {
+        context.report(innermost.keyword, diag::noDerivative, group.name, isForward ? "forward" : "backward");
+    }
 }
 
 const Expr* passPack(Context& context, Operands arguments, const SignatureParameter& parameter, SourceRange range) {
@@ -241,7 +274,9 @@ const Expr* checkCall(Context& context, const syntax::Expr& expr) {
             context.report(expr.range, diag::callNeedsTry);
         }
     }
-    return result;
+    const bool isStaticCall =
+        callee.isGroup() && result->kind == ExprKind::Call && isStatic(primalOf(result->term)->decl);
+    return isStaticCall && context.triedCall != &expr ? afterOpening(context, *callee.group, result) : result;
 }
 
 const Expr* callGroup(Context& context, const Group& group, Operands arguments, SourceRange range) {
@@ -262,6 +297,7 @@ const Expr* buildCall(Context& context, const Group& group, const Candidate& cho
                       SourceRange range) {
     checkUsable(context, chosen.found, group.nameRange.valid() ? group.nameRange : range);
     referToCallable(context, group, chosen.callable, Reference::Role::Call);
+    checkHasDerivative(context, group, chosen.callable);
     if (!chosen.adjusted.empty()) {
         for (const Operand& argument : arguments) {
             if (argument.isGroup()) toValue(context, argument);
@@ -287,6 +323,8 @@ const Expr* buildCall(Context& context, const Group& group, const Candidate& cho
             fallback->decl = parameter.decl;
             fallback->term = chosen.callable;
             operands.push_back(fallback);
+        } else if (chosen.found.decl->module != context.program.core()) {
+            operands.push_back(passToUser(context, arguments[0], parameter));
         } else {
             operands.push_back(pass(context, arguments[0], parameter.type, parameter.direction));
         }

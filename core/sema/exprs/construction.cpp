@@ -91,7 +91,6 @@ bool hasBuiltinCast(Context& context, Type from, Type to) {
     }
     if (source.isScalar() || source.hasSizeOf(target)) return true;
     if (source.componentCount() == 1) return !target.isMatrix();
-    if (source.isVector() && target.isVector()) return isAtMost(target.rows, source.rows);
     return source.isMatrix() && target.isMatrix() && isAtMost(target.rows, source.rows) &&
            isAtMost(target.columns, source.columns);
 }

@@ -109,7 +109,10 @@ Operand checkNoDiff(Context& context, const syntax::Expr& expr) {
 
 const Expr* checkNew(Context& context, const syntax::Expr& expr) {
     const Operand made = check(context, expr.operands[0]);
-    return made.isValue() ? made.value : construct(context, toType(context, made), {}, {}, expr.range);
+    const Expr* value = made.isValue() ? made.value : construct(context, toType(context, made), {}, {}, expr.range);
+    if (!value->type->hasError && !isClass(value->type))
+        context.report(expr.range, diag::newOfNonClass, toString(value->type));
+    return value;
 }
 
 Operand checkPointerType(Context& context, const syntax::Expr& expr) {

@@ -1,5 +1,7 @@
 #include "sema/exprs/keywords.h"
 
+#include <algorithm>
+
 #include "base/diagnostics/common.h"
 #include "sema/conformance.h"
 #include "sema/exprs/calls.h"
@@ -102,6 +104,46 @@ const Expr* testInterface(Context& context, const syntax::Expr& expr, Type teste
     return test;
 }
 
+using Piece = syntax::AsmOperand::Kind;
+using Pieces = std::span<const syntax::AsmOperand>;
+
+/// `instruction` ends with its `;`. Adds the ids that it may define: SPIR-V puts a result first, or after its type.
+void checkAsmInstruction(Context& context, Pieces instruction, HashSet<Name>& defined) {
+    const auto isEquals = [](const syntax::AsmOperand& piece) { return piece.kind == Piece::Equals; };
+    const auto equals = std::find_if(instruction.begin(), instruction.end(), isEquals);
+    const bool isAssignment = equals != instruction.end();
+    const Pieces rest = isAssignment ? Pieces(equals + 1, instruction.end()) : instruction;
+    const syntax::AsmOperand& opcode = rest.front();
+    size_t resultEnd = isAssignment ? 1 : 3;
+    // A type such as `__sampledType(T)` is several pieces.
+    if (!isAssignment && instruction.size() > 2 && instruction[2].kind == Piece::LeftParen) resultEnd = 6;
+    for (const syntax::AsmOperand& piece : instruction.first(std::min(resultEnd, instruction.size()))) {
+        if (piece.kind == Piece::Id) defined.insert(piece.name);
+    }
+    if (const auto second = std::find_if(rest.begin(), rest.end(), isEquals); second != rest.end()) {
+        context.report(second->range, diag::malformedAsm, "a ';' before the next one");
+    } else if (opcode.kind == Piece::Id || (isAssignment && opcode.kind == Piece::Semicolon)) {
+        context.report(opcode.range, diag::malformedAsm, "an opcode");
+    } else if (opcode.kind == Piece::Word && !opcode.name.text().starts_with("Op") &&
+               !opcode.name.text().starts_with("__")) {
+        context.report(opcode.range, diag::unknownAsmOpcode, opcode.name);
+    }
+}
+
+/// What can be checked without SPIR-V's grammar, which only the back end has.
+void checkAsmForm(Context& context, Pieces pieces) {
+    HashSet<Name> defined;
+    for (size_t first = 0, i = 0; i < pieces.size(); ++i) {
+        if (pieces[i].kind != Piece::Semicolon) continue;
+        checkAsmInstruction(context, pieces.subspan(first, i + 1 - first), defined);
+        first = i + 1;
+    }
+    for (const syntax::AsmOperand& piece : pieces) {
+        if (piece.kind == Piece::Id && defined.insert(piece.name).second)
+            context.report(piece.range, diag::undefinedAsmId, piece.name);
+    }
+}
+
 }  // namespace
 
 Operand checkKeyword(Context& context, const syntax::Expr& expr) {
@@ -186,7 +228,7 @@ void assumeTrue(Context& context, const Expr* condition) {
 }
 
 const Expr* checkSpirvAsm(Context& context, const syntax::Expr& expr) {
-    using Piece = syntax::AsmOperand::Kind;
+    checkAsmForm(context, expr.asmOperands);
     std::vector<const Expr*> operands;
     Type result = voidType(context.program);
     Type instructionType = nullptr;

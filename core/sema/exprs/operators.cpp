@@ -10,6 +10,7 @@
 #include "sema/exprs/keywords.h"
 #include "sema/exprs/members.h"
 #include "sema/exprs/overloads.h"
+#include "sema/exprs/variables.h"
 
 namespace slanglens::sema::exprs {
 namespace {
@@ -137,6 +138,11 @@ const Expr* applyBinary(Context& context, const syntax::Expr& expr, BinaryOp op,
 /// `place op= right`, `++place` and their like.
 const Expr* update(Context& context, const syntax::Expr& expr, BinaryOp op, const Expr* place, const Operand& right) {
     if (!place->isMutable) return context.fail(place->range, diag::argumentNotAssignable, whyImmutable(place));
+    const bool isArithmetic =
+        op == BinaryOp::Add || op == BinaryOp::Subtract || op == BinaryOp::Multiply || op == BinaryOp::Divide;
+    if (isArithmetic && componentType(place->type) == context.boolType()) {
+        return context.fail(expr.range, diag::noOverload, expr.name, toString(place->type));
+    }
     context.markWritten(place);
     const Expr* current = context.make(ExprKind::Current, place->type, place->range);
     const Expr* value = applyBinary(context, expr, op, current, right);
@@ -264,7 +270,9 @@ const Expr* checkAssignment(Context& context, const syntax::Expr& expr) {
     if (symbol == "=") {
         if (!place->isMutable) context.report(place->range, diag::notAssignable, whyImmutable(place));
         context.markWritten(place);
-        return context.make(ExprKind::Assign, place->type, expr.range, {place, coerce(context, right, place->type)});
+        const Expr* value = isNumeric(context, place->type) ? coerceInitializer(context, right, place->type)
+                                                            : coerce(context, right, place->type);
+        return context.make(ExprKind::Assign, place->type, expr.range, {place, value});
     }
     if (right.isError()) return context.error(expr.range);
     const std::array<Operand, 2> operands{place, right};
@@ -291,6 +299,8 @@ const Expr* checkConditional(Context& context, const syntax::Expr& expr) {
         condition = coerceCondition(context, condition);
     } else if (type != nullptr) {
         if (context.site->module != context.program.core()) context.report(condition->range, diag::vectorConditional);
+        if (!isNumeric(context, type) && !isEnum(context, type) && !type->hasParameters)
+            return coerce(context, condition, context.boolType());
         condition =
             convertBuiltin(context, condition, withComponent(context.program, condition->type, context.boolType()));
         const Type shaped = withComponent(context.program, condition->type, componentType(type));

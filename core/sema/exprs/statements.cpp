@@ -1,5 +1,8 @@
 #include "sema/exprs/statements.h"
 
+#include <algorithm>
+#include <array>
+
 #include "base/diagnostics/common.h"
 #include "sema/exprs/constants.h"
 #include "sema/exprs/conversions.h"
@@ -56,6 +59,35 @@ const Expr* checkCondition(Context& context, const syntax::Expr* condition) {
     return condition != nullptr ? coerceCondition(context, check(context, condition)) : nullptr;
 }
 
+void reportUnusedResults(Context& context, const Expr* value) {
+    if (value->kind == ExprKind::Call && primalOf(value->term)->decl->attribute("NoDiscard") != nullptr) {
+        context.report(value->range, diag::resultDiscarded, primalOf(value->term)->decl->name);
+    }
+    const bool hasCondition = value->kind == ExprKind::Conditional || value->kind == ExprKind::ShortCircuit;
+    if (!hasCondition && value->kind != ExprKind::Sequence) return;
+    for (const Expr* operand : value->operands.subspan(hasCondition ? 1 : 0)) reportUnusedResults(context, operand);
+}
+
+void checkAttributePlaces(Context& context, const syntax::Stmt& statement) {
+    constexpr std::array<std::string_view, 6> forLoops{"unroll", "ForceUnroll", "MaxIters",
+                                                       "loop",   "fastopt",     "allow_uav_condition"};
+    const syntax::Stmt* marked = &statement;
+    while (marked->kind == Syntax::Labeled && marked->body != nullptr) marked = marked->body;
+    const Syntax kind = marked->kind;
+    if (kind == Syntax::Declaration || kind == Syntax::Empty) return;
+    const bool isLoop = kind == Syntax::For || kind == Syntax::While || kind == Syntax::DoWhile;
+    for (const syntax::Attribute& attribute : statement.attributes) {
+        const Name name = attribute.name;
+        const auto require = [&](bool fits, std::string_view place) {
+            if (!fits) context.report(attribute.range, diag::misplacedStatementAttribute, name, place);
+        };
+        if (std::find(forLoops.begin(), forLoops.end(), name.text()) != forLoops.end()) require(isLoop, "a loop");
+        if (name == "flatten") require(kind == Syntax::If, "an 'if'");
+        if (name == "branch") require(kind == Syntax::If || kind == Syntax::Switch, "an 'if' or a 'switch'");
+        if (name == "forcecase" || name == "call") require(kind == Syntax::Switch, "a 'switch'");
+    }
+}
+
 const Expr* checkDiscarded(Context& context, const syntax::Expr* expr) {
     // At the start of a statement `no_diff` is a modifier, which any function may use.
     if (expr->kind == syntax::ExprKind::NoDiff) {
@@ -65,9 +97,7 @@ const Expr* checkDiscarded(Context& context, const syntax::Expr* expr) {
         return result;
     }
     const Expr* value = checkValue(context, expr);
-    if (value->kind == ExprKind::Call && primalOf(value->term)->decl->attribute("NoDiscard") != nullptr) {
-        context.report(value->range, diag::resultDiscarded, primalOf(value->term)->decl->name);
-    }
+    reportUnusedResults(context, value);
     if (expr->kind == syntax::ExprKind::Binary && expr->name == "==")
         context.report(expr->range, diag::comparisonDiscarded);
     return value;
@@ -202,7 +232,9 @@ const Stmt* checkReturn(Context& context, const syntax::Stmt& statement) {
                                     {self, coerce(context, check(context, statement.expr), frame.result)});
         return makeBlock(context, statement, {assign, result});
     } else if (statement.expr != nullptr) {
-        result->expr = coerce(context, check(context, statement.expr), frame.result);
+        const Operand value = check(context, statement.expr);
+        result->expr = isNumeric(context, frame.result) ? coerceInitializer(context, value, frame.result)
+                                                        : coerce(context, value, frame.result);
     } else if (frame.returnValue != nullptr) {
         result->expr = context.local(frame.returnValue, frame.result, statement.range);
     } else if (!is(frame.result, BuiltinType::Void) && !frame.result->hasError) {
@@ -293,7 +325,10 @@ const Stmt* checkStatement(Context& context, const syntax::Stmt& statement) {
         context.report(statement.range, diag::limitExceeded, "the nesting of this statement", nestingLimit);
         return makeBlock(context, statement, {});
     }
-    if (!statement.attributes.empty()) checkStatementAttributes(context.site, statement.attributes);
+    if (!statement.attributes.empty()) {
+        checkStatementAttributes(context.site, statement.attributes);
+        checkAttributePlaces(context, statement);
+    }
     switch (statement.kind) {
     case Syntax::Empty: return nullptr;
     case Syntax::Block: return checkBlock(context, statement);

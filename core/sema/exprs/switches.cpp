@@ -1,11 +1,12 @@
 #include "sema/exprs/switches.h"
 
-#include <algorithm>
+#include <utility>
 
 #include "sema/exprs/constants.h"
 #include "sema/exprs/conversions.h"
 #include "sema/exprs/expressions.h"
 #include "sema/exprs/statements.h"
+#include "sema/exprs/variables.h"
 
 namespace slanglens::sema::exprs {
 namespace {
@@ -22,10 +23,6 @@ public:
     void add(const syntax::Stmt& statement) {
         if (isLabel(&statement)) {
             addLabel(statement);
-        } else if (statement.kind == syntax::StmtKind::Block &&
-                   std::any_of(statement.statements.begin(), statement.statements.end(), isLabel)) {
-            const Scope scope(context_, statement.range);
-            for (const syntax::Stmt* inner : statement.statements) add(*inner);
         } else {
             // What comes before the first label goes into a case that nothing selects.
             if (current_ == nullptr) current_ = makeStatement(context_, StmtKind::Case, statement);
@@ -47,10 +44,8 @@ private:
             current_->isDefault = true;
             return;
         }
-        const Expr* value = checkValue(context_, label.expr);
-        const bool isNumberForEnum =
-            isRefTo(type_, DeclKind::Enum) && familyOf(context_, value->type) == Family::Integer;
-        const Term* constant = requireConstant(context_, isNumberForEnum ? value : coerce(context_, value, type_));
+        const Term* constant =
+            requireConstant(context_, coerceInitializer(context_, check(context_, label.expr), type_));
         if (constant->hasError) return;
         if (!seen_.insert(constant).second) context_.report(label.expr->range, diag::duplicateCase);
         labels_.push_back(constant);

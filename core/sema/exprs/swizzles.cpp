@@ -28,8 +28,9 @@ Indices vectorIndices(std::string_view text, const Term* length) {
 /// `_m00_m11` counts from zero, and `_11_22` from one.
 Indices matrixIndices(std::string_view text, const Shape& shape) {
     Indices indices;
+    const bool fromZero = text.starts_with("_m");
     while (!text.empty()) {
-        const bool fromZero = text.starts_with("_m");
+        if (text.starts_with("_m") != fromZero) return {};
         const size_t digits = fromZero ? 2 : 1;
         if (text[0] != '_' || text.size() < digits + 2 || indices.size() == 4) return {};
         const int row = text[digits] - (fromZero ? '0' : '1');

@@ -11,6 +11,27 @@ namespace {
 
 bool isUnsized(Type type) { return is(type, BuiltinType::Array) && (*type)[1]->kind == TermKind::Unsized; }
 
+/// A struct whose last field, or that field's, is an array of numbers with no length.
+bool endsUnsized(Type type) {
+    constexpr int depthLimit = 64;
+    for (int depth = 0; depth < depthLimit && isRefTo(type, DeclKind::Struct); ++depth) {
+        const Decls fields = fieldsOf(type->decl);
+        if (fields.empty()) break;
+        type = typeOf(makeRef(fields.back(), type->arguments));
+        if (isUnsized(type)) return is(componentType((*type)[0]), BuiltinType::Scalar);
+    }
+    return false;
+}
+
+/// Only its underlying type and `bool` take an enum without a cast.
+bool needsCast(Context& context, const Operand& value, Type to) {
+    if (!value.isValue() || !isRefTo(value.type, DeclKind::Enum) || context.site->module == context.program.core())
+        return false;
+    const Type component = componentType(to);
+    return is(component, BuiltinType::Scalar) && component != context.boolType() &&
+           component != underlyingTypeOf(value.type->decl);
+}
+
 /// The bodies inside a local type or function are checked with the body around them.
 void checkNestedBodies(Context& context, Decl* decl) {
     if (decl->syntax != nullptr && decl->syntax->body != nullptr && decl->syntax->body->block != nullptr) {
@@ -45,6 +66,7 @@ const Stmt* checkVariable(Context& context, const syntax::Decl& declaration) {
     } else {
         value = tryDefaultConstructor(context, type, declaration.nameRange);
     }
+    if (endsUnsized(type)) context.report(declaration.nameRange, diag::unsizedVariable);
     const Stmt* statement = declareVariable(context, declaration, type, value);
     if (initializer.isGroup() && declaration.type == nullptr && !type->hasError) {
         rememberAlias(context, statement->decl, *initializer.group);
@@ -78,6 +100,10 @@ Stmt* declareVariable(Context& context, const syntax::Decl& declaration, Type ty
 
 const Expr* coerceInitializer(Context& context, const Operand& initializer, Type declared) {
     if (declared == nullptr) return toValue(context, initializer);
+    if (needsCast(context, initializer, declared)) {
+        return context.fail(initializer.range, diag::typeMismatch, toString(declared), toString(initializer.type),
+                            "; a cast would convert it");
+    }
     if (isUnsized(declared) && initializer.isValue() && is(initializer.type, BuiltinType::Array)) {
         declared = arrayType(context.program, (*declared)[0], (*initializer.type)[1]);
     }

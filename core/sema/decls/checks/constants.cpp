@@ -1,4 +1,4 @@
-// Looks for shader parameters in the initializers of global constants.
+// Looks for shader parameters and changing variables in the initializers of global constants.
 #include "sema/decls/checks/constants.h"
 
 #include <algorithm>
@@ -21,8 +21,13 @@ public:
 
     bool finds(const Expr* expr) {
         Decl* decl = expr->term != nullptr ? expr->term->decl : nullptr;
-        if (expr->kind == ExprKind::Global && decl != nullptr)
-            return isShaderParameter(decl) && !isSpecializationConstant(decl);
+        if (expr->kind == ExprKind::Global && decl != nullptr) {
+            return isShaderParameter(decl) ? !isSpecializationConstant(decl)
+                                           : expr->isMutable && isGlobalScope(decl->parent);
+        }
+        // The length of an array is known whatever it holds.
+        if (expr->kind == ExprKind::Call && decl != nullptr && isInLibrary(decl) && decl->name == "getCount")
+            return false;
         if (followsCalls_ && expr->kind == ExprKind::Call && decl != nullptr && !isInLibrary(decl) &&
             called_.size() < Attempt::depthLimit && called_.insert(decl).second) {
             const Body* body = bodyOf(decl);
@@ -40,7 +45,9 @@ private:
 
 bool dependsOnShaderParameter(Decl* variable, bool followsCalls) {
     const Expr* initializer = initializerOf(variable);
-    return initializer != nullptr && scalarKindOf(componentType(typeOf(variable))) &&
+    Type type = typeOf(variable);
+    while (is(type, BuiltinType::Array)) type = (*type)[0];
+    return initializer != nullptr && scalarKindOf(componentType(type)) &&
            ParameterSearch(followsCalls).finds(initializer);
 }
 

@@ -123,7 +123,8 @@ private:
         const bool isRasterized = (bit(stage_) & (beforeFragment | fragment)) != 0;
         const bool isMisplaced =
             (isStream(type) && stage_ != Stage::Geometry) || (isMeshOutput(type) && stage_ != Stage::Mesh);
-        if (isMisplaced || (isRasterized && containsType(type, cannotVary))) {
+        const Type carried = isStream(type) || isMeshOutput(type) ? (*type)[0] : type;
+        if (isMisplaced || (isRasterized && (cannotVary(type) || containsType(carried, cannotVary)))) {
             report(decl, diag::typeCannotVary, toString(type), stageName(stage_));
         }
     }

@@ -40,8 +40,8 @@ bool isAllowed(Modifier modifier, const Decl* decl) {
     case Modifier::ConstRef: return decl->kind == DeclKind::Parameter || isCallable(decl);
     case Modifier::In:
     case Modifier::Out:
-    case Modifier::InOut: return isValue && !isLocal;
-    case Modifier::GroupShared: return isValue && !isMember;
+    case Modifier::InOut: return isValue && !isLocal && !isMember;
+    case Modifier::GroupShared: return isValue && !isMember && (!isLocal || decl->has(Modifier::Static));
     case Modifier::Dyn:
     case Modifier::Some: return isValue || decl->kind == DeclKind::Interface;
     case Modifier::Override: return isCallable(decl) || decl->kind == DeclKind::Property;
@@ -50,8 +50,10 @@ bool isAllowed(Modifier modifier, const Decl* decl) {
     case Modifier::Uniform:
     case Modifier::NoInterpolation:
     case Modifier::NoPerspective:
-    case Modifier::Centroid: return !isCallable(decl);
-    case Modifier::Inline: return !isTypeScope(decl);
+    case Modifier::Centroid: return !isCallable(decl) && !isLocal;
+    case Modifier::Volatile:
+    case Modifier::GloballyCoherent: return !isLocal;
+    case Modifier::Inline: return !isTypeScope(decl) && !(isLocal && isValue);
     case Modifier::Prefix:
     case Modifier::Postfix: return isCallable(decl);
     default: return true;
@@ -65,6 +67,10 @@ Modifier groupOf(Modifier modifier) {
     case Modifier::Internal: return Modifier::Public;
     case Modifier::Uniform: return Modifier::Static;
     case Modifier::ColumnMajor: return Modifier::RowMajor;
+    case Modifier::NoPerspective:
+    case Modifier::Linear:
+    case Modifier::Sample:
+    case Modifier::Centroid: return Modifier::NoInterpolation;
     case Modifier::InOut:
     case Modifier::Ref:
     case Modifier::ConstRef: return Modifier::Out;

@@ -183,8 +183,10 @@ void checkTypeUse(Decl* decl, Type type) {
     if (isInLibrary(decl) || type->hasError || type->kind != TermKind::Ref || type->arguments.empty()) return;
     const Type element = (*type)[0];
     if (is(type, BuiltinType::Array)) {
-        if ((isUnsized(element) && !is(element, BuiltinType::Array)) ||
-            containsType(element, [](Type part) { return is(part, BuiltinType::ParameterBlock); })) {
+        const bool hasSize = is(element, BuiltinType::Array)
+                                 ? (*element)[1]->kind != TermKind::Unsized || decl->kind == DeclKind::Parameter
+                                 : !isUnsized(element);
+        if (!hasSize || containsType(element, [](Type part) { return is(part, BuiltinType::ParameterBlock); })) {
             report(decl, diag::arrayOfParameterBlocks, toString(element));
             return;
         }
