@@ -110,7 +110,7 @@ Operand checkNoDiff(Context& context, const syntax::Expr& expr) {
 const Expr* checkNew(Context& context, const syntax::Expr& expr) {
     const Operand made = check(context, expr.operands[0]);
     const Expr* value = made.isValue() ? made.value : construct(context, toType(context, made), {}, {}, expr.range);
-    if (!value->type->hasError && !isClass(value->type))
+    if (isRefTo(value->type, DeclKind::Struct) && !isNumeric(context, value->type) && !isClass(value->type))
         context.report(expr.range, diag::newOfNonClass, toString(value->type));
     return value;
 }

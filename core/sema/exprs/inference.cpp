@@ -217,7 +217,8 @@ void Inference::useConstraints() {
                 continue;
             }
             const Term* subject = substitute(context_.program, constraint.subject, arguments_);
-            if (!knowsBound) match(constraint.bound, subject, true);
+            // The length of a pack is checked against a count, and never gives it.
+            if (!knowsBound && constraint.subject->kind != TermKind::CountOf) match(constraint.bound, subject, true);
             if (constraint.kind == syntax::Constraint::Kind::Conforms &&
                 !mentionsUnknown(constraint.bound, arguments_)) {
                 // A later constraint may name an associated type, which needs this witness.

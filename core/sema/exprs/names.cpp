@@ -142,11 +142,15 @@ bool isAmbiguous(const LookupResult& candidates) {
     if (candidates.size() < 2) return false;
     const Found& first = candidates[0];
     const Found& second = candidates[1];
-    // Two in one module are a redeclaration, which is reported there.
+    // Two in one module are a redeclaration, which is reported there, unless `using` brought them together.
+    const bool areApart =
+        first.decl->module != second.decl->module ||
+        (first.decl->parent->kind == DeclKind::Namespace && second.decl->parent->kind == DeclKind::Namespace &&
+         first.decl->parent->name != second.decl->parent->name);
     return first.distance == second.distance && first.owner == nullptr && first.decl->kind == second.decl->kind &&
            first.decl->kind != DeclKind::Namespace && first.decl->kind != DeclKind::TypeAlias &&
-           first.decl->parent != second.decl->parent && first.decl->module != second.decl->module &&
-           !first.decl->has(syntax::Modifier::Extern) && !second.decl->has(syntax::Modifier::Extern);
+           first.decl->parent != second.decl->parent && areApart && !first.decl->has(syntax::Modifier::Extern) &&
+           !second.decl->has(syntax::Modifier::Extern);
 }
 
 const Term* untestedOptionalWitness(Context& context, const Term* witness) {

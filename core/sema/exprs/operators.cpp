@@ -223,7 +223,9 @@ Operand checkUnary(Context& context, const syntax::Expr& expr) {
     if (const Expr* call = tryOverload(context, expr, symbol, {&operand, 1})) return call;
     if (symbol == "*" && is(value->type, BuiltinType::DescriptorHandle))
         return coerce(context, value, (*value->type)[0]);
-    if (symbol == "+") return context.readOnly(value);
+    const bool isUsersStruct =
+        isRefTo(value->type, DeclKind::Struct) && value->type->decl->module != context.program.core();
+    if (symbol == "+" && !isUsersStruct) return context.readOnly(value);
     if (symbol == "!" && conversionCost(context, value, context.boolType()) < cost::impossible) {
         value = coerce(context, value, context.boolType());
     }

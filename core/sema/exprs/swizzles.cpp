@@ -82,7 +82,10 @@ const Expr* trySwizzle(Context& context, const Expr* base, Name name, SourceRang
     } else {
         const Shape shape = shapeOf(base->type);
         indices = shape.isMatrix() ? matrixIndices(name.text(), shape) : vectorIndices(name.text(), shape.rows);
-        if (indices.empty() || (shape.isScalar() && !isNumeric(context, base->type))) return nullptr;
+        // A vector of a generic length may have no such component.
+        const bool isOpen = shape.isVector() && shape.rows->kind == TermKind::Parameter &&
+                            context.site->module != context.program.core();
+        if (indices.empty() || isOpen || (shape.isScalar() && !isNumeric(context, base->type))) return nullptr;
         const auto count = static_cast<int64_t>(indices.size());
         type = count == 1 ? shape.component
                           : vectorType(context.program, shape.component, makeInteger(context.program, count));

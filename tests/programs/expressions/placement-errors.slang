@@ -37,3 +37,12 @@ void locals() {
 struct Corner { DifferentialPair<float> weight : WEIGHT; }
 [shader("geometry")] [maxvertexcount(1)]
 void spread(point float4 centers[1] : CENTER, inout PointStream<Corner> corners) {} // error E38050
+
+[PreferRecompute] struct Cached {} // error E31002
+[SpecializationConstant] void tuned() {} // error E31002
+struct Grid { [ForceInline] property int size { get { return 1; } } } // error E31002
+static struct Lone {}; // error E31201
+inline int folded; // error E31201
+static const struct Limits { int most; } limits = {4};
+static struct { int hits; } tally;
+typedef const int Fixed;

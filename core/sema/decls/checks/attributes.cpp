@@ -27,44 +27,46 @@ enum Place : unsigned {
 };
 
 struct Placement {
-    std::string_view name;
     unsigned places;
+    /// Separated by spaces. An attribute that no row names may stand anywhere.
+    std::string_view names;
 };
 
 constexpr Placement placements[] = {
-    {"numthreads", OnFunction},
-    {"NumThreads", OnFunction},
-    {"shader", OnFunction},
-    {"WaveSize", OnFunction},
-    {"mutating", OnFunction},
-    {"nonmutating", OnFunction},
-    {"Differentiable", OnFunction},
-    {"ForwardDifferentiable", OnFunction},
-    {"BackwardDifferentiable", OnFunction},
-    {"ForwardDerivative", OnFunction},
-    {"BackwardDerivative", OnFunction},
-    {"ForwardDerivativeOf", OnFunction},
-    {"BackwardDerivativeOf", OnFunction},
-    {"DerivativeMember", OnVariable},
-    {"Flags", OnEnum},
-    {"UnscopedEnum", OnEnum},
-    {"anyValueSize", OnInterface},
-    {"COM", OnInterface},
-    {"raypayload", OnStruct},
-    {"vk_offset", OnField},
-    {"vk_location", OnVariable | OnParameter | OnFunction},
-    {"vk_push_constant", OnVariable | OnParameter},
-    {"ForceInline", OnFunction},
-    {"unroll", OnStatement},
-    {"ForceUnroll", OnStatement},
-    {"MaxIters", OnStatement},
-    {"loop", OnStatement},
-    {"branch", OnStatement},
-    {"flatten", OnStatement},
+    {OnFunction,
+     "Differentiable ForwardDifferentiable BackwardDifferentiable ForwardDerivative BackwardDerivative "
+     "ForwardDerivativeOf BackwardDerivativeOf PrimalSubstitute PrimalSubstituteOf NoDiffThis PreferCheckpoint "
+     "PreferRecompute mutating nonmutating constref ForceInline noinline noRefInline NoDiscard NonUniformReturn "
+     "OverloadRank numthreads NumThreads shader Shader WaveSize DerivativeGroupQuad DerivativeGroupLinear "
+     "MaximallyReconverges QuadDerivatives RequireFullQuads Shader64BitIndexing earlydepthstencil maxvertexcount "
+     "instance domain partitioning outputtopology outputcontrolpoints patchconstantfunc maxtessfactor "
+     "vk_spirv_instruction DllImport DllExport CudaKernel CUDAKernel CudaHost CUDAHost CudaDeviceExport "
+     "CUDADeviceExport AutoPyBindCUDA TorchEntryPoint"},
+    {OnVariable, "DerivativeMember"},
+    {OnVariable | OnParameter,
+     "vk_location vk_index vk_input_attachment_index vk_push_constant push_constant vk_shader_record shader_record "
+     "vk_constant_id vk_specialization_constant SpecializationConstant vk_image_format format"},
+    {OnField, "vk_offset"},
+    {OnEnum, "Flags UnscopedEnum"},
+    {OnInterface, "anyValueSize COM Specialize"},
+    {OnStruct, "raypayload"},
+    {OnStruct | OnInterface | OnEnum, "sealed open PyExport"},
+    {OnStatement, "unroll ForceUnroll MaxIters loop fastopt allow_uav_condition branch flatten forcecase call"},
 };
 
+bool isListed(std::string_view word, std::string_view words) {
+    for (size_t at = words.find(word); at != std::string_view::npos; at = words.find(word, at + 1)) {
+        const size_t end = at + word.size();
+        if ((at == 0 || words[at - 1] == ' ') && (end == words.size() || words[end] == ' ')) return true;
+    }
+    return false;
+}
+
 unsigned placeOf(const Decl* decl) {
-    if (isCallable(decl) || decl->kind == DeclKind::Property) return OnFunction;
+    // A user writes a function's attribute on the accessors.
+    if (decl->kind == DeclKind::Property || decl->kind == DeclKind::Subscript)
+        return isInLibrary(decl) ? OnFunction : OnOther;
+    if (isCallable(decl)) return OnFunction;
     switch (decl->kind) {
     case DeclKind::Struct: return OnStruct;
     case DeclKind::Variable: return isField(decl) ? OnVariable | OnField : OnVariable;
@@ -77,7 +79,8 @@ unsigned placeOf(const Decl* decl) {
 
 unsigned placesFor(Decl* declared) {
     if (declared->kind == DeclKind::Attribute) {
-        const auto* found = std::ranges::find(placements, declared->name.text(), &Placement::name);
+        const auto* found = std::ranges::find_if(
+            placements, [&](const Placement& row) { return isListed(declared->name.text(), row.names); });
         return found != std::end(placements) ? found->places : Anywhere;
     }
     unsigned places = 0;

@@ -32,10 +32,11 @@ bool isAllowed(Modifier modifier, const Decl* decl) {
     const bool isValue = decl->kind == DeclKind::Variable || decl->kind == DeclKind::Parameter;
     const bool isLocal = decl->parent->kind == DeclKind::Block;
     const bool isMember = decl->kind == DeclKind::Variable && isField(decl);
+    const bool isType = isTypeScope(decl) || decl->kind == DeclKind::TypeAlias;
     switch (modifier) {
-    case Modifier::Public:
-    case Modifier::Private:
-    case Modifier::Internal: return decl->kind != DeclKind::Parameter;
+    case Modifier::Const:
+    case Modifier::ConstExpr:
+    case Modifier::Precise: return !isType;
     case Modifier::Ref:
     case Modifier::ConstRef: return decl->kind == DeclKind::Parameter || isCallable(decl);
     case Modifier::In:
@@ -45,15 +46,16 @@ bool isAllowed(Modifier modifier, const Decl* decl) {
     case Modifier::Dyn:
     case Modifier::Some: return isValue || decl->kind == DeclKind::Interface;
     case Modifier::Override: return isCallable(decl) || decl->kind == DeclKind::Property;
-    case Modifier::Static:
-        return decl->kind != DeclKind::Parameter && (decl->kind != DeclKind::Property || isInLibrary(decl));
+    case Modifier::Static: return !isType && (decl->kind != DeclKind::Property || isInLibrary(decl));
     case Modifier::Uniform:
     case Modifier::NoInterpolation:
     case Modifier::NoPerspective:
-    case Modifier::Centroid: return !isCallable(decl) && !isLocal;
+    case Modifier::Linear:
+    case Modifier::Sample:
+    case Modifier::Centroid: return isValue && !isLocal;
     case Modifier::Volatile:
-    case Modifier::GloballyCoherent: return !isLocal;
-    case Modifier::Inline: return !isTypeScope(decl) && !(isLocal && isValue);
+    case Modifier::GloballyCoherent: return isValue && !isLocal;
+    case Modifier::Inline: return isCallable(decl);
     case Modifier::Prefix:
     case Modifier::Postfix: return isCallable(decl);
     default: return true;
