@@ -17,7 +17,7 @@ struct CoopVec<T : NUMBER, let N : int> : IArithmetic, IArray<T> {
     /// Zeros.
     __init() { EACH AT(this) = T(0); }
     /// `t` in every component.
-    [Differentiable] [OverloadRank(1)] __init(T t) { EACH AT(this) = t; }
+    [OverloadRank(1)] __init(T t) { EACH AT(this) = t; }
     __init(int value) { EACH AT(this) = T(value); }
     /// The components of another vector, converted.
     [Differentiable] __generic<U : NUMBER> __init(CoopVec<U, N> other) { EACH AT(this) = T(AT(other)); }

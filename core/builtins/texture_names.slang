@@ -53,7 +53,7 @@ DEPTHS(DepthTexture, , 0)
 DEPTHS(Sampler, Shadow, 1)
 
 #define TEXEL_BUFFER(Name, access) \
-    typealias Name<T : ITexelElement = float4, INT(format) = 0> = _Texture<T, __ShapeBuffer, 0, 0, 0, access, 0, 0, \
+    typealias Name<T : ITexelElement, INT(format) = 0> = _Texture<T, __ShapeBuffer, 0, 0, 0, access, 0, 0, \
         format>;
 
 /// A read-only array of texels.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "lower/bytes.h"
+#include "lower/padding.h"
 #include "sema/types.h"
 
 namespace slanglens::lower {
@@ -30,6 +31,13 @@ ir::Inst* coerceNumeric(Emitter& out, ir::Inst* value, const ir::Type* type) {
         Values rows;
         for (uint32_t row = 0; row < type->count; ++row)
             rows.push_back(coerce(out, out.partOf(value, row), type->element));
+        return out.assemble(type, rows);
+    }
+    // A matrix grows into its padded form.
+    if (from->is(TypeKind::Matrix) && type->is(TypeKind::Matrix) && from->count * from->columns > 1 &&
+        (type->count == from->count || type->columns == from->columns)) {
+        Values rows(type->count, out.module().zero(type->element));
+        for (uint32_t row = 0; row < from->count; ++row) rows[row] = coerce(out, out.partOf(value, row), type->element);
         return out.assemble(type, rows);
     }
     Values scalars = out.scalarsOf(value);
@@ -182,6 +190,9 @@ ir::Inst* coerce(Emitter& out, ir::Inst* value, const ir::Type* type, sema::Type
     if (value == nullptr) return out.module().zero(type);
     const ir::Type* from = value->type;
     if (from == type) return value;
+    if (isPadded(from)) return coerce(out, out.partOf(value, 0), type, owner);
+    if (isPadded(type))
+        return out.assemble(type, {coerce(out, value, type->part(0), owner), out.module().zero(type->part(1))});
     if (from->isNumeric() && type->isNumeric()) return coerceNumeric(out, value, type);
     Context& context = out.context;
     if (context.unions.find(from) != nullptr || context.unions.find(type) != nullptr) {

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 
 #include "layout/type_layout.h"
 #include "lower/annotations.h"
 #include "lower/constants.h"
+#include "lower/padding.h"
 #include "sema/body.h"
 #include "sema/differentiation.h"
 #include "sema/types.h"
@@ -55,28 +57,32 @@ ir::AddressSpace spaceOf(Context& context, sema::Type pointer) {
     return space == ir::AddressSpace::Function ? ir::AddressSpace::Device : space;
 }
 
-bool isLaidOutNaturally(const ir::Type* type, layout::Rules rules, MatrixLayout matrices) {
-    const layout::TypeLayout asked = layout::layoutOf(type, rules, matrices);
-    const layout::TypeLayout natural = layout::layoutOf(type, layout::Rules::Scalar, matrices);
-    if (asked.stride != natural.stride || asked.offsets != natural.offsets) return false;
-    if (type->is(ir::TypeKind::Array)) return isLaidOutNaturally(type->element, rules, matrices);
-    return std::all_of(type->fields.begin(), type->fields.end(), [&](const ir::Field& field) {
-        return isLaidOutNaturally(field.type, rules, layout::matricesOf(field, matrices));
-    });
+bool holdsAny(const ir::Type* type, const std::function<bool(const ir::Type*)>& test) {
+    if (type->is(ir::TypeKind::Array)) return holdsAny(type->element, test);
+    return test(type) || std::any_of(type->fields.begin(), type->fields.end(),
+                                     [&](const ir::Field& field) { return holdsAny(field.type, test); });
 }
 
-/// An IR pointer has no layout of its own, so one that would move anything is refused.
-void checkPointerLayout(Context& context, sema::Type pointer, const ir::Type* target) {
+/// What a pointer points to, once its layout argument has moved the parts.
+const ir::Type* laidOutTarget(Context& context, sema::Type pointer, const ir::Type* target,
+                              const std::function<bool(const ir::Type*)>& isUnfinished) {
     const syntax::Attribute* named = (*pointer)[3]->decl->attribute("__value");
     const int64_t asked = named != nullptr ? named->arguments[0]->value.integer() : 0;
-    if (asked == 0 || target->is(ir::TypeKind::Void)) return;
+    if (asked == 0 || target->is(ir::TypeKind::Void)) return target;
     const layout::Rules rules =
         layout::rulesFor(context.module.opaqueType(ir::OpaqueKind::StructuredBuffer, target, {asked}), Target::Spirv);
-    const MatrixLayout matrices = context.module.matrixLayout;
-    if (!isLaidOutNaturally(target, rules, matrices) ||
-        layout::strideOf(target, rules, matrices) != layout::strideOf(target, layout::Rules::Scalar, matrices)) {
-        context.fail(diag::unsupported, "a pointer whose layout differs from the natural one");
-    }
+    if (rules == layout::Rules::Scalar) return target;
+    if (holdsAny(target, isUnfinished))
+        context.fail(diag::unsupported, "a pointer with a layout inside its own target");
+    const ir::Type* padded = paddedTarget(context, target, rules);
+    if (padded == target) return target;
+    // The other targets lay out what a pointer reaches by rules of their own.
+    const Target output = context.request.target;
+    const bool isNatural = output == Target::Spirv || output == Target::Glsl || output == Target::Interpreter;
+    if (!isNatural || spaceOf(context, pointer) != ir::AddressSpace::Device)
+        context.fail(diag::unsupported,
+                     "a pointer whose layout differs from the natural one on this target or in this memory");
+    return padded;
 }
 
 /// The value that a `Conditional` has room for, which is then its one field.
@@ -202,8 +208,9 @@ const ir::Type* Types::makeBuiltin(sema::Type type, bool isStored) {
     case BuiltinType::NativeString: return module.stringType();
     case BuiltinType::NullPointer: return module.pointerType(module.voidType(), ir::AddressSpace::Device);
     case BuiltinType::Pointer: {
-        const ir::Type* target = indirect((*type)[0]);
-        checkPointerLayout(context_, type, target);
+        const ir::Type* target = laidOutTarget(context_, type, indirect((*type)[0]), [&](const ir::Type* part) {
+            return structs_.contains(part) && !slots_.contains(part);
+        });
         return module.pointerType(target, spaceOf(context_, type));
     }
     case BuiltinType::Tuple: return lower((*type)[0], isStored);

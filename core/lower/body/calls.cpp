@@ -69,6 +69,12 @@ private:
             slot.space = address->type->space;
             return address;
         }
+        // Atomic operations on a converted copy would be lost.
+        if (address != nullptr && address->type->space == AddressSpace::Device && address->type->element != slot.type &&
+            needsReference(slot.type) && slot.type->is(ir::TypeKind::Struct)) {
+            frame_.context.fail(diag::unsupported,
+                                "passing '" + ir::toString(slot.type) + "' from memory where its layout differs");
+        }
         if (slot.direction == Direction::In) return passValue(slot, argument);
         if (isFlexible_ && refines(frame_.context, argument->type, slot.type)) slot.type = argument->type;
         ir::Inst* copy = frame_.out.variable(slot.type);

@@ -8,6 +8,7 @@
 #include "lower/body/operators.h"
 #include "lower/coerce.h"
 #include "lower/constants.h"
+#include "lower/padding.h"
 #include "sema/body.h"
 #include "sema/flow/slangc_differences.h"
 #include "sema/types.h"
@@ -85,7 +86,7 @@ const Place* dereference(Frame& frame, ir::Inst* pointer, const sema::Expr* expr
         const ir::Type* contents = frame.module.pointerType(pointer->type->element, ir::AddressSpace::Uniform);
         pointer = frame.out.emit(ir::Op::BufferContents, contents, {pointer});
     }
-    return addressPlace(frame, pointer, frame.typeOf(expr->type));
+    return addressPlace(frame, skipPadding(frame.out, pointer), frame.typeOf(expr->type));
 }
 
 const Place* indexPlace(Frame& frame, const sema::Expr* expr) {
@@ -190,7 +191,14 @@ ir::Inst* takeAddress(Frame& frame, const sema::Expr* expr) {
     const Place* place = lowerPlace(frame, expr->operands[0]);
     ir::Inst* address = addressOf(frame, place);
     if (address == nullptr) frame.context.fail(diag::needsAddress);
-    return coerceLoosely(frame.out, address, frame.typeOf(expr->type));
+    const ir::Type* type = frame.typeOf(expr->type);
+    const ir::Type* natural = frame.context.types.stored(frame.close(expr->operands[0]->type));
+    const ir::Type* actual = address->type->element;
+    if (address->type->space == ir::AddressSpace::Device && type->element == natural && actual != natural &&
+        !refines(frame.context, actual, natural)) {
+        frame.context.fail(diag::unsupported, "taking the address of a part that a pointer's layout has padded");
+    }
+    return coerceLoosely(frame.out, address, type);
 }
 
 ir::Inst* typeTest(Frame& frame, const sema::Expr* expr) {

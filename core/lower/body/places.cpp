@@ -3,6 +3,7 @@
 #include "lower/body/calls.h"
 #include "lower/body/frame.h"
 #include "lower/coerce.h"
+#include "lower/padding.h"
 
 namespace slanglens::lower {
 namespace {
@@ -33,8 +34,8 @@ const Place* projectPart(Frame& frame, const Place* base, ir::Inst* index) {
     case Kind::Value: return valuePlace(frame, extract(base->inst));
     case Kind::Address: {
         Place place{.kind = Kind::Address, .type = type, .detaches = base->detaches};
-        place.inst =
-            isField ? frame.out.fieldAddress(base->inst, position) : frame.out.elementAddress(base->inst, index);
+        place.inst = skipPadding(frame.out, isField ? frame.out.fieldAddress(base->inst, position)
+                                                    : frame.out.elementAddress(base->inst, index));
         if (base->constant != nullptr && known && position < base->type->partCount())
             place.constant = extract(base->constant);
         return frame.add(place);

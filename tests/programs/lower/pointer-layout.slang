@@ -1,9 +1,19 @@
-// A pointer's layout is refused only where it differs from the natural one.
+// What cannot be done with a pointer whose layout pads its target.
 // check-targets: spirv
-struct Tight { float a; float b; }
-struct Padded { float a; float3 b; }
-uniform LayoutPtr<Tight, Std430DataLayout> same;
-uniform LayoutPtr<Padded, Std430DataLayout> moved;  // error L0001
+struct Inner { float a; float3 b; }
+struct Outer { Inner inner; Atomic<uint> count; }
+uniform LayoutPtr<Outer, Std430DataLayout> outer;
 
+void bump(inout Outer value) { value.count.add(1); }
+
+[shader("compute")]
 [numthreads(1, 1, 1)]
-void computeMain() { same.a = moved.a; }
+void scalarAddress() { *(&outer.inner.a) = 1; }
+
+[shader("compute")]
+[numthreads(1, 1, 1)]
+void paddedAddress() { Inner* inner = &outer.inner; inner.a = 1; }  // error L0001
+
+[shader("compute")]
+[numthreads(1, 1, 1)]
+void atomicByCopy() { bump(*outer); }  // error L0001
