@@ -191,14 +191,7 @@ ir::Inst* takeAddress(Frame& frame, const sema::Expr* expr) {
     const Place* place = lowerPlace(frame, expr->operands[0]);
     ir::Inst* address = addressOf(frame, place);
     if (address == nullptr) frame.context.fail(diag::needsAddress);
-    const ir::Type* type = frame.typeOf(expr->type);
-    const ir::Type* natural = frame.context.types.stored(frame.close(expr->operands[0]->type));
-    const ir::Type* actual = address->type->element;
-    if (address->type->space == ir::AddressSpace::Device && type->element == natural && actual != natural &&
-        !refines(frame.context, actual, natural)) {
-        frame.context.fail(diag::unsupported, "taking the address of a part that a pointer's layout has padded");
-    }
-    return coerceLoosely(frame.out, address, type);
+    return coerceLoosely(frame.out, address, frame.typeOf(expr->type));
 }
 
 ir::Inst* typeTest(Frame& frame, const sema::Expr* expr) {

@@ -1,4 +1,4 @@
-// What cannot be done with a pointer whose layout pads its target.
+// Addresses inside a padded target keep its layout. Atomics in it cannot be passed by a converted copy.
 // check-targets: spirv
 struct Inner { float a; float3 b; }
 struct Outer { Inner inner; Atomic<uint> count; }
@@ -12,7 +12,7 @@ void scalarAddress() { *(&outer.inner.a) = 1; }
 
 [shader("compute")]
 [numthreads(1, 1, 1)]
-void paddedAddress() { Inner* inner = &outer.inner; inner.a = 1; }  // error L0001
+void paddedAddress() { (&outer.inner).b.y = 1; __getAddress(outer.inner).b.z = 2; }
 
 [shader("compute")]
 [numthreads(1, 1, 1)]
