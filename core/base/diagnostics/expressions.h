@@ -135,6 +135,15 @@ inline constexpr DiagnosticKind misplacedAsmResult{
 inline constexpr DiagnosticKind unknownAsmOpcode{"E29100", Severity::Error, "'{}' is not a SPIR-V opcode"};
 inline constexpr DiagnosticKind undefinedAsmId{"E29114", Severity::Error, "no instruction of this block defines '%{}'"};
 inline constexpr DiagnosticKind malformedAsm{"E20003", Severity::Error, "expected {} in this SPIR-V instruction"};
+inline constexpr DiagnosticKind constantDivisionByZero{"E30002", Severity::Error, "this constant divides by zero"};
+inline constexpr DiagnosticKind floatSpecializationConstant{
+    "E38041", Severity::Error, "the specialization constant '{}' is used in a type, so it must be an integer"};
+inline constexpr DiagnosticKind ambiguousConversion{"E30080", Severity::Error,
+                                                    "several constructors convert '{}' to '{}' equally well"};
+inline constexpr DiagnosticKind cannotSolve{"E39999", Severity::Error,
+                                            "'{}' of '{}' does not follow from the arguments; write it in '<...>'"};
+inline constexpr DiagnosticKind instanceThroughScope{"E30100", Severity::Error,
+                                                     "'{}' is not static, so write '.' before it"};
 inline constexpr DiagnosticKind newOfNonClass{"E30065", Severity::Error, "'{}' is not a class, so remove 'new'"};
 inline constexpr DiagnosticKind noDerivative{"E30027", Severity::Error,
                                              "'{}' has no {} derivative; mark it [Differentiable], or write one"};

@@ -141,7 +141,8 @@ const Expr* tryBuiltinBinary(Context& context, BinaryOp op, const Expr* left, co
     Type type = commonNumericType(context.program, left->type, right->type);
     if (type == nullptr) return nullptr;
     const Family family = familyOf(context, componentType(type));
-    if (isBitwise(op) && family == Family::Float)
+    const bool mayBeFloat = family == Family::AnyArithmetic && context.site->module != context.program.core();
+    if (isBitwise(op) && (family == Family::Float || mayBeFloat))
         return context.fail(range, diag::needsIntegers, spelling(op), toString(type));
     if (family == Family::Bool && !isBitwise(op) && op != BinaryOp::Equal && op != BinaryOp::NotEqual) {
         type = withComponent(context.program, type, context.intType());

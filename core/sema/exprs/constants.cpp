@@ -169,6 +169,21 @@ private:
     int depth_ = 0;
 };
 
+bool dividesByZero(Program& program, const Expr* expr) {
+    const auto op = static_cast<BinaryOp>(expr->op);
+    if (expr->kind != ExprKind::Binary || (op != BinaryOp::Divide && op != BinaryOp::Remainder)) return false;
+    const Term* divisor = Folder(program).fold(expr->operands[1]);
+    return divisor != nullptr && integerValue(divisor) == 0;
+}
+
+/// SPIR-V for shaders cannot compute an integer constant from a float one.
+const Decl* floatSpecializationIn(const Term* constant) {
+    if (constant->kind != TermKind::Convert || !isRefTo((*constant)[0], DeclKind::Variable)) return nullptr;
+    Decl* variable = (*constant)[0]->decl;
+    const std::optional<ScalarKind> kind = scalarKindOf(typeOf(variable));
+    return isSpecializationConstant(variable) && kind && isFloat(*kind) ? variable : nullptr;
+}
+
 }  // namespace
 
 const Term* asGenericArgument(Program& program, const Term* constant) {
@@ -179,8 +194,16 @@ const Term* asGenericArgument(Program& program, const Term* constant) {
 
 const Term* requireConstant(Context& context, const Expr* value) {
     const Term* constant = Folder(context.program).fold(value);
-    if (constant != nullptr) return asGenericArgument(context.program, constant);
-    return context.fail(value->range, diag::expectedConstant)->type;
+    if (constant == nullptr) {
+        const bool divides = dividesByZero(context.program, value);
+        return context.fail(value->range, divides ? diag::constantDivisionByZero : diag::expectedConstant)->type;
+    }
+    if (const Decl* real = floatSpecializationIn(constant)) {
+        if (real->module == context.site->module)
+            context.report(real->range, diag::floatSpecializationConstant, real->name);
+        return context.fail(value->range, diag::expectedConstant)->type;
+    }
+    return asGenericArgument(context.program, constant);
 }
 
 }  // namespace slanglens::sema::exprs

@@ -186,7 +186,9 @@ const Expr* construct(Context& context, Type type, Operands arguments, SourceRan
     if (isSingle && !resolver.isAmbiguous() && (isNumeric(context, type) || !hasOwnConstructor(constructors))) {
         return coerce(context, arguments[0], type);
     }
-    if (!hasOwnConstructor(constructors) || isNumeric(context, type)) {
+    if (isSingle && resolver.isAmbiguous() && arguments[0].isValue()) {
+        context.report(range, diag::ambiguousConversion, toString(arguments[0].type), toString(type));
+    } else if (!hasOwnConstructor(constructors) || isNumeric(context, type)) {
         context.report(range, diag::noOverload, toString(type), describe(arguments));
     } else {
         resolver.reportFailure(range);

@@ -206,7 +206,15 @@ void reportIncomplete(Context& context, Decl* generic, Decl* failed, Terms argum
                       SourceRange range) {
     using Kind = syntax::Constraint::Kind;
     if (failed->kind != DeclKind::Constraint) {
-        context.report(range, diag::cannotInfer, failed->name, generic->name);
+        const Decls own = ownGenericParameters(generic);
+        const bool isCount = std::any_of(own.begin(), own.end(), [&](Decl* other) {
+            const ConstraintInfo info = other->kind == DeclKind::Constraint ? constraintOf(other) : ConstraintInfo();
+            return info.subject != nullptr && info.subject->kind == TermKind::CountOf && info.bound != nullptr &&
+                   info.bound->decl == failed;
+        });
+        const bool hasDefault = defaultArgumentOf(failed) != nullptr;
+        context.report(range, isCount || hasDefault ? diag::cannotSolve : diag::cannotInfer, failed->name,
+                       generic->name);
         return;
     }
     const ConstraintInfo constraint = constraintOf(failed);

@@ -159,6 +159,11 @@ Operand checkMember(Context& context, const syntax::Expr& expr) {
     if (!base.isValue()) return memberOfNamespace(context, base.space, expr);
 
     const Expr* value = base.value;
+    if (expr.kind == syntax::ExprKind::StaticMember) {
+        const LookupResult found = lookupMember(context.site, base.type, expr.name);
+        if (!found.empty() && isField(found[0].decl))
+            return context.fail(expr.nameRange, diag::instanceThroughScope, expr.name);
+    }
     if (expr.kind == syntax::ExprKind::ArrowMember) {
         value = forwardedValue(context, value);
         if (value == nullptr) return context.fail(expr.range, diag::notPointer, toString(base.type));

@@ -308,6 +308,9 @@ const Expr* checkConditional(Context& context, const syntax::Expr& expr) {
         const Type shaped = withComponent(context.program, condition->type, componentType(type));
         type = commonNumericType(context.program, shaped, type);
     }
+    if (type == nullptr && left.isValue() && right.isValue() && commonType(context, left, right) == nullptr) {
+        return coerce(context, right, left.type);
+    }
     if (type == nullptr) {
         return context.fail(expr.range, diag::noOverload,
                             "?:", describe(std::array<Operand, 3>{condition, left, right}));

@@ -83,6 +83,24 @@ int preferDefinition(const Decl* left, const Decl* right) {
     return preferLower(!isDefined(left), !isDefined(right));
 }
 
+/// A user's `f(a)` and `f(a, b = 0)`, of which neither is the better for one argument.
+bool differOnlyInDefaults(const Candidate& left, const Candidate& right, size_t given) {
+    Decl* first = left.found.decl;
+    Decl* second = right.found.decl;
+    const std::vector<SignatureParameter>& firsts = left.signature.parameters;
+    const std::vector<SignatureParameter>& seconds = right.signature.parameters;
+    if (first->kind != DeclKind::Function || first->parent != second->parent ||
+        first->module == first->program().core() || firsts.size() == seconds.size() ||
+        given > std::min(firsts.size(), seconds.size()) || first->isSynthesized || second->isSynthesized ||
+        !ownGenericParameters(first).empty() || overloadRank(first) != overloadRank(second)) {
+        return false;
+    }
+    return std::equal(firsts.begin(), firsts.begin() + static_cast<ptrdiff_t>(given), seconds.begin(),
+                      [](const SignatureParameter& one, const SignatureParameter& other) {
+                          return one.type == other.type && one.direction == other.direction;
+                      });
+}
+
 }  // namespace
 
 bool isCallable(const Decl* decl) {
@@ -314,6 +332,7 @@ int OverloadResolver::compare(const Candidate& left, const Candidate& right) {
     if (const int order = preferLower(isRequirement(first), isRequirement(second))) return order;
     const bool isFirstGeneric = !ownGenericParameters(first).empty();
     if (const int order = preferLower(isFirstGeneric, !ownGenericParameters(second).empty())) return order;
+    if (differOnlyInDefaults(left, right, arguments_.size())) return 0;
     if (const int order = preferLower(left.signature.parameters.size(), right.signature.parameters.size()))
         return order;
     if (const int order = preferLower(left.found.distance, right.found.distance)) return order;

@@ -10,7 +10,23 @@ float use<let N : int>(vector<float, N> values, Mark mark) {
     int chosen = Metric.unit;
     int either = unit; // error E39999
     exactly<2>(1, 2);
-    exactly(1, 2); // error E30439
+    exactly(1, 2); // error E39999
     let same = +mark; // error E39999
     return values.x; // error E30027
+}
+
+void scale(int by) {}
+void scale(int by, int offset = 0) {}
+struct Wide { __init(Tuple<int, float> first) {} __init(Tuple<float, int> second) {} }
+[SpecializationConstant] const float reach = 2.0; // error E38041
+
+void more<T : __BuiltinArithmeticType>(T number, Mark mark, bool flag) {
+    scale(1, 2);
+    scale(1); // error E39999
+    let masked = number & number; // error E39999
+    let mixed = flag ? mark : 2; // error E30019
+    let at = mark::at; // error E30100
+    let wide = Wide(makeTuple(1, 1)); // error E30080
+    int none[4 / 0]; // error E30002
+    int some[int(reach)]; // error E39999
 }
