@@ -1,5 +1,7 @@
 add_library(slanglens_options INTERFACE)
-target_link_libraries(slanglens_options INTERFACE fmt::fmt tsl::robin_map Threads::Threads)
+target_link_libraries(slanglens_options INTERFACE tsl::robin_map Threads::Threads)
+# Only the headers: core/base/fmt_library.cpp compiles the rest.
+target_include_directories(slanglens_options SYSTEM INTERFACE $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>)
 target_include_directories(slanglens_options INTERFACE ${PROJECT_SOURCE_DIR}/core ${PROJECT_SOURCE_DIR})
 if(NOT MSVC)
     target_compile_options(slanglens_options INTERFACE -Wall -Wextra -Wno-missing-field-initializers
