@@ -14,7 +14,8 @@ namespace {
 
 class Project final : public Host {
 public:
-    explicit Project(std::map<std::string, std::string> initial) : files(std::move(initial)) {}
+    explicit Project(std::initializer_list<std::pair<const std::string, std::string>> initial) : files(initial) {}
+    explicit Project(const std::map<std::string, std::string>& initial) : files(initial) {}
 
     std::string canonical(const std::string& path) override {
         return std::filesystem::path(path).lexically_normal().generic_string();
