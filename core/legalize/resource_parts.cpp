@@ -92,8 +92,13 @@ void separateSamplers(ir::Module& module, const SecondBindings& bindings) {
                 module.opaqueType(compares ? OpaqueKind::SamplerComparisonState : OpaqueKind::SamplerState, nullptr);
             Builder builder(module, inst);
             std::vector<Inst*> operands(inst->operands().begin(), inst->operands().end());
-            operands.insert(operands.begin() + 1,
-                            samplers.load(builder, texture, type, bindings.at(globalBehind(texture))));
+            // One that is not a parameter comes from a descriptor handle, whose second word is the sampler's.
+            const auto binding = bindings.find(globalBehind(texture));
+            Inst* sampler =
+                binding != bindings.end()
+                    ? samplers.load(builder, texture, type, binding->second)
+                    : builder.emit(Op::Convert, type, {texture->op == Op::Convert ? texture->operand(0) : texture});
+            operands.insert(operands.begin() + 1, sampler);
             module.setOperands(inst, operands);
         }
     }

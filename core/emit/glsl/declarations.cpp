@@ -13,7 +13,8 @@ using namespace ir;
 namespace {
 
 constexpr std::string_view reservedWords =
-    "main in out inout uniform buffer shared attribute varying coherent restrict readonly writeonly layout centroid "
+    "main length in out inout uniform buffer shared attribute varying coherent restrict readonly writeonly layout "
+    "centroid "
     "flat smooth noperspective patch sample "
     "invariant precise subroutine discard lowp mediump highp precision sampler samplerShadow texture image common "
     "partition active asm resource noinline "
@@ -51,6 +52,15 @@ bool hasPlacedField(const Type* type) {
         return findAnnotation(field.annotations, "packoffset") != nullptr ||
                findAnnotation(field.annotations, "vk::offset") != nullptr;
     });
+}
+
+/// Whether C's layout, which GLSL lacks, puts every field where the scalar layout does.
+bool liesNaturally(const Type* type, MatrixLayout matrices) {
+    type = layout::innermostElement(type);
+    const auto offsets = [&](layout::Rules rules) { return layout::layoutOf(type, rules, matrices).offsets; };
+    return offsets(layout::Rules::C) == offsets(layout::Rules::Scalar) &&
+           std::all_of(type->fields.begin(), type->fields.end(),
+                       [&](const Field& field) { return liesNaturally(field.type, matrices); });
 }
 
 std::string_view samplePrefix(const Type* element) {
@@ -146,6 +156,10 @@ std::string GlslDialect::declarator(const Type* type, const std::string& name) {
 
 std::string GlslDialect::blockLayout(const Type* buffer) {
     const layout::Rules rules = layout::rulesFor(buffer, Target::Glsl, options_);
+    if (rules == layout::Rules::C && buffer->element != nullptr &&
+        !liesNaturally(buffer->element, output.module.matrixLayout)) {
+        output.refuse("a buffer whose C layout differs from the scalar one");
+    }
     const bool isPlain =
         rules == layout::Rules::Std140 || (rules == layout::Rules::Std430 && !layout::isParameterGroup(buffer));
     if (!isPlain) enable("EXT_scalar_block_layout");

@@ -111,6 +111,8 @@ Text GlslDialect::castBits(const Inst* inst) {
     const Type* from = inst->operand(0)->type;
     const Type* to = inst->type;
     if (!from->isNumeric() || !to->isNumeric()) return spell("$TR($0)", inst);
+    if (bitWidth(from->scalar) != bitWidth(to->scalar) && bitWidth(from->scalar) * from->count > 64)
+        return output.refuse("a cast of more than 64 bits to other components");
     // Through unsigned integers of each side's width.
     const auto pick = [](const Type* type, std::string_view half, std::string_view single, std::string_view wide) {
         return bitWidth(type->scalar) == 16 ? half : bitWidth(type->scalar) == 32 ? single : wide;

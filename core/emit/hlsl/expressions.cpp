@@ -106,10 +106,12 @@ Text HlslDialect::operation(const Inst* inst) {
     case Op::Convert:
         if (inst->operand(0)->type->is(OpaqueKind::DescriptorHandle) && holdsOpaque(type)) {
             const bool isSampler = type->is(OpaqueKind::SamplerState) || type->is(OpaqueKind::SamplerComparisonState);
+            if (isSampler && inst->operand(0)->type->element != type)
+                return spell("(($TR)SamplerDescriptorHeap[$0.y])", inst);
             return spell(isSampler ? "(($TR)SamplerDescriptorHeap[$0.x])" : "(($TR)ResourceDescriptorHeap[$0.x])",
                          inst);
         }
-        return spell("$TR($0)", inst);
+        return Dialect::operation(inst);
     case Op::Splat:
         return {fmt::format("({}){}", typeName(type), value(inst->operand(0)).at(Precedence::Prefix)),
                 Precedence::Prefix};

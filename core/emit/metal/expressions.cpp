@@ -111,6 +111,7 @@ Text MetalDialect::operation(const Inst* inst) {
                    : Dialect::operation(inst);
     }
     case Op::Convert:
+        if (holdsOpaque(type) && inst->operand(0)->type->element != type) return Dialect::operation(inst);
         if (type->is(TypeKind::Opaque) != inst->operand(0)->type->is(TypeKind::Opaque))
             return output.refuse("a cast between a handle and a number");
         return spell(type->isNumeric() ? "$TR($0)" : "($TR)$0", inst);

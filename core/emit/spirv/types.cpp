@@ -107,6 +107,9 @@ Memory Types::memoryOf(const Type* bufferOrPointer) const {
 Id Types::of(const Type* type, MaybeMemory memory) {
     if (type->is(OpaqueKind::Atomic)) return of(type->element);
     if (!type->is(TypeKind::Array) && !type->is(TypeKind::Struct)) memory.reset();
+    // The order of matrices says nothing of an array of vectors, which must keep one id.
+    if (memory && type->is(TypeKind::Array) && layout::innermostElement(type)->is(TypeKind::Vector))
+        memory->order = module_.matrixLayout;
     if (const auto known = types_.find({type, memory}); known != types_.end()) return known->second;
     ++depth_;
     const Id id = make(type, memory);

@@ -34,6 +34,19 @@ bool bindsTightly(std::string_view text) {
     return true;
 }
 
+/// An array's length, which is a specialization constant or arithmetic on some.
+Text lengthText(Dialect& dialect, const Inst* length) {
+    if (length->op == Op::Global) return dialect.nameOf(length);
+    if (length->op == Op::Constant) return dialect.literal(length->value);
+    const auto part = [&](size_t index) { return lengthText(dialect, length->operand(index)).primary(); };
+    if (const std::optional<BinaryOp> binary = asBinary(length->op))
+        return {fmt::format("{} {} {}", part(0), spelling(*binary), part(1)), Precedence::Loose};
+    if (const std::optional<UnaryOp> unary = asUnary(length->op))
+        return {std::string(spelling(*unary)) + part(0), Precedence::Prefix};
+    if (length->op == Op::Convert) return fmt::format("{}({})", dialect.typeName(length->type), part(0));
+    return {fmt::format("{} ? {} : {}", part(0), part(1), part(2)), Precedence::Loose};
+}
+
 size_t takeNumber(std::string_view& rest) {
     size_t number = 0;
     for (; !rest.empty() && std::isdigit(static_cast<unsigned char>(rest[0])) != 0; rest.remove_prefix(1))
@@ -92,7 +105,8 @@ std::string Dialect::fieldName(const Type* type, size_t index) {
 
 std::string Dialect::arrayLength(const Type* array) {
     const Target target = output.module.target;
-    if (array->length != nullptr && (target == Target::Glsl || target == Target::Wgsl)) return nameOf(array->length);
+    if (array->length != nullptr && (target == Target::Glsl || target == Target::Wgsl))
+        return lengthText(*this, array->length).text;
     return array->count == unsized ? "" : std::to_string(array->count);
 }
 
@@ -292,7 +306,9 @@ Text Dialect::operation(const Inst* inst) {
     case Op::Offset: return {spell("$0 + $1", inst).text, Precedence::Sum};
     case Op::Construct:
     case Op::Splat: return fmt::format("{}({})", typeName(inst->type), join(parts(inst)));
-    case Op::Convert: return spell("$TR($0)", inst);
+    case Op::Convert:
+        return holdsOpaque(inst->type) ? Text(output.refuse("a resource that is made from a handle"))
+                                       : spell("$TR($0)", inst);
     case Op::Field:
         return value(inst->operand(0)).primary() + "." +
                fieldName(inst->operand(0)->type, static_cast<size_t>(inst->immediate));

@@ -61,6 +61,14 @@ Inst* spread(Builder& builder, const Type* type, Inst* value) {
     return builder.load(array);
 }
 
+/// Dispatch can leave a constant index outside its array in a case that never runs, which compilers refuse.
+void clampKnownIndex(Module& module, Inst* access) {
+    const Type* whole = access->op == Op::Element ? access->operand(0)->type : access->operand(0)->type->element;
+    const int64_t index = constantInteger(access->operand(1)).value_or(0);
+    if (whole->length == nullptr && whole->count > 0 && index >= whole->count)
+        access->setOperand(1, module.intConstant(whole->count - 1));
+}
+
 void copyComponentArguments(Module& module, Inst* call) {
     for (size_t index = 0; index < call->operandCount(); ++index) {
         Inst* address = call->operand(index);
@@ -112,6 +120,7 @@ void simplifyForText(Module& module) {
             if (inst->op == Op::Select && (type->is(TypeKind::Struct) || type->is(TypeKind::Array)))
                 selectByBranch(module, inst);
             if (inst->op == Op::Call) copyComponentArguments(module, inst);
+            if (inst->op == Op::Element || inst->op == Op::ElementAddress) clampKnownIndex(module, inst);
             if (inst->op != Op::Splat || (!type->is(TypeKind::Array) && !type->is(TypeKind::Matrix))) continue;
             Builder builder(module, inst);
             inst->replaceWith(spread(builder, type, inst->operand(0)));

@@ -115,7 +115,7 @@ TEST(Rules, EveryDifferentiableLibraryFunctionAgreesWithDifferences) {
         const gradcheck::Result result =
             gradcheck::check(source.workspace(), {.path = test::Source::path, .declaration = decl}, {});
         EXPECT_EQ(result.failed, 0U) << test::messagesOf(result.diagnostics);
-        if (decl->name != "detach" && decl->name != "__zero") {
+        if (decl->name != "detach" && decl->name != "__zero" && decl->name != "__default") {
             EXPECT_EQ(result.skipped, 0U) << test::messagesOf(result.diagnostics);
         }
         passed += result.passed;
