@@ -12,15 +12,6 @@ namespace {
 
 constexpr uint32_t wordSize = 4;
 
-bool isGroup(const Type* type) {
-    return type->is(OpaqueKind::ConstantBuffer) || type->is(OpaqueKind::ParameterBlock) ||
-           type->is(OpaqueKind::TextureBuffer);
-}
-
-bool isWritable(const Type* type) {
-    return !isGroup(type) && !type->is(OpaqueKind::StructuredBuffer) && !type->is(OpaqueKind::ByteAddressBuffer);
-}
-
 uint64_t readBytes(std::span<const uint8_t> bytes, uint64_t offset, uint32_t count) {
     uint64_t bits = 0;
     for (uint32_t at = 0; at < count && offset + at < bytes.size(); ++at)
@@ -117,7 +108,7 @@ Cell Resources::addBuffer(const std::string& name, const Type* type) {
         buffers_.emplace_back(Buffer{.name = name, .type = type, .element = type->element, .matrices = matrices_});
     const auto handle = static_cast<Cell>(buffers_.size());
     if (layout::isByteAddressBuffer(type)) buffer.element = module_.uintType();
-    if (isGroup(type)) {
+    if (layout::isParameterGroup(type)) {
         buffer.address = memory_.allocate(widths_.of(type->element));
         bind(name, type->element, memory_.blockAt(buffer.address));
     }
@@ -126,7 +117,7 @@ Cell Resources::addBuffer(const std::string& name, const Type* type) {
     buffer.counter = memory_.allocate(1);
     bind(name + "_counter", module_.intType(), memory_.blockAt(buffer.counter));
     const auto given = input_.buffers.find(name);
-    buffer.grows = given == input_.buffers.end() && isWritable(type);
+    buffer.grows = given == input_.buffers.end() && layout::isWritable(type);
     buffer.address = memory_.allocate(0);
     const size_t scalars = scalarCount(buffer.element);
     if (given == input_.buffers.end() || scalars == 0) return handle;
@@ -188,7 +179,7 @@ std::vector<BufferResult> Resources::results() {
     for (const Buffer& buffer : buffers_) {
         if (buffer.address == 0) continue;
         BufferResult& result =
-            results.emplace_back(BufferResult{.name = buffer.name, .isWritable = isWritable(buffer.type)});
+            results.emplace_back(BufferResult{.name = buffer.name, .isWritable = layout::isWritable(buffer.type)});
         const uint64_t stride = strideOf(buffer);
         // Padding keeps the bytes that it came with.
         if (const auto given = input_.buffers.find(buffer.name); given != input_.buffers.end())
