@@ -13,6 +13,7 @@ option(SLANGLENS_TESTS "Build the tests" ON)
 option(SLANGLENS_WERROR "Treat compiler warnings as errors" OFF)
 
 include(cmake/dependencies.cmake)
+include(cmake/sanitizers.cmake)
 include(cmake/targets.cmake)
 
 add_subdirectory(core)
