@@ -3,22 +3,24 @@
 
   run.py build/slanglens cpp wgsl hlsl cuda metal glsl slang     the examples and our own programs
   run.py build/slanglens cpp --corpus DIR --sample 100           the run cases of a corpus
+  run.py build/slanglens cuda-run                                on an NVIDIA GPU
 
 A program that the compiler refuses as beyond the target is counted apart, since the target cannot express it.
 """
 import argparse
 import concurrent.futures
+import hashlib
 import json
 import os
 import random
 import re
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 sys.dont_write_bytecode = True
-from consumers import CONSUMERS, Job  # noqa: E402
+from consumers import CONSUMERS  # noqa: E402
+from job import TOOLS, Job  # noqa: E402
 
 ROOT = Path(__file__).resolve().parents[2]
 BEYOND_TARGET = re.compile(r"L7[0-9]{3}|E36107|E41011|not available|no case")
@@ -43,17 +45,28 @@ def corpus_cases(corpus):
             yield case | {"file": corpus / case["file"], "search_paths": [corpus / p for p in case.get("search_paths", [])]}
 
 
-def emit(executable, target, case, path):
-    flags = [f"-D{define}" for define in case.get("defines", [])] + [f"-I{p}" for p in case.get("search_paths", [])]
-    flags += [f"--conformance={item}" for item in case.get("conformances", [])]
-    flags += [f"--{key.replace('_', '-')}={case[key]}" for key in ("std", "matrix_layout") if key in case]
-    selection = ["bwd"] if target == "slang" else [target, "--entry", case["entry"], "--stage", case["stage"]]
-    done = subprocess.run([executable, "--emit", *selection, *flags, "-o", path, case["file"]], capture_output=True, text=True)
+def emit(executable, consumer, case, path):
     job = Job(case, path, executable)
+    done = job.view("bwd" if consumer == "slang" else consumer.removesuffix("-run"), "-o", path)
     if done.returncode:
         job.problem = next((line for line in done.stderr.splitlines() if "error" in line), done.stderr)
         job.is_beyond = done.returncode == 1 and bool(BEYOND_TARGET.search(job.problem) or "L8001" in job.problem)
     return job
+
+
+def pass_mark(consumer, job):
+    """A file that exists once this text has passed this consumer with these buffers."""
+    facts = [consumer, [job.case.get(key) for key in ("entry", "stage", "groups", "buffers", "expect")]]
+    return TOOLS / "passed" / hashlib.sha256(json.dumps(facts).encode() + job.path.read_bytes()).hexdigest()
+
+
+def consume(consumer, jobs, pool, skips_passed):
+    jobs = [job for job in jobs if not job.problem and not (skips_passed and pass_mark(consumer, job).exists())]
+    CONSUMERS[consumer](jobs, pool)
+    (TOOLS / "passed").mkdir(parents=True, exist_ok=True)
+    for job in jobs:
+        if not job.problem:
+            pass_mark(consumer, job).touch()
 
 
 def main():
@@ -64,6 +77,8 @@ def main():
     parser.add_argument("--match", default="", help="a regular expression on the file")
     parser.add_argument("--sample", type=int, help="so many cases, the same ones each time")
     parser.add_argument("--beyond", action="store_true", help="also list what the target cannot express")
+    parser.add_argument("--changed", action="store_true", help="skip the consumer for text that has passed it before")
+    parser.add_argument("--jobs", type=int, default=os.cpu_count())
     args = parser.parse_args()
     cases = [case for case in (corpus_cases(args.corpus) if args.corpus else own_cases()) if re.search(args.match, str(case["file"]))]
     if args.sample:
@@ -71,13 +86,13 @@ def main():
 
     passed = failed = 0
     for target in args.targets:
-        with tempfile.TemporaryDirectory() as scratch, concurrent.futures.ThreadPoolExecutor(os.cpu_count()) as pool:
+        with tempfile.TemporaryDirectory() as scratch, concurrent.futures.ThreadPoolExecutor(args.jobs) as pool:
             paths = [Path(scratch) / f"case{index}.{target}" for index in range(len(cases))]
             jobs = list(pool.map(emit, [args.executable] * len(cases), [target] * len(cases), cases, paths))
-            CONSUMERS[target]([job for job in jobs if not job.problem], pool)
+            consume(target, jobs, pool, args.changed)
         for job in jobs:
             if job.problem and (args.beyond or not job.is_beyond):
-                print(f"{target}: {job.case['file'].name}: {job.problem.strip()[-220:]}")
+                print(f"{target}: {job.case['file'].parent.name}/{job.case['file'].name}: {job.problem.strip()[-220:]}")
         tried = [job for job in jobs if not job.is_beyond]
         good = sum(not job.problem for job in tried)
         print(f"{target}: {good} / {len(tried)}, and {len(jobs) - len(tried)} beyond the target", flush=True)
