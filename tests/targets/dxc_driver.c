@@ -22,14 +22,16 @@ int wmain(int count, wchar_t** words) {
         FILE* file = _wfopen(path, L"rb");
         struct { const void* bytes; SIZE_T size; UINT encoding; } source = {text, fread(text, 1, sizeof text, file), CP_UTF8};
         fclose(file);
-        const wchar_t* arguments[] = {L"-E", entry, L"-T", profile, L"-HV", L"2021", L"-enable-16bit-types", L"-no-warnings"};
+        const wchar_t* arguments[] = {L"-T", profile, L"-HV", L"2021", L"-enable-16bit-types", L"-no-warnings", L"-E", entry};
         void *result = NULL, *errors = NULL;
         HRESULT status = E_FAIL;
-        METHOD(compiler, 3, HRESULT, void*, void*, const wchar_t**, UINT32, void*, const GUID*, void**)(compiler, &source, arguments, 8, NULL, &resultInterface, &result);
+        METHOD(compiler, 3, HRESULT, void*, void*, const wchar_t**, UINT32, void*, const GUID*, void**)(compiler, &source, arguments, profile[0] == L'l' ? 6 : 8, NULL, &resultInterface, &result);
         METHOD(result, 3, HRESULT, void*, HRESULT*)(result, &status);
         METHOD(result, 5, HRESULT, void*, void**)(result, &errors);
         const char* message = SUCCEEDED(status) ? "" : METHOD(errors, 3, const char*, void*)(errors);
-        printf("result: %s%.*s\n", SUCCEEDED(status) ? "" : "DXC: ", (int)strcspn(message, "\n"), message);
+        fputs(SUCCEEDED(status) ? "result: " : "result: DXC: ", stdout);
+        for (size_t at = 0; message[at] != 0 && at < 200; ++at) putchar(message[at] == '\n' ? ' ' : message[at]);
+        putchar('\n');
         fflush(stdout);
     }
     return 0;

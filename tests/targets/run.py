@@ -26,7 +26,17 @@ ROOT = Path(__file__).resolve().parents[2]
 BEYOND_TARGET = re.compile(r"L7[0-9]{3}|E36107|E41011|not available|no case")
 
 
-def own_cases():
+def staged_cases(target):
+    """A file in `programs` names its targets, and an entry point that some of them lack follows an `// except:` line."""
+    for path in sorted((ROOT / "tests/targets/programs").glob("*.slang")):
+        text = path.read_text()
+        for lacking, stage, entry in re.findall(r'(?:// except:(.*)\n)?\[shader\("(\w+)"\)\]\s*(?:\[[^\]]*\]\s*)*\w+ (\w+)', text):
+            if target in re.search("// targets:(.*)", text)[1].split() and target not in lacking.split():
+                yield {"file": path, "entry": entry, "stage": stage, "must_compile": True}
+
+
+def own_cases(target):
+    yield from staged_cases(target)
     for path in sorted((ROOT / "examples").glob("*.slang")):
         for stage, entry in re.findall(r'\[shader\("(\w+)"\)\]\s*(?:\[.*\]\s*)*\w+ (\w+)', path.read_text()):
             yield {"file": path, "entry": entry, "stage": stage}
@@ -51,6 +61,7 @@ def emit(executable, consumer, case, path):
     if done.returncode:
         job.problem = next((line for line in done.stderr.splitlines() if "error" in line), done.stderr)
         job.is_beyond = done.returncode == 1 and bool(BEYOND_TARGET.search(job.problem) or "L8001" in job.problem)
+        job.is_beyond &= "must_compile" not in case
     return job
 
 
@@ -74,25 +85,26 @@ def main():
     parser.add_argument("executable", type=lambda text: Path(text).resolve())
     parser.add_argument("targets", nargs="+", choices=CONSUMERS)
     parser.add_argument("--corpus", type=lambda text: Path(text).resolve())
-    parser.add_argument("--match", default="", help="a regular expression on the file")
+    parser.add_argument("--match", default="", help="a regular expression on FILE:ENTRY")
     parser.add_argument("--sample", type=int, help="so many cases, the same ones each time")
     parser.add_argument("--beyond", action="store_true", help="also list what the target cannot express")
     parser.add_argument("--changed", action="store_true", help="skip the consumer for text that has passed it before")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     args = parser.parse_args()
-    cases = [case for case in (corpus_cases(args.corpus) if args.corpus else own_cases()) if re.search(args.match, str(case["file"]))]
-    if args.sample:
-        cases = random.Random(1).sample(cases, min(args.sample, len(cases)))
 
     passed = failed = 0
     for target in args.targets:
+        cases = corpus_cases(args.corpus) if args.corpus else own_cases(target)
+        cases = [case for case in cases if re.search(args.match, f"{case['file']}:{case['entry']}")]
+        if args.sample:
+            cases = random.Random(1).sample(cases, min(args.sample, len(cases)))
         with tempfile.TemporaryDirectory() as scratch, concurrent.futures.ThreadPoolExecutor(args.jobs) as pool:
             paths = [Path(scratch) / f"case{index}.{target}" for index in range(len(cases))]
             jobs = list(pool.map(emit, [args.executable] * len(cases), [target] * len(cases), cases, paths))
             consume(target, jobs, pool, args.changed)
         for job in jobs:
             if job.problem and (args.beyond or not job.is_beyond):
-                print(f"{target}: {job.case['file'].parent.name}/{job.case['file'].name}: {job.problem.strip()[-220:]}")
+                print(f"{target}: {job.case['file'].parent.name}/{job.case['file'].name}:{job.case['entry']}: {job.problem.strip()[-220:]}")
         tried = [job for job in jobs if not job.is_beyond]
         good = sum(not job.problem for job in tried)
         print(f"{target}: {good} / {len(tried)}, and {len(jobs) - len(tried)} beyond the target", flush=True)

@@ -1,12 +1,12 @@
-// Compiles and dispatches WGSL with Dawn. Standard input lists the jobs; each buffer's file is updated in place.
-import { readFileSync, writeFileSync } from 'node:fs';
+// Compiles and dispatches WGSL with Dawn. Each line of input is a job; each buffer's file is updated in place.
+import { readFileSync, writeFileSync, writeSync } from 'node:fs';
 import process from 'node:process';
 
 const { create, globals } = await import(process.argv[2]);
 const { GPUBufferUsage: Usage, GPUMapMode } = globals;
 const gpu = create([]);
 const adapter = await gpu.requestAdapter();
-const features = { f16: 'shader-f16', subgroups: 'subgroups' };
+const features = { f16: 'shader-f16', subgroups: 'subgroups', dual_source_blending: 'dual-source-blending', clip_distances: 'clip-distances' };
 const device = await adapter.requestDevice({
     requiredFeatures: Object.values(features).filter((feature) => adapter.features.has(feature)),
     requiredLimits: { maxStorageBuffersPerShaderStage: adapter.limits.maxStorageBuffersPerShaderStage },
@@ -52,5 +52,5 @@ async function problemOf(job) {
     return lines.find((line) => line.includes('error:')) ?? lines[0];
 }
 
-for (const job of JSON.parse(readFileSync(0, 'utf8'))) process.stdout.write(`result: ${await problemOf(job)}\n`);
+for (const line of readFileSync(0, 'utf8').trim().split('\n')) writeSync(1, `result: ${await problemOf(JSON.parse(line))}\n`);
 process.exit(0);
