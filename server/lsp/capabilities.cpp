@@ -41,6 +41,12 @@ Json initializeResult(Client& client) {
     if (!lookup(client.capabilities, "textDocument/codeAction/codeActionLiteralSupport").is_null()) {
         offers["codeActionProvider"] = {{"codeActionKinds", {"quickfix", "refactor.rewrite", "source"}}};
     }
+    // A client that pulls but cannot be told to pull again would miss what an edit does to the file's importers.
+    if (lookup(client.capabilities, "textDocument/diagnostic").is_null() ||
+        client.can("workspace/diagnostics/refreshSupport")) {
+        offers["diagnosticProvider"] = {
+            {"identifier", "slanglens"}, {"interFileDependencies", true}, {"workspaceDiagnostics", true}};
+    }
     offers["semanticTokensProvider"] = {{"legend", semanticTokensLegend()}, {"full", true}, {"range", true}};
     offers["executeCommandProvider"] = {{"commands", commandNames()}};
     offers["positionEncoding"] = chooseEncoding(client);

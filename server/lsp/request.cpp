@@ -1,5 +1,6 @@
 #include "server/lsp/request.h"
 
+#include "base/diagnostics/expressions.h"
 #include "base/diagnostics/server.h"
 #include "base/diagnostics/workspace.h"
 #include "server/system/files.h"
@@ -78,6 +79,9 @@ Json Converter::diagnostic(const Diagnostic& diagnostic, FileId file) {
     }
     result["message"] = std::move(message);
     if (isDimming(diagnostic)) result["tags"] = Json::array({1});
+    if (diagnostic.kind == &diag::deprecatedUse &&
+        client.lists("textDocument/publishDiagnostics/tagSupport/valueSet", 2))
+        result["tags"] = Json::array({2});
     return result;
 }
 

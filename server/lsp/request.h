@@ -62,9 +62,12 @@ enum class Lane : uint8_t {
     Quick,
     /// The same, for what only decorates the text. It is dropped if the text changes before its turn.
     Decoration,
+    /// For pulled diagnostics, which give way to edits and to other requests as pushed ones do.
+    Check,
     /// For what compiles, or reads the whole workspace.
     Slow,
     SlowDecoration,
+    SlowCheck,
 };
 
 struct Handler {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <functional>
 #include <thread>
 #include <utility>
 
@@ -11,8 +12,8 @@
 #include "protocol/uri.h"
 #include "server/features/costs.h"
 #include "server/lsp/capabilities.h"
+#include "server/lsp/checkers.h"
 #include "server/lsp/configuration.h"
-#include "server/lsp/publisher.h"
 #include "server/lsp/worker.h"
 #include "server/system/files.h"
 #include "server/system/paths.h"
@@ -107,24 +108,32 @@ private:
             drain();
             connection_.reply(message.id, nullptr);
         } else if (const Handler* handler = findHandler(message.method)) {
-            schedule(*handler, std::make_shared<const Message>(std::move(message)));
+            schedule(handler->lane, handler->handle, std::move(message));
+        } else if (message.method == "textDocument/diagnostic") {
+            schedule(
+                Lane::Check, [this](Request& request) { return openFileChecker_.pull(request); }, std::move(message));
+        } else if (message.method == "workspace/diagnostic") {
+            schedule(
+                Lane::SlowCheck, [this](Request& request) { return workspaceChecker_.pull(request); },
+                std::move(message));
         } else {
             connection_.fail(message.id, ErrorCode::MethodNotFound, "there is no request " + message.method);
         }
     }
 
-    void schedule(const Handler& handler, const std::shared_ptr<const Message>& message) {
+    void schedule(Lane lane, std::function<Json(Request&)> handle, Message received) {
+        const auto message = std::make_shared<const Message>(std::move(received));
         Worker::Task task;
-        task.work = [this, &handler, message](Analysis& analysis, const Snapshot& snapshot) {
+        task.yields = lane == Lane::Check || lane == Lane::SlowCheck;
+        task.work = [this, lane, handle = std::move(handle), message](Analysis& analysis, const Snapshot& snapshot) {
             checkCancelled();
-            if ((handler.lane == Lane::Decoration || handler.lane == Lane::SlowDecoration) &&
-                isSuperseded(*message, snapshot)) {
+            if ((lane == Lane::Decoration || lane == Lane::SlowDecoration) && isSuperseded(*message, snapshot)) {
                 connection_.fail(message->id, ErrorCode::ContentModified, "the document has changed");
                 return;
             }
             Request request(client_, analysis, snapshot, message->params);
             const uint64_t version = project_.version();
-            connection_.reply(message->id, handler.handle(request));
+            connection_.reply(message->id, handle(request));
             if (project_.version() != version) quick_.wake();
         };
         task.onFailure = [this, message](const std::exception& error) {
@@ -136,7 +145,7 @@ private:
         };
         std::erase_if(pending_, [](const auto& entry) { return entry.second.expired(); });
         pending_[message->id] = task.cancelled;
-        (handler.lane >= Lane::Slow ? slow_ : quick_).post(std::move(task));
+        (lane >= Lane::Slow ? slow_ : quick_).post(std::move(task));
     }
 
     bool isSuperseded(const Message& message, const Snapshot& snapshot) {
@@ -244,6 +253,8 @@ private:
         if (open == nullptr) return;
         const auto holds = [&](const auto& root) { return isWithin(open->path, root.first); };
         board_.closed(*open, std::any_of(state_.roots.begin(), state_.roots.end(), holds));
+        // The slow worker may never have seen it open, and has to check it as a closed file all the same.
+        slow_.post({[path = open->path](Analysis& analysis, const Snapshot&) { analysis.fileChanged(path); }});
         std::erase_if(state_.documents, [&](const OpenDocument& other) { return other.uri == uri; });
         share();
     }

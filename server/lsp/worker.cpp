@@ -51,14 +51,14 @@ void Worker::update(std::shared_ptr<const Snapshot> snapshot) {
 
 void Worker::wake() {
     const std::lock_guard lock(mutex_);
-    backgroundDue_ = Clock::now() + delay_;
+    backgroundDue_ = quietFrom_ = Clock::now() + delay_;
     *background_.cancelled = true;
     changed_.notify_all();
 }
 
 void Worker::post(Task task) {
     const std::lock_guard lock(mutex_);
-    queue_.push_back({std::move(task), latest_});
+    task.yields ? yielding_.push_back(std::move(task)) : queue_.push_back({std::move(task), latest_});
     *background_.cancelled = true;
     changed_.notify_all();
 }
@@ -82,7 +82,7 @@ std::shared_ptr<const Snapshot> Worker::latest() {
 void Worker::loop() {
     std::unique_lock lock(mutex_);
     while (!isStopping_) {
-        const Clock::time_point due = std::max(backgroundDue_, heldUntil_);
+        const Clock::time_point due = std::max(yielding_.empty() ? backgroundDue_ : quietFrom_, heldUntil_);
         if (!queue_.empty()) {
             const Queued next = std::move(queue_.front());
             queue_.pop_front();
@@ -92,6 +92,8 @@ void Worker::loop() {
             lock.lock();
             isBusy_ = false;
             changed_.notify_all();
+        } else if (Clock::now() >= due && !yielding_.empty()) {
+            runYielding(lock);
         } else if (Clock::now() >= due) {
             const std::shared_ptr<const Snapshot> snapshot = latest_;
             *background_.cancelled = false;
@@ -103,6 +105,22 @@ void Worker::loop() {
             changed_.wait_until(lock, std::min(due, Clock::now() + pollInterval));
         }
     }
+}
+
+void Worker::runYielding(std::unique_lock<std::mutex>& lock) {
+    Task task = yielding_.front();
+    if (!*task.cancelled) {
+        task.cancelled = background_.cancelled;
+        *task.cancelled = false;
+        task.onFailure = [onFailure = task.onFailure](const std::exception& error) {
+            if (!isOneOf<Cancelled>(error)) onFailure(error);
+        };
+    }
+    const std::shared_ptr<const Snapshot> snapshot = latest_;
+    lock.unlock();
+    const bool isDone = run(task, snapshot) || task.cancelled != background_.cancelled;
+    lock.lock();
+    if (isDone) yielding_.pop_front();
 }
 
 bool Worker::run(const Task& task, const std::shared_ptr<const Snapshot>& snapshot) {

@@ -26,6 +26,8 @@ public:
         /// Called in the handler of what `work` threw, if anything.
         std::function<void(const std::exception&)> onFailure;
         std::shared_ptr<std::atomic<bool>> cancelled = std::make_shared<std::atomic<bool>>(false);
+        /// It runs as background work does, on the latest text, and starts again when it is interrupted.
+        bool yields = false;
     };
 
     /// `background` runs `delay` after each update, and now and then to notice changes on disk.
@@ -51,6 +53,7 @@ private:
     };
 
     void loop();
+    void runYielding(std::unique_lock<std::mutex>& lock);
     /// Returns false when it was cancelled.
     bool run(const Task& task, const std::shared_ptr<const Snapshot>& snapshot);
     void catchUp(const std::shared_ptr<const Snapshot>& snapshot);
@@ -65,8 +68,11 @@ private:
     std::mutex mutex_;
     std::condition_variable changed_;
     std::deque<Queued> queue_;
+    std::deque<Task> yielding_;
     std::shared_ptr<const Snapshot> latest_ = seen_;
     Clock::time_point backgroundDue_ = Clock::time_point::max();
+    /// `delay_` after the last update.
+    Clock::time_point quietFrom_;
     Clock::time_point heldUntil_;
     bool isBusy_ = false;
     bool isStopping_ = false;

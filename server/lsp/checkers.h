@@ -1,62 +1,37 @@
-// Pushing diagnostics. The quick worker owns those of open files. The slow one owns those of closed files, and
+// Finding diagnostics. The quick worker owns those of open files. The slow one owns those of closed files, and
 // adds to open ones what takes long to find: the targets' errors, and notes on imports that have errors.
 #pragma once
 
 #include <atomic>
 #include <map>
-#include <mutex>
 #include <set>
 #include <string>
 
+#include "server/lsp/diagnostic_board.h"
 #include "server/lsp/request.h"
 
 namespace slanglens::server {
-
-/// What the client is showing, so that nothing is sent twice and nothing stale overwrites what is newer.
-class DiagnosticBoard {
-public:
-    explicit DiagnosticBoard(const Client& client) : client_(client) {}
-
-    /// Also when it is opened.
-    void edited(const OpenDocument& document);
-    /// Unless `keeps`, it clears them. Otherwise the next round over the workspace replaces them.
-    void closed(const OpenDocument& document, bool keeps);
-
-    void setOpen(const OpenDocument& document, Json diagnostics);
-    void setSlow(const OpenDocument& document, Json diagnostics);
-    void setClosed(const std::string& uri, Json diagnostics);
-    /// Clears those of all other closed files.
-    void keepClosed(const std::set<std::string>& uris);
-
-private:
-    struct Entry {
-        /// The text that is open, or null.
-        std::shared_ptr<const std::string> text;
-        bool isCurrent = false;
-        Json own = Json::array();
-        Json slow = Json::array();
-    };
-
-    void publish(const std::string& uri, const Entry& entry, const OpenDocument* document);
-
-    const Client& client_;
-    std::mutex mutex_;
-    std::map<std::string, Entry> entries_;
-};
 
 /// The quick worker's background work.
 class OpenFileChecker {
 public:
     OpenFileChecker(const Client& client, DiagnosticBoard& board) : client_(client), board_(board) {}
     void run(Analysis& analysis, const Snapshot& snapshot);
+    /// Answers `textDocument/diagnostic`.
+    Json pull(Request& request);
 
 private:
+    struct Checked {
+        uint64_t revision = 0;
+        Json diagnostics;
+    };
+
+    const Json& check(Converter& converter, const OpenDocument& open);
     void reportSettings(Analysis& analysis, const Snapshot& snapshot);
 
     const Client& client_;
     DiagnosticBoard& board_;
-    /// The revision at which each was last checked.
-    std::map<std::string, uint64_t> checked_;
+    std::map<std::string, Checked> checked_;
     std::map<std::string, Json> settingsProblems_;
     uint64_t projectVersion_ = 0;
 };
@@ -68,6 +43,8 @@ public:
     /// Asks the client for the token under which the first round reports its progress.
     void createProgress();
     void run(Analysis& analysis, const Snapshot& snapshot);
+    /// Answers `workspace/diagnostic`.
+    Json pull(Request& request);
 
 private:
     void startRound(Analysis& analysis, const Snapshot& snapshot);

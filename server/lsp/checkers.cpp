@@ -1,4 +1,4 @@
-#include "server/lsp/publisher.h"
+#include "server/lsp/checkers.h"
 
 #include <algorithm>
 #include <utility>
@@ -50,87 +50,48 @@ Json guarded(Converter& converter, const std::string& path, const std::function<
     return list;
 }
 
+Json checkClosed(Converter& converter, const std::string& path) {
+    return guarded(converter, path, [&](const Document& document) {
+        return listFor(converter, document, diagnose(converter.analysis, path));
+    });
+}
+
 }  // namespace
 
-void DiagnosticBoard::publish(const std::string& uri, const Entry& entry, const OpenDocument* document) {
-    Json params = {{"uri", uri}, {"diagnostics", entry.own}};
-    for (const Json& diagnostic : entry.slow) params["diagnostics"].push_back(diagnostic);
-    if (document != nullptr) params["version"] = document->version;
-    client_.connection.notify("textDocument/publishDiagnostics", std::move(params));
-}
-
-void DiagnosticBoard::edited(const OpenDocument& document) {
-    const std::lock_guard lock(mutex_);
-    Entry& entry = entries_[document.uri];
-    entry.text = document.text;
-    entry.isCurrent = false;
-    // Notes on imports stay until the next pause, or they would flicker with each key.
-    std::erase_if(entry.slow.get_ref<Json::array_t&>(),
-                  [](const Json& diagnostic) { return diagnostic["code"] != std::string(diag::importHasErrors.code); });
-}
-
-void DiagnosticBoard::closed(const OpenDocument& document, bool keeps) {
-    const std::lock_guard lock(mutex_);
-    Entry& entry = entries_[document.uri];
-    entry.text = nullptr;
-    entry.isCurrent = false;
-    entry.slow.clear();
-    if (keeps) return;
-    entries_.erase(document.uri);
-    publish(document.uri, {}, nullptr);
-}
-
-void DiagnosticBoard::setOpen(const OpenDocument& document, Json diagnostics) {
-    const std::lock_guard lock(mutex_);
-    const auto found = entries_.find(document.uri);
-    if (found == entries_.end() || found->second.text != document.text) return;
-    Entry& entry = found->second;
-    if (std::exchange(entry.isCurrent, true) && entry.own == diagnostics) return;
-    entry.own = std::move(diagnostics);
-    publish(document.uri, entry, &document);
-}
-
-void DiagnosticBoard::setSlow(const OpenDocument& document, Json diagnostics) {
-    const std::lock_guard lock(mutex_);
-    const auto found = entries_.find(document.uri);
-    if (found == entries_.end() || found->second.text != document.text || found->second.slow == diagnostics) return;
-    found->second.slow = std::move(diagnostics);
-    if (found->second.isCurrent) publish(document.uri, found->second, &document);
-}
-
-void DiagnosticBoard::setClosed(const std::string& uri, Json diagnostics) {
-    const std::lock_guard lock(mutex_);
-    Entry& entry = entries_[uri];
-    if (entry.text != nullptr || entry.own == diagnostics) return;
-    entry.own = std::move(diagnostics);
-    publish(uri, entry, nullptr);
-}
-
-void DiagnosticBoard::keepClosed(const std::set<std::string>& uris) {
-    const std::lock_guard lock(mutex_);
-    std::erase_if(entries_, [&](const auto& item) {
-        const auto& [uri, entry] = item;
-        if (entry.text != nullptr || uris.contains(uri)) return false;
-        if (!entry.own.empty()) publish(uri, {}, nullptr);
-        return true;
+const Json& OpenFileChecker::check(Converter& converter, const OpenDocument& open) {
+    Analysis& analysis = converter.analysis;
+    Checked& checked = checked_[open.uri];
+    if (checked.revision == analysis.revision()) return checked.diagnostics;
+    checkCancelled();
+    checked.diagnostics = guarded(converter, open.path, [&](const Document& document) {
+        Diagnostics all = diagnoseOwn(analysis, open.path);
+        // A client without tags would underline what should only fade.
+        if (client_.lists("textDocument/publishDiagnostics/tagSupport/valueSet", 1) ||
+            client_.lists("textDocument/diagnostic/tagSupport/valueSet", 1)) {
+            all.append(withSeverities(dimmedCode(document), document.settings()));
+        }
+        return listFor(converter, document, all);
     });
+    checked.revision = analysis.revision();
+    board_.setOpen(open, checked.diagnostics);
+    return checked.diagnostics;
+}
+
+Json OpenFileChecker::pull(Request& request) {
+    const Json& uri = request.params.at("textDocument").at("uri");
+    const std::string path = request.pathAt(uri);
+    const OpenDocument* open = request.snapshot.findByUri(uri.get<std::string>());
+    board_.documentsArePulled();
+    Json own = Json::array();
+    if (!isGenerated(path)) own = open != nullptr ? check(request, *open) : checkClosed(request, path);
+    return board_.documentReport(uri, std::move(own), lookup(request.params, "previousResultId"));
 }
 
 void OpenFileChecker::run(Analysis& analysis, const Snapshot& snapshot) {
     std::erase_if(checked_, [&](const auto& entry) { return snapshot.findByUri(entry.first) == nullptr; });
     for (const OpenDocument& open : snapshot.documents) {
-        if (checked_[open.uri] == analysis.revision() || isGenerated(open.path)) continue;
-        checkCancelled();
         Converter converter(client_, analysis, snapshot);
-        board_.setOpen(open, guarded(converter, open.path, [&](const Document& document) {
-                           Diagnostics all = diagnoseOwn(analysis, open.path);
-                           // A client without tags would underline what should only fade.
-                           if (client_.lists("textDocument/publishDiagnostics/tagSupport/valueSet", 1)) {
-                               all.append(withSeverities(dimmedCode(document), document.settings()));
-                           }
-                           return listFor(converter, document, all);
-                       }));
-        checked_[open.uri] = analysis.revision();
+        if (!isGenerated(open.path)) check(converter, open);
     }
     reportSettings(analysis, snapshot);
 
@@ -208,8 +169,11 @@ void WorkspaceChecker::run(Analysis& analysis, const Snapshot& snapshot) {
 void WorkspaceChecker::checkFile(Converter& converter, const std::string& path) {
     Analysis& analysis = converter.analysis;
     const OpenDocument* open = converter.snapshot.findByPath(path);
+    if (open == nullptr) {
+        board_.setClosed(*reported_.insert(converter.snapshot.uriOf(path)).first, checkClosed(converter, path));
+        return;
+    }
     Json list = guarded(converter, path, [&](const Document& document) {
-        if (open == nullptr) return listFor(converter, document, diagnose(analysis, path));
         // What an open file is made of matters wherever it lies.
         for (const std::string& part : filesBehind(analysis, path)) {
             if (queued_.insert(part).second) paths_.push_back(part);
@@ -221,16 +185,22 @@ void WorkspaceChecker::checkFile(Converter& converter, const std::string& path) 
         }
         return listFor(converter, document, slow);
     });
-    if (open != nullptr) {
-        board_.setSlow(*open, std::move(list));
-        // Hovers read these. A fault here is only logged, as it says nothing about the user's code.
-        guarded(converter, path, [&](const Document& document) {
-            open->costs->compute(document, {document.file, 0, static_cast<uint32_t>(document.text().size())});
-            return Json();
-        });
-    } else {
-        board_.setClosed(*reported_.insert(converter.snapshot.uriOf(path)).first, std::move(list));
-    }
+    board_.setSlow(*open, std::move(list));
+    // Hovers read these. A fault here is only logged, as it says nothing about the user's code.
+    guarded(converter, path, [&](const Document& document) {
+        open->costs->compute(document, {document.file, 0, static_cast<uint32_t>(document.text().size())});
+        return Json();
+    });
+}
+
+Json WorkspaceChecker::pull(Request& request) {
+    std::map<std::string, Json> previousIds;
+    // A client may spell a URI in its own way.
+    for (const Json& previous : lookup(request.params, "previousResultIds"))
+        previousIds[request.snapshot.uriOf(request.pathAt(previous.at("uri")))] = previous.at("value");
+    run(request.analysis, request.snapshot);
+    board_.workspaceIsPulled();
+    return board_.workspaceReport(std::move(previousIds));
 }
 
 void WorkspaceChecker::reportProgress() {

@@ -1,0 +1,141 @@
+#include "server/lsp/diagnostic_board.h"
+
+#include <functional>
+#include <utility>
+
+#include "base/diagnostics/workspace.h"
+
+namespace slanglens::server {
+namespace {
+
+Json concatenated(Json list, const Json& more) {
+    list.insert(list.end(), more.begin(), more.end());
+    return list;
+}
+
+/// The id is a hash, so it holds across edits and restarts.
+Json reportOf(Json diagnostics, const Json& previousId) {
+    const std::string id = std::to_string(std::hash<Json>()(diagnostics));
+    Json report = {{"kind", previousId == id ? "unchanged" : "full"}, {"resultId", id}};
+    if (previousId != id) report["items"] = std::move(diagnostics);
+    return report;
+}
+
+}  // namespace
+
+void DiagnosticBoard::push(const std::string& uri, const Entry& entry) {
+    Json params = {{"uri", uri}, {"diagnostics", concatenated(entry.own, entry.slow)}};
+    if (entry.text != nullptr) params["version"] = entry.version;
+    if (params["diagnostics"].empty()) {
+        pushed_.erase(uri);
+    } else {
+        pushed_.insert(uri);
+    }
+    client_.connection.notify("textDocument/publishDiagnostics", std::move(params));
+}
+
+void DiagnosticBoard::withdraw(const std::string& uri) {
+    if (pushed_.contains(uri)) push(uri, {});
+}
+
+void DiagnosticBoard::askToPullAgain() const {
+    if (client_.can("workspace/diagnostics/refreshSupport"))
+        client_.connection.request("workspace/diagnostic/refresh", nullptr);
+}
+
+void DiagnosticBoard::startPulling(bool& flag) {
+    const std::lock_guard lock(mutex_);
+    if (lookup(client_.capabilities, "textDocument/diagnostic").is_null() || std::exchange(flag, true)) return;
+    for (const auto& [uri, entry] : entries_) {
+        if (isPulled(entry)) withdraw(uri);
+    }
+}
+
+void DiagnosticBoard::edited(const OpenDocument& document) {
+    const std::lock_guard lock(mutex_);
+    Entry& entry = entries_[document.uri];
+    entry.text = document.text;
+    entry.version = document.version;
+    entry.isCurrent = false;
+    if (pullsOpen_) withdraw(document.uri);
+    // Notes on imports stay until the next pause, or they would flicker with each key.
+    std::erase_if(entry.slow.get_ref<Json::array_t&>(),
+                  [](const Json& diagnostic) { return diagnostic["code"] != std::string(diag::importHasErrors.code); });
+}
+
+void DiagnosticBoard::closed(const OpenDocument& document, bool keeps) {
+    const std::lock_guard lock(mutex_);
+    Entry& entry = entries_[document.uri];
+    if (keeps && !pullsOpen_ && !pullsClosed_) {
+        entry = {nullptr, 0, false, concatenated(entry.own, entry.slow)};
+        return;
+    }
+    pullsOpen_ ? withdraw(document.uri) : push(document.uri, {});
+    entries_.erase(document.uri);
+}
+
+void DiagnosticBoard::setOpen(const OpenDocument& document, Json diagnostics) {
+    const std::lock_guard lock(mutex_);
+    const auto found = entries_.find(document.uri);
+    if (found == entries_.end() || found->second.text != document.text) return;
+    Entry& entry = found->second;
+    const bool wasCurrent = std::exchange(entry.isCurrent, true);
+    if (wasCurrent && entry.own == diagnostics) return;
+    entry.own = std::move(diagnostics);
+    // A client pulls again by itself after an edit of this file.
+    if (pullsOpen_ && wasCurrent) askToPullAgain();
+    if (!pullsOpen_) push(document.uri, entry);
+}
+
+void DiagnosticBoard::setSlow(const OpenDocument& document, Json diagnostics) {
+    const std::lock_guard lock(mutex_);
+    const auto found = entries_.find(document.uri);
+    if (found == entries_.end() || found->second.text != document.text || found->second.slow == diagnostics) return;
+    found->second.slow = std::move(diagnostics);
+    if (found->second.isCurrent) pullsOpen_ ? askToPullAgain() : push(document.uri, found->second);
+}
+
+void DiagnosticBoard::setClosed(const std::string& uri, Json diagnostics) {
+    const std::lock_guard lock(mutex_);
+    Entry& entry = entries_[uri];
+    if (entry.text != nullptr || entry.own == diagnostics) return;
+    entry.own = std::move(diagnostics);
+    closedHaveChanged_ = true;
+    if (!pullsClosed_) push(uri, entry);
+}
+
+void DiagnosticBoard::keepClosed(const std::set<std::string>& uris) {
+    const std::lock_guard lock(mutex_);
+    std::erase_if(entries_, [&](const auto& item) {
+        const auto& [uri, entry] = item;
+        if (entry.text != nullptr || uris.contains(uri)) return false;
+        closedHaveChanged_ = closedHaveChanged_ || !entry.own.empty();
+        withdraw(uri);
+        return true;
+    });
+    if (std::exchange(closedHaveChanged_, false) && pullsClosed_) askToPullAgain();
+}
+
+Json DiagnosticBoard::documentReport(const std::string& uri, Json own, const Json& previousId) {
+    const std::lock_guard lock(mutex_);
+    const auto found = entries_.find(uri);
+    return reportOf(found != entries_.end() ? concatenated(std::move(own), found->second.slow) : own, previousId);
+}
+
+Json DiagnosticBoard::workspaceReport(std::map<std::string, Json> previousIds) {
+    const std::lock_guard lock(mutex_);
+    for (const auto& [uri, entry] : entries_) {
+        if (!entry.own.empty() || !entry.slow.empty()) previousIds.try_emplace(uri);
+    }
+    Json items = Json::array();
+    const Entry none;
+    for (const auto& [uri, previousId] : previousIds) {
+        const Entry& entry = entries_.contains(uri) ? entries_.at(uri) : none;
+        if (entry.text != nullptr && !entry.isCurrent) continue;
+        items.push_back(reportOf(concatenated(entry.own, entry.slow), previousId));
+        items.back().update({{"uri", uri}, {"version", entry.text != nullptr ? Json(entry.version) : Json()}});
+    }
+    return {{"items", std::move(items)}};
+}
+
+}  // namespace slanglens::server

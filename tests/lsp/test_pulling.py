@@ -1,0 +1,82 @@
+"""Diagnostics that the client asks for."""
+from client import CAPABILITIES, ResponseError
+from fixture import Fixture
+
+PULLS = CAPABILITIES | {"textDocument": {"diagnostic": {}}, "workspace": {"diagnostics": {"refreshSupport": True}}}
+FILES = {"lib.slang": "int answer() { return 42; }\n", "main.slang": "import lib;\nint f() { return answer(); }\n",
+         "closed.slang": "int g() { return missing; }\n"}
+
+
+def codes(report):
+    return [item["code"] for item in report["items"]]
+
+
+class Pulling(Fixture):
+    def pull(self, name="main.slang", **more):
+        return self.ask_file("diagnostic", name, **more)
+
+    def pull_workspace(self, previous=()):
+        known = [{"uri": report["uri"], "value": report["resultId"]} for report in previous]
+        return self.client.request("workspace/diagnostic", {"previousResultIds": known})["items"]
+
+    def after_refresh(self, change):
+        count = len(self.client.sent("workspace/diagnostic/refresh"))
+        change()
+        self.client.wait(lambda: len(self.client.sent("workspace/diagnostic/refresh")) > count)
+
+    def test_a_report_follows_edits_and_says_when_nothing_changed(self):
+        self.serve(FILES, capabilities=PULLS)
+        first = self.pull()
+        self.assertEqual((first["kind"], first["items"]), ("full", []))
+        self.replace("int f", "uint f")
+        self.replace("uint f", "int f")
+        self.assertEqual(self.pull(previousResultId=first["resultId"]), {"kind": "unchanged", "resultId": first["resultId"]})
+        self.replace("answer", "question")
+        self.assertEqual(codes(self.pull(previousResultId=first["resultId"])), ["E30015"])
+        self.assertNotIn(self.uri(), self.client.published)
+        self.assertEqual(codes(self.pull("closed.slang")), ["E30015"])
+        self.assertEqual(codes(self.pull("absent.slang")), [])
+
+    def test_what_was_pushed_is_taken_back_and_closed_files_are_still_pushed(self):
+        self.serve(FILES | {"main.slang": "int f() { return missing; }"}, capabilities=PULLS)
+        self.expect_codes(["E30015"])
+        self.assertEqual(codes(self.pull()), ["E30015"])
+        self.expect_clean()
+        self.expect_codes(["E30015"], "closed.slang")
+        self.open("closed.slang")
+        self.expect_clean("closed.slang")
+        self.client.close(self.uri("closed.slang"))
+        self.expect_codes(["E30015"], "closed.slang")
+
+    def test_a_change_elsewhere_asks_for_another_pull(self):
+        self.serve(FILES, capabilities=PULLS)
+        self.open("lib.slang")
+        self.pull()
+        self.after_refresh(lambda: self.replace("42", "missing", "lib.slang"))
+        self.assertEqual(codes(self.pull()), ["E39999"])
+        self.after_refresh(lambda: self.replace("answer() { return missing", "other() { return 1", "lib.slang"))
+        self.assertIn("E30015", codes(self.pull()))
+
+    def test_the_workspace(self):
+        self.serve(FILES, capabilities=PULLS)
+        self.expect_codes(["E30015"], "closed.slang")
+        [report] = self.pull_workspace()
+        self.assertEqual((report["uri"], report["version"], codes(report)), (self.uri("closed.slang"), None, ["E30015"]))
+        self.expect_clean("closed.slang")
+        self.assertEqual([again["kind"] for again in self.pull_workspace([report])], ["unchanged"])
+        self.after_refresh((self.root / "closed.slang").unlink)
+        self.assertEqual([codes(again) for again in self.pull_workspace([report])], [[]])
+
+    def test_a_pull_can_be_cancelled(self):
+        self.serve(FILES, capabilities=PULLS)
+        request = self.client.start("workspace/diagnostic", {"previousResultIds": []})
+        self.client.notify("$/cancelRequest", {"id": request})
+        with self.assertRaises(ResponseError) as caught:
+            self.client.response(request)
+        self.assertEqual(caught.exception.code, -32800)
+
+    def test_a_client_that_cannot_be_refreshed_is_offered_no_pulls(self):
+        self.serve(FILES, capabilities=PULLS | {"workspace": {}})
+        self.assertNotIn("diagnosticProvider", self.client.capabilities)
+        self.serve(FILES, capabilities=PULLS)
+        self.assertTrue(self.client.capabilities["diagnosticProvider"]["workspaceDiagnostics"])
