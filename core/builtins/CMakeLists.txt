@@ -1,10 +1,13 @@
+file(GLOB embed_sources CONFIGURE_DEPENDS embed/*.cpp)
+add_executable(slanglens_embed ${embed_sources})
+target_link_libraries(slanglens_embed PRIVATE slanglens_syntax)
+
 file(GLOB library_sources CONFIGURE_DEPENDS *.slang *.slangh)
 set(embedded ${CMAKE_CURRENT_BINARY_DIR}/embedded_library.cpp)
 add_custom_command(OUTPUT ${embedded}
-    COMMAND ${CMAKE_COMMAND} -DFOLDER=${CMAKE_CURRENT_SOURCE_DIR} -DOUTPUT=${embedded}
-        -P ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake
-    DEPENDS ${library_sources} embed.cmake
+    COMMAND slanglens_embed ${embedded} ${library_sources}
+    DEPENDS slanglens_embed ${library_sources}
     COMMENT "Embedding the built-in library")
 
-slanglens_library(builtins . slanglens_base)
-target_sources(slanglens_builtins PRIVATE ${embedded})
+add_library(slanglens_builtins STATIC ${embedded})
+target_link_libraries(slanglens_builtins PUBLIC slanglens_options)

@@ -3,6 +3,7 @@
 
 #include "syntax/file_tokens.h"
 #include "syntax/lexer.h"
+#include "syntax/parse_tokens.h"
 #include "syntax/parser/grammar.h"
 
 namespace slanglens::syntax {
@@ -15,8 +16,8 @@ struct Reading {
     const Decl* root = nullptr;
 };
 
-Reading read(SourceManager& sources, FileId file, SegmentId header, const PreprocessorOptions& options, Arena& arena) {
-    Reading reading{preprocess(sources, file, options), {}, nullptr};
+Reading read(Preprocessed text, SegmentId header, Arena& arena) {
+    Reading reading{std::move(text), {}, nullptr};
     const Tokens tokens = reading.text.tokens;
     Parser parser(tokens.first(tokens.size() - 1), tokens.back(), header, arena, reading.text.diagnostics);
     parser.version = reading.text.version;
@@ -124,10 +125,14 @@ const Token* FileTokens::tokenAt(SourceRange range) const {
 }
 
 std::unique_ptr<ParsedFile> parseFile(SourceManager& sources, FileId file, const PreprocessorOptions& options) {
+    return parseTokens(sources, file, preprocess(sources, file, options));
+}
+
+std::unique_ptr<ParsedFile> parseTokens(SourceManager& sources, FileId file, Preprocessed text) {
     auto parsed = std::make_unique<ParsedFile>();
     parsed->file = file;
     parsed->tokens = std::make_shared<FileTokens>(sources);
-    Reading reading = read(sources, file, parsed->tokens->header, options, parsed->arena);
+    Reading reading = read(std::move(text), parsed->tokens->header, parsed->arena);
     parsed->version = reading.text.version;
     parsed->root = reading.root;
     for (BodyTokens& body : reading.bodies) body.segment = sources.addSegment();
@@ -138,7 +143,7 @@ std::unique_ptr<ParsedFile> parseFile(SourceManager& sources, FileId file, const
 std::optional<std::vector<uint32_t>> updateFile(ParsedFile& file, const PreprocessorOptions& options) {
     const FileTokens& old = *file.tokens;
     Arena scratch;
-    Reading reading = read(old.sources, file.file, old.header, options, scratch);
+    Reading reading = read(preprocess(old.sources, file.file, options), old.header, scratch);
     if (reading.text.version != file.version || !haveSameHeader(old, reading)) return std::nullopt;
     std::vector<uint32_t> changed;
     for (uint32_t index = 0; index < old.bodies.size(); ++index) {

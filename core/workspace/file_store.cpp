@@ -27,11 +27,9 @@ std::string describeSearch(const std::vector<std::string>& folders) {
 }  // namespace
 
 FileStore::FileStore(Host& host) : host_(host) {
-    for (const auto& group : {builtins::libraryFiles(), builtins::libraryHeaders()}) {
-        for (const builtins::LibraryFile& file : group) {
-            const std::string path = std::string(builtinPrefix) + std::string(file.name);
-            files_[path] = {sources_.addFile(path, std::string(file.text))};
-        }
+    for (const builtins::LibraryFile& file : builtins::library().files) {
+        const std::string path = builtinPath(file.name);
+        files_[path] = {sources_.addFile(path, std::string(file.text))};
     }
 }
 
@@ -99,7 +97,7 @@ FileId FileStore::search(const Search& search, const DiagnosticKind& notFound, D
     std::vector<std::string> folders;
     FileId file = FileId::None;
     if (from.starts_with(builtinPrefix)) {
-        file = find(std::string(builtinPrefix) + search.paths.front());
+        file = find(builtinPath(search.paths.front()));
     } else {
         if (!folderOf(from).empty()) folders.emplace_back(folderOf(from));
         folders.insert(folders.end(), search.options->searchPaths.begin(), search.options->searchPaths.end());

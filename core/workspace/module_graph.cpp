@@ -73,14 +73,23 @@ bool importsAny(const LoadedModule& loaded, const HashSet<const LoadedModule*>& 
 
 }  // namespace
 
-ModuleGraph::ModuleGraph(FileStore& store) : store_(store), program_(store.sources()) {
-    auto library = std::make_unique<LoadedModule>();
-    library->key.options = &options_.emplace_back();
-    FileReader reader(store_, *library);
-    for (const builtins::LibraryFile& file : builtins::libraryFiles()) {
-        library->files.push_back(reader.parse(store_.find(std::string(builtinPrefix) + std::string(file.name))));
+ModuleGraph::ModuleGraph(FileStore& store) : store_(store), library_(store), program_(store.sources()) {
+    sema::useLibrary(program_, library_);
+    LoadedModule& library = *modules_.emplace_back(std::make_unique<LoadedModule>());
+    library.key.options = &options_.emplace_back();
+    library.module = program_.addModule(Name("core"), {&library_.emptyFile()}, {});
+}
+
+LoadedModule& ModuleGraph::openLibrary() {
+    LoadedModule& library = *modules_.front();
+    if (!library.files.empty()) return library;
+    FileReader reader(store_, library);
+    std::vector<std::unique_ptr<ParsedFile>> files;
+    for (const builtins::LibraryFile& file : builtins::library().files) {
+        if (builtins::isCompiledAlone(file)) files.push_back(reader.parse(store_.find(builtinPath(file.name))));
     }
-    finish(std::move(library), Name("core"));
+    library.files = std::move(files);
+    return library;
 }
 
 const FileOptions* ModuleGraph::optionsFor(FileId file) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "workspace/file_store.h"
+#include "workspace/library_reader.h"
 #include "workspace/loaded_module.h"
 
 namespace slanglens::workspace {
@@ -19,6 +20,8 @@ public:
     /// The same object for equal options.
     const FileOptions* optionsFor(FileId file);
     LoadedModule& load(const ModuleKey& key);
+    /// The built-in library with its files read whole, as an editor that shows one of them needs.
+    LoadedModule& openLibrary();
     LoadedModule* find(const ModuleKey& key) const;
     LoadedModule& find(const sema::Module& module) const;
     /// The built-in library first; imports before their importers.
@@ -43,6 +46,7 @@ private:
     LoadedModule& finish(std::unique_ptr<LoadedModule> loaded, Name name);
 
     FileStore& store_;
+    LibraryReader library_;
     std::deque<FileOptions> options_;
     std::vector<std::unique_ptr<LoadedModule>> modules_;
     /// Each is importing the next.

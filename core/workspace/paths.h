@@ -10,6 +10,7 @@
 namespace slanglens::workspace {
 
 inline constexpr std::string_view builtinPrefix = "builtin:";
+inline std::string builtinPath(std::string_view name) { return std::string(builtinPrefix).append(name); }
 
 /// Empty for a path with no folder, such as that of an unsaved buffer.
 std::string_view folderOf(std::string_view path);

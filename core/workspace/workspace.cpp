@@ -34,7 +34,8 @@ Workspace::Workspace(Host& host) : state_(std::make_unique<State>(host)) {}
 Workspace::~Workspace() = default;
 
 sema::Module* Workspace::moduleOf(const std::string& path) {
-    if (path.starts_with(builtinPrefix)) return findFile(path) != FileId::None ? program().core() : nullptr;
+    if (path.starts_with(builtinPrefix))
+        return findFile(path) != FileId::None ? state_->graph.openLibrary().module : nullptr;
     const FileId file = state_->store.open(state_->canonical(path));
     return file != FileId::None ? state_->owners.moduleOf(file).module : nullptr;
 }

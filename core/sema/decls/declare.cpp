@@ -1,8 +1,12 @@
 // Makes Decls from syntax and enters them in their scopes.
 #include "sema/decls/declare.h"
 
+#include <algorithm>
+
 #include "sema/decls/checks/checks.h"
 #include "sema/decls/facets.h"
+#include "sema/decls/rules.h"
+#include "sema/library.h"
 #include "syntax/parsed_file.h"
 
 namespace slanglens::sema {
@@ -123,13 +127,33 @@ uint32_t countParts(Decl* scope, const syntax::Expr* bound, int depth) {
     return countParts(named->parent, named->syntax->type, depth + 1);
 }
 
+bool holdsReverseRule(const syntax::Decl& written) {
+    return std::ranges::any_of(written.modifiers.attributes, isReverseRuleAttribute) ||
+           std::ranges::any_of(written.members, [](const syntax::Decl* member) { return holdsReverseRule(*member); });
+}
+
+void indexMembers(ModuleIndex& index, Decls members) {
+    for (Decl* member : members) {
+        if (member->kind == DeclKind::Extension) index.unsortedExtensions.push_back(member);
+        if (member->has(Modifier::Export)) index.exports.push_back(member);
+        for (const syntax::Attribute& attribute : member->syntax->modifiers.attributes) {
+            if (isReverseRuleAttribute(attribute) && !attribute.arguments.empty()) {
+                index.reverseRules.emplace_back(lastNameOf(attribute.arguments[0]), member);
+            }
+        }
+        if (member->kind == DeclKind::Namespace || (isTypeScope(member) && holdsReverseRule(*member->syntax))) {
+            indexMembers(index, membersOf(member));
+        }
+    }
+}
+
 Decl* peekIn(Decl* scope, Name name) {
     if (scope->kind != DeclKind::Module) {
         const Entry* entry = containerOf(scope).find(name);
         return entry != nullptr ? entry->decl : nullptr;
     }
     for (Module* module : scope->module->index->visible) {
-        if (const Entry* entry = containerOf(module->root).find(name)) return entry->decl;
+        if (const Entry* entry = findIn(module->root, name)) return entry->decl;
     }
     return nullptr;
 }
@@ -168,12 +192,20 @@ Container& containerOf(Decl* decl) {
     return container;
 }
 
+const Entry* findIn(Decl* scope, Name name) {
+    if (scope->kind == DeclKind::Module) loadDeclarations(*scope->module, name);
+    return containerOf(scope).find(name);
+}
+
 void declareFile(Decl* root, const syntax::ParsedFile* file) {
     Container& container = containerOf(root);
+    const size_t first = container.members.size();
     for (const syntax::Decl* member : file->root->members) declareMember(root, container, member, file);
+    indexMembers(*root->module->index, Decls(container.members).subspan(first));
 }
 
 Decls membersOf(Decl* decl) {
+    if (decl->kind == DeclKind::Module) loadEverything(*decl->module);
     const bool isLeaf = decl->syntax != nullptr && decl->syntax->members.empty() &&
                         (decl->kind == DeclKind::Function || decl->kind == DeclKind::Variable);
     return isLeaf ? Decls() : Decls(containerOf(decl).members);

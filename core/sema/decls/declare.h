@@ -7,7 +7,9 @@ namespace slanglens::sema {
 
 /// Its members are built on first use.
 Container& containerOf(Decl* decl);
-/// Enters the top-level declarations of a file in the module's root.
+/// As `containerOf(scope).find(name)`, but also for the library's root, whose members are read on demand.
+const Entry* findIn(Decl* scope, Name name);
+/// Enters the top-level declarations of a file in the module's root and in its index.
 void declareFile(Decl* root, const syntax::ParsedFile* file);
 /// Makes the Decl and enters it nowhere.
 Decl* declareChild(Decl* parent, DeclKind kind, const syntax::Decl* syntax);

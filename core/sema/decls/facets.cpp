@@ -5,6 +5,7 @@
 
 #include "sema/decls/declare.h"
 #include "sema/decls/terms.h"
+#include "sema/library.h"
 
 namespace slanglens::sema {
 namespace {
@@ -374,6 +375,7 @@ Decls parametersInView(Decl* site, Type type) {
 }  // namespace
 
 std::vector<Decl*> extensionsOf(Module& module, Decl* target) {
+    if (isInLibrary(target)) loadExtensions(module, target->name);
     sortExtensions(*module.index);
     const auto found = module.index->extensions.find(target);
     return found != module.index->extensions.end() ? found->second : std::vector<Decl*>();

@@ -10,6 +10,7 @@
 #include "sema/decls/satisfy.h"
 #include "sema/decls/synthesize.h"
 #include "sema/decls/terms.h"
+#include "sema/library.h"
 
 namespace slanglens::sema {
 namespace {
@@ -50,7 +51,7 @@ Decls blocksOf(Module& module, Decl* space) {
         for (Module* visible : module.index->visible) blocks.push_back(visible->root);
     } else if (isGlobalScope(space->parent)) {
         for (Decl* outer : blocksOf(module, space->parent)) {
-            for (const Entry* entry = containerOf(outer).find(space->name); entry != nullptr; entry = entry->next) {
+            for (const Entry* entry = findIn(outer, space->name); entry != nullptr; entry = entry->next) {
                 if (entry->decl->kind == DeclKind::Namespace) blocks.push_back(entry->decl);
             }
         }
@@ -264,14 +265,14 @@ private:
     }
 
     void inTable(Decl* scope, Terms arguments, Type owner, uint16_t distance) {
-        const Container& container = containerOf(scope);
         if (!name_.empty()) {
-            addChain(container.find(name_), scope, arguments, owner, distance);
+            addChain(findIn(scope, name_), scope, arguments, owner, distance);
             return;
         }
+        if (scope->kind == DeclKind::Module) loadEverything(*scope->module);
         // The table's own order differs from run to run.
         std::vector<const Entry*> chains;
-        for (const auto& [name, chain] : container.names) chains.push_back(chain.first);
+        for (const auto& [name, chain] : containerOf(scope).names) chains.push_back(chain.first);
         std::ranges::sort(chains, {}, [](const Entry* entry) { return entry->decl->name.text(); });
         for (const Entry* chain : chains) addChain(chain, scope, arguments, owner, distance);
     }

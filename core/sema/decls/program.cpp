@@ -5,7 +5,7 @@
 
 #include "sema/body.h"
 #include "sema/decls/declare.h"
-#include "sema/decls/rules.h"
+#include "sema/library.h"
 #include "syntax/parsed_file.h"
 
 namespace slanglens::sema {
@@ -60,28 +60,8 @@ Visibility defaultVisibilityOf(const Module& module) {
     return isLegacy ? Visibility::Public : Visibility::Internal;
 }
 
-bool holdsReverseRule(const syntax::Decl& written) {
-    return std::ranges::any_of(written.modifiers.attributes, isReverseRuleAttribute) ||
-           std::ranges::any_of(written.members, [](const syntax::Decl* member) { return holdsReverseRule(*member); });
-}
-
-void indexMembers(ModuleIndex& index, Decl* scope) {
-    for (Decl* member : membersOf(scope)) {
-        if (member->kind == DeclKind::Extension) index.unsortedExtensions.push_back(member);
-        if (member->has(Modifier::Export)) index.exports.push_back(member);
-        for (const syntax::Attribute& attribute : member->syntax->modifiers.attributes) {
-            if (isReverseRuleAttribute(attribute) && !attribute.arguments.empty()) {
-                index.reverseRules.emplace_back(lastNameOf(attribute.arguments[0]), member);
-            }
-        }
-        if (member->kind == DeclKind::Namespace || (isTypeScope(member) && holdsReverseRule(*member->syntax))) {
-            indexMembers(index, member);
-        }
-    }
-}
-
 Decl* findLibraryType(Module& core, std::string_view name) {
-    for (const Entry* entry = containerOf(core.root).find(Name(name)); entry != nullptr; entry = entry->next) {
+    for (const Entry* entry = findIn(core.root, Name(name)); entry != nullptr; entry = entry->next) {
         if (entry->decl->kind == DeclKind::Struct || entry->decl->kind == DeclKind::Interface) return entry->decl;
     }
     return nullptr;
@@ -116,7 +96,7 @@ Module* Program::addModule(Name name, std::vector<const syntax::ParsedFile*> fil
     module.root->file = module.files.front();
     indexImports(module, core());
     for (const syntax::ParsedFile* file : module.files) declareFile(module.root, file);
-    indexMembers(*module.index, module.root);
+    loadDeclarations(module, {});
     if (&module != core()) {
         module.index->defaultVisibility = defaultVisibilityOf(module);
         return &module;

@@ -145,11 +145,15 @@ struct ModuleIndex {
     HashMap<Decl*, Decls> namespaceBlocks;
 };
 
+class LibrarySource;
+
 struct ProgramCaches {
     static constexpr uint32_t noCycle = std::numeric_limits<uint32_t>::max();
     uint32_t depth = 0;
     /// The outermost open Attempt that the innermost one has run into.
     uint32_t lowestCycle = noCycle;
+    /// Null once the whole library has been read.
+    LibrarySource* library = nullptr;
 };
 
 /// A computation that may run into itself or into one that started earlier.

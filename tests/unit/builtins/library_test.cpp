@@ -1,9 +1,15 @@
 // The checker resolves the library lazily, so nothing else would find an error in a declaration that no test uses.
 #include <gtest/gtest.h>
 
+#include <set>
 #include <string>
 
+#include "builtins/library.h"
 #include "sema/check.h"
+#include "sema/decls/declare.h"
+#include "sema/lookup.h"
+#include "syntax/parsed_file.h"
+#include "workspace/paths.h"
 #include "workspace/workspace.h"
 
 namespace slanglens {
@@ -28,6 +34,11 @@ std::string placeOf(const SourceManager& sources, SourceRange range) {
     return fmt::format("{}:{}", file.path(), file.lineColumn(where.begin).line + 1);
 }
 
+std::string outlineOf(const SourceManager& sources, const syntax::Decl& decl) {
+    return fmt::format("{} {} {} {} {}", placeOf(sources, decl.nameRange), decl.name, decl.modifiers.attributes.size(),
+                       decl.genericParameters.size(), decl.range.last - decl.range.first);
+}
+
 TEST(Library, EveryDeclarationAndBodyChecksClean) {
     EmptyHost host;
     workspace::Workspace workspace(host);
@@ -42,6 +53,40 @@ TEST(Library, EveryDeclarationAndBodyChecksClean) {
     }
     EXPECT_TRUE(report.empty()) << report;
     EXPECT_GT(workspace.program().bodiesChecked, 1000U);
+}
+
+TEST(Library, PartsHoldEveryDeclarationOfTheFiles) {
+    EmptyHost host;
+    workspace::Workspace workspace(host);
+    const SourceManager& sources = workspace.sources();
+    std::multiset<std::string> written;
+    for (const builtins::LibraryFile& file : builtins::library().files) {
+        if (!builtins::isCompiledAlone(file)) continue;
+        const std::string path = workspace::builtinPath(file.name);
+        const syntax::ParsedFile* whole = workspace.parsedFileOf(*workspace.moduleOf(path), workspace.findFile(path));
+        for (const syntax::Decl* decl : whole->root->members) written.insert(outlineOf(sources, *decl));
+    }
+
+    std::multiset<std::string> loaded;
+    for (const sema::Decl* decl : sema::membersOf(workspace.program().core()->root))
+        loaded.insert(outlineOf(sources, *decl->syntax));
+
+    EXPECT_TRUE(loaded == written);
+    EXPECT_GT(loaded.size(), 1000U);
+}
+
+TEST(Library, ANameLoadsOnlyItsOwnDeclarations) {
+    EmptyHost host;
+    workspace::Workspace workspace(host);
+    sema::Decl* root = workspace.program().core()->root;
+    const std::vector<sema::Decl*>& members = sema::containerOf(root).members;
+    const size_t atStart = members.size();
+
+    const size_t overloads = sema::lookupGlobal(root, Name("sin")).size();
+
+    EXPECT_LT(atStart, 100U);
+    EXPECT_GE(overloads, 3U);
+    EXPECT_EQ(members.size(), atStart + overloads);
 }
 
 }  // namespace

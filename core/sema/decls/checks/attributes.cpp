@@ -6,6 +6,7 @@
 #include "sema/body.h"
 #include "sema/decls/checks/checks.h"
 #include "sema/decls/rules.h"
+#include "sema/library.h"
 
 namespace slanglens::sema {
 namespace {
@@ -220,6 +221,7 @@ Decl* attributeDeclOf(Decl* site, const Attribute& attribute) {
         flat.replace(colons, 2, "_");
     const Name name(flat);
     for (Module* module : site->module->index->visible) {
+        loadDeclarations(*module, name);
         const auto found = module->index->attributes.find(name);
         if (found != module->index->attributes.end()) return found->second;
     }
