@@ -26,6 +26,7 @@ uint3 WorkgroupCount() {
     __target_switch {
     case glsl: __intrinsic_asm "(gl_NumWorkGroups)";
     case cuda: __intrinsic_asm "(gridDim)";
+    case metal: return __systemValue<uint3>("SV_GroupCount");
     case spirv: return spirv_asm { result:$$uint3 = OpLoad builtin(NumWorkgroups:uint3) };
     }
 }

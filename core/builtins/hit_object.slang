@@ -1,11 +1,18 @@
 // Shader execution reordering: hits as values, by which threads can be regrouped before their shaders run.
 #include "ray.slangh"
 
-#define TARGETS(hlslCode, spirvCode) { __target_switch { case hlsl: __intrinsic_asm hlslCode; case spirv: spirvCode; } }
-#define MAKE(hlslCode, prepare, Instruction, operands) \
-    TARGETS(hlslCode, prepare HitObject hit; spirv_asm { Instruction &hit operands }; return hit)
+#define TARGETS(hlslCode, cudaCode, spirvCode) \
+    { __target_switch { case hlsl: __intrinsic_asm hlslCode; case cuda: cudaCode; case spirv: spirvCode; } }
+#define MAKE(hlslCode, cudaCode, prepare, Instruction, operands) \
+    TARGETS(hlslCode, __intrinsic_asm "HitObject" cudaCode, \
+            prepare HitObject hit; spirv_asm { Instruction &hit operands }; return hit)
 #define GET(Type, Instruction) spirv_asm { result:$$Type = Instruction &this }
-#define QUERY(Type, name, What) Type name() TARGETS("." #name, return GET(Type, OpHitObject##What##NV))
+#define QUERY(Type, name, What, cudaCode) Type name() TARGETS("." #name, cudaCode, return GET(Type, OpHitObject##What##NV))
+// In OptiX, what the copy holds, and what must be asked of the outgoing hit object.
+#define HELD(code) __intrinsic_asm "($0." code ")"
+#define ASKED(code) __intrinsic_asm "($0.select(), " code ")"
+#define IS_PRIMITIVE(Kind) \
+    HELD("kind == HitObject::Hit && optixGetPrimitiveType($0.hitKind) == OPTIX_PRIMITIVE_TYPE_" #Kind)
 
 #define PRIMITIVE RaytracingAccelerationStructure AccelerationStructure, uint InstanceIndex, uint GeometryIndex, \
     uint PrimitiveIndex, uint HitKind
@@ -20,38 +27,45 @@
 
     /// Traces a ray, running only its any-hit and intersection shaders.
     static HitObject TraceRay<T>(TRACE_PARAMETERS, inout T Payload)
-        MAKE("dx::HitObject::TraceRay", SPLIT_RAY(Ray), OpHitObjectTraceRayNV, TRACE_OPERANDS &Payload)
+        MAKE("dx::HitObject::TraceRay", "::trace(" OPTIX_TRACE ", 0.0f, $7)",
+             SPLIT_RAY(Ray), OpHitObjectTraceRayNV, TRACE_OPERANDS &Payload)
     /// `TraceRay` through a moving scene, at a time from 0 to 1.
     static HitObject TraceMotionRay<T>(TRACE_PARAMETERS, float CurrentTime, inout T Payload)
-        MAKE("NvTraceMotionRayHitObject", SPLIT_RAY(Ray), OpHitObjectTraceRayMotionNV,
+        MAKE("NvTraceMotionRayHitObject", "::trace(" OPTIX_TRACE ", $7, $8)",
+             SPLIT_RAY(Ray), OpHitObjectTraceRayMotionNV,
             TRACE_OPERANDS $CurrentTime &Payload)
 
     /// A hit on a given primitive.
     static HitObject MakeHit<A>(PRIMITIVE, HIT_GROUP, RayDesc Ray, A attributes)
-        MAKE("NvMakeHit", SPLIT_RAY(Ray), OpHitObjectRecordHitNV,
+        MAKE("NvMakeHit", "::made($5 + $6 * $2, $1, $2, $3, $4, $7, 0.0f, $8)",
+             SPLIT_RAY(Ray), OpHitObjectRecordHitNV,
             PRIMITIVE_OPERANDS HIT_GROUP_OPERANDS RAY_OPERANDS &attributes)
     static HitObject MakeHit<A>(uint HitGroupRecordIndex, PRIMITIVE, RayDesc Ray, A attributes)
-        MAKE("NvMakeHitWithRecordIndex", SPLIT_RAY(Ray), OpHitObjectRecordHitWithIndexNV,
+        MAKE("NvMakeHitWithRecordIndex", "::made($0, $2, $3, $4, $5, $6, 0.0f, $7)",
+             SPLIT_RAY(Ray), OpHitObjectRecordHitWithIndexNV,
              PRIMITIVE_OPERANDS $HitGroupRecordIndex RAY_OPERANDS &attributes)
     /// A hit on a given primitive of a moving scene.
     static HitObject MakeMotionHit<A>(PRIMITIVE, HIT_GROUP, RayDesc Ray, float CurrentTime, A attributes)
-        MAKE("NvMakeMotionHit", SPLIT_RAY(Ray), OpHitObjectRecordHitMotionNV,
+        MAKE("NvMakeMotionHit", "::made($5 + $6 * $2, $1, $2, $3, $4, $7, $8, $9)",
+             SPLIT_RAY(Ray), OpHitObjectRecordHitMotionNV,
              PRIMITIVE_OPERANDS HIT_GROUP_OPERANDS RAY_OPERANDS $CurrentTime &attributes)
     static HitObject MakeMotionHit<A>(uint HitGroupRecordIndex, PRIMITIVE, RayDesc Ray, float CurrentTime, A attributes)
-        MAKE("NvMakeMotionHitWithRecordIndex", SPLIT_RAY(Ray), OpHitObjectRecordHitWithIndexMotionNV,
+        MAKE("NvMakeMotionHitWithRecordIndex", "::made($0, $2, $3, $4, $5, $6, $7, $8)",
+             SPLIT_RAY(Ray), OpHitObjectRecordHitWithIndexMotionNV,
              PRIMITIVE_OPERANDS $HitGroupRecordIndex RAY_OPERANDS $CurrentTime &attributes)
     /// A miss.
     static HitObject MakeMiss(uint MissShaderIndex, RayDesc Ray)
-        MAKE("dx::HitObject::MakeMiss(0, $0, $1)", SPLIT_RAY(Ray), OpHitObjectRecordMissNV,
+        MAKE("dx::HitObject::MakeMiss(0, $0, $1)", "::miss(0, $0, $1, 0.0f)", SPLIT_RAY(Ray), OpHitObjectRecordMissNV,
             $MissShaderIndex RAY_OPERANDS)
     static HitObject MakeMiss(uint RayFlags, uint MissShaderIndex, RayDesc Ray)
-        MAKE("dx::HitObject::MakeMiss", SPLIT_RAY(Ray), OpHitObjectRecordMissNV, $MissShaderIndex RAY_OPERANDS)
+        MAKE("dx::HitObject::MakeMiss", "::miss($0, $1, $2, 0.0f)",
+             SPLIT_RAY(Ray), OpHitObjectRecordMissNV, $MissShaderIndex RAY_OPERANDS)
     /// A miss in a moving scene.
     static HitObject MakeMotionMiss(uint MissShaderIndex, RayDesc Ray, float CurrentTime)
-        MAKE("NvMakeMotionMiss", SPLIT_RAY(Ray), OpHitObjectRecordMissMotionNV,
+        MAKE("NvMakeMotionMiss", "::miss(0, $0, $1, $2)", SPLIT_RAY(Ray), OpHitObjectRecordMissMotionNV,
             $MissShaderIndex RAY_OPERANDS $CurrentTime)
     /// Neither a hit nor a miss: invoking it does nothing.
-    static HitObject MakeNop() MAKE("dx::HitObject::MakeNop()", , OpHitObjectRecordEmptyNV, )
+    static HitObject MakeNop() MAKE("dx::HitObject::MakeNop()", "{}", , OpHitObjectRecordEmptyNV, )
     /// The hit that a query has committed.
     static HitObject FromRayQuery<let flags : uint>(RayQuery<flags> Query) {
         __target_switch { case hlsl: __intrinsic_asm "dx::HitObject::FromRayQuery"; }
@@ -63,63 +77,68 @@
 
     /// Runs the closest-hit or the miss shader with the payload.
     static void Invoke<P>(HitObject HitOrMiss, inout P Payload)
-        TARGETS("dx::HitObject::Invoke", spirv_asm { OpHitObjectExecuteShaderNV &HitOrMiss &Payload })
+        TARGETS("dx::HitObject::Invoke", __intrinsic_asm ".invoke",
+                spirv_asm { OpHitObjectExecuteShaderNV &HitOrMiss &Payload })
     static void Invoke<P>(RaytracingAccelerationStructure AccelerationStructure, HitObject HitOrMiss, inout P Payload) {
         Invoke(HitOrMiss, Payload);
     }
 
     /// Whether it is a hit.
-    QUERY(bool, IsHit, IsHit)
+    QUERY(bool, IsHit, IsHit, HELD("kind >= HitObject::Hit"))
     /// Whether it is a miss.
-    QUERY(bool, IsMiss, IsMiss)
+    QUERY(bool, IsMiss, IsMiss, HELD("kind == HitObject::Miss"))
     /// Whether it is neither a hit nor a miss.
-    QUERY(bool, IsNop, IsEmpty)
+    QUERY(bool, IsNop, IsEmpty, HELD("kind == HitObject::Nop"))
     /// Whether a sphere was hit.
-    QUERY(bool, IsSphereHit, IsSphereHit)
+    QUERY(bool, IsSphereHit, IsSphereHit, IS_PRIMITIVE(SPHERE))
     /// Whether a linear swept sphere was hit.
-    QUERY(bool, IsLssHit, IsLSSHit)
+    QUERY(bool, IsLssHit, IsLSSHit, IS_PRIMITIVE(ROUND_LINEAR))
     /// The instance's index in the top-level structure.
-    QUERY(uint, GetInstanceIndex, GetInstanceId)
+    QUERY(uint, GetInstanceIndex, GetInstanceId, HELD("instanceIndex"))
     /// The number that the host gave the instance.
-    QUERY(uint, GetInstanceID, GetInstanceCustomIndex)
+    QUERY(uint, GetInstanceID, GetInstanceCustomIndex, HELD("instanceId"))
     /// The geometry's index in the bottom-level structure.
-    QUERY(uint, GetGeometryIndex, GetGeometryIndex)
+    QUERY(uint, GetGeometryIndex, GetGeometryIndex, HELD("geometry"))
     /// The primitive's index in its geometry.
-    QUERY(uint, GetPrimitiveIndex, GetPrimitiveIndex)
+    QUERY(uint, GetPrimitiveIndex, GetPrimitiveIndex, HELD("primitive"))
     /// What `ReportHit` passed, or which side of a triangle was hit.
-    QUERY(uint, GetHitKind, GetHitKind)
+    QUERY(uint, GetHitKind, GetHitKind, HELD("hitKind"))
     /// The ID of the cluster that was hit.
-    QUERY(int, GetClusterID, GetClusterId)
+    QUERY(int, GetClusterID, GetClusterId, ASKED("int(optixHitObjectGetClusterId())"))
     /// The index of the shader's record in the shader binding table.
-    QUERY(uint, GetShaderTableIndex, GetShaderBindingTableRecordIndex)
+    QUERY(uint, GetShaderTableIndex, GetShaderBindingTableRecordIndex, HELD("record"))
     /// The address of the shader's record.
-    QUERY(uint2, GetShaderRecordBufferHandle, GetShaderRecordBufferHandle)
+    QUERY(uint2, GetShaderRecordBufferHandle, GetShaderRecordBufferHandle,
+          ASKED("bit_cast<uint2>(optixHitObjectGetSbtDataPointer())"))
     /// The time of the ray.
-    QUERY(float, GetCurrentTime, GetCurrentTime)
+    QUERY(float, GetCurrentTime, GetCurrentTime, HELD("time"))
     /// The least distance of a hit.
-    QUERY(float, GetRayTMin, GetRayTMin)
+    QUERY(float, GetRayTMin, GetRayTMin, HELD("tMin"))
     /// The distance of the hit, or the greatest distance for a miss.
-    QUERY(float, GetRayTCurrent, GetRayTMax)
+    QUERY(float, GetRayTCurrent, GetRayTMax, HELD("tMax"))
     /// The ray's origin in world space.
-    QUERY(float3, GetWorldRayOrigin, GetWorldRayOrigin)
+    QUERY(float3, GetWorldRayOrigin, GetWorldRayOrigin, HELD("origin"))
     /// The ray's direction in world space.
-    QUERY(float3, GetWorldRayDirection, GetWorldRayDirection)
+    QUERY(float3, GetWorldRayDirection, GetWorldRayDirection, HELD("direction"))
     /// The ray's origin in the instance's space.
-    QUERY(float3, GetObjectRayOrigin, GetObjectRayOrigin)
+    QUERY(float3, GetObjectRayOrigin, GetObjectRayOrigin, return mul(__toObject(), float4(GetWorldRayOrigin(), 1)))
     /// The ray's direction in the instance's space.
-    QUERY(float3, GetObjectRayDirection, GetObjectRayDirection)
+    QUERY(float3, GetObjectRayDirection, GetObjectRayDirection,
+          return mul(__toObject(), float4(GetWorldRayDirection(), 0)))
     /// The transform from the instance's space to the world.
-    QUERY(float4x3, GetObjectToWorld4x3, GetObjectToWorld)
+    QUERY(float4x3, GetObjectToWorld4x3, GetObjectToWorld, return transpose(__toWorld()))
     /// The transform from the instance's space to the world.
     float4x3 GetObjectToWorld() { return GetObjectToWorld4x3(); }
     /// The transform from the instance's space to the world.
     float3x4 GetObjectToWorld3x4() { return transpose(GetObjectToWorld4x3()); }
     /// The transform from the world to the instance's space.
-    QUERY(float4x3, GetWorldToObject4x3, GetWorldToObject)
+    QUERY(float4x3, GetWorldToObject4x3, GetWorldToObject, return transpose(__toObject()))
     /// The transform from the world to the instance's space.
     float4x3 GetWorldToObject() { return GetWorldToObject4x3(); }
     /// The transform from the world to the instance's space.
     float3x4 GetWorldToObject3x4() { return transpose(GetWorldToObject4x3()); }
+    float3x4 __toWorld() OPTIX("($0.select(), " OPTIX_DATA(float, optixHitObjectGetObjectToWorldTransformMatrix) ")")
+    float3x4 __toObject() OPTIX("($0.select(), " OPTIX_DATA(float, optixHitObjectGetWorldToObjectTransformMatrix) ")")
     /// The ray, ending at the hit.
     RayDesc GetRayDesc() { return { GetWorldRayOrigin(), GetRayTMin(), GetWorldRayDirection(), GetRayTCurrent() }; }
     /// The attributes of the hit.
@@ -129,27 +148,29 @@
         return attributes;
     }
     void __readAttributes<A>(out A attributes)
-        TARGETS(".GetAttributes", spirv_asm { OpHitObjectGetAttributesNV &this &attributes })
+        TARGETS(".GetAttributes", __intrinsic_asm ".readAttributes",
+                spirv_asm { OpHitObjectGetAttributesNV &this &attributes })
     /// The centre and the radius of the sphere that was hit.
     float4 GetSpherePositionAndRadius()
-        TARGETS(".GetSphereObjectPositionAndRadius",
+        TARGETS(".GetSphereObjectPositionAndRadius", ASKED(OPTIX_DATA(float4, optixHitObjectGetSphereData)),
                 return float4(GET(float3, OpHitObjectGetSpherePositionNV), GET(float, OpHitObjectGetSphereRadiusNV)))
     /// The two ends of the linear swept sphere that was hit, each with its radius.
     float2x4 GetLssPositionsAndRadii()
-        TARGETS(".GetLssObjectPositionsAndRadii",
+        TARGETS(".GetLssObjectPositionsAndRadii", ASKED(OPTIX_DATA(float4, optixHitObjectGetLinearCurveVertexData)),
                 return __segment(GET(__SegmentEnds, OpHitObjectGetLSSPositionsNV),
                     GET(__SegmentRadii, OpHitObjectGetLSSRadiiNV)))
 
     /// The ray's `RAY_FLAG_` bits.
-    uint GetRayFlags() { __target_switch { case hlsl: __intrinsic_asm ".GetRayFlags"; } }
+    uint GetRayFlags() { __target_switch { case hlsl: __intrinsic_asm ".GetRayFlags"; case cuda: HELD("flags"); } }
     /// Chooses the shader's record in the shader binding table.
     [mutating] void SetShaderTableIndex(uint RecordIndex) {
-        __target_switch { case hlsl: __intrinsic_asm ".SetShaderTableIndex"; }
+        __target_switch { case hlsl: __intrinsic_asm ".SetShaderTableIndex"; case cuda: HELD("record = $1"); }
     }
     /// A word of the shader's record.
     uint LoadLocalRootTableConstant(uint RootConstantOffsetInBytes) {
         __target_switch {
         case hlsl: __intrinsic_asm ".LoadLocalRootTableConstant";
+        case cuda:
         case spirv: return *(uint*)(bit_cast<uint64_t>(GetShaderRecordBufferHandle()) + RootConstantOffsetInBytes);
         }
     }
@@ -158,12 +179,13 @@
 #define HINT uint CoherenceHint, uint NumCoherenceHintBitsFromLSB
 #define REORDERING(name) \
     void name(HINT) \
-        TARGETS("dx::MaybeReorderThread", spirv_asm { \
+        TARGETS("dx::MaybeReorderThread", __intrinsic_asm "(optixMakeNopHitObject(), optixReorder($0, $1))", spirv_asm { \
             OpReorderThreadWithHintNV $CoherenceHint $NumCoherenceHintBitsFromLSB }) \
     void name(HitObject HitOrMiss) \
-        TARGETS("dx::MaybeReorderThread", spirv_asm { OpReorderThreadWithHitObjectNV &HitOrMiss }) \
+        TARGETS("dx::MaybeReorderThread", ASKED("optixReorder()"), \
+                spirv_asm { OpReorderThreadWithHitObjectNV &HitOrMiss }) \
     void name(HitObject HitOrMiss, HINT) \
-        TARGETS("dx::MaybeReorderThread", \
+        TARGETS("dx::MaybeReorderThread", ASKED("optixReorder($1, $2)"), \
                 spirv_asm { OpReorderThreadWithHitObjectNV &HitOrMiss $CoherenceHint $NumCoherenceHintBitsFromLSB })
 
 /// Lets the device regroup threads so that those with a like hit and hint run together.

@@ -22,21 +22,35 @@ static const uint RAYQUERY_FLAG_NONE = 0;
 /// Lets the query meet opacity micromaps.
 static const uint RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS = 1;
 
-#define TARGETS(name, glslCode, spirvCode) \
+// In Metal a query is a struct of the prelude, which holds the `intersection_query` as `search`.
+#define TARGETS(name, glslCode, metalCode, spirvCode) \
     { __target_switch { case hlsl: __intrinsic_asm "." #name; case glsl: __intrinsic_asm glslCode; \
-        case spirv: spirvCode; } }
-#define ACTION(name, glslCode, Instruction) \
-    [mutating] void name() TARGETS(name, glslCode, spirv_asm { Instruction &this })
-#define QUERY(Type, name, What) \
-    Type name() TARGETS(name, "rayQueryGet" #What "EXT($0)", return spirv_asm { \
-        result:$$Type = OpRayQueryGet##What##KHR &this })
+        case metal: __intrinsic_asm metalCode; case spirv: spirvCode; } }
+#define ACTION(name, glslCode, metalName, Instruction) \
+    [mutating] void name() TARGETS(name, glslCode, "$0.search." metalName "()", spirv_asm { Instruction &this })
+#define QUERY(Type, name, metalCode) \
+    Type name() TARGETS(name, "rayQueryGet" #name "EXT($0)", metalCode, return spirv_asm { \
+        result:$$Type = OpRayQueryGet##name##KHR &this })
 
 // `which` is 0 for the candidate, and 1 for the committed hit.
 #define INTERSECTION(Type, Instruction) spirv_asm { result:$$Type = Instruction &this $which }
-#define OF_HIT(Type, name, What, number) \
-    Type name() TARGETS(name, "$TR(rayQueryGetIntersection" #What "EXT($0, " #number " != 0))", \
+#define OF_HIT(Type, name, What, number, metalCode) \
+    Type name() TARGETS(name, "$TR(rayQueryGetIntersection" #What "EXT($0, " #number " != 0))", metalCode, \
                         const uint which = number; return INTERSECTION(Type, OpRayQueryGetIntersection##What##KHR))
-#define OF_BOTH(Type, name, What) OF_HIT(Type, Candidate##name, What, 0) OF_HIT(Type, Committed##name, What, 1)
+#define OF_BOTH(Type, name, What, verb, metalName) \
+    OF_HIT(Type, Candidate##name, What, 0, "$0.search." #verb "_candidate_" #metalName "()") \
+    OF_HIT(Type, Committed##name, What, 1, "$0.search." #verb "_committed_" #metalName "()")
+// Metal has no table of hit groups.
+#define TABLE_OFFSET(Which, number) \
+    uint Which##InstanceContributionToHitGroupIndex() { \
+        __target_switch { \
+        case hlsl: __intrinsic_asm "." #Which "InstanceContributionToHitGroupIndex"; \
+        case glsl: __intrinsic_asm "rayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetEXT($0, " #number " != 0)"; \
+        case spirv: \
+            const uint which = number; \
+            return INTERSECTION(uint, OpRayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR); \
+        } \
+    }
 #define ALIASES(Type, name, value) \
     Type CandidateRay##name() { return Type(Candidate##value()); } \
     Type CommittedRay##name() { return Type(Committed##value()); }
@@ -66,66 +80,76 @@ static const uint RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS = 1;
                             float3 direction, float tMax) {
         __target_switch {
         case glsl: __intrinsic_asm "rayQueryInitializeEXT";
+        case metal: __intrinsic_asm ".start";
         case spirv: spirv_asm { OpRayQueryInitializeKHR &this $scene $flags $mask RAY_OPERANDS };
         }
     }
     /// Searches on, and returns whether there is a candidate for the shader to judge.
     [mutating] bool Proceed()
-        TARGETS(Proceed, "rayQueryProceedEXT", return spirv_asm { result:$$bool = OpRayQueryProceedKHR &this })
+        TARGETS(Proceed, "rayQueryProceedEXT", "$0.search.next()",
+                return spirv_asm { result:$$bool = OpRayQueryProceedKHR &this })
     /// Ends the search.
-    ACTION(Abort, "rayQueryTerminateEXT", OpRayQueryTerminateKHR)
+    ACTION(Abort, "rayQueryTerminateEXT", "abort", OpRayQueryTerminateKHR)
     /// Accepts the candidate triangle.
-    ACTION(CommitNonOpaqueTriangleHit, "rayQueryConfirmIntersectionEXT", OpRayQueryConfirmIntersectionKHR)
+    ACTION(CommitNonOpaqueTriangleHit, "rayQueryConfirmIntersectionEXT", "commit_triangle_intersection",
+           OpRayQueryConfirmIntersectionKHR)
     /// Accepts a hit on the candidate procedural primitive, at distance `t`.
     [mutating] void CommitProceduralPrimitiveHit(float t)
-        TARGETS(CommitProceduralPrimitiveHit, "rayQueryGenerateIntersectionEXT", spirv_asm {
-            OpRayQueryGenerateIntersectionKHR &this $t })
+        TARGETS(CommitProceduralPrimitiveHit, "rayQueryGenerateIntersectionEXT",
+                "$0.search.commit_bounding_box_intersection($1)", spirv_asm { OpRayQueryGenerateIntersectionKHR &this $t })
 
     /// The ray's `RAY_FLAG_` bits.
-    QUERY(uint, RayFlags, RayFlags)
+    QUERY(uint, RayFlags, "$0.flags")
     /// The least distance of a hit.
-    QUERY(float, RayTMin, RayTMin)
+    QUERY(float, RayTMin, "$0.search.get_ray_min_distance()")
     /// The ray's origin in world space.
-    QUERY(float3, WorldRayOrigin, WorldRayOrigin)
+    QUERY(float3, WorldRayOrigin, "$0.search.get_world_space_ray_origin()")
     /// The ray's direction in world space.
-    QUERY(float3, WorldRayDirection, WorldRayDirection)
+    QUERY(float3, WorldRayDirection, "$0.search.get_world_space_ray_direction()")
     /// Whether the candidate procedural primitive is not opaque.
     bool CandidateProceduralPrimitiveNonOpaque()
         TARGETS(CandidateProceduralPrimitiveNonOpaque, "(!rayQueryGetIntersectionCandidateAABBOpaqueEXT($0))",
+                "$0.search.is_candidate_non_opaque_bounding_box()",
                 return !spirv_asm { result:$$bool = OpRayQueryGetIntersectionCandidateAABBOpaqueKHR &this })
 
     /// What the candidate is: one of the `CANDIDATE_` constants.
-    OF_HIT(uint, CandidateType, Type, 0)
+    OF_HIT(uint, CandidateType, Type, 0, "$0.candidateType()")
     /// What has been hit: one of the `COMMITTED_` constants.
-    OF_HIT(uint, CommittedStatus, Type, 1)
+    OF_HIT(uint, CommittedStatus, Type, 1, "$0.committedStatus()")
     /// The distance of the hit.
-    OF_HIT(float, CandidateTriangleRayT, T, 0) OF_HIT(float, CommittedRayT, T, 1)
+    OF_HIT(float, CandidateTriangleRayT, T, 0, "$0.search.get_candidate_triangle_distance()")
+    /// The distance of the hit.
+    OF_HIT(float, CommittedRayT, T, 1, "$0.search.get_committed_distance()")
     /// The instance's index in the top-level structure.
-    OF_BOTH(uint, InstanceIndex, InstanceId) ALIASES(int, InstanceId, InstanceIndex)
+    OF_BOTH(uint, InstanceIndex, InstanceId, get, instance_id) ALIASES(int, InstanceId, InstanceIndex)
     /// The number that the host gave the instance.
-    OF_BOTH(uint, InstanceID, InstanceCustomIndex) ALIASES(int, InstanceCustomIndex, InstanceID)
+    OF_BOTH(uint, InstanceID, InstanceCustomIndex, get, user_instance_id) ALIASES(int, InstanceCustomIndex, InstanceID)
     /// The instance's offset in the table of hit groups.
-    OF_BOTH(uint, InstanceContributionToHitGroupIndex, InstanceShaderBindingTableRecordOffset)
+    TABLE_OFFSET(Candidate, 0) TABLE_OFFSET(Committed, 1)
     /// The instance's offset in the table of hit groups.
     ALIASES(uint, InstanceShaderBindingTableRecordOffset, InstanceContributionToHitGroupIndex)
     /// The geometry's index in the bottom-level structure.
-    OF_BOTH(uint, GeometryIndex, GeometryIndex) ALIASES(int, GeometryIndex, GeometryIndex)
+    OF_BOTH(uint, GeometryIndex, GeometryIndex, get, geometry_id) ALIASES(int, GeometryIndex, GeometryIndex)
     /// The primitive's index in its geometry.
-    OF_BOTH(uint, PrimitiveIndex, PrimitiveIndex) ALIASES(int, PrimitiveIndex, PrimitiveIndex)
+    OF_BOTH(uint, PrimitiveIndex, PrimitiveIndex, get, primitive_id) ALIASES(int, PrimitiveIndex, PrimitiveIndex)
     /// The weights of the triangle's second and third vertex.
-    OF_BOTH(float2, TriangleBarycentrics, Barycentrics) ALIASES(float2, Barycentrics, TriangleBarycentrics)
+    OF_BOTH(float2, TriangleBarycentrics, Barycentrics, get, triangle_barycentric_coord)
+    /// The weights of the triangle's second and third vertex.
+    ALIASES(float2, Barycentrics, TriangleBarycentrics)
     /// Whether the triangle faces the ray.
-    OF_BOTH(bool, TriangleFrontFace, FrontFace) ALIASES(bool, FrontFace, TriangleFrontFace)
+    OF_BOTH(bool, TriangleFrontFace, FrontFace, is, triangle_front_facing) ALIASES(bool, FrontFace, TriangleFrontFace)
     /// The ray's origin in the instance's space.
-    OF_BOTH(float3, ObjectRayOrigin, ObjectRayOrigin) ALIASES(float3, ObjectRayOrigin, ObjectRayOrigin)
+    OF_BOTH(float3, ObjectRayOrigin, ObjectRayOrigin, get, ray_origin) ALIASES(float3, ObjectRayOrigin, ObjectRayOrigin)
     /// The ray's direction in the instance's space.
-    OF_BOTH(float3, ObjectRayDirection, ObjectRayDirection) ALIASES(float3, ObjectRayDirection, ObjectRayDirection)
+    OF_BOTH(float3, ObjectRayDirection, ObjectRayDirection, get, ray_direction)
+    /// The ray's direction in the instance's space.
+    ALIASES(float3, ObjectRayDirection, ObjectRayDirection)
     /// The transform from the instance's space to the world.
-    OF_BOTH(float4x3, ObjectToWorld4x3, ObjectToWorld) TRANSPOSED(ObjectToWorld)
+    OF_BOTH(float4x3, ObjectToWorld4x3, ObjectToWorld, get, object_to_world_transform) TRANSPOSED(ObjectToWorld)
     /// The transform from the instance's space to the world.
     ALIASES(float4x3, ObjectToWorld, ObjectToWorld4x3)
     /// The transform from the world to the instance's space.
-    OF_BOTH(float4x3, WorldToObject4x3, WorldToObject) TRANSPOSED(WorldToObject)
+    OF_BOTH(float4x3, WorldToObject4x3, WorldToObject, get, world_to_object_transform) TRANSPOSED(WorldToObject)
     /// The transform from the world to the instance's space.
     ALIASES(float4x3, WorldToObject, WorldToObject4x3)
 

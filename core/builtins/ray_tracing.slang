@@ -63,6 +63,7 @@ void TraceRay<payload_t>(TRACE_PARAMETERS, inout payload_t Payload) {
     __target_switch {
     case hlsl: __intrinsic_asm "TraceRay";
     case glsl: __intrinsic_asm "traceRayEXT($0, $1, $2, $3, $4, $5, $6.Origin, $6.TMin, $6.Direction, $6.TMax, $P7)";
+    case cuda: __intrinsic_asm "traceRay(" OPTIX_TRACE ", 0.0f, $7)";
     case spirv: SPLIT_RAY(Ray) spirv_asm { OpTraceRayKHR TRACE_OPERANDS &Payload };
     }
 }
@@ -73,6 +74,7 @@ void TraceMotionRay<payload_t>(TRACE_PARAMETERS, float CurrentTime, inout payloa
     case glsl:
         __requireTargetExtension("GL_NV_ray_tracing_motion_blur");
         __intrinsic_asm "traceRayMotionNV($0, $1, $2, $3, $4, $5, $6.Origin, $6.TMin, $6.Direction, $6.TMax, $7, $P8)";
+    case cuda: __intrinsic_asm "traceRay(" OPTIX_TRACE ", $7, $8)";
     case spirv: SPLIT_RAY(Ray) spirv_asm { OpTraceRayMotionNV TRACE_OPERANDS $CurrentTime &Payload };
     }
 }
@@ -81,6 +83,7 @@ void CallShader<Payload>(uint shaderIndex, inout Payload payload) {
     __target_switch {
     case hlsl: __intrinsic_asm "CallShader";
     case glsl: __intrinsic_asm "executeCallableEXT($0, $C1)";
+    case cuda: __intrinsic_asm "optixDirectCall<void, $T1&>($0, $1)";
     case spirv: spirv_asm { OpExecuteCallableKHR $shaderIndex &payload };
     }
 }
@@ -89,6 +92,7 @@ bool ReportHit<A>(float tHit, uint hitKind, A attributes) {
     __target_switch {
     case hlsl: __intrinsic_asm "ReportHit";
     case glsl: __intrinsic_asm "($H2 = $2, reportIntersectionEXT($0, $1))";
+    case cuda: __intrinsic_asm "reportHit($0, $1, $2)";
     case spirv: return spirv_asm { result:$$bool = OpReportIntersectionKHR $tHit $hitKind $attributes };
     }
 }
@@ -157,10 +161,12 @@ VALUE(uint, HitKind, "(gl_HitKindEXT)", "optixGetHitKind()", HitKindKHR)
 VALUE(int, GetClusterID, "(gl_ClusterIDNV)", "optixGetClusterId()", ClusterIDNV)
 
 #define TRANSFORM(name, glslCode, BuiltIn) \
+    float3x4 __optix##name() OPTIX(OPTIX_DATA(float, optixGet##name##TransformMatrix)) \
     float4x3 name##4x3() { \
         __target_switch { \
         case hlsl: __intrinsic_asm #name "4x3"; \
         case glsl: __intrinsic_asm glslCode; \
+        case cuda: return transpose(__optix##name()); \
         case spirv: return spirv_asm { result:$$float4x3 = OpLoad builtin(BuiltIn:float4x3) }; \
         } \
     } \
@@ -172,12 +178,14 @@ TRANSFORM(ObjectToWorld, "(gl_ObjectToWorldEXT)", ObjectToWorldKHR)
 TRANSFORM(WorldToObject, "(gl_WorldToObjectEXT)", WorldToObjectKHR)
 
 typealias __TrianglePositions = float3[3];
+__TrianglePositions __optixTriangle() OPTIX(OPTIX_DATA(float3, optixGetTriangleVertexData))
 /// A vertex of the triangle that was hit, in the instance's space.
 float3 HitTriangleVertexPosition(uint index) {
     __target_switch {
     case glsl:
         __requireTargetExtension("GL_EXT_ray_tracing_position_fetch");
         __intrinsic_asm "gl_HitTriangleVertexPositionsEXT[$0]";
+    case cuda: return __optixTriangle()[index];
     case spirv:
         let positions = spirv_asm {
             result:$$__TrianglePositions = OpLoad builtin(HitTriangleVertexPositionsKHR:__TrianglePositions)
@@ -186,8 +194,14 @@ float3 HitTriangleVertexPosition(uint index) {
     }
 }
 
-#define SWEPT(Type, name, hlslCode, spirvValue) \
-    Type name() { __target_switch { case hlsl: __intrinsic_asm hlslCode; case spirv: return spirvValue; } }
+#define SWEPT(Type, name, hlslCode, cudaCode, spirvValue) \
+    Type name() { \
+        __target_switch { \
+        case hlsl: __intrinsic_asm hlslCode; \
+        case cuda: __intrinsic_asm cudaCode; \
+        case spirv: return spirvValue; \
+        } \
+    }
 #define BUILT_IN(Type, Name) spirv_asm { result:$$Type = OpLoad builtin(Name:Type) }
 typealias __SegmentEnds = float3[2];
 typealias __SegmentRadii = float[2];
@@ -196,14 +210,18 @@ float2x4 __segment(__SegmentEnds ends, __SegmentRadii radii) {
 }
 
 /// Whether a sphere was hit.
-SWEPT(bool, IsSphereHit, "NvRtIsSphereHit()", BUILT_IN(bool, HitIsSphereNV))
+SWEPT(bool, IsSphereHit, "NvRtIsSphereHit()", "(optixGetPrimitiveType() == OPTIX_PRIMITIVE_TYPE_SPHERE)",
+      BUILT_IN(bool, HitIsSphereNV))
 /// Whether a linear swept sphere was hit.
-SWEPT(bool, IsLssHit, "NvRtIsLssHit()", BUILT_IN(bool, HitIsLSSNV))
+SWEPT(bool, IsLssHit, "NvRtIsLssHit()", "(optixGetPrimitiveType() == OPTIX_PRIMITIVE_TYPE_ROUND_LINEAR)",
+      BUILT_IN(bool, HitIsLSSNV))
 /// The centre and the radius of the sphere that was hit.
 SWEPT(float4, GetSpherePositionAndRadius, "NvRtSphereObjectPositionAndRadius()",
+      OPTIX_DATA(float4, optixGetSphereData),
       float4(BUILT_IN(float3, HitSpherePositionNV), BUILT_IN(float, HitSphereRadiusNV)))
 /// The two ends of the linear swept sphere that was hit, each with its radius.
 SWEPT(float2x4, GetLssPositionsAndRadii, "NvRtLssObjectPositionsAndRadii()",
+      OPTIX_DATA(float4, optixGetLinearCurveVertexData),
       __segment(BUILT_IN(__SegmentEnds, HitLSSPositionsNV), BUILT_IN(__SegmentRadii, HitLSSRadiiNV)))
 
 /// What a node between the scene's root and a hit is, in OptiX.
@@ -212,7 +230,6 @@ enum TRAVERSABLE_TRANSFORM_TYPE : uint {
     TRAVERSABLE_TRANSFORM_TYPE_SRT_MOTION, TRAVERSABLE_TRANSFORM_TYPE_INSTANCE,
 }
 
-#define OPTIX(code) { __target_switch { case cuda: __intrinsic_asm code; } }
 /// The number of transforms between the scene's root and the hit.
 uint GetTransformListSize() OPTIX("optixGetTransformListSize()")
 /// One of the transforms between the scene's root and the hit.

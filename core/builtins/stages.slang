@@ -101,6 +101,7 @@ void SetMeshOutputCounts(uint vertexCount, uint primitiveCount) {
     __target_switch {
     case hlsl: __intrinsic_asm "SetMeshOutputCounts";
     case glsl: __intrinsic_asm "SetMeshOutputsEXT";
+    case metal: __intrinsic_asm "$2.set_primitive_count($1)";
     case spirv: spirv_asm { OpSetMeshOutputsEXT $vertexCount $primitiveCount };
     }
 }
@@ -110,6 +111,7 @@ void DispatchMesh<P>(uint threadGroupCountX, uint threadGroupCountY, uint thread
     __target_switch {
     case hlsl: __intrinsic_asm "DispatchMesh";
     case glsl: __intrinsic_asm "EmitMeshTasksEXT($0, $1, $2)";
+    case metal: __intrinsic_asm "$4.set_threadgroups_per_grid(uint3($0, $1, $2))";
     case spirv: spirv_asm { OpEmitMeshTasksEXT $threadGroupCountX $threadGroupCountY $threadGroupCountZ &meshPayload };
     }
 }

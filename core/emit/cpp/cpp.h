@@ -17,42 +17,49 @@ public:
     std::string signature(const ir::Function* function, std::vector<std::string> parameters) override;
     std::string epilogue(const ir::Function* function) override;
     Demands demandsOf(const ir::Inst* inst) override;
+    bool hasCompound(const ir::Inst* operation) override;
     Text literal(Scalar value) override;
     Text zero(const ir::Type* type) override;
     Text operation(const ir::Inst* inst) override;
     Text place(const ir::Inst* address) override;
 
-protected:
-    /// Where a compute shader is: texts for `uint3` values.
-    struct Position {
-        std::string group;
-        std::string thread;
-        std::string size;
-    };
+    /// Declares a piece of the prelude once. `$F ` in it stands for the qualifiers of a function.
+    void prelude(std::string_view text);
+    void defineBitCast();
+    /// The declaration of a `static` global, which each thread keeps among its locals.
+    std::string privateGlobal(const ir::Inst* global);
 
-    /// What goes in front of a helper function.
-    virtual std::string_view helperPrefix() const { return "inline"; }
+protected:
+    virtual std::string_view qualifiers() const { return "inline "; }
     virtual std::string halfName() { return "_Float16"; }
     virtual std::string vectorName(const ir::Type* type);
     virtual std::string opaqueTypeName(const ir::Type* type);
     virtual Text atomic(const ir::Inst* inst);
-    /// Declares the globals that each thread has to itself, and calls the entry point. Its uniform parameters are
-    /// `uniformPrefix` and their names.
-    std::vector<std::string> callEntry(const ir::Function* entry, const Position& position,
-                                       std::string_view uniformPrefix);
-    /// The declarations of the entry point's uniform parameters.
-    std::vector<std::string> uniformParameters(const ir::Function* entry);
-    void helper(const std::string& definition) { output.helper(fmt::format("{} {}", helperPrefix(), definition)); }
     void defineVector(const ir::Type* type, const std::string& name, uint32_t alignment);
-    void defineBitCast();
 
 private:
+    std::string bufferName(const ir::Type* element);
     /// A template in `$0` and `$1` for one component.
     std::string scalarPattern(const ir::Inst* inst);
     Text vectorOperation(const ir::Inst* inst);
     Text construct(const ir::Inst* inst);
-    std::string systemValue(const ir::Annotations* annotations, const ir::Type* type, const Position& position);
 };
+
+/// `T(...)` of this in `old`, `a` and `b` is what an atomic instruction stores.
+std::string_view atomicUpdate(ir::Op op);
+std::string cppTextureType(CppDialect& dialect);
+Text cppTextureOperation(CppDialect& dialect, const ir::Inst* inst);
+Text cppGroupBarrier(CppDialect& dialect);
+/// The functions by which a host runs an entry point.
+std::string cppExports(CppDialect& dialect, const ir::Function* entry);
+
+/// Moves an entry point's uniform parameters into a struct, if it has any. `makePointer` gets the type of a pointer to
+/// that, and makes a parameter or an instruction that is in no region yet.
+void gatherUniforms(ir::Module& module, ir::Function* entry,
+                    const std::function<ir::Inst*(const ir::Type*)>& makePointer);
+/// Leaves a compute entry point with only the parameters that its host passes. Where a thread is comes from Input
+/// globals, which have CUDA's names.
+void lowerComputeInputs(ir::Module& module, Diagnostics& diagnostics);
 
 /// The passes of C++, CUDA and Torch. False when printing should not follow.
 bool legalizeForCpp(ir::Module& module, const Options& options, Diagnostics& diagnostics);

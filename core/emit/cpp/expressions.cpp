@@ -1,4 +1,5 @@
 // C++'s literals and operations. An operation on vectors becomes an overload that works by component.
+#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -22,11 +23,37 @@ std::string replaceAll(std::string text, std::string_view from, std::string_view
 
 }  // namespace
 
+std::string_view atomicUpdate(Op op) {
+    static constexpr std::array<std::string_view, 11> updates{"old",
+                                                              "a",
+                                                              "a",
+                                                              "old == a ? b : old",
+                                                              "old + a",
+                                                              "old - a",
+                                                              "a < old ? a : old",
+                                                              "old < a ? a : old",
+                                                              "old & a",
+                                                              "old | a",
+                                                              "old ^ a"};
+    return updates.at(static_cast<size_t>(op) - static_cast<size_t>(Op::AtomicLoad));
+}
+
+void CppDialect::prelude(std::string_view text) { output.helper(replaceAll(std::string(text), "$F ", qualifiers())); }
+
+bool CppDialect::hasCompound(const Inst* operation) {
+    if (!operation->type->is(TypeKind::Vector)) return operation->type->is(TypeKind::Scalar);
+    const std::array<const Inst*, 2> sides = sidesOf(operation);
+    const std::string_view symbol = spelling(asBinary(operation->op).value_or(BinaryOp::Add));
+    prelude(fmt::format("$F void operator{0}=({1}& a, {2} b) {{ a = a {0} b; }}", symbol, typeName(operation->type),
+                        typeName(sides[1]->type)));
+    return true;
+}
+
 Demands CppDialect::demandsOf(const Inst* inst) {
     Demands demands = Dialect::demandsOf(inst);
-    const bool spreads = inst->op == Op::Swizzle || inst->op == Op::Splat ||
-                         (inst->op == Op::Construct && inst->operandCount() != inst->type->partCount());
-    demands.repeatsOperands |= spreads || inst->op == Op::Sign;
+    const bool spreads =
+        inst->op == Op::Swizzle || (inst->op == Op::Construct && inst->operandCount() != inst->type->partCount());
+    demands.repeatsOperands |= spreads || inst->op == Op::Sign || inst->op == Op::WaveAllEqual;
     return demands;
 }
 
@@ -60,11 +87,12 @@ Text CppDialect::zero(const Type* type) {
 Text CppDialect::place(const Inst* address) {
     const Inst* base = address->operandCount() > 0 ? address->operand(0) : nullptr;
     switch (address->op) {
-    case Op::BufferElement: return spell("$0.data[$1]", address);
     case Op::BufferContents: return {"*" + value(base).at(Precedence::Prefix), Precedence::Prefix};
+    case Op::TexelAddress:
+        return output.module.target == Target::Cpp ? cppTextureOperation(*this, address) : Dialect::place(address);
     case Op::ByteAddress:
         return {
-            spell(fmt::format("*reinterpret_cast<{}*>($0.data + $1)", typeName(address->type->element)), address).text,
+            spell(fmt::format("*reinterpret_cast<{}*>(&$0[$1 / 4])", typeName(address->type->element)), address).text,
             Precedence::Prefix};
     case Op::FieldAddress: {
         const Text whole = place(base);
@@ -87,7 +115,7 @@ std::string CppDialect::scalarPattern(const Inst* inst) {
     const std::string result = typeName(output.module.scalarType(inst->type->scalar));
     const auto cast = [&](std::string_view text) { return fmt::format("{}({})", result, text); };
     const auto define = [&](std::string_view name, std::string_view parameters, std::string_view body) {
-        helper(replaceAll(fmt::format("{} {}({}) {{ {} }}", result, name, parameters, body), "$T", type));
+        prelude(replaceAll(fmt::format("$F {} {}({}) {{ {} }}", result, name, parameters, body), "$T", type));
         return fmt::format("{}({})", name, parameters.find(',') != std::string_view::npos ? "$0, $1" : "$0");
     };
     const std::string bits = typeName(output.module.scalarType(unsignedOfWidth(bitWidth(kind))));
@@ -118,9 +146,9 @@ std::string CppDialect::scalarPattern(const Inst* inst) {
         return kind == ScalarKind::Half ? cast(text) : text;
     }
     switch (op) {
-    case Op::Abs: return isUnsignedInteger(kind) ? "$0" : define("magnitude", "$T x", "return x < 0 ? -x : x;");
-    case Op::Min: return define("smaller", "$T a, $T b", "return b < a ? b : a;");
-    case Op::Max: return define("larger", "$T a, $T b", "return a < b ? b : a;");
+    case Op::Abs: return isUnsignedInteger(kind) ? "$0" : define("magnitudeOf", "$T x", "return x < 0 ? -x : x;");
+    case Op::Min: return define("smallerOf", "$T a, $T b", "return b < a ? b : a;");
+    case Op::Max: return define("largerOf", "$T a, $T b", "return a < b ? b : a;");
     case Op::CountBits:
         return define("countBits", "$T x",
                       fmt::format("$T n = 0; for ({} bits = x; bits != 0; bits &= bits - 1) ++n; return n;", bits));
@@ -142,14 +170,18 @@ std::string CppDialect::scalarPattern(const Inst* inst) {
 
 Text CppDialect::vectorOperation(const Inst* inst) {
     const std::string pattern = scalarPattern(inst);
+    std::vector<const Inst*> operands(inst->operands().begin(), inst->operands().end());
+    if (asBinary(inst->op)) std::ranges::copy(sidesOf(inst), operands.begin());
     std::vector<std::string> parameters;
-    for (const Inst* item : inst->operands())
+    for (const Inst* item : operands)
         parameters.push_back(declarator(item->type, std::string(1, static_cast<char>('a' + parameters.size()))));
     std::vector<std::string> components;
     for (uint32_t index = 0; index < inst->type->count; ++index) {
         std::string text = pattern;
-        for (size_t at = 0; at < parameters.size(); ++at)
-            text = replaceAll(text, fmt::format("${}", at), fmt::format("{:c}.{}", 'a' + at, "xyzw"[index]));
+        for (size_t at = 0; at < parameters.size(); ++at) {
+            const std::string part = operands[at]->type->is(TypeKind::Vector) ? std::string{'.', "xyzw"[index]} : "";
+            text = replaceAll(text, fmt::format("${}", at), static_cast<char>('a' + at) + part);
+        }
         components.push_back(text);
     }
     const std::optional<BinaryOp> binary = asBinary(inst->op);
@@ -159,20 +191,25 @@ Text CppDialect::vectorOperation(const Inst* inst) {
                                                      : "";
     if (binary || unary) name = fmt::format("operator{}", binary ? spelling(*binary) : spelling(*unary));
     if (name.empty()) name = lowered(opName(inst->op)) + "Each";
-    helper(
-        fmt::format("{} {}({}) {{ return {{{}}}; }}", typeName(inst->type), name, join(parameters), join(components)));
+    prelude(fmt::format("$F {} {}({}) {{ return {{{}}}; }}", typeName(inst->type), name, join(parameters),
+                        join(components)));
     return binary || unary ? Dialect::operation(inst) : spell(name, inst);
 }
 
 Text CppDialect::construct(const Inst* inst) {
     const Type* type = inst->type;
+    if (inst->op == Op::Splat && type->is(TypeKind::Vector)) {
+        const std::string name = "to_" + toString(type);
+        prelude(fmt::format("$F {} {}({} a) {{ return {{{}}}; }}", typeName(type), name, typeName(type->element),
+                            join(std::vector<std::string>(type->count, "a"))));
+        return spell(name, inst);
+    }
     std::vector<std::string> items;
     if (inst->op == Op::Swizzle) {
         for (const uint32_t index : swizzleIndices(inst)) items.push_back(components(inst->operand(0), index, 1));
     } else if (type->is(TypeKind::Vector)) {
         for (const Inst* piece : inst->operands()) {
-            for (uint32_t index = 0; index < (inst->op == Op::Splat ? type->count : std::max(piece->type->count, 1U));
-                 ++index)
+            for (uint32_t index = 0; index < std::max(piece->type->count, 1U); ++index)
                 items.push_back(components(piece, index, 1));
         }
     } else {
@@ -184,33 +221,26 @@ Text CppDialect::construct(const Inst* inst) {
 
 void CppDialect::defineBitCast() {
     output.require("#include <string.h>");
-    output.helper(
-        fmt::format("template <typename To, typename From>\n{} To bit_cast(From from) {{\n    To to;\n    memcpy(&to, "
-                    "&from, sizeof to);\n    return to;\n}}",
-                    helperPrefix()));
+    prelude(R"(template <typename To, typename From>
+$F To bit_cast(From from) {
+    To to{};
+    memcpy(static_cast<void*>(&to), &from, sizeof to < sizeof from ? sizeof to : sizeof from);
+    return to;
+})");
 }
 
 /// Groups may run on several threads of the host, so this is a loop around the compiler's compare-and-swap.
 Text CppDialect::atomic(const Inst* inst) {
-    static constexpr std::array<std::string_view, 11> updates{"old",
-                                                              "a",
-                                                              "a",
-                                                              "old == a ? b : old",
-                                                              "old + a",
-                                                              "old - a",
-                                                              "a < old ? a : old",
-                                                              "old < a ? a : old",
-                                                              "old & a",
-                                                              "old | a",
-                                                              "old ^ a"};
-    const std::string name =
-        output.nameOf(&updates[static_cast<size_t>(inst->op) - static_cast<size_t>(Op::AtomicLoad)], opName(inst->op));
+    const std::string name = output.nameOf(opName(inst->op).data(), opName(inst->op));
     output.require("#include <atomic>");
-    output.helper(fmt::format(
-        "template <typename T>\nT {}(T& memory, T a = {{}}, [[maybe_unused]] T b = {{}}) {{\n    auto& shared = "
-        "reinterpret_cast<std::atomic<T>&>(memory);\n"
-        "    T old = shared.load();\n    while (!shared.compare_exchange_weak(old, T({}))) {{}}\n    return old;\n}}",
-        name, updates[static_cast<size_t>(inst->op) - static_cast<size_t>(Op::AtomicLoad)]));
+    output.helper(fmt::format(R"(template <typename T>
+T {}(T& memory, T a = {{}}, [[maybe_unused]] T b = {{}}) {{
+    auto& shared = reinterpret_cast<std::atomic<T>&>(memory);
+    T old = shared.load();
+    while (!shared.compare_exchange_weak(old, T({}))) {{}}
+    return old;
+}})",
+                              name, atomicUpdate(inst->op)));
     return spell(name, inst);
 }
 
@@ -218,7 +248,8 @@ Text CppDialect::operation(const Inst* inst) {
     const Op op = inst->op;
     const Type* type = inst->type;
     if (op >= Op::AtomicLoad && op <= Op::AtomicXor) return atomic(inst);
-    if (op >= Op::TextureSample && op <= Op::TextureSamples) return output.refuse("a texture operation");
+    if (op >= Op::TextureSample && op <= Op::TextureSamples) return cppTextureOperation(*this, inst);
+    if (op >= Op::WaveLaneIndex && op <= Op::QuadSwap) return output.refuse("an operation across a wave");
     if (isByComponent(op) && type->isNumeric() && inst->operand(0)->type->isNumeric() &&
         !(op == Op::Select && inst->operand(0)->type->is(TypeKind::Scalar))) {
         if (type->is(TypeKind::Vector)) return vectorOperation(inst);
@@ -233,17 +264,25 @@ Text CppDialect::operation(const Inst* inst) {
     case Op::Element:
         if (!inst->operand(0)->type->is(TypeKind::Vector) || isConstant(inst->operand(1)))
             return Dialect::operation(inst);
-        output.helper(fmt::format("template <typename V>\n{} auto component(V v, int at) {{ return (&v.x)[at]; }}",
-                                  helperPrefix()));
-        return spell("component", inst);
-    case Op::Convert: return spell("($TR)$0", inst);
+        prelude("template <typename V>\n$F auto componentOf(V v, int at) { return (&v.x)[at]; }");
+        return spell("componentOf", inst);
+    case Op::Convert:
+        // A handle is the resource itself.
+        if (type->is(TypeKind::Opaque) && inst->operand(0)->type->is(TypeKind::Opaque) &&
+            typeName(type) == typeName(inst->operand(0)->type))
+            return value(inst->operand(0));
+        if (!type->is(TypeKind::Opaque) && !inst->operand(0)->type->is(TypeKind::Opaque)) return spell("($TR)$0", inst);
+        [[fallthrough]];
     case Op::BitCast: defineBitCast(); return spell("bit_cast<$TR>($0)", inst);
-    case Op::ByteLoad: return spell("*reinterpret_cast<const $TR*>($0.data + $1)", inst);
-    case Op::ByteStore: return spell("*reinterpret_cast<$T2*>($0.data + $1) = $2", inst);
-    case Op::BufferLength: return spell("uint32_t($0.count)", inst);
+    case Op::BufferLength:
+        return spell(
+            layout::isByteAddressBuffer(inst->operand(0)->type) ? "uint32_t($0.count / 4)" : "uint32_t($0.count)",
+            inst);
     case Op::BufferStride: return spell("uint32_t(sizeof(*$0.data))", inst);
     case Op::Barrier:
-        if ((inst->immediate & barrierSync) != 0) return output.refuse("a barrier that waits for other threads");
+        if ((inst->immediate & barrierSync) != 0)
+            return (inst->immediate & barrierWave) != 0 ? output.refuse("an operation across a wave")
+                                                        : cppGroupBarrier(*this);
         output.require("#include <atomic>");
         return {"std::atomic_thread_fence(std::memory_order_seq_cst)"};
     case Op::Print: output.require("#include <stdio.h>"); return spell("printf", inst);

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "emit/cuda/cuda.h"
+#include "emit/cuda/optix.h"
 #include "emit/text/text_targets.h"
 #include "layout/type_layout.h"
 
@@ -10,6 +11,10 @@ namespace slanglens::emit {
 using namespace ir;
 
 CudaDialect::CudaDialect(Module& module, Diagnostics& diagnostics) : CppDialect(module, diagnostics, "CUDA") {
+    output.names.reserve("laneIndex waveAllEqual SLANG_globalParams");
+    if (std::ranges::any_of(module.roots,
+                            [](const Function* root) { return root->stage && isOptixStage(*root->stage); }))
+        output.names.reserve(optixNames());
     for (const Function* root : module.roots) {
         const std::string_view name = root->name.text();
         // The names by which slangtorch looks for a kernel's derivatives.
@@ -57,19 +62,22 @@ std::string CudaDialect::vectorName(const Type* type) {
 
 std::string CudaDialect::opaqueTypeName(const Type* type) {
     if (type->is(OpaqueKind::Texture)) return layout::isWritable(type) ? "cudaSurfaceObject_t" : "cudaTextureObject_t";
-    return CppDialect::opaqueTypeName(type);
+    if (type->is(OpaqueKind::HitObject)) return optixHitObjectType(*this);
+    // An `OptixTraversableHandle`, which a program that only passes it on can hold without OptiX's headers.
+    return type->is(OpaqueKind::AccelerationStructure) ? "uint64_t" : CppDialect::opaqueTypeName(type);
 }
 
 void CudaDialect::declareGlobal(const Inst* global) {
     const Type* type = global->type->element;
     const std::string name = nameOf(global);
+    if (global->type->space == AddressSpace::Input) return;
     if (global->type->space == AddressSpace::Workgroup)
         return output.declare("__shared__ " + declarator(type, name) + ";", output.range);
     if (layout::isParameterGroup(type)) {
         // A host written for slangc copies the parameters to this symbol.
         output.declare(fmt::format("extern \"C\" {{ __constant__ {} SLANG_globalParams; }}", typeName(type->element)),
                        output.range);
-        return output.setName(global, "(&SLANG_globalParams)");
+        return output.setName(global, "SLANG_globalParams");
     }
     if (!passedGlobal(global).empty()) return;
     output.declare(fmt::format("__device__ const {} = {};", declarator(type, name),
@@ -81,17 +89,38 @@ std::string CudaDialect::passedGlobal(const Inst* global) {
     return global->type->space == AddressSpace::Private ? CppDialect::passedGlobal(global) : "";
 }
 
-std::string CudaDialect::signature(const Function* function, std::vector<std::string> parameters) {
-    if (isKernel(function))
-        return fmt::format("extern \"C\" __global__ void {}({})", functionName(function), join(parameters));
-    return "__device__ " + CppDialect::signature(function, std::move(parameters));
+std::string CudaDialect::parameter(const Inst* parameter) {
+    if (parameter->annotation("byValue") == nullptr) return CppDialect::parameter(parameter);
+    return declarator(parameter->type->element, nameOf(parameter));
 }
 
-std::string CudaDialect::epilogue(const Function* function) {
-    if (!function->stage) return {};
-    return fmt::format("extern \"C\" __global__ void {}({}) {{\n    {}\n}}", output.nameOf(&function->stage, {}),
-                       join(uniformParameters(function)),
-                       join(callEntry(function, {"blockIdx", "threadIdx", "blockDim"}, ""), "\n    "));
+Text CudaDialect::place(const Inst* address) {
+    const Inst* buffer = address->op == Op::BufferContents ? address->operand(0) : nullptr;
+    // These are held by value.
+    if (buffer != nullptr && buffer->op == Op::Load && buffer->operand(0)->op == Op::Global &&
+        buffer->operand(0)->type->space == AddressSpace::Uniform)
+        return nameOf(buffer->operand(0));
+    if (buffer != nullptr && buffer->annotation("byValue") != nullptr) return nameOf(buffer);
+    return CppDialect::place(address);
+}
+
+std::string CudaDialect::signature(const Function* function, std::vector<std::string> parameters) {
+    if (!function->stage && !isKernel(function))
+        return "__device__ " + CppDialect::signature(function, std::move(parameters));
+    // The globals that would follow are its locals.
+    parameters.resize(function->parameters.size());
+    return fmt::format("extern \"C\" {} void {}{}({})",
+                       function->stage == Stage::Callable ? "__device__" : "__global__",
+                       optixPrefix(function->stage.value_or(Stage::Compute)), functionName(function), join(parameters));
+}
+
+std::vector<std::string> CudaDialect::prologue(const Function* function) {
+    std::vector<std::string> lines;
+    if (!function->stage && !isKernel(function)) return lines;
+    for (const Inst* global : globalsOf(function)) {
+        if (!passedGlobal(global).empty()) lines.push_back(privateGlobal(global));
+    }
+    return lines;
 }
 
 std::string CudaDialect::controlHints(const Inst* control) {

@@ -1,11 +1,53 @@
 // CUDA's atomics, waves and barriers.
+#include <algorithm>
 #include <array>
 
 #include "emit/cuda/cuda.h"
+#include "emit/cuda/optix.h"
+#include "emit/text/textures.h"
 
 namespace slanglens::emit {
 
 using namespace ir;
+
+namespace {
+
+bool hasAtomicFunction(Op op, ScalarKind kind) {
+    if (isInteger(kind)) return bitWidth(kind) >= 32;
+    return op == Op::AtomicAdd || op == Op::AtomicSubtract || (op == Op::AtomicExchange && kind == ScalarKind::Float);
+}
+
+Text atomicByCompareAndSwap(CppDialect& dialect, const Inst* inst) {
+    const std::string name = dialect.output.nameOf(opName(inst->op).data(), opName(inst->op));
+    const uint32_t bits = bitWidth(inst->type->scalar) * std::max(inst->type->count, 1U);
+    if (bits != 16 && bits != 32 && bits != 64)
+        return dialect.output.refuse(fmt::format("an atomic operation on a {}", toString(inst->type)));
+    const std::string type = dialect.typeName(inst->type);
+    std::string update(atomicUpdate(inst->op));
+    if (inst->type->is(TypeKind::Vector) && inst->op != Op::AtomicExchange) {
+        if (inst->op != Op::AtomicAdd) return dialect.output.refuse("this atomic operation on a vector");
+        update =
+            inst->type->count == 2 ? "old.x + a.x, old.y + a.y" : "old.x + a.x, old.y + a.y, old.z + a.z, old.w + a.w";
+    }
+    dialect.defineBitCast();
+    dialect.prelude(fmt::format(R"(inline __device__ {0} {1}({0}& memory, {0} a, [[maybe_unused]] {0} b = {{}}) {{
+    using Word = unsigned {2};
+    for (Word seen = *reinterpret_cast<volatile Word*>(&memory);;) {{
+        const {0} old = bit_cast<{0}>(seen);
+        const Word found = atomicCAS(reinterpret_cast<Word*>(&memory), seen, bit_cast<Word>({0}{3}));
+        if (found == seen) return old;
+        seen = found;
+    }}
+}})",
+                                type, name,
+                                bits == 16   ? "short"
+                                : bits == 32 ? "int"
+                                             : "long long",
+                                inst->type->is(TypeKind::Vector) ? "{" + update + "}" : "(" + update + ")"));
+    return dialect.spell(name, inst);
+}
+
+}  // namespace
 
 Text CudaDialect::atomic(const Inst* inst) {
     static constexpr std::array<std::string_view, 9> names{"Exch", "CAS", "Add", "Add", "Min",
@@ -17,8 +59,8 @@ Text CudaDialect::atomic(const Inst* inst) {
                            inst->op == Op::AtomicStore ? " = " + operand(inst, 1) : "");
     const ScalarKind kind = inst->type->scalar;
     const bool isOrdered = inst->op == Op::AtomicMin || inst->op == Op::AtomicMax;
-    if (isFloat(kind) && (isOrdered || inst->op == Op::AtomicCompareExchange))
-        return output.refuse("this atomic operation on a float");
+    if (inst->type->is(TypeKind::Vector) || !hasAtomicFunction(inst->op, kind))
+        return atomicByCompareAndSwap(*this, inst);
     // The overloads are for `long long`, which `int64_t` need not be.
     const std::string word = isInteger(kind) && bitWidth(kind) == 64
                                  ? (isOrdered && isSignedInteger(kind) ? "long long" : "unsigned long long")
@@ -47,13 +89,16 @@ Text CudaDialect::wave(const Inst* inst) {
     case Op::QuadSwap:
         return spell(fmt::format("$TR(__shfl_xor_sync(__activemask(), $0, {}))", inst->immediate + 1), inst);
     case Op::WaveAllEqual:
-        output.helper(
-            "template <typename T>\n__device__ bool waveAllEqual(T x) {\n    const uint32_t active = __activemask();\n "
-            "   bool same = true;\n"
-            "    for (size_t at = 0; at < sizeof x; ++at) {\n        const int byte = reinterpret_cast<const "
-            "char*>(&x)[at];\n"
-            "        same &= __shfl_sync(active, byte, __ffs(active) - 1) == byte;\n    }\n    return "
-            "__all_sync(active, same);\n}");
+        prelude(R"(template <typename T>
+__device__ bool waveAllEqual(T x) {
+    const uint32_t active = __activemask();
+    return __all_sync(active, T(__shfl_sync(active, x, __ffs(active) - 1)) == x);
+})");
+        if (inst->operand(0)->type->is(TypeKind::Vector)) {
+            std::vector<std::string> votes = componentsOf(*this, inst->operand(0));
+            for (std::string& vote : votes) vote = fmt::format("waveAllEqual({})", vote);
+            return fmt::format("bool({})", join(votes, " & "));
+        }
         return spell("waveAllEqual", inst);
     default: break;
     }
@@ -66,24 +111,35 @@ Text CudaDialect::wave(const Inst* inst) {
                                                                                 {"Xor", "total ^ x"}}};
     const auto& [name, step] = operations.at(static_cast<size_t>(inst->immediate));
     const bool isPrefix = inst->op == Op::WavePrefix;
-    const std::string_view start = name == "Min" || name == "Max" ? "own"
-                                   : name == "Product"            ? "T(1)"
-                                   : name == "And"                ? "T(-1)"
-                                                                  : "T(0)";
-    const std::string function = fmt::format("wave{}{}", isPrefix ? "Prefix" : "", name);
-    output.helper(
-        fmt::format("template <typename T>\n__device__ T {}(T own) {{\n    const uint32_t active = __activemask();\n   "
-                    " T total = {};\n"
-                    "    for (uint32_t rest = active; rest != 0; rest &= rest - 1) {{\n        const T x = "
-                    "__shfl_sync(active, own, __ffs(rest) - 1);\n"
-                    "        {}total = {};\n    }}\n    return total;\n}}",
-                    function, start, isPrefix ? "if (__ffs(rest) <= laneIndex()) " : "", step));
+    const ScalarKind kind = inst->type->scalar;
+    std::string start = name == "Product" ? "1" : name == "And" ? "-1" : "0";
+    if (name == "Min" || name == "Max") {
+        // The first lane of a prefix has no value before it, and gets the one that changes no other.
+        const uint64_t highest = ~uint64_t{0} >> (64 - bitWidth(kind) + (isSignedInteger(kind) ? 1 : 0));
+        start = isFloat(kind)   ? (name == "Min" ? "INFINITY" : "-INFINITY")
+                : name == "Min" ? fmt::format("{:#x}", highest)
+                                : fmt::format("~{:#x}ull", highest);
+    }
+    const std::string function = output.nameOf(&operations.at(static_cast<size_t>(inst->immediate))[isPrefix ? 1 : 0],
+                                               fmt::format("wave{}{}", isPrefix ? "Prefix" : "", name));
+    prelude(fmt::format(R"(inline __device__ {0} {1}({0} own) {{
+    const uint32_t active = __activemask();
+    {0} total = {0}({2});
+    for (uint32_t rest = active; rest != 0; rest &= rest - 1) {{
+        const {0} x = __shfl_sync(active, own, __ffs(rest) - 1);
+        {3}total = {4};
+    }}
+    return total;
+}})",
+                        typeName(inst->type), function, start, isPrefix ? "if (__ffs(rest) <= laneIndex()) " : "",
+                        step));
     return spell(function, inst);
 }
 
 Text CudaDialect::operation(const Inst* inst) {
     if (inst->op >= Op::WaveLaneIndex && inst->op <= Op::QuadSwap) return wave(inst);
-    if (inst->op >= Op::TextureSample && inst->op <= Op::TextureSamples) return texture(inst);
+    if (inst->op >= Op::TextureSample && inst->op <= Op::TextureSamples) return cudaTextureOperation(*this, inst);
+    if (inst->op == Op::TargetCode) declareOptixHelpers(*this, inst->name.text());
     if (inst->op != Op::Barrier) return CppDialect::operation(inst);
     if ((inst->immediate & barrierSync) != 0)
         return {(inst->immediate & barrierWave) != 0 ? "__syncwarp()" : "__syncthreads()"};

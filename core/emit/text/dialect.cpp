@@ -23,6 +23,7 @@ bool isNameLetter(char letter) {
 bool bindsTightly(std::string_view text) {
     int depth = 0;
     for (size_t at = 0; at < text.size(); ++at) {
+        if (text.substr(at, 2) == "->") at += 2;
         const char letter = text[at];
         const bool isCast = depth == 0 && at > 0 && text[at - 1] == ')' && letter != '.' && letter != '[';
         if (isCast ||
@@ -32,6 +33,13 @@ bool bindsTightly(std::string_view text) {
         if (letter == ')' || letter == ']') --depth;
     }
     return true;
+}
+
+/// Whether the brace that it starts with is closed only at its end.
+bool isOneList(std::string_view text) {
+    int depth = 0;
+    const auto closes = [&](char letter) { return (depth += letter == '{' ? 1 : letter == '}' ? -1 : 0) == 0; };
+    return std::find_if(text.begin(), text.end(), closes) == text.end() - 1;
 }
 
 /// An array's length, which is a specialization constant or arithmetic on some.
@@ -111,6 +119,9 @@ std::string Dialect::arrayLength(const Type* array) {
 }
 
 std::string Dialect::local(const Type* type, const std::string& name, const std::string& initial, bool /*isMutable*/) {
+    const size_t brace = initial.find('{');
+    if (brace != std::string::npos && isOneList(initial.substr(brace)) && initial.substr(0, brace) == typeName(type))
+        return declarator(type, name) + initial.substr(brace);
     return declarator(type, name) + (initial.empty() ? "" : " = " + initial);
 }
 
@@ -210,6 +221,15 @@ Text Dialect::number(Scalar value, std::string_view suffix, std::string_view fro
     return {digits + std::string(suffix), digits[0] == '-' ? Precedence::Prefix : Precedence::Primary};
 }
 
+std::array<const Inst*, 2> Dialect::sidesOf(const Inst* inst) const {
+    std::array<const Inst*, 2> sides{inst->operand(0), inst->operand(1)};
+    const Inst*& spread = sides[sides[1]->op == Op::Splat ? 1 : 0];
+    if (inst->op > Op::Divide || !inst->type->is(TypeKind::Vector) || spread->op != Op::Splat) return sides;
+    if (isConstant(spread) || (locals.temporaries->isInlined(spread) && locals.temporaries->homeOf(spread) == nullptr))
+        spread = spread->operand(0);
+    return sides;
+}
+
 Text Dialect::infix(const Inst* inst, std::string_view symbol) {
     Precedence own = Precedence::Loose;
     if (inst->op == Op::Add || inst->op == Op::Subtract) own = Precedence::Sum;
@@ -218,16 +238,7 @@ Text Dialect::infix(const Inst* inst, std::string_view symbol) {
     const Precedence right = isBitwise || symbol == "&" || symbol == "|"
                                  ? Precedence::Prefix
                                  : static_cast<Precedence>(static_cast<int>(own) + 1);
-    std::array<const Inst*, 2> sides{inst->operand(0), inst->operand(1)};
-    // The shading languages spread a scalar over a vector themselves.
-    const bool spreads =
-        inst->op <= Op::Divide && inst->type->is(TypeKind::Vector) && output.module.target <= Target::Wgsl;
-    const size_t side = sides[1]->op == Op::Splat ? 1 : 0;
-    if (spreads && sides[side]->op == Op::Splat &&
-        (isConstant(sides[side]) ||
-         (locals.temporaries->isInlined(sides[side]) && locals.temporaries->homeOf(sides[side]) == nullptr))) {
-        sides[side] = sides[side]->operand(0);
-    }
+    const std::array<const Inst*, 2> sides = sidesOf(inst);
     const std::string left = value(sides[0]).at(own == Precedence::Loose ? right : own);
     return {fmt::format("{} {} {}", left, symbol, value(sides[1]).at(right)), own};
 }

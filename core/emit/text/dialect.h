@@ -1,6 +1,7 @@
 // What the languages of the C family share in types and expressions. A target overrides where it differs.
 #pragma once
 
+#include <array>
 #include <optional>
 
 #include "emit/text/output.h"
@@ -71,6 +72,8 @@ public:
     /// What a `return` with no operand gives.
     virtual std::string implicitResult() { return {}; }
     virtual Demands demandsOf(const ir::Inst* inst);
+    /// Whether this arithmetic can be written as `+=` or its kin.
+    virtual bool hasCompound(const ir::Inst* operation) { return operation->type->kind <= ir::TypeKind::Vector; }
 
     // Expressions.
     virtual Text literal(Scalar value) = 0;
@@ -104,6 +107,8 @@ protected:
     std::string arrayLength(const ir::Type* array);
     /// With the target's suffix, and as `fromBits` spells it when it is not finite.
     static Text number(Scalar value, std::string_view suffix, std::string_view fromBits);
+    /// An operator's operands. One that spreads a scalar over a vector is that scalar, since operators do so too.
+    std::array<const ir::Inst*, 2> sidesOf(const ir::Inst* inst) const;
     Text infix(const ir::Inst* inst, std::string_view symbol);
     Text call(const ir::Inst* inst);
 

@@ -17,10 +17,9 @@ public:
     void reserve(std::string_view words);
     /// As near to `wanted` as is free: `Lobe.eval<float>` gives `Lobe_eval_float`.
     std::string claim(std::string_view wanted);
-
-private:
     bool isTaken(const std::string& name) const;
 
+private:
     const NameScope* outer_;
     HashSet<std::string> taken_;
     HashMap<std::string, int> lastSuffix_;

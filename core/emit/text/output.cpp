@@ -38,7 +38,7 @@ std::string Output::refuse(std::string_view what) {
 
 const std::string& Output::nameOf(const void* owner, std::string_view wanted) {
     std::string& name = fileNames_[owner];
-    if (name.empty()) name = names.claim(wanted);
+    while (name.empty() || libraryNames.isTaken(name)) name = names.claim(wanted);
     return name;
 }
 

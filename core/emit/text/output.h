@@ -19,6 +19,8 @@ public:
     ir::Module& module;
     /// Of everything at file scope.
     NameScope names;
+    /// What the target's headers declare. Nothing at file scope may have such a name, but a local may hide it.
+    NameScope libraryNames;
     /// What is being printed, for errors and for the lines that it needs.
     SourceRange range;
 

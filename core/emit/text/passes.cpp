@@ -5,7 +5,6 @@
 #include <map>
 #include <utility>
 
-#include "ir/builder.h"
 #include "ir/verifier.h"
 #include "opt/expand.h"
 #include "opt/passes.h"
@@ -136,6 +135,21 @@ void readLanesFromInputs(Module& module) {
             inst->op = Op::SystemValue;
         }
     }
+}
+
+Inst* targetCode(Builder& builder, std::string_view text, const Type* type, std::initializer_list<Inst*> operands) {
+    Inst* inst = builder.emit(Op::TargetCode, type, operands);
+    inst->name = Name(text);
+    return inst;
+}
+
+void inlineCallsThatReach(Module& module, Function* function, const legalize::InstPredicate& picks) {
+    HashSet<const Function*> reaching;
+    for (const Function* callee : reachableFunctions({&function, 1})) {
+        const auto reaches = [&](const Inst* inst) { return picks(inst) || reaching.contains(inst->callee); };
+        if (std::ranges::any_of(allInsts(callee->body), reaches)) reaching.insert(callee);
+    }
+    opt::inlineCalls(module, function, [&](const Inst* call) { return reaching.contains(call->callee); });
 }
 
 bool finishPasses(Module& module, const Options& options, const Diagnostics& diagnostics, bool continueAcrossSwitch) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "emit/emit.h"
+#include "ir/builder.h"
 #include "legalize/passes.h"
 
 namespace slanglens::emit {
@@ -15,6 +16,11 @@ void splitByParts(ir::Module& module, const legalize::InstPredicate& wanted);
 void simplifyForText(ir::Module& module);
 /// For targets where a lane's index and the wave's size are inputs of the entry point.
 void readLanesFromInputs(ir::Module& module);
+/// An instruction that is printed from a template, as an `__intrinsic_asm` is.
+ir::Inst* targetCode(ir::Builder& builder, std::string_view text, const ir::Type* type,
+                     std::initializer_list<ir::Inst*> operands);
+/// Inlines until every instruction that `picks` picks and that the function can reach is in its own body.
+void inlineCallsThatReach(ir::Module& module, ir::Function* function, const legalize::InstPredicate& picks);
 /// Cleans up after the target's passes, and leaves only single-level exits. False when printing should not follow.
 bool finishPasses(ir::Module& module, const Options& options, const Diagnostics& diagnostics,
                   bool continueAcrossSwitch = true);

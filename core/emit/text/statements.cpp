@@ -162,11 +162,8 @@ private:
         if (std::string special = dialect_.store(address, text); !special.empty()) return special;
         const std::string target = dialect_.place(address).text;
         const std::optional<BinaryOp> op = isWrittenHere ? asBinary(source->op) : std::nullopt;
-        const bool hasCompound = source->type->is(TypeKind::Scalar) ||
-                                 (source->type->is(TypeKind::Vector) && dialect_.output.module.target <= Target::Wgsl);
-        if (op && *op <= BinaryOp::Divide && hasCompound &&
-            text.starts_with(fmt::format("{} {} ", target, spelling(*op))) &&
-            dialect_.value(source->operand(0)).text == target) {
+        if (op && *op <= BinaryOp::Divide && text.starts_with(fmt::format("{} {} ", target, spelling(*op))) &&
+            dialect_.value(source->operand(0)).text == target && dialect_.hasCompound(source)) {
             if (*op <= BinaryOp::Subtract && constantInteger(source->operand(1)) == 1)
                 return target + (*op == BinaryOp::Add ? "++" : "--");
             const std::string rest = text.substr(target.size() + 3);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "ir/builder.h"
+
 namespace slanglens::emit {
 
 using namespace ir;
@@ -30,13 +32,37 @@ std::string signedCoordinate(Dialect& dialect, const Inst* coordinate) {
     return type == coordinate->type ? text : fmt::format("{}({})", dialect.typeName(type), text);
 }
 
-std::string optionalOperand(Dialect& dialect, const Inst* inst, TextureOperand which, size_t next) {
-    if ((inst->immediate & which) == 0) return {};
-    size_t index = inst->operandCount();
-    for (int64_t bit = textureComponent; bit >= which; bit >>= 1) {
-        if ((inst->immediate & bit) != 0) index -= bit == textureGradient ? 2 : bit == textureOffsets ? 4 : 1;
+std::vector<std::string> componentsOf(Dialect& dialect, const Inst* vector) {
+    std::vector<std::string> parts;
+    for (uint32_t index = 0; index < std::max(vector->type->count, 1U); ++index) {
+        const bool isKnown = vector->type->is(TypeKind::Vector) && isConstant(vector);
+        const Inst* known = isKnown ? knownPart(dialect.output.module, vector, index) : nullptr;
+        parts.push_back(known != nullptr ? dialect.value(known).text : dialect.components(vector, index, 1));
     }
-    return dialect.operand(inst, index + next);
+    return parts;
+}
+
+const Inst* nthTextureOperand(const Inst* inst, TextureOperand which, size_t index) {
+    if ((inst->immediate & which) == 0) return nullptr;
+    size_t first = inst->operandCount();
+    for (int64_t bit = textureComponent; bit >= which; bit >>= 1) {
+        if ((inst->immediate & bit) != 0) first -= bit == textureGradient ? 2 : bit == textureOffsets ? 4 : 1;
+    }
+    return inst->operand(first + index);
+}
+
+Text gatherAtFourOffsets(Dialect& dialect, const Inst* inst, const std::function<std::string(const Inst*)>& gather) {
+    // Each offset selects the first texel of its footprint, which a gather gives last.
+    std::vector<std::string> texels;
+    for (size_t index = 0; index < 4; ++index)
+        texels.push_back(gather(nthTextureOperand(inst, textureOffsets, index)) + ".w");
+    const bool isCpp = dialect.output.module.target >= Target::Cuda;
+    return fmt::format(fmt::runtime(isCpp ? "{}{{{}}}" : "{}({})"), dialect.typeName(inst->type), join(texels));
+}
+
+std::string optionalOperand(Dialect& dialect, const Inst* inst, TextureOperand which, size_t next) {
+    const Inst* item = nthTextureOperand(inst, which, next);
+    return item != nullptr ? dialect.value(item).text : "";
 }
 
 ScalarKind sampledKind(const Type* element) {

@@ -13,6 +13,13 @@ uint32_t sizeCount(const ir::TextureInfo& info);
 const ir::Inst* coordinateOf(const ir::Inst* inst);
 size_t gatherComponent(const ir::Inst* gather);
 std::string signedCoordinate(Dialect& dialect, const ir::Inst* coordinate);
+/// Of a scalar or a vector.
+std::vector<std::string> componentsOf(Dialect& dialect, const ir::Inst* vector);
+/// One of the two gradients or the four offsets, or null.
+const ir::Inst* nthTextureOperand(const ir::Inst* inst, ir::TextureOperand which, size_t index);
+/// For a target with no such gather: `gather` spells one at a single offset.
+Text gatherAtFourOffsets(Dialect& dialect, const ir::Inst* inst,
+                         const std::function<std::string(const ir::Inst* offset)>& gather);
 /// The text of an optional operand, or nothing; `next` picks a later one of several.
 std::string optionalOperand(Dialect& dialect, const ir::Inst* inst, ir::TextureOperand which, size_t next = 0);
 /// Cuts a texel of four 32-bit components down to the instruction's type.
