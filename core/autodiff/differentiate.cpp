@@ -47,8 +47,8 @@ bool differentiate(Module& module, Diagnostics& diagnostics, std::vector<Backwar
         return false;
     }
     if (costs != nullptr) *costs = std::move(generator.costs);
-    for (Function* function : module.functions) removeMarks(function);
     module.functions = reachableFunctions(module.roots);
+    for (Function* function : module.functions) removeMarks(function);
     verifyIfAsked(module, "differentiation");
     return true;
 }

@@ -111,6 +111,9 @@ Value symmetricRule(const Primitive& primitive, size_t operand, Value d) {
     const Value result = d.with(primitive.result);
     const Value one = d.number(1);
     const bool isFirst = operand == 0;
+    const auto cofunction = [&](Op op) {
+        return primitive.cofunction != nullptr ? d.with(primitive.cofunction) : x.apply(op);
+    };
     switch (primitive.inst->op) {
     case Op::Add:
     case Op::Frac: return d;
@@ -130,8 +133,8 @@ Value symmetricRule(const Primitive& primitive, size_t operand, Value d) {
     case Op::Log2: return d / (x * std::numbers::ln2);
     case Op::Log10: return d / (x * std::numbers::ln10);
     case Op::Pow: return powerRule(x, at(1), result, operand, d);
-    case Op::Sin: return d * x.apply(Op::Cos);
-    case Op::Cos: return -(d * x.apply(Op::Sin));
+    case Op::Sin: return d * cofunction(Op::Cos);
+    case Op::Cos: return -(d * cofunction(Op::Sin));
     case Op::Tan: return d * (one + result * result);
     case Op::Asin: return d * (one - x * x).apply(Op::Rsqrt);
     case Op::Acos: return -(d * (one - x * x).apply(Op::Rsqrt));

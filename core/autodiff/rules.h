@@ -12,6 +12,8 @@ struct Primitive {
     const ir::Inst* inst = nullptr;
     std::vector<ir::Inst*> operands;
     ir::Inst* result = nullptr;
+    /// For a sine or a cosine, the other of the two, where that is at hand.
+    ir::Inst* cofunction = nullptr;
 };
 
 /// Whether `pushForward` and `pullBack` know it.

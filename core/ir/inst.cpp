@@ -104,7 +104,9 @@ void Region::insert(Inst* inst, Inst* position) {
 
 std::vector<Inst*> allInsts(const Region* region) {
     std::vector<Inst*> insts;
-    if (region != nullptr) collect(region, insts);
+    if (region == nullptr) return insts;
+    insts.reserve(120);
+    collect(region, insts);
     return insts;
 }
 

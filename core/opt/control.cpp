@@ -18,8 +18,8 @@ bool neverFallsThrough(const Region* region) {
 
 class Tidier {
 public:
-    explicit Tidier(Function* function) {
-        for (const Inst* inst : allInsts(function->body)) {
+    explicit Tidier(Insts insts) {
+        for (const Inst* inst : insts) {
             if (inst->target != nullptr) ++exitCounts_[inst->target];
         }
     }
@@ -32,7 +32,7 @@ public:
 private:
     void tidy(Region* region) {
         for (Inst* inst = region->first; inst != nullptr;) {
-            if (inst->next != nullptr && effectOf(inst->op) == Effect::Exit) removeAfter(inst);
+            if (inst->next != nullptr && effectOf(inst->op) == Effect::Exit) cutAfter(inst);
             Inst* next = inst->next;
             for (Region* inner : inst->regions) tidy(inner);
             if (inst->op == Op::Block) tidyBlock(inst);
@@ -44,9 +44,14 @@ private:
         }
         for (Inst* inst : *region) {
             if (effectOf(inst->op) != Effect::Exit) continue;
-            removeAfter(inst);
+            if (inst->next != nullptr) cutAfter(inst);
             break;
         }
+    }
+
+    void cutAfter(Inst* exit) {
+        removeAfter(exit);
+        changed_ = true;
     }
 
     void tidyBlock(Inst* block) {
@@ -79,7 +84,7 @@ private:
             for (size_t side = 0; side < 2 && inst->next != nullptr; ++side) {
                 Region* other = inst->regions[1 - side];
                 if (!leaves(inst->regions[side], block) || !neverFallsThrough(inst->regions[side])) continue;
-                if (neverFallsThrough(other)) removeAfter(inst);
+                if (neverFallsThrough(other)) cutAfter(inst);
                 while (inst->next != nullptr) other->insert(inst->next);
                 changed_ = true;
             }
@@ -126,6 +131,6 @@ void removeAfter(Inst* inst) {
     while (inst->next != nullptr) inst->next->remove();
 }
 
-bool tidyControl(Function* function) { return Tidier(function).run(function->body); }
+bool tidyControl(Function* function, Insts insts) { return Tidier(insts).run(function->body); }
 
 }  // namespace slanglens::opt

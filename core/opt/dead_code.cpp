@@ -1,4 +1,6 @@
 // Marks what an effect needs and removes the rest, so a cycle through a variable or a whole loop can go too.
+#include <algorithm>
+
 #include "opt/passes.h"
 #include "opt/steps.h"
 
@@ -10,7 +12,11 @@ namespace {
 
 class Liveness {
 public:
-    Liveness(const std::vector<Inst*>& insts, Effects& effects) : effects_(effects), escaping_(escapingLocals(insts)) {
+    Liveness(Insts insts, const Escaping& escaping, Effects& effects) : effects_(effects), escaping_(escaping) {
+        const auto [oldest, newest] = std::minmax_element(
+            insts.begin(), insts.end(), [](const Inst* left, const Inst* right) { return left->id < right->id; });
+        firstId_ = (*oldest)->id;
+        live_.resize((*newest)->id - firstId_ + 1);
         HashSet<const Inst*> left;
         for (Inst* inst : insts) {
             classify(inst);
@@ -29,17 +35,22 @@ public:
             pending_.pop_back();
             for (Inst* operand : inst->operands()) mark(operand);
             if (inst->owner() != nullptr) mark(inst->owner());
+            if (inst->op != Op::Variable && inst->regions.empty()) continue;
             if (const auto found = followers_.find(inst); found != followers_.end()) {
                 for (Inst* follower : found->second) mark(follower);
             }
         }
     }
 
-    bool isLive(const Inst* inst) const { return live_.contains(inst); }
+    bool isLive(const Inst* inst) const { return live_[inst->id - firstId_]; }
 
 private:
     void mark(Inst* inst) {
-        if (inst->parent != nullptr && live_.insert(inst).second) pending_.push_back(inst);
+        // A backward sweep that is still being built uses values of its primal sweep.
+        const uint32_t index = inst->id - firstId_;
+        if (inst->parent == nullptr || index >= live_.size() || live_[index]) return;
+        live_[index] = true;
+        pending_.push_back(inst);
     }
 
     void markWrite(Inst* inst, Inst* address) {
@@ -66,8 +77,9 @@ private:
     }
 
     Effects& effects_;
-    HashSet<const Inst*> escaping_;
-    HashSet<const Inst*> live_;
+    const Escaping& escaping_;
+    uint32_t firstId_ = 0;
+    std::vector<bool> live_;
     std::vector<Inst*> pending_;
     /// What lives when its key does: a variable's writes, and the exits to a target.
     HashMap<const Inst*, std::vector<Inst*>> followers_;
@@ -75,9 +87,9 @@ private:
 
 }  // namespace
 
-bool removeDeadCode(Function* function, Effects& effects) {
-    const std::vector<Inst*> insts = allInsts(function->body);
-    const Liveness liveness(insts, effects);
+bool removeDeadCode(Insts insts, const Escaping& escaping, Effects& effects) {
+    if (insts.empty()) return false;
+    const Liveness liveness(insts, escaping, effects);
     bool changed = false;
     for (Inst* inst : insts) {
         if (liveness.isLive(inst)) continue;
@@ -89,7 +101,8 @@ bool removeDeadCode(Function* function, Effects& effects) {
 
 void removeDeadCode(Function* function) {
     Effects effects;
-    removeDeadCode(function, effects);
+    const std::vector<Inst*> insts = allInsts(function->body);
+    removeDeadCode(insts, escapingLocals(insts), effects);
 }
 
 void removeUnreachable(Module& module, bool globalsToo) {

@@ -1,6 +1,4 @@
 // Liveness of whole variables, in one walk backwards. Whatever a loop reads counts as live all around it.
-#include "opt/dead_stores.h"
-
 #include "opt/steps.h"
 
 namespace slanglens::opt {
@@ -14,15 +12,14 @@ using Live = std::vector<uint64_t>;
 
 class DeadStores {
 public:
-    explicit DeadStores(const Function* function) {
-        const std::vector<Inst*> insts = allInsts(function->body);
-        const HashSet<const Inst*> escaping = escapingLocals(insts);
+    DeadStores(Insts insts, const Escaping& escaping) {
         for (const Inst* inst : insts) {
             if (inst->op == Op::Variable && !escaping.contains(inst)) indices_.emplace(inst, indices_.size());
         }
     }
 
     bool run(const Region* body) {
+        if (indices_.empty()) return false;
         Live live(indices_.size() / 64 + 1);
         walk(body, live);
         return changed_;
@@ -110,6 +107,8 @@ private:
 
 }  // namespace
 
-bool removeDeadStores(Function* function) { return DeadStores(function).run(function->body); }
+bool removeDeadStores(Function* function, Insts insts, const Escaping& escaping) {
+    return DeadStores(insts, escaping).run(function->body);
+}
 
 }  // namespace slanglens::opt

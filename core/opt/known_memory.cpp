@@ -42,7 +42,8 @@ Inst* KnownMemory::valueAt(Inst* address) const {
 
 KnownMemory::Entries& KnownMemory::edit(Inst* root) {
     Entries& entries = byRoot_[root];
-    undo_.emplace_back(root, entries);
+    // One copy since the last mark is enough to go back to it.
+    if (undo_.size() == lastMark_ || undo_.back().first != root) undo_.emplace_back(root, entries);
     return entries;
 }
 
@@ -60,6 +61,7 @@ void KnownMemory::forget(Inst* address) {
 
 void KnownMemory::rollBack(size_t mark) {
     for (; undo_.size() > mark; undo_.pop_back()) byRoot_[undo_.back().first] = std::move(undo_.back().second);
+    lastMark_ = mark;
 }
 
 }  // namespace slanglens::opt

@@ -17,7 +17,7 @@ public:
     void forget(ir::Inst* address);
 
     /// `rollBack` returns to what was known at a `mark`.
-    size_t mark() const { return undo_.size(); }
+    size_t mark() { return lastMark_ = undo_.size(); }
     void rollBack(size_t mark);
 
 private:
@@ -30,6 +30,7 @@ private:
 
     HashMap<ir::Inst*, Entries> byRoot_;
     std::vector<std::pair<ir::Inst*, Entries>> undo_;
+    size_t lastMark_ = 0;
 };
 
 }  // namespace slanglens::opt

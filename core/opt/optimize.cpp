@@ -3,7 +3,6 @@
 
 #include "base/cancellation.h"
 #include "ir/verifier.h"
-#include "opt/dead_stores.h"
 #include "opt/passes.h"
 #include "opt/steps.h"
 
@@ -44,12 +43,24 @@ bool isWorthInlining(const Function* function) {
 }  // namespace
 
 void simplify(Module& module, Function* function, Effects& effects) {
-    for (int round = 0; round < maxRounds && function->body != nullptr; ++round) {
-        bool changed = tidyControl(function);
-        changed |= propagateValues(module, function, effects);
-        changed |= removeDeadStores(function);
-        changed |= removeDeadCode(function, effects);
-        if (round + 1 < maxRounds) changed |= splitAggregates(module, function);
+    if (function->body == nullptr) return;
+    std::vector<Inst*> insts = allInsts(function->body);
+    for (int round = 0; round < maxRounds; ++round) {
+        bool changed = false;
+        const auto afterRewriting = [&](bool rewrote) {
+            if (rewrote) insts = allInsts(function->body);
+            changed |= rewrote;
+        };
+        const auto afterRemoving = [&](bool removed) {
+            if (removed) std::erase_if(insts, [](const Inst* inst) { return inst->parent == nullptr; });
+            changed |= removed;
+        };
+        afterRewriting(tidyControl(function, insts));
+        const Escaping escaping = escapingLocals(insts);
+        afterRewriting(propagateValues(module, function, insts, escaping, effects));
+        afterRemoving(removeDeadStores(function, insts, escaping));
+        afterRemoving(removeDeadCode(insts, escaping, effects));
+        if (round + 1 < maxRounds) afterRewriting(splitAggregates(module, insts, escaping));
         if (!changed) return;
     }
 }

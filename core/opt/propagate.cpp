@@ -44,9 +44,9 @@ void forEachWrittenAddress(const Inst* inst, const Visit& visit) {
 
 class Propagator {
 public:
-    Propagator(Module& module, Function* function, Effects& effects) : module_(module), effects_(effects) {
-        const std::vector<Inst*> insts = allInsts(function->body);
-        escaping_ = escapingLocals(insts);
+    Propagator(Module& module, Insts insts, const Escaping& escaping, Effects& effects)
+        : module_(module), effects_(effects), escaping_(escaping) {
+        values_.reserve(insts.size() / 2);
         for (const Inst* inst : insts)
             forEachWrittenAddress(inst, [&](Inst* address) { ++writeCounts_[rootOf(address)]; });
     }
@@ -62,7 +62,10 @@ private:
         const size_t memoryMark = memory_.mark();
         for (Inst* inst = region->first; inst != nullptr;) {
             Inst* before = inst->previous;
-            if (inst->next != nullptr && effectOf(inst->op) == Effect::Exit) removeAfter(inst);
+            if (inst->next != nullptr && effectOf(inst->op) == Effect::Exit) {
+                removeAfter(inst);
+                changed_ = true;
+            }
             if (!rewrite(inst)) {
                 inst = inst->next;
                 continue;
@@ -243,7 +246,7 @@ private:
 
     Module& module_;
     Effects& effects_;
-    HashSet<const Inst*> escaping_;
+    const Escaping& escaping_;
     HashMap<const Inst*, int> writeCounts_;
     tsl::robin_set<Inst*, ValueHash, ValueEqual> values_;
     std::vector<Inst*> added_;
@@ -255,10 +258,11 @@ private:
 
 }  // namespace
 
-HashSet<const Inst*> escapingLocals(const std::vector<Inst*>& insts) {
-    HashSet<const Inst*> escaping;
+Escaping escapingLocals(const std::vector<Inst*>& insts) {
+    Escaping escaping;
     for (const Inst* inst : insts) {
-        const bool usesAddress = inst->op == Op::Load || inst->op == Op::Store || isPartAddress(inst);
+        if (inst->op == Op::Load || (inst->op >= Op::Abs && inst->op <= Op::All)) continue;
+        const bool usesAddress = inst->op == Op::Store || isPartAddress(inst);
         for (size_t index = usesAddress ? 1 : 0; index < inst->operandCount(); ++index) {
             Inst* operand = inst->operand(index);
             if (!operand->type->is(TypeKind::Pointer)) continue;
@@ -270,8 +274,8 @@ HashSet<const Inst*> escapingLocals(const std::vector<Inst*>& insts) {
     return escaping;
 }
 
-bool propagateValues(Module& module, Function* function, Effects& effects) {
-    return Propagator(module, function, effects).run(function->body);
+bool propagateValues(Module& module, Function* function, Insts insts, const Escaping& escaping, Effects& effects) {
+    return Propagator(module, insts, escaping, effects).run(function->body);
 }
 
 }  // namespace slanglens::opt

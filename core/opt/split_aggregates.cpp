@@ -27,14 +27,14 @@ std::optional<size_t> partNamedBy(const Inst* inst, const Type* whole) {
     return static_cast<size_t>(*index);
 }
 
-HashSet<const Inst*> findCandidates(Module& module, const std::vector<Inst*>& insts) {
+HashSet<const Inst*> findCandidates(Module& module, Insts insts, const Escaping& escaping) {
     HashSet<const Inst*> candidates;
     HashMap<const Inst*, int> wholeUses;
     HashSet<const Inst*> usedInParts;
-    const HashSet<const Inst*> escaping = escapingLocals(insts);
     for (const Inst* inst : insts) {
         if (inst->op == Op::Variable && !escaping.contains(inst) && canSplit(module, inst->type->element))
             candidates.insert(inst);
+        if (candidates.empty()) continue;
         for (const Inst* operand : inst->operands()) {
             const Inst* variable = operand->op == Op::Load ? operand->operand(0) : operand;
             if (variable->op != Op::Variable || !candidates.contains(variable)) continue;
@@ -62,9 +62,8 @@ Name partName(const Inst* variable, size_t index) {
 
 }  // namespace
 
-bool splitAggregates(Module& module, Function* function) {
-    const std::vector<Inst*> insts = allInsts(function->body);
-    const HashSet<const Inst*> candidates = findCandidates(module, insts);
+bool splitAggregates(Module& module, Insts insts, const Escaping& escaping) {
+    const HashSet<const Inst*> candidates = findCandidates(module, insts, escaping);
     if (candidates.empty()) return false;
     HashMap<const Inst*, std::vector<Inst*>> pieces;
     for (Inst* inst : insts) {

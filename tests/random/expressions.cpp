@@ -38,7 +38,11 @@ const Patterns& patternsFor(Kind kind) {
          "$v[$3]",
          "$p.total()",
          "choose($b, $f, $f)",
-         "shape($b, $f).size($f)",
+         "$s.size($f)",
+         "orElse($o, $f)",
+         "chain($f, Disc($f), Spiral($v.xy))",
+         "quadratic($f, $f)",
+         "quadratic($v, $v).y",
          "measure(Disc($f), $f)",
          "($f * float($i % 3))",
          "($f * no_diff draw())",
@@ -50,8 +54,12 @@ const Patterns& patternsFor(Kind kind) {
          "float3(mul($m, $v.xy), $f)", "float3($f, mul($v.zx, $m))", "choose($b, $v, $v)", "reflect($v, sin($v))"},
         {"float2x2($f, $f, $f, $f)", "mul($m, $m)", "transpose($m)", "($m * $m)", "($m + $f)"},
         {"row($f, $f)", "choose($b, $a, $a)"},
-        {"pack($f, $f, $i)", "choose($b, $p, $p)"},
+        {"Pack($f, $f, $i)", "choose($b, $p, $p)"},
         {"($i + 1)", "($i + $i)", "(($i * 3) % 7)", "($b ? $i : 2)"},
+        {"shape($b, $f)", "turned($s, $f)"},
+        {"when($b, $f)", "choose($b, $o, $o)"},
+        {"split($f, $f)", "choose($b, $t, $t)"},
+        {"spot($f, $f)", "choose($b, $w, $w)"},
     }};
     return patterns[static_cast<size_t>(kind)];
 }
@@ -59,7 +67,9 @@ const Patterns& patternsFor(Kind kind) {
 }  // namespace
 
 std::string typeName(Kind kind) {
-    static const std::array<const char*, kindCount> names{"float", "float3", "float2x2", "float[4]", "Pack", "int"};
+    static const std::array<const char*, kindCount> names{
+        "float", "float3", "float2x2", "float[4]", "Pack", "int", "IShape", "Optional<float>", "Tuple<float, float2>",
+        "Spot"};
     return names[static_cast<size_t>(kind)];
 }
 
@@ -76,7 +86,7 @@ std::string Expressions::expand(std::string_view pattern, int depth) {
 }
 
 std::string Expressions::placeholder(char letter, int depth) {
-    if (const size_t kind = std::string_view("fvmapi").find(letter); kind != std::string_view::npos) {
+    if (const size_t kind = std::string_view("fvmapisotw").find(letter); kind != std::string_view::npos) {
         return value(static_cast<Kind>(kind), depth);
     }
     if (letter == 'k') return "0." + std::to_string(101 + below(898));
@@ -99,7 +109,9 @@ std::string Expressions::partOf(const Variable& variable, Kind kind) {
     case Kind::Vector: return variable.name + pick({".x", ".y", ".z", "[$3]"}, 0);
     case Kind::Matrix: return variable.name + pick({"[$2][$2]", "._m01"}, 0);
     case Kind::Array: return variable.name + expand("[$4]", 0);
-    case Kind::Pack: return variable.name + pick({".a", ".b.x", ".b[$2]", ".c[$2]"}, 0);
+    case Kind::Pack: return variable.name + pick({".a", ".b.x", ".b[$2]", ".c[$2]", ".doubled", "[$2]"}, 0);
+    case Kind::Tuple: return variable.name + pick({"._0", "._1[$2]"}, 0);
+    case Kind::Spot: return variable.name + pick({".height", ".at[$2]"}, 0);
     default: return "";
     }
 }

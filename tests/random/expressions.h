@@ -9,8 +9,9 @@
 
 namespace slanglens::random {
 
-enum class Kind : uint8_t { Float, Vector, Matrix, Array, Pack, Int };
-inline constexpr int kindCount = 6;
+enum class Kind : uint8_t { Float, Vector, Matrix, Array, Pack, Int, Shape, Optional, Tuple, Spot };
+inline constexpr int kindCount = 10;
+inline constexpr int commonKindCount = 6;
 
 struct Variable {
     std::string name;
@@ -29,13 +30,14 @@ public:
     /// From zero up to, but not including, `limit`.
     int below(size_t limit) { return static_cast<int>(engine_() % limit); }
     bool oneIn(size_t odds) { return below(odds) == 0; }
-    Kind anyKind() { return oneIn(2) ? Kind::Float : static_cast<Kind>(below(kindCount)); }
+    Kind anyKind() { return oneIn(2) ? Kind::Float : static_cast<Kind>(below(oneIn(2) ? commonKindCount : kindCount)); }
 
     std::string value(Kind kind, int depth);
     /// Something to assign to, or empty. Its variable is none of `taken`, and is added to them.
     std::string place(Kind kind, std::vector<std::string>& taken);
     /// Replaces, from left to right: `$f` float, `$v` vector, `$m` matrix, `$a` array, `$p` Pack, `$i` int,
-    /// `$b` condition, `$k` constant, `$2` to `$4` an index below that.
+    /// `$s` IShape, `$o` Optional, `$t` Tuple, `$w` Spot, `$b` condition, `$k` constant, `$2` to `$4` an index below
+    /// that.
     std::string expand(std::string_view pattern, int depth);
 
 private:

@@ -35,12 +35,14 @@ public:
 
     Program run() {
         Program program;
-        program.checksSecondOrder = values_.oneIn(5);
-        for (int count = values_.below(4); count > 0; --count) addHelper(program.declarations);
+        program.checksSecondOrder = values_.oneIn(16);
+        // Most faults show in a small program, which is checked several times as fast.
+        const bool isLarge = values_.oneIn(6);
+        for (int count = values_.below(isLarge ? 4 : 3); count > 0; --count) addHelper(program.declarations);
         values_.scope = {{"x", Kind::Array}};
         result_ = Kind::Float;
-        program.declarations.push_back(
-            {"[Differentiable] float f(float[4] x)", true, functionBody({}, 3 + values_.below(5))});
+        program.declarations.push_back({"[Differentiable] float f(float[4] x)", true,
+                                        functionBody({}, isLarge ? 4 + values_.below(4) : 2 + values_.below(3))});
         return program;
     }
 
@@ -66,6 +68,7 @@ private:
         Statements start;
         for (const Variable& output : outputs) {
             start.push_back({output.name + " = " + values_.value(output.kind, 1) + ";"});
+            start.back().simplest = output.name + " = " + constantOf(output.kind) + ";";
             values_.scope.push_back(output);
         }
         result_ = helper.result;
@@ -92,22 +95,34 @@ private:
     Statements functionBody(Statements body, int length) {
         for (int count = 1 + values_.below(3); count > 0; --count) declare(body, values_.anyKind(), "");
         for (int i = 0; i < length; ++i) addStatement(body, {});
-        body.push_back(returning());
+        addReturn(body);
         return body;
     }
 
-    /// A float result depends on every variable in scope, so that little is dead.
-    Statement returning() {
+    /// The same in every run, and free of variables.
+    static std::string constantOf(Kind kind) { return Expressions(0).value(kind, 0); }
+
+    /// A float result depends on most variables in scope, so that little is dead.
+    void addReturn(Statements& body) {
         std::string value = values_.value(result_, 1);
-        if (result_ != Kind::Float) return {"return " + value + ";"};
-        const std::vector<Variable> all = values_.scope;
-        for (const Variable& variable : all) {
-            if (variable.kind == Kind::Int || values_.oneIn(4)) continue;
-            values_.scope = {variable};
-            value += values_.expand(" + sin($f + $k * $f)", 0);
+        if (result_ == Kind::Float) {
+            const std::string sum = freshName('s');
+            body.push_back({"float " + sum + " = 0.0;"});
+            body.push_back({sum + " += " + value + ";"});
+            const std::vector<Variable> all = values_.scope;
+            for (const Variable& variable : all) {
+                if (variable.kind == Kind::Int || values_.oneIn(4)) continue;
+                values_.scope = {variable};
+                const char* term = variable.kind == Kind::Shape      ? " += $s.size($k);"
+                                   : variable.kind == Kind::Optional ? " += orElse($o, $k);"
+                                                                     : " += sin($f + $k * $f);";
+                body.push_back({sum + values_.expand(term, 0)});
+            }
+            values_.scope = all;
+            value = sum;
         }
-        values_.scope = all;
-        return {"return " + value + ";"};
+        body.push_back({"return " + value + ";"});
+        body.back().simplest = "return " + constantOf(result_) + ";";
     }
 
     void declare(Statements& body, Kind kind, std::string value) {
@@ -163,7 +178,11 @@ private:
             Kind kind;
             const char* pattern;
         };
-        static constexpr std::array<Form, 6> forms{{
+        static constexpr std::array<Form, 9> forms{{
+            // Parts of one variable, written and read by one call.
+            {Kind::Array, "{{ int n = $4; mingle({0}[n], {0}[(n + 1) % 4], {0}[$4]); }}"},
+            {Kind::Vector, "mingle({0}.z, {0}.x, {0}[$3]);"},
+            {Kind::Pack, "mingle({0}.c[$2], {0}.a, {0}.total());"},
             {Kind::Vector, "{0}.zx = sin({0}.xy * $f);"},
             {Kind::Pack, "{0}.stir($f);"},
             {Kind::Matrix, "{0}[$2] = sin($v.xz);"},
@@ -178,7 +197,7 @@ private:
         if (!place.empty()) body.push_back({values_.expand(fmt::format(fmt::runtime(form.pattern), place), 1)});
     }
 
-    /// An `in` argument may alias any other. Two that are written may not, since the language leaves that open.
+    /// An `in` argument may alias any other. Two that are written may not overlap, since the language leaves that open.
     void call(Statements& body) {
         if (helpers_.empty()) return;
         const Helper& helper = helpers_[values_.below(helpers_.size())];
@@ -208,7 +227,7 @@ private:
         } else if (choice == 4 && !labels_.empty()) {
             exit.body.push_back({"break " + labels_[values_.below(labels_.size())] + ";"});
         } else if (position.depth > 0 && values_.oneIn(2)) {
-            exit.body.push_back(returning());
+            addReturn(exit.body);
         }
         if (!exit.body.empty()) body.push_back(std::move(exit));
     }
@@ -219,7 +238,7 @@ private:
         for (const char* label : {"case 0:", "case 1: case 2:", "default:"}) {
             if (values_.oneIn(4)) continue;
             branch.body.push_back(block(label, position));
-            branch.body.back().body.push_back({"break;"});
+            if (!values_.oneIn(5)) branch.body.back().body.push_back({"break;"});
         }
         if (!branch.body.empty()) body.push_back(std::move(branch));
     }

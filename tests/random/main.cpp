@@ -39,9 +39,9 @@ bool checkAll(uint64_t first, uint64_t count) {
         if (++failures > mostShrunk) continue;
         const Program small =
             shrink(program, [&](const Program& smaller) { return oracle.judge(smaller, seed).kind == finding.kind; });
-        fmt::print("{}\n", toSource(small, false));
+        fmt::print("{}\n", toSource(small));
     }
-    fmt::print("{} programs, {} failed; {} were too near a kink for differences\n", count, failures, kinks);
+    fmt::print("{} programs, {} failed; {} had no point where differences settle\n", count, failures, kinks);
     return failures == 0;
 }
 

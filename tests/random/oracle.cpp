@@ -1,7 +1,11 @@
+// Programs are compiled with `double` for `float`. Running a `float` program in double precision would not do: each
+// mode folds other constants, in single precision, and a steep program magnifies that.
 #include "tests/random/oracle.h"
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
+#include <optional>
 #include <random>
 
 #include "autodiff/differentiate.h"
@@ -17,7 +21,10 @@ namespace {
 using Numbers = std::vector<double>;
 
 constexpr const char* path = "/random.slang";
-constexpr double step = 0x1p-20;
+constexpr int pointsToTry = 6;
+/// Between two ways of differentiating, which differ only by rounding.
+constexpr double modeTolerance = 1e-8;
+constexpr double differenceTolerance = 1e-6;
 
 /// The elements of what `probe` returns.
 enum Slot : uint8_t {
@@ -41,8 +48,10 @@ constexpr const char* probe = R"(
 [Differentiable] float gradient(float[4] x, no_diff float[4] v) { var p = diffPair(x); bwd_diff(f)(p, 1.0); return along(p.d, v); }
 #endif
 
-float[11] probe(float[4] x, float[4] v)
+float[11] probe(DifferentialPair<float[4]> point)
 {
+    let x = point.p;
+    let v = point.d;
     float[11] r = {};
     effects = 0; r[0] = f(x); r[4] = effects;
     effects = 0; let pair = fwd_diff(f)(diffPair(x, v)); r[1] = pair.p; r[2] = pair.d; r[5] = effects;
@@ -61,13 +70,26 @@ std::string withProbe(const Program& program, bool secondOrder) {
     return fmt::format("#define SECOND_ORDER {}\n{}{}", secondOrder ? 1 : 0, toSource(program), probe);
 }
 
+std::string inDoublePrecision(std::string_view source) {
+    const auto isDigitAt = [&](size_t at) { return at < source.size() && std::isdigit(source[at]) != 0; };
+    std::string text;
+    bool isInFraction = false;
+    for (size_t at = 0; at < source.size(); ++at) {
+        text += source[at];
+        if (text.ends_with("float")) text.replace(text.size() - 5, 5, "double");
+        isInFraction |= source[at] == '.' && isDigitAt(at + 1);
+        if (isInFraction && !isDigitAt(at + 1)) text += 'L';
+        isInFraction &= isDigitAt(at + 1);
+    }
+    return text;
+}
+
 struct Point {
     Numbers x;
     Numbers direction;
 };
 
-Point pointFor(uint64_t seed) {
-    std::mt19937_64 engine(seed);
+Point drawPoint(std::mt19937_64& engine) {
     Point point;
     for (Numbers* numbers : {&point.x, &point.direction}) {
         for (int i = 0; i < inputCount; ++i) numbers->push_back((static_cast<double>(engine() % 6144) - 3071.5) / 2048);
@@ -83,48 +105,69 @@ void expectNear(const char* kind, double left, double right, double tolerance) {
     if (!isNear(left, right, tolerance)) throw Finding{kind, fmt::format("{} against {}", left, right)};
 }
 
-Numbers run(ir::Module& module, const Point& point, double distance, bool doublePrecision = true) {
-    std::vector<interp::Values> arguments(2);
-    for (int i = 0; i < inputCount; ++i) {
-        arguments[0].push_back(Scalar::ofReal(ScalarKind::Double, point.x[i] + distance * point.direction[i]));
-        arguments[1].push_back(Scalar::ofReal(ScalarKind::Double, point.direction[i]));
-    }
+/// The function takes the point, or a pair of it and the direction.
+Numbers run(ir::Module& module, std::string_view name, const Point& point, double distance = 0) {
+    interp::Values pair;
+    for (int i = 0; i < inputCount; ++i)
+        pair.push_back(Scalar::ofReal(ScalarKind::Double, point.x[i] + distance * point.direction[i]));
+    for (const double number : point.direction) pair.push_back(Scalar::ofReal(ScalarKind::Double, number));
+    const auto function = std::find_if(module.functions.begin(), module.functions.end(),
+                                       [&](const ir::Function* each) { return each->name == name; });
+    if (function == module.functions.end()) throw Finding{"the run", fmt::format("there is no '{}'", name)};
     Diagnostics diagnostics;
-    const interp::CallResult result =
-        interp::call(module, module.roots.front(), arguments, {}, {doublePrecision}, diagnostics);
+    const interp::CallResult result = interp::call(module, *function, {pair}, {}, {}, diagnostics);
     if (diagnostics.size() > 0) throw Finding{"the run", diagnostics.items().front().message};
     Numbers numbers;
     for (const Scalar& number : result.result) numbers.push_back(number.real());
     return numbers;
 }
 
-/// Constants are folded in single precision, and not at the same stage everywhere.
-constexpr double agreement = 2e-4;
-
 void compareModes(const Numbers& here) {
-    expectNear("forward mode's value against the function's", here[forwardValue], here[value], agreement);
-    expectNear("reverse against forward mode", here[gradientAlong], here[tangent], agreement);
+    expectNear("forward mode's value against the function's", here[forwardValue], here[value], modeTolerance);
+    expectNear("reverse against forward mode", here[gradientAlong], here[tangent], modeTolerance);
     expectNear("side effects in forward mode", here[forwardEffects], here[primalEffects], 0);
     expectNear("side effects in reverse mode", here[backwardEffects], here[primalEffects], 0);
     for (const Slot slot : {backwardOverForward, forwardOverBackward, backwardOverBackward}) {
-        expectNear("the mixes of second order", here[slot], here[forwardOverForward], agreement);
+        expectNear("the mixes of second order", here[slot], here[forwardOverForward], modeTolerance);
     }
 }
 
-/// Returns false when the two sides differ too much for a difference to say anything.
-bool compareWithDifference(const char* kind, double below, double here, double above, double derivative) {
-    if (!isNear((above - here) / step, (here - below) / step, 1e-3)) return false;
-    expectNear(kind, derivative, (above - below) / (2 * step), 1e-3);
-    return true;
+/// Shortens the step until a central difference agrees with the derivative. It fails when two steps agree with each
+/// other instead. Returns false when neither happens, as at a kink.
+bool compareWithDifferences(const char* kind, ir::Module& module, std::string_view name, const Point& point,
+                            double here, double derivative) {
+    std::optional<double> previous;
+    for (const double step : {0x1p-18, 0x1p-21, 0x1p-24, 0x1p-27}) {
+        const double below = run(module, name, point, -step).back();
+        const double above = run(module, name, point, step).back();
+        const double central = (above - below) / (2 * step);
+        if (isNear(central, derivative, differenceTolerance)) return true;
+        const bool isSmooth = isNear((above - here) / step, (here - below) / step, 1e-2);
+        if (isSmooth && previous && isNear(central, *previous, differenceTolerance / 4))
+            expectNear(kind, derivative, central, differenceTolerance);
+        previous = central;
+    }
+    return false;
+}
+
+/// Returns whether differences confirmed every order.
+bool checkAt(ir::Module& module, const Point& point, const Numbers& here, bool secondOrder) {
+    compareModes(here);
+    return compareWithDifferences("forward mode against differences", module, "f", point, here[value], here[tangent]) &&
+           (!secondOrder || compareWithDifferences("second order against differences", module, "fwd_diff(f)", point,
+                                                   here[tangent], here[forwardOverForward]));
 }
 
 }  // namespace
 
 class Oracle::Compiler {
 public:
+    /// As a module, the prelude is checked once for all programs.
+    Compiler() { host_.files["/prelude.slang"] = inDoublePrecision(prelude()); }
+
     /// Differentiated, but not optimized.
     std::unique_ptr<ir::Module> compile(const std::string& source) {
-        host_.files[path] = source;
+        host_.files[path] = "import prelude;\n" + inDoublePrecision(source);
         workspace_.fileChanged(path);
         Diagnostics diagnostics;
         std::unique_ptr<ir::Module> module =
@@ -147,24 +190,20 @@ Oracle::~Oracle() = default;
 Finding Oracle::judge(const Program& program, uint64_t seed) {
     try {
         const std::unique_ptr<ir::Module> module = compiler_->compile(withProbe(program, program.checksSecondOrder));
-        const Point point = pointFor(seed);
-        const Numbers here = run(*module, point, 0);
-        compareModes(here);
-
-        const Numbers below = run(*module, point, -step);
-        const Numbers above = run(*module, point, step);
-        const bool isSmooth = compareWithDifference("forward mode against differences", below[value], here[value],
-                                                    above[value], here[tangent]);
-        if (isSmooth && program.checksSecondOrder) {
-            compareWithDifference("second order against differences", below[tangent], here[tangent], above[tangent],
-                                  here[forwardOverForward]);
+        std::mt19937_64 engine(seed);
+        Point point;
+        Numbers here;
+        bool isConfirmed = false;
+        for (int attempt = 0; attempt < pointsToTry && !isConfirmed; ++attempt) {
+            point = drawPoint(engine);
+            here = run(*module, "probe", point);
+            isConfirmed = checkAt(*module, point, here, program.checksSecondOrder);
         }
-
         opt::optimize(*module);
-        const Numbers optimized = run(*module, point, 0);
+        const Numbers optimized = run(*module, "probe", point);
         for (size_t i = 0; i < here.size(); ++i)
-            expectNear("optimized against unoptimized", optimized[i], here[i], agreement);
-        return {"", "", !isSmooth};
+            expectNear("optimized against unoptimized", optimized[i], here[i], modeTolerance);
+        return {"", "", !isConfirmed};
     } catch (const Finding& finding) {
         return finding;
     } catch (const InternalError& fault) {
@@ -176,9 +215,10 @@ Finding Oracle::judge(const Program& program, uint64_t seed) {
 std::string Oracle::asTestCase(const Program& program, uint64_t seed) {
     const std::string source = withProbe(program, false);
     const std::unique_ptr<ir::Module> module = compiler_->compile(source);
-    const Point point = pointFor(seed);
-    const Numbers exact = run(*module, point, 0);
-    const Numbers nearby = run(*module, point, step);
+    std::mt19937_64 engine(seed);
+    const Point point = drawPoint(engine);
+    const Numbers exact = run(*module, "probe", point);
+    const Numbers nearby = run(*module, "probe", point, 0x1p-20);
     std::string expected;
     for (size_t i = 0; i <= backwardEffects; ++i) {
         if (!isNear(exact[i], nearby[i], 1e-4)) return "";
@@ -189,9 +229,10 @@ std::string Oracle::asTestCase(const Program& program, uint64_t seed) {
     };
     return fmt::format(
         "// expect:{}\nRWStructuredBuffer<float> result;\n{}\n[shader(\"compute\")] [numthreads(1, 1, 1)]\n"
-        "void computeMain(uint3 id: SV_DispatchThreadID)\n{{\n    float z = id.x;\n    let r = probe({}, {});\n"
+        "void computeMain(uint3 id: SV_DispatchThreadID)\n{{\n    float z = id.x;\n    let r = "
+        "probe(DifferentialPair<float[4]>({}, {}));\n"
         "    for (int i = 0; i < 7; i++) result[i] = r[i];\n}}\n",
-        expected, source, list(point.x), list(point.direction));
+        expected, std::string(prelude()) + source, list(point.x), list(point.direction));
 }
 
 }  // namespace slanglens::random

@@ -12,7 +12,7 @@ struct Finding {
     /// The check that failed, or empty. The shrinker keeps it the same.
     std::string kind;
     std::string detail;
-    /// The point was at a kink or too steep, so differences could not be used.
+    /// Every point was at a kink or too steep, so differences could not be used.
     bool skippedDifferences = false;
 };
 
@@ -23,7 +23,7 @@ public:
     Oracle& operator=(const Oracle&) = delete;
     ~Oracle();
 
-    /// The seed picks the point and the direction.
+    /// The seed picks the points and the directions.
     Finding judge(const Program& program, uint64_t seed);
     /// The program with an entry point and an `// expect:` line, for running on a device. Empty when single precision
     /// is too coarse for it.

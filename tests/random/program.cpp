@@ -4,7 +4,7 @@ namespace slanglens::random {
 
 namespace {
 
-constexpr const char* prelude = R"(static int effects;
+constexpr std::string_view preludeText = R"(static int effects;
 
 float draw()
 {
@@ -19,12 +19,35 @@ struct Pack : IDifferentiable
     int tag;
     float c[2];
 
+    [Differentiable] __init(float s, float t, int n) { a = sin(s); b = float2(cos(t), a); tag = n % 5; c = { b.x, 0.5 }; }
+    property float doubled { [Differentiable] get { return 2.0 * a; } [Differentiable] set { a = 0.5 * newValue; } }
+    __subscript(int i) -> float { [Differentiable] get { return c[i] + b[i]; } [Differentiable] set { c[i] = newValue - b[i]; } }
     [Differentiable] float total() { return a * b.x + b.y * c[tag & 1]; }
     [Differentiable] [mutating] void stir(float t) { a = sin(a + t); c[tag & 1] *= cos(t); tag++; }
 }
 
-[Differentiable] Pack pack(float s, float t, int tag) { return { s, float2(t, s * t), tag, { t, 0.5 } }; }
-[Differentiable] float[4] row(float s, float t) { return { s, t, s - t, 0.25 }; }
+struct SpotSlope : IDifferentiable { float2 along; float up; }
+
+struct Spot : IDifferentiable
+{
+    typealias Differential = SpotSlope;
+    [DerivativeMember(SpotSlope.up)] float height;
+    bool isSeen;
+    [DerivativeMember(SpotSlope.along)] float2 at;
+
+    [Differentiable] static SpotSlope dzero() { return { float2(0.0), 0.0 }; }
+    [Differentiable] static SpotSlope dadd(SpotSlope p, SpotSlope q) { return { p.along + q.along, p.up + q.up }; }
+}
+
+// What these make is bounded, since a loop may feed it back to them.
+[Differentiable] float[4] row(float s, float t) { s = sin(s); t = cos(t); return { s, t, s - t, 0.25 }; }
+[Differentiable] Spot spot(float s, float t) { return { sin(s), true, float2(cos(t), 0.5) }; }
+[Differentiable] Tuple<float, float2> split(float s, float t) { return makeTuple(cos(s), float2(0.75, sin(t))); }
+[Differentiable] Optional<float> when(bool has, float s) { if (has) return sin(s); return none; }
+
+[Differentiable] float orElse(Optional<float> maybe, float s) { if (let held = maybe) return held; return s; }
+[Differentiable] T quadratic<T : IFloat>(T s, T t) { return (s - t) * s; }
+[Differentiable] void mingle(inout float s, inout float t, float u) { s = sin(s * t + u); t = cos(t - s * u); }
 [Differentiable] T choose<T : IDifferentiable>(bool first, T a, T b) { if (first) return a; return b; }
 
 interface IShape : IDifferentiable
@@ -48,7 +71,10 @@ struct Spiral : IShape
     }
 }
 
-[Differentiable] IShape shape(bool round, float s) { if (round) return Disc(s); return Spiral(float2(s, 0.75)); }
+[Differentiable] IShape shape(bool round, float s) { if (round) return Disc(sin(s)); return Spiral(float2(cos(s), 0.75)); }
+[Differentiable] IShape turned(IShape last, float s) { return shape(last is Spiral, last.size(s)); }
+[Differentiable] void resize<S : IShape>(inout float t, S s) { t = s.size(t); }
+[Differentiable] float chain<each S : IShape>(float t, expand each S shapes) { expand resize(t, each shapes); return t; }
 [Differentiable] float measure<S : IShape>(S s, float t) { return s.size(t) * t; }
 
 )";
@@ -66,8 +92,10 @@ void print(const std::vector<Statement>& statements, size_t depth, std::string& 
 
 }  // namespace
 
-std::string toSource(const Program& program, bool withPrelude) {
-    std::string text = withPrelude ? prelude : "";
+std::string_view prelude() { return preludeText; }
+
+std::string toSource(const Program& program) {
+    std::string text;
     print(program.declarations, 0, text);
     return text;
 }

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace slanglens::random {
@@ -12,6 +13,8 @@ struct Statement {
     /// Printed in braces after the text.
     bool hasBody = false;
     std::vector<Statement> body;
+    /// What the shrinker may put in its place, when dropping it would leave a value undefined.
+    std::string simplest;
 };
 
 /// It defines `float f(float x[inputCount])`.
@@ -24,7 +27,9 @@ inline constexpr int inputCount = 4;
 
 /// The same seed gives the same program on every platform.
 Program generate(uint64_t seed);
-/// The prelude has the types and functions that every program may use.
-std::string toSource(const Program& program, bool withPrelude = true);
+/// The types and functions that every program may use.
+std::string_view prelude();
+/// Without the prelude.
+std::string toSource(const Program& program);
 
 }  // namespace slanglens::random

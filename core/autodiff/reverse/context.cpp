@@ -30,6 +30,8 @@ Name fieldName(const Inst* value) {
         if (part.ends_with(ending)) return Name(part.substr(0, part.size() - ending.size()));
     }
     // A temporary is named for the variable that it comes from.
+    if (value->op == Op::Sin || value->op == Op::Cos)
+        return Name(fmt::format("{}({})", value->op == Op::Sin ? "sin" : "cos", fieldName(value->operand(0))));
     for (const Inst* operand : value->operands()) {
         if (const Name name = sourceName(operand); !name.empty()) return suffixed(name, opName(value->op));
     }

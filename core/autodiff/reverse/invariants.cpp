@@ -55,6 +55,8 @@ bool gainsByInlining(Generator& generator, const Inst* call, const Inst* loop) {
         const Inst* parameter = body->parameters[i];
         const bool isFixed = parameter->direction == Direction::In && !isInside(call->operand(i), loop);
         if (!isFixed) varies.insert(parameter);
+        // A call keeps a struct whole. Inlined, only what the backward sweep reads of it is kept.
+        if (!isFixed && parameter->isDifferentiable && parameter->type->is(TypeKind::Struct)) return true;
         hasFixedInput |= isFixed && parameter->isDifferentiable && !isConstant(call->operand(i));
     }
     const std::vector<Inst*> invariants = invariantsOf(body->body, varies);

@@ -5,7 +5,8 @@
 
 namespace slanglens::autodiff {
 
-/// It also inlines a small callee that a loop calls with an unchanging differentiable argument, to reach its share.
+/// It also inlines a small callee that a loop calls with an unchanging differentiable argument, to reach its share,
+/// or with a struct that changes.
 void hoistInvariants(Generator& generator, ir::Function* function);
 
 }  // namespace slanglens::autodiff

@@ -181,13 +181,21 @@ private:
             break;
         }
         default: {
-            const Primitive primitive{inst, {inst->operands().begin(), inst->operands().end()}, inst};
+            const Primitive primitive{
+                inst, {inst->operands().begin(), inst->operands().end()}, inst, offerCofunction(inst)};
             for (size_t i = 0; i < inst->operandCount(); ++i) {
                 if (!activity_.isActive(inst->operand(i))) continue;
                 add(builder, inst->operand(i), pullBack(builder, primitive, i, adjoint, hazards_.needsGuard(inst, i)));
             }
         }
         }
+    }
+
+    /// A sine and a cosine share most of their work. So where a loop must keep either the angle or the slope, the
+    /// primal sweep computes the slope. Otherwise this is dead code there, and is computed again like any value.
+    Inst* offerCofunction(Inst* inst) {
+        if ((inst->op != Op::Sin && inst->op != Op::Cos) || loopsAround(inst).empty()) return nullptr;
+        return Builder(module_, inst).unary(inst->op == Op::Sin ? Op::Cos : Op::Sin, inst->operand(0));
     }
 
     void reverseConstruct(Builder& builder, Inst* inst, Inst* adjoint) {
