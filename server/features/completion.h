@@ -11,13 +11,13 @@ struct Completion {
     std::string detail;
     /// Markdown.
     std::string documentation;
-    /// Lower comes first.
-    uint32_t rank = 0;
+    bool isDeprecated = false;
 };
 
 struct Completions {
     /// The part of a word before the cursor.
     FileRange replaced;
+    /// The likeliest first.
     std::vector<Completion> items;
     /// Some were left out, which more letters would bring in.
     bool isIncomplete = false;

@@ -10,6 +10,7 @@
 #include "server/features/support/directives.h"
 #include "server/features/support/documentation.h"
 #include "server/features/support/uses.h"
+#include "server/features/support/vocabulary.h"
 #include "server/system/text.h"
 #include "syntax/file_tokens.h"
 
@@ -55,9 +56,38 @@ Hover hoverOnMacro(const Document& document, const MacroAt& macro) {
                     {codeBlock(trimmed(written)), comment, addsSomething ? "Expands to\n" + codeBlock(expansion) : ""});
 }
 
+std::string commentOfModule(const sema::Module& module) {
+    const SourceManager& sources = module.unit.program.sources();
+    for (const syntax::Decl* decl : module.files.front()->root->members) {
+        if (decl->kind != syntax::DeclKind::Module) continue;
+        const FileRange place = sources.resolve(decl->range);
+        return commentAround(sources.file(place.file), place.begin, place.end);
+    }
+    return {};
+}
+
 Hover hoverOnFile(const Document& document, const FileLink& link) {
     const std::string title = link.import != nullptr ? codeBlock("module " + link.import->module->name.str()) : "";
-    return sections(link.range, {title, codeSpan(document.sources().file(link.target).path())});
+    const std::string comment = link.import != nullptr ? commentOfModule(*link.import->module) : "";
+    return sections(link.range, {title, comment, codeSpan(document.sources().file(link.target).path())});
+}
+
+/// For a word that names no declaration.
+std::optional<Hover> hoverOnWord(const Document& document, FileRange word) {
+    const Cursor cursor(document, word.end);
+    if (cursor.word != word || word.begin == word.end) return std::nullopt;
+    const std::string_view text = textOf(document.sources(), word);
+    if (cursor.before().word == syntax::Word::Module)
+        return sections(word, {codeBlock("module " + std::string(text)), commentOfModule(document.module)});
+    std::string meaning(meaningOfKeyword(text));
+    if (isAtCapability(cursor)) meaning = meaningOfCapability(text);
+    if (isAtSemantic(document, cursor)) meaning = meaningOfSemantic(text);
+    if (cursor.tokensOnLine > 1 && cursor.before(cursor.tokensOnLine).kind == TokenKind::Pound) {
+        const std::string_view directive = cursor.before(cursor.tokensOnLine - 1).text.text();
+        const bool isTested = (directive.starts_with("if") || directive == "elif") && text != "defined";
+        meaning = isTested ? "Not defined here. The setting `slang.predefinedMacros` can define it." : "";
+    }
+    return meaning.empty() ? std::nullopt : std::optional(sections(word, {codeBlock(text), meaning}));
 }
 
 /// A long signature gets a line for each parameter.
@@ -130,8 +160,8 @@ Hover hoverOnDeclaration(const Document& document, const Use& use, const LinkMak
 std::optional<Hover> hover(const Document& document, uint32_t offset, const LinkMaker& link) {
     if (const std::optional<MacroAt> macro = macroAt(document, offset)) return hoverOnMacro(document, *macro);
     if (const std::optional<FileLink> file = fileLinkAt(document, offset)) return hoverOnFile(document, *file);
-    const std::optional<Use> use = useAt(document, offset);
-    if (!use) return std::nullopt;
+    const std::optional<Use> use = likelyUseAt(document, offset);
+    if (!use) return hoverOnWord(document, wordAt(document, offset));
     if (use->role == Role::Derivative && use->target != nullptr) {
         const std::string derivatives = describeDerivatives(document, use->target, link);
         return derivatives.empty() ? std::nullopt : std::optional(Hover{use->range, derivatives});

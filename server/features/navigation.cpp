@@ -57,7 +57,7 @@ Decl* declarationAt(const Document& document, uint32_t offset) {
 std::vector<FileRange> definitions(const Document& document, uint32_t offset) {
     if (const std::optional<MacroAt> macro = macroAt(document, offset)) return {macro->definition->nameRange};
     if (const std::optional<FileLink> link = fileLinkAt(document, offset)) return {{link->target, 0, 0}};
-    const std::optional<Use> use = useAt(document, offset);
+    const std::optional<Use> use = likelyUseAt(document, offset);
     if (!use) return {};
     if (use->role == Role::Derivative && use->target != nullptr)
         return placesOf({sourceOfDerivative(document, use->target)->decl});

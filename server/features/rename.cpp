@@ -58,6 +58,59 @@ void findInMacro(const Document& document, FileRange place, Name name, std::set<
     }
 }
 
+std::vector<TextEdit> editsFor(const Document& document, uint32_t offset, Name oldName, const std::string& newName) {
+    constexpr std::string_view suffix = "Attribute";
+    std::vector<TextEdit> edits;
+    for (const Occurrence& occurrence : references(document, offset)) {
+        const std::string written(textOf(document.sources(), occurrence.range));
+        if (oldName == written) {
+            edits.push_back({occurrence.range, newName});
+        } else if (oldName == written + std::string(suffix)) {
+            const bool keepsSuffix = newName.size() > suffix.size() && newName.ends_with(suffix);
+            edits.push_back({occurrence.range, newName.substr(0, newName.size() - (keepsSuffix ? suffix.size() : 0))});
+        } else if (const auto user =
+                       openDocument(document.analysis, document.sources().file(occurrence.range.file).path())) {
+            std::set<const void*> seen;
+            std::vector<FileRange> places;
+            findInMacro(*user, occurrence.range, oldName, seen, places);
+            for (const FileRange& place : places) edits.push_back({place, newName});
+        }
+    }
+    std::sort(edits.begin(), edits.end(),
+              [](const TextEdit& a, const TextEdit& b) { return precedes(a.range, b.range); });
+    const auto isSame = [](const TextEdit& a, const TextEdit& b) { return a.range == b.range; };
+    edits.erase(std::unique(edits.begin(), edits.end(), isSame), edits.end());
+    return edits;
+}
+
+/// A local is sought in its function, and anything else in the files that use it.
+std::vector<TextEdit> guessesFor(const Document& document, uint32_t offset, Name oldName, const std::string& newName) {
+    const std::optional<Use> use = macroAt(document, offset) ? std::nullopt : namedUseAt(document, offset);
+    const Decl* holder = use ? use->decl : nullptr;
+    while (holder != nullptr && isLocal(holder)) holder = holder->parent;
+    const FileRange scope = use && holder != use->decl ? extentOf(holder) : FileRange();
+    const std::vector<Occurrence> known = references(document, offset);
+    std::set<FileId> files;
+    for (const Occurrence& occurrence : known) files.insert(occurrence.range.file);
+
+    std::vector<TextEdit> guesses;
+    for (const FileId file : files) {
+        const std::optional<Document> other = openDocument(document.analysis, document.sources().file(file).path());
+        if (!other || recordOf(*other).inactive.empty()) continue;
+        const std::vector<FileRange>& inactive = recordOf(*other).inactive;
+        for (const syntax::Token& token : syntax::lexWithComments(file, other->source().text())) {
+            const auto isAround = [&](FileRange range) { return contains(range, token.range); };
+            // A file that is included twice may skip a part only once.
+            const auto isKnown = [&](const Occurrence& occurrence) { return occurrence.range == token.range; };
+            if (token.text == oldName && (!scope.valid() || isAround(scope)) &&
+                std::any_of(inactive.begin(), inactive.end(), isAround) &&
+                std::none_of(known.begin(), known.end(), isKnown))
+                guesses.push_back({token.range, newName});
+        }
+    }
+    return guesses;
+}
+
 /// A file's text replaced for as long as this lives.
 class Trial {
 public:
@@ -98,7 +151,8 @@ std::map<std::string_view, std::pair<size_t, std::string>> errorsIn(Analysis& an
 }
 
 /// Makes the edits for a moment. No error may appear, and the name must keep exactly its uses.
-void tryEdits(const Document& document, FileRange name, const std::vector<TextEdit>& edits) {
+void tryEdits(const Document& document, FileRange name, const std::vector<TextEdit>& edits,
+              const std::string& newName) {
     Analysis& analysis = document.analysis;
     const std::string path = document.path();
     const size_t useCount = references(document, name.begin).size();
@@ -119,8 +173,7 @@ void tryEdits(const Document& document, FileRange name, const std::vector<TextEd
     }
     const std::optional<Document> renamed = openDocument(analysis, path);
     if (!renamed || references(*renamed, offset).size() != useCount) {
-        throw Refusal(
-            fmt::format("'{}' is taken: some name would come to mean another declaration", edits.front().text));
+        throw Refusal(fmt::format("'{}' is taken: some name would come to mean another declaration", newName));
     }
 }
 
@@ -139,7 +192,7 @@ std::optional<FileRange> prepareRename(const Document& document, uint32_t offset
     return use->range;
 }
 
-std::vector<TextEdit> rename(const Document& document, uint32_t offset, const std::string& newName) {
+Renaming rename(const Document& document, uint32_t offset, const std::string& newName) {
     const std::optional<FileRange> range = prepareRename(document, offset);
     if (!range) throw Refusal("there is no name here");
     const syntax::Word word = syntax::wordOf(Name(newName));
@@ -149,27 +202,15 @@ std::vector<TextEdit> rename(const Document& document, uint32_t offset, const st
     const Name oldName(textOf(document.sources(), *range));
     if (oldName == newName) return {};
 
-    std::vector<FileRange> places;
-    for (const Occurrence& occurrence : references(document, offset)) {
-        if (oldName == textOf(document.sources(), occurrence.range)) {
-            places.push_back(occurrence.range);
-        } else if (const auto user =
-                       openDocument(document.analysis, document.sources().file(occurrence.range.file).path())) {
-            std::set<const void*> seen;
-            findInMacro(*user, occurrence.range, oldName, seen, places);
-        }
-    }
-    std::sort(places.begin(), places.end(), precedes);
-    places.erase(std::unique(places.begin(), places.end()), places.end());
-    std::vector<TextEdit> edits;
-    edits.reserve(places.size());
-    for (const FileRange& place : places) edits.push_back({place, newName});
-    if (edits.empty()) return edits;
-    tryEdits(document, *range, edits);
+    std::vector<TextEdit> edits = editsFor(document, offset, oldName, newName);
+    if (edits.empty()) return {};
+    Renaming renaming{edits, guessesFor(document, offset, oldName, newName)};
+    tryEdits(document, *range, edits, newName);
     // The caller turns offsets into lines, by the text as it was.
+    edits.insert(edits.end(), renaming.guesses.begin(), renaming.guesses.end());
     for (const TextEdit& edit : edits)
         openDocument(document.analysis, document.analysis.sources().file(edit.range.file).path());
-    return edits;
+    return renaming;
 }
 
 }  // namespace slanglens::server

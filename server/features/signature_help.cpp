@@ -7,66 +7,96 @@
 #include "server/features/support/directives.h"
 #include "server/features/support/documentation.h"
 #include "server/features/support/uses.h"
+#include "server/system/text.h"
 
 namespace slanglens::server {
 namespace {
 
 constexpr size_t signatureLimit = 40;
 
-/// The innermost parenthesis that is open at the cursor.
-struct OpenCall {
-    /// How far before the cursor it is, in tokens.
-    size_t distance = 0;
-    size_t commas = 0;
-};
-
-std::optional<OpenCall> openCallAt(const Cursor& cursor) {
-    OpenCall call;
-    int depth = 0;
-    for (call.distance = 1; call.distance <= cursor.tokens.size(); ++call.distance) {
-        switch (cursor.before(call.distance).kind) {
-        case TokenKind::RightParen:
-        case TokenKind::RightBracket:
-        case TokenKind::RightBrace: ++depth; break;
-        case TokenKind::LeftParen:
-            if (depth-- == 0) return call;
-            break;
-        case TokenKind::LeftBracket:
-        case TokenKind::LeftBrace:
-            if (depth == 0) call.commas = 0;
-            depth = std::max(depth - 1, 0);
-            break;
-        case TokenKind::Comma: call.commas += depth == 0 ? 1 : 0; break;
-        case TokenKind::Semicolon: return std::nullopt;
-        default: break;
-        }
-    }
-    return std::nullopt;
-}
-
-/// A signature from text such as `NAME(a, b)`.
-CallSignature parsedSignature(std::string label, std::string documentation) {
-    CallSignature signature{std::move(label), {}, std::move(documentation)};
+/// A signature from text such as `NAME(a, b)` or `Name<A, B>`.
+CallSignature parsedSignature(std::string label, std::string documentation, char opening = '(', char closing = ')') {
+    CallSignature signature{std::move(label), {}, std::move(documentation), {}};
     const std::string& text = signature.label;
-    const size_t close = text.rfind(')');
-    for (size_t begin = text.find('(') + 1; close != std::string::npos && begin < close;) {
-        const size_t end = std::min(text.find(',', begin), close);
-        signature.parameters.emplace_back(begin, end);
-        begin = text.find_first_not_of(' ', end + 1);
+    const size_t close = text.rfind(closing);
+    int depth = 0;
+    for (size_t begin = text.find(opening) + 1, at = begin; close != std::string::npos && begin < close; ++at) {
+        if (at < close) depth += text[at] == '<' || text[at] == '(' ? 1 : text[at] == '>' || text[at] == ')' ? -1 : 0;
+        if (at < close && (text[at] != ',' || depth > 0)) continue;
+        signature.parameters.emplace_back(begin, at);
+        begin = text.find_first_not_of(' ', at + 1);
     }
     return signature;
 }
 
-std::optional<CallSignature> macroOrAttributeAt(const Document& document, const Token& name) {
+std::optional<CallSignature> macroNamed(const Document& document, Name name) {
     const std::vector<syntax::MacroDefinition>& macros = recordOf(document).macros;
     for (auto macro = macros.rbegin(); macro != macros.rend(); ++macro) {
-        if (macro->name != name.text || !macro->isFunctionLike || !macro->range.valid()) continue;
+        if (macro->name != name || !macro->isFunctionLike || !macro->range.valid()) continue;
         const std::string_view written = textOf(document.sources(), macro->range);
         return parsedSignature(excerptOf(written.substr(0, written.find(')') + 1)), {});
     }
-    const std::optional<Use> use = useAt(document, name.range.begin);
-    if (!use || use->decl == nullptr || use->decl->kind != DeclKind::Attribute) return std::nullopt;
-    return parsedSignature(describe(use->decl), documentationOf(use->decl));
+    return std::nullopt;
+}
+
+/// By name, since the declaration that it will stand on may not be written yet.
+std::optional<CallSignature> attributeNamed(const Document& document, const std::string& name) {
+    Decl* decl = name.empty() ? nullptr : sema::attributeDeclOf(document.module.root, {Name(name)});
+    if (decl == nullptr) return std::nullopt;
+    if (decl->kind == DeclKind::Attribute) return parsedSignature(describe(decl), documentationOf(decl));
+    std::vector<std::string> fields;
+    for (Decl* field : sema::fieldsOf(decl))
+        fields.push_back(sema::toString(sema::typeOf(field)) + " " + field->name.str());
+    return parsedSignature(fmt::format("[{}({})]", name, joined(fields, ", ")), documentationOf(decl));
+}
+
+std::optional<SignatureHelp> helpForGeneric(const Document& document, const Cursor& cursor) {
+    const std::optional<OpenBracket> open = cursor.enclosing(TokenKind::Less);
+    if (!open || cursor.before(open->distance + 1).kind != TokenKind::Identifier) return std::nullopt;
+    const FileRange name = cursor.before(open->distance + 1).range;
+    std::optional<Use> use = useAt(document, name.begin);
+    if (!use || use->decl == nullptr || use->decl->kind == DeclKind::Constructor) use = guessUse(document, name);
+    if (!use || use->role == Role::Declaration) return std::nullopt;
+    const std::string generics = describeGenerics(sema::ownGenericParameters(use->decl));
+    if (generics.empty()) return std::nullopt;
+    return SignatureHelp{
+        {parsedSignature(use->decl->name.str() + generics, documentationOf(use->decl), '<', '>')}, 0, open->commas};
+}
+
+Decl* declarationOf(const sema::Term* callable) {
+    while (callable->kind == sema::TermKind::Forward || callable->kind == sema::TermKind::Backward)
+        callable = (*callable)[0];
+    return callable->kind == sema::TermKind::Ref ? callable->decl : nullptr;
+}
+
+/// Without the requirements that others among them satisfy, and with generic constructors last.
+std::vector<const sema::Term*> worthShowing(sema::Terms candidates) {
+    std::vector<Decl*> satisfied;
+    for (const sema::Term* candidate : candidates) {
+        Decl* decl = declarationOf(candidate);
+        if (decl == nullptr || isBuiltin(decl)) continue;
+        for (Decl* requirement : requirementsOf(decl)) satisfied.push_back(requirement);
+    }
+    std::vector<const sema::Term*> shown;
+    for (const bool isGeneric : {false, true}) {
+        std::copy_if(candidates.begin(), candidates.end(), std::back_inserter(shown), [&](const sema::Term* candidate) {
+            Decl* decl = declarationOf(candidate);
+            return std::find(satisfied.begin(), satisfied.end(), decl) == satisfied.end() &&
+                   isGeneric == (decl != nullptr && decl->kind == DeclKind::Constructor &&
+                                 !sema::ownGenericParameters(decl).empty());
+        });
+    }
+    return shown;
+}
+
+CallSignature signatureOfCall(const sema::Term* callable) {
+    Described described = describeCallable(callable);
+    Decl* decl = declarationOf(callable);
+    CallSignature signature{
+        std::move(described.text), std::move(described.parameters), decl != nullptr ? documentationOf(decl) : "", {}};
+    for (const sema::SignatureParameter& parameter : sema::signatureOf(callable).parameters)
+        signature.parameterDocumentation.push_back(parameter.decl != nullptr ? documentationOf(parameter.decl) : "");
+    return signature;
 }
 
 SignatureHelp helpFor(const Document& document, uint32_t offset, const syntax::Expr& call, sema::Terms candidates,
@@ -78,19 +108,13 @@ SignatureHelp helpFor(const Document& document, uint32_t offset, const syntax::E
         if (document.text().substr(place.end, offset - place.end).find(',') != std::string_view::npos)
             ++help.activeParameter;
     }
-    const auto declOf = [](const sema::Term* term) {
-        while (term->kind == sema::TermKind::Forward || term->kind == sema::TermKind::Backward) term = (*term)[0];
-        return term->kind == sema::TermKind::Ref ? term->decl : nullptr;
-    };
     std::optional<size_t> active;
-    for (const sema::Term* candidate : candidates) {
-        const bool isChosen = chosen != nullptr && declOf(chosen) == declOf(candidate);
+    for (const sema::Term* candidate : worthShowing(candidates)) {
+        const bool isChosen = chosen != nullptr && declarationOf(chosen) == declarationOf(candidate);
         if (help.signatures.size() >= signatureLimit && !isChosen) continue;
-        Described described = describeCallable(isChosen ? chosen : candidate);
-        if (isChosen && described.parameters.size() > help.activeParameter) active = help.signatures.size();
-        Decl* decl = declOf(candidate);
-        help.signatures.push_back(
-            {std::move(described.text), std::move(described.parameters), decl != nullptr ? documentationOf(decl) : ""});
+        help.signatures.push_back(signatureOfCall(isChosen ? chosen : candidate));
+        if (isChosen && help.signatures.back().parameters.size() > help.activeParameter)
+            active = help.signatures.size() - 1;
     }
     const auto hasRoom = [&](const CallSignature& signature) {
         return signature.parameters.size() > help.activeParameter;
@@ -105,12 +129,14 @@ SignatureHelp helpFor(const Document& document, uint32_t offset, const syntax::E
 
 std::optional<SignatureHelp> signatureHelp(const Document& document, uint32_t offset) {
     const Cursor cursor(document, offset);
-    const std::optional<OpenCall> open = openCallAt(cursor);
-    if (!open || cursor.isInComment) return std::nullopt;
-    if (const Token& name = cursor.before(open->distance + 1); name.kind == TokenKind::Identifier) {
-        if (const std::optional<CallSignature> signature = macroOrAttributeAt(document, name))
-            return SignatureHelp{{*signature}, 0, open->commas};
-    }
+    if (cursor.isInComment) return std::nullopt;
+    if (std::optional<SignatureHelp> help = helpForGeneric(document, cursor)) return help;
+    const std::optional<OpenBracket> open = cursor.enclosing(TokenKind::LeftParen);
+    if (!open) return std::nullopt;
+    std::optional<CallSignature> written = macroNamed(document, cursor.before(open->distance + 1).text);
+    if (written && cursor.before(open->distance + 2).text == "define") return std::nullopt;
+    if (!written) written = attributeNamed(document, cursor.attributeNameAt(open->distance + 1));
+    if (written) return SignatureHelp{{*written}, 0, open->commas};
     std::optional<SignatureHelp> help;
     sema::Probe probe{document.file, offset};
     probe.onCall = [&](const syntax::Expr& call, sema::Terms candidates, const sema::Term* chosen) {

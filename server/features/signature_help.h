@@ -12,6 +12,8 @@ struct CallSignature {
     /// Where each parameter begins and ends in the label.
     std::vector<std::pair<size_t, size_t>> parameters;
     std::string documentation;
+    /// Empty, or one for each parameter.
+    std::vector<std::string> parameterDocumentation;
 };
 
 struct SignatureHelp {

@@ -66,17 +66,17 @@ std::vector<Symbol> workspaceSymbols(Analysis& analysis, std::string_view query)
     const std::string_view name = query.substr(separator + 1);
     const std::string_view container =
         separator == std::string_view::npos ? "" : query.substr(0, query.find_first_of(".:"));
-    std::vector<std::pair<unsigned, Symbol>> matches;
+    std::vector<std::pair<Match, Symbol>> matches;
     for (const Document& document : documentsWith(analysis, "")) {
-        const auto consider = [&](unsigned quality, Symbol symbol) {
-            if (matchQuality(container, symbol.container)) matches.emplace_back(quality, std::move(symbol));
+        const auto consider = [&](Match quality, Symbol symbol) {
+            if (matchName(container, symbol.container)) matches.emplace_back(quality, std::move(symbol));
         };
         forEachDeclIn(document, wholeOf(document), [&](Decl* decl) {
             if (decl->name.empty() || decl->kind == DeclKind::Accessor) return;
-            if (const auto quality = matchQuality(name, decl->name.text())) consider(*quality, symbolOf(decl));
+            if (const auto quality = matchName(name, decl->name.text())) consider(*quality, symbolOf(decl));
         });
         for (Symbol& macro : macrosOf(document)) {
-            if (const auto quality = matchQuality(name, macro.name)) consider(*quality, std::move(macro));
+            if (const auto quality = matchName(name, macro.name)) consider(*quality, std::move(macro));
         }
     }
     const auto orderOf = [](const auto& match) {

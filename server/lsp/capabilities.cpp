@@ -23,7 +23,7 @@ Json initializeResult(Client& client) {
     Json offers = Json::parse(R"json({
         "textDocumentSync": {"openClose": true, "change": 2, "save": true},
         "completionProvider": {"triggerCharacters": [".", ":", "[", ">", "\"", "/", "#"]},
-        "signatureHelpProvider": {"triggerCharacters": ["(", ","]},
+        "signatureHelpProvider": {"triggerCharacters": ["(", ",", "<"], "retriggerCharacters": [")", ">"]},
         "documentOnTypeFormattingProvider": {"firstTriggerCharacter": ";", "moreTriggerCharacter": ["}"]},
         "documentLinkProvider": {},
         "codeLensProvider": {},

@@ -1,6 +1,7 @@
 // The requests that help to write code.
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include "server/features/completion.h"
 #include "server/features/formatting.h"
@@ -8,6 +9,7 @@
 #include "server/features/signature_help.h"
 #include "server/lsp/kinds.h"
 #include "server/lsp/request.h"
+#include "server/system/paths.h"
 
 namespace slanglens::server {
 namespace {
@@ -31,6 +33,7 @@ Json onCompletion(Request& request) {
             item["documentation"] =
                 request.markup(completion.documentation, "textDocument/completion/completionItem/documentationFormat");
         }
+        if (completion.isDeprecated) item["tags"] = Json::array({1});
         if (needsRange) item["textEdit"] = {{"range", request.range(found.replaced)}, {"newText", completion.label}};
         items.push_back(std::move(item));
     }
@@ -52,7 +55,12 @@ Json onSignatureHelp(Request& request) {
         for (const auto& [begin, end] : signature.parameters) {
             const Json label = takesOffsets ? Json::array({units(begin), units(end)})
                                             : Json(signature.label.substr(begin, end - begin));
+            const size_t index = item["parameters"].size();
             item["parameters"].push_back({{"label", label}});
+            if (index < signature.parameterDocumentation.size() && !signature.parameterDocumentation[index].empty()) {
+                item["parameters"].back()["documentation"] =
+                    request.markup(signature.parameterDocumentation[index], about + "documentationFormat");
+            }
         }
         if (!signature.documentation.empty()) {
             item["documentation"] = request.markup(signature.documentation, about + "documentationFormat");
@@ -70,10 +78,45 @@ Json onPrepareRename(Request& request) {
     return range ? request.range(*range) : Json();
 }
 
+/// The editor shows the guesses in a preview, where the user takes or leaves each.
+Json editWithPreview(Request& request, const Renaming& renaming) {
+    std::map<FileId, Json> byFile;
+    for (const std::vector<TextEdit>* edits : {&renaming.edits, &renaming.guesses}) {
+        for (const TextEdit& edit : *edits) {
+            Json item = {{"range", request.range(edit.range)}, {"newText", edit.text}};
+            if (edits == &renaming.guesses) item["annotationId"] = "skipped";
+            byFile[edit.range.file].push_back(std::move(item));
+        }
+    }
+    Json result;
+    for (const auto& [file, edits] : byFile) {
+        const OpenDocument* open = request.snapshot.findByUri(request.uri(file));
+        const Json identifier = {{"uri", request.uri(file)},
+                                 {"version", open != nullptr ? Json(open->version) : Json()}};
+        result["documentChanges"].push_back({{"textDocument", identifier}, {"edits", edits}});
+    }
+    result["changeAnnotations"]["skipped"] = {{"label", "In code that #if skips"},
+                                              {"description", "the same word, which may mean something else"},
+                                              {"needsConfirmation", true}};
+    return result;
+}
+
 Json onRename(Request& request) {
     const Document document = request.document();
-    return request.workspaceEdit(
-        rename(document, request.offsetIn(document), request.params.at("newName").get<std::string>()));
+    const Renaming renaming =
+        rename(document, request.offsetIn(document), request.params.at("newName").get<std::string>());
+    if (renaming.guesses.empty()) return request.workspaceEdit(renaming.edits);
+    const std::string about = "workspace/workspaceEdit/";
+    if (request.client.can(about + "documentChanges") &&
+        !lookup(request.client.capabilities, about + "changeAnnotationSupport").is_null())
+        return editWithPreview(request, renaming);
+    const FileRange first = renaming.guesses.front().range;
+    const SourceFile& file = request.analysis.sources().file(first.file);
+    request.client.show(Client::MessageType::Warning,
+                        fmt::format("The old name stays at {} in code that #if skips, first at {}:{}",
+                                    counted(renaming.guesses.size(), "place"), fileName(file.path()),
+                                    file.lineColumn(first.begin).line + 1));
+    return request.workspaceEdit(renaming.edits);
 }
 
 /// All three kinds. It needs only the text, so it loads no module.

@@ -25,6 +25,17 @@ class Fixes(Fixture):
                     "main.slang": "// Licence.\n\n/// Docs.\nfloat f() { return $(here)perlin(); }"},
                    "import", "// Licence.\n\nimport lib.my_noise;\n\n/// Docs.")
 
+    def test_missing_import_of_an_extension(self):
+        self.check({"more.slang": "extension float3 { float total() { return x; } }", "other.slang": "extension int { void total() {} }",
+                    "main.slang": "float f(float3 v) { return v.$(here)total(); }"}, "import", "import more;")
+
+    def test_private_member(self):
+        self.check("public struct S { [ForceInline] private int f() { return 1; } }\nint g(S s) { return s.$(here)f(); }",
+                   "Make `S.f` public", "[ForceInline] public int f")
+
+    def test_missing_semicolon(self):
+        self.check("int f() {\n    int a = 1 // One.\n    $(here)return a;\n}", "Insert `;`", "a = 1; // One.")
+
     def test_missing_members(self):
         self.check("""
             interface IStore<T> {

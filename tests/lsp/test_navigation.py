@@ -93,6 +93,27 @@ class Hover(Fixture):
         self.assertIn("float sin(float x)", self.hover("builtin"))
         self.assertIn("How much paint it takes.", self.hover("direct"))
 
+    def test_words_that_are_not_declared(self):
+        self.serve({"lib.slang": "/// Shared shading.\nmodule lib;", "main.slang": """
+            import $(module)lib;
+            #ifdef $(undefined)FAST
+            #endif
+            void f($(keyword)no_diff float a, uint i : $(semantic)sv_groupindex) {
+                __target_switch { case $(capability)spirv: $(plain)break; } // $(comment)no_diff
+            }
+            """})
+        for mark, words in (("module", "Shared shading."), ("undefined", "Not defined"), ("keyword", "derivatives"),
+                            ("semantic", "in its group"), ("capability", "this target")):
+            self.assertIn(words, self.hover(mark))
+        self.assertEqual([self.ask("hover", mark) for mark in ("plain", "comment")], [None, None])
+
+    def test_textures_have_the_names_that_code_gives_them(self):
+        types = ["Texture2D<float4>", "RWTexture2DArray<uint>", "Texture2DMS<float, 4>", "SamplerCube<float3>", "RWBuffer<int>",
+                 "Sampler2DShadow", "DepthTextureCubeArray", "RasterizerOrderedTexture3D<half>", "WTexture1D<float>"]
+        self.serve("".join(f"{name} $(t{index})t{index};\n" for index, name in enumerate(types)))
+        for index, name in enumerate(types):
+            self.assertIn(f"\n{name} t{index}\n", self.hover(f"t{index}"))
+
     def test_layout(self):
         self.serve("""
             struct $(struct)Light { float power; float3 $(field)colour; }
@@ -116,6 +137,25 @@ class Jumps(Fixture):
         self.assertEqual(self.marks_of(self.ask("declaration", "direct")), ["required"])
         self.assertEqual([link["target"] for link in self.ask_file("documentLink")],
                          [self.uri("shapes.slang"), self.uri("limits.slangh")])
+
+    def test_names_in_macro_definitions_and_in_skipped_code(self):
+        self.serve("""
+            struct Ray { float $(reach)reach; }
+            float $(wide)grow(float x) { return x; }
+            int $(whole)grow(int x) { return x; }
+            #define GROWN(x) $(used)grow($(parameter)x)
+            #define IDLE $(unused)grow(1.0)
+            int f(Ray $(ray)r) {
+            #if 0
+                return $(local)r.$(member)reach;
+            #endif
+                return GROWN(1);
+            }
+            """)
+        for use, targets in (("used", ["whole"]), ("unused", ["wide"]), ("parameter", []), ("local", ["ray"]), ("member", ["reach"])):
+            self.assertEqual(self.marks_of(self.ask("definition", use)), targets, use)
+        self.assertIn("Ray.reach", self.hover("member"))
+        self.assertIn("reach", self.labels("member"))
 
     def test_a_builtin_opens_as_a_file(self):
         self.serve(SHAPES)
@@ -182,6 +222,21 @@ class Rename(Fixture):
             """)
         self.assertIn("[BackwardDerivativeOf(weigh)]", self.edited(self.ask("rename", "f", newName="weigh")))
         self.assertNotIn("mass", self.edited(self.ask("rename", "field", newName="m")))
+
+    def test_follows_an_attributes_short_name(self):
+        self.serve("[__AttributeUsage(_AttributeTargets.Function)] struct $(name)FastAttribute {}\n[Fast] void f() {}")
+        self.assertIn("[Slow] void", self.edited(self.ask("rename", "name", newName="SlowAttribute")))
+
+    def test_skipped_code_is_previewed_or_else_named(self):
+        source = "int $(f)f() { return 1; }\n#if 0\nint g() { return $(skipped)f(); } // f\n#endif\n"
+        self.serve(source)
+        self.assertEqual(self.marks_of(self.ask("rename", "f", newName="h")["changes"][self.uri()]), ["f"])
+        self.assertIn("main.slang:3", self.client.sent("window/showMessage")[0]["message"])
+        self.serve(source, capabilities={"workspace": {"workspaceEdit": {"documentChanges": True, "changeAnnotationSupport": {}}}})
+        change = self.ask("rename", "f", newName="h")
+        [sure, guess] = change["documentChanges"][0]["edits"]
+        self.assertEqual((self.marks_of([guess]), "annotationId" in sure), (["skipped"], False))
+        self.assertTrue(change["changeAnnotations"][guess["annotationId"]]["needsConfirmation"])
 
     def test_refusals(self):
         self.serve("""

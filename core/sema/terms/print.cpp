@@ -1,9 +1,11 @@
 // Terms as a user would write them.
 #include <array>
 #include <utility>
+#include <vector>
 
 #include "base/diagnostic.h"
 #include "sema/header.h"
+#include "sema/program.h"
 #include "sema/types.h"
 
 namespace slanglens::sema {
@@ -35,9 +37,35 @@ bool isSmallConstant(const Term* term) {
     return value >= 1 && value <= 4;
 }
 
+/// The alias by which code names a `_Texture`, or nothing while its kind is generic.
+std::string textureName(Type type) {
+    std::array<size_t, 5> flags{};
+    constexpr std::array places{2, 3, 5, 6, 7};
+    for (size_t index = 0; index < flags.size(); ++index) {
+        const std::optional<int64_t> value = integerValue((*type)[places[index]]);
+        if (!value) return {};
+        flags[index] = static_cast<size_t>(*value);
+    }
+    const auto [isArray, isMultisampled, access, isShadow, isCombined] = flags;
+    constexpr std::array prefixes{"", "RW", "RasterizerOrdered", "W", "Feedback"};
+    constexpr std::string_view shapePrefix = "__Shape";
+    std::string shape = toString((*type)[1]);
+    if (!shape.starts_with(shapePrefix) || access >= prefixes.size()) return {};
+    shape = shape.substr(shapePrefix.size()) + (isMultisampled != 0 ? "MS" : "") + (isArray != 0 ? "Array" : "");
+    if (isShadow != 0) return isCombined != 0 ? "Sampler" + shape + "Shadow" : "DepthTexture" + shape;
+
+    const bool isBuffer = shape == "Buffer";
+    std::vector<const Term*> written{(*type)[0], (*type)[4], (*type)[8]};
+    if (isBuffer) written.erase(written.begin() + 1);
+    while (integerValue(written.back()) == 0) written.pop_back();
+    const char* noun = isBuffer ? "" : isCombined != 0 ? "Sampler" : "Texture";
+    return fmt::format("{}{}{}<{}>", prefixes[access], noun, shape, join(written));
+}
+
 /// The short spelling of a built-in type, or nothing.
 std::string shorthand(Type type) {
     if (type->arguments.size() < 2) return {};
+    if (type->decl->name == "_Texture" && type->decl->module == type->decl->program().core()) return textureName(type);
     const bool ofScalars = is((*type)[0], BuiltinType::Scalar) && isSmallConstant((*type)[1]);
     if (is(type, BuiltinType::Vector) && ofScalars) return join(type->arguments, "");
     if (is(type, BuiltinType::Matrix) && ofScalars && isSmallConstant((*type)[2])) {

@@ -1,11 +1,12 @@
 #include "server/features/completion/candidates.h"
 
 #include <algorithm>
+#include <array>
 #include <tuple>
 
 #include "server/features/support/describe.h"
 #include "server/features/support/documentation.h"
-#include "server/features/support/matching.h"
+#include "server/system/text.h"
 
 namespace slanglens::server {
 namespace {
@@ -13,32 +14,50 @@ namespace {
 /// Describing a declaration resolves it, so only those that can be seen without scrolling far get it.
 constexpr size_t detailLimit = 80;
 constexpr size_t itemLimit = 2000;
+/// By `Match`.
+constexpr std::array penalties{-40, 0, 200, 450, 800, 1100};
+
+std::string detailOf(Decl* decl, sema::Terms outerArguments) {
+    if (decl->kind == DeclKind::Variable || decl->kind == DeclKind::Parameter || decl->kind == DeclKind::Property)
+        return sema::toString(sema::substitute(decl->program(), sema::typeOf(decl), outerArguments));
+    if (decl->kind != DeclKind::Function) return describe(decl);
+    const sema::Terms own = sema::selfRef(decl)->arguments;
+    std::vector<const sema::Term*> arguments(own.begin(), own.end());
+    std::copy_n(outerArguments.begin(), std::min(outerArguments.size(), own.size()), arguments.begin());
+    return describeCallable(sema::intern(decl->program(), sema::TermKind::Ref, decl, arguments)).text;
+}
 
 }  // namespace
 
-Candidates::Entry* Candidates::add(std::string_view label, SymbolKind kind, uint32_t rank) {
-    const std::optional<unsigned> quality = matchQuality(typed_, label);
-    if (!quality || label.empty()) return nullptr;
+Candidates::Entry* Candidates::add(std::string_view label, SymbolKind kind, int rank) {
+    const std::optional<Match> match = matchName(typed_, label);
+    if (!match || label.empty()) return nullptr;
+    const int score = rank + penalties[static_cast<size_t>(*match)];
     const auto [known, isNew] = byLabel_.try_emplace(std::string(label), entries_.size());
-    if (isNew)
-        return &entries_.emplace_back(Entry{{std::string(label), kind, {}, {}, rank}, *quality, entries_.size()});
+    if (isNew) return &entries_.emplace_back(Entry{{std::string(label), kind}, score, entries_.size()});
     Entry& entry = entries_[known->second];
-    if (kind == entry.completion.kind && (kind == SymbolKind::Function || kind == SymbolKind::Method) &&
-        rank == entry.completion.rank)
-        ++entry.overloads;
-    if (rank >= entry.completion.rank) return nullptr;
-    entry = {{std::string(label), kind, {}, {}, rank}, *quality, entry.order};
+    const bool isOverload =
+        kind == entry.completion.kind && (kind == SymbolKind::Function || kind == SymbolKind::Method);
+    if (isOverload && score == entry.score) ++entry.overloads;
+    if (score >= entry.score) return nullptr;
+    entry = {{std::string(label), kind}, score, entry.order};
     return &entry;
 }
 
-void Candidates::addWord(std::string_view label, SymbolKind kind, uint32_t rank, std::string detail) {
-    if (Entry* entry = add(label, kind, rank)) entry->completion.detail = std::move(detail);
+void Candidates::addWord(std::string_view label, SymbolKind kind, int rank, std::string detail,
+                         std::string_view documentation) {
+    if (Entry* entry = add(label, kind, rank)) {
+        entry->completion.detail = std::move(detail);
+        entry->completion.documentation = documentation;
+    }
 }
 
-void Candidates::addDeclaration(Decl* decl, uint32_t rank, sema::Terms outerArguments) {
-    if (Entry* entry = add(decl->name.text(), kindOf(decl), rank)) {
+void Candidates::addDeclaration(Decl* decl, int rank, sema::Terms outerArguments, std::string_view label) {
+    const bool isDeprecated = decl->attribute("deprecated") != nullptr;
+    if (Entry* entry = add(label.empty() ? decl->name.text() : label, kindOf(decl), rank + (isDeprecated ? 300 : 0))) {
         entry->decl = decl;
         entry->outerArguments.assign(outerArguments.begin(), outerArguments.end());
+        entry->completion.isDeprecated = isDeprecated;
     }
 }
 
@@ -47,9 +66,8 @@ Completions Candidates::finish(FileRange replaced) {
     const auto orderOf = [](const Entry& entry) {
         const bool isField =
             entry.completion.kind == SymbolKind::Field || entry.completion.kind == SymbolKind::EnumCase;
-        return std::tuple(std::max(entry.quality, 2U) * (entry.quality != 0 ? 1 : 0), entry.completion.rank, !isField,
-                          isField && entry.decl != nullptr ? entry.decl->index : entry.order * (isField ? 1 : 0),
-                          std::string_view(entry.completion.label));
+        const size_t place = !isField ? 0 : entry.decl != nullptr ? entry.decl->index : entry.order;
+        return std::tuple(entry.score, !isField, place, std::string_view(entry.completion.label));
     };
     std::sort(entries_.begin(), entries_.end(),
               [&](const Entry& a, const Entry& b) { return orderOf(a) < orderOf(b); });
@@ -57,21 +75,29 @@ Completions Candidates::finish(FileRange replaced) {
     for (Entry& entry : entries_) {
         if (result.items.size() == itemLimit) break;
         if (entry.decl != nullptr && result.items.size() < detailLimit) {
-            Decl* decl = entry.decl;
-            const bool isValue = decl->kind == DeclKind::Variable || decl->kind == DeclKind::Parameter ||
-                                 decl->kind == DeclKind::Property;
-            if (isValue) {
-                entry.completion.detail =
-                    sema::toString(sema::substitute(decl->program(), sema::typeOf(decl), entry.outerArguments));
-            } else {
-                entry.completion.detail =
-                    describe(decl) + (entry.overloads > 0 ? fmt::format(" (+{} more)", entry.overloads) : "");
-            }
-            entry.completion.documentation = documentationOf(decl);
+            entry.completion.detail = detailOf(entry.decl, entry.outerArguments);
+            if (entry.overloads > 0) entry.completion.detail += fmt::format(" (+{} more)", entry.overloads);
+            entry.completion.documentation = documentationOf(entry.decl);
         }
         result.items.push_back(std::move(entry.completion));
     }
     return result;
+}
+
+bool isOffered(const sema::Found& found, std::string_view typed) {
+    const std::string_view name = found.decl->name.text();
+    if (!found.isAccessible || !isIdentifier(name) || found.decl->kind == DeclKind::Attribute) return false;
+    if (found.decl->kind == DeclKind::Constructor || found.decl->kind == DeclKind::Subscript) return false;
+    return !name.starts_with('_') || typed.starts_with('_') ||
+           !(isBuiltin(found.decl) || name.starts_with("__anonymous"));
+}
+
+std::optional<int> placeIn(std::string_view list, std::string_view word) {
+    for (size_t at = list.find(word); at != std::string_view::npos && !word.empty(); at = list.find(word, at + 1)) {
+        if (list[at - 1] == ' ' && list[at + word.size()] == ' ')
+            return static_cast<int>(std::count(list.begin(), list.begin() + at, ' '));
+    }
+    return std::nullopt;
 }
 
 }  // namespace slanglens::server

@@ -16,7 +16,7 @@ Completions complete(const Document& document, uint32_t offset, bool isAutomatic
         Completions members = completeMember(document, cursor);
         if (!members.items.empty()) return members;
     }
-    for (const auto source : {completeDirective, completeSemantic}) {
+    for (const auto source : {completeDirective, completeCapability, completeSemantic}) {
         if (std::optional<Completions> found = source(document, cursor)) return *found;
     }
     return isAutomatic ? Completions{cursor.word} : completeInScope(document, cursor);

@@ -1,94 +1,59 @@
-// Completing the names that the checker can see: members, and what is in scope.
+// Completing the names in scope, and keywords. What is near, what the code around uses, and what fits comes first.
 #include <algorithm>
-#include <array>
 
-#include "sema/differentiation.h"
-#include "sema/types.h"
 #include "server/features/completion/candidates.h"
+#include "server/features/completion/expectation.h"
+#include "server/features/support/declarations.h"
 #include "server/features/support/directives.h"
-#include "server/features/support/uses.h"
+#include "server/features/support/vocabulary.h"
 #include "server/system/text.h"
+#include "syntax/file_tokens.h"
 
 namespace slanglens::server {
 namespace {
 
-using sema::BuiltinType;
+using Kind = Expectation::Kind;
 
-constexpr uint32_t macroRank = 300;
-constexpr uint32_t keywordRank = 400;
-constexpr uint32_t libraryRank = 400;
+constexpr int moduleRank = 110;
+constexpr int commonRank = 140;
+constexpr int importedRank = 220;
+constexpr int macroRank = 260;
+constexpr int libraryRank = 400;
+/// Half-typed code can mislead about what is expected, so nothing is left out for not fitting.
+constexpr int misfit = 700;
 
-constexpr std::string_view bodyKeywords =
-    "if else for while do switch case default break continue return discard defer throw try catch let var const static "
-    "true false nullptr none this This is as sizeof alignof countof fwd_diff bwd_diff no_diff each expand typealias "
-    "struct";
-constexpr std::string_view headerKeywords =
-    "import module implementing using namespace struct class interface enum extension typedef typealias associatedtype "
-    "cbuffer func __init __subscript __include __exported property get set let var where throws each expand This "
-    "public private "
-    "internal static const uniform extern export inline override in out inout no_diff groupshared row_major "
-    "column_major "
-    "nointerpolation noperspective centroid true false";
+/// The library's names that shaders use most, the commonest first.
+constexpr std::string_view commonNames =
+    " float float3 uint int float4 float2 void bool uint3 uint2 int2 uint4 int3 float4x4 float3x3 half double dot max "
+    "min "
+    "normalize mul abs saturate lerp clamp length sqrt pow exp log sin cos floor cross frac select any all reflect "
+    "diffPair detach DifferentialPair IDifferentiable RWStructuredBuffer StructuredBuffer Texture2D RWTexture2D "
+    "SamplerState ConstantBuffer ParameterBlock ByteAddressBuffer RWByteAddressBuffer vector matrix Optional IFloat ";
 
-bool isOffered(const sema::Found& found, std::string_view typed) {
-    const std::string_view name = found.decl->name.text();
-    if (!found.isAccessible || !isIdentifier(name) || found.decl->kind == DeclKind::Attribute) return false;
-    if (found.decl->kind == DeclKind::Constructor || found.decl->kind == DeclKind::Subscript) return false;
-    return !name.starts_with("__") || typed.starts_with('_') ||
-           !(isBuiltin(found.decl) || name.starts_with("__anonymous"));
-}
-
-void addSwizzles(sema::Type type, std::string_view typed, Candidates& candidates) {
-    const auto count = [&](size_t index) {
-        return static_cast<size_t>(std::clamp<int64_t>(sema::integerValue((*type)[index]).value_or(4), 0, 4));
-    };
-    if (sema::is(type, BuiltinType::Vector) || sema::is(type, BuiltinType::Scalar)) {
-        const bool isScalar = sema::is(type, BuiltinType::Scalar);
-        const std::string component = sema::toString(sema::componentType(type));
-        for (const std::string_view all : {"xyzw", "rgba"}) {
-            const std::string_view letters = all.substr(0, isScalar ? 1 : count(1));
-            const uint32_t rank = (all[0] == 'x' ? 0 : 2) + (isScalar ? 50 : 0);
-            const auto add = [&](const std::string& swizzle) {
-                if (swizzle.size() > 4) return;
-                candidates.addWord(swizzle, SymbolKind::Field, rank,
-                                   component + (swizzle.size() > 1 ? std::to_string(swizzle.size()) : ""));
-            };
-            const std::string start(typed.find_first_not_of(letters) == std::string_view::npos ? typed : "");
-            add(start);
-            for (const char letter : letters) add(start + letter);
-            for (size_t length = 2; length <= letters.size(); ++length) add(std::string(letters.substr(0, length)));
-        }
-    } else if (sema::is(type, BuiltinType::Matrix)) {
-        for (size_t cell = 0; cell < count(1) * count(2); ++cell) {
-            candidates.addWord(fmt::format("_m{}{}", cell / count(2), cell % count(2)), SymbolKind::Field, 0,
-                               sema::toString((*type)[0]));
-        }
-    } else if (sema::is(type, BuiltinType::Tuple) && (*type)[0]->kind == sema::TermKind::Pack) {
-        const sema::Terms elements = (*type)[0]->arguments;
-        for (size_t index = 0; index < elements.size(); ++index) {
-            candidates.addWord(fmt::format("_{}", index), SymbolKind::Field, 0, sema::toString(elements[index]));
-        }
+std::string_view keywordsFor(Kind kind) {
+    switch (kind) {
+    case Kind::Global:
+        return "struct static const import public interface enum extension uniform cbuffer namespace typealias typedef "
+               "groupshared internal extern export module implementing using func let var class inline row_major "
+               "column_major __exported __include";
+    case Kind::Member:
+        return "static const public private property __init no_diff typealias associatedtype __subscript struct enum "
+               "This "
+               "override internal typedef func let var nointerpolation noperspective centroid row_major column_major";
+    case Kind::Parameter: return "inout out in const no_diff uniform This nointerpolation expand each";
+    case Kind::Accessor: return "get set ref";
+    case Kind::Type:
+    case Kind::Base: return "This each expand no_diff where throws";
+    case Kind::Statement:
+        return "return if for let var const else while break case continue switch default do this bwd_diff static "
+               "discard "
+               "defer throw try catch typealias struct This no_diff expand";
+    case Kind::Value:
+        return "true false this no_diff fwd_diff bwd_diff sizeof none nullptr This is as try alignof countof each "
+               "expand let";
+    case Kind::NewName: break;
     }
-}
-
-void addMembers(Decl* site, sema::Type base, bool isValue, Decl* space, std::string_view typed,
-                Candidates& candidates) {
-    const auto visit = [&](const sema::Found& found) {
-        if (!isOffered(found, typed)) return;
-        const Decl* decl = found.decl;
-        const bool isOfInstance = !sema::isStatic(decl) && !isTypeDeclaration(decl) && decl->kind != DeclKind::EnumCase;
-        if (space == nullptr && isValue && decl->kind == DeclKind::EnumCase) return;
-        // `T.method` is rare but valid, as in `bwd_diff(T.method)`, and so are `value.staticMember` and `value.Type`.
-        const uint32_t mismatch = space == nullptr && isOfInstance != isValue ? 100 : 0;
-        candidates.addDeclaration(found.decl, mismatch + std::min<uint32_t>(found.distance, 40) + 1,
-                                  found.outerArguments);
-    };
-    if (space != nullptr) {
-        sema::forEachInNamespace(site, space, visit);
-    } else if (base != nullptr && base->kind != sema::TermKind::Error) {
-        if (isValue) addSwizzles(base, typed, candidates);
-        sema::forEachMember(site, base, visit);
-    }
+    return {};
 }
 
 /// The innermost scope at a place where no name is written for the probe to find.
@@ -108,83 +73,125 @@ void findScope(const Document& document, const sema::Stmt* statement, uint32_t o
     findScope(document, statement->other, offset, site);
 }
 
-Completions namesAt(const Document& document, const Cursor& cursor, Decl* site) {
+class Ranking {
+public:
+    Ranking(const Document& document, const Cursor& cursor, const Expectation& expectation)
+        : document_(document), expectation_(expectation) {
+        constexpr uint32_t reach = 8000;
+        const FileRange around{document.file, cursor.word.begin - std::min(cursor.word.begin, reach),
+                               cursor.word.end + reach};
+        for (const Token& token : parseOf(document).tokens->all) {
+            if (token.kind == TokenKind::Identifier && contains(around, token.range) &&
+                !overlaps(token.range, cursor.word))
+                ++uses_[token.text];
+        }
+    }
+
+    int ofWord(Name name, int rank) const {
+        const auto found = uses_.find(name);
+        return found == uses_.end() || rank < moduleRank
+                   ? rank
+                   : std::min(rank, commonRank - 10) - 3 * std::min(found->second, 10);
+    }
+
+    int ofDeclaration(const sema::Found& found) const {
+        Decl* decl = found.decl;
+        int rank = std::min<int>(found.distance, 49);
+        if (decl->parent->kind == DeclKind::Module || decl->parent->kind == DeclKind::Namespace)
+            rank = decl->module == &document_.module ? moduleRank : importedRank;
+        if (isBuiltin(decl)) {
+            const std::optional<int> common = placeIn(commonNames, decl->name.text());
+            rank = common ? commonRank + *common : libraryRank;
+        }
+        return ofWord(decl->name, rank) + fitOf(decl, rank);
+    }
+
+private:
+    int fitOf(Decl* decl, int rank) const {
+        const bool isType = isTypeDeclaration(decl) || decl->kind == DeclKind::Namespace;
+        const bool isInterface = decl->kind == DeclKind::Interface;
+        switch (expectation_.kind) {
+        case Kind::Base: return isInterface ? -200 : isType ? 0 : misfit;
+        case Kind::Statement: return isInterface ? 100 : 0;
+        case Kind::Value:
+            return isInterface ? 200
+                               : (isType ? 20 : 0) - (hasExpectedType(decl, rank) ? 60 : 0) -
+                                     (decl->name == expectation_.name ? 30 : 0);
+        case Kind::Type: return isType ? 0 : kindOf(decl) == SymbolKind::Constant ? 100 : misfit;
+        default: return isType ? 0 : misfit;
+        }
+    }
+
+    /// Working out a type takes time, so the library's names are not asked.
+    bool hasExpectedType(Decl* decl, int rank) const {
+        if (expectation_.type.empty() || isTypeDeclaration(decl)) return decl->name == expectation_.type;
+        const bool isValue = decl->kind == DeclKind::Variable || decl->kind == DeclKind::Parameter ||
+                             decl->kind == DeclKind::Property || decl->kind == DeclKind::Function;
+        return isValue && rank <= moduleRank && sema::toString(sema::typeOf(decl)) == expectation_.type;
+    }
+
+    const Document& document_;
+    const Expectation& expectation_;
+    HashMap<Name, int> uses_;
+};
+
+Completions namesAt(const Document& document, const Cursor& cursor, const Expectation& expectation, Decl* site) {
     const std::string_view typed = textOf(document.sources(), cursor.word);
+    const Ranking ranking(document, cursor, expectation);
     Candidates candidates(typed);
     sema::forEachVisible(site, [&](const sema::Found& found) {
-        if (!isOffered(found, typed)) return;
         Decl* decl = found.decl;
-        const bool isLater = decl->parent != nullptr && decl->parent->kind == DeclKind::Block &&
-                             nameRangeOf(decl).begin >= cursor.word.begin;
-        if (isLater || nameRangeOf(decl).touches(document.file, cursor.word.end)) return;
-        const uint32_t rank = std::min<uint32_t>(found.distance, 99) + (decl->module != &document.module ? 100 : 0);
-        candidates.addDeclaration(decl, isBuiltin(decl) ? libraryRank : rank, found.outerArguments);
+        if (!candidates.matches(decl->name.text()) || !isOffered(found, typed)) return;
+        if (!isBuiltin(decl) && nameRangeOf(decl).touches(document.file, cursor.word.end)) return;
+        if (decl->parent->kind == DeclKind::Block && nameRangeOf(decl).begin >= cursor.word.begin) return;
+        // In `int a = |`, the variable itself has the right type and is the least likely.
+        const bool isBeingDeclared =
+            cursor.before().kind == TokenKind::Assign && isLocal(decl) && nameRangeOf(decl) == cursor.before(2).range;
+        if (!isBeingDeclared) candidates.addDeclaration(decl, ranking.ofDeclaration(found), found.outerArguments);
     });
-    for (const syntax::MacroDefinition& macro : recordOf(document).macros) {
-        const bool isLater = macro.nameRange.file == document.file && macro.nameRange.begin > cursor.word.begin;
-        if (!isLater && (typed.starts_with('_') || !macro.name.text().starts_with('_')))
-            candidates.addWord(macro.name.text(), SymbolKind::Macro, macroRank, "macro");
+    for (Decl* member : expectation.enumeration != nullptr ? sema::membersOf(expectation.enumeration) : sema::Decls()) {
+        if (member->kind == DeclKind::EnumCase)
+            candidates.addDeclaration(member, -70, {}, expectation.type + "." + member->name.str());
     }
-    const Decl* function = functionAround(document, cursor.word.begin);
-    const bool isInBody =
-        function != nullptr && bodyRangeOf(function).valid() && bodyRangeOf(function).begin < cursor.word.begin;
-    for (const std::string_view keyword : split(isInBody ? bodyKeywords : headerKeywords, ' ')) {
-        candidates.addWord(keyword, SymbolKind::Keyword, keywordRank);
+    const bool wantsValue = expectation.kind == Kind::Value || expectation.kind == Kind::Statement;
+    for (const syntax::MacroDefinition& macro : recordOf(document).macros) {
+        const bool isOwn = macro.nameRange.file == document.file;
+        if ((isOwn && macro.nameRange.begin > cursor.word.begin) ||
+            (!typed.starts_with('_') && macro.name.text().starts_with('_')))
+            continue;
+        const int rank = ranking.ofWord(macro.name, isOwn ? moduleRank : macroRank) + (wantsValue ? 0 : 200);
+        candidates.addWord(macro.name.text(), SymbolKind::Macro, rank, "macro");
+    }
+    int rank = expectation.kind == Kind::Accessor ? -100
+               : expectation.kind == Kind::Value  ? commonRank
+                                                  : moduleRank - 20;
+    for (const std::string_view keyword : split(keywordsFor(expectation.kind), ' '))
+        candidates.addWord(keyword, SymbolKind::Keyword, rank += 3, {}, meaningOfKeyword(keyword));
+    for (const Kind other : {Kind::Global, Kind::Member, Kind::Parameter, Kind::Statement, Kind::Value, Kind::Type}) {
+        for (const std::string_view keyword : split(keywordsFor(other), ' '))
+            candidates.addWord(keyword, SymbolKind::Keyword, misfit, {}, meaningOfKeyword(keyword));
     }
     return candidates.finish(cursor.word);
 }
 
 }  // namespace
 
-Completions completeMember(const Document& document, const Cursor& cursor) {
-    const std::string_view typed = textOf(document.sources(), cursor.word);
-    std::optional<Completions> result;
-    const auto gather = [&](Decl* site, sema::Type base, bool isValue, Decl* space) {
-        if (result || (base == nullptr && space == nullptr)) return;
-        Candidates candidates(typed);
-        addMembers(site, base, isValue, space, typed, candidates);
-        result = candidates.finish(cursor.word);
-    };
-    runProbe(document, {document.file, cursor.word.end, gather});
-    if (result) return *result;
-
-    // The parser may have dropped the member access, and kept the name before it.
-    const Token& name = cursor.before(2);
-    if (name.kind != TokenKind::Identifier)
-        return cursor.before().kind == TokenKind::Scope ? namesAt(document, cursor, document.module.root)
-                                                        : Completions{cursor.word};
-    Decl* site = declarationAround(document, cursor.word.begin);
-    if (const std::optional<Use> use = useAt(document, name.range.begin); use && use->role != Role::Declaration) {
-        const bool isSpace = use->decl != nullptr && use->decl->kind == DeclKind::Namespace;
-        gather(site, use->type, use->decl == nullptr || !isTypeDeclaration(use->decl), isSpace ? use->decl : nullptr);
-    }
-    return result.value_or(Completions{cursor.word});
-}
-
 Completions completeInScope(const Document& document, const Cursor& cursor) {
+    const Expectation expectation = expectationAt(document, cursor);
+    if (expectation.kind == Kind::NewName) return {cursor.word};
+    if (cursor.before().kind == TokenKind::Scope) return namesAt(document, cursor, expectation, document.module.root);
     const uint32_t offset = cursor.word.end;
     std::optional<Completions> result;
-    if (cursor.word.begin < offset) {
-        runProbe(document, {document.file, offset, [&](Decl* site, sema::Type base, bool, Decl* space) {
-                                if (!result && base == nullptr && space == nullptr)
-                                    result = namesAt(document, cursor, site);
-                            }});
-    }
+    const auto gather = [&](Decl* site, sema::Type base, bool, Decl* space) {
+        if (!result && base == nullptr && space == nullptr) result = namesAt(document, cursor, expectation, site);
+    };
+    if (cursor.word.begin < offset) runProbe(document, {document.file, offset, gather});
     if (result) return *result;
-    // Behind a type, the user is making up a name.
-    const Token& previous = cursor.before();
-    if (cursor.tokensOnLine > 0 && previous.kind == TokenKind::Identifier) {
-        using syntax::Word;
-        const bool declares = previous.word == Word::Let || previous.word == Word::Var ||
-                              previous.word == Word::Struct || previous.word == Word::Interface ||
-                              previous.word == Word::Enum || previous.word == Word::Func;
-        if (declares || previous.word == Word::Plain) return {cursor.word};
-    }
     Decl* site = declarationAround(document, offset);
     if (bodyRangeOf(site).touches(document.file, offset)) {
         if (const sema::Body* body = sema::bodyOf(site)) findScope(document, body->root, cursor.word.begin, site);
     }
-    return namesAt(document, cursor, site);
+    return namesAt(document, cursor, expectation, site);
 }
 
 }  // namespace slanglens::server

@@ -31,7 +31,7 @@ std::optional<Completions> completePath(const Document& document, const Cursor& 
     if (!isPath) std::replace(folder.begin(), folder.end(), '.', '/');
 
     Candidates candidates(typed);
-    const auto add = [&](std::string name, bool isFolder, uint32_t rank) {
+    const auto add = [&](std::string name, bool isFolder, int rank) {
         if (name.starts_with('.') || (!isFolder && !(isDirective ? isShaderFile(name) : name.ends_with(".slang"))))
             return;
         if (!isPath) {

@@ -1,18 +1,26 @@
-// Completing from fixed lists: directives, attributes and semantics.
-#include <array>
+// Completing from fixed lists: directives, attributes, capabilities and semantics.
+#include <utility>
 
 #include "server/features/completion/candidates.h"
 #include "server/features/support/declarations.h"
+#include "server/features/support/describe.h"
 #include "server/features/support/directives.h"
+#include "server/features/support/vocabulary.h"
 #include "server/system/text.h"
 
 namespace slanglens::server {
 namespace {
 
-constexpr std::array systemValues{
-#define SYSTEM_VALUE(name, ...) "SV_" #name,
-#include "legalize/system_values.def"
-#undef SYSTEM_VALUE
+constexpr std::string_view commonAttributes =
+    " Differentiable shader numthreads mutating ForceUnroll MaxIters ForceInline BackwardDerivativeOf "
+    "ForwardDerivativeOf "
+    "unroll vk::binding vk::push_constant vk::location ";
+
+/// The attributes whose string is one of a few.
+constexpr std::pair<std::string_view, std::string_view> attributeChoices[] = {
+    {"domain", "tri quad isoline"},
+    {"partitioning", "integer fractional_even fractional_odd pow2"},
+    {"outputtopology", "point line triangle triangle_cw triangle_ccw"},
 };
 
 Completions fromList(const Document& document, const Cursor& cursor, std::string_view words) {
@@ -21,24 +29,16 @@ Completions fromList(const Document& document, const Cursor& cursor, std::string
     return candidates.finish(cursor.word);
 }
 
-/// Whether the `[` so far before the cursor opens attributes, and not an index.
-bool opensAttributes(const Cursor& cursor, size_t distance) {
-    const Token& bracket = cursor.before(distance);
-    const Token& previous = cursor.before(distance + 1);
-    if (bracket.kind != TokenKind::LeftBracket) return false;
-    switch (previous.kind) {
-    case TokenKind::Identifier:
-    case TokenKind::RightParen:
-    case TokenKind::Number:
-    case TokenKind::String: return bracket.startsLine || syntax::isModifierWord(previous.word);
-    case TokenKind::Greater: return bracket.startsLine;
-    case TokenKind::RightBracket:
-        for (size_t open = distance + 2; open <= cursor.tokens.size() && !bracket.startsLine; ++open) {
-            if (cursor.before(open).kind == TokenKind::LeftBracket) return opensAttributes(cursor, open);
-        }
-        return true;
-    default: return true;
+Completions completeAttributeString(const Document& document, const Cursor& cursor, const std::string& attribute) {
+    const FileRange typed{document.file, cursor.before().range.begin + 1, cursor.word.end};
+    Candidates candidates(textOf(document.sources(), typed));
+    for (int stage = 0; attribute == "shader" && stage <= static_cast<int>(Stage::Callable); ++stage)
+        candidates.addWord(stageName(static_cast<Stage>(stage)), SymbolKind::Keyword, stage, "stage");
+    for (const auto& [name, choices] : attributeChoices) {
+        for (const std::string_view choice : split(name == attribute ? choices : "", ' '))
+            candidates.addWord(choice, SymbolKind::Keyword, 0);
     }
+    return candidates.finish(typed);
 }
 
 }  // namespace
@@ -51,7 +51,13 @@ std::optional<Completions> completeDirective(const Document& document, const Cur
     }
     const Name directive = cursor.before(cursor.tokensOnLine - 1).text;
     if (directive == "pragma") return fromList(document, cursor, "once warning");
-    if (directive == "define") return cursor.tokensOnLine == 2 ? std::optional(Completions{cursor.word}) : std::nullopt;
+    if (directive == "error" || directive == "warning") return Completions{cursor.word};
+    if (directive == "define") {
+        const std::optional<OpenBracket> open = cursor.enclosing(TokenKind::LeftParen);
+        const bool isParameter =
+            open && open->distance + 3 == cursor.tokensOnLine && !cursor.before(open->distance).hasSpaceBefore;
+        return cursor.tokensOnLine == 2 || isParameter ? std::optional(Completions{cursor.word}) : std::nullopt;
+    }
     Candidates candidates(textOf(document.sources(), cursor.word));
     for (const syntax::MacroDefinition& macro : recordOf(document).macros) {
         candidates.addWord(macro.name.text(), SymbolKind::Macro, macro.name.text().starts_with('_') ? 1 : 0, "macro");
@@ -61,52 +67,47 @@ std::optional<Completions> completeDirective(const Document& document, const Cur
 }
 
 std::optional<Completions> completeAttribute(const Document& document, const Cursor& cursor) {
-    if (cursor.before(3).text == "shader" && cursor.before().kind == TokenKind::Unterminated) {
-        const FileRange typed{document.file, cursor.before().range.begin + 1, cursor.word.end};
-        Candidates stages(textOf(document.sources(), typed));
-        for (auto stage = Stage::Compute; stage <= Stage::Callable;
-             stage = static_cast<Stage>(static_cast<int>(stage) + 1)) {
-            stages.addWord(stageName(stage), SymbolKind::Keyword, 0, "stage");
-        }
-        return stages.finish(typed);
-    }
+    if (cursor.before().kind == TokenKind::Unterminated && cursor.before(2).kind == TokenKind::LeftParen)
+        return completeAttributeString(document, cursor, cursor.attributeNameAt(3));
     const bool isQualified = cursor.before().kind == TokenKind::Scope;
-    if (!opensAttributes(cursor, isQualified ? 3 : 1)) return std::nullopt;
+    const size_t first = isQualified ? 3 : 1;
+    const std::optional<OpenBracket> bracket = cursor.enclosing(TokenKind::LeftBracket, first - 1);
+    const std::optional<OpenBracket> call = cursor.enclosing(TokenKind::LeftParen, first - 1);
+    if (!bracket || !cursor.opensAttributes(bracket->distance) || (call && call->distance < bracket->distance) ||
+        (bracket->distance != first && cursor.before(first).kind != TokenKind::Comma))
+        return std::nullopt;
     const FileRange replaced{document.file, isQualified ? cursor.before(2).range.begin : cursor.word.begin,
                              cursor.word.end};
     Candidates candidates(textOf(document.sources(), replaced));
     sema::forEachVisible(document.module.root, [&](const sema::Found& found) {
-        const std::string_view name = found.decl->name.text();
-        if (found.decl->kind == DeclKind::Struct && name.ends_with("Attribute") &&
-            found.decl->attribute("__AttributeUsage") != nullptr) {
-            candidates.addWord(name.substr(0, name.rfind("Attribute")), SymbolKind::Attribute, 0);
-        }
+        if (found.decl->kind == DeclKind::Struct && found.decl->attribute("__AttributeUsage") != nullptr)
+            candidates.addDeclaration(found.decl, 0, {}, attributeSpelling(found.decl));
     });
     for (Decl* decl : sema::membersOf(document.module.unit.program.core()->root)) {
-        if (decl->kind == DeclKind::Attribute)
-            candidates.addDeclaration(decl, decl->name.text().starts_with('_') ? 2 : 1);
+        if (decl->kind != DeclKind::Attribute) continue;
+        const std::string name = attributeSpelling(decl);
+        candidates.addDeclaration(decl, placeIn(commonAttributes, name).value_or(name.starts_with('_') ? 300 : 100), {},
+                                  name);
     }
     return candidates.finish(replaced);
 }
 
-std::optional<Completions> completeSemantic(const Document& document, const Cursor& cursor) {
-    if (cursor.before().kind != TokenKind::Colon) return std::nullopt;
-    const Decl* around = declarationAround(document, cursor.before().range.begin);
-    if (bodyRangeOf(around).touches(document.file, cursor.word.begin)) return std::nullopt;
-    // It follows `Type name` or a parameter list, where a base or a type follows a keyword and a name, or a name alone.
-    const Token& type = cursor.before(3);
-    const bool followsName =
-        cursor.before(2).kind == TokenKind::Identifier &&
-        (type.kind == TokenKind::Greater || (type.kind == TokenKind::Identifier && type.word == syntax::Word::Plain));
-    const bool followsBracket =
-        cursor.before(2).kind == TokenKind::RightParen || cursor.before(2).kind == TokenKind::RightBracket;
-    if (around->kind == DeclKind::Extension || (!followsName && !followsBracket)) return std::nullopt;
+std::optional<Completions> completeCapability(const Document& document, const Cursor& cursor) {
+    if (!isAtCapability(cursor)) return std::nullopt;
     Candidates candidates(textOf(document.sources(), cursor.word));
-    for (const char* name : systemValues) candidates.addWord(name, SymbolKind::Keyword, 0, "system value");
-    for (const std::string_view name :
-         split("SV_Target POSITION NORMAL TANGENT COLOR TEXCOORD register packoffset", ' ')) {
-        candidates.addWord(name, SymbolKind::Keyword, 0);
-    }
+    for (const std::string_view name : capabilityNames())
+        candidates.addWord(name, SymbolKind::Constant, parseTarget(name) ? 0 : parseStage(name) ? 1 : 2, "capability");
+    return candidates.finish(cursor.word);
+}
+
+std::optional<Completions> completeSemantic(const Document& document, const Cursor& cursor) {
+    if (!isAtSemantic(document, cursor)) return std::nullopt;
+    Candidates candidates(textOf(document.sources(), cursor.word));
+    int rank = 0;
+    for (const auto& [name, meaning] : systemValues())
+        candidates.addWord(name, SymbolKind::Keyword, ++rank, "system value", meaning);
+    for (const std::string_view name : split("POSITION NORMAL TANGENT COLOR TEXCOORD register packoffset", ' '))
+        candidates.addWord(name, SymbolKind::Keyword, 10, {}, meaningOfSemantic(name));
     return candidates.finish(cursor.word);
 }
 

@@ -4,6 +4,7 @@
 
 #include "server/features/diagnostics.h"
 #include "server/features/dimming.h"
+#include "server/features/support/cursor.h"
 #include "server/system/text.h"
 
 namespace slanglens::server {
@@ -65,6 +66,13 @@ bool isEditable(const Decl* decl) {
     return decl->program().sources().file(nameRangeOf(decl).file).path().find("/site-packages/") == std::string::npos;
 }
 
+void fixMissingSemicolon(const Problem& problem) {
+    if (!problem.says("expected ';', but")) return;
+    const Cursor cursor(problem.document, problem.range.begin);
+    const uint32_t end = cursor.word.begin < cursor.word.end ? cursor.word.end : cursor.before().range.end;
+    if (end > 0) problem.offer("Insert `;`", {{{problem.document.file, end, end}, ";"}});
+}
+
 std::vector<CodeAction> quickFixes(const Document& document, FileRange range) {
     std::vector<CodeAction> actions;
     Diagnostics all = diagnoseOwn(document.analysis, document.path());
@@ -78,6 +86,7 @@ std::vector<CodeAction> quickFixes(const Document& document, FileRange range) {
         const Problem problem{document, diagnostic, document.sources().resolve(diagnostic.range), actions};
         if (!overlaps(problem.range, range)) continue;
         fixNames(problem);
+        fixMissingSemicolon(problem);
         fixMissingMembers(problem, all);
         fixDerivatives(problem);
     }

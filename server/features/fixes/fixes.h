@@ -22,6 +22,7 @@ struct Problem {
 };
 
 void fixNames(const Problem& problem);
+void fixMissingSemicolon(const Problem& problem);
 void fixMissingMembers(const Problem& problem, const Diagnostics& all);
 void fixDerivatives(const Problem& problem);
 

@@ -1,4 +1,4 @@
-// Fixes for names: a misspelling, a missing import, an unused one.
+// Fixes for names: a misspelling, a missing import, an unused one, a declaration that is out of view.
 #include <algorithm>
 
 #include "base/diagnostics/server.h"
@@ -61,18 +61,47 @@ TextEdit importEdit(const Document& document, const std::string& line) {
     return insertion(document.sources(), document.file, isInComment ? 0 : file.lineStart(at), line + "\n\n");
 }
 
-void offerImports(const Problem& problem, std::string_view name) {
+/// Whether importing its module would bring the name into view: as a global, or else as a member of the type.
+bool supplies(Decl* decl, std::string_view name, std::string_view type) {
+    const auto isIt = [&](Decl* other) {
+        return other->name == name &&
+               (other->kind == DeclKind::Namespace || sema::visibilityOf(other) == sema::Visibility::Public);
+    };
+    if (type.empty()) return isIt(decl);
+    if (decl->kind != DeclKind::Extension ||
+        std::none_of(sema::membersOf(decl).begin(), sema::membersOf(decl).end(), isIt))
+        return false;
+    return sema::typeOf(decl)->hasParameters || sema::toString(sema::typeOf(decl)) == type;
+}
+
+void offerImports(const Problem& problem, std::string_view name, std::string_view type) {
     for (const Document& other : documentsWith(problem.document.analysis, name)) {
         const std::string& path = other.sources().file(other.module.files.front()->file).path();
         if (&other.module == &problem.document.module || !path.ends_with(".slang")) continue;
-        for (Decl* member : sema::membersOf(other.module.root)) {
-            if (member->name != name ||
-                (member->kind != DeclKind::Namespace && sema::visibilityOf(member) != sema::Visibility::Public))
-                continue;
-            const std::string line = "import " + importSpelling(problem.document, path) + ";";
-            problem.offer("Add `" + line + "`", {importEdit(problem.document, line)});
-        }
+        const sema::Decls members = sema::membersOf(other.module.root);
+        if (std::none_of(members.begin(), members.end(), [&](Decl* member) { return supplies(member, name, type); }))
+            continue;
+        const std::string line = "import " + importSpelling(problem.document, path) + ";";
+        problem.offer("Add `" + line + "`", {importEdit(problem.document, line)});
     }
+}
+
+void offerPublic(const Problem& problem) {
+    const SourceManager& sources = problem.document.sources();
+    const FileRange name = sources.resolve(problem.diagnostic.related.front().range);
+    const std::optional<Document> home = openDocument(problem.document.analysis, sources.file(name.file).path());
+    Decl* decl = home ? declarationAround(*home, name.begin) : nullptr;
+    if (!isEditable(decl) || nameRangeOf(decl) != name) return;
+    TextEdit edit{{name.file, extentOf(decl).begin, extentOf(decl).begin}, "public "};
+    for (const syntax::Attribute& attribute : decl->syntax->modifiers.attributes) {
+        const size_t end = home->text().find_first_not_of("] \t\r\n", sources.resolve(attribute.range).end);
+        if (end <= name.begin) edit.range.begin = edit.range.end = static_cast<uint32_t>(end);
+    }
+    for (const syntax::WrittenModifier& written : decl->syntax->modifiers.written) {
+        if (written.modifier == syntax::Modifier::Private || written.modifier == syntax::Modifier::Internal)
+            edit = {sources.resolve(written.range), "public"};
+    }
+    problem.offer(fmt::format("Make `{}` public", qualifiedName(decl)), {edit});
 }
 
 }  // namespace
@@ -81,7 +110,11 @@ void fixNames(const Problem& problem) {
     const Document& document = problem.document;
     const std::vector<std::string_view> quotes = problem.quotes();
     const std::string_view text = textOf(document.sources(), problem.range);
-    if (problem.is("E30015") && isIdentifier(text)) offerImports(problem, text);
+    // So short a name is still being typed, and nearly every file of the workspace would be loaded to seek it.
+    const bool isWorthSeeking = isIdentifier(text) && (text.size() > 2 || (text[0] >= 'A' && text[0] <= 'Z'));
+    if (problem.is("E30015") && isWorthSeeking) offerImports(problem, text, {});
+    if (problem.is("E30027") && isWorthSeeking && !quotes.empty()) offerImports(problem, text, quotes.front());
+    if (problem.is("E30600") && !problem.diagnostic.related.empty()) offerPublic(problem);
     if (problem.says("did you mean") && quotes.size() >= 2 && isIdentifier(quotes.back()) &&
         text.ends_with(quotes[quotes.size() - 2])) {
         const FileRange name{document.file, problem.range.end - static_cast<uint32_t>(quotes[quotes.size() - 2].size()),

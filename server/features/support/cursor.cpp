@@ -27,6 +27,10 @@ void appendExpressions(const syntax::Decl& decl, std::vector<const syntax::Expr*
 Cursor::Cursor(const Document& document, uint32_t offset) : word{document.file, offset, offset} {
     // The declaration around the cursor starts at a token, so lexing can start there.
     const Decl* around = declarationAround(document, offset);
+    // Outside a body, it also matters what kind of declaration holds that one.
+    const bool isNested = around->parent != nullptr && around->parent->syntax != nullptr &&
+                          extentOf(around->parent).file == document.file;
+    if (isNested && around->parent != document.module.root && !isInBody(document, offset)) around = around->parent;
     const uint32_t start = around != document.module.root ? std::min(extentOf(around).begin, offset) : 0;
     const std::string text(document.text().substr(start, offset - start));
     for (Token token : syntax::lexWithComments(document.file, text)) {
@@ -52,6 +56,62 @@ Cursor::Cursor(const Document& document, uint32_t offset) : word{document.file, 
 const Token& Cursor::before(size_t distance) const {
     static const Token none;
     return distance >= 1 && distance <= tokens.size() ? tokens[tokens.size() - distance] : none;
+}
+
+std::optional<OpenBracket> Cursor::enclosing(TokenKind kind, size_t distance) const {
+    OpenBracket open;
+    int depth = 0;
+    for (open.distance = distance + 1; open.distance <= tokens.size(); ++open.distance) {
+        const TokenKind here = before(open.distance).kind;
+        const bool isAngle = kind == TokenKind::Less;
+        if (here == TokenKind::RightParen || here == TokenKind::RightBracket || here == TokenKind::RightBrace) ++depth;
+        if (isAngle) depth += here == TokenKind::Greater ? 1 : here == TokenKind::ShiftRight ? 2 : 0;
+        if (here == TokenKind::Comma && depth == 0) ++open.commas;
+        if (here == TokenKind::Semicolon && kind != TokenKind::LeftBrace) break;
+        if (here != TokenKind::LeftParen && here != TokenKind::LeftBracket && here != TokenKind::LeftBrace &&
+            here != kind)
+            continue;
+        if (depth == 0 && here == kind) return open;
+        if (depth == 0 && isAngle) break;
+        if (depth == 0) open.commas = 0;
+        depth = std::max(depth - 1, 0);
+    }
+    return std::nullopt;
+}
+
+bool Cursor::opensAttributes(size_t distance) const {
+    const Token& bracket = before(distance);
+    const Token& previous = before(distance + 1);
+    if (bracket.kind != TokenKind::LeftBracket) return false;
+    switch (previous.kind) {
+    case TokenKind::Identifier:
+    case TokenKind::RightParen:
+    case TokenKind::Number:
+    case TokenKind::String: return bracket.startsLine || syntax::isModifierWord(previous.word);
+    case TokenKind::Greater: return bracket.startsLine;
+    case TokenKind::RightBracket:
+        for (size_t open = distance + 2; open <= tokens.size() && !bracket.startsLine; ++open) {
+            if (before(open).kind == TokenKind::LeftBracket) return opensAttributes(open);
+        }
+        return true;
+    default: return true;
+    }
+}
+
+std::string Cursor::attributeNameAt(size_t distance) const {
+    if (before(distance).kind != TokenKind::Identifier) return {};
+    std::string name = before(distance).text.str();
+    for (; before(distance + 1).kind == TokenKind::Scope; distance += 2)
+        name.insert(0, before(distance + 2).text.str() + "::");
+    const std::optional<OpenBracket> open = enclosing(TokenKind::LeftBracket, distance);
+    const bool startsItem = open && (open->distance == distance + 1 || before(distance + 1).kind == TokenKind::Comma);
+    const std::optional<OpenBracket> call = enclosing(TokenKind::LeftParen, distance);
+    return startsItem && opensAttributes(open->distance) && (!call || call->distance > open->distance) ? name : "";
+}
+
+bool isInBody(const Document& document, uint32_t offset) {
+    const Decl* function = functionAround(document, offset);
+    return function != nullptr && bodyRangeOf(function).valid() && bodyRangeOf(function).begin < offset;
 }
 
 void runProbe(const Document& document, const sema::Probe& probe) {

@@ -83,7 +83,13 @@ std::string describeGenericParameter(Decl* parameter) {
 std::string callableName(const sema::Term* callable) {
     if (callable->kind == sema::TermKind::Forward) return "fwd_diff(" + callableName((*callable)[0]) + ")";
     if (callable->kind == sema::TermKind::Backward) return "bwd_diff(" + callableName((*callable)[0]) + ")";
-    return callable->kind == sema::TermKind::Ref ? qualifiedName(callable->decl) : "";
+    if (callable->kind != sema::TermKind::Ref) return {};
+    Decl* decl = callable->decl;
+    if (!isBuiltin(decl) || (decl->parent->kind != DeclKind::Extension && decl->parent->kind != DeclKind::Struct))
+        return qualifiedName(decl);
+    // The library extends whole families of types, whose general form says nothing to a reader.
+    const sema::Type owner = sema::substitute(decl->program(), sema::typeOf(decl->parent), callable->arguments);
+    return toString(owner) + "." + decl->name.str();
 }
 
 std::string describeStorage(Decl* decl) {
@@ -144,8 +150,8 @@ std::string describeWhereClauses(Decls parameters) {
 Described describeCallable(const sema::Term* callable) {
     const sema::Signature signature = sema::signatureOf(callable);
     Decl* decl = callable->kind == sema::TermKind::Ref ? callable->decl : nullptr;
-    const bool isOwn = decl != nullptr && callable == sema::selfRef(decl);
-    const Decls generics = isOwn ? sema::ownGenericParameters(decl) : Decls();
+    Decls generics = decl != nullptr ? sema::ownGenericParameters(decl) : Decls();
+    if (!generics.empty() && (*callable)[generics[0]->index] != sema::makeParameter(generics[0])) generics = {};
     Described result;
     std::string& text = result.text;
     if (decl != nullptr && decl->kind == DeclKind::Constructor) {
@@ -197,10 +203,9 @@ std::string describe(Decl* decl, sema::Type type) {
     case DeclKind::Constructor:
     case DeclKind::Accessor: return describeCallable(sema::selfRef(decl)).text;
     case DeclKind::Attribute: {
-        const std::string written = excerptOf(decl->program().sources().text(decl->syntax->range));
-        const size_t open = written.find('[');
-        return open == std::string::npos ? "[" + decl->name.str() + "]"
-                                         : written.substr(open, written.rfind(']') + 1 - open);
+        const std::string_view written = decl->program().sources().text(decl->syntax->range);
+        const size_t open = std::min(written.find('('), written.size());
+        return "[" + attributeSpelling(decl) + excerptOf(written.substr(open, written.rfind(')') + 1 - open)) + "]";
     }
     case DeclKind::Variable:
     case DeclKind::Parameter: {
@@ -210,6 +215,13 @@ std::string describe(Decl* decl, sema::Type type) {
     }
     default: return displayName(decl);
     }
+}
+
+std::string attributeSpelling(const Decl* decl) {
+    const std::string name = decl->name.str();
+    if (decl->kind == DeclKind::Struct)
+        return name.substr(0, name.ends_with("Attribute") ? name.rfind("Attribute") : name.size());
+    return name.starts_with("vk_") ? "vk::" + name.substr(3) : name;
 }
 
 std::string describeArguments(const sema::Term* instance) {

@@ -26,6 +26,8 @@ std::string describeWhereClauses(Decls parameters);
 Described describeCallable(const sema::Term* callable);
 /// One line, without attributes or a body. `type` stands in for a variable's own, where it is an instance's.
 std::string describe(Decl* decl, sema::Type type = nullptr);
+/// How an `attribute_syntax` declaration or a user's attribute struct is named between brackets.
+std::string attributeSpelling(const Decl* decl);
 /// `T = float, N = 4`, or nothing.
 std::string describeArguments(const sema::Term* instance);
 /// Source text on one line, cut short when it is long.

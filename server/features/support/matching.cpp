@@ -4,17 +4,37 @@
 #include <cctype>
 
 namespace slanglens::server {
+namespace {
 
-std::optional<unsigned> matchQuality(std::string_view query, std::string_view name) {
-    if (name.starts_with(query)) return name.size() == query.size() ? 0 : 1;
-    const auto isSameLetter = [](unsigned char a, unsigned char b) { return std::tolower(a) == std::tolower(b); };
-    const auto at = std::search(name.begin(), name.end(), query.begin(), query.end(), isSameLetter) - name.begin();
-    if (at < std::ssize(name)) return at == 0 ? 2 : 3;
+bool isSameLetter(unsigned char a, unsigned char b) { return std::tolower(a) == std::tolower(b); }
+
+bool startsWord(std::string_view name, size_t at) {
+    if (at == 0) return true;
+    const auto before = static_cast<unsigned char>(name[at - 1]);
+    const auto here = static_cast<unsigned char>(name[at]);
+    return std::isalnum(before) == 0 || (std::isupper(before) == 0 && std::islower(here) == 0);
+}
+
+/// Whether the letters are in the name in order. With `byWords`, each starts a word or follows the one before it.
+bool hasLetters(std::string_view query, std::string_view name, bool byWords) {
     size_t matched = 0;
-    for (const char c : name) {
-        if (matched < query.size() && isSameLetter(c, query[matched])) ++matched;
+    bool follows = false;
+    for (size_t at = 0; at < name.size() && matched < query.size(); ++at) {
+        follows = isSameLetter(name[at], query[matched]) && (!byWords || follows || startsWord(name, at));
+        if (follows) ++matched;
     }
-    return matched == query.size() ? std::optional(4U) : std::nullopt;
+    return matched == query.size();
+}
+
+}  // namespace
+
+std::optional<Match> matchName(std::string_view query, std::string_view name) {
+    if (name.starts_with(query)) return name.size() == query.size() ? Match::Whole : Match::Prefix;
+    if (!hasLetters(query, name, false)) return std::nullopt;
+    const auto at = std::search(name.begin(), name.end(), query.begin(), query.end(), isSameLetter) - name.begin();
+    if (at == 0) return Match::PrefixInOtherCase;
+    if (hasLetters(query, name, true)) return Match::WordStarts;
+    return at < std::ssize(name) ? Match::Part : Match::Letters;
 }
 
 }  // namespace slanglens::server

@@ -1,12 +1,15 @@
 // Fuzzy matching of names.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string_view>
 
 namespace slanglens::server {
 
-/// Lower is better: the name itself, a prefix, a prefix in another case, a part, then letters in order.
-std::optional<unsigned> matchQuality(std::string_view query, std::string_view name);
+/// The best first. `eFS` matches `evalFresnelSchlick` by the starts of its words.
+enum class Match : uint8_t { Whole, Prefix, PrefixInOtherCase, WordStarts, Part, Letters };
+
+std::optional<Match> matchName(std::string_view query, std::string_view name);
 
 }  // namespace slanglens::server

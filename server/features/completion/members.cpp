@@ -1,0 +1,125 @@
+// Completing what follows `.`, `::` or `->`.
+#include <algorithm>
+
+#include "sema/types.h"
+#include "server/features/completion/candidates.h"
+#include "server/features/support/uses.h"
+
+namespace slanglens::server {
+namespace {
+
+using sema::BuiltinType;
+
+constexpr std::string_view commonMethods =
+    " Sample SampleLevel Load Store GetDimensions InterlockedAdd SampleGrad SampleCmp Gather ";
+
+/// Each arrangement of the letters that starts with `start` and repeats none.
+void addArrangements(const std::string& start, std::string_view letters, std::vector<std::string>& all) {
+    for (const char letter : letters) {
+        if (start.find(letter) != std::string::npos) continue;
+        all.push_back(start + letter);
+        addArrangements(start + letter, letters, all);
+    }
+}
+
+/// Those that repeat a letter are too many, so they come only as the user types them.
+void addComponents(sema::Type type, size_t count, std::string_view typed, Candidates& candidates) {
+    const std::string component = sema::toString(sema::componentType(type));
+    for (const std::string_view alphabet : {"xyzw", "rgba"}) {
+        const std::string_view letters = alphabet.substr(0, count);
+        const std::string start(typed.find_first_not_of(letters) == std::string_view::npos ? typed : "");
+        std::vector<std::string> swizzles{start};
+        addArrangements("", letters, swizzles);
+        for (const char letter : letters) {
+            swizzles.push_back(start + letter);
+            for (size_t length = 2; length <= 4; ++length) swizzles.emplace_back(length, letter);
+        }
+        for (const std::string& swizzle : swizzles) {
+            const bool isRare = !letters.starts_with(swizzle) && swizzle.size() > 1;
+            const int rank = (count == 1 ? 50 : 0) + (isRare ? 60 : 0) + (alphabet[0] == 'x' ? -10 : -5) +
+                             static_cast<int>(swizzle.size());
+            if (swizzle.size() > 4) continue;
+            candidates.addWord(swizzle, SymbolKind::Field, rank,
+                               component + (swizzle.size() > 1 ? std::to_string(swizzle.size()) : ""));
+        }
+    }
+}
+
+/// Returns whether more letters would bring more of them.
+bool addSwizzles(sema::Type type, std::string_view typed, Candidates& candidates) {
+    const auto count = [&](size_t index) {
+        return static_cast<size_t>(std::clamp<int64_t>(sema::integerValue((*type)[index]).value_or(4), 0, 4));
+    };
+    if (sema::is(type, BuiltinType::Vector) || sema::is(type, BuiltinType::Scalar)) {
+        addComponents(type, sema::is(type, BuiltinType::Scalar) ? 1 : count(1), typed, candidates);
+        return true;
+    }
+    if (sema::is(type, BuiltinType::Matrix)) {
+        const std::string element = sema::toString((*type)[0]);
+        for (size_t cell = 0; cell < count(1) * count(2); ++cell) {
+            const size_t row = cell / count(2);
+            const size_t column = cell % count(2);
+            candidates.addWord(fmt::format("_m{}{}", row, column), SymbolKind::Field, 0, element);
+            candidates.addWord(fmt::format("_{}{}", row + 1, column + 1), SymbolKind::Field, 60, element);
+        }
+    } else if (sema::is(type, BuiltinType::Tuple) && (*type)[0]->kind == sema::TermKind::Pack) {
+        const sema::Terms elements = (*type)[0]->arguments;
+        for (size_t index = 0; index < elements.size(); ++index)
+            candidates.addWord(fmt::format("_{}", index), SymbolKind::Field, 0, sema::toString(elements[index]));
+    }
+    return false;
+}
+
+Completions membersOf(const Document& document, const Cursor& cursor, Decl* site, sema::Type base, bool isValue,
+                      Decl* space) {
+    const std::string_view typed = textOf(document.sources(), cursor.word);
+    Candidates candidates(typed);
+    const auto visit = [&](const sema::Found& found) {
+        const Decl* decl = found.decl;
+        if (!isOffered(found, typed) || (space == nullptr && isValue && decl->kind == DeclKind::EnumCase)) return;
+        const bool isOfInstance = !sema::isStatic(decl) && !isTypeDeclaration(decl) && decl->kind != DeclKind::EnumCase;
+        const std::optional<int> common = isBuiltin(decl) ? placeIn(commonMethods, decl->name.text()) : std::nullopt;
+        // `T.method` is rare but valid, as in `bwd_diff(T.method)`, and so are `value.staticMember` and `value.Type`.
+        const int mismatch = space == nullptr && isOfInstance != isValue ? 100 : 0;
+        candidates.addDeclaration(found.decl,
+                                  mismatch + (common ? *common - 20 : std::min<int>(found.distance, 40) + 1),
+                                  found.outerArguments);
+    };
+    bool hasMore = false;
+    if (space != nullptr) {
+        sema::forEachInNamespace(site, space, visit);
+    } else if (base->kind != sema::TermKind::Error) {
+        hasMore = isValue && addSwizzles(base, typed, candidates);
+        sema::forEachMember(site, base, visit);
+    }
+    Completions result = candidates.finish(cursor.word);
+    result.isIncomplete = result.isIncomplete || hasMore;
+    return result;
+}
+
+}  // namespace
+
+Completions completeMember(const Document& document, const Cursor& cursor) {
+    std::optional<Completions> result;
+    const auto gather = [&](Decl* site, sema::Type base, bool isValue, Decl* space) {
+        if (!result && (base != nullptr || space != nullptr))
+            result = membersOf(document, cursor, site, base, isValue, space);
+    };
+    runProbe(document, {document.file, cursor.word.end, gather});
+    if (result) return *result;
+
+    // The parser may have dropped the member access, or the whole declaration, or the code may be inactive.
+    const Token& name = cursor.before(2);
+    if (name.kind != TokenKind::Identifier)
+        return cursor.before().kind == TokenKind::Scope ? completeInScope(document, cursor) : Completions{cursor.word};
+    std::optional<Use> use = useAt(document, name.range.begin);
+    if (!use || use->role == Role::Declaration) use = guessUse(document, name.range);
+    if (use) {
+        const bool isSpace = use->decl != nullptr && use->decl->kind == DeclKind::Namespace;
+        gather(declarationAround(document, cursor.word.begin), use->type,
+               use->decl == nullptr || !isTypeDeclaration(use->decl), isSpace ? use->decl : nullptr);
+    }
+    return result.value_or(Completions{cursor.word});
+}
+
+}  // namespace slanglens::server
