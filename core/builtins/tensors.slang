@@ -4,7 +4,7 @@
 #define HOST(code) { __target_switch { case cpp: case cuda: __intrinsic_asm code; } }
 #define ALLOCATION(sizes, ...) \
     static TorchTensor<T> alloc(__VA_ARGS__) \
-        HOST("torch::empty({" sizes "}, torch::TensorOptions().device(torch::kCUDA).dtype<$G0>())")
+        HOST("at::empty({" sizes "}, at::TensorOptions().device(at::kCUDA).dtype(scalarTypeOf<$G0>()))")
 
 /// A `torch::Tensor` of `T`, in host code.
 [__type(TorchTensor)] struct TorchTensor<T> {
@@ -21,7 +21,7 @@
     /// Sets every element to `val`.
     void fillValue(T val) HOST("$0.fill_($1)")
     /// A view that a kernel can take.
-    TensorView<T> getView() { return TensorView<T>(this); }
+    TensorView<T> getView() HOST("viewOf<$TR>($0, 1)")
 
     /// A new tensor on the GPU, with undefined contents.
     ALLOCATION("$0", uint x)
@@ -30,13 +30,13 @@
     ALLOCATION("$0, $1, $2, $3", uint x, uint y, uint z, uint w)
     ALLOCATION("$0, $1, $2, $3, $4", uint i0, uint i1, uint i2, uint i3, uint i4)
     /// A new tensor of the same shape, with undefined contents.
-    static TorchTensor<T> emptyLike(TorchTensor<T> other) HOST("torch::empty_like($0)")
+    static TorchTensor<T> emptyLike(TorchTensor<T> other) HOST("at::empty_like($0)")
     /// A new tensor of the same shape, filled with zeros.
-    static TorchTensor<T> zerosLike(TorchTensor<T> other) HOST("torch::zeros_like($0)")
+    static TorchTensor<T> zerosLike(TorchTensor<T> other) HOST("at::zeros_like($0)")
 }
 
 /// Waits until PyTorch's current CUDA stream is idle.
-void syncTorchCudaStream() HOST("at::cuda::getCurrentCUDAStream().synchronize()")
+void syncTorchCudaStream() HOST("c10::cuda::getCurrentCUDAStream().synchronize()")
 
 // `F(parameters, index)` for each way to write an index. `index` is a `uint` or a vector of them.
 #define EACH_INDEX(F) \
@@ -68,15 +68,7 @@ struct TensorView<T> {
     /// A view of nothing.
     __init() { this = __zero<TensorView<T>>(); }
     /// A view of the whole tensor.
-    [__implicit_conversion(10)] __init(TorchTensor<T> t) {
-        this = __zero<TensorView<T>>();
-        __data = (uint8_t*)t.data_ptr();
-        __dimensionCount = t.dims();
-        for (uint i = 0; i < min(__dimensionCount, 5u); i++) {
-            __strides[i] = t.stride(i) * sizeof(T);
-            __sizes[i] = t.size(i);
-        }
-    }
+    [__implicit_conversion(10)] __init(TorchTensor<T> t) { this = t.getView(); }
 
     /// The number of dimensions.
     uint dims() { return __dimensionCount; }

@@ -131,7 +131,11 @@ TypeLayout layoutOf(const Type* type, Rules rules, MatrixLayout matrices) {
         const TypeLayout line = vectorLayout(type->scalar, byColumn ? type->count : type->columns, rules);
         return arrayLayout(line, byColumn ? type->columns : type->count, rules);
     }
-    case TypeKind::Array: return arrayLayout(layoutOf(type->element, rules, matrices), type->count, rules);
+    case TypeKind::Array:
+        // In C++ and CUDA it is a pointer and a count.
+        if (type->count == ir::unsized && holdsResource(type) && (rules == Rules::C || rules == Rules::Cuda))
+            return {2 * pointerSize, pointerSize, 0, {}};
+        return arrayLayout(layoutOf(type->element, rules, matrices), type->count, rules);
     case TypeKind::Struct: return structLayout(type, rules, matrices);
     case TypeKind::Pointer:
     case TypeKind::String: return {pointerSize, pointerSize, 0, {}};
@@ -150,7 +154,9 @@ Rules rulesFor(const Type* buffer, Target target) {
     case Target::Cpp: return Rules::C;
     case Target::Cuda:
     case Target::Torch: return Rules::Cuda;
-    case Target::Metal: return isByteAddressBuffer(buffer) ? Rules::Scalar : Rules::Metal;
+    case Target::Metal:
+        if (isByteAddressBuffer(buffer)) return Rules::Scalar;
+        return isParameterGroup(buffer) ? Rules::Metal : Rules::C;
     case Target::Hlsl: return isParameterGroup(buffer) ? Rules::HlslConstantBuffer : Rules::C;
     default: break;
     }

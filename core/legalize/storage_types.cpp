@@ -27,6 +27,20 @@ struct Memory {
     Memory of(const ir::Field& field) const { return {rules, layout::matricesOf(field, order)}; }
 };
 
+bool isPackedAlready(const Type* type, MatrixLayout order) {
+    const layout::TypeLayout plain = layout::layoutOf(type, Rules::Metal, order);
+    const layout::TypeLayout packed = layout::layoutOf(type, Rules::C, order);
+    if (plain.size != packed.size || plain.offsets != packed.offsets) return false;
+    if (type->is(TypeKind::Array)) return isPackedAlready(type->element, order);
+    return std::all_of(type->fields.begin(), type->fields.end(), [&](const ir::Field& field) {
+        return isPackedAlready(field.type, layout::matricesOf(field, order));
+    });
+}
+
+Inst* converted(Builder& builder, Inst* value, const Type* type) {
+    return value->type == type ? value : builder.emit(Op::Convert, type, {value});
+}
+
 /// The stored form of each type. It leaves the targets of pointers as they are.
 class StorageTypes {
 public:
@@ -45,6 +59,8 @@ public:
             const Type* line = module_.vectorType(type->scalar, byColumn ? type->count : type->columns);
             return of(module_.arrayType(line, byColumn ? type->columns : type->count), memory);
         }
+        if (type->is(TypeKind::Vector) && memory.rules == Rules::C && module_.target == Target::Metal)
+            return packed(type);
         if (type->isNumeric()) {
             if (type->scalar != ScalarKind::Bool || !options_.bools) return type;
             return module_.withScalar(type, memory.rules == Rules::C ? ScalarKind::UInt8 : ScalarKind::UInt32);
@@ -56,6 +72,17 @@ public:
     }
 
 private:
+    /// Metal's vector with the alignment of its components: a type of its own, which has the name `packed`.
+    const Type* packed(const Type* vector) {
+        if (!vector->name.empty()) return vector;
+        const Type*& known = structs_[{vector, Rules::C, MatrixLayout::Default}];
+        if (known != nullptr) return known;
+        Type* made = module_.makeStruct({});
+        *made = *vector;
+        made->name = Name("packed");
+        return known = made;
+    }
+
     const Type* widened(const Type* element, Memory memory) {
         const bool isShort = (element->is(TypeKind::Scalar) || element->is(TypeKind::Vector)) && element->count < 3;
         const bool widens = options_.widenElements && memory.rules == Rules::Std140 && isShort;
@@ -124,7 +151,12 @@ private:
     }
 
     Memory memoryOf(const Type* holder) const {
-        return {layout::rulesFor(holder, module_.target, options_.layout), module_.matrixLayout};
+        const Memory memory{layout::rulesFor(holder, module_.target, options_.layout), module_.matrixLayout};
+        // Where packing would move nothing, a buffer in Metal keeps the plain types.
+        if (module_.target == Target::Metal && layout::isStructuredBuffer(holder) &&
+            isPackedAlready(holder->element, memory.order))
+            return {Rules::Metal, memory.order};
+        return memory;
     }
 
     bool differs(const Type* type, Memory memory) { return types_.of(type, memory) != type; }
@@ -197,6 +229,17 @@ private:
                (stored->kind == place.logical->kind && stored->isNumeric() && stored->count == place.logical->count);
     }
 
+    /// A matrix that is stored by columns moves as its transpose, which every target can compute.
+    bool hasWholeColumns(const Place& place) {
+        const Type* type = place.logical;
+        return types_.isTransposed(type, place.memory) && type->hasFloats() && type->count > 1 && type->columns > 1;
+    }
+
+    Place columnOf(Builder& builder, const Place& matrix, uint32_t index) {
+        return {stepTo(builder, matrix.address, storedType(matrix), module_.intConstant(index)),
+                module_.vectorType(matrix.logical->scalar, matrix.logical->count), matrix.memory};
+    }
+
     /// Calls `body` with a builder inside a loop over the array's elements, and the index.
     template <typename Body>
     void forEachElement(Builder& builder, const Type* array, const Body& body) {
@@ -215,9 +258,14 @@ private:
 
     Inst* load(Builder& builder, const Place& place) {
         const Type* type = place.logical;
-        if (isDirect(place)) {
-            Inst* value = builder.emit(Op::Load, storedType(place), {place.address});
-            return type->isNumeric() ? builder.convert(value, type->scalar) : value;
+        if (isDirect(place))
+            return converted(builder, builder.emit(Op::Load, storedType(place), {place.address}), type);
+        if (hasWholeColumns(place)) {
+            std::vector<Inst*> columns;
+            for (uint32_t index = 0; index < type->columns; ++index)
+                columns.push_back(load(builder, columnOf(builder, place, index)));
+            const Type* transposed = module_.matrixType(type->scalar, type->columns, type->count);
+            return builder.emit(Op::Transpose, type, {builder.construct(transposed, columns)});
         }
         if (isLong(type)) {
             Inst* copy = builder.variable(type);
@@ -235,7 +283,12 @@ private:
     void store(Builder& builder, const Place& place, Inst* value) {
         const Type* type = place.logical;
         if (isDirect(place)) {
-            builder.store(place.address, type->isNumeric() ? builder.convert(value, storedType(place)->scalar) : value);
+            builder.store(place.address, converted(builder, value, storedType(place)));
+        } else if (hasWholeColumns(place)) {
+            Inst* columns =
+                builder.emit(Op::Transpose, module_.matrixType(type->scalar, type->columns, type->count), {value});
+            for (uint32_t index = 0; index < type->columns; ++index)
+                store(builder, columnOf(builder, place, index), builder.part(columns, index));
         } else if (isLong(type)) {
             forEachElement(builder, type, [&](Builder& inner, Inst* index) {
                 store(inner, elementOf(inner, place, index), inner.element(value, index));

@@ -8,6 +8,7 @@
 #include "ir/printer.h"
 #include "layout/reflection.h"
 #include "pipeline/compile.h"
+#include "pipeline/mappings.h"
 #include "sema/check.h"
 #include "syntax/file_tokens.h"
 #include "syntax/preprocessor.h"
@@ -92,11 +93,8 @@ MappedText render(workspace::Workspace& workspace, const ViewRequest& request, D
     const std::unique_ptr<ir::Module> module =
         lowerSelection(workspace, request.selection, goalOf(request), diagnostics);
     if (module == nullptr) return {};
-    if (view == "reflection") {
-        MappedText json;
-        json.addLine(layout::reflectionJson(*module, request.output.layout, diagnostics));
-        return json;
-    }
+    if (view == "reflection")
+        return mapReflection(layout::reflectionJson(*module, request.output.layout, diagnostics), *module);
     const ir::Function root = *module->roots.front();
     const bool isOne = module->roots.size() == 1;
     if (view != "ir" && !finish(*module, diagnostics)) return {};
@@ -118,6 +116,7 @@ ViewResult renderView(workspace::Workspace& workspace, const ViewRequest& reques
     ViewResult result;
     result.text = render(workspace, request, result.diagnostics);
     if (result.diagnostics.hasErrors()) result.text = {};
+    completeMappings(result.text);
     return result;
 }
 

@@ -1,6 +1,7 @@
 // `slanglens slangc`.
 #include <algorithm>
 #include <array>
+#include <memory>
 #include <set>
 
 #include "pipeline/views.h"
@@ -39,30 +40,50 @@ void findStage(Analysis& analysis, const pipeline::Selection& selection, Product
     }
 }
 
-std::vector<std::string> downstreamCommand(const Product& product, const std::string& model, const std::string& in,
-                                           const std::string& out) {
-    if (product.output.target == "ptx") return {"nvcc", "-ptx", "-x", "cu", in, "-o", out};
+std::vector<std::string> downstreamCommand(const Product& product, const SlangcArguments& arguments,
+                                           const std::string& in, const std::string& out) {
+    if (product.output.target == "ptx") {
+        std::vector<std::string> command{"nvcc", "-ptx", "-std=c++17", "-x", "cu", in, "-o", out};
+        // Otherwise nvcc drops a callable, which no kernel calls.
+        if (product.text.find("__direct_callable__") != std::string::npos) command.emplace_back("-rdc=true");
+        command.insert(command.end(), arguments.nvccFlags.begin(), arguments.nvccFlags.end());
+        return command;
+    }
+    const std::string& model = arguments.shaderModel;
     constexpr std::array prefixes{"cs_", "vs_", "ps_", "gs_", "hs_", "ds_", "ms_", "as_"};
     const size_t stage = product.stage ? static_cast<size_t>(*product.stage) : prefixes.size();
     const std::string profile = (stage < prefixes.size() ? prefixes[stage] : "lib_") + (model.empty() ? "6_6" : model);
-    std::vector<std::string> command{"dxc", "-T", profile, "-HV", "2021", in, "-Fo", out};
+    std::vector<std::string> command{arguments.dxc, "-T", profile, "-HV", "2021", in, "-Fo", out};
     if (model != "6_0" && model != "6_1") command.emplace_back("-enable-16bit-types");
     if (stage < prefixes.size()) command.insert(command.end(), {"-E", product.entry});
+    command.insert(command.end(), arguments.dxcFlags.begin(), arguments.dxcFlags.end());
     return command;
 }
 
 /// Replaces the product's text by what `dxc` or `nvcc` makes of it. Returns whether that went well.
-bool compileDownstream(Product& product, const std::string& model) {
+bool compileDownstream(Product& product, const SlangcArguments& arguments) {
     const TemporaryFolder folder;
     const std::string in = joinPath(folder.path(), "source");
     const std::string out = joinPath(folder.path(), "result");
     writeFile(in, product.text);
-    const std::vector<std::string> command = downstreamCommand(product, model, in, out);
+    const std::vector<std::string> command = downstreamCommand(product, arguments, in, out);
     const std::optional<int> status = runProgram(command);
     if (!status)
         throw UsageError(fmt::format("-target {} needs {} on the PATH", product.output.target, command.front()));
     product.text = readFile(out).value_or("");
     return status == 0;
+}
+
+/// The text of a file that includes these, since slangc compiles them as one module.
+std::string includeAll(const std::vector<std::string>& paths) {
+    std::string text;
+    for (const std::string& path : paths) {
+        if (!readFile(path)) throw UsageError("cannot read '" + path + "'");
+        if (path.find_first_of("\"\n") != std::string::npos)
+            throw UsageError("'" + path + "' can only be compiled alone, since its name has a quote or a line break");
+        text += "#include \"" + canonicalPath(path) + "\"\n";
+    }
+    return text;
 }
 
 std::string makeRules(const std::vector<SlangcOutput>& outputs, const std::set<std::string>& inputs) {
@@ -91,9 +112,14 @@ ExitStatus slangcCommand(const Invocation& invocation) {
         writeOutput("", arguments.information);
         return ExitStatus::Success;
     }
-    if (arguments.invocation.paths.size() != 1) throw UsageError("name one Slang file; it can import the others");
-    Job job(arguments.invocation);
-    const pipeline::Selection all = job.selectionFor(job.onlyFile());
+    Invocation first = arguments.invocation;
+    if (first.paths.empty()) throw UsageError("name a Slang file");
+    const std::string combined = first.paths.size() > 1 ? includeAll(first.paths) : "";
+    first.paths.resize(1);
+    Job job(first);
+    pipeline::Selection all = job.selectionFor(job.onlyFile());
+    if (!combined.empty()) all.path += ".all.slang";
+    for (const std::string& warning : arguments.warnings) fmt::print(stderr, "warning: {}\n", warning);
     std::vector<Product> products;
     for (const SlangcOutput& output : arguments.outputs) {
         if (!arguments.checksOnly) products.push_back({output});
@@ -101,8 +127,12 @@ ExitStatus slangcCommand(const Invocation& invocation) {
     if (!arguments.reflection.empty()) products.push_back({{"reflection", arguments.reflection, {}}});
 
     std::set<std::string> inputs;
-    job.forEachFile([&](Analysis& analysis, const std::string& path) {
-        for (const std::string& input : filesBehind(analysis, path)) inputs.insert(input);
+    job.forEachFile([&](Analysis& analysis, const std::string&) {
+        const std::string& path = all.path;
+        if (!combined.empty()) analysis.setBuffer(path, std::make_shared<const std::string>(combined));
+        for (const std::string& input : filesBehind(analysis, path)) {
+            if (combined.empty() || input != path) inputs.insert(input);
+        }
         if (products.empty()) {
             for (const std::string& imported : importedModules(analysis, path))
                 job.add(analysis, diagnose(analysis, imported), path);
@@ -124,7 +154,7 @@ ExitStatus slangcCommand(const Invocation& invocation) {
     if (const ExitStatus status = job.finish(stderr); status != ExitStatus::Success) return status;
     for (Product& product : products) {
         const bool isDownstream = viewOf(product.output.target) != product.output.target;
-        if (isDownstream && !compileDownstream(product, arguments.shaderModel)) return ExitStatus::InputErrors;
+        if (isDownstream && !compileDownstream(product, arguments)) return ExitStatus::InputErrors;
     }
     for (const Product& product : products) writeOutput(product.output.path, product.text);
     if (!arguments.depfile.empty()) writeOutput(arguments.depfile, makeRules(arguments.outputs, inputs));

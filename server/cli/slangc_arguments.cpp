@@ -13,9 +13,10 @@
 namespace slanglens::server {
 namespace {
 
-constexpr const char* help = R"(Usage: slanglens slangc FILE [FLAGS]
+constexpr const char* help = R"(Usage: slanglens slangc FILE... [FLAGS]
 
 Compiles with slangc's flags, so that a build script can switch by changing one word.
+Several files make one module.
 
   -target hlsl|glsl|spirv|spirv-asm|metal|wgsl|cuda|cpp|torch|dxil|ptx   dxil needs dxc, and ptx nvcc
   -entry NAME  -stage STAGE  -profile PROFILE  -o FILE                   each may be repeated
@@ -26,7 +27,8 @@ Compiles with slangc's flags, so that a build script can switch by changing one 
   -reflection-json FILE  -depfile FILE  -E  -no-codegen
   -warnings-as-errors all|ID,...  -warnings-disable ID,...  -Wno-ID
   -g[LEVEL]  -line-directive-mode MODE                                   line information
-  -O[LEVEL]  -capability NAME  -fp-mode MODE  -emit-spirv-directly       accepted; they change nothing
+  -O[LEVEL]  -capability NAME  -Xdxc FLAG  -Xnvrtc FLAG  -dxc-path DIR   for dxc and nvcc only
+  -fp-mode MODE  -emit-spirv-directly  -whole-program  -Wall             accepted; they change nothing
 
 Any other flag is refused by name.
 )";
@@ -44,6 +46,12 @@ constexpr std::array targetAliases{Alias{"spirv-assembly", "spirv-asm"},
                                    Alias{"torch-binding", "torch"},
                                    Alias{"torch-cpp", "torch"},
                                    Alias{"torch-cpp-binding", "torch"},
+                                   Alias{"fx", "hlsl"},
+                                   Alias{"geom", "glsl"},
+                                   Alias{"tesc", "glsl"},
+                                   Alias{"tese", "glsl"},
+                                   Alias{"mesh", "glsl"},
+                                   Alias{"task", "glsl"},
                                    Alias{"vert", "glsl"},
                                    Alias{"frag", "glsl"},
                                    Alias{"comp", "glsl"}};
@@ -64,6 +72,15 @@ std::string targetNamed(std::string_view name) {
     return std::string(isAmong(name, "hlsl glsl spirv spirv-asm metal wgsl cuda cpp torch dxil ptx") ? name : "");
 }
 
+/// The number of a level that `-O` or `-g` gives by number or by one of these names.
+std::optional<size_t> levelOf(std::string_view text, std::string_view names) {
+    const std::vector<std::string_view> words = split(names, ' ');
+    for (size_t level = 0; level < words.size(); ++level) {
+        if (text == words[level] || text == std::to_string(level)) return level;
+    }
+    return std::nullopt;
+}
+
 class Parser {
 public:
     explicit Parser(const std::vector<std::string>& words) : words_(words) {}
@@ -76,7 +93,8 @@ public:
                 result_.invocation.paths.push_back(flag_);
             } else if (flag_ == "--") {
                 takesFlags = false;
-            } else if (!parseSelection() && !parseSource() && !parseLayout() && !parseOutput() && !parseIgnored()) {
+            } else if (!parseSelection() && !parseSource() && !parseLayout() && !parseOutput() && !parseDownstream() &&
+                       !parseIgnored()) {
                 throw UsageError("slangc's flag '" + flag_ + "' is not supported; see `slanglens slangc -h`");
             }
         }
@@ -94,7 +112,8 @@ private:
     uint32_t number() {
         const std::string text = value();
         uint32_t result = 0;
-        if (std::from_chars(text.data(), text.data() + text.size(), result).ptr != text.data() + text.size()) {
+        const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), result);
+        if (error != std::errc() || end != text.data() + text.size()) {
             throw UsageError("'" + flag_ + "' needs a number, and got '" + text + "'");
         }
         return result;
@@ -107,6 +126,8 @@ private:
 
     void setSeverity(std::string_view codes, const char* level) {
         for (const std::string_view code : split(codes, ',')) {
+            if (code.empty() || code.find_first_not_of("EL0123456789") != std::string_view::npos)
+                throw UsageError("'" + flag_ + "' takes warnings by number here, and got '" + std::string(code) + "'");
             change([code = std::string(code), level](Settings& settings) { settings.setSeverity(code, level); });
         }
     }
@@ -117,6 +138,28 @@ private:
         (result_.invocation.stages.empty() ? earlyStage_ : result_.invocation.stages.back()) = stage;
     }
 
+    void addCapability(std::string_view name) {
+        // Every nvcc's default is at least the 7.0 that is the last of the older ones.
+        if (name.starts_with("cuda_sm_") && name.size() == 11 && name[8] > '7')
+            result_.nvccFlags.push_back(std::string("-arch=compute_") + name[8] + name[10]);
+        if (name.starts_with("spirv_1_") && name < "spirv_1_5")
+            result_.warnings.push_back("SPIR-V is always version 1.5, for Vulkan 1.2, and not " + std::string(name));
+    }
+
+    void setProfile(const std::string& text) {
+        const std::vector<std::string_view> parts = split(text, '+');
+        for (const std::string_view part : parts) addCapability(part);
+        const std::string profile(parts.empty() ? "" : parts.front());
+        const std::string family = profile.substr(0, profile.find('_'));
+        const std::string version = profile.substr(std::min(family.size() + 1, profile.size()));
+        const auto* staged = std::ranges::find(profileStages, family, &Alias::first);
+        const bool isModel = staged != profileStages.end() || isAmong(family, "sm lib DX");
+        if (version.empty() || (!isModel && !isAmong(family, "glsl GLSL spirv metal metallib")))
+            throw UsageError("'" + profile + "' is not a profile");
+        if (staged != profileStages.end()) setStage(staged->second);
+        if (isModel) result_.shaderModel = version;
+    }
+
     bool parseSelection() {
         if (flag_ == "-entry") {
             result_.invocation.entries.push_back(value());
@@ -124,13 +167,7 @@ private:
         } else if (flag_ == "-stage") {
             setStage(value());
         } else if (flag_ == "-profile") {
-            const std::string profile = value();
-            for (const auto& [prefix, stage] : profileStages) {
-                if (profile.starts_with(std::string(prefix) + '_')) setStage(stage);
-            }
-            if (const size_t model = profile.find("_6_"); model != std::string::npos) {
-                result_.shaderModel = profile.substr(model + 1, profile.find('+') - model - 1);
-            }
+            setProfile(value());
         } else if (flag_ == "-target") {
             const std::string name = value();
             if (targetNamed(name).empty()) throw UsageError("the target '" + name + "' is not supported");
@@ -149,7 +186,10 @@ private:
         if (flag_.starts_with("-I")) {
             searchPaths_.push_back(joinPath(currentFolder(), attachedValue()));
         } else if (flag_.starts_with("-D")) {
-            change([macro = attachedValue()](Settings& settings) { settings.define(macro); });
+            // With no value it is empty.
+            std::string macro = attachedValue();
+            if (macro.find('=') == std::string::npos) macro += '=';
+            change([macro](Settings& settings) { settings.define(macro); });
         } else if (flag_ == "-std") {
             const std::optional<LanguageVersion> version = parseLanguageVersion(value());
             if (!version) throw UsageError("'" + words_[next_ - 1] + "' is not a language version");
@@ -162,6 +202,8 @@ private:
                            : setSeverity(codes, "error");
         } else if (flag_ == "-warnings-disable" || flag_.starts_with("-Wno-")) {
             setSeverity(flag_[1] == 'W' ? flag_.substr(flag_.find('-', 1) + 1) : value(), "off");
+        } else if (flag_.starts_with("-W") && flag_.find_first_not_of("0123456789", 2) == std::string::npos) {
+            setSeverity(flag_.substr(2), "warning");
         } else {
             return false;
         }
@@ -199,10 +241,14 @@ private:
             result_.options.invertY = true;
         } else if (flag_ == "-fvk-use-entrypoint-name") {
             result_.options.keepEntryPointNames = true;
-        } else if (isAmong(flag_, "-g -g0 -g1 -g2 -g3")) {
-            result_.options.lineDirectives = flag_ != "-g0";
+        } else if (flag_.starts_with("-g") &&
+                   (flag_ == "-g" || levelOf(flag_.substr(2), "none minimal standard maximal"))) {
+            isDebug_ = !isAmong(flag_, "-g0 -gnone");
         } else if (flag_ == "-line-directive-mode") {
-            result_.options.lineDirectives = value() != "none";
+            const std::string mode = value();
+            if (!isAmong(mode, "none default standard glsl"))
+                throw UsageError("-line-directive-mode takes none, default, standard or glsl");
+            hasLines_ = mode != "none";
         } else if (flag_ == "-reflection-json") {
             result_.reflection = value();
         } else if (flag_ == "-depfile") {
@@ -219,15 +265,36 @@ private:
         return true;
     }
 
+    bool parseDownstream() {
+        const std::optional<size_t> level =
+            flag_.starts_with("-O") ? levelOf(flag_.substr(2), "none default high maximal") : std::nullopt;
+        if (level) {
+            result_.dxcFlags.push_back(*level == 0 ? "-Od" : "-O" + std::to_string(*level));
+        } else if (flag_ == "-capability") {
+            const std::string names = value();
+            for (const std::string_view name : split(names, '+')) addCapability(name);
+        } else if (flag_ == "-dxc-path") {
+            result_.dxc = joinPath(joinPath(currentFolder(), value()), "dxc");
+        } else if (isAmong(flag_, "-Xdxc -Xnvrtc -Xdxc... -Xnvrtc...")) {
+            std::vector<std::string>& flags = flag_[2] == 'd' ? result_.dxcFlags : result_.nvccFlags;
+            if (!flag_.ends_with('.')) flags.push_back(value());
+            for (std::string word; flag_.ends_with('.') && (word = value()) != "-X.";) flags.push_back(word);
+        } else {
+            return false;
+        }
+        return true;
+    }
+
     /// Those that only tune slangc, or that ask for what is always done here.
     bool parseIgnored() {
         if (flag_ == "-lang" && value() != "slang" && words_[next_ - 1] != "hlsl")
             throw UsageError("-lang takes slang or hlsl");
-        if (isAmong(flag_, "-capability -fp-mode -floating-point-mode -module-name -diagnostic-color"))
-            return !value().empty();
+        if (isAmong(flag_, "-fp-mode -floating-point-mode -module-name -diagnostic-color")) return !value().empty();
         return isAmong(
             flag_,
-            "-lang -O -O0 -O1 -O2 -O3 -emit-spirv-directly -skip-spirv-validation -Wall -Wextra -verbose-paths "
+            "-lang -O -emit-spirv-directly -emit-spirv-via-glsl -skip-spirv-validation -Wall -Wextra -Wpedantic "
+            "-verbose-paths -whole-program -no-mangle -disable-source-map -parameter-blocks-use-register-spaces "
+            "-gdefault-format -gc7 -gpdb -gstabs -gcoff -gdwarf "
             "-ignore-capabilities -minimum-slang-optimization -disable-non-essential-validations");
     }
 
@@ -238,22 +305,43 @@ private:
             result_.invocation.entries.emplace_back("main");
             result_.invocation.stages.push_back(earlyStage_);
         }
+        matchOutputs();
+        const auto makes = [&](std::string_view target) {
+            return std::ranges::count(result_.outputs, target, &SlangcOutput::target) != 0;
+        };
+        result_.options.lineDirectives = hasLines_.value_or(isDebug_);
+        result_.options.layout.registerSpaces =
+            result_.shaderModel.empty() ? makes("dxil") : result_.shaderModel >= "5_1";
+        if (!makes("spirv") && !makes("spirv-asm")) result_.warnings.clear();
+        if (isDebug_) result_.dxcFlags.insert(result_.dxcFlags.end(), {"-Zi", "-Qembed_debug"});
+        if (isDebug_) result_.nvccFlags.emplace_back("-lineinfo");
+        for (const std::string& path : searchPaths_) result_.nvccFlags.push_back("-I" + path);
+    }
+
+    /// Gives each `-o` its target, and each target an output.
+    void matchOutputs() {
         std::vector<SlangcOutput>& outputs = result_.outputs;
         for (SlangcOutput& output : outputs) {
             const std::string_view extension = extensionOf(output.path);
-            if (output.target.empty())
-                output.target =
-                    targets_.empty() ? targetNamed(extension.substr(extension.empty() ? 0 : 1)) : targets_.front();
+            const std::string implied = targetNamed(extension.substr(extension.empty() ? 0 : 1));
+            if (targets_.empty() || std::ranges::count(targets_, implied) != 0) output.target = implied;
+            if (output.target.empty() && !targets_.empty()) output.target = targets_.front();
             if (output.target.empty())
                 throw UsageError("the name '" + output.path + "' does not tell the target; add -target");
         }
+        const auto countOf = [&](const std::string& target) {
+            return std::ranges::count(outputs, target, &SlangcOutput::target);
+        };
         for (SlangcOutput& output : outputs) {
-            const auto isRival = [&](const SlangcOutput& other) { return other.target == output.target; };
-            if (std::count_if(outputs.begin(), outputs.end(), isRival) == 1) output.entry.reset();
+            if (countOf(output.target) == 1) output.entry.reset();
         }
+        const size_t entries = result_.invocation.entries.size();
         for (const std::string& target : targets_) {
-            const auto isOf = [&](const SlangcOutput& output) { return output.target == target; };
-            if (std::none_of(outputs.begin(), outputs.end(), isOf)) outputs.push_back({target, {}, {}});
+            if (countOf(target) != 0) continue;
+            // A GLSL file holds one entry point, so several are printed one after another.
+            if (target != "glsl" || entries < 2) outputs.push_back({target, {}, {}});
+            for (size_t entry = 0; target == "glsl" && entries > 1 && entry < entries; ++entry)
+                outputs.push_back({target, {}, entry});
         }
     }
 
@@ -265,6 +353,8 @@ private:
     std::vector<std::string> searchPaths_;
     /// One that comes before any `-entry`.
     std::optional<Stage> earlyStage_;
+    bool isDebug_ = false;
+    std::optional<bool> hasLines_;
 };
 
 }  // namespace

@@ -26,6 +26,12 @@ struct SlangcArguments {
     emit::Options options;
     /// As in `6_5`.
     std::string shaderModel;
+    /// What `-O`, `-g`, `-capability` and `-X` ask of `dxc` and of `nvcc`.
+    std::vector<std::string> dxcFlags;
+    std::vector<std::string> nvccFlags;
+    std::string dxc = "dxc";
+    /// What is accepted but not done.
+    std::vector<std::string> warnings;
     std::string reflection;
     std::string depfile;
     bool checksOnly = false;

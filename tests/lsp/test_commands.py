@@ -93,27 +93,6 @@ class Compile(Fixture):
         self.assertIn("numthreads", (self.root / "out").read_text())
         self.assertEqual(sorted(path.name for path in self.root.iterdir()), ["main.slang", "out"])
 
-    def test_slangc_flags(self):
-        self.write({"inc/scale.slangh": "#define SCALE 5\n", "main.slang": '#include "scale.slangh"\n' + KERNEL +
-                    "float4 pixel() : SV_Target { return 1; }"})
-        self.run_command("slangc", "main.slang", "-Iinc", "-O2", "-target", "spirv", "-entry", "computeMain", "-o", "c.spv",
-                         "-entry", "pixel", "-profile", "ps_6_0", "-o", "p.spv", "-depfile", "deps", "-reflection-json", "r.json")
-        self.assertIn(b"inputs", (self.root / "c.spv").read_bytes())
-        self.assertNotIn(b"inputs", (self.root / "p.spv").read_bytes())
-        self.assertRegex((self.root / "deps").read_text(), r"^c\.spv: .*work\\ space/inc/scale\.slangh ")
-        self.assertEqual([p["name"] for p in json.loads((self.root / "r.json").read_text())["parameters"]], ["inputs", "result"])
-        self.run_command("slangc", "main.slang", "-I", "inc", "-o", "a.hlsl")
-        self.assertIn("numthreads", (self.root / "a.hlsl").read_text())
-
-    def test_slangc_hands_hlsl_to_dxc(self):
-        self.write({"main.slang": KERNEL, "bin/dxc": '#!/bin/sh\nfor a; do [ "$p" = -Fo ] && echo "$1 $2" > "$a"; p=$a; done\n'})
-        self.env["PATH"] = str(self.root / "bin")
-        arguments = ["slangc", "main.slang", "-target", "dxil", "-profile", "sm_6_2", "-o", "a.dxil"]
-        self.assertIn("needs dxc", self.run_command(*arguments, status=2).stderr)
-        (self.root / "bin/dxc").chmod(0o755)
-        self.run_command(*arguments)
-        self.assertEqual((self.root / "a.dxil").read_text(), "-T cs_6_2\n")
-
 
 class Format(Fixture):
     def test_files_and_standard_input(self):

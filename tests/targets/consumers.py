@@ -15,6 +15,7 @@ CONSUMERS = {
     "cpp": native.run_cpp,
     "cuda": each(native.compile_cuda),
     "cuda-run": native.run_cuda,
+    "torch": each(native.build_torch),
     "metal": each(native.lint_metal),
     "slang": each(lambda job: job.call(job.executable, "check", job.path)),
 }

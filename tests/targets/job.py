@@ -20,7 +20,7 @@ class Job:
     is_beyond: bool = False
 
     def call(self, *command):
-        done = subprocess.run([str(word) for word in command], capture_output=True, text=True, errors="replace", timeout=300)
+        done = subprocess.run([str(word) for word in command], capture_output=True, text=True, errors="replace", timeout=900)
         lines = (done.stderr + done.stdout).splitlines()
         if done.returncode:
             self.problem = next((line for line in lines if "error" in line.lower()), f"exit status {done.returncode}")

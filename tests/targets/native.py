@@ -35,6 +35,13 @@ def launch(jobs, target):
         jobs, requests = jobs[finished + 1:], requests[finished + 1:]
 
 
+def run_host(job, *compiler, runs=True):
+    """A host program of its own includes the output, and checks its results."""
+    binary = job.path.with_suffix(".bin")
+    if job.call(*compiler, "-include", job.path, job.case["host"], "-o", binary) and runs:
+        job.call(binary)
+
+
 def run_cpp(jobs, pool):
     if not jobs:
         return
@@ -44,6 +51,8 @@ def run_cpp(jobs, pool):
     subprocess.run([*CXX, header], check=True)
 
     def build(job):
+        if "host" in job.case:
+            return run_host(job, "g++", "-std=c++17", "-Wall", "-Wextra", "-Werror", "-Wno-unused-parameter", "-pthread")
         start = ["-include", header] if job.path.read_text().startswith(header.read_text()) else []
         job.call(*CXX, *start, "-shared", "-fuse-ld=mold", "-Wl,-z,defs", job.path, "-o", job.path.with_suffix(".bin"))
 
@@ -51,20 +60,34 @@ def run_cpp(jobs, pool):
     launch(jobs, "cpp")
 
 
-def nvcc(job, *flags):
+def nvcc(job, has_gpu):
+    command = ["nvcc", "-std=c++17", *(["-I", OPTIX] if OPTIX else []), *(["-arch=native"] if has_gpu else [])]
     if "<optix.h>" in job.path.read_text() and not OPTIX:
         job.problem, job.is_beyond = "OPTIX_INCLUDE is not set", True
+    elif "host" in job.case and "<optix.h>" in job.path.read_text():
+        # OptiX compiles PTX itself, so the host is a program apart.
+        module, binary = job.path.with_suffix(".ptx"), job.path.with_suffix(".bin")
+        if job.call(*command, "-x", "cu", "-ptx", "-rdc=true", job.path, "-o", module) and has_gpu:
+            job.call(*command, job.case["host"], "-ldl", "-o", binary) and job.call(binary, module)
+    elif "host" in job.case:
+        run_host(job, *command, runs=has_gpu)
     else:
-        job.call("nvcc", "-x", "cu", *flags, *(["-I", OPTIX] if OPTIX else []), job.path, "-o", job.path.with_suffix(".bin"))
+        form = "-cubin" if has_gpu and "expect" in job.case else "-ptx"
+        job.call(*command, "-x", "cu", form, job.path, "-o", job.path.with_suffix(".bin"))
 
 
 def compile_cuda(job):
-    nvcc(job, "-ptx")
+    nvcc(job, False)
 
 
 def run_cuda(jobs, pool):
-    list(pool.map(lambda job: nvcc(job, "-arch=native", "-cubin" if "expect" in job.case else "-ptx"), jobs))
+    list(pool.map(lambda job: nvcc(job, True), jobs))
     launch(jobs, "cuda")
+
+
+def build_torch(job):
+    """The host builds the extension and tests it, with gradients where there is a GPU."""
+    job.call(os.environ.get("TORCH_PYTHON", "/usr/bin/python3"), "-B", job.case["host"], job.path)
 
 
 def lint_metal(job):
@@ -72,6 +95,7 @@ def lint_metal(job):
     text = job.path.read_text()
     text = re.sub(r"\[\[(kernel|mesh|object)\]\]", "__kernel", text)
     text = re.sub(r"^(?=.*\[\[function_constant)", "extern ", text, flags=re.M)
+    text = re.sub(r"\bpacked_(\w+\d\()", r"\1", text)
     source = job.path.with_suffix(".clcpp")
     source.write_text(text)
     job.call("clang-19", "-cl-std=clc++2021", "-cl-no-stdinc", "-fsyntax-only", "-w", f"-I{HERE}/metal", source)

@@ -4,6 +4,7 @@
   run.py build/slanglens cpp wgsl hlsl cuda metal glsl slang     the examples and our own programs
   run.py build/slanglens cpp --corpus DIR --sample 100           the run cases of a corpus
   run.py build/slanglens cuda-run                                on an NVIDIA GPU
+  run.py build/slanglens torch                                   with nvcc and PyTorch, in the Python that TORCH_PYTHON names
 
 A program that the compiler refuses as beyond the target is counted apart, since the target cannot express it.
 """
@@ -35,7 +36,18 @@ def staged_cases(target):
                 yield {"file": path, "entry": entry, "stage": stage, "must_compile": True}
 
 
+def hosted_cases(target):
+    """A file in `hosts` goes with the program of its name that is written for the target."""
+    for path in sorted((ROOT / "tests/targets/hosts").glob("*.slang")):
+        host = path.with_suffix({"cpp": ".cpp", "cuda": ".cu", "torch": ".py"}.get(target, ".none"))
+        if host.exists():
+            yield {"file": path, "host": host, "must_compile": True}
+
+
 def own_cases(target):
+    yield from hosted_cases(target)
+    if target == "torch":
+        return
     yield from staged_cases(target)
     for path in sorted((ROOT / "examples").glob("*.slang")):
         for stage, entry in re.findall(r'\[shader\("(\w+)"\)\]\s*(?:\[.*\]\s*)*\w+ (\w+)', path.read_text()):
@@ -72,7 +84,7 @@ def pass_mark(consumer, job):
 
 
 def consume(consumer, jobs, pool, skips_passed):
-    jobs = [job for job in jobs if not job.problem and not (skips_passed and pass_mark(consumer, job).exists())]
+    jobs = [job for job in jobs if not job.problem and not (skips_passed and "host" not in job.case and pass_mark(consumer, job).exists())]
     CONSUMERS[consumer](jobs, pool)
     (TOOLS / "passed").mkdir(parents=True, exist_ok=True)
     for job in jobs:
@@ -94,8 +106,8 @@ def main():
 
     passed = failed = 0
     for target in args.targets:
-        cases = corpus_cases(args.corpus) if args.corpus else own_cases(target)
-        cases = [case for case in cases if re.search(args.match, f"{case['file']}:{case['entry']}")]
+        cases = corpus_cases(args.corpus) if args.corpus else own_cases(target.removesuffix("-run"))
+        cases = [case for case in cases if re.search(args.match, f"{case['file']}:{case.get('entry', '')}")]
         if args.sample:
             cases = random.Random(1).sample(cases, min(args.sample, len(cases)))
         with tempfile.TemporaryDirectory() as scratch, concurrent.futures.ThreadPoolExecutor(args.jobs) as pool:
@@ -104,7 +116,7 @@ def main():
             consume(target, jobs, pool, args.changed)
         for job in jobs:
             if job.problem and (args.beyond or not job.is_beyond):
-                print(f"{target}: {job.case['file'].parent.name}/{job.case['file'].name}:{job.case['entry']}: {job.problem.strip()[-220:]}")
+                print(f"{target}: {job.case['file'].parent.name}/{job.case['file'].name}:{job.case.get('entry', '')}: {job.problem.strip()[-220:]}")
         tried = [job for job in jobs if not job.is_beyond]
         good = sum(not job.problem for job in tried)
         print(f"{target}: {good} / {len(tried)}, and {len(jobs) - len(tried)} beyond the target", flush=True)

@@ -108,7 +108,7 @@ std::string cppExports(CppDialect& dialect, const Function* entry) {
     };
     output.helper(fmt::format("struct ComputeVaryingInput {{ {} startGroupID, endGroupID; }};", triple));
     const std::string size =
-        fmt::format("\n    const {} blockDim{{{}}};", triple, join(groupSize(output, entry, false)));
+        fmt::format("\n    [[maybe_unused]] const {} blockDim{{{}}};", triple, join(groupSize(output, entry, false)));
     const std::string_view overThreads = "for (threadIdx.{0} = 0; threadIdx.{0} < blockDim.{0}; ++threadIdx.{0})";
 
     std::string shared;
@@ -118,7 +118,8 @@ std::string cppExports(CppDialect& dialect, const Function* entry) {
     HashSet<const Function*> seen;
     const bool waits = waitsAtBarriers(entry, seen);
     const std::vector<std::string> call = callOf(dialect, entry);
-    std::string group = fmt::format("{}\n    const {} blockIdx = varying->startGroupID;{}", size, triple, shared);
+    std::string group =
+        fmt::format("{}\n    [[maybe_unused]] const {} blockIdx = varying->startGroupID;{}", size, triple, shared);
     std::string thread;
     if (waits) {
         group += fmt::format("\n    ThreadGroup().run(blockDim, [&]({} threadIdx) {{\n        {}\n    }});", triple,
@@ -129,10 +130,11 @@ std::string cppExports(CppDialect& dialect, const Function* entry) {
     // A thread can run alone only if it shares nothing with its group.
     if (!waits && shared.empty()) {
         output.helper(fmt::format("struct ComputeThreadVaryingInput {{ {} groupID, groupThreadID; }};", triple));
-        thread = exported("_Thread", "ComputeThreadVaryingInput",
-                          fmt::format("\n    const {} blockDim{{{}}}, blockIdx = varying->groupID, threadIdx = "
-                                      "varying->groupThreadID;\n    {}",
-                                      triple, join(groupSize(output, entry, false)), join(call, "\n    ")));
+        thread = exported(
+            "_Thread", "ComputeThreadVaryingInput",
+            fmt::format("\n    [[maybe_unused]] const {} blockDim{{{}}}, blockIdx = varying->groupID, threadIdx = "
+                        "varying->groupThreadID;\n    {}",
+                        triple, join(groupSize(output, entry, false)), join(call, "\n    ")));
     }
     const std::string all =
         fmt::format("\n    {} at;", triple) +

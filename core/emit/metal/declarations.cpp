@@ -16,11 +16,20 @@ using legalize::SystemValue;
 namespace {
 
 constexpr std::string_view reservedWords =
-    "main in out kernel vertex fragment device constant thread threadgroup metal array sampler texture access level "
-    "bias uchar ushort ulong size_t "
-    "and or not xor operator new delete private protected virtual friend mutable explicit try catch throw constexpr "
-    "decltype nullptr register export "
-    "select fmod as_type object_data ray_data visible component vec matrix atomic local global generic";
+    "main in out kernel vertex fragment device constant thread threadgroup metal array sampler access level bias uchar "
+    "ushort ulong size_t and or not xor compl bitand bitor operator new delete private protected virtual friend "
+    "mutable "
+    "explicit try catch throw constexpr decltype nullptr register export alignas alignof asm noexcept typeid "
+    "static_assert static_cast const_cast reinterpret_cast select fmod clz as_type object_data ray_data visible "
+    "component local global generic raytracing RayQuery reinterpret "
+    // Macros.
+    "NAN INFINITY MAXFLOAT HUGE_VALF M_PI_F M_E_F FLT_MIN FLT_MAX FLT_EPSILON HALF_MAX INT_MIN INT_MAX UINT_MAX assert";
+
+constexpr std::string_view libraryNames =
+    "vec matrix atomic texture mesh topology filter address coord compare_func round fast precise median3 min3 max3 "
+    "fmin fmax fabs fdim powr exp10 sincos sinpi cospi tanpi ldexp frexp modf copysign signbit isfinite isnormal "
+    "rotate "
+    "faceforward length_squared distance_squared fwidth extract_bits insert_bits mulhi hadd absdiff addsat subsat";
 
 struct Attribute {
     SystemValue value;
@@ -31,6 +40,7 @@ struct Attribute {
 constexpr std::array attributes = std::to_array<Attribute>({
     {SystemValue::Position, "position", "float4"},
     {SystemValue::PointSize, "point_size", "float"},
+    {SystemValue::ClipDistance, "clip_distance", "float"},
     {SystemValue::PointCoord, "point_coord", "float2"},
     {SystemValue::VulkanVertexID, "vertex_id", "uint"},
     {SystemValue::VulkanInstanceID, "instance_id", "uint"},
@@ -55,6 +65,7 @@ constexpr std::array attributes = std::to_array<Attribute>({
     {SystemValue::GroupCount, "threadgroups_per_grid", "uint3"},
     {SystemValue::WaveLaneIndex, "thread_index_in_simdgroup", "uint"},
     {SystemValue::WaveLaneCount, "threads_per_simdgroup", "uint"},
+    {SystemValue::CullPrimitive, "primitive_culled", "bool"},
     {SystemValue::WaveIndex, "simdgroup_index_in_threadgroup", "uint"},
 });
 
@@ -68,23 +79,15 @@ std::string interpolation(const Inst* global) {
 }
 
 /// As a field or a parameter of the entry point.
-std::string varyingDeclaration(MetalDialect& dialect, const Inst* global, const legalize::Varying& varying,
-                               Stage stage) {
+std::string varyingDeclaration(MetalDialect& dialect, const Inst* global, SystemValue system, Stage stage) {
     const std::string name = dialect.nameOf(global);
-    const bool isInput = global->type->space == AddressSpace::Input;
-    if (varying.system != SystemValue::None) {
-        const auto found = std::find_if(attributes.begin(), attributes.end(),
-                                        [&](const Attribute& row) { return row.value == varying.system; });
-        if (found == attributes.end())
-            return dialect.output.refuse(fmt::format("the system value of '{}'", global->name));
-        return fmt::format("{} {} [[{}]]", found->type, name, found->name);
-    }
-    std::string attribute = fmt::format("user(location{}){}", varying.location, isInput ? interpolation(global) : "");
-    if (isInput && stage == Stage::Vertex) attribute = fmt::format("attribute({})", varying.location);
-    if (!isInput && stage == Stage::Fragment) attribute = fmt::format("color({})", varying.location);
-    if (const Annotation* index = global->annotation("vk::index"))
-        attribute += fmt::format(", index({})", argumentText(index));
-    return fmt::format("{} [[{}]]", dialect.declarator(global->type->element, name), attribute);
+    const std::string attribute = metalVaryingAttribute(global, stage);
+    const Type* type = global->type->element;
+    if (attribute.empty()) return dialect.output.refuse(fmt::format("the system value of '{}'", global->name));
+    if (system == SystemValue::None) return fmt::format("{} [[{}]]", dialect.declarator(type, name), attribute);
+    const std::string length = system == SystemValue::ClipDistance ? fmt::format(" [{}]", type->count) : "";
+    return fmt::format("{} {} [[{}]]{}", std::ranges::find(attributes, system, &Attribute::value)->type, name,
+                       attribute, length);
 }
 
 std::string resourceAttribute(const Inst* global) {
@@ -96,7 +99,12 @@ std::string resourceAttribute(const Inst* global) {
     const std::string_view kind = binding.slot == layout::Slot::Sampler          ? "sampler"
                                   : binding.slot == layout::Slot::ShaderResource ? "texture"
                                                                                  : "buffer";
-    return fmt::format(" [[{}({})]]", kind, binding.index);
+    const Type* type = layout::innermostElement(global->type->element);
+    const bool isOrdered =
+        type->is(OpaqueKind::RasterizerOrderedStructuredBuffer) ||
+        type->is(OpaqueKind::RasterizerOrderedByteAddressBuffer) ||
+        (type->is(OpaqueKind::Texture) && textureInfo(type).access == TextureAccess::RasterizerOrdered);
+    return fmt::format(" [[{}({}){}]]", kind, binding.index, isOrdered ? ", raster_order_group(0)" : "");
 }
 
 bool isAtFileScope(const Inst* global) {
@@ -107,9 +115,26 @@ bool isAtFileScope(const Inst* global) {
 
 }  // namespace
 
+std::string metalVaryingAttribute(const Inst* global, Stage stage) {
+    const legalize::Varying varying = legalize::varyingOf(global).value_or(legalize::Varying());
+    const bool isInput = global->type->space == AddressSpace::Input;
+    if (varying.system != SystemValue::None) {
+        const auto* row = std::ranges::find(attributes, varying.system, &Attribute::value);
+        const bool isMissing = row == attributes.end() || (isInput && varying.system == SystemValue::ClipDistance);
+        return std::string(isMissing ? "" : row->name);
+    }
+    std::string attribute = fmt::format("user(location{}){}", varying.location, isInput ? interpolation(global) : "");
+    if (isInput && stage == Stage::Vertex) attribute = fmt::format("attribute({})", varying.location);
+    if (!isInput && stage == Stage::Fragment) attribute = fmt::format("color({})", varying.location);
+    if (const Annotation* index = global->annotation("vk::index"))
+        attribute += fmt::format(", index({})", argumentText(index));
+    return attribute;
+}
+
 std::string_view metalSpace(AddressSpace space) {
     switch (space) {
     case AddressSpace::Workgroup: return "threadgroup";
+    case AddressSpace::TaskPayload: return "const object_data";
     case AddressSpace::Uniform: return "constant";
     case AddressSpace::Storage:
     case AddressSpace::Device: return "device";
@@ -118,7 +143,19 @@ std::string_view metalSpace(AddressSpace space) {
 }
 
 MetalDialect::MetalDialect(Module& module, Diagnostics& diagnostics)
-    : Dialect(module, diagnostics, "Metal", reservedWords) {}
+    : Dialect(module, diagnostics, "Metal", reservedWords) {
+    output.libraryNames.reserve(libraryNames);
+}
+
+std::string MetalDialect::fieldDeclaration(const Field& field, const std::string& name) {
+    const Annotation* attribute = findAnnotation(field.annotations, "metalAttribute");
+    if (attribute == nullptr) return Dialect::fieldDeclaration(field, name);
+    if (attribute->arguments[0].text.empty()) return output.refuse(fmt::format("the system value of '{}'", field.name));
+    if (field.type->is(TypeKind::Array))
+        return fmt::format("{} [[{}]] [{}];", declarator(field.type->element, name), argumentText(attribute),
+                           field.type->count);
+    return fmt::format("{} [[{}]];", declarator(field.type, name), argumentText(attribute));
+}
 
 std::string MetalDialect::opaqueTypeName(const Type* type) {
     if (layout::isParameterGroup(type)) return typeName(type->element) + " constant*";
@@ -133,8 +170,17 @@ std::string MetalDialect::opaqueTypeName(const Type* type) {
     case OpaqueKind::AccelerationStructure:
         output.require("#include <metal_raytracing>");
         return "raytracing::instance_acceleration_structure";
+    case OpaqueKind::RayQuery: return metalRayQueryType(*this);
+    case OpaqueKind::OutputVertices: {
+        // The mesh that `lowerMetalMeshStages` made.
+        const std::string vertex = typeName(type->element->part(0));
+        return fmt::format("metal::mesh<{}, {}, {}, {}, topology::{}>", vertex, typeName(type->element->part(1)),
+                           type->arguments.at(0), type->arguments.at(1), type->name);
+    }
     case OpaqueKind::Texture: break;
-    default: return output.refuse(fmt::format("a value of type {}", toString(type)));
+    default:
+        if (type->name == "mesh_grid_properties") return type->name.str();
+        return output.refuse(fmt::format("a value of type {}", toString(type)));
     }
     static constexpr std::array<std::string_view, 6> shapes{"", "1d", "2d", "3d", "cube", "_buffer"};
     const TextureInfo info = textureInfo(type);
@@ -163,7 +209,9 @@ std::string MetalDialect::typeName(const Type* type) {
     }
     const std::string_view scalar = scalars[static_cast<size_t>(type->scalar)];
     if (scalar.empty() || type->count > 4) return output.refuse(fmt::format("the type {}", toString(type)));
-    return std::string(scalar) + toString(type).substr(scalarName(type->scalar).size());
+    if (type->is(TypeKind::Matrix)) return fmt::format("{}{}x{}", scalar, type->count, type->columns);
+    if (type->is(TypeKind::Scalar)) return std::string(scalar);
+    return fmt::format("{}{}{}", type->name == "packed" ? "packed_" : "", scalar, type->count);
 }
 
 void MetalDialect::declareGlobal(const Inst* global) {
@@ -185,7 +233,8 @@ std::string MetalDialect::passedGlobal(const Inst* global) {
     const AddressSpace space = global->type->space;
     if (space == AddressSpace::Uniform || space == AddressSpace::Input)
         return declarator(global->type->element, nameOf(global));
-    return fmt::format("{} {}& {}", typeName(global->type->element), metalSpace(space), nameOf(global));
+    return fmt::format("{} {}& {}", typeName(global->type->element),
+                       global->annotation("isWritten") != nullptr ? "object_data" : metalSpace(space), nameOf(global));
 }
 
 std::string MetalDialect::parameter(const Inst* parameter) {
@@ -196,7 +245,8 @@ std::string MetalDialect::parameter(const Inst* parameter) {
 
 std::string MetalDialect::entrySignature(const Function* entry) {
     const Stage stage = entry->stage.value_or(Stage::Compute);
-    if (stage > Stage::Fragment) return output.refuse(fmt::format("a {} shader", stageName(stage)));
+    if (stage > Stage::Fragment && stage != Stage::Mesh && stage != Stage::Amplification)
+        return output.refuse(fmt::format("a {} shader", stageName(stage)));
     std::vector<std::string> parameters;
     std::array<std::string, 2> fields;
     for (const Inst* global : globalsOf(entry)) {
@@ -204,8 +254,11 @@ std::string MetalDialect::entrySignature(const Function* entry) {
         const bool isInput = global->type->space == AddressSpace::Input;
         if (global->type->space == AddressSpace::Uniform && !isAtFileScope(global))
             parameters.push_back(passedGlobal(global) + resourceAttribute(global));
+        if (global->type->space == AddressSpace::TaskPayload)
+            parameters.push_back(passedGlobal(global) + " [[payload]]");
+        if (isInput && !varying) parameters.push_back(passedGlobal(global));
         if (!varying) continue;
-        const std::string declaration = varyingDeclaration(*this, global, *varying, stage);
+        const std::string declaration = varyingDeclaration(*this, global, varying->system, stage);
         if (isInput && varying->system != SystemValue::None) {
             parameters.push_back(declaration);
         } else {
@@ -222,9 +275,11 @@ std::string MetalDialect::entrySignature(const Function* entry) {
     if (!fields[0].empty()) parameters.insert(parameters.begin(), structs[0] + " in [[stage_in]]");
     hasOutputs_ = !fields[1].empty();
     resultName_ = structs[1];
+    const std::string_view kind = stage == Stage::Compute         ? "kernel"
+                                  : stage == Stage::Amplification ? "object"
+                                                                  : stageName(stage);
     const std::string_view early = entry->annotation("earlydepthstencil") != nullptr ? "[[early_fragment_tests]] " : "";
-    return fmt::format("{}[[{}]] {} {}({})", early, stage == Stage::Compute ? "kernel" : stageName(stage), structs[1],
-                       functionName(entry), join(parameters));
+    return fmt::format("{}[[{}]] {} {}({})", early, kind, structs[1], functionName(entry), join(parameters));
 }
 
 std::string MetalDialect::signature(const Function* function, std::vector<std::string> parameters) {

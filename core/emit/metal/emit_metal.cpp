@@ -17,11 +17,12 @@ MappedText emitMetal(Module& module, const Options& options, Diagnostics& diagno
     readLanesFromInputs(module);
     if (!diagnostics.hasErrors()) legalize::lowerVaryings(module, {.splitArrays = true}, diagnostics);
     if (diagnostics.hasErrors()) return {};
+    lowerMetalMeshStages(module);
     legalize::specializePointerArguments(module, legalize::PointerArguments::ByAddressSpace);
     legalize::lowerByteAccess(module);
     outlineComposites(module, needsFloatVectors);
-    const auto isStoredApart = [](const Type* matrix, MatrixLayout order, layout::Rules) {
-        return order == MatrixLayout::ColumnMajor || floatMatricesOnly().isMissing(matrix);
+    const auto isStoredApart = [](const Type* matrix, MatrixLayout order, layout::Rules rules) {
+        return order == MatrixLayout::ColumnMajor || rules == layout::Rules::C || floatMatricesOnly().isMissing(matrix);
     };
     legalize::lowerStorageTypes(module, {.layout = options.layout, .bools = false, .matrices = isStoredApart});
     legalize::lowerMatrices(module, floatMatricesOnly());

@@ -51,6 +51,10 @@ Text MetalDialect::zero(const Type* type) {
 Text MetalDialect::place(const Inst* address) {
     if (address->op == Op::BufferContents)
         return {"*" + value(address->operand(0)).at(Precedence::Prefix), Precedence::Prefix};
+    if (address->op == Op::ByteAddress) {
+        const std::string type = typeName(address->type->element);
+        return {spell(fmt::format("*({} device*)((uchar device*)$0 + $1)", type), address).text, Precedence::Prefix};
+    }
     if (address->op == Op::ElementAddress && address->operand(0)->op == Op::Global) {
         // A mask is one word here, and an array elsewhere.
         const std::optional<legalize::Varying> varying = legalize::varyingOf(address->operand(0));
@@ -71,10 +75,20 @@ Text MetalDialect::atomic(const Inst* inst) {
         "fetch_add", "fetch_sub", "fetch_min", "fetch_max",
         "fetch_and", "fetch_or",  "fetch_xor"};
     const Inst* address = inst->operand(0);
-    const std::string_view name = names[static_cast<size_t>(inst->op) - static_cast<size_t>(Op::AtomicLoad)];
+    std::string_view name = names[static_cast<size_t>(inst->op) - static_cast<size_t>(Op::AtomicLoad)];
     if (address->op == Op::TexelAddress) return metalTexelAtomic(*this, inst, name);
-    const std::string pointer = fmt::format("(atomic_{} {}*)&{}", typeName(address->type->element),
-                                            metalSpace(address->type->space), place(address).at(Precedence::Prefix));
+    const Type* type =
+        address->type->element->is(OpaqueKind::Atomic) ? address->type->element->element : address->type->element;
+    if (!type->is(TypeKind::Scalar) || bitWidth(type->scalar) != 32) {
+        const bool isExtreme = inst->op == Op::AtomicMin || inst->op == Op::AtomicMax;
+        if (type->scalar != ScalarKind::UInt64 || !isExtreme || locals.temporaries->isUsed(inst))
+            return output.refuse(fmt::format("this atomic operation on a {}", toString(type)));
+        name.remove_prefix(name.find('_') + 1);
+    } else if (type->hasFloats() && inst->op >= Op::AtomicMin) {
+        return output.refuse("an atomic minimum or maximum of a float");
+    }
+    const std::string pointer = fmt::format("(atomic_{} {}*)&{}", typeName(type), metalSpace(address->type->space),
+                                            place(address).at(Precedence::Prefix));
     if (inst->op != Op::AtomicCompareExchange) {
         return fmt::format("atomic_{}_explicit({})", name,
                            join({pointer, inst->op == Op::AtomicLoad ? "" : operand(inst, 1), "memory_order_relaxed"}));
@@ -111,9 +125,13 @@ Text MetalDialect::operation(const Inst* inst) {
                    : Dialect::operation(inst);
     }
     case Op::Convert:
-        if (holdsOpaque(type) && inst->operand(0)->type->element != type) return Dialect::operation(inst);
-        if (type->is(TypeKind::Opaque) != inst->operand(0)->type->is(TypeKind::Opaque))
-            return output.refuse("a cast between a handle and a number");
+        if (type->is(TypeKind::Opaque) || inst->operand(0)->type->is(TypeKind::Opaque)) {
+            // A handle is the resource itself, which is 64 bits in memory.
+            if (typeName(type) == typeName(inst->operand(0)->type)) return value(inst->operand(0));
+            output.helper(
+                "template <typename To, typename From>\nTo reinterpret(From from) { return *(To thread*)&from; }");
+            return spell("reinterpret<$TR>($0)", inst);
+        }
         return spell(type->isNumeric() ? "$TR($0)" : "($TR)$0", inst);
     case Op::BitCast: return spell("as_type<$TR>($0)", inst);
     case Op::Remainder: return type->hasFloats() ? spell("fmod", inst) : Dialect::operation(inst);

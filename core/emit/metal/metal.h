@@ -10,6 +10,7 @@ public:
     MetalDialect(ir::Module& module, Diagnostics& diagnostics);
 
     std::string typeName(const ir::Type* type) override;
+    std::string fieldDeclaration(const ir::Field& field, const std::string& name) override;
     void declareGlobal(const ir::Inst* global) override;
     std::string passedGlobal(const ir::Inst* global) override;
     std::string parameter(const ir::Inst* parameter) override;
@@ -32,6 +33,12 @@ private:
     std::string resultName_;
 };
 
+/// Runs after `lowerVaryings`. A mesh shader's outputs gather in the group's memory, since Metal sets each vertex
+/// whole, and go to the mesh at its end.
+void lowerMetalMeshStages(ir::Module& module);
+/// What stands in the brackets of an Input or an Output global. Empty for a system value that Metal lacks.
+std::string metalVaryingAttribute(const ir::Inst* global, Stage stage);
+std::string metalRayQueryType(Dialect& dialect);
 std::string_view metalSpace(ir::AddressSpace space);
 Text metalTexelAtomic(Dialect& dialect, const ir::Inst* inst, std::string_view operation);
 Text metalTextureOperation(Dialect& dialect, const ir::Inst* inst);

@@ -17,6 +17,8 @@ std::string coordinates(Dialect& dialect, const Inst* inst, bool areIndices) {
     const uint32_t count = coordinateCount(info);
     const Inst* coordinate = coordinateOf(inst);
     std::string text = dialect.components(coordinate, 0, count);
+    if (const Inst* offset = inst->op == Op::TextureLoad ? textureOperand(inst, textureOffset) : nullptr)
+        text = fmt::format("({}) + {}", text, dialect.value(offset).primary());
     if (areIndices)
         text =
             fmt::format("{}({})", dialect.typeName(dialect.output.module.vectorType(ScalarKind::UInt32, count)), text);
@@ -24,7 +26,7 @@ std::string coordinates(Dialect& dialect, const Inst* inst, bool areIndices) {
     return fmt::format("{}, uint({}{})", text, dialect.components(coordinate, count, 1), areIndices ? "" : " + 0.5f");
 }
 
-std::string sampleArguments(Dialect& dialect, const Inst* inst) {
+std::string sampleArguments(Dialect& dialect, const Inst* inst, const Inst* movedBy) {
     const TextureInfo info = textureInfo(inst->operand(0)->type);
     const auto option = [&](std::string_view name, TextureOperand which) {
         const std::string text = optionalOperand(dialect, inst, which);
@@ -32,7 +34,8 @@ std::string sampleArguments(Dialect& dialect, const Inst* inst) {
         return fmt::format("{}({})", name,
                            which == textureGradient ? text + ", " + optionalOperand(dialect, inst, which, 1) : text);
     };
-    std::string offset = optionalOperand(dialect, inst, textureOffset);
+    std::string offset = movedBy != nullptr && info.shape != TextureShape::D1 ? dialect.value(movedBy).text : "";
+    if (movedBy != nullptr && offset.empty()) return dialect.output.refuse("an offset in a texture of one dimension");
     std::string component;
     if (gatherComponent(inst) != 0) {
         component = fmt::format("component::{}", "xyzw"[gatherComponent(inst)]);
@@ -100,7 +103,6 @@ Text metalTextureOperation(Dialect& dialect, const Inst* inst) {
                            coordinates(dialect, inst, true));
     }
     case Op::TextureLoad:
-        if ((inst->immediate & textureOffset) != 0) return dialect.output.refuse("an offset in a texture load");
         return texel(
             fmt::format("{}.read({})", texture,
                         join({coordinates(dialect, inst, true),
@@ -108,7 +110,6 @@ Text metalTextureOperation(Dialect& dialect, const Inst* inst) {
                               optionalOperand(dialect, inst, textureSampleIndex)})));
     default: break;
     }
-    if ((inst->immediate & textureOffsets) != 0) return dialect.output.refuse("a gather with four offsets");
     if (compares && !info.isShadow) {
         // HLSL has one type for colours and depths, and only Metal's depth textures compare.
         std::vector<int64_t> arguments = type->arguments;
@@ -117,8 +118,13 @@ Text metalTextureOperation(Dialect& dialect, const Inst* inst) {
             "(*({} thread*)&{})",
             dialect.typeName(dialect.output.module.opaqueType(OpaqueKind::Texture, type->element, arguments)), texture);
     }
-    return texel(fmt::format("{}.{}{}({})", texture, inst->op == Op::TextureGather ? "gather" : "sample",
-                             compares ? "_compare" : "", sampleArguments(dialect, inst)));
+    const auto call = [&](const Inst* offset) {
+        return texel(fmt::format("{}.{}{}({})", texture, inst->op == Op::TextureGather ? "gather" : "sample",
+                                 compares ? "_compare" : "", sampleArguments(dialect, inst, offset)))
+            .text;
+    };
+    if ((inst->immediate & textureOffsets) != 0) return gatherAtFourOffsets(dialect, inst, call);
+    return call(textureOperand(inst, textureOffset));
 }
 
 }  // namespace slanglens::emit
