@@ -60,10 +60,10 @@ def own_cases(target):
                    "expect": [{"name": "result", "type": "f32", "values": values}]}
 
 
-def corpus_cases(corpus):
+def corpus_cases(corpus, kind, target):
     for line in (corpus / "cases.jsonl").read_text().splitlines():
         case = json.loads(line)
-        if case["kind"] == "run":
+        if case["kind"] == kind and case.get("target", target) == target:
             yield case | {"file": corpus / case["file"], "search_paths": [corpus / p for p in case.get("search_paths", [])]}
 
 
@@ -97,6 +97,7 @@ def main():
     parser.add_argument("executable", type=lambda text: Path(text).resolve())
     parser.add_argument("targets", nargs="+", choices=CONSUMERS)
     parser.add_argument("--corpus", type=lambda text: Path(text).resolve())
+    parser.add_argument("--kind", choices=["run", "emit"], default="run", help="which of the corpus's cases")
     parser.add_argument("--match", default="", help="a regular expression on FILE:ENTRY")
     parser.add_argument("--sample", type=int, help="so many cases, the same ones each time")
     parser.add_argument("--beyond", action="store_true", help="also list what the target cannot express")
@@ -106,7 +107,7 @@ def main():
 
     passed = failed = 0
     for target in args.targets:
-        cases = corpus_cases(args.corpus) if args.corpus else own_cases(target.removesuffix("-run"))
+        cases = corpus_cases(args.corpus, args.kind, target) if args.corpus else own_cases(target.removesuffix("-run"))
         cases = [case for case in cases if re.search(args.match, f"{case['file']}:{case.get('entry', '')}")]
         if args.sample:
             cases = random.Random(1).sample(cases, min(args.sample, len(cases)))
