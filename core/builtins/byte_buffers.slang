@@ -67,7 +67,16 @@ extension RWByteAddressBuffer {
     /// Replaces a 64-bit integer atomically.
     WIDE_ATOMIC(Exchange)
     /// Adds to a `half` atomically.
-    TYPED_ADD(InterlockedAddF16, half)
+    void InterlockedAddF16(uint byteAddress, half valueToAdd, out half originalValue) {
+        __target_switch {
+        case hlsl: case wgsl: InterlockedAddF16Emulated(byteAddress, valueToAdd, originalValue);
+        default: originalValue = __atomicAdd(*__address<half>(byteAddress), valueToAdd);
+        }
+    }
+    void InterlockedAddF16(uint byteAddress, half valueToAdd) {
+        half original;
+        InterlockedAddF16(byteAddress, valueToAdd, original);
+    }
     /// Adds to a `float` atomically.
     TYPED_ADD(InterlockedAddF32, float)
     /// Adds to a `double` atomically.
@@ -75,17 +84,13 @@ extension RWByteAddressBuffer {
 
     /// Adds two packed halves atomically, and returns the old ones.
     uint _NvInterlockedAddFp16x2(uint byteAddress, uint fp16x2Value) {
-        __target_switch {
-        case hlsl: __intrinsic_asm "NvInterlockedAddFp16x2";
-        default:
-            float2 addend = unpackHalf2x16ToFloat(fp16x2Value);
-            uint old = __atomicOr(*__address<uint>(byteAddress), 0u);
-            for (;;) {
-                uint sum = packHalf2x16(unpackHalf2x16ToFloat(old) + addend);
-                uint seen = __atomicCompareExchange(*__address<uint>(byteAddress), old, sum);
-                if (seen == old) return old;
-                old = seen;
-            }
+        float2 addend = unpackHalf2x16ToFloat(fp16x2Value);
+        uint old = __atomicOr(*__address<uint>(byteAddress), 0u);
+        for (;;) {
+            uint sum = packHalf2x16(unpackHalf2x16ToFloat(old) + addend);
+            uint seen = __atomicCompareExchange(*__address<uint>(byteAddress), old, sum);
+            if (seen == old) return old;
+            old = seen;
         }
     }
     /// Adds a `half` atomically, by an addition to the aligned pair that holds it.

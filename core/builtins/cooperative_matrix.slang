@@ -1,8 +1,9 @@
-// Cooperative matrices, whose elements are spread over the threads of a scope. Only SPIR-V has them.
+// Cooperative matrices, whose elements are spread over the threads of a scope. Only Vulkan has them.
 #include "bounds.slangh"
 
-#define SPIRV(code) { __target_switch { case spirv: code; } }
-#define RESULT(Type, instruction) SPIRV(typealias Result = Type; return spirv_asm { result:$$Result = instruction })
+#define VULKAN(glslCode, code) { __target_switch { case glsl: __intrinsic_asm glslCode; case spirv: code; } }
+#define RESULT(Type, glslCode, instruction) \
+    VULKAN(glslCode, typealias Result = Type; return spirv_asm { result:$$Result = instruction })
 #define IS_FLOAT(T) (T is half || T is float || T is double)
 #define IS_SIGNED(T) (T is int8_t || T is int16_t || T is int || T is int64_t)
 #define SHAPE let S : MemoryScope, let M : int, let N : int, let R : linalg.CoopMatMatrixUse
@@ -20,11 +21,6 @@ enum CoopMatClampMode { Undefined, Constant, ClampToEdge, Repeat, RepeatMirrored
 #define LAYOUT let matrixLayout : CoopMatMatrixLayout
 #define PLACE uint element, uint stride
 #define SHARED(U) Ptr<U, Access.ReadWrite, AddressSpace.GroupShared>
-#define LOAD_FROM(place) \
-    SPIRV(const int order = int(matrixLayout); return spirv_asm { \
-        result:$$This = OpCooperativeMatrixLoadKHR &place $order $stride })
-#define STORE_TO(place) \
-    SPIRV(const int order = int(matrixLayout); spirv_asm { OpCooperativeMatrixStoreKHR &place $this $order $stride })
 
 /// A matrix of `M` rows and `N` columns that the threads of the scope `S` hold and multiply together.
 [__type(CoopMat)] struct CoopMat<T : ICoopElement, SHAPE> : IArray<T> {
@@ -35,8 +31,9 @@ enum CoopMatClampMode { Undefined, Constant, ClampToEdge, Repeat, RepeatMirrored
     __init(int i) { this = __filled(T(i)); }
     /// The elements of another matrix, converted.
     __generic<U : ICoopElement> __init(CoopMat<U, S, M, N, R> other) { this = other.__converted<T>(); }
-    static This __filled(T t) RESULT(This, OpCompositeConstruct $t)
-    CoopMat<U, S, M, N, R> __converted<U : ICoopElement>() {
+    static This __filled(T t) RESULT(This, "$TR($0)", OpCompositeConstruct $t)
+    CoopMat<U, S, M, N, R> __converted<U : ICoopElement>() VULKAN("$TR($0)", return __convertedInSpirv<U>())
+    CoopMat<U, S, M, N, R> __convertedInSpirv<U : ICoopElement>() {
         typealias Converted = CoopMat<U, S, M, N, R>;
         if (T is U) return __slang_noop_cast<Converted>(this);
         if (IS_FLOAT(T) && IS_FLOAT(U)) return spirv_asm { result:$$Converted = OpFConvert $this };
@@ -60,21 +57,26 @@ enum CoopMatClampMode { Undefined, Constant, ClampToEdge, Repeat, RepeatMirrored
     /// The number of columns.
     static int GetColumnCount() { return N; }
     /// The number of elements that this thread holds.
-    static uint GetLength() RESULT(uint, OpCooperativeMatrixLengthKHR $$This)
+    static uint GetLength() { return __lengthOf(__filled(T(0))); }
+    static uint __lengthOf(This matrix) RESULT(uint, "uint($0.length())", OpCooperativeMatrixLengthKHR $$This)
     /// The number of elements that this thread holds.
     int getCount() { return int(GetLength()); }
     /// One of the elements that this thread holds.
     __subscript(int index) -> T {
-        get SPIRV(This copy = this; return spirv_asm {
+        get VULKAN("$0[$1]", This copy = this; return spirv_asm {
             %pointer = OpTypePointer Function $$T; %place:%pointer = OpAccessChain &copy $index;
                 result:$$T = OpLoad %place })
-        set SPIRV(This copy = this; spirv_asm {
+        set VULKAN("$0[$1] = $2", This copy = this; spirv_asm {
             %pointer = OpTypePointer Function $$T; %place:%pointer = OpAccessChain &copy $index;
                 OpStore %place $newValue }; this = copy)
     }
 
-    static This __load<LAYOUT, U>(__ref U first, uint stride) LOAD_FROM(first)
-    void __store<LAYOUT, U>(__ref U first, uint stride) STORE_TO(first)
+    static This __load<LAYOUT, U>(__ref U first, uint stride) { return __loadIn(first, stride, int(matrixLayout)); }
+    void __store<LAYOUT, U>(__ref U first, uint stride) { __storeIn(first, stride, int(matrixLayout)); }
+    static This __loadIn<U>(__ref U first, uint stride, constexpr int order)
+        RESULT(This, "coopMatLoad($R, $E0, $1, $2)", OpCooperativeMatrixLoadKHR &first $order $stride)
+    void __storeIn<U>(__ref U first, uint stride, constexpr int order)
+        VULKAN("coopMatStore($0, $E1, $2, $3)", spirv_asm { OpCooperativeMatrixStoreKHR &first $this $order $stride })
 
     /// Reads a matrix that starts at `element`, with `stride` elements from each row or column to the next.
     static This Load<LAYOUT, L : IBufferDataLayout>(StructuredBuffer<T, L> buffer, PLACE) {
@@ -149,6 +151,10 @@ extension<T : NUMBER, SHAPE> CoopMat<T, S, M, N, R> : IArithmetic {
     bool lessThanOrEquals(This other) { return !other.lessThan(this); }
 }
 
+Sum __mulAdd<Sum, A, B, C>(A a, B b, C c, constexpr int flags) {
+    __target_switch { case glsl: __intrinsic_asm "$TR(coopMatMulAdd($0, $1, $2, $3))"; }
+}
+
 /// `matA * matB + matC`.
 CoopMat<T, S, M, N, CoopMatMatrixUse.MatrixAccumulator>
 coopMatMulAdd<T : ICoopElement, let saturatingAccumulation : bool, U : ICoopElement, V : ICoopElement, W : ICoopElement,
@@ -159,6 +165,7 @@ coopMatMulAdd<T : ICoopElement, let saturatingAccumulation : bool, U : ICoopElem
 #define SIGNED(Type, bit) (IS_SIGNED(Type) ? bit : 0)
     const int flags = SIGNED(U, 1) | SIGNED(V, 2) | SIGNED(W, 4) | SIGNED(T, 8) | (saturatingAccumulation ? 16 : 0);
     __target_switch {
+    case glsl: return __mulAdd<Sum>(matA, matB, matC, flags & 16);
     case spirv: return spirv_asm { result:$$Sum = OpCooperativeMatrixMulAddKHR $matA $matB $matC !flags };
     }
 }
@@ -168,6 +175,9 @@ coopMatMulAdd<T : ICoopElement, let saturatingAccumulation : bool, U : ICoopElem
 /// Multiplies each element by a scalar.
 __generic<T : ICoopElement, SHAPE> MATRIX operator *(MATRIX lhs, T rhs) {
     typealias Product = MATRIX;
-    __target_switch { case spirv: return spirv_asm { result:$$Product = OpMatrixTimesScalar $lhs $rhs }; }
+    __target_switch {
+    case glsl: __intrinsic_asm "$0 * $1";
+    case spirv: return spirv_asm { result:$$Product = OpMatrixTimesScalar $lhs $rhs };
+    }
 }
 __generic<T : ICoopElement, SHAPE> MATRIX operator *(T lhs, MATRIX rhs) { return rhs * lhs; }

@@ -1,13 +1,33 @@
 // Shader execution reordering: hits as values, by which threads can be regrouped before their shaders run.
 #include "ray.slangh"
 
-#define TARGETS(hlslCode, cudaCode, spirvCode) \
-    { __target_switch { case hlsl: __intrinsic_asm hlslCode; case cuda: cudaCode; case spirv: spirvCode; } }
-#define MAKE(hlslCode, cudaCode, prepare, Instruction, operands) \
-    TARGETS(hlslCode, __intrinsic_asm "HitObject" cudaCode, \
-            prepare HitObject hit; spirv_asm { Instruction &hit operands }; return hit)
+#define TARGETS(hlslCode, glslCode, cudaCode, spirvCode) \
+    { \
+        __target_switch { \
+        case hlsl: __intrinsic_asm hlslCode; \
+        case glsl: __intrinsic_asm glslCode; \
+        case cuda: cudaCode; \
+        case spirv: spirvCode; \
+        } \
+    }
+// GLSL's function has the name of SPIR-V's instruction.
+#define MAKE(hlslCode, glslArguments, cudaCode, prepare, What, operands) \
+    TARGETS(hlslCode, "hitObject" #What "NV($R" glslArguments ")", __intrinsic_asm "HitObject" cudaCode, \
+            prepare HitObject hit; spirv_asm { OpHitObject##What##NV &hit operands }; return hit)
+#define GLSL_RAY(n) ", $" #n ".Origin, $" #n ".TMin, $" #n ".Direction, $" #n ".TMax"
+#define GLSL_TRACE ", $0, $1, $2, $3, $4, $5" GLSL_RAY(6)
+#define GLSL_HIT_IN_GROUP ", $0, int($1), int($3), int($2), $4, $5, $6" GLSL_RAY(7)
+#define GLSL_HIT_AT_RECORD ", $1, int($2), int($4), int($3), $5, $0" GLSL_RAY(6)
 #define GET(Type, Instruction) spirv_asm { result:$$Type = Instruction &this }
-#define QUERY(Type, name, What, cudaCode) Type name() TARGETS("." #name, cudaCode, return GET(Type, OpHitObject##What##NV))
+#define QUERY(Type, name, What, cudaCode) \
+    Type name() TARGETS("." #name, "$TR(hitObject" #What "NV($0))", cudaCode, return GET(Type, OpHitObject##What##NV))
+#define ON_VULKAN(Type, What) \
+    { \
+        __target_switch { \
+        case glsl: __intrinsic_asm "hitObject" #What "NV($0, $R)"; \
+        case spirv: return GET(Type, OpHitObject##What##NV); \
+        } \
+    }
 // In OptiX, what the copy holds, and what must be asked of the outgoing hit object.
 #define HELD(code) __intrinsic_asm "($0." code ")"
 #define ASKED(code) __intrinsic_asm "($0.select(), " code ")"
@@ -27,45 +47,42 @@
 
     /// Traces a ray, running only its any-hit and intersection shaders.
     static HitObject TraceRay<T>(TRACE_PARAMETERS, inout T Payload)
-        MAKE("dx::HitObject::TraceRay", "::trace(" OPTIX_TRACE ", 0.0f, $7)",
-             SPLIT_RAY(Ray), OpHitObjectTraceRayNV, TRACE_OPERANDS &Payload)
+        MAKE("dx::HitObject::TraceRay", GLSL_TRACE ", $P7", "::trace(" OPTIX_TRACE ", 0.0f, $7)",
+             SPLIT_RAY(Ray), TraceRay, TRACE_OPERANDS &Payload)
     /// `TraceRay` through a moving scene, at a time from 0 to 1.
     static HitObject TraceMotionRay<T>(TRACE_PARAMETERS, float CurrentTime, inout T Payload)
-        MAKE("NvTraceMotionRayHitObject", "::trace(" OPTIX_TRACE ", $7, $8)",
-             SPLIT_RAY(Ray), OpHitObjectTraceRayMotionNV,
-            TRACE_OPERANDS $CurrentTime &Payload)
+        MAKE("NvTraceMotionRayHitObject", GLSL_TRACE ", $7, $P8", "::trace(" OPTIX_TRACE ", $7, $8)",
+             SPLIT_RAY(Ray), TraceRayMotion, TRACE_OPERANDS $CurrentTime &Payload)
 
     /// A hit on a given primitive.
     static HitObject MakeHit<A>(PRIMITIVE, HIT_GROUP, RayDesc Ray, A attributes)
-        MAKE("NvMakeHit", "::made($5 + $6 * $2, $1, $2, $3, $4, $7, 0.0f, $8)",
-             SPLIT_RAY(Ray), OpHitObjectRecordHitNV,
-            PRIMITIVE_OPERANDS HIT_GROUP_OPERANDS RAY_OPERANDS &attributes)
+        MAKE("NvMakeHit", GLSL_HIT_IN_GROUP ", $A8", "::made($5 + $6 * $2, $1, $2, $3, $4, $7, 0.0f, $8)",
+             SPLIT_RAY(Ray), RecordHit, PRIMITIVE_OPERANDS HIT_GROUP_OPERANDS RAY_OPERANDS &attributes)
     static HitObject MakeHit<A>(uint HitGroupRecordIndex, PRIMITIVE, RayDesc Ray, A attributes)
-        MAKE("NvMakeHitWithRecordIndex", "::made($0, $2, $3, $4, $5, $6, 0.0f, $7)",
-             SPLIT_RAY(Ray), OpHitObjectRecordHitWithIndexNV,
-             PRIMITIVE_OPERANDS $HitGroupRecordIndex RAY_OPERANDS &attributes)
+        MAKE("NvMakeHitWithRecordIndex", GLSL_HIT_AT_RECORD ", $A7", "::made($0, $2, $3, $4, $5, $6, 0.0f, $7)",
+             SPLIT_RAY(Ray), RecordHitWithIndex, PRIMITIVE_OPERANDS $HitGroupRecordIndex RAY_OPERANDS &attributes)
     /// A hit on a given primitive of a moving scene.
     static HitObject MakeMotionHit<A>(PRIMITIVE, HIT_GROUP, RayDesc Ray, float CurrentTime, A attributes)
-        MAKE("NvMakeMotionHit", "::made($5 + $6 * $2, $1, $2, $3, $4, $7, $8, $9)",
-             SPLIT_RAY(Ray), OpHitObjectRecordHitMotionNV,
+        MAKE("NvMakeMotionHit", GLSL_HIT_IN_GROUP ", $8, $A9", "::made($5 + $6 * $2, $1, $2, $3, $4, $7, $8, $9)",
+             SPLIT_RAY(Ray), RecordHitMotion,
              PRIMITIVE_OPERANDS HIT_GROUP_OPERANDS RAY_OPERANDS $CurrentTime &attributes)
     static HitObject MakeMotionHit<A>(uint HitGroupRecordIndex, PRIMITIVE, RayDesc Ray, float CurrentTime, A attributes)
-        MAKE("NvMakeMotionHitWithRecordIndex", "::made($0, $2, $3, $4, $5, $6, $7, $8)",
-             SPLIT_RAY(Ray), OpHitObjectRecordHitWithIndexMotionNV,
+        MAKE("NvMakeMotionHitWithRecordIndex", GLSL_HIT_AT_RECORD ", $7, $A8", "::made($0, $2, $3, $4, $5, $6, $7, $8)",
+             SPLIT_RAY(Ray), RecordHitWithIndexMotion,
              PRIMITIVE_OPERANDS $HitGroupRecordIndex RAY_OPERANDS $CurrentTime &attributes)
     /// A miss.
     static HitObject MakeMiss(uint MissShaderIndex, RayDesc Ray)
-        MAKE("dx::HitObject::MakeMiss(0, $0, $1)", "::miss(0, $0, $1, 0.0f)", SPLIT_RAY(Ray), OpHitObjectRecordMissNV,
-            $MissShaderIndex RAY_OPERANDS)
+        MAKE("dx::HitObject::MakeMiss(0, $0, $1)", ", $0" GLSL_RAY(1), "::miss(0, $0, $1, 0.0f)",
+             SPLIT_RAY(Ray), RecordMiss, $MissShaderIndex RAY_OPERANDS)
     static HitObject MakeMiss(uint RayFlags, uint MissShaderIndex, RayDesc Ray)
-        MAKE("dx::HitObject::MakeMiss", "::miss($0, $1, $2, 0.0f)",
-             SPLIT_RAY(Ray), OpHitObjectRecordMissNV, $MissShaderIndex RAY_OPERANDS)
+        MAKE("dx::HitObject::MakeMiss", ", $1" GLSL_RAY(2), "::miss($0, $1, $2, 0.0f)",
+             SPLIT_RAY(Ray), RecordMiss, $MissShaderIndex RAY_OPERANDS)
     /// A miss in a moving scene.
     static HitObject MakeMotionMiss(uint MissShaderIndex, RayDesc Ray, float CurrentTime)
-        MAKE("NvMakeMotionMiss", "::miss(0, $0, $1, $2)", SPLIT_RAY(Ray), OpHitObjectRecordMissMotionNV,
-            $MissShaderIndex RAY_OPERANDS $CurrentTime)
+        MAKE("NvMakeMotionMiss", ", $0" GLSL_RAY(1) ", $2", "::miss(0, $0, $1, $2)",
+             SPLIT_RAY(Ray), RecordMissMotion, $MissShaderIndex RAY_OPERANDS $CurrentTime)
     /// Neither a hit nor a miss: invoking it does nothing.
-    static HitObject MakeNop() MAKE("dx::HitObject::MakeNop()", "{}", , OpHitObjectRecordEmptyNV, )
+    static HitObject MakeNop() MAKE("dx::HitObject::MakeNop()", "", "{}", , RecordEmpty, )
     /// The hit that a query has committed.
     static HitObject FromRayQuery<let flags : uint>(RayQuery<flags> Query) {
         __target_switch { case hlsl: __intrinsic_asm "dx::HitObject::FromRayQuery"; }
@@ -77,7 +94,7 @@
 
     /// Runs the closest-hit or the miss shader with the payload.
     static void Invoke<P>(HitObject HitOrMiss, inout P Payload)
-        TARGETS("dx::HitObject::Invoke", __intrinsic_asm ".invoke",
+        TARGETS("dx::HitObject::Invoke", "hitObjectExecuteShaderNV($0, $P1)", __intrinsic_asm ".invoke",
                 spirv_asm { OpHitObjectExecuteShaderNV &HitOrMiss &Payload })
     static void Invoke<P>(RaytracingAccelerationStructure AccelerationStructure, HitObject HitOrMiss, inout P Payload) {
         Invoke(HitOrMiss, Payload);
@@ -148,17 +165,24 @@
         return attributes;
     }
     void __readAttributes<A>(out A attributes)
-        TARGETS(".GetAttributes", __intrinsic_asm ".readAttributes",
+        TARGETS(".GetAttributes", "hitObjectGetAttributesNV($0, $A1)", __intrinsic_asm ".readAttributes",
                 spirv_asm { OpHitObjectGetAttributesNV &this &attributes })
     /// The centre and the radius of the sphere that was hit.
     float4 GetSpherePositionAndRadius()
-        TARGETS(".GetSphereObjectPositionAndRadius", ASKED(OPTIX_DATA(float4, optixHitObjectGetSphereData)),
+        TARGETS(".GetSphereObjectPositionAndRadius",
+                "vec4(hitObjectGetSpherePositionNV($0), hitObjectGetSphereRadiusNV($0))",
+                ASKED(OPTIX_DATA(float4, optixHitObjectGetSphereData)),
                 return float4(GET(float3, OpHitObjectGetSpherePositionNV), GET(float, OpHitObjectGetSphereRadiusNV)))
     /// The two ends of the linear swept sphere that was hit, each with its radius.
-    float2x4 GetLssPositionsAndRadii()
-        TARGETS(".GetLssObjectPositionsAndRadii", ASKED(OPTIX_DATA(float4, optixHitObjectGetLinearCurveVertexData)),
-                return __segment(GET(__SegmentEnds, OpHitObjectGetLSSPositionsNV),
-                    GET(__SegmentRadii, OpHitObjectGetLSSRadiiNV)))
+    float2x4 GetLssPositionsAndRadii() {
+        __target_switch {
+        case hlsl: __intrinsic_asm ".GetLssObjectPositionsAndRadii";
+        case cuda: ASKED(OPTIX_DATA(float4, optixHitObjectGetLinearCurveVertexData));
+        default: return __segment(__segmentEnds(), __segmentRadii());
+        }
+    }
+    __SegmentEnds __segmentEnds() ON_VULKAN(__SegmentEnds, GetLSSPositions)
+    __SegmentRadii __segmentRadii() ON_VULKAN(__SegmentRadii, GetLSSRadii)
 
     /// The ray's `RAY_FLAG_` bits.
     uint GetRayFlags() { __target_switch { case hlsl: __intrinsic_asm ".GetRayFlags"; case cuda: HELD("flags"); } }
@@ -170,8 +194,7 @@
     uint LoadLocalRootTableConstant(uint RootConstantOffsetInBytes) {
         __target_switch {
         case hlsl: __intrinsic_asm ".LoadLocalRootTableConstant";
-        case cuda:
-        case spirv: return *(uint*)(bit_cast<uint64_t>(GetShaderRecordBufferHandle()) + RootConstantOffsetInBytes);
+        default: return *(uint*)(bit_cast<uint64_t>(GetShaderRecordBufferHandle()) + RootConstantOffsetInBytes);
         }
     }
 }
@@ -179,13 +202,14 @@
 #define HINT uint CoherenceHint, uint NumCoherenceHintBitsFromLSB
 #define REORDERING(name) \
     void name(HINT) \
-        TARGETS("dx::MaybeReorderThread", __intrinsic_asm "(optixMakeNopHitObject(), optixReorder($0, $1))", spirv_asm { \
-            OpReorderThreadWithHintNV $CoherenceHint $NumCoherenceHintBitsFromLSB }) \
+        TARGETS("dx::MaybeReorderThread", "reorderThreadNV", \
+                __intrinsic_asm "(optixMakeNopHitObject(), optixReorder($0, $1))", \
+                spirv_asm { OpReorderThreadWithHintNV $CoherenceHint $NumCoherenceHintBitsFromLSB }) \
     void name(HitObject HitOrMiss) \
-        TARGETS("dx::MaybeReorderThread", ASKED("optixReorder()"), \
+        TARGETS("dx::MaybeReorderThread", "reorderThreadNV", ASKED("optixReorder()"), \
                 spirv_asm { OpReorderThreadWithHitObjectNV &HitOrMiss }) \
     void name(HitObject HitOrMiss, HINT) \
-        TARGETS("dx::MaybeReorderThread", ASKED("optixReorder($1, $2)"), \
+        TARGETS("dx::MaybeReorderThread", "reorderThreadNV", ASKED("optixReorder($1, $2)"), \
                 spirv_asm { OpReorderThreadWithHitObjectNV &HitOrMiss $CoherenceHint $NumCoherenceHintBitsFromLSB })
 
 /// Lets the device regroup threads so that those with a like hit and hint run together.

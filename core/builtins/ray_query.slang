@@ -57,10 +57,29 @@ static const uint RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS = 1;
 #define TRANSPOSED(name) \
     float3x4 Candidate##name##3x4() { return transpose(Candidate##name##4x3()); } \
     float3x4 Committed##name##3x4() { return transpose(Committed##name##4x3()); }
-#define SPIRV_HIT(Type, name, number, value) \
-    Type name() { __target_switch { case spirv: const uint which = number; return value; } }
-#define SPIRV_BOTH(Type, name, value) \
-    SPIRV_HIT(Type, Candidate##name, 0, value) SPIRV_HIT(Type, Committed##name, 1, value)
+// What extensions add. GLSL gives an array through an `out` argument, which `result` names.
+#define VULKAN_CASES(Type, What, glslSuffix, spirvSuffix, number, result) \
+    case glsl: __intrinsic_asm "rayQuery" #What #glslSuffix "($0, " #number " != 0" result ")"; \
+    case spirv: const uint which = number; return INTERSECTION(Type, OpRayQuery##What##spirvSuffix);
+#define ON_VULKAN(Type, name, ...) Type name() { __target_switch { VULKAN_CASES(Type, __VA_ARGS__) } }
+#define VERTICES(Which, number) \
+    ON_VULKAN(__TrianglePositions, Which##GetIntersectionTriangleVertexPositions, \
+              GetIntersectionTriangleVertexPositions, EXT, KHR, number, ", $R")
+#define PART(Type, What, result) \
+    ON_VULKAN(Type, __Candidate##What, GetIntersection##What, NV, NV, 0, result) \
+    ON_VULKAN(Type, __Committed##What, GetIntersection##What, NV, NV, 1, result)
+#define NVIDIA(Type, name, nvapiName, What, number) \
+    Type name() { \
+        __target_switch { case hlsl: __intrinsic_asm "NvRt" #nvapiName; VULKAN_CASES(Type, What, NV, NV, number, "") } \
+    }
+#define SHAPE_OF(Which, Type, name, make, first, second) \
+    Type Which##name##NV() { \
+        __target_switch { \
+        case hlsl: __intrinsic_asm "NvRt" #Which #name; \
+        default: return make(__##Which##first(), __##Which##second()); \
+        } \
+    }
+#define SHAPE(...) SHAPE_OF(Candidate, __VA_ARGS__) SHAPE_OF(Committed, __VA_ARGS__)
 
 /// A ray's search through a scene, which the shader drives by `Proceed`.
 [__type(RayQuery)] struct RayQuery<let rayFlagsGeneric : uint = RAY_FLAG_NONE> {
@@ -154,26 +173,28 @@ static const uint RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS = 1;
     ALIASES(float4x3, WorldToObject, WorldToObject4x3)
 
     /// The triangle's vertices, in the instance's space.
-    SPIRV_BOTH(__TrianglePositions, GetIntersectionTriangleVertexPositions,
-               INTERSECTION(__TrianglePositions, OpRayQueryGetIntersectionTriangleVertexPositionsKHR))
+    VERTICES(Candidate, 0) VERTICES(Committed, 1)
     /// The ID of the cluster.
-    SPIRV_BOTH(int, ClusterID, INTERSECTION(int, OpRayQueryGetClusterIdNV))
+    NVIDIA(int, CandidateClusterID, GetCandidateClusterID, GetIntersectionClusterId, 0)
+    /// The ID of the cluster.
+    NVIDIA(int, CommittedClusterID, GetCommittedClusterID, GetIntersectionClusterId, 1)
     /// Whether the primitive is a sphere.
-    SPIRV_HIT(bool, CandidateIsNonOpaqueSphereNV, 0, INTERSECTION(bool, OpRayQueryIsSphereHitNV))
+    NVIDIA(bool, CandidateIsNonOpaqueSphereNV, CandidateIsNonOpaqueSphere, IsSphereHit, 0)
     /// Whether the primitive is a sphere.
-    SPIRV_HIT(bool, CommittedIsSphereNV, 1, INTERSECTION(bool, OpRayQueryIsSphereHitNV))
+    NVIDIA(bool, CommittedIsSphereNV, CommittedIsSphere, IsSphereHit, 1)
     /// Whether the primitive is a linear swept sphere.
-    SPIRV_HIT(bool, CandidateIsNonOpaqueLssNV, 0, INTERSECTION(bool, OpRayQueryIsLSSHitNV))
+    NVIDIA(bool, CandidateIsNonOpaqueLssNV, CandidateIsNonOpaqueLss, IsLSSHit, 0)
     /// Whether the primitive is a linear swept sphere.
-    SPIRV_HIT(bool, CommittedIsLssNV, 1, INTERSECTION(bool, OpRayQueryIsLSSHitNV))
+    NVIDIA(bool, CommittedIsLssNV, CommittedIsLss, IsLSSHit, 1)
     /// How far along the linear swept sphere the hit is, from 0 to 1.
-    SPIRV_BOTH(float, LssHitParameterNV, INTERSECTION(float, OpRayQueryGetIntersectionLSSHitValueNV))
+    NVIDIA(float, CandidateLssHitParameterNV, CandidateLssHitParameter, GetIntersectionLSSHitValue, 0)
+    /// How far along the linear swept sphere the hit is, from 0 to 1.
+    NVIDIA(float, CommittedLssHitParameterNV, CommittedLssHitParameter, GetIntersectionLSSHitValue, 1)
     /// The sphere's centre and radius.
-    SPIRV_BOTH(float4, SphereObjectPositionAndRadiusNV,
-               float4(INTERSECTION(float3, OpRayQueryGetIntersectionSpherePositionNV),
-                      INTERSECTION(float, OpRayQueryGetIntersectionSphereRadiusNV)))
+    SHAPE(float4, SphereObjectPositionAndRadius, float4, SpherePosition, SphereRadius)
     /// The two ends of the linear swept sphere, each with its radius.
-    SPIRV_BOTH(float2x4, LssObjectPositionsAndRadiiNV,
-               __segment(INTERSECTION(__SegmentEnds, OpRayQueryGetIntersectionLSSPositionsNV),
-                         INTERSECTION(__SegmentRadii, OpRayQueryGetIntersectionLSSRadiiNV)))
+    SHAPE(float2x4, LssObjectPositionsAndRadii, __segment, LSSPositions, LSSRadii)
+
+    PART(float3, SpherePosition, "") PART(float, SphereRadius, "")
+    PART(__SegmentEnds, LSSPositions, ", $R") PART(__SegmentRadii, LSSRadii, ", $R")
 }

@@ -194,10 +194,11 @@ float3 HitTriangleVertexPosition(uint index) {
     }
 }
 
-#define SWEPT(Type, name, hlslCode, cudaCode, spirvValue) \
+#define SWEPT(Type, name, hlslCode, glslCode, cudaCode, spirvValue) \
     Type name() { \
         __target_switch { \
         case hlsl: __intrinsic_asm hlslCode; \
+        case glsl: __intrinsic_asm glslCode; \
         case cuda: __intrinsic_asm cudaCode; \
         case spirv: return spirvValue; \
         } \
@@ -210,17 +211,20 @@ float2x4 __segment(__SegmentEnds ends, __SegmentRadii radii) {
 }
 
 /// Whether a sphere was hit.
-SWEPT(bool, IsSphereHit, "NvRtIsSphereHit()", "(optixGetPrimitiveType() == OPTIX_PRIMITIVE_TYPE_SPHERE)",
+SWEPT(bool, IsSphereHit, "NvRtIsSphereHit()", "(gl_HitIsSphereNV)",
+      "(optixGetPrimitiveType() == OPTIX_PRIMITIVE_TYPE_SPHERE)",
       BUILT_IN(bool, HitIsSphereNV))
 /// Whether a linear swept sphere was hit.
-SWEPT(bool, IsLssHit, "NvRtIsLssHit()", "(optixGetPrimitiveType() == OPTIX_PRIMITIVE_TYPE_ROUND_LINEAR)",
+SWEPT(bool, IsLssHit, "NvRtIsLssHit()", "(gl_HitIsLSSNV)",
+      "(optixGetPrimitiveType() == OPTIX_PRIMITIVE_TYPE_ROUND_LINEAR)",
       BUILT_IN(bool, HitIsLSSNV))
 /// The centre and the radius of the sphere that was hit.
 SWEPT(float4, GetSpherePositionAndRadius, "NvRtSphereObjectPositionAndRadius()",
-      OPTIX_DATA(float4, optixGetSphereData),
+      "vec4(gl_HitSpherePositionNV, gl_HitSphereRadiusNV)", OPTIX_DATA(float4, optixGetSphereData),
       float4(BUILT_IN(float3, HitSpherePositionNV), BUILT_IN(float, HitSphereRadiusNV)))
 /// The two ends of the linear swept sphere that was hit, each with its radius.
 SWEPT(float2x4, GetLssPositionsAndRadii, "NvRtLssObjectPositionsAndRadii()",
+      "mat2x4(gl_HitLSSPositionsNV[0], gl_HitLSSRadiiNV[0], gl_HitLSSPositionsNV[1], gl_HitLSSRadiiNV[1])",
       OPTIX_DATA(float4, optixGetLinearCurveVertexData),
       __segment(BUILT_IN(__SegmentEnds, HitLSSPositionsNV), BUILT_IN(__SegmentRadii, HitLSSRadiiNV)))
 

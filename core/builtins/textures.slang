@@ -234,10 +234,14 @@ SHAPED(__Shape2D, 1, 1) {
     }
 }
 
+// GLSL repeats the read that gave the texel, in its sparse form.
+uint __residency<T>(T texel) { __target_switch { case glsl: __intrinsic_asm "__residency"; } }
+
 /// Whether all the texels behind a sample's or a load's status were mapped.
 bool CheckAccessFullyMapped(uint status) {
     __target_switch {
     case hlsl: __intrinsic_asm "CheckAccessFullyMapped";
+    case glsl: __intrinsic_asm "sparseTexelsResidentARB(int($0))";
     case spirv: return spirv_asm { OpCapability SparseResidency; result:$$bool = OpImageSparseTexelsResident $status };
     }
 }

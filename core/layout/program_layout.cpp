@@ -94,6 +94,15 @@ char registerClassOf(const ir::Type* type) {
 
 bool isRayTracing(Stage stage) { return stage >= Stage::RayGeneration && stage <= Stage::Callable; }
 
+/// Whether a constant buffer that holds resources lies inside a parameter block.
+bool nestsResources(const ir::Type* type, bool isInBlock) {
+    type = innermostElement(type);
+    if (type->is(OpaqueKind::ConstantBuffer) && isInBlock && holdsResource(type->element)) return true;
+    if (isParameterGroup(type)) return nestsResources(type->element, isInBlock || type->is(OpaqueKind::ParameterBlock));
+    return std::any_of(type->fields.begin(), type->fields.end(),
+                       [&](const ir::Field& field) { return nestsResources(field.type, isInBlock); });
+}
+
 class Allocator {
 public:
     Allocator(ir::Module& module, const Options& options, Diagnostics& diagnostics)
@@ -111,6 +120,7 @@ public:
 
         placeGlobals(layout.globals);
         for (Scope& scope : layout.entryPoints) placeEntryPoint(scope);
+        if (module_.target == Target::Wgsl) bindPushConstants(layout.globals);
         layout.bindlessSpace = ranges(Slot::Space, 0).allocate(1);
         return layout;
     }
@@ -146,6 +156,8 @@ private:
             parameter.matrices = module_.matrixLayout;
             if (declaration->annotation("row_major") != nullptr) parameter.matrices = MatrixLayout::RowMajor;
             if (declaration->annotation("column_major") != nullptr) parameter.matrices = MatrixLayout::ColumnMajor;
+            if (module_.target == Target::Metal && nestsResources(parameter.type, false))
+                diagnostics_.report(parameter.range, diag::resourcesInArgumentBuffer, parameter.name);
             Cursor cursor;
             assigner_.assign(parameter, cursor);
             parameter.bindings = cursor.since(Cursor());
@@ -289,6 +301,17 @@ private:
         }
     }
 
+    /// WGSL has no push constants. They become uniform buffers that come last, so that no other binding moves.
+    void bindPushConstants(Scope& scope) {
+        for (Parameter& parameter : scope.parameters) {
+            if (!parameter.buffer || parameter.buffer->slot != Slot::PushConstant) continue;
+            parameter.buffer = allocate(Slot::Descriptor, 1);
+            std::replace_if(
+                parameter.bindings.begin(), parameter.bindings.end(),
+                [](const Binding& binding) { return binding.slot == Slot::PushConstant; }, *parameter.buffer);
+        }
+    }
+
     /// An entry point's parameters stay together, as the fields of a struct do.
     void placeEntryPoint(Scope& scope) {
         const Slot bufferSlot = bufferSlotOf(scope.entryPoint);
@@ -330,6 +353,7 @@ bool isUniformParameter(const ir::Function* entryPoint, const ir::Inst* paramete
     if (parameter->annotation("uniform") != nullptr) return true;
     if (parameter->direction != ir::Direction::In) return false;
     if (holdsResource(parameter->type)) return true;
+    if (parameter->type->is(ir::TypeKind::Pointer) && parameter->annotation("semantic") == nullptr) return true;
     // Nothing comes before a compute or a ray generation shader but the system.
     const auto hasSemantic = [](const auto& self, const ir::Type* type) -> bool {
         return std::any_of(type->fields.begin(), type->fields.end(), [&](const ir::Field& field) {

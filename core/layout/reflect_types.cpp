@@ -16,6 +16,14 @@ std::string scalarTypeName(ScalarKind kind) {
     return fmt::format("{}{}", isFloat(kind) ? "float" : family, bitWidth(kind));
 }
 
+/// Without generic arguments.
+std::string declaredName(const Type* type) {
+    if (type->is(TypeKind::Vector)) return "vector";
+    if (type->is(TypeKind::Matrix)) return "matrix";
+    const std::string name = ir::toString(type);
+    return name.substr(0, name.find('<'));
+}
+
 std::string_view opaqueKindName(const Type* type) {
     switch (type->opaque) {
     case OpaqueKind::ConstantBuffer: return "constantBuffer";
@@ -26,9 +34,6 @@ std::string_view opaqueKindName(const Type* type) {
     case OpaqueKind::PointStream:
     case OpaqueKind::LineStream:
     case OpaqueKind::TriangleStream: return "outputStream";
-    case OpaqueKind::OutputVertices:
-    case OpaqueKind::OutputIndices:
-    case OpaqueKind::OutputPrimitives: return "meshOutput";
     default: return isResource(type) ? "resource" : "None";
     }
 }
@@ -82,8 +87,8 @@ JsonObject describeShape(const Type* type) {
         return json.object("elementType", scalar());
     case TypeKind::Array:
         return json.text("kind", "array").number("elementCount", type->count == ir::unsized ? 0 : type->count);
-    case TypeKind::Struct: return json.text("kind", "struct").text("name", type->name.text());
-    case TypeKind::Pointer: return json.text("kind", "pointer").text("valueType", ir::toString(type->element));
+    case TypeKind::Struct: return json.text("kind", "struct").text("name", declaredName(type));
+    case TypeKind::Pointer: return json.text("kind", "pointer").text("valueType", declaredName(type->element));
     case TypeKind::Opaque:
         if (type->is(OpaqueKind::Atomic)) return describeShape(type->element);
         if (!type->is(OpaqueKind::DescriptorHandle)) return json.text("kind", opaqueKindName(type));
@@ -96,6 +101,12 @@ JsonObject describeShape(const Type* type) {
 void addBindings(JsonObject& owner, const std::vector<JsonObject>& bindings) {
     if (bindings.size() == 1) owner.object("binding", bindings[0]);
     if (bindings.size() > 1) owner.objects("bindings", bindings);
+}
+
+void addFormat(JsonObject& owner, const Parameter& parameter) {
+    const Type* element = innermostElement(parameter.type);
+    const std::string format = element->is(OpaqueKind::Texture) ? imageFormatOf(element, parameter.annotations) : "";
+    if (!format.empty()) owner.text("format", format);
 }
 
 std::string_view TypeReflector::slotName(Slot slot) {
@@ -119,7 +130,8 @@ std::vector<JsonObject> TypeReflector::bindings(const Parameter& parameter, std:
     std::vector<JsonObject> result;
     if (parameter.isInOuterBuffer()) {
         const TypeLayout layout = layoutOf(parameter.plain, parameter.rules, parameter.matrices);
-        const bool hasStride = parameter.plain->is(TypeKind::Array) || parameter.plain->is(TypeKind::Vector);
+        const bool hasStride = parameter.plain->is(TypeKind::Array) || parameter.plain->is(TypeKind::Vector) ||
+                               parameter.plain->is(OpaqueKind::DescriptorHandle);
         result.emplace_back().text("kind", "uniform").number("offset", parameter.offset).number("size", layout.size);
         result.back().number("elementStride", hasStride ? layout.stride : 0);
     }
@@ -155,9 +167,7 @@ JsonObject TypeReflector::variable(const Parameter& parameter) {
     JsonObject json;
     json.text("name", parameter.name.text());
     addBindings(json, bindings(parameter));
-    const Type* element = innermostElement(parameter.type);
-    const std::string format = element->is(OpaqueKind::Texture) ? imageFormatOf(element, parameter.annotations) : "";
-    if (!format.empty()) json.text("format", format);
+    addFormat(json, parameter);
     return json.object("type", type(fromZero(parameter.type, parameter)));
 }
 

@@ -68,9 +68,8 @@ private:
                 fields.push_back(variable(field.name, field.type, &field.annotations, start));
             json.objects("fields", fields);
         } else if (!type->isNumeric() && !type->is(TypeKind::Pointer) && type->element != nullptr) {
-            json.object("elementType", describe(type->element, isSystem));
-            // A geometry shader's array has an element for each vertex, and they share their locations.
-            if (type->is(TypeKind::Array) && stage_ != Stage::Geometry) next_ = start + (next_ - start) * type->count;
+            json.object("elementType", describe(type->element, isSystem || type->is(ir::OpaqueKind::OutputIndices)));
+            if (type->is(TypeKind::Array)) next_ = start + (next_ - start) * type->count;
         } else if (!isSystem) {
             next_ += type->is(TypeKind::Matrix) ? type->count : 1;
         }
@@ -124,8 +123,12 @@ std::vector<Parameter> relativeToScope(const Scope& scope) {
 
 JsonObject entryPointJson(TypeReflector& reflector, const Scope& scope, const Scope& globals) {
     ir::Function* function = scope.entryPoint;
-    VaryingReflector inputs(*function->stage, "varyingInput");
-    VaryingReflector outputs(*function->stage, "varyingOutput");
+    const Stage stage = *function->stage;
+    const bool isRayTracing = stage >= Stage::RayGeneration && stage <= Stage::Callable;
+    VaryingReflector inputs(stage, isRayTracing ? "hitAttributes" : "varyingInput");
+    VaryingReflector outputs(stage, stage == Stage::Callable ? "callablePayload"
+                                    : isRayTracing           ? "rayPayload"
+                                                             : "varyingOutput");
     const std::vector<Parameter> uniforms = relativeToScope(scope);
     auto uniform = uniforms.begin();
     std::vector<JsonObject> parameters;
@@ -153,8 +156,9 @@ JsonObject entryPointJson(TypeReflector& reflector, const Scope& scope, const Sc
     const HashSet<const Inst*> used = globalsUsedBy(function);
     std::vector<JsonObject> bindings;
     for (const Parameter& global : globals.parameters) {
-        addBindings(bindings.emplace_back().text("name", global.name.text()),
-                    TypeReflector::bindings(global, used.contains(global.declaration)));
+        JsonObject& entry = bindings.emplace_back().text("name", global.name.text());
+        addBindings(entry, TypeReflector::bindings(global, used.contains(global.declaration)));
+        addFormat(entry, global);
     }
     return json.objects("bindings", bindings);
 }

@@ -62,7 +62,7 @@ bool SlotAssigner::holdsResourcesInMemory() const {
 }
 
 Rules SlotAssigner::rulesOfBuffer(const Type* group, Slot slot) const {
-    const bool isSpecial = slot == Slot::PushConstant || slot == Slot::ShaderRecord;
+    const bool isSpecial = (slot == Slot::PushConstant || slot == Slot::ShaderRecord) && module_.target != Target::Wgsl;
     const Rules rules = rulesFor(group, module_.target, options_);
     const bool namesLayout = !group->arguments.empty() && group->arguments[0] != 0;
     return isSpecial && rules == Rules::Std140 && !namesLayout ? Rules::Std430 : rules;
@@ -91,9 +91,12 @@ const Type* SlotAssigner::plainPart(const Type* type) {
 }
 
 std::optional<Slot> SlotAssigner::specialBufferSlot(const Parameter& parameter) const {
-    if (module_.target != Target::Spirv && module_.target != Target::Glsl) return std::nullopt;
-    if (annotationOf(parameter, "vk::push_constant", "push_constant") != nullptr) return Slot::PushConstant;
-    if (annotationOf(parameter, "vk::shader_record", "shader_record") != nullptr) return Slot::ShaderRecord;
+    const bool isVulkan = module_.target == Target::Spirv || module_.target == Target::Glsl;
+    const bool isWgslGlobal = module_.target == Target::Wgsl && parameter.declaration != nullptr &&
+                              parameter.declaration->op == ir::Op::Global;
+    if ((isVulkan || isWgslGlobal) && annotationOf(parameter, "vk::push_constant", "push_constant") != nullptr)
+        return Slot::PushConstant;
+    if (isVulkan && annotationOf(parameter, "vk::shader_record", "shader_record") != nullptr) return Slot::ShaderRecord;
     return std::nullopt;
 }
 

@@ -131,7 +131,8 @@ void bindParameters(ir::Module& module, const ParameterOptions& options, Diagnos
     }
 
     const PatchFunctionsAsRoots patchFunctions(module);
-    if (target == Target::Spirv || target == Target::Glsl) lowerDescriptorHandles(module, layout.bindlessSpace);
+    const bool isVulkan = target == Target::Spirv || target == Target::Glsl;
+    if (isVulkan) lowerDescriptorHandles(module, layout.bindlessSpace);
     specializeOnResources(module, isPassedByName);
     ir::verifyIfAsked(module, "specializing on resources");
     const SecondBindings secondBindings = splitParameters(module, layout, isStatic, diagnostics);
@@ -139,6 +140,7 @@ void bindParameters(ir::Module& module, const ParameterOptions& options, Diagnos
     lowerDynamicResources(module);
     lowerResourceChoices(module, isStatic, diagnostics);
     if (diagnostics.hasErrors()) return;
+    if (isVulkan) lowerTypedByteAddresses(module);
     if (options.separateCounters) separateCounters(module, secondBindings, diagnostics);
     if (options.separateSamplers) separateSamplers(module, secondBindings);
     opt::removeUnreachable(module, true);

@@ -59,6 +59,12 @@ struct Argument {
     Inst* address(Builder& builder) const { return field ? builder.fieldAddress(global, *field) : global; }
 };
 
+struct Stream {
+    const Type* type = nullptr;
+    Name name;
+    Port* port = nullptr;
+};
+
 struct Signature {
     Function* function = nullptr;
     std::vector<Argument> arguments;
@@ -211,7 +217,10 @@ private:
         const Type* type = valueTypeOf(parameter);
         if (const uint32_t vertices = streamVertices(type)) {
             primitives_.outputVertices = vertices;
-            streams_[type] = outputs_.add(pattern(parameter, type->element, false));
+            Port port = pattern(parameter, type->element, false);
+            const auto number = Scalar::ofInteger(ScalarKind::UInt32, static_cast<int64_t>(streams_.size()));
+            if (!streams_.empty()) port.annotations.push_back({Name("its-stream"), {{number, {}}}});
+            streams_.push_back({type, parameter->name, outputs_.add(std::move(port))});
         } else if (isPatch(type) || (stage_ == Stage::Geometry && type->is(TypeKind::Array))) {
             argument.vertices = lengthOf(type);
             primitives_.inputVertices = argument.vertices;
@@ -287,9 +296,7 @@ private:
         });
         for (Inst* inst : ir::allInsts(wrapper->body)) {
             Builder builder(module_, inst);
-            if (inst->op == Op::StreamAppend)
-                outputs_.write(builder, *streams_.at(inst->operand(0)->type), inst->operand(1));
-            if (inst->op == Op::StreamAppend || inst->op == Op::StreamRestart) module_.setOperands(inst, {});
+            if (inst->op == Op::StreamAppend || inst->op == Op::StreamRestart) lowerStreamUse(builder, inst);
             if (inst->op == Op::BufferElement && isMeshOutput(inst->operand(0)->type)) {
                 inst->replaceWith(builder.elementAddress(meshGlobals_.at(inst->operand(0)->type), inst->operand(1)));
             }
@@ -299,6 +306,21 @@ private:
             const bool isAccess = inst->op == Op::Load || inst->op == Op::Store;
             if (isAccess && meshPorts_.count(ir::rootOf(inst->operand(0))) != 0) lowerMeshAccess(inst);
         }
+    }
+
+    /// A stream is told by its type, or among several of one type by the name of its variable.
+    void lowerStreamUse(Builder& builder, Inst* use) {
+        Inst* value = use->operand(0);
+        const Name name = (value->op == Op::Load ? ir::rootOf(value->operand(0)) : value)->name;
+        const auto hasType = [&](const Stream& stream) { return stream.type == value->type; };
+        const bool isOnly = std::count_if(streams_.begin(), streams_.end(), hasType) == 1;
+        const auto found = std::find_if(streams_.begin(), streams_.end(), [&](const Stream& stream) {
+            return hasType(stream) && (isOnly || stream.name == name);
+        });
+        if (found == streams_.end()) return void(diagnostics_.report(use->range, diag::streamNotKnown));
+        if (use->op == Op::StreamAppend) outputs_.write(builder, *found->port, use->operand(1));
+        Inst* number = module_.intConstant(found - streams_.begin());
+        module_.setOperands(use, ir::Insts(&number, streams_.size() > 1 ? 1 : 0));
     }
 
     void lowerMeshAccess(Inst* access) {
@@ -359,7 +381,7 @@ private:
     Primitives primitives_;
     Port* patchInput_ = nullptr;
     Port* controlPoints_ = nullptr;
-    HashMap<const Type*, Port*> streams_;
+    std::vector<Stream> streams_;
     HashMap<const Type*, Inst*> meshGlobals_;
     HashMap<const Inst*, Port*> meshPorts_;
 };

@@ -4,6 +4,7 @@
 
 #include "base/diagnostics/legalize.h"
 #include "legalize/resources.h"
+#include "opt/passes.h"
 
 namespace slanglens::legalize {
 namespace {
@@ -30,6 +31,8 @@ public:
             companion = module_.addGlobal(Name(global->name.str() + suffix_), type, AddressSpace::Uniform);
             companion->range = global->range;
             layout::addBinding(module_, companion, binding);
+            if (const ir::Annotation* coherent = global->annotation("globallycoherent"))
+                module_.annotate(companion, *coherent);
         }
         return builder.load(address == global ? companion : builder.elementAddress(companion, address->operand(1)));
     }
@@ -41,6 +44,12 @@ private:
 };
 
 bool isCombined(const Type* type) { return type->is(OpaqueKind::Texture) && ir::textureInfo(type).isCombined; }
+
+bool usesSampler(const Inst* inst) {
+    if (inst->op != Op::TargetCode) return inst->op >= Op::TextureSample && inst->op <= Op::TextureQueryLod;
+    return inst->operandCount() > 0 &&
+           (inst->name.text().starts_with(".Sample") || inst->name.text().starts_with(".Gather"));
+}
 
 /// A mutable heap has one binding for all that is not a sampler; the other kind has one for each type of descriptor.
 uint32_t heapBinding(const Type* resource, bool isMutable) {
@@ -82,12 +91,11 @@ void separateSamplers(ir::Module& module, const SecondBindings& bindings) {
     Companions samplers(module, "_sampler");
     for (ir::Function* function : definedFunctions(module)) {
         for (Inst* inst : ir::allInsts(function->body)) {
-            const bool samples =
-                inst->op == Op::TextureSample || inst->op == Op::TextureGather || inst->op == Op::TextureQueryLod;
-            if (!samples || !isCombined(inst->operand(0)->type)) continue;
+            if (!usesSampler(inst) || !isCombined(inst->operand(0)->type)) continue;
             Inst* texture = inst->operand(0);
-            const bool compares =
-                ir::textureInfo(texture->type).isShadow || (inst->immediate & ir::textureCompare) != 0;
+            const bool compares = ir::textureInfo(texture->type).isShadow ||
+                                  (inst->immediate & ir::textureCompare) != 0 ||
+                                  inst->name.text().find("Cmp") != std::string_view::npos;
             const Type* type =
                 module.opaqueType(compares ? OpaqueKind::SamplerComparisonState : OpaqueKind::SamplerState, nullptr);
             Builder builder(module, inst);
@@ -114,14 +122,37 @@ void separateSamplers(ir::Module& module, const SecondBindings& bindings) {
 
 void lowerDynamicResources(ir::Module& module) {
     Companions views(module, "");
+    const bool isVulkan = module.target == Target::Spirv || module.target == Target::Glsl;
     for (ir::Function* function : definedFunctions(module)) {
         for (Inst* inst : ir::allInsts(function->body)) {
-            if (inst->op != Op::Convert || !layout::isDynamicResource(inst->operand(0)->type)) continue;
+            if (inst->op != Op::Convert) continue;
+            const Type* from = inst->operand(0)->type;
+            if (!layout::isDynamicResource(from) && !(isVulkan && layout::isByteAddressBuffer(from))) continue;
             const Inst* global = globalBehind(inst->operand(0));
             if (global == nullptr) continue;
             Builder builder(module, inst);
             inst->replaceWith(views.load(builder, inst->operand(0), inst->type, layout::bindingOf(global).value()));
         }
+    }
+}
+
+void lowerTypedByteAddresses(ir::Module& module) {
+    Companions views(module, "_typed");
+    for (ir::Function* function : definedFunctions(module)) {
+        for (Inst* inst : ir::allInsts(function->body)) {
+            if (inst->op != Op::ByteAddress || inst->type->element == module.uintType()) continue;
+            const Inst* global = globalBehind(inst->operand(0));
+            if (global == nullptr) continue;
+            Builder builder(module, inst);
+            const Type* element = inst->type->element;
+            const Type* type = module.opaqueType(OpaqueKind::RWStructuredBuffer, element, {0});
+            Inst* view = views.load(builder, inst->operand(0), type, layout::bindingOf(global).value());
+            const uint64_t size = layout::strideOf(element, layout::Rules::Scalar, module.matrixLayout);
+            Inst* index = builder.divide(builder.convert(inst->operand(1), ScalarKind::UInt32),
+                                         module.uintConstant(static_cast<int64_t>(size)));
+            inst->replaceWith(builder.emit(Op::BufferElement, inst->type, {view, index}));
+        }
+        opt::removeDeadCode(function);
     }
 }
 

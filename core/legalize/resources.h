@@ -23,8 +23,11 @@ void lowerResourceChoices(ir::Module& module, const TypePredicate& isStatic, Dia
 /// Turns each conversion of a DescriptorHandle to a resource into an element of a heap in the set `space`.
 void lowerDescriptorHandles(ir::Module& module, uint32_t space);
 
-/// Gives a dynamic resource one Global for each type that it is converted to, all at its binding.
+/// Gives a dynamic resource one Global for each type that it is converted to, all at its binding. On Vulkan a byte
+/// address buffer is converted in the same way.
 void lowerDynamicResources(ir::Module& module);
+/// Turns each ByteAddress of anything but a `uint` into an element of a second Global at the buffer's binding.
+void lowerTypedByteAddresses(ir::Module& module);
 
 void separateCounters(ir::Module& module, const SecondBindings& bindings, Diagnostics& diagnostics);
 void separateSamplers(ir::Module& module, const SecondBindings& bindings);

@@ -261,6 +261,8 @@ private:
 Escaping escapingLocals(const std::vector<Inst*>& insts) {
     Escaping escaping;
     for (const Inst* inst : insts) {
+        // The targets find what is `precise` by the stores to the variable, so those must stay.
+        if (inst->op == Op::Variable && inst->annotation("precise") != nullptr) escaping.insert(inst);
         if (inst->op == Op::Load || (inst->op >= Op::Abs && inst->op <= Op::All)) continue;
         const bool usesAddress = inst->op == Op::Store || isPartAddress(inst);
         for (size_t index = usesAddress ? 1 : 0; index < inst->operandCount(); ++index) {

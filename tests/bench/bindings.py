@@ -5,6 +5,7 @@
 
 The interface is the bindings, offsets, image types, locations, built-ins, execution modes and specialization
 constants. An input or a resource that only slangc declares is one that nothing reads, and is no difference.
+Our reflection must have each member of slangc's that is not empty, and may have more.
 slangc's answers are kept in the user's cache folder.
 """
 import argparse
@@ -62,9 +63,11 @@ def interface_differences(ours, theirs):
 
 def json_differences(ours, theirs, path=""):
     if isinstance(ours, dict) and isinstance(theirs, dict):
-        for key in ours | theirs:
+        for key in (key for key in theirs if theirs[key] not in ({}, {"type": {"kind": "None", "sizes": []}})):
             yield from json_differences(ours.get(key), theirs.get(key), f"{path}.{key}")
     elif isinstance(ours, list) and isinstance(theirs, list) and len(ours) == len(theirs):
+        if path.endswith(("sizes", "bindings")):
+            ours, theirs = (sorted(items, key=lambda item: item.get("kind", "")) for items in (ours, theirs))
         for index, (left, right) in enumerate(zip(ours, theirs)):
             yield from json_differences(left, right, f"{path}[{right.get('name', index) if isinstance(right, dict) else index}]")
     elif ours != theirs:

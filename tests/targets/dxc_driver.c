@@ -30,7 +30,7 @@ int wmain(int count, wchar_t** words) {
         METHOD(result, 5, HRESULT, void*, void**)(result, &errors);
         const char* message = SUCCEEDED(status) ? "" : METHOD(errors, 3, const char*, void*)(errors);
         fputs(SUCCEEDED(status) ? "result: " : "result: DXC: ", stdout);
-        for (size_t at = 0; message[at] != 0 && at < 200; ++at) putchar(message[at] == '\n' ? ' ' : message[at]);
+        for (size_t at = 0; message[at] != 0 && at < 200; ++at) putchar(message[at] < ' ' ? ' ' : message[at]);
         putchar('\n');
         fflush(stdout);
     }

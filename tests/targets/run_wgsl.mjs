@@ -16,10 +16,11 @@ async function dispatch(job, code, module) {
     const pipeline = device.createComputePipeline({ layout: 'auto', compute: { module } });
     const groups = [];
     const bound = [];
-    for (const [, group, binding, name] of code.matchAll(/@group\((\d+)\) @binding\((\d+)\) var<.*?> (\w+)/g)) {
+    for (const [, group, binding, space, name] of code.matchAll(/@group\((\d+)\) @binding\((\d+)\) var<(.*?)> (\w+)/g)) {
         const path = job.buffers[name] ?? job.buffers[name.replace(/_1$/, '')];
         const bytes = path ? readFileSync(path) : new Uint8Array(4096);
-        const size = Math.ceil(bytes.length / 4) * 4;
+        const unit = space === 'uniform' ? 16 : 4;
+        const size = Math.ceil(bytes.length / unit) * unit;
         const buffer = device.createBuffer({ size, usage: Usage.STORAGE | Usage.UNIFORM | Usage.COPY_SRC, mappedAtCreation: true });
         new Uint8Array(buffer.getMappedRange()).set(bytes);
         buffer.unmap();
@@ -45,6 +46,7 @@ async function problemOf(job) {
     for (const [, extension] of code.matchAll(/^enable (\w+);/gm)) {
         if (!device.features.has(features[extension] ?? extension)) return `the device lacks ${extension}`;
     }
+    if (/\b[iu]64\b|binding_array</.test(code)) return "the device lacks wgpu's extensions";
     device.pushErrorScope('validation');
     const module = device.createShaderModule({ code });
     if (job.groups) await dispatch(job, code, module);

@@ -23,6 +23,16 @@ inline constexpr DiagnosticKind badSystemValueType{"L7004", Severity::Error,
                                                    "'{}' cannot have the type '{}'; declare it as '{}'"};
 inline constexpr DiagnosticKind notAnInput{
     "L7005", Severity::Error, "this needs an input of a fragment shader, not a value that was computed from one"};
+inline constexpr DiagnosticKind doubleComputedInFloat{"L7006", Severity::Warning,
+                                                      "{} of a double is computed in float, like each function that {} "
+                                                      "lacks for doubles; convert the argument to say so"};
+inline constexpr DiagnosticKind streamNotKnown{
+    "L7007", Severity::Error, "two streams have this type, so use the geometry shader's own parameter here"};
+inline constexpr DiagnosticKind needsWgpu{"L7008", Severity::Warning,
+                                          "{} is an extension of WGSL that wgpu has and browsers do not"};
+inline constexpr DiagnosticKind resourcesInArgumentBuffer{
+    "E56101", Severity::Error,
+    "on Metal, a constant buffer inside the parameter block '{}' cannot hold resources; make it a ParameterBlock"};
 inline constexpr DiagnosticKind notInSpirv{"L7101", Severity::Error, "SPIR-V cannot express {}"};
 inline constexpr DiagnosticKind badSpirvAsm{"L7102", Severity::Error, "in this spirv_asm block, {}"};
 inline constexpr DiagnosticKind invalidSpirv{"L7103", Severity::Error, "the SPIR-V module is not valid: {}"};

@@ -5,6 +5,7 @@
 #include "emit/glsl/glsl.h"
 #include "emit/text/textures.h"
 #include "layout/binding.h"
+#include "legalize/stage_objects.h"
 
 namespace slanglens::emit {
 
@@ -24,6 +25,9 @@ constexpr std::string_view reservedWords =
     "imageCube textureLod textureGrad "
     "textureSize texelFetch imageLoad imageStore imageSize atomicAdd atomicMin atomicMax atomicAnd atomicOr atomicXor "
     "atomicExchange inverse demote";
+
+/// `MemoryScope.Workgroup`.
+constexpr int64_t workgroupScope = 2;
 
 std::string_view storageQualifier(AddressSpace space) {
     switch (space) {
@@ -46,6 +50,18 @@ std::string bindingQualifiers(const Inst* global) {
                  fmt::format("binding = {}", binding.index)});
 }
 
+std::string memoryQualifiers(const Inst* global, const Type* resource) {
+    if (!layout::isWritable(resource)) return {};
+    const auto has = [&](std::string_view word) { return global->annotation(word) != nullptr; };
+    std::string text =
+        has("globallycoherent") || has("coherent") || legalize::isOrderedResource(resource) ? "coherent " : "";
+    for (const std::string_view word : {"readonly", "volatile", "restrict"}) {
+        if (has(word)) text += fmt::format("{} ", word);
+    }
+    const bool isWriteOnly = resource->is(OpaqueKind::Texture) && textureInfo(resource).access == TextureAccess::Write;
+    return isWriteOnly || has("writeonly") ? text + "writeonly " : text;
+}
+
 bool hasPlacedField(const Type* type) {
     const std::vector<Field>& fields = layout::innermostElement(type)->fields;
     return std::any_of(fields.begin(), fields.end(), [](const Field& field) {
@@ -64,6 +80,8 @@ bool liesNaturally(const Type* type, MatrixLayout matrices) {
 }
 
 std::string_view samplePrefix(const Type* element) {
+    if (bitWidth(element->scalar) == 64 && !element->hasFloats())
+        return isSignedInteger(element->scalar) ? "i64" : "u64";
     return sampledKind(element) == ScalarKind::Float ? "" : sampledKind(element) == ScalarKind::Int32 ? "i" : "u";
 }
 
@@ -123,13 +141,14 @@ std::string GlslDialect::typeName(const Type* type) {
     if (type->is(TypeKind::Void)) return "void";
     if (type->is(TypeKind::Struct)) return structName(type);
     if (type->is(TypeKind::Pointer)) return pointerName(type);
-    if (type->is(TypeKind::Array)) {
-        std::string text = declarator(type, "");
-        std::erase(text, ' ');
-        return text;
-    }
+    return type->is(TypeKind::Array) ? bracketed(type) : opaqueTypeName(type);
+}
+
+std::string GlslDialect::opaqueTypeName(const Type* type) {
     switch (type->opaque) {
-    case OpaqueKind::Texture: return glslTextureName(type, textureInfo(type).isCombined, textureInfo(type).isShadow);
+    case OpaqueKind::Texture:
+        if (bitWidth(type->element->scalar) == 64) enable("EXT_shader_image_int64");
+        return glslTextureName(type, textureInfo(type).isCombined, textureInfo(type).isShadow);
     case OpaqueKind::SamplerState: return "sampler";
     case OpaqueKind::SamplerComparisonState: return "samplerShadow";
     case OpaqueKind::SubpassInput:
@@ -144,14 +163,26 @@ std::string GlslDialect::typeName(const Type* type) {
     case OpaqueKind::RayQuery:
         enable("EXT_ray_query");
         return type->is(OpaqueKind::RayQuery) ? "rayQueryEXT" : "accelerationStructureEXT";
+    case OpaqueKind::CoopMat:
+        enable("KHR_memory_scope_semantics");
+        enable("KHR_cooperative_matrix");
+        return fmt::format("coopmat<{}, {}, {}, {}, gl_MatrixUse{}>", typeName(type->element),
+                           type->arguments.at(0) == workgroupScope ? "gl_ScopeWorkgroup" : "gl_ScopeSubgroup",
+                           type->arguments.at(1), type->arguments.at(2),
+                           std::array{"A", "B", "Accumulator"}.at(static_cast<size_t>(type->arguments.at(3))));
     case OpaqueKind::HitObject: enable("NV_shader_invocation_reorder"); return "hitObjectNV";
     default: return output.refuse(fmt::format("a value of type {}", toString(type)));
     }
 }
 
-std::string GlslDialect::declarator(const Type* type, const std::string& name) {
-    if (type->is(TypeKind::Array)) return declarator(type->element, fmt::format("{}[{}]", name, arrayLength(type)));
-    return typeName(type) + " " + name;
+// Two arrays have one type only if the same constant gives their lengths, and it must have 32 bits.
+std::string GlslDialect::arrayLength(const Type* array) {
+    const Inst* length = array->length;
+    if (length == nullptr || (length->op == Op::Global && bitWidth(length->type->element->scalar) == 32))
+        return Dialect::arrayLength(array);
+    const std::string name = output.nameOf(&length->value, "count");
+    output.helper(fmt::format("const int {} = int({});", name, Dialect::arrayLength(array)));
+    return name;
 }
 
 std::string GlslDialect::blockLayout(const Type* buffer) {
@@ -176,7 +207,7 @@ void GlslDialect::declareResource(const Inst* global) {
     const std::string name = nameOf(global);
     const std::string dimensions = whole != type ? fmt::format("[{}]", arrayLength(whole)) : "";
     if (whole != type) enable("EXT_nonuniform_qualifier");
-    const std::string memory = global->annotation("globallycoherent") != nullptr ? "coherent " : "";
+    const std::string memory = memoryQualifiers(global, type);
     const bool isGroup = layout::isParameterGroup(type);
     if (!isGroup && !layout::isStructuredBuffer(type) && !layout::isByteAddressBuffer(type)) {
         const bool isImage = type->is(OpaqueKind::Texture) && layout::isWritable(type);
@@ -235,10 +266,18 @@ std::string GlslDialect::parameter(const Inst* parameter) {
 }
 
 std::string GlslDialect::signature(const Function* function, std::vector<std::string> parameters) {
-    return fmt::format("{} {}({})", typeName(function->result), functionName(function), join(parameters));
+    const bool reconverges = function->stage && function->annotation("MaximallyReconverges") != nullptr;
+    if (reconverges) enable("EXT_maximal_reconvergence");
+    return fmt::format("{} {}({}){}", typeName(function->result), functionName(function), join(parameters),
+                       reconverges ? " [[maximally_reconverges]]" : "");
 }
 
 std::string GlslDialect::controlHints(const Inst* control) {
+    for (const std::string_view hint : {"flatten", "branch"}) {
+        if (control->op == Op::Loop || control->annotation(hint) == nullptr) continue;
+        enable("EXT_control_flow_attributes");
+        return fmt::format("[[{}]] ", hint);
+    }
     const bool unrolls = control->annotation("ForceUnroll") != nullptr || control->annotation("unroll") != nullptr;
     if (!unrolls && control->annotation("loop") == nullptr) return {};
     enable("EXT_control_flow_attributes");

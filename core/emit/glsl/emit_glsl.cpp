@@ -2,7 +2,8 @@
 #include "emit/text/passes.h"
 #include "emit/text/spellings.h"
 #include "emit/text/text_targets.h"
-#include "opt/expand.h"
+#include "legalize/emulation.h"
+#include "legalize/stage_objects.h"
 
 namespace slanglens::emit {
 
@@ -17,12 +18,36 @@ bool isScalarOnly(const Inst* inst) {
            inst->op == Op::HalfBitsToFloat;
 }
 
+/// GLSL has screen-space derivatives only of `float`.
+Inst* differentiateInFloat(Builder& builder, const Inst* inst) {
+    const bool isMissing =
+        (inst->op == Op::DerivativeX || inst->op == Op::DerivativeY) && inst->type->scalar != ScalarKind::Float;
+    return isMissing ? legalize::computeIn(builder, inst, ScalarKind::Float) : nullptr;
+}
+
+/// The two calls must be in `main`, outside any branch and after no `return`, so the shader becomes its callee.
+void interlock(Module& module) {
+    Function* entry = module.roots.front();
+    if (entry->stage != Stage::Fragment) return;
+    Function* shader = module.addFunction(entry->name, module.voidType());
+    shader->range = entry->range;
+    std::swap(shader->body, entry->body);
+    Builder builder(module, entry->body);
+    builder.range = entry->range;
+    builder.emit(Op::TargetCode, module.voidType(), {})->name = Name("beginInvocationInterlockARB");
+    builder.call(shader, {});
+    builder.emit(Op::TargetCode, module.voidType(), {})->name = Name("endInvocationInterlockARB");
+}
+
 }  // namespace
 
 MappedText emitGlsl(Module& module, const Options& options, Diagnostics& diagnostics) {
     legalize::bindParameters(module, {.layout = options.layout}, diagnostics);
     if (!diagnostics.hasErrors()) legalize::lowerVaryings(module, {.invertY = options.invertY}, diagnostics);
     if (diagnostics.hasErrors()) return {};
+    legalize::lowerInterpolants(module, diagnostics);
+    passVariablesToTargetCode(module);
+    legalize::lowerTaskPayloads(module);
     legalize::specializePointerArguments(module, legalize::PointerArguments::ByRoot);
     legalize::lowerByteAccess(module);
     legalize::removeEmptyTypes(module);
@@ -35,11 +60,18 @@ MappedText emitGlsl(Module& module, const Options& options, Diagnostics& diagnos
     legalize::lowerStorageTypes(module, {.layout = options.layout, .bools = false, .matrices = isOddMatrix});
     legalize::lowerMatrices(module, floatMatricesOnly());
     splitByParts(module, isScalarOnly);
+    legalize::narrowDoubleMathematics(module, legalize::isTranscendental, diagnostics);
+    legalize::countBitsInWords(module);
+    legalize::castBitsByShifts(module, [](const Inst* cast) {
+        return cast->type->is(TypeKind::Vector) && cast->operand(0)->type->is(TypeKind::Vector);
+    });
+    legalize::rewriteInsts(module, differentiateInFloat);
+    if (legalize::hasOrderedResource(module)) interlock(module);
     if (!finishPasses(module, options, diagnostics)) return {};
 
     GlslDialect dialect(module, options.layout, diagnostics);
     dialect.output.require("#version 460");
-    for (const Function* root : module.roots) {
+    for (Function* root : module.roots) {
         dialect.output.range = root->range;
         if (!root->stage) continue;
         if (root != module.roots.front())

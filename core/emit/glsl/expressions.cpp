@@ -3,6 +3,7 @@
 
 #include "emit/glsl/glsl.h"
 #include "emit/text/textures.h"
+#include "legalize/stage_objects.h"
 
 namespace slanglens::emit {
 
@@ -30,11 +31,6 @@ void enableForWaves(GlslDialect& dialect, const Inst* inst) {
         dialect.enable(
             fmt::format("EXT_shader_subgroup_extended_types_{}{}", isFloat(kind) ? "float" : "int", bitWidth(kind)));
     }
-}
-
-/// GLSL has no transcendental functions of a `double`.
-bool isOnlyFor32Bits(const Inst* inst) {
-    return inst->op >= Op::Exp && inst->op <= Op::Atanh && inst->type->scalar == ScalarKind::Double;
 }
 
 }  // namespace
@@ -111,8 +107,6 @@ Text GlslDialect::castBits(const Inst* inst) {
     const Type* from = inst->operand(0)->type;
     const Type* to = inst->type;
     if (!from->isNumeric() || !to->isNumeric()) return spell("$TR($0)", inst);
-    if (bitWidth(from->scalar) != bitWidth(to->scalar) && bitWidth(from->scalar) * from->count > 64)
-        return output.refuse("a cast of more than 64 bits to other components");
     // Through unsigned integers of each side's width.
     const auto pick = [](const Type* type, std::string_view half, std::string_view single, std::string_view wide) {
         return bitWidth(type->scalar) == 16 ? half : bitWidth(type->scalar) == 32 ? single : wide;
@@ -145,7 +139,11 @@ Text GlslDialect::atomic(const Inst* inst) {
                                                             "Min",  "Max",   "And",      "Or",       "Xor"};
     const Inst* address = inst->operand(0);
     const Type* type = inst->op == Op::AtomicStore ? inst->operand(1)->type : inst->type;
-    if (type->hasFloats()) {
+    if (type->hasFloats() && inst->op == Op::AtomicCompareExchange)
+        return output.refuse("an atomic compare-exchange of floats");
+    if (type->is(TypeKind::Vector)) {
+        enable("NV_shader_atomic_fp16_vector");
+    } else if (type->hasFloats()) {
         enable("EXT_shader_atomic_float");
         if (type->scalar == ScalarKind::Half || inst->op >= Op::AtomicMin) enable("EXT_shader_atomic_float2");
     } else if (bitWidth(type->scalar) == 64) {
@@ -164,50 +162,6 @@ Text GlslDialect::atomic(const Inst* inst) {
                        names[static_cast<size_t>(inst->op) - static_cast<size_t>(Op::AtomicLoad)], join(arguments));
 }
 
-/// Ray payloads, callable data and hit attributes go through globals: `$P`, `$C` and `$H` name their operands.
-Text GlslDialect::targetCode(const Inst* inst) {
-    static constexpr std::array<std::array<std::string_view, 2>, 6> extensions{
-        {{"clock2x32ARB", "ARB_shader_clock"},
-         {"clockRealtime", "EXT_shader_realtime_clock"},
-         {"InvocationInterlock", "ARB_fragment_shader_interlock"},
-         {"MotionNV", "NV_ray_tracing_motion_blur"},
-         {"TriangleVertexPositions", "EXT_ray_tracing_position_fetch"},
-         {"helperInvocationEXT", "EXT_demote_to_helper_invocation"}}};
-    std::string pattern = inst->name.str();
-    for (const auto& [word, extension] : extensions) {
-        if (pattern.find(word) != std::string::npos) enable(extension);
-    }
-    if (pattern.find("ubgroup") != std::string::npos) {
-        for (const std::string_view feature :
-             {"ballot", "shuffle", "shuffle_relative", "arithmetic", "vote", "rotate"}) {
-            if (feature != "rotate" || pattern.find("Rotate") != std::string::npos)
-                enable(fmt::format("KHR_shader_subgroup_{}", feature));
-        }
-    }
-    for (const std::string_view mark : {"$P", "$C", "$H"}) {
-        const size_t at = pattern.find(mark);
-        const size_t index = at != std::string::npos && at + 2 < pattern.size()
-                                 ? static_cast<size_t>(pattern[at + 2] - '0')
-                                 : inst->operandCount();
-        if (index >= inst->operandCount()) continue;
-        const Inst* carried = inst->operand(index);
-        const Type* type = isPlace(carried) ? carried->type->element : carried->type;
-        if (mark == "$H") {
-            const std::string name = output.nameOf(&nextPayload_, "hitAttributes");
-            output.helper(fmt::format("hitAttributeEXT {};", declarator(type, name)));
-            pattern.replace(at, 3, name);
-            continue;
-        }
-        const std::string name = output.names.claim(mark == "$P" ? "payload" : "callableData");
-        output.declare(fmt::format("layout(location = {}) {} {};", nextPayload_,
-                                   mark == "$P" ? "rayPayloadEXT" : "callableDataEXT", declarator(type, name)),
-                       output.range);
-        pattern.replace(at, 3, std::to_string(nextPayload_++));
-        pattern = fmt::format("{0} = ${1};\n{2};\n${1} = {0}", name, index, pattern);
-    }
-    return spell(pattern, inst);
-}
-
 Text GlslDialect::operation(const Inst* inst) {
     const Op op = inst->op;
     const Type* type = inst->type;
@@ -217,10 +171,12 @@ Text GlslDialect::operation(const Inst* inst) {
     if (op >= Op::TextureSample && op <= Op::TextureSamples) return glslTextureOperation(*this, inst);
     if (op >= Op::WaveLaneIndex && op <= Op::QuadSwap) enableForWaves(*this, inst);
     if (op == Op::NonUniform) enable("EXT_nonuniform_qualifier");
-    if (isOnlyFor32Bits(inst)) return output.refuse(fmt::format("{} of a double", lowered(opName(op))));
     if (op >= Op::BitAnd && op <= Op::BitXor && type->scalar == ScalarKind::Bool)
         return infix(inst, op == Op::BitAnd ? "&&" : op == Op::BitOr ? "||" : "!=");
     switch (op) {
+    case Op::Load:
+        if (legalize::isQueryObject(type)) return output.refuse("a copy of a " + toString(type));
+        return Dialect::operation(inst);
     case Op::Not: return isVector ? spell("not", inst) : Dialect::operation(inst);
     case Op::Select:
         return inst->operand(0)->type->is(TypeKind::Vector) ? spell("mix($2, $1, $0)", inst) : Dialect::operation(inst);
@@ -244,7 +200,12 @@ Text GlslDialect::operation(const Inst* inst) {
     }
     case Op::Barrier: return barrier(*this, inst->immediate);
     case Op::Print: enable("EXT_debug_printf"); return spell("debugPrintfEXT", inst);
-    case Op::TargetCode: return targetCode(inst);
+    case Op::TargetCode: return glslTargetCode(*this, inst);
+    case Op::StreamAppend: return spell(inst->operandCount() > 0 ? "EmitStreamVertex" : "EmitVertex", inst);
+    case Op::StreamRestart: return spell(inst->operandCount() > 0 ? "EndStreamPrimitive" : "EndPrimitive", inst);
+    case Op::Convert:
+        if (!type->is(OpaqueKind::AccelerationStructure)) return Dialect::operation(inst);
+        return spell("$TR($0)", inst);
     default: return Dialect::operation(inst);
     }
 }

@@ -11,9 +11,11 @@ public:
     GlslDialect(ir::Module& module, const layout::Options& options, Diagnostics& diagnostics);
 
     void enable(std::string_view extension) { output.require(fmt::format("#extension GL_{} : require", extension)); }
+    /// The location of the next ray payload, callable data or hit object attribute.
+    int nextPayload = 0;
 
     std::string typeName(const ir::Type* type) override;
-    std::string declarator(const ir::Type* type, const std::string& name) override;
+    std::string declarator(const ir::Type* type, const std::string& name) override { return bracketed(type, name); }
     void declareGlobal(const ir::Inst* global) override;
     void finishDeclarations() override;
     std::string parameter(const ir::Inst* parameter) override;
@@ -26,6 +28,8 @@ public:
     Text place(const ir::Inst* address) override;
 
 private:
+    std::string arrayLength(const ir::Type* array) override;
+    std::string opaqueTypeName(const ir::Type* type);
     std::string numericName(const ir::Type* type);
     std::string pointerName(const ir::Type* type);
     std::string blockLayout(const ir::Type* buffer);
@@ -33,19 +37,21 @@ private:
     Text compare(const ir::Inst* inst);
     Text castBits(const ir::Inst* inst);
     Text atomic(const ir::Inst* inst);
-    Text targetCode(const ir::Inst* inst);
 
     const layout::Options& options_;
-    int nextPayload_ = 0;
     std::vector<const ir::Type*> pendingPointers_;
 };
 
 /// Such as `texture2D`, `sampler2DShadow` or `uimage3D`.
 std::string glslTextureName(const ir::Type* texture, bool asCombined, bool isShadow);
 Text glslTextureOperation(GlslDialect& dialect, const ir::Inst* inst);
+/// Spells an `__intrinsic_asm`, with the extensions and the globals that it needs.
+Text glslTargetCode(GlslDialect& dialect, const ir::Inst* inst);
+/// Gives each `__intrinsic_asm` the variables that GLSL's functions take in place of values.
+void passVariablesToTargetCode(ir::Module& module);
 /// Declares an Input or an Output, or names it after the built-in variable that it is.
 void declareGlslVarying(GlslDialect& dialect, const ir::Inst* global);
 /// The `layout(...) in;` lines and extensions of the entry point's stage.
-void declareGlslStage(GlslDialect& dialect, const ir::Function* entry);
+void declareGlslStage(GlslDialect& dialect, ir::Function* entry);
 
 }  // namespace slanglens::emit

@@ -86,6 +86,16 @@ std::string builtinName(GlslDialect& dialect, const Inst* global, const legalize
         dialect.output.helper(fmt::format("layout(depth_{}) out float gl_FragDepth;",
                                           varying.system == SystemValue::DepthLessEqual ? "less" : "greater"));
     }
+    for (const std::string_view word : {"precise", "invariant"}) {
+        if (!isInput && !varying.isArrayed && global->annotation(word) != nullptr)
+            dialect.output.helper(fmt::format("{} {};", word, name));
+    }
+    if (varying.system == SystemValue::ClipDistance || varying.system == SystemValue::CullDistance) {
+        // The built-in array has no length of its own.
+        if (!varying.isArrayed)
+            dialect.output.helper(
+                fmt::format("{} {};", isInput ? "in" : "out", dialect.declarator(global->type->element, name)));
+    }
     if (!varying.isArrayed || varying.system >= SystemValue::PointIndices) return name;
     if (stage == Stage::Mesh)
         return (varying.perPrimitive ? "gl_MeshPrimitivesEXT[]." : "gl_MeshVerticesEXT[].") + name;
@@ -98,9 +108,15 @@ std::string primitiveLayout(const Function* entry, Stage stage) {
     if (stage == Stage::Hull) return fmt::format("layout(vertices = {}) out;", attribute("outputcontrolpoints"));
     if (stage == Stage::Domain) {
         const std::string domain = attribute("domain");
-        return fmt::format("layout({}) in;", domain == "quad"      ? "quads"
-                                             : domain == "isoline" ? "isolines"
-                                                                   : "triangles");
+        const std::string spacing = attribute("partitioning");
+        const std::string topology = attribute("outputtopology");
+        return fmt::format("layout({}) in;", join({domain == "quad"      ? "quads"
+                                                   : domain == "isoline" ? "isolines"
+                                                                         : "triangles",
+                                                   spacing.starts_with("fractional") ? spacing + "_spacing" : "",
+                                                   topology == "triangle_cw" ? "cw"
+                                                   : topology == "point"     ? "point_mode"
+                                                                             : ""}));
     }
     const size_t shape = std::clamp(primitives.outputVertices, 1U, 3U) - 1;
     if (stage == Stage::Mesh) {
@@ -118,6 +134,54 @@ std::string primitiveLayout(const Function* entry, Stage stage) {
                        attribute("maxvertexcount").empty() ? "1" : attribute("maxvertexcount"));
 }
 
+bool reaches(Function* entry, const std::function<bool(const Inst*)>& picks) {
+    const std::vector<Function*> functions = reachableFunctions({&entry, 1});
+    return std::any_of(functions.begin(), functions.end(), [&](const Function* function) {
+        const std::vector<Inst*> insts = allInsts(function->body);
+        return std::any_of(insts.begin(), insts.end(), picks);
+    });
+}
+
+bool takesDerivatives(const Inst* inst) {
+    return inst->op == Op::DerivativeX || inst->op == Op::DerivativeY || inst->op == Op::TextureQueryLod ||
+           (inst->op == Op::TextureSample && (inst->immediate & (textureLevel | textureGradient)) == 0);
+}
+
+void declareWorkgroup(GlslDialect& dialect, Function* entry) {
+    std::vector<std::string> sizes = groupSize(dialect.output, entry, false);
+    const auto isEven = [&](size_t axis) { return (sizes[axis].back() - '0') % 2 == 0; };
+    const bool isLinear = entry->annotation("DerivativeGroupLinear") != nullptr || !isEven(0) || !isEven(1);
+    const Annotation* threads = entry->annotation("numthreads");
+    for (size_t axis = 0; axis < sizes.size(); ++axis) {
+        const Inst* constant =
+            threads != nullptr && axis < threads->arguments.size() ? threads->arguments[axis].global : nullptr;
+        const std::optional<layout::Binding> id = constant != nullptr ? layout::bindingOf(constant) : std::nullopt;
+        const char letter = "xyz"[axis];
+        sizes[axis] = fmt::format("local_size_{} = {}", letter, sizes[axis]);
+        if (id) sizes[axis] += fmt::format(", local_size_{}_id = {}", letter, id->index);
+    }
+    dialect.output.declare(fmt::format("layout({}) in;", join(sizes)), entry->range);
+    if (!reaches(entry, takesDerivatives)) return;
+    dialect.enable("NV_compute_shader_derivatives");
+    dialect.output.declare(fmt::format("layout(derivative_group_{}NV) in;", isLinear ? "linear" : "quads"),
+                           entry->range);
+}
+
+void declareFragmentModes(GlslDialect& dialect, Function* entry) {
+    const auto mode = [&](bool isWanted, std::string_view name, std::string_view extension) {
+        if (!isWanted) return;
+        if (!extension.empty()) dialect.enable(extension);
+        dialect.output.declare(fmt::format("layout({}) in;", name), entry->range);
+    };
+    const auto interlocks = [](const Inst* inst) {
+        return inst->op == Op::TargetCode && inst->name.text().starts_with("beginInvocationInterlock");
+    };
+    mode(entry->annotation("earlydepthstencil") != nullptr, "early_fragment_tests", "");
+    mode(entry->annotation("QuadDerivatives") != nullptr, "quad_derivatives", "EXT_shader_quad_control");
+    mode(entry->annotation("RequireFullQuads") != nullptr, "full_quads", "EXT_shader_quad_control");
+    mode(reaches(entry, interlocks), "pixel_interlock_ordered", "ARB_fragment_shader_interlock");
+}
+
 }  // namespace
 
 void declareGlslVarying(GlslDialect& dialect, const Inst* global) {
@@ -131,10 +195,11 @@ void declareGlslVarying(GlslDialect& dialect, const Inst* global) {
     const ScalarKind kind = layout::innermostElement(type)->scalar;
     std::string qualifiers = fmt::format("layout(location = {}", varying->location);
     if (const Annotation* index = global->annotation("vk::index")) qualifiers += ", index = " + argumentText(index);
+    if (const Annotation* stream = global->annotation("its-stream")) qualifiers += ", stream = " + argumentText(stream);
     qualifiers += ") ";
     const bool isInterpolated = isInput ? stage != Stage::Vertex : stage != Stage::Fragment;
     const bool mustBeFlat = isInput && stage == Stage::Fragment && (!isFloat(kind) || kind == ScalarKind::Double);
-    if (stage == Stage::Fragment && varying->isArrayed) {
+    if (global->annotation("per-vertex") != nullptr) {
         dialect.enable("EXT_fragment_shader_barycentric");
         qualifiers += "pervertexEXT ";
     } else if (isInterpolated && (mustBeFlat || global->annotation("nointerpolation") != nullptr)) {
@@ -142,6 +207,9 @@ void declareGlslVarying(GlslDialect& dialect, const Inst* global) {
     }
     for (const std::string_view word : {"noperspective", "centroid", "sample"}) {
         if (isInterpolated && global->annotation(word) != nullptr) qualifiers += fmt::format("{} ", word);
+    }
+    for (const std::string_view word : {"precise", "invariant"}) {
+        if (!isInput && global->annotation(word) != nullptr) qualifiers += fmt::format("{} ", word);
     }
     if (varying->perPatch) qualifiers += "patch ";
     if (varying->perPrimitive) qualifiers += "perprimitiveEXT ";
@@ -152,26 +220,15 @@ void declareGlslVarying(GlslDialect& dialect, const Inst* global) {
     dialect.output.declare(fmt::format("{}{} {};", qualifiers, isInput ? "in" : "out", declared), dialect.output.range);
 }
 
-void declareGlslStage(GlslDialect& dialect, const Function* entry) {
+void declareGlslStage(GlslDialect& dialect, Function* entry) {
     const Stage stage = entry->stage.value_or(Stage::Compute);
     Output& output = dialect.output;
     if (stage == Stage::Mesh || stage == Stage::Amplification) dialect.enable("EXT_mesh_shader");
     if (stage >= Stage::RayGeneration && stage <= Stage::Callable) dialect.enable("EXT_ray_tracing");
-    if (stage == Stage::Compute || stage == Stage::Mesh || stage == Stage::Amplification) {
-        std::vector<std::string> sizes = groupSize(output, entry, false);
-        const Annotation* threads = entry->annotation("numthreads");
-        for (size_t axis = 0; axis < sizes.size(); ++axis) {
-            const Inst* constant =
-                threads != nullptr && axis < threads->arguments.size() ? threads->arguments[axis].global : nullptr;
-            const std::optional<layout::Binding> id = constant != nullptr ? layout::bindingOf(constant) : std::nullopt;
-            sizes[axis] = id ? fmt::format("local_size_{}_id = {}", "xyz"[axis], id -> index)
-                             : fmt::format("local_size_{} = {}", "xyz"[axis], sizes[axis]);
-        }
-        output.declare(fmt::format("layout({}) in;", join(sizes)), entry->range);
-    }
+    if (stage == Stage::Compute || stage == Stage::Mesh || stage == Stage::Amplification)
+        declareWorkgroup(dialect, entry);
     if (stage >= Stage::Geometry && stage <= Stage::Mesh) output.declare(primitiveLayout(entry, stage), entry->range);
-    if (entry->annotation("earlydepthstencil") != nullptr)
-        output.declare("layout(early_fragment_tests) in;", entry->range);
+    if (stage == Stage::Fragment) declareFragmentModes(dialect, entry);
 }
 
 }  // namespace slanglens::emit

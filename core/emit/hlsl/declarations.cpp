@@ -3,7 +3,6 @@
 #include <array>
 
 #include "emit/hlsl/hlsl.h"
-#include "ir/printer.h"
 #include "layout/binding.h"
 #include "layout/type_layout.h"
 
@@ -23,12 +22,12 @@ constexpr std::string_view reservedWords =
     "private protected virtual friend mutable explicit try catch throw NULL Buffer RWBuffer Texture1D Texture2D "
     "Texture3D TextureCube SamplerState "
     "StructuredBuffer RWStructuredBuffer ConstantBuffer ByteAddressBuffer RayDesc RayQuery "
-    "BuiltInTriangleIntersectionAttributes and or select center";
+    "BuiltInTriangleIntersectionAttributes and or select center wordsOf";
 
 std::string modifiers(const Annotations* annotations) {
-    static constexpr std::array<std::string_view, 14> kept{
-        "nointerpolation", "noperspective", "linear",   "centroid", "sample",      "precise", "globallycoherent",
-        "point",           "line",          "triangle", "lineadj",  "triangleadj", "payload", "primitives"};
+    static constexpr std::array<std::string_view, 12> kept{
+        "nointerpolation",  "noperspective", "linear", "centroid", "sample",  "precise",
+        "globallycoherent", "point",         "line",   "triangle", "lineadj", "triangleadj"};
     std::string text;
     for (const std::string_view name : kept) {
         if (annotations != nullptr && findAnnotation(*annotations, name) != nullptr) text += std::string(name) + " ";
@@ -60,24 +59,13 @@ std::string textureName(Dialect& dialect, const Type* type) {
                        info.sampleCount > 0 ? fmt::format(", {}", info.sampleCount) : "");
 }
 
-std::string entryAttributes(HlslDialect& dialect, const Function* entry) {
-    static constexpr std::array<std::string_view, 9> kept{"maxvertexcount", "instance",          "domain",
-                                                          "partitioning",   "outputtopology",    "outputcontrolpoints",
-                                                          "maxtessfactor",  "earlydepthstencil", "WaveSize"};
-    const Stage stage = entry->stage.value_or(Stage::Compute);
-    std::string text = fmt::format("[shader(\"{}\")]\n", stage == Stage::Fragment ? "pixel" : stageName(stage));
-    if (stage == Stage::Compute || stage == Stage::Mesh || stage == Stage::Amplification)
-        text += fmt::format("[numthreads({})]\n", join(groupSize(dialect.output, entry, false)));
-    for (const Annotation& annotation : entry->annotations) {
-        if (std::find(kept.begin(), kept.end(), annotation.name.text()) == kept.end()) continue;
-        const bool isText = !annotation.arguments.empty() && !annotation.arguments[0].text.empty();
-        const std::string argument = isText ? quoteString(argumentText(&annotation)) : argumentText(&annotation);
-        text += argument.empty() ? fmt::format("[{}]\n", annotation.name)
-                                 : fmt::format("[{}({})]\n", annotation.name, argument);
-    }
-    if (entry->patchConstants != nullptr)
-        text += fmt::format("[patchconstantfunc(\"{}\")]\n", dialect.functionName(entry->patchConstants));
-    return text;
+/// The library's structs that HLSL declares itself.
+bool isPredeclared(const Type* type) {
+    const auto startsWith = [&](std::string_view field, size_t count) {
+        return type->fields.size() == count && type->fields[0].name == field;
+    };
+    return (type->name == "RayDesc" && startsWith("Origin", 4)) ||
+           (type->name == "BuiltInTriangleIntersectionAttributes" && startsWith("barycentrics", 1));
 }
 
 }  // namespace
@@ -112,14 +100,10 @@ HlslDialect::HlslDialect(Module& module, Diagnostics& diagnostics, std::string_v
 
 std::string HlslDialect::typeName(const Type* type) {
     switch (type->kind) {
-    case TypeKind::Struct: return structName(type);
+    case TypeKind::Struct: return isPredeclared(type) ? type->name.str() : structName(type);
     case TypeKind::Opaque: return hlslOpaqueName(*this, type);
     case TypeKind::Pointer: return output.refuse("a pointer");
-    case TypeKind::Array: {
-        std::string text = declarator(type, "");
-        std::erase(text, ' ');
-        return text;
-    }
+    case TypeKind::Array: return bracketed(type);
     default:
         if (type->isNumeric() && bitWidth(type->scalar) == 8) return output.refuse("an 8-bit integer");
         return type->is(TypeKind::Vector) && type->count > 4
@@ -128,17 +112,14 @@ std::string HlslDialect::typeName(const Type* type) {
     }
 }
 
-std::string HlslDialect::declarator(const Type* type, const std::string& name) {
-    if (type->is(TypeKind::Array)) return declarator(type->element, fmt::format("{}[{}]", name, arrayLength(type)));
-    return typeName(type) + " " + name;
-}
-
 std::string HlslDialect::fieldDeclaration(const Field& field, const std::string& name) {
     std::string order;
     if (field.matrixLayout != MatrixLayout::Default && layout::innermostElement(field.type)->is(TypeKind::Matrix)) {
         order = field.matrixLayout == MatrixLayout::RowMajor ? "row_major " : "column_major ";
     }
-    return modifiers(&field.annotations) + order + declarator(field.type, name) + semantic(&field.annotations) + ";";
+    const auto given = stageTypes.suffixes.find(&field);
+    return modifiers(&field.annotations) + order + declarator(field.type, name) +
+           (given != stageTypes.suffixes.end() ? given->second : semantic(&field.annotations)) + ";";
 }
 
 void HlslDialect::declareGlobal(const Inst* global) {
@@ -182,9 +163,10 @@ std::string HlslDialect::parameter(const Inst* parameter) {
     const std::string name = nameOf(parameter);
     if (type->is(TypeKind::Opaque) && type->opaque >= OpaqueKind::OutputVertices &&
         type->opaque <= OpaqueKind::OutputPrimitives) {
-        return fmt::format("out {} {} {}[{}]", lowered(opaqueName(type->opaque).substr(6)), typeName(type->element),
-                           name, type->arguments.at(0));
+        return fmt::format("out {} {} {}[{}]{}", lowered(opaqueName(type->opaque).substr(6)), typeName(type->element),
+                           name, type->arguments.at(0), semantic(parameter->annotations));
     }
+    if (parameter->annotation("payload") != nullptr) return "in payload " + declarator(type, name);
     return modifiers(parameter->annotations) + std::string(directions[static_cast<size_t>(parameter->direction)]) +
            declarator(type, name) + semantic(parameter->annotations);
 }
@@ -197,7 +179,7 @@ std::string HlslDialect::resultType(const Type* type) {
 }
 
 std::string HlslDialect::signature(const Function* function, std::vector<std::string> parameters) {
-    const std::string attributes = function->stage                               ? entryAttributes(*this, function)
+    const std::string attributes = function->stage                               ? hlslEntryAttributes(*this, function)
                                    : function->annotation("noinline") != nullptr ? "[noinline]\n"
                                                                                  : "";
     return fmt::format("{}{} {}({}){}", attributes, resultType(function->result), functionName(function),
@@ -206,7 +188,8 @@ std::string HlslDialect::signature(const Function* function, std::vector<std::st
 
 std::string HlslDialect::controlHints(const Inst* control) {
     if (control->annotation("ForceUnroll") != nullptr) return "[unroll] ";
-    for (const std::string_view hint : {"unroll", "loop", "branch", "flatten"}) {
+    for (const std::string_view hint :
+         {"unroll", "loop", "fastopt", "allow_uav_condition", "branch", "flatten", "forcecase", "call"}) {
         if (control->annotation(hint) != nullptr) return fmt::format("[{}] ", hint);
     }
     return {};

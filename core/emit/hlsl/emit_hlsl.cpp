@@ -1,16 +1,58 @@
 #include "emit/hlsl/hlsl.h"
 #include "emit/text/passes.h"
 #include "emit/text/text_targets.h"
+#include "legalize/emulation.h"
+#include "legalize/stage_objects.h"
 
 namespace slanglens::emit {
 
-MappedText emitHlsl(ir::Module& module, const Options& options, Diagnostics& diagnostics) {
+using namespace ir;
+
+namespace {
+
+/// DXIL has little more than the four operators for a `double`.
+bool lacksDoubles(const Inst* inst) {
+    return (inst->op >= Op::Floor && inst->op <= Op::Atanh) || inst->op == Op::Remainder ||
+           (inst->op >= Op::Rsqrt && inst->op <= Op::Frac) || (inst->op >= Op::Length && inst->op <= Op::Normalize);
+}
+
+bool isDoubleAsWords(const Type* whole, const Type* words) {
+    return whole->is(TypeKind::Scalar) && whole->scalar == ScalarKind::Double && words->scalar == ScalarKind::UInt32;
+}
+
+/// HLSL's votes are of one `bool`, and none is exclusive.
+Inst* voteInIntegers(Builder& builder, const Inst* inst) {
+    if (inst->op != Op::WaveReduce || inst->type->scalar != ScalarKind::Bool) return nullptr;
+    const bool isVote =
+        inst->type->is(TypeKind::Scalar) && static_cast<WaveOperation>(inst->immediate) != WaveOperation::Xor;
+    return isVote ? nullptr : legalize::computeIn(builder, inst, ScalarKind::UInt32);
+}
+
+}  // namespace
+
+MappedText emitHlsl(Module& module, const Options& options, Diagnostics& diagnostics) {
     legalize::bindParameters(module, {.layout = options.layout, .separateCounters = false, .separateSamplers = true},
                              diagnostics);
     if (diagnostics.hasErrors()) return {};
     legalize::specializePointerArguments(module, legalize::PointerArguments::ByRoot);
+    legalize::mergeQueryObjects(module);
+    passSystemValues(module);
+    legalize::emulateFloatAtomics(module);
+    legalize::rewriteInsts(module, voteInIntegers);
+    outlineComposites(module,
+                      [](const Inst* inst) { return inst->op == Op::Dot && inst->type->scalar == ScalarKind::Double; });
+    legalize::narrowDoubleMathematics(module, lacksDoubles, diagnostics);
+    legalize::castBitsByShifts(module, [](const Inst* cast) {
+        return !isDoubleAsWords(cast->type, cast->operand(0)->type) &&
+               !isDoubleAsWords(cast->operand(0)->type, cast->type);
+    });
+    splitByParts(module, [](const Inst* inst) {
+        return inst->op == Op::BitCast && bitWidth(inst->type->scalar) == 64 &&
+               inst->type->count == inst->operand(0)->type->count;
+    });
     if (!finishPasses(module, options, diagnostics)) return {};
     HlslDialect dialect(module, diagnostics);
+    dialect.stageTypes = describeHlslStages(module);
     dialect.output.require(
         fmt::format("#pragma pack_matrix({}_major)", module.matrixLayout == MatrixLayout::RowMajor ? "row" : "column"));
     return printModule(dialect);

@@ -13,15 +13,23 @@ bool needsBraces(const Inst* inst) {
            (inst->type->is(TypeKind::Struct) || inst->type->is(TypeKind::Array));
 }
 
+/// An entry of a heap gets its type from the variable that it initializes.
+bool isFromHeap(const Inst* inst) {
+    return inst->op == Op::Convert && inst->operand(0)->type->is(OpaqueKind::DescriptorHandle) &&
+           holdsOpaque(inst->type);
+}
+
 }  // namespace
 
 Demands HlslDialect::demandsOf(const Inst* inst) {
     Demands demands = Dialect::demandsOf(inst);
-    demands.needsName = needsBraces(inst);
+    demands.needsName = needsBraces(inst) || isFromHeap(inst);
     const bool isQuery = inst->op == Op::BufferLength || inst->op == Op::BufferStride ||
                          (inst->op >= Op::TextureSize && inst->op <= Op::TextureSamples);
     demands.declaresItself = isQuery || (inst->op >= Op::AtomicExchange && inst->op <= Op::AtomicXor);
-    demands.repeatsOperands |= inst->op == Op::TextureQueryLod;
+    demands.repeatsOperands |= inst->op == Op::TextureQueryLod ||
+                               (inst->op == Op::BitCast && (inst->type->scalar == ScalarKind::Double ||
+                                                            inst->operand(0)->type->scalar == ScalarKind::Double));
     return demands;
 }
 
@@ -53,6 +61,8 @@ std::string HlslDialect::initializer(const Inst* inst) {
     std::vector<std::string> parts;
     for (size_t index = 0; index < inst->type->partCount(); ++index) {
         const Inst* part = inst->operand(inst->op == Op::Splat ? 0 : index);
+        // DXC counts the scalars in a list, and miscounts a struct that has none.
+        if (part->type->is(TypeKind::Struct) && part->type->fields.empty()) continue;
         parts.push_back(isConstant(part) ? initializer(part) : value(part).text);
     }
     return "{" + join(parts) + "}";
@@ -87,14 +97,12 @@ Text HlslDialect::castBits(const Inst* inst) {
         const std::string_view kind = to->hasFloats() ? "float" : isSignedInteger(to->scalar) ? "int" : "uint";
         return spell(fmt::format("as{}{}", kind, bitWidth(to->scalar) == 16 ? "16" : ""), inst);
     }
-    if (to->scalar == ScalarKind::Double && from->is(TypeKind::Scalar)) {
-        output.helper("double bitsToDouble(uint64_t bits) { return asdouble(uint(bits), uint(bits >> 32)); }");
-        return spell("bitsToDouble", inst);
-    }
+    // What is left is between a double and its two words, or a 64-bit integer.
+    if (to->scalar == ScalarKind::Double)
+        return spell(from->is(TypeKind::Vector) ? "asdouble($0.x, $0.y)" : "asdouble(uint($0), uint($0 >> 32))", inst);
     output.helper(
-        "uint64_t doubleToBits(double x) {\n    uint low, high;\n    asuint(x, low, high);\n    return uint64_t(high) "
-        "<< 32 | low;\n}");
-    return spell("$TR(doubleToBits($0))", inst);
+        "uint2 wordsOf(double x) {\n    uint2 words;\n    asuint(x, words.x, words.y);\n    return words;\n}");
+    return spell(to->is(TypeKind::Vector) ? "wordsOf($0)" : "$TR(uint64_t(wordsOf($0).y) << 32 | wordsOf($0).x)", inst);
 }
 
 Text HlslDialect::operation(const Inst* inst) {
@@ -104,14 +112,16 @@ Text HlslDialect::operation(const Inst* inst) {
         return hlslResourceOperation(*this, inst);
     switch (inst->op) {
     case Op::Convert:
-        if (inst->operand(0)->type->is(OpaqueKind::DescriptorHandle) && holdsOpaque(type)) {
-            const bool isSampler = type->is(OpaqueKind::SamplerState) || type->is(OpaqueKind::SamplerComparisonState);
-            if (isSampler && inst->operand(0)->type->element != type)
-                return spell("(($TR)SamplerDescriptorHeap[$0.y])", inst);
-            return spell(isSampler ? "(($TR)SamplerDescriptorHeap[$0.x])" : "(($TR)ResourceDescriptorHeap[$0.x])",
-                         inst);
-        }
-        return Dialect::operation(inst);
+        if (!isFromHeap(inst)) return Dialect::operation(inst);
+        if (!type->is(OpaqueKind::SamplerState) && !type->is(OpaqueKind::SamplerComparisonState))
+            return spell("ResourceDescriptorHeap[$0.x]", inst);
+        // A combined texture's sampler is in the second word.
+        return spell(
+            inst->operand(0)->type->element == type ? "SamplerDescriptorHeap[$0.x]" : "SamplerDescriptorHeap[$0.y]",
+            inst);
+    case Op::IsInfinite:
+        if (inst->operand(0)->type->scalar != ScalarKind::Double) return Dialect::operation(inst);
+        return spell("abs($0) > 1.7976931348623157e308l", inst);
     case Op::Splat:
         return {fmt::format("({}){}", typeName(type), value(inst->operand(0)).at(Precedence::Prefix)),
                 Precedence::Prefix};

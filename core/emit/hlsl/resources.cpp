@@ -19,7 +19,7 @@ std::string atomic(Dialect& dialect, const Inst* inst) {
     std::string name =
         fmt::format("Interlocked{}", names[static_cast<size_t>(inst->op) - static_cast<size_t>(Op::AtomicExchange)]);
     if (inst->type->hasFloats() && inst->op >= Op::AtomicAdd)
-        return dialect.output.refuse("atomic arithmetic on a float");
+        return dialect.output.refuse(fmt::format("atomic arithmetic on this {}", toString(inst->type)));
     if (inst->type->hasFloats() && inst->op == Op::AtomicCompareExchange) name += "FloatBitwise";
     std::vector<std::string> arguments = dialect.values(inst->operands().subspan(1));
     if (inst->op == Op::AtomicSubtract) arguments[0] = "-" + dialect.value(inst->operand(1)).primary();
@@ -84,7 +84,8 @@ Text load(Dialect& dialect, const Inst* inst) {
     const Inst* level = textureOperand(inst, textureLevel);
     const Inst* offset = textureOperand(inst, textureOffset);
     const Inst* sampleIndex = textureOperand(inst, textureSampleIndex);
-    if (level == nullptr && offset == nullptr && sampleIndex == nullptr) return dialect.spell("$0[$1]", inst);
+    const bool isFirstLevel = level == nullptr || constantInteger(level) == 0;
+    if (isFirstLevel && offset == nullptr && sampleIndex == nullptr) return dialect.spell("$0[$1]", inst);
     std::vector<std::string> arguments{dialect.operand(inst, 1)};
     if (sampleIndex != nullptr)
         arguments.push_back(dialect.value(sampleIndex).text);

@@ -3,6 +3,7 @@
 
 #include "base/diagnostics/legalize.h"
 #include "emit/spirv/body.h"
+#include "legalize/stage_objects.h"
 
 namespace slanglens::emit::spirv {
 namespace {
@@ -13,6 +14,12 @@ using ir::TypeKind;
 
 bool isBetween(Op op, Op first, Op last) { return op >= first && op <= last; }
 
+bool isContractible(const Inst* inst) {
+    const Op op = inst->op;
+    return inst->type->hasFloats() &&
+           (isBetween(op, Op::Add, Op::Remainder) || op == Op::Fma || op == Op::Dot || op == Op::MatrixMultiply);
+}
+
 uint32_t selectionControl(const Inst* inst) {
     if (inst->annotation("flatten") != nullptr) return spv::SelectionControlFlattenMask;
     return inst->annotation("branch") != nullptr ? spv::SelectionControlDontFlattenMask : spv::SelectionControlMaskNone;
@@ -21,13 +28,6 @@ uint32_t selectionControl(const Inst* inst) {
 uint32_t loopControl(const Inst* loop) {
     if (loop->annotation("unroll") != nullptr) return spv::LoopControlUnrollMask;
     return loop->annotation("loop") != nullptr ? spv::LoopControlDontUnrollMask : spv::LoopControlMaskNone;
-}
-
-bool isRasterizerOrdered(const Inst* global) {
-    const ir::Type* type = layout::innermostElement(global->type->element);
-    if (type->is(ir::OpaqueKind::Texture)) return ir::textureInfo(type).access == ir::TextureAccess::RasterizerOrdered;
-    return type->is(ir::OpaqueKind::RasterizerOrderedStructuredBuffer) ||
-           type->is(ir::OpaqueKind::RasterizerOrderedByteAddressBuffer);
 }
 
 class FunctionWriter {
@@ -68,10 +68,8 @@ private:
         section.add(spv::OpFunctionEnd, {}, function_->range);
     }
 
-    /// Rasterizer-ordered resources make the whole fragment shader a critical section.
     bool isInterlocked() const {
-        const std::vector<Inst*>& globals = body_.context.module.globals;
-        return function_->stage == Stage::Fragment && std::any_of(globals.begin(), globals.end(), isRasterizerOrdered);
+        return function_->stage == Stage::Fragment && legalize::hasOrderedResource(body_.context.module);
     }
 
     void beginInterlock() {
@@ -127,7 +125,10 @@ private:
             Value value = writeValue(inst);
             if (inst->type->is(TypeKind::Scalar)) value.isNonUniform = isNonUniform(inst);
             body_.define(inst, value);
-            if (value.id >= firstNew) body_.binary.name(value.id, inst->name.text());
+            if (value.id < firstNew) continue;
+            body_.binary.name(value.id, inst->name.text());
+            if (isContractible(inst) && inst->annotation("precise") != nullptr)
+                body_.binary.decorate(value.id, spv::DecorationNoContraction);
         }
     }
 

@@ -126,12 +126,12 @@ Value Globals::declare(spv::StorageClass storage, Id type, SourceRange source, I
     return {binary_.addGlobal(spv::OpVariable, operands, types_.pointer(storage, type), source), storage, {}, type};
 }
 
-Value Globals::variable(const Inst* global, const Type* view) {
-    if (const auto known = variables_.find({global, view}); known != variables_.end()) return known->second;
+Value Globals::variable(const Inst* global) {
+    if (const auto known = variables_.find(global); known != variables_.end()) return known->second;
     const Type* type = global->type->element;
     Value value;
     if (global->type->space == AddressSpace::Uniform) {
-        value = declareResource(global, view);
+        value = declareResource(global);
     } else if (const auto varying = legalize::varyingOf(global)) {
         value = declareVarying(global, *varying);
     } else {
@@ -142,10 +142,10 @@ Value Globals::variable(const Inst* global, const Type* view) {
     }
     if (isDevicePointers(type)) binary_.decorate(value.id, spv::DecorationAliasedPointer);
     binary_.name(value.id, global->name.text());
-    return variables_[{global, view}] = value;
+    return variables_[global] = value;
 }
 
-Value Globals::describeResource(const Inst* global, const Type* resource, const Type* view) {
+Value Globals::describeResource(const Inst* global, const Type* resource) {
     Value value;
     value.storage = spv::StorageClassUniformConstant;
     const bool isGroup = layout::isParameterGroup(resource);
@@ -155,7 +155,6 @@ Value Globals::describeResource(const Inst* global, const Type* resource, const 
         if (layout::bindingOf(global, Slot::PushConstant)) value.storage = spv::StorageClassPushConstant;
         if (layout::bindingOf(global, Slot::ShaderRecord)) value.storage = spv::StorageClassShaderRecordBufferKHR;
         const Type* contents = layout::isByteAddressBuffer(resource) ? module_.uintType() : resource->element;
-        if (view != nullptr) contents = view;
         value.memory = types_.memoryOf(resource);
         if (layout::innermostElement(contents)->is(TypeKind::Matrix)) {
             if (global->annotation("row_major") != nullptr) value.memory->order = MatrixLayout::RowMajor;
@@ -174,10 +173,10 @@ Value Globals::describeResource(const Inst* global, const Type* resource, const 
     return value;
 }
 
-Value Globals::declareResource(const Inst* global, const Type* view) {
+Value Globals::declareResource(const Inst* global) {
     const Type* type = global->type->element;
     const Type* resource = layout::innermostElement(type);
-    Value value = describeResource(global, resource, view);
+    Value value = describeResource(global, resource);
     if (type->count == ir::unsized) binary_.requireCapability(spv::CapabilityRuntimeDescriptorArray);
     value.id =
         declare(value.storage, type == resource ? value.target : types_.arrayOf(value.target, type), global->range).id;
@@ -252,6 +251,8 @@ void Globals::decorateVarying(Id id, const Inst* global, const legalize::Varying
         binary_.decorate(id, spv::DecorationPatch);
     if (varying.perPrimitive || has("perprimitive")) binary_.decorate(id, spv::DecorationPerPrimitiveEXT);
     if (global->type->space == AddressSpace::Output && has("invariant")) binary_.decorate(id, spv::DecorationInvariant);
+    if (const ir::Annotation* stream = global->annotation("its-stream"))
+        binary_.decorate(id, spv::DecorationStream, {static_cast<uint32_t>(stream->arguments.at(0).value.integer())});
     if (varying.system != SystemValue::None) return;
     binary_.decorate(id, spv::DecorationLocation, {varying.location});
     if (const ir::Annotation* index = global->annotation("vk::index")) {
@@ -281,8 +282,8 @@ Value Globals::outgoing(spv::StorageClass storage, const Type* type) {
 }
 
 Value Globals::table(const Inst* constant) {
-    if (const auto known = variables_.find({constant, nullptr}); known != variables_.end()) return known->second;
-    return variables_[{constant, nullptr}] =
+    if (const auto known = variables_.find(constant); known != variables_.end()) return known->second;
+    return variables_[constant] =
                declare(spv::StorageClassPrivate, types_.of(constant->type), {}, types_.constant(constant));
 }
 

@@ -25,8 +25,7 @@ class Globals {
 public:
     Globals(ir::Module& module, Binary& binary, Types& types) : module_(module), binary_(binary), types_(types) {}
 
-    /// With `view`, another variable at the binding of a byte address buffer, whose elements have that type.
-    Value variable(const ir::Inst* global, const ir::Type* view = nullptr);
+    Value variable(const ir::Inst* global);
     /// An input. It may exist already with another signedness than `type` has.
     Value builtIn(uint32_t which, const ir::Type* type);
     /// The variable through which values of this type go to another shader.
@@ -38,8 +37,8 @@ public:
 
 private:
     Value declare(spv::StorageClass storage, Id type, SourceRange source = {}, Id initial = 0);
-    Value declareResource(const ir::Inst* global, const ir::Type* view);
-    Value describeResource(const ir::Inst* global, const ir::Type* resource, const ir::Type* view);
+    Value declareResource(const ir::Inst* global);
+    Value describeResource(const ir::Inst* global, const ir::Type* resource);
     void decorateResource(Id id, const ir::Inst* global, const ir::Type* resource);
     Value declareVarying(const ir::Inst* global, const legalize::Varying& varying);
     void decorateVarying(Id id, const ir::Inst* global, const legalize::Varying& varying);
@@ -48,7 +47,7 @@ private:
     ir::Module& module_;
     Binary& binary_;
     Types& types_;
-    std::map<std::pair<const ir::Inst*, const ir::Type*>, Value> variables_;
+    HashMap<const ir::Inst*, Value> variables_;
     std::map<uint32_t, Value> builtInInputs_;
     std::map<std::pair<spv::StorageClass, const ir::Type*>, Value> outgoing_;
     HashSet<Id> integerInputs_;

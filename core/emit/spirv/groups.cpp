@@ -136,8 +136,13 @@ Id writeAtomic(Body& body, const Inst* inst) {
 Id writeGroup(Body& body, const Inst* inst) {
     switch (inst->op) {
     case Op::Barrier: writeBarrier(body, inst->immediate); return 0;
-    case Op::StreamAppend: body.add(spv::OpEmitVertex, {}); return 0;
-    case Op::StreamRestart: body.add(spv::OpEndPrimitive, {}); return 0;
+    case Op::StreamAppend:
+        body.add(inst->operandCount() == 0 ? spv::OpEmitVertex : spv::OpEmitStreamVertex, body.ids(inst->operands()));
+        return 0;
+    case Op::StreamRestart:
+        body.add(inst->operandCount() == 0 ? spv::OpEndPrimitive : spv::OpEndStreamPrimitive,
+                 body.ids(inst->operands()));
+        return 0;
     case Op::Discard: body.endBlock(spv::OpKill); return 0;
     case Op::Print: {
         Words operands = body.ids(inst->operands());

@@ -30,7 +30,6 @@ bool endsBlock(std::string_view name) {
 /// Where the last operand of the instruction has to live, when it carries data to or from another shader.
 std::optional<spv::StorageClass> payloadStorage(std::string_view name) {
     if (name == "OpExecuteCallableKHR") return spv::StorageClassCallableDataKHR;
-    if (name == "OpEmitMeshTasksEXT") return spv::StorageClassTaskPayloadWorkgroupEXT;
     if (name.starts_with("OpTraceRay") || name.starts_with("OpHitObjectTraceRay") ||
         name.starts_with("OpHitObjectExecuteShader")) {
         return spv::StorageClassRayPayloadKHR;

@@ -1,7 +1,7 @@
 // Variables, addresses, loads and stores, and the values that are put together and taken apart.
 #include "emit/spirv/body.h"
-#include "emit/spirv/operations.h"
 #include "layout/program_layout.h"
+#include "legalize/stage_objects.h"
 
 namespace slanglens::emit::spirv {
 namespace {
@@ -12,7 +12,7 @@ using ir::OpaqueKind;
 using ir::Type;
 using ir::TypeKind;
 
-bool isImmovable(const Type* type) { return isQueryObject(layout::innermostElement(type)); }
+bool isImmovable(const Type* type) { return legalize::isQueryObject(layout::innermostElement(type)); }
 
 void appendAlignment(Words& operands, const Value& pointer, const Type* type) {
     if (pointer.storage != spv::StorageClassPhysicalStorageBuffer) return;
@@ -73,21 +73,6 @@ Value writeLoad(Body& body, const Inst* inst) {
     return pointer;
 }
 
-/// Through a second variable at the buffer's binding, whose elements are of the scalar's type.
-Value writeByteAddress(Body& body, const Inst* inst) {
-    const Type* scalar = inst->type->element;
-    const Inst* address = inst->operand(0)->operand(0);
-    const bool isElement = address->op == Op::ElementAddress;
-    Value buffer = body.use(body.context.globals.variable(isElement ? address->operand(0) : address, scalar));
-    if (isElement) buffer = resourceElement(body, buffer, address);
-    const Inst* offset = inst->operand(1);
-    const auto size = static_cast<uint32_t>(layout::strideOf(scalar, layout::Rules::Scalar, MatrixLayout::RowMajor));
-    const Id index =
-        body.emit(spv::OpUDiv, body.types.scalar(ScalarKind::UInt32),
-                  {convert(body, body.id(offset), offset->type, ScalarKind::UInt32), body.types.uintConstant(size)});
-    return accessChain(body, buffer, inst->type, {body.types.uintConstant(0), index});
-}
-
 Value writeBuffer(Body& body, const Inst* inst) {
     const Type* bufferType = inst->operand(0)->type;
     if (inst->op == Op::BufferStride) {
@@ -106,7 +91,6 @@ Value writeBuffer(Body& body, const Inst* inst) {
                    ? buffer
                    : accessChain(body, buffer, inst->type, {body.types.uintConstant(0)});
     case Op::BufferLength: return {body.emit(spv::OpArrayLength, inst->type, {buffer.id, 0})};
-    case Op::ByteAddress: return writeByteAddress(body, inst);
     default: throw InternalError(fmt::format("a {} is left for the SPIR-V writer", ir::opName(inst->op)), inst->range);
     }
 }

@@ -1,7 +1,6 @@
 // The passes that only SPIR-V needs.
 #pragma once
 
-#include "base/diagnostic.h"
 #include "ir/module.h"
 
 namespace slanglens::emit::spirv {
@@ -12,13 +11,7 @@ bool isMissingMatrix(const ir::Type* type);
 void expandMissingComposites(ir::Module& module);
 /// Rewrites the other operations on types that Vulkan does not take for them. Matrices are lowered by then.
 void lowerOperations(ir::Module& module);
-
-/// A ray query or a hit object, which can be neither loaded nor stored.
-bool isQueryObject(const ir::Type* type);
-/// Merges the variables that one is copied between.
-void mergeQueryObjects(ir::Module& module);
-
-/// Finds the input behind each value that is interpolated again or read at a vertex. It runs after `lowerVaryings`.
-void lowerInterpolants(ir::Module& module, Diagnostics& diagnostics);
+/// Annotates with `precise` each instruction that a `precise` variable, field or output is computed from.
+void markPreciseValues(ir::Module& module);
 
 }  // namespace slanglens::emit::spirv

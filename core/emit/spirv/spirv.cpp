@@ -10,7 +10,8 @@
 #include "emit/spirv/operations.h"
 #include "emit/spirv/tools.h"
 #include "ir/verifier.h"
-#include "legalize/passes.h"
+#include "legalize/emulation.h"
+#include "legalize/stage_objects.h"
 #include "opt/passes.h"
 
 namespace slanglens::emit::spirv {
@@ -21,8 +22,9 @@ void runPasses(ir::Module& module, const Options& options, Diagnostics& diagnost
     if (diagnostics.hasErrors()) return;
     legalize::lowerVaryings(module, {.invertY = options.invertY}, diagnostics);
     if (diagnostics.hasErrors()) return;
-    lowerInterpolants(module, diagnostics);
-    mergeQueryObjects(module);
+    legalize::lowerInterpolants(module, diagnostics);
+    legalize::mergeQueryObjects(module);
+    legalize::lowerTaskPayloads(module);
     legalize::specializePointerArguments(module, legalize::PointerArguments::WholeVariables);
     ir::verifyIfAsked(module, "specializing on pointers");
     legalize::lowerByteAccess(module);
@@ -38,7 +40,10 @@ void runPasses(ir::Module& module, const Options& options, Diagnostics& diagnost
     legalize::lowerMatrices(module, {isMissingMatrix, [](const ir::Inst*) { return true; }});
     ir::verifyIfAsked(module, "lowering matrices");
     legalize::removeEmptyTypes(module);
+    legalize::narrowDoubleMathematics(module, legalize::isTranscendental, diagnostics);
+    legalize::countBitsInWords(module);
     lowerOperations(module);
+    markPreciseValues(module);
     legalize::lowerExits(module);
     opt::removeUnreachable(module, true);
     ir::verifyIfAsked(module, "the SPIR-V passes");

@@ -47,6 +47,10 @@ Text lengthText(Dialect& dialect, const Inst* length) {
     if (length->op == Op::Global) return dialect.nameOf(length);
     if (length->op == Op::Constant) return dialect.literal(length->value);
     const auto part = [&](size_t index) { return lengthText(dialect, length->operand(index)).primary(); };
+    const bool shifts = length->op == Op::ShiftLeft || length->op == Op::ShiftRight;
+    if (shifts && dialect.output.module.target == Target::Wgsl)
+        return {fmt::format("{} {} u32({})", part(0), length->op == Op::ShiftLeft ? "<<" : ">>", part(1)),
+                Precedence::Loose};
     if (const std::optional<BinaryOp> binary = asBinary(length->op))
         return {fmt::format("{} {} {}", part(0), spelling(*binary), part(1)), Precedence::Loose};
     if (const std::optional<UnaryOp> unary = asUnary(length->op))
@@ -88,7 +92,7 @@ std::string Dialect::structName(const Type* type) {
     const std::string name = output.nameOf(type, type->name.text());
     MappedText text;
     const SourceRange range = type->range.valid() ? type->range : output.range;
-    text.addLine(fmt::format("struct {} {{", name), range);
+    text.addLine(fmt::format("struct {}{} {{", structAttributes(type), name), range);
     for (size_t index = 0; index < type->fields.size(); ++index) {
         const Field& field = type->fields[index];
         text.addLine(fieldDeclaration(field, fieldName(type, index)), field.range.valid() ? field.range : range, 1);
@@ -122,7 +126,15 @@ std::string Dialect::local(const Type* type, const std::string& name, const std:
     const size_t brace = initial.find('{');
     if (brace != std::string::npos && isOneList(initial.substr(brace)) && initial.substr(0, brace) == typeName(type))
         return declarator(type, name) + initial.substr(brace);
-    return declarator(type, name) + (initial.empty() ? "" : " = " + initial);
+    const Target target = output.module.target;
+    const bool isPrecise = (target == Target::Hlsl || target == Target::Glsl) && locals.precise.contains(name);
+    return (isPrecise ? "precise " : "") + declarator(type, name) + (initial.empty() ? "" : " = " + initial);
+}
+
+std::string Dialect::bracketed(const Type* type, const std::string& name) {
+    std::string lengths;
+    for (; type->is(TypeKind::Array); type = type->element) lengths += "[" + arrayLength(type) + "]";
+    return typeName(type) + (name.empty() ? "" : " " + name) + lengths;
 }
 
 Demands Dialect::demandsOf(const Inst* inst) {
@@ -136,8 +148,9 @@ Demands Dialect::demandsOf(const Inst* inst) {
 const std::string& Dialect::nameOf(const Inst* inst) {
     if (inst->op == Op::Global) return output.nameOf(inst, inst->name.text());
     std::string& name = locals.names[inst];
-    if (name.empty())
-        name = locals.scope.claim(inst->op == Op::TargetCode || inst->op == Op::SystemValue ? "" : inst->name.text());
+    if (!name.empty()) return name;
+    name = locals.scope.claim(inst->op == Op::TargetCode || inst->op == Op::SystemValue ? "" : inst->name.text());
+    if (inst->op == Op::Variable && inst->annotation("precise") != nullptr) locals.precise.insert(name);
     return name;
 }
 

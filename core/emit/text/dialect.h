@@ -28,6 +28,8 @@ struct Locals {
     const Temporaries* temporaries = nullptr;
     NameScope scope;
     HashMap<const ir::Inst*, std::string> names;
+    /// The names of the `precise` variables.
+    HashSet<std::string> precise;
 };
 
 class Dialect {
@@ -50,6 +52,8 @@ public:
         return declarator(field.type, name) + ";";
     }
     std::string structName(const ir::Type* type);
+    /// What goes between `struct` and its name.
+    virtual std::string structAttributes(const ir::Type*) { return {}; }
     virtual std::string fieldName(const ir::Type* type, size_t index);
 
     // Declarations.
@@ -104,7 +108,9 @@ public:
     std::string components(const ir::Inst* vector, uint32_t first, uint32_t count);
 
 protected:
-    std::string arrayLength(const ir::Type* array);
+    virtual std::string arrayLength(const ir::Type* array);
+    /// As in C, with an array's lengths after the name; with no name, it is the array's type.
+    std::string bracketed(const ir::Type* type, const std::string& name = {});
     /// With the target's suffix, and as `fromBits` spells it when it is not finite.
     static Text number(Scalar value, std::string_view suffix, std::string_view fromBits);
     /// An operator's operands. One that spreads a scalar over a vector is that scalar, since operators do so too.

@@ -81,6 +81,35 @@ void copyComponentArguments(Module& module, Inst* call) {
     }
 }
 
+/// A printer repeats a loop's step before each `continue`, where the threads that continued would run it apart from
+/// the rest. At the top of the loop they are together again.
+void moveStepToTop(Module& module, Inst* loop) {
+    Builder before(module, loop);
+    Inst* hasRun = before.variableWith(module.boolConstant(false), Name("hasRun"));
+    Builder top = before;
+    top.moveTo(loop->regions[0], loop->regions[0]->first);
+    Region* step = top.makeIf(top.load(hasRun))->regions[0];
+    for (Inst* inst : *loop->regions[1]) step->insert(inst);
+    top.at(loop->regions[1]).store(hasRun, module.boolConstant(true));
+}
+
+void keepStepsTogether(Module& module) {
+    HashSet<const Function*> converging;
+    const auto converges = [&](const Region* region) {
+        const std::vector<Inst*> insts = allInsts(region);
+        return std::any_of(insts.begin(), insts.end(), [&](const Inst* inst) {
+            return effectOf(inst->op) == Effect::Convergent || converging.contains(inst->callee);
+        });
+    };
+    for (const Function* function : reachableFunctions(module.roots)) {
+        if (!converges(function->body)) continue;
+        converging.insert(function);
+        for (const Inst* inst : allInsts(function->body)) {
+            if (inst->op == Op::Continue && converges(inst->target->regions[1])) moveStepToTop(module, inst->target);
+        }
+    }
+}
+
 }  // namespace
 
 void outlineComposites(Module& module, const legalize::InstPredicate& isMissing) {
@@ -158,6 +187,7 @@ bool finishPasses(Module& module, const Options& options, const Diagnostics& dia
     for (Function* function : reachableFunctions(module.roots)) opt::simplify(module, function, effects);
     simplifyForText(module);
     legalize::lowerExits(module, continueAcrossSwitch);
+    if (module.target != Target::Wgsl) keepStepsTogether(module);
     verifyIfAsked(module, "legalization");
     return !options.passesOnly;
 }

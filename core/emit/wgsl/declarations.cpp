@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/diagnostics/legalize.h"
 #include "emit/text/textures.h"
 #include "emit/wgsl/wgsl.h"
 #include "layout/binding.h"
@@ -45,6 +46,7 @@ constexpr std::array builtins = std::to_array<Builtin>({
     {SystemValue::InstanceID, "instance_index", "u32"},
     {SystemValue::VulkanInstanceID, "instance_index", "u32"},
     {SystemValue::PrimitiveID, "primitive_index", "u32", "primitive_index"},
+    {SystemValue::ClipDistance, "clip_distances", "", "clip_distances"},
     {SystemValue::IsFrontFace, "front_facing", "bool"},
     {SystemValue::SampleIndex, "sample_index", "u32"},
     {SystemValue::Coverage, "sample_mask", "u32"},
@@ -66,17 +68,25 @@ std::string varyingDeclaration(WgslDialect& dialect, const Inst* global, const l
     if (varying.system != SystemValue::None) {
         const auto found = std::find_if(builtins.begin(), builtins.end(),
                                         [&](const Builtin& row) { return row.value == varying.system; });
-        if (found == builtins.end())
+        if (found == builtins.end() ||
+            (varying.system == SystemValue::ClipDistance && global->type->space == AddressSpace::Input))
             return dialect.output.refuse(fmt::format("the system value of '{}'", global->name));
         if (!found->extension.empty()) dialect.output.require(fmt::format("enable {};", found->extension));
-        return fmt::format("@builtin({}) {}: {}", found->name, name, found->type);
+        return fmt::format("@builtin({}) {}: {}", found->name, name,
+                           found->type.empty() ? dialect.typeName(global->type->element) : std::string(found->type));
     }
     const auto has = [&](std::string_view word) { return global->annotation(word) != nullptr; };
     std::string how = join({has("noperspective") ? "linear" : "perspective", has("centroid") ? "centroid"
                                                                              : has("sample") ? "sample"
                                                                                              : ""});
     if (has("nointerpolation") || !global->type->element->hasFloats()) how = "flat";
-    return fmt::format("@location({}) {}{}", varying.location,
+    const std::vector<Inst*>& globals = dialect.output.module.globals;
+    const bool blendsTwo = has("vk::index") && std::any_of(globals.begin(), globals.end(), [](const Inst* other) {
+                               return argumentText(other->annotation("vk::index")) == "1";
+                           });
+    if (blendsTwo) dialect.output.require("enable dual_source_blending;");
+    return fmt::format("@location({}) {}{}{}", varying.location,
+                       blendsTwo ? fmt::format("@blend_src({}) ", argumentText(global->annotation("vk::index"))) : "",
                        isInterpolated && how != "perspective" ? fmt::format("@interpolate({}) ", how) : "",
                        dialect.declarator(global->type->element, name));
 }
@@ -101,7 +111,7 @@ const Inst* globalBehind(const Inst* address) {
 }  // namespace
 
 WgslDialect::WgslDialect(Module& module, Diagnostics& diagnostics)
-    : Dialect(module, diagnostics, "WGSL", reservedWords) {
+    : Dialect(module, diagnostics, "WGSL", reservedWords), diagnostics_(diagnostics) {
     for (const Function* function : reachableFunctions(module.roots)) {
         for (const Inst* inst : allInsts(function->body)) {
             if (inst->op < Op::AtomicLoad || inst->op > Op::AtomicXor ||
@@ -115,8 +125,13 @@ WgslDialect::WgslDialect(Module& module, Diagnostics& diagnostics)
         }
     }
     for (const Inst* global : module.globals) {
-        if (layout::isParameterGroup(global->type->element)) alignForUniforms(global->type->element->element);
+        const Type* resource = layout::innermostElement(global->type->element);
+        if (layout::isParameterGroup(resource)) alignForUniforms(resource->element);
     }
+}
+
+void WgslDialect::warnOfWgpu(std::string_view what) {
+    if (warned_.emplace(what).second) diagnostics_.report(output.range, diag::needsWgpu, what);
 }
 
 bool WgslDialect::isAtomicWord(const Inst* address) const {
@@ -160,22 +175,37 @@ std::string WgslDialect::typeName(const Type* type) {
     if (type->is(OpaqueKind::SamplerState)) return "sampler";
     if (type->is(OpaqueKind::SamplerComparisonState)) return "sampler_comparison";
     if (type->is(OpaqueKind::DescriptorHandle)) return "vec2u";
-    static constexpr std::array<std::string_view, scalarKindCount> scalars{"bool", "",    "", "i32", "",    "",    "",
-                                                                           "",     "u32", "", "",    "f16", "f32", ""};
+    static constexpr std::array<std::string_view, scalarKindCount> scalars{
+        "bool", "", "", "i32", "i64", "i64", "", "", "u32", "u64", "u64", "f16", "f32", ""};
     const std::string_view scalar = scalars[static_cast<size_t>(type->scalar)];
     if (!type->isNumeric() || scalar.empty() || type->count > 4)
         return output.refuse(type->is(TypeKind::Pointer) ? "a pointer" : fmt::format("the type {}", toString(type)));
     if (type->scalar == ScalarKind::Half) output.require("enable f16;");
+    const bool isWide = bitWidth(type->scalar) == 64;
+    if (isWide) warnOfWgpu("a 64-bit integer");
     if (type->is(TypeKind::Scalar)) return std::string(scalar);
-    const std::string suffix = type->scalar == ScalarKind::Bool   ? "<bool>"
-                               : type->scalar == ScalarKind::Half ? "h"
-                                                                  : std::string(scalar.substr(0, 1));
+    const std::string suffix = type->scalar == ScalarKind::Bool || isWide ? fmt::format("<{}>", scalar)
+                               : type->scalar == ScalarKind::Half         ? "h"
+                                                                          : std::string(scalar.substr(0, 1));
     return type->is(TypeKind::Vector) ? fmt::format("vec{}{}", type->count, suffix)
                                       : fmt::format("mat{}x{}{}", type->count, type->columns, suffix);
 }
 
 std::string WgslDialect::fieldDeclaration(const Field& field, const std::string& name) {
     return (aligned_.contains(&field) ? "@align(16) " : "") + declarator(field.type, name) + ",";
+}
+
+std::string WgslDialect::resourceArray(const Inst* global) {
+    const Type* array = global->type->element;
+    const Type* resource = array->element;
+    // As in slangc, an array of constant buffers is one buffer.
+    if (layout::isParameterGroup(resource) && resource->element->is(TypeKind::Struct) && array->count != unsized)
+        return fmt::format("var<uniform> {}: array<{}, {}>", nameOf(global), typeName(resource->element),
+                           arrayLength(array));
+    if (resource->opaque < OpaqueKind::Texture) return output.refuse("this array of buffers");
+    warnOfWgpu("an array of textures or samplers");
+    const std::string element = resource->is(OpaqueKind::Texture) ? textureName(resource, global) : typeName(resource);
+    return fmt::format("var {}: binding_array<{}>", nameOf(global), join({element, arrayLength(array)}));
 }
 
 void WgslDialect::declareGlobal(const Inst* global) {
@@ -208,7 +238,7 @@ void WgslDialect::declareGlobal(const Inst* global) {
         text = fmt::format("var<storage, {}> {}: array<{}>", layout::isWritable(type) ? "read_write" : "read", name,
                            stored(element));
     } else if (type->is(TypeKind::Array)) {
-        text = output.refuse("an array of resources");
+        text = resourceArray(global);
     } else {
         text =
             fmt::format("var {}: {}", name, type->is(OpaqueKind::Texture) ? textureName(type, global) : typeName(type));

@@ -2,6 +2,8 @@
 #include "emit/text/spellings.h"
 #include "emit/text/text_targets.h"
 #include "emit/wgsl/wgsl.h"
+#include "legalize/emulation.h"
+#include "opt/passes.h"
 
 namespace slanglens::emit {
 
@@ -9,11 +11,13 @@ using namespace ir;
 
 MappedText emitWgsl(Module& module, const Options& options, Diagnostics& diagnostics) {
     legalize::bindParameters(module, {.layout = options.layout, .separateSamplers = true}, diagnostics);
+    if (diagnostics.hasErrors()) return {};
+    lowerWgslOperations(module);
     readLanesFromInputs(module);
-    if (!diagnostics.hasErrors())
-        legalize::lowerVaryings(module, {.subtractBaseIndices = false, .splitArrays = true}, diagnostics);
+    legalize::lowerVaryings(module, {.subtractBaseIndices = false, .splitArrays = true}, diagnostics);
     if (diagnostics.hasErrors()) return {};
     legalize::specializePointerArguments(module, legalize::PointerArguments::ByRoot);
+    legalize::emulateFloatAtomics(module);
     legalize::lowerByteAccess(module);
     legalize::removeEmptyTypes(module);
     outlineComposites(
@@ -26,7 +30,12 @@ MappedText emitWgsl(Module& module, const Options& options, Diagnostics& diagnos
     legalize::lowerMatrices(module, floatMatricesOnly());
     splitByParts(module,
                  [](const Inst* inst) { return inst->op == Op::FloatToHalfBits || inst->op == Op::HalfBitsToFloat; });
+    legalize::castBitsByShifts(module, [](const Inst* cast) {
+        return bitWidth(cast->type->scalar) == 64 || bitWidth(cast->operand(0)->type->scalar) == 64;
+    });
     if (!finishPasses(module, options, diagnostics)) return {};
+    // A host that takes the layout from the shader cannot bind what the shader does not use.
+    opt::removeUnreachable(module, true);
     WgslDialect dialect(module, diagnostics);
     return printModule(dialect);
 }

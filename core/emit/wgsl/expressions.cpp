@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "emit/wgsl/wgsl.h"
-#include "layout/type_layout.h"
 #include "legalize/varying.h"
 
 namespace slanglens::emit {
@@ -45,8 +44,8 @@ Text WgslDialect::literal(Scalar value) {
         return number(value, "", value.kind == ScalarKind::Half ? "f16(floatFromBits({}))" : "floatFromBits({})");
     }
     // Without a suffix a literal is abstract, and an operation on literals alone would be done in another type.
-    static constexpr std::array<std::string_view, scalarKindCount> suffixes{"", "",  "", "i", "",  "",  "",
-                                                                            "", "u", "", "",  "h", "f", ""};
+    static constexpr std::array<std::string_view, scalarKindCount> suffixes{"", "",  "",   "i",  "li", "li", "",
+                                                                            "", "u", "lu", "lu", "h",  "f",  ""};
     if (value.kind == ScalarKind::Float && std::abs(value.real()) > 3.4e38)
         return number({ScalarKind::Double, value.payload}, "f", "");
     return number(value, suffixes[static_cast<size_t>(value.kind)], "");
@@ -55,7 +54,9 @@ Text WgslDialect::literal(Scalar value) {
 Text WgslDialect::place(const Inst* address) {
     if (address->op == Op::Parameter && isPlace(address)) return {"*" + nameOf(address), Precedence::Prefix};
     if (address->op == Op::ElementAddress && isUnsignedBuiltin(address)) return nameOf(address->operand(0));
-    return Dialect::place(address);
+    const std::optional<int64_t> index =
+        address->op == Op::BufferElement ? constantInteger(address->operand(1)) : std::nullopt;
+    return index ? spell(fmt::format("$0[{}]", *index), address) : Dialect::place(address);
 }
 
 std::string WgslDialect::reference(const Inst* address) {
@@ -125,7 +126,7 @@ Text WgslDialect::operation(const Inst* inst) {
     case Op::ShiftRight: {
         if (inst->operand(1)->type->scalar == ScalarKind::UInt32) return Dialect::operation(inst);
         const std::optional<int64_t> known = constantInteger(inst->operand(1));
-        const std::string count = known ? fmt::format("{}u", *known & 31)
+        const std::string count = known ? fmt::format("{}u", *known & (bitWidth(type->scalar) - 1))
                                         : typeName(output.module.withScalar(type, ScalarKind::UInt32)) + "($1)";
         return spell(fmt::format("$0 {} {}", op == Op::ShiftLeft ? "<<" : ">>", count), inst);
     }
@@ -135,9 +136,6 @@ Text WgslDialect::operation(const Inst* inst) {
     case Op::Select: return spell("select($2, $1, $0)", inst);
     case Op::BitCast: return spell("bitcast<$TR>($0)", inst);
     case Op::BufferLength: return spell("arrayLength(&$0)", inst);
-    case Op::BufferStride:
-        return fmt::format("{}u", layout::strideOf(inst->operand(0)->type->element, layout::Rules::Std430,
-                                                   output.module.matrixLayout));
     case Op::Barrier: return barrier(inst->immediate);
     default: return Dialect::operation(inst);
     }

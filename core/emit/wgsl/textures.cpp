@@ -19,6 +19,11 @@ std::string coordinates(Dialect& dialect, const Inst* inst) {
     return position + ", " + (coordinate->type->hasFloats() ? "i32(round(" + layer + "))" : layer);
 }
 
+Text fromDepth(Dialect& dialect, const Inst* inst, const std::string& depth) {
+    if (inst->type == dialect.output.module.floatType()) return depth;
+    return fromFourComponents(dialect, inst, fmt::format("vec4f({}, 0, 0, 1)", depth));
+}
+
 Text sample(Dialect& dialect, const Inst* inst) {
     const auto extra = [&](TextureOperand which, size_t next = 0) {
         return optionalOperand(dialect, inst, which, next);
@@ -26,9 +31,16 @@ Text sample(Dialect& dialect, const Inst* inst) {
     const bool isDepth = textureInfo(inst->operand(0)->type).isShadow;
     const bool compares = (inst->immediate & textureCompare) != 0;
     const bool gathers = inst->op == Op::TextureGather;
-    if ((inst->immediate & (textureOffsets | textureMinLevel)) != 0)
-        return dialect.output.refuse("this form of sampling");
-    if (compares && !isDepth) return dialect.output.refuse("a comparison on a texture that is not a DepthTexture");
+    const Inst* offset = textureOperand(inst, textureOffset);
+    if (offset != nullptr && !isConstant(offset)) return dialect.output.refuse("an offset that is not constant");
+    if ((inst->immediate & textureMinLevel) != 0) return dialect.output.refuse("sampling with a least level");
+    if (isDepth && (inst->immediate & (textureBias | textureGradient)) != 0)
+        return dialect.output.refuse("sampling a depth texture with a bias or gradients");
+    const Inst* given = textureOperand(inst, textureLevel);
+    if (compares && given != nullptr && (given->op != Op::Constant || given->value.truth()))
+        return dialect.output.refuse("a comparison in any mip level but the first");
+    if (compares && !isDepth)
+        return dialect.output.refuse("a comparison on an array of textures that are not DepthTextures");
     std::string level = extra(textureLevel);
     const std::string name = fmt::format("texture{}{}{}{}{}", gathers ? "Gather" : "Sample", compares ? "Compare" : "",
                                          level.empty() ? "" : "Level", extra(textureBias).empty() ? "" : "Bias",
@@ -36,12 +48,16 @@ Text sample(Dialect& dialect, const Inst* inst) {
     if (isDepth && !level.empty()) level = compares ? "" : "i32(" + level + ")";
     // HLSL leaves sampling under a varying branch to the programmer.
     dialect.output.require("diagnostic(off, derivative_uniformity);");
-    const std::string text = fmt::format(
-        "{}({})", name,
-        join({gathers && !isDepth ? std::to_string(gatherComponent(inst)) : "", dialect.operand(inst, 0),
-              dialect.operand(inst, 1), coordinates(dialect, inst), extra(textureCompare), extra(textureBias), level,
-              extra(textureGradient), extra(textureGradient, 1), extra(textureOffset)}));
-    return isDepth && !gathers ? Text(text) : fromFourComponents(dialect, inst, text);
+    const auto callAt = [&](const Inst* shift) {
+        return fmt::format("{}({})", name,
+                           join({gathers && !isDepth ? std::to_string(gatherComponent(inst)) : "",
+                                 dialect.operand(inst, 0), dialect.operand(inst, 1), coordinates(dialect, inst),
+                                 extra(textureCompare), extra(textureBias), level, extra(textureGradient),
+                                 extra(textureGradient, 1), shift != nullptr ? dialect.value(shift).text : ""}));
+    };
+    if ((inst->immediate & textureOffsets) != 0) return gatherAtFourOffsets(dialect, inst, callAt);
+    const std::string text = callAt(offset);
+    return isDepth && !gathers ? fromDepth(dialect, inst, text) : fromFourComponents(dialect, inst, text);
 }
 
 }  // namespace
@@ -66,11 +82,10 @@ Text wgslTextureOperation(Dialect& dialect, const Inst* inst) {
         const std::string size = fmt::format("textureDimensions({})", join({texture, level}));
         return info.isArray ? fmt::format("vec3u({}, textureNumLayers({}))", size, texture) : size;
     }
-    if ((inst->immediate & textureOffset) != 0) return dialect.output.refuse("an offset in a texture load");
     if (level.empty() && info.access == TextureAccess::Read && !info.isMultisampled) level = "0";
     const std::string text = fmt::format("textureLoad({})", join({texture, coordinates(dialect, inst), level,
                                                                   optionalOperand(dialect, inst, textureSampleIndex)}));
-    return info.isShadow ? Text(text) : fromFourComponents(dialect, inst, text);
+    return info.isShadow ? fromDepth(dialect, inst, text) : fromFourComponents(dialect, inst, text);
 }
 
 }  // namespace slanglens::emit

@@ -32,12 +32,16 @@ public:
 
 private:
     std::string textureName(const ir::Type* type, const ir::Inst* global);
+    std::string resourceArray(const ir::Inst* global);
     std::string entrySignature(const ir::Function* entry);
+    void warnOfWgpu(std::string_view what);
     void alignForUniforms(const ir::Type* type);
     Text atomic(const ir::Inst* inst);
     /// Whether it is a word of a global that is declared `atomic` though the source's type is plain.
     bool isAtomicWord(const ir::Inst* address) const;
 
+    Diagnostics& diagnostics_;
+    HashSet<std::string> warned_;
     /// Of the entry point that is being printed.
     std::string resultName_;
     /// The fields that a uniform buffer needs aligned to 16 bytes.
@@ -46,6 +50,8 @@ private:
     HashSet<const ir::Inst*> atomicGlobals_;
 };
 
+/// It runs after `bindParameters`.
+void lowerWgslOperations(ir::Module& module);
 Text wgslTextureOperation(Dialect& dialect, const ir::Inst* inst);
 
 }  // namespace slanglens::emit

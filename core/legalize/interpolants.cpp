@@ -2,11 +2,11 @@
 #include <algorithm>
 
 #include "base/diagnostics/legalize.h"
-#include "emit/spirv/operations.h"
 #include "legalize/rewrite.h"
+#include "legalize/stage_objects.h"
 #include "opt/passes.h"
 
-namespace slanglens::emit::spirv {
+namespace slanglens::legalize {
 namespace {
 
 using ir::Builder;
@@ -16,13 +16,14 @@ using ir::Op;
 constexpr uint32_t triangleVertices = 3;
 
 bool mentions(const Inst* inst, std::string_view prefix) {
+    if (inst->op == Op::TargetCode) return inst->name.text().starts_with(prefix);
     return std::any_of(inst->assembly.begin(), inst->assembly.end(), [&](const ir::AsmPiece& piece) {
         return piece.kind == ir::AsmPiece::Kind::Word && piece.text.text().starts_with(prefix);
     });
 }
 
 bool readsVertex(const Inst* inst) { return mentions(inst, "__atVertex"); }
-bool interpolates(const Inst* inst) { return mentions(inst, "InterpolateAt"); }
+bool interpolates(const Inst* inst) { return mentions(inst, "InterpolateAt") || mentions(inst, "interpolateAt"); }
 
 /// The Input that the value, or the vector that it is a part of, is loaded from; otherwise null.
 Inst* inputBehind(Inst* value) {
@@ -92,7 +93,7 @@ void lowerIn(ir::Module& module, ir::Function* function, Diagnostics& diagnostic
 
 void lowerInterpolants(ir::Module& module, Diagnostics& diagnostics) {
     HashSet<const ir::Function*> lookers;
-    for (ir::Function* function : legalize::definedFunctions(module)) {
+    for (ir::Function* function : definedFunctions(module)) {
         opt::inlineCalls(module, function, [&](const Inst* call) { return lookers.contains(call->callee); });
         const std::vector<Inst*> insts = ir::allInsts(function->body);
         if (std::none_of(insts.begin(), insts.end(),
@@ -106,4 +107,4 @@ void lowerInterpolants(ir::Module& module, Diagnostics& diagnostics) {
     }
 }
 
-}  // namespace slanglens::emit::spirv
+}  // namespace slanglens::legalize

@@ -1,17 +1,17 @@
 // A ray query or a hit object lives in one variable and cannot be copied. So it is made where it is going to end up.
 #include <algorithm>
 
-#include "emit/spirv/operations.h"
 #include "legalize/rewrite.h"
+#include "legalize/stage_objects.h"
 #include "opt/passes.h"
 
-namespace slanglens::emit::spirv {
+namespace slanglens::legalize {
 namespace {
 
 using ir::Inst;
 using ir::Op;
 
-bool holdsQueryObject(const ir::Type* type) { return legalize::holds(type, isQueryObject); }
+bool holdsQueryObject(const ir::Type* type) { return holds(type, isQueryObject); }
 
 bool copiesQueryObject(const Inst* call) {
     const ir::Insts arguments = call->operands();
@@ -41,8 +41,9 @@ void mergeCopies(ir::Function* function) {
         if (inst->op == Op::Variable && isQueryObject(inst->type->element) && inst != function->body->first) {
             function->body->insert(inst, function->body->first);
         }
-        if (inst->op != Op::Store || !isQueryObject(inst->operand(1)->type) || inst->operand(1)->op != Op::Load)
-            continue;
+        if (inst->op != Op::Store || !isQueryObject(inst->operand(1)->type)) continue;
+        if (ir::isConstant(inst->operand(1))) inst->remove();
+        if (inst->operand(1)->op != Op::Load) continue;
         Inst* to = inst->operand(0);
         Inst* from = inst->operand(1)->operand(0);
         if (to != from) {
@@ -63,7 +64,7 @@ bool isQueryObject(const ir::Type* type) {
 }
 
 void mergeQueryObjects(ir::Module& module) {
-    for (ir::Function* function : legalize::definedFunctions(module)) {
+    for (ir::Function* function : definedFunctions(module)) {
         bool inlined = false;
         opt::inlineCalls(module, function, [&](const Inst* call) {
             const bool wanted = copiesQueryObject(call);
@@ -75,4 +76,4 @@ void mergeQueryObjects(ir::Module& module) {
     }
 }
 
-}  // namespace slanglens::emit::spirv
+}  // namespace slanglens::legalize

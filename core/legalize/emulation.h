@@ -1,0 +1,26 @@
+// Operations that a target has only for some types, in terms of the ones that it has.
+#pragma once
+
+#include "legalize/rewrite.h"
+
+namespace slanglens::legalize {
+
+/// Replaces each instruction by what `rewrite` emits in front of it, unless that gives null.
+void rewriteInsts(ir::Module& module, const std::function<ir::Inst*(ir::Builder&, ir::Inst*)>& rewrite);
+/// The same operation on components of another kind, with its result converted back. Only the operands of the first
+/// one's kind change.
+ir::Inst* computeIn(ir::Builder& builder, const ir::Inst* inst, ScalarKind kind);
+
+/// Exponentials, logarithms and trigonometry.
+bool isTranscendental(const ir::Inst* inst);
+/// Computes in `float` the operations on `double` that `isMissing` picks, and warns of it.
+void narrowDoubleMathematics(ir::Module& module, const InstPredicate& isMissing, Diagnostics& diagnostics);
+/// Counts, reverses and finds the bits of integers of any width by the operations on 32 bits.
+void countBitsInWords(ir::Module& module);
+/// Does by shifts the casts between components of different widths that `isMissing` picks.
+void castBitsByShifts(ir::Module& module, const InstPredicate& isMissing);
+/// Turns atomic arithmetic on floats into a loop around a compare-exchange, which in a byte address buffer is of
+/// integers. It runs before `lowerByteAccess`.
+void emulateFloatAtomics(ir::Module& module);
+
+}  // namespace slanglens::legalize
