@@ -46,6 +46,7 @@ std::optional<Message> Connection::decode(const std::string& content) {
         message = Json::parse(content, limitDepth);
     } catch (const std::exception& error) {
         fail(nullptr, ErrorCode::ParseError, error.what());
+        reader_.takeBack();
         return std::nullopt;
     }
     const Json& id = lookup(message, "id");

@@ -33,28 +33,28 @@ void FrameReader::feed(std::string_view bytes) {
 }
 
 std::optional<Frame> FrameReader::next() {
-    const size_t skipped = std::min(toSkip_, buffer_.size() - start_);
-    start_ += skipped;
-    toSkip_ -= skipped;
-
     const std::string_view rest = std::string_view(buffer_).substr(start_);
     const size_t end = rest.find(headerEnd);
     if (end == std::string_view::npos) {
-        if (rest.size() > headerSizeLimit) start_ += rest.size() - headerSizeLimit;
+        if (rest.size() > 2 * headerSizeLimit) start_ += rest.size() - 2 * headerSizeLimit;
         return std::nullopt;
     }
     const size_t headerSize = end + headerEnd.size();
-    const std::optional<size_t> length = contentLength(rest.substr(0, end));
+    const std::optional<size_t> length =
+        contentLength(rest.substr(0, end).substr(end - std::min(end, headerSizeLimit)));
     if (!length || *length > messageSizeLimit) {
         start_ += headerSize;
-        toSkip_ = length.value_or(0);
+        // The content is not skipped by its length, which may be what is wrong.
         return Frame{{},
                      length ? "the message exceeds the limit of 128 MiB" : "the header has no valid Content-Length"};
     }
     if (rest.size() < headerSize + *length) return std::nullopt;
     start_ += headerSize + *length;
+    lastLength_ = *length;
     return Frame{std::string(rest.substr(headerSize, *length)), {}};
 }
+
+void FrameReader::takeBack() { start_ -= lastLength_; }
 
 std::string framed(std::string_view content) {
     std::string bytes = "Content-Length: " + std::to_string(content.size());

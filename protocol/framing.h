@@ -21,12 +21,13 @@ public:
     void feed(std::string_view bytes);
     /// Null until more bytes arrive.
     std::optional<Frame> next();
+    /// Seeks the next header inside the content that `next` has just given, whose length may have been too great.
+    void takeBack();
 
 private:
     std::string buffer_;
     size_t start_ = 0;
-    /// What is left of a message that is too large to keep.
-    size_t toSkip_ = 0;
+    size_t lastLength_ = 0;
 };
 
 std::string framed(std::string_view content);
