@@ -26,8 +26,8 @@ uint32_t SourceFile::lineStart(uint32_t line) const {
 }
 
 std::string_view SourceFile::lineText(uint32_t line) const {
-    const std::string_view rest = std::string_view(text_).substr(lineStart(line));
-    return rest.substr(0, rest.find_first_of("\r\n"));
+    const std::string_view whole = std::string_view(text_).substr(0, lineStart(line + 1)).substr(lineStart(line));
+    return whole.substr(0, whole.find_last_not_of("\r\n") + 1);
 }
 
 LineColumn SourceFile::lineColumn(uint32_t offset) const {

@@ -1,6 +1,7 @@
 // Splitting a file into pieces, and matching their brackets.
 #include "format/piece.h"
 #include "syntax/lexer.h"
+#include "syntax/limits.h"
 
 namespace slanglens::format {
 namespace {
@@ -71,6 +72,7 @@ void link(Pieces& pieces) {
             pieces.all[before].next = index;
         previous = index;
         if (piece.isOpener()) open.push_back(index);
+        if (open.size() > syntax::maxNesting) pieces.faults.push_back(piece.begin);
         if (!piece.isCloser()) continue;
         // Each closing bracket follows its opening one in `TokenKind`.
         if (open.empty() || static_cast<int>(pieces.all[open.back()].kind) + 1 != static_cast<int>(piece.kind)) {

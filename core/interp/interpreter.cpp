@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "base/cancellation.h"
 #include "base/diagnostics/common.h"
@@ -16,6 +17,7 @@ using namespace ir;
 namespace {
 
 constexpr uint64_t maxThreadsInGroup = 4096;
+constexpr uint64_t groupStartSteps = 16;
 
 void prepare(Module& module, Function* root) {
     for (Function* function : reachableFunctions({&root, 1}))
@@ -86,7 +88,9 @@ DispatchResult dispatch(Module& module, Function* entry, const Dispatch& input, 
         Lanes lanes(group.laneCount());
         std::iota(lanes.begin(), lanes.end(), 0U);
         const auto [across, down, deep] = input.groups;
-        for (uint64_t index = 0; index < uint64_t{across} * down * deep; ++index) {
+        const uint64_t groupCount = uint64_t{across} * down * deep;
+        uint64_t steps = 0;
+        for (uint64_t index = 0; index < groupCount; ++index) {
             checkCancelled();
             group.id = {static_cast<uint32_t>(index % across), static_cast<uint32_t>(index / across % down),
                         static_cast<uint32_t>(index / across / down)};
@@ -100,6 +104,10 @@ DispatchResult dispatch(Module& module, Function* entry, const Dispatch& input, 
                 }
             }
             runFunction(group, entry, lanes, {}, diagnostics);
+            steps += groupStartSteps + std::exchange(group.steps, 0);
+            // A long run ends as soon as its pace shows that it cannot finish.
+            if (steps > group.stepLimit && steps / (index + 1) > options.stepLimit / groupCount)
+                trap(diag::limitExceeded, "the length of this run", fmt::format("{} steps", options.stepLimit));
         }
         return {group.resources.results(), std::move(group.printed)};
     } catch (Trap& stop) {

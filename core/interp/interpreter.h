@@ -17,6 +17,8 @@ struct Options {
     bool doublePrecision = false;
     /// Instructions, counted once for each thread that runs them.
     uint64_t stepLimit = 200'000'000;
+    /// The same for one workgroup, so that an endless loop is refused early.
+    uint64_t groupStepLimit = 30'000'000;
 };
 
 /// A buffer's contents: raw bytes in Vulkan's layout, or one number for each scalar of its elements.

@@ -13,6 +13,9 @@ using namespace ir;
 
 namespace {
 
+/// Formatting one value takes as long as this many other instructions.
+constexpr size_t printSteps = 40;
+
 void merge(Lanes& into, Lanes& from) {
     const bool wasEmpty = into.empty();
     into.insert(into.end(), from.begin(), from.end());
@@ -41,7 +44,7 @@ public:
     void spend(size_t steps) {
         group_.steps += steps;
         if (group_.steps > group_.stepLimit)
-            trap(diag::limitExceeded, "the length of this run", fmt::format("{} steps", group_.stepLimit));
+            trap(diag::limitExceeded, "the length of a workgroup's run", fmt::format("{} steps", group_.stepLimit));
     }
 
 private:
@@ -57,7 +60,7 @@ private:
         const bool isBuiltin = active_.back()->isBuiltin;
         for (const Inst* inst = region->first; inst != nullptr && !lanes.empty(); inst = inst->next) {
             try {
-                spend(lanes.size() * (1 + group_[inst].width / 16));
+                spend(lanes.size() * (1 + group_[inst].width / 8));
                 run(inst, lanes);
             } catch (Trap& stop) {
                 if (!stop.diagnostic.range.valid() && !isBuiltin) stop.diagnostic.range = inst->range;
@@ -74,7 +77,7 @@ private:
         switch (op) {
         case Op::Variable:
         case Op::Barrier: return;
-        case Op::Print: return print(group_, inst, lanes);
+        case Op::Print: spend(printSteps * inst->operandCount() * lanes.size()); return print(group_, inst, lanes);
         case Op::Call: return runCall(inst, lanes);
         case Op::If:
         case Op::Switch:

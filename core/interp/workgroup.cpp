@@ -12,7 +12,7 @@ Workgroup::Workgroup(Module& owner, const Dispatch& input, const Options& option
       resources(owner, input, options, memory, widths),
       size(threads),
       groupCount(input.groups),
-      stepLimit(options.stepLimit),
+      stepLimit(std::min(options.stepLimit, options.groupStepLimit)),
       registers_(owner.instCount()) {}
 
 const Register& Workgroup::addRegister(const Inst* inst) {

@@ -35,6 +35,7 @@ public:
     std::array<uint32_t, 3> size;
     std::array<uint32_t, 3> id{};
     std::array<uint32_t, 3> groupCount;
+    /// Both are of the workgroup that is running.
     uint64_t stepLimit;
     uint64_t steps = 0;
     /// Those that have been reported.

@@ -5,6 +5,7 @@
 
 #include "base/diagnostic.h"
 #include "base/hash.h"
+#include "ir/too_large.h"
 
 namespace slanglens::ir {
 namespace {
@@ -96,12 +97,15 @@ const Type* Module::stringType() { return intern({.kind = TypeKind::String}); }
 const Type* Module::scalarType(ScalarKind kind) { return tables_->scalars[static_cast<size_t>(kind)]; }
 
 const Type* Module::vectorType(ScalarKind kind, uint32_t count) {
+    // Passes take a vector apart into an instruction for each component.
+    if (count > instLimit) throw TooLarge();
     const Type* element = scalarType(kind);
     if (count == 1) return element;
     return intern({.kind = TypeKind::Vector, .scalar = element->scalar, .count = count, .element = element});
 }
 
 const Type* Module::matrixType(ScalarKind kind, uint32_t rows, uint32_t columns) {
+    if (uint64_t{rows} * columns > instLimit) throw TooLarge();
     const Type* row = vectorType(kind, columns);
     return intern({.kind = TypeKind::Matrix, .scalar = row->scalar, .count = rows, .columns = columns, .element = row});
 }
@@ -272,6 +276,7 @@ Function* Module::derivative(Function* primal, Derivation derivation) {
 }
 
 Inst* Module::makeInst(Op op, const Type* type, Insts operands, size_t regionCount) {
+    if (nextId_ >= instLimit) throw TooLarge();
     Inst* inst = arena_.make<Inst>();
     inst->op = op;
     inst->id = nextId_++;

@@ -7,6 +7,7 @@
 #include <charconv>
 #include <set>
 
+#include "base/diagnostics/common.h"
 #include "base/diagnostics/legalize.h"
 
 namespace slanglens::legalize {
@@ -41,6 +42,17 @@ bool sameLetters(std::string_view left, std::string_view right) {
 
 std::string_view withoutIndex(std::string_view semantic) {
     return semantic.substr(0, semantic.find_last_not_of("0123456789") + 1);
+}
+
+constexpr uint32_t scalarLimit = 65'536;
+
+/// Not an integer, which nested arrays could overflow.
+double scalarsAtAnyDepth(const Type* type) {
+    if (type->is(TypeKind::Array))
+        return type->count == ir::unsized ? 1 : type->count * scalarsAtAnyDepth(type->element);
+    double count = type->is(TypeKind::Struct) ? 0 : std::max<double>(type->partCount(), 1);
+    for (const ir::Field& field : type->fields) count += scalarsAtAnyDepth(field.type);
+    return count;
 }
 
 uint32_t locationCount(const Type* type) {
@@ -167,6 +179,11 @@ Port* PortSet::flatten(Port pattern, Semantic* outer, std::optional<uint32_t>& l
     });
 
     const Type* type = port.type;
+    if (scalarsAtAnyDepth(type) > scalarLimit) {
+        diagnostics_.report(port.range, diag::limitExceeded, "the number of scalars in a stage's input or output",
+                            scalarLimit);
+        return &port;
+    }
     const bool isSystem = outer != nullptr && findSystemValue(outer->name) != SystemValue::None;
     const bool isSequence = type->is(TypeKind::Array) || type->is(TypeKind::Matrix);
     const bool splits = type->is(TypeKind::Struct) || (isSequence && !layout::innermostElement(type)->isNumeric()) ||

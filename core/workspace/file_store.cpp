@@ -105,7 +105,13 @@ FileId FileStore::search(const Search& search, const DiagnosticKind& notFound, D
         if (file == FileId::None) file = searchWorkspace(search, diagnostics);
         if (file == FileId::None) file = openIn(search.lastFolders, search.paths);
     }
-    if (file == FileId::None) diagnostics.report(search.where, notFound, search.paths.front(), describeSearch(folders));
+    if (file != FileId::None) return file;
+    std::string reason = describeSearch(folders);
+    for (const std::string& folder : folders) {
+        const std::string path = joinPath(folder, search.paths.front());
+        if (host_.exists(path)) reason = fmt::format("'{}' is there, but it cannot be read", path);
+    }
+    diagnostics.report(search.where, notFound, search.paths.front(), reason);
     return file;
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "base/diagnostic_limit.h"
+#include "base/diagnostics/common.h"
 #include "base/diagnostics/workspace.h"
 #include "sema/body.h"
 #include "sema/check.h"
@@ -54,6 +56,17 @@ void applyPragmas(const LoadedModule& loaded, std::vector<Placed>& all) {
     });
 }
 
+void cutAtErrorLimit(std::vector<Placed>& all) {
+    size_t errors = 0;
+    const auto cut = std::find_if(all.begin(), all.end(), [&](const Placed& item) {
+        return item.diagnostic.severity == Severity::Error && ++errors > errorLimit;
+    });
+    if (cut == all.end()) return;
+    cut->diagnostic =
+        Diagnostics().report(cut->diagnostic.range, diag::limitExceeded, "the number of errors", errorLimit);
+    all.erase(cut + 1, all.end());
+}
+
 Diagnostics unplaced(std::vector<Placed>& all) {
     Diagnostics result;
     for (Placed& item : all) result.add(std::move(item.diagnostic));
@@ -68,6 +81,7 @@ void check(ModuleGraph& graph, LoadedModule& loaded) {
     place(sources, sema::checkModule(*loaded.module), all);
     sortAndMerge(all);
     applyPragmas(loaded, all);
+    cutAtErrorLimit(all);
     loaded.findings = unplaced(all);
     loaded.findingsAge = graph.editCount();
 }

@@ -10,7 +10,8 @@ inline constexpr DiagnosticKind ignoredSetting{"L9002", Severity::Warning, "the 
 inline constexpr DiagnosticKind internalFault{"L9003", Severity::Error,
                                               "slanglens failed here, by a fault of its own: {}"};
 inline constexpr DiagnosticKind notFormatted{
-    "L9004", Severity::Error, "a bracket, string or comment is unmatched here, so the file is not formatted"};
+    "L9004", Severity::Error,
+    "a bracket, string or comment is unmatched or nested too deeply here, so the file is not formatted"};
 inline constexpr DiagnosticKind inactiveCode{"L9010", Severity::Note, "the preprocessor skips this code"};
 inline constexpr DiagnosticKind unusedLocal{"L9011", Severity::Note, "'{}' is never used"};
 inline constexpr DiagnosticKind unusedImport{"L9012", Severity::Note, "nothing from '{}' is used"};

@@ -53,6 +53,8 @@ struct Frame {
     HashSet<const ir::Inst*> brokenOutOf;
     std::deque<Place> places;
     unsigned depth = 0;
+    /// Of all its `$for` loops so far.
+    int64_t compileTimeIterations = 0;
 
     /// The term with this instance's arguments.
     const sema::Term* close(const sema::Term* term);

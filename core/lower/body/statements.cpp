@@ -129,9 +129,10 @@ void lowerCompileTimeFor(Frame& frame, const sema::Stmt* stmt) {
     };
     const int64_t first = bound(stmt->expr);
     const int64_t end = bound(stmt->step);
-    if (end - first > compileTimeLoopLimit)
-        frame.context.fail(diag::limitExceeded, "the range of '$for'", compileTimeLoopLimit);
     for (int64_t index = first; index < end && !frame.out.isClosed(); ++index) {
+        if (++frame.compileTimeIterations > compileTimeLoopLimit)
+            frame.context.fail(diag::limitExceeded, "the number of '$for' iterations in a function",
+                               compileTimeLoopLimit);
         bind(frame, stmt->decl, frame.module.intConstant(index));
         lowerBranch(frame, stmt->body);
     }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/diagnostic_limit.h"
 #include "base/diagnostics/common.h"
 #include "base/diagnostics/syntax.h"
 #include "syntax/limits.h"
@@ -45,11 +46,13 @@ bool Parser::expectName(Name& name, SourceRange& range, std::string_view what) {
 void Parser::expected(std::string_view what) {
     if (!isLost_) diagnostics.report(here(), diag::unexpectedToken, what, describe(peek()));
     isLost_ = true;
+    if (diagnostics.size() > errorLimit) giveUp("the number of errors", errorLimit);
 }
 
 void Parser::fail(const DiagnosticKind& kind) {
     if (!isLost_) diagnostics.report(here(), kind, describe(peek()));
     isLost_ = true;
+    if (diagnostics.size() > errorLimit) giveUp("the number of errors", errorLimit);
 }
 
 void Parser::giveUp(std::string_view what, size_t limit) {

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "base/diagnostic_limit.h"
 #include "base/diagnostics/common.h"
 #include "base/diagnostics/syntax.h"
 #include "syntax/lexer.h"
@@ -354,7 +355,10 @@ Preprocessed preprocess(SourceManager& sources, FileId file, const PreprocessorO
     const auto size = static_cast<uint32_t>(sources.file(file).text().size());
 
     for (Token token = reader.expander().next(); token.kind != EndOfFile; token = reader.expander().next()) {
-        if (token.kind == Invalid || token.kind == Unterminated) reportBadToken(context, token);
+        if (token.kind == Invalid || token.kind == Unterminated) {
+            reportBadToken(context, token);
+            if (result.diagnostics.size() > errorLimit) context.stop(token, "the number of errors", errorLimit);
+        }
         if (token.kind != Invalid) appendSplit(tokens, token);
         if (tokens.size() > maxTokens) context.stop(token, "the number of tokens", maxTokens);
     }
