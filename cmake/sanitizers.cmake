@@ -17,6 +17,8 @@ else()
     message(FATAL_ERROR "SLANGLENS_SANITIZE must be address or thread")
 endif()
 add_compile_options(${sanitizers} -gline-tables-only -Wno-deprecated-declarations)
+# With a time in it, the precompiled header would defeat ccache.
+add_compile_options("SHELL:-Xclang -fno-pch-timestamp")
 add_link_options(${sanitizers})
 
 # Keeps the build short: the common headers are parsed once, and only what runs at each key is optimized.

@@ -1,11 +1,16 @@
 // `slanglens format`.
 #include <array>
 
+#include "base/diagnostics/common.h"
 #include "base/diagnostics/server.h"
+#include "base/diagnostics/syntax.h"
 #include "server/cli/job.h"
 #include "server/features/formatting.h"
 #include "server/system/files.h"
 #include "server/system/paths.h"
+#include "server/system/text.h"
+#include "syntax/lexer.h"
+#include "syntax/limits.h"
 
 namespace slanglens::server {
 namespace {
@@ -18,11 +23,17 @@ std::string readStandardInput() {
 }
 
 std::string formatted(const std::string& path, const std::string& text, Report& report) {
+    const auto refuse = [&](uint32_t at, const DiagnosticKind& kind, const auto&... arguments) {
+        const Place place = placeIn(SourceFile(path, text, SegmentId::None), at, at);
+        report.add({place, Severity::Error, &kind, Diagnostics().report({}, kind, arguments...).message, {}});
+        return text;
+    };
+    if (text.size() > syntax::maxFileBytes)
+        return refuse(0, diag::limitExceeded, "the file's size in bytes", syntax::maxFileBytes);
+    if (const std::string_view encoding = syntax::wideEncodingOf(text); !encoding.empty())
+        return refuse(0, diag::wideEncoding, encoding);
     const format::Result result = format::formatFile(text, styleFor(path, {}));
-    if (const std::optional<uint32_t> at = result.brokenAt) {
-        const Place place = placeIn(SourceFile(path, text, SegmentId::None), *at, *at);
-        report.add({place, Severity::Error, &diag::notFormatted, std::string(diag::notFormatted.message), {}});
-    }
+    if (result.brokenAt) return refuse(*result.brokenAt, diag::notFormatted);
     return format::applyEdits(text, result.edits);
 }
 
@@ -39,15 +50,21 @@ ExitStatus formatCommand(const Invocation& invocation) {
     }
     Job job(invocation);
     bool isUnformatted = false;
+    std::vector<std::string> failures;
     for (const std::string& path : job.files()) {
-        const std::optional<std::string> text = readFile(path);
-        if (!text) throw FileError("cannot read '" + displayPath(path) + "'");
-        const std::string result = formatted(path, *text, job.report());
-        if (result == *text) continue;
-        isUnformatted = invocation.checkOnly;
-        invocation.checkOnly ? writeOutput("", displayPath(path) + '\n') : writeFile(path, result);
+        try {
+            const std::optional<std::string> text = readFile(path, mostSourceBytes);
+            if (!text) throw FileError("cannot read '" + displayPath(path) + "'");
+            const std::string result = formatted(path, *text, job.report());
+            if (result == *text) continue;
+            isUnformatted = invocation.checkOnly;
+            invocation.checkOnly ? writeOutput("", displayPath(path) + '\n') : writeFile(path, result);
+        } catch (const FileError& error) {
+            failures.emplace_back(error.what());
+        }
     }
     const ExitStatus status = job.finish(stderr);
+    if (!failures.empty()) throw FileError(joined(failures, "; "));
     return isUnformatted ? ExitStatus::InputErrors : status;
 }
 

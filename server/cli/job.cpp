@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "base/diagnostics/server.h"
+#include "ir/too_large.h"
 #include "pipeline/views.h"
 #include "server/features/diagnostics.h"
 #include "server/features/views.h"
@@ -45,7 +46,7 @@ Job::Job(const Invocation& invocation) : invocation_(invocation) {
         const std::string path = canonicalPath(named);
         if (isFolder(path)) {
             options.roots.push_back(path);
-        } else if (readFile(path)) {
+        } else if (readFile(path, 0)) {
             files_.push_back(path);
         } else {
             throw UsageError("cannot read '" + named + (fileStamp(path) == 0 ? "': there is no such file" : "'"));
@@ -92,6 +93,10 @@ void Job::guard(Analysis& analysis, const std::string& path, const std::function
     };
     try {
         runGuarded(work);
+    } catch (const ir::TooLarge&) {
+        Diagnostics limit;
+        ir::TooLarge::report(limit);
+        report_.add(analysis.sources(), limit, path);
     } catch (const InternalError& error) {
         reportFault(error.range, error.what());
     } catch (const std::exception& error) {

@@ -18,6 +18,9 @@
 namespace slanglens::server {
 namespace {
 
+/// More than is shown behind the column. A generated file may be one long line.
+constexpr size_t excerptBytes = 1024;
+
 Place placeOf(const SourceManager& sources, SourceRange range) {
     const FileRange where = sources.resolve(range);
     return where.valid() ? placeIn(sources.file(where.file), where.begin, where.end) : Place();
@@ -39,7 +42,7 @@ Place placeIn(const SourceFile& file, uint32_t begin, uint32_t end) {
     const LineColumn last = file.lineColumn(end);
     return {displayPath(file.path()), first.line + 1,
             columnOf(first),          last.line + 1,
-            columnOf(last),           std::string(file.lineText(first.line))};
+            columnOf(last),           std::string(file.lineText(first.line).substr(0, first.column + excerptBytes))};
 }
 
 void Report::add(const SourceManager& sources, const Diagnostics& diagnostics, const std::string& path) {
@@ -84,9 +87,10 @@ void Report::print(ReportFormat format, std::FILE* textStream) {
     case ReportFormat::Sarif: text = asSarif(findings_); break;
     case ReportFormat::Github: text = asGithub(findings_); break;
     }
-    std::fwrite(text.data(), 1, text.size(), format == ReportFormat::Text ? textStream : stdout);
-    std::fflush(stdout);
-    if (format == ReportFormat::Text) return;
+    std::FILE* stream = format == ReportFormat::Text ? textStream : stdout;
+    if (std::fwrite(text.data(), 1, text.size(), stream) != text.size() || std::fflush(stream) != 0)
+        throw FileError("cannot write the report");
+    if (format == ReportFormat::Text || format == ReportFormat::Github) return;
     // Someone who reads only the log must still learn that the run was cut short.
     for (const Finding& finding : findings_) {
         if (finding.kind == &diag::internalFault) std::fputs(asText({finding}, false).c_str(), stderr);

@@ -12,11 +12,15 @@ namespace {
 /// How many characters of a long line are shown on each side of the column.
 constexpr uint32_t excerptReach = 100;
 
-/// Source text must not be able to drive the terminal.
+/// Source text must not be able to drive the terminal, nor to make the report invalid UTF-8.
 std::string printable(std::string_view text) {
-    std::string result(text);
-    for (char& c : result) {
-        if (static_cast<unsigned char>(c) < ' ' && c != '\t' && c != '\n') c = '?';
+    std::string result;
+    while (!text.empty()) {
+        const size_t length = bytesOfUnits(text, 1, Encoding::Utf32);
+        const auto byte = static_cast<unsigned char>(text.front());
+        const bool isShown = length > 1 || (byte >= ' ' && byte < 0x7F) || byte == '\t' || byte == '\n';
+        result += isShown ? text.substr(0, length) : "?";
+        text.remove_prefix(length);
     }
     return result;
 }

@@ -53,7 +53,7 @@ ExitStatus runCommand(const Invocation& invocation) {
     for (const std::string& argument : invocation.saves) saves.insert(nameAndValue(argument, "--save"));
     interp::Options options;
     options.doublePrecision = invocation.doublePrecision;
-    options.stepLimit = invocation.stepLimit.value_or(options.stepLimit);
+    if (invocation.stepLimit) options.stepLimit = options.groupStepLimit = *invocation.stepLimit;
 
     interp::DispatchResult result;
     job.forEachFile([&](Analysis& analysis, const std::string& path) {

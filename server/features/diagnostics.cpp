@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/diagnostics/execution.h"
 #include "pipeline/views.h"
 #include "server/features/views.h"
 #include "syntax/parsed_file.h"
@@ -25,7 +26,11 @@ Diagnostics withSeverities(const Diagnostics& diagnostics, const Settings& setti
 
 Diagnostics diagnose(Analysis& analysis, const std::string& path) {
     sema::Module* module = analysis.workspace().moduleOf(path);
-    if (module == nullptr) return {};
+    if (module == nullptr) {
+        Diagnostics unreadable;
+        unreadable.report({}, diag::cannotRead, path);
+        return unreadable;
+    }
     return withSeverities(analysis.workspace().diagnosticsOf(*module), analysis.project().settingsFor(path));
 }
 

@@ -11,7 +11,7 @@ namespace slanglens::server {
 /// Applies `slanglens.diagnostics` and `slanglens.warningsAsErrors`.
 Diagnostics withSeverities(const Diagnostics& diagnostics, const Settings& settings);
 
-/// Those of the module that the file belongs to. Empty when the file cannot be read.
+/// Those of the module that the file belongs to.
 Diagnostics diagnose(Analysis& analysis, const std::string& path);
 /// The same without those that say that an import has errors, to find which all of its bodies are checked.
 Diagnostics diagnoseOwn(Analysis& analysis, const std::string& path);

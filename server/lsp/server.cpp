@@ -17,6 +17,7 @@
 #include "server/lsp/worker.h"
 #include "server/system/files.h"
 #include "server/system/paths.h"
+#include "server/system/process.h"
 
 namespace slanglens::server {
 namespace {
@@ -55,6 +56,12 @@ ErrorCode codeOf(const std::exception& error) {
         project.refreshAllFiles();
         nextScan = Clock::now() + 200 * (Clock::now() - start);
     }
+}
+
+/// A client that dies may leave our input open in one of its children.
+[[noreturn]] void exitWithProcess(int id) {
+    while (isProcessAlive(id)) std::this_thread::sleep_for(1s);
+    std::_Exit(1);
 }
 
 class Server {
@@ -189,6 +196,9 @@ private:
 
     void initialize(const Json& params) {
         client_.capabilities = lookup(params, "capabilities");
+        // From inside a container, the client's process cannot be seen.
+        if (const Json& id = lookup(params, "processId"); id.is_number_integer() && isProcessAlive(id.get<int>()))
+            std::thread(exitWithProcess, id.get<int>()).detach();
         Json folders = lookup(params, "workspaceFolders");
         if (folders.empty() && lookup(params, "rootUri").is_string()) {
             folders = Json::array({{{"uri", params["rootUri"]}}});

@@ -4,6 +4,7 @@
 #include <set>
 #include <utility>
 
+#include "base/diagnostics/server.h"
 #include "server/system/files.h"
 #include "server/system/paths.h"
 
@@ -81,8 +82,10 @@ std::shared_ptr<const SettingsFile> Project::nearestSettings(const std::string& 
 
     std::string workspace = rootOf(path);
     if (!options_.isEditor && isWithin(path, currentFolder()) && workspace.empty()) workspace = currentFolder();
-    std::string text = readText(path).value_or("");
+    const std::optional<std::string> read = readText(path);
+    std::string text = read.value_or("");
     SettingsLayer layer = parseSettings(text, {folder, workspace.empty() ? folder : workspace});
+    if (!read) layer.problems.push_back({Diagnostics().report({}, diag::brokenSettings, "it cannot be read")});
     return nearest_[folder] =
                std::make_shared<SettingsFile>(SettingsFile{path, std::move(text), std::move(layer), stamp});
 }

@@ -9,6 +9,7 @@
 #include "server/system/files.h"
 #include "server/system/paths.h"
 #include "server/system/text.h"
+#include "syntax/lexer.h"
 
 namespace slanglens::server {
 namespace {
@@ -63,7 +64,7 @@ std::string withoutTrailingCommas(std::string_view source) {
     for (size_t at = 0; at < text.size(); ++at) {
         const char c = text[at];
         if (text.compare(at, 2, "//") == 0) {
-            at = std::min(text.find('\n', at), text.size());
+            at = std::min(text.find_first_of("\r\n", at), text.size());
         } else if (text.compare(at, 2, "/*") == 0) {
             at = std::min(text.find("*/", at + 2), text.size()) + 1;
         } else if (std::string_view(" \t\r\n").find(c) == std::string_view::npos) {
@@ -267,6 +268,10 @@ SettingsLayer parseSettings(std::string_view text, const SettingsOrigin& origin)
         const auto end = static_cast<uint32_t>(std::clamp<size_t>(byte, 1, text.size()));
         layer.problems.push_back({Diagnostics().report({}, diag::brokenSettings, reason), end - 1, end});
     };
+    if (const std::string_view encoding = syntax::wideEncodingOf(text); !encoding.empty()) {
+        fail(0, fmt::format("it is encoded in {}; save it as UTF-8", encoding));
+        return layer;
+    }
     const auto limitDepth = [](int depth, Json::parse_event_t, Json&) {
         if (depth > depthLimit) throw WrongValue("it is nested too deeply");
         return true;

@@ -105,10 +105,10 @@ std::vector<FolderEntry> listFolder(const std::string& folder) {
     return entries;
 }
 
-std::optional<std::string> readFile(const std::string& path) {
+std::optional<std::string> readFile(const std::string& path, size_t most) {
     std::error_code error;
     const fs::path file = native(path);
-    const uintmax_t size = fs::file_size(file, error);
+    const uintmax_t size = std::min<uintmax_t>(fs::file_size(file, error), most);
     // Offsets are 32 bits wide.
     if (error || size > INT32_MAX) return std::nullopt;
     std::ifstream stream(file, std::ios::binary);
@@ -119,7 +119,7 @@ std::optional<std::string> readFile(const std::string& path) {
 }
 
 std::optional<std::string> readText(const std::string& path) {
-    std::optional<std::string> text = readFile(path);
+    std::optional<std::string> text = readFile(path, mostSourceBytes);
     if (text && text->starts_with("\xEF\xBB\xBF")) text->erase(0, 3);
     return text;
 }

@@ -36,9 +36,12 @@ struct FolderEntry {
 /// Sorted by name, and empty when it cannot be read.
 std::vector<FolderEntry> listFolder(const std::string& folder);
 
-/// Null unless it is an ordinary file that can be read.
-std::optional<std::string> readFile(const std::string& path);
-/// Without a byte order mark, as an editor shows it.
+/// Enough for the compiler to see that a file is past its limit of 32 MB.
+inline constexpr size_t mostSourceBytes = size_t{33} << 20;
+
+/// Null unless it is an ordinary file that can be read. A longer one is cut to `most` bytes.
+std::optional<std::string> readFile(const std::string& path, size_t most = SIZE_MAX);
+/// Without a byte order mark, as an editor shows it, and cut to `mostSourceBytes`.
 std::optional<std::string> readText(const std::string& path);
 /// Readers see the old content or the new, never a part. Throws `FileError`.
 void writeFile(const std::string& path, std::string_view content);

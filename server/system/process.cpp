@@ -2,9 +2,13 @@
 
 #ifdef _WIN32
 #include <process.h>
+#include <windows.h>
 #else
 #include <spawn.h>
 #include <sys/wait.h>
+
+#include <cerrno>
+#include <csignal>
 
 extern char** environ;  // NOLINT(readability-redundant-declaration): no header has it on macOS
 #endif
@@ -30,6 +34,19 @@ std::optional<int> runProgram(std::vector<std::string> arguments) {
     int status = 0;
     if (posix_spawnp(&child, program.c_str(), nullptr, nullptr, words.data(), environ) != 0) return std::nullopt;
     return waitpid(child, &status, 0) == child && WIFEXITED(status) ? WEXITSTATUS(status) : 1;
+#endif
+}
+
+bool isProcessAlive(int id) {
+    if (id <= 0) return false;
+#ifdef _WIN32
+    HANDLE process = OpenProcess(SYNCHRONIZE, FALSE, static_cast<DWORD>(id));
+    if (process == nullptr) return false;
+    const bool isAlive = WaitForSingleObject(process, 0) == WAIT_TIMEOUT;
+    CloseHandle(process);
+    return isAlive;
+#else
+    return kill(id, 0) == 0 || errno == EPERM;
 #endif
 }
 

@@ -1,4 +1,4 @@
-// Running another program.
+// Other programs.
 #pragma once
 
 #include <optional>
@@ -9,5 +9,6 @@ namespace slanglens::server {
 
 /// Finds the first argument on the PATH, and runs it with no shell in between. Null when it cannot be started.
 std::optional<int> runProgram(std::vector<std::string> arguments);
+bool isProcessAlive(int id);
 
 }  // namespace slanglens::server

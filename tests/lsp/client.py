@@ -45,10 +45,10 @@ def apply_edits(text, edits):
 
 
 class Client:
-    def __init__(self, command, env=None, connect=None, timeout=60):
+    def __init__(self, command, env=None, connect=None, timeout=60, **options):
         """`connect` gives the stream to talk over, when that is not the process's own."""
         self.process = subprocess.Popen([str(word) for word in command], stdin=subprocess.PIPE, stdout=subprocess.PIPE,
-                                        stderr=subprocess.PIPE if connect else None, env=env)
+                                        stderr=subprocess.PIPE if connect else None, env=env, **options)
         stream = connect(self.process) if connect else None
         self.input, self.output = stream or self.process.stdin, stream or self.process.stdout
         self.timeout = timeout

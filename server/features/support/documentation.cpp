@@ -1,6 +1,7 @@
 #include "server/features/support/documentation.h"
 
 #include <algorithm>
+#include <cctype>
 
 #include "server/system/text.h"
 
@@ -56,11 +57,20 @@ Lines commentBehind(const SourceFile& file, uint32_t offset) {
     return lines;
 }
 
+/// Renderers make a link of a bare address, which then takes in the backslash or backtick behind it.
+bool endsInAddress(std::string_view text) {
+    std::string word(text.substr(text.find_last_of(" \t") + 1));
+    for (char& c : word) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+    return word.find("://") != none || word.find("www.") != none;
+}
+
 /// Keeps code spans and links to the web. Whatever else could start HTML, a link or a fence is escaped.
 std::string safeInline(std::string_view line) {
     std::string text;
     for (size_t at = 0; at < line.size();) {
         const std::string_view rest = line.substr(at);
+        const bool isSpecial = std::string_view("<[]`\\~").find(rest[0]) != none;
+        if ((rest[0] == '<' || rest[0] == '`') && endsInAddress(text)) text += ' ';
         size_t kept = 0;
         if (rest.starts_with('`') && !text.ends_with('`')) {
             const size_t close = rest.find('`', 1);
@@ -72,7 +82,7 @@ std::string safeInline(std::string_view line) {
             const size_t close = isWebLink ? rest.find_first_of(")[<` ", middle) : none;
             if (close != none && rest[close] == ')' && !text.ends_with('!')) kept = close + 1;
         }
-        if (kept == 0 && std::string_view("<[]`\\~").find(rest[0]) != none) text += '\\';
+        if (kept == 0 && isSpecial) text += '\\';
         text += rest.substr(0, std::max<size_t>(kept, 1));
         at += std::max<size_t>(kept, 1);
     }
