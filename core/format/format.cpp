@@ -45,6 +45,7 @@ std::string formatOnce(const std::string& text, const Style& style) {
     chooseBreaks(pieces, style);
     chooseSpaces(pieces, style);
     indentLines(pieces, style);
+    alignColumns(pieces, style);
     Piece& last = pieces.all.back();
     last.gap = {last.written.newlines != 0 || style.addsFinalNewline ? 1U : 0U, 0};
     pieces.all.front().gap.newlines = 0;

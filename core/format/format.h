@@ -1,5 +1,5 @@
 // Formatting Slang source. It works on tokens as written, so it needs no imports and no macros, and it changes only
-// white space. It keeps the author's line breaks, adds some, and joins lines only to place a brace. Directives, and
+// white space. It keeps the author's line breaks unless the style has a rule against one. Directives, and
 // code between `// clang-format off` and `on`, stay as they are.
 #pragma once
 
@@ -10,6 +10,11 @@
 #include <vector>
 
 namespace slanglens::format {
+
+/// Where the arguments go when they do not fit on the line of their `(`.
+enum class Overflow : uint8_t { Align, Indent, BreakAfterBracket, BreakAroundBrackets };
+/// Which functions may stay on one line.
+enum class ShortFunctions : uint8_t { None, Empty, Members, All };
 
 /// Where an optional is empty, the author's choice stays.
 struct Style {
@@ -23,20 +28,56 @@ struct Style {
     uint32_t columnLimit = 0;
     uint32_t maxEmptyLines = 2;
     uint32_t spacesBeforeComments = 1;
-    bool alignsAfterOpenBracket = true;
-    bool spaceBeforeControlParentheses = true;
-    bool spaceAfterCast = false;
+    bool keepsEmptyLineAtBlockStart = true;
     bool addsFinalNewline = false;
     std::optional<bool> indentsCaseLabels;
     std::optional<bool> indentsNamespaces;
+
+    Overflow overflow = Overflow::Align;
+    bool alignsOperands = true;
+    /// When false, those that do not fit on one line get a line each.
+    bool packsArguments = true;
+    bool packsParameters = true;
+    /// The same, even if they would all fit on the next line.
+    bool allowsArgumentsOnNextLine = true;
+    bool allowsParametersOnNextLine = true;
+    std::optional<bool> breaksBeforeOperator;
+    std::optional<bool> breaksBeforeTernary;
+
+    ShortFunctions shortFunctions = ShortFunctions::All;
+    bool allowsShortBlocks = true;
+    bool allowsShortIfs = true;
+    bool allowsShortLoops = true;
+    bool allowsShortCases = true;
+    bool allowsShortEnums = true;
+
     /// Whether the `{` goes on a line of its own.
     std::optional<bool> breaksBeforeFunctionBrace;
     std::optional<bool> breaksBeforeControlBrace;
+    std::optional<bool> breaksBeforeCaseBrace;
     std::optional<bool> breaksBeforeTypeBrace;
+    std::optional<bool> breaksBeforeEnumBrace;
     std::optional<bool> breaksBeforeNamespaceBrace;
     std::optional<bool> breaksBeforeElse;
+    std::optional<bool> breaksBeforeWhile;
+
+    bool spaceBeforeControlParentheses = true;
+    bool spaceBeforeCallParentheses = false;
+    bool spaceBeforeAssignment = true;
+    bool spaceAfterCast = false;
+    bool spaceAfterNot = false;
+    bool spacesInParentheses = false;
+    bool spacesInBrackets = false;
+    bool spacesInAngles = false;
+    std::optional<bool> spacesInLists;
     /// `int* p` when true, `int *p` when false.
     std::optional<bool> starHugsType;
+
+    bool alignsAssignments = false;
+    bool alignsDeclarations = false;
+    std::optional<bool> alignsComments;
+
+    uint32_t continuation() const { return continuationWidth != 0 ? continuationWidth : indentWidth; }
 };
 
 /// Applies the keys of a `.clang-format` file to `base`, and ignores those that have no meaning here.

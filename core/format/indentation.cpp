@@ -1,6 +1,5 @@
-// Indenting lines, and breaking those that pass the column limit.
+// Indenting lines.
 #include "format/piece.h"
-#include "syntax/precedence.h"
 
 namespace slanglens::format {
 namespace {
@@ -27,18 +26,9 @@ struct Frame {
     std::vector<Control> controls;
 };
 
-uint32_t widthOf(std::string_view text) {
-    return static_cast<uint32_t>(std::count_if(text.begin(), text.end(), [](char c) { return (c & 0xC0) != 0x80; }));
-}
-
-bool opensAngle(const Piece& piece) { return piece.role == Role::Angle && piece.kind == Less; }
-
 class Indenter {
 public:
-    Indenter(Pieces& pieces, const Style& style)
-        : pieces_(pieces),
-          style_(style),
-          continuation_(style.continuationWidth != 0 ? style.continuationWidth : style.indentWidth) {}
+    Indenter(Pieces& pieces, const Style& style) : pieces_(pieces), style_(style) {}
 
     void run() {
         std::vector<std::vector<Frame>> saved;
@@ -51,32 +41,37 @@ public:
             if (startsLine(index)) {
                 if (!piece.isFixed) piece.gap.width = piece.isCode() ? indentOf(piece) : commentIndent(index);
                 column_ = lineIndent_ = piece.gap.width;
-                breakLine(index);
+                fit(index);
             } else {
                 column_ += piece.gap.width;
             }
             if (piece.role == Role::Comment) commentColumn_ = column_;
-            column_ += widthOf(piece.text);
+            column_ += piece.width();
             if (piece.isCode()) pass(piece, index);
         }
     }
 
 private:
-    bool startsLine(uint32_t index) const { return index == 0 || pieces_.all[index].gap.newlines != 0; }
-    static bool closes(const Piece& piece) {
-        return (piece.isCloser() || (piece.role == Role::Angle && piece.kind != Less)) && piece.partner != Piece::none;
+    bool startsLine(uint32_t index) const { return pieces_.startsLine(index); }
+
+    void fit(uint32_t first) {
+        if (style_.columnLimit == 0) return;
+        if (isBlock(frames_.back().role)) joinStatement(pieces_, first, style_);
+        const auto isBody = [](const Frame& frame) { return frame.role == Role::FunctionBlock; };
+        breakLine(pieces_, first, std::any_of(frames_.begin(), frames_.end(), isBody), style_);
     }
 
     uint32_t indentOf(const Piece& piece) const {
         const Frame& frame = frames_.back();
-        if (closes(piece)) return frame.outer;
+        if (piece.closes()) return frame.outer;
         if (!isBlock(frame.role)) return piece.kind == LeftBrace && isBlock(piece.role) ? lineIndent_ : frame.inner;
         const Piece& left = pieces_.at(piece.previous);
         if (!piece.startsStatement) {
             if (piece.kind == LeftBrace || (syntax::isModifierWord(left.word) && left.startsStatement) ||
                 left.role == Role::Attribute)
                 return frame.statement;
-            return frame.value && style_.alignsAfterOpenBracket ? *frame.value : frame.statement + continuation_;
+            if (!frame.value || !style_.alignsOperands) return frame.statement + style_.continuation();
+            return *frame.value + (piece.kind == Question || piece.kind == Colon ? style_.continuation() : 0);
         }
         if (frame.role == Role::SwitchBlock && (piece.word == Word::Case || piece.word == Word::Default))
             return frame.label;
@@ -94,7 +89,7 @@ private:
         const Piece& above = pieces_.at(index - 1);
         const Piece& next = pieces_.at(comment.next);
         const Frame& frame = frames_.back();
-        const uint32_t indent = closes(next) || next.kind == EndOfFile ? frame.inner : indentOf(next);
+        const uint32_t indent = next.closes() || next.kind == EndOfFile ? frame.inner : indentOf(next);
         // It goes on from a comment at the end of the line above, or it is a note on the branch before a label.
         if (above.role == Role::Comment && comment.gap.newlines == 1 &&
             comment.written.width > next.written.width + style_.indentWidth && commentColumn_ > indent)
@@ -118,7 +113,7 @@ private:
         frame.outer = lineIndent_;
         if (piece.kind == LeftBrace && isBlock(around.role) && !startsLine(index)) frame.outer = around.statement;
         const bool isAligned =
-            !startsLine(index + 1) && pieces_.all[index + 1].kind != LineComment && style_.alignsAfterOpenBracket;
+            !startsLine(index + 1) && pieces_.all[index + 1].kind != LineComment && style_.overflow != Overflow::Indent;
         if (isBlock(piece.role)) {
             const bool isFlat =
                 (piece.role == Role::NamespaceBlock && !indentsItems(style_.indentsNamespaces, index)) ||
@@ -128,7 +123,7 @@ private:
         } else if (isAligned) {
             frame.inner = column_ + pieces_.all[index + 1].gap.width;
         } else {
-            frame.inner = frame.outer + (piece.kind == LeftBrace ? style_.indentWidth : continuation_);
+            frame.inner = frame.outer + (piece.kind == LeftBrace ? style_.indentWidth : style_.continuation());
         }
         frames_.push_back(frame);
     }
@@ -156,7 +151,7 @@ private:
     }
 
     void pass(const Piece& piece, uint32_t index) {
-        for (int count = piece.kind == ShiftRight ? 2 : 1; closes(piece) && count > 0 && frames_.size() > 1; --count) {
+        for (int count = piece.kind == ShiftRight ? 2 : 1; piece.closes() && count > 0 && frames_.size() > 1; --count) {
             if (piece.role == Role::Angle && frames_.back().role != Role::Angle) break;
             while (piece.role != Role::Angle && frames_.back().role == Role::Angle) frames_.pop_back();
             if (frames_.size() > 1) frames_.pop_back();
@@ -171,54 +166,11 @@ private:
             if (startsValue && !frame.value && !piece.isInAsm) frame.value = column_ + 1;
             if (piece.kind == Comma) frame.value.reset();
         }
-        if ((piece.isOpener() || opensAngle(piece)) && piece.partner != Piece::none) open(piece, index);
-    }
-
-    /// How bad a break before the piece is, by what it separates. Empty where none may go.
-    std::optional<int> costOfBreak(uint32_t index) const {
-        const Piece& left = pieces_.all[index - 1];
-        const Piece& right = pieces_.all[index];
-        if (!right.isCode() || right.isFixed || right.isInAsm || right.isCloser()) return std::nullopt;
-        if (left.kind == Comma || left.kind == Semicolon || (left.kind == LeftBrace && isBlock(left.role))) return 0;
-        if (right.startsStatement || right.word == Word::Where) return 0;
-        if (right.role == Role::Binary && (right.kind == Question || right.kind == Colon)) return 1;
-        if (left.role == Role::Binary && syntax::precedenceOf(left.kind) != 0)
-            return 1 + syntax::precedenceOf(left.kind);
-        if (syntax::isAssignment(left.kind) && right.kind != LeftBrace) return 30;
-        return (left.kind == LeftParen && left.role == Role::Plain) || (left.kind == LeftBrace) ? std::optional(20)
-                                                                                                : std::nullopt;
-    }
-
-    /// Breaks the line that starts at `first` once if it is too long: at the loosest joint, as late as fits.
-    void breakLine(uint32_t first) {
-        if (style_.columnLimit == 0) return;
-        constexpr int costOfDepth = 12;
-        uint32_t column = lineIndent_;
-        int depth = 0;
-        std::optional<int> lowest;
-        uint32_t best = 0;
-        for (uint32_t index = first; index + 1 < pieces_.all.size() && (index == first || !startsLine(index));
-             ++index) {
-            const Piece& piece = pieces_.all[index];
-            if (piece.role == Role::Comment && piece.kind == LineComment) return;
-            const std::optional<int> cost =
-                index != first && column > lineIndent_ + continuation_ ? costOfBreak(index) : std::nullopt;
-            if (cost && (!lowest || *cost + depth * costOfDepth <= *lowest)) {
-                lowest = *cost + depth * costOfDepth;
-                best = index;
-            }
-            column += (index != first ? piece.gap.width : 0) + widthOf(piece.text.substr(0, piece.text.find('\n')));
-            depth += piece.isOpener() || opensAngle(piece) ? 1 : closes(piece) ? -1 : 0;
-            if (column > style_.columnLimit && lowest) {
-                pieces_.all[best].gap.newlines = 1;
-                return;
-            }
-        }
+        if ((piece.isOpener() || piece.opensAngle()) && piece.partner != Piece::none) open(piece, index);
     }
 
     Pieces& pieces_;
     const Style& style_;
-    uint32_t continuation_;
     std::vector<Frame> frames_{Frame()};
     uint32_t column_ = 0;
     uint32_t lineIndent_ = 0;

@@ -79,12 +79,22 @@ struct Piece {
     bool isCloser() const {
         return kind == TokenKind::RightParen || kind == TokenKind::RightBracket || kind == TokenKind::RightBrace;
     }
+    bool opensAngle() const { return role == Role::Angle && kind == TokenKind::Less; }
+    /// A bracket or an angle that has an opening one.
+    bool closes() const { return (isCloser() || (role == Role::Angle && kind != TokenKind::Less)) && partner != none; }
+    /// Of its first line, in characters.
+    uint32_t width() const {
+        const std::string_view line = text.substr(0, text.find('\n'));
+        return static_cast<uint32_t>(
+            std::count_if(line.begin(), line.end(), [](char c) { return (c & 0xC0) != 0x80; }));
+    }
     uint32_t end() const { return begin + static_cast<uint32_t>(text.size()); }
 };
 
 struct Pieces {
     /// A piece that is no token for `none`.
     const Piece& at(uint32_t index) const { return index != Piece::none ? all[index] : all.back(); }
+    bool startsLine(uint32_t index) const { return index == 0 || all[index].gap.newlines != 0; }
 
     /// The last is EndOfFile.
     std::vector<Piece> all;
@@ -108,9 +118,17 @@ Pieces splitIntoPieces(const std::string& text, const Style& style);
 void assignRoles(Pieces& pieces);
 /// Sets the gap between each two pieces of one line.
 void chooseSpaces(Pieces& pieces, const Style& style);
+/// The spaces that would come before a piece of code if it were on the line of the one before it.
+uint32_t spacesBefore(const Pieces& pieces, uint32_t index, const Style& style);
 /// Adds and removes the line breaks around statements and braces.
 void chooseBreaks(Pieces& pieces, const Style& style);
-/// Indents each line, and breaks those that are too long.
+/// Indents each line, and fits it to the column limit.
 void indentLines(Pieces& pieces, const Style& style);
+/// Makes one line of the statement that starts the line at `first`, if it fits.
+void joinStatement(Pieces& pieces, uint32_t first, const Style& style);
+/// Breaks the line that starts at `first` if it is too long. Outside a body, parentheses hold parameters.
+void breakLine(Pieces& pieces, uint32_t first, bool isInBody, const Style& style);
+/// Lines up the names, the `=` and the comments of neighbouring lines.
+void alignColumns(Pieces& pieces, const Style& style);
 
 }  // namespace slanglens::format

@@ -30,6 +30,7 @@ std::optional<bool> beforeBracket(const Piece& left, const Piece& right, const S
         return right.role != Role::List || left.kind != LeftBrace ? std::optional(true) : std::nullopt;
     if (left.word == Word::Return || left.word == Word::Case || left.role == Role::Condition || left.kind == Colon)
         return true;
+    if (right.kind == LeftParen && left.kind == Identifier && style.spaceBeforeCallParentheses) return true;
     if (left.kind == Identifier && left.word != Word::Plain && left.word != Word::Init) return std::nullopt;
     return right.role == Role::Attribute || left.role == Role::Attribute || left.kind == RightBrace
                ? std::nullopt
@@ -41,18 +42,20 @@ std::optional<bool> wantsSpace(const Piece& left, const Piece& right, const Piec
         return std::nullopt;
     if (right.kind == Comma || right.kind == Semicolon)
         return left.kind == Semicolon ? std::nullopt : std::optional(false);
-    if (left.kind == LeftParen || left.kind == LeftBracket || right.kind == RightParen || right.kind == RightBracket)
-        return false;
-    if (left.kind == LeftBrace || right.kind == RightBrace) {
-        const Role role = left.kind == LeftBrace ? left.role : right.role;
-        return role == Role::List || (left.kind == LeftBrace && right.kind == RightBrace) ? std::nullopt
-                                                                                          : std::optional(true);
-    }
+    if (left.isOpener() && right.isCloser()) return left.kind == LeftBrace ? std::nullopt : std::optional(false);
+    if (left.kind == LeftParen || right.kind == RightParen)
+        return style.spacesInParentheses && (left.kind == LeftParen ? left : right).role != Role::Cast;
+    if (left.kind == LeftBracket || right.kind == RightBracket)
+        return style.spacesInBrackets && (left.kind == LeftBracket ? left : right).role != Role::Attribute;
+    if (left.kind == LeftBrace || right.kind == RightBrace)
+        return (left.kind == LeftBrace ? left : right).role == Role::List ? style.spacesInLists : true;
     if (left.kind == Comma || left.kind == Semicolon) return true;
     if (left.role == Role::Unsure || right.role == Role::Unsure) return std::nullopt;
     if (left.role == Role::PointerStar || right.role == Role::PointerStar)
         return aroundStar(left, right, beyond, style);
-    if (right.role == Role::Angle || (left.role == Role::Angle && left.kind == Less)) return false;
+    if (right.role == Role::Angle || left.opensAngle()) return style.spacesInAngles && !right.opensAngle();
+    if (right.role == Role::Binary && syntax::isAssignment(right.kind)) return style.spaceBeforeAssignment;
+    if (left.role == Role::Prefix && left.kind == Bang) return style.spaceAfterNot;
     if (left.role == Role::Binary || right.role == Role::Binary) return true;
     if (left.role == Role::Prefix || right.role == Role::Postfix || right.role == Role::LabelColon) return false;
     if (left.kind == Dot || left.kind == Scope || left.kind == Arrow || right.kind == Dot || right.kind == Arrow)
@@ -64,9 +67,16 @@ std::optional<bool> wantsSpace(const Piece& left, const Piece& right, const Piec
 
 }  // namespace
 
+uint32_t spacesBefore(const Pieces& pieces, uint32_t index, const Style& style) {
+    const Piece& left = pieces.all[index - 1];
+    const Piece& right = pieces.all[index];
+    const bool hadSpace = right.written != Gap();
+    const bool hasSpace = wantsSpace(left, right, pieces.at(right.next), style).value_or(hadSpace);
+    return hasSpace || (hadSpace && wouldMerge(left, right)) ? 1 : 0;
+}
+
 void chooseSpaces(Pieces& pieces, const Style& style) {
-    for (size_t index = 1; index + 1 < pieces.all.size(); ++index) {
-        const Piece& left = pieces.all[index - 1];
+    for (uint32_t index = 1; index + 1 < pieces.all.size(); ++index) {
         Piece& right = pieces.all[index];
         if (right.gap.newlines != 0 || right.isFixed || right.role == Role::Directive) continue;
         if (right.role == Role::Comment) {
@@ -75,9 +85,7 @@ void chooseSpaces(Pieces& pieces, const Style& style) {
                 right.gap.width = std::max({right.written.width, style.spacesBeforeComments, 1U});
             continue;
         }
-        const bool hadSpace = right.written != Gap();
-        const bool hasSpace = wantsSpace(left, right, pieces.at(right.next), style).value_or(hadSpace);
-        right.gap.width = hasSpace || (hadSpace && wouldMerge(left, right)) ? 1 : 0;
+        right.gap.width = spacesBefore(pieces, index, style);
     }
 }
 

@@ -6,7 +6,7 @@ import typescript from "typescript-eslint";
 export default typescript.config(
   { ignores: ["**/out/", "build*/"] },
   js.configs.recommended,
-  { files: ["**/*.mjs"], languageOptions: { globals: globals.node } },
+  { files: ["**/*.mjs", "**/*.cjs"], languageOptions: { globals: globals.node } },
   {
     files: ["**/*.ts"],
     extends: [typescript.configs.strictTypeChecked],

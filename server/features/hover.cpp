@@ -9,7 +9,7 @@
 #include "server/features/support/describe.h"
 #include "server/features/support/directives.h"
 #include "server/features/support/documentation.h"
-#include "server/features/support/uses.h"
+#include "server/features/support/guesses.h"
 #include "server/features/support/vocabulary.h"
 #include "server/system/text.h"
 #include "syntax/file_tokens.h"

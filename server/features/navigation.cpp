@@ -5,6 +5,7 @@
 #include "sema/differentiation.h"
 #include "sema/types.h"
 #include "server/features/support/directives.h"
+#include "server/features/support/guesses.h"
 #include "server/features/support/relations.h"
 
 namespace slanglens::server {

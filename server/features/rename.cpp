@@ -84,27 +84,24 @@ std::vector<TextEdit> editsFor(const Document& document, uint32_t offset, Name o
 }
 
 /// A local is sought in its function, and anything else in the files that use it.
-std::vector<TextEdit> guessesFor(const Document& document, uint32_t offset, Name oldName, const std::string& newName) {
+std::vector<TextEdit> guessesFor(const Document& document, uint32_t offset, Name oldName, const std::string& newName,
+                                 const std::vector<TextEdit>& edits) {
     const std::optional<Use> use = macroAt(document, offset) ? std::nullopt : namedUseAt(document, offset);
     const Decl* holder = use ? use->decl : nullptr;
     while (holder != nullptr && isLocal(holder)) holder = holder->parent;
     const FileRange scope = use && holder != use->decl ? extentOf(holder) : FileRange();
-    const std::vector<Occurrence> known = references(document, offset);
     std::set<FileId> files;
-    for (const Occurrence& occurrence : known) files.insert(occurrence.range.file);
+    for (const TextEdit& edit : edits) files.insert(edit.range.file);
 
     std::vector<TextEdit> guesses;
     for (const FileId file : files) {
         const std::optional<Document> other = openDocument(document.analysis, document.sources().file(file).path());
-        if (!other || recordOf(*other).inactive.empty()) continue;
-        const std::vector<FileRange>& inactive = recordOf(*other).inactive;
+        if (!other) continue;
         for (const syntax::Token& token : syntax::lexWithComments(file, other->source().text())) {
-            const auto isAround = [&](FileRange range) { return contains(range, token.range); };
-            // A file that is included twice may skip a part only once.
-            const auto isKnown = [&](const Occurrence& occurrence) { return occurrence.range == token.range; };
-            if (token.text == oldName && (!scope.valid() || isAround(scope)) &&
-                std::any_of(inactive.begin(), inactive.end(), isAround) &&
-                std::none_of(known.begin(), known.end(), isKnown))
+            const auto isEdited = [&](const TextEdit& edit) { return edit.range == token.range; };
+            if (token.text == oldName && (!scope.valid() || contains(scope, token.range)) &&
+                std::none_of(edits.begin(), edits.end(), isEdited) && isUnseen(*other, token.range) &&
+                !macroAt(*other, token.range.begin))
                 guesses.push_back({token.range, newName});
         }
     }
@@ -204,7 +201,7 @@ Renaming rename(const Document& document, uint32_t offset, const std::string& ne
 
     std::vector<TextEdit> edits = editsFor(document, offset, oldName, newName);
     if (edits.empty()) return {};
-    Renaming renaming{edits, guessesFor(document, offset, oldName, newName)};
+    Renaming renaming{edits, guessesFor(document, offset, oldName, newName, edits)};
     tryEdits(document, *range, edits, newName);
     // The caller turns offsets into lines, by the text as it was.
     edits.insert(edits.end(), renaming.guesses.begin(), renaming.guesses.end());

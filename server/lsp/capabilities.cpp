@@ -19,7 +19,7 @@ const char* chooseEncoding(Client& client) {
 
 }  // namespace
 
-Json initializeResult(Client& client) {
+Json initializeResult(Client& client, const Json& params) {
     Json offers = Json::parse(R"json({
         "textDocumentSync": {"openClose": true, "change": 2, "save": true},
         "completionProvider": {"triggerCharacters": [".", ":", "[", ">", "\"", "/", "#"]},
@@ -44,8 +44,11 @@ Json initializeResult(Client& client) {
     // A client that pulls but cannot be told to pull again would miss what an edit does to the file's importers.
     if (lookup(client.capabilities, "textDocument/diagnostic").is_null() ||
         client.can("workspace/diagnostics/refreshSupport")) {
+        // Where it may pull the workspace, Neovim 0.12 pulls only that on a refresh, and drops what it says of open
+        // files.
+        const bool pullsWorkspace = lookup(params, "clientInfo/name") != "Neovim";
         offers["diagnosticProvider"] = {
-            {"identifier", "slanglens"}, {"interFileDependencies", true}, {"workspaceDiagnostics", true}};
+            {"identifier", "slanglens"}, {"interFileDependencies", true}, {"workspaceDiagnostics", pullsWorkspace}};
     }
     offers["semanticTokensProvider"] = {{"legend", semanticTokensLegend()}, {"full", true}, {"range", true}};
     offers["executeCommandProvider"] = {{"commands", commandNames()}};

@@ -6,7 +6,7 @@
 namespace slanglens::server {
 
 /// Also chooses the client's position encoding.
-Json initializeResult(Client& client);
+Json initializeResult(Client& client, const Json& params);
 /// Asks the client to report changed files and settings, where it can.
 void registerWatchers(const Client& client);
 

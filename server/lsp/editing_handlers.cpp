@@ -95,7 +95,7 @@ Json editWithPreview(Request& request, const Renaming& renaming) {
                                  {"version", open != nullptr ? Json(open->version) : Json()}};
         result["documentChanges"].push_back({{"textDocument", identifier}, {"edits", edits}});
     }
-    result["changeAnnotations"]["skipped"] = {{"label", "In code that #if skips"},
+    result["changeAnnotations"]["skipped"] = {{"label", "In code that the preprocessor skips"},
                                               {"description", "the same word, which may mean something else"},
                                               {"needsConfirmation", true}};
     return result;
@@ -113,7 +113,7 @@ Json onRename(Request& request) {
     const FileRange first = renaming.guesses.front().range;
     const SourceFile& file = request.analysis.sources().file(first.file);
     request.client.show(Client::MessageType::Warning,
-                        fmt::format("The old name stays at {} in code that #if skips, first at {}:{}",
+                        fmt::format("The old name stays at {} in code that the preprocessor skips, first at {}:{}",
                                     counted(renaming.guesses.size(), "place"), fileName(file.path()),
                                     file.lineColumn(first.begin).line + 1));
     return request.workspaceEdit(renaming.edits);

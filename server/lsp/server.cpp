@@ -99,7 +99,7 @@ private:
     void handleRequest(Message message) {
         if (message.method == "initialize" && phase_ == Phase::Starting) {
             initialize(message.params);
-            connection_.reply(message.id, initializeResult(client_));
+            connection_.reply(message.id, initializeResult(client_, message.params));
             phase_ = Phase::Running;
             // The built-in library is ready by the time the first file is opened.
             quick_.post({[](Analysis& analysis, const Snapshot&) { analysis.workspace(); }});

@@ -1,4 +1,4 @@
--- Drives Neovim through a diagnostic, a derivative hover, a jump to a primal, and a view that follows an edit.
+-- Drives Neovim's own LSP commands through each feature, and the plug-in through a view that follows an edit.
 local api = vim.api
 
 local function eventually(what, condition)
@@ -30,8 +30,137 @@ local function other_buffer_with(text)
   end
 end
 
-local function test()
-  vim.lsp.enable("slanglens")
+local function line_is(text)
+  return function()
+    return vim.trim(api.nvim_get_current_line()) == text
+  end
+end
+
+local function buffer_has(text)
+  return function()
+    return text_of(0):find(text, 1, true) ~= nil
+  end
+end
+
+-- Runs a command that fills the quickfix or the location list, and closes that again.
+local function lists(what, command, text)
+  local window = api.nvim_get_current_win()
+  command()
+  eventually(what, function()
+    return vim.bo.buftype == "quickfix" and buffer_has(text)() or other_buffer_with(text) ~= nil
+  end)
+  api.nvim_set_current_win(window)
+  vim.cmd("cclose | lclose")
+end
+
+local function floats(what, command, text)
+  command()
+  eventually(what, function()
+    return other_buffer_with(text) ~= nil
+  end)
+  api.nvim_win_close(select(2, other_buffer_with(text)), true)
+end
+
+local function codes_of(file)
+  return table.concat(vim.tbl_map(function(diagnostic)
+    return diagnostic.code
+  end, vim.diagnostic.get(vim.fn.bufadd(file))), " ")
+end
+
+local function test_reading()
+  vim.cmd.edit("shapes.slang")
+  local source = api.nvim_get_current_buf()
+  eventually("skipped code dimmed, once", function()
+    return codes_of("shapes.slang") == "L9010"
+  end)
+  eventually("the error of a closed file", function()
+    return codes_of("passes.slang") == "E30015"
+  end)
+  go_to("coats)")
+  eventually("a semantic token", function()
+    return vim.tbl_get(vim.lsp.semantic_tokens.get_at_pos() or {}, 1, "type") == "parameter"
+  end)
+  vim.lsp.inlay_hint.enable()
+  eventually("an inlay hint", function()
+    return vim.tbl_get(vim.lsp.inlay_hint.get({ bufnr = 0 }), 1, "inlay_hint", "label") == ": float"
+  end)
+  vim.lsp.buf.document_highlight()
+  eventually("highlights", function()
+    return #api.nvim_buf_get_extmarks(0, api.nvim_create_namespace("nvim.lsp.references"), 0, -1, {}) == 2
+  end)
+  vim.wo.foldmethod, vim.wo.foldexpr, vim.wo.foldlevel = "expr", "v:lua.vim.lsp.foldexpr()", 9
+  eventually("a fold", function()
+    return vim.fn.foldlevel(11) == 1
+  end)
+
+  lists("the outline", vim.lsp.buf.document_symbol, "[Field] radius")
+  lists("a symbol of the workspace", function()
+    vim.lsp.buf.workspace_symbol("ggx")
+  end, "lobe.slang")
+  go_to("softplus(")
+  lists("references in a closed file", vim.lsp.buf.references, "softplus(roughness)")
+  lists("the callers", vim.lsp.buf.incoming_calls, "ggx")
+  go_to("IShape")
+  lists("the subtypes", function()
+    vim.lsp.buf.typehierarchy("subtypes")
+  end, "Disc")
+
+  go_to("area();")
+  vim.lsp.buf.implementation()
+  eventually("the implementation", line_is("float area() { return 3.0 * radius * radius; }"))
+  go_to("disc.area")
+  vim.lsp.buf.type_definition()
+  eventually("the type's definition", line_is("struct Disc : IShape"))
+  go_to("float radius")
+  vim.lsp.buf.definition()
+  eventually("a built-in in a file of its own", function()
+    return api.nvim_get_current_buf() ~= source and vim.bo.readonly
+  end)
+  api.nvim_set_current_buf(source)
+end
+
+local function test_editing()
+  go_to("2.0)")
+  floats("signature help", vim.lsp.buf.signature_help, "float paint(Disc disc, float coats)")
+  vim.lsp.buf.format()
+  assert(buffer_has("paint(disc, 2.0)")(), "the file was not formatted")
+  go_to("radius;")
+  vim.lsp.buf.rename("size")
+  eventually("the rename", buffer_has("3.0 * size * size"))
+
+  replace("disc.area", "disc.aera")
+  eventually("the diagnostic, once", function()
+    return vim.split(codes_of("shapes.slang"), "E30027")[2] and not vim.split(codes_of("shapes.slang"), "E30027")[3]
+  end)
+  vim.lsp.buf.code_action({ apply = true, context = { only = { "quickfix" } } })
+  eventually("the quick fix", buffer_has("disc.area()"))
+
+  vim.cmd("split shaping.slang")
+  replace("softplus", "other")
+  eventually("an importer follow an unsaved edit", function()
+    return codes_of("shapes.slang"):find("E30015") ~= nil
+  end)
+  replace("other", "softplus")
+  vim.cmd.close()
+
+  replace("disc, 2.0", "disc, disc.si")
+  go_to("i);")
+  vim.fn.complete = function(_, items)
+    vim.g.completed = items[1] and items[1].word
+  end
+  -- A script cannot wait in insert mode, which completion asks for.
+  local get_mode = api.nvim_get_mode
+  api.nvim_get_mode = function()
+    return { mode = "i" }
+  end
+  vim.lsp.omnifunc(1, "")
+  eventually("completion", function()
+    return vim.g.completed == "size"
+  end)
+  api.nvim_get_mode = get_mode
+end
+
+local function test_derivatives()
   vim.cmd.edit("lobe.slang")
   local source = api.nvim_get_current_buf()
   eventually("the server attach", function()
@@ -39,17 +168,11 @@ local function test()
   end)
 
   go_to("ggx(float")
-  vim.lsp.buf.hover()
-  eventually("a derivative in the hover", function()
-    return other_buffer_with("inout DifferentialPair<float> roughness") ~= nil
-  end)
-  api.nvim_win_close(select(2, other_buffer_with("DifferentialPair")), true)
+  floats("a derivative in the hover", vim.lsp.buf.hover, "inout DifferentialPair<float> roughness")
 
   go_to("softplus)]")
   vim.lsp.buf.definition()
-  eventually("the jump to the primal", function()
-    return api.nvim_get_current_line() == "float softplus(float x)"
-  end)
+  eventually("the jump to the primal", line_is("float softplus(float x)"))
   api.nvim_set_current_buf(source)
 
   go_to("float a2")
@@ -83,6 +206,11 @@ local function test()
   end)
 end
 
-local passed, failure = xpcall(test, debug.traceback)
+local passed, failure = xpcall(function()
+  vim.lsp.enable("slanglens")
+  test_reading()
+  test_editing()
+  test_derivatives()
+end, debug.traceback)
 io.stderr:write(passed and "" or failure .. "\n")
 vim.cmd(passed and "qall!" or "cquit!")

@@ -169,12 +169,14 @@ void e(Mode m) { if (m == Ex$(compared)) {} }
     def test_words_that_are_not_declared(self):
         self.serve("""
             typedef float.$(typedef)
+            struct S { StructuredBuffer<float>.$(generic) buffer; }
             [[vk::bi$(qualified)]] int a;
             [ForceInline, Diff$(second)] void b() {}
             [require(spi$(required))] void c() { __target_switch { case hl$(target): break; } }
             [domain("q$(choice)")] void d(uint i : $(semantic)) {}
             """)
         self.assertIn("Differential", self.labels("typedef"))
+        self.assertIn("Handle", self.labels("generic"))
         self.assert_first(qualified="vk::binding", second="Differentiable", required="spirv", target="hlsl", choice="quad",
                           semantic="SV_DispatchThreadID")
 

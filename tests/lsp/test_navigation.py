@@ -145,6 +145,9 @@ class Jumps(Fixture):
             int $(whole)grow(int x) { return x; }
             #define GROWN(x) $(used)grow($(parameter)x)
             #define IDLE $(unused)grow(1.0)
+            #define DROP(x)
+            enum Mode { $(fast)Fast }
+            DROP(Mode::$(dropped)Fast)
             int f(Ray $(ray)r) {
             #if 0
                 return $(local)r.$(member)reach;
@@ -152,7 +155,8 @@ class Jumps(Fixture):
                 return GROWN(1);
             }
             """)
-        for use, targets in (("used", ["whole"]), ("unused", ["wide"]), ("parameter", []), ("local", ["ray"]), ("member", ["reach"])):
+        for use, targets in (("used", ["whole"]), ("unused", ["wide"]), ("parameter", []), ("local", ["ray"]), ("member", ["reach"]),
+                             ("dropped", ["fast"])):
             self.assertEqual(self.marks_of(self.ask("definition", use)), targets, use)
         self.assertIn("Ray.reach", self.hover("member"))
         self.assertIn("reach", self.labels("member"))

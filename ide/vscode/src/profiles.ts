@@ -7,6 +7,8 @@ import { Server, sourceLanguages } from "./server";
 export class Profiles implements vscode.Disposable {
   private readonly item = vscode.window.createStatusBarItem("slanglens.profile", vscode.StatusBarAlignment.Right);
   private readonly listeners: vscode.Disposable[];
+  /** A server that starts again has forgotten it. */
+  private chosen = "";
 
   constructor(
     private readonly server: Server,
@@ -20,7 +22,9 @@ export class Profiles implements vscode.Disposable {
       });
     };
     this.listeners = [
-      server.onDidStart(update),
+      server.onDidStart(() => {
+        this.restore().then(update, update);
+      }),
       vscode.window.onDidChangeActiveTextEditor(update),
       vscode.workspace.onDidChangeConfiguration(update),
     ];
@@ -40,13 +44,26 @@ export class Profiles implements vscode.Disposable {
     ];
     const chosen = await vscode.window.showQuickPick(items, { title: "Settings profile" });
     if (!chosen) return;
-    await vscode.commands.executeCommand("slanglens.selectProfile", { name: chosen.name });
+    this.chosen = chosen.name;
+    await this.select();
     this.onSwitch();
     await this.show();
   }
 
   dispose(): void {
     vscode.Disposable.from(this.item, ...this.listeners).dispose();
+  }
+
+  private async restore(): Promise<void> {
+    if (this.chosen) await this.select();
+  }
+
+  private async select(): Promise<void> {
+    const client = await this.server.client();
+    await client.sendRequest("workspace/executeCommand", {
+      command: "slanglens.selectProfile",
+      arguments: [{ name: this.chosen }],
+    });
   }
 
   private async ofActiveFile(): Promise<{ profiles: string[]; active: string } | undefined> {

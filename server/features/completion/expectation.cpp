@@ -5,7 +5,7 @@
 
 #include "sema/types.h"
 #include "server/features/support/directives.h"
-#include "server/features/support/uses.h"
+#include "server/features/support/guesses.h"
 
 namespace slanglens::server {
 namespace {

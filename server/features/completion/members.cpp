@@ -1,9 +1,10 @@
 // Completing what follows `.`, `::` or `->`.
 #include <algorithm>
+#include <set>
 
 #include "sema/types.h"
 #include "server/features/completion/candidates.h"
-#include "server/features/support/uses.h"
+#include "server/features/support/guesses.h"
 
 namespace slanglens::server {
 namespace {
@@ -13,27 +14,24 @@ using sema::BuiltinType;
 constexpr std::string_view commonMethods =
     " Sample SampleLevel Load Store GetDimensions InterlockedAdd SampleGrad SampleCmp Gather ";
 
-/// Each arrangement of the letters that starts with `start` and repeats none.
-void addArrangements(const std::string& start, std::string_view letters, std::vector<std::string>& all) {
+/// All of up to three letters, and those of four that repeat no letter or are all one.
+void addSpellings(const std::string& start, std::string_view letters, std::vector<std::string>& all) {
     for (const char letter : letters) {
-        if (start.find(letter) != std::string::npos) continue;
-        all.push_back(start + letter);
-        addArrangements(start + letter, letters, all);
+        std::string swizzle = start + letter;
+        const size_t distinct = std::set(swizzle.begin(), swizzle.end()).size();
+        if (swizzle.size() < 4) addSpellings(swizzle, letters, all);
+        if (swizzle.size() < 4 || distinct == 1 || distinct == 4) all.push_back(std::move(swizzle));
     }
 }
 
-/// Those that repeat a letter are too many, so they come only as the user types them.
 void addComponents(sema::Type type, size_t count, std::string_view typed, Candidates& candidates) {
     const std::string component = sema::toString(sema::componentType(type));
     for (const std::string_view alphabet : {"xyzw", "rgba"}) {
         const std::string_view letters = alphabet.substr(0, count);
         const std::string start(typed.find_first_not_of(letters) == std::string_view::npos ? typed : "");
         std::vector<std::string> swizzles{start};
-        addArrangements("", letters, swizzles);
-        for (const char letter : letters) {
-            swizzles.push_back(start + letter);
-            for (size_t length = 2; length <= 4; ++length) swizzles.emplace_back(length, letter);
-        }
+        addSpellings("", letters, swizzles);
+        for (const char letter : letters) swizzles.push_back(start + letter);
         for (const std::string& swizzle : swizzles) {
             const bool isRare = !letters.starts_with(swizzle) && swizzle.size() > 1;
             const int rank = (count == 1 ? 50 : 0) + (isRare ? 60 : 0) + (alphabet[0] == 'x' ? -10 : -5) +
@@ -109,11 +107,16 @@ Completions completeMember(const Document& document, const Cursor& cursor) {
     if (result) return *result;
 
     // The parser may have dropped the member access, or the whole declaration, or the code may be inactive.
-    const Token& name = cursor.before(2);
-    if (name.kind != TokenKind::Identifier)
+    const TokenKind last = cursor.before(2).kind;
+    std::optional<OpenBracket> angle = last == TokenKind::Greater || last == TokenKind::ShiftRight
+                                           ? cursor.enclosing(TokenKind::Less, 2)
+                                           : std::nullopt;
+    if (angle && last == TokenKind::ShiftRight) angle = cursor.enclosing(TokenKind::Less, angle->distance);
+    const size_t name = angle ? angle->distance + 1 : 2;
+    if (cursor.before(name).kind != TokenKind::Identifier)
         return cursor.before().kind == TokenKind::Scope ? completeInScope(document, cursor) : Completions{cursor.word};
-    std::optional<Use> use = useAt(document, name.range.begin);
-    if (!use || use->role == Role::Declaration) use = guessUse(document, name.range);
+    std::optional<Use> use = useAt(document, cursor.before(name).range.begin);
+    if (!use || use->role == Role::Declaration) use = guessQualified(document, cursor, name);
     if (use) {
         const bool isSpace = use->decl != nullptr && use->decl->kind == DeclKind::Namespace;
         gather(declarationAround(document, cursor.word.begin), use->type,

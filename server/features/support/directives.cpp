@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "server/features/support/declarations.h"
+#include "server/system/text.h"
 #include "syntax/file_tokens.h"
 #include "workspace/workspace.h"
 
@@ -23,6 +25,18 @@ std::optional<MacroAt> macroAt(const Document& document, uint32_t offset) {
         if (macro.nameRange.touches(document.file, offset)) return MacroAt{macro.nameRange, &macro};
     }
     return std::nullopt;
+}
+
+bool isUnseen(const Document& document, FileRange word) {
+    const Name name(textOf(document.sources(), word));
+    for (const syntax::MacroDefinition& macro : recordOf(document).macros) {
+        if (contains(macro.range, word))
+            return std::find(macro.parameters.begin(), macro.parameters.end(), name) == macro.parameters.end();
+    }
+    const std::string_view line = document.source().lineText(document.source().lineColumn(word.begin).line);
+    const std::vector<syntax::Token>& seen = parseOf(document).tokens->all;
+    return !trimmed(line).starts_with('#') &&
+           std::none_of(seen.begin(), seen.end(), [&](const syntax::Token& token) { return token.range == word; });
 }
 
 std::vector<FileLink> fileLinksOf(const Document& document) {

@@ -19,6 +19,9 @@ struct MacroAt {
 /// Where it is defined, used or tested.
 std::optional<MacroAt> macroAt(const Document& document, uint32_t offset);
 
+/// Whether the checker never saw this word: `#if` skips it, a macro drops it, or it is in a macro's definition.
+bool isUnseen(const Document& document, FileRange word);
+
 struct FileLink {
     FileRange range;
     FileId target = FileId::None;

@@ -6,8 +6,6 @@
 
 #include "base/cancellation.h"
 #include "sema/body.h"
-#include "server/features/support/cursor.h"
-#include "server/features/support/directives.h"
 #include "server/system/text.h"
 #include "syntax/file_tokens.h"
 #include "workspace/workspace.h"
@@ -85,20 +83,6 @@ bool hasWord(std::string_view text, std::string_view word) {
     return false;
 }
 
-/// What the word means where the macro that holds it is first used in this file.
-std::optional<Use> useThrough(const Document& document, const syntax::MacroDefinition& macro, FileRange word) {
-    const syntax::PreprocessorRecord& record = recordOf(document);
-    for (const syntax::MacroUse& place : record.uses) {
-        if (&record.macros[place.macro] != &macro || place.nameRange.file != document.file) continue;
-        for (Use use : usesIn(document, place.nameRange)) {
-            if (use.decl == nullptr || use.decl->name != textOf(document.sources(), word)) continue;
-            use.range = word;
-            return use;
-        }
-    }
-    return std::nullopt;
-}
-
 }  // namespace
 
 std::vector<Use> usesIn(const Document& document, FileRange range, std::string_view word) {
@@ -146,60 +130,6 @@ std::vector<Use> usesAt(const Document& document, uint32_t offset) {
 std::optional<Use> useAt(const Document& document, uint32_t offset) {
     const std::vector<Use> uses = usesAt(document, offset);
     return uses.empty() ? std::nullopt : std::optional(uses.front());
-}
-
-FileRange wordAt(const Document& document, uint32_t offset) {
-    const std::string_view text = document.text();
-    FileRange word{document.file, offset, offset};
-    while (word.begin > 0 && isWordCharacter(text[word.begin - 1])) --word.begin;
-    while (word.end < text.size() && isWordCharacter(text[word.end])) ++word.end;
-    return isIdentifier(textOf(document.sources(), word)) ? word : FileRange{document.file, offset, offset};
-}
-
-std::optional<Use> guessUse(const Document& document, FileRange word) {
-    const Name name(textOf(document.sources(), word));
-    Decl* site = declarationAround(document, word.begin);
-    Decl* decl = nullptr;
-    if (const FileRange body = bodyRangeOf(site); contains(body, word)) {
-        for (const Use& use : usesIn(document, {word.file, body.begin + 1, word.begin})) {
-            if (use.role == Role::Declaration && use.decl != nullptr && use.decl->name == name && use.range != word)
-                decl = use.decl;
-        }
-    }
-    if (decl == nullptr) {
-        const sema::LookupResult found = sema::lookup(site, name);
-        if (found.empty()) return std::nullopt;
-        decl = found.front().decl;
-    }
-    const bool hasType =
-        decl->kind != DeclKind::Namespace && decl->kind != DeclKind::Module && decl->kind != DeclKind::Attribute;
-    return Use{Role::Read, word, decl, nullptr, hasType ? sema::typeOf(decl) : nullptr};
-}
-
-std::optional<Use> likelyUseAt(const Document& document, uint32_t offset) {
-    if (const std::optional<Use> use = useAt(document, offset)) return use;
-    const FileRange word = wordAt(document, offset);
-    const syntax::PreprocessorRecord& record = recordOf(document);
-    const auto holdsWord = [&](FileRange range) { return word.begin < word.end && contains(range, word); };
-    bool isUnseen = std::any_of(record.inactive.begin(), record.inactive.end(), holdsWord);
-    for (const syntax::MacroDefinition& macro : record.macros) {
-        if (!holdsWord(macro.range)) continue;
-        const Name name(textOf(document.sources(), word));
-        if (std::find(macro.parameters.begin(), macro.parameters.end(), name) != macro.parameters.end())
-            return std::nullopt;
-        if (const std::optional<Use> use = useThrough(document, macro, word)) return use;
-        isUnseen = true;
-    }
-    if (!isUnseen) return std::nullopt;
-    const Cursor cursor(document, word.end);
-    if (cursor.word != word) return std::nullopt;
-    if (cursor.before().kind != TokenKind::Dot) return guessUse(document, word);
-    const std::optional<Use> base =
-        cursor.before(3).kind != TokenKind::Dot ? guessUse(document, cursor.before(2).range) : std::nullopt;
-    if (!base || base->type == nullptr) return std::nullopt;
-    const sema::LookupResult members =
-        sema::lookupMember(declarationAround(document, offset), base->type, Name(textOf(document.sources(), word)));
-    return members.empty() ? std::nullopt : std::optional(Use{Role::Read, word, members.front().decl});
 }
 
 std::vector<Document> documentsWith(Analysis& analysis, std::string_view word) {

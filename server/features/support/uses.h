@@ -26,12 +26,6 @@ std::vector<Use> usesIn(const Document& document, FileRange range, std::string_v
 /// All that the one name at the offset means, the most telling first: `S(1)` is a constructor and a type.
 std::vector<Use> usesAt(const Document& document, uint32_t offset);
 std::optional<Use> useAt(const Document& document, uint32_t offset);
-/// What the word would mean in the declaration around it, for a word that the checker has not seen.
-std::optional<Use> guessUse(const Document& document, FileRange word);
-/// `useAt`, or else a guess for a word in a macro's definition or in code that the preprocessor skips.
-std::optional<Use> likelyUseAt(const Document& document, uint32_t offset);
-/// The identifier that touches the offset. It may be empty.
-FileRange wordAt(const Document& document, uint32_t offset);
 
 /// The files of the workspace, and those that it has loaded, whose text has the word.
 std::vector<Document> documentsWith(Analysis& analysis, std::string_view word);

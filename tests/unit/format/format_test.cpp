@@ -75,6 +75,57 @@ TEST(Format, FollowsTheSettings) {
     EXPECT_EQ(formatted(text, "DisableFormat: true"), text);
 }
 
+TEST(Format, JoinsAStatementThatFits) {
+    const std::string table = "int t[] = {\n    1, 2,\n    3, 4\n};\nint u = f(1, // one\n          2);\n";
+    EXPECT_EQ(formatted("int a =\n    f(1,\n      2);\n" + table, "ColumnLimit: 40"), "int a = f(1, 2);\n" + table);
+    EXPECT_EQ(formatted("int a =\n    1;\n"), "int a =\n    1;\n");
+}
+
+TEST(Format, BreaksListsAsTheSettingsSay) {
+    const std::string text = "void f() {\n    call(first + 1, second * 2, third);\n}\n";
+    const auto body = [&](const std::string& settings) {
+        const std::string result = formatted(text, "ColumnLimit: 36\n" + settings);
+        return result.substr(11, result.size() - 13);
+    };
+    EXPECT_EQ(body("BinPackArguments: false"), "    call(first + 1,\n         second * 2,\n         third);\n");
+    EXPECT_EQ(body("AlignAfterOpenBracket: BlockIndent"), "    call(\n        first + 1, second * 2, third\n    );\n");
+    EXPECT_EQ(body("AlignAfterOpenBracket: AlwaysBreak\nBinPackArguments: false"),
+              "    call(\n        first + 1,\n        second * 2,\n        third);\n");
+    EXPECT_EQ(body("AlignAfterOpenBracket: DontAlign"), "    call(first + 1, second * 2,\n        third);\n");
+    EXPECT_EQ(formatted("int a = b +\n        c;\n", "BreakBeforeBinaryOperators: NonAssignment"),
+              "int a = b\n        + c;\n");
+}
+
+TEST(Format, OpensWhatMayNotBeShort) {
+    const std::string text = "struct S {\n  int g() { return 1; }\n}\nvoid f() { if (a) return; }\n";
+    EXPECT_EQ(formatted(text, "BasedOnStyle: Google"), text);
+    EXPECT_EQ(formatted(text, "BasedOnStyle: Chromium"),
+              "struct S {\n  int g() { return 1; }\n}\nvoid f() {\n  if (a)\n    return;\n}\n");
+    EXPECT_EQ(formatted("void f() {\n  switch (a) {\n  case 1: g(); break;\n  }\n}\n", "BasedOnStyle: LLVM"),
+              "void f() {\n  switch (a) {\n  case 1:\n    g();\n    break;\n  }\n}\n");
+}
+
+TEST(Format, AlignsNeighbours) {
+    const std::string text = "int a = 1; // x\nfloat3 longer = 2; // y\n\nint c = 3;   // z\n";
+    EXPECT_EQ(
+        formatted(text, "AlignConsecutiveAssignments:\n  Enabled: true\nAlignConsecutiveDeclarations: Consecutive"),
+        "int    a      = 1; // x\nfloat3 longer = 2; // y\n\nint c = 3;   // z\n");
+    EXPECT_EQ(formatted(text, "AlignTrailingComments: true"),
+              "int a = 1;         // x\nfloat3 longer = 2; // y\n\nint c = 3; // z\n");
+}
+
+TEST(Format, SpacesAsTheSettingsSay) {
+    EXPECT_EQ(
+        formatted("A<B> a = {f(!b[1]), g()};\n",
+                  "{SpacesInParentheses: true, SpacesInSquareBrackets: true, SpacesInAngles: Always, "
+                  "SpaceAfterLogicalNot: true, "
+                  "Cpp11BracedListStyle: false, SpaceBeforeParens: Always, SpaceBeforeAssignmentOperators: false}"),
+        "A< B > a= { f ( ! b[ 1 ] ), g () };\n");
+    EXPECT_EQ(
+        formatted("void f() {\ng();\n}\n", "Language: CSharp\nIndentWidth: 3\n---\nLanguage: Cpp\nIndentWidth: 5"),
+        "void f() {\n   g();\n}\n");
+}
+
 TEST(Format, KeepsLineEndingsAndMarks) {
     EXPECT_EQ(formatted("\xEF\xBB\xBFvoid f() {a;b;\r\n}  \r\n"),
               "\xEF\xBB\xBFvoid f() {\r\n    a;\r\n    b;\r\n}\r\n");
