@@ -1,7 +1,7 @@
 // Functions and their statements, with `for`, `while` and `else if` recovered from the regions.
-#include <algorithm>
+#include "emit/text/statements.h"
 
-#include "emit/text/dialect.h"
+#include <algorithm>
 
 namespace slanglens::emit {
 
@@ -277,6 +277,13 @@ private:
 
 }  // namespace
 
+MappedText printFunctions(Dialect& dialect, const std::vector<const Function*>& functions) {
+    opt::Effects effects;
+    MappedText code;
+    for (const Function* function : functions) FunctionPrinter(dialect, function, effects, code).print();
+    return code;
+}
+
 MappedText printModule(Dialect& dialect) {
     Output& output = dialect.output;
     const std::vector<Function*> functions = reachableFunctions(output.module.roots);
@@ -295,9 +302,7 @@ MappedText printModule(Dialect& dialect) {
         output.range = global->range.valid() ? global->range : output.module.roots.front()->range;
         dialect.declareGlobal(global);
     }
-    opt::Effects effects;
-    MappedText code;
-    for (const Function* function : functions) FunctionPrinter(dialect, function, effects, code).print();
+    const MappedText code = printFunctions(dialect, {functions.begin(), functions.end()});
     dialect.finishDeclarations();
     return output.finish(code);
 }
