@@ -10,6 +10,9 @@ namespace slanglens::gradcheck {
 
 namespace {
 
+/// Of one buffer at one point; a function that reads more is sampled.
+constexpr size_t mostSlopes = 24;
+
 /// The longest run of letters that two names share, whatever their case: `weights` is most like `weightGradients`.
 size_t likeness(const std::string& left, const std::string& right) {
     const auto lower = [](char letter) { return std::tolower(static_cast<unsigned char>(letter)); };
@@ -56,18 +59,28 @@ bool differ(const std::optional<State>& left, const State& right, const std::str
 
 }  // namespace
 
-BufferGradients::BufferGradients(Runner& runner, const Inputs& inputs, Loss& loss, Point& point)
-    : inputs_(inputs), loss_(loss), point_(point) {
+BufferGradients::BufferGradients(Runner& runner, const Inputs& inputs, Loss& loss, Point& point,
+                                 std::mt19937_64& random)
+    : inputs_(inputs), loss_(loss), point_(point), random_(random) {
     if (inputs.memory.empty()) return;
     const std::optional<State> values = runner.values(point);
-    const std::optional<State> after = runner.backward(point, loss.weights);
-    if (!values || !after) return;
+    const std::optional<State> after = values ? runner.backward(point, loss.weights) : std::nullopt;
+    if (!after) return;
+    // A kernel that leaves early at this point shows nothing.
+    const auto isChanged = [&](const auto& buffer) { return !changed(*after, buffer.first).empty(); };
+    const auto isWritten = [&](const auto& buffer) { return !changed(*values, buffer.first).empty(); };
+    if (std::none_of(after->memory.begin(), after->memory.end(), isChanged) &&
+        std::none_of(values->memory.begin(), values->memory.end(), isWritten))
+        return;
+
     std::vector<std::string> adjointSources;
     for (const auto& [name, contents] : after->memory) {
         const Point other = disturbed(name);
+        const bool isOutput = !changed(*values, name).empty();
         if (values->memory.contains(name) && differ(runner.values(other), *values, name)) {
             read_.push_back(name);
-        } else if (!changed(*values, name).empty()) {
+            if (!isOutput && !changed(*after, name).empty()) accumulated_.push_back(name);
+        } else if (isOutput) {
             continue;
         } else if (differ(runner.backward(other, loss.weights), *after, name)) {
             adjointSources.push_back(name);
@@ -76,7 +89,9 @@ BufferGradients::BufferGradients(Runner& runner, const Inputs& inputs, Loss& los
         }
     }
     for (const std::string& name : accumulated_) {
-        for (size_t i = 0; i < point.memory[name].size(); ++i) {
+        const bool isShared = std::count(read_.begin(), read_.end(), name) > 0;
+        for (const size_t index : changed(*after, name)) point.memory[name][index] = 0;
+        for (size_t i = 0; i < point.memory[name].size() && !isShared; ++i) {
             if (inputs.memory.at(name).isFloatAt(i)) point.memory[name][i] = 0;
         }
     }
@@ -92,10 +107,10 @@ std::vector<size_t> BufferGradients::changed(const State& after, const std::stri
     return indices;
 }
 
-Point BufferGradients::disturbed(const std::string& name) const {
+Point BufferGradients::disturbed(const std::string& name, size_t begin, size_t end) const {
     Point other = point_;
     Numbers& numbers = other.memory[name];
-    for (size_t i = 0; i < numbers.size(); ++i) {
+    for (size_t i = begin; i < std::min(end, numbers.size()); ++i) {
         if (inputs_.memory.at(name).isFloatAt(i)) numbers[i] += static_cast<double>(1 + i % 7) / 1024;
     }
     return other;
@@ -116,47 +131,75 @@ void BufferGradients::weighOutputs(const State& values, const std::vector<std::s
     hasUnweightedOutput_ |= !adjointSources.empty() && loss_.weights.memory.empty();
 }
 
-const std::vector<std::optional<Slope>>& BufferGradients::slopesOf(const std::string& name, double here) {
-    std::vector<std::optional<Slope>>& slopes = slopes_[name];
-    Numbers& numbers = point_.memory[name];
-    for (size_t i = slopes.size(); i < numbers.size(); ++i) {
-        slopes.push_back(inputs_.memory.at(name).isFloatAt(i) ? loss_.slope(point_, numbers[i], here) : std::nullopt);
+/// Halves the range for as long as disturbing it changes the loss, since most elements are never read.
+void BufferGradients::findSlopes(const std::string& name, size_t begin, size_t end, double here, Slopes& slopes) {
+    if (loss_.at(disturbed(name, begin, end)) == here) return;
+    if (slopes.known.size() >= mostSlopes) {
+        slopes.isComplete = false;
+    } else if (end - begin == 1) {
+        slopes.known[begin] = loss_.slope(point_, point_.memory[name][begin], here);
+    } else {
+        const size_t middle = (begin + end) / 2;
+        const bool isUpperFirst = random_() % 2 == 0;
+        findSlopes(name, isUpperFirst ? middle : begin, isUpperFirst ? end : middle, here, slopes);
+        findSlopes(name, isUpperFirst ? begin : middle, isUpperFirst ? middle : end, here, slopes);
     }
-    return slopes;
+}
+
+BufferGradients::Slopes& BufferGradients::slopesOf(const std::string& name, double here) {
+    const auto [entry, isNew] = slopes_.try_emplace(name);
+    if (isNew) findSlopes(name, 0, point_.memory[name].size(), here, entry->second);
+    return entry->second;
+}
+
+std::optional<Mismatch> BufferGradients::checkPair(const std::string& source, const std::string& name,
+                                                   const State& after, double here) {
+    const Slopes& slopes = slopesOf(source, here);
+    const Memory& shape = inputs_.memory.at(source);
+    const Numbers& contents = after.memory.at(name);
+    const std::vector<size_t> written = changed(after, name);
+    const auto mismatchAt = [&](size_t index, double found, double expected) {
+        const size_t width = shape.element.size();
+        return Mismatch{
+            ir::Derivation::Backward,
+            fmt::format("'{}[{}]{}' (in '{}')", source, index / width, shape.element[index % width].name, name), found,
+            expected};
+    };
+
+    // A gradient may have an offset or a layout of its own, so that only its values can be matched.
+    const bool isMoved =
+        source == name || contents.size() != shape.size() ||
+        (slopes.isComplete && std::any_of(written.begin(), written.end(), [&](size_t index) {
+             return !slopes.known.contains(index) && !Loss::flatSlope(here).agreesWith(contents[index]);
+         }));
+    for (const auto& [index, slope] : slopes.known) {
+        if (!slope) continue;
+        const auto holdsIt = [&, wanted = *slope](size_t at) { return wanted.agreesWith(contents[at]); };
+        const bool isRight = isMoved || !slopes.isComplete
+                                 ? slope->agreesWith(0) || std::any_of(written.begin(), written.end(), holdsIt)
+                                 : holdsIt(index);
+        const bool isInPlace = !isMoved || std::count(written.begin(), written.end(), index) > 0;
+        if (!isRight) return mismatchAt(index, isInPlace ? contents[index] : contents[written.front()], slope->value);
+    }
+    for (const size_t index : isMoved&& slopes.isComplete ? written : std::vector<size_t>()) {
+        const bool isSomeSlope = std::any_of(slopes.known.begin(), slopes.known.end(), [&](const auto& entry) {
+            return !entry.second || entry.second->agreesWith(contents[index]);
+        });
+        if (!isSomeSlope && !Loss::flatSlope(here).agreesWith(contents[index]))
+            return mismatchAt(std::min(index, shape.size() - 1), contents[index], 0);
+    }
+    return {};
 }
 
 std::optional<Mismatch> BufferGradients::check(const State& after, double here, size_t& count) {
     for (const std::string& name : accumulated_) {
-        const Numbers& gradient = after.memory.at(name);
-        const std::vector<size_t> written = changed(after, name);
+        if (changed(after, name).empty()) continue;
         std::optional<Mismatch> mismatch;
         for (const std::string& source : mostAlike(name, read_)) {
-            const std::vector<std::optional<Slope>>& slopes = slopesOf(source, here);
-            const Memory& shape = inputs_.memory.at(source);
-            const auto isOff = [&](size_t i) {
-                return i < slopes.size() && slopes[i] && !slopes[i]->agreesWith(gradient[i]);
-            };
-            const auto isSomeSlope = [&](size_t i) {
-                return std::any_of(slopes.begin(), slopes.end(),
-                                   [&](const auto& slope) { return slope && slope->agreesWith(gradient[i]); });
-            };
-            size_t index = 0;
-            while (index < gradient.size() && !isOff(index)) ++index;
-            // A gradient may have an offset or a layout of its own, so that only its values can be matched.
-            const bool isMoved = slopes.size() != gradient.size() ||
-                                 std::any_of(written.begin(), written.end(),
-                                             [&](size_t i) { return slopes[i] && slopes[i]->value == 0; });
-            count += written.size();
-            if (index == gradient.size() || (isMoved && std::all_of(written.begin(), written.end(), isSomeSlope))) {
-                mismatch.reset();
-                break;
-            }
-            if (mismatch) continue;
-            const size_t width = shape.element.size();
-            mismatch = Mismatch{
-                ir::Derivation::Backward,
-                fmt::format("'{}[{}]{}' (in '{}')", source, index / width, shape.element[index % width].name, name),
-                gradient[index], slopes[index].value_or(Slope()).value};
+            count += changed(after, name).size();
+            const std::optional<Mismatch> found = checkPair(source, name, after, here);
+            if (!found || !mismatch) mismatch = found;
+            if (!found) break;
         }
         if (mismatch) return mismatch;
     }

@@ -12,49 +12,67 @@ using namespace ir;
 
 namespace {
 
-constexpr int pointsWanted = 8;
-/// Each element of a buffer takes two runs.
-constexpr int pointsWantedWithBuffers = 4;
-constexpr int pointsTried = 24;
+constexpr int pointsWanted = 15;
+/// Buffers make each run slower, and each element that is read takes several.
+constexpr int pointsWantedWithBuffers = 5;
+constexpr int pointsTried = 40;
 /// No further point is started past these.
 constexpr size_t runBudget = 800;
-constexpr size_t stoppedRunBudget = 10;
+constexpr size_t stoppedRunBudget = 20;
+constexpr size_t endlessRunBudget = 2;
 /// Of one parameter at one point; a larger one is sampled.
 constexpr size_t mostScalars = 24;
 
 class Comparer {
 public:
-    Comparer(Module& module, const Subject& subject, uint64_t seed)
-        : subject_(subject), inputs_(module, subject.primal), runner_(module, subject, inputs_), random_(seed) {}
+    Comparer(Module& module, const Subject& subject, uint64_t seed, Room room)
+        : subject_(subject), inputs_(module, subject.primal, room), runner_(module, subject, inputs_), random_(seed) {}
 
     Comparison run(const std::optional<Numbers>& at) {
         const int wanted = at ? 1 : inputs_.memory.empty() ? pointsWanted : pointsWantedWithBuffers;
         int used = 0;
         for (int round = 0; round < (at ? 1 : pointsTried) && used < wanted; ++round) {
-            Point point = inputs_.draw(random_, round);
+            Point point = inputs_.draw(random_, round, integersFor(round, round - used));
             if (at) inputs_.assign(point, *at);
             const size_t before = result_.count;
             compareAt(point);
             if (result_.count > before) ++used;
-            if (runner_.runs > runBudget || (used == 0 && runner_.stoppedRuns > stoppedRunBudget)) break;
+            if (!result_.mismatches.empty() || runner_.runs > runBudget || runner_.endlessRuns > endlessRunBudget)
+                break;
+            if (used == 0 && runner_.stoppedRuns > stoppedRunBudget) break;
         }
         if (result_.count == 0 && !runner_.problem.empty()) result_.obstacle = "it cannot be run: " + runner_.problem;
         return result_;
     }
 
+    /// Whether larger buffers may change the verdict: an index was past the end, or a tensor's elements overlapped.
+    bool wantsRoom() const {
+        if (std::all_of(inputs_.memory.begin(), inputs_.memory.end(),
+                        [](const auto& each) { return each.second.isUniform; }))
+            return false;
+        if (result_.count == 0) return runner_.stoppedRuns > runner_.endlessRuns;
+        return !result_.mismatches.empty();
+    }
+
 private:
+    /// After points that gave nothing, it tries the integers that are valid indices, and those that are valid counts.
+    static Integers integersFor(int round, int wasted) {
+        if (wasted > 0 && round % 3 != 0) return round % 3 == 1 ? Integers::Zero : Integers::Positive;
+        return round % 2 == 1 ? Integers::Compared : Integers::Small;
+    }
+
     void compareAt(Point& point) {
         Loss loss(runner_, inputs_, subject_.primal, random_);
         std::optional<BufferGradients> buffers;
-        if (subject_.backward != nullptr) buffers.emplace(runner_, inputs_, loss, point);
+        if (subject_.backward != nullptr) buffers.emplace(runner_, inputs_, loss, point, random_);
         const std::optional<double> here = loss.at(point);
-        result_.obstacle = here ? "it takes no derivative that can be varied" : "its value is not finite";
+        result_.obstacle = here ? "none of its inputs has a derivative" : "its value is not finite";
         if (!here) return;
         scale_ = loss.scale();
 
         std::optional<State> gradient = buffers ? runner_.backward(point, loss.weights) : std::nullopt;
         if (buffers && buffers->hasUnweightedOutput() && !hasOutputs(loss)) {
-            result_.obstacle = "it writes a buffer whose gradient buffer is not clear";
+            result_.obstacle = "its only output is a buffer, and no other buffer clearly holds that one's gradient";
             gradient.reset();
         }
         const std::optional<double> resting =
@@ -156,7 +174,11 @@ private:
 }  // namespace
 
 Comparison compare(Module& module, const Subject& subject, uint64_t seed, const std::optional<Numbers>& at) {
-    return Comparer(module, subject, seed).run(at);
+    Comparer small(module, subject, seed, Room::Small);
+    Comparison first = small.run(at);
+    if (!small.wantsRoom()) return first;
+    Comparison second = Comparer(module, subject, seed, Room::Large).run(at);
+    return second.count > 0 && (first.count == 0 || second.mismatches.empty()) ? second : first;
 }
 
 }  // namespace slanglens::gradcheck

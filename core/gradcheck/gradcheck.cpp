@@ -7,9 +7,9 @@
 #include "autodiff/differentiate.h"
 #include "base/diagnostics/gradcheck.h"
 #include "gradcheck/compare.h"
+#include "gradcheck/functions.h"
 #include "gradcheck/stops.h"
 #include "pipeline/compile.h"
-#include "sema/differentiation.h"
 #include "sema/header.h"
 
 namespace slanglens::gradcheck {
@@ -192,48 +192,17 @@ private:
     std::vector<const Task*> excused_;
 };
 
-void findFunctions(sema::Decl* scope, std::vector<sema::Decl*>& found) {
-    using sema::DeclKind;
-    for (sema::Decl* decl : sema::membersOf(scope)) {
-        if (decl->kind == DeclKind::Function || decl->kind == DeclKind::Constructor ||
-            decl->kind == DeclKind::Accessor) {
-            if (sema::differentiabilityOf(decl, sema::selfRef(decl)) != sema::Differentiability::None)
-                found.push_back(decl);
-        } else if (decl->kind == DeclKind::Namespace || decl->kind == DeclKind::Struct ||
-                   decl->kind == DeclKind::Extension || decl->kind == DeclKind::Property ||
-                   decl->kind == DeclKind::Subscript) {
-            findFunctions(decl, found);
-        }
-    }
-}
-
-/// Those that the file declares, and those of other modules for which it has rules.
-std::vector<sema::Decl*> functionsOf(workspace::Workspace& workspace, sema::Module* module, const std::string& path) {
-    const auto isInFile = [&](const sema::Decl* decl) {
-        return workspace.sources().resolve(decl->range).file == workspace.findFile(path);
-    };
-    std::vector<sema::Decl*> functions;
-    findFunctions(module->root, functions);
-    std::erase_if(functions, [&](const sema::Decl* decl) { return !isInFile(decl); });
-    for (const sema::RuleLink& link : sema::ruleLinksOf(module)) {
-        if (link.primal->module != module && isInFile(link.rule) &&
-            std::find(functions.begin(), functions.end(), link.primal) == functions.end()) {
-            functions.push_back(link.primal);
-        }
-    }
-    return functions;
-}
-
 Verdict checkOne(workspace::Workspace& workspace, const pipeline::Selection& selection, const Options& options,
                  Diagnostics& diagnostics) {
     Diagnostics problems;
-    for (const Derivation mode : {Derivation::Backward, Derivation::Forward}) {
-        problems = {};
-        const std::unique_ptr<ir::Module> module = pipeline::lowerSelection(
-            workspace, selection, {.fallback = pipeline::Fallback::DifferentiableFunctions, .derivation = mode},
-            problems);
-        if (module != nullptr) return FunctionCheck(*module, workspace.sources(), options, diagnostics).run();
+    std::optional<Verdict> verdict;
+    for (const std::vector<const sema::Term*>& arguments : variantsOf(selection.declaration)) {
+        const std::unique_ptr<ir::Module> module = lowerDerivative(workspace, selection, problems, arguments);
+        if (module == nullptr) continue;
+        const Verdict one = FunctionCheck(*module, workspace.sources(), options, diagnostics).run();
+        verdict = std::max(verdict.value_or(one), one);
     }
+    if (verdict) return *verdict;
     const sema::Decl* decl = selection.declaration;
     for (const Diagnostic& problem : problems.items()) {
         if (problem.severity != Severity::Error) continue;

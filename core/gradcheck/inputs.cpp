@@ -6,6 +6,7 @@
 #include <cctype>
 #include <cmath>
 #include <cstdlib>
+#include <set>
 
 #include "autodiff/differentials.h"
 #include "base/diagnostic.h"
@@ -18,7 +19,8 @@ using namespace ir;
 
 namespace {
 
-constexpr size_t bufferLength = 64;
+constexpr size_t smallLength = 64;
+constexpr size_t largeLength = 2048;
 constexpr double tensorExtent = 3;
 constexpr size_t mostDescribed = 16;
 
@@ -52,7 +54,7 @@ void addLeaves(Module& module, const Type* type, const std::string& name, int de
 }
 
 /// The integers of a tensor must agree with its buffer, and only their names tell them from any others.
-std::optional<double> tensorValue(const std::string& name) {
+std::optional<double> tensorValue(const std::string& name, Room room) {
     const size_t dot = name.rfind('.');
     if (dot == std::string::npos) return {};
     const auto says = [&](const char* word) { return name.find(word, dot) != std::string::npos; };
@@ -60,17 +62,11 @@ std::optional<double> tensorValue(const std::string& name) {
     if (says("offset")) return 0;
     if (says("dimensionCount")) return 2;
     if (!says("strides") || !name.ends_with(']')) return {};
-    return std::pow(tensorExtent, std::atoi(name.c_str() + name.rfind('[') + 1));
-}
-
-double drawLeaf(std::mt19937_64& random, const Leaf& leaf, int round) {
-    // Values that `float` holds exactly lose nothing in a byte address buffer.
-    constexpr std::array<std::pair<double, double>, 4> ranges{{{0.1, 0.9}, {-2.5, 2.5}, {1.1, 4}, {-1, 1}}};
-    const auto [low, high] = ranges[round % ranges.size()];
-    if (isFloat(leaf.kind)) return std::round(4096 * drawBetween(random, low, high)) / 4096;
-    if (leaf.kind == ScalarKind::UIntPtr) return 0;
-    if (const std::optional<double> value = tensorValue(leaf.name)) return *value;
-    return static_cast<double>(random() % (leaf.kind == ScalarKind::Bool || round % 3 == 2 ? 2 : 3));
+    const auto dimension = static_cast<size_t>(std::atoi(name.c_str() + name.rfind('[') + 1));
+    // Code indexes past the extents where it knows a tensor's shape, most often in the second dimension.
+    constexpr std::array<double, 5> wideStrides{1, 4, 72, 288, 864};
+    return room == Room::Large && dimension < wideStrides.size() ? wideStrides[dimension]
+                                                                 : std::pow(tensorExtent, dimension);
 }
 
 }  // namespace
@@ -81,10 +77,12 @@ std::vector<Leaf> leavesOf(Module& module, const Type* type, const std::string& 
     return leaves;
 }
 
-Inputs::Inputs(Module& module, const Function* function)
+Inputs::Inputs(Module& module, Function* function, Room room)
     : result(leavesOf(module, function->result, "the result", function->isResultDifferentiable)),
       module_(module),
-      function_(function) {
+      function_(function),
+      room_(room) {
+    findComparedIntegers(function);
     for (const Inst* parameter : function->parameters) {
         const Type* type = autodiff::valueTypeOf(parameter);
         const std::string name = parameter->name.str();
@@ -109,8 +107,8 @@ void Inputs::findMemory(const Type* type, const std::string& name) {
     if (holdsBytes || layout::isStructuredBuffer(type) || type->is(TypeKind::Pointer)) {
         const bool isUntyped =
             holdsBytes || type->element == module_.scalarType(ScalarKind::UInt8) || type->element->is(TypeKind::Void);
-        Memory buffer{leavesOf(module_, isUntyped ? module_.floatType() : type->element, "", false), bufferLength,
-                      holdsBytes};
+        Memory buffer{leavesOf(module_, isUntyped ? module_.floatType() : type->element, "", false),
+                      room_ == Room::Small ? smallLength : largeLength, holdsBytes};
         if (buffer.size() > 0) memory[name] = std::move(buffer);
     } else if (type->is(OpaqueKind::ConstantBuffer) || type->is(OpaqueKind::ParameterBlock)) {
         findMemory(type->element, name);
@@ -121,16 +119,47 @@ void Inputs::findMemory(const Type* type, const std::string& name) {
         findMemory(field.type, fmt::format("{}{}{}", name, name.empty() ? "" : ".", field.name));
 }
 
-Point Inputs::draw(std::mt19937_64& random, int round) const {
+void Inputs::findComparedIntegers(Function* function) {
+    std::set<int64_t> found;
+    for (const Function* reached : reachableFunctions({&function, 1})) {
+        for (const Inst* inst : allInsts(reached->body)) {
+            for (const Region* region : inst->regions) found.insert(region->labels.begin(), region->labels.end());
+            if (inst->op != Op::Equal && inst->op != Op::NotEqual) continue;
+            if (const std::optional<int64_t> value = constantInteger(inst->operand(1))) found.insert(*value);
+        }
+    }
+    for (const int64_t value : found) {
+        if (value > 0 && value < static_cast<int64_t>(smallLength)) compared_.push_back(static_cast<double>(value));
+    }
+}
+
+double Inputs::drawLeaf(std::mt19937_64& random, const Leaf& leaf, int round, Integers integers) const {
+    constexpr std::array<std::pair<double, double>, 5> ranges{{{0.1, 0.9}, {-2.5, 2.5}, {1.1, 4}, {-1, 1}, {-12, 12}}};
+    const auto [low, high] = ranges[round % ranges.size()];
+    // Values that `float` holds exactly lose nothing in a byte address buffer.
+    if (isFloat(leaf.kind)) return std::round(4096 * drawBetween(random, low, high)) / 4096;
+    if (leaf.kind == ScalarKind::UIntPtr) return 0;
+    if (const std::optional<double> value = tensorValue(leaf.name, room_)) return *value;
+    if (leaf.kind == ScalarKind::Bool) return static_cast<double>(random() % 2);
+    // An interface value's tag must be one of those that its dispatch tests for.
+    const bool isTag = leaf.name.ends_with(".tag");
+    if (isTag && (compared_.empty() || round % 2 == 0)) return static_cast<double>(1 + random() % (1 + round % 3));
+    if (isTag || (integers == Integers::Compared && !compared_.empty() && random() % 2 == 0))
+        return compared_[random() % compared_.size()];
+    if (integers == Integers::Zero) return 0;
+    return static_cast<double>(integers == Integers::Positive ? 1 + random() % 2 : random() % 3);
+}
+
+Point Inputs::draw(std::mt19937_64& random, int round, Integers integers) const {
     Point point;
     for (const std::vector<Leaf>& leaves : parameters) {
         Numbers& numbers = point.arguments.emplace_back();
-        for (const Leaf& leaf : leaves) numbers.push_back(drawLeaf(random, leaf, round));
+        for (const Leaf& leaf : leaves) numbers.push_back(drawLeaf(random, leaf, round, integers));
     }
     for (const auto& [name, shape] : memory) {
         Numbers& numbers = point.memory[name];
         for (size_t i = 0; i < shape.size(); ++i)
-            numbers.push_back(drawLeaf(random, shape.element[i % shape.element.size()], round));
+            numbers.push_back(drawLeaf(random, shape.element[i % shape.element.size()], round, integers));
     }
     return point;
 }

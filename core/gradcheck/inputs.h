@@ -42,9 +42,20 @@ struct Point {
     std::map<std::string, Numbers> memory;
 };
 
+/// Small buffers run fast. Large ones hold what real code indexes, and no two elements of a tensor overlap in them.
+enum class Room : uint8_t { Small, Large };
+
+/// An integer is an index, a count or a mode, and nothing says which.
+enum class Integers : uint8_t {
+    Small,     ///< 0 to 2
+    Compared,  ///< those, or a constant that the code tests for
+    Zero,
+    Positive,  ///< 1 or 2
+};
+
 class Inputs {
 public:
-    Inputs(ir::Module& module, const ir::Function* function);
+    Inputs(ir::Module& module, ir::Function* function, Room room = Room::Small);
 
     /// For each parameter.
     std::vector<std::vector<Leaf>> parameters;
@@ -53,7 +64,7 @@ public:
     std::map<std::string, Memory> memory;
 
     /// The first round stays between 0 and 1, which is in most domains. Others take both signs and larger values.
-    Point draw(std::mt19937_64& random, int round) const;
+    Point draw(std::mt19937_64& random, int round, Integers integers = Integers::Small) const;
     /// The scalars that a caller gives: all but those of `out` parameters.
     std::vector<const Leaf*> given() const;
     void assign(Point& point, const Numbers& numbers) const;
@@ -62,9 +73,13 @@ public:
 
 private:
     void findMemory(const ir::Type* type, const std::string& name);
+    void findComparedIntegers(ir::Function* function);
+    double drawLeaf(std::mt19937_64& random, const Leaf& leaf, int round, Integers integers) const;
 
     ir::Module& module_;
     const ir::Function* function_;
+    Room room_;
+    Numbers compared_;
 };
 
 /// From `low` up to `high`, the same on every platform.

@@ -72,6 +72,8 @@ std::optional<double> Loss::at(const Point& point) {
     return of(*outputs);
 }
 
+Slope Loss::flatSlope(double here) { return {0, steps[0].noise * std::max(std::abs(here), 0.1)}; }
+
 std::optional<Slope> Loss::slope(Point& point, double& input, double here) {
     const double start = input;
     for (const Step& step : steps) {

@@ -30,6 +30,8 @@ public:
     std::optional<double> at(const Point& point);
     /// `input` is a number inside `point`, which is as it was afterwards. Nothing at a kink or the domain's edge.
     std::optional<Slope> slope(Point& point, double& input, double here);
+    /// Along an input that the loss does not depend on.
+    static Slope flatSlope(double here);
 
 private:
     Runner& runner_;

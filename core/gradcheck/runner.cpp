@@ -4,6 +4,7 @@
 
 #include "autodiff/differentials.h"
 #include "base/cancellation.h"
+#include "base/diagnostics/common.h"
 #include "gradcheck/pointers.h"
 
 namespace slanglens::gradcheck {
@@ -71,6 +72,7 @@ std::optional<interp::CallResult> Runner::call(Function* function, const std::ve
     ++runs;
     if (diagnostics.size() == 0) return result;
     ++stoppedRuns;
+    if (diagnostics.items().front().kind == &diag::limitExceeded) ++endlessRuns;
     problem = diagnostics.items().front().message;
     return {};
 }

@@ -36,6 +36,8 @@ public:
     std::string problem;
     size_t runs = 0;
     size_t stoppedRuns = 0;
+    /// Those that reached the limit of steps, which take long.
+    size_t endlessRuns = 0;
 
 private:
     std::optional<interp::CallResult> call(ir::Function* function, const std::vector<Numbers>& arguments,

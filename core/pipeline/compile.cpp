@@ -38,6 +38,15 @@ std::unique_ptr<ir::Module> lowerSelection(workspace::Workspace& workspace, cons
     request.matrixLayout = selection.matrixLayout;
     if (request.modules.empty() || !select(selection, goal.fallback, goal.derivation, request, diagnostics))
         return nullptr;
+    if (!goal.arguments.empty()) {
+        const sema::Term* instance = findInstance(request.modules, selection.declaration, goal.arguments);
+        if (instance == nullptr) {
+            diagnostics.report(selection.declaration->range, diag::noInstance, selection.declaration->name);
+            return nullptr;
+        }
+        const sema::Term*& root = request.roots.front().function;
+        root = sema::makeTerm(selection.declaration->program(), root->kind, {&instance, 1});
+    }
     checkCancelled();
     std::unique_ptr<ir::Module> module = lower::lower(request, diagnostics);
     if (module != nullptr) ir::verifyIfAsked(*module, "lowering");

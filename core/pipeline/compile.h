@@ -9,6 +9,8 @@ struct Goal {
     Target target = Target::Interpreter;
     Fallback fallback = Fallback::EntryPointsOrFunctions;
     ir::Derivation derivation = ir::Derivation::None;
+    /// With a derivation and a generic `declaration`: its arguments, of which those that are still open are chosen.
+    sema::Terms arguments;
 };
 
 /// The file's module and all that it imports, checked, with the file's first. Empty when any has errors.

@@ -117,6 +117,25 @@ public:
         request_.conformances.push_back(conformance);
     }
 
+    /// Lowering finds the plain structs that a host may pass as an interface, but not the instances of generic ones.
+    void addGenericConformers(const Term* function) {
+        for (const SignatureParameter& parameter : signatureOf(function).parameters) {
+            const Type interface = withoutNoDiff(parameter.type);
+            if (!isRefTo(interface, DeclKind::Interface) || genericParameters(interface->decl).empty()) continue;
+            bool isFilled = std::any_of(request_.conformances.begin(), request_.conformances.end(),
+                                        [&](const lower::Conformance& named) { return named.interface == interface; });
+            for (const Module* module : request_.modules) {
+                forEachDecl(module->root, [&](Decl* decl) {
+                    isFilled = isFilled || (decl->kind == DeclKind::Struct && genericParameters(decl).empty() &&
+                                            findWitness(site_, selfRef(decl), interface) != nullptr);
+                });
+            }
+            const std::vector<Type> types =
+                isFilled ? std::vector<Type>() : genericConformers(request_.modules, interface);
+            if (!types.empty()) request_.conformances.push_back({types.front(), interface, {}});
+        }
+    }
+
 private:
     /// What a host program calls in C++ and CUDA: kernels with their derivatives, and exported functions.
     void addExports() {
@@ -205,7 +224,10 @@ bool select(const Selection& selection, Fallback fallback, ir::Derivation deriva
     }
     for (const std::string& conformance : selection.conformances) selector.addConformance(conformance);
     if (derivation != ir::Derivation::None) {
-        for (lower::Root& root : request.roots) root.function = selector.derive(root.function, derivation);
+        for (lower::Root& root : request.roots) {
+            selector.addGenericConformers(root.function);
+            root.function = selector.derive(root.function, derivation);
+        }
     }
     return !diagnostics.hasErrors();
 }

@@ -23,5 +23,7 @@ bool select(const Selection& selection, Fallback fallback, ir::Derivation deriva
 /// An instance that the modules use, else one with `float`, 4 and the first types that fit. Null when none does.
 const sema::Term* findInstance(std::span<sema::Module* const> modules, sema::Decl* function,
                                sema::Terms knownArguments);
+/// Instances of the modules' generic structs that conform to the interface, such as `Tensor<float, 2>`.
+std::vector<sema::Type> genericConformers(std::span<sema::Module* const> modules, sema::Type interface);
 
 }  // namespace slanglens::pipeline

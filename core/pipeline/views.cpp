@@ -8,6 +8,7 @@
 #include "ir/printer.h"
 #include "layout/reflection.h"
 #include "pipeline/compile.h"
+#include "pipeline/kept_calls.h"
 #include "pipeline/mappings.h"
 #include "sema/check.h"
 #include "syntax/file_tokens.h"
@@ -97,6 +98,7 @@ MappedText render(workspace::Workspace& workspace, const ViewRequest& request, D
         return mapReflection(layout::reflectionJson(*module, request.output.layout, diagnostics), *module);
     const ir::Function root = *module->roots.front();
     const bool isOne = module->roots.size() == 1;
+    if (view == "fwd" || view == "bwd") keepTensorCalls(*module);
     if (view != "ir" && !finish(*module, diagnostics)) return {};
     const bool showsIr = view.starts_with("ir") && view != "ir-final";
     MappedText text = showsIr ? ir::print(*module) : emitCode(*module, request, workspace.sources(), diagnostics);

@@ -6,6 +6,7 @@
 #include "sema/differentiation.h"
 #include "server/features/actions.h"
 #include "server/features/support/declarations.h"
+#include "server/features/written_rule.h"
 
 namespace slanglens::server {
 namespace {
@@ -38,25 +39,15 @@ std::vector<Command> commandsAt(const Document& document, uint32_t offset) {
     }
     if (level == Differentiability::None) return commands;
     commands.push_back({Command::Kind::Gradcheck, "Check the gradients" + of, subject, {}, {}});
-    if (offset > bodyRangeOf(function).begin || kindOf(function) != SymbolKind::Function) return commands;
-    // The views show one instance of a generic, which is no rule for the others.
-    if (!sema::genericParameters(function).empty()) return commands;
-    const auto lacks = [&](sema::RuleKind kind) {
-        return sema::writtenRuleOf(&document.module, sema::selfRef(function), kind) == nullptr;
-    };
-    if (level == Differentiability::Backward && lacks(sema::RuleKind::Backward)) {
-        commands.push_back({Command::Kind::InsertDerivative,
-                            "Insert the generated backward derivative, to tune by hand",
-                            subject,
-                            "bwd",
-                            {}});
-    }
-    if (lacks(sema::RuleKind::Forward)) {
-        commands.push_back({Command::Kind::InsertDerivative,
-                            "Insert the generated forward derivative, to tune by hand",
-                            subject,
-                            "fwd",
-                            {}});
+    if (offset > bodyRangeOf(function).begin) return commands;
+    for (const std::string& view : missingRulesOf(document, function)) {
+        if (view == "bwd" && level != Differentiability::Backward) continue;
+        commands.push_back(
+            {Command::Kind::InsertDerivative,
+             fmt::format("Insert the generated {} derivative, to tune by hand", view == "fwd" ? "forward" : "backward"),
+             subject,
+             view,
+             {}});
     }
     return commands;
 }

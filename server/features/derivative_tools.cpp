@@ -1,10 +1,11 @@
 #include "server/features/derivative_tools.h"
 
+#include <cmath>
+
 #include "gradcheck/gradcheck.h"
-#include "sema/lookup.h"
-#include "server/features/fixes/fixes.h"
+#include "gradcheck/plot.h"
+#include "server/features/support/declarations.h"
 #include "server/features/views.h"
-#include "server/system/text.h"
 
 namespace slanglens::server {
 namespace {
@@ -13,44 +14,6 @@ Decl* requiredFunction(const Document& document, uint32_t offset) {
     Decl* function = functionAround(document, offset);
     if (function == nullptr) throw Refusal("there is no function here");
     return function;
-}
-
-/// The last word before a declaration's parameters, members, length or value.
-std::string_view declaredName(std::string_view line) {
-    line = trimmed(line.substr(0, line.find_first_of("({[=;")));
-    return line.substr(line.rfind(' ') + 1);
-}
-
-/// A view is a file that compiles by itself. This leaves out what the user's file declares already, and makes the
-/// derivative the function's rule.
-std::string asRule(Decl* function, const std::string& view, std::string_view text) {
-    const bool isForward = view == "fwd";
-    const std::string root = fmt::format("{}_diff_", view);
-    std::string rule;
-    bool isSkipping = false;
-    size_t rootAt = std::string::npos;
-    for (const std::string_view line : split(text, '\n')) {
-        const bool declares = !line.empty() && isWordCharacter(line.front());
-        if (declares) {
-            const std::string_view name = declaredName(line);
-            isSkipping = !sema::lookup(function->parent, Name(name)).empty();
-            // The view's structs are plain copies, with none of the constructors and defaults of the user's.
-            if (isSkipping &&
-                (line.starts_with("struct ") || name.ends_with("_primal") || name.ends_with("_backward"))) {
-                throw Refusal(
-                    fmt::format("slanglens cannot yet insert a derivative that uses '{}'; insert the signature, and "
-                                "copy from the {} view",
-                                name, view));
-            }
-            if (!isSkipping && name.starts_with(root)) rootAt = rule.size();
-        }
-        if (!isSkipping) rule.append(line) += '\n';
-    }
-    if (rootAt == std::string::npos) throw Refusal("the function has a written derivative already");
-    const size_t name = rule.find(root, rootAt);
-    rule.replace(name, rule.find('(', name) - name, fmt::format("{}_{}", function->name, view));
-    return rule.insert(rootAt, fmt::format("[{}DerivativeOf({})]\n{}", isForward ? "Forward" : "Backward",
-                                           function->name, function->has(syntax::Modifier::Public) ? "public " : ""));
 }
 
 }  // namespace
@@ -69,11 +32,22 @@ GradientVerdict checkGradientAt(const Document& document, uint32_t offset) {
     return {summary, std::move(result.diagnostics)};
 }
 
-TextEdit derivativeAsRule(const Document& document, uint32_t offset, const std::string& view) {
-    Decl* function = requiredFunction(document, offset);
-    const RenderedView rendered = renderView(document, {view, {}, {}, offset, {}});
-    refuseOnError(document, rendered.diagnostics);
-    return declaredAfter(function, asRule(function, view, rendered.text.text));
+gradcheck::Plot plotAt(const Document& document, uint32_t offset, const std::string& function,
+                       const gradcheck::PlotOptions& options) {
+    if (!(options.from < options.to) || !std::isfinite(options.to - options.from))
+        throw Refusal("the plot's range must go from a smaller number to a larger one");
+    pipeline::Selection selection = selectionOf(document.path(), document.settings());
+    // Of several overloads, a name means the one at the cursor.
+    Decl* around = function.empty() ? requiredFunction(document, offset) : functionAround(document, offset);
+    if (function.empty() || (around != nullptr && qualifiedName(around) == function))
+        selection.declaration = around;
+    else
+        selection.function = function;
+    Diagnostics diagnostics;
+    gradcheck::Plot plot = gradcheck::plot(document.analysis.workspace(), selection, options, diagnostics);
+    refuseOnError(document, diagnostics);
+    if (!plot.obstacle.empty()) throw Refusal(fmt::format("'{}' cannot be plotted: {}", plot.function, plot.obstacle));
+    return plot;
 }
 
 }  // namespace slanglens::server

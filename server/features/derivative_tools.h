@@ -1,6 +1,7 @@
 // What the editor asks of a differentiable function that takes compiling it.
 #pragma once
 
+#include "gradcheck/plot.h"
 #include "server/features/document.h"
 
 namespace slanglens::server {
@@ -12,7 +13,8 @@ struct GradientVerdict {
 
 /// Compares the derivatives of the function around the offset with finite differences.
 GradientVerdict checkGradientAt(const Document& document, uint32_t offset);
-/// Inserts the `fwd` or `bwd` view of the function around the offset behind it, as its written derivative.
-TextEdit derivativeAsRule(const Document& document, uint32_t offset, const std::string& view);
+/// Of the function with that name, or with none, of the one around the offset.
+gradcheck::Plot plotAt(const Document& document, uint32_t offset, const std::string& function,
+                       const gradcheck::PlotOptions& options);
 
 }  // namespace slanglens::server

@@ -6,6 +6,7 @@
 #include "server/features/actions.h"
 #include "server/features/derivative_tools.h"
 #include "server/features/views.h"
+#include "server/features/written_rule.h"
 #include "server/lsp/request.h"
 #include "server/system/files.h"
 #include "server/system/paths.h"
@@ -74,6 +75,29 @@ Json onEmit(Request& request) {
     return result;
 }
 
+Json onPlot(Request& request) {
+    const Document document = request.document();
+    const Json& params = request.params;
+    gradcheck::PlotOptions options{optionalText(params, "input"), optionalText(params, "output")};
+    if (!lookup(params, "from").is_null()) options.from = params.at("from").get<double>();
+    if (!lookup(params, "to").is_null()) options.to = params.at("to").get<double>();
+    for (const auto& held : lookup(params, "held").items()) options.held[held.key()] = held.value().get<double>();
+    const gradcheck::Plot plot = plotAt(document, optionalOffset(request, document, params).value_or(0),
+                                        optionalText(params, "function"), options);
+
+    Json result = {{"function", plot.function}, {"mode", plot.isBackward ? "backward" : "forward"},
+                   {"input", plot.input},       {"output", plot.output},
+                   {"outputs", plot.outputs},   {"differences", Json::array()}};
+    for (const auto& [name, value, hasDerivative] : plot.inputs)
+        result["inputs"].push_back({{"name", name}, {"value", value}, {"hasDerivative", hasDerivative}});
+    const auto orNull = [](std::optional<double> number) { return number ? Json(*number) : Json(); };
+    for (const auto& [x, value, derivative] : plot.samples)
+        result["samples"].push_back({{"x", x}, {"value", orNull(value)}, {"derivative", orNull(derivative)}});
+    for (const auto& [x, slope, agrees] : plot.differences)
+        result["differences"].push_back({{"x", x}, {"slope", slope}, {"agrees", agrees}});
+    return result;
+}
+
 Json onProfiles(Request& request) {
     const std::string path = request.pathAt(request.params.at("textDocument").at("uri"));
     Project& project = request.analysis.project();
@@ -107,8 +131,8 @@ Json checkGradient(Request& request, const Json& argument) {
 
 Json insertDerivative(Request& request, const Json& argument) {
     const Document document = request.documentAt(argument.at("uri"));
-    const TextEdit edit = derivativeAsRule(document, request.client.offset(document.text(), argument.at("position")),
-                                           argument.at("view").get<std::string>());
+    const TextEdit edit = generatedRule(document, request.client.offset(document.text(), argument.at("position")),
+                                        argument.at("view").get<std::string>());
     Json changes = request.workspaceEdit({edit});
     request.client.connection.request("workspace/applyEdit", {{"label", "Insert derivative"}, {"edit", changes}});
     return changes;
@@ -196,6 +220,7 @@ constexpr std::array handlers{
     Handler{"workspace/executeCommand", Lane::Slow, onExecuteCommand},
     Handler{"slanglens/views", Lane::Quick, onViews},
     Handler{"slanglens/emit", Lane::Slow, onEmit},
+    Handler{"slanglens/plot", Lane::Slow, onPlot},
     Handler{"slanglens/profiles", Lane::Quick, onProfiles},
 };
 

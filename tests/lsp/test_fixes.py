@@ -78,20 +78,3 @@ class Fixes(Fixture):
             float f(float x) { return x; }
             [$(here)BackwardDerivativeOf(f)] float back(DifferentialPair<float> p, float d) { p = diffPair(p.p, d); }
             """, "Correct the signature", "void back(inout DifferentialPair<float> p, float d)")
-
-    def test_generated_derivative(self):
-        self.check("[Differentiable] float $(here)f(float x) { return x * sin(x); }\n",
-                   "generated backward", "[BackwardDerivativeOf(f)]", "cos(")
-
-    def test_generated_derivative_beside_what_it_uses(self):
-        self.check("StructuredBuffer<float> w;\n[Differentiable] float $(here)f(float x) { return x * x * w[0]; }\n",
-                   "generated forward", "[ForwardDerivativeOf(f)]\nDifferentialPair<float> f_fwd(")
-
-    def test_signature_of_a_generics_derivative(self):
-        self.serve("[Differentiable] T $(here)f<T : IDifferentiable>(T x, int n) { return x; }\n")
-        position = self.at("here")["position"]
-        actions = self.ask_file("codeAction", range={"start": position, "end": position}, context={"only": ["refactor"]})
-        self.client.edit(self.uri(), 0, len(self.text()), self.edited(actions[0]["edit"]))
-        self.assertIn("[BackwardDerivativeOf(f)]\nvoid f_bwd<T : IDifferentiable>(inout DifferentialPair<T> x, int n, "
-                      "T.Differential dResult)", self.text())
-        self.assertNotIn(1, [d["severity"] for d in self.client.diagnostics(self.uri())])

@@ -79,5 +79,10 @@ inline constexpr DiagnosticKind noDiffPassesDerivative{
 inline constexpr DiagnosticKind forwardOfBackwardRule{"L4009", Severity::Warning,
                                                       "'{}' has only a backward derivative, so 'fwd_diff' gives zero; "
                                                       "add '[Differentiable]' or a forward derivative to it"};
+inline constexpr DiagnosticKind lostInCall{
+    "L4010", Severity::Warning,
+    "the derivative of '{}' ends here, because {}; pass 'detach(...)' if that is intended"};
+inline constexpr DiagnosticKind ruleIgnoresDerivative{
+    "L4011", Severity::Warning, "this derivative of '{}' never reads '{}', so the chain rule is broken here"};
 
 }  // namespace slanglens::diag

@@ -1,11 +1,11 @@
-// Slang is HLSL with pairs, pointers, array results and braces anywhere.
+// The two ways to print a derivative.
 #include "emit/slang/emit_slang.h"
 
-#include <array>
+#include <algorithm>
 
-#include "emit/hlsl/hlsl.h"
-#include "emit/text/passes.h"
-#include "ir/builder.h"
+#include "emit/slang/dialect.h"
+#include "emit/slang/passes.h"
+#include "emit/text/statements.h"
 #include "layout/type_layout.h"
 #include "opt/passes.h"
 
@@ -15,148 +15,178 @@ using namespace ir;
 
 namespace {
 
-/// The structs here are plain copies that conform to nothing, so only numbers can be in a real pair.
-bool isRealPair(const Type* type) {
-    if (!type->isPair) return false;
-    const Type* primal = layout::innermostElement(type->fields[0].type);
-    return primal->hasFloats() || isRealPair(primal);
+bool hasLoop(const Function* function) {
+    const std::vector<Inst*> insts = allInsts(function->body);
+    return std::any_of(insts.begin(), insts.end(), [](const Inst* inst) { return inst->op == Op::Loop; });
 }
 
-/// The innermost step of the address that goes into a pair, or null.
-Inst* stepIntoPair(Inst* address) {
-    for (; address->op == Op::FieldAddress || address->op == Op::ElementAddress; address = address->operand(0)) {
-        if (isRealPair(address->operand(0)->type->element)) return address;
+/// The root's own two sweeps read best as one function, with no context between them.
+void joinSweeps(Module& module, Function* root) {
+    const std::string_view name = root->name.text();
+    const std::string prefix = name.ends_with(')') ? fmt::format("{}.", name.substr(9, name.size() - 10)) : "";
+    bool isLong = false;
+    for (Inst* call : allInsts(root->body)) {
+        if (call->op != Op::Call) continue;
+        const bool isPrimal = call->callee->name == prefix + "primal";
+        if (!isPrimal && call->callee->name != prefix + "backward") continue;
+        isLong |= isPrimal && hasLoop(call->callee);
+        if (isLong) {
+            addComment(module, call,
+                       isPrimal ? "Run the function, and keep what the gradients need." : "Carry the gradients back.");
+        }
+        opt::inlineCall(module, call);
     }
-    return nullptr;
+    opt::simplify(module, root);
 }
 
-Inst* rebase(Builder& builder, Inst* address, const Inst* from, Inst* to) {
-    if (address == from) return to;
-    Inst* outer = rebase(builder, address->operand(0), from, to);
-    return address->op == Op::FieldAddress ? builder.fieldAddress(outer, static_cast<size_t>(address->immediate))
-                                           : builder.elementAddress(outer, address->operand(1));
-}
-
-/// A pair's parts cannot be assigned, so a write goes to a copy, from which the pair is made again.
-void writeWholePairs(Module& module, Inst* writer) {
-    for (size_t index = 0; index < (writer->op == Op::Store ? 1 : writer->operandCount()); ++index) {
-        Inst* step = stepIntoPair(writer->operand(index));
-        if (step == nullptr) continue;
-        Builder builder(module, writer);
-        Inst* copy = builder.variableWith(
-            builder.load(step), Name(fmt::format("{}{}", step->immediate == 1 ? "d_" : "", rootOf(step)->name)));
-        writer->setOperand(index, rebase(builder, writer->operand(index), step, copy));
-        builder.moveTo(writer->parent, writer->next);
-        Inst* pair = step->operand(0);
-        const auto part = [&](int64_t which) {
-            return builder.load(which == step->immediate ? copy
-                                                         : builder.fieldAddress(pair, static_cast<size_t>(which)));
-        };
-        writeWholePairs(module, builder.store(pair, builder.construct(pair->type->element, {part(0), part(1)})));
-    }
-}
-
-class SlangDialect : public HlslDialect {
+/// It prints for the user's own file, where the structs, globals and callees are declared already.
+class RuleDialect : public SlangDialect {
 public:
-    SlangDialect(Module& module, Diagnostics& diagnostics) : HlslDialect(module, diagnostics, "Slang") {
-        output.names.reserve(
-            "diffPair detach none let var func is as each expand no_diff This get set property extension import module "
-            "__init");
+    RuleDialect(Module& module, const RuleNames& names, Diagnostics& diagnostics)
+        : SlangDialect(module, diagnostics), names_(names) {
+        for (const std::string& name : names.parameters) reserveWordsOf(name);
+        for (const std::string& name : names.taken) reserveWordsOf(name);
+        for (const Inst* inst : allInsts(module.roots.front()->body)) {
+            if (inst->callee != nullptr) reserveWordsOf(inst->callee->name.text());
+            for (const Inst* global : inst->operands()) {
+                if (global->op != Op::Global) continue;
+                reserveWordsOf(global->name.text());
+                output.setName(global, global->name.str());
+            }
+        }
+    }
+
+    bool isRealPair(const Type* type) const override { return type->isPair; }
+    std::string signature(const Function*, std::vector<std::string>) override { return {}; }
+
+    std::string parameter(const Inst* parameter) override {
+        const auto index = static_cast<size_t>(parameter->immediate);
+        const std::string& name = names_.parameters.at(index);
+        locals.names[parameter] = isGenericAdjoint(parameter) ? locals.scope.claim(name + "Value") : name;
+        return {};
+    }
+
+    std::vector<std::string> prologue(const Function* function) override {
+        std::vector<std::string> lines = SlangDialect::prologue(function);
+        for (const Inst* parameter : function->parameters) {
+            if (!isGenericAdjoint(parameter)) continue;
+            lines.push_back(fmt::format("let {} = {};", nameOf(parameter),
+                                        asValue(parameter->type, names_.parameters[parameter->immediate])));
+        }
+        return lines;
     }
 
     std::string typeName(const Type* type) override {
-        if (isRealPair(type)) return fmt::format("DifferentialPair<{}>", typeName(type->fields[0].type));
-        if (type->is(TypeKind::Pointer)) return typeName(type->element) + "*";
-        if (type->is(OpaqueKind::Atomic) || type->is(OpaqueKind::ParameterBlock))
-            return fmt::format("{}<{}>", opaqueName(type->opaque), typeName(type->element));
-        return type->isNumeric() ? toString(type) : HlslDialect::typeName(type);
-    }
-
-    void declareGlobal(const Inst* global) override {
-        if (global->type->space != AddressSpace::Uniform) return HlslDialect::declareGlobal(global);
-        output.declare(fmt::format("uniform {};", declarator(global->type->element, nameOf(global))), output.range);
-    }
-
-    std::string controlHints(const Inst*) override { return {}; }
-
-    Demands demandsOf(const Inst* inst) override {
-        Demands demands = HlslDialect::demandsOf(inst);
-        demands.needsName &= inst->type->is(TypeKind::Array);
-        demands.declaresItself &= !isOnAtomic(inst);
-        return demands;
+        if (!isGeneric(type) || !type->isNumeric()) return SlangDialect::typeName(type);
+        if (type->is(TypeKind::Scalar)) return names_.genericFloat;
+        return type->is(TypeKind::Vector)
+                   ? fmt::format("vector<{}, {}>", names_.genericFloat, type->count)
+                   : fmt::format("matrix<{}, {}, {}>", names_.genericFloat, type->count, type->columns);
     }
 
     Text literal(Scalar value) override {
-        const Text text = HlslDialect::literal(value);
-        return value.kind == ScalarKind::Float && text.text.ends_with('f')
-                   ? Text(text.text.substr(0, text.text.size() - 1), text.precedence)
-                   : text;
+        if (!isGeneric(output.module.scalarType(value.kind))) return SlangDialect::literal(value);
+        const Scalar single = convert(value, ScalarKind::Float);
+        return fmt::format("{}({})", names_.genericFloat,
+                           SlangDialect::literal(single.real() == value.real() ? single : value).text);
     }
 
     Text zero(const Type* type) override {
-        if (type->is(TypeKind::Pointer)) return {"nullptr"};
-        if (type->isNumeric()) return typeName(type) + "(0)";
-        return isRealPair(type) ? fmt::format("diffPair({})", value(output.module.zero(type->fields[0].type)).text)
-                                : fmt::format("{}()", arrayAlias(type));
-    }
-
-    Text value(const Inst* inst) override {
-        return isConstant(inst) && inst->op == Op::Construct && inst->type->is(TypeKind::Struct)
-                   ? operation(inst)
-                   : HlslDialect::value(inst);
+        // Braces would give the fields their initializers.
+        const bool isGradient = type->is(TypeKind::Struct) && !type->isPair && type->differential == type;
+        return isGradient && exists(type) ? Text(typeName(type) + ".dzero()") : SlangDialect::zero(type);
     }
 
     Text operation(const Inst* inst) override {
-        static constexpr std::array<std::string_view, 11> methods{
-            ".load", ".store", ".exchange", ".compareExchange", ".add", ".sub", ".min", ".max", ".and", ".or", ".xor"};
-        if (isOnAtomic(inst))
-            return spell(methods[static_cast<size_t>(inst->op) - static_cast<size_t>(Op::AtomicLoad)], inst);
-        if (inst->op == Op::Construct && inst->type->is(TypeKind::Struct)) {
-            return fmt::format("{}({})", isRealPair(inst->type) ? "diffPair" : typeName(inst->type),
-                               join(values(inst->operands())));
+        const bool isPart = inst->op == Op::Field || (inst->op == Op::Load && inst->operand(0)->op == Op::FieldAddress);
+        if (isPart && needsCast(inst->type)) {
+            const Inst* step = inst->op == Op::Load ? inst->operand(0) : inst;
+            const Type* whole = inst->op == Op::Load ? step->operand(0)->type->element : step->operand(0)->type;
+            if (whole->isPair && step->immediate == 1) return asValue(inst->type, SlangDialect::operation(inst).text);
         }
-        if (inst->op == Op::Splat && inst->type->isNumeric()) return spell("$TR($0)", inst);
-        if (inst->op == Op::Convert && inst->type->is(TypeKind::Pointer)) return spell("($TR)$0", inst);
-        return inst->op == Op::BitCast ? spell("bit_cast<$TR>($0)", inst) : HlslDialect::operation(inst);
+        if (inst->op == Op::Construct && inst->type->isPair && needsCast(inst->operand(1)->type))
+            return fmt::format("diffPair({}, {})", operand(inst, 0), asDifferential(inst->operand(1)));
+        return SlangDialect::operation(inst);
     }
 
 protected:
-    std::string resultType(const Type* type) override { return typeName(type); }
+    bool exists(const Type* type) const override { return !type->isPair && !type->name.text().ends_with(".Context"); }
+
+    std::string argument(const Inst* call, size_t index) override {
+        const bool isAdjoint =
+            call->callee->name.text().starts_with("bwd_diff(") && isGenericAdjoint(call->callee->parameters[index]);
+        return isAdjoint ? asDifferential(call->operand(index)) : SlangDialect::argument(call, index);
+    }
 
 private:
-    static bool isOnAtomic(const Inst* inst) {
-        return inst->op >= Op::AtomicLoad && inst->op <= Op::AtomicXor &&
-               inst->operand(0)->type->element->is(OpaqueKind::Atomic);
+    bool isGeneric(const Type* type) const {
+        type = layout::innermostElement(type);
+        return !names_.genericFloat.empty() && type->isNumeric() && type->scalar == ScalarKind::Double;
+    }
+    /// Slang does not know that `T.Differential` is `T`, though it knows that of a vector or a matrix of `T`.
+    bool needsCast(const Type* type) const {
+        return isGeneric(type) && layout::innermostElement(type)->is(TypeKind::Scalar);
+    }
+    bool isGenericAdjoint(const Inst* parameter) const {
+        return parameter->direction == Direction::In && parameter->isDifferentiable && needsCast(parameter->type);
+    }
+    std::string asValue(const Type* type, const std::string& differential) {
+        return fmt::format("__slang_noop_cast<{}>({})", typeName(type), differential);
+    }
+    std::string asDifferential(const Inst* gradient) {
+        std::string type = typeName(gradient->type);
+        type.insert(names_.genericFloat.size(), ".Differential");
+        return fmt::format("__slang_noop_cast<{}>({})", type, value(gradient).text);
     }
 
-    /// A spelling that can be called.
-    std::string arrayAlias(const Type* type) {
-        return type->is(TypeKind::Array) ? fmt::format("Array<{}, {}>", arrayAlias(type->element), type->count)
-                                         : typeName(type);
-    }
+    const RuleNames& names_;
 };
 
 }  // namespace
 
 MappedText emitSlang(Module& module, Diagnostics& diagnostics) {
-    for (Function* root : module.roots) {
-        // The root's own two sweeps read best as one function, with no context between them.
-        const std::string_view name = root->name.text();
-        const std::string prefix = name.ends_with(')') ? fmt::format("{}.", name.substr(9, name.size() - 10)) : "";
-        opt::inlineCalls(module, root, [&](const Inst* call) {
-            return call->callee->name == prefix + "primal" || call->callee->name == prefix + "backward";
-        });
-        opt::simplify(module, root);
-    }
+    for (Function* root : module.roots) joinSweeps(module, root);
     opt::removeUnreachable(module, true);
-    for (const Function* function : module.functions) {
-        for (Inst* inst : allInsts(function->body)) {
-            if (inst->op == Op::Store || inst->op == Op::Call) writeWholePairs(module, inst);
-        }
-    }
-    if (!finishPasses(module, {}, diagnostics)) return {};
     SlangDialect dialect(module, diagnostics);
-    return printModule(dialect);
+    if (!prepareForSlang(dialect, diagnostics)) return {};
+
+    std::vector<const Function*> printed;
+    for (Function* function : module.functions) {
+        if (isCalledByName(function)) function->body = nullptr;
+    }
+    for (const Function* function : reachableFunctions(module.roots)) {
+        if (!isCalledByName(function)) printed.push_back(function);
+    }
+    for (const Function* root : module.roots) dialect.functionName(root);
+    for (const Inst* global : module.globals) dialect.nameOf(global);
+    for (const Function* function : printed) dialect.functionName(function);
+    for (const Inst* global : module.globals) {
+        dialect.output.range = global->range.valid() ? global->range : module.roots.front()->range;
+        dialect.declareGlobal(global);
+    }
+    MappedText text = dialect.output.finish(printFunctions(dialect, printed));
+    tidyComments(text.text);
+    return text;
+}
+
+std::string emitRuleBody(Module& module, const RuleNames& names, Diagnostics& diagnostics) {
+    Function* root = module.roots.front();
+    joinSweeps(module, root);
+    opt::inlineCalls(module, root, [](const Inst* call) { return !isCalledByName(call->callee); });
+    opt::simplify(module, root);
+    RuleDialect dialect(module, names, diagnostics);
+    if (!prepareForSlang(dialect, diagnostics)) return {};
+    assignFields(module, root);
+
+    const std::string function = printFunctions(dialect, {root}).text;
+    // What the statements declare for themselves goes inside the braces too.
+    MappedText body;
+    if (const std::string declarations = dialect.output.finish({}).text; !declarations.empty())
+        body.addLine(declarations.substr(0, declarations.size() - 1), {}, 1);
+    const size_t start = function.find('\n') + 1;
+    body.text += function.substr(start, function.rfind('}') - start);
+    tidyComments(body.text);
+    return body.text;
 }
 
 }  // namespace slanglens::emit

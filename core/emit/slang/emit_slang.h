@@ -1,10 +1,33 @@
+// Derivatives as Slang: a view that compiles by itself, or the body of a rule in the user's own file.
 #pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
 
 #include "emit/emit.h"
 
 namespace slanglens::emit {
 
+/// The annotation of a function that the reader's code has already, so that it is called by its name and not printed.
+inline constexpr std::string_view calledByName = "calledByName";
+
+/// Whether a view names this type, such as `DiffTensorView<float>`, in place of declaring a copy.
+bool isLibraryTensor(std::string_view name);
+
 /// The roots as a Slang file that compiles by itself. It is how the `fwd` and `bwd` views show a derivative.
 MappedText emitSlang(ir::Module& module, Diagnostics& diagnostics);
+
+struct RuleNames {
+    /// How the body says each parameter of the root.
+    std::vector<std::string> parameters;
+    /// Other names that a local must not hide.
+    std::vector<std::string> taken;
+    /// The generic parameter for which `double` stands in the module, if any.
+    std::string genericFloat;
+};
+
+/// The statements of the only root, indented once. They use the source's own types and globals.
+std::string emitRuleBody(ir::Module& module, const RuleNames& names, Diagnostics& diagnostics);
 
 }  // namespace slanglens::emit

@@ -41,6 +41,7 @@ Diagnostics checkModule(Module& module) {
         checkCancelled();
         const BodySummary* summary = flow::summaryOf(decl);
         if (!summary->opaqueCalls.empty()) callers.push_back(summary);
+        flow::confirmSuspicions(*summary, diagnostics);
         if (decl->body->unit != &module.unit) diagnostics.append(decl->body->unit->diagnostics);
     });
     if (hasRequirements) flow::checkCapabilities(module, diagnostics);

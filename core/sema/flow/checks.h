@@ -23,9 +23,12 @@ void checkLoopBounds(const ValueGraph& graph, const Body& body, Diagnostics& dia
 // lost_derivatives.cpp
 /// For a function whose derivative is generated from its body.
 void checkDerivatives(const ValueGraph& graph, BodySummary& summary, Diagnostics& diagnostics);
+/// It crosses bodies, so its result is not kept.
+void confirmSuspicions(const BodySummary& summary, Diagnostics& diagnostics);
 
 // written_rules.cpp
 std::vector<Decl*> unwrittenPairsOf(const ValueGraph& graph);
+std::vector<Decl*> unreadDerivativesOf(const ValueGraph& graph);
 void checkForwardCall(Decl* site, const Expr& call, Diagnostics& diagnostics);
 /// These two cross bodies, so their results are not kept.
 void checkWrittenRules(Module& module, Diagnostics& diagnostics);

@@ -5,6 +5,7 @@
 #include "base/diagnostics/flow.h"
 #include "base/hash.h"
 #include "sema/flow/checks.h"
+#include "sema/flow/trip_count.h"
 #include "sema/flow/walk.h"
 #include "sema/types.h"
 
@@ -57,7 +58,7 @@ std::optional<int64_t> strideOf(Program& program, const Expr* step, const Decl* 
 class LoopBounds {
 public:
     LoopBounds(const ValueGraph& graph, Diagnostics& diagnostics)
-        : program_(graph.function->program()), diagnostics_(diagnostics) {
+        : graph_(graph), program_(graph.function->program()), diagnostics_(diagnostics) {
         for (const Node& node : graph.nodes) {
             if (node.kind == NodeKind::Write && node.expr != nullptr) writes_[node.variable].push_back(node.range);
         }
@@ -70,14 +71,14 @@ public:
             if (attribute.name == "ForceUnroll") return;
             if (attribute.name == "MaxIters") bound = &attribute;
         }
-        const std::optional<int64_t> trips =
-            initializer != nullptr ? tripCount(loop, startOf(*initializer)) : std::nullopt;
+        std::optional<int64_t> trips = initializer != nullptr ? tripCount(loop, startOf(*initializer)) : std::nullopt;
         if (bound == nullptr) {
             if (!trips) diagnostics_.report(keywordOf(*loop.syntax), diag::loopNeedsBound);
             return;
         }
         const std::optional<int64_t> room =
             loop.maxIterations != nullptr ? integerValue(loop.maxIterations) : std::nullopt;
+        if (!trips && room) trips = runCounter(graph_, loop, initializer);
         if (trips && room && *room < *trips && !mayLeaveEarly(loop)) {
             diagnostics_.report(bound->range, diag::boundBelowTripCount, *trips, *room)
                 .note(loop.expr->range, "the loop's condition");
@@ -128,6 +129,7 @@ private:
         return pace > 0 ? std::optional((distance + pace - 1) / pace) : std::nullopt;
     }
 
+    const ValueGraph& graph_;
     Program& program_;
     Diagnostics& diagnostics_;
     HashMap<const Decl*, std::vector<SourceRange>> writes_;

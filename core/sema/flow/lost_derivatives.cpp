@@ -5,6 +5,7 @@
 #include "base/diagnostics/flow.h"
 #include "sema/flow/checks.h"
 #include "sema/flow/derivative_flow.h"
+#include "sema/flow/quantity.h"
 #include "sema/flow/slangc_differences.h"
 #include "sema/flow/walk.h"
 #include "sema/types.h"
@@ -14,16 +15,11 @@ namespace {
 
 using Callee = DerivativeFlow::Callee;
 
-bool isIntegral(Type type) {
-    const std::optional<ScalarKind> kind = type != nullptr ? scalarKindOf(componentType(type)) : std::nullopt;
-    return kind && !isFloat(*kind);
-}
-
-bool reinterpretsBits(const Callee& callee) {
-    if (callee.decl == nullptr || !isBuiltin(callee.decl)) return false;
-    constexpr std::string_view names[] = {"asuint",    "asint",    "asfloat",     "asdouble", "asuint16", "asint16",
-                                          "asfloat16", "bit_cast", "reinterpret", "f32tof16", "f16tof32"};
-    return std::find(std::begin(names), std::end(names), callee.decl->name.text()) != std::end(names);
+/// A struct of the user's that could have been `IDifferentiable`.
+bool isPlainStruct(DerivativeFlow& flow, Type type) {
+    while (is(type, BuiltinType::Array)) type = (*type)[0];
+    return isRefTo(type, DeclKind::Struct) && !isBuiltin(type->decl) && !isClosure(type->decl) &&
+           !flow.hasDerivative(type);
 }
 
 std::string nameOf(const ValueGraph& graph, const Decl* variable) {
@@ -41,7 +37,9 @@ public:
               flow_.sources,
               [this](const Edge& edge) { return flow_.passes(edge) && !graph_.nodes[edge.to].isUnderNoDiff; })),
           varying_(graph.forwardFrom(flow_.sources, [this](const Edge& edge) { return !graph_.isCondition(edge); })),
-          influential_(graph.backwardFrom(flow_.sinks, [this](const Edge& edge) { return influences(edge); })) {}
+          smooth_(graph.forwardFrom(flow_.sources, [this](const Edge& edge) { return keepsSlope(edge); })),
+          influential_(
+              graph.backwardFrom(flow_.sinks, [this](const Edge& edge) { return passesQuantity(flow_, edge); })) {}
 
     void check() {
         checkAgainstSlangc(flow_, diagnostics_);
@@ -52,9 +50,10 @@ public:
             if (node.kind == NodeKind::Write) checkWrite(id);
             if (node.kind == NodeKind::Operation && node.expr->kind == ExprKind::Aggregate)
                 checkConstruction(id, node.type);
+            if (node.kind == NodeKind::Operation || node.kind == NodeKind::Call) checkNoDiffFields(id);
             if (node.kind != NodeKind::Call || flow_.calleeAt(id).decl == nullptr) continue;
             if (flow_.calleeAt(id).isDifferentiable) {
-                checkNoDiffParameters(id);
+                checkDifferentiableCall(id);
             } else {
                 checkOpaqueCall(id);
             }
@@ -62,18 +61,24 @@ public:
     }
 
 private:
-    /// Whether the value goes on as a quantity. Conditions, indices and counts are meant to have no derivative, and
-    /// so is what `detach` and `no_diff` cover.
-    bool influences(const Edge& edge) const {
+    bool keepsSlope(const Edge& edge) const {
         const Node& to = graph_.nodes[edge.to];
-        if (to.isUnderNoDiff || to.kind == NodeKind::Outside || graph_.isCondition(edge)) return false;
-        const bool isFromInteger = isIntegral(graph_.nodes[edge.from].type);
-        if (to.kind == NodeKind::Call)
-            return reinterpretsBits(flow_.calleeAt(edge.to)) || (!flow_.calleeAt(edge.to).isDetach && !isFromInteger);
-        if (to.kind != NodeKind::Operation) return true;
-        if (to.expr->kind == ExprKind::Index && edge.operand != 0) return false;
-        if (to.expr->kind == ExprKind::Conditional && edge.operand == 0) return false;
-        return to.expr->kind == ExprKind::Field || isFromInteger == isIntegral(to.type);
+        return flow_.passes(edge) && !to.isUnderNoDiff &&
+               (to.kind != NodeKind::Call || !isStepFunction(flow_.calleeAt(edge.to)));
+    }
+
+    /// A warning about the operand of a call, which holds if the callee uses that.
+    template <typename... Arguments>
+    BodySummary::Suspicion& suspect(const Edge& operand, SourceRange range, const DiagnosticKind& kind,
+                                    const Arguments&... arguments) {
+        Diagnostics one;
+        trace(one.report(range, kind, arguments...), operand.from);
+        summary_.suspicions.push_back({one.items().front(), {}});
+        Decl* callee = flow_.calleeAt(operand.to).decl;
+        // A local function dies with this body, and has no summary of its own.
+        if (callee->unit == &callee->module->unit)
+            summary_.suspicions.back().uses.emplace_back(callee, operand.operand);
+        return summary_.suspicions.back();
     }
 
     /// Adds the way that the derivative took to `end`.
@@ -128,10 +133,8 @@ private:
     }
 
     void checkConstruction(NodeId id, Type type) {
-        if (!isRefTo(type, DeclKind::Struct) || isBuiltin(type->decl) || isClosure(type->decl) ||
-            flow_.hasDerivative(type))
-            return;
-        const std::optional<Edge> input = firstInput(id, loud_);
+        if (!isRefTo(type, DeclKind::Struct) || !isPlainStruct(flow_, type)) return;
+        const std::optional<Edge> input = firstInput(id, smooth_);
         if (!input || !influential_.has(id)) return;
         Diagnostic& diagnostic = diagnostics_.report(graph_.nodes[id].range, diag::lostInStruct, toString(type));
         trace(diagnostic, input->from);
@@ -168,8 +171,17 @@ private:
         if (lost && isResultUseful) return reportOpaqueCall(id, *lost);
         if (callee.decl->kind == DeclKind::Constructor) checkConstruction(id, node.expr->type);
         if (isBuiltin(callee.decl)) return;
+        if (callee.decl->kind != DeclKind::Constructor) checkPlainResult(id);
+        if (lost && smooth_.has(lost->from) && isIntegral(node.expr->type)) checkPacking(*lost);
 
-        bool isUsed = isResultUseful;
+        // A helper with no result matters if it is given a derivative to store, or a tensor to take one from.
+        const bool isStatement = is(node.expr->type, BuiltinType::Void);
+        const auto isTensor = [](const SignatureParameter& parameter) {
+            return parameter.type->decl != nullptr && parameter.type->decl->name == "DiffTensorView";
+        };
+        const bool movesTensors = std::count_if(callee.parameters.begin(), callee.parameters.end(), isTensor) > 1;
+        bool isUsed = isResultUseful || (isStatement && (firstInput(id, smooth_) || movesTensors)) ||
+                      (isPlainStruct(flow_, node.expr->type) && influential_.has(resultOf(id)));
         for (const Edge& use : graph_.usesOf(id)) {
             const Node& output = graph_.nodes[use.to];
             if (output.kind != NodeKind::Output || !flow_.useful.has(use.to)) continue;
@@ -196,11 +208,90 @@ private:
             diagnostic.note(callee.decl->range, fmt::format("'{}' is declared here", displayName(callee.decl)));
     }
 
-    /// A `no_diff` parameter is its author's choice, so it counts only when the input has no other way out.
-    void checkNoDiffParameters(NodeId id) {
+    void checkPlainResult(NodeId id) {
+        const Node& node = graph_.nodes[id];
+        Type type = node.expr->type;
+        if (!isPlainStruct(flow_, type) || !influential_.has(resultOf(id))) return;
+        while (is(type, BuiltinType::Array)) type = (*type)[0];
+        for (const Edge& edge : graph_.inputsOf(id)) {
+            if (!smooth_.has(edge.from)) continue;
+            suspect(edge, node.range, diag::lostInStruct, toString(type))
+                .warning.note(type->decl->range, fmt::format("'{}' is declared here", type->decl->name));
+        }
+    }
+
+    /// One helper takes the value to its bits, and `asfloat` or another helper brings it back.
+    void checkPacking(const Edge& operand) {
+        const auto takesBits = [this](const Edge& edge) {
+            const Node& to = graph_.nodes[edge.to];
+            const Decl* callee = to.kind == NodeKind::Call ? flow_.calleeAt(edge.to).decl : nullptr;
+            return callee != nullptr && !to.isUnderNoDiff && !isBuiltin(callee) &&
+                   callee->unit == &callee->module->unit && !isRequirement(callee) &&
+                   isIntegral(graph_.nodes[edge.from].type);
+        };
+        const Reach back = graph_.backwardFrom(
+            flow_.sinks, [&](const Edge& edge) { return passesQuantity(flow_, edge) || takesBits(edge); });
+        const NodeId result = resultOf(operand.to);
+        if (!back.has(result) || isRequirement(flow_.calleeAt(operand.to).decl)) return;
+        BodySummary::Suspicion& suspicion = suspect(operand, graph_.nodes[operand.to].range, diag::lostInBits,
+                                                    displayName(flow_.calleeAt(operand.to).decl));
+        for (NodeId id = result; back.via(id) != id; id = back.via(id)) {
+            for (const Edge& use : graph_.usesOf(id)) {
+                if (use.to == back.via(id) && takesBits(use))
+                    suspicion.uses.emplace_back(flow_.calleeAt(use.to).decl, use.operand);
+            }
+        }
+    }
+
+    /// Whether the call is the only way from the operand's source to the outputs. `no_diff` and the like are their
+    /// author's choice, so they count only then.
+    bool isOnlyWay(const Edge& operand) const {
+        const NodeId source = smooth_.startOf(operand.from);
+        const Reach others = graph_.forwardFrom({source}, [&](const Edge& edge) {
+            const Decl* callee = graph_.nodes[edge.to].kind == NodeKind::Call ? flow_.calleeAt(edge.to).decl : nullptr;
+            return flow_.passes(edge) && (callee == nullptr || !isDeclaredZero(callee)) && noDiffFieldAt(edge) == nullptr;
+        });
+        return std::none_of(flow_.sinks.begin(), flow_.sinks.end(), [&](NodeId sink) { return others.has(sink); });
+    }
+
+    /// The `no_diff` field that this operand of an initializer list or of a synthesized constructor fills, or null.
+    Decl* noDiffFieldAt(const Edge& edge) const {
+        const Node& to = graph_.nodes[edge.to];
+        const Decl* callee = to.kind == NodeKind::Call ? flow_.calleeAt(edge.to).decl : nullptr;
+        const bool isMemberwise = callee != nullptr ? callee->kind == DeclKind::Constructor && callee->isSynthesized
+                                                    : to.kind == NodeKind::Operation && to.expr->kind == ExprKind::Aggregate;
+        if (!isMemberwise || !isRefTo(to.expr->type, DeclKind::Struct) || isBuiltin(to.expr->type->decl)) return nullptr;
+        const Decls fields = fieldsOf(to.expr->type->decl);
+        const bool isAligned = fields.size() == to.expr->operands.size() && baseStructOf(to.expr->type) == nullptr;
+        return isAligned && isNoDiff(fields[edge.operand]) ? fields[edge.operand] : nullptr;
+    }
+
+    void checkNoDiffFields(NodeId id) {
+        for (const Edge& edge : graph_.inputsOf(id)) {
+            const Decl* field = smooth_.has(edge.from) ? noDiffFieldAt(edge) : nullptr;
+            bool isRead = false;
+            for (NodeId other = id; field != nullptr && other < graph_.nodes.size(); ++other) {
+                const Node& read = graph_.nodes[other];
+                isRead |= read.kind == NodeKind::Operation && read.expr->kind == ExprKind::Field &&
+                          read.expr->term->decl == field && influential_.has(other);
+            }
+            if (!isRead || !flow_.hasDerivative(graph_.nodes[id].expr->type) || !isOnlyWay(edge)) continue;
+            trace(diagnostics_.report(graph_.nodes[edge.from].range, diag::lostInCall, sourceName(smooth_.startOf(edge.from)),
+                                      fmt::format("the field '{}' is 'no_diff'", field->name)),
+                  edge.from);
+        }
+    }
+
+    static bool isDeclaredZero(const Decl* callee) {
+        return !isBuiltin(callee) && callee->attribute("TreatAsDifferentiable") != nullptr && !isRequirement(callee);
+    }
+
+    void checkDifferentiableCall(NodeId id) {
         const Callee& callee = flow_.calleeAt(id);
-        if (isBuiltin(callee.decl) || !flow_.useful.has(id)) return;
-        // Beside a texture or a tensor, it is the position to read at.
+        if (isBuiltin(callee.decl) || callee.decl->isSynthesized) return;
+        checkPlainResult(id);
+        if (!influential_.has(id) || isPlainStruct(flow_, graph_.nodes[id].expr->type)) return;
+        // Beside a texture or a tensor, an operand with no derivative is the position to read at.
         const auto isHandle = [this](const SignatureParameter& parameter) {
             const Type type = withoutNoDiff(parameter.type);
             return isRefTo(type, DeclKind::Struct) && isBuiltin(type->decl) && !isIntegral(type) &&
@@ -208,15 +299,35 @@ private:
         };
         if (std::any_of(callee.parameters.begin(), callee.parameters.end(), isHandle)) return;
         for (const Edge& edge : graph_.inputsOf(id)) {
-            if (!loud_.has(edge.from) || flow_.passes(edge) || edge.operand >= callee.parameters.size()) continue;
-            const NodeId source = flow_.active.startOf(edge.from);
-            const Decl* parameter = callee.parameters[edge.operand].decl;
-            if (parameter == nullptr || flow_.useful.has(source) || graph_.nodes[source].kind != NodeKind::Parameter)
-                continue;
-            Diagnostic& diagnostic = diagnostics_.report(graph_.nodes[edge.from].range, diag::lostInParameter,
-                                                         sourceName(source), parameter->name, displayName(callee.decl));
-            trace(diagnostic, edge.from);
-            diagnostic.note(parameter->range, "it ends at this parameter");
+            if (smooth_.has(edge.from) && edge.operand < callee.parameters.size()) checkOperand(edge);
+        }
+    }
+
+    void checkOperand(const Edge& edge) {
+        const Callee& callee = flow_.calleeAt(edge.to);
+        const SignatureParameter& parameter = callee.parameters[edge.operand];
+        const std::string source = sourceName(smooth_.startOf(edge.from));
+        const std::string name = displayName(callee.decl);
+        const SourceRange call = graph_.nodes[edge.to].range;
+        const auto endsAtCall = [&](const std::string& reason) {
+            suspect(edge, call, diag::lostInCall, source, reason)
+                .warning.note(callee.decl->range, fmt::format("'{}' is declared here", name));
+        };
+        const Type declared = parameter.decl != nullptr ? typeOf(parameter.decl) : nullptr;
+        if (!flow_.passes(edge) && declared != nullptr && declared->kind == TermKind::Parameter &&
+            !isNoDiff(parameter.decl)) {
+            endsAtCall(
+                fmt::format("'{}' of '{}' is not constrained to be 'IDifferentiable'", toString(declared), name));
+        } else if (!flow_.passes(edge) && parameter.decl != nullptr && isOnlyWay(edge)) {
+            suspect(edge, graph_.nodes[edge.from].range, diag::lostInParameter, source, parameter.name, name)
+                .warning.note(parameter.decl->range, "it ends at this parameter");
+        } else if (!flow_.passes(edge)) {
+            if (callee.decl->attribute("NoDiffThis") != nullptr && parameter.decl == nullptr && isOnlyWay(edge))
+                endsAtCall(fmt::format("'{}' is '[NoDiffThis]'", name));
+        } else if (isDeclaredZero(callee.decl) && !callee.hasRule && isOnlyWay(edge)) {
+            endsAtCall(fmt::format("'{}' is '[TreatAsDifferentiable]', which makes its derivative zero", name));
+        } else if (callee.isResultNoDiff && influential_.has(resultOf(edge.to)) && isOnlyWay(edge)) {
+            endsAtCall(fmt::format("the result of '{}' is 'no_diff'", name));
         }
     }
 
@@ -236,6 +347,8 @@ private:
     Reach loud_;
     /// Computed from a source in any way.
     Reach varying_;
+    /// Loud, and not by way of a function such as `floor`.
+    Reach smooth_;
     /// A sink depends on it as a quantity, with or without a derivative.
     Reach influential_;
 };
@@ -244,6 +357,18 @@ private:
 
 void checkDerivatives(const ValueGraph& graph, BodySummary& summary, Diagnostics& diagnostics) {
     LostDerivatives(graph, summary, diagnostics).check();
+}
+
+void confirmSuspicions(const BodySummary& summary, Diagnostics& diagnostics) {
+    const Diagnostic* last = nullptr;
+    for (const auto& [warning, uses] : summary.suspicions) {
+        const auto isUsed = [](const auto& use) { return followsOperand(use.first, use.second); };
+        // One call gets one warning, however many of its operands end there.
+        const bool isRepeated = last != nullptr && last->range == warning.range;
+        if (isRepeated || !std::all_of(uses.begin(), uses.end(), isUsed)) continue;
+        diagnostics.add(warning);
+        last = &warning;
+    }
 }
 
 }  // namespace slanglens::sema::flow

@@ -9,13 +9,19 @@
 namespace slanglens::sema::flow {
 
 bool RuleFinder::hasRuleWithEffects(Decl* function) {
+    if (isBuiltin(function)) {
+        const Decl* owner = function->kind == DeclKind::Accessor ? function->parent->parent : function->parent;
+        return owner->name == "DiffTensorView" && function->attribute("Differentiable") != nullptr;
+    }
     const DeclRef rule = writtenRuleOf(&module_, selfRef(function), RuleKind::Backward);
     if (rule == nullptr) return false;
-    // With no pair to write, the gradient can only go elsewhere.
+    // With no pair to write, the gradient can only go elsewhere. With no output, it can only come from elsewhere.
     const std::vector<SignatureParameter> parameters = operandsOf(rule);
-    return std::none_of(parameters.begin(), parameters.end(), [](const SignatureParameter& parameter) {
-        return is(parameter.type, BuiltinType::DifferentialPair);
-    });
+    const std::vector<SignatureParameter> operands = operandsOf(selfRef(function));
+    const auto isPair = [](const SignatureParameter& each) { return is(each.type, BuiltinType::DifferentialPair); };
+    const auto isInput = [](const SignatureParameter& each) { return each.direction == Direction::In; };
+    return std::none_of(parameters.begin(), parameters.end(), isPair) ||
+           (is(typeOf(function), BuiltinType::Void) && std::all_of(operands.begin(), operands.end(), isInput));
 }
 
 BodySummary::Call RuleFinder::stepFrom(Decl* function, size_t depth) {
@@ -25,7 +31,6 @@ BodySummary::Call RuleFinder::stepFrom(Decl* function, size_t depth) {
     const BodySummary* summary = depth < deepest && !isBuiltin(function) ? summaryOf(function) : nullptr;
     if (summary == nullptr) return {};
     for (const BodySummary::Call& call : summary->calls) {
-        if (isBuiltin(call.callee)) continue;
         if (hasRuleWithEffects(call.callee) || stepFrom(call.callee, depth + 1).callee != nullptr)
             return steps_[function] = call;
     }

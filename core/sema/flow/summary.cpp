@@ -33,7 +33,10 @@ void checkFlow(const Body& body, BodySummary& summary, Diagnostics& diagnostics)
     checkReturns(graph, diagnostics);
     checkInitialization(graph, diagnostics);
     checkConstantArguments(graph, diagnostics);
-    if (body.summary == &summary) summary.unwrittenPairs = unwrittenPairsOf(graph);
+    if (body.summary == &summary) {
+        summary.unwrittenPairs = unwrittenPairsOf(graph);
+        summary.unreadDerivatives = unreadDerivativesOf(graph);
+    }
     if (!isDifferentiatedFromBody(body.function)) return;
     checkLoopBounds(graph, body, diagnostics);
     checkDerivatives(graph, summary, diagnostics);

@@ -1,8 +1,10 @@
 // What the checks that cross bodies need to know of each. It lives and dies with its body.
 #pragma once
 
+#include <utility>
 #include <vector>
 
+#include "base/diagnostic.h"
 #include "sema/body.h"
 
 namespace slanglens::sema {
@@ -14,12 +16,24 @@ struct BodySummary {
         SourceRange range;
     };
 
+    /// A warning that holds only if some callees really use what they are given, which an edit of theirs may change.
+    struct Suspicion {
+        Diagnostic warning;
+        /// Each callee with the index of the operand.
+        std::vector<std::pair<Decl*, size_t>> uses;
+    };
+
     /// Each callee once, with those of nested functions.
     std::vector<Call> calls;
     /// Calls of functions that are not differentiable, whose results a derivative passes through.
     std::vector<Call> opaqueCalls;
+    std::vector<Suspicion> suspicions;
     /// The `inout DifferentialPair` parameters that the body forgets, should it be a backward derivative.
     std::vector<Decl*> unwrittenPairs;
+    /// The parameters whose derivative the body never reads, should it be a derivative that computes something.
+    std::vector<Decl*> unreadDerivatives;
+    /// See `followsOperand`, which fills it on first use.
+    mutable std::vector<bool> followedOperands;
     bool hasErrors = false;
 };
 

@@ -6,6 +6,7 @@
 #include "base/hash.h"
 #include "sema/differentiation.h"
 #include "sema/flow/checks.h"
+#include "sema/flow/quantity.h"
 #include "sema/flow/rule_finder.h"
 #include "sema/flow/walk.h"
 #include "sema/types.h"
@@ -13,22 +14,45 @@
 namespace slanglens::sema::flow {
 namespace {
 
-bool isUsedIn(Decl* function, size_t parameterIndex) {
-    const Body* body = bodyOf(function);
-    if (body == nullptr) return true;
-    bool isUsed = false;
-    forEachExpr(body->root, [&](const Expr& expr) {
-        isUsed = isUsed || (expr.kind == ExprKind::Local && expr.decl == parametersOf(function)[parameterIndex]);
-    });
-    return isUsed;
-}
-
-/// Whether the primal's parameter that `pair` stands for can affect the result, as far as their names tell.
-bool matters(Decl* primal, const Decl* pair) {
-    for (const Decl* parameter : parametersOf(primal)) {
-        if (parameter->name == pair->name) return isUsedIn(primal, parameter->index);
+/// Whether the primal's parameter that the rule's `pair` stands for can affect its outputs. Pairs come in order.
+bool matters(const RuleLink& link, const Decl* pair) {
+    size_t earlier = 0;
+    for (Decl* parameter : parametersOf(link.rule).first(pair->index))
+        earlier += is(typeOf(parameter), BuiltinType::DifferentialPair) ? 1 : 0;
+    const std::vector<SignatureParameter> operands = operandsOf(selfRef(link.primal));
+    for (size_t index = 0; index < operands.size(); ++index) {
+        const SignatureParameter& operand = operands[index];
+        const bool isPaired = !operand.isNoDiff && differentialOf(link.primal, operand.type) != nullptr &&
+                              (link.kind == RuleKind::Forward || operand.direction != Direction::Out);
+        if (isPaired && earlier-- == 0) return followsOperand(link.primal, index);
     }
     return true;
+}
+
+/// Whether the read takes only the value of a pair: `x.p` or `x.getPrimal()`.
+bool readsOnlyValue(const ValueGraph& graph, NodeId read) {
+    const std::span<const Edge> uses = graph.usesOf(read);
+    return std::all_of(uses.begin(), uses.end(), [&](const Edge& use) {
+        const Expr* user = graph.nodes[use.to].expr;
+        const Decl* member = user != nullptr && user->term != nullptr ? user->term->decl : nullptr;
+        return member != nullptr && use.operand == 0 &&
+               (member->name == "p" || member->name == "v" || member->name == "getPrimal");
+    });
+}
+
+/// Whether it makes a pair whose derivative comes from its pairs. A rule that gives zero, or a number from a buffer,
+/// is no chain rule and does not mean to be one.
+bool computesDerivative(const ValueGraph& graph, const std::vector<NodeId>& pairs) {
+    const Reach fromPairs = graph.forwardFrom(pairs, [&](const Edge& edge) { return !graph.isCondition(edge); });
+    for (NodeId id = 0; id < graph.nodes.size(); ++id) {
+        const Node& node = graph.nodes[id];
+        const bool isCall = node.kind == NodeKind::Call && node.expr->kind == ExprKind::Call;
+        if (!isCall || !is(node.expr->type, BuiltinType::DifferentialPair) || node.expr->operands.size() != 2) continue;
+        bool varies = false;
+        for (const Edge& input : graph.inputsOf(id)) varies |= input.operand == 1 && fromPairs.has(input.from);
+        if (varies) return true;
+    }
+    return false;
 }
 
 }  // namespace
@@ -54,6 +78,26 @@ std::vector<Decl*> unwrittenPairsOf(const ValueGraph& graph) {
     return pairs.size() < count || (computes && !hasEffects) ? pairs : std::vector<Decl*>();
 }
 
+std::vector<Decl*> unreadDerivativesOf(const ValueGraph& graph) {
+    std::vector<NodeId> pairs;
+    for (const ValueGraph::Parameter& parameter : graph.parameters) {
+        if (is(parameter.signature.type, BuiltinType::DifferentialPair)) pairs.push_back(parameter.node);
+    }
+    if (pairs.empty() || graph.isApproximate || !computesDerivative(graph, pairs)) return {};
+    std::vector<Decl*> unread;
+    for (const ValueGraph::Parameter& parameter : graph.parameters) {
+        if (parameter.signature.decl != nullptr && parameter.signature.direction == Direction::In)
+            unread.push_back(parameter.signature.decl);
+    }
+    for (NodeId id = 0; id < graph.nodes.size(); ++id) {
+        const Node& node = graph.nodes[id];
+        if (node.kind == NodeKind::Read &&
+            (!is(node.type, BuiltinType::DifferentialPair) || !readsOnlyValue(graph, id)))
+            std::erase(unread, node.variable);
+    }
+    return unread;
+}
+
 void checkForwardCall(Decl* site, const Expr& call, Diagnostics& diagnostics) {
     const DeclRef primal = (*call.term)[0];
     if (primal->kind != TermKind::Ref || isBuiltin(primal->decl)) return;
@@ -71,13 +115,24 @@ void checkForwardCall(Decl* site, const Expr& call, Diagnostics& diagnostics) {
 
 void checkWrittenRules(Module& module, Diagnostics& diagnostics) {
     for (const RuleLink& link : ruleLinksOf(&module)) {
-        const bool isOwn = link.kind == RuleKind::Backward && link.rule->module == &module;
+        const bool isOwn = link.kind != RuleKind::PrimalSubstitute && link.rule->module == &module;
         const BodySummary* summary = isOwn ? summaryOf(link.rule) : nullptr;
         if (summary == nullptr) continue;
-        for (const Decl* pair : summary->unwrittenPairs) {
-            if (!matters(link.primal, pair)) continue;
-            diagnostics.report(pair->range, diag::ruleSkipsParameter, displayName(link.primal), pair->name)
+        const auto warn = [&](const Decl* parameter, const DiagnosticKind& kind, const char* part) {
+            diagnostics.report(parameter->range, kind, displayName(link.primal), parameter->name.str() + part)
                 .note(link.primal->range, "the function that it is for");
+        };
+        const bool isBackward = link.kind == RuleKind::Backward;
+        for (const Decl* pair : summary->unwrittenPairs) {
+            if (isBackward && matters(link, pair)) warn(pair, diag::ruleSkipsParameter, "");
+        }
+        for (Decl* parameter : summary->unreadDerivatives) {
+            const Signature primal = signatureOf(selfRef(link.primal));
+            const bool isAdjoint = parameter == parametersOf(link.rule).back() && !primal.isResultNoDiff &&
+                                   differentialOf(link.primal, primal.result) != nullptr;
+            if (isBackward && isAdjoint) warn(parameter, diag::ruleIgnoresDerivative, "");
+            if (!isBackward && is(typeOf(parameter), BuiltinType::DifferentialPair) && matters(link, parameter))
+                warn(parameter, diag::ruleIgnoresDerivative, ".d");
         }
     }
 }

@@ -1,6 +1,7 @@
 // Joins the extension's parts to VS Code.
 import * as vscode from "vscode";
 
+import { openPlot } from "./plot/panel";
 import { Profiles } from "./profiles";
 import { Server, executable, sourceLanguages } from "./server";
 import { checkTasks } from "./tasks";
@@ -43,6 +44,7 @@ export function activate(context: vscode.ExtensionContext): void {
     command("slanglens.openView", () => openView(server, views)),
     command("slanglens.changeView", (uri?: vscode.Uri) => changeView(server, views, uri)),
     command("slanglens.compareViews", (uri?: vscode.Uri) => compareViews(views, uri)),
+    command("slanglens.plot", () => openPlot(server, context.extensionUri)),
     command("slanglens.chooseProfile", () => profiles.choose()),
     command("slanglens.restart", () => server.restart()),
     command("slanglens.showLog", () => {

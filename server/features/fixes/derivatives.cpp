@@ -5,9 +5,9 @@
 #include "sema/differentiation.h"
 #include "sema/types.h"
 #include "server/features/fixes/fixes.h"
-#include "server/features/support/describe.h"
 #include "server/features/support/uses.h"
 #include "server/features/support/walk.h"
+#include "server/features/written_rule.h"
 #include "server/system/text.h"
 
 namespace slanglens::server {
@@ -171,22 +171,6 @@ void fixSignature(const Problem& problem) {
                   {{sources.resolve(rule->syntax->type->range), result}, {inside, joined(list, ", ")}});
 }
 
-std::string ruleStub(Decl* function, sema::TermKind mode) {
-    const sema::Term* primal = sema::selfRef(function);
-    const sema::Signature signature = sema::signatureOf(sema::makeTerm(function->program(), mode, {&primal, 1}));
-    std::vector<std::string> parameters;
-    for (const sema::SignatureParameter& parameter : signature.parameters)
-        parameters.push_back(describeParameter(parameter, false));
-    const bool isForward = mode == sema::TermKind::Forward;
-    const Decls generics = sema::ownGenericParameters(function);
-    const bool isStatic = kindOf(function) == SymbolKind::Method && !signature.self;
-    return fmt::format("[{}DerivativeOf({})]\n{}{}{} {}_{}{}({}){}\n{{\n}}", isForward ? "Forward" : "Backward",
-                       function->name, function->has(syntax::Modifier::Public) ? "public " : "",
-                       isStatic ? "static " : "", sema::toString(signature.result), function->name,
-                       isForward ? "fwd" : "bwd", describeGenerics(generics), joined(parameters, ", "),
-                       describeWhereClauses(generics));
-}
-
 }  // namespace
 
 void fixDerivatives(const Problem& problem) {
@@ -225,17 +209,11 @@ void fixDerivatives(const Problem& problem) {
 std::vector<CodeAction> refactorings(const Document& document, FileRange range) {
     std::vector<CodeAction> actions;
     Decl* function = functionAround(document, range.begin);
-    if (!isEditable(function) || function->kind != DeclKind::Function || !isIdentifier(function->name.text()))
-        return actions;
-    if (range.begin > bodyRangeOf(function).begin || sema::isRequirement(function)) return actions;
-    if (sema::differentiabilityOf(document.module.root, sema::selfRef(function)) == sema::Differentiability::None)
-        return actions;
-    for (const sema::RuleKind kind : {sema::RuleKind::Backward, sema::RuleKind::Forward}) {
-        if (sema::writtenRuleOf(&document.module, sema::selfRef(function), kind) != nullptr) continue;
-        const bool isForward = kind == sema::RuleKind::Forward;
-        actions.push_back({fmt::format("Insert the signature of a {} derivative", isForward ? "forward" : "backward"),
-                           {declaredAfter(function, ruleStub(function, isForward ? sema::TermKind::Forward
-                                                                                 : sema::TermKind::Backward))}});
+    if (function == nullptr || range.begin > bodyRangeOf(function).begin) return actions;
+    for (const std::string& view : missingRulesOf(document, function)) {
+        actions.push_back(
+            {fmt::format("Insert the signature of a {} derivative", view == "fwd" ? "forward" : "backward"),
+             {ruleSignature(function, view)}});
     }
     return actions;
 }

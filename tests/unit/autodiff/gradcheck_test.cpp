@@ -51,6 +51,30 @@ constexpr std::array ruled{
     R"([BackwardDerivative(back)] void f(DiffTensorView input, DiffTensorView output, uint i) { output[i] = sin(input[i]); }
     void back(DiffTensorView input, DiffTensorView output, uint i) {
         input.diff.diff[i] «+=|-=» «cos|sin»(input.primal[i]) * output.diff.diff[i] «* 1.0|* 0.5»; })",
+
+    R"(enum Kind { Square, Cube }
+    [BackwardDerivative(back)] float f<let K : Kind>(float x) { return K == Kind.Square ? x * x : x * x * x; }
+    void back<let K : Kind>(inout DifferentialPair<float> x, float d) {
+        x = diffPair(x.p, (K == Kind.Square ? «2.0|1.0» : «3.0|2.0» * x.p) * x.p * d); })",
+
+    R"([BackwardDerivative(back)] float f(float x, int mode) { return mode == 7 ? sin(x) : x > 6.0 ? 6.0 * x : x * x; }
+    void back(inout DifferentialPair<float> x, int mode, float d) {
+        x = diffPair(x.p, (mode == 7 ? «cos|sin»(x.p) : x.p > 6.0 ? «6.0|0.0» : 2.0 * x.p) * d); })",
+
+    R"(RWStructuredBuffer<float> memory;
+    [BackwardDerivative(back)] float f(int i) { return memory[i + 500] * memory[i + 600]; }
+    void back(int i, float d) {
+        memory[i + 1000] += memory[i + «600|500»] * d;
+        «memory[i + 1100] += memory[i + 500] * d;|memory[i + 1100] -= memory[i + 500] * d;|» })",
+
+    R"(interface ITable<let N : int> { float at(int i); }
+    struct Table<let N : int> : ITable<N> { StructuredBuffer<float> data; float at(int i) { return data[i] * N; } }
+    [BackwardDerivative(back)] float f(ITable<2> table, float x) { return table.at(1) * x; }
+    void back(ITable<2> table, inout DifferentialPair<float> x, float d) { x = diffPair(x.p, table.at(«1|0») * d); })",
+
+    R"(interface ISampler { [mutating] float next(); }
+    [BackwardDerivative(back)] float f<S : ISampler>(float x, inout S sampler) { return x * x; }
+    void back<S : ISampler>(inout DifferentialPair<float> x, S sampler, float d) { x = diffPair(x.p, «2.0|1.0» * x.p * d); })",
 };
 
 /// The program with choice `choice` at mark `mark`, and the right one elsewhere. Empty when there is no such choice.
@@ -117,6 +141,12 @@ void straightThrough(inout DifferentialPair<float> x, float d) { x = diffPair(x.
                                          .check();
     EXPECT_EQ(result.summary(), "0 passed, 0 failed, 3 skipped");
     EXPECT_NE(messagesOf(result.diagnostics).find("its derivative is detached"), std::string::npos);
+}
+
+TEST(Gradcheck, ElementsThatOverlapInASmallTensorAreNoAlarm) {
+    Source source(R"([Differentiable] float f(DiffTensorView t) {
+        return t.loadOnce(uint3(0, 3, 0)) * sin(t.loadOnce(uint3(0, 0, 1))); })");
+    EXPECT_EQ(source.check().summary(), "1 passed, 0 failed");
 }
 
 TEST(Gradcheck, StepsAwayFromKinksAndFromOutsideTheDomain) {

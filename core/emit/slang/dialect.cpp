@@ -1,0 +1,286 @@
+#include "emit/slang/dialect.h"
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+
+#include "emit/slang/emit_slang.h"
+#include "emit/slang/local_names.h"
+#include "emit/slang/passes.h"
+#include "emit/text/passes.h"
+#include "layout/type_layout.h"
+#include "opt/passes.h"
+
+namespace slanglens::emit {
+
+using namespace ir;
+
+namespace {
+
+/// Whether Slang would give a copy of the type, marked `IDifferentiable`, the differential that it has now.
+bool hasSynthesizedDifferential(const Type* type) {
+    type = layout::innermostElement(type);
+    if (type->isPair) return hasSynthesizedDifferential(type->fields[0].type);
+    const Type* differential = type->differential;
+    if (!type->is(TypeKind::Struct) || differential == nullptr) return type->hasFloats();
+    if (type->isDifferentiablePointer || differential->writtenZero != nullptr || differential->writtenAdd != nullptr)
+        return false;
+    if (differential != type && differential->name != type->name.str() + ".Differential") return false;
+    size_t next = 0;
+    for (const Field& field : type->fields) {
+        if (field.derivative < 0) continue;
+        if (static_cast<size_t>(field.derivative) != next || differential->fields[next++].name != field.name ||
+            !hasSynthesizedDifferential(field.type))
+            return false;
+    }
+    return next == differential->fields.size();
+}
+
+bool isOnAtomic(const Inst* inst) {
+    return inst->op >= Op::AtomicLoad && inst->op <= Op::AtomicXor &&
+           inst->operand(0)->type->element->is(OpaqueKind::Atomic);
+}
+
+/// `eval<2>` of `Lobe<a.B>.eval<2>`.
+std::string_view memberName(std::string_view name) {
+    int depth = 0;
+    for (size_t at = name.size(); at-- > 0;) {
+        depth += static_cast<int>(name[at] == '>') - static_cast<int>(name[at] == '<');
+        if (depth == 0 && name[at] == '.') return name.substr(at + 1);
+    }
+    return name;
+}
+
+}  // namespace
+
+bool isLibraryTensor(std::string_view name) {
+    if (name.starts_with("Diff")) name.remove_prefix(4);
+    return name == "TensorView<float>" || name == "TensorView<half>" || name == "TensorView<double>" ||
+           name == "TensorView<int>" || name == "TensorView<uint>";
+}
+
+bool isCalledByName(const Function* function) { return function->annotation(calledByName) != nullptr; }
+
+SlangDialect::SlangDialect(Module& module, Diagnostics& diagnostics) : HlslDialect(module, diagnostics, "Slang") {
+    output.names.reserve(
+        "diffPair detach none let var func is as each expand no_diff This get set property extension import module "
+        "__init");
+    for (const Function* function : reachableFunctions(module.roots)) {
+        findPairs(function->result);
+        for (const Inst* parameter : function->parameters) findPairs(parameter->type);
+        for (const Inst* inst : allInsts(function->body)) findPairs(inst->type);
+    }
+}
+
+void SlangDialect::reserveWordsOf(std::string_view text) {
+    std::string words(text);
+    std::replace_if(words.begin(), words.end(), [](unsigned char c) { return std::isalnum(c) == 0 && c != '_'; }, ' ');
+    output.names.reserve(words);
+}
+
+void SlangDialect::findPairs(const Type* type) {
+    if (type == nullptr || !visited_.insert(type).second) return;
+    if (type->isPair && hasSynthesizedDifferential(type)) markDifferentiable(type);
+    findPairs(type->element);
+    for (const Field& field : type->fields) findPairs(field.type);
+}
+
+void SlangDialect::markDifferentiable(const Type* type) {
+    type = layout::innermostElement(type);
+    if (type->isPair) return markDifferentiable(type->fields[0].type);
+    if (!type->is(TypeKind::Struct) || !differentiable_.insert(type).second) return;
+    if (type->differential != type) primals_[type->differential] = type;
+    for (const Field& field : type->fields) {
+        if (field.derivative >= 0) markDifferentiable(field.type);
+    }
+}
+
+bool SlangDialect::isRealPair(const Type* type) const { return type->isPair && hasSynthesizedDifferential(type); }
+
+bool SlangDialect::exists(const Type* type) const {
+    const std::string_view name = type->name.text();
+    if (type->fields.empty()) return false;
+    if (name == "AtomicAdd") return type->fields.size() == 1 && exists(type->fields[0].type);
+    return isLibraryTensor(name) && (type->fields[0].name == "__data" || exists(type->fields[0].type));
+}
+
+std::string SlangDialect::declareDifferentiable(const Type* type) {
+    if (output.hasName(type)) return output.nameOf(type, {});
+    const std::string name = output.nameOf(type, type->name.text());
+    MappedText text;
+    text.addLine(fmt::format("struct {} : IDifferentiable {{", name), type->range);
+    for (size_t index = 0; index < type->fields.size(); ++index) {
+        const Field& field = type->fields[index];
+        const Type* element = layout::innermostElement(field.type);
+        const bool needsMark = field.derivative < 0 && (element->hasFloats() || element->is(TypeKind::Struct));
+        text.addLine((needsMark ? "no_diff " : "") + fieldDeclaration(field, fieldName(type, index)), field.range, 1);
+    }
+    text.addLine("};", type->range);
+    output.declare(text);
+    return name;
+}
+
+std::string SlangDialect::typeName(const Type* type) {
+    if (isRealPair(type)) {
+        return fmt::format("Differential{}Pair<{}>", type->isDifferentiablePointer ? "Ptr" : "",
+                           typeName(type->fields[0].type));
+    }
+    if (type->is(TypeKind::Struct) && exists(type)) return type->name.str();
+    if (const auto found = primals_.find(type); found != primals_.end())
+        return typeName(found->second) + ".Differential";
+    if (differentiable_.contains(type)) return declareDifferentiable(type);
+    if (type->is(TypeKind::Pointer)) return typeName(type->element) + "*";
+    if (type->is(TypeKind::Array)) return fmt::format("{}[{}]", typeName(type->element), arrayLength(type));
+    if (type->is(OpaqueKind::Atomic) || type->is(OpaqueKind::ParameterBlock))
+        return fmt::format("{}<{}>", opaqueName(type->opaque), typeName(type->element));
+    if (type->is(OpaqueKind::CoopVec))
+        return fmt::format("CoopVec<{}, {}>", typeName(type->element), type->arguments.at(0));
+    if (type->is(TypeKind::Matrix) && std::max(type->count, type->columns) > 4)
+        return fmt::format("matrix<{}, {}, {}>", scalarName(type->scalar), type->count, type->columns);
+    const bool isLong = type->is(TypeKind::Vector) && type->count > 4;
+    return type->isNumeric() && !isLong ? toString(type) : HlslDialect::typeName(type);
+}
+
+std::string SlangDialect::fieldName(const Type* type, size_t index) {
+    const Field& field = type->fields[index];
+    // A name from the source is valid here, though HLSL may reserve it.
+    const auto hasSameName = [&](const Field& other) { return other.name == field.name; };
+    const bool isWritten = field.range.valid() && field.range != type->range &&
+                           !type->name.text().ends_with(".Context") &&
+                           std::count_if(type->fields.begin(), type->fields.end(), hasSameName) == 1 &&
+                           field.name != "this" && field.type->name != field.name;
+    return exists(type) || isWritten ? field.name.str() : HlslDialect::fieldName(type, index);
+}
+
+void SlangDialect::declareGlobal(const Inst* global) {
+    if (global->type->space != AddressSpace::Uniform) return HlslDialect::declareGlobal(global);
+    const std::string declaration = declarator(global->type->element, nameOf(global));
+    if (global->operandCount() > 0) {
+        return output.declare(fmt::format("[SpecializationConstant] const {} = {};", declaration, operand(global, 0)),
+                              output.range);
+    }
+    output.declare(fmt::format("{}{};", global->type->element->is(TypeKind::Opaque) ? "" : "uniform ", declaration),
+                   output.range);
+}
+
+std::string SlangDialect::local(const Type* type, const std::string& name, const std::string& initial, bool isMutable) {
+    // The call says the type.
+    if (initial.starts_with("diffPair(") && type->fields.size() == 2 && type->fields[0].type->isNumeric())
+        return fmt::format("var {} = {}", name, initial);
+    return HlslDialect::local(type, name, initial, isMutable);
+}
+
+std::vector<std::string> SlangDialect::prologue(const Function*) {
+    nameLocals(locals);
+    return {};
+}
+
+Demands SlangDialect::demandsOf(const Inst* inst) {
+    Demands demands = HlslDialect::demandsOf(inst);
+    demands.needsName &= inst->type->is(TypeKind::Array);
+    demands.declaresItself &= !isOnAtomic(inst);
+    return demands;
+}
+
+Text SlangDialect::literal(Scalar value) {
+    const Text text = HlslDialect::literal(value);
+    return value.kind == ScalarKind::Float && text.text.ends_with('f')
+               ? Text(text.text.substr(0, text.text.size() - 1), text.precedence)
+               : text;
+}
+
+Text SlangDialect::zero(const Type* type) {
+    if (type->is(TypeKind::Pointer)) return {"nullptr"};
+    if (type->isNumeric() || type->is(OpaqueKind::CoopVec)) return typeName(type) + "(0)";
+    if (!isRealPair(type) || !type->fields[0].type->isNumeric()) return {"{}"};
+    return fmt::format("diffPair({})", value(output.module.zero(type->fields[0].type)).text);
+}
+
+Text SlangDialect::value(const Inst* inst) {
+    return isConstant(inst) && inst->op == Op::Construct && inst->type->is(TypeKind::Struct) ? operation(inst)
+                                                                                             : HlslDialect::value(inst);
+}
+
+std::string SlangDialect::argument(const Inst* call, size_t index) {
+    const Inst* given = call->operand(index);
+    return call->callee->parameters[index]->direction == Direction::In ? value(given).text : reference(given);
+}
+
+/// The callee's name is `f`, `Type.method` or `bwd_diff(Type.method)`.
+Text SlangDialect::callByName(const Inst* call) {
+    const Function* callee = call->callee;
+    std::string_view name = callee->name.text();
+    const std::string_view derivation = name.substr(0, name.ends_with(')') ? name.find('(') : 0);
+    if (!derivation.empty()) name = name.substr(derivation.size() + 1, name.size() - derivation.size() - 2);
+    std::vector<std::string> arguments;
+    for (size_t index = 0; index < call->operandCount(); ++index) arguments.push_back(argument(call, index));
+
+    std::string function(name);
+    const Inst* self = !arguments.empty() && callee->parameters[0]->name == "this" ? call->operand(0) : nullptr;
+    // A derivative takes a differentiable `this` as an ordinary argument.
+    if (self != nullptr && (derivation.empty() || !(isPlace(self) ? self->type->element : self->type)->isPair)) {
+        function = fmt::format("{}.{}", (isPlace(self) ? place(self) : value(self)).primary(), memberName(name));
+        arguments.erase(arguments.begin());
+    }
+    if (!derivation.empty()) function = fmt::format("{}({})", derivation, function);
+    return fmt::format("{}({})", function, join(arguments));
+}
+
+Text SlangDialect::floatAtomic(const Inst* inst) {
+    const Inst* address = inst->operand(0);
+    const std::string result = nameOf(inst);
+    const std::string amount = inst->op == Op::AtomicAdd ? operand(inst, 1) : "-" + value(inst->operand(1)).primary();
+    const std::string start = address->op == Op::ByteAddress
+                                  ? fmt::format("{}.InterlockedAddF{}({}", value(address->operand(0)).primary(),
+                                                bitWidth(inst->type->scalar), operand(address, 1))
+                                  : "InterlockedAdd(" + place(address).text;
+    if (!locals.temporaries->isUsed(inst) && inst->type->scalar == ScalarKind::Float)
+        return fmt::format("{}, {})", start, amount);
+    return fmt::format("{};\n{}, {}, {})", declarator(inst->type, result), start, amount, result);
+}
+
+Text SlangDialect::operation(const Inst* inst) {
+    static constexpr std::array<std::string_view, 11> methods{
+        ".load", ".store", ".exchange", ".compareExchange", ".add", ".sub", ".min", ".max", ".and", ".or", ".xor"};
+    if (isOnAtomic(inst))
+        return spell(methods[static_cast<size_t>(inst->op) - static_cast<size_t>(Op::AtomicLoad)], inst);
+    if ((inst->op == Op::AtomicAdd || inst->op == Op::AtomicSubtract) && inst->type->hasFloats())
+        return floatAtomic(inst);
+    if (inst->op == Op::Call && isCalledByName(inst->callee)) return callByName(inst);
+    if (inst->op == Op::Construct && inst->type->is(TypeKind::Struct)) {
+        const bool isInferred = isRealPair(inst->type) && !inst->type->isDifferentiablePointer;
+        return fmt::format("{}({})", isInferred ? "diffPair" : typeName(inst->type), join(values(inst->operands())));
+    }
+    if (inst->op == Op::Splat && inst->type->isNumeric()) return spell("$TR($0)", inst);
+    if (inst->op == Op::Convert && inst->type->is(TypeKind::Pointer)) return spell("($TR)$0", inst);
+    return inst->op == Op::BitCast ? spell("bit_cast<$TR>($0)", inst) : HlslDialect::operation(inst);
+}
+
+bool prepareForSlang(SlangDialect& dialect, Diagnostics& diagnostics) {
+    Module& module = dialect.output.module;
+    const IsRealPair isRealPair = [&](const Type* type) { return dialect.isRealPair(type); };
+    const auto forEachPrinted = [&](const auto& visit) {
+        for (Function* function : reachableFunctions(module.roots)) {
+            if (function->body != nullptr && !isCalledByName(function)) visit(function);
+        }
+    };
+    forEachPrinted([&](Function* function) {
+        if (!function->body->empty()) gatherGradientsInLocals(module, function, isRealPair);
+        writeWholePairs(module, function, isRealPair);
+    });
+    if (!finishPasses(module, {}, diagnostics)) return false;
+    forEachPrinted([&](Function* function) {
+        polish(module, function);
+        opt::removeDeadCode(function);
+    });
+    return true;
+}
+
+void tidyComments(std::string& text) {
+    for (size_t at = text.find("    // "); at != std::string::npos; at = text.find("    // ", at + 1)) {
+        const size_t end = text.find('\n', at);
+        if (text.compare(end - 2, 2, ".;") == 0) text.erase(end - 1, 1);
+    }
+}
+
+}  // namespace slanglens::emit

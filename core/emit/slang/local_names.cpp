@@ -1,0 +1,87 @@
+#include "emit/slang/local_names.h"
+
+#include <algorithm>
+#include <cctype>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace slanglens::emit {
+
+using namespace ir;
+
+namespace {
+
+/// The fields of a context become variables such as `context_x`.
+std::string wantedName(const Inst* inst) {
+    constexpr std::string_view prefix = "context_";
+    std::string name = inst->name.str();
+    if (!name.starts_with(prefix) || name.size() == prefix.size()) return name;
+    name.erase(0, prefix.size());
+    if (name.find("Context") != std::string::npos) return name;
+    name[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(name[0])));
+    return "saved" + name;
+}
+
+class LocalNamer {
+public:
+    explicit LocalNamer(Locals& locals) : locals_(locals), temporaries_(*locals.temporaries) {}
+
+    /// Leaves the region's names visible.
+    void nameIn(const Region* region) {
+        for (const Inst* inst : *region) {
+            const bool hasName = !inst->name.empty() && inst->op != Op::TargetCode && inst->op != Op::SystemValue &&
+                                 !inst->type->is(TypeKind::Void) && !temporaries_.isInlined(inst);
+            if (hasName && (inst->op != Op::Variable || loopDeclaring(inst) == nullptr)) name(inst);
+            const size_t outer = visible_.size();
+            const Inst* counter = inst->op == Op::Loop ? counterOf(inst) : nullptr;
+            if (counter != nullptr && !counter->name.empty() && loopDeclaring(counter) == inst) name(counter);
+            for (const Region* inner : inst->regions) {
+                nameIn(inner);
+                // A loop's step may be printed at the end of its body.
+                if (inst->op != Op::Loop) visible_.resize(outer);
+            }
+            visible_.resize(outer);
+        }
+    }
+
+private:
+    /// Of a loop whose step is one assignment.
+    const Inst* counterOf(const Inst* loop) const {
+        const Inst* step = loop->regions[1]->last;
+        if (step == nullptr || step->op != Op::Store || step->operand(0)->op != Op::Variable) return nullptr;
+        for (const Inst* inst : *loop->regions[1]) {
+            if (inst != step && !temporaries_.isInlined(inst)) return nullptr;
+        }
+        return step->operand(0);
+    }
+
+    /// The `for` in whose head the variable is sure to be declared, or null.
+    const Inst* loopDeclaring(const Inst* variable) const {
+        const Inst* start = temporaries_.initializerOf(variable);
+        const Inst* loop = start != nullptr ? start->next : nullptr;
+        const bool isCounter = loop != nullptr && loop->op == Op::Loop && counterOf(loop) == variable;
+        return isCounter && !temporaries_.isUsedAfter(variable, loop) ? loop : nullptr;
+    }
+
+    void name(const Inst* inst) {
+        const std::string wanted = wantedName(inst);
+        std::vector<std::string>& claimed = claimed_[wanted];
+        auto free = std::find_if(claimed.begin(), claimed.end(), [&](const std::string& name) {
+            return std::find(visible_.begin(), visible_.end(), name) == visible_.end();
+        });
+        if (free == claimed.end()) free = claimed.insert(free, locals_.scope.claim(wanted));
+        visible_.push_back(locals_.names[inst] = *free);
+    }
+
+    Locals& locals_;
+    const Temporaries& temporaries_;
+    std::map<std::string, std::vector<std::string>> claimed_;
+    std::vector<std::string> visible_;
+};
+
+}  // namespace
+
+void nameLocals(Locals& locals) { LocalNamer(locals).nameIn(locals.function->body); }
+
+}  // namespace slanglens::emit

@@ -1,0 +1,82 @@
+#include "gradcheck/functions.h"
+
+#include <algorithm>
+
+#include "pipeline/compile.h"
+#include "sema/differentiation.h"
+#include "sema/header.h"
+#include "sema/types.h"
+
+namespace slanglens::gradcheck {
+
+namespace {
+
+void findFunctions(sema::Decl* scope, std::vector<sema::Decl*>& found) {
+    using sema::DeclKind;
+    for (sema::Decl* decl : sema::membersOf(scope)) {
+        if (decl->kind == DeclKind::Function || decl->kind == DeclKind::Constructor ||
+            decl->kind == DeclKind::Accessor) {
+            if (sema::differentiabilityOf(decl, sema::selfRef(decl)) != sema::Differentiability::None)
+                found.push_back(decl);
+        } else if (decl->kind == DeclKind::Namespace || decl->kind == DeclKind::Struct ||
+                   decl->kind == DeclKind::Extension || decl->kind == DeclKind::Property ||
+                   decl->kind == DeclKind::Subscript) {
+            findFunctions(decl, found);
+        }
+    }
+}
+
+}  // namespace
+
+std::vector<sema::Decl*> functionsOf(workspace::Workspace& workspace, sema::Module* module, const std::string& path) {
+    const auto isInFile = [&](const sema::Decl* decl) {
+        return workspace.sources().resolve(decl->range).file == workspace.findFile(path);
+    };
+    std::vector<sema::Decl*> functions;
+    findFunctions(module->root, functions);
+    std::erase_if(functions, [&](const sema::Decl* decl) { return !isInFile(decl); });
+    for (const sema::RuleLink& link : sema::ruleLinksOf(module)) {
+        if (link.primal->module != module && isInFile(link.rule) &&
+            std::find(functions.begin(), functions.end(), link.primal) == functions.end()) {
+            functions.push_back(link.primal);
+        }
+    }
+    return functions;
+}
+
+std::vector<std::vector<const sema::Term*>> variantsOf(sema::Decl* function) {
+    constexpr size_t mostVariants = 16;
+    std::vector<std::vector<const sema::Term*>> variants(1);
+    for (sema::Decl* parameter : function != nullptr ? sema::genericParameters(function) : sema::Decls()) {
+        if (parameter->kind != sema::DeclKind::ValueParameter || sema::isPack(parameter)) continue;
+        const auto add = [&](const sema::Term* value) {
+            if (value == nullptr || variants.size() == mostVariants) return;
+            const sema::Terms open = sema::selfRef(function)->arguments;
+            variants.emplace_back(open.begin(), open.end())[parameter->index] = value;
+        };
+        const sema::Type type = sema::typeOf(parameter);
+        if (sema::scalarKindOf(type) == ScalarKind::Bool) {
+            for (const bool value : {false, true}) add(sema::makeConstant(function->program(), Scalar::ofBool(value)));
+        }
+        for (sema::Decl* member : sema::isRefTo(type, sema::DeclKind::Enum) ? sema::membersOf(type->decl) : sema::Decls()) {
+            const sema::Term* value = member->kind == sema::DeclKind::EnumCase ? sema::constantOf(member) : nullptr;
+            if (const std::optional<int64_t> number = value != nullptr ? sema::integerValue(value) : std::nullopt)
+                add(sema::makeInteger(function->program(), *number));
+        }
+    }
+    return variants;
+}
+
+std::unique_ptr<ir::Module> lowerDerivative(workspace::Workspace& workspace, const pipeline::Selection& selection,
+                                            Diagnostics& diagnostics, sema::Terms arguments) {
+    for (const ir::Derivation mode : {ir::Derivation::Backward, ir::Derivation::Forward}) {
+        diagnostics = {};
+        std::unique_ptr<ir::Module> module = pipeline::lowerSelection(
+            workspace, selection, {.fallback = pipeline::Fallback::DifferentiableFunctions, .derivation = mode, .arguments = arguments},
+            diagnostics);
+        if (module != nullptr) return module;
+    }
+    return nullptr;
+}
+
+}  // namespace slanglens::gradcheck

@@ -1,0 +1,127 @@
+#include "gradcheck/plot.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "autodiff/differentiate.h"
+#include "gradcheck/functions.h"
+#include "gradcheck/loss.h"
+
+namespace slanglens::gradcheck {
+
+namespace {
+
+constexpr int intervals = 200;
+constexpr int intervalsPerDifference = 8;
+/// An array can have thousands of scalars.
+constexpr size_t mostListed = 256;
+
+std::optional<double> ifFinite(double number) { return std::isfinite(number) ? std::optional(number) : std::nullopt; }
+
+class Plotter {
+public:
+    Plotter(ir::Module& module, const Subject& subject, Plot& plot)
+        : subject_(subject),
+          plot_(plot),
+          inputs_(module, subject.primal),
+          runner_(module, subject, inputs_),
+          random_(1),
+          point_(inputs_.draw(random_, 0, Integers::Positive)),
+          loss_(runner_, inputs_, subject.primal, random_) {}
+
+    void run(const PlotOptions& options) {
+        chooseOutput(inputs_.result, loss_.weights.result, options);
+        for (size_t i = 0; i < inputs_.parameters.size(); ++i) {
+            chooseOutput(inputs_.parameters[i], loss_.weights.arguments[i], options);
+            if (subject_.primal->parameters[i]->direction != ir::Direction::Out) chooseInput(i, options);
+        }
+        if (plot_.input.empty() || plot_.output.empty()) {
+            const std::string& name = plot_.input.empty() ? options.input : options.output;
+            plot_.obstacle = fmt::format("it has no {}{} with a derivative", plot_.input.empty() ? "input" : "output",
+                                         name.empty() ? "" : " '" + name + "'");
+            return;
+        }
+        for (int step = 0; step <= intervals && runner_.endlessRuns == 0; ++step)
+            addSample(std::lerp(options.from, options.to, static_cast<double>(step) / intervals), step);
+        if (runner_.stoppedRuns == runner_.runs) plot_.obstacle = "it cannot be run: " + runner_.problem;
+    }
+
+private:
+    /// The loss becomes that one output.
+    void chooseOutput(const std::vector<Leaf>& leaves, Numbers& weights, const PlotOptions& options) {
+        for (size_t i = 0; i < leaves.size(); ++i) {
+            if (weights[i] == 0) continue;
+            if (plot_.outputs.size() < mostListed) plot_.outputs.push_back(leaves[i].name);
+            const bool isChosen = plot_.output.empty() && (options.output.empty() || options.output == leaves[i].name);
+            weights[i] = isChosen ? 1 : 0;
+            if (isChosen) plot_.output = leaves[i].name;
+        }
+    }
+
+    void chooseInput(size_t parameter, const PlotOptions& options) {
+        for (size_t i = 0; i < inputs_.parameters[parameter].size(); ++i) {
+            const Leaf& leaf = inputs_.parameters[parameter][i];
+            double& value = point_.arguments[parameter][i];
+            const auto held = options.held.find(leaf.name);
+            value = held != options.held.end() ? held->second : std::round(value * 100) / 100;
+            if (plot_.inputs.size() < mostListed) plot_.inputs.push_back({leaf.name, value, leaf.derivative >= 0});
+            if (leaf.derivative < 0 || !plot_.input.empty() || (!options.input.empty() && options.input != leaf.name))
+                continue;
+            plot_.input = leaf.name;
+            parameter_ = parameter;
+            index_ = i;
+        }
+    }
+
+    std::optional<double> derivative() {
+        if (subject_.backward != nullptr) {
+            const std::optional<State> gradient = runner_.backward(point_, loss_.weights);
+            return gradient ? ifFinite(gradient->arguments[parameter_][index_]) : std::nullopt;
+        }
+        std::vector<Numbers> tangents;
+        for (const Numbers& argument : point_.arguments) tangents.emplace_back(argument.size());
+        tangents[parameter_][index_] = 1;
+        const auto run = runner_.forward(point_, tangents);
+        return run ? ifFinite(loss_.of(run->second)) : std::nullopt;
+    }
+
+    void addSample(double x, int step) {
+        double& input = point_.arguments[parameter_][index_] = x;
+        Plot::Sample& sample = plot_.samples.emplace_back(Plot::Sample{x, loss_.at(point_), {}});
+        if (!sample.value) return;
+        sample.derivative = derivative();
+        // Between the round numbers, where kinks tend to be.
+        if (step % intervalsPerDifference != intervalsPerDifference / 2 + 1) return;
+        if (const std::optional<Slope> slope = loss_.slope(point_, input, *sample.value))
+            plot_.differences.push_back({x, slope->value, sample.derivative && slope->agreesWith(*sample.derivative)});
+    }
+
+    Subject subject_;
+    Plot& plot_;
+    Inputs inputs_;
+    Runner runner_;
+    std::mt19937_64 random_;
+    Point point_;
+    Loss loss_;
+    size_t parameter_ = 0;
+    size_t index_ = 0;
+};
+
+}  // namespace
+
+Plot plot(workspace::Workspace& workspace, const pipeline::Selection& selection, const PlotOptions& options,
+          Diagnostics& diagnostics) {
+    Plot result;
+    const std::unique_ptr<ir::Module> module = lowerDerivative(workspace, selection, diagnostics);
+    if (module == nullptr) return result;
+    ir::Function* derivative = module->roots.front();
+    Subject subject{derivative->primal};
+    result.function = subject.primal->name.str();
+    result.isBackward = derivative->derivation == ir::Derivation::Backward;
+    (result.isBackward ? subject.backward : subject.forward) = derivative;
+    module->roots.push_back(subject.primal);
+    if (autodiff::differentiate(*module, diagnostics)) Plotter(*module, subject, result).run(options);
+    return result;
+}
+
+}  // namespace slanglens::gradcheck

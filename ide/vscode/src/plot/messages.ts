@@ -1,0 +1,28 @@
+// The request `slanglens/plot`, and what the extension and the plot's page send each other.
+
+export interface PlotChoice {
+  input?: string;
+  output?: string;
+  from: number;
+  to: number;
+  /** The values of the other inputs, where the user has changed them. */
+  held: Record<string, number>;
+}
+
+export interface Plot {
+  function: string;
+  mode: "backward" | "forward";
+  inputs: { name: string; value: number; hasDerivative: boolean }[];
+  outputs: string[];
+  input: string;
+  output: string;
+  samples: { x: number; value: number | null; derivative: number | null }[];
+  differences: { x: number; slope: number; agrees: boolean }[];
+}
+
+/** With an error the page keeps the plot that it has. */
+export type ToPage = { plot: Plot; choice: PlotChoice } | { error: string };
+/** The page asks with no choice when it has just loaded. */
+export interface FromPage {
+  choice?: PlotChoice;
+}
