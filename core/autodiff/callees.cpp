@@ -74,6 +74,7 @@ CalleeFacts Callees::of(Function* function) {
     };
     facts.reachesForwardRule = reaches(facts.reachesForwardRule, function->forwardRule, Derivation::Forward);
     facts.reachesBackwardRule = reaches(facts.reachesBackwardRule, function->backwardRule, Derivation::Backward);
+    facts.reachesForwardRule |= function->forwardRule != nullptr && facts.effect != Effect::Pure;
     facts.reachesBackwardRule |= function->backwardRule != nullptr && facts.effect != Effect::Pure;
     facts_[function] = facts;
     return facts;

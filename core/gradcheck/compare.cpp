@@ -45,14 +45,28 @@ public:
         return result_;
     }
 
-    /// Whether larger buffers may change the verdict: an index was past the end, or a tensor's elements overlapped.
-    bool wantsRoom() const {
-        if (std::all_of(inputs_.memory.begin(), inputs_.memory.end(),
-                        [](const auto& each) { return each.second.isUniform; }))
-            return false;
-        if (result_.count == 0) return runner_.stoppedRuns > runner_.endlessRuns;
-        return !result_.mismatches.empty();
+    bool hasBuffers() const {
+        return std::any_of(inputs_.memory.begin(), inputs_.memory.end(), [](const auto& each) { return !each.second.isUniform; });
     }
+
+    /// Whether the function or its derivative uses an element that a small buffer lacks. There it would read zero.
+    bool reachesFar() {
+        Point point = inputs_.draw(random_, 0, Integers::Positive);
+        const Loss loss(runner_, inputs_, subject_.primal, random_);
+        const auto outputs = [&] { return subject_.backward != nullptr ? runner_.backward(point, loss.weights) : runner_.values(point); };
+        const std::optional<double> here = loss.at(point);
+        const State after = outputs().value_or(State());
+        for (auto& [name, numbers] : point.memory) {
+            if (inputs_.memory.at(name).isUniform) continue;
+            const auto start = static_cast<std::ptrdiff_t>(smallLength * inputs_.memory.at(name).element.size());
+            if (after.memory.contains(name) && !std::equal(numbers.begin() + start, numbers.end(), after.memory.at(name).begin() + start))
+                return true;
+            std::fill(numbers.begin() + start, numbers.end(), 0);
+        }
+        return here && loss.at(point) != here;
+    }
+
+    bool wasStopped() const { return runner_.stoppedRuns > runner_.endlessRuns; }
 
 private:
     /// After points that gave nothing, it tries the integers that are valid indices, and those that are valid counts.
@@ -175,9 +189,13 @@ private:
 
 Comparison compare(Module& module, const Subject& subject, uint64_t seed, const std::optional<Numbers>& at) {
     Comparer small(module, subject, seed, Room::Small);
+    if (!small.hasBuffers()) return small.run(at);
+    Comparer large(module, subject, seed, Room::Large);
+    if (large.reachesFar()) return large.run(at);
     Comparison first = small.run(at);
-    if (!small.wantsRoom()) return first;
-    Comparison second = Comparer(module, subject, seed, Room::Large).run(at);
+    // An index may have been past the end at other points, or a tensor's elements may have overlapped.
+    if (first.count > 0 ? first.mismatches.empty() : !small.wasStopped()) return first;
+    Comparison second = large.run(at);
     return second.count > 0 && (first.count == 0 || second.mismatches.empty()) ? second : first;
 }
 

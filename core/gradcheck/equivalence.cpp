@@ -33,11 +33,10 @@ bool isSame(const Numbers& left, const Numbers& right) {
 
 class RootComparer {
 public:
-    RootComparer(ir::Module& original, ir::Module& copy, Room room)
+    RootComparer(ir::Module& original, ir::Module& copy)
         : original_(original),
-          room_(room),
-          inputs_(original, original.roots.front(), room),
-          copyInputs_(copy, copy.roots.front(), room),
+          inputs_(original, original.roots.front(), Room::Large),
+          copyInputs_(copy, copy.roots.front(), Room::Large),
           runner_(original, {original.roots.front()}, inputs_),
           copyRunner_(copy, {copy.roots.front()}, copyInputs_) {
         for (const auto& [name, shape] : inputs_.memory) {
@@ -67,7 +66,7 @@ private:
     std::set<std::string> writtenByPrimal(const Point& point) {
         if (original_.roots.size() < 2) return {};
         ir::Function* primal = original_.roots[1];
-        const Inputs inputs(original_, primal, room_);
+        const Inputs inputs(original_, primal, Room::Large);
         std::mt19937_64 random(1);
         Point own = inputs.draw(random, 0);
         for (size_t i = 0, next = 0; i < own.arguments.size(); ++i) {
@@ -110,7 +109,6 @@ private:
     }
 
     ir::Module& original_;
-    Room room_;
     Inputs inputs_;
     Inputs copyInputs_;
     Runner runner_;
@@ -121,8 +119,7 @@ private:
 }  // namespace
 
 Equivalence compareRoots(ir::Module& original, ir::Module& copy) {
-    const Equivalence small = RootComparer(original, copy, Room::Small).run();
-    return small.points > 0 || small.differs ? small : RootComparer(original, copy, Room::Large).run();
+    return RootComparer(original, copy).run();
 }
 
 }  // namespace slanglens::gradcheck

@@ -19,7 +19,6 @@ using namespace ir;
 
 namespace {
 
-constexpr size_t smallLength = 64;
 constexpr size_t largeLength = 2048;
 constexpr double tensorExtent = 3;
 constexpr size_t mostDescribed = 16;
@@ -140,6 +139,8 @@ double Inputs::drawLeaf(std::mt19937_64& random, const Leaf& leaf, int round, In
     if (isFloat(leaf.kind)) return std::round(4096 * drawBetween(random, low, high)) / 4096;
     if (leaf.kind == ScalarKind::UIntPtr) return 0;
     if (const std::optional<double> value = tensorValue(leaf.name, room_)) return *value;
+    // The value of an empty `Optional` is no input.
+    if (leaf.name.ends_with(".hasValue")) return 1;
     if (leaf.kind == ScalarKind::Bool) return static_cast<double>(random() % 2);
     // An interface value's tag must be one of those that its dispatch tests for.
     const bool isTag = leaf.name.ends_with(".tag");

@@ -42,6 +42,8 @@ struct Point {
     std::map<std::string, Numbers> memory;
 };
 
+inline constexpr size_t smallLength = 64;
+
 /// Small buffers run fast. Large ones hold what real code indexes, and no two elements of a tensor overlap in them.
 enum class Room : uint8_t { Small, Large };
 

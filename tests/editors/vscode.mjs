@@ -6,6 +6,8 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 
+import { testGradients } from "./gradients.mjs";
+
 const { chromium } = createRequire(new URL("../../ide/vscode/", import.meta.url))("playwright-core");
 const [vsix, executablePath] = process.argv.slice(2);
 const data = join(homedir(), "data");
@@ -162,6 +164,7 @@ async function test() {
 
 try {
   await test();
+  await testGradients({ page, pane, see, pick, command, goTo, overtype });
 } catch (error) {
   console.error(error);
   await screenshot("failure");

@@ -8,6 +8,7 @@
 #include "emit/slang/local_names.h"
 #include "emit/slang/passes.h"
 #include "emit/text/passes.h"
+#include "emit/text/spellings.h"
 #include "layout/type_layout.h"
 #include "opt/passes.h"
 
@@ -62,9 +63,14 @@ bool isLibraryTensor(std::string_view name) {
 bool isCalledByName(const Function* function) { return function->annotation(calledByName) != nullptr; }
 
 SlangDialect::SlangDialect(Module& module, Diagnostics& diagnostics) : HlslDialect(module, diagnostics, "Slang") {
+    // The source's names are valid Slang, so only what the view itself says is kept from them, and not HLSL's words.
+    output.names = NameScope();
+    output.names.reserve(spelledNames(Target::Hlsl));
     output.names.reserve(
-        "diffPair detach none let var func is as each expand no_diff This get set property extension import module "
-        "__init");
+        "if else for while do switch case default break continue return struct const static void bool int uint half "
+        "float double true false this This in out inout let var func is as each expand no_diff none get set property "
+        "extension import module operator vector matrix select and or diffPair bit_cast fmod printf nullptr "
+        "IDifferentiable DifferentialPair Differential");
     for (const Function* function : reachableFunctions(module.roots)) {
         findPairs(function->result);
         for (const Inst* parameter : function->parameters) findPairs(parameter->type);
@@ -149,7 +155,11 @@ std::string SlangDialect::fieldName(const Type* type, size_t index) {
                            !type->name.text().ends_with(".Context") &&
                            std::count_if(type->fields.begin(), type->fields.end(), hasSameName) == 1 &&
                            field.name != "this" && field.type->name != field.name;
-    return exists(type) || isWritten ? field.name.str() : HlslDialect::fieldName(type, index);
+    if (exists(type) || isWritten) return field.name.str();
+    // A field must not hide its own type.
+    const std::string name = HlslDialect::fieldName(type, index);
+    const Type* element = layout::innermostElement(field.type);
+    return element->is(TypeKind::Struct) && typeName(element) == name ? name + "_" : name;
 }
 
 void SlangDialect::declareGlobal(const Inst* global) {

@@ -313,6 +313,8 @@ private:
             suspect(edge, call, diag::lostInCall, source, reason)
                 .warning.note(callee.decl->range, fmt::format("'{}' is declared here", name));
         };
+        // Such a call is a sink itself: the store of a tensor that is meant to have no gradient.
+        const bool onlyStores = std::count(flow_.sinks.begin(), flow_.sinks.end(), edge.to) > 0;
         const Type declared = parameter.decl != nullptr ? typeOf(parameter.decl) : nullptr;
         if (!flow_.passes(edge) && declared != nullptr && declared->kind == TermKind::Parameter &&
             !isNoDiff(parameter.decl)) {
@@ -324,7 +326,7 @@ private:
         } else if (!flow_.passes(edge)) {
             if (callee.decl->attribute("NoDiffThis") != nullptr && parameter.decl == nullptr && isOnlyWay(edge))
                 endsAtCall(fmt::format("'{}' is '[NoDiffThis]'", name));
-        } else if (isDeclaredZero(callee.decl) && !callee.hasRule && isOnlyWay(edge)) {
+        } else if (isDeclaredZero(callee.decl) && !callee.hasRule && !onlyStores && isOnlyWay(edge)) {
             endsAtCall(fmt::format("'{}' is '[TreatAsDifferentiable]', which makes its derivative zero", name));
         } else if (callee.isResultNoDiff && influential_.has(resultOf(edge.to)) && isOnlyWay(edge)) {
             endsAtCall(fmt::format("the result of '{}' is 'no_diff'", name));

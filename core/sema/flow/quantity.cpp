@@ -74,7 +74,7 @@ bool passesQuantity(const DerivativeFlow& flow, const Edge& edge) {
 
 bool followsOperand(Decl* function, size_t operand) {
     const BodySummary* summary = isBuiltin(function) || function->isSynthesized ? nullptr : summaryOf(function);
-    if (summary == nullptr || summary->hasErrors) return true;
+    if (summary == nullptr || summary->hasErrors) return summary == nullptr;
     if (summary->followedOperands.empty()) summary->followedOperands = followedOperands(*bodyOf(function));
     return operand >= summary->followedOperands.size() || summary->followedOperands[operand];
 }

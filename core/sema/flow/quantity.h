@@ -14,7 +14,7 @@ bool isStepFunction(const DerivativeFlow::Callee& callee);
 /// Conditions, indices and counts are meant to have no derivative, and so is what `detach` and `no_diff` cover.
 bool passesQuantity(const DerivativeFlow& flow, const Edge& edge);
 /// Whether the function's result, what it writes to an argument, or what it stores follows this operand as a
-/// quantity. `self` is the first operand. True when there is no body to ask.
+/// quantity. `self` is the first operand. True when there is no body to ask, and false when it has errors.
 bool followsOperand(Decl* function, size_t operand);
 
 }  // namespace slanglens::sema::flow

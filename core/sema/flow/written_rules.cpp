@@ -24,7 +24,9 @@ bool matters(const RuleLink& link, const Decl* pair) {
         const SignatureParameter& operand = operands[index];
         const bool isPaired = !operand.isNoDiff && differentialOf(link.primal, operand.type) != nullptr &&
                               (link.kind == RuleKind::Forward || operand.direction != Direction::Out);
-        if (isPaired && earlier-- == 0) return followsOperand(link.primal, index);
+        // The gradient of an `inout` that is left alone passes through.
+        const bool passesThrough = link.kind == RuleKind::Backward && operand.direction == Direction::InOut;
+        if (isPaired && earlier-- == 0) return !passesThrough && followsOperand(link.primal, index);
     }
     return true;
 }
@@ -40,14 +42,16 @@ bool readsOnlyValue(const ValueGraph& graph, NodeId read) {
     });
 }
 
-/// Whether it makes a pair whose derivative comes from its pairs. A rule that gives zero, or a number from a buffer,
-/// is no chain rule and does not mean to be one.
+/// Whether it makes a pair whose derivative is computed from its pairs. A rule that gives zero or a number from a
+/// buffer, or that hands one derivative straight through, is no chain rule and does not mean to be one.
 bool computesDerivative(const ValueGraph& graph, const std::vector<NodeId>& pairs) {
     const Reach fromPairs = graph.forwardFrom(pairs, [&](const Edge& edge) { return !graph.isCondition(edge); });
     for (NodeId id = 0; id < graph.nodes.size(); ++id) {
         const Node& node = graph.nodes[id];
         const bool isCall = node.kind == NodeKind::Call && node.expr->kind == ExprKind::Call;
         if (!isCall || !is(node.expr->type, BuiltinType::DifferentialPair) || node.expr->operands.size() != 2) continue;
+        const Expr* derivative = node.expr->operands[1];
+        if (derivative->term != nullptr && derivative->term->decl != nullptr && derivative->term->decl->name == "d") continue;
         bool varies = false;
         for (const Edge& input : graph.inputsOf(id)) varies |= input.operand == 1 && fromPairs.has(input.from);
         if (varies) return true;

@@ -87,6 +87,17 @@ float frozen(float x) { return x; }
 [ForwardDerivativeOf(frozen)] DifferentialPair<float> frozenForward(DifferentialPair<float> x) { return diffPair(x.p, 0.0); }
 [BackwardDerivativeOf(frozen)] void frozenBackward(inout DifferentialPair<float> x, float d) { x = diffPair(x.p, 0.0); }
 
+float nudged(float x, float by) { return x + 1e-5 * by; }
+
+[ForwardDerivativeOf(nudged)]
+DifferentialPair<float> straightThrough(DifferentialPair<float> x, DifferentialPair<float> by)
+{
+    return diffPair(nudged(x.p, by.p), x.d);
+}
+
+[TreatAsDifferentiable] void plainStore(float x) { values[0] = x; }
+[Differentiable] void plainSetter(float x) { plainStore(x); }
+
 void record(float x) { values[7] = x; }
 uint rowsOf(DiffTensorView tensor) { return tensor.size(0); }
 
