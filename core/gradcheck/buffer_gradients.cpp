@@ -57,7 +57,50 @@ bool differ(const std::optional<State>& left, const State& right, const std::str
     });
 }
 
+Point disturbed(Point point, const Inputs& inputs, const std::string& name, size_t begin = 0, size_t end = SIZE_MAX) {
+    Numbers& numbers = point.memory[name];
+    for (size_t i = begin; i < std::min(end, numbers.size()); ++i) {
+        if (inputs.memory.at(name).isFloatAt(i)) numbers[i] += static_cast<double>(1 + i % 7) / 1024;
+    }
+    return point;
+}
+
 }  // namespace
+
+std::optional<std::pair<std::string, Slope>> slopeAlongTangents(Runner& runner, const Inputs& inputs, Loss& loss,
+                                                                const Point& point) {
+    std::vector<Numbers> zeros;
+    for (const Numbers& argument : point.arguments) zeros.emplace_back(argument.size());
+    const auto tangentAt = [&](const Point& where) {
+        const auto run = runner.forward(where, zeros);
+        return run ? std::optional(loss.of(run->second)) : std::nullopt;
+    };
+    const std::optional<double> here = loss.at(point);
+    const std::optional<double> tangent = tangentAt(point);
+    std::vector<std::string> read;
+    std::vector<std::string> sources;
+    for (const auto& [name, shape] : inputs.memory) {
+        if (shape.isUniform) continue;
+        const Point other = disturbed(point, inputs, name);
+        if (loss.at(other) != here)
+            read.push_back(name);
+        else if (tangentAt(other) != tangent)
+            sources.push_back(name);
+    }
+    const std::vector<std::string> owners = sources.size() == 1 ? mostAlike(sources[0], read) : sources;
+    if (!here || sources.size() != 1 || owners.size() != 1) return {};
+    const Memory& shape = inputs.memory.at(owners[0]);
+    const Numbers& direction = point.memory.at(sources[0]);
+    if (direction.size() != shape.size() || shape.holdsBytes) return {};
+    const auto valueAt = [&](double offset) {
+        Point moved = point;
+        for (size_t i = 0; i < direction.size(); ++i)
+            moved.memory[owners[0]][i] += shape.isFloatAt(i) ? offset * direction[i] : 0;
+        return loss.at(moved);
+    };
+    const std::optional<Slope> slope = Loss::slopeAlong(valueAt, 1, *here);
+    return slope ? std::optional(std::pair(owners[0], *slope)) : std::nullopt;
+}
 
 BufferGradients::BufferGradients(Runner& runner, const Inputs& inputs, Loss& loss, Point& point,
                                  std::mt19937_64& random)
@@ -75,7 +118,7 @@ BufferGradients::BufferGradients(Runner& runner, const Inputs& inputs, Loss& los
 
     std::vector<std::string> adjointSources;
     for (const auto& [name, contents] : after->memory) {
-        const Point other = disturbed(name);
+        const Point other = disturbed(point, inputs, name);
         const bool isOutput = !changed(*values, name).empty();
         if (values->memory.contains(name) && differ(runner.values(other), *values, name)) {
             read_.push_back(name);
@@ -107,15 +150,6 @@ std::vector<size_t> BufferGradients::changed(const State& after, const std::stri
     return indices;
 }
 
-Point BufferGradients::disturbed(const std::string& name, size_t begin, size_t end) const {
-    Point other = point_;
-    Numbers& numbers = other.memory[name];
-    for (size_t i = begin; i < std::min(end, numbers.size()); ++i) {
-        if (inputs_.memory.at(name).isFloatAt(i)) numbers[i] += static_cast<double>(1 + i % 7) / 1024;
-    }
-    return other;
-}
-
 void BufferGradients::weighOutputs(const State& values, const std::vector<std::string>& adjointSources) {
     for (const auto& [name, contents] : values.memory) {
         const std::vector<size_t> written = changed(values, name);
@@ -133,7 +167,7 @@ void BufferGradients::weighOutputs(const State& values, const std::vector<std::s
 
 /// Halves the range for as long as disturbing it changes the loss, since most elements are never read.
 void BufferGradients::findSlopes(const std::string& name, size_t begin, size_t end, double here, Slopes& slopes) {
-    if (loss_.at(disturbed(name, begin, end)) == here) return;
+    if (loss_.at(disturbed(point_, inputs_, name, begin, end)) == here) return;
     if (slopes.known.size() >= mostSlopes) {
         slopes.isComplete = false;
     } else if (end - begin == 1) {

@@ -26,7 +26,6 @@ private:
     };
 
     std::vector<size_t> changed(const State& after, const std::string& name) const;
-    Point disturbed(const std::string& name, size_t begin = 0, size_t end = SIZE_MAX) const;
     void weighOutputs(const State& values, const std::vector<std::string>& adjointSources);
     void findSlopes(const std::string& name, size_t begin, size_t end, double here, Slopes& slopes);
     Slopes& slopesOf(const std::string& name, double here);
@@ -45,5 +44,10 @@ private:
     std::map<std::string, Slopes> slopes_;
     bool hasUnweightedOutput_ = false;
 };
+
+/// A forward rule may read tangents from a buffer. Where one buffer is clearly the tangent of one that the function
+/// reads, this gives the latter's name and the slope of the loss along those tangents.
+std::optional<std::pair<std::string, Slope>> slopeAlongTangents(Runner& runner, const Inputs& inputs, Loss& loss,
+                                                                const Point& point);
 
 }  // namespace slanglens::gradcheck

@@ -12,7 +12,7 @@ using namespace ir;
 
 namespace {
 
-constexpr int pointsWanted = 15;
+constexpr int pointsWanted = 20;
 /// Buffers make each run slower, and each element that is read takes several.
 constexpr int pointsWantedWithBuffers = 5;
 constexpr int pointsTried = 40;
@@ -46,20 +46,24 @@ public:
     }
 
     bool hasBuffers() const {
-        return std::any_of(inputs_.memory.begin(), inputs_.memory.end(), [](const auto& each) { return !each.second.isUniform; });
+        return std::any_of(inputs_.memory.begin(), inputs_.memory.end(),
+                           [](const auto& each) { return !each.second.isUniform; });
     }
 
     /// Whether the function or its derivative uses an element that a small buffer lacks. There it would read zero.
     bool reachesFar() {
         Point point = inputs_.draw(random_, 0, Integers::Positive);
-        const Loss loss(runner_, inputs_, subject_.primal, random_);
-        const auto outputs = [&] { return subject_.backward != nullptr ? runner_.backward(point, loss.weights) : runner_.values(point); };
+        Loss loss(runner_, inputs_, subject_.primal, random_);
+        const auto outputs = [&] {
+            return subject_.backward != nullptr ? runner_.backward(point, loss.weights) : runner_.values(point);
+        };
         const std::optional<double> here = loss.at(point);
         const State after = outputs().value_or(State());
         for (auto& [name, numbers] : point.memory) {
             if (inputs_.memory.at(name).isUniform) continue;
             const auto start = static_cast<std::ptrdiff_t>(smallLength * inputs_.memory.at(name).element.size());
-            if (after.memory.contains(name) && !std::equal(numbers.begin() + start, numbers.end(), after.memory.at(name).begin() + start))
+            if (after.memory.contains(name) &&
+                !std::equal(numbers.begin() + start, numbers.end(), after.memory.at(name).begin() + start))
                 return true;
             std::fill(numbers.begin() + start, numbers.end(), 0);
         }
@@ -105,6 +109,9 @@ private:
                 if (tangent) expect(Derivation::Forward, name, *tangent, *slope, point);
             }
         }
+        if (const auto along =
+                resting.value_or(0) != 0 ? slopeAlongTangents(runner_, inputs_, loss, point) : std::nullopt)
+            expect(Derivation::Forward, "the tangents of '" + along->first + "'", *resting, along->second, point);
         if (!buffers || !gradient) return;
         if (const std::optional<Mismatch> mismatch = buffers->check(*gradient, *here, result_.count))
             note(*mismatch, point);

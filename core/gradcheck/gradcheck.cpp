@@ -40,6 +40,17 @@ bool isMarkedIntended(const SourceManager& sources, const ir::Function* function
     return false;
 }
 
+/// A written rule runs other rules only where it asks for a derivative.
+std::vector<ir::Function*> reachedBy(ir::Function* rule) {
+    std::vector<ir::Function*> differentiated;
+    for (const ir::Function* callee : ir::reachableFunctions({&rule, 1})) {
+        if (callee->primal != nullptr) differentiated.push_back(callee->primal);
+    }
+    std::vector<ir::Function*> reached = ir::reachableFunctions(differentiated, true);
+    for (ir::Function* callee : ir::reachableFunctions({&rule, 1})) reached.push_back(callee);
+    return reached;
+}
+
 /// One derivative of one function.
 struct Task {
     ir::Function* primal = nullptr;
@@ -94,8 +105,8 @@ private:
 
     void addTask(ir::Function* primal, Derivation mode) {
         ir::Function* rule = mode == Derivation::Forward ? primal->forwardRule : primal->backwardRule;
-        std::vector<ir::Function*> starts{rule != nullptr ? rule : primal};
-        tasks_.push_back({primal, mode, rule, module_.derivative(primal, mode), ir::reachableFunctions(starts, true),
+        tasks_.push_back({primal, mode, rule, module_.derivative(primal, mode),
+                          rule != nullptr ? reachedBy(rule) : ir::reachableFunctions({&primal, 1}, true),
                           rule != nullptr ? std::nullopt : findStop(module_, primal, mode)});
         module_.roots.insert(module_.roots.end(), {primal, tasks_.back().derivative});
     }

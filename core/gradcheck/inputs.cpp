@@ -81,7 +81,7 @@ Inputs::Inputs(Module& module, Function* function, Room room)
       module_(module),
       function_(function),
       room_(room) {
-    findComparedIntegers(function);
+    findComparedConstants(function);
     for (const Inst* parameter : function->parameters) {
         const Type* type = autodiff::valueTypeOf(parameter);
         const std::string name = parameter->name.str();
@@ -118,11 +118,19 @@ void Inputs::findMemory(const Type* type, const std::string& name) {
         findMemory(field.type, fmt::format("{}{}{}", name, name.empty() ? "" : ".", field.name));
 }
 
-void Inputs::findComparedIntegers(Function* function) {
+void Inputs::findComparedConstants(Function* function) {
     std::set<int64_t> found;
     for (const Function* reached : reachableFunctions({&function, 1})) {
         for (const Inst* inst : allInsts(reached->body)) {
             for (const Region* region : inst->regions) found.insert(region->labels.begin(), region->labels.end());
+            const bool isOrder = (inst->op >= Op::Less && inst->op <= Op::GreaterEqual) || inst->op == Op::Min ||
+                                 inst->op == Op::Max || inst->op == Op::Clamp;
+            for (const Inst* operand : isOrder ? inst->operands() : Insts()) {
+                const double size =
+                    operand->op == Op::Constant && operand->type->hasFloats() ? std::abs(operand->value.real()) : 0;
+                // Beyond these it guards against zero or overflow, where a rule may well differ.
+                if (size >= 0.01 && size <= 100) thresholds_.push_back(operand->value.real());
+            }
             if (inst->op != Op::Equal && inst->op != Op::NotEqual) continue;
             if (const std::optional<int64_t> value = constantInteger(inst->operand(1))) found.insert(*value);
         }
@@ -134,7 +142,12 @@ void Inputs::findComparedIntegers(Function* function) {
 
 double Inputs::drawLeaf(std::mt19937_64& random, const Leaf& leaf, int round, Integers integers) const {
     constexpr std::array<std::pair<double, double>, 5> ranges{{{0.1, 0.9}, {-2.5, 2.5}, {1.1, 4}, {-1, 1}, {-12, 12}}};
-    const auto [low, high] = ranges[round % ranges.size()];
+    auto [low, high] = ranges[round % ranges.size()];
+    if (round % 3 == 2 && !thresholds_.empty() && isFloat(leaf.kind) && random() % 4 != 0) {
+        const double threshold = thresholds_[random() % thresholds_.size()];
+        low = 0.6 * threshold;
+        high = 1.4 * threshold;
+    }
     // Values that `float` holds exactly lose nothing in a byte address buffer.
     if (isFloat(leaf.kind)) return std::round(4096 * drawBetween(random, low, high)) / 4096;
     if (leaf.kind == ScalarKind::UIntPtr) return 0;

@@ -65,7 +65,8 @@ public:
     /// By the interpreter's names. The `.d` of a differentiable pointer is here too.
     std::map<std::string, Memory> memory;
 
-    /// The first round stays between 0 and 1, which is in most domains. Others take both signs and larger values.
+    /// The first round stays between 0 and 1, which is in most domains. Others take both signs, larger values, and
+    /// values beside the code's own thresholds.
     Point draw(std::mt19937_64& random, int round, Integers integers = Integers::Small) const;
     /// The scalars that a caller gives: all but those of `out` parameters.
     std::vector<const Leaf*> given() const;
@@ -75,13 +76,15 @@ public:
 
 private:
     void findMemory(const ir::Type* type, const std::string& name);
-    void findComparedIntegers(ir::Function* function);
+    void findComparedConstants(ir::Function* function);
     double drawLeaf(std::mt19937_64& random, const Leaf& leaf, int round, Integers integers) const;
 
     ir::Module& module_;
     const ir::Function* function_;
     Room room_;
+    /// The integers and the floats with which the code compares something.
     Numbers compared_;
+    Numbers thresholds_;
 };
 
 /// From `low` up to `high`, the same on every platform.

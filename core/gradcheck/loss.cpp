@@ -76,13 +76,21 @@ Slope Loss::flatSlope(double here) { return {0, steps[0].noise * std::max(std::a
 
 std::optional<Slope> Loss::slope(Point& point, double& input, double here) {
     const double start = input;
-    for (const Step& step : steps) {
-        const double size = step.size * std::exp2(std::max(0, std::ilogb(start == 0 ? 1 : start)));
-        input = start + size;
-        const std::optional<double> above = at(point);
-        input = start - size;
-        const std::optional<double> below = at(point);
+    const auto valueAt = [&](double offset) {
+        input = start + offset;
+        const std::optional<double> value = at(point);
         input = start;
+        return value;
+    };
+    return slopeAlong(valueAt, std::exp2(std::max(0, std::ilogb(start == 0 ? 1 : start))), here);
+}
+
+std::optional<Slope> Loss::slopeAlong(const std::function<std::optional<double>(double)>& valueAt, double unit,
+                                      double here) {
+    for (const Step& step : steps) {
+        const double size = step.size * unit;
+        const std::optional<double> above = valueAt(size);
+        const std::optional<double> below = valueAt(-size);
         if (!above || !below) return {};
         const double value = (*above - *below) / (2 * size);
         const Slope slope{value, step.relativeTolerance * std::abs(value) + step.noise * std::max(std::abs(here), 0.1)};

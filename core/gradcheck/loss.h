@@ -30,6 +30,9 @@ public:
     std::optional<double> at(const Point& point);
     /// `input` is a number inside `point`, which is as it was afterwards. Nothing at a kink or the domain's edge.
     std::optional<Slope> slope(Point& point, double& input, double here);
+    /// Along the line on which `valueAt` gives the loss at each offset. Steps are in proportion to `unit`.
+    static std::optional<Slope> slopeAlong(const std::function<std::optional<double>(double)>& valueAt, double unit,
+                                           double here);
     /// Along an input that the loss does not depend on.
     static Slope flatSlope(double here);
 

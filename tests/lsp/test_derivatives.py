@@ -113,7 +113,7 @@ class Derivatives(Fixture):
         # Ten floats, and perhaps one for the trip that leaves the loop.
         self.assertRegex(hints["head"], "^backward keeps 4[04] bytes$")
         self.assertRegex(hints["signature"], "^backward keeps 4[048] bytes$")
-        self.assert_has(self.hover("name"), "bwd_diff(iterate)", "- `x`: 4", "slanglens's figures")
+        self.assert_has(self.hover("name"), "bwd_diff(iterate)", "- `cos(x)`: 4", "slanglens's figures")
         self.assertIn("For this loop", self.hover("loop"))
 
     def test_views_follow_the_unsaved_buffer(self):

@@ -52,6 +52,10 @@ constexpr std::array ruled{
     void back(DiffTensorView input, DiffTensorView output, uint i) {
         input.diff.diff[i] «+=|-=» «cos|sin»(input.primal[i]) * output.diff.diff[i] «* 1.0|* 0.5»; })",
 
+    R"(StructuredBuffer<float> heights; StructuredBuffer<float> heightTangents;
+    [ForwardDerivative(forward)] float f(int i) { return heights[i] * heights[i]; }
+    DifferentialPair<float> forward(int i) { return diffPair(f(i), «2.0|1.0» * heights[i] * heightTangents[«i|i + 1»]); })",
+
     R"(enum Kind { Square, Cube }
     [BackwardDerivative(back)] float f<let K : Kind>(float x) { return K == Kind.Square ? x * x : x * x * x; }
     void back<let K : Kind>(inout DifferentialPair<float> x, float d) {
