@@ -2,7 +2,10 @@
 slanglens_library(base base)
 slanglens_library(syntax syntax slanglens_base)
 slanglens_library(format format slanglens_syntax)
-slanglens_library(sema sema slanglens_syntax)
+
+add_subdirectory(spirv_grammar)
+
+slanglens_library(sema sema slanglens_syntax slanglens_spirv_grammar)
 
 add_subdirectory(builtins)
 

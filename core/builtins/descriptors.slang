@@ -66,6 +66,7 @@ enum VkMutableBindlessBindings : uint {
     static const DescriptorKind kind;
     /// What a shader may do with it.
     static const DescriptorAccess descriptorAccess;
+    associatedtype __Untyped : __IUntypedHandle;
 }
 
 /// Plain data that names a `T` in the descriptor heap, and converts to it.
@@ -74,10 +75,8 @@ enum VkMutableBindlessBindings : uint {
     [__op(Convert)] __init(uint2 handleValue);
     /// The handle with these bits.
     __init(uint64_t handleValue) { this = DescriptorHandle<T>(bit_cast<uint2>(handleValue)); }
-    /// The handle of an entry of `ResourceDescriptorHeap`.
-    [__implicit_conversion(10)] __init(UntypedResourceHandle h) { this = DescriptorHandle<T>(uint2(h.index, 0u)); }
-    /// The handle of an entry of `SamplerDescriptorHeap`.
-    [__implicit_conversion(10)] __init(UntypedSamplerHandle h) { this = DescriptorHandle<T>(uint2(h.index, 0u)); }
+    /// The handle of an entry of `ResourceDescriptorHeap`, or for a sampler of `SamplerDescriptorHeap`.
+    [__implicit_conversion(10)] __init(T.__Untyped h) { this = DescriptorHandle<T>(uint2(h.__index(), 0u)); }
     /// Whether both name the same descriptor.
     bool equals(DescriptorHandle<T> other) { return all(__indices() == other.__indices()); }
     /// Orders handles by their bits.
@@ -127,9 +126,17 @@ DescriptorHandle<T> nonuniform<T : IOpaqueDescriptor>(DescriptorHandle<T> ptr) {
 }
 
 /// An entry of `ResourceDescriptorHeap`, which converts to any resource type.
-struct UntypedResourceHandle { uint index; }
+struct UntypedResourceHandle : __IUntypedHandle {
+    uint index;
+    uint __index() { return index; }
+}
 /// An entry of `SamplerDescriptorHeap`, which converts to a sampler.
-struct UntypedSamplerHandle { uint index; }
+struct UntypedSamplerHandle : __IUntypedHandle {
+    uint index;
+    uint __index() { return index; }
+}
+
+interface __IUntypedHandle { uint __index(); }
 
 struct __ResourceDescriptorHeapType {
     __subscript(uint index) -> UntypedResourceHandle { get { return { index }; } }

@@ -61,6 +61,13 @@ enum MemoryScope {
 /// The layout that a C compiler gives.
 [__value(4)] struct CDataLayout : IBufferDataLayout {}
 
+/// A reference, which only slangc's own library can use. Write a pointer or a `ref` accessor.
+struct Ref<T> {}
+typealias RefParam<T> = Ref<T>;
+typealias OutParam<T> = Ref<T>;
+typealias BorrowInParam<T> = Ref<T>;
+typealias BorrowInOutParam<T> = Ref<T>;
+
 /// The type of `nullptr`.
 struct NullPtr {}
 

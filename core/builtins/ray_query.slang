@@ -82,7 +82,7 @@ static const uint RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS = 1;
 #define SHAPE(...) SHAPE_OF(Candidate, __VA_ARGS__) SHAPE_OF(Committed, __VA_ARGS__)
 
 /// A ray's search through a scene, which the shader drives by `Proceed`.
-[__type(RayQuery)] struct RayQuery<let rayFlagsGeneric : uint = RAY_FLAG_NONE> {
+[__NonCopyableType] [__type(RayQuery)] struct RayQuery<let rayFlagsGeneric : uint = RAY_FLAG_NONE> {
     /// A query with no ray yet.
     [__lowered(undefined)] __init();
 

@@ -44,7 +44,7 @@
 #define SAMPLER SamplerState s,
 #define COMPARER SamplerComparisonState s,
 #define S s,
-extension<ANY_TEXTURE> TEXTURE(0, READ, 0) {
+extension<ANY_TEXTURE, INT(isMS)> TEXTURE(isMS, READ, 0) {
 #include "sampling.slangh"
 
     [__op(TextureQueryLod)] float2 __queryLod(COMPARER Coords location);
@@ -58,7 +58,7 @@ extension<ANY_TEXTURE> TEXTURE(0, READ, 0) {
 #define SAMPLER
 #define COMPARER
 #define S
-extension<ANY_TEXTURE> TEXTURE(0, READ, 1) {
+extension<ANY_TEXTURE, INT(isMS)> TEXTURE(isMS, READ, 1) {
     /// A coordinate in one layer.
     typealias TextureCoord = Coords;
 #include "sampling.slangh"

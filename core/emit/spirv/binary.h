@@ -10,9 +10,14 @@
 
 #include "base/hash.h"
 #include "emit/emit.h"
-#include "emit/spirv/grammar.h"
+#include "spirv_grammar/grammar.h"
 
 namespace slanglens::emit::spirv {
+
+using spirv_grammar::allGrammarEntries;
+using spirv_grammar::findEntry;
+using spirv_grammar::GrammarEntry;
+using spirv_grammar::splitWords;
 
 using Id = uint32_t;
 using Words = std::vector<uint32_t>;

@@ -26,6 +26,11 @@ const Expr* makeOperation(Context& context, ExprKind kind, Op op, Type type, Sou
     return result;
 }
 
+/// A zero that a macro or a constant gives may well be tested first, so only a written one counts.
+bool isWrittenZero(const Context& context, const Expr* value) {
+return value->kind == ExprKind::Literal && value->value.integer() == 0 && value->range.valid() && context.program.sources().text(value->range).starts_with('0');
+}
+
 /// The shape that both fit, with the given component. Null when there is none.
 Type commonShape(Context& context, Type left, Type right, Type component) {
     return commonNumericType(context.program, withComponent(context.program, left, component),
@@ -141,6 +146,7 @@ const Expr* tryBuiltinBinary(Context& context, BinaryOp op, const Expr* left, co
     Type type = commonNumericType(context.program, left->type, right->type);
     if (type == nullptr) return nullptr;
     const Family family = familyOf(context, componentType(type));
+if ((op == BinaryOp::Divide || op == BinaryOp::Remainder) && family == Family::Integer && isWrittenZero(context, right)) return context.fail(range, diag::constantDivisionByZero);
     const bool mayBeFloat = family == Family::AnyArithmetic && context.site->module != context.program.core();
     if (isBitwise(op) && (family == Family::Float || mayBeFloat))
         return context.fail(range, diag::needsIntegers, spelling(op), toString(type));

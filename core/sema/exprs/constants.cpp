@@ -176,6 +176,15 @@ bool dividesByZero(Program& program, const Expr* expr) {
     return divisor != nullptr && integerValue(divisor) == 0;
 }
 
+const Decl* specializationIn(const Term* constant) {
+if (isRefTo(constant, DeclKind::Variable)) return isSpecializationConstant(constant->decl) ? constant->decl : nullptr;
+if (constant->kind == TermKind::Ref) return nullptr;
+for (const Term* part : constant->arguments) {
+if (const Decl* found = specializationIn(part)) return found;
+}
+return nullptr;
+}
+
 /// SPIR-V for shaders cannot compute an integer constant from a float one.
 const Decl* floatSpecializationIn(const Term* constant) {
     if (constant->kind != TermKind::Convert || !isRefTo((*constant)[0], DeclKind::Variable)) return nullptr;
@@ -190,6 +199,12 @@ const Term* asGenericArgument(Program& program, const Term* constant) {
     if (constant == nullptr || constant->kind != TermKind::Constant || !isInteger(constant->value.kind))
         return constant;
     return makeInteger(program, constant->value.integer());
+}
+
+const Term* requireFixedConstant(Context& context, const Expr* value) {
+const Term* constant = requireConstant(context, value);
+const Decl* late = specializationIn(constant);
+return late != nullptr ? context.fail(value->range, diag::specializationConstantHere, late->name)->type : constant;
 }
 
 const Term* requireConstant(Context& context, const Expr* value) {

@@ -168,7 +168,8 @@ const Expr* construct(Context& context, Type type, Operands arguments, SourceRan
     if (!isSingle || (arguments[0].isValue() && isReshape(shapeOf(arguments[0].type), shapeOf(type)))) {
         if (const Expr* numeric = tryConstructNumeric(context, type, arguments, range)) return numeric;
     }
-    if (arguments.empty() && is(componentType(type), BuiltinType::Scalar))
+    if (arguments.empty() && isInterfaceType(type)) return initializeFromList(context, type, {}, range);
+if (arguments.empty() && is(componentType(type), BuiltinType::Scalar))
         return context.make(ExprKind::Zero, type, range);
 
     const Group constructors = isInterfaceType(type) ? Group() : constructorsOf(context, type, nameRange);

@@ -17,6 +17,7 @@
 #include "sema/exprs/overloads.h"
 #include "sema/exprs/packs.h"
 #include "sema/exprs/quotes.h"
+#include "sema/exprs/assembly.h"
 
 namespace slanglens::sema::exprs {
 namespace {
@@ -99,7 +100,10 @@ Operand checkNoDiff(Context& context, const syntax::Expr& expr) {
         return Operand::ofType(makeTerm(context.program, TermKind::NoDiff, {&operand.type, 1}), expr.range);
     }
     const Expr* value = toValue(context, operand);
-    if (value->kind == ExprKind::Local || value->kind == ExprKind::Literal) {
+    const syntax::Expr* marked = expr.operands[0];
+while (marked->kind == Syntax::Parenthesized) marked = marked->operands[0];
+const bool isCall = marked->kind == Syntax::Call || marked->kind == Syntax::Index || (value->kind == ExprKind::Call && marked->kind != Syntax::Member);
+if (!isCall && !value->type->hasError && context.site->module != context.program.core()) {
         context.report(expr.range, diag::noDiffOnNonCall);
     } else if (context.frame != nullptr && isPlainFunction(context, context.frame->function)) {
         context.report(expr.range, diag::noDiffOutsideDifferentiable, context.frame->function->name);
@@ -108,8 +112,12 @@ Operand checkNoDiff(Context& context, const syntax::Expr& expr) {
 }
 
 const Expr* checkNew(Context& context, const syntax::Expr& expr) {
-    const Operand made = check(context, expr.operands[0]);
-    const Expr* value = made.isValue() ? made.value : construct(context, toType(context, made), {}, {}, expr.range);
+    const syntax::Expr& operand = *expr.operands[0];
+// A call that is checked as any other would ask for this `new`.
+const bool hasArguments = operand.kind == Syntax::Call;
+const Type type = checkTypeName(context, hasArguments ? operand.operands[0] : &operand);
+const std::vector<Operand> arguments = checkAll(context, hasArguments ? operand.operands.subspan(1) : syntax::Exprs());
+    const Expr* value = construct(context, type, arguments, {}, expr.range);
     if (isRefTo(value->type, DeclKind::Struct) && !isNumeric(context, value->type) && !isClass(value->type))
         context.report(expr.range, diag::newOfNonClass, toString(value->type));
     return value;
@@ -211,7 +219,7 @@ const Expr* toValue(Context& context, const Operand& operand) {
         }
         if (const Expr* function = tryFunctionValue(context, group, nullptr, operand.range)) return function;
         context.refer(Reference::Role::Read, group.nameRange, group.candidates.front().decl, nullptr, nullptr);
-    }
+if (group.candidates.size() > 1) return context.fail(operand.range, diag::overloadedFunctionValue, group.name); }
     return context.fail(operand.range, diag::expectedValue, describe(operand));
 }
 
@@ -229,7 +237,7 @@ const Term* toTerm(Context& context, const Operand& operand) {
     if (operand.isGroup() && !isCallable(operand.group->candidates.front().decl)) {
         return toTerm(context, specialize(context, *operand.group, operand.range));
     }
-    return operand.isValue() ? requireConstant(context, operand.value) : toType(context, operand);
+    return operand.isValue() ? requireFixedConstant(context, operand.value) : toType(context, operand);
 }
 
 std::string describe(const Operand& operand) {

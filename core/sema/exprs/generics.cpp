@@ -42,10 +42,8 @@ bool isGenericName(const Operand& base) {
 
 /// The first written argument that is a type where a value should be, or the reverse. Past the end when none is.
 size_t firstOfWrongKind(Decls parameters, Terms written) {
-    for (size_t i = 0; i < std::min(parameters.size(), written.size()); ++i) {
-        if (parameters[i]->kind == DeclKind::Constraint || isPack(parameters[i])) break;
-        if (isValueTerm(written[i]) != (parameters[i]->kind == DeclKind::ValueParameter)) return i;
-    }
+    for (size_t i = 0; i < std::min(parameters.size(), written.size()); ++i) { if (parameters[i]->kind == DeclKind::Constraint) break; if (isValueTerm(written[i]) != (parameters[i]->kind == DeclKind::ValueParameter)) return i;
+if (isPack(parameters[i])) break; }
     return written.size();
 }
 
@@ -86,16 +84,12 @@ void reportUnspecialized(Context& context, const Group& group, SourceRange range
         return parameter->kind != DeclKind::Constraint && arguments[parameter->index] == nullptr &&
                defaultArgumentOf(parameter) == nullptr;
     };
-    const size_t misplaced = firstOfWrongKind(own, group.written);
+    
     if (failed != nullptr && failed->kind == DeclKind::Constraint && std::none_of(own.begin(), own.end(), isMissing)) {
         reportIncomplete(context, found.decl, failed, arguments, true, range);
-    } else if (misplaced < group.written.size() && isValueTerm(group.written[misplaced])) {
-        context.report(range, diag::expectedType, "a value");
-    } else if (misplaced < group.written.size()) {
-        context.report(range, diag::expectedValue, "the type " + toString(group.written[misplaced]));
-    } else if (!group.hasWritten) {
+    } else if (!fits) { reportMisplacedArguments(context, group, found.decl, range); } else if (!group.hasWritten) {
         context.report(range, diag::missingGenericArguments, group.name);
-    } else if ((fits || group.written.size() > expected) && std::none_of(own.begin(), own.end(), isPack)) {
+    } else if (std::none_of(own.begin(), own.end(), isPack)) {
         context.report(range, diag::genericArgumentCount, group.name, expected, group.written.size());
     } else {
         context.report(range, diag::cannotSpecialize, group.name);
@@ -200,6 +194,20 @@ Operand specialize(Context& context, const Group& group, SourceRange range) {
     }
     reportUnspecialized(context, group, range);
     return context.error(range);
+}
+
+void reportMisplacedArguments(Context& context, const Group& group, Decl* generic, SourceRange range) {
+const Decls own = ownGenericParameters(generic);
+const size_t misplaced = firstOfWrongKind(own, group.written);
+if (misplaced < group.written.size() && isValueTerm(group.written[misplaced])) {
+context.report(range, diag::expectedType, "a value");
+} else if (misplaced < group.written.size()) {
+context.report(range, diag::expectedValue, "the type " + toString(group.written[misplaced]));
+} else if (group.written.size() > countWritable(generic) && std::none_of(own.begin(), own.end(), isPack)) {
+context.report(range, diag::tooManyGenericArguments, group.name, countWritable(generic), group.written.size());
+} else {
+context.report(range, diag::cannotSpecialize, group.name);
+}
 }
 
 void reportIncomplete(Context& context, Decl* generic, Decl* failed, Terms arguments, bool areWritten,

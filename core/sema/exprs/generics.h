@@ -16,5 +16,7 @@ Operand specialize(Context& context, const Group& group, SourceRange range);
 /// Explains the parameter or the constraint that `completeArguments` returned.
 void reportIncomplete(Context& context, Decl* generic, Decl* failed, Terms arguments, bool areWritten,
                       SourceRange range);
+/// Explains why `placeWrittenArguments` failed.
+void reportMisplacedArguments(Context& context, const Group& group, Decl* generic, SourceRange range);
 
 }  // namespace slanglens::sema::exprs

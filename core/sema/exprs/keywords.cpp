@@ -22,7 +22,11 @@ const Expr* checkLayoutQuery(Context& context, const syntax::Expr& expr, TermKin
     if (type == nullptr || type->kind == TermKind::Function)
         return context.fail(expr.range, diag::badSizeOf, expr.name);
     std::vector<const Term*> arguments{withoutNoDiff(type)};
-    if (expr.operands.size() > 1) arguments.push_back(checkTypeName(context, expr.operands[1]));
+    if (expr.operands.size() > 1) {
+const Type layout = arguments.emplace_back(checkTypeName(context, expr.operands[1]));
+const Type interface = selfRef(lookupGlobal(context.program.core()->root, Name("IBufferDataLayout")).front().decl);
+if (findWitness(context.site, layout, interface) == nullptr) return context.fail(expr.operands[1]->range, diag::badSizeOfLayout, toString(layout));
+}
     return context.constant(makeTerm(context.program, kind, arguments), context.intType(), expr.range);
 }
 
@@ -96,52 +100,11 @@ const Term* pointerOption(Context& context, size_t parameter, std::string_view n
 /// `T is I` asks whether a `where optional` constraint holds.
 const Expr* testInterface(Context& context, const syntax::Expr& expr, Type tested, Type interface) {
     if (expr.kind == syntax::ExprKind::As) return context.fail(expr.range, diag::asWithInterface);
-    const bool isConcrete = tested->kind == TermKind::Ref && !isRefTo(tested, DeclKind::AssociatedType);
-    const Witness witness = isConcrete ? nullptr : findWitness(context.site, tested, interface);
+    const Witness witness = isInterfaceType(tested) ? nullptr : findWitness(context.site, tested, interface);
     if (witness == nullptr) return context.fail(expr.range, diag::isWithInterface);
     Expr* test = context.make(ExprKind::Is, context.boolType(), expr.range);
     test->term = witness;
     return test;
-}
-
-using Piece = syntax::AsmOperand::Kind;
-using Pieces = std::span<const syntax::AsmOperand>;
-
-/// `instruction` ends with its `;`. Adds the ids that it may define: SPIR-V puts a result first, or after its type.
-void checkAsmInstruction(Context& context, Pieces instruction, HashSet<Name>& defined) {
-    const auto isEquals = [](const syntax::AsmOperand& piece) { return piece.kind == Piece::Equals; };
-    const auto equals = std::find_if(instruction.begin(), instruction.end(), isEquals);
-    const bool isAssignment = equals != instruction.end();
-    const Pieces rest = isAssignment ? Pieces(equals + 1, instruction.end()) : instruction;
-    const syntax::AsmOperand& opcode = rest.front();
-    size_t resultEnd = isAssignment ? 1 : 3;
-    // A type such as `__sampledType(T)` is several pieces.
-    if (!isAssignment && instruction.size() > 2 && instruction[2].kind == Piece::LeftParen) resultEnd = 6;
-    for (const syntax::AsmOperand& piece : instruction.first(std::min(resultEnd, instruction.size()))) {
-        if (piece.kind == Piece::Id) defined.insert(piece.name);
-    }
-    if (const auto second = std::find_if(rest.begin(), rest.end(), isEquals); second != rest.end()) {
-        context.report(second->range, diag::malformedAsm, "a ';' before the next one");
-    } else if (opcode.kind == Piece::Id || (isAssignment && opcode.kind == Piece::Semicolon)) {
-        context.report(opcode.range, diag::malformedAsm, "an opcode");
-    } else if (opcode.kind == Piece::Word && !opcode.name.text().starts_with("Op") &&
-               !opcode.name.text().starts_with("__")) {
-        context.report(opcode.range, diag::unknownAsmOpcode, opcode.name);
-    }
-}
-
-/// What can be checked without SPIR-V's grammar, which only the back end has.
-void checkAsmForm(Context& context, Pieces pieces) {
-    HashSet<Name> defined;
-    for (size_t first = 0, i = 0; i < pieces.size(); ++i) {
-        if (pieces[i].kind != Piece::Semicolon) continue;
-        checkAsmInstruction(context, pieces.subspan(first, i + 1 - first), defined);
-        first = i + 1;
-    }
-    for (const syntax::AsmOperand& piece : pieces) {
-        if (piece.kind == Piece::Id && defined.insert(piece.name).second)
-            context.report(piece.range, diag::undefinedAsmId, piece.name);
-    }
 }
 
 }  // namespace
@@ -225,35 +188,6 @@ void assumeTrue(Context& context, const Expr* condition) {
     if (condition->kind == ExprKind::ShortCircuit && static_cast<BinaryOp>(condition->op) == BinaryOp::And) {
         for (const Expr* side : condition->operands) assumeTrue(context, side);
     }
-}
-
-const Expr* checkSpirvAsm(Context& context, const syntax::Expr& expr) {
-    checkAsmForm(context, expr.asmOperands);
-    std::vector<const Expr*> operands;
-    Type result = voidType(context.program);
-    Type instructionType = nullptr;
-    bool namesResult = false;
-    for (size_t i = 0; i <= expr.asmOperands.size(); ++i) {
-        if (i == expr.asmOperands.size() || expr.asmOperands[i].kind == Piece::Semicolon) {
-            if (namesResult && instructionType != nullptr) result = instructionType;
-            if (namesResult && i + 1 < expr.asmOperands.size())
-                context.report(expr.asmOperands[i].range, diag::misplacedAsmResult);
-            instructionType = nullptr;
-            namesResult = false;
-            continue;
-        }
-        const syntax::AsmOperand& piece = expr.asmOperands[i];
-        namesResult |= piece.kind == Piece::Word && piece.name == "result";
-        if (piece.expr == nullptr) continue;
-        if (piece.kind == Piece::Type) {
-            operands.push_back(context.make(ExprKind::Zero, checkTypeName(context, piece.expr), piece.range));
-            if (instructionType == nullptr) instructionType = operands.back()->type;
-            continue;
-        }
-        operands.push_back(checkValue(context, piece.expr));
-        if (piece.kind == Piece::Address) context.markWritten(operands.back());
-    }
-    return context.make(ExprKind::SpirvAsm, result, expr.range, operands);
 }
 
 }  // namespace slanglens::sema::exprs

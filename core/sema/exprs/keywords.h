@@ -10,6 +10,6 @@ const Expr* checkTypeTest(Context& context, const syntax::Expr& expr);
 /// Notes the optional constraints that hold wherever the condition does.
 void assumeTrue(Context& context, const Expr* condition);
 const Expr* addressOf(Context& context, const Expr* place, SourceRange range);
-const Expr* checkSpirvAsm(Context& context, const syntax::Expr& expr);
+
 
 }  // namespace slanglens::sema::exprs

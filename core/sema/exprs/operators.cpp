@@ -171,9 +171,16 @@ const Expr* checkIncrement(Context& context, const syntax::Expr& expr, const Exp
     if (!isNumber && !is(place->type, BuiltinType::Pointer)) {
         if (const Expr* call = tryOverload(context, expr, expr.name.text(), {&operand, 1})) return call;
     }
-    const Expr* one = context.literal(Scalar::ofInteger(ScalarKind::Int32, 1), expr.nameRange);
+    if (isEnum(context, place->type)) return context.fail(expr.range, diag::noOverload, expr.name, toString(place->type));
+const Expr* one = context.literal(Scalar::ofInteger(ScalarKind::Int32, 1), expr.nameRange);
     if (isNumber) one = convertBuiltin(context, one, componentType(place->type));
     return update(context, expr, expr.name == "++" ? BinaryOp::Add : BinaryOp::Subtract, place, one);
+}
+
+bool isBehindPointer(const Expr* place) {
+const ExprKind kind = place->kind;
+const bool isPart = kind == ExprKind::Field || kind == ExprKind::Base || kind == ExprKind::Swizzle || kind == ExprKind::Index || kind == ExprKind::Dereference;
+return isPart && (is(place->operands[0]->type, BuiltinType::Pointer) || isBehindPointer(place->operands[0]));
 }
 
 Type conjunctionOf(Context& context, Type left, Type right) {
@@ -207,7 +214,10 @@ Operand checkUnary(Context& context, const syntax::Expr& expr) {
     if (value->type->hasError) return context.error(expr.range);
     const std::string_view symbol = expr.name.text();
     if (symbol == "++" || symbol == "--") return checkIncrement(context, expr, value);
-    if (symbol == "&") return addressOf(context, value, expr.range);
+    if (symbol == "&") {
+if (!value->isMutable && !isBehindPointer(value) && context.site->module != context.program.core()) return context.fail(expr.range, diag::addressOfImmutable, whyImmutable(value));
+return addressOf(context, value, expr.range);
+}
 
     const auto builtinFor = [&](const Expr* operand) -> const Expr* {
         if (symbol == "*") return dereference(context, operand, expr.range);
@@ -230,6 +240,7 @@ Operand checkUnary(Context& context, const syntax::Expr& expr) {
         value = coerce(context, value, context.boolType());
     }
     if (const Expr* builtin = builtinFor(revealed(context, value))) return builtin;
+if (symbol == "!" && isUsersStruct) return coerce(context, value, context.boolType());
     return context.fail(expr.range, diag::noOverload, expr.name, toString(value->type));
 }
 
@@ -300,7 +311,10 @@ const Expr* checkConditional(Context& context, const syntax::Expr& expr) {
     if (shapeOf(condition->type).isScalar()) {
         condition = coerceCondition(context, condition);
     } else if (type != nullptr) {
-        if (context.site->module != context.program.core()) context.report(condition->range, diag::vectorConditional);
+        if (context.site->module != context.program.core()) {
+const bool isDifferentiable = context.frame != nullptr && context.frame->function->attribute("Differentiable") != nullptr;
+context.report(condition->range, isDifferentiable ? diag::vectorConditionalInDerivative : diag::vectorConditional);
+}
         if (!isNumeric(context, type) && !isEnum(context, type) && !type->hasParameters)
             return coerce(context, condition, context.boolType());
         condition =
@@ -308,7 +322,7 @@ const Expr* checkConditional(Context& context, const syntax::Expr& expr) {
         const Type shaped = withComponent(context.program, condition->type, componentType(type));
         type = commonNumericType(context.program, shaped, type);
     }
-    if (type == nullptr && left.isValue() && right.isValue() && commonType(context, left, right) == nullptr) {
+    if (type == nullptr && left.isValue() && right.isValue() && commonType(context, left, right) == nullptr && isNumeric(context, left.type) != isNumeric(context, right.type)) {
         return coerce(context, right, left.type);
     }
     if (type == nullptr) {

@@ -406,9 +406,13 @@ void OverloadResolver::reportCandidate(const Candidate& candidate, SourceRange r
     Decl* decl = candidate.found.decl;
     switch (candidate.status) {
     case Status::NotCallable: context_.report(range, diag::notCallable, group_.name); break;
-    case Status::WrittenArguments: context_.report(range, diag::cannotSpecialize, group_.name); break;
+    case Status::WrittenArguments: reportMisplacedArguments(context_, group_, decl, range); break;
     case Status::Arity: {
         const bool isInferred = !ownGenericParameters(decl).empty() && !group_.hasWritten;
+if (isInferred && arguments_.empty() && ownGenericParameters(decl)[0]->kind != DeclKind::Constraint) {
+context_.report(range, diag::cannotInfer, ownGenericParameters(decl)[0]->name, group_.name);
+break;
+}
         const size_t count =
             candidate.callable != nullptr ? candidate.signature.parameters.size() : parametersOf(decl).size();
         context_

@@ -188,7 +188,7 @@ const Expr* checkCountOf(Context& context, const syntax::Expr& expr) {
         return context.constant(makeTerm(context.program, TermKind::CountOf, {&pack, 1}), context.intType(),
                                 expr.range);
     }
-    if (operand.type != nullptr && (is(operand.type, BuiltinType::Array) || is(operand.type, BuiltinType::Vector))) {
+    if (operand.type != nullptr && is(operand.type, BuiltinType::Array)) {
         return context.constant((*operand.type)[1], context.intType(), expr.range);
     }
     return context.fail(expr.range, diag::badCountOf);

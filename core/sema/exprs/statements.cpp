@@ -13,6 +13,8 @@
 #include "sema/exprs/overloads.h"
 #include "sema/exprs/switches.h"
 #include "sema/exprs/variables.h"
+#include "sema/flow/capability_set.h"
+#include "base/diagnostics/flow.h"
 
 namespace slanglens::sema::exprs {
 namespace {
@@ -115,11 +117,9 @@ const Stmt* checkIfLet(Context& context, const syntax::Stmt& statement) {
         return toValue(context, memberOfValue(context, held, Name(name), {}, optional->range));
     };
     Stmt* test = makeStatement(context, StmtKind::If, statement);
-    if (!is(optional->type, BuiltinType::Optional) && !is(optional->type, BuiltinType::Conditional) &&
-        !optional->type->hasError) {
-        optional = context.fail(optional->range, diag::typeMismatch, "Optional", toString(optional->type), "");
-    }
     test->expr = part("hasValue");
+if (test->expr->type->hasError) optional = test->expr;
+test->expr = coerceCondition(context, test->expr);
     {
         const Scope scope(context, statement.range);
         const Expr* value = part("value");
@@ -184,6 +184,12 @@ const Stmt* checkCompileTimeFor(Context& context, const syntax::Stmt& statement)
     return loop;
 }
 
+bool isBreakableStatement(const syntax::Stmt* statement) {
+while (statement->kind == Syntax::Labeled && statement->body != nullptr) statement = statement->body;
+const Syntax kind = statement->kind;
+return kind == Syntax::For || kind == Syntax::While || kind == Syntax::DoWhile || kind == Syntax::Switch;
+}
+
 const Stmt* checkJump(Context& context, const syntax::Stmt& statement) {
     const bool isBreak = statement.kind == Syntax::Break;
     std::vector<Frame::Enclosing>& around = context.frame->enclosing;
@@ -195,7 +201,8 @@ const Stmt* checkJump(Context& context, const syntax::Stmt& statement) {
         }
         const bool isBreakable = kind != StmtKind::Catch && enclosing->label == statement.name;
         if (isBreak ? isBreakable : kind == StmtKind::Loop) {
-            enclosing->isTarget = true;
+            if (!statement.name.empty() && !isBreakableStatement(enclosing->statement->syntax)) context.report(statement.range, diag::labelNotBreakable, statement.name);
+enclosing->isTarget = true;
             Stmt* jump = makeStatement(context, isBreak ? StmtKind::Break : StmtKind::Continue, statement);
             jump->target = enclosing->statement;
             return jump;
@@ -357,7 +364,11 @@ const Stmt* checkStatement(Context& context, const syntax::Stmt& statement) {
     case Syntax::Defer: return checkEnclosed(context, statement, StmtKind::Defer);
     case Syntax::Throw: return checkThrow(context, statement);
     case Syntax::Catch: return checkCatch(context, statement);
-    case Syntax::RequireCapability: return makeBlock(context, statement, {});
+    case Syntax::RequireCapability:
+for (const syntax::Expr* name : statement.arguments) {
+if (name->kind == syntax::ExprKind::Identifier && !flow::CapabilitySet::isAtom(name->name.text())) context.report(name->range, diag::unknownCapability, name->name);
+}
+return makeBlock(context, statement, {});
     }
     throw InternalError("unknown kind of statement", statement.range);
 }

@@ -7,12 +7,25 @@
 #include "sema/exprs/expressions.h"
 #include "sema/exprs/statements.h"
 #include "sema/exprs/variables.h"
+#include "sema/flow/capability_set.h"
 
 namespace slanglens::sema::exprs {
 namespace {
 
 bool isLabel(const syntax::Stmt* statement) {
     return statement->kind == syntax::StmtKind::Case || statement->kind == syntax::StmtKind::Default;
+}
+
+void checkCaseName(Context& context, const syntax::Stmt& written, bool isForStages) {
+const std::string_view name = written.name.text();
+const SourceRange range{written.range.segment, written.range.first + 1, written.range.first + 1};
+if (!flow::CapabilitySet::isAtom(name)) {
+context.report(range, diag::unknownTargetCase, name, isForStages ? "stage" : "target");
+} else if (parseStage(name).has_value() != isForStages) {
+context.report(range, isForStages ? diag::targetInStageSwitch : diag::stageInTargetSwitch, name);
+} else if (!isForStages && flow::CapabilitySet::spansTargets(name) && context.site->module != context.program.core()) {
+context.report(range, diag::caseOfSeveralTargets, name);
+}
 }
 
 /// Sorts the statements of a switch into its cases.
@@ -44,8 +57,7 @@ private:
             current_->isDefault = true;
             return;
         }
-        const Term* constant =
-            requireConstant(context_, coerceInitializer(context_, check(context_, label.expr), type_));
+        const Term* constant = requireFixedConstant(context_, coerceInitializer(context_, check(context_, label.expr), type_));
         if (constant->hasError) return;
         if (!seen_.insert(constant).second) context_.report(label.expr->range, diag::duplicateCase);
         labels_.push_back(constant);
@@ -103,7 +115,7 @@ const Stmt* checkTargetSwitch(Context& context, const syntax::Stmt& statement) {
     bool isDefault = false;
     for (const syntax::Stmt* written : statement.statements) {
         isDefault |= written->name.empty();
-        if (!written->name.empty()) names.push_back(written->name);
+        if (!written->name.empty()) { checkCaseName(context, *written, isForStages); names.push_back(written->name); }
         if (written->statements.empty() && written != statement.statements.back()) continue;
 
         const Scope scope(context, written->range);

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <bit>
+#include <charconv>
+#include <tuple>
 #include <utility>
 
 namespace slanglens::sema::flow {
@@ -23,11 +25,37 @@ size_t indexOf(std::string_view target) {
     return static_cast<size_t>(std::find(targetNames.begin(), targetNames.end(), target) - targetNames.begin());
 }
 
+std::optional<size_t> familyOf(std::string_view name) {
+for (const auto& [start, target] : families) { if (name.starts_with(start)) return indexOf(target); }
+return std::nullopt;
+}
+
+struct Version {
+size_t target = 0;
+/// Counts from the target's first version, which every declaration has.
+int level = 0;
+};
+
+std::optional<Version> versionOf(std::string_view name) {
+constexpr std::tuple<std::string_view, std::string_view, int> series[] = {
+{"sm_", "hlsl", 400}, {"spirv_", "spirv", 100}, {"GLSL_", "glsl", 13000}, {"cuda_sm_", "cuda", 100}, {"metallib_", "metal", 203},
+};
+if (name.starts_with('_')) name.remove_prefix(1);
+for (const auto& [start, target, first] : series) {
+if (!name.starts_with(start)) continue;
+const char* end = name.data() + name.size();
+int major = 0;
+int minor = 0;
+const char* at = std::from_chars(name.data() + start.size(), end, major).ptr;
+if (at != end) at = std::from_chars(at + 1, end, minor).ptr;
+if (at == end && major != 0) return Version{indexOf(target), 100 * major + minor - first};
+}
+return std::nullopt;
+}
+
 /// A bit for each target in `hlsl` or `cuda_glsl_hlsl`, or 0 for any other name.
 uint32_t targetsIn(std::string_view name) {
-    for (const auto& [start, target] : families) {
-        if (name.starts_with(start)) return 1U << indexOf(target);
-    }
+    if (const std::optional<size_t> target = familyOf(name)) return 1U << *target;
     uint32_t targets = 0;
     while (!name.empty()) {
         const std::string_view part = name.substr(0, name.find('_'));
@@ -61,9 +89,7 @@ CapabilitySet CapabilitySet::ofAtom(std::string_view name) {
     for (size_t index = 0; index < targetCount && targets != 0; ++index) {
         if ((targets >> index & 1) == 0) set.stages_[index] = 0;
     }
-    const std::string_view model = name.substr(name.starts_with('_') ? 1 : 0);
-    if (model.size() == 6 && model.starts_with("sm_"))
-        set.shaderModel_ = static_cast<uint32_t>((model[3] - '0') * 10 + model[5] - '0');
+    if (targets == 0 || familyOf(name)) set.features_.push_back(name);
     return set;
 }
 
@@ -78,7 +104,11 @@ bool CapabilitySet::isAtom(std::string_view name) {
 CapabilitySet CapabilitySet::both(const CapabilitySet& other) const {
     CapabilitySet set;
     for (size_t index = 0; index < targetCount; ++index) set.stages_[index] = stages_[index] & other.stages_[index];
-    set.shaderModel_ = std::max(shaderModel_, other.shaderModel_);
+    set.features_ = features_;
+for (const std::string_view feature : other.features_) {
+if (std::find(features_.begin(), features_.end(), feature) == features_.end()) set.features_.push_back(feature);
+}
+set.hasHiddenFeatures_ = hasHiddenFeatures_ || other.hasHiddenFeatures_;
     set.namesTargets_ = namesTargets_ || other.namesTargets_;
     set.namesStages_ = namesStages_ || other.namesStages_;
     return set;
@@ -88,7 +118,8 @@ CapabilitySet CapabilitySet::either(const CapabilitySet& other) const {
     if (empty() || other.empty()) return empty() ? other : *this;
     CapabilitySet set;
     for (size_t index = 0; index < targetCount; ++index) set.stages_[index] = stages_[index] | other.stages_[index];
-    set.shaderModel_ = shaderModel_ == other.shaderModel_ ? shaderModel_ : 0;
+    if (features_ == other.features_) set.features_ = features_;
+set.hasHiddenFeatures_ = hasHiddenFeatures_ || other.hasHiddenFeatures_ || features_ != other.features_;
     set.namesTargets_ = namesTargets_ && other.namesTargets_;
     set.namesStages_ = namesStages_ && other.namesStages_;
     return set;
@@ -122,9 +153,30 @@ std::optional<std::string_view> CapabilitySet::stageMissingFrom(const Capability
     return std::nullopt;
 }
 
-std::optional<std::string> CapabilitySet::modelAbove(const CapabilitySet& other) const {
-    if (other.shaderModel_ == 0 || shaderModel_ <= other.shaderModel_) return std::nullopt;
-    return fmt::format("sm_{}_{}", shaderModel_ / 10, shaderModel_ % 10);
+std::optional<std::string_view> CapabilitySet::featureMissingFrom(const CapabilitySet& other) const {
+const auto isSpirvCapability = [](std::string_view name) { return name.starts_with("spv"); };
+for (const std::string_view feature : features_) {
+const std::optional<Version> version = versionOf(feature);
+const std::optional<size_t> target = version ? version->target : familyOf(feature);
+if (!target || other.stages_[*target] == 0 || other.hasHiddenFeatures_ || (version && version->level <= 0)) continue;
+const auto cannotGive = [&](std::string_view declared) {
+if (!version) return declared != feature && isSpirvCapability(declared) && isSpirvCapability(feature);
+const std::optional<Version> has = versionOf(declared);
+return has && has->target == *target && has->level < version->level;
+};
+if (std::all_of(other.features_.begin(), other.features_.end(), cannotGive)) return feature;
+}
+return std::nullopt;
+}
+
+CapabilitySet CapabilitySet::withAllStagesNamed() const {
+CapabilitySet set = *this;
+set.namesStages_ = namesStages_ || (features_.empty() && !hasHiddenFeatures_);
+return set;
+}
+
+bool CapabilitySet::spansTargets(std::string_view name) {
+return std::popcount(targetsIn(name)) > 1 || name.starts_with("sm_") || name.starts_with("raytracing");
 }
 
 }  // namespace slanglens::sema::flow

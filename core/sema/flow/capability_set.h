@@ -1,13 +1,13 @@
-// Where code can run: on which targets, in which stages, from which shader model. Extensions are not modelled.
+// Where code can run: on which targets, in which stages, with which versions and extensions.
 #pragma once
 
 #include <array>
 #include <cstdint>
 #include <optional>
-#include <string>
 #include <string_view>
 
 #include "base/target.h"
+#include <vector>
 
 namespace slanglens::sema::flow {
 
@@ -20,6 +20,8 @@ public:
 
     /// Any name that looks like an extension or an internal atom counts.
     static bool isAtom(std::string_view name);
+/// It is known to hold on more than one target, as `sm_6_0` and `hlsl_spirv` do.
+static bool spansTargets(std::string_view name);
 
     CapabilitySet both(const CapabilitySet& other) const;
     CapabilitySet either(const CapabilitySet& other) const;
@@ -31,16 +33,20 @@ public:
     std::optional<std::string_view> targetMissingFrom(const CapabilitySet& other) const;
     /// Likewise a stage, on a target that both have.
     std::optional<std::string_view> stageMissingFrom(const CapabilitySet& other) const;
-    /// The shader model that this needs, such as `sm_6_0`, when `other` names a lower one.
-    std::optional<std::string> modelAbove(const CapabilitySet& other) const;
+    /// A version or an extension that this needs and `other` surely lacks.
+std::optional<std::string_view> featureMissingFrom(const CapabilitySet& other) const;
+/// The same, but naming all its stages when nothing in it could rule one out unseen.
+CapabilitySet withAllStagesNamed() const;
 
 private:
     static constexpr size_t targetCount = 10;
 
     /// For each target, a bit for each Stage.
     std::array<uint32_t, targetCount> stages_{};
-    /// Ten times the major version plus the minor, or 0.
-    uint32_t shaderModel_ = 0;
+    /// Its atoms other than targets and stages. What each implies is known only for versions.
+std::vector<std::string_view> features_;
+/// One of its alternatives has further features.
+bool hasHiddenFeatures_ = false;
     /// Whether it lists its targets, or its stages, rather than failing to rule some out.
     bool namesTargets_ = false;
     bool namesStages_ = false;

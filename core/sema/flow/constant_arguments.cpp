@@ -1,5 +1,5 @@
-// Arguments that must be known at compile time. A parameter of a function that is no entry point may be, once the
-// function is inlined, so only what surely varies is reported.
+// Arguments that must be known at compile time. For the library, a parameter of a function that is no entry point
+// may be, once the function is inlined, so only what surely varies is reported.
 #include <algorithm>
 #include <optional>
 
@@ -8,12 +8,17 @@
 #include "sema/flow/checks.h"
 #include "sema/flow/walk.h"
 #include "sema/types.h"
+#include <array>
 
 namespace slanglens::sema::flow {
 namespace {
 
-bool varies(const ValueGraph& graph, const Node& node) {
-    if (node.kind == NodeKind::Parameter) return stageOf(*graph.function).has_value();
+/// A user's `constexpr` parameter takes no ordinary parameter, wherever it is called from.
+bool varies(const ValueGraph& graph, const Node& node, bool isForLibrary) {
+if (node.kind == NodeKind::Parameter) {
+const bool isOrdinary = node.variable != nullptr && node.variable->kind == DeclKind::Parameter && !node.variable->has(syntax::Modifier::ConstExpr);
+return stageOf(*graph.function).has_value() || (!isForLibrary && isOrdinary);
+}
     if (node.kind != NodeKind::Outside || node.expr == nullptr || node.expr->kind != ExprKind::Global) return false;
     const Decl* global = node.expr->term->decl;
     return global != nullptr && global->kind == DeclKind::Variable && isShaderParameter(global) &&
@@ -30,7 +35,7 @@ bool dependsOnValue(const ValueGraph& graph, const Edge& edge) {
 }  // namespace
 
 void checkConstantArguments(const ValueGraph& graph, Diagnostics& diagnostics) {
-    std::optional<Reach> varying;
+    std::array<std::optional<Reach>, 2> reaches;
     for (NodeId id = 0; id < graph.nodes.size(); ++id) {
         const Expr* call = graph.nodes[id].expr;
         if (graph.nodes[id].kind != NodeKind::Call || call->kind != ExprKind::Call || call->term->kind != TermKind::Ref)
@@ -39,10 +44,12 @@ void checkConstantArguments(const ValueGraph& graph, Diagnostics& diagnostics) {
         const auto isConstant = [](const Decl* parameter) { return parameter->has(syntax::Modifier::ConstExpr); };
         if (std::none_of(parameters.begin(), parameters.end(), isConstant) || call->operands.size() < parameters.size())
             continue;
-        if (!varying) {
+        const bool isForLibrary = isBuiltin(call->term->decl);
+std::optional<Reach>& varying = reaches[isForLibrary ? 1 : 0];
+if (!varying) {
             std::vector<NodeId> starts;
             for (NodeId start = 0; start < graph.nodes.size(); ++start) {
-                if (varies(graph, graph.nodes[start])) starts.push_back(start);
+                if (varies(graph, graph.nodes[start], isForLibrary)) starts.push_back(start);
             }
             varying = graph.forwardFrom(starts, [&](const Edge& edge) { return dependsOnValue(graph, edge); });
         }
@@ -51,7 +58,7 @@ void checkConstantArguments(const ValueGraph& graph, Diagnostics& diagnostics) {
             if (edge.operand < skipped || !isConstant(parameters[edge.operand - skipped]) || !varying->has(edge.from))
                 continue;
             const DiagnosticKind& kind =
-                isBuiltin(call->term->decl) ? diag::argumentNotConstant : diag::constexprArgumentVaries;
+                isForLibrary ? diag::argumentNotConstant : diag::constexprArgumentVaries;
             diagnostics.report(call->operands[edge.operand]->range, kind, parameters[edge.operand - skipped]->name)
                 .note(graph.nodes[varying->startOf(edge.from)].range, "it depends on this");
         }

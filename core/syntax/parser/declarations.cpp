@@ -17,6 +17,18 @@ void skipBraces(Parser& parser) {
     } while (depth != 0 && !parser.at(EndOfFile));
 }
 
+/// What speaks of a file or of a scope of names cannot stand in a type.
+void rejectDirectives(Parser& parser, const Decl& container) {
+const bool isNamespace = container.kind == DeclKind::Namespace;
+for (const Decl* member : container.members) {
+const bool isAboutFile = member->kind == DeclKind::Module || member->kind == DeclKind::Implementing;
+const bool isAboutNames = member->kind == DeclKind::Import || member->kind == DeclKind::Include || member->kind == DeclKind::Using;
+if (isAboutFile || (isAboutNames && !isNamespace)) {
+parser.diagnostics.report(member->range, diag::misplacedDirective, member->keyword, isNamespace ? "in a namespace" : "in a type");
+}
+}
+}
+
 Decls parseDeclarations(Parser& parser, bool isInBraces) {
     std::vector<const Decl*> decls;
     while (!parser.at(EndOfFile) && !(isInBraces && parser.at(RightBrace))) {
@@ -31,6 +43,7 @@ void parseMembers(Parser& parser, Decl& decl) {
     if (!parser.expect(LeftBrace)) return;
     decl.hasMembers = true;
     decl.members = parseDeclarations(parser, true);
+rejectDirectives(parser, decl);
     parser.expect(RightBrace);
 }
 
@@ -58,8 +71,8 @@ void parseBases(Parser& parser, Decl& decl) {
 
 const Decl* parseModuleReference(Parser& parser, DeclKind kind, const Prefix& prefix) {
     Decl* decl = takeKeyword(parser, kind, prefix);
-    const Mark first = parser.mark();
-    std::string name;
+if (parser.statementDepth != 0) parser.diagnostics.report(decl->nameRange, diag::misplacedDirective, decl->keyword, "in a function body");
+const Mark first = parser.mark(); std::string name;
     if (parser.at(String)) {
         decl->isQuoted = true;
         const std::string_view quoted = parser.take().text.text();
@@ -139,7 +152,7 @@ Decl* parseNamedType(Parser& parser, Prefix& prefix) {
                           : word == Word::Enum  ? DeclKind::Enum
                                                 : DeclKind::Interface;
     Decl* decl = takeKeyword(parser, kind, prefix);
-    decl->isScoped = kind == DeclKind::Enum && parser.accept(Word::Class);
+    decl->isScoped = kind == DeclKind::Enum && (parser.accept(Word::Class) || parser.accept(Word::Struct));
     if (kind == DeclKind::Struct) parseAttributesAfterStruct(parser, *decl);
     decl->isAnonymous = kind != DeclKind::Interface && (parser.at(LeftBrace) || parser.at(Colon));
     if (decl->isAnonymous) decl->name = parser.anonymousName();
@@ -148,7 +161,7 @@ Decl* parseNamedType(Parser& parser, Prefix& prefix) {
     parseBases(parser, *decl);
     if (kind != DeclKind::Interface && parser.accept(Assign)) decl->type = parseTrailingType(parser);
     parseWhereClauses(parser, prefix.generics);
-    if (decl->type != nullptr || (kind != DeclKind::Interface && parser.at(Semicolon))) {
+    if (decl->type != nullptr || (kind != DeclKind::Interface && kind != DeclKind::Enum && parser.at(Semicolon))) {
         parser.expect(Semicolon);
     } else if (kind == DeclKind::Enum) {
         parseEnumCases(parser, *decl);

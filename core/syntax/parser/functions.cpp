@@ -52,7 +52,7 @@ const Decl* parseAccessor(Parser& parser) {
     Prefix prefix = parsePrefix(parser);
     const Token& name = parser.peek();
     if (!(name.text == "get") && !(name.text == "set") && !(name.text == "ref")) {
-        parser.expected("'get', 'set' or 'ref'");
+        parser.fail(diag::expectedAccessor);
         return nullptr;
     }
     Decl* accessor = makeDecl(parser, DeclKind::Accessor, prefix);

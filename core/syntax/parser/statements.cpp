@@ -107,7 +107,7 @@ void parseDo(Parser& parser, Stmt& stmt, Mark first) {
     stmt.body = parseStatement(parser);
     if (!parser.at(Word::Catch)) {
         stmt.kind = StmtKind::DoWhile;
-        if (!parser.accept(Word::While)) parser.expected("'while' or 'catch'");
+        if (!parser.accept(Word::While)) parser.fail(diag::expectedWhileOrCatch);
         stmt.expr = parseCondition(parser);
         parser.expect(Semicolon);
         return;

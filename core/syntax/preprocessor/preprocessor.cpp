@@ -176,7 +176,11 @@ private:
 
     bool test(const Token& name) {
         if (name.text == "if" || name.text == "elif") {
-            return evaluateCondition(context_, macros_, name, readExpandedLine(true));
+            const bool isEmpty = Lexer(lexer()).nextInLine().kind == EndOfLine;
+const std::vector<Token> line = readExpandedLine(true);
+if (!isEmpty || name.text == "if") return evaluateCondition(context_, macros_, name, line);
+context_.report(name, diag::emptyElif);
+return true;
         }
         const std::optional<Token> macro = readMacroName(name);
         return !macro || (macros_.use(*macro) != nullptr) == (name.text == "ifdef");
@@ -275,7 +279,7 @@ private:
         } else if (name.kind == Identifier) {
             context_.report(name, diag::unknownPragma, name.text);
         } else {
-            context_.report(name, diag::expectedInDirective, "a name", "pragma");
+            context_.report(name, diag::expectedPragmaName);
         }
         readLine();
     }
@@ -287,7 +291,7 @@ private:
             context_.result.version = *version;
             expectLineEnd(name, line[at + 1]);
         } else if (line[at].kind == EndOfLine) {
-            context_.report(line[at], diag::expectedInDirective, "a version such as 2026", name.text);
+            context_.report(line[at], diag::expectedLanguageVersion, name.text);
         } else {
             const bool isLanguage = at == 0 && line[0].kind == Identifier;
             context_.report(line[at], isLanguage ? diag::unknownLanguage : diag::unknownLanguageVersion, line[at].text);
@@ -311,7 +315,8 @@ private:
         file.lineShift = static_cast<int32_t>(number.value.integer()) - presumedLine(line.back().range) - 1;
         if (line[1].kind == String)
             file.presumedPath = readString(line[1].text.text(), context_.at(line[1].range), diagnostics);
-        expectLineEnd(name, line[line[1].kind == String || line[1].kind == Number ? 2 : 1]);
+        if (line[1].kind == Identifier) { context_.report(line[1], diag::expectedInDirective, "a path in quotes", name.text); return; }
+expectLineEnd(name, line[line[1].kind == String || line[1].kind == Number ? 2 : 1]);
     }
 
     PreprocessorContext& context_;

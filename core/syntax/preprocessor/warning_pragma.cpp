@@ -30,7 +30,7 @@ void applyWarningPragma(PreprocessorContext& context, Tokens line) {
     const auto accept = [&at](TokenKind kind) { return at->kind == kind && (++at, true); };
     const auto expect = [&](TokenKind kind, std::string_view what) {
         if (accept(kind)) return true;
-        context.report(*at, diag::expectedInDirective, what, "pragma warning");
+        context.report(*at, diag::badWarningPragma, what);
         return false;
     };
 

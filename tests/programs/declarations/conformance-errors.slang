@@ -16,7 +16,7 @@ struct Wrong : IMeter { // error E38029
     typealias Unit = Empty;
     float3 read(int channel) { return 0; } // error E38106
     void reset(int count) {} // error E38108
-    float gain(float x) { return x; } // error E38110
+    float gain(float x) { return x; } // error E38105
     int version() { return 2; } // error E30853
     override int other() { return 0; } // error E30854
 }

@@ -59,7 +59,7 @@ bool fits(const SystemValue& value, Type type) {
     if (is(type, BuiltinType::Array)) type = (*type)[0];
     if (value.element == Element::Any || type->hasError || type->hasParameters) return true;
     const std::optional<ScalarKind> kind = scalarKindOf(is(type, BuiltinType::Vector) ? (*type)[0] : type);
-    if (!kind) return !is(type, BuiltinType::Matrix);
+    if (!kind) return !is(type, BuiltinType::Matrix) && !is(type, BuiltinType::Void);
     const int64_t count = is(type, BuiltinType::Vector) ? integerValue((*type)[1]).value_or(value.least) : 1;
     const Element element = isFloat(*kind) ? Element::Real : isInteger(*kind) ? Element::Integer : Element::Boolean;
     return element == value.element && count >= value.least && count <= value.most;
@@ -70,6 +70,10 @@ std::string expectedTypeOf(const SystemValue& value) {
                                      : value.element == Element::Integer ? "uint"
                                                                          : "bool";
     return value.most == 1 ? fmt::format("`{}`", element) : fmt::format("`{}{}`", element, value.most);
+}
+
+bool isPerPrimitive(std::string_view name) {
+return name == "SV_PrimitiveID" || name == "SV_CullPrimitive" || name == "SV_RenderTargetArrayIndex" || name == "SV_ViewportArrayIndex" || name == "SV_ShadingRate";
 }
 
 bool isNamed(Type type, std::initializer_list<std::string_view> names) {
@@ -105,6 +109,7 @@ public:
             const bool isSink = isStream(type) || isMeshOutput(type) || parameter->has(Modifier::Vertices) ||
                                 parameter->has(Modifier::Primitives);
             checkType(parameter, type);
+isInVertices_ = isNamed(type, {"OutputVertices"});
             const bool hasOnlySystemInputs = stage_ == Stage::Compute || stage_ == Stage::RayGeneration;
             if (hasOnlySystemInputs && isDeclared_ && parameter->syntax->modifiers.semantics.empty() &&
                 scalarKindOf(componentType(type)))
@@ -115,7 +120,9 @@ public:
         checkType(function_, typeOf(function_));
         if (containsType(typeOf(function_), isResource))
             report(function_, diag::entryPointReturnsResource, toString(typeOf(function_)));
-        if (!is(typeOf(function_), BuiltinType::Void)) visit(function_, typeOf(function_), true, 0);
+        if (is(typeOf(function_), BuiltinType::Array)) report(function_, diag::entryPointReturnsArray, toString(typeOf(function_)));
+isInVertices_ = false;
+visit(function_, typeOf(function_), true, 0);
     }
 
 private:
@@ -157,7 +164,7 @@ private:
         } else if (((isOutput ? value->writers : value->readers) & bit(stage_)) == 0) {
             diagnostics.report(range, diag::systemValueStage, semantic.name, isOutput ? "output" : "input",
                                stageName(stage_));
-        } else if (!fits(*value, type) && value->name == "SV_DispatchThreadID") {
+        } else if (isInVertices_ && isPerPrimitive(value->name)) { diagnostics.report(range, diag::perPrimitiveValueInVertex, semantic.name); } else if (!fits(*value, type) && value->name == "SV_DispatchThreadID") {
             diagnostics.report(range, diag::dispatchThreadIdType, toString(type));
         } else if (!fits(*value, type)) {
             diagnostics.report(range, diag::systemValueType, semantic.name, expectedTypeOf(*value), toString(type));
@@ -172,6 +179,8 @@ private:
     /// The stage is written, and not guessed from `[numthreads]`.
     bool isDeclared_;
     Name depth_;
+/// The output that is being visited is the vertices of a mesh shader.
+bool isInVertices_ = false;
 };
 
 void checkMeshOutputs(Decl* function) {

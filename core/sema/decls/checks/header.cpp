@@ -6,6 +6,7 @@
 #include "sema/decls/facets.h"
 #include "sema/decls/rules.h"
 #include "sema/decls/terms.h"
+#include "sema/conformance.h"
 
 namespace slanglens::sema {
 namespace {
@@ -41,6 +42,18 @@ void checkAgainst(Decl* decl, Decl* earlier, bool& isReported) {
     }
 }
 
+/// A namespace may be opened more than once.
+void checkEarlierBlocks(Decl* decl) {
+Decl* space = decl->parent;
+bool isReported = false;
+for (const Entry* block = containerOf(space->parent).find(space->name); block != nullptr && block->decl != space; block = block->next) {
+if (block->decl->kind != DeclKind::Namespace) continue;
+for (const Entry* entry = containerOf(block->decl).find(decl->name); entry != nullptr && !isReported; entry = entry->next) {
+if (entry->through == nullptr) checkAgainst(decl, entry->decl, isReported);
+}
+}
+}
+
 void checkRedeclaration(Decl* decl) {
     if (decl->kind == DeclKind::Parameter || isGenericParameter(decl)) {
         for (Decl* other :
@@ -56,9 +69,9 @@ void checkRedeclaration(Decl* decl) {
     while (own != nullptr && own->decl != decl) own = own->next;
     bool isReported = own == nullptr;
     for (const Entry* entry = first; entry != own && !isReported; entry = entry->next) {
-        // The guests from a `cbuffer` or an unscoped enum are not this scope's own.
-        if (entry->decl->parent == decl->parent) checkAgainst(decl, entry->decl, isReported);
-    }
+        // The fields of a `cbuffer` are only guests in this scope.
+if (entry->through == nullptr) checkAgainst(decl, entry->decl, isReported); }
+if (decl->parent->kind == DeclKind::Namespace && !isReported) checkEarlierBlocks(decl);
 }
 
 void checkAccessor(Decl* accessor) {
@@ -142,7 +155,7 @@ void checkExtension(Decl* extension) {
     if (target->hasError) return;
     if (isInterfaceType(target)) {
         report(extension, diag::extensionOfInterface, toString(target));
-    } else if (target->kind != TermKind::Ref && target->kind != TermKind::Parameter) {
+    } else if (target->kind == TermKind::Parameter ? conformancesOf(extension, target).empty() : target->kind != TermKind::Ref) {
         report(extension, diag::cannotExtend, toString(target));
     }
     const Decls parameters = ownGenericParameters(extension);
@@ -175,7 +188,7 @@ void checkByKind(Decl* decl) {
     case DeclKind::TypeAlias: checkTypeUse(decl, typeOf(decl)); break;
     case DeclKind::Variable:
     case DeclKind::Parameter: checkVariable(decl); break;
-    case DeclKind::Property: typeOf(decl); break;
+    case DeclKind::Property: if (is(typeOf(decl), BuiltinType::Void)) report(decl, diag::voidDeclaration, decl->name); break;
     default: break;
     }
     if (isCallable(decl)) checkCallable(decl);

@@ -16,8 +16,8 @@ bool mayStandIn(const Decl* decl, const Decl* parent) {
     case DeclKind::Namespace:
     case DeclKind::Interface:
     case DeclKind::Extension: return isGlobalScope(parent);
-    case DeclKind::Struct:
-    case DeclKind::Enum: return !isInInterface;
+    case DeclKind::Struct: return !isInInterface;
+case DeclKind::Enum: return !isInInterface && parent->kind != DeclKind::Block;
     case DeclKind::TypeAlias: return !isInInterface || isInLibrary(decl);
     case DeclKind::AssociatedType: return isInInterface;
     case DeclKind::Function: return parent->kind != DeclKind::Block;
@@ -46,7 +46,8 @@ bool isAllowed(Modifier modifier, const Decl* decl) {
     case Modifier::Dyn:
     case Modifier::Some: return isValue || decl->kind == DeclKind::Interface;
     case Modifier::Override: return isCallable(decl) || decl->kind == DeclKind::Property;
-    case Modifier::Static: return !isType && (decl->kind != DeclKind::Property || isInLibrary(decl));
+    case Modifier::RowMajor: case Modifier::ColumnMajor: return !isCallable(decl);
+case Modifier::Static: return !isType && decl->syntax->bitWidth == nullptr && (decl->kind != DeclKind::Property || isInLibrary(decl));
     case Modifier::Uniform:
     case Modifier::NoInterpolation:
     case Modifier::NoPerspective:
@@ -118,7 +119,8 @@ void checkExposedTypes(Decl* decl) {
 
 void checkPlacement(Decl* decl) {
     const Decl* parent = decl->parent;
-    if (!mayStandIn(decl, parent)) {
+    if (decl->kind == DeclKind::Interface && parent->kind == DeclKind::Block) { report(decl, diag::localInterface); return; }
+if (!mayStandIn(decl, parent)) {
         report(decl, diag::misplacedDeclaration, describe(decl), describe(parent));
         return;
     }
@@ -152,8 +154,18 @@ void checkPlacement(Decl* decl) {
 
 void checkModifiers(Decl* decl) {
     const auto written = decl->syntax->modifiers.written;
-    for (const syntax::WrittenModifier& each : written) {
-        if (!isAllowed(each.modifier, decl)) {
+    for (const syntax::Attribute& semantic : decl->syntax->modifiers.semantics) {
+const bool isPayloadAccess = (semantic.name == "read" || semantic.name == "write") && !semantic.arguments.empty();
+if (decl->parent->kind == DeclKind::Block || (isPayloadAccess && decl->parent->attribute("raypayload") == nullptr)) {
+diagnosticsOf(decl).report(semantic.range, diag::modifierNotAllowed, semantic.name, isPayloadAccess ? "a field outside a `[raypayload]` struct" : "a local variable");
+}
+}
+for (const syntax::WrittenModifier& each : written) {
+if (each.modifier == Modifier::Volatile && decl->module->version >= LanguageVersion::V2026) {
+diagnosticsOf(decl).report(each.range, diag::volatileRemoved);
+continue;
+}
+if (!isAllowed(each.modifier, decl)) {
             diagnosticsOf(decl).report(each.range, diag::modifierNotAllowed, spelling(each.modifier), describe(decl));
             continue;
         }

@@ -6,6 +6,7 @@
 #include "sema/decls/checks/checks.h"
 #include "sema/decls/checks/constants.h"
 #include "sema/decls/terms.h"
+#include "base/diagnostics/common.h"
 
 namespace slanglens::sema {
 namespace {
@@ -54,10 +55,7 @@ bool anyPart(Type whole, bool entersBuffers, const Test& test) {
     return false;
 }
 
-bool isLibraryType(Type type, std::initializer_list<std::string_view> names) {
-    return isRefTo(type, DeclKind::Struct) && isInLibrary(type->decl) &&
-           std::ranges::find(names, type->decl->name.text()) != names.end();
-}
+bool isReference(Type type) { return isRefTo(type, DeclKind::Struct) && isInLibrary(type->decl) && type->decl->name == "Ref"; }
 
 /// The letter of the HLSL registers that the type is bound to, or 0 when that is not fixed.
 char registerClassOf(Type type) {
@@ -95,13 +93,23 @@ void checkRegisters(Decl* variable) {
     }
 }
 
+void checkPackOffsets(Decl* field) {
+for (const syntax::Attribute& semantic : field->syntax->modifiers.semantics) {
+if (semantic.name != "packoffset" || semantic.arguments.empty()) continue;
+const syntax::Expr* place = semantic.arguments[0];
+if (place->kind == syntax::ExprKind::Member) {
+if (place->name.text().size() != 1 || place->name.text().find_first_of("xyzw") != 0) diagnosticsOf(field).report(place->range, diag::badPackComponent, place->name);
+place = place->operands[0];
+}
+if (place->kind == syntax::ExprKind::Identifier && place->name.text().find_first_of("cC") != 0) diagnosticsOf(field).report(place->range, diag::badPackOffset, place->name);
+}
+}
+
 void checkBitField(Decl* field) {
     const Type type = typeOf(field);
     const std::optional<ScalarKind> kind =
-        scalarKindOf(isRefTo(type, DeclKind::Enum) ? underlyingTypeOf(type->decl) : type);
-    const syntax::Expr* width = field->syntax->bitWidth;
-    if (!kind || isFloat(*kind)) {
-        if (!type->hasError) report(field, diag::bitFieldType, toString(type));
+        scalarKindOf(type); const syntax::Expr* width = field->syntax->bitWidth;
+    if (!kind || !isInteger(*kind)) { if (!type->hasError) report(field, diag::bitFieldType, toString(type));
     } else if (width->kind == syntax::ExprKind::Literal && width->value.integer() > bitWidth(*kind)) {
         report(field, diag::bitFieldTooWide, width->value.integer(), toString(type));
     }
@@ -137,12 +145,11 @@ void checkGlobal(Decl* variable, const Expr* initializer) {
 void checkField(Decl* field) {
     const Type type = typeOf(field);
     if (field->syntax->bitWidth != nullptr) checkBitField(field);
+checkPackOffsets(field);
     if (isPackTerm(type)) report(field, diag::packField, field->name);
     if (isUnsized(type) && field != fieldsOf(field->parent).back())
         report(field, diag::unsizedFieldNotLast, field->name);
-    if (isLibraryType(type, {"Ref", "RefParam", "OutParam", "BorrowInParam", "BorrowInOutParam"})) {
-        report(field, diag::referenceField, field->name);
-    }
+    if (isReference(type)) report(field, diag::referenceField, field->name);
     if (field->parent->attribute("raypayload") == nullptr) return;
     bool hasAccess = false;
     for (const syntax::Attribute& semantic : field->syntax->modifiers.semantics) {
@@ -181,7 +188,8 @@ bool isUnsized(Type type) {
 
 void checkTypeUse(Decl* decl, Type type) {
     if (isInLibrary(decl) || type->hasError || type->kind != TermKind::Ref || type->arguments.empty()) return;
-    const Type element = (*type)[0];
+    if (isReference(type) && !isField(decl)) report(decl, diag::unsupported, "the type `Ref<T>`");
+const Type element = (*type)[0];
     if (is(type, BuiltinType::Array)) {
         const bool hasSize = is(element, BuiltinType::Array)
                                  ? (*element)[1]->kind != TermKind::Unsized || decl->kind == DeclKind::Parameter
@@ -195,7 +203,7 @@ void checkTypeUse(Decl* decl, Type type) {
             report(decl, diag::optionalResource, toString(element));
             return;
         }
-    } else if (isStructuredBuffer(type) && anyPart(element, true, [&](Type part) { return part == element; })) {
+    } else if (isStructuredBuffer(type) && isUnsized(element)) { report(decl, diag::unsizedBufferElement, toString(element)); return; } else if (isStructuredBuffer(type) && anyPart(element, true, [&](Type part) { return part == element; })) {
         report(decl, diag::recursiveBufferElement, toString(element));
         return;
     }
@@ -212,16 +220,17 @@ void checkVariable(Decl* variable) {
         report(variable, diag::voidDeclaration, variable->name);
     if (isParameter && !is(type, BuiltinType::Array) && isUnsized(type))
         report(variable, diag::unsizedParameter, variable->name);
-    if (isLocal || isParameter) return;
+    if (isPackTerm(type) && !isInLibrary(variable)) {
+if (isLocal && variable->syntax->type != nullptr) report(variable, diag::packVariable, variable->name);
+if (isParameter && directionOf(variable) != Direction::In) report(variable, diag::packByReference, variable->name);
+}
+if (variable->has(Modifier::Static) && variable->has(Modifier::Const) && variable->syntax->initializer == nullptr && !variable->has(Modifier::Extern) && !isRequirement(variable) && !isInLibrary(variable) && !isParameter) { report(variable, diag::constantNeedsInitializer, variable->name); }
+if (isLocal || isParameter) return;
     if (initializer != nullptr && variable->has(Modifier::GroupShared))
         report(variable, diag::groupSharedInitializer, variable->name);
-    if (isStatic(variable) && isUnsized(type) && !variable->has(Modifier::Const))
+    if ((isStatic(variable) || variable->has(Modifier::GroupShared)) && isUnsized(type) && !variable->has(Modifier::Const))
         report(variable, diag::unsizedStatic, variable->name);
     if (initializer != nullptr) constantOf(variable);
-    if (variable->has(Modifier::Static) && variable->has(Modifier::Const) && variable->syntax->initializer == nullptr &&
-        !variable->has(Modifier::Extern) && !isRequirement(variable) && !isInLibrary(variable)) {
-        report(variable, diag::constantNeedsInitializer, variable->name);
-    }
     if (isField(variable)) checkField(variable);
     if (isGlobalScope(variable->parent) && !isInLibrary(variable)) checkGlobal(variable, initializer);
 }

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-namespace slanglens::emit::spirv {
+namespace slanglens::spirv_grammar {
 
 /// An opcode (of the kind `Op`), an instruction of GLSL.std.450 (`GLSL450`), or an enumerant.
 struct GrammarEntry {
@@ -25,4 +25,4 @@ const GrammarEntry* findEntry(std::string_view kind, std::string_view name);
 const GrammarEntry* findEntry(std::string_view kind, uint32_t value);
 std::vector<std::string_view> splitWords(std::string_view list);
 
-}  // namespace slanglens::emit::spirv
+}  // namespace slanglens::spirv_grammar

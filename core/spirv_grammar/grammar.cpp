@@ -1,10 +1,10 @@
 // Look-ups in the generated table, which is sorted by kind and then by name.
-#include "emit/spirv/grammar.h"
+#include "spirv_grammar/grammar.h"
 
 #include <algorithm>
 #include <utility>
 
-namespace slanglens::emit::spirv {
+namespace slanglens::spirv_grammar {
 namespace {
 
 // NOLINTNEXTLINE(*-avoid-c-arrays): deducing a std::array from thousands of rows exceeds the compilers' limits.
@@ -45,4 +45,4 @@ std::vector<std::string_view> splitWords(std::string_view list) {
     return words;
 }
 
-}  // namespace slanglens::emit::spirv
+}  // namespace slanglens::spirv_grammar
