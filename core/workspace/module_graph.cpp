@@ -120,7 +120,9 @@ FileId ModuleGraph::search(LoadedModule& loaded, const ParsedFile& from, const s
         const std::string_view folder = folderOf(store_.pathOf(file));
         if (!folder.empty() && file != written) search.lastFolders.emplace_back(folder);
     }
-    const FileId target = store_.search(search, diag::moduleNotFound, loaded.diagnostics);
+    const bool isGlsl = reference.kind == DeclKind::Import && !reference.isQuoted && reference.name == "glsl";
+    const FileId target = isGlsl ? store_.find(builtinPath("glsl.slangh"))
+                                 : store_.search(search, diag::moduleNotFound, loaded.diagnostics);
     loaded.links.push_back({&reference, target});
     return target;
 }

@@ -173,7 +173,8 @@ inline constexpr DiagnosticKind requirementResultMismatch{"E38106", Severity::Er
                                                           "the result of `{}` does not match what `{}` requires: `{}`"};
 inline constexpr DiagnosticKind requirementDirectionMismatch{
     "E38108", Severity::Error, "the directions of the parameters of `{}` do not match what `{}` requires: `{}`"};
-inline constexpr DiagnosticKind operationNeedsDerivative{"E38110", Severity::Error, "`{}` requires `{}` to be differentiable; mark it `[{}]`"};
+inline constexpr DiagnosticKind operationNeedsDerivative{"E38110", Severity::Error,
+                                                         "`{}` requires `{}` to be differentiable; mark it `[{}]`"};
 inline constexpr DiagnosticKind requirementNeedsDerivative{"E38105", Severity::Error,
                                                            "`{}` requires `{}` to be differentiable; mark it `[{}]`"};
 inline constexpr DiagnosticKind requirementConstraintFails{"E38029", Severity::Error,
@@ -307,21 +308,33 @@ inline constexpr DiagnosticKind entryPointReturnsResource{
 inline constexpr DiagnosticKind noPatchConstantFunction{"E31006", Severity::Error, "there is no function `{}`"};
 inline constexpr DiagnosticKind implicitlyUniform{
     "E38040", Severity::Warning, "`{}` has no system value, so the host supplies it; mark it `uniform`"};
-inline constexpr DiagnosticKind baseNotInheritable{"E30832", Severity::Error, "the class `{}` cannot be inherited from"};
+inline constexpr DiagnosticKind baseNotInheritable{"E30832", Severity::Error,
+                                                   "the class `{}` cannot be inherited from"};
 inline constexpr DiagnosticKind enumBaseIsEnum{"E30812", Severity::Error, "an enum cannot inherit from the enum `{}`"};
-inline constexpr DiagnosticKind localInterface{"E31400", Severity::Error, "an interface cannot be declared in a function body"};
-inline constexpr DiagnosticKind constraintUsesLaterParameter{"E30117", Severity::Error, "the bound of `{}` uses `{}`, which is not declared yet; move it to a `where` clause"};
+inline constexpr DiagnosticKind localInterface{"E31400", Severity::Error,
+                                               "an interface cannot be declared in a function body"};
+inline constexpr DiagnosticKind constraintUsesLaterParameter{
+    "E30117", Severity::Error, "the bound of `{}` uses `{}`, which is not declared yet; move it to a `where` clause"};
 inline constexpr DiagnosticKind defaultOfWrongKind{"E30019", Severity::Error, "the default of `{}` must be a value"};
-inline constexpr DiagnosticKind packVariable{"E30106", Severity::Error, "the variable `{}` cannot be a pack; hold the elements in a `Tuple`"};
+inline constexpr DiagnosticKind packVariable{"E30106", Severity::Error,
+                                             "the variable `{}` cannot be a pack; hold the elements in a `Tuple`"};
 inline constexpr DiagnosticKind packByReference{"E30107", Severity::Error, "the pack `{}` can only be passed by value"};
-inline constexpr DiagnosticKind unsizedBufferElement{"E30031", Severity::Error, "a structured buffer cannot hold `{}`, which has no known size"};
-inline constexpr DiagnosticKind badPackOffset{"E39007", Severity::Error, "`{}` is not a constant register such as `c0`"};
+inline constexpr DiagnosticKind unsizedBufferElement{"E30031", Severity::Error,
+                                                     "a structured buffer cannot hold `{}`, which has no known size"};
+inline constexpr DiagnosticKind badPackOffset{"E39007", Severity::Error,
+                                              "`{}` is not a constant register such as `c0`"};
 inline constexpr DiagnosticKind badPackComponent{"E39011", Severity::Error, "`{}` is not one of `x`, `y`, `z` and `w`"};
-inline constexpr DiagnosticKind unknownImageFormat{"E31101", Severity::Error, "`{}` is not an image format such as `rgba8` or `r32f`"};
-inline constexpr DiagnosticKind tooManyAttributeArguments{"E39999", Severity::Error, "`[{}]` takes {} arguments, not {}"};
-inline constexpr DiagnosticKind structConformsToCom{"E31124", Severity::Error, "only a class can conform to the `[COM]` interface `{}`"};
-inline constexpr DiagnosticKind entryPointReturnsArray{"E38012", Severity::Error, "an entry point cannot return the array `{}`; hold it in a struct"};
-inline constexpr DiagnosticKind perPrimitiveValueInVertex{"E30703", Severity::Error, "`{}` belongs to a primitive; move it to the `primitives` output"};
-inline constexpr DiagnosticKind volatileRemoved{"E31230", Severity::Error, "Slang 2026 has no `volatile`; use `Atomic<T>`"};
+inline constexpr DiagnosticKind unknownImageFormat{"E31101", Severity::Error,
+                                                   "`{}` is not an image format such as `rgba8` or `r32f`"};
+inline constexpr DiagnosticKind tooManyAttributeArguments{"E39999", Severity::Error,
+                                                          "`[{}]` takes {} arguments, not {}"};
+inline constexpr DiagnosticKind structConformsToCom{"E31124", Severity::Error,
+                                                    "only a class can conform to the `[COM]` interface `{}`"};
+inline constexpr DiagnosticKind entryPointReturnsArray{
+    "E38012", Severity::Error, "an entry point cannot return the array `{}`; hold it in a struct"};
+inline constexpr DiagnosticKind perPrimitiveValueInVertex{
+    "E30703", Severity::Error, "`{}` belongs to a primitive; move it to the `primitives` output"};
+inline constexpr DiagnosticKind volatileRemoved{"E31230", Severity::Error,
+                                                "Slang 2026 has no `volatile`; use `Atomic<T>`"};
 
 }  // namespace slanglens::diag

@@ -180,25 +180,39 @@ inline constexpr DiagnosticKind throwLeavesDefer{"E30113", Severity::Error,
                                                  "an error cannot leave a 'defer'; catch it inside"};
 inline constexpr DiagnosticKind tryLeavesDefer{"E30114", Severity::Error,
                                                "an error cannot leave a 'defer'; catch it inside"};
-inline constexpr DiagnosticKind labelNotBreakable{"E30054", Severity::Error, "'{}' labels no loop or 'switch', so 'break' cannot leave it"};
-inline constexpr DiagnosticKind mutatingOnCopy{"E30067", Severity::Error, "'{}' would change only a copy of the parameter '{}'; make that 'inout'"};
+inline constexpr DiagnosticKind labelNotBreakable{"E30054", Severity::Error,
+                                                  "'{}' labels no loop or 'switch', so 'break' cannot leave it"};
+inline constexpr DiagnosticKind mutatingOnCopy{
+    "E30067", Severity::Error, "'{}' would change only a copy of the parameter '{}'; make that 'inout'"};
 inline constexpr DiagnosticKind classNeedsNew{"E30066", Severity::Error, "'{}' is a class, so write 'new' before it"};
-inline constexpr DiagnosticKind vectorConditionalInDerivative{"E30055", Severity::Error, "a differentiable function cannot use '?:' with a vector condition; use 'select'"};
-inline constexpr DiagnosticKind addressOfImmutable{"E30079", Severity::Error, "this cannot be changed, so it has no address{}"};
-inline constexpr DiagnosticKind badSizeOfLayout{"E30086", Severity::Error, "'{}' is not a layout, such as 'Std430DataLayout'"};
-inline constexpr DiagnosticKind emptyInterfaceValue{"E30524", Severity::Error, "since Slang 2026, a '{}' must be given a value that conforms to it"};
-inline constexpr DiagnosticKind tooManyGenericArguments{"E39999", Severity::Error, "too many generic arguments: '{}' takes {}, not {}"};
-inline constexpr DiagnosticKind specializationConstantHere{"E39999", Severity::Error, "the host sets '{}' later, so it can only be the length of an array here"};
+inline constexpr DiagnosticKind vectorConditionalInDerivative{
+    "E30055", Severity::Error, "a differentiable function cannot use '?:' with a vector condition; use 'select'"};
+inline constexpr DiagnosticKind addressOfImmutable{"E30079", Severity::Error,
+                                                   "this cannot be changed, so it has no address{}"};
+inline constexpr DiagnosticKind badSizeOfLayout{"E30086", Severity::Error,
+                                                "'{}' is not a layout, such as 'Std430DataLayout'"};
+inline constexpr DiagnosticKind emptyInterfaceValue{
+    "E30524", Severity::Error, "since Slang 2026, a '{}' must be given a value that conforms to it"};
+inline constexpr DiagnosticKind tooManyGenericArguments{"E39999", Severity::Error,
+                                                        "too many generic arguments: '{}' takes {}, not {}"};
+inline constexpr DiagnosticKind specializationConstantHere{
+    "E39999", Severity::Error, "the host sets '{}' later, so it can only be the length of an array here"};
 inline constexpr DiagnosticKind unknownTargetCase{"E29110", Severity::Error, "'{}' is not the name of a {}"};
 inline constexpr DiagnosticKind stageInTargetSwitch{"E29115", Severity::Error, "'{}' is a stage; use '__stage_switch'"};
-inline constexpr DiagnosticKind targetInStageSwitch{"E31100", Severity::Error, "'{}' is not a stage; use '__target_switch'"};
-inline constexpr DiagnosticKind caseOfSeveralTargets{"E36109", Severity::Error, "'{}' stands for several targets; write a case for each"};
-inline constexpr DiagnosticKind notVertexInput{"E39027", Severity::Error, "this must be an input of the shader that is declared 'nointerpolation' or 'pervertex'"};
+inline constexpr DiagnosticKind targetInStageSwitch{"E31100", Severity::Error,
+                                                    "'{}' is not a stage; use '__target_switch'"};
+inline constexpr DiagnosticKind caseOfSeveralTargets{"E36109", Severity::Error,
+                                                     "'{}' stands for several targets; write a case for each"};
+inline constexpr DiagnosticKind notVertexInput{
+    "E39027", Severity::Error, "this must be an input of the shader that is declared 'nointerpolation' or 'pervertex'"};
 inline constexpr DiagnosticKind duplicateAsmId{"E29113", Severity::Error, "this block already defines '%{}'"};
 inline constexpr DiagnosticKind asmHasNoResult{"E29117", Severity::Error, "'{}' has no result to assign"};
-inline constexpr DiagnosticKind asmHasNoResultType{"E29105", Severity::Error, "'{}' has no result type; remove the ':' and the type"};
-inline constexpr DiagnosticKind asmTakesNoOperands{"E29118", Severity::Error, "'{}' takes no operands; is a ';' missing?"};
+inline constexpr DiagnosticKind asmHasNoResultType{"E29105", Severity::Error,
+                                                   "'{}' has no result type; remove the ':' and the type"};
+inline constexpr DiagnosticKind asmTakesNoOperands{"E29118", Severity::Error,
+                                                   "'{}' takes no operands; is a ';' missing?"};
 inline constexpr DiagnosticKind asmLiteralRange{"E29109", Severity::Error, "a literal operand must fit in 32 bits"};
-inline constexpr DiagnosticKind overloadedFunctionValue{"E39999", Severity::Error, "'{}' names several functions, so it is no value; call it"};
+inline constexpr DiagnosticKind overloadedFunctionValue{"E39999", Severity::Error,
+                                                        "'{}' names several functions, so it is no value; call it"};
 
 }  // namespace slanglens::diag

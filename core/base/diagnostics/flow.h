@@ -80,11 +80,11 @@ inline constexpr DiagnosticKind forwardOfBackwardRule{"L4009", Severity::Warning
                                                       "'{}' has only a backward derivative, so 'fwd_diff' gives zero; "
                                                       "add '[Differentiable]' or a forward derivative to it"};
 inline constexpr DiagnosticKind lostInCall{
-    "L4010", Severity::Warning,
-    "the derivative of '{}' ends here, because {}; pass 'detach(...)' if that is intended"};
+    "L4010", Severity::Warning, "the derivative of '{}' ends here, because {}; pass 'detach(...)' if that is intended"};
 inline constexpr DiagnosticKind ruleIgnoresDerivative{
     "L4011", Severity::Warning, "this derivative of '{}' never reads '{}', so the chain rule is broken here"};
-inline constexpr DiagnosticKind conflictingUses{"E36100", Severity::Error, "no target and stage suits both {} and what comes before it in '{}'"};
+inline constexpr DiagnosticKind conflictingUses{"E36100", Severity::Error,
+                                                "no target and stage suits both {} and what comes before it in '{}'"};
 inline constexpr DiagnosticKind impossibleCase{"E36101", Severity::Error, "this case can never run: {}"};
 inline constexpr DiagnosticKind expectedCapability{"E36106", Severity::Error, "expected the name of a capability"};
 

@@ -113,12 +113,16 @@ inline constexpr DiagnosticKind attributeAfterStructDeprecated{
 inline constexpr DiagnosticKind attributeAfterStructRemoved{"E31205", Severity::Error,
                                                             "since Slang 2026, attributes go before 'struct'"};
 inline constexpr DiagnosticKind expectedPragmaName{"E15600", Severity::Error, "expected a name after '#pragma'"};
-inline constexpr DiagnosticKind expectedLanguageVersion{"E15206", Severity::Error, "expected a version such as 2026 in '#{}'"};
+inline constexpr DiagnosticKind expectedLanguageVersion{"E15206", Severity::Error,
+                                                        "expected a version such as 2026 in '#{}'"};
 inline constexpr DiagnosticKind emptyElif{"E15204", Severity::Warning, "'#elif' with no condition is read as '#else'"};
 inline constexpr DiagnosticKind badWarningPragma{"E20002", Severity::Error, "expected {} in '#pragma warning'"};
-inline constexpr DiagnosticKind expectedAccessor{"E20003", Severity::Error, "expected 'get', 'set' or 'ref', but found {}"};
-inline constexpr DiagnosticKind expectedWhileOrCatch{"E20004", Severity::Error, "expected 'while' or 'catch', but found {}"};
-inline constexpr DiagnosticKind subscriptOperator{"E20008", Severity::Error, "there is no 'operator[]'; declare a '__subscript'"};
+inline constexpr DiagnosticKind expectedAccessor{"E20003", Severity::Error,
+                                                 "expected 'get', 'set' or 'ref', but found {}"};
+inline constexpr DiagnosticKind expectedWhileOrCatch{"E20004", Severity::Error,
+                                                     "expected 'while' or 'catch', but found {}"};
+inline constexpr DiagnosticKind subscriptOperator{"E20008", Severity::Error,
+                                                  "there is no 'operator[]'; declare a '__subscript'"};
 inline constexpr DiagnosticKind misplacedDirective{"E30102", Severity::Error, "'{}' cannot be used {}"};
 
 }  // namespace slanglens::diag

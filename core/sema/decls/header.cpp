@@ -4,10 +4,10 @@
 #include <algorithm>
 
 #include "base/diagnostics/declarations.h"
+#include "base/diagnostics/expressions.h"
 #include "sema/body.h"
 #include "sema/decls/declare.h"
 #include "sema/lookup.h"
-#include "base/diagnostics/expressions.h"
 
 namespace slanglens::sema {
 namespace {
@@ -64,7 +64,8 @@ Type computeValueType(Decl* decl) {
     const bool hasInitializer = written != nullptr && written->initializer != nullptr;
     if (decl->kind == DeclKind::ValueParameter) {
         if (type != nullptr) return checkType(decl, type);
-return hasInitializer ? checkExpr(decl, written->initializer, nullptr)->type : scalarType(program, ScalarKind::Int32);
+        return hasInitializer ? checkExpr(decl, written->initializer, nullptr)->type
+                              : scalarType(program, ScalarKind::Int32);
     }
     if (hasInitializer && (type == nullptr || isUnsizedArray(type))) {
         const Expr* initializer = initializerOf(decl);
@@ -113,10 +114,11 @@ const Term* computeCaseValue(Decl* decl) {
         const Expr* checked = checkExpr(decl, written, nullptr);
         if (checked->type->hasError) return errorType(program);
         if (!scalarKindOf(checked->type) && !isRefTo(checked->type, DeclKind::Enum)) {
-diagnosticsOf(decl).report(written->range, diag::typeMismatch, toString(underlyingTypeOf(enumeration)), toString(checked->type), "");
-return errorType(program);
-}
-const Term* value = foldConstant(program, checked);
+            diagnosticsOf(decl).report(written->range, diag::typeMismatch, toString(underlyingTypeOf(enumeration)),
+                                       toString(checked->type), "");
+            return errorType(program);
+        }
+        const Term* value = foldConstant(program, checked);
         if (value != nullptr) return convertedTo(program, value, kind);
         diagnosticsOf(decl).report(written->range, diag::enumCaseNotConstant, decl->name);
         return errorType(program);
@@ -292,9 +294,11 @@ bool isSpecializationConstant(const Decl* decl) {
     if (decl->kind != DeclKind::Variable || decl->syntax == nullptr) return false;
     return std::ranges::any_of(decl->syntax->modifiers.attributes, [](const syntax::Attribute& attribute) {
         const Name name = attribute.name;
-const auto setsId = [](const syntax::Expr* item) { return item->kind == syntax::ExprKind::Assign && item->operands[0]->name == "constant_id"; };
-if (name == "layout") return std::ranges::any_of(attribute.arguments, setsId);
-return name == "SpecializationConstant" || name == "vk::specialization_constant" || name == "vk::constant_id" ||
+        const auto setsId = [](const syntax::Expr* item) {
+            return item->kind == syntax::ExprKind::Assign && item->operands[0]->name == "constant_id";
+        };
+        if (name == "layout") return std::ranges::any_of(attribute.arguments, setsId);
+        return name == "SpecializationConstant" || name == "vk::specialization_constant" || name == "vk::constant_id" ||
                name == "vk_specialization_constant" || name == "vk_constant_id";
     });
 }

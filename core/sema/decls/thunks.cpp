@@ -107,8 +107,10 @@ Flaw compare(Decl* standIn, DeclRef member, bool& needsThunk) {
         const SignatureParameter& left = wanted.parameters[index];
         const SignatureParameter& right = parameters[index];
         if (!sameType(left.type, right.type)) return Flaw::Signature;
-        if (left.direction != right.direction && left.direction != Direction::InOut &&
-            left.direction != Direction::Ref && !(isInput(left.direction) && isInput(right.direction))) {
+        if (left.direction != right.direction &&
+            (left.direction != Direction::InOut || right.direction == Direction::Ref) &&
+            (left.direction != Direction::Ref || !isInput(right.direction)) &&
+            !(isInput(left.direction) && isInput(right.direction))) {
             flaw = Flaw::Direction;
         }
         needsThunk =

@@ -33,8 +33,10 @@ public:
             first = i + 1;
         }
         for (const syntax::AsmOperand& piece : pieces) {
-            if (piece.kind == Piece::Id && defined_.insert(piece.name).second) context_.report(piece.range, diag::undefinedAsmId, piece.name);
-            if (piece.kind == Piece::Integer && static_cast<uint64_t>(piece.value) > UINT32_MAX) context_.report(piece.range, diag::asmLiteralRange);
+            if (piece.kind == Piece::Id && defined_.insert(piece.name).second)
+                context_.report(piece.range, diag::undefinedAsmId, piece.name);
+            if (piece.kind == Piece::Integer && static_cast<uint64_t>(piece.value) > UINT32_MAX)
+                context_.report(piece.range, diag::asmLiteralRange);
         }
     }
 
@@ -52,7 +54,8 @@ private:
             context_.report(second->range, diag::malformedAsm, "a ';' before the next one");
         } else if (hasType && !isAssignment) {
             context_.report(instruction.back().range, diag::malformedAsm, "a type and '='");
-        } else if (isAssignment ? opcode.kind == Piece::Semicolon || opcode.kind == Piece::Id : opcode.kind == Piece::Id) {
+        } else if (isAssignment ? opcode.kind == Piece::Semicolon || opcode.kind == Piece::Id
+                                : opcode.kind == Piece::Id) {
             context_.report(opcode.range, diag::malformedAsm, "an opcode");
         } else if (opcode.kind == Piece::Word && !opcode.name.text().starts_with("__")) {
             checkOperands(rest, isAssignment, hasType);
@@ -62,7 +65,8 @@ private:
     /// Adds the ids that the instruction may define: SPIR-V puts a result first, or after its type.
     void define(Pieces instruction, bool isAssignment) {
         const syntax::AsmOperand& first = instruction.front();
-        if (isAssignment && first.kind == Piece::Id && !assigned_.insert(first.name).second) context_.report(first.range, diag::duplicateAsmId, first.name);
+        if (isAssignment && first.kind == Piece::Id && !assigned_.insert(first.name).second)
+            context_.report(first.range, diag::duplicateAsmId, first.name);
         size_t resultEnd = isAssignment ? 1 : 3;
         // A type such as `__sampledType(T)` is several pieces.
         if (!isAssignment && instruction.size() > 2 && instruction[2].kind == Piece::LeftParen) resultEnd = 6;
@@ -76,11 +80,14 @@ private:
         const syntax::AsmOperand& opcode = call.front();
         const GrammarEntry* entry = spirv_grammar::findEntry("Op", opcode.name.text());
         if (entry == nullptr) {
-            if (!opcode.name.text().starts_with("Op") || !mayBeNewer(opcode.name.text())) context_.report(opcode.range, diag::unknownAsmOpcode, opcode.name);
+            if (!opcode.name.text().starts_with("Op") || !mayBeNewer(opcode.name.text()))
+                context_.report(opcode.range, diag::unknownAsmOpcode, opcode.name);
             return;
         }
         const std::vector<std::string_view> kinds = spirv_grammar::splitWords(entry->operands);
-        const auto has = [&](std::string_view kind) { return std::find(kinds.begin(), kinds.end(), kind) != kinds.end(); };
+        const auto has = [&](std::string_view kind) {
+            return std::find(kinds.begin(), kinds.end(), kind) != kinds.end();
+        };
         if (isAssignment && !has("IdResult")) {
             context_.report(opcode.range, diag::asmHasNoResult, opcode.name);
         } else if (hasType && !has("IdResultType")) {

@@ -28,7 +28,8 @@ const Expr* makeOperation(Context& context, ExprKind kind, Op op, Type type, Sou
 
 /// A zero that a macro or a constant gives may well be tested first, so only a written one counts.
 bool isWrittenZero(const Context& context, const Expr* value) {
-return value->kind == ExprKind::Literal && value->value.integer() == 0 && value->range.valid() && context.program.sources().text(value->range).starts_with('0');
+    return value->kind == ExprKind::Literal && value->value.integer() == 0 && value->range.valid() &&
+           context.program.sources().text(value->range).starts_with('0');
 }
 
 /// The shape that both fit, with the given component. Null when there is none.
@@ -40,6 +41,9 @@ Type commonShape(Context& context, Type left, Type right, Type component) {
 const Expr* pointerBinary(Context& context, BinaryOp op, const Expr* left, const Expr* right, SourceRange range) {
     if (isComparison(op)) {
         if (right->kind == ExprKind::Literal) right = convertBuiltin(context, right, left->type);
+        if (is(left->type, BuiltinType::Pointer) && is(right->type, BuiltinType::Pointer) &&
+            (*left->type)[2] == (*right->type)[2])
+            right = convertBuiltin(context, right, left->type);
         const bool takesLeft = conversionCost(context, right, left->type) < cost::impossible;
         const Type type = takesLeft ? left->type : right->type;
         if (!is(type, BuiltinType::Pointer) || conversionCost(context, left, type) >= cost::impossible) return nullptr;
@@ -146,7 +150,9 @@ const Expr* tryBuiltinBinary(Context& context, BinaryOp op, const Expr* left, co
     Type type = commonNumericType(context.program, left->type, right->type);
     if (type == nullptr) return nullptr;
     const Family family = familyOf(context, componentType(type));
-if ((op == BinaryOp::Divide || op == BinaryOp::Remainder) && family == Family::Integer && isWrittenZero(context, right)) return context.fail(range, diag::constantDivisionByZero);
+    if ((op == BinaryOp::Divide || op == BinaryOp::Remainder) && family == Family::Integer &&
+        isWrittenZero(context, right))
+        return context.fail(range, diag::constantDivisionByZero);
     const bool mayBeFloat = family == Family::AnyArithmetic && context.site->module != context.program.core();
     if (isBitwise(op) && (family == Family::Float || mayBeFloat))
         return context.fail(range, diag::needsIntegers, spelling(op), toString(type));

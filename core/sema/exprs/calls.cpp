@@ -61,8 +61,9 @@ const Expr* passToUser(Context& context, const Operand& argument, const Signatur
     if (parameter.direction == Direction::In && argument.isValue() && isRefTo(argument.type, DeclKind::Enum)) {
         return coerceInitializer(context, argument, withoutNoDiff(parameter.type));
     }
-    if (parameter.direction == Direction::Ref && argument.isValue() && !argument.value->isMutable) return passPlace(context, argument, withoutNoDiff(parameter.type));
-const Expr* passed = pass(context, argument, parameter.type, parameter.direction);
+    if (parameter.direction == Direction::Ref && argument.isValue() && !argument.value->isMutable)
+        return passPlace(context, argument, withoutNoDiff(parameter.type));
+    const Expr* passed = pass(context, argument, parameter.type, parameter.direction);
     if (parameter.direction == Direction::Ref && argument.isValue() && passed->kind == ExprKind::Convert &&
         is(componentType(passed->type), BuiltinType::Scalar) && !isSameType(context, argument.type, passed->type)) {
         return context.fail(argument.range, diag::argumentNotAssignable, ", of type '" + toString(passed->type) + "'");
@@ -108,30 +109,38 @@ bool isInMeshOutput(const Expr* place) {
 }
 
 bool isPassedByValue(const Decl* parameter) {
-return !parameter->has(syntax::Modifier::Out) && !parameter->has(syntax::Modifier::InOut) && !parameter->has(syntax::Modifier::Ref);
+    return !parameter->has(syntax::Modifier::Out) && !parameter->has(syntax::Modifier::InOut) &&
+           !parameter->has(syntax::Modifier::Ref);
 }
 
 /// `GetAttributeAtVertex` reads an input that is not interpolated.
 void checkVertexInput(Context& context, const Expr* input) {
-const Expr* part = input;
-while (part->kind == ExprKind::Index || part->kind == ExprKind::Swizzle || part->kind == ExprKind::Convert) part = part->operands[0];
-const bool isNamed = part->kind == ExprKind::Field || part->kind == ExprKind::Global;
-const Decl* decl = isNamed ? part->term->decl : part->decl;
-const bool isFlat = decl != nullptr && (decl->has(syntax::Modifier::NoInterpolation) || decl->has(syntax::Modifier::PerVertex));
-if (!isFlat && !input->type->hasError) context.report(input->range, diag::notVertexInput);
+    const Expr* part = input;
+    while (part->kind == ExprKind::Index || part->kind == ExprKind::Swizzle || part->kind == ExprKind::Convert)
+        part = part->operands[0];
+    const bool isNamed = part->kind == ExprKind::Field || part->kind == ExprKind::Global;
+    const Decl* decl = isNamed ? part->term->decl : part->decl;
+    const bool isFlat =
+        decl != nullptr && (decl->has(syntax::Modifier::NoInterpolation) || decl->has(syntax::Modifier::PerVertex));
+    if (!isFlat && !input->type->hasError) context.report(input->range, diag::notVertexInput);
 }
 
 const Expr* passSelf(Context& context, const Group& group, const Candidate& chosen, SourceRange range) {
     const Expr* self = selfFor(context, group, chosen.found, range);
     const Direction direction = chosen.signature.self->direction;
-    if ((direction != Direction::InOut && (direction != Direction::Ref || chosen.found.decl->module == context.program.core())) || self->type->hasError || chosen.found.decl->kind == DeclKind::Subscript)
+    if ((direction != Direction::InOut &&
+         (direction != Direction::Ref || chosen.found.decl->module == context.program.core())) ||
+        self->type->hasError || chosen.found.decl->kind == DeclKind::Subscript)
         return self;
     if (isInMeshOutput(self)) return context.fail(range, diag::meshOutputRead);
     if (!self->isMutable && !isClass(self->type))
         context.report(range, diag::mutatingOnImmutable, group.name, whyImmutable(self));
-    const bool isInParameter = self->kind == ExprKind::Local && self->decl->kind == DeclKind::Parameter && isPassedByValue(self->decl);
-if (isInParameter && isRefTo(self->type, DeclKind::Struct) && self->type->decl->attribute("__NonCopyableType") != nullptr) context.report(range, diag::mutatingOnCopy, group.name, self->decl->name);
-context.markWritten(self);
+    const bool isInParameter =
+        self->kind == ExprKind::Local && self->decl->kind == DeclKind::Parameter && isPassedByValue(self->decl);
+    if (isInParameter && isRefTo(self->type, DeclKind::Struct) &&
+        self->type->decl->attribute("__NonCopyableType") != nullptr)
+        context.report(range, diag::mutatingOnCopy, group.name, self->decl->name);
+    context.markWritten(self);
     return self;
 }
 
@@ -253,8 +262,9 @@ const Expr* launch(Context& context, const Expr* call, const syntax::Expr& keywo
 }
 
 bool declaresConstructor(Decl* type) {
-const Decls members = membersOf(type);
-return std::any_of(members.begin(), members.end(), [](const Decl* member) { return member->kind == DeclKind::Constructor; });
+    const Decls members = membersOf(type);
+    return std::any_of(members.begin(), members.end(),
+                       [](const Decl* member) { return member->kind == DeclKind::Constructor; });
 }
 
 SourceRange nameRangeOf(const syntax::Expr* callee) {
@@ -264,8 +274,9 @@ SourceRange nameRangeOf(const syntax::Expr* callee) {
 
 const Expr* call(Context& context, const syntax::Expr& expr, const Operand& callee, Operands arguments) {
     if (callee.isError()) return context.error(expr.range);
-    if (callee.isType() && isClass(callee.type) && declaresConstructor(callee.type->decl)) context.report(expr.range, diag::classNeedsNew, toString(callee.type));
-if (callee.isType()) return construct(context, callee.type, arguments, nameRangeOf(expr.operands[0]), expr.range);
+    if (callee.isType() && isClass(callee.type) && declaresConstructor(callee.type->decl))
+        context.report(expr.range, diag::classNeedsNew, toString(callee.type));
+    if (callee.isType()) return construct(context, callee.type, arguments, nameRangeOf(expr.operands[0]), expr.range);
     if (callee.isGroup()) {
         const bool isFunction = isCallable(callee.group->candidates.front().decl);
         return (isFunction ? callGroup : constructGeneric)(context, *callee.group, arguments, expr.range);
@@ -353,7 +364,8 @@ const Expr* buildCall(Context& context, const Group& group, const Candidate& cho
         }
         arguments = arguments.subspan(chosen.counts[i]);
     }
-if (group.name == "GetAttributeAtVertex" && chosen.found.decl->module == context.program.core()) checkVertexInput(context, operands[0]);
+    if (group.name == "GetAttributeAtVertex" && chosen.found.decl->module == context.program.core())
+        checkVertexInput(context, operands[0]);
     warnOfAliases(context, signature, Exprs(operands).last(signature.parameters.size()));
     const bool isStorage = chosen.found.decl->kind == DeclKind::Subscript && group.derivatives.empty();
     Expr* result = context.make(isStorage ? ExprKind::Storage : ExprKind::Call, signature.result, range, operands);

@@ -177,12 +177,13 @@ bool dividesByZero(Program& program, const Expr* expr) {
 }
 
 const Decl* specializationIn(const Term* constant) {
-if (isRefTo(constant, DeclKind::Variable)) return isSpecializationConstant(constant->decl) ? constant->decl : nullptr;
-if (constant->kind == TermKind::Ref) return nullptr;
-for (const Term* part : constant->arguments) {
-if (const Decl* found = specializationIn(part)) return found;
-}
-return nullptr;
+    if (isRefTo(constant, DeclKind::Variable))
+        return isSpecializationConstant(constant->decl) ? constant->decl : nullptr;
+    if (constant->kind == TermKind::Ref) return nullptr;
+    for (const Term* part : constant->arguments) {
+        if (const Decl* found = specializationIn(part)) return found;
+    }
+    return nullptr;
 }
 
 /// SPIR-V for shaders cannot compute an integer constant from a float one.
@@ -202,9 +203,9 @@ const Term* asGenericArgument(Program& program, const Term* constant) {
 }
 
 const Term* requireFixedConstant(Context& context, const Expr* value) {
-const Term* constant = requireConstant(context, value);
-const Decl* late = specializationIn(constant);
-return late != nullptr ? context.fail(value->range, diag::specializationConstantHere, late->name)->type : constant;
+    const Term* constant = requireConstant(context, value);
+    const Decl* late = specializationIn(constant);
+    return late != nullptr ? context.fail(value->range, diag::specializationConstantHere, late->name)->type : constant;
 }
 
 const Term* requireConstant(Context& context, const Expr* value) {

@@ -169,7 +169,7 @@ const Expr* construct(Context& context, Type type, Operands arguments, SourceRan
         if (const Expr* numeric = tryConstructNumeric(context, type, arguments, range)) return numeric;
     }
     if (arguments.empty() && isInterfaceType(type)) return initializeFromList(context, type, {}, range);
-if (arguments.empty() && is(componentType(type), BuiltinType::Scalar))
+    if (arguments.empty() && is(componentType(type), BuiltinType::Scalar))
         return context.make(ExprKind::Zero, type, range);
 
     const Group constructors = isInterfaceType(type) ? Group() : constructorsOf(context, type, nameRange);

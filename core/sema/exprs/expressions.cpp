@@ -3,6 +3,7 @@
 #include "base/diagnostics/common.h"
 #include "sema/conformance.h"
 #include "sema/differentiation.h"
+#include "sema/exprs/assembly.h"
 #include "sema/exprs/calls.h"
 #include "sema/exprs/constants.h"
 #include "sema/exprs/construction.h"
@@ -17,7 +18,6 @@
 #include "sema/exprs/overloads.h"
 #include "sema/exprs/packs.h"
 #include "sema/exprs/quotes.h"
-#include "sema/exprs/assembly.h"
 
 namespace slanglens::sema::exprs {
 namespace {
@@ -101,9 +101,10 @@ Operand checkNoDiff(Context& context, const syntax::Expr& expr) {
     }
     const Expr* value = toValue(context, operand);
     const syntax::Expr* marked = expr.operands[0];
-while (marked->kind == Syntax::Parenthesized) marked = marked->operands[0];
-const bool isCall = marked->kind == Syntax::Call || marked->kind == Syntax::Index || (value->kind == ExprKind::Call && marked->kind != Syntax::Member);
-if (!isCall && !value->type->hasError && context.site->module != context.program.core()) {
+    while (marked->kind == Syntax::Parenthesized) marked = marked->operands[0];
+    const bool isCall = marked->kind == Syntax::Call || marked->kind == Syntax::Index ||
+                        (value->kind == ExprKind::Call && marked->kind != Syntax::Member);
+    if (!isCall && !value->type->hasError && context.site->module != context.program.core()) {
         context.report(expr.range, diag::noDiffOnNonCall);
     } else if (context.frame != nullptr && isPlainFunction(context, context.frame->function)) {
         context.report(expr.range, diag::noDiffOutsideDifferentiable, context.frame->function->name);
@@ -113,10 +114,11 @@ if (!isCall && !value->type->hasError && context.site->module != context.program
 
 const Expr* checkNew(Context& context, const syntax::Expr& expr) {
     const syntax::Expr& operand = *expr.operands[0];
-// A call that is checked as any other would ask for this `new`.
-const bool hasArguments = operand.kind == Syntax::Call;
-const Type type = checkTypeName(context, hasArguments ? operand.operands[0] : &operand);
-const std::vector<Operand> arguments = checkAll(context, hasArguments ? operand.operands.subspan(1) : syntax::Exprs());
+    // A call that is checked as any other would ask for this `new`.
+    const bool hasArguments = operand.kind == Syntax::Call;
+    const Type type = checkTypeName(context, hasArguments ? operand.operands[0] : &operand);
+    const std::vector<Operand> arguments =
+        checkAll(context, hasArguments ? operand.operands.subspan(1) : syntax::Exprs());
     const Expr* value = construct(context, type, arguments, {}, expr.range);
     if (isRefTo(value->type, DeclKind::Struct) && !isNumeric(context, value->type) && !isClass(value->type))
         context.report(expr.range, diag::newOfNonClass, toString(value->type));
@@ -219,7 +221,8 @@ const Expr* toValue(Context& context, const Operand& operand) {
         }
         if (const Expr* function = tryFunctionValue(context, group, nullptr, operand.range)) return function;
         context.refer(Reference::Role::Read, group.nameRange, group.candidates.front().decl, nullptr, nullptr);
-if (group.candidates.size() > 1) return context.fail(operand.range, diag::overloadedFunctionValue, group.name); }
+        if (group.candidates.size() > 1) return context.fail(operand.range, diag::overloadedFunctionValue, group.name);
+    }
     return context.fail(operand.range, diag::expectedValue, describe(operand));
 }
 

@@ -1,4 +1,5 @@
 #include "sema/exprs/generics.h"
+#include "base/diagnostics/placement.h"
 
 #include <algorithm>
 
@@ -42,8 +43,11 @@ bool isGenericName(const Operand& base) {
 
 /// The first written argument that is a type where a value should be, or the reverse. Past the end when none is.
 size_t firstOfWrongKind(Decls parameters, Terms written) {
-    for (size_t i = 0; i < std::min(parameters.size(), written.size()); ++i) { if (parameters[i]->kind == DeclKind::Constraint) break; if (isValueTerm(written[i]) != (parameters[i]->kind == DeclKind::ValueParameter)) return i;
-if (isPack(parameters[i])) break; }
+    for (size_t i = 0; i < std::min(parameters.size(), written.size()); ++i) {
+        if (parameters[i]->kind == DeclKind::Constraint) break;
+        if (isValueTerm(written[i]) != (parameters[i]->kind == DeclKind::ValueParameter)) return i;
+        if (isPack(parameters[i])) break;
+    }
     return written.size();
 }
 
@@ -84,10 +88,12 @@ void reportUnspecialized(Context& context, const Group& group, SourceRange range
         return parameter->kind != DeclKind::Constraint && arguments[parameter->index] == nullptr &&
                defaultArgumentOf(parameter) == nullptr;
     };
-    
+
     if (failed != nullptr && failed->kind == DeclKind::Constraint && std::none_of(own.begin(), own.end(), isMissing)) {
         reportIncomplete(context, found.decl, failed, arguments, true, range);
-    } else if (!fits) { reportMisplacedArguments(context, group, found.decl, range); } else if (!group.hasWritten) {
+    } else if (!fits) {
+        reportMisplacedArguments(context, group, found.decl, range);
+    } else if (!group.hasWritten) {
         context.report(range, diag::missingGenericArguments, group.name);
     } else if (std::none_of(own.begin(), own.end(), isPack)) {
         context.report(range, diag::genericArgumentCount, group.name, expected, group.written.size());
@@ -128,6 +134,9 @@ Operand checkGenericApplication(Context& context, const syntax::Expr& expr) {
     for (const Operand& operand : operands) {
         written.push_back(toTerm(context, operand));
         hasError |= written.back()->hasError;
+        if (operand.syntax->kind == syntax::ExprKind::ModifiedType &&
+            operand.syntax->modifiers->has(syntax::Modifier::Const))
+            context.report(operand.range, diag::qualifierInType);
     }
     if (hasError) return context.error(expr.range);
     if (!isGenericName(base)) {
@@ -197,17 +206,17 @@ Operand specialize(Context& context, const Group& group, SourceRange range) {
 }
 
 void reportMisplacedArguments(Context& context, const Group& group, Decl* generic, SourceRange range) {
-const Decls own = ownGenericParameters(generic);
-const size_t misplaced = firstOfWrongKind(own, group.written);
-if (misplaced < group.written.size() && isValueTerm(group.written[misplaced])) {
-context.report(range, diag::expectedType, "a value");
-} else if (misplaced < group.written.size()) {
-context.report(range, diag::expectedValue, "the type " + toString(group.written[misplaced]));
-} else if (group.written.size() > countWritable(generic) && std::none_of(own.begin(), own.end(), isPack)) {
-context.report(range, diag::tooManyGenericArguments, group.name, countWritable(generic), group.written.size());
-} else {
-context.report(range, diag::cannotSpecialize, group.name);
-}
+    const Decls own = ownGenericParameters(generic);
+    const size_t misplaced = firstOfWrongKind(own, group.written);
+    if (misplaced < group.written.size() && isValueTerm(group.written[misplaced])) {
+        context.report(range, diag::expectedType, "a value");
+    } else if (misplaced < group.written.size()) {
+        context.report(range, diag::expectedValue, "the type " + toString(group.written[misplaced]));
+    } else if (group.written.size() > countWritable(generic) && std::none_of(own.begin(), own.end(), isPack)) {
+        context.report(range, diag::tooManyGenericArguments, group.name, countWritable(generic), group.written.size());
+    } else {
+        context.report(range, diag::cannotSpecialize, group.name);
+    }
 }
 
 void reportIncomplete(Context& context, Decl* generic, Decl* failed, Terms arguments, bool areWritten,

@@ -76,10 +76,11 @@ void Inference::bind(Decl* parameter, const Term* actual, bool isExact) {
     if (argument == actual) return;
     if (parameter->kind == DeclKind::ValueParameter) {
         // A vector of one is also a scalar, which fits any length.
-const bool isSplat = integerValue(argument) == 1 || integerValue(actual) == 1;
-if (integerValue(argument) == 1 && !isExact) argument = actual;
-if (!isSplat && integerValue(argument) && integerValue(actual) && conflict_.parameter == nullptr) conflict_ = {parameter, argument, actual};
-return;
+        const bool isSplat = integerValue(argument) == 1 || integerValue(actual) == 1;
+        if (integerValue(argument) == 1 && !isExact) argument = actual;
+        if (!isSplat && integerValue(argument) && integerValue(actual) && conflict_.parameter == nullptr)
+            conflict_ = {parameter, argument, actual};
+        return;
     }
     const Type joined = join(withoutNoDiff(argument), withoutNoDiff(actual));
     if (joined == nullptr && conflict_.parameter == nullptr) conflict_ = {parameter, argument, actual};

@@ -249,8 +249,9 @@ const Expr* initializeFromList(Context& context, Type type, Operands elements, S
                             visibilityOf(fields.empty() ? type->decl : fields[0]) != Visibility::Private)) {
         return context.fail(range, diag::noOverload, toString(type), describe(elements));
     }
-    if (elements.empty() && isInterfaceType(type) && !hasZero(context, type)) return context.fail(range, diag::emptyInterfaceValue, toString(type));
-if (elements.empty() && !isResource(context, type)) return context.make(ExprKind::Default, type, range);
+    if (elements.empty() && isInterfaceType(type) && !hasZero(context, type))
+        return context.fail(range, diag::emptyInterfaceValue, toString(type));
+    if (elements.empty() && !isResource(context, type)) return context.make(ExprKind::Default, type, range);
     if (isUsersStruct || elements.empty()) return context.fail(range, diag::noInitializerList, toString(type));
     if (elements.size() == 1) return coerce(context, elements[0], type);
     return context.fail(range, diag::tooManyInitializers, toString(type), 1, elements.size());

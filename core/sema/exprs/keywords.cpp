@@ -23,10 +23,12 @@ const Expr* checkLayoutQuery(Context& context, const syntax::Expr& expr, TermKin
         return context.fail(expr.range, diag::badSizeOf, expr.name);
     std::vector<const Term*> arguments{withoutNoDiff(type)};
     if (expr.operands.size() > 1) {
-const Type layout = arguments.emplace_back(checkTypeName(context, expr.operands[1]));
-const Type interface = selfRef(lookupGlobal(context.program.core()->root, Name("IBufferDataLayout")).front().decl);
-if (findWitness(context.site, layout, interface) == nullptr) return context.fail(expr.operands[1]->range, diag::badSizeOfLayout, toString(layout));
-}
+        const Type layout = arguments.emplace_back(checkTypeName(context, expr.operands[1]));
+        const Type interface =
+            selfRef(lookupGlobal(context.program.core()->root, Name("IBufferDataLayout")).front().decl);
+        if (findWitness(context.site, layout, interface) == nullptr)
+            return context.fail(expr.operands[1]->range, diag::badSizeOfLayout, toString(layout));
+    }
     return context.constant(makeTerm(context.program, kind, arguments), context.intType(), expr.range);
 }
 

@@ -11,5 +11,4 @@ const Expr* checkTypeTest(Context& context, const syntax::Expr& expr);
 void assumeTrue(Context& context, const Expr* condition);
 const Expr* addressOf(Context& context, const Expr* place, SourceRange range);
 
-
 }  // namespace slanglens::sema::exprs

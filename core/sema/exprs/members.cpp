@@ -214,7 +214,7 @@ const Expr* fieldOf(Context& context, const Expr* base, DeclRef field, SourceRan
     Expr* result = context.make(ExprKind::Field, typeOf(field), range, {base});
     result->term = field;
     const bool isFixed = field->decl->has(syntax::Modifier::Const) && field->decl->syntax->initializer != nullptr;
-const bool isBeingMade = !isFixed && base->kind == ExprKind::This && context.frame != nullptr &&
+    const bool isBeingMade = !isFixed && base->kind == ExprKind::This && context.frame != nullptr &&
                              context.frame->function->kind == DeclKind::Constructor;
     result->isMutable = (base->isMutable || isClass(base->type)) && (isBeingMade || !isImmutable(field->decl));
     if (field->decl->attribute("__readOnly") != nullptr && context.site->module != context.program.core()) {

@@ -35,9 +35,12 @@ const Expr* localValue(Context& context, Decl* variable, SourceRange range) {
     for (const Decl* inside = context.site; inside != nullptr; inside = inside->parent) {
         if (inside == variable) return context.fail(range, diag::undefinedName, variable->name, "");
     }
-    const bool isUsersPack = isPackTerm(typeOf(variable)) && !variable->isSynthesized && variable->module != context.program.core();
-const bool isCounter = variable->kind == DeclKind::Variable && variable->syntax != nullptr && variable->syntax->type == nullptr && variable->syntax->keyword.empty();
-const bool isMutable = !isImmutable(variable) && !variable->has(syntax::Modifier::ConstRef) && !isUsersPack && !isCounter;
+    const bool isUsersPack =
+        isPackTerm(typeOf(variable)) && !variable->isSynthesized && variable->module != context.program.core();
+    const bool isCounter = variable->kind == DeclKind::Variable && variable->syntax != nullptr &&
+                           variable->syntax->type == nullptr && variable->syntax->keyword.empty();
+    const bool isMutable =
+        !isImmutable(variable) && !variable->has(syntax::Modifier::ConstRef) && !isUsersPack && !isCounter;
     const Expr* value = context.local(variable, typeOf(variable), range, isMutable);
     if (context.frame == nullptr) return value;
     Decl* owner = enclosingFunction(variable->parent);
@@ -145,8 +148,12 @@ bool isAmbiguous(const LookupResult& candidates) {
     const Found& first = candidates[0];
     const Found& second = candidates[1];
     // Two in one module are a redeclaration, which is reported there, unless `using` brought them together.
-    const bool isGuest = first.through != nullptr || second.through != nullptr || first.decl->kind == DeclKind::EnumCase;
-const bool areApart = first.decl->module != second.decl->module || isGuest || (first.decl->parent->kind == DeclKind::Namespace && second.decl->parent->kind == DeclKind::Namespace && first.decl->parent->name != second.decl->parent->name);
+    const bool isGuest =
+        first.through != nullptr || second.through != nullptr || first.decl->kind == DeclKind::EnumCase;
+    const bool areApart =
+        first.decl->module != second.decl->module || isGuest ||
+        (first.decl->parent->kind == DeclKind::Namespace && second.decl->parent->kind == DeclKind::Namespace &&
+         first.decl->parent->name != second.decl->parent->name);
     return first.distance == second.distance && first.owner == nullptr && first.decl->kind == second.decl->kind &&
            first.decl->kind != DeclKind::Namespace && first.decl->kind != DeclKind::TypeAlias &&
            first.decl->parent != second.decl->parent && areApart && !first.decl->has(syntax::Modifier::Extern) &&

@@ -34,6 +34,15 @@ Group overloadsOf(Context& context, const syntax::Expr& expr, std::string_view s
     return group;
 }
 
+/// GLSL multiplies matrices as linear algebra does, and compares vectors as wholes.
+bool hasGlslMeaning(const Context& context, std::string_view symbol, Operands operands) {
+    if (operands.size() != 2 || shapeOf(operands[0].type).isScalar() || shapeOf(operands[1].type).isScalar())
+        return false;
+    const std::vector<Import>& imports = context.site->module->imports;
+    const auto isGlsl = [](const Import& import) { return import.syntax != nullptr && import.syntax->name == "glsl"; };
+    return (symbol == "*" || symbol == "==" || symbol == "!=") && std::any_of(imports.begin(), imports.end(), isGlsl);
+}
+
 /// Looks for a user's overload that needs no costlier conversions than the built-in meaning does.
 const Expr* tryUserOverload(Context& context, const syntax::Expr& expr, Operands operands, const Expr* builtin) {
     // What an operator does to numbers cannot be changed, except for `&&` and `||`.
@@ -116,6 +125,13 @@ const Expr* applyBinary(Context& context, const syntax::Expr& expr, BinaryOp op,
     if (left.isError() || right.isError()) return context.error(expr.range);
     const std::array operands{left, right};
     const bool areValues = left.isValue() && right.isValue();
+    if (areValues && hasGlslMeaning(context, spelling(op), operands)) {
+        Group group = overloadsOf(context, expr, spelling(op));
+        std::erase_if(group.candidates,
+                      [&](const Found& found) { return found.decl->module == context.program.core(); });
+        const OverloadResolver resolver(context, group, operands);
+        if (resolver.best() != nullptr) return buildCall(context, group, *resolver.best(), operands, expr.range);
+    }
     if (areValues) {
         if (const Expr* builtin = tryBuiltinBinary(context, op, left.value, right.value, expr.range)) {
             const Expr* user =
@@ -171,16 +187,18 @@ const Expr* checkIncrement(Context& context, const syntax::Expr& expr, const Exp
     if (!isNumber && !is(place->type, BuiltinType::Pointer)) {
         if (const Expr* call = tryOverload(context, expr, expr.name.text(), {&operand, 1})) return call;
     }
-    if (isEnum(context, place->type)) return context.fail(expr.range, diag::noOverload, expr.name, toString(place->type));
-const Expr* one = context.literal(Scalar::ofInteger(ScalarKind::Int32, 1), expr.nameRange);
+    if (isEnum(context, place->type))
+        return context.fail(expr.range, diag::noOverload, expr.name, toString(place->type));
+    const Expr* one = context.literal(Scalar::ofInteger(ScalarKind::Int32, 1), expr.nameRange);
     if (isNumber) one = convertBuiltin(context, one, componentType(place->type));
     return update(context, expr, expr.name == "++" ? BinaryOp::Add : BinaryOp::Subtract, place, one);
 }
 
 bool isBehindPointer(const Expr* place) {
-const ExprKind kind = place->kind;
-const bool isPart = kind == ExprKind::Field || kind == ExprKind::Base || kind == ExprKind::Swizzle || kind == ExprKind::Index || kind == ExprKind::Dereference;
-return isPart && (is(place->operands[0]->type, BuiltinType::Pointer) || isBehindPointer(place->operands[0]));
+    const ExprKind kind = place->kind;
+    const bool isPart = kind == ExprKind::Field || kind == ExprKind::Base || kind == ExprKind::Swizzle ||
+                        kind == ExprKind::Index || kind == ExprKind::Dereference;
+    return isPart && (is(place->operands[0]->type, BuiltinType::Pointer) || isBehindPointer(place->operands[0]));
 }
 
 Type conjunctionOf(Context& context, Type left, Type right) {
@@ -215,9 +233,10 @@ Operand checkUnary(Context& context, const syntax::Expr& expr) {
     const std::string_view symbol = expr.name.text();
     if (symbol == "++" || symbol == "--") return checkIncrement(context, expr, value);
     if (symbol == "&") {
-if (!value->isMutable && !isBehindPointer(value) && context.site->module != context.program.core()) return context.fail(expr.range, diag::addressOfImmutable, whyImmutable(value));
-return addressOf(context, value, expr.range);
-}
+        if (!value->isMutable && !isBehindPointer(value) && context.site->module != context.program.core())
+            return context.fail(expr.range, diag::addressOfImmutable, whyImmutable(value));
+        return addressOf(context, value, expr.range);
+    }
 
     const auto builtinFor = [&](const Expr* operand) -> const Expr* {
         if (symbol == "*") return dereference(context, operand, expr.range);
@@ -240,7 +259,7 @@ return addressOf(context, value, expr.range);
         value = coerce(context, value, context.boolType());
     }
     if (const Expr* builtin = builtinFor(revealed(context, value))) return builtin;
-if (symbol == "!" && isUsersStruct) return coerce(context, value, context.boolType());
+    if (symbol == "!" && isUsersStruct) return coerce(context, value, context.boolType());
     return context.fail(expr.range, diag::noOverload, expr.name, toString(value->type));
 }
 
@@ -312,9 +331,11 @@ const Expr* checkConditional(Context& context, const syntax::Expr& expr) {
         condition = coerceCondition(context, condition);
     } else if (type != nullptr) {
         if (context.site->module != context.program.core()) {
-const bool isDifferentiable = context.frame != nullptr && context.frame->function->attribute("Differentiable") != nullptr;
-context.report(condition->range, isDifferentiable ? diag::vectorConditionalInDerivative : diag::vectorConditional);
-}
+            const bool isDifferentiable =
+                context.frame != nullptr && context.frame->function->attribute("Differentiable") != nullptr;
+            context.report(condition->range,
+                           isDifferentiable ? diag::vectorConditionalInDerivative : diag::vectorConditional);
+        }
         if (!isNumeric(context, type) && !isEnum(context, type) && !type->hasParameters)
             return coerce(context, condition, context.boolType());
         condition =
@@ -322,7 +343,8 @@ context.report(condition->range, isDifferentiable ? diag::vectorConditionalInDer
         const Type shaped = withComponent(context.program, condition->type, componentType(type));
         type = commonNumericType(context.program, shaped, type);
     }
-    if (type == nullptr && left.isValue() && right.isValue() && commonType(context, left, right) == nullptr && isNumeric(context, left.type) != isNumeric(context, right.type)) {
+    if (type == nullptr && left.isValue() && right.isValue() && commonType(context, left, right) == nullptr &&
+        isNumeric(context, left.type) != isNumeric(context, right.type)) {
         return coerce(context, right, left.type);
     }
     if (type == nullptr) {

@@ -170,6 +170,11 @@ void OverloadResolver::evaluate(Candidate& candidate) {
         if (!infer(candidate)) return;
         useArguments(intern(program, TermKind::Ref, decl, generics));
         candidate.cost += genericCost(candidate);
+        // A derivative has a parameter for each element of a pack, once that is known.
+        if (!group_.derivatives.empty() && !distribute(candidate)) {
+            candidate.status = Status::Arity;
+            return;
+        }
     }
     candidate.status = Status::Conversion;
     if (convertArguments(candidate)) candidate.status = Status::Applicable;
@@ -349,12 +354,12 @@ int OverloadResolver::compare(const Candidate& left, const Candidate& right) {
         return order;
     }
     if (const int order = preferLower(left.genericArguments.size(), right.genericArguments.size())) return order;
-    // Redeclarations, and one requirement of several interfaces, mean the same.
+    // Redeclarations, and one requirement of several of the library's interfaces, mean the same.
     const bool isSame =
         first->parent == second->parent
             ? first->syntax != nullptr && first->syntax->body == nullptr &&
                   functionTypeOf(context_.program, left.signature) == functionTypeOf(context_.program, right.signature)
-            : isRequirement(first) || first->module == context_.program.core();
+            : first->module == context_.program.core() || (isRequirement(first) && first->kind != DeclKind::Function);
     return isSame ? -1 : 0;
 }
 
@@ -409,10 +414,10 @@ void OverloadResolver::reportCandidate(const Candidate& candidate, SourceRange r
     case Status::WrittenArguments: reportMisplacedArguments(context_, group_, decl, range); break;
     case Status::Arity: {
         const bool isInferred = !ownGenericParameters(decl).empty() && !group_.hasWritten;
-if (isInferred && arguments_.empty() && ownGenericParameters(decl)[0]->kind != DeclKind::Constraint) {
-context_.report(range, diag::cannotInfer, ownGenericParameters(decl)[0]->name, group_.name);
-break;
-}
+        if (isInferred && arguments_.empty() && ownGenericParameters(decl)[0]->kind != DeclKind::Constraint) {
+            context_.report(range, diag::cannotInfer, ownGenericParameters(decl)[0]->name, group_.name);
+            break;
+        }
         const size_t count =
             candidate.callable != nullptr ? candidate.signature.parameters.size() : parametersOf(decl).size();
         context_

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/diagnostics/common.h"
+#include "base/diagnostics/flow.h"
 #include "sema/exprs/constants.h"
 #include "sema/exprs/conversions.h"
 #include "sema/exprs/error_handling.h"
@@ -14,7 +15,6 @@
 #include "sema/exprs/switches.h"
 #include "sema/exprs/variables.h"
 #include "sema/flow/capability_set.h"
-#include "base/diagnostics/flow.h"
 
 namespace slanglens::sema::exprs {
 namespace {
@@ -62,7 +62,8 @@ const Expr* checkCondition(Context& context, const syntax::Expr* condition) {
 }
 
 void reportUnusedResults(Context& context, const Expr* value) {
-    if (value->kind == ExprKind::Call && primalOf(value->term)->decl->attribute("NoDiscard") != nullptr) {
+    if (value->kind == ExprKind::Call && primalOf(value->term)->decl->kind != DeclKind::Constructor &&
+        primalOf(value->term)->decl->attribute("NoDiscard") != nullptr) {
         context.report(value->range, diag::resultDiscarded, primalOf(value->term)->decl->name);
     }
     const bool hasCondition = value->kind == ExprKind::Conditional || value->kind == ExprKind::ShortCircuit;
@@ -117,9 +118,11 @@ const Stmt* checkIfLet(Context& context, const syntax::Stmt& statement) {
         return toValue(context, memberOfValue(context, held, Name(name), {}, optional->range));
     };
     Stmt* test = makeStatement(context, StmtKind::If, statement);
-    test->expr = part("hasValue");
-if (test->expr->type->hasError) optional = test->expr;
-test->expr = coerceCondition(context, test->expr);
+    if (!optional->type->hasError && lookupMember(context.site, optional->type, Name("hasValue")).empty()) {
+        optional = context.fail(optional->range, diag::noSuchMember, toString(optional->type), "hasValue",
+                                "; 'if (let ...)' takes an 'Optional'");
+    }
+    test->expr = coerceCondition(context, part("hasValue"));
     {
         const Scope scope(context, statement.range);
         const Expr* value = part("value");
@@ -185,9 +188,9 @@ const Stmt* checkCompileTimeFor(Context& context, const syntax::Stmt& statement)
 }
 
 bool isBreakableStatement(const syntax::Stmt* statement) {
-while (statement->kind == Syntax::Labeled && statement->body != nullptr) statement = statement->body;
-const Syntax kind = statement->kind;
-return kind == Syntax::For || kind == Syntax::While || kind == Syntax::DoWhile || kind == Syntax::Switch;
+    while (statement->kind == Syntax::Labeled && statement->body != nullptr) statement = statement->body;
+    const Syntax kind = statement->kind;
+    return kind == Syntax::For || kind == Syntax::While || kind == Syntax::DoWhile || kind == Syntax::Switch;
 }
 
 const Stmt* checkJump(Context& context, const syntax::Stmt& statement) {
@@ -201,8 +204,9 @@ const Stmt* checkJump(Context& context, const syntax::Stmt& statement) {
         }
         const bool isBreakable = kind != StmtKind::Catch && enclosing->label == statement.name;
         if (isBreak ? isBreakable : kind == StmtKind::Loop) {
-            if (!statement.name.empty() && !isBreakableStatement(enclosing->statement->syntax)) context.report(statement.range, diag::labelNotBreakable, statement.name);
-enclosing->isTarget = true;
+            if (!statement.name.empty() && !isBreakableStatement(enclosing->statement->syntax))
+                context.report(statement.range, diag::labelNotBreakable, statement.name);
+            enclosing->isTarget = true;
             Stmt* jump = makeStatement(context, isBreak ? StmtKind::Break : StmtKind::Continue, statement);
             jump->target = enclosing->statement;
             return jump;
@@ -365,10 +369,11 @@ const Stmt* checkStatement(Context& context, const syntax::Stmt& statement) {
     case Syntax::Throw: return checkThrow(context, statement);
     case Syntax::Catch: return checkCatch(context, statement);
     case Syntax::RequireCapability:
-for (const syntax::Expr* name : statement.arguments) {
-if (name->kind == syntax::ExprKind::Identifier && !flow::CapabilitySet::isAtom(name->name.text())) context.report(name->range, diag::unknownCapability, name->name);
-}
-return makeBlock(context, statement, {});
+        for (const syntax::Expr* name : statement.arguments) {
+            if (name->kind == syntax::ExprKind::Identifier && !flow::CapabilitySet::isAtom(name->name.text()))
+                context.report(name->range, diag::unknownCapability, name->name);
+        }
+        return makeBlock(context, statement, {});
     }
     throw InternalError("unknown kind of statement", statement.range);
 }

@@ -17,15 +17,15 @@ bool isLabel(const syntax::Stmt* statement) {
 }
 
 void checkCaseName(Context& context, const syntax::Stmt& written, bool isForStages) {
-const std::string_view name = written.name.text();
-const SourceRange range{written.range.segment, written.range.first + 1, written.range.first + 1};
-if (!flow::CapabilitySet::isAtom(name)) {
-context.report(range, diag::unknownTargetCase, name, isForStages ? "stage" : "target");
-} else if (parseStage(name).has_value() != isForStages) {
-context.report(range, isForStages ? diag::targetInStageSwitch : diag::stageInTargetSwitch, name);
-} else if (!isForStages && flow::CapabilitySet::spansTargets(name) && context.site->module != context.program.core()) {
-context.report(range, diag::caseOfSeveralTargets, name);
-}
+    const std::string_view name = written.name.text();
+    const SourceRange range{written.range.segment, written.range.first + 1, written.range.first + 1};
+    if (!flow::CapabilitySet::isAtom(name)) {
+        context.report(range, diag::unknownTargetCase, name, isForStages ? "stage" : "target");
+    } else if (parseStage(name).has_value() != isForStages) {
+        context.report(range, isForStages ? diag::targetInStageSwitch : diag::stageInTargetSwitch, name);
+    } else if (!isForStages && flow::CapabilitySet::spansTargets(name)) {
+        context.report(range, diag::caseOfSeveralTargets, name);
+    }
 }
 
 /// Sorts the statements of a switch into its cases.
@@ -57,7 +57,8 @@ private:
             current_->isDefault = true;
             return;
         }
-        const Term* constant = requireFixedConstant(context_, coerceInitializer(context_, check(context_, label.expr), type_));
+        const Term* constant =
+            requireFixedConstant(context_, coerceInitializer(context_, check(context_, label.expr), type_));
         if (constant->hasError) return;
         if (!seen_.insert(constant).second) context_.report(label.expr->range, diag::duplicateCase);
         labels_.push_back(constant);
@@ -115,7 +116,10 @@ const Stmt* checkTargetSwitch(Context& context, const syntax::Stmt& statement) {
     bool isDefault = false;
     for (const syntax::Stmt* written : statement.statements) {
         isDefault |= written->name.empty();
-        if (!written->name.empty()) { checkCaseName(context, *written, isForStages); names.push_back(written->name); }
+        if (!written->name.empty()) names.push_back(written->name);
+        // The library also names the interpreter.
+        if (!written->name.empty() && context.site->module != context.program.core())
+            checkCaseName(context, *written, isForStages);
         if (written->statements.empty() && written != statement.statements.back()) continue;
 
         const Scope scope(context, written->range);

@@ -31,7 +31,8 @@ std::optional<CapabilitySet> writtenOn(const syntax::Decl* decl, Diagnostics* di
                 !CapabilitySet::isAtom(argument->name.text())) {
                 diagnostics->report(argument->range, diag::unknownCapability, argument->name);
             }
-if (diagnostics != nullptr && argument->kind == syntax::ExprKind::Literal) diagnostics->report(argument->range, diag::expectedCapability);
+            if (diagnostics != nullptr && argument->kind == syntax::ExprKind::Literal)
+                diagnostics->report(argument->range, diag::expectedCapability);
             const CapabilitySet more = set.with(setOf(*argument));
             if (!more.empty()) set = more;
             if (more.empty() && diagnostics != nullptr)
@@ -68,12 +69,21 @@ public:
     void check(Decl* decl) {
         const std::optional<CapabilitySet> own = writtenOn(decl->syntax, &diagnostics_);
         if (own) checkExtended(decl, *own);
-        if (own && decl->kind == DeclKind::Struct) { checkBases(decl, *own); checkBody(decl, declaredFor(decl).value_or(*own)); }
+        if (own && decl->kind == DeclKind::Struct) {
+            checkBases(decl, *own);
+            checkBody(decl, declaredFor(decl).value_or(*own));
+        }
         if (own && decl->kind == DeclKind::Function) checkRequirements(decl, *own);
         if (decl->syntax == nullptr || decl->syntax->body == nullptr) return;
         const std::optional<CapabilitySet> declared = declaredFor(decl);
-forEachStmt(bodyOf(decl)->root, [&](const Stmt& stmt) { checkCases(stmt, own.value_or(CapabilitySet::everything())); });
-if (declared) { checkBody(decl, *declared); } else { checkAgreement(decl); } }
+        forEachStmt(bodyOf(decl)->root,
+                    [&](const Stmt& stmt) { checkCases(stmt, own.value_or(CapabilitySet::everything())); });
+        if (declared) {
+            checkBody(decl, *declared);
+        } else {
+            checkAgreement(decl);
+        }
+    }
 
 private:
     void checkExtended(Decl* decl, const CapabilitySet& own) {
@@ -132,10 +142,13 @@ private:
     void checkBody(Decl* function, const CapabilitySet& declared) {
         const std::optional<Stage> stage = stageOf(*function);
         const bool isOwn = function->attribute("require") != nullptr;
-const CapabilitySet wanted = stage ? declared.both(CapabilitySet::ofStage(*stage)) : isOwn ? declared.withAllStagesNamed() : declared;
-std::vector<Use> uses;
-for (Decl* part : function->kind == DeclKind::Struct ? fieldsOf(function) : parametersOf(function)) addType(typeOf(part), part->range, uses);
-if (function->kind != DeclKind::Struct) collect(bodyOf(function)->root, uses, 0);
+        const CapabilitySet wanted = stage   ? declared.both(CapabilitySet::ofStage(*stage))
+                                     : isOwn ? declared.withAllStagesNamed()
+                                             : declared;
+        std::vector<Use> uses;
+        for (Decl* part : function->kind == DeclKind::Struct ? fieldsOf(function) : parametersOf(function))
+            addType(typeOf(part), part->range, uses);
+        if (function->kind != DeclKind::Struct) collect(bodyOf(function)->root, uses, 0);
         const std::string name = displayName(function);
         for (const Use& use : uses) {
             if (const std::optional<std::string_view> target = wanted.targetMissingFrom(use.set)) {
@@ -144,7 +157,8 @@ if (function->kind != DeclKind::Struct) collect(bodyOf(function)->root, uses, 0)
             } else if (const std::optional<std::string_view> missing = wanted.stageMissingFrom(use.set)) {
                 diagnostics_.report(function->range, diag::stageNotSupported, name, *missing, use.what)
                     .note(use.range, "it is used here");
-            } else if (const std::optional<std::string_view> model = isOwn ? use.set.featureMissingFrom(wanted) : std::nullopt) {
+            } else if (const std::optional<std::string_view> model =
+                           isOwn ? use.set.featureMissingFrom(wanted) : std::nullopt) {
                 diagnostics_.report(function->range, diag::undeclaredCapability, name, *model)
                     .note(use.range, "it is used here");
             } else {
@@ -155,41 +169,44 @@ if (function->kind != DeclKind::Struct) collect(bodyOf(function)->root, uses, 0)
     }
 
     /// A function that declares nothing must still be able to run somewhere.
-void checkAgreement(Decl* function) {
-std::vector<Use> uses;
-collect(bodyOf(function)->root, uses, deepest);
-CapabilitySet set = CapabilitySet::everything();
-for (const Use& use : uses) {
-set = set.both(use.set);
-if (!set.empty()) continue;
-diagnostics_.report(use.range, diag::conflictingUses, use.what, displayName(function));
-return;
-}
-}
+    void checkAgreement(Decl* function) {
+        std::vector<Use> uses;
+        collect(bodyOf(function)->root, uses, deepest);
+        CapabilitySet set = CapabilitySet::everything();
+        for (const Use& use : uses) {
+            set = set.both(use.set);
+            if (!set.empty()) continue;
+            diagnostics_.report(use.range, diag::conflictingUses, use.what, displayName(function));
+            return;
+        }
+    }
 
-void checkCases(const Stmt& stmt, const CapabilitySet& declared) {
-if (stmt.kind != StmtKind::TargetSwitch && stmt.kind != StmtKind::StageSwitch) return;
-if (declared.both(neededByCases(stmt, deepest)).empty() && !stmt.statements.empty()) {
-diagnostics_.report(stmt.statements[0]->range, diag::impossibleCase, "the function's '[require]' rules it out");
-return;
-}
-for (const Stmt* branch : stmt.statements) {
-if (branch->names.size() == 1 && neededBy(branch, deepest).both(CapabilitySet::ofAtom(branch->names[0].text())).empty()) {
-diagnostics_.report(branch->range, diag::impossibleCase, "what it uses is not available there");
-}
-}
-}
+    void checkCases(const Stmt& stmt, const CapabilitySet& declared) {
+        if (stmt.kind != StmtKind::TargetSwitch && stmt.kind != StmtKind::StageSwitch) return;
+        if (declared.both(neededByCases(stmt, deepest)).empty() && !stmt.statements.empty()) {
+            diagnostics_.report(stmt.statements[0]->range, diag::impossibleCase,
+                                "the function's '[require]' rules it out");
+            return;
+        }
+        for (const Stmt* branch : stmt.statements) {
+            if (branch->names.size() == 1 &&
+                neededBy(branch, deepest).both(CapabilitySet::ofAtom(branch->names[0].text())).empty()) {
+                diagnostics_.report(branch->range, diag::impossibleCase, "what it uses is not available there");
+            }
+        }
+    }
 
-static void addType(Type type, SourceRange range, std::vector<Use>& uses) {
-while (is(type, BuiltinType::Array)) type = (*type)[0];
-const std::optional<CapabilitySet> set = isRefTo(type, DeclKind::Struct) && !isBuiltin(type->decl) ? writtenOn(type->decl->syntax) : std::nullopt;
-if (set) uses.push_back({*set, range, fmt::format("'{}'", toString(type))});
-}
+    static void addType(Type type, SourceRange range, std::vector<Use>& uses) {
+        while (is(type, BuiltinType::Array)) type = (*type)[0];
+        const std::optional<CapabilitySet> set =
+            isRefTo(type, DeclKind::Struct) && !isBuiltin(type->decl) ? writtenOn(type->decl->syntax) : std::nullopt;
+        if (set) uses.push_back({*set, range, fmt::format("'{}'", toString(type))});
+    }
 
     /// Declared, or else inferred from its body.
     CapabilitySet neededBy(Decl* function, size_t depth) {
         if (function == nullptr || isBuiltin(function)) return CapabilitySet::everything();
-if (depth >= deepest) return declaredFor(function).value_or(CapabilitySet::everything());
+        if (depth >= deepest) return declaredFor(function).value_or(CapabilitySet::everything());
         if (const auto found = needed_.find(function); found != needed_.end()) return found->second;
         const std::optional<CapabilitySet> declared = declaredFor(function);
         needed_[function] = declared.value_or(CapabilitySet::everything());
@@ -221,7 +238,7 @@ if (depth >= deepest) return declaredFor(function).value_or(CapabilitySet::every
                 uses.push_back({neededByCases(*stmt, depth), stmt->range, "any case of its switch"});
                 return;
             }
-if (stmt->kind == StmtKind::Variable) addType(typeOf(stmt->decl), stmt->range, uses);
+            if (stmt->kind == StmtKind::Variable) addType(typeOf(stmt->decl), stmt->range, uses);
             if (stmt->kind == StmtKind::Discard)
                 uses.push_back({CapabilitySet::ofStage(Stage::Fragment), stmt->range, "'discard'"});
             for (const Expr* root : {stmt->expr, stmt->step}) {

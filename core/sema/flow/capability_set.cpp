@@ -26,31 +26,34 @@ size_t indexOf(std::string_view target) {
 }
 
 std::optional<size_t> familyOf(std::string_view name) {
-for (const auto& [start, target] : families) { if (name.starts_with(start)) return indexOf(target); }
-return std::nullopt;
+    for (const auto& [start, target] : families) {
+        if (name.starts_with(start)) return indexOf(target);
+    }
+    return std::nullopt;
 }
 
 struct Version {
-size_t target = 0;
-/// Counts from the target's first version, which every declaration has.
-int level = 0;
+    size_t target = 0;
+    /// Counts from the target's first version, which every declaration has.
+    int level = 0;
 };
 
 std::optional<Version> versionOf(std::string_view name) {
-constexpr std::tuple<std::string_view, std::string_view, int> series[] = {
-{"sm_", "hlsl", 400}, {"spirv_", "spirv", 100}, {"GLSL_", "glsl", 13000}, {"cuda_sm_", "cuda", 100}, {"metallib_", "metal", 203},
-};
-if (name.starts_with('_')) name.remove_prefix(1);
-for (const auto& [start, target, first] : series) {
-if (!name.starts_with(start)) continue;
-const char* end = name.data() + name.size();
-int major = 0;
-int minor = 0;
-const char* at = std::from_chars(name.data() + start.size(), end, major).ptr;
-if (at != end) at = std::from_chars(at + 1, end, minor).ptr;
-if (at == end && major != 0) return Version{indexOf(target), 100 * major + minor - first};
-}
-return std::nullopt;
+    constexpr std::tuple<std::string_view, std::string_view, int> series[] = {
+        {"sm_", "hlsl", 400},      {"spirv_", "spirv", 100},    {"GLSL_", "glsl", 13000},
+        {"cuda_sm_", "cuda", 100}, {"metallib_", "metal", 203},
+    };
+    if (name.starts_with('_')) name.remove_prefix(1);
+    for (const auto& [start, target, first] : series) {
+        if (!name.starts_with(start)) continue;
+        const char* end = name.data() + name.size();
+        int major = 0;
+        int minor = 0;
+        const char* at = std::from_chars(name.data() + start.size(), end, major).ptr;
+        if (at != end) at = std::from_chars(at + 1, end, minor).ptr;
+        if (at == end && major != 0) return Version{indexOf(target), 100 * major + minor - first};
+    }
+    return std::nullopt;
 }
 
 /// A bit for each target in `hlsl` or `cuda_glsl_hlsl`, or 0 for any other name.
@@ -105,10 +108,10 @@ CapabilitySet CapabilitySet::both(const CapabilitySet& other) const {
     CapabilitySet set;
     for (size_t index = 0; index < targetCount; ++index) set.stages_[index] = stages_[index] & other.stages_[index];
     set.features_ = features_;
-for (const std::string_view feature : other.features_) {
-if (std::find(features_.begin(), features_.end(), feature) == features_.end()) set.features_.push_back(feature);
-}
-set.hasHiddenFeatures_ = hasHiddenFeatures_ || other.hasHiddenFeatures_;
+    for (const std::string_view feature : other.features_) {
+        if (std::find(features_.begin(), features_.end(), feature) == features_.end()) set.features_.push_back(feature);
+    }
+    set.hasHiddenFeatures_ = hasHiddenFeatures_ || other.hasHiddenFeatures_;
     set.namesTargets_ = namesTargets_ || other.namesTargets_;
     set.namesStages_ = namesStages_ || other.namesStages_;
     return set;
@@ -119,7 +122,7 @@ CapabilitySet CapabilitySet::either(const CapabilitySet& other) const {
     CapabilitySet set;
     for (size_t index = 0; index < targetCount; ++index) set.stages_[index] = stages_[index] | other.stages_[index];
     if (features_ == other.features_) set.features_ = features_;
-set.hasHiddenFeatures_ = hasHiddenFeatures_ || other.hasHiddenFeatures_ || features_ != other.features_;
+    set.hasHiddenFeatures_ = hasHiddenFeatures_ || other.hasHiddenFeatures_ || features_ != other.features_;
     set.namesTargets_ = namesTargets_ && other.namesTargets_;
     set.namesStages_ = namesStages_ && other.namesStages_;
     return set;
@@ -154,29 +157,30 @@ std::optional<std::string_view> CapabilitySet::stageMissingFrom(const Capability
 }
 
 std::optional<std::string_view> CapabilitySet::featureMissingFrom(const CapabilitySet& other) const {
-const auto isSpirvCapability = [](std::string_view name) { return name.starts_with("spv"); };
-for (const std::string_view feature : features_) {
-const std::optional<Version> version = versionOf(feature);
-const std::optional<size_t> target = version ? version->target : familyOf(feature);
-if (!target || other.stages_[*target] == 0 || other.hasHiddenFeatures_ || (version && version->level <= 0)) continue;
-const auto cannotGive = [&](std::string_view declared) {
-if (!version) return declared != feature && isSpirvCapability(declared) && isSpirvCapability(feature);
-const std::optional<Version> has = versionOf(declared);
-return has && has->target == *target && has->level < version->level;
-};
-if (std::all_of(other.features_.begin(), other.features_.end(), cannotGive)) return feature;
-}
-return std::nullopt;
+    const auto isSpirvCapability = [](std::string_view name) { return name.starts_with("spv"); };
+    for (const std::string_view feature : features_) {
+        const std::optional<Version> version = versionOf(feature);
+        const std::optional<size_t> target = version ? version->target : familyOf(feature);
+        if (!target || other.stages_[*target] == 0 || other.hasHiddenFeatures_ || (version && version->level <= 0))
+            continue;
+        const auto cannotGive = [&](std::string_view declared) {
+            if (!version) return declared != feature && isSpirvCapability(declared) && isSpirvCapability(feature);
+            const std::optional<Version> has = versionOf(declared);
+            return has && has->target == *target && has->level < version->level;
+        };
+        if (std::all_of(other.features_.begin(), other.features_.end(), cannotGive)) return feature;
+    }
+    return std::nullopt;
 }
 
 CapabilitySet CapabilitySet::withAllStagesNamed() const {
-CapabilitySet set = *this;
-set.namesStages_ = namesStages_ || (features_.empty() && !hasHiddenFeatures_);
-return set;
+    CapabilitySet set = *this;
+    set.namesStages_ = namesStages_ || (features_.empty() && !hasHiddenFeatures_);
+    return set;
 }
 
 bool CapabilitySet::spansTargets(std::string_view name) {
-return std::popcount(targetsIn(name)) > 1 || name.starts_with("sm_") || name.starts_with("raytracing");
+    return std::popcount(targetsIn(name)) > 1 || name.starts_with("sm_") || name.starts_with("raytracing");
 }
 
 }  // namespace slanglens::sema::flow

@@ -6,8 +6,8 @@
 #include <optional>
 #include <string_view>
 
-#include "base/target.h"
 #include <vector>
+#include "base/target.h"
 
 namespace slanglens::sema::flow {
 
@@ -20,8 +20,8 @@ public:
 
     /// Any name that looks like an extension or an internal atom counts.
     static bool isAtom(std::string_view name);
-/// It is known to hold on more than one target, as `sm_6_0` and `hlsl_spirv` do.
-static bool spansTargets(std::string_view name);
+    /// It is known to hold on more than one target, as `sm_6_0` and `hlsl_spirv` do.
+    static bool spansTargets(std::string_view name);
 
     CapabilitySet both(const CapabilitySet& other) const;
     CapabilitySet either(const CapabilitySet& other) const;
@@ -34,9 +34,9 @@ static bool spansTargets(std::string_view name);
     /// Likewise a stage, on a target that both have.
     std::optional<std::string_view> stageMissingFrom(const CapabilitySet& other) const;
     /// A version or an extension that this needs and `other` surely lacks.
-std::optional<std::string_view> featureMissingFrom(const CapabilitySet& other) const;
-/// The same, but naming all its stages when nothing in it could rule one out unseen.
-CapabilitySet withAllStagesNamed() const;
+    std::optional<std::string_view> featureMissingFrom(const CapabilitySet& other) const;
+    /// The same, but naming all its stages when nothing in it could rule one out unseen.
+    CapabilitySet withAllStagesNamed() const;
 
 private:
     static constexpr size_t targetCount = 10;
@@ -44,9 +44,9 @@ private:
     /// For each target, a bit for each Stage.
     std::array<uint32_t, targetCount> stages_{};
     /// Its atoms other than targets and stages. What each implies is known only for versions.
-std::vector<std::string_view> features_;
-/// One of its alternatives has further features.
-bool hasHiddenFeatures_ = false;
+    std::vector<std::string_view> features_;
+    /// One of its alternatives has further features.
+    bool hasHiddenFeatures_ = false;
     /// Whether it lists its targets, or its stages, rather than failing to rule some out.
     bool namesTargets_ = false;
     bool namesStages_ = false;

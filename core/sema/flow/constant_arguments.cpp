@@ -3,22 +3,23 @@
 #include <algorithm>
 #include <optional>
 
+#include <array>
 #include "base/diagnostics/flow.h"
 #include "sema/check.h"
 #include "sema/flow/checks.h"
 #include "sema/flow/walk.h"
 #include "sema/types.h"
-#include <array>
 
 namespace slanglens::sema::flow {
 namespace {
 
 /// A user's `constexpr` parameter takes no ordinary parameter, wherever it is called from.
 bool varies(const ValueGraph& graph, const Node& node, bool isForLibrary) {
-if (node.kind == NodeKind::Parameter) {
-const bool isOrdinary = node.variable != nullptr && node.variable->kind == DeclKind::Parameter && !node.variable->has(syntax::Modifier::ConstExpr);
-return stageOf(*graph.function).has_value() || (!isForLibrary && isOrdinary);
-}
+    if (node.kind == NodeKind::Parameter) {
+        const bool isOrdinary = node.variable != nullptr && node.variable->kind == DeclKind::Parameter &&
+                                !node.variable->has(syntax::Modifier::ConstExpr);
+        return stageOf(*graph.function).has_value() || (!isForLibrary && isOrdinary);
+    }
     if (node.kind != NodeKind::Outside || node.expr == nullptr || node.expr->kind != ExprKind::Global) return false;
     const Decl* global = node.expr->term->decl;
     return global != nullptr && global->kind == DeclKind::Variable && isShaderParameter(global) &&
@@ -45,8 +46,8 @@ void checkConstantArguments(const ValueGraph& graph, Diagnostics& diagnostics) {
         if (std::none_of(parameters.begin(), parameters.end(), isConstant) || call->operands.size() < parameters.size())
             continue;
         const bool isForLibrary = isBuiltin(call->term->decl);
-std::optional<Reach>& varying = reaches[isForLibrary ? 1 : 0];
-if (!varying) {
+        std::optional<Reach>& varying = reaches[isForLibrary ? 1 : 0];
+        if (!varying) {
             std::vector<NodeId> starts;
             for (NodeId start = 0; start < graph.nodes.size(); ++start) {
                 if (varies(graph, graph.nodes[start], isForLibrary)) starts.push_back(start);
@@ -57,8 +58,7 @@ if (!varying) {
         for (const Edge& edge : graph.inputsOf(id)) {
             if (edge.operand < skipped || !isConstant(parameters[edge.operand - skipped]) || !varying->has(edge.from))
                 continue;
-            const DiagnosticKind& kind =
-                isForLibrary ? diag::argumentNotConstant : diag::constexprArgumentVaries;
+            const DiagnosticKind& kind = isForLibrary ? diag::argumentNotConstant : diag::constexprArgumentVaries;
             diagnostics.report(call->operands[edge.operand]->range, kind, parameters[edge.operand - skipped]->name)
                 .note(graph.nodes[varying->startOf(edge.from)].range, "it depends on this");
         }

@@ -19,14 +19,16 @@ void skipBraces(Parser& parser) {
 
 /// What speaks of a file or of a scope of names cannot stand in a type.
 void rejectDirectives(Parser& parser, const Decl& container) {
-const bool isNamespace = container.kind == DeclKind::Namespace;
-for (const Decl* member : container.members) {
-const bool isAboutFile = member->kind == DeclKind::Module || member->kind == DeclKind::Implementing;
-const bool isAboutNames = member->kind == DeclKind::Import || member->kind == DeclKind::Include || member->kind == DeclKind::Using;
-if (isAboutFile || (isAboutNames && !isNamespace)) {
-parser.diagnostics.report(member->range, diag::misplacedDirective, member->keyword, isNamespace ? "in a namespace" : "in a type");
-}
-}
+    const bool isNamespace = container.kind == DeclKind::Namespace;
+    for (const Decl* member : container.members) {
+        const bool isAboutFile = member->kind == DeclKind::Module || member->kind == DeclKind::Implementing;
+        const bool isAboutNames =
+            member->kind == DeclKind::Import || member->kind == DeclKind::Include || member->kind == DeclKind::Using;
+        if (isAboutFile || (isAboutNames && !isNamespace)) {
+            parser.diagnostics.report(member->range, diag::misplacedDirective, member->keyword,
+                                      isNamespace ? "in a namespace" : "in a type");
+        }
+    }
 }
 
 Decls parseDeclarations(Parser& parser, bool isInBraces) {
@@ -43,7 +45,7 @@ void parseMembers(Parser& parser, Decl& decl) {
     if (!parser.expect(LeftBrace)) return;
     decl.hasMembers = true;
     decl.members = parseDeclarations(parser, true);
-rejectDirectives(parser, decl);
+    rejectDirectives(parser, decl);
     parser.expect(RightBrace);
 }
 
@@ -71,8 +73,10 @@ void parseBases(Parser& parser, Decl& decl) {
 
 const Decl* parseModuleReference(Parser& parser, DeclKind kind, const Prefix& prefix) {
     Decl* decl = takeKeyword(parser, kind, prefix);
-if (parser.statementDepth != 0) parser.diagnostics.report(decl->nameRange, diag::misplacedDirective, decl->keyword, "in a function body");
-const Mark first = parser.mark(); std::string name;
+    if (parser.statementDepth != 0)
+        parser.diagnostics.report(decl->nameRange, diag::misplacedDirective, decl->keyword, "in a function body");
+    const Mark first = parser.mark();
+    std::string name;
     if (parser.at(String)) {
         decl->isQuoted = true;
         const std::string_view quoted = parser.take().text.text();

@@ -1,7 +1,7 @@
 // Modifiers, attributes and semantics.
+#include "base/diagnostics/syntax.h"
 #include "syntax/parser/grammar.h"
 #include "syntax/parser/lookahead.h"
-#include "base/diagnostics/syntax.h"
 
 namespace slanglens::syntax {
 namespace {
@@ -90,10 +90,11 @@ void parseSemantics(Parser& parser, Decl& decl) {
     while (parser.accept(Colon)) {
         if (parser.at(Identifier) && !startsNewStatement(parser)) {
             const bool needsName = parser.peek().text == "register" || parser.peek().text == "packoffset";
-if (needsName && parser.peek(1).kind == LeftParen && parser.peek(2).kind != Identifier) {
-parser.diagnostics.report(parser.here(), diag::unexpectedToken, "a register such as 't0'", describe(parser.peek(2)));
-}
-semantics.push_back(parseAttribute(parser));
+            if (needsName && parser.peek(1).kind == LeftParen && parser.peek(2).kind != Identifier) {
+                parser.diagnostics.report(parser.here(), diag::unexpectedToken, "a register such as 't0'",
+                                          describe(parser.peek(2)));
+            }
+            semantics.push_back(parseAttribute(parser));
         } else if (decl.kind == DeclKind::Variable && (parser.at(Number) || parser.at(LeftParen))) {
             decl.bitWidth = parsePrimary(parser);
         } else {

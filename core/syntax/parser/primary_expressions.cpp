@@ -157,7 +157,7 @@ bool parseNameOrOperator(Parser& parser, Name& name, SourceRange& range, std::st
     if (parser.previous().word != Word::Operator) return true;
     const std::string symbol = takeOperatorSymbol(parser);
     if (symbol.empty()) parser.fail(diag::badOperatorName);
-if (symbol == "[]") parser.diagnostics.report(range, diag::subscriptOperator);
+    if (symbol == "[]") parser.diagnostics.report(range, diag::subscriptOperator);
     name = Name("operator" + symbol);
     range = parser.since(range.first);
     return true;

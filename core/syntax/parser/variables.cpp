@@ -17,7 +17,8 @@ void rejectConstPointer(Parser& parser, const Decl& variable) {
     if (variable.type->kind != ExprKind::PointerType) return;
     for (const WrittenModifier& written : variable.modifiers.written) {
         if (written.modifier == Modifier::Const || written.modifier == Modifier::ConstExpr) {
-            if (parser.statementDepth != 0) parser.diagnostics.report(written.range, diag::constPointer, spelling(written.modifier));
+            if (parser.statementDepth != 0)
+                parser.diagnostics.report(written.range, diag::constPointer, spelling(written.modifier));
         }
     }
 }

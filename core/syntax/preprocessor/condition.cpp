@@ -108,11 +108,11 @@ private:
             return macros_.use(macro) != nullptr ? 1 : 0;
         }
         if (name.text == "__has_feature" && accept(LeftParen)) {
-const bool isKnown = at_->text == "hlsl_vk_buffer_pointer";
-if (!accept(Identifier) || !accept(RightParen)) fail(diag::expectedInCondition, ")");
-return isKnown ? 1 : 0;
-}
-if (isUsed_) context_.report(name, diag::undefinedInCondition, name.text);
+            const bool isKnown = at_->text == "hlsl_vk_buffer_pointer";
+            if (!accept(Identifier) || !accept(RightParen)) fail(diag::expectedInCondition, ")");
+            return isKnown ? 1 : 0;
+        }
+        if (isUsed_) context_.report(name, diag::undefinedInCondition, name.text);
         return 0;
     }
 

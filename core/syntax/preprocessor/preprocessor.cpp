@@ -49,6 +49,11 @@ public:
 
     Token nextToken() override {
         while (!files_.empty() && !context_.isStopped) {
+            if (!implied_.empty()) {
+                const Token token = implied_.back();
+                implied_.pop_back();
+                return token;
+            }
             const Token token = files_.back().lexer.next();
             if (token.kind == Pound && token.startsLine) {
                 directive();
@@ -165,8 +170,7 @@ private:
         } else if (text == "line") {
             lineDirective(name);
         } else if (text == "version") {
-            context_.report(name, diag::unsupported, "GLSL input ('#version')");
-            readLine();
+            glslVersion(name);
         } else {
             if (name.kind != Identifier) context_.report(name, diag::expectedDirectiveName);
             if (name.kind == Identifier && text != "extension") context_.report(name, diag::unknownDirective, text);
@@ -177,10 +181,10 @@ private:
     bool test(const Token& name) {
         if (name.text == "if" || name.text == "elif") {
             const bool isEmpty = Lexer(lexer()).nextInLine().kind == EndOfLine;
-const std::vector<Token> line = readExpandedLine(true);
-if (!isEmpty || name.text == "if") return evaluateCondition(context_, macros_, name, line);
-context_.report(name, diag::emptyElif);
-return true;
+            const std::vector<Token> line = readExpandedLine(true);
+            if (!isEmpty || name.text == "if") return evaluateCondition(context_, macros_, name, line);
+            context_.report(name, diag::emptyElif);
+            return true;
         }
         const std::optional<Token> macro = readMacroName(name);
         return !macro || (macros_.use(*macro) != nullptr) == (name.text == "ifdef");
@@ -298,6 +302,21 @@ return true;
         }
     }
 
+    /// `#version 460` stands for `import glsl;`.
+    void glslVersion(const Token& name) {
+        const Token number = readLine().front();
+        if (number.kind != Number) {
+            context_.report(number, diag::expectedLanguageVersion, name.text);
+            return;
+        }
+        const std::string text = "import glsl;";
+        Lexer words(FileId::None, text);
+        for (Token word = words.next(); word.kind != EndOfFile; word = words.next()) {
+            word.range = name.range;
+            implied_.insert(implied_.begin(), word);
+        }
+    }
+
     void lineDirective(const Token& name) {
         const std::vector<Token> line = readExpandedLine();
         OpenFile& file = files_.back();
@@ -315,8 +334,11 @@ return true;
         file.lineShift = static_cast<int32_t>(number.value.integer()) - presumedLine(line.back().range) - 1;
         if (line[1].kind == String)
             file.presumedPath = readString(line[1].text.text(), context_.at(line[1].range), diagnostics);
-        if (line[1].kind == Identifier) { context_.report(line[1], diag::expectedInDirective, "a path in quotes", name.text); return; }
-expectLineEnd(name, line[line[1].kind == String || line[1].kind == Number ? 2 : 1]);
+        if (line[1].kind == Identifier) {
+            context_.report(line[1], diag::expectedInDirective, "a path in quotes", name.text);
+            return;
+        }
+        expectLineEnd(name, line[line[1].kind == String || line[1].kind == Number ? 2 : 1]);
     }
 
     PreprocessorContext& context_;
@@ -324,6 +346,8 @@ expectLineEnd(name, line[line[1].kind == String || line[1].kind == Number ? 2 : 
     Expander expander_{context_, macros_, *this};
     std::vector<OpenFile> files_;
     HashSet<FileId> readOnce_;
+    /// What a directive stands for, last first.
+    std::vector<Token> implied_;
 };
 
 void reportBadToken(PreprocessorContext& context, const Token& token) {

@@ -1,7 +1,8 @@
 // What a `constexpr` parameter accepts.
 uniform int hostValue;
 int shift(constexpr int amount) { return amount; }
-int passOn(int amount) { return shift(amount); }
+int passOn(constexpr int amount) { return shift(amount); }
+int passOrdinary(int amount) { return shift(amount); } // error E40013
 
 [numthreads(1, 1, 1)]
 void computeMain(uint3 id : SV_DispatchThreadID) {

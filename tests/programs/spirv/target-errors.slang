@@ -9,5 +9,5 @@ void count() {
 
 [shader("compute")] [numthreads(1, 1, 1)]
 void misspell() {
-    counted[0] = spirv_asm { result:$$uint = OpAddition 1 2 }; // error L7102
+    counted[0] = spirv_asm { result:$$uint = OpAdditionEXT 1 2 }; // error L7102
 }

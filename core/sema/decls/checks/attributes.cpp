@@ -125,14 +125,19 @@ Decl* checkUse(Decl* site, const Attribute& attribute, unsigned place, std::stri
     }
     const Decls parameters = parametersOfAttribute(declared);
     const bool isThreadCount = attribute.name == "numthreads" || attribute.name == "NumThreads";
-const auto isRequired = [&](const Decl* parameter) { return parameter->syntax->initializer == nullptr || (isThreadCount && parameter->index == 0); };
-const auto required = static_cast<size_t>(std::ranges::count_if(parameters, isRequired));
+    const auto isRequired = [&](const Decl* parameter) {
+        return parameter->syntax->initializer == nullptr || (isThreadCount && parameter->index == 0);
+    };
+    const auto required = static_cast<size_t>(std::ranges::count_if(parameters, isRequired));
     const size_t given = attribute.arguments.size();
-    const bool hasTooMany = given > parameters.size() && (declared->kind == DeclKind::Struct || (parameters.empty() && !attribute.name.text().starts_with("__")));
-if (given < required || hasTooMany) {
+    const bool hasTooMany =
+        given > parameters.size() &&
+        (declared->kind == DeclKind::Struct || (parameters.empty() && !attribute.name.text().starts_with("__")));
+    if (given < required || hasTooMany) {
         const std::string count = required == parameters.size() ? std::to_string(required)
                                                                 : fmt::format("{} to {}", required, parameters.size());
-        diagnostics.report(attribute.range, hasTooMany ? diag::tooManyAttributeArguments : diag::attributeArgumentCount, attribute.name, count, given);
+        diagnostics.report(attribute.range, hasTooMany ? diag::tooManyAttributeArguments : diag::attributeArgumentCount,
+                           attribute.name, count, given);
         return nullptr;
     }
     return declared;
@@ -167,8 +172,9 @@ bool isGuid(std::string_view text) {
 
 /// Such as `rgba8`, `bgra8` or `r11f_g11f_b10f`.
 bool isImageFormat(std::string_view word) {
-const size_t channels = word.find_first_not_of("rgba");
-return word == "unknown" || (channels > 0 && channels < word.size() && word[channels] >= '1' && word[channels] <= '9');
+    const size_t channels = word.find_first_not_of("rgba");
+    return word == "unknown" ||
+           (channels > 0 && channels < word.size() && word[channels] >= '1' && word[channels] <= '9');
 }
 
 void checkValues(Decl* decl, const Attribute& attribute) {
@@ -199,11 +205,13 @@ void checkValues(Decl* decl, const Attribute& attribute) {
         diagnostics.report(attribute.range, diag::maybeDifferentiableOutsideInterface);
     } else if (name == "patchconstantfunc" && lookup(decl, attribute.arguments[0]->name).empty()) {
         diagnostics.report(attribute.range, diag::noPatchConstantFunction, attribute.arguments[0]->name);
-    } else if ((name == "format" || name == "vk::image_format") && attribute.arguments[0]->kind == syntax::ExprKind::String && !isImageFormat(attribute.arguments[0]->name.text())) {
-diagnostics.report(attribute.range, diag::unknownImageFormat, attribute.arguments[0]->name);
-} else if (name == "nonmutating" && decl->kind != DeclKind::Accessor && !isInLibrary(decl)) {
-diagnostics.report(attribute.range, diag::misplacedAttribute, name, describe(decl));
-} else if (name == "DerivativeMember") {
+    } else if ((name == "format" || name == "vk::image_format") &&
+               attribute.arguments[0]->kind == syntax::ExprKind::String &&
+               !isImageFormat(attribute.arguments[0]->name.text())) {
+        diagnostics.report(attribute.range, diag::unknownImageFormat, attribute.arguments[0]->name);
+    } else if (name == "nonmutating" && decl->kind != DeclKind::Accessor && !isInLibrary(decl)) {
+        diagnostics.report(attribute.range, diag::misplacedAttribute, name, describe(decl));
+    } else if (name == "DerivativeMember") {
         derivativeFieldOf(decl);
     } else if (name == "NoDiscard" && isCallable(decl) && is(typeOf(decl), BuiltinType::Void)) {
         report(decl, diag::noDiscardOnVoid, decl->name);

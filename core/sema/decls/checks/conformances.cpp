@@ -73,8 +73,9 @@ void checkImplementation(const Claim& claim, const Satisfaction& satisfaction) {
         requirement->attribute("TreatAsDifferentiable") == nullptr && !isClosure(member->parent)) {
         if (differentiabilityOf(claim.owner(), satisfaction.implementation) < wanted) {
             // slangc has a number of its own only for `dzero` and `dadd`.
-const bool isOperation = requirement->parent->builtin == BuiltinType::IDifferentiable;
-diagnostics.report(range, isOperation ? diag::operationNeedsDerivative : diag::requirementNeedsDerivative, toString(claim.interface), member->name,
+            const bool isOperation = requirement->parent->builtin == BuiltinType::IDifferentiable;
+            diagnostics.report(range, isOperation ? diag::operationNeedsDerivative : diag::requirementNeedsDerivative,
+                               toString(claim.interface), member->name,
                                wanted == Differentiability::Forward ? "ForwardDifferentiable" : "Differentiable");
         } else if (hasOnlyBackwardRule(claim.owner()->module, satisfaction.implementation)) {
             diagnostics.report(range, diag::requirementNeedsForwardRule, toString(claim.interface), member->name);
@@ -212,7 +213,9 @@ bool leadsTo(Decl* from, Decl* target, HashSet<Decl*>& seen) {
 
 void checkOtherBase(Decl* decl, Decl* inheritance, Type base) {
     const bool isFirst = inheritance == basesOf(decl).front();
-    if (decl->kind == DeclKind::Enum && isRefTo(base, DeclKind::Enum)) { report(inheritance, diag::enumBaseIsEnum, toString(base)); } else if (decl->kind == DeclKind::Enum && isFirst) {
+    if (decl->kind == DeclKind::Enum && isRefTo(base, DeclKind::Enum)) {
+        report(inheritance, diag::enumBaseIsEnum, toString(base));
+    } else if (decl->kind == DeclKind::Enum && isFirst) {
         const std::optional<ScalarKind> kind = scalarKindOf(base);
         if (!kind || isFloat(*kind)) report(inheritance, diag::enumTagType, toString(base));
     } else if (decl->kind == DeclKind::Enum) {
@@ -223,8 +226,10 @@ void checkOtherBase(Decl* decl, Decl* inheritance, Type base) {
         report(inheritance, diag::baseNotInterface, toString(base), describe(decl));
     } else if (isClass(decl) && !isClass(base->decl)) {
         report(inheritance, diag::classBase, toString(base));
-    } else if (isClass(decl)) { report(inheritance, diag::baseNotInheritable, toString(base)); } else if (!isRefTo(base, DeclKind::Struct) || isClass(base->decl) ||
-               decl->module->version >= LanguageVersion::V2026) {
+    } else if (isClass(decl)) {
+        report(inheritance, diag::baseNotInheritable, toString(base));
+    } else if (!isRefTo(base, DeclKind::Struct) || isClass(base->decl) ||
+               (isInLibrary(base->decl) && !isInLibrary(decl)) || decl->module->version >= LanguageVersion::V2026) {
         report(inheritance, diag::structInheritanceRemoved, decl->name, toString(base));
     } else if (base->decl->module != decl->module && base->decl->attribute("open") == nullptr) {
         report(inheritance, diag::closedBase, toString(base));
@@ -257,7 +262,8 @@ void checkBases(Decl* decl) {
             report(inheritance, diag::sealedBase, toString(base));
             continue;
         }
-if (base->decl->attribute("COM") != nullptr && decl->kind == DeclKind::Struct && !isClass(decl)) report(inheritance, diag::structConformsToCom, toString(base));
+        if (base->decl->attribute("COM") != nullptr && decl->kind == DeclKind::Struct && !isClass(decl))
+            report(inheritance, diag::structConformsToCom, toString(base));
         if (isDynamic(base->decl)) checkDynamicConformer(decl, base->decl);
         if (decl->kind == DeclKind::Interface) {
             if (isDynamic(decl) && !isDynamic(base->decl)) report(decl, diag::dynamicInterfaceBase, base->decl->name);

@@ -73,7 +73,8 @@ std::string expectedTypeOf(const SystemValue& value) {
 }
 
 bool isPerPrimitive(std::string_view name) {
-return name == "SV_PrimitiveID" || name == "SV_CullPrimitive" || name == "SV_RenderTargetArrayIndex" || name == "SV_ViewportArrayIndex" || name == "SV_ShadingRate";
+    return name == "SV_PrimitiveID" || name == "SV_CullPrimitive" || name == "SV_RenderTargetArrayIndex" ||
+           name == "SV_ViewportArrayIndex" || name == "SV_ShadingRate";
 }
 
 bool isNamed(Type type, std::initializer_list<std::string_view> names) {
@@ -109,7 +110,7 @@ public:
             const bool isSink = isStream(type) || isMeshOutput(type) || parameter->has(Modifier::Vertices) ||
                                 parameter->has(Modifier::Primitives);
             checkType(parameter, type);
-isInVertices_ = isNamed(type, {"OutputVertices"});
+            isInVertices_ = isNamed(type, {"OutputVertices"});
             const bool hasOnlySystemInputs = stage_ == Stage::Compute || stage_ == Stage::RayGeneration;
             if (hasOnlySystemInputs && isDeclared_ && parameter->syntax->modifiers.semantics.empty() &&
                 scalarKindOf(componentType(type)))
@@ -120,9 +121,10 @@ isInVertices_ = isNamed(type, {"OutputVertices"});
         checkType(function_, typeOf(function_));
         if (containsType(typeOf(function_), isResource))
             report(function_, diag::entryPointReturnsResource, toString(typeOf(function_)));
-        if (is(typeOf(function_), BuiltinType::Array)) report(function_, diag::entryPointReturnsArray, toString(typeOf(function_)));
-isInVertices_ = false;
-visit(function_, typeOf(function_), true, 0);
+        if (is(typeOf(function_), BuiltinType::Array))
+            report(function_, diag::entryPointReturnsArray, toString(typeOf(function_)));
+        isInVertices_ = false;
+        visit(function_, typeOf(function_), true, 0);
     }
 
 private:
@@ -164,7 +166,9 @@ private:
         } else if (((isOutput ? value->writers : value->readers) & bit(stage_)) == 0) {
             diagnostics.report(range, diag::systemValueStage, semantic.name, isOutput ? "output" : "input",
                                stageName(stage_));
-        } else if (isInVertices_ && isPerPrimitive(value->name)) { diagnostics.report(range, diag::perPrimitiveValueInVertex, semantic.name); } else if (!fits(*value, type) && value->name == "SV_DispatchThreadID") {
+        } else if (isInVertices_ && isPerPrimitive(value->name)) {
+            diagnostics.report(range, diag::perPrimitiveValueInVertex, semantic.name);
+        } else if (!fits(*value, type) && value->name == "SV_DispatchThreadID") {
             diagnostics.report(range, diag::dispatchThreadIdType, toString(type));
         } else if (!fits(*value, type)) {
             diagnostics.report(range, diag::systemValueType, semantic.name, expectedTypeOf(*value), toString(type));
@@ -179,8 +183,8 @@ private:
     /// The stage is written, and not guessed from `[numthreads]`.
     bool isDeclared_;
     Name depth_;
-/// The output that is being visited is the vertices of a mesh shader.
-bool isInVertices_ = false;
+    /// The output that is being visited is the vertices of a mesh shader.
+    bool isInVertices_ = false;
 };
 
 void checkMeshOutputs(Decl* function) {

@@ -25,14 +25,14 @@ void checkParameter(Decl* parameter, Decls outer) {
         const std::optional<ScalarKind> kind = scalarKindOf(type);
         if (parameter->syntax->type == nullptr && parameter->syntax->initializer == nullptr) {
             report(parameter, diag::valueParameterNeedsType, parameter->name);
-        } else if (!type->hasError && !isRefTo(type, DeclKind::Enum) &&
-                   (!kind || isFloat(*kind))) {
+        } else if (!type->hasError && !isRefTo(type, DeclKind::Enum) && (!kind || isFloat(*kind))) {
             report(parameter, diag::valueParameterType, toString(type));
         }
     }
     if (const Term* fallback = defaultArgumentOf(parameter)) {
-const bool isType = isRefTo(fallback, DeclKind::Struct) || isRefTo(fallback, DeclKind::Enum);
-if (isType && parameter->kind == DeclKind::ValueParameter) report(parameter, diag::defaultOfWrongKind, parameter->name);
+        const bool isType = isRefTo(fallback, DeclKind::Struct) || isRefTo(fallback, DeclKind::Enum);
+        if (isType && parameter->kind == DeclKind::ValueParameter)
+            report(parameter, diag::defaultOfWrongKind, parameter->name);
         if (Decl* later = findLaterParameter(fallback, parameter)) {
             report(parameter, diag::defaultUsesLaterParameter, parameter->name, later->name);
         }
@@ -92,12 +92,14 @@ bool constrainsOuterParameter(const Decl* constraint, const ConstraintInfo& info
 
 /// A bound inside `<...>` sees only the parameters before its own.
 bool usesLaterParameter(Decl* constraint, const ConstraintInfo& info) {
-const syntax::Constraint* written = stateOf(constraint).constraint;
-Decl* parameter = info.subject->kind == TermKind::Parameter ? info.subject->decl : nullptr;
-if (written == nullptr || parameter == nullptr || written->subject->range != parameter->range || isInLibrary(constraint)) return false;
-const Decl* later = findLaterParameter(info.bound, parameter);
-if (later != nullptr) report(constraint, diag::constraintUsesLaterParameter, parameter->name, later->name);
-return later != nullptr;
+    const syntax::Constraint* written = stateOf(constraint).constraint;
+    Decl* parameter = info.subject->kind == TermKind::Parameter ? info.subject->decl : nullptr;
+    if (written == nullptr || parameter == nullptr || written->subject->range != parameter->range ||
+        isInLibrary(constraint))
+        return false;
+    const Decl* later = findLaterParameter(info.bound, parameter);
+    if (later != nullptr) report(constraint, diag::constraintUsesLaterParameter, parameter->name, later->name);
+    return later != nullptr;
 }
 
 void checkConstraint(Decl* constraint) {

@@ -2,11 +2,11 @@
 #include <algorithm>
 
 #include "sema/body.h"
+#include "sema/conformance.h"
 #include "sema/decls/checks/checks.h"
 #include "sema/decls/facets.h"
 #include "sema/decls/rules.h"
 #include "sema/decls/terms.h"
-#include "sema/conformance.h"
 
 namespace slanglens::sema {
 namespace {
@@ -44,14 +44,16 @@ void checkAgainst(Decl* decl, Decl* earlier, bool& isReported) {
 
 /// A namespace may be opened more than once.
 void checkEarlierBlocks(Decl* decl) {
-Decl* space = decl->parent;
-bool isReported = false;
-for (const Entry* block = containerOf(space->parent).find(space->name); block != nullptr && block->decl != space; block = block->next) {
-if (block->decl->kind != DeclKind::Namespace) continue;
-for (const Entry* entry = containerOf(block->decl).find(decl->name); entry != nullptr && !isReported; entry = entry->next) {
-if (entry->through == nullptr) checkAgainst(decl, entry->decl, isReported);
-}
-}
+    Decl* space = decl->parent;
+    bool isReported = false;
+    for (const Entry* block = containerOf(space->parent).find(space->name); block != nullptr && block->decl != space;
+         block = block->next) {
+        if (block->decl->kind != DeclKind::Namespace) continue;
+        for (const Entry* entry = containerOf(block->decl).find(decl->name); entry != nullptr && !isReported;
+             entry = entry->next) {
+            if (entry->through == nullptr) checkAgainst(decl, entry->decl, isReported);
+        }
+    }
 }
 
 void checkRedeclaration(Decl* decl) {
@@ -70,8 +72,9 @@ void checkRedeclaration(Decl* decl) {
     bool isReported = own == nullptr;
     for (const Entry* entry = first; entry != own && !isReported; entry = entry->next) {
         // The fields of a `cbuffer` are only guests in this scope.
-if (entry->through == nullptr) checkAgainst(decl, entry->decl, isReported); }
-if (decl->parent->kind == DeclKind::Namespace && !isReported) checkEarlierBlocks(decl);
+        if (entry->through == nullptr) checkAgainst(decl, entry->decl, isReported);
+    }
+    if (decl->parent->kind == DeclKind::Namespace && !isReported) checkEarlierBlocks(decl);
 }
 
 void checkAccessor(Decl* accessor) {
@@ -131,7 +134,7 @@ void checkCallable(Decl* decl) {
     if (decl->kind == DeclKind::Subscript && decl->syntax->type == nullptr) report(decl, diag::subscriptNeedsResult);
     if (isMarkedDifferentiable(decl) && !isInLibrary(decl)) checkDifferentiableSignature(decl);
     rulesOf(decl);
-    if (decl->has(Modifier::Override)) checkOverride(decl);
+    if (decl->has(Modifier::Override) && isTypeScope(decl->parent)) checkOverride(decl);
     if (decl->kind == DeclKind::Function) checkEntryPoint(decl);
 }
 
@@ -153,9 +156,10 @@ bool mentions(const Term* term, const Decl* parameter) {
 void checkExtension(Decl* extension) {
     const Type target = typeOf(extension);
     if (target->hasError) return;
-    if (isInterfaceType(target)) {
+    if (isRefTo(target, DeclKind::Interface)) {
         report(extension, diag::extensionOfInterface, toString(target));
-    } else if (target->kind == TermKind::Parameter ? conformancesOf(extension, target).empty() : target->kind != TermKind::Ref) {
+    } else if (target->kind == TermKind::Parameter ? conformancesOf(extension, target).empty()
+                                                   : target->kind != TermKind::Ref) {
         report(extension, diag::cannotExtend, toString(target));
     }
     const Decls parameters = ownGenericParameters(extension);
@@ -188,7 +192,9 @@ void checkByKind(Decl* decl) {
     case DeclKind::TypeAlias: checkTypeUse(decl, typeOf(decl)); break;
     case DeclKind::Variable:
     case DeclKind::Parameter: checkVariable(decl); break;
-    case DeclKind::Property: if (is(typeOf(decl), BuiltinType::Void)) report(decl, diag::voidDeclaration, decl->name); break;
+    case DeclKind::Property:
+        if (is(typeOf(decl), BuiltinType::Void)) report(decl, diag::voidDeclaration, decl->name);
+        break;
     default: break;
     }
     if (isCallable(decl)) checkCallable(decl);

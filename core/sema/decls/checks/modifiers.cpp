@@ -1,5 +1,6 @@
 // Where a declaration may stand, which modifiers it may have, and how visible it may be.
 #include <algorithm>
+#include "base/diagnostics/placement.h"
 
 #include "sema/decls/checks/checks.h"
 #include "sema/decls/terms.h"
@@ -16,8 +17,8 @@ bool mayStandIn(const Decl* decl, const Decl* parent) {
     case DeclKind::Namespace:
     case DeclKind::Interface:
     case DeclKind::Extension: return isGlobalScope(parent);
-    case DeclKind::Struct: return !isInInterface;
-case DeclKind::Enum: return !isInInterface && parent->kind != DeclKind::Block;
+    case DeclKind::Struct: return !isInInterface && (!isClass(decl) || parent->kind != DeclKind::Block);
+    case DeclKind::Enum: return !isInInterface && parent->kind != DeclKind::Block;
     case DeclKind::TypeAlias: return !isInInterface || isInLibrary(decl);
     case DeclKind::AssociatedType: return isInInterface;
     case DeclKind::Function: return parent->kind != DeclKind::Block;
@@ -45,9 +46,12 @@ bool isAllowed(Modifier modifier, const Decl* decl) {
     case Modifier::GroupShared: return isValue && !isMember && (!isLocal || decl->has(Modifier::Static));
     case Modifier::Dyn:
     case Modifier::Some: return isValue || decl->kind == DeclKind::Interface;
-    case Modifier::Override: return isCallable(decl) || decl->kind == DeclKind::Property;
-    case Modifier::RowMajor: case Modifier::ColumnMajor: return !isCallable(decl);
-case Modifier::Static: return !isType && decl->syntax->bitWidth == nullptr && (decl->kind != DeclKind::Property || isInLibrary(decl));
+    case Modifier::Override:
+        return (isCallable(decl) || decl->kind == DeclKind::Property) && !isGlobalScope(decl->parent);
+    case Modifier::RowMajor:
+    case Modifier::ColumnMajor: return !isCallable(decl);
+    case Modifier::Static:
+        return !isType && decl->syntax->bitWidth == nullptr && (decl->kind != DeclKind::Property || isInLibrary(decl));
     case Modifier::Uniform:
     case Modifier::NoInterpolation:
     case Modifier::NoPerspective:
@@ -119,11 +123,19 @@ void checkExposedTypes(Decl* decl) {
 
 void checkPlacement(Decl* decl) {
     const Decl* parent = decl->parent;
-    if (decl->kind == DeclKind::Interface && parent->kind == DeclKind::Block) { report(decl, diag::localInterface); return; }
-if (!mayStandIn(decl, parent)) {
-        report(decl, diag::misplacedDeclaration, describe(decl), describe(parent));
+    if (decl->kind == DeclKind::Interface && parent->kind == DeclKind::Block) {
+        report(decl, diag::localInterface);
         return;
     }
+    if (!mayStandIn(decl, parent)) {
+        const bool isMember = decl->kind == DeclKind::Subscript
+                                  ? isGlobalScope(parent)
+                                  : decl->kind == DeclKind::AssociatedType && parent->kind == DeclKind::Block;
+        report(decl, isMember ? diag::memberOutsideType : diag::misplacedDeclaration, describe(decl), describe(parent));
+        return;
+    }
+    if (decl->syntax->kind == syntax::DeclKind::TypeParameter && !isGlobalScope(parent))
+        report(decl, diag::globalParameterInType);
     if (decl->kind == DeclKind::Constructor && parent->kind == DeclKind::Extension && parametersOf(decl).empty() &&
         !isInLibrary(decl) && isRefTo(thisTypeOf(decl), DeclKind::Struct) && !isInLibrary(thisTypeOf(decl)->decl)) {
         report(decl, diag::defaultConstructorInExtension);
@@ -155,17 +167,21 @@ if (!mayStandIn(decl, parent)) {
 void checkModifiers(Decl* decl) {
     const auto written = decl->syntax->modifiers.written;
     for (const syntax::Attribute& semantic : decl->syntax->modifiers.semantics) {
-const bool isPayloadAccess = (semantic.name == "read" || semantic.name == "write") && !semantic.arguments.empty();
-if (decl->parent->kind == DeclKind::Block || (isPayloadAccess && decl->parent->attribute("raypayload") == nullptr)) {
-diagnosticsOf(decl).report(semantic.range, diag::modifierNotAllowed, semantic.name, isPayloadAccess ? "a field outside a `[raypayload]` struct" : "a local variable");
-}
-}
-for (const syntax::WrittenModifier& each : written) {
-if (each.modifier == Modifier::Volatile && decl->module->version >= LanguageVersion::V2026) {
-diagnosticsOf(decl).report(each.range, diag::volatileRemoved);
-continue;
-}
-if (!isAllowed(each.modifier, decl)) {
+        const bool isPayloadAccess =
+            (semantic.name == "read" || semantic.name == "write") && !semantic.arguments.empty();
+        if (decl->parent->kind == DeclKind::Block ||
+            (isPayloadAccess && decl->parent->attribute("raypayload") == nullptr)) {
+            diagnosticsOf(decl).report(
+                semantic.range, diag::modifierNotAllowed, semantic.name,
+                isPayloadAccess ? "a field outside a `[raypayload]` struct" : "a local variable");
+        }
+    }
+    for (const syntax::WrittenModifier& each : written) {
+        if (each.modifier == Modifier::Volatile && decl->module->version >= LanguageVersion::V2026) {
+            diagnosticsOf(decl).report(each.range, diag::volatileRemoved);
+            continue;
+        }
+        if (!isAllowed(each.modifier, decl)) {
             diagnosticsOf(decl).report(each.range, diag::modifierNotAllowed, spelling(each.modifier), describe(decl));
             continue;
         }

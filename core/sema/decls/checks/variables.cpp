@@ -1,12 +1,13 @@
 // Checks variables, fields and parameters, and what their types may contain.
 #include <algorithm>
 #include <cctype>
+#include "base/diagnostics/placement.h"
 
+#include "base/diagnostics/common.h"
 #include "sema/body.h"
 #include "sema/decls/checks/checks.h"
 #include "sema/decls/checks/constants.h"
 #include "sema/decls/terms.h"
-#include "base/diagnostics/common.h"
 
 namespace slanglens::sema {
 namespace {
@@ -37,6 +38,12 @@ bool isStructuredBuffer(Type type) {
            type->decl->name.text().ends_with("StructuredBuffer");
 }
 
+bool holdsParameterBlock(Type type) {
+    return is(type, BuiltinType::ParameterBlock) ||
+           (is(type, BuiltinType::ConstantBuffer) &&
+            containsType((*type)[0], [](Type part) { return is(part, BuiltinType::ParameterBlock); }));
+}
+
 /// Visits each part once. A generic that holds ever larger instances of itself is cut off.
 template <typename Test>
 bool anyPart(Type whole, bool entersBuffers, const Test& test) {
@@ -55,7 +62,9 @@ bool anyPart(Type whole, bool entersBuffers, const Test& test) {
     return false;
 }
 
-bool isReference(Type type) { return isRefTo(type, DeclKind::Struct) && isInLibrary(type->decl) && type->decl->name == "Ref"; }
+bool isReference(Type type) {
+    return isRefTo(type, DeclKind::Struct) && isInLibrary(type->decl) && type->decl->name == "Ref";
+}
 
 /// The letter of the HLSL registers that the type is bound to, or 0 when that is not fixed.
 char registerClassOf(Type type) {
@@ -94,22 +103,25 @@ void checkRegisters(Decl* variable) {
 }
 
 void checkPackOffsets(Decl* field) {
-for (const syntax::Attribute& semantic : field->syntax->modifiers.semantics) {
-if (semantic.name != "packoffset" || semantic.arguments.empty()) continue;
-const syntax::Expr* place = semantic.arguments[0];
-if (place->kind == syntax::ExprKind::Member) {
-if (place->name.text().size() != 1 || place->name.text().find_first_of("xyzw") != 0) diagnosticsOf(field).report(place->range, diag::badPackComponent, place->name);
-place = place->operands[0];
-}
-if (place->kind == syntax::ExprKind::Identifier && place->name.text().find_first_of("cC") != 0) diagnosticsOf(field).report(place->range, diag::badPackOffset, place->name);
-}
+    for (const syntax::Attribute& semantic : field->syntax->modifiers.semantics) {
+        if (semantic.name != "packoffset" || semantic.arguments.empty()) continue;
+        const syntax::Expr* place = semantic.arguments[0];
+        if (place->kind == syntax::ExprKind::Member) {
+            if (place->name.text().size() != 1 || place->name.text().find_first_of("xyzw") != 0)
+                diagnosticsOf(field).report(place->range, diag::badPackComponent, place->name);
+            place = place->operands[0];
+        }
+        if (place->kind == syntax::ExprKind::Identifier && place->name.text().find_first_of("cC") != 0)
+            diagnosticsOf(field).report(place->range, diag::badPackOffset, place->name);
+    }
 }
 
 void checkBitField(Decl* field) {
     const Type type = typeOf(field);
-    const std::optional<ScalarKind> kind =
-        scalarKindOf(type); const syntax::Expr* width = field->syntax->bitWidth;
-    if (!kind || !isInteger(*kind)) { if (!type->hasError) report(field, diag::bitFieldType, toString(type));
+    const std::optional<ScalarKind> kind = scalarKindOf(type);
+    const syntax::Expr* width = field->syntax->bitWidth;
+    if (!kind || !isInteger(*kind)) {
+        if (!type->hasError) report(field, diag::bitFieldType, toString(type));
     } else if (width->kind == syntax::ExprKind::Literal && width->value.integer() > bitWidth(*kind)) {
         report(field, diag::bitFieldTooWide, width->value.integer(), toString(type));
     }
@@ -145,7 +157,7 @@ void checkGlobal(Decl* variable, const Expr* initializer) {
 void checkField(Decl* field) {
     const Type type = typeOf(field);
     if (field->syntax->bitWidth != nullptr) checkBitField(field);
-checkPackOffsets(field);
+    checkPackOffsets(field);
     if (isPackTerm(type)) report(field, diag::packField, field->name);
     if (isUnsized(type) && field != fieldsOf(field->parent).back())
         report(field, diag::unsizedFieldNotLast, field->name);
@@ -189,12 +201,12 @@ bool isUnsized(Type type) {
 void checkTypeUse(Decl* decl, Type type) {
     if (isInLibrary(decl) || type->hasError || type->kind != TermKind::Ref || type->arguments.empty()) return;
     if (isReference(type) && !isField(decl)) report(decl, diag::unsupported, "the type `Ref<T>`");
-const Type element = (*type)[0];
+    const Type element = (*type)[0];
     if (is(type, BuiltinType::Array)) {
         const bool hasSize = is(element, BuiltinType::Array)
                                  ? (*element)[1]->kind != TermKind::Unsized || decl->kind == DeclKind::Parameter
                                  : !isUnsized(element);
-        if (!hasSize || containsType(element, [](Type part) { return is(part, BuiltinType::ParameterBlock); })) {
+        if (!hasSize || (decl->kind == DeclKind::Variable && containsType(element, holdsParameterBlock))) {
             report(decl, diag::arrayOfParameterBlocks, toString(element));
             return;
         }
@@ -203,7 +215,17 @@ const Type element = (*type)[0];
             report(decl, diag::optionalResource, toString(element));
             return;
         }
-    } else if (isStructuredBuffer(type) && isUnsized(element)) { report(decl, diag::unsizedBufferElement, toString(element)); return; } else if (isStructuredBuffer(type) && anyPart(element, true, [&](Type part) { return part == element; })) {
+    } else if (isStructuredBuffer(type) && containsType(element, holdsParameterBlock)) {
+        report(decl, diag::parameterBlockInBuffer, toString(element));
+        return;
+    } else if (is(type, BuiltinType::ConstantBuffer) && isUnsized(element) && !is(element, BuiltinType::Array) &&
+               toString((*type)[1]) == "DefaultDataLayout") {
+        report(decl, diag::unsizedConstantBuffer, toString(element));
+        return;
+    } else if (isStructuredBuffer(type) && isUnsized(element)) {
+        report(decl, diag::unsizedBufferElement, toString(element));
+        return;
+    } else if (isStructuredBuffer(type) && anyPart(element, true, [&](Type part) { return part == element; })) {
         report(decl, diag::recursiveBufferElement, toString(element));
         return;
     }
@@ -221,14 +243,19 @@ void checkVariable(Decl* variable) {
     if (isParameter && !is(type, BuiltinType::Array) && isUnsized(type))
         report(variable, diag::unsizedParameter, variable->name);
     if (isPackTerm(type) && !isInLibrary(variable)) {
-if (isLocal && variable->syntax->type != nullptr) report(variable, diag::packVariable, variable->name);
-if (isParameter && directionOf(variable) != Direction::In) report(variable, diag::packByReference, variable->name);
-}
-if (variable->has(Modifier::Static) && variable->has(Modifier::Const) && variable->syntax->initializer == nullptr && !variable->has(Modifier::Extern) && !isRequirement(variable) && !isInLibrary(variable) && !isParameter) { report(variable, diag::constantNeedsInitializer, variable->name); }
-if (isLocal || isParameter) return;
+        if (isLocal && variable->syntax->type != nullptr) report(variable, diag::packVariable, variable->name);
+        if (isParameter && directionOf(variable) != Direction::In)
+            report(variable, diag::packByReference, variable->name);
+    }
+    if (variable->has(Modifier::Static) && variable->has(Modifier::Const) && variable->syntax->initializer == nullptr &&
+        !variable->has(Modifier::Extern) && !isRequirement(variable) && !isInLibrary(variable) && !isParameter) {
+        report(variable, diag::constantNeedsInitializer, variable->name);
+    }
+    if (isLocal || isParameter) return;
     if (initializer != nullptr && variable->has(Modifier::GroupShared))
         report(variable, diag::groupSharedInitializer, variable->name);
-    if ((isStatic(variable) || variable->has(Modifier::GroupShared)) && isUnsized(type) && !variable->has(Modifier::Const))
+    if ((isStatic(variable) || variable->has(Modifier::GroupShared)) && isUnsized(type) &&
+        !variable->has(Modifier::Const))
         report(variable, diag::unsizedStatic, variable->name);
     if (initializer != nullptr) constantOf(variable);
     if (isField(variable)) checkField(variable);
