@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "server/features/support/directives.h"
+#include "server/features/support/guesses.h"
 #include "server/features/support/relations.h"
 
 namespace slanglens::server {
@@ -34,8 +35,12 @@ std::vector<Occurrence> macroOccurrences(const Document& document, const syntax:
 std::vector<Occurrence> occurrences(const Document& document, uint32_t offset, bool isWorkspaceWide) {
     if (const std::optional<MacroAt> macro = macroAt(document, offset))
         return macroOccurrences(document, *macro->definition, isWorkspaceWide);
-    const std::vector<Use> uses = usesAt(document, offset);
-    if (uses.empty()) return {};
+    std::vector<Use> uses = usesAt(document, offset);
+    if (uses.empty()) {
+        const std::optional<Use> guess = likelyUseAt(document, offset);
+        if (!guess) return {};
+        uses = {*guess};
+    }
     // On `S(1)`, the word is the type's name.
     Decl* decl = uses.front().role == Role::Call && uses.back().decl != nullptr && isTypeDeclaration(uses.back().decl)
                      ? uses.back().decl

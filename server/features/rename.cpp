@@ -7,6 +7,7 @@
 #include "server/features/diagnostics.h"
 #include "server/features/references.h"
 #include "server/features/support/directives.h"
+#include "server/features/support/guesses.h"
 #include "server/features/support/relations.h"
 #include "server/system/paths.h"
 #include "server/system/text.h"
@@ -22,6 +23,8 @@ std::optional<Use> namedUseAt(const Document& document, uint32_t offset) {
         if (use.decl != nullptr && use.decl->name == textOf(document.sources(), use.range)) return use;
     }
     if (!uses.empty()) throw Refusal("this is not a name that can be changed");
+    if (likelyUseAt(document, offset))
+        throw Refusal("the meaning of a name here is only a guess; rename it at its declaration");
     return std::nullopt;
 }
 

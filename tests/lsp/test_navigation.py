@@ -160,6 +160,9 @@ class Jumps(Fixture):
             self.assertEqual(self.marks_of(self.ask("definition", use)), targets, use)
         self.assertIn("Ray.reach", self.hover("member"))
         self.assertIn("reach", self.labels("member"))
+        self.assertEqual(self.marks_of(self.ask("references", "member", context={"includeDeclaration": True})), ["reach"])
+        with self.assertRaisesRegex(ResponseError, "at its declaration"):
+            self.ask("rename", "member", newName="far")
 
     def test_a_builtin_opens_as_a_file(self):
         self.serve(SHAPES)
@@ -178,6 +181,13 @@ class Jumps(Fixture):
         self.assertEqual(self.marks_of(self.ask("references", "required", context={"includeDeclaration": False})),
                          ["direct", "viaInterface"])
         self.assertEqual(self.marks_of(self.ask("references", "macro", context={"includeDeclaration": True})), ["macro", "twice"])
+
+    def test_an_overload_is_not_taken_for_an_implementation(self):
+        self.serve("""
+            interface IScale<T> { void $(required)by(T factor); }
+            struct S : IScale<float> { void by(int count) {} void $(fits)by(float factor) {} }
+            """)
+        self.assertEqual(self.marks_of(self.ask("implementation", "required")), ["fits"])
 
     def test_highlights_tell_writes_from_reads(self):
         self.serve(SHAPES, opened="shapes.slang")

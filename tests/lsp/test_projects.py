@@ -18,9 +18,11 @@ class Imports(Fixture):
         self.expect_clean()
 
     def test_a_package_in_the_active_environment(self):
-        self.env["VIRTUAL_ENV"] = str(self.folder / "env")
-        self.serve({"../env/lib/python3.12/site-packages/pkg/lib.slang": LIBRARY, "main.slang": USES_LIBRARY})
-        self.expect_clean()
+        for variable in ("VIRTUAL_ENV", "CONDA_PREFIX"):
+            self.env[variable] = str(self.folder / "env")
+            self.serve({"../env/lib/python3.12/site-packages/pkg/lib.slang": LIBRARY, "main.slang": USES_LIBRARY})
+            self.expect_clean()
+            del self.env[variable]
 
     def test_two_modules_of_one_name(self):
         self.serve({"a/lib.slang": LIBRARY, "b/lib.slang": LIBRARY, "b/near.slang": "import $(near)lib;",

@@ -85,6 +85,21 @@ class Protocol(Fixture):
             self.client.change(self.uri(), [{"range": error["range"], "text": "1"}])
             self.expect_clean()
 
+    def test_byte_order_marks_and_crlf(self):
+        """An editor may keep the mark in an open file, and does not show the one on disk."""
+        self.serve({"lib.slang": "\ufeffint g() { return 1; }\r\n", "main.slang": "\ufeffimport lib; int $(f)f()\r\n{\r\n    return $(g)g();\r\n}\r\n"})
+        self.expect_clean()
+        self.assertEqual(self.marks_of(self.ask("definition", "f")), ["f"])
+        self.assertEqual(self.ask("definition", "g")[0]["range"]["start"], {"line": 0, "character": 4})
+        self.assertEqual(self.edited(self.ask("rename", "f", newName="h")), self.text().replace("f()", "h()"))
+
+    def test_a_file_keeps_the_spelling_of_its_uri(self):
+        self.serve({"é+a.slang": SOURCE}, opened=None)
+        uri = self.uri("").rstrip("/") + "/%c3%a9+%61.slang"
+        self.client.open(uri, "int f() { return missing; }")
+        self.assertEqual([d["code"] for d in self.client.diagnostics(uri)], ["E30015"])
+        self.assertEqual(self.client.request("textDocument/definition", self.client.at(uri, 4))[0]["uri"], uri)
+
     def test_closing_a_file_outside_the_workspace_clears_it(self):
         self.serve({}, opened=None)
         uri = (self.folder / "outside.slang").as_uri()

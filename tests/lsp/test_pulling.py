@@ -80,3 +80,5 @@ class Pulling(Fixture):
         self.assertNotIn("diagnosticProvider", self.client.capabilities)
         self.serve(FILES, capabilities=PULLS)
         self.assertTrue(self.client.capabilities["diagnosticProvider"]["workspaceDiagnostics"])
+        self.serve(FILES, capabilities=PULLS, clientInfo={"name": "Neovim"})
+        self.assertFalse(self.client.capabilities["diagnosticProvider"]["workspaceDiagnostics"])

@@ -20,6 +20,29 @@ bool isOperator(const Decl* decl) {
     return decl->name.text().starts_with("operator") && !isIdentifier(decl->name.text());
 }
 
+/// `arguments` are those of the requirement's interface, with `This` and its witness.
+bool hasSameParameters(Decl* member, Decl* requirement, sema::Terms arguments) {
+    const sema::Decls own = sema::parametersOf(member);
+    const sema::Decls required = sema::parametersOf(requirement);
+    return std::equal(own.begin(), own.end(), required.begin(), required.end(), [&](Decl* a, Decl* b) {
+        return sema::toString(sema::typeOf(a)) ==
+               sema::toString(sema::substitute(b->program(), sema::typeOf(b), arguments));
+    });
+}
+
+/// A member may satisfy a requirement through conversions, but not when an overload beside it fits as it is.
+bool fitsBest(Decl* member, Decl* requirement, sema::Type self, const sema::Conformance& conformance) {
+    if (sema::parametersOf(requirement).size() != sema::parametersOf(member).size()) return false;
+    std::vector<const sema::Term*> arguments(conformance.interface->arguments.begin(),
+                                             conformance.interface->arguments.end());
+    arguments.insert(arguments.end(), {self, conformance.witness});
+    const auto fitsExactly = [&](Decl* other) {
+        return other->name == member->name && isCallable(other) && hasSameParameters(other, requirement, arguments);
+    };
+    const sema::Decls siblings = sema::membersOf(member->parent);
+    return fitsExactly(member) || std::none_of(siblings.begin(), siblings.end(), fitsExactly);
+}
+
 void visitOverlapping(Decl* parent, FileRange range, const std::function<void(Decl*)>& visit) {
     for (Decl* member : sema::membersOf(parent)) {
         if (member->syntax == nullptr || member->isSynthesized) continue;
@@ -169,8 +192,7 @@ std::vector<Decl*> requirementsOf(Decl* member) {
             if (requirement == member || requirement->name != member->name ||
                 isCallable(requirement) != isCallable(member))
                 continue;
-            if (isCallable(member) && sema::parametersOf(requirement).size() != sema::parametersOf(member).size())
-                continue;
+            if (isCallable(member) && !fitsBest(member, requirement, self, conformance)) continue;
             if (std::find(found.begin(), found.end(), requirement) == found.end()) found.push_back(requirement);
         }
     }

@@ -97,7 +97,8 @@ std::string withoutCommand(std::string_view line) {
     std::string_view rest = text.substr(1 + command.size());
     rest = trimmed(rest.starts_with('[') ? rest.substr(rest.find(']') + 1) : rest);
     if (command == "brief") return std::string(rest);
-    if (command == "return" || command == "returns") return "\nReturns: " + std::string(rest);
+    if (command == "return" || command == "returns")
+        return (rest.starts_with("Returns ") ? "\n" : "\nReturns: ") + std::string(rest);
     if (command != "param" && command != "tparam") return "\n" + std::string(text);
     const std::string_view name = rest.substr(0, rest.find_first_of(" \t"));
     return fmt::format("- `{}`: {}", name, trimmed(rest.substr(name.size())));
