@@ -1,7 +1,7 @@
 // PyTorch's tensors, and the views of them that kernels take.
 #include "bounds.slangh"
 
-#define HOST(code) { __target_switch { case cpp: case cuda: __intrinsic_asm code; } }
+#define HOST(code) { __target_switch { case cuda: __intrinsic_asm code; } }
 #define ALLOCATION(sizes, ...) \
     static TorchTensor<T> alloc(__VA_ARGS__) \
         HOST("at::empty({" sizes "}, at::TensorOptions().device(at::kCUDA).dtype(scalarTypeOf<$G0>()))")

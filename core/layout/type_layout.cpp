@@ -104,6 +104,10 @@ TypeLayout opaqueLayout(const Type* type, Rules rules, MatrixLayout matrices) {
     default: break;
     }
     if (!isLikeC(rules)) return {};
+    // The counter is a second buffer.
+    const bool isCounted =
+        type->is(OpaqueKind::AppendStructuredBuffer) || type->is(OpaqueKind::ConsumeStructuredBuffer);
+    if (isCounted && rules != Rules::Metal) return {4 * pointerSize, pointerSize, 0, {}};
     const bool holdsLength = rules != Rules::Metal && (isStructuredBuffer(type) || isByteAddressBuffer(type));
     return {holdsLength ? 2 * pointerSize : pointerSize, pointerSize, 0, {}};
 }

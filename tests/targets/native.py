@@ -72,7 +72,7 @@ def nvcc(job, has_gpu):
     elif "host" in job.case:
         run_host(job, *command, runs=has_gpu)
     else:
-        form = "-cubin" if has_gpu and "expect" in job.case else "-ptx"
+        form = "-ptx" if "<optix.h>" in job.path.read_text() else "-cubin"
         job.call(*command, "-x", "cu", form, job.path, "-o", job.path.with_suffix(".bin"))
 
 

@@ -26,6 +26,8 @@ public:
     /// Declares a piece of the prelude once. `$F ` in it stands for the qualifiers of a function.
     void prelude(std::string_view text);
     void defineBitCast();
+    /// Calls a helper that takes an atomic instruction's memory by reference, and then its other operands.
+    Text callOnMemory(const std::string& name, const ir::Inst* atomic);
     /// The declaration of a `static` global, which each thread keeps among its locals.
     std::string privateGlobal(const ir::Inst* global);
 

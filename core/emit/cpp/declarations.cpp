@@ -21,7 +21,8 @@ constexpr std::string_view reservedWords =
     "M_LN2 M_LN10 M_LOG2E M_LOG10E M_SQRT2 M_SQRT1_2 INT_MIN INT_MAX UINT_MAX INT32_MIN INT32_MAX UINT32_MAX SIZE_MAX "
     "FLT_MIN FLT_MAX FLT_EPSILON RAND_MAX "
     // The prelude's.
-    "Array Buffer bit_cast componentOf magnitudeOf smallerOf largerOf countBits reverseBits firstBitLow firstBitHigh "
+    "Array Buffer CountedBuffer bit_cast componentOf magnitudeOf smallerOf largerOf countBits reverseBits firstBitLow "
+    "firstBitHigh "
     "ITexture texelAt sampleTexture ThreadGroup currentGroup ComputeVaryingInput "
     "ComputeThreadVaryingInput varying entryPointParams threadIdx blockIdx blockDim gridDim warpSize";
 
@@ -89,6 +90,11 @@ std::string CppDialect::bufferName(const Type* element) {
 std::string CppDialect::opaqueTypeName(const Type* type) {
     if (layout::isParameterGroup(type)) return typeName(type->element) + "*";
     if (type->is(OpaqueKind::Atomic) || type->is(OpaqueKind::DescriptorHandle)) return typeName(type->element);
+    if (type->is(OpaqueKind::AppendStructuredBuffer) || type->is(OpaqueKind::ConsumeStructuredBuffer)) {
+        const std::string elements = bufferName(type->element);
+        prelude("template <typename T>\nstruct CountedBuffer : Buffer<T> {\n    Buffer<int> counter;\n};");
+        return "Counted" + elements;
+    }
     if (layout::isStructuredBuffer(type)) return bufferName(type->element);
     if (layout::isByteAddressBuffer(type)) return bufferName(output.module.uintType());
     if (type->is(OpaqueKind::Texture)) return cppTextureType(*this);

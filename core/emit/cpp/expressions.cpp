@@ -88,6 +88,9 @@ Text CppDialect::place(const Inst* address) {
     const Inst* base = address->operandCount() > 0 ? address->operand(0) : nullptr;
     switch (address->op) {
     case Op::BufferContents: return {"*" + value(base).at(Precedence::Prefix), Precedence::Prefix};
+    case Op::BufferCounter:
+        return base->type->opaque >= OpaqueKind::AppendStructuredBuffer ? spell("$0.counter[0]", address)
+                                                                        : Dialect::place(address);
     case Op::TexelAddress:
         return output.module.target == Target::Cpp ? cppTextureOperation(*this, address) : Dialect::place(address);
     case Op::ByteAddress:
@@ -229,6 +232,11 @@ $F To bit_cast(From from) {
 })");
 }
 
+Text CppDialect::callOnMemory(const std::string& name, const Inst* atomic) {
+    return fmt::format("{}({})", name,
+                       join({place(atomic->operand(0)).text, join(values(atomic->operands().subspan(1)))}));
+}
+
 /// Groups may run on several threads of the host, so this is a loop around the compiler's compare-and-swap.
 Text CppDialect::atomic(const Inst* inst) {
     const std::string name = output.nameOf(opName(inst->op).data(), opName(inst->op));
@@ -241,7 +249,7 @@ T {}(T& memory, T a = {{}}, [[maybe_unused]] T b = {{}}) {{
     return old;
 }})",
                               name, atomicUpdate(inst->op)));
-    return spell(name, inst);
+    return callOnMemory(name, inst);
 }
 
 Text CppDialect::operation(const Inst* inst) {

@@ -44,7 +44,7 @@ Text atomicByCompareAndSwap(CppDialect& dialect, const Inst* inst) {
                                 : bits == 32 ? "int"
                                              : "long long",
                                 inst->type->is(TypeKind::Vector) ? "{" + update + "}" : "(" + update + ")"));
-    return dialect.spell(name, inst);
+    return dialect.callOnMemory(name, inst);
 }
 
 }  // namespace

@@ -198,6 +198,8 @@ struct Channel {
 };
 
 constexpr std::array channels = std::to_array<Channel>({
+    {"64i", "longlong", "{0}", "int64_t({0})"},
+    {"64ui", "ulonglong", "{0}", "uint64_t({0})"},
     {"32f", "float", "{0}", "float({0})"},
     {"32i", "int", "{0}", "int({0})"},
     {"32ui", "uint", "{0}", "uint32_t({0})"},

@@ -184,13 +184,13 @@ std::string MetalDialect::opaqueTypeName(const Type* type) {
     }
     static constexpr std::array<std::string_view, 6> shapes{"", "1d", "2d", "3d", "cube", "_buffer"};
     const TextureInfo info = textureInfo(type);
-    const ScalarKind kind = type->element->scalar == ScalarKind::Half ? ScalarKind::Half : sampledKind(type->element);
+    const ScalarKind kind = metalTexelKind(type);
     const std::string_view access = info.access == TextureAccess::Read    ? ""
                                     : info.access == TextureAccess::Write ? ", access::write"
                                                                           : ", access::read_write";
     return fmt::format("{}{}{}{}<{}{}>", info.isShadow ? "depth" : "texture",
                        shapes.at(static_cast<size_t>(info.shape)), info.isMultisampled ? "_ms" : "",
-                       info.isArray ? "_array" : "", scalarName(kind), access);
+                       info.isArray ? "_array" : "", typeName(output.module.scalarType(kind)), access);
 }
 
 std::string MetalDialect::typeName(const Type* type) {

@@ -1,10 +1,24 @@
 #include "emit/metal/metal.h"
 #include "emit/text/passes.h"
 #include "emit/text/text_targets.h"
+#include "legalize/emulation.h"
+#include "legalize/stage_objects.h"
 
 namespace slanglens::emit {
 
 using namespace ir;
+
+namespace {
+
+/// Only a vote takes a `bool`, and only one.
+Inst* shuffleBoolsAsIntegers(Builder& builder, const Inst* inst) {
+    if (inst->op < Op::WaveReduce || inst->op > Op::QuadSwap || inst->type->scalar != ScalarKind::Bool) return nullptr;
+    const bool isVote = inst->op == Op::WaveReduce && inst->type->is(TypeKind::Scalar) &&
+                        static_cast<WaveOperation>(inst->immediate) != WaveOperation::Xor;
+    return isVote ? nullptr : legalize::computeIn(builder, inst, ScalarKind::UInt32);
+}
+
+}  // namespace
 
 MappedText emitMetal(Module& module, const Options& options, Diagnostics& diagnostics) {
     // Metal passes and stores buffers and textures as it does other values.
@@ -19,7 +33,12 @@ MappedText emitMetal(Module& module, const Options& options, Diagnostics& diagno
     if (diagnostics.hasErrors()) return {};
     lowerMetalMeshStages(module);
     legalize::specializePointerArguments(module, legalize::PointerArguments::ByAddressSpace);
+    legalize::mergeQueryObjects(module);
     legalize::lowerByteAccess(module);
+    // A vector of three has the size of four, so only another such has its size.
+    legalize::castBitsByShifts(
+        module, [](const Inst* cast) { return (cast->type->count == 3) != (cast->operand(0)->type->count == 3); });
+    legalize::rewriteInsts(module, shuffleBoolsAsIntegers);
     outlineComposites(module, needsFloatVectors);
     const auto isStoredApart = [](const Type* matrix, MatrixLayout order, layout::Rules rules) {
         return order == MatrixLayout::ColumnMajor || rules == layout::Rules::C || floatMatricesOnly().isMissing(matrix);

@@ -76,7 +76,6 @@ Text MetalDialect::atomic(const Inst* inst) {
         "fetch_and", "fetch_or",  "fetch_xor"};
     const Inst* address = inst->operand(0);
     std::string_view name = names[static_cast<size_t>(inst->op) - static_cast<size_t>(Op::AtomicLoad)];
-    if (address->op == Op::TexelAddress) return metalTexelAtomic(*this, inst, name);
     const Type* type =
         address->type->element->is(OpaqueKind::Atomic) ? address->type->element->element : address->type->element;
     if (!type->is(TypeKind::Scalar) || bitWidth(type->scalar) != 32) {
@@ -87,6 +86,7 @@ Text MetalDialect::atomic(const Inst* inst) {
     } else if (type->hasFloats() && inst->op >= Op::AtomicMin) {
         return output.refuse("an atomic minimum or maximum of a float");
     }
+    if (address->op == Op::TexelAddress) return metalTexelAtomic(*this, inst, name);
     const std::string pointer = fmt::format("(atomic_{} {}*)&{}", typeName(type), metalSpace(address->type->space),
                                             place(address).at(Precedence::Prefix));
     if (inst->op != Op::AtomicCompareExchange) {

@@ -40,6 +40,8 @@ void lowerMetalMeshStages(ir::Module& module);
 std::string metalVaryingAttribute(const ir::Inst* global, Stage stage);
 std::string metalRayQueryType(Dialect& dialect);
 std::string_view metalSpace(ir::AddressSpace space);
+/// The scalar by which Metal names a texture.
+ScalarKind metalTexelKind(const ir::Type* texture);
 Text metalTexelAtomic(Dialect& dialect, const ir::Inst* inst, std::string_view operation);
 Text metalTextureOperation(Dialect& dialect, const ir::Inst* inst);
 

@@ -64,6 +64,11 @@ std::string size(Dialect& dialect, const Inst* inst, const std::string& texture)
 
 }  // namespace
 
+ScalarKind metalTexelKind(const Type* texture) {
+    const ScalarKind kind = texture->element->scalar;
+    return kind == ScalarKind::Half || kind == ScalarKind::UInt64 ? kind : sampledKind(texture->element);
+}
+
 Text metalTexelAtomic(Dialect& dialect, const Inst* inst, std::string_view operation) {
     const Inst* texel = inst->operand(0);
     const std::string start = fmt::format("{}.atomic_{}({}", dialect.value(texel->operand(0)).primary(), operation,
@@ -72,7 +77,8 @@ Text metalTexelAtomic(Dialect& dialect, const Inst* inst, std::string_view opera
     if (inst->op == Op::AtomicLoad) return start + ").x";
     const std::string given = fmt::format("{}({})", four, dialect.operand(inst, inst->operandCount() - 1));
     if (inst->op != Op::AtomicCompareExchange)
-        return fmt::format("{}, {}){}", start, given, inst->op == Op::AtomicStore ? "" : ".x");
+        return fmt::format("{}, {}){}", start, given,
+                           operation.starts_with("fetch") || inst->op == Op::AtomicExchange ? ".x" : "");
     const std::string old = dialect.locals.scope.claim("old");
     return fmt::format("{0} {1} = {2};\nwhile (!{3}, &{1}, {4}) && {1}.x == {2}) {{}}\n{5} = {1}.x", four, old,
                        dialect.value(inst->operand(1)).primary(), start, given,
@@ -96,12 +102,10 @@ Text metalTextureOperation(Dialect& dialect, const Inst* inst) {
     case Op::TextureQueryLod:
         return fmt::format("float2({0}.calculate_clamped_lod({1}, {2}), {0}.calculate_unclamped_lod({1}, {2}))",
                            texture, dialect.operand(inst, 1), coordinates(dialect, inst, false));
-    case Op::TextureStore: {
-        const ScalarKind kind =
-            type->element->scalar == ScalarKind::Half ? ScalarKind::Half : sampledKind(type->element);
-        return fmt::format("{}.write({}, {})", texture, toFourComponents(dialect, inst->operand(2), kind),
+    case Op::TextureStore:
+        return fmt::format("{}.write({}, {})", texture,
+                           toFourComponents(dialect, inst->operand(2), metalTexelKind(type)),
                            coordinates(dialect, inst, true));
-    }
     case Op::TextureLoad:
         return texel(
             fmt::format("{}.read({})", texture,

@@ -108,7 +108,9 @@ std::string Dialect::fieldName(const Type* type, size_t index) {
         NameScope scope(&reserved_);
         // A field must not hide the type of another.
         for (const Field& field : type->fields) {
-            if (field.type->is(TypeKind::Struct)) scope.reserve(field.type->name.text());
+            const Type* named = field.type;
+            while (named->element != nullptr) named = named->element;
+            if (named->is(TypeKind::Struct)) scope.reserve(named->name.text());
         }
         for (const Field& field : type->fields) names.push_back(scope.claim(field.name.text()));
     }

@@ -21,16 +21,18 @@ bool alwaysReturns(const Inst* inst) {
 
 class FunctionPrinter {
 public:
-    FunctionPrinter(Dialect& dialect, const Function* function, opt::Effects& effects, MappedText& out)
+    FunctionPrinter(Dialect& dialect, const Function* function, SourceRange range, opt::Effects& effects,
+                    MappedText& out)
         : dialect_(dialect),
           function_(function),
+          range_(range),
           out_(out),
           isWgsl_(dialect.output.module.target == Target::Wgsl),
           temporaries_(function, effects, [&](const Inst* inst) { return dialect.demandsOf(inst); }) {}
 
     void print() {
         dialect_.locals = {function_, &temporaries_, NameScope(&dialect_.output.names), {}};
-        dialect_.output.range = function_->range;
+        dialect_.output.range = range_;
         declareTypes();
         std::vector<std::string> parameters;
         for (const Inst* parameter : function_->parameters) parameters.push_back(dialect_.parameter(parameter));
@@ -44,7 +46,7 @@ public:
         ++indent_;
         for (const std::string& statement : dialect_.prologue(function_)) line(statement);
         printRegion(function_->body);
-        dialect_.output.range = function_->range;
+        dialect_.output.range = range_;
         if (!function_->body->endsInExit() && !dialect_.implicitResult().empty())
             line(fmt::format("return {};", dialect_.implicitResult()));
         --indent_;
@@ -267,6 +269,7 @@ private:
 
     Dialect& dialect_;
     const Function* function_;
+    SourceRange range_;
     MappedText& out_;
     bool isWgsl_;
     Temporaries temporaries_;
@@ -275,12 +278,28 @@ private:
     int indent_ = 0;
 };
 
+/// A function of the built-in library stands for a call of it in the user's code. Callees come first in `functions`.
+HashMap<const Function*, SourceRange> blamedRanges(const std::vector<const Function*>& functions) {
+    HashMap<const Function*, SourceRange> ranges;
+    for (auto at = functions.rbegin(); at != functions.rend(); ++at) {
+        const Function* function = *at;
+        const SourceRange own = ranges.try_emplace(function, function->range).first->second;
+        for (const Inst* inst : allInsts(function->body)) {
+            if (inst->callee != nullptr && inst->callee->isBuiltin)
+                ranges.try_emplace(inst->callee, function->isBuiltin || !inst->range.valid() ? own : inst->range);
+        }
+    }
+    return ranges;
+}
+
 }  // namespace
 
 MappedText printFunctions(Dialect& dialect, const std::vector<const Function*>& functions) {
     opt::Effects effects;
     MappedText code;
-    for (const Function* function : functions) FunctionPrinter(dialect, function, effects, code).print();
+    HashMap<const Function*, SourceRange> ranges = blamedRanges(functions);
+    for (const Function* function : functions)
+        FunctionPrinter(dialect, function, ranges[function], effects, code).print();
     return code;
 }
 

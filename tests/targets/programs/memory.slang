@@ -1,5 +1,5 @@
 // Buffers, atomics, waves, pointers and handles.
-// targets: spirv glsl hlsl wgsl
+// targets: spirv glsl hlsl wgsl metal cuda cpp
 struct Item { float3 position; bool isLive; float2x3 frame; int tags[3]; }
 struct Counters { uint hits; int depth; float weight; }
 struct Node { float value; Node* next; }
@@ -28,6 +28,7 @@ groupshared Counters sharedCounters;
 [SpecializationConstant] const bool isFast = true;
 [SpecializationConstant] const float scale = 2;
 
+// except: metal
 [shader("compute")] void buffers(uint i: SV_GroupIndex, uniform float3x3 turn, uniform bool flags[2]) {
     uint count, stride;
     items.GetDimensions(count, stride);
@@ -50,7 +51,7 @@ groupshared Counters sharedCounters;
     DeviceMemoryBarrier();
     result[0] = tile[at.y][at.x] + old + counters[2].depth;
 }
-// except: wgsl
+// except: wgsl metal
 [shader("compute")] void wideAtomics(uint i: SV_GroupIndex) {
     float old;
     int64_t wide;
@@ -64,6 +65,7 @@ groupshared Counters sharedCounters;
     InterlockedAdd(longs[i], bytes.InterlockedExchangeU64(16, uint64_t(wide)));
     result[0] = floatAtomics[0].add(old) + floatAtomics[1].max(old) + floatAtomics[2].exchange(old);
 }
+// except: cpp
 [shader("compute")] [numthreads(8, 1, 1)] void waves(uint i: SV_GroupIndex) {
     float3 v = result[i];
     v += WaveActiveSum(v) + WaveActiveProduct(v) + WaveActiveMin(v) + WavePrefixSum(v) + WavePrefixProduct(v) +

@@ -1,5 +1,5 @@
 // The library's mathematics on every scalar type and shape.
-// targets: spirv glsl hlsl wgsl
+// targets: spirv glsl hlsl wgsl metal cuda cpp
 RWStructuredBuffer<float> result;
 
 #define REAL_FUNCTIONS(x, y) \
@@ -46,8 +46,9 @@ T integer<T : __BuiltinIntegerType>(T x, T y) {
 #define INTEGER(T) result[0] += float(integer(T(result[1]), T(result[2])));
 
 [shader("compute")] void floats() { REAL(float) }
+// except: metal
 [shader("compute")] void halves() { REAL(half) }
-// except: wgsl
+// except: wgsl metal
 [shader("compute")] void doubles() { REAL(double) }
 [shader("compute")] void words() { INTEGER(int) INTEGER(uint) }
 // except: wgsl
@@ -69,7 +70,7 @@ T integer<T : __BuiltinIntegerType>(T x, T y) {
 
 struct Mixed { half2 pair; uint16_t low; int16_t high; }
 
-// except: wgsl
+// except: wgsl metal
 [shader("compute")] void casts(uint3 thread: SV_DispatchThreadID) {
     double wide = asdouble(thread.x, thread.y);
     uint low, high;

@@ -1,5 +1,5 @@
 // The stages of the rasterizer, with their system values.
-// targets: spirv glsl hlsl wgsl
+// targets: spirv glsl hlsl wgsl metal
 struct Vertex {
     float4 position : SV_Position;
     centroid float2 uv : TEXCOORD0;
@@ -36,14 +36,14 @@ Vertex vertexMain(float3 position: POSITION, int2 bones: BONES, uint index: SV_V
     passed = uv;
     return float4(position, 1) + pushed.bounds;
 }
-// except: wgsl
+// except: wgsl metal
 [shader("vertex")]
 Routed routing(float4 position: POSITION, uint view: SV_ViewID, int base: SV_StartVertexLocation,
                out uint rate: SV_ShadingRate) {
     rate = 1;
     return { position, position.xy, position.z, view, base };
 }
-// except: wgsl hlsl
+// except: wgsl hlsl metal
 [shader("vertex")]
 float4 vulkanOnly(uint draw: SV_DrawIndex, uint index: SV_VulkanVertexID, out float size: SV_PointSize) : SV_Position {
     size = draw;
@@ -56,13 +56,13 @@ Targets fragmentMain(Vertex vertex, bool isFront: SV_IsFrontFace, uint index: SV
     let slope = ddx(vertex.normal) + ddy_fine(vertex.normal) + fwidth(vertex.frame)[1].x + ddx_coarse(half(vertex.uv.x));
     return { float4(slope, vertex.weights[index]), vertex.material, vertex.position.z, mask };
 }
-// except: wgsl
+// except: wgsl metal
 [shader("fragment")] [earlydepthstencil]
 float4 ordered(Routed routed, uint primitive: SV_PrimitiveID, uint rate: SV_ShadingRate) : SV_Target {
     overdraw[uint2(routed.position.xy)] += routed.layer + routed.viewport + primitive + rate;
     return IsHelperLane() ? routed.clip.y : routed.cull;
 }
-// except: wgsl
+// except: wgsl metal
 [shader("fragment")]
 float4 interpolating(Vertex vertex, nointerpolation float3 corner: CORNER, float3 weights: SV_Barycentrics,
                      out uint stencil: SV_StencilRef) : SV_Target {
@@ -81,11 +81,11 @@ void blending(float4 color: COLOR, [[vk::location(0), vk::index(0)]] out float4 
 Factors factorsOf(InputPatch<Vertex, 4> patch, OutputPatch<Vertex, 4> made, uint id: SV_PrimitiveID) {
     return { { 2, 2, 2, 2 }, { 4, id }, patch[0].uv.x + made[1].uv.y + pushed.first };
 }
-// except: wgsl
+// except: wgsl metal
 [shader("hull")] [domain("quad")] [partitioning("fractional_odd")] [outputtopology("triangle_cw")]
 [outputcontrolpoints(4)] [patchconstantfunc("factorsOf")] [maxtessfactor(16.0)]
 Vertex hullMain(InputPatch<Vertex, 4> patch, uint index: SV_OutputControlPointID) { return patch[index]; }
-// except: wgsl
+// except: wgsl metal
 [shader("domain")] [domain("quad")]
 Vertex domainMain(Factors factors, float2 at: SV_DomainLocation, const OutputPatch<Vertex, 4> patch) {
     Vertex blended = patch[0];
@@ -96,7 +96,7 @@ Vertex domainMain(Factors factors, float2 at: SV_DomainLocation, const OutputPat
 void emit(inout TriangleStream<Routed> stream, float4 position, uint layer) {
     stream.Append({ position, position.xy, 1, layer, 0 });
 }
-// except: wgsl
+// except: wgsl metal
 [shader("geometry")] [maxvertexcount(3)] [instance(2)]
 void geometryMain(triangleadj Vertex corners[6], inout TriangleStream<Routed> stream, uint id: SV_PrimitiveID,
                   uint instance: SV_GSInstanceID) {
@@ -105,7 +105,7 @@ void geometryMain(triangleadj Vertex corners[6], inout TriangleStream<Routed> st
 }
 struct Spark { float4 position : SV_Position; float heat : HEAT; }
 struct Trail { float3 direction : DIRECTION; }
-// except: wgsl
+// except: wgsl metal
 [shader("geometry")] [maxvertexcount(2)]
 void twoStreams(point Vertex source[1], inout PointStream<Spark> sparks, inout PointStream<Trail> trails) {
     sparks.Append({ source[0].position, 1 });

@@ -1,5 +1,5 @@
 // The ray-tracing stages, ray queries and hit objects.
-// targets: spirv glsl hlsl
+// targets: spirv glsl hlsl cuda
 [raypayload] struct Payload { float3 color : read(caller, closesthit, anyhit) : write(caller, closesthit, miss); }
 struct Sphere { float3 normal; }
 RaytracingAccelerationStructure scene;
@@ -39,6 +39,7 @@ void accept(inout RayQuery<RAY_FLAG_CULL_OPAQUE> query) {
     else if (query.CandidateProceduralPrimitiveNonOpaque()) query.CommitProceduralPrimitiveHit(query.RayTMin());
     else query.Abort();
 }
+// except: cuda
 [shader("compute")] void querying(uint2 at: SV_DispatchThreadID) {
     var query = start();
     while (query.Proceed()) accept(query);
@@ -66,7 +67,7 @@ void accept(inout RayQuery<RAY_FLAG_CULL_OPAQUE> query) {
     HitObject moving = HitObject.TraceMotionRay(scene, RAY_FLAG_NONE, 0xFF, 0, 1, 0, ray, 0.5, payload);
     image[uint2(0)] = first.GetGeometryIndex() + second.GetShaderRecordBufferHandle().x + moving.GetCurrentTime();
 }
-// except: hlsl
+// except: hlsl cuda
 [shader("closesthit")] void extensions(inout Payload payload) {
     RayQuery<RAY_FLAG_NONE> query;
     query.TraceRayInline(scene, RAY_FLAG_NONE, 0xFF, ray);

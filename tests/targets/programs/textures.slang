@@ -1,5 +1,5 @@
 // Every shape of texture, with every way to read it.
-// targets: spirv glsl hlsl wgsl
+// targets: spirv glsl hlsl wgsl metal
 Texture1D<float4> line1;
 Texture1DArray<float2> lines;
 Texture2D<float4> plane;
@@ -96,7 +96,7 @@ SamplerComparisonState comparison;
     imageLayers[at] = imageLayers.Load(int3(at)) + 1;
     written.Store(at.xy, image2[at.yx]);
 }
-// except: wgsl
+// except: wgsl metal
 [shader("fragment")] float4 rarer(float4 p: SV_Position) : SV_Target {
     uint a, b, c, d;
     texels.GetDimensions(a);
@@ -118,7 +118,7 @@ SamplerComparisonState comparison;
     InterlockedMax(longImage[at.xy], longImage[at.yx] + 1);
     longImage[at.zz] = 1;
 }
-// except: wgsl
+// except: wgsl metal
 [shader("fragment")] float4 sparse(float4 p: SV_Position) : SV_Target {
     uint first, second, third;
     let sum = plane.Sample(filter, p.xy, int2(0), 1.0, first) + plane.Load(int3(p.xyz), int2(0), second) +

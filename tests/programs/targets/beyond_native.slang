@@ -1,0 +1,14 @@
+// What a target lacks is reported in the user's code, also when a function of the library needs it.
+// targets: none
+// check-targets: cpp
+RWStructuredBuffer<uint> result;
+
+[shader("compute")]
+[numthreads(4, 1, 1)]
+void computeMain(uint i: SV_GroupIndex)
+{
+    result[i] = WaveMultiSum(i, WaveMatch(i)); // error L7501
+}
+
+[shader("vertex")]
+float4 corner(float4 at) : SV_Position { return at; } // error L7501
