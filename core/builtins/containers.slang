@@ -5,7 +5,10 @@ struct Array<T, let N : int> : IRWArray<T> {
     /// The number of elements.
     [__lowered(arrayCount)] int getCount();
     /// The element at `index`.
-    __subscript(int index) -> T { get { return this[index]; } set { this[index] = newValue; } }
+    __subscript(int index) -> T {
+        [Differentiable] get { return this[index]; }
+        [Differentiable] set { this[index] = newValue; }
+    }
 }
 
 /// An array that has `element` at every index.

@@ -112,13 +112,13 @@ interface IArray<T> {
     /// The number of elements.
     int getCount();
     /// The element at `index`.
-    __subscript(int index) -> T { get; }
+    __subscript(int index) -> T { [MaybeDifferentiable] get; }
 }
 
 /// A sequence whose elements can be read and written by index.
 interface IRWArray<T> : IArray<T> {
     /// The element at `index`.
-    [OverloadRank(1)] __subscript(int index) -> T { get; set; }
+    [OverloadRank(1)] __subscript(int index) -> T { [MaybeDifferentiable] get; [MaybeDifferentiable] set; }
 }
 
 /// Something that can be called, and that may change itself when it is.

@@ -6,7 +6,10 @@ struct vector<T = float, let N : int = 4> : IRWArray<T> {
     /// The number of components.
     int getCount() { return N; }
     /// The component at `index`.
-    __subscript(int index) -> T { get { return this[index]; } set { this[index] = newValue; } }
+    __subscript(int index) -> T {
+        [Differentiable] get { return this[index]; }
+        [Differentiable] set { this[index] = newValue; }
+    }
 }
 
 /// `R` rows and `C` columns of the scalar type `T`. The layout `L` comes from `row_major` and its kin instead.
@@ -14,7 +17,10 @@ struct matrix<T = float, let R : int = 4, let C : int = 4, let L : int = 0> : IR
     /// The number of rows.
     int getCount() { return R; }
     /// The row at `index`.
-    __subscript(int index) -> vector<T, C> { get { return this[index]; } set { this[index] = newValue; } }
+    __subscript(int index) -> vector<T, C> {
+        [Differentiable] get { return this[index]; }
+        [Differentiable] set { this[index] = newValue; }
+    }
 }
 
 // Values are equal when all their components are, and are ordered by their first.

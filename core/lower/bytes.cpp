@@ -63,12 +63,26 @@ void write(Emitter& out, ir::Inst* value, int64_t offset, Values& words) {
     }
 }
 
-ir::Inst* read(Emitter& out, const ir::Type* type, int64_t offset, const Values& words) {
+/// The floating-point scalars of a value, by their offsets.
+using Floats = HashMap<int64_t, ir::Inst*>;
+
+void collectFloats(Emitter& out, ir::Inst* value, int64_t offset, Floats& floats) {
+    if (isLeaf(value->type)) {
+        if (value->type->hasFloats()) floats[offset] = value;
+        return;
+    }
+    forEachPart(out.context, value->type,
+                [&](size_t index, int64_t at) { collectFloats(out, out.partOf(value, index), offset + at, floats); });
+}
+
+/// One of the `floats` that is read as what it is does not go through its bits, and so keeps its derivative.
+ir::Inst* read(Emitter& out, const ir::Type* type, int64_t offset, const Values& words, const Floats& floats = {}) {
+    if (const auto same = floats.find(offset); same != floats.end() && same->second->type == type) return same->second;
     ir::Module& module = out.module();
     if (!isLeaf(type)) {
         Values parts;
         forEachPart(out.context, type, [&](size_t index, int64_t at) {
-            parts.push_back(read(out, type->part(index), offset + at, words));
+            parts.push_back(read(out, type->part(index), offset + at, words, floats));
         });
         return out.assemble(type, parts);
     }
@@ -167,7 +181,11 @@ ir::Inst* reinterpret(Emitter& out, ir::Inst* value, const ir::Type* type) {
     for (const ir::Type* side : {value->type, type}) {
         if (!isPlainData(side)) out.context.fail(diag::noBytes, ir::toString(side));
     }
-    return fromWords(out, type, toWords(out, value));
+    limitedSize(out.context, type);
+    const Values words = toWords(out, value);
+    Floats floats;
+    if (out.module().differentialOf(type) != nullptr) collectFloats(out, value, 0, floats);
+    return read(out, type, 0, words, floats);
 }
 
 }  // namespace slanglens::lower

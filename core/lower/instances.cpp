@@ -118,7 +118,7 @@ void Instances::findDifferentiability(Shape& shape, const sema::Term* callable) 
     for (size_t index = 0; index < std::min(paired.size(), shape.slots.size()); ++index) {
         shape.slots[index].isDifferentiable = isPaired(shape.slots[index].source, paired[index].type);
     }
-    shape.isResultDifferentiable = shape.error == nullptr && isPaired(shape.signature.result, forward.result);
+    shape.isResultDifferentiable = isPaired(shape.signature.result, forward.result);
 }
 
 Instance& Instances::get(sema::DeclRef callable, const std::vector<Slot>& slots, Instance::Role role) {

@@ -41,6 +41,8 @@ void attachTo(Context& context, ir::Function* function) {
         return;
     if (instance->slots != context.instances.shapeOf(instance->callable).slots) return;
     context.where = instance->cause;
+    if (context.instances.shapeOf(instance->callable).error != nullptr)
+        context.fail(diag::unsupported, "a written derivative of a function that throws");
     const auto written = [&](sema::RuleKind kind) {
         return sema::writtenRuleOf(context.site->module, instance->callable, kind);
     };

@@ -111,6 +111,28 @@ bool hasFields(const ir::Type* type, const std::vector<const ir::Type*>& parts) 
                       [](const ir::Type* part, const ir::Field& field) { return part == field.type; });
 }
 
+bool fitsDifferential(ir::Module& module, const ir::Type* primal) {
+    return std::all_of(primal->fields.begin(), primal->fields.end(), [&](const ir::Field& field) {
+        const ir::Type* wanted = field.derivative >= 0 ? module.differentialOf(field.type) : nullptr;
+        return wanted == nullptr || wanted == primal->differential->part(field.derivative);
+    });
+}
+
+/// The source calls the differential of every interface `IDifferentiable`, while each union has its own. So a struct
+/// that holds an interface value gets a copy of its `Differential` with those in it, which converts by parts.
+const ir::Type* exactDifferential(ir::Module& module, const ir::Type* primal) {
+    ir::Type* exact = module.makeStruct(primal->differential->name);
+    exact->range = primal->differential->range;
+    exact->fields = primal->differential->fields;
+    exact->differential = exact;
+    for (const ir::Field& field : primal->fields) {
+        if (field.derivative < 0) continue;
+        exact->fields[field.derivative].type = module.differentialOf(field.type);
+        exact->fields[field.derivative].derivative = field.derivative;
+    }
+    return exact;
+}
+
 /// Adjacent bit fields share one unsigned field, as wide as the widest of their types.
 class BitFieldPacker {
 public:
@@ -342,31 +364,35 @@ void Types::findDifferential(sema::Type type, sema::Decl* site) {
     const sema::Type pair = sema::pairOf(site, type);
     primal->isDifferentiablePointer = pair != nullptr && sema::is(pair, BuiltinType::DifferentialPtrPair);
     const auto structure = structs_.find(differential);
-    if (structure == structs_.end() || primal->isDifferentiablePointer) return;
-    differentiables_.push_back({type, site, structure->second});
+    if (structure == structs_.end()) return;
+    if (!primal->isDifferentiablePointer) differentiables_.push_back({type, site, structure->second});
 
     const sema::Type base = sema::baseStructOf(type);
     if (base != nullptr && differential->partCount() > 0 && lower(base)->differential == differential->part(0)) {
         primal->fields[0].derivative = 0;
     }
-    if (wrappedType(context_, type) != nullptr || sema::is(type, BuiltinType::Optional)) {
-        primal->fields[0].derivative = 0;
-        return;
-    }
+    const bool isWrapper = wrappedType(context_, type) != nullptr || sema::is(type, BuiltinType::Optional);
+    if (isWrapper) primal->fields[0].derivative = 0;
     const sema::Decls targets = sema::fieldsOf(source->decl);
-    for (sema::Decl* field : sema::fieldsOf(type->decl)) {
+    for (sema::Decl* field : isWrapper ? sema::Decls() : sema::fieldsOf(type->decl)) {
         sema::Decl* target = sema::derivativeFieldOf(field);
         const auto position = std::find(targets.begin(), targets.end(), target);
         if (position == targets.end()) continue;
         ir::Field& lowered = primal->fields[slotOf(primal, field).index];
         if (lowered.type->is(ir::TypeKind::Struct)) findDifferential(sema::typeOf(memberOf(type, field)), field);
         if (context_.module.differentialOf(lowered.type) == nullptr) continue;
+        const auto isPointer = [](const ir::Type* part) { return part->isDifferentiablePointer; };
+        if (primal->isDifferentiablePointer && !holdsAny(lowered.type, isPointer)) continue;
         // The differential may be waiting for this type to be finished, and have no slots yet.
         const bool isFinished = slots_.contains(differential);
         const auto index = (position - targets.begin()) + (sema::baseStructOf(source) != nullptr ? 1 : 0);
         lowered.derivative =
             isFinished ? static_cast<int>(slotOf(differential, target).index) : static_cast<int>(index);
     }
+    if (!slots_.contains(differential) || fitsDifferential(context_.module, primal)) return;
+    primal->differential = exactDifferential(context_.module, primal);
+    slots_.insert({primal->differential, slots_.at(differential)});
+    sources_.insert({primal->differential, source});
 }
 
 bool Types::holdsInterface(sema::Type type) {
@@ -431,6 +457,10 @@ const ir::Type* Types::outcome(const ir::Type* result, const ir::Type* error) {
     static constexpr std::array names{"failed", "error", "value"};
     ir::Type* made = context_.module.makeStruct(Name("Outcome<" + ir::toString(result) + ">"));
     for (const ir::Type* part : parts) made->fields.push_back({.name = Name(names[made->fields.size()]), .type = part});
+    if (const ir::Type* differential = context_.module.differentialOf(result)) {
+        made->differential = tuple({differential});
+        made->fields.back().derivative = 0;
+    }
     outcomes_.push_back(made);
     return made;
 }

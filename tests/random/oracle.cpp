@@ -98,10 +98,14 @@ Point drawPoint(std::mt19937_64& engine) {
 }
 
 bool isNear(double left, double right, double tolerance) {
-    return std::abs(left - right) <= tolerance * std::max({1.0, std::abs(left), std::abs(right)});
+    return std::isfinite(left - right) &&
+           std::abs(left - right) <= tolerance * std::max({1.0, std::abs(left), std::abs(right)});
 }
 
+/// A loop can make a program overflow. Two results may then both fail to be finite, which stands only as long as
+/// differences find no slope either.
 void expectNear(const char* kind, double left, double right, double tolerance) {
+    if (!std::isfinite(left) && !std::isfinite(right)) return;
     if (!isNear(left, right, tolerance)) throw Finding{kind, fmt::format("{} against {}", left, right)};
 }
 

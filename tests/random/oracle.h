@@ -12,7 +12,7 @@ struct Finding {
     /// The check that failed, or empty. The shrinker keeps it the same.
     std::string kind;
     std::string detail;
-    /// Every point was at a kink or too steep, so differences could not be used.
+    /// Every point was at a kink, too steep or overflowing, so differences could not be used.
     bool skippedDifferences = false;
 };
 

@@ -26,5 +26,15 @@ inline constexpr DiagnosticKind slangcDropsDivisor{
 inline constexpr DiagnosticKind slangcAlwaysCalls{
     "L6203", Severity::Warning,
     "slangc calls '{}' even when the left of '{}' decides, because it is differentiable; use 'if' to be sure"};
+inline constexpr DiagnosticKind slangcFlattensPower{
+    "L6204", Severity::Warning,
+    "slangc gives 'pow' a slope of zero where its base is not positive, as this one may be; multiply it out"};
+inline constexpr DiagnosticKind slangcSkipsEffects{
+    "L6205", Severity::Warning,
+    "'{}' has a side effect, which slangc's 'bwd_diff' may skip or repeat; move it to the caller"};
+inline constexpr DiagnosticKind slangcLacksLambdas{
+    "L6206", Severity::Warning,
+    "slangc differentiates no lambda or function value: it stops with an error, or drops the derivatives of what is "
+    "captured; use a struct with a '[Differentiable]' method"};
 
 }  // namespace slanglens::diag

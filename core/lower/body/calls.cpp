@@ -7,7 +7,7 @@
 #include "lower/body/intrinsics.h"
 #include "lower/coerce.h"
 #include "sema/differentiation.h"
-
+#include "sema/flow/slangc_differences.h"
 #include "sema/types.h"
 
 namespace slanglens::lower {
@@ -120,6 +120,9 @@ private:
         ir::Inst* value =
             slot.concrete != nullptr ? argument->inst : coerceLoosely(frame_.out, load(frame_, argument), slot.type);
         slot.type = value->type;
+        // What a lambda captures keeps its derivative, whatever type the parameter has.
+        if (isDifferentiable_ && sema::flow::isLambda(frame_.context.types.sourceOf(slot.type)))
+            slot.isDifferentiable = true;
         const bool wantsConstant = slot.decl != nullptr && slot.decl->has(syntax::Modifier::ConstExpr);
         if (isKnown(value) && (wantsConstant || value->op == ir::Op::String)) slot.constant = value;
         return value;
@@ -138,6 +141,8 @@ ir::Inst* emitCall(Frame& frame, ir::Function* callee, Passing& passing) {
 }
 
 ir::Inst* callDerivative(Frame& frame, const sema::Term* callable, const Places& arguments) {
+    if (frame.context.instances.shapeOf(callable).error != nullptr)
+        frame.context.fail(diag::unsupported, "calling the derivative of a function that throws");
     ir::Function* callee = frame.context.instances.functionOf(callable);
     std::vector<Slot> slots;
     for (const ir::Inst* parameter : callee->parameters) {
@@ -158,6 +163,12 @@ bool isMemberwise(const sema::Decl* callee, const Shape& shape) {
                       [](const ir::Field& field, const Slot& slot) {
                           return field.type == slot.type && slot.decl != nullptr && field.range == slot.decl->range;
                       });
+}
+
+/// A lambda's own derivative does not count, since slangc gives it none.
+bool isDifferentiableRequirement(Context& context, sema::DeclRef requirement, sema::DeclRef implementation) {
+    if (!sema::isClosure(implementation->decl->parent)) return context.instances.shapeOf(requirement).isDifferentiable;
+    return requirement->decl->attribute("Differentiable") != nullptr;
 }
 
 ir::Inst* callInstance(Frame& frame, sema::DeclRef callable, const Places& arguments) {
@@ -215,7 +226,7 @@ ir::Inst* call(Frame& frame, const sema::Term* callable, const Places& arguments
     if (implementation != callable && frame.function->isDifferentiable && result != nullptr &&
         frame.module.differentialOf(result->type) != nullptr &&
         context.instances.shapeOf(implementation).isDifferentiable &&
-        !context.instances.shapeOf(callable).isDifferentiable) {
+        !isDifferentiableRequirement(context, callable, implementation)) {
         return frame.out.emit(ir::Op::Detach, result->type, {result});
     }
     return result;

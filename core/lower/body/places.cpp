@@ -4,6 +4,7 @@
 #include "lower/body/frame.h"
 #include "lower/coerce.h"
 #include "lower/padding.h"
+#include "sema/flow/slangc_differences.h"
 
 namespace slanglens::lower {
 namespace {
@@ -167,7 +168,7 @@ const Place* convertedPlace(Frame& frame, const Place* base, const ir::Type* typ
 
 const Place* erasedPlace(Frame& frame, ir::Inst* value, sema::Type concrete, const ir::Type* type) {
     if (frame.function->isDifferentiable && type->differential == nullptr && !isKnown(value) &&
-        frame.module.differentialOf(value->type) != nullptr) {
+        !sema::flow::isLambda(concrete) && frame.module.differentialOf(value->type) != nullptr) {
         value = frame.out.emit(ir::Op::Detach, value->type, {value});
     }
     return frame.add({.kind = Kind::Erased, .type = type, .inst = value, .term = concrete});

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "sema/conformance.h"
+#include "sema/decls/made_syntax.h"
+#include "sema/differentiation.h"
 #include "sema/exprs/calls.h"
 #include "sema/exprs/conversions.h"
 #include "sema/exprs/generics.h"
@@ -11,6 +13,8 @@
 #include "sema/exprs/overloads.h"
 #include "sema/exprs/packs.h"
 #include "sema/exprs/statements.h"
+#include "sema/flow/walk.h"
+#include "sema/program.h"
 
 namespace slanglens::sema::exprs {
 namespace {
@@ -36,6 +40,27 @@ const Expr* captureIn(Context& context, Frame* frame, Decl* owner, Decl* variabl
     return fieldOf(context, self, makeRef(known->field, closure->arguments), value->range);
 }
 
+/// A lambda takes no attribute, so it is differentiable when that would hide no lost derivative.
+bool canDifferentiate(Decl* site, Decl* method) {
+    const auto hasDerivative = [&](Type type) { return type != nullptr && differentialOf(site, type) != nullptr; };
+    const auto losesDerivative = [&](const Expr& call) {
+        if (call.term == nullptr || call.term->hasError) return true;
+        const Term* callee = call.kind == ExprKind::Storage ? flow::accessorFor(call, false) : call.term;
+        return callee != nullptr && differentiabilityOf(site, callee) != Differentiability::Backward &&
+               (hasDerivative(call.type) || is(call.type, BuiltinType::Void)) &&
+               std::any_of(call.operands.begin(), call.operands.end(),
+                           [&](const Expr* operand) { return hasDerivative(operand->type); });
+    };
+    bool can = hasDerivative(typeOf(method));
+    const Expr* excused = nullptr;
+    flow::forEachExpr(can ? method->body->root : nullptr, [&](const Expr& expr) {
+        if (expr.kind == ExprKind::NoDiff) excused = expr.operands[0];
+        const bool isCall = expr.kind == ExprKind::Call || expr.kind == ExprKind::Storage;
+        if (&expr != excused && (expr.kind == ExprKind::CallValue || (isCall && losesDerivative(expr)))) can = false;
+    });
+    return can;
+}
+
 void conformToFunc(Context& context, Decl* closure, Decl* method) {
     const Signature signature = signatureOf(selfRef(method));
     std::vector<Type> parameters;
@@ -46,6 +71,16 @@ void conformToFunc(Context& context, Decl* closure, Decl* method) {
     if (signature.result->hasError) return;
     const std::array arguments{signature.result, makePack(context.program, parameters)};
     addConformance(closure, applyGeneric(context.site, BuiltinType::IFunc, arguments));
+    if (!canDifferentiate(context.site, method)) return;
+
+    addAttribute(method, "Differentiable");
+    const Type differentiable = selfRef(context.program.builtin(BuiltinType::IDifferentiable));
+    const auto isDifferentiable = [&](Type type) { return findWitness(context.site, type, differentiable) != nullptr; };
+    const Decls captures = fieldsOf(closure);
+    if (std::any_of(captures.begin(), captures.end(), [&](Decl* field) { return isDifferentiable(typeOf(field)); }))
+        addConformance(closure, differentiable);
+    if (isDifferentiable(signature.result) && std::all_of(parameters.begin(), parameters.end(), isDifferentiable))
+        addConformance(closure, applyGeneric(context.site, BuiltinType::IDifferentiableFunc, arguments));
 }
 
 const Expr* checkClosure(Context& context, const syntax::Decl& function, SourceRange range) {
@@ -139,7 +174,7 @@ const Expr* tryFunctionValue(Context& context, const Group& group, Type wanted, 
     } else {
         std::vector<const Term*> arguments;
         const bool isOverloaded = group.candidates.size() > 1 && group.candidates[1].distance == found.distance;
-        if (isOverloaded || !isCallable(found.decl) ||
+        if (isOverloaded || !exprs::isCallable(found.decl) ||
             !placeWrittenArguments(context, found, group.written, arguments) ||
             completeArguments(context.site, found.decl, arguments) != nullptr) {
             return nullptr;

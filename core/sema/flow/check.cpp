@@ -33,6 +33,7 @@ Diagnostics checkModule(Module& module) {
     checkHeader(module.root);
     Diagnostics diagnostics;
     std::vector<const BodySummary*> callers;
+    std::vector<const BodySummary*> differentiators;
     bool hasRequirements = flow::moduleRequirementsOf(module) != nullptr;
     forEachDecl(module.root, [&](Decl* decl) {
         checkConstantCalls(decl, diagnostics);
@@ -42,11 +43,13 @@ Diagnostics checkModule(Module& module) {
         const BodySummary* summary = flow::summaryOf(decl);
         if (!summary->opaqueCalls.empty()) callers.push_back(summary);
         flow::confirmSuspicions(*summary, diagnostics);
+        if (!summary->forwardCalls.empty() || !summary->backwardCalls.empty()) differentiators.push_back(summary);
         if (decl->body->unit != &module.unit) diagnostics.append(decl->body->unit->diagnostics);
     });
     if (hasRequirements) flow::checkCapabilities(module, diagnostics);
     flow::checkWrittenRules(module, diagnostics);
     flow::checkOpaqueCalls(module, callers, diagnostics);
+    flow::checkDerivativeCalls(module, differentiators, diagnostics);
     // Last, because a body may be the first to need something of the header.
     diagnostics.append(module.unit.diagnostics);
     return diagnostics;

@@ -29,9 +29,14 @@ void confirmSuspicions(const BodySummary& summary, Diagnostics& diagnostics);
 // written_rules.cpp
 std::vector<Decl*> unwrittenPairsOf(const ValueGraph& graph);
 std::vector<Decl*> unreadDerivativesOf(const ValueGraph& graph);
-void checkForwardCall(Decl* site, const Expr& call, Diagnostics& diagnostics);
 /// These two cross bodies, so their results are not kept.
 void checkWrittenRules(Module& module, Diagnostics& diagnostics);
 void checkOpaqueCalls(Module& module, const std::vector<const BodySummary*>& summaries, Diagnostics& diagnostics);
+
+// derivative_calls.cpp
+/// Whether it writes, by itself, to memory that outlives the function.
+bool hasSideEffect(const Expr& expr);
+/// Looks through all that the body's `fwd_diff` and `bwd_diff` calls reach. It crosses bodies too.
+void checkDerivativeCalls(Module& module, const std::vector<const BodySummary*>& summaries, Diagnostics& diagnostics);
 
 }  // namespace slanglens::sema::flow

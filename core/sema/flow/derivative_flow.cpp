@@ -25,6 +25,8 @@ bool isStructField(const Expr& expr) {
 }  // namespace
 
 bool isDifferentiatedFromBody(Decl* function) {
+    // A lambda did not ask to be, so nothing in it is an error.
+    if (isClosure(function->parent)) return false;
     if (hasAttribute(function, "TreatAsDifferentiable") || hasAttribute(function, "PrimalSubstitute")) return false;
     if (!needsBackward(function) && !hasAttribute(function, "ForwardDifferentiable")) return false;
     return !hasAttribute(function, "BackwardDerivative") && !hasAttribute(function, "ForwardDerivative");
@@ -73,6 +75,9 @@ DerivativeFlow::Callee DerivativeFlow::describe(const Term* callable) {
         differentiabilityOf(graph.function, callable->kind == TermKind::Backward ? (*callable)[0] : callable);
     callee.isDifferentiable = callee.differentiability >= (needsBackward(graph.function) ? Differentiability::Backward
                                                                                          : Differentiability::Forward);
+    // A float that is reinterpreted as a float keeps its derivative.
+    if (isBuiltin(callee.decl) && (callee.decl->name == "reinterpret" || callee.decl->name == "bit_cast"))
+        callee.isDifferentiable = hasDerivative(signature.result) && hasDerivative(callee.parameters.front().type);
     callee.isDetach = isBuiltin(callee.decl) && callee.decl->name == "detach";
     callee.hasRule = callee.isDifferentiable && !isBuiltin(callee.decl) &&
                      writtenRuleOf(graph.function->module, primal, RuleKind::Backward) != nullptr;
@@ -163,6 +168,8 @@ bool DerivativeFlow::passes(const Edge& edge) const {
     const Node& to = graph.nodes[edge.to];
     if (to.kind == NodeKind::Write) return edge.operand == 1 || !blocked_.contains(edge.to);
     if (to.kind == NodeKind::Call) {
+        // What a lambda captures keeps its derivative, whatever type the parameter has.
+        if (isLambda(graph.nodes[edge.from].type)) return true;
         const std::vector<SignatureParameter>& parameters = calleeAt(edge.to).parameters;
         return edge.operand < parameters.size() && !parameters[edge.operand].isNoDiff &&
                parameters[edge.operand].type->kind != TermKind::NoDiff;

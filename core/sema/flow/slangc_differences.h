@@ -8,9 +8,12 @@ namespace slanglens::sema::flow {
 
 class DerivativeFlow;
 
-/// Whether it calls a built-in function that slangc cannot differentiate. `no_diff` before such a call stops the
-/// derivative there, so it must here too.
+bool isLambda(Type type);
+/// Whether it calls a lambda, or a built-in function that slangc cannot differentiate. `no_diff` before such a call
+/// stops the derivative there, so it must here too.
 bool onlyWeDifferentiate(const Expr& call);
 void checkAgainstSlangc(const DerivativeFlow& flow, Diagnostics& diagnostics);
+/// For a Call or an Erase in any function: warns when it passes a lambda on as an `IDifferentiableFunc`.
+void checkPassedLambdas(const Expr& expr, Decl* site, Diagnostics& diagnostics);
 
 }  // namespace slanglens::sema::flow

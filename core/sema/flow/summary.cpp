@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "sema/flow/checks.h"
 #include "sema/flow/derivative_flow.h"
+#include "sema/flow/slangc_differences.h"
 #include "sema/flow/walk.h"
 
 namespace slanglens::sema::flow {
@@ -18,9 +19,17 @@ void scan(const Body& body, BodySummary& summary, HashSet<Decl*>& seen) {
         if (expr.kind == ExprKind::Error || expr.type == nullptr || expr.type->hasError ||
             (expr.term != nullptr && expr.term->hasError)) {
             summary.hasErrors = true;
-        } else if (expr.kind == ExprKind::Call) {
+            return;
+        }
+        if (!summary.sideEffect.valid() && hasSideEffect(expr)) summary.sideEffect = expr.range;
+        if (expr.kind == ExprKind::Call || expr.kind == ExprKind::Erase)
+            checkPassedLambdas(expr, body.function, body.unit->diagnostics);
+        if (expr.kind == ExprKind::Call) {
             addCall(calleeOf(expr), expr.range);
-            if (expr.term->kind == TermKind::Forward) checkForwardCall(body.function, expr, body.unit->diagnostics);
+            if (Decl* primal = calleeOf(expr);
+                expr.term->kind != TermKind::Ref && primal != nullptr && primal->unit == &primal->module->unit)
+                (expr.term->kind == TermKind::Forward ? summary.forwardCalls : summary.backwardCalls)
+                    .push_back({primal, expr.range});
         } else if (expr.kind == ExprKind::Storage) {
             for (const char* which : {"get", "set", "ref"}) addCall(accessorOf(calleeOf(expr), which), expr.range);
         }

@@ -28,6 +28,11 @@ struct BodySummary {
     /// Calls of functions that are not differentiable, whose results a derivative passes through.
     std::vector<Call> opaqueCalls;
     std::vector<Suspicion> suspicions;
+    /// The functions that it calls through `fwd_diff`, and through `bwd_diff`.
+    std::vector<Call> forwardCalls;
+    std::vector<Call> backwardCalls;
+    /// Its first write to a global, a buffer or a texture, if any.
+    SourceRange sideEffect;
     /// The `inout DifferentialPair` parameters that the body forgets, should it be a backward derivative.
     std::vector<Decl*> unwrittenPairs;
     /// The parameters whose derivative the body never reads, should it be a derivative that computes something.

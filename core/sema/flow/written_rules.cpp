@@ -102,21 +102,6 @@ std::vector<Decl*> unreadDerivativesOf(const ValueGraph& graph) {
     return unread;
 }
 
-void checkForwardCall(Decl* site, const Expr& call, Diagnostics& diagnostics) {
-    const DeclRef primal = (*call.term)[0];
-    if (primal->kind != TermKind::Ref || isBuiltin(primal->decl)) return;
-    for (const char* name :
-         {"Differentiable", "ForwardDifferentiable", "BackwardDifferentiable", "TreatAsDifferentiable"}) {
-        if (primal->decl->attribute(name) != nullptr) return;
-    }
-    const DeclRef backward = writtenRuleOf(site->module, primal, RuleKind::Backward);
-    if (backward == nullptr || writtenRuleOf(site->module, primal, RuleKind::Forward) != nullptr ||
-        writtenRuleOf(site->module, primal, RuleKind::PrimalSubstitute) != nullptr)
-        return;
-    diagnostics.report(call.range, diag::forwardOfBackwardRule, displayName(primal->decl))
-        .note(backward->decl->range, "its backward derivative");
-}
-
 void checkWrittenRules(Module& module, Diagnostics& diagnostics) {
     for (const RuleLink& link : ruleLinksOf(&module)) {
         const bool isOwn = link.kind != RuleKind::PrimalSubstitute && link.rule->module == &module;

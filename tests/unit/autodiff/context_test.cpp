@@ -47,8 +47,21 @@ TEST(Context, OneValueATripServesAllThatFollowsFromIt) {
 
 TEST(Context, AnArrayThatALoopWritesIsKeptByElement) {
     EXPECT_EQ(contextOf(R"([Differentiable] float f(float a[500]) {
-        [MaxIters(8)] for (int i = 0; i < 8; i++) a[i * 7] = sin(a[i * 5]); return a[7]; })"),
+        [MaxIters(8)] for (int i = 0; i < 8; i++) a[i * 7] = exp(a[i * 5]) * a[i * 5]; return a[7]; })"),
               "a: float[8]");
+}
+
+TEST(Context, ALoopKeepsTheSlopeOfASineAndNotItsAngle) {
+    EXPECT_EQ(contextOf(R"([Differentiable] float f(float x) {
+        [MaxIters(10)] for (int i = 0; i < 10; i++) x += sin(x); return x; })"),
+              "cos(x): float[10]");
+}
+
+TEST(Context, OnlyTheFieldsThatACalleeReadsAreKept) {
+    EXPECT_EQ(contextOf(R"(struct State : IDifferentiable { float4 at; float speed; }
+        [Differentiable] State advance(State s) { return { s.at + s.speed, s.speed * s.speed * s.speed - 0.5 * s.speed + 1.0 }; }
+        [Differentiable] State f(State s) { [MaxIters(10)] for (int i = 0; i < 10; i++) s = advance(s); return s; })"),
+              "s_speed: float[10]");
 }
 
 TEST(Context, AnArrayThatLoopsOnlyReadIsKeptOnce) {

@@ -1,12 +1,18 @@
 // Every primitive's rule, and every differentiable function of the library, against central differences.
 #include <gtest/gtest.h>
 
+#include <algorithm>
+#include <array>
+#include <set>
+
 #include "autodiff/differentiate.h"
 #include "gradcheck/compare.h"
 #include "ir/builder.h"
 #include "pipeline/compile.h"
+#include "sema/check.h"
 #include "sema/differentiation.h"
 #include "sema/header.h"
+#include "sema/types.h"
 #include "tests/unit/autodiff/compiling.h"
 
 namespace slanglens {
@@ -106,21 +112,51 @@ TEST(Rules, EveryPrimitiveAgreesWithDifferences) {
     }
 }
 
-TEST(Rules, EveryDifferentiableLibraryFunctionAgreesWithDifferences) {
+sema::Decl* libraryOf(test::Source& source) {
+    return source.workspace().moduleOf(test::Source::path)->unit.program.core()->root;
+}
+
+TEST(Rules, EveryDifferentiableLibraryFunctionAndMemberAgreesWithDifferences) {
     test::Source source("");
-    sema::Module* core = source.workspace().moduleOf(test::Source::path)->unit.program.core();
     size_t passed = 0;
-    for (sema::Decl* decl : sema::membersOf(core->root)) {
-        if (decl->kind != sema::DeclKind::Function || decl->attribute("Differentiable") == nullptr) continue;
+    std::set<std::string> unchecked;
+    sema::forEachDecl(libraryOf(source), [&](sema::Decl* decl) {
+        if (decl->attribute("Differentiable") == nullptr || sema::isRequirement(decl)) return;
+        // Differences would vary the value of a `none`. The random programs add optionals.
+        if (decl->name == "dadd" && sema::is(sema::typeOf(decl), sema::BuiltinType::Optional)) return;
         const gradcheck::Result result =
             gradcheck::check(source.workspace(), {.path = test::Source::path, .declaration = decl}, {});
         EXPECT_EQ(result.failed, 0U) << test::messagesOf(result.diagnostics);
-        if (decl->name != "detach" && decl->name != "__zero" && decl->name != "__default") {
-            EXPECT_EQ(result.skipped, 0U) << test::messagesOf(result.diagnostics);
-        }
+        if (result.passed == 0 && decl->name != "dzero")
+            unchecked.insert(fmt::format("{}.{}", decl->parent->name, decl->name));
         passed += result.passed;
+    });
+    EXPECT_GE(passed, 300U);
+    // These take no number, or stop the derivative by design. One constructor of CoopVec takes a pack of its length.
+    EXPECT_EQ(unchecked, (std::set<std::string>{"CoopVec.__init", "DifferentialPtrPair.__init", "core.__default",
+                                                "core.__zero", "core.detach", "v.get"}));
+}
+
+/// A function that is added to the library must get a derivative, or be listed here.
+TEST(Rules, EveryLibraryFunctionFromFloatsToFloatsIsDifferentiableOrListed) {
+    // By the start of their names. Calling one on a derivative is an error, here as in slangc.
+    constexpr std::array<std::string_view, 12> exempt{"__",      "copysign_", "ddx",       "ddy",
+                                                      "dot2add", "f16tof32",  "f32tof16_", "frexp",
+                                                      "fwidth",  "ldexp",     "nextafter", "step"};
+    test::Source source("");
+    sema::Decl* library = libraryOf(source);
+    std::set<std::string> missing;
+    for (sema::Decl* decl : sema::membersOf(library)) {
+        if (decl->kind != sema::DeclKind::Function || decl->attribute("Differentiable") != nullptr) continue;
+        const sema::Signature signature = sema::signatureOf(sema::selfRef(decl));
+        const auto hasDerivative = [&](sema::Type type) { return sema::differentialOf(decl, type) != nullptr; };
+        const auto startsName = [&](std::string_view start) { return decl->name.text().starts_with(start); };
+        if (!hasDerivative(signature.result) || std::any_of(exempt.begin(), exempt.end(), startsName)) continue;
+        for (const sema::SignatureParameter& parameter : signature.parameters) {
+            if (hasDerivative(parameter.type)) missing.insert(decl->name.str());
+        }
     }
-    EXPECT_GE(passed, 100U);
+    EXPECT_EQ(missing, std::set<std::string>());
 }
 
 }  // namespace

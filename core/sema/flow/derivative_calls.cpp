@@ -1,0 +1,124 @@
+// What a call of `fwd_diff` or `bwd_diff` reaches that it does not treat as its author would expect.
+#include <algorithm>
+#include <array>
+#include <functional>
+
+#include "base/diagnostics/autodiff.h"
+#include "base/diagnostics/flow.h"
+#include "base/hash.h"
+#include "sema/differentiation.h"
+#include "sema/flow/checks.h"
+#include "sema/flow/derivative_flow.h"
+#include "sema/flow/walk.h"
+
+namespace slanglens::sema::flow {
+namespace {
+
+using Path = std::vector<BodySummary::Call>;
+using Test = std::function<bool(Decl*)>;
+
+/// Finds a chain of calls to a function that is wanted, through those that may be entered.
+class CallSearch {
+public:
+    CallSearch(Test isWanted, Test mayEnter) : isWanted_(std::move(isWanted)), mayEnter_(std::move(mayEnter)) {}
+
+    /// It starts with `call`, and is empty when there is none.
+    Path from(BodySummary::Call call) {
+        Path path;
+        extend(path, call);
+        return path;
+    }
+
+private:
+    bool extend(Path& path, BodySummary::Call call) {
+        constexpr size_t deepest = 64;
+        if (isBuiltin(call.callee) || path.size() == deepest || !fruitless_.insert(call.callee).second) return false;
+        path.push_back(call);
+        bool isFound = isWanted_(call.callee);
+        if (const BodySummary* summary = !isFound && mayEnter_(call.callee) ? summaryOf(call.callee) : nullptr) {
+            isFound = std::any_of(summary->calls.begin(), summary->calls.end(),
+                                  [&](BodySummary::Call inner) { return extend(path, inner); });
+        }
+        if (isFound)
+            fruitless_.erase(call.callee);
+        else
+            path.pop_back();
+        return isFound;
+    }
+
+    Test isWanted_;
+    Test mayEnter_;
+    /// With those that are being searched.
+    HashSet<Decl*> fruitless_;
+};
+
+void noteSteps(Diagnostic& diagnostic, const Path& path) {
+    for (size_t index = 1; index < path.size(); ++index)
+        diagnostic.note(path[index].range, fmt::format("it calls '{}'", displayName(path[index].callee)));
+}
+
+bool hasOnlyBackwardRule(Module& module, Decl* function) {
+    const auto has = [&](RuleKind kind) { return writtenRuleOf(&module, selfRef(function), kind) != nullptr; };
+    for (const char* name :
+         {"Differentiable", "ForwardDifferentiable", "BackwardDifferentiable", "TreatAsDifferentiable"}) {
+        if (function->attribute(name) != nullptr) return false;
+    }
+    return has(RuleKind::Backward) && !has(RuleKind::Forward) && !has(RuleKind::PrimalSubstitute);
+}
+
+bool outlivesFunction(const Expr* place) {
+    while (const Expr* whole = enclosingPlace(*place)) place = whole;
+    if (place->kind == ExprKind::Storage) {
+        // A differentiable setter, such as a tensor's, has a rule that says what happens.
+        const DeclRef setter = accessorFor(*place, true);
+        return setter != nullptr && isBuiltin(setter->decl) &&
+               differentiabilityOf(nullptr, setter) == Differentiability::None;
+    }
+    return place->kind == ExprKind::Global || place->kind == ExprKind::Dereference || place->kind == ExprKind::Index;
+}
+
+}  // namespace
+
+bool hasSideEffect(const Expr& expr) {
+    if (expr.kind == ExprKind::Assign || expr.kind == ExprKind::Update) return outlivesFunction(expr.operands[0]);
+    if (expr.kind != ExprKind::Call || expr.term->kind != TermKind::Ref || expr.operands.empty()) return false;
+    const Decl* callee = expr.term->decl;
+    if (!isBuiltin(callee)) return callee->attribute("mutating") != nullptr && outlivesFunction(expr.operands[0]);
+    constexpr std::array<std::string_view, 4> writers{"Interlocked", "Store", "Append", "IncrementCounter"};
+    return std::any_of(writers.begin(), writers.end(),
+                       [&](std::string_view start) { return callee->name.text().starts_with(start); });
+}
+
+void checkDerivativeCalls(Module& module, const std::vector<const BodySummary*>& summaries, Diagnostics& diagnostics) {
+    CallSearch backwardOnly([&](Decl* function) { return hasOnlyBackwardRule(module, function); },
+                            isDifferentiatedFromBody);
+    const auto runsItsBody = [&](Decl* function) {
+        return writtenRuleOf(&module, selfRef(function), RuleKind::Backward) == nullptr;
+    };
+    CallSearch effects(
+        [&](Decl* function) {
+            const BodySummary* summary = runsItsBody(function) ? summaryOf(function) : nullptr;
+            return summary != nullptr && summary->sideEffect.valid();
+        },
+        runsItsBody);
+    for (const BodySummary* summary : summaries) {
+        for (const BodySummary::Call& call : summary->forwardCalls) {
+            const Path path = backwardOnly.from(call);
+            if (path.empty()) continue;
+            Decl* last = path.back().callee;
+            Diagnostic& diagnostic = diagnostics.report(call.range, diag::forwardOfBackwardRule, displayName(last));
+            noteSteps(diagnostic, path);
+            diagnostic.note(writtenRuleOf(&module, selfRef(last), RuleKind::Backward)->decl->range,
+                            "its backward derivative");
+        }
+        for (const BodySummary::Call& call : summary->backwardCalls) {
+            const Path path = effects.from(call);
+            if (path.empty()) continue;
+            Diagnostic& diagnostic = diagnostics.report(call.range, diag::slangcSkipsEffects, displayName(call.callee));
+            noteSteps(diagnostic, path);
+            diagnostic.note(summaryOf(path.back().callee)->sideEffect, "the side effect");
+        }
+    }
+}
+
+}  // namespace slanglens::sema::flow
