@@ -155,7 +155,8 @@ void SlotAssigner::assignContents(Parameter& group, const Type* contents, Slot s
     Parameter& element = group.parts.emplace_back(partOf(group, contents));
     const Type* buffer =
         contents == group.type ? module_.opaqueType(OpaqueKind::ConstantBuffer, contents, {0}) : group.type;
-    element.rules = rulesOfBuffer(buffer, slot);
+    // A shader record that is declared is a constant buffer like any other; only an entry point's is packed.
+    element.rules = rulesOfBuffer(buffer, slot == Slot::ShaderRecord ? bufferSlot() : slot);
     assign(element, cursor, copies);
 }
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "legalize/rewrite.h"
+#include "opt/passes.h"
 
 namespace slanglens::legalize {
 namespace {
@@ -15,12 +16,28 @@ using ir::Op;
 constexpr size_t payloadOperand = 3;
 
 bool dispatchesMeshes(const Inst* inst) {
-    if (inst->operandCount() <= payloadOperand || !inst->operand(payloadOperand)->type->is(ir::TypeKind::Pointer))
-        return false;
+    if (inst->operandCount() <= payloadOperand) return false;
     if (inst->op == Op::TargetCode) return inst->name.text().starts_with("EmitMeshTasksEXT");
     return inst->op == Op::SpirvAsm &&
            std::any_of(inst->assembly.begin(), inst->assembly.end(),
                        [](const ir::AsmPiece& piece) { return piece.text == "OpEmitMeshTasksEXT"; });
+}
+
+/// The payload as a value. Inline assembly has it in a variable that is filled just before.
+Inst* payloadOf(ir::Module& module, Inst* dispatch) {
+    Inst* given = dispatch->operand(payloadOperand);
+    if (!given->type->is(ir::TypeKind::Pointer)) return given;
+    const Inst* before = dispatch->previous;
+    const bool isCopy =
+        before != nullptr && before->op == Op::Store && before->operand(0) == given && given->op == Op::Variable;
+    return isCopy ? before->operand(1) : ir::Builder(module, dispatch).load(given);
+}
+
+/// The `groupshared` variable that the value is, or null.
+Inst* sharedSource(const Inst* value) {
+    Inst* address = value->op == Op::Load ? value->operand(0) : nullptr;
+    return address != nullptr && address->op == Op::Global && address->type->space == AddressSpace::Workgroup ? address
+                                                                                                              : nullptr;
 }
 
 }  // namespace
@@ -31,28 +48,27 @@ void lowerTaskPayloads(ir::Module& module) {
         const std::vector<Inst*> insts = ir::allInsts(function->body);
         std::copy_if(insts.begin(), insts.end(), std::back_inserter(dispatches), dispatchesMeshes);
     }
+    if (dispatches.empty()) return;
+    std::vector<Inst*> values;
     HashMap<const ir::Type*, Inst*> payloads;
     for (Inst* dispatch : dispatches) {
-        Inst* given = dispatch->operand(payloadOperand);
-        const ir::Type* type = given->type->element;
-        const bool isOnly = std::all_of(dispatches.begin(), dispatches.end(), [&](const Inst* other) {
-            return other->operand(payloadOperand) == given || other->operand(payloadOperand)->type->element != type;
-        });
-        // The threads fill a groupshared payload together, so it is best made in place.
-        if (given->op == Op::Global && given->type->space != AddressSpace::Private && isOnly) {
-            given->type = module.pointerType(type, AddressSpace::TaskPayload);
-            continue;
-        }
-        Inst*& payload = payloads[type];
-        if (payload == nullptr) payload = module.addGlobal(Name("taskPayload"), type, AddressSpace::TaskPayload);
-        ir::Builder builder(module, dispatch);
-        if (given->type->space != AddressSpace::Function)
-            builder.emit(Op::Barrier, module.voidType(), {}, ir::barrierSync | ir::barrierGroupMemory);
-        builder.store(payload, builder.load(given));
-        dispatch->setOperand(payloadOperand, payload);
+        const Inst* value = values.emplace_back(payloadOf(module, dispatch));
+        // The threads fill a groupshared payload together, so it is made in place.
+        if (Inst* shared = sharedSource(value)) payloads.emplace(value->type, shared);
     }
-    if (dispatches.empty()) return;
-    for (ir::Function* function : definedFunctions(module)) propagateAddressSpaces(module, function);
+    for (size_t index = 0; index < dispatches.size(); ++index) {
+        Inst* value = values[index];
+        Inst*& payload = payloads[value->type];
+        if (payload == nullptr) payload = module.addGlobal(Name("taskPayload"), value->type, AddressSpace::TaskPayload);
+        payload->type = module.pointerType(value->type, AddressSpace::TaskPayload);
+        if (value->op != Op::Load || value->operand(0) != payload)
+            ir::Builder(module, dispatches[index]).store(payload, value);
+        dispatches[index]->setOperand(payloadOperand, payload);
+    }
+    for (ir::Function* function : definedFunctions(module)) {
+        propagateAddressSpaces(module, function);
+        opt::removeDeadCode(function);
+    }
 }
 
 bool isOrderedResource(const ir::Type* type) {

@@ -15,6 +15,12 @@ DXC_PROFILES = {"compute": "cs", "vertex": "vs", "fragment": "ps", "geometry": "
                 "amplification": "as"}
 
 
+def text_of(job):
+    if job.path.suffix != ".spirv":
+        return job.path.read_text()
+    return subprocess.run([VALIDATORS / "spirv-dis", job.path], capture_output=True, text=True, check=True).stdout
+
+
 def validate_spirv(job, module=None):
     job.call(VALIDATORS / "spirv-val", "--target-env", "vulkan1.3", "--scalar-block-layout", module or job.path)
 
@@ -27,9 +33,10 @@ def compile_glsl(job):
 
 
 def run_batch(jobs, command, request, **options):
-    """The command reads a line for each job, and prints one: empty, or what is wrong. If it dies, it starts again."""
+    """The command reads a line for each job, and prints one: empty, or what is wrong. After a crash or a hang it starts again."""
     while jobs:
-        done = subprocess.run([str(word) for word in command], input="".join(request(job) + "\n" for job in jobs),
+        done = subprocess.run(["timeout", str(60 + 2 * len(jobs)), *map(str, command)],
+                              input="".join(request(job) + "\n" for job in jobs),
                               capture_output=True, text=True, errors="replace", **options)
         lines = [line[len("result:"):].strip() for line in done.stdout.splitlines() if line.startswith("result:")]
         lines.append(f"the consumer ended early: {done.stderr[-200:]}")

@@ -21,6 +21,7 @@ from pathlib import Path
 
 sys.dont_write_bytecode = True
 from consumers import CONSUMERS  # noqa: E402
+from graphics import text_of  # noqa: E402
 from job import TOOLS, Job  # noqa: E402
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -28,12 +29,16 @@ BEYOND_TARGET = re.compile(r"L7[0-9]{3}|E36107|E41011|not available|no case")
 
 
 def staged_cases(target):
-    """A file in `programs` names its targets, and an entry point that some of them lack follows an `// except:` line."""
+    """A file in `programs` names its targets, and an entry point that some of them lack follows an `// except:` line.
+
+    `// has TARGET ENTRY: TEXT` says that the output, or for SPIR-V its disassembly, holds the text.
+    """
     for path in sorted((ROOT / "tests/targets/programs").glob("*.slang")):
         text = path.read_text()
         for lacking, stage, entry in re.findall(r'(?:// except:(.*)\n)?\[shader\("(\w+)"\)\]\s*(?:\[[^\]]*\]\s*)*\w+ (\w+)', text):
             if target in re.search("// targets:(.*)", text)[1].split() and target not in lacking.split():
-                yield {"file": path, "entry": entry, "stage": stage, "must_compile": True}
+                yield {"file": path, "entry": entry, "stage": stage, "must_compile": True,
+                       "has": re.findall(f"// has {target} {entry}: (.*)", text)}
 
 
 def hosted_cases(target):
@@ -74,6 +79,8 @@ def emit(executable, consumer, case, path):
         job.problem = next((line for line in done.stderr.splitlines() if "error" in line), done.stderr)
         job.is_beyond = done.returncode == 1 and bool(BEYOND_TARGET.search(job.problem) or "L8001" in job.problem)
         job.is_beyond &= "must_compile" not in case
+    elif missing := [text for text in case.get("has", []) if text not in text_of(job)]:
+        job.problem = f"the output lacks {missing}"
     return job
 
 

@@ -15,16 +15,20 @@ namespace {
 
 constexpr std::string_view reservedWords =
     "main length in out inout uniform buffer shared attribute varying coherent restrict readonly writeonly layout "
-    "centroid "
-    "flat smooth noperspective patch sample "
-    "invariant precise subroutine discard lowp mediump highp precision sampler samplerShadow texture image common "
-    "partition active asm resource noinline "
-    "external interface fixed superp input output filter cast not equal notEqual lessThan lessThanEqual greaterThan "
-    "greaterThanEqual barrier mod "
-    "texture1D texture2D texture3D textureCube sampler1D sampler2D sampler3D samplerCube image1D image2D image3D "
-    "imageCube textureLod textureGrad "
-    "textureSize texelFetch imageLoad imageStore imageSize atomicAdd atomicMin atomicMax atomicAnd atomicOr atomicXor "
-    "atomicExchange inverse demote";
+    "centroid flat smooth noperspective patch sample invariant precise subroutine discard lowp mediump highp "
+    "precision sampler samplerShadow texture image common partition active asm resource noinline external interface "
+    "fixed superp input output filter cast not equal notEqual lessThan lessThanEqual greaterThan greaterThanEqual "
+    "barrier mod texture1D texture2D texture3D textureCube sampler1D sampler2D sampler3D samplerCube image1D image2D "
+    "image3D imageCube textureLod textureGrad textureSize texelFetch imageLoad imageStore imageSize atomicAdd "
+    "atomicMin atomicMax atomicAnd atomicOr atomicXor atomicExchange inverse demote atomicCompSwap atomicLoad "
+    "atomicStore imageAtomicAdd imageAtomicMin imageAtomicMax imageAtomicAnd imageAtomicOr imageAtomicXor "
+    "imageAtomicExchange imageAtomicCompSwap imageSamples textureOffset textureLodOffset textureGradOffset "
+    "textureGather textureGatherOffset textureGatherOffsets textureQueryLod textureQueryLevels textureSamples "
+    "texelFetchOffset floatBitsToUint uintBitsToFloat pack16 pack32 pack64 unpack8 unpack16 unpack32 memoryBarrier "
+    "memoryBarrierShared subgroupAdd subgroupMul subgroupMin subgroupMax subgroupAnd subgroupOr subgroupXor "
+    "subgroupBarrier dFdx dFdy subpassInput subpassLoad coopmat textureBuffer samplerBuffer imageBuffer "
+    "texture1DArray texture2DArray textureCubeArray sampler1DArray sampler2DArray samplerCubeArray sampler2DShadow "
+    "image2DArray nonprivate";
 
 /// `MemoryScope.Workgroup`.
 constexpr int64_t workgroupScope = 2;

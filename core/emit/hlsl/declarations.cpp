@@ -14,15 +14,15 @@ namespace {
 
 constexpr std::string_view reservedWords =
     "in out inout uniform matrix vector string sampler texture Texture point line triangle lineadj triangleadj linear "
-    "centroid sample "
-    "nointerpolation noperspective precise shared groupshared globallycoherent register packoffset cbuffer tbuffer "
-    "row_major column_major snorm unorm "
-    "discard pass technique compile interface export asm dword min16float min16int min16uint vertices indices "
-    "primitives payload operator new delete "
-    "private protected virtual friend mutable explicit try catch throw NULL Buffer RWBuffer Texture1D Texture2D "
-    "Texture3D TextureCube SamplerState "
-    "StructuredBuffer RWStructuredBuffer ConstantBuffer ByteAddressBuffer RayDesc RayQuery "
-    "BuiltInTriangleIntersectionAttributes and or select center wordsOf";
+    "centroid sample nointerpolation noperspective precise shared groupshared globallycoherent register packoffset "
+    "cbuffer tbuffer row_major column_major snorm unorm discard pass technique compile interface export asm dword "
+    "min16float min16int min16uint vertices indices primitives payload operator new delete private protected virtual "
+    "friend mutable explicit try catch throw NULL Buffer RWBuffer Texture1D Texture2D Texture3D TextureCube "
+    "SamplerState StructuredBuffer RWStructuredBuffer ConstantBuffer ByteAddressBuffer RayDesc RayQuery "
+    "BuiltInTriangleIntersectionAttributes and or select wordsOf asfloat asint asuint asdouble asfloat16 asint16 "
+    "asuint16 fmod ddx ddy printf dx InterlockedAdd InterlockedMin InterlockedMax InterlockedAnd InterlockedOr "
+    "InterlockedXor InterlockedExchange InterlockedCompareExchange WaveActiveSum WaveActiveProduct WaveActiveMin "
+    "WaveActiveMax WavePrefixSum WavePrefixProduct GroupMemoryBarrier GroupMemoryBarrierWithGroupSync sampler_state";
 
 std::string modifiers(const Annotations* annotations) {
     static constexpr std::array<std::string_view, 12> kept{
@@ -179,9 +179,16 @@ std::string HlslDialect::resultType(const Type* type) {
 }
 
 std::string HlslDialect::signature(const Function* function, std::vector<std::string> parameters) {
-    const std::string attributes = function->stage                               ? hlslEntryAttributes(*this, function)
-                                   : function->annotation("noinline") != nullptr ? "[noinline]\n"
-                                                                                 : "";
+    // DXC keeps a call only when it passes no struct or array.
+    const auto isPlain = [](const Type* type) {
+        return (type->is(TypeKind::Pointer) ? type->element : type)->kind <= TypeKind::Matrix;
+    };
+    const bool staysCalled = function->annotation("noinline") != nullptr && isPlain(function->result) &&
+                             std::all_of(function->parameters.begin(), function->parameters.end(),
+                                         [&](const Inst* parameter) { return isPlain(parameter->type); });
+    const std::string attributes = function->stage ? hlslEntryAttributes(*this, function)
+                                   : staysCalled   ? "[noinline]\n"
+                                                   : "";
     return fmt::format("{}{} {}({}){}", attributes, resultType(function->result), functionName(function),
                        join(parameters), semantic(&function->resultAnnotations));
 }

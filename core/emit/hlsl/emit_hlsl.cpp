@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "emit/hlsl/hlsl.h"
 #include "emit/text/passes.h"
 #include "emit/text/text_targets.h"
@@ -36,6 +38,10 @@ MappedText emitHlsl(Module& module, const Options& options, Diagnostics& diagnos
     if (diagnostics.hasErrors()) return {};
     legalize::specializePointerArguments(module, legalize::PointerArguments::ByRoot);
     legalize::mergeQueryObjects(module);
+    // DXC can hang on structs that hold nothing, but a payload must be passed even then.
+    if (std::all_of(module.roots.begin(), module.roots.end(),
+                    [](const Function* root) { return root->stage <= Stage::Fragment; }))
+        legalize::removeEmptyTypes(module);
     passSystemValues(module);
     legalize::emulateFloatAtomics(module);
     legalize::rewriteInsts(module, voteInIntegers);

@@ -18,19 +18,22 @@ namespace {
 
 constexpr std::string_view reservedWords =
     "out alias const_assert continuing diagnostic discard enable fn let loop override requires var array atomic ptr "
-    "sampler select bitcast f16 f32 i32 u32 "
-    "NULL Self abstract active alignas alignof as asm async attribute await become cast catch co_await coherent "
-    "column_major common compile concept constexpr crate "
-    "debugger decltype delete demote explicit export extends external fallthrough filter final finally friend from "
-    "fxgroup get groupshared highp impl implements "
-    "import instanceof interface layout lowp macro match mediump meta mod module move mut mutable new nil noexcept "
-    "noinline nointerpolation noperspective null "
-    "nullptr of operator package packoffset partition pass patch precise precision premerge priv protected pub "
-    "readonly ref regardless register require resource "
-    "restrict self set shared smooth snorm std subroutine super target thread_local throw trait try type typeid typeof "
-    "unless unorm unsafe unsized use varying "
-    "virtual wgsl where with writeonly yield function private workgroup uniform storage read write read_write vec2f "
-    "vec3f vec4f vec2i vec3i vec4i vec2u vec3u vec4u";
+    "sampler select bitcast f16 f32 i32 u32 NULL Self abstract active alignas alignof as asm async attribute await "
+    "become cast catch co_await coherent column_major common compile concept constexpr crate debugger decltype delete "
+    "demote explicit export extends external fallthrough filter final finally friend from fxgroup get groupshared "
+    "highp impl implements import instanceof interface layout lowp macro match mediump meta mod module move mut "
+    "mutable new nil noexcept noinline nointerpolation noperspective null nullptr of operator package packoffset "
+    "partition pass patch precise precision premerge priv protected pub readonly ref regardless register require "
+    "resource restrict self set shared smooth snorm std subroutine super target thread_local throw trait try type "
+    "typeid typeof unless unorm unsafe unsized use varying virtual wgsl where with writeonly yield function private "
+    "workgroup uniform storage read write read_write vec2f vec3f vec4f vec2i vec3i vec4i vec2u vec3u vec4u "
+    "arrayLength workgroupBarrier storageBarrier textureBarrier floatFromBits atomicLoad atomicStore atomicExchange "
+    "atomicAdd atomicSub atomicMin atomicMax atomicAnd atomicOr atomicXor textureLoad textureStore textureSample "
+    "textureSampleLevel textureSampleBias textureSampleGrad textureSampleCompare textureSampleCompareLevel "
+    "textureGather textureGatherCompare textureDimensions textureNumLevels textureNumLayers textureNumSamples "
+    "subgroupAdd subgroupMul subgroupMin subgroupMax subgroupAnd subgroupOr subgroupXor subgroupAny dpdx dpdy i64 u64 "
+    "vec2h vec3h vec4h mat2x2f mat3x3f mat4x4f binding_array constinit consteval co_return co_yield non_coherent "
+    "noncoherent pixelfragment reinterpret_cast static_cast const_cast dynamic_cast static_assert";
 
 struct Builtin {
     SystemValue value;

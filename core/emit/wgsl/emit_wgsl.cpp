@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "emit/text/passes.h"
 #include "emit/text/spellings.h"
 #include "emit/text/text_targets.h"
@@ -8,6 +10,49 @@
 namespace slanglens::emit {
 
 using namespace ir;
+
+namespace {
+
+/// Whether the constants' components, in order, pass the test somewhere.
+bool anyComponents(Module& module, const Inst* left, const Inst* right,
+                   const std::function<bool(double, double)>& test) {
+    if (left == nullptr || right == nullptr || !isConstant(left) || !isConstant(right)) return false;
+    if (left->type->is(TypeKind::Scalar))
+        return test(convert(left->value, ScalarKind::Double).real(), convert(right->value, ScalarKind::Double).real());
+    for (uint32_t index = 0; index < left->type->count; ++index) {
+        if (anyComponents(module, knownPart(module, left, index), knownPart(module, right, index), test)) return true;
+    }
+    return false;
+}
+
+/// WGSL refuses an operation whose constants show that its result is undefined. This gives the constant at fault.
+std::optional<size_t> refusedConstant(Module& module, const Inst* inst) {
+    if (inst->op < Op::Negate || inst->op > Op::All) return std::nullopt;
+    const Insts operands = inst->operands();
+    if (std::all_of(operands.begin(), operands.end(), isConstant)) return 0;
+    const auto at = [&](size_t first, size_t second, const std::function<bool(double, double)>& test) {
+        return anyComponents(module, operands[first], operands[second], test) ? std::optional(second) : std::nullopt;
+    };
+    switch (inst->op) {
+    case Op::Divide:
+    case Op::Remainder:
+        return at(1, 1, [&](double divisor, double) { return divisor == 0 && !inst->type->hasFloats(); });
+    case Op::ShiftLeft:
+    case Op::ShiftRight:
+        return at(1, 1, [&](double count, double) { return count < 0 || count >= bitWidth(inst->type->scalar); });
+    case Op::Clamp: return at(1, 2, std::greater<>());
+    case Op::SmoothStep: return at(0, 1, std::equal_to<>());
+    default: return std::nullopt;
+    }
+}
+
+Inst* hideRefusedConstant(Builder& builder, Inst* inst) {
+    if (const std::optional<size_t> index = refusedConstant(builder.module(), inst))
+        inst->setOperand(*index, builder.load(builder.variableWith(inst->operand(*index))));
+    return nullptr;
+}
+
+}  // namespace
 
 MappedText emitWgsl(Module& module, const Options& options, Diagnostics& diagnostics) {
     legalize::bindParameters(module, {.layout = options.layout, .separateSamplers = true}, diagnostics);
@@ -36,6 +81,7 @@ MappedText emitWgsl(Module& module, const Options& options, Diagnostics& diagnos
     if (!finishPasses(module, options, diagnostics)) return {};
     // A host that takes the layout from the shader cannot bind what the shader does not use.
     opt::removeUnreachable(module, true);
+    legalize::rewriteInsts(module, hideRefusedConstant);
     WgslDialect dialect(module, diagnostics);
     return printModule(dialect);
 }

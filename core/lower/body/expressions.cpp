@@ -352,7 +352,8 @@ void bind(Frame& frame, const sema::Decl* local, ir::Inst* value) {
     // An array stays in memory, where an element can be read without copying the rest.
     const bool isTable = value != nullptr && local->kind != sema::DeclKind::Parameter && holdsArray(value->type) &&
                          !ir::holdsOpaque(value->type) && frame.context.unions.find(value->type) == nullptr;
-    if (value != nullptr && (frame.usage.isWritten(local) || isTable || needsReference(value->type))) {
+    const bool isPrecise = local->has(syntax::Modifier::Precise);
+    if (value != nullptr && (frame.usage.isWritten(local) || isTable || isPrecise || needsReference(value->type))) {
         store(frame, declare(frame, local, value->type), value);
         return;
     }

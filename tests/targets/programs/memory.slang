@@ -102,3 +102,8 @@ groupshared float row[width * 2];
     precise float error = result[0] * result[1] + result[2];
     result[i] = error;
 }
+
+// has spirv exact: NoContraction
+// has glsl exact: precise float error
+// has hlsl exact: precise float error
+// has glsl wideAtomics: buffer bytes_typed

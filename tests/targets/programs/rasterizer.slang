@@ -32,6 +32,8 @@ Vertex vertexMain(float3 position: POSITION, int2 bones: BONES, uint index: SV_V
                   uniform float4x4 transform) {
     return { mul(transform, float4(position, 1)), position.xy, index + instance, position, float2x2(bones, bones), { 1, 2 } };
 }
+// except: hlsl wgsl
+[shader("vertex")] float4 throughPointer(float4* positions, uint index: SV_VertexID) : SV_Position { return positions[index]; }
 [shader("vertex")] float4 withoutSemantics(float3 position, float2 uv, out float2 passed) : SV_Position {
     passed = uv;
     return float4(position, 1) + pushed.bounds;
@@ -54,7 +56,7 @@ Targets fragmentMain(Vertex vertex, bool isFront: SV_IsFrontFace, uint index: SV
     clip(vertex.uv);
     if (!isFront) discard;
     let slope = ddx(vertex.normal) + ddy_fine(vertex.normal) + fwidth(vertex.frame)[1].x + ddx_coarse(half(vertex.uv.x));
-    return { float4(slope, vertex.weights[index]), vertex.material, vertex.position.z, mask };
+    return { float4(slope, vertex.weights[index]), uint2(vertex.material), vertex.position.z, mask };
 }
 // except: wgsl metal
 [shader("fragment")] [earlydepthstencil]
@@ -114,6 +116,12 @@ void twoStreams(point Vertex source[1], inout PointStream<Spark> sparks, inout P
 }
 
 // except: wgsl
+[shader("geometry")] [maxvertexcount(2)]
+void likeStreams(point Vertex source[1], inout PointStream<Trail> near, inout PointStream<Trail> far) {
+    far.Append({ source[0].normal });
+}
+
+// except: wgsl
 [shader("amplification")] [numthreads(1, 1, 1)] void amplify(uint3 group: SV_GroupID) {
     task.first = group.x;
     DispatchMesh(2, 1, 1, task);
@@ -140,3 +148,15 @@ void meshLines(uint index: SV_GroupIndex, OutputVertices<Spark, 2> ends, OutputI
     ends[index] = { index, 1 };
     segments[0] = uint2(0, 1);
 }
+
+// has spirv twoStreams: Stream 1
+// has spirv twoStreams: OpEmitStreamVertex %int_1
+// has glsl twoStreams: stream = 1
+// has glsl twoStreams: EmitStreamVertex(1)
+// has glsl amplify: taskPayloadSharedEXT Task task;
+// has spirv amplify: %task = OpVariable %_ptr_TaskPayloadWorkgroupEXT
+// has glsl amplifyFromLocal: taskPayloadSharedEXT Task
+// has glsl ordered: layout(pixel_interlock_ordered) in;
+// has spirv ordered: OpBeginInvocationInterlockEXT
+// has glsl likeStreams: EmitStreamVertex(1)
+// has spirv throughPointer: PushConstant

@@ -4,7 +4,8 @@
 struct Sphere { float3 normal; }
 RaytracingAccelerationStructure scene;
 RWTexture2D<float4> image;
-[[vk::shader_record]] ConstantBuffer<Sphere> record;
+struct Record { float3 normal; float weights[2]; }
+[[vk::shader_record]] ConstantBuffer<Record> record;
 static const RayDesc ray = { float3(0), 0, float3(0, 0, 1), 100 };
 
 [shader("raygeneration")] void generate(uniform float3 tint) {
@@ -76,3 +77,6 @@ void accept(inout RayQuery<RAY_FLAG_CULL_OPAQUE> query) {
                     GetClusterID() + query.CommittedClusterID() + GetSpherePositionAndRadius().w + float(IsLssHit()) +
                     GetLssPositionsAndRadii()[1].xyz + query.CommittedLssHitParameterNV();
 }
+
+// has spirv shade: ArrayStride 16
+// has glsl shade: layout(std140, row_major, shaderRecordEXT)
