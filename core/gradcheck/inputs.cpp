@@ -19,7 +19,7 @@ using namespace ir;
 
 namespace {
 
-constexpr size_t largeLength = 2048;
+constexpr size_t largeLength = 1024;
 constexpr double tensorExtent = 3;
 constexpr size_t mostDescribed = 16;
 

@@ -126,6 +126,16 @@ Json checkGradient(Request& request, const Json& argument) {
         checkGradientAt(document, request.client.offset(document.text(), argument.at("position")));
     request.client.show(verdict.diagnostics.hasErrors() ? Client::MessageType::Error : Client::MessageType::Info,
                         verdict.summary);
+    // A message shows one line, so the cursor goes to the rule that it blames.
+    for (const Diagnostic& diagnostic : verdict.diagnostics.items()) {
+        const FileRange where = document.sources().resolve(diagnostic.range);
+        if (diagnostic.severity != Severity::Error || !where.valid() ||
+            !request.client.can("window/showDocument/support"))
+            continue;
+        request.client.connection.request("window/showDocument",
+                                          {{"uri", request.uri(where.file)}, {"selection", request.range(where)}});
+        break;
+    }
     return {{"summary", verdict.summary}, {"diagnostics", diagnosticList(request, document, verdict.diagnostics)}};
 }
 

@@ -40,13 +40,11 @@ export async function testGradients({ page, pane, see, pick, command, goTo, over
   await goTo(7, 16);
   await command("Show or Focus Hover");
   await see("its path", page.locator(".monaco-hover", { hasText: "it passes through 'lit'" }));
-  await picture("lost-derivative", { x: 48, y: 35, width: 1000, height: 330 });
+  await picture("lost-derivative", { x: 48, y: 113, width: 640, height: 144 });
   await page.keyboard.press("Escape");
 
   await pane(0).locator(".codelens-decoration a", { hasText: "check gradients" }).last().click();
-  const verdict = page.locator(".notification-toast", { hasText: "1 failed" });
-  await see("the verdict of a gradient check", verdict);
-  await picture("gradcheck", await verdict.boundingBox());
+  await see("the verdict of a gradient check", page.locator(".notification-toast", { hasText: "1 failed" }));
   await command("Notifications: Clear All Notifications");
 
   await goTo(14, 5);
@@ -61,5 +59,4 @@ export async function testGradients({ page, pane, see, pick, command, goTo, over
   await overtype(20, 26, 3, "bas");
   await see("an error over the stale plot", plot.locator("#error", { hasText: "bas" }));
   await picture("plot-stale");
-  await command("File: Revert File");
 }

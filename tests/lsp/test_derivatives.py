@@ -161,6 +161,8 @@ class Derivatives(Fixture):
         verdict = self.lens("check gradients", "loss")
         self.assertIn("written backward derivative of 'square'", verdict["diagnostics"][0]["message"])
         self.assertEqual(self.client.sent("window/showMessage")[-1]["type"], 1)
+        shown = self.client.sent("window/showDocument")[-1]
+        self.assertEqual(self.mark_at(shown["uri"], shown["selection"]["start"]), "rule")
 
     def test_errors_of_the_settings_targets_appear(self):
         self.serve("""
