@@ -202,7 +202,12 @@ std::string formulaAt(const std::vector<Sample>& samples, const Generics& generi
 
 std::string writeForAll(workspace::Workspace& workspace, const RuleRequest& request) {
     Decl* function = request.selection.declaration;
+    if (bodyOf(function) == nullptr) throw Obstacle{"it has no body"};
     const Generics generics = genericsOf(function);
+    flow::forEachStmt(bodyOf(function)->root, [](const Stmt& stmt) {
+        if (stmt.kind == StmtKind::TargetSwitch || stmt.kind == StmtKind::StageSwitch)
+            throw Obstacle{"its code differs between targets or stages"};
+    });
     if (!genericParameters(function).empty()) requireOneShape(function, generics);
     const std::vector<int64_t> base = valuesFrom(firstSample, sampleStep, generics.values.size());
     if (generics.real != nullptr && writeSample(workspace, request, nullptr, base).find("double") != std::string::npos)

@@ -32,7 +32,7 @@ std::string ruleName(Decl* function, const std::string& view) {
     }
 }
 
-TextEdit ruleWith(Decl* function, const std::string& view, const std::string& body) {
+std::vector<TextEdit> ruleWith(Decl* function, const std::string& view, const std::string& body) {
     const bool isForward = view == "fwd";
     const sema::Signature signature = derivativeSignature(function, isForward);
     std::vector<std::string> parameters;
@@ -46,11 +46,19 @@ TextEdit ruleWith(Decl* function, const std::string& view, const std::string& bo
     // In a static rule, slangc takes the bare name of a method for a call on `this`.
     const bool takesSelf = isStatic && !sema::isStatic(function);
     const Decls generics = sema::ownGenericParameters(function);
-    return declaredAfter(
-        function, fmt::format("[{}DerivativeOf({}{})]\n{}{}{} {}{}({}){}\n{{\n{}}}", isForward ? "Forward" : "Backward",
-                              takesSelf ? "This." : "", function->name, modifiers, isStatic ? "static " : "",
-                              sema::toString(signature.result), ruleName(function, view), describeGenerics(generics),
-                              joined(parameters, ", "), describeWhereClauses(generics), body));
+    const std::string name = ruleName(function, view);
+    const std::string rule = fmt::format("{}{}{} {}{}({}){}\n{{\n{}}}", modifiers, isStatic ? "static " : "",
+                                         sema::toString(signature.result), name, describeGenerics(generics),
+                                         joined(parameters, ", "), describeWhereClauses(generics), body);
+    const char* mode = isForward ? "Forward" : "Backward";
+    // And it has no way to name a generic one, so that method names its rule instead.
+    if (takesSelf && !generics.empty()) {
+        return {withAttribute(function->program().sources(), extentOf(function),
+                              fmt::format("[{}Derivative({})]", mode, name)),
+                declaredAfter(function, rule)};
+    }
+    return {declaredAfter(
+        function, fmt::format("[{}DerivativeOf({}{})]\n{}", mode, takesSelf ? "This." : "", function->name, rule))};
 }
 
 emit::RuleNames namesFor(Decl* function, bool isForward) {
@@ -68,13 +76,19 @@ emit::RuleNames namesFor(Decl* function, bool isForward) {
     return names;
 }
 
-/// What is wrong with the file after the edit, or nothing. It reads the project anew, to leave the editor's as it is.
-std::string trial(const Document& document, const pipeline::RuleRequest& request, const TextEdit& edit) {
+/// What is wrong with the file after the insertions, or nothing. It reads the project anew, to leave the editor's as it
+/// is.
+std::string trial(const Document& document, const pipeline::RuleRequest& request, const std::vector<TextEdit>& edits) {
     Analysis analysis(document.analysis.project());
     for (const std::string& path : document.analysis.bufferPaths())
         analysis.setBuffer(path, document.analysis.buffer(path));
-    analysis.setBuffer(document.path(), std::make_shared<const std::string>(
-                                            std::string(document.text()).insert(edit.range.begin, edit.text)));
+    std::string text(document.text());
+    uint32_t name = nameRangeOf(request.selection.declaration).begin;
+    for (auto edit = edits.rbegin(); edit != edits.rend(); ++edit) {
+        text.insert(edit->range.begin, edit->text);
+        if (edit->range.begin <= name) name += static_cast<uint32_t>(edit->text.size());
+    }
+    analysis.setBuffer(document.path(), std::make_shared<const std::string>(text));
     const std::optional<Document> edited = openDocument(analysis, document.path());
     Diagnostics diagnostics;
     if (!edited || pipeline::checkedModules(analysis.workspace(), document.path(), diagnostics).empty()) {
@@ -84,7 +98,7 @@ std::string trial(const Document& document, const pipeline::RuleRequest& request
         return "its file cannot be read";
     }
     pipeline::Selection selection = request.selection;
-    selection.declaration = functionAround(*edited, nameRangeOf(request.selection.declaration).begin);
+    selection.declaration = functionAround(*edited, name);
     const bool isGeneric = !sema::genericParameters(selection.declaration).empty();
     for (int64_t value = isGeneric ? 1 : 4; value <= 4; ++value) {
         const auto before =
@@ -112,9 +126,9 @@ std::vector<std::string> missingRulesOf(const Document& document, Decl* function
     return views;
 }
 
-TextEdit ruleSignature(Decl* function, const std::string& view) { return ruleWith(function, view, ""); }
+std::vector<TextEdit> ruleSignature(Decl* function, const std::string& view) { return ruleWith(function, view, ""); }
 
-TextEdit generatedRule(const Document& document, uint32_t offset, const std::string& view) {
+std::vector<TextEdit> generatedRule(const Document& document, uint32_t offset, const std::string& view) {
     Decl* function = functionAround(document, offset);
     const std::vector<std::string> missing = missingRulesOf(document, function);
     if (std::find(missing.begin(), missing.end(), view) == missing.end())
@@ -132,9 +146,9 @@ TextEdit generatedRule(const Document& document, uint32_t offset, const std::str
     for (const bool inlinesCalls : {false, true}) {
         request.inlinesCalls = inlinesCalls;
         const pipeline::RuleBody body = pipeline::writeRuleBody(document.analysis.workspace(), request);
-        TextEdit edit = ruleWith(function, view, body.text);
-        const std::string problem = body.obstacle.empty() ? trial(document, request, edit) : body.obstacle;
-        if (problem.empty()) return edit;
+        std::vector<TextEdit> edits = ruleWith(function, view, body.text);
+        const std::string problem = body.obstacle.empty() ? trial(document, request, edits) : body.obstacle;
+        if (problem.empty()) return edits;
         if (reason.empty()) reason = problem;
         // A callee's own tests of its generic arguments would go unseen.
         if (!sema::genericParameters(function).empty()) break;

@@ -141,9 +141,10 @@ Json checkGradient(Request& request, const Json& argument) {
 
 Json insertDerivative(Request& request, const Json& argument) {
     const Document document = request.documentAt(argument.at("uri"));
-    const TextEdit edit = generatedRule(document, request.client.offset(document.text(), argument.at("position")),
-                                        argument.at("view").get<std::string>());
-    Json changes = request.workspaceEdit({edit});
+    const std::vector<TextEdit> edits =
+        generatedRule(document, request.client.offset(document.text(), argument.at("position")),
+                      argument.at("view").get<std::string>());
+    Json changes = request.workspaceEdit(edits);
     request.client.connection.request("workspace/applyEdit", {{"label", "Insert derivative"}, {"edit", changes}});
     return changes;
 }

@@ -53,6 +53,14 @@ class Rules(Fixture):
             """, "generated backward", "    [BackwardDerivativeOf(This.eval)]\n    static void eval_bwd("
                     "inout DifferentialPair<Lobe> self, inout DifferentialPair<float3> v", "bwd_diff(Lobe.cosine)(")
 
+    def test_generic_method_of_a_differentiable_struct(self):
+        self.insert("""
+            struct Gain : IDifferentiable {
+                float factor;
+                [Differentiable] float $(here)apply<let N : int>(vector<float, N> v) { return factor * dot(v, v); }
+            }
+            """, "generated backward", "[BackwardDerivative(apply_bwd)]", "static void apply_bwd<let N : int>(")
+
     def test_mutating_method_of_a_plain_struct(self):
         source = """
             struct Walk {
@@ -114,7 +122,12 @@ class Rules(Fixture):
                 T content;
                 [Differentiable] vector<T, N> $(here)spread<let N : int, U>(U scale) where U : IFloat { return content; }
             }
-            """, "signature of a backward", "[BackwardDerivativeOf(This.spread)]", "inout DifferentialPair<U> scale")
+            """, "signature of a backward", "[BackwardDerivative(spread_bwd)]", "inout DifferentialPair<U> scale")
+
+    def test_a_view_is_slang_whatever_the_target(self):
+        self.serve("[Differentiable] float $(here)f(float3 v) { return rsqrt(dot(v, v)); }",
+                   settings={"slanglens": {"targets": ["wgsl"]}})
+        self.assert_has(self.client.request("slanglens/emit", self.at("here") | {"view": "bwd"})["text"], "rsqrt(", "dot(")
 
     def plot(self, **more):
         return self.client.request("slanglens/plot", self.at("here") | more)

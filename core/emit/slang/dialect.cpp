@@ -63,6 +63,8 @@ bool isLibraryTensor(std::string_view name) {
 bool isCalledByName(const Function* function) { return function->annotation(calledByName) != nullptr; }
 
 SlangDialect::SlangDialect(Module& module, Diagnostics& diagnostics) : HlslDialect(module, diagnostics, "Slang") {
+    // Whatever the module was lowered for, Slang spells its operations as HLSL does.
+    module.target = Target::Hlsl;
     // The source's names are valid Slang, so only what the view itself says is kept from them, and not HLSL's words.
     output.names = NameScope();
     output.names.reserve(spelledNames(Target::Hlsl));

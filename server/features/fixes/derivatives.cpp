@@ -213,7 +213,7 @@ std::vector<CodeAction> refactorings(const Document& document, FileRange range) 
     for (const std::string& view : missingRulesOf(document, function)) {
         actions.push_back(
             {fmt::format("Insert the signature of a {} derivative", view == "fwd" ? "forward" : "backward"),
-             {ruleSignature(function, view)}});
+             ruleSignature(function, view)});
     }
     return actions;
 }
