@@ -1,6 +1,7 @@
 // Compiles and dispatches WGSL with Dawn. Each line of input is a job; each buffer's file is updated in place.
 import { readFileSync, writeFileSync, writeSync } from 'node:fs';
 import process from 'node:process';
+import { text } from 'node:stream/consumers';
 
 const { create, globals } = await import(process.argv[2]);
 const { GPUBufferUsage: Usage, GPUMapMode } = globals;
@@ -54,5 +55,5 @@ async function problemOf(job) {
     return lines.find((line) => line.includes('error:')) ?? lines[0];
 }
 
-for (const line of readFileSync(0, 'utf8').trim().split('\n')) writeSync(1, `result: ${await problemOf(JSON.parse(line))}\n`);
+for (const line of (await text(process.stdin)).trim().split('\n')) writeSync(1, `result: ${await problemOf(JSON.parse(line))}\n`);
 process.exit(0);

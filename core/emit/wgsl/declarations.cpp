@@ -295,6 +295,7 @@ std::vector<std::string> WgslDialect::prologue(const Function* function) {
 }
 
 std::string WgslDialect::local(const Type* type, const std::string& name, const std::string& initial, bool isMutable) {
+    if (type->length != nullptr) return output.refuse("a local array whose length is a specialization constant");
     return (isMutable ? "var " : "let ") + Dialect::local(type, name, initial, isMutable);
 }
 
