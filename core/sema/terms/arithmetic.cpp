@@ -125,15 +125,16 @@ const Term* foldBinary(Program& program, BinaryOp op, const Term* left, const Te
 }  // namespace
 
 const Term* foldArithmetic(Program& program, TermKind kind, Terms arguments, uint8_t op) {
+    const Term* first = arguments[0];
+    // The side that is not taken may mean nothing, like the first element of an empty pack.
+    if (kind == TermKind::Select && first->kind == TermKind::Constant) return arguments[first->value.truth() ? 1 : 2];
     if (std::any_of(arguments.begin(), arguments.end(), [](const Term* term) { return term->hasError; }))
         return errorType(program);
-    const Term* first = arguments[0];
     if (kind == TermKind::Binary) return foldBinary(program, static_cast<BinaryOp>(op), first, arguments[1]);
     if (first->kind != TermKind::Constant) {
         const bool negates = kind == TermKind::Unary && static_cast<UnaryOp>(op) == UnaryOp::Negate;
         return negates ? foldBinary(program, BinaryOp::Subtract, makeInteger(program, 0), first) : nullptr;
     }
-    if (kind == TermKind::Select) return arguments[first->value.truth() ? 1 : 2];
     if (kind == TermKind::Convert) return makeConstant(program, convert(first->value, static_cast<ScalarKind>(op)));
     return makeConstant(program, evaluate(static_cast<UnaryOp>(op), first->value));
 }
