@@ -21,16 +21,13 @@ add_compile_options(${sanitizers} -gline-tables-only -Wno-deprecated-declaration
 add_compile_options("SHELL:-Xclang -fno-pch-timestamp")
 add_link_options(${sanitizers})
 
-# Keeps the build short: the common headers are parsed once, and only what runs at each key is optimized.
+# Keeps the build short: the standard headers are parsed once, and only the front end is optimized.
 function(slanglens_tune_sanitized_build)
-    set(headers cmake/precompiled.h core/sema/body.h core/sema/conformance.h core/sema/header.h core/sema/lookup.h
-        core/sema/program.h core/sema/types.h core/ir/builder.h core/ir/module.h)
-    list(TRANSFORM headers PREPEND ${PROJECT_SOURCE_DIR}/)
-    set(plain builtins ir layout opt lower autodiff legalize emit interp pipeline gradcheck cli)
-    set(optimized base syntax format sema workspace system project features lsp protocol)
+    set(plain builtins ir layout opt lower autodiff legalize emit interp pipeline gradcheck features lsp cli)
+    set(optimized base syntax format sema workspace system project protocol)
     foreach(group plain optimized)
         list(GET ${group} 0 first)
-        target_precompile_headers(slanglens_${first} PRIVATE ${headers})
+        target_precompile_headers(slanglens_${first} PRIVATE ${PROJECT_SOURCE_DIR}/cmake/precompiled.h)
         foreach(name IN LISTS ${group})
             if(NOT name STREQUAL first)
                 target_precompile_headers(slanglens_${name} REUSE_FROM slanglens_${first})

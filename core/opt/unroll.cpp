@@ -13,6 +13,8 @@ namespace {
 
 constexpr int64_t maxIterations = 4096;
 constexpr size_t maxFunctionSize = 400'000;
+/// Nested loops can pass the size above many times over in one round.
+constexpr uint32_t maxInstsMade = 800'000;
 
 void findOutermost(const Region* region, std::vector<Inst*>& loops) {
     for (Inst* inst : *region) {
@@ -53,6 +55,7 @@ void peel(Module& module, Inst* loop, int64_t count) {
 void unrollLoops(Module& module, Function* function, Diagnostics& diagnostics) {
     HashMap<const Inst*, int64_t> peeled;
     Effects effects;
+    const uint32_t madeBefore = module.instCount();
     while (function->body != nullptr) {
         std::vector<Inst*> loops;
         findOutermost(function->body, loops);
@@ -61,7 +64,7 @@ void unrollLoops(Module& module, Function* function, Diagnostics& diagnostics) {
         for (Inst* loop : loops) {
             const int64_t bound = loop->immediate > 0 ? std::min(loop->immediate, maxIterations) : maxIterations;
             const int64_t done = peeled[loop];
-            if (done > bound || isTooLarge) {
+            if (done > bound || isTooLarge || module.instCount() - madeBefore > maxInstsMade) {
                 diagnostics.report(loop->range, diag::cannotUnroll, std::min(done, bound));
                 return;
             }

@@ -6,6 +6,7 @@
 #include "base/diagnostics/execution.h"
 #include "emit/slang/emit_slang.h"
 #include "ir/printer.h"
+#include "ir/too_large.h"
 #include "layout/reflection.h"
 #include "pipeline/compile.h"
 #include "pipeline/kept_calls.h"
@@ -116,7 +117,11 @@ const View* findView(std::string_view id) {
 
 ViewResult renderView(workspace::Workspace& workspace, const ViewRequest& request) {
     ViewResult result;
-    result.text = render(workspace, request, result.diagnostics);
+    try {
+        result.text = render(workspace, request, result.diagnostics);
+    } catch (const ir::TooLarge&) {
+        ir::TooLarge::report(result.diagnostics);
+    }
     if (result.diagnostics.hasErrors()) result.text = {};
     completeMappings(result.text);
     return result;

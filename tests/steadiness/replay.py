@@ -13,6 +13,7 @@ import os
 import random
 import resource
 import shlex
+import signal
 import subprocess
 import sys
 import tempfile
@@ -42,6 +43,8 @@ def replay(options, scratch, seed, path, flags):
                    "XDG_CACHE_HOME": str(scratch)}
     done = subprocess.run(command, capture_output=True, text=True, errors="replace", env=os.environ | environment,
                           preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_CPU, (HANG_CPU_S, HANG_CPU_S)))
+    if done.returncode == -signal.SIGINT:
+        return {}
     if done.returncode:
         print(f"status {done.returncode}: {shlex.join(command)}\n{done.stderr[:6000]}", flush=True)
         return {"faults": 1}
