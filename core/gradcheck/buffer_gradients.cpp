@@ -227,10 +227,14 @@ std::optional<Mismatch> BufferGradients::checkPair(const std::string& source, co
 
 std::optional<Mismatch> BufferGradients::check(const State& after, double here, size_t& count) {
     for (const std::string& name : accumulated_) {
-        if (changed(after, name).empty()) continue;
+        const std::vector<size_t> written = changed(after, name);
+        // A gradient that is stored over an input changes what the rest of the backward sweep reads.
+        const auto isInput = [&](size_t index) { return slopesOf(name, here).known.contains(index); };
+        const bool isShared = std::count(read_.begin(), read_.end(), name) > 0;
+        if (written.empty() || (isShared && std::any_of(written.begin(), written.end(), isInput))) continue;
         std::optional<Mismatch> mismatch;
         for (const std::string& source : mostAlike(name, read_)) {
-            count += changed(after, name).size();
+            count += written.size();
             const std::optional<Mismatch> found = checkPair(source, name, after, here);
             if (!found || !mismatch) mismatch = found;
             if (!found) break;

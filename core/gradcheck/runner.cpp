@@ -92,7 +92,10 @@ std::map<std::string, Numbers> Runner::memoryOf(const interp::CallResult& result
 }
 
 Numbers Runner::spread(const Type* type, const std::vector<Leaf>& leaves, const Numbers& numbers) const {
-    Numbers spread(leavesOf(module_, module_.differentialOf(type), "", false).size());
+    Numbers spread;
+    // The derivative of an `Optional` is one too, and counts as zero while it is empty.
+    for (const Leaf& leaf : leavesOf(module_, module_.differentialOf(type), "", false))
+        spread.push_back(leaf.name.ends_with(".hasValue") ? 1 : 0);
     for (size_t i = 0; i < leaves.size(); ++i) {
         if (leaves[i].derivative >= 0) spread.at(leaves[i].derivative) = numbers[i];
     }

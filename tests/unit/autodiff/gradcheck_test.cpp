@@ -153,6 +153,20 @@ TEST(Gradcheck, ElementsThatOverlapInASmallTensorAreNoAlarm) {
     EXPECT_EQ(source.check().summary(), "1 passed, 0 failed");
 }
 
+TEST(Gradcheck, OptionalsAreNoAlarm) {
+    Source source(R"([Differentiable]
+        Optional<float> f(bool first, Optional<float> a, Optional<float> b) { return first ? a : b; })");
+    EXPECT_EQ(source.check().summary(), "1 passed, 0 failed");
+}
+
+TEST(Gradcheck, AGradientThatIsStoredOverItsInputIsNoAlarm) {
+    Source source(R"(RWStructuredBuffer<float> memory;
+        [BackwardDerivative(back)] float load() { return memory[0]; }
+        void back(float d) { memory[0] = d; }
+        [Differentiable] float f(float x) { return (load() + 2.0) * (load() + x); })");
+    EXPECT_EQ(source.check("f").summary(), "1 passed, 0 failed");
+}
+
 TEST(Gradcheck, StepsAwayFromKinksAndFromOutsideTheDomain) {
     Source source("[Differentiable] float f(float x, float y) { return log(-x) + abs(y) + floor(x); }");
     EXPECT_EQ(source.check().summary(), "1 passed, 0 failed");
