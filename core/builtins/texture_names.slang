@@ -62,3 +62,6 @@ TEXEL_BUFFER(Buffer, READ)
 TEXEL_BUFFER(RWBuffer, READ_WRITE)
 /// An `RWBuffer` that the fragments of one pixel access in the order of their primitives.
 TEXEL_BUFFER(RasterizerOrderedBuffer, ORDERED)
+
+/// The spelling of Direct3D 9, which slangc still takes.
+typealias texture2D = Texture2D<float4>;

@@ -50,6 +50,15 @@ public:
         for (size_t index = 0; index < slots.size(); ++index) operands.push_back(passOne(slots[index], targets, index));
     }
 
+    /// The instance has such a string built in, and most targets could not pass it. Later passes drop an empty value.
+    void omitKnownStrings() {
+        for (size_t index = 0; index < slots.size(); ++index) {
+            if (slots[index].constant == nullptr || slots[index].constant->op != ir::Op::String) continue;
+            slots[index].type = frame_.context.types.lower(sema::tupleType(frame_.context.program, {}));
+            operands[index] = frame_.module.zero(slots[index].type);
+        }
+    }
+
     void copyBack() {
         for (const auto& [target, copy] : copies_) store(frame_, target, frame_.out.load(copy));
     }
@@ -190,6 +199,7 @@ ir::Inst* callInstance(Frame& frame, sema::DeclRef callable, const Places& argum
         passing.copyBack();
         return result;
     }
+    if (callable->decl->syntax != nullptr && callable->decl->syntax->body != nullptr) passing.omitKnownStrings();
     Instance& instance = instances.get(callable, passing.slots);
     // What it points into decides the type of its result.
     if (isRefAccessor(callable->decl)) instances.lowerNow(instance);

@@ -11,6 +11,7 @@
 #include "sema/exprs/names.h"
 #include "sema/exprs/overloads.h"
 #include "sema/exprs/packs.h"
+#include "sema/exprs/shapes.h"
 #include "sema/exprs/variables.h"
 
 namespace slanglens::sema::exprs {
@@ -366,6 +367,7 @@ const Expr* buildCall(Context& context, const Group& group, const Candidate& cho
     }
     if (group.name == "GetAttributeAtVertex" && chosen.found.decl->module == context.program.core())
         checkVertexInput(context, operands[0]);
+    checkShapesFit(context, signature.result, range);
     warnOfAliases(context, signature, Exprs(operands).last(signature.parameters.size()));
     const bool isStorage = chosen.found.decl->kind == DeclKind::Subscript && group.derivatives.empty();
     Expr* result = context.make(isStorage ? ExprKind::Storage : ExprKind::Call, signature.result, range, operands);

@@ -1,5 +1,7 @@
 #include "sema/exprs/context.h"
 
+#include <algorithm>
+
 namespace slanglens::sema::exprs {
 
 void Context::refer(Reference::Role role, SourceRange range, Decl* decl, const Term* target, Type type) {
@@ -7,7 +9,9 @@ void Context::refer(Reference::Role role, SourceRange range, Decl* decl, const T
 }
 
 void Context::markWritten(const Expr* place) {
-    if (place->kind == ExprKind::Local && isInterfaceType(place->type) && quiet_ == 0)
+    // What is assigned before the variable is first opened cannot disagree with anything.
+    if (place->kind == ExprKind::Local && isInterfaceType(place->type) && quiet_ == 0 &&
+        std::find(assumedStable.begin(), assumedStable.end(), place->decl->range) != assumedStable.end())
         reassigned.push_back(place->decl->range);
     while (place->kind == ExprKind::Index || place->kind == ExprKind::Swizzle) place = place->operands[0];
     if (quiet_ > 0 || place->syntax == nullptr) return;

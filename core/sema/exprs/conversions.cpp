@@ -347,6 +347,9 @@ const Expr* coerce(Context& context, const Operand& from, Type to) {
     const Conversion conversion = findConversion(context, value, to);
     if (conversion.exists()) return apply(context, conversion, value, to);
 
+    if (value->type->hasOpened && to->hasOpened)
+        return context.fail(from.range, diag::typeMismatch, toString(to), toString(value->type),
+                            "; they come from interface values that may hold different types");
     bool castWorks = false;
     if (isNumeric(context, to) || isRefTo(to, DeclKind::Enum) || is(to, BuiltinType::Pointer)) {
         castWorks = hasBuiltinCast(context, value->type, to);

@@ -10,6 +10,7 @@
 #include "sema/exprs/members.h"
 #include "sema/exprs/overloads.h"
 #include "sema/exprs/packs.h"
+#include "sema/exprs/shapes.h"
 
 namespace slanglens::sema::exprs {
 namespace {
@@ -99,6 +100,21 @@ const Term* pointerOption(Context& context, size_t parameter, std::string_view n
     return makeInteger(context.program, constantOf(found[0].decl)->value.integer());
 }
 
+/// Unlike `&`, it says in the pointer's type that the place is `groupshared`.
+const Expr* checkGetAddress(Context& context, const syntax::Expr& expr) {
+    const Expr* place = checkValue(context, expr.operands[0]);
+    const Expr* address = addressOf(context, place, expr.range);
+    const Expr* root = rootOf(place);
+    const Decl* variable = root->kind == ExprKind::Global  ? root->term->decl
+                           : root->kind == ExprKind::Local ? root->decl
+                                                           : nullptr;
+    if (address->type->hasError || variable == nullptr || !variable->has(syntax::Modifier::GroupShared)) return address;
+    const std::array arguments{place->type, pointerOption(context, 1, "ReadWrite"),
+                               pointerOption(context, 2, "GroupShared")};
+    return context.make(ExprKind::AddressOf, applyGeneric(context.site, BuiltinType::Pointer, arguments), expr.range,
+                        {place});
+}
+
 /// `T is I` asks whether a `where optional` constraint holds.
 const Expr* testInterface(Context& context, const syntax::Expr& expr, Type tested, Type interface) {
     if (expr.kind == syntax::ExprKind::As) return context.fail(expr.range, diag::asWithInterface);
@@ -124,9 +140,11 @@ Operand checkKeyword(Context& context, const syntax::Expr& expr) {
     if (name == "last") return checkPackQuery(context, expr, PackQuery::Last);
     if (name == "trimFirst") return checkPackQuery(context, expr, PackQuery::TrimFirst);
     if (name == "trimLast") return checkPackQuery(context, expr, PackQuery::TrimLast);
+    if (const std::optional<ShapeOperation> shape = shapeOperationNamed(expr.name.text()))
+        return checkShapeOperation(context, expr, *shape);
     if (name == "packBranch") return checkPackBranch(context, expr);
     if (name == "floatAsInt") return checkFloatBits(context, expr);
-    if (name == "getAddress") return addressOf(context, checkValue(context, expr.operands[0]), expr.range);
+    if (name == "getAddress") return checkGetAddress(context, expr);
     return context.fail(expr.range, diag::unsupported, expr.name);
 }
 
@@ -145,12 +163,6 @@ const Expr* addressOf(Context& context, const Expr* place, SourceRange range) {
         break;
     case ExprKind::Local:
     case ExprKind::Global:
-        if (const Decl* variable = root->kind == ExprKind::Local ? root->decl : root->term->decl;
-            variable != nullptr && variable->has(syntax::Modifier::GroupShared)) {
-            arguments.push_back(pointerOption(context, 1, "ReadWrite"));
-            arguments.push_back(pointerOption(context, 2, "GroupShared"));
-        }
-        break;
     case ExprKind::This:
     case ExprKind::Storage: break;
     default: return context.fail(range, diag::notAddressable);

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 #include <vector>
+#include "sema/terms/shapes.h"
 
 #include "sema/header.h"
 #include "sema/terms/normal_form.h"
@@ -91,6 +92,8 @@ const Term* foldPack(Program& program, TermKind kind, Terms arguments, uint8_t o
     if (kind == TermKind::Expand) return expand(program, arguments);
     const Term* pack = arguments[0];
     if (pack->kind == TermKind::Error) return pack;
+    if (kind == TermKind::PackQuery && isShapeOperation(op))
+        return computeShape(program, static_cast<ShapeOperation>(op), arguments).pack;
     if (kind == TermKind::Each) return pack->kind == TermKind::Expand ? (*pack)[0] : nullptr;
     return kind == TermKind::CountOf ? count(program, pack) : query(program, static_cast<PackQuery>(op), pack);
 }

@@ -2,6 +2,7 @@
 #include <array>
 #include <utility>
 #include <vector>
+#include "sema/terms/shapes.h"
 
 #include "base/diagnostic.h"
 #include "sema/header.h"
@@ -164,7 +165,9 @@ std::string toString(const Term* term) {
     case TermKind::Pack: return join(arguments);
     case TermKind::Each: return "each " + toString(arguments[0]);
     case TermKind::Expand: return "expand " + toString(arguments[0]);
-    case TermKind::PackQuery: return call(std::array{"__first", "__last", "__trimFirst", "__trimLast"}[term->op]);
+    case TermKind::PackQuery:
+        if (isShapeOperation(term->op)) return call(spelling(static_cast<ShapeOperation>(term->op)));
+        return call(std::array{"__first", "__last", "__trimFirst", "__trimLast"}[term->op]);
     case TermKind::Conjunction: return join(arguments, " & ");
     case TermKind::Function:
         return fmt::format("functype({}) -> {}", join(arguments.subspan(1)), toString(arguments[0]));

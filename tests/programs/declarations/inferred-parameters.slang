@@ -7,6 +7,8 @@ struct Sampler<let isJittered = true, let count = 2> {
     static int taps() { return isJittered ? count : count + 1; }
 }
 
+texture2D oldSpelling;
+
 interface ITagged {}
 struct Tag : ITagged {}
 
