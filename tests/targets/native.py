@@ -86,7 +86,7 @@ def run_cuda(jobs, pool):
 
 
 def build_torch(job):
-    """The host builds the extension and tests it, with gradients where there is a GPU."""
+    """The host builds the extension and tests it, on a GPU where there is one."""
     job.call(os.environ.get("TORCH_PYTHON", "/usr/bin/python3"), "-B", job.case["host"], job.path)
 
 

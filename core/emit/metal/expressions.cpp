@@ -125,6 +125,7 @@ Text MetalDialect::operation(const Inst* inst) {
                    : Dialect::operation(inst);
     }
     case Op::Convert:
+    case Op::BitCast:
         if (type->is(TypeKind::Opaque) || inst->operand(0)->type->is(TypeKind::Opaque)) {
             // A handle is the resource itself, which is 64 bits in memory.
             if (typeName(type) == typeName(inst->operand(0)->type)) return value(inst->operand(0));
@@ -132,8 +133,7 @@ Text MetalDialect::operation(const Inst* inst) {
                 "template <typename To, typename From>\nTo reinterpret(From from) { return *(To thread*)&from; }");
             return spell("reinterpret<$TR>($0)", inst);
         }
-        return spell(type->isNumeric() ? "$TR($0)" : "($TR)$0", inst);
-    case Op::BitCast: return spell("as_type<$TR>($0)", inst);
+        return spell(op == Op::BitCast ? "as_type<$TR>($0)" : type->isNumeric() ? "$TR($0)" : "($TR)$0", inst);
     case Op::Remainder: return type->hasFloats() ? spell("fmod", inst) : Dialect::operation(inst);
     case Op::Select:
         return inst->operand(0)->type->is(TypeKind::Vector) ? spell("select($2, $1, $0)", inst)

@@ -14,6 +14,7 @@ constexpr std::string_view headers = R"(// PyTorch's build turns off the convers
 #undef __CUDA_NO_HALF_OPERATORS__
 #include <ATen/ATen.h>
 #include <c10/cuda/CUDAStream.h>
+#include <torch/csrc/autograd/python_variable.h>
 #include <torch/csrc/utils/pybind.h>)";
 
 constexpr std::string_view launching = R"(static thread_local dim3 launchGrid, launchBlock;

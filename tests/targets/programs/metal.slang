@@ -27,5 +27,5 @@ RayQuery<RAY_FLAG_CULL_OPAQUE> start(float3 origin) {
     items[i].frame = mul(other.frame, items[0].frame);
     other.position[i] = items[i].frame[1].z;
     let light = bytes.Load<Light>(16);
-    bytes.InterlockedAddF32(4, light.texture[uint2(i)].x + light.values[i]);
+    bytes.InterlockedAddF32(4, light.texture[uint2(i)].x + light.values[i] + reinterpret<uint2>(light.texture).x);
 }
