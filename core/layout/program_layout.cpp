@@ -172,6 +172,11 @@ private:
         for (const Parameter& parameter : scope.parameters) {
             if (!parameter.isInOuterBuffer()) continue;
             fields.push_back({parameter.name, parameter.plain, -1, parameter.matrices, parameter.range, {}});
+            // In CUDA a texture is a field too, and its format says how to convert its texels.
+            for (const char* name : {"format", "vk::image_format"}) {
+                if (const ir::Annotation* format = parameter.declaration->annotation(name))
+                    fields.back().annotations.push_back(*format);
+            }
         }
         if (fields.empty()) return;
         ir::Type* plain = module_.makeStruct(Name(scope.entryPoint != nullptr ? "EntryPointParams" : "GlobalParams"));

@@ -2,12 +2,45 @@
 #include "emit/cuda/optix.h"
 #include "emit/text/passes.h"
 #include "emit/text/text_targets.h"
+#include "legalize/emulation.h"
 
 namespace slanglens::emit {
 
 using namespace ir;
 
+namespace {
+
+/// Only a field can carry a matrix's order, so a buffer of bare matrices that names one is read as one of structs.
+Inst* readInDeclaredOrder(Builder& builder, const Inst* access, HashMap<const Inst*, const Type*>& wrappers) {
+    if (access->op != Op::BufferContents && access->op != Op::BufferElement) return nullptr;
+    Inst* buffer = access->operand(0);
+    const Inst* global = buffer->op == Op::Load ? rootOf(buffer->operand(0)) : buffer;
+    Module& module = builder.module();
+    const bool isByRow = module.matrixLayout == MatrixLayout::RowMajor;
+    const Type* contents = buffer->type->element;
+    if (global->annotation(isByRow ? "column_major" : "row_major") == nullptr ||
+        !layout::innermostElement(contents)->is(TypeKind::Matrix))
+        return nullptr;
+    const Type*& wrapper = wrappers[global];
+    if (wrapper == nullptr) {
+        Type* made = module.makeStruct(Name("OrderedMatrix"));
+        made->fields.push_back(
+            {Name("value"), contents, -1, isByRow ? MatrixLayout::ColumnMajor : MatrixLayout::RowMajor});
+        wrapper = made;
+    }
+    std::vector<Inst*> operands(access->operands().begin(), access->operands().end());
+    operands[0] =
+        builder.emit(Op::Convert, module.opaqueType(buffer->type->opaque, wrapper, buffer->type->arguments), {buffer});
+    return builder.fieldAddress(builder.emit(access->op, module.pointerType(wrapper, access->type->space), operands),
+                                0);
+}
+
+}  // namespace
+
 bool legalizeForCpp(Module& module, const Options& options, Diagnostics& diagnostics) {
+    HashMap<const Inst*, const Type*> wrappers;
+    legalize::rewriteInsts(module,
+                           [&](Builder& builder, Inst* inst) { return readInDeclaredOrder(builder, inst, wrappers); });
     legalize::bindParameters(
         module, {.layout = options.layout, .isStatic = [](const Type*) { return false; }, .separateCounters = false},
         diagnostics);

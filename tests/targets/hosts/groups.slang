@@ -3,6 +3,7 @@ struct Nothing {}
 uniform Nothing nothing;
 RWStructuredBuffer<int> inputs[];
 RWByteAddressBuffer bytes;
+ConstantBuffer<row_major float2x3> offsets;
 groupshared int partial[8];
 
 [shader("compute")]
@@ -17,5 +18,5 @@ void sum(uint index: SV_GroupIndex, uint3 group: SV_GroupID, uniform float2x3 we
             return;
         partial[index] += partial[index + reach];
     }
-    bytes.Store(4 + group.x * 12, weights[group.x] * partial[0]);
+    bytes.Store(4 + group.x * 12, weights[group.x] * partial[0] + offsets[group.x]);
 }

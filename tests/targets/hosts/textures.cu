@@ -15,6 +15,9 @@ void download(Texel* texels, const cudaResourceDesc& resource) {
     cudaMemcpy2DFromArray(texels, 4 * sizeof(Texel), resource.res.array.array, 0, 0, 4 * sizeof(Texel), 4, cudaMemcpyDeviceToHost);
 }
 
+// With no GPU this file is only compiled, which shows at least that the format was seen.
+static_assert(sizeof pack_rgba8(float4{}) == sizeof(uchar4));
+
 int main() {
     float4 picture[16];
     float2 canvas[16] = {};
