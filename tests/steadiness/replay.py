@@ -78,13 +78,12 @@ def main():
         return {name: count for name, count in counts.items() if "/" in name}
 
     with tempfile.TemporaryDirectory() as scratch, concurrent.futures.ThreadPoolExecutor(options.jobs) as pool:
-        try:
-            while sum(requests().values()) < options.requests and counts["faults"] < options.max_faults:
-                batch = itertools.islice(work, 4 * options.jobs)
-                for found in pool.map(lambda item: replay(options, Path(scratch), item[0], *item[1]), batch):
-                    counts.update(found)
-        except KeyboardInterrupt:
-            pass
+        # An interrupted run still prints its counts.
+        signal.signal(signal.SIGINT, lambda *_: setattr(options, "requests", 0))
+        while sum(requests().values()) < options.requests and counts["faults"] < options.max_faults:
+            batch = itertools.islice(work, 4 * options.jobs)
+            for found in pool.map(lambda item: replay(options, Path(scratch), item[0], *item[1]), batch):
+                counts.update(found)
     used = resource.getrusage(resource.RUSAGE_CHILDREN)
     print(f"{sum(requests().values())} requests of {len(requests())} kinds (at least "
           f"{min(requests().values(), default=0)} of each), {counts['edits']} edits, {counts['comparisons']} fresh "
