@@ -57,9 +57,11 @@ std::optional<uint32_t> bestBreak(const Pieces& pieces, uint32_t first, const St
 
 /// The `(` of the arguments or parameters that this piece starts one of.
 std::optional<uint32_t> listAround(const Pieces& pieces, uint32_t index) {
+    // Each line of a long table would otherwise walk back over all of it.
+    constexpr uint32_t farthest = 1000;
     uint32_t at = pieces.all[index].previous;
     if (pieces.at(at).kind != Comma && pieces.at(at).kind != LeftParen) return std::nullopt;
-    while (at != Piece::none && !pieces.all[at].isOpener() && !pieces.all[at].opensAngle() &&
+    while (at != Piece::none && index - at < farthest && !pieces.all[at].isOpener() && !pieces.all[at].opensAngle() &&
            !pieces.all[at].startsStatement)
         at = pieces.all[at].closes() ? pieces.all[pieces.all[at].partner].previous : pieces.all[at].previous;
     const Piece& opener = pieces.at(at);

@@ -120,13 +120,13 @@ st$(top)
 struct A { pr$(member) }
 struct B : IN$(base) {}
 struct C { property float p { g$(accessor) } }
-void a(ino$(parameter)) {}
+void a<T : INamed>(in$(parameter)) {}
 void b() { re$(statement) }
 void c() { fl$(type) }
 float d(float3 v) { return no$(library); }
 float e() { return st$(value); }
 """)
-        self.assert_first(top="struct", member="private", base="INamed", accessor="get", parameter="inout", statement="return",
+        self.assert_first(top="struct", member="private", base="INamed", accessor="get", parameter="in", statement="return",
                           type="float", value="stretch")
         self.assertEqual(self.labels("library")[:3], ["no_diff", "normalize", "none"])
 

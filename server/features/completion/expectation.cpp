@@ -95,7 +95,7 @@ Kind kindInHeader(const Cursor& cursor) {
         }
         if (depth > 0) continue;
         passedComma = passedComma || (kind == Comma && (parenthesis || isInAngles));
-        hasColon = hasColon || (kind == Colon && !passedComma);
+        hasColon = hasColon || (kind == Colon && !passedComma && (!parenthesis || at < parenthesis->distance));
         if (kind == Assign && !passedComma)
             return cursor.before(at + 2).word == Word::TypeAlias ? Kind::Type : Kind::Value;
     }
