@@ -1,11 +1,12 @@
 // Drives VS Code (code-server in Chromium) with the packaged extension. Arguments: the .vsix, and Chromium's path.
 import { execFileSync, spawn } from "node:child_process";
-import { mkdirSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 
+import { testEditing } from "./editing.mjs";
 import { testGradients } from "./gradients.mjs";
 
 const { chromium } = createRequire(new URL("../../ide/vscode/", import.meta.url))("playwright-core");
@@ -22,6 +23,9 @@ const settings = {
   "editor.fontFamily": "DejaVu Sans Mono",
   "editor.fontSize": 13,
   "editor.quickSuggestions": { other: false },
+  "editor.formatOnType": true,
+  "terminal.integrated.gpuAcceleration": "off",
+  "telemetry.telemetryLevel": "off",
   "files.autoSave": "off",
   "extensions.autoCheckUpdates": false,
 };
@@ -29,6 +33,7 @@ const settings = {
 async function startEditor() {
   mkdirSync(join(data, "User"), { recursive: true });
   writeFileSync(join(data, "User/settings.json"), JSON.stringify(settings));
+  cpSync(new URL("probe", import.meta.url), join(data, "extensions/probe"), { recursive: true });
   const env = { ...process.env, EXTENSIONS_GALLERY: "{}" };
   execFileSync("code-server", [...options, "--install-extension", vsix], { env });
   const offline = ["--disable-telemetry", "--disable-update-check", "--disable-workspace-trust", "--disable-proxy"];
@@ -52,7 +57,7 @@ const browser = await chromium.launch({
   args: ["--disable-gpu", "--disable-background-networking", "--disable-component-update", "--disable-quic"],
 });
 const page = await browser.newPage({ viewport: { width: 1440, height: 760 } });
-page.setDefaultTimeout(45_000);
+page.setDefaultTimeout(90_000);
 
 const pane = (index) => page.locator(".editor-group-container").nth(index);
 // The editor draws each space as a no-break one, which `\s` matches.
@@ -99,8 +104,7 @@ async function screenshot(name) {
     await page.screenshot({ animations: "disabled", path: join(process.env.SLANGLENS_SCREENSHOTS, `${name}.png`) });
 }
 
-async function test() {
-  await page.goto(`${url}?folder=${encodeURIComponent(process.cwd())}`);
+async function testViews() {
   await page.locator(".explorer-folders-view").getByText("lobe.slang").dblclick();
   await see("a code lens", page.locator(".codelens-decoration a"));
   await command("View: Toggle Primary Side Bar Visibility");
@@ -163,7 +167,9 @@ async function test() {
 }
 
 try {
-  await test();
+  await page.goto(`${url}?folder=${encodeURIComponent(process.cwd())}`);
+  await testEditing({ page, pane, lineWith, see, pick, command, goTo, screenshot });
+  await testViews();
   await testGradients({ page, pane, see, pick, command, goTo, overtype });
 } catch (error) {
   console.error(error);

@@ -1,8 +1,34 @@
 // The `check` task, which reports a whole folder's errors as CI does.
+import { ChildProcess, spawn } from "node:child_process";
 import * as vscode from "vscode";
 
 interface CheckDefinition extends vscode.TaskDefinition {
   args?: string[];
+}
+
+/** A remote window can miss the output and the end of a terminal's own process when it is as short as a check. */
+function terminalFor(command: string, args: string[], cwd: string | undefined): vscode.Pseudoterminal {
+  const output = new vscode.EventEmitter<string>();
+  const ended = new vscode.EventEmitter<number>();
+  const write = (text: string): void => {
+    output.fire(text.replace(/\r?\n/g, "\r\n"));
+  };
+  let child: ChildProcess | undefined;
+  return {
+    onDidWrite: output.event,
+    onDidClose: ended.event,
+    open: () => {
+      child = spawn(command, args, { cwd });
+      for (const stream of [child.stdout, child.stderr]) stream?.setEncoding("utf8").on("data", write);
+      child.on("error", (error) => {
+        write(`${error.message}\n`);
+      });
+      child.on("close", (status) => {
+        ended.fire(status ?? 1);
+      });
+    },
+    close: () => child?.kill(),
+  };
 }
 
 export function checkTasks(executable: () => string): vscode.TaskProvider {
@@ -11,8 +37,13 @@ export function checkTasks(executable: () => string): vscode.TaskProvider {
     scope: vscode.WorkspaceFolder | vscode.TaskScope,
     name: string,
   ): vscode.Task => {
-    const execution = new vscode.ProcessExecution(executable(), ["check", ...(definition.args ?? [])]);
-    const task = new vscode.Task(definition, scope, name, "slanglens", execution, "$slanglens");
+    const folder = typeof scope === "object" ? scope : vscode.workspace.workspaceFolders?.[0];
+    const execution = new vscode.CustomExecution((resolved: CheckDefinition) =>
+      Promise.resolve(terminalFor(executable(), ["check", ...(resolved.args ?? [])], folder?.uri.fsPath)),
+    );
+    // Unless told not to, the server fills the Problems panel for closed files too, and a matcher would double them.
+    const isReported = vscode.workspace.getConfiguration("slanglens").get<boolean>("workspaceDiagnostics", true);
+    const task = new vscode.Task(definition, scope, name, "slanglens", execution, isReported ? [] : "$slanglens");
     task.group = vscode.TaskGroup.Build;
     return task;
   };
