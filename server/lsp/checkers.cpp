@@ -4,54 +4,19 @@
 #include <utility>
 
 #include "base/cancellation.h"
-#include "base/diagnostics/server.h"
 #include "base/diagnostics/workspace.h"
 #include "server/features/costs.h"
 #include "server/features/diagnostics.h"
 #include "server/features/dimming.h"
-#include "server/lsp/worker.h"
+#include "server/lsp/file_diagnostics.h"
 
 namespace slanglens::server {
 namespace {
 
 constexpr const char* progressToken = "slanglens/index";
-/// More than anyone reads, and few enough that a file of nonsense does not stall the editor.
-constexpr size_t limitPerFile = 500;
-
-/// Those that lie in the document, or nowhere.
-Json listFor(Converter& converter, const Document& document, const Diagnostics& diagnostics) {
-    Json list = Json::array();
-    for (const Diagnostic& diagnostic : diagnostics.items()) {
-        const FileRange where = document.sources().resolve(diagnostic.range);
-        if (where.valid() && where.file != document.file) continue;
-        if (list.size() < limitPerFile) list.push_back(converter.diagnostic(diagnostic, document.file));
-    }
-    return list;
-}
-
-/// Runs `work` on the file. A fault becomes the file's one diagnostic, so that the other files still get theirs.
-Json guarded(Converter& converter, const std::string& path, const std::function<Json(const Document&)>& work) {
-    Json list = Json::array();
-    try {
-        runGuarded([&] {
-            if (const std::optional<Document> document = openDocument(converter.analysis, path)) list = work(*document);
-        });
-    } catch (const std::exception& error) {
-        if (!isFault(error)) throw;
-        const auto* internal = dynamic_cast<const InternalError*>(&error);
-        const SourceManager& sources = converter.analysis.sources();
-        SourceRange range = internal != nullptr ? internal->range : SourceRange();
-        if (sources.file(sources.resolve(range).file).path() != path) range = {};
-        list = Json::array(
-            {converter.diagnostic(Diagnostics().report(range, diag::internalFault, error.what()), FileId::None)});
-        converter.client.logError("internal error in " + path + ": " + error.what());
-        converter.analysis.restart();
-    }
-    return list;
-}
 
 Json checkClosed(Converter& converter, const std::string& path) {
-    return guarded(converter, path, [&](const Document& document) {
+    return listGuarded(converter, path, [&](const Document& document) {
         return listFor(converter, document, diagnose(converter.analysis, path));
     });
 }
@@ -63,7 +28,7 @@ const Json& OpenFileChecker::check(Converter& converter, const OpenDocument& ope
     Checked& checked = checked_[open.uri];
     if (checked.revision == analysis.revision()) return checked.diagnostics;
     checkCancelled();
-    checked.diagnostics = guarded(converter, open.path, [&](const Document& document) {
+    checked.diagnostics = listGuarded(converter, open.path, [&](const Document& document) {
         Diagnostics all = diagnoseOwn(analysis, open.path);
         // A client without tags would underline what should only fade.
         if (client_.lists("textDocument/publishDiagnostics/tagSupport/valueSet", 1) ||
@@ -134,50 +99,46 @@ void WorkspaceChecker::createProgress() {
                                [this](const std::optional<Json>& result) { hasProgressToken_ = result.has_value(); });
 }
 
-void WorkspaceChecker::startRound(Analysis& analysis, const Snapshot& snapshot) {
-    paths_.clear();
-    queued_.clear();
-    reported_.clear();
-    for (const OpenDocument& open : snapshot.documents) {
-        if (!isGenerated(open.path) && queued_.insert(open.path).second) paths_.push_back(open.path);
-    }
-    for (const std::string& path : analysis.project().ownFiles()) {
-        if (analysis.project().settingsFor(path).workspaceDiagnostics && queued_.insert(path).second)
-            paths_.push_back(path);
-    }
-    next_ = 0;
-    isDone_ = false;
-    revision_ = analysis.revision();
-}
-
 void WorkspaceChecker::run(Analysis& analysis, const Snapshot& snapshot) {
-    if (revision_ != analysis.revision()) startRound(analysis, snapshot);
-    if (isDone_) return;
-    for (; next_ < paths_.size(); ++next_) {
-        checkCancelled();
-        reportProgress();
-        Converter converter(client_, analysis, snapshot);
-        checkFile(converter, std::string(paths_[next_]));
-    }
-    board_.keepClosed(reported_);
-    isDone_ = true;
+    if (finishedRevision_ == analysis.revision()) return;
+    closedFiles_.takeInChanges(analysis);
+    const auto checkOpenFiles = [&] {
+        for (const OpenDocument& open : snapshot.documents) {
+            checkCancelled();
+            Converter converter(client_, analysis, snapshot);
+            if (!isGenerated(open.path)) checkOpen(converter, open);
+        }
+    };
+    closedFiles_.check(analysis, snapshot, closedPaths(analysis, snapshot), checkOpenFiles,
+                       [this](size_t done, size_t total) { reportProgress(done, total); });
+    finishedRevision_ = analysis.revision();
     if (hasProgressToken_.exchange(false) && percentage_ >= 0) {
         client_.connection.notify("$/progress", {{"token", progressToken}, {"value", {{"kind", "end"}}}});
     }
 }
 
-void WorkspaceChecker::checkFile(Converter& converter, const std::string& path) {
-    Analysis& analysis = converter.analysis;
-    const OpenDocument* open = converter.snapshot.findByPath(path);
-    if (open == nullptr) {
-        board_.setClosed(*reported_.insert(converter.snapshot.uriOf(path)).first, checkClosed(converter, path));
-        return;
+std::set<std::string> WorkspaceChecker::closedPaths(Analysis& analysis, const Snapshot& snapshot) const {
+    std::set<std::string> paths;
+    for (const std::string& path : analysis.project().ownFiles()) {
+        if (analysis.project().settingsFor(path).workspaceDiagnostics) paths.insert(path);
     }
-    Json list = guarded(converter, path, [&](const Document& document) {
-        // What an open file is made of matters wherever it lies.
-        for (const std::string& part : filesBehind(analysis, path)) {
-            if (queued_.insert(part).second) paths_.push_back(part);
-        }
+    // What an open file is made of matters wherever it lies.
+    for (const OpenDocument& open : snapshot.documents) {
+        if (isGenerated(open.path)) continue;
+        Converter converter(client_, analysis, snapshot);
+        listGuarded(converter, open.path, [&](const Document&) {
+            for (const std::string& part : filesBehind(analysis, open.path)) paths.insert(part);
+            return Json();
+        });
+    }
+    for (const OpenDocument& open : snapshot.documents) paths.erase(open.path);
+    return paths;
+}
+
+void WorkspaceChecker::checkOpen(Converter& converter, const OpenDocument& open) {
+    Analysis& analysis = converter.analysis;
+    const std::string& path = open.path;
+    Json list = listGuarded(converter, path, [&](const Document& document) {
         const Diagnostics all = diagnose(analysis, path);
         Diagnostics slow = all.hasErrors() ? Diagnostics() : diagnoseTargets(analysis, path);
         for (const Diagnostic& diagnostic : all.items()) {
@@ -185,10 +146,10 @@ void WorkspaceChecker::checkFile(Converter& converter, const std::string& path) 
         }
         return listFor(converter, document, slow);
     });
-    board_.setSlow(*open, std::move(list));
+    board_.setSlow(open, std::move(list));
     // Hovers read these. A fault here is only logged, as it says nothing about the user's code.
-    guarded(converter, path, [&](const Document& document) {
-        open->costs->compute(document, {document.file, 0, static_cast<uint32_t>(document.text().size())});
+    listGuarded(converter, path, [&](const Document& document) {
+        open.costs->compute(document, {document.file, 0, static_cast<uint32_t>(document.text().size())});
         return Json();
     });
 }
@@ -203,11 +164,11 @@ Json WorkspaceChecker::pull(Request& request) {
     return board_.workspaceReport(std::move(previousIds));
 }
 
-void WorkspaceChecker::reportProgress() {
-    const auto percentage = static_cast<int>(100 * next_ / paths_.size());
+void WorkspaceChecker::reportProgress(size_t done, size_t total) {
+    const auto percentage = static_cast<int>(100 * done / total);
     if (!hasProgressToken_ || percentage <= percentage_) return;
     Json value = {{"kind", percentage_ < 0 ? "begin" : "report"},
-                  {"message", fmt::format("{} of {}", next_, counted(paths_.size(), "file"))},
+                  {"message", fmt::format("{} of {}", done, counted(total, "file"))},
                   {"percentage", percentage}};
     if (percentage_ < 0) value["title"] = "Indexing Slang";
     percentage_ = percentage;

@@ -7,6 +7,7 @@
 #include <set>
 #include <string>
 
+#include "server/lsp/closed_files.h"
 #include "server/lsp/diagnostic_board.h"
 #include "server/lsp/request.h"
 
@@ -36,10 +37,11 @@ private:
     uint64_t projectVersion_ = 0;
 };
 
-/// The slow worker's background work. It also leaves the workspace loaded for references and symbols.
+/// The slow worker's background work.
 class WorkspaceChecker {
 public:
-    WorkspaceChecker(const Client& client, DiagnosticBoard& board) : client_(client), board_(board) {}
+    WorkspaceChecker(const Client& client, DiagnosticBoard& board)
+        : client_(client), board_(board), closedFiles_(client, board) {}
     /// Asks the client for the token under which the first round reports its progress.
     void createProgress();
     void run(Analysis& analysis, const Snapshot& snapshot);
@@ -47,18 +49,14 @@ public:
     Json pull(Request& request);
 
 private:
-    void startRound(Analysis& analysis, const Snapshot& snapshot);
-    void checkFile(Converter& converter, const std::string& path);
-    void reportProgress();
+    std::set<std::string> closedPaths(Analysis& analysis, const Snapshot& snapshot) const;
+    void checkOpen(Converter& converter, const OpenDocument& open);
+    void reportProgress(size_t done, size_t total);
 
     const Client& client_;
     DiagnosticBoard& board_;
-    uint64_t revision_ = 0;
-    bool isDone_ = false;
-    std::vector<std::string> paths_;
-    std::set<std::string> queued_;
-    size_t next_ = 0;
-    std::set<std::string> reported_;
+    ClosedFileChecker closedFiles_;
+    uint64_t finishedRevision_ = 0;
     std::atomic<bool> hasProgressToken_ = false;
     int percentage_ = -1;
 };

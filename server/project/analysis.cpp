@@ -73,6 +73,8 @@ std::optional<std::string> Analysis::read(const std::string& path) {
 }
 
 void Analysis::setBuffer(const std::string& path, std::shared_ptr<const std::string> text) {
+    // A buffer with no file behind it can be imported while it is open.
+    if (host_->buffers.contains(path) != (text != nullptr) && !isFile(path)) lastUpheaval_ = revision_ + 1;
     if (text != nullptr) {
         host_->buffers[path] = std::move(text);
     } else {
@@ -93,7 +95,10 @@ std::vector<std::string> Analysis::bufferPaths() const {
 }
 
 void Analysis::fileChanged(const std::string& path) {
-    ++revision_;
+    lastEdits_[host_->canonical(path)] = ++revision_;
+    const auto stamp = host_->stamps.find(path);
+    const bool wasMissing = stamp != host_->stamps.end() && stamp->second == 0;
+    if (wasMissing) lastUpheaval_ = revision_;
     host_->stamps.erase(path);
     if (workspace_ != nullptr) workspace_->fileChanged(path);
 }
@@ -106,10 +111,23 @@ void Analysis::pollDisk() {
     for (const std::string& path : stale) fileChanged(path);
 }
 
+void Analysis::watchFilesOf(const Analysis& other) {
+    for (const auto& [path, stamp] : other.host_->stamps) host_->stamps.try_emplace(path, stamp);
+}
+
+std::optional<std::vector<std::string>> Analysis::editsSince(uint64_t revision) const {
+    if (revision < lastUpheaval_) return std::nullopt;
+    std::vector<std::string> paths;
+    for (const auto& [path, edit] : lastEdits_) {
+        if (edit > revision) paths.push_back(path);
+    }
+    return paths;
+}
+
 void Analysis::pollProject() {
     const uint64_t version = project_.version();
     if (std::exchange(projectVersion_, version) == version) return;
-    ++revision_;
+    lastUpheaval_ = ++revision_;
     host_->canonicalPaths.clear();
     if (workspace_ != nullptr) workspace_->reset();
 }

@@ -35,6 +35,8 @@ public:
     void fileChanged(const std::string& path);
     /// Takes in the changes on disk to the files that were read or sought.
     void pollDisk();
+    /// From now on `pollDisk` also covers the files that `other` has read or sought.
+    void watchFilesOf(const Analysis& other);
     /// Takes in a change of the project's settings or set of files.
     void pollProject();
     /// Starts afresh, after a fault that may have left the workspace half built.
@@ -44,6 +46,8 @@ public:
 
     /// Grows with each change that may alter an answer.
     uint64_t revision() const { return revision_; }
+    /// The files that were edited after that revision. Nothing if settings changed, or a missing file appeared.
+    std::optional<std::vector<std::string>> editsSince(uint64_t revision) const;
 
 private:
     class Host;
@@ -51,6 +55,8 @@ private:
     Project& project_;
     uint64_t projectVersion_;
     uint64_t revision_ = 1;
+    uint64_t lastUpheaval_ = 1;
+    std::map<std::string, uint64_t> lastEdits_;
     std::unique_ptr<Host> host_;
     std::unique_ptr<workspace::Workspace> workspace_;
 };

@@ -101,6 +101,27 @@ class Imports(Fixture):
         (self.root / "closed.slang").unlink()
         self.expect_clean("closed.slang")
 
+    def test_many_closed_files_follow_only_the_edits_that_reach_them(self):
+        users = {f"user{n:02}.slang": USES_LIBRARY for n in range(40)}
+        others = {f"other{n:02}.slang": NEEDS_MACRO for n in range(40)}
+        self.serve(users | others | {"lib.slang": LIBRARY}, opened="lib.slang")
+        for name in others:
+            self.expect_codes(["E30015"], name)
+        self.replace("answer", "renamed", "lib.slang")
+        for name in users:
+            self.expect_codes(["E30015"], name)
+        # Each was read by one thread or another, and no client reports this change.
+        for name in others:
+            (self.root / name).write_text("")
+        for name in others:
+            self.expect_clean(name)
+
+    def test_a_closed_header_gains_an_owner(self):
+        self.serve({"part.slangh": "int f() { return ANSWER; }", "main.slang": "#define ANSWER 1\n// here\n"})
+        self.expect_codes(["E30015"], "part.slangh")
+        self.replace("// here", '#include "part.slangh"')
+        self.expect_clean("part.slangh")
+
     def test_several_folders(self):
         self.serve({"../second/lib.slang": LIBRARY, "main.slang": USES_LIBRARY})
         self.expect_codes(["E00001"])
