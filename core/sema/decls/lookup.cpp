@@ -62,6 +62,29 @@ Decls blocksOf(Module& module, Decl* space) {
     return result;
 }
 
+Decls rootsDeclaring(Module& module, Name name) {
+    auto& cache = module.index->rootsByName;
+    if (const auto known = cache.find(name); known != cache.end()) return known->second;
+    std::vector<Decl*> roots;
+    for (Module* visible : module.index->visible) {
+        if (findIn(visible->root, name) != nullptr) roots.push_back(visible->root);
+    }
+    // A name that means nothing is probably half typed, and will not be asked for again.
+    return roots.empty() ? Decls() : cache[name] = module.unit.arena.copy(roots);
+}
+
+/// The table's own order differs from run to run.
+std::span<const Entry* const> sortedNamesOf(Decl* scope) {
+    if (scope->kind == DeclKind::Module) loadEverything(*scope->module);
+    Container& container = containerOf(scope);
+    std::vector<const Entry*>& sorted = container.sortedNames;
+    if (sorted.size() == container.names.size()) return sorted;
+    sorted.clear();
+    for (const auto& [name, chain] : container.names) sorted.push_back(chain.first);
+    std::ranges::sort(sorted, {}, [](const Entry* entry) { return entry->decl->name.text(); });
+    return sorted;
+}
+
 Decl* findNamespace(Decl* scope, const syntax::Expr* name) {
     LookupResult found;
     if (name->kind == syntax::ExprKind::Identifier) {
@@ -171,13 +194,13 @@ public:
         const Decls blocks = blocksOf(*site_->module, space);
         if (std::ranges::find(searched_, blocks.front()) != searched_.end()) return;
         searched_.push_back(blocks.front());
-        for (Decl* block : blocks) {
+        const bool isRoot = space->kind == DeclKind::Module;
+        for (Decl* block : isRoot && !name_.empty() ? rootsDeclaring(*site_->module, name_) : blocks) {
             const int remoteness = block->module == site_->module ? 0 : isInLibrary(block) ? namespaceDistance - 1 : 1;
             inTable(block, {}, nullptr, static_cast<uint16_t>(distance_ + remoteness));
         }
-        for (Decl* block : blocks) {
-            if (block->module == site_->module || block->kind == DeclKind::Namespace) inUsings(block);
-        }
+        // A `using` at the top of another module is that module's own.
+        for (Decl* block : isRoot ? blocks.first(1) : blocks) inUsings(block);
         distance_ += namespaceDistance;
     }
 
@@ -269,12 +292,7 @@ private:
             addChain(findIn(scope, name_), scope, arguments, owner, distance);
             return;
         }
-        if (scope->kind == DeclKind::Module) loadEverything(*scope->module);
-        // The table's own order differs from run to run.
-        std::vector<const Entry*> chains;
-        for (const auto& [name, chain] : containerOf(scope).names) chains.push_back(chain.first);
-        std::ranges::sort(chains, {}, [](const Entry* entry) { return entry->decl->name.text(); });
-        for (const Entry* chain : chains) addChain(chain, scope, arguments, owner, distance);
+        for (const Entry* chain : sortedNamesOf(scope)) addChain(chain, scope, arguments, owner, distance);
     }
 
     void inUsings(Decl* scope) {

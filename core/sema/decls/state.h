@@ -50,6 +50,8 @@ struct Container {
     std::vector<Decl*> members;
     std::vector<Decl*> fields;
     HashMap<Name, Chain> names;
+    /// The first entry of each chain, by spelling. It is out of date when it is shorter than `names`.
+    std::vector<const Entry*> sortedNames;
     std::vector<Using> usings;
     std::optional<Decls> constructors;
 
@@ -143,6 +145,8 @@ struct ModuleIndex {
     /// Attributes have names of their own, apart from all others.
     HashMap<Name, Decl*> attributes;
     HashMap<Decl*, Decls> namespaceBlocks;
+    /// The roots of the visible modules that declare a name, so that many imports do not slow each lookup.
+    HashMap<Name, Decls> rootsByName;
 };
 
 class LibrarySource;

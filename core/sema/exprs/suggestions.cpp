@@ -1,15 +1,24 @@
 #include "sema/exprs/suggestions.h"
 
 #include <algorithm>
-#include <cctype>
+#include <bit>
 #include <numeric>
 
 namespace slanglens::sema::exprs {
 namespace {
 
+char folded(char letter) { return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter; }
+
+/// A bit for each character in the text. One edit changes at most two.
+uint64_t charactersOf(std::string_view text) {
+    uint64_t bits = 0;
+    for (const char letter : text) bits |= uint64_t{1} << (static_cast<unsigned char>(folded(letter)) % 61);
+    return bits;
+}
+
 /// Edits that turn one text into the other. A swap of neighbours is one edit, and a change of case is none.
 size_t editDistance(std::string_view from, std::string_view to) {
-    const auto same = [](unsigned char left, unsigned char right) { return std::tolower(left) == std::tolower(right); };
+    const auto same = [](char left, char right) { return folded(left) == folded(right); };
     std::vector<size_t> older(to.size() + 1);
     std::vector<size_t> old(to.size() + 1);
     std::vector<size_t> row(to.size() + 1);
@@ -30,7 +39,8 @@ size_t editDistance(std::string_view from, std::string_view to) {
 
 class NearestName {
 public:
-    explicit NearestName(Name wanted) : wanted_(wanted.text()), limit_(std::min<size_t>(wanted_.size() / 3, 3)) {}
+    explicit NearestName(Name wanted)
+        : wanted_(wanted.text()), characters_(charactersOf(wanted_)), limit_(std::min<size_t>(wanted_.size() / 3, 3)) {}
 
     FoundVisitor visitor() {
         return [this](const Found& found) {
@@ -43,6 +53,7 @@ private:
     void consider(std::string_view name) {
         const size_t difference = std::max(name.size(), wanted_.size()) - std::min(name.size(), wanted_.size());
         if (name.empty() || name == wanted_ || difference > limit_) return;
+        if (static_cast<size_t>(std::popcount(characters_ ^ charactersOf(name))) > 2 * limit_) return;
         const size_t distance = editDistance(wanted_, name);
         // Ties go by spelling, since the order of the visit differs from run to run.
         if (distance < limit_ || (distance == limit_ && (best_.empty() || name < best_))) {
@@ -52,6 +63,7 @@ private:
     }
 
     std::string_view wanted_;
+    uint64_t characters_;
     size_t limit_;
     std::string_view best_;
 };
