@@ -118,8 +118,6 @@ private:
 
 }  // namespace
 
-Equivalence compareRoots(ir::Module& original, ir::Module& copy) {
-    return RootComparer(original, copy).run();
-}
+Equivalence compareRoots(ir::Module& original, ir::Module& copy) { return RootComparer(original, copy).run(); }
 
 }  // namespace slanglens::gradcheck

@@ -58,7 +58,8 @@ std::vector<std::vector<const sema::Term*>> variantsOf(sema::Decl* function) {
         if (sema::scalarKindOf(type) == ScalarKind::Bool) {
             for (const bool value : {false, true}) add(sema::makeConstant(function->program(), Scalar::ofBool(value)));
         }
-        for (sema::Decl* member : sema::isRefTo(type, sema::DeclKind::Enum) ? sema::membersOf(type->decl) : sema::Decls()) {
+        for (sema::Decl* member :
+             sema::isRefTo(type, sema::DeclKind::Enum) ? sema::membersOf(type->decl) : sema::Decls()) {
             const sema::Term* value = member->kind == sema::DeclKind::EnumCase ? sema::constantOf(member) : nullptr;
             if (const std::optional<int64_t> number = value != nullptr ? sema::integerValue(value) : std::nullopt)
                 add(sema::makeInteger(function->program(), *number));
@@ -72,7 +73,8 @@ std::unique_ptr<ir::Module> lowerDerivative(workspace::Workspace& workspace, con
     for (const ir::Derivation mode : {ir::Derivation::Backward, ir::Derivation::Forward}) {
         diagnostics = {};
         std::unique_ptr<ir::Module> module = pipeline::lowerSelection(
-            workspace, selection, {.fallback = pipeline::Fallback::DifferentiableFunctions, .derivation = mode, .arguments = arguments},
+            workspace, selection,
+            {.fallback = pipeline::Fallback::DifferentiableFunctions, .derivation = mode, .arguments = arguments},
             diagnostics);
         if (module != nullptr) return module;
     }

@@ -51,9 +51,9 @@ class Derivatives(Fixture):
         self.serve(FILES)
         self.expect_clean()
         self.replace("extra = x;", "extra = x; result[1] = x;")
-        self.assertEqual(self.covered(self.expect_codes(["E41031"])[0]["range"]), "result[1]")
+        self.assertEqual(self.covered(self.expect_codes(["E41031", "L6205"])[0]["range"]), "result[1]")
         self.assertEqual(self.emit("hlsl")["text"], "")
-        self.assertEqual([d["code"] for d in self.emit("hlsl")["diagnostics"]], ["E41031"])
+        self.assertEqual([d["code"] for d in self.emit("hlsl")["diagnostics"]], ["E41031", "L6205"])
         self.replace(" result[1] = x;", "")
         self.expect_clean()
 

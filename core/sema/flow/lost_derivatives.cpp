@@ -249,7 +249,8 @@ private:
         const NodeId source = smooth_.startOf(operand.from);
         const Reach others = graph_.forwardFrom({source}, [&](const Edge& edge) {
             const Decl* callee = graph_.nodes[edge.to].kind == NodeKind::Call ? flow_.calleeAt(edge.to).decl : nullptr;
-            return flow_.passes(edge) && (callee == nullptr || !isDeclaredZero(callee)) && noDiffFieldAt(edge) == nullptr;
+            return flow_.passes(edge) && (callee == nullptr || !isDeclaredZero(callee)) &&
+                   noDiffFieldAt(edge) == nullptr;
         });
         return std::none_of(flow_.sinks.begin(), flow_.sinks.end(), [&](NodeId sink) { return others.has(sink); });
     }
@@ -258,9 +259,11 @@ private:
     Decl* noDiffFieldAt(const Edge& edge) const {
         const Node& to = graph_.nodes[edge.to];
         const Decl* callee = to.kind == NodeKind::Call ? flow_.calleeAt(edge.to).decl : nullptr;
-        const bool isMemberwise = callee != nullptr ? callee->kind == DeclKind::Constructor && callee->isSynthesized
-                                                    : to.kind == NodeKind::Operation && to.expr->kind == ExprKind::Aggregate;
-        if (!isMemberwise || !isRefTo(to.expr->type, DeclKind::Struct) || isBuiltin(to.expr->type->decl)) return nullptr;
+        const bool isMemberwise = callee != nullptr
+                                      ? callee->kind == DeclKind::Constructor && callee->isSynthesized
+                                      : to.kind == NodeKind::Operation && to.expr->kind == ExprKind::Aggregate;
+        if (!isMemberwise || !isRefTo(to.expr->type, DeclKind::Struct) || isBuiltin(to.expr->type->decl))
+            return nullptr;
         const Decls fields = fieldsOf(to.expr->type->decl);
         const bool isAligned = fields.size() == to.expr->operands.size() && baseStructOf(to.expr->type) == nullptr;
         return isAligned && isNoDiff(fields[edge.operand]) ? fields[edge.operand] : nullptr;
@@ -276,7 +279,8 @@ private:
                           read.expr->term->decl == field && influential_.has(other);
             }
             if (!isRead || !flow_.hasDerivative(graph_.nodes[id].expr->type) || !isOnlyWay(edge)) continue;
-            trace(diagnostics_.report(graph_.nodes[edge.from].range, diag::lostInCall, sourceName(smooth_.startOf(edge.from)),
+            trace(diagnostics_.report(graph_.nodes[edge.from].range, diag::lostInCall,
+                                      sourceName(smooth_.startOf(edge.from)),
                                       fmt::format("the field '{}' is 'no_diff'", field->name)),
                   edge.from);
         }

@@ -51,7 +51,8 @@ bool computesDerivative(const ValueGraph& graph, const std::vector<NodeId>& pair
         const bool isCall = node.kind == NodeKind::Call && node.expr->kind == ExprKind::Call;
         if (!isCall || !is(node.expr->type, BuiltinType::DifferentialPair) || node.expr->operands.size() != 2) continue;
         const Expr* derivative = node.expr->operands[1];
-        if (derivative->term != nullptr && derivative->term->decl != nullptr && derivative->term->decl->name == "d") continue;
+        if (derivative->term != nullptr && derivative->term->decl != nullptr && derivative->term->decl->name == "d")
+            continue;
         bool varies = false;
         for (const Edge& input : graph.inputsOf(id)) varies |= input.operand == 1 && fromPairs.has(input.from);
         if (varies) return true;
