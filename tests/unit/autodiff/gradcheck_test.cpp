@@ -68,8 +68,8 @@ constexpr std::array ruled{
     R"(RWStructuredBuffer<float> memory;
     [BackwardDerivative(back)] float f(int i) { return memory[i + 500] * memory[i + 600]; }
     void back(int i, float d) {
-        memory[i + 1000] += memory[i + «600|500»] * d;
-        «memory[i + 1100] += memory[i + 500] * d;|memory[i + 1100] -= memory[i + 500] * d;|» })",
+        memory[i + 700] += memory[i + «600|500»] * d;
+        «memory[i + 800] += memory[i + 500] * d;|memory[i + 800] -= memory[i + 500] * d;|» })",
 
     R"(interface ITable<let N : int> { float at(int i); }
     struct Table<let N : int> : ITable<N> { StructuredBuffer<float> data; float at(int i) { return data[i] * N; } }
