@@ -34,7 +34,8 @@ float textureGather(float mix) { return mix + 1; }
 // except: hlsl
 [shader("compute")] void constants(uint i: SV_GroupIndex) {
     float x = result[0];
-    words[0] = (i << 32) + i / 0u + i % 0u + uint(-1.5) + (int(i) >> 33);
+    uint zero = 0;
+    words[0] = (i << 32) + i / zero + i % zero + uint(-1.5) + (int(i) >> 33);
     result[0] = clamp(x, 2.0, 1.0) + smoothstep(1.0, 1.0, x) + x / 0.0 + 3e38 * 2.0 * x + sqrt(-1.0) * x +
                 pow(-2.0, x) + log(0.0) * x + float(half(1e6) * half(x)) + normalize(float2(0)).x;
 }

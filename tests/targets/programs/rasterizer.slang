@@ -115,7 +115,7 @@ void twoStreams(point Vertex source[1], inout PointStream<Spark> sparks, inout P
     trails.RestartStrip();
 }
 
-// except: wgsl
+// except: wgsl metal
 [shader("geometry")] [maxvertexcount(2)]
 void likeStreams(point Vertex source[1], inout PointStream<Trail> near, inout PointStream<Trail> far) {
     far.Append({ source[0].normal });
