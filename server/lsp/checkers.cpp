@@ -58,6 +58,7 @@ void OpenFileChecker::run(Analysis& analysis, const Snapshot& snapshot) {
         Converter converter(client_, analysis, snapshot);
         if (!isGenerated(open.path)) check(converter, open);
     }
+    board_.askForMissedPulls();
     reportSettings(analysis, snapshot);
 
     const uint64_t version = analysis.project().version();

@@ -8,6 +8,9 @@
 namespace slanglens::server {
 namespace {
 
+/// Longer than clients wait for typing to pause.
+constexpr std::chrono::milliseconds pullDelay(500);
+
 Json concatenated(Json list, const Json& more) {
     list.insert(list.end(), more.begin(), more.end());
     return list;
@@ -57,6 +60,8 @@ void DiagnosticBoard::edited(const OpenDocument& document) {
     entry.text = document.text;
     entry.version = document.version;
     entry.isCurrent = false;
+    entry.pullDue = Clock::now() + pullDelay;
+
     if (pullsOpen_) withdraw(document.uri);
     // Notes on imports stay until the next pause, or they would flicker with each key.
     std::erase_if(entry.slow.get_ref<Json::array_t&>(),
@@ -116,10 +121,26 @@ void DiagnosticBoard::keepClosed(const std::set<std::string>& uris) {
     if (std::exchange(closedHaveChanged_, false) && pullsClosed_) askToPullAgain();
 }
 
+void DiagnosticBoard::askForMissedPulls() {
+    const std::lock_guard lock(mutex_);
+    if (!pullsOpen_) return;
+    bool isMissed = false;
+    for (auto& [uri, entry] : entries_) {
+        if (!entry.isCurrent || Clock::now() < entry.pullDue) continue;
+        entry.pullDue = Clock::time_point::max();
+        isMissed = isMissed || entry.pulled != concatenated(entry.own, entry.slow);
+    }
+    if (isMissed) askToPullAgain();
+}
+
 Json DiagnosticBoard::documentReport(const std::string& uri, Json own, const Json& previousId) {
     const std::lock_guard lock(mutex_);
     const auto found = entries_.find(uri);
-    return reportOf(found != entries_.end() ? concatenated(std::move(own), found->second.slow) : own, previousId);
+    if (found == entries_.end()) return reportOf(std::move(own), previousId);
+    Json all = concatenated(std::move(own), found->second.slow);
+    // With two pulls under way, the client shows the first one's answer by the time that it reads the second's.
+    const bool isShown = std::exchange(found->second.pulled, all) == all;
+    return reportOf(std::move(all), isShown ? previousId : Json());
 }
 
 Json DiagnosticBoard::workspaceReport(std::map<std::string, Json> previousIds) {

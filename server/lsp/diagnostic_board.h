@@ -4,6 +4,7 @@
 // clients pull only the former.
 #pragma once
 
+#include <chrono>
 #include <map>
 #include <mutex>
 #include <set>
@@ -31,12 +32,16 @@ public:
 
     void documentsArePulled() { startPulling(pullsOpen_); }
     void workspaceIsPulled() { startPulling(pullsClosed_); }
+    /// Asks for a pull if an edit has had none that tells its result. Neovim skips one when the cursor leaves the file.
+    void askForMissedPulls();
     /// A `DocumentDiagnosticReport` of the file's own diagnostics and of the slow ones that are known.
     Json documentReport(const std::string& uri, Json own, const Json& previousId);
     /// A `WorkspaceDiagnosticReport` of the files that have diagnostics, and of those that the client has an id for.
     Json workspaceReport(std::map<std::string, Json> previousIds);
 
 private:
+    using Clock = std::chrono::steady_clock;
+
     struct Entry {
         /// The text that is open, or null.
         std::shared_ptr<const std::string> text;
@@ -44,6 +49,10 @@ private:
         bool isCurrent = false;
         Json own = Json::array();
         Json slow = Json::array();
+        /// The answer to the last pull of the document.
+        Json pulled = Json::array();
+        /// By when the client should have pulled after the last edit.
+        Clock::time_point pullDue = Clock::time_point::max();
     };
 
     bool isPulled(const Entry& entry) const { return entry.text != nullptr ? pullsOpen_ : pullsClosed_; }

@@ -57,6 +57,20 @@ class Pulling(Fixture):
         self.after_refresh(lambda: self.replace("answer() { return missing", "other() { return 1", "lib.slang"))
         self.assertIn("E30015", codes(self.pull()))
 
+    def test_an_edit_that_the_client_does_not_pull_for_asks_for_a_pull(self):
+        self.serve(FILES, capabilities=PULLS)
+        self.pull()
+        self.after_refresh(lambda: self.replace("answer", "question"))
+        self.assertEqual(codes(self.pull()), ["E30015"])
+
+    def test_a_report_is_whole_when_another_came_after_the_one_that_the_client_names(self):
+        self.serve(FILES, capabilities=PULLS)
+        clean = self.pull()["resultId"]
+        self.replace("answer", "question")
+        self.assertEqual(codes(self.pull(previousResultId=clean)), ["E30015"])
+        self.replace("question", "answer")
+        self.assertEqual(self.pull(previousResultId=clean), {"kind": "full", "resultId": clean, "items": []})
+
     def test_the_workspace(self):
         self.serve(FILES, capabilities=PULLS)
         self.expect_codes(["E30015"], "closed.slang")
