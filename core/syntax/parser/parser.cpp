@@ -26,6 +26,12 @@ Parser::Parser(Tokens tokens, const Token& after, SegmentId segment, Arena& memo
 
 bool Parser::expect(TokenKind kind) {
     if (!accept(kind)) {
+        // The error is where slangc has it, which may be many lines below the statement that lacks its end.
+        if (kind == Semicolon && !isLost_ && peek().startsLine && mark() > 0) {
+            diagnostics.report(here(), diag::unexpectedToken, "';'", describe(peek()))
+                .note(since(mark() - 1), "put the ';' after this");
+            loseFooting();
+        }
         expected(fmt::format("'{}'", spelling(kind)));
         return false;
     }

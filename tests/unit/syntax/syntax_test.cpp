@@ -180,6 +180,15 @@ TEST(Parser, ReportsOneSlipOnce) {
     EXPECT_EQ(Parsed("struct S {\n    void f() {\n        if (a) {\n    }\n    int x;\n}\nint y;").codes(), "E20001");
 }
 
+TEST(Parser, ShowsWhereAMissingSemicolonBelongs) {
+    const Parsed parsed("static int a = 12\n\nstatic int b;");
+    ASSERT_EQ(parsed.file->diagnostics.size(), 1U);
+    const Diagnostic& error = parsed.file->diagnostics.items()[0];
+    EXPECT_EQ(parsed.sources.text(error.range), "static");
+    ASSERT_EQ(error.related.size(), 1U);
+    EXPECT_EQ(parsed.sources.text(error.related[0].range), "12");
+}
+
 TEST(Limits, EndWithOneError) {
     const size_t many = 100'000;
     std::string doubling = "#define M0 x\n";
