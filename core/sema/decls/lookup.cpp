@@ -7,6 +7,7 @@
 #include "sema/decls/checks/checks.h"
 #include "sema/decls/declare.h"
 #include "sema/decls/facets.h"
+#include "sema/decls/name_sieve.h"
 #include "sema/decls/satisfy.h"
 #include "sema/decls/synthesize.h"
 #include "sema/decls/terms.h"
@@ -146,6 +147,7 @@ Decl* definitionOf(Decl* function, const LookupResult& overloads) {
 class Search {
 public:
     Search(Decl* site, Name name) : site_(site), name_(name) {}
+    Search(Decl* site, NameSieve& sieve) : site_(site), sieve_(&sieve) {}
 
     void inScopes(bool searchesBases) {
         Decl* inner = nullptr;
@@ -276,8 +278,15 @@ private:
         if (found.decl == site_ && stateOf(site_).type.openAt != 0) return;
         found.isAccessible = isAccessible(site_, found.decl);
         isFinished_ = isFinished_ || (found.isAccessible && !isCallable(found.decl));
-        found_.push_back(found);
+        keep(found);
     }
+
+    void keep(const Found& found) {
+        found_.push_back(found);
+        if (sieve_ != nullptr) sieve_->take(found);
+    }
+
+    bool isWanted(Name name) const { return name_.empty() ? sieve_ == nullptr || sieve_->wants(name) : name == name_; }
 
     void addChain(const Entry* entry, Decl* scope, Terms arguments, Type owner, uint16_t distance) {
         for (; entry != nullptr; entry = entry->next) {
@@ -292,7 +301,9 @@ private:
             addChain(findIn(scope, name_), scope, arguments, owner, distance);
             return;
         }
-        for (const Entry* chain : sortedNamesOf(scope)) addChain(chain, scope, arguments, owner, distance);
+        for (const Entry* chain : sortedNamesOf(scope)) {
+            if (isWanted(chain->decl->name)) addChain(chain, scope, arguments, owner, distance);
+        }
     }
 
     void inUsings(Decl* scope) {
@@ -312,8 +323,8 @@ private:
     }
 
     void addIfNamed(Decl* decl, Terms arguments) {
-        if (!decl->name.empty() && (name_.empty() || decl->name == name_)) {
-            found_.push_back({decl, arguments, nullptr, nullptr, distance_});
+        if (!decl->name.empty() && isWanted(decl->name)) {
+            keep({decl, arguments, nullptr, nullptr, distance_});
             isFinished_ = true;
         }
     }
@@ -367,6 +378,7 @@ private:
 
     Decl* site_;
     Name name_;
+    NameSieve* sieve_ = nullptr;
     LookupResult found_;
     std::vector<Decl*> searched_;
     uint16_t distance_ = 0;
@@ -420,21 +432,25 @@ LookupResult lookupInNamespace(Decl* site, Decl* space, Name name) {
 LookupResult lookupGlobal(Decl* site, Name name) { return lookupInNamespace(site, site->module->root, name); }
 
 void forEachVisible(Decl* site, const FoundVisitor& visit) {
-    Search search(site, {});
+    Search search(site, Name());
     search.inScopes(true);
     std::ranges::for_each(search.everything(), visit);
 }
 
 void forEachMember(Decl* site, Type type, const FoundVisitor& visit) {
-    Search search(site, {});
+    Search search(site, Name());
     search.inType(type);
     std::ranges::for_each(search.everything(), visit);
 }
 
 void forEachInNamespace(Decl* site, Decl* space, const FoundVisitor& visit) {
-    Search search(site, {});
+    Search search(site, Name());
     search.inNamespace(space);
     std::ranges::for_each(search.everything(), visit);
 }
+
+void siftVisible(Decl* site, NameSieve& sieve) { Search(site, sieve).inScopes(true); }
+void siftMembers(Decl* site, Type type, NameSieve& sieve) { Search(site, sieve).inType(type); }
+void siftNamespace(Decl* site, Decl* space, NameSieve& sieve) { Search(site, sieve).inNamespace(space); }
 
 }  // namespace slanglens::sema

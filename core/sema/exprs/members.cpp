@@ -44,7 +44,7 @@ Operand memberOfType(Context& context, Type type, const syntax::Expr& expr) {
         return resolveName(context, groupNamed(expr.name, expr.nameRange, std::move(found)), expr.range);
     if (expr.name == "This") return Operand::ofType(type, expr.range);
     return context.fail(expr.nameRange, diag::noSuchMember, toString(type), expr.name,
-                        suggestMember(context.site, type, expr.name));
+                        suggestMember(context, type, expr.name));
 }
 
 Operand memberOfNamespace(Context& context, Decl* space, const syntax::Expr& expr) {
@@ -52,7 +52,7 @@ Operand memberOfNamespace(Context& context, Decl* space, const syntax::Expr& exp
     if (!found.empty())
         return resolveName(context, groupNamed(expr.name, expr.nameRange, std::move(found)), expr.range);
     return context.fail(expr.nameRange, diag::noSuchMember, space->name, expr.name,
-                        suggestInNamespace(context.site, space, expr.name));
+                        suggestInNamespace(context, space, expr.name));
 }
 
 /// What a pointer, a buffer of constants, a descriptor handle or a library type's `__target` leads to, or null.
@@ -195,8 +195,7 @@ Operand memberOfValue(Context& context, const Expr* base, Name name, SourceRange
     if (is(written, BuiltinType::Tuple) && name.text().starts_with('_')) {
         return context.fail(nameRange, diag::badSwizzle, name, toString(written));
     }
-    return context.fail(nameRange, diag::noSuchMember, toString(written), name,
-                        suggestMember(context.site, written, name));
+    return context.fail(nameRange, diag::noSuchMember, toString(written), name, suggestMember(context, written, name));
 }
 
 Operand checkIndex(Context& context, const syntax::Expr& expr) {

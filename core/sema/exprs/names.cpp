@@ -194,11 +194,7 @@ Operand checkIdentifier(Context& context, const syntax::Expr& expr) {
         return returnValue(context, expr.range);
     }
     if (expr.name.empty() || hasMissingImport(context.site)) return context.error(expr.range);
-    // A suggestion takes a visit to every name in scope, which a flood of errors cannot afford.
-    constexpr size_t mostSuggestions = 100;
-    const bool suggests = context.unit.diagnostics.size() < mostSuggestions;
-    return context.fail(expr.range, diag::undefinedName, expr.name,
-                        suggests ? suggestVisible(context.site, expr.name) : "");
+    return context.fail(expr.range, diag::undefinedName, expr.name, suggestVisible(context, expr.name));
 }
 
 const Expr* implicitThis(Context& context, SourceRange range) {

@@ -1,90 +1,81 @@
 #include "sema/exprs/suggestions.h"
 
 #include <algorithm>
-#include <bit>
-#include <numeric>
+
+#include "sema/decls/name_sieve.h"
 
 namespace slanglens::sema::exprs {
 namespace {
 
+constexpr size_t mostEdits = 3;
+
 char folded(char letter) { return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter; }
+bool isSameLetter(char left, char right) { return folded(left) == folded(right); }
 
-/// A bit for each character in the text. One edit changes at most two.
-uint64_t charactersOf(std::string_view text) {
-    uint64_t bits = 0;
-    for (const char letter : text) bits |= uint64_t{1} << (static_cast<unsigned char>(folded(letter)) % 61);
-    return bits;
-}
-
-/// Edits that turn one text into the other. A swap of neighbours is one edit, and a change of case is none.
-size_t editDistance(std::string_view from, std::string_view to) {
-    const auto same = [](char left, char right) { return folded(left) == folded(right); };
-    std::vector<size_t> older(to.size() + 1);
-    std::vector<size_t> old(to.size() + 1);
-    std::vector<size_t> row(to.size() + 1);
-    std::iota(row.begin(), row.end(), 0);
-    for (size_t i = 1; i <= from.size(); ++i) {
-        std::swap(older, old);
-        std::swap(old, row);
-        row[0] = i;
-        for (size_t j = 1; j <= to.size(); ++j) {
-            row[j] = std::min({old[j] + 1, row[j - 1] + 1, old[j - 1] + (same(from[i - 1], to[j - 1]) ? 0 : 1)});
-            if (i > 1 && j > 1 && same(from[i - 1], to[j - 2]) && same(from[i - 2], to[j - 1])) {
-                row[j] = std::min(row[j], older[j - 2] + 1);
-            }
-        }
+/// Whether so many edits can turn one text into the other. A swap of neighbours is one, and a change of case none.
+bool isWithin(size_t edits, std::string_view from, std::string_view to) {
+    if (from.size() > to.size() + edits || to.size() > from.size() + edits) return false;
+    while (!from.empty() && !to.empty() && isSameLetter(from.front(), to.front())) {
+        from.remove_prefix(1);
+        to.remove_prefix(1);
     }
-    return row.back();
+    if (from.empty() || to.empty()) return true;
+    if (edits == 0) return false;
+    const bool isSwap =
+        from.size() > 1 && to.size() > 1 && isSameLetter(from[0], to[1]) && isSameLetter(from[1], to[0]);
+    return (isSwap && isWithin(edits - 1, from.substr(2), to.substr(2))) ||
+           isWithin(edits - 1, from.substr(1), to.substr(1)) || isWithin(edits - 1, from.substr(1), to) ||
+           isWithin(edits - 1, from, to.substr(1));
 }
 
-class NearestName {
+class NearestName final : public NameSieve {
 public:
-    explicit NearestName(Name wanted)
-        : wanted_(wanted.text()), characters_(charactersOf(wanted_)), limit_(std::min<size_t>(wanted_.size() / 3, 3)) {}
+    explicit NearestName(Name wanted) : wanted_(wanted.text()), edits_(std::min(wanted_.size() / 3, mostEdits)) {}
 
-    FoundVisitor visitor() {
-        return [this](const Found& found) {
-            if (found.isAccessible) consider(found.decl->name.text());
-        };
+    bool wants(Name name) override {
+        const std::string_view text = name.text();
+        // Ties go by spelling.
+        const bool winsTie = best_.empty() || text < best_;
+        if (text.empty() || (!winsTie && edits_ == 0)) return false;
+        return isWithin(winsTie ? edits_ : edits_ - 1, wanted_, text) && text != wanted_;
+    }
+    void take(const Found& found) override {
+        if (!found.isAccessible) return;
+        best_ = found.decl->name.text();
+        while (edits_ > 0 && isWithin(edits_ - 1, wanted_, best_)) --edits_;
     }
     std::string suggestion() const { return best_.empty() ? "" : "; did you mean '" + std::string(best_) + "'?"; }
 
 private:
-    void consider(std::string_view name) {
-        const size_t difference = std::max(name.size(), wanted_.size()) - std::min(name.size(), wanted_.size());
-        if (name.empty() || name == wanted_ || difference > limit_) return;
-        if (static_cast<size_t>(std::popcount(characters_ ^ charactersOf(name))) > 2 * limit_) return;
-        const size_t distance = editDistance(wanted_, name);
-        // Ties go by spelling, since the order of the visit differs from run to run.
-        if (distance < limit_ || (distance == limit_ && (best_.empty() || name < best_))) {
-            best_ = name;
-            limit_ = distance;
-        }
-    }
-
     std::string_view wanted_;
-    uint64_t characters_;
-    size_t limit_;
+    /// Those that lead to `best_`, or the most that are allowed.
+    size_t edits_;
     std::string_view best_;
 };
 
+/// A suggestion takes a visit to every name in view, which a flood of errors cannot afford.
+bool isWorthSuggesting(const Context& context) {
+    constexpr size_t mostSuggestions = 100;
+    return !context.isOnTrial() && context.unit.diagnostics.size() < mostSuggestions;
+}
+
 }  // namespace
 
-std::string suggestVisible(Decl* site, Name name) {
+std::string suggestVisible(const Context& context, Name name) {
     NearestName nearest(name);
-    forEachVisible(site, nearest.visitor());
+    if (isWorthSuggesting(context)) siftVisible(context.site, nearest);
     return nearest.suggestion();
 }
 
-std::string suggestMember(Decl* site, Type type, Name name) {
+std::string suggestMember(const Context& context, Type type, Name name) {
     NearestName nearest(name);
-    forEachMember(site, type, nearest.visitor());
+    if (isWorthSuggesting(context)) siftMembers(context.site, type, nearest);
     return nearest.suggestion();
 }
 
-std::string suggestInNamespace(Decl* site, Decl* space, Name name) {
+std::string suggestInNamespace(const Context& context, Decl* space, Name name) {
     NearestName nearest(name);
-    forEachInNamespace(site, space, nearest.visitor());
+    if (isWorthSuggesting(context)) siftNamespace(context.site, space, nearest);
     return nearest.suggestion();
 }
 

@@ -6,8 +6,8 @@
 namespace slanglens::sema::exprs {
 
 /// Each gives the end of a message, which is empty when no name is near.
-std::string suggestVisible(Decl* site, Name name);
-std::string suggestMember(Decl* site, Type type, Name name);
-std::string suggestInNamespace(Decl* site, Decl* space, Name name);
+std::string suggestVisible(const Context& context, Name name);
+std::string suggestMember(const Context& context, Type type, Name name);
+std::string suggestInNamespace(const Context& context, Decl* space, Name name);
 
 }  // namespace slanglens::sema::exprs

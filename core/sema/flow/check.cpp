@@ -2,6 +2,8 @@
 #include "sema/check.h"
 
 #include "base/cancellation.h"
+#include "base/diagnostic_limit.h"
+#include "base/diagnostics/common.h"
 #include "sema/body.h"
 #include "sema/decls/checks/constants.h"
 #include "sema/flow/capabilities.h"
@@ -35,7 +37,9 @@ Diagnostics checkModule(Module& module) {
     std::vector<const BodySummary*> callers;
     std::vector<const BodySummary*> differentiators;
     bool hasRequirements = flow::moduleRequirementsOf(module) != nullptr;
+    size_t errors = 0;
     forEachDecl(module.root, [&](Decl* decl) {
+        if (errors > errorLimit) return;
         checkConstantCalls(decl, diagnostics);
         hasRequirements = hasRequirements || decl->attribute("require") != nullptr;
         if (decl->syntax == nullptr || decl->syntax->body == nullptr) return;
@@ -44,7 +48,12 @@ Diagnostics checkModule(Module& module) {
         if (!summary->opaqueCalls.empty()) callers.push_back(summary);
         flow::confirmSuspicions(*summary, diagnostics);
         if (!summary->forwardCalls.empty() || !summary->backwardCalls.empty()) differentiators.push_back(summary);
-        if (decl->body->unit != &module.unit) diagnostics.append(decl->body->unit->diagnostics);
+        if (decl->body->unit == &module.unit) return;
+        const Diagnostics& own = decl->body->unit->diagnostics;
+        diagnostics.append(own);
+        for (const Diagnostic& diagnostic : own.items()) errors += diagnostic.severity == Severity::Error ? 1 : 0;
+        if (errors > errorLimit)
+            diagnostics.report(own.items().back().range, diag::limitExceeded, "the number of errors", errorLimit);
     });
     if (hasRequirements) flow::checkCapabilities(module, diagnostics);
     flow::checkWrittenRules(module, diagnostics);
