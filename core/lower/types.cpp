@@ -260,7 +260,12 @@ const ir::Type* Types::makeBuiltin(sema::Type type, bool isStored) {
         if (module.differentialOf(primal) == nullptr && witness->kind == TermKind::Ref) {
             findDifferential((*type)[0], witness->decl);
         }
-        return module.differentialOf(primal) != nullptr ? module.pairOf(primal) : nullptr;
+        if (module.differentialOf(primal) != nullptr) return module.pairOf(primal);
+        if (sema::is(type, BuiltinType::DifferentialPtrPair) && holdsInterface((*type)[0])) {
+            context_.fail(diag::invalidInstanceType, sema::toString(type),
+                          "a pair of handles needs their concrete type; use a generic parameter, not an interface");
+        }
+        return nullptr;
     }
     default: return nullptr;
     }

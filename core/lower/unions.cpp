@@ -6,6 +6,7 @@
 #include "lower/bytes.h"
 #include "sema/conformance.h"
 #include "sema/program.h"
+#include "sema/terms/walk_memo.h"
 #include "sema/types.h"
 
 namespace slanglens::lower {
@@ -28,14 +29,19 @@ std::optional<size_t> thisIndexOf(const sema::Term* term) {
     return index + 1 < term->arguments.size() ? std::optional(index) : std::nullopt;
 }
 
-/// Collects the Opened types and their witnesses, each witness before the type that it is about.
-void collectOpened(const sema::Term* term, std::vector<const sema::Term*>& found) {
-    if (!term->hasOpened) return;
-    const bool isOpened = term->kind == TermKind::Opened || term->kind == TermKind::OpenedWitness;
-    if (isOpened && std::find(found.begin(), found.end(), term) == found.end()) {
-        found.insert(term->kind == TermKind::Opened ? found.end() : found.begin(), term);
-    }
-    for (const sema::Term* argument : term->arguments) collectOpened(argument, found);
+void collectWitnesses(const sema::Term* term, HashSet<const sema::Term*>& seen, std::vector<const sema::Term*>& found) {
+    if (!term->hasOpened || !seen.insert(term).second) return;
+    if (term->kind == TermKind::OpenedWitness) found.push_back(term);
+    for (const sema::Term* argument : term->arguments) collectWitnesses(argument, seen, found);
+}
+
+/// The witnesses in `term` that are about the Opened type.
+std::vector<const sema::Term*> witnessesAbout(sema::Type opened, const sema::Term* term) {
+    HashSet<const sema::Term*> seen;
+    std::vector<const sema::Term*> found;
+    collectWitnesses(term, seen, found);
+    std::erase_if(found, [&](const sema::Term* part) { return (*part)[0] != opened; });
+    return found;
 }
 
 void collectStructs(sema::Decl* parent, std::vector<sema::Decl*>& found) {
@@ -262,41 +268,36 @@ sema::Witness Unions::witnessOf(const Conformer& conformer, sema::Type interface
 }
 
 const sema::Term* Unions::close(const sema::Term* term, sema::Type opened, const Conformer& conformer) {
-    std::vector<const sema::Term*> found;
-    collectOpened(term, found);
-    std::vector<const sema::Term*> from;
+    std::vector<const sema::Term*> from = witnessesAbout(opened, term);
     std::vector<const sema::Term*> to;
-    for (const sema::Term* part : found) {
-        if (part->kind != TermKind::OpenedWitness || (*part)[0] != opened) continue;
-        from.push_back(part);
-        to.push_back(witnessOf(conformer, close((*part)[1], opened, conformer)));
-    }
+    for (const sema::Term* part : from) to.push_back(witnessOf(conformer, close((*part)[1], opened, conformer)));
     from.push_back(opened);
     to.push_back(conformer.type);
     return sema::replace(context_.program, term, from, to);
 }
 
 const sema::Term* Unions::choose(const sema::Term* term, sema::Type interface, const Conformer& conformer) {
-    if (term == interface) return conformer.type;
-    if (term->kind == TermKind::DynamicWitness) return witnessOf(conformer, (*term)[1]);
-    const auto index = thisIndexOf(term);
-    if (!index) return term;
-    // The interface may be another of its arguments too, and stays itself there.
-    std::vector<const sema::Term*> arguments(term->arguments.begin(), term->arguments.end());
-    for (const size_t each : {*index, *index + 1}) arguments[each] = choose(arguments[each], interface, conformer);
-    return sema::makeRef(term->decl, arguments);
+    sema::WalkMemo<const sema::Term*> memo;
+    const auto chosen = [&](const auto& self, const sema::Term* part) -> const sema::Term* {
+        if (part == interface) return conformer.type;
+        if (part->kind == TermKind::DynamicWitness) return witnessOf(conformer, (*part)[1]);
+        const auto index = thisIndexOf(part);
+        if (!index) return part;
+        // The interface may be another of its arguments too, and stays itself there.
+        std::vector<const sema::Term*> arguments(part->arguments.begin(), part->arguments.end());
+        for (const size_t each : {*index, *index + 1})
+            arguments[each] = memo.get((*part)[each], [&] { return self(self, (*part)[each]); });
+        return sema::makeRef(part->decl, arguments);
+    };
+    return chosen(chosen, term);
 }
 
 const sema::Term* Unions::generalize(const sema::Term* term) {
     while (const sema::Type opened = firstOpened(term)) {
-        std::vector<const sema::Term*> found;
-        collectOpened(term, found);
-        std::vector<const sema::Term*> from;
+        std::vector<const sema::Term*> from = witnessesAbout(opened, term);
         std::vector<const sema::Term*> to;
-        for (const sema::Term* part : found) {
-            if (part->kind != TermKind::OpenedWitness || (*part)[0] != opened) continue;
+        for (const sema::Term* part : from) {
             const std::vector<const sema::Term*> arguments{(*opened)[0], generalize((*part)[1])};
-            from.push_back(part);
             to.push_back(sema::intern(context_.program, TermKind::DynamicWitness, nullptr, arguments));
         }
         from.push_back(opened);

@@ -57,8 +57,7 @@ std::vector<const Term*> furtherTypes(std::span<Module* const> modules, Type int
     for (Decl* decl : interface->decl->module == library ? membersOf(library->root) : Decls()) {
         if (decl->kind == DeclKind::Struct && genericParameters(decl).empty()) types.push_back(selfRef(decl));
     }
-    // With no concrete type to end it, `T.Differential.Differential...` would go on for ever.
-    if (!is(interface, BuiltinType::IDifferentiablePtrType)) types.push_back(interface);
+    types.push_back(interface);
     return types;
 }
 

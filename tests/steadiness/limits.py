@@ -60,6 +60,9 @@ CASES = [
     ("a large file", CHECK, "size in bytes", lambda: "// a\n" * 7_000_000),
     ("many tokens", CHECK, "number of tokens", lambda: ";" * 9_000_000),
     ("many errors", CHECK, "number of errors", lambda: function("a; " * 200_000)),
+    ("many misspelt names", CHECK, "number of errors", lambda: chain(20_000, "", "int function@() { return functoin@(); }")),
+    ("many misspelt members", CHECK, "number of errors", lambda: chain(5000, "struct S {", "int member@;") + chain(
+        20_000, "} void f(S s) {", "s.membre@ = 1;") + "}"),
     ("many syntax errors", CHECK, "number of errors", lambda: "int ) ;\n" * 500_000),
     ("binary data", CHECK, "error[", lambda: "".join(chr(1 + i * i % 127) for i in range(1_000_000))),
     ("parentheses", CHECK, "L0002", lambda: function(f"return {nested('(', 'x', ')')};")),
@@ -115,6 +118,12 @@ CASES = [
      lambda: kernel("result[0] = f<0>();", "int f<let N : int>() { return f<N + 1>() + f<N + 2>(); }")),
     ("endless associated types", SPIRV, "error[", lambda: kernel(
         "S<int>.A a;", "interface I { associatedtype A; } struct S<T> : I { typealias A = S<S<T>>.A; }")),
+    ("a chain of associated types", SPIRV, "", lambda: kernel("f<S>();", (
+        "interface I { associatedtype A : I; static int n(); } struct S : I { typealias A = S; static int n() { return 1; } }"
+        "void f<T : I>() { result[0] = T" + ".A" * 40 + ".n(); }"))),
+    ("a pair of interface handles", SPIRV, "L5005", lambda: kernel("DifferentialPtrPair<IDifferentiablePtrType> p;")),
+    ("endless differentials", SPIRV, "L0002", lambda: kernel("W<IDifferentiablePtrType> w;", (
+        "struct W<T : IDifferentiablePtrType> : IDifferentiablePtrType { typealias Differential = W<T.Differential>; }"))),
     ("endless constants", SPIRV, "error[", lambda: kernel(
         "float a[S<0>.v];", "struct S<let N : int> { static const int v = S<N + 1>.v + S<N + 2>.v; }")),
     ("endless recursion", RUN, "error[", lambda: kernel("result[0] = f(1);", function("return f(x) + 1;"))),

@@ -4,6 +4,7 @@
 #include "sema/body.h"
 #include "sema/decls/declare.h"
 #include "sema/decls/terms.h"
+#include "sema/terms/walk_memo.h"
 
 namespace slanglens::sema {
 namespace {
@@ -45,32 +46,46 @@ const Term* definitionOf(Module* root, Decl* external, Terms arguments) {
     return external->kind == DeclKind::Struct ? substitute(program, defaultTypeOf(external), arguments) : nullptr;
 }
 
-const Term* linkWithin(Module* root, const Term* term, uint32_t depth) {
-    Program& program = root->unit.program;
-    if (depth > Attempt::depthLimit) return errorType(program);
-    std::vector<const Term*> arguments;
-    for (const Term* part : term->arguments) arguments.push_back(linkWithin(root, part, depth));
-    const Term* replacement = nullptr;
-    if (term->kind == TermKind::Ref && mayBeReplaced(term->decl)) {
-        replacement = definitionOf(root, term->decl, arguments);
-    } else if (isRefTo(term, DeclKind::Inheritance) && mayBeReplaced(term->decl->parent)) {
-        const Type external = makeRef(term->decl->parent, arguments);
-        const Type type = linkWithin(root, external, depth + 1);
-        if (type != external) replacement = findWitness(root->root, type, linkWithin(root, typeOf(term), depth + 1));
+class Linker {
+public:
+    explicit Linker(Module* root) : root_(root), program_(root->unit.program) {}
+
+    /// `depth` counts the replacements that led here.
+    const Term* link(const Term* term, uint32_t depth) {
+        if (depth > Attempt::depthLimit) return errorType(program_);
+        return linked_.get(term, [&] { return linkParts(term, depth); });
     }
-    if (replacement != nullptr) return linkWithin(root, replacement, depth + 1);
-    if (std::ranges::equal(arguments, term->arguments)) return term;
-    if (term->kind != TermKind::Ref) {
-        return term->decl != nullptr ? intern(program, term->kind, term->decl, arguments, term->op)
-                                     : makeTerm(program, term->kind, arguments, term->op);
+
+private:
+    const Term* linkParts(const Term* term, uint32_t depth) {
+        std::vector<const Term*> arguments;
+        for (const Term* part : term->arguments) arguments.push_back(link(part, depth));
+        const Term* replacement = nullptr;
+        if (term->kind == TermKind::Ref && mayBeReplaced(term->decl)) {
+            replacement = definitionOf(root_, term->decl, arguments);
+        } else if (isRefTo(term, DeclKind::Inheritance) && mayBeReplaced(term->decl->parent)) {
+            const Type external = makeRef(term->decl->parent, arguments);
+            const Type type = link(external, depth + 1);
+            if (type != external) replacement = findWitness(root_->root, type, link(typeOf(term), depth + 1));
+        }
+        if (replacement != nullptr) return link(replacement, depth + 1);
+        if (std::ranges::equal(arguments, term->arguments)) return term;
+        if (term->kind != TermKind::Ref) {
+            return term->decl != nullptr ? intern(program_, term->kind, term->decl, arguments, term->op)
+                                         : makeTerm(program_, term->kind, arguments, term->op);
+        }
+        // An associated type that is known now may name further link-time declarations.
+        const DeclRef ref = makeRef(term->decl, arguments);
+        return ref->decl != term->decl ? link(ref, depth + 1) : ref;
     }
-    // An associated type that is known now may name further link-time declarations.
-    const DeclRef ref = makeRef(term->decl, arguments);
-    return ref->decl != term->decl ? linkWithin(root, ref, depth + 1) : ref;
-}
+
+    Module* root_;
+    Program& program_;
+    WalkMemo<const Term*> linked_;
+};
 
 }  // namespace
 
-const Term* link(Module* root, const Term* term) { return linkWithin(root, term, 0); }
+const Term* link(Module* root, const Term* term) { return Linker(root).link(term, 0); }
 
 }  // namespace slanglens::sema

@@ -4,8 +4,35 @@
 #include <algorithm>
 
 #include "sema/decls/declare.h"
+#include "sema/terms/walk_memo.h"
 
 namespace slanglens::sema {
+namespace {
+
+Decl* innermostParameterIn(const Term* term, WalkMemo<Decl*>& memo) {
+    if (!term->hasParameters) return nullptr;
+    if (term->kind == TermKind::Parameter) return term->decl;
+    Decl* innermost = nullptr;
+    for (const Term* part : term->arguments) {
+        Decl* parameter = memo.get(part, [&] { return innermostParameterIn(part, memo); });
+        if (parameter != nullptr && (innermost == nullptr || parameter->index > innermost->index)) {
+            innermost = parameter;
+        }
+    }
+    return innermost;
+}
+
+Module* youngestModuleIn(const Term* term, WalkMemo<Module*>& memo) {
+    Module* youngest = term->decl != nullptr ? term->decl->module : programOf(term).core();
+    for (const Term* part : term->arguments) {
+        if (part->unit->serial <= youngest->unit.serial) continue;
+        Module* module = memo.get(part, [&] { return youngestModuleIn(part, memo); });
+        if (module->unit.serial > youngest->unit.serial) youngest = module;
+    }
+    return youngest;
+}
+
+}  // namespace
 
 bool isPackTerm(const Term* term) {
     switch (term->kind) {
@@ -75,26 +102,13 @@ Witness rootOf(Witness witness) {
 }
 
 Decl* innermostParameterOf(const Term* term) {
-    if (!term->hasParameters) return nullptr;
-    if (term->kind == TermKind::Parameter) return term->decl;
-    Decl* innermost = nullptr;
-    for (const Term* part : term->arguments) {
-        Decl* parameter = innermostParameterOf(part);
-        if (parameter != nullptr && (innermost == nullptr || parameter->index > innermost->index)) {
-            innermost = parameter;
-        }
-    }
-    return innermost;
+    WalkMemo<Decl*> memo;
+    return innermostParameterIn(term, memo);
 }
 
 Module* youngestModuleOf(const Term* term) {
-    Module* youngest = term->decl != nullptr ? term->decl->module : programOf(term).core();
-    for (const Term* part : term->arguments) {
-        if (part->unit->serial <= youngest->unit.serial) continue;
-        Module* module = youngestModuleOf(part);
-        if (module->unit.serial > youngest->unit.serial) youngest = module;
-    }
-    return youngest;
+    WalkMemo<Module*> memo;
+    return youngestModuleIn(term, memo);
 }
 
 Decl* siteOf(const Term* term) {

@@ -7,6 +7,7 @@
 #include "sema/header.h"
 #include "sema/program.h"
 #include "sema/terms/normal_form.h"
+#include "sema/terms/walk_memo.h"
 #include "sema/types.h"
 
 namespace slanglens::sema {
@@ -43,21 +44,28 @@ bool resolvesEarly(const Decl* decl) {
     return isRequirement(decl);
 }
 
-/// `step` gives a part's replacement, or null to look inside it.
 template <typename Step>
-const Term* rewrite(Program& program, const Term* term, const Step& step) {
-    if (const Term* done = step(term)) return done;
+const Term* rewriteParts(Program& program, const Term* term, const Step& step, WalkMemo<const Term*>& memo) {
     std::vector<const Term*> arguments;
     for (size_t index = 0; index < term->arguments.size(); ++index) {
-        const Term* argument = rewrite(program, (*term)[index], step);
-        if (argument != (*term)[index] && arguments.empty())
-            arguments.assign(term->arguments.begin(), term->arguments.end());
+        const Term* part = (*term)[index];
+        const Term* argument = step(part);
+        if (argument == nullptr) argument = memo.get(part, [&] { return rewriteParts(program, part, step, memo); });
+        if (argument != part && arguments.empty()) arguments.assign(term->arguments.begin(), term->arguments.end());
         if (!arguments.empty()) arguments[index] = argument;
     }
     if (arguments.empty()) return term;
     if (term->kind == TermKind::Ref) return makeRef(term->decl, arguments);
     return term->decl != nullptr ? intern(program, term->kind, term->decl, arguments, term->op)
                                  : makeTerm(program, term->kind, arguments, term->op);
+}
+
+/// `step` gives a part's replacement, or null to look inside it.
+template <typename Step>
+const Term* rewrite(Program& program, const Term* term, const Step& step) {
+    if (const Term* done = step(term)) return done;
+    WalkMemo<const Term*> memo;
+    return rewriteParts(program, term, step, memo);
 }
 
 }  // namespace
