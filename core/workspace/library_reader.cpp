@@ -33,7 +33,7 @@ void LibraryReader::readKeyed(std::span<const LibraryKey> keys, Name name, HashS
     if (asked.contains(name)) return;
     const auto nameOf = [&](const LibraryKey& key) { return library_.text(key.name); };
     for (const LibraryKey& key : std::ranges::equal_range(keys, name.text(), {}, nameOf)) readPart(key.part, declare);
-    // Only now, since parsing may be cancelled.
+    // Only now, since parsing may throw.
     asked.insert(name);
 }
 

@@ -46,10 +46,11 @@ struct LoadedModule {
 
     /// All that is wrong in its own files. An edit to one of them empties it.
     std::optional<Diagnostics> findings;
-    /// `ModuleGraph::editCount` when those were found. A later edit to an imported body may change a few.
-    uint64_t findingsAge = 0;
-    bool wasEdited = false;
-    /// How many of its bodies were checked, and kept, only to tell importers whether it has errors.
+    /// A body in it or in an import was edited since those were found, which may change a few.
+    bool hasOldFindings = false;
+    /// That has happened at some time, and so is likely to happen again.
+    bool isNearEdits = false;
+    /// How many of its bodies were checked, and kept, although nothing needs them yet.
     size_t spareBodies = 0;
 };
 

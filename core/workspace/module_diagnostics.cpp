@@ -83,24 +83,42 @@ void check(ModuleGraph& graph, LoadedModule& loaded) {
     applyPragmas(loaded, all);
     cutAtErrorLimit(all);
     loaded.findings = unplaced(all);
-    loaded.findingsAge = graph.editCount();
+    loaded.hasOldFindings = false;
+}
+
+/// Checked bodies are most of the memory, and most of those that nobody has open are never looked at again.
+void checkSparingly(ModuleGraph& graph, LoadedModule& loaded) {
+    constexpr size_t mostSpareBodies = 2000;
+    if (loaded.isNearEdits) return check(graph, loaded);
+    std::vector<sema::Decl*> unchecked;
+    sema::forEachDecl(loaded.module->root, [&](sema::Decl* decl) {
+        if (decl->body == nullptr && decl->syntax != nullptr && decl->syntax->body != nullptr)
+            unchecked.push_back(decl);
+    });
+    check(graph, loaded);
+    size_t spareBodies = unchecked.size();
+    for (const auto& other : graph.modules()) spareBodies += other->spareBodies;
+    if (spareBodies <= mostSpareBodies) {
+        loaded.spareBodies += unchecked.size();
+    } else {
+        for (sema::Decl* function : unchecked) sema::discardBody(function);
+    }
 }
 
 class ImportErrors {
 public:
-    explicit ImportErrors(ModuleGraph& graph) : graph_(graph) {
-        for (const auto& loaded : graph.modules()) spareBodies_ += loaded->spareBodies;
-    }
+    explicit ImportErrors(ModuleGraph& graph) : graph_(graph) {}
 
-    /// The first error in the module or in one that it imports, or null.
-    const Diagnostic* firstIn(LoadedModule& loaded) {
+    /// The first error in the module that the link imports, or in one that that imports, or null.
+    const Diagnostic* firstBehind(const LoadedModule::Link& link) {
+        if (link.imported == nullptr || link.isInCycle) return nullptr;
+        LoadedModule& loaded = *link.imported;
         if (const auto found = known_.find(&loaded); found != known_.end()) return found->second;
         known_[&loaded] = nullptr;
-        for (const LoadedModule::Link& link : loaded.links) {
-            const Diagnostic* error = link.imported != nullptr && !link.isInCycle ? firstIn(*link.imported) : nullptr;
-            if (error != nullptr) return known_[&loaded] = error;
+        for (const LoadedModule::Link& further : loaded.links) {
+            if (const Diagnostic* error = firstBehind(further)) return known_[&loaded] = error;
         }
-        if (!loaded.findings) checkSparingly(loaded);
+        if (!loaded.findings) checkSparingly(graph_, loaded);
         for (const Diagnostic& diagnostic : loaded.findings->items()) {
             if (diagnostic.severity == Severity::Error) return known_[&loaded] = &diagnostic;
         }
@@ -108,26 +126,8 @@ public:
     }
 
 private:
-    /// Checked bodies are most of the memory, and most of those in imports are never looked at again.
-    void checkSparingly(LoadedModule& loaded) {
-        constexpr size_t mostSpareBodies = 2000;
-        std::vector<sema::Decl*> unchecked;
-        sema::forEachDecl(loaded.module->root, [&](sema::Decl* decl) {
-            if (decl->body == nullptr && decl->syntax != nullptr && decl->syntax->body != nullptr)
-                unchecked.push_back(decl);
-        });
-        check(graph_, loaded);
-        if (loaded.wasEdited) return;
-        if (spareBodies_ + unchecked.size() <= mostSpareBodies) {
-            spareBodies_ += loaded.spareBodies = unchecked.size();
-            return;
-        }
-        for (sema::Decl* function : unchecked) sema::discardBody(function);
-    }
-
     ModuleGraph& graph_;
     HashMap<const LoadedModule*, const Diagnostic*> known_;
-    size_t spareBodies_ = 0;
 };
 
 Diagnostics importDiagnostics(ModuleGraph& graph, const LoadedModule& loaded) {
@@ -135,8 +135,7 @@ Diagnostics importDiagnostics(ModuleGraph& graph, const LoadedModule& loaded) {
     Diagnostics diagnostics;
     ImportErrors errors(graph);
     for (const LoadedModule::Link& link : loaded.links) {
-        const Diagnostic* error =
-            link.imported != nullptr && !link.isInCycle ? errors.firstIn(*link.imported) : nullptr;
+        const Diagnostic* error = errors.firstBehind(link);
         if (error == nullptr || error->kind == &diag::ownerNotFound) continue;
         const FileRange where = sources.resolve(error->range);
         const SourceFile& file = sources.file(where.file);
@@ -152,7 +151,9 @@ Diagnostics importDiagnostics(ModuleGraph& graph, const LoadedModule& loaded) {
 
 Diagnostics collectDiagnostics(ModuleGraph& graph, LoadedModule& loaded, Depth depth) {
     const Diagnostics imports = depth == Depth::WithImports ? importDiagnostics(graph, loaded) : Diagnostics();
-    if (!loaded.findings || loaded.findingsAge != graph.editCount()) check(graph, loaded);
+    // An editor asks for a module's own diagnostics when it shows the module, and then needs the bodies.
+    if (!loaded.findings || loaded.hasOldFindings)
+        depth == Depth::Own ? check(graph, loaded) : checkSparingly(graph, loaded);
     std::vector<Placed> all;
     place(graph.program().sources(), *loaded.findings, all);
     place(graph.program().sources(), imports, all);

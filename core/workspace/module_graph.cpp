@@ -241,18 +241,22 @@ LoadedModule& ModuleGraph::finish(std::unique_ptr<LoadedModule> loaded, Name nam
     return *modules_.emplace_back(std::move(loaded));
 }
 
+void ModuleGraph::addImporters(HashSet<const LoadedModule*>& modules) const {
+    // In a cycle, a module comes before one that it imports.
+    for (size_t count = 0; count != modules.size();) {
+        count = modules.size();
+        for (const auto& loaded : modules_) {
+            if (importsAny(*loaded, modules)) modules.insert(loaded.get());
+        }
+    }
+}
+
 void ModuleGraph::discard(const std::function<bool(LoadedModule&)>& isStale) {
     HashSet<const LoadedModule*> stale;
     for (size_t index = 1; index < modules_.size(); ++index) {
         if (importsAny(*modules_[index], stale) || isStale(*modules_[index])) stale.insert(modules_[index].get());
     }
-    // In a cycle, a module comes before one that it imports.
-    for (size_t count = 0; count != stale.size();) {
-        count = stale.size();
-        for (const auto& loaded : modules_) {
-            if (importsAny(*loaded, stale)) stale.insert(loaded.get());
-        }
-    }
+    addImporters(stale);
     for (auto loaded = modules_.rbegin(); loaded != modules_.rend(); ++loaded) {
         if (stale.contains(loaded->get())) program_.removeModule((*loaded)->module);
     }
@@ -264,7 +268,6 @@ bool ModuleGraph::update(LoadedModule& loaded, FileId file) {
     for (const auto& parsed : loaded.files) {
         if (!reads(*parsed, file)) continue;
         loaded.findings.reset();
-        loaded.wasEdited = true;
         const auto changed = syntax::updateFile(*parsed, reader.optionsFor(parsed->file));
         if (!changed) return false;
         if (changed->empty()) continue;
@@ -281,8 +284,15 @@ bool ModuleGraph::update(LoadedModule& loaded, FileId file) {
 }
 
 void ModuleGraph::fileEdited(FileId file) {
-    ++editCount_;
     discard([&](LoadedModule& loaded) { return !update(loaded, file); });
+    HashSet<const LoadedModule*> reached;
+    for (const auto& loaded : modules_) {
+        if (loaded->readerOf(file) != nullptr) reached.insert(loaded.get());
+    }
+    addImporters(reached);
+    for (const auto& loaded : modules_) {
+        if (reached.contains(loaded.get())) loaded->hasOldFindings = loaded->isNearEdits = true;
+    }
 }
 
 void ModuleGraph::fileCreatedOrDeleted(std::string_view path) {

@@ -27,7 +27,6 @@ public:
     /// The built-in library first; imports before their importers.
     const std::vector<std::unique_ptr<LoadedModule>>& modules() const { return modules_; }
     sema::Program& program() { return program_; }
-    uint64_t editCount() const { return editCount_; }
 
     /// The store has the file's new text.
     void fileEdited(FileId file);
@@ -36,6 +35,8 @@ public:
     void discard(const std::function<bool(LoadedModule&)>& isStale);
 
 private:
+    /// Adds all that import one of them, directly or not.
+    void addImporters(HashSet<const LoadedModule*>& modules) const;
     /// Brings the module up to date after an edit, unless its header changed.
     bool update(LoadedModule& loaded, FileId file);
     void readParts(LoadedModule& loaded);
@@ -51,7 +52,7 @@ private:
     std::vector<std::unique_ptr<LoadedModule>> modules_;
     /// Each is importing the next.
     std::vector<LoadedModule*> loading_;
-    uint64_t editCount_ = 0;
+
     /// Last, so that it dies before the trees that it points into.
     sema::Program program_;
 };

@@ -77,6 +77,17 @@ TEST(Edits, CheckOnlyTheBodiesThatChanged) {
     EXPECT_EQ(project.costOf("/lib.slang", "int a(int x = 0) { return 2; }\nint b() { return 2; }", "/main.slang"), 3U);
 }
 
+TEST(Edits, KeepTheBodiesOfALargeModuleOnlyOnceTheyReachIt) {
+    std::string large = "import lib;\n";
+    for (int index = 0; index < 2500; ++index) large += fmt::format("void f{}() {{ }}\n", index);
+    Project project(
+        {{"/lib.slang", "static int a = 1; void b() { }"}, {"/large.slang", large}, {"/other.slang", "void c() { }"}});
+    EXPECT_EQ(project.check("/large.slang") + project.check("/other.slang"), "");
+    EXPECT_EQ(project.costOf("/other.slang", "void c() { return; }", "/large.slang"), 0U);
+    EXPECT_EQ(project.costOf("/lib.slang", "static int a = 1; void b() { a = 2; }", "/large.slang"), 2501U);
+    EXPECT_EQ(project.costOf("/lib.slang", "static int a = 1; void b() { a = 3; }", "/large.slang"), 1U);
+}
+
 TEST(Edits, MoveTheDiagnosticsThatTheyKeep) {
     Project project({{"/a.slang", "void f() { }\nvoid g() { missing; }\nMissing h;"}});
     EXPECT_EQ(project.check("/a.slang"), "/a.slang:2 E30015, /a.slang:3 E30015");
