@@ -11,6 +11,7 @@
 #include "server/features/diagnostics.h"
 #include "server/features/views.h"
 #include "server/system/files.h"
+#include "server/system/runs.h"
 #include "server/system/text.h"
 #include "server/system/thread.h"
 
@@ -44,7 +45,7 @@ Job::Job(const Invocation& invocation) : invocation_(invocation) {
     options.flags = invocation.flags;
     for (const std::string& named : invocation.paths.empty() ? std::vector<std::string>{"."} : invocation.paths) {
         const std::string path = canonicalPath(named);
-        if (isFolder(path)) {
+        if (canListFolder(path)) {
             options.roots.push_back(path);
         } else if (readFile(path, 0)) {
             files_.push_back(path);
@@ -107,20 +108,16 @@ void Job::guard(Analysis& analysis, const std::string& path, const std::function
 void Job::forEachFile(const std::function<void(Analysis&, const std::string&)>& work) {
     const size_t cores = invocation_.jobs != 0 ? invocation_.jobs : std::max(std::thread::hardware_concurrency(), 1U);
     const size_t threadCount = std::min(cores, files_.size());
-    // Neighbours share imports, so a thread takes a run of them.
-    const size_t run = std::clamp<size_t>(files_.size() / (8 * cores), 1, 16);
-    std::atomic<size_t> next = 0;
+    FileRuns runs(files_, std::clamp<size_t>(files_.size() / (8 * cores), 1, 16));
     Progress progress(files_.size());
     std::list<AnalysisThread> threads;
     for (size_t thread = 0; thread < threadCount; ++thread) {
         threads.emplace_back([&] {
             Analysis analysis(*project_);
-            for (size_t first = next.fetch_add(run); first < files_.size(); first = next.fetch_add(run)) {
-                for (size_t index = first; index < std::min(first + run, files_.size()); ++index) {
-                    guard(analysis, files_[index], [&] { work(analysis, files_[index]); });
-                    progress.advance();
-                }
-            }
+            runs.drain([&](const std::string& path) {
+                guard(analysis, path, [&] { work(analysis, path); });
+                progress.advance();
+            });
             // The process is about to end, which frees it faster.
             analysis.abandon();
         });

@@ -28,9 +28,11 @@ interp::BufferData bufferFrom(const std::string& value) {
         data.bytes.assign(bytes->begin(), bytes->end());
         return data;
     }
-    for (const std::string_view item : split(value, ',')) {
+    std::vector<std::string_view> items = split(value, ',');
+    if (trimmed(items.back()).empty()) items.pop_back();
+    for (const std::string_view item : items) {
         const std::string word(trimmed(item));
-        if (word.empty()) continue;
+        if (word.empty()) throw UsageError("a number is missing before a comma in --buffer");
         char* end = nullptr;
         data.numbers.push_back(std::strtod(word.c_str(), &end));
         if (*end != '\0') throw UsageError("'" + word + "' in --buffer is not a number");

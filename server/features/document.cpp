@@ -1,10 +1,11 @@
 #include "server/features/document.h"
 
+#include "workspace/paths.h"
 #include "workspace/workspace.h"
 
 namespace slanglens::server {
 
-bool isBuiltinPath(std::string_view path) { return path.starts_with("builtin:"); }
+bool isBuiltinPath(std::string_view path) { return path.starts_with(workspace::builtinPrefix); }
 
 std::optional<Document> openDocument(Analysis& analysis, const std::string& path) {
     workspace::Workspace& workspace = analysis.workspace();

@@ -76,8 +76,8 @@ emit::RuleNames namesFor(Decl* function, bool isForward) {
     return names;
 }
 
-/// What is wrong with the file after the insertions, or nothing. It reads the project anew, to leave the editor's as it
-/// is.
+/// What is wrong with the file after the insertions, or nothing. It has a compiler of its own, so the
+/// editor's stays as it is.
 std::string trial(const Document& document, const pipeline::RuleRequest& request, const std::vector<TextEdit>& edits) {
     Analysis analysis(document.analysis.project());
     for (const std::string& path : document.analysis.bufferPaths())

@@ -15,12 +15,6 @@ namespace {
 
 constexpr const char* progressToken = "slanglens/index";
 
-Json checkClosed(Converter& converter, const std::string& path) {
-    return listGuarded(converter, path, [&](const Document& document) {
-        return listFor(converter, document, diagnose(converter.analysis, path));
-    });
-}
-
 }  // namespace
 
 const Json& OpenFileChecker::check(Converter& converter, const OpenDocument& open) {
@@ -48,7 +42,8 @@ Json OpenFileChecker::pull(Request& request) {
     const OpenDocument* open = request.snapshot.findByUri(uri.get<std::string>());
     board_.documentsArePulled();
     Json own = Json::array();
-    if (!isGenerated(path)) own = open != nullptr ? check(request, *open) : checkClosed(request, path);
+    if (!isGenerated(path)) own = open != nullptr ? check(request, *open) : checkClosed(request, path).diagnostics;
+    if (open == nullptr) board_.pulledWhileClosed(uri);
     return board_.documentReport(uri, std::move(own), lookup(request.params, "previousResultId"));
 }
 
@@ -113,7 +108,7 @@ void WorkspaceChecker::run(Analysis& analysis, const Snapshot& snapshot) {
     closedFiles_.check(analysis, snapshot, closedPaths(analysis, snapshot), checkOpenFiles,
                        [this](size_t done, size_t total) { reportProgress(done, total); });
     finishedRevision_ = analysis.revision();
-    if (hasProgressToken_.exchange(false) && percentage_ >= 0) {
+    if (percentage_ >= 0 && hasProgressToken_.exchange(false)) {
         client_.connection.notify("$/progress", {{"token", progressToken}, {"value", {{"kind", "end"}}}});
     }
 }

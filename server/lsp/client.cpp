@@ -4,14 +4,14 @@
 
 #include "protocol/uri.h"
 #include "server/features/document.h"
+#include "server/lsp/notice.h"
 #include "server/system/files.h"
 #include "server/system/paths.h"
 #include "server/system/version.h"
+#include "workspace/paths.h"
 
 namespace slanglens::server {
 namespace {
-
-constexpr std::string_view builtinPrefix = "builtin:";
 
 const std::string& generatedFolder() {
     static const std::string folder = cacheFolder();
@@ -21,7 +21,7 @@ const std::string& generatedFolder() {
 std::string builtinFolder() { return generatedFolder() + "/builtins-" + version(); }
 
 std::string builtinCopy(std::string_view path) {
-    return builtinFolder() + '/' + std::string(path.substr(builtinPrefix.size()));
+    return builtinFolder() + '/' + std::string(path.substr(workspace::builtinPrefix.size()));
 }
 
 size_t countIn(const Json& position, const char* key) {
@@ -36,7 +36,7 @@ bool Client::lists(std::string_view capability, const Json& item) const {
 }
 
 void Client::show(MessageType type, const std::string& message) const {
-    connection.notify("window/showMessage", {{"type", type}, {"message", message}});
+    connection.notify("window/showMessage", {{"type", type}, {"message", withoutLinks(message)}});
 }
 
 void Client::logError(const std::string& message) const {
@@ -100,8 +100,7 @@ std::string pathOf(const std::string& uri) {
     const std::optional<std::string> spelled = protocol::pathOfUri(uri);
     if (!spelled) return uri;
     const std::string path = canonicalPath(*spelled);
-    return isWithin(path, builtinFolder()) ? std::string(builtinPrefix).append(relativePath(path, builtinFolder()))
-                                           : path;
+    return isWithin(path, builtinFolder()) ? workspace::builtinPath(relativePath(path, builtinFolder())) : path;
 }
 
 bool isGenerated(const std::string& path) { return isBuiltinPath(path) || isWithin(path, generatedFolder()); }

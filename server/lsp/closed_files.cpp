@@ -3,17 +3,18 @@
 #include <algorithm>
 #include <list>
 #include <thread>
+#include <utility>
 
 #include "base/cancellation.h"
-#include "server/features/diagnostics.h"
 #include "server/lsp/file_diagnostics.h"
+#include "server/system/runs.h"
 #include "server/system/thread.h"
 #include "workspace/workspace.h"
 
 namespace slanglens::server {
 namespace {
 
-/// Neighbours share imports, so a thread takes a run of them. With fewer, another compiler costs more than it saves.
+/// With fewer, another compiler costs more than it saves.
 constexpr size_t filesInRun = 8;
 
 /// The files of the module that `path` belongs to. An edit to it may have made it the owner of any of them.
@@ -24,6 +25,15 @@ std::vector<std::string> partsBeside(Analysis& analysis, const std::string& path
         for (const FileId file : workspace.filesOf(*module)) parts.push_back(analysis.sources().file(file).path());
     }
     return parts;
+}
+
+std::set<std::string> loadedFiles(Analysis& analysis) {
+    std::set<std::string> paths;
+    workspace::Workspace& workspace = analysis.workspace();
+    for (const sema::Module* module : workspace.loadedModules()) {
+        for (const FileId file : workspace.filesOf(*module)) paths.insert(analysis.sources().file(file).path());
+    }
+    return paths;
 }
 
 }  // namespace
@@ -52,12 +62,37 @@ void ClosedFileChecker::takeInChanges(Analysis& analysis) {
 void ClosedFileChecker::check(Analysis& analysis, const Snapshot& snapshot, const std::set<std::string>& paths,
                               const std::function<void()>& first, const Progress& progress) {
     std::erase_if(inputs_, [&](const auto& entry) { return !paths.contains(entry.first); });
-    Queue queue;
+    // Another thread would have to load again what this one has.
+    const std::set<std::string> loaded = loadedFiles(analysis);
+    std::vector<std::string> own;
+    std::vector<std::string> shared;
     for (const std::string& path : paths) {
-        if (!inputs_.contains(path)) queue.paths.push_back(path);
+        if (!inputs_.contains(path)) (loaded.contains(path) ? own : shared).push_back(path);
     }
-    startHelpers(analysis, queue.paths.size());
+    done_ = 0;
+    const auto checkHere = [&, total = own.size() + shared.size()](const std::string& path) {
+        progress(done_, total);
+        checkFile(analysis, snapshot, path);
+    };
+    const auto checkOwn = [&] {
+        first();
+        for (const std::string& path : own) checkHere(path);
+    };
+    checkOnAllCores(analysis, snapshot, std::move(shared), checkOwn, checkHere);
+    std::set<std::string> uris;
+    for (const std::string& path : paths) {
+        if (!inputs_.contains(path)) checkHere(path);
+        uris.insert(snapshot.uriOf(path));
+    }
+    board_.keepClosed(uris);
+}
 
+void ClosedFileChecker::checkOnAllCores(Analysis& analysis, const Snapshot& snapshot, std::vector<std::string> shared,
+                                        const std::function<void()>& first,
+                                        const std::function<void(const std::string&)>& checkHere) {
+    startHelpers(analysis, shared.size());
+    FileRuns runs(std::move(shared), filesInRun);
+    std::atomic<bool> isStopped = false;
     std::list<AnalysisThread> threads;
     const auto join = [&] {
         threads.clear();
@@ -65,32 +100,25 @@ void ClosedFileChecker::check(Analysis& analysis, const Snapshot& snapshot, cons
     };
     try {
         for (const auto& helper : helpers_) {
-            threads.emplace_back([&, &own = *helper] {
-                const CancellationScope scope(queue.isStopped);
+            threads.emplace_back([&, &compiler = *helper] {
+                const CancellationScope scope(isStopped);
                 try {
-                    drain(own, snapshot, queue, nullptr);
+                    runs.drain([&](const std::string& path) { checkFile(compiler, snapshot, path); });
                 } catch (const std::exception&) {
-                    // Whatever it leaves has no result, and so is taken up below or by the next call.
-                    queue.isStopped = true;
+                    // Whatever it leaves has no result, and so is taken up by the calling thread.
+                    isStopped = true;
                 }
             });
         }
         first();
-        drain(analysis, snapshot, queue, progress);
+        runs.drain(checkHere);
     } catch (...) {
-        queue.isStopped = true;
+        isStopped = true;
         join();
         throw;
     }
     join();
     helpers_.clear();
-    std::erase_if(queue.paths, [&](const std::string& path) { return inputs_.contains(path); });
-    queue.next = 0;
-    drain(analysis, snapshot, queue, nullptr);
-
-    std::set<std::string> uris;
-    for (const std::string& path : paths) uris.insert(snapshot.uriOf(path));
-    board_.keepClosed(uris);
 }
 
 void ClosedFileChecker::startHelpers(Analysis& analysis, size_t fileCount) {
@@ -101,25 +129,14 @@ void ClosedFileChecker::startHelpers(Analysis& analysis, size_t fileCount) {
     }
 }
 
-void ClosedFileChecker::drain(Analysis& analysis, const Snapshot& snapshot, Queue& queue, const Progress& progress) {
-    const size_t total = queue.paths.size();
-    for (size_t first = queue.next.fetch_add(filesInRun); first < total; first = queue.next.fetch_add(filesInRun)) {
-        for (size_t index = first; index < std::min(first + filesInRun, total); ++index) {
-            checkCancelled();
-            if (progress != nullptr) progress(queue.done, total);
-            const std::string& path = queue.paths[index];
-            Converter converter(client_, analysis, snapshot);
-            std::vector<std::string> inputs;
-            Json list = listGuarded(converter, path, [&](const Document& document) {
-                inputs = filesBehind(analysis, path);
-                return listFor(converter, document, diagnose(analysis, path));
-            });
-            board_.setClosed(snapshot.uriOf(path), std::move(list));
-            ++queue.done;
-            const std::lock_guard lock(mutex_);
-            inputs_[path] = std::move(inputs);
-        }
-    }
+void ClosedFileChecker::checkFile(Analysis& analysis, const Snapshot& snapshot, const std::string& path) {
+    checkCancelled();
+    Converter converter(client_, analysis, snapshot);
+    ClosedFileResult result = checkClosed(converter, path);
+    board_.setClosed(snapshot.uriOf(path), std::move(result.diagnostics));
+    ++done_;
+    const std::lock_guard lock(mutex_);
+    inputs_[path] = std::move(result.inputs);
 }
 
 }  // namespace slanglens::server

@@ -29,22 +29,19 @@ public:
                const std::function<void()>& first, const Progress& progress);
 
 private:
-    /// The files of one call that have no result, which threads take in runs.
-    struct Queue {
-        std::vector<std::string> paths;
-        std::atomic<size_t> next = 0;
-        std::atomic<size_t> done = 0;
-        std::atomic<bool> isStopped = false;
-    };
-
+    /// Starts other threads on `shared`, and joins them on that list once `first` has returned.
+    void checkOnAllCores(Analysis& analysis, const Snapshot& snapshot, std::vector<std::string> shared,
+                         const std::function<void()>& first, const std::function<void(const std::string&)>& checkHere);
     void startHelpers(Analysis& analysis, size_t fileCount);
-    void drain(Analysis& analysis, const Snapshot& snapshot, Queue& queue, const Progress& progress);
+    void checkFile(Analysis& analysis, const Snapshot& snapshot, const std::string& path);
 
     const Client& client_;
     DiagnosticBoard& board_;
     uint64_t revision_ = 0;
     /// The compilers of the other threads. They last until all is checked, since loading imports is much of the work.
     std::vector<std::unique_ptr<Analysis>> helpers_;
+    /// How many files the call under way has checked.
+    std::atomic<size_t> done_ = 0;
     std::mutex mutex_;
     /// For each file whose diagnostics are current, the files that they were found from.
     std::map<std::string, std::vector<std::string>> inputs_;

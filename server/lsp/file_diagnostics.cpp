@@ -1,6 +1,7 @@
 #include "server/lsp/file_diagnostics.h"
 
 #include "base/diagnostics/server.h"
+#include "server/features/diagnostics.h"
 #include "server/lsp/worker.h"
 
 namespace slanglens::server {
@@ -39,6 +40,15 @@ Json listGuarded(Converter& converter, const std::string& path, const std::funct
         converter.analysis.restart();
     }
     return list;
+}
+
+ClosedFileResult checkClosed(Converter& converter, const std::string& path) {
+    ClosedFileResult result;
+    result.diagnostics = listGuarded(converter, path, [&](const Document& document) {
+        result.inputs = filesBehind(converter.analysis, path);
+        return listFor(converter, document, diagnose(converter.analysis, path));
+    });
+    return result;
 }
 
 }  // namespace slanglens::server

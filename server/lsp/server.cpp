@@ -14,6 +14,7 @@
 #include "server/lsp/capabilities.h"
 #include "server/lsp/checkers.h"
 #include "server/lsp/configuration.h"
+#include "server/lsp/notice.h"
 #include "server/lsp/worker.h"
 #include "server/system/files.h"
 #include "server/system/paths.h"
@@ -48,13 +49,17 @@ ErrorCode codeOf(const std::exception& error) {
 /// Notices new files and changed settings for a client that reports none. A large tree is scanned less often.
 [[noreturn]] void watchProject(Project& project) {
     Clock::time_point nextScan = Clock::now();
+    Clock::duration lastScan{};
     for (;;) {
         std::this_thread::sleep_for(1s);
         project.refreshSettingsFiles();
         const Clock::time_point start = Clock::now();
         if (start < nextScan) continue;
         project.refreshAllFiles();
-        nextScan = Clock::now() + 200 * (Clock::now() - start);
+        // One slow scan says only that the machine was busy.
+        const Clock::duration scan = Clock::now() - start;
+        nextScan = Clock::now() + 200 * std::min(scan, lastScan);
+        lastScan = scan;
     }
 }
 
@@ -147,7 +152,7 @@ private:
             if (dynamic_cast<const NoAnswer*>(&error) != nullptr) {
                 connection_.reply(message->id, nullptr);
             } else {
-                connection_.fail(message->id, codeOf(error), error.what());
+                connection_.fail(message->id, codeOf(error), withoutLinks(error.what()));
             }
         };
         std::erase_if(pending_, [](const auto& entry) { return entry.second.expired(); });

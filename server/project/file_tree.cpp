@@ -48,7 +48,10 @@ FileTree::FileTree(std::string root) : root_(std::move(root)) {
 
 void FileTree::scan(const std::string& folder, bool isOwn, std::vector<std::string>& links) {
     const std::string prefix = folder.ends_with('/') ? folder : folder + '/';
-    for (const FolderEntry& entry : listFolder(folder)) {
+    const std::vector<FolderEntry> entries = listFolder(folder);
+    // An unreadable folder stands in for the files that it may hold, so that a command names it as it would them.
+    if (isOwn && entries.empty() && !canListFolder(folder)) ownFiles_.push_back(folder);
+    for (const FolderEntry& entry : entries) {
         if (entry.isFolder) {
             if (isSkipped(entry.name)) continue;
             if (entry.isLink) {

@@ -93,6 +93,12 @@ uint64_t fileStamp(const std::string& path) {
            1;
 }
 
+bool canListFolder(const std::string& folder) {
+    std::error_code error;
+    const fs::directory_iterator first(native(folder), error);
+    return !error;
+}
+
 std::vector<FolderEntry> listFolder(const std::string& folder) {
     std::vector<FolderEntry> entries;
     std::error_code error;

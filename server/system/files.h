@@ -33,6 +33,7 @@ struct FolderEntry {
     bool isFolder = false;
     bool isLink = false;
 };
+bool canListFolder(const std::string& folder);
 /// Sorted by name, and empty when it cannot be read.
 std::vector<FolderEntry> listFolder(const std::string& folder);
 

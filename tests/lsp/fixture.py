@@ -7,7 +7,7 @@ import textwrap
 import unittest
 from pathlib import Path
 
-from client import Client, apply_edits, offset_of, position_of
+from client import CAPABILITIES, Client, ResponseError, apply_edits, offset_of, position_of
 
 EXECUTABLE = Path(os.environ.get("SLANGLENS", Path(__file__).parents[2] / "build/slanglens")).resolve()
 MAIN = "main.slang"
@@ -48,6 +48,9 @@ class Fixture(unittest.TestCase):
         self.launch().settings = settings or {}
         self.client.initialize(self.root, **overrides)
         self.addCleanup(self.assert_no_fault, self.client)
+        # The server waits only briefly for its settings, and a busy machine may take longer.
+        if overrides.get("capabilities", CAPABILITIES).get("workspace", {}).get("configuration"):
+            self.client.wait(lambda: self.client.sent("workspace/configuration"))
         if opened:
             self.open(opened)
 
@@ -103,6 +106,18 @@ class Fixture(unittest.TestCase):
 
     def expect_clean(self, name=MAIN):
         self.expect_codes([], name)
+
+    def assert_cancels(self, method, params, before=lambda: None):
+        """The answer may come before the server reads the cancellation, so it has many tries."""
+        for _ in range(100):
+            before()
+            request = self.client.start(method, params)
+            self.client.notify("$/cancelRequest", {"id": request})
+            try:
+                self.client.response(request)
+            except ResponseError as error:
+                return self.assertEqual(error.code, -32800)
+        self.fail(f"{method} was never cancelled")
 
     def run_command(self, *arguments, status=0, **options):
         done = subprocess.run([EXECUTABLE, *arguments], cwd=self.root, env=self.env, capture_output=True, text=True,

@@ -1,6 +1,8 @@
 """The command line."""
 import json
+import re
 import struct
+from pathlib import Path
 
 from fixture import Fixture
 
@@ -35,10 +37,14 @@ class Check(Fixture):
         self.assertTrue(self.run_command("check", "--format", "github", status=1).stdout.startswith(
             "::error file=a%2C b.slang,line=1,endLine=1,col=26,endColumn=33,title=E30015::"))
 
-    def test_a_message_cannot_start_a_workflow_command(self):
-        self.write({"a\n::error::b.slang": "#error 100%\n"})
-        [line] = self.run_command("check", "--format", "github", status=1).stdout.splitlines()
-        self.assertIn("100%25", line)
+    def test_the_problem_matcher_of_vs_code_reads_the_text(self):
+        self.write({"a: b.slang": BROKEN, "c.slang": WARNS, "d.slang": "int twice;\nint twice;\n"})
+        manifest = json.loads((Path(__file__).parents[2] / "ide/vscode/package.json").read_text())
+        pattern = manifest["contributes"]["problemMatchers"][0]["pattern"]
+        keys = ("file", "line", "column", "severity", "code", "message")
+        matches = re.finditer(pattern["regexp"], self.run_command("check", status=1).stdout, re.M)
+        self.assertEqual([[match[pattern[key]] for key in keys] for match in matches],
+                         [[str(found[key]) for key in keys] for found in self.found()])
 
     def test_a_headers_error_appears_once_and_the_order_is_stable(self):
         self.write({"h.slangh": BROKEN} | {f"m{i}.slang": '#include "h.slangh"\nMissing m;' for i in range(9)})
@@ -59,19 +65,12 @@ class Check(Fixture):
         self.assertEqual(self.found("-Ideep", "main.slang", "-I", "bad", status=0), [])
         self.assertIn("bad/lib.slang", [d["file"] for d in self.found("main.slang", "-Ibad")])
 
-    def test_files_as_people_save_them(self):
-        text = "// caf\xe9\r\n\tint f() { return nothing; }"
-        for data in (text.encode(), text.encode("utf-8-sig"), text.encode("latin-1")):
-            (self.root / "é.slang").write_bytes(data)
-            self.assertEqual([(d["file"], d["line"], d["column"]) for d in self.found()], [("é.slang", 2, 19)])
-        (self.root / "é.slang").write_bytes(text.encode("utf-16"))
-        self.assertIn("UTF-16", self.found()[0]["message"])
-
     def test_wrong_usage(self):
         self.write(KERNEL)
         for arguments in (["check", "missing.slang"], ["check", "--format", "xml"], ["chekc"], ["--emit", "nothing", "main.slang"],
                           ["--emit", "hlsl"], ["--emit", "hlsl", "main.slang", "-o", "no/folder/a"], ["check", "--target", "x"],
-                          ["run", "main.slang", "--buffer", "inputs=a"], ["run", "."], ["slangc", "main.slang", "-obfuscate"]):
+                          ["run", "main.slang", "--buffer", "inputs=a"], ["run", "main.slang", "--buffer", "inputs=1,,2"], ["run", "."],
+                          ["slangc", "main.slang", "-obfuscate"]):
             self.assertIn("slanglens: error: ", self.run_command(*arguments, status=2).stderr)
         self.assertIn("gradcheck", self.run_command("--help").stdout)
         self.assertIn("--warnings-as-errors", self.run_command("check", "--help").stdout)

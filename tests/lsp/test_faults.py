@@ -105,14 +105,29 @@ class Files(Fixture):
         return json.loads(self.run_command("check", "--format", "json", status=1, **options).stdout)
 
     def test_unreadable_files_are_named_and_the_rest_is_checked(self):
-        self.write({"a.slang": "import b;", "b.slang": "", "c.slang": "Missing m;", "shut/d.slang": "",
+        self.write({"a.slang": "import b;", "b.slang": "", "c.slang": "Missing m;", "shut/d.slang": "", ".hidden/e.slang": "",
                     "slangdconfig.json": "{}"})
-        for name in ("b.slang", "shut", "slangdconfig.json"):
+        for name in ("b.slang", "shut", ".hidden", "slangdconfig.json"):
             (self.root / name).chmod(0)
-        found = self.check(**self.unprivileged())
+        options = self.unprivileged()
+        found = self.check(**options)
         self.assertEqual([(d["file"], d["code"]) for d in found],
-                         [("a.slang", "E00001"), ("b.slang", "L8007"), ("c.slang", "E30015"), ("slangdconfig.json", "L9001")])
+                         [("a.slang", "E00001"), ("b.slang", "L8007"), ("c.slang", "E30015"), ("shut", "L8007"),
+                          ("slangdconfig.json", "L9001")])
         self.assertIn("cannot be read", found[0]["message"])
+        self.assertNotIn("shut", self.run_command("check", "--exclude", "shut", status=1, **options).stdout)
+        for arguments in (["check", "shut"], ["format", "--check", "."]):
+            self.assertIn("cannot read 'shut'", self.run_command(*arguments, status=2, **options).stderr)
+
+    def test_the_server_goes_on_past_unreadable_files(self):
+        self.write({"main.slang": "import b;\n" + SOURCE, "b.slang": "", "shut/d.slang": "", "z.slang": "Missing m;"})
+        for name in ("b.slang", "shut"):
+            (self.root / name).chmod(0)
+        self.launch(**self.unprivileged()).initialize(self.root)
+        self.open("main.slang")
+        self.assertIn("cannot be read", self.expect_codes(["E00001"])[0]["message"])
+        self.expect_codes(["E30015"], "z.slang")
+        self.assertEqual(self.marks_of(self.ask("references", "f")), ["f"])
 
     def test_format_goes_on_past_a_file_that_it_cannot_replace(self):
         self.write({"a/x.slang": "int  a;\n", "b/x.slang": "int  b;\n"})
@@ -172,6 +187,13 @@ class Files(Fixture):
             self.assertEqual([reader.read(), real.read_text()], ["int  a;\n", "int a;\n"])
         self.assertEqual(stat.S_IMODE(real.stat().st_mode), 0o640)
         self.assertTrue((self.root / "link.slang").is_symlink())
+
+    def test_an_output_replaces_the_old_file_and_does_not_write_into_it(self):
+        self.write({"main.slang": KERNEL, "out": "old"})
+        with open(self.root / "out") as reader:
+            self.run_command("--emit", "hlsl", "main.slang", "-o", "out")
+            self.assertEqual(reader.read(), "old")
+        self.assertIn("numthreads", (self.root / "out").read_text())
 
     def test_a_cache_that_cannot_be_written(self):
         self.write(SOURCE + KERNEL)

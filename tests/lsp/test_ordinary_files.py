@@ -60,6 +60,28 @@ class OrdinaryFiles(Fixture):
                 hover = self.ask_file("hover", position={"line": 5, "character": 28})
                 self.assertIn("au lait", hover["contents"]["value"])
 
+    def test_the_server_on_open_files(self):
+        for way, (encode, column) in WAYS.items():
+            with self.subTest(way):
+                self.save(encode)
+                self.serve({}, opened=None)
+                self.client.open(self.uri(), encode(PROGRAM).decode(errors="replace"))
+                [error] = self.client.request("textDocument/diagnostic", {"textDocument": {"uri": self.uri()}})["items"]
+                self.assertEqual(error["range"]["start"], {"line": 10, "character": column - (way != "other scripts")})
+                self.client.change(self.uri(), [{"range": error["range"], "text": "1"}])
+                self.expect_clean()
+
+    def test_a_mark_takes_no_column(self):
+        (self.root / "main.slang").write_bytes("Missing m;".encode("utf-8-sig"))
+        self.assertIn("main.slang:1:1: ", self.run_command("check", status=1).stdout)
+
+    def test_a_name_that_is_not_utf8(self):
+        self.write({"caf\udce9/a.slang": "Missing m;"})
+        [error] = json.loads(self.run_command("check", "--format", "json", status=1).stdout)
+        self.assertEqual((error["file"], error["code"]), ("caf\ufffd/a.slang", "E30015"))
+        self.serve({}, opened=None)
+        self.expect_codes(["E30015"], "caf\udce9/a.slang")
+
     def test_utf16_is_named(self):
         for name in FILES:
             for codec in ("utf-16", "utf-16-be"):

@@ -95,7 +95,10 @@ class Imports(Fixture):
         self.expect_codes(["E30015", "E30015"], "lib.slang")
 
     def test_closed_files_are_checked_with_progress(self):
-        self.serve({"closed.slang": NEEDS_MACRO, "main.slang": ""})
+        self.serve("")
+        self.expect_clean()
+        # By now the server has its token.
+        self.write({"closed.slang": NEEDS_MACRO})
         self.expect_codes(["E30015"], "closed.slang")
         self.client.wait(lambda: [p for p in self.client.sent("$/progress") if p["value"]["kind"] == "end"])
         (self.root / "closed.slang").unlink()

@@ -68,11 +68,7 @@ class Protocol(Fixture):
 
     def test_cancellation(self):
         self.serve("".join(f"float f{i}(float x) {{ return sin(x) + {i}; }}\n" for i in range(3000)))
-        request = self.client.start("textDocument/semanticTokens/full", {"textDocument": {"uri": self.uri()}})
-        self.client.notify("$/cancelRequest", {"id": request})
-        with self.assertRaises(ResponseError) as caught:
-            self.client.response(request)
-        self.assertEqual(caught.exception.code, -32800)
+        self.assert_cancels("textDocument/semanticTokens/full", {"textDocument": {"uri": self.uri()}})
         self.assertIsNotNone(self.client.request("textDocument/hover", self.client.at(self.uri(), 6)))
 
     def test_position_encodings(self):
@@ -107,12 +103,6 @@ class Protocol(Fixture):
         self.client.diagnostics(uri, bool)
         self.client.close(uri)
         self.client.diagnostics(uri, lambda found: found == [])
-
-    def test_nothing_is_written_into_the_workspace(self):
-        self.serve("float f() { return $(sin)sin(1.0); }")
-        self.ask("definition", "sin")
-        self.expect_clean()
-        self.assertEqual([path.name for path in self.root.iterdir()], ["main.slang"])
 
 
 class Transports(Fixture):

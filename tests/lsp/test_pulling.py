@@ -1,5 +1,5 @@
 """Diagnostics that the client asks for."""
-from client import CAPABILITIES, ResponseError
+from client import CAPABILITIES
 from fixture import Fixture
 
 PULLS = CAPABILITIES | {"textDocument": {"diagnostic": {}}, "workspace": {"diagnostics": {"refreshSupport": True}}}
@@ -83,11 +83,14 @@ class Pulling(Fixture):
 
     def test_a_pull_can_be_cancelled(self):
         self.serve(FILES, capabilities=PULLS)
-        request = self.client.start("workspace/diagnostic", {"previousResultIds": []})
-        self.client.notify("$/cancelRequest", {"id": request})
-        with self.assertRaises(ResponseError) as caught:
-            self.client.response(request)
-        self.assertEqual(caught.exception.code, -32800)
+        # A pull waits for a pause after an edit.
+        self.assert_cancels("workspace/diagnostic", {"previousResultIds": []}, before=lambda: self.replace("int", " int"))
+
+    def test_a_pull_that_overtakes_the_opening_of_its_file_is_asked_for_again(self):
+        self.serve(FILES, opened=None, capabilities=PULLS)
+        self.assertEqual(codes(self.pull()), [])
+        self.after_refresh(lambda: self.client.open(self.uri(), "int f() { return unsaved; }"))
+        self.assertEqual(codes(self.pull()), ["E30015"])
 
     def test_a_client_that_cannot_be_refreshed_is_offered_no_pulls(self):
         self.serve(FILES, capabilities=PULLS | {"workspace": {}})

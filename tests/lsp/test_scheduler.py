@@ -92,9 +92,7 @@ class Scheduler(Fixture):
             return [d for d in diagnostics if d["code"] != "E39999"]
 
         for uri in texts:
-            self.client.request("textDocument/documentSymbol", {"textDocument": {"uri": uri}})
-        for uri in texts:
-            wanted = own(self.client.diagnostics(uri))
+            wanted = own(self.client.request("textDocument/diagnostic", {"textDocument": {"uri": uri}})["items"])
             used.diagnostics(uri, lambda found: own(found) == wanted)
 
     def test_a_folder_is_checked_alike_on_any_number_of_threads(self):

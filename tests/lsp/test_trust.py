@@ -2,6 +2,7 @@
 import json
 import re
 
+from client import ResponseError
 from fixture import Fixture
 
 KERNEL = """
@@ -53,6 +54,14 @@ class Trust(Fixture):
             for mark in (f"f{i}", f"m{i}"):
                 self.assertEqual(live_markup(self.hover(mark)), [], self.hover(mark))
         self.assertIn("\\<img src=x>", self.hover("f1"))
+
+    def test_a_file_puts_no_link_in_a_pop_up(self):
+        self.serve({"slangdconfig.json": '"[a](command:x)', "main.slang": "#error [b](command:x)\n"})
+        [shown] = self.client.wait(lambda: self.client.sent("window/showMessage"))
+        self.assertIn("[a] (command:x)", shown["message"])
+        with self.assertRaisesRegex(ResponseError, re.escape("[b] (command:x)")):
+            self.client.request("workspace/executeCommand",
+                                {"command": "slanglens.showView", "arguments": [{"uri": self.uri(), "view": "hlsl"}]})
 
     def test_a_message_cannot_start_a_workflow_command(self):
         self.write({"a\n::error::b\r,x=1.slang": '#error 100%0A::stop-commands::x\nimport "\\n::add-mask::x";\n'})

@@ -25,8 +25,7 @@ constexpr int misfit = 700;
 /// The library's names that shaders use most, the commonest first.
 constexpr std::string_view commonNames =
     " float float3 uint int float4 float2 void bool uint3 uint2 int2 uint4 int3 float4x4 float3x3 half double dot max "
-    "min "
-    "normalize mul abs saturate lerp clamp length sqrt pow exp log sin cos floor cross frac select any all reflect "
+    "min normalize mul abs saturate lerp clamp length sqrt pow exp log sin cos floor cross frac select any all reflect "
     "diffPair detach DifferentialPair IDifferentiable RWStructuredBuffer StructuredBuffer Texture2D RWTexture2D "
     "SamplerState ConstantBuffer ParameterBlock ByteAddressBuffer RWByteAddressBuffer vector matrix Optional IFloat ";
 
@@ -38,16 +37,15 @@ std::string_view keywordsFor(Kind kind) {
                "column_major __exported __include";
     case Kind::Member:
         return "static const public private property __init no_diff typealias associatedtype __subscript struct enum "
-               "This "
-               "override internal typedef func let var nointerpolation noperspective centroid row_major column_major";
+               "This override internal typedef func let var nointerpolation noperspective centroid row_major "
+               "column_major";
     case Kind::Parameter: return "inout out in const no_diff uniform This nointerpolation expand each";
     case Kind::Accessor: return "get set ref";
     case Kind::Type:
     case Kind::Base: return "This each expand no_diff where throws";
     case Kind::Statement:
         return "return if for let var const else while break case continue switch default do this bwd_diff static "
-               "discard "
-               "defer throw try catch typealias struct This no_diff expand";
+               "discard defer throw try catch typealias struct This no_diff expand";
     case Kind::Value:
         return "true false this no_diff fwd_diff bwd_diff sizeof none nullptr This is as try alignof countof each "
                "expand let";

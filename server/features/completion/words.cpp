@@ -13,8 +13,7 @@ namespace {
 
 constexpr std::string_view commonAttributes =
     " Differentiable shader numthreads mutating ForceUnroll MaxIters ForceInline BackwardDerivativeOf "
-    "ForwardDerivativeOf "
-    "unroll vk::binding vk::push_constant vk::location ";
+    "ForwardDerivativeOf unroll vk::binding vk::push_constant vk::location ";
 
 /// The attributes whose string is one of a few.
 constexpr std::pair<std::string_view, std::string_view> attributeChoices[] = {
