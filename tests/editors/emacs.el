@@ -3,9 +3,13 @@
 (require 'ert)
 (require 'slanglens)
 
+;; On a busy machine the usual limits are too short.
+(setq jsonrpc-default-request-timeout 60
+      eglot-connect-timeout 60)
+
 (defmacro eventually (condition)
   "Wait for CONDITION, and fail if it never holds."
-  `(let ((deadline (+ (float-time) 30)))
+  `(let ((deadline (+ (float-time) 60)))
      (while (and (not ,condition) (< (float-time) deadline))
        (accept-process-output nil 0.02))
      (should ,condition)))
@@ -31,7 +35,7 @@
      (apply #'eglot (eglot--guess-contact))
      (let ((server (eglot-current-server)))
        (unwind-protect (progn ,@body)
-         (eglot-shutdown server)
+         (eglot-shutdown server nil 60)
          (with-current-buffer source (set-buffer-modified-p nil))
          (kill-buffer source)))))
 

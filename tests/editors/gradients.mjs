@@ -27,7 +27,7 @@ void squashBackward(inout DifferentialPair<float> x,
 }
 `;
 
-export async function testGradients({ page, pane, see, pick, command, goTo, overtype }) {
+export async function testGradients({ page, pane, see, insist, pick, command, goTo, hoverShows, clickLens, overtype }) {
   const picture = async (name, clip) => {
     const folder = process.env.SLANGLENS_SCREENSHOTS;
     if (folder) await page.screenshot({ animations: "disabled", clip, path: join(folder, `${name}.png`) });
@@ -37,14 +37,12 @@ export async function testGradients({ page, pane, see, pick, command, goTo, over
   await page.keyboard.press("Control+p");
   await pick("fit.slang");
   await see("the lost derivative", pane(0).locator(".squiggly-warning"));
-  await goTo(7, 16);
-  await command("Show or Focus Hover");
-  await see("its path", page.locator(".monaco-hover", { hasText: "it passes through 'lit'" }));
+  await hoverShows("its path", 7, 16, "it passes through 'lit'");
   await picture("lost-derivative", { x: 48, y: 113, width: 640, height: 144 });
   await page.keyboard.press("Escape");
 
-  await pane(0).locator(".codelens-decoration a", { hasText: "check gradients" }).last().click();
-  await see("the verdict of a gradient check", page.locator(".notification-toast", { hasText: "1 failed" }));
+  const verdict = page.locator(".notification-toast", { hasText: "1 failed" });
+  await insist("the verdict of a gradient check", () => clickLens("check gradients"), verdict);
   await command("Notifications: Clear All Notifications");
 
   await goTo(14, 5);

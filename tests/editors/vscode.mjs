@@ -67,9 +67,22 @@ const lineWith = (index, text) =>
     .locator(".view-line", { hasText: textPattern(text) })
     .first();
 
-async function see(what, locator) {
-  await locator.first().waitFor();
+async function see(what, locator, timeout) {
+  await locator.first().waitFor({ timeout });
   console.log(`ok: ${what}`);
+}
+
+// VS Code may drop a hover, a menu or a click on a lens when it redraws at that moment, so this asks again.
+async function insist(what, action, locator) {
+  for (let timeout = 10_000; ; timeout *= 2) {
+    await action();
+    try {
+      return await see(what, locator, timeout);
+    } catch (error) {
+      if (timeout > 60_000) throw error;
+      await page.keyboard.press("Escape");
+    }
+  }
 }
 
 async function pick(text, row = text) {
@@ -90,8 +103,15 @@ async function goTo(line, column) {
   await page.keyboard.press("Control+1");
   await page.keyboard.press("Control+g");
   await pick(`:${line}:${column}`, new RegExp(`line ${line}\\b`, "i"));
-  await page.locator(".statusbar", { hasText: `Ln ${line}, Col ${column}` }).waitFor();
+  await page.locator(".statusbar", { hasText: new RegExp(`Ln ${line}, Col ${column}(?!\\d)`) }).waitFor();
 }
+
+async function hoverShows(what, line, column, text) {
+  await goTo(line, column);
+  await insist(what, () => command("Show or Focus Hover"), page.locator(".monaco-hover:visible", { hasText: text }));
+}
+
+const clickLens = (title) => pane(0).locator(".codelens-decoration a", { hasText: title }).last().click();
 
 async function overtype(line, column, length, text) {
   await goTo(line, column);
@@ -114,12 +134,7 @@ async function testViews() {
   await see("the jump to the primal", page.locator(".tab.active", { hasText: "shaping.slang" }));
   await command("View: Close Editor");
 
-  await goTo(8, 8);
-  await command("Show or Focus Hover");
-  await see(
-    "a derivative in the hover",
-    page.locator(".monaco-hover", { hasText: "inout DifferentialPair<float> roughness" }),
-  );
+  await hoverShows("a derivative in the hover", 8, 8, "inout DifferentialPair<float> roughness");
   await page.keyboard.press("Escape");
 
   await command("Slang: Show Live View");
@@ -161,16 +176,15 @@ async function testViews() {
   await screenshot("compare");
 
   await page.keyboard.press("Control+1");
-  await pane(0).locator(".codelens-decoration a", { hasText: "SPIR-V" }).last().click();
-  await see("a view from a lens", lineWith(1, "OpCapability"));
+  await insist("a view from a lens", () => clickLens("SPIR-V"), lineWith(1, "OpCapability"));
   await screenshot("spirv");
 }
 
 try {
   await page.goto(`${url}?folder=${encodeURIComponent(process.cwd())}`);
-  await testEditing({ page, pane, lineWith, see, pick, command, goTo, screenshot });
+  await testEditing({ page, pane, lineWith, see, insist, pick, command, goTo, screenshot });
   await testViews();
-  await testGradients({ page, pane, see, pick, command, goTo, overtype });
+  await testGradients({ page, pane, see, insist, pick, command, goTo, hoverShows, clickLens, overtype });
 } catch (error) {
   console.error(error);
   await screenshot("failure");

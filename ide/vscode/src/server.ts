@@ -102,7 +102,16 @@ export class Server implements vscode.Disposable {
   }
 
   private middleware(): Middleware {
+    const opening = new Map<vscode.TextDocument, Promise<void>>();
     return {
+      // As a server starts, the client first sends the hidden documents, and lets an edit overtake the opening of a
+      // visible one. The server would miss that edit for good.
+      didOpen: (document, next) => {
+        const sent = next(document).finally(() => opening.delete(document));
+        opening.set(document, sent);
+        return sent;
+      },
+      didChange: (event, next) => opening.get(event.document)?.then(() => next(event)) ?? next(event),
       // Other editors get a file on disk for this command. Here it opens a live view.
       executeCommand: async (command, args, next): Promise<unknown> => {
         if (command !== "slanglens.showView") return (await next(command, args)) as unknown;

@@ -49,23 +49,43 @@ async function checkFeatures() {
   return `${Object.keys(checks).length} features work`;
 }
 
-// The server is a child of this very process.
+async function eventually(condition) {
+  while (!(await condition())) await new Promise((resolve) => setTimeout(resolve, 100));
+}
+
+// The server is a child of this very process. A name is typed until the new one answers, and no letter may be lost.
 async function crash() {
+  const editor = vscode.window.activeTextEditor;
+  const type = (text) => editor.edit((edit) => edit.insert(editor.document.lineAt(15).range.end, text));
   process.kill(Number(execFileSync("pgrep", ["-P", String(process.pid), "-x", "slanglens"])), "SIGKILL");
-  let symbols;
-  while (!symbols?.length) {
-    await new Promise((resolve) => setTimeout(resolve, 1000));
-    symbols = await vscode.commands.executeCommand("vscode.executeWorkspaceSymbolProvider", "ggx");
-  }
-  vscode.window.setStatusBarMessage("Probe: restarted", 10_000);
+  const findSymbols = () => vscode.commands.executeCommand("vscode.executeWorkspaceSymbolProvider", "ggx");
+  let isBack = false;
+  void eventually(async () => (isBack = (await findSymbols()).length > 0));
+  await type("int wrong = x");
+  while (!isBack) await type("x");
+  await type(";");
+  const name = `'${/x+/.exec(editor.document.lineAt(15).text)[0]}'`;
+  await eventually(() => vscode.languages.getDiagnostics(editor.document.uri).some(({ message }) => message.includes(name)));
+  return "restarted";
+}
+
+async function runTask() {
+  await vscode.tasks.executeTask((await vscode.tasks.fetchTasks({ type: "slanglens" }))[0]);
 }
 
 exports.activate = () => {
-  vscode.commands.registerCommand("probe.crash", crash);
-  vscode.commands.registerCommand("probe.task", async () => {
-    await vscode.tasks.executeTask((await vscode.tasks.fetchTasks({ type: "slanglens" }))[0]);
-  });
-  vscode.commands.registerCommand("probe.features", async () => {
-    vscode.window.setStatusBarMessage(`Probe: ${await checkFeatures().catch((error) => error.message)}`, 10_000);
+  // A message in the status bar would fade, or be covered by another.
+  const status = vscode.window.createStatusBarItem();
+  const reporting = (check) => async () => {
+    status.text = `Probe: ${await check().catch((error) => error.message)}`;
+    status.show();
+  };
+  vscode.commands.registerCommand("probe.features", reporting(checkFeatures));
+  vscode.commands.registerCommand("probe.crash", reporting(crash));
+  vscode.commands.registerCommand("probe.task", runTask);
+  vscode.commands.registerCommand("probe.matcher", async () => {
+    // The task has its problem matcher only when the server does not report closed files.
+    await vscode.workspace.getConfiguration("slanglens").update("workspaceDiagnostics", false, true);
+    await runTask();
   });
 };
