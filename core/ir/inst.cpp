@@ -26,11 +26,6 @@ void collect(const Region* region, std::vector<Inst*>& insts) {
     }
 }
 
-size_t operandWidth(int64_t bit) {
-    if (bit == textureGradient) return 2;
-    return bit == textureOffsets ? 4 : 1;
-}
-
 }  // namespace
 
 Effect effectOf(Op op) { return opRows[static_cast<size_t>(op)].effect; }
@@ -143,15 +138,6 @@ int64_t packSwizzle(std::span<const uint32_t> indices) {
     int64_t packed = 0;
     for (size_t at = 0; at < indices.size(); ++at) packed |= static_cast<int64_t>(indices[at]) << (4 * at);
     return packed;
-}
-
-Inst* textureOperand(const Inst* inst, TextureOperand which) {
-    if ((inst->immediate & which) == 0) return nullptr;
-    size_t index = inst->operandCount();
-    for (int64_t bit = textureComponent; bit >= which; bit >>= 1) {
-        if ((inst->immediate & bit) != 0) index -= operandWidth(bit);
-    }
-    return inst->operand(index);
 }
 
 }  // namespace slanglens::ir

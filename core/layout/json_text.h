@@ -12,6 +12,7 @@ class JsonObject {
 public:
     JsonObject& text(std::string_view key, std::string_view value);
     JsonObject& number(std::string_view key, uint64_t value) { return add(key, std::to_string(value)); }
+    JsonObject& signedNumber(std::string_view key, int64_t value) { return add(key, std::to_string(value)); }
     JsonObject& flag(std::string_view key) { return add(key, "true"); }
     JsonObject& object(std::string_view key, const JsonObject& value) { return add(key, value.str()); }
     JsonObject& objects(std::string_view key, const std::vector<JsonObject>& values);

@@ -92,8 +92,6 @@ char registerClassOf(const ir::Type* type) {
     return isWritable(type) ? 'u' : 't';
 }
 
-bool isRayTracing(Stage stage) { return stage >= Stage::RayGeneration && stage <= Stage::Callable; }
-
 /// Whether a constant buffer that holds resources lies inside a parameter block.
 bool nestsResources(const ir::Type* type, bool isInBlock) {
     type = innermostElement(type);

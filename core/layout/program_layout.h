@@ -58,6 +58,7 @@ struct ProgramLayout {
 /// For `module.target`. Unused parameters take slots too, so it runs before they are removed.
 ProgramLayout layoutProgram(ir::Module& module, const Options& options, Diagnostics& diagnostics);
 
+inline bool isRayTracing(Stage stage) { return stage >= Stage::RayGeneration && stage <= Stage::Callable; }
 /// Whether the host supplies this parameter of an entry point, and not the stage before.
 bool isUniformParameter(const ir::Function* entryPoint, const ir::Inst* parameter);
 bool isSpecializationConstant(const ir::Inst* global);

@@ -105,6 +105,19 @@ HashSet<const Inst*> globalsUsedBy(ir::Function* entryPoint) {
     return used;
 }
 
+/// The strings that the program passes to `getStringHash`, so that a host can turn a hash back into its text.
+void addHashedStrings(JsonObject& json, const ir::Module& module) {
+    JsonObject hashes;
+    HashSet<Name> seen;
+    for (const ir::Function* function : module.functions) {
+        for (const ir::Annotation& annotation : function->annotations) {
+            if (annotation.name != "hashed-string" || !seen.insert(annotation.arguments[0].text).second) continue;
+            hashes.signedNumber(annotation.arguments[0].text.text(), annotation.arguments[0].value.integer());
+        }
+    }
+    if (!seen.empty()) json.object("hashedStrings", hashes);
+}
+
 /// slangc counts an entry point's slots from its first.
 std::vector<Parameter> relativeToScope(const Scope& scope) {
     std::vector<Parameter> parameters = scope.parameters;
@@ -124,10 +137,10 @@ std::vector<Parameter> relativeToScope(const Scope& scope) {
 JsonObject entryPointJson(TypeReflector& reflector, const Scope& scope, const Scope& globals) {
     ir::Function* function = scope.entryPoint;
     const Stage stage = *function->stage;
-    const bool isRayTracing = stage >= Stage::RayGeneration && stage <= Stage::Callable;
-    VaryingReflector inputs(stage, isRayTracing ? "hitAttributes" : "varyingInput");
+
+    VaryingReflector inputs(stage, isRayTracing(stage) ? "hitAttributes" : "varyingInput");
     VaryingReflector outputs(stage, stage == Stage::Callable ? "callablePayload"
-                                    : isRayTracing           ? "rayPayload"
+                                    : isRayTracing(stage)    ? "rayPayload"
                                                              : "varyingOutput");
     const std::vector<Parameter> uniforms = relativeToScope(scope);
     auto uniform = uniforms.begin();
@@ -146,9 +159,10 @@ JsonObject entryPointJson(TypeReflector& reflector, const Scope& scope, const Sc
     json.object("scope", scopeJson(scope, parameters)).objects("parameters", parameters);
     if (!function->result->is(TypeKind::Void))
         json.object("result", outputs.variable({}, function->result, &function->resultAnnotations));
-    if (const ir::Annotation* threads = function->annotation("numthreads")) {
+    const ir::Annotation* threads = function->annotation("numthreads");
+    if (threads != nullptr || stage == Stage::Compute) {
         std::vector<uint64_t> sizes(3, 1);
-        for (size_t axis = 0; axis < std::min(sizes.size(), threads->arguments.size()); ++axis) {
+        for (size_t axis = 0; threads != nullptr && axis < std::min(sizes.size(), threads->arguments.size()); ++axis) {
             sizes[axis] = static_cast<uint64_t>(threads->arguments[axis].value.integer());
         }
         json.numbers("threadGroupSize", sizes);
@@ -177,7 +191,8 @@ std::string reflectionJson(ir::Module& module, const Options& options, Diagnosti
     json.text("version", "1.1")
         .objects("parameters", parameters)
         .object("globalScope", scopeJson(layout.globals, parameters));
-    return json.objects("entryPoints", entryPoints).number("bindlessSpaceIndex", layout.bindlessSpace).str();
+    addHashedStrings(json.objects("entryPoints", entryPoints), module);
+    return json.number("bindlessSpaceIndex", layout.bindlessSpace).str();
 }
 
 }  // namespace slanglens::layout

@@ -196,10 +196,7 @@ bool holdsResource(const Type* type) {
 }
 
 bool isWritable(const Type* resource) {
-    if (resource->is(OpaqueKind::Texture)) {
-        constexpr size_t accessArgument = 4;
-        return static_cast<ir::TextureAccess>(resource->arguments.at(accessArgument)) != ir::TextureAccess::Read;
-    }
+    if (resource->is(OpaqueKind::Texture)) return ir::textureInfo(resource).access != ir::TextureAccess::Read;
     if (resource->is(OpaqueKind::StructuredBuffer) || resource->is(OpaqueKind::ByteAddressBuffer)) return false;
     return isStructuredBuffer(resource) || isByteAddressBuffer(resource);
 }

@@ -42,8 +42,7 @@ void detachRoots(ir::Module& module) {
 /// Replaces the parameter's uses by a new Global, and gives that.
 Inst* hoist(ir::Module& module, Function* function, Inst* parameter) {
     const bool isValue = parameter->direction == ir::Direction::In;
-    Inst* global =
-        module.addGlobal(parameter->name, isValue ? parameter->type : parameter->type->element, AddressSpace::Uniform);
+    Inst* global = module.addGlobal(parameter->name, valueTypeOf(parameter), AddressSpace::Uniform);
     global->range = parameter->range;
     global->annotations = parameter->annotations;
     ir::Builder builder = atStartOf(module, function);
@@ -57,8 +56,7 @@ void hoistResourcesOfFunctions(ir::Module& module, const TypePredicate& isStatic
     for (Function* root : module.roots) {
         if (root->stage || root->body == nullptr) continue;
         for (Inst* parameter : std::vector(root->parameters)) {
-            const bool isValue = parameter->direction == ir::Direction::In;
-            if (holds(isValue ? parameter->type : parameter->type->element, isStatic)) hoist(module, root, parameter);
+            if (holds(valueTypeOf(parameter), isStatic)) hoist(module, root, parameter);
         }
     }
 }

@@ -1,5 +1,5 @@
 // Byte address buffers as arrays of words.
-#include "legalize/rewrite.h"
+#include "legalize/emulation.h"
 
 namespace slanglens::legalize {
 namespace {
@@ -11,12 +11,6 @@ using ir::Type;
 using ir::TypeKind;
 
 constexpr uint32_t wordBits = 32;
-
-ScalarKind unsignedOfWidth(uint32_t bits) {
-    if (bits == wordBits) return ScalarKind::UInt32;
-    if (bits > wordBits) return ScalarKind::UInt64;
-    return bits == wordBits / 2 ? ScalarKind::UInt16 : ScalarKind::UInt8;
-}
 
 /// Loads and stores at constant distances from one address.
 class WordAccess {
@@ -93,10 +87,6 @@ private:
         return builder_.construct(row, components);
     }
 
-    Inst* bitCast(Inst* value, const Type* type) {
-        return value->type == type ? value : builder_.emit(Op::BitCast, type, {value});
-    }
-
     Inst* bitPosition(uint64_t offset) {
         Inst* byte = builder_.binary(Op::BitAnd, plus(address_, offset), module_.uintConstant(3));
         return builder_.multiply(byte, module_.uintConstant(8));
@@ -116,7 +106,7 @@ private:
             }
             return builder_.convert(value, kind);
         }
-        return bitCast(value, module_.scalarType(kind));
+        return bitCast(builder_, value, module_.scalarType(kind));
     }
 
     void storeScalar(Inst* value, uint64_t offset) {
@@ -124,9 +114,9 @@ private:
         const uint32_t bits = bitWidth(kind);
         if (kind == ScalarKind::Bool) value = builder_.convert(value, ScalarKind::UInt32);
         if (bits == wordBits) {
-            builder_.store(word(offset), bitCast(value, module_.uintType()));
+            builder_.store(word(offset), bitCast(builder_, value, module_.uintType()));
         } else if (bits > wordBits) {
-            Inst* words = bitCast(value, module_.vectorType(ScalarKind::UInt32, 2));
+            Inst* words = bitCast(builder_, value, module_.vectorType(ScalarKind::UInt32, 2));
             builder_.store(word(offset), builder_.part(words, 0));
             builder_.store(word(offset + 4), builder_.part(words, 1));
         } else {
@@ -134,8 +124,7 @@ private:
             Inst* target = word(offset);
             Inst* position = bitPosition(offset);
             Inst* mask = builder_.binary(Op::ShiftLeft, module_.uintConstant((int64_t{1} << bits) - 1), position);
-            Inst* wide =
-                builder_.convert(bitCast(value, module_.scalarType(unsignedOfWidth(bits))), ScalarKind::UInt32);
+            Inst* wide = builder_.convert(bitCast(builder_, value, bitsOf(module_, value->type)), ScalarKind::UInt32);
             builder_.emit(Op::AtomicAnd, module_.uintType(), {target, builder_.unary(Op::BitNot, mask)});
             builder_.emit(Op::AtomicOr, module_.uintType(), {target, builder_.binary(Op::ShiftLeft, wide, position)});
         }

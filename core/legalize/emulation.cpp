@@ -13,18 +13,6 @@ using ir::Inst;
 using ir::Op;
 using ir::Type;
 
-const Type* bitsOf(ir::Module& module, const Type* type) {
-    const uint32_t width = bitWidth(type->scalar);
-    return module.withScalar(type, width == 8    ? ScalarKind::UInt8
-                                   : width == 16 ? ScalarKind::UInt16
-                                   : width == 32 ? ScalarKind::UInt32
-                                                 : ScalarKind::UInt64);
-}
-
-Inst* cast(Builder& builder, Inst* value, const Type* type) {
-    return value->type == type ? value : builder.emit(Op::BitCast, type, {value});
-}
-
 Inst* narrowBits(Builder& builder, const Inst* inst) {
     ir::Module& module = builder.module();
     const ScalarKind kind = inst->type->scalar;
@@ -64,7 +52,7 @@ Inst* wideBits(Builder& builder, const Inst* inst) {
 
 Inst* castByShifts(Builder& builder, const Inst* inst) {
     ir::Module& module = builder.module();
-    Inst* source = cast(builder, inst->operand(0), bitsOf(module, inst->operand(0)->type));
+    Inst* source = bitCast(builder, inst->operand(0), bitsOf(module, inst->operand(0)->type));
     const Type* target = bitsOf(module, inst->type);
     const uint32_t from = bitWidth(source->type->scalar);
     const uint32_t to = bitWidth(target->scalar);
@@ -82,7 +70,7 @@ Inst* castByShifts(Builder& builder, const Inst* inst) {
             components.back() = builder.binary(Op::BitOr, components.back(), piece);
         }
     }
-    return cast(builder, components.size() == 1 ? components[0] : builder.construct(target, components), inst->type);
+    return bitCast(builder, components.size() == 1 ? components[0] : builder.construct(target, components), inst->type);
 }
 
 Inst* compareExchangeLoop(Builder& builder, const Inst* atomic) {
@@ -101,24 +89,28 @@ Inst* compareExchangeLoop(Builder& builder, const Inst* atomic) {
     Inst* loop = builder.makeLoop();
     Builder attempt = builder.at(loop->regions[0]);
     Inst* guess = attempt.load(old);
-    Inst* wanted = cast(attempt, attempt.binary(op, cast(attempt, guess, atomic->type), atomic->operand(1)), stored);
+    Inst* wanted =
+        bitCast(attempt, attempt.binary(op, bitCast(attempt, guess, atomic->type), atomic->operand(1)), stored);
     Inst* seen = attempt.emit(Op::AtomicCompareExchange, stored, {address, guess, wanted});
     seen->name = Name("seen");
-    Inst* isDone = attempt.binary(Op::Equal, cast(attempt, seen, bits), cast(attempt, guess, bits));
+    Inst* isDone = attempt.binary(Op::Equal, bitCast(attempt, seen, bits), bitCast(attempt, guess, bits));
     attempt.at(attempt.makeIf(isDone)->regions[0]).makeBreak(loop);
     attempt.store(old, seen);
-    return cast(builder, builder.load(old), atomic->type);
+    return bitCast(builder, builder.load(old), atomic->type);
 }
 
 }  // namespace
 
-void rewriteInsts(ir::Module& module, const std::function<Inst*(Builder&, Inst*)>& rewrite) {
-    for (const ir::Function* function : definedFunctions(module)) {
-        for (Inst* inst : ir::allInsts(function->body)) {
-            Builder builder(module, inst);
-            if (Inst* replacement = rewrite(builder, inst)) inst->replaceWith(replacement);
-        }
-    }
+const Type* bitsOf(ir::Module& module, const Type* type) {
+    const uint32_t width = bitWidth(type->scalar);
+    return module.withScalar(type, width == 8    ? ScalarKind::UInt8
+                                   : width == 16 ? ScalarKind::UInt16
+                                   : width == 32 ? ScalarKind::UInt32
+                                                 : ScalarKind::UInt64);
+}
+
+Inst* bitCast(Builder& builder, Inst* value, const Type* type) {
+    return value->type == type ? value : builder.emit(Op::BitCast, type, {value});
 }
 
 Inst* computeIn(Builder& builder, const Inst* inst, ScalarKind kind) {
@@ -129,6 +121,21 @@ Inst* computeIn(Builder& builder, const Inst* inst, ScalarKind kind) {
     const bool compares = (inst->op >= Op::Equal && inst->op <= Op::GreaterEqual) || inst->op == Op::WaveAllEqual;
     const Type* type = compares ? inst->type : builder.module().withScalar(inst->type, kind);
     return builder.convert(builder.emit(inst->op, type, operands, inst->immediate), inst->type->scalar);
+}
+
+bool isWaveVote(const Inst* inst) {
+    return inst->op == Op::WaveReduce && inst->type->is(ir::TypeKind::Scalar) &&
+           inst->type->scalar == ScalarKind::Bool &&
+           static_cast<ir::WaveOperation>(inst->immediate) != ir::WaveOperation::Xor;
+}
+
+Inst* offsetByIndex(Builder& builder, const Inst* inst) {
+    if (inst->op != Op::Offset || inst->type->space == ir::AddressSpace::Device) return nullptr;
+    const Inst* element = inst->operand(0);
+    if (element->op != Op::ElementAddress && element->op != Op::BufferElement) return nullptr;
+    Inst* index = element->operand(1);
+    index = builder.add(index, builder.convert(inst->operand(1), index->type->scalar));
+    return builder.emit(element->op, element->type, {element->operand(0), index});
 }
 
 bool isTranscendental(const Inst* inst) { return inst->op >= Op::Exp && inst->op <= Op::Atanh; }

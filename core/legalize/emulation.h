@@ -5,11 +5,18 @@
 
 namespace slanglens::legalize {
 
-/// Replaces each instruction by what `rewrite` emits in front of it, unless that gives null.
-void rewriteInsts(ir::Module& module, const std::function<ir::Inst*(ir::Builder&, ir::Inst*)>& rewrite);
+/// The unsigned integers of the same width and shape.
+const ir::Type* bitsOf(ir::Module& module, const ir::Type* type);
+/// The value itself when it has the type already.
+ir::Inst* bitCast(ir::Builder& builder, ir::Inst* value, const ir::Type* type);
 /// The same operation on components of another kind, with its result converted back. Only the operands of the first
 /// one's kind change.
 ir::Inst* computeIn(ir::Builder& builder, const ir::Inst* inst, ScalarKind kind);
+
+/// A reduction of one `bool` by And or Or, which is all that HLSL, Metal and WGSL reduce without integers.
+bool isWaveVote(const ir::Inst* inst);
+/// An Offset from an element, outside device memory, as the element at the sum of the indices. Otherwise null.
+ir::Inst* offsetByIndex(ir::Builder& builder, const ir::Inst* inst);
 
 /// Exponentials, logarithms and trigonometry.
 bool isTranscendental(const ir::Inst* inst);

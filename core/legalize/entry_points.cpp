@@ -33,10 +33,6 @@ uint32_t streamVertices(const Type* type) {
     return type->is(OpaqueKind::TriangleStream) ? 3 : 0;
 }
 
-const Type* valueTypeOf(const Inst* parameter) {
-    return parameter->direction == Direction::In ? parameter->type : parameter->type->element;
-}
-
 uint32_t lengthOf(const Type* type) {
     return type->is(TypeKind::Opaque) ? static_cast<uint32_t>(type->arguments.at(0)) : type->count;
 }
@@ -219,7 +215,7 @@ private:
             primitives_.outputVertices = vertices;
             Port port = pattern(parameter, type->element, false);
             const auto number = Scalar::ofInteger(ScalarKind::UInt32, static_cast<int64_t>(streams_.size()));
-            if (!streams_.empty()) port.annotations.push_back({Name("its-stream"), {{number, {}}}});
+            if (!streams_.empty()) port.annotations.push_back({Name("stream-number"), {{number, {}}}});
             streams_.push_back({type, parameter->name, outputs_.add(std::move(port))});
         } else if (isPatch(type) || (stage_ == Stage::Geometry && type->is(TypeKind::Array))) {
             argument.vertices = lengthOf(type);

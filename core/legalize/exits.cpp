@@ -23,10 +23,10 @@ void replaceBlock(ir::Module& module, Inst* block, HashMap<Inst*, Inst*>& loops)
 }
 
 /// The innermost construct that the exit may not cross, or null when it can go straight to its target.
-Inst* obstacleOf(const Inst* exit, bool continueAcrossSwitch) {
+Inst* obstacleOf(const Inst* exit) {
     for (Inst* owner = exit->owner(); owner != exit->target; owner = owner->owner()) {
-        const bool crossesSwitch = exit->op == Op::Continue && continueAcrossSwitch;
-        if (owner->op != Op::Loop && (owner->op != Op::Switch || crossesSwitch)) continue;
+        const bool catches = owner->op == Op::Loop || (owner->op == Op::Switch && exit->op == Op::Break);
+        if (!catches) continue;
         // It has to break, which a switch on the way would catch.
         Inst* innermost = exit->owner();
         while (innermost->op == Op::If) innermost = innermost->owner();
@@ -35,7 +35,7 @@ Inst* obstacleOf(const Inst* exit, bool continueAcrossSwitch) {
     return nullptr;
 }
 
-void lowerExitsOf(ir::Module& module, ir::Function* function, bool continueAcrossSwitch) {
+void lowerExitsOf(ir::Module& module, ir::Function* function) {
     HashMap<Inst*, Inst*> loops;
     for (Inst* inst : ir::allInsts(function->body)) {
         if (inst->op == Op::Block) replaceBlock(module, inst, loops);
@@ -49,7 +49,7 @@ void lowerExitsOf(ir::Module& module, ir::Function* function, bool continueAcros
     std::map<std::tuple<Inst*, Inst*, Op>, Inst*> flags;
     for (size_t index = 0; index < exits.size(); ++index) {
         Inst* exit = exits[index];
-        Inst* obstacle = obstacleOf(exit, continueAcrossSwitch);
+        Inst* obstacle = obstacleOf(exit);
         if (obstacle == nullptr) continue;
         Inst*& flag = flags[{obstacle, exit->target, exit->op}];
         if (flag == nullptr) {
@@ -68,8 +68,8 @@ void lowerExitsOf(ir::Module& module, ir::Function* function, bool continueAcros
 
 }  // namespace
 
-void lowerExits(ir::Module& module, bool continueAcrossSwitch) {
-    for (ir::Function* function : definedFunctions(module)) lowerExitsOf(module, function, continueAcrossSwitch);
+void lowerExits(ir::Module& module) {
+    for (ir::Function* function : definedFunctions(module)) lowerExitsOf(module, function);
 }
 
 }  // namespace slanglens::legalize

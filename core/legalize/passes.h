@@ -96,7 +96,6 @@ void lowerMatrices(ir::Module& module, const MatrixOptions& options);
 void removeEmptyTypes(ir::Module& module);
 
 /// Afterwards there is no Block, a Break leaves the innermost Loop or Switch, and a Continue crosses no Loop.
-/// Unless `continueAcrossSwitch`, it crosses no Switch either.
-void lowerExits(ir::Module& module, bool continueAcrossSwitch = true);
+void lowerExits(ir::Module& module);
 
 }  // namespace slanglens::legalize

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "base/diagnostics/legalize.h"
+#include "ir/textures.h"
 #include "legalize/resources.h"
 #include "opt/passes.h"
 
@@ -112,10 +113,9 @@ void separateSamplers(ir::Module& module, const SecondBindings& bindings) {
     }
     TypeMap plainTextures(module, [&](const Type* type) -> const Type* {
         if (!isCombined(type)) return nullptr;
-        constexpr size_t combinedArgument = 6;
-        std::vector<int64_t> arguments = type->arguments;
-        arguments[combinedArgument] = 0;
-        return module.opaqueType(OpaqueKind::Texture, type->element, std::move(arguments), type->name);
+        ir::TextureInfo info = ir::textureInfo(type);
+        info.isCombined = false;
+        return ir::withTextureInfo(module, type, info);
     });
     plainTextures.applyToModule();
 }

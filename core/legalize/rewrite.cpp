@@ -16,6 +16,15 @@ std::vector<ir::Function*> definedFunctions(const ir::Module& module) {
     return functions;
 }
 
+void rewriteInsts(ir::Module& module, const std::function<Inst*(ir::Builder&, Inst*)>& rewrite) {
+    for (const ir::Function* function : definedFunctions(module)) {
+        for (Inst* inst : ir::allInsts(function->body)) {
+            ir::Builder builder(module, inst);
+            if (Inst* replacement = rewrite(builder, inst)) inst->replaceWith(replacement);
+        }
+    }
+}
+
 bool holds(const Type* type, const TypePredicate& picks) {
     if (picks(type)) return true;
     if (type->is(TypeKind::Array)) return holds(type->element, picks);
@@ -35,6 +44,25 @@ ir::Builder after(ir::Module& module, Inst* inst) {
     builder.moveTo(inst->parent, inst->next);
     builder.range = inst->range;
     return builder;
+}
+
+void countUpTo(ir::Builder& builder, Inst* first, uint32_t end, int64_t step,
+               const std::function<void(ir::Builder&, Inst*)>& body) {
+    const auto number = [&](int64_t value) {
+        return builder.module().constant(Scalar::ofInteger(first->type->scalar, value));
+    };
+    Inst* counter = builder.variableWith(first, Name("i"));
+    Inst* loop = builder.makeLoop(end);
+    ir::Builder inner = builder.at(loop->regions[0]);
+    Inst* index = inner.load(counter);
+    inner.at(inner.makeIf(inner.binary(Op::Less, index, number(end)))->regions[1]).makeBreak(loop);
+    body(inner, index);
+    ir::Builder next = builder.at(loop->regions[1]);
+    next.store(counter, next.add(next.load(counter), number(step)));
+}
+
+const Type* valueTypeOf(const Inst* parameter) {
+    return parameter->direction == ir::Direction::In ? parameter->type : parameter->type->element;
 }
 
 void removeParameters(ir::Function* function, const InstPredicate& picks) {

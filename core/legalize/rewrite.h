@@ -9,12 +9,20 @@ namespace slanglens::legalize {
 
 /// The functions with a body that the roots reach, callees first.
 std::vector<ir::Function*> definedFunctions(const ir::Module& module);
+/// Replaces each instruction of those by what `rewrite` emits in front of it, unless that gives null.
+void rewriteInsts(ir::Module& module, const std::function<ir::Inst*(ir::Builder&, ir::Inst*)>& rewrite);
 /// Whether it is, or has a field or an element that is, a type that `picks` picks.
 bool holds(const ir::Type* type, const TypePredicate& picks);
 /// A builder that inserts at the top of the function.
 ir::Builder atStartOf(ir::Module& module, ir::Function* function);
 /// A builder that inserts just after the instruction, with its range.
 ir::Builder after(ir::Module& module, ir::Inst* inst);
+/// A loop whose index goes from `first` in steps of `step` while it is below `end`. `body` fills it.
+void countUpTo(ir::Builder& builder, ir::Inst* first, uint32_t end, int64_t step,
+               const std::function<void(ir::Builder&, ir::Inst* index)>& body);
+
+/// What a parameter holds, whichever its direction.
+const ir::Type* valueTypeOf(const ir::Inst* parameter);
 /// Drops the parameters that `picks` picks, and numbers the rest again. Calls are the caller's to change.
 void removeParameters(ir::Function* function, const InstPredicate& picks);
 void copyAnnotations(ir::Module& module, ir::Inst* to, const ir::Annotations* annotations);

@@ -58,7 +58,7 @@ private:
         auto named = ir::DataLayout::Default;
         if (rules == layout::Rules::Std430) named = ir::DataLayout::Std430;
         if (rules == layout::Rules::Scalar) named = ir::DataLayout::Scalar;
-        if (rules == layout::Rules::C && module_.target != Target::Cpp) named = ir::DataLayout::C;
+        if (rules == layout::Rules::C) named = ir::DataLayout::C;
         return module_.opaqueType(OpaqueKind::ConstantBuffer, contents, {static_cast<int64_t>(named)});
     }
 

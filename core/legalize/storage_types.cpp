@@ -240,20 +240,6 @@ private:
                 module_.vectorType(matrix.logical->scalar, matrix.logical->count), matrix.memory};
     }
 
-    /// Calls `body` with a builder inside a loop over the array's elements, and the index.
-    template <typename Body>
-    void forEachElement(Builder& builder, const Type* array, const Body& body) {
-        Inst* counter = builder.variableWith(module_.intConstant(0), Name("i"));
-        Inst* loop = builder.makeLoop(array->count);
-        Builder inner = builder.at(loop->regions[0]);
-        Inst* index = inner.load(counter);
-        Inst* isPast = inner.makeIf(inner.binary(Op::GreaterEqual, index, module_.intConstant(array->count)));
-        inner.at(isPast->regions[0]).makeBreak(loop);
-        body(inner, index);
-        Builder next = builder.at(loop->regions[1]);
-        next.store(counter, next.add(next.load(counter), module_.intConstant(1)));
-    }
-
     static bool isLong(const Type* type) { return type->is(TypeKind::Array) && type->count > longestUnrolledArray; }
 
     Inst* load(Builder& builder, const Place& place) {
@@ -269,7 +255,7 @@ private:
         }
         if (isLong(type)) {
             Inst* copy = builder.variable(type);
-            forEachElement(builder, type, [&](Builder& inner, Inst* index) {
+            countUpTo(builder, module_.intConstant(0), type->count, 1, [&](Builder& inner, Inst* index) {
                 inner.store(inner.elementAddress(copy, index), load(inner, elementOf(inner, place, index)));
             });
             return builder.load(copy);
@@ -290,7 +276,7 @@ private:
             for (uint32_t index = 0; index < type->columns; ++index)
                 store(builder, columnOf(builder, place, index), builder.part(columns, index));
         } else if (isLong(type)) {
-            forEachElement(builder, type, [&](Builder& inner, Inst* index) {
+            countUpTo(builder, module_.intConstant(0), type->count, 1, [&](Builder& inner, Inst* index) {
                 store(inner, elementOf(inner, place, index), inner.element(value, index));
             });
         } else {

@@ -19,12 +19,12 @@ uint32_t numberAt(const ir::Annotation* annotation, size_t index) {
 
 void setPrimitives(ir::Function* entryPoint, const Primitives& primitives) {
     entryPoint->annotations.push_back(annotationOf(
-        "its-primitives",
+        "primitive-sizes",
         {primitives.inputVertices, primitives.outputVertices, primitives.maxVertices, primitives.maxPrimitives}));
 }
 
 Primitives primitivesOf(const ir::Function* entryPoint) {
-    const ir::Annotation* found = entryPoint->annotation("its-primitives");
+    const ir::Annotation* found = entryPoint->annotation("primitive-sizes");
     if (found == nullptr) return {};
     return {numberAt(found, 0), numberAt(found, 1), numberAt(found, 2), numberAt(found, 3)};
 }

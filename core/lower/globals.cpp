@@ -70,7 +70,9 @@ Initializer lowerInitializerOf(Context& context, sema::DeclRef variable, const i
     function->range = variable->decl->range;
     function->isBuiltin = context.isLibrary(variable->decl);
     ir::Inst* value = lowerInitializer(context, function, variable, expr);
-    if (function->body->empty() && isKnown(value)) {
+    const bool isConstant = function->body->empty() && isKnown(value);
+    // One that hashed a string stays, uncalled, for the reflection to find.
+    if (isConstant && function->annotations.empty()) {
         std::erase(context.module.functions, function);
         return {nullptr, value};
     }
@@ -78,7 +80,7 @@ Initializer lowerInitializerOf(Context& context, sema::DeclRef variable, const i
     ir::Builder out(context.module, function->body);
     out.range = expr->range;
     out.makeReturn(value);
-    return {function, nullptr};
+    return isConstant ? Initializer{nullptr, value} : Initializer{function, nullptr};
 }
 
 }  // namespace

@@ -99,6 +99,15 @@ class Slangc(Fixture):
         self.assertEqual([reflect(f"-fvk-b-shift 10 {space}")["binding"]["index"] for space in ("2", "all", "0")], [11, 11, 1])
         self.assert_has(self.slangc("-target spirv-asm -fvk-bind-globals 7 5").stdout, "Binding 7", "DescriptorSet 5")
 
+    def test_reflection_has_hashed_strings_and_a_default_group_size(self):
+        self.write("""RWStructuredBuffer<int> result;
+            static const int first = getStringHash("never");
+            [shader("compute")] void mark() { result[0] = first + getStringHash("abc") + getStringHash("abc"); }""")
+        self.slangc("-o a.spv -reflection-json r.json")
+        reflection = json.loads(self.read("r.json"))
+        self.assertEqual(reflection["hashedStrings"], {"never": -985568116, "abc": 807794786})
+        self.assertEqual(reflection["entryPoints"][0]["threadGroupSize"], [1, 1, 1])
+
     def test_vulkan_flags(self):
         self.write('[shader("vertex")] float4 move(float4 at) : SV_Position { return at; }')
         self.assertIn('"main"', self.slangc("-target spirv-asm").stdout)

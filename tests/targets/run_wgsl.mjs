@@ -8,8 +8,9 @@ const { GPUBufferUsage: Usage, GPUMapMode } = globals;
 const gpu = create([]);
 const adapter = await gpu.requestAdapter();
 const features = { f16: 'shader-f16', subgroups: 'subgroups', dual_source_blending: 'dual-source-blending', clip_distances: 'clip-distances' };
+const formats = ['bgra8unorm-storage', 'texture-formats-tier1'];
 const device = await adapter.requestDevice({
-    requiredFeatures: Object.values(features).filter((feature) => adapter.features.has(feature)),
+    requiredFeatures: [...Object.values(features), ...formats].filter((feature) => adapter.features.has(feature)),
     requiredLimits: { maxStorageBuffersPerShaderStage: adapter.limits.maxStorageBuffersPerShaderStage },
 });
 

@@ -1,3 +1,4 @@
+// The passes that C++, CUDA and Torch share, in order.
 #include "emit/cpp/cpp.h"
 #include "emit/cuda/optix.h"
 #include "emit/text/passes.h"

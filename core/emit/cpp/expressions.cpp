@@ -6,6 +6,7 @@
 #include "emit/cpp/cpp.h"
 #include "emit/text/spellings.h"
 #include "layout/type_layout.h"
+#include "legalize/emulation.h"
 
 namespace slanglens::emit {
 
@@ -97,12 +98,7 @@ Text CppDialect::place(const Inst* address) {
         return {
             spell(fmt::format("*reinterpret_cast<{}*>(&$0[$1 / 4])", typeName(address->type->element)), address).text,
             Precedence::Prefix};
-    case Op::FieldAddress: {
-        const Text whole = place(base);
-        const std::string field = fieldName(base->type->element, static_cast<size_t>(address->immediate));
-        return whole.text.starts_with('*') && !whole.text.starts_with("**") ? whole.text.substr(1) + "->" + field
-                                                                            : whole.primary() + "." + field;
-    }
+    case Op::FieldAddress: return fieldThroughArrow(address);
     case Op::ElementAddress:
         if (base->type->element->is(TypeKind::Vector) && !isConstant(address->operand(1)))
             return spell("(&$0.x)[$1]", address);
@@ -121,7 +117,7 @@ std::string CppDialect::scalarPattern(const Inst* inst) {
         prelude(replaceAll(fmt::format("$F {} {}({}) {{ {} }}", result, name, parameters, body), "$T", type));
         return fmt::format("{}({})", name, parameters.find(',') != std::string_view::npos ? "$0, $1" : "$0");
     };
-    const std::string bits = typeName(output.module.scalarType(unsignedOfWidth(bitWidth(kind))));
+    const std::string bits = typeName(legalize::bitsOf(output.module, output.module.scalarType(kind)));
     if (op == Op::Select) return "$0 ? $1 : $2";
     if (op == Op::Convert)
         return cast(kind == ScalarKind::Half || inst->type->scalar == ScalarKind::Half ? "float($0)" : "$0");
@@ -193,7 +189,7 @@ Text CppDialect::vectorOperation(const Inst* inst) {
                        : isFloat(inst->type->scalar) ? std::string(spellingOf(inst->op, Target::Cpp))
                                                      : "";
     if (binary || unary) name = fmt::format("operator{}", binary ? spelling(*binary) : spelling(*unary));
-    if (name.empty()) name = lowered(opName(inst->op)) + "Each";
+    if (name.empty()) name = lowerCase(opName(inst->op)) + "Each";
     prelude(fmt::format("$F {} {}({}) {{ return {{{}}}; }}", typeName(inst->type), name, join(parameters),
                         join(components)));
     return binary || unary ? Dialect::operation(inst) : spell(name, inst);

@@ -115,8 +115,7 @@ void lowerParameters(Module& module, Function* entry, ThreadPosition& position) 
         if (!isVarying(parameter)) continue;
         builder.range = parameter->range.valid() ? parameter->range : entry->range;
         const bool isValue = parameter->direction == Direction::In;
-        Inst* value =
-            position.input(builder, isValue ? parameter->type : parameter->type->element, parameter->annotations);
+        Inst* value = position.input(builder, legalize::valueTypeOf(parameter), parameter->annotations);
         if (value->parent != nullptr) value->name = parameter->name;
         parameter->replaceWith(isValue ? value : builder.variableWith(value, parameter->name));
     }
@@ -135,8 +134,7 @@ void gatherUniforms(Module& module, Function* entry, const std::function<Inst*(c
     legalize::removeParameters(entry, isUniform);
     if (uniforms.empty()) return;
     for (const Inst* parameter : uniforms) {
-        Field& field = gathered->fields.emplace_back(
-            Field{parameter->name, parameter->direction == Direction::In ? parameter->type : parameter->type->element});
+        Field& field = gathered->fields.emplace_back(Field{parameter->name, legalize::valueTypeOf(parameter)});
         field.range = parameter->range;
         if (parameter->annotations != nullptr) field.annotations = *parameter->annotations;
     }
@@ -155,7 +153,7 @@ void lowerComputeInputs(Module& module, Diagnostics& diagnostics) {
     for (Function* root : module.roots) {
         if (root->stage == Stage::Compute) {
             lowerParameters(module, root, position);
-        } else if (root->stage && (module.target == Target::Cpp || !isOptixStage(*root->stage))) {
+        } else if (root->stage && (module.target == Target::Cpp || !layout::isRayTracing(*root->stage))) {
             diagnostics.report(root->range, diag::notOnTextTarget, fmt::format("a {} shader", stageName(*root->stage)),
                                module.target == Target::Cpp ? "C++" : "CUDA");
         }

@@ -85,8 +85,8 @@ Text sample(CppDialect& dialect, const Inst* inst) {
     add("atLevel(", textureOperand(inst, textureBias));
     add("atLevel(", textureOperand(inst, textureLevel));
     add("fromLevel(", textureOperand(inst, textureMinLevel));
-    add("along(0, ", nthTextureOperand(inst, textureGradient, 0));
-    add("along(1, ", nthTextureOperand(inst, textureGradient, 1));
+    const Insts gradients = textureOperands(inst, textureGradient);
+    for (size_t axis = 0; axis < gradients.size(); ++axis) add(fmt::format("along({}, ", axis), gradients[axis]);
     add("movedBy(", textureOperand(inst, textureOffset));
     if (inst->op == Op::TextureGather) lookup += fmt::format(".gathering({})", gatherComponent(inst));
     const std::string type = dialect.typeName(inst->type);

@@ -4,6 +4,7 @@
 #include "emit/cuda/cuda.h"
 #include "emit/cuda/optix.h"
 #include "emit/text/text_targets.h"
+#include "layout/program_layout.h"
 #include "layout/type_layout.h"
 
 namespace slanglens::emit {
@@ -13,7 +14,7 @@ using namespace ir;
 CudaDialect::CudaDialect(Module& module, Diagnostics& diagnostics) : CppDialect(module, diagnostics, "CUDA") {
     output.names.reserve("laneIndex waveAllEqual SLANG_globalParams");
     if (std::ranges::any_of(module.roots,
-                            [](const Function* root) { return root->stage && isOptixStage(*root->stage); }))
+                            [](const Function* root) { return root->stage && layout::isRayTracing(*root->stage); }))
         output.names.reserve(optixNames());
     for (const Function* root : module.roots) {
         const std::string_view name = root->name.text();

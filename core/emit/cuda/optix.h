@@ -5,7 +5,6 @@
 
 namespace slanglens::emit {
 
-inline bool isOptixStage(Stage stage) { return stage >= Stage::RayGeneration && stage <= Stage::Callable; }
 /// What OptiX tells a program's kind by; empty for other stages.
 std::string_view optixPrefix(Stage stage);
 

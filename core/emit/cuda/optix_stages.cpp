@@ -66,7 +66,7 @@ void writePayload(Builder builder, Inst* variable) {
 /// The shader works on a copy, which goes back wherever the program ends.
 void lowerPayload(Module& module, Function* entry, Builder& builder, Inst* parameter) {
     const bool isValue = parameter->direction == Direction::In;
-    const Type* type = isValue ? parameter->type : parameter->type->element;
+    const Type* type = legalize::valueTypeOf(parameter);
     Inst* value = wordsOf(type) <= payloadRegisters
                       ? readRegisters(builder, type, "Payload", 0)
                       : targetCode(builder, "*fromWords<$TR*>(optixGetPayload_0(), optixGetPayload_1())", type, {});
@@ -109,12 +109,14 @@ void lowerParameters(Module& module, Function* entry) {
 std::string_view optixPrefix(Stage stage) {
     static constexpr std::array<std::string_view, 6> prefixes{
         "__raygen__", "__intersection__", "__anyhit__", "__closesthit__", "__miss__", "__direct_callable__"};
-    return isOptixStage(stage) ? prefixes[static_cast<size_t>(stage) - static_cast<size_t>(Stage::RayGeneration)] : "";
+    return layout::isRayTracing(stage)
+               ? prefixes[static_cast<size_t>(stage) - static_cast<size_t>(Stage::RayGeneration)]
+               : "";
 }
 
 void lowerOptixStages(Module& module, Diagnostics& diagnostics) {
     for (Function* root : module.roots) {
-        if (!root->stage || !isOptixStage(*root->stage)) continue;
+        if (!root->stage || !layout::isRayTracing(*root->stage)) continue;
         const auto refuse = [&](std::string_view what) {
             diagnostics.report(root->range, diag::notOnTextTarget, what, "CUDA");
         };

@@ -120,8 +120,8 @@ std::string byInstruction(Dialect& dialect, const Inst* inst, const TextureInfo&
         opcode = fmt::format("tld4.{}", "rgba"[gatherComponent(inst)]);
     } else if ((inst->immediate & textureGradient) != 0) {
         opcode = "tex.grad";
-        for (size_t axis = 0; axis < 2; ++axis)
-            operands.push_back(ptx.vector(componentsOf(dialect, nthTextureOperand(inst, textureGradient, axis)), true));
+        for (const Inst* gradient : textureOperands(inst, textureGradient))
+            operands.push_back(ptx.vector(componentsOf(dialect, gradient), true));
     } else if (!info.isMultisampled) {
         const std::string level = levelOf(dialect, inst);
         operands.push_back(ptx.scalar(level.empty() ? "0" : level, samples));

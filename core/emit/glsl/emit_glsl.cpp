@@ -1,3 +1,4 @@
+// The passes that GLSL needs, in order.
 #include "emit/glsl/glsl.h"
 #include "emit/text/passes.h"
 #include "emit/text/spellings.h"

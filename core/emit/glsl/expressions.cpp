@@ -3,6 +3,7 @@
 
 #include "emit/glsl/glsl.h"
 #include "emit/text/textures.h"
+#include "legalize/emulation.h"
 #include "legalize/stage_objects.h"
 
 namespace slanglens::emit {
@@ -89,6 +90,21 @@ Text GlslDialect::place(const Inst* address) {
     return isPlace(address) ? Dialect::place(address) : Text(value(address).primary() + ".value");
 }
 
+// GLSL cannot take an address, so it is computed from the pointer that leads there.
+Text GlslDialect::pointerTo(const Inst* address) {
+    const std::string type = typeName(address->type);
+    if (address->type->space != AddressSpace::Device) return type;
+    const Inst* base = address->operand(0);
+    if (base->type->element->is(TypeKind::Matrix)) return output.refuse("a pointer into a matrix");
+    const layout::TypeLayout whole = layout::layoutOf(
+        base->type->element, layout::rulesFor(base->type, Target::Glsl, options_), output.module.matrixLayout);
+    const std::string number = typeName(output.module.scalarType(ScalarKind::UInt64));
+    const std::string offset = address->op == Op::FieldAddress
+                                   ? std::to_string(whole.offsets[static_cast<size_t>(address->immediate)])
+                                   : fmt::format("{}({}) * {}", number, operand(address, 1), whole.stride);
+    return fmt::format("{}({}({}) + {}ul)", type, number, value(base).text, offset);
+}
+
 Text GlslDialect::compare(const Inst* inst) {
     static constexpr std::array<std::string_view, 6> names{"equal",         "notEqual",    "lessThan",
                                                            "lessThanEqual", "greaterThan", "greaterThanEqual"};
@@ -111,9 +127,7 @@ Text GlslDialect::castBits(const Inst* inst) {
     const auto pick = [](const Type* type, std::string_view half, std::string_view single, std::string_view wide) {
         return bitWidth(type->scalar) == 16 ? half : bitWidth(type->scalar) == 32 ? single : wide;
     };
-    const auto bitsOf = [&](const Type* type) {
-        return typeName(output.module.withScalar(type, unsignedOfWidth(bitWidth(type->scalar))));
-    };
+    const auto bitsOf = [&](const Type* type) { return typeName(legalize::bitsOf(output.module, type)); };
     std::string text = operand(inst, 0);
     const auto wrap = [&](std::string_view name) { text = fmt::format("{}({})", name, text); };
     if (from->hasFloats())

@@ -26,6 +26,7 @@ public:
     Text zero(const ir::Type* type) override;
     Text operation(const ir::Inst* inst) override;
     Text place(const ir::Inst* address) override;
+    Text pointerTo(const ir::Inst* address) override;
 
 private:
     std::string arrayLength(const ir::Type* array) override;

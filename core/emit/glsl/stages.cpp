@@ -4,6 +4,7 @@
 
 #include "emit/glsl/glsl.h"
 #include "layout/binding.h"
+#include "layout/program_layout.h"
 #include "legalize/varying.h"
 
 namespace slanglens::emit {
@@ -195,7 +196,8 @@ void declareGlslVarying(GlslDialect& dialect, const Inst* global) {
     const ScalarKind kind = layout::innermostElement(type)->scalar;
     std::string qualifiers = fmt::format("layout(location = {}", varying->location);
     if (const Annotation* index = global->annotation("vk::index")) qualifiers += ", index = " + argumentText(index);
-    if (const Annotation* stream = global->annotation("its-stream")) qualifiers += ", stream = " + argumentText(stream);
+    if (const Annotation* stream = global->annotation("stream-number"))
+        qualifiers += ", stream = " + argumentText(stream);
     qualifiers += ") ";
     const bool isInterpolated = isInput ? stage != Stage::Vertex : stage != Stage::Fragment;
     const bool mustBeFlat = isInput && stage == Stage::Fragment && (!isFloat(kind) || kind == ScalarKind::Double);
@@ -224,7 +226,7 @@ void declareGlslStage(GlslDialect& dialect, Function* entry) {
     const Stage stage = entry->stage.value_or(Stage::Compute);
     Output& output = dialect.output;
     if (stage == Stage::Mesh || stage == Stage::Amplification) dialect.enable("EXT_mesh_shader");
-    if (stage >= Stage::RayGeneration && stage <= Stage::Callable) dialect.enable("EXT_ray_tracing");
+    if (layout::isRayTracing(stage)) dialect.enable("EXT_ray_tracing");
     if (stage == Stage::Compute || stage == Stage::Mesh || stage == Stage::Amplification)
         declareWorkgroup(dialect, entry);
     if (stage >= Stage::Geometry && stage <= Stage::Mesh) output.declare(primitiveLayout(entry, stage), entry->range);

@@ -5,6 +5,7 @@
 #include "emit/hlsl/hlsl.h"
 #include "layout/binding.h"
 #include "layout/type_layout.h"
+#include "legalize/rewrite.h"
 
 namespace slanglens::emit {
 
@@ -159,11 +160,11 @@ void HlslDialect::declareGlobal(const Inst* global) {
 
 std::string HlslDialect::parameter(const Inst* parameter) {
     static constexpr std::array<std::string_view, 4> directions{"", "out ", "inout ", "inout "};
-    const Type* type = parameter->direction == Direction::In ? parameter->type : parameter->type->element;
+    const Type* type = legalize::valueTypeOf(parameter);
     const std::string name = nameOf(parameter);
     if (type->is(TypeKind::Opaque) && type->opaque >= OpaqueKind::OutputVertices &&
         type->opaque <= OpaqueKind::OutputPrimitives) {
-        return fmt::format("out {} {} {}[{}]{}", lowered(opaqueName(type->opaque).substr(6)), typeName(type->element),
+        return fmt::format("out {} {} {}[{}]{}", lowerCase(opaqueName(type->opaque).substr(6)), typeName(type->element),
                            name, type->arguments.at(0), semantic(parameter->annotations));
     }
     if (parameter->annotation("payload") != nullptr) return "in payload " + declarator(type, name);

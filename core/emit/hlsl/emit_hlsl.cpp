@@ -1,3 +1,4 @@
+// The passes that HLSL needs, in order.
 #include <algorithm>
 
 #include "emit/hlsl/hlsl.h"
@@ -25,9 +26,7 @@ bool isDoubleAsWords(const Type* whole, const Type* words) {
 /// HLSL's votes are of one `bool`, and none is exclusive.
 Inst* voteInIntegers(Builder& builder, const Inst* inst) {
     if (inst->op != Op::WaveReduce || inst->type->scalar != ScalarKind::Bool) return nullptr;
-    const bool isVote =
-        inst->type->is(TypeKind::Scalar) && static_cast<WaveOperation>(inst->immediate) != WaveOperation::Xor;
-    return isVote ? nullptr : legalize::computeIn(builder, inst, ScalarKind::UInt32);
+    return legalize::isWaveVote(inst) ? nullptr : legalize::computeIn(builder, inst, ScalarKind::UInt32);
 }
 
 }  // namespace
@@ -43,6 +42,7 @@ MappedText emitHlsl(Module& module, const Options& options, Diagnostics& diagnos
                     [](const Function* root) { return root->stage <= Stage::Fragment; }))
         legalize::removeEmptyTypes(module);
     passSystemValues(module);
+    wrapHlslPayloads(module);
     legalize::emulateFloatAtomics(module);
     legalize::rewriteInsts(module, voteInIntegers);
     outlineComposites(module,

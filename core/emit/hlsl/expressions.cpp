@@ -88,6 +88,12 @@ Text HlslDialect::place(const Inst* address) {
     return Dialect::place(address);
 }
 
+Text HlslDialect::pointerTo(const Inst* address) {
+    // HLSL has no name for the type, and reports that. Slang, which shares this class, has one.
+    typeName(address->type);
+    return Dialect::pointerTo(address);
+}
+
 Text HlslDialect::castBits(const Inst* inst) {
     const Type* from = inst->operand(0)->type;
     const Type* to = inst->type;

@@ -33,6 +33,7 @@ public:
     Text zero(const ir::Type* type) override;
     Text operation(const ir::Inst* inst) override;
     Text place(const ir::Inst* address) override;
+    Text pointerTo(const ir::Inst* address) override;
     Text value(const ir::Inst* inst) override;
 
 protected:
@@ -48,6 +49,9 @@ std::string hlslOpaqueName(Dialect& dialect, const ir::Type* type);
 std::string hlslEntryAttributes(Dialect& dialect, const ir::Function* entry);
 /// Also gives a semantic to each varying parameter and result that lacks one.
 HlslStageTypes describeHlslStages(ir::Module& module);
+void describeHlslPayloads(ir::Module& module, HlslStageTypes& types);
+/// DXC takes only a struct as a payload or as a hit's attributes, so any other type becomes the field of one.
+void wrapHlslPayloads(ir::Module& module);
 /// Makes each SystemValue a parameter of the entry points, which they keep in a global.
 void passSystemValues(ir::Module& module);
 /// Buffers, atomics, textures and barriers.

@@ -4,6 +4,7 @@
 
 #include "emit/hlsl/hlsl.h"
 #include "ir/printer.h"
+#include "layout/program_layout.h"
 #include "legalize/emulation.h"
 #include "legalize/ports.h"
 
@@ -12,8 +13,6 @@ namespace slanglens::emit {
 using namespace ir;
 
 namespace {
-
-const Type* valueTypeOf(const Inst* value) { return isPlace(value) ? value->type->element : value->type; }
 
 bool hasSemantic(const Annotations* annotations) {
     return annotations != nullptr && findAnnotation(*annotations, "semantic") != nullptr;
@@ -44,7 +43,7 @@ void nameFields(HlslStageTypes& types, const Type* type) {
 
 void nameVaryings(Module& module, HlslStageTypes& types, Function* function) {
     for (Inst* parameter : function->parameters) {
-        const Type* type = valueTypeOf(parameter);
+        const Type* type = legalize::valueTypeOf(parameter);
         if (hasSemantic(parameter->annotations) || type->is(OpaqueKind::OutputIndices) ||
             parameter->annotation("payload") != nullptr)
             continue;
@@ -56,30 +55,6 @@ void nameVaryings(Module& module, HlslStageTypes& types, Function* function) {
     if (function->result->isNumeric())
         function->resultAnnotations.push_back(
             semanticNamed(function->stage == Stage::Fragment ? "SV_Target" : "RESULT"));
-}
-
-/// From shader model 6.7 on, each field of a payload says which stages use it.
-void addPayload(HlslStageTypes& types, const Type* type) {
-    if (!type->is(TypeKind::Struct) || !types.payloads.insert(type).second) return;
-    for (const Field& field : type->fields) {
-        if (findAnnotation(field.type->annotations, "raypayload") != nullptr) {
-            addPayload(types, field.type);
-            continue;
-        }
-        for (const std::string_view access : {"read", "write"}) {
-            const Annotation* written = findAnnotation(field.annotations, access);
-            std::vector<std::string> stages;
-            for (size_t index = 0; written != nullptr && index < written->arguments.size(); ++index)
-                stages.push_back(argumentText(written, index));
-            types.suffixes[&field] += fmt::format(
-                " : {}({})", access, written != nullptr ? join(stages) : "caller, anyhit, closesthit, miss");
-        }
-    }
-}
-
-bool carriesPayload(const Inst* inst) {
-    const std::string_view code = inst->op == Op::TargetCode ? inst->name.text() : "";
-    return code.ends_with("TraceRay") || code.ends_with("HitObject::Invoke");
 }
 
 /// The part of an input that has the semantic, or null.
@@ -142,19 +117,11 @@ std::string hlslEntryAttributes(Dialect& dialect, const Function* entry) {
 HlslStageTypes describeHlslStages(Module& module) {
     HlslStageTypes types;
     for (Function* root : module.roots) {
-        if (!root->stage) continue;
-        if (*root->stage < Stage::RayGeneration || *root->stage > Stage::Callable) {
-            nameVaryings(module, types, root);
-            if (root->patchConstants != nullptr) nameVaryings(module, types, root->patchConstants);
-        } else if (root->stage != Stage::Callable && !root->parameters.empty()) {
-            addPayload(types, valueTypeOf(root->parameters[0]));
-        }
+        if (!root->stage || layout::isRayTracing(*root->stage)) continue;
+        nameVaryings(module, types, root);
+        if (root->patchConstants != nullptr) nameVaryings(module, types, root->patchConstants);
     }
-    for (const Function* function : reachableFunctions(module.roots)) {
-        for (const Inst* inst : allInsts(function->body)) {
-            if (carriesPayload(inst)) addPayload(types, valueTypeOf(inst->operands().back()));
-        }
-    }
+    describeHlslPayloads(module, types);
     return types;
 }
 
@@ -164,7 +131,7 @@ void passSystemValues(Module& module) {
         if (inst->op != Op::SystemValue) return nullptr;
         Inst*& global = globals[inst->name];
         if (global == nullptr)
-            global = module.addGlobal(Name(lowered(inst->name.text())), inst->type, AddressSpace::Private);
+            global = module.addGlobal(Name(lowerCase(inst->name.text())), inst->type, AddressSpace::Private);
         return builder.load(global);
     });
     for (Function* root : module.roots) {

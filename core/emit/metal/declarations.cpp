@@ -6,6 +6,7 @@
 #include "emit/text/textures.h"
 #include "layout/binding.h"
 #include "layout/type_layout.h"
+#include "legalize/stage_objects.h"
 #include "legalize/varying.h"
 
 namespace slanglens::emit {
@@ -99,11 +100,7 @@ std::string resourceAttribute(const Inst* global) {
     const std::string_view kind = binding.slot == layout::Slot::Sampler          ? "sampler"
                                   : binding.slot == layout::Slot::ShaderResource ? "texture"
                                                                                  : "buffer";
-    const Type* type = layout::innermostElement(global->type->element);
-    const bool isOrdered =
-        type->is(OpaqueKind::RasterizerOrderedStructuredBuffer) ||
-        type->is(OpaqueKind::RasterizerOrderedByteAddressBuffer) ||
-        (type->is(OpaqueKind::Texture) && textureInfo(type).access == TextureAccess::RasterizerOrdered);
+    const bool isOrdered = legalize::isOrderedResource(layout::innermostElement(global->type->element));
     return fmt::format(" [[{}({}){}]]", kind, binding.index, isOrdered ? ", raster_order_group(0)" : "");
 }
 

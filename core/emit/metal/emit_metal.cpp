@@ -1,3 +1,4 @@
+// The passes that Metal needs, in order.
 #include "emit/metal/metal.h"
 #include "emit/text/passes.h"
 #include "emit/text/text_targets.h"
@@ -13,9 +14,7 @@ namespace {
 /// Only a vote takes a `bool`, and only one.
 Inst* shuffleBoolsAsIntegers(Builder& builder, const Inst* inst) {
     if (inst->op < Op::WaveReduce || inst->op > Op::QuadSwap || inst->type->scalar != ScalarKind::Bool) return nullptr;
-    const bool isVote = inst->op == Op::WaveReduce && inst->type->is(TypeKind::Scalar) &&
-                        static_cast<WaveOperation>(inst->immediate) != WaveOperation::Xor;
-    return isVote ? nullptr : legalize::computeIn(builder, inst, ScalarKind::UInt32);
+    return legalize::isWaveVote(inst) ? nullptr : legalize::computeIn(builder, inst, ScalarKind::UInt32);
 }
 
 }  // namespace

@@ -60,13 +60,7 @@ Text MetalDialect::place(const Inst* address) {
         const std::optional<legalize::Varying> varying = legalize::varyingOf(address->operand(0));
         if (varying && varying->system == legalize::SystemValue::Coverage) return nameOf(address->operand(0));
     }
-    if (address->op == Op::FieldAddress) {
-        const Text whole = place(address->operand(0));
-        if (whole.text.starts_with('*'))
-            return whole.text.substr(1) + "->" +
-                   fieldName(address->operand(0)->type->element, static_cast<size_t>(address->immediate));
-    }
-    return Dialect::place(address);
+    return address->op == Op::FieldAddress ? fieldThroughArrow(address) : Dialect::place(address);
 }
 
 Text MetalDialect::atomic(const Inst* inst) {

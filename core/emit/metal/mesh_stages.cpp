@@ -183,14 +183,7 @@ private:
             for (const Annotation::Argument& size : threads->arguments)
                 step *= size.global != nullptr ? 1 : std::max<int64_t>(size.value.integer(), 1);
         }
-        Inst* counter = builder.variableWith(builder.load(threadIndex()), Name("i"));
-        Inst* loop = builder.makeLoop();
-        Builder inner = builder.at(loop->regions[0]);
-        Inst* index = inner.load(counter);
-        inner.at(inner.makeIf(inner.binary(Op::Less, index, module_.uintConstant(count)))->regions[1]).makeBreak(loop);
-        body(inner, index);
-        Builder next = builder.at(loop->regions[1]);
-        next.store(counter, next.add(next.load(counter), module_.uintConstant(step)));
+        legalize::countUpTo(builder, builder.load(threadIndex()), count, step, body);
     }
 
     Module& module_;

@@ -116,11 +116,9 @@ Text metalTextureOperation(Dialect& dialect, const Inst* inst) {
     }
     if (compares && !info.isShadow) {
         // HLSL has one type for colours and depths, and only Metal's depth textures compare.
-        std::vector<int64_t> arguments = type->arguments;
-        arguments.at(5) = 1;
-        texture = fmt::format(
-            "(*({} thread*)&{})",
-            dialect.typeName(dialect.output.module.opaqueType(OpaqueKind::Texture, type->element, arguments)), texture);
+
+        texture =
+            fmt::format("(*({} thread*)&{})", dialect.typeName(asDepthTexture(dialect.output.module, type)), texture);
     }
     const auto call = [&](const Inst* offset) {
         return texel(fmt::format("{}.{}{}({})", texture, inst->op == Op::TextureGather ? "gather" : "sample",

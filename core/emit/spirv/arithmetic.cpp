@@ -3,6 +3,7 @@
 
 #include "emit/spirv/body.h"
 #include "emit/spirv/opcodes.h"
+#include "legalize/emulation.h"
 
 namespace slanglens::emit::spirv {
 namespace {
@@ -14,11 +15,6 @@ using ir::Type;
 using ir::TypeKind;
 
 ScalarKind componentKind(const Type* type) { return type->is(TypeKind::Opaque) ? type->element->scalar : type->scalar; }
-
-ScalarKind unsignedKind(ScalarKind kind) {
-    constexpr int distance = static_cast<int>(ScalarKind::UInt8) - static_cast<int>(ScalarKind::Int8);
-    return isSignedInteger(kind) ? static_cast<ScalarKind>(static_cast<int>(kind) + distance) : kind;
-}
 
 Id addressOf(Body& body, const Inst* pointer) {
     if (pointer->type->space != ir::AddressSpace::Device)
@@ -102,7 +98,7 @@ Id convert(Body& body, Id value, const Type* from, ScalarKind to) {
     if (isFloat(to)) return body.emit(isSignedInteger(kind) ? spv::OpConvertSToF : spv::OpConvertUToF, result, {value});
     if (bitWidth(kind) == bitWidth(to)) return body.emit(spv::OpBitcast, result, {value});
     if (isSignedInteger(kind)) return body.emit(spv::OpSConvert, result, {value});
-    const Type* widened = body.context.module.withScalar(from, unsignedKind(to));
+    const Type* widened = legalize::bitsOf(body.context.module, result);
     return convert(body, body.emit(spv::OpUConvert, widened, {value}), widened, to);
 }
 

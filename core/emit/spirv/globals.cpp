@@ -251,7 +251,7 @@ void Globals::decorateVarying(Id id, const Inst* global, const legalize::Varying
         binary_.decorate(id, spv::DecorationPatch);
     if (varying.perPrimitive || has("perprimitive")) binary_.decorate(id, spv::DecorationPerPrimitiveEXT);
     if (global->type->space == AddressSpace::Output && has("invariant")) binary_.decorate(id, spv::DecorationInvariant);
-    if (const ir::Annotation* stream = global->annotation("its-stream"))
+    if (const ir::Annotation* stream = global->annotation("stream-number"))
         binary_.decorate(id, spv::DecorationStream, {static_cast<uint32_t>(stream->arguments.at(0).value.integer())});
     if (varying.system != SystemValue::None) return;
     binary_.decorate(id, spv::DecorationLocation, {varying.location});

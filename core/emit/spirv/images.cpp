@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "emit/spirv/body.h"
+#include "ir/textures.h"
 
 namespace slanglens::emit::spirv {
 namespace {
@@ -78,15 +79,6 @@ private:
 
     const Inst* optional(ir::TextureOperand which) const { return ir::textureOperand(inst_, which); }
 
-    /// The operands of an optional one that has several.
-    ir::Insts several(ir::TextureOperand which, size_t count) const {
-        size_t following = 0;
-        for (uint32_t bit = which * 2U; bit <= ir::textureComponent; bit *= 2) {
-            if ((inst_->immediate & bit) != 0) following += bit == ir::textureOffsets ? 4 : 1;
-        }
-        return inst_->operands().subspan(inst_->operandCount() - following - count, count);
-    }
-
     bool hasLevels() const {
         return info_.access == ir::TextureAccess::Read && !info_.isMultisampled &&
                info_.shape != ir::TextureShape::Buffer;
@@ -132,7 +124,7 @@ private:
         const Inst* level = optional(ir::textureLevel);
         if (level != nullptr && hasLevels()) operands.add(spv::ImageOperandsLodMask, {body_.id(level)});
         if (optional(ir::textureGradient) != nullptr)
-            operands.add(spv::ImageOperandsGradMask, body_.ids(several(ir::textureGradient, 2)));
+            operands.add(spv::ImageOperandsGradMask, body_.ids(ir::textureOperands(inst_, ir::textureGradient)));
         addOffsets(operands);
         if (const Inst* index = optional(ir::textureSampleIndex))
             operands.add(spv::ImageOperandsSampleMask, {body_.id(index)});
@@ -180,7 +172,7 @@ private:
         // Each offset picks the last of the four texels around it. This needs no constants, unlike ConstOffsets.
         body_.binary.requireCapability(spv::CapabilityImageGatherExtended);
         Words components;
-        for (const Inst* offset : several(ir::textureOffsets, texelComponents)) {
+        for (const Inst* offset : ir::textureOperands(inst_, ir::textureOffsets)) {
             ImageOperands operands;
             operands.add(spv::ImageOperandsOffsetMask, {body_.id(offset)});
             components.push_back(

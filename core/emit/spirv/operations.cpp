@@ -47,14 +47,7 @@ Inst* lowered(Builder& builder, Inst* inst) {
         Inst* address = unchangingAddress(builder, inst);
         return address != nullptr ? builder.load(address) : nullptr;
     }
-    // A pointer to an element moves by its index.
-    if (op == Op::Offset && type->space != ir::AddressSpace::Device) {
-        const Inst* element = inst->operand(0);
-        if (element->op != Op::ElementAddress && element->op != Op::BufferElement) return nullptr;
-        Inst* index =
-            builder.add(element->operand(1), builder.convert(inst->operand(1), element->operand(1)->type->scalar));
-        return builder.emit(element->op, type, {element->operand(0), index});
-    }
+    if (op == Op::Offset) return legalize::offsetByIndex(builder, inst);
     if (!type->isNumeric()) return nullptr;
     if ((op == Op::FloatToHalfBits || op == Op::HalfBitsToFloat) && type->is(TypeKind::Vector))
         return opt::expandByParts(builder, inst);
@@ -78,13 +71,8 @@ void expandMissingComposites(ir::Module& module) {
 }
 
 void lowerOperations(ir::Module& module) {
-    for (ir::Function* function : legalize::definedFunctions(module)) {
-        for (Inst* inst : ir::allInsts(function->body)) {
-            Builder builder(module, inst);
-            if (Inst* replacement = lowered(builder, inst)) inst->replaceWith(replacement);
-        }
-        opt::removeDeadCode(function);
-    }
+    legalize::rewriteInsts(module, lowered);
+    for (ir::Function* function : legalize::definedFunctions(module)) opt::removeDeadCode(function);
 }
 
 }  // namespace slanglens::emit::spirv

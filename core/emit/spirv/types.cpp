@@ -48,6 +48,10 @@ void requireImageCapabilities(Binary& binary, const ir::TextureInfo& info) {
     require(info.isMultisampled && info.isArray, spv::CapabilityShader, spv::CapabilityImageMSArray);
 }
 
+Id lengthOf(Types& types, const Type* array) {
+    return array->length != nullptr ? types.specializationConstant(array->length) : types.uintConstant(array->count);
+}
+
 /// Arithmetic on specialization constants, as the opcode and the operands of an `OpSpecConstantOp`.
 Words specializedOperation(Types& types, const Inst* inst) {
     Words words{0};
@@ -163,20 +167,14 @@ Id Types::make(const Type* type, MaybeMemory memory) {
 
 Id Types::arrayOf(Id element, const Type* array) {
     if (array->count == ir::unsized) return binary_.intern(spv::OpTypeRuntimeArray, {element});
-    const Id length = array->length != nullptr ? specializationConstant(array->length) : uintConstant(array->count);
-    return binary_.intern(spv::OpTypeArray, {element, length});
+    return binary_.intern(spv::OpTypeArray, {element, lengthOf(*this, array)});
 }
 
 Id Types::makeArray(const Type* type, MaybeMemory memory) {
     const Id element = of(type->element, memory);
     if (!memory) return arrayOf(element, type);
-    Id id = 0;
-    if (type->count == ir::unsized) {
-        id = binary_.addGlobal(spv::OpTypeRuntimeArray, {element});
-    } else {
-        const Id length = type->length != nullptr ? specializationConstant(type->length) : uintConstant(type->count);
-        id = binary_.addGlobal(spv::OpTypeArray, {element, length});
-    }
+    const Id id = type->count == ir::unsized ? binary_.addGlobal(spv::OpTypeRuntimeArray, {element})
+                                             : binary_.addGlobal(spv::OpTypeArray, {element, lengthOf(*this, type)});
     const uint64_t stride = layout::strideOf(type->element, memory->rules, memory->order);
     binary_.decorate(id, spv::DecorationArrayStride, {stride != 0 ? static_cast<uint32_t>(stride) : 16});
     return id;

@@ -23,7 +23,7 @@ bool isNameLetter(char letter) {
 bool bindsTightly(std::string_view text) {
     int depth = 0;
     for (size_t at = 0; at < text.size(); ++at) {
-        if (text.substr(at, 2) == "->") at += 2;
+        if (text.substr(at, 2) == "->" && at + 2 < text.size()) at += 2;
         const char letter = text[at];
         const bool isCast = depth == 0 && at > 0 && text[at - 1] == ')' && letter != '.' && letter != '[';
         if (isCast ||
@@ -59,6 +59,11 @@ Text lengthText(Dialect& dialect, const Inst* length) {
     return {fmt::format("{} ? {} : {}", part(0), part(1), part(2)), Precedence::Loose};
 }
 
+/// Any other instruction that is given a pointer means the memory behind it.
+bool computesWithPointers(Op op) {
+    return op == Op::Offset || op == Op::Convert || op == Op::BitCast || op == Op::Select || asBinary(op).has_value();
+}
+
 size_t takeNumber(std::string_view& rest) {
     size_t number = 0;
     for (; !rest.empty() && std::isdigit(static_cast<unsigned char>(rest[0])) != 0; rest.remove_prefix(1))
@@ -67,13 +72,6 @@ size_t takeNumber(std::string_view& rest) {
 }
 
 }  // namespace
-
-ScalarKind unsignedOfWidth(uint32_t bits) {
-    return bits == 8    ? ScalarKind::UInt8
-           : bits == 16 ? ScalarKind::UInt16
-           : bits == 32 ? ScalarKind::UInt32
-                        : ScalarKind::UInt64;
-}
 
 Dialect::Dialect(Module& module, Diagnostics& diagnostics, std::string_view language, std::string_view reservedWords)
     : output(module, diagnostics, language) {
@@ -176,7 +174,7 @@ Text Dialect::value(const Inst* inst) {
     if (inst->op == Op::String) return quoteString(inst->name.text());
     if (inst->op == Op::Zero || inst->op == Op::Undefined)
         return inst->type->is(TypeKind::Scalar) ? literal({inst->type->scalar, 0}) : zero(inst->type);
-    if (isPlace(inst)) return {"&" + place(inst).at(Precedence::Prefix), Precedence::Prefix};
+    if (isPlace(inst)) return pointerTo(inst);
     if (isConstant(inst)) return operation(inst);
     if (!locals.temporaries->isInlined(inst)) return nameOf(inst);
     const Inst* home = locals.temporaries->homeOf(inst);
@@ -221,6 +219,17 @@ Text Dialect::place(const Inst* address) {
         return isPlace(address) ? Text(nameOf(address))
                                 : Text("*" + value(address).at(Precedence::Prefix), Precedence::Prefix);
     }
+}
+
+Text Dialect::pointerTo(const Inst* address) {
+    return {"&" + place(address).at(Precedence::Prefix), Precedence::Prefix};
+}
+
+Text Dialect::fieldThroughArrow(const Inst* address) {
+    const Text whole = place(address->operand(0));
+    const std::string field = fieldName(address->operand(0)->type->element, static_cast<size_t>(address->immediate));
+    const bool isOneStep = whole.text.starts_with('*') && !whole.text.starts_with("**");
+    return isOneStep ? whole.text.substr(1) + "->" + field : whole.primary() + "." + field;
 }
 
 Text Dialect::number(Scalar value, std::string_view suffix, std::string_view fromBits) {
@@ -292,7 +301,7 @@ std::string Dialect::placeholder(std::string_view& rest, const Inst* inst, bool 
     if (kind == 'S') return typeName(type->isNumeric() ? output.module.scalarType(type->scalar) : type);
     if (kind == 'N') return std::to_string(std::max(type->count, 1U));
     if (kind != '\0') return output.refuse(fmt::format("${} in an __intrinsic_asm", kind));
-    const Text text = isPlace(item) ? place(item) : value(item);
+    const Text text = isPlace(item) && !computesWithPointers(inst->op) ? place(item) : value(item);
     return standsAlone && (rest.empty() || std::string_view(",)]}").find(rest[0]) != std::string_view::npos)
                ? text.text
                : text.primary();

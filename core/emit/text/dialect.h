@@ -87,6 +87,8 @@ public:
     virtual Text operation(const ir::Inst* inst);
     /// The l-value that a pointer leads to.
     virtual Text place(const ir::Inst* address);
+    /// A place as a value, which can be kept, converted and compared.
+    virtual Text pointerTo(const ir::Inst* address);
     /// The statement for a Store that is not a plain assignment, or nothing.
     virtual std::string store(const ir::Inst*, const std::string&) { return {}; }
     /// An `out`, `inout` or `__ref` argument.
@@ -111,6 +113,8 @@ protected:
     virtual std::string arrayLength(const ir::Type* array);
     /// As in C, with an array's lengths after the name; with no name, it is the array's type.
     std::string bracketed(const ir::Type* type, const std::string& name = {});
+    /// A FieldAddress in a language that has `p->field`.
+    Text fieldThroughArrow(const ir::Inst* address);
     /// With the target's suffix, and as `fromBits` spells it when it is not finite.
     static Text number(Scalar value, std::string_view suffix, std::string_view fromBits);
     /// An operator's operands. One that spreads a scalar over a vector is that scalar, since operators do so too.
@@ -125,8 +129,6 @@ private:
     std::unordered_map<const ir::Function*, std::vector<const ir::Inst*>> usedGlobals_;
     NameScope reserved_;
 };
-
-ScalarKind unsignedOfWidth(uint32_t bits);
 
 /// Prints the globals and functions of the dialect's module.
 MappedText printModule(Dialect& dialect);

@@ -51,7 +51,7 @@ MappedText Output::finish(const MappedText& functions) const {
     return file;
 }
 
-std::string lowered(std::string_view text) {
+std::string lowerCase(std::string_view text) {
     std::string result(text);
     std::transform(result.begin(), result.end(), result.begin(),
                    [](unsigned char letter) { return static_cast<char>(std::tolower(letter)); });

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "ir/verifier.h"
+#include "legalize/emulation.h"
 #include "opt/expand.h"
 #include "opt/passes.h"
 #include "opt/steps.h"
@@ -47,16 +48,9 @@ Inst* spread(Builder& builder, const Type* type, Inst* value) {
     if (type->is(TypeKind::Matrix)) value = builder.splat(type->element, value);
     if (type->count <= longestListedArray)
         return builder.emit(Op::Construct, type, std::vector<Inst*>(type->count, value));
-    Module& module = builder.module();
     Inst* array = builder.variable(type, Name("filled"));
-    Inst* counter = builder.variableWith(module.intConstant(0), Name("i"));
-    Inst* loop = builder.makeLoop();
-    Builder body = builder.at(loop->regions[0]);
-    body.at(body.makeIf(body.binary(Op::Less, body.load(counter), module.intConstant(type->count)))->regions[1])
-        .makeBreak(loop);
-    body.store(body.elementAddress(array, body.load(counter)), value);
-    Builder step = builder.at(loop->regions[1]);
-    step.store(counter, step.add(step.load(counter), module.intConstant(1)));
+    legalize::countUpTo(builder, builder.module().intConstant(0), type->count, 1,
+                        [&](Builder& inner, Inst* index) { inner.store(inner.elementAddress(array, index), value); });
     return builder.load(array);
 }
 
@@ -181,12 +175,13 @@ void inlineCallsThatReach(Module& module, Function* function, const legalize::In
     opt::inlineCalls(module, function, [&](const Inst* call) { return reaching.contains(call->callee); });
 }
 
-bool finishPasses(Module& module, const Options& options, const Diagnostics& diagnostics, bool continueAcrossSwitch) {
+bool finishPasses(Module& module, const Options& options, const Diagnostics& diagnostics) {
     if (diagnostics.hasErrors()) return false;
+    legalize::rewriteInsts(module, legalize::offsetByIndex);
     opt::Effects effects;
     for (Function* function : reachableFunctions(module.roots)) opt::simplify(module, function, effects);
     simplifyForText(module);
-    legalize::lowerExits(module, continueAcrossSwitch);
+    legalize::lowerExits(module);
     if (module.target != Target::Wgsl) keepStepsTogether(module);
     verifyIfAsked(module, "legalization");
     return !options.passesOnly;

@@ -22,8 +22,7 @@ ir::Inst* targetCode(ir::Builder& builder, std::string_view text, const ir::Type
 /// Inlines until every instruction that `picks` picks and that the function can reach is in its own body.
 void inlineCallsThatReach(ir::Module& module, ir::Function* function, const legalize::InstPredicate& picks);
 /// Cleans up after the target's passes, and leaves only single-level exits. False when printing should not follow.
-bool finishPasses(ir::Module& module, const Options& options, const Diagnostics& diagnostics,
-                  bool continueAcrossSwitch = true);
+bool finishPasses(ir::Module& module, const Options& options, const Diagnostics& diagnostics);
 
 /// Whether a composite operation is on operands for which GLSL, Metal and WGSL have no function.
 bool needsFloatVectors(const ir::Inst* inst);

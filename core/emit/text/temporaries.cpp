@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "legalize/rewrite.h"
 #include "opt/steps.h"
 
 namespace slanglens::emit {
@@ -25,18 +26,8 @@ bool isFree(const Inst* inst) {
 }  // namespace
 
 bool isPlace(const Inst* inst) {
-    switch (inst->op) {
-    case Op::Global:
-    case Op::Variable:
-    case Op::FieldAddress:
-    case Op::ElementAddress:
-    case Op::BufferElement:
-    case Op::BufferContents:
-    case Op::BufferCounter:
-    case Op::ByteAddress:
-    case Op::TexelAddress: return true;
-    default: return inst->op == Op::Parameter && inst->direction != Direction::In;
-    }
+    return inst->op == Op::Global || inst->op == Op::Variable || legalize::isAddressStep(inst) ||
+           (inst->op == Op::Parameter && inst->direction != Direction::In);
 }
 
 Temporaries::Temporaries(const Function* function, opt::Effects& effects,

@@ -42,27 +42,17 @@ std::vector<std::string> componentsOf(Dialect& dialect, const Inst* vector) {
     return parts;
 }
 
-const Inst* nthTextureOperand(const Inst* inst, TextureOperand which, size_t index) {
-    if ((inst->immediate & which) == 0) return nullptr;
-    size_t first = inst->operandCount();
-    for (int64_t bit = textureComponent; bit >= which; bit >>= 1) {
-        if ((inst->immediate & bit) != 0) first -= bit == textureGradient ? 2 : bit == textureOffsets ? 4 : 1;
-    }
-    return inst->operand(first + index);
-}
-
 Text gatherAtFourOffsets(Dialect& dialect, const Inst* inst, const std::function<std::string(const Inst*)>& gather) {
     // Each offset selects the first texel of its footprint, which a gather gives last.
     std::vector<std::string> texels;
-    for (size_t index = 0; index < 4; ++index)
-        texels.push_back(gather(nthTextureOperand(inst, textureOffsets, index)) + ".w");
+    for (const Inst* offset : textureOperands(inst, textureOffsets)) texels.push_back(gather(offset) + ".w");
     const bool isCpp = dialect.output.module.target >= Target::Cuda;
     return fmt::format(fmt::runtime(isCpp ? "{}{{{}}}" : "{}({})"), dialect.typeName(inst->type), join(texels));
 }
 
 std::string optionalOperand(Dialect& dialect, const Inst* inst, TextureOperand which, size_t next) {
-    const Inst* item = nthTextureOperand(inst, which, next);
-    return item != nullptr ? dialect.value(item).text : "";
+    const Insts operands = textureOperands(inst, which);
+    return operands.empty() ? "" : dialect.value(operands[next]).text;
 }
 
 ScalarKind sampledKind(const Type* element) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "emit/text/dialect.h"
+#include "ir/textures.h"
 
 namespace slanglens::emit {
 
@@ -15,8 +16,7 @@ size_t gatherComponent(const ir::Inst* gather);
 std::string signedCoordinate(Dialect& dialect, const ir::Inst* coordinate);
 /// Of a scalar or a vector.
 std::vector<std::string> componentsOf(Dialect& dialect, const ir::Inst* vector);
-/// One of the two gradients or the four offsets, or null.
-const ir::Inst* nthTextureOperand(const ir::Inst* inst, ir::TextureOperand which, size_t index);
+
 /// For a target with no such gather: `gather` spells one at a single offset.
 Text gatherAtFourOffsets(Dialect& dialect, const ir::Inst* inst,
                          const std::function<std::string(const ir::Inst* offset)>& gather);

@@ -6,6 +6,7 @@
 #include "emit/text/textures.h"
 #include "emit/wgsl/wgsl.h"
 #include "layout/binding.h"
+#include "layout/image_format.h"
 #include "layout/type_layout.h"
 #include "legalize/varying.h"
 
@@ -94,7 +95,13 @@ std::string varyingDeclaration(WgslDialect& dialect, const Inst* global, const l
                        dialect.declarator(global->type->element, name));
 }
 
-std::string storageFormat(std::string_view glsl) {
+std::string storageFormat(Output& output, const Inst* global, const Type* texture) {
+    if (global != nullptr && layout::imageFormatOf(texture, global->annotations) == "bgra8") return "bgra8unorm";
+    const std::string_view glsl = imageFormat(global, texture);
+    if (glsl == "r11f_g11f_b10f") return "rg11b10ufloat";
+    if (glsl == "rgb10_a2") return "rgb10a2unorm";
+    if (glsl == "rgb10_a2ui") return "rgb10a2uint";
+    if (glsl.empty()) return output.refuse(fmt::format("a writable texture of {}", toString(texture->element)));
     const size_t digits = glsl.find_first_not_of("rgba0123456789");
     const std::string_view suffix = digits == std::string_view::npos ? "" : glsl.substr(digits);
     const std::string_view kind = suffix == "f"        ? "float"
@@ -105,8 +112,8 @@ std::string storageFormat(std::string_view glsl) {
     return fmt::format("{}{}", glsl.substr(0, digits), kind);
 }
 
-/// The Global that a pointer leads into, also through a buffer.
-const Inst* globalBehind(const Inst* address) {
+/// The Global that a pointer leads into, also through a buffer; or else the local that it starts from.
+const Inst* ownerOf(const Inst* address) {
     while (address->op != Op::Global && address->operandCount() > 0) address = address->operand(0);
     return address;
 }
@@ -120,7 +127,7 @@ WgslDialect::WgslDialect(Module& module, Diagnostics& diagnostics)
             if (inst->op < Op::AtomicLoad || inst->op > Op::AtomicXor ||
                 !inst->operand(0)->type->element->is(TypeKind::Scalar))
                 continue;
-            const Inst* global = globalBehind(inst->operand(0));
+            const Inst* global = ownerOf(inst->operand(0));
             const Type* held = global->op == Op::Global ? layout::innermostElement(global->type->element) : inst->type;
             const bool isWords = layout::isByteAddressBuffer(held) ||
                                  (layout::isStructuredBuffer(held) ? held->element : held)->is(TypeKind::Scalar);
@@ -139,7 +146,7 @@ void WgslDialect::warnOfWgpu(std::string_view what) {
 
 bool WgslDialect::isAtomicWord(const Inst* address) const {
     return address->type->element->is(TypeKind::Scalar) && isPlace(address) &&
-           atomicGlobals_.contains(globalBehind(address));
+           atomicGlobals_.contains(ownerOf(address));
 }
 
 void WgslDialect::alignForUniforms(const Type* type) {
@@ -161,7 +168,7 @@ std::string WgslDialect::textureName(const Type* type, const Inst* global) {
     const std::string shape = fmt::format("{}{}{}", info.isMultisampled ? "multisampled_" : "",
                                           shapes.at(static_cast<size_t>(info.shape)), info.isArray ? "_array" : "");
     if (info.access != TextureAccess::Read) {
-        return fmt::format("texture_storage_{}<{}, {}>", shape, storageFormat(imageFormat(global, type)),
+        return fmt::format("texture_storage_{}<{}, {}>", shape, storageFormat(output, global, type),
                            info.access == TextureAccess::Write ? "write" : "read_write");
     }
     return info.isShadow

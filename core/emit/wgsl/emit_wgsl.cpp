@@ -1,3 +1,4 @@
+// The passes that WGSL needs, in order.
 #include <algorithm>
 
 #include "emit/text/passes.h"

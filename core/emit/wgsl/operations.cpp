@@ -1,5 +1,6 @@
 // Rewrites the operations that WGSL has only for some types, or only without some operands.
 #include "emit/wgsl/wgsl.h"
+#include "ir/textures.h"
 #include "legalize/emulation.h"
 #include "legalize/resources.h"
 
@@ -11,18 +12,12 @@ namespace {
 
 /// Only a depth texture can be compared with, so each texture that is becomes one.
 void markDepthTextures(Module& module) {
-    const auto asDepth = [&](const Type* texture) {
-        constexpr size_t shadowArgument = 5;
-        std::vector<int64_t> arguments = texture->arguments;
-        arguments[shadowArgument] = 1;
-        return module.opaqueType(OpaqueKind::Texture, texture->element, std::move(arguments), texture->name);
-    };
     legalize::rewriteInsts(module, [&](Builder&, Inst* inst) -> Inst* {
         if ((inst->op != Op::TextureSample && inst->op != Op::TextureGather) || (inst->immediate & textureCompare) == 0)
             return nullptr;
         Inst* global = legalize::globalBehind(inst->operand(0));
         if (global != nullptr && global->type->element->is(OpaqueKind::Texture))
-            global->type = module.pointerType(asDepth(global->type->element), global->type->space);
+            global->type = module.pointerType(asDepthTexture(module, global->type->element), global->type->space);
         return nullptr;
     });
     legalize::rewriteInsts(module, [](Builder&, Inst* inst) -> Inst* {
@@ -75,10 +70,9 @@ Inst* inSupportedType(Builder& builder, const Inst* inst) {
     const Type* type = inst->operand(0)->type;
     if (inst->op >= Op::DerivativeX)
         return type->scalar != ScalarKind::Float ? legalize::computeIn(builder, inst, ScalarKind::Float) : nullptr;
-    const bool isVote = inst->op == Op::WaveReduce && type->is(TypeKind::Scalar) &&
-                        static_cast<WaveOperation>(inst->immediate) != WaveOperation::Xor;
-    return type->scalar == ScalarKind::Bool && !isVote ? legalize::computeIn(builder, inst, ScalarKind::UInt32)
-                                                       : nullptr;
+    return type->scalar == ScalarKind::Bool && !legalize::isWaveVote(inst)
+               ? legalize::computeIn(builder, inst, ScalarKind::UInt32)
+               : nullptr;
 }
 
 }  // namespace

@@ -28,6 +28,7 @@ public:
     std::string store(const ir::Inst* address, const std::string& value) override;
     Text operation(const ir::Inst* inst) override;
     Text place(const ir::Inst* address) override;
+    Text pointerTo(const ir::Inst*) override { return output.refuse("a pointer"); }
     std::string reference(const ir::Inst* address) override;
 
 private:

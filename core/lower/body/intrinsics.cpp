@@ -107,6 +107,9 @@ ir::Inst* stringHash(const Use& use) {
     uint32_t hash = 0;
     for (const char character : use.text(0))
         hash = hash * 65599U + static_cast<uint32_t>(static_cast<signed char>(character));
+    // For the reflection, which lists them.
+    use.frame.function->annotations.push_back(
+        {Name("hashed-string"), {{Scalar::ofInteger(ScalarKind::Int32, hash), Name(use.text(0))}}});
     return use.out.integer(use.shape.result, hash);
 }
 

@@ -86,6 +86,12 @@ groupshared Counters sharedCounters;
     *(float4*)address = float4(*(&item.position), 1);
     InterlockedAdd(*(uint*)(address + 16), 1);
 }
+int readThrough(int* pointer) { return *pointer; }
+// except: hlsl wgsl
+[shader("compute")] void addresses(uniform Node** table, uniform Item* owner, uint i: SV_GroupIndex) {
+    result[0] = (*table).value + *(float*)&owner.tags[1] + (&owner.tags[0])[i] + readThrough(&owner.tags[i]);
+    longs[0] = uint64_t(&owner.isLive) + uint64_t(&owner.tags[0] == &owner.tags[i]);
+}
 // except: wgsl
 [shader("compute")] void bindless(uint i: SV_GroupIndex) {
     Texture2D fromHeap = ResourceDescriptorHeap[i];
@@ -107,3 +113,6 @@ groupshared float row[width * 2];
 // has glsl exact: precise float error
 // has hlsl exact: precise float error
 // has glsl wideAtomics: buffer bytes_typed
+// has glsl addresses: _pointer(uint64_t(entryPointParams.owner) + 12ul)
+// has metal addresses: (**entryPointParams->table).value
+// has metal addresses: ulong(&entryPointParams->owner->isLive)

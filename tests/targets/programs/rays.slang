@@ -30,6 +30,18 @@ static const RayDesc ray = { float3(0), 0, float3(0, 0, 1), 100 };
 [shader("miss")] void escape(inout Payload payload) { payload.color = WorldRayOrigin() + RayTCurrent(); }
 [shader("callable")] void called(inout Sphere sphere) { sphere.normal = -sphere.normal; }
 
+// Payloads and attributes that are no structs.
+[shader("raygeneration")] void generateBare() {
+    float3 color = 0;
+    uint counts[2] = { 1, 2 };
+    TraceRay(scene, RAY_FLAG_NONE, 0xFF, 0, 1, 0, ray, color);
+    CallShader(1, counts);
+    image[uint2(0)] = float4(color, counts[1]);
+}
+[shader("intersection")] void intersectBare() { ReportHit(RayTMin(), 0, ObjectRayOrigin().xy); }
+[shader("closesthit")] void shadeBare(inout float3 color, float2 where) { color.xy += where; }
+[shader("callable")] void calledBare(inout uint counts[2]) { counts[1] += counts[0]; }
+
 RayQuery<RAY_FLAG_CULL_OPAQUE> start() {
     RayQuery<RAY_FLAG_CULL_OPAQUE> query;
     query.TraceRayInline(scene, RAY_FLAG_NONE, 0xFF, ray);
