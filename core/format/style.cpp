@@ -1,6 +1,7 @@
 // Reading `.clang-format`. Its settings are lines of `key: value`, so no more of YAML is needed.
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <charconv>
 #include <utility>
 
@@ -15,6 +16,12 @@ std::string_view trimmed(std::string_view text) {
     constexpr std::string_view padding = " \t\r\n'\"{}\xEF\xBB\xBF";
     text.remove_prefix(std::min(text.find_first_not_of(padding), text.size()));
     return text.substr(0, text.find_last_not_of(padding) + 1);
+}
+
+std::string lowerCase(std::string_view text) {
+    std::string lower(text);
+    for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+    return lower;
 }
 
 /// `Key:` with `Enabled: true` or `Kind: Always` under it counts as that value.
@@ -35,11 +42,14 @@ void readLine(std::string_view line, Settings& settings) {
 /// The settings for all languages, then those for C#, as which other tools give Slang to clang-format, or else C++.
 Settings readSettings(std::string_view text) {
     std::vector<Settings> documents(1);
+    bool isOfStrings = false;
     while (!text.empty()) {
         const std::string_view line = text.substr(0, text.find('\n'));
         text.remove_prefix(std::min(line.size() + 1, text.size()));
         if (line.starts_with("---")) documents.emplace_back();
-        readLine(line, documents.back());
+        // This list has keys of the same names, for the code in C++'s raw strings.
+        if (!line.empty() && line.find_first_of(" -#\r") != 0) isOfStrings = line.starts_with("RawStringFormats");
+        if (!isOfStrings) readLine(line, documents.back());
     }
     Settings settings;
     const auto take = [&](std::string_view language) {
@@ -68,13 +78,16 @@ void setBraces(Style& style, std::string_view name) {
     style.breaksBeforeWhile = name == "GNU";
 }
 
-void setBase(Style& style, std::string_view name) {
-    if (name == "InheritParentConfig") return;
-    const bool isChromium = name == "Chromium";
-    const bool isGoogle = name == "Google" || isChromium;
-    const bool isMicrosoft = name == "Microsoft";
-    const bool isMozilla = name == "Mozilla";
-    const bool isWebKit = name == "WebKit";
+/// clang-format takes these names in any case.
+void setBase(Style& style, std::string_view spelled) {
+    const std::string name = lowerCase(spelled);
+    if (name == "inheritparentconfig") return;
+    const bool isChromium = name == "chromium";
+    const bool isGoogle = name == "google" || isChromium;
+    const bool isMicrosoft = name == "microsoft";
+    const bool isMozilla = name == "mozilla";
+    const bool isWebKit = name == "webkit";
+    const bool isGnu = name == "gnu";
     style = {};
     style.indentWidth = isMicrosoft || isWebKit ? 4 : 2;
     style.continuationWidth = isMozilla ? 2 : 4;
@@ -89,7 +102,7 @@ void setBase(Style& style, std::string_view name) {
     style.alignsOperands = !isWebKit;
     style.packsArguments = !isMozilla;
     style.packsParameters = style.allowsParametersOnNextLine = !isMozilla && !isChromium;
-    style.breaksBeforeOperator = isWebKit || name == "GNU";
+    style.breaksBeforeOperator = isWebKit || isGnu;
     style.breaksBeforeTernary = true;
     style.shortFunctions = isMicrosoft               ? ShortFunctions::None
                            : isChromium || isMozilla ? ShortFunctions::Members
@@ -97,16 +110,16 @@ void setBase(Style& style, std::string_view name) {
     style.allowsShortBlocks = style.allowsShortCases = false;
     style.allowsShortIfs = style.allowsShortLoops = isGoogle && !isChromium;
     style.allowsShortEnums = !isMicrosoft;
-    style.spaceBeforeCallParentheses = name == "GNU";
+    style.spaceBeforeCallParentheses = isGnu;
     style.starHugsType = isGoogle || isWebKit || isMozilla;
     style.alignsComments = !isWebKit;
-    setBraces(style, isMicrosoft ? "Allman" : isWebKit || isMozilla || name == "GNU" ? name : "Attach");
+    setBraces(style, isMicrosoft ? "Allman" : isWebKit ? "WebKit" : isMozilla ? "Mozilla" : isGnu ? "GNU" : "Attach");
 }
 
 bool isOn(std::string_view value) {
-    constexpr std::array offs{"false",     "False",     "Never",      "None",  "No",
-                              "DontAlign", "MultiLine", "OnePerLine", "Leave", ""};
-    return std::find(offs.begin(), offs.end(), value) == offs.end();
+    constexpr std::array offs{"false",     "off",       "never",      "none",  "no",
+                              "dontalign", "multiline", "oneperline", "leave", ""};
+    return std::find(offs.begin(), offs.end(), lowerCase(value)) == offs.end();
 }
 
 template <typename Field>

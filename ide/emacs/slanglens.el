@@ -114,6 +114,8 @@
             (eglot--signal-textDocument/didChange)
             (jsonrpc-async-request
              server :slanglens/emit `(:view ,id ,@(slanglens--params anchor))
+             ;; Otherwise a late answer is dropped, and the view is out of date with no mark.
+             :timeout nil
              :success-fn (funcall in-view #'slanglens--display)
              :error-fn (funcall in-view (lambda (failure) (slanglens--set-problem (plist-get failure :message)))))))))))
 

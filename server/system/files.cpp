@@ -133,8 +133,8 @@ std::optional<std::string> readText(const std::string& path) {
 void writeFile(const std::string& path, std::string_view content) {
     std::error_code error;
     const fs::file_status old = fs::status(native(path), error);
-    // A device or a pipe cannot be replaced.
-    if (fs::exists(old) && !fs::is_regular_file(old)) {
+    // A device or a pipe cannot be replaced, and a folder's name gets the system's error.
+    if (path.ends_with('/') || (fs::exists(old) && !fs::is_regular_file(old))) {
         error = writeInPlace(native(path), content);
         if (error) failToWrite(path, error);
         return;

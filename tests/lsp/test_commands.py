@@ -69,8 +69,8 @@ class Check(Fixture):
         self.write(KERNEL)
         for arguments in (["check", "missing.slang"], ["check", "--format", "xml"], ["chekc"], ["--emit", "nothing", "main.slang"],
                           ["--emit", "hlsl"], ["--emit", "hlsl", "main.slang", "-o", "no/folder/a"], ["check", "--target", "x"],
-                          ["run", "main.slang", "--buffer", "inputs=a"], ["run", "main.slang", "--buffer", "inputs=1,,2"], ["run", "."],
-                          ["slangc", "main.slang", "-obfuscate"]):
+                          ["run", "main.slang", "--buffer", "inputs=a"], ["run", "main.slang", "--buffer", "inputs=1,,2"],
+                          ["run", "."], ["--emit", "hlsl", "main.slang", "-o", "folder/"], ["slangc", "main.slang", "-obfuscate"]):
             self.assertIn("slanglens: error: ", self.run_command(*arguments, status=2).stderr)
         self.assertIn("gradcheck", self.run_command("--help").stdout)
         self.assertIn("--warnings-as-errors", self.run_command("check", "--help").stdout)

@@ -73,6 +73,10 @@ class Fixes(Fixture):
         self.check("[Differentiable] float f(float x) { $(here)[MaxIters(2)] for (int i = 0; i < 8; i++) x *= x; return x; }",
                    "Raise the bound", "[MaxIters(8)]")
 
+    def test_a_users_own_error_gets_no_fix(self):
+        self.serve("void f() {\n#error declare it as you like\n}\n")
+        self.assertEqual(self.ask_file("codeAction", context={"only": ["quickfix"]}), [])
+
     def test_rule_signature(self):
         self.check("""
             float f(float x) { return x; }

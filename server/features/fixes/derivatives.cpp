@@ -139,6 +139,7 @@ std::vector<std::string_view> splitParameters(std::string_view list) {
 void fixSignature(const Problem& problem) {
     const SourceManager& sources = problem.document.sources();
     const std::vector<std::string_view> quotes = problem.quotes();
+    if (quotes.empty()) return;
     Decl* rule = functionAround(problem.document, problem.range.begin);
     if (rule != nullptr && rule->name != quotes.front()) {
         const std::vector<Use> named = usesIn(problem.document, problem.range);

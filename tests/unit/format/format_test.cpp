@@ -75,6 +75,16 @@ TEST(Format, FollowsTheSettings) {
     EXPECT_EQ(formatted(text, "DisableFormat: true"), text);
 }
 
+TEST(Format, ReadsSettingsAsPeopleWriteThem) {
+    EXPECT_EQ(parseStyle("BasedOnStyle: microsoft").columnLimit, 120U);
+    EXPECT_FALSE(parseStyle("DisableFormat: FALSE").isDisabled);
+    const Style style = parseStyle(
+        "BasedOnStyle: Microsoft\r\nRawStringFormats:\r\n  - Language: Cpp\r\n    BasedOnStyle: google\r\n"
+        "TabWidth: 3\r\n");
+    EXPECT_EQ(style.columnLimit, 120U);
+    EXPECT_EQ(style.tabWidth, 3U);
+}
+
 TEST(Format, JoinsAStatementThatFits) {
     const std::string table = "int t[] = {\n    1, 2,\n    3, 4\n};\nint u = f(1, // one\n          2);\n";
     EXPECT_EQ(formatted("int a =\n    f(1,\n      2);\n" + table, "ColumnLimit: 40"), "int a = f(1, 2);\n" + table);
