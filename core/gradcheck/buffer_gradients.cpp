@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
+#include <bit>
 #include <cmath>
 
 namespace slanglens::gradcheck {
@@ -13,233 +13,162 @@ namespace {
 /// Of one buffer at one point; a function that reads more is sampled.
 constexpr size_t mostSlopes = 24;
 
-/// The longest run of letters that two names share, whatever their case: `weights` is most like `weightGradients`.
-size_t likeness(const std::string& left, const std::string& right) {
-    const auto lower = [](char letter) { return std::tolower(static_cast<unsigned char>(letter)); };
-    size_t longest = 0;
-    for (size_t i = 0; i < left.size(); ++i) {
-        for (size_t j = 0; j < right.size(); ++j) {
-            size_t run = 0;
-            while (i + run < left.size() && j + run < right.size() && lower(left[i + run]) == lower(right[j + run]))
-                ++run;
-            // A common start is a common owner, as in `input.primal` and `input.diff`.
-            longest = std::max(longest, i + j == 0 && left.find('.') < run ? run + 100 : run);
-        }
-    }
-    return longest;
-}
-
-/// All that are equally alike.
-std::vector<std::string> mostAlike(const std::string& name, const std::vector<std::string>& candidates) {
-    constexpr size_t accidental = 2;
-    size_t best = accidental;
-    for (const std::string& candidate : candidates) best = std::max(best, likeness(name, candidate));
-    std::vector<std::string> found;
-    for (const std::string& candidate : candidates) {
-        if (std::max(likeness(name, candidate), accidental) == best) found.push_back(candidate);
-    }
-    return found;
-}
-
-bool differ(const Numbers& left, const Numbers& right) {
-    return !std::equal(left.begin(), left.end(), right.begin(), right.end(),
-                       [](double a, double b) { return a == b || (std::isnan(a) && std::isnan(b)); });
-}
-
-/// Whether the two differ anywhere but in one buffer.
-bool differ(const std::optional<State>& left, const State& right, const std::string& ignored) {
-    if (!left || differ(left->result, right.result)) return true;
-    for (size_t i = 0; i < right.arguments.size(); ++i) {
-        if (differ(left->arguments[i], right.arguments[i])) return true;
-    }
-    return std::any_of(right.memory.begin(), right.memory.end(), [&](const auto& buffer) {
-        return buffer.first != ignored && differ(left->memory.at(buffer.first), buffer.second);
-    });
-}
-
-Point disturbed(Point point, const Inputs& inputs, const std::string& name, size_t begin = 0, size_t end = SIZE_MAX) {
-    Numbers& numbers = point.memory[name];
-    for (size_t i = begin; i < std::min(end, numbers.size()); ++i) {
-        if (inputs.memory.at(name).isFloatAt(i)) numbers[i] += static_cast<double>(1 + i % 7) / 1024;
-    }
-    return point;
-}
-
 }  // namespace
 
-std::optional<std::pair<std::string, Slope>> slopeAlongTangents(Runner& runner, const Inputs& inputs, Loss& loss,
-                                                                const Point& point) {
-    std::vector<Numbers> zeros;
-    for (const Numbers& argument : point.arguments) zeros.emplace_back(argument.size());
-    const auto tangentAt = [&](const Point& where) {
-        const auto run = runner.forward(where, zeros);
-        return run ? std::optional(loss.of(run->second)) : std::nullopt;
+bool BufferGradients::Reading::agrees(const Slope& slope, double gradient) const {
+    if (scale == 0) return slope.agreesWith(gradient);
+    // Each of an unknown number of terms was rounded, and a large sum overflows.
+    constexpr double roundings = 8;
+    const double size = std::abs(slope.value);
+    return size * scale > 0x1p30 ||
+           Slope{slope.value, slope.tolerance + 0.01 * size + roundings / scale}.agreesWith(gradient);
+}
+
+std::vector<BufferGradients::Reading> BufferGradients::readingsOf(const std::string& name, const Positions& written,
+                                                                  const State& after) const {
+    const Memory& shape = inputs_.memory.at(name);
+    const Numbers& numbers = after.memory.at(name);
+    std::vector<Reading> readings;
+    const auto add = [&](double scale, const auto& gradientAt) {
+        Reading& reading = readings.emplace_back(Reading{{}, scale});
+        for (const size_t at : written) reading.gradients[inputs_.addressOf(point_, name, at)] = gradientAt(at);
     };
-    const std::optional<double> here = loss.at(point);
-    const std::optional<double> tangent = tangentAt(point);
-    std::vector<std::string> read;
-    std::vector<std::string> sources;
-    for (const auto& [name, shape] : inputs.memory) {
-        if (shape.isUniform) continue;
-        const Point other = disturbed(point, inputs, name);
-        if (loss.at(other) != here)
-            read.push_back(name);
-        else if (tangentAt(other) != tangent)
-            sources.push_back(name);
-    }
-    const std::vector<std::string> owners = sources.size() == 1 ? mostAlike(sources[0], read) : sources;
-    if (!here || sources.size() != 1 || owners.size() != 1) return {};
-    const Memory& shape = inputs.memory.at(owners[0]);
-    const Numbers& direction = point.memory.at(sources[0]);
-    if (direction.size() != shape.size() || shape.holdsBytes) return {};
-    const auto valueAt = [&](double offset) {
-        Point moved = point;
-        for (size_t i = 0; i < direction.size(); ++i)
-            moved.memory[owners[0]][i] += shape.isFloatAt(i) ? offset * direction[i] : 0;
-        return loss.at(moved);
+    const auto integerAt = [&](size_t at) {
+        if (shape.holdsBytes) return after.words.at(name)[at];
+        // Sums wrap, so an unsigned one serves for both signs.
+        const bool wraps = shape.element[at % shape.element.size()].kind == ScalarKind::UInt32;
+        return wraps ? static_cast<int32_t>(static_cast<uint32_t>(numbers[at])) : numbers[at];
     };
-    const std::optional<Slope> slope = Loss::slopeAlong(valueAt, 1, *here);
-    return slope ? std::optional(std::pair(owners[0], *slope)) : std::nullopt;
+    const bool holdsFloats =
+        std::all_of(written.begin(), written.end(), [&](size_t at) { return shape.isFloatAt(at); });
+    // An integer of a likely size is no normal float.
+    const auto looksLikeInteger = [&](size_t at) {
+        return !(std::abs(numbers[at]) > 1e-20 && std::abs(numbers[at]) < 1e20);
+    };
+    const bool mayHoldIntegers =
+        !holdsFloats || (shape.holdsBytes && std::all_of(written.begin(), written.end(), looksLikeInteger));
+    if (mayHoldIntegers && encodings_.hasUnknownScale) return {};
+    for (const double scale : mayHoldIntegers ? encodings_.scales : Numbers())
+        add(scale,
+            [&](size_t at) { return shape.holdsBytes || !shape.isFloatAt(at) ? integerAt(at) / scale : numbers[at]; });
+    if (holdsFloats) add(0, [&](size_t at) { return numbers[at]; });
+    if (!holdsFloats && encodings_.hasBits) {
+        add(0, [&](size_t at) -> double {
+            return shape.isFloatAt(at) ? numbers[at]
+                                       : std::bit_cast<float>(static_cast<uint32_t>(
+                                             Scalar::ofReal(ScalarKind::Int64, numbers[at]).payload));
+        });
+    }
+    return readings;
 }
 
-BufferGradients::BufferGradients(Runner& runner, const Inputs& inputs, Loss& loss, Point& point,
-                                 std::mt19937_64& random)
-    : inputs_(inputs), loss_(loss), point_(point), random_(random) {
-    if (inputs.memory.empty()) return;
-    const std::optional<State> values = runner.values(point);
-    const std::optional<State> after = values ? runner.backward(point, loss.weights) : std::nullopt;
-    if (!after) return;
-    // A kernel that leaves early at this point shows nothing.
-    const auto isChanged = [&](const auto& buffer) { return !changed(*after, buffer.first).empty(); };
-    const auto isWritten = [&](const auto& buffer) { return !changed(*values, buffer.first).empty(); };
-    if (std::none_of(after->memory.begin(), after->memory.end(), isChanged) &&
-        std::none_of(values->memory.begin(), values->memory.end(), isWritten))
-        return;
-
-    std::vector<std::string> adjointSources;
-    for (const auto& [name, contents] : after->memory) {
-        const Point other = disturbed(point, inputs, name);
-        const bool isOutput = !changed(*values, name).empty();
-        if (values->memory.contains(name) && differ(runner.values(other), *values, name)) {
-            read_.push_back(name);
-            if (!isOutput && !changed(*after, name).empty()) accumulated_.push_back(name);
-        } else if (isOutput) {
-            continue;
-        } else if (differ(runner.backward(other, loss.weights), *after, name)) {
-            adjointSources.push_back(name);
-        } else if (!changed(*after, name).empty()) {
-            accumulated_.push_back(name);
-        }
-    }
-    for (const std::string& name : accumulated_) {
-        const bool isShared = std::count(read_.begin(), read_.end(), name) > 0;
-        for (const size_t index : changed(*after, name)) point.memory[name][index] = 0;
-        for (size_t i = 0; i < point.memory[name].size() && !isShared; ++i) {
-            if (inputs.memory.at(name).isFloatAt(i)) point.memory[name][i] = 0;
-        }
-    }
-    weighOutputs(*values, adjointSources);
-}
-
-std::vector<size_t> BufferGradients::changed(const State& after, const std::string& name) const {
-    std::vector<size_t> indices;
-    const auto found = after.memory.find(name);
-    for (size_t i = 0; found != after.memory.end() && i < found->second.size(); ++i) {
-        if (inputs_.memory.at(name).isFloatAt(i) && found->second[i] != point_.memory.at(name)[i]) indices.push_back(i);
-    }
-    return indices;
-}
-
-void BufferGradients::weighOutputs(const State& values, const std::vector<std::string>& adjointSources) {
-    for (const auto& [name, contents] : values.memory) {
-        const std::vector<size_t> written = changed(values, name);
-        if (written.empty()) continue;
-        const std::vector<std::string> sources = mostAlike(name, adjointSources);
-        if (sources.size() != 1 || point_.memory[sources[0]].size() != contents.size()) {
-            hasUnweightedOutput_ = true;
-            continue;
-        }
-        Numbers& weights = loss_.weights.memory[name] = Numbers(contents.size());
-        for (const size_t index : written) weights[index] = point_.memory[sources[0]][index];
-    }
-    hasUnweightedOutput_ |= !adjointSources.empty() && loss_.weights.memory.empty();
-}
-
-/// Halves the range for as long as disturbing it changes the loss, since most elements are never read.
-void BufferGradients::findSlopes(const std::string& name, size_t begin, size_t end, double here, Slopes& slopes) {
-    if (loss_.at(disturbed(point_, inputs_, name, begin, end)) == here) return;
+/// Halves the positions for as long as disturbing them changes the loss, since most are never read.
+void BufferGradients::findSlopes(const std::string& name, std::span<const size_t> positions, Slopes& slopes) {
+    if (positions.empty() || !slopes.isComplete || loss_.at(disturbed(point_, name, positions)) == here_) return;
     if (slopes.known.size() >= mostSlopes) {
         slopes.isComplete = false;
-    } else if (end - begin == 1) {
-        slopes.known[begin] = loss_.slope(point_, point_.memory[name][begin], here);
+    } else if (positions.size() == 1) {
+        slopes.known[inputs_.addressOf(point_, name, positions[0])] =
+            loss_.slope(point_, point_.memory[name][positions[0]], here_);
     } else {
-        const size_t middle = (begin + end) / 2;
-        const bool isUpperFirst = random_() % 2 == 0;
-        findSlopes(name, isUpperFirst ? middle : begin, isUpperFirst ? end : middle, here, slopes);
-        findSlopes(name, isUpperFirst ? begin : middle, isUpperFirst ? middle : end, here, slopes);
+        std::span<const size_t> first = positions.first(positions.size() / 2);
+        std::span<const size_t> second = positions.subspan(positions.size() / 2);
+        if (random_() % 2 == 0) std::swap(first, second);
+        findSlopes(name, first, slopes);
+        findSlopes(name, second, slopes);
     }
 }
 
-BufferGradients::Slopes& BufferGradients::slopesOf(const std::string& name, double here) {
+const BufferGradients::Slopes& BufferGradients::slopesOf(const std::string& name) {
     const auto [entry, isNew] = slopes_.try_emplace(name);
-    if (isNew) findSlopes(name, 0, point_.memory[name].size(), here, entry->second);
+    if (!isNew) return entry->second;
+    Positions floats = floatsOf(inputs_, point_, name);
+    // The gradient of what is updated in place shares its place with an adjoint.
+    if (roles_.outputs.contains(name)) floats = without(floats, roles_.outputs.at(name));
+    findSlopes(name, floats, entry->second);
     return entry->second;
 }
 
+/// One buffer may hold the gradients of several.
+bool BufferGradients::isSomeSlope(const Reading& reading, double gradient) {
+    return std::any_of(roles_.inputs.begin(), roles_.inputs.end(), [&](const std::string& source) {
+        const Slopes& slopes = slopesOf(source);
+        return !slopes.isComplete || std::any_of(slopes.known.begin(), slopes.known.end(), [&](const auto& entry) {
+            return !entry.second || reading.agrees(*entry.second, gradient);
+        });
+    });
+}
+
 std::optional<Mismatch> BufferGradients::checkPair(const std::string& source, const std::string& name,
-                                                   const State& after, double here) {
-    const Slopes& slopes = slopesOf(source, here);
-    const Memory& shape = inputs_.memory.at(source);
-    const Numbers& contents = after.memory.at(name);
-    const std::vector<size_t> written = changed(after, name);
-    const auto mismatchAt = [&](size_t index, double found, double expected) {
-        const size_t width = shape.element.size();
-        return Mismatch{
-            ir::Derivation::Backward,
-            fmt::format("'{}[{}]{}' (in '{}')", source, index / width, shape.element[index % width].name, name), found,
-            expected};
+                                                   const Reading& reading) {
+    const Slopes& slopes = slopesOf(source);
+    const auto mismatchAt = [&](uint64_t address, double found, double expected) {
+        return Mismatch{Mismatch::Kind::Slope, fmt::format("'{}' (in '{}')", inputs_.describe(source, address), name),
+                        found, expected};
     };
+    const auto isZero = [&](double gradient) { return reading.agrees(Loss::flatSlope(here_), gradient); };
 
     // A gradient may have an offset or a layout of its own, so that only its values can be matched.
-    const bool isMoved =
-        source == name || contents.size() != shape.size() ||
-        (slopes.isComplete && std::any_of(written.begin(), written.end(), [&](size_t index) {
-             return !slopes.known.contains(index) && !Loss::flatSlope(here).agreesWith(contents[index]);
-         }));
-    for (const auto& [index, slope] : slopes.known) {
+    const bool isMoved = source == name || !slopes.isComplete ||
+                         inputs_.memory.at(name).element.size() != inputs_.memory.at(source).element.size() ||
+                         std::any_of(reading.gradients.begin(), reading.gradients.end(), [&](const auto& entry) {
+                             return !slopes.known.contains(entry.first) && !isZero(entry.second);
+                         });
+    std::map<uint64_t, double> unclaimed = reading.gradients;
+    Placement placement;
+    for (const auto& [address, slope] : slopes.known) {
         if (!slope) continue;
-        const auto holdsIt = [&, wanted = *slope](size_t at) { return wanted.agreesWith(contents[at]); };
-        const bool isRight = isMoved || !slopes.isComplete
-                                 ? slope->agreesWith(0) || std::any_of(written.begin(), written.end(), holdsIt)
-                                 : holdsIt(index);
-        const bool isInPlace = !isMoved || std::count(written.begin(), written.end(), index) > 0;
-        if (!isRight) return mismatchAt(index, isInPlace ? contents[index] : contents[written.front()], slope->value);
+        const auto own = reading.gradients.find(address);
+        const double inPlace = own != reading.gradients.end() ? own->second : 0;
+        if (!isMoved && !reading.agrees(*slope, inPlace)) return mismatchAt(address, inPlace, slope->value);
+        if (reading.agrees(*slope, 0)) continue;
+        const auto distance = [wanted = slope->value](const auto& entry) { return std::abs(entry.second - wanted); };
+        const auto nearest =
+            std::min_element(unclaimed.begin(), unclaimed.end(),
+                             [&](const auto& left, const auto& right) { return distance(left) < distance(right); });
+        if (nearest == unclaimed.end()) return mismatchAt(address, 0, slope->value);
+        if (!reading.agrees(*slope, nearest->second))
+            return mismatchAt(address, own != reading.gradients.end() ? inPlace : nearest->second, slope->value);
+        const auto holdsIt = [&, wanted = *slope](const auto& entry) { return reading.agrees(wanted, entry.second); };
+        if (std::count_if(reading.gradients.begin(), reading.gradients.end(), holdsIt) == 1)
+            placement[address] = nearest->first;
+        unclaimed.erase(nearest);
     }
-    for (const size_t index : isMoved&& slopes.isComplete ? written : std::vector<size_t>()) {
-        const bool isSomeSlope = std::any_of(slopes.known.begin(), slopes.known.end(), [&](const auto& entry) {
-            return !entry.second || entry.second->agreesWith(contents[index]);
-        });
-        if (!isSomeSlope && !Loss::flatSlope(here).agreesWith(contents[index]))
-            return mismatchAt(std::min(index, shape.size() - 1), contents[index], 0);
+    for (const auto& [address, gradient] : unclaimed) {
+        if (!isZero(gradient) && !isSomeSlope(reading, gradient)) return mismatchAt(address, gradient, 0);
     }
+    if (slopes.isComplete && placement.size() == slopes.known.size()) placements[{source, name}] = std::move(placement);
     return {};
 }
 
-std::optional<Mismatch> BufferGradients::check(const State& after, double here, size_t& count) {
-    for (const std::string& name : accumulated_) {
-        const std::vector<size_t> written = changed(after, name);
-        // A gradient that is stored over an input changes what the rest of the backward sweep reads.
-        const auto isInput = [&](size_t index) { return slopesOf(name, here).known.contains(index); };
-        const bool isShared = std::count(read_.begin(), read_.end(), name) > 0;
-        if (written.empty() || (isShared && std::any_of(written.begin(), written.end(), isInput))) continue;
-        std::optional<Mismatch> mismatch;
-        for (const std::string& source : mostAlike(name, read_)) {
-            count += written.size();
-            const std::optional<Mismatch> found = checkPair(source, name, after, here);
-            if (!found || !mismatch) mismatch = found;
-            if (!found) break;
+std::optional<Mismatch> BufferGradients::checkAny(const std::vector<std::string>& sources, const std::string& name,
+                                                  const std::vector<Reading>& readings) {
+    std::optional<Mismatch> first;
+    for (const std::string& source : sources) {
+        for (const Reading& reading : readings) {
+            count += reading.gradients.size();
+            const std::optional<Mismatch> found = checkPair(source, name, reading);
+            if (!found) return {};
+            if (!first) first = found;
         }
-        if (mismatch) return mismatch;
+    }
+    return first;
+}
+
+std::optional<Mismatch> BufferGradients::check(const State& after) {
+    for (const auto& [name, written] : roles_.gradients) {
+        if (auto mismatch = checkAny(mostAlike(name, roles_.inputs), name, readingsOf(name, written, after)))
+            return mismatch;
+    }
+    for (const auto& [name, written] : roles_.overwritten) {
+        // It was either stored or added.
+        std::vector<Reading> readings(2);
+        for (const size_t at : written) {
+            const uint64_t address = inputs_.addressOf(point_, name, at);
+            readings[0].gradients[address] = after.memory.at(name)[at];
+            readings[1].gradients[address] = after.memory.at(name)[at] - point_.memory.at(name)[at];
+        }
+        if (auto mismatch = checkAny({name}, name, readings)) return mismatch;
     }
     return {};
 }

@@ -1,53 +1,68 @@
-// Rules keep gradients in buffers, and nothing declares which buffer is whose gradient. This finds out by experiment.
+// Compares the gradients that a backward derivative left in buffers with the slopes along the buffers that it read.
 #pragma once
 
+#include "gradcheck/buffer_roles.h"
 #include "gradcheck/compare.h"
-#include "gradcheck/loss.h"
+#include "gradcheck/encodings.h"
+#include "gradcheck/placement.h"
 
 namespace slanglens::gradcheck {
 
 class BufferGradients {
 public:
-    /// Adds what the function writes to the loss, weighted by the buffers from which the backward derivative reads
-    /// adjoints, and zeroes the buffers in `point` to which it adds.
-    BufferGradients(Runner& runner, const Inputs& inputs, Loss& loss, Point& point, std::mt19937_64& random);
+    /// The loss is `here` at the point.
+    BufferGradients(const Inputs& inputs, const BufferRoles& roles, const Encodings& encodings, Loss& loss,
+                    Point& point, double here, std::mt19937_64& random)
+        : inputs_(inputs),
+          roles_(roles),
+          encodings_(encodings),
+          loss_(loss),
+          point_(point),
+          here_(here),
+          random_(random) {}
 
-    /// Whether the function writes floats to a buffer for which no adjoint was found.
-    bool hasUnweightedOutput() const { return hasUnweightedOutput_; }
-    /// Checks the buffers that the backward derivative left in `after`. It counts each comparison.
-    std::optional<Mismatch> check(const State& after, double here, size_t& count);
+    std::optional<Mismatch> check(const State& after);
+
+    /// How many gradients were compared.
+    size_t count = 0;
+    /// Where those were found that are not to be mistaken for another.
+    Placements placements;
 
 private:
-    /// Along the elements of one buffer that the loss depends on. An element at a kink has none.
+    /// Along the scalars of one buffer that the loss depends on, by address. One at a kink has none.
     struct Slopes {
-        std::map<size_t, std::optional<Slope>> known;
-        /// The loss depends on no other element.
+        std::map<uint64_t, std::optional<Slope>> known;
+        /// The loss depends on no other scalar.
         bool isComplete = true;
     };
 
-    std::vector<size_t> changed(const State& after, const std::string& name) const;
-    void weighOutputs(const State& values, const std::vector<std::string>& adjointSources);
-    void findSlopes(const std::string& name, size_t begin, size_t end, double here, Slopes& slopes);
-    Slopes& slopesOf(const std::string& name, double here);
-    /// The element of `source` whose gradient is wrong in the buffer `name`, if any.
-    std::optional<Mismatch> checkPair(const std::string& source, const std::string& name, const State& after,
-                                      double here);
+    /// One way to read what was written to a buffer.
+    struct Reading {
+        std::map<uint64_t, double> gradients;
+        /// Of a fixed point; else 0.
+        double scale = 0;
+
+        bool agrees(const Slope& slope, double gradient) const;
+    };
+
+    std::vector<Reading> readingsOf(const std::string& name, const Positions& written, const State& after) const;
+    void findSlopes(const std::string& name, std::span<const size_t> positions, Slopes& slopes);
+    const Slopes& slopesOf(const std::string& name);
+    bool isSomeSlope(const Reading& reading, double gradient);
+    /// Passes when any of the readings holds the gradient of any of the sources.
+    std::optional<Mismatch> checkAny(const std::vector<std::string>& sources, const std::string& name,
+                                     const std::vector<Reading>& readings);
+    /// The scalar of `source` whose gradient is wrong in the buffer `name`, if any.
+    std::optional<Mismatch> checkPair(const std::string& source, const std::string& name, const Reading& reading);
 
     const Inputs& inputs_;
+    const BufferRoles& roles_;
+    const Encodings& encodings_;
     Loss& loss_;
     Point& point_;
+    double here_;
     std::mt19937_64& random_;
-    /// Buffers that the function's outputs depend on, and buffers that only its backward derivative writes. One that
-    /// holds values and their gradients side by side is in both.
-    std::vector<std::string> read_;
-    std::vector<std::string> accumulated_;
     std::map<std::string, Slopes> slopes_;
-    bool hasUnweightedOutput_ = false;
 };
-
-/// A forward rule may read tangents from a buffer. Where one buffer is clearly the tangent of one that the function
-/// reads, this gives the latter's name and the slope of the loss along those tangents.
-std::optional<std::pair<std::string, Slope>> slopeAlongTangents(Runner& runner, const Inputs& inputs, Loss& loss,
-                                                                const Point& point);
 
 }  // namespace slanglens::gradcheck

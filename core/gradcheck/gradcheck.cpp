@@ -9,6 +9,7 @@
 #include "gradcheck/compare.h"
 #include "gradcheck/functions.h"
 #include "gradcheck/stops.h"
+#include "gradcheck/tangents.h"
 #include "pipeline/compile.h"
 #include "sema/header.h"
 
@@ -130,14 +131,14 @@ private:
         if (cause.valid()) note.note(cause, "the derivative ends here");
     }
 
-    /// A rule that the task runs, and that is already known to differ from calculus.
-    static const Task* firstReached(const Task& task, const std::vector<const Task*>& rules) {
-        const auto found = std::find_if(rules.begin(), rules.end(), [&](const Task* inner) {
+    /// Those of the rules that the task runs.
+    static std::vector<const Task*> reachedAmong(const Task& task, std::vector<const Task*> rules) {
+        std::erase_if(rules, [&](const Task* inner) {
             const bool isUsed = task.rule != nullptr || inner->mode == task.mode;
-            return isUsed && inner->primal != task.primal &&
-                   std::find(task.reached.begin(), task.reached.end(), inner->rule) != task.reached.end();
+            return !isUsed || inner->primal == task.primal ||
+                   std::find(task.reached.begin(), task.reached.end(), inner->rule) == task.reached.end();
         });
-        return found != rules.end() ? *found : nullptr;
+        return rules;
     }
 
     Verdict runTask(const Task& task) {
@@ -149,46 +150,88 @@ private:
         }
         Subject subject{task.primal};
         (task.mode == Derivation::Forward ? subject.forward : subject.backward) = task.derivative;
-        const Comparison comparison =
-            compare(module_, subject, options_.seed, task.primal == function_ ? at_ : std::nullopt);
-        if (!comparison.mismatches.empty()) return explain(task, comparison.mismatches.front());
+        subject.isWrittenRule = task.rule != nullptr && task.mode == Derivation::Backward;
+        Comparison comparison = compare(module_, subject, options_.seed, task.primal == function_ ? at_ : std::nullopt);
+        const bool isUnsure = comparison.count == 0 || comparison.overwritesInput;
+        if (comparison.count == 0 && !comparison.needsCaller) comparison = withOtherRule(task, std::move(comparison));
+        if (comparison.mismatch) return explain(task, *comparison.mismatch);
+        if (task.rule != nullptr && isUnsure) (comparison.needsCaller ? deferred_ : excused_).push_back(&task);
         if (comparison.count > 0) return Verdict::Passed;
-        skip(task.primal, comparison.obstacle);
-        if (task.rule != nullptr) excused_.push_back(&task);
+        skip(task.primal, (task.mode != mode_ ? "in forward mode, " : "") + comparison.obstacle);
         return Verdict::Skipped;
     }
 
+    /// Where differences have nothing to move, a written backward derivative may still be held to the forward one.
+    Comparison withOtherRule(const Task& task, Comparison failed) {
+        const auto other = std::find_if(tasks_.begin(), tasks_.end(), [&](const Task& each) {
+            return each.primal == task.primal && each.mode == Derivation::Forward && each.rule != nullptr;
+        });
+        if (task.rule == nullptr || task.mode != Derivation::Backward || other == tasks_.end()) return failed;
+        Comparison comparison = compareRules(module_, {task.primal, other->derivative, task.derivative}, options_.seed);
+        return comparison.count > 0 ? comparison : failed;
+    }
+
     Verdict explain(const Task& task, const Mismatch& mismatch) {
-        const Task* culprit = firstReached(task, wrong_);
-        const Task* excuse = firstReached(task, excused_);
-        if (culprit == nullptr && (task.stop || excuse != nullptr)) {
+        const std::vector<const Task*> culprits = reachedAmong(task, wrong_);
+        if (!culprits.empty()) {
+            // One error for one fault: a caller is named only when the user asked about it at a point.
+            if (!options_.at.empty())
+                blameDerivative(task, mismatch).note(culprits[0]->rule->range, "this written derivative is wrong");
+            else if (task.rule != nullptr)
+                wrong_.push_back(&task);
+            return Verdict::Failed;
+        }
+        std::vector<const Task*> excuses = reachedAmong(task, excused_);
+        const std::vector<const Task*> suspects = reachedAmong(task, deferred_);
+        if (suspects.size() > (task.rule == nullptr ? 1U : 0U)) excuses.push_back(suspects[0]);
+        if (task.stop || !excuses.empty()) {
             const std::string reason =
                 task.stop ? task.stop->reason
-                          : fmt::format("goes through the unchecked rule of '{}'", excuse->primal->name);
+                          : fmt::format("goes through the unchecked rule of '{}'", excuses[0]->primal->name);
             skip(task.primal,
                  fmt::format("differences do not apply to {}, since its derivative {}", mismatch.what, reason),
                  task.stop ? task.stop->range : SourceRange());
             return Verdict::Skipped;
         }
+        if (task.rule != nullptr) {
+            wrong_.push_back(&task);
+            Diagnostic& error = blameRule(task, mismatch);
+            if (!task.primal->isBuiltin) error.note(task.primal->range, "the function is here");
+        } else if (!suspects.empty()) {
+            // All else that the generated derivative runs is known to be right.
+            diagnostics_
+                .report(suspects[0]->rule->range, diag::wrongRuleInCaller, nameOf(task.mode), suspects[0]->primal->name,
+                        task.primal->name, shown(mismatch.found), mismatch.what, shown(mismatch.expected),
+                        mismatch.point)
+                .note(task.primal->range, "the caller is here");
+        } else {
+            blameDerivative(task, mismatch);
+        }
+        return Verdict::Failed;
+    }
+
+    Diagnostic& blameDerivative(const Task& task, const Mismatch& mismatch) {
+        return diagnostics_.report(task.primal->range, diag::wrongDerivative, nameOf(task.mode), task.primal->name,
+                                   shown(mismatch.found), mismatch.what, shown(mismatch.expected), mismatch.point);
+    }
+
+    Diagnostic& blameRule(const Task& task, const Mismatch& mismatch) {
+        const SourceRange range = task.rule->range;
+        const Name name = task.primal->name;
         const std::string found = shown(mismatch.found);
         const std::string expected = shown(mismatch.expected);
-        if (task.rule == nullptr || (culprit != nullptr && !options_.at.empty())) {
-            // One error for one fault: a caller is named only when the user asked about it at a point.
-            if (culprit != nullptr && options_.at.empty()) return Verdict::Failed;
-            Diagnostic& error = diagnostics_.report(task.primal->range, diag::wrongDerivative, nameOf(task.mode),
-                                                    task.primal->name, found, mismatch.what, expected, mismatch.point);
-            if (culprit != nullptr) error.note(culprit->rule->range, "this written derivative is wrong");
-            return Verdict::Failed;
+        switch (mismatch.kind) {
+        case Mismatch::Kind::Place: return diagnostics_.report(range, diag::gradientsCollide, name, mismatch.what);
+        case Mismatch::Kind::Value:
+            return diagnostics_.report(range, diag::wrongRuleValue, name, found, mismatch.what, expected,
+                                       mismatch.point);
+        case Mismatch::Kind::OtherRule:
+            return diagnostics_.report(range, diag::rulesDisagree, name, found, mismatch.what, expected,
+                                       mismatch.point);
+        case Mismatch::Kind::Slope: break;
         }
-        wrong_.push_back(&task);
-        if (culprit != nullptr) return Verdict::Failed;
-        Diagnostic& error =
-            mismatch.isOfValue ? diagnostics_.report(task.rule->range, diag::wrongRuleValue, task.primal->name, found,
-                                                     mismatch.what, expected, mismatch.point)
-                               : diagnostics_.report(task.rule->range, diag::wrongRule, nameOf(task.mode),
-                                                     task.primal->name, found, mismatch.what, expected, mismatch.point);
-        if (!task.primal->isBuiltin) error.note(task.primal->range, "the function is here");
-        return Verdict::Failed;
+        return diagnostics_.report(range, diag::wrongRule, nameOf(task.mode), name, found, mismatch.what, expected,
+                                   mismatch.point);
     }
 
     ir::Module& module_;
@@ -199,8 +242,10 @@ private:
     ir::Function* function_;
     std::optional<Numbers> at_;
     std::vector<Task> tasks_;
+    /// Rules that differ from calculus, those that may, and those that only a caller can check.
     std::vector<const Task*> wrong_;
     std::vector<const Task*> excused_;
+    std::vector<const Task*> deferred_;
 };
 
 Verdict checkOne(workspace::Workspace& workspace, const pipeline::Selection& selection, const Options& options,

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <cctype>
 #include <cmath>
@@ -10,6 +11,7 @@
 
 #include "autodiff/differentials.h"
 #include "base/diagnostic.h"
+#include "gradcheck/wrappers.h"
 #include "interp/memory.h"
 #include "layout/type_layout.h"
 
@@ -19,6 +21,7 @@ using namespace ir;
 
 namespace {
 
+constexpr size_t smallLength = 64;
 constexpr size_t largeLength = 1024;
 constexpr double tensorExtent = 3;
 constexpr size_t mostDescribed = 16;
@@ -101,13 +104,13 @@ Inputs::Inputs(Module& module, Function* function, Room room)
     }
 }
 
-void Inputs::findMemory(const Type* type, const std::string& name) {
+void Inputs::findMemory(const Type* type, const std::string& name, const Type* owner) {
     const bool holdsBytes = layout::isByteAddressBuffer(type);
     if (holdsBytes || layout::isStructuredBuffer(type) || type->is(TypeKind::Pointer)) {
-        const bool isUntyped =
-            holdsBytes || type->element == module_.scalarType(ScalarKind::UInt8) || type->element->is(TypeKind::Void);
-        Memory buffer{leavesOf(module_, isUntyped ? module_.floatType() : type->element, "", false),
-                      room_ == Room::Small ? smallLength : largeLength, holdsBytes};
+        hasPointers_ |= type->is(TypeKind::Pointer);
+        Memory buffer{
+            leavesOf(module_, holdsBytes ? module_.floatType() : boundElementOf(module_, type, owner), "", false),
+            room_ == Room::Small ? smallLength : largeLength, holdsBytes};
         if (buffer.size() > 0) memory[name] = std::move(buffer);
     } else if (type->is(OpaqueKind::ConstantBuffer) || type->is(OpaqueKind::ParameterBlock)) {
         findMemory(type->element, name);
@@ -115,7 +118,7 @@ void Inputs::findMemory(const Type* type, const std::string& name) {
         for (uint32_t i = 0; i < interp::lengthOf(type); ++i) findMemory(type->element, fmt::format("{}[{}]", name, i));
     }
     for (const Field& field : type->fields)
-        findMemory(field.type, fmt::format("{}{}{}", name, name.empty() ? "" : ".", field.name));
+        findMemory(field.type, fmt::format("{}{}{}", name, name.empty() ? "" : ".", field.name), type);
 }
 
 void Inputs::findComparedConstants(Function* function) {
@@ -160,7 +163,7 @@ double Inputs::drawLeaf(std::mt19937_64& random, const Leaf& leaf, int round, In
     if (isTag && (compared_.empty() || round % 2 == 0)) return static_cast<double>(1 + random() % (1 + round % 3));
     if (isTag || (integers == Integers::Compared && !compared_.empty() && random() % 2 == 0))
         return compared_[random() % compared_.size()];
-    if (integers == Integers::Zero) return 0;
+    if (integers == Integers::Zero || integers == Integers::Counting) return integers == Integers::Zero ? 0 : 1;
     return static_cast<double>(integers == Integers::Positive ? 1 + random() % 2 : random() % 3);
 }
 
@@ -172,10 +175,42 @@ Point Inputs::draw(std::mt19937_64& random, int round, Integers integers) const 
     }
     for (const auto& [name, shape] : memory) {
         Numbers& numbers = point.memory[name];
-        for (size_t i = 0; i < shape.size(); ++i)
-            numbers.push_back(drawLeaf(random, shape.element[i % shape.element.size()], round, integers));
+        for (size_t i = 0; i < shape.size(); ++i) {
+            const Leaf& leaf = shape.element[i % shape.element.size()];
+            const bool counts = integers == Integers::Counting && !shape.isUniform && isFreeInteger(leaf);
+            numbers.push_back(counts ? static_cast<double>(i % smallLength) : drawLeaf(random, leaf, round, integers));
+        }
     }
     return point;
+}
+
+void Inputs::addFarElement(Point& point, const std::string& name, uint64_t index, std::mt19937_64& random, int round,
+                           Integers integers) const {
+    point.farIndices[name].push_back(index);
+    for (const Leaf& leaf : memory.at(name).element)
+        point.memory[name].push_back(drawLeaf(random, leaf, round, integers));
+}
+
+uint64_t Inputs::addressOf(const Point& point, const std::string& name, size_t position) const {
+    const Memory& shape = memory.at(name);
+    const size_t width = shape.element.size();
+    if (position < shape.size()) return position;
+    return point.farIndices.at(name)[position / width - shape.length] * width + position % width;
+}
+
+std::string Inputs::describe(const std::string& name, uint64_t address) const {
+    const std::vector<Leaf>& element = memory.at(name).element;
+    return fmt::format("{}[{}]{}", name, address / element.size(), element[address % element.size()].name);
+}
+
+bool Inputs::hasPointersOrStrides() const {
+    const auto hasStride = [](const std::vector<Leaf>& leaves) {
+        return std::any_of(leaves.begin(), leaves.end(), [](const Leaf& leaf) {
+            return !isFloat(leaf.kind) && tensorValue(leaf.name, Room::Small) != tensorValue(leaf.name, Room::Large);
+        });
+    };
+    return hasPointers_ || std::any_of(parameters.begin(), parameters.end(), hasStride) ||
+           std::any_of(memory.begin(), memory.end(), [&](const auto& each) { return hasStride(each.second.element); });
 }
 
 std::vector<const Leaf*> Inputs::given() const {
@@ -207,6 +242,18 @@ std::string Inputs::describe(const Point& point) const {
         text += fmt::format("{}{} = {}", text.empty() ? "" : ", ", function_->parameters[i]->name, value);
     }
     return text.empty() ? "seeded buffer contents" : text;
+}
+
+std::vector<Numbers> Point::zeroTangents() const {
+    std::vector<Numbers> zeros;
+    zeros.reserve(arguments.size());
+    for (const Numbers& argument : arguments) zeros.emplace_back(argument.size());
+    return zeros;
+}
+
+bool isFreeInteger(const Leaf& leaf) {
+    return !isFloat(leaf.kind) && leaf.kind != ScalarKind::Bool && leaf.kind != ScalarKind::UIntPtr &&
+           !tensorValue(leaf.name, Room::Small) && !leaf.name.ends_with(".tag");
 }
 
 double drawBetween(std::mt19937_64& random, double low, double high) {

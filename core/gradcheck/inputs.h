@@ -32,6 +32,7 @@ struct Memory {
     bool holdsBytes = false;
     bool isUniform = false;
 
+    /// These count scalars. A point may have more, in far elements.
     size_t size() const { return element.size() * length; }
     bool isFloatAt(size_t index) const { return isFloat(element[index % element.size()].kind); }
 };
@@ -40,11 +41,14 @@ struct Point {
     /// For each parameter.
     std::vector<Numbers> arguments;
     std::map<std::string, Numbers> memory;
+    /// The indices of the elements that a buffer has after its `Memory::length`, for code that reaches beyond that.
+    std::map<std::string, std::vector<uint64_t>> farIndices = {};
+
+    std::vector<Numbers> zeroTangents() const;
 };
 
-inline constexpr size_t smallLength = 64;
-
-/// Small buffers run fast. Large ones hold what real code indexes, and no two elements of a tensor overlap in them.
+/// Small buffers run fast. Large ones hold what is indexed through a pointer, and no two elements of a tensor overlap
+/// in them.
 enum class Room : uint8_t { Small, Large };
 
 /// An integer is an index, a count or a mode, and nothing says which.
@@ -53,6 +57,7 @@ enum class Integers : uint8_t {
     Compared,  ///< those, or a constant that the code tests for
     Zero,
     Positive,  ///< 1 or 2
+    Counting,  ///< 1, which is the size of the group that runs; buffers count up from 0, as offsets and ranges do
 };
 
 class Inputs {
@@ -68,6 +73,15 @@ public:
     /// The first round stays between 0 and 1, which is in most domains. Others take both signs, larger values, and
     /// values beside the code's own thresholds.
     Point draw(std::mt19937_64& random, int round, Integers integers = Integers::Small) const;
+    /// Gives the buffer a seeded element at an index past its length.
+    void addFarElement(Point& point, const std::string& name, uint64_t index, std::mt19937_64& random, int round,
+                       Integers integers) const;
+    /// Where a scalar of `point.memory[name]` would be if the buffer had all its elements.
+    uint64_t addressOf(const Point& point, const std::string& name, size_t position) const;
+    /// Such as `weights[3].x`.
+    std::string describe(const std::string& name, uint64_t address) const;
+    /// Whether `Room::Large` gives the function anything that far elements do not.
+    bool hasPointersOrStrides() const;
     /// The scalars that a caller gives: all but those of `out` parameters.
     std::vector<const Leaf*> given() const;
     void assign(Point& point, const Numbers& numbers) const;
@@ -75,18 +89,21 @@ public:
     std::string describe(const Point& point) const;
 
 private:
-    void findMemory(const ir::Type* type, const std::string& name);
+    void findMemory(const ir::Type* type, const std::string& name, const ir::Type* owner = nullptr);
     void findComparedConstants(ir::Function* function);
     double drawLeaf(std::mt19937_64& random, const Leaf& leaf, int round, Integers integers) const;
 
     ir::Module& module_;
     const ir::Function* function_;
     Room room_;
+    bool hasPointers_ = false;
     /// The integers and the floats with which the code compares something.
     Numbers compared_;
     Numbers thresholds_;
 };
 
+/// Whether any small number will do for it: it is an integer, and no part of a tensor's shape or an interface's tag.
+bool isFreeInteger(const Leaf& leaf);
 /// From `low` up to `high`, the same on every platform.
 double drawBetween(std::mt19937_64& random, double low, double high);
 /// The numbers, `true`s and `false`s in Slang text. The digits in a name such as `float3` do not count.

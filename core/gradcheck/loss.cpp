@@ -38,6 +38,10 @@ double weighted(const Numbers& weights, const Numbers& values) {
 
 bool Slope::agreesWith(double derivative) const { return std::abs(derivative - value) <= tolerance; }
 
+bool hasNonzero(const Numbers& numbers) {
+    return std::any_of(numbers.begin(), numbers.end(), [](double number) { return number != 0; });
+}
+
 Loss::Loss(Runner& runner, const Inputs& inputs, const ir::Function* function, std::mt19937_64& random)
     : runner_(runner) {
     weights.result = drawWeights(random, inputs.result, true);
@@ -46,6 +50,12 @@ Loss::Loss(Runner& runner, const Inputs& inputs, const ir::Function* function, s
         weights.arguments.push_back(drawWeights(random, inputs.parameters[i],
                                                 direction == ir::Direction::Out || direction == ir::Direction::InOut));
     }
+}
+
+bool Loss::hasWeights() const {
+    return hasNonzero(weights.result) || std::any_of(weights.arguments.begin(), weights.arguments.end(), hasNonzero) ||
+           std::any_of(weights.memory.begin(), weights.memory.end(),
+                       [](const auto& each) { return hasNonzero(each.second); });
 }
 
 double Loss::scale() const {

@@ -16,6 +16,8 @@ struct Slope {
     bool agreesWith(double derivative) const;
 };
 
+bool hasNonzero(const Numbers& numbers);
+
 class Loss {
 public:
     Loss(Runner& runner, const Inputs& inputs, const ir::Function* function, std::mt19937_64& random);
@@ -23,6 +25,7 @@ public:
     /// The adjoints that make a backward derivative give this loss's gradient. Memory has those that are set here.
     State weights;
 
+    bool hasWeights() const;
     /// The weight of the only output, by which a derivative of the loss becomes that output's; 1 with several.
     double scale() const;
     double of(const State& outputs) const;

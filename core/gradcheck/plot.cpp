@@ -78,8 +78,7 @@ private:
             const std::optional<State> gradient = runner_.backward(point_, loss_.weights);
             return gradient ? ifFinite(gradient->arguments[parameter_][index_]) : std::nullopt;
         }
-        std::vector<Numbers> tangents;
-        for (const Numbers& argument : point_.arguments) tangents.emplace_back(argument.size());
+        std::vector<Numbers> tangents = point_.zeroTangents();
         tangents[parameter_][index_] = 1;
         const auto run = runner_.forward(point_, tangents);
         return run ? ifFinite(loss_.of(run->second)) : std::nullopt;

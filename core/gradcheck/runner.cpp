@@ -5,7 +5,7 @@
 #include "autodiff/differentials.h"
 #include "base/cancellation.h"
 #include "base/diagnostics/common.h"
-#include "gradcheck/pointers.h"
+#include "gradcheck/wrappers.h"
 
 namespace slanglens::gradcheck {
 
@@ -35,8 +35,11 @@ Numbers gather(const std::vector<Leaf>& leaves, const interp::Values& values, si
 
 Runner::Runner(Module& module, const Subject& subject, const Inputs& inputs)
     : module_(module), subject_(subject), inputs_(inputs) {
-    for (Function* function : {subject.primal, subject.forward, subject.backward})
-        wrappers_[function] = withPointersBound(module, function);
+    for (Function* function : {subject.primal, subject.forward, subject.backward}) {
+        const bool isSecond = subject.isPrimalFirst && function == subject.backward;
+        wrappers_[function] =
+            withPointersBound(module, isSecond ? withPrimalFirst(module, subject.primal, function) : function);
+    }
 }
 
 std::string Runner::nameIn(const Function* function, const std::string& memory) const {
@@ -62,13 +65,17 @@ std::optional<interp::CallResult> Runner::call(Function* function, const std::ve
     }
     interp::Dispatch input;
     for (const auto& [name, numbers] : point.memory) {
-        Numbers& given = input.buffers[nameIn(function, name)].numbers = numbers;
+        interp::BufferData& given = input.buffers[nameIn(function, name)];
+        given.numbers = numbers;
+        if (point.farIndices.contains(name)) given.farIndices = point.farIndices.at(name);
         if (!inputs_.memory.at(name).holdsBytes) continue;
-        for (double& number : given) number = std::bit_cast<uint32_t>(static_cast<float>(number));
+        for (double& number : given.numbers) number = std::bit_cast<uint32_t>(static_cast<float>(number));
     }
     Diagnostics diagnostics;
-    interp::CallResult result =
-        interp::call(module_, wrappers_.at(function), values, input, {true, stepLimit}, diagnostics);
+    interp::CallResult result = interp::call(
+        module_, wrappers_.at(function), values, input,
+        {.doublePrecision = true, .stepLimit = stepLimit, .poisonsSharedMemory = poisonsSharedMemory}, diagnostics);
+    missingIndices.clear();
     ++runs;
     if (diagnostics.size() == 0) return result;
     ++stoppedRuns;
@@ -77,18 +84,24 @@ std::optional<interp::CallResult> Runner::call(Function* function, const std::ve
     return {};
 }
 
-std::map<std::string, Numbers> Runner::memoryOf(const interp::CallResult& result, const Function* function) const {
-    std::map<std::string, Numbers> memory;
+State Runner::memoryOf(const interp::CallResult& result, const Function* function) {
+    State state;
     for (const auto& [name, shape] : inputs_.memory) {
         const std::string wanted = nameIn(function, name);
         for (const interp::BufferResult& buffer : result.buffers) {
-            if (buffer.name != wanted || shape.isUniform || buffer.values.size() != shape.size()) continue;
-            Numbers& numbers = memory[name] = toNumbers(buffer.values);
-            for (size_t i = 0; shape.holdsBytes && i < numbers.size(); ++i)
-                numbers[i] = std::bit_cast<float>(static_cast<uint32_t>(numbers[i]));
+            if (buffer.name != wanted || shape.isUniform || buffer.values.size() < shape.size()) continue;
+            if (!buffer.missingIndices.empty()) missingIndices[name] = buffer.missingIndices;
+            Numbers& numbers = state.memory[name] = toNumbers(buffer.values);
+            if (!shape.holdsBytes) continue;
+            Numbers& words = state.words[name];
+            for (double& number : numbers) {
+                const auto word = static_cast<uint32_t>(number);
+                words.push_back(static_cast<int32_t>(word));
+                number = std::bit_cast<float>(word);
+            }
         }
     }
-    return memory;
+    return state;
 }
 
 Numbers Runner::spread(const Type* type, const std::vector<Leaf>& leaves, const Numbers& numbers) const {
@@ -117,7 +130,8 @@ Numbers Runner::paired(size_t parameter, const Point& point, const Numbers& deri
 std::optional<State> Runner::values(const Point& point) {
     const std::optional<interp::CallResult> run = call(subject_.primal, point.arguments, point);
     if (!run) return {};
-    State state{{}, toNumbers(run->result), memoryOf(*run, subject_.primal)};
+    State state = memoryOf(*run, subject_.primal);
+    state.result = toNumbers(run->result);
     for (size_t i = 0; i < point.arguments.size(); ++i) state.arguments.push_back(toNumbers(run->arguments[i]));
     return state;
 }
@@ -128,7 +142,7 @@ std::optional<std::pair<State, State>> Runner::forward(const Point& point, const
     for (size_t i = 0; i < tangents.size(); ++i) arguments.push_back(paired(i, point, tangents[i]));
     const std::optional<interp::CallResult> run = call(subject_.forward, arguments, point);
     if (!run) return {};
-    std::pair<State, State> states;
+    std::pair<State, State> states(memoryOf(*run, subject_.forward), State());
     states.first.result = toNumbers(run->result);
     states.second.result = gather(inputs_.result, run->result, inputs_.result.size());
     for (size_t i = 0; i < tangents.size(); ++i) {
@@ -148,7 +162,7 @@ std::optional<State> Runner::backward(const Point& point, const State& adjoints)
         places.push_back(arguments.size());
         if (parameter->direction != Direction::Out) {
             arguments.push_back(paired(i, point, adjoints.arguments[i]));
-        } else if (parameter->isDifferentiable && !autodiff::isPointerLike(parameter->type->element)) {
+        } else if (takesAdjoint(parameter)) {
             arguments.push_back(spread(parameter->type->element, inputs_.parameters[i], adjoints.arguments[i]));
         }
     }
@@ -156,7 +170,7 @@ std::optional<State> Runner::backward(const Point& point, const State& adjoints)
         arguments.push_back(spread(primal->result, inputs_.result, adjoints.result));
     const std::optional<interp::CallResult> run = call(subject_.backward, arguments, point);
     if (!run) return {};
-    State state{{}, {}, memoryOf(*run, subject_.backward)};
+    State state = memoryOf(*run, subject_.backward);
     for (size_t i = 0; i < primal->parameters.size(); ++i) {
         const std::vector<Leaf>& leaves = inputs_.parameters[i];
         const bool isOut = primal->parameters[i]->direction == Direction::Out;

@@ -13,6 +13,10 @@ struct Subject {
     ir::Function* primal = nullptr;
     ir::Function* forward = nullptr;
     ir::Function* backward = nullptr;
+    /// The backward derivative is not generated.
+    bool isWrittenRule = false;
+    /// The primal runs before each run of the backward derivative.
+    bool isPrimalFirst = false;
 };
 
 /// A number for each scalar that a function takes or gives: its value, its tangent or its adjoint.
@@ -20,6 +24,8 @@ struct State {
     std::vector<Numbers> arguments;
     Numbers result;
     std::map<std::string, Numbers> memory;
+    /// Each byte address buffer again, taken as signed integers.
+    std::map<std::string, Numbers> words = {};
 };
 
 /// A run gives nothing when the interpreter stops it. `problem` then says why.
@@ -33,6 +39,10 @@ public:
     /// The arguments' adjoints and the memory afterwards, for these adjoints of the outputs.
     std::optional<State> backward(const Point& point, const State& adjoints);
 
+    /// As `interp::Options::poisonsSharedMemory`.
+    bool poisonsSharedMemory = false;
+    /// For each buffer, the indices at which the last run found no element.
+    std::map<std::string, std::vector<uint64_t>> missingIndices;
     std::string problem;
     size_t runs = 0;
     size_t stoppedRuns = 0;
@@ -42,7 +52,7 @@ public:
 private:
     std::optional<interp::CallResult> call(ir::Function* function, const std::vector<Numbers>& arguments,
                                            const Point& point);
-    std::map<std::string, Numbers> memoryOf(const interp::CallResult& result, const ir::Function* function) const;
+    State memoryOf(const interp::CallResult& result, const ir::Function* function);
     /// What the interpreter calls this memory when it runs the function.
     std::string nameIn(const ir::Function* function, const std::string& memory) const;
     /// In the order of the type's differential.

@@ -34,7 +34,7 @@ void updateAtomically(Workgroup& group, const Inst* inst, uint32_t lane) {
 
 void accessBuffer(Workgroup& group, const Inst* inst, uint32_t lane) {
     Resources& resources = group.resources;
-    const Buffer& buffer = resources.buffer(group[inst->operand(0)][lane][0]);
+    Buffer& buffer = resources.buffer(group[inst->operand(0)][lane][0]);
     const auto position = static_cast<uint64_t>(inst->operandCount() > 1 ? group[inst->operand(1)][lane][0] : 0);
     Cell& result = group[inst][lane][0];
     switch (inst->op) {
@@ -56,7 +56,7 @@ void accessBuffer(Workgroup& group, const Inst* inst, uint32_t lane) {
 /// An atomic on a byte address buffer may be on a float or on two words, which are not what its cells hold.
 void updateBytesAtomically(Workgroup& group, const Inst* inst, uint32_t lane) {
     const Inst* address = inst->operand(0);
-    const Buffer& buffer = group.resources.buffer(group[address->operand(0)][lane][0]);
+    Buffer& buffer = group.resources.buffer(group[address->operand(0)][lane][0]);
     const auto offset = static_cast<uint64_t>(group[address->operand(1)][lane][0]);
     const Type* type = address->type->element;
     if (group.atomicScratch == 0) group.atomicScratch = group.memory.allocate(4);

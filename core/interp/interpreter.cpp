@@ -109,7 +109,7 @@ DispatchResult dispatch(Module& module, Function* entry, const Dispatch& input, 
             if (steps > group.stepLimit && steps / (index + 1) > options.stepLimit / groupCount)
                 trap(diag::limitExceeded, "the length of this run", fmt::format("{} steps", options.stepLimit));
         }
-        return {group.resources.results(), std::move(group.printed)};
+        return {group.resources.results(true), std::move(group.printed)};
     } catch (Trap& stop) {
         report(stop, entry, diagnostics);
         return {};
@@ -143,7 +143,7 @@ CallResult call(Module& module, Function* function, const std::vector<Values>& a
             });
             return values;
         };
-        CallResult result{valuesOf(function->result, returned), {}, resources.results()};
+        CallResult result{valuesOf(function->result, returned), {}, resources.results(false)};
         for (const Inst* parameter : function->parameters)
             result.arguments.push_back(valuesOf(valueType(parameter), argumentCells(group, parameter, 0)));
         return result;

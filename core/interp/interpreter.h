@@ -19,12 +19,16 @@ struct Options {
     uint64_t stepLimit = 200'000'000;
     /// The same for one workgroup, so that an endless loop is refused early.
     uint64_t groupStepLimit = 30'000'000;
+    /// `groupshared` floats start as NaN and not as zero, which shows where one is read before it is written.
+    bool poisonsSharedMemory = false;
 };
 
 /// A buffer's contents: raw bytes in Vulkan's layout, or one number for each scalar of its elements.
 struct BufferData {
     std::vector<uint8_t> bytes;
     std::vector<double> numbers;
+    /// The indices that its last elements stand for, so that a long buffer can be given in part. They add no length.
+    std::vector<uint64_t> farIndices = {};
 };
 
 struct Dispatch {
@@ -40,6 +44,8 @@ struct BufferResult {
     std::vector<uint8_t> bytes;
     /// Each scalar of each element, in order.
     std::vector<Scalar> values;
+    /// Indices that were used and had no element, in rising order. Very many are cut short.
+    std::vector<uint64_t> missingIndices = {};
 };
 
 struct DispatchResult {
@@ -58,6 +64,7 @@ struct CallResult {
     Values result;
     /// As they are after the call.
     std::vector<Values> arguments;
+    /// Without their bytes.
     std::vector<BufferResult> buffers;
 };
 

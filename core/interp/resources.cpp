@@ -11,6 +11,7 @@ using namespace ir;
 namespace {
 
 constexpr uint32_t wordSize = 4;
+constexpr size_t mostMissingIndices = 65536;
 
 uint64_t readBytes(std::span<const uint8_t> bytes, uint64_t offset, uint32_t count) {
     uint64_t bits = 0;
@@ -56,10 +57,10 @@ void Resources::forEachScalar(const Type* type, const LeafVisitor& visit) {
     visitScalars(type, {layout::Rules::Scalar, MatrixLayout::RowMajor}, visit);
 }
 
-size_t Resources::scalarCount(const Type* type) {
-    size_t count = 0;
-    forEachScalar(type, [&](ScalarKind, size_t, uint64_t) { ++count; });
-    return count;
+std::vector<std::pair<ScalarKind, size_t>> Resources::scalarsOf(const Type* type) {
+    std::vector<std::pair<ScalarKind, size_t>> scalars;
+    forEachScalar(type, [&](ScalarKind kind, size_t cell, uint64_t) { scalars.emplace_back(computedAs(kind), cell); });
+    return scalars;
 }
 
 void Resources::fill(const BufferData& data, const Type* type, Place place, std::span<Cell> cells, size_t& nextNumber) {
@@ -119,7 +120,8 @@ Cell Resources::addBuffer(const std::string& name, const Type* type) {
     const auto given = input_.buffers.find(name);
     buffer.grows = given == input_.buffers.end() && layout::isWritable(type);
     buffer.address = memory_.allocate(0);
-    const size_t scalars = scalarCount(buffer.element);
+    const std::vector<std::pair<ScalarKind, size_t>> leaves = scalarsOf(buffer.element);
+    const size_t scalars = leaves.size();
     if (given == input_.buffers.end() || scalars == 0) return handle;
     const BufferData& data = given->second;
     const uint64_t stride = strideOf(buffer);
@@ -127,15 +129,26 @@ Cell Resources::addBuffer(const std::string& name, const Type* type) {
         std::max<size_t>((data.bytes.size() + stride - 1) / stride, (data.numbers.size() + scalars - 1) / scalars);
     const size_t width = widths_.of(buffer.element);
     memory_.grow(buffer.address, length * width);
+    std::vector<Cell>& cells = memory_.blockAt(buffer.address);
+    // Whole elements of numbers need no layout, which is slow to work out for each.
+    const size_t numbered = data.numbers.size() / scalars;
     size_t nextNumber = 0;
-    Place place = placeOf(buffer);
-    for (size_t index = 0; index < length; ++index, place.cell += width, place.byte += stride) {
-        fill(data, buffer.element, place, memory_.blockAt(buffer.address), nextNumber);
+    for (size_t index = 0; index < numbered; ++index) {
+        for (const auto& [kind, cell] : leaves)
+            cells[index * width + cell] = Scalar::ofReal(kind, data.numbers[nextNumber++]).payload;
     }
+    for (size_t index = numbered; index < length; ++index) {
+        Place place = placeOf(buffer);
+        place.cell = index * width;
+        place.byte = index * stride;
+        fill(data, buffer.element, place, cells, nextNumber);
+    }
+    for (size_t index = 0; index < data.farIndices.size(); ++index)
+        buffer.farElements[data.farIndices[index]] = length - data.farIndices.size() + index;
     return handle;
 }
 
-const Buffer& Resources::buffer(Cell handle) const {
+Buffer& Resources::buffer(Cell handle) {
     if (handle < 1 || handle > std::ssize(buffers_) || buffers_[static_cast<size_t>(handle - 1)].address == 0) {
         trap(diag::cannotInterpret, "an access to a resource that is not bound");
     }
@@ -143,21 +156,25 @@ const Buffer& Resources::buffer(Cell handle) const {
 }
 
 size_t Resources::lengthOf(const Buffer& buffer) {
-    return memory_.blockAt(buffer.address).size() / std::max<size_t>(widths_.of(buffer.element), 1);
+    return memory_.blockAt(buffer.address).size() / std::max<size_t>(widths_.of(buffer.element), 1) -
+           buffer.farElements.size();
 }
 
 uint64_t Resources::strideOf(const Buffer& buffer) const {
     return layout::strideOf(buffer.element, placeOf(buffer).rules, buffer.matrices);
 }
 
-Cell Resources::elementAddress(const Buffer& buffer, uint64_t index) {
+Cell Resources::elementAddress(Buffer& buffer, uint64_t index) {
     const size_t width = widths_.of(buffer.element);
     if (buffer.grows && index <= INT32_MAX) memory_.grow(buffer.address, (index + 1) * width);
-    return index < lengthOf(buffer) ? buffer.address + static_cast<Cell>(index * width) : Memory::nowhere;
+    if (index < lengthOf(buffer)) return buffer.address + static_cast<Cell>(index * width);
+    if (const auto found = buffer.farElements.find(index); found != buffer.farElements.end())
+        return buffer.address + static_cast<Cell>(found->second * width);
+    if (buffer.missingIndices.size() < mostMissingIndices) buffer.missingIndices.insert(index);
+    return Memory::nowhere;
 }
 
-void Resources::transferBytes(const Buffer& buffer, uint64_t offset, const Type* type, std::span<Cell> value,
-                              bool stores) {
+void Resources::transferBytes(Buffer& buffer, uint64_t offset, const Type* type, std::span<Cell> value, bool stores) {
     visitScalars(type, {layout::Rules::Scalar, module_.matrixLayout, 0, offset},
                  [&](ScalarKind kind, size_t cell, uint64_t byte) {
                      uint64_t bits = stores ? convert({computedAs(kind), value[cell]}, kind).bits() : 0;
@@ -174,28 +191,38 @@ void Resources::transferBytes(const Buffer& buffer, uint64_t offset, const Type*
                  });
 }
 
-std::vector<BufferResult> Resources::results() {
+std::vector<uint8_t> Resources::bytesOf(const Buffer& buffer) {
+    const uint64_t stride = strideOf(buffer);
+    std::vector<uint8_t> bytes;
+    // Padding keeps the bytes that it came with.
+    if (const auto given = input_.buffers.find(buffer.name); given != input_.buffers.end()) bytes = given->second.bytes;
+    if (bytes.empty()) bytes.resize(lengthOf(buffer) * stride);
+    const std::vector<Cell>& cells = memory_.blockAt(buffer.address);
+    Place place = placeOf(buffer);
+    for (size_t index = 0; index < lengthOf(buffer);
+         ++index, place.cell += widths_.of(buffer.element), place.byte += stride) {
+        visitScalars(buffer.element, place, [&](ScalarKind kind, size_t cell, uint64_t byte) {
+            const uint64_t bits = convert({computedAs(kind), cells[cell]}, kind).bits();
+            for (uint32_t at = 0; at < bitWidth(kind) / 8 && byte + at < bytes.size(); ++at)
+                bytes[byte + at] = static_cast<uint8_t>(bits >> (8 * at));
+        });
+    }
+    return bytes;
+}
+
+std::vector<BufferResult> Resources::results(bool withBytes) {
     std::vector<BufferResult> results;
     for (const Buffer& buffer : buffers_) {
         if (buffer.address == 0) continue;
         BufferResult& result =
             results.emplace_back(BufferResult{.name = buffer.name, .isWritable = layout::isWritable(buffer.type)});
-        const uint64_t stride = strideOf(buffer);
-        // Padding keeps the bytes that it came with.
-        if (const auto given = input_.buffers.find(buffer.name); given != input_.buffers.end())
-            result.bytes = given->second.bytes;
-        if (result.bytes.empty()) result.bytes.resize(lengthOf(buffer) * stride);
+        if (withBytes) result.bytes = bytesOf(buffer);
+        result.missingIndices.assign(buffer.missingIndices.begin(), buffer.missingIndices.end());
         const std::vector<Cell>& cells = memory_.blockAt(buffer.address);
-        Place place = placeOf(buffer);
-        for (size_t index = 0; index < lengthOf(buffer);
-             ++index, place.cell += widths_.of(buffer.element), place.byte += stride) {
-            visitScalars(buffer.element, place, [&](ScalarKind kind, size_t cell, uint64_t byte) {
-                const uint64_t bits =
-                    convert(result.values.emplace_back(Scalar{computedAs(kind), cells[cell]}), kind).bits();
-                for (uint32_t at = 0; at < bitWidth(kind) / 8 && byte + at < result.bytes.size(); ++at) {
-                    result.bytes[byte + at] = static_cast<uint8_t>(bits >> (8 * at));
-                }
-            });
+        const std::vector<std::pair<ScalarKind, size_t>> scalars = scalarsOf(buffer.element);
+        const size_t width = widths_.of(buffer.element);
+        for (size_t start = 0; start < cells.size(); start += width) {
+            for (const auto& [kind, cell] : scalars) result.values.push_back({kind, cells[start + cell]});
         }
     }
     return results;

@@ -3,6 +3,7 @@
 
 #include <deque>
 #include <functional>
+#include <set>
 
 #include "interp/interpreter.h"
 #include "interp/memory.h"
@@ -19,6 +20,9 @@ struct Buffer {
     Cell counter = 0;
     bool grows = false;
     MatrixLayout matrices = MatrixLayout::ColumnMajor;
+    /// The element that stands for each of `BufferData::farIndices`.
+    HashMap<uint64_t, size_t> farElements = {};
+    std::set<uint64_t> missingIndices = {};
 };
 
 class Resources {
@@ -30,13 +34,13 @@ public:
     void setMatrixLayout(const ir::Annotations* annotations);
     /// Fills a parameter's cells: its plain data as given under `name`, and a buffer for each handle in it.
     void bind(const std::string& name, const ir::Type* type, std::span<Cell> cells);
-    const Buffer& buffer(Cell handle) const;
+    Buffer& buffer(Cell handle);
     size_t lengthOf(const Buffer& buffer);
     uint64_t strideOf(const Buffer& buffer) const;
-    Cell elementAddress(const Buffer& buffer, uint64_t index);
+    Cell elementAddress(Buffer& buffer, uint64_t index);
     /// Moves a value from or to a byte address buffer.
-    void transferBytes(const Buffer& buffer, uint64_t offset, const ir::Type* type, std::span<Cell> value, bool stores);
-    std::vector<BufferResult> results();
+    void transferBytes(Buffer& buffer, uint64_t offset, const ir::Type* type, std::span<Cell> value, bool stores);
+    std::vector<BufferResult> results(bool withBytes);
 
     /// A scalar of the value: its kind, its cell, and its offset in bytes.
     using LeafVisitor = std::function<void(ScalarKind kind, size_t cell, uint64_t byte)>;
@@ -56,7 +60,9 @@ private:
     void fill(const BufferData& data, const ir::Type* type, Place place, std::span<Cell> cells, size_t& nextNumber);
     Cell addBuffer(const std::string& name, const ir::Type* type);
     Place placeOf(const Buffer& buffer) const;
-    size_t scalarCount(const ir::Type* type);
+    /// The kind and the cell of each scalar.
+    std::vector<std::pair<ScalarKind, size_t>> scalarsOf(const ir::Type* type);
+    std::vector<uint8_t> bytesOf(const Buffer& buffer);
 
     ir::Module& module_;
     const Dispatch& input_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <limits>
 
 namespace slanglens::interp {
 
@@ -13,6 +14,7 @@ Workgroup::Workgroup(Module& owner, const Dispatch& input, const Options& option
       size(threads),
       groupCount(input.groups),
       stepLimit(std::min(options.stepLimit, options.groupStepLimit)),
+      poisonsSharedMemory_(options.poisonsSharedMemory),
       registers_(owner.instCount()) {}
 
 const Register& Workgroup::addRegister(const Inst* inst) {
@@ -52,6 +54,10 @@ void Workgroup::initialize(const Inst* global) {
     std::vector<Cell>& block = memory.blockAt((*this)[global][0][0]);
     for (size_t at = 0; at < block.size(); ++at)
         block[at] = initial != nullptr ? initial->cells[at % initial->width] : 0;
+    if (!poisonsSharedMemory_ || global->type->space != AddressSpace::Workgroup) return;
+    resources.forEachScalar(global->type->element, [&](ScalarKind kind, size_t cell, uint64_t) {
+        if (isFloat(kind)) block[cell] = Scalar::ofReal(kind, std::numeric_limits<double>::quiet_NaN()).payload;
+    });
 }
 
 void Workgroup::start() {

@@ -63,6 +63,7 @@ private:
     const Register& addRegister(const ir::Inst* inst);
     void initialize(const ir::Inst* global);
 
+    bool poisonsSharedMemory_;
     Arena arena_;
     std::vector<Register> registers_;
     std::vector<const ir::Inst*> usedGlobals_;

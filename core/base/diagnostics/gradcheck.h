@@ -15,6 +15,16 @@ inline constexpr DiagnosticKind wrongRuleValue{
     "L6103", Severity::Error,
     "the written forward derivative of '{}' gives the primal value {} for {}, but the function gives {}, at {}"};
 inline constexpr DiagnosticKind badCheckPoint{"L6104", Severity::Error, "'{}' takes {} numbers ({}), but --at has {}"};
+inline constexpr DiagnosticKind gradientsCollide{
+    "L6105", Severity::Error, "the written backward derivative of '{}' puts the gradients of {}; check its indices"};
+inline constexpr DiagnosticKind rulesDisagree{"L6106", Severity::Error,
+                                              "the written backward derivative of '{}' gives {} for {}, but its "
+                                              "written forward derivative gives {}, at {}; if that "
+                                              "is intended, put '// gradcheck: intended' above it"};
+inline constexpr DiagnosticKind wrongRuleInCaller{
+    "L6107", Severity::Error,
+    "with the written {} derivative of '{}', that of '{}' gives {} for {}, but differences give {}, at {}; if that is "
+    "intended, put '// gradcheck: intended' above it"};
 inline constexpr DiagnosticKind gradientNotChecked{"L6110", Severity::Note, "skipped '{}': {}"};
 
 }  // namespace slanglens::diag

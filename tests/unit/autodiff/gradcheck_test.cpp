@@ -68,8 +68,69 @@ constexpr std::array ruled{
     R"(RWStructuredBuffer<float> memory;
     [BackwardDerivative(back)] float f(int i) { return memory[i + 500] * memory[i + 600]; }
     void back(int i, float d) {
-        memory[i + 700] += memory[i + «600|500»] * d;
-        «memory[i + 800] += memory[i + 500] * d;|memory[i + 800] -= memory[i + 500] * d;|» })",
+        memory[i + 900] += memory[i + «600|500»] * d;
+        «memory[i + 5000000] += memory[i + 500] * d;|memory[i + 5000000] -= memory[i + 500] * d;|» })",
+
+    // An index below zero is as good as any other where the function has it too.
+    R"(StructuredBuffer<float> heights; RWStructuredBuffer<float> gradients;
+    [BackwardDerivative(back)] float f(uint i) { return heights[i] - 2.0 * heights[i - 3]; }
+    void back(uint i, float d) { gradients[i + 2000] += d; gradients[i + 1997] -= «2.0|1.0» * d; })",
+
+    R"(StructuredBuffer<float> ends; RWStructuredBuffer<int> endGradients; RWStructuredBuffer<uint> calls;
+    void add(uint at, float d, float scale = 65536.0) { InterlockedAdd(endGradients[at], int(round(d * scale))); }
+    [BackwardDerivative(back)] float2 f(uint i) { return float2(ends[2 * i], 3.0 * ends[2 * i + 1]); }
+    void back(uint i, float2 d) {
+        InterlockedAdd(calls[0], 1);
+        add(«2 * i|i», «d.x|-d.x|d.x + d.x|d.y»);
+        add(«2 * i + 1|2 * i - 1|i + 1|uint(2.2 * i) + 1», «3.0|3.3» * d.y); })",
+
+    R"(ByteAddressBuffer weights; RWByteAddressBuffer weightGradients;
+    [BackwardDerivative(back)] float f(uint i) { return sin(weights.Load<float>(4 * i)); }
+    void back(uint i, float d) {
+        weightGradients.InterlockedAdd(4 * i, uint(int(«cos|sin|-cos»(weights.Load<float>(4 * i)) * d * 1e5))); })",
+
+    R"(StructuredBuffer<float> weights; RWStructuredBuffer<uint> weightGradients;
+    [BackwardDerivative(back)] float f(uint i) { return weights[i] * weights[i]; }
+    void back(uint i, float d) {
+        uint seen = weightGradients[i], wanted;
+        do {
+            wanted = seen;
+            InterlockedCompareExchange(weightGradients[i], wanted, asuint(asfloat(wanted) + «2.0|1.0» * weights[i] * d), seen);
+        } while (seen != wanted); })",
+
+    // A transposed gradient, where a row past the last reaches into the next column.
+    R"(StructuredBuffer<float> weights; RWStructuredBuffer<float> weightGradients;
+    [BackwardDerivative(back)] float2 f(int row) { return float2(weights[row * 8], weights[row * 8 + 1]); }
+    void back(int row, float2 d) { weightGradients[row] += d.x; weightGradients[row + 2] += «d.y|d.x»; })",
+
+    R"(StructuredBuffer<float> weights; StructuredBuffer<float> biases; RWStructuredBuffer<float> sums;
+    [BackwardDerivative(back)] float f(int i) { return weights[i] * weights[i] + 3.0 * biases[i]; }
+    void back(int i, float d) { sums[i] += «2.0|1.0» * weights[i] * d; sums[i + 40] += «3.0|1.0» * d; })",
+
+    R"(RWStructuredBuffer<float> memory;
+    [BackwardDerivative(back)] void f(int i, float x) { memory[i] = x * x; }
+    void back(int i, inout DifferentialPair<float> x) { x = diffPair(x.p, «2.0|1.0» * x.p «* memory[i + 3000]|* x.p»); })",
+
+    R"(RWStructuredBuffer<float> values; RWStructuredBuffer<float> gradients;
+    [BackwardDerivative(back)] void f(int i) { values[i + 100] = sin(values[i]); }
+    void back(int i) { gradients[i] += «cos|sin»(values[i]) * gradients[i + 100]; })",
+
+    R"(RWStructuredBuffer<float> memory;
+    [BackwardDerivative(back)] float f(int i) { return 3.0 * memory[i]; }
+    void back(int i, float d) { memory[i] = «3.0|-3.0|1.0» * d; })",
+
+    R"(RWStructuredBuffer<float> losses;
+    [BackwardDerivative(back)] void f(int i, float x) { losses[i] = x * x; }
+    void back(int i, inout DifferentialPair<float> x) { x = diffPair(x.p, «2.0|1.0» * x.p); })",
+
+    R"(static float kept;
+    [BackwardDerivative(back)] float f(float x) { kept = exp(2.0 * x); return kept; }
+    void back(inout DifferentialPair<float> x, float d) { x = diffPair(x.p, «2.0|1.0» * kept * d); })",
+
+    R"(RWStructuredBuffer<float> gradient;
+    [ForwardDerivative(forward)] [BackwardDerivative(back)] float f() { return 0.25; }
+    DifferentialPair<float> forward() { return diffPair(0.25, 3.0); }
+    void back(float d) { gradient[0] += «3.0|-3.0|1.0» * d; })",
 
     R"(interface ITable<let N : int> { float at(int i); }
     struct Table<let N : int> : ITable<N> { StructuredBuffer<float> data; float at(int i) { return data[i] * N; } }
@@ -165,6 +226,43 @@ TEST(Gradcheck, AGradientThatIsStoredOverItsInputIsNoAlarm) {
         void back(float d) { memory[0] = d; }
         [Differentiable] float f(float x) { return (load() + 2.0) * (load() + x); })");
     EXPECT_EQ(source.check("f").summary(), "1 passed, 0 failed");
+}
+
+TEST(Gradcheck, ACooperativeRuleIsCheckedThroughItsCaller) {
+    constexpr const char* text = R"(groupshared float tile[4];
+    [BackwardDerivative(back)]
+    float product(DiffTensorView factors, DiffTensorView products, uint begin, uint end, uint threads) {
+        float total = 1.0;
+        for (uint first = begin; first < end && threads > 0; first += threads) {
+            tile[cudaThreadIdx().x] = factors[first + cudaThreadIdx().x];
+            GroupMemoryBarrierWithGroupSync();
+            for (uint i = 0; i < min(threads, end - first); i++) total *= 1.0 + tile[i] * tile[i];
+        }
+        return total;
+    }
+    void back(DiffTensorView factors, DiffTensorView products, uint begin, uint end, uint threads, float d) {
+        for (uint i = begin; i < end && threads > 0; i++) {
+            float x = factors[i];
+            factors.diff.diff[i] += «2.0|1.0|-2.0» * x * products[0] / (1.0 «+|-» x * x) * d;
+        }
+    }
+    [Differentiable] void f(DiffTensorView factors, DiffTensorView products, TensorView<int> range, uint threads) {
+        products.storeOnce(0, product(factors, products, range[0], range[1], threads));
+    })";
+    const gradcheck::Result right = Source(planted(text, 0, 0)).check();
+    EXPECT_EQ(right.summary(), "1 passed, 0 failed, 1 skipped") << messagesOf(right.diagnostics);
+    for (const auto& [mark, choice] : {std::pair(0, 1), std::pair(0, 2), std::pair(1, 1)}) {
+        const std::string messages = messagesOf(Source(planted(text, mark, choice)).check().diagnostics);
+        EXPECT_NE(messages.find("L6107: with the written backward derivative of 'product'"), std::string::npos)
+            << messages;
+    }
+}
+
+TEST(Gradcheck, AFixedPointOfNoConstantScaleIsSkipped) {
+    Source source(R"(StructuredBuffer<float> weights; RWStructuredBuffer<int> gradients; uniform float scale;
+        [BackwardDerivative(back)] float f(int i) { return weights[i]; }
+        void back(int i, float d) { InterlockedAdd(gradients[i], int(d * scale * 8.0)); })");
+    EXPECT_EQ(source.check().summary(), "0 passed, 0 failed, 1 skipped");
 }
 
 TEST(Gradcheck, StepsAwayFromKinksAndFromOutsideTheDomain) {

@@ -96,7 +96,8 @@ void expectRightRule(Op op, const Form& form, ScalarKind kind) {
     ASSERT_TRUE(autodiff::differentiate(module, diagnostics));
     const gradcheck::Comparison comparison = gradcheck::compare(module, subject, 1, {});
     EXPECT_GT(comparison.count, 0U) << opName(op) << ": " << comparison.obstacle;
-    for (const gradcheck::Mismatch& wrong : comparison.mismatches) {
+    if (comparison.mismatch) {
+        const gradcheck::Mismatch& wrong = *comparison.mismatch;
         ADD_FAILURE() << opName(op) << " gives " << wrong.found << " for " << wrong.what << ", not " << wrong.expected
                       << ", at " << wrong.point;
     }

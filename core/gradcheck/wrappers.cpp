@@ -1,4 +1,4 @@
-#include "gradcheck/pointers.h"
+#include "gradcheck/wrappers.h"
 
 #include <string>
 #include <vector>
@@ -21,16 +21,13 @@ bool holdsPointer(const Type* type) {
     return type->is(TypeKind::Pointer);
 }
 
-void bindPointers(Builder& builder, Function* wrapper, Inst* address, const std::string& name) {
+void bindPointers(Builder& builder, Function* wrapper, Inst* address, const std::string& name, const Type* owner) {
     Module& module = builder.module();
     const Type* type = address->type->element;
     if (!holdsPointer(type)) return;
     if (type->is(TypeKind::Pointer)) {
-        // The interpreter addresses scalars, so a step of one byte is a step of one float.
-        const bool isUntyped =
-            type->element == module.scalarType(ScalarKind::UInt8) || type->element->is(TypeKind::Void);
         const Type* buffer =
-            module.opaqueType(OpaqueKind::RWStructuredBuffer, isUntyped ? module.floatType() : type->element, {0});
+            module.opaqueType(OpaqueKind::RWStructuredBuffer, boundElementOf(module, type, owner), {0});
         builder.store(address, builder.emit(Op::BufferElement, type,
                                             {module.addParameter(wrapper, Name(name), buffer), module.intConstant(0)}));
         return;
@@ -38,7 +35,8 @@ void bindPointers(Builder& builder, Function* wrapper, Inst* address, const std:
     for (uint32_t i = 0; i < type->partCount(); ++i) {
         bindPointers(builder, wrapper, builder.partAddress(address, i),
                      type->is(TypeKind::Struct) ? fmt::format("{}.{}", name, type->fields[i].name)
-                                                : fmt::format("{}[{}]", name, i));
+                                                : fmt::format("{}[{}]", name, i),
+                     type);
     }
 }
 
@@ -59,24 +57,62 @@ void removeByteCasts(Module& module, Function* root) {
     }
 }
 
+/// With an empty body.
+Function* addFunctionLike(Module& module, const Function* function) {
+    Function* wrapper = module.addFunction(function->name, function->result);
+    wrapper->range = function->range;
+    for (const Inst* parameter : function->parameters)
+        module.addParameter(wrapper, parameter->name, parameter->type, parameter->direction);
+    return wrapper;
+}
+
 }  // namespace
+
+const Type* boundElementOf(Module& module, const Type* type, const Type* owner) {
+    const bool isUntyped = type->element == module.scalarType(ScalarKind::UInt8) || type->element->is(TypeKind::Void);
+    if (!isUntyped) return type->element;
+    // The interpreter addresses scalars, so a step of one byte is a step of one of these.
+    const std::string name = owner != nullptr ? owner->name.str() : "";
+    const bool holdsIntegers = name.starts_with("TensorView<int") || name.starts_with("TensorView<uint");
+    return holdsIntegers ? module.intType() : module.floatType();
+}
+
+Function* withPrimalFirst(Module& module, Function* primal, Function* backward) {
+    Function* wrapper = addFunctionLike(module, backward);
+    Builder builder(module, wrapper->body);
+    std::vector<Inst*> arguments;
+    auto next = wrapper->parameters.begin();
+    for (const Inst* parameter : primal->parameters) {
+        if (parameter->direction == Direction::Out) {
+            arguments.push_back(builder.variable(parameter->type->element));
+            if (takesAdjoint(parameter)) ++next;
+            continue;
+        }
+        Inst* given = *next++;
+        Inst* value = given->direction == Direction::In ? given : builder.load(given);
+        if (parameter->isDifferentiable) value = builder.field(value, 0);
+        arguments.push_back(parameter->direction == Direction::In ? value : builder.variableWith(value));
+    }
+    builder.call(primal, arguments);
+    builder.call(backward, wrapper->parameters);
+    return wrapper;
+}
+
+bool takesAdjoint(const Inst* output) {
+    return output->isDifferentiable && !autodiff::isPointerLike(output->type->element);
+}
 
 Function* withPointersBound(Module& module, Function* function) {
     if (function == nullptr) return nullptr;
     removeByteCasts(module, function);
-    Function* wrapper = module.addFunction(function->name, function->result);
-    wrapper->range = function->range;
-    std::vector<Inst*> arguments;
-    arguments.reserve(function->parameters.size());
-    for (const Inst* parameter : function->parameters) {
-        arguments.push_back(module.addParameter(wrapper, parameter->name, parameter->type, parameter->direction));
-    }
+    Function* wrapper = addFunctionLike(module, function);
+    std::vector<Inst*> arguments = wrapper->parameters;
     Builder builder(module, wrapper->body);
     for (Inst*& argument : arguments) {
         if (!holdsPointer(autodiff::valueTypeOf(argument))) continue;
         const bool isByValue = argument->direction == Direction::In;
         Inst* place = isByValue ? builder.variableWith(argument) : argument;
-        bindPointers(builder, wrapper, place, argument->name.str());
+        bindPointers(builder, wrapper, place, argument->name.str(), nullptr);
         if (isByValue) argument = builder.load(place);
     }
     Inst* call = builder.call(function, arguments);
