@@ -43,7 +43,6 @@ Json OpenFileChecker::pull(Request& request) {
     board_.documentsArePulled();
     Json own = Json::array();
     if (!isGenerated(path)) own = open != nullptr ? check(request, *open) : checkClosed(request, path).diagnostics;
-    if (open == nullptr) board_.pulledWhileClosed(uri);
     return board_.documentReport(uri, std::move(own), lookup(request.params, "previousResultId"));
 }
 

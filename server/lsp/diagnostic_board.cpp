@@ -54,11 +54,6 @@ void DiagnosticBoard::startPulling(bool& flag) {
     }
 }
 
-void DiagnosticBoard::pulledWhileClosed(const std::string& uri) {
-    const std::lock_guard lock(mutex_);
-    pulledWhileClosed_.insert(uri);
-}
-
 void DiagnosticBoard::edited(const OpenDocument& document) {
     const std::lock_guard lock(mutex_);
     Entry& entry = entries_[document.uri];
@@ -93,7 +88,7 @@ void DiagnosticBoard::setOpen(const OpenDocument& document, Json diagnostics) {
     if (wasCurrent && entry.own == diagnostics) return;
     entry.own = std::move(diagnostics);
     // A client pulls again by itself after an edit of this file.
-    if (pullsOpen_ && (pulledWhileClosed_.erase(document.uri) != 0 || wasCurrent)) askToPullAgain();
+    if (pullsOpen_ && wasCurrent) askToPullAgain();
     if (!pullsOpen_) push(document.uri, entry);
 }
 

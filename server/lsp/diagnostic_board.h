@@ -32,8 +32,6 @@ public:
 
     void documentsArePulled() { startPulling(pullsOpen_); }
     void workspaceIsPulled() { startPulling(pullsClosed_); }
-    /// A pull may overtake the file's `didOpen`. The client then takes the answer for that of the text that it has.
-    void pulledWhileClosed(const std::string& uri);
     /// Asks for a pull if an edit has had none that tells its result. Neovim skips one when the cursor leaves the file.
     void askForMissedPulls();
     /// A `DocumentDiagnosticReport` of the file's own diagnostics and of the slow ones that are known.
@@ -68,7 +66,6 @@ private:
     std::map<std::string, Entry> entries_;
     /// Those whose last push was not empty.
     std::set<std::string> pushed_;
-    std::set<std::string> pulledWhileClosed_;
     bool pullsOpen_ = false;
     bool pullsClosed_ = false;
     bool closedHaveChanged_ = false;
