@@ -8,7 +8,15 @@ fmt::format_context::iterator fmt::formatter<slanglens::Name>::format(slanglens:
 
 namespace slanglens {
 
-Diagnostic& Diagnostics::add(Diagnostic diagnostic) { return items_.emplace_back(std::move(diagnostic)); }
+Diagnostic& Diagnostics::add(Diagnostic diagnostic) {
+    // Nonsense can draw one for every byte. Past this the last is replaced, but never an error by a warning.
+    constexpr size_t mostKept = 100'000;
+    if (items_.size() > mostKept) {
+        if (items_.back().severity == Severity::Error) items_[mostKept - 1] = std::move(items_.back());
+        items_.pop_back();
+    }
+    return items_.emplace_back(std::move(diagnostic));
+}
 
 void Diagnostics::append(const Diagnostics& others) {
     items_.insert(items_.end(), others.items_.begin(), others.items_.end());

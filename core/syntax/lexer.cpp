@@ -1,4 +1,5 @@
 #include "syntax/lexer.h"
+#include "syntax/lookalikes.h"
 
 #include <algorithm>
 #include <array>
@@ -12,18 +13,26 @@ using enum TokenKind;
 constexpr bool isDigit(char c) { return c >= '0' && c <= '9'; }
 constexpr bool isLineEnd(char c) { return c == '\n' || c == '\r'; }
 
-struct WordCharacters {
-    constexpr WordCharacters() {
+struct AsciiWordCharacters {
+    constexpr AsciiWordCharacters() {
         for (int c = 0; c < 256; ++c) {
-            has[c] =
-                (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' || c >= 0x80;
+            has[c] = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_';
         }
     }
     bool has[256] = {};
 };
-constexpr WordCharacters wordCharacters;
+constexpr AsciiWordCharacters asciiWordCharacters;
 
-bool isWordCharacter(char c) { return wordCharacters.has[static_cast<unsigned char>(c)]; }
+bool isAscii(char c) { return static_cast<unsigned char>(c) < 0x80; }
+bool isAsciiWordCharacter(char c) { return asciiWordCharacters.has[static_cast<unsigned char>(c)]; }
+
+const Lookalike* lookalikeAt(const char* at, const char* end) {
+    return isAscii(*at) ? nullptr : findLookalike({at, static_cast<size_t>(end - at)});
+}
+
+bool isWordCharacter(const char* at, const char* end) {
+    return isAsciiWordCharacter(*at) || (!isAscii(*at) && lookalikeAt(at, end) == nullptr);
+}
 
 /// The length of the backslash and line ending at `at`, or 0.
 size_t continuationLength(const char* at) {
@@ -31,7 +40,7 @@ size_t continuationLength(const char* at) {
     return at[1] == '\r' && at[2] == '\n' ? 3 : 2;
 }
 
-const char* scanNumber(const char* at) {
+const char* scanNumber(const char* at, const char* end) {
     const bool isHex = at[0] == '0' && (at[1] == 'x' || at[1] == 'X');
     const char exponent = isHex ? 'p' : 'e';
     bool hasPoint = false;
@@ -39,7 +48,7 @@ const char* scanNumber(const char* at) {
         if ((*at | 0x20) == exponent && (at[1] == '+' || at[1] == '-') && isDigit(at[2])) {
             at += 2;
             hasPoint = true;
-        } else if (isWordCharacter(*at)) {
+        } else if (isWordCharacter(at, end)) {
             ++at;
         } else if (*at == '.' && !hasPoint && at[1] != 'x' && at[1] != 'r') {  // `1.xxx` is a swizzle
             hasPoint = true;
@@ -120,15 +129,19 @@ TokenKind scanPunctuation(const char*& at) {
 TokenKind scan(const char*& at, const char* end) {
     const char first = *at;
     if (isDigit(first) || (first == '.' && isDigit(at[1]))) {
-        at = scanNumber(at);
+        at = scanNumber(at, end);
         return Number;
     }
-    if (isWordCharacter(first)) {
+    if (isWordCharacter(at, end)) {
         if (first == 'R' && at[1] == '"') return scanRawString(at, end);
         const char* next = at + 1;
-        while (wordCharacters.has[static_cast<unsigned char>(*next)]) ++next;
+        while (isWordCharacter(next, end)) ++next;
         at = next;
         return Identifier;
+    }
+    if (const Lookalike* lookalike = lookalikeAt(at, end)) {
+        at += lookalike->bytes.size();
+        return Invalid;
     }
     return first == '"' || first == '\'' ? scanQuoted(at, end) : scanPunctuation(at);
 }

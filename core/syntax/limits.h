@@ -13,6 +13,9 @@ inline constexpr size_t maxExpandedTokens = 4'000'000;
 inline constexpr size_t maxPastedLength = 65'536;
 inline constexpr size_t maxIncludeDepth = 200;
 inline constexpr size_t maxIncludes = 20'000;
+/// Of a file with its includes, each counted as often as it is read.
+inline constexpr size_t maxBytesRead = size_t{256} << 20;
+inline constexpr size_t maxMacroParameters = 1024;
 /// Of brackets, statements, declarations, prefix operators and macro calls in arguments.
 inline constexpr size_t maxNesting = 256;
 /// Of `a + b + c + ...` and of `else if`.

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <limits>
 #include <optional>
+#include <utility>
 
 #include "base/diagnostics/syntax.h"
 
@@ -117,12 +118,14 @@ NumberValue readInteger(std::string_view text, unsigned base, bool isNegated, So
     if (base == 8) diagnostics.report(range, diag::octalLiteral, text);
     uint64_t value = 0;
     bool isTooLarge = false;
+    bool hasBadDigit = false;
     size_t at = base == 16 || base == 2 ? 2 : 0;
     for (; at < text.size(); ++at) {
         if (text[at] == '_') continue;
         const unsigned digit = digitValue(text[at]);
         if (digit >= std::max(base, 10U)) break;
-        if (digit >= base) diagnostics.report(range, diag::badDigit, text[at], base);
+        if (digit >= base && !std::exchange(hasBadDigit, true))
+            diagnostics.report(range, diag::badDigit, text[at], base);
         isTooLarge = isTooLarge || value > (UINT64_MAX - digit) / base;
         value = value * base + digit;
     }

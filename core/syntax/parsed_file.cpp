@@ -42,7 +42,8 @@ Tokens tokensOf(Tokens all, const BodyTokens& body) { return all.subspan(body.be
 /// Compares all that the parser looks at.
 bool areSame(Tokens left, Tokens right) {
     return std::equal(left.begin(), left.end(), right.begin(), right.end(), [](const Token& a, const Token& b) {
-        return a.text == b.text && a.startsLine == b.startsLine && a.joinsNext == b.joinsNext;
+        return a.text == b.text && a.startsLine == b.startsLine && a.joinsNext == b.joinsNext &&
+               (!a.startsLine || (a.indent == 0) == (b.indent == 0));
     });
 }
 

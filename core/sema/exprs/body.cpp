@@ -20,16 +20,18 @@ using exprs::Operand;
 
 /// What earlier attempts at a body have shown.
 struct Lessons {
+    /// In the order of their tokens, as the parser wants them.
     std::vector<syntax::ParseHint> hints;
+    HashSet<uint32_t> hinted;
     std::vector<SourceRange> reassigned;
 
     /// Whether the attempt rested on a wrong guess. A token keeps its first hint, so trying again always ends.
     bool learnFrom(const Context& context) {
         const size_t before = hints.size();
         for (const syntax::ParseHint& hint : context.hints) {
-            const auto isSameToken = [&](const syntax::ParseHint& known) { return known.token == hint.token; };
-            if (std::none_of(hints.begin(), hints.end(), isSameToken)) hints.push_back(hint);
+            if (hinted.insert(hint.token).second) hints.push_back(hint);
         }
+        std::ranges::sort(hints, {}, &syntax::ParseHint::token);
         reassigned = context.reassigned;
         const std::vector<SourceRange>& assumed = context.assumedStable;
         return hints.size() > before || std::find_first_of(assumed.begin(), assumed.end(), reassigned.begin(),

@@ -268,8 +268,7 @@ const Decl* parseAttributeSyntax(Parser& parser, const Prefix& prefix) {
     Decl* decl = takeKeyword(parser, DeclKind::Attribute, prefix);
     if (!parser.expect(LeftBracket) || !parser.expectName(decl->name, decl->nameRange, "the attribute's name"))
         return nullptr;
-    while (parser.peek(1).kind == Identifier && parser.accept(Scope))
-        decl->name = Name(decl->name.str() + "::" + parser.take().text.str());
+    decl->name = parseAttributeNameRest(parser, decl->name);
     if (parser.at(LeftParen)) decl->parameters = parseParameters(parser);
     parser.expect(RightBracket);
     if (parser.accept(Colon)) parseTrailingType(parser);

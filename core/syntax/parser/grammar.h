@@ -60,6 +60,8 @@ struct Prefix {
     Modifiers modifiers;
     Generics generics;
 };
+/// Joins the `::b::c` that may follow to `first`.
+Name parseAttributeNameRest(Parser& parser, Name first);
 void parseAttributes(Parser& parser, std::vector<Attribute>& attributes);
 /// `attributes` are those that the caller has read already.
 Prefix parsePrefix(Parser& parser, std::vector<Attribute> attributes = {});

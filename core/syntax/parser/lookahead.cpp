@@ -1,5 +1,6 @@
 #include "syntax/parser/lookahead.h"
 
+#include <algorithm>
 #include <optional>
 #include <string_view>
 
@@ -101,12 +102,10 @@ bool atDeclarationKeyword(const Parser& parser) {
     }
 }
 
+/// The hints are in the order of their tokens.
 std::optional<bool> hintFor(const Parser& parser) {
-    std::optional<bool> isType;
-    for (const ParseHint& hint : parser.hints) {
-        if (hint.token == parser.mark()) isType = hint.isType;
-    }
-    return isType;
+    const auto hint = std::ranges::lower_bound(parser.hints, parser.mark(), {}, &ParseHint::token);
+    return hint != parser.hints.end() && hint->token == parser.mark() ? std::optional(hint->isType) : std::nullopt;
 }
 
 /// `float`, `uint8_t`, `half3x4` and so on.

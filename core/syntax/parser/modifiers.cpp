@@ -1,5 +1,6 @@
 // Modifiers, attributes and semantics.
 #include "base/diagnostics/syntax.h"
+#include "syntax/limits.h"
 #include "syntax/parser/grammar.h"
 #include "syntax/parser/lookahead.h"
 
@@ -12,11 +13,7 @@ using enum TokenKind;
 Attribute parseAttribute(Parser& parser) {
     Attribute attribute;
     const Mark first = parser.mark();
-    attribute.name = parser.take().text;
-    while ((parser.at(Scope) || parser.at(Dot)) && parser.peek(1).kind == Identifier) {
-        parser.take();
-        attribute.name = Name(attribute.name.str() + "::" + parser.take().text.str());
-    }
+    attribute.name = parseAttributeNameRest(parser, parser.take().text);
     attribute.nameRange = parser.since(first);
     if (parser.at(LeftParen)) {
         std::vector<const Expr*> arguments;
@@ -35,6 +32,16 @@ void takeModifier(Parser& parser, Modifiers& modifiers, std::vector<WrittenModif
 }
 
 }  // namespace
+
+Name parseAttributeNameRest(Parser& parser, Name first) {
+    std::string rest;
+    for (size_t parts = 1; (parser.at(Scope) || parser.at(Dot)) && parser.peek(1).kind == Identifier; ++parts) {
+        if (parts == maxNesting) parser.giveUp("the nesting here", maxNesting);
+        parser.take();
+        rest += "::" + parser.take().text.str();
+    }
+    return rest.empty() ? first : Name(first.str() + rest);
+}
 
 void parseAttributes(Parser& parser, std::vector<Attribute>& attributes) {
     while (parser.accept(LeftBracket)) {

@@ -95,6 +95,13 @@ bool Expander::spend(const Token& name, size_t count) {
     return !context_.isStopped;
 }
 
+/// Every text that is made stays interned, so a long one counts as many tokens.
+void Expander::spendOnText(const Token& name, std::string_view text) {
+    constexpr size_t bytesPerToken = 16;
+    if (text.size() > maxPastedLength) context_.stop(name, "the length of a pasted token", maxPastedLength);
+    spend(name, text.size() / bytesPerToken);
+}
+
 bool Expander::readArguments(const Token& name, const Macro& macro, std::vector<std::vector<Token>>& arguments) {
     arguments.reserve(macro.parameters.size());
     arguments.emplace_back();
@@ -136,7 +143,7 @@ void Expander::paste(std::vector<Token>& output, size_t right, const Token& name
         return;
     }
     const std::string text = left.text.str() + place->text.str();
-    if (text.size() > maxPastedLength) context_.stop(name, "the length of a pasted token", maxPastedLength);
+    spendOnText(name, text);
     Lexer lexer(FileId::None, text);
     Token joined = lexer.next();
     if (joined.kind == TokenKind::EndOfFile || joined.range.end != text.size()) {
@@ -164,7 +171,7 @@ std::vector<Token> Expander::substitute(const Token& name, const Macro& macro,
             output.push_back(madeBy(name, piece.token));
         } else if (piece.isStringized) {
             const std::string text = stringize(arguments[parameter]);
-            if (text.size() > maxPastedLength) context_.stop(name, "the length of a pasted token", maxPastedLength);
+            spendOnText(name, text);
             output.push_back(madeBy(name, TokenKind::String, text));
         } else if (piece.pastesLeft || (index + 1 < macro.pieces.size() && macro.pieces[index + 1].pastesLeft)) {
             output.insert(output.end(), arguments[parameter].begin(), arguments[parameter].end());

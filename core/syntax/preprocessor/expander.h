@@ -37,6 +37,7 @@ private:
                                   const std::vector<std::vector<Token>>& arguments);
     void paste(std::vector<Token>& output, size_t right, const Token& name);
     bool spend(const Token& name, size_t count);
+    void spendOnText(const Token& name, std::string_view text);
 
     PreprocessorContext& context_;
     MacroTable& macros_;

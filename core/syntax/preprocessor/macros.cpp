@@ -4,6 +4,7 @@
 
 #include "base/diagnostics/syntax.h"
 #include "syntax/lexer.h"
+#include "syntax/limits.h"
 
 namespace slanglens::syntax {
 namespace {
@@ -63,6 +64,10 @@ bool MacroTable::readParameters(Macro& macro, Tokens& line) {
         const Token& name = line[at];
         if (name.kind != TokenKind::Identifier && name.kind != TokenKind::Ellipsis) {
             context_.report(name, diag::expectedInMacroParameters, "a name");
+            return false;
+        }
+        if (macro.parameters.size() == maxMacroParameters) {
+            context_.stop(name, "the number of a macro's parameters", maxMacroParameters);
             return false;
         }
         if (macro.isVariadic) context_.report(name, diag::variadicNotLast);

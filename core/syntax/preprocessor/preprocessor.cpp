@@ -9,6 +9,7 @@
 #include "syntax/lexer.h"
 #include "syntax/limits.h"
 #include "syntax/literal.h"
+#include "syntax/lookalikes.h"
 #include "syntax/preprocessor/directives.h"
 #include "syntax/preprocessor/expander.h"
 
@@ -41,6 +42,12 @@ bool startsWithGuard(const std::string& text) {
     return lexer.next().kind == Pound && opensConditional(lexer.nextInLine().text);
 }
 
+void stopAtErrorLimit(PreprocessorContext& context, const Token& token) {
+    const std::vector<Diagnostic>& reported = context.result.diagnostics.items();
+    if (reported.size() > errorLimit && reported.back().severity == Severity::Error)
+        context.stop(token, "the number of errors", errorLimit);
+}
+
 class FileReader final : public TokenSource {
 public:
     FileReader(PreprocessorContext& context, FileId file) : context_(context) { enter(file); }
@@ -57,6 +64,7 @@ public:
             const Token token = files_.back().lexer.next();
             if (token.kind == Pound && token.startsLine) {
                 directive();
+                stopAtErrorLimit(context_, token);
             } else if (token.kind == EndOfFile) {
                 leave(token);
             } else {
@@ -85,8 +93,11 @@ private:
         const std::string& text = context_.sources.file(file).text();
         Token start;
         start.range = {file, 0, 0};
+        bytesRead_ += text.size();
         if (text.size() > maxFileBytes) {
             context_.stop(start, "the file's size in bytes", maxFileBytes);
+        } else if (bytesRead_ > maxBytesRead) {
+            context_.stop(start, "the number of bytes that '#include' reads", maxBytesRead);
         } else if (const std::string_view encoding = wideEncodingOf(text); !encoding.empty()) {
             context_.report(start, diag::wideEncoding, encoding);
         } else {
@@ -346,6 +357,7 @@ private:
     Expander expander_{context_, macros_, *this};
     std::vector<OpenFile> files_;
     HashSet<FileId> readOnce_;
+    size_t bytesRead_ = 0;
     /// What a directive stands for, last first.
     std::vector<Token> implied_;
 };
@@ -358,6 +370,8 @@ void reportBadToken(PreprocessorContext& context, const Token& token) {
         context.report(token, endsFile ? diag::endOfFileInLiteral : diag::lineEndInLiteral);
     } else if (first == '\\' && endsFile) {
         context.report(token, diag::strayBackslash);
+    } else if (const Lookalike* lookalike = findLookalike(token.text.text())) {
+        context.report(token, diag::illegalCharacter, lookalike->description);
     } else {
         const bool isPrintable = first > ' ' && first < 0x7F;
         context.report(token, diag::illegalCharacter,
@@ -386,7 +400,7 @@ Preprocessed preprocess(SourceManager& sources, FileId file, const PreprocessorO
     for (Token token = reader.expander().next(); token.kind != EndOfFile; token = reader.expander().next()) {
         if (token.kind == Invalid || token.kind == Unterminated) {
             reportBadToken(context, token);
-            if (result.diagnostics.size() > errorLimit) context.stop(token, "the number of errors", errorLimit);
+            stopAtErrorLimit(context, token);
         }
         if (token.kind != Invalid) appendSplit(tokens, token);
         if (tokens.size() > maxTokens) context.stop(token, "the number of tokens", maxTokens);
