@@ -199,7 +199,9 @@ public:
         const bool isRoot = space->kind == DeclKind::Module;
         for (Decl* block : isRoot && !name_.empty() ? rootsDeclaring(*site_->module, name_) : blocks) {
             const int remoteness = block->module == site_->module ? 0 : isInLibrary(block) ? namespaceDistance - 1 : 1;
-            inTable(block, {}, nullptr, static_cast<uint16_t>(distance_ + remoteness));
+            // A namespace has generic parameters in view only in half-typed code, which puts it inside a function.
+            inTable(block, isRoot ? Terms() : innerArguments(block), nullptr,
+                    static_cast<uint16_t>(distance_ + remoteness));
         }
         // A `using` at the top of another module is that module's own.
         for (Decl* block : isRoot ? blocks.first(1) : blocks) inUsings(block);
@@ -292,7 +294,9 @@ private:
         for (; entry != nullptr; entry = entry->next) {
             // The cases of an unscoped enum and the fields of a `cbuffer` are guests in this scope.
             const bool isGuest = entry->decl->parent != scope;
-            add({entry->decl, arguments, isGuest ? nullptr : owner, entry->through, distance});
+            const bool needsMore = isGuest && innerParameters(entry->decl->parent).size() > arguments.size();
+            add({entry->decl, needsMore ? innerArguments(entry->decl->parent) : arguments, isGuest ? nullptr : owner,
+                 entry->through, distance});
         }
     }
 
