@@ -10,8 +10,8 @@ namespace slanglens::lower {
 namespace {
 
 /// `row_major` or `column_major` anywhere in a written type, or in an alias that it names.
-std::optional<syntax::Modifier> orderIn(sema::Decl* site, const syntax::Modifiers* modifiers,
-                                        const syntax::Expr* type) {
+std::optional<syntax::Modifier> orderIn(sema::Decl* site, const syntax::Modifiers* modifiers, const syntax::Expr* type,
+                                        HashSet<sema::Decl*>& seen) {
     for (const syntax::Modifier order : {syntax::Modifier::RowMajor, syntax::Modifier::ColumnMajor}) {
         if (modifiers != nullptr && modifiers->has(order)) return order;
     }
@@ -19,12 +19,13 @@ std::optional<syntax::Modifier> orderIn(sema::Decl* site, const syntax::Modifier
     if (type->kind == syntax::ExprKind::Identifier) {
         const sema::LookupResult found = sema::lookup(site, type->name);
         sema::Decl* alias = found.empty() ? nullptr : found[0].decl;
-        if (alias == nullptr || alias == site || alias->kind != sema::DeclKind::TypeAlias || alias->syntax == nullptr)
+        if (alias == nullptr || alias->kind != sema::DeclKind::TypeAlias || alias->syntax == nullptr ||
+            !seen.insert(alias).second)
             return std::nullopt;
-        return orderIn(alias, &alias->syntax->modifiers, alias->syntax->type);
+        return orderIn(alias, &alias->syntax->modifiers, alias->syntax->type, seen);
     }
     for (const syntax::Expr* operand : type->operands) {
-        if (const auto order = orderIn(site, type->modifiers, operand)) return order;
+        if (const auto order = orderIn(site, type->modifiers, operand, seen)) return order;
     }
     return std::nullopt;
 }
@@ -173,7 +174,8 @@ ir::Annotations variableAnnotations(Context& context, sema::Decl* decl, sema::Te
     ir::Annotations result = annotationsOf(context, decl, arguments);
     for (ir::Annotation& semantic : semanticsOf(decl)) result.push_back(std::move(semantic));
     if (decl->kind == sema::DeclKind::Variable && decl->syntax != nullptr && !context.isLibrary(decl)) {
-        const auto order = orderIn(decl, &decl->syntax->modifiers, decl->syntax->type);
+        HashSet<sema::Decl*> seen;
+        const auto order = orderIn(decl, &decl->syntax->modifiers, decl->syntax->type, seen);
         if (order && !decl->has(*order)) result.push_back({Name(syntax::spelling(*order)), {}});
     }
     return result;

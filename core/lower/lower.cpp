@@ -7,27 +7,12 @@
 #include "sema/conformance.h"
 #include "sema/lookup.h"
 #include "sema/program.h"
+#include "sema/terms/parts.h"
 
 namespace slanglens::lower {
 namespace {
 
 constexpr unsigned passLimit = 64;
-constexpr uint64_t writtenSizeLimit = 20'000;
-
-/// How many names and numbers it takes to write the term. `Pair<T, T>` doubles that with each level, so the depth
-/// alone does not bound the work.
-uint64_t writtenSize(const sema::Term* term, HashMap<const sema::Term*, uint64_t>& known) {
-    if (term->arguments.empty()) return 1;
-    if (const auto found = known.find(term); found != known.end()) return found->second;
-    const sema::Decls parameters =
-        term->kind == sema::TermKind::Ref ? sema::genericParameters(term->decl) : sema::Decls();
-    uint64_t size = 1;
-    for (size_t index = 0; index < term->arguments.size(); ++index) {
-        const bool isWitness = index < parameters.size() && parameters[index]->kind == sema::DeclKind::Constraint;
-        if (!isWitness) size += writtenSize((*term)[index], known);
-    }
-    return known[term] = std::min(size, writtenSizeLimit + 1);
-}
 
 ir::Function* patchConstantFunction(Context& context, const Root& root, const ir::Function* entry) {
     const ir::Annotation* named = entry->annotation("patchconstantfunc");
@@ -127,8 +112,8 @@ Context::Context(const Request& asked, ir::Module& output, Discoveries& found, s
 
 const sema::Term* Context::link(const sema::Term* term) {
     if (const auto found = linked_.find(term); found != linked_.end()) return found->second;
-    if (HashMap<const sema::Term*, uint64_t> sizes; term->depth > 4 && writtenSize(term, sizes) > writtenSizeLimit)
-        fail(diag::limitExceeded, "the number of names in one type", writtenSizeLimit);
+    if (sema::isTooLongToWrite(term))
+        fail(diag::limitExceeded, "the number of names in one type", sema::writtenSizeLimit);
     const sema::Term* linked = sema::link(site->module, term);
     return linked_[term] = linked;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/diagnostics/substitutes.h"
 #include "lower/body/function.h"
 #include "sema/differentiation.h"
 
@@ -54,6 +55,10 @@ void attachTo(Context& context, ir::Function* function) {
             lowerRule(context, rule, context.module.derivative(function, ir::Derivation::Backward));
     }
     function->primalSubstitute = lowerRule(context, written(sema::RuleKind::PrimalSubstitute), function);
+    // The checker cannot see a cycle whose steps are in modules that do not import each other.
+    for (const ir::Function* next = function->primalSubstitute; next != nullptr; next = next->primalSubstitute) {
+        if (next == function) context.fail(diag::circularSubstitute, function->name);
+    }
 }
 
 /// Null when the checker made it, since it then works field by field.

@@ -340,6 +340,8 @@ void Types::addFields(ir::Type* result, sema::Type type, bool isStored) {
         if (decl->syntax != nullptr && decl->syntax->bitWidth != nullptr) {
             const int64_t count =
                 attributeArgument(context_, decl, type->arguments, decl->syntax->bitWidth).value.integer();
+            if (count < 0 || count > bitWidth(fieldType->scalar))
+                context_.fail(diag::invalidInstanceType, sema::toString(type), "a bit field's width is out of range");
             if (count == 0) {
                 bits.finish();
                 slots.insert({decl, {.isAbsent = true}});

@@ -77,11 +77,12 @@ void lowerCase(Frame& frame, const Case& each) {
 /// before it, so no code is repeated and threads meet again where the source has them meet.
 void lowerChain(Frame& frame, ir::Inst* selector, Cases chain) {
     Emitter& out = frame.out;
-    for (size_t count = 1; count < chain.size(); ++count) {
-        ir::Inst* hasEntered = hasDefault(chain.first(count))
-                                   ? out.compute(UnaryOp::Not, isAnyOf(out, selector, chain.subspan(count)))
-                                   : isAnyOf(out, selector, chain.first(count));
-        out.inside(out.makeIf(hasEntered)->regions[0], [&] { lowerCase(frame, chain[count - 1]); });
+    ir::Inst* hasEntered = out.module().boolConstant(false);
+    for (size_t index = 0; index + 1 < chain.size(); ++index) {
+        hasEntered = chain[index].stmt->isDefault
+                         ? out.compute(UnaryOp::Not, isAnyOf(out, selector, chain.subspan(index + 1)))
+                         : out.compute(BinaryOp::Or, hasEntered, isAnyOf(out, selector, chain.subspan(index, 1)));
+        out.inside(out.makeIf(hasEntered)->regions[0], [&] { lowerCase(frame, chain[index]); });
     }
     lowerCase(frame, chain.back());
 }

@@ -18,6 +18,8 @@ constexpr uint16_t interfaceDistance = 100;
 constexpr uint16_t blanketDistance = 300;
 /// Conditional conformances can ask about ever larger types.
 constexpr uint16_t typeDepthLimit = 64;
+/// The bases of `I<T> : I<A<T>>, I<B<T>>` double at each step.
+constexpr size_t interfaceLimit = 1024;
 
 /// An entry outlives the units that it does not live in, whose addresses may be used again. Serials never are.
 struct FacetKey {
@@ -147,7 +149,8 @@ private:
     }
 
     void addInterface(Type interface, Witness witness, uint16_t depth = 0) {
-        if (!isRefTo(interface, DeclKind::Interface) || depth > typeDepthLimit) return;
+        if (!isRefTo(interface, DeclKind::Interface) || depth > typeDepthLimit || interfaceCount_ > interfaceLimit)
+            return;
         const auto distance = static_cast<uint16_t>(interfaceDistance + depth);
         for (Facet& facet : facets_) {
             if (facet.container != interface->decl || facet.owner != type_ || !isSame(facet.interface, interface)) {
@@ -163,6 +166,7 @@ private:
         all.push_back(type_);
         all.push_back(witness);
         const Terms arguments = unit_.arena.copy(all);
+        ++interfaceCount_;
         facets_.push_back({interface->decl, arguments, type_, interface, witness, distance});
         for (Decl* base : basesOf(interface->decl)) {
             if (isOpen(base)) continue;
@@ -361,6 +365,7 @@ private:
     Type type_;
     Unit& unit_;
     std::vector<Facet>& facets_;
+    size_t interfaceCount_ = 0;
 };
 
 /// The generic parameters whose constraints may bear on the type.

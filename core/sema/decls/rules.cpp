@@ -204,15 +204,19 @@ void reportMisfit(Decl* site, const syntax::Attribute& attribute, Fit fit, const
         .note(other->range, fmt::format("`{}` is declared here", other->name));
 }
 
-bool isExportedTo(Module& module, Module* other, int depth = 0) {
-    if (&module == other || other == module.unit.program.core()) return true;
-    return depth < 64 && std::ranges::any_of(
-                             module.imports,
-                             [&](const Import& import) {
-                                 return import.module != nullptr && import.syntax != nullptr &&
-                                        import.syntax->modifiers.has(syntax::Modifier::Exported) &&
-                                        isExportedTo(*import.module, other, depth + 1);
-                             });
+/// Whether those who import `module` see `other` too.
+bool isExportedTo(Module& module, Module* other) {
+    std::vector<Module*> exported{&module, module.unit.program.core()};
+    for (size_t next = 0; next < exported.size(); ++next) {
+        if (exported[next] == other) return true;
+        for (const Import& import : exported[next]->imports) {
+            const bool isExported =
+                import.syntax != nullptr && import.syntax->modifiers.has(syntax::Modifier::Exported);
+            if (isExported && import.module != nullptr && std::ranges::find(exported, import.module) == exported.end())
+                exported.push_back(import.module);
+        }
+    }
+    return false;
 }
 
 bool isAllowed(Decl* site, const syntax::Attribute& attribute, const WrittenRule& rule) {

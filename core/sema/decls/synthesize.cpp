@@ -152,16 +152,17 @@ const Expr* applyByField(BodyWriter& writer, Decl* standIn, Type primal, Type di
         const bool isPaired = primalBase != nullptr && differentialOf(standIn, primalBase) == base;
         parts.push_back(callOperation(writer, standIn, isPaired ? primalBase : base, base, inner));
     }
+    HashMap<Decl*, Decl*> origins;
+    for (Decl* field : differential->decl->isSynthesized ? Decls() : fieldsOf(primal->decl))
+        origins[derivativeFieldOf(field)] = field;
     for (Decl* field : fieldsOf(differential->decl)) {
         std::ranges::transform(operands, inner.begin(),
                                [&](const Expr* operand) { return writer.field(operand, field); });
         const Type type = typeOf(makeRef(field, differential->arguments));
-        Type source = type;
-        for (Decl* primalField : fieldsOf(primal->decl)) {
-            const bool isSource = field == primalField || stateOf(field).origin == primalField ||
-                                  (!field->isSynthesized && derivativeFieldOf(primalField) == field);
-            if (isSource) source = typeOf(makeRef(primalField, primal->arguments));
-        }
+        Decl* origin = field->parent == primal->decl ? field : stateOf(field).origin;
+        if (const auto written = origins.find(field); written != origins.end()) origin = written->second;
+        const bool hasOrigin = origin != nullptr && origin->parent == primal->decl;
+        const Type source = hasOrigin ? typeOf(makeRef(origin, primal->arguments)) : type;
         const Type produced = differentialOf(standIn, source);
         const bool isActive = !isNoDiff(field) && produced != nullptr &&
                               isSame(applyEqualities(standIn, produced), applyEqualities(standIn, type));
@@ -189,10 +190,16 @@ Decls synthesizedConstructorsOf(Decl* decl) {
         // It takes the fields that are as visible as the struct itself.
         std::vector<DeclRef> fields;
         collectGivenFields(thisTypeOf(decl), visibilityOf(decl), fields);
-        for (size_t count = fields.size();; --count) {
-            made.push_back(makeConstructor(decl, std::span(fields).first(count)));
-            const syntax::Decl* last = count > 0 ? fields[count - 1]->decl->syntax : nullptr;
-            if (last == nullptr || last->initializer == nullptr) break;
+        const auto hasInitializer = [](DeclRef field) {
+            return field->decl->syntax != nullptr && field->decl->syntax->initializer != nullptr;
+        };
+        size_t least = fields.size();
+        while (least > 0 && hasInitializer(fields[least - 1])) --least;
+        // Their sizes add up to a square. A longer call that leaves fields out is read as an initializer list.
+        constexpr size_t mostOptionalFields = 64;
+        for (size_t count = fields.size() + 1; count-- > least;) {
+            if (count == fields.size() || count <= least + mostOptionalFields)
+                made.push_back(makeConstructor(decl, std::span(fields).first(count)));
         }
     }
     return *(container.constructors = decl->unit->arena.copy(made));

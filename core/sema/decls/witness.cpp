@@ -6,6 +6,7 @@
 #include "sema/decls/declare.h"
 #include "sema/decls/facets.h"
 #include "sema/decls/terms.h"
+#include "sema/terms/parts.h"
 
 namespace slanglens::sema {
 namespace {
@@ -52,14 +53,12 @@ Witness findInConstraints(Decl* site, Type type, Type interface) {
 }
 
 bool isBound(Decl* generic, const Term* pattern, const std::vector<const Term*>& arguments) {
-    if (!pattern->hasParameters) return true;
-    if (pattern->kind != TermKind::Parameter) {
-        return std::ranges::all_of(pattern->arguments,
-                                   [&](const Term* part) { return isBound(generic, part, arguments); });
-    }
-    const Decls parameters = genericParameters(generic);
-    const uint32_t index = pattern->decl->index;
-    return index >= parameters.size() || parameters[index] != pattern->decl || arguments[index] != nullptr;
+    return !anyGenericPart(pattern, [&](const Term* part) {
+        if (part->kind != TermKind::Parameter) return false;
+        const Decls parameters = genericParameters(generic);
+        const uint32_t index = part->decl->index;
+        return index < parameters.size() && parameters[index] == part->decl && arguments[index] == nullptr;
+    });
 }
 
 /// Matches `expand P<each T>` against each element in turn, and binds `T` to the pack of the results.
@@ -375,8 +374,14 @@ Type applyEqualities(Decl* site, Type type) {
         const auto isReplaceable = [](const Term* term) {
             return term->hasParameters && !isRefTo(term, DeclKind::Struct) && !isRefTo(term, DeclKind::Enum);
         };
-        if (!isReplaceable(subject)) std::swap(subject, bound);
-        if (!isReplaceable(subject)) continue;
+        // Replacing a type by one that holds it, as in `T == T.Next`, would never come to an end.
+        const auto isGrowing = [&] {
+            const bool endsByItself =
+                bound->decl != nullptr && bound->decl->parent->builtin == BuiltinType::IDifferentiable;
+            return !endsByItself && anyGenericPart(bound, [&](const Term* part) { return part == subject; });
+        };
+        if (!isReplaceable(subject) || isGrowing()) std::swap(subject, bound);
+        if (!isReplaceable(subject) || isGrowing()) continue;
         for (const Term*& earlier : to) earlier = replace(program, earlier, {&subject, 1}, {&bound, 1});
         from.push_back(subject);
         to.push_back(bound);

@@ -2,6 +2,7 @@
 
 #include "sema/exprs/packs.h"
 #include "sema/exprs/variables.h"
+#include "sema/terms/parts.h"
 
 namespace slanglens::sema::exprs {
 namespace {
@@ -20,7 +21,10 @@ public:
         if (expr == nullptr || depth_ > nestingLimit) return nullptr;
         if (expr->type->hasError) return errorType(program_);
         const Term* term = foldUntyped(expr);
-        if (term == nullptr || term->kind != TermKind::Constant) return term;
+        if (term == nullptr) return nullptr;
+        // A formula that grows past the limits is left to be computed at run time.
+        if (term->kind != TermKind::Constant)
+            return term->depth > termDepthLimit || isTooLongToWrite(term) ? nullptr : term;
         const std::optional<ScalarKind> kind = kindOf(expr->type);
         return kind ? makeConstant(program_, convert(term->value, *kind)) : nullptr;
     }
@@ -35,7 +39,7 @@ private:
         case ExprKind::Zero:
         case ExprKind::Default: return makeInteger(program_, 0);
         case ExprKind::Constant: return expr->term;
-        case ExprKind::Local: return fold(initializerOfConstant(expr));
+        case ExprKind::Local: return foldInitializer(initializerOfConstant(expr));
         case ExprKind::Global: return foldGlobal(expr->term);
         case ExprKind::Convert: return foldConversion(expr);
         case ExprKind::Unary: return foldOperation(expr, TermKind::Unary);
@@ -43,11 +47,11 @@ private:
         case ExprKind::ShortCircuit: return foldOperation(expr, TermKind::Binary);
         case ExprKind::Conditional: return foldConditional(expr);
         case ExprKind::Sequence: return expr->operands.size() == 1 ? fold(expr->operands[0]) : nullptr;
-        case ExprKind::Swizzle: return fold(partOf(expr->operands[0], expr->indices[0]));
+        case ExprKind::Swizzle: return foldInitializer(partOf(expr->operands[0], expr->indices[0]));
         case ExprKind::Index: {
             const Term* index = fold(expr->operands[1]);
             if (index == nullptr || index->kind != TermKind::Constant) return nullptr;
-            return fold(partOf(expr->operands[0], index->value.integer()));
+            return foldInitializer(partOf(expr->operands[0], index->value.integer()));
         }
         case ExprKind::Call: return foldCall(expr);
         case ExprKind::IsSame:
@@ -55,6 +59,14 @@ private:
             return makeConstant(program_, Scalar::ofBool((*expr->term)[0] == (*expr->term)[1]));
         default: return nullptr;
         }
+    }
+
+    /// Once, since each of a row of constants may use the one before it twice.
+    const Term* foldInitializer(const Expr* initializer) {
+        if (initializer == nullptr) return nullptr;
+        if (const auto known = initializers_.find(initializer); known != initializers_.end()) return known->second;
+        const Term* value = fold(initializer);
+        return initializers_[initializer] = value;
     }
 
     const Term* foldPack(const Expr* expr) {
@@ -101,7 +113,7 @@ private:
     const Term* foldGlobal(DeclRef variable) {
         if (!isRefTo(variable, DeclKind::Variable)) return nullptr;
         if (variable->decl->parent->kind == DeclKind::Block) {
-            return isImmutable(variable->decl) ? fold(initializerOf(variable->decl)) : nullptr;
+            return isImmutable(variable->decl) ? foldInitializer(initializerOf(variable->decl)) : nullptr;
         }
         const Term* value = constantOf(variable->decl);
         return value != nullptr ? substitute(program_, value, variable->arguments) : nullptr;
@@ -166,6 +178,7 @@ private:
     }
 
     Program& program_;
+    HashMap<const Expr*, const Term*> initializers_;
     int depth_ = 0;
 };
 

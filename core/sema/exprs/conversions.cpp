@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sema/conformance.h"
+#include "sema/decls/state.h"
 #include "sema/exprs/calls.h"
 #include "sema/exprs/construction.h"
 #include "sema/exprs/expressions.h"
@@ -200,10 +201,9 @@ Conversion findUserConversion(Context& context, const Expr* value, Type to) {
     return plus(resolver.best()->cost, own, Kind::User);
 }
 
-bool isMarkedImplicit(const Decl* constraint) {
-    if (constraint->parent->syntax == nullptr) return false;
-    const std::span<const syntax::Constraint> written = constraint->parent->syntax->constraints;
-    return std::any_of(written.begin(), written.end(), [](const syntax::Constraint& each) { return each.isImplicit; });
+bool isMarkedImplicit(Decl* constraint) {
+    const syntax::Constraint* written = stateOf(constraint).constraint;
+    return written != nullptr && written->isImplicit;
 }
 
 bool holdsConstants(Type type) {

@@ -18,6 +18,7 @@
 #include "sema/exprs/overloads.h"
 #include "sema/exprs/packs.h"
 #include "sema/exprs/quotes.h"
+#include "sema/terms/parts.h"
 
 namespace slanglens::sema::exprs {
 namespace {
@@ -184,6 +185,16 @@ void hintAtType(Context& context, const Operand& operand) {
     }
 }
 
+/// Each alias or call can double a type, so those that pass a limit become errors before anything walks them.
+Operand withinLimits(Context& context, const Operand& operand, SourceRange range) {
+    const Type type = operand.type;
+    if (type == nullptr || (type->depth <= 4 && packOf(type) == nullptr)) return operand;
+    if (type->depth > termDepthLimit)
+        return context.fail(range, diag::limitExceeded, "the nesting of types", termDepthLimit);
+    if (!isTooLongToWrite(type)) return operand;
+    return context.fail(range, diag::limitExceeded, "the number of names in one type", writtenSizeLimit);
+}
+
 }  // namespace
 
 Operand check(Context& context, const syntax::Expr* expr) {
@@ -191,7 +202,7 @@ Operand check(Context& context, const syntax::Expr* expr) {
     if (context.depth > nestingLimit) {
         return context.fail(expr->range, diag::limitExceeded, "the nesting of this expression", nestingLimit);
     }
-    Operand result = dispatch(context, *expr);
+    Operand result = withinLimits(context, dispatch(context, *expr), expr->range);
     result.range = expr->range;
     result.syntax = expr;
     if (result.isValue() && result.value->syntax == nullptr) {

@@ -3,19 +3,19 @@
 #include <algorithm>
 
 #include "sema/conformance.h"
+#include "sema/exprs/constants.h"
 #include "sema/exprs/conversions.h"
 #include "sema/exprs/lambdas.h"
 #include "sema/exprs/packs.h"
+#include "sema/terms/parts.h"
 
 namespace slanglens::sema::exprs {
 
 bool mentionsUnknown(const Term* term, Terms arguments) {
-    if (term == nullptr || !term->hasParameters) return false;
-    if (term->kind == TermKind::Parameter) {
-        return term->decl->index < arguments.size() && arguments[term->decl->index] == nullptr;
-    }
-    return std::any_of(term->arguments.begin(), term->arguments.end(),
-                       [&](const Term* part) { return mentionsUnknown(part, arguments); });
+    return term != nullptr && anyGenericPart(term, [&](const Term* part) {
+               return part->kind == TermKind::Parameter && part->decl->index < arguments.size() &&
+                      arguments[part->decl->index] == nullptr;
+           });
 }
 
 Inference::Inference(Context& context, Decl* generic, std::vector<const Term*>& arguments)
@@ -199,7 +199,11 @@ void Inference::matchSum(const Term* pattern, const Term* actual) {
     const Term* offset = (*pattern)[isConstantFirst ? 0 : 1];
     const Term* unknown = (*pattern)[isConstantFirst ? 1 : 0];
     if (offset->kind != TermKind::Constant || !isOpen(unknown) || arguments_[unknown->decl->index] != nullptr) return;
-    bind(unknown->decl, makeInteger(context_.program, actual->value.integer() - offset->value.integer()), true);
+    const auto subtract = static_cast<uint8_t>(BinaryOp::Subtract);
+    bind(unknown->decl,
+         asGenericArgument(context_.program,
+                           makeTerm(context_.program, TermKind::Binary, std::array{actual, offset}, subtract)),
+         true);
 }
 
 /// `T : IArray<E>` tells `E` once `T` is known, and `T.Element == E` likewise.

@@ -77,10 +77,15 @@ public:
 
     const Expr* readAggregate(Type type) {
         const Override depth(context_.depth, context_.depth + 1);
-        if (context_.depth > nestingLimit) {
-            rest_ = {};
-            return context_.fail(range_, diag::limitExceeded, "the nesting of this type", nestingLimit);
-        }
+        if (context_.depth > nestingLimit) return giveUp("the nesting of this type", nestingLimit);
+        // Structs with nothing in them take no element, however many of them there are.
+        constexpr int64_t fieldLimit = 100'000;
+        openedInVain_ = std::exchange(lastRemaining_, rest_.size()) == rest_.size() ? openedInVain_ + 1 : 0;
+        if (openedInVain_ > fieldLimit) return giveUp("the number of fields in a struct, with nested ones", fieldLimit);
+        const Term* length = is(type, BuiltinType::Array) ? (*type)[1] : shapeOf(type).rows;
+        constexpr int64_t lengthLimit = 1 << 20;
+        if (integerValue(length).value_or(0) > lengthLimit)
+            return giveUp("the length of an initialized array", lengthLimit);
         if (!shapeOf(type).isScalar()) return readNumeric(type);
         if (is(type, BuiltinType::Array)) return readArray(type);
         std::vector<const Expr*> parts;
@@ -94,6 +99,11 @@ public:
     }
 
 private:
+    const Expr* giveUp(std::string_view what, int64_t limit) {
+        rest_ = {};
+        return context_.fail(range_, diag::limitExceeded, what, limit);
+    }
+
     const Expr* read(Type type) {
         type = withoutNoDiff(type);
         if (rest_.empty()) {
@@ -145,11 +155,6 @@ private:
     const Expr* readArray(Type type) {
         const Type element = (*type)[0];
         const std::optional<int64_t> length = integerValue((*type)[1]);
-        constexpr int64_t lengthLimit = 1 << 20;
-        if (length.value_or(0) > lengthLimit) {
-            rest_ = {};
-            return context_.fail(range_, diag::limitExceeded, "the length of an initialized array", lengthLimit);
-        }
         std::vector<const Expr*> parts;
         while (!rest_.empty() && (!length || static_cast<int64_t>(parts.size()) < *length)) {
             const size_t before = rest_.size();
@@ -168,6 +173,9 @@ private:
     Context& context_;
     Operands rest_;
     SourceRange range_;
+    /// How many aggregates have been opened since an element was last taken.
+    int64_t openedInVain_ = 0;
+    size_t lastRemaining_ = 0;
 };
 
 const Expr* tryConstructor(Context& context, Type type, Operands elements, SourceRange range) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/diagnostics/common.h"
 #include "sema/conformance.h"
 #include "sema/exprs/calls.h"
 #include "sema/exprs/constants.h"
@@ -223,6 +224,8 @@ const Expr* fieldOf(Context& context, const Expr* base, DeclRef field, SourceRan
 }
 
 const Expr* elementOf(Context& context, const Expr* base, size_t index, SourceRange range) {
+    if (index > UINT8_MAX)
+        return context.fail(range, diag::limitExceeded, "the length of an expanded tuple", UINT8_MAX + 1);
     Expr* element = context.make(ExprKind::Swizzle, (*packOf(base->type))[index], range, {base});
     element->indices = context.unit.arena.copy(std::array{static_cast<uint8_t>(index)});
     element->isMutable = base->isMutable;

@@ -1,5 +1,6 @@
 #include "sema/exprs/numeric.h"
 
+#include <algorithm>
 #include "sema/conformance.h"
 
 namespace slanglens::sema::exprs {
@@ -37,7 +38,8 @@ std::optional<int64_t> Shape::componentCount() const {
     const std::optional<int64_t> down = rows != nullptr ? integerValue(rows) : 1;
     const std::optional<int64_t> across = columns != nullptr ? integerValue(columns) : 1;
     if (!down || !across) return std::nullopt;
-    return *down * *across;
+    // No size beyond these has a type, and their product could overflow.
+    return std::clamp<int64_t>(*down, -1, INT32_MAX) * std::clamp<int64_t>(*across, -1, INT32_MAX);
 }
 
 Shape shapeOf(Type type) {

@@ -91,6 +91,7 @@ std::string ownArguments(Decl* decl, Terms arguments) {
     std::string defaults;
     for (Decl* parameter : ownGenericParameters(decl)) {
         if (parameter->kind == DeclKind::Constraint || parameter->index >= arguments.size()) continue;
+        if (text.size() + defaults.size() > maxListLength) return "<" + text + "...>";
         const Term* argument = arguments[parameter->index];
         const std::string item = argumentText(parameter, argument);
         if (item.empty()) continue;

@@ -238,10 +238,15 @@ Decl* attributeDeclOf(Decl* site, const Attribute& attribute) {
     for (size_t colons = flat.find("::"); colons != std::string::npos; colons = flat.find("::"))
         flat.replace(colons, 2, "_");
     const Name name(flat);
-    for (Module* module : site->module->index->visible) {
+    const auto declaredIn = [&](Module* module) -> Decl* {
         loadDeclarations(*module, name);
         const auto found = module->index->attributes.find(name);
-        if (found != module->index->attributes.end()) return found->second;
+        return found != module->index->attributes.end() ? found->second : nullptr;
+    };
+    // The compiler relies on the parameters of the library's attributes, so nothing hides those.
+    if (Decl* found = declaredIn(site->program().core())) return found;
+    for (Module* module : site->module->index->visible) {
+        if (Decl* found = declaredIn(module)) return found;
     }
     std::string_view rest = attribute.name.text();
     Decl* space = nullptr;
@@ -286,6 +291,11 @@ std::optional<int64_t> integerArgumentOf(Decl* decl, const Attribute& attribute,
 void checkAttributes(Decl* decl) {
     for (const Attribute& attribute : decl->syntax->modifiers.attributes) {
         if (isInLibrary(decl) && attribute.name.text().starts_with("__")) continue;
+        if (isListed(attribute.name.text(), "__op __lowered __type __value")) {
+            diagnosticsOf(decl).report(attribute.range, diag::misplacedAttribute, attribute.name,
+                                       "code outside the built-in library");
+            continue;
+        }
         Decl* declared = checkUse(decl, attribute, placeOf(decl), describe(decl));
         if (declared == nullptr) continue;
         checkRepetition(decl, attribute);

@@ -1,6 +1,7 @@
 // Checks the bases of types, and that each requirement they bring is met.
 #include <algorithm>
 
+#include "base/diagnostics/common.h"
 #include "sema/decls/checks/checks.h"
 #include "sema/decls/facets.h"
 #include "sema/decls/rules.h"
@@ -203,9 +204,12 @@ void checkDynamicConformer(Decl* decl, Decl* interface) {
     }
 }
 
+constexpr size_t baseLimit = 512;
+
+/// Gives up when `seen` has passed the limit.
 bool leadsTo(Decl* from, Decl* target, HashSet<Decl*>& seen) {
     if (from == target) return true;
-    if (!seen.insert(from).second) return false;
+    if (seen.size() > baseLimit || !seen.insert(from).second) return false;
     return std::ranges::any_of(basesOf(from), [&](Decl* base) {
         return typeOf(base)->kind == TermKind::Ref && leadsTo(typeOf(base)->decl, target, seen);
     });
@@ -251,6 +255,10 @@ void checkBases(Decl* decl) {
         HashSet<Decl*> seen;
         if (base->kind == TermKind::Ref && leadsTo(base->decl, decl, seen)) {
             report(inheritance, diag::circularInheritance, decl->name);
+            continue;
+        }
+        if (seen.size() > baseLimit) {
+            report(inheritance, diag::limitExceeded, "the number of bases, with inherited ones", baseLimit);
             continue;
         }
         if (!isRefTo(base, DeclKind::Interface)) {

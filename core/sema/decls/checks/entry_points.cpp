@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "sema/check.h"
 #include "sema/decls/checks/checks.h"
 
 namespace slanglens::sema {
@@ -139,8 +140,10 @@ private:
     }
 
     void visit(Decl* decl, Type type, bool isOutput, int depth) {
-        constexpr int depthLimit = 8;
-        if (decl->syntax == nullptr || depth > depthLimit) return;
+        // A struct that holds itself is reported elsewhere, and has no end.
+        constexpr int depthLimit = 32;
+        constexpr size_t visitLimit = 65'536;
+        if (decl->syntax == nullptr || depth > depthLimit || ++visits_ > visitLimit) return;
         const Type written = type;
         while (is(type, BuiltinType::Array) || isStream(type) || isMeshOutput(type) ||
                isNamed(type, {"InputPatch", "OutputPatch"})) {
@@ -173,8 +176,9 @@ private:
         } else if (!fits(*value, type)) {
             diagnostics.report(range, diag::systemValueType, semantic.name, expectedTypeOf(*value), toString(type));
         } else if (isOutput && value->name.starts_with("SV_Depth")) {
-            if (!depth_.empty()) diagnostics.report(range, diag::severalDepthOutputs, semantic.name, depth_);
-            depth_ = semantic.name;
+            if (!depthOutput_.empty())
+                diagnostics.report(range, diag::severalDepthOutputs, semantic.name, depthOutput_);
+            depthOutput_ = semantic.name;
         }
     }
 
@@ -182,7 +186,8 @@ private:
     Stage stage_;
     /// The stage is written, and not guessed from `[numthreads]`.
     bool isDeclared_;
-    Name depth_;
+    Name depthOutput_;
+    size_t visits_ = 0;
     /// The output that is being visited is the vertices of a mesh shader.
     bool isInVertices_ = false;
 };
@@ -229,12 +234,7 @@ void checkEntryPoint(Decl* function) {
     const syntax::Attribute* threads = either("numthreads", "NumThreads");
     const syntax::Attribute* shader = either("shader", "Shader");
     if (threads != nullptr) checkDerivativeGroups(function, *threads);
-    std::optional<Stage> stage;
-    if (shader != nullptr && !shader->arguments.empty()) {
-        stage = parseStage(shader->arguments[0]->name.text());
-    } else if (threads != nullptr) {
-        stage = function->attribute("outputtopology") != nullptr ? Stage::Mesh : Stage::Compute;
-    }
+    const std::optional<Stage> stage = shader != nullptr || threads != nullptr ? stageOf(*function) : std::nullopt;
     if (!stage) return;
     if (stage == Stage::Mesh) checkMeshOutputs(function);
     if (stage == Stage::Geometry) {

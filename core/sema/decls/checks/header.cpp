@@ -1,12 +1,14 @@
 // Walks a declaration and all inside it but bodies, and runs each check that applies.
 #include <algorithm>
 
+#include "base/diagnostics/substitutes.h"
 #include "sema/body.h"
 #include "sema/conformance.h"
 #include "sema/decls/checks/checks.h"
 #include "sema/decls/facets.h"
 #include "sema/decls/rules.h"
 #include "sema/decls/terms.h"
+#include "sema/terms/parts.h"
 
 namespace slanglens::sema {
 namespace {
@@ -114,6 +116,17 @@ void checkDifferentiableSignature(Decl* callable) {
     }
 }
 
+void checkSubstituteCycle(Decl* decl, const WrittenRule& rule) {
+    DeclRef next = rule.rule;
+    for (uint32_t steps = 0; next != nullptr && steps < Attempt::depthLimit; ++steps) {
+        if (next->decl == rule.primal->decl) {
+            report(decl, diag::circularSubstitute, next->decl->name);
+            return;
+        }
+        next = writtenRuleOf(decl->module, selfRef(next->decl), RuleKind::PrimalSubstitute);
+    }
+}
+
 void checkCallable(Decl* decl) {
     bool followsDefault = false;
     for (Decl* parameter : parametersOf(decl)) {
@@ -133,7 +146,9 @@ void checkCallable(Decl* decl) {
     if (decl->kind == DeclKind::Accessor) checkAccessor(decl);
     if (decl->kind == DeclKind::Subscript && decl->syntax->type == nullptr) report(decl, diag::subscriptNeedsResult);
     if (isMarkedDifferentiable(decl) && !isInLibrary(decl)) checkDifferentiableSignature(decl);
-    rulesOf(decl);
+    for (const WrittenRule& rule : rulesOf(decl)) {
+        if (rule.kind == RuleKind::PrimalSubstitute) checkSubstituteCycle(decl, rule);
+    }
     if (decl->has(Modifier::Override) && isTypeScope(decl->parent)) checkOverride(decl);
     if (decl->kind == DeclKind::Function) checkEntryPoint(decl);
 }
@@ -148,9 +163,7 @@ void checkDefaultAccessors(Decl* storage) {
 }
 
 bool mentions(const Term* term, const Decl* parameter) {
-    return term->decl == parameter || std::ranges::any_of(term->arguments, [&](const Term* part) {
-               return part->hasParameters && mentions(part, parameter);
-           });
+    return anyGenericPart(term, [&](const Term* part) { return part->decl == parameter; });
 }
 
 void checkExtension(Decl* extension) {

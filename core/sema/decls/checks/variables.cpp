@@ -119,12 +119,12 @@ void checkPackOffsets(Decl* field) {
 void checkBitField(Decl* field) {
     const Type type = typeOf(field);
     const std::optional<ScalarKind> kind = scalarKindOf(type);
-    const syntax::Expr* width = field->syntax->bitWidth;
     if (!kind || !isInteger(*kind)) {
         if (!type->hasError) report(field, diag::bitFieldType, toString(type));
-    } else if (width->kind == syntax::ExprKind::Literal && width->value.integer() > bitWidth(*kind)) {
-        report(field, diag::bitFieldTooWide, width->value.integer(), toString(type));
+        return;
     }
+    const int64_t width = integerValue(checkTerm(field, field->syntax->bitWidth)).value_or(0);
+    if (width < 0 || width > bitWidth(*kind)) report(field, diag::bitFieldTooWide, width, toString(type));
 }
 
 void checkGlobal(Decl* variable, const Expr* initializer) {
