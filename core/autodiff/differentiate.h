@@ -1,3 +1,4 @@
+// The pass that generates forward and backward derivatives.
 #pragma once
 
 #include <vector>

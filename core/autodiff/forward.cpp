@@ -142,7 +142,6 @@ private:
                 const int field = inst->type->fields[i].derivative;
                 if (field >= 0) parts[field] = tangentOf(inst->operand(i));
             }
-
         } else {
             for (Inst* operand : inst->operands()) {
                 parts.push_back(tangentOrZero(builder, operand, module_.differentialOf(operand->type)));

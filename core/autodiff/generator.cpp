@@ -42,9 +42,10 @@ class Generator::Visit {
 public:
     Visit(Generator& generator, const Function* function, Task task) : open_(generator.open_) {
         const std::pair<const Function*, int> step{function, task};
-        if (std::find(open_.begin(), open_.end(), step) != open_.end() || orderOf(function) > orderLimit) {
+        if (std::find(open_.begin(), open_.end(), step) != open_.end())
             generator.fail(function->range, diag::derivativeNeedsItself, function->name);
-        }
+        if (orderOf(function) > orderLimit)
+            generator.fail(function->range, diag::limitExceeded, "the order of this function's derivative", orderLimit);
         if (open_.size() >= depthLimit) {
             generator.fail(function->range, diag::limitExceeded, "the depth of differentiated calls", depthLimit);
         }

@@ -1,3 +1,4 @@
+// Makes a failing program small enough to read.
 #pragma once
 
 #include <functional>

@@ -168,7 +168,7 @@ CASES = [
         40, DIFFERENTIABLE, "[Differentiable] float f@(float x) { return f%(f%(x)); }"))),
     ("deep differentiated calls", SPIRV, "L0002", lambda: kernel(BACKWARD.format("f900"), chain(
         900, DIFFERENTIABLE, "[Differentiable] float f@(float x) { return f%(x) * x; }"))),
-    ("a derivative of order 30", SPIRV, "L6002", lambda: kernel("result[0] = f30(result[1]);", chain(
+    ("a derivative of order 30", SPIRV, "L0002", lambda: kernel("result[0] = f30(result[1]);", chain(
         30, DIFFERENTIABLE.replace("x * x", "sin(x * x)"), "[Differentiable] float f@(float x) { return fwd_diff(f%)(diffPair(x, 1.0)).d; }"))),
     ("a large context", SPIRV, "L0002", lambda: kernel(BACKWARD.format("f"), "[Differentiable] " + function(
         "[MaxIters(2000000000)] while (x < 9) x = x * x; return x;"))),

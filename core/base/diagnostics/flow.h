@@ -61,6 +61,10 @@ inline constexpr DiagnosticKind lostInParameter{"L4002", Severity::Warning,
 inline constexpr DiagnosticKind lostInStruct{
     "L4003", Severity::Warning,
     "the derivative ends here, because '{}' is not 'IDifferentiable'; make it so, or use 'detach' if that is intended"};
+inline constexpr DiagnosticKind lostInTuple{
+    "L4012", Severity::Warning,
+    "the derivative ends here, because '{}' is differentiable only if all its elements are; use an 'IDifferentiable' "
+    "struct, or 'detach' if that is intended"};
 inline constexpr DiagnosticKind lostInBits{
     "L4004", Severity::Warning,
     "the value comes back from its bits, but its derivative ends at '{}'; use 'detach' if that is intended"};

@@ -23,7 +23,10 @@ bool hasLoop(const Function* function) {
 /// The root's own two sweeps read best as one function, with no context between them.
 void joinSweeps(Module& module, Function* root) {
     const std::string_view name = root->name.text();
-    const std::string prefix = name.ends_with(')') ? fmt::format("{}.", name.substr(9, name.size() - 10)) : "";
+    // From `bwd_diff(f)` to `f.`.
+    const size_t start = name.find('(') + 1;
+    const std::string prefix =
+        name.ends_with(')') ? fmt::format("{}.", name.substr(start, name.size() - start - 1)) : "";
     bool isLong = false;
     for (Inst* call : allInsts(root->body)) {
         if (call->op != Op::Call) continue;

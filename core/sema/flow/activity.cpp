@@ -30,7 +30,7 @@ std::string nameAt(const DerivativeFlow& flow, NodeId id) {
     const Node& node = flow.graph.nodes[id];
     if (node.kind == NodeKind::Call) return displayName(flow.calleeAt(id).decl) + "()";
     if (node.variable == nullptr) return "a setter";
-    return node.variable == flow.graph.function ? "this" : node.variable->name.str();
+    return flow.graph.nameOf(node.variable);
 }
 
 /// The flow checks see one body at a time. Here a call that reaches a rule through other bodies is a source too.

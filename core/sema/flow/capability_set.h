@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
-
 #include <vector>
+
 #include "base/target.h"
 
 namespace slanglens::sema::flow {

@@ -1,9 +1,9 @@
 // Arguments that must be known at compile time. For the library, a parameter of a function that is no entry point
 // may be, once the function is inlined, so only what surely varies is reported.
 #include <algorithm>
+#include <array>
 #include <optional>
 
-#include <array>
 #include "base/diagnostics/flow.h"
 #include "sema/check.h"
 #include "sema/flow/checks.h"

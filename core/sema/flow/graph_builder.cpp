@@ -3,12 +3,13 @@
 #include <utility>
 
 #include "sema/flow/value_tracker.h"
+#include "sema/flow/walk.h"
 
 namespace slanglens::sema::flow {
 namespace {
 
 std::optional<bool> knownTruth(const Expr* condition) {
-    while (condition != nullptr && condition->kind == ExprKind::Convert) condition = condition->operands[0];
+    condition = withoutConversions(condition);
     if (condition == nullptr) return true;
     return condition->kind == ExprKind::Literal ? std::optional(condition->value.truth()) : std::nullopt;
 }

@@ -12,11 +12,6 @@
 namespace slanglens::sema::flow {
 namespace {
 
-const Expr* withoutConversions(const Expr* expr) {
-    while (expr != nullptr && expr->kind == ExprKind::Convert) expr = expr->operands[0];
-    return expr;
-}
-
 bool isVariable(const Expr* expr, const Decl* variable) {
     expr = withoutConversions(expr);
     return expr != nullptr && expr->kind == ExprKind::Local && expr->decl == variable;

@@ -15,15 +15,25 @@ namespace {
 
 using Callee = DerivativeFlow::Callee;
 
-/// A struct of the user's that could have been `IDifferentiable`.
-bool isPlainStruct(DerivativeFlow& flow, Type type) {
+Type withoutArrays(Type type) {
     while (is(type, BuiltinType::Array)) type = (*type)[0];
-    return isRefTo(type, DeclKind::Struct) && !isBuiltin(type->decl) && !isClosure(type->decl) &&
-           !flow.hasDerivative(type);
+    return type;
 }
 
-std::string nameOf(const ValueGraph& graph, const Decl* variable) {
-    return variable == graph.function ? "this" : variable->name.str();
+/// A tuple with no derivative, or a struct of the user's that could have been `IDifferentiable`.
+bool isPlainStruct(DerivativeFlow& flow, Type type) {
+    type = withoutArrays(type);
+    return isRefTo(type, DeclKind::Struct) && (!isBuiltin(type->decl) || is(type, BuiltinType::Tuple)) &&
+           !isClosure(type->decl) && !flow.hasDerivative(type);
+}
+
+const DiagnosticKind& lossIn(Type type) {
+    return is(type, BuiltinType::Tuple) ? diag::lostInTuple : diag::lostInStruct;
+}
+
+void noteDeclaration(Diagnostic& diagnostic, Type type) {
+    if (!isBuiltin(type->decl))
+        diagnostic.note(type->decl->range, fmt::format("'{}' is declared here", type->decl->name));
 }
 
 class LostDerivatives {
@@ -96,13 +106,13 @@ private:
         steps.resize(std::min(steps.size(), mostSteps));
         for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
             diagnostic.note(graph_.nodes[*step].range,
-                            fmt::format("it passes through '{}'", nameOf(graph_, graph_.nodes[*step].variable)));
+                            fmt::format("it passes through '{}'", graph_.nameOf(graph_.nodes[*step].variable)));
         }
     }
 
     std::string sourceName(NodeId source) const {
         const Node& node = graph_.nodes[source];
-        return node.kind == NodeKind::Call ? displayName(flow_.calleeAt(source).decl) : nameOf(graph_, node.variable);
+        return node.kind == NodeKind::Call ? displayName(flow_.calleeAt(source).decl) : graph_.nameOf(node.variable);
     }
 
     std::optional<Edge> firstInput(NodeId node, const Reach& reach) const {
@@ -136,9 +146,9 @@ private:
         if (!isRefTo(type, DeclKind::Struct) || !isPlainStruct(flow_, type)) return;
         const std::optional<Edge> input = firstInput(id, smooth_);
         if (!input || !influential_.has(id)) return;
-        Diagnostic& diagnostic = diagnostics_.report(graph_.nodes[id].range, diag::lostInStruct, toString(type));
+        Diagnostic& diagnostic = diagnostics_.report(graph_.nodes[id].range, lossIn(type), toString(type));
         trace(diagnostic, input->from);
-        diagnostic.note(type->decl->range, fmt::format("'{}' is declared here", type->decl->name));
+        noteDeclaration(diagnostic, type);
     }
 
     /// slangc counts a call whose argument has a differentiable type and depends on an input in any way. The marks in
@@ -210,13 +220,11 @@ private:
 
     void checkPlainResult(NodeId id) {
         const Node& node = graph_.nodes[id];
-        Type type = node.expr->type;
+        const Type type = withoutArrays(node.expr->type);
         if (!isPlainStruct(flow_, type) || !influential_.has(resultOf(id))) return;
-        while (is(type, BuiltinType::Array)) type = (*type)[0];
         for (const Edge& edge : graph_.inputsOf(id)) {
-            if (!smooth_.has(edge.from)) continue;
-            suspect(edge, node.range, diag::lostInStruct, toString(type))
-                .warning.note(type->decl->range, fmt::format("'{}' is declared here", type->decl->name));
+            if (smooth_.has(edge.from))
+                noteDeclaration(suspect(edge, node.range, lossIn(type), toString(type)).warning, type);
         }
     }
 
@@ -292,9 +300,11 @@ private:
 
     void checkDifferentiableCall(NodeId id) {
         const Callee& callee = flow_.calleeAt(id);
+        const Type result = graph_.nodes[id].expr->type;
+        if (isBuiltin(callee.decl) && is(result, BuiltinType::Tuple)) checkConstruction(id, result);
         if (isBuiltin(callee.decl) || callee.decl->isSynthesized) return;
         checkPlainResult(id);
-        if (!influential_.has(id) || isPlainStruct(flow_, graph_.nodes[id].expr->type)) return;
+        if (!influential_.has(id) || isPlainStruct(flow_, result)) return;
         // Beside a texture or a tensor, an operand with no derivative is the position to read at.
         const auto isHandle = [this](const SignatureParameter& parameter) {
             const Type type = withoutNoDiff(parameter.type);

@@ -38,10 +38,6 @@ bool callsLambda(const Expr& call) {
            calleeOf(call)->name == "operator()";
 }
 
-const Expr& withoutConversions(const Expr& expr) {
-    return expr.kind == ExprKind::Convert ? withoutConversions(*expr.operands[0]) : expr;
-}
-
 /// Whether its form suggests either sign. `1 - x` does not, since it is mostly the complement of a fraction.
 bool looksSigned(const ValueGraph& graph, NodeId id) {
     const auto isCopy = [](const Node& node) {
@@ -55,13 +51,13 @@ bool looksSigned(const ValueGraph& graph, NodeId id) {
     const Expr& expr = *node.expr;
     if (expr.kind == ExprKind::Unary) return static_cast<UnaryOp>(expr.op) == UnaryOp::Negate;
     return expr.kind == ExprKind::Binary && static_cast<BinaryOp>(expr.op) == BinaryOp::Subtract &&
-           withoutConversions(*expr.operands[0]).kind != ExprKind::Literal;
+           withoutConversions(expr.operands[0])->kind != ExprKind::Literal;
 }
 
 /// Only a whole power of a negative number has a value.
 void checkPower(const DerivativeFlow& flow, NodeId call, Diagnostics& diagnostics) {
     const Node& node = flow.graph.nodes[call];
-    const Expr& exponent = withoutConversions(*node.expr->operands[1]);
+    const Expr& exponent = *withoutConversions(node.expr->operands[1]);
     const bool isWhole = exponent.kind == ExprKind::Literal &&
                          (!isFloat(exponent.value.kind) || exponent.value.real() == std::floor(exponent.value.real()));
     const NodeId base = flow.graph.inputsOf(call).front().from;

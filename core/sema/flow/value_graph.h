@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "sema/body.h"
@@ -83,6 +84,8 @@ public:
     explicit ValueGraph(const Body& body);
 
     bool isCondition(const Edge& edge) const { return edge.operand == 1 && nodes[edge.to].kind == NodeKind::Merge; }
+    /// Of a `Node::variable`.
+    std::string nameOf(const Decl* variable) const { return variable == function ? "this" : variable->name.str(); }
     std::span<const Edge> inputsOf(NodeId node) const;
     std::span<const Edge> usesOf(NodeId node) const;
     /// Along the edges that `follows` accepts, by shortest paths.

@@ -56,6 +56,11 @@ std::string displayName(const Decl* function) {
     return type != nullptr ? toString(type) : function->name.str();
 }
 
+const Expr* withoutConversions(const Expr* expr) {
+    while (expr != nullptr && expr->kind == ExprKind::Convert) expr = expr->operands[0];
+    return expr;
+}
+
 const Expr* enclosingPlace(const Expr& place) {
     switch (place.kind) {
     case ExprKind::Field:

@@ -24,6 +24,7 @@ bool isBuiltin(const Decl* decl);
 /// As a message names it: a constructor by its type, an accessor by its property.
 std::string displayName(const Decl* function);
 
+const Expr* withoutConversions(const Expr* expr);
 /// The place that `place` is a part of, or null when it is a whole variable or is behind a pointer or a handle.
 const Expr* enclosingPlace(const Expr& place);
 
