@@ -28,7 +28,6 @@ bool mutatesOwner(const sema::Term* storage) {
 void Usage::scan(const sema::Stmt* stmt) {
     if (stmt == nullptr) return;
     if (stmt->kind == sema::StmtKind::Break) broken_.insert(stmt->target);
-    if (stmt->kind == sema::StmtKind::Continue) continued_.insert(stmt->target);
     if (stmt->kind == sema::StmtKind::IntrinsicAsm) hasTargetCode_ = true;
     scan(stmt->expr);
     scan(stmt->step);

@@ -15,7 +15,6 @@ public:
     bool isWritten(const sema::Decl* local) const { return written_.contains(local); }
     bool isMentioned(const sema::Decl* local) const { return mentioned_.contains(local); }
     bool isBrokenOutOf(const sema::Stmt* stmt) const { return broken_.contains(stmt); }
-    bool isContinued(const sema::Stmt* loop) const { return continued_.contains(loop); }
     bool hasTargetCode() const { return hasTargetCode_; }
 
 private:
@@ -26,7 +25,6 @@ private:
     HashSet<const sema::Decl*> mentioned_;
     HashMap<const sema::Decl*, const sema::Expr*> aliases_;
     HashSet<const sema::Stmt*> broken_;
-    HashSet<const sema::Stmt*> continued_;
     bool hasTargetCode_ = false;
 };
 

@@ -25,7 +25,7 @@ struct Lessons {
     HashSet<uint32_t> hinted;
     std::vector<SourceRange> reassigned;
 
-    /// Whether the attempt rested on a wrong guess. A token keeps its first hint, so trying again always ends.
+    /// Whether the check rested on a wrong guess. A token keeps its first hint, so trying again always ends.
     bool learnFrom(const Context& context) {
         const size_t before = hints.size();
         for (const syntax::ParseHint& hint : context.hints) {
@@ -48,31 +48,31 @@ Body* checkBlock(Context& context, Decl* function, const syntax::Stmt& block) {
 }
 
 /// A body with the unit that holds it.
-struct Attempt {
+struct CheckedBody {
     std::unique_ptr<Unit> unit;
     Body* body = nullptr;
     bool wantsAnother = false;
 };
 
-Attempt parseAndCheck(Decl* function, Lessons& lessons, const Probe* probe) {
-    Attempt attempt{std::make_unique<Unit>(function->program())};
-    Unit& unit = *attempt.unit;
+CheckedBody parseAndCheck(Decl* function, Lessons& lessons, const Probe* probe) {
+    CheckedBody checked{std::make_unique<Unit>(function->program())};
+    Unit& unit = *checked.unit;
     const syntax::Stmt* block =
         syntax::parseBody(*function->file, *function->syntax->body, lessons.hints, unit.arena, unit.diagnostics);
     Context context(unit, function);
     context.probe = probe;
     context.reassigned = lessons.reassigned;
-    attempt.body = checkBlock(context, function, *block);
-    attempt.wantsAnother = lessons.learnFrom(context);
-    return attempt;
+    checked.body = checkBlock(context, function, *block);
+    checked.wantsAnother = lessons.learnFrom(context);
+    return checked;
 }
 
-Attempt checkUntilSettled(Decl* function) {
+CheckedBody checkUntilSettled(Decl* function) {
     Lessons lessons;
     constexpr int attemptLimit = 16;
     for (int attempts = 1;; ++attempts) {
-        Attempt attempt = parseAndCheck(function, lessons, nullptr);
-        if (!attempt.wantsAnother || attempts == attemptLimit) return attempt;
+        CheckedBody checked = parseAndCheck(function, lessons, nullptr);
+        if (!checked.wantsAnother || attempts == attemptLimit) return checked;
     }
 }
 
@@ -98,9 +98,9 @@ Body* bodyOf(Decl* function) {
         function->body = checkBlock(context, function, *block);
         return function->body;
     }
-    Attempt attempt = checkUntilSettled(function);
-    function->body = attempt.body;
-    function->body->unit = attempt.unit.release();
+    CheckedBody checked = checkUntilSettled(function);
+    function->body = checked.body;
+    function->body->unit = checked.unit.release();
     return function->body;
 }
 

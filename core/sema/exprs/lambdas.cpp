@@ -174,7 +174,7 @@ const Expr* tryFunctionValue(Context& context, const Group& group, Type wanted, 
     } else {
         std::vector<const Term*> arguments;
         const bool isOverloaded = group.candidates.size() > 1 && group.candidates[1].distance == found.distance;
-        if (isOverloaded || !exprs::isCallable(found.decl) ||
+        if (isOverloaded || !isCallable(found.decl) ||
             !placeWrittenArguments(context, found, group.written, arguments) ||
             completeArguments(context.site, found.decl, arguments) != nullptr) {
             return nullptr;

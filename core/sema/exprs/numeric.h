@@ -8,7 +8,6 @@ namespace slanglens::sema::exprs {
 /// Overload resolution prefers the lowest sum.
 using Cost = int;
 namespace cost {
-inline constexpr Cost constrainedGeneric = 1;
 inline constexpr Cost vectorToScalar = 1;
 inline constexpr Cost scalarToVector = 2;
 inline constexpr Cost matrixLayout = 5;

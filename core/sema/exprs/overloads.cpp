@@ -103,11 +103,6 @@ bool differOnlyInDefaults(const Candidate& left, const Candidate& right, size_t 
 
 }  // namespace
 
-bool isCallable(const Decl* decl) {
-    return decl->kind == DeclKind::Function || decl->kind == DeclKind::Constructor ||
-           decl->kind == DeclKind::Subscript || decl->kind == DeclKind::Accessor;
-}
-
 DeclRef primalOf(const Term* callable) {
     while (callable->kind == TermKind::Forward || callable->kind == TermKind::Backward) callable = (*callable)[0];
     return callable;

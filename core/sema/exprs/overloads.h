@@ -1,6 +1,7 @@
 // Choosing among the functions that a name may mean.
 #pragma once
 
+#include "sema/decls/state.h"
 #include "sema/exprs/inference.h"
 #include "sema/exprs/numeric.h"
 
@@ -64,7 +65,6 @@ private:
     OverloadResolver(Context& context, const Group& group, Operands arguments, Unranked);
 };
 
-bool isCallable(const Decl* decl);
 inline bool isWritten(Direction direction) {
     return direction == Direction::Out || direction == Direction::InOut || direction == Direction::Ref;
 }

@@ -73,16 +73,6 @@ bool isKnownNonEmpty(Context& context, const Term* pack) {
 
 }  // namespace
 
-bool isPackTerm(const Term* term) {
-    switch (term->kind) {
-    case TermKind::Pack:
-    case TermKind::Expand: return true;
-    case TermKind::Parameter: return isPack(term->decl);
-    case TermKind::PackQuery: return term->op >= static_cast<uint8_t>(PackQuery::TrimFirst);
-    default: return false;
-    }
-}
-
 std::optional<Terms> knownElements(const Term* pack) {
     if (pack->kind != TermKind::Pack || std::any_of(pack->arguments.begin(), pack->arguments.end(), isPackTerm)) {
         return std::nullopt;

@@ -1,12 +1,11 @@
 // Packs of types and values: `expand`, `each` and the pack queries.
 #pragma once
 
+#include "sema/decls/terms.h"
 #include "sema/exprs/context.h"
 
 namespace slanglens::sema::exprs {
 
-/// Whether the term stands for any number of types or values.
-bool isPackTerm(const Term* term);
 /// The elements of a pack whose length is known.
 std::optional<Terms> knownElements(const Term* pack);
 /// The pack that a tuple type holds, the type itself when it is a pack, and otherwise null.
