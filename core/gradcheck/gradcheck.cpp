@@ -157,6 +157,10 @@ private:
         if (comparison.mismatch) return explain(task, *comparison.mismatch);
         if (task.rule != nullptr && isUnsure) (comparison.needsCaller ? deferred_ : excused_).push_back(&task);
         if (comparison.count > 0) return Verdict::Passed;
+        if (comparison.needsCaller && task.stop) {
+            skip(task.primal, "differences do not apply, since its derivative " + task.stop->reason, task.stop->range);
+            return Verdict::Skipped;
+        }
         skip(task.primal, (task.mode != mode_ ? "in forward mode, " : "") + comparison.obstacle);
         return Verdict::Skipped;
     }

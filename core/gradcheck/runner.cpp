@@ -80,7 +80,7 @@ std::optional<interp::CallResult> Runner::call(Function* function, const std::ve
     if (diagnostics.size() == 0) return result;
     ++stoppedRuns;
     if (diagnostics.items().front().kind == &diag::limitExceeded) ++endlessRuns;
-    problem = diagnostics.items().front().message;
+    if (problem.empty()) problem = diagnostics.items().front().message;
     return {};
 }
 

@@ -28,7 +28,7 @@ struct State {
     std::map<std::string, Numbers> words = {};
 };
 
-/// A run gives nothing when the interpreter stops it. `problem` then says why.
+/// A run gives nothing when the interpreter stops it. `problem` says why the first was.
 class Runner {
 public:
     Runner(ir::Module& module, const Subject& subject, const Inputs& inputs);

@@ -130,9 +130,9 @@ def measure(args: argparse.Namespace, case: Case, copy: Path, outcomes: dict[str
             is_caught = any(line == rule.line or "\\" in text[rule.begin:rule.end]
                             for _, line, _ in errors(after) - errors(before))
             outcomes[fault.kind].append(is_caught)
-            if not is_caught:
-                print(f"{case.path.name}:{rule.line}: {rule.name}: missed {text[fault.begin:fault.end]} -> {fault.text}",
-                      flush=True)
+            if not is_caught or args.all:
+                print(f"{case.path.name}:{rule.line}: {rule.name}: {'caught' if is_caught else 'missed'} "
+                      f"{text[fault.begin:fault.end]} -> {fault.text}", flush=True)
     copy.write_text(text, encoding="utf-8")
 
 
@@ -141,6 +141,7 @@ def main() -> None:
     parser.add_argument("slanglens")
     add_arguments(parser)
     parser.add_argument("--per-rule", type=int, default=8, help="the most faults to plant in one rule")
+    parser.add_argument("--all", action="store_true", help="list the faults that were caught too")
     args = parser.parse_args()
     outcomes: dict[str, list[bool]] = collections.defaultdict(list)
     with tempfile.TemporaryDirectory() as scratch:
