@@ -49,6 +49,20 @@ def hosted_cases(target):
             yield {"file": path, "host": host, "must_compile": True}
 
 
+def computing_cases(target):
+    """The programs that state their results, and need nothing from the host but the buffer for them."""
+    for path in sorted((ROOT / "tests/programs").rglob("*.slang")):
+        text = path.read_text(errors="replace")
+        if target in ("cpp", "cuda") and re.search("constant_id|SpecializationConstant", text):
+            continue  # There the host would have to supply the constant.
+        values = [float(word) for line in re.findall(r"// expect:(.*)", text) for word in line.split()]
+        buffers = re.findall(r"Buffer(?:<(\w+)>)? (\w+);", text)
+        if values and buffers in ([("float", "result")], [("int", "result")]) and not re.search("// (input|flags|targets: none)", text):
+            yield {"file": path, "entry": "computeMain", "stage": "compute", "groups": [1, 1, 1],
+                   "buffers": [{"name": "result", "size": 4 * len(values), "hex": ""}],
+                   "expect": [{"name": "result", "type": buffers[0][0][0] + "32", "values": values}]}
+
+
 def own_cases(target):
     yield from hosted_cases(target)
     if target == "torch":
@@ -57,12 +71,8 @@ def own_cases(target):
     for path in sorted((ROOT / "examples").glob("*.slang")):
         for stage, entry in re.findall(r'\[shader\("(\w+)"\)\]\s*(?:\[.*\]\s*)*\w+ (\w+)', path.read_text()):
             yield {"file": path, "entry": entry, "stage": stage}
-    for path in sorted((ROOT / "tests/programs/targets").glob("*.slang")):
-        values = [float(word) for line in re.findall(r"// expect:(.*)", path.read_text()) for word in line.split()]
-        if values and "RWStructuredBuffer<float> result" in path.read_text():
-            yield {"file": path, "entry": "computeMain", "stage": "compute", "groups": [1, 1, 1],
-                   "buffers": [{"name": "result", "size": 4 * len(values), "hex": ""}],
-                   "expect": [{"name": "result", "type": "f32", "values": values}]}
+    if target != "slang":
+        yield from computing_cases(target)
 
 
 def corpus_cases(corpus, kind, target):

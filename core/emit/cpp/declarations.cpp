@@ -18,12 +18,13 @@ constexpr std::string_view reservedWords =
     "reinterpret_cast wchar_t co_await co_return co_yield size_t std fmod printf "
     // Macros.
     "NULL NAN INFINITY EOF errno stdin stdout stderr linux unix HUGE_VAL MAXFLOAT M_E M_PI M_PI_2 M_PI_4 M_1_PI M_2_PI "
-    "M_LN2 M_LN10 M_LOG2E M_LOG10E M_SQRT2 M_SQRT1_2 INT_MIN INT_MAX UINT_MAX INT32_MIN INT32_MAX UINT32_MAX SIZE_MAX "
-    "FLT_MIN FLT_MAX FLT_EPSILON RAND_MAX "
+    "M_2_SQRTPI M_LN2 M_LN10 M_LOG2E M_LOG10E M_SQRT2 M_SQRT1_2 M_PIf M_Ef INT_MIN INT_MAX UINT_MAX SIZE_MAX RAND_MAX "
+    "INT8_MIN INT8_MAX UINT8_MAX INT16_MIN INT16_MAX UINT16_MAX INT32_MIN INT32_MAX UINT32_MAX INT64_MIN INT64_MAX "
+    "UINT64_MAX FLT_MIN FLT_MAX FLT_EPSILON DBL_MIN DBL_MAX DBL_EPSILON FP_NAN FP_INFINITE FP_ZERO FP_NORMAL "
+    "FP_SUBNORMAL BIG_ENDIAN LITTLE_ENDIAN BYTE_ORDER "
     // The prelude's.
     "Array Buffer CountedBuffer bit_cast componentOf magnitudeOf smallerOf largerOf countBits reverseBits firstBitLow "
-    "firstBitHigh "
-    "ITexture texelAt sampleTexture ThreadGroup currentGroup ComputeVaryingInput "
+    "firstBitHigh ITexture texelAt sampleTexture ThreadGroup currentGroup ComputeVaryingInput "
     "ComputeThreadVaryingInput varying entryPointParams threadIdx blockIdx blockDim gridDim warpSize";
 
 constexpr std::string_view libraryNames =
@@ -59,6 +60,9 @@ CppDialect::CppDialect(Module& module, Diagnostics& diagnostics, std::string_vie
     output.require("#include <math.h>");
     output.require("#include <stdint.h>");
     output.libraryNames.reserve(libraryNames);
+    // The prelude's conversions to vectors.
+    for (size_t kind = 0; kind < scalarKindCount; ++kind)
+        output.names.reserve(fmt::format("to_{0}2 to_{0}3 to_{0}4", scalarName(static_cast<ScalarKind>(kind))));
     for (const Function* root : module.roots) {
         if (!root->stage || module.target != Target::Cpp) continue;
         // The host calls the functions of `cppExports` by the entry point's name.
@@ -84,7 +88,7 @@ std::string CppDialect::vectorName(const Type* type) {
 
 std::string CppDialect::bufferName(const Type* element) {
     prelude(bufferType);
-    return fmt::format("Buffer<{}>", typeName(element));
+    return fmt::format("Buffer<{}>", pointeeName(element));
 }
 
 std::string CppDialect::opaqueTypeName(const Type* type) {
@@ -107,7 +111,7 @@ std::string CppDialect::typeName(const Type* type) {
     case TypeKind::String: return "const char*";
     case TypeKind::Struct: return structName(type);
     case TypeKind::Opaque: return opaqueTypeName(type);
-    case TypeKind::Pointer: return typeName(type->element) + "*";
+    case TypeKind::Pointer: return pointeeName(type->element) + "*";
     case TypeKind::Vector:
         return type->count <= 4 ? vectorName(type) : output.refuse("a vector of more than four components");
     case TypeKind::Array:

@@ -19,8 +19,7 @@ namespace {
 constexpr std::string_view reservedWords =
     "main in out kernel vertex fragment device constant thread threadgroup metal array sampler access level bias uchar "
     "ushort ulong size_t and or not xor compl bitand bitor operator new delete private protected virtual friend "
-    "mutable "
-    "explicit try catch throw constexpr decltype nullptr register export alignas alignof asm noexcept typeid "
+    "mutable explicit try catch throw constexpr decltype nullptr register export alignas alignof asm noexcept typeid "
     "static_assert static_cast const_cast reinterpret_cast select fmod clz as_type object_data ray_data visible "
     "component local global generic raytracing RayQuery reinterpret "
     // Macros.
@@ -29,8 +28,8 @@ constexpr std::string_view reservedWords =
 constexpr std::string_view libraryNames =
     "vec matrix atomic texture mesh topology filter address coord compare_func round fast precise median3 min3 max3 "
     "fmin fmax fabs fdim powr exp10 sincos sinpi cospi tanpi ldexp frexp modf copysign signbit isfinite isnormal "
-    "rotate "
-    "faceforward length_squared distance_squared fwidth extract_bits insert_bits mulhi hadd absdiff addsat subsat";
+    "rotate faceforward length_squared distance_squared fwidth extract_bits insert_bits mulhi hadd absdiff addsat "
+    "subsat";
 
 struct Attribute {
     SystemValue value;
@@ -156,7 +155,7 @@ std::string MetalDialect::fieldDeclaration(const Field& field, const std::string
 
 std::string MetalDialect::opaqueTypeName(const Type* type) {
     if (layout::isParameterGroup(type)) return typeName(type->element) + " constant*";
-    if (layout::isStructuredBuffer(type)) return typeName(type->element) + " device*";
+    if (layout::isStructuredBuffer(type)) return pointeeName(type->element) + " device*";
     if (layout::isByteAddressBuffer(type)) return "uint device*";
     switch (type->opaque) {
     case OpaqueKind::SamplerState:
@@ -199,7 +198,7 @@ std::string MetalDialect::typeName(const Type* type) {
     case TypeKind::String: return "char constant*";
     case TypeKind::Struct: return structName(type);
     case TypeKind::Opaque: return opaqueTypeName(type);
-    case TypeKind::Pointer: return fmt::format("{} {}*", typeName(type->element), metalSpace(type->space));
+    case TypeKind::Pointer: return fmt::format("{} {}*", pointeeName(type->element), metalSpace(type->space));
     case TypeKind::Array:
         return fmt::format("array<{}, {}>", typeName(type->element), type->count == unsized ? 1 : type->count);
     default: break;

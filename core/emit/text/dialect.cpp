@@ -4,6 +4,7 @@
 #include <array>
 #include <cctype>
 #include <cmath>
+#include <functional>
 
 #include "emit/text/spellings.h"
 #include "ir/builder.h"
@@ -59,6 +60,14 @@ Text lengthText(Dialect& dialect, const Inst* length) {
     return {fmt::format("{} ? {} : {}", part(0), part(1), part(2)), Precedence::Loose};
 }
 
+/// Through fields, elements and pointers.
+bool leadsToAny(const Type* type, const std::vector<const Type*>& goals, HashSet<const Type*>& seen) {
+    while (type->element != nullptr) type = type->element;
+    if (!seen.insert(type).second) return false;
+    return std::ranges::count(goals, type) != 0 ||
+           std::ranges::any_of(type->fields, [&](const Field& field) { return leadsToAny(field.type, goals, seen); });
+}
+
 /// Any other instruction that is given a pointer means the memory behind it.
 bool computesWithPointers(Op op) {
     return op == Op::Offset || op == Op::Convert || op == Op::BitCast || op == Op::Select || asBinary(op).has_value();
@@ -86,8 +95,9 @@ Dialect::Dialect(Module& module, Diagnostics& diagnostics, std::string_view lang
 }
 
 std::string Dialect::structName(const Type* type) {
-    if (output.hasName(type)) return output.nameOf(type, {});
+    if (output.hasName(type) && std::erase(postponedStructs_, type) == 0) return output.nameOf(type, {});
     const std::string name = output.nameOf(type, type->name.text());
+    openStructs_.push_back(type);
     MappedText text;
     const SourceRange range = type->range.valid() ? type->range : output.range;
     text.addLine(fmt::format("struct {}{} {{", structAttributes(type), name), range);
@@ -97,22 +107,37 @@ std::string Dialect::structName(const Type* type) {
     }
     text.addLine(output.module.target == Target::Wgsl ? "}" : "};", range);
     output.declare(text);
+    openStructs_.pop_back();
+    while (openStructs_.empty() && !postponedStructs_.empty()) structName(postponedStructs_.back());
+    return name;
+}
+
+std::string Dialect::pointeeName(const Type* type) {
+    HashSet<const Type*> seen;
+    if (!type->is(TypeKind::Struct) || openStructs_.empty() || type == openStructs_.back() ||
+        !leadsToAny(type, openStructs_, seen))
+        return typeName(type);
+    if (!output.hasName(type)) postponedStructs_.push_back(type);
+    const std::string name = output.nameOf(type, type->name.text());
+    output.helper(fmt::format("struct {};", name));
     return name;
 }
 
 std::string Dialect::fieldName(const Type* type, size_t index) {
-    std::vector<std::string>& names = fieldNames_[type];
-    if (names.empty()) {
-        NameScope scope(&reserved_);
-        // A field must not hide the type of another.
-        for (const Field& field : type->fields) {
-            const Type* named = field.type;
-            while (named->element != nullptr) named = named->element;
-            if (named->is(TypeKind::Struct)) scope.reserve(named->name.text());
-        }
-        for (const Field& field : type->fields) names.push_back(scope.claim(field.name.text()));
+    if (const auto known = fieldNames_.find(type); known != fieldNames_.end()) return known->second[index];
+    NameScope scope(&reserved_);
+    // A field must not hide a struct, under the name that the struct has here.
+    for (const Field& field : type->fields) {
+        const Type* named = field.type;
+        while (named->element != nullptr) named = named->element;
+        if (!named->is(TypeKind::Struct)) continue;
+        std::string words = typeName(field.type);
+        std::ranges::replace_if(words, std::not_fn(isNameLetter), ' ');
+        scope.reserve(words);
     }
-    return names[index];
+    std::vector<std::string> names;
+    for (const Field& field : type->fields) names.push_back(scope.claim(field.name.text()));
+    return (fieldNames_[type] = std::move(names))[index];
 }
 
 std::string Dialect::arrayLength(const Type* array) {

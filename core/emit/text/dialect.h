@@ -113,6 +113,8 @@ protected:
     virtual std::string arrayLength(const ir::Type* array);
     /// As in C, with an array's lengths after the name; with no name, it is the array's type.
     std::string bracketed(const ir::Type* type, const std::string& name = {});
+    /// The target of a pointer. A struct that leads back to one that is being declared is only named, and follows it.
+    std::string pointeeName(const ir::Type* type);
     /// A FieldAddress in a language that has `p->field`.
     Text fieldThroughArrow(const ir::Inst* address);
     /// With the target's suffix, and as `fromBits` spells it when it is not finite.
@@ -127,6 +129,8 @@ private:
 
     std::unordered_map<const ir::Type*, std::vector<std::string>> fieldNames_;
     std::unordered_map<const ir::Function*, std::vector<const ir::Inst*>> usedGlobals_;
+    std::vector<const ir::Type*> openStructs_;
+    std::vector<const ir::Type*> postponedStructs_;
     NameScope reserved_;
 };
 

@@ -92,6 +92,10 @@ int readThrough(int* pointer) { return *pointer; }
     result[0] = (*table).value + *(float*)&owner.tags[1] + (&owner.tags[0])[i] + readThrough(&owner.tags[i]);
     longs[0] = uint64_t(&owner.isLive) + uint64_t(&owner.tags[0] == &owner.tags[i]);
 }
+struct Tree { Branch* branch; int size; }
+struct Branch { Tree inner; Tree* parent; Branch* sides[2]; }
+// except: hlsl wgsl
+[shader("compute")] void cycles(uniform Tree* tree) { result[0] = tree.branch.sides[1].inner.branch.parent.size; }
 // except: wgsl
 [shader("compute")] void bindless(uint i: SV_GroupIndex) {
     Texture2D fromHeap = ResourceDescriptorHeap[i];
