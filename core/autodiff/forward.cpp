@@ -232,7 +232,7 @@ void defineForward(Generator& generator, Function* derivative, Function* primal)
     Function* source = passesDerivatives(primal, Derivation::Forward) ? generator.prepared(primal)
                                                                       : detachedWrapper(generator.module, primal);
     Linearizer(generator, source, derivative).run();
-    opt::removeDeadCode(derivative);
+    opt::removeDeadCode(derivative, generator.effects);
 }
 
 }  // namespace slanglens::autodiff

@@ -81,6 +81,8 @@ void Generator::define(Function* function) {
     } else {
         defineBackward(*this, function, primal);
     }
+    // While it had no body, calls of it were taken to write.
+    effects = {};
 }
 
 Function* Generator::prepared(Function* function) {

@@ -45,6 +45,8 @@ public:
     ir::Module& module;
     Diagnostics& diagnostics;
     Callees callees;
+    /// For the passes of `opt`. A function is finished before any other calls it.
+    opt::Effects effects;
     std::vector<BackwardCost> costs;
 
     /// Gives the function a body, if it is a derivative that has none.

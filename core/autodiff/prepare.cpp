@@ -177,7 +177,7 @@ Function* prepare(Generator& generator, Function* function) {
     }
     opt::expandComposites(module, copy, [](const Inst* inst) { return isDifferentiatedByExpansion(inst->op); });
     narrowDetaches(module, copy);
-    opt::simplify(module, copy);
+    opt::simplify(module, copy, generator.effects);
     multiplyOutPowers(module, copy);
     return copy;
 }

@@ -1,6 +1,7 @@
 #include "ir/inst.h"
 
 #include <array>
+#include <utility>
 
 namespace slanglens::ir {
 namespace {
@@ -19,10 +20,12 @@ constexpr std::array opRows{
 static_assert(static_cast<int>(Op::GreaterEqual) - static_cast<int>(Op::Add) ==
               static_cast<int>(BinaryOp::GreaterEqual));
 
-void collect(const Region* region, std::vector<Inst*>& insts) {
+void collect(const Region* region, std::vector<Inst*>& insts, bool isForListing) {
+    region->isListed |= isForListing;
     for (Inst* inst = region->first; inst != nullptr; inst = inst->next) {
         insts.push_back(inst);
-        for (const Region* inner : inst->regions) collect(inner, insts);
+        if (effectOf(inst->op) != Effect::Control) continue;
+        for (const Region* inner : inst->regions) collect(inner, insts, isForListing);
     }
 }
 
@@ -60,6 +63,10 @@ Insts Inst::operands() const {
     return operands_;
 }
 
+void Inst::setOperand(size_t index, Inst* operand) {
+    if (std::exchange(operands_[index], operand) != operand && parent != nullptr) parent->markChanged();
+}
+
 void Inst::replaceWith(Inst* other) {
     other = other->resolved();
     if (other == this) return;
@@ -76,6 +83,7 @@ Inst* Inst::resolved() {
 
 void Inst::remove() {
     if (parent == nullptr) return;
+    parent->markChanged();
     (previous != nullptr ? previous->next : parent->first) = next;
     (next != nullptr ? next->previous : parent->last) = previous;
     parent = nullptr;
@@ -88,8 +96,17 @@ const Annotation* Inst::annotation(std::string_view annotationName) const {
 
 Inst* Inst::owner() const { return parent != nullptr ? parent->owner : nullptr; }
 
+void Region::markChanged() const {
+    // Those around a changed region are marked already.
+    for (const Region* region = this; region != nullptr && region->isListed;) {
+        region->isListed = false;
+        region = region->owner != nullptr ? region->owner->parent : nullptr;
+    }
+}
+
 void Region::insert(Inst* inst, Inst* position) {
     inst->remove();
+    markChanged();
     inst->parent = this;
     inst->next = position;
     inst->previous = position != nullptr ? position->previous : last;
@@ -97,11 +114,24 @@ void Region::insert(Inst* inst, Inst* position) {
     (position != nullptr ? position->previous : last) = inst;
 }
 
+Insts instsOfBody(const Region* body) {
+    if (body == nullptr) return {};
+    if (!body->isListed) {
+        body->wasAllLive = false;
+        body->listing->clear();
+        collect(body, *body->listing, true);
+    }
+    return *body->listing;
+}
+
 std::vector<Inst*> allInsts(const Region* region) {
+    if (region == nullptr || region->owner == nullptr) {
+        const Insts listed = instsOfBody(region);
+        return {listed.begin(), listed.end()};
+    }
     std::vector<Inst*> insts;
-    if (region == nullptr) return insts;
-    insts.reserve(120);
-    collect(region, insts);
+    insts.reserve(32);
+    collect(region, insts, false);
     return insts;
 }
 

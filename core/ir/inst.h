@@ -81,6 +81,8 @@ struct AsmPiece {
 using Insts = std::span<Inst* const>;
 
 /// Instructions belong to their module's arena, so a pointer stays valid after `remove`.
+///
+/// Most passes look at each instruction only to pass it by, so what they read comes first, in one cache line.
 struct Inst {
     Op op = Op::Undefined;
     /// A Parameter's.
@@ -91,29 +93,36 @@ struct Inst {
     uint32_t id = 0;
     /// Void when it gives no value.
     const Type* type = nullptr;
+    /// Null for a value outside functions, for a Parameter, and after `remove`.
+    Region* parent = nullptr;
+    Inst* next = nullptr;
+    Function* callee = nullptr;
+
+private:
+    friend class Module;
+    std::span<Inst*> operands_;
+    Inst* replacement_ = nullptr;
+
+public:
+    Inst* previous = nullptr;
+    Inst* target = nullptr;
+    /// Only a Control instruction has any. After changing which, or their order, call `parent->markChanged`.
+    std::span<Region*> regions;
     /// See `ops.def`. For a Loop it is the most iterations that it may run, or 0 when nothing says.
     int64_t immediate = 0;
-    Scalar value;
     /// The source variable that it stands for, except where `ops.def` gives it another meaning.
     Name name;
+    Scalar value;
     SourceRange range;
-    Function* callee = nullptr;
-    Inst* target = nullptr;
-    std::span<Region*> regions;
     std::span<const AsmPiece> assembly;
     /// Of a Global, a Parameter or a Variable; of a Loop, an If or a Switch, such as `unroll` and `ForceUnroll`.
     /// Null when it has none. Copies share them, so change them by `Module::annotate`.
     const Annotations* annotations = nullptr;
 
-    /// Null for a value outside functions, for a Parameter, and after `remove`.
-    Region* parent = nullptr;
-    Inst* previous = nullptr;
-    Inst* next = nullptr;
-
     size_t operandCount() const { return operands_.size(); }
     Inst* operand(size_t index) const { return operands_[index] = operands_[index]->resolved(); }
     Insts operands() const;
-    void setOperand(size_t index, Inst* operand) { operands_[index] = operand; }
+    void setOperand(size_t index, Inst* operand);
 
     /// Removes it, and makes every use, present or future, mean `other`. It takes constant time.
     void replaceWith(Inst* other);
@@ -125,11 +134,6 @@ struct Inst {
     const Annotation* annotation(std::string_view annotationName) const;
     /// The Control instruction whose region holds it, or null.
     Inst* owner() const;
-
-private:
-    friend class Module;
-    std::span<Inst*> operands_;
-    Inst* replacement_ = nullptr;
 };
 
 struct Region {
@@ -140,7 +144,15 @@ struct Region {
     /// A Switch's case.
     std::span<const int64_t> labels;
     bool isDefault = false;
+    /// Nothing in it has come, gone, moved or had an operand set since `listing` of the function's body was made.
+    mutable bool isListed = false;
+    /// For a function's body: it had no dead code when `listing` was made.
+    mutable bool wasAllLive = false;
+    /// For a function's body, the last answer of `allInsts`. Following the links of a long one waits for memory at
+    /// every step.
+    std::vector<Inst*>* listing = nullptr;
 
+    void markChanged() const;
     bool empty() const { return first == nullptr; }
     bool endsInExit() const { return last != nullptr && effectOf(last->op) == Effect::Exit; }
     /// Puts it before `position`, or at the end when that is null, taking it out of any region that it is in.
@@ -164,6 +176,8 @@ struct Region {
 
 /// Every instruction in the region and those inside it, in order, an owner before its regions.
 std::vector<Inst*> allInsts(const Region* region);
+/// The same for a function's body, without a copy. It lasts until the body changes.
+Insts instsOfBody(const Region* body);
 /// Whether `inst` is somewhere in a region of `ancestor`.
 bool isInside(const Inst* inst, const Inst* ancestor);
 /// The Variable, Parameter, Global or other pointer that a chain of field and element addresses starts from.

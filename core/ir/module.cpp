@@ -10,6 +10,8 @@
 namespace slanglens::ir {
 namespace {
 
+constexpr size_t cacheLine = 64;
+
 struct TypeHash {
     size_t operator()(const Type* type) const {
         size_t hash = hashCombine(hashPointer(type->element),
@@ -53,7 +55,9 @@ bool isZero(const Inst* inst) { return inst->op == Op::Zero || (inst->op == Op::
 
 void visitFunction(Function* function, bool throughRules, HashSet<Function*>& seen, std::vector<Function*>& order) {
     if (function == nullptr || !seen.insert(function).second) return;
-    for (const Inst* inst : allInsts(function->body)) visitFunction(inst->callee, throughRules, seen, order);
+    for (const Inst* inst : instsOfBody(function->body)) {
+        if (inst->callee != nullptr) visitFunction(inst->callee, throughRules, seen, order);
+    }
     visitFunction(function->patchConstants, throughRules, seen, order);
     if (throughRules) {
         for (Function* other :
@@ -67,6 +71,8 @@ void visitFunction(Function* function, bool throughRules, HashSet<Function*>& se
 }  // namespace
 
 struct Module::Tables {
+    /// Apart from their instructions, so that several share a cache line.
+    Arena operands;
     const Type* voidType = nullptr;
     std::array<const Type*, scalarKindCount> scalars{};
     tsl::robin_set<const Type*, TypeHash, TypeEqual> types;
@@ -277,7 +283,8 @@ Function* Module::derivative(Function* primal, Derivation derivation) {
 
 Inst* Module::makeInst(Op op, const Type* type, Insts operands, size_t regionCount) {
     if (nextId_ >= instLimit) throw TooLarge();
-    Inst* inst = arena_.make<Inst>();
+    static_assert(std::is_trivially_destructible_v<Inst>);
+    auto* inst = new (arena_.allocate(sizeof(Inst), cacheLine)) Inst();
     inst->op = op;
     inst->id = nextId_++;
     inst->type = type;
@@ -289,13 +296,17 @@ Inst* Module::makeInst(Op op, const Type* type, Insts operands, size_t regionCou
     return inst;
 }
 
-Region* Module::makeRegion(Inst* owner) { return arena_.make<Region>(Region{.owner = owner}); }
+Region* Module::makeRegion(Inst* owner) {
+    std::vector<Inst*>* listing = owner == nullptr ? arena_.make<std::vector<Inst*>>() : nullptr;
+    return arena_.make<Region>(Region{.owner = owner, .listing = listing});
+}
 
 void Module::setOperands(Inst* inst, Insts operands) {
     if (std::find(operands.begin(), operands.end(), nullptr) != operands.end()) {
         throw InternalError(fmt::format("a missing operand of {}", opName(inst->op)), inst->range);
     }
-    inst->operands_ = arena_.copy(operands);
+    inst->operands_ = tables_->operands.copy(operands);
+    if (inst->parent != nullptr) inst->parent->markChanged();
 }
 
 void Module::annotate(Inst* inst, Annotation annotation) {

@@ -100,7 +100,9 @@ public:
 
     void run() {
         visible_.insert(function_->parameters.begin(), function_->parameters.end());
+        unvisited_ = instsOfBody(function_->body);
         if (function_->body != nullptr) check(function_->body);
+        if (!unvisited_.empty()) fail(unvisited_.front(), "is listed, but not in the body");
     }
 
 private:
@@ -118,6 +120,8 @@ private:
     void check(const Region* region) {
         for (const Inst* inst : *region) {
             if (inst->parent != region) fail(inst, "has the wrong parent");
+            if (unvisited_.empty() || unvisited_.front() != inst) fail(inst, "is not where the body lists it");
+            unvisited_ = unvisited_.subspan(1);
             for (const Inst* operand : inst->operands()) {
                 // A Construct that was removed looks like a constant, until its parts are looked at.
                 const Insts parts = operand->operands();
@@ -154,6 +158,7 @@ private:
     Function* function_;
     std::string_view stage_;
     HashSet<const Inst*> visible_;
+    Insts unvisited_;
 };
 
 }  // namespace

@@ -22,8 +22,9 @@ public:
             if (function->body == nullptr) continue;
             for (Inst* inst : ir::allInsts(function->body)) visit(inst);
         }
+        opt::Effects effects;
         for (ir::Function* function : functions) {
-            if (function->body != nullptr) opt::removeDeadCode(function);
+            opt::removeDeadCode(function, effects);
             removeParameters(function, [&](const Inst* parameter) { return carriesNothing(parameter->type); });
             if (isEmpty(function->result)) function->result = module_.voidType();
         }

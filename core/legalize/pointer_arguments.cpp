@@ -20,6 +20,26 @@ bool leadsFromGlobal(Inst* inst) {
     return isStep && inst->type->space != AddressSpace::Device && leadsFromGlobal(inst->operand(0));
 }
 
+/// The callee repeats each step to a part of a local, so a chain of calls that pass on parts would grow quadratically.
+void copyDeepParts(ir::Module& module, const ir::Function* function) {
+    constexpr int mostSteps = 8;
+    for (Inst* call : ir::allInsts(function->body)) {
+        for (size_t index = 0; call->op == Op::Call && index < call->operandCount(); ++index) {
+            Inst* part = call->operand(index);
+            if (!opt::isLocalMemory(call->callee->parameters[index]) || part->type->space != AddressSpace::Function)
+                continue;
+            int steps = 0;
+            for (const Inst* step = part; isAddressStep(step); step = step->operand(0)) ++steps;
+            if (steps <= mostSteps) continue;
+            ir::Builder before(module, call);
+            Inst* copy = before.variableWith(before.load(part));
+            call->setOperand(index, copy);
+            ir::Builder behind = after(module, call);
+            behind.store(part, behind.load(copy));
+        }
+    }
+}
+
 }  // namespace
 
 void specializePointerArguments(ir::Module& module, PointerArguments how) {
@@ -41,9 +61,10 @@ void specializePointerArguments(ir::Module& module, PointerArguments how) {
         });
         propagateAddressSpaces(module, function);
         if (inlined) opt::simplify(module, function);
+        if (how == PointerArguments::WholeVariables) copyDeepParts(module, function);
     };
     specializeCalls(module, {prepare, wants, repeats});
-    for (ir::Function* function : definedFunctions(module)) opt::removeDeadCode(function);
+    opt::removeDeadCode(module);
 }
 
 }  // namespace slanglens::legalize

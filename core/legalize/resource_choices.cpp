@@ -53,8 +53,8 @@ public:
             for (Inst* inst : ir::allInsts(function->body)) {
                 if (!isAddressStep(inst)) resolveOperands(inst);
             }
-            opt::removeDeadCode(function);
         }
+        opt::removeDeadCode(module_);
         TypeMap handles(module_, [&](const Type* type) {
             if (isStatic_(type)) return handleType_;
             return type->is(ir::TypeKind::Opaque) ? type : nullptr;

@@ -152,8 +152,8 @@ void lowerTypedByteAddresses(ir::Module& module) {
                                          module.uintConstant(static_cast<int64_t>(size)));
             inst->replaceWith(builder.emit(Op::BufferElement, inst->type, {view, index}));
         }
-        opt::removeDeadCode(function);
     }
+    opt::removeDeadCode(module);
 }
 
 void lowerDescriptorHandles(ir::Module& module, uint32_t space) {

@@ -47,8 +47,8 @@ public:
         for (ir::Function* function : definedFunctions(module_)) {
             places_.clear();
             for (Inst* inst : ir::allInsts(function->body)) visit(inst);
-            opt::removeDeadCode(function);
         }
+        opt::removeDeadCode(module_);
         std::erase_if(module_.globals, [&](Inst* global) { return roots_.count(global) != 0; });
         return std::move(secondBindings_);
     }
@@ -211,13 +211,19 @@ private:
         return isPlain ? place.plain : builder.variableWith(valueOf(builder, place));
     }
 
+    /// Remembered, since a derivative's context has about as many fields as uses.
+    bool holdsResource(const Type* type) {
+        if (const auto known = holdsResource_.find(type); known != holdsResource_.end()) return known->second;
+        return holdsResource_[type] = layout::holdsResource(type);
+    }
+
     /// The place that `inst` reaches from its first operand, when it is a step into a parameter.
     std::optional<Place> step(Builder& builder, Inst* inst) {
         constexpr std::array steps{Op::Load,    Op::Field,          Op::FieldAddress,
                                    Op::Element, Op::ElementAddress, Op::BufferContents};
         if (std::find(steps.begin(), steps.end(), inst->op) == steps.end()) return std::nullopt;
         const Type* baseType = inst->operand(0)->type;
-        if (!layout::holdsResource(baseType->is(TypeKind::Pointer) ? baseType->element : baseType)) return std::nullopt;
+        if (!holdsResource(baseType->is(TypeKind::Pointer) ? baseType->element : baseType)) return std::nullopt;
         const std::optional<Place> base = placeOf(builder, inst->operand(0));
         if (!base || inst->op == Op::Load) return base;
         if (base->node->parts.empty()) return std::nullopt;
@@ -253,6 +259,7 @@ private:
     HashMap<Inst*, Root> roots_;
     HashMap<const Parameter*, Inst*> globals_;
     HashMap<Inst*, Place> places_;
+    HashMap<const Type*, bool> holdsResource_;
     SecondBindings secondBindings_;
 };
 

@@ -65,10 +65,8 @@ void lowerTaskPayloads(ir::Module& module) {
             ir::Builder(module, dispatches[index]).store(payload, value);
         dispatches[index]->setOperand(payloadOperand, payload);
     }
-    for (ir::Function* function : definedFunctions(module)) {
-        propagateAddressSpaces(module, function);
-        opt::removeDeadCode(function);
-    }
+    for (ir::Function* function : definedFunctions(module)) propagateAddressSpaces(module, function);
+    opt::removeDeadCode(module);
 }
 
 bool isOrderedResource(const ir::Type* type) {

@@ -129,8 +129,8 @@ public:
         for (ir::Function* function : definedFunctions(module_)) {
             places_.clear();
             for (Inst* inst : ir::allInsts(function->body)) visit(inst);
-            opt::removeDeadCode(function);
         }
+        opt::removeDeadCode(module_);
         // Only now do the buffers and pointers themselves change type, wherever they are held.
 
         TypeMap holders(module_, [&](const Type* type) -> const Type* {

@@ -99,10 +99,22 @@ bool removeDeadCode(Insts insts, const Escaping& escaping, Effects& effects) {
     return changed;
 }
 
-void removeDeadCode(Function* function) {
-    Effects effects;
-    const std::vector<Inst*> insts = allInsts(function->body);
+void markAllLive(const Region* body) {
+    instsOfBody(body);
+    body->wasAllLive = true;
+}
+
+void removeDeadCode(Function* function, Effects& effects) {
+    const Region* body = function->body;
+    if (body == nullptr || (body->isListed && body->wasAllLive)) return;
+    const std::vector<Inst*> insts = allInsts(body);
     removeDeadCode(insts, escapingLocals(insts), effects);
+    markAllLive(body);
+}
+
+void removeDeadCode(Module& module) {
+    Effects effects;
+    for (Function* function : reachableFunctions(module.roots)) removeDeadCode(function, effects);
 }
 
 void removeUnreachable(Module& module, bool globalsToo) {
@@ -110,7 +122,7 @@ void removeUnreachable(Module& module, bool globalsToo) {
     if (!globalsToo) return;
     HashSet<const Inst*> used;
     for (const Function* function : module.functions) {
-        for (const Inst* inst : allInsts(function->body)) {
+        for (const Inst* inst : instsOfBody(function->body)) {
             for (const Inst* operand : inst->operands()) {
                 if (operand->op == Op::Global) used.insert(operand);
             }

@@ -53,7 +53,7 @@ private:
             if (inst->op == Op::Store)
                 visitStore(inst, live);
             else if (effectOf(inst->op) == Effect::Control)
-                visitControl(inst, live);
+                visitAndForget(inst, live);
             else if (inst->target != nullptr)
                 live = (inst->op == Op::Break ? after_ : continuing_).at(inst->target);
             else if (effectOf(inst->op) == Effect::Exit)
@@ -73,6 +73,12 @@ private:
         } else if (store->operand(0)->op == Op::Variable) {
             *bit.word &= ~bit.mask;
         }
+    }
+
+    void visitAndForget(const Inst* control, Live& live) {
+        visitControl(control, live);
+        after_.erase(control);
+        continuing_.erase(control);
     }
 
     void visitControl(const Inst* control, Live& live) {

@@ -37,12 +37,13 @@ Effect Effects::of(const Function* function) {
     known_[function] = Effect::Write;
     if (function->body == nullptr || function->backwardRule != nullptr) return Effect::Write;
     Effect worst = function->primalSubstitute != nullptr ? of(function->primalSubstitute) : Effect::Pure;
-    for (const Inst* inst : allInsts(function->body)) {
+    for (const Inst* inst : instsOfBody(function->body)) {
         Effect effect = of(inst);
         if ((inst->op == Op::Load || inst->op == Op::Store) && isPointerToOwn(inst->operand(0))) continue;
         if (inst->op == Op::Call && writesOnlyLocals(inst)) effect = of(inst->callee);
         if (inst->op == Op::Barrier) effect = Effect::Write;
         if (effect >= Effect::Read && effect <= Effect::Write) worst = std::max(worst, effect);
+        if (worst == Effect::Write) break;
     }
     return known_[function] = worst;
 }

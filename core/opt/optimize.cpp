@@ -61,7 +61,7 @@ void simplify(Module& module, Function* function, Effects& effects) {
         afterRemoving(removeDeadStores(function, insts, escaping));
         afterRemoving(removeDeadCode(insts, escaping, effects));
         if (round + 1 < maxRounds) afterRewriting(splitAggregates(module, insts, escaping));
-        if (!changed) return;
+        if (!changed) return markAllLive(function->body);
     }
 }
 

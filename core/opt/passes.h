@@ -5,14 +5,19 @@
 
 #include "base/diagnostic.h"
 #include "ir/module.h"
+#include "opt/effects.h"
 
 namespace slanglens::opt {
 
 /// Folds constants, splits local structs, forwards stores to loads, merges equal values, tidies control flow and
-/// removes dead code, until little changes.
+/// removes dead code, until little changes. To find `effects` takes a walk of all callees, so a pass over many
+/// functions shares them.
+void simplify(ir::Module& module, ir::Function* function, Effects& effects);
 void simplify(ir::Module& module, ir::Function* function);
 /// Removes only what is unused and has no effect, variables that are never read included.
-void removeDeadCode(ir::Function* function);
+void removeDeadCode(ir::Function* function, Effects& effects);
+/// The same in every function that the roots reach.
+void removeDeadCode(ir::Module& module);
 
 /// Replaces the call by its callee's body. Code from the built-in library takes the call's range.
 void inlineCall(ir::Module& module, ir::Inst* call);

@@ -230,6 +230,7 @@ private:
         }
         inst->op = Op::Block;
         inst->regions = module_.arena().copy(std::span(&taken, 1));
+        inst->parent->markChanged();
         module_.setOperands(inst, {});
         changed_ = true;
     }
@@ -248,7 +249,8 @@ private:
     Effects& effects_;
     const Escaping& escaping_;
     HashMap<const Inst*, int> writeCounts_;
-    tsl::robin_set<Inst*, ValueHash, ValueEqual> values_;
+    /// It keeps the hashes, so a probe need not visit the instructions that it passes.
+    tsl::robin_set<Inst*, ValueHash, ValueEqual, std::allocator<Inst*>, true> values_;
     std::vector<Inst*> added_;
     KnownMemory memory_;
     /// For each root, its last store in this stretch of straight code, while nothing has read it.

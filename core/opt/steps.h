@@ -25,7 +25,8 @@ bool tidyControl(ir::Function* function, ir::Insts insts);
 /// Removes stores to variables that are overwritten or go out of use before any read.
 bool removeDeadStores(ir::Function* function, ir::Insts insts, const Escaping& escaping);
 bool removeDeadCode(ir::Insts insts, const Escaping& escaping, Effects& effects);
-void simplify(ir::Module& module, ir::Function* function, Effects& effects);
+/// Spares the body the next search for dead code, unless it changes first.
+void markAllLive(const ir::Region* body);
 
 /// Puts the region's instructions in the place of its owner.
 void replaceByRegion(ir::Inst* owner, ir::Region* region);

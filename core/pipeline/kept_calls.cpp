@@ -127,7 +127,8 @@ void removeStores(Module& module, Function* derivative) {
             if (inst->op == Op::Call && inst->callee->annotation(storeMark) != nullptr) inst->remove();
         }
     }
-    for (Function* function : reachableFunctions({&derivative, 1})) opt::simplify(module, function);
+    opt::Effects effects;
+    for (Function* function : reachableFunctions({&derivative, 1})) opt::simplify(module, function, effects);
 }
 
 }  // namespace slanglens::pipeline

@@ -53,7 +53,7 @@ def modules(size):
     return parts | {"main": imports + function("loss", f"    float total = 0;\n{total}    return total;\n") + ENTRY}
 
 
-SHAPES = {"modules": (modules, 20), "function-length": (function_length, 200), "call-depth": (call_depth, 30)}
+SHAPES = {"modules": (modules, 20), "function-length": (function_length, 200), "call-depth": (call_depth, 25)}
 COMMANDS = {"check": ["check", "main.slang"], "SPIR-V": ["--emit", "spirv", "main.slang", "-o", "out.spv"],
             "HLSL": ["--emit", "hlsl", "main.slang", "-o", "out.hlsl"]}
 

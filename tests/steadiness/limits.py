@@ -168,6 +168,12 @@ CASES = [
         40, DIFFERENTIABLE, "[Differentiable] float f@(float x) { return f%(f%(x)); }"))),
     ("deep differentiated calls", SPIRV, "L0002", lambda: kernel(BACKWARD.format("f900"), chain(
         900, DIFFERENTIABLE, "[Differentiable] float f@(float x) { return f%(x) * x; }"))),
+    ("contexts nested past SPIR-V's limit", SPIRV, "nesting of structs", lambda: kernel(BACKWARD.format("f300"), chain(
+        300, "[Differentiable] float f0(float x) { [MaxIters(4)] for (int i = 0; i < x; i++) x = sin(x); return x; }",
+        "[Differentiable] float f@(float x) { return sin(f%(x * x)); }"))),
+    ("parameters past SPIR-V's limit", SPIRV, "parameters in SPIR-V", lambda: kernel(
+        f"result[0] = f({', '.join(['result[1]'] * 300)});",
+        f"float f({', '.join(f'float x{i}' for i in range(300))}) {{ return sin(x0) + x299; }}")),
     ("a derivative of order 30", SPIRV, "L0002", lambda: kernel("result[0] = f30(result[1]);", chain(
         30, DIFFERENTIABLE.replace("x * x", "sin(x * x)"), "[Differentiable] float f@(float x) { return fwd_diff(f%)(diffPair(x, 1.0)).d; }"))),
     ("a large context", SPIRV, "L0002", lambda: kernel(BACKWARD.format("f"), "[Differentiable] " + function(

@@ -76,7 +76,7 @@ void hoistInvariants(Generator& generator, Function* function) {
         opt::inlineCall(generator.module, inst);
         hasInlined = true;
     }
-    if (hasInlined) opt::simplify(generator.module, function);
+    if (hasInlined) opt::simplify(generator.module, function, generator.effects);
     // Inner loops first, so that a value can leave several.
     const std::vector<Inst*> insts = allInsts(function->body);
     for (size_t i = insts.size(); i-- > 0;) {

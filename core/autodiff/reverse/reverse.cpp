@@ -118,15 +118,15 @@ Sweeps makeSweeps(Generator& generator, const SweepRequest& request) {
     Sweeps sweeps;
     sweeps.backward = backward;
     transpose(reversal, request, sweeps);
-    opt::removeDeadCode(backward);
+    opt::removeDeadCode(backward, generator.effects);
     restorePrimalValues(reversal, sweeps);
-    opt::simplify(module, backward);
+    opt::simplify(module, backward, generator.effects);
     if (sweeps.context != nullptr) {
         callPrimalSweeps(reversal);
         primal->name = suffixed(primal->name, ".primal");
         primal->annotations.clear();
-        opt::removeDeadCode(primal);
-        opt::simplify(module, primal);
+        opt::removeDeadCode(primal, generator.effects);
+        opt::simplify(module, primal, generator.effects);
         sweeps.primal = primal;
     }
     return sweeps;
@@ -150,7 +150,7 @@ void defineBackward(Generator& generator, Function* derivative, Function* primal
         }
     }
     derivative->body = body;
-    opt::removeDeadCode(derivative);
+    opt::removeDeadCode(derivative, generator.effects);
 }
 
 }  // namespace slanglens::autodiff

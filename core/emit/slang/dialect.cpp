@@ -281,9 +281,10 @@ bool prepareForSlang(SlangDialect& dialect, Diagnostics& diagnostics) {
         writeWholePairs(module, function, isRealPair);
     });
     if (!finishPasses(module, {}, diagnostics)) return false;
+    opt::Effects effects;
     forEachPrinted([&](Function* function) {
         polish(module, function);
-        opt::removeDeadCode(function);
+        opt::removeDeadCode(function, effects);
     });
     return true;
 }

@@ -104,6 +104,7 @@ void turnTestRound(Module& module, Inst* branch) {
                                                     : Op::Less;
     branch->setOperand(0, Builder(module, branch).binary(opposite, test->operand(0), test->operand(1)));
     std::swap(branch->regions[0], branch->regions[1]);
+    branch->parent->markChanged();
 }
 
 /// Next to its loop, the counter's first value goes into the head of a `for`.

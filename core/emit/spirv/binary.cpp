@@ -8,6 +8,17 @@
 namespace slanglens::emit::spirv {
 namespace {
 
+void checkLength(uint32_t opcode, size_t operandCount, SourceRange source) {
+    const auto check = [&](size_t others, size_t limit, std::string_view what) {
+        if (operandCount > others + limit) throw PastLimit{what, limit, source};
+    };
+    switch (opcode) {
+    case spv::OpTypeStruct: check(1, 16383, "the number of a struct's members in SPIR-V"); break;
+    case spv::OpTypeFunction: check(2, 255, "the number of a function's parameters in SPIR-V"); break;
+    default: check(0, spv::OpCodeMask - 1, "the number of an instruction's operands in SPIR-V");
+    }
+}
+
 constexpr uint32_t version = 0x00010500;
 constexpr size_t longestName = 1000;
 
@@ -27,7 +38,7 @@ void appendString(Words& words, std::string_view text) {
 }
 
 void Instructions::add(uint32_t opcode, const Words& operands, SourceRange source) {
-    if (operands.size() >= spv::OpCodeMask) throw InstructionTooLong{source};
+    checkLength(opcode, operands.size(), source);
     words.push_back(static_cast<uint32_t>(operands.size() + 1) << spv::WordCountShift | opcode);
     words.insert(words.end(), operands.begin(), operands.end());
     sources.push_back(source);

@@ -24,8 +24,10 @@ using Words = std::vector<uint32_t>;
 
 void appendString(Words& words, std::string_view text);
 
-/// Thrown for an instruction of more than 65,535 words, such as a huge constant.
-struct InstructionTooLong {
+/// Thrown for what passes one of the specification's universal limits, such as a huge constant.
+struct PastLimit {
+    std::string_view what;
+    size_t limit = 0;
     SourceRange source;
 };
 

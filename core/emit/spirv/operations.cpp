@@ -72,7 +72,7 @@ void expandMissingComposites(ir::Module& module) {
 
 void lowerOperations(ir::Module& module) {
     legalize::rewriteInsts(module, lowered);
-    for (ir::Function* function : legalize::definedFunctions(module)) opt::removeDeadCode(function);
+    opt::removeDeadCode(module);
 }
 
 }  // namespace slanglens::emit::spirv

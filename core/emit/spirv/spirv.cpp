@@ -103,9 +103,9 @@ Code emitSpirv(ir::Module& module, const Options& options, Diagnostics& diagnost
         isLibrary = writeModule(context);
     } catch (const Inexpressible& failure) {
         diagnostics.report(whole, diag::notInSpirv, failure.what);
-    } catch (const InstructionTooLong& failure) {
-        diagnostics.report(failure.source.valid() ? failure.source : whole, diag::limitExceeded,
-                           "the length of a SPIR-V instruction", "65,535 words");
+    } catch (const PastLimit& failure) {
+        diagnostics.report(failure.source.valid() ? failure.source : whole, diag::limitExceeded, failure.what,
+                           failure.limit);
     }
     if (diagnostics.hasErrors()) return {};
     if (module.roots.empty()) context.binary.requireCapability(spv::CapabilityLinkage);

@@ -196,6 +196,11 @@ Id Types::makeStruct(const Type* type, MaybeMemory memory) {
     Words members;
     for (const ir::Field& field : type->fields) members.push_back(of(field.type, memoryOfField(field)));
     const Id id = binary_.addGlobal(spv::OpTypeStruct, members, 0, type->range);
+    constexpr size_t deepest = 255;
+    size_t nesting = 1;
+    for (const Id member : members) nesting = std::max(nesting, nestings_[member] + 1);
+    if (nesting > deepest) throw PastLimit{"the nesting of structs in SPIR-V", deepest, type->range};
+    nestings_[id] = nesting;
     binary_.name(id, type->name.text());
     std::vector<uint64_t> offsets;
     if (memory) offsets = layout::layoutOf(type, memory->rules, memory->order).offsets;

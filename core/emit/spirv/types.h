@@ -63,6 +63,8 @@ private:
     std::map<std::pair<const ir::Type*, MaybeMemory>, Id> types_;
     std::map<std::tuple<const ir::Type*, Memory, bool>, Id> blocks_;
     HashMap<const ir::Inst*, Id> constants_;
+    /// For each struct, how many levels of structs it is.
+    HashMap<Id, size_t> nestings_;
     /// Pointers to structs, which may be the struct that is being made.
     std::vector<std::pair<Id, const ir::Type*>> forwardPointers_;
     int depth_ = 0;

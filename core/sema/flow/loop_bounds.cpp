@@ -53,11 +53,7 @@ std::optional<int64_t> strideOf(Program& program, const Expr* step, const Decl* 
 class LoopBounds {
 public:
     LoopBounds(const ValueGraph& graph, Diagnostics& diagnostics)
-        : graph_(graph), program_(graph.function->program()), diagnostics_(diagnostics) {
-        for (const Node& node : graph.nodes) {
-            if (node.kind == NodeKind::Write && node.expr != nullptr) writes_[node.variable].push_back(node.range);
-        }
-    }
+        : writes_(graph), program_(graph.function->program()), diagnostics_(diagnostics) {}
 
     /// `initializer` is the one statement before the first `;` of a `for`, if there is just one.
     void check(const Stmt& loop, const Stmt* initializer) {
@@ -73,7 +69,7 @@ public:
         }
         const std::optional<int64_t> room =
             loop.maxIterations != nullptr ? integerValue(loop.maxIterations) : std::nullopt;
-        if (!trips && room) trips = runCounter(graph_, loop, initializer);
+        if (!trips && room) trips = runCounter(program_, writes_, loop, initializer);
         if (trips && room && *room < *trips && !mayLeaveEarly(loop)) {
             diagnostics_.report(bound->range, diag::boundBelowTripCount, *trips, *room)
                 .note(loop.expr->range, "the loop's condition");
@@ -97,12 +93,6 @@ private:
         return leaves;
     }
 
-    bool isWrittenIn(const Decl* counter, SourceRange body) {
-        const std::vector<SourceRange>& writes = writes_[counter];
-        return std::any_of(writes.begin(), writes.end(),
-                           [&](SourceRange write) { return write.first >= body.first && write.first <= body.last; });
-    }
-
     /// Of a loop that counts from one constant to another.
     std::optional<int64_t> tripCount(const Stmt& loop, Start start) {
         const Expr* test = loop.expr;
@@ -113,7 +103,8 @@ private:
         const std::optional<int64_t> limit = knownInteger(program_, test->operands[isOnLeft ? 1 : 0]);
         const std::optional<int64_t> stride = strideOf(program_, loop.step, start.counter);
         const auto op = static_cast<BinaryOp>(test->op);
-        if (!first || !limit || !stride || op < BinaryOp::Less || isWrittenIn(start.counter, loop.body->range))
+        if (!first || !limit || !stride || op < BinaryOp::Less ||
+            writes_.countWithin(start.counter, loop.body->range) > 0)
             return std::nullopt;
 
         const bool countsUp = (op == BinaryOp::Less || op == BinaryOp::LessEqual) == isOnLeft;
@@ -124,10 +115,9 @@ private:
         return pace > 0 ? std::optional((distance + pace - 1) / pace) : std::nullopt;
     }
 
-    const ValueGraph& graph_;
+    Writes writes_;
     Program& program_;
     Diagnostics& diagnostics_;
-    HashMap<const Decl*, std::vector<SourceRange>> writes_;
 };
 
 }  // namespace

@@ -1,8 +1,7 @@
 #include "sema/flow/trip_count.h"
 
-#include <vector>
+#include <algorithm>
 
-#include "base/hash.h"
 #include "sema/flow/walk.h"
 #include "sema/types.h"
 
@@ -12,17 +11,16 @@ namespace {
 /// It runs as the user types.
 constexpr int64_t mostTrips = 4096;
 
-bool isWithin(SourceRange inner, SourceRange outer) { return inner.first >= outer.first && inner.first <= outer.last; }
-
 class CounterRun {
 public:
-    CounterRun(const ValueGraph& graph, const Stmt& loop) : graph_(graph), loop_(loop) {}
+    CounterRun(Program& program, const Writes& writes, const Stmt& loop)
+        : program_(program), writes_(writes), loop_(loop) {}
 
     std::optional<int64_t> run(const Stmt* initializer) {
         const Expr* change = nullptr;
         bool isKnown = loop_.expr != nullptr;
         forEachExpr(loop_.expr, [&](const Expr& expr) {
-            if (expr.kind != ExprKind::Local || writesOf(expr.decl, true).empty() || expr.decl == counter_) return;
+            if (expr.kind != ExprKind::Local || writesInLoop(expr.decl) == 0 || expr.decl == counter_) return;
             isKnown = isKnown && counter_ == nullptr;
             counter_ = expr.decl;
         });
@@ -44,16 +42,8 @@ public:
     }
 
 private:
-    /// Those in the loop, or those outside it.
-    std::vector<NodeId> writesOf(const Decl* variable, bool isInside) const {
-        std::vector<NodeId> writes;
-        const SourceRange repeated = loop_.testsLast ? loop_.range : loop_.expr->range.to(loop_.body->range);
-        for (NodeId id = 0; id < graph_.nodes.size(); ++id) {
-            const Node& node = graph_.nodes[id];
-            if (node.kind == NodeKind::Write && node.variable == variable && isWithin(node.range, repeated) == isInside)
-                writes.push_back(id);
-        }
-        return writes;
+    size_t writesInLoop(const Decl* variable) const {
+        return writes_.countWithin(variable, loop_.testsLast ? loop_.range : loop_.expr->range.to(loop_.body->range));
     }
 
     /// The counter's only assignment, if every trip makes it.
@@ -64,7 +54,7 @@ private:
         for (const Stmt* stmt : loop_.body->kind == StmtKind::Block && !continues ? loop_.body->statements : Stmts()) {
             if (stmt->kind == StmtKind::Expression) candidates.push_back(stmt->expr);
         }
-        for (const Expr* expr : writesOf(counter, true).size() == 1 ? candidates : std::vector<const Expr*>()) {
+        for (const Expr* expr : writesInLoop(counter) == 1 ? candidates : std::vector<const Expr*>()) {
             const bool assigns = expr != nullptr && (expr->kind == ExprKind::Assign || expr->kind == ExprKind::Update);
             if (assigns && expr->operands[0]->kind == ExprKind::Local && expr->operands[0]->decl == counter)
                 return expr;
@@ -81,19 +71,17 @@ private:
                 initializer != nullptr && initializer->kind == StmtKind::Expression ? initializer->expr : nullptr;
             if (set != nullptr && set->kind == ExprKind::Assign && set->operands[0]->decl == local.decl) {
                 first = set->operands[1];
-            } else if (writesOf(local.decl, false).size() == 1) {
-                forEachStmt(bodyOf(graph_.function)->root, [&](const Stmt& stmt) {
-                    if (stmt.kind == StmtKind::Variable && stmt.decl == local.decl) first = stmt.expr;
-                });
+            } else if (writes_.count(local.decl) == writesInLoop(local.decl) + 1) {
+                first = writes_.initialValueOf(local.decl);
             }
-            const bool varies = local.decl != counter_ && !writesOf(local.decl, true).empty();
+            const bool varies = local.decl != counter_ && writesInLoop(local.decl) > 0;
             if (const std::optional<Scalar> value = first != nullptr && !varies ? constantOf(first) : std::nullopt)
                 values_[local.decl] = *value;
         });
     }
 
     std::optional<Scalar> constantOf(const Expr* expr) const {
-        const Term* value = foldConstant(graph_.function->program(), expr);
+        const Term* value = foldConstant(program_, expr);
         const std::optional<ScalarKind> kind = scalarKindOf(expr->type);
         if (value == nullptr || value->kind != TermKind::Constant || !kind) return {};
         return convert(value->value, *kind);
@@ -112,7 +100,8 @@ private:
         return right ? evaluate(static_cast<BinaryOp>(expr->op), *left, *right) : std::nullopt;
     }
 
-    const ValueGraph& graph_;
+    Program& program_;
+    const Writes& writes_;
     const Stmt& loop_;
     HashMap<const Decl*, Scalar> values_;
     const Decl* counter_ = nullptr;
@@ -121,8 +110,34 @@ private:
 
 }  // namespace
 
-std::optional<int64_t> runCounter(const ValueGraph& graph, const Stmt& loop, const Stmt* initializer) {
-    return CounterRun(graph, loop).run(initializer);
+Writes::Writes(const ValueGraph& graph) {
+    for (const Node& node : graph.nodes) {
+        if (node.kind == NodeKind::Write) places_[node.variable].push_back(node.range.first);
+    }
+    for (auto entry = places_.begin(); entry != places_.end(); ++entry) std::ranges::sort(entry.value());
+    forEachStmt(bodyOf(graph.function)->root, [&](const Stmt& stmt) {
+        if (stmt.kind == StmtKind::Variable) initialValues_[stmt.decl] = stmt.expr;
+    });
+}
+
+std::span<const uint32_t> Writes::placesOf(const Decl* variable) const {
+    const auto found = places_.find(variable);
+    return found != places_.end() ? std::span(found->second) : std::span<const uint32_t>();
+}
+
+size_t Writes::countWithin(const Decl* variable, SourceRange range) const {
+    const std::span<const uint32_t> places = placesOf(variable);
+    const auto first = std::ranges::lower_bound(places, range.first);
+    return static_cast<size_t>(std::upper_bound(first, places.end(), range.last) - first);
+}
+
+const Expr* Writes::initialValueOf(const Decl* variable) const {
+    const auto found = initialValues_.find(variable);
+    return found != initialValues_.end() ? found->second : nullptr;
+}
+
+std::optional<int64_t> runCounter(Program& program, const Writes& writes, const Stmt& loop, const Stmt* initializer) {
+    return CounterRun(program, writes, loop).run(initializer);
 }
 
 }  // namespace slanglens::sema::flow
