@@ -60,8 +60,13 @@ private:
 
     void renumberField(Inst* inst) {
         const Type* owner = inst->op == Op::Field ? inst->operand(0)->type : inst->operand(0)->type->element;
-        inst->immediate = std::count_if(owner->fields.begin(), owner->fields.begin() + inst->immediate,
-                                        [&](const ir::Field& field) { return !isEmpty(field.type); });
+        std::vector<int64_t>& numbers = fieldNumbers_[owner];
+        if (numbers.empty()) {
+            numbers.push_back(0);
+            for (const ir::Field& field : owner->fields)
+                numbers.push_back(numbers.back() + (isEmpty(field.type) ? 0 : 1));
+        }
+        inst->immediate = numbers[static_cast<size_t>(inst->immediate)];
     }
 
     void visit(Inst* inst) {
@@ -96,6 +101,7 @@ private:
 
     ir::Module& module_;
     HashMap<const Type*, bool> empty_;
+    HashMap<const Type*, std::vector<int64_t>> fieldNumbers_;
 };
 
 }  // namespace

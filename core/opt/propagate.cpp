@@ -87,13 +87,16 @@ private:
             simpler = inst->op == Op::Load && isTracked(inst->operand(0)) ? forward(inst) : number(inst);
         if (simpler == nullptr) {
             forEachWrittenAddress(inst, [&](Inst* address) { memory_.forget(address); });
-            if (inst->op == Op::Call || effectOf(inst->op) == Effect::Write) unread_.clear();
+            if (inst->op == Op::Call || effectOf(inst->op) == Effect::Write) endStretch();
             return false;
         }
         if (inst->op != Op::Load) passName(inst->name, simpler);
         inst->replaceWith(simpler);
         return true;
     }
+
+    /// `clear` takes as long as the table was ever large, and one long stretch may be followed by many short ones.
+    void endStretch() { unread_ = decltype(unread_)(); }
 
     static void passName(Name name, Inst* value) {
         if (value->parent != nullptr && value->name.empty()) value->name = name;
@@ -209,10 +212,10 @@ private:
         if (inst->op == Op::Switch && inst->operand(0)->op == Op::Constant) takeCase(inst);
         if (inst->op == Op::Loop) forgetWrites(inst);
         for (Region* region : inst->regions) {
-            unread_.clear();
+            endStretch();
             walk(region);
         }
-        unread_.clear();
+        endStretch();
         if (inst->op != Op::Loop) forgetWrites(inst);
         return false;
     }
