@@ -4,6 +4,7 @@ target_link_libraries(replay_typing PRIVATE slanglens_lsp)
 add_test(NAME typing COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_LIST_DIR}/replay.py $<TARGET_FILE:replay_typing>
     --requests 30000)
 add_test(NAME limits COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_LIST_DIR}/limits.py $<TARGET_FILE:slanglens>)
+add_test(NAME operands COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_LIST_DIR}/operands.py $<TARGET_FILE:slanglens>)
 
 # Makes fuzz_NAME from fuzz/NAME.cpp. The other arguments are what it links.
 function(slanglens_fuzzer name)

@@ -145,7 +145,8 @@ const Expr* applyBinary(Context& context, const syntax::Expr& expr, BinaryOp op,
     } else if (toValue(context, left)->type->hasError || toValue(context, right)->type->hasError) {
         return context.error(expr.range);
     }
-    if (expr.kind == Syntax::Assign && is(left.type, BuiltinType::Scalar) && !isNumeric(context, right.type)) {
+    if (expr.kind == Syntax::Assign && is(left.type, BuiltinType::Scalar) &&
+        (!right.isValue() || !isNumeric(context, right.type))) {
         return coerce(context, right, left.type);
     }
     return context.fail(expr.range, diag::noOverload, expr.name, describe(operands));
