@@ -24,13 +24,15 @@ namespace Space {} interface IThing {} enum Enum { A } struct Box<T> {} struct S
 struct Thing : IThing { float f; float method() { return 1; } property float got { get { return 1; } }
     __subscript(int i) -> float { get { return 1; } } }
 RWStructuredBuffer<Atomic<int>> atomics; Texture2D texture; ConstantBuffer<Thing> constants;
+static const float x = 1; static float3 v; uniform float2x2 m; static const bool b = true; static Thing s; static float a[2];
 """
 PARAMETERS = """float x, float3 v, float2x2 m, int i, bool b, Thing s, IThing any, float* p, Enum e, float a[2], \
 Tuple<int, float> pair, Optional<int> maybe"""
 # One line for each case. A generic function is lowered only where it is called.
-FUNCTION = """float case{number}<T, let N : int, each P>({parameters}, T t, expand each P pack) {{ {statement}; return x; }} \
+FUNCTION = """float case{number}<T, let N : int, each P>({parameters}, T t, expand each P pack) {{ {code}; return x; }} \
 float call{number}({parameters}) {{ return case{number}<int, 2, int, float>(x, v, m, i, b, s, any, p, e, a, pair, maybe, i, i, x); }}
 """
+NAMESPACE = "namespace case{number} {{ {code} }}\n"
 
 OPERANDS = [
     "plain", "overloaded", "generic", "generic<int>", "sin", "s.method", "Thing.method", "fwd_diff(plain)",
@@ -60,22 +62,45 @@ POSITIONS = [
     "switch (@) { case 0: break; }", "switch (i) { case @: break; }", "[unroll(@)] for (;;) {}", "[MaxIters(@)] for (;;) {}",
     "struct Z : @ {}", "struct Z { float f = @; }", "enum Z { A = @ }", "spirv_asm { OpNop $@ }",
 ]
+DECLARATIONS = [
+    *(f"[{attribute}(@)] [Differentiable] float z(float y) {{ return y; }}" for attribute in """ForwardDerivative
+        BackwardDerivative ForwardDerivativeOf BackwardDerivativeOf PrimalSubstitute PrimalSubstituteOf PreferRecompute
+        OverloadRank require deprecated Specialize vk::spirv_instruction DllImport""".split()),
+    *(f'[{attribute}] [shader("compute")] void z() {{}}' for attribute in ("numthreads(@, 1, 1)", "WaveSize(@)")),
+    *(f"[{attribute}(@)] const int z = 1;" for attribute in ("vk::binding", "vk::constant_id", "format")),
+    *(f"{declared} = @;" for declared in ("static const int z", "static var z", "static const float z[]", "uniform float z",
+                                          "typealias Z", "typealias Z<T, let N : int, each P>", "export struct Z : IThing")),
+    *(f"{generic}<T, let N : int, each P>{rest} where {clause} {{}}" for generic, rest in (("void z", "()"), ("struct Z", ""))
+      for clause in ("@ : IThing", "T : @", "T == @", "@ == T", "T(@)", "nonempty(@)")),
+    *(f"struct Z<T, let N : int, each P> {{ {member} }}" for member in (
+        "@ f;", "float f = @;", "int f : @;", "static const int f = @;", "property @ f { get; }", "__init(@ y = @) {}",
+        "__subscript(@ y) -> @ { get; }")),
+    "@ z;", "float z[@];", "typedef @ Z;", "using @;", "[shader(@)] void z() {}", "[anyValueSize(@)] interface Z {}",
+    "@ z() {}", "void z(@ y) {}", "void z(float y = @) {}", "void z() throws @ {}", "void z(functype(@) -> @ y) {}",
+    "[Differentiable] @ z(@ y) { return y; }", '[shader("fragment")] @ z(@ y) { return y; }', "struct Z : @ {}",
+    "interface Z : @ {}", "interface Z { associatedtype A : @; }", "enum Z : @ { A }", "enum Z { A = @, B }",
+    "extension @ {}", "struct Z {} extension Z : @ {}", "extension<T : @> T {}", "struct Z<U : @> {}",
+    "struct Z<U = @> {} Z z;", "struct Z<let M : @> {} Z<1> z;", "struct Z<let M : int = @> {} Z z;",
+    "struct Z : IDifferentiable { typealias Differential = @; float f; }",
+    "struct Z : IDifferentiable { [DerivativeMember(@)] float f; }", "layout(binding = @) uniform Texture2D z;",
+]
 # @ and # take every pair of operands.
 PAIRS = ["@ + #", "@ == #", "@ & #", "@ = #", "@ *= #", "b ? @ : #", "(@) #", "@(#)", "@[#]", "@<#>()", "@ is #", "@ as #"]
 
 
-def statements(parts):
-    for position in POSITIONS + PAIRS:
+def all_cases(parts):
+    """Pairs of the text around a case and the case."""
+    for position in POSITIONS + PAIRS + DECLARATIONS:
         if parts and not any(part in position for part in parts):
             continue
         for first, second in itertools.product(OPERANDS, OPERANDS if "#" in position else [""]):
-            yield position.replace("@", first).replace("#", second)
+            yield NAMESPACE if position in DECLARATIONS else FUNCTION, position.replace("@", first).replace("#", second)
 
 
 def run(executable, folder, command, cases):
     """Returns what was printed, or None after a fault."""
-    functions = (FUNCTION.format(number=number, parameters=PARAMETERS, statement=case) for number, case in enumerate(cases))
-    Path(folder, "main.slang").write_text(PRELUDE + "".join(functions))
+    lines = (around.format(number=number, parameters=PARAMETERS, code=code) for number, (around, code) in enumerate(cases))
+    Path(folder, "main.slang").write_text(PRELUDE + "".join(lines))
     done = subprocess.run([executable, *command, "main.slang"], cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
                           text=True, errors="replace", timeout=HANG_S)
     return done.stdout if done.returncode in (0, 1) and "L9003" not in done.stdout else None
@@ -87,8 +112,6 @@ def faults(executable, folder, cases):
     if output is not None:
         first_line = PRELUDE.count("\n") + 1
         refused = {int(line) - first_line for line in re.findall(r"main\.slang:(\d+):\d+: error", output)}
-        if min(refused, default=0) < 0:
-            sys.exit(f"the prelude has an error:\n{output[:1000]}")
         accepted = [case for number, case in enumerate(cases) if number not in refused]
         if not accepted or run(executable, folder, ["--emit", "ir"], accepted) is not None:
             return []
@@ -99,12 +122,14 @@ def faults(executable, folder, cases):
 
 
 def main():
-    executable, cases = Path(sys.argv[1]).resolve(), list(statements(sys.argv[2:]))
+    executable, cases = Path(sys.argv[1]).resolve(), list(all_cases(sys.argv[2:]))
     failed = 0
     with tempfile.TemporaryDirectory() as folder:
+        if "0 errors" not in (run(executable, folder, ["check"], [(FUNCTION, ""), (NAMESPACE, "")]) or ""):
+            sys.exit("the text around the cases has an error")
         for start in range(0, len(cases), CASES_PER_FILE):
-            for case in faults(executable, folder, cases[start:start + CASES_PER_FILE]):
-                print(f"FAULT: {case}", flush=True)
+            for _, code in faults(executable, folder, cases[start:start + CASES_PER_FILE]):
+                print(f"FAULT: {code}", flush=True)
                 failed += 1
     print(f"{len(cases) - failed} of {len(cases)} cases pass")
     return failed > 0
