@@ -8,7 +8,8 @@ namespace slanglens::gradcheck {
 
 namespace {
 
-/// An adjoint that is read this near to its output's index, in a buffer of its own, is a slip and not a layout.
+/// An adjoint in a buffer of its own that is read nearer than this to its output's index is a slip and not a layout,
+/// unless an integer gives its offset.
 constexpr uint64_t smallestOffset = 16;
 /// Each takes several runs to find.
 constexpr size_t mostMovedAdjoints = 64;
@@ -101,10 +102,31 @@ private:
             const Positions read = backward_.dependencies(source, backward_.floatsOf(source), mostMovedAdjoints);
             const auto [low, high] =
                 std::minmax({addressOf(name, written[0]), addressOf(source, read.empty() ? 0 : read[0])});
-            if (!isLaidOutAlike || high - low >= smallestOffset) return pairInOrder(name, written, source, read);
+            if (!isLaidOutAlike || high - low >= smallestOffset || hasOwnOffset())
+                return pairInOrder(name, written, source, read);
         }
         for (const size_t at : inPlace) weigh(name, outputAt.at(addressOf(source, at)), source, at);
         return true;
+    }
+
+    /// Whether the backward derivative depends on an integer that the function ignores.
+    bool hasOwnOffset() const {
+        Point other = point_;
+        const auto anyAmong = [&](const std::vector<Leaf>& leaves, Numbers& numbers) {
+            for (size_t i = 0; i < leaves.size(); ++i) {
+                if (!isFreeInteger(leaves[i])) continue;
+                ++numbers[i];
+                if (!primal_.changesAt(other) && backward_.changesAt(other)) return true;
+                --numbers[i];
+            }
+            return false;
+        };
+        for (size_t i = 0; i < other.arguments.size(); ++i) {
+            if (anyAmong(inputs_.parameters[i], other.arguments[i])) return true;
+        }
+        return std::any_of(inputs_.memory.begin(), inputs_.memory.end(), [&](const auto& each) {
+            return each.second.isUniform && anyAmong(each.second.element, other.memory.at(each.first));
+        });
     }
 
     bool pairInOrder(const std::string& name, const Positions& written, const std::string& source,
@@ -169,6 +191,10 @@ private:
             return false;
         for (const auto& [name, shape] : inputs_.memory) {
             if (shape.isUniform && backward_.dependsOn(name) && !primal_.dependsOn(name)) return false;
+        }
+        // Adjoints beside the values may lie on top of them at this point.
+        for (const auto& [name, written] : roles_.outputs) {
+            if (backward_.dependsOn(name, written)) return false;
         }
         const std::vector<Numbers>& gradients = backward_.after().arguments;
         return std::any_of(gradients.begin(), gradients.end(), hasNonzero);

@@ -287,10 +287,10 @@ private:
 bool passes(const Comparison& comparison) { return comparison.count > 0 && !comparison.mismatch; }
 
 Comparison compareInAnyRoom(Module& module, const Subject& subject, uint64_t seed, const std::optional<Numbers>& at) {
-    Comparer small(module, subject, seed, Room::Small);
-    Comparison first = small.run(at);
+    Comparer cramped(module, subject, seed, Room::Small);
+    Comparison first = cramped.run(at);
     // A pointer may have been indexed past the end, or a tensor's elements may have overlapped.
-    if (!small.gainsFromRoom() || (first.count > 0 ? !first.mismatch : !small.wasStopped())) return first;
+    if (!cramped.gainsFromRoom() || (first.count > 0 ? !first.mismatch : !cramped.wasStopped())) return first;
     Comparison second = Comparer(module, subject, seed, Room::Large).run(at);
     return passes(second) || (first.count == 0 && second.count > 0) ? second : first;
 }

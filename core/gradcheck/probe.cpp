@@ -61,6 +61,16 @@ bool Probe::dependsOn(const std::string& name, std::span<const size_t> positions
     return differ(*found, after_);
 }
 
+bool Probe::changesAt(const Point& other) const {
+    std::optional<State> found = run_(other);
+    if (!found) return true;
+    // An argument that is only handed back is no result.
+    for (size_t i = 0; i < other.arguments.size(); ++i) {
+        if (found->arguments[i] == other.arguments[i]) found->arguments[i] = after_.arguments[i];
+    }
+    return differ(*found, after_);
+}
+
 /// Halves the positions for as long as they matter, since most are never read.
 Positions Probe::dependencies(const std::string& name, std::span<const size_t> positions, size_t most) const {
     if (most == 0 || !dependsOn(name, positions)) return {};

@@ -26,6 +26,8 @@ public:
     /// Whether moving these floats changes anything that the run gives. Adding to one is no dependence on it.
     bool dependsOn(const std::string& name, std::span<const size_t> positions) const;
     bool dependsOn(const std::string& name) const { return dependsOn(name, floatsOf(name)); }
+    /// Whether the run gives anything else at that point.
+    bool changesAt(const Point& other) const;
     /// The first `most` of the positions on which it depends.
     Positions dependencies(const std::string& name, std::span<const size_t> positions, size_t most) const;
 

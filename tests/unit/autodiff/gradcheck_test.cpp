@@ -123,6 +123,14 @@ constexpr std::array ruled{
     [BackwardDerivative(back)] void f(int i, float x) { losses[i] = x * x; }
     void back(int i, inout DifferentialPair<float> x) { x = diffPair(x.p, «2.0|1.0» * x.p); })",
 
+    R"(struct View { RWStructuredBuffer<float> data; uint start; uint adjointStart;
+        [BackwardDerivative(back)] void f(int i, float x) { data[start + i] = 3.0 * x; }
+        void back(int i, inout DifferentialPair<float> x) { x = diffPair(x.p, «3.0|1.0» * data[adjointStart + i]); } })",
+
+    R"(RWStructuredBuffer<float> values; RWStructuredBuffer<float> adjoints; uniform uint adjointStart;
+    [BackwardDerivative(back)] void f(int i, float x) { values[i] = 3.0 * x; }
+    void back(int i, inout DifferentialPair<float> x) { x = diffPair(x.p, «3.0|1.0» * adjoints[adjointStart + i]); })",
+
     R"(static float kept;
     [BackwardDerivative(back)] float f(float x) { kept = exp(2.0 * x); return kept; }
     void back(inout DifferentialPair<float> x, float d) { x = diffPair(x.p, «2.0|1.0» * kept * d); })",
