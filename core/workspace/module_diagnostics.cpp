@@ -25,9 +25,10 @@ void place(const SourceManager& sources, const Diagnostics& diagnostics, std::ve
 }
 
 void sortAndMerge(std::vector<Placed>& all) {
+    // Which of two checks ran first depends on what the editor has asked, so their codes decide.
     std::sort(all.begin(), all.end(), [](const Placed& left, const Placed& right) {
-        return std::tie(left.place.file, left.place.begin, left.order) <
-               std::tie(right.place.file, right.place.begin, right.order);
+        return std::tie(left.place.file, left.place.begin, left.diagnostic.kind->code, left.order) <
+               std::tie(right.place.file, right.place.begin, right.diagnostic.kind->code, right.order);
     });
     // `T a, b;` has its type checked twice, and a macro may repeat an argument.
     std::vector<Placed> kept;

@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 """Plants faults in written derivatives, one at a time, and measures how many `slanglens gradcheck` catches.
 
-A fault is caught when its own rule gets an error. Left out are rules that have one already, and faults that do not
-compile. A fault in a rule that gradcheck skips counts as missed, and so does one that changes nothing.
+A fault is caught when its own rule gets an error. Left out are rules that have one already, and changes that do not
+compile or that the preprocessor removes. A fault in a rule that gradcheck skips counts as missed, and so does one that
+changes no result.
 """
 import argparse
 import collections
@@ -102,6 +103,10 @@ def gradcheck(executable: str, path: Path, case: Case) -> list[dict]:
     return json.loads(done.stdout) if done.returncode in (0, 1) else [{"severity": "error", "code": "crash"}]
 
 
+def preprocessed(executable: str, path: Path, case: Case) -> bytes:
+    return subprocess.run([executable, "--emit", "preprocessed", *case.flags, str(path)], capture_output=True, check=False).stdout
+
+
 def compiles(found: list[dict]) -> bool:
     return all(item["severity"] != "error" or item["code"].startswith("L61") for item in found)
 
@@ -117,12 +122,16 @@ def measure(args: argparse.Namespace, case: Case, copy: Path, outcomes: dict[str
     before = gradcheck(args.slanglens, copy, case) if rules else []
     if not compiles(before):
         return
+    program = preprocessed(args.slanglens, copy, case) if rules else b""
     for rule in rules:
         if any(line == rule.line for _, line, _ in errors(before)):
             continue
         faults = faults_in(blank, rule)
         for fault in random.Random(1).sample(faults, min(len(faults), args.per_rule)):
             copy.write_text(text[:fault.begin] + fault.text + text[fault.end:], encoding="utf-8")
+            if program and preprocessed(args.slanglens, copy, case) == program:
+                print(f"{case.path.name}:{rule.line}: {rule.name}: left out, as the preprocessor removes it", flush=True)
+                continue
             after = gradcheck(args.slanglens, copy, case)
             if not compiles(after):
                 continue

@@ -183,5 +183,17 @@ TEST(Activity, SaysWhatReachesAVariable) {
     EXPECT_EQ(found["i"], "its type has no derivative");
 }
 
+TEST(Diagnostics, AtOnePlaceDoNotDependOnWhatWasAskedFirst) {
+    const std::string library =
+        "interface ILookup { __subscript(int at) -> float { get; } }\n"
+        "struct Table : ILookup { __subscript(int at) { get { } } }\n";
+    for (const bool asksForMember : {false, true}) {
+        Project project({{"/lib.slang", library}});
+        sema::Decl* table = sema::membersOf(project.workspace.moduleOf("/lib.slang")->root).back();
+        if (asksForMember) sema::checkHeader(sema::membersOf(table).front());
+        EXPECT_EQ(project.check("/lib.slang"), "/lib.slang:2 E30901, /lib.slang:2 E38106");
+    }
+}
+
 }  // namespace
 }  // namespace slanglens::workspace
