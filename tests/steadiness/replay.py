@@ -20,7 +20,8 @@ import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-HANG_CPU_S = 120
+# For a whole file. The program has a far lower limit for each request that ends.
+HANG_CPU_S = 600
 
 
 def own_cases():

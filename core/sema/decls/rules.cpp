@@ -265,7 +265,10 @@ DeclRef adapt(Decl* site, const syntax::Attribute& attribute, const WrittenRule&
     const Found callee{rule.rule->decl, rule.rule->arguments, actual.self ? actual.self->type : nullptr};
     call.insert(call.begin(),
                 self != nullptr ? quoteMember(*site->unit, self, callee) : quoteTerm(*site->unit, rule.rule));
-    return writer.give(writer.node(syntax::ExprKind::Call, call)) ? selfRef(adapter) : nullptr;
+    if (!writer.give(writer.node(syntax::ExprKind::Call, call))) return nullptr;
+    // To later stages it is the rule, so what they say of it belongs there.
+    adapter->range = rule.rule->decl->range;
+    return selfRef(adapter);
 }
 
 std::optional<WrittenRule> attach(Decl* site, const syntax::Attribute& attribute, const RuleAttribute& meaning) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <ctime>
 #include <functional>
 
 #include "base/cancellation.h"
@@ -17,6 +18,9 @@ namespace slanglens::test {
 namespace {
 
 using namespace server;
+
+/// Under sanitizers, where the code is up to twenty times as slow.
+constexpr std::clock_t mostSeconds = 20;
 
 class NoTransport final : public protocol::Transport {
     size_t read(std::span<char>) override { return 0; }
@@ -80,7 +84,10 @@ struct Session::State {
         const std::atomic<bool> isCancelled = random() % 64 == 0;
         try {
             const CancellationScope scope(isCancelled);
+            const std::clock_t start = std::clock();
             runGuarded(work);
+            if (std::clock() - start > mostSeconds * CLOCKS_PER_SEC)
+                session.faults.push_back(fmt::format("{} took over {} s of processor time", name, mostSeconds));
         } catch (const std::exception& error) {
             if (!isFault(error)) return dynamic_cast<const Refusal*>(&error) != nullptr;
             session.faults.push_back(std::string(name) + ": " + error.what());

@@ -216,6 +216,15 @@ void straightThrough(inout DifferentialPair<float> x, float d) { x = diffPair(x.
     EXPECT_NE(messagesOf(result.diagnostics).find("its derivative is detached"), std::string::npos);
 }
 
+TEST(Gradcheck, TheMarkCountsOnARuleWhoseParametersAreConverted) {
+    Source source(R"([BackwardDerivative(straightThrough)]
+float quantize(float x, uint16_t steps) { return floor(x * steps); }
+
+// gradcheck: intended
+void straightThrough(inout DifferentialPair<float> x, uint steps, float d) { x = diffPair(x.p, d); })");
+    EXPECT_EQ(source.check().summary(), "0 passed, 0 failed, 1 skipped");
+}
+
 TEST(Gradcheck, ElementsThatOverlapInASmallTensorAreNoAlarm) {
     Source source(R"([Differentiable] float f(DiffTensorView t) {
         return t.loadOnce(uint3(0, 3, 0)) * sin(t.loadOnce(uint3(0, 0, 1))); })");
