@@ -24,11 +24,13 @@ void place(const SourceManager& sources, const Diagnostics& diagnostics, std::ve
         all.push_back({sources.resolve(diagnostic.range), all.size(), diagnostic});
 }
 
-void sortAndMerge(std::vector<Placed>& all) {
-    // Which of two checks ran first depends on what the editor has asked, so their codes decide.
-    std::sort(all.begin(), all.end(), [](const Placed& left, const Placed& right) {
-        return std::tie(left.place.file, left.place.begin, left.diagnostic.kind->code, left.order) <
-               std::tie(right.place.file, right.place.begin, right.diagnostic.kind->code, right.order);
+void sortAndMerge(const SourceManager& sources, std::vector<Placed>& all) {
+    // Which file was loaded first, and which check ran first, depend on what the editor has asked.
+    std::sort(all.begin(), all.end(), [&](const Placed& left, const Placed& right) {
+        if (left.place.file != right.place.file)
+            return sources.file(left.place.file).path() < sources.file(right.place.file).path();
+        return std::tie(left.place.begin, left.diagnostic.kind->code, left.order) <
+               std::tie(right.place.begin, right.diagnostic.kind->code, right.order);
     });
     // `T a, b;` has its type checked twice, and a macro may repeat an argument.
     std::vector<Placed> kept;
@@ -80,7 +82,7 @@ void check(ModuleGraph& graph, LoadedModule& loaded) {
     for (const auto& file : loaded.files) place(sources, file->diagnostics, all);
     place(sources, loaded.diagnostics, all);
     place(sources, sema::checkModule(*loaded.module), all);
-    sortAndMerge(all);
+    sortAndMerge(sources, all);
     applyPragmas(loaded, all);
     cutAtErrorLimit(all);
     loaded.findings = unplaced(all);
@@ -158,7 +160,7 @@ Diagnostics collectDiagnostics(ModuleGraph& graph, LoadedModule& loaded, Depth d
     std::vector<Placed> all;
     place(graph.program().sources(), *loaded.findings, all);
     place(graph.program().sources(), imports, all);
-    if (imports.size() != 0) sortAndMerge(all);
+    if (imports.size() != 0) sortAndMerge(graph.program().sources(), all);
     return unplaced(all);
 }
 

@@ -152,6 +152,8 @@ CASES = [
     ("a chain of associated types", SPIRV, "", lambda: kernel("f<S>();", (
         "interface I { associatedtype A : I; static int n(); } struct S : I { typealias A = S; static int n() { return 1; } }"
         "void f<T : I>() { result[0] = T" + ".A" * 40 + ".n(); }"))),
+    ("a constraint on a long chain of associated types", CHECK, "L0002", lambda: (
+        f"interface I {{ associatedtype A : I; }}\ninterface J {{}}\nvoid f<T : I>(T t) where T{'.A' * 40} : J {{}}\n")),
     ("a pair of interface handles", SPIRV, "L5005", lambda: kernel("DifferentialPtrPair<IDifferentiablePtrType> p;")),
     ("endless differentials", SPIRV, "L0002", lambda: kernel("W<IDifferentiablePtrType> w;", (
         "struct W<T : IDifferentiablePtrType> : IDifferentiablePtrType { typealias Differential = W<T.Differential>; }"))),

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "base/diagnostics/common.h"
 #include "sema/decls/declare.h"
 #include "sema/decls/terms.h"
 #include "sema/library.h"
@@ -20,6 +21,8 @@ constexpr uint16_t blanketDistance = 300;
 constexpr uint16_t typeDepthLimit = 64;
 /// The bases of `I<T> : I<A<T>>, I<B<T>>` double at each step.
 constexpr size_t interfaceLimit = 1024;
+/// While a constraint on `T.A.A.A` is read, no answer about `T` is final, and each step asks about all before it.
+constexpr uint32_t searchLimit = 20000;
 
 /// An entry outlives the units that it does not live in, whose addresses may be used again. Serials never are.
 struct FacetKey {
@@ -42,6 +45,7 @@ struct FacetList {
     std::vector<Facet> growing;
     std::span<const Facet> finished;
     uint32_t openAt = 0;
+    uint32_t searches = 0;
     bool isDone = false;
 };
 
@@ -49,6 +53,8 @@ struct FacetList {
 
 struct UnitCaches {
     HashMap<FacetKey, FacetList*, FacetKeyHash> facets;
+    /// From then on, the first answer stands.
+    bool isPastLimit = false;
 };
 
 namespace {
@@ -420,6 +426,12 @@ std::span<const Facet> facetsOf(Decl* site, Type type) {
     list.finished = unit->arena.copy(list.growing);
     list.growing = {};
     list.isDone = attempt.isComplete() && !attempt.isTooDeep();
+    if (!list.isDone && !unit->caches->isPastLimit && ++list.searches > searchLimit) {
+        diagnosticsOf(site).report(site->range, diag::limitExceeded,
+                                   "the number of searches for one type's constraints", searchLimit);
+        unit->caches->isPastLimit = true;
+    }
+    list.isDone |= unit->caches->isPastLimit;
     return list.finished;
 }
 

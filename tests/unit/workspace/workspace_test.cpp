@@ -183,6 +183,17 @@ TEST(Activity, SaysWhatReachesAVariable) {
     EXPECT_EQ(found["i"], "its type has no derivative");
 }
 
+TEST(Diagnostics, OfSeveralFilesDoNotDependOnWhichWasReadFirst) {
+    for (const char* first : {"/a.slang", "/b.slang"}) {
+        Project project({{"/a.slang", "Missing a;"},
+                         {"/b.slang", "Missing b;"},
+                         {"/main.slang", "#include \"a.slang\"\n#include \"b.slang\"\n"},
+                         {"/other.slang", fmt::format("#include \"{}\"\n", first)}});
+        project.check("/other.slang");
+        EXPECT_EQ(project.check("/main.slang"), "/a.slang:1 E30015, /b.slang:1 E30015");
+    }
+}
+
 TEST(Diagnostics, AtOnePlaceDoNotDependOnWhatWasAskedFirst) {
     const std::string library =
         "interface ILookup { __subscript(int at) -> float { get; } }\n"
