@@ -22,7 +22,7 @@ constexpr uint16_t typeDepthLimit = 64;
 /// The bases of `I<T> : I<A<T>>, I<B<T>>` double at each step.
 constexpr size_t interfaceLimit = 1024;
 /// While a constraint on `T.A.A.A` is read, no answer about `T` is final, and each step asks about all before it.
-constexpr uint32_t searchLimit = 20000;
+constexpr uint32_t searchLimit = 100000;
 
 /// An entry outlives the units that it does not live in, whose addresses may be used again. Serials never are.
 struct FacetKey {
