@@ -1,9 +1,10 @@
 #include "syntax/lexer.h"
-#include "syntax/lookalikes.h"
 
 #include <algorithm>
 #include <array>
 #include <cstring>
+
+#include "syntax/lookalikes.h"
 
 namespace slanglens::syntax {
 namespace {
@@ -132,10 +133,14 @@ TokenKind scan(const char*& at, const char* end) {
         at = scanNumber(at, end);
         return Number;
     }
-    if (isWordCharacter(at, end)) {
+    if (isAscii(first) ? isAsciiWordCharacter(first) : isWordCharacter(at, end)) {
         if (first == 'R' && at[1] == '"') return scanRawString(at, end);
         const char* next = at + 1;
-        while (isWordCharacter(next, end)) ++next;
+        // Nearly every word ends in the first loop, which is most of the lexer's time.
+        while (isAsciiWordCharacter(*next)) ++next;
+        while (!isAscii(*next) && isWordCharacter(next, end)) {
+            for (++next; isAsciiWordCharacter(*next);) ++next;
+        }
         at = next;
         return Identifier;
     }
