@@ -106,6 +106,8 @@ def measure_server(server, file, args):
     case = next((case for case in args.cases if root / case["file"] == file), {})
     settings = {"slang": {"additionalSearchPaths": [str(root / path) for path in case.get("search_paths", [])],
                           "predefinedMacros": case.get("defines", [])}}
+    if args.open_only:
+        settings["slanglens"] = {"workspaceDiagnostics": False}
     root = root / case["area"] if case else root
     starts = []
     for index in range(3):
@@ -190,6 +192,7 @@ def main():
     parser.add_argument("--every", type=int, default=1, help="check only every Nth case")
     parser.add_argument("--rounds", type=int, default=7)
     parser.add_argument("--settle", type=float, default=3, help="seconds for background work before memory is read")
+    parser.add_argument("--open-only", action="store_true", help="leave the files that are not open unchecked, as slangd does")
     parser.add_argument("--edits", type=int, default=0, help="also watch the first server's memory over this many edits")
     args = parser.parse_args()
 
