@@ -40,17 +40,22 @@ void bindPointers(Builder& builder, Function* wrapper, Inst* address, const std:
     }
 }
 
-/// The interpreter refuses to read bytes as another type, but these bytes are only ever the buffers bound here.
-void removeByteCasts(Module& module, Function* root) {
+/// The interpreter refuses to read memory as another type, but this memory is only ever the buffers bound here, which
+/// hold one number an element. So raw bytes, and floats of another width, may stand for what the cast asks for.
+void removeCasts(Module& module, Function* root) {
     const auto pointsToBytes = [&](const Inst* value) {
         return value->type->element == module.scalarType(ScalarKind::UInt8);
+    };
+    const auto pointsToFloat = [](const Inst* value) {
+        return value->type->element->is(TypeKind::Scalar) && value->type->element->hasFloats();
     };
     for (const Function* function : reachableFunctions({&root, 1})) {
         for (Inst* inst : function->body != nullptr ? allInsts(function->body) : std::vector<Inst*>()) {
             if (inst->op != Op::Convert || !inst->type->is(TypeKind::Pointer) ||
                 !inst->operand(0)->type->is(TypeKind::Pointer))
                 continue;
-            if (!pointsToBytes(inst) && !pointsToBytes(inst->operand(0))) continue;
+            const bool changesWidth = pointsToFloat(inst) && pointsToFloat(inst->operand(0));
+            if (!changesWidth && !pointsToBytes(inst) && !pointsToBytes(inst->operand(0))) continue;
             inst->replaceWith(
                 Builder(module, inst).emit(Op::Offset, inst->type, {inst->operand(0), module.intConstant(0)}));
         }
@@ -104,7 +109,7 @@ bool takesAdjoint(const Inst* output) {
 
 Function* withPointersBound(Module& module, Function* function) {
     if (function == nullptr) return nullptr;
-    removeByteCasts(module, function);
+    removeCasts(module, function);
     Function* wrapper = addFunctionLike(module, function);
     std::vector<Inst*> arguments = wrapper->parameters;
     Builder builder(module, wrapper->body);

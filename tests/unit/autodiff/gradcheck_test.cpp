@@ -225,6 +225,21 @@ void straightThrough(inout DifferentialPair<float> x, uint steps, float d) { x =
     EXPECT_EQ(source.check().summary(), "0 passed, 0 failed, 1 skipped");
 }
 
+TEST(Gradcheck, APointerMayBeCastToAnotherKindOfFloat) {
+    const auto summaryWith = [](const std::string& gradient) {
+        return Source(R"(struct Table {
+            float* values;
+            float* gradients;
+            half load(int at) { return ((half*)values)[at]; }
+            [BackwardDerivativeOf(load)] void loadBackward(int at, half d) { gradients[at] += )" +
+                      gradient + "; } }")
+            .check()
+            .summary();
+    };
+    EXPECT_EQ(summaryWith("d"), "1 passed, 0 failed");
+    EXPECT_EQ(summaryWith("-d"), "0 passed, 1 failed");
+}
+
 TEST(Gradcheck, ElementsThatOverlapInASmallTensorAreNoAlarm) {
     Source source(R"([Differentiable] float f(DiffTensorView t) {
         return t.loadOnce(uint3(0, 3, 0)) * sin(t.loadOnce(uint3(0, 0, 1))); })");
