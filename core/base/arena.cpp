@@ -11,8 +11,9 @@ Arena::~Arena() {
 
 void* Arena::allocate(size_t size, size_t alignment) {
     if (std::align(alignment, size, next_, room_) == nullptr) {
-        // Chunks start small, because every function body has an arena and most bodies are short.
-        room_ = std::max(size + alignment, size_t{1024} << std::min<size_t>(chunks_.size(), 7));
+        // Chunks start small, because every function body has an arena and most bodies are short. They grow
+        // slowly, because the rest of the last one is wasted.
+        room_ = std::max(size + alignment, size_t{1024} << std::min<size_t>(chunks_.size() / 3, 7));
         next_ = chunks_.emplace_back(::operator new(room_));
         std::align(alignment, size, next_, room_);
     }

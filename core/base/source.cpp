@@ -1,24 +1,71 @@
 #include "base/source.h"
 
 #include <algorithm>
+#include <cstring>
+#include <utility>
 
 namespace slanglens {
+namespace {
+
+/// Texts are compared in blocks, which the C library does many bytes at a time.
+constexpr size_t blockSize = 256;
+
+size_t sharedStart(std::string_view left, std::string_view right) {
+    const size_t most = std::min(left.size(), right.size());
+    size_t count = 0;
+    while (count + blockSize <= most && left.substr(count, blockSize) == right.substr(count, blockSize))
+        count += blockSize;
+    while (count < most && left[count] == right[count]) ++count;
+    return count;
+}
+
+size_t sharedEnd(std::string_view left, std::string_view right) {
+    const size_t size = left.size();
+    for (const size_t step : {blockSize, size_t{1}}) {
+        while (left.size() >= step && right.ends_with(left.substr(left.size() - step))) {
+            left.remove_suffix(step);
+            right.remove_suffix(step);
+        }
+    }
+    return size - left.size();
+}
+
+/// Adds the starts of the lines whose line endings finish among bytes `begin` to `end`.
+void findLines(const std::string& text, size_t begin, size_t end, std::vector<uint32_t>& starts) {
+    for (size_t at = begin; at < end; ++at) {
+        at += std::strcspn(&text[at], "\r\n");
+        if (at < end && (text[at] == '\n' || (text[at] == '\r' && text[at + 1] != '\n')))
+            starts.push_back(static_cast<uint32_t>(at + 1));
+    }
+}
+
+}  // namespace
 
 SourceFile::SourceFile(std::string path, std::string text, SegmentId bytes)
     : path_(std::move(path)), text_(std::move(text)), bytes_(bytes) {}
 
-void SourceFile::setText(std::string text) {
-    text_ = std::move(text);
-    lineStarts_.clear();
-}
-
 const std::vector<uint32_t>& SourceFile::lineStarts() const {
     if (!lineStarts_.empty()) return lineStarts_;
     lineStarts_.push_back(0);
-    for (uint32_t at = 0; at < text_.size(); ++at) {
-        if (text_[at] == '\n' || (text_[at] == '\r' && text_[at + 1] != '\n')) lineStarts_.push_back(at + 1);
-    }
+    findLines(text_, 0, text_.size(), lineStarts_);
     return lineStarts_;
+}
+
+void SourceFile::replace(uint32_t begin, uint32_t end, std::string_view inserted) {
+    text_.replace(begin, end - begin, inserted);
+    moveLines(begin, end, begin + static_cast<uint32_t>(inserted.size()));
+}
+
+void SourceFile::moveLines(uint32_t begin, uint32_t oldEnd, uint32_t newEnd) {
+    if (lineStarts_.empty()) return;
+    // Whether a CR just before the edit ends a line depends on what follows it.
+    const uint32_t from = std::max(begin, 1U) - 1;
+    std::vector<uint32_t> added;
+    findLines(text_, from, newEnd, added);
+    const auto first = std::ranges::upper_bound(lineStarts_, from);
+    const auto last = std::ranges::upper_bound(lineStarts_, oldEnd);
+    for (uint32_t& start : std::ranges::subrange(last, lineStarts_.end())) start += newEnd - oldEnd;
+    lineStarts_.insert(lineStarts_.erase(first, last), added.begin(), added.end());
 }
 
 uint32_t SourceFile::lineStart(uint32_t line) const {
@@ -50,6 +97,17 @@ FileId SourceManager::addFile(std::string path, std::string text) {
     return id;
 }
 
+FileEdit SourceManager::setText(FileId id, std::string text) {
+    SourceFile& source = file(id);
+    const size_t begin = sharedStart(source.text_, text);
+    const size_t kept = sharedEnd(std::string_view(source.text_).substr(begin), std::string_view(text).substr(begin));
+    const auto oldEnd = static_cast<uint32_t>(source.text_.size() - kept);
+    const auto newEnd = static_cast<uint32_t>(text.size() - kept);
+    FileEdit edit{id, std::exchange(source.text_, std::move(text)), static_cast<uint32_t>(begin), oldEnd, newEnd};
+    source.moveLines(edit.begin, oldEnd, newEnd);
+    return edit;
+}
+
 SegmentId SourceManager::addSegment() {
     if (freeSegments_.empty()) {
         segments_.emplace_back();
@@ -62,6 +120,10 @@ SegmentId SourceManager::addSegment() {
 
 void SourceManager::setPositions(SegmentId segment, std::vector<FileRange> tokens) {
     segments_[static_cast<size_t>(segment)].tokens = std::move(tokens);
+}
+
+void SourceManager::shiftPositions(SegmentId segment, const FileEdit& edit) {
+    for (FileRange& token : segments_[static_cast<size_t>(segment)].tokens) edit.shift(token);
 }
 
 void SourceManager::removeSegment(SegmentId segment) {

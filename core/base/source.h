@@ -40,6 +40,22 @@ struct SourceRange {
     bool operator==(const SourceRange&) const = default;
 };
 
+/// Bytes `begin` to `oldEnd` of a file's old text have become bytes `begin` to `newEnd` of its current one.
+struct FileEdit {
+    FileId file = FileId::None;
+    std::string oldText;
+    uint32_t begin = 0;
+    uint32_t oldEnd = 0;
+    uint32_t newEnd = 0;
+
+    /// Moves the ends of an old range that lie behind the edit.
+    void shift(FileRange& range) const {
+        if (range.end < oldEnd || range.file != file) return;
+        if (range.end > oldEnd || range.begin >= oldEnd) range.end += newEnd - oldEnd;
+        if (range.begin >= oldEnd) range.begin += newEnd - oldEnd;
+    }
+};
+
 /// Both count from zero, and the column counts bytes.
 struct LineColumn {
     uint32_t line = 0;
@@ -52,7 +68,7 @@ public:
 
     const std::string& path() const { return path_; }
     const std::string& text() const { return text_; }
-    void setText(std::string text);
+    void replace(uint32_t begin, uint32_t end, std::string_view inserted);
 
     uint32_t lineCount() const { return static_cast<uint32_t>(lineStarts().size()); }
     uint32_t lineStart(uint32_t line) const;
@@ -63,6 +79,8 @@ public:
 private:
     friend class SourceManager;
     const std::vector<uint32_t>& lineStarts() const;
+    /// Brings `lineStarts_` up to date with an edit that `text_` already has.
+    void moveLines(uint32_t begin, uint32_t oldEnd, uint32_t newEnd);
 
     std::string path_;
     std::string text_;
@@ -79,9 +97,13 @@ public:
     SourceFile& file(FileId id) { return *files_[static_cast<size_t>(id)]; }
     const SourceFile& file(FileId id) const { return *files_[static_cast<size_t>(id)]; }
 
+    /// Replaces the file's text. Positions stay as they were.
+    FileEdit setText(FileId id, std::string text);
+
     SegmentId addSegment();
     /// Says where each of the segment's tokens now is.
     void setPositions(SegmentId segment, std::vector<FileRange> tokens);
+    void shiftPositions(SegmentId segment, const FileEdit& edit);
     /// Lets a later `addSegment` reuse the id.
     void removeSegment(SegmentId segment);
 

@@ -127,21 +127,25 @@ ViewResult renderView(workspace::Workspace& workspace, const ViewRequest& reques
     return result;
 }
 
-Diagnostics checkTarget(workspace::Workspace& workspace, const Selection& selection, Target target) {
+Diagnostics checkTargets(workspace::Workspace& workspace, const Selection& selection, std::span<const Target> targets) {
+    Diagnostics found;
+    if (targets.empty()) return found;
     Diagnostics front;
     const std::vector<sema::Module*> modules = checkedModules(workspace, selection.path, front);
-    Diagnostics found;
     if (modules.empty()) return found;
-    // One at a time, since a target's rules bind each entry point on its own.
-    for (const sema::EntryPoint& entry : sema::entryPointsOf(*modules.front())) {
-        ViewRequest request{selection, std::string(targetName(target))};
-        request.selection.declaration = entry.function;
-        const ViewResult result = renderView(workspace, request);
-        for (const Diagnostic& diagnostic : std::span(result.diagnostics.items()).subspan(front.size())) {
-            const auto isSame = [&](const Diagnostic& other) {
-                return other.range == diagnostic.range && other.message == diagnostic.message;
-            };
-            if (std::none_of(found.items().begin(), found.items().end(), isSame)) found.add(diagnostic);
+    const auto addOnce = [&](const Diagnostic& diagnostic) {
+        const auto isSame = [&](const Diagnostic& other) {
+            return other.range == diagnostic.range && other.message == diagnostic.message;
+        };
+        if (std::ranges::none_of(found.items(), isSame)) found.add(diagnostic);
+    };
+    for (const Target target : targets) {
+        // One at a time, since a target's rules bind each entry point on its own.
+        for (const sema::EntryPoint& entry : sema::entryPointsOf(*modules.front())) {
+            ViewRequest request{selection, std::string(targetName(target))};
+            request.selection.declaration = entry.function;
+            const ViewResult result = renderView(workspace, request);
+            std::ranges::for_each(std::span(result.diagnostics.items()).subspan(front.size()), addOnce);
         }
     }
     return found;

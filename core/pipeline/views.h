@@ -53,7 +53,7 @@ struct ViewResult {
 };
 
 ViewResult renderView(workspace::Workspace& workspace, const ViewRequest& request);
-/// The errors that only compiling the file's entry points for this target raises.
-Diagnostics checkTarget(workspace::Workspace& workspace, const Selection& selection, Target target);
+/// The errors that only compiling the file's entry points for these targets raises, each once.
+Diagnostics checkTargets(workspace::Workspace& workspace, const Selection& selection, std::span<const Target> targets);
 
 }  // namespace slanglens::pipeline

@@ -16,6 +16,7 @@ public:
     /// The empty name stands for what every program needs.
     virtual void readDeclarations(Name name, const Declare& declare) = 0;
     virtual void readExtensions(Name target, const Declare& declare) = 0;
+    virtual void readWanted(const std::function<bool(std::string_view)>& isWanted, const Declare& declare) = 0;
     virtual void readAll(const Declare& declare) = 0;
 };
 
@@ -25,6 +26,7 @@ void useLibrary(Program& program, LibrarySource& source);
 /// These do nothing for a module other than the library.
 void loadDeclarations(Module& module, Name name);
 void loadExtensions(Module& module, Name target);
+void loadWanted(Module& module, const std::function<bool(std::string_view)>& isWanted);
 void loadEverything(Module& module);
 
 }  // namespace slanglens::sema

@@ -23,6 +23,9 @@ struct FileTokens {
     FileTokens& operator=(const FileTokens&) = delete;
     ~FileTokens();
 
+    Tokens tokensOf(const BodyTokens& body) const { return Tokens(all).first(body.end).subspan(body.begin); }
+    /// Tells `sources` where the body's tokens are.
+    void setPositions(const BodyTokens& body);
     /// From the `{` to the `}`, or to where an unclosed body is taken to end.
     FileRange rangeOf(const Body& body) const;
     /// The first token of the range, or null when the range is not in this file's header or bodies.
@@ -35,13 +38,16 @@ struct FileTokens {
     /// By `Body::index`.
     std::vector<BodyTokens> bodies;
     PreprocessorRecord record;
+    /// Null when no body can be read again on its own.
+    std::shared_ptr<MacroHistory> history;
 };
 
 /// Preprocesses the file and parses its header. The result must not outlive `sources`.
 std::unique_ptr<ParsedFile> parseFile(SourceManager& sources, FileId file, const PreprocessorOptions& options);
 
-/// Reads the file again after an edit to it or to a file that it includes. When its header's tokens are as they were,
-/// this brings `file` up to date and returns the indices of the bodies that changed. Otherwise it changes nothing.
-std::optional<std::vector<uint32_t>> updateFile(ParsedFile& file, const PreprocessorOptions& options);
+/// Takes in an edit to the file or to one that it includes. When its header's tokens are as they were, this brings
+/// `file` up to date and returns the indices of the bodies that changed. Otherwise it changes nothing.
+std::optional<std::vector<uint32_t>> updateFile(ParsedFile& file, const FileEdit& edit,
+                                                const PreprocessorOptions& options);
 
 }  // namespace slanglens::syntax

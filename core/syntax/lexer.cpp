@@ -184,6 +184,12 @@ Lexer::Lexer(FileId file, const std::string& text)
     if (text.starts_with("\xEF\xBB\xBF")) at_ += 3;
 }
 
+void Lexer::resumeAfter(const Token& token) {
+    at_ = begin_ + token.range.end;
+    startsLine_ = false;
+    indent_ = token.indent;
+}
+
 const char* Lexer::commentEnd() {
     const char* at = at_ + 2;
     if (at_[1] == '*') {

@@ -23,6 +23,8 @@ public:
     Token nextDirective();
     uint32_t offset() const { return static_cast<uint32_t>(at_ - begin_); }
 
+    /// Goes on behind a token that was read from this text before.
+    void resumeAfter(const Token& token);
     void keepComments() { keepsComments_ = true; }
     /// A block comment that the file never closes, once it has been passed.
     FileRange openComment() const { return openComment_; }

@@ -16,6 +16,11 @@ inline constexpr size_t maxIncludes = 20'000;
 /// Of a file with its includes, each counted as often as it is read.
 inline constexpr size_t maxBytesRead = size_t{256} << 20;
 inline constexpr size_t maxMacroParameters = 1024;
+inline constexpr size_t maxParameters = 1024;
+/// In one scope: the overloads of a function, the blocks of a namespace, or the extensions of a type.
+inline constexpr size_t maxNamesakes = 1024;
+/// In one scope.
+inline constexpr size_t maxUsings = 256;
 /// Of brackets, statements, declarations, prefix operators and macro calls in arguments.
 inline constexpr size_t maxNesting = 256;
 /// Of `a + b + c + ...` and of `else if`.

@@ -1,6 +1,7 @@
 // The ways into the parser, and the splitting of a file's tokens into segments.
 #include <algorithm>
 
+#include "syntax/body_splice.h"
 #include "syntax/file_tokens.h"
 #include "syntax/lexer.h"
 #include "syntax/parse_tokens.h"
@@ -22,6 +23,8 @@ Reading read(Preprocessed text, SegmentId header, Arena& arena) {
     Parser parser(tokens.first(tokens.size() - 1), tokens.back(), header, arena, reading.text.diagnostics);
     parser.version = reading.text.version;
     parser.skipBodiesInto(reading.bodies);
+    // Indentation then decides where bodies end, so an edit in one may move the end of another.
+    if (parser.lacksBraces()) reading.text.history = nullptr;
     reading.root = parseFileDeclarations(parser);
     return reading;
 }
@@ -37,16 +40,6 @@ void forEachHeaderRun(Tokens tokens, const std::vector<BodyTokens>& bodies, Visi
     visit(tokens.subspan(begin));
 }
 
-Tokens tokensOf(Tokens all, const BodyTokens& body) { return all.subspan(body.begin, body.end - body.begin); }
-
-/// Compares all that the parser looks at.
-bool areSame(Tokens left, Tokens right) {
-    return std::equal(left.begin(), left.end(), right.begin(), right.end(), [](const Token& a, const Token& b) {
-        return a.text == b.text && a.startsLine == b.startsLine && a.joinsNext == b.joinsNext &&
-               (!a.startsLine || (a.indent == 0) == (b.indent == 0));
-    });
-}
-
 bool haveSameHeader(const FileTokens& old, const Reading& reading) {
     if (old.bodies.size() != reading.bodies.size()) return false;
     std::vector<Tokens> runs;
@@ -58,7 +51,7 @@ bool haveSameHeader(const FileTokens& old, const Reading& reading) {
         // The last token of an unclosed body stands in for its brace, and may be anything.
         const size_t skipped = index == 0 ? 0 : 1;
         const Tokens before = runs[index++];
-        isSame = isSame && areSame(before.subspan(skipped), run.subspan(skipped));
+        isSame = isSame && parseAlike(before.subspan(skipped), run.subspan(skipped));
     });
     return isSame;
 }
@@ -71,7 +64,7 @@ void appendPositions(std::vector<FileRange>& positions, Tokens tokens) {
 void adopt(ParsedFile& file, Reading& reading) {
     FileTokens& tokens = *file.tokens;
     tokens.all = std::move(reading.text.tokens);
-
+    tokens.history = std::move(reading.text.history);
     tokens.bodies = std::move(reading.bodies);
     tokens.record = std::move(reading.text.record);
     file.diagnostics = std::move(reading.text.diagnostics);
@@ -82,14 +75,7 @@ void adopt(ParsedFile& file, Reading& reading) {
     header.reserve(headerSize);
     forEachHeaderRun(tokens.all, tokens.bodies, [&](Tokens run) { appendPositions(header, run); });
     tokens.sources.setPositions(tokens.header, std::move(header));
-    for (const BodyTokens& body : tokens.bodies) {
-        // The token after the body is where an error about its missing brace goes.
-        const Tokens own = Tokens(tokens.all).subspan(body.begin, body.end - body.begin + 1);
-        std::vector<FileRange> positions;
-        positions.reserve(own.size());
-        appendPositions(positions, own);
-        tokens.sources.setPositions(body.segment, std::move(positions));
-    }
+    for (const BodyTokens& body : tokens.bodies) tokens.setPositions(body);
 }
 
 }  // namespace
@@ -97,6 +83,15 @@ void adopt(ParsedFile& file, Reading& reading) {
 FileTokens::~FileTokens() {
     sources.removeSegment(header);
     for (const BodyTokens& body : bodies) sources.removeSegment(body.segment);
+}
+
+void FileTokens::setPositions(const BodyTokens& body) {
+    // The token after the body is where an error about its missing brace goes.
+    const Tokens own = Tokens(all).subspan(body.begin, body.end - body.begin + 1);
+    std::vector<FileRange> positions;
+    positions.reserve(own.size());
+    appendPositions(positions, own);
+    sources.setPositions(body.segment, std::move(positions));
 }
 
 FileRange FileTokens::rangeOf(const Body& body) const {
@@ -141,7 +136,9 @@ std::unique_ptr<ParsedFile> parseTokens(SourceManager& sources, FileId file, Pre
     return parsed;
 }
 
-std::optional<std::vector<uint32_t>> updateFile(ParsedFile& file, const PreprocessorOptions& options) {
+std::optional<std::vector<uint32_t>> updateFile(ParsedFile& file, const FileEdit& edit,
+                                                const PreprocessorOptions& options) {
+    if (std::optional<std::vector<uint32_t>> changed = spliceBody(file, edit)) return changed;
     const FileTokens& old = *file.tokens;
     Arena scratch;
     Reading reading = read(preprocess(old.sources, file.file, options), old.header, scratch);
@@ -150,7 +147,8 @@ std::optional<std::vector<uint32_t>> updateFile(ParsedFile& file, const Preproce
     for (uint32_t index = 0; index < old.bodies.size(); ++index) {
         BodyTokens& body = reading.bodies[index];
         body.segment = old.bodies[index].segment;
-        if (!areSame(tokensOf(old.all, old.bodies[index]), tokensOf(reading.text.tokens, body)))
+        if (!parseAlike(old.tokensOf(old.bodies[index]),
+                        Tokens(reading.text.tokens).first(body.end).subspan(body.begin)))
             changed.push_back(index);
     }
     adopt(file, reading);
@@ -162,7 +160,7 @@ const Stmt* parseBody(const ParsedFile& file, const Body& body, std::span<const 
     if (body.block != nullptr) return body.block;
     const FileTokens& tokens = *file.tokens;
     const BodyTokens& own = tokens.bodies[body.index];
-    Parser parser(tokensOf(tokens.all, own), tokens.all[own.end], own.segment, arena, diagnostics);
+    Parser parser(tokens.tokensOf(own), tokens.all[own.end], own.segment, arena, diagnostics);
     parser.version = file.version;
     parser.hints = hints;
     return parseBlock(parser);

@@ -1,6 +1,7 @@
 // The preprocessor, and the record of what it did that editor features read.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -13,6 +14,8 @@
 #include "syntax/warning_pragmas.h"
 
 namespace slanglens::syntax {
+
+struct MacroHistory;
 
 struct MacroDefinition {
     Name name;
@@ -40,7 +43,7 @@ struct IncludeRecord {
     FileId target = FileId::None;
 };
 
-/// Each list is in the order of reading, and covers the included files too.
+/// Each list covers the included files too. Macros and includes are in the order of reading.
 struct PreprocessorRecord {
     std::vector<MacroDefinition> macros;
     std::vector<MacroUse> uses;
@@ -63,7 +66,7 @@ struct PreprocessorOptions {
     /// Unless the file says otherwise.
     LanguageVersion version = LanguageVersion::Legacy;
     IncludeResolver* includes = nullptr;
-    /// Whether to fill in the record's macros and uses.
+    /// Whether to fill in the record's macros and uses, and to keep the macros' history.
     bool recordsMacros = true;
 };
 
@@ -73,6 +76,8 @@ struct Preprocessed {
     LanguageVersion version = LanguageVersion::Legacy;
     PreprocessorRecord record;
     Diagnostics diagnostics;
+    /// Null when no part of the file can be read again on its own.
+    std::shared_ptr<MacroHistory> history;
 };
 
 Preprocessed preprocess(SourceManager& sources, FileId file, const PreprocessorOptions& options);

@@ -1,5 +1,6 @@
 #include "syntax/token.h"
 
+#include <algorithm>
 #include <array>
 #include <vector>
 
@@ -66,6 +67,13 @@ void appendSplit(std::vector<Token>& tokens, const Token& whole) {
             piece.range = {whole.range.file, whole.range.begin + index, whole.range.begin + index + 1};
         tokens.push_back(piece);
     }
+}
+
+bool parseAlike(Tokens left, Tokens right) {
+    return std::ranges::equal(left, right, [](const Token& a, const Token& b) {
+        return a.text == b.text && a.startsLine == b.startsLine && a.joinsNext == b.joinsNext &&
+               (!a.startsLine || (a.indent == 0) == (b.indent == 0));
+    });
 }
 
 std::string describe(const Token& token) {

@@ -61,6 +61,8 @@ struct Token {
     bool joinsNext : 1 = false;
     /// It was written in a macro's definition. Its range is that of the macro's name where it is used.
     bool isFromMacro : 1 = false;
+    /// It was read as part of a macro's arguments.
+    bool isInMacroCall : 1 = false;
     /// It named a macro inside that macro's own expansion.
     bool neverExpands : 1 = false;
     /// The white space at the start of its line, in bytes, up to 255.
@@ -79,6 +81,8 @@ Name spelling(Word word);
 Word wordOf(Name name);
 /// Appends the token; for `>>`, `>=` and `>>=`, one for each character.
 void appendSplit(std::vector<Token>& tokens, const Token& whole);
+/// Compares all that the parser looks at.
+bool parseAlike(Tokens left, Tokens right);
 /// For messages: `';'`, or `the end of the file`.
 std::string describe(const Token& token);
 

@@ -1,5 +1,6 @@
 #include "syntax/warning_pragmas.h"
 
+#include <algorithm>
 #include <charconv>
 
 namespace slanglens::syntax {
@@ -27,6 +28,18 @@ std::vector<FileRange> WarningPragmas::unmatchedPushes() const {
     ranges.reserve(pushed_.size());
     for (const Mark& mark : pushed_) ranges.push_back(mark.range);
     return ranges;
+}
+
+bool WarningPragmas::isDisturbedBy(const FileEdit& edit) const {
+    return std::ranges::any_of(suppressed_, [&](const Mark& mark) {
+        return mark.range.file == edit.file && mark.range.begin <= edit.oldEnd && edit.begin <= mark.range.end;
+    });
+}
+
+void WarningPragmas::shift(const FileEdit& edit) {
+    for (std::vector<Mark>* marks : {&changes_, &pushed_, &suppressed_}) {
+        for (Mark& mark : *marks) edit.shift(mark.range);
+    }
 }
 
 const WarningPragmas::Rule* WarningPragmas::ruleAt(FileRange where, uint32_t number) const {

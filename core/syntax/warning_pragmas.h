@@ -30,6 +30,10 @@ public:
     void suppress(FileRange range, uint32_t number) { suppressed_.push_back({range, number}); }
     std::vector<FileRange> unmatchedPushes() const;
 
+    /// Whether the edit may move the end of the one line in which a warning is suppressed.
+    bool isDisturbedBy(const FileEdit& edit) const;
+    void shift(const FileEdit& edit);
+
     bool empty() const { return rules_.empty() && suppressed_.empty(); }
     /// The newest rule for the warning at that place, or null.
     const Rule* ruleAt(FileRange where, uint32_t number) const;

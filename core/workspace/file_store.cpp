@@ -52,15 +52,15 @@ FileId FileStore::open(const std::string& path) {
 
 FileStore::Change FileStore::refresh(const std::string& path) {
     const auto found = files_.find(path);
-    if (found == files_.end()) return Change::CreatedOrDeleted;
+    if (found == files_.end()) return {true, std::nullopt};
     Entry& entry = found.value();
     std::optional<std::string> text = host_.read(path);
     const bool existed = entry.exists;
     entry.exists = text.has_value();
-    SourceFile& file = sources_.file(entry.id);
-    if (existed == entry.exists && (!text || *text == file.text())) return Change::Nothing;
-    file.setText(std::move(text).value_or(""));
-    return existed == entry.exists ? Change::Edited : Change::CreatedOrDeleted;
+    FileEdit edit = sources_.setText(entry.id, std::move(text).value_or(""));
+    if (existed != entry.exists) return {true, std::nullopt};
+    if (edit.oldEnd == edit.begin && edit.newEnd == edit.begin) return {};
+    return {false, std::move(edit)};
 }
 
 FileId FileStore::openIn(const std::vector<std::string>& folders, const std::vector<std::string>& paths) {

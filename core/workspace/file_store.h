@@ -1,6 +1,7 @@
 // The files that have been read, and the search for one by a relative path.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -22,7 +23,10 @@ struct Search {
 
 class FileStore {
 public:
-    enum class Change : uint8_t { Nothing, Edited, CreatedOrDeleted };
+    struct Change {
+        bool isCreatedOrDeleted = false;
+        std::optional<FileEdit> edit;
+    };
 
     /// Adds the built-in library's files.
     explicit FileStore(Host& host);

@@ -24,6 +24,12 @@ void LibraryReader::readExtensions(Name target, const Declare& declare) {
     readKeyed(library_.extended, target, askedTargets_, declare);
 }
 
+void LibraryReader::readWanted(const std::function<bool(std::string_view)>& isWanted, const Declare& declare) {
+    for (const LibraryKey& key : library_.declared) {
+        if (parts_[key.part] == nullptr && isWanted(library_.text(key.name))) readPart(key.part, declare);
+    }
+}
+
 void LibraryReader::readAll(const Declare& declare) {
     for (size_t index = 0; index < parts_.size(); ++index) readPart(index, declare);
 }

@@ -20,6 +20,7 @@ public:
 
     void readDeclarations(Name name, const Declare& declare) override;
     void readExtensions(Name target, const Declare& declare) override;
+    void readWanted(const std::function<bool(std::string_view)>& isWanted, const Declare& declare) override;
     void readAll(const Declare& declare) override;
 
 private:

@@ -52,6 +52,8 @@ struct LoadedModule {
     bool isNearEdits = false;
     /// How many of its bodies were checked, and kept, although nothing needs them yet.
     size_t spareBodies = 0;
+    /// Larger when it, or a module that imports it, was asked for more lately.
+    uint64_t lastUse = 0;
 };
 
 bool reads(const syntax::ParsedFile& parsed, FileId file);

@@ -91,7 +91,6 @@ void check(ModuleGraph& graph, LoadedModule& loaded) {
 
 /// Checked bodies are most of the memory, and most of those that nobody has open are never looked at again.
 void checkSparingly(ModuleGraph& graph, LoadedModule& loaded) {
-    constexpr size_t mostSpareBodies = 2000;
     if (loaded.isNearEdits) return check(graph, loaded);
     std::vector<sema::Decl*> unchecked;
     sema::forEachDecl(loaded.module->root, [&](sema::Decl* decl) {
@@ -101,7 +100,7 @@ void checkSparingly(ModuleGraph& graph, LoadedModule& loaded) {
     check(graph, loaded);
     size_t spareBodies = unchecked.size();
     for (const auto& other : graph.modules()) spareBodies += other->spareBodies;
-    if (spareBodies <= mostSpareBodies) {
+    if (spareBodies <= graph.host().spareBodyLimit()) {
         loaded.spareBodies += unchecked.size();
     } else {
         for (sema::Decl* function : unchecked) sema::discardBody(function);

@@ -263,12 +263,12 @@ void ModuleGraph::discard(const std::function<bool(LoadedModule&)>& isStale) {
     std::erase_if(modules_, [&](const auto& loaded) { return stale.contains(loaded.get()); });
 }
 
-bool ModuleGraph::update(LoadedModule& loaded, FileId file) {
+bool ModuleGraph::update(LoadedModule& loaded, const FileEdit& edit) {
     FileReader reader(store_, loaded);
     for (const auto& parsed : loaded.files) {
-        if (!reads(*parsed, file)) continue;
+        if (!reads(*parsed, edit.file)) continue;
         loaded.findings.reset();
-        const auto changed = syntax::updateFile(*parsed, reader.optionsFor(parsed->file));
+        const auto changed = syntax::updateFile(*parsed, edit, reader.optionsFor(parsed->file));
         if (!changed) return false;
         if (changed->empty()) continue;
         sema::forEachDecl(loaded.module->root, [&](sema::Decl* decl) {
@@ -283,11 +283,11 @@ bool ModuleGraph::update(LoadedModule& loaded, FileId file) {
     return true;
 }
 
-void ModuleGraph::fileEdited(FileId file) {
-    discard([&](LoadedModule& loaded) { return !update(loaded, file); });
+void ModuleGraph::fileEdited(const FileEdit& edit) {
+    discard([&](LoadedModule& loaded) { return !update(loaded, edit); });
     HashSet<const LoadedModule*> reached;
     for (const auto& loaded : modules_) {
-        if (loaded->readerOf(file) != nullptr) reached.insert(loaded.get());
+        if (loaded->readerOf(edit.file) != nullptr) reached.insert(loaded.get());
     }
     addImporters(reached);
     for (const auto& loaded : modules_) {

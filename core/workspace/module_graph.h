@@ -27,9 +27,10 @@ public:
     /// The built-in library first; imports before their importers.
     const std::vector<std::unique_ptr<LoadedModule>>& modules() const { return modules_; }
     sema::Program& program() { return program_; }
+    Host& host() { return store_.host(); }
 
     /// The store has the file's new text.
-    void fileEdited(FileId file);
+    void fileEdited(const FileEdit& edit);
     void fileCreatedOrDeleted(std::string_view path);
     /// Frees the modules that `isStale` picks, with their importers. The built-in library stays.
     void discard(const std::function<bool(LoadedModule&)>& isStale);
@@ -38,7 +39,7 @@ private:
     /// Adds all that import one of them, directly or not.
     void addImporters(HashSet<const LoadedModule*>& modules) const;
     /// Brings the module up to date after an edit, unless its header changed.
-    bool update(LoadedModule& loaded, FileId file);
+    bool update(LoadedModule& loaded, const FileEdit& edit);
     void readParts(LoadedModule& loaded);
     void readPart(LoadedModule& loaded, const syntax::ParsedFile& from, const syntax::Decl& include);
     void import(LoadedModule& loaded, const syntax::ParsedFile& from, const syntax::Decl& decl);

@@ -1,6 +1,7 @@
 #include "workspace/owners.h"
 
 #include <algorithm>
+#include <array>
 
 #include "base/diagnostics/workspace.h"
 #include "syntax/lexer.h"
@@ -37,6 +38,18 @@ syntax::Decl readReference(syntax::Lexer& lexer) {
     return reference;
 }
 
+/// Whether the lines from `begin` to `end` hold a word that `scan` looks for, or what joins a line to the next.
+bool mayAlterMentions(std::string_view text, size_t begin, size_t end) {
+    const size_t start = text.substr(0, begin).find_last_of("\r\n") + 1;
+    // The line ending before them may be a continuation's.
+    const std::string_view lines =
+        text.substr(0, text.find_first_of("\r\n", end)).substr(std::max<size_t>(start, 3) - 3);
+    constexpr std::array<std::string_view, 9> marks{"imp", "include", "module", "shader", "numthreads",
+                                                    "/*",  "*/",      "\"",     "\\"};
+    return std::ranges::any_of(marks,
+                               [&](std::string_view mark) { return lines.find(mark) != std::string_view::npos; });
+}
+
 }  // namespace
 
 Owners::Mentions Owners::scan(const std::string& text) {
@@ -44,11 +57,11 @@ Owners::Mentions Owners::scan(const std::string& text) {
     syntax::Lexer lexer(FileId::None, text);
     TokenKind before = TokenKind::EndOfFile;
     for (Token token = lexer.next(); token.kind != TokenKind::EndOfFile; before = token.kind, token = lexer.next()) {
-        if (before == TokenKind::Pound && token.text == "include") {
+        if (before == TokenKind::Pound && !token.startsLine && token.text == "include") {
             const std::string_view line = lexer.restOfLine();
             const std::string_view path = line.empty() ? line : line.substr(1, line.find_first_of("\">", 1) - 1);
             mentions.included.emplace_back(fileNameOf(path));
-        } else if (before == TokenKind::LeftBracket) {
+        } else if (before == TokenKind::LeftBracket && !token.startsLine) {
             mentions.hasEntryPoint = mentions.hasEntryPoint || token.text == "shader" || token.text == "numthreads";
         } else if (token.word >= Word::Module && token.word <= Word::Implementing) {
             const syntax::Decl reference = readReference(lexer);
@@ -71,9 +84,18 @@ const Owners::Mentions& Owners::mentionsOf(const std::string& path) {
                scan(file != FileId::None ? store_.sources().file(file).text() : store_.host().read(path).value_or(""));
 }
 
-void Owners::fileChanged(const std::string& path) {
+void Owners::fileCreatedOrDeleted(const std::string& path) {
+    mentions_.erase(path);
+    chosen_.clear();
+}
+
+void Owners::fileEdited(const FileEdit& edit) {
+    const std::string& path = store_.pathOf(edit.file);
     const auto found = mentions_.find(path);
     if (found == mentions_.end()) return chosen_.clear();
+    if (!mayAlterMentions(edit.oldText, edit.begin, edit.oldEnd) &&
+        !mayAlterMentions(store_.sources().file(edit.file).text(), edit.begin, edit.newEnd))
+        return;
     const Mentions before = found->second;
     mentions_.erase(found);
     if (mentionsOf(path) != before) chosen_.clear();

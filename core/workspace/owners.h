@@ -13,7 +13,8 @@ public:
     Owners(FileStore& store, ModuleGraph& graph) : store_(store), graph_(graph) {}
 
     LoadedModule& moduleOf(FileId file);
-    void fileChanged(const std::string& path);
+    void fileEdited(const FileEdit& edit);
+    void fileCreatedOrDeleted(const std::string& path);
     void reset() { chosen_.clear(); }
 
 private:

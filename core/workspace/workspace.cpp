@@ -5,6 +5,7 @@
 #include "workspace/module_diagnostics.h"
 #include "workspace/owners.h"
 #include "workspace/paths.h"
+#include "workspace/trim.h"
 
 namespace slanglens::workspace {
 namespace {
@@ -27,6 +28,7 @@ struct Workspace::State {
     FileStore store;
     ModuleGraph graph{store};
     Owners owners{store, graph};
+    uint64_t uses = 0;
 };
 
 Workspace::Workspace(Host& host) : state_(std::make_unique<State>(host)) {}
@@ -37,7 +39,10 @@ sema::Module* Workspace::moduleOf(const std::string& path) {
     if (path.starts_with(builtinPrefix))
         return findFile(path) != FileId::None ? state_->graph.openLibrary().module : nullptr;
     const FileId file = state_->store.open(state_->canonical(path));
-    return file != FileId::None ? state_->owners.moduleOf(file).module : nullptr;
+    if (file == FileId::None) return nullptr;
+    LoadedModule& loaded = state_->owners.moduleOf(file);
+    loaded.lastUse = ++state_->uses;
+    return loaded.module;
 }
 
 Diagnostics Workspace::diagnosticsOf(sema::Module& module) {
@@ -90,11 +95,21 @@ void Workspace::fileChanged(const std::string& path) {
     if (path.starts_with(builtinPrefix)) return;
     const std::string canonical = state_->canonical(path);
     const FileStore::Change change = state_->store.refresh(canonical);
-    if (change == FileStore::Change::Nothing) return;
-    state_->owners.fileChanged(canonical);
-    if (change == FileStore::Change::Edited) return state_->graph.fileEdited(state_->store.find(canonical));
-    state_->owners.reset();
-    state_->graph.fileCreatedOrDeleted(canonical);
+    if (change.edit) {
+        state_->owners.fileEdited(*change.edit);
+        state_->graph.fileEdited(*change.edit);
+    } else if (change.isCreatedOrDeleted) {
+        state_->owners.fileCreatedOrDeleted(canonical);
+        state_->graph.fileCreatedOrDeleted(canonical);
+    }
+}
+
+void Workspace::trim(const std::vector<std::string>& keptPaths) {
+    std::vector<FileId> kept;
+    for (const std::string& path : keptPaths) {
+        if (const FileId file = findFile(path); file != FileId::None) kept.push_back(file);
+    }
+    trimModules(state_->graph, kept);
 }
 
 void Workspace::reset() {

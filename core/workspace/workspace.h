@@ -33,6 +33,8 @@ public:
     virtual FileOptions optionsFor(const std::string& path) = 0;
     /// The workspace's files whose path ends in `/suffix`: the last resort for an import or an include from `path`.
     virtual std::vector<std::string> findBySuffix(const std::string& path, const std::string& suffix) = 0;
+    /// How many checked bodies to keep although nothing needs them yet. It saves checking them again to compile.
+    virtual size_t spareBodyLimit() const { return 2000; }
     /// The shader files among which the owner of `path` may be. Empty for a file that was named alone.
     virtual std::vector<std::string> workspaceFiles(const std::string& path) = 0;
 };
@@ -63,6 +65,9 @@ public:
 
     /// The file was edited, created or deleted.
     void fileChanged(const std::string& path);
+    /// Frees what the modules of these files and their imports do not need: the bodies of all others, and those
+    /// others that were not used for longest. What was reached from `moduleOf` becomes invalid, as after an edit.
+    void trim(const std::vector<std::string>& keptPaths);
     /// The options have changed.
     void reset();
 

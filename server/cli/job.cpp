@@ -11,6 +11,7 @@
 #include "server/features/diagnostics.h"
 #include "server/features/views.h"
 #include "server/system/files.h"
+#include "server/system/heap.h"
 #include "server/system/runs.h"
 #include "server/system/text.h"
 #include "server/system/thread.h"
@@ -113,6 +114,7 @@ void Job::forEachFile(const std::function<void(Analysis&, const std::string&)>& 
     std::list<AnalysisThread> threads;
     for (size_t thread = 0; thread < threadCount; ++thread) {
         threads.emplace_back([&] {
+            prepareHeap();
             Analysis analysis(*project_);
             runs.drain([&](const std::string& path) {
                 guard(analysis, path, [&] { work(analysis, path); });

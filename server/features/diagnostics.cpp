@@ -1,7 +1,5 @@
 #include "server/features/diagnostics.h"
 
-#include <algorithm>
-
 #include "base/diagnostics/execution.h"
 #include "pipeline/views.h"
 #include "server/features/views.h"
@@ -42,18 +40,8 @@ Diagnostics diagnoseOwn(Analysis& analysis, const std::string& path) {
 
 Diagnostics diagnoseTargets(Analysis& analysis, const std::string& path) {
     const Settings settings = analysis.project().settingsFor(path);
-    const pipeline::Selection selection = selectionOf(path, settings);
-    Diagnostics all;
-    for (const Target target : settings.targets) {
-        const Diagnostics found = pipeline::checkTarget(analysis.workspace(), selection, target);
-        for (const Diagnostic& diagnostic : found.items()) {
-            const auto isSame = [&](const Diagnostic& other) {
-                return other.range == diagnostic.range && other.message == diagnostic.message;
-            };
-            if (std::none_of(all.items().begin(), all.items().end(), isSame)) all.add(diagnostic);
-        }
-    }
-    return withSeverities(all, settings);
+    return withSeverities(pipeline::checkTargets(analysis.workspace(), selectionOf(path, settings), settings.targets),
+                          settings);
 }
 
 std::vector<std::string> importedModules(Analysis& analysis, const std::string& path) {

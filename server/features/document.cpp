@@ -7,6 +7,10 @@ namespace slanglens::server {
 
 bool isBuiltinPath(std::string_view path) { return path.starts_with(workspace::builtinPrefix); }
 
+std::string withPlace(const SourceFile& file, uint32_t offset, std::string_view message) {
+    return fmt::format("{}:{}: {}", workspace::fileNameOf(file.path()), file.lineColumn(offset).line + 1, message);
+}
+
 std::optional<Document> openDocument(Analysis& analysis, const std::string& path) {
     workspace::Workspace& workspace = analysis.workspace();
     sema::Module* module = workspace.moduleOf(path);

@@ -35,6 +35,9 @@ std::optional<Document> openDocument(Analysis& analysis, const std::string& path
 /// Whether a path names a file of the built-in library.
 bool isBuiltinPath(std::string_view path);
 
+/// `name.slang:12: message`.
+std::string withPlace(const SourceFile& file, uint32_t offset, std::string_view message);
+
 struct TextEdit {
     FileRange range;
     std::string text;

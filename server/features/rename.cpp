@@ -38,7 +38,7 @@ void refuseIfFixed(Decl* decl) {
     if (decl->name != textOf(sources, nameRangeOf(decl))) {
         throw Refusal(fmt::format("'{}' is declared by a macro or by the compiler", decl->name));
     }
-    if (sources.file(nameRangeOf(decl).file).path().find("/site-packages/") != std::string::npos) {
+    if (isInstalled(decl)) {
         throw Refusal(fmt::format("'{}' belongs to an installed package", decl->name));
     }
 }
@@ -140,11 +140,9 @@ std::map<std::string_view, std::pair<size_t, std::string>> errorsIn(Analysis& an
         for (const Diagnostic& diagnostic : diagnostics.items()) {
             if (diagnostic.severity != Severity::Error) continue;
             const FileRange where = analysis.sources().resolve(diagnostic.range);
-            const SourceFile& source = analysis.sources().file(where.file);
             auto& [count, message] = errors[diagnostic.kind->code];
             ++count;
-            message = fmt::format("{}:{}: {}", fileName(source.path()), source.lineColumn(where.begin).line + 1,
-                                  diagnostic.message);
+            message = withPlace(analysis.sources().file(where.file), where.begin, diagnostic.message);
         }
     }
     return errors;

@@ -78,9 +78,7 @@ void refuseOnError(const Document& document, const Diagnostics& diagnostics) {
         if (diagnostic.severity != Severity::Error) continue;
         const FileRange where = document.sources().resolve(diagnostic.range);
         if (!where.valid()) throw Refusal(diagnostic.message);
-        const SourceFile& file = document.sources().file(where.file);
-        throw Refusal(
-            fmt::format("{}:{}: {}", fileName(file.path()), file.lineColumn(where.begin).line + 1, diagnostic.message));
+        throw Refusal(withPlace(document.sources().file(where.file), where.begin, diagnostic.message));
     }
 }
 

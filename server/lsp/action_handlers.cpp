@@ -22,7 +22,7 @@ std::string optionalText(const Json& object, const char* key) {
 std::optional<uint32_t> optionalOffset(const Request& request, const Document& document, const Json& object) {
     const Json& position = lookup(object, "position");
     if (position.is_null()) return std::nullopt;
-    return request.client.offset(document.text(), position);
+    return request.client.offset(document.source(), position);
 }
 
 RenderedView render(const Request& request, const Document& document, const Json& choice) {
@@ -123,7 +123,7 @@ Json showView(Request& request, const Json& argument) {
 Json checkGradient(Request& request, const Json& argument) {
     const Document document = request.documentAt(argument.at("uri"));
     const GradientVerdict verdict =
-        checkGradientAt(document, request.client.offset(document.text(), argument.at("position")));
+        checkGradientAt(document, request.client.offset(document.source(), argument.at("position")));
     request.client.show(verdict.diagnostics.hasErrors() ? Client::MessageType::Error : Client::MessageType::Info,
                         verdict.summary);
     // A message shows one line, so the cursor goes to the rule that it blames.
@@ -142,7 +142,7 @@ Json checkGradient(Request& request, const Json& argument) {
 Json insertDerivative(Request& request, const Json& argument) {
     const Document document = request.documentAt(argument.at("uri"));
     const std::vector<TextEdit> edits =
-        generatedRule(document, request.client.offset(document.text(), argument.at("position")),
+        generatedRule(document, request.client.offset(document.source(), argument.at("position")),
                       argument.at("view").get<std::string>());
     Json changes = request.workspaceEdit(edits);
     request.client.connection.request("workspace/applyEdit", {{"label", "Insert derivative"}, {"edit", changes}});

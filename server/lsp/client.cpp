@@ -59,15 +59,9 @@ Json Client::range(const SourceFile& file, uint32_t begin, uint32_t end) const {
     return result;
 }
 
-uint32_t Client::offset(std::string_view text, const Json& position) const {
-    size_t start = 0;
-    for (size_t lines = countIn(position, "line"); lines > 0 && start < text.size(); ++start) {
-        const char c = text[start];
-        if (c == '\n' || (c == '\r' && text.substr(start + 1, 1) != "\n")) --lines;
-    }
-    std::string_view line = text.substr(start);
-    line = line.substr(0, line.find_first_of("\r\n"));
-    return static_cast<uint32_t>(start + bytesOfUnits(line, countIn(position, "character"), encoding));
+uint32_t Client::offset(const SourceFile& file, const Json& position) const {
+    const auto line = static_cast<uint32_t>(countIn(position, "line"));
+    return file.lineStart(line) + bytesOfUnits(file.lineText(line), countIn(position, "character"), encoding);
 }
 
 const OpenDocument* Snapshot::findByPath(std::string_view path) const {

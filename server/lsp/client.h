@@ -32,7 +32,7 @@ struct Client {
     Json position(const SourceFile& file, uint32_t offset) const;
     Json range(const SourceFile& file, uint32_t begin, uint32_t end) const;
     /// A position past the end of a line means its end.
-    uint32_t offset(std::string_view text, const Json& position) const;
+    uint32_t offset(const SourceFile& file, const Json& position) const;
 };
 
 struct OpenDocument {

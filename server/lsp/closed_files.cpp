@@ -135,6 +135,7 @@ void ClosedFileChecker::checkFile(Analysis& analysis, const Snapshot& snapshot, 
     ClosedFileResult result = checkClosed(converter, path);
     board_.setClosed(snapshot.uriOf(path), std::move(result.diagnostics));
     ++done_;
+    analysis.workspace().trim(analysis.bufferPaths());
     const std::lock_guard lock(mutex_);
     inputs_[path] = std::move(result.inputs);
 }

@@ -88,7 +88,7 @@ Json onSelectionRanges(Request& request) {
     Json list = Json::array();
     for (const Json& position : request.params.at("positions")) {
         const std::vector<FileRange> ranges =
-            selectionRanges(document, request.client.offset(document.text(), position));
+            selectionRanges(document, request.client.offset(document.source(), position));
         Json chain;
         for (auto range = ranges.rbegin(); range != ranges.rend(); ++range) {
             Json inner = {{"range", request.range(*range)}};

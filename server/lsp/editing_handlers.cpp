@@ -133,7 +133,8 @@ Json onFormat(Request& request) {
     style.addsFinalNewline = lookup(params, "options/insertFinalNewline") == true;
     style = styleFor(path, style);
 
-    const auto offset = [&](const Json& position) { return request.client.offset(*text, position); };
+    const SourceFile file(path, *text, SegmentId::None);
+    const auto offset = [&](const Json& position) { return request.client.offset(file, position); };
     format::Result result;
     if (params.contains("range")) {
         result =
@@ -143,7 +144,6 @@ Json onFormat(Request& request) {
     } else if (request.analysis.project().settingsFor(path).formatOnType) {
         result = format::formatEndedStatement(*text, style, offset(params["position"]));
     }
-    const SourceFile file(path, *text, SegmentId::None);
     Json edits = Json::array();
     for (const format::Edit& edit : result.edits) {
         edits.push_back({{"range", request.client.range(file, edit.begin, edit.end)}, {"newText", edit.text}});

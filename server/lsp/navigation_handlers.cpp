@@ -117,7 +117,7 @@ template <typename Result>
 Result fromItem(Request& request, Result (*find)(const Document&, uint32_t)) {
     const Json& item = request.params.at("item");
     const Document document = request.documentAt(item.at("uri"));
-    return find(document, request.client.offset(document.text(), item.at("selectionRange").at("start")));
+    return find(document, request.client.offset(document.source(), item.at("selectionRange").at("start")));
 }
 
 Json callList(Request& request, const std::vector<CallEdge>& edges, const char* direction) {

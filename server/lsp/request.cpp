@@ -110,8 +110,8 @@ Document Request::documentAt(const Json& uri) const {
 FileRange Request::rangeIn(const Document& document) const {
     const Json& range = lookup(params, "range");
     if (range.is_null()) return {document.file, 0, static_cast<uint32_t>(document.text().size())};
-    return {document.file, client.offset(document.text(), range.at("start")),
-            client.offset(document.text(), range.at("end"))};
+    return {document.file, client.offset(document.source(), range.at("start")),
+            client.offset(document.source(), range.at("end"))};
 }
 
 }  // namespace slanglens::server

@@ -44,7 +44,9 @@ public:
     /// The one that `textDocument` names. Throws `NoAnswer` when it cannot be read.
     Document document() const { return documentAt(params.at("textDocument").at("uri")); }
     Document documentAt(const Json& uri) const;
-    uint32_t offsetIn(const Document& document) const { return client.offset(document.text(), params.at("position")); }
+    uint32_t offsetIn(const Document& document) const {
+        return client.offset(document.source(), params.at("position"));
+    }
     /// The whole file when there is no `range`.
     FileRange rangeIn(const Document& document) const;
 

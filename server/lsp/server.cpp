@@ -28,6 +28,8 @@ using protocol::ErrorCode;
 using protocol::Message;
 using Clock = Worker::Clock;
 
+/// A request for completions comes right behind its edit, and should not wait for diagnostics.
+constexpr auto openFileDelay = 1ms;
 /// Closed files are checked again only in a pause, so that they take no core from typing.
 constexpr auto workspaceDelay = 400ms;
 
@@ -239,18 +241,18 @@ private:
     void change(const Json& item, const Json& changes) {
         const OpenDocument* open = state_.findByUri(item.at("uri").get<std::string>());
         if (open == nullptr) return;
-        std::string text = *open->text;
+        if (open->text != lastEdited_.text) lastEdited_.file = SourceFile({}, *open->text, SegmentId::None);
+        // If a change is malformed, the file is left half edited.
+        lastEdited_.text = nullptr;
+        SourceFile& file = lastEdited_.file;
         for (const Json& change : changes) {
             const Json& range = lookup(change, "range");
-            const auto& inserted = change.at("text").get_ref<const std::string&>();
-            if (range.is_null()) {
-                text = inserted;
-                continue;
-            }
-            const uint32_t begin = client_.offset(text, range.at("start"));
-            text.replace(begin, std::max(client_.offset(text, range.at("end")), begin) - begin, inserted);
+            const uint32_t begin = range.is_null() ? 0 : client_.offset(file, range.at("start"));
+            const uint32_t end = range.is_null() ? file.text().size() : client_.offset(file, range.at("end"));
+            file.replace(begin, std::max(begin, end), change.at("text").get_ref<const std::string&>());
         }
-        setText(*open, item, std::move(text));
+        setText(*open, item, file.text());
+        lastEdited_.text = state_.documents.front().text;
     }
 
     void setText(OpenDocument document, const Json& item, std::string text) {
@@ -292,6 +294,8 @@ private:
     void share() {
         const auto snapshot = std::make_shared<const Snapshot>(state_);
         quick_.update(snapshot);
+        // It takes the edit in while the request that follows is still on its way.
+        quick_.post({[](Analysis&, const Snapshot&) {}});
         slow_.update(snapshot);
     }
 
@@ -301,6 +305,11 @@ private:
     ClientConfiguration configuration_{client_, project_};
     Phase phase_ = Phase::Starting;
     Snapshot state_;
+    /// A copy of a document's text with its table of lines, which the next edit most likely needs again.
+    struct {
+        std::shared_ptr<const std::string> text;
+        SourceFile file{{}, {}, SegmentId::None};
+    } lastEdited_;
     /// The cancellation flags of requests, by id.
     std::map<Json, std::weak_ptr<std::atomic<bool>>> pending_;
 
@@ -309,7 +318,7 @@ private:
     WorkspaceChecker workspaceChecker_{client_, board_};
     Worker quick_{client_, project_,
                   [this](Analysis& analysis, const Snapshot& snapshot) { openFileChecker_.run(analysis, snapshot); },
-                  0ms};
+                  openFileDelay};
     Worker slow_{client_, project_,
                  [this](Analysis& analysis, const Snapshot& snapshot) { workspaceChecker_.run(analysis, snapshot); },
                  workspaceDelay};

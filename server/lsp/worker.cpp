@@ -53,7 +53,7 @@ void Worker::wake() {
     const std::lock_guard lock(mutex_);
     backgroundDue_ = quietFrom_ = Clock::now() + delay_;
     *background_.cancelled = true;
-    changed_.notify_all();
+    if (backgroundDue_ < asleepUntil_) changed_.notify_all();
 }
 
 void Worker::post(Task task) {
@@ -102,7 +102,8 @@ void Worker::loop() {
             lock.lock();
             if (isDone && !*background_.cancelled) backgroundDue_ = Clock::now() + pollInterval;
         } else {
-            changed_.wait_until(lock, std::min(due, Clock::now() + pollInterval));
+            asleepUntil_ = std::min(due, Clock::now() + pollInterval);
+            changed_.wait_until(lock, asleepUntil_);
         }
     }
 }

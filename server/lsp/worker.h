@@ -74,6 +74,7 @@ private:
     /// `delay_` after the last update.
     Clock::time_point quietFrom_;
     Clock::time_point heldUntil_;
+    Clock::time_point asleepUntil_;
     bool isBusy_ = false;
     bool isStopping_ = false;
     /// Last, so that it starts when the rest is ready and ends first.

@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "server/system/files.h"
-#include "server/system/heap.h"
 #include "server/system/paths.h"
 #include "server/system/thread.h"
 #include "workspace/workspace.h"
@@ -44,6 +43,8 @@ public:
 
     std::vector<std::string> workspaceFiles(const std::string& path) override { return project_.possibleOwners(path); }
 
+    size_t spareBodyLimit() const override { return project_.isEditor() ? 0 : workspace::Host::spareBodyLimit(); }
+
     HashMap<std::string, std::shared_ptr<const std::string>> buffers;
     HashMap<std::string, uint64_t> stamps;
     HashMap<std::string, std::string> canonicalPaths;
@@ -58,10 +59,7 @@ Analysis::Analysis(Project& project)
 Analysis::~Analysis() = default;
 
 workspace::Workspace& Analysis::workspace() {
-    if (workspace_ == nullptr) {
-        prepareHeap();
-        workspace_ = std::make_unique<workspace::Workspace>(*host_);
-    }
+    if (workspace_ == nullptr) workspace_ = std::make_unique<workspace::Workspace>(*host_);
     return *workspace_;
 }
 

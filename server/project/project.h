@@ -36,6 +36,8 @@ public:
     /// Grows when the settings or the set of files change.
     uint64_t version() const { return version_; }
 
+    bool isEditor() const { return options_.isEditor; }
+
     void setRoots(std::vector<std::string> roots);
     std::vector<std::string> roots();
     /// JSON text by root, and under the empty key for the other roots.

@@ -1,4 +1,4 @@
-// Counting and escaping text.
+// Counting, cutting and joining text.
 #pragma once
 
 #include <cstddef>

@@ -178,7 +178,7 @@ def report(subject, tools, measure):
     for name in columns[0] if columns else ():
         values = [column.get(name) for column in columns]
         ratio = f"{values[1] / values[0]:.1f}" if len(values) > 1 and values[1] else ""
-        print("|", " | ".join([subject, name, *("" if value is None else f"{value:.1f}" for value in values), ratio]), "|", flush=True)
+        print("|", " | ".join([subject, name, *("" if value is None else f"{value:.{2 if value < 10 else 1}f}" for value in values), ratio]), "|", flush=True)
 
 
 def main():

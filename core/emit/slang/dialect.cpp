@@ -157,11 +157,7 @@ std::string SlangDialect::fieldName(const Type* type, size_t index) {
                            !type->name.text().ends_with(".Context") &&
                            std::count_if(type->fields.begin(), type->fields.end(), hasSameName) == 1 &&
                            field.name != "this" && field.type->name != field.name;
-    if (exists(type) || isWritten) return field.name.str();
-    // A field must not hide its own type.
-    const std::string name = HlslDialect::fieldName(type, index);
-    const Type* element = layout::innermostElement(field.type);
-    return element->is(TypeKind::Struct) && typeName(element) == name ? name + "_" : name;
+    return exists(type) || isWritten ? field.name.str() : HlslDialect::fieldName(type, index);
 }
 
 void SlangDialect::declareGlobal(const Inst* global) {

@@ -35,13 +35,15 @@ Temporaries::Temporaries(const Function* function, opt::Effects& effects,
     : effects_(effects) {
     const std::vector<Inst*> insts = allInsts(function->body);
     escaping_ = opt::escapingLocals(insts);
-    infos_.reserve(insts.size());
+    infos_.resize(insts.size());
+    positions_.reserve(insts.size());
+    for (const Inst* inst : insts) positions_.emplace(inst, positions_.size());
     for (size_t position = 0; position < insts.size(); ++position) {
         const Inst* inst = insts[position];
-        infos_[inst].position = position;
-        for (const Inst* outer = inst; outer != nullptr; outer = outer->owner()) infos_[outer].end = position;
+        infos_[position].position = position;
+        for (const Inst* outer = inst; outer != nullptr; outer = outer->owner()) infoIn(outer).end = position;
         for (const Inst* operand : inst->operands()) {
-            if (operand->parent != nullptr) infos_[operand].users.push_back(inst);
+            if (operand->parent != nullptr) infoIn(operand).users.push_back(inst);
         }
         recordWrites(inst, position);
     }
@@ -49,17 +51,18 @@ Temporaries::Temporaries(const Function* function, opt::Effects& effects,
     for (auto at = insts.rbegin(); at != insts.rend(); ++at) {
         const Inst* inst = *at;
         const Demands demands = demandsOf(inst);
-        infos_[inst].demands = demands;
+        Info& own = infoIn(inst);
+        own.demands = demands;
         findHome(inst);
-        infos_[inst].isInlined = canInline(inst);
+        own.isInlined = canInline(inst);
         for (const Inst* operand : inst->operands()) noteUse(inst, operand, demands.repeatsOperands ? 2 : 1);
     }
 }
 
 const Temporaries::Info& Temporaries::info(const Inst* inst) const {
     static const Info outside;
-    const auto found = infos_.find(inst);
-    return found != infos_.end() ? found->second : outside;
+    const auto found = positions_.find(inst);
+    return found != positions_.end() ? infos_[found->second] : outside;
 }
 
 const Inst* Temporaries::trackedRoot(Inst* address) const {
@@ -88,7 +91,7 @@ bool Temporaries::isWrittenBetween(const Inst* root, size_t after, size_t before
 void Temporaries::noteUse(const Inst* user, const Inst* value, size_t repeats) {
     if (value->parent == nullptr) return;
     const Info& from = info(user);
-    Info& to = infos_[value];
+    Info& to = infoIn(value);
     size_t position = from.isInlined ? from.lastUse : from.position;
     to.isUsedInLoop |= from.isInlined && from.isUsedInLoop;
     // Inside a loop that the value is outside of, the use comes again after all that the loop writes.
@@ -110,7 +113,7 @@ bool Temporaries::fitsIn(const Info& value, const Inst* user) const {
 }
 
 void Temporaries::findHome(const Inst* value) {
-    Info& own = infos_[value];
+    Info& own = infoIn(value);
     if (own.users.empty() || isPlace(value)) return;
     const Inst* store = own.users.front();
     if (store->op != Op::Store || store->operand(1) != value || store->parent != value->parent) return;
@@ -129,7 +132,7 @@ void Temporaries::findHome(const Inst* value) {
 }
 
 bool Temporaries::canInline(const Inst* inst) {
-    Info& own = infos_[inst];
+    Info& own = infoIn(inst);
     if (inst->op == Op::Variable || inst->type->is(TypeKind::Void)) return false;
     const bool isHandle = holdsOpaque(inst->type) && !inst->type->is(TypeKind::Struct) && inst->op == Op::Load &&
                           opt::isReadOnly(inst->operand(0));

@@ -54,6 +54,8 @@ private:
     };
 
     const Info& info(const ir::Inst* inst) const;
+    /// For an instruction of the body.
+    Info& infoIn(const ir::Inst* inst) { return infos_[positions_.at(inst)]; }
     void recordWrites(const ir::Inst* inst, size_t position);
     bool isWrittenBetween(const ir::Inst* root, size_t after, size_t before) const;
     const ir::Inst* trackedRoot(ir::Inst* address) const;
@@ -63,7 +65,9 @@ private:
     void noteUse(const ir::Inst* user, const ir::Inst* value, size_t repeats);
 
     opt::Effects& effects_;
-    HashMap<const ir::Inst*, Info> infos_;
+    /// By position.
+    std::vector<Info> infos_;
+    HashMap<const ir::Inst*, size_t> positions_;
     HashSet<const ir::Inst*> escaping_;
     /// The positions that write each local; under null, those that write anything else.
     HashMap<const ir::Inst*, std::vector<size_t>> writes_;

@@ -19,8 +19,6 @@ constexpr uint16_t interfaceDistance = 100;
 constexpr uint16_t blanketDistance = 300;
 /// Conditional conformances can ask about ever larger types.
 constexpr uint16_t typeDepthLimit = 64;
-/// The bases of `I<T> : I<A<T>>, I<B<T>>` double at each step.
-constexpr size_t interfaceLimit = 1024;
 /// While a constraint on `T.A.A.A` is read, no answer about `T` is final, and each step asks about all before it.
 constexpr uint32_t searchLimit = 100000;
 

@@ -18,6 +18,9 @@ struct Facet {
     uint16_t distance = 0;
 };
 
+/// A type's facets stop one interface past this. The bases of `I<T> : I<A<T>>, I<B<T>>` double at each step.
+inline constexpr size_t interfaceLimit = 1024;
+
 /// An interface appears once. Its witness is the first that the type's own declaration gives, else the first that a
 /// constraint gives from the outside in, else an extension's. So one conformance is one term wherever it is proved.
 std::span<const Facet> facetsOf(Decl* site, Type type);

@@ -27,6 +27,10 @@ void loadExtensions(Module& module, Name target) {
     if (LibrarySource* source = sourceOf(module)) source->readExtensions(target, declareIn(module));
 }
 
+void loadWanted(Module& module, const std::function<bool(std::string_view)>& isWanted) {
+    if (LibrarySource* source = sourceOf(module)) source->readWanted(isWanted, declareIn(module));
+}
+
 void loadEverything(Module& module) {
     LibrarySource* source = sourceOf(module);
     if (source == nullptr) return;

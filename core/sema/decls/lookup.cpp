@@ -8,6 +8,7 @@
 #include "sema/decls/declare.h"
 #include "sema/decls/facets.h"
 #include "sema/decls/name_sieve.h"
+#include "sema/decls/prototypes.h"
 #include "sema/decls/satisfy.h"
 #include "sema/decls/synthesize.h"
 #include "sema/decls/terms.h"
@@ -76,7 +77,6 @@ Decls rootsDeclaring(Module& module, Name name) {
 
 /// The table's own order differs from run to run.
 std::span<const Entry* const> sortedNamesOf(Decl* scope) {
-    if (scope->kind == DeclKind::Module) loadEverything(*scope->module);
     Container& container = containerOf(scope);
     std::vector<const Entry*>& sorted = container.sortedNames;
     if (sorted.size() == container.names.size()) return sorted;
@@ -109,38 +109,6 @@ Decl* findNamespace(Decl* scope, const syntax::Expr* name) {
                                     name->name);
     }
     return nullptr;
-}
-
-/// Default arguments are written on the prototype, and calls are checked against the definition.
-void inheritDefaults(Decl* definition, Decl* prototype) {
-    for (Decl* parameter : parametersOf(definition)) {
-        const syntax::Expr* fallback = parametersOf(prototype)[parameter->index]->syntax->initializer;
-        if (fallback == nullptr || parameter->syntax->initializer != nullptr) continue;
-        auto* written = parameter->unit->arena.make<syntax::Decl>(*parameter->syntax);
-        written->initializer = fallback;
-        parameter->syntax = written;
-    }
-}
-
-/// The declaration that stands for a prototype: its definition, or the first prototype.
-Decl* definitionOf(Decl* function, const LookupResult& overloads) {
-    if (hasBody(function) || function->syntax == nullptr || isInLibrary(function) || isRequirement(function) ||
-        function->kind == DeclKind::Subscript || function->isSynthesized) {
-        return function;
-    }
-    Decl* best = nullptr;
-    for (const Found& found : overloads) {
-        Decl* other = found.decl;
-        const bool isComparable =
-            other->parent == function->parent ||
-            (isGlobalScope(other->parent) && isGlobalScope(function->parent) && !isInLibrary(other) &&
-             (other->parent->name == function->parent->name ||
-              (other->parent->parent == nullptr && function->parent->parent == nullptr)));
-        if (other != function && (!isComparable || !haveSameSignature(function, other))) continue;
-        if (best == nullptr || (hasBody(other) && !hasBody(best))) best = other;
-    }
-    if (best != function && best->unit == function->unit) inheritDefaults(best, function);
-    return best;
 }
 
 /// One search for a name, or with no name for everything.
@@ -221,10 +189,11 @@ public:
             if (!isOverloaded) std::erase_if(found_, [](const Found& each) { return !each.isAccessible; });
         }
         const Found nearest = found_.front();
+        Prototypes prototypes(found_);
         LookupResult result;
         for (const Found& each : found_) {
             if (isCallable(nearest.decl)) {
-                if (isCallable(each.decl) ? definitionOf(each.decl, found_) == each.decl
+                if (isCallable(each.decl) ? prototypes.definitionOf(each.decl) == each.decl
                                           : each.distance == nearest.distance) {
                     result.push_back(each);
                 }
@@ -288,7 +257,9 @@ private:
         if (sieve_ != nullptr) sieve_->take(found);
     }
 
-    bool isWanted(Name name) const { return name_.empty() ? sieve_ == nullptr || sieve_->wants(name) : name == name_; }
+    bool isWanted(Name name) const {
+        return name_.empty() ? sieve_ == nullptr || sieve_->wants(name.text()) : name == name_;
+    }
 
     void addChain(const Entry* entry, Decl* scope, Terms arguments, Type owner, uint16_t distance) {
         for (; entry != nullptr; entry = entry->next) {
@@ -305,6 +276,9 @@ private:
             addChain(findIn(scope, name_), scope, arguments, owner, distance);
             return;
         }
+        if (scope->kind == DeclKind::Module && sieve_ == nullptr) loadEverything(*scope->module);
+        if (scope->kind == DeclKind::Module && sieve_ != nullptr)
+            loadWanted(*scope->module, [this](std::string_view name) { return sieve_->wants(name); });
         for (const Entry* chain : sortedNamesOf(scope)) {
             if (isWanted(chain->decl->name)) addChain(chain, scope, arguments, owner, distance);
         }

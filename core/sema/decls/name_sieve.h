@@ -8,7 +8,7 @@ namespace slanglens::sema {
 class NameSieve {
 public:
     virtual ~NameSieve() = default;
-    virtual bool wants(Name name) = 0;
+    virtual bool wants(std::string_view name) const = 0;
     /// Gets each meaning of the name that was wanted last.
     virtual void take(const Found& found) = 0;
 };

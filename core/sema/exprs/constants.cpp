@@ -103,6 +103,9 @@ private:
         if (kindOf(whole->type)) return whole;
         if (whole->kind == ExprKind::Convert) return partOf(whole->operands[0], index);
         if (whole->kind != ExprKind::Construct && whole->kind != ExprKind::Aggregate) return nullptr;
+        // The last operand of an array stands for those that are left out.
+        if (is(whole->type, BuiltinType::Array) && index < integerValue((*whole->type)[1]).value_or(0))
+            index = std::min<int64_t>(index, std::ssize(whole->operands) - 1);
         for (const Expr* part : whole->operands) {
             if (!kindOf(part->type)) return nullptr;
             if (index-- == 0) return part;

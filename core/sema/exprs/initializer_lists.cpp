@@ -165,7 +165,10 @@ private:
             type =
                 arrayType(context_.program, element, makeInteger(context_.program, static_cast<int64_t>(parts.size())));
         } else if (static_cast<int64_t>(parts.size()) < *length) {
-            parts.resize(static_cast<size_t>(*length), read(element));
+            // One filler stands for all the rest, unless it calls a constructor.
+            const Expr* filler = read(element);
+            const bool isImplied = filler->kind == ExprKind::Zero || filler->kind == ExprKind::Default;
+            parts.resize(isImplied ? parts.size() + 1 : static_cast<size_t>(*length), filler);
         }
         return context_.make(ExprKind::Aggregate, type, range_, parts);
     }

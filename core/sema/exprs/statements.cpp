@@ -37,12 +37,25 @@ void probeBefore(Context& context, SourceRange block, SourceRange next) {
     context.probe->onName(context.site, nullptr, false, nullptr);
 }
 
+/// Whether a probe can do without the statement: it declares nothing, and ends well before the cursor or starts
+/// behind it. A lambda's result may be inferred from any of its statements.
+bool isBesideProbe(const Context& context, const syntax::Stmt& statement) {
+    if (context.probe == nullptr || context.frame == nullptr || context.frame->outer != nullptr) return false;
+    const SourceManager& sources = context.program.sources();
+    const SourceRange range = statement.range;
+    // A half-typed statement reaches as far as the token after it.
+    const FileRange place = sources.resolve({range.segment, range.first, range.last + 1});
+    if (place.file != context.probe->file) return false;
+    if (place.begin > context.probe->offset) return true;
+    return statement.kind != Syntax::Declaration && place.end < context.probe->offset;
+}
+
 const Stmt* checkBlock(Context& context, const syntax::Stmt& block) {
     const Scope scope(context, block.range);
     std::vector<const Stmt*> statements;
     for (const syntax::Stmt* statement : block.statements) {
         probeBefore(context, block.range, statement->range);
-        appendStatement(context, *statement, statements);
+        if (!isBesideProbe(context, *statement)) appendStatement(context, *statement, statements);
     }
     probeBefore(context, block.range, {block.range.segment, block.range.last, block.range.last});
     return makeBlock(context, block, statements);

@@ -32,8 +32,7 @@ class NearestName final : public NameSieve {
 public:
     explicit NearestName(Name wanted) : wanted_(wanted.text()), edits_(std::min(wanted_.size() / 3, mostEdits)) {}
 
-    bool wants(Name name) override {
-        const std::string_view text = name.text();
+    bool wants(std::string_view text) const override {
         // Ties go by spelling.
         const bool winsTie = best_.empty() || text < best_;
         if (text.empty() || (!winsTie && edits_ == 0)) return false;

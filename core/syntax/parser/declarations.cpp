@@ -1,5 +1,8 @@
 // Modules, namespaces and types, and the choice among all kinds of declaration.
+#include "base/diagnostics/common.h"
 #include "base/diagnostics/syntax.h"
+#include "base/hash.h"
+#include "syntax/limits.h"
 #include "syntax/parser/grammar.h"
 #include "syntax/parser/lookahead.h"
 
@@ -31,6 +34,27 @@ void rejectDirectives(Parser& parser, const Decl& container) {
     }
 }
 
+/// Each use of a name costs a visit to all that declare it, and to all namespaces in use.
+void cutOffCrowds(Parser& parser, std::vector<const Decl*>& decls) {
+    if (decls.size() <= maxUsings) return;
+    HashMap<Name, size_t> namesakes;
+    HashMap<Name, size_t> extensions;
+    size_t usings = 0;
+    std::erase_if(decls, [&](const Decl* decl) {
+        const auto isPast = [&](size_t& count, size_t limit, std::string_view what) {
+            if (count++ == limit) parser.diagnostics.report(decl->range, diag::limitExceeded, what, limit);
+            return count > limit;
+        };
+        if (decl->kind == DeclKind::Using) return isPast(usings, maxUsings, "the number of 'using' declarations here");
+        if (decl->kind == DeclKind::Extension && decl->type != nullptr) {
+            const Expr* target = decl->type->kind == ExprKind::Generic ? decl->type->operands[0] : decl->type;
+            return isPast(extensions[target->name], maxNamesakes, "the number of extensions of this type");
+        }
+        return !decl->name.empty() &&
+               isPast(namesakes[decl->name], maxNamesakes, "the number of declarations of this name");
+    });
+}
+
 Decls parseDeclarations(Parser& parser, bool isInBraces) {
     std::vector<const Decl*> decls;
     while (!parser.at(EndOfFile) && !(isInBraces && parser.at(RightBrace))) {
@@ -38,6 +62,7 @@ Decls parseDeclarations(Parser& parser, bool isInBraces) {
         parseDeclaration(parser, parsePrefix(parser), decls);
         if (parser.isLost()) skipToNextItem(parser, start);
     }
+    cutOffCrowds(parser, decls);
     return parser.arena.copy(decls);
 }
 

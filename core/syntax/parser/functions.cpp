@@ -1,5 +1,6 @@
 // Functions, constructors, subscripts and properties, with their parameters and accessors.
 #include "base/diagnostics/syntax.h"
+#include "syntax/limits.h"
 #include "syntax/parser/grammar.h"
 #include "syntax/parser/lookahead.h"
 
@@ -125,6 +126,10 @@ Decls parseParameters(Parser& parser) {
         if (startsNewDeclaration(parser) ||
             (!parser.at(Identifier) && !parser.at(LeftBracket) && !parser.at(LeftParen) && !parser.at(Scope))) {
             parser.expected("a parameter");
+            break;
+        }
+        if (parameters.size() == maxParameters) {
+            parser.giveUp("the number of parameters", maxParameters);
             break;
         }
         parameters.push_back(parseParameter(parser));

@@ -53,6 +53,7 @@ public:
 
     /// From now on, function bodies are not parsed but listed.
     void skipBodiesInto(std::vector<BodyTokens>& bodies);
+    bool lacksBraces() const { return unclosedBraces_ > 0; }
     bool skipsBodies() const { return bodies_ != nullptr && statementDepth == 0; }
     /// Passes the body that starts here. `indent` is that of its function. Returns its index.
     uint32_t skipBody(uint8_t indent);

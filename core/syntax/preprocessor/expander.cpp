@@ -123,6 +123,7 @@ bool Expander::readArguments(const Token& name, const Macro& macro, std::vector<
             const Macro* named = macros_.find(token.text);
             if (named != nullptr && named->isExpanding) token.neverExpands = true;
         }
+        token.isInMacroCall = true;
         arguments.back().push_back(token);
     }
     for (const std::vector<Token>& argument : arguments) spend(name, argument.size());
@@ -203,12 +204,7 @@ bool Expander::expand(const Token& name, Macro& macro) {
     }
     macros_.recordUse(name, macro);
     if (macro.kind == Macro::Kind::Function && !readArguments(name, macro, arguments)) return true;
-    if (!macro.wasExpanded && context_.options.recordsMacros) {
-        for (const Macro::Piece& piece : macro.pieces) {
-            if (piece.parameter == Macro::notAParameter) macros_.use(piece.token);
-        }
-    }
-    macro.wasExpanded = true;
+    macros_.noteExpansion(macro);
 
     std::vector<Token> output = substitute(name, macro, arguments);
     if (macro.kind == Macro::Kind::Line) {

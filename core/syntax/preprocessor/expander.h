@@ -27,6 +27,7 @@ public:
     Token next();
     /// Expands tokens on their own. In a condition, the operand of `defined` is left as it is.
     std::vector<Token> expandAll(Tokens tokens, bool isCondition = false);
+    size_t spent() const { return spent_; }
 
 private:
     Token nextUnexpanded();

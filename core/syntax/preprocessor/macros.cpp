@@ -1,6 +1,7 @@
 #include "syntax/preprocessor/macros.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/diagnostics/syntax.h"
 #include "syntax/lexer.h"
@@ -24,11 +25,11 @@ bool isSameDefinition(const Macro& left, const Macro& right) {
 
 }  // namespace
 
-MacroTable::MacroTable(PreprocessorContext& context) : context_(context) {
+MacroTable::MacroTable(PreprocessorContext& context, MacroHistory& history) : context_(context), history_(history) {
     defineFromText("__LINE__", "");
-    all_.back().kind = Macro::Kind::Line;
+    history_.macros.back().kind = Macro::Kind::Line;
     defineFromText("__FILE__", "");
-    all_.back().kind = Macro::Kind::File;
+    history_.macros.back().kind = Macro::Kind::File;
     defineFromText("__SLANG__", "1");
     defineFromText("__SLANG_COMPILER__", "1");
     defineFromText("__HLSL__", "0");
@@ -39,6 +40,21 @@ MacroTable::MacroTable(PreprocessorContext& context) : context_(context) {
     }
 }
 
+MacroTable::MacroTable(PreprocessorContext& context, MacroHistory& history, size_t token)
+    : context_(context), history_(history), isResumed_(true) {
+    inForce_.reserve(history.macros.size());
+    for (const MacroHistory::Change& change : history.changes) {
+        if (change.tokenCount > token) break;
+        inForce_[change.name] = change.macro;
+        if (change.macro != nullptr) change.macro->isExpanding = change.macro->wasExpanded = false;
+    }
+}
+
+void MacroTable::change(Name name, Macro* macro) {
+    inForce_[name] = macro;
+    history_.changes.push_back({context_.result.tokens.size(), name, macro});
+}
+
 void MacroTable::defineFromText(std::string_view name, std::string_view value) {
     const std::string text = std::string(name) + " " + std::string(value);
     Lexer lexer(FileId::None, text);
@@ -47,7 +63,7 @@ void MacroTable::defineFromText(std::string_view name, std::string_view value) {
         line.push_back(lexer.nextInLine());
     } while (line.back().kind != TokenKind::EndOfLine);
     if (line.front().kind != TokenKind::Identifier) return;
-    inForce_.erase(line.front().text);
+    if (find(line.front().text) != nullptr) change(line.front().text, nullptr);
     std::vector<MacroDefinition>& recorded = context_.result.record.macros;
     const size_t count = recorded.size();
     define(line);
@@ -129,23 +145,35 @@ void MacroTable::define(Tokens line) {
             if (old->nameRange.valid()) diagnostic.note(context_.at(old->nameRange), "the earlier definition");
         }
     }
-    macro.index = static_cast<uint32_t>(all_.size());
+    macro.index = static_cast<uint32_t>(history_.macros.size());
     if (context_.options.recordsMacros) {
         context_.result.record.macros.push_back(
             {name.text, name.range, whole, {}, macro.kind == Macro::Kind::Function, macro.parameters});
     }
-    inForce_[name.text] = &all_.emplace_back(std::move(macro));
+    change(name.text, &history_.macros.emplace_back(std::move(macro)));
 }
 
 void MacroTable::undefine(const Token& name) {
     if (use(name) == nullptr) context_.report(name, diag::macroNotDefined, name.text);
-    inForce_.erase(name.text);
+    change(name.text, nullptr);
 }
 
 Macro* MacroTable::use(const Token& name) {
     Macro* macro = find(name.text);
     if (macro != nullptr) recordUse(name, *macro);
     return macro;
+}
+
+void MacroTable::noteExpansion(Macro& macro) {
+    if (std::exchange(macro.wasExpanded, true) || !context_.options.recordsMacros) return;
+    bool usesOthers = false;
+    for (const Macro::Piece& piece : macro.pieces) {
+        const Macro* other = piece.parameter == Macro::notAParameter ? find(piece.token.text) : nullptr;
+        usesOthers = usesOthers || other != nullptr;
+        // The history's ranges do not follow edits.
+        if (other != nullptr && !isResumed_) recordUse(piece.token, *other);
+    }
+    if (usesOthers) nesting_.push_back(macro.index);
 }
 
 void MacroTable::recordUse(const Token& name, const Macro& macro) {

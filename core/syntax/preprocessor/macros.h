@@ -32,10 +32,31 @@ struct Macro {
     std::vector<Piece> pieces;
 };
 
+/// Every macro of a file with its includes, and where each was in force.
+struct MacroHistory {
+    struct Change {
+        /// How many tokens the file had given by then.
+        size_t tokenCount = 0;
+        Name name;
+        /// Null for `#undef`.
+        Macro* macro = nullptr;
+    };
+
+    /// A macro outlives its `#undef`, which may come in the middle of its own arguments.
+    std::deque<Macro> macros;
+    std::vector<Change> changes;
+    /// Those whose code was read more than once, perhaps with other macros in force.
+    HashSet<FileId> repeatedFiles;
+    /// What counts toward `maxExpandedTokens`.
+    size_t expandedTokens = 0;
+};
+
 class MacroTable {
 public:
     /// Defines the predefined macros and those of the options.
-    explicit MacroTable(PreprocessorContext& context);
+    MacroTable(PreprocessorContext& context, MacroHistory& history);
+    /// Has the macros that were in force at a token of an earlier reading.
+    MacroTable(PreprocessorContext& context, MacroHistory& history, size_t token);
 
     Macro* find(Name name) const {
         const auto found = inForce_.find(name);
@@ -47,16 +68,22 @@ public:
     /// Like `find`, and records the use.
     Macro* use(const Token& name);
     void recordUse(const Token& name, const Macro& macro);
+    /// Called before each expansion. The first one records the uses of other macros in the definition.
+    void noteExpansion(Macro& macro);
+    /// The indices of the expanded macros whose definitions use others.
+    const std::vector<uint32_t>& nesting() const { return nesting_; }
 
 private:
     void defineFromText(std::string_view name, std::string_view value);
+    void change(Name name, Macro* macro);
     bool readParameters(Macro& macro, Tokens& line);
     void readReplacement(Macro& macro, Tokens line);
 
     PreprocessorContext& context_;
-    /// A macro outlives its `#undef`, which may come in the middle of its own arguments.
-    std::deque<Macro> all_;
+    MacroHistory& history_;
     HashMap<Name, Macro*> inForce_;
+    std::vector<uint32_t> nesting_;
+    bool isResumed_ = false;
 };
 
 }  // namespace slanglens::syntax

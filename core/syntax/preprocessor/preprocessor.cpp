@@ -2,6 +2,7 @@
 #include "syntax/preprocessor.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/diagnostic_limit.h"
 #include "base/diagnostics/common.h"
@@ -10,6 +11,7 @@
 #include "syntax/limits.h"
 #include "syntax/literal.h"
 #include "syntax/lookalikes.h"
+#include "syntax/preprocessor/block.h"
 #include "syntax/preprocessor/directives.h"
 #include "syntax/preprocessor/expander.h"
 
@@ -32,6 +34,7 @@ struct OpenFile {
     int64_t lineShift = 0;
     std::string presumedPath;
     bool lacksEndif = false;
+    bool hasGivenCode = false;
 };
 
 bool opensConditional(Name name) { return name == "if" || name == "ifdef" || name == "ifndef"; }
@@ -50,9 +53,22 @@ void stopAtErrorLimit(PreprocessorContext& context, const Token& token) {
 
 class FileReader final : public TokenSource {
 public:
-    FileReader(PreprocessorContext& context, FileId file) : context_(context) { enter(file); }
+    FileReader(PreprocessorContext& context, MacroHistory& history, FileId file)
+        : context_(context), history_(history), macros_(context, history) {
+        enter(file);
+    }
+
+    /// Reads only one block of `text`, and stops at whatever involves the rest.
+    FileReader(PreprocessorContext& context, MacroHistory& history, const std::string& text, const BlockPlace& place)
+        : context_(context), history_(history), macros_(context, history, place.openIndex), blockEnd_(place.close) {
+        files_.push_back({place.open.range.file, Lexer(place.open.range.file, text), {}, 0, {}});
+        lexer().resumeAfter(place.open);
+    }
 
     Expander& expander() { return expander_; }
+    const MacroTable& macros() const { return macros_; }
+    /// Whether an edit anywhere may change what was read in other places.
+    bool isFragile() const { return isFragile_; }
 
     Token nextToken() override {
         while (!files_.empty() && !context_.isStopped) {
@@ -62,12 +78,14 @@ public:
                 return token;
             }
             const Token token = files_.back().lexer.next();
+            if (token.range.begin >= blockEnd_) return endBlock(token);
             if (token.kind == Pound && token.startsLine) {
                 directive();
                 stopAtErrorLimit(context_, token);
             } else if (token.kind == EndOfFile) {
                 leave(token);
             } else {
+                files_.back().hasGivenCode = true;
                 return token;
             }
         }
@@ -75,11 +93,12 @@ public:
     }
 
     int64_t presumedLine(FileRange where) const override {
-        const int64_t shift = files_.empty() ? 0 : files_.back().lineShift;
-        return context_.sources.file(where.file).lineColumn(where.begin).line + 1 + shift;
+        isFragile_ = true;
+        return lineOf(where) + (files_.empty() ? 0 : files_.back().lineShift);
     }
 
     std::string presumedPath() const override {
+        isFragile_ = isFragile_ || isInBlock();
         if (files_.empty()) return {};
         const OpenFile& file = files_.back();
         return file.presumedPath.empty() ? context_.sources.file(file.id).path() : file.presumedPath;
@@ -88,6 +107,16 @@ public:
 private:
     Lexer& lexer() { return files_.back().lexer; }
     PreprocessorRecord& record() { return context_.result.record; }
+
+    int64_t lineOf(FileRange where) const { return context_.sources.file(where.file).lineColumn(where.begin).line + 1; }
+    bool isInBlock() const { return blockEnd_ != UINT32_MAX; }
+
+    Token endBlock(const Token& token) {
+        context_.isStopped =
+            token.range.begin != blockEnd_ || token.kind != RightBrace || !files_[0].conditionals.empty();
+        files_.clear();
+        return context_.isStopped ? Token() : token;
+    }
 
     void enter(FileId file) {
         const std::string& text = context_.sources.file(file).text();
@@ -117,6 +146,7 @@ private:
             context_.report(end, diag::unclosedConditional)
                 .note(context_.at(file.conditionals.back().opener.range), "the conditional starts here");
         }
+        if (file.hasGivenCode && !filesWithCode_.insert(file.id).second) history_.repeatedFiles.insert(file.id);
         files_.pop_back();
         if (!files_.empty()) record().warnings.resume({files_.back().id, lexer().offset(), lexer().offset()});
     }
@@ -157,7 +187,9 @@ private:
         const Token name = lexer().nextInLine();
         const Name text = name.text;
         if (name.kind == EndOfLine) return;
-        if (text == "define") {
+        if (isInBlock() && !opensConditional(text) && !continuesConditional(text)) {
+            context_.isStopped = true;
+        } else if (text == "define") {
             const std::vector<Token> line = readLine();
             if (line[0].kind == Identifier) return macros_.define(line);
             context_.report(line[0], diag::expectedInDirective, "a macro's name", text);
@@ -246,6 +278,7 @@ private:
             if (name.text == "endif") --depth;
         }
         lexer() = start;
+        isFragile_ = true;
         return {};
     }
 
@@ -342,7 +375,7 @@ private:
         }
         Diagnostics& diagnostics = context_.result.diagnostics;
         const NumberValue number = readNumber(line[0].text.text(), false, context_.at(line[0].range), diagnostics);
-        file.lineShift = static_cast<int32_t>(number.value.integer()) - presumedLine(line.back().range) - 1;
+        file.lineShift = static_cast<int32_t>(number.value.integer()) - lineOf(line.back().range) - 1;
         if (line[1].kind == String)
             file.presumedPath = readString(line[1].text.text(), context_.at(line[1].range), diagnostics);
         if (line[1].kind == Identifier) {
@@ -353,13 +386,17 @@ private:
     }
 
     PreprocessorContext& context_;
-    MacroTable macros_{context_};
+    MacroHistory& history_;
+    MacroTable macros_;
     Expander expander_{context_, macros_, *this};
     std::vector<OpenFile> files_;
     HashSet<FileId> readOnce_;
+    HashSet<FileId> filesWithCode_;
     size_t bytesRead_ = 0;
     /// What a directive stands for, last first.
     std::vector<Token> implied_;
+    uint32_t blockEnd_ = UINT32_MAX;
+    mutable bool isFragile_ = false;
 };
 
 void reportBadToken(PreprocessorContext& context, const Token& token) {
@@ -390,10 +427,11 @@ Preprocessed preprocess(SourceManager& sources, FileId file, const PreprocessorO
     Preprocessed result;
     result.version = options.version;
     PreprocessorContext context{sources, options, result};
-    FileReader reader(context, file);
+    auto history = std::make_shared<MacroHistory>();
+    FileReader reader(context, *history, file);
     // One buffer serves every file, so that each pays for one copy and not for growing its own.
     thread_local std::vector<Token> buffer;
-    std::vector<Token> tokens = std::move(buffer);
+    std::vector<Token>& tokens = result.tokens = std::move(buffer);
     tokens.clear();
     const auto size = static_cast<uint32_t>(sources.file(file).text().size());
 
@@ -414,10 +452,29 @@ Preprocessed preprocess(SourceManager& sources, FileId file, const PreprocessorO
     end.startsLine = true;
     end.range = {file, size, size};
     tokens.push_back(end);
-    result.tokens = tokens;
     constexpr size_t mostKept = 500'000;
-    if (tokens.capacity() <= mostKept) buffer = std::move(tokens);
+    if (tokens.capacity() <= mostKept) buffer = std::exchange(tokens, std::vector(tokens));
+    history->expandedTokens = reader.expander().spent();
+    if (options.recordsMacros && !context.isStopped && !reader.isFragile()) result.history = std::move(history);
     return result;
+}
+
+std::optional<PreprocessedBlock> preprocessBlock(SourceManager& sources, MacroHistory& history, const std::string& text,
+                                                 const BlockPlace& place) {
+    Preprocessed result;
+    const PreprocessorOptions options;
+    PreprocessorContext context{sources, options, result};
+    FileReader reader(context, history, text, place);
+    std::vector<Token> tokens{place.open};
+    for (Token token = reader.expander().next(); token.kind != EndOfFile; token = reader.expander().next()) {
+        if (token.kind == Invalid || token.kind == Unterminated || tokens.size() > maxTokens) return std::nullopt;
+        appendSplit(tokens, token);
+    }
+    if (context.isStopped || reader.isFragile() || result.diagnostics.size() != 0) return std::nullopt;
+    std::vector<uint32_t> nesting = reader.macros().nesting();
+    std::ranges::sort(nesting);
+    return PreprocessedBlock{std::move(tokens), std::move(result.record.uses), std::move(result.record.inactive),
+                             std::move(nesting), reader.expander().spent()};
 }
 
 }  // namespace slanglens::syntax

@@ -69,11 +69,15 @@ Completions Candidates::finish(FileRange replaced) {
         const size_t place = !isField ? 0 : entry.decl != nullptr ? entry.decl->index : entry.order;
         return std::tuple(entry.score, !isField, place, std::string_view(entry.completion.label));
     };
-    std::sort(entries_.begin(), entries_.end(),
-              [&](const Entry& a, const Entry& b) { return orderOf(a) < orderOf(b); });
+    std::vector<std::pair<decltype(orderOf(entries_[0])), Entry*>> sorted;
+    sorted.reserve(entries_.size());
+    for (Entry& entry : entries_) sorted.emplace_back(orderOf(entry), &entry);
+    std::ranges::sort(sorted);
+    sorted.resize(std::min(sorted.size(), itemLimit));
     Completions result{replaced, {}, entries_.size() > detailLimit};
-    for (Entry& entry : entries_) {
-        if (result.items.size() == itemLimit) break;
+    result.items.reserve(sorted.size());
+    for (const auto& item : sorted) {
+        Entry& entry = *item.second;
         if (entry.decl != nullptr && result.items.size() < detailLimit) {
             entry.completion.detail = detailOf(entry.decl, entry.outerArguments);
             if (entry.overloads > 0) entry.completion.detail += fmt::format(" (+{} more)", entry.overloads);

@@ -1,6 +1,5 @@
 // Completing what follows `.`, `::` or `->`.
 #include <algorithm>
-#include <set>
 
 #include "sema/types.h"
 #include "server/features/completion/candidates.h"
@@ -18,8 +17,9 @@ constexpr std::string_view commonMethods =
 void addSpellings(const std::string& start, std::string_view letters, std::vector<std::string>& all) {
     for (const char letter : letters) {
         std::string swizzle = start + letter;
-        const size_t distinct = std::set(swizzle.begin(), swizzle.end()).size();
         if (swizzle.size() < 4) addSpellings(swizzle, letters, all);
+        const auto isUsed = [&](char each) { return swizzle.find(each) != std::string::npos; };
+        const ptrdiff_t distinct = std::ranges::count_if(letters, isUsed);
         if (swizzle.size() < 4 || distinct == 1 || distinct == 4) all.push_back(std::move(swizzle));
     }
 }

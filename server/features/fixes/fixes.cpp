@@ -62,8 +62,7 @@ TextEdit declaredAfter(const Decl* decl, std::string_view text) {
 }
 
 bool isEditable(const Decl* decl) {
-    if (decl == nullptr || decl->syntax == nullptr || decl->isSynthesized || isBuiltin(decl)) return false;
-    return decl->program().sources().file(nameRangeOf(decl).file).path().find("/site-packages/") == std::string::npos;
+    return decl != nullptr && decl->syntax != nullptr && !decl->isSynthesized && !isBuiltin(decl) && !isInstalled(decl);
 }
 
 void fixMissingSemicolon(const Problem& problem) {

@@ -91,6 +91,10 @@ bool isTypeDeclaration(const Decl* decl) {
 
 bool isBuiltin(const Decl* decl) { return decl->module == decl->program().core(); }
 
+bool isInstalled(const Decl* decl) {
+    return decl->program().sources().file(nameRangeOf(decl).file).path().find("/site-packages/") != std::string::npos;
+}
+
 bool isLocal(const Decl* decl) {
     for (const Decl* scope = decl->parent; scope != nullptr; scope = scope->parent) {
         if (scope->kind == DeclKind::Block || isCallable(scope)) return true;

@@ -28,6 +28,8 @@ FileRange bodyRangeOf(const Decl* decl);
 bool isCallable(const Decl* decl);
 bool isTypeDeclaration(const Decl* decl);
 bool isBuiltin(const Decl* decl);
+/// It is in a Python package, which is not the user's to edit.
+bool isInstalled(const Decl* decl);
 /// Only one function can name it.
 bool isLocal(const Decl* decl);
 SymbolKind kindOf(const Decl* decl);

@@ -1,6 +1,8 @@
 // Walks a declaration and all inside it but bodies, and runs each check that applies.
 #include <algorithm>
+#include <utility>
 
+#include "base/diagnostics/common.h"
 #include "base/diagnostics/substitutes.h"
 #include "sema/body.h"
 #include "sema/conformance.h"
@@ -175,6 +177,10 @@ void checkExtension(Decl* extension) {
                                                    : target->kind != TermKind::Ref) {
         report(extension, diag::cannotExtend, toString(target));
     }
+    const auto isInterface = [](const Facet& facet) { return facet.interface != nullptr; };
+    if (!basesOf(extension).empty() &&
+        std::cmp_greater(std::ranges::count_if(facetsOf(extension, target), isInterface), interfaceLimit))
+        report(extension, diag::limitExceeded, "the number of this type's interfaces", interfaceLimit);
     const Decls parameters = ownGenericParameters(extension);
     for (Decl* parameter : parameters) {
         if (parameter->kind == DeclKind::Constraint || mentions(target, parameter)) continue;

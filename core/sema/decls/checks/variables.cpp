@@ -44,22 +44,28 @@ bool holdsParameterBlock(Type type) {
             containsType((*type)[0], [](Type part) { return is(part, BuiltinType::ParameterBlock); }));
 }
 
+constexpr size_t partDepthLimit = 300;
+
+enum class Outcome : uint8_t { Absent, Found, TooDeep };
+
 /// Visits each part once. A generic that holds ever larger instances of itself is cut off.
 template <typename Test>
-bool anyPart(Type whole, bool entersBuffers, const Test& test) {
+Outcome findPart(Type whole, bool entersBuffers, const Test& test) {
     constexpr size_t partLimit = 4096;
     constexpr int growthLimit = 32;
     HashSet<Type> seen;
-    std::vector<Type> waiting{whole};
+    std::vector<std::pair<Type, size_t>> waiting{{whole, 0}};
     while (!waiting.empty() && seen.size() < partLimit) {
-        const Type type = waiting.back();
+        const auto [type, depth] = waiting.back();
         waiting.pop_back();
+        if (depth > partDepthLimit) return Outcome::TooDeep;
         for (const Type part : entersBuffers&& isStructuredBuffer(type) ? std::vector{(*type)[0]} : partsOf(type)) {
-            if (test(part)) return true;
-            if (part->depth < whole->depth + growthLimit && seen.insert(part).second) waiting.push_back(part);
+            if (test(part)) return Outcome::Found;
+            if (part->depth < whole->depth + growthLimit && seen.insert(part).second)
+                waiting.emplace_back(part, depth + 1);
         }
     }
-    return false;
+    return Outcome::Absent;
 }
 
 bool isReference(Type type) {
@@ -178,7 +184,7 @@ void checkField(Decl* field) {
 
 }  // namespace
 
-bool containsType(Type type, bool (*test)(Type)) { return test(type) || anyPart(type, false, test); }
+bool containsType(Type type, bool (*test)(Type)) { return test(type) || findPart(type, false, test) == Outcome::Found; }
 
 bool isResource(Type type) {
     if (!isRefTo(type, DeclKind::Struct) || !isInLibrary(type->decl)) return false;
@@ -225,7 +231,8 @@ void checkTypeUse(Decl* decl, Type type) {
     } else if (isStructuredBuffer(type) && isUnsized(element)) {
         report(decl, diag::unsizedBufferElement, toString(element));
         return;
-    } else if (isStructuredBuffer(type) && anyPart(element, true, [&](Type part) { return part == element; })) {
+    } else if (isStructuredBuffer(type) &&
+               findPart(element, true, [&](Type part) { return part == element; }) == Outcome::Found) {
         report(decl, diag::recursiveBufferElement, toString(element));
         return;
     }
@@ -265,9 +272,10 @@ void checkVariable(Decl* variable) {
 void checkStruct(Decl* structure) {
     defaultTypeOf(structure);
     const Type self = typeOf(structure);
-    if (!isInLibrary(structure) && anyPart(self, false, [&](Type part) { return part == self; })) {
-        report(structure, diag::recursiveType, structure->name);
-    }
+    if (isInLibrary(structure)) return;
+    const Outcome outcome = findPart(self, false, [&](Type part) { return part == self; });
+    if (outcome == Outcome::Found) report(structure, diag::recursiveType, structure->name);
+    if (outcome == Outcome::TooDeep) report(structure, diag::limitExceeded, "the nesting of fields", partDepthLimit);
 }
 
 }  // namespace slanglens::sema

@@ -1,0 +1,51 @@
+#include "workspace/trim.h"
+
+#include <algorithm>
+#include <ranges>
+
+#include "sema/body.h"
+#include "sema/check.h"
+
+namespace slanglens::workspace {
+namespace {
+
+/// About 5 MB. It holds the imports that neighbouring files share.
+constexpr size_t tokenBudget = 50'000;
+constexpr uint64_t always = UINT64_MAX;
+
+size_t tokenCountOf(const LoadedModule& loaded) {
+    size_t count = 0;
+    for (const auto& file : loaded.files) count += file->tokens->all.size();
+    return count;
+}
+
+}  // namespace
+
+void trimModules(ModuleGraph& graph, std::span<const FileId> kept) {
+    // An import counts as used whenever its importer is.
+    HashMap<const LoadedModule*, uint64_t> uses;
+    std::vector<std::pair<uint64_t, LoadedModule*>> others;
+    for (const auto& loaded : graph.modules() | std::views::drop(1) | std::views::reverse) {
+        const bool isKept = std::ranges::any_of(kept, [&](FileId file) { return loaded->readerOf(file) != nullptr; });
+        const uint64_t use = isKept ? always : std::max(loaded->lastUse, uses[loaded.get()]);
+        for (const LoadedModule::Link& link : loaded->links) uses[link.imported] = std::max(uses[link.imported], use);
+        if (use == always) continue;
+        loaded->lastUse = use;
+        others.emplace_back(use, loaded.get());
+    }
+    std::ranges::stable_sort(others, std::greater(), [](const auto& other) { return other.first; });
+
+    HashSet<const LoadedModule*> evicted;
+    size_t tokens = 0;
+    for (const auto& [use, loaded] : others) {
+        tokens += tokenCountOf(*loaded);
+        if (use == others.front().first) {
+            sema::forEachDecl(loaded->module->root, sema::discardBody);
+        } else if (tokens > tokenBudget) {
+            evicted.insert(loaded);
+        }
+    }
+    if (!evicted.empty()) graph.discard([&](const LoadedModule& loaded) { return evicted.contains(&loaded); });
+}
+
+}  // namespace slanglens::workspace
