@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <stdexcept>
 #include <utility>
 
 namespace slanglens {
@@ -89,10 +90,18 @@ SourceManager::SourceManager() : segments_(1) {
     files_.push_back(std::make_unique<SourceFile>("", "", SegmentId::None));
 }
 
+SourceManager SourceManager::forSharing(size_t segmentCount) {
+    SourceManager manager;
+    manager.isForSharing_ = true;
+    manager.segments_.reserve(segmentCount + 1);
+    manager.share(manager);
+    return manager;
+}
+
 FileId SourceManager::addFile(std::string path, std::string text) {
     const auto id = static_cast<FileId>(files_.size());
     const SegmentId bytes = addSegment();
-    segments_[static_cast<size_t>(bytes)].bytesOf = id;
+    own(bytes).bytesOf = id;
     files_.push_back(std::make_unique<SourceFile>(std::move(path), std::move(text), bytes));
     return id;
 }
@@ -110,8 +119,10 @@ FileEdit SourceManager::setText(FileId id, std::string text) {
 
 SegmentId SourceManager::addSegment() {
     if (freeSegments_.empty()) {
+        if (isForSharing_ && segments_.size() == segments_.capacity())
+            throw std::length_error("too many shared segments");
         segments_.emplace_back();
-        return static_cast<SegmentId>(segments_.size() - 1);
+        return static_cast<SegmentId>((segments_.size() - 1) | (isForSharing_ ? sharedBit : 0));
     }
     const SegmentId id = freeSegments_.back();
     freeSegments_.pop_back();
@@ -119,27 +130,33 @@ SegmentId SourceManager::addSegment() {
 }
 
 void SourceManager::setPositions(SegmentId segment, std::vector<FileRange> tokens) {
-    segments_[static_cast<size_t>(segment)].tokens = std::move(tokens);
+    const std::vector<FileRange>& kept = own(segment).tokens = std::move(tokens);
+    own(segment).view = {kept.data(), sizeof(FileRange), kept.size()};
 }
 
 void SourceManager::shiftPositions(SegmentId segment, const FileEdit& edit) {
-    for (FileRange& token : segments_[static_cast<size_t>(segment)].tokens) edit.shift(token);
+    for (FileRange& token : own(segment).tokens) edit.shift(token);
 }
 
 void SourceManager::removeSegment(SegmentId segment) {
-    segments_[static_cast<size_t>(segment)] = {};
+    own(segment) = {};
     freeSegments_.push_back(segment);
 }
 
 SourceRange SourceManager::bytes(FileRange range) const { return {file(range.file).bytes_, range.begin, range.end}; }
 
+FileRange SourceManager::Positions::operator[](size_t index) const {
+    return *reinterpret_cast<const FileRange*>(reinterpret_cast<const char*>(first) +
+                                               stride * std::min(index, count - 1));
+}
+
 FileRange SourceManager::resolve(SourceRange range) const {
-    const Segment& segment = segments_[static_cast<size_t>(range.segment)];
+    const auto id = static_cast<uint32_t>(range.segment);
+    const Segment& segment = (id & sharedBit) != 0 ? shared_[id & ~sharedBit] : segments_[id];
     if (segment.bytesOf != FileId::None) return {segment.bytesOf, range.first, range.last};
-    if (segment.tokens.empty()) return {};
-    const size_t limit = segment.tokens.size() - 1;
-    FileRange result = segment.tokens[std::min<size_t>(range.first, limit)];
-    const FileRange last = segment.tokens[std::min<size_t>(range.last, limit)];
+    if (segment.view.count == 0) return {};
+    FileRange result = segment.view[range.first];
+    const FileRange last = segment.view[range.last];
     // Macros and includes can put the two ends out of order or in different files.
     if (last.file == result.file) result.end = std::max(result.end, last.end);
     return result;

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -92,6 +93,10 @@ private:
 class SourceManager {
 public:
     SourceManager();
+    /// One whose segments others can resolve too, also while it gains more on another thread. It has room for so many.
+    static SourceManager forSharing(size_t segmentCount);
+    /// From now on it also resolves the segments of that one, whose files it must have under the same ids.
+    void share(const SourceManager& other) { shared_ = other.segments_.data(); }
 
     FileId addFile(std::string path, std::string text);
     SourceFile& file(FileId id) { return *files_[static_cast<size_t>(id)]; }
@@ -103,6 +108,12 @@ public:
     SegmentId addSegment();
     /// Says where each of the segment's tokens now is.
     void setPositions(SegmentId segment, std::vector<FileRange> tokens);
+    /// The same without a copy: the positions are the `range` fields of tokens, which must stay where they are.
+    template <typename Token>
+    void borrowPositions(SegmentId segment, std::span<const Token> tokens) {
+        own(segment).view = {&tokens.front().range, sizeof(Token), tokens.size()};
+    }
+    /// For positions that were set, and not borrowed.
     void shiftPositions(SegmentId segment, const FileEdit& edit);
     /// Lets a later `addSegment` reuse the id.
     void removeSegment(SegmentId segment);
@@ -113,11 +124,29 @@ public:
     std::string_view text(SourceRange range) const;
 
 private:
+    struct Positions {
+        const FileRange* first = nullptr;
+        /// In bytes.
+        size_t stride = 0;
+        size_t count = 0;
+
+        /// An index past the end means the last.
+        FileRange operator[](size_t index) const;
+    };
+
     struct Segment {
         FileId bytesOf = FileId::None;
+        Positions view;
         std::vector<FileRange> tokens;
     };
 
+    /// Set in the ids of shared segments.
+    static constexpr uint32_t sharedBit = 1U << 31;
+
+    Segment& own(SegmentId id) { return segments_[static_cast<uint32_t>(id) & ~sharedBit]; }
+
+    bool isForSharing_ = false;
+    const Segment* shared_ = nullptr;
     std::vector<std::unique_ptr<SourceFile>> files_;
     std::vector<Segment> segments_;
     std::vector<SegmentId> freeSegments_;

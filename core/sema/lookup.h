@@ -37,7 +37,8 @@ LookupResult lookupGlobal(Decl* site, Name name);
 
 /// For completion and for suggestions: all that the three searches above could find.
 using FoundVisitor = std::function<void(const Found&)>;
-void forEachVisible(Decl* site, const FoundVisitor& visit);
+/// Passing over a name is far cheaper than finding its meanings.
+void forEachVisible(Decl* site, const std::function<bool(std::string_view)>& wantsName, const FoundVisitor& visit);
 void forEachMember(Decl* site, Type type, const FoundVisitor& visit);
 void forEachInNamespace(Decl* site, Decl* space, const FoundVisitor& visit);
 

@@ -122,8 +122,8 @@ struct Expr {
     /// One more than that of its tallest operand, for the limit on nesting.
     uint16_t height = 1;
     SourceRange range;
-    Name name;
     SourceRange nameRange;
+    Name name;
     Exprs operands;
     Scalar value;
     double real = 0;
@@ -240,9 +240,9 @@ struct Decl {
     /// It has braces, which tells `struct S;` from `struct S {}`.
     bool hasMembers = false;
     SourceRange range;
-    Name name;
     /// The keyword where there is no name.
     SourceRange nameRange;
+    Name name;
     Name keyword;
     Modifiers modifiers;
     /// From `<...>` after the name or from `__generic<...>`.

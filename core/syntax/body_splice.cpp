@@ -68,7 +68,7 @@ Diagnostics shifted(const Diagnostics& diagnostics, const SourceManager& sources
 }
 
 void spliceTokens(FileTokens& tokens, BodyTokens& body, Tokens added, const FileEdit& edit) {
-    for (Token& token : tokens.all) edit.shift(token.range);
+    for (Token& token : std::span(tokens.all).subspan(body.end)) edit.shift(token.range);
     const auto growth = static_cast<ptrdiff_t>(added.size()) - (body.end - body.begin);
     const auto end = tokens.all.begin() + body.end;
     growth >= 0 ? tokens.all.insert(end, static_cast<size_t>(growth), Token()) : tokens.all.erase(end + growth, end);
@@ -81,9 +81,8 @@ void spliceTokens(FileTokens& tokens, BodyTokens& body, Tokens added, const File
     for (BodyTokens& other : tokens.bodies) {
         if (&other > &body) other.begin += static_cast<uint32_t>(growth);
         if (&other >= &body) other.end += static_cast<uint32_t>(growth);
-        tokens.sources.shiftPositions(other.segment, edit);
     }
-    tokens.setPositions(body);
+    tokens.placeBodies();
 }
 
 }  // namespace

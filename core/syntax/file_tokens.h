@@ -24,8 +24,8 @@ struct FileTokens {
     ~FileTokens();
 
     Tokens tokensOf(const BodyTokens& body) const { return Tokens(all).first(body.end).subspan(body.begin); }
-    /// Tells `sources` where the body's tokens are.
-    void setPositions(const BodyTokens& body);
+    /// Tells `sources` where the bodies' tokens are, after any change to `all`.
+    void placeBodies();
     /// From the `{` to the `}`, or to where an unclosed body is taken to end.
     FileRange rangeOf(const Body& body) const;
     /// The first token of the range, or null when the range is not in this file's header or bodies.

@@ -56,10 +56,6 @@ bool haveSameHeader(const FileTokens& old, const Reading& reading) {
     return isSame;
 }
 
-void appendPositions(std::vector<FileRange>& positions, Tokens tokens) {
-    for (const Token& token : tokens) positions.push_back(token.range);
-}
-
 /// Gives `file` the tokens and diagnostics of `reading`, whose bodies have their segments.
 void adopt(ParsedFile& file, Reading& reading) {
     FileTokens& tokens = *file.tokens;
@@ -73,9 +69,11 @@ void adopt(ParsedFile& file, Reading& reading) {
     forEachHeaderRun(tokens.all, tokens.bodies, [&](Tokens run) { headerSize += run.size(); });
     std::vector<FileRange> header;
     header.reserve(headerSize);
-    forEachHeaderRun(tokens.all, tokens.bodies, [&](Tokens run) { appendPositions(header, run); });
+    forEachHeaderRun(tokens.all, tokens.bodies, [&](Tokens run) {
+        for (const Token& token : run) header.push_back(token.range);
+    });
     tokens.sources.setPositions(tokens.header, std::move(header));
-    for (const BodyTokens& body : tokens.bodies) tokens.setPositions(body);
+    tokens.placeBodies();
 }
 
 }  // namespace
@@ -85,13 +83,10 @@ FileTokens::~FileTokens() {
     for (const BodyTokens& body : bodies) sources.removeSegment(body.segment);
 }
 
-void FileTokens::setPositions(const BodyTokens& body) {
-    // The token after the body is where an error about its missing brace goes.
-    const Tokens own = Tokens(all).subspan(body.begin, body.end - body.begin + 1);
-    std::vector<FileRange> positions;
-    positions.reserve(own.size());
-    appendPositions(positions, own);
-    sources.setPositions(body.segment, std::move(positions));
+void FileTokens::placeBodies() {
+    // The token after a body is where an error about its missing brace goes.
+    for (const BodyTokens& body : bodies)
+        sources.borrowPositions(body.segment, Tokens(all).first(body.end + 1).subspan(body.begin));
 }
 
 FileRange FileTokens::rangeOf(const Body& body) const {

@@ -1,6 +1,7 @@
 #include "workspace/file_store.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/diagnostics/workspace.h"
 #include "builtins/library.h"
@@ -58,9 +59,15 @@ FileStore::Change FileStore::refresh(const std::string& path) {
     const bool existed = entry.exists;
     entry.exists = text.has_value();
     FileEdit edit = sources_.setText(entry.id, std::move(text).value_or(""));
-    if (existed != entry.exists) return {true, std::nullopt};
+    if (std::exchange(entry.isForgotten, false) || existed != entry.exists) return {true, std::nullopt};
     if (edit.oldEnd == edit.begin && edit.newEnd == edit.begin) return {};
     return {false, std::move(edit)};
+}
+
+void FileStore::forget(FileId file) {
+    if (pathOf(file).starts_with(builtinPrefix)) return;
+    files_[pathOf(file)] = {file, false, true};
+    sources_.file(file) = SourceFile(pathOf(file), {}, sources_.bytes({file, 0, 0}).segment);
 }
 
 FileId FileStore::openIn(const std::vector<std::string>& folders, const std::vector<std::string>& paths) {

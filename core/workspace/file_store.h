@@ -35,6 +35,8 @@ public:
     FileId open(const std::string& path);
     FileId find(const std::string& path) const;
     Change refresh(const std::string& path);
+    /// Frees the text of a file that no module reads. It then counts as never read.
+    void forget(FileId file);
 
     /// Looks beside the file, on the search paths, then in the whole workspace. Reports a failure as `notFound`.
     FileId search(const Search& search, const DiagnosticKind& notFound, Diagnostics& diagnostics);
@@ -47,6 +49,7 @@ private:
     struct Entry {
         FileId id = FileId::None;
         bool exists = true;
+        bool isForgotten = false;
     };
 
     FileId openIn(const std::vector<std::string>& folders, const std::vector<std::string>& paths);

@@ -11,6 +11,18 @@ const syntax::ParsedFile* LoadedModule::readerOf(FileId file) const {
     return nullptr;
 }
 
+std::vector<FileId> LoadedModule::filesRead() const {
+    std::vector<FileId> read;
+    HashSet<FileId> seen{FileId::None};
+    for (const auto& parsed : files) {
+        if (seen.insert(parsed->file).second) read.push_back(parsed->file);
+        for (const syntax::IncludeRecord& include : parsed->tokens->record.includes) {
+            if (seen.insert(include.target).second) read.push_back(include.target);
+        }
+    }
+    return read;
+}
+
 bool reads(const syntax::ParsedFile& parsed, FileId file) {
     const std::vector<syntax::IncludeRecord>& includes = parsed.tokens->record.includes;
     return parsed.file == file ||

@@ -33,6 +33,8 @@ struct LoadedModule {
 
     /// The one among `files` that is `file` or includes it, or null.
     const syntax::ParsedFile* readerOf(FileId file) const;
+    /// See `Workspace::filesOf`.
+    std::vector<FileId> filesRead() const;
 
     ModuleKey key;
     std::vector<std::unique_ptr<syntax::ParsedFile>> files;

@@ -77,7 +77,7 @@ ModuleGraph::ModuleGraph(FileStore& store) : store_(store), library_(store), pro
     sema::useLibrary(program_, library_);
     LoadedModule& library = *modules_.emplace_back(std::make_unique<LoadedModule>());
     library.key.options = &options_.emplace_back();
-    library.module = program_.addModule(Name("core"), {&library_.emptyFile()}, {});
+    library.module = program_.addModule(Name("core"), {&LibraryParts::instance().emptyFile()}, {});
 }
 
 LoadedModule& ModuleGraph::openLibrary() {

@@ -19,9 +19,21 @@ size_t tokenCountOf(const LoadedModule& loaded) {
     return count;
 }
 
+void evict(ModuleGraph& graph, FileStore& store, const HashSet<const LoadedModule*>& modules) {
+    HashSet<FileId> unread;
+    for (const LoadedModule* loaded : modules) {
+        for (const FileId file : loaded->filesRead()) unread.insert(file);
+    }
+    graph.discard([&](const LoadedModule& loaded) { return modules.contains(&loaded); });
+    for (const auto& loaded : graph.modules()) {
+        for (const FileId file : loaded->filesRead()) unread.erase(file);
+    }
+    for (const FileId file : unread) store.forget(file);
+}
+
 }  // namespace
 
-void trimModules(ModuleGraph& graph, std::span<const FileId> kept) {
+bool trimModules(ModuleGraph& graph, FileStore& store, std::span<const FileId> kept) {
     // An import counts as used whenever its importer is.
     HashMap<const LoadedModule*, uint64_t> uses;
     std::vector<std::pair<uint64_t, LoadedModule*>> others;
@@ -41,11 +53,13 @@ void trimModules(ModuleGraph& graph, std::span<const FileId> kept) {
         tokens += tokenCountOf(*loaded);
         if (use == others.front().first) {
             sema::forEachDecl(loaded->module->root, sema::discardBody);
+            for (const auto& file : loaded->files) file->tokens->history = nullptr;
         } else if (tokens > tokenBudget) {
             evicted.insert(loaded);
         }
     }
-    if (!evicted.empty()) graph.discard([&](const LoadedModule& loaded) { return evicted.contains(&loaded); });
+    if (!evicted.empty()) evict(graph, store, evicted);
+    return !evicted.empty();
 }
 
 }  // namespace slanglens::workspace

@@ -7,7 +7,7 @@
 
 namespace slanglens::workspace {
 
-/// See `Workspace::trim`.
-void trimModules(ModuleGraph& graph, std::span<const FileId> kept);
+/// See `Workspace::trim`. Returns whether it freed a module.
+bool trimModules(ModuleGraph& graph, FileStore& store, std::span<const FileId> kept);
 
 }  // namespace slanglens::workspace

@@ -68,17 +68,7 @@ std::vector<sema::Module*> Workspace::loadedModules() {
     return modules;
 }
 
-std::vector<FileId> Workspace::filesOf(const sema::Module& module) {
-    std::vector<FileId> files;
-    HashSet<FileId> seen{FileId::None};
-    for (const auto& parsed : state_->graph.find(module).files) {
-        if (seen.insert(parsed->file).second) files.push_back(parsed->file);
-        for (const syntax::IncludeRecord& include : parsed->tokens->record.includes) {
-            if (seen.insert(include.target).second) files.push_back(include.target);
-        }
-    }
-    return files;
-}
+std::vector<FileId> Workspace::filesOf(const sema::Module& module) { return state_->graph.find(module).filesRead(); }
 
 const syntax::ParsedFile* Workspace::parsedFileOf(const sema::Module& module, FileId file) {
     return state_->graph.find(module).readerOf(file);
@@ -109,7 +99,8 @@ void Workspace::trim(const std::vector<std::string>& keptPaths) {
     for (const std::string& path : keptPaths) {
         if (const FileId file = findFile(path); file != FileId::None) kept.push_back(file);
     }
-    trimModules(state_->graph, kept);
+    // An owner that was chosen may be among the files that are forgotten.
+    if (trimModules(state_->graph, state_->store, kept)) state_->owners.reset();
 }
 
 void Workspace::reset() {

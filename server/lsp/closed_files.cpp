@@ -44,10 +44,10 @@ void ClosedFileChecker::takeInChanges(Analysis& analysis) {
     const std::optional<std::vector<std::string>> changes = analysis.editsSince(revision_);
     revision_ = analysis.revision();
     if (!changes) return inputs_.clear();
-    const std::set<std::string> changed(changes->begin(), changes->end());
+    const std::set<std::string, std::less<>> changed(changes->begin(), changes->end());
     std::erase_if(inputs_, [&](const auto& entry) {
         return changed.contains(entry.first) ||
-               std::ranges::any_of(entry.second, [&](const std::string& input) { return changed.contains(input); });
+               std::ranges::any_of(entry.second, [&](Name input) { return changed.contains(input.text()); });
     });
     try {
         for (const std::string& path : changed) {
@@ -137,7 +137,7 @@ void ClosedFileChecker::checkFile(Analysis& analysis, const Snapshot& snapshot, 
     ++done_;
     analysis.workspace().trim(analysis.bufferPaths());
     const std::lock_guard lock(mutex_);
-    inputs_[path] = std::move(result.inputs);
+    inputs_[path] = std::vector<Name>(result.inputs.begin(), result.inputs.end());
 }
 
 }  // namespace slanglens::server

@@ -44,7 +44,7 @@ private:
     std::atomic<size_t> done_ = 0;
     std::mutex mutex_;
     /// For each file whose diagnostics are current, the files that they were found from.
-    std::map<std::string, std::vector<std::string>> inputs_;
+    std::map<std::string, std::vector<Name>> inputs_;
 };
 
 }  // namespace slanglens::server

@@ -17,25 +17,26 @@ namespace {
 Json onCompletion(Request& request) {
     const Document document = request.document();
     const bool isAutomatic = lookup(request.params, "context/triggerKind") == 2;
-    const Completions found = complete(document, request.offsetIn(document), isAutomatic);
+    Completions found = complete(document, request.offsetIn(document), isAutomatic);
     // Every client replaces the word before the cursor, but they differ on what a word is.
     const std::string_view typed =
         document.text().substr(found.replaced.begin, found.replaced.end - found.replaced.begin);
     const bool needsRange = !typed.empty() && !isIdentifier(typed);
-    Json items = Json::array();
-    for (const Completion& completion : found.items) {
-        Json item;
-        item["label"] = completion.label;
-        item["kind"] = numbersOf(completion.kind).completion;
-        item["sortText"] = fmt::format("{:04}", items.size());
-        if (!completion.detail.empty()) item["detail"] = completion.detail;
+    Json::array_t items;
+    items.reserve(found.items.size());
+    for (Completion& completion : found.items) {
+        Json::object_t item;
+        if (!completion.detail.empty()) item.emplace("detail", std::move(completion.detail));
+        item.emplace_hint(item.end(), "kind", numbersOf(completion.kind).completion);
+        item.emplace_hint(item.end(), "label", completion.label);
+        item.emplace_hint(item.end(), "sortText", fmt::format("{:04}", items.size()));
         if (!completion.documentation.empty()) {
             item["documentation"] =
                 request.markup(completion.documentation, "textDocument/completion/completionItem/documentationFormat");
         }
         if (completion.isDeprecated) item["tags"] = Json::array({1});
         if (needsRange) item["textEdit"] = {{"range", request.range(found.replaced)}, {"newText", completion.label}};
-        items.push_back(std::move(item));
+        items.emplace_back(std::move(item));
     }
     Json result = {{"isIncomplete", found.isIncomplete}};
     result["items"] = std::move(items);

@@ -28,7 +28,8 @@ public:
 
     std::optional<std::string> read(const std::string& path) override {
         if (const auto open = buffers.find(path); open != buffers.end()) return *open->second;
-        stamps[path] = fileStamp(path);
+        // A file may be read twice, and a change in between must still be noticed.
+        stamps.try_emplace(path, fileStamp(path));
         return readText(path);
     }
 

@@ -19,7 +19,7 @@ from pathlib import Path
 
 sys.dont_write_bytecode = True
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "lsp"))
-from client import Client  # noqa: E402
+from client import Client, position_of  # noqa: E402
 
 MISSING = "benchmarkMissing"
 
@@ -47,15 +47,19 @@ class Session:
         self.client.initialize(root)
         self.uri, self.inserted = file.as_uri(), ""
         text = file.read_text(errors="replace")
-        self.spot = list(re.finditer(r"[;{}]\s*\n\s*(?=return\b)", text))[-1].end()
+        self.spot = position_of(text, list(re.finditer(r"[;{}]\s*\n\s*(?=return\b)", text))[-1].end())
         self.client.open(self.uri, text)
 
+    def position(self, offset):
+        """Without going through the text, which would take the client as long as an answer takes the server."""
+        return self.spot | {"character": self.spot["character"] + offset}
+
     def type(self, statement):
-        self.client.edit(self.uri, self.spot, self.spot + len(self.inserted), statement)
+        self.client.change(self.uri, [{"range": {"start": self.spot, "end": self.position(len(self.inserted))}, "text": statement}])
         self.inserted = statement
 
     def ask(self, method, offset):
-        return self.client.request(f"textDocument/{method}", self.client.at(self.uri, self.spot + offset))
+        return self.client.request(f"textDocument/{method}", {"textDocument": {"uri": self.uri}, "position": self.position(offset)})
 
     def hover(self, index):
         self.type(f"float3 probe = {index}; ")
@@ -66,6 +70,12 @@ class Session:
         self.type(f"float3 probe = {index}; probe.")
         if not self.ask("completion", len(self.inserted)):
             raise RuntimeError("there are no completions")
+
+    def complete_name(self, index):
+        self.type(f"float3 probe = {index}; probe = pro")
+        found = self.ask("completion", len(self.inserted))
+        if not any(item["label"] == "probe" for item in (found["items"] if isinstance(found, dict) else found or ())):
+            raise RuntimeError("the variable is not among the completions")
 
     def await_error(self, name):
         self.client.diagnostics(self.uri, lambda found: any(name in d["message"] for d in found))
@@ -120,7 +130,8 @@ def measure_server(server, file, args):
     session.diagnose(999)
     yield "start to first hover (ms)", statistics.median(starts)
     yield "edit to hover (ms)", median_of(args.rounds, session.hover)
-    yield "edit to completion (ms)", median_of(args.rounds, session.complete)
+    yield "edit to completion of a member (ms)", median_of(args.rounds, session.complete)
+    yield "edit to completion of a name (ms)", median_of(args.rounds, session.complete_name)
     yield "edit to diagnostics (ms)", median_of(args.rounds, session.diagnose)
     if header := imported_by_most(file):
         yield "edit of an import to diagnostics (ms)", measure_header_edits(session, header, args.rounds)

@@ -409,8 +409,14 @@ LookupResult lookupInNamespace(Decl* site, Decl* space, Name name) {
 
 LookupResult lookupGlobal(Decl* site, Name name) { return lookupInNamespace(site, site->module->root, name); }
 
-void forEachVisible(Decl* site, const FoundVisitor& visit) {
-    Search search(site, Name());
+void forEachVisible(Decl* site, const std::function<bool(std::string_view)>& wantsName, const FoundVisitor& visit) {
+    struct Sieve final : NameSieve {
+        explicit Sieve(const std::function<bool(std::string_view)>& test) : wantsName(test) {}
+        bool wants(std::string_view name) const override { return wantsName(name); }
+        void take(const Found& /*found*/) override {}
+        const std::function<bool(std::string_view)>& wantsName;
+    } sieve(wantsName);
+    Search search(site, sieve);
     search.inScopes(true);
     std::ranges::for_each(search.everything(), visit);
 }

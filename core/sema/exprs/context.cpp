@@ -92,6 +92,11 @@ LanguageVersion Context::version() const {
     return LanguageVersion::Legacy;
 }
 
+bool Context::endsBeforeProbe(SourceRange range) const {
+    const FileRange place = program.sources().resolve({range.segment, range.first, range.last + 1});
+    return place.file == probe->file && place.end < probe->offset;
+}
+
 bool Context::isProbed(SourceRange range) const {
     return probe != nullptr && range.valid() && program.sources().resolve(range).touches(probe->file, probe->offset);
 }

@@ -128,6 +128,8 @@ public:
     bool isOnTrial() const { return quiet_ > 0; }
     /// Whether the probe's cursor is on these tokens.
     bool isProbed(SourceRange range) const;
+    /// Whether the cursor is behind them and the next token, which is as far as half-typed code reaches.
+    bool endsBeforeProbe(SourceRange range) const;
 
 private:
     friend class Trial;

@@ -41,13 +41,9 @@ void probeBefore(Context& context, SourceRange block, SourceRange next) {
 /// behind it. A lambda's result may be inferred from any of its statements.
 bool isBesideProbe(const Context& context, const syntax::Stmt& statement) {
     if (context.probe == nullptr || context.frame == nullptr || context.frame->outer != nullptr) return false;
-    const SourceManager& sources = context.program.sources();
-    const SourceRange range = statement.range;
-    // A half-typed statement reaches as far as the token after it.
-    const FileRange place = sources.resolve({range.segment, range.first, range.last + 1});
-    if (place.file != context.probe->file) return false;
-    if (place.begin > context.probe->offset) return true;
-    return statement.kind != Syntax::Declaration && place.end < context.probe->offset;
+    const FileRange place = context.program.sources().resolve(statement.range);
+    if (place.file == context.probe->file && place.begin > context.probe->offset) return true;
+    return statement.kind != Syntax::Declaration && context.endsBeforeProbe(statement.range);
 }
 
 const Stmt* checkBlock(Context& context, const syntax::Stmt& block) {

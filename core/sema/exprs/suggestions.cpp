@@ -1,6 +1,8 @@
 #include "sema/exprs/suggestions.h"
 
 #include <algorithm>
+#include <bit>
+#include <utility>
 
 #include "sema/decls/name_sieve.h"
 
@@ -28,6 +30,12 @@ bool isWithin(size_t edits, std::string_view from, std::string_view to) {
            isWithin(edits - 1, from, to.substr(1));
 }
 
+uint64_t lettersOf(std::string_view text) {
+    uint64_t letters = 0;
+    for (const char letter : text) letters |= uint64_t{1} << (folded(letter) & 63);
+    return letters;
+}
+
 class NearestName final : public NameSieve {
 public:
     explicit NearestName(Name wanted) : wanted_(wanted.text()), edits_(std::min(wanted_.size() / 3, mostEdits)) {}
@@ -36,6 +44,8 @@ public:
         // Ties go by spelling.
         const bool winsTie = best_.empty() || text < best_;
         if (text.empty() || (!winsTie && edits_ == 0)) return false;
+        // Nearly all names fail this quick test: an edit brings in one letter at most, and takes one away.
+        if (std::cmp_greater(std::popcount(letters_ ^ lettersOf(text)), 2 * edits_)) return false;
         return isWithin(winsTie ? edits_ : edits_ - 1, wanted_, text) && text != wanted_;
     }
     void take(const Found& found) override {
@@ -47,6 +57,7 @@ public:
 
 private:
     std::string_view wanted_;
+    uint64_t letters_ = lettersOf(wanted_);
     /// Those that lead to `best_`, or the most that are allowed.
     size_t edits_;
     std::string_view best_;
@@ -55,7 +66,7 @@ private:
 /// A suggestion takes a visit to every name in view, which a flood of errors cannot afford.
 bool isWorthSuggesting(const Context& context) {
     constexpr size_t mostSuggestions = 100;
-    return !context.isOnTrial() && context.unit.diagnostics.size() < mostSuggestions;
+    return !context.isOnTrial() && context.probe == nullptr && context.unit.diagnostics.size() < mostSuggestions;
 }
 
 }  // namespace

@@ -51,10 +51,18 @@ void rememberAlias(Context& context, Decl* variable, const Group& named) {
     context.functionAliases.emplace_back(variable, alias);
 }
 
+/// Whether a probe can do without the initializer, as it does not bear on what the variable's name means.
+bool isValueBesideProbe(const Context& context, const syntax::Decl& declaration, Type type) {
+    if (context.probe == nullptr || type == nullptr || isUnsized(type)) return false;
+    return declaration.keyword.empty() && declaration.modifiers.written.empty() &&
+           context.endsBeforeProbe(declaration.range);
+}
+
 const Stmt* checkVariable(Context& context, const syntax::Decl& declaration) {
     Type type = declaration.type != nullptr ? withoutNoDiff(checkTypeName(context, declaration.type)) : nullptr;
     const Expr* value = nullptr;
     Operand initializer;
+    if (isValueBesideProbe(context, declaration, type)) return declareVariable(context, declaration, type, nullptr);
     if (declaration.initializer != nullptr) {
         initializer = check(context, declaration.initializer);
         value = coerceInitializer(context, initializer, type);

@@ -454,6 +454,7 @@ Preprocessed preprocess(SourceManager& sources, FileId file, const PreprocessorO
     tokens.push_back(end);
     constexpr size_t mostKept = 500'000;
     if (tokens.capacity() <= mostKept) buffer = std::exchange(tokens, std::vector(tokens));
+    result.record.macros.shrink_to_fit();
     history->expandedTokens = reader.expander().spent();
     if (options.recordsMacros && !context.isStopped && !reader.isFragile()) result.history = std::move(history);
     return result;

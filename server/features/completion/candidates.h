@@ -14,7 +14,7 @@ class Candidates {
 public:
     explicit Candidates(std::string_view typed) : typed_(typed) {}
 
-    bool matches(std::string_view label) const { return matchName(typed_, label).has_value(); }
+    bool matches(std::string_view label) const { return hasLettersOf(typed_, label); }
     void addWord(std::string_view label, SymbolKind kind, int rank, std::string detail = {},
                  std::string_view documentation = {});
     /// `label` stands in for its name.

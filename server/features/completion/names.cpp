@@ -137,9 +137,10 @@ Completions namesAt(const Document& document, const Cursor& cursor, const Expect
     const std::string_view typed = textOf(document.sources(), cursor.word);
     const Ranking ranking(document, cursor, expectation);
     Candidates candidates(typed);
-    sema::forEachVisible(site, [&](const sema::Found& found) {
+    const auto matches = [&](std::string_view name) { return candidates.matches(name); };
+    sema::forEachVisible(site, matches, [&](const sema::Found& found) {
         Decl* decl = found.decl;
-        if (!candidates.matches(decl->name.text()) || !isOffered(found, typed)) return;
+        if (!isOffered(found, typed)) return;
         if (!isBuiltin(decl) && nameRangeOf(decl).touches(document.file, cursor.word.end)) return;
         if (decl->parent->kind == DeclKind::Block && nameRangeOf(decl).begin >= cursor.word.begin) return;
         // In `int a = |`, the variable itself has the right type and is the least likely.
@@ -166,8 +167,10 @@ Completions namesAt(const Document& document, const Cursor& cursor, const Expect
     for (const std::string_view keyword : split(keywordsFor(expectation.kind), ' '))
         candidates.addWord(keyword, SymbolKind::Keyword, rank += 3, {}, meaningOfKeyword(keyword));
     for (const Kind other : {Kind::Global, Kind::Member, Kind::Parameter, Kind::Statement, Kind::Value, Kind::Type}) {
-        for (const std::string_view keyword : split(keywordsFor(other), ' '))
-            candidates.addWord(keyword, SymbolKind::Keyword, misfit, {}, meaningOfKeyword(keyword));
+        for (const std::string_view keyword : split(keywordsFor(other), ' ')) {
+            if (matches(keyword))
+                candidates.addWord(keyword, SymbolKind::Keyword, misfit, {}, meaningOfKeyword(keyword));
+        }
     }
     return candidates.finish(cursor.word);
 }

@@ -78,7 +78,8 @@ std::optional<Completions> completeAttribute(const Document& document, const Cur
     const FileRange replaced{document.file, isQualified ? cursor.before(2).range.begin : cursor.word.begin,
                              cursor.word.end};
     Candidates candidates(textOf(document.sources(), replaced));
-    sema::forEachVisible(document.module.root, [&](const sema::Found& found) {
+    const auto anyName = [](std::string_view) { return true; };
+    sema::forEachVisible(document.module.root, anyName, [&](const sema::Found& found) {
         if (found.decl->kind == DeclKind::Struct && found.decl->attribute("__AttributeUsage") != nullptr)
             candidates.addDeclaration(found.decl, 0, {}, attributeSpelling(found.decl));
     });

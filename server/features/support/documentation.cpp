@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <cctype>
+#include <map>
+#include <tuple>
 
+#include "sema/lookup.h"
 #include "server/system/text.h"
 
 namespace slanglens::server {
@@ -153,6 +156,26 @@ std::string ownDocumentation(Decl* decl) {
     return commentAround(file, extent.begin, extent.end);
 }
 
+/// Completion asks for dozens at each key, and the library's text never changes.
+const std::string& builtinDocumentation(Decl* decl) {
+    const FileRange place = nameRangeOf(decl);
+    thread_local std::map<std::tuple<FileId, uint32_t, std::string_view>, std::string> known;
+    const auto [entry, isNew] = known.try_emplace({place.file, place.begin, decl->name.text()});
+    std::string& text = entry->second;
+    if (!isNew) return text;
+    text = ownDocumentation(decl);
+    // Overloads share the comment of the first that has one.
+    const auto share = [&](Decl* sibling) {
+        if (text.empty() && sibling->name == decl->name) text = ownDocumentation(sibling);
+    };
+    if (decl->parent->kind == DeclKind::Module) {
+        for (const sema::Found& found : sema::lookupGlobal(decl->parent, decl->name)) share(found.decl);
+    } else {
+        std::ranges::for_each(sema::membersOf(decl->parent), share);
+    }
+    return text;
+}
+
 std::string parameterDocumentation(Decl* parameter) {
     const std::string all = ownDocumentation(parameter->parent);
     const std::string item = fmt::format("- `{}`: ", parameter->name);
@@ -176,18 +199,13 @@ std::string documentationOf(Decl* decl) {
     if (decl->isSynthesized && decl->kind != DeclKind::Variable) return {};
     const bool isParameter = decl->kind == DeclKind::Parameter || decl->kind == DeclKind::TypeParameter ||
                              decl->kind == DeclKind::ValueParameter;
-    std::string text = isParameter && isBuiltin(decl) ? "" : ownDocumentation(decl);
+    if (isBuiltin(decl) && decl->parent != nullptr)
+        return isParameter ? parameterDocumentation(decl) : builtinDocumentation(decl);
+    std::string text = ownDocumentation(decl);
     if (!text.empty() || decl->parent == nullptr) return text;
     if (isParameter) return parameterDocumentation(decl);
-    if (isBuiltin(decl)) {
-        // Overloads share the comment of the first that has one.
-        for (Decl* sibling : sema::membersOf(decl->parent)) {
-            if (text.empty() && sibling->name == decl->name) text = ownDocumentation(sibling);
-        }
-    } else {
-        for (Decl* requirement : requirementsOf(decl)) {
-            if (text.empty()) text = ownDocumentation(requirement);
-        }
+    for (Decl* requirement : requirementsOf(decl)) {
+        if (text.empty()) text = ownDocumentation(requirement);
     }
     return text;
 }

@@ -6,7 +6,8 @@
 namespace slanglens::server {
 namespace {
 
-bool isSameLetter(unsigned char a, unsigned char b) { return std::tolower(a) == std::tolower(b); }
+char lowered(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
+bool isSameLetter(char a, char b) { return lowered(a) == lowered(b); }
 
 bool startsWord(std::string_view name, size_t at) {
     if (at == 0) return true;
@@ -15,12 +16,12 @@ bool startsWord(std::string_view name, size_t at) {
     return std::isalnum(before) == 0 || (std::isupper(before) == 0 && std::islower(here) == 0);
 }
 
-/// Whether the letters are in the name in order. With `byWords`, each starts a word or follows the one before it.
-bool hasLetters(std::string_view query, std::string_view name, bool byWords) {
+/// Whether the letters are in the name in order, and each starts a word or follows the one before it.
+bool hasWordStarts(std::string_view query, std::string_view name) {
     size_t matched = 0;
     bool follows = false;
     for (size_t at = 0; at < name.size() && matched < query.size(); ++at) {
-        follows = isSameLetter(name[at], query[matched]) && (!byWords || follows || startsWord(name, at));
+        follows = isSameLetter(name[at], query[matched]) && (follows || startsWord(name, at));
         if (follows) ++matched;
     }
     return matched == query.size();
@@ -28,12 +29,19 @@ bool hasLetters(std::string_view query, std::string_view name, bool byWords) {
 
 }  // namespace
 
+bool hasLettersOf(std::string_view query, std::string_view name) {
+    size_t matched = 0;
+    for (size_t at = 0; at < name.size() && matched < query.size(); ++at)
+        matched += isSameLetter(name[at], query[matched]) ? 1 : 0;
+    return matched == query.size();
+}
+
 std::optional<Match> matchName(std::string_view query, std::string_view name) {
     if (name.starts_with(query)) return name.size() == query.size() ? Match::Whole : Match::Prefix;
-    if (!hasLetters(query, name, false)) return std::nullopt;
+    if (!hasLettersOf(query, name)) return std::nullopt;
     const auto at = std::search(name.begin(), name.end(), query.begin(), query.end(), isSameLetter) - name.begin();
     if (at == 0) return Match::PrefixInOtherCase;
-    if (hasLetters(query, name, true)) return Match::WordStarts;
+    if (hasWordStarts(query, name)) return Match::WordStarts;
     return at < std::ssize(name) ? Match::Part : Match::Letters;
 }
 

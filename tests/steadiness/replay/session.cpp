@@ -13,6 +13,7 @@
 #include "server/features/dimming.h"
 #include "server/lsp/request.h"
 #include "server/lsp/worker.h"
+#include "workspace/workspace.h"
 
 namespace slanglens::test {
 namespace {
@@ -152,6 +153,7 @@ void Session::setText(const std::string& path, const std::string& text) {
 
 void Session::askAt(const std::string& path, size_t cursor) {
     State& state = *state_;
+    if (state.random() % 64 == 0) state.attempt("trimming", [&] { state.analysis.workspace().trim({path}); });
     Json params = state.paramsAt(path, cursor);
     std::shuffle(state.handlers.begin(), state.handlers.end(), state.random);
     const Handler* afterDiagnostics = state.pick(state.handlers);

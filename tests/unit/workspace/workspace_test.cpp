@@ -5,6 +5,7 @@
 
 #include <filesystem>
 #include <map>
+#include <random>
 
 #include "sema/activity.h"
 #include "sema/header.h"
@@ -113,6 +114,52 @@ TEST(Edits, EndWhereAFreshStartDoes) {
         project.write("/a.slang", whole.substr(0, length) + "\n" + whole.substr(tail));
         EXPECT_EQ(project.check("/a.slang"), Project(project.files).check("/a.slang")) << project.files["/a.slang"];
     }
+}
+
+TEST(Edits, ChangeTheOwnerWhenTheyUncoverAnInclude) {
+    Project project(
+        {{"/n.h", "int g() { return f(); }"}, {"/a.slang", "int f() { return 1; }\n/*\n#include \"n.h\"\n//*/"}});
+    EXPECT_EQ(project.check("/n.h"), "/n.h:1 E30015");
+    project.write("/a.slang", "int f() { return 1; }\n\n#include \"n.h\"\n//*/");
+    EXPECT_EQ(project.check("/n.h"), "");
+}
+
+TEST(Edits, KeepTheTableOfLines) {
+    const std::vector<std::string> pieces{"", "a", "\n", "\r", "\r\n", "b\n\nc", std::string(1, '\0')};
+    std::mt19937 random(1);
+    SourceFile file("", "one\r\ntwo\n", SegmentId::None);
+    for (int step = 0; step < 2000; ++step) {
+        const auto begin = static_cast<uint32_t>(random() % (file.text().size() + 1));
+        const auto end = static_cast<uint32_t>(std::min<size_t>(begin + random() % 4, file.text().size()));
+        file.replace(begin, end, pieces[random() % pieces.size()]);
+        const SourceFile fresh("", file.text(), SegmentId::None);
+        ASSERT_EQ(file.lineCount(), fresh.lineCount()) << step;
+        for (uint32_t line = 0; line < fresh.lineCount(); ++line)
+            ASSERT_EQ(file.lineStart(line), fresh.lineStart(line)) << step;
+    }
+}
+
+TEST(Trimming, FreesOldModulesAndLosesNoAnswer) {
+    std::string large = "#include \"n.h\"\n";
+    for (int index = 0; index < 10'000; ++index) large += fmt::format("void f{}() {{ }}\n", index);
+    Project project({{"/n.h", "void g() { f1(); missing; }"},
+                     {"/large.slang", large},
+                     {"/lib.slang", "void a() { }"},
+                     {"/open.slang", "import lib;\nvoid b() { a(); }"},
+                     {"/last.slang", "void c() { }"}});
+    EXPECT_EQ(project.check("/open.slang"), "");
+    EXPECT_EQ(project.check("/n.h"), "/n.h:1 E30015");
+    EXPECT_EQ(project.check("/last.slang"), "");
+    project.workspace.trim({"/open.slang"});
+    EXPECT_EQ(project.workspace.loadedModules().size(), 3U);
+    EXPECT_EQ(project.workspace.findFile("/large.slang"), FileId::None);
+    EXPECT_EQ(project.costOf("/lib.slang", "void a() { return; }", "/open.slang"), 1U);
+    EXPECT_EQ(project.check("/n.h"), "/n.h:1 E30015");
+
+    project.check("/last.slang");
+    project.workspace.trim({});
+    project.write("/large.slang", "int missing;\n" + large);
+    EXPECT_EQ(project.check("/n.h").find("E30015"), std::string::npos);
 }
 
 TEST(Imports, FollowFilesThatComeAndGo) {
