@@ -3,6 +3,8 @@
 #include <array>
 #include <utility>
 
+#include "ir/read_ahead.h"
+
 namespace slanglens::ir {
 namespace {
 
@@ -20,12 +22,13 @@ constexpr std::array opRows{
 static_assert(static_cast<int>(Op::GreaterEqual) - static_cast<int>(Op::Add) ==
               static_cast<int>(BinaryOp::GreaterEqual));
 
-void collect(const Region* region, std::vector<Inst*>& insts, bool isForListing) {
+void collect(const Region* region, std::vector<Inst*>& insts, bool isForListing, ReadAhead& ahead) {
     region->isListed |= isForListing;
     for (Inst* inst = region->first; inst != nullptr; inst = inst->next) {
+        ahead.step();
         insts.push_back(inst);
         if (effectOf(inst->op) != Effect::Control) continue;
-        for (const Region* inner : inst->regions) collect(inner, insts, isForListing);
+        for (const Region* inner : inst->regions) collect(inner, insts, isForListing, ahead);
     }
 }
 
@@ -118,8 +121,10 @@ Insts instsOfBody(const Region* body) {
     if (body == nullptr) return {};
     if (!body->isListed) {
         body->wasAllLive = false;
-        body->listing->clear();
-        collect(body, *body->listing, true);
+        const std::vector<Inst*> old = std::exchange(*body->listing, {});
+        body->listing->reserve(old.size());
+        ReadAhead ahead(old);
+        collect(body, *body->listing, true, ahead);
     }
     return *body->listing;
 }
@@ -131,7 +136,8 @@ std::vector<Inst*> allInsts(const Region* region) {
     }
     std::vector<Inst*> insts;
     insts.reserve(32);
-    collect(region, insts, false);
+    ReadAhead none({});
+    collect(region, insts, false, none);
     return insts;
 }
 

@@ -1,4 +1,5 @@
 // Tidies control flow, above all the blocks and breaks that inlining and unrolling leave.
+#include "ir/read_ahead.h"
 #include "opt/steps.h"
 
 namespace slanglens::opt {
@@ -18,7 +19,7 @@ bool neverFallsThrough(const Region* region) {
 
 class Tidier {
 public:
-    explicit Tidier(Insts insts) {
+    explicit Tidier(Insts insts) : ahead_(insts) {
         for (const Inst* inst : insts) {
             if (inst->target != nullptr) ++exitCounts_[inst->target];
         }
@@ -33,6 +34,7 @@ private:
     void tidy(Region* region) {
         for (Inst* inst = region->first; inst != nullptr;) {
             if (inst->next != nullptr && effectOf(inst->op) == Effect::Exit) cutAfter(inst);
+            ahead_.step();
             Inst* next = inst->next;
             for (Region* inner : inst->regions) tidy(inner);
             if (inst->op == Op::Block) tidyBlock(inst);
@@ -115,6 +117,7 @@ private:
         }
     }
 
+    ReadAhead ahead_;
     /// It may count exits that have since been removed, which only puts a change off until the next round.
     HashMap<const Inst*, int> exitCounts_;
     bool changed_ = false;

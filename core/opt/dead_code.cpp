@@ -1,6 +1,7 @@
 // Marks what an effect needs and removes the rest, so a cycle through a variable or a whole loop can go too.
 #include <algorithm>
 
+#include "ir/read_ahead.h"
 #include "opt/passes.h"
 #include "opt/steps.h"
 
@@ -18,7 +19,9 @@ public:
         firstId_ = (*oldest)->id;
         live_.resize((*newest)->id - firstId_ + 1);
         HashSet<const Inst*> left;
+        ReadAhead ahead(insts);
         for (Inst* inst : insts) {
+            ahead.step();
             classify(inst);
             if (inst->op != Op::Break && inst->op != Op::Return) continue;
             for (const Inst* owner = inst->owner(); owner != nullptr; owner = owner->owner()) {

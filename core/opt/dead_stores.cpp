@@ -1,4 +1,5 @@
 // Liveness of whole variables, in one walk backwards. Whatever a loop reads counts as live all around it.
+#include "ir/read_ahead.h"
 #include "opt/steps.h"
 
 namespace slanglens::opt {
@@ -12,7 +13,7 @@ using Live = std::vector<uint64_t>;
 
 class DeadStores {
 public:
-    DeadStores(Insts insts, const Escaping& escaping) {
+    DeadStores(Insts insts, const Escaping& escaping) : ahead_(insts, ReadAhead::Order::Backward) {
         for (const Inst* inst : insts) {
             if (inst->op == Op::Variable && !escaping.contains(inst)) indices_.emplace(inst, indices_.size());
         }
@@ -49,6 +50,7 @@ private:
 
     void walk(const Region* region, Live& live) {
         for (Inst* inst = region->last; inst != nullptr;) {
+            ahead_.step();
             Inst* previous = inst->previous;
             if (inst->op == Op::Store)
                 visitStore(inst, live);
@@ -105,6 +107,7 @@ private:
         }
     }
 
+    ReadAhead ahead_;
     HashMap<const Inst*, size_t> indices_;
     HashMap<const Inst*, Live> after_;
     HashMap<const Inst*, Live> continuing_;

@@ -1,6 +1,7 @@
 // The forward walk of `simplify`: folding, value numbering and store forwarding feed each other, so they share it.
 #include <algorithm>
 
+#include "ir/read_ahead.h"
 #include "opt/known_memory.h"
 #include "opt/steps.h"
 
@@ -45,7 +46,7 @@ void forEachWrittenAddress(const Inst* inst, const Visit& visit) {
 class Propagator {
 public:
     Propagator(Module& module, Insts insts, const Escaping& escaping, Effects& effects)
-        : module_(module), effects_(effects), escaping_(escaping) {
+        : module_(module), effects_(effects), escaping_(escaping), ahead_(insts) {
         values_.reserve(insts.size() / 2);
         for (const Inst* inst : insts)
             forEachWrittenAddress(inst, [&](Inst* address) { ++writeCounts_[rootOf(address)]; });
@@ -66,6 +67,7 @@ private:
                 removeAfter(inst);
                 changed_ = true;
             }
+            if (inst->id < firstNewId_) ahead_.step();
             if (!rewrite(inst)) {
                 inst = inst->next;
                 continue;
@@ -251,6 +253,8 @@ private:
     Module& module_;
     Effects& effects_;
     const Escaping& escaping_;
+    ReadAhead ahead_;
+    uint32_t firstNewId_ = module_.instCount();
     HashMap<const Inst*, int> writeCounts_;
     /// It keeps the hashes, so a probe need not visit the instructions that it passes.
     tsl::robin_set<Inst*, ValueHash, ValueEqual, std::allocator<Inst*>, true> values_;
@@ -265,7 +269,9 @@ private:
 
 Escaping escapingLocals(const std::vector<Inst*>& insts) {
     Escaping escaping;
+    ReadAhead ahead(insts);
     for (const Inst* inst : insts) {
+        ahead.step();
         // The targets find what is `precise` by the stores to the variable, so those must stay.
         if (inst->op == Op::Variable && inst->annotation("precise") != nullptr) escaping.insert(inst);
         if (inst->op == Op::Load || (inst->op >= Op::Abs && inst->op <= Op::All)) continue;

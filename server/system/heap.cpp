@@ -1,7 +1,10 @@
 #include "server/system/heap.h"
 
+#include <array>
 #include <cstdint>
 #include <cstdlib>
+#include <memory>
+#include <utility>
 
 #ifdef __GLIBC__
 #include <malloc.h>
@@ -12,18 +15,22 @@ namespace slanglens::server {
 
 void prepareHeap() {
 #ifdef __GLIBC__
-    // Two blocks fill most of the 64 MB that the C library reserves for a thread.
+    // Two blocks fill most of the 64 MB that the C library reserves for a thread at a time.
     constexpr int size = 30 << 20;
     constexpr uintptr_t pageSize = 2 << 20;
     // With these, the blocks come from the thread's heap and stay there when they are freed.
     mallopt(M_MMAP_THRESHOLD, 32 << 20);
     mallopt(M_TRIM_THRESHOLD, 64 << 20);
-    char* volatile blocks[] = {static_cast<char*>(std::malloc(size)), static_cast<char*>(std::malloc(size))};
-    for (char* block : blocks) {
+    std::array<void*, 9> blocks{};
+    for (void*& block : blocks) block = std::malloc(size);
+    // The last one is never used. It only keeps the heap from giving the others back.
+    thread_local const std::unique_ptr<void, decltype(&std::free)> last(std::exchange(blocks.back(), nullptr),
+                                                                        std::free);
+    for (void* block : blocks) {
         const uintptr_t skipped = -reinterpret_cast<uintptr_t>(block) % pageSize;
-        if (block != nullptr) madvise(block + skipped, size - pageSize, MADV_HUGEPAGE);
+        if (block != nullptr) madvise(static_cast<char*>(block) + skipped, size - pageSize, MADV_HUGEPAGE);
+        std::free(block);
     }
-    for (char* block : blocks) std::free(block);
 #endif
 }
 

@@ -3,8 +3,8 @@
 
 namespace slanglens::server {
 
-/// Asks for huge pages behind the next megabytes that this thread allocates. Reading the built-in library otherwise
-/// spends a third of its time in page faults. It does nothing where the system has no such means.
+/// Asks for huge pages behind the next 240 MB that this thread allocates, once for each thread. A command otherwise
+/// spends much of its time in page faults. It does nothing where the system has no such means.
 void prepareHeap();
 
 }  // namespace slanglens::server

@@ -61,9 +61,9 @@ class Session:
     def ask(self, method, offset):
         return self.client.request(f"textDocument/{method}", {"textDocument": {"uri": self.uri}, "position": self.position(offset)})
 
-    def hover(self, index):
-        self.type(f"float3 probe = {index}; ")
-        if "probe" not in json.dumps(self.ask("hover", len("float3 p"))):
+    def hover(self, index, before=""):
+        self.type(f"{before}float3 probe = {index}; ")
+        if "probe" not in json.dumps(self.ask("hover", len(f"{before}float3 p"))):
             raise RuntimeError("the hover does not name the variable")
 
     def complete(self, index):
@@ -130,6 +130,8 @@ def measure_server(server, file, args):
     session.diagnose(999)
     yield "start to first hover (ms)", statistics.median(starts)
     yield "edit to hover (ms)", median_of(args.rounds, session.hover)
+    if args.open_brace:
+        yield "edit behind an unclosed brace, to hover (ms)", median_of(args.rounds, lambda index: session.hover(index, "{ "))
     yield "edit to completion of a member (ms)", median_of(args.rounds, session.complete)
     yield "edit to completion of a name (ms)", median_of(args.rounds, session.complete_name)
     yield "edit to diagnostics (ms)", median_of(args.rounds, session.diagnose)
@@ -204,6 +206,7 @@ def main():
     parser.add_argument("--rounds", type=int, default=7)
     parser.add_argument("--settle", type=float, default=3, help="seconds for background work before memory is read")
     parser.add_argument("--open-only", action="store_true", help="leave the files that are not open unchecked, as slangd does")
+    parser.add_argument("--open-brace", action="store_true", help="also time edits while a brace is unclosed")
     parser.add_argument("--edits", type=int, default=0, help="also watch the first server's memory over this many edits")
     args = parser.parse_args()
 
