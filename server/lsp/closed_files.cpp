@@ -135,7 +135,7 @@ void ClosedFileChecker::checkFile(Analysis& analysis, const Snapshot& snapshot, 
     ClosedFileResult result = checkClosed(converter, path);
     board_.setClosed(snapshot.uriOf(path), std::move(result.diagnostics));
     ++done_;
-    analysis.workspace().trim(analysis.bufferPaths());
+    runGuarded([&] { analysis.workspace().trim(analysis.bufferPaths()); });
     const std::lock_guard lock(mutex_);
     inputs_[path] = std::vector<Name>(result.inputs.begin(), result.inputs.end());
 }

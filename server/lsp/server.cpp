@@ -294,8 +294,7 @@ private:
     void share() {
         const auto snapshot = std::make_shared<const Snapshot>(state_);
         quick_.update(snapshot);
-        // It takes the edit in while the request that follows is still on its way.
-        quick_.post({[](Analysis&, const Snapshot&) {}});
+        quick_.prepare();
         slow_.update(snapshot);
     }
 

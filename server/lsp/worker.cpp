@@ -63,6 +63,12 @@ void Worker::post(Task task) {
     changed_.notify_all();
 }
 
+void Worker::prepare() {
+    const std::lock_guard lock(mutex_);
+    isToPrepare_ = true;
+    changed_.notify_all();
+}
+
 void Worker::holdBackground(Clock::time_point until) {
     const std::lock_guard lock(mutex_);
     heldUntil_ = until;
@@ -83,6 +89,8 @@ void Worker::loop() {
     std::unique_lock lock(mutex_);
     while (!isStopping_) {
         const Clock::time_point due = std::max(yielding_.empty() ? backgroundDue_ : quietFrom_, heldUntil_);
+        if (queue_.empty() && std::exchange(isToPrepare_, false))
+            queue_.push_back({{[](Analysis&, const Snapshot&) {}}, latest_});
         if (!queue_.empty()) {
             const Queued next = std::move(queue_.front());
             queue_.pop_front();

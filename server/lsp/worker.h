@@ -38,6 +38,8 @@ public:
 
     void update(std::shared_ptr<const Snapshot> snapshot);
     void post(Task task);
+    /// Has it take in the latest text as soon as no task waits, while a request for that text is still on its way.
+    void prepare();
     /// Something other than the snapshot has changed.
     void wake();
     /// No background work starts before then.
@@ -75,6 +77,7 @@ private:
     Clock::time_point quietFrom_;
     Clock::time_point heldUntil_;
     Clock::time_point asleepUntil_;
+    bool isToPrepare_ = false;
     bool isBusy_ = false;
     bool isStopping_ = false;
     /// Last, so that it starts when the rest is ready and ends first.

@@ -91,6 +91,22 @@ Name Parser::anonymousName() const {
     return Name(fmt::format("__anonymous_{}_{}", static_cast<uint32_t>(after_.range.file), mark()));
 }
 
+namespace {
+
+bool closesAt(const Token& token, uint8_t indent) {
+    return token.kind == RightBrace && token.startsLine && token.indent == indent;
+}
+
+/// Whether the `}` that the count gives a body also stands where that of a declaration with this indentation would.
+bool looksClosed(Tokens body, uint8_t indent) {
+    const auto firstLine = std::ranges::find_if(body.subspan(1), [](const Token& token) { return token.startsLine; });
+    const auto isOwnBrace = [indent](const Token& token) { return closesAt(token, indent); };
+    // In code that is not indented at all, every brace stands there.
+    return isOwnBrace(body.back()) && (firstLine->indent <= indent || std::ranges::count_if(body, isOwnBrace) == 1);
+}
+
+}  // namespace
+
 void Parser::skipBodiesInto(std::vector<BodyTokens>& bodies) {
     bodies_ = &bodies;
     for (const Token* token = begin_; token != end_; ++token) {
@@ -101,11 +117,10 @@ void Parser::skipBodiesInto(std::vector<BodyTokens>& bodies) {
 
 /// While a brace is missing somewhere, the indentation says better than the count where a body ends.
 const Token* Parser::endOfUnclosedBody(const Token* close, uint8_t indent) {
-    if (close[-1].kind == RightBrace && close[-1].startsLine && close[-1].indent == indent) return close;
     ptrdiff_t depth = 1;
     for (const Token* token = at_ + 1; token != close; ++token) {
         if (token->startsLine && token->indent <= indent && token->kind != LeftBrace) {
-            const bool isOwnBrace = token->kind == RightBrace && token->indent == indent;
+            const bool isOwnBrace = closesAt(*token, indent);
             unclosedBraces_ -= isOwnBrace ? depth - 1 : depth;
             return isOwnBrace ? token + 1 : token;
         }
@@ -117,11 +132,13 @@ const Token* Parser::endOfUnclosedBody(const Token* close, uint8_t indent) {
 
 uint32_t Parser::skipBody(uint8_t indent) {
     const Token* close = at_ + 1;
-    for (size_t depth = 1; depth != 0 && close != end_; ++close) {
+    size_t depth = 1;
+    for (; depth != 0 && close != end_; ++close) {
         if (close->kind == LeftBrace) ++depth;
         if (close->kind == RightBrace) --depth;
     }
-    if (unclosedBraces_ > 0) close = endOfUnclosedBody(close, indent);
+    if (unclosedBraces_ > 0 && (depth != 0 || !looksClosed({at_, close}, indent)))
+        close = endOfUnclosedBody(close, indent);
     bodies_->push_back({static_cast<uint32_t>(at_ - begin_), static_cast<uint32_t>(close - begin_), SegmentId::None});
     skipped_ += static_cast<uint32_t>(std::max<ptrdiff_t>(close - at_ - 2, 0));
     at_ = close;

@@ -174,6 +174,19 @@ TEST(Parser, KeepsWhatFollowsHalfTypedCode) {
     }
 }
 
+TEST(Parser, KeepsTheFunctionsBehindAnUnclosedBrace) {
+    const std::string rest = "int g()\n{\n    return 1;\n}\n\nint last()\n{\n    return 2;\n}\n";
+    const std::string open = "void f()\n{\n    if (a) {\n    b();\n}\n";
+    const std::string flat = "void flat()\n{\nif (a)\n{\nb();\n}\n}\n";
+    for (const std::string& text :
+         {open + rest, "void f() {\n" + rest, "namespace n {\n" + open + rest + "}\n", flat + open + rest}) {
+        Parsed parsed(text);
+        EXPECT_NE(findIn(*parsed.file->root, "g"), nullptr) << text;
+        EXPECT_NE(findIn(*parsed.file->root, "last"), nullptr) << text;
+        EXPECT_EQ(parsed.codes(), "E20001") << text;
+    }
+}
+
 TEST(Parser, ReportsOneSlipOnce) {
     EXPECT_EQ(Parsed("void f() {\n    x.\n    float y = 1;\n}").codes(), "E20001");
     EXPECT_EQ(Parsed("void f() {\n    g(1,\n    return;\n}").codes(), "E20002");
