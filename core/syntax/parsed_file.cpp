@@ -24,7 +24,7 @@ Reading read(Preprocessed text, SegmentId header, Arena& arena) {
     parser.version = reading.text.version;
     parser.skipBodiesInto(reading.bodies);
     // Indentation then decides where bodies end, so an edit in one may move the end of another.
-    if (parser.lacksBraces()) reading.text.history = nullptr;
+    if (!parser.areBracesMatched()) reading.text.history = nullptr;
     reading.root = parseFileDeclarations(parser);
     return reading;
 }

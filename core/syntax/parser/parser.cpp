@@ -130,6 +130,21 @@ const Token* Parser::endOfUnclosedBody(const Token* close, uint8_t indent) {
     return close;
 }
 
+/// Likewise while there is a `}` too many. One that is indented more than the function does not end it.
+const Token* Parser::endOfOverclosedBody(const Token* close, uint8_t indent) {
+    if (!close[-1].startsLine || close[-1].indent <= indent) return close;
+    ptrdiff_t depth = 0;
+    for (const Token* token = close; token != end_; ++token) {
+        if (token->kind == LeftBrace) ++depth;
+        if (token->kind == RightBrace) --depth;
+        if (!token->startsLine || token->indent > indent) continue;
+        if (!closesAt(*token, indent) || depth >= 0) break;
+        unclosedBraces_ -= depth;
+        return token + 1;
+    }
+    return close;
+}
+
 uint32_t Parser::skipBody(uint8_t indent) {
     const Token* close = at_ + 1;
     size_t depth = 1;
@@ -139,6 +154,7 @@ uint32_t Parser::skipBody(uint8_t indent) {
     }
     if (unclosedBraces_ > 0 && (depth != 0 || !looksClosed({at_, close}, indent)))
         close = endOfUnclosedBody(close, indent);
+    if (unclosedBraces_ < 0 && depth == 0) close = endOfOverclosedBody(close, indent);
     bodies_->push_back({static_cast<uint32_t>(at_ - begin_), static_cast<uint32_t>(close - begin_), SegmentId::None});
     skipped_ += static_cast<uint32_t>(std::max<ptrdiff_t>(close - at_ - 2, 0));
     at_ = close;

@@ -25,6 +25,7 @@ public:
     bool at(TokenKind kind) const { return peek().kind == kind; }
     bool at(Word word) const { return peek().word == word; }
     const Token& take() { return at_ != end_ ? *at_++ : after_; }
+    bool isAtLast() const { return at_ + 1 == end_; }
     bool accept(TokenKind kind) { return at(kind) && (take(), true); }
     bool accept(Word word) { return at(word) && (take(), true); }
     bool expect(TokenKind kind);
@@ -53,7 +54,7 @@ public:
 
     /// From now on, function bodies are not parsed but listed.
     void skipBodiesInto(std::vector<BodyTokens>& bodies);
-    bool lacksBraces() const { return unclosedBraces_ > 0; }
+    bool areBracesMatched() const { return unclosedBraces_ == 0; }
     bool skipsBodies() const { return bodies_ != nullptr && statementDepth == 0; }
     /// Passes the body that starts here. `indent` is that of its function. Returns its index.
     uint32_t skipBody(uint8_t indent);
@@ -71,6 +72,7 @@ public:
 private:
     friend class Nesting;
     const Token* endOfUnclosedBody(const Token* close, uint8_t indent);
+    const Token* endOfOverclosedBody(const Token* close, uint8_t indent);
 
     const Token* begin_;
     const Token* at_;

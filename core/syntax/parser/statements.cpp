@@ -15,9 +15,16 @@ Decls single(Parser& parser, const Decl* decl) {
     return decl != nullptr ? parser.arena.copy(Decls(&decl, 1)) : Decls();
 }
 
-Stmts parseStatements(Parser& parser, bool stopsAtCase) {
+/// `isWholeBody` says that only the last token can close them.
+Stmts parseStatements(Parser& parser, bool stopsAtCase, bool isWholeBody = false) {
     std::vector<const Stmt*> statements;
-    while (!parser.at(RightBrace) && !parser.at(EndOfFile)) {
+    while (!parser.at(EndOfFile)) {
+        if (parser.at(RightBrace)) {
+            if (!isWholeBody || parser.isAtLast()) break;
+            parser.diagnostics.report(parser.here(), diag::unexpectedToken, "a statement", "a '}' that closes nothing");
+            parser.take();
+            continue;
+        }
         if (stopsAtCase && (parser.at(Word::Case) || parser.at(Word::Default))) break;
         const Mark start = parser.mark();
         statements.push_back(parseStatement(parser));
@@ -272,7 +279,8 @@ const Stmt* parseBlock(Parser& parser) {
     if (parser.expect(LeftBrace)) {
         const BracketScope scope(parser, false);
         ++parser.statementDepth;
-        block->statements = parseStatements(parser, false);
+        // Only a body that is parsed on its own starts with the first token.
+        block->statements = parseStatements(parser, false, first == 0);
         --parser.statementDepth;
         parser.expect(RightBrace);
     }

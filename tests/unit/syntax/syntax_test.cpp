@@ -187,6 +187,17 @@ TEST(Parser, KeepsTheFunctionsBehindAnUnclosedBrace) {
     }
 }
 
+TEST(Parser, KeepsTheStatementsBehindASurplusBrace) {
+    for (const std::string text :
+         {"int f()\n{\n    a();\n    }\n    if (b) { c(); }\n    return 1;\n}\nint last() { return 2; }",
+          "struct S {\n    int f() {\n        }\n        return 1;\n    }\n    int last;\n}"}) {
+        Parsed parsed(text);
+        EXPECT_EQ(parsed.file->root->members.size(), text.starts_with("struct") ? 1U : 2U) << text;
+        EXPECT_NE(findIn(*parsed.file->root, "last"), nullptr) << text;
+        EXPECT_EQ(parsed.codes(), "E20001") << text;
+    }
+}
+
 TEST(Parser, ReportsOneSlipOnce) {
     EXPECT_EQ(Parsed("void f() {\n    x.\n    float y = 1;\n}").codes(), "E20001");
     EXPECT_EQ(Parsed("void f() {\n    g(1,\n    return;\n}").codes(), "E20002");
