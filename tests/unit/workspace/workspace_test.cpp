@@ -162,6 +162,13 @@ TEST(Trimming, FreesOldModulesAndLosesNoAnswer) {
     EXPECT_EQ(project.check("/n.h").find("E30015"), std::string::npos);
 }
 
+TEST(Library, SuggestsANameThatNothingHasLoaded) {
+    Project project({{"/a.slang", "float3 f(float3 v) { return normalise(v); }"}});
+    const Diagnostics found = project.workspace.diagnosticsOf(*project.workspace.moduleOf("/a.slang"));
+    ASSERT_EQ(found.size(), 1U);
+    EXPECT_TRUE(found.items()[0].message.ends_with("did you mean 'normalize'?")) << found.items()[0].message;
+}
+
 TEST(Imports, FollowFilesThatComeAndGo) {
     Project project({{"/a.slang", "import shading.my_lib;\nint f() { return g(); }"}});
     EXPECT_EQ(project.check("/a.slang"), "/a.slang:1 E00001");
