@@ -51,6 +51,13 @@ void g(Ray.$(header) d) {}
         first = self.ask("completion", "statement")["items"][0]
         self.assertEqual((first["detail"], first["documentation"]["value"]), ("float3", "Where it starts."))
 
+    def test_a_loose_match_far_down_gets_its_detail_once_it_matches_better(self):
+        self.serve("".join(f"int xaxb{n:02}(int i);\n" for n in range(30)) + "void f() { ab$(loose); xaxb2$(close); }")
+        loose, close = (self.ask("completion", mark) for mark in ("loose", "close"))
+        self.assertTrue(loose["isIncomplete"])
+        self.assertNotIn("detail", next(item for item in loose["items"] if item["label"] == "xaxb29"))
+        self.assertIn("int i", next(item for item in close["items"] if item["label"] == "xaxb29")["detail"])
+
     def test_scope(self):
         self.serve(TYPES + """
 void f(float saturation) {

@@ -13,6 +13,8 @@ namespace {
 
 /// Describing a declaration resolves it, so only those that can be seen without scrolling far get it.
 constexpr size_t detailLimit = 80;
+/// The same for one that only has the typed letters somewhere. Few of those are meant, and there are many.
+constexpr size_t looseDetailLimit = 16;
 constexpr size_t itemLimit = 2000;
 /// By `Match`.
 constexpr std::array penalties{-40, 0, 200, 450, 800, 1100};
@@ -78,7 +80,10 @@ Completions Candidates::finish(FileRange replaced) {
     result.items.reserve(sorted.size());
     for (const auto& item : sorted) {
         Entry& entry = *item.second;
-        if (entry.decl != nullptr && result.items.size() < detailLimit) {
+        const bool isLoose = matchName(typed_, entry.completion.label) == Match::Letters;
+        if (entry.decl != nullptr && result.items.size() >= (isLoose ? looseDetailLimit : detailLimit)) {
+            result.isIncomplete = true;
+        } else if (entry.decl != nullptr) {
             entry.completion.detail = detailOf(entry.decl, entry.outerArguments);
             if (entry.overloads > 0) entry.completion.detail += fmt::format(" (+{} more)", entry.overloads);
             entry.completion.documentation = documentationOf(entry.decl);
