@@ -7,6 +7,7 @@
 
 #include "base/cancellation.h"
 #include "server/lsp/file_diagnostics.h"
+#include "server/system/heap.h"
 #include "server/system/runs.h"
 #include "server/system/thread.h"
 #include "workspace/workspace.h"
@@ -16,6 +17,7 @@ namespace {
 
 /// With fewer, another compiler costs more than it saves.
 constexpr size_t filesInRun = 8;
+constexpr size_t filesBetweenReleases = 16;
 
 /// The files of the module that `path` belongs to. An edit to it may have made it the owner of any of them.
 std::vector<std::string> partsBeside(Analysis& analysis, const std::string& path) {
@@ -85,6 +87,7 @@ void ClosedFileChecker::check(Analysis& analysis, const Snapshot& snapshot, cons
         uris.insert(snapshot.uriOf(path));
     }
     board_.keepClosed(uris);
+    releaseFreeMemory();
 }
 
 void ClosedFileChecker::checkOnAllCores(Analysis& analysis, const Snapshot& snapshot, std::vector<std::string> shared,
@@ -134,8 +137,9 @@ void ClosedFileChecker::checkFile(Analysis& analysis, const Snapshot& snapshot, 
     Converter converter(client_, analysis, snapshot);
     ClosedFileResult result = checkClosed(converter, path);
     board_.setClosed(snapshot.uriOf(path), std::move(result.diagnostics));
-    ++done_;
     runGuarded([&] { analysis.workspace().trim(analysis.bufferPaths()); });
+    // What one thread has freed is of no use to the others until the system has it back.
+    if (++done_ % filesBetweenReleases == 0) releaseFreeMemory();
     const std::lock_guard lock(mutex_);
     inputs_[path] = std::vector<Name>(result.inputs.begin(), result.inputs.end());
 }

@@ -34,4 +34,10 @@ void prepareHeap() {
 #endif
 }
 
+void releaseFreeMemory() {
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
+}
+
 }  // namespace slanglens::server
