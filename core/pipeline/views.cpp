@@ -139,9 +139,10 @@ Diagnostics checkTargets(workspace::Workspace& workspace, const Selection& selec
         };
         if (std::ranges::none_of(found.items(), isSame)) found.add(diagnostic);
     };
+    const std::vector<sema::EntryPoint> entryPoints = sema::entryPointsOf(*modules.front());
     for (const Target target : targets) {
         // One at a time, since a target's rules bind each entry point on its own.
-        for (const sema::EntryPoint& entry : sema::entryPointsOf(*modules.front())) {
+        for (const sema::EntryPoint& entry : entryPoints) {
             ViewRequest request{selection, std::string(targetName(target))};
             request.selection.declaration = entry.function;
             const ViewResult result = renderView(workspace, request);

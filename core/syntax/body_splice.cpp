@@ -89,15 +89,16 @@ void spliceTokens(FileTokens& tokens, BodyTokens& body, Tokens added, const File
 
 std::optional<std::vector<uint32_t>> spliceBody(ParsedFile& file, const FileEdit& edit) {
     FileTokens& tokens = *file.tokens;
+    if (tokens.history == nullptr) return std::nullopt;
+    MacroHistory& history = *tokens.history;
+    if (history.repeatedFiles.contains(edit.file) || tokens.record.warnings.isDisturbedBy(edit)) return std::nullopt;
     const auto body = std::ranges::find_if(tokens.bodies, [&](const BodyTokens& each) {
         const Token& open = tokens.all[each.begin];
         const Token& close = tokens.all[each.end - 1];
         return open.range.end <= edit.begin && edit.oldEnd <= close.range.begin &&
                isWritten(open, TokenKind::LeftBrace, edit.file) && isWritten(close, TokenKind::RightBrace, edit.file);
     });
-    if (tokens.history == nullptr || body == tokens.bodies.end()) return std::nullopt;
-    MacroHistory& history = *tokens.history;
-    if (history.repeatedFiles.contains(edit.file) || tokens.record.warnings.isDisturbedBy(edit)) return std::nullopt;
+    if (body == tokens.bodies.end()) return std::nullopt;
     const Tokens old = tokens.tokensOf(*body);
     const FileRange place{edit.file, old.front().range.begin, old.back().range.end};
     const std::string& text = tokens.sources.file(edit.file).text();

@@ -87,7 +87,7 @@ void ClosedFileChecker::check(Analysis& analysis, const Snapshot& snapshot, cons
         uris.insert(snapshot.uriOf(path));
     }
     board_.keepClosed(uris);
-    releaseFreeMemory();
+    if (done_ != 0) releaseFreeMemory();
 }
 
 void ClosedFileChecker::checkOnAllCores(Analysis& analysis, const Snapshot& snapshot, std::vector<std::string> shared,

@@ -35,14 +35,15 @@ Candidates::Entry* Candidates::add(std::string_view label, SymbolKind kind, int 
     const std::optional<Match> match = matchName(typed_, label);
     if (!match || label.empty()) return nullptr;
     const int score = rank + penalties[static_cast<size_t>(*match)];
+    const bool isLoose = *match == Match::Letters;
     const auto [known, isNew] = byLabel_.try_emplace(std::string(label), entries_.size());
-    if (isNew) return &entries_.emplace_back(Entry{{std::string(label), kind}, score, entries_.size()});
+    if (isNew) return &entries_.emplace_back(Entry{{std::string(label), kind}, score, entries_.size(), isLoose});
     Entry& entry = entries_[known->second];
     const bool isOverload =
         kind == entry.completion.kind && (kind == SymbolKind::Function || kind == SymbolKind::Method);
     if (isOverload && score == entry.score) ++entry.overloads;
     if (score >= entry.score) return nullptr;
-    entry = {{std::string(label), kind}, score, entry.order};
+    entry = {{std::string(label), kind}, score, entry.order, isLoose};
     return &entry;
 }
 
@@ -80,8 +81,7 @@ Completions Candidates::finish(FileRange replaced) {
     result.items.reserve(sorted.size());
     for (const auto& item : sorted) {
         Entry& entry = *item.second;
-        const bool isLoose = matchName(typed_, entry.completion.label) == Match::Letters;
-        if (entry.decl != nullptr && result.items.size() >= (isLoose ? looseDetailLimit : detailLimit)) {
+        if (entry.decl != nullptr && result.items.size() >= (entry.isLoose ? looseDetailLimit : detailLimit)) {
             result.isIncomplete = true;
         } else if (entry.decl != nullptr) {
             entry.completion.detail = detailOf(entry.decl, entry.outerArguments);

@@ -28,6 +28,8 @@ private:
         /// The rank, worsened by how loosely the label matches.
         int score = 0;
         size_t order = 0;
+        /// The label only has the typed letters somewhere.
+        bool isLoose = false;
         sema::Decl* decl = nullptr;
         std::vector<const sema::Term*> outerArguments;
         size_t overloads = 0;
