@@ -9,6 +9,22 @@
 namespace slanglens::lower {
 namespace {
 
+/// What a name in a written type means. The checker has seen it already, so what it records again is taken back.
+sema::Decl* meaningOf(sema::Decl* site, const syntax::Expr* name) {
+    if (name->kind == syntax::ExprKind::Identifier) {
+        const sema::LookupResult found = sema::lookup(site, name->name);
+        return found.empty() ? nullptr : found[0].decl;
+    }
+    sema::Unit& unit = *site->unit;
+    const size_t diagnostics = unit.diagnostics.size();
+    const size_t references = unit.references.size();
+    sema::checkTerm(site, name);
+    sema::Decl* meaning = unit.references.size() > references ? unit.references.back().decl : nullptr;
+    unit.diagnostics.truncate(diagnostics);
+    unit.references.resize(references);
+    return meaning;
+}
+
 /// `row_major` or `column_major` anywhere in a written type, or in an alias that it names.
 std::optional<syntax::Modifier> orderIn(sema::Decl* site, const syntax::Modifiers* modifiers, const syntax::Expr* type,
                                         HashSet<sema::Decl*>& seen) {
@@ -16,13 +32,13 @@ std::optional<syntax::Modifier> orderIn(sema::Decl* site, const syntax::Modifier
         if (modifiers != nullptr && modifiers->has(order)) return order;
     }
     if (type == nullptr) return std::nullopt;
-    if (type->kind == syntax::ExprKind::Identifier) {
-        const sema::LookupResult found = sema::lookup(site, type->name);
-        sema::Decl* alias = found.empty() ? nullptr : found[0].decl;
+    using enum syntax::ExprKind;
+    if (type->kind == Identifier || type->kind == GlobalName || type->kind == Member || type->kind == StaticMember) {
+        sema::Decl* alias = meaningOf(site, type);
         if (alias == nullptr || alias->kind != sema::DeclKind::TypeAlias || alias->syntax == nullptr ||
             !seen.insert(alias).second)
             return std::nullopt;
-        return orderIn(alias, &alias->syntax->modifiers, alias->syntax->type, seen);
+        if (const auto order = orderIn(alias, &alias->syntax->modifiers, alias->syntax->type, seen)) return order;
     }
     for (const syntax::Expr* operand : type->operands) {
         if (const auto order = orderIn(site, type->modifiers, operand, seen)) return order;

@@ -166,6 +166,7 @@ Text GlslDialect::atomic(const Inst* inst) {
     const bool isTexel = address->op == Op::TexelAddress;
     std::vector<std::string> arguments{
         isTexel ? operand(address, 0) + ", " + signedCoordinate(*this, address->operand(1)) : place(address).text};
+    if (isTexel && address->operandCount() > 2) arguments.push_back(operand(address, 2));
     for (const Inst* item : inst->operands().subspan(1))
         arguments.push_back(inst->op == Op::AtomicSubtract ? "-" + value(item).primary() : value(item).text);
     if (inst->op <= Op::AtomicStore) {

@@ -6,6 +6,7 @@
 #include "sema/decls/declare.h"
 #include "sema/decls/facets.h"
 #include "sema/decls/terms.h"
+#include "sema/terms/contrast.h"
 
 namespace slanglens::sema {
 namespace {
@@ -80,7 +81,7 @@ Decl* writtenDerivativeField(Decl* annotated) {
     }
     if (!wanted->hasError && !typeOf(field)->hasError && !isSame(wanted, typeOf(field))) {
         diagnosticsOf(annotated).report(attribute.range, diag::derivativeMemberType, name->name,
-                                        toString(typeOf(field)), toString(wanted));
+                                        toStringBeside(typeOf(field), wanted), toStringBeside(wanted, typeOf(field)));
         return nullptr;
     }
     return *(state.derivativeField = field->decl);

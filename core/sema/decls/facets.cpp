@@ -233,11 +233,19 @@ private:
     }
 
     void addAssociatedConstraints(Decl* interface, Terms arguments) {
-        for (Decl* constraint : associatedConstraintsOf(interface)) {
+        const std::vector<Decl*> constraints = associatedConstraintsOf(interface);
+        // After `A == B`, what is said of `A` is said of `B`.
+        const auto mayBeThis = [&](const Decl* subject) {
+            return subject == type_->decl || std::ranges::any_of(constraints, [&](Decl* equality) {
+                       return constraintKindOf(equality) == ConstraintKind::Equals && !isConstraintOpen(equality) &&
+                              subjectOf(equality)->decl == subject && typeOf(equality)->decl == type_->decl;
+                   });
+        };
+        for (Decl* constraint : constraints) {
             const bool isPlain = stateOf(constraint).constraint == nullptr;
-            if (isPlain ? constraint->parent != type_->decl : isSubjectOpen(constraint)) continue;
+            if (isPlain ? !mayBeThis(constraint->parent) : isSubjectOpen(constraint)) continue;
             const Type subject = subjectOf(constraint);
-            if (subject->decl != type_->decl || isOpen(constraint)) continue;
+            if (!mayBeThis(subject->decl) || isOpen(constraint)) continue;
             if (constraintKindOf(constraint) != ConstraintKind::Conforms) continue;
             if (!isSame(substituted(subject, arguments), type_)) continue;
             addInterface(substituted(typeOf(constraint), arguments),
@@ -311,8 +319,7 @@ private:
         std::vector<const Term*> arguments(parameters.size());
         if (!unify(extension, target, type_, arguments)) return false;
         for (Decl* parameter : parameters) {
-            if (parameter->kind == DeclKind::Constraint && (isSubjectOpen(parameter) || isOpen(parameter)))
-                return false;
+            if (parameter->kind == DeclKind::Constraint && isConstraintOpen(parameter)) return false;
         }
         if (completeArguments(site_, extension, arguments) != nullptr) return false;
         if (!isSame(substituted(target, arguments), type_)) return false;
@@ -382,6 +389,8 @@ Decls parametersInView(Decl* site, Type type) {
 }
 
 }  // namespace
+
+bool isConstraintOpen(Decl* constraint) { return isSubjectOpen(constraint) || isOpen(constraint); }
 
 std::vector<Decl*> extensionsOf(Module& module, Decl* target) {
     if (isInLibrary(target)) loadExtensions(module, target->name);

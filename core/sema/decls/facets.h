@@ -25,6 +25,9 @@ inline constexpr size_t interfaceLimit = 1024;
 /// constraint gives from the outside in, else an extension's. So one conformance is one term wherever it is proved.
 std::span<const Facet> facetsOf(Decl* site, Type type);
 
+/// Whether reading either side of the constraint would run into a computation that is in progress.
+bool isConstraintOpen(Decl* constraint);
+
 /// Drops what is known about the unit's types, after one of them has gained a conformance.
 void forgetFacets(Unit& unit);
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "base/diagnostics/declarations.h"
+#include "sema/decls/audience.h"
 #include "sema/decls/checks/checks.h"
 #include "sema/decls/declare.h"
 #include "sema/decls/facets.h"
@@ -263,6 +264,7 @@ private:
 
     void addChain(const Entry* entry, Decl* scope, Terms arguments, Type owner, uint16_t distance) {
         for (; entry != nullptr; entry = entry->next) {
+            if (!isInAudience(site_, audienceOf(entry->decl))) continue;
             // The cases of an unscoped enum and the fields of a `cbuffer` are guests in this scope.
             const bool isGuest = entry->decl->parent != scope;
             const bool needsMore = isGuest && innerParameters(entry->decl->parent).size() > arguments.size();

@@ -129,12 +129,15 @@ bool isEqualAt(Decl* site, const Term* first, const Term* second) {
     return isSame(first, second) || isSame(applyEqualities(site, first), applyEqualities(site, second));
 }
 
-/// Whether a constraint around `site` says what this one needs.
-bool isAssumed(Decl* site, ConstraintKind kind, const Term* subject, const Term* bound) {
-    return std::ranges::any_of(innerParameters(site), [&](Decl* other) {
-        return other->kind == DeclKind::Constraint && constraintKindOf(other) == kind &&
-               isSame(subjectOf(other), subject) && isSame(typeOf(other), bound);
-    });
+/// The witness of a constraint around `site` that says what this one needs, or null.
+Witness findAssumed(Decl* site, ConstraintKind kind, const Term* subject, const Term* bound) {
+    for (Decl* other : innerParameters(site)) {
+        if (other->kind == DeclKind::Constraint && constraintKindOf(other) == kind && !isConstraintOpen(other) &&
+            isSame(subjectOf(other), subject) && isSame(typeOf(other), bound)) {
+            return makeParameter(other);
+        }
+    }
+    return nullptr;
 }
 
 bool isNonEmpty(const Term* pack) {
@@ -152,9 +155,11 @@ Witness prove(Decl* site, Decl* constraint, const std::vector<const Term*>& argu
     const Term* subject = substitute(program, info.subject, arguments);
     const Term* bound = substitute(program, info.bound, arguments);
     if (subject->hasError || bound->hasError) return errorType(program);
+    if (info.kind == ConstraintKind::Conforms) return findWitness(site, subject, bound);
+    if (const Witness assumed = findAssumed(site, info.kind, subject, bound)) return assumed;
     bool holds = false;
     switch (info.kind) {
-    case ConstraintKind::Conforms: return findWitness(site, subject, bound);
+    case ConstraintKind::Conforms: break;
     case ConstraintKind::Equals:
         // A count is proved only by a constraint that is written the same way round.
         holds = subject->kind == TermKind::CountOf ? isSame(subject, bound) : isEqualAt(site, subject, bound);
@@ -167,7 +172,6 @@ Witness prove(Decl* site, Decl* constraint, const std::vector<const Term*>& argu
         holds = stateOf(constraint).constraint->name == "nonempty" ? isNonEmpty(subject) : hasDerivative(site, subject);
         break;
     }
-    holds = holds || isAssumed(site, info.kind, subject, bound);
     return holds ? leafWitness(program, TermKind::TrivialWitness) : nullptr;
 }
 
@@ -362,7 +366,7 @@ Type applyEqualities(Decl* site, Type type) {
     for (Decl* constraint : innerParameters(site)) {
         if (constraint->kind != DeclKind::Constraint || constraintKindOf(constraint) != ConstraintKind::Equals)
             continue;
-        if (stateOf(constraint).type.openAt != 0 || stateOf(constraint).value.openAt != 0) continue;
+        if (isConstraintOpen(constraint)) continue;
         const Term* subject = replace(program, subjectOf(constraint), from, to);
         const Term* bound = replace(program, typeOf(constraint), from, to);
         if (isPackTerm(subject) && subject->kind != TermKind::Pack && !isPackTerm(bound)) {

@@ -13,6 +13,7 @@
 #include "sema/exprs/packs.h"
 #include "sema/exprs/shapes.h"
 #include "sema/exprs/variables.h"
+#include "sema/terms/contrast.h"
 
 namespace slanglens::sema::exprs {
 namespace {
@@ -29,7 +30,8 @@ const Expr* passPlace(Context& context, const Operand& argument, Type type) {
         if (isInterfaceType(place->type)) {
             return context.fail(argument.range, diag::argumentNotAssignable, ", of type '" + toString(type) + "'");
         }
-        return context.fail(argument.range, diag::concreteInterfaceOutput, toString(type), toString(place->type));
+        return context.fail(argument.range, diag::concreteInterfaceOutput, toStringBeside(type, place->type),
+                            toStringBeside(place->type, type));
     }
     const Shape from = shapeOf(place->type);
     const Shape to = shapeOf(type);

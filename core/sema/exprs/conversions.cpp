@@ -12,6 +12,7 @@
 #include "sema/exprs/members.h"
 #include "sema/exprs/overloads.h"
 #include "sema/exprs/packs.h"
+#include "sema/terms/contrast.h"
 
 namespace slanglens::sema::exprs {
 namespace {
@@ -347,15 +348,16 @@ const Expr* coerce(Context& context, const Operand& from, Type to) {
     const Conversion conversion = findConversion(context, value, to);
     if (conversion.exists()) return apply(context, conversion, value, to);
 
-    if (value->type->hasOpened && to->hasOpened)
-        return context.fail(from.range, diag::typeMismatch, toString(to), toString(value->type),
+    if (to->hasOpened && (value->type->hasOpened || isInterfaceType(value->type)))
+        return context.fail(from.range, diag::typeMismatch, toStringBeside(to, value->type),
+                            toStringBeside(value->type, to),
                             "; they come from interface values that may hold different types");
     bool castWorks = false;
     if (isNumeric(context, to) || isRefTo(to, DeclKind::Enum) || is(to, BuiltinType::Pointer)) {
         castWorks = hasBuiltinCast(context, value->type, to);
     }
-    return context.fail(from.range, diag::typeMismatch, toString(to), toString(value->type),
-                        castWorks ? "; a cast would convert it" : "");
+    return context.fail(from.range, diag::typeMismatch, toStringBeside(to, value->type),
+                        toStringBeside(value->type, to), castWorks ? "; a cast would convert it" : "");
 }
 
 const Expr* coerceCondition(Context& context, const Operand& from) {

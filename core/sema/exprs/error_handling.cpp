@@ -2,6 +2,7 @@
 
 #include "sema/exprs/conversions.h"
 #include "sema/exprs/expressions.h"
+#include "sema/terms/contrast.h"
 
 namespace slanglens::sema::exprs {
 
@@ -41,8 +42,8 @@ const Stmt* findHandler(Context& context, Type error, bool isThrow, SourceRange 
     if (frame == nullptr || frame->error == nullptr) {
         context.report(range, isThrow ? diag::uncaughtThrow : diag::uncaughtTry, toString(error));
     } else if (!frame->error->hasError && !isSameType(context, frame->error, error)) {
-        context.report(range, isThrow ? diag::throwTypeMismatch : diag::tryTypeMismatch, toString(error),
-                       toString(frame->error));
+        context.report(range, isThrow ? diag::throwTypeMismatch : diag::tryTypeMismatch,
+                       toStringBeside(error, frame->error), toStringBeside(frame->error, error));
     }
     return nullptr;
 }

@@ -9,6 +9,7 @@
 #include "sema/exprs/names.h"
 #include "sema/exprs/overloads.h"
 #include "sema/exprs/packs.h"
+#include "sema/terms/contrast.h"
 
 namespace slanglens::sema::exprs {
 namespace {
@@ -245,15 +246,15 @@ void reportIncomplete(Context& context, Decl* generic, Decl* failed, Terms argum
     const Term* subject = substitute(context.program, constraint.subject, arguments);
     const Term* bound = substitute(context.program, constraint.bound, arguments);
     if (constraint.kind == Kind::Conforms) {
-        report(diag::doesNotConform, toString(subject), toString(bound));
+        report(diag::doesNotConform, toStringBeside(subject, bound), toStringBeside(bound, subject));
     } else if (constraint.kind == Kind::Converts) {
-        report(diag::notConvertible, toString(subject), toString(bound), generic->name);
+        report(diag::notConvertible, toStringBeside(subject, bound), toStringBeside(bound, subject), generic->name);
     } else if (constraint.subject->kind == TermKind::CountOf && integerValue(subject) && integerValue(bound)) {
         report(diag::wrongPackCount, toString(subject), generic->name, toString(bound));
     } else if (constraint.subject->kind == TermKind::CountOf) {
-        report(diag::unprovenPackCount, toString(subject), toString(bound), generic->name);
+        report(diag::unprovenPackCount, toStringBeside(subject, bound), toStringBeside(bound, subject), generic->name);
     } else if (constraint.kind == Kind::Equals && areWritten) {
-        report(diag::typesDiffer, toString(subject), toString(bound), generic->name);
+        report(diag::typesDiffer, toStringBeside(subject, bound), toStringBeside(bound, subject), generic->name);
     } else if (constraint.kind == Kind::Other && isPackTerm(subject) && !isCallable(generic)) {
         report(diag::emptyPackArgument, generic->name);
     } else {

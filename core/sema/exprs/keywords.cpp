@@ -11,6 +11,7 @@
 #include "sema/exprs/overloads.h"
 #include "sema/exprs/packs.h"
 #include "sema/exprs/shapes.h"
+#include "sema/terms/contrast.h"
 
 namespace slanglens::sema::exprs {
 namespace {
@@ -185,7 +186,8 @@ const Expr* checkTypeTest(Context& context, const syntax::Expr& expr) {
     const auto isFixed = [](Type type) { return !type->hasParameters && !type->hasOpened; };
     if (!isDynamic && tested.type != target && isFixed(tested.type) && isFixed(target) &&
         !isInterfaceType(tested.type)) {
-        return context.fail(expr.range, diag::unrelatedTypeTest, toString(tested.type), toString(target));
+        return context.fail(expr.range, diag::unrelatedTypeTest, toStringBeside(tested.type, target),
+                            toStringBeside(target, tested.type));
     }
     if (isCast) {
         const Type optional = applyGeneric(context.site, BuiltinType::Optional, {&target, 1});

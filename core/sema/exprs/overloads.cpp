@@ -9,6 +9,7 @@
 #include "sema/exprs/lambdas.h"
 #include "sema/exprs/members.h"
 #include "sema/exprs/packs.h"
+#include "sema/terms/contrast.h"
 
 namespace slanglens::sema::exprs {
 namespace {
@@ -422,8 +423,9 @@ void OverloadResolver::reportCandidate(const Candidate& candidate, SourceRange r
     }
     case Status::Inference:
         if (const Inference::Conflict& conflict = candidate.conflict; conflict.parameter != nullptr) {
-            context_.report(range, diag::conflictingInference, conflict.parameter->name, toString(conflict.first),
-                            toString(conflict.second));
+            context_.report(range, diag::conflictingInference, conflict.parameter->name,
+                            toStringBeside(conflict.first, conflict.second),
+                            toStringBeside(conflict.second, conflict.first));
         } else {
             reportIncomplete(context_, decl, candidate.failedParameter, candidate.genericArguments, group_.hasWritten,
                              range);

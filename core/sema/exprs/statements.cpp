@@ -15,6 +15,7 @@
 #include "sema/exprs/switches.h"
 #include "sema/exprs/variables.h"
 #include "sema/flow/capability_set.h"
+#include "sema/terms/contrast.h"
 
 namespace slanglens::sema::exprs {
 namespace {
@@ -240,7 +241,8 @@ const Stmt* checkReturn(Context& context, const syntax::Stmt& statement) {
         const Type type = result->expr != nullptr ? result->expr->type : voidType(context.program);
         if (frame.result == nullptr) frame.result = type;
         if (type != frame.result && !type->hasError && !frame.result->hasError) {
-            context.report(statement.range, diag::lambdaResultsDiffer, toString(type), toString(frame.result));
+            context.report(statement.range, diag::lambdaResultsDiffer, toStringBeside(type, frame.result),
+                           toStringBeside(frame.result, type));
         }
     } else if (frame.function->kind == DeclKind::Constructor) {
         if (statement.expr == nullptr) return result;

@@ -5,6 +5,7 @@
 #include "sema/exprs/expressions.h"
 #include "sema/exprs/overloads.h"
 #include "sema/exprs/statements.h"
+#include "sema/terms/contrast.h"
 
 namespace slanglens::sema::exprs {
 namespace {
@@ -109,8 +110,8 @@ Stmt* declareVariable(Context& context, const syntax::Decl& declaration, Type ty
 const Expr* coerceInitializer(Context& context, const Operand& initializer, Type declared) {
     if (declared == nullptr) return toValue(context, initializer);
     if (needsCast(context, initializer, declared)) {
-        return context.fail(initializer.range, diag::typeMismatch, toString(declared), toString(initializer.type),
-                            "; a cast would convert it");
+        return context.fail(initializer.range, diag::typeMismatch, toStringBeside(declared, initializer.type),
+                            toStringBeside(initializer.type, declared), "; a cast would convert it");
     }
     if (isUnsized(declared) && initializer.isValue() && is(initializer.type, BuiltinType::Array)) {
         declared = arrayType(context.program, (*declared)[0], (*initializer.type)[1]);

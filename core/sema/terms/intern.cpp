@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "base/hash.h"
-#include "sema/program.h"
+#include "sema/decls/state.h"
 
 namespace slanglens::sema {
 namespace {
@@ -66,6 +66,10 @@ const Term* makeConstant(Program& program, Scalar value) {
 const Term* makeInteger(Program& program, int64_t value) { return makeConstant(program, {ScalarKind::Int64, value}); }
 
 const Term* makeParameter(Decl* parameter) {
+    // What has no requirements and must hold has one proof, so that `Box<T>` is one type inside `Box` and outside it.
+    const syntax::Constraint* written = parameter->state != nullptr ? parameter->state->constraint : nullptr;
+    if (written != nullptr && written->kind != syntax::Constraint::Kind::Conforms && !written->isOptional)
+        return intern(parameter->unit->program, TermKind::TrivialWitness, nullptr, {});
     return intern(parameter->unit->program, TermKind::Parameter, parameter, {});
 }
 

@@ -109,6 +109,7 @@ std::string qualifiedName(Decl* decl, Terms arguments);
 
 std::string qualifier(Decl* parent, Terms arguments) {
     if (parent == nullptr) return {};
+    if (parent->kind == DeclKind::Namespace && parent->syntax->isAnonymous) return qualifier(parent->parent, arguments);
     switch (parent->kind) {
     case DeclKind::Interface: {
         const size_t self = genericParameters(parent).size();

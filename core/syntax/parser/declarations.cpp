@@ -55,11 +55,42 @@ void cutOffCrowds(Parser& parser, std::vector<const Decl*>& decls) {
     });
 }
 
+void parseMembers(Parser& parser, Decl& decl);
+
+/// The blocks to which engines map syntax of their own by macros. False when none starts here.
+bool parseScopingBlock(Parser& parser, const Prefix& prefix, std::vector<const Decl*>& decls) {
+    if (parser.peek(1).kind != LeftBrace) return false;
+    const Name word = parser.peek().text;
+    if (word == "__ignored_block") {
+        parser.take();
+        skipBraces(parser);
+        return true;
+    }
+    if (word != "__file_decl" && word != "__transparent_block") return false;
+    const Nesting nesting(parser);
+    Decl* block = makeDecl(parser, DeclKind::Namespace, prefix);
+    block->isAnonymous = true;
+    block->name = parser.anonymousName();
+    block->keyword = parser.take().text;
+    parseMembers(parser, *block);
+    if (word == "__file_decl") {
+        decls.push_back(finishDecl(parser, block, prefix));
+    } else {
+        decls.insert(decls.end(), block->members.begin(), block->members.end());
+    }
+    return true;
+}
+
 Decls parseDeclarations(Parser& parser, bool isInBraces) {
     std::vector<const Decl*> decls;
     while (!parser.at(EndOfFile) && !(isInBraces && parser.at(RightBrace))) {
         const Mark start = parser.mark();
-        parseDeclaration(parser, parsePrefix(parser), decls);
+        Prefix prefix = parsePrefix(parser);
+        if (atFunctionExtension(parser)) {
+            if (const Decl* rule = parseFunctionExtension(parser, prefix)) decls.push_back(rule);
+        } else if (!parseScopingBlock(parser, prefix, decls)) {
+            parseDeclaration(parser, std::move(prefix), decls);
+        }
         if (parser.isLost()) skipToNextItem(parser, start);
     }
     cutOffCrowds(parser, decls);

@@ -1,4 +1,5 @@
 // Functions, constructors, subscripts and properties, with their parameters and accessors.
+#include "base/diagnostics/common.h"
 #include "base/diagnostics/syntax.h"
 #include "syntax/limits.h"
 #include "syntax/parser/grammar.h"
@@ -145,6 +146,38 @@ void parseFunctionRest(Parser& parser, Decl& function, Prefix& prefix, uint8_t i
     if (function.kind != DeclKind::Subscript) return parseBodyOrSemicolon(parser, function, indent);
 
     parseAccessors(parser, function);
+}
+
+bool atFunctionExtension(const Parser& parser) { return parser.peek().text == "__func_extension"; }
+
+const Decl* parseFunctionExtension(Parser& parser, Prefix& prefix) {
+    Decl* rule = makeDecl(parser, DeclKind::Function, prefix);
+    const Token& keyword = parser.take();
+    rule->keyword = keyword.text;
+    rule->isAnonymous = true;
+    parseGenericParameters(parser, prefix.generics);
+    const bool isForward = parser.at(Word::FwdDiff);
+    if (parser.peek().text == "__apply") {
+        parser.diagnostics.report(parser.here(), diag::unsupported, "'__apply'");
+        parser.loseFooting();
+    }
+    if ((!isForward && !parser.at(Word::BwdDiff)) || parser.peek(1).kind != LeftParen) {
+        parser.expected("'fwd_diff(function)' or 'bwd_diff(function)'");
+        return nullptr;
+    }
+    const Mark first = parser.mark();
+    std::string name;
+    for (size_t ahead = 0; parser.peek(ahead).kind != RightParen && ahead < maxNesting; ++ahead)
+        name += parser.peek(ahead).text.text();
+    rule->name = Name(name + ")");
+    const Exprs primal = parsePrimary(parser)->operands;
+    rule->nameRange = parser.since(first);
+    std::vector<Attribute> attributes(rule->modifiers.attributes.begin(), rule->modifiers.attributes.end());
+    attributes.push_back(
+        {Name(isForward ? "ForwardDerivativeOf" : "BackwardDerivativeOf"), rule->nameRange, {}, primal});
+    rule->modifiers.attributes = parser.arena.copy(attributes);
+    parseFunctionRest(parser, *rule, prefix, keyword.indent);
+    return finishDecl(parser, rule, prefix);
 }
 
 const Decl* parseKeywordFunction(Parser& parser, Prefix& prefix) {

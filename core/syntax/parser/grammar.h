@@ -93,6 +93,9 @@ const Decl* parseParameter(Parser& parser);
 void parseFunctionRest(Parser& parser, Decl& function, Prefix& prefix, uint8_t indent);
 /// `func`, `__init`, `__subscript` or `property`. Null when it has no name.
 const Decl* parseKeywordFunction(Parser& parser, Prefix& prefix);
+bool atFunctionExtension(const Parser& parser);
+/// `__func_extension fwd_diff(f)(...)`, as a function with the attribute `[ForwardDerivativeOf(f)]`, or null.
+const Decl* parseFunctionExtension(Parser& parser, Prefix& prefix);
 
 // variables.cpp
 /// The names after a type, up to and with the `;`: variables, aliases, or one function.

@@ -4,9 +4,11 @@
 #include "base/diagnostics/common.h"
 #include "sema/decls/checks/checks.h"
 #include "sema/decls/facets.h"
+#include "sema/decls/near_miss.h"
 #include "sema/decls/rules.h"
 #include "sema/decls/satisfy.h"
 #include "sema/decls/terms.h"
+#include "sema/terms/contrast.h"
 
 namespace slanglens::sema {
 namespace {
@@ -34,12 +36,11 @@ void reportFlaw(const Claim& claim, const Satisfaction& satisfaction) {
     const std::string interface = toString(claim.interface);
     Diagnostics& diagnostics = diagnosticsOf(claim.inheritance);
     if (requirement->kind == DeclKind::Inheritance) {
-        const auto shown = [&](Type type) {
-            return toString(substitute(requirement->program(), type, claim.arguments));
-        };
+        const Type subject = substitute(requirement->program(), subjectOf(requirement), claim.arguments);
+        const Type bound = substitute(requirement->program(), typeOf(requirement), claim.arguments);
         const bool isEquality = constraintKindOf(requirement) == syntax::Constraint::Kind::Equals;
-        report(claim.inheritance, diag::requirementConstraintFails, interface, shown(subjectOf(requirement)),
-               isEquality ? "is" : "conforms to", shown(typeOf(requirement)));
+        report(claim.inheritance, diag::requirementConstraintFails, interface, toStringBeside(subject, bound),
+               isEquality ? "is" : "conforms to", toStringBeside(bound, subject));
     } else if (satisfaction.flaw == Flaw::Missing || member == nullptr) {
         report(claim.inheritance, diag::missingRequirement, toString(claim.self), textOf(satisfaction), interface);
     } else {
@@ -47,8 +48,10 @@ void reportFlaw(const Claim& claim, const Satisfaction& satisfaction) {
                                      : satisfaction.flaw == Flaw::Direction ? diag::requirementDirectionMismatch
                                                                             : diag::requirementMismatch;
         const SourceRange range = member->unit == claim.inheritance->unit ? member->range : claim.inheritance->range;
+        const std::string difference = hiddenDifferenceOf(satisfaction, claim.self);
         diagnostics.report(range, kind, member->name, interface, textOf(satisfaction))
-            .note(requirement->range, "the requirement");
+            .note(requirement->range, "the requirement")
+            .message += difference;
     }
 }
 
@@ -118,7 +121,8 @@ void checkDerivativeFields(const Claim& claim) {
     if (!isWritten) return;
     const Type second = differentialOf(claim.owner(), differential);
     if (second != nullptr && !second->hasError && !second->hasParameters && !isSame(second, differential)) {
-        report(claim.inheritance, diag::differentialNotClosed, toString(differential), toString(second));
+        report(claim.inheritance, diag::differentialNotClosed, toStringBeside(differential, second),
+               toStringBeside(second, differential));
     }
     for (Decl* field : fieldsOf(claim.self->decl)) {
         if (isNoDiff(field) || field->attribute("DerivativeMember") != nullptr ||
@@ -135,7 +139,8 @@ void checkDerivativeFields(const Claim& claim) {
             if (differentialOf(field, typeOf(field)) == nullptr) {
                 report(field, diag::fieldLeftOutOfDerivative, field->name);
             } else if (!wanted->hasError && !isSame(wanted, applyEqualities(claim.owner(), type))) {
-                report(field, diag::derivativeMemberType, field->name, toString(type), toString(wanted));
+                report(field, diag::derivativeMemberType, field->name, toStringBeside(type, wanted),
+                       toStringBeside(wanted, type));
             }
         }
     }

@@ -10,6 +10,7 @@
 #include "sema/decls/facets.h"
 #include "sema/decls/rules.h"
 #include "sema/decls/terms.h"
+#include "sema/terms/contrast.h"
 #include "sema/terms/parts.h"
 
 namespace slanglens::sema {
@@ -92,7 +93,8 @@ void checkAccessor(Decl* accessor) {
         const Type type = typeOf(parameters[0]);
         const Type wanted = typeOf(accessor->parent);
         if (!type->hasError && !wanted->hasError && !isSame(type, wanted)) {
-            report(parameters[0], diag::setterParameterType, toString(type), toString(wanted));
+            report(parameters[0], diag::setterParameterType, toStringBeside(type, wanted),
+                   toStringBeside(wanted, type));
         }
     }
 }
