@@ -44,7 +44,7 @@ void flood(const std::vector<Step>& steps, HashSet<const Inst*>& reached, HashSe
 }  // namespace
 
 Activity::Activity(Module& module, const Function* function, Derivation mode, const std::vector<bool>& inputs,
-                   Callees& callees)
+                   Callees& callees, const HashSet<const Inst*>& plainCalls)
     : module_(module), mode_(mode), callees_(callees) {
     for (size_t i = 0; i < function->parameters.size(); ++i) {
         const Inst* parameter = function->parameters[i];
@@ -61,7 +61,7 @@ Activity::Activity(Module& module, const Function* function, Derivation mode, co
         }
         bool reachesRule = false;
         if (inst->op == Op::Call) {
-            if (!passesDerivatives(inst->callee, mode)) continue;
+            if (!passesDerivatives(inst->callee, mode) || plainCalls.contains(inst)) continue;
             const CalleeFacts facts = callees.of(inst->callee);
             reachesRule = mode == Derivation::Forward ? facts.reachesForwardRule : facts.reachesBackwardRule;
         }

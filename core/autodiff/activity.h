@@ -10,8 +10,9 @@ namespace slanglens::autodiff {
 class Activity {
 public:
     /// `inputs` says which parameters bring a derivative. In reverse mode, differentiable pointers are left out.
+    /// The `plainCalls` pass nothing on, whatever they call.
     Activity(ir::Module& module, const ir::Function* function, ir::Derivation mode, const std::vector<bool>& inputs,
-             Callees& callees);
+             Callees& callees, const HashSet<const ir::Inst*>& plainCalls = {});
 
     /// Of a value, or of a Variable or a parameter as a whole.
     bool isActive(const ir::Inst* inst) const { return varied_.contains(inst) && useful_.contains(inst); }

@@ -48,6 +48,14 @@ bool isPointerLike(const Type* type) {
     return type->is(TypeKind::Array) ? isPointerLike(type->element) : type->isDifferentiablePointer;
 }
 
+bool givesPointers(const Function* function) {
+    return (function->isResultDifferentiable && isPointerLike(function->result)) ||
+           std::ranges::any_of(function->parameters, [](const Inst* parameter) {
+               return parameter->isDifferentiable && parameter->direction != Direction::In &&
+                      isPointerLike(valueTypeOf(parameter));
+           });
+}
+
 bool isAggregate(const Type* type) { return type->is(TypeKind::Struct) || type->is(TypeKind::Array); }
 
 bool holdsArray(const Type* type) {

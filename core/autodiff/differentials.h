@@ -11,6 +11,8 @@ namespace slanglens::autodiff {
 
 /// An `IDifferentiablePtrType`, or an array of them.
 bool isPointerLike(const ir::Type* type);
+/// Whether it returns such a pointer with its differential, or leaves one in a parameter.
+bool givesPointers(const ir::Function* function);
 /// Whether it is a struct or an array.
 bool isAggregate(const ir::Type* type);
 bool holdsArray(const ir::Type* type);

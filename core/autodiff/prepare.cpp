@@ -101,8 +101,10 @@ bool hasPlainInOut(Module& module, const Function* callee) {
 
 bool shouldInline(Module& module, const Function* callee) {
     if (callee->result->is(TypeKind::Pointer)) return callee->body != nullptr && !hasRule(callee);
-    if (!mayInline(module, callee)) return false;
     const bool isDifferentiable = passesDerivatives(callee, Derivation::Backward);
+    // A primal sweep hands back no differential, and to get one from forward mode would run the callee twice.
+    if (isDifferentiable && givesPointers(callee)) return callee->body != nullptr && !hasRule(callee);
+    if (!mayInline(module, callee)) return false;
     if (callee->isBuiltin && callee->derivation == Derivation::None) return isDifferentiable || isTiny(callee);
     return isDifferentiable && (callee->annotation("ForceInline") != nullptr || isTiny(callee));
 }

@@ -54,14 +54,15 @@ private:
 
     /// What the argument held before the call.
     Inst* valueOf(size_t index) {
-        return isByValue(index) ? reversal_.pointers.argument(call_, index)
-                                : Builder(module_, call_).load(call_->operand(index));
+        return isByValue(index) || takesPointerPair(parameter(index))
+                   ? reversal_.pointers.argument(call_, index)
+                   : Builder(module_, call_).load(call_->operand(index));
     }
 
     /// The argument again. One that the callee may write is a copy.
     Inst* repeated(size_t index) {
         const Inst* wanted = parameter(index);
-        if (isByValue(index)) return valueOf(index);
+        if (isByValue(index) || takesPointerPair(wanted)) return valueOf(index);
         if (wanted->direction == Direction::Ref && !isLocalRoot(rootOf(call_->operand(index))))
             return call_->operand(index);
         if (wanted->direction == Direction::Out) return builder_.variable(valueTypeOf(wanted), wanted->name);

@@ -47,6 +47,9 @@ Binding bindParameter(Builder& builder, const Inst* parameter, std::vector<Inst*
     } else if (isPaired && isPointerLike(type)) {
         binding.argument = *given++;
         binding.plainArgument = builder.field(binding.argument, 0);
+        if (parameter->direction != Direction::In)
+            binding.plainArgument = builder.variableWith(binding.plainArgument, parameter->name);
+        return binding;
     } else if (isPaired) {
         binding.argument = builder.load(builder.fieldAddress(*given, 0));
         binding.adjoint = builder.fieldAddress(*given++, 1);
@@ -56,11 +59,9 @@ Binding bindParameter(Builder& builder, const Inst* parameter, std::vector<Inst*
     } else {
         binding.argument = *given++;
     }
-    if (binding.argument->type != parameter->type && parameter->direction != Direction::In) {
-        binding.argument = binding.plainArgument = builder.variableWith(
-            binding.plainArgument != nullptr ? binding.plainArgument : binding.argument, parameter->name);
-    }
-    if (binding.plainArgument == nullptr) binding.plainArgument = binding.argument;
+    if (binding.argument->type != parameter->type && parameter->direction != Direction::In)
+        binding.argument = builder.variableWith(binding.argument, parameter->name);
+    binding.plainArgument = binding.argument;
     return binding;
 }
 
@@ -111,8 +112,9 @@ Sweeps makeSweeps(Generator& generator, const SweepRequest& request) {
 
     hoistInvariants(generator, primal);
     normalizeControl(module, primal);
-    const PointerPairs pointers(module, primal);
-    const Activity activity(module, primal, Derivation::Backward, request.inputs, generator.callees);
+    const PointerPairs pointers(module, primal, generator.callees);
+    const Activity activity(module, primal, Derivation::Backward, request.inputs, generator.callees,
+                            pointers.addedCalls());
     Reversal reversal{generator, primal,   backward,
                       activity,  pointers, numberTrips(module, primal, activity, generator.callees)};
     Sweeps sweeps;
