@@ -59,16 +59,30 @@ void updateBytesAtomically(Workgroup& group, const Inst* inst, uint32_t lane) {
     Buffer& buffer = group.resources.buffer(group[address->operand(0)][lane][0]);
     const auto offset = static_cast<uint64_t>(group[address->operand(1)][lane][0]);
     const Type* type = address->type->element;
-    if (group.atomicScratch == 0) group.atomicScratch = group.memory.allocate(4);
+    if (group.atomicScratch == 0) group.atomicScratch = group.memory.allocate(4, {group.module.uintType()});
     const std::span<Cell> cells = group.memory.at(group[address][lane][0] = group.atomicScratch, group.widths.of(type));
     group.resources.transferBytes(buffer, offset, type, cells, false);
     updateAtomically(group, inst, lane);
     group.resources.transferBytes(buffer, offset, type, cells, true);
 }
 
+/// How many bytes a step moves a pointer that was made up from a number.
+uint64_t bytesMoved(Workgroup& group, const Inst* step, uint32_t lane) {
+    const Type* target = step->operand(0)->type->element;
+    const MatrixLayout matrices = group.module.matrixLayout;
+    const layout::TypeLayout whole = layout::layoutOf(target, layout::Rules::Scalar, matrices);
+    if (step->op == Op::FieldAddress) return whole.offsets[static_cast<size_t>(step->immediate)];
+    return static_cast<uint64_t>(group[step->operand(1)][lane][0]) *
+           (step->op == Op::Offset ? layout::strideOf(target, layout::Rules::Scalar, matrices) : whole.stride);
+}
+
 void accessInLane(Workgroup& group, const Inst* inst, uint32_t lane) {
     const Type* target = inst->operand(0)->type->element;
     const Cell address = group[inst->operand(0)][lane][0];
+    if (address < Memory::firstAddress && inst->op >= Op::FieldAddress) {
+        group[inst][lane][0] = static_cast<Cell>(static_cast<uint64_t>(address) + bytesMoved(group, inst, lane));
+        return;
+    }
     switch (inst->op) {
     case Op::Load: {
         const std::span<const Cell> cells = group.memory.at(address, group[inst].width);

@@ -43,7 +43,8 @@ std::array<uint32_t, 3> groupSizeOf(const Function* entry) {
 std::span<Cell> argumentCells(Workgroup& group, const Inst* parameter, uint32_t lane) {
     Cell* cells = group[parameter][lane];
     if (parameter->direction == Direction::In) return {cells, group[parameter].width};
-    if (cells[0] == 0) cells[0] = group.memory.allocate(group.widths.of(parameter->type->element));
+    const Type* held = parameter->type->element;
+    if (cells[0] == 0) cells[0] = group.memory.allocate(group.widths.of(held), {held});
     return group.memory.blockAt(cells[0]);
 }
 

@@ -10,7 +10,6 @@ using namespace ir;
 namespace {
 
 constexpr size_t maxCells = size_t{1} << 26;
-constexpr int offsetBits = 32;
 constexpr Cell overrun = Cell{1} << 61;
 
 [[noreturn]] void tooLarge() { trap(diag::limitExceeded, "the memory that this run needs", "512 MB"); }
@@ -50,13 +49,19 @@ void Memory::reserve(size_t cells) {
     if (used_ > maxCells) tooLarge();
 }
 
-Cell Memory::allocate(size_t cells) {
+Cell Memory::allocate(size_t cells, Contents contents) {
     reserve(cells);
     blocks_.emplace_back(cells);
-    return static_cast<Cell>(blocks_.size() - 1) << offsetBits;
+    contents_.push_back(contents);
+    return firstAddress + (static_cast<Cell>(blocks_.size() - 1) << offsetBits);
 }
 
-std::vector<Cell>& Memory::blockAt(Cell address) { return blocks_[static_cast<size_t>(address >> offsetBits)]; }
+const Contents* Memory::contentsAt(Cell address) const {
+    const size_t block = blockOf(address);
+    return block > 0 && block < contents_.size() ? &contents_[block] : nullptr;
+}
+
+std::vector<Cell>& Memory::blockAt(Cell address) { return blocks_[blockOf(address)]; }
 
 void Memory::grow(Cell address, size_t cells) {
     std::vector<Cell>& block = blockAt(address);
@@ -66,8 +71,8 @@ void Memory::grow(Cell address, size_t cells) {
 }
 
 std::span<Cell> Memory::at(Cell address, size_t cells) {
-    const auto block = static_cast<size_t>(address >> offsetBits);
-    const auto offset = static_cast<size_t>(address & ((Cell{1} << offsetBits) - 1));
+    const size_t block = blockOf(address);
+    const auto offset = static_cast<size_t>(offsetOf(address));
     if (block < blocks_.size() && offset + cells <= blocks_[block].size())
         return {blocks_[block].data() + offset, cells};
     if (address >= nowhere) {

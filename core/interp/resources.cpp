@@ -57,6 +57,34 @@ void Resources::forEachScalar(const Type* type, const LeafVisitor& visit) {
     visitScalars(type, {layout::Rules::Scalar, MatrixLayout::RowMajor}, visit);
 }
 
+Cell Resources::numberOf(Cell address) {
+    const Contents* contents = memory_.contentsAt(address);
+    const auto width = static_cast<Cell>(contents != nullptr ? widths_.of(contents->element) : 0);
+    if (width == 0) return address;
+    const Cell offset = Memory::offsetOf(address);
+    uint64_t bytes = offset / width * layout::strideOf(contents->element, contents->rules, module_.matrixLayout);
+    visitScalars(contents->element, {contents->rules, module_.matrixLayout},
+                 [&](ScalarKind, size_t cell, uint64_t byte) {
+                     if (static_cast<Cell>(cell) == offset % width) bytes += byte;
+                 });
+    return address - offset + static_cast<Cell>(bytes);
+}
+
+Cell Resources::addressOf(Cell number) {
+    const Contents* contents = memory_.contentsAt(number);
+    const uint64_t stride =
+        contents != nullptr ? layout::strideOf(contents->element, contents->rules, module_.matrixLayout) : 0;
+    if (stride == 0) return number;
+    const Cell offset = Memory::offsetOf(number);
+    std::optional<uint64_t> cells;
+    visitScalars(contents->element, {contents->rules, module_.matrixLayout},
+                 [&](ScalarKind, size_t cell, uint64_t byte) {
+                     if (byte == offset % stride) cells = offset / stride * widths_.of(contents->element) + cell;
+                 });
+    if (!cells) trap(diag::cannotInterpret, "a pointer into the middle of a number");
+    return number - offset + static_cast<Cell>(*cells);
+}
+
 std::vector<std::pair<ScalarKind, size_t>> Resources::scalarsOf(const Type* type) {
     std::vector<std::pair<ScalarKind, size_t>> scalars;
     forEachScalar(type, [&](ScalarKind kind, size_t cell, uint64_t) { scalars.emplace_back(computedAs(kind), cell); });
@@ -80,14 +108,14 @@ void Resources::setMatrixLayout(const Annotations* annotations) {
         matrices_ = MatrixLayout::ColumnMajor;
 }
 
-void Resources::bind(const std::string& name, const Type* type, std::span<Cell> cells) {
+void Resources::bind(const std::string& name, const Type* type, std::span<Cell> cells, layout::Rules rules) {
     if (type->is(TypeKind::Opaque) && holdsOpaque(type) && !type->is(OpaqueKind::CoopVec)) {
         cells[0] = addBuffer(name, type);
         return;
     }
     if (const auto given = input_.buffers.find(name); given != input_.buffers.end()) {
         size_t nextNumber = 0;
-        fill(given->second, type, {layout::Rules::Std140, matrices_}, cells, nextNumber);
+        fill(given->second, type, {rules, matrices_}, cells, nextNumber);
     }
     if (!type->is(TypeKind::Struct) && !(type->is(TypeKind::Array) && holdsOpaque(type))) return;
     const bool isStruct = type->is(TypeKind::Struct);
@@ -95,7 +123,7 @@ void Resources::bind(const std::string& name, const Type* type, std::span<Cell> 
         const std::string inner = isStruct
                                       ? fmt::format("{}{}{}", name, name.empty() ? "" : ".", type->fields[index].name)
                                       : fmt::format("{}[{}]", name, index);
-        bind(inner, type->part(index), cells);
+        bind(inner, type->part(index), cells, rules);
         cells = cells.subspan(widths_.of(type->part(index)));
     }
 }
@@ -110,16 +138,16 @@ Cell Resources::addBuffer(const std::string& name, const Type* type) {
     const auto handle = static_cast<Cell>(buffers_.size());
     if (layout::isByteAddressBuffer(type)) buffer.element = module_.uintType();
     if (layout::isParameterGroup(type)) {
-        buffer.address = memory_.allocate(widths_.of(type->element));
-        bind(name, type->element, memory_.blockAt(buffer.address));
+        buffer.address = memory_.allocate(widths_.of(type->element), {type->element, placeOf(buffer).rules});
+        bind(name, type->element, memory_.blockAt(buffer.address), placeOf(buffer).rules);
     }
     if (!layout::isByteAddressBuffer(type) && !layout::isStructuredBuffer(type)) return handle;
 
-    buffer.counter = memory_.allocate(1);
+    buffer.counter = memory_.allocate(1, {module_.intType()});
     bind(name + "_counter", module_.intType(), memory_.blockAt(buffer.counter));
     const auto given = input_.buffers.find(name);
     buffer.grows = given == input_.buffers.end() && layout::isWritable(type);
-    buffer.address = memory_.allocate(0);
+    buffer.address = memory_.allocate(0, {buffer.element, placeOf(buffer).rules});
     const std::vector<std::pair<ScalarKind, size_t>> leaves = scalarsOf(buffer.element);
     const size_t scalars = leaves.size();
     if (given == input_.buffers.end() || scalars == 0) return handle;

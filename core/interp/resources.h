@@ -33,7 +33,8 @@ public:
     /// Of the matrices in what is bound next.
     void setMatrixLayout(const ir::Annotations* annotations);
     /// Fills a parameter's cells: its plain data as given under `name`, and a buffer for each handle in it.
-    void bind(const std::string& name, const ir::Type* type, std::span<Cell> cells);
+    void bind(const std::string& name, const ir::Type* type, std::span<Cell> cells,
+              layout::Rules rules = layout::Rules::Std140);
     Buffer& buffer(Cell handle);
     size_t lengthOf(const Buffer& buffer);
     uint64_t strideOf(const Buffer& buffer) const;
@@ -45,6 +46,9 @@ public:
     /// A scalar of the value: its kind, its cell, and its offset in bytes.
     using LeafVisitor = std::function<void(ScalarKind kind, size_t cell, uint64_t byte)>;
     void forEachScalar(const ir::Type* type, const LeafVisitor& visit);
+    /// An address as the number that a program sees, which counts bytes; and the reverse.
+    Cell numberOf(Cell address);
+    Cell addressOf(Cell number);
     ScalarKind computedAs(ScalarKind kind) const {
         return options_.doublePrecision && isFloat(kind) ? ScalarKind::Double : kind;
     }

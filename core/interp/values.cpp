@@ -36,10 +36,12 @@ void computeByComponent(Workgroup& group, const Inst* inst, const Lanes& lanes) 
     }
 }
 
-/// Addresses count cells and not bytes, so one can go through an integer only unchanged.
 void convertPointer(Workgroup& group, const Inst* inst, uint32_t lane) {
     const Inst* source = inst->operand(0);
-    const Cell value = group[inst][lane][0] = group[source][lane][0];
+    const Cell given = group[source][lane][0];
+    const Cell value = source->type->is(TypeKind::Pointer) ? given : group.resources.addressOf(given);
+    group[inst][lane][0] = inst->type->is(TypeKind::Pointer) ? value : group.resources.numberOf(value);
+    if (group.memory.contentsAt(value) == nullptr) return;
     if (source->type->is(TypeKind::Pointer)) group.exposedAddresses.emplace(value, source->type->element);
     if (!inst->type->is(TypeKind::Pointer) || inst->type->element->is(TypeKind::Void)) return;
     const auto known = group.exposedAddresses.find(value);
@@ -68,6 +70,12 @@ void castBits(Workgroup& group, const Inst* inst, uint32_t lane) {
     }
 }
 
+/// A descriptor's handle is one cell, and the program sees two words.
+bool convertsHandle(const Inst* inst) {
+    return inst->op == Op::Convert &&
+           (inst->type->is(OpaqueKind::DescriptorHandle) || inst->operand(0)->type->is(OpaqueKind::DescriptorHandle));
+}
+
 void computeInLane(Workgroup& group, const Inst* inst, uint32_t lane) {
     const size_t width = group[inst].width;
     Cell* result = group[inst][lane];
@@ -89,7 +97,7 @@ void computeInLane(Workgroup& group, const Inst* inst, uint32_t lane) {
         for (size_t at = 0; at < width; ++at)
             result[at] = group[inst->operand(source[at % first.width] != 0 ? 1 : 2)][lane][at];
         return;
-    case Op::Convert: return convertPointer(group, inst, lane);
+    case Op::Convert: return convertsHandle(inst) ? castBits(group, inst, lane) : convertPointer(group, inst, lane);
     case Op::BitCast: return castBits(group, inst, lane);
     case Op::Field: source += group.widths.offsetOfField(firstType, static_cast<size_t>(inst->immediate)); break;
     case Op::Element: {
@@ -108,7 +116,7 @@ void computeInLane(Workgroup& group, const Inst* inst, uint32_t lane) {
 void computeValue(Workgroup& group, const Inst* inst, const Lanes& lanes) {
     const bool castsPointer =
         inst->op == Op::Convert && (inst->type->is(TypeKind::Pointer) || inst->operand(0)->type->is(TypeKind::Pointer));
-    if (isEvaluable(inst->op) && !castsPointer) return computeByComponent(group, inst, lanes);
+    if (isEvaluable(inst->op) && !castsPointer && !convertsHandle(inst)) return computeByComponent(group, inst, lanes);
     for (const uint32_t lane : lanes) computeInLane(group, inst, lane);
 }
 

@@ -37,7 +37,7 @@ const Register& Workgroup::addRegister(const Inst* inst) {
     if (inst->op != Op::Variable && inst->op != Op::Global) return added;
 
     const size_t width = widths.of(inst->type->element);
-    const Cell address = memory.allocate(width * count);
+    const Cell address = memory.allocate(width * count, {inst->type->element});
     for (size_t lane = 0; lane < count; ++lane) added.cells[lane] = address + static_cast<Cell>(lane * width);
     if (inst->op == Op::Global) {
         usedGlobals_.push_back(inst);

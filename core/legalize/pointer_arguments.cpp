@@ -1,4 +1,5 @@
 // Specializes functions on their pointer arguments, for targets that have no generic pointers.
+#include <algorithm>
 #include "legalize/specialize_calls.h"
 #include "opt/passes.h"
 
@@ -40,6 +41,15 @@ void copyDeepParts(ir::Module& module, const ir::Function* function) {
     }
 }
 
+/// Whether two of its arguments may point to one local. A target that copies them in and out would part the two.
+bool sharesLocal(const Inst* call) {
+    HashSet<const Inst*> roots;
+    return std::ranges::any_of(call->operands(), [&](Inst* argument) {
+        return argument->type->is(ir::TypeKind::Pointer) && argument->type->space == AddressSpace::Function &&
+               !roots.insert(ir::rootOf(argument)).second;
+    });
+}
+
 }  // namespace
 
 void specializePointerArguments(ir::Module& module, PointerArguments how) {
@@ -55,9 +65,10 @@ void specializePointerArguments(ir::Module& module, PointerArguments how) {
     const auto prepare = [&](ir::Function* function, bool) {
         bool inlined = false;
         opt::inlineCalls(module, function, [&](const Inst* call) {
-            const bool givesPointer = isLogicalPointer(call->type) && call->callee->body != nullptr;
-            inlined = inlined || givesPointer;
-            return givesPointer;
+            const bool mustInline =
+                isLogicalPointer(call->type) || (how == PointerArguments::ByRoot && sharesLocal(call));
+            inlined = inlined || mustInline;
+            return mustInline;
         });
         propagateAddressSpaces(module, function);
         if (inlined) opt::simplify(module, function);

@@ -123,7 +123,11 @@ Inst* expandComposite(Builder& builder, Inst* inst) {
     case Op::Frac: return builder.subtract(x, builder.unary(Op::Floor, x));
     case Op::Saturate: return builder.emit(Op::Clamp, type, {x, number(0), number(1)});
     case Op::Clamp: return builder.binary(Op::Min, builder.binary(Op::Max, x, operands[1]), operands[2]);
-    case Op::Lerp: return builder.add(x, builder.multiply(builder.subtract(operands[1], x), operands[2]));
+    case Op::Lerp: {
+        // This form is exact at both ends.
+        Inst* fromFirst = builder.multiply(x, builder.subtract(number(1), operands[2]));
+        return builder.add(fromFirst, builder.multiply(operands[1], operands[2]));
+    }
     case Op::Step: return builder.select(builder.binary(Op::Less, operands[1], x), number(0), number(1));
     case Op::SmoothStep: return smoothStep(builder, x, operands[1], operands[2]);
     case Op::Fma: return builder.add(builder.multiply(x, operands[1]), operands[2]);

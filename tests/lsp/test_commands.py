@@ -84,6 +84,13 @@ class Compile(Fixture):
         self.run_command("run", "main.slang", "--groups", "2", "--buffer", "inputs=@in", "--save", "result=out")
         self.assertEqual(struct.unpack("<4f", (self.root / "out").read_bytes()), (2, 4, 6, 8))
 
+    def test_run_reads_a_constant_buffer_in_its_own_layout(self):
+        self.write("struct Light { float power; float2 at; }\nConstantBuffer<Light, ScalarDataLayout> light;\n"
+                   "RWStructuredBuffer<float> result;\n"
+                   "[numthreads(1, 1, 1)] void computeMain() { result[0] = light.at.x; }\n")
+        (self.root / "in").write_bytes(struct.pack("<4f", 5, 6, 7, 8))
+        self.assertEqual(self.run_command("run", "main.slang", "--buffer", "light=@in").stdout, "result: 6.0\n")
+
     def test_a_failure_keeps_the_old_output(self):
         self.write({"main.slang": KERNEL, "out": "old"})
         self.run_command("--emit", "hlsl", "main.slang", "-DSCALE=nothing", "-o", "out", status=1)

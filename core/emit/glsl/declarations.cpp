@@ -3,6 +3,7 @@
 #include <array>
 
 #include "emit/glsl/glsl.h"
+#include "emit/glsl/reserved_words.h"
 #include "emit/text/textures.h"
 #include "layout/binding.h"
 #include "legalize/stage_objects.h"
@@ -12,23 +13,6 @@ namespace slanglens::emit {
 using namespace ir;
 
 namespace {
-
-constexpr std::string_view reservedWords =
-    "main length in out inout uniform buffer shared attribute varying coherent restrict readonly writeonly layout "
-    "centroid flat smooth noperspective patch sample invariant precise subroutine discard lowp mediump highp "
-    "precision sampler samplerShadow texture image common partition active asm resource noinline external interface "
-    "fixed superp input output filter cast not equal notEqual lessThan lessThanEqual greaterThan greaterThanEqual "
-    "barrier mod texture1D texture2D texture3D textureCube sampler1D sampler2D sampler3D samplerCube image1D image2D "
-    "image3D imageCube textureLod textureGrad textureSize texelFetch imageLoad imageStore imageSize atomicAdd "
-    "atomicMin atomicMax atomicAnd atomicOr atomicXor atomicExchange inverse demote atomicCompSwap atomicLoad "
-    "atomicStore imageAtomicAdd imageAtomicMin imageAtomicMax imageAtomicAnd imageAtomicOr imageAtomicXor "
-    "imageAtomicExchange imageAtomicCompSwap imageSamples textureOffset textureLodOffset textureGradOffset "
-    "textureGather textureGatherOffset textureGatherOffsets textureQueryLod textureQueryLevels textureSamples "
-    "texelFetchOffset floatBitsToUint uintBitsToFloat pack16 pack32 pack64 unpack8 unpack16 unpack32 memoryBarrier "
-    "memoryBarrierShared subgroupAdd subgroupMul subgroupMin subgroupMax subgroupAnd subgroupOr subgroupXor "
-    "subgroupBarrier dFdx dFdy subpassInput subpassLoad coopmat textureBuffer samplerBuffer imageBuffer "
-    "texture1DArray texture2DArray textureCubeArray sampler1DArray sampler2DArray samplerCubeArray sampler2DShadow "
-    "image2DArray nonprivate";
 
 /// `MemoryScope.Workgroup`.
 constexpr int64_t workgroupScope = 2;
@@ -101,7 +85,7 @@ std::string glslTextureName(const Type* texture, bool asCombined, bool isShadow)
 }
 
 GlslDialect::GlslDialect(Module& module, const layout::Options& options, Diagnostics& diagnostics)
-    : Dialect(module, diagnostics, "GLSL", reservedWords), options_(options) {}
+    : Dialect(module, diagnostics, "GLSL", glslReservedWords()), options_(options) {}
 
 std::string GlslDialect::numericName(const Type* type) {
     static constexpr std::array<std::string_view, scalarKindCount> prefixes{

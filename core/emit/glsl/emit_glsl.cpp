@@ -26,6 +26,30 @@ Inst* differentiateInFloat(Builder& builder, const Inst* inst) {
     return isMissing ? legalize::computeIn(builder, inst, ScalarKind::Float) : nullptr;
 }
 
+/// GLSL switches on integers of 32 bits only. A wider selector becomes the number of its case.
+Inst* switchOnWord(Builder& builder, Inst* inst) {
+    if (inst->op != Op::Switch || bitWidth(inst->operand(0)->type->scalar) == 32) return nullptr;
+    Module& module = builder.module();
+    Inst* selector = inst->operand(0);
+    const ScalarKind kind = selector->type->scalar;
+    const bool isWide = bitWidth(kind) > 32;
+    Inst* word = isWide ? module.intConstant(0) : builder.convert(selector, ScalarKind::Int32);
+    int64_t count = 0;
+    for (Region* region : inst->regions) {
+        std::vector<int64_t> labels;
+        for (const int64_t written : region->labels) {
+            const Scalar label = Scalar::ofInteger(kind, written);
+            labels.push_back(isWide ? ++count : label.integer());
+            if (!isWide) continue;
+            word = builder.select(builder.binary(Op::Equal, selector, module.constant(label)),
+                                  module.intConstant(count), word);
+        }
+        region->labels = module.arena().copy(labels);
+    }
+    inst->setOperand(0, word);
+    return nullptr;
+}
+
 /// The two calls must be in `main`, outside any branch and after no `return`, so the shader becomes its callee.
 void interlock(Module& module) {
     Function* entry = module.roots.front();
@@ -67,6 +91,7 @@ MappedText emitGlsl(Module& module, const Options& options, Diagnostics& diagnos
         return cast->type->is(TypeKind::Vector) && cast->operand(0)->type->is(TypeKind::Vector);
     });
     legalize::rewriteInsts(module, differentiateInFloat);
+    legalize::rewriteInsts(module, switchOnWord);
     if (legalize::hasOrderedResource(module)) interlock(module);
     if (!finishPasses(module, options, diagnostics)) return {};
 

@@ -3,7 +3,7 @@ RWStructuredBuffer<float> result;
 struct GlobalParams { float a; }
 struct Shape { float2 Shape; float width; }
 struct Holder { ::Shape other; ::Shape Shape; }
-struct texture_2d { float vec4h; float INT8_MAX; float FP_NAN; }
+struct texture_2d { float vec4h; float INT8_MAX; float FP_NAN; float workgroupcoherent; float usampler2DRect; }
 groupshared uint counter;
 
 [noinline] float to_float3(float x) { return x + 1; }
