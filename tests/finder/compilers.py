@@ -137,14 +137,20 @@ class Slangc:
             with Scratch(source) as folder:
                 done = call([self.path, "program.slang", *goal, "-enable-machine-readable-diagnostics", *flags],
                             folder, allowed=(0, 1, 255))
-            rows = (line.split("\t") for line in done.stderr.splitlines())
-            found = [[row[0], row[1].split()[-1], row[2], int(row[3]), row[-1]]
-                     for row in rows if len(row) > 7 and row[3].isdigit()]
+            found: list[list] = []
+            for row in (line.split("\t") for line in done.stderr.splitlines()):
+                if len(row) < 8 or not row[3].isdigit():
+                    continue
+                if row[1] != "span":
+                    found.append([row[0], row[1].split()[-1], row[2], int(row[3]), row[-1]])
+                elif found and row[-1] != found[-1][4]:
+                    # The details are in the label of a span.
+                    found[-1][4] += f"; {row[-1]}"
             if done.returncode and not any(row[1] == "error" for row in found):
                 raise Failure(f"slangc failed with no diagnostic: {done.stderr[:300]}")
             return found
 
-        return [Diagnostic(*row) for row in self.remembered(["check", source, target, list(flags)], ask)]
+        return [Diagnostic(*row) for row in self.remembered(["diagnostics", source, target, list(flags)], ask)]
 
     def run(self, source: str, dispatch: Dispatch, flags: Sequence[str] = ()) -> list[int]:
         def ask() -> list:
