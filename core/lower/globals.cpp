@@ -8,6 +8,7 @@
 #include "lower/constants.h"
 #include "lower/emitter.h"
 #include "sema/body.h"
+#include "sema/first_value.h"
 #include "sema/types.h"
 
 namespace slanglens::lower {
@@ -64,7 +65,7 @@ struct Initializer {
 };
 
 Initializer lowerInitializerOf(Context& context, sema::DeclRef variable, const ir::Type* type) {
-    const sema::Expr* expr = sema::initializerOf(variable->decl);
+    const sema::Expr* expr = sema::firstValueOf(variable->decl);
     if (expr == nullptr) return {};
     ir::Function* function = context.module.addFunction(Name("initial." + nameOf(variable).str()), type);
     function->range = variable->decl->range;

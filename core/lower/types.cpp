@@ -8,6 +8,7 @@
 #include "lower/annotations.h"
 #include "lower/constants.h"
 #include "lower/padding.h"
+#include "sema/bit_fields.h"
 #include "sema/body.h"
 #include "sema/differentiation.h"
 #include "sema/types.h"
@@ -133,34 +134,17 @@ const ir::Type* exactDifferential(ir::Module& module, const ir::Type* primal) {
     return exact;
 }
 
-/// Adjacent bit fields share one unsigned field, as wide as the widest of their types.
-class BitFieldPacker {
-public:
-    BitFieldPacker(ir::Module& module, ir::Type* structure) : module_(module), structure_(structure) {}
-
-    FieldSlot add(const ir::Field& field, uint32_t bitCount) {
-        const uint32_t width = bitWidth(field.type->scalar);
-        if (width_ == 0 || used_ + bitCount > std::max(width_, width)) {
-            finish();
-            structure_->fields.push_back({.name = Name("bits"), .range = field.range});
-        }
-        width_ = std::max(width_, width);
-        const ScalarKind kind = width_ == 8    ? ScalarKind::UInt8
-                                : width_ == 16 ? ScalarKind::UInt16
-                                : width_ == 32 ? ScalarKind::UInt32
+FieldSlot addBitField(ir::Module& module, ir::Type* structure, sema::BitFieldPacker& bits, const ir::Field& field,
+                      uint32_t bitCount) {
+    if (bits.add(bitWidth(field.type->scalar), bitCount))
+        structure->fields.push_back({.name = Name("bits"), .range = field.range});
+    const ScalarKind kind = bits.width == 8    ? ScalarKind::UInt8
+                            : bits.width == 16 ? ScalarKind::UInt16
+                            : bits.width == 32 ? ScalarKind::UInt32
                                                : ScalarKind::UInt64;
-        structure_->fields.back().type = module_.scalarType(kind);
-        used_ += bitCount;
-        return {structure_->partCount() - 1, bitCount, used_ - bitCount};
-    }
-    void finish() { width_ = used_ = 0; }
-
-private:
-    ir::Module& module_;
-    ir::Type* structure_;
-    uint32_t width_ = 0;
-    uint32_t used_ = 0;
-};
+    structure->fields.back().type = module.scalarType(kind);
+    return {structure->partCount() - 1, bitCount, bits.used - bitCount};
+}
 
 }  // namespace
 
@@ -333,7 +317,7 @@ void Types::addFields(ir::Type* result, sema::Type type, bool isStored) {
         result->fields.push_back({.name = Name("value"), .type = lower(value, isStored)});
     }
     HashMap<sema::Decl*, FieldSlot> slots;
-    BitFieldPacker bits(context_.module, result);
+    sema::BitFieldPacker bits;
     for (sema::Decl* decl : sema::fieldsOf(type->decl)) {
         const ir::Type* fieldType = lower(sema::typeOf(memberOf(type, decl)), isStored);
         ir::Field field{.name = decl->name, .type = fieldType, .range = decl->range};
@@ -346,7 +330,7 @@ void Types::addFields(ir::Type* result, sema::Type type, bool isStored) {
                 bits.finish();
                 slots.insert({decl, {.isAbsent = true}});
             } else {
-                slots.insert({decl, bits.add(field, static_cast<uint32_t>(count))});
+                slots.insert({decl, addBitField(context_.module, result, bits, field, static_cast<uint32_t>(count))});
             }
             continue;
         }

@@ -6,6 +6,7 @@
 #include "lower/body/expressions.h"
 #include "lower/coerce.h"
 #include "sema/body.h"
+#include "sema/first_value.h"
 #include "sema/types.h"
 
 namespace slanglens::lower {
@@ -28,12 +29,19 @@ Places spread(Frame& frame, sema::Exprs operands, bool readsNow, bool keepsPacks
 bool hasInitializers(Context& context, sema::Type type) {
     type = context.link(sema::withoutNoDiff(type));
     if (sema::is(type, sema::BuiltinType::Array)) return hasInitializers(context, (*type)[0]);
-    if (!sema::isRefTo(type, sema::DeclKind::Struct)) return false;
+    if (sema::is(type, sema::BuiltinType::Tuple)) {
+        const sema::Terms parts = (*type)[0]->arguments;
+        const auto isKnownPart = [](sema::Type part) { return part->kind != sema::TermKind::Expand; };
+        return (*type)[0]->kind == sema::TermKind::Pack && std::ranges::all_of(parts, isKnownPart) &&
+               std::ranges::any_of(parts, [&](sema::Type part) { return hasInitializers(context, part); });
+    }
+    if (!sema::isRefTo(type, sema::DeclKind::Struct) || type->decl->builtin != sema::BuiltinType::NotBuiltin)
+        return false;
     const sema::Type base = sema::baseStructOf(type);
     const sema::Decls fields = sema::fieldsOf(type->decl);
     return (base != nullptr && hasInitializers(context, base)) ||
            std::any_of(fields.begin(), fields.end(), [&](sema::Decl* field) {
-               return sema::initializerOf(field) != nullptr ||
+               return sema::firstValueOf(field) != nullptr ||
                       hasInitializers(context, sema::typeOf(memberOf(type, field)));
            });
 }
@@ -51,23 +59,20 @@ ir::Inst* constructByDefault(Frame& frame, sema::Type type) {
     return nullptr;
 }
 
-bool mentionsThis(const sema::Expr* expr) {
-    return expr->kind == sema::ExprKind::This ||
-           std::any_of(expr->operands.begin(), expr->operands.end(), mentionsThis);
-}
-
-/// Null when the field has no initializer, and nothing inside it has one.
-ir::Inst* initialValue(Frame& frame, sema::Type type, sema::Decl* field) {
-    const sema::Expr* initializer = sema::initializerOf(field);
-    if (initializer == nullptr) {
-        const sema::Type fieldType = sema::typeOf(memberOf(type, field));
-        return hasInitializers(frame.context, fieldType) ? defaultValue(frame, fieldType) : nullptr;
-    }
-    const Override arguments(frame.arguments, type->arguments);
+/// Null when the field has none of its own. The struct's type may still name generic parameters.
+ir::Inst* firstValue(Frame& frame, sema::Type type, sema::Decl* field) {
+    const sema::Expr* initializer = sema::firstValueOf(field);
+    if (initializer == nullptr) return nullptr;
+    const Override arguments(frame.arguments, frame.context.link(frame.close(type))->arguments);
     const Override packIndex(frame.packIndex, std::nullopt);
     const Override isLibrary(frame.isLibrary, frame.isLibrary || frame.context.isLibrary(field));
     frame.usage.scan(initializer);
     return lowerValue(frame, initializer);
+}
+
+ir::Inst* defaultOfField(Frame& frame, sema::Type type, sema::Decl* field) {
+    ir::Inst* first = firstValue(frame, type, field);
+    return first != nullptr ? first : defaultValue(frame, sema::typeOf(memberOf(type, field)));
 }
 
 bool hasBitFields(sema::Decls fields) {
@@ -125,22 +130,12 @@ ir::Inst* lowerAggregate(Frame& frame, const sema::Expr* expr) {
     const ir::Type* type = frame.context.types.lower(source);
     if (type->count == ir::unsized)
         type = frame.module.arrayType(type->element, static_cast<uint32_t>(operands.size()));
-    const bool isStruct = type->is(ir::TypeKind::Struct) && sema::isRefTo(source, sema::DeclKind::Struct);
-    const sema::Decls fields = isStruct ? sema::fieldsOf(source->decl) : sema::Decls();
-    if (hasBitFields(fields)) {
-        const Place* object = addressPlace(frame, out.variableWith(frame.module.zero(type)));
-        const size_t first = sema::baseStructOf(source) != nullptr ? 1 : 0;
-        for (size_t index = 0; index < operands.size(); ++index) {
-            const Place* part =
-                index < first ? partPlace(frame, object, 0) : fieldPlace(frame, object, fields[index - first]);
-            store(frame, part, operands[index]->inst);
-        }
-        return load(frame, object);
-    }
     if (type->is(ir::TypeKind::Scalar))
         return operands.empty() ? frame.module.zero(type) : coerce(out, operands[0]->inst, type);
     ir::Inst* rest =
-        type->is(ir::TypeKind::Array) && operands.size() < type->count ? defaultValue(frame, (*source)[0]) : nullptr;
+        type->is(ir::TypeKind::Array) && operands.size() < type->count
+            ? defaultValue(frame, (*(sema::is(expr->type, sema::BuiltinType::Array) ? expr->type : source))[0])
+            : nullptr;
     if (rest != nullptr && operands.empty()) return out.fill(type, rest);
     if (type->partCount() > partLimit)
         frame.context.fail(diag::limitExceeded, "the length of an initialized array", partLimit);
@@ -166,24 +161,31 @@ ir::Inst* defaultValue(Frame& frame, sema::Type type) {
     Emitter& out = frame.out;
     const Nesting nesting(context, frame.depth, codeNestingLimit, "the nesting of code");
     type = context.link(sema::withoutNoDiff(type));
-    const ir::Type* lowered = context.types.lower(type);
+    const ir::Type* lowered = frame.typeOf(type);
     if (!hasInitializers(context, type)) return out.nothing(lowered);
     if (lowered->is(ir::TypeKind::Array)) return out.fill(lowered, defaultValue(frame, (*type)[0]));
-
+    Values parts;
+    if (sema::is(type, sema::BuiltinType::Tuple)) {
+        for (const sema::Type part : (*type)[0]->arguments) parts.push_back(defaultValue(frame, part));
+        return out.assemble(lowered, parts);
+    }
+    const sema::Type base = sema::baseStructOf(type);
     const sema::Decls fields = sema::fieldsOf(type->decl);
     const bool readsFields = std::any_of(fields.begin(), fields.end(), [](sema::Decl* field) {
-        return sema::initializerOf(field) != nullptr && mentionsThis(sema::initializerOf(field));
+        return sema::initializerOf(field) != nullptr && sema::mentionsThis(sema::initializerOf(field));
     });
     if (readsFields || hasBitFields(fields)) {
         const Place* object = addressPlace(frame, out.variableWith(frame.module.zero(lowered)));
-        initializeFields(frame, object, type, [](const sema::Decl*) { return false; });
+        const Override self(frame.self, object);
+        if (base != nullptr) store(frame, partPlace(frame, object, 0), defaultValue(frame, base));
+        for (sema::Decl* field : fields)
+            store(frame, fieldPlace(frame, object, field), defaultOfField(frame, type, field));
         return load(frame, object);
     }
     // Without a variable, so that it can be a constant.
-    Values parts;
-    if (const sema::Type base = sema::baseStructOf(type)) parts.push_back(defaultValue(frame, base));
+    if (base != nullptr) parts.push_back(defaultValue(frame, base));
     for (sema::Decl* field : fields)
-        parts.push_back(coerce(out, initialValue(frame, type, field), lowered->part(parts.size())));
+        parts.push_back(coerce(out, defaultOfField(frame, type, field), lowered->part(parts.size())));
     return out.assemble(lowered, parts);
 }
 
@@ -198,11 +200,7 @@ void initializeFields(Frame& frame, const Place* object, sema::Type type,
         initializeFields(frame, partPlace(frame, object, 0), base, skip);
     }
     for (sema::Decl* field : sema::fieldsOf(type->decl)) {
-        if (skip(field)) continue;
-        ir::Inst* value = sema::initializerOf(field) == nullptr
-                              ? constructByDefault(frame, sema::typeOf(memberOf(type, field)))
-                              : nullptr;
-        if (value == nullptr) value = initialValue(frame, type, field);
+        ir::Inst* value = skip(field) ? nullptr : firstValue(frame, type, field);
         if (value != nullptr) store(frame, fieldPlace(frame, object, field), value);
     }
 }

@@ -11,7 +11,7 @@ ir::Inst* lowerAggregate(Frame& frame, const sema::Expr* expr);
 const Place* packPlace(Frame& frame, const sema::Expr* expr);
 const Place* packOf(Frame& frame, const Places& parts);
 
-/// Zeros, with the initializers of fields applied.
+/// Zeros, with the initializers of fields applied. The type is as written, since a generic parameter gives only zeros.
 ir::Inst* defaultValue(Frame& frame, sema::Type type);
 /// Applies them to a struct that is in a variable. A field that `skip` picks is left as it is.
 void initializeFields(Frame& frame, const Place* object, sema::Type type,

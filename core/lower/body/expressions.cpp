@@ -150,11 +150,6 @@ void bindTemporary(Frame& frame, const sema::Expr* let) {
 
 ir::Inst* callFunction(Frame& frame, const sema::Expr* expr) {
     const sema::Term* callable = frame.context.link(frame.close(expr->term));
-    // Inside `__init()`, a value of its own type starts as `this` does.
-    if (callable->decl == frame.decl && frame.decl->kind == sema::DeclKind::Constructor && expr->operands.empty() &&
-        frame.typeOf(expr->type) == frame.function->result) {
-        return defaultValue(frame, frame.close(expr->type));
-    }
     const Places arguments = lowerArguments(frame, callable, expr->operands);
     frame.at(expr->range);
     ir::Inst* result = call(frame, callable, arguments);
@@ -238,7 +233,7 @@ ir::Inst* computeValue(Frame& frame, const sema::Expr* expr) {
         }
         return constantValue(frame, frame.close(expr->term), frame.typeOf(expr->type));
     case ExprKind::Zero: return out.nothing(frame.typeOf(expr->type));
-    case ExprKind::Default: return defaultValue(frame, frame.close(expr->type));
+    case ExprKind::Default: return defaultValue(frame, expr->type);
     case ExprKind::AddressOf: return takeAddress(frame, expr);
     case ExprKind::Call: return callFunction(frame, expr);
     case ExprKind::CallValue: return callValue(frame, expr);

@@ -11,6 +11,7 @@
 #include "sema/exprs/overloads.h"
 #include "sema/exprs/statements.h"
 #include "sema/exprs/variables.h"
+#include "sema/first_value.h"
 
 namespace slanglens::sema {
 namespace {
@@ -120,6 +121,24 @@ const Expr* initializerOf(Decl* variable) {
         exprs::coerceInitializer(context, exprs::check(context, variable->syntax->initializer), declared);
     exprs::rememberInitializer(variable, value);
     return value;
+}
+
+const Expr* firstValueOf(Decl* variable) {
+    if (const Expr* written = initializerOf(variable)) return written;
+    if (variable->syntax == nullptr || isShaderParameter(variable) || isLinkTime(variable)) return nullptr;
+    if (variable->body == nullptr) {
+        Context context(*variable->unit, variable);
+        const exprs::Trial trial(context);
+        exprs::rememberInitializer(variable, nullptr);
+        Stmt* statement = context.unit.arena.make<Stmt>(*variable->body->root);
+        statement->step = exprs::tryDefaultConstructor(context, typeOf(variable), variable->range);
+        if (!trial.failed()) variable->body->root = statement;
+    }
+    return variable->body->root->step;
+}
+
+bool mentionsThis(const Expr* expr) {
+    return expr->kind == ExprKind::This || std::ranges::any_of(expr->operands, mentionsThis);
 }
 
 Type checkType(Decl* site, const syntax::Expr* type) {

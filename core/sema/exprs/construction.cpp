@@ -2,10 +2,13 @@
 
 #include <algorithm>
 
+#include "base/diagnostics/initialization.h"
 #include "sema/exprs/calls.h"
 #include "sema/exprs/conversions.h"
 #include "sema/exprs/expressions.h"
 #include "sema/exprs/initializer_lists.h"
+#include "sema/exprs/memberwise.h"
+#include "sema/exprs/numeric_construction.h"
 #include "sema/exprs/overloads.h"
 #include "sema/exprs/packs.h"
 
@@ -18,9 +21,12 @@ bool isAtMost(const Term* size, const Term* limit) {
     return size == limit || (known && knownLimit && *known <= *knownLimit);
 }
 
-/// A vector and a matrix with as many components hold them in the same order.
+/// A `vector<T, 4>` and a `matrix<T, 2, 2>` hold their components in the same order. A row makes a matrix of one row.
 bool isReshape(const Shape& from, const Shape& to) {
-    return !from.isScalar() && !to.isScalar() && from.isMatrix() != to.isMatrix() && from.componentCount() &&
+    if (from.isScalar() || to.isScalar() || from.isMatrix() == to.isMatrix()) return false;
+    const Shape& matrix = from.isMatrix() ? from : to;
+    const bool isSquare = integerValue(matrix.rows) == 2 && integerValue(matrix.columns) == 2;
+    return (isSquare || (to.isMatrix() && integerValue(to.rows) == 1)) && from.componentCount() &&
            from.componentCount() == to.componentCount();
 }
 
@@ -34,8 +40,9 @@ const Expr* castBuiltin(Context& context, const Expr* value, Type to, SourceRang
 }
 
 bool isZeroLiteral(const Operand& argument) {
-    return argument.isValue() && argument.value->kind == ExprKind::Literal && isInteger(argument.value->value.kind) &&
-           argument.value->value.integer() == 0;
+    const syntax::Expr* written = argument.isValue() ? argument.value->syntax : nullptr;
+    return written != nullptr && written->kind == syntax::ExprKind::Literal && isInteger(written->value.kind) &&
+           written->value.integer() == 0;
 }
 
 /// The casts that come before any constructor.
@@ -45,33 +52,34 @@ const Expr* tryBuiltinCast(Context& context, Type type, const Operand& argument,
     if (is(type, BuiltinType::Void)) return context.make(ExprKind::Convert, type, range, {value});
     if (value->type == type) return value->kind == ExprKind::Literal ? context.literal(value->value, range) : value;
     if (hasBuiltinCast(context, value->type, type)) return castBuiltin(context, value, type, range);
-    if (const Expr* base = toBase(context, value, type)) return base;
-    return nullptr;
+    if (isReshape(shapeOf(value->type), shapeOf(type))) {
+        const Type converted = withComponent(context.program, value->type, componentType(type));
+        if (conversionCost(context, argument, converted) >= cost::impossible) return nullptr;
+        return context.make(ExprKind::Construct, type, range, {convertBuiltin(context, value, converted)});
+    }
+    return toBase(context, value, type);
 }
 
-bool hasOwnConstructor(const Group& constructors) {
-    return std::any_of(constructors.candidates.begin(), constructors.candidates.end(),
-                       [](const Found& found) { return !found.decl->isSynthesized && !isRequirement(found.decl); });
+/// `(S)0` is the old way to write `{}`.
+const Expr* castZero(Context& context, Type type, SourceRange range) {
+    const bool hasNoZero = !isBuiltinValue(type) && (writesConstructor(type) || !isFilledAsInC(context, type)) &&
+                           !Memberwise(context, type).exists();
+    if (!hasNoZero) return initializeFromList(context, type, {}, range);
+    context.report(range, diag::zeroCastOfConstructed, toString(type));
+    return context.make(ExprKind::Error, type, range);
 }
 
-/// What `S(...)` means when no constructor fits: the same as an initializer list.
-const Expr* tryLegacyConstruction(Context& context, Type type, const Group& constructors, Operands arguments,
-                                  SourceRange range) {
-    const bool isAggregate = isRefTo(type, DeclKind::Struct) && !isNumeric(context, type);
-    if (arguments.size() == 1 && isZeroLiteral(arguments[0]) && !isInterfaceType(type)) {
-        if (!isAggregate || hasOwnConstructor(constructors)) return context.make(ExprKind::Default, type, range);
-        arguments = {};
-    } else if (isInterfaceType(type) || (!arguments.empty() && (!isAggregate || hasOwnConstructor(constructors))) ||
-               (arguments.empty() && isAggregate && type->decl->module != context.program.core() &&
-                hasOwnConstructor(constructors))) {
-        return nullptr;
-    }
-    {
-        const Trial trial(context);
-        initializeFromList(context, type, arguments, range);
-        if (trial.failed()) return nullptr;
-    }
-    return initializeFromList(context, type, arguments, range);
+/// One argument is a cast, which may go on to make the first field.
+const Expr* tryCastToFirstField(Context& context, Type type, const Operand& argument, SourceRange nameRange,
+                                SourceRange range) {
+    const Memberwise memberwise(context, type);
+    const Type first = memberwise.firstType();
+    if (first == nullptr || !writesConstructor(first) || isBuiltinValue(first)) return nullptr;
+    const Group constructors = writtenConstructorsOf(context, first, {});
+    const OverloadResolver resolver(context, constructors, {&argument, 1});
+    if (resolver.best() == nullptr) return nullptr;
+    const Operand made = buildCall(context, constructors, *resolver.best(), {&argument, 1}, range);
+    return memberwise.call({&made, 1}, nameRange, range);
 }
 
 }  // namespace
@@ -95,41 +103,9 @@ bool hasBuiltinCast(Context& context, Type from, Type to) {
            isAtMost(target.columns, source.columns);
 }
 
-const Expr* tryConstructNumeric(Context& context, Type type, Operands arguments, SourceRange range) {
-    const Shape target = shapeOf(type);
-    if (target.isScalar() || arguments.empty()) return nullptr;
-    std::vector<Type> partTypes;
-    int64_t total = 0;
-    for (const Operand& argument : arguments) {
-        if (!argument.isValue()) return nullptr;
-        const Shape shape = shapeOf(argument.type);
-        if (!shape.componentCount()) return nullptr;
-        total += *shape.componentCount();
-        partTypes.push_back(withComponent(context.program, argument.type, target.component));
-        if (conversionCost(context, argument, partTypes.back()) >= cost::impossible &&
-            !hasBuiltinCast(context, argument.type, partTypes.back())) {
-            return nullptr;
-        }
-    }
-    const bool isSplat = arguments.size() == 1 && shapeOf(arguments[0].type).isScalar();
-    // Before 2026, `float4(v2, s)` repeats the scalar.
-    if (total == 3 && arguments.size() == 2 && target.isVector() && target.componentCount() == 4) {
-        if (context.version() >= LanguageVersion::V2026) {
-            context.report(range, diag::removedUse, "a vector of four from three components", "write the scalar twice");
-        }
-        partTypes[0] = partTypes[1] = partTypes[shapeOf(partTypes[0]).isScalar() ? 1 : 0];
-        ++total;
-    }
-    if (!isSplat && total != target.componentCount()) return nullptr;
-
-    std::vector<const Expr*> parts;
-    for (const Operand& argument : arguments) {
-        const Type part = partTypes[parts.size()];
-        const bool isCast = argument.type != part && hasBuiltinCast(context, argument.type, part);
-        parts.push_back(isCast ? castBuiltin(context, argument.value, part, argument.range)
-                               : coerce(context, argument, part));
-    }
-    return context.make(isSplat ? ExprKind::Convert : ExprKind::Construct, type, range, parts);
+bool isBuiltinValue(Type type) {
+    return is(type, BuiltinType::Scalar) || !shapeOf(type).isScalar() || is(type, BuiltinType::Array) ||
+           is(type, BuiltinType::Pointer) || is(type, BuiltinType::Tuple);
 }
 
 Group constructorsOf(Context& context, Type type, SourceRange nameRange) {
@@ -145,17 +121,97 @@ Group constructorsOf(Context& context, Type type, SourceRange nameRange) {
     return group;
 }
 
+Group writtenConstructorsOf(Context& context, Type type, SourceRange nameRange) {
+    Group group = isInterfaceType(type) ? Group() : constructorsOf(context, type, nameRange);
+    std::erase_if(group.candidates, [&](const Found& found) {
+        return found.decl->isSynthesized || (isRequirement(found.decl) && isRefTo(type, DeclKind::Struct));
+    });
+    return group;
+}
+
 const Expr* tryDefaultConstructor(Context& context, Type type, SourceRange range) {
+    type = withoutNoDiff(type);
     const bool isGeneric = type->kind == TermKind::Parameter || isRefTo(type, DeclKind::AssociatedType);
     if (!isGeneric && (!isRefTo(type, DeclKind::Struct) || type->decl->builtin != BuiltinType::NotBuiltin))
         return nullptr;
-    Group group = constructorsOf(context, type, {});
-    std::erase_if(group.candidates, [&](const Found& found) {
-        return found.decl->isSynthesized || (isRequirement(found.decl) && !isGeneric) || !found.isAccessible;
-    });
+    Group group = writtenConstructorsOf(context, type, {});
+    std::erase_if(group.candidates, [](const Found& found) { return !found.isAccessible; });
     const OverloadResolver resolver(context, group, {});
-    return resolver.best() != nullptr ? buildCall(context, group, *resolver.best(), {}, range) : nullptr;
+    const auto fits = [](const Candidate& each) {
+        return each.status == Candidate::Status::Applicable && ownGenericParameters(each.found.decl).empty();
+    };
+    if (!isGeneric && std::ranges::count_if(resolver.candidates(), fits) > 1)
+        return context.fail(range, diag::ambiguousDefaultConstructor, toString(type));
+    if (resolver.best() != nullptr) return buildCall(context, group, *resolver.best(), {}, range);
+    if (isGeneric) return nullptr;
+    if (type->decl->module == context.program.core() || writesConstructor(type)) return nullptr;
+    const Type promise = builtinType(context.program, BuiltinType::IDefaultInitializable);
+    const auto isPromise = [&](Decl* base) { return typeOf(base) == promise; };
+    return std::ranges::any_of(basesOf(type->decl), isPromise) ? context.make(ExprKind::Default, type, range) : nullptr;
 }
+
+const Expr* tryConstructors(Context& context, Type type, Operands arguments, SourceRange nameRange, SourceRange range,
+                            Cost most) {
+    const Memberwise memberwise(context, type);
+    const Cost memberwiseCost = memberwise.costOf(arguments, range);
+    const Group written = writtenConstructorsOf(context, type, nameRange);
+    const OverloadResolver resolver(context, written, arguments);
+    if (resolver.best() != nullptr && resolver.best()->cost <= std::min(most, memberwiseCost)) {
+        // Building the call converts each argument again, which in nested lists would double the work at every level.
+        if (context.isOnTrial()) return context.make(ExprKind::Zero, type, range);
+        return buildCall(context, written, *resolver.best(), arguments, range);
+    }
+    return memberwiseCost <= most ? memberwise.call(arguments, nameRange, range) : nullptr;
+}
+
+const Expr* reportNoConstructor(Context& context, Type type, Operands arguments, SourceRange nameRange,
+                                SourceRange range) {
+    const Memberwise memberwise(context, type);
+    const Group written = writtenConstructorsOf(context, type, nameRange);
+    if (written.candidates.empty()) return memberwise.call(arguments, nameRange, range);
+    if (context.isOnTrial() || memberwise.exists() || isBuiltinValue(type)) {
+        context.report(range, diag::noOverload, toString(type), describe(arguments));
+    } else {
+        OverloadResolver(context, written, arguments).reportFailure(range);
+    }
+    return context.make(ExprKind::Error, type, range);
+}
+
+const Expr* tryConvertNumber(Context& context, Type type, const Operand& argument, SourceRange range) {
+    const bool isNumber = argument.isValue() && isNumeric(context, argument.type);
+    return isNumber ? tryBuiltinCast(context, type, argument, range) : nullptr;
+}
+
+namespace {
+
+const Expr* cast(Context& context, Type type, const Operand& argument, SourceRange nameRange, SourceRange range) {
+    if (const Expr* builtin = tryBuiltinCast(context, type, argument, range)) return builtin;
+    if (argument.isList() && isNumeric(context, type))
+        return coerce(context, coerce(context, argument, componentType(type)), type);
+    const bool isComposite =
+        isRefTo(type, DeclKind::Struct) && !isNumeric(context, type) && !is(type, BuiltinType::Pointer);
+    if (isComposite && !nameRange.valid() && isZeroLiteral(argument) && argument.value->range.last == range.last)
+        return castZero(context, type, range);
+    const Operands arguments(&argument, 1);
+    const Cost implicit = argument.isList() ? cost::impossible : conversionCost(context, argument, type);
+    if (const Expr* made =
+            tryConstructors(context, type, arguments, nameRange, range, std::min(implicit, cost::impossible - 1)))
+        return made;
+    if (implicit < cost::impossible) return coerce(context, argument, type);
+    const Group written = writtenConstructorsOf(context, type, nameRange);
+    if (argument.isValue() && OverloadResolver(context, written, arguments).isAmbiguous()) {
+        context.report(range, diag::ambiguousConversion, toString(argument.type), toString(type));
+        return context.make(ExprKind::Error, type, range);
+    }
+    if (!isComposite) return coerce(context, argument, type);
+    if (writesConstructor(type)) return reportNoConstructor(context, type, arguments, nameRange, range);
+    if (const Expr* made = tryCastToFirstField(context, type, argument, nameRange, range)) return made;
+    if (type->decl->module == context.program.core() && !isBuiltinValue(type) && fieldsOf(type->decl).empty())
+        return coerce(context, argument, type);
+    return initializeFromList(context, type, arguments, range);
+}
+
+}  // namespace
 
 const Expr* construct(Context& context, Type type, Operands arguments, SourceRange nameRange, SourceRange range) {
     type = withoutNoDiff(type);
@@ -163,38 +219,22 @@ const Expr* construct(Context& context, Type type, Operands arguments, SourceRan
     if (std::any_of(arguments.begin(), arguments.end(), [](const Operand& each) { return each.isError(); })) {
         return context.make(ExprKind::Error, type, range);
     }
-    const bool isSingle = arguments.size() == 1;
-    if (const Expr* cast = isSingle ? tryBuiltinCast(context, type, arguments[0], range) : nullptr) return cast;
-    if (!isSingle || (arguments[0].isValue() && isReshape(shapeOf(arguments[0].type), shapeOf(type)))) {
-        if (const Expr* numeric = tryConstructNumeric(context, type, arguments, range)) return numeric;
-    }
-    if (arguments.empty() && isInterfaceType(type)) return initializeFromList(context, type, {}, range);
+    if (arguments.size() == 1) return cast(context, type, arguments[0], nameRange, range);
+    const bool isShaped = !shapeOf(type).isScalar();
     if (arguments.empty() && is(componentType(type), BuiltinType::Scalar))
-        return context.make(ExprKind::Zero, type, range);
-
-    const Group constructors = isInterfaceType(type) ? Group() : constructorsOf(context, type, nameRange);
-    const OverloadResolver resolver(context, constructors, arguments);
-    const bool isZeroCast = isSingle && isZeroLiteral(arguments[0]) && !nameRange.valid() &&
-                            isRefTo(type, DeclKind::Struct) && !hasOwnConstructor(constructors);
-    const Cost implicit = isSingle ? conversionCost(context, arguments[0], type) : cost::impossible;
-    if (const Candidate* best = resolver.best(); best != nullptr && !isZeroCast && best->cost <= implicit) {
-        return buildCall(context, constructors, *best, arguments, range);
-    }
-    if (implicit < cost::impossible) return coerce(context, arguments[0], type);
-    if (!resolver.isAmbiguous()) {
-        if (const Expr* legacy = tryLegacyConstruction(context, type, constructors, arguments, range)) return legacy;
-    }
-    if (isSingle && !resolver.isAmbiguous() && (isNumeric(context, type) || !hasOwnConstructor(constructors))) {
-        return coerce(context, arguments[0], type);
-    }
-    if (isSingle && resolver.isAmbiguous() && arguments[0].isValue()) {
-        context.report(range, diag::ambiguousConversion, toString(arguments[0].type), toString(type));
-    } else if (!hasOwnConstructor(constructors) || isNumeric(context, type)) {
-        context.report(range, diag::noOverload, toString(type), describe(arguments));
-    } else {
-        resolver.reportFailure(range);
-    }
-    return context.make(ExprKind::Error, type, range);
+        return constructFromPieces(context, type, {}, range);
+    if (const Expr* numeric = isShaped ? tryConstructFromPieces(context, type, arguments, range) : nullptr)
+        return numeric;
+    if (const Expr* made = tryConstructors(context, type, arguments, nameRange, range)) return made;
+    if (isShaped || isRefTo(type, DeclKind::Enum) || is(type, BuiltinType::Scalar) || is(type, BuiltinType::Pointer))
+        return constructFromPieces(context, type, arguments, range);
+    if (Memberwise(context, type).exists() || !writtenConstructorsOf(context, type, {}).candidates.empty())
+        return reportNoConstructor(context, type, arguments, nameRange, range);
+    // What has no constructor at all takes its arguments as a list.
+    if (isBuiltinValue(type) || isFilledAsInC(context, type) || type->decl == nullptr ||
+        type->decl->module != context.program.core())
+        return initializeFromList(context, type, arguments, range);
+    return context.fail(range, diag::noOverload, toString(type), describe(arguments));
 }
 
 }  // namespace slanglens::sema::exprs

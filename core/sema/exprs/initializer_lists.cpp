@@ -3,61 +3,26 @@
 #include <algorithm>
 
 #include "base/diagnostics/common.h"
-#include "sema/exprs/calls.h"
+#include "base/diagnostics/initialization.h"
+#include "sema/bit_fields.h"
 #include "sema/exprs/construction.h"
 #include "sema/exprs/conversions.h"
 #include "sema/exprs/expressions.h"
-#include "sema/exprs/overloads.h"
+#include "sema/exprs/generics.h"
+#include "sema/exprs/memberwise.h"
+#include "sema/exprs/numeric_construction.h"
 #include "sema/exprs/packs.h"
 
 namespace slanglens::sema::exprs {
 namespace {
 
-bool hasWrittenConstructorWithParameters(Context& context, Type type) {
-    const LookupResult constructors = constructorsOf(context, type, {}).candidates;
-    return std::any_of(constructors.begin(), constructors.end(), [](const Found& found) {
-        return !found.decl->isSynthesized && found.decl->parent->kind == DeclKind::Struct &&
-               !parametersOf(found.decl).empty();
-    });
+bool isStruct(Type type) {
+    return isRefTo(type, DeclKind::Struct) && type->decl->builtin == BuiltinType::NotBuiltin &&
+           (type->decl->module != type->decl->program().core() || !fieldsOf(type->decl).empty());
 }
 
-bool isResource(Context& context, Type type) {
-    if (!isRefTo(type, DeclKind::Struct) || type->decl->attribute("__type") == nullptr ||
-        context.site->module == context.program.core())
-        return false;
-    const Decls bases = basesOf(type->decl);
-    return std::any_of(bases.begin(), bases.end(), [](Decl* base) {
-        return typeOf(base)->decl != nullptr && typeOf(base)->decl->name == "IOpaqueDescriptor";
-    });
-}
-
-/// Whether a field of the type can be left out of a list.
-bool hasZero(Context& context, Type type) {
-    while (is(type, BuiltinType::Array)) type = (*type)[0];
-    if (isInterfaceType(type)) return context.version() < LanguageVersion::V2026;
-    return !isResource(context, type) && !is(type, BuiltinType::DifferentialPair);
-}
-
-bool hasBaseWithConstructor(Context& context, Type type) {
-    const Type base = baseStructOf(type);
-    const LookupResult constructors = base != nullptr ? constructorsOf(context, base, {}).candidates : LookupResult();
-    return std::any_of(constructors.begin(), constructors.end(), [](const Found& found) {
-        return !found.decl->isSynthesized && found.decl->parent->kind == DeclKind::Struct;
-    });
-}
-
-/// A struct that a list fills field by field, as in C.
-bool isPlainStruct(Context& context, Type type) {
-    if (!isRefTo(type, DeclKind::Struct) || type->decl->builtin != BuiltinType::NotBuiltin) return false;
-    const Decls fields = fieldsOf(type->decl);
-    if (fields.empty() && type->decl->module == context.program.core()) return false;
-    if (hasBaseWithConstructor(context, type)) return false;
-    const bool hasOneVisibility = std::all_of(fields.begin(), fields.end(), [&](Decl* field) {
-        return visibilityOf(field) == visibilityOf(fields[0]) && visibilityOf(field) != Visibility::Private &&
-               (type->decl->isSynthesized || hasZero(context, typeOf(field)));
-    });
-    return hasOneVisibility && !hasWrittenConstructorWithParameters(context, type);
-}
+/// Such an element never stands for a whole aggregate, though it may convert to one.
+bool isSingle(Type type) { return is(type, BuiltinType::Scalar) || !isRefTo(type, DeclKind::Struct); }
 
 /// Takes elements from the front of a list to fill a value, opening nested aggregates where braces are left out.
 class ListReader {
@@ -72,7 +37,7 @@ public:
         if (!shape.isScalar()) return shape.componentCount().has_value();
         if (is(type, BuiltinType::Array)) return (*type)[1]->kind == TermKind::Unsized || integerValue((*type)[1]);
         if (const Term* pack = packOf(type)) return knownElements(pack).has_value();
-        return isPlainStruct(context_, type);
+        return isStruct(type);
     }
 
     const Expr* readAggregate(Type type) {
@@ -90,10 +55,11 @@ public:
         if (is(type, BuiltinType::Array)) return readArray(type);
         std::vector<const Expr*> parts;
         if (const Term* pack = packOf(type)) {
+            if (!rest_.empty()) context_.report(range_, diag::slangcCrashesOnTupleList);
             for (const Type element : pack->arguments) parts.push_back(read(element));
         } else {
             if (const Type base = baseStructOf(type)) parts.push_back(read(base));
-            for (Decl* field : fieldsOf(type->decl)) parts.push_back(readField(makeRef(field, type->arguments)));
+            readFields(type, parts);
         }
         return context_.make(ExprKind::Aggregate, type, range_, parts);
     }
@@ -106,35 +72,43 @@ private:
 
     const Expr* read(Type type) {
         type = withoutNoDiff(type);
-        if (rest_.empty()) {
-            const Expr* made = tryDefaultConstructor(context_, type, range_);
-            const ExprKind kind = is(componentType(type), BuiltinType::Scalar) ? ExprKind::Zero : ExprKind::Default;
-            return made != nullptr ? made : context_.make(kind, type, range_);
-        }
+        if (rest_.empty())
+            return context_.make(is(componentType(type), BuiltinType::Scalar) ? ExprKind::Zero : ExprKind::Default,
+                                 type, range_);
         const Operand& next = rest_.front();
-        if (next.isValue() && next.type != type && !next.isError() && isAggregate(type) &&
-            (is(next.type, BuiltinType::Scalar) || conversionCost(context_, next, type) >= cost::impossible)) {
+        const bool isValue = next.isValue() && next.type != type && !next.isError();
+        if (isValue && isAggregate(type) &&
+            (isSingle(next.type) || conversionCost(context_, next, type) >= cost::impossible))
             return readAggregate(type);
-        }
-        if (next.isValue() && isRefTo(type, DeclKind::Struct) && type->decl->module != context_.program.core() &&
-            conversionCost(context_, next, type) >= cost::impossible) {
-            // A struct with constructors takes as many elements as it has fields.
-            const Operands taken = rest_.first(std::clamp<size_t>(fieldsOf(type->decl).size(), 1, rest_.size()));
-            rest_ = rest_.subspan(taken.size());
-            return initializeFromList(context_, type, taken, next.range);
-        }
+        // An `Optional` has no fields to take a scalar, so the element is left over.
+        if (isValue && is(type, BuiltinType::Optional) && is(next.type, BuiltinType::Scalar))
+            return context_.make(ExprKind::Zero, type, range_);
         rest_ = rest_.subspan(1);
         return coerce(context_, next, type);
     }
 
-    const Expr* readField(DeclRef field) {
-        if (!rest_.empty() || field->decl->syntax == nullptr || field->decl->syntax->initializer == nullptr) {
-            return read(typeOf(field));
+    /// Bit fields take one element for each word that they fill.
+    void readFields(Type type, std::vector<const Expr*>& parts) {
+        BitFieldPacker bits;
+        for (Decl* decl : fieldsOf(type->decl)) {
+            const DeclRef field = makeRef(decl, type->arguments);
+            const syntax::Expr* width = decl->syntax != nullptr ? decl->syntax->bitWidth : nullptr;
+            const uint32_t bitCount = width != nullptr ? bitCountOf(decl, width) : 0;
+            if (bitCount == 0) bits.finish();
+            if (width == nullptr) {
+                const Expr* initial = rest_.empty() ? initialValueOf(context_, field, range_) : nullptr;
+                parts.push_back(initial != nullptr ? initial : read(typeOf(field)));
+            } else if (bitCount > 0 &&
+                       bits.add(bitWidth(scalarKindOf(typeOf(field)).value_or(ScalarKind::Int32)), bitCount)) {
+                parts.push_back(read(context_.scalar(bits.width > 32 ? ScalarKind::UInt64 : ScalarKind::UInt32)));
+            }
         }
-        Expr* initial = context_.make(ExprKind::DefaultArgument, typeOf(field), range_);
-        initial->decl = field->decl;
-        initial->term = field;
-        return initial;
+    }
+
+    uint32_t bitCountOf(Decl* field, const syntax::Expr* width) {
+        Context inField(context_.unit, field);
+        const Trial trial(inField);
+        return static_cast<uint32_t>(integerValue(toTerm(inField, check(inField, width))).value_or(0));
     }
 
     const Expr* readNumeric(Type type) {
@@ -142,13 +116,7 @@ private:
         const Type part =
             shape.isMatrix() ? vectorType(context_.program, shape.component, shape.columns) : shape.component;
         std::vector<const Expr*> parts;
-        for (int64_t left = *integerValue(shape.rows); left > 0;) {
-            const bool isVectorInVector = shape.isVector() && !rest_.empty() && rest_[0].isValue() &&
-                                          shapeOf(rest_[0].type).isVector() &&
-                                          shapeOf(rest_[0].type).componentCount().value_or(left + 1) <= left;
-            parts.push_back(read(isVectorInVector ? withComponent(context_.program, rest_[0].type, part) : part));
-            left -= isVectorInVector ? shapeOf(parts.back()->type).componentCount().value_or(1) : 1;
-        }
+        for (int64_t left = *integerValue(shape.rows); left > 0; --left) parts.push_back(read(part));
         return context_.make(ExprKind::Construct, type, range_, parts);
     }
 
@@ -165,10 +133,8 @@ private:
             type =
                 arrayType(context_.program, element, makeInteger(context_.program, static_cast<int64_t>(parts.size())));
         } else if (static_cast<int64_t>(parts.size()) < *length) {
-            // One filler stands for all the rest, unless it calls a constructor.
-            const Expr* filler = read(element);
-            const bool isImplied = filler->kind == ExprKind::Zero || filler->kind == ExprKind::Default;
-            parts.resize(isImplied ? parts.size() + 1 : static_cast<size_t>(*length), filler);
+            // One filler stands for all the rest.
+            parts.push_back(read(element));
         }
         return context_.make(ExprKind::Aggregate, type, range_, parts);
     }
@@ -181,25 +147,15 @@ private:
     size_t lastRemaining_ = 0;
 };
 
-const Expr* tryConstructor(Context& context, Type type, Operands elements, SourceRange range) {
-    Group constructors = constructorsOf(context, type, {});
-    // For a plain struct the synthesized ones do what reading the list does.
-    if (isPlainStruct(context, type) && baseStructOf(type) == nullptr &&
-        elements.size() >= fieldsOf(type->decl).size()) {
-        std::erase_if(constructors.candidates, [](const Found& found) { return found.decl->isSynthesized; });
-    }
-    std::erase_if(constructors.candidates, [&](const Found& found) {
-        return !found.isAccessible || (isRequirement(found.decl) && isRefTo(type, DeclKind::Struct));
-    });
-    const OverloadResolver resolver(context, constructors, elements);
-    if (resolver.best() == nullptr) return nullptr;
-    // Building the call converts each element again, which in nested lists would double the work at every level.
-    if (context.isOnTrial()) return context.make(ExprKind::Zero, type, range);
-    return buildCall(context, constructors, *resolver.best(), elements, range);
+/// slangc lets `{}` pass those by.
+bool hasOnlyGenericConstructors(Context& context, Type type) {
+    const auto isGeneric = [](const Found& found) { return !ownGenericParameters(found.decl).empty(); };
+    return writesConstructor(type) && type->decl->module != context.program.core() &&
+           std::ranges::all_of(writtenConstructorsOf(context, type, {}).candidates, isGeneric);
 }
 
-/// An array whose length is generic, from a pack or from a list that may be shorter.
-const Expr* fillGenericArray(Context& context, Type type, Operands elements, SourceRange range) {
+/// An array with a pack among its elements.
+const Expr* fillFromPacks(Context& context, Type type, Operands elements, SourceRange range) {
     std::vector<const Expr*> parts;
     for (const Operand& element : elements) {
         const bool isPack = element.isValue() && isPackTerm(element.type);
@@ -212,22 +168,29 @@ const Expr* fillGenericArray(Context& context, Type type, Operands elements, Sou
 
 const Expr* initializeFromList(Context& context, Type type, Operands elements, SourceRange range) {
     if (type->hasError) return context.error(range);
-    const bool isArray = is(type, BuiltinType::Array);
-    const bool isNumber = is(componentType(type), BuiltinType::Scalar) || !shapeOf(type).isScalar();
-    if (elements.size() == 1 && elements[0].isValue() && elements[0].type == type) return elements[0].value;
-    if (isNumber) {
-        if (elements.empty()) return context.make(ExprKind::Zero, type, range);
-        if (const Expr* numeric = tryConstructNumeric(context, type, elements, range)) return numeric;
-    } else if (isArray) {
+    const bool holdsPack =
+        std::ranges::any_of(elements, [](const Operand& each) { return each.isValue() && isPackTerm(each.type); });
+    if (is(type, BuiltinType::Array)) {
         if (elements.empty() && (*type)[1]->kind != TermKind::Unsized)
             return context.make(ExprKind::Default, type, range);
-        const bool holdsPack = std::any_of(elements.begin(), elements.end(),
-                                           [](const Operand& each) { return each.isValue() && isPackTerm(each.type); });
-        if (holdsPack || !ListReader(context, {}, range).isAggregate(type)) {
-            return fillGenericArray(context, type, elements, range);
-        }
-    } else if (!isInterfaceType(type)) {
-        if (const Expr* constructed = tryConstructor(context, type, elements, range)) return constructed;
+        if (holdsPack) return fillFromPacks(context, type, elements, range);
+    } else if (is(type, BuiltinType::Scalar) || !shapeOf(type).isScalar()) {
+        if (elements.empty()) return context.make(ExprKind::Zero, type, range);
+        const Expr* made = shapeOf(type).isScalar() ? nullptr
+                           : elements.size() == 1   ? tryConvertNumber(context, type, elements[0], range)
+                                                    : tryConstructFromPieces(context, type, elements, range);
+        if (made != nullptr) return made;
+    } else if (elements.empty() && is(type, BuiltinType::Optional)) {
+        return context.make(ExprKind::Zero, type, range);
+    } else if (const Expr* made = tryConstructors(context, type, elements, {}, range)) {
+        return made;
+    } else if (isInterfaceType(type) && elements.empty() && !isFilledAsInC(context, type)) {
+        return context.fail(range, diag::emptyInterfaceValue, toString(type));
+    } else if (isRefTo(type, DeclKind::Struct) && !isFilledAsInC(context, type)) {
+        if (isResource(context, type)) return context.fail(range, diag::noInitializerList, toString(type));
+        if (!elements.empty() || !hasOnlyGenericConstructors(context, type))
+            return reportNoConstructor(context, type, elements, {}, range);
+        return context.make(ExprKind::Default, type, range);
     }
 
     ListReader reader(context, elements, range);
@@ -239,33 +202,10 @@ const Expr* initializeFromList(Context& context, Type type, Operands elements, S
         }
         return value;
     }
-    const bool isUsersStruct = isRefTo(type, DeclKind::Struct) && type->decl->module != context.program.core();
-    if (isUsersStruct && hasWrittenConstructorWithParameters(context, type)) {
-        // Inside the struct, `this = {}` is how a constructor starts from zero.
-        if (elements.empty() && thisTypeOf(context.site) == type) return context.make(ExprKind::Default, type, range);
-        if (context.isOnTrial()) return context.fail(range, diag::noInitializerList, type->decl->name);
-        return callGroup(context, constructorsOf(context, type, {}), elements, range);
-    }
-    if (isUsersStruct && hasBaseWithConstructor(context, type) && thisTypeOf(context.site) != type) {
-        return context.fail(range, diag::noInitializerList, toString(type));
-    }
-    const Decls fields = isUsersStruct ? fieldsOf(type->decl) : Decls();
-    const LookupResult constructors = constructorsOf(context, type, {}).candidates;
-    const bool hasUsableConstructor = std::any_of(constructors.begin(), constructors.end(), [](const Found& found) {
-        return found.isAccessible && !isRequirement(found.decl) && !parametersOf(found.decl).empty();
-    });
-    const bool needsEveryField =
-        std::any_of(fields.begin(), fields.end(), [&](Decl* field) { return !hasZero(context, typeOf(field)); });
-    if (needsEveryField || (isUsersStruct && !elements.empty() && hasUsableConstructor &&
-                            visibilityOf(fields.empty() ? type->decl : fields[0]) != Visibility::Private)) {
-        return context.fail(range, diag::noOverload, toString(type), describe(elements));
-    }
-    if (elements.empty() && isInterfaceType(type) && !hasZero(context, type))
-        return context.fail(range, diag::emptyInterfaceValue, toString(type));
-    if (elements.empty() && !isResource(context, type)) return context.make(ExprKind::Default, type, range);
-    if (isUsersStruct || elements.empty()) return context.fail(range, diag::noInitializerList, toString(type));
-    if (elements.size() == 1) return coerce(context, elements[0], type);
-    return context.fail(range, diag::tooManyInitializers, toString(type), 1, elements.size());
+    if (elements.empty()) return context.make(ExprKind::Default, type, range);
+    const size_t room = is(type, BuiltinType::Array) ? 0 : 1;
+    if (elements.size() == room) return coerce(context, elements[0], type);
+    return context.fail(range, diag::tooManyInitializers, toString(type), room, elements.size());
 }
 
 }  // namespace slanglens::sema::exprs

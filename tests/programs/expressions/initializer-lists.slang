@@ -7,7 +7,7 @@ struct Made { int value; __init(int left, int right) { value = left + right; } }
 
 [numthreads(1, 1, 1)]
 void computeMain() {
-    Plain flat = { 1, 2, 3 };
+    Plain flat = { 1, 2, 3, 9 };
     Plain empty = {};
     int table[][2] = { 1, 2, { 3, 4 }, 5, 6 };
     int3 splat = { 7 };

@@ -1,4 +1,4 @@
-// The elements that a list leaves out are zero, or what their type's default makes them.
+// The elements that a list leaves out are zero, with the initializers of their fields. No constructor runs for them.
 struct Defaulted
 {
     int value = 7;
@@ -28,4 +28,4 @@ void computeMain()
     result[3] = constructed[2].value;
     result[4] = grid[0][1] + grid[2][1];
 }
-// expect: 2 0 14 9 2
+// expect: 2 0 14 0 2

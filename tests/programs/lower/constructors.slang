@@ -7,7 +7,7 @@ struct Whole : Base {
     int seen = 4;
     __init() { seen += inherited; }
 }
-struct Reset { int kept = 5; int cleared; __init() { this = {}; kept++; } }
+struct Reset { int kept = 5; __init() {} __init(int more) { this = {}; kept += more; } }
 struct Pair { int first; int second; }
 int doubled(int x) { return 2 * x; }
 static const Pair table[] = { { 1, doubled(2) }, { 3, 4 } };
@@ -17,6 +17,6 @@ void computeMain(uint id : SV_DispatchThreadID) {
     Whole whole;
     result[0] = whole.part.value;  // expect: 7
     result[1] = whole.seen;  // expect: 7
-    result[2] = Reset().kept;  // expect: 6
+    result[2] = Reset(1).kept;  // expect: 6
     result[3] = table[id].second;  // expect: 4
 }

@@ -1,0 +1,26 @@
+// Diagnostics about the first values of variables and fields.
+#pragma once
+
+#include "base/diagnostic.h"
+
+namespace slanglens::diag {
+
+inline constexpr DiagnosticKind ambiguousDefaultConstructor{
+    "E30622", Severity::Error, "more than one constructor of '{}' needs no arguments; call the one that you mean"};
+inline constexpr DiagnosticKind noMemberwiseConstructor{
+    "E30513", Severity::Error,
+    "'{}' has no constructor, because its fields are less visible than it is; write an '__init', or give each field "
+    "an initializer"};
+inline constexpr DiagnosticKind zeroCastOfConstructed{"E30513", Severity::Error,
+                                                      "'{}' cannot be cast from 0; call one of its constructors"};
+inline constexpr DiagnosticKind initializerReadsField{
+    "L5009", Severity::Error,
+    "the initializer of '{}' reads another field, which only a written constructor allows; give it a value here"};
+
+// Where slangc does otherwise.
+inline constexpr DiagnosticKind slangcIgnoresInitializer{"L6230", Severity::Warning,
+                                                         "slangc's constructors ignore the initializer of a {}; {}"};
+inline constexpr DiagnosticKind slangcCrashesOnTupleList{
+    "L6231", Severity::Warning, "slangc crashes on this list; give the tuple its own braces, and one value a part"};
+
+}  // namespace slanglens::diag
