@@ -127,7 +127,7 @@ attribute_syntax [UnscopedEnum];
 /// Keeps values of the type from being copied.
 attribute_syntax [__NonCopyableType];
 /// Makes the struct `NameAttribute` an attribute `[Name]` for this kind of declaration.
-attribute_syntax [__AttributeUsage(target : _AttributeTargets)];
+attribute_syntax [__AttributeUsage(target : int)];
 /// Marks a module whose interface may change.
 attribute_syntax [ExperimentalModule];
 /// Marks a struct as a ray's payload, whose fields say which stages read and write them.

@@ -66,6 +66,13 @@ bool isForCheckerOnly(syntax::Modifier modifier) {
     return std::find(modifiers.begin(), modifiers.end(), modifier) != modifiers.end();
 }
 
+/// A user's attribute, or an unknown one, may have the name of an annotation such as `semantic`, but not its meaning.
+bool isBuiltIn(const Context& context, sema::Decl* site, const syntax::Attribute& attribute) {
+    if (context.isLibrary(site) || attribute.name.text().starts_with("__")) return true;
+    const sema::Decl* declared = sema::attributeDeclOf(site, attribute);
+    return declared != nullptr && context.isLibrary(declared);
+}
+
 /// The checker has seen this expression already, so what it would record again is taken back.
 const sema::Term* foldQuietly(Context& context, sema::Decl* site, const syntax::Expr* expr) {
     sema::Unit& unit = *site->unit;
@@ -154,9 +161,9 @@ ir::Annotations annotationsOf(Context& context, sema::Decl* decl, sema::Terms ar
     if (decl->syntax == nullptr) return {};
     ir::Annotations result;
     for (const syntax::Attribute& attribute : decl->syntax->modifiers.attributes) {
-        if (attribute.name == "layout") {
+        if (attribute.name == "__layout") {
             addLayout(context, decl, arguments, attribute, result);
-        } else if (!isForCheckerOnly(attribute.name)) {
+        } else if (!isForCheckerOnly(attribute.name) && isBuiltIn(context, decl, attribute)) {
             result.push_back({usualSpelling(attribute.name), {}});
             for (const syntax::Expr* argument : attribute.arguments) {
                 result.back().arguments.push_back(attributeArgument(context, decl, arguments, argument));

@@ -6,6 +6,7 @@
 #include <functional>
 
 #include "base/diagnostics/execution.h"
+#include "pipeline/stage_parameters.h"
 #include "sema/body.h"
 #include "sema/check.h"
 #include "sema/conformance.h"
@@ -221,6 +222,9 @@ bool select(const Selection& selection, Fallback fallback, ir::Derivation deriva
     } else {
         for (size_t index = 0; index < selection.entries.size(); ++index)
             selector.addEntry(selection.entries[index], stageOf(index));
+    }
+    for (const lower::Root& root : request.roots) {
+        if (root.stage) checkStageParameters(root.function, *root.stage, diagnostics);
     }
     for (const std::string& conformance : selection.conformances) selector.addConformance(conformance);
     if (derivation != ir::Derivation::None) {

@@ -79,6 +79,10 @@ TokenKind scanQuoted(const char*& at, const char* end) {
 TokenKind scanRawString(const char*& at, const char* end) {
     const std::string_view rest(at + 2, static_cast<size_t>(end - at - 2));
     const size_t open = rest.find_first_of("(\")\r\n \t");
+    if (open == 0 && rest[open] == '"') {
+        at += 3;
+        return Unterminated;
+    }
     if (open == std::string_view::npos || rest[open] != '(') {
         ++at;
         return Identifier;

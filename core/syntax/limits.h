@@ -23,7 +23,9 @@ inline constexpr size_t maxNamesakes = 1024;
 inline constexpr size_t maxUsings = 256;
 /// Of brackets, statements, declarations, prefix operators and macro calls in arguments.
 inline constexpr size_t maxNesting = 256;
-/// Of `a + b + c + ...` and of `else if`.
+/// Of `else if`.
 inline constexpr size_t maxChainLength = 1024;
+/// Of an expression's tree, which `a + b + c + ...` makes as tall as it is long.
+inline constexpr size_t maxExpressionHeight = 16'384;
 
 }  // namespace slanglens::syntax

@@ -182,7 +182,7 @@ std::optional<Escape> takeEscape(std::string_view& rest, SourceRange range, Diag
     }
     if (hasBraces && !rest.starts_with('}')) return invalid();
     if (hasBraces) rest.remove_prefix(1);
-    if (count == 0 || value > (isOctal ? 255 : UINT32_MAX)) return invalid();
+    if (count == 0 || value > UINT32_MAX) return invalid();
     return Escape{static_cast<uint32_t>(value), isCodePoint};
 }
 
@@ -260,7 +260,8 @@ std::string readString(std::string_view text, SourceRange range, Diagnostics& di
             rest.remove_prefix(rest.starts_with("\\\r\n") ? 3 : 2);
         } else if (const std::optional<Escape> escape = takeEscape(rest, range, diagnostics)) {
             if (escape->value > (escape->isCodePoint ? lastCodePoint : 255)) {
-                diagnostics.report(range, diag::badEscape, before.substr(0, before.size() - rest.size()));
+                diagnostics.report(range, escape->isCodePoint ? diag::badEscape : diag::escapeTooLarge,
+                                   before.substr(0, before.size() - rest.size()));
             } else if (escape->isCodePoint) {
                 appendCodePoint(result, escape->value);
             } else {

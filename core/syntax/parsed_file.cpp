@@ -4,6 +4,7 @@
 #include "syntax/body_splice.h"
 #include "syntax/file_tokens.h"
 #include "syntax/lexer.h"
+#include "syntax/macro_origins.h"
 #include "syntax/parse_tokens.h"
 #include "syntax/parser/grammar.h"
 
@@ -116,7 +117,9 @@ const Token* FileTokens::tokenAt(SourceRange range) const {
 }
 
 std::unique_ptr<ParsedFile> parseFile(SourceManager& sources, FileId file, const PreprocessorOptions& options) {
-    return parseTokens(sources, file, preprocess(sources, file, options));
+    std::unique_ptr<ParsedFile> parsed = parseTokens(sources, file, preprocess(sources, file, options));
+    moveErrorsIntoMacros(*parsed, options);
+    return parsed;
 }
 
 std::unique_ptr<ParsedFile> parseTokens(SourceManager& sources, FileId file, Preprocessed text) {
@@ -147,6 +150,7 @@ std::optional<std::vector<uint32_t>> updateFile(ParsedFile& file, const FileEdit
             changed.push_back(index);
     }
     adopt(file, reading);
+    moveErrorsIntoMacros(file, options);
     return changed;
 }
 

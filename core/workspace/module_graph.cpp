@@ -188,6 +188,8 @@ void ModuleGraph::reportCycle(const LoadedModule& first) {
 }
 
 void ModuleGraph::import(LoadedModule& loaded, const ParsedFile& from, const syntax::Decl& decl) {
+    // That is the built-in library's name, and every module sees it already.
+    if (decl.name == "core") return;
     const ModuleKey key{search(loaded, from, decl), loaded.key.options};
     if (key.file == FileId::None) return;
     const auto open = std::find_if(loading_.begin(), loading_.end(),

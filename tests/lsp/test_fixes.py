@@ -36,6 +36,13 @@ class Fixes(Fixture):
     def test_missing_semicolon(self):
         self.check("int f() {\n    int a = 1 // One.\n    $(here)return a;\n}", "Insert `;`", "a = 1; // One.")
 
+    def test_writing_a_part_of_a_pair(self):
+        title = "Assign the whole pair with `diffPair`"
+        rule = "void rule(inout DifferentialPair<float> x, float d) { $(here)%s }"
+        self.check(rule % "x.d = 2 * d;", title, "x = diffPair(x.p, 2 * d);")
+        self.check(rule % "x.d += d - 1;", title, "x = diffPair(x.p, x.d + (d - 1));")
+        self.check(rule % "x.p = d;", title, "x = diffPair(d, x.d);")
+
     def test_missing_members(self):
         self.check("""
             interface IStore<T> {

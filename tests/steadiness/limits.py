@@ -62,7 +62,7 @@ CASES = [
     ("many errors", CHECK, "number of errors", lambda: function("a; " * 200_000)),
     ("many misspelt names", CHECK, "number of errors", lambda: chain(20_000, "", "int function@() { return functoin@(); }")),
     ("many misspelt members", CHECK, "number of errors", lambda: chain(5000, "struct S {", "int member@;") + chain(
-        20_000, "} void f(S s) {", "s.membre@ = 1;") + "}"),
+        20_000, "}; void f(S s) {", "s.membre@ = 1;") + "}"),
     ("many syntax errors", CHECK, "number of errors", lambda: "int ) ;\n" * 500_000),
     ("binary data", CHECK, "error[", lambda: "".join(chr(1 + i * i % 127) for i in range(1_000_000))),
     ("parentheses", CHECK, "L0002", lambda: function(f"return {nested('(', 'x', ')')};")),
@@ -116,9 +116,9 @@ CASES = [
     ("interfaces that double", CHECK, CLEAN,
      lambda: chain(40, "interface A0 {} interface B0 {}", "interface A@ : A%, B% {} interface B@ : A%, B% {}") + "struct S : A40 {}"),
     ("types that double", SPIRV, "L0002", lambda: kernel("T60 a; result[0] = 1;", chain(
-        60, "struct P<A, B> { A a; B b; } typealias T0 = float;", "typealias T@ = P<T%, T%>;"))),
+        60, "struct P<A, B> { A a; B b; }; typealias T0 = float;", "typealias T@ = P<T%, T%>;"))),
     ("a message about types that double", CHECK, "L0002", lambda: chain(
-        60, "struct P<A, B> {} typealias T0 = float;", "typealias T@ = P<T%, T%>;") + "static int i = T60();"),
+        60, "struct P<A, B> {}; typealias T0 = float;", "typealias T@ = P<T%, T%>;") + "static int i = T60();"),
     ("tuples that double", CHECK, "L0002",
      lambda: function(chain(60, "let a0 = makeTuple(x);", "let a@ = concat(a%, a%);") + "return x;")),
     ("a long tuple, expanded", CHECK, "L0002", lambda: function(
@@ -130,17 +130,17 @@ CASES = [
      lambda: function(chain(60, "const float a0 = 1;", "const float a@ = a% * a%;") + "half h = a60; return x;")),
     ("formulas that double", CHECK, CLEAN, lambda: chain(60, "extern static const int c0;", "static const int c@ = c% * c%;")),
     ("bases that double", CHECK, "itself",
-     lambda: "struct A<T> {} struct B<T> {} interface I<T> : I<A<T>>, I<B<T>> {} struct S : I<int> {}"),
+     lambda: "struct A<T> {}; struct B<T> {}; interface I<T> : I<A<T>>, I<B<T>> {} struct S : I<int> {}"),
     ("a chain of bases", CHECK, "L0002", lambda: chain(5000, "interface I0 {}", "interface I@ : I% {}")),
     ("an input that holds itself", CHECK, "E41001",
      lambda: chain(30, "struct S {", "S a@;") + '} [shader("vertex")] void main(S s) {}'),
     ("empty structs that double, initialized", CHECK, "L0002",
      lambda: chain(60, "struct S0 {}", "struct S@ { S% a; S% b; }") + "static S60 s = {1};"),
     ("a long vector, initialized", CHECK, "L0002", lambda: "static vector<float, 2000000000> v = {1, 2};"),
-    ("many fields with initializers", CHECK, CLEAN, lambda: chain(3000, "struct S {", "float a@ = 1;") + "} void f() { S s; }"),
+    ("many fields with initializers", CHECK, CLEAN, lambda: chain(3000, "struct S {", "float a@ = 1;") + "}; void f() { S s; }"),
     ("many differentiable fields", CHECK, CLEAN, lambda: chain(2000, "struct S : IDifferentiable {", "float a@;") + "}"),
-    ("many overloads", CHECK, "L0002", lambda: chain(5000, "", "struct S@ {} void f(S@ s) {} void g@(S@ s) { f(s); }")),
-    ("many prototypes", CHECK, CLEAN, lambda: chain(1000, "", "struct S@ {} void f(S@ s); void g@(S@ s) { f(s); }")),
+    ("many overloads", CHECK, "L0002", lambda: chain(5000, "", "struct S@ {}; void f(S@ s) {} void g@(S@ s) { f(s); }")),
+    ("many prototypes", CHECK, CLEAN, lambda: chain(1000, "", "struct S@ {}; void f(S@ s); void g@(S@ s) { f(s); }")),
     ("many blocks of a namespace", CHECK, "L0002",
      lambda: chain(20_000, "namespace n { void f0() {} }", "namespace n { void f@() { f%(); } }")),
     ("many namespaces in use", CHECK, "L0002",
@@ -156,13 +156,13 @@ CASES = [
     ("structs that double, initialized", SPIRV, "L0002", lambda: kernel("S60 s = {};", DOUBLING_STRUCTS)),
     ("a struct in itself", SPIRV, "error[", lambda: kernel("S<int> s;", "struct S<T> { S<S<T>> next; }")),
     ("endless generic recursion", SPIRV, "L0002",
-     lambda: kernel("f(1);", "struct W<T> { T t; } void f<T>(T t) { f(W<T>(t)); }")),
+     lambda: kernel("f(1);", "struct W<T> { T t; }; void f<T>(T t) { f(W<T>(t)); }")),
     ("endless recursion on a number", SPIRV, "L0002",
      lambda: kernel("result[0] = f<0>();", "int f<let N : int>() { return f<N + 1>() + f<N + 2>(); }")),
     ("endless associated types", SPIRV, "error[", lambda: kernel(
         "S<int>.A a;", "interface I { associatedtype A; } struct S<T> : I { typealias A = S<S<T>>.A; }")),
     ("a chain of associated types", SPIRV, "", lambda: kernel("f<S>();", (
-        "interface I { associatedtype A : I; static int n(); } struct S : I { typealias A = S; static int n() { return 1; } }"
+        "interface I { associatedtype A : I; static int n(); } struct S : I { typealias A = S; static int n() { return 1; } };"
         "void f<T : I>() { result[0] = T" + ".A" * 40 + ".n(); }"))),
     ("a constraint on a long chain of associated types", CHECK, "L0002", lambda: (
         f"interface I {{ associatedtype A : I; }}\ninterface J {{}}\nvoid f<T : I>(T t) where T{'.A' * 40} : J {{}}\n")),
@@ -202,11 +202,11 @@ CASES = [
     ("an array of 2^31 - 1, in zeros", SPIRV, "", lambda: kernel("float a[2147483647] = {}; result[0] = a[int(result[1])];")),
     ("an array of 2^31 - 1, in zeros of HLSL", HLSL, "", lambda: kernel("float a[2147483647] = {}; result[0] = a[int(result[1])];")),
     ("an array of 2^31 - 1, as a parameter", SPIRV, "", lambda: kernel("result[0] = a[1][1];", "uniform float a[2147483647][2147483647];")),
-    ("an array of 2^31 - 1, copied", SPIRV, "", lambda: kernel("let s = b[0]; b[1] = s;", "struct S { bool a[2147483647]; } RWStructuredBuffer<S> b;")),
+    ("an array of 2^31 - 1, copied", SPIRV, "", lambda: kernel("let s = b[0]; b[1] = s;", "struct S { bool a[2147483647]; }; RWStructuredBuffer<S> b;")),
     ("an array of 2^31 - 1, differentiated", SPIRV, "", lambda: kernel(BACKWARD.format("f"), "[Differentiable] " + function(
         "float a[2147483647]; a[int(x)] = x; return a[1] * x;"))),
     ("an array of 2^31 - 1, as an output", SPIRV, "error[", lambda: '[shader("vertex")] void main(out float a[2147483647] : A) { a[0] = 1; }'),
-    ("an array of 2^31 - 1, loaded", SPIRV, "L0002", lambda: kernel("result[0] = b.Load<S>(0).a[int(result[1])];", "struct S { float a[2147483647]; } ByteAddressBuffer b;")),
+    ("an array of 2^31 - 1, loaded", SPIRV, "L0002", lambda: kernel("result[0] = b.Load<S>(0).a[int(result[1])];", "struct S { float a[2147483647]; }; ByteAddressBuffer b;")),
     ("arrays of arrays, initialized", SPIRV, "L0002", lambda: kernel("float a[99999][99999] = {{1}}; result[0] = a[1][int(result[1])];")),
     ("a vector of 2^31 - 1", SPIRV, "error[", lambda: kernel("vector<float, 2147483647> v = result[1]; result[0] = sin(v)[int(result[0])];")),
     ("an endless loop", RUN, "L0002", lambda: kernel("while (result[0] > 0) result[1] += 1;")),

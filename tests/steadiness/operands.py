@@ -20,7 +20,7 @@ PRELUDE = """\
 [Differentiable] float plain(float x) { return x; }
 void overloaded(int a) {} void overloaded(float a) {} void writes(out float a) { a = 0; } void nothing() {}
 T generic<T>(T t) { return t; } void variadic<each T>(expand each T t) {} void takes(IFunc<float, float> f) {}
-namespace Space {} interface IThing {} enum Enum { A } struct Box<T> {} struct Sized<let N : int> {}
+namespace Space {} interface IThing {} enum Enum { A }; struct Box<T> {}; struct Sized<let N : int> {}
 struct Thing : IThing { float f; float method() { return 1; } property float got { get { return 1; } }
     __subscript(int i) -> float { get { return 1; } } }
 RWStructuredBuffer<Atomic<int>> atomics; Texture2D texture; ConstantBuffer<Thing> constants;
@@ -79,8 +79,8 @@ DECLARATIONS = [
     "@ z() {}", "void z(@ y) {}", "void z(float y = @) {}", "void z() throws @ {}", "void z(functype(@) -> @ y) {}",
     "[Differentiable] @ z(@ y) { return y; }", '[shader("fragment")] @ z(@ y) { return y; }', "struct Z : @ {}",
     "interface Z : @ {}", "interface Z { associatedtype A : @; }", "enum Z : @ { A }", "enum Z { A = @, B }",
-    "extension @ {}", "struct Z {} extension Z : @ {}", "extension<T : @> T {}", "struct Z<U : @> {}",
-    "struct Z<U = @> {} Z z;", "struct Z<let M : @> {} Z<1> z;", "struct Z<let M : int = @> {} Z z;",
+    "extension @ {}", "struct Z {}; extension Z : @ {}", "extension<T : @> T {}", "struct Z<U : @> {}",
+    "struct Z<U = @> {}; Z z;", "struct Z<let M : @> {}; Z<1> z;", "struct Z<let M : int = @> {}; Z z;",
     "struct Z : IDifferentiable { typealias Differential = @; float f; }",
     "struct Z : IDifferentiable { [DerivativeMember(@)] float f; }", "layout(binding = @) uniform Texture2D z;",
 ]

@@ -14,5 +14,26 @@ inline constexpr DiagnosticKind parameterBlockInBuffer{
 inline constexpr DiagnosticKind qualifierInType{
     "E20018", Severity::Error,
     "'const' qualifies a variable and not a type; use 'Ptr<T, Access.Read>' for data that is only read"};
+inline constexpr DiagnosticKind volatileInType{"E20019", Severity::Error,
+                                               "'volatile' qualifies a variable and not a type"};
+inline constexpr DiagnosticKind layoutOnNonMatrix{"E39026", Severity::Error, "'{}' is for matrices, and '{}' is none"};
+inline constexpr DiagnosticKind baseClassNotFirst{"E30822", Severity::Error,
+                                                  "a base class comes before the interfaces"};
+inline constexpr DiagnosticKind comBaseOfPlainInterface{
+    "E31126", Severity::Error, "`{}` inherits from the `[COM]` interface `{}`, so it must be `[COM]` too"};
+inline constexpr DiagnosticKind onlyExplicitConversion{
+    "E38042", Severity::Error, "'{}' converts to '{}' only by a cast, and '{}' requires an implicit conversion"};
+inline constexpr DiagnosticKind privateType{
+    "E30600", Severity::Error,
+    "slangc lets nothing name the private struct '{}', not even the struct around it; make it 'internal'"};
+inline constexpr DiagnosticKind whereWithoutGenerics{
+    "E20001", Severity::Error, "only a declaration with generic parameters of its own can have a `where` clause"};
+inline constexpr DiagnosticKind cannotBeGeneric{"E30102", Severity::Error, "{} cannot be generic"};
+inline constexpr DiagnosticKind qualifierOnParameter{"E31206", Severity::Error,
+                                                     "`{}` can mark a parameter only if it is a texture"};
+inline constexpr DiagnosticKind repeatedBuffer{"E39999", Severity::Error,
+                                               "there is already a buffer `{}`; rename one of the two"};
+inline constexpr DiagnosticKind endlessConstant{
+    "E39998", Severity::Error, "the value of `{}` depends on itself for other generic arguments, which never ends"};
 
 }  // namespace slanglens::diag

@@ -124,5 +124,29 @@ inline constexpr DiagnosticKind expectedWhileOrCatch{"E20004", Severity::Error,
 inline constexpr DiagnosticKind subscriptOperator{"E20008", Severity::Error,
                                                   "there is no 'operator[]'; declare a '__subscript'"};
 inline constexpr DiagnosticKind misplacedDirective{"E30102", Severity::Error, "'{}' cannot be used {}"};
+inline constexpr DiagnosticKind quoteInDelimiter{"E10010", Severity::Error,
+                                                 "a raw string's delimiter cannot hold a quote; write 'R\"(text)\"'"};
+inline constexpr DiagnosticKind escapeTooLarge{"E10009", Severity::Error,
+                                               "'{}' does not fit in one byte; write '\\u' for a character"};
+inline constexpr DiagnosticKind emptyParentheses{"E20005", Severity::Error,
+                                                 "expected an expression between the parentheses"};
+inline constexpr DiagnosticKind declaresNothing{"E39999", Severity::Error,
+                                                "this declares nothing; write a name after the type"};
+inline constexpr DiagnosticKind defaultInExtension{
+    "E20104", Severity::Error, "an extension's generic parameter is always inferred, so it cannot have a default"};
+inline constexpr DiagnosticKind expectedWord{"E20004", Severity::Error, "expected '{}', but found {}"};
+inline constexpr DiagnosticKind visibilityOnScope{"E36005", Severity::Error,
+                                                  "a module or a namespace cannot be '{}'; mark its members"};
+inline constexpr DiagnosticKind cannotStart{"E20003", Severity::Error, "a declaration cannot start with {}"};
+inline constexpr DiagnosticKind unclosedGenericArguments{
+    "E20009", Severity::Error,
+    "a statement that starts with a name and '<' is read as a generic type, which needs a '>'"};
+inline constexpr DiagnosticKind attributeOnNothing{"E31002", Severity::Error,
+                                                   "'[{}]' is followed by ';', so it marks nothing"};
+inline constexpr DiagnosticKind modifierAsType{
+    "E30015", Severity::Error, "'{}' is a modifier in a parameter list, so it cannot name a type there"};
+inline constexpr DiagnosticKind modifierOnDirective{"E31201", Severity::Error, "'{}' cannot be used on '{}'"};
+inline constexpr DiagnosticKind secondGenericList{"E30102", Severity::Error,
+                                                  "a declaration has one list of generic parameters"};
 
 }  // namespace slanglens::diag

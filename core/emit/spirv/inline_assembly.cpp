@@ -4,6 +4,7 @@
 
 #include "base/diagnostics/legalize.h"
 #include "emit/spirv/body.h"
+#include "spirv_grammar/enumerants.h"
 
 namespace slanglens::emit::spirv {
 namespace {
@@ -38,17 +39,6 @@ std::optional<spv::StorageClass> payloadStorage(std::string_view name) {
         return static_cast<spv::StorageClass>(requireEntry("StorageClass", "HitObjectAttributeNV").value);
     }
     return std::nullopt;
-}
-
-/// Where any enumerant will do, as for `OpConstant`, its kind may come first: `MemorySemanticsAcquire`.
-const GrammarEntry* findAnyEnumerant(std::string_view word) {
-    const GrammarEntry* unprefixed = nullptr;
-    for (const GrammarEntry& entry : allGrammarEntries()) {
-        const std::string_view kind = entry.kind;
-        if (word.starts_with(kind) && word.substr(kind.size()) == entry.name) return &entry;
-        if (word == entry.name && (unprefixed == nullptr || kind == "Scope")) unprefixed = &entry;
-    }
-    return unprefixed;
 }
 
 class Assembler {
@@ -136,7 +126,7 @@ private:
             }
             const GrammarEntry* entry = findEntry(kind, piece.text.text());
             if (entry != nullptr && kind != "Capability") binary_.require(entry);
-            if (entry == nullptr) entry = findAnyEnumerant(piece.text.text());
+            if (entry == nullptr) entry = spirv_grammar::findAnyEnumerant(piece.text.text());
             if (entry == nullptr)
                 throw BadAssembly{fmt::format("'{}' is not in the SPIR-V grammar that this build has", piece.text)};
             value |= entry->value;

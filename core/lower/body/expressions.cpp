@@ -328,7 +328,10 @@ const Place* findPlace(Frame& frame, const sema::Expr* expr) {
 }  // namespace
 
 const Place* lowerPlace(Frame& frame, const sema::Expr* expr) {
-    const Nesting nesting(frame.context, frame.depth, codeNestingLimit, "the nesting of code");
+    // The parser limits a chain of operators, which may be far longer than anything nests.
+    std::optional<Nesting> nesting;
+    if (expr->syntax == nullptr || expr->syntax->kind != syntax::ExprKind::Binary)
+        nesting.emplace(frame.context, frame.depth, codeNestingLimit, "the nesting of code");
     frame.at(expr->range);
     return findPlace(frame, expr);
 }

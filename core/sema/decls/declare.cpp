@@ -104,17 +104,6 @@ void declareImpliedGetter(Decl* storage, Container& container) {
     declareMember(storage, container, written, storage->file)->isSynthesized = true;
 }
 
-/// In `set(value)` the one word is the name, where in a function it would be the type.
-const syntax::Decl* asNewValue(Decl* accessor, const syntax::Decl* written) {
-    if (!written->name.empty() || written->type == nullptr || written->type->kind != syntax::ExprKind::Identifier)
-        return written;
-    auto* named = accessor->unit->arena.make<syntax::Decl>(*written);
-    named->name = written->type->name;
-    named->nameRange = written->type->range;
-    named->type = nullptr;
-    return named;
-}
-
 uint32_t countParts(Decl* scope, const syntax::Expr* bound, int depth) {
     constexpr int aliasDepthLimit = 16;
     if (bound == nullptr || depth > aliasDepthLimit) return 1;
@@ -234,8 +223,7 @@ Decls parametersOf(Decl* callable) {
     };
     if (callable->syntax != nullptr) {
         for (const syntax::Decl* written : callable->syntax->parameters) {
-            add(declareChild(callable, DeclKind::Parameter,
-                             callable->kind == DeclKind::Accessor ? asNewValue(callable, written) : written));
+            add(declareChild(callable, DeclKind::Parameter, written));
         }
         if (callable->kind == DeclKind::Accessor && callable->name == "set" && callable->syntax->parameters.empty()) {
             add(makeDecl(*callable->unit, DeclKind::Parameter, callable, Name("newValue"), callable->range));

@@ -55,7 +55,7 @@ Decl* writtenDerivativeField(Decl* annotated) {
     if (state.derivativeField) return *state.derivativeField;
     state.derivativeField = nullptr;
     const syntax::Attribute& attribute = *annotated->attribute("DerivativeMember");
-    if (attribute.arguments.empty()) return nullptr;
+    if (attribute.arguments.empty() || !isTypeScope(annotated->parent)) return nullptr;
     const syntax::Expr* name = attribute.arguments[0];
     const bool isQualified = name->kind == syntax::ExprKind::Member || name->kind == syntax::ExprKind::StaticMember;
     const Type owner =

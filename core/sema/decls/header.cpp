@@ -3,9 +3,11 @@
 
 #include <algorithm>
 
+#include "base/diagnostics/constants.h"
 #include "base/diagnostics/declarations.h"
 #include "base/diagnostics/expressions.h"
 #include "sema/body.h"
+#include "sema/constant_rules.h"
 #include "sema/decls/declare.h"
 #include "sema/lookup.h"
 
@@ -106,6 +108,17 @@ const Term* convertedTo(Program& program, const Term* value, ScalarKind kind) {
     return value;
 }
 
+void checkCaseValue(Decl* decl, const Expr* written, const Term* value) {
+    Diagnostics& diagnostics = diagnosticsOf(decl);
+    if (const std::string obstacle = obstacleToFolding(decl, written); !obstacle.empty()) {
+        diagnostics.report(written->range, diag::notFolded, obstacle);
+    } else if (const Decl* late = lateConstantIn(value)) {
+        diagnostics.report(written->range, diag::knownTooLate, late->name);
+    } else if (value->hasParameters) {
+        diagnostics.report(written->range, diag::genericCaseValue, decl->name);
+    }
+}
+
 const Term* computeCaseValue(Decl* decl) {
     Program& program = decl->program();
     Decl* enumeration = decl->parent;
@@ -119,7 +132,10 @@ const Term* computeCaseValue(Decl* decl) {
             return errorType(program);
         }
         const Term* value = foldConstant(program, checked);
-        if (value != nullptr) return convertedTo(program, value, kind);
+        if (value != nullptr) {
+            checkCaseValue(decl, checked, value);
+            return convertedTo(program, value, kind);
+        }
         diagnosticsOf(decl).report(written->range, diag::enumCaseNotConstant, decl->name);
         return errorType(program);
     }
@@ -297,7 +313,7 @@ bool isSpecializationConstant(const Decl* decl) {
         const auto setsId = [](const syntax::Expr* item) {
             return item->kind == syntax::ExprKind::Assign && item->operands[0]->name == "constant_id";
         };
-        if (name == "layout") return std::ranges::any_of(attribute.arguments, setsId);
+        if (name == "__layout") return std::ranges::any_of(attribute.arguments, setsId);
         return name == "SpecializationConstant" || name == "vk::specialization_constant" || name == "vk::constant_id" ||
                name == "vk_specialization_constant" || name == "vk_constant_id";
     });

@@ -3,9 +3,11 @@
 #include <algorithm>
 
 #include "base/diagnostics/expressions.h"
+#include "base/diagnostics/statements.h"
 #include "base/hash.h"
 #include "sema/exprs/expressions.h"
 #include "sema/types.h"
+#include "spirv_grammar/enumerants.h"
 #include "spirv_grammar/grammar.h"
 
 namespace slanglens::sema::exprs {
@@ -52,6 +54,8 @@ private:
         const bool hasType = instruction.size() > 1 && instruction[1].kind == Piece::Colon;
         if (const auto second = std::find_if(rest.begin(), rest.end(), isEquals); second != rest.end()) {
             context_.report(second->range, diag::malformedAsm, "a ';' before the next one");
+        } else if (isAssignment && !hasType && equals > instruction.begin() + 1) {
+            context_.report(equals->range, diag::malformedAsm, "a ';' before the next one");
         } else if (hasType && !isAssignment) {
             context_.report(instruction.back().range, diag::malformedAsm, "a type and '='");
         } else if (isAssignment ? opcode.kind == Piece::Semicolon || opcode.kind == Piece::Id
@@ -94,7 +98,22 @@ private:
             context_.report(opcode.range, diag::asmHasNoResultType, opcode.name);
         } else if (kinds.empty() && call.size() > 2) {
             context_.report(call[1].range, diag::asmTakesNoOperands, opcode.name);
+        } else if (!isAssignment && has("IdResult") && call.size() < (has("IdResultType") ? 4U : 3U)) {
+            context_.report(opcode.range, diag::asmLacksResult, opcode.name);
         }
+        // The library's blocks also name types and ids with no sigil.
+        if (context_.site->module != context_.program.core()) {
+            for (const syntax::AsmOperand& operand : call.subspan(1)) checkWord(operand);
+        }
+    }
+
+    void checkWord(const syntax::AsmOperand& operand) {
+        const std::string_view word = operand.name.text();
+        const bool isSpecial = word.starts_with("__") || word == "result" || word == "builtin" || word == "glsl450" ||
+                               word == "debugPrintf";
+        if (operand.kind == Piece::Word && !isSpecial && !mayBeNewer(word) &&
+            spirv_grammar::findAnyEnumerant(word) == nullptr)
+            context_.report(operand.range, diag::unknownAsmWord, word);
     }
 
     Context& context_;

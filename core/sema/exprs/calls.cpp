@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/diagnostics/statements.h"
 #include "sema/differentiation.h"
 #include "sema/exprs/construction.h"
 #include "sema/exprs/conversions.h"
@@ -116,16 +117,35 @@ bool isPassedByValue(const Decl* parameter) {
            !parameter->has(syntax::Modifier::Ref);
 }
 
-/// `GetAttributeAtVertex` reads an input that is not interpolated.
+/// `GetAttributeAtVertex` reads an input that is not interpolated. slangc asks that only of a scalar.
 void checkVertexInput(Context& context, const Expr* input) {
-    const Expr* part = input;
-    while (part->kind == ExprKind::Index || part->kind == ExprKind::Swizzle || part->kind == ExprKind::Convert)
-        part = part->operands[0];
+    if (!is(input->type, BuiltinType::Scalar)) return;
+    const Expr* part = input->kind == ExprKind::Convert ? input->operands[0] : input;
     const bool isNamed = part->kind == ExprKind::Field || part->kind == ExprKind::Global;
     const Decl* decl = isNamed ? part->term->decl : part->decl;
     const bool isFlat =
         decl != nullptr && (decl->has(syntax::Modifier::NoInterpolation) || decl->has(syntax::Modifier::PerVertex));
     if (!isFlat && !input->type->hasError) context.report(input->range, diag::notVertexInput);
+}
+
+/// A variable that is passed as it is cannot lose what it says about its memory.
+void checkMemoryQualifiers(Context& context, const Operand& argument, const SignatureParameter& parameter) {
+    using enum syntax::Modifier;
+    if (!argument.isValue() || argument.type != parameter.type || parameter.decl == nullptr ||
+        argument.syntax == nullptr || argument.syntax->kind == syntax::ExprKind::Parenthesized)
+        return;
+    const Expr* value = argument.value;
+    const Decl* variable = value->kind == ExprKind::Global  ? value->term->decl
+                           : value->kind == ExprKind::Local ? value->decl
+                                                            : nullptr;
+    // The library's functions on textures take any.
+    if (variable == nullptr ||
+        (parameter.decl->module == context.program.core() && !is(value->type, BuiltinType::Scalar)))
+        return;
+    for (const syntax::Modifier qualifier : {GloballyCoherent, Coherent, Volatile, ReadOnly, WriteOnly}) {
+        if (variable->has(qualifier) && !parameter.decl->has(qualifier))
+            context.report(argument.range, diag::qualifierDropped, variable->name, spelling(qualifier));
+    }
 }
 
 const Expr* passSelf(Context& context, const Group& group, const Candidate& chosen, SourceRange range) {
@@ -365,6 +385,8 @@ const Expr* buildCall(Context& context, const Group& group, const Candidate& cho
         } else {
             operands.push_back(pass(context, arguments[0], parameter.type, parameter.direction));
         }
+        if (chosen.counts[i] == 1 && !group.name.text().starts_with("operator"))
+            checkMemoryQualifiers(context, arguments[0], parameter);
         arguments = arguments.subspan(chosen.counts[i]);
     }
     if (group.name == "GetAttributeAtVertex" && chosen.found.decl->module == context.program.core())
@@ -401,6 +423,12 @@ std::string whyImmutable(const Expr* place) {
     case ExprKind::Swizzle:
         return place->operands[0]->isMutable ? "; it names a component twice" : whyImmutable(place->operands[0]);
     case ExprKind::Field:
+        if (isClosure(place->term->decl->parent))
+            return "; a lambda holds a read-only copy of each variable that it captures, and of 'this'";
+        if (place->term->decl->attribute("__readOnly") != nullptr) {
+            return "; '." + place->term->decl->name.str() + "' is read-only, so assign the whole '" +
+                   toString(place->operands[0]->type) + "'";
+        }
         if (isImmutable(place->term->decl)) return "; '" + place->term->decl->name.str() + "' is a constant";
         return whyImmutable(place->operands[0]);
     case ExprKind::Base:

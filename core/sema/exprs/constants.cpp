@@ -1,5 +1,9 @@
 #include "sema/exprs/constants.h"
 
+#include "base/diagnostics/constants.h"
+#include "base/diagnostics/placement.h"
+#include "sema/constant_rules.h"
+#include "sema/decls/state.h"
 #include "sema/exprs/packs.h"
 #include "sema/exprs/variables.h"
 #include "sema/terms/parts.h"
@@ -14,10 +18,11 @@ std::optional<ScalarKind> kindOf(Type type) {
 /// Known values are computed in their own types. Symbolic ones are integers of unlimited width.
 class Folder {
 public:
-    explicit Folder(Program& program) : program_(program) {}
+    /// slangc reads a `const` field as its initializer only where it needs a constant.
+    explicit Folder(Program& program, bool foldsFields = false) : program_(program), foldsFields_(foldsFields) {}
 
     const Term* fold(const Expr* expr) {
-        const Override depth(depth_, depth_ + 1);
+        const Override depth(depth_, depth_ + (expr != nullptr && expr->kind == ExprKind::Binary ? 0 : 1));
         if (expr == nullptr || depth_ > nestingLimit) return nullptr;
         if (expr->type->hasError) return errorType(program_);
         const Term* term = foldUntyped(expr);
@@ -41,6 +46,7 @@ private:
         case ExprKind::Constant: return expr->term;
         case ExprKind::Local: return foldInitializer(initializerOfConstant(expr));
         case ExprKind::Global: return foldGlobal(expr->term);
+        case ExprKind::Field: return foldsFields_ ? foldField(expr->term) : nullptr;
         case ExprKind::Convert: return foldConversion(expr);
         case ExprKind::Unary: return foldOperation(expr, TermKind::Unary);
         case ExprKind::Binary:
@@ -118,8 +124,18 @@ private:
         if (variable->decl->parent->kind == DeclKind::Block) {
             return isImmutable(variable->decl) ? foldInitializer(initializerOf(variable->decl)) : nullptr;
         }
+        if (stateOf(variable->decl).value.openAt != 0 && variable != selfRef(variable->decl)) {
+            diagnosticsOf(variable->decl).report(variable->decl->range, diag::endlessConstant, variable->decl->name);
+            return errorType(program_);
+        }
         const Term* value = constantOf(variable->decl);
         return value != nullptr ? substitute(program_, value, variable->arguments) : nullptr;
+    }
+
+    const Term* foldField(DeclRef field) {
+        const Term* value =
+            field->decl->has(syntax::Modifier::Const) ? foldInitializer(initializerOf(field->decl)) : nullptr;
+        return value != nullptr ? substitute(program_, value, field->arguments) : nullptr;
     }
 
     const Term* foldConversion(const Expr* expr) {
@@ -162,7 +178,7 @@ private:
         return makeTerm(program_, TermKind::Select, std::array{condition, left, right});
     }
 
-    /// The few library functions that sizes are computed with.
+    /// The few library functions that link-time sizes and the bounds of loops are computed with.
     const Term* foldCall(const Expr* call) {
         if (call->term->kind != TermKind::Ref || call->term->decl->module != program_.core()) return nullptr;
         const Name name = call->term->decl->name;
@@ -181,6 +197,7 @@ private:
     }
 
     Program& program_;
+    bool foldsFields_;
     HashMap<const Expr*, const Term*> initializers_;
     int depth_ = 0;
 };
@@ -225,7 +242,9 @@ const Term* requireFixedConstant(Context& context, const Expr* value) {
 }
 
 const Term* requireConstant(Context& context, const Expr* value) {
-    const Term* constant = Folder(context.program).fold(value);
+    const Term* constant = Folder(context.program, true).fold(value);
+    if (constant == nullptr && !kindOf(value->type) && !value->type->hasParameters && !isPackTerm(value->type))
+        return context.fail(value->range, diag::typeMismatch, "int", toString(value->type), "")->type;
     if (constant == nullptr) {
         const bool divides = dividesByZero(context.program, value);
         return context.fail(value->range, divides ? diag::constantDivisionByZero : diag::expectedConstant)->type;
@@ -235,6 +254,9 @@ const Term* requireConstant(Context& context, const Expr* value) {
             context.report(real->range, diag::floatSpecializationConstant, real->name);
         return context.fail(value->range, diag::expectedConstant)->type;
     }
+    const std::string obstacle =
+        context.site->module != context.program.core() ? obstacleToFolding(context.site, value) : "";
+    if (!obstacle.empty()) context.report(value->range, diag::notFolded, obstacle);
     return asGenericArgument(context.program, constant);
 }
 

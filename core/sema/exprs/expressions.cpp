@@ -1,6 +1,7 @@
 #include "sema/exprs/expressions.h"
 
 #include "base/diagnostics/common.h"
+#include "base/diagnostics/placement.h"
 #include "sema/conformance.h"
 #include "sema/differentiation.h"
 #include "sema/exprs/assembly.h"
@@ -31,6 +32,17 @@ const Expr* checkString(Context& context, const syntax::Expr& expr) {
     return text;
 }
 
+/// `none` and `nullptr` are not reserved, so a declaration may hide them.
+Operand checkEmptyValue(Context& context, const syntax::Expr& expr, BuiltinType type) {
+    if (!expr.name.empty() && !lookup(context.site, expr.name).empty()) return checkIdentifier(context, expr);
+    return context.make(ExprKind::Zero, builtinType(context.program, type), expr.range);
+}
+
+Operand checkParenthesized(Context& context, const syntax::Expr& expr) {
+    const Operand inner = check(context, expr.operands[0]);
+    return inner.isList() ? toValue(context, inner) : inner;
+}
+
 Operand checkList(Context& context, const syntax::Expr& expr) {
     std::vector<Operand> elements = checkAll(context, expr.operands);
     spreadPacks(context, elements);
@@ -45,17 +57,11 @@ Operand checkTuple(Context& context, const syntax::Expr& expr) {
     const std::vector<Operand> elements = checkAll(context, expr.operands);
     std::vector<const Expr*> values;
     std::vector<Type> types;
-    const bool namesTypes = !elements.empty() && elements.front().isType();
-    for (const Operand& element : elements) {
-        if (!namesTypes) values.push_back(toValue(context, element));
-        types.push_back(namesTypes ? toType(context, element) : values.back()->type);
-    }
+    for (const Operand& element : elements) types.push_back(values.emplace_back(toValue(context, element))->type);
     if (!values.empty() && context.version() < LanguageVersion::V2026) {
         return context.make(ExprKind::Sequence, types.back(), expr.range, values);
     }
-    const Type tuple = tupleType(context.program, types);
-    if (namesTypes) return Operand::ofType(tuple, expr.range);
-    return context.make(ExprKind::Aggregate, tuple, expr.range, values);
+    return context.make(ExprKind::Aggregate, tupleType(context.program, types), expr.range, values);
 }
 
 const Expr* checkCast(Context& context, const syntax::Expr& expr) {
@@ -73,8 +79,20 @@ Operand checkFunctionType(Context& context, const syntax::Expr& expr) {
     return Operand::ofType(makeTerm(context.program, TermKind::Function, types), expr.range);
 }
 
+void checkTypeModifiers(Context& context, const syntax::Modifiers& modifiers, Type type) {
+    while (is(type, BuiltinType::Array)) type = (*type)[0];
+    for (const auto& [modifier, range] : modifiers.written) {
+        if (modifier == syntax::Modifier::Const) context.report(range, diag::qualifierInType);
+        if (modifier == syntax::Modifier::Volatile) context.report(range, diag::volatileInType);
+        const bool isLayout = modifier == syntax::Modifier::RowMajor || modifier == syntax::Modifier::ColumnMajor;
+        if (isLayout && !type->hasError && !is(type, BuiltinType::Matrix))
+            context.report(range, diag::layoutOnNonMatrix, spelling(modifier), toString(type));
+    }
+}
+
 Operand checkModifiedType(Context& context, const syntax::Expr& expr) {
     Type type = checkTypeName(context, expr.operands[0]);
+    checkTypeModifiers(context, *expr.modifiers, type);
     if (expr.modifiers->has(syntax::Modifier::NoDiff) && !type->hasError) {
         type = withoutNoDiff(type);
         type = makeTerm(context.program, TermKind::NoDiff, {&type, 1});
@@ -136,9 +154,8 @@ Operand dispatch(Context& context, const syntax::Expr& expr) {
     case Syntax::Error: return context.error(expr.range);
     case Syntax::Literal: return context.literal(expr.value, expr.range);
     case Syntax::String: return checkString(context, expr);
-    case Syntax::Null:
-        return context.make(ExprKind::Zero, builtinType(context.program, BuiltinType::NullPointer), expr.range);
-    case Syntax::None: return context.make(ExprKind::Zero, builtinType(context.program, BuiltinType::None), expr.range);
+    case Syntax::Null: return checkEmptyValue(context, expr, BuiltinType::NullPointer);
+    case Syntax::None: return checkEmptyValue(context, expr, BuiltinType::None);
     case Syntax::Identifier: return isQuote(expr) ? checkQuote(context, expr) : checkIdentifier(context, expr);
     case Syntax::GlobalName: return checkIdentifier(context, expr);
     case Syntax::This: return checkThis(context, expr.range);
@@ -154,7 +171,7 @@ Operand dispatch(Context& context, const syntax::Expr& expr) {
     case Syntax::Assign: return checkAssignment(context, expr);
     case Syntax::Conditional: return checkConditional(context, expr);
     case Syntax::Cast: return checkCast(context, expr);
-    case Syntax::Parenthesized: return check(context, expr.operands[0]);
+    case Syntax::Parenthesized: return checkParenthesized(context, expr);
     case Syntax::Tuple: return checkTuple(context, expr);
     case Syntax::InitializerList: return checkList(context, expr);
     case Syntax::Is:
@@ -185,6 +202,17 @@ void hintAtType(Context& context, const Operand& operand) {
     }
 }
 
+/// Where only a type can stand, functions do not hide what has their name further out.
+Group hiddenTypes(const Context& context, Group group) {
+    const auto isFunction = [](const Found& found) { return isCallable(found.decl); };
+    for (Decl* scope = context.site; scope != nullptr && std::ranges::all_of(group.candidates, isFunction);
+         scope = scope->parent) {
+        group.candidates = lookup(scope->parent != nullptr ? scope->parent : context.program.core()->root, group.name);
+    }
+    std::erase_if(group.candidates, isFunction);
+    return group;
+}
+
 /// Each alias or call can double a type, so those that pass a limit become errors before anything walks them.
 Operand withinLimits(Context& context, const Operand& operand, SourceRange range) {
     const Type type = operand.type;
@@ -198,7 +226,8 @@ Operand withinLimits(Context& context, const Operand& operand, SourceRange range
 }  // namespace
 
 Operand check(Context& context, const syntax::Expr* expr) {
-    const Override depth(context.depth, context.depth + 1);
+    // The parser limits a chain of operators, which may be far longer than anything nests.
+    const Override depth(context.depth, context.depth + (expr->kind == Syntax::Binary ? 0 : 1));
     if (context.depth > nestingLimit) {
         return context.fail(expr->range, diag::limitExceeded, "the nesting of this expression", nestingLimit);
     }
@@ -242,6 +271,10 @@ Type toType(Context& context, const Operand& operand) {
     if (operand.isError()) return errorType(context.program);
     if (operand.isGroup() && !isCallable(operand.group->candidates.front().decl)) {
         return toType(context, specialize(context, *operand.group, operand.range));
+    }
+    if (operand.isGroup() && operand.group->mayUseThis && !operand.group->hasWritten) {
+        if (Group types = hiddenTypes(context, *operand.group); !types.candidates.empty())
+            return toType(context, resolveName(context, std::move(types), operand.range));
     }
     context.report(operand.range, diag::expectedType, operand.isValue() ? "a value" : describe(operand));
     return errorType(context.program);

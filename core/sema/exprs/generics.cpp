@@ -30,12 +30,6 @@ size_t countWritable(Decl* generic) {
         std::count_if(own.begin(), own.end(), [](const Decl* each) { return each->kind != DeclKind::Constraint; }));
 }
 
-/// Inside `struct S<T>`, a bare `S` is `S<T>`.
-bool isInside(const Decl* site, const Decl* decl) {
-    while (site != nullptr && site != decl) site = site->parent;
-    return site != nullptr;
-}
-
 bool isGenericName(const Operand& base) {
     return base.isGroup() && !base.group->hasWritten &&
            std::any_of(base.group->candidates.begin(), base.group->candidates.end(),
@@ -135,9 +129,6 @@ Operand checkGenericApplication(Context& context, const syntax::Expr& expr) {
     for (const Operand& operand : operands) {
         written.push_back(toTerm(context, operand));
         hasError |= written.back()->hasError;
-        if (operand.syntax->kind == syntax::ExprKind::ModifiedType &&
-            operand.syntax->modifiers->has(syntax::Modifier::Const))
-            context.report(operand.range, diag::qualifierInType);
     }
     if (hasError) return context.error(expr.range);
     if (!isGenericName(base)) {
@@ -186,10 +177,7 @@ Operand specialize(Context& context, const Group& group, SourceRange range) {
     std::vector<const Term*> arguments;
     for (const Found& found : group.candidates) {
         if (isCallable(found.decl) || !placeWrittenArguments(context, found, group.written, arguments)) continue;
-        if (!group.hasWritten && group.mayUseThis && isInside(context.site, found.decl) &&
-            found.decl->kind == DeclKind::Struct) {
-            return referTo(context, group, found, selfRef(found.decl)->arguments, range);
-        }
+
         for (Decl* parameter : ownGenericParameters(found.decl)) {
             if (parameter->kind != DeclKind::Constraint && isPack(parameter) &&
                 arguments[parameter->index] == nullptr) {
@@ -248,7 +236,8 @@ void reportIncomplete(Context& context, Decl* generic, Decl* failed, Terms argum
     if (constraint.kind == Kind::Conforms) {
         report(diag::doesNotConform, toStringBeside(subject, bound), toStringBeside(bound, subject));
     } else if (constraint.kind == Kind::Converts) {
-        report(diag::notConvertible, toStringBeside(subject, bound), toStringBeside(bound, subject), generic->name);
+        report(convertsExplicitly(context.site, subject, bound) ? diag::onlyExplicitConversion : diag::notConvertible,
+               toStringBeside(subject, bound), toStringBeside(bound, subject), generic->name);
     } else if (constraint.subject->kind == TermKind::CountOf && integerValue(subject) && integerValue(bound)) {
         report(diag::wrongPackCount, toString(subject), generic->name, toString(bound));
     } else if (constraint.subject->kind == TermKind::CountOf) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/diagnostics/common.h"
+#include "base/diagnostics/constants.h"
 #include "sema/conformance.h"
 #include "sema/exprs/calls.h"
 #include "sema/exprs/constants.h"
@@ -80,6 +81,7 @@ void probeMember(Context& context, const Operand& base) {
 
 Operand checkArrayType(Context& context, Type element, const syntax::Expr& expr) {
     const Term* length = nullptr;
+    if (expr.operands.size() > 2) return context.fail(expr.operands[2]->range, diag::severalLengths);
     if (expr.operands.size() > 1) {
         const Expr* value = checkValue(context, expr.operands[1]);
         length = requireConstant(context, value);
@@ -213,9 +215,11 @@ Operand checkIndex(Context& context, const syntax::Expr& expr) {
 const Expr* fieldOf(Context& context, const Expr* base, DeclRef field, SourceRange range) {
     Expr* result = context.make(ExprKind::Field, typeOf(field), range, {base});
     result->term = field;
+    // Only a constructor that the compiler writes can set a constant field.
     const bool isFixed = field->decl->has(syntax::Modifier::Const) && field->decl->syntax->initializer != nullptr;
     const bool isBeingMade = !isFixed && base->kind == ExprKind::This && context.frame != nullptr &&
-                             context.frame->function->kind == DeclKind::Constructor;
+                             context.frame->function->kind == DeclKind::Constructor &&
+                             context.frame->function->isSynthesized;
     result->isMutable = (base->isMutable || isClass(base->type)) && (isBeingMade || !isImmutable(field->decl));
     if (field->decl->attribute("__readOnly") != nullptr && context.site->module != context.program.core()) {
         result->isMutable = false;

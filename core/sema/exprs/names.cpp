@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/diagnostics/placement.h"
+#include "base/diagnostics/statements.h"
 #include "sema/exprs/conversions.h"
 #include "sema/exprs/lambdas.h"
 #include "sema/exprs/members.h"
@@ -20,6 +22,11 @@ Decl* enclosingFunction(Decl* decl) {
     return decl;
 }
 
+bool isInside(const Decl* site, const Decl* decl) {
+    while (site != nullptr && site != decl) site = site->parent;
+    return site != nullptr;
+}
+
 bool isLocal(const Decl* variable) {
     return variable->kind == DeclKind::Parameter ||
            (variable->parent->kind == DeclKind::Block && !variable->has(syntax::Modifier::Static));
@@ -32,15 +39,16 @@ bool hasMissingImport(const Decl* site) {
 }
 
 const Expr* localValue(Context& context, Decl* variable, SourceRange range) {
-    for (const Decl* inside = context.site; inside != nullptr; inside = inside->parent) {
-        if (inside == variable) return context.fail(range, diag::undefinedName, variable->name, "");
-    }
+    if (isInside(context.site, variable)) return context.fail(range, diag::undefinedName, variable->name, "");
     const bool isUsersPack =
         isPackTerm(typeOf(variable)) && !variable->isSynthesized && variable->module != context.program.core();
     const bool isCounter = variable->kind == DeclKind::Variable && variable->syntax != nullptr &&
                            variable->syntax->type == nullptr && variable->syntax->keyword.empty();
+    // The error that a `catch` names.
+    const bool isCaught = variable->syntax != nullptr && variable->syntax->kind == syntax::DeclKind::Parameter &&
+                          variable->parent->kind == DeclKind::Block;
     const bool isMutable =
-        !isImmutable(variable) && !variable->has(syntax::Modifier::ConstRef) && !isUsersPack && !isCounter;
+        !isCaught && !isImmutable(variable) && !variable->has(syntax::Modifier::ConstRef) && !isUsersPack && !isCounter;
     const Expr* value = context.local(variable, typeOf(variable), range, isMutable);
     if (context.frame == nullptr) return value;
     Decl* owner = enclosingFunction(variable->parent);
@@ -115,6 +123,9 @@ const Expr* enumCaseValue(Context& context, const Group& group, Decl* enumCase, 
 /// `__return_val` is a local that the function returns when it ends.
 const Expr* returnValue(Context& context, SourceRange range) {
     Frame& frame = *context.frame;
+    const bool isInPlace =
+        frame.result->decl != nullptr && frame.result->decl->attribute("__NonCopyableType") != nullptr;
+    if (!isInPlace && !frame.result->hasError) return context.fail(range, diag::returnValueUnavailable);
     if (frame.returnValue == nullptr) frame.returnValue = context.makeTemporary(frame.result, range);
     return context.local(frame.returnValue, frame.result, range, true);
 }
@@ -305,6 +316,9 @@ void checkUsable(Context& context, const Found& found, SourceRange range) {
                     visibilityOf(decl) == Visibility::Private ? "private" : "internal to its module")
             .note(decl->range, "it is declared here");
     }
+    if (found.isAccessible && decl->kind == DeclKind::Struct && decl->has(syntax::Modifier::Private) &&
+        !isInside(context.site, decl))
+        context.report(range, diag::privateType, decl->name);
     if (const syntax::Attribute* deprecated = decl->attribute("deprecated")) {
         const bool hasReason = !deprecated->arguments.empty();
         context.report(range, diag::deprecatedUse, decl->name,

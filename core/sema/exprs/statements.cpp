@@ -5,6 +5,7 @@
 
 #include "base/diagnostics/common.h"
 #include "base/diagnostics/flow.h"
+#include "base/diagnostics/statements.h"
 #include "sema/exprs/constants.h"
 #include "sema/exprs/conversions.h"
 #include "sema/exprs/error_handling.h"
@@ -58,9 +59,49 @@ const Stmt* checkBlock(Context& context, const syntax::Stmt& block) {
     return makeBlock(context, block, statements);
 }
 
+/// Only braces and `for` open a scope, so `if (c) int x = 1;` declares `x` in the block around it.
+bool sharesScope(const syntax::Stmt& statement) {
+    switch (statement.kind) {
+    case Syntax::If: return statement.decls.empty();
+    case Syntax::While:
+    case Syntax::DoWhile:
+    case Syntax::Labeled:
+    case Syntax::Defer: return true;
+    default: return false;
+    }
+}
+
+bool declaresOutwards(const syntax::Stmt* statement) {
+    if (statement == nullptr) return false;
+    return statement->kind == Syntax::Declaration ||
+           (sharesScope(*statement) && (declaresOutwards(statement->body) || declaresOutwards(statement->other)));
+}
+
+/// The variables are declared before the enclosing statement, so only their initializers are left here.
+const Stmt* checkOutwardDeclaration(Context& context, const syntax::Stmt& statement) {
+    std::vector<const Stmt*> declared;
+    appendStatement(context, statement, declared);
+    std::vector<const Stmt*> statements;
+    for (const Stmt* variable : declared) {
+        if (isStatic(variable->decl)) {
+            statements.push_back(variable);
+        } else if (variable->expr != nullptr) {
+            const Expr* place = context.local(variable->decl, typeOf(variable->decl), variable->range, true);
+            Stmt* assign = makeStatement(context, StmtKind::Expression, statement);
+            assign->expr = context.make(ExprKind::Assign, place->type, variable->range, {place, variable->expr});
+            statements.push_back(assign);
+        }
+    }
+    return makeBlock(context, statement, statements);
+}
+
 /// The body of an `if`, a loop or the like, which is never null.
 const Stmt* checkBranch(Context& context, const syntax::Stmt& parent, const syntax::Stmt* statement) {
     if (statement != nullptr && statement->kind == Syntax::Block) return checkStatement(context, *statement);
+    if (sharesScope(parent) && declaresOutwards(statement)) {
+        return statement->kind == Syntax::Declaration ? checkOutwardDeclaration(context, *statement)
+                                                      : checkStatement(context, *statement);
+    }
     const Scope scope(context, parent.range);
     std::vector<const Stmt*> statements;
     if (statement != nullptr) appendStatement(context, *statement, statements);
@@ -68,7 +109,10 @@ const Stmt* checkBranch(Context& context, const syntax::Stmt& parent, const synt
 }
 
 const Expr* checkCondition(Context& context, const syntax::Expr* condition) {
-    return condition != nullptr ? coerceCondition(context, check(context, condition)) : nullptr;
+    if (condition == nullptr) return nullptr;
+    if (condition->kind == syntax::ExprKind::Assign && condition->name == "=")
+        context.report(condition->nameRange, diag::assignmentAsCondition);
+    return coerceCondition(context, check(context, condition));
 }
 
 void reportUnusedResults(Context& context, const Expr* value) {
@@ -87,7 +131,7 @@ void checkAttributePlaces(Context& context, const syntax::Stmt& statement) {
     const syntax::Stmt* marked = &statement;
     while (marked->kind == Syntax::Labeled && marked->body != nullptr) marked = marked->body;
     const Syntax kind = marked->kind;
-    if (kind == Syntax::Declaration || kind == Syntax::Empty) return;
+    if (kind == Syntax::Declaration) return;
     const bool isLoop = kind == Syntax::For || kind == Syntax::While || kind == Syntax::DoWhile;
     for (const syntax::Attribute& attribute : statement.attributes) {
         const Name name = attribute.name;
@@ -167,7 +211,8 @@ const Term* checkIterationLimit(Context& context, const syntax::Stmt& loop) {
 }
 
 const Stmt* checkLoop(Context& context, const syntax::Stmt& statement) {
-    const Scope scope(context, statement.range);
+    std::optional<Scope> scope;
+    if (!sharesScope(statement)) scope.emplace(context, statement.range);
     std::vector<const Stmt*> statements;
     if (statement.other != nullptr) appendStatement(context, *statement.other, statements);
     Stmt* loop = makeStatement(context, StmtKind::Loop, statement);
@@ -333,7 +378,16 @@ Stmt* makeStatement(Context& context, StmtKind kind, const syntax::Stmt& source)
 
 void appendStatement(Context& context, const syntax::Stmt& statement, std::vector<const Stmt*>& statements) {
     if (statement.kind != Syntax::Declaration) {
-        if (const Stmt* checked = checkStatement(context, statement)) statements.push_back(checked);
+        const bool declares = declaresOutwards(&statement);
+        const size_t known = declares ? membersOf(context.site).size() : 0;
+        const Stmt* checked = checkStatement(context, statement);
+        for (Decl* local : declares ? membersOf(context.site).subspan(known) : Decls()) {
+            if (local->kind != DeclKind::Variable || isStatic(local)) continue;
+            Stmt* variable = makeStatement(context, StmtKind::Variable, statement);
+            variable->decl = local;
+            statements.push_back(variable);
+        }
+        if (checked != nullptr) statements.push_back(checked);
         return;
     }
     for (const syntax::Decl* declaration : statement.decls) {

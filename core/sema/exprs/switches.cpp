@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "base/diagnostics/constants.h"
+#include "sema/constant_rules.h"
 #include "sema/exprs/constants.h"
 #include "sema/exprs/conversions.h"
 #include "sema/exprs/expressions.h"
@@ -60,6 +62,11 @@ private:
         const Term* constant =
             requireFixedConstant(context_, coerceInitializer(context_, check(context_, label.expr), type_));
         if (constant->hasError) return;
+        if (const Decl* late = lateConstantIn(constant)) {
+            context_.report(label.expr->range, diag::knownTooLate, late->name);
+        } else if (constant->hasParameters && context_.site->module != context_.program.core()) {
+            context_.report(label.expr->range, diag::genericCaseLabel);
+        }
         if (!seen_.insert(constant).second) context_.report(label.expr->range, diag::duplicateCase);
         labels_.push_back(constant);
     }

@@ -5,7 +5,7 @@
 #include "base/diagnostic_limit.h"
 #include "base/diagnostics/common.h"
 #include "sema/body.h"
-#include "sema/decls/checks/constants.h"
+// DEL
 #include "sema/flow/capabilities.h"
 #include "sema/flow/checks.h"
 #include "sema/header.h"
@@ -40,7 +40,7 @@ Diagnostics checkModule(Module& module) {
     size_t errors = 0;
     forEachDecl(module.root, [&](Decl* decl) {
         if (errors > errorLimit) return;
-        checkConstantCalls(decl, diagnostics);
+        // DEL
         hasRequirements = hasRequirements || decl->attribute("require") != nullptr;
         if (decl->syntax == nullptr || decl->syntax->body == nullptr) return;
         checkCancelled();

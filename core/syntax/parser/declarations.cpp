@@ -57,6 +57,11 @@ void cutOffCrowds(Parser& parser, std::vector<const Decl*>& decls) {
 
 void parseMembers(Parser& parser, Decl& decl);
 
+/// `semantic Name { get : int; }`. Only system values are checked, and so it changes nothing.
+bool atSemanticDeclaration(const Parser& parser) {
+    return parser.peek(2).kind == LeftBrace && parser.peek(1).kind == Identifier && parser.peek().text == "semantic";
+}
+
 /// The blocks to which engines map syntax of their own by macros. False when none starts here.
 bool parseScopingBlock(Parser& parser, const Prefix& prefix, std::vector<const Decl*>& decls) {
     if (parser.peek(1).kind != LeftBrace) return false;
@@ -88,6 +93,10 @@ Decls parseDeclarations(Parser& parser, bool isInBraces) {
         Prefix prefix = parsePrefix(parser);
         if (atFunctionExtension(parser)) {
             if (const Decl* rule = parseFunctionExtension(parser, prefix)) decls.push_back(rule);
+        } else if (atSemanticDeclaration(parser)) {
+            parser.take();
+            parser.take();
+            skipBraces(parser);
         } else if (!parseScopingBlock(parser, prefix, decls)) {
             parseDeclaration(parser, std::move(prefix), decls);
         }
@@ -142,7 +151,7 @@ const Decl* parseModuleReference(Parser& parser, DeclKind kind, const Prefix& pr
             Name part;
             if (!parser.expectName(part, decl->nameRange, "a module's name")) return nullptr;
             name += (name.empty() ? "" : ".") + part.str();
-        } while (parser.accept(Dot));
+        } while (kind != DeclKind::Module && parser.accept(Dot));
     }
     decl->name = Name(name);
     decl->nameRange = parser.since(first);
@@ -181,10 +190,7 @@ void parseEnumCases(Parser& parser, Decl& enumeration) {
     enumeration.hasMembers = true;
     std::vector<const Decl*> cases;
     while (!parser.at(RightBrace)) {
-        std::vector<Attribute> attributes;
-        Prefix prefix{parser.mark(), {}, {}};
-        parseAttributes(parser, attributes);
-        prefix.modifiers.attributes = parser.arena.copy(attributes);
+        const Prefix prefix{parser.mark(), {}, {}};
         Decl* item = makeDecl(parser, DeclKind::EnumCase, prefix);
         if (!parser.expectName(item->name, item->nameRange, "a case's name or '}'")) break;
         if (parser.accept(Assign)) item->initializer = parseAssignment(parser);
@@ -212,16 +218,17 @@ Decl* parseNamedType(Parser& parser, Prefix& prefix) {
                           : word == Word::Enum  ? DeclKind::Enum
                                                 : DeclKind::Interface;
     Decl* decl = takeKeyword(parser, kind, prefix);
-    decl->isScoped = kind == DeclKind::Enum && (parser.accept(Word::Class) || parser.accept(Word::Struct));
+    decl->isScoped = kind == DeclKind::Enum && parser.accept(Word::Class);
     if (kind == DeclKind::Struct) parseAttributesAfterStruct(parser, *decl);
-    decl->isAnonymous = kind != DeclKind::Interface && (parser.at(LeftBrace) || parser.at(Colon));
+    decl->isAnonymous =
+        (kind == DeclKind::Struct || kind == DeclKind::Enum) && (parser.at(LeftBrace) || parser.at(Colon));
     if (decl->isAnonymous) decl->name = parser.anonymousName();
     if (!decl->isAnonymous && !parseTypeName(parser, *decl)) return nullptr;
-    parseGenericParameters(parser, prefix.generics);
+    if (kind != DeclKind::Class) parseGenericParameters(parser, prefix.generics);
     parseBases(parser, *decl);
-    if (kind != DeclKind::Interface && parser.accept(Assign)) decl->type = parseTrailingType(parser);
+    if (kind == DeclKind::Struct && parser.accept(Assign)) decl->type = parseTrailingType(parser);
     parseWhereClauses(parser, prefix.generics);
-    if (decl->type != nullptr || (kind != DeclKind::Interface && kind != DeclKind::Enum && parser.at(Semicolon))) {
+    if (decl->type != nullptr || (kind == DeclKind::Struct && parser.at(Semicolon))) {
         parser.expect(Semicolon);
     } else if (kind == DeclKind::Enum) {
         parseEnumCases(parser, *decl);
@@ -244,8 +251,8 @@ bool atDeclarator(const Parser& parser) {
     const TokenKind next = parser.peek(1).kind;
     if (parser.at(Star)) return true;
     if (!parser.at(Identifier)) return false;
-    return next == Semicolon || next == Comma || next == Assign || next == Colon ||
-           (next == LeftBracket && !parser.peek().startsLine && !isModifierAt(parser, 0));
+    return next == Semicolon || next == Comma || next == Assign || next == Colon || next == LeftParen ||
+           (next == LeftBracket && !isModifierAt(parser, 0));
 }
 
 /// In `static struct S {...} s;`, only the visibility is also the type's.
@@ -263,23 +270,30 @@ void keepVisibility(Parser& parser, Modifiers& modifiers) {
 /// A type, perhaps declared here, and the variables or aliases that follow it.
 void parseTypeAndDeclarators(Parser& parser, DeclKind kind, Prefix& prefix, std::vector<const Decl*>& decls) {
     const bool hasKeyword = parser.at(Word::Struct) || parser.at(Word::Class) || parser.at(Word::Enum);
-    const bool onlyNamesType = hasKeyword && parser.peek(1).word == Word::Plain && parser.peek(1).kind == Identifier &&
-                               parser.peek(2).kind == Identifier && parser.peek(2).word == Word::Plain &&
-                               !parser.peek(2).startsLine;
-    if (onlyNamesType) parser.take();
-    if (!hasKeyword || onlyNamesType) {
+    if (!hasKeyword) {
         const Expr* type = parseType(parser);
-        if (type->kind != ExprKind::Error) parseDeclarators(parser, kind, type, prefix, decls);
+        if (type->kind == ExprKind::Error) return;
+        if (kind == DeclKind::Variable && !parser.isLost() && parser.accept(Semicolon)) {
+            parser.diagnostics.report(type->range, diag::declaresNothing);
+        } else {
+            parseDeclarators(parser, kind, type, prefix, decls);
+        }
         return;
     }
     Decl* type = parseNamedType(parser, prefix);
     if (type == nullptr) return;
     decls.push_back(type);
-    const bool isResult = parser.at(Identifier) && parser.at(Word::Plain) && !parser.peek().startsLine &&
-                          parser.peek(1).kind == LeftParen;
-    if (!type->hasMembers || parser.isLost() || (kind != DeclKind::TypeAlias && !isResult && !atDeclarator(parser)))
-        return;
-    if (isResult) parser.diagnostics.report(type->nameRange, diag::typeDeclaredInType);
+    if (!type->hasMembers || parser.isLost()) return;
+    if (kind != DeclKind::TypeAlias) {
+        if (parser.peek().startsLine || parser.at(Semicolon) || parser.at(EndOfFile)) return;
+        if (!atDeclarator(parser)) {
+            parser.diagnostics.report(parser.here(), diag::unexpectedToken, "';' or a new line after the type's '}'",
+                                      describe(parser.peek()));
+            return;
+        }
+    }
+    if (kind != DeclKind::TypeAlias && parser.peek(1).kind == LeftParen)
+        parser.diagnostics.report(type->nameRange, diag::typeDeclaredInType);
     keepVisibility(parser, type->modifiers);
     prefix.generics = {};
     prefix.modifiers.attributes = {};
@@ -289,6 +303,10 @@ void parseTypeAndDeclarators(Parser& parser, DeclKind kind, Prefix& prefix, std:
 const Decl* parseExtension(Parser& parser, Prefix& prefix) {
     Decl* extension = takeKeyword(parser, DeclKind::Extension, prefix);
     parseGenericParameters(parser, prefix.generics);
+    for (const Decl* parameter : prefix.generics.parameters) {
+        if (parameter->initializer != nullptr)
+            parser.diagnostics.report(parameter->nameRange, diag::defaultInExtension);
+    }
     extension->type = parseTrailingType(parser);
     parseBases(parser, *extension);
     parseWhereClauses(parser, prefix.generics);
@@ -300,13 +318,15 @@ const Decl* parseExtension(Parser& parser, Prefix& prefix) {
 const Decl* parseAbstractType(Parser& parser, DeclKind kind, Prefix& prefix) {
     Decl* decl = takeKeyword(parser, kind, prefix);
     if (!parseTypeName(parser, *decl)) return nullptr;
-    parseGenericParameters(parser, prefix.generics);
-    if (kind != DeclKind::TypeAlias) parseBases(parser, *decl);
+    if (kind == DeclKind::TypeAlias) {
+        parseGenericParameters(parser, prefix.generics);
+    } else {
+        parseBases(parser, *decl);
+    }
     parseWhereClauses(parser, prefix.generics);
     if (kind == DeclKind::TypeAlias) {
         decl->type =
             parser.expect(Assign) ? parseTrailingType(parser) : parser.makeExpr(ExprKind::Error, parser.mark());
-        parseWhereClauses(parser, prefix.generics);
     }
     parser.expect(Semicolon);
     return finishDecl(parser, decl, prefix);
@@ -325,7 +345,7 @@ const Decl* parseAttributeSyntax(Parser& parser, const Prefix& prefix) {
     if (!parser.expect(LeftBracket) || !parser.expectName(decl->name, decl->nameRange, "the attribute's name"))
         return nullptr;
     decl->name = parseAttributeNameRest(parser, decl->name);
-    if (parser.at(LeftParen)) decl->parameters = parseParameters(parser);
+    if (parser.at(LeftParen)) decl->parameters = parseParameters(parser, ParameterStyle::Modern);
     parser.expect(RightBracket);
     if (parser.accept(Colon)) parseTrailingType(parser);
     parser.expect(Semicolon);
@@ -351,7 +371,22 @@ const Decl* parseShortDeclaration(Parser& parser, DeclKind kind, Prefix& prefix)
     return finishDecl(parser, decl, prefix);
 }
 
+/// The checker sees no declaration for a directive, and so not its modifiers.
+void checkDirectiveModifiers(Parser& parser, const Modifiers& modifiers) {
+    const Word word = parser.peek().word;
+    const bool isScope = word == Word::Module || word == Word::Namespace;
+    const bool isDirective = word == Word::Import || word == Word::Using;
+    for (const auto& [modifier, range] : modifiers.written) {
+        if (isScope && (modifier == Modifier::Internal || modifier == Modifier::Private)) {
+            parser.diagnostics.report(range, diag::visibilityOnScope, spelling(modifier));
+        } else if (isDirective && (modifier != Modifier::Exported || word != Word::Import)) {
+            parser.diagnostics.report(range, diag::modifierOnDirective, spelling(modifier), spelling(word));
+        }
+    }
+}
+
 const Decl* parseKeywordDeclaration(Parser& parser, Prefix& prefix) {
+    checkDirectiveModifiers(parser, prefix.modifiers);
     switch (parser.peek().word) {
     case Word::Module: return parseModuleReference(parser, DeclKind::Module, prefix);
     case Word::Import: return parseModuleReference(parser, DeclKind::Import, prefix);
@@ -401,15 +436,19 @@ void parseDeclaration(Parser& parser, Prefix prefix, std::vector<const Decl*>& d
     const Nesting nesting(parser);
     const Word word = parser.peek().word;
     if (parser.at(Semicolon)) {
+        for (const Attribute& attribute : prefix.modifiers.attributes)
+            parser.diagnostics.report(attribute.range, diag::attributeOnNothing, attribute.name);
         parser.expect(Semicolon);
     } else if (parser.accept(Word::Typedef)) {
         parseTypeAndDeclarators(parser, DeclKind::TypeAlias, prefix, decls);
     } else if (isDeclarationWord(word) && word != Word::Struct && word != Word::Class && word != Word::Enum) {
         if (const Decl* decl = parseKeywordDeclaration(parser, prefix)) decls.push_back(decl);
-    } else if (parser.at(Identifier) || parser.at(Scope) || parser.at(LeftParen)) {
+    } else if (parser.at(Identifier) || parser.at(Scope)) {
         parseTypeAndDeclarators(parser, DeclKind::Variable, prefix, decls);
     } else if (parser.at(Unterminated)) {
         parser.loseFooting();
+    } else if (parser.at(LeftParen) || parser.at(LeftBrace)) {
+        parser.fail(diag::cannotStart);
     } else {
         parser.expected("a declaration");
     }

@@ -76,7 +76,7 @@ bool atPrefixWord(const Parser& parser) {
     if (word == Word::NoDiff || word == Word::Try) return true;
     if (word != Word::New && word != Word::Each && word != Word::Expand) return false;
     return (next.kind == Identifier && next.word != Word::Is && next.word != Word::As) ||
-           (word != Word::New && next.kind == LeftParen);
+           (word != Word::New && (next.kind == LeftParen || next.kind == Number));
 }
 
 const Expr* parsePrefixWord(Parser& parser) {

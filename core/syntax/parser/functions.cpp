@@ -34,20 +34,18 @@ void parseBodyOrSemicolon(Parser& parser, Decl& function, uint8_t indent) {
     function.body = body;
 }
 
+/// It starts with `func` or the like, and not with its result's type.
+bool isModern(const Decl& function) { return function.kind == DeclKind::Function && !function.keyword.empty(); }
+
 void parseSignatureTail(Parser& parser, Decl& function, Generics& generics) {
-    while (true) {
-        if (function.errorType == nullptr && parser.accept(Word::Throws)) {
-            function.errorType = parseTrailingType(parser);
-        } else if (function.type == nullptr && function.kind != DeclKind::Constructor && parser.accept(Arrow)) {
-            function.type = parseTrailingType(parser);
-        } else if (parser.at(Colon)) {
-            parseSemantics(parser, function);
-        } else if (parser.at(Word::Where)) {
-            parseWhereClauses(parser, generics);
-        } else {
-            return;
-        }
+    if (function.kind == DeclKind::Function && parser.accept(Word::Throws))
+        function.errorType = parseTrailingType(parser);
+    if (isModern(function) || function.kind == DeclKind::Subscript) {
+        if (parser.accept(Arrow)) function.type = parseTrailingType(parser);
+    } else if (function.kind == DeclKind::Function) {
+        parseSemantics(parser, function);
     }
+    parseWhereClauses(parser, generics);
 }
 
 const Decl* parseAccessor(Parser& parser) {
@@ -59,7 +57,7 @@ const Decl* parseAccessor(Parser& parser) {
     }
     Decl* accessor = makeDecl(parser, DeclKind::Accessor, prefix);
     accessor->name = parser.take().text;
-    if (parser.at(LeftParen)) accessor->parameters = parseParameters(parser);
+    if (parser.at(LeftParen)) accessor->parameters = parseParameters(parser, ParameterStyle::Modern);
     parseBodyOrSemicolon(parser, *accessor, name.indent);
     return finishDecl(parser, accessor, prefix);
 }
@@ -73,7 +71,7 @@ void parseAccessors(Parser& parser, Decl& storage) {
     std::vector<const Decl*> accessors;
     while (!parser.at(RightBrace) && !parser.at(EndOfFile) && !startsNewStatement(parser)) {
         const Mark start = parser.mark();
-        if (parser.accept(Semicolon)) continue;
+
         if (const Decl* accessor = parseAccessor(parser)) accessors.push_back(accessor);
         if (parser.isLost()) skipToNextItem(parser, start);
     }
@@ -96,36 +94,42 @@ bool parsePropertyHead(Parser& parser, Decl& property) {
 
 }  // namespace
 
-const Decl* parseParameter(Parser& parser) {
+const Decl* parseParameter(Parser& parser, ParameterStyle style) {
     const Prefix prefix = parsePrefix(parser);
     Decl* parameter = makeDecl(parser, DeclKind::Parameter, prefix);
-    if (parser.at(Identifier) && parser.peek(1).kind == Colon) {
+    const TokenKind next = parser.peek(1).kind;
+    if (style == ParameterStyle::Modern && parser.at(Identifier) &&
+        (next == Colon || next == Comma || next == RightParen)) {
         parameter->name = parser.take().text;
-        parser.take();
-        parameter->type = parseTrailingType(parser);
+        if (parser.accept(Colon)) parameter->type = parseTrailingType(parser);
+        if (!prefix.modifiers.has(Modifier::Out) && !prefix.modifiers.has(Modifier::InOut))
+            parameter->keyword = spelling(Word::Let);
     } else {
+        if (isModifierWord(parser.peek().word) && next == Identifier)
+            parser.diagnostics.report(parser.here(), diag::modifierAsType, parser.peek().text);
         parameter->type = parseType(parser);
         if (parser.at(Identifier)) {
             parseNameOrOperator(parser, parameter->name, parameter->nameRange, "a parameter's name");
             rejectOperatorName(parser, *parameter);
         }
         parameter->type = parseArraySuffixes(parser, parameter->type);
+        rejectConstPointer(parser, *parameter);
     }
     parseSemantics(parser, *parameter);
     if (parser.accept(Assign)) parameter->initializer = parseAssignment(parser);
     return finishDecl(parser, parameter, prefix);
 }
 
-Decls parseParameters(Parser& parser) {
+Decls parseParameters(Parser& parser, ParameterStyle style) {
     if (!parser.expect(LeftParen)) return {};
-    if (parser.peek().text == "void" && parser.peek(1).kind == RightParen) parser.take();
+    if (style == ParameterStyle::Traditional && parser.peek().text == "void" && parser.peek(1).kind == RightParen)
+        parser.take();
     if (parser.accept(RightParen)) return {};
     const BracketScope scope(parser, false);
     std::vector<const Decl*> parameters;
     parameters.reserve(4);
     do {
-        if (startsNewDeclaration(parser) ||
-            (!parser.at(Identifier) && !parser.at(LeftBracket) && !parser.at(LeftParen) && !parser.at(Scope))) {
+        if (startsNewDeclaration(parser) || (!parser.at(Identifier) && !parser.at(LeftBracket) && !parser.at(Scope))) {
             parser.expected("a parameter");
             break;
         }
@@ -133,7 +137,7 @@ Decls parseParameters(Parser& parser) {
             parser.giveUp("the number of parameters", maxParameters);
             break;
         }
-        parameters.push_back(parseParameter(parser));
+        parameters.push_back(parseParameter(parser, style));
     } while (parser.accept(Comma) && !parser.at(RightParen));
     if (!parser.accept(RightParen)) parser.expected("',' or ')'");
     return parser.arena.copy(parameters);
@@ -141,7 +145,8 @@ Decls parseParameters(Parser& parser) {
 
 void parseFunctionRest(Parser& parser, Decl& function, Prefix& prefix, uint8_t indent) {
     parseGenericParameters(parser, prefix.generics);
-    function.parameters = parseParameters(parser);
+    function.parameters =
+        parseParameters(parser, isModern(function) ? ParameterStyle::Modern : ParameterStyle::Traditional);
     parseSignatureTail(parser, function, prefix.generics);
     if (function.kind != DeclKind::Subscript) return parseBodyOrSemicolon(parser, function, indent);
 

@@ -45,7 +45,7 @@ void parseGenericParameter(Parser& parser, Generics& generics) {
             addConformance(parser, generics, *parameter);
         }
     }
-    if (parser.accept(Assign)) {
+    if (!parameter->isPack && parser.accept(Assign)) {
         parameter->initializer =
             parameter->kind == DeclKind::TypeParameter ? parseTrailingType(parser) : parseGenericArgument(parser);
     }
@@ -67,6 +67,8 @@ void parseCallConstraint(Parser& parser, Constraint& constraint, const Expr* hea
 }  // namespace
 
 void parseGenericParameters(Parser& parser, Generics& generics) {
+    if (parser.at(Less) && !generics.parameters.empty())
+        parser.diagnostics.report(parser.here(), diag::secondGenericList);
     if (!parser.accept(Less)) return;
     while (!parser.at(Greater)) {
         parseGenericParameter(parser, generics);

@@ -87,8 +87,10 @@ const Decl* parseFileDeclarations(Parser& parser);
 void skipToNextItem(Parser& parser, Mark start);
 
 // functions.cpp
-Decls parseParameters(Parser& parser);
-const Decl* parseParameter(Parser& parser);
+/// Only `func`, accessors and `catch` also take the modern `name : Type`.
+enum class ParameterStyle : uint8_t { Traditional, Modern };
+Decls parseParameters(Parser& parser, ParameterStyle style);
+const Decl* parseParameter(Parser& parser, ParameterStyle style);
 /// All that follows a function's name. `indent` is that of the line that names it.
 void parseFunctionRest(Parser& parser, Decl& function, Prefix& prefix, uint8_t indent);
 /// `func`, `__init`, `__subscript` or `property`. Null when it has no name.
@@ -103,5 +105,6 @@ void parseDeclarators(Parser& parser, DeclKind kind, const Expr* type, Prefix& p
 /// `let` or `var` and one name with its type and initializer. Null when it has no name.
 const Decl* parseKeywordVariable(Parser& parser, const Prefix& prefix);
 void rejectOperatorName(Parser& parser, const Decl& decl);
+void rejectConstPointer(Parser& parser, const Decl& variable);
 
 }  // namespace slanglens::syntax

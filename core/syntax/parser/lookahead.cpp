@@ -159,8 +159,12 @@ bool isModifierAt(const Parser& parser, size_t position) {
     if (next == LeftBracket) {
         const size_t end = skipBrackets(parser, position + 1);
         const TokenKind after = parser.peek(end).kind;
-        return parser.statementDepth == 0 && end != 0 && word < Word::NoInterpolation &&
-               (after == Identifier || after == LeftBracket);
+        // `triangle[3] t;` is an array of a type with that name.
+        const TokenKind afterName = parser.peek(end + 1).kind;
+        const bool endsDeclaration = afterName == Semicolon || afterName == Assign || afterName == Comma ||
+                                     afterName == RightParen || afterName == LeftParen;
+        return parser.statementDepth == 0 && end != 0 &&
+               (after == LeftBracket || (after == Identifier && (word < Word::NoInterpolation || !endsDeclaration)));
     }
     if (!isNameAt(parser, position + 1)) return next == Scope && word < Word::NoInterpolation;
     if (word < Word::NoInterpolation) return true;
@@ -205,13 +209,21 @@ bool startsDeclaration(const Parser& parser) {
 
     const Token& name = parser.peek(end);
     const TokenKind next = parser.peek(end + 1).kind;
-    if (parser.peek(end - 1).kind == Star)
-        return next == Semicolon || next == Assign || next == Comma || next == LeftBracket;
+    // Like slangc, this reads any statement that starts with `a * b` as declaring a pointer.
+    if (parser.peek(end - 1).kind == Star) return true;
     // A half-typed `x` or `x.` is followed by the next statement.
     if (name.startsLine && (isStatementWord(name.word) || next == Identifier || next == Dot || next == LeftParen))
         return false;
     const bool splitsAfterDot = end >= 2 && parser.peek(end - 1).startsLine && parser.peek(end - 2).kind == Dot;
     return !splitsAfterDot;
+}
+
+bool startsUnclosedGeneric(const Parser& parser) {
+    size_t at = 0;
+    while (parser.peek(at).kind == Identifier && (parser.peek(at + 1).kind == Dot || parser.peek(at + 1).kind == Scope))
+        at += 2;
+    return parser.peek(at).kind == Identifier && parser.peek(at + 1).kind == Less &&
+           scanAngles(parser, at + 1).end == 0;
 }
 
 bool startsNewDeclaration(const Parser& parser) {

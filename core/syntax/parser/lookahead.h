@@ -19,6 +19,8 @@ bool isTypeModifierAt(const Parser& parser, size_t position);
 bool atTypeDeclaration(const Parser& parser);
 /// In a body.
 bool startsDeclaration(const Parser& parser);
+/// A name and a `<` that nothing closes.
+bool startsUnclosedGeneric(const Parser& parser);
 /// Whether the current token starts a line that can only be a new statement or declaration. Then the line before is
 /// half typed, and must not swallow this one.
 bool startsNewStatement(const Parser& parser);

@@ -1,4 +1,5 @@
 // Modifiers, attributes and semantics.
+#include <algorithm>
 #include "base/diagnostics/syntax.h"
 #include "syntax/limits.h"
 #include "syntax/parser/grammar.h"
@@ -24,8 +25,47 @@ Attribute parseAttribute(Parser& parser) {
     return attribute;
 }
 
+/// An effect file's `< int hint = 3; >` after a semantic means nothing to a shader.
+void skipAnnotations(Parser& parser) {
+    if (!parser.accept(Less)) return;
+    while (!parser.at(Greater) && !parser.at(EndOfFile)) parser.take();
+    parser.expect(Greater);
+}
+
+/// GLSL's hints, which change nothing.
+bool isPrecision(Name word) {
+    return word.text().ends_with('p') && (word == "highp" || word == "mediump" || word == "lowp");
+}
+
+/// A name. `register`, `packoffset` and a payload's `read` and `write` have more names in parentheses.
+Attribute parseSemantic(Parser& parser) {
+    const Name name = parser.peek().text;
+    const size_t most = name == "register" ? 2 : name == "packoffset" ? 1 : 0;
+    const bool isAccess = (name == "read" || name == "write") && parser.peek(1).kind == LeftParen;
+    if (most == 0 && !isAccess) {
+        const SourceRange range = parser.here();
+        parser.take();
+        return {name, range, range, {}};
+    }
+    const Attribute semantic = parseAttribute(parser);
+    const auto isName = [](const Expr* argument) {
+        return (argument->kind == ExprKind::Member ? argument->operands[0] : argument)->kind == ExprKind::Identifier;
+    };
+    const Exprs arguments = semantic.arguments;
+    if (!isAccess && !parser.isLost() &&
+        (arguments.empty() || arguments.size() > most || !std::ranges::all_of(arguments, isName))) {
+        parser.diagnostics.report(
+            semantic.range, diag::unexpectedToken,
+            most == 2 ? "a register, as in 'register(t0, space1)'" : "a register, as in 'packoffset(c0.y)'",
+            "something else");
+    }
+    return semantic;
+}
+
 void takeModifier(Parser& parser, Modifiers& modifiers, std::vector<WrittenModifier>& written) {
     const SourceRange range = parser.here();
+    if (parser.at(Word::Some))
+        parser.diagnostics.report(range, diag::unexpectedToken, "a type", "'some', which Slang lacks");
     const unsigned index = static_cast<unsigned>(parser.take().word) - 1;
     written.push_back({static_cast<Modifier>(index), range});
     modifiers.bits |= uint64_t{1} << index;
@@ -35,7 +75,7 @@ void takeModifier(Parser& parser, Modifiers& modifiers, std::vector<WrittenModif
 
 Name parseAttributeNameRest(Parser& parser, Name first) {
     std::string rest;
-    for (size_t parts = 1; (parser.at(Scope) || parser.at(Dot)) && parser.peek(1).kind == Identifier; ++parts) {
+    for (size_t parts = 1; parser.at(Scope) && parser.peek(1).kind == Identifier; ++parts) {
         if (parts == maxNesting) parser.giveUp("the nesting here", maxNesting);
         parser.take();
         rest += "::" + parser.take().text.str();
@@ -71,6 +111,10 @@ Prefix parsePrefix(Parser& parser, std::vector<Attribute> attributes) {
             takeModifier(parser, prefix.modifiers, written);
         } else if (isAttributeWord(word) && (next == LeftParen || word != Word::Layout)) {
             attributes.push_back(parseAttribute(parser));
+            // A user may declare an attribute `[layout]`.
+            if (word == Word::Layout) attributes.back().name = Name("__layout");
+        } else if (next == Identifier && isPrecision(parser.peek().text)) {
+            parser.take();
         } else if (word == Word::Generic && next == Less) {
             parser.take();
             parseGenericParameters(parser, prefix.generics);
@@ -96,14 +140,16 @@ void parseSemantics(Parser& parser, Decl& decl) {
     std::vector<Attribute> semantics(decl.modifiers.semantics.begin(), decl.modifiers.semantics.end());
     while (parser.accept(Colon)) {
         if (parser.at(Identifier) && !startsNewStatement(parser)) {
-            const bool needsName = parser.peek().text == "register" || parser.peek().text == "packoffset";
-            if (needsName && parser.peek(1).kind == LeftParen && parser.peek(2).kind != Identifier) {
-                parser.diagnostics.report(parser.here(), diag::unexpectedToken, "a register such as 't0'",
-                                          describe(parser.peek(2)));
+            semantics.push_back(parseSemantic(parser));
+            skipAnnotations(parser);
+        } else if (decl.kind == DeclKind::Variable && parser.at(Number)) {
+            const Expr* width = parsePrimary(parser);
+            if (isFloat(width->value.kind)) {
+                parser.diagnostics.report(width->range, diag::unexpectedToken, "a semantic or a width in bits",
+                                          describe(parser.previous()));
+            } else {
+                decl.bitWidth = width;
             }
-            semantics.push_back(parseAttribute(parser));
-        } else if (decl.kind == DeclKind::Variable && (parser.at(Number) || parser.at(LeftParen))) {
-            decl.bitWidth = parsePrimary(parser);
         } else {
             parser.expected("a semantic");
         }

@@ -77,8 +77,8 @@ Expr* Parser::makeExpr(ExprKind kind, Mark first, Exprs operands) {
     for (const Expr* operand : operands) {
         if (operand->height >= expr->height) expr->height = static_cast<uint16_t>(operand->height + 1);
     }
-    if (expr->height > maxChainLength) {
-        giveUp("the depth of this expression", maxChainLength);
+    if (expr->height > maxExpressionHeight) {
+        giveUp("the depth of this expression", maxExpressionHeight);
         expr->height = 1;
         return expr;
     }

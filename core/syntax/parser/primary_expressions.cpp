@@ -15,6 +15,7 @@ Expr* takeAs(Parser& parser, ExprKind kind) {
     parser.take();
     Expr* expr = parser.makeExpr(kind, first);
     expr->nameRange = expr->range;
+    if (kind == ExprKind::None || kind == ExprKind::Null) expr->name = parser.previous().text;
     return expr;
 }
 
@@ -93,7 +94,7 @@ const Stmt* parseReturnedExpression(Parser& parser) {
 const Expr* parseLambda(Parser& parser) {
     const Prefix prefix{parser.mark(), {}, {}};
     Decl* function = makeDecl(parser, DeclKind::Function, prefix);
-    function->parameters = parseParameters(parser);
+    function->parameters = parseParameters(parser, ParameterStyle::Traditional);
     function->nameRange = parser.here();
     parser.expect(FatArrow);
     Body* body = parser.arena.make<Body>();
@@ -109,6 +110,13 @@ const Expr* parseParenthesized(Parser& parser) {
     const SourceRange open = parser.here();
     std::vector<const Expr*> operands;
     parseArguments(parser, operands);
+    const bool endsInComma = !parser.isLost() && !operands.empty() && operands.back()->range.last + 2 < parser.mark();
+    if (endsInComma && parser.version < LanguageVersion::V2026)
+        parser.diagnostics.report(parser.since(parser.mark() - 1), diag::unexpectedToken, "an expression", "')'");
+    if (operands.empty() && parser.version < LanguageVersion::V2026) {
+        parser.diagnostics.report(open, diag::emptyParentheses);
+        return parser.makeExpr(ExprKind::Error, open.first);
+    }
     Expr* expr =
         parser.makeExpr(operands.size() == 1 ? ExprKind::Parenthesized : ExprKind::Tuple, open.first, operands);
     expr->nameRange = open;

@@ -55,6 +55,8 @@ void parseIf(Parser& parser, Stmt& head) {
         parser.take();
         if (parser.at(LeftParen) && parser.peek(1).word == Word::Let && parser.peek(2).kind == Identifier) {
             parser.take();
+            if (parser.peek(2).kind == Colon)
+                parser.diagnostics.report(parser.here(), diag::unexpectedToken, "'=' after the name", "a type");
             stmt.decls = single(parser, parseKeywordVariable(parser, {parser.mark(), {}, {}}));
             if (stmt.decls.empty() || stmt.decls[0]->initializer == nullptr) {
                 parser.expected("'='");
@@ -81,6 +83,11 @@ void parseFor(Parser& parser, Stmt& stmt) {
     stmt.kind = StmtKind::For;
     if (parser.expect(LeftParen)) {
         if (!parser.accept(Semicolon)) stmt.other = parseStatement(parser);
+        if (stmt.other != nullptr && stmt.other->kind != StmtKind::Expression &&
+            stmt.other->kind != StmtKind::Declaration) {
+            parser.diagnostics.report(stmt.other->range, diag::unexpectedToken, "an expression or a declaration",
+                                      "a statement");
+        }
         if (!parser.at(Semicolon)) stmt.expr = parseFullExpression(parser);
         if (parser.expect(Semicolon) && !parser.at(RightParen)) stmt.step = parseFullExpression(parser);
         parser.expect(RightParen);
@@ -96,8 +103,11 @@ void parseCompileTimeFor(Parser& parser, Stmt& stmt) {
     Decl* variable = makeDecl(parser, DeclKind::Variable, prefix);
     if (!parser.expectName(variable->name, variable->nameRange, "the loop variable's name")) return;
     stmt.decls = single(parser, finishDecl(parser, variable, prefix));
-    if (!parser.accept(Word::In) || !(parser.peek().text == "Range")) return parser.expected("'in Range(...)'");
-    parser.take();
+    for (const std::string_view word : {"in", "Range"}) {
+        if (parser.peek().text != word)
+            parser.diagnostics.report(parser.here(), diag::expectedWord, word, describe(parser.peek()));
+        if (!parser.accept(Identifier)) return parser.loseFooting();
+    }
     if (!parser.expect(LeftParen)) return;
     stmt.step = parseAssignment(parser);
     if (parser.accept(Comma)) {
@@ -125,7 +135,7 @@ void parseDo(Parser& parser, Stmt& stmt, Mark first) {
         stmt.kind = StmtKind::Catch;
         stmt.decls = {};
         if (parser.accept(LeftParen)) {
-            stmt.decls = single(parser, parseParameter(parser));
+            stmt.decls = single(parser, parseParameter(parser, ParameterStyle::Modern));
             parser.expect(RightParen);
         }
         stmt.other = parseStatement(parser);
@@ -227,10 +237,11 @@ void parseKeywordStatement(Parser& parser, Stmt& stmt) {
     }
 }
 
-/// No word is reserved, so `discard = true;` assigns to a variable.
+/// No statement starts with `else` or `catch`, so `catch = true;` assigns to a variable.
 bool atStatementWord(const Parser& parser) {
     const TokenKind next = parser.peek(1).kind;
-    return isStatementWord(parser.peek().word) && !isAssignment(next) && next != Dot;
+    if (parser.at(Word::Else) || parser.at(Word::Catch)) return !isAssignment(next) && next != Dot;
+    return isStatementWord(parser.peek().word);
 }
 
 const Stmt* parseStatement(Parser& parser) {
@@ -262,7 +273,9 @@ const Stmt* parseStatement(Parser& parser) {
         stmt->decls = parser.arena.copy(decls);
     } else {
         stmt->kind = StmtKind::Expression;
+        const bool isUnclosed = startsUnclosedGeneric(parser);
         stmt->expr = parseFullExpression(parser);
+        if (isUnclosed && !parser.isLost()) parser.diagnostics.report(parser.here(), diag::unclosedGenericArguments);
         parser.expect(Semicolon);
     }
     stmt->attributes = parser.arena.copy(attributes);

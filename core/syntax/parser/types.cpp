@@ -22,7 +22,7 @@ const Expr* takeName(Parser& parser, ExprKind kind, Mark first) {
     return expr;
 }
 
-/// The types between parentheses. Those of a `functype` may have directions.
+/// The parameters of a `functype`, which may have directions.
 void parseTypeList(Parser& parser, std::vector<const Expr*>& types) {
     if (!parser.expect(LeftParen) || parser.accept(RightParen)) return;
     do {
@@ -44,11 +44,7 @@ const Expr* parseTypeHead(Parser& parser) {
     const Mark first = parser.mark();
     if (atTypeDeclaration(parser)) return parseMisplacedType(parser);
     if (parser.accept(Scope)) return takeName(parser, ExprKind::GlobalName, first);
-    if (parser.at(LeftParen)) {
-        std::vector<const Expr*> types;
-        parseTypeList(parser, types);
-        return parser.makeExpr(types.size() == 1 ? ExprKind::Parenthesized : ExprKind::Tuple, first, types);
-    }
+
     const Word word = parser.peek().word;
     if ((isCallLikeWord(word) || word == Word::FuncType) && parser.peek(1).kind == LeftParen)
         return parsePrimary(parser);
@@ -91,8 +87,9 @@ const Expr* parseSimpleType(Parser& parser) {
     if ((word == Word::Expand || word == Word::Each) && (next == Identifier || next == LeftParen)) {
         const SourceRange keyword = parser.here();
         parser.take();
-        const Expr* operand =
-            word == Word::Expand ? parseSimpleType(parser) : parseTypeSuffixes(parser, parseTypeHead(parser));
+        const Expr* operand = next == LeftParen      ? parsePrimary(parser)
+                              : word == Word::Expand ? parseSimpleType(parser)
+                                                     : parseTypeSuffixes(parser, parseTypeHead(parser));
         Expr* expr = parser.makeExpr(word == Word::Expand ? ExprKind::Expand : ExprKind::Each, first, {operand});
         expr->nameRange = keyword;
         return expr;
@@ -133,7 +130,7 @@ const Expr* parseGenericArguments(Parser& parser, const Expr* base) {
     if (!parser.at(Greater)) {
         do {
             operands.push_back(parseGenericArgument(parser));
-        } while (parser.accept(Comma));
+        } while (parser.accept(Comma) && !parser.at(Greater));
     }
     if (!parser.accept(Greater)) parser.expected("',' or '>'");
     Expr* expr = parser.makeExpr(ExprKind::Generic, base->range.first, operands);

@@ -13,17 +13,16 @@ const Expr* parseStars(Parser& parser, const Expr* type) {
     return type;
 }
 
+}  // namespace
+
 void rejectConstPointer(Parser& parser, const Decl& variable) {
     if (variable.type->kind != ExprKind::PointerType) return;
     for (const WrittenModifier& written : variable.modifiers.written) {
         if (written.modifier == Modifier::Const || written.modifier == Modifier::ConstExpr) {
-            if (parser.statementDepth != 0)
-                parser.diagnostics.report(written.range, diag::constPointer, spelling(written.modifier));
+            parser.diagnostics.report(written.range, diag::constPointer, spelling(written.modifier));
         }
     }
 }
-
-}  // namespace
 
 void rejectOperatorName(Parser& parser, const Decl& decl) {
     if (decl.nameRange.last != decl.nameRange.first)
@@ -55,9 +54,9 @@ void parseDeclarators(Parser& parser, DeclKind kind, const Expr* type, Prefix& p
             if (parser.accept(Assign)) decl->initializer = parseAssignment(parser);
         }
         decls.push_back(finishDecl(parser, decl, prefix));
-    } while (parser.accept(Comma));
+    } while (kind != DeclKind::TypeAlias && parser.accept(Comma));
     // Real code leaves out the `;` of a `typedef`, and slangc lets it.
-    if (kind != DeclKind::TypeAlias || !parser.peek().startsLine || parser.at(Semicolon)) parser.expect(Semicolon);
+    if (kind != DeclKind::TypeAlias || parser.at(Semicolon)) parser.expect(Semicolon);
 }
 
 const Decl* parseKeywordVariable(Parser& parser, const Prefix& prefix) {

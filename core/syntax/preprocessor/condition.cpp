@@ -16,7 +16,7 @@ public:
         : context_(context), macros_(macros), at_(line.data()) {}
 
     bool evaluate(const Token& directive) {
-        const int64_t value = conditional();
+        const int64_t value = binary(1);
         if (at_->kind != EndOfLine) fail(diag::tokensAfterDirective, directive.text);
         // The editor can only help with code that is read, so a half-typed condition counts as true.
         return value != 0 || hasFailed_;
@@ -43,15 +43,6 @@ private:
         --depth_;
         isUsed_ = wasUsed;
         return value;
-    }
-
-    int64_t conditional() {
-        const int64_t test = binary(1);
-        if (!accept(Question)) return test;
-        const int64_t yes = operand(test != 0, [this] { return conditional(); });
-        if (!accept(Colon)) fail(diag::expectedInCondition, ":");
-        const int64_t no = operand(test == 0, [this] { return conditional(); });
-        return test != 0 ? yes : no;
     }
 
     int64_t binary(int lowest) {
@@ -82,14 +73,14 @@ private:
         if (accept(Tilde)) return static_cast<int64_t>(~inner());
         if (accept(Bang)) return inner() == 0 ? 1 : 0;
         if (accept(LeftParen)) {
-            const int64_t value = operand(true, [this] { return conditional(); });
+            const int64_t value = operand(true, [this] { return binary(1); });
             if (!accept(RightParen)) fail(diag::expectedInCondition, ")");
             return value;
         }
         const Token& token = *at_;
         const SourceRange range = context_.at(token.range);
         if (accept(Identifier)) return named(token);
-        if (accept(Character)) return readCharacter(token.text.text(), range, context_.result.diagnostics);
+
         if (token.kind == Number) {
             const Scalar value = readNumber(token.text.text(), true, range, context_.result.diagnostics).value;
             const bool isLowestInt = value.kind == ScalarKind::Int32 && value.payload < 0;

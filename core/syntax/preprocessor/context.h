@@ -11,6 +11,8 @@ struct PreprocessorContext {
     Preprocessed& result;
     /// A limit was passed, so nothing more is read.
     bool isStopped = false;
+    /// A token of a macro's body keeps its own range, and does not take that of the use.
+    bool keepsOrigins = false;
 
     SourceRange at(FileRange range) const { return range.valid() ? sources.bytes(range) : SourceRange(); }
 

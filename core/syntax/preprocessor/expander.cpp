@@ -105,12 +105,15 @@ void Expander::spendOnText(const Token& name, std::string_view text) {
 bool Expander::readArguments(const Token& name, const Macro& macro, std::vector<std::vector<Token>>& arguments) {
     arguments.reserve(macro.parameters.size());
     arguments.emplace_back();
+    bool isClosed = true;
     for (size_t depth = 0;;) {
         Token token = nextUnexpanded();
         if (endsInput(token)) {
-            if (!context_.isStopped) context_.report(name, diag::unclosedMacroCall, name.text);
             pending_.push_back(token);
-            return false;
+            if (context_.isStopped) return false;
+            context_.report(name, diag::unclosedMacroCall, name.text);
+            isClosed = false;
+            break;
         }
         if (token.kind == TokenKind::RightParen && depth-- == 0) break;
         if (token.kind == TokenKind::LeftParen) ++depth;
@@ -129,7 +132,7 @@ bool Expander::readArguments(const Token& name, const Macro& macro, std::vector<
     for (const std::vector<Token>& argument : arguments) spend(name, argument.size());
     if (macro.parameters.empty() && arguments.size() == 1 && arguments[0].empty()) arguments.clear();
     if (macro.isVariadic && arguments.size() + 1 == macro.parameters.size()) arguments.emplace_back();
-    if (arguments.size() == macro.parameters.size()) return true;
+    if (arguments.size() == macro.parameters.size()) return isClosed;
     context_.report(name, diag::macroArgumentCount, name.text, macro.parameters.size() - (macro.isVariadic ? 1 : 0),
                     arguments.size());
     return false;
@@ -167,13 +170,14 @@ std::vector<Token> Expander::substitute(const Token& name, const Macro& macro,
     for (size_t index = 0; index < macro.pieces.size(); ++index) {
         const Macro::Piece& piece = macro.pieces[index];
         const size_t start = output.size();
+        const Token& maker = context_.keepsOrigins ? piece.token : name;
         const auto parameter = static_cast<size_t>(piece.parameter);
         if (piece.parameter == Macro::notAParameter) {
-            output.push_back(madeBy(name, piece.token));
+            output.push_back(madeBy(maker, piece.token));
         } else if (piece.isStringized) {
             const std::string text = stringize(arguments[parameter]);
             spendOnText(name, text);
-            output.push_back(madeBy(name, TokenKind::String, text));
+            output.push_back(madeBy(maker, TokenKind::String, text));
         } else if (piece.pastesLeft || (index + 1 < macro.pieces.size() && macro.pieces[index + 1].pastesLeft)) {
             output.insert(output.end(), arguments[parameter].begin(), arguments[parameter].end());
             if (arguments[parameter].empty()) output.push_back(madeBy(name, TokenKind::Placeholder));

@@ -11,6 +11,7 @@
 #include "syntax/limits.h"
 #include "syntax/literal.h"
 #include "syntax/lookalikes.h"
+#include "syntax/macro_origins.h"
 #include "syntax/preprocessor/block.h"
 #include "syntax/preprocessor/directives.h"
 #include "syntax/preprocessor/expander.h"
@@ -324,6 +325,7 @@ private:
         if (name.text == "warning") return applyWarningPragma(context_, readExpandedLine());
         if (name.text == "once") {
             readOnce_.insert(files_.back().id);
+            expectLineEnd(name, lexer().nextInLine());
         } else if (name.kind == Identifier) {
             context_.report(name, diag::unknownPragma, name.text);
         } else {
@@ -403,7 +405,9 @@ void reportBadToken(PreprocessorContext& context, const Token& token) {
     const std::string& text = context.sources.file(token.range.file).text();
     const bool endsFile = token.range.end == text.size();
     const auto first = static_cast<unsigned char>(token.text.text()[0]);
-    if (token.kind == Unterminated) {
+    if (token.text == "R\"\"") {
+        context.report(token, diag::quoteInDelimiter);
+    } else if (token.kind == Unterminated) {
         context.report(token, endsFile ? diag::endOfFileInLiteral : diag::lineEndInLiteral);
     } else if (first == '\\' && endsFile) {
         context.report(token, diag::strayBackslash);
@@ -416,17 +420,10 @@ void reportBadToken(PreprocessorContext& context, const Token& token) {
     }
 }
 
-}  // namespace
-
-void PreprocessorContext::stop(const Token& token, std::string_view what, size_t limit) {
-    if (!isStopped) report(token, diag::limitExceeded, what, limit);
-    isStopped = true;
-}
-
-Preprocessed preprocess(SourceManager& sources, FileId file, const PreprocessorOptions& options) {
+Preprocessed readFile(SourceManager& sources, FileId file, const PreprocessorOptions& options, bool keepsOrigins) {
     Preprocessed result;
     result.version = options.version;
-    PreprocessorContext context{sources, options, result};
+    PreprocessorContext context{.sources = sources, .options = options, .result = result, .keepsOrigins = keepsOrigins};
     auto history = std::make_shared<MacroHistory>();
     FileReader reader(context, *history, file);
     // One buffer serves every file, so that each pays for one copy and not for growing its own.
@@ -458,6 +455,21 @@ Preprocessed preprocess(SourceManager& sources, FileId file, const PreprocessorO
     history->expandedTokens = reader.expander().spent();
     if (options.recordsMacros && !context.isStopped && !reader.isFragile()) result.history = std::move(history);
     return result;
+}
+
+}  // namespace
+
+void PreprocessorContext::stop(const Token& token, std::string_view what, size_t limit) {
+    if (!isStopped) report(token, diag::limitExceeded, what, limit);
+    isStopped = true;
+}
+
+Preprocessed preprocess(SourceManager& sources, FileId file, const PreprocessorOptions& options) {
+    return readFile(sources, file, options, false);
+}
+
+Preprocessed preprocessKeepingOrigins(SourceManager& sources, FileId file, const PreprocessorOptions& options) {
+    return readFile(sources, file, options, true);
 }
 
 std::optional<PreprocessedBlock> preprocessBlock(SourceManager& sources, MacroHistory& history, const std::string& text,

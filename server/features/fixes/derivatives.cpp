@@ -84,6 +84,34 @@ void fixStore(const Problem& problem) {
                   detached(problem.document.sources(), store->syntax->operands[1]));
 }
 
+/// `x.d = value` becomes `x = diffPair(x.p, value)`, and `x.d += value` likewise.
+void fixPairStore(const Problem& problem) {
+    const SourceManager& sources = problem.document.sources();
+
+    const syntax::Expr* store = nullptr;
+    Decl* function = functionAround(problem.document, problem.range.begin);
+    for (const sema::Stmt* root : function != nullptr ? bodiesIn(function) : std::vector<const sema::Stmt*>()) {
+        forEachStatement(root, [&](const sema::Stmt& statement) {
+            const syntax::Expr* written = statement.syntax != nullptr ? statement.syntax->expr : nullptr;
+            if (written != nullptr && written->kind == syntax::ExprKind::Assign &&
+                sources.resolve(written->operands[0]->range) == problem.range)
+                store = written;
+        });
+    }
+    const syntax::Expr* place = store != nullptr ? store->operands[0] : nullptr;
+    if (place == nullptr || place->kind != syntax::ExprKind::Member || (place->name != "p" && place->name != "d"))
+        return;
+    const std::string pair(textOf(sources, sources.resolve(place->operands[0]->range)));
+    // A call in the pair's place would be made more than once.
+    if (pair.find_first_of("(+") != std::string::npos) return;
+    std::string value(textOf(sources, sources.resolve(store->operands[1]->range)));
+    if (const std::string_view symbol = store->name.text(); symbol != "=")
+        value = fmt::format("{}.{} {} ({})", pair, place->name, symbol.substr(0, symbol.size() - 1), value);
+    const std::string parts = place->name == "d" ? pair + ".p, " + value : value + ", " + pair + ".d";
+    problem.offer("Assign the whole pair with `diffPair`",
+                  {{sources.resolve(store->range), fmt::format("{} = diffPair({})", pair, parts)}});
+}
+
 /// The limit in a condition such as `i < 8`.
 std::optional<int64_t> constantLimitOf(const Document& document, const sema::Stmt& loop) {
     if (loop.expr == nullptr || loop.expr->kind != ExprKind::Binary) return std::nullopt;
@@ -175,6 +203,7 @@ void fixSignature(const Problem& problem) {
 }  // namespace
 
 void fixDerivatives(const Problem& problem) {
+    if (problem.says("assign the whole 'DifferentialPair<")) fixPairStore(problem);
     if (problem.says("declare it as")) return fixSignature(problem);
     if (problem.says("MaxIters")) return fixLoop(problem);
     if (problem.says("write 'no_diff' before the call")) return fixCall(problem);

@@ -1,7 +1,7 @@
-static const int wide = 40;
 struct Flags {
-    int fits : (wide - 8);
-    int tooWide : (wide); // error E31300
-    int negative : (-1); // error E31300
-    int unknown : (narrow); // error E30015
+    int fits : 32;
+    int tooWide : 40; // error E31300
+    int computed : (8); // error E20001
+    float real : 1.5; // error E20001
+    int both : 2 : MARK; // error E31201
 }

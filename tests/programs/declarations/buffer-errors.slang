@@ -1,9 +1,9 @@
 // What buffers cannot hold, and members that stand outside a type.
-struct Tail { int count; float values[]; }
+struct Tail { int count; float values[]; } // error E31215
 struct Material { float roughness; }
 struct Scene { ParameterBlock<Material> material; }
 
-ConstantBuffer<Tail> tail; // error E31215
+ConstantBuffer<Tail> tail;
 StructuredBuffer<Scene> scenes; // error E30031
 ConstantBuffer<Scene> frames[2]; // error E30028
 Ptr<const int> numbers; // error E20018

@@ -45,4 +45,4 @@ static struct Lone {}; // error E31201
 inline int folded; // error E31201
 static const struct Limits { int most; } limits = {4};
 static struct { int hits; } tally;
-typedef const int Fixed;
+typedef const int Fixed; // error E20018

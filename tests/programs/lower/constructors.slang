@@ -9,7 +9,7 @@ struct Whole : Base {
 }
 struct Reset { int kept = 5; __init() {} __init(int more) { this = {}; kept += more; } }
 struct Pair { int first; int second; }
-int doubled(int x) { return 2 * x; }
+[__readNone] int doubled(int x) { return 2 * x; }
 static const Pair table[] = { { 1, doubled(2) }, { 3, 4 } };
 
 [numthreads(1, 1, 1)]

@@ -4,7 +4,7 @@ struct Vertex {
     float4 position : SV_Position;
     float2 uv : TEXCOORD0;
     nointerpolation uint material : MATERIAL;
-    float2 clip : SV_ClipDistance0;
+    float clip[2] : SV_ClipDistance0;
 }
 struct Factors {
     float edges[3] : SV_TessFactor;
@@ -21,7 +21,7 @@ RasterizerOrderedTexture2D<uint> overdraw;
 
 [shader("vertex")]
 Vertex vertexMain(float3 position: POSITION, uint index: SV_VertexID, uniform float4x4 transform) {
-    return { mul(transform, float4(position, 1)), position.xy, index, position.yz };
+    return { mul(transform, float4(position, 1)), position.xy, index, { position.y, position.z } };
 }
 
 Factors factorsOf(InputPatch<Vertex, 3> patch) { return { { 2, 2, 2 }, 4, patch[0].uv.x }; }

@@ -2,7 +2,8 @@
 // expect: 3 2 6 7 4
 RWStructuredBuffer<int> result;
 
-typedef struct { int x; } Point, Points[2];
+typedef struct { int x; } Point;
+typedef Point Points[2];
 static struct Counter { int n; } counter = { 4 };
 typedef int Count
 

@@ -15,7 +15,7 @@ struct Factors {
 }
 struct Routed {
     float4 position : SV_Position;
-    float2 clip : SV_ClipDistance0;
+    float clip[2] : SV_ClipDistance0;
     float cull : SV_CullDistance0;
     uint layer : SV_RenderTargetArrayIndex;
     uint viewport : SV_ViewportArrayIndex;
@@ -43,7 +43,7 @@ Vertex vertexMain(float3 position: POSITION, int2 bones: BONES, uint index: SV_V
 Routed routing(float4 position: POSITION, uint view: SV_ViewID, int base: SV_StartVertexLocation,
                out uint rate: SV_ShadingRate) {
     rate = 1;
-    return { position, position.xy, position.z, view, base };
+    return { position, { position.x, position.y }, position.z, view, base };
 }
 // except: wgsl hlsl metal
 [shader("vertex")]
@@ -62,7 +62,7 @@ Targets fragmentMain(Vertex vertex, bool isFront: SV_IsFrontFace, uint index: SV
 [shader("fragment")] [earlydepthstencil]
 float4 ordered(Routed routed, uint primitive: SV_PrimitiveID, uint rate: SV_ShadingRate) : SV_Target {
     overdraw[uint2(routed.position.xy)] += routed.layer + routed.viewport + primitive + rate;
-    return IsHelperLane() ? routed.clip.y : routed.cull;
+    return IsHelperLane() ? routed.clip[1] : routed.cull;
 }
 // except: wgsl metal
 [shader("fragment")]
@@ -96,7 +96,7 @@ Vertex domainMain(Factors factors, float2 at: SV_DomainLocation, const OutputPat
 }
 
 void emit(inout TriangleStream<Routed> stream, float4 position, uint layer) {
-    stream.Append({ position, position.xy, 1, layer, 0 });
+    stream.Append({ position, { position.x, position.y }, 1, layer, 0 });
 }
 // except: wgsl metal
 [shader("geometry")] [maxvertexcount(3)] [instance(2)]

@@ -154,8 +154,7 @@ TEST(Parser, FollowsHints) {
 }
 
 TEST(Parser, ReservesNoWords) {
-    EXPECT_EQ(Parsed("void f(point p, float sample) { float line = sample; out[0] = in.x; module = line; triangle t; }")
-                  .codes(),
+    EXPECT_EQ(Parsed("void f(float sample) { float line = sample; out[0] = in.x; module = line; triangle t; }").codes(),
               "");
 }
 

@@ -3,7 +3,10 @@
 #include <bit>
 #include <cctype>
 
+#include "base/diagnostics/attributes.h"
+#include "base/diagnostics/constants.h"
 #include "sema/body.h"
+#include "sema/constant_rules.h"
 #include "sema/decls/checks/checks.h"
 #include "sema/decls/rules.h"
 #include "sema/library.h"
@@ -24,12 +27,14 @@ enum Place : unsigned {
     OnField = 64,
     OnStatement = 128,
     OnOther = 256,
-    Anywhere = 511,
+    /// Not a constructor or an accessor.
+    OnPlainFunction = 512,
+    OnDeclaration = 1023 - OnStatement,
 };
 
 struct Placement {
     unsigned places;
-    /// Separated by spaces. An attribute that no row names may stand anywhere.
+    /// Separated by spaces. An attribute that no row names may stand on any declaration.
     std::string_view names;
 };
 
@@ -37,21 +42,24 @@ constexpr Placement placements[] = {
     {OnFunction,
      "Differentiable ForwardDifferentiable BackwardDifferentiable ForwardDerivative BackwardDerivative "
      "ForwardDerivativeOf BackwardDerivativeOf PrimalSubstitute PrimalSubstituteOf NoDiffThis PreferCheckpoint "
-     "PreferRecompute mutating nonmutating constref ForceInline noinline noRefInline NoDiscard NonUniformReturn "
-     "OverloadRank numthreads NumThreads shader Shader WaveSize DerivativeGroupQuad DerivativeGroupLinear "
-     "MaximallyReconverges QuadDerivatives RequireFullQuads Shader64BitIndexing earlydepthstencil maxvertexcount "
-     "instance domain partitioning outputtopology outputcontrolpoints patchconstantfunc maxtessfactor "
-     "vk_spirv_instruction DllImport DllExport CudaKernel CUDAKernel CudaHost CUDAHost CudaDeviceExport "
-     "CUDADeviceExport AutoPyBindCUDA TorchEntryPoint"},
+     "PreferRecompute mutating nonmutating constref ForceInline noinline NoDiscard NonUniformReturn OverloadRank "
+     "__ref"},
+    {OnPlainFunction,
+     "numthreads NumThreads shader Shader WaveSize DerivativeGroupQuad DerivativeGroupLinear MaximallyReconverges "
+     "QuadDerivatives RequireFullQuads Shader64BitIndexing earlydepthstencil maxvertexcount instance domain "
+     "partitioning outputtopology outputcontrolpoints patchconstantfunc maxtessfactor noRefInline vk_spirv_instruction "
+     "spv_target_env_1_3 DllImport DllExport CudaKernel CUDAKernel CudaHost CUDAHost CudaDeviceExport CUDADeviceExport "
+     "AutoPyBindCUDA TorchEntryPoint"},
     {OnVariable, "DerivativeMember"},
     {OnVariable | OnParameter,
      "vk_location vk_index vk_input_attachment_index vk_push_constant push_constant vk_shader_record shader_record "
-     "vk_constant_id vk_specialization_constant SpecializationConstant vk_image_format format"},
+     "vk_constant_id vk_specialization_constant SpecializationConstant vk_image_format format "
+     "disable_array_flattening"},
     {OnField, "vk_offset"},
     {OnEnum, "Flags UnscopedEnum"},
     {OnInterface, "anyValueSize COM Specialize"},
-    {OnStruct, "raypayload"},
-    {OnStruct | OnInterface | OnEnum, "sealed open PyExport"},
+    {OnStruct, "raypayload __AttributeUsage"},
+    {OnStruct | OnInterface | OnEnum, "sealed open PyExport __NonCopyableType"},
     {OnStatement, "unroll ForceUnroll MaxIters loop fastopt allow_uav_condition branch flatten forcecase call"},
 };
 
@@ -63,11 +71,15 @@ bool isListed(std::string_view word, std::string_view words) {
     return false;
 }
 
+bool isThreadCount(const Attribute& attribute) {
+    return attribute.name == "numthreads" || attribute.name == "NumThreads";
+}
+
 unsigned placeOf(const Decl* decl) {
     // A user writes a function's attribute on the accessors.
     if (decl->kind == DeclKind::Property || decl->kind == DeclKind::Subscript)
         return isInLibrary(decl) ? OnFunction : OnOther;
-    if (isCallable(decl)) return OnFunction;
+    if (isCallable(decl)) return decl->kind == DeclKind::Function ? OnFunction | OnPlainFunction : OnFunction;
     switch (decl->kind) {
     case DeclKind::Struct: return OnStruct;
     case DeclKind::Variable: return isField(decl) ? OnVariable | OnField : OnVariable;
@@ -78,16 +90,22 @@ unsigned placeOf(const Decl* decl) {
     }
 }
 
+/// The one place that an `[__AttributeUsage]` names.
+std::optional<unsigned> usedPlace(Decl* declared, const Attribute& usage) {
+    const int64_t place = integerArgumentOf(declared, usage, 0).value_or(0);
+    const bool isPlace = place == OnStruct || place == OnVariable || place == OnFunction || place == OnParameter;
+    return isPlace ? std::optional(static_cast<unsigned>(place)) : std::nullopt;
+}
+
 unsigned placesFor(Decl* declared) {
     if (declared->kind == DeclKind::Attribute) {
         const auto* found = std::ranges::find_if(
             placements, [&](const Placement& row) { return isListed(declared->name.text(), row.names); });
-        return found != std::end(placements) ? found->places : Anywhere;
+        return found != std::end(placements) ? found->places : OnDeclaration;
     }
     unsigned places = 0;
     for (const Attribute& usage : declared->syntax->modifiers.attributes) {
-        if (usage.name == "__AttributeUsage")
-            places |= static_cast<unsigned>(integerArgumentOf(declared, usage, 0).value_or(Anywhere));
+        if (usage.name == "__AttributeUsage") places |= usedPlace(declared, usage).value_or(OnDeclaration);
     }
     return places;
 }
@@ -112,8 +130,7 @@ Decl* checkUse(Decl* site, const Attribute& attribute, unsigned place, std::stri
     Decl* declared = attributeDeclOf(site, attribute);
     if (declared == nullptr) {
         // The parser passes on such modifiers as `layout(...)` and `__target_intrinsic(...)` as attributes.
-        if (!hasMissingImport(*site->module) && attribute.name != "layout" &&
-            !attribute.name.text().starts_with("__")) {
+        if (!hasMissingImport(*site->module) && !attribute.name.text().starts_with("__")) {
             diagnostics.report(attribute.nameRange, diag::unknownAttribute, attribute.name);
         }
         return nullptr;
@@ -124,9 +141,9 @@ Decl* checkUse(Decl* site, const Attribute& attribute, unsigned place, std::stri
         return nullptr;
     }
     const Decls parameters = parametersOfAttribute(declared);
-    const bool isThreadCount = attribute.name == "numthreads" || attribute.name == "NumThreads";
+
     const auto isRequired = [&](const Decl* parameter) {
-        return parameter->syntax->initializer == nullptr || (isThreadCount && parameter->index == 0);
+        return parameter->syntax->initializer == nullptr || (isThreadCount(attribute) && parameter->index == 0);
     };
     const auto required = static_cast<size_t>(std::ranges::count_if(parameters, isRequired));
     const size_t given = attribute.arguments.size();
@@ -143,6 +160,18 @@ Decl* checkUse(Decl* site, const Attribute& attribute, unsigned place, std::stri
     return declared;
 }
 
+void checkIntegerArgument(Decl* decl, const Attribute& attribute, const Expr* argument) {
+    Diagnostics& diagnostics = diagnosticsOf(decl);
+    const Term* value = foldConstant(decl->program(), argument);
+    if (value == nullptr) {
+        diagnostics.report(argument->range, diag::attributeNeedsConstant, attribute.name);
+    } else if (const std::string obstacle = obstacleToFolding(decl, argument); !obstacle.empty()) {
+        diagnostics.report(argument->range, diag::notFolded, obstacle);
+    } else if (const Decl* late = lateConstantIn(value); late != nullptr && !isThreadCount(attribute)) {
+        diagnostics.report(argument->range, diag::knownTooLate, late->name);
+    }
+}
+
 void checkArguments(Decl* decl, const Attribute& attribute, Decl* declared) {
     for (size_t index = 0; index < attribute.arguments.size(); ++index) {
         const Type type = typeOfArgument(declared, index);
@@ -155,11 +184,8 @@ void checkArguments(Decl* decl, const Attribute& attribute, Decl* declared) {
             continue;
         }
         const Expr* argument = attributeArgumentOf(decl, attribute, index);
-        const bool isInteger = scalarKindOf(type) == ScalarKind::Int32;
-        if (isInteger && argument->kind != ExprKind::Error && !argument->type->hasError &&
-            foldConstant(decl->program(), argument) == nullptr) {
-            diagnosticsOf(decl).report(written->range, diag::attributeNeedsConstant, attribute.name);
-        }
+        const std::optional<ScalarKind> kind = scalarKindOf(type);
+        if (kind && !isFloat(*kind) && !argument->type->hasError) checkIntegerArgument(decl, attribute, argument);
     }
 }
 
@@ -170,18 +196,39 @@ bool isGuid(std::string_view text) {
            std::ranges::all_of(text, [&](unsigned char character) { return character == '-' || isDigit(character); });
 }
 
-/// Such as `rgba8`, `bgra8` or `r11f_g11f_b10f`.
 bool isImageFormat(std::string_view word) {
-    const size_t channels = word.find_first_not_of("rgba");
-    return word == "unknown" ||
-           (channels > 0 && channels < word.size() && word[channels] >= '1' && word[channels] <= '9');
+    return isListed(
+        word,
+        "unknown rgba32f rgba16f rg32f rg16f r11f_g11f_b10f r32f r16f rgba16 rgb10_a2 rgba8 rg16 rg8 r16 r8 "
+        "rgba16_snorm rgba8_snorm rg16_snorm rg8_snorm r16_snorm r8_snorm rgba32i rgba16i rgba8i rg32i rg16i rg8i r32i "
+        "r16i r8i rgba32ui rgba16ui rgb10_a2ui rgba8ui rg32ui rg16ui rg8ui r32ui r16ui r8ui r64ui r64i bgra8");
+}
+
+/// An attribute also takes the spellings of DXC.
+bool isFormatOfAttribute(std::string_view word) {
+    return isImageFormat(word) ||
+           isListed(word, "r11g11b10f rgb10a2 rgb10a2ui rgba16snorm rgba8snorm rg16snorm rg8snorm r16snorm r8snorm");
+}
+
+/// GLSL's `layout(...)`.
+void checkLayout(Decl* decl, const Attribute& layout) {
+    for (const syntax::Expr* item : layout.arguments) {
+        if (item->kind == syntax::ExprKind::Assign) {
+            const Name key = item->operands[0]->name;
+            if (!isListed(key.text(), "binding set location index offset constant_id input_attachment_index"))
+                diagnosticsOf(decl).report(item->range, diag::unknownLayoutKey, key);
+        } else if (item->kind == syntax::ExprKind::Identifier && !isImageFormat(item->name.text()) &&
+                   !isListed(item->name.text(), "std140 std430 scalar push_constant shaderRecordEXT shaderRecordNV")) {
+            diagnosticsOf(decl).report(item->range, diag::badLayoutQualifier, item->name);
+        }
+    }
 }
 
 void checkValues(Decl* decl, const Attribute& attribute) {
     Diagnostics& diagnostics = diagnosticsOf(decl);
     const Name name = attribute.name;
     const auto integer = [&](size_t index) { return integerArgumentOf(decl, attribute, index); };
-    if (name == "numthreads" || name == "NumThreads") {
+    if (isThreadCount(attribute)) {
         for (size_t index = 0; index < attribute.arguments.size(); ++index) {
             if (integer(index).value_or(1) < 1)
                 diagnostics.report(attribute.range, diag::badThreadCount, *integer(index));
@@ -201,16 +248,21 @@ void checkValues(Decl* decl, const Attribute& attribute) {
         diagnostics.report(attribute.range, diag::unknownStage, attribute.arguments[0]->name);
     } else if (name == "UnscopedEnum" && decl->syntax->isScoped) {
         diagnostics.report(attribute.range, diag::conflictingModifier, name, "class");
-    } else if (name == "MaybeDifferentiable" && (!isRequirement(decl) || hasBody(decl))) {
+    } else if (name == "MaybeDifferentiable" && isCallable(decl) && (!isRequirement(decl) || hasBody(decl))) {
         diagnostics.report(attribute.range, diag::maybeDifferentiableOutsideInterface);
     } else if (name == "patchconstantfunc" && lookup(decl, attribute.arguments[0]->name).empty()) {
         diagnostics.report(attribute.range, diag::noPatchConstantFunction, attribute.arguments[0]->name);
     } else if ((name == "format" || name == "vk::image_format") &&
                attribute.arguments[0]->kind == syntax::ExprKind::String &&
-               !isImageFormat(attribute.arguments[0]->name.text())) {
+               !isFormatOfAttribute(attribute.arguments[0]->name.text())) {
         diagnostics.report(attribute.range, diag::unknownImageFormat, attribute.arguments[0]->name);
     } else if (name == "nonmutating" && decl->kind != DeclKind::Accessor && !isInLibrary(decl)) {
         diagnostics.report(attribute.range, diag::misplacedAttribute, name, describe(decl));
+    } else if (name == "DerivativeMember" && !isTypeScope(decl->parent)) {
+        diagnostics.report(attribute.range, diag::derivativeMemberOutsideStruct);
+    } else if (name == "TreatAsDifferentiable" && isRequirement(decl) && !isInLibrary(decl)) {
+        diagnostics.report(attribute.range, diag::treatedRequirement);
+
     } else if (name == "DerivativeMember") {
         derivativeFieldOf(decl);
     } else if (name == "NoDiscard" && isCallable(decl) && is(typeOf(decl), BuiltinType::Void)) {
@@ -221,10 +273,14 @@ void checkValues(Decl* decl, const Attribute& attribute) {
     }
 }
 
+void checkUsage(Decl* decl, const Attribute& usage) {
+    if (!ownGenericParameters(decl).empty()) diagnosticsOf(decl).report(usage.range, diag::genericAttribute);
+    const Expr* target = attributeArgumentOf(decl, usage, 0);
+    if (!target->type->hasError && !usedPlace(decl, usage))
+        diagnosticsOf(decl).report(usage.range, diag::badAttributeTarget);
+}
+
 void checkRepetition(Decl* decl, const Attribute& attribute) {
-    const auto isThreadCount = [](const Attribute& each) {
-        return each.name == "numthreads" || each.name == "NumThreads";
-    };
     const Attribute* first = decl->syntax->modifiers.attributes.data();
     if (isThreadCount(attribute) && std::any_of(first, &attribute, isThreadCount)) {
         diagnosticsOf(decl).report(attribute.range, diag::conflictingModifier, attribute.name, "numthreads");
@@ -291,6 +347,7 @@ std::optional<int64_t> integerArgumentOf(Decl* decl, const Attribute& attribute,
 void checkAttributes(Decl* decl) {
     for (const Attribute& attribute : decl->syntax->modifiers.attributes) {
         if (isInLibrary(decl) && attribute.name.text().starts_with("__")) continue;
+        if (attribute.name == "__layout") checkLayout(decl, attribute);
         if (isListed(attribute.name.text(), "__op __lowered __type __value")) {
             diagnosticsOf(decl).report(attribute.range, diag::misplacedAttribute, attribute.name,
                                        "code outside the built-in library");
@@ -298,6 +355,10 @@ void checkAttributes(Decl* decl) {
         }
         Decl* declared = checkUse(decl, attribute, placeOf(decl), describe(decl));
         if (declared == nullptr) continue;
+        if (attribute.name == "__AttributeUsage") {
+            checkUsage(decl, attribute);
+            continue;
+        }
         checkRepetition(decl, attribute);
         checkArguments(decl, attribute, declared);
         if (declared->kind == DeclKind::Attribute) checkValues(decl, attribute);

@@ -21,6 +21,7 @@ void checkGenerics(Decl* decl);
 void checkBases(Decl* decl);
 void checkOverride(Decl* function);
 void checkVariable(Decl* variable);
+void checkGlobalConstant(Decl* variable);
 void checkStruct(Decl* structure);
 /// What a type may not be or contain wherever it is written.
 void checkTypeUse(Decl* decl, Type type);
@@ -39,6 +40,7 @@ std::optional<int64_t> integerArgumentOf(Decl* decl, const syntax::Attribute& at
 /// Whether the type, or anything stored in it by value, passes the test.
 bool containsType(Type type, bool (*test)(Type));
 bool isResource(Type type);
+bool isMeshOutput(Type type);
 bool isUnsized(Type type);
 
 template <typename... Arguments>

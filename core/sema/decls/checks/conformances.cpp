@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "base/diagnostics/common.h"
+#include "base/diagnostics/placement.h"
 #include "sema/decls/checks/checks.h"
 #include "sema/decls/facets.h"
 #include "sema/decls/near_miss.h"
@@ -236,9 +237,10 @@ void checkOtherBase(Decl* decl, Decl* inheritance, Type base) {
     } else if (isClass(decl) && !isClass(base->decl)) {
         report(inheritance, diag::classBase, toString(base));
     } else if (isClass(decl)) {
+        if (!isFirst) report(inheritance, diag::baseClassNotFirst);
         report(inheritance, diag::baseNotInheritable, toString(base));
     } else if (!isRefTo(base, DeclKind::Struct) || isClass(base->decl) ||
-               (isInLibrary(base->decl) && !isInLibrary(decl)) || decl->module->version >= LanguageVersion::V2026) {
+               decl->module->version >= LanguageVersion::V2026) {
         report(inheritance, diag::structInheritanceRemoved, decl->name, toString(base));
     } else if (base->decl->module != decl->module && base->decl->attribute("open") == nullptr) {
         report(inheritance, diag::closedBase, toString(base));
@@ -277,6 +279,9 @@ void checkBases(Decl* decl) {
         }
         if (base->decl->attribute("COM") != nullptr && decl->kind == DeclKind::Struct && !isClass(decl))
             report(inheritance, diag::structConformsToCom, toString(base));
+        if (base->decl->attribute("COM") != nullptr && decl->kind == DeclKind::Interface &&
+            decl->attribute("COM") == nullptr)
+            report(inheritance, diag::comBaseOfPlainInterface, decl->name, toString(base));
         if (isDynamic(base->decl)) checkDynamicConformer(decl, base->decl);
         if (decl->kind == DeclKind::Interface) {
             if (isDynamic(decl) && !isDynamic(base->decl)) report(decl, diag::dynamicInterfaceBase, base->decl->name);

@@ -1,62 +1,46 @@
-// Looks for shader parameters and changing variables in the initializers of global constants.
-#include "sema/decls/checks/constants.h"
-
-#include <algorithm>
-
+// Checks that the initializer of a global constant can be computed with nothing from the host or from a run.
+#include "base/diagnostics/constants.h"
+#include "base/diagnostics/declarations.h"
 #include "sema/body.h"
 #include "sema/decls/checks/checks.h"
+#include "sema/header.h"
+#include "sema/tree.h"
 
 namespace slanglens::sema {
 namespace {
 
-class ParameterSearch {
-public:
-    explicit ParameterSearch(bool followsCalls) : followsCalls_(followsCalls) {}
-
-    bool finds(const Stmt* statement) {
-        const auto findsIn = [this](const auto* part) { return part != nullptr && finds(part); };
-        return findsIn(statement->expr) || findsIn(statement->step) || findsIn(statement->body) ||
-               findsIn(statement->other) || std::ranges::any_of(statement->statements, findsIn);
+/// The first use of a shader parameter or a changing variable, or call of a user's function. Null when there is none.
+const Expr* firstRunTimePart(const Expr* expr) {
+    const Decl* decl = expr->term != nullptr ? expr->term->decl : nullptr;
+    if (expr->kind == ExprKind::AddressOf) return nullptr;
+    if (expr->kind == ExprKind::Global && decl != nullptr) {
+        const bool varies =
+            isShaderParameter(decl) ? !isSpecializationConstant(decl) : expr->isMutable && isGlobalScope(decl->parent);
+        return varies ? expr : nullptr;
     }
-
-    bool finds(const Expr* expr) {
-        Decl* decl = expr->term != nullptr ? expr->term->decl : nullptr;
-        if (expr->kind == ExprKind::Global && decl != nullptr) {
-            return isShaderParameter(decl) ? !isSpecializationConstant(decl)
-                                           : expr->isMutable && isGlobalScope(decl->parent);
-        }
+    if (expr->kind == ExprKind::Call && decl != nullptr) {
         // The length of an array is known whatever it holds.
-        if (expr->kind == ExprKind::Call && decl != nullptr && isInLibrary(decl) && decl->name == "getCount")
-            return false;
-        if (followsCalls_ && expr->kind == ExprKind::Call && decl != nullptr && !isInLibrary(decl) &&
-            called_.size() < Attempt::depthLimit && called_.insert(decl).second) {
-            const Body* body = bodyOf(decl);
-            if (body != nullptr && body->root != nullptr && finds(body->root)) return true;
-        }
-        return std::ranges::any_of(expr->operands, [this](const Expr* operand) { return finds(operand); });
+        if (isInLibrary(decl) && decl->name == "getCount") return nullptr;
+        const bool isUsers =
+            decl->kind == DeclKind::Function && !decl->isSynthesized && !isInLibrary(decl) && !isRequirement(decl);
+        if (isUsers && decl->attribute("__readNone") == nullptr) return expr;
     }
-
-private:
-    bool followsCalls_;
-    HashSet<const Decl*> called_;
-};
+    for (const Expr* operand : expr->operands) {
+        if (const Expr* found = firstRunTimePart(operand)) return found;
+    }
+    return nullptr;
+}
 
 }  // namespace
 
-bool dependsOnShaderParameter(Decl* variable, bool followsCalls) {
+void checkGlobalConstant(Decl* variable) {
     const Expr* initializer = initializerOf(variable);
-    Type type = typeOf(variable);
-    while (is(type, BuiltinType::Array)) type = (*type)[0];
-    return initializer != nullptr && scalarKindOf(componentType(type)) &&
-           ParameterSearch(followsCalls).finds(initializer);
-}
-
-void checkConstantCalls(Decl* decl, Diagnostics& diagnostics) {
-    if (decl->kind != DeclKind::Variable || !isGlobalScope(decl->parent) || !isStatic(decl) ||
-        !decl->has(syntax::Modifier::Const))
-        return;
-    if (dependsOnShaderParameter(decl, true) && !dependsOnShaderParameter(decl, false)) {
-        diagnostics.report(decl->range, diag::globalConstantNotConstant, decl->name);
+    const Expr* part = initializer != nullptr ? firstRunTimePart(initializer) : nullptr;
+    if (part == nullptr) return;
+    if (part->kind == ExprKind::Call) {
+        report(variable, diag::constantCallsFunction, variable->name, part->term->decl->name);
+    } else {
+        report(variable, diag::globalConstantNotConstant, variable->name);
     }
 }
 

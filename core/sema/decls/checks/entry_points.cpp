@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "base/diagnostics/attributes.h"
 #include "sema/check.h"
 #include "sema/decls/checks/checks.h"
 
@@ -21,10 +22,11 @@ constexpr unsigned domain = bit(Stage::Domain);
 constexpr unsigned mesh = bit(Stage::Mesh);
 constexpr unsigned amplification = bit(Stage::Amplification);
 constexpr unsigned grouped = bit(Stage::Compute) | mesh | amplification | bit(Stage::Dispatch) | bit(Stage::Node);
-constexpr unsigned afterVertex = hull | domain | geometry | fragment;
 constexpr unsigned beforeFragment = vertex | hull | domain | geometry | mesh;
+constexpr unsigned withoutRays = beforeFragment | fragment | grouped;
 
-enum class Element : uint8_t { Any, Real, Integer, Boolean };
+/// `Reals` is a float or an array of them.
+enum class Element : uint8_t { Any, Real, Reals, Integer, Boolean };
 
 struct SystemValue {
     std::string_view name;
@@ -57,16 +59,23 @@ const SystemValue* findSystemValue(std::string_view name) {
 
 bool fits(const SystemValue& value, Type type) {
     if (is(type, BuiltinType::Conditional)) type = (*type)[0];
-    if (is(type, BuiltinType::Array)) type = (*type)[0];
+    if (is(type, BuiltinType::Array) && value.element == Element::Reals) type = (*type)[0];
     if (value.element == Element::Any || type->hasError || type->hasParameters) return true;
     const std::optional<ScalarKind> kind = scalarKindOf(is(type, BuiltinType::Vector) ? (*type)[0] : type);
-    if (!kind) return !is(type, BuiltinType::Matrix) && !is(type, BuiltinType::Void);
+    if (!kind) return false;
     const int64_t count = is(type, BuiltinType::Vector) ? integerValue((*type)[1]).value_or(value.least) : 1;
     const Element element = isFloat(*kind) ? Element::Real : isInteger(*kind) ? Element::Integer : Element::Boolean;
-    return element == value.element && count >= value.least && count <= value.most;
+    return element == (value.element == Element::Reals ? Element::Real : value.element) && count >= value.least &&
+           count <= value.most;
+}
+
+bool isThreadId(const SystemValue& value, Type type) {
+    const std::optional<ScalarKind> kind = scalarKindOf(componentType(type));
+    return fits(value, type) && (!kind || bitWidth(*kind) == 32);
 }
 
 std::string expectedTypeOf(const SystemValue& value) {
+    if (value.element == Element::Reals) return "`float` or an array of them";
     const std::string_view element = value.element == Element::Real      ? "float"
                                      : value.element == Element::Integer ? "uint"
                                                                          : "bool";
@@ -84,7 +93,6 @@ bool isNamed(Type type, std::initializer_list<std::string_view> names) {
 }
 
 bool isStream(Type type) { return isNamed(type, {"PointStream", "LineStream", "TriangleStream"}); }
-bool isMeshOutput(Type type) { return isNamed(type, {"OutputVertices", "OutputPrimitives", "OutputIndices"}); }
 
 bool cannotVary(Type type) {
     if (is(type, BuiltinType::Matrix)) {
@@ -105,7 +113,11 @@ public:
 
     void check() {
         for (Decl* parameter : parametersOf(function_)) {
-            if (parameter->has(Modifier::Uniform) || parameter->has(Modifier::Payload)) continue;
+            if (parameter->has(Modifier::Payload)) continue;
+            if (parameter->has(Modifier::Uniform)) {
+                visit(parameter, typeOf(parameter), false, 0);
+                continue;
+            }
             const Direction direction = directionOf(parameter);
             const Type type = typeOf(parameter);
             const bool isSink = isStream(type) || isMeshOutput(type) || parameter->has(Modifier::Vertices) ||
@@ -144,19 +156,16 @@ private:
         constexpr int depthLimit = 32;
         constexpr size_t visitLimit = 65'536;
         if (decl->syntax == nullptr || depth > depthLimit || ++visits_ > visitLimit) return;
-        const Type written = type;
-        while (is(type, BuiltinType::Array) || isStream(type) || isMeshOutput(type) ||
-               isNamed(type, {"InputPatch", "OutputPatch"})) {
-            type = (*type)[0];
-        }
+
+        // slangc does not look into arrays and patches, which hold what an earlier stage wrote.
+        if (isStream(type) || isMeshOutput(type)) type = (*type)[0];
         if (isRefTo(type, DeclKind::Struct) && !isInLibrary(type->decl)) {
             for (Decl* field : fieldsOf(type->decl))
                 visit(field, typeOf(makeRef(field, type->arguments)), isOutput, depth + 1);
-            return;
         }
         for (const syntax::Attribute& semantic : decl->syntax->modifiers.semantics) {
             if (equalsIgnoringCase(semantic.name.text().substr(0, 3), "SV_"))
-                checkSemantic(decl, semantic, written, isOutput);
+                checkSemantic(decl, semantic, type, isOutput);
         }
     }
 
@@ -171,7 +180,7 @@ private:
                                stageName(stage_));
         } else if (isInVertices_ && isPerPrimitive(value->name)) {
             diagnostics.report(range, diag::perPrimitiveValueInVertex, semantic.name);
-        } else if (!fits(*value, type) && value->name == "SV_DispatchThreadID") {
+        } else if (value->name == "SV_DispatchThreadID" && stage_ == Stage::Compute && !isThreadId(*value, type)) {
             diagnostics.report(range, diag::dispatchThreadIdType, toString(type));
         } else if (!fits(*value, type)) {
             diagnostics.report(range, diag::systemValueType, semantic.name, expectedTypeOf(*value), toString(type));
@@ -197,18 +206,10 @@ void checkMeshOutputs(Decl* function) {
     bool hasIndices = false;
     for (Decl* parameter : parametersOf(function)) {
         const Type type = typeOf(parameter);
-        const bool isMarked = parameter->has(Modifier::Vertices) || parameter->has(Modifier::Indices) ||
-                              parameter->has(Modifier::Primitives);
-        if (isMarked && !type->hasError && !is(type, BuiltinType::Array) && !isMeshOutput(type)) {
-            report(parameter, diag::meshOutputNotArray, parameter->name);
-        } else if (isMarked && is(type, BuiltinType::Array) && (*type)[1]->kind == TermKind::Unsized) {
-            report(parameter, diag::meshOutputUnsized, parameter->name);
-        } else {
-            hasVertices = hasVertices || type->hasError || parameter->has(Modifier::Vertices) ||
-                          isNamed(type, {"OutputVertices"});
-            hasIndices =
-                hasIndices || type->hasError || parameter->has(Modifier::Indices) || isNamed(type, {"OutputIndices"});
-        }
+        hasVertices =
+            hasVertices || type->hasError || parameter->has(Modifier::Vertices) || isNamed(type, {"OutputVertices"});
+        hasIndices =
+            hasIndices || type->hasError || parameter->has(Modifier::Indices) || isNamed(type, {"OutputIndices"});
     }
     if (function->attribute("outputtopology") == nullptr) report(function, diag::meshNeedsTopology, function->name);
     if (!hasVertices || !hasIndices) report(function, diag::meshNeedsOutputs, function->name);
@@ -216,7 +217,9 @@ void checkMeshOutputs(Decl* function) {
 
 void checkDerivativeGroups(Decl* function, const syntax::Attribute& threads) {
     const bool isQuad = function->attribute("DerivativeGroupQuad") != nullptr;
-    if (!isQuad && function->attribute("DerivativeGroupLinear") == nullptr) return;
+    const bool isLinear = function->attribute("DerivativeGroupLinear") != nullptr;
+    if (!isQuad && !isLinear) return;
+    if (isQuad && isLinear) report(function, diag::twoDerivativeGroups);
     // A count that is not known yet is taken to fit.
     const auto count = [&](size_t axis) {
         return axis < threads.arguments.size() ? integerArgumentOf(function, threads, axis).value_or(4) % 4 : 1;
@@ -226,6 +229,8 @@ void checkDerivativeGroups(Decl* function, const syntax::Attribute& threads) {
 }
 
 }  // namespace
+
+bool isMeshOutput(Type type) { return isNamed(type, {"OutputVertices", "OutputPrimitives", "OutputIndices"}); }
 
 void checkEntryPoint(Decl* function) {
     const auto either = [&](std::string_view first, std::string_view second) {

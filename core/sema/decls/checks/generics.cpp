@@ -1,6 +1,7 @@
 // Checks generic parameter lists and `where` clauses.
 #include <algorithm>
 
+#include "base/diagnostics/placement.h"
 #include "sema/decls/checks/checks.h"
 #include "sema/decls/terms.h"
 
@@ -132,6 +133,11 @@ void checkConstraint(Decl* constraint) {
 void checkGenerics(Decl* decl) {
     const Decls own = ownGenericParameters(decl);
     const Decls outer = genericParameters(decl).first(genericParameters(decl).size() - own.size());
+    const bool isUnfounded = decl->syntax->genericParameters.empty() && !decl->syntax->constraints.empty();
+    if (isUnfounded && decl->kind != DeclKind::AssociatedType && !isInLibrary(decl)) {
+        diagnosticsOf(decl).report(decl->syntax->constraints[0].range, diag::whereWithoutGenerics);
+        return;
+    }
     bool followsPack = false;
     for (Decl* parameter : own) {
         if (parameter->kind == DeclKind::Constraint) {

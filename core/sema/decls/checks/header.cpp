@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/diagnostics/common.h"
+#include "base/diagnostics/placement.h"
 #include "base/diagnostics/substitutes.h"
 #include "sema/body.h"
 #include "sema/conformance.h"
@@ -80,6 +81,15 @@ void checkRedeclaration(Decl* decl) {
         if (entry->through == nullptr) checkAgainst(decl, entry->decl, isReported);
     }
     if (decl->parent->kind == DeclKind::Namespace && !isReported) checkEarlierBlocks(decl);
+}
+
+/// The name of a `cbuffer` is in no scope, but two cannot share one.
+void checkBufferNames(Decl* scope) {
+    HashSet<Name> names;
+    for (Decl* member : isInLibrary(scope) ? Decls() : membersOf(scope)) {
+        const bool isBuffer = member->kind == DeclKind::Variable && member->syntax->kind == syntax::DeclKind::Buffer;
+        if (isBuffer && !names.insert(member->name).second) report(member, diag::repeatedBuffer, member->name);
+    }
 }
 
 void checkAccessor(Decl* accessor) {
@@ -201,7 +211,10 @@ void checkExtension(Decl* extension) {
 void checkByKind(Decl* decl) {
     switch (decl->kind) {
     case DeclKind::Module:
-    case DeclKind::Namespace: checkUsings(decl); break;
+    case DeclKind::Namespace:
+        checkUsings(decl);
+        checkBufferNames(decl);
+        break;
     case DeclKind::Struct: checkStruct(decl); break;
     case DeclKind::Enum:
         if (decl->syntax->isScoped && decl->syntax->isAnonymous) {

@@ -30,48 +30,72 @@ bool mayStandIn(const Decl* decl, const Decl* parent) {
 }
 
 bool isAllowed(Modifier modifier, const Decl* decl) {
-    const bool isValue = decl->kind == DeclKind::Variable || decl->kind == DeclKind::Parameter;
+    const bool isParameter = decl->kind == DeclKind::Parameter;
+    const bool isValue = decl->kind == DeclKind::Variable || isParameter;
     const bool isLocal = decl->parent->kind == DeclKind::Block;
-    const bool isMember = decl->kind == DeclKind::Variable && isField(decl);
-    const bool isType = isTypeScope(decl) || decl->kind == DeclKind::TypeAlias;
+    const bool isGlobal = decl->kind == DeclKind::Variable && isGlobalScope(decl->parent);
     switch (modifier) {
     case Modifier::Const:
     case Modifier::ConstExpr:
-    case Modifier::Precise: return !isType;
+    case Modifier::Precise: return isValue || isCallable(decl);
     case Modifier::Ref:
-    case Modifier::ConstRef: return decl->kind == DeclKind::Parameter || isCallable(decl);
+    case Modifier::ConstRef:
     case Modifier::In:
     case Modifier::Out:
-    case Modifier::InOut: return isValue && !isLocal && !isMember;
-    case Modifier::GroupShared: return isValue && !isMember && (!isLocal || decl->has(Modifier::Static));
+    case Modifier::InOut:
+    case Modifier::Restrict:
+    case Modifier::ReadOnly:
+    case Modifier::WriteOnly: return isParameter || isGlobal;
+    case Modifier::GroupShared: return isParameter || isGlobal || (isValue && isLocal && decl->has(Modifier::Static));
     case Modifier::Dyn:
     case Modifier::Some: return isValue || decl->kind == DeclKind::Interface;
     case Modifier::Override:
-        return (isCallable(decl) || decl->kind == DeclKind::Property) && !isGlobalScope(decl->parent);
+        return (decl->kind == DeclKind::Function || decl->kind == DeclKind::Constructor) &&
+               !isGlobalScope(decl->parent);
     case Modifier::RowMajor:
-    case Modifier::ColumnMajor: return !isCallable(decl);
-    case Modifier::Static:
-        return !isType && decl->syntax->bitWidth == nullptr && (decl->kind != DeclKind::Property || isInLibrary(decl));
+    case Modifier::ColumnMajor:
+    case Modifier::Shared:
+    case Modifier::Global: return isValue;
+    case Modifier::Static: return (isValue && decl->syntax->bitWidth == nullptr) || isCallable(decl);
     case Modifier::Uniform:
     case Modifier::NoInterpolation:
     case Modifier::NoPerspective:
     case Modifier::Linear:
     case Modifier::Sample:
-    case Modifier::Centroid: return isValue && !isLocal;
-    case Modifier::Volatile:
-    case Modifier::GloballyCoherent: return isValue && !isLocal;
-    case Modifier::Inline: return isCallable(decl);
+    case Modifier::Centroid:
+    case Modifier::PerVertex:
+    case Modifier::DynamicUniform: return isValue && !isLocal;
+    case Modifier::Volatile: return isGlobal;
+    case Modifier::Coherent:
+    case Modifier::GloballyCoherent: return decl->kind == DeclKind::Variable && !isLocal;
+    case Modifier::Inline:
     case Modifier::Prefix:
     case Modifier::Postfix: return isCallable(decl);
+    case Modifier::Exported: return false;
     default: return true;
     }
 }
+
+bool mayRepeat(Modifier modifier) {
+    using enum Modifier;
+    constexpr std::array harmless{
+        Extern, Dyn,   NoDiff, GloballyCoherent, Coherent, Restrict,    ReadOnly, WriteOnly,      Unorm,
+        Snorm,  Point, Line,   Triangle,         LineAdj,  TriangleAdj, Payload,  DynamicUniform, Param};
+    return std::ranges::find(harmless, modifier) != harmless.end();
+}
+
+bool isAccessQualifier(Modifier modifier) {
+    return modifier == Modifier::Restrict || modifier == Modifier::ReadOnly || modifier == Modifier::WriteOnly;
+}
+
+bool mayBeTexture(Type type) { return type->hasError || (type->decl != nullptr && type->decl->name == "_Texture"); }
 
 /// Modifiers of one group exclude each other.
 Modifier groupOf(Modifier modifier) {
     switch (modifier) {
     case Modifier::Private:
     case Modifier::Internal: return Modifier::Public;
+    case Modifier::Global:
     case Modifier::Uniform: return Modifier::Static;
     case Modifier::ColumnMajor: return Modifier::RowMajor;
     case Modifier::NoPerspective:
@@ -88,7 +112,8 @@ Modifier groupOf(Modifier modifier) {
 /// The least visible declaration in the term that is below `floor`, or null.
 Decl* findLessVisible(const Term* term, Visibility floor, HashSet<const Term*>& seen) {
     if (isWitness(term) || !seen.insert(term).second) return nullptr;
-    if (term->kind == TermKind::Ref && term->decl->kind != DeclKind::Variable && visibilityOf(term->decl) < floor) {
+    if (term->kind == TermKind::Ref && term->decl->kind != DeclKind::Variable && !isInLibrary(term->decl) &&
+        visibilityOf(term->decl) < floor) {
         return term->decl;
     }
     for (const Term* part : term->arguments) {
@@ -134,6 +159,10 @@ void checkPlacement(Decl* decl) {
         report(decl, isMember ? diag::memberOutsideType : diag::misplacedDeclaration, describe(decl), describe(parent));
         return;
     }
+    const bool takesNoArguments =
+        decl->kind == DeclKind::Variable || decl->kind == DeclKind::Property || decl->kind == DeclKind::Namespace;
+    if (takesNoArguments && !decl->syntax->genericParameters.empty())
+        report(decl, diag::cannotBeGeneric, describe(decl));
     if (decl->syntax->kind == syntax::DeclKind::TypeParameter && !isGlobalScope(parent))
         report(decl, diag::globalParameterInType);
     if (decl->kind == DeclKind::Constructor && parent->kind == DeclKind::Extension && parametersOf(decl).empty() &&
@@ -143,7 +172,8 @@ void checkPlacement(Decl* decl) {
     if (decl->kind == DeclKind::Variable && !isStatic(decl) && parent->kind == DeclKind::Extension) {
         if (!decl->has(Modifier::Extern)) {
             report(decl, diag::misplacedField, describe(parent), decl->name);
-        } else if (!thisTypeOf(decl)->hasError && lookupMember(decl, thisTypeOf(decl), decl->name).empty()) {
+        } else if (!thisTypeOf(decl)->hasError && (decl->attribute("DerivativeMember") == nullptr ||
+                                                   lookupMember(decl, thisTypeOf(decl), decl->name).empty())) {
             report(decl, diag::externWithoutOriginal, decl->name);
         }
     }
@@ -181,15 +211,15 @@ void checkModifiers(Decl* decl) {
             diagnosticsOf(decl).report(each.range, diag::volatileRemoved);
             continue;
         }
-        if (!isAllowed(each.modifier, decl)) {
+        if (isAccessQualifier(each.modifier) && decl->kind == DeclKind::Parameter && !mayBeTexture(typeOf(decl)))
+            diagnosticsOf(decl).report(each.range, diag::qualifierOnParameter, spelling(each.modifier));
+        if (!isInLibrary(decl) && !isAllowed(each.modifier, decl)) {
             diagnosticsOf(decl).report(each.range, diag::modifierNotAllowed, spelling(each.modifier), describe(decl));
             continue;
         }
         for (const syntax::WrittenModifier* earlier = written.data(); earlier != &each; ++earlier) {
             if (groupOf(earlier->modifier) != groupOf(each.modifier)) continue;
-            if (each.modifier == Modifier::Const || each.modifier == Modifier::Inline ||
-                each.modifier == Modifier::NoDiff)
-                break;
+            if (mayRepeat(each.modifier)) break;
             diagnosticsOf(decl).report(each.range, diag::conflictingModifier, spelling(each.modifier),
                                        spelling(earlier->modifier));
             break;
@@ -199,16 +229,21 @@ void checkModifiers(Decl* decl) {
 
 void checkVisibility(Decl* decl) {
     Decl* parent = decl->parent;
-    if (isInLibrary(decl) || decl->kind == DeclKind::Parameter || decl->unit != &decl->module->unit) return;
+    if (isInLibrary(decl) || decl->kind == DeclKind::Parameter) return;
+    if (decl->unit != &decl->module->unit) {
+        // In a `public module` even a local is public.
+        if (decl->kind == DeclKind::Variable && parent->kind == DeclKind::Block &&
+            decl->module->index->defaultVisibility == Visibility::Public)
+            checkExposedTypes(decl);
+        return;
+    }
     if (decl->syntax->kind == syntax::DeclKind::Buffer) return;
     const bool isInStruct = isTypeScope(parent) && parent->kind != DeclKind::Interface;
     if (decl->has(Modifier::Private) && !isInStruct && decl->kind != DeclKind::Accessor) {
         report(decl, diag::privateOutsideType, decl->name);
         return;
     }
-    const bool isWritten = decl->has(Modifier::Public) || decl->has(Modifier::Internal);
-    if (isWritten && isTypeScope(parent) && parent->kind != DeclKind::Extension &&
-        visibilityOf(decl) > visibilityOf(parent)) {
+    if (isTypeScope(parent) && parent->kind != DeclKind::Extension && visibilityOf(decl) > visibilityOf(parent)) {
         report(decl, diag::visibilityAboveParent, decl->name, parent->name);
         return;
     }

@@ -6,7 +6,8 @@
 #include "base/diagnostics/common.h"
 #include "sema/body.h"
 #include "sema/decls/checks/checks.h"
-#include "sema/decls/checks/constants.h"
+
+#include "base/diagnostics/attributes.h"
 #include "sema/decls/terms.h"
 
 namespace slanglens::sema {
@@ -38,6 +39,11 @@ bool isStructuredBuffer(Type type) {
            type->decl->name.text().ends_with("StructuredBuffer");
 }
 
+bool isPaddedBlock(Type type) {
+    return is(type, BuiltinType::ParameterBlock) ||
+           (is(type, BuiltinType::ConstantBuffer) && toString((*type)[1]) != "ScalarDataLayout");
+}
+
 bool holdsParameterBlock(Type type) {
     return is(type, BuiltinType::ParameterBlock) ||
            (is(type, BuiltinType::ConstantBuffer) &&
@@ -46,13 +52,14 @@ bool holdsParameterBlock(Type type) {
 
 constexpr size_t partDepthLimit = 300;
 
-enum class Outcome : uint8_t { Absent, Found, TooDeep };
+enum class Outcome : uint8_t { Absent, Found, TooDeep, Endless };
 
 /// Visits each part once. A generic that holds ever larger instances of itself is cut off.
 template <typename Test>
 Outcome findPart(Type whole, bool entersBuffers, const Test& test) {
     constexpr size_t partLimit = 4096;
     constexpr int growthLimit = 32;
+    bool grows = false;
     HashSet<Type> seen;
     std::vector<std::pair<Type, size_t>> waiting{{whole, 0}};
     while (!waiting.empty() && seen.size() < partLimit) {
@@ -61,15 +68,24 @@ Outcome findPart(Type whole, bool entersBuffers, const Test& test) {
         if (depth > partDepthLimit) return Outcome::TooDeep;
         for (const Type part : entersBuffers&& isStructuredBuffer(type) ? std::vector{(*type)[0]} : partsOf(type)) {
             if (test(part)) return Outcome::Found;
-            if (part->depth < whole->depth + growthLimit && seen.insert(part).second)
+            if (part->depth >= whole->depth + growthLimit) {
+                grows = true;
+            } else if (seen.insert(part).second) {
                 waiting.emplace_back(part, depth + 1);
+            }
         }
     }
-    return Outcome::Absent;
+    return grows ? Outcome::Endless : Outcome::Absent;
 }
 
 bool isReference(Type type) {
     return isRefTo(type, DeclKind::Struct) && isInLibrary(type->decl) && type->decl->name == "Ref";
+}
+
+/// It holds itself, or ever larger instances of a generic, in place or in structured buffers.
+bool hasNoEnd(Type type) {
+    const Outcome outcome = findPart(type, true, [&](Type part) { return part == type; });
+    return outcome == Outcome::Found || outcome == Outcome::Endless;
 }
 
 /// The letter of the HLSL registers that the type is bound to, or 0 when that is not fixed.
@@ -100,8 +116,7 @@ void checkRegisters(Decl* variable) {
         if (semantic.name != "register" || semantic.arguments.empty()) continue;
         const std::string_view name = semantic.arguments[0]->name.text();
         const char wanted = registerClassOf(typeOf(variable));
-        if (wanted == 0 || name.size() < 2 || std::isdigit(static_cast<unsigned char>(name[1])) == 0) continue;
-        if (std::tolower(static_cast<unsigned char>(name[0])) != wanted) {
+        if (wanted != 0 && !name.starts_with(wanted)) {
             diagnosticsOf(variable).report(semantic.range, diag::wrongRegisterClass, toString(typeOf(variable)), wanted,
                                            name);
         }
@@ -113,7 +128,7 @@ void checkPackOffsets(Decl* field) {
         if (semantic.name != "packoffset" || semantic.arguments.empty()) continue;
         const syntax::Expr* place = semantic.arguments[0];
         if (place->kind == syntax::ExprKind::Member) {
-            if (place->name.text().size() != 1 || place->name.text().find_first_of("xyzw") != 0)
+            if (place->name.text().find_first_of("xyzw") != 0)
                 diagnosticsOf(field).report(place->range, diag::badPackComponent, place->name);
             place = place->operands[0];
         }
@@ -129,6 +144,8 @@ void checkBitField(Decl* field) {
         if (!type->hasError) report(field, diag::bitFieldType, toString(type));
         return;
     }
+    for (const syntax::Attribute& semantic : field->syntax->modifiers.semantics)
+        diagnosticsOf(field).report(semantic.range, diag::modifierNotAllowed, semantic.name, "a bit field");
     const int64_t width = integerValue(checkTerm(field, field->syntax->bitWidth)).value_or(0);
     if (width < 0 || width > bitWidth(*kind)) report(field, diag::bitFieldTooWide, width, toString(type));
 }
@@ -136,10 +153,12 @@ void checkBitField(Decl* field) {
 void checkGlobal(Decl* variable, const Expr* initializer) {
     const bool isStatic = variable->has(Modifier::Static);
     const bool isConstant = variable->has(Modifier::Const) || variable->has(Modifier::ConstExpr);
-    const bool isSetByHost = isSpecializationConstant(variable) ||
-                             variable->attribute("vk::push_constant") != nullptr ||
-                             variable->attribute("push_constant") != nullptr;
-    if (isSetByHost) {
+    const bool isPushed =
+        variable->attribute("vk::push_constant") != nullptr || variable->attribute("push_constant") != nullptr;
+    if (isPushed || isSpecializationConstant(variable)) {
+        if (isPushed && isSpecializationConstant(variable)) report(variable, diag::pushAndSpecialization);
+        if (isPushed && isConstant && !isStatic && initializer != nullptr)
+            report(variable, diag::globalConstantNeedsStatic, variable->name);
         if (isStatic) report(variable, diag::staticHostConstant);
         const Type type = typeOf(variable);
         if (isSpecializationConstant(variable) && !type->hasError && !scalarKindOf(type) &&
@@ -151,13 +170,22 @@ void checkGlobal(Decl* variable, const Expr* initializer) {
             report(variable, diag::globalConstantNeedsStatic, variable->name);
         }
     } else if (!isConstant) {
-        if (variable->has(Modifier::Extern) || variable->has(Modifier::Export))
-            report(variable, diag::linkedVariableNotConstant, variable->name);
         if (containsType(typeOf(variable), isResource)) report(variable, diag::opaqueGlobalVariable, variable->name);
-    } else if (dependsOnShaderParameter(variable, false)) {
-        report(variable, diag::globalConstantNotConstant, variable->name);
+    } else {
+        checkGlobalConstant(variable);
     }
     checkRegisters(variable);
+}
+
+/// As a parameter's type, an array with a length has become `OutputVertices` or the like.
+void checkMeshOutput(Decl* variable, Type type) {
+    if (!variable->has(Modifier::Vertices) && !variable->has(Modifier::Indices) && !variable->has(Modifier::Primitives))
+        return;
+    if (is(type, BuiltinType::Array)) {
+        if ((*type)[1]->kind == TermKind::Unsized) report(variable, diag::meshOutputUnsized, variable->name);
+    } else if (!type->hasError && !isMeshOutput(type)) {
+        report(variable, diag::meshOutputNotArray, variable->name);
+    }
 }
 
 void checkField(Decl* field) {
@@ -224,15 +252,16 @@ void checkTypeUse(Decl* decl, Type type) {
     } else if (isStructuredBuffer(type) && containsType(element, holdsParameterBlock)) {
         report(decl, diag::parameterBlockInBuffer, toString(element));
         return;
-    } else if (is(type, BuiltinType::ConstantBuffer) && isUnsized(element) && !is(element, BuiltinType::Array) &&
-               toString((*type)[1]) == "DefaultDataLayout") {
-        report(decl, diag::unsizedConstantBuffer, toString(element));
+    } else if (isPaddedBlock(type) && decl->kind != DeclKind::Parameter && isUnsized(element) &&
+               !is(element, BuiltinType::Array)) {
+        Decl* last = fieldsOf(element->decl).back();
+        const Decl* culprit = last->unit == decl->unit ? last : decl;
+        report(culprit, diag::unsizedConstantBuffer, toString(element)).note(decl->range, "the constant buffer");
         return;
     } else if (isStructuredBuffer(type) && isUnsized(element)) {
         report(decl, diag::unsizedBufferElement, toString(element));
         return;
-    } else if (isStructuredBuffer(type) &&
-               findPart(element, true, [&](Type part) { return part == element; }) == Outcome::Found) {
+    } else if (isStructuredBuffer(type) && hasNoEnd(element)) {
         report(decl, diag::recursiveBufferElement, toString(element));
         return;
     }
@@ -245,7 +274,8 @@ void checkVariable(Decl* variable) {
     const bool isParameter = variable->kind == DeclKind::Parameter;
     const Expr* initializer = isLocal || variable->syntax->initializer == nullptr ? nullptr : initializerOf(variable);
     checkTypeUse(variable, type);
-    if (is(type, BuiltinType::Void) && !variable->name.empty() && variable->syntax->type != nullptr)
+    checkMeshOutput(variable, type);
+    if (is(type, BuiltinType::Void) && variable->syntax->type != nullptr)
         report(variable, diag::voidDeclaration, variable->name);
     if (isParameter && !is(type, BuiltinType::Array) && isUnsized(type))
         report(variable, diag::unsizedParameter, variable->name);
@@ -254,11 +284,15 @@ void checkVariable(Decl* variable) {
         if (isParameter && directionOf(variable) != Direction::In)
             report(variable, diag::packByReference, variable->name);
     }
-    if (variable->has(Modifier::Static) && variable->has(Modifier::Const) && variable->syntax->initializer == nullptr &&
-        !variable->has(Modifier::Extern) && !isRequirement(variable) && !isInLibrary(variable) && !isParameter) {
+    if (variable->has(Modifier::Static) && (variable->has(Modifier::Const) || variable->has(Modifier::ConstExpr)) &&
+        variable->syntax->initializer == nullptr && !variable->has(Modifier::Extern) && !isRequirement(variable) &&
+        !isInLibrary(variable) && !isParameter) {
         report(variable, diag::constantNeedsInitializer, variable->name);
     }
     if (isLocal || isParameter) return;
+    const bool isConstant = variable->has(Modifier::Const) || variable->has(Modifier::ConstExpr);
+    if (isStatic(variable) && !isConstant && (variable->has(Modifier::Extern) || variable->has(Modifier::Export)))
+        report(variable, diag::linkedVariableNotConstant, variable->name);
     if (initializer != nullptr && variable->has(Modifier::GroupShared))
         report(variable, diag::groupSharedInitializer, variable->name);
     if ((isStatic(variable) || variable->has(Modifier::GroupShared)) && isUnsized(type) &&
