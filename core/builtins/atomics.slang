@@ -22,22 +22,22 @@ enum MemoryOrder {
 }
 
 // `P` is `T` or `Atomic<T>`. The IR's operations are relaxed, and fences give the stronger orders.
-[__op(AtomicLoad)] T __atomicLoad<T, P>(__ref P dest);
-[__op(AtomicStore)] void __atomicStore<T, P>(__ref P dest, T value);
-[__op(AtomicCompareExchange)] T __atomicCompareExchange<T, P>(__ref P dest, T compare, T value);
-[__op(AtomicExchange)] T __atomicExchange<T, P>(__ref P dest, T value);
-[__op(AtomicAdd)] T __atomicAdd<T, P>(__ref P dest, T value);
-[__op(AtomicSubtract)] T __atomicSubtract<T, P>(__ref P dest, T value);
-[__op(AtomicMin)] T __atomicMin<T, P>(__ref P dest, T value);
-[__op(AtomicMax)] T __atomicMax<T, P>(__ref P dest, T value);
-[__op(AtomicAnd)] T __atomicAnd<T, P>(__ref P dest, T value);
-[__op(AtomicOr)] T __atomicOr<T, P>(__ref P dest, T value);
-[__op(AtomicXor)] T __atomicXor<T, P>(__ref P dest, T value);
+[__op(AtomicLoad)] internal T __atomicLoad<T, P>(__ref P dest);
+[__op(AtomicStore)] internal void __atomicStore<T, P>(__ref P dest, T value);
+[__op(AtomicCompareExchange)] internal T __atomicCompareExchange<T, P>(__ref P dest, T compare, T value);
+[__op(AtomicExchange)] internal T __atomicExchange<T, P>(__ref P dest, T value);
+[__op(AtomicAdd)] internal T __atomicAdd<T, P>(__ref P dest, T value);
+[__op(AtomicSubtract)] internal T __atomicSubtract<T, P>(__ref P dest, T value);
+[__op(AtomicMin)] internal T __atomicMin<T, P>(__ref P dest, T value);
+[__op(AtomicMax)] internal T __atomicMax<T, P>(__ref P dest, T value);
+[__op(AtomicAnd)] internal T __atomicAnd<T, P>(__ref P dest, T value);
+[__op(AtomicOr)] internal T __atomicOr<T, P>(__ref P dest, T value);
+[__op(AtomicXor)] internal T __atomicXor<T, P>(__ref P dest, T value);
 
-void __fenceBefore(MemoryOrder order) {
+internal void __fenceBefore(MemoryOrder order) {
     if (order != MemoryOrder.Relaxed && order != MemoryOrder.Acquire) AllMemoryBarrier();
 }
-T __fenceAfter<T>(MemoryOrder order, T value) {
+internal T __fenceAfter<T>(MemoryOrder order, T value) {
     if (order != MemoryOrder.Relaxed && order != MemoryOrder.Release) AllMemoryBarrier();
     return value;
 }
@@ -142,6 +142,15 @@ INTERLOCKED(Or, or, IArithmeticAtomicable)
 INTERLOCKED(Xor, xor, IArithmeticAtomicable)
 /// Replaces `dest` atomically.
 INTERLOCKED(Exchange, exchange, IAtomicable)
+
+T __atomic_compare_exchange<T>(__ref T dest, T compare, T value, MemoryOrder successOrder = MemoryOrder.Relaxed,
+                               MemoryOrder failOrder = MemoryOrder.Relaxed) {
+    __fenceBefore(successOrder);
+    return __fenceAfter(failOrder, __fenceAfter(successOrder, __atomicCompareExchange(dest, compare, value)));
+}
+T __atomic_load<T>(__ref T dest, ORDER) ORDERED((__atomicLoad<T, T>(dest)))
+void __atomic_store<T>(__ref T dest, T value, ORDER) { __atomic_exchange(dest, value, order); }
+T __atomic_sub<T>(__ref T dest, T value, ORDER) ORDERED(__atomicSubtract(dest, value))
 
 /// Replaces `dest` if it equals `compare_value`, atomically, and gives its old value.
 void InterlockedCompareExchange<T : IAtomicable>(__ref T dest, T compare_value, T value, out T original_value) {

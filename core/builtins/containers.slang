@@ -82,7 +82,7 @@ struct Tuple<each T> {
 [__lowered(tupleConcat)]
 Tuple<expand each T, expand each U> concat<each T, each U>(Tuple<expand each T> t, Tuple<expand each U> u);
 
-void __refineOrder<T : IComparable>(inout int order, T a, T b) {
+internal void __refineOrder<T : IComparable>(inout int order, T a, T b) {
     if (order == 0 && !a.equals(b)) order = a.lessThan(b) ? -1 : 1;
 }
 
@@ -121,7 +121,7 @@ struct NativeString {
 /// Another name for `String`.
 typealias string = String;
 
-[__lowered(stringLength)] int __stringLength(NativeString text);
+[__lowered(stringLength)] internal int __stringLength(NativeString text);
 
 /// The hash of a string literal, computed when compiling. Reflection lists the strings.
 [__lowered(stringHash)] int getStringHash(String string);

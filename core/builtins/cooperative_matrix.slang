@@ -30,7 +30,7 @@ enum CoopMatClampMode { Undefined, Constant, ClampToEdge, Repeat, RepeatMirrored
     [OverloadRank(1)] __init(T t) { this = __filled(t); }
     __init(int i) { this = __filled(T(i)); }
     /// The elements of another matrix, converted.
-    __generic<U : ICoopElement> __init(CoopMat<U, S, M, N, R> other) { this = other.__converted<T>(); }
+    __generic<U : ICoopElement, let R1 : CoopMatMatrixUse> __init(CoopMat<U, S, M, N, R1> other) { copyFrom(other); }
     static This __filled(T t) RESULT(This, "$TR($0)", OpCompositeConstruct $t)
     CoopMat<U, S, M, N, R> __converted<U : ICoopElement>() VULKAN("$TR($0)", return __convertedInSpirv<U>())
     CoopMat<U, S, M, N, R> __convertedInSpirv<U : ICoopElement>() {
@@ -51,7 +51,22 @@ enum CoopMatClampMode { Undefined, Constant, ClampToEdge, Repeat, RepeatMirrored
     /// Puts zero in every element.
     [mutating] void clear() { fill(T(0)); }
     /// Takes the elements of another matrix, converted.
-    [mutating] void copyFrom<U : ICoopElement>(CoopMat<U, S, M, N, R> other) { this = other.__converted<T>(); }
+    [mutating] void copyFrom<U : ICoopElement, let R1 : CoopMatMatrixUse>(CoopMat<U, S, M, N, R1> other) {
+        let converted = other.__converted<T>();
+        if (R1 == R) this = __slang_noop_cast<This>(converted);
+        else this = __withUse(converted);
+    }
+    internal static This __withUse<Other>(Other other) {
+        __target_switch {
+        case spirv: return spirv_asm {
+            OpCapability CooperativeMatrixConversionsNV; OpExtension "SPV_NV_cooperative_matrix2";
+            result:$$This = OpCooperativeMatrixConvertNV $other };
+        }
+    }
+    // The registers of a matrix on CUDA, which `slang.neural` names in its code for that target.
+    uint __fragmentRead(int index) { __target_switch { case cuda: __intrinsic_asm ".fragmentRead"; } }
+    [mutating] void __fragmentWrite(int index, uint value) { __target_switch { case cuda: __intrinsic_asm ".fragmentWrite"; } }
+    [mutating] void __ChangeMajor() { __target_switch { case cuda: __intrinsic_asm ".changeMajor"; } }
     /// The number of rows.
     static int GetRowCount() { return M; }
     /// The number of columns.

@@ -11,9 +11,9 @@ enum CoopVecComponentType {
 enum CoopVecMatrixLayout { RowMajor, ColumnMajor, InferencingOptimal, TrainingOptimal }
 
 /// A buffer or a pointer that cooperative vectors and matrices are read from.
-[sealed] interface __ICoopMemory { U __read<U>(int offset); }
+[sealed] internal interface __ICoopMemory { U __read<U>(int offset); }
 /// A buffer or a pointer that they are also written to.
-[sealed] interface __IWritableCoopMemory : __ICoopMemory {
+[sealed] internal interface __IWritableCoopMemory : __ICoopMemory {
     void __write<U>(int offset, U value);
     void __add<U>(int offset, U value);
 }
@@ -51,35 +51,36 @@ extension<T> Ptr<T> : __IWritableCoopMemory {
 #define SPIRV_KIND \
     (EACH_KIND(NUMBER_OF) IS(SignedInt8Packed) ? 1000491000 : IS(UnsignedInt8Packed) ? 1000491001 : IS(FloatE4M3) ? \
         1000491002 : 1000491003)
-int __spirvKind(KIND kind) { return SPIRV_KIND; }
+internal int __spirvKind(KIND kind) { return SPIRV_KIND; }
 
 // Component `index` of the run that starts at `offset`.
 #define READ_KIND(Name, Type, number) if (IS(Name)) return T(memory.__read<Type>(offset + index * sizeof(Type)));
-T __readComponent<T : NUMBER, B : __ICoopMemory>(B memory, int offset, int index, KIND kind) {
+internal T __readComponent<T : NUMBER, B : __ICoopMemory>(B memory, int offset, int index, KIND kind) {
     EACH_KIND(READ_KIND)
     if (IS(FloatE4M3)) return T(float(memory.__read<FloatE4M3>(offset + index)));
     return T(float(memory.__read<FloatE5M2>(offset + index)));
 }
 #define ADD_KIND(Name, Type, number) if (IS(Name)) memory.__add(offset + index * sizeof(Type), Type(value));
-void __addComponent<T : NUMBER, B : __IWritableCoopMemory>(B memory, int offset, int index, KIND kind, T value) {
+internal void __addComponent<T : NUMBER, B : __IWritableCoopMemory>(B memory, int offset, int index, KIND kind,
+    T value) {
     EACH_KIND(ADD_KIND)
 }
 
-T __inputComponent<T : NUMBER, U : NUMBER, let K : int>(CoopVec<U, K> input, int index, KIND kind) {
+internal T __inputComponent<T : NUMBER, U : NUMBER, let K : int>(CoopVec<U, K> input, int index, KIND kind) {
     if (IS(SignedInt8Packed)) return T(unpack_s8s32(uint(input[index / 4]))[index % 4]);
     if (IS(UnsignedInt8Packed)) return T(unpack_u8u32(uint(input[index / 4]))[index % 4]);
     return T(input[index]);
 }
 
-bool __isRowMajor(constexpr CoopVecMatrixLayout memoryLayout) {
+internal bool __isRowMajor(constexpr CoopVecMatrixLayout memoryLayout) {
     static_assert(memoryLayout == CoopVecMatrixLayout.RowMajor || memoryLayout == CoopVecMatrixLayout.ColumnMajor,
                   "the optimal matrix layouts are supported only for SPIR-V; use RowMajor or ColumnMajor");
     return memoryLayout == CoopVecMatrixLayout.RowMajor;
 }
 
-[__type(CoopVec)] struct __DeviceVector<T, let N : int> {}
+[__type(CoopVec)] internal struct __DeviceVector<T, let N : int> {}
 
-__DeviceVector<T, N> __toDevice<T : NUMBER, let N : int>(CoopVec<T, N> v) {
+internal __DeviceVector<T, N> __toDevice<T : NUMBER, let N : int>(CoopVec<T, N> v) {
     typealias Device = __DeviceVector<T, N>;
     Device built = spirv_asm { result:$$Device = OpUndef };
     [ForceUnroll] for (int i = 0; i < N; i++) {
@@ -89,7 +90,7 @@ __DeviceVector<T, N> __toDevice<T : NUMBER, let N : int>(CoopVec<T, N> v) {
     return built;
 }
 
-CoopVec<T, N> __fromDevice<T : NUMBER, let N : int>(__DeviceVector<T, N> device) {
+internal CoopVec<T, N> __fromDevice<T : NUMBER, let N : int>(__DeviceVector<T, N> device) {
     CoopVec<T, N> v;
     [ForceUnroll] for (int i = 0; i < N; i++) v[i] = spirv_asm { result:$$T = OpVectorExtractDynamic $device $i };
     return v;

@@ -102,8 +102,8 @@ extension uint64_t {
 }
 
 // The immediate is the `BindlessDescriptorOptions`.
-[__op(Convert, 0)] T __descriptorByKind<T : IOpaqueDescriptor>(DescriptorHandle<T> handle);
-[__op(Convert, 1)] T __mutableDescriptor<T : IOpaqueDescriptor>(DescriptorHandle<T> handle);
+[__op(Convert, 0)] internal T __descriptorByKind<T : IOpaqueDescriptor>(DescriptorHandle<T> handle);
+[__op(Convert, 1)] internal T __mutableDescriptor<T : IOpaqueDescriptor>(DescriptorHandle<T> handle);
 
 /// The resource behind a handle, from the target's own heap.
 T defaultGetDescriptorFromHandle<T : IOpaqueDescriptor>(
@@ -136,7 +136,7 @@ struct UntypedSamplerHandle : __IUntypedHandle {
     uint __index() { return index; }
 }
 
-interface __IUntypedHandle { uint __index(); }
+internal interface __IUntypedHandle { uint __index(); }
 
 struct __ResourceDescriptorHeapType {
     __subscript(uint index) -> UntypedResourceHandle { get { return { index }; } }

@@ -1,6 +1,8 @@
 // GLSL's barriers, atomic operations and subgroup functions.
 #include "bounds.slangh"
 
+#define NO_TARGET { __target_switch {} }
+
 /// Waits for all threads of the group, and for their accesses to `shared` memory.
 void barrier() { GroupMemoryBarrierWithGroupSync(); }
 #define FENCE(name, other) void name() { other(); }
@@ -29,16 +31,29 @@ NUMBERS(Add) NUMBERS(Min) NUMBERS(Max) NUMBERS(Exchange) INTEGERS(ATOMIC, And) I
 /// Replaces `mem` if it equals `compare`, atomically, and gives its old value.
 INTEGERS(SWAP, atomicCompSwap)
 
+/// A counter in a buffer that `layout(binding, offset)` places.
+struct atomic_uint {}
+#define COUNTER(Name, ...) uint atomicCounter##Name(atomic_uint counter __VA_ARGS__) NO_TARGET
+#define COUNTER_BY(Name) COUNTER(Name, , uint data)
+/// Reads or changes an atomic counter. It is checked, but cannot be compiled.
+COUNTER(, ) COUNTER(Increment, ) COUNTER(Decrement, ) COUNTER(CompSwap, , uint compare, uint data)
+/// Changes an atomic counter. It is checked, but cannot be compiled.
+COUNTER_BY(Add) COUNTER_BY(Subtract) COUNTER_BY(Min) COUNTER_BY(Max)
+/// Changes an atomic counter. It is checked, but cannot be compiled.
+COUNTER_BY(And) COUNTER_BY(Or) COUNTER_BY(Xor) COUNTER_BY(Exchange)
+
 /// Whether this is the active lane with the lowest index.
 bool subgroupElect() { return WaveIsFirstLane(); }
 /// Whether the value is true in every active lane.
 bool subgroupAll(bool value) { return WaveActiveAllTrue(value); }
 /// Whether the value is true in some active lane.
 bool subgroupAny(bool value) { return WaveActiveAnyTrue(value); }
-/// Whether the value is true in all four lanes of this quad.
-bool subgroupQuadAll(bool value) { return QuadAll(value); }
-/// Whether the value is true in some lane of this quad.
-bool subgroupQuadAny(bool value) { return QuadAny(value); }
+/// Whether the value is true in every active lane.
+bool allInvocations(bool value) { return WaveActiveAllTrue(value); }
+/// Whether the value is true in some active lane.
+bool anyInvocation(bool value) { return WaveActiveAnyTrue(value); }
+/// Whether all active lanes have the same value.
+bool allInvocationsEqual(bool value) { return WaveActiveAllEqual(value); }
 
 /// The mask of the active lanes in which the value is true.
 uint4 subgroupBallot(bool value) { return WaveActiveBallot(value); }

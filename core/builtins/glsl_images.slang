@@ -1,46 +1,51 @@
-// GLSL's functions on images, which are textures that shaders read and write.
+// GLSL's functions on images. An image's type names one channel, but loads and stores move four.
 #include "texture.slangh"
 
-#define OF_IMAGE T : ITexelElement, INT(sampleCount), INT(format)
-#define IMAGE(Shape, isArray, isMS) _Texture<T, Shape, isArray, isMS, sampleCount, READ_WRITE, 0, 0, format> image
+#define IMAGE(Shape, isArray, isMS) _Texture<T, Shape, isArray, isMS, 0, READ_WRITE, 0, 0, format> image
+#define OF(Bound) T : ITexelElement & Bound, INT(format)
+#define TEXEL4 vector<T, 4>
+#define EXPAND(...) __VA_ARGS__
 
-// The first channel of a texel, which is what an atomic operation changes.
+// A cube's faces count as its layers, so an array of cubes has no fourth coordinate.
 extension<ANY_TEXTURE> TEXTURE(0, READ_WRITE, 0) {
-    internal __subscript(TEXEL(int) location) -> T.Element { [__op(TexelAddress)] ref; }
+    internal __subscript<let N : int>(vector<int, N> location) -> T { [__op(TexelAddress)] ref; }
 }
 extension<ANY_TEXTURE> TEXTURE(1, READ_WRITE, 0) {
-    internal __subscript(TEXEL(int) location, int sampleIndex) -> T.Element { [__op(TexelAddress, 128)] ref; }
+    internal __subscript(TEXEL(int) location, int sampleIndex) -> T { [__op(TexelAddress, 128)] ref; }
 }
 
-#define ATOMIC(Name, parameters, place) \
-    T.Element imageAtomic##Name<OF_IMAGE>(EXPAND parameters, T.Element data) { return __atomic##Name(place, data); }
-#define EXPAND(...) __VA_ARGS__
-#define FUNCTIONS(parameters, load, store, place) \
-    T imageLoad<OF_IMAGE>(EXPAND parameters) { return load; } \
-    void imageStore<OF_IMAGE>(EXPAND parameters, T data) { store; } \
-    ATOMIC(Add, parameters, place) ATOMIC(Min, parameters, place) ATOMIC(Max, parameters, place) \
-    ATOMIC(And, parameters, place) ATOMIC(Or, parameters, place) ATOMIC(Xor, parameters, place) \
-    ATOMIC(Exchange, parameters, place) \
-    T.Element imageAtomicCompSwap<OF_IMAGE>(EXPAND parameters, T.Element compare, T.Element data) { \
-        return __atomicCompareExchange(place, compare, data); \
+#define ATOMIC(Name, Bound, parameters, place) \
+    T imageAtomic##Name<OF(Bound)>(EXPAND parameters, T data) { return __atomic##Name(EXPAND place, data); }
+#define ATOMICS(parameters, place) \
+    ATOMIC(Add, NUMBER, parameters, place) ATOMIC(Exchange, NUMBER, parameters, place) \
+    ATOMIC(Min, NUMBER, parameters, place) ATOMIC(Max, NUMBER, parameters, place) \
+    ATOMIC(And, INTEGER, parameters, place) ATOMIC(Or, INTEGER, parameters, place) \
+    ATOMIC(Xor, INTEGER, parameters, place) \
+    T imageAtomicCompSwap<OF(INTEGER)>(EXPAND parameters, T compare, T data) { \
+        return __atomicCompareExchange(EXPAND place, compare, data); \
     }
 #define SIZE(Size, Shape, isArray, isMS) \
-    Size imageSize<OF_IMAGE>(IMAGE(Shape, isArray, isMS)) { return Size(image.__size()); }
-#define PLAIN(Shape, isArray, Position, Size, at) \
+    Size imageSize<OF(NUMBER)>(IMAGE(Shape, isArray, isMS)) { return Size(image.__size()); }
+#define PLAIN(Shape, isArray, Position, Size, count) \
     SIZE(Size, Shape, isArray, 0) \
-    FUNCTIONS((IMAGE(Shape, isArray, 0), Position P), image.__load(at), image.__store(at, data), \
-              (image[vector<int, Shape.dimensions + isArray>(at)]))
+    [__op(TextureLoad)] TEXEL4 imageLoad<OF(NUMBER)>(IMAGE(Shape, isArray, 0), Position P); \
+    [__op(TextureStore)] void imageStore<OF(NUMBER)>(IMAGE(Shape, isArray, 0), Position P, TEXEL4 data); \
+    ATOMICS((IMAGE(Shape, isArray, 0), Position P), (image[vector<int, count>(P)]))
 #define MULTISAMPLED(isArray, Position) \
     SIZE(Position, __Shape2D, isArray, 1) \
-    FUNCTIONS((IMAGE(__Shape2D, isArray, 1), Position P, int sampleIndex), image.__loadSample(P, sampleIndex), \
-              image.__storeSample(P, data, sampleIndex), (image[P, sampleIndex]))
+    [__op(TextureLoad, 128)] TEXEL4 imageLoad<OF(NUMBER)>(IMAGE(__Shape2D, isArray, 1), Position P, int sampleIndex); \
+    void imageStore<OF(NUMBER)>(IMAGE(__Shape2D, isArray, 1), Position P, int sampleIndex, TEXEL4 data) { \
+        __storeSample(image, P, data, sampleIndex); \
+    } \
+    ATOMICS((IMAGE(__Shape2D, isArray, 1), Position P, int sampleIndex), (image[P, sampleIndex]))
+[__op(TextureStore, 128)] internal void __storeSample<Image, P, V>(Image image, P location, V data, int sampleIndex);
 
 /// An image's size, or one of its texels. An atomic operation changes the texel, and gives its old value.
-PLAIN(__Shape1D, 0, int, int, P) PLAIN(__Shape1D, 1, int2, int2, P)
-PLAIN(__Shape2D, 0, int2, int2, P) PLAIN(__Shape2D, 1, int3, int3, P)
-PLAIN(__Shape3D, 0, int3, int3, P) PLAIN(__ShapeBuffer, 0, int, int, P)
-PLAIN(__ShapeCube, 0, int3, int2, P) PLAIN(__ShapeCube, 1, int3, int3, int4(P, 0))
+PLAIN(__Shape1D, 0, int, int, 1) PLAIN(__Shape1D, 1, int2, int2, 2)
+PLAIN(__Shape2D, 0, int2, int2, 2) PLAIN(__Shape2D, 1, int3, int3, 3)
+PLAIN(__Shape3D, 0, int3, int3, 3) PLAIN(__ShapeBuffer, 0, int, int, 1)
+PLAIN(__ShapeCube, 0, int3, int2, 3) PLAIN(__ShapeCube, 1, int3, int3, 3)
 MULTISAMPLED(0, int2) MULTISAMPLED(1, int3)
 
 /// The number of samples in a texel.
-int imageSamples<OF_IMAGE, INT(isArray)>(IMAGE(__Shape2D, isArray, 1)) { return int(image.__samples()); }
+int imageSamples<OF(NUMBER), INT(isArray)>(IMAGE(__Shape2D, isArray, 1)) { return int(image.__samples()); }

@@ -41,13 +41,6 @@ GENERIC(BINARY, FLOAT, atan, y, x, atan2(y, x))
 /// From `x` to `y` by the fraction `a`; or `y` where `a` is true, and `x` elsewhere.
 GENERIC(MIX, FLOAT, T, lerp(x, y, a)) GENERIC(MIX, SCALAR, bool, select(a, y, x))
 
-/// How fast the value changes from one pixel to the next in x.
-GENERIC(UNARY, FLOAT, dFdx, ddx) GENERIC(UNARY, FLOAT, dFdxFine, ddx_fine) GENERIC(UNARY, FLOAT, dFdxCoarse, ddx_coarse)
-/// How fast the value changes from one pixel to the next in y.
-GENERIC(UNARY, FLOAT, dFdy, ddy) GENERIC(UNARY, FLOAT, dFdyFine, ddy_fine) GENERIC(UNARY, FLOAT, dFdyCoarse, ddy_coarse)
-/// `fwidth` from the fine or the coarse derivatives.
-GENERIC(UNARY, FLOAT, fwidthFine, fwidth_fine) GENERIC(UNARY, FLOAT, fwidthCoarse, fwidth_coarse)
-
 #define CONVERTED(OF, generics, To, name, From, other) OF(To) name generics(OF(From) x) { return OF(To)(other(x)); }
 #define BITS(OF, generics, To, name, From) OF(To) name generics(OF(From) x) { return bit_cast<OF(To)>(x); }
 /// The same bits, as another type.
@@ -55,14 +48,43 @@ SIZED(BITS, int, floatBitsToInt, float) SIZED(BITS, uint, floatBitsToUint, float
 /// The same bits, as a `float`.
 SIZED(BITS, float, intBitsToFloat, int) SIZED(BITS, float, uintBitsToFloat, uint)
 
+#define ON_WORDS(name, other) SIZED(CONVERTED, int, name, int, other) SIZED(CONVERTED, uint, name, uint, other)
 /// The number of bits that are set.
-SIZED(CONVERTED, int, bitCount, uint, countbits) SIZED(CONVERTED, int, bitCount, int, countbits)
-/// The index of the lowest bit that is set, or -1.
-SIZED(CONVERTED, int, findLSB, uint, firstbitlow) SIZED(CONVERTED, int, findLSB, int, firstbitlow)
-/// The index of the highest bit that is set (for a negative number, clear), or -1.
-SIZED(CONVERTED, int, findMSB, uint, firstbithigh) SIZED(CONVERTED, int, findMSB, int, firstbithigh)
+ON_WORDS(bitCount, countbits)
+/// The index of the lowest bit that is set, or all ones.
+ON_WORDS(findLSB, firstbitlow)
+/// The index of the highest bit that is set (for a negative number, clear), or all ones.
+ON_WORDS(findMSB, firstbithigh)
 /// The bits in reverse order.
-SIZED(CONVERTED, uint, bitfieldReverse, uint, reversebits) SIZED(CONVERTED, int, bitfieldReverse, int, reversebits)
+ON_WORDS(bitfieldReverse, reversebits)
+
+#define ON_FLOATS(name, other) SIZED(CONVERTED, float, name, float, other)
+/// How fast the value changes from one pixel to the next in x.
+ON_FLOATS(dFdx, ddx) ON_FLOATS(dFdxFine, ddx_fine) ON_FLOATS(dFdxCoarse, ddx_coarse)
+/// How fast the value changes from one pixel to the next in y.
+ON_FLOATS(dFdy, ddy) ON_FLOATS(dFdyFine, ddy_fine) ON_FLOATS(dFdyCoarse, ddy_coarse)
+/// `fwidth` from the fine or the coarse derivatives.
+ON_FLOATS(fwidthFine, fwidth_fine) ON_FLOATS(fwidthCoarse, fwidth_coarse)
+/// An input, interpolated at the centroid of the pixel's covered area.
+ON_FLOATS(interpolateAtCentroid, EvaluateAttributeAtCentroid)
+
+#define INTERPOLATIONS(OF, generics, unused) \
+    OF(float) interpolateAtSample generics(OF(float) x, int index) { return EvaluateAttributeAtSample(x, uint(index)); } \
+    OF(float) interpolateAtOffset generics(OF(float) x, float2 offset) { \
+        typealias Result = OF(float); \
+        __target_switch { \
+        case hlsl: return EvaluateAttributeSnapped(x, int2(floor(offset * 16.0))); \
+        case glsl: __intrinsic_asm "interpolateAtOffset"; \
+        case spirv: return spirv_asm { \
+            OpCapability InterpolationFunction; result:$$Result = OpExtInst glsl450 InterpolateAtOffset $x $offset }; \
+        } \
+    }
+/// An input, interpolated at one of the pixel's samples, or at an offset in pixels from its centre.
+SIZED(INTERPOLATIONS, )
+
+#define NOISE(OF, generics, Result, name) Result name generics(OF(float) x) { return Result(0.0); }
+/// Zero, as GLSL defines it.
+SIZED(NOISE, float, noise1) SIZED(NOISE, float2, noise2) SIZED(NOISE, float3, noise3) SIZED(NOISE, float4, noise4)
 
 #define WITH_FLAG(OF, generics, name, flag, value, isSet) \
     OF(uint) name generics(OF(uint) x, OF(uint) y, out OF(uint) flag) { \
@@ -99,6 +121,17 @@ float2 unpackHalf2x16(uint p) { return unpackHalf2x16ToFloat(p); }
     Parts unpack(Whole v) { return bit_cast<Parts>(v); }
 /// The same bits as one number or as a vector, whose first component has the lowest.
 PACKING(packDouble2x32, unpackDouble2x32, double, uint2)
+/// The same bits as one number or as a vector, whose first component has the lowest.
+PACKING(pack32, unpack16, uint, uint16_t2) PACKING(pack32, unpack16, int, int16_t2)
+/// The same bits as one number or as a vector, whose first component has the lowest.
+PACKING(pack32, unpack8, uint, uint8_t4) PACKING(pack32, unpack8, int, int8_t4)
+uint8_t2 unpack8(uint16_t v) { return bit_cast<uint8_t2>(v); }
+int8_t2 unpack8(int16_t v) { return bit_cast<int8_t2>(v); }
+
+/// Marks a resource index that may differ between the threads of a subgroup.
+[__op(NonUniform)] T nonuniformEXT<T>(T index);
+/// Prints the arguments by a format like that of C's `printf`.
+[__op(Print)] void debugPrintfEXT<each T>(NativeString format, expand each T args);
 
 /// The product of a column and a row.
 matrix<T, N, M> outerProduct<REAL, SIZES>(vector<T, M> column, V(T) row) {
@@ -107,6 +140,7 @@ matrix<T, N, M> outerProduct<REAL, SIZES>(vector<T, M> column, V(T) row) {
     return result;
 }
 /// The product of each pair of components.
+[Differentiable]
 matrix<T, N, M> matrixCompMult<REAL, SIZES>(matrix<T, N, M> x, matrix<T, N, M> y) { return x * y; }
 
 /// The inverse of a square matrix.

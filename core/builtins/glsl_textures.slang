@@ -10,46 +10,49 @@
 // GLSL gives four channels whatever the texel has.
 internal TEXEL4 __fourChannels<T : ITexelElement>(T texel) { return reinterpret<TEXEL4>(texel); }
 
-// Each way to choose the level, for one kind of sampler. `at` is what the methods take in place of `P`.
-#define LOOKUPS(name, generics, Result, wrap, Method, sampler, Position, Slope, Shift, ...) \
-    Result name<EXPAND generics>(sampler, Position P) { return wrap(s.Method(__VA_ARGS__)); } \
-    Result name<EXPAND generics>(sampler, Position P, float bias) { return wrap(s.Method##Bias(__VA_ARGS__, bias)); } \
-    Result name##Offset<EXPAND generics>(sampler, Position P, constexpr Shift offset) { \
-        return wrap(s.Method(__VA_ARGS__, offset)); \
-    } \
-    Result name##Offset<EXPAND generics>(sampler, Position P, constexpr Shift offset, float bias) { \
-        return wrap(s.Method##Bias(__VA_ARGS__, bias, offset)); \
-    } \
-    Result name##Lod<EXPAND generics>(sampler, Position P, float lod) { \
-        return wrap(s.Method##Level(__VA_ARGS__, lod)); \
-    } \
-    Result name##LodOffset<EXPAND generics>(sampler, Position P, float lod, constexpr Shift offset) { \
-        return wrap(s.Method##Level(__VA_ARGS__, lod, offset)); \
-    } \
-    Result name##Grad<EXPAND generics>(sampler, Position P, Slope dPdx, Slope dPdy) { \
-        return wrap(s.Method##Grad(__VA_ARGS__, dPdx, dPdy)); \
-    } \
-    Result name##GradOffset<EXPAND generics>(sampler, Position P, Slope dPdx, Slope dPdy, constexpr Shift offset) { \
-        return wrap(s.Method##Grad(__VA_ARGS__, dPdx, dPdy, offset)); \
-    }
+// A kind of lookup is `name, (generics), (Result), wrap, Method, (sampler), (Position), Shape, at...`, where `at` is
+// what the method takes for `P`. A form gives what ends the two names, and the further parameters and arguments.
 #define EXPAND(...) __VA_ARGS__
+#define FORM(suffix, Suffix, parameters, arguments, name, generics, Result, wrap, Method, sampler, Position, Shape, ...) \
+    EXPAND Result name##suffix<EXPAND generics>(EXPAND sampler, EXPAND Position P EXPAND parameters) { \
+        return wrap(s.Method##Suffix(__VA_ARGS__ EXPAND arguments)); \
+    }
 #define SLOPE(Shape) vector<float, Shape.dimensions>
-#define SHIFT(Shape) vector<int, Shape.planeDimensions>
-#define COMPARED(name, Shape, isArray, Position, ...) \
-    LOOKUPS(name, (INT(format)), float, , SampleCmp, SHADOW(Shape, isArray), Position, SLOPE(Shape), SHIFT(Shape), \
-            __VA_ARGS__)
+#define SLOPES(name, generics, Result, wrap, Method, sampler, Position, Shape, ...) SLOPE(Shape) dPdx, SLOPE(Shape) dPdy
+#define SHIFT(name, generics, Result, wrap, Method, sampler, Position, Shape, ...) \
+    constexpr vector<int, Shape.planeDimensions> offset
+#define PLAIN(...) FORM(, , (), (), __VA_ARGS__)
+#define BIAS(...) FORM(, Bias, (, float bias), (, bias), __VA_ARGS__)
+#define LOD(...) FORM(Lod, Level, (, float lod), (, lod), __VA_ARGS__)
+#define GRAD(...) FORM(Grad, Grad, (, SLOPES(__VA_ARGS__)), (, dPdx, dPdy), __VA_ARGS__)
+#define SHIFTED(...) FORM(Offset, , (, SHIFT(__VA_ARGS__)), (, offset), __VA_ARGS__)
+#define SHIFTED_BIAS(...) FORM(Offset, Bias, (, SHIFT(__VA_ARGS__), float bias), (, bias, offset), __VA_ARGS__)
+#define SHIFTED_LOD(...) FORM(LodOffset, Level, (, float lod, SHIFT(__VA_ARGS__)), (, lod, offset), __VA_ARGS__)
+#define SHIFTED_GRAD(...) \
+    FORM(GradOffset, Grad, (, SLOPES(__VA_ARGS__), SHIFT(__VA_ARGS__)), (, dPdx, dPdy, offset), __VA_ARGS__)
+
+#define UNSHIFTED_FORMS(...) PLAIN(__VA_ARGS__) BIAS(__VA_ARGS__) LOD(__VA_ARGS__) GRAD(__VA_ARGS__)
+#define SHIFTED_FORMS(...) SHIFTED(__VA_ARGS__) SHIFTED_BIAS(__VA_ARGS__) SHIFTED_LOD(__VA_ARGS__) SHIFTED_GRAD(__VA_ARGS__)
+#define ALL_FORMS(...) UNSHIFTED_FORMS(__VA_ARGS__) SHIFTED_FORMS(__VA_ARGS__)
+#define LAYERED_SHADOW_FORMS(...) \
+    PLAIN(__VA_ARGS__) LOD(__VA_ARGS__) GRAD(__VA_ARGS__) SHIFTED(__VA_ARGS__) SHIFTED_GRAD(__VA_ARGS__)
+
+#define FILTERED(FORMS, Bound) \
+    FORMS(texture, (OF_ONE_SHAPE, Shape : Bound, INT(isArray)), (TEXEL4), __fourChannels, Sample, \
+          (SAMPLER(Shape, isArray, 0)), (TEXEL(float)), Shape, P)
+#define COMPARED(FORMS, name, Shape, isArray, Position, ...) \
+    FORMS(name, (INT(format)), (float), , SampleCmp, (SHADOW(Shape, isArray)), (Position), Shape, __VA_ARGS__)
 #define PROJECTED(Shape, Position, at) \
-    LOOKUPS(textureProj, (OF_ONE_SHAPE), TEXEL4, __fourChannels, Sample, SAMPLER(Shape, 0, 0), Position, SLOPE(Shape), \
-            SHIFT(Shape), at)
+    ALL_FORMS(textureProj, (OF_ONE_SHAPE), (TEXEL4), __fourChannels, Sample, (SAMPLER(Shape, 0, 0)), (Position), \
+              Shape, at)
 
 /// The filtered value at a coordinate. `Lod` and `Grad` choose the mip level, and `Offset` shifts by whole texels.
-LOOKUPS(texture, (OF_ANY_SHAPE), TEXEL4, __fourChannels, Sample, SAMPLER(Shape, isArray, 0), TEXEL(float), SLOPE(Shape),
-        OFFSET, P)
-COMPARED(texture, __Shape1D, 0, float3, P.x, P.z)
-COMPARED(texture, __Shape1D, 1, float3, P.xy, P.z)
-COMPARED(texture, __Shape2D, 0, float3, P.xy, P.z)
-COMPARED(texture, __Shape2D, 1, float4, P.xyz, P.w)
-COMPARED(texture, __ShapeCube, 0, float4, P.xyz, P.w)
+FILTERED(UNSHIFTED_FORMS, __ITextureShape) FILTERED(SHIFTED_FORMS, __ITextureShape1D2D3D)
+COMPARED(ALL_FORMS, texture, __Shape1D, 0, float3, P.x, P.z)
+COMPARED(ALL_FORMS, texture, __Shape1D, 1, float3, P.xy, P.z)
+COMPARED(ALL_FORMS, texture, __Shape2D, 0, float3, P.xy, P.z)
+COMPARED(LAYERED_SHADOW_FORMS, texture, __Shape2D, 1, float4, P.xyz, P.w)
+COMPARED(UNSHIFTED_FORMS, texture, __ShapeCube, 0, float4, P.xyz, P.w)
 float texture<INT(format)>(SHADOW(__ShapeCube, 1), float4 P, float compare) { return s.SampleCmp(P, compare); }
 float textureLod<INT(format)>(SHADOW(__ShapeCube, 1), float4 P, float compare, float lod) {
     return s.SampleCmpLevel(P, compare, lod);
@@ -61,25 +64,43 @@ PROJECTED(__Shape1D, float4, P.x / P.w)
 PROJECTED(__Shape2D, float3, P.xy / P.z)
 PROJECTED(__Shape2D, float4, P.xy / P.w)
 PROJECTED(__Shape3D, float4, P.xyz / P.w)
-COMPARED(textureProj, __Shape1D, 0, float4, P.x / P.w, P.z / P.w)
-COMPARED(textureProj, __Shape2D, 0, float4, P.xy / P.w, P.z / P.w)
+COMPARED(ALL_FORMS, textureProj, __Shape1D, 0, float4, P.x / P.w, P.z / P.w)
+COMPARED(ALL_FORMS, textureProj, __Shape2D, 0, float4, P.xy / P.w, P.z / P.w)
 
-#define ANY_READER(isMS) _Texture<T, Shape, isArray, isMS, sampleCount, READ, 0, isCombined, format> s
+#define OLD(name, suffix, Sampler, Position) \
+    float4 name(Sampler s, Position P) { return texture##suffix(s, P); } \
+    float4 name(Sampler s, Position P, float bias) { return texture##suffix(s, P, bias); } \
+    float4 name##Lod(Sampler s, Position P, float lod) { return texture##suffix##Lod(s, P, lod); }
+/// The old name of `texture` or `textureLod`.
+OLD(texture1D, , sampler1D, float) OLD(texture3D, , sampler3D, float3)
+/// The old name of `textureLod`.
+float4 texture2DLod(sampler2D s, float2 P, float lod) { return textureLod(s, P, lod); }
+/// The old name of `texture` or `textureLod`.
+OLD(textureCube, , samplerCube, float3) OLD(shadow1D, , sampler1DShadow, float3) OLD(shadow2D, , sampler2DShadow, float3)
+/// The old name of `textureProj` or `textureProjLod`.
+OLD(texture1DProj, Proj, sampler1D, float2) OLD(texture1DProj, Proj, sampler1D, float4)
+/// The old name of `textureProj` or `textureProjLod`.
+OLD(texture2DProj, Proj, sampler2D, float3) OLD(texture2DProj, Proj, sampler2D, float4)
+/// The old name of `textureProj` or `textureProjLod`.
+OLD(texture3DProj, Proj, sampler3D, float4)
+/// The old name of `textureProj` or `textureProjLod`.
+OLD(shadow1DProj, Proj, sampler1DShadow, float4) OLD(shadow2DProj, Proj, sampler2DShadow, float4)
+
 /// One texel of a mip level, or one sample of a texel, with no filtering.
-TEXEL4 texelFetch<OF_ANY_SHAPE, INT(isCombined)>(ANY_READER(0), TEXEL(int) P, int lod) {
+TEXEL4 texelFetch<OF_ANY_SHAPE>(SAMPLER(Shape, isArray, 0), TEXEL(int) P, int lod) {
     return __fourChannels(s.__loadLevel(P, lod));
 }
-TEXEL4 texelFetch<OF_ANY_SHAPE, INT(isCombined)>(ANY_READER(1), TEXEL(int) P, int sampleIndex) {
+TEXEL4 texelFetch<OF_ANY_SHAPE>(SAMPLER(Shape, isArray, 1), TEXEL(int) P, int sampleIndex) {
     return __fourChannels(s.__loadSample(P, sampleIndex));
 }
-TEXEL4 texelFetch<OF_ONE_SHAPE, INT(isCombined)>(_Texture<T, __Shape2D, 0, 0, sampleCount, READ, 0, isCombined, format> s,
-                                                int2 P) {
-    return texelFetch(s, P, 0);
-}
-TEXEL4 texelFetch<T : ITexelElement, INT(format)>(Buffer<T, format> s, int P) { return __fourChannels(s.Load(P)); }
+TEXEL4 texelFetch<OF_ONE_SHAPE>(SAMPLER(__Shape2D, 0, 0), int2 P) { return texelFetch(s, P, 0); }
+TEXEL4 texelFetch<T : ITexelElement, INT(format)>(RWBuffer<T, format> s, int P) { return __fourChannels(s.Load(P)); }
 /// `texelFetch`, shifted by whole texels.
-TEXEL4 texelFetchOffset<OF_ANY_SHAPE, INT(isCombined)>(ANY_READER(0), TEXEL(int) P, int lod, constexpr OFFSET offset) {
+TEXEL4 texelFetchOffset<OF_ANY_SHAPE>(SAMPLER(Shape, isArray, 0), TEXEL(int) P, int lod, constexpr OFFSET offset) {
     return __fourChannels(s.__loadLevel(P, lod, offset));
+}
+TEXEL4 texelFetchOffset<OF_ONE_SHAPE>(SAMPLER(__Shape2D, 0, 0), int2 P, constexpr int2 offset) {
+    return texelFetchOffset(s, P, 0, offset);
 }
 
 #define GATHER(name, parameters, ...) \
@@ -101,15 +122,16 @@ GATHER_COMPARED(textureGatherOffset, (TEXEL(float) P, float refZ, OFFSET offset)
 GATHER(textureGatherOffsets, (TEXEL(float) P, constexpr OFFSET offsets[4]), FOUR, )
 GATHER_COMPARED(textureGatherOffsets, (TEXEL(float) P, float refZ, constexpr OFFSET offsets[4]), refZ, FOUR)
 
-#define ANY_KIND OF_ONE_SHAPE, INT(isShadow), INT(isCombined)
-#define KIND(Shape, isArray, isMS) _Texture<T, Shape, isArray, isMS, sampleCount, READ, isShadow, isCombined, format> s
+#define ANY_KIND OF_ONE_SHAPE, INT(isShadow)
+#define KIND(Shape, isArray, isMS) _Texture<T, Shape, isArray, isMS, sampleCount, READ, isShadow, 1, format> s
 #define SIZE(Size, Shape, isArray) \
     Size textureSize<ANY_KIND>(KIND(Shape, isArray, 0), int lod) { return Size(s.__size(uint(lod))); }
 #define ONLY_SIZE(Size, Shape, isArray, isMS) Size textureSize<ANY_KIND>(KIND(Shape, isArray, isMS)) { return Size(s.__size()); }
 /// The size of a mip level, followed by the number of layers.
 SIZE(int, __Shape1D, 0) SIZE(int2, __Shape1D, 1) SIZE(int2, __Shape2D, 0) SIZE(int3, __Shape2D, 1)
 SIZE(int3, __Shape3D, 0) SIZE(int2, __ShapeCube, 0) SIZE(int3, __ShapeCube, 1)
-ONLY_SIZE(int2, __Shape2D, 0, 1) ONLY_SIZE(int3, __Shape2D, 1, 1) ONLY_SIZE(int, __ShapeBuffer, 0, 0)
+ONLY_SIZE(int2, __Shape2D, 0, 1) ONLY_SIZE(int3, __Shape2D, 1, 1)
+int textureSize<T : ITexelElement, INT(format)>(RWBuffer<T, format> s) { return int(s.__size()); }
 int2 textureSize<ANY_KIND>(KIND(__Shape2D, 0, 0)) { return textureSize(s, 0); }
 
 /// The number of mip levels.

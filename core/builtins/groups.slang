@@ -17,7 +17,7 @@
 /// `AllMemoryBarrier`, then waits for the lanes of the wave.
 [__op(Barrier, 15)] void AllMemoryBarrierWithWaveSync();
 
-[__lowered(systemValue)] T __systemValue<T>(constexpr String semantic);
+[__lowered(systemValue)] internal T __systemValue<T>(constexpr String semantic);
 
 /// The entry point's `[numthreads]`.
 [__lowered(workgroupSize)] int3 WorkgroupSize();
@@ -77,8 +77,8 @@ uint WaveGetWaveIndex() {
     }
 }
 
-bool __hasLane(uint4 mask, uint lane) { return (mask[lane / 32] >> lane % 32 & 1u) != 0; }
-uint4 __lanesBelow(uint lane) {
+internal bool __hasLane(uint4 mask, uint lane) { return (mask[lane / 32] >> lane % 32 & 1u) != 0; }
+internal uint4 __lanesBelow(uint lane) {
     uint4 counts = uint4(clamp(int(lane) - int4(0, 32, 64, 96), int4(0), int4(32)));
     return select(counts == 32u, uint4(0xffffffffu), (uint4(1u) << (counts & 31u)) - 1u);
 }
@@ -183,7 +183,7 @@ uint2 clock2x32ARB() {
 uint64_t clockARB() {
     __target_switch { case cuda: __intrinsic_asm "clock64()"; default: return bit_cast<uint64_t>(clock2x32ARB()); }
 }
-uint2 __readClock(constexpr uint scope) {
+internal uint2 __readClock(constexpr uint scope) {
     return spirv_asm { OpCapability ShaderClockKHR; OpExtension "SPV_KHR_shader_clock";
         result:$$uint2 = OpReadClockKHR $scope };
 }

@@ -61,8 +61,8 @@ enum MemoryScope {
 /// The layout that a C compiler gives.
 [__value(4)] struct CDataLayout : IBufferDataLayout {}
 
-/// A reference, which only slangc's own library can use. Write a pointer or a `ref` accessor.
-struct Ref<T> {}
+/// The result of a function that names a place, so that a call of it can be assigned to.
+struct Ref<T, let access : Access = Access.ReadWrite, let addrSpace : AddressSpace = AddressSpace.Device> {}
 typealias RefParam<T> = Ref<T>;
 typealias OutParam<T> = Ref<T>;
 typealias BorrowInParam<T> = Ref<T>;

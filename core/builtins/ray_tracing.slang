@@ -161,7 +161,7 @@ VALUE(uint, HitKind, "(gl_HitKindEXT)", "optixGetHitKind()", HitKindKHR)
 VALUE(int, GetClusterID, "(gl_ClusterIDNV)", "optixGetClusterId()", ClusterIDNV)
 
 #define TRANSFORM(name, glslCode, BuiltIn) \
-    float3x4 __optix##name() OPTIX(OPTIX_DATA(float, optixGet##name##TransformMatrix)) \
+    internal float3x4 __optix##name() OPTIX(OPTIX_DATA(float, optixGet##name##TransformMatrix)) \
     float4x3 name##4x3() { \
         __target_switch { \
         case hlsl: __intrinsic_asm #name "4x3"; \
@@ -177,8 +177,8 @@ TRANSFORM(ObjectToWorld, "(gl_ObjectToWorldEXT)", ObjectToWorldKHR)
 /// The transform from the world to the instance's space.
 TRANSFORM(WorldToObject, "(gl_WorldToObjectEXT)", WorldToObjectKHR)
 
-typealias __TrianglePositions = float3[3];
-__TrianglePositions __optixTriangle() OPTIX(OPTIX_DATA(float3, optixGetTriangleVertexData))
+internal typealias __TrianglePositions = float3[3];
+internal __TrianglePositions __optixTriangle() OPTIX(OPTIX_DATA(float3, optixGetTriangleVertexData))
 /// A vertex of the triangle that was hit, in the instance's space.
 float3 HitTriangleVertexPosition(uint index) {
     __target_switch {
@@ -204,9 +204,9 @@ float3 HitTriangleVertexPosition(uint index) {
         } \
     }
 #define BUILT_IN(Type, Name) spirv_asm { result:$$Type = OpLoad builtin(Name:Type) }
-typealias __SegmentEnds = float3[2];
-typealias __SegmentRadii = float[2];
-float2x4 __segment(__SegmentEnds ends, __SegmentRadii radii) {
+internal typealias __SegmentEnds = float3[2];
+internal typealias __SegmentRadii = float[2];
+internal float2x4 __segment(__SegmentEnds ends, __SegmentRadii radii) {
     return float2x4(float4(ends[0], radii[0]), float4(ends[1], radii[1]));
 }
 

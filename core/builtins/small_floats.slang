@@ -2,14 +2,14 @@
 #include "bounds.slangh"
 
 // The bits, rounded to even, of a format with no sign. `limit` is what a value too large for it becomes.
-uint __encodeSmallFloat(float size, int digits, int bias, uint limit) {
+internal uint __encodeSmallFloat(float size, int digits, int bias, uint limit) {
     int exponent = max(int(asuint(size) >> 23) - 127, 1 - bias);
     if (exponent > 127) return limit;
     uint mantissa = uint(round(ldexp(size, digits - exponent)));
     return min((uint(exponent + bias - 1) << digits) + mantissa, limit);
 }
 
-float __decodeSmallFloat(uint bits, int digits, int bias) {
+internal float __decodeSmallFloat(uint bits, int digits, int bias) {
     int exponent = max(int(bits >> digits), 1);
     return ldexp(float(bits - (uint(exponent - 1) << digits)), exponent - bias - digits);
 }

@@ -109,11 +109,11 @@ extension<ANY_TEXTURE, INT(isCombined)> TEXTURE(1, READ, isCombined) {
 }
 
 // What the first index of `mips` and `sample` is applied to, and what it gives.
-struct __Layers<Texture> {
+internal struct __Layers<Texture> {
     Texture texture;
     __subscript(int index) -> __Layer<Texture> { get { return { texture, index }; } }
 }
-struct __Layer<Texture> {
+internal struct __Layer<Texture> {
     Texture texture;
     int index;
 }
@@ -235,7 +235,7 @@ SHAPED(__Shape2D, 1, 1) {
 }
 
 // GLSL repeats the read that gave the texel, in its sparse form.
-uint __residency<T>(T texel) { __target_switch { case glsl: __intrinsic_asm "__residency"; } }
+internal uint __residency<T>(T texel) { __target_switch { case glsl: __intrinsic_asm "__residency"; } }
 
 /// Whether all the texels behind a sample's or a load's status were mapped.
 bool CheckAccessFullyMapped(uint status) {

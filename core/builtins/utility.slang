@@ -15,8 +15,10 @@
 bool __type_equals<T, U>() { return T is U; }
 bool __type_equals<T, U>(T t, U u) { return T is U; }
 // Whether `T` is a `U` or a vector of them.
-bool __isOf<T, U>() { return T is U || __isVectorOf<T, U>(); }
-bool __isVectorOf<T, U>() { return T is vector<U, 1> || T is vector<U, 2> || T is vector<U, 3> || T is vector<U, 4>; }
+internal bool __isOf<T, U>() { return T is U || __isVectorOf<T, U>(); }
+internal bool __isVectorOf<T, U>() {
+    return T is vector<U, 1> || T is vector<U, 2> || T is vector<U, 3> || T is vector<U, 4>;
+}
 /// Whether `T` is a `bool` or a vector of them.
 bool __isBool<T>() { return __isOf<T, bool>(); }
 /// Whether `T` is a `half` or a vector of them.
@@ -103,7 +105,7 @@ void debugBreak() {
 /// Makes GLSL output ask for an extension.
 [__lowered(requireExtension)] void __requireTargetExtension(constexpr String name);
 /// Makes GLSL output ask for an extension.
-[__lowered(requireExtension)] void __requireGLSLExtension(constexpr String name);
+[__lowered(requireExtension)] internal void __requireGLSLExtension(constexpr String name);
 
 /// Marks a resource index that may differ between the threads of a wave.
 [__op(NonUniform)] T NonUniformResourceIndex<T>(T index);

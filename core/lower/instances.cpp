@@ -6,6 +6,7 @@
 #include "lower/annotations.h"
 #include "lower/body/function.h"
 #include "sema/conformance.h"
+#include "sema/decls/references.h"
 #include "sema/differentiation.h"
 #include "sema/program.h"
 #include "sema/types.h"
@@ -66,7 +67,11 @@ sema::DeclRef primalOf(const sema::Term* callable) {
     return callable;
 }
 
-bool isRefAccessor(const sema::Decl* decl) { return decl->kind == sema::DeclKind::Accessor && decl->name == "ref"; }
+// A function whose result is a `Ref<T>` is one in all but its syntax.
+bool isRefAccessor(const sema::Decl* decl) {
+    if (decl->kind == sema::DeclKind::Accessor) return decl->name == "ref";
+    return sema::referenceResultOf(const_cast<sema::Decl*>(decl)) != nullptr;
+}
 
 bool isIntrinsic(const sema::Decl* decl) {
     return decl->module == decl->program().core() &&
@@ -91,6 +96,10 @@ const Shape& Instances::shapeOf(const sema::Term* callable) {
                                .decl = parameter.decl,
                                .source = parameter.type,
                                .isConstRef = parameter.direction == sema::Direction::ConstRef});
+    }
+    for (Slot& slot : shape.slots) {
+        if (slot.direction != ir::Direction::In && callable->kind == TermKind::Ref && isRefAccessor(callable->decl))
+            slot.direction = ir::Direction::Ref;
     }
     shape.returned = shape.result = context_.types.lower(shape.signature.result);
     if (shape.signature.error != nullptr) {

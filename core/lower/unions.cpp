@@ -212,7 +212,6 @@ void Unions::addHostTypes(sema::Type interface) {
     for (const Conformance& named : context_.request.conformances) {
         if (named.interface == interface) supplied.push_back({context_.link(named.type), named.id});
     }
-    const bool isNamed = !supplied.empty();
     std::vector<Conformer> others;
     std::vector<sema::Decl*> structs;
     for (const sema::Module* module : context_.request.modules) collectStructs(module->root, structs);
@@ -222,7 +221,10 @@ void Unions::addHostTypes(sema::Type interface) {
         if (decl->has(syntax::Modifier::Export)) supplied.push_back({type, {}});
         if (!context_.types.holdsInterface(type)) others.push_back({type, {}});
     }
-    if (!isNamed && supplied.empty()) supplied = std::move(others);
+    // A view of a single function has no program around it that could supply them.
+    const bool isProgram =
+        std::ranges::any_of(context_.request.roots, [](const Root& root) { return root.stage.has_value(); });
+    if (supplied.empty() && !isProgram) supplied = std::move(others);
 
     // They come first, since those without an id are numbered in order.
     std::vector<Conformer> earlier = std::exchange(context_.discoveries.conformers[interface], {});

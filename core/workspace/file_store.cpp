@@ -114,6 +114,11 @@ FileId FileStore::search(const Search& search, const DiagnosticKind& notFound, D
     }
     if (file != FileId::None) return file;
     std::string reason = describeSearch(folders);
+    if (search.paths.front() == "slang/neural.slang" || search.paths.front() == "experimental/workgraph.slang") {
+        reason =
+            "it comes with Slang. Put 'slangc' on the PATH, or add the folder 'slang-standard-module-VERSION' "
+            "beside Slang's library with -I or 'slang.additionalSearchPaths'";
+    }
     for (const std::string& folder : folders) {
         const std::string path = joinPath(folder, search.paths.front());
         if (host_.exists(path)) reason = fmt::format("'{}' is there, but it cannot be read", path);

@@ -5,29 +5,12 @@
 #include <utility>
 
 #include "base/diagnostics/server.h"
+#include "server/project/installed.h"
 #include "server/system/files.h"
 #include "server/system/paths.h"
 
 namespace slanglens::server {
 namespace {
-
-/// Where the active Python environment keeps packages, some of which ship Slang modules.
-std::vector<std::string> pythonPackageFolders() {
-    std::vector<std::string> folders;
-    for (const char* variable : {"VIRTUAL_ENV", "CONDA_PREFIX"}) {
-        const std::string value = environmentVariable(variable);
-        if (value.empty()) continue;
-        const std::string prefix = canonicalPath(value);
-        folders.push_back(prefix + "/Lib/site-packages");
-        for (const FolderEntry& entry : listFolder(prefix + "/lib")) {
-            if (entry.name.starts_with("python") && !entry.isLink) {
-                folders.push_back(prefix + "/lib/" + entry.name + "/site-packages");
-            }
-        }
-    }
-    std::erase_if(folders, [](const std::string& folder) { return !isFolder(folder); });
-    return folders;
-}
 
 void sortUnique(std::vector<std::string>& paths) {
     std::sort(paths.begin(), paths.end());
@@ -183,13 +166,13 @@ std::vector<std::string> Project::ownFiles() {
 }
 
 std::vector<std::string> Project::findBySuffix(const std::string& from, const std::string& suffix) {
+    if (std::string standard = findStandardModule(suffix); !standard.empty()) return {std::move(standard)};
     std::vector<std::string> found;
     if (!settingsFor(from).searchEverywhere.value_or(true)) return found;
     const std::vector<std::string> roots = searchRoots(from);
     for (const std::string& root : roots) treeOf(root)->findBySuffix(suffix, found);
     if (found.empty() && (!roots.empty() || options_.isEditor)) {
-        static const std::vector<std::string> packages = pythonPackageFolders();
-        for (const std::string& folder : packages) treeOf(folder)->findBySuffix(suffix, found);
+        for (const std::string& folder : pythonPackageFolders()) treeOf(folder)->findBySuffix(suffix, found);
     }
     for (std::string& path : found) path = canonicalPath(path);
     sortUnique(found);

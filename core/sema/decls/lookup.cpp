@@ -10,6 +10,7 @@
 #include "sema/decls/facets.h"
 #include "sema/decls/name_sieve.h"
 #include "sema/decls/prototypes.h"
+#include "sema/decls/rival_members.h"
 #include "sema/decls/satisfy.h"
 #include "sema/decls/synthesize.h"
 #include "sema/decls/terms.h"
@@ -24,11 +25,10 @@ constexpr uint16_t typeScopeDistance = 400;
 constexpr uint16_t namespaceDistance = 32;
 constexpr uint16_t usingDistance = 16;
 
-/// The struct or enum that a type or an extension gives members to.
-Decl* extendedDeclOf(Decl* scope) {
-    if (scope->kind != DeclKind::Extension || stateOf(scope).type.openAt != 0) return scope;
-    const Type target = typeOf(scope);
-    return target->kind == TermKind::Ref ? target->decl : scope;
+/// A generic extension has parameters of its own, so its type is never that of the struct.
+bool declareOneType(Decl* first, Decl* second) {
+    const auto isKnown = [](Decl* scope) { return isTypeScope(scope) && stateOf(scope).type.openAt == 0; };
+    return first == second || (isKnown(first) && isKnown(second) && typeOf(first) == typeOf(second));
 }
 
 bool isAccessible(Decl* site, Decl* decl) {
@@ -38,9 +38,8 @@ bool isAccessible(Decl* site, Decl* decl) {
     Decl* owner = decl->parent;
     while (!isTypeScope(owner) && !isGlobalScope(owner)) owner = owner->parent;
     if (isGlobalScope(owner)) return decl->module == site->module;
-    owner = extendedDeclOf(owner);
     for (Decl* scope = site; scope != nullptr; scope = scope->parent) {
-        if (extendedDeclOf(scope) == owner) return true;
+        if (declareOneType(scope, owner)) return true;
     }
     return false;
 }
@@ -121,6 +120,7 @@ public:
     void inScopes(bool searchesBases) {
         Decl* inner = nullptr;
         for (Decl* scope = site_; scope != nullptr && !isFinished(); inner = scope, scope = scope->parent) {
+            levelStart_ = distance_;
             if (isGlobalScope(scope)) {
                 inNamespace(scope);
                 continue;
@@ -137,7 +137,8 @@ public:
                                             : isGenericParameter(inner) || inner->kind == DeclKind::Inheritance;
                 const bool precedesTarget =
                     scope->kind == DeclKind::Extension && inner != nullptr && isGenericParameter(inner);
-                if (!precedesTarget) inEnclosingType(scope, searchesBases || !isInHeader);
+                const bool isInBase = inner != nullptr && inner->kind == DeclKind::Inheritance && !isInLibrary(scope);
+                if (!precedesTarget && !isInBase) inEnclosingType(scope, searchesBases || !isInHeader);
             }
             if (!isFinished()) inGenerics(scope);
             ++distance_;
@@ -189,16 +190,14 @@ public:
                 std::ranges::all_of(found_, [](const Found& each) { return isCallable(each.decl); });
             if (!isOverloaded) std::erase_if(found_, [](const Found& each) { return !each.isAccessible; });
         }
+        preferPlainExtension(found_);
         const Found nearest = found_.front();
         Prototypes prototypes(found_);
         LookupResult result;
         for (const Found& each : found_) {
-            if (isCallable(nearest.decl)) {
-                if (isCallable(each.decl) ? prototypes.definitionOf(each.decl) == each.decl
-                                          : each.distance == nearest.distance) {
-                    result.push_back(each);
-                }
-            } else if (each.distance == nearest.distance && !absorbs(result, each)) {
+            if (isCallable(nearest.decl) && isCallable(each.decl)) {
+                if (prototypes.definitionOf(each.decl) == each.decl) result.push_back(each);
+            } else if (&each == found_.data() || (isRival(nearest, each) && !absorbs(result, each))) {
                 result.push_back(each);
             }
         }
@@ -211,9 +210,19 @@ private:
         return name;
     }
 
+    /// A scope's own declarations hide neither those of imports nor those of the namespaces in use there.
+    bool isRival(const Found& nearest, const Found& other) const {
+        if (nearest.owner != nullptr || other.owner != nullptr) return areRivalMembers(nearest, other);
+        const auto isOutermost = [](const Decl* decl) {
+            return isInLibrary(decl) && audienceOf(decl) != Audience::Glsl;
+        };
+        if (isOutermost(other.decl)) return isCallable(nearest.decl) && !isCallable(other.decl);
+        return nearest.distance >= levelStart_ && !isGenericParameter(nearest.decl);
+    }
+
     /// Whether `other` declares the same thing as the first result, which becomes the better of the two.
-    static bool absorbs(LookupResult& result, const Found& other) {
-        if (result.empty()) return false;
+    bool absorbs(LookupResult& result, const Found& other) const {
+        if (result.empty() || isInLibrary(result[0].decl) != isInLibrary(other.decl)) return false;
         Decl* first = result[0].decl;
         const auto isForward = [](const Decl* decl) {
             return isLinkTime(decl) ||
@@ -224,8 +233,18 @@ private:
             return true;
         }
         // A redeclaration in one scope is reported where it is, and not at each use.
-        return isForward(other.decl) || (first->parent == other.decl->parent && first != other.decl) ||
-               (first->kind == DeclKind::Namespace && other.decl->kind == DeclKind::Namespace);
+        const auto isBlockOf = [&](Decl* space, Decl* block) {
+            const Decls blocks = blocksOf(*site_->module, space);
+            return std::ranges::find(blocks, block) != blocks.end();
+        };
+        const auto isSameSpace = [&](const Found& known) {
+            return known.decl->kind == DeclKind::Namespace && isBlockOf(known.decl, other.decl);
+        };
+        Decl* scope = other.decl->parent;
+        return isForward(other.decl) || (first->parent == scope && first != other.decl) ||
+               std::ranges::any_of(result, isSameSpace) ||
+               (scope->kind == DeclKind::Namespace && first->module == scope->module &&
+                isBlockOf(scope, first->parent));
     }
 
     /// A thunk looks for the member that satisfies a requirement, and must not find a requirement that leads back.
@@ -362,6 +381,8 @@ private:
     LookupResult found_;
     std::vector<Decl*> searched_;
     uint16_t distance_ = 0;
+    /// The distance of the last scope that was searched.
+    uint16_t levelStart_ = 0;
     bool isFinished_ = false;
     bool skippedBases_ = false;
 };

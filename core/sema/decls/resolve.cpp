@@ -142,12 +142,12 @@ const Term* resolveAbstract(DeclRef requirement) {
     return witness != requirement ? witness : nullptr;
 }
 
+}  // namespace
+
 bool inherits(Decl* interface, Decl* base) {
     const std::span<const Facet> facets = facetsOf(interface, thisTypeOf(interface));
     return std::ranges::any_of(facets, [&](const Facet& facet) { return facet.container == base; });
 }
-
-}  // namespace
 
 bool isConcrete(Witness witness) {
     const Witness root = rootOf(witness);
@@ -210,7 +210,8 @@ LookupResult candidatesFor(const Claim& claim, Decl* requirement) {
                 add(entry->decl, facet.arguments, facet.owner, facet.distance);
             }
         }
-        if (!isConstructor) return;
+        // slangc makes a struct's constructors only after it has checked the conformances.
+        if (!isConstructor || !isInLibrary(claim.owner())) return;
         for (Decl* made : synthesizedConstructorsOf(facet.container)) add(made, facet.arguments, facet.owner, 2);
     };
     addFacet({claim.owner(), innerArguments(claim.owner()), claim.self});

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "base/diagnostics/declarations.h"
+#include "base/diagnostics/names.h"
 #include "sema/body.h"
 #include "sema/decls/declare.h"
 #include "sema/decls/made_syntax.h"
@@ -234,6 +235,10 @@ bool isAllowed(Decl* site, const syntax::Attribute& attribute, const WrittenRule
         !isExportedTo(*site->module, rule.rule->decl->module)) {
         diagnostics.report(attribute.range, diag::ruleNotExported, rule.rule->decl->name,
                            rule.rule->decl->module->name);
+    }
+    if (site->syntax->keyword == "__func_extension" && rule.primal->decl->module == site->module &&
+        site->module->index->defaultVisibility < visibilityOf(rule.primal->decl)) {
+        diagnostics.report(attribute.range, diag::extensionLessVisible, rule.primal->decl->name);
     }
     const auto isSameKind = [&](const syntax::Attribute& other) {
         const RuleAttribute* meaning = ruleAttributeOf(other);

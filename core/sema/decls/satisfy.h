@@ -19,6 +19,7 @@ struct Claim {
     Decl* owner() const { return inheritance->parent; }
 };
 
+bool inherits(Decl* interface, Decl* base);
 /// It follows from an Inheritance of a type whose members are known.
 bool isConcrete(Witness witness);
 /// The claim that a concrete witness is an instance of.

@@ -2,6 +2,7 @@
 #include "sema/body.h"
 #include "sema/decls/declare.h"
 #include "sema/decls/facets.h"
+#include "sema/decls/references.h"
 #include "sema/decls/rules.h"
 #include "sema/decls/terms.h"
 
@@ -61,6 +62,7 @@ Signature ownSignatureOf(Decl* callable) {
     // A lambda's result is known only once its body has been checked.
     const bool awaitsResult = isClosure(owner) && !state.type.isDone && callable->syntax->type == nullptr;
     signature.result = awaitsResult ? voidType(callable->program()) : typeOf(callable);
+    if (const Type reference = referenceResultOf(callable)) signature.result = (*reference)[0];
     signature.isResultNoDiff = !awaitsResult && isNoDiff(callable);
     signature.error = errorTypeOf(callable);
     if (isMarkedDifferentiable(callable) && (!isInLibrary(callable) || callable->isSynthesized)) {

@@ -6,6 +6,7 @@
 
 #include "sema/body.h"
 #include "sema/decls/declare.h"
+#include "sema/decls/equalities.h"
 #include "sema/decls/made_syntax.h"
 #include "sema/decls/rules.h"
 #include "sema/decls/satisfy.h"
@@ -93,8 +94,7 @@ Flaw compare(Decl* standIn, DeclRef member, bool& needsThunk) {
     if (parameters.size() != wanted.parameters.size()) return Flaw::Signature;
     const bool isDifferentiable = isMarkedDifferentiable(standIn);
     const auto sameType = [&](Type first, Type second) {
-        return first->hasError || second->hasError || isSame(first, second) ||
-               isSame(applyEqualities(standIn, first), applyEqualities(standIn, second));
+        return first->hasError || second->hasError || isSame(first, second) || areEquated(standIn, first, second);
     };
     const auto sameActivity = [&](Type type, bool first, bool second) {
         return first == second || !isDifferentiable || differentialOf(standIn, type) == nullptr;
@@ -128,6 +128,12 @@ Flaw compare(Decl* standIn, DeclRef member, bool& needsThunk) {
     return Flaw::None;
 }
 
+bool isCopy(Decl* standIn) {
+    const Decls parameters = parametersOf(standIn);
+    return standIn->kind == DeclKind::Constructor && parameters.size() == 1 &&
+           isSame(typeOf(parameters[0]), thisTypeOf(standIn));
+}
+
 /// Writes the statement that forwards a stand-in's parameters, and tries it on the checker.
 class Thunk : SyntaxWriter {
 public:
@@ -148,14 +154,16 @@ public:
     }
 
     /// What needs no member: a copy, and the operators and conversions of built-in types and enums.
-    bool useLanguage() {
+    bool useLanguage(bool hasConstructors) {
         const Decls parameters = parametersOf(standIn_);
-        const bool isEnum = isRefTo(claim_.self, DeclKind::Enum);
+        const bool isEnum = isRefTo(claim_.self, DeclKind::Enum) && isInLibrary(claim_.interface->decl);
         const bool isBuiltin = builtinOf(claim_.self) != BuiltinType::NotBuiltin;
         if (standIn_->kind == DeclKind::Constructor) {
-            if (parameters.size() == 1 && isSame(typeOf(parameters[0]), claim_.self)) return assignThis(arguments()[0]);
-            if (parameters.empty()) return assignThis(node(Written::InitializerList, {})) || evaluate(self());
-            return (isEnum || isBuiltin) && callMember(false, false);
+            if (isCopy(standIn_) && (isEnum || isBuiltin || isInLibrary(claim_.owner())))
+                return assignThis(arguments()[0]);
+            if (parameters.empty() && (hasConstructors || hasDefaultValue()))
+                return assignThis(node(Written::InitializerList, {})) || evaluate(self());
+            return !parameters.empty() && (isEnum || isBuiltin) && callMember(false, false);
         }
         if (!isEnum && !isBuiltin) return false;
         if (standIn_->kind == DeclKind::Accessor) return accessStorage(false);
@@ -173,6 +181,13 @@ public:
     }
 
 private:
+    bool hasDefaultValue() const {
+        const Type self = claim_.self;
+        if (self->decl != nullptr && isInLibrary(self->decl) && !is(self, BuiltinType::Array)) return true;
+        const Type interface = selfRef(standIn_->program().builtin(BuiltinType::IDefaultInitializable));
+        return isInLibrary(claim_.owner()) || findWitness(claim_.owner(), self, interface) != nullptr;
+    }
+
     static std::string_view operatorFor(std::string_view method) {
         static constexpr std::pair<std::string_view, std::string_view> operators[] = {
             {"add", "+"},     {"sub", "-"},      {"mul", "*"},    {"div", "/"},
@@ -246,7 +261,13 @@ bool tryThunks(Thunk& thunk, Decl* standIn, const LookupResult& candidates) {
         return found.decl->syntax != nullptr && found.decl->syntax->errorType != nullptr;
     };
     const bool tries = stateOf(standIn).value.value != nullptr && std::ranges::any_of(candidates, throws);
-    return (!ownGenericParameters(standIn).empty() && thunk.callMember(true, tries)) || thunk.callMember(false, tries);
+    // A cast to its own type would pass for a copy constructor, and a field for a `ref` accessor.
+    const auto isGeneric = [](const Found& found) { return !ownGenericParameters(found.decl).empty(); };
+    if (isCopy(standIn) && std::ranges::none_of(candidates, isGeneric)) return false;
+    if (standIn->kind == DeclKind::Accessor && standIn->name == "ref" &&
+        accessorOf(candidates.front().decl, "ref") == nullptr)
+        return false;
+    return thunk.callMember(!ownGenericParameters(standIn).empty(), tries);
 }
 
 }  // namespace
@@ -304,8 +325,9 @@ const Term* satisfyCallable(const Claim& claim, Satisfaction& satisfaction) {
     if (requirement->parent->builtin == BuiltinType::IDifferentiable && synthesizeDerivativeOperation(claim, standIn)) {
         return selfRef(standIn);
     }
-    if (thunk.useLanguage()) return selfRef(standIn);
-    satisfaction.flaw = named->kind == DeclKind::Constructor && flaw == Flaw::Signature ? Flaw::Missing : flaw;
+    if (thunk.useLanguage(!candidates.empty())) return selfRef(standIn);
+    satisfaction.flaw =
+        named->kind == DeclKind::Constructor && flaw == Flaw::Signature && !isCopy(standIn) ? Flaw::Missing : flaw;
     return nullptr;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/diagnostics/statements.h"
+#include "sema/decls/references.h"
 #include "sema/differentiation.h"
 #include "sema/exprs/construction.h"
 #include "sema/exprs/conversions.h"
@@ -12,6 +13,7 @@
 #include "sema/exprs/names.h"
 #include "sema/exprs/overloads.h"
 #include "sema/exprs/packs.h"
+#include "sema/exprs/rivals.h"
 #include "sema/exprs/shapes.h"
 #include "sema/exprs/variables.h"
 #include "sema/terms/contrast.h"
@@ -319,7 +321,8 @@ const Expr* checkCall(Context& context, const syntax::Expr& expr) {
     const syntax::Expr& written = *expr.operands[0];
     const bool isLaunch = written.kind == syntax::ExprKind::Keyword && written.name == "__dispatch_kernel" &&
                           written.operands.size() == 3;
-    const Operand callee = check(context, isLaunch ? written.operands[0] : &written);
+    Operand callee = check(context, isLaunch ? written.operands[0] : &written);
+    if (hasRivals(callee)) callee = chooseCallee(context, callee);
     std::vector<Operand> arguments = checkAll(context, expr.operands.subspan(1));
     spreadPacks(context, arguments);
     if (isCallProbed(context, expr)) probeCall(context, expr, callee, arguments);
@@ -397,7 +400,12 @@ const Expr* buildCall(Context& context, const Group& group, const Candidate& cho
     Expr* result = context.make(isStorage ? ExprKind::Storage : ExprKind::Call, signature.result, range, operands);
     result->term = chosen.callable;
     result->isMutable = isStorage && isStorageMutable(chosen.found.decl, signature.self ? operands[0] : nullptr);
-    return result;
+    const Type reference = group.derivatives.empty() ? referenceResultOf(chosen.found.decl) : nullptr;
+    if (reference == nullptr) return result;
+    result->type = substitute(context.program, reference, chosen.callable->arguments);
+    Expr* place = context.make(ExprKind::Dereference, signature.result, range, {result});
+    place->isMutable = integerValue((*result->type)[1]).value_or(0) == 0;
+    return place;
 }
 
 void referToCallable(Context& context, const Group& group, const Term* callable, Reference::Role role) {

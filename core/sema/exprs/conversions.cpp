@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sema/conformance.h"
+#include "sema/decls/equalities.h"
 #include "sema/decls/state.h"
 #include "sema/exprs/calls.h"
 #include "sema/exprs/construction.h"
@@ -230,8 +231,12 @@ Conversion findConversion(Context& context, const Expr* value, Type to) {
     if (from->hasParameters || to->hasParameters) {
         const Type equalFrom = equalTypeOf(context, from);
         const Type equalTo = equalTypeOf(context, to);
-        if (equalFrom == equalTo) return {1, Kind::Builtin};
-        const Cost numeric = numericCost(equalFrom, equalTo, value);
+        const bool isElement = from->kind == TermKind::Each || from->kind == TermKind::PackQuery ||
+                               to->kind == TermKind::Each || to->kind == TermKind::PackQuery;
+        if (isElement ? equalFrom == equalTo : areEquated(context.site, from, to)) return {1, Kind::Builtin};
+        // A number may change its shape too, but not its kind.
+        const bool keepsKind = equalFrom != equalTo && componentType(equalFrom) == componentType(equalTo);
+        const Cost numeric = keepsKind ? numericCost(equalFrom, equalTo, value) : cost::impossible;
         if (numeric < cost::impossible) return {numeric + 1, Kind::Builtin};
         if (isConvertibleByConstraint(context, from, to, true)) return {cost::general, Kind::Builtin};
     }
@@ -242,7 +247,9 @@ void warnIfLossy(Context& context, const Expr* value, Type to) {
     const std::optional<ScalarKind> source = scalarKindOf(componentType(value->type));
     const std::optional<ScalarKind> target = scalarKindOf(componentType(to));
     const bool areKnown = source && target;
-    if (areKnown ? scalarCost(*source, *target) < cost::lossy : componentType(value->type) == componentType(to)) return;
+    if (areKnown ? scalarCost(*source, *target) < cost::lossy
+                 : isSameType(context, componentType(value->type), componentType(to)))
+        return;
     const Term* constant = areKnown ? foldConstant(context.program, value) : nullptr;
     if (constant != nullptr && constant->kind == TermKind::Constant) {
         const Scalar known = convert(constant->value, *source);

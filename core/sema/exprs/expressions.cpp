@@ -19,6 +19,7 @@
 #include "sema/exprs/overloads.h"
 #include "sema/exprs/packs.h"
 #include "sema/exprs/quotes.h"
+#include "sema/exprs/rivals.h"
 #include "sema/terms/parts.h"
 
 namespace slanglens::sema::exprs {
@@ -252,6 +253,7 @@ const Expr* toValue(Context& context, const Operand& operand) {
     if (operand.isValue()) return operand.value;
     if (operand.isError()) return context.error(operand.range);
     hintAtType(context, operand);
+    if (hasRivals(operand)) return toValue(context, chooseValue(context, operand));
     if (operand.isGroup()) {
         const Group& group = *operand.group;
         if (!isCallable(group.candidates.front().decl)) {
@@ -269,6 +271,7 @@ const Expr* toValue(Context& context, const Operand& operand) {
 Type toType(Context& context, const Operand& operand) {
     if (operand.isType()) return operand.type;
     if (operand.isError()) return errorType(context.program);
+    if (hasRivals(operand)) return toType(context, chooseType(context, operand));
     if (operand.isGroup() && !isCallable(operand.group->candidates.front().decl)) {
         return toType(context, specialize(context, *operand.group, operand.range));
     }
@@ -281,6 +284,7 @@ Type toType(Context& context, const Operand& operand) {
 }
 
 const Term* toTerm(Context& context, const Operand& operand) {
+    if (hasRivals(operand)) return toTerm(context, chooseType(context, operand));
     if (operand.isGroup() && !isCallable(operand.group->candidates.front().decl)) {
         return toTerm(context, specialize(context, *operand.group, operand.range));
     }

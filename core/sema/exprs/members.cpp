@@ -4,7 +4,9 @@
 
 #include "base/diagnostics/common.h"
 #include "base/diagnostics/constants.h"
+#include "base/diagnostics/names.h"
 #include "sema/conformance.h"
+#include "sema/decls/state.h"
 #include "sema/exprs/calls.h"
 #include "sema/exprs/constants.h"
 #include "sema/exprs/conversions.h"
@@ -12,6 +14,7 @@
 #include "sema/exprs/names.h"
 #include "sema/exprs/overloads.h"
 #include "sema/exprs/packs.h"
+#include "sema/exprs/rivals.h"
 #include "sema/exprs/suggestions.h"
 #include "sema/exprs/swizzles.h"
 #include "sema/exprs/variables.h"
@@ -39,8 +42,18 @@ Group groupNamed(Name name, SourceRange nameRange, LookupResult candidates) {
     return group;
 }
 
+/// A type's members include those of its bases, so no base can name one.
+bool awaitsBase(Decl* site, Type type) {
+    if (site->kind != DeclKind::Inheritance || isInLibrary(site) || type->kind != TermKind::Ref) return false;
+    if (site->parent->kind == DeclKind::Extension && typeOf(site->parent) == type) return true;
+    const auto isOpen = [](Decl* base) { return stateOf(base).type.openAt != 0; };
+    return isTypeScope(type->decl) && std::ranges::any_of(basesOf(type->decl), isOpen);
+}
+
 Operand memberOfType(Context& context, Type type, const syntax::Expr& expr) {
     type = withoutNoDiff(type);
+    if (awaitsBase(context.site, type))
+        return context.fail(expr.range, diag::memberInOwnBase, expr.name, toString(type));
     LookupResult found = lookupMember(context.site, type, expr.name);
     if (!found.empty())
         return resolveName(context, groupNamed(expr.name, expr.nameRange, std::move(found)), expr.range);
@@ -131,6 +144,10 @@ const Expr* subscript(Context& context, const Expr* base, Operands indices, cons
     Group group = groupNamed(name, expr.nameRange, lookupMember(context.site, base->type, name));
     if (!group.candidates.empty() && isInterfaceType(base->type)) group.candidates = findMember(context, base, name);
     group.self = base;
+    // A handle that conforms to an interface by what it leads to has that subscript, and not the requirement.
+    const auto isRequired = [](const Found& found) { return isRequirement(found.decl); };
+    if (is(base->type, BuiltinType::DescriptorHandle) && std::ranges::all_of(group.candidates, isRequired))
+        group.candidates.clear();
     if (!group.candidates.empty()) return callGroup(context, group, indices, expr.range);
     if (element != nullptr) return builtinIndex(context, base, element, indices[0], expr.range);
     if (const Expr* contents = forwardedValue(context, base)) return subscript(context, contents, indices, expr);
@@ -144,6 +161,7 @@ const Expr* subscript(Context& context, const Expr* base, Operands indices, cons
 
 Operand checkMember(Context& context, const syntax::Expr& expr) {
     Operand base = check(context, expr.operands[0]);
+    if (hasRivals(base)) base = chooseOwnerOf(context, base, expr.name);
     if (base.isGroup() && isCallable(base.group->candidates.front().decl) &&
         (expr.name == "fwd_diff" || expr.name == "bwd_diff")) {
         Group* derivative = context.scratch.make<Group>(*base.group);
@@ -191,9 +209,6 @@ Operand memberOfValue(Context& context, const Expr* base, Name name, SourceRange
     if (!group.candidates.empty()) return resolveName(context, std::move(group), range);
     if (const Expr* contents = forwardedValue(context, base)) {
         return memberOfValue(context, contents, name, nameRange, range);
-    }
-    if (const Type equal = equalTypeOf(context, written); equal != written) {
-        return memberOfValue(context, convertBuiltin(context, base, equal), name, nameRange, range);
     }
     if (is(written, BuiltinType::Tuple) && name.text().starts_with('_')) {
         return context.fail(nameRange, diag::badSwizzle, name, toString(written));

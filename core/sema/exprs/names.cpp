@@ -9,6 +9,7 @@
 #include "sema/exprs/members.h"
 #include "sema/exprs/overloads.h"
 #include "sema/exprs/packs.h"
+#include "sema/exprs/rivals.h"
 #include "sema/exprs/suggestions.h"
 #include "sema/exprs/variables.h"
 
@@ -154,23 +155,6 @@ void keepBest(LookupResult& candidates) {
     }
 }
 
-bool isAmbiguous(const LookupResult& candidates) {
-    if (candidates.size() < 2) return false;
-    const Found& first = candidates[0];
-    const Found& second = candidates[1];
-    // Two in one module are a redeclaration, which is reported there, unless `using` brought them together.
-    const bool isGuest =
-        first.through != nullptr || second.through != nullptr || first.decl->kind == DeclKind::EnumCase;
-    const bool areApart =
-        first.decl->module != second.decl->module || isGuest ||
-        (first.decl->parent->kind == DeclKind::Namespace && second.decl->parent->kind == DeclKind::Namespace &&
-         first.decl->parent->name != second.decl->parent->name);
-    return first.distance == second.distance && first.owner == nullptr && first.decl->kind == second.decl->kind &&
-           first.decl->kind != DeclKind::Namespace && first.decl->kind != DeclKind::TypeAlias &&
-           first.decl->parent != second.decl->parent && areApart && !first.decl->has(syntax::Modifier::Extern) &&
-           !second.decl->has(syntax::Modifier::Extern);
-}
-
 const Term* untestedOptionalWitness(Context& context, const Term* witness) {
     if (witness->kind == TermKind::Ref && witness->decl->kind == DeclKind::Inheritance &&
         witness->decl->parent->kind == DeclKind::Interface && !witness->arguments.empty()) {
@@ -192,8 +176,11 @@ Operand checkIdentifier(Context& context, const syntax::Expr& expr) {
     if (context.isProbed(expr.nameRange) && context.probe->onName && !std::exchange(context.probeSawName, true)) {
         context.probe->onName(context.site, nullptr, false, nullptr);
     }
+    const bool isInBase = context.site->kind == DeclKind::Inheritance &&
+                          context.site->parent->kind != DeclKind::AssociatedType &&
+                          context.site->module != context.program.core();
     if (expr.name == "This") {
-        if (const Type type = thisTypeOf(context.site)) {
+        if (const Type type = thisTypeOf(isInBase ? context.site->parent->parent : context.site)) {
             context.refer(Role::Read, expr.nameRange, nullptr, type, type);
             return Operand::ofType(type, expr.range);
         }
@@ -244,13 +231,8 @@ const Expr* checkThis(Context& context, SourceRange range) {
 Operand resolveName(Context& context, Group group, SourceRange range) {
     keepBest(group.candidates);
     const Found first = group.candidates.front();
-    if (isCallable(first.decl) || needsArguments(first)) {
+    if (isCallable(first.decl) || needsArguments(first) || hasRivals(group.candidates)) {
         return Operand::ofGroup(context.scratch.make<Group>(std::move(group)), range);
-    }
-    if (isAmbiguous(group.candidates)) {
-        context.report(range, diag::ambiguousName, group.name)
-            .note(first.decl->range, "it may be this")
-            .note(group.candidates[1].decl->range, "or this");
     }
     return referTo(context, group, first, first.outerArguments, range);
 }

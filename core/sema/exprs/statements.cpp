@@ -5,7 +5,9 @@
 
 #include "base/diagnostics/common.h"
 #include "base/diagnostics/flow.h"
+#include "base/diagnostics/names.h"
 #include "base/diagnostics/statements.h"
+#include "sema/decls/references.h"
 #include "sema/exprs/constants.h"
 #include "sema/exprs/conversions.h"
 #include "sema/exprs/error_handling.h"
@@ -275,6 +277,21 @@ const Stmt* checkJump(Context& context, const syntax::Stmt& statement) {
     return nullptr;
 }
 
+void checkReferent(Context& context, const Expr* place) {
+    const Expr* whole = place;
+    while (whole->kind == ExprKind::Field || whole->kind == ExprKind::Index || whole->kind == ExprKind::Base)
+        whole = whole->operands[0];
+    const bool isOwnCopy = whole->kind == ExprKind::Local && !whole->decl->has(syntax::Modifier::InOut) &&
+                           !whole->decl->has(syntax::Modifier::Out) && !whole->decl->has(syntax::Modifier::Ref);
+    if (place->type->hasError) return;
+    if (!place->isMutable || isOwnCopy) {
+        context.report(place->range, diag::referenceToValue);
+    } else if (whole->kind == ExprKind::Storage && (whole->term->decl->module == context.program.core() ||
+                                                    accessorOf(whole->term->decl, "get") != nullptr)) {
+        context.report(place->range, diag::referenceToCopy);
+    }
+}
+
 const Stmt* checkReturn(Context& context, const syntax::Stmt& statement) {
     Frame& frame = *context.frame;
     for (const Frame::Enclosing& enclosing : frame.enclosing) {
@@ -302,6 +319,7 @@ const Stmt* checkReturn(Context& context, const syntax::Stmt& statement) {
         const Operand value = check(context, statement.expr);
         result->expr = isNumeric(context, frame.result) ? coerceInitializer(context, value, frame.result)
                                                         : coerce(context, value, frame.result);
+        if (referenceResultOf(frame.function) != nullptr) checkReferent(context, result->expr);
     } else if (frame.returnValue != nullptr) {
         result->expr = context.local(frame.returnValue, frame.result, statement.range);
     } else if (!is(frame.result, BuiltinType::Void) && !frame.result->hasError) {

@@ -92,7 +92,9 @@ bool isTypeDeclaration(const Decl* decl) {
 bool isBuiltin(const Decl* decl) { return decl->module == decl->program().core(); }
 
 bool isInstalled(const Decl* decl) {
-    return decl->program().sources().file(nameRangeOf(decl).file).path().find("/site-packages/") != std::string::npos;
+    const std::string& path = decl->program().sources().file(nameRangeOf(decl).file).path();
+    return path.find("/site-packages/") != std::string::npos ||
+           path.find("/slang-standard-module") != std::string::npos;
 }
 
 bool isLocal(const Decl* decl) {
@@ -133,16 +135,20 @@ SymbolKind kindOf(const Decl* decl) {
     return isInType(decl) ? SymbolKind::Field : SymbolKind::Variable;
 }
 
+static bool isFileBlock(const Decl* decl) { return decl->kind == DeclKind::Namespace && decl->syntax->isAnonymous; }
+
 std::string displayName(Decl* decl) {
     if (decl->kind == DeclKind::Extension) return sema::toString(sema::typeOf(decl));
+    if (isFileBlock(decl)) return decl->syntax->keyword.str();
     return decl->name.empty() ? "(unnamed)" : decl->name.str();
 }
 
 std::string qualifiedName(Decl* decl) {
     Decl* parent = decl->parent;
-    const bool isQualified = parent != nullptr && parent->kind != DeclKind::Module && parent->kind != DeclKind::Block &&
-                             decl->kind != DeclKind::Parameter && decl->kind != DeclKind::TypeParameter &&
-                             decl->kind != DeclKind::ValueParameter && decl->kind != DeclKind::Extension;
+    const bool isQualified = parent != nullptr && !isFileBlock(parent) && parent->kind != DeclKind::Module &&
+                             parent->kind != DeclKind::Block && decl->kind != DeclKind::Parameter &&
+                             decl->kind != DeclKind::TypeParameter && decl->kind != DeclKind::ValueParameter &&
+                             decl->kind != DeclKind::Extension;
     return isQualified ? qualifiedName(parent) + "." + displayName(decl) : displayName(decl);
 }
 

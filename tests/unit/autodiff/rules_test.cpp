@@ -10,6 +10,7 @@
 #include "ir/builder.h"
 #include "pipeline/compile.h"
 #include "sema/check.h"
+#include "sema/decls/audience.h"
 #include "sema/differentiation.h"
 #include "sema/header.h"
 #include "sema/types.h"
@@ -149,6 +150,8 @@ TEST(Rules, EveryLibraryFunctionFromFloatsToFloatsIsDifferentiableOrListed) {
     std::set<std::string> missing;
     for (sema::Decl* decl : sema::membersOf(library)) {
         if (decl->kind != sema::DeclKind::Function || decl->attribute("Differentiable") != nullptr) continue;
+        // In slangc, GLSL's functions have no derivatives.
+        if (sema::audienceOf(decl) == sema::Audience::Glsl) continue;
         const sema::Signature signature = sema::signatureOf(sema::selfRef(decl));
         const auto hasDerivative = [&](sema::Type type) { return sema::differentialOf(decl, type) != nullptr; };
         const auto startsName = [&](std::string_view start) { return decl->name.text().starts_with(start); };

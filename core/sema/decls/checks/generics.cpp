@@ -86,9 +86,11 @@ bool isConstrainable(const Term* subject) {
     return subject->kind == TermKind::Parameter || (subject->kind == TermKind::Ref && subject->hasParameters);
 }
 
-bool constrainsOuterParameter(const Decl* constraint, const ConstraintInfo& info) {
-    return constraint->kind == DeclKind::Constraint && !info.isOptional && !isInLibrary(constraint) &&
-           info.subject->kind == TermKind::Parameter && info.subject->decl->parent != constraint->parent;
+/// A `where` clause cannot add to what is known of the parameters of an enclosing generic.
+bool speaksOfOwnParameter(const Decl* constraint, const Term* side) {
+    if (constraint->kind != DeclKind::Constraint || isInLibrary(constraint)) return side->hasParameters;
+    const Decl* innermost = innermostParameterOf(side);
+    return innermost != nullptr && innermost->parent == constraint->parent;
 }
 
 /// A bound inside `<...>` sees only the parameters before its own.
@@ -111,7 +113,7 @@ void checkConstraint(Decl* constraint) {
     if (info.kind == ConstraintKind::Conforms) {
         if (info.subject->kind == TermKind::Parameter && info.subject->decl->kind == DeclKind::ValueParameter) {
             report(constraint, diag::valueConstrained, toString(info.subject));
-        } else if (!isConstrainable(info.subject) || constrainsOuterParameter(constraint, info)) {
+        } else if (!isConstrainable(info.subject) || !speaksOfOwnParameter(constraint, info.subject)) {
             report(constraint, diag::badConstraintSubject, toString(info.subject));
         } else if (!isInterfaceType(info.bound) && info.bound->kind != TermKind::Each &&
                    info.bound->kind != TermKind::Expand) {
@@ -119,7 +121,8 @@ void checkConstraint(Decl* constraint) {
         }
     } else if (info.kind == ConstraintKind::Equals && isInterfaceType(info.bound)) {
         report(constraint, diag::badEqualityBound, toString(info.bound));
-    } else if (info.kind == ConstraintKind::Equals && !info.subject->hasParameters && !info.bound->hasParameters) {
+    } else if (info.kind == ConstraintKind::Equals && !speaksOfOwnParameter(constraint, info.subject) &&
+               !speaksOfOwnParameter(constraint, info.bound)) {
         report(constraint, diag::equalityWithoutParameter);
     }
     const bool isOnThis = info.subject->kind == TermKind::Parameter && info.subject->decl->isSynthesized;

@@ -243,8 +243,11 @@ void checkVisibility(Decl* decl) {
         report(decl, diag::privateOutsideType, decl->name);
         return;
     }
-    if (isTypeScope(parent) && parent->kind != DeclKind::Extension && visibilityOf(decl) > visibilityOf(parent)) {
-        report(decl, diag::visibilityAboveParent, decl->name, parent->name);
+    const bool isInExtension = parent->kind == DeclKind::Extension;
+    if (isTypeScope(parent) && (!isInExtension || (decl->has(Modifier::Public) && !isTypeScope(decl))) &&
+        visibilityOf(decl) > visibilityOf(parent)) {
+        report(decl, diag::visibilityAboveParent, decl->name,
+               isInExtension ? "extension " + toString(typeOf(parent)) : parent->name.str());
         return;
     }
     checkExposedTypes(decl);

@@ -8,6 +8,7 @@
 #include "sema/decls/checks/checks.h"
 
 #include "base/diagnostics/attributes.h"
+#include "sema/decls/references.h"
 #include "sema/decls/terms.h"
 
 namespace slanglens::sema {
@@ -76,10 +77,6 @@ Outcome findPart(Type whole, bool entersBuffers, const Test& test) {
         }
     }
     return grows ? Outcome::Endless : Outcome::Absent;
-}
-
-bool isReference(Type type) {
-    return isRefTo(type, DeclKind::Struct) && isInLibrary(type->decl) && type->decl->name == "Ref";
 }
 
 /// It holds itself, or ever larger instances of a generic, in place or in structured buffers.
@@ -234,7 +231,8 @@ bool isUnsized(Type type) {
 
 void checkTypeUse(Decl* decl, Type type) {
     if (isInLibrary(decl) || type->hasError || type->kind != TermKind::Ref || type->arguments.empty()) return;
-    if (isReference(type) && !isField(decl)) report(decl, diag::unsupported, "the type `Ref<T>`");
+    if (isReference(type) && !isField(decl) && (referenceResultOf(decl) == nullptr || isRequirement(decl)))
+        report(decl, diag::unsupported, "`Ref<T>` other than as the result of a function");
     const Type element = (*type)[0];
     if (is(type, BuiltinType::Array)) {
         const bool hasSize = is(element, BuiltinType::Array)
