@@ -201,7 +201,7 @@ def plant_all(programs: list[Program], judge: Judge, count: int, chance: random.
         program = chance.choice(programs)
         planted = [plant(program, chance) for _ in range(per_program)]
         if any(planted) and judge.is_valid(program, None):
-            mistakes += filter(None, planted)
+            mistakes += [each for each in dict.fromkeys(planted) if each and each not in mistakes]
         else:
             programs.remove(program)
     return mistakes[:count]
