@@ -20,10 +20,11 @@ from pathlib import Path
 from compilers import Diagnostic, Failure, Slangc, Slanglens, command_line, errors, in_parallel
 
 ROOT = Path(__file__).resolve().parents[2]
+SLANGC_FAULTS = ("E99997", "E99998", "E99999")
 NAME = r"\b[A-Za-z_]\w*\b"
 VALUE = r"(?<=[=(,] )[\w.]+(?=[,;)])|(?<=\()[\w.]+(?=[,)])"
 STATEMENT = r"(?m)(?<=^)[ \t]+\w[^\n{}]*;"
-DECLARATION_START = r"(?m)(?:(?<=[(,] )|(?<=\()|(?<=^)|(?<=^    ))(?=[A-Za-z]\w*(?:<[\w, ]+>)? \w+ *[=;,)(:\[])"
+DECLARATION_START = r"(?m)(?:(?<=[(,] )|(?<=\()|(?<=^)|(?<=^    ))(?!return)(?=[A-Za-z]\w*(?:<[\w, ]+>)? \w+ *[=;,)(:\[])"
 TYPES = ("void", "bool", "bool2", "int", "int3", "uint", "uint2", "uint8_t", "int64_t", "half", "float", "float2",
          "float3", "float4", "double", "float2x2", "float4x4", "Texture2D", "SamplerState")
 MODIFIERS = ("const", "static", "in", "out", "inout", "uniform", "groupshared", "no_diff", "public", "internal",
@@ -173,6 +174,8 @@ class Judge:
             theirs = errors(self.slangc.check(mistake.text, target, flags))
         except Failure:
             return None  # slangc crashed, so it has no verdict.
+        if any(error.code in SLANGC_FAULTS for error in theirs):
+            return None
         try:
             ours = errors(self.slanglens.check(mistake.text, target, flags))
         except Failure as failure:

@@ -35,5 +35,9 @@ inline constexpr DiagnosticKind repeatedBuffer{"E39999", Severity::Error,
                                                "there is already a buffer `{}`; rename one of the two"};
 inline constexpr DiagnosticKind endlessConstant{
     "E39998", Severity::Error, "the value of `{}` depends on itself for other generic arguments, which never ends"};
+inline constexpr DiagnosticKind countNotInteger{
+    "E30432", Severity::Error, "`countof` must be compared with an integer that is known at compile time"};
+inline constexpr DiagnosticKind optionalPredicate{"E30315", Severity::Error, "`{}` cannot be optional"};
+inline constexpr DiagnosticKind notPatchFunction{"E38000", Severity::Error, "`{}` is not a function"};
 
 }  // namespace slanglens::diag

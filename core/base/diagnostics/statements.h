@@ -15,5 +15,13 @@ inline constexpr DiagnosticKind unknownAsmWord{
     "E29107", Severity::Error, "'{}' is not an enumerant of SPIR-V; an id starts with '%', and a value with '$'"};
 inline constexpr DiagnosticKind asmLacksResult{
     "E29112", Severity::Error, "'{}' needs a result; write '%name = ' or '%name : $$Type = ' before it"};
+inline constexpr DiagnosticKind noAddress{"E40008", Severity::Error, "this has no address, since it is {}"};
+inline constexpr DiagnosticKind noAddressToGet{
+    "E31160", Severity::Error, "'__getAddress' needs a variable or a field; use '&' for an element of a buffer"};
+inline constexpr DiagnosticKind constructorByName{
+    "E30027", Severity::Error, "'__init' cannot be called by name; write the type's name, as in 'this = {}(...)'"};
+inline constexpr DiagnosticKind constructorByBareName{
+    "E30015", Severity::Error, "'__init' cannot be called by name; write the type's name, as in 'this = {}(...)'"};
+inline constexpr DiagnosticKind notAPack{"E30410", Severity::Error, "'{}' needs a pack or a tuple"};
 
 }  // namespace slanglens::diag

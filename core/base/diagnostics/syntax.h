@@ -141,6 +141,8 @@ inline constexpr DiagnosticKind cannotStart{"E20003", Severity::Error, "a declar
 inline constexpr DiagnosticKind unclosedGenericArguments{
     "E20009", Severity::Error,
     "a statement that starts with a name and '<' is read as a generic type, which needs a '>'"};
+inline constexpr DiagnosticKind unclosedArguments{"E20009", Severity::Error, "expected ',' or '>', but found {}"};
+inline constexpr DiagnosticKind strayElse{"E30015", Severity::Error, "this 'else' follows no 'if' with a statement"};
 inline constexpr DiagnosticKind attributeOnNothing{"E31002", Severity::Error,
                                                    "'[{}]' is followed by ';', so it marks nothing"};
 inline constexpr DiagnosticKind modifierAsType{

@@ -16,6 +16,7 @@
 #include "sema/exprs/rivals.h"
 #include "sema/exprs/shapes.h"
 #include "sema/exprs/variables.h"
+#include "sema/exprs/written_places.h"
 #include "sema/terms/contrast.h"
 
 namespace slanglens::sema::exprs {
@@ -70,6 +71,7 @@ const Expr* passToUser(Context& context, const Operand& argument, const Signatur
     if (parameter.direction == Direction::Ref && argument.isValue() && !argument.value->isMutable)
         return passPlace(context, argument, withoutNoDiff(parameter.type));
     const Expr* passed = pass(context, argument, parameter.type, parameter.direction);
+    if (parameter.direction == Direction::Ref) checkHasAddress(context, passed);
     if (parameter.direction == Direction::Ref && argument.isValue() && passed->kind == ExprKind::Convert &&
         is(componentType(passed->type), BuiltinType::Scalar) && !isSameType(context, argument.type, passed->type)) {
         return context.fail(argument.range, diag::argumentNotAssignable, ", of type '" + toString(passed->type) + "'");
@@ -297,8 +299,27 @@ SourceRange nameRangeOf(const syntax::Expr* callee) {
     return callee->nameRange;
 }
 
+/// `S.method` with no object, which only a derivative of it takes as an argument.
+bool lacksObject(const Group& group) {
+    const auto needsObject = [](const Found& found) {
+        return found.decl->kind == DeclKind::Function && found.owner != nullptr && !isStatic(found.decl);
+    };
+    return group.self == nullptr && !group.mayUseThis && group.derivatives.empty() && group.nameRange.valid() &&
+           std::ranges::all_of(group.candidates, needsObject);
+}
+
 const Expr* call(Context& context, const syntax::Expr& expr, const Operand& callee, Operands arguments) {
     if (callee.isError()) return context.error(expr.range);
+    if (callee.isGroup() && context.site->module != context.program.core() && callee.group->nameRange.valid()) {
+        const Group& group = *callee.group;
+        if (lacksObject(group))
+            return context.fail(group.nameRange, diag::needsInstance, group.name,
+                                toString(group.candidates.front().owner));
+        if (group.name == "__init")
+            return context.fail(group.nameRange,
+                                group.mayUseThis ? diag::constructorByBareName : diag::constructorByName,
+                                toString(group.candidates.front().owner));
+    }
     if (callee.isType() && isClass(callee.type) && declaresConstructor(callee.type->decl))
         context.report(expr.range, diag::classNeedsNew, toString(callee.type));
     if (callee.isType()) return construct(context, callee.type, arguments, nameRangeOf(expr.operands[0]), expr.range);

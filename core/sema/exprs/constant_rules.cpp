@@ -23,7 +23,9 @@ bool isLogical(const Expr* expr) {
            (expr->kind == ExprKind::Unary && static_cast<UnaryOp>(expr->op) == UnaryOp::Not);
 }
 
-bool isImplicitConversion(const Expr* expr) { return expr->kind == ExprKind::Convert && expr->syntax == nullptr; }
+bool isImplicitConversion(const Expr* expr) {
+    return (expr->kind == ExprKind::Convert || expr->kind == ExprKind::Literal) && expr->syntax == nullptr;
+}
 
 bool isConstant(const Decl* variable) {
     return variable->has(syntax::Modifier::Const) || variable->has(syntax::Modifier::ConstExpr);

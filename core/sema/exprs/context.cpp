@@ -1,21 +1,10 @@
 #include "sema/exprs/context.h"
-#include "base/diagnostics/constants.h"
+#include "sema/exprs/written_places.h"
+// DEL
 
 #include <algorithm>
 
 namespace slanglens::sema::exprs {
-
-namespace {
-
-/// A literal, or the counter of a `$for`, which is the one variable with no type and no keyword.
-bool isLiteralIndex(const Expr* index) {
-    if (index->kind == ExprKind::Convert) index = index->operands[0];
-    const syntax::Decl* variable = index->kind == ExprKind::Local ? index->decl->syntax : nullptr;
-    return index->kind == ExprKind::Literal || index->kind == ExprKind::Error ||
-           (variable != nullptr && variable->type == nullptr && variable->keyword.empty());
-}
-
-}  // namespace
 
 void Context::refer(Reference::Role role, SourceRange range, Decl* decl, const Term* target, Type type) {
     if (quiet_ == 0 && range.valid()) unit.references.push_back({role, range, decl, target, type});
@@ -26,12 +15,8 @@ void Context::markWritten(const Expr* place) {
     if (place->kind == ExprKind::Local && isInterfaceType(place->type) && quiet_ == 0 &&
         std::find(assumedStable.begin(), assumedStable.end(), place->decl->range) != assumedStable.end())
         reassigned.push_back(place->decl->range);
-    for (; place->kind == ExprKind::Index || place->kind == ExprKind::Swizzle; place = place->operands[0]) {
-        const bool indexesSwizzle = place->kind == ExprKind::Index && place->operands[0]->kind == ExprKind::Swizzle &&
-                                    is(componentType(place->operands[0]->operands[0]->type), BuiltinType::Scalar);
-        if (indexesSwizzle && !isLiteralIndex(place->operands[1]))
-            report(place->operands[1]->range, diag::swizzleIndexVaries);
-    }
+    checkWrittenPlace(*this, place);
+    while (place->kind == ExprKind::Index || place->kind == ExprKind::Swizzle) place = place->operands[0];
     if (quiet_ > 0 || place->syntax == nullptr) return;
     // The reference was made while checking this same statement, so it is near the end.
     constexpr size_t window = 256;

@@ -7,12 +7,10 @@
 namespace slanglens::sema::exprs {
 
 const Expr* checkTry(Context& context, const syntax::Expr& expr) {
-    const syntax::Expr* tried = expr.operands[0];
-    while (tried->kind == syntax::ExprKind::Parenthesized) tried = tried->operands[0];
-    const Override current(context.triedCall, tried);
+    const Override current(context.triedCall, expr.operands[0]);
     const Expr* call = checkValue(context, expr.operands[0]);
     if (call->type->hasError) return call;
-    if (call->kind != ExprKind::Call) {
+    if (call->kind != ExprKind::Call || expr.operands[0]->kind == syntax::ExprKind::Parenthesized) {
         context.report(expr.range, diag::tryNeedsCall);
         return call;
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/diagnostics/common.h"
+#include "base/diagnostics/statements.h"
 #include "sema/conformance.h"
 #include "sema/exprs/calls.h"
 #include "sema/exprs/conversions.h"
@@ -11,6 +12,7 @@
 #include "sema/exprs/overloads.h"
 #include "sema/exprs/packs.h"
 #include "sema/exprs/shapes.h"
+#include "sema/exprs/written_places.h"
 #include "sema/terms/contrast.h"
 
 namespace slanglens::sema::exprs {
@@ -104,6 +106,10 @@ const Term* pointerOption(Context& context, size_t parameter, std::string_view n
 /// Unlike `&`, it says in the pointer's type that the place is `groupshared`.
 const Expr* checkGetAddress(Context& context, const syntax::Expr& expr) {
     const Expr* place = checkValue(context, expr.operands[0]);
+    const bool isValue =
+        place->kind == ExprKind::Literal || place->kind == ExprKind::Call || place->kind == ExprKind::Storage;
+    if (isValue && context.site->module != context.program.core())
+        return context.fail(expr.range, diag::noAddressToGet);
     const Expr* address = addressOf(context, place, expr.range);
     const Expr* root = rootOf(place);
     const Decl* variable = root->kind == ExprKind::Global  ? root->term->decl
@@ -131,7 +137,7 @@ const Expr* testInterface(Context& context, const syntax::Expr& expr, Type teste
 Operand checkKeyword(Context& context, const syntax::Expr& expr) {
     std::string_view name = expr.name.text();
     if (name.starts_with("__")) name.remove_prefix(2);
-    if (expr.operands.empty()) return context.fail(expr.range, diag::callArity, expr.name, 1, 0);
+
     if (name == "sizeof") return checkLayoutQuery(context, expr, TermKind::SizeOf);
     if (name == "alignof") return checkLayoutQuery(context, expr, TermKind::AlignOf);
     if (name == "countof") return checkCountOf(context, expr);
@@ -151,6 +157,7 @@ Operand checkKeyword(Context& context, const syntax::Expr& expr) {
 
 const Expr* addressOf(Context& context, const Expr* place, SourceRange range) {
     if (place->type->hasError) return place;
+    checkHasAddress(context, place);
     const Expr* root = rootOf(place);
     std::vector<const Term*> arguments{place->type};
     switch (root->kind) {

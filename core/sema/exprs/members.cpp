@@ -148,7 +148,8 @@ const Expr* subscript(Context& context, const Expr* base, Operands indices, cons
     const auto isRequired = [](const Found& found) { return isRequirement(found.decl); };
     if (is(base->type, BuiltinType::DescriptorHandle) && std::ranges::all_of(group.candidates, isRequired))
         group.candidates.clear();
-    if (!group.candidates.empty()) return callGroup(context, group, indices, expr.range);
+    const bool hasOwnSubscript = element == nullptr || OverloadResolver(context, group, indices).best() != nullptr;
+    if (!group.candidates.empty() && hasOwnSubscript) return callGroup(context, group, indices, expr.range);
     if (element != nullptr) return builtinIndex(context, base, element, indices[0], expr.range);
     if (const Expr* contents = forwardedValue(context, base)) return subscript(context, contents, indices, expr);
     if (const Type equal = equalTypeOf(context, base->type); equal != base->type) {
@@ -169,9 +170,14 @@ Operand checkMember(Context& context, const syntax::Expr& expr) {
             {expr.name == "fwd_diff" ? TermKind::Forward : TermKind::Backward, expr.nameRange});
         return Operand::ofGroup(derivative, expr.range);
     }
+    if (base.isGroup() && base.group->candidates.front().decl->kind == DeclKind::Function && !expr.name.empty())
+        return context.fail(expr.nameRange, diag::noSuchMember, describe(base), expr.name, "; is a call missing?");
+    if (base.isGroup() && base.group->candidates.front().decl->kind == DeclKind::Subscript &&
+        expr.kind == syntax::ExprKind::StaticMember)
+        return context.fail(expr.range, diag::needsInstance, base.group->name,
+                            toString(base.group->candidates.front().owner));
     if (base.isGroup() || base.isList()) {
-        const bool namesType = base.isGroup() && base.group->candidates.front().decl->kind != DeclKind::Variable &&
-                               base.group->candidates.front().decl->kind != DeclKind::Function;
+        const bool namesType = base.isGroup() && base.group->candidates.front().decl->kind != DeclKind::Function;
         base = namesType ? Operand::ofType(toType(context, base), base.range) : Operand(toValue(context, base));
     }
     if (isNameProbed(context, expr)) probeMember(context, base);
@@ -182,7 +188,9 @@ Operand checkMember(Context& context, const syntax::Expr& expr) {
     const Expr* value = base.value;
     if (expr.kind == syntax::ExprKind::StaticMember) {
         const LookupResult found = lookupMember(context.site, base.type, expr.name);
-        if (!found.empty() && isField(found[0].decl))
+        if (!found.empty() &&
+            (isField(found[0].decl) ||
+             (found.size() == 1 && found[0].decl->kind == DeclKind::Function && !isStatic(found[0].decl))))
             return context.fail(expr.nameRange, diag::instanceThroughScope, expr.name);
     }
     if (expr.kind == syntax::ExprKind::ArrowMember) {
@@ -218,7 +226,9 @@ Operand memberOfValue(Context& context, const Expr* base, Name name, SourceRange
 
 Operand checkIndex(Context& context, const syntax::Expr& expr) {
     const Operand base = check(context, expr.operands[0]);
-    if (base.isType() || (base.isGroup() && base.group->candidates.front().decl->kind != DeclKind::Variable)) {
+    if (base.isGroup() && isCallable(base.group->candidates.front().decl))
+        return context.fail(expr.range, diag::notSubscriptable, describe(base));
+    if (base.isType() || base.isGroup()) {
         return checkArrayType(context, toType(context, base), expr);
     }
     const Expr* value = toValue(context, base);
@@ -297,7 +307,11 @@ bool isStorageMutable(Decl* storage, const Expr* self) {
         if (isSelfMutable || setter->attribute("nonmutating") != nullptr) return true;
     }
     const Decl* reference = accessorOf(storage, "ref");
-    return reference != nullptr && (isSelfMutable || reference->attribute("mutating") == nullptr);
+    if (reference == nullptr) return false;
+    // Outside the library, a `ref` changes `this` unless it says otherwise.
+    const bool mutates = storage->module == storage->program().core() ? reference->attribute("mutating") != nullptr
+                                                                      : reference->attribute("nonmutating") == nullptr;
+    return isSelfMutable || !mutates;
 }
 
 }  // namespace slanglens::sema::exprs

@@ -138,7 +138,7 @@ bool needsArguments(const Found& found) {
     case DeclKind::Enum:
     case DeclKind::TypeAlias:
     case DeclKind::AssociatedType:
-    case DeclKind::Variable: return found.decl->syntax != nullptr && !found.decl->syntax->genericParameters.empty();
+        return found.decl->syntax != nullptr && !found.decl->syntax->genericParameters.empty();
     default: return false;
     }
 }

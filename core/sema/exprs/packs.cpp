@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/diagnostics/statements.h"
 #include "sema/exprs/constants.h"
 #include "sema/exprs/expressions.h"
 #include "sema/exprs/members.h"
@@ -151,7 +152,7 @@ Operand checkPackQuery(Context& context, const syntax::Expr& expr, PackQuery que
     const Operand operand = check(context, expr.operands[0]);
     if (operand.isError()) return operand;
     const Term* pack = packTermOf(operand);
-    if (pack == nullptr) return context.fail(expr.range, diag::eachNeedsPack, expr.name);
+    if (pack == nullptr) return context.fail(expr.range, diag::notAPack, expr.name);
     const bool picksOne = query == PackQuery::First || query == PackQuery::Last;
     if (picksOne && !isKnownNonEmpty(context, pack)) {
         return context.fail(expr.range, knownElements(pack) ? diag::emptyPackQuery : diag::possiblyEmptyPackQuery,

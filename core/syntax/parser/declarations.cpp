@@ -379,7 +379,8 @@ void checkDirectiveModifiers(Parser& parser, const Modifiers& modifiers) {
     for (const auto& [modifier, range] : modifiers.written) {
         if (isScope && (modifier == Modifier::Internal || modifier == Modifier::Private)) {
             parser.diagnostics.report(range, diag::visibilityOnScope, spelling(modifier));
-        } else if (isDirective && (modifier != Modifier::Exported || word != Word::Import)) {
+        } else if (word == Word::Module ? modifier != Modifier::Public
+                                        : isDirective && (modifier != Modifier::Exported || word != Word::Import)) {
             parser.diagnostics.report(range, diag::modifierOnDirective, spelling(modifier), spelling(word));
         }
     }

@@ -226,6 +226,15 @@ bool startsUnclosedGeneric(const Parser& parser) {
            scanAngles(parser, at + 1).end == 0;
 }
 
+size_t brokenConjunctionAt(const Parser& parser) {
+    for (size_t end = skipType(parser, 0); end != 0 && parser.peek(end).kind == Ampersand;
+         end = skipType(parser, end + 1)) {
+        const TokenKind next = parser.peek(end + 1).kind;
+        if (next != Identifier && next != Scope) return end + 1;
+    }
+    return 0;
+}
+
 bool startsNewDeclaration(const Parser& parser) {
     const Token& first = parser.peek();
     if (!first.startsLine || first.kind != Identifier) return false;

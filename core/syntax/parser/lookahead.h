@@ -21,6 +21,8 @@ bool atTypeDeclaration(const Parser& parser);
 bool startsDeclaration(const Parser& parser);
 /// A name and a `<` that nothing closes.
 bool startsUnclosedGeneric(const Parser& parser);
+/// In `a & 1`, which starts like the type `A & B`, the position of what is no type. Otherwise 0.
+size_t brokenConjunctionAt(const Parser& parser);
 /// Whether the current token starts a line that can only be a new statement or declaration. Then the line before is
 /// half typed, and must not swallow this one.
 bool startsNewStatement(const Parser& parser);

@@ -55,6 +55,10 @@ const Expr* parseCallLike(Parser& parser) {
     const Name name = spelling(parser.take().word);
     std::vector<const Expr*> operands;
     parseArguments(parser, operands);
+    if (operands.empty()) {
+        parser.diagnostics.report(parser.since(parser.mark() - 1), diag::expectedExpression, "')'");
+        return parser.makeExpr(ExprKind::Error, keyword.first);
+    }
     Expr* expr = parser.makeExpr(ExprKind::Keyword, keyword.first, operands);
     expr->name = name;
     expr->nameRange = keyword;

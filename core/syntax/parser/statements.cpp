@@ -206,6 +206,8 @@ void parseKeywordStatement(Parser& parser, Stmt& stmt) {
     const Mark first = parser.mark();
     if (parser.at(Word::If)) return parseIf(parser, stmt);
     if (parser.at(Word::Else) || parser.at(Word::Catch)) {
+        // slangc takes the word for a type when a name follows it.
+        if (parser.at(Word::Else) && parser.peek(1).kind == Identifier) parser.fail(diag::strayElse);
         parser.expected("a statement");
         parser.take();
         return;
@@ -274,6 +276,9 @@ const Stmt* parseStatement(Parser& parser) {
     } else {
         stmt->kind = StmtKind::Expression;
         const bool isUnclosed = startsUnclosedGeneric(parser);
+        if (const size_t at = brokenConjunctionAt(parser))
+            parser.diagnostics.report(parser.here(), diag::unexpectedToken,
+                                      "a type after '&', at the start of a statement", describe(parser.peek(at)));
         stmt->expr = parseFullExpression(parser);
         if (isUnclosed && !parser.isLost()) parser.diagnostics.report(parser.here(), diag::unclosedGenericArguments);
         parser.expect(Semicolon);

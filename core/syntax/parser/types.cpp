@@ -1,4 +1,5 @@
 // Types, where only a type can stand.
+#include "base/diagnostics/syntax.h"
 #include "syntax/parser/grammar.h"
 #include "syntax/parser/lookahead.h"
 
@@ -132,7 +133,7 @@ const Expr* parseGenericArguments(Parser& parser, const Expr* base) {
             operands.push_back(parseGenericArgument(parser));
         } while (parser.accept(Comma) && !parser.at(Greater));
     }
-    if (!parser.accept(Greater)) parser.expected("',' or '>'");
+    if (!parser.accept(Greater)) parser.fail(diag::unclosedArguments);
     Expr* expr = parser.makeExpr(ExprKind::Generic, base->range.first, operands);
     expr->nameRange = open;
     return expr;

@@ -11,7 +11,7 @@ void computeMain() {
     result[1] = uint64_t(&madeUp.position.y) - uint64_t(madeUp); // expect: 8
 
     particles[1].mass = 6;
-    let first = uint64_t(__getAddress(particles[0]));
+    let first = uint64_t(&particles[0]);
     let mass = uint64_t(__getAddress(particles[1].mass));
     result[2] = mass - first; // expect: 80
     result[3] = float(*(double*)(first + 80)); // expect: 6

@@ -22,3 +22,7 @@ void words() {
     spirv_asm { OpCapability Teleport; }; // error E29107
     spirv_asm { OpUndef; }; // error E29112
 }
+void masked(int a) { a & 1; } // error E20001
+void lone(int a) { else a = 1; } // error E30015
+void open() { vector<float 3> v; } // error E20009
+void sized() { int size = sizeof(); } // error E20002

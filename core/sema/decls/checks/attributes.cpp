@@ -5,6 +5,7 @@
 
 #include "base/diagnostics/attributes.h"
 #include "base/diagnostics/constants.h"
+#include "base/diagnostics/placement.h"
 #include "sema/body.h"
 #include "sema/constant_rules.h"
 #include "sema/decls/checks/checks.h"
@@ -250,8 +251,12 @@ void checkValues(Decl* decl, const Attribute& attribute) {
         diagnostics.report(attribute.range, diag::conflictingModifier, name, "class");
     } else if (name == "MaybeDifferentiable" && isCallable(decl) && (!isRequirement(decl) || hasBody(decl))) {
         diagnostics.report(attribute.range, diag::maybeDifferentiableOutsideInterface);
-    } else if (name == "patchconstantfunc" && lookup(decl, attribute.arguments[0]->name).empty()) {
-        diagnostics.report(attribute.range, diag::noPatchConstantFunction, attribute.arguments[0]->name);
+    } else if (name == "patchconstantfunc") {
+        const Name function = attribute.arguments[0]->name;
+        const LookupResult found = lookup(decl, function);
+        if (found.empty() || !isCallable(found[0].decl))
+            diagnostics.report(attribute.range, found.empty() ? diag::noPatchConstantFunction : diag::notPatchFunction,
+                               function);
     } else if ((name == "format" || name == "vk::image_format") &&
                attribute.arguments[0]->kind == syntax::ExprKind::String &&
                !isFormatOfAttribute(attribute.arguments[0]->name.text())) {

@@ -65,6 +65,14 @@ bool checkPackOperand(Decl* constraint, const syntax::Expr* operand, const Diagn
     return false;
 }
 
+bool isCount(const Term* bound) {
+    if (bound->kind == TermKind::Constant) return !isFloat(bound->value.kind);
+    const bool isType = bound->kind == TermKind::Parameter
+                            ? bound->decl->kind == DeclKind::TypeParameter
+                            : bound->kind == TermKind::Ref && bound->decl->kind != DeclKind::Variable;
+    return !isType;
+}
+
 /// False when the constraint is too wrong to resolve.
 bool checkPackConstraint(Decl* constraint, const syntax::Constraint& written) {
     Diagnostics& diagnostics = diagnosticsOf(constraint);
@@ -72,9 +80,12 @@ bool checkPackConstraint(Decl* constraint, const syntax::Constraint& written) {
         if (written.isOptional) diagnostics.report(written.range, diag::nonEmptyOptional);
         return checkPackOperand(constraint, written.subject, diag::nonEmptyNeedsPack, diag::nonEmptyOuterPack);
     }
+    if (written.kind == ConstraintKind::Other && written.isOptional)
+        diagnostics.report(written.range, diag::optionalPredicate, written.name);
     if (written.kind != ConstraintKind::Equals) return true;
     if (isCountOf(written.subject)) {
         if (written.isOptional) diagnostics.report(written.range, diag::countOptional);
+        if (!isCount(constraintOf(constraint).bound)) diagnostics.report(written.bound->range, diag::countNotInteger);
         return checkPackOperand(constraint, written.subject->operands[0], diag::countNeedsPack, diag::countOuterPack);
     }
     if (isCountOf(written.bound)) diagnostics.report(written.range, diag::countReversed);

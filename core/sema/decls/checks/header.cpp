@@ -23,10 +23,11 @@ void reportConflict(Decl* decl, const Decl* earlier) {
     report(decl, diag::redeclaration, decl->name).note(earlier->range, "the earlier declaration");
 }
 
-/// Overloads, and the two halves of a link-time declaration, share a name rightly.
+/// Overloads, and the two halves of a link-time function, share a name rightly.
 void checkAgainst(Decl* decl, Decl* earlier, bool& isReported) {
     if (decl->kind == DeclKind::Namespace && earlier->kind == DeclKind::Namespace) return;
-    if (isLinkTime(decl) != isLinkTime(earlier) && (decl->has(Modifier::Export) || earlier->has(Modifier::Export)))
+    if (isCallable(decl) && isLinkTime(decl) != isLinkTime(earlier) &&
+        (decl->has(Modifier::Export) || earlier->has(Modifier::Export)))
         return;
     if (!isCallable(decl) || !isCallable(earlier)) {
         isReported = true;
@@ -158,7 +159,10 @@ void checkCallable(Decl* decl) {
     signatureOf(selfRef(decl));
     checkTypeUse(decl, typeOf(decl));
     if (decl->kind == DeclKind::Accessor) checkAccessor(decl);
-    if (decl->kind == DeclKind::Subscript && decl->syntax->type == nullptr) report(decl, diag::subscriptNeedsResult);
+    if (decl->kind == DeclKind::Subscript && decl->syntax->type == nullptr)
+        report(decl, diag::subscriptNeedsResult);
+    else if (decl->kind == DeclKind::Subscript && is(typeOf(decl), BuiltinType::Void))
+        report(decl, diag::voidDeclaration, decl->name);
     if (isMarkedDifferentiable(decl) && !isInLibrary(decl)) checkDifferentiableSignature(decl);
     for (const WrittenRule& rule : rulesOf(decl)) {
         if (rule.kind == RuleKind::PrimalSubstitute) checkSubstituteCycle(decl, rule);

@@ -34,6 +34,7 @@ bool isAllowed(Modifier modifier, const Decl* decl) {
     const bool isValue = decl->kind == DeclKind::Variable || isParameter;
     const bool isLocal = decl->parent->kind == DeclKind::Block;
     const bool isGlobal = decl->kind == DeclKind::Variable && isGlobalScope(decl->parent);
+    if (decl->syntax->bitWidth != nullptr) return modifier <= Modifier::Internal || modifier == Modifier::NoDiff;
     switch (modifier) {
     case Modifier::Const:
     case Modifier::ConstExpr:
@@ -56,7 +57,7 @@ bool isAllowed(Modifier modifier, const Decl* decl) {
     case Modifier::ColumnMajor:
     case Modifier::Shared:
     case Modifier::Global: return isValue;
-    case Modifier::Static: return (isValue && decl->syntax->bitWidth == nullptr) || isCallable(decl);
+    case Modifier::Static: return isValue || isCallable(decl);
     case Modifier::Uniform:
     case Modifier::NoInterpolation:
     case Modifier::NoPerspective:

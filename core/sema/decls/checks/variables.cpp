@@ -8,6 +8,7 @@
 #include "sema/decls/checks/checks.h"
 
 #include "base/diagnostics/attributes.h"
+#include "base/diagnostics/expressions.h"
 #include "sema/decls/references.h"
 #include "sema/decls/terms.h"
 
@@ -33,6 +34,16 @@ std::vector<Type> partsOf(Type type) {
         if (stateOf(field).type.openAt == 0) parts.push_back(typeOf(makeRef(field, type->arguments)));
     }
     return parts;
+}
+
+/// The array with no length that the type is, or that its last field or that field's is. Otherwise null.
+Type unsizedEndOf(Type type) {
+    for (uint32_t depth = 0; depth < Attempt::depthLimit && isRefTo(type, DeclKind::Struct); ++depth) {
+        if (is(type, BuiltinType::Array)) return (*type)[1]->kind == TermKind::Unsized ? type : nullptr;
+        if (fieldsOf(type->decl).empty() || stateOf(fieldsOf(type->decl).back()).type.openAt != 0) break;
+        type = typeOf(makeRef(fieldsOf(type->decl).back(), type->arguments));
+    }
+    return nullptr;
 }
 
 bool isStructuredBuffer(Type type) {
@@ -157,10 +168,7 @@ void checkGlobal(Decl* variable, const Expr* initializer) {
         if (isPushed && isConstant && !isStatic && initializer != nullptr)
             report(variable, diag::globalConstantNeedsStatic, variable->name);
         if (isStatic) report(variable, diag::staticHostConstant);
-        const Type type = typeOf(variable);
-        if (isSpecializationConstant(variable) && !type->hasError && !scalarKindOf(type) &&
-            !isRefTo(type, DeclKind::Enum))
-            report(variable, diag::specializationConstantType, toString(type));
+
     } else if (!isStatic) {
         const bool isLinked = variable->has(Modifier::Extern) || variable->has(Modifier::Export);
         if (initializer != nullptr && !isLinked && (isConstant || variable->has(Modifier::Uniform))) {
@@ -190,7 +198,7 @@ void checkField(Decl* field) {
     if (field->syntax->bitWidth != nullptr) checkBitField(field);
     checkPackOffsets(field);
     if (isPackTerm(type)) report(field, diag::packField, field->name);
-    if (isUnsized(type) && field != fieldsOf(field->parent).back())
+    if (unsizedEndOf(type) != nullptr && field != fieldsOf(field->parent).back())
         report(field, diag::unsizedFieldNotLast, field->name);
     if (isReference(type)) report(field, diag::referenceField, field->name);
     if (field->parent->attribute("raypayload") == nullptr) return;
@@ -220,13 +228,8 @@ bool isResource(Type type) {
 }
 
 bool isUnsized(Type type) {
-    for (uint32_t depth = 0; depth < Attempt::depthLimit && isRefTo(type, DeclKind::Struct); ++depth) {
-        if (is(type, BuiltinType::Array))
-            return (*type)[1]->kind == TermKind::Unsized && !containsType((*type)[0], isResource);
-        if (fieldsOf(type->decl).empty() || stateOf(fieldsOf(type->decl).back()).type.openAt != 0) break;
-        type = typeOf(makeRef(fieldsOf(type->decl).back(), type->arguments));
-    }
-    return false;
+    const Type end = unsizedEndOf(type);
+    return end != nullptr && !containsType((*end)[0], isResource);
 }
 
 void checkTypeUse(Decl* decl, Type type) {
@@ -235,6 +238,7 @@ void checkTypeUse(Decl* decl, Type type) {
         report(decl, diag::unsupported, "`Ref<T>` other than as the result of a function");
     const Type element = (*type)[0];
     if (is(type, BuiltinType::Array)) {
+        if (integerValue((*type)[1]).value_or(0) < 0) report(decl, diag::negativeArrayLength);
         const bool hasSize = is(element, BuiltinType::Array)
                                  ? (*element)[1]->kind != TermKind::Unsized || decl->kind == DeclKind::Parameter
                                  : !isUnsized(element);
@@ -273,6 +277,8 @@ void checkVariable(Decl* variable) {
     const Expr* initializer = isLocal || variable->syntax->initializer == nullptr ? nullptr : initializerOf(variable);
     checkTypeUse(variable, type);
     checkMeshOutput(variable, type);
+    if (isSpecializationConstant(variable) && !type->hasError && !scalarKindOf(type) && !isRefTo(type, DeclKind::Enum))
+        report(variable, diag::specializationConstantType, toString(type));
     if (is(type, BuiltinType::Void) && variable->syntax->type != nullptr)
         report(variable, diag::voidDeclaration, variable->name);
     if (isParameter && !is(type, BuiltinType::Array) && isUnsized(type))
