@@ -49,3 +49,15 @@ vector<half, N> copysign_half<let N : int>(vector<half, N> x, vector<half, N> y)
 vector<float, N> copysign_float<let N : int>(vector<float, N> x, vector<float, N> y) { return copysign(x, y); }
 /// The sizes of `x` with the signs of `y`.
 vector<double, N> copysign_double<let N : int>(vector<double, N> x, vector<double, N> y) { return copysign(x, y); }
+
+/// The `double` whose bits are the two halves.
+double asdouble(uint lowbits, uint highbits) { return bit_cast<double>(uint2(lowbits, highbits)); }
+double2 asdouble(uint2 lowbits, uint2 highbits) {
+    return double2(asdouble(lowbits.x, highbits.x), asdouble(lowbits.y, highbits.y));
+}
+/// The two halves of the bits of a `double`.
+void asuint(double value, out uint lowbits, out uint highbits) {
+    uint2 halves = bit_cast<uint2>(value);
+    lowbits = halves.x;
+    highbits = halves.y;
+}

@@ -8,6 +8,9 @@ interface IComparable {
     bool lessThan(This other);
     /// Whether this value comes before `other` or equals it.
     bool lessThanOrEquals(This other);
+    // Vectors and matrices override these, to work by component.
+    This __min(This other) { return lessThan(other) ? this : other; }
+    This __max(This other) { return other.lessThan(this) ? this : other; }
 }
 
 /// A type with `+`, `-`, `*`, `/` and `%`.
@@ -153,6 +156,22 @@ interface __EnumType {
     associatedtype __Tag;
 }
 
+extension<E : __EnumType> E : ILogical {
+    bool equals(This other) { return this == other; }
+    bool lessThan(This other) { return this < other; }
+    bool lessThanOrEquals(This other) { return this <= other; }
+    This shl(int value) { return This(E.__Tag(this) << value); }
+    This shr(int value) { return This(E.__Tag(this) >> value); }
+    This bitAnd(This other) { return this & other; }
+    This bitOr(This other) { return this | other; }
+    This bitXor(This other) { return this ^ other; }
+    This bitNot() { return ~this; }
+    This and(This other) { return This(bool(this) && bool(other)); }
+    This or(This other) { return This(bool(this) || bool(other)); }
+    This not() { return !this; }
+    __init(int val) { this = This(val); }
+}
+
 // The ranks are negative so that an operator that the user wrote comes first.
 #define BINARY(bound, rank, symbol, method) \
     [OverloadRank(rank)] __generic<T : bound> T operator symbol(T left, T right) { return left.method(right); }
@@ -162,6 +181,8 @@ interface __EnumType {
     DEFINE(IArithmetic, -3, symbol, method) \
     [Differentiable] DEFINE(IDifferentiableArithmetic, -2, symbol, method) \
     [Differentiable] DEFINE(IFloat, -1, symbol, method)
+#define UPDATE(symbol, method) \
+    [OverloadRank(-1)] __generic<T : ILogical> T operator symbol(inout T left, T right) { return left = left.method(right); }
 #define COMPARISON(symbol, test) \
     [OverloadRank(-1)] __generic<T : IComparable> bool operator symbol(T left, T right) { return test; }
 
@@ -175,6 +196,8 @@ ARITHMETIC(BINARY, *, mul)
 ARITHMETIC(BINARY, /, div)
 /// Calls `neg`.
 ARITHMETIC(UNARY, -, neg)
+/// The value itself.
+[OverloadRank(-1)] __generic<T : IArithmetic> __prefix T operator +(T value) { return value; }
 /// Calls `mod`.
 BINARY(IArithmetic, -3, %, mod)
 [Differentiable] BINARY(IFloat, -1, %, mod)
@@ -192,10 +215,12 @@ BINARY(ILogical, -1, ||, or)
 UNARY(ILogical, -1, ~, bitNot)
 /// Calls `not`.
 UNARY(ILogical, -1, !, not)
-/// Calls `shl`.
-[OverloadRank(-1)] __generic<T : ILogical> T operator <<(T value, int count) { return value.shl(count); }
-/// Calls `shr`.
-[OverloadRank(-1)] __generic<T : ILogical> T operator >>(T value, int count) { return value.shr(count); }
+/// Calls `bitAnd`, and stores the result.
+UPDATE(&=, bitAnd)
+/// Calls `bitOr`, and stores the result.
+UPDATE(|=, bitOr)
+/// Calls `bitXor`, and stores the result.
+UPDATE(^=, bitXor)
 /// Calls `equals`.
 COMPARISON(==, left.equals(right))
 /// The opposite of `equals`.
@@ -210,6 +235,6 @@ COMPARISON(>, right.lessThan(left))
 COMPARISON(>=, right.lessThanOrEquals(left))
 
 /// The lesser of two values.
-[OverloadRank(-1)] T min<T : IComparable>(T x, T y) { return x.lessThan(y) ? x : y; }
+[OverloadRank(-1)] T min<T : IComparable>(T x, T y) { return x.__min(y); }
 /// The greater of two values.
-[OverloadRank(-1)] T max<T : IComparable>(T x, T y) { return y.lessThan(x) ? x : y; }
+[OverloadRank(-1)] T max<T : IComparable>(T x, T y) { return x.__max(y); }

@@ -4,12 +4,13 @@
 #define V vector<T, N>
 
 // `attributes` makes the floating-point overloads differentiable.
-#define PRODUCTS(bound, attributes) \
-    attributes [__op(Multiply)] T mul<T : bound>(T x, T y); \
-    attributes V mul<T : bound, let N : int>(V x, T y) { return x * y; } \
-    attributes V mul<T : bound, let N : int>(T x, V y) { return x * y; } \
-    attributes matrix<T, N, M> mul<T : bound, let N : int, let M : int>(matrix<T, N, M> x, T y) { return x * y; } \
-    attributes matrix<T, N, M> mul<T : bound, let N : int, let M : int>(T x, matrix<T, N, M> y) { return x * y; } \
+#define SCALINGS(attributes, bounds) \
+    attributes [__op(Multiply)] T mul<T>(T x, T y) bounds; \
+    attributes V mul<T, let N : int>(V x, T y) bounds { return x * y; } \
+    attributes V mul<T, let N : int>(T x, V y) bounds { return x * y; } \
+    attributes matrix<T, N, M> mul<T, let N : int, let M : int>(matrix<T, N, M> x, T y) bounds { return x * y; } \
+    attributes matrix<T, N, M> mul<T, let N : int, let M : int>(T x, matrix<T, N, M> y) bounds { return x * y; }
+#define PRODUCTS(attributes, bound) \
     attributes [__op(Dot)] T mul<T : bound, let N : int>(V x, V y); \
     attributes [__op(MatrixMultiply)] vector<T, M> mul<T : bound, let N : int, let M : int>(V left, \
         matrix<T, N, M> right); \
@@ -19,24 +20,28 @@
         matrix<T, R, N> left, matrix<T, N, C> right);
 
 /// The product in linear algebra. A vector is a row on the left, and a column on the right.
-PRODUCTS(FLOAT, [Differentiable] [OverloadRank(1)]) PRODUCTS(NUMBER, [__readNone])
+PRODUCTS([Differentiable], FLOAT) PRODUCTS([__readNone], INTEGER)
+// slangc has one overload for all numbers. With its bound too, ours for floats costs as much as that one.
+SCALINGS([Differentiable] [OverloadRank(1)], where T : FLOAT where T : NUMBER) SCALINGS([__readNone], where T : NUMBER)
 
-/// The product of a row and a matrix, with `or` as the sum and `and` as the product.
-vector<bool, M> mul<let N : int, let M : int>(vector<bool, N> left, matrix<bool, N, M> right) {
-    return mul(vector<int, N>(left), matrix<int, N, M>(right)) != 0;
+/// The product of a row and a matrix. For `bool`, `or` is the sum and `and` the product.
+[OverloadRank(-1)] vector<T, M> mul<T : LOGICAL, let N : int, let M : int>(V left, matrix<T, N, M> right) {
+    return vector<T, M>(mul(vector<int, N>(left), matrix<int, N, M>(right)));
 }
-/// The product of a matrix and a column, with `or` as the sum and `and` as the product.
-vector<bool, N> mul<let N : int, let M : int>(matrix<bool, N, M> left, vector<bool, M> right) {
-    return mul(matrix<int, N, M>(left), vector<int, M>(right)) != 0;
+/// The product of a matrix and a column. For `bool`, `or` is the sum and `and` the product.
+[OverloadRank(-1)] V mul<T : LOGICAL, let N : int, let M : int>(matrix<T, N, M> left, vector<T, M> right) {
+    return V(mul(matrix<int, N, M>(left), vector<int, M>(right)));
 }
-/// The product of two matrices, with `or` as the sum and `and` as the product.
-matrix<bool, R, C> mul<let R : int, let N : int, let C : int>(matrix<bool, R, N> left, matrix<bool, N, C> right) {
-    return mul(matrix<int, R, N>(left), matrix<int, N, C>(right)) != 0;
+/// The product of two matrices. For `bool`, `or` is the sum and `and` the product.
+[OverloadRank(-1)] matrix<T, R, C> mul<T : LOGICAL, let R : int, let N : int, let C : int>(matrix<T, R, N> left,
+                                                                                           matrix<T, N, C> right) {
+    return matrix<T, R, C>(mul(matrix<int, R, N>(left), matrix<int, N, C>(right)));
 }
 
 /// The matrix with its rows as columns.
 [Differentiable] [__op(Transpose)] matrix<T, M, N> transpose<T : FLOAT, let N : int, let M : int>(matrix<T, N, M> x);
-[__op(Transpose)] matrix<T, M, N> transpose<T : LOGICAL, let N : int, let M : int>(matrix<T, N, M> x);
+[__op(Transpose)] matrix<T, M, N> transpose<T : INTEGER, let N : int, let M : int>(matrix<T, N, M> x);
+[OverloadRank(-1)] [__op(Transpose)] matrix<T, M, N> transpose<T : LOGICAL, let N : int, let M : int>(matrix<T, N, M> x);
 /// The determinant of a square matrix.
 [Differentiable] [__op(Determinant)] T determinant<T : FLOAT, let N : int>(matrix<T, N, N> m);
 [__op(Determinant)] T determinant<T : INTEGER, let N : int>(matrix<T, N, N> m);

@@ -10,7 +10,7 @@ uint __packShorts(uint2 v) { return (v.x & 0xffffu) | v.y << 16; }
 uint2 __unsignedShorts(uint word) { return uint2(word & 0xffffu, word >> 16); }
 
 #define PACK(name, Wide, Narrow, word) \
-    [OverloadRank(1)] uint name(Wide unpackedValue) { Wide v = unpackedValue; return word; } \
+    uint name(Wide unpackedValue) { Wide v = unpackedValue; return word; } \
     uint name(Narrow unpackedValue) { return name(Wide(unpackedValue)); }
 #define PACK_BYTES(name, hlslName, Wide, Narrow, bytes) \
     PACK(name, Wide, Narrow, __packBytes(uint4(bytes))) PACK(hlslName, Wide, Narrow, name(v))

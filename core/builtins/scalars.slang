@@ -25,7 +25,7 @@
 /// A built-in type that has negative values.
 [sealed] interface __BuiltinSignedArithmeticType : __BuiltinArithmeticType {}
 /// A built-in integer type.
-[sealed] interface __BuiltinIntegerType : __BuiltinArithmeticType, __BuiltinLogicalType, IInteger {}
+[sealed] interface __BuiltinIntegerType : __BuiltinArithmeticType, IInteger {}
 /// `int` or `uint`.
 [sealed] interface __BuiltinInt32Type : __BuiltinIntegerType {}
 /// `int64_t` or `uint64_t`.
@@ -84,7 +84,7 @@ struct bool : __BuiltinLogicalType, IDefaultInitializable {
     __init() { this = Name(0); }
 
 #define INTEGER_TYPE(Name, least, greatest, ...) \
-    struct Name : __VA_ARGS__, IRangedValue, IDefaultInitializable, ITexelElement { \
+    struct Name : __VA_ARGS__, LOGICAL, IRangedValue, IDefaultInitializable, ITexelElement { \
         NUMBER_MEMBERS(Name, least, greatest) \
         INTEGER_MEMBERS(Name) \
         static Name __highest() { return maxValue; } \

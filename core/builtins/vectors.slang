@@ -27,7 +27,9 @@ struct matrix<T = float, let R : int = 4, let C : int = 4, let L : int = 0> : IR
 #define COMPARISON_MEMBERS \
     bool equals(This other) { return all(this == other); } \
     bool lessThan(This other) { return FIRST(this) < FIRST(other); } \
-    bool lessThanOrEquals(This other) { return FIRST(this) <= FIRST(other); }
+    bool lessThanOrEquals(This other) { return FIRST(this) <= FIRST(other); } \
+    [__op(Min)] override This __min(This other); \
+    [__op(Max)] override This __max(This other);
 
 #define DIFFERENTIAL_MEMBERS \
     typealias Differential = This; \

@@ -2,13 +2,14 @@
 
 #include "sema/exprs/conversions.h"
 #include "sema/exprs/members.h"
+#include "sema/whole_comparisons.h"
 
 namespace slanglens::sema::exprs {
 namespace {
 
-bool isShift(BinaryOp op) { return op == BinaryOp::ShiftLeft || op == BinaryOp::ShiftRight; }
-bool isBitwise(BinaryOp op) { return op == BinaryOp::BitAnd || op == BinaryOp::BitOr || op == BinaryOp::BitXor; }
-bool isLogical(BinaryOp op) { return op == BinaryOp::And || op == BinaryOp::Or; }
+bool isEquality(BinaryOp op) { return op == BinaryOp::Equal || op == BinaryOp::NotEqual; }
+bool isLikeInteger(Family family) { return family == Family::Integer || family == Family::AnyLogical; }
+bool isInLibrary(const Context& context) { return context.site->module == context.program.core(); }
 
 const Expr* asNumber(Context& context, const Expr* value) {
     return convertBuiltin(context, value, withoutEnum(context, value->type));
@@ -50,8 +51,7 @@ const Expr* pointerBinary(Context& context, BinaryOp op, const Expr* left, const
         return makeOperation(context, ExprKind::Binary, op, context.boolType(), range,
                              {coerce(context, left, type), coerce(context, right, type)});
     }
-    if (op == BinaryOp::Add && is(right->type, BuiltinType::Pointer)) std::swap(left, right);
-    right = asNumber(context, right);
+    if (right->type == context.boolType()) right = convertBuiltin(context, right, context.intType());
     if ((op != BinaryOp::Add && op != BinaryOp::Subtract) || !is(left->type, BuiltinType::Pointer) ||
         familyOf(context, right->type) != Family::Integer) {
         return nullptr;
@@ -70,29 +70,55 @@ const Expr* compareWithNone(Context& context, BinaryOp op, const Expr* optional,
 const Expr* logical(Context& context, BinaryOp op, const Expr* left, const Expr* right, SourceRange range) {
     // Beside a `bool`, a comparison of generic vectors is one of wholes.
     for (const auto& [side, other] : {std::pair(&left, right), std::pair(&right, left)}) {
-        if (other->type == context.boolType() && shapeOf((*side)->type).componentCount() != 1 &&
-            conversionCost(context, *side, other->type) < cost::impossible) {
+        if (other->type == context.boolType() && comparesWholes(context.site, **side))
             *side = coerce(context, *side, other->type);
-        }
     }
     const Type type = commonShape(context, left->type, right->type, context.boolType());
     if (type == nullptr) return nullptr;
-    return makeOperation(context, type == context.boolType() ? ExprKind::ShortCircuit : ExprKind::Binary, op, type,
-                         range, {convertBuiltin(context, left, type), convertBuiltin(context, right, type)});
+    const Expr* result = makeOperation(context, type == context.boolType() ? ExprKind::ShortCircuit : ExprKind::Binary,
+                                       op, type, range,
+                                       {convertBuiltin(context, left, type), convertBuiltin(context, right, type)});
+    // Generic integers and vectors of integers have the operator of `ILogical`, which gives their own type.
+    const Type joined = joinedType(context.program, left->type, right->type);
+    const bool keepsType = joined != nullptr && !is(joined, BuiltinType::Scalar) && !shapeOf(joined).isMatrix() &&
+                           !isInLibrary(context) && isLikeInteger(familyOf(context, componentType(joined)));
+    return keepsType ? convertBuiltin(context, result, joined) : result;
 }
 
 const Expr* shift(Context& context, BinaryOp op, const Expr* left, const Expr* right, SourceRange range) {
     for (const Expr** operand : {&left, &right}) {
         const Family family = familyOf(context, componentType((*operand)->type));
-        if (family == Family::Float)
-            return context.fail(range, diag::needsIntegers, spelling(op), toString((*operand)->type));
         if (family == Family::Bool) *operand = withComponents(context, *operand, ScalarKind::Int32);
+        if (family != Family::Bool && family != Family::Integer) return nullptr;
     }
     const Type type = commonShape(context, left->type, right->type, componentType(left->type));
     if (type == nullptr) return nullptr;
     const Type amount = withComponent(context.program, type, componentType(right->type));
     return makeOperation(context, ExprKind::Binary, op, type, range,
                          {convertBuiltin(context, left, type), convertBuiltin(context, right, amount)});
+}
+
+/// Two values of one enum compare, and combine as flags.
+const Expr* enumBinary(Context& context, BinaryOp op, const Expr* left, const Expr* right, SourceRange range) {
+    if (left->type != right->type || !(isComparison(op) || isBitwise(op) || isLogical(op))) return nullptr;
+    const Type type = isComparison(op) ? context.boolType() : left->type;
+    left = asNumber(context, left);
+    right = asNumber(context, right);
+    const Expr* result = isLogical(op) ? logical(context, op, left, right, range)
+                                       : makeOperation(context, ExprKind::Binary, op,
+                                                       isBitwise(op) ? left->type : type, range, {left, right});
+    return isComparison(op) ? result : convertBuiltin(context, convertBuiltin(context, result, left->type), type);
+}
+
+/// Whether numbers of a generic type have the operator. An integer has its bitwise ones only through `ILogical`.
+bool hasGenericOperator(Context& context, BinaryOp op, Type left, Type right) {
+    const Family family = familyOf(context, componentType(left));
+    if (isInLibrary(context)) return family != Family::Float || !isBitwise(op);
+    if (family == Family::Integer && (isBitwise(op) || isLogical(op)))
+        return left == right && !shapeOf(left).isMatrix();
+    if (family == Family::AnyLogical && (isLogical(op) || (isComparison(op) && !isEquality(op))))
+        return left == right && shapeOf(left).isScalar();
+    return !isLogical(op) && hasOperator(family, op);
 }
 
 }  // namespace
@@ -104,16 +130,40 @@ std::optional<BinaryOp> binaryOpNamed(std::string_view text) {
     return std::nullopt;
 }
 
+bool hasOperator(Family family, BinaryOp op) {
+    const bool isArithmetic = family == Family::Integer || family == Family::Float || family == Family::AnyArithmetic;
+    if (isEquality(op)) return family != Family::None;
+    if (isLogical(op)) return family == Family::Bool;
+    if (isShift(op)) return family == Family::Integer;
+    if (isBitwise(op)) return family == Family::Integer || family == Family::Bool || family == Family::AnyLogical;
+    return isArithmetic && (op != BinaryOp::Remainder || family != Family::AnyArithmetic);
+}
+
+const Expr* tryBuiltinPlus(Context& context, const Expr* operand) {
+    const Family family = familyOf(context, componentType(operand->type));
+    if (family == Family::Bool) return withComponents(context, operand, ScalarKind::Int32);
+    return hasOperator(family, BinaryOp::Add) ? context.readOnly(operand) : nullptr;
+}
+
 const Expr* tryBuiltinUnary(Context& context, UnaryOp op, const Expr* operand, SourceRange range) {
     const Type written = operand->type;
     if (op == UnaryOp::Not && is(written, BuiltinType::Pointer))
         operand = convertBuiltin(context, operand, context.boolType());
     operand = asNumber(context, operand);
-    const Family family = familyOf(context, componentType(operand->type));
-    if (family == Family::None || family == Family::AnyBuiltin) return nullptr;
+    const Shape shape = shapeOf(operand->type);
+    const Family family = familyOf(context, shape.component);
+    if (family == Family::None) return nullptr;
     if (op == UnaryOp::BitNot && family == Family::Float) {
         return context.fail(range, diag::needsIntegers, spelling(op), toString(written));
     }
+    if (shape.component->hasParameters) {
+        const BinaryOp kin = op == UnaryOp::Negate ? BinaryOp::Subtract : op == UnaryOp::Not ? BinaryOp::And : BinaryOp::BitXor;
+        const bool negatesEnum = op == UnaryOp::Negate && operand->type != written;
+        if (negatesEnum || !hasGenericOperator(context, kin, operand->type, operand->type)) return nullptr;
+    }
+    // `!` is that of `ILogical` where there is one, and gives the operand's own type.
+    const bool keepsType = op == UnaryOp::Not ? isLikeInteger(family) && !shape.isMatrix() : op == UnaryOp::BitNot;
+    const Type number = operand->type;
     if (family == Family::Bool && op == UnaryOp::BitNot) op = UnaryOp::Not;
     if (family == Family::Bool && op == UnaryOp::Negate) operand = withComponents(context, operand, ScalarKind::Int32);
     if (op == UnaryOp::Not) operand = withComponents(context, operand, ScalarKind::Bool);
@@ -127,7 +177,7 @@ const Expr* tryBuiltinUnary(Context& context, UnaryOp op, const Expr* operand, S
         return context.literal(negated, range);
     }
     const Expr* result = makeOperation(context, ExprKind::Unary, op, operand->type, range, {operand});
-    return isEnum(context, written) && op == UnaryOp::BitNot ? convertBuiltin(context, result, written) : result;
+    return keepsType ? convertBuiltin(context, convertBuiltin(context, result, number), written) : result;
 }
 
 const Expr* tryBuiltinBinary(Context& context, BinaryOp op, const Expr* left, const Expr* right, SourceRange range) {
@@ -140,12 +190,16 @@ const Expr* tryBuiltinBinary(Context& context, BinaryOp op, const Expr* left, co
                 *operand = convertBuiltin(context, *operand, context.boolType());
         }
     }
-    const Type flags = left->type == right->type && isBitwise(op) && isEnum(context, left->type) ? left->type : nullptr;
-    left = asNumber(context, left);
-    right = asNumber(context, right);
-    if (!isNumeric(context, left->type) || !isNumeric(context, right->type)) return nullptr;
-    if (isLogical(op)) return logical(context, op, left, right, range);
+    if (!isNumeric(context, left->type) || !isNumeric(context, right->type))
+        return isEnum(context, left->type) ? enumBinary(context, op, left, right, range) : nullptr;
+    for (const Type type : {left->type, right->type}) {
+        if ((isShift(op) || isBitwise(op)) && isFloat(scalarKindOf(componentType(type)).value_or(ScalarKind::Bool)))
+            return context.fail(range, diag::needsIntegers, spelling(op), toString(type));
+    }
     if (isShift(op)) return shift(context, op, left, right, range);
+    const bool isGeneric = componentType(left->type)->hasParameters || componentType(right->type)->hasParameters;
+    if (isGeneric && !hasGenericOperator(context, op, left->type, right->type)) return nullptr;
+    if (isLogical(op)) return logical(context, op, left, right, range);
 
     Type type = commonNumericType(context.program, left->type, right->type);
     if (type == nullptr) return nullptr;
@@ -153,16 +207,45 @@ const Expr* tryBuiltinBinary(Context& context, BinaryOp op, const Expr* left, co
     if ((op == BinaryOp::Divide || op == BinaryOp::Remainder) && family == Family::Integer &&
         isWrittenZero(context, right))
         return context.fail(range, diag::constantDivisionByZero);
-    const bool mayBeFloat = family == Family::AnyArithmetic && context.site->module != context.program.core();
-    if (isBitwise(op) && (family == Family::Float || mayBeFloat))
-        return context.fail(range, diag::needsIntegers, spelling(op), toString(type));
-    if (family == Family::Bool && !isBitwise(op) && op != BinaryOp::Equal && op != BinaryOp::NotEqual) {
-        type = withComponent(context.program, type, context.intType());
-    }
+    if (family == Family::Bool && !hasOperator(family, op)) type = withComponent(context.program, type, context.intType());
     const Type result = isComparison(op) ? withComponent(context.program, type, context.boolType()) : type;
-    const Expr* operation = makeOperation(context, ExprKind::Binary, op, result, range,
-                                          {convertBuiltin(context, left, type), convertBuiltin(context, right, type)});
-    return flags != nullptr ? convertBuiltin(context, operation, flags) : operation;
+    return makeOperation(context, ExprKind::Binary, op, result, range,
+                         {convertBuiltin(context, left, type), convertBuiltin(context, right, type)});
+}
+
+OperandTypes cheapestOperandTypes(Context& context, BinaryOp op, const Expr* left, const Expr* right) {
+    OperandTypes best;
+    const auto consider = [&](Type first, Type second) {
+        const Cost one = conversionCost(context, left, first);
+        const Cost total = one < cost::impossible ? one + conversionCost(context, right, second) : one;
+        if (total < best.cost) {
+            best = {total, first, second};
+        } else if (total == best.cost && best.left != nullptr && componentType(first) != componentType(best.left)) {
+            best.isAmbiguous = true;
+        }
+    };
+    if (isShift(op)) return best;
+    const Shape first = shapeOf(left->type);
+    const Shape second = shapeOf(right->type);
+    const bool fit = first.isScalar() || second.isScalar() || first.hasSizeOf(second);
+    const auto considerComponent = [&](Type component) {
+        if (!hasOperator(familyOf(context, component), op)) return;
+        const Type leftType = withComponent(context.program, left->type, component);
+        const Type rightType = withComponent(context.program, right->type, component);
+        if (fit) return consider(leftType, rightType);
+        // A vector of one is also a scalar.
+        if (isLogical(op)) return;
+        consider(component, rightType);
+        consider(leftType, component);
+    };
+    considerComponent(context.boolType());
+    for (const ScalarKind kind : numberKinds) considerComponent(context.scalar(kind));
+    for (const Type type : {left->type, right->type}) {
+        const Shape shape = shapeOf(type);
+        if (shape.isMatrix() && shape.component->hasParameters && hasGenericOperator(context, op, type, type))
+            consider(type, type);
+    }
+    return best;
 }
 
 }  // namespace slanglens::sema::exprs

@@ -13,6 +13,7 @@
 #include "sema/exprs/members.h"
 #include "sema/exprs/overloads.h"
 #include "sema/exprs/packs.h"
+#include "sema/whole_comparisons.h"
 #include "sema/terms/contrast.h"
 
 namespace slanglens::sema::exprs {
@@ -88,8 +89,8 @@ Conversion toInterface(Context& context, Type from, Type to) {
 Conversion toOptional(Context& context, const Expr* value, Type to) {
     if (is(value->type, BuiltinType::None)) return {cost::promotion, Kind::Zero};
     const Type held = withoutNoDiff((*to)[0]);
-    const Conversion wrapped = plus(findConversion(context, value, held).cost, cost::promotion, Kind::Some);
-    if (wrapped.exists() || !is(value->type, BuiltinType::Optional)) return wrapped;
+    if (isSameType(context, value->type, held)) return {cost::promotion, Kind::Some};
+    if (!is(value->type, BuiltinType::Optional)) return {};
     return plus(costBetween(context, (*value->type)[0], held), 1, Kind::Optional);
 }
 
@@ -115,18 +116,33 @@ Conversion toTuple(Context& context, Type from, Type to) {
     return plus(total, 0, Kind::Tuple);
 }
 
-/// Vectors of a generic number also compare as wholes, through `IComparable`, and that gives one `bool`.
-bool isGenericComparison(const Expr* value) {
-    return value->kind == ExprKind::Binary && isComparison(static_cast<BinaryOp>(value->op)) &&
-           componentType(value->operands[0]->type)->hasParameters;
-}
-
 const Expr* compareAsWholes(Context& context, const Expr* comparison) {
     Group group;
     group.name = Name("operator" + std::string(spelling(static_cast<BinaryOp>(comparison->op))));
     group.candidates = lookup(context.site, group.name);
     return callGroup(context, group, std::array<Operand, 2>{comparison->operands[0], comparison->operands[1]},
                      comparison->range);
+}
+
+/// Only its underlying type and `bool` take an enum without a cast.
+Conversion fromEnum(Context& context, Type from, Type to) {
+    const Shape target = shapeOf(to);
+    if (target.isMatrix()) return {};
+    const Cost filling = target.isVector() ? cost::scalarToVector : 0;
+    if (target.component == withoutEnum(context, from)) return {cost::promotion + filling, Kind::Enum};
+    if (target.component == context.boolType()) return {cost::enumToBool + filling, Kind::Enum};
+    return {};
+}
+
+/// To a vector or a matrix, where one of the component types is generic.
+Conversion toOtherComponent(Context& context, Type from, Type to) {
+    const Shape source = shapeOf(from);
+    const Shape target = shapeOf(to);
+    const Family family = familyOf(context, target.component);
+    if (target.isMatrix()) return family == Family::Float ? plus(floatFillCost(from), 0, Kind::Numeric) : Conversion{};
+    const bool converts = source.hasSizeOf(target) && familyOf(context, source.component) == Family::Float &&
+                          (family == Family::Float || family == Family::Integer);
+    return converts ? Conversion{cost::general, Kind::Numeric} : Conversion{};
 }
 
 Conversion findStructural(Context& context, const Expr* value, Type to) {
@@ -147,18 +163,11 @@ Conversion findStructural(Context& context, const Expr* value, Type to) {
     default: break;
     }
     if (isInterfaceType(to)) return toInterface(context, from, to);
-    if (packOf(to) != nullptr && packOf(from) != nullptr) return toTuple(context, from, to);
-    if (isRefTo(from, DeclKind::Enum) && is(componentType(to), BuiltinType::Scalar)) {
-        return plus(numericCost(underlyingTypeOf(from->decl), to, nullptr), cost::promotion, Kind::Enum);
-    }
-    if (scalarKindOf(to) == ScalarKind::Bool && (is(from, BuiltinType::Pointer) || isEnum(context, from))) {
+    if (isPackTerm(to) && isPackTerm(from)) return toTuple(context, from, to);
+    if (isEnum(context, from)) return fromEnum(context, from, to);
+    if (scalarKindOf(to) == ScalarKind::Bool && is(from, BuiltinType::Pointer))
         return {cost::integerToFloat, Kind::Builtin};
-    }
-    const Shape source = shapeOf(from);
-    if (source.isVector() && source.hasSizeOf(shapeOf(to)) && familyOf(context, source.component) == Family::Float &&
-        isNumeric(context, to)) {
-        return {cost::general, Kind::Numeric};
-    }
+    if (!shapeOf(to).isScalar()) return toOtherComponent(context, from, to);
 
     if (const DeclRef method = to->kind == TermKind::Function ? closureMethodOf(from) : nullptr) {
         const Type own = functionTypeOf(context.program, signatureOf(method));
@@ -217,7 +226,7 @@ Conversion findConversion(Context& context, const Expr* value, Type to) {
     const Type from = value->type;
     if (from == to || from->hasError || to->hasError) return {0, Kind::Same};
     if (const Cost numeric = numericCost(from, to, value); numeric < cost::impossible) return {numeric, Kind::Numeric};
-    if (scalarKindOf(to) == ScalarKind::Bool && isGenericComparison(value)) return {cost::promotion, Kind::Comparison};
+    if (scalarKindOf(to) == ScalarKind::Bool && comparesWholes(context.site, *value)) return {1, Kind::Comparison};
     if (is(componentType(from), BuiltinType::Scalar) && is(componentType(to), BuiltinType::Scalar) &&
         !from->hasParameters && !to->hasParameters) {
         return {};
@@ -243,7 +252,16 @@ Conversion findConversion(Context& context, const Expr* value, Type to) {
     return findUserConversion(context, value, to);
 }
 
+/// `!n` has the type of `n`, but is no more than the `bool` inside.
+const Expr* truthIn(const Expr* value) {
+    const bool isTruth = value->kind == ExprKind::Convert && !value->isMutable &&
+                         scalarKindOf(componentType(value->operands[0]->type)) == ScalarKind::Bool &&
+                         is(componentType(value->type), BuiltinType::Scalar);
+    return isTruth ? value->operands[0] : nullptr;
+}
+
 void warnIfLossy(Context& context, const Expr* value, Type to) {
+    if (truthIn(value) != nullptr) return;
     const std::optional<ScalarKind> source = scalarKindOf(componentType(value->type));
     const std::optional<ScalarKind> target = scalarKindOf(componentType(to));
     const bool areKnown = source && target;
@@ -296,7 +314,7 @@ const Expr* apply(Context& context, const Conversion& conversion, const Expr* va
     case Kind::Numeric: warnIfLossy(context, value, to); return convertBuiltin(context, value, to);
     case Kind::Builtin: return convertBuiltin(context, value, to);
     case Kind::Enum:
-        return convertBuiltin(context, convertBuiltin(context, value, underlyingTypeOf(value->type->decl)), to);
+        return convertBuiltin(context, convertBuiltin(context, value, withoutEnum(context, value->type)), to);
     case Kind::Zero: return context.make(ExprKind::Zero, to, range);
     case Kind::Some: return context.make(ExprKind::Some, to, range, {coerce(context, value, (*to)[0])});
     case Kind::Optional: return convertOptional(context, value, to);
@@ -317,21 +335,6 @@ const Expr* apply(Context& context, const Conversion& conversion, const Expr* va
     }
     }
     return value;
-}
-
-/// A float literal keeps all its written digits until it has its final type.
-Scalar convertLiteral(const Expr& literal, ScalarKind kind) {
-    if (!isFloat(literal.value.kind) || !isFloat(kind)) return convert(literal.value, kind);
-    double sign = 1;
-    const syntax::Expr* written = literal.syntax;
-    while (written != nullptr &&
-           (written->kind == syntax::ExprKind::Prefix || written->kind == syntax::ExprKind::Parenthesized)) {
-        if (written->name == "-") sign = -sign;
-        written = written->operands[0];
-    }
-    const bool isPlain = written != nullptr && written->kind == syntax::ExprKind::Literal && !written->hasSuffix &&
-                         Scalar::ofReal(literal.value.kind, sign * written->real) == literal.value;
-    return isPlain ? Scalar::ofReal(kind, sign * written->real) : convert(literal.value, kind);
 }
 
 }  // namespace
@@ -368,7 +371,7 @@ const Expr* coerce(Context& context, const Operand& from, Type to) {
 }
 
 const Expr* coerceCondition(Context& context, const Operand& from) {
-    if (from.isValue() && familyOf(context, from.type) != Family::None) {
+    if (from.isValue() && is(from.type, BuiltinType::Scalar)) {
         return convertBuiltin(context, from.value, context.boolType());
     }
     return coerce(context, from, context.boolType());
@@ -376,9 +379,10 @@ const Expr* coerceCondition(Context& context, const Operand& from) {
 
 const Expr* convertBuiltin(Context& context, const Expr* value, Type to) {
     if (value->type == to || value->type->hasError) return value;
+    if (const Expr* truth = truthIn(value); truth != nullptr && truth->type == to) return truth;
     if (value->kind == ExprKind::Literal) {
         if (const std::optional<ScalarKind> kind = scalarKindOf(componentType(to))) {
-            value = context.literal(convertLiteral(*value, *kind), value->range);
+            value = context.literal(convert(value->value, *kind), value->range);
             if (value->type == to) return value;
         }
     }

@@ -5,6 +5,7 @@
 #include "sema/conformance.h"
 #include "sema/differentiation.h"
 #include "sema/exprs/assembly.h"
+#include "sema/exprs/assignments.h"
 #include "sema/exprs/calls.h"
 #include "sema/exprs/constants.h"
 #include "sema/exprs/construction.h"

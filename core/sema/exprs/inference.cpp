@@ -67,35 +67,25 @@ void Inference::bind(Decl* parameter, const Term* actual, bool isExact) {
     if (isPack(parameter) != isPackTerm(actual)) return;
     const Term*& argument = arguments_[parameter->index];
     Binding& binding = bindings_[parameter->index];
-    if (argument == nullptr || (isExact && binding == Binding::Loose && parameter->kind == DeclKind::TypeParameter &&
-                                join(argument, actual) != nullptr)) {
+    const bool isType = parameter->kind == DeclKind::TypeParameter;
+    if (argument == nullptr || (isExact && binding == Binding::Loose && isType && join(argument, actual) != nullptr)) {
         argument = actual;
         binding = isExact ? Binding::Exact : Binding::Loose;
         return;
     }
     if (argument == actual) return;
-    if (parameter->kind == DeclKind::ValueParameter) {
-        // A vector of one is also a scalar, which fits any length.
-        const bool isSplat = integerValue(argument) == 1 || integerValue(actual) == 1;
-        if (integerValue(argument) == 1 && !isExact) argument = actual;
-        if (!isSplat && integerValue(argument) && integerValue(actual) && conflict_.parameter == nullptr)
-            conflict_ = {parameter, argument, actual};
-        return;
-    }
-    const Type joined = join(withoutNoDiff(argument), withoutNoDiff(actual));
-    if (joined == nullptr && conflict_.parameter == nullptr) conflict_ = {parameter, argument, actual};
+    const Term* joined = isType ? join(argument, actual) : nullptr;
+    // Lengths that are not known yet may turn out equal, which converting the arguments decides.
+    const bool conflicts = isType ? joined == nullptr : integerValue(argument) && integerValue(actual);
+    if (conflicts && conflict_.parameter == nullptr) conflict_ = {parameter, argument, actual};
     if (joined != nullptr && binding != Binding::Exact) argument = joined;
 }
 
 Type Inference::join(Type left, Type right) {
-    if (const Type numeric = commonNumericType(context_.program, left, right)) return numeric;
-    // Two opened values hold types that may differ, and have only their interface in common.
-    if (left->kind == TermKind::Opened) left = (*left)[0];
-    if (right->kind == TermKind::Opened) right = (*right)[0];
-    const Cost rightwards = conversionCost(context_, placeholder(context_, left), right);
-    const Cost leftwards = conversionCost(context_, placeholder(context_, right), left);
-    if (std::min(rightwards, leftwards) >= cost::impossible) return nullptr;
-    return rightwards < leftwards ? right : left;
+    left = withoutNoDiff(left);
+    right = withoutNoDiff(right);
+    if (isSameType(context_, left, right)) return left;
+    return joinedType(context_.program, equalTypeOf(context_, left), equalTypeOf(context_, right));
 }
 
 void Inference::matchReference(const Term* pattern, const Term* actual, bool isExact) {
@@ -103,23 +93,15 @@ void Inference::matchReference(const Term* pattern, const Term* actual, bool isE
     if (kind != DeclKind::Struct && kind != DeclKind::Interface && kind != DeclKind::Enum) return;
     const BuiltinType which = builtinOf(pattern);
     // Only these convert when their arguments differ.
-    const bool converts = !isExact && (which == BuiltinType::Vector || which == BuiltinType::Matrix ||
-                                       which == BuiltinType::Optional || which == BuiltinType::Tuple);
+    const bool converts =
+        !isExact && (which == BuiltinType::Vector || which == BuiltinType::Matrix || which == BuiltinType::Optional);
     if (actual->kind == TermKind::Ref && actual->decl == pattern->decl) {
         for (size_t i = 0; i < std::min(pattern->arguments.size(), actual->arguments.size()); ++i) {
             match((*pattern)[i], (*actual)[i], !converts);
         }
-    } else if (which == BuiltinType::Vector || which == BuiltinType::Matrix) {
-        if (!shapeOf(actual).isScalar()) return;
-        if (isRefTo(actual, DeclKind::Enum)) actual = underlyingTypeOf(actual->decl);
-        if (!isNumeric(context_, actual)) {
-            matchSupertypes(pattern, actual);
-            return;
-        }
-        match((*pattern)[0], actual, false);
-        if (which == BuiltinType::Vector && isOpen((*pattern)[1])) lengthsOfScalars_.push_back((*pattern)[1]->decl);
-    } else if (which == BuiltinType::Optional) {
-        if (!is(actual, BuiltinType::None)) match((*pattern)[0], actual, false);
+    } else if (which == BuiltinType::Vector && is(actual, BuiltinType::Scalar)) {
+        match((*pattern)[0], actual, isExact);
+        if (isOpen((*pattern)[1])) lengthsOfScalars_.push_back((*pattern)[1]->decl);
     } else {
         matchSupertypes(pattern, actual);
     }
@@ -237,7 +219,7 @@ void Inference::useConstraints() {
     }
 }
 
-/// `sin(1)` has no integer overload, so `T` becomes the cheapest type that conforms.
+/// `sin(1)` has no integer overload, so `T` becomes the cheapest type that conforms and loses nothing.
 bool Inference::widenToConform(Decl* constraint) {
     const ConstraintInfo info = constraintOf(constraint);
     if (info.subject == nullptr || !isOpen(info.subject) || info.bound == nullptr ||
@@ -246,19 +228,20 @@ bool Inference::widenToConform(Decl* constraint) {
     }
     const Term*& argument = arguments_[info.subject->decl->index];
     const Type bound = substitute(context_.program, info.bound, arguments_);
-    const Type number = isRefTo(argument, DeclKind::Enum) ? underlyingTypeOf(argument->decl) : argument;
     Type best = nullptr;
     if (info.kind != syntax::Constraint::Kind::Conforms) return false;
-    if (const std::optional<ScalarKind> from = scalarKindOf(number)) {
-        Cost lowest = cost::impossible;
-        for (const ScalarKind kind : {*from, ScalarKind::Int32, ScalarKind::UInt32, ScalarKind::Float,
-                                      ScalarKind::Int64, ScalarKind::UInt64, ScalarKind::Double, ScalarKind::Bool}) {
+    if (const std::optional<ScalarKind> from = scalarKindOf(argument)) {
+        Cost lowest = cost::general;
+        for (const ScalarKind kind : numberKinds) {
             if (scalarCost(*from, kind) < lowest &&
                 findWitness(context_.site, context_.scalar(kind), bound) != nullptr) {
                 lowest = scalarCost(*from, kind);
                 best = context_.scalar(kind);
             }
         }
+        // The widest unsigned integers have no signed type that holds them.
+        if (lowest == cost::unsignedToSigned) return false;
+        if (best != nullptr) cost_ += lowest;
     } else if (is(argument, BuiltinType::DescriptorHandle) || is(argument, BuiltinType::ConstantBuffer) ||
                is(argument, BuiltinType::ParameterBlock)) {
         best = (*argument)[0];
@@ -271,9 +254,7 @@ bool Inference::widenToConform(Decl* constraint) {
 
 Decl* Inference::finish() {
     for (Decl* length : lengthsOfScalars_) {
-        if (arguments_[length->index] != nullptr) continue;
-        arguments_[length->index] = makeInteger(context_.program, 1);
-        guessedLength_ = true;
+        if (arguments_[length->index] == nullptr) arguments_[length->index] = makeInteger(context_.program, 1);
     }
     const auto isMissing = [&](const Decl* parameter) {
         return parameter->kind != DeclKind::Constraint && arguments_[parameter->index] == nullptr;

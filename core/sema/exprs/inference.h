@@ -1,7 +1,7 @@
 // Inferring the generic arguments of a call from the types of its arguments.
 #pragma once
 
-#include "sema/exprs/context.h"
+#include "sema/exprs/numeric.h"
 
 namespace slanglens::sema::exprs {
 
@@ -23,8 +23,8 @@ public:
         const Term* second = nullptr;
     };
     const Conflict& conflict() const { return conflict_; }
-    /// Only scalars were given for a vector, so its length became one.
-    bool guessedLength() const { return guessedLength_; }
+    /// Of widening arguments to meet constraints. It counts on top of converting them.
+    Cost cost() const { return cost_; }
 
 private:
     bool isOpen(const Term* pattern) const;
@@ -50,7 +50,7 @@ private:
     /// While one element of a pack is matched, what each pack parameter's element is.
     std::vector<std::pair<Decl*, const Term*>>* elements_ = nullptr;
     Conflict conflict_;
-    bool guessedLength_ = false;
+    Cost cost_ = 0;
 };
 
 /// Whether the term names a generic parameter whose argument is null.

@@ -1,6 +1,8 @@
 #include "sema/exprs/numeric.h"
 
 #include <algorithm>
+#include <bit>
+
 #include "sema/conformance.h"
 
 namespace slanglens::sema::exprs {
@@ -12,17 +14,33 @@ uint32_t rankOf(ScalarKind kind) {
     return kind == ScalarKind::IntPtr || kind == ScalarKind::UIntPtr ? 65 : bitWidth(kind);
 }
 
+/// Only the size of a literal counts, so -1 is as good a `uint8_t` as 255 is an `int8_t`.
+bool isSmallLiteral(const Expr* value, ScalarKind target) {
+    if (value == nullptr || value->kind != ExprKind::Literal || !isInteger(value->value.kind) || !isInteger(target))
+        return false;
+    if (value->syntax != nullptr && value->syntax->kind == syntax::ExprKind::Parenthesized) return false;
+    const auto bits = static_cast<uint64_t>(value->value.integer());
+    return std::bit_width(value->value.real() < 0 ? 0 - bits : bits) <= bitWidth(target);
+}
+
 Cost componentCost(Type from, Type to, const Expr* value) {
     if (from == to) return 0;
     const std::optional<ScalarKind> source = scalarKindOf(from);
     const std::optional<ScalarKind> target = scalarKindOf(to);
     if (!source || !target) return cost::impossible;
-    if (value != nullptr && value->kind == ExprKind::Literal && isInteger(*source) && isInteger(*target) &&
-        fitsIn(value->value, *target)) {
-        if (isSignedInteger(*source) == isSignedInteger(*target)) return cost::literal;
-        return isSignedInteger(*source) ? cost::literalToUnsigned : cost::literalToSigned;
-    }
-    return scalarCost(*source, *target);
+    if (!isSmallLiteral(value, *target)) return scalarCost(*source, *target);
+    if (isSignedInteger(*source) == isSignedInteger(*target)) return cost::literal;
+    return isSignedInteger(*source) ? cost::literalToUnsigned : cost::literalToSigned;
+}
+
+/// A matrix is filled from its own component, and from few other scalars.
+Cost fillCost(Type from, Type component) {
+    if (from == component) return cost::scalarToMatrix;
+    const std::optional<ScalarKind> target = scalarKindOf(component);
+    if (!target) return cost::impossible;
+    if (isFloat(*target)) return floatFillCost(from);
+    const bool isShort = scalarKindOf(from) == ScalarKind::Int32 && target == ScalarKind::Int16;
+    return isShort ? cost::intToShortMatrix : cost::impossible;
 }
 
 bool isAbstract(Type type) {
@@ -79,12 +97,10 @@ Type withoutEnum(Context& context, Type type) {
 
 Cost scalarCost(ScalarKind from, ScalarKind to) {
     if (from == to) return 0;
-    if (from == ScalarKind::Bool)
-        return to == ScalarKind::Int32 ? cost::boolToInt : isInteger(to) ? cost::integerToFloat : cost::general;
+    if (from == ScalarKind::Bool && to == ScalarKind::Int32) return cost::boolToInt;
     if (to == ScalarKind::Bool || (isFloat(from) && !isFloat(to))) return cost::general;
     if (isFloat(to) && !isFloat(from)) {
-        // One more for `double`, so that an integer picks the `float` overload.
-        return to == ScalarKind::Half ? cost::lossy : cost::integerToFloat + (to == ScalarKind::Double ? 1 : 0);
+        return from == ScalarKind::Bool ? cost::general : to == ScalarKind::Half ? cost::lossy : cost::integerToFloat;
     }
     if (rankOf(to) < rankOf(from)) return cost::general;
     if (isSignedInteger(from) == isSignedInteger(to)) return cost::promotion;
@@ -92,15 +108,21 @@ Cost scalarCost(ScalarKind from, ScalarKind to) {
     return rankOf(to) > rankOf(from) ? cost::unsignedToWiderSigned : cost::unsignedToSigned;
 }
 
+Cost floatFillCost(Type from) {
+    if (scalarKindOf(from) == ScalarKind::Float) return cost::scalarToMatrix;
+    return scalarKindOf(from) == ScalarKind::Int32 ? cost::integerToFloat + cost::scalarToMatrix : cost::impossible;
+}
+
 Cost numericCost(Type from, Type to, const Expr* value) {
     const Shape source = shapeOf(from);
     const Shape target = shapeOf(to);
-    const Cost each = componentCost(source.component, target.component, value);
+    if (source.isScalar() && target.isMatrix()) return fillCost(from, target.component);
+    const Cost each = componentCost(source.component, target.component, target.isScalar() ? value : nullptr);
     if (each == cost::impossible) return each;
     if (source.hasSizeOf(target)) return each == 0 && from != to ? cost::matrixLayout : each;
-    if (source.isScalar()) return each + (target.isVector() ? cost::scalarToVector : cost::scalarToMatrix);
-    if (source.isVector() && isOne(source.rows) && !target.isMatrix()) {
-        return each + cost::vectorToScalar + (target.isVector() ? cost::scalarToVector : 0);
+    if (source.isScalar()) return each + cost::scalarToVector;
+    if (source.isVector() && isOne(source.rows) && !target.isMatrix() && each == 0) {
+        return cost::vectorToScalar + (target.isVector() ? cost::scalarToVector : 0);
     }
     return cost::impossible;
 }
@@ -109,19 +131,24 @@ Type commonNumericType(Program& program, Type left, Type right) {
     if (left == right) return left;
     const Shape first = shapeOf(left);
     const Shape second = shapeOf(right);
-    const Cost rightwards = componentCost(first.component, second.component, nullptr);
-    const Cost leftwards = componentCost(second.component, first.component, nullptr);
-    if (rightwards == cost::impossible) return nullptr;
-    Type component = rightwards < leftwards ? second.component : first.component;
     // Between `bool` and a float neither way is cheap, but only one keeps the value.
-    if (scalarKindOf(component) == ScalarKind::Bool) component = second.component;
+    const bool isBool = scalarKindOf(first.component) == ScalarKind::Bool;
+    const Type component = isBool ? joinedType(program, second.component, first.component)
+                                  : joinedType(program, first.component, second.component);
+    if (component == nullptr || !(first.isScalar() || second.isScalar() || first.hasSizeOf(second))) return nullptr;
+    return withComponent(program, first.isScalar() ? right : left, component);
+}
 
-    if (second.isScalar() || first.hasSizeOf(second)) return withComponent(program, left, component);
-    if (first.isScalar() || (first.isVector() && isOne(first.rows) && second.isVector())) {
-        return withComponent(program, right, component);
-    }
-    if (second.isVector() && isOne(second.rows) && first.isVector()) return withComponent(program, left, component);
-    return nullptr;
+Type joinedType(Program& program, Type left, Type right) {
+    if (left == right) return left;
+    if (is(right, BuiltinType::Vector) && !is(left, BuiltinType::Vector)) std::swap(left, right);
+    const Shape first = shapeOf(left);
+    const Shape second = shapeOf(right);
+    if (first.isMatrix() || !(second.isVector() ? first.hasSizeOf(second) : is(right, BuiltinType::Scalar))) return nullptr;
+    const Cost rightwards = componentCost(first.component, second.component, nullptr);
+    if (rightwards == cost::impossible) return nullptr;
+    const bool takesRight = rightwards < componentCost(second.component, first.component, nullptr);
+    return takesRight ? withComponent(program, left, second.component) : left;
 }
 
 bool fitsIn(Scalar value, ScalarKind kind) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "sema/conformance.h"
+#include "sema/decls/checks/checks.h"
+#include "sema/decls/facets.h"
 #include "sema/exprs/conversions.h"
 #include "sema/exprs/expressions.h"
 #include "sema/exprs/generics.h"
@@ -18,11 +20,9 @@ using Status = Candidate::Status;
 
 bool isPackParameter(const SignatureParameter& parameter) { return isPackTerm(withoutNoDiff(parameter.type)); }
 
-int64_t overloadRank(const Decl* decl) {
+int64_t overloadRank(Decl* decl) {
     const syntax::Attribute* rank = decl->attribute("OverloadRank");
-    if (rank == nullptr || rank->arguments.empty()) return 0;
-    const syntax::Expr* value = rank->arguments[0];
-    return value->kind == syntax::ExprKind::Prefix ? -value->operands[0]->value.integer() : value->value.integer();
+    return rank != nullptr ? integerArgumentOf(decl, *rank, 0).value_or(0) : 0;
 }
 
 bool isConstrained(Decl* generic, const Term* parameter) {
@@ -32,24 +32,71 @@ bool isConstrained(Decl* generic, const Term* parameter) {
     });
 }
 
+/// How many bases lie between an interface and one that it inherits.
+Cost stepsBetween(Decl* derived, Decl* base, Cost limit) {
+    if (derived == base) return 0;
+    Cost fewest = limit;
+    for (Decl* inheritance : basesOf(derived)) {
+        const Type next = typeOf(inheritance);
+        if (fewest > 1 && isRefTo(next, DeclKind::Interface))
+            fewest = std::min(fewest, 1 + stepsBetween(next->decl, base, fewest - 1));
+    }
+    return fewest;
+}
+
+/// How far the interface is from those that the type names itself. A scalar names all the sealed ones.
+Cost conformanceCost(Decl* site, Type type, Type interface) {
+    const auto isNamedByScalar = [&](Decl* decl) {
+        return is(type, BuiltinType::Scalar) && decl->attribute("sealed") != nullptr;
+    };
+    if (!isRefTo(interface, DeclKind::Interface) || isPackTerm(type) || isNamedByScalar(interface->decl)) return 0;
+    constexpr Cost furthest = 8;
+    Cost fewest = furthest;
+    for (const Facet& facet : facetsOf(site, type)) {
+        if (facet.witness == nullptr) continue;
+        const Decl* proof = facet.witness->decl;
+        const bool isInherited = isRefTo(facet.witness, DeclKind::Inheritance) &&
+                                 proof->parent->kind == DeclKind::Interface && type->kind != TermKind::Opened;
+        const bool isOfScalar = is(type, BuiltinType::Scalar) && proof != nullptr && proof->module == site->program().core();
+        if (isOfScalar ? isNamedByScalar(facet.container) : !isInherited)
+            fewest = stepsBetween(facet.container, interface->decl, fewest);
+    }
+    return fewest == furthest ? 0 : fewest;
+}
+
 /// A function that says more about its arguments is preferred.
-Cost genericCost(const Candidate& candidate) {
+Cost genericCost(Context& context, const Candidate& candidate) {
     Decl* generic = candidate.found.decl;
+    const Terms arguments = candidate.genericArguments;
     Cost total = 0;
     for (Decl* parameter : ownGenericParameters(generic)) {
-        if (parameter->kind == DeclKind::Constraint) {
-            if (candidate.genericArguments[parameter->index]->kind == TermKind::AbsentWitness) total += cost::promotion;
-        } else if (parameter->kind == DeclKind::TypeParameter) {
-            total += isConstrained(generic, makeParameter(parameter)) ? 0 : cost::unconstrainedGeneric;
+        if (parameter->kind == DeclKind::TypeParameter && !isConstrained(generic, makeParameter(parameter)))
+            total += cost::unconstrainedGeneric;
+        if (parameter->kind != DeclKind::Constraint) continue;
+        const ConstraintInfo constraint = constraintOf(parameter);
+        if (arguments[parameter->index]->kind == TermKind::AbsentWitness) {
+            total += cost::promotion;
+        } else if (constraint.kind == syntax::Constraint::Kind::Conforms && constraint.bound != nullptr) {
+            const Type subject = withoutNoDiff(substitute(context.program, constraint.subject, arguments));
+            total += conformanceCost(context.site, subject, constraint.bound);
         }
     }
     return total;
 }
 
+/// Without witnesses, and without those that have a default.
+size_t requiredGenericCount(Decl* decl) {
+    return std::ranges::count_if(ownGenericParameters(decl), [](Decl* parameter) {
+        return parameter->kind != DeclKind::Constraint && defaultArgumentOf(parameter) == nullptr;
+    });
+}
+
 Cost argumentCost(Context& context, const Operand& argument, Type type, Direction direction) {
     const Cost in = conversionCost(context, argument, type);
-    if (in == 0 || in >= cost::impossible || !isWritten(direction) || !argument.isValue()) return in;
-    return in + (isNumeric(context, argument.type) ? cost::assignedThroughCast : 0);
+    if (in >= cost::impossible || !argument.isValue()) return in;
+    // What an interface value holds is passed, and that is as far from its own interface as from any other.
+    if (direction == Direction::In && isInterfaceType(argument.type) && isInterfaceType(type)) return cost::toInterface;
+    return in + (in > 0 && isWritten(direction) && isNumeric(context, argument.type) ? cost::assignedThroughCast : 0);
 }
 
 /// The arguments that stand for the parameters themselves.
@@ -80,26 +127,10 @@ int namespaceDepth(const Decl* decl) {
 
 /// A prototype and its definition, or an `extern` declaration and what is exported for it.
 int preferDefinition(const Decl* left, const Decl* right) {
-    const auto isDefined = [](const Decl* decl) { return decl->syntax == nullptr || decl->syntax->body != nullptr; };
+    const auto isDefined = [](const Decl* decl) {
+        return decl->syntax == nullptr || decl->syntax->body != nullptr || decl->module == decl->program().core();
+    };
     return preferLower(!isDefined(left), !isDefined(right));
-}
-
-/// A user's `f(a)` and `f(a, b = 0)`, of which neither is the better for one argument.
-bool differOnlyInDefaults(const Candidate& left, const Candidate& right, size_t given) {
-    Decl* first = left.found.decl;
-    Decl* second = right.found.decl;
-    const std::vector<SignatureParameter>& firsts = left.signature.parameters;
-    const std::vector<SignatureParameter>& seconds = right.signature.parameters;
-    if (first->kind != DeclKind::Function || first->parent != second->parent ||
-        first->module == first->program().core() || firsts.size() == seconds.size() ||
-        given > std::min(firsts.size(), seconds.size()) || first->isSynthesized || second->isSynthesized ||
-        !ownGenericParameters(first).empty() || overloadRank(first) != overloadRank(second)) {
-        return false;
-    }
-    return std::equal(firsts.begin(), firsts.begin() + static_cast<ptrdiff_t>(given), seconds.begin(),
-                      [](const SignatureParameter& one, const SignatureParameter& other) {
-                          return one.type == other.type && one.direction == other.direction;
-                      });
 }
 
 }  // namespace
@@ -120,9 +151,6 @@ bool hasDefault(const SignatureParameter& parameter) {
     return parameter.decl != nullptr && parameter.decl->syntax != nullptr &&
            parameter.decl->syntax->initializer != nullptr;
 }
-
-OverloadResolver::OverloadResolver(Context& context, const Group& group, Operands arguments, Unranked /*tag*/)
-    : context_(context), group_(group), arguments_(arguments), isComparing_(true) {}
 
 OverloadResolver::OverloadResolver(Context& context, const Group& group, Operands arguments)
     : context_(context), group_(group), arguments_(arguments), candidates_(group.candidates.size()) {
@@ -165,7 +193,6 @@ void OverloadResolver::evaluate(Candidate& candidate) {
         candidate.status = Status::Inference;
         if (!infer(candidate)) return;
         useArguments(intern(program, TermKind::Ref, decl, generics));
-        candidate.cost += genericCost(candidate);
         // A derivative has a parameter for each element of a pack, once that is known.
         if (!group_.derivatives.empty() && !distribute(candidate)) {
             candidate.status = Status::Arity;
@@ -217,23 +244,14 @@ bool OverloadResolver::distribute(Candidate& candidate) const {
 const Expr* OverloadResolver::adjustForInference(const Candidate& candidate, const SignatureParameter& parameter,
                                                  const Expr* value) {
     const Type pattern = withoutNoDiff(parameter.type);
-    if (isComparing_ || (!isInterfaceType(value->type) && value->type->kind != TermKind::Function)) return value;
-    const bool isInferred = pattern->kind == TermKind::Parameter &&
-                            mentionsUnknown(pattern, candidate.genericArguments) &&
-                            isConstrained(candidate.found.decl, pattern);
-    if (value->type->kind == TermKind::Function) {
-        return isInferred || isInterfaceType(pattern) ? wrapInClosure(context_, value) : value;
-    }
-    const std::vector<SignatureParameter>& all = candidate.signature.parameters;
-    const auto sharing = std::count_if(all.begin(), all.end(), [&](const auto& each) { return each.type == pattern; });
-    // Two arguments can be opened as one type only when they are one variable.
-    const bool isShared = sharing > 1 && !(isStableVariable(context_, value) &&
-                                           std::all_of(arguments_.begin(), arguments_.end(), [&](const Operand& other) {
-                                               return other.type != value->type ||
-                                                      (other.isValue() && other.value->kind == ExprKind::Local &&
-                                                       other.value->decl == value->decl);
-                                           }));
-    const bool opens = isInferred && parameter.direction != Direction::Out && !isShared;
+    if (!isInterfaceType(value->type) && value->type->kind != TermKind::Function) return value;
+    const bool isInferred = pattern->kind == TermKind::Parameter && mentionsUnknown(pattern, candidate.genericArguments);
+    const bool isBound = isInferred && isConstrained(candidate.found.decl, pattern);
+    if (value->type->kind == TermKind::Function)
+        return isBound || isInterfaceType(pattern) ? wrapInClosure(context_, value) : value;
+    // Two arguments for one type must hold one type, which they do only when they are one variable.
+    const bool isShared = std::ranges::count(candidate.signature.parameters, pattern, &SignatureParameter::type) > 1;
+    const bool opens = (isBound || (isInferred && isShared)) && parameter.direction != Direction::Out;
     return opens ? openInterface(context_, value) : value;
 }
 
@@ -271,7 +289,7 @@ bool OverloadResolver::infer(Candidate& candidate) {
     candidate.conflict = inference.conflict();
     if (candidate.conflict.parameter != nullptr) return false;
     candidate.failedParameter = inference.finish();
-    if (inference.guessedLength()) candidate.cost += cost::guessedLength;
+    candidate.cost += inference.cost();
     return candidate.failedParameter == nullptr;
 }
 
@@ -307,8 +325,11 @@ bool OverloadResolver::convertArguments(Candidate& candidate) {
 }
 
 void OverloadResolver::rank() {
-    for (const Candidate& candidate : candidates_) {
-        if (candidate.status != Status::Applicable) continue;
+    const auto applies = [](const Candidate& candidate) { return candidate.status == Status::Applicable; };
+    const bool isContested = std::ranges::count_if(candidates_, applies) > 1;
+    for (Candidate& candidate : candidates_) {
+        if (!applies(candidate)) continue;
+        if (isContested) candidate.cost += genericCost(context_, candidate);
         bool isBeaten = false;
         std::erase_if(best_, [&](const Candidate* other) {
             const int order = compare(candidate, *other);
@@ -331,14 +352,11 @@ int OverloadResolver::compare(const Candidate& left, const Candidate& right) {
         if (const int order = preferLower(left.found.distance, right.found.distance)) return order;
     }
     if (const int order = preferLower(isRequirement(first), isRequirement(second))) return order;
-    const bool isFirstGeneric = !ownGenericParameters(first).empty();
-    if (const int order = preferLower(isFirstGeneric, !ownGenericParameters(second).empty())) return order;
-    if (differOnlyInDefaults(left, right, arguments_.size())) return 0;
-    if (const int order = preferLower(left.signature.parameters.size(), right.signature.parameters.size()))
-        return order;
+    const auto isExplicit = [](const Decl* decl) { return decl->attribute("__implicit_conversion") == nullptr; };
+    if (const int order = preferLower(isExplicit(first), isExplicit(second))) return order;
+    if (const int order = preferLower(requiredGenericCount(first), requiredGenericCount(second))) return order;
     if (const int order = preferLower(left.found.distance, right.found.distance)) return order;
     if (const int order = preferLower(overloadRank(second), overloadRank(first))) return order;
-    if (const int order = preferLower(acceptsParametersOf(left, right), acceptsParametersOf(right, left))) return order;
     if (const int order =
             preferLower(extendsAllThat(first->parent, second->parent), extendsAllThat(second->parent, first->parent)))
         return order;
@@ -349,7 +367,11 @@ int OverloadResolver::compare(const Candidate& left, const Candidate& right) {
             preferLower(first->module == context_.program.core(), second->module == context_.program.core())) {
         return order;
     }
-    if (const int order = preferLower(left.genericArguments.size(), right.genericArguments.size())) return order;
+    // The library has one declaration with defaults where slangc has several without.
+    if (first->module == context_.program.core() || first->isSynthesized) {
+        if (const int order = preferLower(left.signature.parameters.size(), right.signature.parameters.size()))
+            return order;
+    }
     // Redeclarations, and one requirement of several of the library's interfaces, mean the same.
     const bool isSame =
         first->parent == second->parent
@@ -357,22 +379,6 @@ int OverloadResolver::compare(const Candidate& left, const Candidate& right) {
                   functionTypeOf(context_.program, left.signature) == functionTypeOf(context_.program, right.signature)
             : first->module == context_.program.core() || (isRequirement(first) && first->kind != DeclKind::Function);
     return isSame ? -1 : 0;
-}
-
-/// Whether `general` can be called with any arguments that `specific` can.
-bool OverloadResolver::acceptsParametersOf(const Candidate& general, const Candidate& specific) {
-    std::vector<Operand> arguments;
-    const bool isGeneric = !ownGenericParameters(specific.found.decl).empty();
-    const Signature signature = isGeneric ? signatureOf(selfRef(specific.found.decl)) : specific.signature;
-    for (const SignatureParameter& parameter : signature.parameters) {
-        arguments.emplace_back(placeholder(context_, parameter.type));
-    }
-    const Override site(context_.site, isGeneric ? specific.found.decl : context_.site);
-    const Group plain;
-    Candidate trial;
-    trial.found = general.found;
-    OverloadResolver(context_, isGeneric ? plain : group_, arguments, Unranked()).evaluate(trial);
-    return trial.status == Status::Applicable && trial.cost < cost::integerToFloat;
 }
 
 void OverloadResolver::reportFailure(SourceRange range) const {

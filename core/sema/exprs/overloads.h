@@ -51,7 +51,6 @@ private:
     bool convertArguments(Candidate& candidate);
     void rank();
     int compare(const Candidate& left, const Candidate& right);
-    bool acceptsParametersOf(const Candidate& general, const Candidate& specific);
     void reportCandidate(const Candidate& candidate, SourceRange range) const;
 
     Context& context_;
@@ -59,10 +58,6 @@ private:
     Operands arguments_;
     std::vector<Candidate> candidates_;
     std::vector<const Candidate*> best_;
-    bool isComparing_ = false;
-
-    struct Unranked {};
-    OverloadResolver(Context& context, const Group& group, Operands arguments, Unranked);
 };
 
 inline bool isWritten(Direction direction) {

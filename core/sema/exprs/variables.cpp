@@ -5,7 +5,6 @@
 #include "sema/exprs/expressions.h"
 #include "sema/exprs/overloads.h"
 #include "sema/exprs/statements.h"
-#include "sema/terms/contrast.h"
 
 namespace slanglens::sema::exprs {
 namespace {
@@ -22,15 +21,6 @@ bool endsUnsized(Type type) {
         if (isUnsized(type)) return is(componentType((*type)[0]), BuiltinType::Scalar);
     }
     return false;
-}
-
-/// Only its underlying type and `bool` take an enum without a cast.
-bool needsCast(Context& context, const Operand& value, Type to) {
-    if (!value.isValue() || !isRefTo(value.type, DeclKind::Enum) || context.site->module == context.program.core())
-        return false;
-    const Type component = componentType(to);
-    return is(component, BuiltinType::Scalar) && component != context.boolType() &&
-           component != underlyingTypeOf(value.type->decl);
 }
 
 /// The bodies inside a local type or function are checked with the body around them.
@@ -109,10 +99,6 @@ Stmt* declareVariable(Context& context, const syntax::Decl& declaration, Type ty
 
 const Expr* coerceInitializer(Context& context, const Operand& initializer, Type declared) {
     if (declared == nullptr) return toValue(context, initializer);
-    if (needsCast(context, initializer, declared)) {
-        return context.fail(initializer.range, diag::typeMismatch, toStringBeside(declared, initializer.type),
-                            toStringBeside(initializer.type, declared), "; a cast would convert it");
-    }
     if (isUnsized(declared) && initializer.isValue() && is(initializer.type, BuiltinType::Array)) {
         declared = arrayType(context.program, (*declared)[0], (*initializer.type)[1]);
     }

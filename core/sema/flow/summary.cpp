@@ -5,6 +5,7 @@
 #include "sema/flow/derivative_flow.h"
 #include "sema/flow/slangc_differences.h"
 #include "sema/flow/walk.h"
+#include "sema/whole_comparisons.h"
 
 namespace slanglens::sema::flow {
 namespace {
@@ -39,6 +40,7 @@ void scan(const Body& body, BodySummary& summary, HashSet<Decl*>& seen) {
 void checkFlow(const Body& body, BodySummary& summary, Diagnostics& diagnostics) {
     const ValueGraph graph(body);
     checkUnreachable(body, diagnostics);
+    checkWholeComparisons(body, diagnostics);
     checkReturns(graph, diagnostics);
     checkInitialization(graph, diagnostics);
     checkConstantArguments(graph, diagnostics);

@@ -17,7 +17,7 @@ float use<let N : int>(vector<float, N> values, Mark mark) {
 
 void scale(int by) {}
 void scale(int by, int offset = 0) {}
-struct Wide { __init(Tuple<int, float> first) {} __init(Tuple<float, int> second) {} }
+struct Wide { __init(int first) {} __init(uint second) {} }
 [SpecializationConstant] const float reach = 2.0; // error E38041
 
 void more<T : __BuiltinArithmeticType>(T number, Mark mark, bool flag) {
@@ -26,7 +26,7 @@ void more<T : __BuiltinArithmeticType>(T number, Mark mark, bool flag) {
     let masked = number & number; // error E39999
     let mixed = flag ? mark : 2; // error E30019
     let at = mark::at; // error E30100
-    let wide = Wide(makeTuple(1, 1)); // error E30080
+    let wide = Wide(1.5); // error E30080
     int none[4 / 0]; // error E30002
     int some[int(reach)]; // error E39999
 }

@@ -3,7 +3,7 @@
 RWStructuredBuffer<float> result;
 
 T polynomial<T : IFloat>(T x) { return x * x - x.scale(0.5) + T(1.0); }
-T lowBits<T : IInteger>(T x) { return (x << 1) & T(7); }
+T lowBits<T : IInteger>(T x) { return x.shl(1) & T(7); }
 float total<A : IArray<float>>(A values)
 {
     float sum = 0;

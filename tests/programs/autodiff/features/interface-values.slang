@@ -168,7 +168,8 @@ float f(float x, float y) {
     choose(x, p);
     choose(y, q);
     p.scale(y);
-    IBase b = x < y ? p : q;
+    IBase b = q;
+    if (x < y) b = p;
     return b.at(y) * q.doubled().at(x);
 }
 CHECK_SECOND_ORDER
