@@ -65,7 +65,8 @@ interface IInteger : IArithmetic, ILogical {
     uint toUInt();
     /// The value as a `uint64_t`.
     uint64_t toUInt64();
-    /// The value that stands for a 64-bit integer.
+    /// The value that stands for an integer.
+    __init(int val);
     __init(int64_t val);
 }
 

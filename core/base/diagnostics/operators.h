@@ -1,4 +1,4 @@
-// Diagnostics of operators.
+// Diagnostics of operators and casts.
 #pragma once
 
 #include "base/diagnostic.h"
@@ -9,6 +9,12 @@ inline constexpr DiagnosticKind noUpdate{
     "E39999", Severity::Error, "no '{}' takes ({}); it is an operator of its own, and does not follow from '{}'"};
 inline constexpr DiagnosticKind noUpdateOfType{
     "E30019", Severity::Error, "no '{}' takes ({}); it is an operator of its own, and does not follow from '{}'"};
+inline constexpr DiagnosticKind noCastFromGeneric{"E30019", Severity::Error,
+                                                  "the generic '{}' cannot be cast to '{}'{}"};
+inline constexpr DiagnosticKind noCastFromGenericFloat{"E30080", Severity::Error,
+                                                       "the generic '{}' cannot be cast to '{}'{}"};
+inline constexpr DiagnosticKind noCastToGeneric{
+    "E39999", Severity::Error, "no one constructor of the constraints on '{}' takes '{}'; cast that to 'int' first"};
 
 // Where slangc computes something other than its language reference says.
 inline constexpr DiagnosticKind slangcConvertsFirst{

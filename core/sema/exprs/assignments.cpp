@@ -33,8 +33,8 @@ bool dependsOnOrder(Context& context, BinaryOp op, Type place, const Expr* right
     const Type common = commonNumericType(context.program, componentType(place), componentType(right->type));
     if (common == componentType(place) || (isFloat(*source) && isBitwise(op))) return false;
     const Term* constant = foldConstant(context.program, right);
-    const bool fits =
-        constant != nullptr && constant->kind == TermKind::Constant && fitsIn(convert(constant->value, *source), *target);
+    const bool fits = constant != nullptr && constant->kind == TermKind::Constant &&
+                      fitsIn(convert(constant->value, *source), *target);
     if (*target == ScalarKind::Bool) return !fits && op != BinaryOp::BitOr;
     if (isFloat(*source)) return !fits;
     // The other operators wrap alike at every width.
@@ -57,7 +57,8 @@ Type rightTypeOf(Context& context, BinaryOp op, Type place, const Operand& right
     if (!isGeneric || context.site->module == context.program.core()) return type;
     if (isBitwise(op) && family == Family::Integer && (shape.isMatrix() || right.type != place)) return nullptr;
     if (isSameType(context, shape.component, other.component)) return type;
-    return shape.isMatrix() && other.isScalar() && conversionCost(context, right, place) < cost::impossible ? place : nullptr;
+    return shape.isMatrix() && other.isScalar() && conversionCost(context, right, place) < cost::impossible ? place
+                                                                                                            : nullptr;
 }
 
 const Expr* shiftAssign(Context& context, const syntax::Expr& expr, BinaryOp op, const Expr* place, const Expr* right) {
@@ -96,7 +97,8 @@ const Expr* tryBuiltinUpdate(Context& context, const syntax::Expr& expr, BinaryO
 
 /// Whether slangc's nearest candidate for a missing `op=` is the one for the right side's type, which makes it E30019.
 bool blamesPlace(Context& context, BinaryOp op, Type place, const Operand& right) {
-    if (!right.isValue() || !is(right.type, BuiltinType::Scalar) || isShift(op) || op == BinaryOp::Remainder) return false;
+    if (!right.isValue() || !is(right.type, BuiltinType::Scalar) || isShift(op) || op == BinaryOp::Remainder)
+        return false;
     const bool isUsersStruct = isRefTo(place, DeclKind::Struct) && place->decl->module != context.program.core();
     if (!isUsersStruct && (!is(componentType(place), BuiltinType::Scalar) || shapeOf(place).isMatrix())) return false;
     return hasOperator(familyOf(context, right.type), op) || right.type == context.boolType();
@@ -136,7 +138,8 @@ const Expr* checkAssignment(Context& context, const syntax::Expr& expr) {
     if (const Expr* call = isPlain ? nullptr : tryOverload(context, expr, operands)) return call;
     if (const Expr* builtin = tryBuiltinUpdate(context, expr, *op, place, right)) return builtin;
     if (const Expr* call = isPlain ? tryOverload(context, expr, operands) : nullptr) return call;
-    return context.fail(expr.range, blamesPlace(context, *op, place->type, right) ? diag::noUpdateOfType : diag::noUpdate,
+    return context.fail(expr.range,
+                        blamesPlace(context, *op, place->type, right) ? diag::noUpdateOfType : diag::noUpdate,
                         expr.name, describe(operands), spelling(*op));
 }
 

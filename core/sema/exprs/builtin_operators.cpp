@@ -75,9 +75,9 @@ const Expr* logical(Context& context, BinaryOp op, const Expr* left, const Expr*
     }
     const Type type = commonShape(context, left->type, right->type, context.boolType());
     if (type == nullptr) return nullptr;
-    const Expr* result = makeOperation(context, type == context.boolType() ? ExprKind::ShortCircuit : ExprKind::Binary,
-                                       op, type, range,
-                                       {convertBuiltin(context, left, type), convertBuiltin(context, right, type)});
+    const Expr* result =
+        makeOperation(context, type == context.boolType() ? ExprKind::ShortCircuit : ExprKind::Binary, op, type, range,
+                      {convertBuiltin(context, left, type), convertBuiltin(context, right, type)});
     // Generic integers and vectors of integers have the operator of `ILogical`, which gives their own type.
     const Type joined = joinedType(context.program, left->type, right->type);
     const bool keepsType = joined != nullptr && !is(joined, BuiltinType::Scalar) && !shapeOf(joined).isMatrix() &&
@@ -105,8 +105,8 @@ const Expr* enumBinary(Context& context, BinaryOp op, const Expr* left, const Ex
     left = asNumber(context, left);
     right = asNumber(context, right);
     const Expr* result = isLogical(op) ? logical(context, op, left, right, range)
-                                       : makeOperation(context, ExprKind::Binary, op,
-                                                       isBitwise(op) ? left->type : type, range, {left, right});
+                                       : makeOperation(context, ExprKind::Binary, op, isBitwise(op) ? left->type : type,
+                                                       range, {left, right});
     return isComparison(op) ? result : convertBuiltin(context, convertBuiltin(context, result, left->type), type);
 }
 
@@ -157,7 +157,9 @@ const Expr* tryBuiltinUnary(Context& context, UnaryOp op, const Expr* operand, S
         return context.fail(range, diag::needsIntegers, spelling(op), toString(written));
     }
     if (shape.component->hasParameters) {
-        const BinaryOp kin = op == UnaryOp::Negate ? BinaryOp::Subtract : op == UnaryOp::Not ? BinaryOp::And : BinaryOp::BitXor;
+        const BinaryOp kin = op == UnaryOp::Negate ? BinaryOp::Subtract
+                             : op == UnaryOp::Not  ? BinaryOp::And
+                                                   : BinaryOp::BitXor;
         const bool negatesEnum = op == UnaryOp::Negate && operand->type != written;
         if (negatesEnum || !hasGenericOperator(context, kin, operand->type, operand->type)) return nullptr;
     }
@@ -207,7 +209,8 @@ const Expr* tryBuiltinBinary(Context& context, BinaryOp op, const Expr* left, co
     if ((op == BinaryOp::Divide || op == BinaryOp::Remainder) && family == Family::Integer &&
         isWrittenZero(context, right))
         return context.fail(range, diag::constantDivisionByZero);
-    if (family == Family::Bool && !hasOperator(family, op)) type = withComponent(context.program, type, context.intType());
+    if (family == Family::Bool && !hasOperator(family, op))
+        type = withComponent(context.program, type, context.intType());
     const Type result = isComparison(op) ? withComponent(context.program, type, context.boolType()) : type;
     return makeOperation(context, ExprKind::Binary, op, result, range,
                          {convertBuiltin(context, left, type), convertBuiltin(context, right, type)});

@@ -4,6 +4,7 @@
 
 #include "base/diagnostics/initialization.h"
 #include "sema/exprs/calls.h"
+#include "sema/exprs/casts.h"
 #include "sema/exprs/conversions.h"
 #include "sema/exprs/expressions.h"
 #include "sema/exprs/initializer_lists.h"
@@ -15,12 +16,6 @@
 namespace slanglens::sema::exprs {
 namespace {
 
-bool isAtMost(const Term* size, const Term* limit) {
-    const std::optional<int64_t> known = integerValue(size);
-    const std::optional<int64_t> knownLimit = integerValue(limit);
-    return size == limit || (known && knownLimit && *known <= *knownLimit);
-}
-
 /// A `vector<T, 4>` and a `matrix<T, 2, 2>` hold their components in the same order. A row makes a matrix of one row.
 bool isReshape(const Shape& from, const Shape& to) {
     if (from.isScalar() || to.isScalar() || from.isMatrix() == to.isMatrix()) return false;
@@ -28,15 +23,6 @@ bool isReshape(const Shape& from, const Shape& to) {
     const bool isSquare = integerValue(matrix.rows) == 2 && integerValue(matrix.columns) == 2;
     return (isSquare || (to.isMatrix() && integerValue(to.rows) == 1)) && from.componentCount() &&
            from.componentCount() == to.componentCount();
-}
-
-const Expr* castBuiltin(Context& context, const Expr* value, Type to, SourceRange range) {
-    value = convertBuiltin(context, value, withoutEnum(context, value->type));
-    value = convertBuiltin(context, value, withoutEnum(context, to));
-    Expr* result = context.copy(convertBuiltin(context, value, to));
-    result->range = range;
-    result->syntax = nullptr;
-    return result;
 }
 
 bool isZeroLiteral(const Operand& argument) {
@@ -51,7 +37,7 @@ const Expr* tryBuiltinCast(Context& context, Type type, const Operand& argument,
     const Expr* value = argument.value;
     if (is(type, BuiltinType::Void)) return context.make(ExprKind::Convert, type, range, {value});
     if (value->type == type) return value->kind == ExprKind::Literal ? context.literal(value->value, range) : value;
-    if (hasBuiltinCast(context, value->type, type)) return castBuiltin(context, value, type, range);
+    if (const Expr* converted = tryNumericCast(context, value, type, range)) return converted;
     if (isReshape(shapeOf(value->type), shapeOf(type))) {
         const Type converted = withComponent(context.program, value->type, componentType(type));
         if (conversionCost(context, argument, converted) >= cost::impossible) return nullptr;
@@ -83,25 +69,6 @@ const Expr* tryCastToFirstField(Context& context, Type type, const Operand& argu
 }
 
 }  // namespace
-
-bool hasBuiltinCast(Context& context, Type from, Type to) {
-    const bool fromPointer = is(from, BuiltinType::Pointer);
-    const bool toPointer = is(to, BuiltinType::Pointer);
-    if (fromPointer && toPointer) return (*from)[2] == (*to)[2];
-    if (fromPointer || toPointer) {
-        const Family other = familyOf(context, fromPointer ? to : from);
-        return other == Family::Integer || other == Family::Bool;
-    }
-    const Shape source = shapeOf(withoutEnum(context, from));
-    const Shape target = shapeOf(withoutEnum(context, to));
-    if (familyOf(context, source.component) == Family::None || familyOf(context, target.component) == Family::None) {
-        return isConvertibleByConstraint(context, from, to, false);
-    }
-    if (source.isScalar() || source.hasSizeOf(target)) return true;
-    if (source.componentCount() == 1) return !target.isMatrix();
-    return source.isMatrix() && target.isMatrix() && isAtMost(target.rows, source.rows) &&
-           isAtMost(target.columns, source.columns);
-}
 
 bool isBuiltinValue(Type type) {
     return is(type, BuiltinType::Scalar) || !shapeOf(type).isScalar() || is(type, BuiltinType::Array) ||
@@ -198,6 +165,8 @@ const Expr* cast(Context& context, Type type, const Operand& argument, SourceRan
             tryConstructors(context, type, arguments, nameRange, range, std::min(implicit, cost::impossible - 1)))
         return made;
     if (implicit < cost::impossible) return coerce(context, argument, type);
+    if (const Expr* refused = argument.isValue() ? tryRefuseGenericCast(context, argument.value, type, range) : nullptr)
+        return refused;
     const Group written = writtenConstructorsOf(context, type, nameRange);
     if (argument.isValue() && OverloadResolver(context, written, arguments).isAmbiguous()) {
         context.report(range, diag::ambiguousConversion, toString(argument.type), toString(type));

@@ -18,8 +18,6 @@ const Expr* reportNoConstructor(Context& context, Type type, Operands arguments,
 const Expr* tryConvertNumber(Context& context, Type type, const Operand& argument, SourceRange range);
 /// A number, a pointer, an array or a tuple. The library declares them as structs, but they do not act as such.
 bool isBuiltinValue(Type type);
-/// Whether `(to) from` needs no constructor.
-bool hasBuiltinCast(Context& context, Type from, Type to);
 Group constructorsOf(Context& context, Type type, SourceRange nameRange);
 /// Those in its body and its extensions, or that its constraints require.
 Group writtenConstructorsOf(Context& context, Type type, SourceRange nameRange);

@@ -6,6 +6,7 @@
 #include "sema/decls/equalities.h"
 #include "sema/decls/state.h"
 #include "sema/exprs/calls.h"
+#include "sema/exprs/casts.h"
 #include "sema/exprs/construction.h"
 #include "sema/exprs/expressions.h"
 #include "sema/exprs/initializer_lists.h"
@@ -13,8 +14,8 @@
 #include "sema/exprs/members.h"
 #include "sema/exprs/overloads.h"
 #include "sema/exprs/packs.h"
-#include "sema/whole_comparisons.h"
 #include "sema/terms/contrast.h"
+#include "sema/whole_comparisons.h"
 
 namespace slanglens::sema::exprs {
 namespace {

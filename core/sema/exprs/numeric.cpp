@@ -144,7 +144,8 @@ Type joinedType(Program& program, Type left, Type right) {
     if (is(right, BuiltinType::Vector) && !is(left, BuiltinType::Vector)) std::swap(left, right);
     const Shape first = shapeOf(left);
     const Shape second = shapeOf(right);
-    if (first.isMatrix() || !(second.isVector() ? first.hasSizeOf(second) : is(right, BuiltinType::Scalar))) return nullptr;
+    if (first.isMatrix() || !(second.isVector() ? first.hasSizeOf(second) : is(right, BuiltinType::Scalar)))
+        return nullptr;
     const Cost rightwards = componentCost(first.component, second.component, nullptr);
     if (rightwards == cost::impossible) return nullptr;
     const bool takesRight = rightwards < componentCost(second.component, first.component, nullptr);

@@ -37,8 +37,8 @@ inline constexpr Cost impossible = 1 << 24;
 
 /// Of two that cost the same to reach, the earlier is taken.
 inline constexpr ScalarKind numberKinds[] = {
-    ScalarKind::Int32,  ScalarKind::Int8,   ScalarKind::Int16,  ScalarKind::Int64,   ScalarKind::IntPtr,
-    ScalarKind::Half,   ScalarKind::Float,  ScalarKind::Double, ScalarKind::UInt32,  ScalarKind::UInt8,
+    ScalarKind::Int32,  ScalarKind::Int8,   ScalarKind::Int16,  ScalarKind::Int64,  ScalarKind::IntPtr,
+    ScalarKind::Half,   ScalarKind::Float,  ScalarKind::Double, ScalarKind::UInt32, ScalarKind::UInt8,
     ScalarKind::UInt16, ScalarKind::UInt64, ScalarKind::UIntPtr};
 
 /// What is known of a component type. A generic one may belong to several families.

@@ -264,7 +264,8 @@ const Expr* checkConditional(Context& context, const syntax::Expr& expr) {
         const Type joined = left.isValue() && right.isValue()
                                 ? joinedType(context.program, componentType(left.type), componentType(right.type))
                                 : nullptr;
-        const Type shaped = withComponent(context.program, condition->type, joined != nullptr ? joined : componentType(type));
+        const Type shaped =
+            withComponent(context.program, condition->type, joined != nullptr ? joined : componentType(type));
         type = shapeOf(type).isScalar() || shapeOf(type).hasSizeOf(shapeOf(shaped)) ? shaped : nullptr;
     }
     if (type == nullptr) {

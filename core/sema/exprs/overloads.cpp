@@ -57,7 +57,8 @@ Cost conformanceCost(Decl* site, Type type, Type interface) {
         const Decl* proof = facet.witness->decl;
         const bool isInherited = isRefTo(facet.witness, DeclKind::Inheritance) &&
                                  proof->parent->kind == DeclKind::Interface && type->kind != TermKind::Opened;
-        const bool isOfScalar = is(type, BuiltinType::Scalar) && proof != nullptr && proof->module == site->program().core();
+        const bool isOfScalar =
+            is(type, BuiltinType::Scalar) && proof != nullptr && proof->module == site->program().core();
         if (isOfScalar ? isNamedByScalar(facet.container) : !isInherited)
             fewest = stepsBetween(facet.container, interface->decl, fewest);
     }
@@ -245,7 +246,8 @@ const Expr* OverloadResolver::adjustForInference(const Candidate& candidate, con
                                                  const Expr* value) {
     const Type pattern = withoutNoDiff(parameter.type);
     if (!isInterfaceType(value->type) && value->type->kind != TermKind::Function) return value;
-    const bool isInferred = pattern->kind == TermKind::Parameter && mentionsUnknown(pattern, candidate.genericArguments);
+    const bool isInferred =
+        pattern->kind == TermKind::Parameter && mentionsUnknown(pattern, candidate.genericArguments);
     const bool isBound = isInferred && isConstrained(candidate.found.decl, pattern);
     if (value->type->kind == TermKind::Function)
         return isBound || isInterfaceType(pattern) ? wrapInClosure(context_, value) : value;

@@ -19,7 +19,8 @@ const Expr* reducedComparison(const Expr& call) {
     const Decl* callee = flow::calleeOf(call);
     if (callee == nullptr || !flow::isBuiltin(callee)) return nullptr;
     const auto op = static_cast<BinaryOp>(call.operands[0]->op);
-    const bool agrees = callee->name == "all" ? op == BinaryOp::Equal : callee->name == "any" && op == BinaryOp::NotEqual;
+    const bool agrees =
+        callee->name == "all" ? op == BinaryOp::Equal : callee->name == "any" && op == BinaryOp::NotEqual;
     return agrees ? call.operands[0] : nullptr;
 }
 
@@ -48,8 +49,8 @@ void checkWholeComparisons(const Body& body, Diagnostics& diagnostics) {
         if (&expr == harmless || !comparesWholes(body.function, expr)) return;
         const auto op = static_cast<BinaryOp>(expr.op);
         const bool isEquality = op == BinaryOp::Equal || op == BinaryOp::NotEqual;
-        diagnostics.report(expr.range, diag::slangcComparesWholes, isEquality ? "all components" : "the first components",
-                           spelling(op));
+        diagnostics.report(expr.range, diag::slangcComparesWholes,
+                           isEquality ? "all components" : "the first components", spelling(op));
     });
 }
 
