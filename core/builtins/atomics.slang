@@ -119,29 +119,29 @@ __generic<T : IBitAtomicable> __postfix T operator ++(__ref Atomic<T> v) { retur
 __generic<T : IBitAtomicable> __prefix T operator --(__ref Atomic<T> v) { return v.decrement().sub(T(1)); }
 __generic<T : IBitAtomicable> __postfix T operator --(__ref Atomic<T> v) { return v.decrement(); }
 
-#define INTERLOCKED(Name, name, bound) \
+#define INTERLOCKED(Name, name, bound, visibility) \
     void Interlocked##Name<T : bound>(__ref T dest, T value) { __atomic##Name(dest, value); } \
     void Interlocked##Name<T : bound>(__ref T dest, T value, out T original_value) { \
         original_value = __atomic##Name(dest, value); \
     } \
     void Interlocked##Name(__ref uint dest, int value) { __atomic##Name(dest, uint(value)); } \
     T __atomic_##name<T>(__ref T dest, T value, ORDER) ORDERED(__atomic##Name(dest, value)) \
-    void __atomic_reduce_##name<T>(__ref T dest, T value, ORDER) { __atomic_##name(dest, value, order); }
+    visibility void __atomic_reduce_##name<T>(__ref T dest, T value, ORDER) { __atomic_##name(dest, value, order); }
 
 /// Adds to `dest` atomically.
-INTERLOCKED(Add, add, IArithmeticAtomicable)
+INTERLOCKED(Add, add, IArithmeticAtomicable, public)
 /// Keeps the lesser value in `dest`, atomically.
-INTERLOCKED(Min, min, IArithmeticAtomicable)
+INTERLOCKED(Min, min, IArithmeticAtomicable, public)
 /// Keeps the greater value in `dest`, atomically.
-INTERLOCKED(Max, max, IArithmeticAtomicable)
+INTERLOCKED(Max, max, IArithmeticAtomicable, public)
 /// Keeps the bits of `dest` that are also set in `value`, atomically.
-INTERLOCKED(And, and, IArithmeticAtomicable)
+INTERLOCKED(And, and, IArithmeticAtomicable, public)
 /// Sets bits of `dest` atomically.
-INTERLOCKED(Or, or, IArithmeticAtomicable)
+INTERLOCKED(Or, or, IArithmeticAtomicable, public)
 /// Flips bits of `dest` atomically.
-INTERLOCKED(Xor, xor, IArithmeticAtomicable)
+INTERLOCKED(Xor, xor, IArithmeticAtomicable, public)
 /// Replaces `dest` atomically.
-INTERLOCKED(Exchange, exchange, IAtomicable)
+INTERLOCKED(Exchange, exchange, IAtomicable, internal)
 
 T __atomic_compare_exchange<T>(__ref T dest, T compare, T value, MemoryOrder successOrder = MemoryOrder.Relaxed,
                                MemoryOrder failOrder = MemoryOrder.Relaxed) {
@@ -150,6 +150,8 @@ T __atomic_compare_exchange<T>(__ref T dest, T compare, T value, MemoryOrder suc
 }
 T __atomic_load<T>(__ref T dest, ORDER) ORDERED((__atomicLoad<T, T>(dest)))
 void __atomic_store<T>(__ref T dest, T value, ORDER) { __atomic_exchange(dest, value, order); }
+T __atomic_increment<T : IBitAtomicable>(__ref T dest, ORDER) ORDERED(__atomicAdd(dest, T(1)))
+T __atomic_decrement<T : IBitAtomicable>(__ref T dest, ORDER) ORDERED(__atomicSubtract(dest, T(1)))
 T __atomic_sub<T>(__ref T dest, T value, ORDER) ORDERED(__atomicSubtract(dest, value))
 
 /// Replaces `dest` if it equals `compare_value`, atomically, and gives its old value.

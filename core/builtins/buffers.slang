@@ -3,7 +3,7 @@
 #include "descriptor.slangh"
 
 #define ELEMENTS T, L : IBufferDataLayout = DefaultDataLayout
-#define IN_BUFFER(U) Ptr<U, Access.ReadWrite, AddressSpace.StorageBuffer>
+#define IN_BUFFER(U) Ptr<U, Access.ReadWrite, AddressSpace.__StorageBuffer>
 
 /// A `T` that the host supplies in a buffer, the same for all threads. Its members are read directly.
 [__type(ConstantBuffer)] struct ConstantBuffer<ELEMENTS> : IOpaqueDescriptor { DESCRIPTOR(ConstantBuffer, Read) }

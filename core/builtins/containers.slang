@@ -102,6 +102,9 @@ extension<each T : IComparable> Tuple<expand each T> : IComparable {
 
 /// Text. On a GPU it can only be printed or hashed.
 struct String {
+#define FROM_NUMBER(T) __init(T value) { __target_switch {} }
+    /// A number's digits. It is checked, but cannot be compiled.
+    FROM_NUMBER(int) FROM_NUMBER(uint) FROM_NUMBER(int64_t) FROM_NUMBER(uint64_t) FROM_NUMBER(float) FROM_NUMBER(double)
     /// The number of bytes.
     int64_t getLength() { return __stringLength(this); }
     /// The number of bytes.

@@ -59,17 +59,17 @@ extension<T : ITexelElement, Shape : __ITextureShape, INT(sampleCount), INT(isSh
     typealias FootprintGranularity = uint;
 
     /// What `Sample` would touch in the coarser or the finer of its mip levels.
-    QUERY(, , Coords coords)
+    QUERY(, , TextureCoord coords)
     /// The footprint of a read that keeps to the mip levels from `lodClamp` on.
-    QUERY(Clamp, MinLod $lodClamp, Coords coords, float lodClamp)
+    QUERY(Clamp, MinLod $lodClamp, TextureCoord coords, float lodClamp)
     /// What `SampleBias` would touch in the coarser or the finer of its mip levels.
-    QUERY(Bias, Bias $lodBias, Coords coords, float lodBias)
+    QUERY(Bias, Bias $lodBias, TextureCoord coords, float lodBias)
     /// The footprint of a read that keeps to the mip levels from `lodClamp` on.
-    QUERY(BiasClamp, Bias|MinLod $lodBias $lodClamp, Coords coords, float lodBias, float lodClamp)
+    QUERY(BiasClamp, Bias|MinLod $lodBias $lodClamp, TextureCoord coords, float lodBias, float lodClamp)
     /// What `SampleLevel` would touch in the coarser or the finer of its mip levels.
-    QUERY(Level, Lod $lod, Coords coords, float lod)
+    QUERY(Level, Lod $lod, TextureCoord coords, float lod)
     /// What `SampleGrad` would touch in the coarser or the finer of its mip levels.
-    QUERY(Grad, Grad $dx $dy, Coords coords, Coords dx, Coords dy)
+    QUERY(Grad, Grad $dx $dy, TextureCoord coords, TextureCoord dx, TextureCoord dy)
     /// The footprint of a read that keeps to the mip levels from `lodClamp` on.
-    QUERY(GradClamp, Grad|MinLod $dx $dy $lodClamp, Coords coords, Coords dx, Coords dy, float lodClamp)
+    QUERY(GradClamp, Grad|MinLod $dx $dy $lodClamp, TextureCoord coords, TextureCoord dx, TextureCoord dy, float lodClamp)
 }

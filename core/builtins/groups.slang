@@ -140,6 +140,7 @@ C saturated_cooperation<A : __BuiltinType, B, C>(functype(A, B) -> C cooperate, 
 typealias WaveMask = uint;
 /// The mask of the active lanes.
 WaveMask WaveGetActiveMask() { return WaveActiveBallot(true).x; }
+WaveMask __WaveGetActiveMask() { return WaveGetActiveMask(); }
 /// The mask of the lanes that are running together.
 WaveMask WaveGetConvergedMask() { return WaveActiveBallot(true).x; }
 /// `WaveActiveBallot`, with the active lanes named.

@@ -14,17 +14,13 @@ enum Access {
 /// The kind of memory that a pointer points into.
 enum AddressSpace {
     /// A function's variables.
-    Generic = 0,
+    __Generic = 0,
     /// `groupshared` memory.
     GroupShared = 2,
     /// The inside of a structured or byte address buffer.
-    StorageBuffer = 4,
+    __StorageBuffer = 4,
     /// Memory that the host allocated.
     Device = 5,
-    /// Another name for `Device`.
-    UserPointer = 5,
-    /// A texel.
-    Image = 6,
 }
 
 // The numbers are SPIR-V's.
@@ -42,8 +38,6 @@ enum MemoryScope {
     Invocation,
     /// All threads of the queue family.
     QueueFamily,
-    /// The shaders that one ray calls.
-    ShaderCall,
 }
 
 /// A rule for laying out data in memory.

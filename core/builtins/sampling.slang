@@ -45,6 +45,8 @@
 #define COMPARER SamplerComparisonState s,
 #define S s,
 extension<ANY_TEXTURE, INT(isMS)> TEXTURE(isMS, READ, 0) {
+    /// A coordinate in one layer.
+    typealias Coords = TextureCoord;
 #include "sampling.slangh"
 
     [__op(TextureQueryLod)] float2 __queryLod(COMPARER Coords location);
@@ -59,9 +61,11 @@ extension<ANY_TEXTURE, INT(isMS)> TEXTURE(isMS, READ, 0) {
 #define COMPARER
 #define S
 extension<ANY_TEXTURE, INT(isMS)> TEXTURE(isMS, READ, 1) {
-    /// A coordinate in one layer.
-    typealias TextureCoord = Coords;
 #include "sampling.slangh"
+
+    /// The filtered value at a coordinate, from the first mip level.
+    T SampleLevelZero(LOCATION) { return SampleLevel(location, 0.0); }
+    T SampleLevelZero(LOCATION, constexpr OFFSET offset) { return SampleLevel(location, 0.0, offset); }
 }
 #undef S
 

@@ -62,7 +62,6 @@ STREAM(TriangleStream)
 #define PATCH(Name) \
     [__type(Name)] struct Name<T, let N : int> { \
         __subscript(uint index) -> T { [__op(BufferElement)] get; } \
-        property Length : uint { get { return uint(N); } } \
     }
 /// The `N` control points that a hull shader receives.
 PATCH(InputPatch)

@@ -50,7 +50,7 @@ struct _Texture<T : ITexelElement, Shape : __ITextureShape, INT(isArray), INT(is
                           : DescriptorAccess(access))
 
     /// A coordinate in one layer.
-    typealias Coords = vector<float, Shape.dimensions>;
+    typealias TextureCoord = vector<float, Shape.dimensions>;
 
     [__op(TextureSize)] vector<uint, Shape.planeDimensions + isArray> __size();
     [__op(TextureSize, 4)] vector<uint, Shape.planeDimensions + isArray> __size(uint level);

@@ -11,6 +11,19 @@
 /// A value whose bits are all zero.
 [Differentiable] T __default<T>() { return __zero<T>(); }
 
+/// A value that is there only for its type.
+T __declVal<T>() { return __zero<T>(); }
+/// The first `N` components of a vector, with zeros for those that it lacks.
+vector<T, N> __vectorReshape<let N : int, T, let M : int>(vector<T, M> value) {
+    vector<T, N> result = __zero<vector<T, N>>();
+    [ForceUnroll] for (int i = 0; i < (N < M ? N : M); i++) result[i] = value[i];
+    return result;
+}
+/// An array of the four values.
+T[4] __makeArray<T>(T v0, T v1, T v2, T v3) { return { v0, v1, v2, v3 }; }
+/// Text that the target's compiler refuses, for testing where that reports an error.
+int __SyntaxError() { __target_switch { default: __intrinsic_asm " @ "; } }
+
 /// Whether the two types turn out to be the same.
 bool __type_equals<T, U>() { return T is U; }
 bool __type_equals<T, U>(T t, U u) { return T is U; }
@@ -56,6 +69,8 @@ int __alignOf<T>() { return alignof(T); }
 int __alignOf<T>(T value) { return alignof(T); }
 /// The bytes from one `T` to the next in an array.
 int __naturalStrideOf<T>() { return (sizeof(T) + alignof(T) - 1) / alignof(T) * alignof(T); }
+/// The alignment of a `T` in bytes.
+int __naturalAlignmentOf<T>() { return alignof(T); }
 /// How many bytes into `object` its `field` lies.
 [__lowered(offsetOf)] int __offsetOf<T, F>(__constref T object, __constref F field);
 

@@ -10,6 +10,10 @@ inline constexpr DiagnosticKind memberInOwnBase{
 inline constexpr DiagnosticKind extensionLessVisible{
     "E31162", Severity::Error,
     "'{}' is public, and a '__func_extension' is not; write a public rule with a '[...DerivativeOf]' attribute"};
+inline constexpr DiagnosticKind constructorSkipped{
+    "L6287", Severity::Warning,
+    "slangc leaves this '{}' undefined, since its interface requires an '__init()' and its own have parameters; add "
+    "an '__init()', or pass a value"};
 inline constexpr DiagnosticKind referenceToValue{
     "L6285", Severity::Error, "a 'Ref' must name a variable of exactly its type, or a part of one; slangc fails here"};
 inline constexpr DiagnosticKind referenceToCopy{

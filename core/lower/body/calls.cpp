@@ -2,10 +2,12 @@
 
 #include <algorithm>
 
+#include "base/diagnostics/names.h"
 #include "lower/body/dispatch.h"
 #include "lower/body/expressions.h"
 #include "lower/body/intrinsics.h"
 #include "lower/coerce.h"
+#include "sema/decls/satisfy.h"
 #include "sema/differentiation.h"
 #include "sema/flow/slangc_differences.h"
 #include "sema/types.h"
@@ -231,6 +233,8 @@ ir::Inst* call(Frame& frame, const sema::Term* callable, const Places& arguments
     const sema::DeclRef implementation = context.instances.implementationOf(callable);
     if (implementation != callable && implementation->kind != sema::TermKind::Ref)
         return call(frame, implementation, arguments);
+    if (sema::isUndefinedInSlangc(implementation->decl))
+        context.reportIfReached(frame.out, diag::constructorSkipped, sema::toString(sema::typeOf(implementation)));
     ir::Inst* result = callInstance(frame, implementation, arguments);
     // A requirement that is not differentiable passes no derivative on, whatever satisfies it.
     if (implementation != callable && frame.function->isDifferentiable && result != nullptr &&

@@ -33,6 +33,8 @@ bool canSatisfy(Decl* member, Witness witness, Decl* requirement);
 LookupResult candidatesFor(const Claim& claim, Decl* requirement);
 /// Keeps the order of those that are equally near.
 void sortByDistance(LookupResult& found);
+/// Whether it is the thunk by which a constructor with parameters meets a required `__init()`.
+bool isUndefinedInSlangc(Decl* function);
 /// For a function, a constructor or an accessor. Fills in the rest of `satisfaction` too.
 const Term* satisfyCallable(const Claim& claim, Satisfaction& satisfaction);
 

@@ -153,6 +153,8 @@ public:
         return give(tries ? node(Written::Try, {call}) : call);
     }
 
+    bool keepInitializers() { return isRefTo(claim_.self, DeclKind::Struct) && evaluate(self()); }
+
     /// What needs no member: a copy, and the operators and conversions of built-in types and enums.
     bool useLanguage(bool hasConstructors) {
         const Decls parameters = parametersOf(standIn_);
@@ -272,6 +274,15 @@ bool tryThunks(Thunk& thunk, Decl* standIn, const LookupResult& candidates) {
 
 }  // namespace
 
+bool isUndefinedInSlangc(Decl* function) {
+    if (function->kind != DeclKind::Constructor || !stateOf(function).isStandIn || !parametersOf(function).empty())
+        return false;
+    const Type self = thisTypeOf(function);
+    return stateOf(function).origin->parent->builtin != BuiltinType::IDefaultInitializable &&
+           isRefTo(self, DeclKind::Struct) && !isInLibrary(self->decl) && !fieldsOf(self->decl).empty() &&
+           containerOf(self->decl).find(function->name) != nullptr;
+}
+
 const Term* satisfyCallable(const Claim& claim, Satisfaction& satisfaction) {
     Decl* requirement = satisfaction.requirement;
     Decl* named = requirement->kind == DeclKind::Accessor ? requirement->parent : requirement;
@@ -310,6 +321,11 @@ const Term* satisfyCallable(const Claim& claim, Satisfaction& satisfaction) {
     }
 
     Thunk thunk(claim, standIn);
+    // That gives the fields their initializers, even if a constructor has a default for each parameter.
+    if (requirement->parent->builtin == BuiltinType::IDefaultInitializable && !candidates.empty() &&
+        !isInLibrary(claim.owner()) && thunk.keepInitializers()) {
+        return selfRef(standIn);
+    }
     const bool dropsResult = flaw == Flaw::Result && is(typeOf(standIn), BuiltinType::Void);
     if (flaw != Flaw::Missing && flaw != Flaw::Direction && !dropsResult && tryThunks(thunk, standIn, candidates)) {
         satisfaction.implementation = targetOf(standIn);

@@ -47,7 +47,7 @@ bool isAllowed(Modifier modifier, const Decl* decl) {
     case Modifier::Restrict:
     case Modifier::ReadOnly:
     case Modifier::WriteOnly: return isParameter || isGlobal;
-    case Modifier::GroupShared: return isParameter || isGlobal || (isValue && isLocal && decl->has(Modifier::Static));
+    case Modifier::GroupShared: return isParameter || isGlobal || (isValue && decl->has(Modifier::Static));
     case Modifier::Dyn:
     case Modifier::Some: return isValue || decl->kind == DeclKind::Interface;
     case Modifier::Override:
