@@ -29,6 +29,7 @@ std::string_view stageName(Stage stage) { return stageNames[static_cast<size_t>(
 
 std::optional<Stage> parseStage(std::string_view name) {
     if (name == "pixel") return Stage::Fragment;
+    if (name == "raygen") return Stage::RayGeneration;
     if (name == "task") return Stage::Amplification;
     if (name == "tesscontrol") return Stage::Hull;
     if (name == "tesseval") return Stage::Domain;

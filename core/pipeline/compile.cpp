@@ -6,6 +6,7 @@
 #include "ir/verifier.h"
 #include "opt/passes.h"
 #include "pipeline/run.h"
+#include "sema/flow/capabilities.h"
 
 namespace slanglens::pipeline {
 
@@ -16,14 +17,19 @@ std::vector<sema::Module*> checkedModules(workspace::Workspace& workspace, const
         diagnostics.report({}, diag::cannotRead, path);
         return {};
     }
-    diagnostics.append(workspace.diagnosticsOf(*module));
+    // Only the entry points that are compiled count, and those are checked for their target.
+    const Diagnostics own = workspace.diagnosticsOf(*module);
+    for (const Diagnostic& diagnostic : own.items()) {
+        if (!sema::flow::isAboutEntryPoint(diagnostic)) diagnostics.add(diagnostic);
+    }
     std::vector<sema::Module*> modules{module};
     for (sema::Module* imported : workspace.closureOf(*module)) {
         if (imported == module) continue;
         modules.push_back(imported);
         const Diagnostics theirs = workspace.diagnosticsOf(*imported);
         for (const Diagnostic& diagnostic : theirs.items()) {
-            if (diagnostic.severity == Severity::Error) diagnostics.add(diagnostic);
+            if (diagnostic.severity == Severity::Error && !sema::flow::isAboutEntryPoint(diagnostic))
+                diagnostics.add(diagnostic);
         }
     }
     if (diagnostics.hasErrors()) return {};
@@ -38,6 +44,12 @@ std::unique_ptr<ir::Module> lowerSelection(workspace::Workspace& workspace, cons
     request.matrixLayout = selection.matrixLayout;
     if (request.modules.empty() || !select(selection, goal.fallback, goal.derivation, request, diagnostics))
         return nullptr;
+    for (const lower::Root& root : request.roots) {
+        if (root.stage && root.function->kind == sema::TermKind::Ref &&
+            workspace.optionsOf(*request.modules.front()).checksCapabilities)
+            sema::flow::checkEntryPoint(root.function->decl, *root.stage, goal.target, diagnostics);
+    }
+    if (diagnostics.hasErrors()) return nullptr;
     if (!goal.arguments.empty()) {
         const sema::Term* instance = findInstance(request.modules, selection.declaration, goal.arguments);
         if (instance == nullptr) {

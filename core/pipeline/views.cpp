@@ -132,7 +132,7 @@ Diagnostics checkTargets(workspace::Workspace& workspace, const Selection& selec
     if (targets.empty()) return found;
     Diagnostics front;
     const std::vector<sema::Module*> modules = checkedModules(workspace, selection.path, front);
-    if (modules.empty()) return found;
+    if (modules.empty() || workspace.diagnosticsOf(*modules.front()).hasErrors()) return found;
     const auto addOnce = [&](const Diagnostic& diagnostic) {
         const auto isSame = [&](const Diagnostic& other) {
             return other.range == diagnostic.range && other.message == diagnostic.message;

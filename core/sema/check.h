@@ -13,7 +13,7 @@ namespace slanglens::sema {
 
 /// All the diagnostics of the module's header and bodies, the flow checks' and those that cross bodies.
 /// Only what is not yet checked costs time.
-Diagnostics checkModule(Module& module);
+Diagnostics checkModule(Module& module, bool withCapabilities = true);
 
 /// Visits every written declaration outside bodies, parents first.
 void forEachDecl(Decl* root, const std::function<void(Decl*)>& visit);

@@ -8,6 +8,7 @@
 #include "base/diagnostics/workspace.h"
 #include "sema/body.h"
 #include "sema/check.h"
+#include "sema/flow/capabilities.h"
 #include "workspace/paths.h"
 
 namespace slanglens::workspace {
@@ -81,7 +82,7 @@ void check(ModuleGraph& graph, LoadedModule& loaded) {
     std::vector<Placed> all;
     for (const auto& file : loaded.files) place(sources, file->diagnostics, all);
     place(sources, loaded.diagnostics, all);
-    place(sources, sema::checkModule(*loaded.module), all);
+    place(sources, sema::checkModule(*loaded.module, loaded.key.options->checksCapabilities), all);
     sortAndMerge(sources, all);
     applyPragmas(loaded, all);
     cutAtErrorLimit(all);
@@ -122,7 +123,8 @@ public:
         }
         if (!loaded.findings) checkSparingly(graph_, loaded);
         for (const Diagnostic& diagnostic : loaded.findings->items()) {
-            if (diagnostic.severity == Severity::Error) return known_[&loaded] = &diagnostic;
+            if (diagnostic.severity == Severity::Error && !sema::flow::isAboutEntryPoint(diagnostic))
+                return known_[&loaded] = &diagnostic;
         }
         return nullptr;
     }

@@ -49,6 +49,8 @@ Diagnostics Workspace::diagnosticsOf(sema::Module& module) {
     return collectDiagnostics(state_->graph, state_->graph.find(module), Depth::WithImports);
 }
 
+const FileOptions& Workspace::optionsOf(const sema::Module& module) { return *state_->graph.find(module).key.options; }
+
 Diagnostics Workspace::ownDiagnosticsOf(sema::Module& module) {
     return collectDiagnostics(state_->graph, state_->graph.find(module), Depth::Own);
 }

@@ -18,6 +18,7 @@ struct FileOptions {
     /// Each is `NAME` or `NAME=VALUE`.
     std::vector<std::string> macros;
     std::optional<LanguageVersion> version;
+    bool checksCapabilities = true;
     bool operator==(const FileOptions&) const = default;
 };
 
@@ -52,6 +53,7 @@ public:
     Diagnostics diagnosticsOf(sema::Module& module);
     /// The same without the error on each import of a module that has errors, which takes checking all its bodies.
     Diagnostics ownDiagnosticsOf(sema::Module& module);
+    const FileOptions& optionsOf(const sema::Module& module);
     /// The module and all that it imports, directly or not, imports first, without the built-in library.
     std::vector<sema::Module*> closureOf(sema::Module& module);
     /// Without the built-in library.

@@ -200,6 +200,8 @@ private:
             const std::string codes = value();
             codes == "all" ? change([](Settings& settings) { settings.warningsAsErrors = true; })
                            : setSeverity(codes, "error");
+        } else if (flag_ == "-ignore-capabilities") {
+            setSeverity(std::string(capabilitiesCode), "off");
         } else if (flag_ == "-warnings-disable" || flag_.starts_with("-Wno-")) {
             setSeverity(flag_[1] == 'W' ? flag_.substr(flag_.find('-', 1) + 1) : value(), "off");
         } else if (flag_.starts_with("-W") && flag_.find_first_not_of("0123456789", 2) == std::string::npos) {
@@ -295,7 +297,7 @@ private:
             "-lang -O -emit-spirv-directly -emit-spirv-via-glsl -skip-spirv-validation -Wall -Wextra -Wpedantic "
             "-verbose-paths -whole-program -no-mangle -disable-source-map -parameter-blocks-use-register-spaces "
             "-gdefault-format -gc7 -gpdb -gstabs -gcoff -gdwarf "
-            "-ignore-capabilities -minimum-slang-optimization -disable-non-essential-validations");
+            "-minimum-slang-optimization -disable-non-essential-validations");
     }
 
     void finish() {

@@ -35,7 +35,9 @@ public:
 
     workspace::FileOptions optionsFor(const std::string& path) override {
         Settings settings = project_.settingsFor(path);
-        return {std::move(settings.searchPaths), std::move(settings.macros), settings.version};
+        const auto severity = settings.severities.find(capabilitiesCode);
+        const bool checksCapabilities = severity == settings.severities.end() || severity->second.has_value();
+        return {std::move(settings.searchPaths), std::move(settings.macros), settings.version, checksCapabilities};
     }
 
     std::vector<std::string> findBySuffix(const std::string& path, const std::string& suffix) override {

@@ -14,6 +14,9 @@ namespace slanglens::server {
 
 inline constexpr std::string_view settingsFileName = "slangdconfig.json";
 
+/// Switching it off switches off all checks of capabilities, as slangc's `-ignore-capabilities` does.
+inline constexpr std::string_view capabilitiesCode = "E36107";
+
 /// Those that apply to one file.
 struct Settings {
     std::vector<std::string> searchPaths;

@@ -47,7 +47,7 @@ const Patterns& patternsFor(Kind kind) {
          "($f * float($i % 3))",
          "($f * no_diff draw())",
          "select($b, $f, $f)",
-         "smoothstep(-2.1, 2.3, $f)",
+         "saturate(0.5 + 0.2 * $f)",
          "determinant($m)"},
         {"float3($f, $f, $f)", "float3($f)", "($v + $v)", "($v * $v)", "($v * $f)", "sin($v)", "$v.zxy", "$v.xxz",
          "cross($v, $v)", "normalize(sin($v) + 2.0)", "select($v > $k, $v, $v)", "float3($v.yz, $f)",

@@ -36,5 +36,9 @@ inline constexpr DiagnosticKind slangcLacksLambdas{
     "L6206", Severity::Warning,
     "slangc differentiates no lambda or function value: it stops with an error, or drops the derivatives of what is "
     "captured; use a struct with a '[Differentiable]' method"};
+inline constexpr DiagnosticKind slangcRefusesResult{
+    "L6250", Severity::Warning,
+    "slangc cannot return this from a differentiable function with a 'no_diff' result (E30019); remove 'no_diff', and "
+    "return 'detach(...)'"};
 
 }  // namespace slanglens::diag

@@ -13,6 +13,12 @@ inline constexpr DiagnosticKind outParameterRead{
     "the 'out' parameter '{}' is read before it is written; make it 'inout' to pass a value in"};
 inline constexpr DiagnosticKind uninitializedRead{"E41016", Severity::Warning,
                                                   "'{}' is read before it is given a value"};
+inline constexpr DiagnosticKind maybeUninitializedRead{"E41035", Severity::Warning,
+                                                       "'{}' is read here, but only some paths give it a value"};
+inline constexpr DiagnosticKind uninitializedGlobal{"E41017", Severity::Warning,
+                                                    "'{}' is read, but nothing in its module gives it a value"};
+inline constexpr DiagnosticKind fieldUnwritten{"E41020", Severity::Warning,
+                                               "the constructor ends without giving the field '{}' a value"};
 inline constexpr DiagnosticKind outParameterUnwritten{
     "E41018", Severity::Warning, "the function returns here without writing its 'out' parameter '{}'"};
 inline constexpr DiagnosticKind argumentNotConstant{"E40012", Severity::Error,
@@ -23,15 +29,15 @@ inline constexpr DiagnosticKind constexprArgumentVaries{
 inline constexpr DiagnosticKind extensionCapabilityConflict{
     "E36100", Severity::Error, "no target and stage suits both this '[require]' and that of '{}', which it extends"};
 inline constexpr DiagnosticKind undeclaredCapability{"E36104", Severity::Error,
-                                                     "'{}' uses '{}', which its '[require]' does not declare"};
+                                                     "the '[require]' of '{}' lacks {}, which {} needs"};
 inline constexpr DiagnosticKind unknownCapability{"E36105", Severity::Error, "there is no capability '{}'"};
 inline constexpr DiagnosticKind targetNotSupported{"E36108", Severity::Error,
                                                    "'{}' is declared for '{}', where {} is not available"};
 inline constexpr DiagnosticKind incompatibleAtom{
     "E36111", Severity::Error,
-    "'{}' cannot be required with what comes before it; give each target a '[require]' of its own"};
+    "'{}' cannot be required with what comes before it; give each target or stage a '[require]' of its own"};
 inline constexpr DiagnosticKind capabilityAboveBase{"E36114", Severity::Error,
-                                                    "'{}' requires '{}', which is more than '{}' does"};
+                                                    "'{}' requires {}, which is more than '{}' does"};
 inline constexpr DiagnosticKind stageNotSupported{"E36117", Severity::Error,
                                                   "'{}' is declared for the stage '{}', where {} is not available"};
 inline constexpr DiagnosticKind typeLacksCapability{"E36118", Severity::Error,
@@ -51,6 +57,13 @@ inline constexpr DiagnosticKind argumentLosesDerivative{"E41025", Severity::Erro
 inline constexpr DiagnosticKind storeLosesDerivative{
     "E41031", Severity::Error,
     "the value has a derivative, which {} cannot hold; store 'detach(...)' if that is intended"};
+
+inline constexpr DiagnosticKind noForwardDerivative{
+    "E30027", Severity::Error,
+    "'{}' has only a backward derivative; add '[Differentiable]' or a forward derivative to it"};
+inline constexpr DiagnosticKind memberHasNoDerivative{
+    "E31159", Severity::Warning,
+    "'{}' gets no derivative, because '{}' is not 'IDifferentiable'; make it so, or mark the method '[NoDiffThis]'"};
 
 inline constexpr DiagnosticKind boundBelowTripCount{
     "L4001", Severity::Warning,
@@ -89,7 +102,14 @@ inline constexpr DiagnosticKind ruleIgnoresDerivative{
     "L4011", Severity::Warning, "this derivative of '{}' never reads '{}', so the chain rule is broken here"};
 inline constexpr DiagnosticKind conflictingUses{"E36100", Severity::Error,
                                                 "no target and stage suits both {} and what comes before it in '{}'"};
-inline constexpr DiagnosticKind impossibleCase{"E36101", Severity::Error, "this case can never run: {}"};
+inline constexpr DiagnosticKind impossibleCase{"E36101", Severity::Error,
+                                               "this case can never run, because what it uses is not available there"};
+inline constexpr DiagnosticKind conflictingStatement{
+    "E36101", Severity::Error, "no target and stage suits both {} and what comes before it in '{}'"};
+inline constexpr DiagnosticKind casesConflict{
+    "E36120", Severity::Error, "this case is for the same target as another, and neither implies the other"};
+inline constexpr DiagnosticKind entryPointLacksCapability{"E36107", Severity::Error,
+                                                          "the {} shader '{}' cannot run, because {}"};
 inline constexpr DiagnosticKind expectedCapability{"E36106", Severity::Error, "expected the name of a capability"};
 
 }  // namespace slanglens::diag

@@ -314,7 +314,7 @@ const Place* findPlace(Frame& frame, const sema::Expr* expr) {
         // On a call it only says that losing the derivative is intended.
         const ExprKind kind = expr->operands[0]->kind;
         const bool isCall = kind == ExprKind::Call || kind == ExprKind::Storage || kind == ExprKind::Let;
-        if (isCall && !sema::flow::onlyWeDifferentiate(*expr->operands[0])) return operand();
+        if (isCall && !sema::flow::onlyWeDifferentiate(*expr->operands[0], frame.decl)) return operand();
         ir::Inst* value = load(frame, operand());
         return valuePlace(frame, value != nullptr ? frame.out.emit(ir::Op::Detach, value->type, {value}) : nullptr);
     }

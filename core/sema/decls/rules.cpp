@@ -5,6 +5,7 @@
 
 #include "base/diagnostics/declarations.h"
 #include "base/diagnostics/names.h"
+#include "base/diagnostics/rules.h"
 #include "sema/body.h"
 #include "sema/decls/declare.h"
 #include "sema/decls/made_syntax.h"
@@ -54,7 +55,6 @@ Signature expectedSignature(DeclRef primal, RuleKind kind) {
     return signatureOf(intern(programOf(primal), derivative, nullptr, {&primal, 1}));
 }
 
-/// `this` is an operand like the others, so a free function can be the rule of a method.
 std::vector<SignatureParameter> operandsOf(const Signature& signature) {
     std::vector<SignatureParameter> operands = flattened(signature.parameters);
     if (signature.self) operands.insert(operands.begin(), *signature.self);
@@ -118,6 +118,28 @@ private:
         match(patterns.result, actuals.result);
     }
 
+    /// The generic parameters of a rule are those of a generic primal, in order, and ask for no more.
+    bool coversEveryInstance(const WrittenRule& rule) const {
+        Decl* primal = rule.primal->decl;
+        const Terms outer = rule.primal->arguments.first(genericParameters(primal->parent).size());
+        const bool isNarrowed = site_->parent->kind == DeclKind::Extension &&
+                                primal->parent->kind == DeclKind::Struct &&
+                                (genericParameters(site_->parent).size() > outer.size() ||
+                                 std::ranges::any_of(outer, [](const Term* term) { return !term->hasParameters; }));
+        if (attribute_.isReverse && isNarrowed) return false;
+        if (ownGenericParameters(primal).empty() || primal->kind == DeclKind::Accessor) return true;
+        Decl* other = attribute_.isReverse ? primal : rule.rule->decl;
+        const DeclRef found = attribute_.isReverse ? rule.primal : rule.rule;
+        const size_t outerCount = genericParameters(other).size() - ownGenericParameters(other).size();
+        std::vector<const Term*> ordered;
+        if (!appendByPosition(site_, other, ordered)) return !attribute_.isReverse;
+        if (!std::ranges::equal(ordered, found->arguments.subspan(outerCount, ordered.size()))) return false;
+        if (!attribute_.isReverse || genericParameters(site_).size() != ownGenericParameters(site_).size()) return true;
+        std::vector<const Term*> arguments;
+        appendByPosition(primal, site_, arguments);
+        return completeArguments(primal, site_, arguments) == nullptr;
+    }
+
     Fit tryArguments(Decl* candidate, std::vector<const Term*> arguments, WrittenRule& rule) const {
         if (completeArguments(site_, candidate, arguments) != nullptr) return Fit::Generics;
         rule = pair(makeRef(candidate, arguments));
@@ -125,6 +147,9 @@ private:
         const Signature actual = signatureOf(rule.rule);
         const std::vector<SignatureParameter> left = operandsOf(wanted);
         const std::vector<SignatureParameter> right = operandsOf(actual);
+        if (!isInLibrary(site_) && !coversEveryInstance(rule)) return Fit::Generics;
+        // A `this` that has no derivative is never a parameter.
+        if (wanted.self && !actual.self && left.size() != right.size() + 1) return Fit::Count;
         const auto sameType = [&](Type first, Type second) {
             return first->hasError || second->hasError ||
                    isSame(applyEqualities(site_, first), applyEqualities(site_, second));
@@ -229,6 +254,11 @@ bool isAllowed(Decl* site, const syntax::Attribute& attribute, const WrittenRule
     if (isRequirement(rule.rule->decl) && !hasBody(rule.rule->decl)) {
         diagnostics.report(attribute.range, diag::requirementAsRule, rule.rule->decl->name);
         return false;
+    }
+    if (isTypeScope(rule.primal->decl->parent) && !isTypeScope(rule.rule->decl->parent) && !isInLibrary(site)) {
+        const bool hasThis = expectedSignature(rule.primal, rule.kind).self.has_value();
+        diagnostics.report(attribute.range, hasThis ? diag::ruleLacksThis : diag::ruleIsNotMember,
+                           rule.rule->decl->name);
     }
     if (rule.primal->decl == site && visibilityOf(site) == Visibility::Public &&
         site->module->index->defaultVisibility != Visibility::Public &&

@@ -17,7 +17,7 @@
 #include "sema/exprs/overloads.h"
 #include "sema/exprs/switches.h"
 #include "sema/exprs/variables.h"
-#include "sema/flow/capability_set.h"
+#include "sema/flow/capability_tables.h"
 #include "sema/terms/contrast.h"
 
 namespace slanglens::sema::exprs {
@@ -453,7 +453,7 @@ const Stmt* checkStatement(Context& context, const syntax::Stmt& statement) {
     case Syntax::Catch: return checkCatch(context, statement);
     case Syntax::RequireCapability:
         for (const syntax::Expr* name : statement.arguments) {
-            if (name->kind == syntax::ExprKind::Identifier && !flow::CapabilitySet::isAtom(name->name.text()))
+            if (name->kind == syntax::ExprKind::Identifier && flow::capabilityNamed(name->name.text()) == nullptr)
                 context.report(name->range, diag::unknownCapability, name->name);
         }
         return makeBlock(context, statement, {});

@@ -1,5 +1,7 @@
 #include "sema/exprs/switches.h"
 
+#include <algorithm>
+#include <functional>
 #include <utility>
 
 #include "base/diagnostics/constants.h"
@@ -9,7 +11,7 @@
 #include "sema/exprs/expressions.h"
 #include "sema/exprs/statements.h"
 #include "sema/exprs/variables.h"
-#include "sema/flow/capability_set.h"
+#include "sema/flow/capability_tables.h"
 
 namespace slanglens::sema::exprs {
 namespace {
@@ -21,11 +23,12 @@ bool isLabel(const syntax::Stmt* statement) {
 void checkCaseName(Context& context, const syntax::Stmt& written, bool isForStages) {
     const std::string_view name = written.name.text();
     const SourceRange range{written.range.segment, written.range.first + 1, written.range.first + 1};
-    if (!flow::CapabilitySet::isAtom(name)) {
+    const flow::CapabilitySet* set = flow::capabilityNamed(name);
+    if (set == nullptr) {
         context.report(range, diag::unknownTargetCase, name, isForStages ? "stage" : "target");
     } else if (parseStage(name).has_value() != isForStages) {
         context.report(range, isForStages ? diag::targetInStageSwitch : diag::stageInTargetSwitch, name);
-    } else if (!isForStages && flow::CapabilitySet::spansTargets(name)) {
+    } else if (!isForStages && std::ranges::count_if(set->places().stages, std::identity()) > 1) {
         context.report(range, diag::caseOfSeveralTargets, name);
     }
 }

@@ -1,10 +1,12 @@
 #include "sema/flow/capabilities.h"
 
+#include <algorithm>
+
 #include "base/diagnostics/flow.h"
-#include "base/hash.h"
-#include "sema/body.h"
 #include "sema/check.h"
-#include "sema/flow/capability_set.h"
+#include "sema/flow/capability_inference.h"
+#include "sema/flow/capability_tables.h"
+#include "sema/flow/summary.h"
 #include "sema/flow/walk.h"
 #include "sema/types.h"
 #include "syntax/parsed_file.h"
@@ -12,80 +14,114 @@
 namespace slanglens::sema::flow {
 namespace {
 
-CapabilitySet setOf(const syntax::Expr& written) {
-    if (written.kind == syntax::ExprKind::Binary && written.name == "+")
-        return setOf(*written.operands[0]).with(setOf(*written.operands[1]));
-    const bool isName = written.kind == syntax::ExprKind::Identifier || written.kind == syntax::ExprKind::String;
-    return isName ? CapabilitySet::ofAtom(written.name.text()) : CapabilitySet::everything();
-}
+using Detail = CapabilityInference::Detail;
+using Uses = CapabilityInference::Uses;
 
-/// What the declaration's own attributes say. Empty when it has none.
-std::optional<CapabilitySet> writtenOn(const syntax::Decl* decl, Diagnostics* diagnostics = nullptr) {
-    std::optional<CapabilitySet> alternatives;
-    for (const syntax::Attribute& attribute :
-         decl != nullptr ? decl->modifiers.attributes : std::span<const syntax::Attribute>()) {
-        if (!(attribute.name == "require")) continue;
-        CapabilitySet set = CapabilitySet::everything();
-        for (const syntax::Expr* argument : attribute.arguments) {
-            if (diagnostics != nullptr && argument->kind == syntax::ExprKind::Identifier &&
-                !CapabilitySet::isAtom(argument->name.text())) {
-                diagnostics->report(argument->range, diag::unknownCapability, argument->name);
-            }
-            if (diagnostics != nullptr && argument->kind == syntax::ExprKind::Literal)
-                diagnostics->report(argument->range, diag::expectedCapability);
-            const CapabilitySet more = set.with(setOf(*argument));
-            if (!more.empty()) set = more;
-            if (more.empty() && diagnostics != nullptr)
-                diagnostics->report(argument->range, diag::incompatibleAtom, argument->name);
-        }
-        alternatives = alternatives ? alternatives->either(set) : set;
+bool hasCode(const Decl* decl) { return decl->syntax != nullptr && decl->syntax->body != nullptr; }
+
+/// With the features that come with it.
+const CapabilitySet& capabilityOf(Stage stage) { return *capabilityNamed(stageName(stage)); }
+
+std::string stagesIn(const Places& places) {
+    std::vector<std::string_view> names;
+    for (unsigned stage = 0; stage <= static_cast<unsigned>(Stage::Node); ++stage) {
+        if ((places.anyStages() >> stage & 1U) != 0) names.push_back(stageName(static_cast<Stage>(stage)));
     }
-    return alternatives;
+    std::string text;
+    for (size_t index = 0; index < names.size(); ++index)
+        text += fmt::format("{}{}", index == 0 ? "" : index + 1 < names.size() ? ", " : " and ", names[index]);
+    return text;
 }
 
-/// With the targets of its parents and its module, which are further alternatives.
-std::optional<CapabilitySet> declaredFor(const Decl* decl) {
-    std::optional<CapabilitySet> set = writtenOn(decl->syntax);
-    const std::optional<CapabilitySet> outer =
-        decl->parent != nullptr ? declaredFor(decl->parent) : writtenOn(moduleRequirementsOf(*decl->module));
-    if (!set || !outer) return set ? set : outer;
-    return outer->targetMissingFrom(*set) ? set->either(*outer) : set;
+void checkEntryPoint(CapabilityInference& inference, Decl* function, Stage stage, std::optional<size_t> target,
+                     Diagnostics& diagnostics) {
+    const BodySummary* summary = summaryOf(function);
+    if (summary == nullptr) return;
+    Arena arena;
+    Uses uses;
+    if (const std::optional<CapabilitySet> declared = declaredFor(function))
+        uses.push_back({arena.make<CapabilitySet>(*declared), function, function->range, {}});
+    for (Decl* parameter : parametersOf(function)) addTypeUses(typeOf(parameter), parameter->range, true, arena, uses);
+    addTypeUses(typeOf(function), function->range, true, arena, uses);
+    uses.insert(uses.end(), summary->capabilityUses.begin(), summary->capabilityUses.end());
+
+    const Places targets = target ? Places::ofTarget(*target) : Places::all();
+    Places left = Places::ofStage(stage) & targets;
+    const auto fails = [&](const CapabilitySet& set) { return (set.places() & left).empty(); };
+    for (const CapabilityUse& use : uses) {
+        if (const CapabilitySet set = inference.of(use); !fails(set)) {
+            left = left & set.places();
+            continue;
+        }
+        const CapabilityInference::Chain chain = inference.blame(uses, fails);
+        const CapabilityUse& cause = chain.empty() ? use : *chain.back();
+        const Places offered = inference.of(cause).places();
+        const std::string what = cause.decl == function ? "its '[require]'" : describe(cause);
+        const std::string where = target ? fmt::format(" on '{}'", capabilityTargets[*target]) : "";
+        const std::string reason =
+            (offered & targets).empty() ? fmt::format("{} is not available{}", what, where)
+            : (offered & targets & Places::ofStage(stage)).empty()
+                ? fmt::format("{} is only for {} shaders{}", what, stagesIn(offered & targets), where)
+                : fmt::format("no target has both {} and the rest that it uses", what);
+        return noteChain(diagnostics.report(function->range, diag::entryPointLacksCapability, stageName(stage),
+                                            function->name, reason),
+                         chain);
+    }
 }
 
-/// At this depth of calls, only what a callee declares counts.
-constexpr size_t deepest = 64;
+/// With `[numthreads]` alone, the command line may make it an amplification or a mesh shader.
+void checkAsWritten(CapabilityInference& inference, Decl* function, Stage stage, Diagnostics& diagnostics) {
+    const bool isGuessed = stage == Stage::Compute && function->attribute("shader") == nullptr;
+    const Places others = Places::ofStage(Stage::Amplification) | Places::ofStage(Stage::Mesh);
+    if (!isGuessed || (inference.of(CapabilityUse{.decl = function}).places() & others).empty())
+        checkEntryPoint(inference, function, stage, std::nullopt, diagnostics);
+}
 
-/// A statement or a call, and where it can run.
-struct Use {
-    CapabilitySet set;
-    SourceRange range;
-    std::string what;
-};
-
-class CapabilityChecker {
+class DeclarationChecker {
 public:
-    explicit CapabilityChecker(Diagnostics& diagnostics) : diagnostics_(diagnostics) {}
+    explicit DeclarationChecker(Diagnostics& diagnostics) : diagnostics_(diagnostics) {}
 
     void check(Decl* decl) {
         const std::optional<CapabilitySet> own = writtenOn(decl->syntax, &diagnostics_);
         if (own) checkExtended(decl, *own);
         if (own && decl->kind == DeclKind::Struct) {
             checkBases(decl, *own);
-            checkBody(decl, declaredFor(decl).value_or(*own));
+            Arena arena;
+            Uses uses;
+            for (Decl* field : fieldsOf(decl)) addTypeUses(typeOf(field), field->range, false, arena, uses);
+            checkUses(decl, *declaredFor(decl), uses);
         }
-        if (own && decl->kind == DeclKind::Function) checkRequirements(decl, *own);
-        if (decl->syntax == nullptr || decl->syntax->body == nullptr) return;
-        const std::optional<CapabilitySet> declared = declaredFor(decl);
-        forEachStmt(bodyOf(decl)->root,
-                    [&](const Stmt& stmt) { checkCases(stmt, own.value_or(CapabilitySet::everything())); });
-        if (declared) {
-            checkBody(decl, *declared);
-        } else {
-            checkAgreement(decl);
+        const std::optional<CapabilitySet> declared = hasCode(decl) ? declaredFor(decl) : std::nullopt;
+        if (!declared) return;
+        const std::optional<Stage> stage = stageOf(*decl);
+        checkUses(decl, stage ? declared->both(capabilityOf(*stage)) : *declared, summaryOf(decl)->capabilityUses);
+    }
+
+    /// A method that needs anything must need what its requirement declares.
+    void checkMethods(Decl* type) {
+        for (Decl* inheritance : basesOf(type)) {
+            const Type base = typeOf(inheritance);
+            if (!isRefTo(base, DeclKind::Interface) || isBuiltin(base->decl)) continue;
+            for (Decl* requirement : membersOf(base->decl)) {
+                if (const std::optional<CapabilitySet> inherited = declaredFor(requirement))
+                    checkMethod(type, requirement, *inherited);
+            }
         }
     }
 
 private:
+    void checkMethod(Decl* type, Decl* requirement, const CapabilitySet& inherited) {
+        const auto matches = [&](Decl* member) {
+            return member->kind == DeclKind::Function && member->name == requirement->name &&
+                   parametersOf(member).size() == parametersOf(requirement).size();
+        };
+        if (requirement->kind != DeclKind::Function || std::ranges::count_if(membersOf(type), matches) != 1) return;
+        Decl* method = *std::ranges::find_if(membersOf(type), matches);
+        const std::optional<CapabilitySet> declared = declaredFor(method);
+        const CapabilitySet own = declared ? *declared : inference_.of(CapabilityUse{.decl = method});
+        if (!own.isEverything()) compare(method, own, requirement, inherited, diag::methodLacksCapability);
+    }
+
     void checkExtended(Decl* decl, const CapabilitySet& own) {
         Decl* extension = decl->kind == DeclKind::Accessor    ? decl->parent->parent
                           : decl->kind == DeclKind::Extension ? decl
@@ -111,8 +147,8 @@ private:
         } else if (const std::optional<std::string_view> extra = own.targetMissingFrom(inherited)) {
             diagnostics_.report(decl->range, diag::targetNotSupported, decl->name, *extra,
                                 fmt::format("'{}'", baseName));
-        } else if (const std::optional<std::string_view> model = own.featureMissingFrom(inherited)) {
-            diagnostics_.report(decl->range, diag::capabilityAboveBase, decl->name, *model, baseName);
+        } else if (const Features more = own.featuresMissingFrom(inherited); more.any()) {
+            diagnostics_.report(decl->range, diag::capabilityAboveBase, decl->name, describe(more), baseName);
         }
     }
 
@@ -125,151 +161,131 @@ private:
         }
     }
 
-    void checkRequirements(Decl* method, const CapabilitySet& own) {
-        if (method->parent->kind != DeclKind::Struct && method->parent->kind != DeclKind::Extension) return;
-        for (Decl* inheritance : basesOf(method->parent)) {
-            if (!isRefTo(typeOf(inheritance), DeclKind::Interface)) continue;
-            std::vector<Decl*> namesakes;
-            for (Decl* member : membersOf(typeOf(inheritance)->decl)) {
-                if (member->name == method->name && member->kind == DeclKind::Function) namesakes.push_back(member);
-            }
-            if (namesakes.size() != 1 || parametersOf(namesakes[0]).size() != parametersOf(method).size()) continue;
-            if (const auto inherited = writtenOn(namesakes[0]->syntax))
-                compare(method, own, namesakes[0], *inherited, diag::methodLacksCapability);
+    /// Like slangc, it reports only the first target at fault.
+    void checkUses(Decl* decl, const CapabilitySet& declared, const Uses& uses) {
+        for (size_t target = 0; target < capabilityTargets.size(); ++target) {
+            const CapabilitySet part = declared.within(Places::ofTarget(target));
+            if (!part.empty() && reportUses(decl, part, uses)) return;
         }
     }
 
-    void checkBody(Decl* function, const CapabilitySet& declared) {
-        const std::optional<Stage> stage = stageOf(*function);
-        const bool isOwn = function->attribute("require") != nullptr;
-        const CapabilitySet wanted = stage   ? declared.both(CapabilitySet::ofStage(*stage))
-                                     : isOwn ? declared.withAllStagesNamed()
-                                             : declared;
-        std::vector<Use> uses;
-        for (Decl* part : function->kind == DeclKind::Struct ? fieldsOf(function) : parametersOf(function))
-            addType(typeOf(part), part->range, uses);
-        if (function->kind != DeclKind::Struct) collect(bodyOf(function)->root, uses, 0);
-        const std::string name = displayName(function);
-        for (const Use& use : uses) {
-            if (const std::optional<std::string_view> target = wanted.targetMissingFrom(use.set)) {
-                diagnostics_.report(function->range, diag::targetNotSupported, name, *target, use.what)
-                    .note(use.range, "it is used here");
-            } else if (const std::optional<std::string_view> missing = wanted.stageMissingFrom(use.set)) {
-                diagnostics_.report(function->range, diag::stageNotSupported, name, *missing, use.what)
-                    .note(use.range, "it is used here");
-            } else if (const std::optional<std::string_view> model =
-                           isOwn ? use.set.featureMissingFrom(wanted) : std::nullopt) {
-                diagnostics_.report(function->range, diag::undeclaredCapability, name, *model)
-                    .note(use.range, "it is used here");
-            } else {
+    bool reportUses(Decl* decl, const CapabilitySet& declared, const Uses& uses) {
+        const auto report = [&](const CapabilityInference::Test& fails, const DiagnosticKind& kind, const auto& lack) {
+            const CapabilityInference::Chain chain = inference_.blame(uses, fails);
+            if (chain.empty()) return false;
+            const std::string missing(lack(inference_.of(*chain.front())));
+            noteChain(diagnostics_.report(decl->range, kind, displayName(decl), missing, describe(*chain.back())),
+                      chain);
+            return true;
+        };
+        const auto target = [&](const CapabilitySet& set) { return declared.targetMissingFrom(set).value_or(""); };
+        const auto stage = [&](const CapabilitySet& set) { return declared.stageMissingFrom(set).value_or(""); };
+        const auto features = [&](const CapabilitySet& set) { return set.featuresMissingFrom(declared); };
+        return report([&](const CapabilitySet& set) { return !target(set).empty(); }, diag::targetNotSupported,
+                      target) ||
+               report([&](const CapabilitySet& set) { return !stage(set).empty(); }, diag::stageNotSupported, stage) ||
+               report([&](const CapabilitySet& set) { return features(set).any(); }, diag::undeclaredCapability,
+                      [&](const CapabilitySet& set) { return describe(features(set)); });
+    }
+
+    Diagnostics& diagnostics_;
+    CapabilityInference inference_{Detail::Features};
+};
+
+/// Whatever a function declares, it must be able to run somewhere, and so must each of its cases.
+class AgreementChecker {
+public:
+    AgreementChecker(const Module& module, Diagnostics& diagnostics)
+        : diagnostics_(diagnostics), inference_(Detail::Places, &module) {}
+
+    void check(Decl* function, const Uses& uses) {
+        Places left = Places::all();
+        for (const CapabilityUse& use : uses) {
+            for (const CapabilityUse::Case& branch : use.cases) checkCase(function, use, branch);
+            const Places narrower = left & inference_.of(use).places();
+            if (!narrower.empty()) {
+                left = narrower;
                 continue;
             }
+            diagnostics_.report(use.range, use.decl != nullptr ? diag::conflictingUses : diag::conflictingStatement,
+                                use.cases.empty() ? describe(use) : "this switch", displayName(function));
             return;
         }
     }
 
-    /// A function that declares nothing must still be able to run somewhere.
-    void checkAgreement(Decl* function) {
-        std::vector<Use> uses;
-        collect(bodyOf(function)->root, uses, deepest);
-        CapabilitySet set = CapabilitySet::everything();
-        for (const Use& use : uses) {
-            set = set.both(use.set);
-            if (!set.empty()) continue;
-            diagnostics_.report(use.range, diag::conflictingUses, use.what, displayName(function));
-            return;
-        }
-    }
-
-    void checkCases(const Stmt& stmt, const CapabilitySet& declared) {
-        if (stmt.kind != StmtKind::TargetSwitch && stmt.kind != StmtKind::StageSwitch) return;
-        if (declared.both(neededByCases(stmt, deepest)).empty() && !stmt.statements.empty()) {
-            diagnostics_.report(stmt.statements[0]->range, diag::impossibleCase,
-                                "the function's '[require]' rules it out");
-            return;
-        }
-        for (const Stmt* branch : stmt.statements) {
-            if (branch->names.size() == 1 &&
-                neededBy(branch, deepest).both(CapabilitySet::ofAtom(branch->names[0].text())).empty()) {
-                diagnostics_.report(branch->range, diag::impossibleCase, "what it uses is not available there");
-            }
-        }
-    }
-
-    static void addType(Type type, SourceRange range, std::vector<Use>& uses) {
-        while (is(type, BuiltinType::Array)) type = (*type)[0];
-        const std::optional<CapabilitySet> set =
-            isRefTo(type, DeclKind::Struct) && !isBuiltin(type->decl) ? writtenOn(type->decl->syntax) : std::nullopt;
-        if (set) uses.push_back({*set, range, fmt::format("'{}'", toString(type))});
-    }
-
-    /// Declared, or else inferred from its body.
-    CapabilitySet neededBy(Decl* function, size_t depth) {
-        if (function == nullptr || isBuiltin(function)) return CapabilitySet::everything();
-        if (depth >= deepest) return declaredFor(function).value_or(CapabilitySet::everything());
-        if (const auto found = needed_.find(function); found != needed_.end()) return found->second;
-        const std::optional<CapabilitySet> declared = declaredFor(function);
-        needed_[function] = declared.value_or(CapabilitySet::everything());
-        const Body* body = declared ? nullptr : bodyOf(function);
-        return body != nullptr ? needed_[function] = neededBy(body->root, depth + 1) : needed_[function];
-    }
-
-    CapabilitySet neededBy(const Stmt* stmt, size_t depth) {
-        std::vector<Use> uses;
-        collect(stmt, uses, depth);
-        CapabilitySet set = CapabilitySet::everything();
-        for (const Use& use : uses) set = set.both(use.set);
-        return set.empty() ? CapabilitySet::everything() : set;
-    }
-
-    CapabilitySet neededByCases(const Stmt& stmt, size_t depth) {
-        CapabilitySet set;
-        for (const Stmt* branch : stmt.statements) {
-            const CapabilitySet inside = neededBy(branch, depth);
-            if (branch->isDefault) set = set.either(inside);
-            for (const Name name : branch->names) set = set.either(inside.both(CapabilitySet::ofAtom(name.text())));
-        }
-        return set.empty() ? CapabilitySet::everything() : set;
-    }
-
-    void collect(const Stmt* stmt, std::vector<Use>& uses, size_t depth) {
-        for (; stmt != nullptr; stmt = stmt->other) {
-            if (stmt->kind == StmtKind::TargetSwitch || stmt->kind == StmtKind::StageSwitch) {
-                uses.push_back({neededByCases(*stmt, depth), stmt->range, "any case of its switch"});
-                return;
-            }
-            if (stmt->kind == StmtKind::Variable) addType(typeOf(stmt->decl), stmt->range, uses);
-            if (stmt->kind == StmtKind::Discard)
-                uses.push_back({CapabilitySet::ofStage(Stage::Fragment), stmt->range, "'discard'"});
-            for (const Expr* root : {stmt->expr, stmt->step}) {
-                forEachExpr(root, [&](const Expr& expr) {
-                    Decl* callee =
-                        expr.kind == ExprKind::Call || expr.kind == ExprKind::Storage ? calleeOf(expr) : nullptr;
-                    if (callee != nullptr && !isBuiltin(callee))
-                        uses.push_back({neededBy(callee, depth), expr.range, fmt::format("'{}'", displayName(callee))});
-                });
-            }
-            collect(stmt->body, uses, depth);
-            for (const Stmt* child : stmt->statements) collect(child, uses, depth);
+private:
+    void checkCase(Decl* function, const CapabilityUse& choice, const CapabilityUse::Case& branch) {
+        check(function, branch.uses);
+        const Places chosen =
+            branch.label != nullptr ? branch.label->places() : CapabilityInference::placesOf(choice, branch);
+        if (!chosen.empty() && (chosen & inference_.of(branch.uses).places()).empty())
+            diagnostics_.report(branch.range, diag::impossibleCase);
+        for (const CapabilityUse::Case* earlier = choice.cases.data(); earlier != &branch; ++earlier) {
+            if (branch.label != nullptr && earlier->label != nullptr &&
+                branch.label->featuresMissingFrom(*earlier->label).any() &&
+                earlier->label->featuresMissingFrom(*branch.label).any())
+                diagnostics_.report(branch.range, diag::casesConflict).note(earlier->range, "the other case");
         }
     }
 
     Diagnostics& diagnostics_;
-    HashMap<Decl*, CapabilitySet> needed_;
+    CapabilityInference inference_;
 };
+
+void checkRequiredNames(const syntax::Expr& names, Diagnostics& diagnostics) {
+    if (names.kind == syntax::ExprKind::Identifier && capabilityNamed(names.name.text()) == nullptr)
+        diagnostics.report(names.range, diag::unknownCapability, names.name);
+    for (const syntax::Expr* operand : names.operands) checkRequiredNames(*operand, diagnostics);
+}
 
 }  // namespace
 
-const syntax::Decl* moduleRequirementsOf(const Module& module) {
-    const syntax::Decls decls = module.files.front()->root->members;
-    const bool isThere = !decls.empty() && decls[0]->kind == syntax::DeclKind::Module &&
-                         decls[0]->modifiers.attribute("require") != nullptr;
-    return isThere ? decls[0] : nullptr;
+CapabilityCheck::CapabilityCheck(Module& module)
+    : module_(module), hasRequirements_(moduleRequirementsOf(module) != nullptr) {}
+
+void CapabilityCheck::visit(Decl* decl) {
+    hasRequirements_ = hasRequirements_ || decl->attribute("require") != nullptr;
+    if (hasCode(decl)) functions_.push_back(decl);
+    if (decl->kind == DeclKind::Struct || decl->kind == DeclKind::Extension) conformers_.push_back(decl);
 }
 
-void checkCapabilities(Module& module, Diagnostics& diagnostics) {
-    CapabilityChecker checker(diagnostics);
-    forEachDecl(module.root, [&](Decl* decl) { checker.check(decl); });
+void CapabilityCheck::finish(Diagnostics& diagnostics) {
+    // The library's own cases stand in for what a target lacks.
+    if (isBuiltin(module_.root)) return;
+    CapabilityInference inference(Detail::Places);
+    Places common = Places::all();
+    for (Decl* function : functions_) {
+        common = common & summaryOf(function)->ownPlaces;
+        const bool hasAttributes = !function->syntax->modifiers.attributes.empty();
+        if (const std::optional<Stage> stage = hasAttributes ? stageOf(*function) : std::nullopt)
+            checkAsWritten(inference, function, *stage, diagnostics);
+    }
+    // In most modules some place suits every function.
+    if (common.empty()) {
+        AgreementChecker agreement(module_, diagnostics);
+        for (Decl* function : functions_) agreement.check(function, summaryOf(function)->capabilityUses);
+    }
+    DeclarationChecker checker(diagnostics);
+    writtenOn(moduleRequirementsOf(module_), &diagnostics);
+    if (hasRequirements_) forEachDecl(module_.root, [&](Decl* decl) { checker.check(decl); });
+    for (Decl* type : conformers_) checker.checkMethods(type);
+    for (const syntax::ParsedFile* file : module_.files) {
+        for (const syntax::Decl* decl : file->root->members) {
+            if (decl->kind == syntax::DeclKind::RequireCapability && decl->initializer != nullptr)
+                checkRequiredNames(*decl->initializer, diagnostics);
+        }
+    }
 }
+
+void checkEntryPoint(Decl* function, Stage stage, std::optional<Target> target, Diagnostics& diagnostics) {
+    const auto named = std::ranges::find(capabilityTargets, target ? targetName(*target) : "");
+    CapabilityInference inference(Detail::Places);
+    checkEntryPoint(
+        inference, function, stage,
+        named != capabilityTargets.end() ? std::optional<size_t>(named - capabilityTargets.begin()) : std::nullopt,
+        diagnostics);
+}
+
+bool isAboutEntryPoint(const Diagnostic& diagnostic) { return diagnostic.kind == &diag::entryPointLacksCapability; }
 
 }  // namespace slanglens::sema::flow

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <bitset>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -11,45 +12,69 @@
 
 namespace slanglens::sema::flow {
 
+/// The language's, which are more than those that we compile for.
+inline constexpr std::array<std::string_view, 10> capabilityTargets{"hlsl", "glsl", "spirv", "metal", "wgsl",
+                                                                    "cuda", "cpp",  "c",     "llvm",  "slangvm"};
+
+/// A bit for each Stage.
+using Stages = uint16_t;
+/// A bit for each version and extension. One that is set comes with those that it implies.
+using Features = std::bitset<256>;
+
+/// Pairs of a target and a stage.
+struct Places {
+    static Places all();
+    static Places ofStage(Stage stage);
+    static Places ofTarget(size_t target);
+    Places operator&(const Places& other) const;
+    Places operator|(const Places& other) const;
+    Places operator~() const;
+    bool operator==(const Places&) const = default;
+    bool empty() const { return *this == Places(); }
+    /// With every stage on each of its targets.
+    Places wholeTargets() const;
+    /// Those that it has on any target.
+    Stages anyStages() const;
+
+    /// For each of `capabilityTargets`.
+    std::array<Stages, capabilityTargets.size()> stages{};
+};
+
 class CapabilitySet {
 public:
-    static CapabilitySet everything();
-    static CapabilitySet ofStage(Stage stage);
-    /// An atom that is not known rules nothing out, and leaves the set inexact.
-    static CapabilitySet ofAtom(std::string_view name);
+    /// What some places need beyond existing.
+    struct Demand {
+        Places places;
+        Features features;
+    };
 
-    /// Any name that looks like an extension or an internal atom counts.
-    static bool isAtom(std::string_view name);
-    /// It is known to hold on more than one target, as `sm_6_0` and `hlsl_spirv` do.
-    static bool spansTargets(std::string_view name);
+    CapabilitySet() = default;
+    explicit CapabilitySet(const Places& places, std::vector<Demand> demands = {})
+        : places_(places), demands_(std::move(demands)) {}
+    static CapabilitySet everything() { return CapabilitySet(Places::all()); }
+
+    const Places& places() const { return places_; }
+    bool empty() const { return places_.empty(); }
+    bool isEverything() const { return places_ == Places::all() && demands_.empty(); }
 
     CapabilitySet both(const CapabilitySet& other) const;
+    /// As in slangc, a place that is in both needs the features of both.
     CapabilitySet either(const CapabilitySet& other) const;
-    /// The atoms of one `[require]`: several stages in it are alternatives.
-    CapabilitySet with(const CapabilitySet& atom) const;
+    CapabilitySet within(const Places& places) const;
 
-    bool empty() const;
-    /// A target that this surely names and `other` lacks.
+    /// A target that this has and `other` lacks.
     std::optional<std::string_view> targetMissingFrom(const CapabilitySet& other) const;
     /// Likewise a stage, on a target that both have.
     std::optional<std::string_view> stageMissingFrom(const CapabilitySet& other) const;
-    /// A version or an extension that this needs and `other` surely lacks.
-    std::optional<std::string_view> featureMissingFrom(const CapabilitySet& other) const;
-    /// The same, but naming all its stages when nothing in it could rule one out unseen.
-    CapabilitySet withAllStagesNamed() const;
+    /// The features that this needs and `other` lacks, in the first of their common places where there are some.
+    Features featuresMissingFrom(const CapabilitySet& other) const;
 
 private:
-    static constexpr size_t targetCount = 10;
+    void add(const Demand& demand);
+    Features featuresAt(size_t target, Stages stage) const;
 
-    /// For each target, a bit for each Stage.
-    std::array<uint32_t, targetCount> stages_{};
-    /// Its atoms other than targets and stages. What each implies is known only for versions.
-    std::vector<std::string_view> features_;
-    /// One of its alternatives has further features.
-    bool hasHiddenFeatures_ = false;
-    /// Whether it lists its targets, or its stages, rather than failing to rule some out.
-    bool namesTargets_ = false;
-    bool namesStages_ = false;
+    Places places_;
+    std::vector<Demand> demands_;
 };
 
 }  // namespace slanglens::sema::flow

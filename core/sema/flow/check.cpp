@@ -31,21 +31,23 @@ void forEachDecl(Decl* root, const std::function<void(Decl*)>& visit) {
     for (Decl* member : membersOf(root)) forEachDecl(member, visit);
 }
 
-Diagnostics checkModule(Module& module) {
+Diagnostics checkModule(Module& module, bool withCapabilities) {
     checkHeader(module.root);
     Diagnostics diagnostics;
     std::vector<const BodySummary*> callers;
     std::vector<const BodySummary*> differentiators;
-    bool hasRequirements = flow::moduleRequirementsOf(module) != nullptr;
+    std::vector<const BodySummary*> globalUsers;
+    flow::CapabilityCheck capabilities(module);
     size_t errors = 0;
     forEachDecl(module.root, [&](Decl* decl) {
         if (errors > errorLimit) return;
-        // DEL
-        hasRequirements = hasRequirements || decl->attribute("require") != nullptr;
+        capabilities.visit(decl);
         if (decl->syntax == nullptr || decl->syntax->body == nullptr) return;
         checkCancelled();
         const BodySummary* summary = flow::summaryOf(decl);
         if (!summary->opaqueCalls.empty()) callers.push_back(summary);
+        if (summary->hasErrors || !summary->globalReads.empty() || !summary->globalWrites.empty())
+            globalUsers.push_back(summary);
         flow::confirmSuspicions(*summary, diagnostics);
         if (!summary->forwardCalls.empty() || !summary->backwardCalls.empty()) differentiators.push_back(summary);
         if (decl->body->unit == &module.unit) return;
@@ -55,7 +57,8 @@ Diagnostics checkModule(Module& module) {
         if (errors > errorLimit)
             diagnostics.report(own.items().back().range, diag::limitExceeded, "the number of errors", errorLimit);
     });
-    if (hasRequirements) flow::checkCapabilities(module, diagnostics);
+    if (withCapabilities) capabilities.finish(diagnostics);
+    flow::checkUnsetGlobals(globalUsers, diagnostics);
     flow::checkWrittenRules(module, diagnostics);
     flow::checkOpaqueCalls(module, callers, diagnostics);
     flow::checkDerivativeCalls(module, differentiators, diagnostics);

@@ -13,6 +13,10 @@ void checkUnreachable(const Body& body, Diagnostics& diagnostics);
 
 // initialization.cpp
 void checkInitialization(const ValueGraph& graph, Diagnostics& diagnostics);
+/// Notes the uses of the module's globals that start with no value.
+void noteUnsetGlobals(const ValueGraph& graph, BodySummary& summary);
+/// Takes the summaries that have such uses or an error.
+void checkUnsetGlobals(const std::vector<const BodySummary*>& summaries, Diagnostics& diagnostics);
 
 // constant_arguments.cpp
 void checkConstantArguments(const ValueGraph& graph, Diagnostics& diagnostics);
@@ -21,8 +25,10 @@ void checkConstantArguments(const ValueGraph& graph, Diagnostics& diagnostics);
 void checkLoopBounds(const ValueGraph& graph, const Body& body, Diagnostics& diagnostics);
 
 // lost_derivatives.cpp
-/// For a function whose derivative is generated from its body.
+/// For a function that asks for a derivative.
 void checkDerivatives(const ValueGraph& graph, BodySummary& summary, Diagnostics& diagnostics);
+/// The members that a differentiable method uses of a struct that has no derivative.
+void checkPlainThis(const ValueGraph& graph, Diagnostics& diagnostics);
 /// It crosses bodies, so its result is not kept.
 void confirmSuspicions(const BodySummary& summary, Diagnostics& diagnostics);
 

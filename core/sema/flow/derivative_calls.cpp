@@ -61,7 +61,7 @@ bool hasOnlyBackwardRule(Module& module, Decl* function) {
     const auto has = [&](RuleKind kind) { return writtenRuleOf(&module, selfRef(function), kind) != nullptr; };
     for (const char* name :
          {"Differentiable", "ForwardDifferentiable", "BackwardDifferentiable", "TreatAsDifferentiable"}) {
-        if (function->attribute(name) != nullptr) return false;
+        if (hasAttribute(function, name)) return false;
     }
     return has(RuleKind::Backward) && !has(RuleKind::Forward) && !has(RuleKind::PrimalSubstitute);
 }
@@ -106,7 +106,9 @@ void checkDerivativeCalls(Module& module, const std::vector<const BodySummary*>&
             const Path path = backwardOnly.from(call);
             if (path.empty()) continue;
             Decl* last = path.back().callee;
-            Diagnostic& diagnostic = diagnostics.report(call.range, diag::forwardOfBackwardRule, displayName(last));
+            Diagnostic& diagnostic = diagnostics.report(
+                call.range, path.size() == 1 ? diag::noForwardDerivative : diag::forwardOfBackwardRule,
+                displayName(last));
             noteSteps(diagnostic, path);
             diagnostic.note(writtenRuleOf(&module, selfRef(last), RuleKind::Backward)->decl->range,
                             "its backward derivative");

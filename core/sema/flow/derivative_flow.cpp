@@ -9,11 +9,6 @@
 namespace slanglens::sema::flow {
 namespace {
 
-bool hasAttribute(const Decl* function, std::string_view name) {
-    return function->attribute(name) != nullptr ||
-           (function->kind == DeclKind::Accessor && function->parent->attribute(name) != nullptr);
-}
-
 bool needsBackward(const Decl* function) {
     return hasAttribute(function, "Differentiable") || hasAttribute(function, "BackwardDifferentiable");
 }
@@ -24,12 +19,15 @@ bool isStructField(const Expr& expr) {
 
 }  // namespace
 
+bool asksForDerivative(Decl* function) {
+    // A lambda did not ask, so nothing in it is an error.
+    return !isClosure(function->parent) && !hasAttribute(function, "TreatAsDifferentiable") &&
+           (needsBackward(function) || hasAttribute(function, "ForwardDifferentiable"));
+}
+
 bool isDifferentiatedFromBody(Decl* function) {
-    // A lambda did not ask to be, so nothing in it is an error.
-    if (isClosure(function->parent)) return false;
-    if (hasAttribute(function, "TreatAsDifferentiable") || hasAttribute(function, "PrimalSubstitute")) return false;
-    if (!needsBackward(function) && !hasAttribute(function, "ForwardDifferentiable")) return false;
-    return !hasAttribute(function, "BackwardDerivative") && !hasAttribute(function, "ForwardDerivative");
+    return asksForDerivative(function) && !hasAttribute(function, "PrimalSubstitute") &&
+           !hasAttribute(function, "BackwardDerivative") && !hasAttribute(function, "ForwardDerivative");
 }
 
 DerivativeFlow::DerivativeFlow(const ValueGraph& values)
@@ -73,8 +71,12 @@ DerivativeFlow::Callee DerivativeFlow::describe(const Term* callable) {
     // Unlike slangc, we can differentiate a backward derivative.
     callee.differentiability =
         differentiabilityOf(graph.function, callable->kind == TermKind::Backward ? (*callable)[0] : callable);
-    callee.isDifferentiable = callee.differentiability >= (needsBackward(graph.function) ? Differentiability::Backward
-                                                                                         : Differentiability::Forward);
+    // The differential of a pointer type comes from the forward rule in both modes.
+    const bool isForwardEnough =
+        !needsBackward(graph.function) ||
+        (callee.differentiability == Differentiability::Forward && isPointerType(signature.result));
+    callee.isDifferentiable =
+        callee.differentiability >= (isForwardEnough ? Differentiability::Forward : Differentiability::Backward);
     // A float that is reinterpreted as a float keeps its derivative.
     if (isBuiltin(callee.decl) && (callee.decl->name == "reinterpret" || callee.decl->name == "bit_cast"))
         callee.isDifferentiable = hasDerivative(signature.result) && hasDerivative(callee.parameters.front().type);
@@ -82,6 +84,11 @@ DerivativeFlow::Callee DerivativeFlow::describe(const Term* callable) {
     callee.hasRule = callee.isDifferentiable && !isBuiltin(callee.decl) &&
                      writtenRuleOf(graph.function->module, primal, RuleKind::Backward) != nullptr;
     return callee;
+}
+
+bool DerivativeFlow::isPointerType(Type type) const {
+    const Type pair = pairOf(graph.function, type);
+    return pair != nullptr && is(pair, BuiltinType::DifferentialPtrPair);
 }
 
 /// Whether this step of a place, or this operation, keeps a derivative.
@@ -115,6 +122,7 @@ void DerivativeFlow::classify(NodeId id) {
     const Node& node = graph.nodes[id];
     switch (node.kind) {
     case NodeKind::Constant:
+    case NodeKind::Literal:
     case NodeKind::Outside:
     case NodeKind::Undefined: break;
     case NodeKind::Merge: canCarry_[id] = true; break;
@@ -128,8 +136,8 @@ void DerivativeFlow::classify(NodeId id) {
     case NodeKind::Call: {
         const Callee& callee = callees_[id] =
             describe(node.expr->kind == ExprKind::Storage ? accessorFor(*node.expr, false) : node.expr->term);
-        canCarry_[id] =
-            callee.isDifferentiable && !callee.isDetach && !(node.isUnderNoDiff && onlyWeDifferentiate(*node.expr));
+        canCarry_[id] = callee.isDifferentiable && !callee.isDetach &&
+                        !(node.isUnderNoDiff && onlyWeDifferentiate(*node.expr, graph.function));
         if (callee.hasRule) sources.push_back(id);
         const bool onlyHasEffects =
             is(node.expr->type, BuiltinType::Void) &&
@@ -197,13 +205,9 @@ std::string DerivativeFlow::obstacleAt(NodeId write) {
     if (root->kind == ExprKind::Global) return "a global variable";
     if (root->kind == ExprKind::Dereference || root->kind == ExprKind::Index) return "memory behind a pointer";
     if (!obstacle.empty() || !noDiff_.contains(node.variable)) return obstacle;
-    for (const ValueGraph::Parameter& parameter : graph.parameters) {
-        if (graph.nodes[parameter.node].variable == node.variable && parameter.signature.direction != Direction::In) {
-            return node.variable == graph.function ? "a '[NoDiffThis]' method's 'this'"
-                                                   : fmt::format("the 'no_diff' parameter '{}'", node.variable->name);
-        }
-    }
-    return {};
+    if (!graph.isInMemory(node.variable)) return {};
+    return node.variable == graph.function ? "a '[NoDiffThis]' method's 'this'"
+                                           : fmt::format("the 'no_diff' parameter '{}'", node.variable->name);
 }
 
 }  // namespace slanglens::sema::flow

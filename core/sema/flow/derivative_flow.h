@@ -10,6 +10,8 @@
 
 namespace slanglens::sema::flow {
 
+/// It is marked differentiable, so slangc holds its body to the rules, also beside a written derivative.
+bool asksForDerivative(Decl* function);
 /// It is marked differentiable, and no written derivative or substitute stands in for its body.
 bool isDifferentiatedFromBody(Decl* function);
 
@@ -31,6 +33,7 @@ public:
     explicit DerivativeFlow(const ValueGraph& values);
 
     bool hasDerivative(Type type);
+    bool isNoDiffParameter(const Decl* variable) const { return noDiff_.contains(variable); }
     /// Of a Call node.
     const Callee& calleeAt(NodeId call) const { return callees_.at(call); }
     /// Whether the node's value can have a derivative.
@@ -51,6 +54,7 @@ public:
 
 private:
     Callee describe(const Term* callable);
+    bool isPointerType(Type type) const;
     bool holdsDerivative(const Expr& part);
     void classify(NodeId id);
     void classifyWrite(NodeId id);

@@ -1,4 +1,5 @@
 // Following the paths through a body's statements.
+#include <algorithm>
 #include <optional>
 #include <utility>
 
@@ -8,10 +9,19 @@
 namespace slanglens::sema::flow {
 namespace {
 
-std::optional<bool> knownTruth(const Expr* condition) {
-    condition = withoutConversions(condition);
+/// Of a condition that has only literals.
+std::optional<bool> knownTruth(Program& program, const Expr* condition) {
     if (condition == nullptr) return true;
-    return condition->kind == ExprKind::Literal ? std::optional(condition->value.truth()) : std::nullopt;
+    const auto isKnown = [](const auto& self, const Expr* expr) -> bool {
+        const bool isOperator = expr->kind == ExprKind::Convert || expr->kind == ExprKind::Unary ||
+                                expr->kind == ExprKind::Binary || expr->kind == ExprKind::ShortCircuit;
+        return isOperator
+                   ? std::ranges::all_of(expr->operands, [&](const Expr* operand) { return self(self, operand); })
+                   : expr->kind == ExprKind::Literal;
+    };
+    if (withoutConversions(condition)->kind == ExprKind::Literal) return withoutConversions(condition)->value.truth();
+    const Term* value = isKnown(isKnown, condition) ? foldConstant(program, condition) : nullptr;
+    return value != nullptr && value->kind == TermKind::Constant ? std::optional(value->value.truth()) : std::nullopt;
 }
 
 class GraphBuilder {
@@ -73,7 +83,8 @@ private:
     /// Stays on the paths where the condition holds, and returns the others.
     State branch(const Expr* condition) {
         State otherwise = state();
-        if (const std::optional<bool> truth = knownTruth(condition)) (*truth ? otherwise : state()).isReachable = false;
+        if (const std::optional<bool> truth = knownTruth(graph_.function->program(), condition))
+            (*truth ? otherwise : state()).isReachable = false;
         return otherwise;
     }
 
@@ -148,6 +159,7 @@ private:
     void walk(const Stmt* stmt) {
         if (stmt == nullptr || !state().isReachable) return;
         const size_t slotCount = values_.slotCount();
+        const auto first = static_cast<NodeId>(graph_.nodes.size());
         switch (stmt->kind) {
         case StmtKind::Variable: return walkVariable(*stmt);
         case StmtKind::Expression: values_.evaluate(stmt->expr); return;
@@ -178,6 +190,7 @@ private:
         }
         land(*stmt);
         values_.closeScope(slotCount);
+        if (stmt->kind == StmtKind::Loop || stmt->kind == StmtKind::CompileTimeFor) values_.countAsSet(first);
     }
 
     ValueGraph& graph_;

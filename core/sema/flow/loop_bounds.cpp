@@ -4,6 +4,7 @@
 
 #include "base/diagnostics/flow.h"
 #include "base/hash.h"
+#include "sema/constant_rules.h"
 #include "sema/flow/checks.h"
 #include "sema/flow/trip_count.h"
 #include "sema/flow/walk.h"
@@ -12,15 +13,16 @@
 namespace slanglens::sema::flow {
 namespace {
 
+/// slangc does not count a loop whose counter is converted.
 bool isVariable(const Expr* expr, const Decl* variable) {
-    expr = withoutConversions(expr);
     return expr != nullptr && expr->kind == ExprKind::Local && expr->decl == variable;
 }
 
 /// Small enough that sums and differences cannot overflow.
-std::optional<int64_t> knownInteger(Program& program, const Expr* expr) {
-    const Term* value = expr != nullptr ? foldConstant(program, expr) : nullptr;
+std::optional<int64_t> knownInteger(Decl* site, const Expr* expr) {
+    const Term* value = expr != nullptr ? foldConstant(site->program(), expr) : nullptr;
     if (value == nullptr || value->kind != TermKind::Constant || !isInteger(value->value.kind)) return std::nullopt;
+    if (!isBuiltin(site) && !obstacleToFolding(site, expr).empty()) return std::nullopt;
     return std::clamp<int64_t>(value->value.integer(), INT64_MIN / 4, INT64_MAX / 4);
 }
 
@@ -38,13 +40,13 @@ Start startOf(const Stmt& initializer) {
 }
 
 /// From `i++`, `i -= 2` and so on.
-std::optional<int64_t> strideOf(Program& program, const Expr* step, const Decl* counter) {
+std::optional<int64_t> strideOf(Decl* site, const Expr* step, const Decl* counter) {
     if (step == nullptr || step->kind != ExprKind::Update || !isVariable(step->operands[0], counter))
         return std::nullopt;
     const Expr* sum = withoutConversions(step->operands[1]);
     if (sum->kind != ExprKind::Binary || withoutConversions(sum->operands[0])->kind != ExprKind::Current)
         return std::nullopt;
-    const std::optional<int64_t> amount = knownInteger(program, sum->operands[1]);
+    const std::optional<int64_t> amount = knownInteger(site, sum->operands[1]);
     const auto op = static_cast<BinaryOp>(sum->op);
     if (!amount || *amount == 0 || (op != BinaryOp::Add && op != BinaryOp::Subtract)) return std::nullopt;
     return op == BinaryOp::Add ? *amount : -*amount;
@@ -53,7 +55,7 @@ std::optional<int64_t> strideOf(Program& program, const Expr* step, const Decl* 
 class LoopBounds {
 public:
     LoopBounds(const ValueGraph& graph, Diagnostics& diagnostics)
-        : writes_(graph), program_(graph.function->program()), diagnostics_(diagnostics) {}
+        : writes_(graph), function_(graph.function), diagnostics_(diagnostics) {}
 
     /// `initializer` is the one statement before the first `;` of a `for`, if there is just one.
     void check(const Stmt& loop, const Stmt* initializer) {
@@ -69,7 +71,7 @@ public:
         }
         const std::optional<int64_t> room =
             loop.maxIterations != nullptr ? integerValue(loop.maxIterations) : std::nullopt;
-        if (!trips && room) trips = runCounter(program_, writes_, loop, initializer);
+        if (!trips && room) trips = runCounter(function_->program(), writes_, loop, initializer);
         if (trips && room && *room < *trips && !mayLeaveEarly(loop)) {
             diagnostics_.report(bound->range, diag::boundBelowTripCount, *trips, *room)
                 .note(loop.expr->range, "the loop's condition");
@@ -97,11 +99,12 @@ private:
     std::optional<int64_t> tripCount(const Stmt& loop, Start start) {
         const Expr* test = loop.expr;
         if (start.counter == nullptr || test == nullptr || test->kind != ExprKind::Binary) return std::nullopt;
+        if (loop.syntax->expr->kind == syntax::ExprKind::Parenthesized) return std::nullopt;
         const bool isOnLeft = isVariable(test->operands[0], start.counter);
         if (!isOnLeft && !isVariable(test->operands[1], start.counter)) return std::nullopt;
-        const std::optional<int64_t> first = knownInteger(program_, start.value);
-        const std::optional<int64_t> limit = knownInteger(program_, test->operands[isOnLeft ? 1 : 0]);
-        const std::optional<int64_t> stride = strideOf(program_, loop.step, start.counter);
+        const std::optional<int64_t> first = knownInteger(function_, start.value);
+        const std::optional<int64_t> limit = knownInteger(function_, test->operands[isOnLeft ? 1 : 0]);
+        const std::optional<int64_t> stride = strideOf(function_, loop.step, start.counter);
         const auto op = static_cast<BinaryOp>(test->op);
         if (!first || !limit || !stride || op < BinaryOp::Less ||
             writes_.countWithin(start.counter, loop.body->range) > 0)
@@ -116,7 +119,7 @@ private:
     }
 
     Writes writes_;
-    Program& program_;
+    Decl* function_;
     Diagnostics& diagnostics_;
 };
 

@@ -3,10 +3,12 @@
 #include <optional>
 
 #include "base/diagnostics/flow.h"
+#include "sema/decls/rules.h"
 #include "sema/flow/checks.h"
 #include "sema/flow/derivative_flow.h"
 #include "sema/flow/quantity.h"
 #include "sema/flow/slangc_differences.h"
+#include "sema/flow/slangc_view.h"
 #include "sema/flow/walk.h"
 #include "sema/types.h"
 
@@ -41,36 +43,45 @@ public:
     LostDerivatives(const ValueGraph& graph, BodySummary& summary, Diagnostics& diagnostics)
         : graph_(graph),
           flow_(graph),
+          slangc_(flow_),
           summary_(summary),
           diagnostics_(diagnostics),
           loud_(graph.forwardFrom(
               flow_.sources,
               [this](const Edge& edge) { return flow_.passes(edge) && !graph_.nodes[edge.to].isUnderNoDiff; })),
-          varying_(graph.forwardFrom(flow_.sources, [this](const Edge& edge) { return !graph_.isCondition(edge); })),
           smooth_(graph.forwardFrom(flow_.sources, [this](const Edge& edge) { return keepsSlope(edge); })),
           influential_(
               graph.backwardFrom(flow_.sinks, [this](const Edge& edge) { return passesQuantity(flow_, edge); })) {}
 
     void check() {
-        checkAgainstSlangc(flow_, diagnostics_);
+        // Beside a written rule the body loses nothing, but slangc's errors hold.
+        const bool warns = isDifferentiatedFromBody(graph_.function);
+        if (warns) checkAgainstSlangc(flow_, diagnostics_);
         for (NodeId id = 0; id < graph_.nodes.size(); ++id) {
             const Node& node = graph_.nodes[id];
-            if (node.kind == NodeKind::Operation && node.expr->kind == ExprKind::NoDiff) checkNoDiff(id);
-            if (node.isUnderNoDiff) continue;
-            if (node.kind == NodeKind::Write) checkWrite(id);
-            if (node.kind == NodeKind::Operation && node.expr->kind == ExprKind::Aggregate)
-                checkConstruction(id, node.type);
-            if (node.kind == NodeKind::Operation || node.kind == NodeKind::Call) checkNoDiffFields(id);
-            if (node.kind != NodeKind::Call || flow_.calleeAt(id).decl == nullptr) continue;
-            if (flow_.calleeAt(id).isDifferentiable) {
-                checkDifferentiableCall(id);
-            } else {
-                checkOpaqueCall(id);
-            }
+            const bool isRefused = (node.kind == NodeKind::Write && refusesWrite(id)) ||
+                                   (node.kind == NodeKind::Call && refusesCall(id, warns));
+            if (warns && !isRefused) checkLosses(id);
         }
     }
 
 private:
+    void checkLosses(NodeId id) {
+        const Node& node = graph_.nodes[id];
+        if (node.kind == NodeKind::Operation && node.expr->kind == ExprKind::NoDiff) checkNoDiff(id);
+        if (node.isUnderNoDiff) return;
+        if (node.kind == NodeKind::Write) checkWrite(id);
+        if (node.kind == NodeKind::Operation && node.expr->kind == ExprKind::Aggregate)
+            checkConstruction(id, node.type);
+        if (node.kind == NodeKind::Operation || node.kind == NodeKind::Call) checkNoDiffFields(id);
+        if (node.kind != NodeKind::Call || flow_.calleeAt(id).decl == nullptr) return;
+        if (flow_.calleeAt(id).isDifferentiable) {
+            checkDifferentiableCall(id);
+        } else {
+            checkOpaqueCall(id);
+        }
+    }
+
     bool keepsSlope(const Edge& edge) const {
         const Node& to = graph_.nodes[edge.to];
         return flow_.passes(edge) && !to.isUnderNoDiff &&
@@ -124,22 +135,59 @@ private:
 
     NodeId resultOf(NodeId call) const { return graph_.usesOf(call).back().to; }
 
-    void checkWrite(NodeId id) {
+    bool refusesWrite(NodeId id) {
         const Node& node = graph_.nodes[id];
         const NodeId value = graph_.inputsOf(id)[0].from;
         if (graph_.nodes[value].kind == NodeKind::Output) {
-            const Edge& edge = graph_.inputsOf(value)[0];
-            const Callee& callee = flow_.calleeAt(edge.from);
-            const bool isWrittenParameter = callee.parameters[edge.operand].decl != nullptr;
-            if (!callee.isDifferentiable || isBuiltin(callee.decl) || !isWrittenParameter || !flow_.canCarry(value))
-                return;
-            if (!flow_.obstacleAt(id).empty())
-                diagnostics_.report(node.expr->range, diag::argumentLosesDerivative, displayName(callee.decl));
-        } else if (loud_.has(value) && !graph_.nodes[value].isUnderNoDiff) {
-            const std::string obstacle = flow_.obstacleAt(id);
-            if (!obstacle.empty())
-                trace(diagnostics_.report(node.expr->range, diag::storeLosesDerivative, obstacle), value);
+            const NodeId call = graph_.inputsOf(value)[0].from;
+            if (!slangc_.differentiates(call) || !flow_.canCarry(value) || flow_.obstacleAt(id).empty()) return false;
+            diagnostics_.report(node.expr->range, diag::argumentLosesDerivative,
+                                displayName(flow_.calleeAt(call).decl));
+            return true;
         }
+        const bool isSwizzled =
+            node.expr != nullptr && node.expr->kind == ExprKind::Swizzle && node.expr->indices.size() > 1;
+        const std::string obstacle = slangc_.carries(value) && !isSwizzled ? flow_.obstacleAt(id) : "";
+        if (!obstacle.empty())
+            trace(diagnostics_.report(node.expr->range, diag::storeLosesDerivative, obstacle), value);
+        return !obstacle.empty();
+    }
+
+    /// Where only we can make the derivative, and it is needed, another warning says so.
+    bool refusesCall(NodeId id, bool isWarnedOf) {
+        const Callee& callee = flow_.calleeAt(id);
+        if (graph_.nodes[id].isUnderNoDiff || callee.decl == nullptr) return false;
+        const std::optional<size_t> operand = slangc_.refusedOperand(id);
+        if (!operand || (isWarnedOf && callee.isDifferentiable && flow_.active.has(id) && flow_.useful.has(id)))
+            return false;
+        const bool isOnlyForward = !callee.isDifferentiable && callee.differentiability == Differentiability::Forward;
+        const bool isUsers = !isBuiltin(callee.decl) && !callee.isDifferentiable;
+        Diagnostic& diagnostic =
+            diagnostics_.report(graph_.nodes[id].range, diag::callLosesDerivative, displayName(callee.decl),
+                                isOnlyForward             ? "backward-differentiable"
+                                : callee.isDifferentiable ? "differentiable in slangc"
+                                                          : "differentiable",
+                                isUsers ? "add '[Differentiable]' to it, or " : "");
+        if (const std::optional<Edge> lost = lostArgument(id)) {
+            trace(diagnostic, lost->from);
+        } else {
+            diagnostic.note(graph_.nodes[id].expr->operands[*operand]->range,
+                            "any argument of a differentiable type counts, unless it is a scalar literal");
+        }
+        if (isUsers)
+            diagnostic.note(callee.decl->range, fmt::format("'{}' is declared here", displayName(callee.decl)));
+        return true;
+    }
+
+    void checkWrite(NodeId id) {
+        const NodeId value = graph_.inputsOf(id)[0].from;
+        if (!smooth_.has(value) || graph_.nodes[value].kind == NodeKind::Output) return;
+        if (const std::string obstacle = flow_.obstacleAt(id); !obstacle.empty())
+            reportEnd(graph_.nodes[id].expr->range, value, obstacle + " cannot hold it");
+    }
+
+    void reportEnd(SourceRange range, NodeId value, const std::string& reason) {
+        trace(diagnostics_.report(range, diag::lostInCall, sourceName(smooth_.startOf(value)), reason), value);
     }
 
     void checkConstruction(NodeId id, Type type) {
@@ -151,15 +199,9 @@ private:
         noteDeclaration(diagnostic, type);
     }
 
-    /// slangc counts a call whose argument has a differentiable type and depends on an input in any way. The marks in
-    /// the built-in library are our own, so there only a derivative that is really lost counts.
     std::optional<Edge> lostArgument(NodeId call) {
-        const Callee& callee = flow_.calleeAt(call);
-        if (const std::optional<Edge> input = firstInput(call, loud_); input && takesDerivative(callee, *input))
-            return input;
-        if (isBuiltin(callee.decl)) return std::nullopt;
         for (const Edge& edge : graph_.inputsOf(call)) {
-            if (varying_.has(edge.from) && takesDerivative(callee, edge)) return edge;
+            if (loud_.has(edge.from) && takesDerivative(flow_.calleeAt(call), edge)) return edge;
         }
         return std::nullopt;
     }
@@ -178,7 +220,9 @@ private:
             if (!lost || !isIntegral(node.expr->type) || !influential_.has(id)) return;
             return trace(diagnostics_.report(node.range, diag::lostInBits, callee.decl->name), lost->from);
         }
-        if (lost && isResultUseful) return reportOpaqueCall(id, *lost);
+        if (lost && isResultUseful && smooth_.has(lost->from))
+            return reportEnd(node.range, lost->from,
+                             fmt::format("'{}' is not differentiable", displayName(callee.decl)));
         if (callee.decl->kind == DeclKind::Constructor) checkConstruction(id, node.expr->type);
         if (isBuiltin(callee.decl)) return;
         if (callee.decl->kind != DeclKind::Constructor) checkPlainResult(id);
@@ -204,18 +248,6 @@ private:
         }
         if (isUsed && callee.decl->unit == &callee.decl->module->unit)
             summary_.opaqueCalls.push_back({callee.decl, node.range});
-    }
-
-    void reportOpaqueCall(NodeId id, const Edge& lost) {
-        const Callee& callee = flow_.calleeAt(id);
-        const char* lacking =
-            callee.differentiability == Differentiability::Forward ? "backward-differentiable" : "differentiable";
-        const char* remedy = isBuiltin(callee.decl) ? "" : "add '[Differentiable]' to it, or ";
-        Diagnostic& diagnostic = diagnostics_.report(graph_.nodes[id].range, diag::callLosesDerivative,
-                                                     displayName(callee.decl), lacking, remedy);
-        trace(diagnostic, lost.from);
-        if (!isBuiltin(callee.decl))
-            diagnostic.note(callee.decl->range, fmt::format("'{}' is declared here", displayName(callee.decl)));
     }
 
     void checkPlainResult(NodeId id) {
@@ -258,28 +290,14 @@ private:
         const Reach others = graph_.forwardFrom({source}, [&](const Edge& edge) {
             const Decl* callee = graph_.nodes[edge.to].kind == NodeKind::Call ? flow_.calleeAt(edge.to).decl : nullptr;
             return flow_.passes(edge) && (callee == nullptr || !isDeclaredZero(callee)) &&
-                   noDiffFieldAt(edge) == nullptr;
+                   graph_.noDiffFieldAt(edge) == nullptr;
         });
         return std::none_of(flow_.sinks.begin(), flow_.sinks.end(), [&](NodeId sink) { return others.has(sink); });
     }
 
-    /// The `no_diff` field that this operand of an initializer list or of a synthesized constructor fills, or null.
-    Decl* noDiffFieldAt(const Edge& edge) const {
-        const Node& to = graph_.nodes[edge.to];
-        const Decl* callee = to.kind == NodeKind::Call ? flow_.calleeAt(edge.to).decl : nullptr;
-        const bool isMemberwise = callee != nullptr
-                                      ? callee->kind == DeclKind::Constructor && callee->isSynthesized
-                                      : to.kind == NodeKind::Operation && to.expr->kind == ExprKind::Aggregate;
-        if (!isMemberwise || !isRefTo(to.expr->type, DeclKind::Struct) || isBuiltin(to.expr->type->decl))
-            return nullptr;
-        const Decls fields = fieldsOf(to.expr->type->decl);
-        const bool isAligned = fields.size() == to.expr->operands.size() && baseStructOf(to.expr->type) == nullptr;
-        return isAligned && isNoDiff(fields[edge.operand]) ? fields[edge.operand] : nullptr;
-    }
-
     void checkNoDiffFields(NodeId id) {
         for (const Edge& edge : graph_.inputsOf(id)) {
-            const Decl* field = smooth_.has(edge.from) ? noDiffFieldAt(edge) : nullptr;
+            const Decl* field = smooth_.has(edge.from) ? graph_.noDiffFieldAt(edge) : nullptr;
             bool isRead = false;
             for (NodeId other = id; field != nullptr && other < graph_.nodes.size(); ++other) {
                 const Node& read = graph_.nodes[other];
@@ -287,10 +305,8 @@ private:
                           read.expr->term->decl == field && influential_.has(other);
             }
             if (!isRead || !flow_.hasDerivative(graph_.nodes[id].expr->type) || !isOnlyWay(edge)) continue;
-            trace(diagnostics_.report(graph_.nodes[edge.from].range, diag::lostInCall,
-                                      sourceName(smooth_.startOf(edge.from)),
-                                      fmt::format("the field '{}' is 'no_diff'", field->name)),
-                  edge.from);
+            reportEnd(graph_.nodes[edge.from].range, edge.from,
+                      fmt::format("the field '{}' is 'no_diff'", field->name));
         }
     }
 
@@ -357,12 +373,11 @@ private:
 
     const ValueGraph& graph_;
     DerivativeFlow flow_;
+    SlangcView slangc_;
     BodySummary& summary_;
     Diagnostics& diagnostics_;
     /// Active, and not by way of a `no_diff`.
     Reach loud_;
-    /// Computed from a source in any way.
-    Reach varying_;
     /// Loud, and not by way of a function such as `floor`.
     Reach smooth_;
     /// A sink depends on it as a quantity, with or without a derivative.
@@ -373,6 +388,23 @@ private:
 
 void checkDerivatives(const ValueGraph& graph, BodySummary& summary, Diagnostics& diagnostics) {
     LostDerivatives(graph, summary, diagnostics).check();
+}
+
+void checkPlainThis(const ValueGraph& graph, Diagnostics& diagnostics) {
+    Decl* function = graph.function;
+    const Type self = thisTypeOf(function);
+    const auto has = [&](std::string_view name) { return hasAttribute(function, name); };
+    if (self == nullptr || !isMarkedDifferentiable(function) || has("NoDiffThis") || has("TreatAsDifferentiable") ||
+        isClosure(function->parent) || !isRefTo(self, DeclKind::Struct) || differentialOf(function, self) != nullptr)
+        return;
+    HashSet<const Decl*> reported;
+    forEachExpr(bodyOf(function)->root, [&](const Expr& expr) {
+        const bool isMember = expr.kind == ExprKind::Field ||
+                              (expr.kind == ExprKind::Storage && expr.term->decl->kind == DeclKind::Property);
+        if (isMember && !expr.operands.empty() && expr.operands[0]->kind == ExprKind::This &&
+            differentialOf(function, expr.type) != nullptr && reported.insert(expr.term->decl).second)
+            diagnostics.report(expr.range, diag::memberHasNoDerivative, expr.term->decl->name, toString(self));
+    });
 }
 
 void confirmSuspicions(const BodySummary& summary, Diagnostics& diagnostics) {

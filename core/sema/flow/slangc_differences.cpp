@@ -6,6 +6,7 @@
 
 #include "base/diagnostics/autodiff.h"
 #include "sema/decls/facets.h"
+#include "sema/decls/rules.h"
 #include "sema/flow/derivative_flow.h"
 #include "sema/flow/walk.h"
 #include "sema/types.h"
@@ -31,6 +32,39 @@ bool isAmong(std::span<const std::string_view> names, Name name) {
 bool callsBuiltinFunction(const Expr& call) {
     return call.kind == ExprKind::Call && call.term->kind == TermKind::Ref && !call.operands.empty() &&
            isBuiltin(call.term->decl) && call.term->decl->parent->kind == DeclKind::Module;
+}
+
+/// A rule of the user's makes any of them differentiable.
+bool isRefused(const Term* function, Decl* site) {
+    if (function->kind != TermKind::Ref || !isBuiltin(function->decl) ||
+        function->decl->parent->kind != DeclKind::Module)
+        return false;
+    const Name name = function->decl->name;
+    if (!isAmong(piecewiseConstant, name) && !isAmong(refused, name) && !isAmong(refusedForScalars, name) &&
+        !(name == "mul"))
+        return false;
+    for (const RuleKind kind : {RuleKind::Forward, RuleKind::Backward}) {
+        const DeclRef rule = writtenRuleOf(site->module, function, kind);
+        if (rule != nullptr && !isBuiltin(rule->decl)) return false;
+    }
+    const std::vector<SignatureParameter> parameters = operandsOf(function);
+    if (name == "mul")
+        return is(parameters[0].type, BuiltinType::Vector) && is(parameters[1].type, BuiltinType::Vector);
+    return !isAmong(refusedForScalars, name) || scalarKindOf(parameters[0].type);
+}
+
+/// The written rule that `fwd_diff(f)` stands for, if that is not differentiable itself.
+DeclRef plainRuleBehind(const Term* callable, Decl* site) {
+    if (callable->kind != TermKind::Forward) return nullptr;
+    const DeclRef rule = writtenRuleOf(site->module, (*callable)[0], RuleKind::Forward);
+    return rule != nullptr && !isBuiltin(rule->decl) && differentiabilityOf(site, rule) == Differentiability::None
+               ? rule
+               : nullptr;
+}
+
+void reportPlainRule(SourceRange range, DeclRef rule, Diagnostics& diagnostics) {
+    diagnostics.report(range, diag::slangcRefusesDerivative, fmt::format("the rule '{}'", rule->decl->name),
+                       "add '[Differentiable]' to it");
 }
 
 bool callsLambda(const Expr& call) {
@@ -67,13 +101,16 @@ void checkPower(const DerivativeFlow& flow, NodeId call, Diagnostics& diagnostic
 
 void checkBuiltinCall(const DerivativeFlow& flow, NodeId call, Diagnostics& diagnostics) {
     const Node& node = flow.graph.nodes[call];
-    if (!callsBuiltinFunction(*node.expr) || !flow.calleeAt(call).isDifferentiable) return;
+    if (!flow.calleeAt(call).isDifferentiable) return;
+    if (const DeclRef rule = plainRuleBehind(node.expr->term, flow.graph.function))
+        reportPlainRule(node.range, rule, diagnostics);
+    if (!callsBuiltinFunction(*node.expr)) return;
     const Name name = node.expr->term->decl->name;
     if (name == "fmod" && flow.active.has(flow.graph.inputsOf(call).back().from)) {
         diagnostics.report(node.range, diag::slangcDropsDivisor);
     }
     if (name == "pow") checkPower(flow, call, diagnostics);
-    if (!onlyWeDifferentiate(*node.expr)) return;
+    if (!isRefused(node.expr->term, flow.graph.function)) return;
     diagnostics.report(node.range, diag::slangcRefusesDerivative,
                        fmt::format("'{}'{}", name,
                                    isAmong(refusedForScalars, name) ? " of scalars"
@@ -185,15 +222,37 @@ void checkShortCircuit(const Expr& condition, Decl* site, Diagnostics& diagnosti
 
 bool isLambda(Type type) { return type != nullptr && isRefTo(type, DeclKind::Struct) && isClosure(type->decl); }
 
-bool onlyWeDifferentiate(const Expr& call) {
+bool onlyWeDifferentiate(const Expr& call, Decl* site) {
     if (callsLambda(call)) return true;
-    if (!callsBuiltinFunction(call)) return false;
-    const Decl* function = call.term->decl;
-    const Type type = call.operands[0]->type;
-    if (function->name == "mul")
-        return is(type, BuiltinType::Vector) && is(call.operands[1]->type, BuiltinType::Vector);
-    return isAmong(piecewiseConstant, function->name) || isAmong(refused, function->name) ||
-           (isAmong(refusedForScalars, function->name) && scalarKindOf(type));
+    if (call.kind != ExprKind::Call) return false;
+    return call.term->kind == TermKind::Forward ? plainRuleBehind(call.term, site) != nullptr
+                                                : isRefused(call.term, site);
+}
+
+void checkDerivativeOperator(const Expr& call, Decl* site, Diagnostics& diagnostics) {
+    for (const Term* term = call.term; term->kind != TermKind::Ref && !term->arguments.empty(); term = (*term)[0]) {
+        const Term* operand = (*term)[0];
+        if (isRefused(operand, site)) {
+            diagnostics.report(call.range, diag::slangcRefusesDerivative, fmt::format("'{}'", operand->decl->name),
+                               "write out its formula");
+        } else if (const DeclRef rule = plainRuleBehind(operand, site)) {
+            reportPlainRule(call.range, rule, diagnostics);
+        }
+    }
+}
+
+void checkNoDiffResult(const Body& body, Diagnostics& diagnostics) {
+    Decl* function = body.function;
+    if (!isMarkedDifferentiable(function) || isClosure(function->parent) ||
+        !signatureOf(selfRef(function)).isResultNoDiff)
+        return;
+    forEachStmt(body.root, [&](const Stmt& stmt) {
+        const Expr* value = stmt.kind == StmtKind::Return ? stmt.expr : nullptr;
+        // A conversion gives it the right type.
+        if (value != nullptr && (value->kind != ExprKind::Convert || value->syntax != nullptr) &&
+            differentialOf(function, value->type) != nullptr)
+            diagnostics.report(value->range, diag::slangcRefusesResult);
+    });
 }
 
 void checkAgainstSlangc(const DerivativeFlow& flow, Diagnostics& diagnostics) {

@@ -11,7 +11,10 @@ class DerivativeFlow;
 bool isLambda(Type type);
 /// Whether it calls a lambda, or a built-in function that slangc cannot differentiate. `no_diff` before such a call
 /// stops the derivative there, so it must here too.
-bool onlyWeDifferentiate(const Expr& call);
+bool onlyWeDifferentiate(const Expr& call, Decl* site);
+/// For a call of `fwd_diff` or `bwd_diff` of something that only we differentiate.
+void checkDerivativeOperator(const Expr& call, Decl* site, Diagnostics& diagnostics);
+void checkNoDiffResult(const Body& body, Diagnostics& diagnostics);
 void checkAgainstSlangc(const DerivativeFlow& flow, Diagnostics& diagnostics);
 /// For a Call or an Erase in any function: warns when it passes a lambda on as an `IDifferentiableFunc`.
 void checkPassedLambdas(const Expr& expr, Decl* site, Diagnostics& diagnostics);

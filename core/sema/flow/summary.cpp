@@ -10,6 +10,15 @@
 namespace slanglens::sema::flow {
 namespace {
 
+void noteDerivativeCall(const Expr& call, BodySummary& summary) {
+    Decl* primal = calleeOf(call);
+    if (call.term->kind == TermKind::Ref || primal == nullptr || primal->unit != &primal->module->unit) return;
+    const Term* innermost = call.term;
+    while ((*innermost)[0]->kind != TermKind::Ref) innermost = (*innermost)[0];
+    if (innermost->kind == TermKind::Forward) summary.forwardCalls.push_back({primal, call.range});
+    if (call.term->kind == TermKind::Backward) summary.backwardCalls.push_back({primal, call.range});
+}
+
 /// Notes the body's calls, and whether it has an error that was reported elsewhere.
 void scan(const Body& body, BodySummary& summary, HashSet<Decl*>& seen) {
     const auto addCall = [&](Decl* callee, SourceRange range) {
@@ -26,11 +35,9 @@ void scan(const Body& body, BodySummary& summary, HashSet<Decl*>& seen) {
         if (expr.kind == ExprKind::Call || expr.kind == ExprKind::Erase)
             checkPassedLambdas(expr, body.function, body.unit->diagnostics);
         if (expr.kind == ExprKind::Call) {
+            checkDerivativeOperator(expr, body.function, body.unit->diagnostics);
             addCall(calleeOf(expr), expr.range);
-            if (Decl* primal = calleeOf(expr);
-                expr.term->kind != TermKind::Ref && primal != nullptr && primal->unit == &primal->module->unit)
-                (expr.term->kind == TermKind::Forward ? summary.forwardCalls : summary.backwardCalls)
-                    .push_back({primal, expr.range});
+            noteDerivativeCall(expr, summary);
         } else if (expr.kind == ExprKind::Storage) {
             for (const char* which : {"get", "set", "ref"}) addCall(accessorOf(calleeOf(expr), which), expr.range);
         }
@@ -43,12 +50,15 @@ void checkFlow(const Body& body, BodySummary& summary, Diagnostics& diagnostics)
     checkWholeComparisons(body, diagnostics);
     checkReturns(graph, diagnostics);
     checkInitialization(graph, diagnostics);
+    noteUnsetGlobals(graph, summary);
     checkConstantArguments(graph, diagnostics);
     if (body.summary == &summary) {
         summary.unwrittenPairs = unwrittenPairsOf(graph);
         summary.unreadDerivatives = unreadDerivativesOf(graph);
     }
-    if (!isDifferentiatedFromBody(body.function)) return;
+    checkPlainThis(graph, diagnostics);
+    checkNoDiffResult(body, diagnostics);
+    if (!asksForDerivative(body.function)) return;
     checkLoopBounds(graph, body, diagnostics);
     checkDerivatives(graph, summary, diagnostics);
 }
@@ -65,6 +75,11 @@ const BodySummary* summaryOf(Decl* function) {
     for (const Body* each : bodies) scan(*each, summary, seen);
     summary.hasErrors = summary.hasErrors || body->unit->diagnostics.hasErrors();
     if (summary.hasErrors || function->isSynthesized) return &summary;
+    summary.capabilityUses = capabilityUsesOf(*body);
+    for (const CapabilityUse& use : summary.capabilityUses) {
+        if (use.set != nullptr) summary.ownPlaces = summary.ownPlaces & use.set->places();
+        if (!use.cases.empty()) summary.ownPlaces = {};
+    }
     for (const Body* each : bodies) checkFlow(*each, summary, body->unit->diagnostics);
     return &summary;
 }

@@ -6,6 +6,7 @@
 
 #include "base/diagnostic.h"
 #include "sema/body.h"
+#include "sema/flow/capability_uses.h"
 
 namespace slanglens::sema {
 
@@ -31,6 +32,12 @@ struct BodySummary {
     /// The functions that it calls through `fwd_diff`, and through `bwd_diff`.
     std::vector<Call> forwardCalls;
     std::vector<Call> backwardCalls;
+    /// Of the globals that start with no value.
+    std::vector<Call> globalReads;
+    std::vector<Call> globalWrites;
+    std::vector<flow::CapabilityUse> capabilityUses;
+    /// Where its uses can run, not counting the bodies that it calls. Nowhere, if it has a switch on targets or stages.
+    flow::Places ownPlaces = flow::Places::all();
     /// Its first write to a global, a buffer or a texture, if any.
     SourceRange sideEffect;
     /// The `inout DifferentialPair` parameters that the body forgets, should it be a backward derivative.

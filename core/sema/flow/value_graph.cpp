@@ -1,5 +1,10 @@
 #include "sema/flow/value_graph.h"
 
+#include <algorithm>
+
+#include "sema/flow/walk.h"
+#include "sema/types.h"
+
 namespace slanglens::sema::flow {
 
 NodeId Reach::startOf(NodeId node) const {
@@ -11,6 +16,39 @@ ValueGraph::ValueGraph(const Body& body) : function(body.function), signature(si
     const std::vector<Edge> edges = buildGraph(*this, body);
     inputs_.build(edges, nodes.size(), &Edge::to);
     uses_.build(edges, nodes.size(), &Edge::from);
+    for (const Parameter& parameter : parameters) {
+        if (parameter.signature.direction != Direction::In) inMemory_.insert(nodes[parameter.node].variable);
+    }
+    for (NodeId id = 0; id < nodes.size(); ++id) {
+        if (nodes[id].kind != NodeKind::Write || nodes[id].variable == nullptr) continue;
+        if (inputsOf(id).size() > 1 || nodes[inputsOf(id)[0].from].kind == NodeKind::Output)
+            inMemory_.insert(nodes[id].variable);
+    }
+}
+
+bool ValueGraph::isLiteral(NodeId id, int depth) const {
+    constexpr int deepest = 12;
+    const Node& node = nodes[id];
+    if (node.kind == NodeKind::Literal || depth == deepest) return node.kind == NodeKind::Literal;
+    const bool passes =
+        node.kind == NodeKind::Operation ? scalarKindOf(node.type) || isRefTo(node.type, DeclKind::Enum)
+        : node.kind == NodeKind::Merge
+            ? inputsOf(id).size() == 1
+            : (node.kind == NodeKind::Read || node.kind == NodeKind::Write) && !isInMemory(node.variable);
+    return passes && !inputsOf(id).empty() &&
+           std::ranges::all_of(inputsOf(id), [&](const Edge& edge) { return isLiteral(edge.from, depth + 1); });
+}
+
+Decl* ValueGraph::noDiffFieldAt(const Edge& edge) const {
+    const Node& to = nodes[edge.to];
+    const Decl* callee = to.kind == NodeKind::Call ? calleeOf(*to.expr) : nullptr;
+    const bool isMemberwise = callee != nullptr
+                                  ? callee->kind == DeclKind::Constructor && callee->isSynthesized
+                                  : to.kind == NodeKind::Operation && to.expr->kind == ExprKind::Aggregate;
+    if (!isMemberwise || !isRefTo(to.expr->type, DeclKind::Struct) || isBuiltin(to.expr->type->decl)) return nullptr;
+    const Decls fields = fieldsOf(to.expr->type->decl);
+    const bool isAligned = fields.size() == to.expr->operands.size() && baseStructOf(to.expr->type) == nullptr;
+    return isAligned && isNoDiff(fields[edge.operand]) ? fields[edge.operand] : nullptr;
 }
 
 void ValueGraph::Adjacency::build(const std::vector<Edge>& all, size_t nodeCount, NodeId Edge::* end) {

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "base/hash.h"
 #include "sema/body.h"
 
 namespace slanglens::sema::flow {
@@ -16,6 +17,7 @@ using NodeId = uint32_t;
 
 enum class NodeKind : uint8_t {
     Constant,
+    Literal,    ///< a scalar one
     Outside,    ///< a global, or memory behind a pointer
     Undefined,  ///< `variable` before it is written
     Parameter,  ///< `variable` on entry
@@ -35,6 +37,8 @@ struct Node {
     bool isUnderNoDiff = false;
     /// A Read for an `inout` argument.
     bool isBorrowed = false;
+    /// A Merge after a loop or a `&&` that writes the variable, which slangc takes to have run.
+    bool countsAsSet = false;
     /// For a Read or a Write, the variable's name.
     SourceRange range;
     const Expr* expr = nullptr;
@@ -86,6 +90,12 @@ public:
     bool isCondition(const Edge& edge) const { return edge.operand == 1 && nodes[edge.to].kind == NodeKind::Merge; }
     /// Of a `Node::variable`.
     std::string nameOf(const Decl* variable) const { return variable == function ? "this" : variable->name.str(); }
+    /// Whether the variable is written in parts or through a reference, so that slangc does not follow its values.
+    bool isInMemory(const Decl* variable) const { return inMemory_.contains(variable); }
+    /// Whether the node is a scalar that follows from literals alone.
+    bool isLiteral(NodeId node, int depth = 0) const;
+    /// The `no_diff` field that this operand of an initializer list or of a synthesized constructor fills, or null.
+    Decl* noDiffFieldAt(const Edge& edge) const;
     std::span<const Edge> inputsOf(NodeId node) const;
     std::span<const Edge> usesOf(NodeId node) const;
     /// Along the edges that `follows` accepts, by shortest paths.
@@ -116,6 +126,7 @@ private:
 
     Adjacency inputs_;
     Adjacency uses_;
+    HashSet<const Decl*> inMemory_;
 };
 
 /// Adds the nodes, parameters and exits of the body, and returns the edges.

@@ -4,13 +4,18 @@
 #include <utility>
 
 #include "sema/flow/walk.h"
+#include "sema/types.h"
 
 namespace slanglens::sema::flow {
 
-ValueTracker::ValueTracker(ValueGraph& graph) : graph_(graph) { add({}); }
+ValueTracker::ValueTracker(ValueGraph& graph) : graph_(graph) {
+    add({});
+    add({.kind = NodeKind::Literal});
+}
 
 NodeId ValueTracker::add(Node node) {
     node.isUnderNoDiff = isUnderNoDiff_;
+    hasUndefined_ = hasUndefined_ || node.kind == NodeKind::Undefined;
     graph_.nodes.push_back(node);
     return static_cast<NodeId>(graph_.nodes.size() - 1);
 }
@@ -60,6 +65,16 @@ std::vector<size_t> ValueTracker::openLoop(const Stmt& loop) {
         slots.push_back(static_cast<size_t>(value - state.values.data()));
     });
     return slots;
+}
+
+void ValueTracker::countAsSet(NodeId first) {
+    const auto end = static_cast<NodeId>(graph_.nodes.size());
+    for (NodeId id = first; id < end && hasUndefined_; ++id) {
+        NodeId* value = graph_.nodes[id].kind == NodeKind::Write ? valueOf(graph_.nodes[id].variable) : nullptr;
+        if (value == nullptr || *value >= end) continue;
+        const NodeId node = add({.kind = NodeKind::Merge, .countsAsSet = true});
+        connect(std::exchange(*value, node), node);
+    }
 }
 
 NodeId* ValueTracker::valueOf(const Decl* variable) {
@@ -140,6 +155,7 @@ NodeId ValueTracker::conditional(const Expr& expr) {
     std::swap(state, other);
     if (expr.operands.size() > 2) connect(evaluate(expr.operands[2]), node, 2);
     merge(state, other);
+    countAsSet(node);
     return node;
 }
 
@@ -188,12 +204,12 @@ void ValueTracker::write(const Expr& place, NodeId value) {
 NodeId ValueTracker::evaluate(const Expr* expr) {
     if (expr == nullptr) return constant;
     switch (expr->kind) {
-    case ExprKind::Literal:
-    case ExprKind::String:
-    case ExprKind::Constant:
+    case ExprKind::Literal: return literal;
+    case ExprKind::Constant: return expr->term->kind == TermKind::Constant ? literal : constant;
     case ExprKind::Zero:
-    case ExprKind::Default:
-    case ExprKind::DefaultArgument: return constant;
+    case ExprKind::DefaultArgument: return scalarKindOf(expr->type) ? literal : constant;
+    case ExprKind::String:
+    case ExprKind::Default: return constant;
     case ExprKind::Local:
     case ExprKind::This: return read(*expr);
     case ExprKind::Global:

@@ -18,6 +18,7 @@ struct State {
 class ValueTracker {
 public:
     static constexpr NodeId constant = 0;
+    static constexpr NodeId literal = 1;
 
     explicit ValueTracker(ValueGraph& graph);
 
@@ -35,6 +36,8 @@ public:
     void merge(State& into, const State& other, NodeId condition = constant);
     /// Gives each variable that the loop names a Merge, for the next trip to feed. Returns their slots.
     std::vector<size_t> openLoop(const Stmt& loop);
+    /// Marks each variable that was written from the node `first` on as one that counts as set.
+    void countAsSet(NodeId first);
 
     NodeId evaluate(const Expr* expr);
 
@@ -64,6 +67,7 @@ private:
     NodeId current_ = constant;
     bool isUnderNoDiff_ = false;
     bool isBorrowing_ = false;
+    bool hasUndefined_ = false;
 };
 
 }  // namespace slanglens::sema::flow

@@ -48,6 +48,11 @@ std::vector<SignatureParameter> operandsOf(const Term* callable) {
 
 bool isBuiltin(const Decl* decl) { return decl->module == decl->program().core(); }
 
+bool hasAttribute(const Decl* function, std::string_view name) {
+    return function->attribute(name) != nullptr ||
+           (function->kind == DeclKind::Accessor && function->parent->attribute(name) != nullptr);
+}
+
 std::string displayName(const Decl* function) {
     if (function->kind == DeclKind::Accessor) function = function->parent;
     if (function->kind == DeclKind::Subscript) return "operator[]";

@@ -21,6 +21,8 @@ DeclRef accessorFor(const Expr& storage, bool isWrite);
 /// One for each operand of a Call, `self` first.
 std::vector<SignatureParameter> operandsOf(const Term* callable);
 bool isBuiltin(const Decl* decl);
+/// An accessor also has those of its property.
+bool hasAttribute(const Decl* function, std::string_view name);
 /// As a message names it: a constructor by its type, an accessor by its property.
 std::string displayName(const Decl* function);
 

@@ -1,6 +1,7 @@
 // Completing from fixed lists: directives, attributes, capabilities and semantics.
 #include <utility>
 
+#include "sema/flow/capability_tables.h"
 #include "server/features/completion/candidates.h"
 #include "server/features/support/declarations.h"
 #include "server/features/support/describe.h"
@@ -95,7 +96,7 @@ std::optional<Completions> completeAttribute(const Document& document, const Cur
 std::optional<Completions> completeCapability(const Document& document, const Cursor& cursor) {
     if (!isAtCapability(cursor)) return std::nullopt;
     Candidates candidates(textOf(document.sources(), cursor.word));
-    for (const std::string_view name : capabilityNames())
+    for (const std::string_view name : sema::flow::capabilityNames())
         candidates.addWord(name, SymbolKind::Constant, parseTarget(name) ? 0 : parseStage(name) ? 1 : 2, "capability");
     return candidates.finish(cursor.word);
 }

@@ -4,7 +4,7 @@
 #include <cctype>
 
 #include "base/target.h"
-#include "sema/flow/capability_set.h"
+#include "sema/flow/capability_tables.h"
 #include "server/features/support/declarations.h"
 #include "server/system/text.h"
 
@@ -127,17 +127,8 @@ std::string meaningOfSemantic(std::string_view name) {
     return "A semantic, which ties the value to one of the same name in the next or the previous stage.";
 }
 
-std::vector<std::string_view> capabilityNames() {
-    constexpr std::string_view text =
-#include "sema/flow/capability_names.def"
-        ;
-    std::vector<std::string_view> names = split(text, ' ');
-    std::erase(names, "");
-    return names;
-}
-
 std::string meaningOfCapability(std::string_view name) {
-    if (!sema::flow::CapabilitySet::isAtom(name)) return {};
+    if (sema::flow::capabilityNamed(name) == nullptr) return {};
     if (parseStage(name)) return "The capability of running in this stage.";
     if (parseTarget(name)) return "The capability of being compiled for this target.";
     if (name.starts_with("sm_")) return "The capabilities of this shader model, or their like on other targets.";

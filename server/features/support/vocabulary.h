@@ -21,7 +21,6 @@ std::string_view meaningOfKeyword(std::string_view word);
 /// The commonest first.
 std::span<const Glossed> systemValues();
 std::string meaningOfSemantic(std::string_view name);
-std::vector<std::string_view> capabilityNames();
 std::string meaningOfCapability(std::string_view name);
 
 /// Whether the cursor's word stands where only such a name can.

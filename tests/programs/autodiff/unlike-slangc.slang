@@ -12,7 +12,7 @@ float refused(float x, float3 v)
 [Differentiable]
 float accepted(float x, float3 v, no_diff float t)
 {
-    float sum = smoothstep(0.0, 1.0, t) + length(v) + fmod(x, 2.0);
+    float sum = no_diff smoothstep(0.0, 1.0, t) + length(v) + fmod(x, 2.0);
     sum += x - no_diff floor(x);
     return sum * v[int(floor(x)) % 3];
 }

@@ -13,7 +13,7 @@ void clip() { discard; }
 void chooses() {
     __target_switch {
     case hlsl: onlyHlsl();
-    default: recent();
+    default: return;
     }
 }
 

@@ -42,7 +42,8 @@ void mix3Backward(inout DifferentialPair<float> a,
     a = diffPair(a.p, d);
 }
 
+[Differentiable] float mixed(float x) { return mix3(x, x, x); }
+
 float tangent() {
-    let one = diffPair(1.0, 1.0);
-    return fwd_diff(mix3)(one, one, one).d; // warning L4009
+    return fwd_diff(mixed)(diffPair(1.0, 1.0)).d; // warning L4009
 }

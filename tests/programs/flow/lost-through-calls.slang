@@ -10,7 +10,7 @@ struct Lobe : IDifferentiable
 Sample plainSample(float x) { return { x * x, 1.0 }; }
 [Differentiable] Sample markedSample(float x) { return { detach(x * x), 1.0 }; }
 [Differentiable] Sample forgetfulSample(float x) { return { x * x, 1.0 }; }
-[Differentiable] no_diff float noResult(float x) { return x * x; }
+[Differentiable] no_diff float noResult(float x) { return x * x; } // warning L6250
 [Differentiable] void noOutput(float x, no_diff out float y) { y = detach(x); }
 [TreatAsDifferentiable] float pretended(float x) { return x * x; }
 [Differentiable] T first<T>(T a, T b) { return a; }

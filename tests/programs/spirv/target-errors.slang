@@ -3,8 +3,8 @@
 RWStructuredBuffer<uint> counted;
 
 [shader("compute")] [numthreads(1, 1, 1)]
-void count() {
-    counted[0] = counted.IncrementCounter(); // error L7002
+void count() { // error E36107
+    counted[0] = counted.IncrementCounter();
 }
 
 [shader("compute")] [numthreads(1, 1, 1)]

@@ -1,13 +1,13 @@
-// What a target lacks is reported in the user's code, also when a function of the library needs it.
+// What a target lacks is reported in the user's code.
 // targets: none
 // check-targets: cpp
 RWStructuredBuffer<uint> result;
 
 [shader("compute")]
 [numthreads(4, 1, 1)]
-void computeMain(uint i: SV_GroupIndex)
+void computeMain(uint i: SV_GroupIndex) // error E36107
 {
-    result[i] = WaveMultiSum(i, WaveMatch(i)); // error L7501
+    result[i] = WaveMultiSum(i, WaveMatch(i));
 }
 
 [shader("vertex")]

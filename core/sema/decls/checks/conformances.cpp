@@ -3,6 +3,7 @@
 
 #include "base/diagnostics/common.h"
 #include "base/diagnostics/placement.h"
+#include "base/diagnostics/rules.h"
 #include "sema/decls/checks/checks.h"
 #include "sema/decls/facets.h"
 #include "sema/decls/near_miss.h"
@@ -77,8 +78,9 @@ void checkImplementation(const Claim& claim, const Satisfaction& satisfaction) {
     if (wanted != Differentiability::None && requirement->attribute("MaybeDifferentiable") == nullptr &&
         requirement->attribute("TreatAsDifferentiable") == nullptr && !isClosure(member->parent)) {
         if (differentiabilityOf(claim.owner(), satisfaction.implementation) < wanted) {
-            // slangc has a number of its own only for `dzero` and `dadd`.
-            const bool isOperation = requirement->parent->builtin == BuiltinType::IDifferentiable;
+            // slangc has a number of its own for these.
+            const bool isOperation = requirement->parent->builtin == BuiltinType::IDifferentiable ||
+                                     requirement->kind == DeclKind::Accessor || isMarkedDifferentiable(member);
             diagnostics.report(range, isOperation ? diag::operationNeedsDerivative : diag::requirementNeedsDerivative,
                                toString(claim.interface), member->name,
                                wanted == Differentiability::Forward ? "ForwardDifferentiable" : "Differentiable");
@@ -99,6 +101,9 @@ void checkRequirement(const Claim& claim, Decl* requirement) {
         if (!isBroken) reportFlaw(claim, satisfaction);
     } else if (satisfaction.implementation != nullptr) {
         checkImplementation(claim, satisfaction);
+    } else if (requirement->kind == DeclKind::Accessor && isMarkedDifferentiable(requirement) &&
+               satisfaction.nearMiss != nullptr && isField(satisfaction.nearMiss) && !isInLibrary(claim.owner())) {
+        report(claim.inheritance, diag::fieldIsNotDifferentiable, toString(claim.interface), requirement->parent->name);
     }
 }
 

@@ -182,9 +182,9 @@ CHECK_SECOND_ORDER
 }
 
 // expect: 1.82 0.49 0
-namespace fieldAsProperty {
+namespace fieldBehindProperty {
 interface IBody : IDifferentiable { property float mass { [Differentiable] get; [Differentiable] set; } }
-struct Point : IBody { float mass; }
+struct Point : IBody { float m; property float mass { [Differentiable] get { return m; } [Differentiable] set { m = newValue; } } }
 [Differentiable] float grow<B : IBody>(B b, float k) { b.mass = b.mass * k; return b.mass * k; }
 [Differentiable] float f(float x, float y) { return grow(Point(y), x); }
 CHECK_SECOND_ORDER
@@ -236,7 +236,7 @@ void computeMain() {
     genericInterface::check();
     interfaceInsideGeneric::check();
     interfaceProperty::check();
-    fieldAsProperty::check();
+    fieldBehindProperty::check();
     genericConstructor::check();
     arrayInterface::check();
     rwArray::check();
