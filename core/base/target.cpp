@@ -38,8 +38,9 @@ std::optional<Stage> parseStage(std::string_view name) {
 
 std::optional<LanguageVersion> parseLanguageVersion(std::string_view name) {
     if (name == "2018" || name == "legacy" || name == "default") return LanguageVersion::Legacy;
-    if (name == "2025") return LanguageVersion::V2025;
-    if (name == "2026" || name == "latest") return LanguageVersion::V2026;
+    if (name == "2025" || name == "202a") return LanguageVersion::V2025;
+    if (name == "2026" || name == "202b" || name == "latest" || name == "202c" || name == "next")
+        return LanguageVersion::V2026;
     return std::nullopt;
 }
 

@@ -135,7 +135,7 @@ void ModuleGraph::readPart(LoadedModule& loaded, const ParsedFile& from, const s
     const std::string_view partName = fileNameOf(store_.pathOf(file));
     const Name name = moduleNameOf(store_, *loaded.files.front());
     const syntax::Decl* implementing = findTopLevel(part, DeclKind::Implementing);
-    if (implementing == nullptr) {
+    if (implementing == nullptr || implementing != part.root->members.front()) {
         const bool isPrimary = findTopLevel(part, DeclKind::Module) != nullptr;
         loaded.diagnostics.report(include.nameRange, isPrimary ? diag::includedPrimaryFile : diag::missingImplementing,
                                   partName, name);

@@ -150,5 +150,11 @@ inline constexpr DiagnosticKind modifierAsType{
 inline constexpr DiagnosticKind modifierOnDirective{"E31201", Severity::Error, "'{}' cannot be used on '{}'"};
 inline constexpr DiagnosticKind secondGenericList{"E30102", Severity::Error,
                                                   "a declaration has one list of generic parameters"};
+inline constexpr DiagnosticKind directiveInArguments{
+    "E15103", Severity::Error,
+    "slangc cannot read '#{}' inside the arguments of a macro; put it around the whole call"};
+inline constexpr DiagnosticKind unknownGlslVersion{"E15207", Severity::Error, "there is no version '{}' of GLSL"};
+inline constexpr DiagnosticKind macroNeedsArguments{"E15103", Severity::Error,
+                                                    "the macro '{}' takes arguments; test it with 'defined'"};
 
 }  // namespace slanglens::diag

@@ -337,8 +337,7 @@ Visibility visibilityOf(Decl* decl) {
                         decl->kind == DeclKind::Inheritance;
     if (isPart || parent->kind == DeclKind::Interface) return visibilityOf(parent);
     if (decl->isSynthesized) return Visibility::Public;
-    const bool inBuffer = parent->syntax != nullptr && parent->syntax->kind == syntax::DeclKind::Buffer;
-    if (parent->kind == DeclKind::Struct && (inBuffer || decl->module->version >= LanguageVersion::V2026)) {
+    if (parent->kind == DeclKind::Struct && decl->module->version >= LanguageVersion::V2026) {
         return visibilityOf(parent);
     }
     return decl->module->index->defaultVisibility;

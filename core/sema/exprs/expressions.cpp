@@ -257,11 +257,8 @@ const Expr* toValue(Context& context, const Operand& operand) {
     if (hasRivals(operand)) return toValue(context, chooseValue(context, operand));
     if (operand.isGroup()) {
         const Group& group = *operand.group;
-        if (!isCallable(group.candidates.front().decl)) {
-            Operand specialized = specialize(context, group, operand.range);
-            specialized.range = operand.range;
-            return toValue(context, specialized);
-        }
+        if (!isCallable(group.candidates.front().decl))
+            return context.fail(operand.range, diag::expectedValue, describe(operand));
         if (const Expr* function = tryFunctionValue(context, group, nullptr, operand.range)) return function;
         context.refer(Reference::Role::Read, group.nameRange, group.candidates.front().decl, nullptr, nullptr);
         if (group.candidates.size() > 1) return context.fail(operand.range, diag::overloadedFunctionValue, group.name);

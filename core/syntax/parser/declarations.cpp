@@ -371,6 +371,11 @@ const Decl* parseShortDeclaration(Parser& parser, DeclKind kind, Prefix& prefix)
     return finishDecl(parser, decl, prefix);
 }
 
+bool mayMarkModule(Modifier modifier) {
+    return modifier == Modifier::Public || modifier == Modifier::Extern || modifier == Modifier::Export ||
+           modifier == Modifier::NoDiff;
+}
+
 /// The checker sees no declaration for a directive, and so not its modifiers.
 void checkDirectiveModifiers(Parser& parser, const Modifiers& modifiers) {
     const Word word = parser.peek().word;
@@ -379,7 +384,7 @@ void checkDirectiveModifiers(Parser& parser, const Modifiers& modifiers) {
     for (const auto& [modifier, range] : modifiers.written) {
         if (isScope && (modifier == Modifier::Internal || modifier == Modifier::Private)) {
             parser.diagnostics.report(range, diag::visibilityOnScope, spelling(modifier));
-        } else if (word == Word::Module ? modifier != Modifier::Public
+        } else if (word == Word::Module ? !mayMarkModule(modifier)
                                         : isDirective && (modifier != Modifier::Exported || word != Word::Import)) {
             parser.diagnostics.report(range, diag::modifierOnDirective, spelling(modifier), spelling(word));
         }

@@ -55,6 +55,11 @@ const Expr* parseCallLike(Parser& parser) {
     const Name name = spelling(parser.take().word);
     std::vector<const Expr*> operands;
     parseArguments(parser, operands);
+    if (name == "__dispatch_kernel" && operands.size() != 3) {
+        parser.diagnostics.report(keyword, diag::unexpectedToken, "a kernel, a number of groups and a group's size",
+                                  "something else");
+        return parser.makeExpr(ExprKind::Error, keyword.first);
+    }
     if (operands.empty()) {
         parser.diagnostics.report(parser.since(parser.mark() - 1), diag::expectedExpression, "')'");
         return parser.makeExpr(ExprKind::Error, keyword.first);

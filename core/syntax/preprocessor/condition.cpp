@@ -62,13 +62,13 @@ private:
         while (spelling(which) != op.text.text()) which = static_cast<BinaryOp>(static_cast<int>(which) + 1);
         const std::optional<Scalar> result =
             slanglens::evaluate(which, {ScalarKind::Int64, left}, {ScalarKind::Int64, right});
-        if (!result && isUsed_) context_.report(op, diag::conditionDividesByZero);
+        if (!result) context_.report(op, diag::conditionDividesByZero);
         return result ? result->payload : 0;
     }
 
     int64_t unary() {
         const auto inner = [this] { return static_cast<uint64_t>(operand(true, [this] { return unary(); })); };
-        if (accept(Plus)) return static_cast<int64_t>(inner());
+
         if (accept(Minus)) return static_cast<int64_t>(0 - inner());
         if (accept(Tilde)) return static_cast<int64_t>(~inner());
         if (accept(Bang)) return inner() == 0 ? 1 : 0;
@@ -103,7 +103,10 @@ private:
             if (!accept(Identifier) || !accept(RightParen)) fail(diag::expectedInCondition, ")");
             return isKnown ? 1 : 0;
         }
-        if (isUsed_) context_.report(name, diag::undefinedInCondition, name.text);
+        if (const Macro* macro = macros_.find(name.text); macro != nullptr && macro->kind == Macro::Kind::Function) {
+            fail(diag::macroNeedsArguments, name.text);
+        } else if (isUsed_)
+            context_.report(name, diag::undefinedInCondition, name.text);
         return 0;
     }
 

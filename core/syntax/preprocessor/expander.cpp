@@ -107,7 +107,9 @@ bool Expander::readArguments(const Token& name, const Macro& macro, std::vector<
     arguments.emplace_back();
     bool isClosed = true;
     for (size_t depth = 0;;) {
+        isReadingArguments_ = true;
         Token token = nextUnexpanded();
+        isReadingArguments_ = false;
         if (endsInput(token)) {
             pending_.push_back(token);
             if (context_.isStopped) return false;
@@ -130,7 +132,7 @@ bool Expander::readArguments(const Token& name, const Macro& macro, std::vector<
         arguments.back().push_back(token);
     }
     for (const std::vector<Token>& argument : arguments) spend(name, argument.size());
-    if (macro.parameters.empty() && arguments.size() == 1 && arguments[0].empty()) arguments.clear();
+    if (macro.parameters.size() != 1 && arguments.size() == 1 && arguments[0].empty()) arguments.clear();
     if (macro.isVariadic && arguments.size() + 1 == macro.parameters.size()) arguments.emplace_back();
     if (arguments.size() == macro.parameters.size()) return isClosed;
     context_.report(name, diag::macroArgumentCount, name.text, macro.parameters.size() - (macro.isVariadic ? 1 : 0),

@@ -28,6 +28,7 @@ public:
     /// Expands tokens on their own. In a condition, the operand of `defined` is left as it is.
     std::vector<Token> expandAll(Tokens tokens, bool isCondition = false);
     size_t spent() const { return spent_; }
+    bool isReadingArguments() const { return isReadingArguments_; }
 
 private:
     Token nextUnexpanded();
@@ -48,6 +49,7 @@ private:
     std::vector<Macro*> expanding_;
     size_t depth_ = 0;
     size_t spent_ = 0;
+    bool isReadingArguments_ = false;
 };
 
 }  // namespace slanglens::syntax

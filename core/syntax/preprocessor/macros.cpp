@@ -111,7 +111,7 @@ void MacroTable::readReplacement(Macro& macro, Tokens line) {
         }
         Macro::Piece piece{token, parameterIndex(macro, token), false, pastesLeft};
         pastesLeft = false;
-        if (token.kind == TokenKind::Pound && macro.kind == Macro::Kind::Function) {
+        if (token.kind == TokenKind::Pound) {
             piece.parameter = parameterIndex(macro, line[at + 1]);
             if (piece.parameter == Macro::notAParameter) {
                 context_.report(token, diag::stringizeNeedsParameter);

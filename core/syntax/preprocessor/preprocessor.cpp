@@ -2,6 +2,7 @@
 #include "syntax/preprocessor.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "base/diagnostic_limit.h"
@@ -188,10 +189,14 @@ private:
         const Token name = lexer().nextInLine();
         const Name text = name.text;
         if (name.kind == EndOfLine) return;
+        if (expander_.isReadingArguments()) context_.report(name, diag::directiveInArguments, text);
         if (isInBlock() && !opensConditional(text) && !continuesConditional(text)) {
             context_.isStopped = true;
         } else if (text == "define") {
             const std::vector<Token> line = readLine();
+            for (const Token& token : line) {
+                if (token.kind == Unterminated) context_.report(token, diag::lineEndInLiteral);
+            }
             if (line[0].kind == Identifier) return macros_.define(line);
             context_.report(line[0], diag::expectedInDirective, "a macro's name", text);
         } else if (text == "undef") {
@@ -262,22 +267,35 @@ private:
         return current.wasTaken;
     }
 
+    /// slangc checks the form of conditionals even in code that it skips.
+    void skipInnerBranch(const Token& name, std::vector<bool>& haveElse) {
+        if (name.text != "elif") expectLineEnd(name, Lexer(lexer()).nextInLine());
+        if (name.text == "endif") return haveElse.pop_back();
+        if (haveElse.back()) context_.report(name, diag::directiveAfterElse, name.text);
+        if (name.text == "else") haveElse.back() = true;
+    }
+
     /// Returns the name of the directive that ends the inactive code. When none does, it returns EndOfFile and skips
     /// nothing, since the `#endif` is probably still to be typed.
     Token skipInactive() {
         const Lexer start = lexer();
         const uint32_t begin = start.offset();
-        for (size_t depth = 0; !files_.back().lacksEndif;) {
+        // For each conditional that opens in the skipped code, whether its `#else` has come.
+        std::vector<bool> inner;
+        Diagnostics& diagnostics = context_.result.diagnostics;
+        const size_t reported = diagnostics.size();
+        while (!files_.back().lacksEndif) {
             const Token pound = lexer().nextDirective();
             const Token name = pound.kind == EndOfFile ? pound : lexer().nextInLine();
             files_.back().lacksEndif = name.kind == EndOfFile;
-            if (depth == 0 && continuesConditional(name.text)) {
+            if (inner.empty() && continuesConditional(name.text)) {
                 record().inactive.push_back({files_.back().id, begin, pound.range.begin});
                 return name;
             }
-            if (opensConditional(name.text)) ++depth;
-            if (name.text == "endif") --depth;
+            if (opensConditional(name.text)) inner.push_back(false);
+            if (continuesConditional(name.text)) skipInnerBranch(name, inner);
         }
+        diagnostics.truncate(reported);
         lexer() = start;
         isFragile_ = true;
         return {};
@@ -339,7 +357,6 @@ private:
         const size_t at = line[0].text == "slang" ? 1 : 0;
         if (const std::optional<LanguageVersion> version = parseLanguageVersion(line[at].text.text())) {
             context_.result.version = *version;
-            expectLineEnd(name, line[at + 1]);
         } else if (line[at].kind == EndOfLine) {
             context_.report(line[at], diag::expectedLanguageVersion, name.text);
         } else {
@@ -355,6 +372,11 @@ private:
             context_.report(number, diag::expectedLanguageVersion, name.text);
             return;
         }
+        constexpr std::array<std::string_view, 17> versions{"100", "110", "120", "130", "140", "150",
+                                                            "300", "310", "320", "330", "400", "410",
+                                                            "420", "430", "440", "450", "460"};
+        if (std::ranges::find(versions, number.text.text()) == versions.end())
+            context_.report(number, diag::unknownGlslVersion, number.text);
         const std::string text = "import glsl;";
         Lexer words(FileId::None, text);
         for (Token word = words.next(); word.kind != EndOfFile; word = words.next()) {

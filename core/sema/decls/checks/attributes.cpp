@@ -11,6 +11,7 @@
 #include "sema/decls/checks/checks.h"
 #include "sema/decls/rules.h"
 #include "sema/library.h"
+#include "syntax/parsed_file.h"
 
 namespace slanglens::sema {
 namespace {
@@ -367,6 +368,16 @@ void checkAttributes(Decl* decl) {
         checkRepetition(decl, attribute);
         checkArguments(decl, attribute, declared);
         if (declared->kind == DeclKind::Attribute) checkValues(decl, attribute);
+    }
+}
+
+void checkDirectiveAttributes(Decl* root) {
+    for (const syntax::ParsedFile* file : root->module->files) {
+        for (const syntax::Decl* member : file->root->members) {
+            if (member->kind != syntax::DeclKind::Module && member->kind != syntax::DeclKind::Import) continue;
+            for (const Attribute& attribute : member->modifiers.attributes)
+                checkUse(root, attribute, OnOther, member->kind == syntax::DeclKind::Module ? "a module" : "an import");
+        }
     }
 }
 

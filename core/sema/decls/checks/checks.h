@@ -16,6 +16,8 @@ void checkPlacement(Decl* decl);
 void checkModifiers(Decl* decl);
 void checkVisibility(Decl* decl);
 void checkAttributes(Decl* decl);
+/// Those on `module` and `import`, for which there is no Decl.
+void checkDirectiveAttributes(Decl* root);
 void checkGenerics(Decl* decl);
 /// The bases of a type, and the requirements that they bring.
 void checkBases(Decl* decl);

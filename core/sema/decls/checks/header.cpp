@@ -290,6 +290,7 @@ void checkHeader(Decl* decl) {
         checkGenerics(decl);
         checkAttributes(decl);
     }
+    if (decl->kind == DeclKind::Module && !isInLibrary(decl)) checkDirectiveAttributes(decl);
     checkByKind(decl);
     if (decl->kind != DeclKind::Module) {
         checkBases(decl);

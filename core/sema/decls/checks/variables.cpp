@@ -295,7 +295,7 @@ void checkVariable(Decl* variable) {
     }
     if (isLocal || isParameter) return;
     const bool isConstant = variable->has(Modifier::Const) || variable->has(Modifier::ConstExpr);
-    if (isStatic(variable) && !isConstant && (variable->has(Modifier::Extern) || variable->has(Modifier::Export)))
+    if (isStatic(variable) != isConstant && (variable->has(Modifier::Extern) || variable->has(Modifier::Export)))
         report(variable, diag::linkedVariableNotConstant, variable->name);
     if (initializer != nullptr && variable->has(Modifier::GroupShared))
         report(variable, diag::groupSharedInitializer, variable->name);
