@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "base/diagnostics/legalize.h"
+#include "base/diagnostics/target_rules.h"
 #include "legalize/resources.h"
 #include "opt/passes.h"
 
@@ -75,6 +76,7 @@ private:
                 diagnostics_.report(inst->range, diag::resourceNotStatic, ir::toString(resource->type));
             Inst* global = globalBehind(resource);
             if (global == nullptr) continue;
+            refuseChoiceInVariable(inst, resource);
             std::vector<Inst*>& candidates = candidates_[resource->type];
             const auto number = std::find(candidates.begin(), candidates.end(), global) - candidates.begin();
             if (static_cast<size_t>(number) == candidates.size()) candidates.push_back(global);
@@ -84,6 +86,23 @@ private:
                 address == global ? module_.uintConstant(0) : builder.convert(address->operand(1), ScalarKind::UInt32);
             inst->setOperand(index, builder.construct(handleType_, {module_.uintConstant(number), element}));
         }
+    }
+
+    /// slangc can index an array of textures or samplers, but on these targets it keeps none in a variable.
+    void refuseChoiceInVariable(const Inst* user, Inst* resource) {
+        const Target target = module_.target;
+        if (target != Target::Spirv && target != Target::Glsl && target != Target::Wgsl) return;
+        const Type* type = resource->type;
+        if (!type->is(ir::OpaqueKind::Texture) && !type->is(ir::OpaqueKind::SamplerState) &&
+            !type->is(ir::OpaqueKind::SamplerComparisonState))
+            return;
+        const Inst* holder = user->op == Op::Store ? user->operand(0) : user;
+        if (holder->op != Op::Variable && holder->op != Op::Select) return;
+        const Inst* address = resource->operand(0);
+        const std::pair source(globalBehind(resource),
+                               address->op == Op::ElementAddress ? address->operand(1) : nullptr);
+        if (sources_.insert({holder, source}).first->second != source)
+            diagnostics_.report(user->range, diag::textureChosenAtRunTime);
     }
 
     /// The chosen resource that the operand is, or that it points into; otherwise null.
@@ -144,6 +163,8 @@ private:
     Diagnostics& diagnostics_;
     const Type* handleType_;
     HashMap<const Type*, std::vector<Inst*>> candidates_;
+    /// The global and the index of the first resource that each variable got.
+    HashMap<const Inst*, std::pair<Inst*, Inst*>> sources_;
 };
 
 }  // namespace

@@ -43,14 +43,12 @@ std::optional<Scalar> evaluateBinary(Context& context, const sema::Term* term, b
     return slanglens::evaluate(op, convert(*left, kind), convert(*right, kind));
 }
 
-/// Up to the end of the last scalar, without the padding after it.
-uint64_t usedSize(const ir::Type* type, layout::Rules rules, MatrixLayout matrices) {
-    const layout::TypeLayout whole = layout::layoutOf(type, rules, matrices);
-    if (type->partCount() == 0 || type->isNumeric()) return whole.size;
-    if (type->is(ir::TypeKind::Array))
-        return whole.stride * (type->count - 1) + usedSize(type->element, rules, matrices);
-    return whole.offsets.back() +
-           usedSize(type->fields.back().type, rules, layout::matricesOf(type->fields.back(), matrices));
+/// Up to the end of the last scalar, without the padding after it. A matrix counts as an array of its rows.
+uint64_t usedSize(const ir::Type* type, layout::Rules rules) {
+    const layout::TypeLayout whole = layout::layoutOf(type, rules, MatrixLayout::RowMajor);
+    if (type->partCount() == 0 || type->is(ir::TypeKind::Vector)) return whole.size;
+    if (!type->is(ir::TypeKind::Struct)) return whole.stride * (type->count - 1) + usedSize(type->element, rules);
+    return whole.offsets.back() + usedSize(type->fields.back().type, rules);
 }
 
 }  // namespace
@@ -60,16 +58,13 @@ int64_t measure(Context& context, const sema::Term* query, int64_t boolSize) {
     const syntax::Attribute* named = query->arguments.size() > 1 ? (*query)[1]->decl->attribute("__value") : nullptr;
     NaturalLayout measured = naturalLayout(context, type, boolSize);
     const auto rules = static_cast<ir::DataLayout>(named != nullptr ? named->arguments[0]->value.integer() : 0);
-    if (rules != ir::DataLayout::Default) {
+    if (rules != ir::DataLayout::Default && rules != ir::DataLayout::Scalar) {
         const ir::Type* buffer =
             context.module.opaqueType(ir::OpaqueKind::StructuredBuffer, type, {static_cast<int64_t>(rules)});
-        const layout::TypeLayout laidOut =
-            layout::layoutOf(type, layout::rulesFor(buffer, Target::Spirv), context.module.matrixLayout);
+        const layout::Rules chosen = layout::rulesFor(buffer, Target::Spirv);
+        const layout::TypeLayout laidOut = layout::layoutOf(type, chosen, MatrixLayout::RowMajor);
         measured.alignment = laidOut.alignment;
-        measured.size =
-            static_cast<int64_t>(rules == ir::DataLayout::C ? laidOut.size
-                                                            : usedSize(type, layout::rulesFor(buffer, Target::Spirv),
-                                                                       context.module.matrixLayout));
+        measured.size = static_cast<int64_t>(rules == ir::DataLayout::Std430 ? usedSize(type, chosen) : laidOut.size);
     }
     return query->kind == TermKind::SizeOf ? measured.size : measured.alignment;
 }

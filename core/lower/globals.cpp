@@ -140,6 +140,7 @@ GlobalValue Globals::makeVariable(sema::DeclRef variable) {
     const bool isTable = holdsArray(type) && !ir::holdsOpaque(type);
     if (isImmutable(decl) && initializer != nullptr && !isTable && isRepeatable(context_, initializer)) {
         initializer->annotations.push_back({Name("ForceInline"), {}});
+        initializer->annotations.push_back({Name("constant"), {}});
         return {.getter = initializer};
     }
     ir::Inst* global = addGlobal(context_, variable, type, spaceOf(decl), constant);

@@ -29,6 +29,11 @@ void Assertions::add(ir::Builder& out, ir::Inst* condition, Diagnostic ifFalse, 
     assertions_.push_back({marker, std::move(ifFalse), std::move(ifUnknown)});
 }
 
+void Assertions::requireKnown(ir::Builder& out, ir::Inst* value, Diagnostic ifUnknown) {
+    add(out, value, {}, std::move(ifUnknown));
+    assertions_.back().ifFalse.reset();
+}
+
 void Assertions::decide(ir::Module& module, Diagnostics& diagnostics) {
     if (assertions_.empty()) return;
     std::vector<const ir::Function*> work;
@@ -36,6 +41,10 @@ void Assertions::decide(ir::Module& module, Diagnostics& diagnostics) {
     const auto reach = [&](const ir::Function* function) {
         if (function != nullptr && seen.insert(function).second) work.push_back(function);
     };
+    for (const ir::Function* root : module.roots) {
+        if (root->stage) reach(root);
+    }
+    const size_t rootCount = work.size();
     for (const ir::Function* root : module.roots) reach(root);
     for (const ir::Function* function : module.functions) {
         reach(function->patchConstants);
@@ -51,9 +60,11 @@ void Assertions::decide(ir::Module& module, Diagnostics& diagnostics) {
             if (inst->op == ir::Op::Call) reach(inst->callee);
             if (inst->op != ir::Op::Print || inst->immediate == 0) continue;
             Assertion& assertion = assertions_[static_cast<size_t>(inst->immediate - 1)];
+            // A function that was too large to inline cannot see what its callers pass.
+            if (!assertion.ifFalse && (isKnown(inst->operand(1)) || next >= rootCount)) continue;
             const auto holds = knownTruth(inst->operand(1));
             if (holds == true || std::exchange(assertion.isReported, true)) continue;
-            diagnostics.add(holds || !assertion.ifUnknown ? assertion.ifFalse : *assertion.ifUnknown);
+            diagnostics.add(holds || !assertion.ifUnknown ? *assertion.ifFalse : *assertion.ifUnknown);
         }
     }
     for (const Assertion& assertion : assertions_) assertion.marker->remove();

@@ -14,13 +14,15 @@ class Assertions {
 public:
     /// `ifUnknown` is for a condition that never becomes a constant.
     void add(ir::Builder& out, ir::Inst* condition, Diagnostic ifFalse, std::optional<Diagnostic> ifUnknown = {});
+    /// For a value that may be any constant.
+    void requireKnown(ir::Builder& out, ir::Inst* value, Diagnostic ifUnknown);
     /// Reports those that fail, and takes all out of the code. The module must have no recursion.
     void decide(ir::Module& module, Diagnostics& diagnostics);
 
 private:
     struct Assertion {
         ir::Inst* marker;
-        Diagnostic ifFalse;
+        std::optional<Diagnostic> ifFalse;
         std::optional<Diagnostic> ifUnknown;
         bool isReported = false;
     };

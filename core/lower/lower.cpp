@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "lower/context.h"
+#include "lower/entry_rules.h"
 #include "lower/rules.h"
 #include "sema/conformance.h"
 #include "sema/lookup.h"
@@ -38,6 +39,7 @@ ir::Function* lowerRoot(Context& context, const Root& root) {
     if (!root.stage) return context.instances.functionOf(callable);
     ir::Function* entry = context.instances.get(callable, slots, Instance::Role::EntryPoint).function;
     entry->stage = root.stage;
+    checkEntryPoint(context, root.function->decl, entry);
     entry->patchConstants = patchConstantFunction(context, root, entry);
     return entry;
 }

@@ -4,6 +4,7 @@
 #include <array>
 #include <functional>
 
+#include "base/diagnostics/target_rules.h"
 #include "layout/type_layout.h"
 #include "lower/annotations.h"
 #include "lower/constants.h"
@@ -223,6 +224,10 @@ const ir::Type* Types::makeBuiltin(sema::Type type, bool isStored) {
     case BuiltinType::Vector: {
         const ir::Type* element = lower((*type)[0]);
         const uint32_t count = dimension(context_, type, 1, 0);
+        const bool isSmallFloat = sema::isRefTo((*type)[0], sema::DeclKind::Struct) && (*type)[0]->arguments.empty() &&
+                                  context_.isLibrary((*type)[0]->decl);
+        if (!element->is(ir::TypeKind::Scalar) && !isSmallFloat)
+            context_.fail(diag::vectorOfNonScalars, sema::toString(type));
         // The library's small floats are structs, and no target has an empty vector.
         const bool isNative = element->is(ir::TypeKind::Scalar) && count > 0;
         return isNative ? module.vectorType(element->scalar, count) : module.arrayType(element, count);

@@ -3,6 +3,7 @@
 
 #include "base/cancellation.h"
 #include "ir/verifier.h"
+#include "opt/optimize.h"
 #include "opt/passes.h"
 #include "opt/steps.h"
 
@@ -71,14 +72,21 @@ void simplify(Module& module, Function* function) {
 }
 
 void optimize(Module& module) {
+    optimize(module, {[](Function*) {}, [](Function*) {}});
+}
+
+void optimize(Module& module, const Checkpoints& checkpoints) {
     module.awaitsDifferentiation = false;
     Effects effects;
     HashSet<const Function*> inlined;
     for (Function* function : reachableFunctions(module.roots)) {
         checkCancelled();
+        if (function->body == nullptr) continue;
+        checkpoints.beforeInlining(function);
         inlineCalls(module, function, [&](const Inst* call) { return inlined.contains(call->callee); });
         simplify(module, function, effects);
-        if (function->body != nullptr && isWorthInlining(function)) inlined.insert(function);
+        checkpoints.afterSimplifying(function);
+        if (isWorthInlining(function)) inlined.insert(function);
     }
     removeUnreachable(module, false);
     verifyIfAsked(module, "optimization");

@@ -6,6 +6,7 @@
 #include <functional>
 
 #include "base/diagnostics/execution.h"
+#include "base/diagnostics/target_rules.h"
 #include "pipeline/stage_parameters.h"
 #include "sema/body.h"
 #include "sema/check.h"
@@ -47,7 +48,7 @@ public:
         }
         if (!stage)
             diagnostics_.report(function->range, diag::entryPointNeedsStage, name);
-        else if (const Term* instance = instanceOf(function, found[0].outerArguments))
+        else if (const Term* instance = entryInstanceOf(function, found[0].outerArguments))
             request_.roots.push_back({instance, stage});
     }
 
@@ -60,7 +61,8 @@ public:
         for (const EntryPoint& entry : entryPointsOf(*function->module)) {
             if (entry.function == function && asEntry) stage = entry.stage;
         }
-        if (const Term* instance = instanceOf(function, {})) request_.roots.push_back({instance, stage});
+        if (const Term* instance = stage ? entryInstanceOf(function, {}) : instanceOf(function, {}))
+            request_.roots.push_back({instance, stage});
     }
 
     void addFallback(Fallback fallback, ir::Derivation derivation, std::optional<Stage> stage) {
@@ -186,6 +188,13 @@ private:
         const LookupResult found = functionsNamed(expr);
         if (!found.empty()) return instanceOf(found[0].decl, found[0].outerArguments);
         diagnostics_.report(fileStart_, diag::functionNotFound, text);
+        return nullptr;
+    }
+
+    /// What ships must not be a guess, so an entry point's arguments are written out.
+    const Term* entryInstanceOf(Decl* function, Terms known) {
+        if (!known.empty() || ownGenericParameters(function).empty()) return instanceOf(function, known);
+        diagnostics_.report(function->range, diag::genericEntryPoint, function->name, function->name);
         return nullptr;
     }
 

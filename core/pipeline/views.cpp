@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <array>
 
+#include "autodiff/differentiate.h"
 #include "base/diagnostics/execution.h"
 #include "emit/slang/emit_slang.h"
 #include "ir/printer.h"
 #include "ir/too_large.h"
 #include "layout/reflection.h"
+#include "legalize/target_rules.h"
 #include "pipeline/compile.h"
 #include "pipeline/kept_calls.h"
 #include "pipeline/mappings.h"
@@ -60,6 +62,13 @@ MappedText withInstanceNamed(const ir::Function& root, MappedText body) {
     return text;
 }
 
+/// As `finish`, under the rules of the module's target.
+bool finishForTarget(ir::Module& module, Diagnostics& diagnostics) {
+    if (!autodiff::differentiate(module, diagnostics)) return false;
+    legalize::optimizeForTarget(module, diagnostics);
+    return !diagnostics.hasErrors();
+}
+
 MappedText emitCode(ir::Module& module, const ViewRequest& request, const SourceManager& sources,
                     Diagnostics& diagnostics) {
     if (request.view == "fwd" || request.view == "bwd") return emit::emitSlang(module, diagnostics);
@@ -100,8 +109,9 @@ MappedText render(workspace::Workspace& workspace, const ViewRequest& request, D
     const ir::Function root = *module->roots.front();
     const bool isOne = module->roots.size() == 1;
     if (view == "fwd" || view == "bwd") keepTensorCalls(*module);
-    if (view != "ir" && !finish(*module, diagnostics)) return {};
     const bool showsIr = view.starts_with("ir") && view != "ir-final";
+    const bool isForTarget = !showsIr && view != "fwd" && view != "bwd";
+    if (view != "ir" && !(isForTarget ? finishForTarget : finish)(*module, diagnostics)) return {};
     MappedText text = showsIr ? ir::print(*module) : emitCode(*module, request, workspace.sources(), diagnostics);
     return isOne && !view.starts_with("spirv") ? withInstanceNamed(root, std::move(text)) : text;
 }

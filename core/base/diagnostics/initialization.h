@@ -13,13 +13,13 @@ inline constexpr DiagnosticKind noMemberwiseConstructor{
     "an initializer"};
 inline constexpr DiagnosticKind zeroCastOfConstructed{"E30513", Severity::Error,
                                                       "'{}' cannot be cast from 0; call one of its constructors"};
+inline constexpr DiagnosticKind genericTypeNotInferred{
+    "E39999", Severity::Error, "the arguments of '{}' are not inferred from a constructor's; write '{}<...>'"};
 inline constexpr DiagnosticKind initializerReadsField{
     "L5009", Severity::Error,
     "the initializer of '{}' reads another field, which only a written constructor allows; give it a value here"};
 
 // Where slangc does otherwise.
-inline constexpr DiagnosticKind slangcIgnoresInitializer{"L6230", Severity::Warning,
-                                                         "slangc's constructors ignore the initializer of a {}; {}"};
 inline constexpr DiagnosticKind slangcCrashesOnTupleList{
     "L6231", Severity::Warning, "slangc crashes on this list; give the tuple its own braces, and one value a part"};
 

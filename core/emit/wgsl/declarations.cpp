@@ -49,8 +49,6 @@ constexpr std::array builtins = std::to_array<Builtin>({
     {SystemValue::VulkanVertexID, "vertex_index", "u32"},
     {SystemValue::InstanceID, "instance_index", "u32"},
     {SystemValue::VulkanInstanceID, "instance_index", "u32"},
-    {SystemValue::PrimitiveID, "primitive_index", "u32", "primitive_index"},
-    {SystemValue::ClipDistance, "clip_distances", "", "clip_distances"},
     {SystemValue::IsFrontFace, "front_facing", "bool"},
     {SystemValue::SampleIndex, "sample_index", "u32"},
     {SystemValue::Coverage, "sample_mask", "u32"},
@@ -72,12 +70,10 @@ std::string varyingDeclaration(WgslDialect& dialect, const Inst* global, const l
     if (varying.system != SystemValue::None) {
         const auto found = std::find_if(builtins.begin(), builtins.end(),
                                         [&](const Builtin& row) { return row.value == varying.system; });
-        if (found == builtins.end() ||
-            (varying.system == SystemValue::ClipDistance && global->type->space == AddressSpace::Input))
+        if (found == builtins.end())
             return dialect.output.refuse(fmt::format("the system value of '{}'", global->name));
         if (!found->extension.empty()) dialect.output.require(fmt::format("enable {};", found->extension));
-        return fmt::format("@builtin({}) {}: {}", found->name, name,
-                           found->type.empty() ? dialect.typeName(global->type->element) : std::string(found->type));
+        return fmt::format("@builtin({}) {}: {}", found->name, name, found->type);
     }
     const auto has = [&](std::string_view word) { return global->annotation(word) != nullptr; };
     std::string how = join({has("noperspective") ? "linear" : "perspective", has("centroid") ? "centroid"

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/diagnostics/names.h"
+#include "layout/type_layout.h"
 #include "lower/body/dispatch.h"
 #include "lower/body/expressions.h"
 #include "lower/body/intrinsics.h"
@@ -34,6 +35,13 @@ void appendArgument(Frame& frame, const sema::SignatureParameter& parameter, con
 
 bool isSharedMemory(AddressSpace space) {
     return space == AddressSpace::Workgroup || space == AddressSpace::Storage || space == AddressSpace::Device;
+}
+
+/// Whether a callee that gets the address could also reach its memory by name. It cannot read a mesh's outputs.
+bool mayBeNamedElsewhere(ir::Inst* address) {
+    const ir::Inst* root = ir::rootOf(address);
+    if (root->op == ir::Op::BufferElement) return layout::isStructuredBuffer(root->operand(0)->type);
+    return isSharedMemory(address->type->space) || address->type->space == AddressSpace::Private;
 }
 
 /// The operands of one call, and the copies to assign back after it.
@@ -68,6 +76,7 @@ public:
     std::vector<Slot> slots;
     Values operands;
     bool unpacksKnownTypes = true;
+    bool isUsers = false;
 
 private:
     ir::Inst* passOne(Slot& slot, const Places& arguments, size_t index) {
@@ -75,7 +84,7 @@ private:
         ir::Inst* address = argument->kind == Place::Kind::Address ? argument->inst : nullptr;
         if (slot.direction == Direction::Ref) address = addressOf(frame_, argument);
         if (address != nullptr && passesAddress(slot, arguments, index, address)) {
-            if (slot.direction == Direction::In) slot.direction = Direction::Ref;
+            if (slot.direction == Direction::In || mayBeNamedElsewhere(address)) slot.direction = Direction::Ref;
             slot.type = address->type->element;
             slot.space = address->type->space;
             return address;
@@ -107,8 +116,13 @@ private:
             return isFlexible_ && (mustRefer || (slot.isConstRef && isSharedMemory(space) && !isDifferentiable_));
         }
         if (slot.direction == Direction::Ref || mustRefer) return true;
-        // Other threads may write other parts of shared memory during the call, and a copy would undo that.
-        if (space != AddressSpace::Function) return isSharedMemory(space) && !held->isNumeric() && !isDifferentiable_;
+        // Other threads may write shared memory during the call, and the callee itself may name a static variable.
+        if (space != AddressSpace::Function) {
+            const bool isComponent =
+                address->op == ir::Op::ElementAddress && address->operand(0)->type->element->isNumeric();
+            if (isSharedMemory(space) && !held->isNumeric()) return !isDifferentiable_;
+            return mayBeNamedElsewhere(address) && !isDifferentiable_ && isUsers && !isComponent;
+        }
         if (arguments[index]->detaches) return false;
         for (size_t other = 0; other < arguments.size(); ++other) {
             if (other != index && slots[other].direction != Direction::In && overlaps(arguments[other], address))
@@ -195,6 +209,7 @@ ir::Inst* callInstance(Frame& frame, sema::DeclRef callable, const Places& argum
     const bool isDifferentiated = shape.isDifferentiable && frame.function->isDifferentiable;
     Passing passing(frame, shape.slots, !keepsRules, isDifferentiated);
     passing.unpacksKnownTypes = !isIntrinsic(callable->decl);
+    passing.isUsers = !frame.context.isLibrary(callable->decl);
     passing.pass(arguments);
     if (isIntrinsic(callable->decl) && !keepsRules) {
         ir::Inst* result = lowerIntrinsic(frame, callable, passing.operands);
@@ -217,7 +232,12 @@ Places lowerArguments(Frame& frame, const sema::Term* callable, sema::Exprs oper
     if (operands.size() > parameters.size()) frame.context.broken("too many arguments for " + sema::toString(callable));
     Places arguments;
     for (size_t index = 0; index < operands.size(); ++index) {
-        appendArgument(frame, parameters[index], lowerPlace(frame, operands[index]), arguments);
+        const Place* place = lowerPlace(frame, operands[index]);
+        // An accessor's operands serve each of its calls, which read them anew.
+        const bool isCopied = parameters[index].direction == sema::Direction::InOut && index + 1 < operands.size() &&
+                              primalOf(callable)->decl->kind != sema::DeclKind::Accessor && !callable->hasOpened &&
+                              sema::withoutNoDiff(parameters[index].type)->kind != sema::TermKind::Pack;
+        appendArgument(frame, parameters[index], isCopied ? copiedIn(frame, place) : place, arguments);
     }
     return arguments;
 }

@@ -1,5 +1,7 @@
 #include "lower/body/dispatch.h"
 
+#include "base/diagnostics/target_rules.h"
+#include "layout/type_layout.h"
 #include "lower/body/calls.h"
 #include "lower/coerce.h"
 #include "sema/types.h"
@@ -42,6 +44,22 @@ bool isDifferentialOperation(const sema::Term* callable) {
            sema::isInterfaceType(thisArgumentOf(callable));
 }
 
+/// slangc packs a value whose type varies into bytes, which only some targets can do with a resource.
+void requirePlainConformers(Frame& frame, ir::Inst* tag, sema::Type interface,
+                            const std::vector<Conformer>& conformers) {
+    Context& context = frame.context;
+    const Target target = context.request.target;
+    if (target != Target::Spirv && target != Target::Glsl && target != Target::Hlsl && target != Target::Wgsl) return;
+    for (const Conformer& conformer : conformers) {
+        const ir::Type* type = context.types.lower(conformer.type);
+        if (!layout::holdsResource(type) && !needsReference(type)) continue;
+        Diagnostic error =
+            context.describe(diag::conformerNotPlain, sema::toString(conformer.type), sema::toString(interface));
+        error.note(std::exchange(error.range, conformer.type->decl->range), "it is chosen here");
+        return context.assertions.requireKnown(frame.out, tag, std::move(error));
+    }
+}
+
 }  // namespace
 
 ir::Inst* dispatch(Frame& frame, const sema::Term* term, const ir::Type* result, const Places& witnesses,
@@ -62,6 +80,7 @@ ir::Inst* dispatch(Frame& frame, const sema::Term* term, const ir::Type* result,
     if (tag == nullptr && conformers.size() > 1) {
         context.fail(diag::unknownDynamicType, sema::toString(term), sema::toString(interface));
     }
+    if (tag != nullptr && conformers.size() > 1) requirePlainConformers(frame, tag, interface, conformers);
     std::vector<int64_t> tags;
     for (const Conformer& conformer : conformers) tags.push_back(context.unions.tagOf(conformer.type));
     return frame.out.cases(tag, tags, result, [&](size_t index) {
@@ -102,6 +121,46 @@ ir::Inst* dispatchCall(Frame& frame, const sema::Term* callable, const Places& a
         }
         return call(frame, chosen, unpacked);
     });
+}
+
+void checkGenericArguments(Frame& frame, const sema::Expr* call, const sema::Term* callable, const Places& arguments) {
+    Context& context = frame.context;
+    if (callable->kind != sema::TermKind::Ref || callable->arguments.empty() || frame.isLibrary ||
+        context.isLibrary(callable->decl))
+        return;
+    const sema::Decls parameters = sema::genericParameters(callable->decl);
+    const auto constraintOn = [&](sema::Decl* parameter) {
+        return std::ranges::find_if(parameters, [&](sema::Decl* each) {
+            return each->kind == sema::DeclKind::Constraint &&
+                   sema::constraintOf(each).subject == sema::makeParameter(parameter);
+        });
+    };
+    const bool isInferred = call->syntax != nullptr && call->syntax->kind == syntax::ExprKind::Call &&
+                            call->syntax->operands[0]->kind != syntax::ExprKind::Generic;
+    for (sema::Decl* parameter : parameters) {
+        const sema::Type argument = (*callable)[parameter->index];
+        if (parameter->kind != sema::DeclKind::TypeParameter || parameter->parent->kind == sema::DeclKind::Interface ||
+            !isDynamic(argument))
+            continue;
+        if (const auto constraint = constraintOn(parameter); constraint != parameters.end()) {
+            const sema::Type bound = sema::constraintOf(*constraint).bound;
+            if (sema::isInterfaceType(argument) && bound->decl != nullptr && !context.isLibrary(bound->decl))
+                context.reportIfReached(frame.out, diag::genericOfInterfaceType, callable->decl->name, parameter->name);
+            continue;
+        }
+        if (!isInferred || parameter->parent != callable->decl || !isDynamic((*call->term)[parameter->index])) continue;
+        const std::vector<Slot>& slots = context.instances.shapeOf(callable).slots;
+        for (size_t index = 0; index < arguments.size(); ++index) {
+            const Union* dynamic = context.unions.find(arguments[index]->type);
+            const bool isBare =
+                slots[index].decl != nullptr && sema::typeOf(slots[index].decl) == sema::makeParameter(parameter);
+            if (!isBare || dynamic == nullptr || dynamic->form != Union::Form::Tagged || dynamic->members.size() < 2 ||
+                arguments[index]->kind == Place::Kind::Erased)
+                continue;
+            context.assertions.requireKnown(frame.out, tagOf(frame, arguments[index]),
+                                            context.describe(diag::genericOfDynamicType, parameter->name));
+        }
+    }
 }
 
 const Place* erase(Frame& frame, const Place* value, sema::Type source, sema::Type interface) {

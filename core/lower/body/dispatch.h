@@ -19,5 +19,7 @@ ir::Inst* dispatchCall(Frame& frame, const sema::Term* callable, const Places& a
 const Place* erase(Frame& frame, const Place* value, sema::Type source, sema::Type interface);
 /// Whether the value, whose type is `source`, is of the type `wanted` or conforms to it.
 ir::Inst* holds(Frame& frame, ir::Inst* value, sema::Type source, sema::Type wanted);
+/// Reports a generic argument that slangc cannot specialize on, because only run time knows its type.
+void checkGenericArguments(Frame& frame, const sema::Expr* call, const sema::Term* callable, const Places& arguments);
 
 }  // namespace slanglens::lower

@@ -1,5 +1,6 @@
 #include "lower/body/expressions.h"
 
+#include "base/diagnostics/target_rules.h"
 #include "lower/body/aggregates.h"
 #include "lower/body/assembly.h"
 #include "lower/body/calls.h"
@@ -152,6 +153,7 @@ ir::Inst* callFunction(Frame& frame, const sema::Expr* expr) {
     const sema::Term* callable = frame.context.link(frame.close(expr->term));
     const Places arguments = lowerArguments(frame, callable, expr->operands);
     frame.at(expr->range);
+    checkGenericArguments(frame, expr, callable, arguments);
     ir::Inst* result = call(frame, callable, arguments);
     const sema::Type error = frame.context.instances.shapeOf(callable).signature.error;
     return error != nullptr ? unwrapOutcome(frame, result, error) : result;
@@ -166,15 +168,17 @@ ir::Inst* defaultArgument(Frame& frame, const sema::Expr* expr) {
     return lowerValue(frame, initializer);
 }
 
-ir::Inst* assign(Frame& frame, const sema::Expr* expr) {
+/// Its value is what the place then holds, which a bit field or a setter may have changed.
+const Place* assign(Frame& frame, const sema::Expr* expr) {
     const Place* target = lowerPlace(frame, expr->operands[0]);
-    if (expr->kind == ExprKind::Assign) {
-        ir::Inst* value = lowerValue(frame, expr->operands[1]);
-        frame.at(expr->range);
-        store(frame, target, value);
-        return value;
-    }
-    const Override updated(frame.updated, forWriting(frame, target));
+    ir::Inst* value = lowerValue(frame, expr->operands[1]);
+    frame.at(expr->range);
+    store(frame, target, value);
+    return mayChangeWhatItGets(target) ? target : valuePlace(frame, value);
+}
+
+ir::Inst* update(Frame& frame, const sema::Expr* expr) {
+    const Override updated(frame.updated, copiedIn(frame, lowerPlace(frame, expr->operands[0])));
     const Override oldValue(frame.oldValue, nullptr);
     ir::Inst* value = lowerValue(frame, expr->operands[1]);
     frame.at(expr->range);
@@ -242,8 +246,7 @@ ir::Inst* computeValue(Frame& frame, const sema::Expr* expr) {
     case ExprKind::Binary: return lowerBinary(frame, expr);
     case ExprKind::ShortCircuit: return lowerShortCircuit(frame, expr);
     case ExprKind::Conditional: return lowerConditional(frame, expr);
-    case ExprKind::Assign:
-    case ExprKind::Update: return assign(frame, expr);
+    case ExprKind::Update: return update(frame, expr);
     case ExprKind::Current:
         if (frame.oldValue == nullptr) frame.oldValue = load(frame, frame.updated);
         return frame.oldValue;
@@ -278,11 +281,16 @@ const Place* findPlace(Frame& frame, const sema::Expr* expr) {
         return frame.self;
     case ExprKind::Field: {
         const Place* owner = operand();
+        if (sema::is(expr->operands[0]->type, sema::BuiltinType::Optional) && expr->term->decl->name == "value" &&
+            owner->kind == Place::Kind::Value && owner->inst->op == ir::Op::Zero && !frame.isLibrary) {
+            frame.context.reportIfReached(frame.out, diag::valueOfNone);
+        }
         const Place* field = fieldPlace(frame, owner, expr->term->decl);
         const Union* dynamic = owner->type->isPair ? frame.context.unions.find(field->type) : nullptr;
         if (dynamic == nullptr || field->type == frame.typeOf(expr->type)) return field;
         return valuePlace(frame, taggedDifferential(frame.out, load(frame, owner), frame.typeOf(expr->type)));
     }
+    case ExprKind::Assign: return assign(frame, expr);
     case ExprKind::Base: return partPlace(frame, operand(), 0);
     case ExprKind::Swizzle: return swizzlePlace(frame, operand(), expr->indices, frame.typeOf(expr->type));
     case ExprKind::Index: return indexPlace(frame, expr);
@@ -340,6 +348,11 @@ ir::Inst* lowerValue(Frame& frame, const sema::Expr* expr) { return load(frame, 
 
 void lowerIgnored(Frame& frame, const sema::Expr* expr) {
     const Place* place = lowerPlace(frame, expr);
+    while (expr->kind == ExprKind::Sequence || expr->kind == ExprKind::Let) {
+        if (expr->operands.empty()) return;
+        expr = expr->operands.back();
+    }
+    if (expr->kind == ExprKind::Assign) return;
     // A getter may have effects.
     while (place->base != nullptr) place = place->base;
     if (place->kind == Place::Kind::Accessor && sema::accessorOf(place->term->decl, "get") != nullptr)

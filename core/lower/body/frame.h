@@ -41,6 +41,8 @@ struct Frame {
     HashMap<const sema::Decl*, const Place*> locals;
     /// Locals of one `case` that a later one uses, whose variables are made before the switch.
     HashSet<const sema::Decl*> hoisted;
+    /// The variables of interface type that were declared with no value.
+    Values unsetInterfaces;
     /// The IR parameters, with a constant for each that the instance is specialized on.
     Values parameters;
     const Place* self = nullptr;

@@ -10,6 +10,7 @@
 #include "lower/body/expressions.h"
 #include "lower/body/intrinsics.h"
 #include "lower/body/statements.h"
+#include "lower/body/unset_interfaces.h"
 #include "lower/coerce.h"
 #include "sema/body.h"
 
@@ -129,7 +130,13 @@ void lowerFunction(Context& context, Instance& instance) {
     if (frame.decl->kind == sema::DeclKind::Constructor) beginConstructor(frame);
     lowerBranch(frame, body->root);
     const bool hasResult = !instance.function->result->is(ir::TypeKind::Void);
-    if (hasResult && !frame.out.isClosed()) returnValue(frame, nullptr);
+    if (hasResult && !frame.out.isClosed()) {
+        returnValue(frame, nullptr);
+        const bool lacksValue =
+            frame.decl->kind != sema::DeclKind::Constructor && !frame.shape->result->is(ir::TypeKind::Void);
+        if (lacksValue) frame.out.region()->last->immediate = 1;
+    }
+    reportUnsetInterfaces(context, instance.function, frame.unsetInterfaces);
 }
 
 ir::Inst* lowerInitializer(Context& context, ir::Function* function, sema::DeclRef variable,

@@ -1,10 +1,13 @@
 #include "lower/body/places.h"
 
+#include <algorithm>
+
 #include "lower/body/calls.h"
 #include "lower/body/frame.h"
 #include "lower/coerce.h"
 #include "lower/padding.h"
 #include "sema/flow/slangc_differences.h"
+#include "sema/program.h"
 
 namespace slanglens::lower {
 namespace {
@@ -180,10 +183,10 @@ const Place* snapshot(Frame& frame, const Place* place) {
 
 ir::Inst* load(Frame& frame, const Place* place) {
     Emitter& out = frame.out;
+    if (place->constant != nullptr) return place->constant;
     switch (place->kind) {
     case Kind::Value: return place->inst;
-    case Kind::Address:
-        return place->constant != nullptr ? place->constant : coerceLoosely(out, out.load(place->inst), place->type);
+    case Kind::Address: return coerceLoosely(out, out.load(place->inst), place->type);
     case Kind::Part: return projectPart(frame, valuePlace(frame, load(frame, place->base)), place->inst)->inst;
     case Kind::Swizzle: {
         ir::Inst* whole = load(frame, place->base);
@@ -261,6 +264,21 @@ const Place* forWriting(Frame& frame, const Place* place) {
     changed.base = forWriting(frame, place->base);
     if (changed.base == place->base) return place;
     return place->kind == Kind::Part ? projectPart(frame, changed.base, place->inst) : frame.add(changed);
+}
+
+const Place* copiedIn(Frame& frame, const Place* place) {
+    place = forWriting(frame, place);
+    if (place->kind == Kind::Address || place->kind == Kind::Value || place->kind == Kind::Erased) return place;
+    Place copied = *place;
+    copied.constant = load(frame, place);
+    return frame.add(copied);
+}
+
+bool mayChangeWhatItGets(const Place* place) {
+    if (place->kind == Kind::Accessor)
+        return hasAccessor(place->term, "get") && place->term->decl->module != place->term->decl->program().core();
+    return place->kind == Kind::Bits || (place->base != nullptr && mayChangeWhatItGets(place->base)) ||
+           std::ranges::any_of(place->parts, mayChangeWhatItGets);
 }
 
 }  // namespace slanglens::lower

@@ -33,7 +33,7 @@ struct Place {
     std::vector<uint32_t> indices;
     const sema::Term* term = nullptr;
     FieldSlot bits;
-    /// What an Address is known to hold.
+    /// What it is known to hold, or what it held when it was `copiedIn`.
     ir::Inst* constant = nullptr;
     /// It is, or is in, a `no_diff` variable.
     bool detaches = false;
@@ -61,5 +61,9 @@ void store(Frame& frame, const Place* place, ir::Inst* value);
 ir::Inst* addressOf(Frame& frame, const Place* place);
 /// The same place, with each `ref` accessor that writing it needs called now, and only once.
 const Place* forWriting(Frame& frame, const Place* place);
+/// Likewise for an `inout` operand. One with no address is read now, before any later operand is evaluated.
+const Place* copiedIn(Frame& frame, const Place* place);
+/// Whether reading it may give something other than what was last stored.
+bool mayChangeWhatItGets(const Place* place);
 
 }  // namespace slanglens::lower

@@ -2,12 +2,14 @@
 
 #include <algorithm>
 
+#include "layout/shapes.h"
 #include "lower/body/assembly.h"
 #include "lower/body/exits.h"
 #include "lower/body/expressions.h"
 #include "lower/body/switches.h"
 #include "lower/coerce.h"
 #include "lower/constants.h"
+#include "sema/types.h"
 
 namespace slanglens::lower {
 namespace {
@@ -41,6 +43,9 @@ void lowerStaticLocal(Frame& frame, const sema::Stmt* stmt, const ir::Type* type
 void lowerVariable(Frame& frame, const sema::Stmt* stmt) {
     const sema::Decl* local = stmt->decl;
     const ir::Type* type = frame.typeOf(sema::typeOf(stmt->decl));
+    // Its uses may all fold away here, and still not in slangc.
+    if (!frame.isLibrary)
+        layout::checkShape(type, frame.context.request.target, local->range, frame.context.diagnostics);
     const bool isLasting = local->has(syntax::Modifier::Static) && !local->has(syntax::Modifier::Const);
     if (isLasting || local->has(syntax::Modifier::GroupShared)) {
         lowerStaticLocal(frame, stmt, type);
@@ -48,7 +53,9 @@ void lowerVariable(Frame& frame, const sema::Stmt* stmt) {
     }
     const bool isHoisted = frame.hoisted.contains(local);
     if (stmt->expr == nullptr) {
-        if (!isHoisted) declare(frame, local, type);
+        if (isHoisted) return;
+        const Place* variable = declare(frame, local, type);
+        if (sema::isInterfaceType(sema::typeOf(stmt->decl))) frame.unsetInterfaces.push_back(variable->inst);
         return;
     }
     const Place* value = snapshot(frame, convertedPlace(frame, lowerPlace(frame, stmt->expr), type));

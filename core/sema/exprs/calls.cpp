@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/diagnostics/initialization.h"
 #include "base/diagnostics/statements.h"
 #include "sema/decls/references.h"
 #include "sema/differentiation.h"
@@ -210,16 +211,16 @@ const Expr* callFunctionValue(Context& context, const Expr* function, Operands a
     return context.make(ExprKind::CallValue, (*function->type)[0], range, operands);
 }
 
-/// `Pair(1, 2.0)` infers the arguments of `Pair` as if they were its constructors'.
+/// slangc infers no arguments for a generic type, so only its defaults can complete it.
 const Expr* constructGeneric(Context& context, const Group& type, Operands arguments, SourceRange range) {
-    const Found& generic = type.candidates.front();
-    if (generic.decl->kind == DeclKind::Struct && !arguments.empty()) {
-        Group constructors = constructorsOf(context, selfRef(generic.decl), type.nameRange);
-        std::erase_if(constructors.candidates, [&](const Found& found) { return found.decl->parent != generic.decl; });
-        for (Found& found : constructors.candidates) found.outerArguments = generic.outerArguments;
-        const OverloadResolver resolver(context, constructors, arguments);
-        if (resolver.best() != nullptr) return buildCall(context, constructors, *resolver.best(), arguments, range);
+    bool isComplete = false;
+    {
+        const Trial trial(context);
+        toType(context, specialize(context, type, range));
+        isComplete = !trial.failed();
     }
+    if (!isComplete && !type.hasWritten && type.candidates.front().decl->kind == DeclKind::Struct)
+        return context.fail(range, diag::genericTypeNotInferred, type.name, type.name);
     return construct(context, toType(context, specialize(context, type, range)), arguments, type.nameRange, range);
 }
 

@@ -176,6 +176,7 @@ const Expr* initializeFromList(Context& context, Type type, Operands elements, S
         if (holdsPack) return fillFromPacks(context, type, elements, range);
     } else if (is(type, BuiltinType::Scalar) || !shapeOf(type).isScalar()) {
         if (elements.empty()) return context.make(ExprKind::Zero, type, range);
+        if (elements.size() == 1 && elements[0].isList()) return construct(context, type, elements, {}, range);
         const Expr* made = shapeOf(type).isScalar() ? nullptr
                            : elements.size() == 1   ? tryConvertNumber(context, type, elements[0], range)
                                                     : tryConstructFromPieces(context, type, elements, range);

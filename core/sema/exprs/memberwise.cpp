@@ -31,7 +31,9 @@ struct PlainnessSearch {
             const Type type = withoutNoDiff(pending.back());
             pending.pop_back();
             metGeneric = metGeneric || type->hasParameters;
-            if (is(type, BuiltinType::Array)) pending.push_back((*type)[0]);
+            if (is(type, BuiltinType::Array) || is(type, BuiltinType::Tuple)) pending.push_back((*type)[0]);
+            if (type->kind == TermKind::Pack)
+                pending.insert(pending.end(), type->arguments.begin(), type->arguments.end());
             if (isInterfaceType(type) && context.version() >= LanguageVersion::V2026) return false;
             if (!isRefTo(type, DeclKind::Struct) || isBuiltinValue(type) || !seen.insert(type->decl).second) continue;
             if (writesConstructor(type) || baseStructOf(type) != nullptr || isResource(context, type)) return false;

@@ -1,7 +1,5 @@
-// Arguments that must be known at compile time. For the library, a parameter of a function that is no entry point
-// may be, once the function is inlined, so only what surely varies is reported.
+// Arguments that must be known at compile time.
 #include <algorithm>
-#include <array>
 #include <optional>
 
 #include "base/diagnostics/flow.h"
@@ -13,17 +11,22 @@
 namespace slanglens::sema::flow {
 namespace {
 
-/// A user's `constexpr` parameter takes no ordinary parameter, wherever it is called from.
-bool varies(const ValueGraph& graph, const Node& node, bool isForLibrary) {
-    if (node.kind == NodeKind::Parameter) {
-        const bool isOrdinary = node.variable != nullptr && node.variable->kind == DeclKind::Parameter &&
-                                !node.variable->has(syntax::Modifier::ConstExpr);
-        return stageOf(*graph.function).has_value() || (!isForLibrary && isOrdinary);
+/// slangc looks into no function of the user's, and not at its callers either.
+bool varies(const Node& node) {
+    if (node.kind == NodeKind::Parameter)
+        return node.variable != nullptr && !node.variable->has(syntax::Modifier::ConstExpr);
+    if (node.kind == NodeKind::Call) {
+        const Decl* callee = calleeOf(*node.expr);
+        if (callee == nullptr || callee->isSynthesized) return false;
+        if (!isBuiltin(callee)) return callee->kind == DeclKind::Function && !callee->has(syntax::Modifier::ConstExpr);
+        return node.expr->kind == ExprKind::Storage && callee->parent->attribute("__type") != nullptr;
     }
     if (node.kind != NodeKind::Outside || node.expr == nullptr || node.expr->kind != ExprKind::Global) return false;
     const Decl* global = node.expr->term->decl;
-    return global != nullptr && global->kind == DeclKind::Variable && isShaderParameter(global) &&
-           !isSpecializationConstant(global);
+    if (global == nullptr || global->kind != DeclKind::Variable || isSpecializationConstant(global)) return false;
+    const bool isConstant = global->has(syntax::Modifier::Const) || global->has(syntax::Modifier::ConstExpr) ||
+                            (global->syntax != nullptr && global->syntax->keyword == "let");
+    return isShaderParameter(global) || !isConstant;
 }
 
 /// The length of an array, for one, is known whatever the array holds.
@@ -36,21 +39,22 @@ bool dependsOnValue(const ValueGraph& graph, const Edge& edge) {
 }  // namespace
 
 void checkConstantArguments(const ValueGraph& graph, Diagnostics& diagnostics) {
-    std::array<std::optional<Reach>, 2> reaches;
+    if (isBuiltin(graph.function)) return;
+    std::optional<Reach> varying;
     for (NodeId id = 0; id < graph.nodes.size(); ++id) {
         const Expr* call = graph.nodes[id].expr;
         if (graph.nodes[id].kind != NodeKind::Call || call->kind != ExprKind::Call || call->term->kind != TermKind::Ref)
             continue;
+        // Its condition is judged for each instance.
+        if (isBuiltin(call->term->decl) && call->term->decl->name == "static_assert") continue;
         const Decls parameters = parametersOf(call->term->decl);
         const auto isConstant = [](const Decl* parameter) { return parameter->has(syntax::Modifier::ConstExpr); };
         if (std::none_of(parameters.begin(), parameters.end(), isConstant) || call->operands.size() < parameters.size())
             continue;
-        const bool isForLibrary = isBuiltin(call->term->decl);
-        std::optional<Reach>& varying = reaches[isForLibrary ? 1 : 0];
         if (!varying) {
             std::vector<NodeId> starts;
             for (NodeId start = 0; start < graph.nodes.size(); ++start) {
-                if (varies(graph, graph.nodes[start], isForLibrary)) starts.push_back(start);
+                if (varies(graph.nodes[start])) starts.push_back(start);
             }
             varying = graph.forwardFrom(starts, [&](const Edge& edge) { return dependsOnValue(graph, edge); });
         }
@@ -58,7 +62,12 @@ void checkConstantArguments(const ValueGraph& graph, Diagnostics& diagnostics) {
         for (const Edge& edge : graph.inputsOf(id)) {
             if (edge.operand < skipped || !isConstant(parameters[edge.operand - skipped]) || !varying->has(edge.from))
                 continue;
-            const DiagnosticKind& kind = isForLibrary ? diag::argumentNotConstant : diag::constexprArgumentVaries;
+            // slangc blames a computed argument's operands, and any other argument itself.
+            const ExprKind argument = call->operands[edge.operand]->kind;
+            const bool isComputed =
+                argument != ExprKind::Local && argument != ExprKind::Global && argument != ExprKind::Call;
+            const DiagnosticKind& kind =
+                isComputed && isBuiltin(call->term->decl) ? diag::argumentNotConstant : diag::constexprArgumentVaries;
             diagnostics.report(call->operands[edge.operand]->range, kind, parameters[edge.operand - skipped]->name)
                 .note(graph.nodes[varying->startOf(edge.from)].range, "it depends on this");
         }

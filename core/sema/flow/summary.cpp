@@ -3,7 +3,9 @@
 #include "base/hash.h"
 #include "sema/flow/checks.h"
 #include "sema/flow/derivative_flow.h"
+#include "sema/flow/places.h"
 #include "sema/flow/slangc_differences.h"
+#include "sema/flow/slangc_faults.h"
 #include "sema/flow/walk.h"
 #include "sema/whole_comparisons.h"
 
@@ -52,6 +54,8 @@ void checkFlow(const Body& body, BodySummary& summary, Diagnostics& diagnostics)
     checkInitialization(graph, diagnostics);
     noteUnsetGlobals(graph, summary);
     checkConstantArguments(graph, diagnostics);
+    checkPlaces(body, diagnostics);
+    warnOfSlangcFaults(body, diagnostics);
     if (body.summary == &summary) {
         summary.unwrittenPairs = unwrittenPairsOf(graph);
         summary.unreadDerivatives = unreadDerivativesOf(graph);

@@ -4,6 +4,7 @@ struct Cell { int value; __init(int twice) { value = twice / 2; } }
 struct Row { int count; Cell first; }
 struct Either { int value; __init() { value = 1; } __init(int given = 2) { value = given; } }
 public struct Closed { int secret; }
+struct Box<T> { T held; }
 struct Bits { uint low : 2; uint high : 6; }
 struct Chained { int first = 1; int second = first + 1; }
 
@@ -13,6 +14,7 @@ int firstOf<let N : int>() { int all[N] = { 1 }; return all[0]; } // error E3052
 void structs(Plain plain) {
     let cell = (Cell)0; // error E30513
     let maybe = (Optional<int>)0; // error E30513
+    let boxed = Box(1); // error E39999
     let flat = Plain(1, 2, 3); // error E39999
     Plain copy = { plain }; // error E30019
     Row unfinished = { 1 }; // error E39999

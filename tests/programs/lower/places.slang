@@ -36,5 +36,5 @@ void computeMain() {
     put(flags.low); put(flags.middle); put(flags.high); put(sizeof(Flags));  // expect: 1 -3 77 4
 
     overwrite(global);
-    put(global);  // expect: 1 5
+    put(global);  // expect: 5 5
 }

@@ -69,16 +69,17 @@ RWStructuredBuffer<float3x3> matrices;
 }
 
 [shader("fragment")] float4 choices(float4 p: SV_Position) : SV_Target {
-    Texture2D<float4> chosen = p.x > 1 ? left : right;
+    Texture2D<float4> both[2] = { left, right };
+    int chosen = p.x > 1 ? 0 : 1;
     for (int i = 0; i < int(p.y); i++) {
         switch (i) {
-        case 0: chosen = right;
+        case 0: chosen = 1;
         case 1: continue;
         case 2: if (p.z > 0) discard; break;
-        default: return chosen.Sample(filter, p.zw);
+        default: return both[chosen].Sample(filter, p.zw);
         }
     }
-    return chosen.Sample(filter, p.xy) + ddx(p.x);
+    return both[chosen].Sample(filter, p.xy) + ddx(p.x);
 }
 
 // The threads that continue must run the step together with the others.
@@ -95,10 +96,7 @@ struct Holder { Empty nothing; float value; Empty more[2]; }
 [noinline] float[2] pairOf(float x) { return { x, -x }; }
 [shader("compute")] void empties(uint i: SV_GroupIndex) {
     Empty nothing;
-    float1x1 one = result[0];
-    float1x3 row = float1x3(one[0][0], 2, 3);
-    float3x1 column = transpose(row);
-    result[0] = hold(nothing, result[1]).value + pairOf(result[2])[i] + mul(column, row)[i][1] + mul(row, column)[0][0];
+    result[0] = hold(nothing, result[1]).value + pairOf(result[2])[i];
 }
 
 // has glsl reconverging: if (hasRun)

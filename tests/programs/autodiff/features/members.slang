@@ -36,7 +36,7 @@ float f(float x, float y) {
     Ray r = { float3(x, y, 1) };
     r.direction.x = y;
     r.direction.zy += x;
-    r.direction[1] *= x;
+    r.direction.y *= x;
     return dot(r.raw, float3(1, 2, 3));
 }
 CHECK_SECOND_ORDER

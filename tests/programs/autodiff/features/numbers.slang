@@ -74,18 +74,6 @@ float f(float x, float y) {
 CHECK_SECOND_ORDER
 }
 
-// expect: 10.606 3.654 0
-namespace smallShapes {
-[Differentiable]
-float f(float x, float y) {
-    vector<float, 1> v = x;
-    matrix<float, 1, 2> r = { x, y };
-    matrix<float, 2, 1> c = { y, x * y };
-    return mul(r, c)[0][0] * v.x + mul(c, r)[1][0] + length(v) + mul(r, float2(y, x)).x + x.xx.y;
-}
-CHECK_SECOND_ORDER
-}
-
 // expect: 0.85116 0.31039 0
 namespace vectorWithDynamicWrites {
 [Differentiable]
@@ -199,7 +187,6 @@ void computeMain() {
     halves::check();
     matrixParts::check();
     matrixLayouts::check();
-    smallShapes::check();
     vectorWithDynamicWrites::check();
     quaternion::check();
     perceptron::check();

@@ -1,0 +1,16 @@
+// Diagnostics about places that cannot be used in some way.
+#pragma once
+
+#include "base/diagnostic.h"
+
+namespace slanglens::diag {
+
+inline constexpr DiagnosticKind atomicOnReadOnly{"E30047", Severity::Error,
+                                                 "'{}' changes its first argument, which is read-only"};
+inline constexpr DiagnosticKind indexIntoAccessor{
+    "E40017", Severity::Error,
+    "an element of what '{}' gives cannot be assigned to; copy the whole, change the copy, and assign that"};
+inline constexpr DiagnosticKind meshOutputUsedAsValue{
+    "E54005", Severity::Error, "a mesh shader's outputs cannot be read; keep the value in a local, and assign it once"};
+
+}  // namespace slanglens::diag

@@ -1,0 +1,10 @@
+// Valid code that slangc crashes on or miscompiles. `slangc_differences.h` has what concerns derivatives.
+#pragma once
+
+#include "sema/body.h"
+
+namespace slanglens::sema::flow {
+
+void warnOfSlangcFaults(const Body& body, Diagnostics& diagnostics);
+
+}  // namespace slanglens::sema::flow

@@ -1,0 +1,16 @@
+// Valid code that slangc crashes on or miscompiles.
+struct Limits { const int most = 4; static const int least = 1; }
+struct Slot { Optional<int> owner; }
+void check(int x) throws int { if (x < 0) throw x; }
+int checked(int x) throws int { if (x < 0) throw x; return x; }
+
+int faults(Limits limits, inout int3 v) throws int {
+    try checked(v.x);
+    try check(v.x); // warning L6232
+    v.zy.x = limits.least;
+    v.zy.yx = 1; // warning L6233
+    Optional<int> some[2] = { none, none };
+    Optional<int> few[2] = { none }; // warning L6234
+    Optional<Slot> slot = none; // warning L6235
+    return limits.most; // warning L6230
+}

@@ -1,0 +1,42 @@
+// When places are read, around the operands that change them. Each value is slangc's.
+RWStructuredBuffer<int> result;
+
+struct Gauge {
+    int raw;
+    property int level { get { return raw; } set { raw = min(newValue, 50); } }
+}
+struct Packed { uint small : 2; int signed3 : 3; }
+static int total;
+groupshared uint hits;
+
+void addTo(inout int sum, int more) { sum += more; }
+int peekAfter(inout int value) { value = 9; return total; }
+void hit(inout uint counter) { InterlockedAdd(counter, 2); }
+void hitTwice(inout uint counter) { hit(counter); hit(counter); }
+
+[shader("compute")] [numthreads(1, 1, 1)]
+void computeMain() {
+    int two = result[0] + 2;
+    Gauge gauge = { two };
+    gauge.level *= ++gauge.raw;
+    result[0] = gauge.raw; // expect: 6
+    addTo(gauge.level, gauge.raw = 20);
+    result[1] = gauge.raw; // expect: 26
+    result[2] = gauge.level = two * 100; // expect: 50
+
+    int2 pair = two;
+    pair.yx += pair.y++;
+    int plain = two;
+    plain += plain++;
+    result[3] = pair.y * 10 + plain; // expect: 45
+
+    Packed packed = {};
+    result[4] = packed.small = two + 5; // expect: 3
+    result[5] = packed.signed3 = two + 4; // expect: -2
+
+    total = 0;
+    result[6] = peekAfter(total); // expect: 9
+    hits = 1;
+    hitTwice(hits);
+    result[7] = hits; // expect: 5
+}
