@@ -4,6 +4,7 @@
 #include "pipeline/views.h"
 #include "server/features/views.h"
 #include "syntax/parsed_file.h"
+#include "workspace/paths.h"
 
 namespace slanglens::server {
 
@@ -49,7 +50,9 @@ std::vector<std::string> importedModules(Analysis& analysis, const std::string& 
     sema::Module* module = analysis.workspace().moduleOf(path);
     if (module == nullptr) return paths;
     for (const sema::Module* member : analysis.workspace().closureOf(*module)) {
-        if (member != module) paths.push_back(analysis.sources().file(member->files.front()->file).path());
+        // The path of `glsl` would stand for the whole built-in library.
+        const std::string& file = analysis.sources().file(member->files.front()->file).path();
+        if (member != module && !file.starts_with(workspace::builtinPrefix)) paths.push_back(file);
     }
     return paths;
 }

@@ -72,6 +72,15 @@ class StandardModules(Fixture):
         self.run_command("check", "main.slang")
 
 
+class Glsl(Fixture):
+    def test_its_names_are_offered_only_to_its_importers(self):
+        self.serve({"main.slang": "import glsl;\nvoid f() { unpackUnorm$(with); }\n",
+                    "plain.slang": "void f() { unpackUnorm$(without); }\n"})
+        self.open("plain.slang")
+        self.assertIn("unpackUnorm4x8", self.labels("with"))
+        self.assertNotIn("unpackUnorm4x8", self.labels("without"))
+
+
 class Unnamed(Fixture):
     SOURCE = """
         __file_decl

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "base/diagnostics/common.h"
+#include "sema/decls/constraint_order.h"
 #include "sema/decls/declare.h"
 #include "sema/decls/terms.h"
 #include "sema/library.h"
@@ -87,8 +88,10 @@ bool isSubjectOpen(Decl* constraint) {
         const bool sharesSubject =
             other.constraint != nullptr && other.constraint->subject == state.constraint->subject;
         if (sharesSubject && runsInto(program, other.value.openAt)) return true;
-        const bool isNeeded = !isPlain && (isEarlier || isPlainConformance(sibling));
-        if (isNeeded && (runsInto(program, other.value.openAt) || isOpen(sibling))) return true;
+        if (isPlain || (!isEarlier && !isPlainConformance(sibling))) continue;
+        const bool isInProgress = other.value.openAt != 0 || other.type.openAt != 0 || other.firstPart != nullptr;
+        if (!isInProgress || (!isRequired && !mayDependOn(constraint, sibling))) continue;
+        if (runsInto(program, other.value.openAt) || isOpen(sibling)) return true;
     }
     return false;
 }

@@ -191,7 +191,8 @@ const Satisfaction& satisfactionOf(const Claim& claim, Decl* requirement) {
 bool canSatisfy(Decl* member, Witness witness, Decl* requirement) {
     if (member == requirement) return false;
     if (!isConcrete(witness) || !isRequirement(member)) return true;
-    if (member->kind != DeclKind::Function || !hasBody(member)) return false;
+    // The default body of a user's interface serves only its own requirement.
+    if (member->kind != DeclKind::Function || !hasBody(member) || !isInLibrary(member)) return false;
     return !hasBody(requirement) ||
            (member->parent != requirement->parent && inherits(member->parent, requirement->parent));
 }

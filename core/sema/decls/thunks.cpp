@@ -110,7 +110,7 @@ Flaw compare(Decl* standIn, DeclRef member, bool& needsThunk) {
         if (left.direction != right.direction &&
             (left.direction != Direction::InOut || right.direction == Direction::Ref) &&
             (left.direction != Direction::Ref || !isInput(right.direction)) &&
-            !(isInput(left.direction) && isInput(right.direction))) {
+            (left.direction != Direction::ConstRef || right.direction != Direction::In)) {
             flaw = Flaw::Direction;
         }
         needsThunk =

@@ -40,7 +40,8 @@ Witness findInConstraints(Decl* site, Type type, Type interface) {
         if (constraint->kind != DeclKind::Constraint || constraintKindOf(constraint) != ConstraintKind::Conforms)
             continue;
         const DeclState& state = stateOf(constraint);
-        if (state.value.openAt != 0 || !isSame(subjectOf(constraint), type)) continue;
+        if (state.value.openAt != 0 || (state.type.openAt == 0 && isConstraintOpen(constraint))) continue;
+        if (!isSame(subjectOf(constraint), type)) continue;
         if (isPending(constraint) || (state.type.openAt == 0 && isSame(typeOf(constraint), interface))) {
             return makeParameter(constraint);
         }

@@ -82,6 +82,11 @@ const Expr* forwardedValue(Context& context, const Expr* value) {
     return dereference(context, value, value->range);
 }
 
+bool leadsElsewhere(Type type) {
+    return is(type, BuiltinType::Pointer) || is(type, BuiltinType::DescriptorHandle) ||
+           is(type, BuiltinType::ConstantBuffer) || is(type, BuiltinType::ParameterBlock);
+}
+
 void probeMember(Context& context, const Operand& base) {
     context.probeSawName = true;
     Type type = base.type;
@@ -214,6 +219,9 @@ Operand memberOfValue(Context& context, const Expr* base, Name name, SourceRange
     const Type written = base->type;
     Group group = groupNamed(name, nameRange, findMember(context, base, name));
     group.self = base;
+    // After a pointer's dot slangc sees only its target, and so nothing that a user's extension gives the pointer.
+    if (nameRange.valid() && leadsElsewhere(written))
+        std::erase_if(group.candidates, [](const Found& found) { return !isInLibrary(found.decl); });
     if (!group.candidates.empty()) return resolveName(context, std::move(group), range);
     if (const Expr* contents = forwardedValue(context, base)) {
         return memberOfValue(context, contents, name, nameRange, range);

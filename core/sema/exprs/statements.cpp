@@ -52,6 +52,7 @@ bool isBesideProbe(const Context& context, const syntax::Stmt& statement) {
 
 const Stmt* checkBlock(Context& context, const syntax::Stmt& block) {
     const Scope scope(context, block.range);
+    declareLocalTypes(context, block);
     std::vector<const Stmt*> statements;
     for (const syntax::Stmt* statement : block.statements) {
         probeBefore(context, block.range, statement->range);

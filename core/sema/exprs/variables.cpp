@@ -73,11 +73,25 @@ const Stmt* checkVariable(Context& context, const syntax::Decl& declaration) {
     return statement;
 }
 
+bool isHoisted(const syntax::Decl& declaration) {
+    return declaration.kind == syntax::DeclKind::Struct || declaration.kind == syntax::DeclKind::TypeAlias;
+}
+
 }  // namespace
+
+void declareLocalTypes(Context& context, const syntax::Stmt& block) {
+    for (const syntax::Stmt* statement : block.statements) {
+        for (const syntax::Decl* declaration : statement->decls) {
+            if (isHoisted(*declaration)) declareLocal(context.site, declaration);
+        }
+    }
+}
 
 const Stmt* checkLocalDeclaration(Context& context, const syntax::Decl& declaration) {
     if (declaration.kind == syntax::DeclKind::Variable) return checkVariable(context, declaration);
-    if (Decl* decl = declareLocal(context.site, &declaration)) {
+    const Decls early = isHoisted(declaration) ? membersOf(context.site) : Decls();
+    const auto known = std::ranges::find(early, &declaration, &Decl::syntax);
+    if (Decl* decl = known != early.end() ? *known : declareLocal(context.site, &declaration)) {
         checkHeader(decl);
         checkNestedBodies(context, decl);
     }

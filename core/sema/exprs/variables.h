@@ -5,6 +5,8 @@
 
 namespace slanglens::sema::exprs {
 
+/// A struct or an alias can be named anywhere in its block, also before it is written.
+void declareLocalTypes(Context& context, const syntax::Stmt& block);
 /// Declares it in the current block. Null for one that does nothing at run time.
 const Stmt* checkLocalDeclaration(Context& context, const syntax::Decl& declaration);
 /// Declares a local whose type is known. The initializer may be null.

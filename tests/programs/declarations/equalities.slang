@@ -31,6 +31,14 @@ struct Level<T : __BuiltinFloatingPointType> where T.Differential == T {
 }
 T squared<T : __BuiltinFloatingPointType>(Level<T> level) where T.Differential == T { return level.height * level.height; }
 
+// The bound of `A` needs the equality on `T`, and the constraint after it needs that bound.
+interface IAddress<T> : IDifferentiablePtrType where T : __BuiltinFloatingPointType where T.Differential == T {}
+interface ILayer<T> where T : __BuiltinFloatingPointType where T.Differential == T {
+    void load<A>(A weights) where A : IAddress<T> where A.Differential : IAddress<T>;
+}
+void store<T, A>(A weights) where T : __BuiltinFloatingPointType where T.Differential == T
+    where A : IAddress<T> where A.Differential : IAddress<T> {}
+
 struct Maybe<T> where optional T == int {
     T value;
     int kind() { return kindOf(this); }

@@ -36,3 +36,21 @@ int same<T>(T value) where T == int { return value; }
 float2 wide<T : __BuiltinFloatingPointType>(vector<T, 2> value) where T == float { return value; }
 float further<T>(T value) where T == int { return value; } // error E30019
 Cell<int> inside<T>(Cell<T> cell) where T == int { return cell; } // error E30019
+
+interface ISized { int size(); }
+interface IUnit { int size() { return 1; } }
+interface IOne : ISized { int size() { return 1; } }
+struct Unrelated : IUnit, ISized {} // error E38100
+struct Refined : IOne {} // error E38100
+
+interface ISink { void take(int value); }
+struct Borrower : ISink { void take(__constref int value) {} } // error E38108
+
+extension<T> T* { int rank() { return 1; } }
+int rankOf(int* pointer) { return pointer.rank(); } // error E30027
+
+int early() {
+    Later later = { 2 };
+    struct Later { int count; };
+    return later.count;
+}

@@ -8,6 +8,7 @@ interface ICells {
 extension RWStructuredBuffer<float>.Handle : ICells {
     void accumulate(int index, float value) { __atomic_reduce_add(this[index], value); }
 }
+void addTo<T : ICells>(T cells, int index, float value) { cells.accumulate(index, value); }
 struct Pool { static groupshared uint turn; }
 
 typealias Tile<T : ICoopElement, let use : linalg.CoopMatMatrixUse> = linalg.CoopMat<T, MemoryScope.Subgroup, 16, 16, use>;
@@ -17,5 +18,5 @@ uniform RWStructuredBuffer<float>.Handle cells;
 void computeMain() {
     let sum = Tile<float, linalg.CoopMatMatrixUse.MatrixAccumulator>(1.0);
     let factor = Tile<half, linalg.CoopMatMatrixUse.MatrixA>(sum);
-    cells.accumulate(int(__atomic_compare_exchange(Pool.turn, 0u, 1u)), factor[0]);
+    addTo(cells, int(__atomic_compare_exchange(Pool.turn, 0u, 1u)), factor[0]);
 }
