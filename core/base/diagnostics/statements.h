@@ -23,5 +23,9 @@ inline constexpr DiagnosticKind constructorByName{
 inline constexpr DiagnosticKind constructorByBareName{
     "E30015", Severity::Error, "'__init' cannot be called by name; write the type's name, as in 'this = {}(...)'"};
 inline constexpr DiagnosticKind notAPack{"E30410", Severity::Error, "'{}' needs a pack or a tuple"};
+inline constexpr DiagnosticKind addressOfInterface{
+    "E30019", Severity::Error, "'&' cannot take the address of an interface value; use '__getAddress'"};
+inline constexpr DiagnosticKind packLengthsConflict{"E30438", Severity::Error,
+                                                    "the arguments give the pack '{}' both {} and {} elements"};
 
 }  // namespace slanglens::diag

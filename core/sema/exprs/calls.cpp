@@ -316,7 +316,7 @@ const Expr* call(Context& context, const syntax::Expr& expr, const Operand& call
         if (lacksObject(group))
             return context.fail(group.nameRange, diag::needsInstance, group.name,
                                 toString(group.candidates.front().owner));
-        if (group.name == "__init")
+        if (group.name == "__init" && group.candidates.front().owner != nullptr)
             return context.fail(group.nameRange,
                                 group.mayUseThis ? diag::constructorByBareName : diag::constructorByName,
                                 toString(group.candidates.front().owner));

@@ -61,7 +61,8 @@ private:
         case ExprKind::Local: return visitVariable(expr->decl);
         case ExprKind::Global:
         case ExprKind::Field: return visitVariable(expr->term->decl);
-        case ExprKind::Call: return fmt::format("a call of '{}'", expr->term->decl->name);
+        case ExprKind::Call:
+            return expr->term->decl != nullptr ? fmt::format("a call of '{}'", expr->term->decl->name) : "a derivative";
         case ExprKind::Swizzle: return "a component of a vector";
         case ExprKind::Index: return visitElement(expr->operands[0], expr->operands[1]);
         case ExprKind::Zero:

@@ -200,6 +200,8 @@ Group implicitConstructorsOf(Context& context, Type type) {
 
 Conversion findUserConversion(Context& context, const Expr* value, Type to) {
     if (context.isInUserConversion || isInterfaceType(to)) return {};
+    // slangc does not look for a constructor that makes a scalar of a generic parameter.
+    if (value->type->kind == TermKind::Parameter && is(to, BuiltinType::Scalar)) return {};
     const Group group = implicitConstructorsOf(context, to);
     if (group.candidates.empty()) return {};
     const Override nested(context.isInUserConversion, true);

@@ -10,6 +10,7 @@
 #include "sema/exprs/overloads.h"
 #include "sema/exprs/packs.h"
 #include "sema/terms/contrast.h"
+// DEL
 
 namespace slanglens::sema::exprs {
 namespace {
@@ -213,13 +214,15 @@ void reportIncomplete(Context& context, Decl* generic, Decl* failed, Terms argum
     using Kind = syntax::Constraint::Kind;
     if (failed->kind != DeclKind::Constraint) {
         const Decls own = ownGenericParameters(generic);
-        const bool isCount = std::any_of(own.begin(), own.end(), [&](Decl* other) {
-            const ConstraintInfo info = other->kind == DeclKind::Constraint ? constraintOf(other) : ConstraintInfo();
-            return info.subject != nullptr && info.subject->kind == TermKind::CountOf && info.bound != nullptr &&
-                   info.bound->decl == failed;
+
+        // slangc has a number of its own only when no constraint or default waits for an argument.
+        const bool isAwaited = std::any_of(own.begin(), own.end(), [&](Decl* other) {
+            if (other->kind != DeclKind::Constraint) return mentionsUnknown(defaultArgumentOf(other), arguments);
+            const ConstraintInfo info = constraintOf(other);
+            return mentionsUnknown(info.subject, arguments) || mentionsUnknown(info.bound, arguments);
         });
         const bool hasDefault = defaultArgumentOf(failed) != nullptr;
-        context.report(range, isCount || hasDefault ? diag::cannotSolve : diag::cannotInfer, failed->name,
+        context.report(range, isAwaited || hasDefault ? diag::cannotSolve : diag::cannotInfer, failed->name,
                        generic->name);
         return;
     }

@@ -180,7 +180,7 @@ Operand checkMember(Context& context, const syntax::Expr& expr) {
     if (base.isGroup() && base.group->candidates.front().decl->kind == DeclKind::Subscript &&
         expr.kind == syntax::ExprKind::StaticMember)
         return context.fail(expr.range, diag::needsInstance, base.group->name,
-                            toString(base.group->candidates.front().owner));
+                            base.group->candidates.front().decl->parent->name);
     if (base.isGroup() || base.isList()) {
         const bool namesType = base.isGroup() && base.group->candidates.front().decl->kind != DeclKind::Function;
         base = namesType ? Operand::ofType(toType(context, base), base.range) : Operand(toValue(context, base));

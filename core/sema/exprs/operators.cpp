@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/diagnostics/statements.h"
 #include "sema/conformance.h"
 #include "sema/exprs/assignments.h"
 #include "sema/exprs/builtin_operators.h"
@@ -26,7 +27,11 @@ Group overloadsOf(Context& context, const syntax::Expr& expr) {
     const syntax::Modifier otherSide =
         expr.kind == Syntax::Postfix ? syntax::Modifier::Prefix : syntax::Modifier::Postfix;
     std::erase_if(group.candidates, [&](const Found& found) {
-        return !isCallable(found.decl) || found.decl->has(otherSide) ||
+        // A user's `++` or `--` must say on which side it stands.
+        const bool lacksSide =
+            (expr.name == "++" || expr.name == "--") && found.decl->module != context.program.core() &&
+            !found.decl->has(syntax::Modifier::Prefix) && !found.decl->has(syntax::Modifier::Postfix);
+        return !isCallable(found.decl) || found.decl->has(otherSide) || lacksSide ||
                (found.owner != nullptr && !isStatic(found.decl));
     });
     return group;
@@ -187,6 +192,7 @@ Operand checkUnary(Context& context, const syntax::Expr& expr) {
     if (symbol == "&") {
         if (!value->isMutable && !isBehindPointer(value) && context.site->module != context.program.core())
             return context.fail(expr.range, diag::addressOfImmutable, whyImmutable(value));
+        if (isInterfaceType(value->type)) return context.fail(expr.range, diag::addressOfInterface);
         return addressOf(context, value, expr.range);
     }
 

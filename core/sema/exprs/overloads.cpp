@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/diagnostics/statements.h"
 #include "sema/conformance.h"
 #include "sema/decls/checks/checks.h"
 #include "sema/decls/facets.h"
@@ -98,6 +99,12 @@ Cost argumentCost(Context& context, const Operand& argument, Type type, Directio
     // What an interface value holds is passed, and that is as far from its own interface as from any other.
     if (direction == Direction::In && isInterfaceType(argument.type) && isInterfaceType(type)) return cost::toInterface;
     return in + (in > 0 && isWritten(direction) && isNumeric(context, argument.type) ? cost::assignedThroughCast : 0);
+}
+
+bool differInLength(const Inference::Conflict& conflict) {
+    return conflict.parameter != nullptr && conflict.first->kind == TermKind::Pack &&
+           conflict.second->kind == TermKind::Pack &&
+           conflict.first->arguments.size() != conflict.second->arguments.size();
 }
 
 /// The arguments that stand for the parameters themselves.
@@ -418,19 +425,25 @@ void OverloadResolver::reportCandidate(const Candidate& candidate, SourceRange r
     case Status::WrittenArguments: reportMisplacedArguments(context_, group_, decl, range); break;
     case Status::Arity: {
         const bool isInferred = !ownGenericParameters(decl).empty() && !group_.hasWritten;
-        if (isInferred && arguments_.empty() && ownGenericParameters(decl)[0]->kind != DeclKind::Constraint) {
-            context_.report(range, diag::cannotInfer, ownGenericParameters(decl)[0]->name, group_.name);
+        if (isInferred && arguments_.empty() && ownGenericParameters(decl)[0]->kind != DeclKind::Constraint &&
+            !isPack(ownGenericParameters(decl)[0])) {
+            reportIncomplete(context_, decl, ownGenericParameters(decl)[0], candidate.genericArguments, false, range);
             break;
         }
         const size_t count =
             candidate.callable != nullptr ? candidate.signature.parameters.size() : parametersOf(decl).size();
         context_
-            .report(range, isInferred ? diag::genericCallArity : diag::callArity, group_.name, count, arguments_.size())
+            .report(range, isInferred && !arguments_.empty() ? diag::genericCallArity : diag::callArity, group_.name,
+                    count, arguments_.size())
             .note(decl->range, "it is declared here");
         break;
     }
     case Status::Inference:
-        if (const Inference::Conflict& conflict = candidate.conflict; conflict.parameter != nullptr) {
+        if (const Inference::Conflict& conflict = candidate.conflict;
+            differInLength(conflict) && std::ranges::any_of(candidate.signature.parameters, isPackParameter)) {
+            context_.report(range, diag::packLengthsConflict, conflict.parameter->name,
+                            conflict.first->arguments.size(), conflict.second->arguments.size());
+        } else if (conflict.parameter != nullptr) {
             context_.report(range, diag::conflictingInference, conflict.parameter->name,
                             toStringBeside(conflict.first, conflict.second),
                             toStringBeside(conflict.second, conflict.first));

@@ -113,8 +113,10 @@ Stmt* declareVariable(Context& context, const syntax::Decl& declaration, Type ty
 
 const Expr* coerceInitializer(Context& context, const Operand& initializer, Type declared) {
     if (declared == nullptr) return toValue(context, initializer);
-    if (isUnsized(declared) && initializer.isValue() && is(initializer.type, BuiltinType::Array)) {
-        declared = arrayType(context.program, (*declared)[0], (*initializer.type)[1]);
+    if (isUnsized(declared) && initializer.isValue() && is(initializer.type, BuiltinType::Array) &&
+        !isUnsized(initializer.type)) {
+        return context.fail(initializer.range, diag::typeMismatch, toString(declared), toString(initializer.type),
+                            "; only a list can give an array its length");
     }
     return coerce(context, initializer, declared);
 }
