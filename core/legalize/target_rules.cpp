@@ -16,6 +16,11 @@ using namespace ir;
 
 bool isElement(const Inst* inst) { return inst->op == Op::Element || inst->op == Op::ElementAddress; }
 
+bool takesDerivative(const Inst* inst) {
+    if (inst->op == Op::TextureSample) return (inst->immediate & (textureLevel | textureGradient)) == 0;
+    return inst->op == Op::DerivativeX || inst->op == Op::DerivativeY || inst->op == Op::TextureQueryLod;
+}
+
 class TargetRules {
 public:
     TargetRules(Module& module, Diagnostics& diagnostics) : module_(module), diagnostics_(diagnostics) {}
@@ -51,6 +56,23 @@ public:
             if (isElement(inst) && inst->range.segment == ownCode_) checkIndex(inst);
             if (inst->op == Op::Return && inst->immediate != 0 && needsReturns())
                 report(function->range, diag::missingReturnOnTarget, function->name);
+        }
+    }
+
+    /// Outside a fragment shader, a derivative is taken across a square of four threads.
+    void checkQuads(Function* entry) {
+        const Annotation* threads = entry->annotation("numthreads");
+        if (threads == nullptr || entry->annotation("DerivativeGroupLinear") != nullptr || !isOneOf({Target::Spirv}))
+            return;
+        const auto isEven = [&](size_t axis) {
+            return axis < threads->arguments.size() &&
+                   (threads->arguments[axis].global != nullptr || threads->arguments[axis].value.integer() % 2 == 0);
+        };
+        if (isEven(0) && isEven(1)) return;
+        for (const Function* function : reachableFunctions({&entry, 1})) {
+            for (const Inst* inst : function->body != nullptr ? instsOfBody(function->body) : Insts()) {
+                if (takesDerivative(inst)) report(inst->range, diag::derivativeNeedsQuads, entry->name);
+            }
         }
     }
 
@@ -112,6 +134,9 @@ void optimizeForTarget(Module& module, Diagnostics& diagnostics) {
         rules.unroll(function);
     };
     opt::optimize(module, {beforeInlining, [&](Function* function) { rules.check(function); }});
+    for (Function* root : module.roots) {
+        if (root->stage) rules.checkQuads(root);
+    }
 }
 
 }  // namespace slanglens::legalize

@@ -9,14 +9,17 @@ inline constexpr DiagnosticKind slangcIgnoresInitializer{
     "L6230", Severity::Warning, "slangc's constructors ignore the initializer of '{}', because it is {}"};
 inline constexpr DiagnosticKind slangcLosesError{
     "L6232", Severity::Warning,
-    "slangc crashes or loses the error that a 'void' function throws; make '{}' return a value"};
+    "slangc crashes or loses the error that a 'void' function throws; make it return a value"};
 inline constexpr DiagnosticKind slangcMiswritesSwizzle{
-    "L6233", Severity::Warning, "slangc gives invalid code for a write to a swizzle of a swizzle; join the two"};
+    "L6233", Severity::Warning, "slangc writes other components than a swizzle of a swizzle names; join the two"};
 inline constexpr DiagnosticKind slangcMisfillsOptionals{
     "L6234", Severity::Warning,
     "slangc gives invalid code for an 'Optional' element that a list leaves out; write 'none' for each"};
 inline constexpr DiagnosticKind slangcCrashesOnNestedNone{
     "L6235", Severity::Warning,
     "slangc crashes on a 'none' of '{}', which holds another 'Optional'; use a flag for one of them"};
+inline constexpr DiagnosticKind slangcCrashesOnGenericDefault{
+    "L6236", Severity::Warning,
+    "slangc crashes when a list leaves out a struct whose initializers name a generic value; write '{{}}' for each"};
 
 }  // namespace slanglens::diag

@@ -6,6 +6,9 @@
 namespace slanglens::diag {
 
 inline constexpr DiagnosticKind constantIndexOutside{"E30029", Severity::Error, "index {} is outside '{}'"};
+inline constexpr DiagnosticKind derivativeNeedsQuads{
+    "E31210", Severity::Error,
+    "this takes a screen derivative, so '{}' needs even thread counts in x and y, or '[DerivativeGroupLinear]'"};
 inline constexpr DiagnosticKind genericOfInterfaceType{
     "E33180", Severity::Error, "'{}' needs one type for '{}', not an interface; pass a value, and let it be inferred"};
 inline constexpr DiagnosticKind genericOfDynamicType{

@@ -97,10 +97,7 @@ private:
         } else {
             mode(spv::ExecutionModeLocalSize, sizes);
         }
-        const bool fitsQuads = isSpecialized || (sizes[0] % 2 == 0 && sizes[1] % 2 == 0);
-        if (needs_.derivatives && !fitsQuads && sizes[0] * sizes[1] * sizes[2] % 4 != 0)
-            throw Inexpressible{"derivatives in a group whose size is not a multiple of four"};
-        if (has("DerivativeGroupLinear") || (needs_.derivatives && !fitsQuads && !has("DerivativeGroupQuad"))) {
+        if (has("DerivativeGroupLinear")) {
             mode(spv::ExecutionModeDerivativeGroupLinearNV);
         } else if (has("DerivativeGroupQuad") || needs_.derivatives) {
             mode(spv::ExecutionModeDerivativeGroupQuadsNV);

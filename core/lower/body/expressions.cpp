@@ -186,6 +186,12 @@ ir::Inst* update(Frame& frame, const sema::Expr* expr) {
     return expr->op == 1 ? frame.oldValue : value;
 }
 
+/// For a value that is taken and then dropped. Its getter may have effects.
+const Place* discard(Frame& frame, const Place* place) {
+    if (mayChangeWhatItGets(place)) load(frame, place);
+    return valuePlace(frame, nullptr);
+}
+
 ir::Inst* takeAddress(Frame& frame, const sema::Expr* expr) {
     const Place* place = lowerPlace(frame, expr->operands[0]);
     ir::Inst* address = addressOf(frame, place);
@@ -298,13 +304,14 @@ const Place* findPlace(Frame& frame, const sema::Expr* expr) {
     case ExprKind::Storage: return storagePlace(frame, expr);
     case ExprKind::Sequence:
         if (expr->operands.empty()) return valuePlace(frame, nullptr);
-        for (const sema::Expr* earlier : expr->operands.first(expr->operands.size() - 1)) lowerIgnored(frame, earlier);
+        for (const sema::Expr* earlier : expr->operands.first(expr->operands.size() - 1))
+            discard(frame, lowerPlace(frame, earlier));
         return lowerPlace(frame, expr->operands.back());
     case ExprKind::Let: bindTemporary(frame, expr); return lowerPlace(frame, expr->operands[1]);
     case ExprKind::Convert: {
         const Place* source = operand();
         const ir::Type* type = frame.typeOf(expr->type);
-        if (type->is(ir::TypeKind::Void)) return valuePlace(frame, nullptr);
+        if (type->is(ir::TypeKind::Void)) return discard(frame, source);
         return convertedPlace(frame, source, type);
     }
     case ExprKind::Each: {
@@ -348,14 +355,12 @@ ir::Inst* lowerValue(Frame& frame, const sema::Expr* expr) { return load(frame, 
 
 void lowerIgnored(Frame& frame, const sema::Expr* expr) {
     const Place* place = lowerPlace(frame, expr);
-    while (expr->kind == ExprKind::Sequence || expr->kind == ExprKind::Let) {
-        if (expr->operands.empty()) return;
-        expr = expr->operands.back();
-    }
-    if (expr->kind == ExprKind::Assign) return;
-    // A getter may have effects.
+    // As in slangc, a place that could still have been assigned to is not read.
     while (place->base != nullptr) place = place->base;
-    if (place->kind == Place::Kind::Accessor && sema::accessorOf(place->term->decl, "get") != nullptr)
+    if (place->kind != Place::Kind::Accessor) return;
+    sema::Decl* storage = place->term->decl;
+    if (sema::accessorOf(storage, "get") != nullptr && sema::accessorOf(storage, "set") == nullptr &&
+        sema::accessorOf(storage, "ref") == nullptr)
         load(frame, place);
 }
 

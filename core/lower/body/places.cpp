@@ -88,6 +88,14 @@ ir::Inst* loadBits(Frame& frame, const Place* place) {
 }
 
 void storeBits(Frame& frame, const Place* place, ir::Inst* value) {
+    // The struct is read only once, which shows when a getter gives it.
+    if (place->base->kind == Kind::Part) {
+        return modify(frame, place->base->base, [&](const Place* copy) {
+            Place inCopy = *place;
+            inCopy.base = projectPart(frame, copy, place->base->inst);
+            storeBits(frame, &inCopy, value);
+        });
+    }
     Emitter& out = frame.out;
     ir::Inst* word = load(frame, place->base);
     ir::Inst* shift = out.integer(word->type, place->bits.firstBit);

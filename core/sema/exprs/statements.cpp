@@ -295,8 +295,12 @@ void checkReferent(Context& context, const Expr* place) {
 
 const Stmt* checkReturn(Context& context, const syntax::Stmt& statement) {
     Frame& frame = *context.frame;
-    for (const Frame::Enclosing& enclosing : frame.enclosing) {
-        if (enclosing.statement->kind == StmtKind::Defer) context.report(statement.range, diag::returnLeavesDefer);
+    // slangc counts the 'return' of a lambda too.
+    for (const Frame* around = &frame; around != nullptr;
+         around = around->closure != nullptr ? around->outer : nullptr) {
+        for (const Frame::Enclosing& enclosing : around->enclosing) {
+            if (enclosing.statement->kind == StmtKind::Defer) context.report(statement.range, diag::returnLeavesDefer);
+        }
     }
     Stmt* result = makeStatement(context, StmtKind::Return, statement);
     if (frame.infersResult) {

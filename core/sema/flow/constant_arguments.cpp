@@ -36,6 +36,17 @@ bool dependsOnValue(const ValueGraph& graph, const Edge& edge) {
     return is(componentType(call.operands[edge.operand]->type), BuiltinType::Scalar);
 }
 
+/// slangc blames the operation that first takes the value that varies. Null when the argument is that value itself.
+const Node* firstOperation(const ValueGraph& graph, const Reach& varying, NodeId argument) {
+    const Node* first = nullptr;
+    for (NodeId node = argument; varying.via(node) != node && graph.nodes[node].kind != NodeKind::Merge;
+         node = varying.via(node)) {
+        if (graph.nodes[node].kind == NodeKind::Operation && graph.nodes[node].expr != nullptr)
+            first = &graph.nodes[node];
+    }
+    return first;
+}
+
 }  // namespace
 
 void checkConstantArguments(const ValueGraph& graph, Diagnostics& diagnostics) {
@@ -62,13 +73,12 @@ void checkConstantArguments(const ValueGraph& graph, Diagnostics& diagnostics) {
         for (const Edge& edge : graph.inputsOf(id)) {
             if (edge.operand < skipped || !isConstant(parameters[edge.operand - skipped]) || !varying->has(edge.from))
                 continue;
-            // slangc blames a computed argument's operands, and any other argument itself.
-            const ExprKind argument = call->operands[edge.operand]->kind;
-            const bool isComputed =
-                argument != ExprKind::Local && argument != ExprKind::Global && argument != ExprKind::Call;
+            const Node* operation = isBuiltin(call->term->decl) ? firstOperation(graph, *varying, edge.from) : nullptr;
             const DiagnosticKind& kind =
-                isComputed && isBuiltin(call->term->decl) ? diag::argumentNotConstant : diag::constexprArgumentVaries;
-            diagnostics.report(call->operands[edge.operand]->range, kind, parameters[edge.operand - skipped]->name)
+                operation != nullptr ? diag::argumentNotConstant : diag::constexprArgumentVaries;
+            const SourceRange range =
+                operation != nullptr ? operation->expr->range : call->operands[edge.operand]->range;
+            diagnostics.report(range, kind, parameters[edge.operand - skipped]->name)
                 .note(graph.nodes[varying->startOf(edge.from)].range, "it depends on this");
         }
     }

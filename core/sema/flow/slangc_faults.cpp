@@ -4,27 +4,44 @@
 
 #include "base/diagnostics/slangc_faults.h"
 #include "base/hash.h"
+#include "sema/check.h"
 #include "sema/flow/walk.h"
 #include "sema/types.h"
 
 namespace slanglens::sema::flow {
 namespace {
 
-bool holdsOptional(Type type, HashSet<Type>& seen) {
+/// Whether the type, or one inside it, passes the test.
+bool holds(Type type, bool (*test)(Type), HashSet<Type>& seen) {
     constexpr size_t mostTypes = 256;
     type = withoutNoDiff(type);
-    if (is(type, BuiltinType::Optional)) return true;
     if (seen.size() > mostTypes || !seen.insert(type).second) return false;
-    const auto holds = [&](Type part) { return holdsOptional(part, seen); };
-    if (type->kind == TermKind::Pack) return std::ranges::any_of(type->arguments, holds);
-    if (is(type, BuiltinType::Array) || is(type, BuiltinType::Tuple)) return holds((*type)[0]);
+    if (test(type)) return true;
+    const auto isIn = [&](Type part) { return holds(part, test, seen); };
+    if (type->kind == TermKind::Pack) return std::ranges::any_of(type->arguments, isIn);
+    if (is(type, BuiltinType::Array) || is(type, BuiltinType::Tuple)) return isIn((*type)[0]);
     return isRefTo(type, DeclKind::Struct) && std::ranges::any_of(fieldsOf(type->decl), [&](Decl* field) {
-               return holds(typeOf(makeRef(field, type->arguments)));
+               return isIn(typeOf(makeRef(field, type->arguments)));
            });
 }
 
+bool isOptional(Type type) { return is(type, BuiltinType::Optional); }
+
+bool hasGenericInitializer(Type type) {
+    if (!isRefTo(type, DeclKind::Struct) || type->arguments.empty() || isBuiltin(type->decl)) return false;
+    bool namesParameter = false;
+    for (Decl* field : fieldsOf(type->decl)) {
+        const Expr* initializer = initializerOf(field);
+        if (initializer == nullptr) continue;
+        forEachExpr(initializer, [&](const Expr& part) {
+            namesParameter = namesParameter || (part.kind == ExprKind::Constant && part.term->hasParameters);
+        });
+    }
+    return namesParameter;
+}
+
 void checkWrite(const Expr& place, Diagnostics& diagnostics) {
-    if (place.kind == ExprKind::Swizzle && place.indices.size() > 1 && place.operands[0]->kind == ExprKind::Swizzle &&
+    if (place.kind == ExprKind::Swizzle && place.operands[0]->kind == ExprKind::Swizzle &&
         is(place.operands[0]->type, BuiltinType::Vector) &&
         is(place.operands[0]->operands[0]->type, BuiltinType::Vector)) {
         diagnostics.report(place.range, diag::slangcMiswritesSwizzle);
@@ -46,6 +63,9 @@ void checkDefault(const Expr& expr, Diagnostics& diagnostics) {
     Type element = expr.type;
     while (is(element, BuiltinType::Array)) element = (*element)[0];
     if (is(element, BuiltinType::Optional)) diagnostics.report(expr.range, diag::slangcMisfillsOptionals);
+    HashSet<Type> seen;
+    if (holds(expr.type, hasGenericInitializer, seen))
+        diagnostics.report(expr.range, diag::slangcCrashesOnGenericDefault);
 }
 
 void checkExpr(const Expr& expr, Diagnostics& diagnostics) {
@@ -54,13 +74,9 @@ void checkExpr(const Expr& expr, Diagnostics& diagnostics) {
     case ExprKind::Update: return checkWrite(*expr.operands[0], diagnostics);
     case ExprKind::Field: return checkField(expr, diagnostics);
     case ExprKind::Default: return checkDefault(expr, diagnostics);
-    case ExprKind::Try:
-        if (const Decl* callee = is(expr.type, BuiltinType::Void) ? calleeOf(*expr.operands[0]) : nullptr)
-            diagnostics.report(expr.range, diag::slangcLosesError, callee->name);
-        return;
     case ExprKind::Zero:
         if (!is(expr.type, BuiltinType::Optional)) return;
-        if (HashSet<Type> seen; holdsOptional((*expr.type)[0], seen))
+        if (HashSet<Type> seen; holds((*expr.type)[0], isOptional, seen))
             diagnostics.report(expr.range, diag::slangcCrashesOnNestedNone, toString(expr.type));
         return;
     case ExprKind::Call:
@@ -79,7 +95,20 @@ void checkExpr(const Expr& expr, Diagnostics& diagnostics) {
 }  // namespace
 
 void warnOfSlangcFaults(const Body& body, Diagnostics& diagnostics) {
-    if (!isBuiltin(body.function)) forEachExpr(body.root, [&](const Expr& expr) { checkExpr(expr, diagnostics); });
+    if (isBuiltin(body.function)) return;
+    std::vector<const Expr*> voidTries;
+    forEachExpr(body.root, [&](const Expr& expr) {
+        checkExpr(expr, diagnostics);
+        if (expr.kind == ExprKind::Try && is(expr.type, BuiltinType::Void)) voidTries.push_back(&expr);
+    });
+    if (voidTries.empty()) return;
+    bool usesErrors = signatureOf(selfRef(body.function)).error != nullptr;
+    forEachStmt(body.root, [&](const Stmt& stmt) {
+        usesErrors = usesErrors || (stmt.kind == StmtKind::Catch && stmt.decl != nullptr);
+    });
+    for (const Expr* attempt : voidTries) {
+        if (usesErrors) diagnostics.report(attempt->range, diag::slangcLosesError);
+    }
 }
 
 }  // namespace slanglens::sema::flow

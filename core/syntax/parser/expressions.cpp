@@ -107,6 +107,9 @@ const Expr* parseBinary(Parser& parser, int lowest) {
         const Word word = parser.peek().word;
         if ((word == Word::Is || word == Word::As) && lowest <= comparisonPrecedence) {
             const SourceRange range = parser.here();
+            // slangc takes the parentheses for a cast, and the word for its operand.
+            if (left->kind == ExprKind::Parenthesized)
+                parser.expected("an operator; put the value in a variable to test its type");
             const Name name = parser.take().text;
             const Expr* type = parseSimpleType(parser);
             left = named(parser.makeExpr(word == Word::Is ? ExprKind::Is : ExprKind::As, first, {left, type}), name,

@@ -35,3 +35,7 @@ float4 offsets(int2 given, constexpr int2 known) {
     sum += image.Load(int3(0), drift); // error E40013
     return sum + image.Load(int3(0), fixedOffset()); // error E40013
 }
+
+void later() {
+    defer { let next = (int x) => x + 1; } // error E30110
+}

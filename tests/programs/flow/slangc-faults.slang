@@ -1,5 +1,6 @@
 // Valid code that slangc crashes on or miscompiles.
 struct Limits { const int most = 4; static const int least = 1; }
+struct Sized<let N : int> { int size = N; }
 struct Slot { Optional<int> owner; }
 void check(int x) throws int { if (x < 0) throw x; }
 int checked(int x) throws int { if (x < 0) throw x; return x; }
@@ -7,7 +8,10 @@ int checked(int x) throws int { if (x < 0) throw x; return x; }
 int faults(Limits limits, inout int3 v) throws int {
     try checked(v.x);
     try check(v.x); // warning L6232
-    v.zy.x = limits.least;
+    v.x = v.zy.x + limits.least;
+    v.zy.x = 1; // warning L6233
+    Sized<2> all[2] = {}; // warning L6236
+    Sized<2> each[2] = { {}, {} };
     v.zy.yx = 1; // warning L6233
     Optional<int> some[2] = { none, none };
     Optional<int> few[2] = { none }; // warning L6234

@@ -8,6 +8,10 @@ struct Gauge {
 struct Packed { uint small : 2; int signed3 : 3; }
 static int total;
 groupshared uint hits;
+struct Watched {
+    Packed stored;
+    property Packed packed { get { total++; return stored; } set { stored = newValue; } }
+}
 
 void addTo(inout int sum, int more) { sum += more; }
 int peekAfter(inout int value) { value = 9; return total; }
@@ -39,4 +43,13 @@ void computeMain() {
     hits = 1;
     hitTwice(hits);
     result[7] = hits; // expect: 5
+
+    // A getter runs when its value is taken, and once for a write to a bit field in it.
+    Watched watched = {};
+    total = 0;
+    watched.packed;
+    result[8] = total; // expect: 0
+    (void)watched.packed;
+    watched.packed.small = 1;
+    result[9] = total; // expect: 2
 }

@@ -67,6 +67,7 @@ ENTRY chosenTexture() {
     if (result[0] > 0) sky = night; // error E56004
     result[0] = int(sky.Load(int3(0)).x);
 }
+ENTRY oddGroup() { result[0] = int(ddx(float(result[1]))); } // error E31210
 ENTRY longVector() {
     vector<float, 6> six = 1; // error E38206
 }
