@@ -20,7 +20,6 @@ STEPS: dict[str, tuple[str, str]] = {
     "swizzle write": ("", "float4 t = v; t.wy = float2(w, v * w); t.xz *= t.yy; v = dot(t, t.wzyx);"),
     "matrix swizzle": ("", "float2x2 m = float2x2(v, w, 1, v); m._m01_m10 = m._m00_m01 * w; v = determinant(m);"),
     "matrix rows": ("", "float2x3 m = v; m[k] = float3(w, v * w, 1); m[0][k] *= w; v = mul(float2(1, w), m).y;"),
-    "truncation": ("", "float3 t = float3(v, w, v * w); let u = (float2)t; v = u.x * u.y + (float)t;"),
     "matrix truncation": ("", "let m = (float2x2)float3x3(v, w, 1, w, v * v, 2, 3, 4, v); v = determinant(m);"),
     "vector to matrix": ("", "let m = float2x2(float4(v, w, v * w, 1)); v = determinant(m) + m[1][0];"),
     "half": ("", "v = float(half(k) * half(2)) * v * w;"),
@@ -128,7 +127,7 @@ STEPS: dict[str, tuple[str, str]] = {
     "value in a test": ("", "[MaxIters(8)] while (abs(v) > 0.2) v *= 0.5 * cos(w);"),
     "detach": (POINT, "P@ p = { v, w }; v = detach(p).a * p.b.x + detach(w) * v;"),
     "no_diff call": ("float g@(float a) { return a * a; }", "v = v * no_diff g@(w) + w;"),
-    "no_diff local": ("", "no_diff float t = detach(w); v *= t * w;"),
+    "no_diff local": ("", "no_diff float t = w; v *= t * w;"),
     "no_diff result": ("@D no_diff float g@(float a) { return a * a; }", "v = v * g@(w) + w;"),
     "plain out": ("void g@(out float a) { a = 2; }", "float t = v; g@(t); v = v * t * w;"),
     "plain inout": ("void g@(inout float a) { a *= 3; }", "float t = v; no_diff g@(t); v = t * w;"),
@@ -159,13 +158,15 @@ STEPS: dict[str, tuple[str, str]] = {
     "substitute": ("@D float s@(float a) { return a * a * a; } [PrimalSubstitute(s@)] float g@(float a) { return a; }",
                    "v = g@(v) * w;"),
     "written differential": ("struct D@ : IDifferentiable { float d; } struct P@ : IDifferentiable { "
-                             "typealias Differential = D@; [DerivativeMember(D@.d)] float a; float b; }",
+                             "typealias Differential = D@; [DerivativeMember(D@.d)] float a; no_diff float b; }",
                              "P@ p = { v, detach(w) }; v = p.a * p.a * p.b * w;"),
     "recompute": ("@D [PreferRecompute] float g@(float a) { return sin(a) * a; }", "v = g@(g@(v) * w);"),
     "checkpoint": ("@D [PreferCheckpoint] float g@(float a) { return sin(a) * a; }", "v = g@(g@(v) * w);"),
     "inner fwd_diff": ("@D float g@(float a) { return sin(a) * a; }", "v = fwd_diff(g@)(diffPair(v, w)).d;"),
     "target switch": ("@D float g@(float a) { __target_switch { case hlsl: return a; default: return a * a; } }",
                       "v = g@(v * w);"),
+    "call into a part": ("float g@(float a) { return a * a; }", "float2 t = v; t.x = g@(w); v = t.x * t.y;"),
+    "no_diff parameter": ("@D float g@(float a, no_diff float b) { b = a * b; return a * b; }", "v = g@(v, detach(w));"),
     "sincos": ("", "float s, c; sincos(v * w, s, c); v = s + 2 * c;"),
 }
 

@@ -10,6 +10,7 @@ A difference is silent, and fails the run, unless slanglens gives an error or an
 """
 import math
 import random
+import re
 import subprocess
 import sys
 import tempfile
@@ -47,7 +48,8 @@ class Case:
 
 def function_case(name: str, pieces: list[tuple[str, str]], order: int) -> Case:
     def spelt(text: str, index: int) -> str:
-        return text.replace("@D", "[Differentiable]").replace("@", str(index))
+        # Nothing may follow a struct on the line of its `}`.
+        return re.sub(r"\} ?(?=[\w[])", "}\n", text.replace("@D", "[Differentiable]").replace("@", str(index)))
 
     declarations = "".join(spelt(piece[0], index) + "\n" for index, piece in enumerate(pieces))
     body = "".join(f"    {{ {spelt(piece[1], index)} }}\n" for index, piece in enumerate(pieces))

@@ -71,10 +71,9 @@ struct Spiral : IShape
     }
 }
 
-[Differentiable] IShape shape(bool round, float s) { if (round) return Disc(sin(s)); return Spiral(float2(cos(s), 0.75)); }
+[Differentiable] IShape shape(bool round, float s) { if (round) return Disc(sin(s)); else return Spiral(float2(cos(s), 0.75)); }
 [Differentiable] IShape turned(IShape last, float s) { return shape(last is Spiral, last.size(s)); }
-[Differentiable] void resize<S : IShape>(inout float t, S s) { t = s.size(t); }
-[Differentiable] float chain<each S : IShape>(float t, expand each S shapes) { expand resize(t, each shapes); return t; }
+[Differentiable] float chain<each S : IShape>(float t, expand each S shapes) { expand t = (each shapes).size(t); return t; }
 [Differentiable] float measure<S : IShape>(S s, float t) { return s.size(t) * t; }
 
 )";

@@ -163,7 +163,7 @@ private:
 
     /// Like slangc, it reports only the first target at fault.
     void checkUses(Decl* decl, const CapabilitySet& declared, const Uses& uses) {
-        for (size_t target = 0; target < capabilityTargets.size(); ++target) {
+        for (size_t target = 0; target < capabilityTargets.size() && isHeldToDeclaration(decl); ++target) {
             const CapabilitySet part = declared.within(Places::ofTarget(target));
             if (!part.empty() && reportUses(decl, part, uses)) return;
         }
@@ -261,7 +261,7 @@ void CapabilityCheck::finish(Diagnostics& diagnostics) {
             checkAsWritten(inference, function, *stage, diagnostics);
     }
     // In most modules some place suits every function.
-    if (common.empty()) {
+    if (common.empty() || hasRequirements_) {
         AgreementChecker agreement(module_, diagnostics);
         for (Decl* function : functions_) agreement.check(function, summaryOf(function)->capabilityUses);
     }

@@ -80,6 +80,11 @@ CapabilitySet CapabilitySet::either(const CapabilitySet& other) const {
     return set;
 }
 
+CapabilitySet CapabilitySet::joined(const CapabilitySet& other) const {
+    const CapabilitySet common = both(other);
+    return common.either(within(~common.places_.wholeTargets()));
+}
+
 std::optional<std::string_view> CapabilitySet::targetMissingFrom(const CapabilitySet& other) const {
     for (size_t target = 0; target < capabilityTargets.size(); ++target) {
         if (places_.stages[target] != 0 && other.places_.stages[target] == 0) return capabilityTargets[target];

@@ -60,6 +60,8 @@ public:
     CapabilitySet both(const CapabilitySet& other) const;
     /// As in slangc, a place that is in both needs the features of both.
     CapabilitySet either(const CapabilitySet& other) const;
+    /// As `both`, but a target that `other` rules out stays as it is.
+    CapabilitySet joined(const CapabilitySet& other) const;
     CapabilitySet within(const Places& places) const;
 
     /// A target that this has and `other` lacks.

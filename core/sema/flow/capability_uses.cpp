@@ -23,10 +23,9 @@ void add(const CapabilitySet* set, Decl* decl, SourceRange range, Uses& uses) {
     if (std::none_of(recent, uses.end(), isSame)) uses.push_back({set, decl, range, {}});
 }
 
-bool addDeclared(Decl* decl, SourceRange range, Arena& arena, Uses& uses) {
+void addDeclared(Decl* decl, SourceRange range, Arena& arena, Uses& uses) {
     std::optional<CapabilitySet> declared = declaredFor(decl);
     if (declared) add(arena.make<CapabilitySet>(std::move(*declared)), decl, range, uses);
-    return declared.has_value();
 }
 
 std::string keyOf(Decl* builtin) {
@@ -99,8 +98,16 @@ private:
             // GLSL's names stand for other built-ins, and need what those do.
             const CapabilitySet* set = requirementOfCall(call, callee);
             if (set != nullptr || audienceOf(callee) == Audience::Glsl) add(set, callee, call.range, uses);
-        } else if (!addDeclared(callee, call.range, arena_, uses) && call.kind == ExprKind::Call &&
-                   !callee->isSynthesized) {
+            return;
+        }
+        const bool isOnType = callee->parent->kind == DeclKind::Struct && isStatic(callee);
+        if (isOnType) addType(thisTypeOf(callee), call.range, uses);
+        // slangc overlooks a plain static member of a generic type.
+        if (isOnType && ownGenericParameters(callee).empty() && !genericParameters(callee).empty()) return;
+        const bool isOnlyDeclared = call.kind == ExprKind::Storage || isHeldToDeclaration(callee);
+        if ((callee->attribute("require") != nullptr && isOnlyDeclared) || isRequirement(callee)) {
+            addDeclared(callee, call.range, arena_, uses);
+        } else if (call.kind == ExprKind::Call && !callee->isSynthesized) {
             add(nullptr, callee, call.range, uses);
         }
     }
@@ -147,11 +154,10 @@ std::optional<CapabilitySet> declaredFor(const Decl* decl) {
     const std::optional<CapabilitySet> outer =
         decl->parent != nullptr ? declaredFor(decl->parent) : writtenOn(moduleRequirementsOf(*decl->module));
     if (!own || !outer) return own ? own : outer;
-    // A target that only one of them names is a further alternative.
-    const CapabilitySet common = own->both(*outer);
-    const Places others = ~common.places().wholeTargets();
-    return common.either(own->within(others)).either(outer->within(others & ~own->places().wholeTargets()));
+    return own->joined(*outer);
 }
+
+bool isHeldToDeclaration(Decl* decl) { return visibilityOf(decl) == Visibility::Public; }
 
 void addTypeUses(Type type, SourceRange range, bool withGenerics, Arena& arena, Uses& uses) {
     constexpr uint16_t deepest = 6;

@@ -31,8 +31,10 @@ struct CapabilityUse {
 const syntax::Decl* moduleRequirementsOf(const Module& module);
 /// What the declaration's own attributes say, if it has any. It reports what is wrong with them to `diagnostics`.
 std::optional<CapabilitySet> writtenOn(const syntax::Decl* decl, Diagnostics* diagnostics = nullptr);
-/// Merged with what its parents and its module say.
+/// With the features that its parents and its module ask for. Without attributes of its own, it is what they say.
 std::optional<CapabilitySet> declaredFor(const Decl* decl);
+/// Only what is public is. Anything else needs what it declares and what it uses.
+bool isHeldToDeclaration(Decl* decl);
 
 /// Each once, in order. As in slangc, the bodies of accessors and the initializers outside bodies do not count.
 std::vector<CapabilityUse> capabilityUsesOf(const Body& body);

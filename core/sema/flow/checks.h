@@ -34,6 +34,7 @@ void confirmSuspicions(const BodySummary& summary, Diagnostics& diagnostics);
 
 // written_rules.cpp
 std::vector<Decl*> unwrittenPairsOf(const ValueGraph& graph);
+std::vector<BodySummary::Call> readPairsOf(const ValueGraph& graph);
 std::vector<Decl*> unreadDerivativesOf(const ValueGraph& graph);
 /// These two cross bodies, so their results are not kept.
 void checkWrittenRules(Module& module, Diagnostics& diagnostics);

@@ -5,6 +5,7 @@
 
 #include "base/diagnostics/autodiff.h"
 #include "base/diagnostics/flow.h"
+#include "base/diagnostics/miscompiled.h"
 #include "base/hash.h"
 #include "sema/differentiation.h"
 #include "sema/flow/checks.h"
@@ -101,7 +102,24 @@ void checkDerivativeCalls(Module& module, const std::vector<const BodySummary*>&
             return summary != nullptr && summary->sideEffect.valid();
         },
         runsItsBody);
+    const auto isLinearized = [&](Decl* function) {
+        return asksForDerivative(function) && writtenRuleOf(&module, selfRef(function), RuleKind::Forward) == nullptr;
+    };
+    CallSearch unsetTangents(
+        [&](Decl* function) {
+            const BodySummary* summary = isLinearized(function) ? summaryOf(function) : nullptr;
+            return summary != nullptr && summary->unsetTangent.valid();
+        },
+        isLinearized);
     for (const BodySummary* summary : summaries) {
+        for (const BodySummary::Call& call : summary->forwardCalls) {
+            const Path path = unsetTangents.from(call);
+            if (path.empty()) continue;
+            Diagnostic& diagnostic =
+                diagnostics.report(call.range, diag::slangcLeavesTangentUnset, displayName(call.callee));
+            noteSteps(diagnostic, path);
+            diagnostic.note(summaryOf(path.back().callee)->unsetTangent, "the local");
+        }
         for (const BodySummary::Call& call : summary->forwardCalls) {
             const Path path = backwardOnly.from(call);
             if (path.empty()) continue;

@@ -83,6 +83,7 @@ private:
     /// Stays on the paths where the condition holds, and returns the others.
     State branch(const Expr* condition) {
         State otherwise = state();
+        ++values_.run;
         if (const std::optional<bool> truth = knownTruth(graph_.function->program(), condition))
             (*truth ? otherwise : state()).isReachable = false;
         return otherwise;
@@ -93,11 +94,13 @@ private:
         State other = branch(stmt.expr);
         walk(stmt.body);
         std::swap(state(), other);
+        ++values_.run;
         walk(stmt.other);
         values_.merge(state(), other, condition);
     }
 
     void walkLoop(const Stmt& loop) {
+        ++values_.loopDepth;
         const bool isUnrolled = loop.kind == StmtKind::CompileTimeFor;
         if (isUnrolled) values_.declare(loop.decl, ValueTracker::constant);
         const std::vector<size_t> slots = values_.openLoop(loop);
@@ -120,6 +123,7 @@ private:
             if (!isUnrolled) graph_.repeatingLoops.push_back(&loop);
         }
         state() = std::move(after);
+        --values_.loopDepth;
     }
 
     void walkSwitch(const Stmt& stmt) {

@@ -34,6 +34,14 @@ bool needsValue(Type type, int depth = 0) {
            std::ranges::any_of(fieldsOf(type->decl), [&](Decl* field) { return needsValue(typeOf(field), depth + 1); });
 }
 
+/// A field or a global of such a type is taken to be set.
+bool hasDefaultConstructor(Type type) {
+    return isRefTo(type, DeclKind::Struct) && !isBuiltin(type->decl) &&
+           std::ranges::any_of(membersOf(type->decl), [](Decl* member) {
+               return member->kind == DeclKind::Constructor && parametersOf(member).empty();
+           });
+}
+
 const Expr& rootOf(const Expr& place) {
     const Expr* outer = enclosingPlace(place);
     return outer != nullptr ? rootOf(*outer) : place;
@@ -167,7 +175,8 @@ private:
             if (field->syntax == nullptr || field->syntax->bitWidth != nullptr) return;
         }
         for (Decl* field : fieldsOf(type->decl)) {
-            if (!written.contains(field) && field->syntax->initializer == nullptr && needsValue(typeOf(field)))
+            if (!written.contains(field) && field->syntax->initializer == nullptr && needsValue(typeOf(field)) &&
+                !hasDefaultConstructor(typeOf(field)))
                 diagnostics_.report(isEnd ? graph_.function->range : exit.range, diag::fieldUnwritten, field->name);
         }
     }
@@ -184,7 +193,7 @@ bool startsUnset(Decl* global) {
     return global->kind == DeclKind::Variable && global->syntax != nullptr && global->syntax->initializer == nullptr &&
            (global->has(syntax::Modifier::Static) || global->has(syntax::Modifier::GroupShared)) &&
            !global->has(syntax::Modifier::Const) && !isLinkTime(global) && genericParameters(global).empty() &&
-           needsValue(typeOf(global)) && initializerOf(global) == nullptr;
+           needsValue(typeOf(global)) && !hasDefaultConstructor(typeOf(global));
 }
 
 }  // namespace
@@ -206,8 +215,9 @@ void noteUnsetGlobals(const ValueGraph& graph, BodySummary& summary) {
         const Expr& root = rootOf(*node.expr);
         Decl* global = root.kind == ExprKind::Global ? root.term->decl : nullptr;
         if (global == nullptr || global->module != graph.function->module || !startsUnset(global)) continue;
-        std::vector<BodySummary::Call>& uses =
-            node.kind == NodeKind::Write || graph.isApproximate ? summary.globalWrites : summary.globalReads;
+        std::vector<BodySummary::Call>& uses = node.kind == NodeKind::Write || node.isBorrowed || graph.isApproximate
+                                                   ? summary.globalWrites
+                                                   : summary.globalReads;
         if (std::ranges::find(uses, global, &BodySummary::Call::callee) == uses.end())
             uses.push_back({global, root.range});
     }

@@ -57,6 +57,7 @@ public:
         // Beside a written rule the body loses nothing, but slangc's errors hold.
         const bool warns = isDifferentiatedFromBody(graph_.function);
         if (warns) checkAgainstSlangc(flow_, diagnostics_);
+        if (warns) checkMiscompiles(flow_, summary_, diagnostics_);
         for (NodeId id = 0; id < graph_.nodes.size(); ++id) {
             const Node& node = graph_.nodes[id];
             const bool isRefused = (node.kind == NodeKind::Write && refusesWrite(id)) ||

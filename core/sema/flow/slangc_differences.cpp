@@ -197,6 +197,15 @@ void checkControl(const Stmt& stmt, Diagnostics& diagnostics) {
                            "leave it by 'break'");
 }
 
+void checkEarlyReturn(const DerivativeFlow& flow, Diagnostics& diagnostics) {
+    const ValueGraph& graph = flow.graph;
+    const Stmts statements = bodyOf(graph.function)->root->statements;
+    if (graph.exits.size() > 1 && !statements.empty() && statements.back()->kind == StmtKind::Return &&
+        isInterfaceType(graph.signature.result) && differentialOf(graph.function, graph.signature.result) != nullptr)
+        diagnostics.report(graph.exits.front().range, diag::slangcRefusesDerivative,
+                           "an early return of an interface value", "put the rest in an 'else'");
+}
+
 bool isDifferentiableFunc(Decl* site, Type type) {
     const std::span<const Facet> facets = facetsOf(site, type);
     return builtinOf(type) == BuiltinType::IDifferentiableFunc ||
@@ -269,8 +278,10 @@ void checkAgainstSlangc(const DerivativeFlow& flow, Diagnostics& diagnostics) {
     if (flow.graph.signature.error != nullptr)
         diagnostics.report(function->range, diag::slangcRefusesDerivative, "a function that throws",
                            "return an 'Optional'");
-    if (differentiabilityOf(function, selfRef(function)) == Differentiability::Backward)
+    if (differentiabilityOf(function, selfRef(function)) == Differentiability::Backward) {
         forEachStmt(bodyOf(function)->root, [&](const Stmt& stmt) { checkControl(stmt, diagnostics); });
+        checkEarlyReturn(flow, diagnostics);
+    }
     forEachExpr(bodyOf(function)->root, [&](const Expr& expr) {
         if (expr.kind == ExprKind::ShortCircuit) checkShortCircuit(expr, function, diagnostics);
         if (expr.kind == ExprKind::Call && expr.term->kind == TermKind::Backward) {

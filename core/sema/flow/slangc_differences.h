@@ -4,6 +4,10 @@
 #include "base/diagnostic.h"
 #include "sema/tree.h"
 
+namespace slanglens::sema {
+struct BodySummary;
+}
+
 namespace slanglens::sema::flow {
 
 class DerivativeFlow;
@@ -16,6 +20,8 @@ bool onlyWeDifferentiate(const Expr& call, Decl* site);
 void checkDerivativeOperator(const Expr& call, Decl* site, Diagnostics& diagnostics);
 void checkNoDiffResult(const Body& body, Diagnostics& diagnostics);
 void checkAgainstSlangc(const DerivativeFlow& flow, Diagnostics& diagnostics);
+/// What goes wrong only under `fwd_diff` is noted in the summary.
+void checkMiscompiles(const DerivativeFlow& flow, BodySummary& summary, Diagnostics& diagnostics);
 /// For a Call or an Erase in any function: warns when it passes a lambda on as an `IDifferentiableFunc`.
 void checkPassedLambdas(const Expr& expr, Decl* site, Diagnostics& diagnostics);
 

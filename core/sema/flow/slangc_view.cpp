@@ -114,6 +114,7 @@ std::optional<size_t> SlangcView::refusedOperand(NodeId call) {
     if (!expected_.has(result) || !hasDerivative(result) || callee.isResultNoDiff || differentiates(call) ||
         isOperation(call))
         return std::nullopt;
+    if (callee.decl->parent->kind == DeclKind::Subscript && isRequirement(callee.decl->parent)) return std::nullopt;
     const std::span<const Edge> inputs = graph_.inputsOf(call);
     for (size_t operand = 0; operand < callee.parameters.size(); ++operand) {
         if (!takesDerivative(call, operand)) continue;

@@ -58,6 +58,7 @@ void checkFlow(const Body& body, BodySummary& summary, Diagnostics& diagnostics)
     warnOfSlangcFaults(body, diagnostics);
     if (body.summary == &summary) {
         summary.unwrittenPairs = unwrittenPairsOf(graph);
+        summary.readPairs = readPairsOf(graph);
         summary.unreadDerivatives = unreadDerivativesOf(graph);
     }
     checkPlainThis(graph, diagnostics);

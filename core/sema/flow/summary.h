@@ -40,10 +40,14 @@ struct BodySummary {
     flow::Places ownPlaces = flow::Places::all();
     /// Its first write to a global, a buffer or a texture, if any.
     SourceRange sideEffect;
+    /// Its first local whose derivative is undefined in slangc's forward mode, if any.
+    SourceRange unsetTangent;
     /// The `inout DifferentialPair` parameters that the body forgets, should it be a backward derivative.
     std::vector<Decl*> unwrittenPairs;
     /// The parameters whose derivative the body never reads, should it be a derivative that computes something.
     std::vector<Decl*> unreadDerivatives;
+    /// The `inout DifferentialPair` parameters whose derivative it reads as that came in.
+    std::vector<Call> readPairs;
     /// See `followsOperand`, which fills it on first use.
     mutable std::vector<bool> followedOperands;
     bool hasErrors = false;

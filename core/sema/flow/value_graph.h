@@ -35,10 +35,12 @@ enum class NodeKind : uint8_t {
 struct Node {
     NodeKind kind = NodeKind::Constant;
     bool isUnderNoDiff = false;
-    /// A Read for an `inout` argument.
+    /// It is part of an argument that is passed by reference.
     bool isBorrowed = false;
     /// A Merge after a loop or a `&&` that writes the variable, which slangc takes to have run.
     bool countsAsSet = false;
+    /// Numbers the runs of statements with no branch between them. It is zero inside a loop.
+    uint32_t run = 0;
     /// For a Read or a Write, the variable's name.
     SourceRange range;
     const Expr* expr = nullptr;

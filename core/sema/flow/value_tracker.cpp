@@ -15,6 +15,7 @@ ValueTracker::ValueTracker(ValueGraph& graph) : graph_(graph) {
 
 NodeId ValueTracker::add(Node node) {
     node.isUnderNoDiff = isUnderNoDiff_;
+    node.run = loopDepth == 0 ? run : 0;
     hasUndefined_ = hasUndefined_ || node.kind == NodeKind::Undefined;
     graph_.nodes.push_back(node);
     return static_cast<NodeId>(graph_.nodes.size() - 1);
@@ -40,6 +41,7 @@ void ValueTracker::closeScope(size_t slotCount) {
 }
 
 void ValueTracker::merge(State& into, const State& other, NodeId condition) {
+    ++run;
     if (!other.isReachable) return;
     if (!into.isReachable) {
         into = other;
@@ -94,7 +96,8 @@ const Expr* ValueTracker::aliasOf(const Expr& expr) const {
 }
 
 NodeId ValueTracker::operation(const Expr& expr, NodeKind kind) {
-    const NodeId node = add({.kind = kind, .range = expr.range, .expr = &expr, .type = expr.type});
+    const NodeId node =
+        add({.kind = kind, .isBorrowed = isBorrowing_, .range = expr.range, .expr = &expr, .type = expr.type});
     for (size_t index = 0; index < expr.operands.size(); ++index) connect(evaluate(expr.operands[index]), node, index);
     return node;
 }
@@ -151,8 +154,10 @@ NodeId ValueTracker::conditional(const Expr& expr) {
     const NodeId node = add({.kind = NodeKind::Operation, .range = expr.range, .expr = &expr, .type = expr.type});
     connect(evaluate(expr.operands[0]), node);
     State other = state;
+    ++run;
     connect(evaluate(expr.operands[1]), node, 1);
     std::swap(state, other);
+    ++run;
     if (expr.operands.size() > 2) connect(evaluate(expr.operands[2]), node, 2);
     merge(state, other);
     countAsSet(node);

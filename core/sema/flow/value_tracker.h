@@ -45,6 +45,9 @@ public:
     /// Where each `try` since the enclosing `do` may have left.
     State thrown;
     std::vector<Edge> edges;
+    /// For `Node::run`.
+    uint32_t run = 1;
+    int loopDepth = 0;
 
 private:
     /// Null for a variable that is not tracked, such as one of an enclosing function.

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "base/diagnostics/flow.h"
+#include "base/diagnostics/miscompiled.h"
 #include "base/hash.h"
 #include "sema/differentiation.h"
 #include "sema/flow/checks.h"
@@ -14,8 +15,8 @@
 namespace slanglens::sema::flow {
 namespace {
 
-/// Whether the primal's parameter that the rule's `pair` stands for can affect its outputs. Pairs come in order.
-bool matters(const RuleLink& link, const Decl* pair) {
+/// The index of the primal's operand that the rule's `pair` stands for. Pairs come in order.
+std::optional<size_t> operandFor(const RuleLink& link, const Decl* pair) {
     size_t earlier = 0;
     for (Decl* parameter : parametersOf(link.rule).first(pair->index))
         earlier += is(typeOf(parameter), BuiltinType::DifferentialPair) ? 1 : 0;
@@ -24,11 +25,20 @@ bool matters(const RuleLink& link, const Decl* pair) {
         const SignatureParameter& operand = operands[index];
         const bool isPaired = !operand.isNoDiff && differentialOf(link.primal, operand.type) != nullptr &&
                               (link.kind == RuleKind::Forward || operand.direction != Direction::Out);
-        // The gradient of an `inout` that is left alone passes through.
-        const bool passesThrough = link.kind == RuleKind::Backward && operand.direction == Direction::InOut;
-        if (isPaired && earlier-- == 0) return !passesThrough && followsOperand(link.primal, index);
+        if (isPaired && earlier-- == 0) return index;
     }
-    return true;
+    return std::nullopt;
+}
+
+bool isInOut(const RuleLink& link, size_t operand) {
+    return operandsOf(selfRef(link.primal))[operand].direction == Direction::InOut;
+}
+
+/// Whether that operand can affect the primal's outputs. The gradient of an `inout` that is left alone passes through.
+bool matters(const RuleLink& link, const Decl* pair) {
+    const std::optional<size_t> operand = operandFor(link, pair);
+    return !operand ||
+           (!(link.kind == RuleKind::Backward && isInOut(link, *operand)) && followsOperand(link.primal, *operand));
 }
 
 /// Whether the read takes only the value of a pair: `x.p` or `x.getPrimal()`.
@@ -83,6 +93,25 @@ std::vector<Decl*> unwrittenPairsOf(const ValueGraph& graph) {
     return pairs.size() < count || (computes && !hasEffects) ? pairs : std::vector<Decl*>();
 }
 
+std::vector<BodySummary::Call> readPairsOf(const ValueGraph& graph) {
+    std::vector<BodySummary::Call> reads;
+    for (const auto& [signature, parameter] : graph.parameters) {
+        if (signature.direction != Direction::InOut || signature.decl == nullptr ||
+            !is(signature.type, BuiltinType::DifferentialPair))
+            continue;
+        for (const Edge& read : graph.usesOf(parameter)) {
+            const std::span<const Edge> uses = graph.usesOf(read.to);
+            const Expr* user =
+                graph.nodes[read.to].kind == NodeKind::Read && !uses.empty() ? graph.nodes[uses[0].to].expr : nullptr;
+            const Decl* member = user != nullptr && user->term != nullptr ? user->term->decl : nullptr;
+            if (member == nullptr || (!(member->name == "d") && !(member->name == "getDifferential"))) continue;
+            reads.push_back({graph.nodes[parameter].variable, user->range});
+            break;
+        }
+    }
+    return reads;
+}
+
 std::vector<Decl*> unreadDerivativesOf(const ValueGraph& graph) {
     std::vector<NodeId> pairs;
     for (const ValueGraph::Parameter& parameter : graph.parameters) {
@@ -115,6 +144,11 @@ void checkWrittenRules(Module& module, Diagnostics& diagnostics) {
         const bool isBackward = link.kind == RuleKind::Backward;
         for (const Decl* pair : summary->unwrittenPairs) {
             if (isBackward && matters(link, pair)) warn(pair, diag::ruleSkipsParameter, "");
+        }
+        for (const auto& [pair, range] : summary->readPairs) {
+            const std::optional<size_t> operand = isBackward ? operandFor(link, pair) : std::nullopt;
+            if (operand && !isInOut(link, *operand))
+                diagnostics.report(range, diag::slangcLeavesPairUnset, pair->name, displayName(link.primal));
         }
         for (Decl* parameter : summary->unreadDerivatives) {
             const Signature primal = signatureOf(selfRef(link.primal));

@@ -21,4 +21,10 @@ interface IClock { [require(hlsl)] float now(); };
 struct Waves : IClock { float now() { return total(1); } }; // error E36108
 struct Still : IClock { float now() { return 0; } };
 
+// A member keeps its own targets, and gains the features that its type asks for there.
+[require(hlsl, sm_6_0)] [require(cpp)] struct Lanes {
+    [require(hlsl)] static float own(float x) { return total(x); }
+    static float inherited(float x) { return total(x); } // error E36108
+};
+
 __require_capability spirv_1_9; // error E36105

@@ -1,0 +1,139 @@
+// Where slangc makes a derivative without a word, and it is wrong.
+#include <algorithm>
+
+#include "base/diagnostics/miscompiled.h"
+#include "sema/flow/derivative_flow.h"
+#include "sema/flow/slangc_differences.h"
+#include "sema/flow/summary.h"
+#include "sema/flow/walk.h"
+#include "sema/types.h"
+
+namespace slanglens::sema::flow {
+namespace {
+
+bool isSameExpr(const Expr* left, const Expr* right) {
+    return left->kind == right->kind && left->op == right->op && left->term == right->term &&
+           left->decl == right->decl && left->value == right->value &&
+           std::ranges::equal(left->indices, right->indices) &&
+           std::ranges::equal(left->operands, right->operands, isSameExpr);
+}
+
+/// `i` for `i + 1`, `i - 1` and `(i + 1) % 3`, which are taken to differ from it and from each other.
+const Expr* withoutOffset(const Expr* index) {
+    index = withoutConversions(index);
+    const auto op = static_cast<BinaryOp>(index->op);
+    if (index->kind != ExprKind::Binary || withoutConversions(index->operands[1])->kind != ExprKind::Literal)
+        return index;
+    if (op == BinaryOp::Add || op == BinaryOp::Subtract) return withoutConversions(index->operands[0]);
+    const Expr* inner = withoutOffset(index->operands[0]);
+    return op == BinaryOp::Remainder && inner != withoutConversions(index->operands[0]) ? inner : index;
+}
+
+/// The value of the variable that the node is a part of.
+NodeId versionOf(const ValueGraph& graph, NodeId id) {
+    while (graph.nodes[id].kind == NodeKind::Operation && !graph.inputsOf(id).empty()) id = graph.inputsOf(id)[0].from;
+    return graph.nodes[id].kind == NodeKind::Read ? graph.inputsOf(id)[0].from : id;
+}
+
+bool isWrittenOut(const ValueGraph& graph, NodeId version) {
+    if (graph.nodes[version].kind != NodeKind::Write || graph.inputsOf(version).size() > 1) return false;
+    const Node& value = graph.nodes[graph.inputsOf(version)[0].from];
+    return value.kind == NodeKind::Operation &&
+           (value.expr->kind == ExprKind::Aggregate || value.expr->kind == ExprKind::Construct);
+}
+
+bool mayBeOneElement(const ValueGraph& graph, NodeId first, NodeId second) {
+    const Expr& left = *graph.nodes[first].expr;
+    const Expr& right = *graph.nodes[second].expr;
+    const NodeId version = versionOf(graph, first);
+    if (version != versionOf(graph, second) || !isSameExpr(left.operands[0], right.operands[0]) ||
+        isSameExpr(withoutOffset(left.operands[1]), withoutOffset(right.operands[1])))
+        return false;
+    const int constants = (foldConstant(graph.function->program(), left.operands[1]) != nullptr ? 1 : 0) +
+                          (foldConstant(graph.function->program(), right.operands[1]) != nullptr ? 1 : 0);
+    // A known element of a list is taken straight from the list.
+    return constants == 0 || (constants == 1 && !isWrittenOut(graph, version));
+}
+
+/// In straight code outside loops, the gradient of one read of an element replaces that of another.
+void checkAliasedReads(const DerivativeFlow& flow, Diagnostics& diagnostics) {
+    constexpr size_t mostCompared = 64;
+    const ValueGraph& graph = flow.graph;
+    std::vector<NodeId> reads;
+    for (NodeId id = 0; id < graph.nodes.size(); ++id) {
+        const Node& node = graph.nodes[id];
+        if (node.kind != NodeKind::Operation || node.expr->kind != ExprKind::Index || node.run == 0 ||
+            !flow.active.has(id) || !flow.useful.has(id))
+            continue;
+        if (!reads.empty() && graph.nodes[reads.back()].run != node.run) reads.clear();
+        const auto other = std::ranges::find_if(reads, [&](NodeId each) { return mayBeOneElement(graph, each, id); });
+        if (other != reads.end()) {
+            diagnostics.report(node.range, diag::slangcDropsAliasedRead)
+                .note(graph.nodes[*other].range, "the other read");
+        } else if (reads.size() < mostCompared) {
+            reads.push_back(id);
+        }
+    }
+}
+
+class OutputChecker {
+public:
+    OutputChecker(const DerivativeFlow& flow, BodySummary& summary, Diagnostics& diagnostics)
+        : flow_(flow), graph_(flow.graph), summary_(summary), diagnostics_(diagnostics) {
+        forEachExpr(bodyOf(graph_.function)->root, [&](const Expr& expr) {
+            if (expr.kind == ExprKind::Expand) forEachExpr(&expr, [&](const Expr& inner) { expanded_.insert(&inner); });
+        });
+    }
+
+    void check() {
+        for (NodeId id = 0; id < graph_.nodes.size(); ++id) {
+            const Node& node = graph_.nodes[id];
+            if ((node.kind != NodeKind::Write && node.kind != NodeKind::Parameter) || node.variable == nullptr)
+                continue;
+            const NodeId value = node.kind == NodeKind::Write ? graph_.inputsOf(id)[0].from : id;
+            const bool isOutput = graph_.nodes[value].kind == NodeKind::Output;
+            if (isOutput && flow_.useful.has(id)) checkOutput(id, value);
+            if (flow_.active.has(value) || (isOutput && flow_.canCarry(value) && passes(value)))
+                hasDerivative_.insert(node.variable);
+        }
+    }
+
+private:
+    bool passes(NodeId output) const { return flow_.calleeAt(graph_.inputsOf(output)[0].from).isDifferentiable; }
+
+    void checkOutput(NodeId write, NodeId output) {
+        const Edge& edge = graph_.inputsOf(output)[0];
+        const Node& call = graph_.nodes[edge.from];
+        const Node& written = graph_.nodes[write];
+        const bool isPaired = passes(output) && flow_.canCarry(output);
+        const bool isOut = flow_.calleeAt(edge.from).parameters[edge.operand].direction == Direction::Out;
+        if (isPaired && expanded_.contains(call.expr) && flow_.active.has(output)) {
+            diagnostics_.report(call.range, diag::slangcSkipsExpandedCall, graph_.nameOf(written.variable));
+        } else if (hasDerivative_.contains(written.variable)) {
+            if (isOut && !isPaired && graph_.inputsOf(write).size() == 1)
+                diagnostics_.report(written.range, diag::slangcKeepsOldDerivative, graph_.nameOf(written.variable));
+        } else if ((!isOut || !isPaired) && written.variable->kind == DeclKind::Variable &&
+                   is(componentType(written.type), BuiltinType::Scalar) && !summary_.unsetTangent.valid()) {
+            summary_.unsetTangent = written.range;
+        }
+    }
+
+    const DerivativeFlow& flow_;
+    const ValueGraph& graph_;
+    BodySummary& summary_;
+    Diagnostics& diagnostics_;
+    HashSet<const Expr*> expanded_;
+    /// The variables that have been given one so far.
+    HashSet<const Decl*> hasDerivative_;
+};
+
+}  // namespace
+
+void checkMiscompiles(const DerivativeFlow& flow, BodySummary& summary, Diagnostics& diagnostics) {
+    Decl* function = flow.graph.function;
+    if (differentiabilityOf(function, selfRef(function)) == Differentiability::Backward)
+        checkAliasedReads(flow, diagnostics);
+    OutputChecker(flow, summary, diagnostics).check();
+}
+
+}  // namespace slanglens::sema::flow
