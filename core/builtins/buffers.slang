@@ -29,7 +29,8 @@
 #define SUBSCRIPTS(accessor) \
     [OverloadRank(2)] __subscript(int index) -> T { [__op(BufferElement)] accessor; } \
     [OverloadRank(1)] __subscript(uint index) -> T { [__op(BufferElement)] accessor; } \
-    __subscript(uint64_t index) -> T { [__op(BufferElement)] accessor; }
+    __subscript(uint64_t index) -> T { [__op(BufferElement)] accessor; } \
+    __subscript<TIndex : INTEGER>(TIndex index) -> T { accessor { return this[uint(index)]; } }
 
 #define LOADS \
     T Load<TIndex : INTEGER>(TIndex location) { return this[uint(location)]; } \

@@ -78,4 +78,4 @@ uint4 msad4(uint reference, uint2 source, uint4 accum) {
 }
 
 /// A colour's blue, green, red and alpha, scaled to the range from 0 to 255.
-int4 D3DCOLORtoUBYTE4(float4 color) { return int4(color.zyxw * 255.001953); }
+int4 D3DCOLORtoUBYTE4(float4 color) { return int4(color.zyxw * 255.001999); }

@@ -182,21 +182,22 @@ extension<T : ITexelElement, INT(access), INT(format)> _Texture<T, __ShapeBuffer
     extension<T : ITexelElement, INT(sampleCount), INT(access), INT(isShadow), INT(isCombined), INT(format)> \
         _Texture<T, Shape, isArray, isMS, sampleCount, access, isShadow, isCombined, format>
 
-// Each result has a type of its own, since callers mix `uint`, `int` and `float`.
-#define WITH_LEVEL(generics, parameters, assignments) \
-    void GetDimensions<EXPAND generics>(EXPAND parameters) { let size = __size(); assignments } \
-    void GetDimensions<EXPAND generics, L : NUMBER>(uint mipLevel, EXPAND parameters, out L numberOfLevels) { \
+#define EACH_SIZE_TYPE(DEFINE, ...) DEFINE(uint, __VA_ARGS__) DEFINE(int, __VA_ARGS__) DEFINE(float, __VA_ARGS__)
+#define WITH_LEVEL(S, parameters, assignments) \
+    void GetDimensions(EXPAND parameters) { let size = __size(); assignments } \
+    void GetDimensions(uint mipLevel, EXPAND parameters, out S numberOfLevels) { \
         let size = __size(mipLevel); \
         assignments \
-        numberOfLevels = L(__levels()); \
+        numberOfLevels = S(__levels()); \
     }
 #define EXPAND(...) __VA_ARGS__
-#define ONE_SIZE WITH_LEVEL((W : NUMBER), (out W width), width = W(size[0]);)
-#define TWO_SIZES(second) \
-    WITH_LEVEL((W : NUMBER, H : NUMBER), (out W width, out H second), width = W(size.x); second = H(size.y);)
-#define THREE_SIZES(third) \
-    WITH_LEVEL((W : NUMBER, H : NUMBER, D : NUMBER), (out W width, out H height, out D third), \
-               width = W(size.x); height = H(size.y); third = D(size.z);)
+#define ONE_OF(S, first) WITH_LEVEL(S, (out S first), first = S(size[0]);)
+#define TWO_OF(S, second) WITH_LEVEL(S, (out S width, out S second), width = S(size.x); second = S(size.y);)
+#define THREE_OF(S, third) \
+    WITH_LEVEL(S, (out S width, out S height, out S third), width = S(size.x); height = S(size.y); third = S(size.z);)
+#define ONE_SIZE EACH_SIZE_TYPE(ONE_OF, width)
+#define TWO_SIZES(second) EACH_SIZE_TYPE(TWO_OF, second)
+#define THREE_SIZES(third) EACH_SIZE_TYPE(THREE_OF, third)
 
 /// The size of the first mip level; or that of a given one, and the number of levels.
 SHAPED(__Shape1D, 0, 0) { ONE_SIZE }
@@ -213,26 +214,20 @@ SHAPED(__ShapeCube, 0, 0) { TWO_SIZES(height) }
 /// The size of a face in the first mip level; or in a given one, and the number of levels.
 SHAPED(__ShapeCube, 1, 0) { THREE_SIZES(elements) }
 
-SHAPED(__Shape2D, 0, 1) {
-    /// The size, and the number of samples in a texel.
-    void GetDimensions<W : NUMBER, H : NUMBER, S : NUMBER>(out W width, out H height, out S numberOfSamples) {
-        let size = __size();
-        width = W(size.x);
-        height = H(size.y);
-        numberOfSamples = S(__samples());
+#define WITH_SAMPLES(S, parameters, assignments) \
+    void GetDimensions(out S width, out S height, EXPAND parameters) { \
+        let size = __size(); \
+        width = S(size.x); \
+        height = S(size.y); \
+        assignments \
+        numberOfSamples = S(__samples()); \
     }
-}
-SHAPED(__Shape2D, 1, 1) {
-    /// The size, the number of layers, and the number of samples in a texel.
-    void GetDimensions<W : NUMBER, H : NUMBER, E : NUMBER, S : NUMBER>(out W width, out H height, out E elements,
-                                                                       out S numberOfSamples) {
-        let size = __size();
-        width = W(size.x);
-        height = H(size.y);
-        elements = E(size.z);
-        numberOfSamples = S(__samples());
-    }
-}
+#define PLANE_SAMPLES(S, ...) WITH_SAMPLES(S, (out S numberOfSamples), )
+#define LAYER_SAMPLES(S, ...) WITH_SAMPLES(S, (out S elements, out S numberOfSamples), elements = S(size.z);)
+/// The size, and the number of samples in a texel.
+SHAPED(__Shape2D, 0, 1) { EACH_SIZE_TYPE(PLANE_SAMPLES, ) }
+/// The size, the number of layers, and the number of samples in a texel.
+SHAPED(__Shape2D, 1, 1) { EACH_SIZE_TYPE(LAYER_SAMPLES, ) }
 
 // GLSL repeats the read that gave the texel, in its sparse form.
 internal uint __residency<T>(T texel) { __target_switch { case glsl: __intrinsic_asm "__residency"; } }

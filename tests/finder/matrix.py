@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Gives each operator, constructor and built-in function a matrix of argument types, in both compilers.
 
-  matrix.py build/slanglens SLANGC [--match REGEX] [--values interp|spirv] [--show N]
+  matrix.py build/slanglens SLANGC [--match REGEX] [--values interp|spirv] [--one-in N] [--show N]
 
 It compares the verdict and the result's type, and with --values the value too. A difference is silent unless
 slanglens gives an error or an L62xx warning for that case. The status is 1 when there is a silent one.
@@ -10,10 +10,11 @@ import collections
 import itertools
 import re
 import sys
+import zlib
 from dataclasses import dataclass
 
 from compilers import Failure, Slangc, Slanglens, command_line, errors, in_parallel
-from matrix_cases import LITERALS, PRELUDE, RESOURCES, Case, all_cases
+from matrix_cases import PRELUDE, RESOURCES, Case, all_cases
 from matrix_values import compare_values, expression, generic_parameters, parameters
 
 # Below the number of errors at which slanglens stops.
@@ -94,11 +95,15 @@ def main() -> int:
     parser = command_line(__doc__)
     parser.add_argument("--match", default="", help="only the cases whose family and text match this")
     parser.add_argument("--values", choices=["interp", "spirv"], help="also run what both accept, in this way")
+    parser.add_argument("--one-in", type=int, default=1, metavar="N", help="run only a sample of the cases")
     parser.add_argument("--show", type=int, default=8, help="how many differences to list of each kind")
     arguments = parser.parse_args()
 
     def is_wanted(case: Case) -> bool:
         return re.search(arguments.match, f"{case.family}: {case}") is not None
+
+    def is_sampled(case: Case) -> bool:
+        return zlib.crc32(str(case).encode()) % arguments.one_in == 0
 
     def compare(cases: list[Case]) -> tuple[int, int, list[tuple[str, Case, str]]]:
         if not any(map(is_wanted, cases)):
@@ -108,8 +113,8 @@ def main() -> int:
                  for case, ours, theirs in rows if (kind := kind_of(arguments.slanglens, case, ours, theirs))]
         run = 0
         if arguments.values:
-            valid = [(case, theirs.text, ours.text == theirs.text) for case, ours, theirs in rows
-                     if theirs.is_valid and case.is_run and not all(each in LITERALS for each in case.operands)]
+            valid = [(case, theirs.text) for case, ours, theirs in rows
+                     if ours == theirs and theirs.is_valid and case.is_run and is_wanted(case) and is_sampled(case)]
             run, differences = compare_values(arguments.slanglens, arguments.slangc, arguments.values, valid)
             found += differences
         return sum(map(is_wanted, cases)), run, [row for row in found if is_wanted(row[1])]

@@ -2,7 +2,7 @@
 import math
 import re
 import struct
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from compilers import BUFFERS, Dispatch, Failure, Slangc, Slanglens, bits_float, float_bits
@@ -17,7 +17,6 @@ FLOAT_INPUTS = [[[0.75, 2.25, 0.5], [1.25, 1.5, 3.5], [2.5, 3.25, 4.75]],
 INPUTS = [word for integers, floats in zip(INTEGER_INPUTS, FLOAT_INPUTS)
           for word in [*sum(integers, []), *map(float_bits, sum(floats, []))]]
 GROUPS, WORDS_PER_GROUP = 3, 18
-# Where each is defined for all groups. Elsewhere the device may give any value.
 ONLY_GROUP_0 = re.compile(r"\b(sqrt|rsqrt|log\d*|powr?|acosh|normalize|rcp|smoothstep|lit|bitfield\w+|WaveActiveBallot)\(")
 RUNS_PER_PROGRAM = 120
 TOLERANCES = {"half": 2e-2, "float": 1e-3, "double": 1e-3}
@@ -83,8 +82,6 @@ class Run:
     case: Case
     type: str
     instance: str
-    # Both compilers gave it the same type. One that is not is still given to slangc, so that its answers stay valid.
-    is_agreed: bool
 
     def result(self) -> Shape:
         return Shape.of(self.type, self.instance)
@@ -92,14 +89,17 @@ class Run:
     def operands(self) -> list[tuple[int, Shape]]:
         return [(at, Shape.of(each, self.instance)) for at, each in enumerate(self.case.operands) if each not in LITERALS]
 
-    def groups(self) -> range | list[int]:
-        if ONLY_GROUP_0.search(self.case.form):
-            return [0]
-        # A negative float has no unsigned value, and no shift has a negative amount.
-        scalars = [shape.scalar for _, shape in self.operands()]
-        has_float = any(scalar in FLOATS for scalar in scalars)
-        has_unsigned = re.search(r"uint|Wide|2u", " ".join([*scalars, self.type, str(self.case)]))
-        return [0, 2] if (has_float or "half" in self.type) and has_unsigned else range(GROUPS)
+    def groups(self) -> Sequence[int]:
+        """Those whose inputs the operation is defined for. On others the device may give any value."""
+        case = self.case
+        if case.operands[-1].startswith("bool") and re.search(r"[/%]", case.form):
+            return []
+        if ONLY_GROUP_0.search(case.form):
+            return [] if case.operands[0] == case.operands[-1 if len(case.operands) < 3 else 1] in LITERALS else [0]
+        # A negative float has no unsigned value, and a negative integer is a huge one.
+        has_float = any(shape.scalar in FLOATS for _, shape in self.operands()) or self.result().scalar in FLOATS
+        has_unsigned = re.search(r"uint|Wide|2u|pack|f16tof32|asdouble", f"{self.instance} {self.type} {case}")
+        return [0, 2] if has_float and has_unsigned else range(GROUPS)
 
 
 def program(runs: list[Run]) -> tuple[str, Dispatch]:
@@ -131,8 +131,10 @@ def outcomes(execute: Callable[[str, Dispatch], list[int]], runs: list[Run]) -> 
     try:
         words = execute(*program(runs))
     except Failure as failure:
-        half = len(runs) // 2
-        return outcomes(execute, runs[:half]) + outcomes(execute, runs[half:]) if half else [failure]
+        if len(runs) == 1:
+            return [failure]
+        step = math.isqrt(len(runs))
+        return [each for start in range(0, len(runs), step) for each in outcomes(execute, runs[start:start + step])]
     found, at, stride = [], 0, len(words) // GROUPS
     for run in runs:
         count = len(run.result().stores())
@@ -169,19 +171,18 @@ def difference(run: Run, ours: list | Failure, theirs: list | Failure) -> tuple[
 
 
 def compare_values(slanglens: Slanglens, slangc: Slangc, via: str,
-                   cases: list[tuple[Case, str, bool]]) -> tuple[int, list[tuple[str, Case, str]]]:
-    """Takes each case with slangc's type for it. Returns the number of runs, and the silent differences."""
-    every = [Run(case, name, instance, is_agreed) for case, name, is_agreed in cases if "." not in name
+                   cases: list[tuple[Case, str]]) -> tuple[int, list[tuple[str, Case, str]]]:
+    """Takes each case with its type. Returns the number of runs, and the differences that got no warning."""
+    every = [Run(case, name, instance) for case, name in cases if "." not in name
              for instance in ([""] if case.constraint is None else CONSTRAINTS[case.constraint])]
+    execute = slanglens.interpret if via == "interp" else slanglens.run
     count, found = 0, []
     for start in range(0, len(every), RUNS_PER_PROGRAM):
         runs = every[start:start + RUNS_PER_PROGRAM]
-        answers = [(run, answer) for run, answer in zip(runs, outcomes(slangc.run, runs)) if run.is_agreed]
-        runs = [run for run, _ in answers]
-        warned = {each.line - 1 for each in slanglens.check(program(runs)[0]) if each.code.startswith("L62")}
-        execute = slanglens.interpret if via == "interp" else slanglens.run
-        for index, ((run, theirs), ours) in enumerate(zip(answers, outcomes(execute, runs))):
-            if index not in warned and (differs := difference(run, ours, theirs)):
+        warned = {each.line - 1 for each in slanglens.check(program(runs)[0], "spirv") if each.code.startswith("L62")}
+        runs = [run for index, run in enumerate(runs) if index not in warned]
+        for run, ours, theirs in zip(runs, outcomes(execute, runs), outcomes(slangc.run, runs)):
+            if differs := difference(run, ours, theirs):
                 found.append((differs[0], run.case, (f"as {run.instance}, " if run.instance else "") + differs[1]))
         count += len(runs)
     return count, found

@@ -6,6 +6,7 @@
 #include "lower/body/calls.h"
 #include "lower/body/dispatch.h"
 #include "lower/body/exits.h"
+#include "lower/body/miscompiled_operations.h"
 #include "lower/body/operators.h"
 #include "lower/coerce.h"
 #include "lower/constants.h"
@@ -348,6 +349,7 @@ const Place* lowerPlace(Frame& frame, const sema::Expr* expr) {
     if (expr->syntax == nullptr || expr->syntax->kind != syntax::ExprKind::Binary)
         nesting.emplace(frame.context, frame.depth, codeNestingLimit, "the nesting of code");
     frame.at(expr->range);
+    warnIfMiscompiled(frame, expr);
     return findPlace(frame, expr);
 }
 

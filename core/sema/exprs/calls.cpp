@@ -64,17 +64,15 @@ const Expr* pass(Context& context, const Operand& argument, Type type, Direction
     return passPlace(context, argument, type);
 }
 
-/// The library has fewer overloads than slangc's, and relies on the conversions that this refuses.
-const Expr* passToUser(Context& context, const Operand& argument, const SignatureParameter& parameter) {
-    if (parameter.direction == Direction::In && argument.isValue() && isRefTo(argument.type, DeclKind::Enum)) {
-        return coerceInitializer(context, argument, withoutNoDiff(parameter.type));
-    }
-    if (parameter.direction == Direction::Ref && argument.isValue() && !argument.value->isMutable)
-        return passPlace(context, argument, withoutNoDiff(parameter.type));
+/// What a user's function takes by `__ref` must be a variable. The library's may also only read.
+const Expr* passArgument(Context& context, const Operand& argument, const SignatureParameter& parameter, bool isUsers) {
+    if (parameter.direction != Direction::Ref || !argument.isValue())
+        return pass(context, argument, parameter.type, parameter.direction);
+    if (isUsers && !argument.value->isMutable) return passPlace(context, argument, withoutNoDiff(parameter.type));
     const Expr* passed = pass(context, argument, parameter.type, parameter.direction);
-    if (parameter.direction == Direction::Ref) checkHasAddress(context, passed);
-    if (parameter.direction == Direction::Ref && argument.isValue() && passed->kind == ExprKind::Convert &&
-        is(componentType(passed->type), BuiltinType::Scalar) && !isSameType(context, argument.type, passed->type)) {
+    if (isUsers) checkHasAddress(context, passed);
+    if (passed->kind == ExprKind::Convert && is(componentType(passed->type), BuiltinType::Scalar) &&
+        !isSameType(context, argument.type, passed->type)) {
         return context.fail(argument.range, diag::argumentNotAssignable, ", of type '" + toString(passed->type) + "'");
     }
     return passed;
@@ -405,10 +403,9 @@ const Expr* buildCall(Context& context, const Group& group, const Candidate& cho
             fallback->decl = parameter.decl;
             fallback->term = chosen.callable;
             operands.push_back(fallback);
-        } else if (chosen.found.decl->module != context.program.core()) {
-            operands.push_back(passToUser(context, arguments[0], parameter));
         } else {
-            operands.push_back(pass(context, arguments[0], parameter.type, parameter.direction));
+            const bool isUsers = chosen.found.decl->module != context.program.core();
+            operands.push_back(passArgument(context, arguments[0], parameter, isUsers));
         }
         if (chosen.counts[i] == 1 && !group.name.text().starts_with("operator"))
             checkMemoryQualifiers(context, arguments[0], parameter);

@@ -13,9 +13,12 @@ bool isAtMost(const Term* size, const Term* limit) {
     return size == limit || (known && knownLimit && *known <= *knownLimit);
 }
 
-bool haveCastableShapes(const Shape& source, const Shape& target) {
-    if (source.isScalar() || source.hasSizeOf(target) || (source.isVector() && source.componentCount() == 1))
-        return true;
+bool haveCastableShapes(Type from, Type to) {
+    const Shape source = shapeOf(from);
+    const Shape target = shapeOf(to);
+    if (source.isScalar() || source.hasSizeOf(target)) return true;
+    if (source.isVector() && source.componentCount() == 1)
+        return !target.isMatrix() || numericCost(source.component, to, nullptr) < cost::impossible;
     return source.isMatrix() && target.isMatrix() && isAtMost(target.rows, source.rows) &&
            isAtMost(target.columns, source.columns);
 }
@@ -36,11 +39,13 @@ Type constructorParameter(Context& context, const Expr* value, Type to) {
     const Shape target = shapeOf(to);
     const Family family = familyOf(context, target.component);
     const Type narrow = context.intType();
-    if (family == Family::AnyBuiltin && target.isScalar()) return nullptr;
+    if (family == Family::AnyBuiltin) return nullptr;
     if (!isFloatOrInteger(family)) return target.isScalar() || value->type == narrow ? narrow : nullptr;
     const Type wide = context.scalar(family == Family::Float ? ScalarKind::Float : ScalarKind::Int64);
     if (family == Family::Integer && target.isMatrix())
         return value->type == narrow || value->type == wide ? value->type : nullptr;
+    // A vector also has one from any other vector, which a scalar fills.
+    if (target.isVector() && value->type != context.boolType()) return value->type;
     const Cost toNarrow = conversionCost(context, value, narrow);
     const Cost toWide = conversionCost(context, value, wide);
     if (toNarrow == toWide && family == Family::Integer && target.isScalar()) return nullptr;
@@ -65,10 +70,21 @@ Type routeOf(Context& context, const Expr* value, Type to) {
     const Family sourceFamily = familyOf(context, source.component);
     const Family targetFamily = familyOf(context, target.component);
     if (isConvertibleByConstraint(context, from, to, false)) return from;
-    if (sourceFamily == Family::None || targetFamily == Family::None || !haveCastableShapes(source, target))
+    if (sourceFamily == Family::None || targetFamily == Family::None ||
+        !haveCastableShapes(number, withoutEnum(context, to)))
         return nullptr;
-    if (!isLimited(context, from, to) || isEnum(context, to)) return number;
-    if (number != from && !to->hasParameters) return number;
+    if (isEnum(context, to) && context.site->module != context.program.core()) {
+        const bool isReached =
+            is(number, BuiltinType::Scalar) || number != from ||
+            (!to->hasParameters && conversionCost(context, value, withoutEnum(context, to)) < cost::impossible);
+        return isReached ? number : nullptr;
+    }
+    if (!isLimited(context, from, to)) return number;
+    if (number != from && !to->hasParameters) {
+        // A generic enum has a cast to the integers, and reaches all else only as a `bool`.
+        if (target.isScalar()) return targetFamily == Family::Float ? context.boolType() : number;
+        return conversionCost(context, value, to) < cost::impossible ? number : nullptr;
+    }
     if (source.isVector() && source.hasSizeOf(target)) {
         const bool isKnown = is(source.component, BuiltinType::Scalar);
         return isFloatOrInteger(targetFamily) && (isKnown || isFloatOrInteger(sourceFamily)) ? from : nullptr;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/diagnostics/initialization.h"
+#include "sema/conformance.h"
 #include "sema/exprs/calls.h"
 #include "sema/exprs/casts.h"
 #include "sema/exprs/conversions.h"
@@ -151,7 +152,19 @@ const Expr* tryConvertNumber(Context& context, Type type, const Operand& argumen
 
 namespace {
 
+/// `T(t)` needs a constructor that takes a `T`, if the constraints have any. `IArithmetic` promises a copy.
+bool isCopiedByConstructor(Context& context, Type type) {
+    if (type->kind != TermKind::Parameter || context.site->module == context.program.core()) return false;
+    const auto isArithmetic = [&](const Conformance& each) {
+        return each.interface->decl->module == context.program.core() && each.interface->decl->name == "IArithmetic";
+    };
+    return !constructorsOf(context, type, {}).candidates.empty() &&
+           std::ranges::none_of(conformancesOf(context.site, type), isArithmetic);
+}
+
 const Expr* cast(Context& context, Type type, const Operand& argument, SourceRange nameRange, SourceRange range) {
+    if (argument.isValue() && argument.type == type && isCopiedByConstructor(context, type))
+        return callGroup(context, constructorsOf(context, type, nameRange), {&argument, 1}, range);
     if (const Expr* builtin = tryBuiltinCast(context, type, argument, range)) return builtin;
     if (argument.isList() && isNumeric(context, type))
         return coerce(context, coerce(context, argument, componentType(type)), type);

@@ -68,17 +68,23 @@ void Inference::bind(Decl* parameter, const Term* actual, bool isExact) {
     const Term*& argument = arguments_[parameter->index];
     Binding& binding = bindings_[parameter->index];
     const bool isType = parameter->kind == DeclKind::TypeParameter;
-    if (argument == nullptr || (isExact && binding == Binding::Loose && isType && join(argument, actual) != nullptr)) {
+    if (argument == nullptr) {
         argument = actual;
         binding = isExact ? Binding::Exact : Binding::Loose;
         return;
     }
-    if (argument == actual) return;
-    const Term* joined = isType ? join(argument, actual) : nullptr;
-    // Lengths that are not known yet may turn out equal, which converting the arguments decides.
-    const bool conflicts = isType ? joined == nullptr : integerValue(argument) && integerValue(actual);
-    if (conflicts && conflict_.parameter == nullptr) conflict_ = {parameter, argument, actual};
-    if (joined != nullptr && binding != Binding::Exact) argument = joined;
+    const Term* joined = argument == actual ? actual : isType ? join(argument, actual) : nullptr;
+    if (joined == nullptr) {
+        // Lengths that are not known yet may turn out equal, which converting the arguments decides.
+        const bool conflicts = isType || (integerValue(argument) && integerValue(actual));
+        if (conflicts && conflict_.parameter == nullptr) conflict_ = {parameter, argument, actual};
+        return;
+    }
+    // What is written to keeps its component type.
+    const Term* exact = binding == Binding::Exact ? argument : isExact ? actual : nullptr;
+    const bool isWidened = exact != nullptr && is(exact, BuiltinType::Scalar);
+    argument = isWidened ? withComponent(context_.program, joined, exact) : exact != nullptr ? exact : joined;
+    if (isExact) binding = Binding::Exact;
 }
 
 Type Inference::join(Type left, Type right) {
@@ -233,7 +239,7 @@ bool Inference::widenToConform(Decl* constraint) {
     if (const std::optional<ScalarKind> from = scalarKindOf(argument)) {
         Cost lowest = cost::general;
         for (const ScalarKind kind : numberKinds) {
-            if (scalarCost(*from, kind) < lowest &&
+            if (scalarCost(*from, kind) < lowest && kind != ScalarKind::IntPtr &&
                 findWitness(context_.site, context_.scalar(kind), bound) != nullptr) {
                 lowest = scalarCost(*from, kind);
                 best = context_.scalar(kind);

@@ -121,9 +121,31 @@ Type indexedType(Program& program, Type base) {
     }
 }
 
+/// A pointer takes any integer and nothing else. The other types take what converts to `int` or `uint`.
+const Expr* asIndex(Context& context, Type base, const Operand& operand) {
+    if (!operand.isValue() || operand.isError()) return coerce(context, operand, context.intType());
+    const Family family = familyOf(context, operand.type);
+    const bool isPointer = is(base, BuiltinType::Pointer);
+    const bool takesGeneric = isPointer || context.site->module == context.program.core();
+    if (family == Family::Integer && (takesGeneric || is(operand.type, BuiltinType::Scalar))) return operand.value;
+    if (isPointer && family != Family::Bool)
+        return context.fail(operand.range, diag::doesNotConform, toString(operand.type), "__BuiltinIntegerType");
+    const Type tag = withoutEnum(context, operand.type);
+    return coerce(context, operand, tag == context.scalar(ScalarKind::UInt32) ? tag : context.intType());
+}
+
+/// slangc's buffers can be written through any integer. Another index goes through `IRWArray`, which changes `this`.
+const Expr* callSubscript(Context& context, const Group& group, Operands indices, SourceRange range) {
+    const Expr* element = callGroup(context, group, indices, range);
+    const bool isOfBuffer = element->kind == ExprKind::Storage &&
+                            element->term->decl->module == context.program.core() &&
+                            element->term->decl->parent->name.text().ends_with("StructuredBuffer");
+    const bool goesThroughInterface = isOfBuffer && familyOf(context, indices[0].type) != Family::Integer;
+    return goesThroughInterface && !group.self->isMutable ? context.readOnly(element) : element;
+}
+
 const Expr* builtinIndex(Context& context, const Expr* base, Type element, const Operand& operand, SourceRange range) {
-    const bool isInteger = operand.isValue() && familyOf(context, operand.type) == Family::Integer;
-    const Expr* index = isInteger ? operand.value : coerce(context, operand, context.intType());
+    const Expr* index = asIndex(context, base->type, operand);
     if (is(base->type, BuiltinType::Array) && index->kind == ExprKind::Literal) {
         const int64_t position = index->value.integer();
         const std::optional<int64_t> length = integerValue((*base->type)[1]);
@@ -154,7 +176,7 @@ const Expr* subscript(Context& context, const Expr* base, Operands indices, cons
     if (is(base->type, BuiltinType::DescriptorHandle) && std::ranges::all_of(group.candidates, isRequired))
         group.candidates.clear();
     const bool hasOwnSubscript = element == nullptr || OverloadResolver(context, group, indices).best() != nullptr;
-    if (!group.candidates.empty() && hasOwnSubscript) return callGroup(context, group, indices, expr.range);
+    if (!group.candidates.empty() && hasOwnSubscript) return callSubscript(context, group, indices, expr.range);
     if (element != nullptr) return builtinIndex(context, base, element, indices[0], expr.range);
     if (const Expr* contents = forwardedValue(context, base)) return subscript(context, contents, indices, expr);
     if (const Type equal = equalTypeOf(context, base->type); equal != base->type) {

@@ -13,8 +13,7 @@ SamplerComparisonState comparison;
 [shader("fragment")]
 float4 main(float2 uv : TEXCOORD) : SV_Target
 {
-    uint width, levels;
-    float height;
+    uint width, height, levels;
     color.GetDimensions(1, width, height, levels);
     float4 sum = color.Sample(filter, uv, int2(1, 0)) + color.SampleBias(filter, uv, 1.0) + color.GatherGreen(filter, uv);
     sum += color.SampleGrad(filter, uv, ddx(uv), ddy(uv)) + color.Load(int3(1, 2, 3)) + color.mips[1][uint2(0, 0)];

@@ -5,5 +5,5 @@ RWStructuredBuffer<double> values;
 [shader("compute")] [numthreads(1, 1, 1)]
 void computeMain() {
     values[0] = sqrt(values[1]);
-    values[2] = sin(values[3]); // warning L7006
+    values[2] = sin(values[3]); // warning L7006 L6213
 }

@@ -1,0 +1,150 @@
+#include "lower/body/miscompiled_operations.h"
+
+#include <algorithm>
+
+#include "base/diagnostics/miscompiled_operations.h"
+#include "lower/context.h"
+#include "sema/types.h"
+
+namespace slanglens::lower {
+namespace {
+
+using sema::BuiltinType;
+using sema::ExprKind;
+
+/// The type that an operation works on.
+struct Number {
+    ScalarKind kind = ScalarKind::Bool;
+    /// Of a vector, and otherwise zero.
+    int64_t length = 0;
+    bool isMatrix = false;
+    bool isEnum = false;
+
+    bool isScalar() const { return length == 0 && !isMatrix; }
+    bool isBool() const { return kind == ScalarKind::Bool; }
+    bool isIntegerOfOtherWidth() const { return isInteger(kind) && bitWidth(kind) != 32; }
+};
+
+struct Fault {
+    /// Of built-in functions and operators, each between spaces.
+    std::string_view names;
+    bool (*applies)(Number);
+    const DiagnosticKind& kind;
+    std::string_view advice;
+};
+
+constexpr const DiagnosticKind& invalid = diag::slangcWritesInvalidOperation;
+
+const Fault faults[] = {
+    {" sin cos tan asin acos atan atan2 sinh cosh tanh asinh acosh atanh sinpi cospi tanpi sincos exp exp10 log log2 "
+     "log10 pow powr degrees radians ",
+     [](Number n) { return n.kind == ScalarKind::Double; }, invalid, "cast it to 'float'"},
+    {" exp2 ldexp ", [](Number n) { return n.kind == ScalarKind::Double && !n.isScalar(); }, invalid,
+     "cast it to 'float'"},
+    {" mad cross ", [](Number n) { return isInteger(n.kind); }, invalid, "write out the products"},
+    {" bitfieldExtract bitfieldInsert ", [](Number n) { return n.isIntegerOfOtherWidth(); }, invalid,
+     "use shifts and masks"},
+    {" firstbitlow ", [](Number n) { return bitWidth(n.kind) < 32; }, invalid, "cast it to 'uint'"},
+    {" asint16 asuint16 asfloat16 WaveActiveAllEqual ", [](Number n) { return n.isMatrix; }, invalid,
+     "call it for each row"},
+    {" transpose WaveActiveBitAnd WaveActiveBitOr WaveActiveBitXor min max < <= > >= ",
+     [](Number n) { return n.isBool(); }, invalid, "cast it to 'int'"},
+    {" ! ", [](Number n) { return isInteger(n.kind) && (n.length > 0 || n.isEnum); }, invalid,
+     "cast it to 'bool' first"},
+    {" && || ", [](Number n) { return isInteger(n.kind) && (n.length == 1 || n.isEnum); }, invalid,
+     "cast it to 'bool' first"},
+    {" operator% mod ", [](Number n) { return isInteger(n.kind) && n.length > 0; }, invalid,
+     "constrain the component to '__BuiltinIntegerType'"},
+    {" dst ", [](Number n) { return n.length > 0; }, diag::slangcCrashesOnOperation, "write it out"},
+    {" abs ", [](Number n) { return isInteger(n.kind) && !isSignedInteger(n.kind); }, diag::slangcMiscomputesOperation,
+     "it takes the top bit for a sign, so cast to a signed type if that is meant"},
+};
+
+std::optional<Number> numberOf(sema::Type type) {
+    const bool isEnum = sema::isRefTo(type, sema::DeclKind::Enum);
+    const std::optional<ScalarKind> kind =
+        sema::scalarKindOf(isEnum ? sema::underlyingTypeOf(type->decl) : sema::componentType(type));
+    if (!kind) return std::nullopt;
+    const int64_t length = sema::is(type, BuiltinType::Vector) ? sema::integerValue((*type)[1]).value_or(0) : 0;
+    return Number{*kind, length, sema::is(type, BuiltinType::Matrix), isEnum};
+}
+
+const sema::Expr* beforeConversions(const sema::Expr* expr) {
+    while (expr->kind == ExprKind::Convert && expr->syntax == nullptr && expr->range == expr->operands[0]->range)
+        expr = expr->operands[0];
+    return expr;
+}
+
+void warnOf(Frame& frame, const sema::Expr* expr, std::string_view name, sema::Type written) {
+    const sema::Type type = frame.close(written);
+    const std::optional<Number> number = numberOf(type);
+    if (!number) return;
+    const std::string word = fmt::format(" {} ", name);
+    for (const Fault& fault : faults) {
+        if (!fault.applies(*number) || fault.names.find(word) == std::string_view::npos) continue;
+        const std::string_view shown = name.starts_with("operator") ? name.substr(std::size("operator") - 1) : name;
+        frame.context.diagnostics.report(expr->range, fault.kind, fmt::format("'{}'", shown), sema::toString(type),
+                                         fault.advice);
+    }
+}
+
+void warnOfCall(Frame& frame, const sema::Expr* call) {
+    if (call->term->kind != sema::TermKind::Ref || call->operands.empty() || !frame.context.isLibrary(call->term->decl))
+        return;
+    std::string_view name = call->term->decl->name.text();
+    // An operator of an interface has the faults of the built-in one, and `%` one more.
+    if (name.starts_with("operator") && name != "operator%") name.remove_prefix(std::size("operator") - 1);
+    // With an integer exponent, `ldexp` is another function.
+    const bool isOtherOverload = name == "ldexp" && call->operands[0]->type != call->operands[1]->type;
+    if (!isOtherOverload) warnOf(frame, call, name, call->operands[0]->type);
+}
+
+void warnOfBinary(Frame& frame, const sema::Expr* expr) {
+    const auto op = static_cast<BinaryOp>(expr->op);
+    const sema::Type type = expr->operands[0]->type;
+    const sema::Type left = beforeConversions(expr->operands[0])->type;
+    const sema::Type right = beforeConversions(expr->operands[1])->type;
+    if (op == BinaryOp::And || op == BinaryOp::Or) {
+        // With a float beside it, it is the operator of `bool`.
+        const sema::Type longer = sema::is(left, BuiltinType::Vector) ? left : right;
+        const auto isWhole = [](sema::Type side) { return !isFloat(numberOf(side).value_or(Number()).kind); };
+        if (left == right) {
+            warnOf(frame, expr, spelling(op), left);
+        } else if (sema::is(longer, BuiltinType::Vector) && isWhole(left) && isWhole(right)) {
+            warnOf(frame, expr, spelling(op), longer);
+        }
+    } else if (!isComparison(op)) {
+        return;
+    } else if (sema::is(type, BuiltinType::Matrix) &&
+               sema::is(left, BuiltinType::Matrix) != sema::is(right, BuiltinType::Matrix)) {
+        frame.context.diagnostics.report(expr->range, diag::slangcCrashesOnOperation, "a comparison with a scalar",
+                                         sema::toString(frame.close(type)), "cast the scalar to that type");
+    } else if (type->hasParameters) {
+        warnOf(frame, expr, spelling(op), type);
+    }
+}
+
+/// Once a function is enough, since every use of such a matrix is affected.
+void warnOfMatrix(Frame& frame, const sema::Expr* expr) {
+    const sema::Type type = frame.close(expr->type);
+    const std::optional<Number> number = numberOf(type);
+    if (!number || !number->isIntegerOfOtherWidth()) return;
+    const auto isSame = [&](const Diagnostic& earlier) {
+        return earlier.kind == &diag::slangcWritesInvalidMatrix && earlier.range.segment == expr->range.segment;
+    };
+    if (std::ranges::none_of(frame.context.diagnostics.items(), isSame))
+        frame.context.diagnostics.report(expr->range, diag::slangcWritesInvalidMatrix, sema::toString(type));
+}
+
+}  // namespace
+
+void warnIfMiscompiled(Frame& frame, const sema::Expr* expr) {
+    if (frame.isLibrary || frame.context.request.target != Target::Spirv || !expr->range.valid()) return;
+    if (expr->kind == ExprKind::Call) warnOfCall(frame, expr);
+    if (expr->kind == ExprKind::Binary || expr->kind == ExprKind::ShortCircuit) warnOfBinary(frame, expr);
+    if (expr->kind == ExprKind::Unary && static_cast<UnaryOp>(expr->op) == UnaryOp::Not)
+        warnOf(frame, expr, "!", beforeConversions(expr->operands[0])->type);
+    if (sema::is(expr->type, BuiltinType::Matrix)) warnOfMatrix(frame, expr);
+}
+
+}  // namespace slanglens::lower
