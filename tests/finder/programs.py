@@ -125,7 +125,7 @@ class Finder:
     def compare(self, sources: list[str], only_valid: bool = False) -> list[Outcome]:
         ours, theirs = self.ours, self.theirs
         # Without the device our SPIR-V is still written, for the errors that only a target raises.
-        run = ours.run if not self.skips_device else lambda text, dispatch: self.interpret_if_valid(text, dispatch)
+        run = self.interpret_if_valid if self.skips_device else ours.run
         compiled = answers(ours, run, sources)
         valid = [index for index, each in enumerate(compiled) if not each.error]
         invalid = [] if only_valid else [index for index, each in enumerate(compiled) if each.error]

@@ -7,6 +7,9 @@ namespace slanglens::diag {
 
 inline constexpr DiagnosticKind atomicOnReadOnly{"E30047", Severity::Error,
                                                  "'{}' changes its first argument, which is read-only"};
+inline constexpr DiagnosticKind tuplePartOfAccessor{
+    "E40008", Severity::Error,
+    "a part of a tuple in what '{}' gives cannot be assigned to; copy the whole, change the copy, and assign that"};
 inline constexpr DiagnosticKind indexIntoAccessor{
     "E40017", Severity::Error,
     "an element of what '{}' gives cannot be assigned to; copy the whole, change the copy, and assign that"};

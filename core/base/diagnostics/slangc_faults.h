@@ -20,6 +20,13 @@ inline constexpr DiagnosticKind slangcCrashesOnNestedNone{
     "slangc crashes on a 'none' of '{}', which holds another 'Optional'; use a flag for one of them"};
 inline constexpr DiagnosticKind slangcCrashesOnGenericDefault{
     "L6236", Severity::Warning,
-    "slangc crashes when a list leaves out a struct whose initializers name a generic value; write '{{}}' for each"};
+    "slangc crashes when a list leaves out a field whose initializer names a generic value; give each struct its own "
+    "braces"};
+inline constexpr DiagnosticKind slangcDefersPastCatch{
+    "L6237", Severity::Warning,
+    "after an error, slangc runs this 'defer' behind the 'catch' and not before it; move it out of the 'do'"};
+inline constexpr DiagnosticKind slangcOpensTupleParts{
+    "L6238", Severity::Warning,
+    "slangc may refuse a tuple that is made from an interface value, or evaluate that value twice; use a struct"};
 
 }  // namespace slanglens::diag

@@ -46,6 +46,11 @@ bool hasInitializers(Context& context, sema::Type type) {
            });
 }
 
+bool hasWrittenConstructor(sema::Type type) {
+    return std::ranges::any_of(sema::membersOf(type->decl),
+                               [](const sema::Decl* member) { return member->kind == sema::DeclKind::Constructor; });
+}
+
 /// Runs the `__init()` that the struct's author wrote. Null when there is none.
 ir::Inst* constructByDefault(Frame& frame, sema::Type type) {
     type = frame.context.link(sema::withoutNoDiff(type));
@@ -147,7 +152,7 @@ ir::Inst* lowerAggregate(Frame& frame, const sema::Expr* expr) {
 }
 
 const Place* packPlace(Frame& frame, const sema::Expr* expr) {
-    return packOf(frame, spread(frame, expr->operands, false));
+    return packOf(frame, spread(frame, expr->operands, !expr->isMutable));
 }
 
 const Place* packOf(Frame& frame, const Places& parts) {
@@ -196,7 +201,7 @@ void initializeFields(Frame& frame, const Place* object, sema::Type type,
     const sema::Type base = sema::baseStructOf(type);
     if (ir::Inst* inherited = base != nullptr ? constructByDefault(frame, base) : nullptr) {
         store(frame, partPlace(frame, object, 0), inherited);
-    } else if (base != nullptr) {
+    } else if (base != nullptr && !hasWrittenConstructor(base)) {
         initializeFields(frame, partPlace(frame, object, 0), base, skip);
     }
     for (sema::Decl* field : sema::fieldsOf(type->decl)) {

@@ -169,12 +169,26 @@ ir::Inst* defaultArgument(Frame& frame, const sema::Expr* expr) {
     return lowerValue(frame, initializer);
 }
 
+/// slangc reads such a place only when it needs the value, and any other at once.
+bool isAssignable(const Place* place) {
+    while (place->base != nullptr) place = place->base;
+    if (place->kind != Place::Kind::Accessor) return true;
+    return sema::accessorOf(place->term->decl, "set") != nullptr ||
+           sema::accessorOf(place->term->decl, "ref") != nullptr;
+}
+
 /// Its value is what the place then holds, which a bit field or a setter may have changed.
 const Place* assign(Frame& frame, const sema::Expr* expr) {
     const Place* target = lowerPlace(frame, expr->operands[0]);
-    ir::Inst* value = lowerValue(frame, expr->operands[1]);
+    const Place* source = lowerPlace(frame, expr->operands[1]);
+    // slangc gets the whole that it writes a part of before it reads a place on the right.
+    Place written = *target;
+    if (target->base != nullptr && target->kind != Place::Kind::Bits && mayChangeWhatItGets(target->base) &&
+        isAssignable(source))
+        written.base = copiedIn(frame, target->base);
+    ir::Inst* value = load(frame, source);
     frame.at(expr->range);
-    store(frame, target, value);
+    store(frame, written.base == target->base ? target : frame.add(written), value);
     return mayChangeWhatItGets(target) ? target : valuePlace(frame, value);
 }
 
@@ -357,13 +371,7 @@ ir::Inst* lowerValue(Frame& frame, const sema::Expr* expr) { return load(frame, 
 
 void lowerIgnored(Frame& frame, const sema::Expr* expr) {
     const Place* place = lowerPlace(frame, expr);
-    // As in slangc, a place that could still have been assigned to is not read.
-    while (place->base != nullptr) place = place->base;
-    if (place->kind != Place::Kind::Accessor) return;
-    sema::Decl* storage = place->term->decl;
-    if (sema::accessorOf(storage, "get") != nullptr && sema::accessorOf(storage, "set") == nullptr &&
-        sema::accessorOf(storage, "ref") == nullptr)
-        load(frame, place);
+    if (!isAssignable(place)) load(frame, place);
 }
 
 void bind(Frame& frame, const sema::Decl* local, ir::Inst* value) {

@@ -141,6 +141,14 @@ bool mentionsThis(const Expr* expr) {
     return expr->kind == ExprKind::This || std::ranges::any_of(expr->operands, mentionsThis);
 }
 
+bool initializerNamesGenericValue(Decl* field) {
+    const auto names = [](auto& self, const Expr* expr) -> bool {
+        return (expr->kind == ExprKind::Constant && expr->term->hasParameters) ||
+               std::ranges::any_of(expr->operands, [&](const Expr* operand) { return self(self, operand); });
+    };
+    return initializerOf(field) != nullptr && names(names, initializerOf(field));
+}
+
 Type checkType(Decl* site, const syntax::Expr* type) {
     Context context(*site->unit, site);
     return exprs::checkTypeName(context, type);

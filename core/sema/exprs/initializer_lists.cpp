@@ -4,6 +4,7 @@
 
 #include "base/diagnostics/common.h"
 #include "base/diagnostics/initialization.h"
+#include "base/diagnostics/slangc_faults.h"
 #include "sema/bit_fields.h"
 #include "sema/exprs/construction.h"
 #include "sema/exprs/conversions.h"
@@ -12,6 +13,7 @@
 #include "sema/exprs/memberwise.h"
 #include "sema/exprs/numeric_construction.h"
 #include "sema/exprs/packs.h"
+#include "sema/first_value.h"
 
 namespace slanglens::sema::exprs {
 namespace {
@@ -97,6 +99,8 @@ private:
             if (bitCount == 0) bits.finish();
             if (width == nullptr) {
                 const Expr* initial = rest_.empty() ? initialValueOf(context_, field, range_) : nullptr;
+                if (initial != nullptr && initializerNamesGenericValue(decl))
+                    context_.report(range_, diag::slangcCrashesOnGenericDefault);
                 parts.push_back(initial != nullptr ? initial : read(typeOf(field)));
             } else if (bitCount > 0 &&
                        bits.add(bitWidth(scalarKindOf(typeOf(field)).value_or(ScalarKind::Int32)), bitCount)) {

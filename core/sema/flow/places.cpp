@@ -53,13 +53,16 @@ void checkMeshOutputs(const Body& body, Diagnostics& diagnostics) {
 void checkWrite(const Expr* place, Diagnostics& diagnostics) {
     const Expr* element = nullptr;
     for (; isPart(*place); place = place->operands[0]) {
-        if (place->kind == ExprKind::Index) element = place;
+        const bool isInTuple = place->kind == ExprKind::Swizzle && is(place->operands[0]->type, BuiltinType::Tuple);
+        if (place->kind == ExprKind::Index || isInTuple) element = place;
     }
     if (place->kind != ExprKind::Storage) return;
     Decl* storage = calleeOf(*place);
     if (isBuiltin(storage) || accessorOf(storage, "ref") != nullptr) return;
     if (element != nullptr) {
-        diagnostics.report(element->range, diag::indexIntoAccessor, displayName(storage));
+        diagnostics.report(element->range,
+                           element->kind == ExprKind::Index ? diag::indexIntoAccessor : diag::tuplePartOfAccessor,
+                           displayName(storage));
     } else if (const DeclRef setter = accessorFor(*place, true); setter != nullptr && !place->operands.empty()) {
         const std::optional<SignatureParameter> self = signatureOf(setter).self;
         if (self && self->direction == Direction::InOut) checkWrite(place->operands[0], diagnostics);

@@ -5,6 +5,7 @@
 #include "base/diagnostics/slangc_faults.h"
 #include "base/hash.h"
 #include "sema/check.h"
+#include "sema/first_value.h"
 #include "sema/flow/walk.h"
 #include "sema/types.h"
 
@@ -29,15 +30,7 @@ bool isOptional(Type type) { return is(type, BuiltinType::Optional); }
 
 bool hasGenericInitializer(Type type) {
     if (!isRefTo(type, DeclKind::Struct) || type->arguments.empty() || isBuiltin(type->decl)) return false;
-    bool namesParameter = false;
-    for (Decl* field : fieldsOf(type->decl)) {
-        const Expr* initializer = initializerOf(field);
-        if (initializer == nullptr) continue;
-        forEachExpr(initializer, [&](const Expr& part) {
-            namesParameter = namesParameter || (part.kind == ExprKind::Constant && part.term->hasParameters);
-        });
-    }
-    return namesParameter;
+    return std::ranges::any_of(fieldsOf(type->decl), initializerNamesGenericValue);
 }
 
 void checkWrite(const Expr& place, Diagnostics& diagnostics) {
@@ -82,6 +75,10 @@ void checkExpr(const Expr& expr, Diagnostics& diagnostics) {
     case ExprKind::Call:
         for (size_t index = 0; index < expr.operands.size(); ++index) {
             const Expr& operand = *expr.operands[index];
+            const auto isInterface = [](const Expr* part) { return isInterfaceType(part->type); };
+            if (is(expr.type, BuiltinType::Tuple) && operand.type->kind == TermKind::Pack &&
+                std::ranges::any_of(operand.operands, isInterface))
+                diagnostics.report(expr.range, diag::slangcOpensTupleParts);
             if (operand.kind == ExprKind::Swizzle && operand.operands[0]->kind == ExprKind::Swizzle &&
                 operandsOf(expr.term)[index].direction != Direction::In) {
                 checkWrite(operand, diagnostics);
@@ -101,10 +98,13 @@ void warnOfSlangcFaults(const Body& body, Diagnostics& diagnostics) {
         checkExpr(expr, diagnostics);
         if (expr.kind == ExprKind::Try && is(expr.type, BuiltinType::Void)) voidTries.push_back(&expr);
     });
-    if (voidTries.empty()) return;
-    bool usesErrors = signatureOf(selfRef(body.function)).error != nullptr;
+    bool usesErrors = !voidTries.empty() && signatureOf(selfRef(body.function)).error != nullptr;
     forEachStmt(body.root, [&](const Stmt& stmt) {
-        usesErrors = usesErrors || (stmt.kind == StmtKind::Catch && stmt.decl != nullptr);
+        if (stmt.kind != StmtKind::Catch) return;
+        usesErrors = usesErrors || stmt.decl != nullptr;
+        forEachStmt(stmt.body, [&](const Stmt& inner) {
+            if (inner.kind == StmtKind::Defer) diagnostics.report(inner.range, diag::slangcDefersPastCatch);
+        });
     });
     for (const Expr* attempt : voidTries) {
         if (usesErrors) diagnostics.report(attempt->range, diag::slangcLosesError);

@@ -33,13 +33,6 @@ LAYERS = [
     (f"interface I@ {{ {D} float at(float v); }}\nstruct A@ : I@ {{ {D} float at(float v) {{ return F(v); }} }}\n"
      f"struct B@ : I@ {{ int k; {D} float at(float v) {{ return G(v) * k; }} }}\n"
      "I@ pick@() { if (input[3] > 0) return A@(); return B@(2); }", "return pick@().at(x);"),
-    ("struct P@ : IDifferentiablePtrType { typealias Differential = P@; uint at; }\n"
-     "[ForwardDerivative(readForward@)] [BackwardDerivative(readBackward@)] float read@(P@ p, float v) "
-     "{ return v * input[p.at]; }\n"
-     "DifferentialPair<float> readForward@(DifferentialPtrPair<P@> p, DifferentialPair<float> v) "
-     "{ return diffPair(v.p * input[p.p.at], v.d * input[p.p.at]); }\n"
-     "void readBackward@(DifferentialPtrPair<P@> p, inout DifferentialPair<float> v, float d) "
-     "{ v = diffPair(v.p, d * input[p.p.at]); }", "P@ p = { 6 }; return read@(p, F(x));"),
 ]
 
 
@@ -61,3 +54,17 @@ def derivative(g):
     if g.chance(0.4):
         return g.show(real, f"fwd_diff({function})(diffPair({at}, 1.0)).d")
     return f"{{ var pair = diffPair({at}); bwd_diff({function})(pair, 1); {g.show(real, 'pair.d')} }}"
+
+
+@rule(STATEMENTS, 0.2)
+def derivative_through_pointer_type(g):
+    """slangc crashes on one that is made inside the function, so it comes in as a parameter."""
+    inner, name = polynomial(g, 1), g.name("scaled")
+    g.declare(name, f"""struct P@ : IDifferentiablePtrType {{ typealias Differential = P@; uint at; }}
+[BackwardDerivative(readBackward@)] float read@(P@ p, float v) {{ return v * input[p.at]; }}
+void readBackward@(DifferentialPtrPair<P@> p, inout DifferentialPair<float> v, float d)
+{{ v = diffPair(v.p, d * input[p.p.at] + input[p.d.at]); }}
+{D} float {name}(P@ p, float x) {{ return read@(p, {inner}(x)); }}""".replace("@", name.removeprefix("scaled")))
+    pointers = f"DifferentialPtrPair<P{name.removeprefix('scaled')}>({{ 6 }}, {{ {g.randrange(8)} }})"
+    shown = g.show(g.scalar("float"), "pair.d")
+    return f"{{ var pair = diffPair(float(input[0])); bwd_diff({name})({pointers}, pair, 1); {shown} }}"

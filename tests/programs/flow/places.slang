@@ -2,6 +2,7 @@
 struct Corner { float4 position : SV_Position; }
 struct Panel {
     int2 stored;
+    property Tuple<int, int> sides { get { return makeTuple(stored.x, stored.y); } set {} }
     property int2 size { get { return stored; } set { stored = newValue; } }
 }
 StructuredBuffer<int> counts;
@@ -24,6 +25,7 @@ void writeMesh(OutputVertices<Corner, 3> corners, OutputIndices<uint3, 1> faces)
 void writeParts(inout Panel panel) {
     panel.size.x = 1;
     panel.size[0] = 1; // error E40017
+    panel.sides._0 = 1; // error E40008
     nudge(panel.size[1]); // error E40017
     InterlockedOr(counts[0], 1); // error E30047
 }

@@ -18,3 +18,14 @@ int faults(Limits limits, inout int3 v) throws int {
     Optional<Slot> slot = none; // warning L6235
     return limits.most; // warning L6230
 }
+
+interface IShape {}
+int moreFaults(IShape shape, inout int steps) {
+    let tagged = makeTuple(shape, 1); // warning L6238
+    do {
+        defer steps++; // warning L6237
+        return try checked(steps);
+    } catch {
+        return steps;
+    }
+}

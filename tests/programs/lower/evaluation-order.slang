@@ -5,7 +5,7 @@ struct Gauge {
     int raw;
     property int level { get { return raw; } set { raw = min(newValue, 50); } }
 }
-struct Packed { uint small : 2; int signed3 : 3; }
+struct Packed { uint small : 2; int signed3 : 3; int plain; }
 static int total;
 groupshared uint hits;
 struct Watched {
@@ -52,4 +52,11 @@ void computeMain() {
     (void)watched.packed;
     watched.packed.small = 1;
     result[9] = total; // expect: 2
+
+    // The whole on the left is got before a variable on the right is read.
+    total = 0;
+    watched.packed.plain = total;
+    result[10] = watched.stored.plain; // expect: 1
+    int counter = two;
+    result[11] = makeTuple(counter, counter++)._0; // expect: 2
 }
