@@ -1,19 +1,19 @@
 // Functions that depend on how a floating-point number is stored.
 #include "bounds.slangh"
 
-bool __signBit<T : FLOAT>(T x) {
+internal bool __signBit<T : FLOAT>(T x) {
     if (sizeof(T) == 8) return int(bit_cast<uint2>(double(x)).y) < 0;
     return asint(float(x)) < 0;
 }
 
-int __exponentField<T : FLOAT>(T x) {
+internal int __exponentField<T : FLOAT>(T x) {
     if (sizeof(T) == 8) return int(bit_cast<uint2>(double(x)).y >> 20 & 0x7ffu);
     if (sizeof(T) == 4) return int(asuint(float(x)) >> 23 & 0xffu);
     return int(f32tof16(float(x)) >> 10 & 0x1fu);
 }
 
 // It takes two steps, since the whole factor may be out of range when the product is not.
-T __scaleByPowerOfTwo<T : FLOAT>(T x, int power) {
+internal T __scaleByPowerOfTwo<T : FLOAT>(T x, int power) {
     if (sizeof(T) == 8) {
         int whole = clamp(power, -2044, 2046);
         int first = whole / 2;
@@ -32,7 +32,7 @@ vector<T, N> ldexp<T : FLOAT, E : INTEGER, let N : int>(vector<T, N> x, vector<E
     return scaled;
 }
 
-T __nextAfter<T : FLOAT>(T x, T y) {
+internal T __nextAfter<T : FLOAT>(T x, T y) {
     if (isnan(x) || isnan(y)) return x + y;
     if (x == y) return y;
     // Zero steps away from itself, on the side of `y`.

@@ -5,9 +5,9 @@ typealias int8_t4_packed = uint;
 /// Four unsigned bytes in a word.
 typealias uint8_t4_packed = uint;
 
-uint __packBytes(uint4 v) { return (v.x & 0xffu) | (v.y & 0xffu) << 8 | (v.z & 0xffu) << 16 | v.w << 24; }
-uint __packShorts(uint2 v) { return (v.x & 0xffffu) | v.y << 16; }
-uint2 __unsignedShorts(uint word) { return uint2(word & 0xffffu, word >> 16); }
+internal uint __packBytes(uint4 v) { return (v.x & 0xffu) | (v.y & 0xffu) << 8 | (v.z & 0xffu) << 16 | v.w << 24; }
+internal uint __packShorts(uint2 v) { return (v.x & 0xffffu) | v.y << 16; }
+internal uint2 __unsignedShorts(uint word) { return uint2(word & 0xffffu, word >> 16); }
 
 #define PACK(name, Wide, Narrow, word) \
     uint name(Wide unpackedValue) { Wide v = unpackedValue; return word; } \

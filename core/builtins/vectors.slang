@@ -76,8 +76,6 @@ SHORT_NAMES(int16_t)
 SHORT_NAMES(int) SHORT_NAMES(int32_t)
 /// A vector or a matrix of `int64_t`.
 SHORT_NAMES(int64_t)
-/// A vector or a matrix of `intptr_t`.
-SHORT_NAMES(intptr_t)
 /// A vector or a matrix of `uint8_t`.
 SHORT_NAMES(uint8_t)
 /// A vector or a matrix of `uint16_t`.
@@ -86,8 +84,6 @@ SHORT_NAMES(uint16_t)
 SHORT_NAMES(uint) SHORT_NAMES(uint32_t)
 /// A vector or a matrix of `uint64_t`.
 SHORT_NAMES(uint64_t)
-/// A vector or a matrix of `uintptr_t`.
-SHORT_NAMES(uintptr_t)
 /// A vector or a matrix of `half`.
 SHORT_NAMES(half) SHORT_NAMES(float16_t)
 /// A vector or a matrix of `float`.

@@ -112,4 +112,6 @@ class Unnamed(Fixture):
         self.serve(self.SOURCE)
         edits = self.ask_file("formatting", options={"tabSize": 4, "insertSpaces": True})
         formatted = self.edited({"changes": {self.uri(): edits or []}})
-        self.assert_has(formatted, "\n    float two() ", "\n__func_extension bwd_diff(gain)(inout ", "\n    x = diffPair(")
+        self.assert_has(
+            formatted, "\n    float two() ", "\n__func_extension bwd_diff(gain)(inout ", "\n    x = diffPair("
+        )

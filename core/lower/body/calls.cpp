@@ -192,6 +192,12 @@ bool isMemberwise(const sema::Decl* callee, const Shape& shape) {
 
 /// A lambda's own derivative does not count, since slangc gives it none.
 bool isDifferentiableRequirement(Context& context, sema::DeclRef requirement, sema::DeclRef implementation) {
+    // As in slangc, what satisfies a plain accessor of the user's has a say only when it is inlined.
+    const sema::Decl* required = requirement->decl;
+    if (required->kind == sema::DeclKind::Accessor && !context.isLibrary(required) &&
+        !implementation->decl->attribute("ForceInline"))
+        return sema::differentiabilityOf(context.site, sema::selfRef(requirement->decl)) !=
+               sema::Differentiability::None;
     if (!sema::isClosure(implementation->decl->parent)) return context.instances.shapeOf(requirement).isDifferentiable;
     return requirement->decl->attribute("Differentiable") != nullptr;
 }
