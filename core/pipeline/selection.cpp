@@ -235,6 +235,7 @@ bool select(const Selection& selection, Fallback fallback, ir::Derivation deriva
     for (const lower::Root& root : request.roots) {
         if (root.stage) checkStageParameters(root.function, *root.stage, diagnostics);
     }
+    for (const Module* module : request.modules) checkWrittenBindings(module->root, request.target, diagnostics);
     for (const std::string& conformance : selection.conformances) selector.addConformance(conformance);
     if (derivation != ir::Derivation::None) {
         for (lower::Root& root : request.roots) {

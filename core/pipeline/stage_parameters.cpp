@@ -9,6 +9,43 @@ namespace slanglens::pipeline {
 
 using namespace sema;
 
+namespace {
+
+void checkRegister(const syntax::Attribute& semantic, Diagnostics& diagnostics) {
+    const auto lettersOf = [](const syntax::Expr* word) {
+        return word->name.text().substr(0, word->name.text().find_first_of("0123456789"));
+    };
+    const syntax::Expr* slot = semantic.arguments[0];
+    if (slot->kind != syntax::ExprKind::Identifier) return;
+    const std::string_view kind = lettersOf(slot);
+    if (kind != "b" && kind != "t" && kind != "u" && kind != "s" && kind != "space") {
+        diagnostics.report(slot->range, diag::unknownRegisterClass, slot->name);
+    } else if (slot->name == kind) {
+        diagnostics.report(slot->range, diag::registerNeedsIndex, slot->name);
+    }
+    if (semantic.arguments.size() < 2) return;
+    const syntax::Expr* space = semantic.arguments[1];
+    if (lettersOf(space) != "space") diagnostics.report(space->range, diag::expectedSpace, space->name);
+    if (space->name == "space") diagnostics.report(space->range, diag::spaceNeedsIndex);
+}
+
+}  // namespace
+
+void checkWrittenBindings(Decl* scope, Target target, Diagnostics& diagnostics) {
+    const bool isVulkan = target == Target::Spirv || target == Target::Glsl || target == Target::Wgsl;
+    if (!isVulkan && target != Target::Hlsl && target != Target::Metal) return;
+    for (Decl* global : membersOf(scope)) {
+        if (global->kind == DeclKind::Namespace) checkWrittenBindings(global, target, diagnostics);
+        if (!isShaderParameter(global)) continue;
+        if (isVulkan && global->attribute("vk::location") != nullptr && containsType(typeOf(global), isResource))
+            diagnostics.report(global->range, diag::locationOnResource, global->name);
+        if (isVulkan && global->attribute("vk::binding") != nullptr) continue;
+        for (const syntax::Attribute& semantic : global->syntax->modifiers.semantics) {
+            if (semantic.name == "register") checkRegister(semantic, diagnostics);
+        }
+    }
+}
+
 void checkStageParameters(const Term* function, Stage stage, Diagnostics& diagnostics) {
     const Signature signature = signatureOf(function);
     if ((stage == Stage::RayGeneration || stage == Stage::Intersection) && !is(signature.result, BuiltinType::Void))

@@ -1,4 +1,4 @@
-// What the entry points of each stage may take and return.
+// What the entry points of each stage may take and return, and how globals may be bound.
 #pragma once
 
 #include "base/diagnostic.h"
@@ -9,5 +9,6 @@ namespace slanglens::pipeline {
 
 /// slangc finds these errors when it lays parameters out, so only for the entry points that it compiles.
 void checkStageParameters(const sema::Term* function, Stage stage, Diagnostics& diagnostics);
+void checkWrittenBindings(sema::Decl* scope, Target target, Diagnostics& diagnostics);
 
 }  // namespace slanglens::pipeline

@@ -37,6 +37,21 @@ class Check(Fixture):
         self.assertTrue(self.run_command("check", "--format", "github", status=1).stdout.startswith(
             "::error file=a%2C b.slang,line=1,endLine=1,col=26,endColumn=33,title=E30015::"))
 
+    def test_says_why_a_capture_cannot_change(self):
+        self.write({"a.slang": "void f(int total) { let add = (int x) => { total += x; }; }\n"})
+        [error] = self.found()
+        self.assert_has(error["message"], "a lambda holds a read-only copy")
+
+    def test_a_users_attribute_means_nothing_to_a_target(self):
+        declared = "".join(f"[__AttributeUsage(_AttributeTargets.Var)] struct {name}Attribute {{ int value; }};\n"
+                           for name in ("location", "semantic", "layout"))
+        self.write({"a.slang": declared + """
+            struct Input { [location(7)] [layout(3)] float first : A; [semantic(1)] float second : B; };
+            [shader("fragment")] float main(Input input) : SV_Target { return input.first + input.second; }
+            """})
+        self.assert_has(self.run_command("--emit", "hlsl", "a.slang").stdout, "first : A;", "second : B;")
+        self.assert_has(self.run_command("--emit", "glsl", "a.slang").stdout, "(location = 0) in", "(location = 1) in")
+
     def test_the_problem_matcher_of_vs_code_reads_the_text(self):
         self.write({"a: b.slang": BROKEN, "c.slang": WARNS, "d.slang": "int twice;\nint twice;\n"})
         manifest = json.loads((Path(__file__).parents[2] / "ide/vscode/package.json").read_text())

@@ -27,5 +27,10 @@ inline constexpr DiagnosticKind addressOfInterface{
     "E30019", Severity::Error, "'&' cannot take the address of an interface value; use '__getAddress'"};
 inline constexpr DiagnosticKind packLengthsConflict{"E30438", Severity::Error,
                                                     "the arguments give the pack '{}' both {} and {} elements"};
+inline constexpr DiagnosticKind lambdaWritesParameter{
+    "E38105", Severity::Error, "a lambda cannot have an 'out' or 'inout' parameter; return the value"};
+inline constexpr DiagnosticKind keywordNeedsOperand{"E20001", Severity::Error, "expected '(' after '{}'"};
+inline constexpr DiagnosticKind caughtNeedsType{"E30621", Severity::Error,
+                                                "write the caught error as 'name : Type', and not only '{}'"};
 
 }  // namespace slanglens::diag

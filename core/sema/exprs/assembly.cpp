@@ -66,11 +66,14 @@ private:
         }
     }
 
+    void assign(const syntax::AsmOperand& result) {
+        if (result.kind == Piece::Id && !assigned_.insert(result.name).second)
+            context_.report(result.range, diag::duplicateAsmId, result.name);
+    }
+
     /// Adds the ids that the instruction may define: SPIR-V puts a result first, or after its type.
     void define(Pieces instruction, bool isAssignment) {
-        const syntax::AsmOperand& first = instruction.front();
-        if (isAssignment && first.kind == Piece::Id && !assigned_.insert(first.name).second)
-            context_.report(first.range, diag::duplicateAsmId, first.name);
+        if (isAssignment) assign(instruction.front());
         size_t resultEnd = isAssignment ? 1 : 3;
         // A type such as `__sampledType(T)` is several pieces.
         if (!isAssignment && instruction.size() > 2 && instruction[2].kind == Piece::LeftParen) resultEnd = 6;
@@ -92,14 +95,17 @@ private:
         const auto has = [&](std::string_view kind) {
             return std::find(kinds.begin(), kinds.end(), kind) != kinds.end();
         };
+        const size_t resultAt = has("IdResultType") ? 2 : 1;
         if (isAssignment && !has("IdResult")) {
             context_.report(opcode.range, diag::asmHasNoResult, opcode.name);
         } else if (hasType && !has("IdResultType")) {
             context_.report(opcode.range, diag::asmHasNoResultType, opcode.name);
         } else if (kinds.empty() && call.size() > 2) {
             context_.report(call[1].range, diag::asmTakesNoOperands, opcode.name);
-        } else if (!isAssignment && has("IdResult") && call.size() < (has("IdResultType") ? 4U : 3U)) {
+        } else if (!isAssignment && has("IdResult") && call.size() <= resultAt + 1) {
             context_.report(opcode.range, diag::asmLacksResult, opcode.name);
+        } else if (!isAssignment && has("IdResult")) {
+            assign(call[resultAt]);
         }
         // The library's blocks also name types and ids with no sigil.
         if (context_.site->module != context_.program.core()) {

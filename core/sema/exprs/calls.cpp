@@ -366,6 +366,12 @@ const Expr* callGroup(Context& context, const Group& group, Operands arguments, 
     if (resolver.best() != nullptr && (!hasError || group.candidates.size() == 1)) {
         return buildCall(context, group, *resolver.best(), arguments, range);
     }
+    if (group.mayUseThis && !hasError && !group.hasWritten && group.derivatives.empty()) {
+        if (Group types = hiddenTypes(context, group); !types.candidates.empty()) {
+            const Operand hidden = resolveName(context, std::move(types), group.nameRange);
+            if (hidden.isType()) return construct(context, hidden.type, arguments, group.nameRange, range);
+        }
+    }
     resolver.reportFailure(range);
     if (!group.candidates.empty()) {
         context.refer(Reference::Role::Call, group.nameRange, group.candidates.front().decl, nullptr, nullptr);

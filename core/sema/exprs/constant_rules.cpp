@@ -56,7 +56,8 @@ public:
 private:
     std::string visit(const Expr* expr) {
         if (expr->type->hasError) return {};
-        if (isReal(expr->type)) return isSignedLiteral(expr) ? "" : "floating-point values other than literals";
+        if (isReal(expr->type)) return "floating-point values other than a literal that is converted";
+        if (expr->kind == ExprKind::Convert && isSignedLiteral(expr->operands[0])) return {};
         switch (expr->kind) {
         case ExprKind::Local: return visitVariable(expr->decl);
         case ExprKind::Global:

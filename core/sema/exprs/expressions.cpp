@@ -204,17 +204,6 @@ void hintAtType(Context& context, const Operand& operand) {
     }
 }
 
-/// Where only a type can stand, functions do not hide what has their name further out.
-Group hiddenTypes(const Context& context, Group group) {
-    const auto isFunction = [](const Found& found) { return isCallable(found.decl); };
-    for (Decl* scope = context.site; scope != nullptr && std::ranges::all_of(group.candidates, isFunction);
-         scope = scope->parent) {
-        group.candidates = lookup(scope->parent != nullptr ? scope->parent : context.program.core()->root, group.name);
-    }
-    std::erase_if(group.candidates, isFunction);
-    return group;
-}
-
 /// Each alias or call can double a type, so those that pass a limit become errors before anything walks them.
 Operand withinLimits(Context& context, const Operand& operand, SourceRange range) {
     const Type type = operand.type;

@@ -186,8 +186,8 @@ Operand specialize(Context& context, const Group& group, SourceRange range) {
             }
         }
         useAssumptions(context, found.decl, arguments);
-        const bool isBareTuple = !group.hasWritten && found.decl->builtin == BuiltinType::Tuple;
-        if (!isBareTuple && completeArguments(context.site, found.decl, arguments) == nullptr) {
+        const bool isBarePack = !group.hasWritten && std::ranges::any_of(ownGenericParameters(found.decl), isPack);
+        if (!isBarePack && completeArguments(context.site, found.decl, arguments) == nullptr) {
             return referTo(context, group, found, arguments, range);
         }
     }

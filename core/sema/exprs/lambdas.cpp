@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/diagnostics/statements.h"
 #include "sema/conformance.h"
 #include "sema/decls/made_syntax.h"
 #include "sema/differentiation.h"
@@ -65,6 +66,7 @@ void conformToFunc(Context& context, Decl* closure, Decl* method) {
     const Signature signature = signatureOf(selfRef(method));
     std::vector<Type> parameters;
     for (const SignatureParameter& parameter : signature.parameters) {
+        if (isWritten(parameter.direction)) context.report(parameter.decl->range, diag::lambdaWritesParameter);
         if (isWritten(parameter.direction) || parameter.type->hasError) return;
         parameters.push_back(parameter.type);
     }

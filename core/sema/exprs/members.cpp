@@ -102,6 +102,8 @@ Operand checkArrayType(Context& context, Type element, const syntax::Expr& expr)
     if (expr.operands.size() > 2) return context.fail(expr.operands[2]->range, diag::severalLengths);
     if (expr.operands.size() > 1) {
         const Expr* value = checkValue(context, expr.operands[1]);
+        if (isPackTerm(value->type))
+            return context.fail(value->range, diag::typeMismatch, "int", toString(value->type), "");
         length = requireConstant(context, value);
         if (integerValue(length).value_or(0) < 0) return context.fail(value->range, diag::negativeArrayLength);
         if (length->hasError) return context.error(expr.range);

@@ -12,6 +12,7 @@
 #include "sema/exprs/rivals.h"
 #include "sema/exprs/suggestions.h"
 #include "sema/exprs/variables.h"
+#include "syntax/token.h"
 
 namespace slanglens::sema::exprs {
 namespace {
@@ -192,7 +193,19 @@ Operand checkIdentifier(Context& context, const syntax::Expr& expr) {
         return returnValue(context, expr.range);
     }
     if (expr.name.empty() || hasMissingImport(context.site)) return context.error(expr.range);
+    if (syntax::isCallLikeWord(syntax::wordOf(expr.name)))
+        return context.fail(expr.range, diag::keywordNeedsOperand, expr.name);
     return context.fail(expr.range, diag::undefinedName, expr.name, suggestVisible(context, expr.name));
+}
+
+Group hiddenTypes(const Context& context, Group group) {
+    const auto isFunction = [](const Found& found) { return isCallable(found.decl); };
+    for (Decl* scope = context.site; scope != nullptr && std::ranges::all_of(group.candidates, isFunction);
+         scope = scope->parent) {
+        group.candidates = lookup(scope->parent != nullptr ? scope->parent : context.program.core()->root, group.name);
+    }
+    std::erase_if(group.candidates, isFunction);
+    return group;
 }
 
 const Expr* implicitThis(Context& context, SourceRange range) {

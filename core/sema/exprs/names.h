@@ -6,6 +6,8 @@
 namespace slanglens::sema::exprs {
 
 Operand checkIdentifier(Context& context, const syntax::Expr& expr);
+/// What the functions of a bare name hide further out, which counts where they do not fit.
+Group hiddenTypes(const Context& context, Group group);
 const Expr* checkThis(Context& context, SourceRange range);
 /// Null in a static function and outside types.
 const Expr* implicitThis(Context& context, SourceRange range);

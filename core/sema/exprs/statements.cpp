@@ -359,7 +359,9 @@ const Stmt* checkCatch(Context& context, const syntax::Stmt& statement) {
     if (!statement.decls.empty()) {
         const Override site(context.site, handlerScope);
         const syntax::Decl& caught = *statement.decls[0];
-        const Type type = caught.type != nullptr ? checkTypeName(context, caught.type) : errorType(context.program);
+        const Type type = caught.type != nullptr
+                              ? checkTypeName(context, caught.type)
+                              : context.fail(caught.nameRange, diag::caughtNeedsType, caught.name)->type;
         result->decl = declareVariable(context, caught, type, nullptr)->decl;
     }
     {

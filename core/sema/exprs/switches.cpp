@@ -97,9 +97,12 @@ const Stmt* checkSwitch(Context& context, const syntax::Stmt& statement) {
     Stmt* result = makeStatement(context, StmtKind::Switch, statement);
     const Expr* value = checkValue(context, statement.expr);
     const Family family = familyOf(context, value->type);
+    // Only the library may switch on a generic integer.
+    const bool isIntegerHere = family == Family::Integer &&
+                               (is(value->type, BuiltinType::Scalar) || context.site->module == context.program.core());
     if (family == Family::Bool) {
         value = convertBuiltin(context, value, context.intType());
-    } else if (family != Family::Integer && !isRefTo(value->type, DeclKind::Enum) && !value->type->hasError) {
+    } else if (!isIntegerHere && !isRefTo(value->type, DeclKind::Enum) && !value->type->hasError) {
         value = context.fail(value->range, diag::badSwitchType, toString(value->type));
     }
     result->expr = value;

@@ -21,3 +21,13 @@ void infer<T>(T opaque, IShape shape, Counter counter, int pair[2]) {
     let address = &shape; // error E30019
     int copy[] = pair; // error E30019
 }
+
+void misuse<T : __BuiltinIntegerType, let each N : int>(T choice) {
+    Row row; // error E30408
+    float values[N]; // error E30019
+    switch (choice) { default: break; } // error E30607
+    let writes = (out int x) => { x = 1; }; // error E38105
+    int size = sizeof; // error E20001
+    do { } catch (int) { } // error E30621
+    spirv_asm { OpLabel %twice; OpLabel %twice; }; // error E29113
+}

@@ -3,7 +3,7 @@
 RWStructuredBuffer<int> result;
 
 void uint2(bool unused) { }
-static uint2 size = { 4, 5 };
+static uint2 size = uint2(4, 5);
 
 #define TEN(x) x + x + x + x + x + x + x + x + x + x
 #define THOUSAND(x) TEN(TEN(TEN(x)))
