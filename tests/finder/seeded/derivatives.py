@@ -2,6 +2,7 @@
 from .generator import STATEMENTS, Generator, rule
 
 D = "[Differentiable]"
+INNERMOST = ["return x + 1;", "return 2 * x;", "return x * x;"]
 # Each is the declarations and the body of a function of `x`. `@` makes a name its own; `F` and `G` are inner functions.
 LAYERS = [
     ("", "return F(x) * G(x);"),
@@ -38,7 +39,7 @@ LAYERS = [
 
 def polynomial(g: Generator, depth: int) -> str:
     name = g.name("curve")
-    declarations, body = g.choice(LAYERS) if depth else ("", g.choice(["return x + 1;", "return 2 * x;", "return x * x;"]))
+    declarations, body = g.choice(LAYERS) if depth else ("", g.choice(INNERMOST))
     text = f"{declarations}\n{D} float {name}(float x) {{ {body} }}".replace("@", name.removeprefix("curve"))
     for inner in ("F(", "G("):
         if inner in text:

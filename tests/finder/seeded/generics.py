@@ -15,7 +15,8 @@ def generic_call(g, wanted):
                      "let v = makeTuple(a, b); return c ? v._1 : v._0;", "let f = () => a; a = b; return f();",
                      "static uint calls = 0; see(calls++); return a;"])
     g.declare(name, f"T {name}<T>(bool c, T a, T b) {{ {body} }}")
-    return f"{name}{f'<{wanted.name} >' * g.chance(0.4)}({g.value(g.scalar('bool'))}, {g.value(wanted)}, {g.value(wanted)})"
+    written = f"<{wanted.name} >" * g.chance(0.4)
+    return f"{name}{written}({g.value(g.scalar('bool'))}, {g.value(wanted)}, {g.value(wanted)})"
 
 
 @rule(VALUES)
@@ -34,7 +35,8 @@ def generic_arithmetic(g, wanted):
 def generic_struct(g):
     held, box, count = g.type(lambda each: "Shape" not in each.name), g.name("Box"), g.randint(1, 4)
     g.declare(box, f"struct {box}<T, let N : int> {{ T held; int size = N * 2; static const int limit = N + 1; "
-                   f"property T alias {{ get {{ {g.log()} return held; }} set {{ held = newValue; size += limit; }} }} }}")
+                   f"property T alias {{ get {{ {g.log()} return held; }} "
+                   "set { held = newValue; size += limit; } } }")
     name = f"{box}<{held.name}, {count}>"
     made = Type(name, "box", f"{name}({held.plain})", listed=[held, g.scalar()], has_default=held.has_default)
     made.parts = [Part(lambda: ".held", held), Part(lambda: ".size", g.scalar()),
@@ -71,11 +73,10 @@ def interface(g):
     g.declare(pick, f"{name} {pick}(bool c, {conformers[0].name} a, {conformers[1].name} b) "
                     "{ if (c) return a; return b; }")
     made = Type(name, "interface", f"{pick}(true, {conformers[0].plain}, {conformers[1].plain})", held,
-                shown="v.show();", has_default=False)
+                shown="v.show();", has_default=False, conformers=conformers)
     made.parts = [Part(lambda: ".get()", held, is_writable=False, is_stored=False),
                   Part(lambda: ".twice()", g.scalar(), is_writable=False, is_stored=False)]
     made.makers = [lambda: f"{pick}({', '.join(g.value(each) for each in [g.scalar('bool'), *conformers])})"]
-    made.conformers = conformers
     return g.known(made)
 
 
@@ -94,6 +95,7 @@ def dispatch(g):
     if way == 2:
         return f"{{ let {name} = {g.value(shape)}; see(uint({name} is {conformer.name})); }}"
     if way == 3:
-        return f"{{ let v = {g.value(shape)}; if (let {name} = v as {conformer.name}) {{ {g.show(conformer, name)} }} }}"
+        first = f"let v = {g.value(shape)};"
+        return f"{{ {first} if (let {name} = v as {conformer.name}) {{ {g.show(conformer, name)} }} }}"
     g.declare(name, f"void {name}<T : {shape.name}>(T v) {{ see(T.id()); {optional('v.change(v.get());')} v.show(); }}")
     return f"{name}({g.value(g.choice([shape, conformer]))});"

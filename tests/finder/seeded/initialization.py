@@ -60,7 +60,7 @@ def static_global(g, wanted):
     if wanted.kind == "interface":
         return None
     name, is_member = g.name("g"), g.chance(0.3)
-    # Initializers run in no stated order, so this one has no effect and reads no variable.
+    # Initializers run in no stated order, so this one reads no variable.
     is_pure = wanted.kind in ("integer", "float", "bool")
     text = f" = {g.choice(wanted.makers)() if is_pure else wanted.plain}"
     if not is_pure and "S_" in text and g.globals:

@@ -26,7 +26,8 @@ def reinterpreted(g, wanted):
 def pointer_arithmetic(g):
     target, name = g.type(lambda each: each.is_data), g.name("pointer")
     moved = g.choice([f"{name} + {g.index(4)}", f"{name} - {g.index(4)}", f"++{name}", f"&{name}[{g.index(4)}]"])
-    return f"{{ Ptr<{target.name} > {name} = Ptr<{target.name} >(uint64_t(input[0]) * 1024); see(uint(uint64_t({moved}))); }}"
+    pointer = f"Ptr<{target.name} >"
+    return f"{{ {pointer} {name} = {pointer}(uint64_t(input[0]) * 1024); see(uint(uint64_t({moved}))); }}"
 
 
 @rule(STATEMENTS)

@@ -65,7 +65,7 @@ def derived_struct(g):
     made.parts = [*(part for part in base.parts if part.is_stored), field_part(field, held)]
     copies = " ".join(f"this{part.suffix()} = b{part.suffix()};" for part in made.parts[:-1])
     g.declare(name, f"struct {name} : {base.name} {{ {held.name} {field}{default}; "
-                    f"__init({base.name} b, {held.name} v) {{ {copies} {optional(f'{field} = v;', f'{field}=v;')} }} }}")
+                    f"__init({base.name} b, {held.name} v) {{ {copies} {field} = v; }} }}")
     made.makers = [lambda: f"{name}({g.value(base)}, {g.value(held)})"]
     return g.known(made)
 
