@@ -28,7 +28,9 @@ class Module:
     """Many programs in one file. Each has a namespace, and a workgroup to run in."""
 
     def __init__(self, sources: list[str]) -> None:
-        parts = [PRELUDE, *(f"namespace p{index} {{\n{source}}}\n" for index, source in enumerate(sources))]
+        # An extension of a built-in type reaches out of its namespace.
+        apart = [source.replace("method_", f"method{index}_") for index, source in enumerate(sources)]
+        parts = [PRELUDE, *(f"namespace p{index} {{\n{source}}}\n" for index, source in enumerate(apart))]
         self.ends = list(itertools.accumulate(part.count("\n") for part in parts))
         cases = "".join(f"    case {index}: p{index}::run(); break;\n" for index in range(len(sources)))
         self.text = "".join(parts) + f"""[shader("compute")] [numthreads(1, 1, 1)]
@@ -86,7 +88,8 @@ def answers(compiler, run, sources: list[str], expects_errors: bool = False) -> 
     if expects_errors:
         return answers(compiler, run, sources)
     if len(sources) == 1:
-        return [Answer(said=failure)]
+        code = re.search(r"error\[(E[1-8]\d+)", failure)
+        return [Answer(error=code[1] if code else "", said=failure)]
     return answers(compiler, run, sources[:len(sources) // 2]) + answers(compiler, run, sources[len(sources) // 2:])
 
 

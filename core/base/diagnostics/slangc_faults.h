@@ -28,5 +28,9 @@ inline constexpr DiagnosticKind slangcDefersPastCatch{
 inline constexpr DiagnosticKind slangcOpensTupleParts{
     "L6238", Severity::Warning,
     "slangc may refuse a tuple that is made from an interface value, or evaluate that value twice; use a struct"};
+inline constexpr DiagnosticKind slangcCrashesOnLambdaDispatch{
+    "L6239", Severity::Warning,
+    "slangc crashes when a lambda uses an interface value that it takes or captures; make the function around it "
+    "generic"};
 
 }  // namespace slanglens::diag

@@ -371,7 +371,11 @@ ir::Inst* lowerValue(Frame& frame, const sema::Expr* expr) { return load(frame, 
 
 void lowerIgnored(Frame& frame, const sema::Expr* expr) {
     const Place* place = lowerPlace(frame, expr);
-    if (!isAssignable(place)) load(frame, place);
+    // slangc also reads a matrix to find its row.
+    bool isInRow = false;
+    for (const Place* part = place; part->base != nullptr; part = part->base)
+        isInRow = isInRow || (part->kind == Place::Kind::Part && part->base->type->is(ir::TypeKind::Matrix));
+    if (!isAssignable(place) || (isInRow && mayChangeWhatItGets(place))) load(frame, place);
 }
 
 void bind(Frame& frame, const sema::Decl* local, ir::Inst* value) {

@@ -186,7 +186,8 @@ const Expr* cast(Context& context, Type type, const Operand& argument, SourceRan
         return context.make(ExprKind::Error, type, range);
     }
     if (!isComposite) return coerce(context, argument, type);
-    if (writesConstructor(type)) return reportNoConstructor(context, type, arguments, nameRange, range);
+    if (writesConstructor(type) || (argument.isList() && Memberwise(context, type).exists()))
+        return reportNoConstructor(context, type, arguments, nameRange, range);
     if (const Expr* made = tryCastToFirstField(context, type, argument, nameRange, range)) return made;
     if (type->decl->module == context.program.core() && !isBuiltinValue(type) && fieldsOf(type->decl).empty())
         return coerce(context, argument, type);

@@ -1,6 +1,7 @@
 #include "sema/flow/slangc_faults.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/diagnostics/slangc_faults.h"
 #include "base/hash.h"
@@ -61,6 +62,13 @@ void checkDefault(const Expr& expr, Diagnostics& diagnostics) {
         diagnostics.report(expr.range, diag::slangcCrashesOnGenericDefault);
 }
 
+/// As a parameter, or as what it captures.
+bool isLambdaGivenInterface(Decl* function) {
+    const auto isInterface = [](Decl* variable) { return isInterfaceType(withoutNoDiff(typeOf(variable))); };
+    return isClosure(function->parent) && (std::ranges::any_of(parametersOf(function), isInterface) ||
+                                           std::ranges::any_of(fieldsOf(function->parent), isInterface));
+}
+
 void checkExpr(const Expr& expr, Diagnostics& diagnostics) {
     switch (expr.kind) {
     case ExprKind::Assign:
@@ -94,8 +102,11 @@ void checkExpr(const Expr& expr, Diagnostics& diagnostics) {
 void warnOfSlangcFaults(const Body& body, Diagnostics& diagnostics) {
     if (isBuiltin(body.function)) return;
     std::vector<const Expr*> voidTries;
+    bool mayDispatch = isLambdaGivenInterface(body.function);
     forEachExpr(body.root, [&](const Expr& expr) {
         checkExpr(expr, diagnostics);
+        if (expr.kind == ExprKind::Open && std::exchange(mayDispatch, false))
+            diagnostics.report(expr.range, diag::slangcCrashesOnLambdaDispatch);
         if (expr.kind == ExprKind::Try && is(expr.type, BuiltinType::Void)) voidTries.push_back(&expr);
     });
     bool usesErrors = !voidTries.empty() && signatureOf(selfRef(body.function)).error != nullptr;

@@ -21,6 +21,7 @@ void structs(Plain plain) {
     Row unbraced = { 1, 2 }; // error E30019
     Either either; // error E30622
     Closed closed = {}; // error E30513
+    let word = Bits({}); // error E39999
     Bits bits = { 1, 2 }; // error E30523
     Chained chained = { 4 }; // error L5009
     Texture2D texture = { 1 }; // error E30513

@@ -19,9 +19,10 @@ int faults(Limits limits, inout int3 v) throws int {
     return limits.most; // warning L6230
 }
 
-interface IShape {}
+interface IShape { int sides(); }
 int moreFaults(IShape shape, inout int steps) {
     let tagged = makeTuple(shape, 1); // warning L6238
+    let count = () => shape.sides(); // warning L6239
     do {
         defer steps++; // warning L6237
         return try checked(steps);

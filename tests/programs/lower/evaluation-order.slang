@@ -10,6 +10,8 @@ static int total;
 groupshared uint hits;
 struct Watched {
     Packed stored;
+    int2x2 cells;
+    property int2x2 grid { get { total++; return cells; } set { cells = newValue; } }
     property Packed packed { get { total++; return stored; } set { stored = newValue; } }
 }
 
@@ -57,6 +59,9 @@ void computeMain() {
     total = 0;
     watched.packed.plain = total;
     result[10] = watched.stored.plain; // expect: 1
+    total = 0;
+    watched.grid._m00_m11 += two;
+    result[11] = total * 10 + watched.cells[1][1]; // expect: 22
     int counter = two;
-    result[11] = makeTuple(counter, counter++)._0; // expect: 2
+    result[12] = makeTuple(counter, counter++)._0; // expect: 2
 }
