@@ -36,7 +36,8 @@ MORE_SIGNATURES = [
         WaveGetConvergedMask SubpassInput.SubpassLoad""".split()),
     *(f"void WaveMask{name}(uint mask, uint value)"
       for name in f"{MASKED} AllEqual ReadLaneFirst Match".split()),
-    *(f"void WaveMask{name}(uint mask, bool value)" for name in "AllTrue AnyTrue Ballot CountBits PrefixCountBits".split()),
+    *(f"void WaveMask{name}(uint mask, bool value)"
+      for name in "AllTrue AnyTrue Ballot CountBits PrefixCountBits".split()),
     *(f"void WaveMask{name}(uint mask, uint value, int lane)" for name in "ReadLaneAt BroadcastLaneAt Shuffle".split()),
     *(f"void {name}(uint mask)" for name in
       "WaveMaskIsFirstLane AllMemoryBarrierWithWaveMaskSync GroupMemoryBarrierWithWaveMaskSync".split()),
@@ -222,7 +223,8 @@ def calls_of(signature: str) -> list[tuple[str, int, Probe]]:
 
 
 def documented_calls(reference: Path) -> list[tuple[str, int, Probe]]:
-    calls = [(name, 0, (f"{written} value", "")) for name, written in (dict(zip(TYPES, TYPES, strict=True)) | ALIASES).items()]
+    types = {name: name for name in TYPES} | ALIASES
+    calls = [(name, 0, (f"{written} value", "")) for name, written in types.items()]
     calls += [each for signature in MORE_SIGNATURES for each in calls_of(signature)]
     for page in sorted(reference.rglob("*.md")):
         text = page.read_text()

@@ -24,9 +24,10 @@ INPUTS = [float_bits(0.625), float_bits(0.375), 1]
 BATCH = 12
 RESULTS = 6
 TOLERANCE = 2e-3
-FIRST_ORDER = """[Differentiable] float slope(float x, float y, int k)
+SLOPE = """[Differentiable] float slope(float x, float y, int k)
 { return fwd_diff(f)(diffPair(x, 1.0), diffPair(y, 0.5), k).d; }
-void probe(int at, float x, float y, int k) {
+"""
+FIRST_ORDER = """void probe(int at, float x, float y, int k) {
     let forward = fwd_diff(f)(diffPair(x, 1.0), diffPair(y, 0.5), k);
     var dx = diffPair(x); var dy = diffPair(y);
     bwd_diff(f)(dx, dy, k, 1.0);
@@ -54,7 +55,8 @@ def function_case(name: str, pieces: list[tuple[str, str]], order: int) -> Case:
     declarations = "".join(spelt(piece[0], index) + "\n" for index, piece in enumerate(pieces))
     body = "".join(f"    {{ {spelt(piece[1], index)} }}\n" for index, piece in enumerate(pieces))
     function = f"[Differentiable] float f(float v, float w, int k) {{\n{body}    return v + 0.5 * w;\n}}\n"
-    return Case(name, declarations + function + FIRST_ORDER + (SECOND_ORDER if order > 1 else "") + "}\n")
+    probe = SLOPE + FIRST_ORDER + SECOND_ORDER if order > 1 else FIRST_ORDER
+    return Case(name, declarations + function + probe + "}\n")
 
 
 def builtin_calls() -> list[str]:

@@ -1,4 +1,4 @@
-// Derivatives that slangc gets wrong without a word.
+// Derivatives that slangc gets wrong, or stops at with no diagnostic of its own.
 #pragma once
 
 #include "base/diagnostic.h"
@@ -14,7 +14,8 @@ inline constexpr DiagnosticKind slangcKeepsOldDerivative{
     "slangc leaves '{}' the derivative that it had before this call wrote it; pass a new variable"};
 inline constexpr DiagnosticKind slangcSkipsExpandedCall{
     "L6253", Severity::Warning,
-    "inside 'expand', slangc does not differentiate what a call writes to '{}'; return the value and assign it"};
+    "slangc passes no derivative through '{}' here, because its generic arguments name an element of a pack; use an "
+    "array, or a parameter for each"};
 inline constexpr DiagnosticKind slangcLeavesTangentUnset{
     "L6254", Severity::Warning,
     "slangc's 'fwd_diff' of '{}' reads an undefined derivative, that of a local which has none when it is passed as "
@@ -24,5 +25,13 @@ inline constexpr DiagnosticKind slangcLeavesPairUnset{
     "L6255", Severity::Warning,
     "'{}.d' is undefined when slangc's code calls this rule, since the parameter is not 'inout' in '{}'; set it, and "
     "do not add to it"};
+inline constexpr DiagnosticKind slangcLacksSecondOrder{
+    "L6256", Severity::Warning,
+    "slangc stops at a second derivative of '{}', because it reaches an 'out' or 'inout' argument, an interface's "
+    "method or a stand-in for a derivative; write that call out"};
+inline constexpr DiagnosticKind slangcDropsSmallerType{
+    "L6257", Severity::Warning,
+    "'{}' reaches an interface value that may hold types of different sizes, and slangc's 'fwd_diff' loses the "
+    "derivative of the smaller; pad them to one size"};
 
 }  // namespace slanglens::diag

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/cancellation.h"
 #include "sema/flow/summary.h"
 #include "sema/flow/walk.h"
 
@@ -25,6 +26,7 @@ CapabilitySet CapabilityInference::of(const CapabilityUse& use) {
     // This is also the answer for a recursive call.
     if (const auto [found, isNew] = known_.insert({use.decl, CapabilitySet::everything()}); !isNew)
         return found->second;
+    checkCancelled();
     const Uses* inside = depth_ < deepest ? usesInside(use) : nullptr;
     ++depth_;
     CapabilitySet set = inside != nullptr ? of(*inside) : CapabilitySet::everything();

@@ -58,6 +58,33 @@ void noteSteps(Diagnostic& diagnostic, const Path& path) {
         diagnostic.note(path[index].range, fmt::format("it calls '{}'", displayName(path[index].callee)));
 }
 
+/// Finds a function whose summary marks some place in it.
+class MarkSearch {
+public:
+    MarkSearch(SourceRange BodySummary::* mark, const Test& mayEnter)
+        : mark_(mark),
+          search_(
+              [mark, mayEnter](Decl* function) {
+                  const BodySummary* summary = mayEnter(function) ? summaryOf(function) : nullptr;
+                  return summary != nullptr && (summary->*mark).valid();
+              },
+              mayEnter) {}
+
+    bool finds(BodySummary::Call call) { return !search_.from(call).empty(); }
+
+    void report(BodySummary::Call call, const DiagnosticKind& kind, const char* what, Diagnostics& diagnostics) {
+        const Path path = search_.from(call);
+        if (path.empty()) return;
+        Diagnostic& diagnostic = diagnostics.report(call.range, kind, displayName(call.callee));
+        noteSteps(diagnostic, path);
+        diagnostic.note(summaryOf(path.back().callee)->*mark_, what);
+    }
+
+private:
+    SourceRange BodySummary::* mark_;
+    CallSearch search_;
+};
+
 bool hasOnlyBackwardRule(Module& module, Decl* function) {
     const auto has = [&](RuleKind kind) { return writtenRuleOf(&module, selfRef(function), kind) != nullptr; };
     for (const char* name :
@@ -91,36 +118,42 @@ bool hasSideEffect(const Expr& expr) {
 }
 
 void checkDerivativeCalls(Module& module, const std::vector<const BodySummary*>& summaries, Diagnostics& diagnostics) {
-    CallSearch backwardOnly([&](Decl* function) { return hasOnlyBackwardRule(module, function); },
-                            isDifferentiatedFromBody);
     const auto runsItsBody = [&](Decl* function) {
         return writtenRuleOf(&module, selfRef(function), RuleKind::Backward) == nullptr;
     };
-    CallSearch effects(
-        [&](Decl* function) {
-            const BodySummary* summary = runsItsBody(function) ? summaryOf(function) : nullptr;
-            return summary != nullptr && summary->sideEffect.valid();
-        },
-        runsItsBody);
     const auto isLinearized = [&](Decl* function) {
         return asksForDerivative(function) && writtenRuleOf(&module, selfRef(function), RuleKind::Forward) == nullptr;
     };
-    CallSearch unsetTangents(
+    MarkSearch effects(&BodySummary::sideEffect, runsItsBody);
+    MarkSearch unsetTangents(&BodySummary::unsetTangent, isLinearized);
+    MarkSearch mixedSizes(&BodySummary::mixedSizes, isLinearized);
+    MarkSearch obstacles(&BodySummary::secondOrderObstacle, isLinearized);
+    CallSearch secondOrders(
         [&](Decl* function) {
             const BodySummary* summary = isLinearized(function) ? summaryOf(function) : nullptr;
-            return summary != nullptr && summary->unsetTangent.valid();
+            return summary != nullptr && std::ranges::any_of(summary->activeForwardCalls, [&](BodySummary::Call call) {
+                       return obstacles.finds(call);
+                   });
         },
         isLinearized);
+    CallSearch backwardOnly([&](Decl* function) { return hasOnlyBackwardRule(module, function); },
+                            isDifferentiatedFromBody);
+    const auto checkSecondOrder = [&](BodySummary::Call outer) {
+        const Path path = secondOrders.from(outer);
+        for (const BodySummary::Call& inner : path.empty() ? Path() : summaryOf(path.back().callee)->activeForwardCalls)
+            obstacles.report({inner.callee, outer.range}, diag::slangcLacksSecondOrder, "such a call", diagnostics);
+    };
     for (const BodySummary* summary : summaries) {
-        for (const BodySummary::Call& call : summary->forwardCalls) {
-            const Path path = unsetTangents.from(call);
-            if (path.empty()) continue;
-            Diagnostic& diagnostic =
-                diagnostics.report(call.range, diag::slangcLeavesTangentUnset, displayName(call.callee));
-            noteSteps(diagnostic, path);
-            diagnostic.note(summaryOf(path.back().callee)->unsetTangent, "the local");
+        for (const BodySummary::Call& call : summary->secondOrderCalls)
+            obstacles.report(call, diag::slangcLacksSecondOrder, "such a call", diagnostics);
+        for (const BodySummary::Call& call : summary->backwardCalls) {
+            effects.report(call, diag::slangcSkipsEffects, "the side effect", diagnostics);
+            checkSecondOrder(call);
         }
         for (const BodySummary::Call& call : summary->forwardCalls) {
+            unsetTangents.report(call, diag::slangcLeavesTangentUnset, "the local", diagnostics);
+            mixedSizes.report(call, diag::slangcDropsSmallerType, "the second type", diagnostics);
+            checkSecondOrder(call);
             const Path path = backwardOnly.from(call);
             if (path.empty()) continue;
             Decl* last = path.back().callee;
@@ -130,13 +163,6 @@ void checkDerivativeCalls(Module& module, const std::vector<const BodySummary*>&
             noteSteps(diagnostic, path);
             diagnostic.note(writtenRuleOf(&module, selfRef(last), RuleKind::Backward)->decl->range,
                             "its backward derivative");
-        }
-        for (const BodySummary::Call& call : summary->backwardCalls) {
-            const Path path = effects.from(call);
-            if (path.empty()) continue;
-            Diagnostic& diagnostic = diagnostics.report(call.range, diag::slangcSkipsEffects, displayName(call.callee));
-            noteSteps(diagnostic, path);
-            diagnostic.note(summaryOf(path.back().callee)->sideEffect, "the side effect");
         }
     }
 }

@@ -100,8 +100,12 @@ private:
     }
 
     void walkLoop(const Stmt& loop) {
-        ++values_.loopDepth;
         const bool isUnrolled = loop.kind == StmtKind::CompileTimeFor;
+        const auto asksToUnroll = [](const syntax::Attribute& attribute) { return attribute.name == "ForceUnroll"; };
+        const bool willUnroll =
+            isUnrolled || (loop.syntax != nullptr && std::ranges::any_of(loop.syntax->attributes, asksToUnroll));
+        ++values_.loopDepth;
+        values_.unrolledDepth += willUnroll ? 1 : 0;
         if (isUnrolled) values_.declare(loop.decl, ValueTracker::constant);
         const std::vector<size_t> slots = values_.openLoop(loop);
         const State header = state();
@@ -123,7 +127,9 @@ private:
             if (!isUnrolled) graph_.repeatingLoops.push_back(&loop);
         }
         state() = std::move(after);
+        ++values_.run;
         --values_.loopDepth;
+        values_.unrolledDepth -= willUnroll ? 1 : 0;
     }
 
     void walkSwitch(const Stmt& stmt) {

@@ -203,7 +203,8 @@ void checkEarlyReturn(const DerivativeFlow& flow, Diagnostics& diagnostics) {
     if (graph.exits.size() > 1 && !statements.empty() && statements.back()->kind == StmtKind::Return &&
         isInterfaceType(graph.signature.result) && differentialOf(graph.function, graph.signature.result) != nullptr)
         diagnostics.report(graph.exits.front().range, diag::slangcRefusesDerivative,
-                           "an early return of an interface value", "put the rest in an 'else'");
+                           "an early return of an interface value",
+                           "assign it to a variable, and return that at the end");
 }
 
 bool isDifferentiableFunc(Decl* site, Type type) {

@@ -49,13 +49,18 @@ bool mayBeOneElement(const ValueGraph& graph, NodeId first, NodeId second) {
     if (version != versionOf(graph, second) || !isSameExpr(left.operands[0], right.operands[0]) ||
         isSameExpr(withoutOffset(left.operands[1]), withoutOffset(right.operands[1])))
         return false;
+    // In a loop it happens only to a variable that the loop changes.
+    const Node& whole = graph.nodes[version];
+    const bool changes = whole.isInLoop && (whole.kind == NodeKind::Write || whole.kind == NodeKind::Merge) &&
+                         graph.inputsOf(version).size() > 1;
+    if (graph.nodes[first].isInLoop && !changes) return false;
     const int constants = (foldConstant(graph.function->program(), left.operands[1]) != nullptr ? 1 : 0) +
                           (foldConstant(graph.function->program(), right.operands[1]) != nullptr ? 1 : 0);
     // A known element of a list is taken straight from the list.
     return constants == 0 || (constants == 1 && !isWrittenOut(graph, version));
 }
 
-/// In straight code outside loops, the gradient of one read of an element replaces that of another.
+/// In straight code, the gradient of one read of an element replaces that of another.
 void checkAliasedReads(const DerivativeFlow& flow, Diagnostics& diagnostics) {
     constexpr size_t mostCompared = 64;
     const ValueGraph& graph = flow.graph;
@@ -76,14 +81,65 @@ void checkAliasedReads(const DerivativeFlow& flow, Diagnostics& diagnostics) {
     }
 }
 
+bool namesElement(const Term* term) {
+    return term->kind == TermKind::Each || (term->hasParameters && std::ranges::any_of(term->arguments, namesElement));
+}
+
+/// The operators and methods of built-in types are no calls to slangc.
+bool isInstancePerElement(const Expr& call) {
+    const Decl* callee = calleeOf(call);
+    const bool isOperation =
+        isBuiltin(callee) && (callee->parent->kind != DeclKind::Module || callee->name.text().starts_with("operator"));
+    return !isOperation && std::ranges::any_of(call.term->arguments, namesElement);
+}
+
+/// Whether slangc fails to differentiate the forward derivative of this call.
+bool stopsSecondOrder(const DerivativeFlow& flow, NodeId call) {
+    const DerivativeFlow::Callee& callee = flow.calleeAt(call);
+    const Expr& expr = *flow.graph.nodes[call].expr;
+    const auto isOutput = [&](const Edge& use) {
+        return flow.graph.nodes[use.to].kind == NodeKind::Output && flow.canCarry(use.to);
+    };
+    if (expr.term->kind == TermKind::Forward || std::ranges::any_of(flow.graph.usesOf(call), isOutput)) return true;
+    return !isBuiltin(callee.decl) &&
+           (isRequirement(callee.decl) || hasAttribute(callee.decl, "TreatAsDifferentiable") ||
+            hasAttribute(callee.decl, "PrimalSubstitute"));
+}
+
+void checkCalls(const DerivativeFlow& flow, BodySummary& summary, Diagnostics& diagnostics) {
+    for (NodeId id = 0; id < flow.graph.nodes.size(); ++id) {
+        const Node& node = flow.graph.nodes[id];
+        if (node.kind != NodeKind::Call || !flow.active.has(id) || !flow.useful.has(id)) continue;
+        if (isInstancePerElement(*node.expr))
+            diagnostics.report(node.range, diag::slangcSkipsExpandedCall, displayName(calleeOf(*node.expr)));
+        if (!summary.secondOrderObstacle.valid() && stopsSecondOrder(flow, id))
+            summary.secondOrderObstacle = node.range;
+        Decl* primal = calleeOf(*node.expr);
+        if (node.expr->term->kind == TermKind::Forward && primal->unit == &primal->module->unit)
+            summary.activeForwardCalls.push_back({primal, node.range});
+    }
+}
+
+/// Forward mode loses the derivative of the smaller one.
+void checkMixedSizes(const DerivativeFlow& flow, BodySummary& summary) {
+    HashMap<Type, const Term*> sizes;
+    bool isAnyActive = false;
+    for (NodeId id = 0; id < flow.graph.nodes.size() && !summary.mixedSizes.valid(); ++id) {
+        const Node& node = flow.graph.nodes[id];
+        if (node.kind != NodeKind::Operation || node.expr->kind != ExprKind::Erase || !flow.useful.has(id)) continue;
+        const std::span<const Edge> uses = flow.graph.usesOf(id);
+        if (!uses.empty() && flow.graph.nodes[uses[0].to].kind == NodeKind::Call) continue;
+        const Term* size =
+            makeTerm(flow.graph.function->program(), TermKind::SizeOf, {&node.expr->operands[0]->type, 1});
+        isAnyActive = isAnyActive || flow.active.has(id);
+        if (sizes.insert({node.type, size}).first->second != size && isAnyActive) summary.mixedSizes = node.range;
+    }
+}
+
 class OutputChecker {
 public:
     OutputChecker(const DerivativeFlow& flow, BodySummary& summary, Diagnostics& diagnostics)
-        : flow_(flow), graph_(flow.graph), summary_(summary), diagnostics_(diagnostics) {
-        forEachExpr(bodyOf(graph_.function)->root, [&](const Expr& expr) {
-            if (expr.kind == ExprKind::Expand) forEachExpr(&expr, [&](const Expr& inner) { expanded_.insert(&inner); });
-        });
-    }
+        : flow_(flow), graph_(flow.graph), summary_(summary), diagnostics_(diagnostics) {}
 
     void check() {
         for (NodeId id = 0; id < graph_.nodes.size(); ++id) {
@@ -103,13 +159,10 @@ private:
 
     void checkOutput(NodeId write, NodeId output) {
         const Edge& edge = graph_.inputsOf(output)[0];
-        const Node& call = graph_.nodes[edge.from];
         const Node& written = graph_.nodes[write];
         const bool isPaired = passes(output) && flow_.canCarry(output);
         const bool isOut = flow_.calleeAt(edge.from).parameters[edge.operand].direction == Direction::Out;
-        if (isPaired && expanded_.contains(call.expr) && flow_.active.has(output)) {
-            diagnostics_.report(call.range, diag::slangcSkipsExpandedCall, graph_.nameOf(written.variable));
-        } else if (hasDerivative_.contains(written.variable)) {
+        if (hasDerivative_.contains(written.variable)) {
             if (isOut && !isPaired && graph_.inputsOf(write).size() == 1)
                 diagnostics_.report(written.range, diag::slangcKeepsOldDerivative, graph_.nameOf(written.variable));
         } else if ((!isOut || !isPaired) && written.variable->kind == DeclKind::Variable &&
@@ -122,7 +175,6 @@ private:
     const ValueGraph& graph_;
     BodySummary& summary_;
     Diagnostics& diagnostics_;
-    HashSet<const Expr*> expanded_;
     /// The variables that have been given one so far.
     HashSet<const Decl*> hasDerivative_;
 };
@@ -133,6 +185,8 @@ void checkMiscompiles(const DerivativeFlow& flow, BodySummary& summary, Diagnost
     Decl* function = flow.graph.function;
     if (differentiabilityOf(function, selfRef(function)) == Differentiability::Backward)
         checkAliasedReads(flow, diagnostics);
+    checkCalls(flow, summary, diagnostics);
+    checkMixedSizes(flow, summary);
     OutputChecker(flow, summary, diagnostics).check();
 }
 

@@ -18,6 +18,8 @@ void noteDerivativeCall(const Expr& call, BodySummary& summary) {
     const Term* innermost = call.term;
     while ((*innermost)[0]->kind != TermKind::Ref) innermost = (*innermost)[0];
     if (innermost->kind == TermKind::Forward) summary.forwardCalls.push_back({primal, call.range});
+    if (innermost != call.term && innermost->kind == TermKind::Forward)
+        summary.secondOrderCalls.push_back({primal, call.range});
     if (call.term->kind == TermKind::Backward) summary.backwardCalls.push_back({primal, call.range});
 }
 

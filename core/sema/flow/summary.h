@@ -42,6 +42,13 @@ struct BodySummary {
     SourceRange sideEffect;
     /// Its first local whose derivative is undefined in slangc's forward mode, if any.
     SourceRange unsetTangent;
+    /// Its first interface value that may hold either of two types of different sizes, if any.
+    SourceRange mixedSizes;
+    /// The functions whose forward derivative it differentiates at once, and those that its own derivative would.
+    std::vector<Call> secondOrderCalls;
+    std::vector<Call> activeForwardCalls;
+    /// Its first call that keeps slangc from doing so with this body, if any.
+    SourceRange secondOrderObstacle;
     /// The `inout DifferentialPair` parameters that the body forgets, should it be a backward derivative.
     std::vector<Decl*> unwrittenPairs;
     /// The parameters whose derivative the body never reads, should it be a derivative that computes something.

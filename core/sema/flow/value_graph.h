@@ -39,8 +39,9 @@ struct Node {
     bool isBorrowed = false;
     /// A Merge after a loop or a `&&` that writes the variable, which slangc takes to have run.
     bool countsAsSet = false;
-    /// Numbers the runs of statements with no branch between them. It is zero inside a loop.
+    /// Numbers the runs of statements with no branch between them. It is zero inside an unrolled loop.
     uint32_t run = 0;
+    bool isInLoop = false;
     /// For a Read or a Write, the variable's name.
     SourceRange range;
     const Expr* expr = nullptr;

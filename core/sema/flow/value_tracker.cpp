@@ -15,7 +15,8 @@ ValueTracker::ValueTracker(ValueGraph& graph) : graph_(graph) {
 
 NodeId ValueTracker::add(Node node) {
     node.isUnderNoDiff = isUnderNoDiff_;
-    node.run = loopDepth == 0 ? run : 0;
+    node.run = unrolledDepth == 0 ? run : 0;
+    node.isInLoop = loopDepth > 0;
     hasUndefined_ = hasUndefined_ || node.kind == NodeKind::Undefined;
     graph_.nodes.push_back(node);
     return static_cast<NodeId>(graph_.nodes.size() - 1);

@@ -48,6 +48,7 @@ public:
     /// For `Node::run`.
     uint32_t run = 1;
     int loopDepth = 0;
+    int unrolledDepth = 0;
 
 private:
     /// Null for a variable that is not tracked, such as one of an enclosing function.

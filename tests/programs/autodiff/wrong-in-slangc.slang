@@ -1,10 +1,11 @@
 // Derivatives that slangc gets wrong: ours follow calculus, and the line has a warning.
-// expect: 6  2  0.5  4  3
+// expect: 6  2  0.5  4  3  4  2
 RWStructuredBuffer<float> result;
 
 [Differentiable] float product(float a[2], int i, int j) { return a[i] * a[j]; } // warning L6251
 [Differentiable] float neighbours(float a[3], int i) { return a[i] * a[i + 1] * a[(i + 2) % 3] * a[i]; }
 [Differentiable] float inLoop(float a[2], int j) { float s = 0; for (int i = 0; i < 2; i++) s += a[i] * a[j]; return s; }
+[Differentiable] float spread(float a[2], int j) { for (int i = 0; i < 2; i++) a[i] += a[j]; return a[1]; } // warning L6251
 
 void reset(out float a) { a = 2; }
 [Differentiable] float overwritten(float x) { float t = x; reset(t); return t * x; } // warning L6252
@@ -23,6 +24,12 @@ interface IShape : IDifferentiable { [Differentiable] float area(); };
 struct Square : IShape { float side; [Differentiable] float area() { return side * side; } };
 [Differentiable] IShape atLeastOne(float side) { if (side < 1) return Square(1); return Square(side); } // warning L6201
 
+struct Oblong : IShape { float2 sides; [Differentiable] float area() { return sides.x * sides.y; } };
+[Differentiable] float either(float x) { IShape shape = Square(x); if (x > 9) shape = Oblong(x); return shape.area(); }
+
+[Differentiable] float withSquare(float x) { float sum = x; addSquare(sum, x); return sum; }
+[Differentiable] float slope(float x) { return fwd_diff(withSquare)(diffPair(x, 1.0)).d; }
+
 [shader("compute")] [numthreads(1, 1, 1)]
 void computeMain()
 {
@@ -35,4 +42,6 @@ void computeMain()
     result[3] = fwd_diff(squares)(x).d; // warning L6254
     bwd_diff(tripled)(x, 1);
     result[4] = x.d;
+    result[5] = fwd_diff(either)(diffPair(2.0, 1.0)).d; // warning L6257
+    result[6] = fwd_diff(slope)(diffPair(2.0, 1.0)).d; // warning L6256
 }

@@ -75,13 +75,13 @@ SamplerComparisonState comparison;
 }
 [shader("fragment")] float4 sizes() : SV_Target {
     uint a, b, c, levels;
-    float x, y, z;
+    float x, y, z, w;
     float4 sum = 0;
     line1.GetDimensions(0, a, levels); sum.x += a + levels;
     plane.GetDimensions(x, y); sum.x += x + y;
     plane.GetDimensions(1, a, b, levels); sum.x += a + b + levels;
     planes.GetDimensions(a, b, c); sum.x += a + b + c;
-    volume.GetDimensions(1, x, y, z, levels); sum.x += x + y + z + levels;
+    volume.GetDimensions(1, x, y, z, w); sum.x += x + y + z + w;
     cubes.GetDimensions(a, b, c); sum.x += a + b + c;
     samples.GetDimensions(a, b, c); sum.x += a + b + c;
     combined.GetDimensions(a, b); sum.x += a + b;
