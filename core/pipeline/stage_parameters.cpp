@@ -56,8 +56,8 @@ void checkStageParameters(const Term* function, Stage stage, Diagnostics& diagno
         if (parameter.decl->has(syntax::Modifier::Uniform) || isResource(type) || is(type, BuiltinType::Pointer))
             continue;
         const bool isOutput = parameter.direction == Direction::Out || parameter.direction == Direction::InOut;
-        const bool isSystemValue = !parameter.decl->syntax->modifiers.semantics.empty();
-        if ((stage == Stage::Miss || stage == Stage::Callable) && !isOutput && !isSystemValue) {
+
+        if ((stage == Stage::Miss || stage == Stage::Callable) && !isOutput) {
             diagnostics.report(parameter.decl->range, diag::stageHasNoInputs, stageName(stage), parameter.name);
         } else if ((stage == Stage::Vertex || stage == Stage::Fragment) && containsType(type, isInterfaceType)) {
             diagnostics.report(parameter.decl->range, diag::interfaceVaries, stageName(stage));

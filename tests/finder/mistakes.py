@@ -24,7 +24,8 @@ SLANGC_FAULTS = ("E99997", "E99998", "E99999")
 NAME = r"\b[A-Za-z_]\w*\b"
 VALUE = r"(?<=[=(,] )[\w.]+(?=[,;)])|(?<=\()[\w.]+(?=[,)])"
 STATEMENT = r"(?m)(?<=^)[ \t]+\w[^\n{}]*;"
-DECLARATION_START = r"(?m)(?:(?<=[(,] )|(?<=\()|(?<=^)|(?<=^    ))(?!return)(?=[A-Za-z]\w*(?:<[\w, ]+>)? \w+ *[=;,)(:\[])"
+DECLARATION_START = (r"(?m)(?:(?<=[(,] )|(?<=\()|(?<=^)|(?<=^    ))(?!return|case)"
+                     r"(?=[A-Za-z]\w*(?:<[\w, ]+>)? \w+ *[=;,)(:\[])")
 TYPES = ("void", "bool", "bool2", "int", "int3", "uint", "uint2", "uint8_t", "int64_t", "half", "float", "float2",
          "float3", "float4", "double", "float2x2", "float4x4", "Texture2D", "SamplerState")
 MODIFIERS = ("const", "static", "in", "out", "inout", "uniform", "groupshared", "no_diff", "public", "internal",
