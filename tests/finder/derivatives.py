@@ -76,6 +76,14 @@ def mixed_case(seed: int, names: list[str], order: int) -> Case:
     return function_case(f"seed {seed} ({', '.join(chosen)})", pieces, order)
 
 
+def without_unused(source: str) -> str:
+    """The random programs share some helpers, which would bring their warnings to every one of them."""
+    for line, name in reversed(re.findall(r"^(\[Differentiable\] [^(\n]*? (\w+)(?:<.*?>)?\(.*\}\n)", source, re.M)):
+        if len(re.findall(rf"\b{name}\b", source)) == 1:
+            source = source.replace(line, "")
+    return source
+
+
 def random_cases(generator: Path, first: int, count: int) -> list[Case]:
     with tempfile.TemporaryDirectory() as folder:
         subprocess.run([generator, str(first), str(count), folder], check=True)
@@ -84,7 +92,8 @@ def random_cases(generator: Path, first: int, count: int) -> list[Case]:
         let r = probe(DifferentialPair<float[4]>({ x, y, -x, x * y }, { 1.0, 0.5, -0.25, 0.75 }));
         for (int i = 0; i < 4; i++) result[at + i] = asuint(r[i]);
     }"""
-    return [Case(name, text.split("result;\n", 1)[1].split("[shader(")[0] + probe) for name, text in texts.items()]
+    return [Case(name, without_unused(text.split("result;\n", 1)[1].split("[shader(")[0]) + probe)
+            for name, text in texts.items()]
 
 
 def program_of(cases: list[Case]) -> str:

@@ -33,5 +33,9 @@ inline constexpr DiagnosticKind slangcDropsSmallerType{
     "L6257", Severity::Warning,
     "'{}' reaches an interface value that may hold types of different sizes, and slangc's 'fwd_diff' loses the "
     "derivative of the smaller; pad them to one size"};
+inline constexpr DiagnosticKind pointerHasNoDifferential{
+    "L6258", Severity::Warning,
+    "this '{}' does not come from a parameter, so it has no differential: slangc stops here, and ours is all zeros; "
+    "pass it in"};
 
 }  // namespace slanglens::diag

@@ -87,6 +87,7 @@ DerivativeFlow::Callee DerivativeFlow::describe(const Term* callable) {
 }
 
 bool DerivativeFlow::isPointerType(Type type) const {
+    if (is(componentType(type), BuiltinType::Scalar)) return false;
     const Type pair = pairOf(graph.function, type);
     return pair != nullptr && is(pair, BuiltinType::DifferentialPtrPair);
 }

@@ -33,6 +33,8 @@ public:
     explicit DerivativeFlow(const ValueGraph& values);
 
     bool hasDerivative(Type type);
+    /// Whether it is an `IDifferentiablePtrType`.
+    bool isPointerType(Type type) const;
     bool isNoDiffParameter(const Decl* variable) const { return noDiff_.contains(variable); }
     /// Of a Call node.
     const Callee& calleeAt(NodeId call) const { return callees_.at(call); }
@@ -54,7 +56,6 @@ public:
 
 private:
     Callee describe(const Term* callable);
-    bool isPointerType(Type type) const;
     bool holdsDerivative(const Expr& part);
     void classify(NodeId id);
     void classifyWrite(NodeId id);

@@ -1,6 +1,7 @@
 // Where slangc makes a derivative without a word, and it is wrong.
 #include <algorithm>
 
+#include "base/diagnostics/autodiff.h"
 #include "base/diagnostics/miscompiled.h"
 #include "sema/flow/derivative_flow.h"
 #include "sema/flow/slangc_differences.h"
@@ -136,6 +137,32 @@ void checkMixedSizes(const DerivativeFlow& flow, BodySummary& summary) {
     }
 }
 
+void checkPointerTypes(const DerivativeFlow& flow, Diagnostics& diagnostics) {
+    const ValueGraph& graph = flow.graph;
+    for (NodeId id = 0; id < graph.nodes.size(); ++id) {
+        const Node& node = graph.nodes[id];
+        if (node.kind == NodeKind::Write && flow.active.has(id) && flow.useful.has(id) && node.expr != nullptr &&
+            flow.isPointerType(node.type)) {
+            const bool isOutput = graph.nodes[graph.inputsOf(id)[0].from].kind == NodeKind::Output;
+            if (isOutput || node.isInLoop) {
+                diagnostics.report(node.range, diag::slangcRefusesDerivative,
+                                   isOutput ? "a pointer type that is passed as 'out' or 'inout'"
+                                            : "a pointer type that a loop changes",
+                                   "get a new one from a call");
+            }
+        }
+        if (node.kind != NodeKind::Call || !flow.calleeAt(id).isDifferentiable || node.isUnderNoDiff ||
+            isBuiltin(flow.calleeAt(id).decl) || flow.calleeAt(id).decl->isSynthesized || !flow.useful.has(id))
+            continue;
+        for (const Edge& edge : graph.inputsOf(id)) {
+            const SignatureParameter& parameter = flow.calleeAt(id).parameters[edge.operand];
+            if (!flow.active.has(edge.from) && !parameter.isNoDiff && flow.isPointerType(parameter.type))
+                diagnostics.report(node.expr->operands[edge.operand]->range, diag::pointerHasNoDifferential,
+                                   toString(parameter.type));
+        }
+    }
+}
+
 class OutputChecker {
 public:
     OutputChecker(const DerivativeFlow& flow, BodySummary& summary, Diagnostics& diagnostics)
@@ -183,8 +210,10 @@ private:
 
 void checkMiscompiles(const DerivativeFlow& flow, BodySummary& summary, Diagnostics& diagnostics) {
     Decl* function = flow.graph.function;
-    if (differentiabilityOf(function, selfRef(function)) == Differentiability::Backward)
+    if (differentiabilityOf(function, selfRef(function)) == Differentiability::Backward) {
         checkAliasedReads(flow, diagnostics);
+        checkPointerTypes(flow, diagnostics);
+    }
     checkCalls(flow, summary, diagnostics);
     checkMixedSizes(flow, summary);
     OutputChecker(flow, summary, diagnostics).check();

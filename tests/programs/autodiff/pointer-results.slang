@@ -81,14 +81,14 @@ DifferentialPtrPair<Cursor> countedPair(DifferentialPtrPair<Cursor> c)
     for (int i = 0; i < 3; i++)
     {
         product *= c.value();
-        c = c.moved(1);
+        c = c.moved(1); // warning L6201
     }
     return product;
 }
 [Differentiable] float throughOut(Cursor c)
 {
     Cursor near, far;
-    both(c, near, far);
+    both(c, near, far); // warning L6201
     return near.value() * far.value();
 }
 [Differentiable] float throughInOut(Cursor c) { let a = take(c); return a * take(c); }
@@ -115,6 +115,7 @@ DifferentialPtrPair<Cursor> countedPair(DifferentialPtrPair<Cursor> c)
 }
 [Differentiable] float ownInOut(inout Cursor c) { let a = take(c); return a * c.value(); }
 [Differentiable] float withEffect(Cursor c, float x) { return x * counted(c).value(); }
+[Differentiable] float madeHere(float x) { return x * Cursor(1).value(); } // warning L6258
 
 DifferentialPtrPair<Cursor> row(int n) { return DifferentialPtrPair<Cursor>(Cursor(0), Cursor(4 * n)); }
 
