@@ -24,18 +24,22 @@ PRODUCTS([Differentiable], FLOAT) PRODUCTS([__readNone], INTEGER)
 // slangc has one overload for all numbers. With its bound too, ours for floats costs as much as that one.
 SCALINGS([Differentiable] [OverloadRank(1)], where T : FLOAT where T : NUMBER) SCALINGS([__readNone], where T : NUMBER)
 
-/// The product of a row and a matrix. For `bool`, `or` is the sum and `and` the product.
+/// The product of a row and a matrix, with `|` as the sum and `&` as the product.
 [OverloadRank(-1)] vector<T, M> mul<T : LOGICAL, let N : int, let M : int>(V left, matrix<T, N, M> right) {
-    return vector<T, M>(mul(vector<int, N>(left), matrix<int, N, M>(right)));
+    vector<T, M> sum = T(0);
+    [ForceUnroll] for (int i = 0; i < N; i++) sum |= left[i] & right[i];
+    return sum;
 }
-/// The product of a matrix and a column. For `bool`, `or` is the sum and `and` the product.
+/// The product of a matrix and a column, with `|` as the sum and `&` as the product.
 [OverloadRank(-1)] V mul<T : LOGICAL, let N : int, let M : int>(matrix<T, N, M> left, vector<T, M> right) {
-    return V(mul(matrix<int, N, M>(left), vector<int, M>(right)));
+    return mul(right, transpose(left));
 }
-/// The product of two matrices. For `bool`, `or` is the sum and `and` the product.
+/// The product of two matrices, with `|` as the sum and `&` as the product.
 [OverloadRank(-1)] matrix<T, R, C> mul<T : LOGICAL, let R : int, let N : int, let C : int>(matrix<T, R, N> left,
                                                                                            matrix<T, N, C> right) {
-    return matrix<T, R, C>(mul(matrix<int, R, N>(left), matrix<int, N, C>(right)));
+    matrix<T, R, C> rows;
+    [ForceUnroll] for (int i = 0; i < R; i++) rows[i] = mul(left[i], right);
+    return rows;
 }
 
 /// The matrix with its rows as columns.

@@ -33,7 +33,7 @@
 /// A built-in type that stands for real numbers.
 [sealed] interface __BuiltinRealType : __BuiltinSignedArithmeticType {}
 /// `half`, `float` or `double`.
-[sealed] interface __BuiltinFloatingPointType : __BuiltinRealType, IFloat, IFloatingPointCoopElement {
+[sealed] interface __BuiltinFloatingPointType : __BuiltinRealType, IFloat, IFloatingPointCoopElement, ITexelElement {
     /// Pi, rounded to this type.
     static This getPi();
 }
@@ -58,7 +58,9 @@ struct void {}
     [__op(LessEqual)] bool lessThanOrEquals(This other);
 
 /// `true` or `false`.
-struct bool : __BuiltinLogicalType, IDefaultInitializable {
+struct bool : __BuiltinLogicalType, IRangedValue {
+    static const bool minValue = false;
+    static const bool maxValue = true;
     [__op(Equal)] bool equals(bool other);
     bool lessThan(bool other) { return !this & other; }
     bool lessThanOrEquals(bool other) { return !this | other; }
@@ -72,7 +74,6 @@ struct bool : __BuiltinLogicalType, IDefaultInitializable {
     [__op(Or)] bool or(bool other);
     [__op(Not)] bool not();
     __init(int val) { this = val != 0; }
-    __init() { this = false; }
 }
 
 #define NUMBER_MEMBERS(Name, least, greatest) \
@@ -80,11 +81,10 @@ struct bool : __BuiltinLogicalType, IDefaultInitializable {
     static const Name minValue = Name(least); \
     static const Name maxValue = Name(greatest); \
     typealias Element = Name; \
-    static const int elementCount = 1; \
-    __init() { this = Name(0); }
+    static const int elementCount = 1;
 
 #define INTEGER_TYPE(Name, least, greatest, ...) \
-    struct Name : __VA_ARGS__, LOGICAL, IRangedValue, IDefaultInitializable, ITexelElement { \
+    struct Name : __VA_ARGS__, LOGICAL, IRangedValue, ITexelElement { \
         NUMBER_MEMBERS(Name, least, greatest) \
         INTEGER_MEMBERS(Name) \
         static Name __highest() { return maxValue; } \
@@ -93,8 +93,7 @@ struct bool : __BuiltinLogicalType, IDefaultInitializable {
     }
 
 #define FLOAT_TYPE(Name, greatest) \
-    struct Name : FLOAT, IDifferentiableArithmetic, IRangedValue, IDefaultInitializable, ITexelElement, \
-                  IArithmeticAtomicable { \
+    struct Name : FLOAT, IRangedValue, IArithmeticAtomicable { \
         NUMBER_MEMBERS(Name, -greatest, greatest) \
         FLOAT_MEMBERS(Name) \
         typealias Differential = Name; \

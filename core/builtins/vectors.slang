@@ -40,23 +40,23 @@ struct matrix<T = float, let R : int = 4, let C : int = 4, let L : int = 0> : IR
 extension<T : IDifferentiable, let N : int> vector<T, N> : IDifferentiable { DIFFERENTIAL_MEMBERS }
 extension<T : FLOAT, let N : int> vector<T, N> : IFloat { COMPARISON_MEMBERS FLOAT_MEMBERS(T) }
 extension<T : INTEGER, let N : int> vector<T, N> : IInteger { COMPARISON_MEMBERS INTEGER_MEMBERS(T) }
-extension<T : NUMBER, let N : int> vector<T, N> : ITexelElement {
-    typealias Element = T;
-    static const int elementCount = N;
-    [OverloadRank(-1)] __init(T x) { this = x; }
-}
-extension<T : SCALAR, let N : int> vector<T, N> : IDefaultInitializable {
-    __init() { this = __zero<This>(); }
-}
-extension vector<half, 2> : IArithmeticAtomicable {}
+
+#define TEXEL(T, length) ITexelElement { \
+        typealias Element = T; \
+        static const int elementCount = length; \
+        [OverloadRank(-1)] __init(T x) { this = x; } \
+    }
+#define TEXELS(T) extension<let N : int> vector<T, N> : TEXEL(T, N)
+TEXELS(half) TEXELS(float) TEXELS(int8_t) TEXELS(int16_t) TEXELS(int) TEXELS(uint8_t) TEXELS(uint16_t) TEXELS(uint)
+// A texel has at most 128 bits.
+extension vector<double, 2> : TEXEL(double, 2)
+extension vector<int64_t, 2> : TEXEL(int64_t, 2)
+extension vector<uint64_t, 2> : TEXEL(uint64_t, 2)
 
 #undef FIRST
 #define FIRST(x) x[0][0]
 extension<T : IDifferentiable, let R : int, let C : int> matrix<T, R, C> : IDifferentiable { DIFFERENTIAL_MEMBERS }
 extension<T : FLOAT, let R : int, let C : int> matrix<T, R, C> : IFloat { COMPARISON_MEMBERS FLOAT_MEMBERS(T) }
-extension<T : SCALAR, let R : int, let C : int> matrix<T, R, C> : IDefaultInitializable {
-    __init() { this = __zero<This>(); }
-}
 
 #define SIZED(T, n) \
     typealias T##n = vector<T, n>; \

@@ -34,6 +34,7 @@ class Verdict:
 
 def canonical(name: str) -> str:
     name = re.sub(r"\s|\b(const|no_diff)\b", "", name)
+    name = re.sub(r",Access\.ReadWrite,AddressSpace\.Device,DefaultDataLayout", "", name)
     name = re.sub(r"vector<(?!T\b)(\w+),(\d)>", r"\1\2", name)
     return re.sub(r"matrix<(?!T\b)(\w+),(\d),(\d)>", r"\1\2x\3", name)
 

@@ -69,6 +69,13 @@ FUNCTIONS = {
 }
 WRITING_FUNCTIONS = ["modf({0}, {1})", "frexp({0}, {1})", "(sincos({0}, {1}, {1}), {1})"]
 
+MEMBERS = ["add({0})", "mod({0})", "neg()", "toFloat()", "toInt()", "shl(1)", "bitAnd({0})", "not()", "equals({0})",
+           "lessThan({0})", "scale(2.0)", "getCount()", "x", "xx", "xyzw", "xg", "_m00", "_11_22"]
+INTERFACES = [*filter(None, CONSTRAINTS), "IDifferentiableArithmetic", "IDefaultInitializable", "IRangedValue",
+              "ITexelElement", "IAtomicable", "IBitAtomicable", "IArray<float>", "IRWArray<float>", "ICoopElement"]
+OTHER_TYPES = ["Ptr<int>", "Optional<int>", "Array<float,2>", "Tuple<int,float>", "CoopVec<float,4>",
+               "DifferentialPair<float>", "BFloat16"]
+
 RESOURCES = """Texture2D<float4> plane; Texture2DArray<float> layers; Texture3D<uint2> volume; TextureCube cube;
 RWTexture2D<float4> image; Buffer<float4> texels; Sampler2D combined; SamplerState sampler;
 SamplerComparisonState comparer; StructuredBuffer<float3> items; RWStructuredBuffer<uint> counts;
@@ -219,5 +226,26 @@ def functions() -> Iterator[Case]:
         yield from over("resource", form, [*MOST, "int2", "uint2", "half2", "float4", "int4", "Loose"], is_run=False)
 
 
+def members() -> Iterator[Case]:
+    """What the interfaces give a number, and which types conform to each."""
+    types = [*SCALARS, "int3", "bool3", "half2", "float3", "double2", "double3", "float3x3", "int3x3", "Plain"]
+    for member in MEMBERS:
+        yield from over("member", f"{{0}}.{member}", types)
+        yield from generically("member", f"{{0}}.{member}", 1)
+    for interface, kind in itertools.product(INTERFACES, [*types, *OTHER_TYPES]):
+        yield Case("conformance", f"@<{kind}>()", (), None, f"int @<U : {interface}>() {{ return 1; }}", is_run=False)
+
+
+def others() -> Iterator[Case]:
+    """The operators on types that are not numbers."""
+    numbers = ["int", "float", "2", "bool", "uint2"]
+    for kind in OTHER_TYPES:
+        for symbol in ["+", "*", "&", "==", "<", "&&", "+=", "="]:
+            yield from over("other", f"({{0}} {symbol} {{1}})", [kind], [kind, *numbers], is_run=False)
+            yield from over("other", f"({{1}} {symbol} {{0}})", [kind], numbers[:2], is_run=False)
+        for form in ["-{0}", "!{0}", "+{0}", "++{0}", "*{0}", "{0}[0]", "max({0}, {0})", "abs({0})", "int({0})"]:
+            yield Case("other", form, (kind,), is_run=False)
+
+
 def all_cases() -> list[Case]:
-    return list(dict.fromkeys([*operators(), *conversions(), *overloads(), *functions()]))
+    return list(dict.fromkeys([*operators(), *conversions(), *overloads(), *functions(), *members(), *others()]))

@@ -17,7 +17,7 @@ FLOAT_INPUTS = [[[0.75, 2.25, 0.5], [1.25, 1.5, 3.5], [2.5, 3.25, 4.75]],
 INPUTS = [word for integers, floats in zip(INTEGER_INPUTS, FLOAT_INPUTS)
           for word in [*sum(integers, []), *map(float_bits, sum(floats, []))]]
 GROUPS, WORDS_PER_GROUP = 3, 18
-ONLY_GROUP_0 = re.compile(r"\b(sqrt|rsqrt|log\d*|powr?|acosh|normalize|rcp|smoothstep|lit|bitfield\w+|WaveActiveBallot)\(")
+ONLY_GROUP_0 = re.compile(r"\b(sqrt|rsqrt|log\d*|powr?|acosh|normalize|rcp|smoothstep|lit|bitfield\w+|D3DCOLOR\w+|WaveActiveBallot)\(")
 RUNS_PER_PROGRAM = 120
 TOLERANCES = {"half": 2e-2, "float": 1e-3, "double": 1e-3}
 
@@ -92,7 +92,7 @@ class Run:
     def groups(self) -> Sequence[int]:
         """Those whose inputs the operation is defined for. On others the device may give any value."""
         case = self.case
-        if case.operands[-1].startswith("bool") and re.search(r"[/%]", case.form):
+        if case.operands[-1].startswith("bool") and re.search(r"[/%]|fmod", case.form):
             return []
         if ONLY_GROUP_0.search(case.form):
             return [] if case.operands[0] == case.operands[-1 if len(case.operands) < 3 else 1] in LITERALS else [0]

@@ -4,6 +4,7 @@
 
 #include "base/diagnostics/miscompiled_operations.h"
 #include "lower/context.h"
+#include "sema/header.h"
 #include "sema/types.h"
 
 namespace slanglens::lower {
@@ -19,6 +20,10 @@ struct Number {
     int64_t length = 0;
     bool isMatrix = false;
     bool isEnum = false;
+    /// The code names it only as a generic parameter, so the operation is that of an interface.
+    bool isGeneric = false;
+    /// The result's components are wider.
+    bool widens = false;
 
     bool isScalar() const { return length == 0 && !isMatrix; }
     bool isBool() const { return kind == ScalarKind::Bool; }
@@ -34,6 +39,7 @@ struct Fault {
 };
 
 constexpr const DiagnosticKind& invalid = diag::slangcWritesInvalidOperation;
+constexpr const DiagnosticKind& wrong = diag::slangcMiscomputesOperation;
 
 const Fault faults[] = {
     {" sin cos tan asin acos atan atan2 sinh cosh tanh asinh acosh atanh sinpi cospi tanpi sincos exp exp10 log log2 "
@@ -55,8 +61,16 @@ const Fault faults[] = {
      "cast it to 'bool' first"},
     {" operator% mod ", [](Number n) { return isInteger(n.kind) && n.length > 0; }, invalid,
      "constrain the component to '__BuiltinIntegerType'"},
+    {" bit_cast ", [](Number n) { return n.isBool(); }, invalid, "cast it to 'uint'"},
+    {" min max ", [](Number n) { return n.isMatrix && n.isGeneric; }, invalid, "call it for each row"},
+    {" log10 ", [](Number n) { return n.length == 1; }, invalid, "pass its one component"},
+    {" countbits ", [](Number n) { return isSignedInteger(n.kind) && bitWidth(n.kind) < 32; }, wrong,
+     "it counts the bits of an 'int', so cast to the unsigned type"},
+    {" reinterpret ", [](Number n) { return isSignedInteger(n.kind) && bitWidth(n.kind) < 32 && n.widens; }, wrong,
+     "it extends the sign, so cast to the unsigned type"},
+    {" ~ ", [](Number n) { return n.isBool(); }, wrong, "write '!'"},
     {" dst ", [](Number n) { return n.length > 0; }, diag::slangcCrashesOnOperation, "write it out"},
-    {" abs ", [](Number n) { return isInteger(n.kind) && !isSignedInteger(n.kind); }, diag::slangcMiscomputesOperation,
+    {" abs ", [](Number n) { return isInteger(n.kind) && !isSignedInteger(n.kind); }, wrong,
      "it takes the top bit for a sign, so cast to a signed type if that is meant"},
 };
 
@@ -77,8 +91,10 @@ const sema::Expr* beforeConversions(const sema::Expr* expr) {
 
 void warnOf(Frame& frame, const sema::Expr* expr, std::string_view name, sema::Type written) {
     const sema::Type type = frame.close(written);
-    const std::optional<Number> number = numberOf(type);
+    std::optional<Number> number = numberOf(type);
     if (!number) return;
+    number->isGeneric = written->kind == sema::TermKind::Parameter;
+    number->widens = bitWidth(numberOf(frame.close(expr->type)).value_or(*number).kind) > bitWidth(number->kind);
     const std::string word = fmt::format(" {} ", name);
     for (const Fault& fault : faults) {
         if (!fault.applies(*number) || fault.names.find(word) == std::string_view::npos) continue;
@@ -96,7 +112,18 @@ void warnOfCall(Frame& frame, const sema::Expr* call) {
     if (name.starts_with("operator") && name != "operator%") name.remove_prefix(std::size("operator") - 1);
     // With an integer exponent, `ldexp` is another function.
     const bool isOtherOverload = name == "ldexp" && call->operands[0]->type != call->operands[1]->type;
-    if (!isOtherOverload) warnOf(frame, call, name, call->operands[0]->type);
+    if (isOtherOverload) return;
+    // The overloads for `__BuiltinLogicalType` treat every matrix as one of `bool`.
+    const sema::Type type = call->operands[0]->type;
+    const auto isLogical = [](sema::Decl* parameter) {
+        return parameter->kind == sema::DeclKind::Constraint &&
+               sema::is(sema::constraintOf(parameter).bound, BuiltinType::IBuiltinLogical);
+    };
+    const bool isOfBool =
+        name == "transpose" && std::ranges::any_of(sema::ownGenericParameters(call->term->decl), isLogical);
+    sema::Program& program = frame.context.program;
+    warnOf(frame, call, name,
+           isOfBool ? sema::withComponent(program, type, sema::scalarType(program, ScalarKind::Bool)) : type);
 }
 
 void warnOfBinary(Frame& frame, const sema::Expr* expr) {
@@ -124,6 +151,13 @@ void warnOfBinary(Frame& frame, const sema::Expr* expr) {
     }
 }
 
+void warnOfNot(Frame& frame, const sema::Expr* expr) {
+    const sema::Expr* operand = beforeConversions(expr->operands[0]);
+    // slangc folds `~true` as it does an integer.
+    const bool isFolded = expr->syntax != nullptr && expr->syntax->name == "~" && operand->kind == ExprKind::Literal;
+    warnOf(frame, expr, isFolded ? "~" : "!", operand->type);
+}
+
 /// Once a function is enough, since every use of such a matrix is affected.
 void warnOfMatrix(Frame& frame, const sema::Expr* expr) {
     const sema::Type type = frame.close(expr->type);
@@ -142,8 +176,12 @@ void warnIfMiscompiled(Frame& frame, const sema::Expr* expr) {
     if (frame.isLibrary || frame.context.request.target != Target::Spirv || !expr->range.valid()) return;
     if (expr->kind == ExprKind::Call) warnOfCall(frame, expr);
     if (expr->kind == ExprKind::Binary || expr->kind == ExprKind::ShortCircuit) warnOfBinary(frame, expr);
-    if (expr->kind == ExprKind::Unary && static_cast<UnaryOp>(expr->op) == UnaryOp::Not)
-        warnOf(frame, expr, "!", beforeConversions(expr->operands[0])->type);
+    if (expr->kind == ExprKind::Unary && static_cast<UnaryOp>(expr->op) == UnaryOp::Not) warnOfNot(frame, expr);
+    if (expr->kind == ExprKind::Convert && sema::is(expr->type, BuiltinType::Matrix) && expr->type->hasParameters &&
+        sema::scalarKindOf(expr->operands[0]->type) == ScalarKind::Double) {
+        frame.context.diagnostics.report(expr->range, diag::slangcCrashesOnOperation, "a generic matrix", "double",
+                                         "cast it to 'float'");
+    }
     if (sema::is(expr->type, BuiltinType::Matrix)) warnOfMatrix(frame, expr);
 }
 

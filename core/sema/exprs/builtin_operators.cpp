@@ -41,7 +41,7 @@ Type commonShape(Context& context, Type left, Type right, Type component) {
 
 const Expr* pointerBinary(Context& context, BinaryOp op, const Expr* left, const Expr* right, SourceRange range) {
     if (isComparison(op)) {
-        if (right->kind == ExprKind::Literal) right = convertBuiltin(context, right, left->type);
+        if (right->kind == ExprKind::Literal && isEquality(op)) right = convertBuiltin(context, right, left->type);
         if (is(left->type, BuiltinType::Pointer) && is(right->type, BuiltinType::Pointer) &&
             (*left->type)[2] == (*right->type)[2])
             right = convertBuiltin(context, right, left->type);
@@ -187,6 +187,7 @@ const Expr* tryBuiltinBinary(Context& context, BinaryOp op, const Expr* left, co
     if (is(left->type, BuiltinType::None)) return compareWithNone(context, op, right, range);
     if (is(left->type, BuiltinType::Pointer) || is(right->type, BuiltinType::Pointer)) {
         if (!isLogical(op)) return pointerBinary(context, op, left, right, range);
+        if (!shapeOf(left->type).isScalar() || !shapeOf(right->type).isScalar()) return nullptr;
         for (const Expr** operand : {&left, &right}) {
             if (is((*operand)->type, BuiltinType::Pointer))
                 *operand = convertBuiltin(context, *operand, context.boolType());
@@ -209,6 +210,8 @@ const Expr* tryBuiltinBinary(Context& context, BinaryOp op, const Expr* left, co
     if ((op == BinaryOp::Divide || op == BinaryOp::Remainder) && family == Family::Integer &&
         isWrittenZero(context, right))
         return context.fail(range, diag::constantDivisionByZero);
+    // Two `bool`s are put in order by `IComparable`.
+    if (type == context.boolType() && isComparison(op) && !isEquality(op)) return nullptr;
     if (family == Family::Bool && !hasOperator(family, op))
         type = withComponent(context.program, type, context.intType());
     const Type result = isComparison(op) ? withComponent(context.program, type, context.boolType()) : type;

@@ -311,7 +311,9 @@ const Expr* dereference(Context& context, const Expr* value, SourceRange range) 
 }
 
 bool isStableVariable(const Context& context, const Expr* value) {
-    if (value->kind != ExprKind::Local || value->decl->name.empty()) return false;
+    // slangc opens a parameter anew at each use, even a `const` one.
+    if (value->kind != ExprKind::Local || value->decl->name.empty() || value->decl->kind == DeclKind::Parameter)
+        return false;
     const std::vector<SourceRange>& reassigned = context.reassigned;
     return std::find(reassigned.begin(), reassigned.end(), value->decl->range) == reassigned.end();
 }

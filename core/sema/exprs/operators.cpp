@@ -197,7 +197,8 @@ Operand checkUnary(Context& context, const syntax::Expr& expr) {
     }
 
     const auto builtinFor = [&](const Expr* operand) -> const Expr* {
-        if (symbol == "*") return dereference(context, operand, expr.range);
+        if (symbol == "*")
+            return is(operand->type, BuiltinType::Pointer) ? dereference(context, operand, expr.range) : nullptr;
         if (symbol == "+") return tryBuiltinPlus(context, operand);
         const UnaryOp op = symbol == "-" ? UnaryOp::Negate : symbol == "!" ? UnaryOp::Not : UnaryOp::BitNot;
         return tryBuiltinUnary(context, op, operand, expr.range);

@@ -85,7 +85,9 @@ const Expr* trySwizzle(Context& context, const Expr* base, Name name, SourceRang
         // A vector of a generic length may have no such component.
         const bool isOpen = shape.isVector() && shape.rows->kind == TermKind::Parameter &&
                             context.site->module != context.program.core();
-        if (indices.empty() || isOpen || (shape.isScalar() && !isNumeric(context, base->type))) return nullptr;
+        const bool hasComponents = !shape.isScalar() || is(base->type, BuiltinType::Scalar) ||
+                                   (context.site->module == context.program.core() && isNumeric(context, base->type));
+        if (indices.empty() || isOpen || !hasComponents) return nullptr;
         const auto count = static_cast<int64_t>(indices.size());
         type = count == 1 ? shape.component
                           : vectorType(context.program, shape.component, makeInteger(context.program, count));

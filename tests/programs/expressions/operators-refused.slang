@@ -49,3 +49,15 @@ void wrapped(Optional<float> x, Tuple<float, float> pair, bool c) {
     x = c ? x : none; // error E39999
     pair = makeTuple(1, 2); // error E30019
 }
+
+interface IMaker { associatedtype Made; Made make(); void use(Made made); }
+T made<T : IDefaultInitializable>() { return T(); }
+
+void conformances<T : __BuiltinFloatingPointType>(IMaker maker, T x, Texture2D<T> plain) {
+    let held = maker;
+    held.use(held.make());
+    maker.use(maker.make()); // error E30019
+    made<float>(); // error E38029
+    let pair = x.xx; // error E30027
+    Texture2D<vector<T, 2>> texture; // error E38029
+}

@@ -19,6 +19,10 @@ void computeMain() {
     numbers[3] = abs(n) + int(mad(float(n), 2.0, 1.0));
     if (!(Flags(n) & Flags.Fast)) numbers[4] = 1; // warning L6213
     if (!n && !bool(Flags(n))) numbers[5] = 1;
+    numbers[9] = countbits(int16_t(n)); // warning L6214
+    numbers[10] = (n > 0) < (u > 1); // warning L6213
+    numbers[11] = ~true; // warning L6214
+    numbers[12] = ~(n > 0);
     float2x2 m = n;
     numbers[6] = all(m == 1); // warning L6212
     numbers[7] = all(m == float2x2(1));
