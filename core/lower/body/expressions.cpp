@@ -313,7 +313,12 @@ const Place* findPlace(Frame& frame, const sema::Expr* expr) {
     }
     case ExprKind::Assign: return assign(frame, expr);
     case ExprKind::Base: return partPlace(frame, operand(), 0);
-    case ExprKind::Swizzle: return swizzlePlace(frame, operand(), expr->indices, frame.typeOf(expr->type));
+    case ExprKind::Swizzle: {
+        // As in slangc, only a getter with a setter beside it runs once for each part.
+        const Place* whole = operand();
+        return swizzlePlace(frame, isAssignable(whole) ? whole : snapshot(frame, whole), expr->indices,
+                            frame.typeOf(expr->type));
+    }
     case ExprKind::Index: return indexPlace(frame, expr);
     case ExprKind::Dereference: return dereference(frame, load(frame, operand()), expr);
     case ExprKind::Storage: return storagePlace(frame, expr);

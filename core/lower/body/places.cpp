@@ -72,11 +72,6 @@ void storeSwizzle(Frame& frame, const Place* base, const std::vector<uint32_t>& 
     }
 }
 
-const Place* samePartsOf(Frame& frame, const Place* whole, const Place* swizzle) {
-    return swizzlePlace(frame, whole, std::vector<uint8_t>(swizzle->indices.begin(), swizzle->indices.end()),
-                        swizzle->type);
-}
-
 ir::Inst* bitMask(Emitter& out, const Place* place) {
     const uint64_t ones = ~uint64_t{0} >> (64 - place->bits.bitCount);
     return out.integer(place->base->type, static_cast<int64_t>(ones));
@@ -152,14 +147,7 @@ const Place* swizzlePlace(Frame& frame, const Place* base, std::span<const uint8
         parts.push_back(isMatrix ? partPlace(frame, partPlace(frame, base, index / 4), index % 4)
                                  : partPlace(frame, base, index));
     }
-    if (parts.size() == 1) return parts[0];
-    Place place{.kind = Kind::Parts, .type = type, .parts = parts};
-    // A getter must run once, and not once for each part.
-    if (mayChangeWhatItGets(base)) {
-        place.base = base;
-        place.indices.assign(indices.begin(), indices.end());
-    }
-    return frame.add(place);
+    return parts.size() == 1 ? parts[0] : frame.add({.kind = Kind::Parts, .type = type, .parts = parts});
 }
 
 const Place* accessorPlace(Frame& frame, sema::DeclRef storage, Places operands, const ir::Type* type) {
@@ -216,7 +204,6 @@ ir::Inst* load(Frame& frame, const Place* place) {
         return out.assemble(place->type, parts);
     }
     case Kind::Parts: {
-        if (place->base != nullptr) return load(frame, samePartsOf(frame, snapshot(frame, place->base), place));
         Values parts;
         for (const Place* part : place->parts) {
             parts.push_back(coerce(out, load(frame, part), place->type->part(parts.size())));
@@ -255,9 +242,6 @@ void store(Frame& frame, const Place* place, ir::Inst* value) {
         break;
     case Kind::Swizzle: storeSwizzle(frame, place->base, place->indices, value); break;
     case Kind::Parts:
-        if (place->base != nullptr)
-            return modify(frame, place->base,
-                          [&](const Place* copy) { store(frame, samePartsOf(frame, copy, place), value); });
         for (size_t index = 0; index < place->parts.size(); ++index)
             store(frame, place->parts[index], out.partOf(value, index));
         break;

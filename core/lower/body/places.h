@@ -18,7 +18,7 @@ struct Place {
         Address,    ///< what `inst` points to, which may be the stored form of `type`
         Part,       ///< part `inst` of `base`, which has no address
         Swizzle,    ///< `indices` of the vector `base`
-        Parts,      ///< a pack, or some scalars of a matrix or elements of a tuple, which may be `base`
+        Parts,      ///< a pack, or some scalars of a matrix or elements of a tuple
         Accessor,   ///< the property or subscript `term`, with the operands `parts`
         Converted,  ///< `base` as `type`; `term` is the type inside an interface value, when that is what changes
         Bits,       ///< the bit field `bits` of `base`

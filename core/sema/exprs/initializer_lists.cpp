@@ -181,6 +181,8 @@ const Expr* initializeFromList(Context& context, Type type, Operands elements, S
     } else if (is(type, BuiltinType::Scalar) || !shapeOf(type).isScalar()) {
         if (elements.empty()) return context.make(ExprKind::Zero, type, range);
         if (elements.size() == 1 && elements[0].isList()) return construct(context, type, elements, {}, range);
+        if (hasOneConstructorOf(context, type, elements.size()))
+            return constructFromPieces(context, type, elements, range);
         const Expr* made = shapeOf(type).isScalar() ? nullptr
                            : elements.size() == 1   ? tryConvertNumber(context, type, elements[0], range)
                                                     : tryConstructFromPieces(context, type, elements, range);

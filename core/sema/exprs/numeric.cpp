@@ -18,7 +18,11 @@ uint32_t rankOf(ScalarKind kind) {
 bool isSmallLiteral(const Expr* value, ScalarKind target) {
     if (value == nullptr || value->kind != ExprKind::Literal || !isInteger(value->value.kind) || !isInteger(target))
         return false;
-    if (value->syntax != nullptr && value->syntax->kind == syntax::ExprKind::Parenthesized) return false;
+    // To slangc, one in parentheses or under a cast is no literal any more.
+    const syntax::ExprKind written = value->syntax != nullptr ? value->syntax->kind : syntax::ExprKind::Literal;
+    if (written == syntax::ExprKind::Parenthesized || written == syntax::ExprKind::Call ||
+        written == syntax::ExprKind::Cast)
+        return false;
     const auto bits = static_cast<uint64_t>(value->value.integer());
     return std::bit_width(value->value.real() < 0 ? 0 - bits : bits) <= bitWidth(target);
 }

@@ -96,6 +96,10 @@ const Expr* tryConstructFromPieces(Context& context, Type type, Operands pieces,
     return best.size() == 1 ? assemble(context, type, best[0], pieces, range) : nullptr;
 }
 
+bool hasOneConstructorOf(Context& context, Type type, size_t count) {
+    return constructorsOf(context, type, count).size() == 1;
+}
+
 const Expr* constructFromPieces(Context& context, Type type, Operands pieces, SourceRange range) {
     std::vector<Parameters> constructors = constructorsOf(context, type, pieces.size());
     if (constructors.size() > 1) constructors = cheapest(context, std::move(constructors), pieces);

@@ -5,6 +5,8 @@
 
 namespace slanglens::sema::exprs {
 
+/// Whether exactly one takes this many pieces.
+bool hasOneConstructorOf(Context& context, Type type, size_t count);
 /// Null unless one constructor fits best.
 const Expr* tryConstructFromPieces(Context& context, Type type, Operands pieces, SourceRange range);
 /// Reports why none does.

@@ -64,7 +64,10 @@ void checkDefault(const Expr& expr, Diagnostics& diagnostics) {
 
 /// As a parameter, or as what it captures.
 bool isLambdaGivenInterface(Decl* function) {
-    const auto isInterface = [](Decl* variable) { return isInterfaceType(withoutNoDiff(typeOf(variable))); };
+    const auto isInterface = [](Decl* variable) {
+        HashSet<Type> seen;
+        return holds(typeOf(variable), isInterfaceType, seen);
+    };
     return isClosure(function->parent) && (std::ranges::any_of(parametersOf(function), isInterface) ||
                                            std::ranges::any_of(fieldsOf(function->parent), isInterface));
 }

@@ -94,9 +94,14 @@ def constructor_with_lists(g, wanted):
     return f"{wanted.name}({', '.join(elements(g, wanted))})" if wanted.kind == "struct" and wanted.listed else None
 
 
+def holds_interface(whole: Type) -> bool:
+    """Zeros are no value of an interface."""
+    return whole.kind == "interface" or any(holds_interface(part.type) for part in whole.parts if part.is_stored)
+
+
 @rule(VALUES, 0.7)
 def generic_default(g, wanted):
-    if not wanted.has_default or wanted.kind == "interface":
+    if not wanted.has_default or holds_interface(wanted):
         return None
     name = g.name("fresh")
     body = g.choice(["T v = {}; return v;", "return {};", "T v[2] = {}; return v[1];"])

@@ -35,6 +35,7 @@ void numbers(float2 two, float3 three) {
     let columns = float2x3(two, two, two); // error E39999
     let uneven = float2x2(three, 1); // error E30019
     let unsure = float3(1.0, 2.0); // error E39999
+    float3x2 twoRows = { two, two }; // error E30019
     float4 unfilled = { three }; // error E30019
     float2x2 straddling = { 1, two, 4 }; // error E30019
 }

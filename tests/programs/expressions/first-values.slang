@@ -14,6 +14,8 @@ struct Counted : IDefaultInitializable { int count = 8; }
 struct Owner { static Unit shared; }
 static Unit lone;
 
+int which(float x) { return 1; }
+int which(int8_t x) { return 2; }
 T blank<T>() { return {}; }
 
 [shader("compute")] [numthreads(1, 1, 1)]
@@ -54,4 +56,7 @@ void computeMain() {
     result[12] = rows[0][1] * 10 + rows[1][0]; // expect: 12
     result[13] = spread.y; // expect: 4
     result[14] = counted.count; // expect: 8
+
+    // A cast of a literal is no literal, so it does not narrow for free.
+    result[15] = which(int16_t(5)) * 100 + which((int64_t)5) * 10 + which(5); // expect: 112
 }

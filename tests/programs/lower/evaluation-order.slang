@@ -11,7 +11,7 @@ groupshared uint hits;
 struct Watched {
     Packed stored;
     int2x2 cells;
-    property int2x2 grid { get { total++; return cells; } set { cells = newValue; } }
+    property int2x2 grid { get { total++; return cells; } }
     property Packed packed { get { total++; return stored; } set { stored = newValue; } }
 }
 
@@ -60,8 +60,8 @@ void computeMain() {
     watched.packed.plain = total;
     result[10] = watched.stored.plain; // expect: 1
     total = 0;
-    watched.grid._m00_m11 += two;
-    result[11] = total * 10 + watched.cells[1][1]; // expect: 22
+    int2 diagonal = watched.grid._m00_m11;
+    result[11] = total + diagonal.y; // expect: 1
     int counter = two;
     result[12] = makeTuple(counter, counter++)._0; // expect: 2
 }
