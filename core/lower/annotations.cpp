@@ -5,46 +5,10 @@
 
 #include "lower/constants.h"
 #include "sema/body.h"
+#include "sema/matrix_order.h"
 
 namespace slanglens::lower {
 namespace {
-
-/// What a name in a written type means. The checker has seen it already, so what it records again is taken back.
-sema::Decl* meaningOf(sema::Decl* site, const syntax::Expr* name) {
-    if (name->kind == syntax::ExprKind::Identifier) {
-        const sema::LookupResult found = sema::lookup(site, name->name);
-        return found.empty() ? nullptr : found[0].decl;
-    }
-    sema::Unit& unit = *site->unit;
-    const size_t diagnostics = unit.diagnostics.size();
-    const size_t references = unit.references.size();
-    sema::checkTerm(site, name);
-    sema::Decl* meaning = unit.references.size() > references ? unit.references.back().decl : nullptr;
-    unit.diagnostics.truncate(diagnostics);
-    unit.references.resize(references);
-    return meaning;
-}
-
-/// `row_major` or `column_major` anywhere in a written type, or in an alias that it names.
-std::optional<syntax::Modifier> orderIn(sema::Decl* site, const syntax::Modifiers* modifiers, const syntax::Expr* type,
-                                        HashSet<sema::Decl*>& seen) {
-    for (const syntax::Modifier order : {syntax::Modifier::RowMajor, syntax::Modifier::ColumnMajor}) {
-        if (modifiers != nullptr && modifiers->has(order)) return order;
-    }
-    if (type == nullptr) return std::nullopt;
-    using enum syntax::ExprKind;
-    if (type->kind == Identifier || type->kind == GlobalName || type->kind == Member || type->kind == StaticMember) {
-        sema::Decl* alias = meaningOf(site, type);
-        if (alias == nullptr || alias->kind != sema::DeclKind::TypeAlias || alias->syntax == nullptr ||
-            !seen.insert(alias).second)
-            return std::nullopt;
-        if (const auto order = orderIn(alias, &alias->syntax->modifiers, alias->syntax->type, seen)) return order;
-    }
-    for (const syntax::Expr* operand : type->operands) {
-        if (const auto order = orderIn(site, type->modifiers, operand, seen)) return order;
-    }
-    return std::nullopt;
-}
 
 /// These name functions or capabilities, which mean nothing to a back end.
 bool isForCheckerOnly(Name attribute) {
@@ -196,9 +160,8 @@ ir::Annotations semanticsOf(const sema::Decl* decl) {
 ir::Annotations variableAnnotations(Context& context, sema::Decl* decl, sema::Terms arguments) {
     ir::Annotations result = annotationsOf(context, decl, arguments);
     for (ir::Annotation& semantic : semanticsOf(decl)) result.push_back(std::move(semantic));
-    if (decl->kind == sema::DeclKind::Variable && decl->syntax != nullptr && !context.isLibrary(decl)) {
-        HashSet<sema::Decl*> seen;
-        const auto order = orderIn(decl, &decl->syntax->modifiers, decl->syntax->type, seen);
+    if (decl->kind == sema::DeclKind::Variable && !context.isLibrary(decl)) {
+        const auto order = sema::writtenMatrixOrderOf(decl);
         if (order && !decl->has(*order)) result.push_back({Name(syntax::spelling(*order)), {}});
     }
     return result;

@@ -3,6 +3,7 @@
 A program that runs has the entry point `computeMain`, and starts with `BUFFERS`. slangc's answers, and what its code
 computes, are kept in the user's cache folder, which is safe to delete.
 """
+
 import argparse
 import concurrent.futures
 import hashlib
@@ -39,6 +40,7 @@ class Diagnostic:
 @dataclass(frozen=True)
 class Dispatch:
     """What a run gets: the words of `input`, the length of `result` in words, and the number of groups."""
+
     inputs: Sequence[int]
     outputs: int
     groups: int = 1
@@ -64,8 +66,17 @@ def in_parallel(work: Callable, items: Iterable) -> list:
 def call(command: Sequence, folder: Path, allowed: Sequence[int] = (0,), env: dict | None = None):
     name = Path(command[0]).name
     try:
-        done = subprocess.run([str(word) for word in command], cwd=folder, capture_output=True, text=True, env=env,
-                              errors="replace", timeout=TIMEOUT_S, stdin=subprocess.DEVNULL, check=False)
+        done = subprocess.run(
+            [str(word) for word in command],
+            cwd=folder,
+            capture_output=True,
+            text=True,
+            env=env,
+            errors="replace",
+            timeout=TIMEOUT_S,
+            stdin=subprocess.DEVNULL,
+            check=False,
+        )
     except subprocess.TimeoutExpired:
         raise Failure(f"{name} gave no answer in {TIMEOUT_S} s") from None
     if done.returncode not in allowed:
@@ -105,8 +116,20 @@ def run_on_device(folder: Path, dispatch: Dispatch) -> list[int]:
     call([VALIDATORS / "bin/spirv-val", "--target-env", "vulkan1.3", "--scalar-block-layout", "program.spv"], folder)
     # A program runs once, so the driver's optimizer would cost more than it saves.
     env = os.environ | {"VK_ICD_FILENAMES": str(driver), "MESA_SHADER_CACHE_DISABLE": "true", "GALLIVM_PERF": "nopt"}
-    call([VALIDATORS / "bin/vkrun", "program.spv", dispatch.groups, 1, 1, 1, "0:0:storage:result.bin",
-          "0:1:storage:input.bin"], folder, env=env)
+    call(
+        [
+            VALIDATORS / "bin/vkrun",
+            "program.spv",
+            dispatch.groups,
+            1,
+            1,
+            1,
+            "0:0:storage:result.bin",
+            "0:1:storage:input.bin",
+        ],
+        folder,
+        env=env,
+    )
     return read_result(folder, dispatch)
 
 
@@ -135,8 +158,11 @@ class Slangc:
         def ask() -> list:
             goal = ["-target", target, "-O0", "-o", "output"] if target else ["-no-codegen"]
             with Scratch(source) as folder:
-                done = call([self.path, "program.slang", *goal, "-enable-machine-readable-diagnostics", *flags],
-                            folder, allowed=(0, 1, 255))
+                done = call(
+                    [self.path, "program.slang", *goal, "-enable-machine-readable-diagnostics", *flags],
+                    folder,
+                    allowed=(0, 1, 255),
+                )
             found: list[list] = []
             for row in (line.split("\t") for line in done.stderr.splitlines()):
                 if len(row) < 8 or not row[3].isdigit():
@@ -155,8 +181,23 @@ class Slangc:
     def run(self, source: str, dispatch: Dispatch, flags: Sequence[str] = ()) -> list[int]:
         def ask() -> list:
             with Scratch(source) as folder:
-                call([self.path, "program.slang", "-target", "spirv", "-entry", "computeMain", "-stage", "compute",
-                      "-O0", *flags, "-o", "program.spv"], folder)
+                call(
+                    [
+                        self.path,
+                        "program.slang",
+                        "-target",
+                        "spirv",
+                        "-entry",
+                        "computeMain",
+                        "-stage",
+                        "compute",
+                        "-O0",
+                        *flags,
+                        "-o",
+                        "program.spv",
+                    ],
+                    folder,
+                )
                 return run_on_device(folder, dispatch)
 
         return self.remembered(["run", source, repr(dispatch), list(flags)], ask)
@@ -169,23 +210,57 @@ class Slanglens:
     def check(self, source: str, target: str | None = None, flags: Sequence[str] = ()) -> list[Diagnostic]:
         goal = ["--target", target] if target else []
         with Scratch(source) as folder:
-            done = call([self.path, "check", "--format", "json", *goal, *flags, "program.slang"], folder, allowed=(0, 1))
-        return [Diagnostic(each["code"], each["severity"], each["file"], each["line"], each["message"])
-                for each in json.loads(done.stdout)]
+            done = call(
+                [self.path, "check", "--format", "json", *goal, *flags, "program.slang"], folder, allowed=(0, 1)
+            )
+        return [
+            Diagnostic(each["code"], each["severity"], each["file"], each["line"], each["message"])
+            for each in json.loads(done.stdout)
+        ]
 
     def run(self, source: str, dispatch: Dispatch, flags: Sequence[str] = ()) -> list[int]:
         """As SPIR-V, on the device."""
         with Scratch(source) as folder:
-            call([self.path, "--emit", "spirv", "--entry", "computeMain", "--stage", "compute", *flags,
-                  "-o", "program.spv", "program.slang"], folder)
+            call(
+                [
+                    self.path,
+                    "--emit",
+                    "spirv",
+                    "--entry",
+                    "computeMain",
+                    "--stage",
+                    "compute",
+                    *flags,
+                    "-o",
+                    "program.spv",
+                    "program.slang",
+                ],
+                folder,
+            )
             return run_on_device(folder, dispatch)
 
     def interpret(self, source: str, dispatch: Dispatch, flags: Sequence[str] = ()) -> list[int]:
         with Scratch(source) as folder:
             write_buffers(folder, dispatch)
-            call([self.path, "run", "--entry", "computeMain", "--groups", f"{dispatch.groups},1,1", *flags,
-                  "--buffer", "input=@input.bin", "--buffer", "result=@result.bin", "--save", "result=result.bin",
-                  "program.slang"], folder)
+            call(
+                [
+                    self.path,
+                    "run",
+                    "--entry",
+                    "computeMain",
+                    "--groups",
+                    f"{dispatch.groups},1,1",
+                    *flags,
+                    "--buffer",
+                    "input=@input.bin",
+                    "--buffer",
+                    "result=@result.bin",
+                    "--save",
+                    "result=result.bin",
+                    "program.slang",
+                ],
+                folder,
+            )
             return read_result(folder, dispatch)
 
 

@@ -6,6 +6,7 @@
 It compares the verdict and the result's type, and with --values the value too. A difference is silent unless
 slanglens gives an error or an L62xx warning for that case. The status is 1 when there is a silent one.
 """
+
 import collections
 import itertools
 import re
@@ -28,6 +29,7 @@ PROBED = re.compile(r"expected .*?'Probe', (?:but this is|got) '(.*?)'")
 @dataclass(frozen=True)
 class Verdict:
     """The type of the case's value, or the number of its first error."""
+
     text: str
     is_valid: bool = False
 
@@ -88,8 +90,11 @@ def batches(cases: list[Case]) -> list[list[Case]]:
     families = collections.defaultdict(list)
     for case in cases:
         families[case.family].append(case)
-    return [family[start:start + CASES_PER_PROGRAM]
-            for family in families.values() for start in range(0, len(family), CASES_PER_PROGRAM)]
+    return [
+        family[start : start + CASES_PER_PROGRAM]
+        for family in families.values()
+        for start in range(0, len(family), CASES_PER_PROGRAM)
+    ]
 
 
 def main() -> int:
@@ -109,29 +114,40 @@ def main() -> int:
     def compare(cases: list[Case]) -> tuple[int, int, list[tuple[str, Case, str]]]:
         if not any(map(is_wanted, cases)):
             return 0, 0, []
-        rows = list(zip(cases, verdicts(arguments.slanglens, cases), verdicts(arguments.slangc, cases)))
-        found = [(kind, case, f"{ours.text}, slangc {theirs.text}")
-                 for case, ours, theirs in rows if (kind := kind_of(arguments.slanglens, case, ours, theirs))]
+        rows = list(zip(cases, verdicts(arguments.slanglens, cases), verdicts(arguments.slangc, cases), strict=True))
+        found = [
+            (kind, case, f"{ours.text}, slangc {theirs.text}")
+            for case, ours, theirs in rows
+            if (kind := kind_of(arguments.slanglens, case, ours, theirs))
+        ]
         run = 0
         if arguments.values:
-            valid = [(case, theirs.text) for case, ours, theirs in rows
-                     if ours == theirs and theirs.is_valid and case.is_run and is_wanted(case) and is_sampled(case)]
+            valid = [
+                (case, theirs.text)
+                for case, ours, theirs in rows
+                if ours == theirs and theirs.is_valid and case.is_run and is_wanted(case) and is_sampled(case)
+            ]
             run, differences = compare_values(arguments.slanglens, arguments.slangc, arguments.values, valid)
             found += differences
         return sum(map(is_wanted, cases)), run, [row for row in found if is_wanted(row[1])]
 
-    checked, run, found = zip(*in_parallel(compare, batches(all_cases())))
+    checked, run, found = zip(*in_parallel(compare, batches(all_cases())), strict=True)
     kinds = collections.defaultdict(list)
     for kind, case, detail in itertools.chain(*found):
         kinds[case.family, kind].append(f"{case}: {detail}")
     for (family, kind), lines in sorted(kinds.items()):
         print(f"{family}, {kind}: {len(lines)}")
-        for line in lines[::-(-len(lines) // arguments.show)] if arguments.show else []:
+        for line in lines[:: -(-len(lines) // arguments.show)] if arguments.show else []:
             print(f"    {line}")
     counts = collections.Counter(kind for kind, _, _ in itertools.chain(*found))
-    refused, renumbered = counts.pop(ONLY_SLANGC, 0) + counts.pop("only slangc compiles", 0), counts.pop(OTHER_NUMBER, 0)
-    print(f"{sum(checked)} cases checked and {sum(run)} run: {counts.total()} silent differences, "
-          f"{refused} refused only by slanglens, {renumbered} refused with another number")
+    refused, renumbered = (
+        counts.pop(ONLY_SLANGC, 0) + counts.pop("only slangc compiles", 0),
+        counts.pop(OTHER_NUMBER, 0),
+    )
+    print(
+        f"{sum(checked)} cases checked and {sum(run)} run: {counts.total()} silent differences, "
+        f"{refused} refused only by slanglens, {renumbered} refused with another number"
+    )
     return counts.total() > 0
 
 

@@ -1,4 +1,5 @@
 """Runs cases of the matrix on inputs that come from a buffer, and compares what the two compilers compute."""
+
 import math
 import re
 import struct
@@ -10,24 +11,37 @@ from matrix_cases import CONSTRAINTS, ENUMS, FLOATS, LITERALS, PRELUDE, Case
 
 NAMES = "abc"
 # For each group, each operand's components: as integers, then as floats. The first operand of group 1 is negative.
-INTEGER_INPUTS = [[[7, 1, 6], [2, 3, 1], [3, 5, 4]], [[-7, 5, -2], [3, 2, 4], [5, 6, 7]], [[1, 0, 3], [3, 2, 2], [0, 1, 2]]]
-FLOAT_INPUTS = [[[0.75, 2.25, 0.5], [1.25, 1.5, 3.5], [2.5, 3.25, 4.75]],
-                [[-2.5, 0.25, -0.75], [1.75, 3.0, 1.5], [3.5, 4.5, 2.0]],
-                [[3.5, 0.0, 1.0], [2.0, 1.25, 2.5], [0.25, 1.5, 3.0]]]
-INPUTS = [word for integers, floats in zip(INTEGER_INPUTS, FLOAT_INPUTS)
-          for word in [*sum(integers, []), *map(float_bits, sum(floats, []))]]
+INTEGER_INPUTS = [
+    [[7, 1, 6], [2, 3, 1], [3, 5, 4]],
+    [[-7, 5, -2], [3, 2, 4], [5, 6, 7]],
+    [[1, 0, 3], [3, 2, 2], [0, 1, 2]],
+]
+FLOAT_INPUTS = [
+    [[0.75, 2.25, 0.5], [1.25, 1.5, 3.5], [2.5, 3.25, 4.75]],
+    [[-2.5, 0.25, -0.75], [1.75, 3.0, 1.5], [3.5, 4.5, 2.0]],
+    [[3.5, 0.0, 1.0], [2.0, 1.25, 2.5], [0.25, 1.5, 3.0]],
+]
+INPUTS = [
+    word
+    for integers, floats in zip(INTEGER_INPUTS, FLOAT_INPUTS, strict=True)
+    for word in [*sum(integers, []), *map(float_bits, sum(floats, []))]
+]
 GROUPS, WORDS_PER_GROUP = 3, 18
-ONLY_GROUP_0 = re.compile(r"\b(sqrt|rsqrt|log\d*|powr?|acosh|normalize|rcp|smoothstep|lit|bitfield\w+|D3DCOLOR\w+|WaveActiveBallot)\(")
+ONLY_GROUP_0 = re.compile(
+    r"\b(sqrt|rsqrt|log\d*|powr?|acosh|normalize|rcp|smoothstep|lit|bitfield\w+|D3DCOLOR\w+|WaveActiveBallot)\("
+)
 RUNS_PER_PROGRAM = 120
 TOLERANCES = {"half": 2e-2, "float": 1e-3, "double": 1e-3}
 
 
 def expression(case: Case) -> str:
-    return case.form.format(*(each if each in LITERALS else name for each, name in zip(case.operands, NAMES)))
+    return case.form.format(
+        *(each if each in LITERALS else name for each, name in zip(case.operands, NAMES, strict=False))
+    )
 
 
 def parameters(case: Case) -> str:
-    return ", ".join(f"{each} {name}" for each, name in zip(case.operands, NAMES) if each not in LITERALS)
+    return ", ".join(f"{each} {name}" for each, name in zip(case.operands, NAMES, strict=False) if each not in LITERALS)
 
 
 def generic_parameters(case: Case) -> str:
@@ -87,7 +101,9 @@ class Run:
         return Shape.of(self.type, self.instance)
 
     def operands(self) -> list[tuple[int, Shape]]:
-        return [(at, Shape.of(each, self.instance)) for at, each in enumerate(self.case.operands) if each not in LITERALS]
+        return [
+            (at, Shape.of(each, self.instance)) for at, each in enumerate(self.case.operands) if each not in LITERALS
+        ]
 
     def groups(self) -> Sequence[int]:
         """Those whose inputs the operation is defined for. On others the device may give any value."""
@@ -108,19 +124,28 @@ def program(runs: list[Run]) -> tuple[str, Dispatch]:
     functions, calls, at = [], [], 0
     for index, run in enumerate(runs):
         case = run.case
-        functions.append(f"{case.declarations} {run.type} case{index}{generic_parameters(case)}({parameters(case)}) "
-                         f"{{ return {expression(case)}; }}\n".replace("@", f"helper{index}"))
+        functions.append(
+            f"{case.declarations} {run.type} case{index}{generic_parameters(case)}({parameters(case)}) "
+            f"{{ return {expression(case)}; }}\n".replace("@", f"helper{index}")
+        )
         arguments = ", ".join(shape.loaded(operand) for operand, shape in run.operands())
         instance = "" if case.constraint is None else f"<{run.instance}, 3>"
         stores = run.result().stores()
-        calls.append(f"{{ let r = case{index}{instance}({arguments}); "
-                     + " ".join(f"result[base + {at + offset}] = {word};" for offset, word in enumerate(stores)) + " }\n")
+        calls.append(
+            f"{{ let r = case{index}{instance}({arguments}); "
+            + " ".join(f"result[base + {at + offset}] = {word};" for offset, word in enumerate(stores))
+            + " }\n"
+        )
         at += len(stores)
-    loads = "".join(f"int i{word} = int(input[first + {word}]); float f{word} = asfloat(input[first + {9 + word}]);\n"
-                    for word in range(9))
-    source = ("".join(functions) + PRELUDE + BUFFERS + "bool yes() { return input[0] != 0; }\n"
-              '[shader("compute")] [numthreads(1, 1, 1)] void computeMain(uint3 group : SV_GroupID) {\n'
-              f"uint first = group.x * {WORDS_PER_GROUP}; uint base = group.x * {words};\n{loads}{''.join(calls)}}}\n")
+    loads = "".join(
+        f"int i{word} = int(input[first + {word}]); float f{word} = asfloat(input[first + {9 + word}]);\n"
+        for word in range(9)
+    )
+    source = (
+        "".join(functions) + PRELUDE + BUFFERS + "bool yes() { return input[0] != 0; }\n"
+        '[shader("compute")] [numthreads(1, 1, 1)] void computeMain(uint3 group : SV_GroupID) {\n'
+        f"uint first = group.x * {WORDS_PER_GROUP}; uint base = group.x * {words};\n{loads}{''.join(calls)}}}\n"
+    )
     return source, Dispatch(INPUTS, GROUPS * words, GROUPS)
 
 
@@ -134,11 +159,11 @@ def outcomes(execute: Callable[[str, Dispatch], list[int]], runs: list[Run]) -> 
         if len(runs) == 1:
             return [failure]
         step = math.isqrt(len(runs))
-        return [each for start in range(0, len(runs), step) for each in outcomes(execute, runs[start:start + step])]
+        return [each for start in range(0, len(runs), step) for each in outcomes(execute, runs[start : start + step])]
     found, at, stride = [], 0, len(words) // GROUPS
     for run in runs:
         count = len(run.result().stores())
-        found.append([words[group * stride + at:group * stride + at + count] for group in range(GROUPS)])
+        found.append([words[group * stride + at : group * stride + at + count] for group in range(GROUPS)])
         at += count
     return found
 
@@ -153,10 +178,13 @@ def agree(run: Run, ours: list[int], theirs: list[int]) -> bool:
     tolerance = TOLERANCES.get(run.result().scalar)
     if tolerance is None:
         return ours == theirs
-    return all(math.isclose(left, right, rel_tol=tolerance, abs_tol=tolerance)
-               # Outside a function's domain the device may give any value.
-               or not math.isfinite(left) and (not math.isfinite(right) or re.match(r"a(sin|cos|tan)", run.case.form))
-               for left, right in zip(shown(run, ours), shown(run, theirs)))
+    return all(
+        math.isclose(left, right, rel_tol=tolerance, abs_tol=tolerance)
+        # Outside a function's domain the device may give any value.
+        or not math.isfinite(left)
+        and (not math.isfinite(right) or re.match(r"a(sin|cos|tan)", run.case.form))
+        for left, right in zip(shown(run, ours), shown(run, theirs), strict=True)
+    )
 
 
 def difference(run: Run, ours: list | Failure, theirs: list | Failure) -> tuple[str, str] | None:
@@ -170,18 +198,23 @@ def difference(run: Run, ours: list | Failure, theirs: list | Failure) -> tuple[
     return None
 
 
-def compare_values(slanglens: Slanglens, slangc: Slangc, via: str,
-                   cases: list[tuple[Case, str]]) -> tuple[int, list[tuple[str, Case, str]]]:
+def compare_values(
+    slanglens: Slanglens, slangc: Slangc, via: str, cases: list[tuple[Case, str]]
+) -> tuple[int, list[tuple[str, Case, str]]]:
     """Takes each case with its type. Returns the number of runs, and the differences that got no warning."""
-    every = [Run(case, name, instance) for case, name in cases if "." not in name
-             for instance in ([""] if case.constraint is None else CONSTRAINTS[case.constraint])]
+    every = [
+        Run(case, name, instance)
+        for case, name in cases
+        if "." not in name
+        for instance in ([""] if case.constraint is None else CONSTRAINTS[case.constraint])
+    ]
     execute = slanglens.interpret if via == "interp" else slanglens.run
     count, found = 0, []
     for start in range(0, len(every), RUNS_PER_PROGRAM):
-        runs = every[start:start + RUNS_PER_PROGRAM]
+        runs = every[start : start + RUNS_PER_PROGRAM]
         warned = {each.line - 1 for each in slanglens.check(program(runs)[0], "spirv") if each.code.startswith("L62")}
         runs = [run for index, run in enumerate(runs) if index not in warned]
-        for run, ours, theirs in zip(runs, outcomes(execute, runs), outcomes(slangc.run, runs)):
+        for run, ours, theirs in zip(runs, outcomes(execute, runs), outcomes(slangc.run, runs), strict=True):
             if differs := difference(run, ours, theirs):
                 found.append((differs[0], run.case, (f"as {run.instance}, " if run.instance else "") + differs[1]))
         count += len(runs)

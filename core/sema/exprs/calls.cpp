@@ -18,6 +18,7 @@
 #include "sema/exprs/shapes.h"
 #include "sema/exprs/variables.h"
 #include "sema/exprs/written_places.h"
+#include "sema/matrix_order.h"
 #include "sema/terms/contrast.h"
 
 namespace slanglens::sema::exprs {
@@ -64,8 +65,23 @@ const Expr* pass(Context& context, const Operand& argument, Type type, Direction
     return passPlace(context, argument, type);
 }
 
+/// For slangc, matrices of different orders are different types, and one that is written to is not converted.
+void checkMatrixOrder(Context& context, const Expr* place, const SignatureParameter& parameter) {
+    const bool isNamed = place->kind == ExprKind::Field || place->kind == ExprKind::Global;
+    Decl* variable = isNamed ? place->term->decl : place->kind == ExprKind::Local ? place->decl : nullptr;
+    if (variable == nullptr || parameter.decl == nullptr || !is(typeOf(parameter.decl), BuiltinType::Matrix) ||
+        typeOf(parameter.decl)->hasParameters || variable->syntax == nullptr || variable->syntax->type == nullptr)
+        return;
+    if (writtenMatrixOrderOf(variable) != writtenMatrixOrderOf(parameter.decl)) {
+        context.report(place->range, diag::argumentNotAssignable,
+                       ", with the parameter's 'row_major' or 'column_major', or with neither if it has none");
+    }
+}
+
 /// What a user's function takes by `__ref` must be a variable. The library's may also only read.
 const Expr* passArgument(Context& context, const Operand& argument, const SignatureParameter& parameter, bool isUsers) {
+    if (isUsers && isWritten(parameter.direction) && argument.isValue())
+        checkMatrixOrder(context, argument.value, parameter);
     if (parameter.direction != Direction::Ref || !argument.isValue())
         return pass(context, argument, parameter.type, parameter.direction);
     if (isUsers && !argument.value->isMutable) return passPlace(context, argument, withoutNoDiff(parameter.type));

@@ -8,8 +8,10 @@
 namespace slanglens::sema {
 namespace {
 
+/// By the operator, and not by a cast.
 bool isFilledFromScalar(const Expr* operand) {
-    return operand->kind == ExprKind::Convert && operand->operands[0]->type == componentType(operand->type);
+    return operand->kind == ExprKind::Convert && operand->syntax == nullptr &&
+           operand->operands[0]->type == componentType(operand->type);
 }
 
 /// `all(a == b)` and `any(a != b)` say the same of wholes as of components.

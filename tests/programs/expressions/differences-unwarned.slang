@@ -14,5 +14,6 @@ bool compare<T : __BuiltinFloatingPointType, I : __BuiltinIntegerType>(vector<T,
     let each = select(a > T(0), a, b);
     if (any(i < i)) return true;
     let whole = select(a > b, a, b); // warning L6211
+    let filled = select(a > vector<T, 3>(T(0)), a, b); // warning L6211
     return any(a == b); // warning L6211
 }

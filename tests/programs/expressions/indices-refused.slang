@@ -23,3 +23,16 @@ void outputs(uint u, int n, float f, half h) {
 T copy<T : ICounted>(T x) {
     return T(x); // error E30019
 }
+
+typealias Rows = row_major float2x2;
+struct Frames { Rows byRow; column_major float2x2 byColumn; float2x2 plain; }
+void turn(inout float2x2 m) { }
+void turnRows(inout row_major float2x2 m) { }
+
+void orders(Frames frames) {
+    turn(frames.plain);
+    turnRows(frames.byRow);
+    turn(frames.byRow); // error E30047
+    turn(frames.byColumn); // error E30047
+    turnRows(frames.plain); // error E30047
+}

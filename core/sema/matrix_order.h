@@ -1,0 +1,13 @@
+// `row_major` and `column_major`. They are no part of a type here, so they are read from the declaration.
+#pragma once
+
+#include <optional>
+
+#include "sema/decl.h"
+
+namespace slanglens::sema {
+
+/// The one that is written anywhere in the type of a variable or a parameter, or in an alias that the type names.
+std::optional<syntax::Modifier> writtenMatrixOrderOf(Decl* variable);
+
+}  // namespace slanglens::sema
