@@ -37,5 +37,9 @@ inline constexpr DiagnosticKind pointerHasNoDifferential{
     "L6258", Severity::Warning,
     "this '{}' does not come from a parameter, so it has no differential: slangc stops here, and ours is all zeros; "
     "pass it in"};
+inline constexpr DiagnosticKind slangcSwapsFields{
+    "L6259", Severity::Warning,
+    "slangc mixes up the derivatives of the fields here, because the 'Differential' of '{}' has them in another order; "
+    "assign the fields one by one"};
 
 }  // namespace slanglens::diag

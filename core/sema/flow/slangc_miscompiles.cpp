@@ -137,6 +137,32 @@ void checkMixedSizes(const DerivativeFlow& flow, BodySummary& summary) {
     }
 }
 
+bool isReordered(Decl* structure) {
+    const Decl* last = nullptr;
+    for (Decl* field : fieldsOf(structure)) {
+        const Decl* target = field->attribute("DerivativeMember") != nullptr ? derivativeFieldOf(field) : nullptr;
+        if (target == nullptr) continue;
+        const Decls targets = fieldsOf(target->parent);
+        if (last != nullptr && std::ranges::find(targets, target) < std::ranges::find(targets, last)) return true;
+        last = target;
+    }
+    return false;
+}
+
+/// From a list, slangc fills the `Differential` in the order of the struct's own fields.
+void checkLists(const DerivativeFlow& flow, Diagnostics& diagnostics) {
+    for (NodeId id = 0; id < flow.graph.nodes.size(); ++id) {
+        const Node& node = flow.graph.nodes[id];
+        const bool isMemberwise =
+            node.kind == NodeKind::Call
+                ? calleeOf(*node.expr)->kind == DeclKind::Constructor && calleeOf(*node.expr)->isSynthesized
+                : node.kind == NodeKind::Operation && node.expr->kind == ExprKind::Aggregate;
+        if (isMemberwise && flow.active.has(id) && flow.useful.has(id) && isRefTo(node.expr->type, DeclKind::Struct) &&
+            isReordered(node.expr->type->decl))
+            diagnostics.report(node.range, diag::slangcSwapsFields, toString(node.expr->type));
+    }
+}
+
 void checkPointerTypes(const DerivativeFlow& flow, Diagnostics& diagnostics) {
     const ValueGraph& graph = flow.graph;
     for (NodeId id = 0; id < graph.nodes.size(); ++id) {
@@ -216,6 +242,7 @@ void checkMiscompiles(const DerivativeFlow& flow, BodySummary& summary, Diagnost
     }
     checkCalls(flow, summary, diagnostics);
     checkMixedSizes(flow, summary);
+    checkLists(flow, diagnostics);
     OutputChecker(flow, summary, diagnostics).check();
 }
 

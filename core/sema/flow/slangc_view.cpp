@@ -79,8 +79,11 @@ bool SlangcView::startsCarrying(NodeId id) {
     case NodeKind::Call: {
         // Any other call may read a derivative from memory, whatever its arguments are.
         const Decl* callee = flow_.calleeAt(id).decl;
-        return differentiates(id) && !node.isUnderNoDiff && !isBuiltin(callee) &&
-               callee->attribute("__readNone") == nullptr;
+        if (!differentiates(id) || node.isUnderNoDiff) return false;
+        if (!isBuiltin(callee)) return callee->attribute("__readNone") == nullptr;
+        const Exprs operands = node.expr->operands;
+        return !operands.empty() && isRefTo(operands[0]->type, DeclKind::Struct) &&
+               operands[0]->type->decl->name == "DiffTensorView";
     }
     default: return false;
     }

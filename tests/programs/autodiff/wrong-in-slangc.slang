@@ -1,5 +1,5 @@
 // Derivatives that slangc gets wrong: ours follow calculus, and the line has a warning.
-// expect: 6  2  0.5  4  3  4  2
+// expect: 6  2  0.5  4  3  4  2  5
 RWStructuredBuffer<float> result;
 
 [Differentiable] float product(float a[2], int i, int j) { return a[i] * a[j]; } // warning L6251
@@ -30,6 +30,14 @@ struct Oblong : IShape { float2 sides; [Differentiable] float area() { return si
 [Differentiable] float withSquare(float x) { float sum = x; addSquare(sum, x); return sum; }
 [Differentiable] float slope(float x) { return fwd_diff(withSquare)(diffPair(x, 1.0)).d; }
 
+struct Slopes : IDifferentiable { float second; float first; };
+struct Values : IDifferentiable {
+    typealias Differential = Slopes;
+    [DerivativeMember(Slopes.first)] float first;
+    [DerivativeMember(Slopes.second)] float second;
+};
+[Differentiable] float listed(float x) { Values values = { 5 * x, x }; return values.first; } // warning L6259
+
 [shader("compute")] [numthreads(1, 1, 1)]
 void computeMain()
 {
@@ -44,4 +52,5 @@ void computeMain()
     result[4] = x.d;
     result[5] = fwd_diff(either)(diffPair(2.0, 1.0)).d; // warning L6257
     result[6] = fwd_diff(slope)(diffPair(2.0, 1.0)).d; // warning L6256
+    result[7] = fwd_diff(listed)(diffPair(2.0, 1.0)).d;
 }

@@ -33,6 +33,7 @@ float tangent() { return fwd_diff(ruled)(diffPair(1.0)).d; } // error E30027
 
 [Differentiable] void storesCall() { log[0] = twice(gain); } // error E41031
 [Differentiable] void storesPart() { float2 v = 0; v.x = 1; log[0] = v.y; } // error E41031
+[Differentiable] void storesLoad(DiffTensorView t) { log[0] = t[0]; } // error E41031
 [Differentiable] void storesMath() { log[0] = sin(gain) + no_diff twice(gain); }
 [Differentiable] void passesBuffer(float x) { float c; sincos(x, log[0], c); } // error E41025
 
