@@ -76,7 +76,7 @@ def answers(compiler, run, sources: list[str], expects_errors: bool = False) -> 
     except Failure as stopped:
         failure = str(stopped)
     try:
-        is_refused = expects_errors or re.search(r"error.{1,2}[EL][1-8]\d{3}", failure)
+        is_refused = expects_errors or re.search(r"^(?!spirv-val|vkrun)\S+ exited with (1|255):", failure)
         refused = module.by_program(errors(compiler.check(module.text, "spirv"))) if is_refused else {}
     except Failure:
         refused = {}
