@@ -151,7 +151,7 @@ class Finder:
 
     def interpret_if_valid(self, text: str, dispatch: Dispatch) -> list[int]:
         for error in errors(self.ours.check(text, "spirv")):
-            raise Failure(f"error {error.code}: {error.message}")
+            raise Failure(f"check exited with 1: error[{error.code}]: {error.message}")
         return self.ours.interpret(text, dispatch)
 
     def shrink(self, program: str, outcome: Outcome) -> tuple[str, Outcome]:
