@@ -27,9 +27,9 @@ const Expr* makeOperation(Context& context, ExprKind kind, Op op, Type type, Sou
     return result;
 }
 
-/// A zero that a macro or a constant gives may well be tested first, so only a written one counts.
+/// Outside a body, where no flow check looks. A zero from a macro may well be tested first, so it must be written.
 bool isWrittenZero(const Context& context, const Expr* value) {
-    return value->kind == ExprKind::Literal && value->value.integer() == 0 && value->range.valid() &&
+    return context.frame == nullptr && value->kind == ExprKind::Literal && value->value.integer() == 0 && value->range.valid() &&
            context.program.sources().text(value->range).starts_with('0');
 }
 

@@ -256,7 +256,8 @@ const Expr* checkConditional(Context& context, const syntax::Expr& expr) {
     Type type = commonType(context, left, right);
     if (type == nullptr && left.isGroup()) type = toValue(context, left)->type;
     if (shapeOf(condition->type).isScalar()) {
-        condition = coerceCondition(context, condition);
+        if (conversionCost(context, condition, context.boolType()) >= cost::impossible) type = nullptr;
+        if (type != nullptr) condition = coerceCondition(context, condition);
     } else if (type != nullptr) {
         if (context.site->module != context.program.core()) {
             const bool isDifferentiable =

@@ -392,6 +392,11 @@ int OverloadResolver::compare(const Candidate& left, const Candidate& right) {
 
 void OverloadResolver::reportFailure(SourceRange range) const {
     if (std::any_of(arguments_.begin(), arguments_.end(), [](const Operand& each) { return each.isError(); })) return;
+    for (const Operand& argument : arguments_) {
+        if (!argument.isType() || isAmbiguous() || group_.name.text().starts_with("operator")) continue;
+        toValue(context_, argument);
+        return;
+    }
     std::vector<const Candidate*> nearest = best_;
     if (nearest.empty()) {
         Status furthest = Status::NotCallable;

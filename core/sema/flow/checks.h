@@ -21,6 +21,9 @@ void checkUnsetGlobals(const std::vector<const BodySummary*>& summaries, Diagnos
 // constant_arguments.cpp
 void checkConstantArguments(const ValueGraph& graph, Diagnostics& diagnostics);
 
+// divisions.cpp
+void checkDivision(const Body& body, const Expr& expr, Diagnostics& diagnostics);
+
 // loop_bounds.cpp
 void checkLoopBounds(const ValueGraph& graph, const Body& body, Diagnostics& diagnostics);
 

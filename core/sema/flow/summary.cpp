@@ -36,6 +36,7 @@ void scan(const Body& body, BodySummary& summary, HashSet<Decl*>& seen) {
             return;
         }
         if (!summary.sideEffect.valid() && hasSideEffect(expr)) summary.sideEffect = expr.range;
+        if (expr.kind == ExprKind::Binary) checkDivision(body, expr, body.unit->diagnostics);
         if (expr.kind == ExprKind::Call || expr.kind == ExprKind::Erase)
             checkPassedLambdas(expr, body.function, body.unit->diagnostics);
         if (expr.kind == ExprKind::Call) {

@@ -24,6 +24,8 @@ void calls(Thing thing, Parent parent, Child child, IBase one, IBase other, floa
     same(one, other); // error E30442
     same(grid, 1.0); // error E30442
     maybe(1); // error E30439
+    mul(float3, grid); // error E30019
+    let picked = thing ? 1 : 2; // error E39999
     saturate(mask); // error E39999
     fabs(grid); // error E39999
     asuint(1.0l); // error E39999
