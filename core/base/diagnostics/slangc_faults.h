@@ -32,5 +32,17 @@ inline constexpr DiagnosticKind slangcCrashesOnLambdaDispatch{
     "L6239", Severity::Warning,
     "slangc crashes when a lambda uses an interface value that it takes or captures; make the function around it "
     "generic"};
+inline constexpr DiagnosticKind slangcHoistsCall{"L6215", Severity::Warning,
+                                                 "slangc makes this call before the operands on its left, because it "
+                                                 "gives an interface value; put it in a variable"};
+inline constexpr DiagnosticKind slangcCrashesOnStaticInterface{
+    "L6216", Severity::Warning,
+    "slangc crashes on the initializer of a 'static' interface value; assign to it in a function"};
+inline constexpr DiagnosticKind slangcMarksTuplePart{"L6217", Severity::Warning,
+                                                     "slangc gives this the type 'no_diff {}', so the tuple converts "
+                                                     "to no other; fill the vector from its own component type"};
+inline constexpr DiagnosticKind slangcMisjoinsCases{
+    "L6218", Severity::Warning,
+    "slangc writes invalid SPIR-V for a case that falls into an empty one; end it with 'break'"};
 
 }  // namespace slanglens::diag

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "base/diagnostics/miscompiled_operations.h"
+#include "base/diagnostics/slangc_faults.h"
+#include "lower/body/hoisted_calls.h"
 #include "lower/context.h"
 #include "sema/header.h"
 #include "sema/types.h"
@@ -173,7 +175,11 @@ void warnOfMatrix(Frame& frame, const sema::Expr* expr) {
 }  // namespace
 
 void warnIfMiscompiled(Frame& frame, const sema::Expr* expr) {
-    if (frame.isLibrary || frame.context.request.target != Target::Spirv || !expr->range.valid()) return;
+    if (frame.isLibrary || !expr->range.valid()) return;
+    warnIfHoisted(frame, expr);
+    if (frame.context.request.target != Target::Spirv) return;
+    if (frame.shape == nullptr && expr->kind == ExprKind::Erase)
+        frame.context.diagnostics.report(expr->range, diag::slangcCrashesOnStaticInterface);
     if (expr->kind == ExprKind::Call) warnOfCall(frame, expr);
     if (expr->kind == ExprKind::Binary || expr->kind == ExprKind::ShortCircuit) warnOfBinary(frame, expr);
     if (expr->kind == ExprKind::Unary && static_cast<UnaryOp>(expr->op) == UnaryOp::Not) warnOfNot(frame, expr);

@@ -125,7 +125,8 @@ const Expr* checkAssignment(Context& context, const syntax::Expr& expr) {
     const std::string_view symbol = expr.name.text();
     if (symbol == "=") return assign(context, expr, place, right);
     if (right.isError()) return context.error(expr.range);
-    if (isNumeric(context, place->type) && !right.isValue() && !right.isList()) return coerce(context, right, place->type);
+    if (isNumeric(context, place->type) && !right.isValue() && !right.isList())
+        return coerce(context, right, place->type);
 
     const std::optional<BinaryOp> op = binaryOpNamed(symbol.substr(0, symbol.size() - 1));
     if (!op) throw InternalError("unknown operator " + expr.name.str(), expr.range);

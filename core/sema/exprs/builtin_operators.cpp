@@ -29,8 +29,8 @@ const Expr* makeOperation(Context& context, ExprKind kind, Op op, Type type, Sou
 
 /// Outside a body, where no flow check looks. A zero from a macro may well be tested first, so it must be written.
 bool isWrittenZero(const Context& context, const Expr* value) {
-    return context.frame == nullptr && value->kind == ExprKind::Literal && value->value.integer() == 0 && value->range.valid() &&
-           context.program.sources().text(value->range).starts_with('0');
+    return context.frame == nullptr && value->kind == ExprKind::Literal && value->value.integer() == 0 &&
+           value->range.valid() && context.program.sources().text(value->range).starts_with('0');
 }
 
 /// The shape that both fit, with the given component. Null when there is none.

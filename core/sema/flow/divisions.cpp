@@ -28,7 +28,8 @@ bool isGuarded(const Body& body, const Expr& division) {
     };
     forEachStmt(body.root, [&](const Stmt& stmt) {
         // An early `return` guards all that follows it.
-        if (stmt.kind == StmtKind::If && stmt.range.first <= division.range.first) consider(stmt.expr, body.root->range);
+        if (stmt.kind == StmtKind::If && stmt.range.first <= division.range.first)
+            consider(stmt.expr, body.root->range);
         if ((stmt.kind == StmtKind::Loop || stmt.kind == StmtKind::Switch) && stmt.expr != nullptr)
             consider(stmt.expr, stmt.range);
     });

@@ -72,9 +72,47 @@ bool isLambdaGivenInterface(Decl* function) {
                                            std::ranges::any_of(fieldsOf(function->parent), isInterface));
 }
 
+/// slangc takes `float2(1)` for a call that is not differentiable, and infers that into a tuple's type.
+void checkTupleParts(const Expr* value, Diagnostics& diagnostics) {
+    if (value == nullptr || value->kind != ExprKind::Call || !is(value->type, BuiltinType::Tuple) ||
+        value->operands.size() != 1 || !isBuiltin(calleeOf(*value)))
+        return;
+    for (const Expr* part : value->operands[0]->operands) {
+        if (part->kind != ExprKind::Convert || part->syntax == nullptr || part->syntax->operands.empty() ||
+            !is(part->type, BuiltinType::Vector))
+            continue;
+        // A literal has the component's type by now.
+        const syntax::Expr* written = part->syntax->operands.back();
+        const std::optional<ScalarKind> filler =
+            written->kind == syntax::ExprKind::Literal ? written->value.kind : scalarKindOf(part->operands[0]->type);
+        if (filler && filler != scalarKindOf(componentType(part->type)))
+            diagnostics.report(part->range, diag::slangcMarksTuplePart, toString(part->type));
+    }
+}
+
+const Stmt* lastOf(const Stmt* stmt) {
+    const bool isList = stmt->kind == StmtKind::Block || stmt->kind == StmtKind::Case;
+    return isList && !stmt->statements.empty() ? lastOf(stmt->statements.back()) : stmt;
+}
+
+bool doesNothing(const Stmt* stmt) {
+    const bool isList = stmt->kind == StmtKind::Block || stmt->kind == StmtKind::Case;
+    return stmt->kind == StmtKind::Break || (isList && std::ranges::all_of(stmt->statements, doesNothing));
+}
+
+void checkCases(const Stmt& choice, Diagnostics& diagnostics) {
+    for (size_t index = 1; index < choice.statements.size(); ++index) {
+        const Stmt* earlier = choice.statements[index - 1];
+        const Stmt* later = choice.statements[index];
+        const bool endsThere = lastOf(later)->target == &choice || index + 1 == choice.statements.size();
+        if (lastOf(earlier)->kind == StmtKind::Expression && doesNothing(later) && endsThere)
+            diagnostics.report(lastOf(earlier)->range, diag::slangcMisjoinsCases);
+    }
+}
+
 void checkExpr(const Expr& expr, Diagnostics& diagnostics) {
     switch (expr.kind) {
-    case ExprKind::Assign:
+    case ExprKind::Assign: checkTupleParts(expr.operands[1], diagnostics); [[fallthrough]];
     case ExprKind::Update: return checkWrite(*expr.operands[0], diagnostics);
     case ExprKind::Field: return checkField(expr, diagnostics);
     case ExprKind::Default: return checkDefault(expr, diagnostics);
@@ -114,6 +152,10 @@ void warnOfSlangcFaults(const Body& body, Diagnostics& diagnostics) {
     });
     bool usesErrors = !voidTries.empty() && signatureOf(selfRef(body.function)).error != nullptr;
     forEachStmt(body.root, [&](const Stmt& stmt) {
+        if (stmt.kind == StmtKind::Switch) checkCases(stmt, diagnostics);
+        const bool hasWrittenType =
+            stmt.kind == StmtKind::Variable && stmt.decl->syntax != nullptr && stmt.decl->syntax->type != nullptr;
+        if (hasWrittenType || stmt.kind == StmtKind::Return) checkTupleParts(stmt.expr, diagnostics);
         if (stmt.kind != StmtKind::Catch) return;
         usesErrors = usesErrors || stmt.decl != nullptr;
         forEachStmt(stmt.body, [&](const Stmt& inner) {

@@ -236,6 +236,7 @@ private:
 
 void checkMiscompiles(const DerivativeFlow& flow, BodySummary& summary, Diagnostics& diagnostics) {
     Decl* function = flow.graph.function;
+    if (isBuiltin(function)) return;
     if (differentiabilityOf(function, selfRef(function)) == Differentiability::Backward) {
         checkAliasedReads(flow, diagnostics);
         checkPointerTypes(flow, diagnostics);
