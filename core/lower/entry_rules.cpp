@@ -3,20 +3,42 @@
 #include <algorithm>
 #include <cctype>
 
+#include "base/diagnostics/stages.h"
 #include "base/diagnostics/target_rules.h"
 
 namespace slanglens::lower {
 namespace {
+
+/// In lower case, and without its index.
+std::string plainName(std::string_view semantic) {
+    std::string name(semantic.substr(0, semantic.find_last_not_of("0123456789") + 1));
+    std::ranges::transform(name, name.begin(),
+                           [](unsigned char letter) { return static_cast<char>(std::tolower(letter)); });
+    return name;
+}
 
 bool isMissingInWgsl(std::string_view semantic) {
     static constexpr std::string_view missing[] = {
         "sv_clipdistance",        "sv_culldistance", "sv_innercoverage",          "sv_pointcoord",
         "sv_pointsize",           "sv_primitiveid",  "sv_rendertargetarrayindex", "sv_startinstancelocation",
         "sv_startvertexlocation", "sv_viewid",       "sv_viewportarrayindex"};
-    std::string name(semantic.substr(0, semantic.find_last_not_of("0123456789") + 1));
-    std::ranges::transform(name, name.begin(),
-                           [](unsigned char letter) { return static_cast<char>(std::tolower(letter)); });
-    return std::ranges::find(missing, name) != std::end(missing);
+    return std::ranges::find(missing, plainName(semantic)) != std::end(missing);
+}
+
+void checkLocations(Context& context, const ir::Type* structure) {
+    const auto isPlaced = [](const ir::Field& field) {
+        return ir::findAnnotation(field.annotations, "vk::location") != nullptr ||
+               ir::findAnnotation(field.annotations, "location") != nullptr;
+    };
+    const auto needsPlace = [&](const ir::Field& field) {
+        const ir::Annotation* semantic = ir::findAnnotation(field.annotations, "semantic");
+        const std::string name = semantic != nullptr ? plainName(semantic->arguments[0].text.text()) : "";
+        return !isPlaced(field) && !ir::holdsOpaque(field.type) && (!name.starts_with("sv_") || name == "sv_target");
+    };
+    const auto placed = std::ranges::find_if(structure->fields, isPlaced);
+    const auto unplaced = std::ranges::find_if(structure->fields, needsPlace);
+    if (placed != structure->fields.end() && unplaced != structure->fields.end())
+        context.diagnostics.report(unplaced->range, diag::mixedLocations, placed->name, unplaced->name);
 }
 
 /// As in slangc, a type's fault is shown at the entry point, and a semantic's at the struct that has the field.
@@ -29,6 +51,7 @@ void checkVarying(Context& context, const ir::Type* type, const ir::Annotations*
     while (type->is(ir::TypeKind::Array)) type = type->element;
     if (target == Target::Spirv && type->is(ir::TypeKind::Vector) && type->scalar == ScalarKind::Bool)
         context.diagnostics.report(entry, diag::boolVectorVaries);
+    if (target != Target::Hlsl) checkLocations(context, type);
     for (const ir::Field& field : type->fields)
         checkVarying(context, field.type, &field.annotations, entry, type->range);
 }

@@ -18,5 +18,8 @@ inline constexpr DiagnosticKind registerNeedsIndex{"E39008", Severity::Error, "t
 inline constexpr DiagnosticKind expectedSpace{"E39009", Severity::Error,
                                               "expected a space such as 'space1', but found '{}'"};
 inline constexpr DiagnosticKind spaceNeedsIndex{"E39010", Severity::Error, "'space' needs a number"};
+inline constexpr DiagnosticKind mixedLocations{
+    "E39023", Severity::Error,
+    "'{}' has a '[vk::location]', so every varying field of its struct needs one, and '{}' has none"};
 
 }  // namespace slanglens::diag
