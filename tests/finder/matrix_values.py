@@ -6,7 +6,7 @@ import struct
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from compilers import BUFFERS, Dispatch, Failure, Slangc, Slanglens, bits_float, float_bits
+from compilers import BUFFERS, Dispatch, Failure, Slangc, Slanglens, bits_float, errors, float_bits
 from matrix_cases import CONSTRAINTS, ENUMS, FLOATS, LITERALS, PRELUDE, Case
 
 NAMES = "abc"
@@ -215,6 +215,9 @@ def compare_values(
         warned = {each.line - 1 for each in slanglens.check(program(runs)[0], "spirv") if each.code.startswith("L62")}
         runs = [run for index, run in enumerate(runs) if index not in warned]
         for run, ours, theirs in zip(runs, outcomes(execute, runs), outcomes(slangc.run, runs), strict=True):
+            # The interpreter also runs what SPIR-V cannot hold.
+            if isinstance(theirs, Failure) and errors(slanglens.check(program([run])[0], "spirv")):
+                continue
             if differs := difference(run, ours, theirs):
                 found.append((differs[0], run.case, (f"as {run.instance}, " if run.instance else "") + differs[1]))
         count += len(runs)

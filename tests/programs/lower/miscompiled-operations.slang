@@ -22,6 +22,7 @@ void computeMain() {
     numbers[9] = countbits(int16_t(n)); // warning L6214
     numbers[10] = (n > 0) < (u > 1); // warning L6213
     numbers[11] = ~true; // warning L6214
+    numbers[13] = int3(n).not().x; // warning L6213
     numbers[12] = ~(n > 0);
     float2x2 m = n;
     numbers[6] = all(m == 1); // warning L6212
