@@ -143,21 +143,23 @@ WaveMask WaveGetActiveMask() { return WaveActiveBallot(true).x; }
 WaveMask __WaveGetActiveMask() { return WaveGetActiveMask(); }
 /// The mask of the lanes that are running together.
 WaveMask WaveGetConvergedMask() { return WaveActiveBallot(true).x; }
-/// `WaveActiveBallot`, with the active lanes named.
-WaveMask WaveMaskBallot(WaveMask mask, bool condition) { return WaveActiveBallot(condition).x; }
-/// `WaveIsFirstLane`, with the active lanes named.
-bool WaveMaskIsFirstLane(WaveMask mask) { return WaveIsFirstLane(); }
-/// `WaveActiveAllTrue`, with the active lanes named.
-bool WaveMaskAllTrue(WaveMask mask, bool condition) { return WaveActiveAllTrue(condition); }
-/// `WaveActiveAnyTrue`, with the active lanes named.
-bool WaveMaskAnyTrue(WaveMask mask, bool condition) { return WaveActiveAnyTrue(condition); }
-/// `WaveActiveCountBits`, with the active lanes named.
-uint WaveMaskCountBits(WaveMask mask, bool value) { return WaveActiveCountBits(value); }
-/// `WavePrefixCountBits`, with the active lanes named.
-uint WaveMaskPrefixCountBits(WaveMask mask, bool value) { return WavePrefixCountBits(value); }
-/// `GroupMemoryBarrierWithWaveSync`, with the active lanes named.
+internal uint4 __wideMask(WaveMask mask) { return uint4(mask, 0u, 0u, 0u); }
+internal int __firstLaneOf(WaveMask mask) { return int(firstbitlow(WaveMaskBallot(mask, true))); }
+/// `WaveActiveBallot`, among the lanes in the mask.
+WaveMask WaveMaskBallot(WaveMask mask, bool condition) { return WaveActiveBallot(condition).x & mask; }
+/// `WaveIsFirstLane`, among the lanes in the mask.
+bool WaveMaskIsFirstLane(WaveMask mask) { return __firstLaneOf(mask) == int(WaveGetLaneIndex()); }
+/// `WaveActiveAllTrue`, among the lanes in the mask.
+bool WaveMaskAllTrue(WaveMask mask, bool condition) { return WaveMaskBallot(mask, !condition) == 0; }
+/// `WaveActiveAnyTrue`, among the lanes in the mask.
+bool WaveMaskAnyTrue(WaveMask mask, bool condition) { return WaveMaskBallot(mask, condition) != 0; }
+/// `WaveActiveCountBits`, among the lanes in the mask.
+uint WaveMaskCountBits(WaveMask mask, bool value) { return countbits(WaveMaskBallot(mask, value)); }
+/// `WavePrefixCountBits`, among the lanes in the mask.
+uint WaveMaskPrefixCountBits(WaveMask mask, bool value) { return WaveMultiPrefixCountBits(value, __wideMask(mask)); }
+/// `GroupMemoryBarrierWithWaveSync`, among the lanes in the mask.
 void GroupMemoryBarrierWithWaveMaskSync(WaveMask mask) { GroupMemoryBarrierWithWaveSync(); }
-/// `AllMemoryBarrierWithWaveSync`, with the active lanes named.
+/// `AllMemoryBarrierWithWaveSync`, among the lanes in the mask.
 void AllMemoryBarrierWithWaveMaskSync(WaveMask mask) { AllMemoryBarrierWithWaveSync(); }
 
 /// The device's clock, with the low half first. In the interpreter, whose runs are repeatable, it stays at zero.

@@ -8,6 +8,8 @@
 
 namespace slanglens::layout {
 
+std::string jsonString(std::string_view text);
+
 class JsonObject {
 public:
     JsonObject& text(std::string_view key, std::string_view value);
@@ -17,6 +19,8 @@ public:
     JsonObject& object(std::string_view key, const JsonObject& value) { return add(key, value.str()); }
     JsonObject& objects(std::string_view key, const std::vector<JsonObject>& values);
     JsonObject& numbers(std::string_view key, const std::vector<uint64_t>& values);
+    /// Each is JSON already.
+    JsonObject& array(std::string_view key, const std::vector<std::string>& items);
 
     /// On one line when it is short, and otherwise with a line for each member.
     std::string str() const;

@@ -229,7 +229,7 @@ private:
         switch (slot) {
         case Slot::ConstantBuffer:
             return registerClass == 'b' || (isMetal && registerClass != 's' && registerClass != 0);
-        case Slot::ShaderResource: return registerClass == 't' || (isMetal && registerClass == 'u');
+        case Slot::ShaderResource: return registerClass == 't';
         case Slot::UnorderedAccess: return registerClass == 'u';
         case Slot::Sampler: return registerClass == 's';
         default: return false;

@@ -1,6 +1,8 @@
 // Describes types with their layout, in slangc's words.
 #include "layout/reflect_types.h"
 
+#include <cmath>
+
 #include "layout/image_format.h"
 
 namespace slanglens::layout {
@@ -18,6 +20,7 @@ std::string scalarTypeName(ScalarKind kind) {
 
 /// Without generic arguments.
 std::string declaredName(const Type* type) {
+    if (ir::findAnnotation(type->annotations, "__padding") != nullptr) return declaredName(type->part(0));
     if (type->is(TypeKind::Vector)) return "vector";
     if (type->is(TypeKind::Matrix)) return "matrix";
     const std::string name = ir::toString(type);
@@ -87,7 +90,9 @@ JsonObject describeShape(const Type* type) {
         return json.object("elementType", scalar());
     case TypeKind::Array:
         return json.text("kind", "array").number("elementCount", type->count == ir::unsized ? 0 : type->count);
-    case TypeKind::Struct: return json.text("kind", "struct").text("name", declaredName(type));
+    case TypeKind::Struct:
+        addUserAttributes(json.text("kind", "struct").text("name", declaredName(type)), &type->annotations);
+        return json;
     case TypeKind::Pointer: return json.text("kind", "pointer").text("valueType", declaredName(type->element));
     case TypeKind::Opaque:
         if (type->is(OpaqueKind::Atomic)) return describeShape(type->element);
@@ -101,6 +106,25 @@ JsonObject describeShape(const Type* type) {
 void addBindings(JsonObject& owner, const std::vector<JsonObject>& bindings) {
     if (bindings.size() == 1) owner.object("binding", bindings[0]);
     if (bindings.size() > 1) owner.objects("bindings", bindings);
+}
+
+void addUserAttributes(JsonObject& owner, const ir::Annotations* annotations) {
+    if (annotations == nullptr) return;
+    std::vector<JsonObject> attributes;
+    for (const ir::Annotation& annotation : *annotations) {
+        if (annotation.name != "user-attribute") continue;
+        std::vector<std::string> arguments;
+        for (const auto& [value, text, global] : std::span(annotation.arguments).subspan(1)) {
+            if (value.kind == ScalarKind::Bool)
+                arguments.push_back(jsonString(text.text()));
+            else if (!isFloat(value.kind))
+                arguments.push_back(std::to_string(value.integer()));
+            else
+                arguments.push_back(std::isfinite(value.real()) ? fmt::format("{:f}", value.real()) : "null");
+        }
+        attributes.emplace_back().text("name", annotation.arguments[0].text.text()).array("arguments", arguments);
+    }
+    if (!attributes.empty()) owner.objects("userAttribs", attributes);
 }
 
 void addFormat(JsonObject& owner, const Parameter& parameter) {
@@ -168,6 +192,7 @@ JsonObject TypeReflector::variable(const Parameter& parameter) {
     json.text("name", parameter.name.text());
     addBindings(json, bindings(parameter));
     addFormat(json, parameter);
+    addUserAttributes(json, parameter.annotations);
     return json.object("type", type(fromZero(parameter.type, parameter)));
 }
 
@@ -197,6 +222,7 @@ void TypeReflector::addFields(JsonObject& json, const Parameter& node) {
         for (const ir::Field& field : node.type->fields) {
             Parameter part = fromZero(field.type, node);
             part.name = field.name;
+            part.annotations = &field.annotations;
             part.matrices = matricesOf(field, node.matrices);
             part.offset = layout.offsets[fields.size()];
             fields.push_back(variable(part));

@@ -10,6 +10,7 @@ namespace slanglens::layout {
 JsonObject describeShape(const ir::Type* type);
 /// `binding` for one, and `bindings` for several.
 void addBindings(JsonObject& owner, const std::vector<JsonObject>& bindings);
+void addUserAttributes(JsonObject& owner, const ir::Annotations* annotations);
 void addFormat(JsonObject& owner, const Parameter& parameter);
 
 class TypeReflector {

@@ -32,7 +32,8 @@ std::optional<Semantic> semanticOf(const ir::Annotations* annotations) {
 /// The inputs or the outputs of an entry point. As in slangc, a field's index counts from the start of its struct.
 class VaryingReflector {
 public:
-    VaryingReflector(Stage stage, std::string_view kind) : stage_(stage), kind_(kind) {}
+    VaryingReflector(Stage stage, MatrixLayout matrices, std::string_view kind)
+        : stage_(stage), matrices_(matrices), kind_(kind) {}
 
     JsonObject variable(Name name, const Type* type, const ir::Annotations* annotations, uint32_t outerStart = 0) {
         const std::optional<Semantic> semantic = semanticOf(annotations);
@@ -47,6 +48,7 @@ public:
 
         JsonObject json;
         if (!name.empty()) json.text("name", name.text());
+        addUserAttributes(json, annotations);
         if (next_ > start) {
             JsonObject binding;
             binding.text("kind", kind_).number("index", start - std::min(start, outerStart));
@@ -71,7 +73,8 @@ private:
             json.object("elementType", describe(type->element, isSystem || type->is(ir::OpaqueKind::OutputIndices)));
             if (type->is(TypeKind::Array)) next_ = start + (next_ - start) * type->count;
         } else if (!isSystem) {
-            next_ += type->is(TypeKind::Matrix) ? type->count : 1;
+            const uint32_t lines = matrices_ == MatrixLayout::ColumnMajor ? type->columns : type->count;
+            next_ += type->is(TypeKind::Matrix) ? lines : 1;
         }
         std::vector<JsonObject> sizes;
         if (next_ > start) sizes.emplace_back().text("kind", kind_).number("value", next_ - start);
@@ -79,6 +82,7 @@ private:
     }
 
     Stage stage_;
+    MatrixLayout matrices_;
     std::string_view kind_;
     uint32_t next_ = 0;
 };
@@ -134,14 +138,15 @@ std::vector<Parameter> relativeToScope(const Scope& scope) {
     return parameters;
 }
 
-JsonObject entryPointJson(TypeReflector& reflector, const Scope& scope, const Scope& globals) {
+JsonObject entryPointJson(TypeReflector& reflector, const Scope& scope, const Scope& globals, MatrixLayout matrices) {
     ir::Function* function = scope.entryPoint;
     const Stage stage = *function->stage;
 
-    VaryingReflector inputs(stage, isRayTracing(stage) ? "hitAttributes" : "varyingInput");
-    VaryingReflector outputs(stage, stage == Stage::Callable ? "callablePayload"
-                                    : isRayTracing(stage)    ? "rayPayload"
-                                                             : "varyingOutput");
+    VaryingReflector inputs(stage, matrices, isRayTracing(stage) ? "hitAttributes" : "varyingInput");
+    VaryingReflector outputs(stage, matrices,
+                             stage == Stage::Callable ? "callablePayload"
+                             : isRayTracing(stage)    ? "rayPayload"
+                                                      : "varyingOutput");
     const std::vector<Parameter> uniforms = relativeToScope(scope);
     auto uniform = uniforms.begin();
     std::vector<JsonObject> parameters;
@@ -167,6 +172,7 @@ JsonObject entryPointJson(TypeReflector& reflector, const Scope& scope, const Sc
         }
         json.numbers("threadGroupSize", sizes);
     }
+    addUserAttributes(json, &function->annotations);
     const HashSet<const Inst*> used = globalsUsedBy(function);
     std::vector<JsonObject> bindings;
     for (const Parameter& global : globals.parameters) {
@@ -186,7 +192,7 @@ std::string reflectionJson(ir::Module& module, const Options& options, Diagnosti
     for (const Parameter& parameter : layout.globals.parameters) parameters.push_back(reflector.variable(parameter));
     std::vector<JsonObject> entryPoints;
     for (const Scope& scope : layout.entryPoints)
-        entryPoints.push_back(entryPointJson(reflector, scope, layout.globals));
+        entryPoints.push_back(entryPointJson(reflector, scope, layout.globals, module.matrixLayout));
     JsonObject json;
     json.text("version", "1.1")
         .objects("parameters", parameters)

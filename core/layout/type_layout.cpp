@@ -161,7 +161,7 @@ Rules rulesFor(const Type* buffer, Target target) {
     case Target::Metal:
         if (isByteAddressBuffer(buffer)) return Rules::Scalar;
         return isParameterGroup(buffer) ? Rules::Metal : Rules::C;
-    case Target::Hlsl: return isParameterGroup(buffer) ? Rules::HlslConstantBuffer : Rules::C;
+    case Target::Hlsl: return isParameterGroup(buffer) ? Rules::HlslConstantBuffer : Rules::HlslStructuredBuffer;
     default: break;
     }
     if (const auto requested = requestedRules(buffer)) return *requested;

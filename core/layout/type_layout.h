@@ -9,7 +9,7 @@ namespace slanglens::layout {
 
 /// `Scalar` is Slang's natural layout, which `sizeof`, pointers and byte address buffers use: unlike in `C`, a
 /// struct or an array ends with its last member.
-enum class Rules : uint8_t { Std140, Std430, Scalar, C, HlslConstantBuffer, Metal, Cuda };
+enum class Rules : uint8_t { Std140, Std430, Scalar, C, HlslConstantBuffer, HlslStructuredBuffer, Metal, Cuda };
 
 struct TypeLayout {
     uint64_t size = 0;

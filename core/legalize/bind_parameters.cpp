@@ -3,6 +3,7 @@
 
 #include "ir/verifier.h"
 #include "legalize/resources.h"
+#include "opt/index_in_memory.h"
 #include "opt/passes.h"
 
 namespace slanglens::legalize {
@@ -141,8 +142,10 @@ void bindParameters(ir::Module& module, const ParameterOptions& options, Diagnos
     if (isVulkan) lowerTypedByteAddresses(module);
     if (options.separateCounters) separateCounters(module, secondBindings, diagnostics);
     if (options.separateSamplers) separateSamplers(module, secondBindings);
+    markNonUniformIndices(module);
     opt::removeUnreachable(module, true);
     ir::verifyIfAsked(module, "binding parameters");
+    if (target == Target::Spirv) opt::indexInMemory(module);
 }
 
 }  // namespace slanglens::legalize

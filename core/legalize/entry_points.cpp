@@ -328,7 +328,7 @@ private:
         if (steps.empty()) return lowerWholeMeshAccess(builder, access, *port);
         Inst* copy = steps[0]->operand(1);
         size_t depth = 1;
-        for (; depth < steps.size() && !port->parts.empty(); ++depth) {
+        for (; depth < steps.size() && !port->parts.empty() && !port->type->is(TypeKind::Matrix); ++depth) {
             const Inst* step = steps[depth];
             const std::optional<int64_t> index =
                 step->op == Op::FieldAddress ? step->immediate : ir::constantInteger(step->operand(1));

@@ -60,6 +60,24 @@ uint32_t locationCount(const Type* type) {
     return type->count > 2 && bitWidth(type->scalar) > 32 ? 2 : 1;
 }
 
+uint32_t locationsOf(const Port& leaf) { return locationCount(leaf.type) + leaf.spareLocations; }
+
+/// Between a matrix and the array of its rows or columns, either way.
+Inst* relined(Builder& builder, Inst* value, const Type* type, bool isByColumn) {
+    std::vector<Inst*> lines;
+    for (uint32_t line = 0; line < type->count; ++line) {
+        if (!isByColumn) {
+            lines.push_back(builder.part(value, line));
+            continue;
+        }
+        std::vector<Inst*> scalars;
+        for (uint32_t across = 0; across < value->type->count; ++across)
+            scalars.push_back(builder.part(builder.part(value, across), line));
+        lines.push_back(builder.construct(type->element, scalars));
+    }
+    return builder.construct(type, lines);
+}
+
 uint32_t scalarCount(const Type* type) {
     return type->is(TypeKind::Scalar) ? 1 : type->count * scalarCount(type->element);
 }
@@ -137,13 +155,12 @@ Inst* SystemGlobals::get(const Varying& varying, AddressSpace space, uint32_t co
 }
 
 Inst* SystemGlobals::read(Builder& builder, SystemValue system) {
-    if (options_.subtractBaseIndices && system == SystemValue::VertexID) {
-        Inst* index = read(builder, SystemValue::VulkanVertexID);
-        return builder.subtract(index, read(builder, SystemValue::StartVertexLocation));
-    }
-    if (options_.subtractBaseIndices && system == SystemValue::InstanceID) {
-        Inst* index = read(builder, SystemValue::VulkanInstanceID);
-        return builder.subtract(index, read(builder, SystemValue::StartInstanceLocation));
+    if (system == SystemValue::VertexID || system == SystemValue::InstanceID) {
+        const bool isVertex = system == SystemValue::VertexID;
+        Inst* index = read(builder, isVertex ? SystemValue::VulkanVertexID : SystemValue::VulkanInstanceID);
+        if (!options_.subtractBaseIndices) return index;
+        return builder.subtract(
+            index, read(builder, isVertex ? SystemValue::StartVertexLocation : SystemValue::StartInstanceLocation));
     }
     return builder.load(get({system}, AddressSpace::Input, 0, 1));
 }
@@ -185,9 +202,14 @@ Port* PortSet::flatten(Port pattern, Semantic* outer, std::optional<uint32_t>& l
         return &port;
     }
     const bool isSystem = outer != nullptr && findSystemValue(outer->name) != SystemValue::None;
-    const bool isSequence = type->is(TypeKind::Array) || type->is(TypeKind::Matrix);
-    const bool splits = type->is(TypeKind::Struct) || (isSequence && !layout::innermostElement(type)->isNumeric()) ||
-                        (isSequence && options_.splitArrays && !isSystem);
+    if (type->is(TypeKind::Matrix) && !isSystem) {
+        flattenMatrix(port, outer, location);
+        return &port;
+    }
+    const Type* innermost = layout::innermostElement(type);
+    const bool splitsNumbers = !isSystem && (options_.splitArrays || innermost->is(TypeKind::Matrix));
+    const bool splits =
+        type->is(TypeKind::Struct) || (type->is(TypeKind::Array) && (!innermost->isNumeric() || splitsNumbers));
     if (splits && type->count != ir::unsized) {
         for (uint32_t index = 0; index < type->partCount(); ++index) {
             Port part{type->part(index), {},         port.name + std::to_string(index), port.range, {},
@@ -219,6 +241,27 @@ Port* PortSet::flatten(Port pattern, Semantic* outer, std::optional<uint32_t>& l
     return &port;
 }
 
+// As in slangc, the module's order says how many locations a matrix takes, and its own what each of them holds. In
+// slangc's GLSL that is always a row.
+void PortSet::flattenMatrix(Port& matrix, Semantic* outer, std::optional<uint32_t>& location) {
+    const Type* type = matrix.type;
+    const auto has = [&](std::string_view order) { return ir::findAnnotation(matrix.annotations, order) != nullptr; };
+    const bool countsColumns = module_.matrixLayout == MatrixLayout::ColumnMajor;
+    const Type* columns = module_.arrayType(module_.vectorType(type->scalar, type->count), type->columns);
+    const bool isByColumn =
+        module_.target != Target::Glsl && (has("column_major") || (countsColumns && !has("row_major")));
+    Port lines = matrix;
+    lines.type = isByColumn ? columns : module_.arrayType(type->element, type->count);
+    std::erase_if(lines.annotations, [](const ir::Annotation& annotation) { return annotation.name == "semantic"; });
+    const uint32_t used = locationCount(lines.type);
+    const uint32_t spare = std::max(locationCount(countsColumns ? columns : type), used) - used;
+    matrix.isByColumn = isByColumn;
+    matrix.parts.push_back(flatten(std::move(lines), outer, location));
+    leaves_.back()->spareLocations = spare;
+    if (outer != nullptr) outer->index += spare;
+    if (location) *location += spare;
+}
+
 void PortSet::classify(Port& leaf, const Semantic& semantic) {
     leaf.semanticIndex = semantic.index;
     if (leaf.varying.system == SystemValue::None) leaf.varying.system = findSystemValue(semantic.name);
@@ -241,7 +284,7 @@ void PortSet::classify(Port& leaf, const Semantic& semantic) {
 void PortSet::assignLocations() {
     std::set<uint32_t> taken;
     const auto take = [&](const Port* leaf) {
-        for (uint32_t step = 0; step < locationCount(leaf->type); ++step) taken.insert(leaf->varying.location + step);
+        for (uint32_t step = 0; step < locationsOf(*leaf); ++step) taken.insert(leaf->varying.location + step);
     };
     std::vector<Port*> open;
     for (const bool perPatch : {false, true}) {
@@ -254,7 +297,7 @@ void PortSet::assignLocations() {
     for (Port* leaf : open) {
         uint32_t location = 0;
         for (const uint32_t used : taken) {
-            if (used < location + locationCount(leaf->type)) location = used + 1;
+            if (used < location + locationsOf(*leaf)) location = used + 1;
         }
         leaf->varying.location = location;
         take(leaf);
@@ -301,6 +344,8 @@ void PortSet::declare() {
 }
 
 Inst* PortSet::read(Builder& builder, const Port& port, Inst* copy) {
+    if (port.type->is(TypeKind::Matrix) && !port.parts.empty())
+        return relined(builder, read(builder, *port.parts[0], copy), port.type, port.isByColumn);
     if (!port.parts.empty()) {
         std::vector<Inst*> parts;
         for (const Port* part : port.parts) parts.push_back(read(builder, *part, copy));
@@ -321,6 +366,8 @@ Inst* PortSet::read(Builder& builder, const Port& port, Inst* copy) {
 }
 
 void PortSet::write(Builder& builder, const Port& port, Inst* value, Inst* copy) {
+    if (port.type->is(TypeKind::Matrix) && !port.parts.empty())
+        return write(builder, *port.parts[0], relined(builder, value, port.parts[0]->type, port.isByColumn), copy);
     for (size_t index = 0; index < port.parts.size(); ++index)
         write(builder, *port.parts[index], builder.part(value, index), copy);
     if (port.global == nullptr) return;

@@ -27,6 +27,10 @@ struct Port {
     ir::Inst* global = nullptr;
     /// Where it starts in a system value that is an array.
     uint32_t firstElement = 0;
+    /// A matrix has one part: the array of its rows, or with this of its columns.
+    bool isByColumn = false;
+    /// The locations after a leaf's own that no other may take.
+    uint32_t spareLocations = 0;
 };
 
 /// The Globals of system values, which exist once however many parameters name them.
@@ -74,6 +78,7 @@ private:
     };
 
     Port* flatten(Port pattern, Semantic* outer, std::optional<uint32_t>& location);
+    void flattenMatrix(Port& matrix, Semantic* outer, std::optional<uint32_t>& location);
     void classify(Port& leaf, const Semantic& semantic);
     void assignLocations();
     void declareSystemValue(Port& leaf);

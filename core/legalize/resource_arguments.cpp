@@ -32,6 +32,13 @@ bool isParameterPath(Inst* inst) {
     }
 }
 
+/// Whether it is, or is put together from, a resource that only the target's own code can make.
+bool isFromTargetCode(const Inst* value) {
+    if (!layout::holdsResource(value->type)) return false;
+    if (value->op == Op::Construct) return std::ranges::any_of(value->operands(), isFromTargetCode);
+    return value->op == Op::SpirvAsm || value->op == Op::TargetCode;
+}
+
 class ResourceArguments {
 public:
     ResourceArguments(ir::Module& module, const TypePredicate& isStatic) : module_(module), isStatic_(isStatic) {}
@@ -66,27 +73,34 @@ private:
         return inst->op == Op::Construct || inst->op == Op::Splat || ir::isConstant(inst);
     }
 
-    /// Whether a resource can come out of the call, or goes in through a local.
+    /// Whether a resource can come out of the call, or goes in through a local or from the target's code.
     bool givesResource(const Inst* call) {
         if (call->callee->body == nullptr) return false;
         if (holdsStatic(call->type) || (pointsToResource(call->type) && holdsStatic(call->type->element))) return true;
         const ir::Insts arguments = call->operands();
         return std::any_of(arguments.begin(), arguments.end(), [&](Inst* argument) {
+            if (holdsStatic(argument->type) && isFromTargetCode(argument)) return true;
             return pointsToResource(argument->type) && holdsStatic(argument->type->element) &&
                    !isParameterPath(argument);
         });
     }
 
     void prepare(ir::Function* function, bool isCopy) {
-        bool changed = isCopy;
+        // Once a callee's result is in plain sight, the calls that take it may have to follow.
+        for (bool changed = inlineGivers(function) || isCopy; changed; changed = inlineGivers(function)) {
+            propagateAddressSpaces(module_, function);
+            opt::simplify(module_, function);
+        }
+    }
+
+    bool inlineGivers(ir::Function* function) {
+        bool changed = false;
         opt::inlineCalls(module_, function, [&](const Inst* call) {
             const bool wanted = givesResource(call);
             changed = changed || wanted;
             return wanted;
         });
-        if (!changed) return;
-        propagateAddressSpaces(module_, function);
-        opt::simplify(module_, function);
+        return changed;
     }
 
     ir::Module& module_;

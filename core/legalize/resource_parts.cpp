@@ -32,13 +32,22 @@ public:
             companion = module_.addGlobal(Name(global->name.str() + suffix_), type, AddressSpace::Uniform);
             companion->range = global->range;
             layout::addBinding(module_, companion, binding);
-            if (const ir::Annotation* coherent = global->annotation("globallycoherent"))
-                module_.annotate(companion, *coherent);
+            copyQualifiers(companion, global, {"globallycoherent", "coherent", "volatile"});
+            if (layout::isDynamicResource(resource->type)) {
+                copyQualifiers(companion, global, {"readonly", "writeonly", "format", "vk::image_format"});
+                module_.annotate(companion, {Name("bindless"), {}});
+            }
         }
         return builder.load(address == global ? companion : builder.elementAddress(companion, address->operand(1)));
     }
 
 private:
+    void copyQualifiers(Inst* to, const Inst* from, std::initializer_list<std::string_view> names) {
+        for (const std::string_view name : names) {
+            if (const ir::Annotation* qualifier = from->annotation(name)) module_.annotate(to, *qualifier);
+        }
+    }
+
     ir::Module& module_;
     std::string suffix_;
     std::map<std::pair<Inst*, const Type*>, Inst*> companions_;
@@ -60,12 +69,6 @@ uint32_t heapBinding(const Type* resource, bool isMutable) {
     if (!resource->is(OpaqueKind::Texture)) return layout::isParameterGroup(resource) ? 6 : 7;
     const uint32_t sampled = ir::textureInfo(resource).shape == ir::TextureShape::Buffer ? 4 : 2;
     return layout::isWritable(resource) ? sampled + 1 : sampled;
-}
-
-bool isNonUniform(const Inst* handle) {
-    if (handle->op != Op::Convert && handle->op != Op::Construct) return handle->op == Op::NonUniform;
-    const ir::Insts operands = handle->operands();
-    return std::any_of(operands.begin(), operands.end(), isNonUniform);
 }
 
 }  // namespace
@@ -172,12 +175,11 @@ void lowerDescriptorHandles(ir::Module& module, uint32_t space) {
                 heap = module.addGlobal(Name("descriptorHeap"), module.arrayType(inst->type, ir::unsized),
                                         AddressSpace::Uniform);
                 layout::addBinding(module, heap, {layout::Slot::Descriptor, binding, space});
+                module.annotate(heap, {Name("bindless"), {}});
             }
             Builder builder(module, inst);
             Inst* words = builder.emit(Op::Convert, module.vectorType(ScalarKind::UInt32, 2), {inst->operand(0)});
-            Inst* index = builder.part(words, 0);
-            if (isNonUniform(inst->operand(0))) index = builder.emit(Op::NonUniform, index->type, {index});
-            inst->replaceWith(builder.load(builder.elementAddress(heap, index)));
+            inst->replaceWith(builder.load(builder.elementAddress(heap, builder.part(words, 0))));
         }
     }
 }

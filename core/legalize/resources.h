@@ -32,6 +32,9 @@ void lowerTypedByteAddresses(ir::Module& module);
 void separateCounters(ir::Module& module, const SecondBindings& bindings, Diagnostics& diagnostics);
 void separateSamplers(ir::Module& module, const SecondBindings& bindings);
 
+/// Puts a `NonUniform` directly on each index of a resource that was computed from one, by whatever way.
+void markNonUniformIndices(ir::Module& module);
+
 /// The Uniform Global that the value is loaded from, whole or as an element; otherwise null.
 ir::Inst* globalBehind(ir::Inst* resource);
 

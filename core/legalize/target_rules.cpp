@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/diagnostics/target_limits.h"
 #include "base/diagnostics/target_rules.h"
 #include "layout/shapes.h"
 #include "layout/type_layout.h"
@@ -53,6 +54,7 @@ public:
         for (Inst* inst : instsOfBody(function->body)) {
             checkType(inst->type, inst->range);
             if (inst->op >= Op::AtomicLoad && inst->op <= Op::AtomicXor) checkAtomic(inst);
+            if (inst->op >= Op::TextureSample && inst->op <= Op::TextureLoad) checkShadowSampler(inst);
             if (isElement(inst) && inst->range.segment == ownCode_) checkIndex(inst);
             if (inst->op == Op::Return && inst->immediate != 0 && needsReturns())
                 report(function->range, diag::missingReturnOnTarget, function->name);
@@ -105,6 +107,16 @@ private:
         const AddressSpace space = rootOf(atomic->operand(0))->type->space;
         if (space == AddressSpace::Function || space == AddressSpace::Private || opt::isReadOnly(atomic->operand(0)))
             report(atomic->range, diag::atomicOnUnsharedMemory);
+    }
+
+    /// Its sampler can only compare, and in GLSL its texture cannot be had apart from that.
+    void checkShadowSampler(const Inst* read) {
+        const Type* texture = read->operand(0)->type;
+        if (!texture->is(OpaqueKind::Texture) || !textureInfo(texture).isShadow || !textureInfo(texture).isCombined ||
+            read->op == Op::TextureQueryLod || (read->immediate & textureCompare) != 0)
+            return;
+        if (isOneOf({Target::Glsl}) || (read->op != Op::TextureLoad && isOneOf({Target::Hlsl, Target::Wgsl})))
+            report(read->range, diag::shadowSamplerMustCompare, targetName(module_.target));
     }
 
     void checkType(const Type* type, SourceRange range) {

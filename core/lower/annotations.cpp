@@ -5,7 +5,7 @@
 
 #include "lower/constants.h"
 #include "sema/body.h"
-#include "sema/matrix_order.h"
+#include "sema/written_modifiers.h"
 
 namespace slanglens::lower {
 namespace {
@@ -105,6 +105,21 @@ void addLayout(Context& context, sema::Decl* site, sema::Terms arguments, const 
     if (isBound) result.push_back(binding);
 }
 
+/// For the reflection: the name, then the arguments. A `bool` becomes a number, so that what has that kind is text.
+ir::Annotation userAttribute(Context& context, sema::Decl* site, sema::Terms arguments,
+                             const syntax::Attribute& attribute) {
+    ir::Annotation result{Name("user-attribute"), {{.text = attribute.name}}};
+    for (const syntax::Expr* written : attribute.arguments) {
+        ir::Annotation::Argument argument = attributeArgument(context, site, arguments, written);
+        if (written->kind == syntax::ExprKind::String || !argument.text.empty())
+            argument.value = Scalar::ofBool(false);
+        else if (argument.value.kind == ScalarKind::Bool)
+            argument.value = convert(argument.value, ScalarKind::Int32);
+        result.arguments.push_back(argument);
+    }
+    return result;
+}
+
 }  // namespace
 
 ir::Annotation::Argument attributeArgument(Context& context, sema::Decl* site, sema::Terms arguments,
@@ -132,6 +147,8 @@ ir::Annotations annotationsOf(Context& context, sema::Decl* decl, sema::Terms ar
             for (const syntax::Expr* argument : attribute.arguments) {
                 result.back().arguments.push_back(attributeArgument(context, decl, arguments, argument));
             }
+        } else if (!isForCheckerOnly(attribute.name) && sema::attributeDeclOf(decl, attribute) != nullptr) {
+            result.push_back(userAttribute(context, decl, arguments, attribute));
         }
     }
     for (const syntax::WrittenModifier& written : decl->syntax->modifiers.written) {
@@ -160,9 +177,9 @@ ir::Annotations semanticsOf(const sema::Decl* decl) {
 ir::Annotations variableAnnotations(Context& context, sema::Decl* decl, sema::Terms arguments) {
     ir::Annotations result = annotationsOf(context, decl, arguments);
     for (ir::Annotation& semantic : semanticsOf(decl)) result.push_back(std::move(semantic));
-    if (decl->kind == sema::DeclKind::Variable && !context.isLibrary(decl)) {
-        const auto order = sema::writtenMatrixOrderOf(decl);
-        if (order && !decl->has(*order)) result.push_back({Name(syntax::spelling(*order)), {}});
+    if (context.isLibrary(decl)) return result;
+    for (const auto modifier : {sema::writtenMatrixOrderOf(decl), sema::writtenNormalizationOf(decl)}) {
+        if (modifier && !decl->has(*modifier)) result.push_back({Name(syntax::spelling(*modifier)), {}});
     }
     return result;
 }

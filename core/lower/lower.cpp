@@ -5,6 +5,7 @@
 #include "lower/context.h"
 #include "lower/entry_rules.h"
 #include "lower/rules.h"
+#include "opt/waits.h"
 #include "sema/conformance.h"
 #include "sema/lookup.h"
 #include "sema/program.h"
@@ -39,6 +40,9 @@ ir::Function* lowerRoot(Context& context, const Root& root) {
     if (!root.stage) return context.instances.functionOf(callable);
     ir::Function* entry = context.instances.get(callable, slots, Instance::Role::EntryPoint).function;
     entry->stage = root.stage;
+    // A host asks for an instance by the function's name, unless there are several.
+    const auto isInstance = [&](const Root& other) { return other.function->decl == root.function->decl; };
+    if (std::ranges::count_if(context.request.roots, isInstance) == 1) entry->name = root.function->decl->name;
     checkEntryPoint(context, root.function->decl, entry);
     entry->patchConstants = patchConstantFunction(context, root, entry);
     return entry;
@@ -96,6 +100,7 @@ void lowerProgram(Context& context) {
         context.globals.initializeIn(root);
         if (root->patchConstants != nullptr) context.globals.initializeIn(root->patchConstants);
     }
+    opt::markWaits(context.module);
     context.assertions.decide(context.module, context.diagnostics);
 }
 

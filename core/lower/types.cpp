@@ -36,6 +36,14 @@ std::optional<ir::OpaqueKind> findOpaque(std::string_view name) {
     return std::nullopt;
 }
 
+/// A texture's `format` argument counts in Slang's list of formats, which has SPIR-V's in another order.
+int64_t spirvImageFormat(int64_t format) {
+    static constexpr auto numbers =
+        std::to_array<uint8_t>({0,  1,  2,  6,  7,  8,  3,  9,  10, 11, 4,  12, 13, 14, 15, 16, 5,  17, 18, 19, 20,
+                                21, 22, 23, 25, 26, 27, 24, 28, 29, 30, 31, 34, 32, 35, 36, 37, 33, 38, 39, 40, 41});
+    return format >= 0 && format < std::ssize(numbers) ? numbers[static_cast<size_t>(format)] : 0;
+}
+
 uint32_t dimension(Context& context, sema::Type type, size_t index, int64_t least) {
     const auto value = evaluate(context, (*type)[index], sema::is(type, BuiltinType::Array));
     if (!value) context.fail(diag::notConstantHere, "the size of '" + sema::toString(type) + "'");
@@ -287,6 +295,7 @@ const ir::Type* Types::makeOpaque(sema::Type type) {
             element = indirect(argument);
         }
     }
+    if (kind == ir::OpaqueKind::Texture) arguments.back() = spirvImageFormat(arguments.back());
     const Name name = kind == ir::OpaqueKind::Other ? type->decl->name : Name();
     return context_.module.opaqueType(kind, element, std::move(arguments), name);
 }
@@ -304,6 +313,7 @@ const ir::Type* Types::makeStruct(sema::Type type, bool isStored) {
     if (budget < 0)
         context_.fail(diag::limitExceeded, "the number of fields in a struct, with nested ones", fieldLimit);
     result->annotations = annotationsOf(context_, type->decl, type->arguments);
+    if (context_.isLibrary(type->decl)) result->annotations.push_back({Name("library"), {}});
     if (!isStored) {
         std::vector<sema::Type> outer = std::exchange(open_, {});
         findDifferential(type, context_.site);

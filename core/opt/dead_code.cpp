@@ -29,9 +29,9 @@ public:
                 if (owner == inst->target) break;
             }
         }
-        // A loop that cannot end is an effect.
+        // A loop that cannot end is an effect, and so is one that waits for another thread.
         for (Inst* inst : insts) {
-            if (inst->op == Op::Loop && !left.contains(inst)) mark(inst);
+            if (inst->op == Op::Loop && (!left.contains(inst) || inst->annotation("waits") != nullptr)) mark(inst);
         }
         while (!pending_.empty()) {
             Inst* inst = pending_.back();

@@ -41,7 +41,8 @@ Effect Effects::of(const Function* function) {
         Effect effect = of(inst);
         if ((inst->op == Op::Load || inst->op == Op::Store) && isPointerToOwn(inst->operand(0))) continue;
         if (inst->op == Op::Call && writesOnlyLocals(inst)) effect = of(inst->callee);
-        if (inst->op == Op::Barrier) effect = Effect::Write;
+        if (inst->op == Op::Barrier || (inst->op == Op::Loop && inst->annotation("waits") != nullptr))
+            effect = Effect::Write;
         if (effect >= Effect::Read && effect <= Effect::Write) worst = std::max(worst, effect);
         if (worst == Effect::Write) break;
     }

@@ -4,6 +4,7 @@
 #include "base/cancellation.h"
 #include "base/diagnostics/execution.h"
 #include "ir/verifier.h"
+#include "opt/index_in_memory.h"
 #include "opt/passes.h"
 #include "pipeline/run.h"
 #include "sema/flow/capabilities.h"
@@ -88,6 +89,7 @@ interp::DispatchResult run(workspace::Workspace& workspace, const Selection& sel
     } else if (entry->stage != Stage::Compute) {
         diagnostics.report(entry->range, diag::onlyComputeRuns, entry->name);
     } else if (finish(*module, diagnostics)) {
+        opt::indexInMemory(*module);
         return interp::dispatch(*module, module->roots.front(), input, options, diagnostics);
     }
     return {};

@@ -99,6 +99,33 @@ class Slangc(Fixture):
         self.assertEqual([reflect(f"-fvk-b-shift 10 {space}")["binding"]["index"] for space in ("2", "all", "0")], [11, 11, 1])
         self.assert_has(self.slangc("-target spirv-asm -fvk-bind-globals 7 5").stdout, "Binding 7", "DescriptorSet 5")
 
+    def test_reflection_has_user_attributes_and_only_the_programs_types(self):
+        self.write("""[__AttributeUsage(_AttributeTargets.Var)] struct HintAttribute { float step; bool on; string tip; };
+            [__AttributeUsage(_AttributeTargets.Function)] struct PassAttribute { int order; };
+            struct Cell { float3 at; };
+            [Hint(-0.5, true, "")] uniform Ptr<Cell, Access.Read, AddressSpace.Device, Std140DataLayout> cells;
+            [Pass(1 + 2)] [shader("fragment")] float3 shade() : SV_Target { return cells[1].at; }""")
+        self.slangc("-o a.spv -reflection-json r.json")
+        reflection = json.loads(self.read("r.json"))
+        self.assertEqual(reflection["parameters"][0]["userAttribs"], [{"name": "Hint", "arguments": [-0.5, 1, ""]}])
+        self.assertEqual(reflection["parameters"][0]["type"]["valueType"], "Cell")
+        self.assertEqual(reflection["entryPoints"][0]["userAttribs"], [{"name": "Pass", "arguments": [3]}])
+
+    def test_a_bool_takes_four_bytes_in_hlsl(self):
+        self.write("struct Door { bool open; bool locked; };\nStructuredBuffer<Door> doors;\n"
+                   + KERNEL.replace("VALUE", "int(doors[0].locked)"))
+        self.slangc("-target hlsl -reflection-json r.json")
+        fields = json.loads(self.read("r.json"))["parameters"][0]["type"]["resultType"]["fields"]
+        self.assertEqual([field["binding"]["offset"] for field in fields], [0, 4])
+
+    def test_an_entry_point_keeps_its_name_or_gets_a_warning(self):
+        self.write('[shader("compute")] void main() {}\n[shader("compute")] void tiled<let N : int>() {}')
+        for target in ("metal", "cuda", "cpp"):
+            done = self.slangc(f"-target {target} -entry main")
+            self.assertIn("void main_0(", done.stdout)
+            self.assertIn("E40100", done.stderr)
+        self.assertIn("void tiled(", self.slangc("-target hlsl -entry tiled<4>").stdout)
+
     def test_reflection_has_hashed_strings_and_a_default_group_size(self):
         self.write("""RWStructuredBuffer<int> result;
             static const int first = getStringHash("never");

@@ -31,14 +31,16 @@ BEYOND_TARGET = re.compile(r"L7[0-9]{3}|E36107|E41011|not available|no case")
 def staged_cases(target):
     """A file in `programs` names its targets, and an entry point that some of them lack follows an `// except:` line.
 
-    `// has TARGET ENTRY: TEXT` says that the output, or for SPIR-V its disassembly, holds the text.
+    `// has TARGET ENTRY: TEXT` says that the output, or for SPIR-V its disassembly, holds the text, and
+    `// lacks` that it does not.
     """
     for path in sorted((ROOT / "tests/targets/programs").glob("*.slang")):
         text = path.read_text()
         for lacking, stage, entry in re.findall(r'(?:// except:(.*)\n)?\[shader\("(\w+)"\)\]\s*(?:\[[^\]]*\]\s*)*\w+ (\w+)', text):
             if target in re.search("// targets:(.*)", text)[1].split() and target not in lacking.split():
                 yield {"file": path, "entry": entry, "stage": stage, "must_compile": True,
-                       "has": re.findall(f"// has {target} {entry}: (.*)", text)}
+                       "has": re.findall(f"// has {target} {entry}: (.*)", text),
+                       "lacks": re.findall(f"// lacks {target} {entry}: (.*)", text)}
 
 
 def hosted_cases(target):
@@ -91,6 +93,8 @@ def emit(executable, consumer, case, path):
         job.is_beyond &= "must_compile" not in case
     elif missing := [text for text in case.get("has", []) if text not in text_of(job)]:
         job.problem = f"the output lacks {missing}"
+    elif unwanted := [text for text in case.get("lacks", []) if text in text_of(job)]:
+        job.problem = f"the output has {unwanted}"
     return job
 
 

@@ -66,9 +66,11 @@ CppDialect::CppDialect(Module& module, Diagnostics& diagnostics, std::string_vie
     for (const Function* root : module.roots) {
         if (!root->stage || module.target != Target::Cpp) continue;
         // The host calls the functions of `cppExports` by the entry point's name.
-        const std::string name = output.nameOf(&root->stage, root->name.text());
+        output.nameEntryPoint(root);
+        const std::string name = functionName(root);
+        output.setName(&root->stage, name);
         output.names.reserve(fmt::format("{0}_Group {0}_Thread", name));
-        output.nameOf(root, name + "_body");
+        output.setName(root, output.names.claim(name + "_body"));
     }
     for (const Inst* global : module.globals) {
         if (global->type->space == AddressSpace::Input) output.setName(global, global->name.str());

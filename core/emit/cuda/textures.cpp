@@ -185,8 +185,7 @@ std::string formatOf(const Inst* texture) {
         annotations = &whole->fields[static_cast<size_t>(source->immediate)].annotations;
     }
     const std::string declared = layout::imageFormatOf(texture->type, annotations);
-    return declared.empty() || textureInfo(texture->type).format != 0 ? std::string(imageFormat(nullptr, texture->type))
-                                                                      : declared;
+    return declared.empty() ? imageFormat(nullptr, texture->type) : declared;
 }
 
 /// How one channel of a format lies in memory. The patterns have the value as `{0}`.

@@ -199,8 +199,7 @@ void GlslDialect::declareResource(const Inst* global) {
     const bool isGroup = layout::isParameterGroup(type);
     if (!isGroup && !layout::isStructuredBuffer(type) && !layout::isByteAddressBuffer(type)) {
         const bool isImage = type->is(OpaqueKind::Texture) && layout::isWritable(type);
-        const std::string qualifiers =
-            join({bindingQualifiers(global), isImage ? std::string(imageFormat(global, type)) : ""});
+        const std::string qualifiers = join({bindingQualifiers(global), isImage ? imageFormat(global, type) : ""});
         return output.declare(
             fmt::format("layout({}) {}uniform {} {}{};", qualifiers, memory, typeName(type), name, dimensions),
             output.range);

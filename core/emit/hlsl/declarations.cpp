@@ -33,7 +33,20 @@ std::string modifiers(const Annotations* annotations) {
     for (const std::string_view name : kept) {
         if (annotations != nullptr && findAnnotation(*annotations, name) != nullptr) text += std::string(name) + " ";
     }
+    if (annotations != nullptr && findAnnotation(*annotations, "coherent") != nullptr &&
+        findAnnotation(*annotations, "globallycoherent") == nullptr)
+        text += "globallycoherent ";
     return text;
+}
+
+/// Only the declaration of a resource says that its floats are normalized integers in memory.
+std::string withNormalization(std::string declaration, const Inst* global) {
+    if (!layout::innermostElement(global->type->element)->is(OpaqueKind::Texture)) return declaration;
+    for (const std::string_view word : {"unorm", "snorm"}) {
+        if (global->annotation(word) != nullptr)
+            declaration.insert(declaration.find('<') + 1, fmt::format("{} ", word));
+    }
+    return declaration;
 }
 
 std::string semantic(const Annotations* annotations) {
@@ -62,11 +75,8 @@ std::string textureName(Dialect& dialect, const Type* type) {
 
 /// The library's structs that HLSL declares itself.
 bool isPredeclared(const Type* type) {
-    const auto startsWith = [&](std::string_view field, size_t count) {
-        return type->fields.size() == count && type->fields[0].name == field;
-    };
-    return (type->name == "RayDesc" && startsWith("Origin", 4)) ||
-           (type->name == "BuiltInTriangleIntersectionAttributes" && startsWith("barycentrics", 1));
+    return (type->name == "RayDesc" || type->name == "BuiltInTriangleIntersectionAttributes") &&
+           findAnnotation(type->annotations, "library") != nullptr;
 }
 
 }  // namespace
@@ -139,7 +149,8 @@ void HlslDialect::declareGlobal(const Inst* global) {
         text = fmt::format("cbuffer {}{} {{ {}; }}", output.names.claim(name + "_block"), registerOf(global),
                            declarator(type->element, name));
     } else {
-        text = modifiers(global->annotations) + declarator(type, name) + registerOf(global) + ";";
+        text = modifiers(global->annotations) + withNormalization(declarator(type, name), global) + registerOf(global) +
+               ";";
     }
     const auto isPlaced = [](const Field& field) { return findAnnotation(field.annotations, "packoffset") != nullptr; };
     if (layout::isParameterGroup(type) &&

@@ -28,7 +28,8 @@ MappedText emitMetal(Module& module, const Options& options, Diagnostics& diagno
     legalize::bindParameters(module, {.layout = options.layout, .isStatic = isStatic, .separateSamplers = true},
                              diagnostics);
     readLanesFromInputs(module);
-    if (!diagnostics.hasErrors()) legalize::lowerVaryings(module, {.splitArrays = true}, diagnostics);
+    if (!diagnostics.hasErrors())
+        legalize::lowerVaryings(module, {.subtractBaseIndices = false, .splitArrays = true}, diagnostics);
     if (diagnostics.hasErrors()) return {};
     lowerMetalMeshStages(module);
     legalize::specializePointerArguments(module, legalize::PointerArguments::ByAddressSpace);

@@ -12,11 +12,12 @@ using namespace ir;
 namespace {
 
 std::string barrier(int64_t flags) {
-    const std::string memory = join({(flags & barrierDeviceMemory) != 0 ? "mem_flags::mem_device" : "",
-                                     (flags & barrierGroupMemory) != 0 ? "mem_flags::mem_threadgroup" : ""},
-                                    " | ");
-    return fmt::format("{}_barrier({})", (flags & barrierWave) != 0 ? "simdgroup" : "threadgroup",
-                       memory.empty() ? "mem_flags::mem_none" : memory);
+    // As in slangc, a barrier for the device's memory orders the group's too.
+    const std::string_view memory = (flags & barrierDeviceMemory) != 0
+                                        ? "mem_flags::mem_device | mem_flags::mem_texture | mem_flags::mem_threadgroup"
+                                    : (flags & barrierGroupMemory) != 0 ? "mem_flags::mem_threadgroup"
+                                                                        : "mem_flags::mem_none";
+    return fmt::format("{}_barrier({})", (flags & barrierWave) != 0 ? "simdgroup" : "threadgroup", memory);
 }
 
 }  // namespace

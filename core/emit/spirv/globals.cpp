@@ -6,7 +6,7 @@
 
 #include "layout/binding.h"
 #include "layout/image_format.h"
-#include "legalize/rewrite.h"
+#include "legalize/resources.h"
 
 namespace slanglens::emit::spirv {
 namespace {
@@ -79,10 +79,29 @@ std::string folded(std::string_view name) {
     return letters;
 }
 
-uint32_t formatOf(const Inst* global, const Type* texture) {
-    const ir::TextureInfo info = ir::textureInfo(texture);
-    if (info.format != 0 || info.access == ir::TextureAccess::Read) return static_cast<uint32_t>(info.format);
-    const std::string wanted = folded(layout::imageFormatOf(texture, global->annotations));
+bool hasAtomicUse(const ir::Module& module, const Inst* image) {
+    return std::ranges::any_of(legalize::definedFunctions(module), [&](const ir::Function* function) {
+        return std::ranges::any_of(ir::instsOfBody(function->body), [&](const Inst* inst) {
+            return inst->op == ir::Op::TexelAddress && legalize::globalBehind(inst->operand(0)) == image;
+        });
+    });
+}
+
+std::string formatName(const ir::Module& module, const Inst* global, const Type* texture) {
+    const std::string named = layout::namedImageFormat(texture, global->annotations);
+    if (!named.empty()) return named;
+    // Vulkan has atomics only on an image whose format is known.
+    if (layout::isWritable(texture) && hasAtomicUse(module, global)) return layout::exactImageFormat(texture->element);
+    // An entry of a heap may be a view of any format.
+    if (global->annotation("bindless") != nullptr) return {};
+    const bool isSigned = global->annotation("snorm") != nullptr;
+    if (!isSigned && global->annotation("unorm") == nullptr) return layout::imageFormatOf(texture, nullptr);
+    const uint32_t count = texture->element->count;
+    return fmt::format("{}8{}", count > 2 ? "rgba" : count == 2 ? "rg" : "r", isSigned ? "_snorm" : "");
+}
+
+uint32_t formatOf(const ir::Module& module, const Inst* global, const Type* texture) {
+    const std::string wanted = folded(formatName(module, global, texture));
     for (const GrammarEntry& entry : allGrammarEntries()) {
         if (entry.kind == std::string_view("ImageFormat") && folded(entry.name) == wanted) return entry.value;
     }
@@ -164,7 +183,7 @@ Value Globals::describeResource(const Inst* global, const Type* resource) {
         requireNarrowAccess(contents, value.storage);
     } else if (resource->is(OpaqueKind::Texture)) {
         const ir::TextureInfo info = ir::textureInfo(resource);
-        value.format = formatOf(global, resource);
+        value.format = formatOf(module_, global, resource);
         value.image = types_.image(resource, value.format);
         value.target = info.isCombined ? binary_.intern(spv::OpTypeSampledImage, {value.image}) : value.image;
     } else {

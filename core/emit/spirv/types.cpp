@@ -269,7 +269,7 @@ Id Types::image(const Type* texture, uint32_t format) {
     }
     const ir::TextureInfo info = ir::textureInfo(texture);
     if (info.access == ir::TextureAccess::Feedback) throw Inexpressible{"a feedback texture"};
-    if (info.format != 0) format = static_cast<uint32_t>(info.format);
+    if (format == spv::ImageFormatUnknown) format = static_cast<uint32_t>(info.format);
     requireImageCapabilities(binary_, info);
     binary_.require(findEntry("ImageFormat", format));
     return binary_.intern(spv::OpTypeImage, {scalar(kind), dimensionOf(info.shape), info.isShadow ? 1U : unknownDepth,

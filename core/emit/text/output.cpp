@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "base/diagnostics/target_limits.h"
 #include "base/diagnostics/text_targets.h"
 
 namespace slanglens::emit {
@@ -38,8 +39,22 @@ std::string Output::refuse(std::string_view what) {
 
 const std::string& Output::nameOf(const void* owner, std::string_view wanted) {
     std::string& name = fileNames_[owner];
+    if (!name.empty()) return name;
     while (name.empty() || libraryNames.isTaken(name)) name = names.claim(wanted);
     return name;
+}
+
+void Output::nameEntryPoint(const ir::Function* entry) {
+    if (hasName(entry)) return;
+    const std::string wanted = entry->name.str();
+    // Metal's library is in a namespace, while C's is not.
+    const bool isTaken = names.isTaken(wanted) || (module.target != Target::Metal && libraryNames.isTaken(wanted));
+    const auto isPlain = [](unsigned char letter) { return letter == '_' || std::isalnum(letter) != 0; };
+    if (!isTaken && std::ranges::all_of(wanted, isPlain) && !wanted.starts_with("__")) {
+        names.reserve(wanted);
+        return setName(entry, wanted);
+    }
+    diagnostics_.report(entry->range, diag::entryPointRenamed, wanted, nameOf(entry, wanted + "_0"), language_);
 }
 
 MappedText Output::finish(const MappedText& functions) const {

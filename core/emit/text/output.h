@@ -36,6 +36,8 @@ public:
 
     /// The name of a global, a function or a struct, which is claimed on first use.
     const std::string& nameOf(const void* owner, std::string_view wanted);
+    /// A host asks for an entry point by name, so it keeps that if the target allows, and else gets a warning.
+    void nameEntryPoint(const ir::Function* entry);
     void setName(const void* owner, std::string name) { fileNames_[owner] = std::move(name); }
     bool hasName(const void* owner) const { return fileNames_.contains(owner); }
 

@@ -307,7 +307,10 @@ MappedText printModule(Dialect& dialect) {
     Output& output = dialect.output;
     const std::vector<Function*> functions = reachableFunctions(output.module.roots);
     // What a host program looks up by name gets the first choice.
-    for (const Function* root : output.module.roots) dialect.functionName(root);
+    for (const Function* root : output.module.roots) {
+        if (root->stage) output.nameEntryPoint(root);
+        dialect.functionName(root);
+    }
     for (const Inst* global : output.module.globals) dialect.nameOf(global);
     for (const Function* function : functions) {
         for (const Annotation& annotation : function->annotations) {

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "ir/builder.h"
+#include "layout/image_format.h"
 
 namespace slanglens::emit {
 
@@ -77,34 +78,10 @@ std::string toFourComponents(Dialect& dialect, const Inst* value, ScalarKind kin
     return fmt::format("{}({})", dialect.typeName(module.vectorType(kind, 4)), text);
 }
 
-std::string_view imageFormat(const Inst* global, const Type* texture) {
-    static constexpr std::array<std::string_view, 42> formats{"",          "rgba32f",      "rgba16f",
-                                                              "r32f",      "rgba8",        "rgba8_snorm",
-                                                              "rg32f",     "rg16f",        "r11f_g11f_b10f",
-                                                              "r16f",      "rgba16",       "rgb10_a2",
-                                                              "rg16",      "rg8",          "r16",
-                                                              "r8",        "rgba16_snorm", "rg16_snorm",
-                                                              "rg8_snorm", "r16_snorm",    "r8_snorm",
-                                                              "rgba32i",   "rgba16i",      "rgba8i",
-                                                              "r32i",      "rg32i",        "rg16i",
-                                                              "rg8i",      "r16i",         "r8i",
-                                                              "rgba32ui",  "rgba16ui",     "rgba8ui",
-                                                              "r32ui",     "rgb10_a2ui",   "rg32ui",
-                                                              "rg16ui",    "rg8ui",        "r16ui",
-                                                              "r8ui",      "r64ui",        "r64i"};
-    for (const std::string_view attribute : {"format", "vk::image_format"}) {
-        const std::string written = global != nullptr ? argumentText(global->annotation(attribute)) : "";
-        const auto found = std::find(formats.begin() + 1, formats.end(), written);
-        if (found != formats.end()) return *found;
-    }
-    const auto declared = static_cast<size_t>(textureInfo(texture).format);
-    if (declared > 0 && declared < formats.size()) return formats[declared];
-    const Type* element = texture->element;
-    const std::string_view channels = element->count > 2 ? "rgba" : element->count == 2 ? "rg" : "r";
-    const std::string_view kind = element->hasFloats() ? "f" : isSignedInteger(element->scalar) ? "i" : "ui";
-    const auto found =
-        std::find(formats.begin(), formats.end(), fmt::format("{}{}{}", channels, bitWidth(element->scalar), kind));
-    return found != formats.end() ? *found : "";
+std::string imageFormat(const Inst* global, const Type* texture) {
+    const std::string named = layout::namedImageFormat(texture, global != nullptr ? global->annotations : nullptr);
+    if (named == "bgra8") return "rgba8";
+    return named.empty() || named == "unknown" ? layout::exactImageFormat(texture->element) : named;
 }
 
 }  // namespace slanglens::emit

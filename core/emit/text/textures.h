@@ -29,6 +29,6 @@ std::string toFourComponents(Dialect& dialect, const ir::Inst* value, ScalarKind
 /// `float`, `int` or `uint`: what a texture of this element type gives.
 ScalarKind sampledKind(const ir::Type* element);
 /// As GLSL names it: the declared format, else one that fits the element type.
-std::string_view imageFormat(const ir::Inst* global, const ir::Type* texture);
+std::string imageFormat(const ir::Inst* global, const ir::Type* texture);
 
 }  // namespace slanglens::emit

@@ -45,9 +45,7 @@ struct Builtin {
 
 constexpr std::array builtins = std::to_array<Builtin>({
     {SystemValue::Position, "position", "vec4f"},
-    {SystemValue::VertexID, "vertex_index", "u32"},
     {SystemValue::VulkanVertexID, "vertex_index", "u32"},
-    {SystemValue::InstanceID, "instance_index", "u32"},
     {SystemValue::VulkanInstanceID, "instance_index", "u32"},
     {SystemValue::IsFrontFace, "front_facing", "bool"},
     {SystemValue::SampleIndex, "sample_index", "u32"},
@@ -93,13 +91,13 @@ std::string varyingDeclaration(WgslDialect& dialect, const Inst* global, const l
 
 std::string storageFormat(Output& output, const Inst* global, const Type* texture) {
     if (global != nullptr && layout::imageFormatOf(texture, global->annotations) == "bgra8") return "bgra8unorm";
-    const std::string_view glsl = imageFormat(global, texture);
+    const std::string glsl = imageFormat(global, texture);
     if (glsl == "r11f_g11f_b10f") return "rg11b10ufloat";
     if (glsl == "rgb10_a2") return "rgb10a2unorm";
     if (glsl == "rgb10_a2ui") return "rgb10a2uint";
     if (glsl.empty()) return output.refuse(fmt::format("a writable texture of {}", toString(texture->element)));
     const size_t digits = glsl.find_first_not_of("rgba0123456789");
-    const std::string_view suffix = digits == std::string_view::npos ? "" : glsl.substr(digits);
+    const std::string suffix = digits == std::string_view::npos ? "" : glsl.substr(digits);
     const std::string_view kind = suffix == "f"        ? "float"
                                   : suffix == "i"      ? "sint"
                                   : suffix == "ui"     ? "uint"

@@ -2,7 +2,10 @@
 #include <array>
 #include <cmath>
 
+#include <algorithm>
+
 #include "emit/wgsl/wgsl.h"
+#include "layout/type_layout.h"
 #include "legalize/varying.h"
 
 namespace slanglens::emit {
@@ -20,11 +23,17 @@ bool isUnsignedBuiltin(const Inst* address) {
            address->type->element->scalar == ScalarKind::Int32;
 }
 
-std::string barrier(int64_t flags) {
-    const bool device = (flags & barrierDeviceMemory) != 0;
-    return join(
-        {device ? "storageBarrier()" : "", !device || (flags & barrierGroupMemory) != 0 ? "workgroupBarrier()" : ""},
-        ";\n");
+bool isReadWriteTexture(const Inst* global) {
+    const Type* type = layout::innermostElement(global->type->element);
+    return type->is(OpaqueKind::Texture) && layout::isWritable(type) &&
+           textureInfo(type).access != TextureAccess::Write;
+}
+
+/// `textureBarrier` belongs to the same optional feature as the textures that it is for.
+std::string barrier(const Module& module, int64_t flags) {
+    if ((flags & barrierDeviceMemory) == 0) return "workgroupBarrier()";
+    const bool hasTextures = std::ranges::any_of(module.globals, isReadWriteTexture);
+    return join({"storageBarrier()", hasTextures ? "textureBarrier()" : "", "workgroupBarrier()"}, ";\n");
 }
 
 }  // namespace
@@ -136,7 +145,7 @@ Text WgslDialect::operation(const Inst* inst) {
     case Op::Select: return spell("select($2, $1, $0)", inst);
     case Op::BitCast: return spell("bitcast<$TR>($0)", inst);
     case Op::BufferLength: return spell("arrayLength(&$0)", inst);
-    case Op::Barrier: return barrier(inst->immediate);
+    case Op::Barrier: return barrier(output.module, inst->immediate);
     default: return Dialect::operation(inst);
     }
 }

@@ -18,8 +18,8 @@
 #include "sema/exprs/shapes.h"
 #include "sema/exprs/variables.h"
 #include "sema/exprs/written_places.h"
-#include "sema/matrix_order.h"
 #include "sema/terms/contrast.h"
+#include "sema/written_modifiers.h"
 
 namespace slanglens::sema::exprs {
 namespace {

@@ -1,4 +1,4 @@
-#include "sema/matrix_order.h"
+#include "sema/written_modifiers.h"
 
 #include "base/hash.h"
 #include "sema/body.h"
@@ -22,10 +22,12 @@ Decl* meaningOf(Decl* site, const syntax::Expr* name) {
     return meaning;
 }
 
-std::optional<syntax::Modifier> orderIn(Decl* site, const syntax::Modifiers* modifiers, const syntax::Expr* type,
-                                        HashSet<Decl*>& seen) {
-    for (const syntax::Modifier order : {syntax::Modifier::RowMajor, syntax::Modifier::ColumnMajor}) {
-        if (modifiers != nullptr && modifiers->has(order)) return order;
+using Choices = std::initializer_list<syntax::Modifier>;
+
+std::optional<syntax::Modifier> findIn(Decl* site, const syntax::Modifiers* modifiers, const syntax::Expr* type,
+                                       Choices choices, HashSet<Decl*>& seen) {
+    for (const syntax::Modifier found : choices) {
+        if (modifiers != nullptr && modifiers->has(found)) return found;
     }
     if (type == nullptr) return std::nullopt;
     using enum syntax::ExprKind;
@@ -34,20 +36,29 @@ std::optional<syntax::Modifier> orderIn(Decl* site, const syntax::Modifiers* mod
         if (alias == nullptr || alias->kind != DeclKind::TypeAlias || alias->syntax == nullptr ||
             !seen.insert(alias).second)
             return std::nullopt;
-        if (const auto order = orderIn(alias, &alias->syntax->modifiers, alias->syntax->type, seen)) return order;
+        if (const auto found = findIn(alias, &alias->syntax->modifiers, alias->syntax->type, choices, seen))
+            return found;
     }
     for (const syntax::Expr* operand : type->operands) {
-        if (const auto order = orderIn(site, type->modifiers, operand, seen)) return order;
+        if (const auto found = findIn(site, type->modifiers, operand, choices, seen)) return found;
     }
     return std::nullopt;
+}
+
+std::optional<syntax::Modifier> findOn(Decl* variable, Choices choices) {
+    if (variable->syntax == nullptr) return std::nullopt;
+    HashSet<Decl*> seen;
+    return findIn(variable, &variable->syntax->modifiers, variable->syntax->type, choices, seen);
 }
 
 }  // namespace
 
 std::optional<syntax::Modifier> writtenMatrixOrderOf(Decl* variable) {
-    if (variable->syntax == nullptr) return std::nullopt;
-    HashSet<Decl*> seen;
-    return orderIn(variable, &variable->syntax->modifiers, variable->syntax->type, seen);
+    return findOn(variable, {syntax::Modifier::RowMajor, syntax::Modifier::ColumnMajor});
+}
+
+std::optional<syntax::Modifier> writtenNormalizationOf(Decl* variable) {
+    return findOn(variable, {syntax::Modifier::Unorm, syntax::Modifier::Snorm});
 }
 
 }  // namespace slanglens::sema

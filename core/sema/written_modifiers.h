@@ -1,4 +1,4 @@
-// `row_major` and `column_major`. They are no part of a type here, so they are read from the declaration.
+// Modifiers such as `row_major` and `unorm`. They are no part of a type here, so they are read from the declaration.
 #pragma once
 
 #include <optional>
@@ -9,5 +9,7 @@ namespace slanglens::sema {
 
 /// The one that is written anywhere in the type of a variable or a parameter, or in an alias that the type names.
 std::optional<syntax::Modifier> writtenMatrixOrderOf(Decl* variable);
+/// Likewise `unorm` or `snorm`.
+std::optional<syntax::Modifier> writtenNormalizationOf(Decl* variable);
 
 }  // namespace slanglens::sema

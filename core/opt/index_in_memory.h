@@ -1,0 +1,12 @@
+// For the targets that can index only memory, and would otherwise copy an array each time that they index its value.
+#pragma once
+
+#include "ir/module.h"
+
+namespace slanglens::opt {
+
+/// Indexes each array where it already lies, or in one copy that is made where its value is. A parameter that is
+/// indexed becomes a pointer, which the callee only reads. It runs after differentiation.
+void indexInMemory(ir::Module& module);
+
+}  // namespace slanglens::opt
