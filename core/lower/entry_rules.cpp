@@ -21,7 +21,8 @@ bool isMissingInWgsl(std::string_view semantic) {
     static constexpr std::string_view missing[] = {
         "sv_clipdistance",        "sv_culldistance", "sv_innercoverage",          "sv_pointcoord",
         "sv_pointsize",           "sv_primitiveid",  "sv_rendertargetarrayindex", "sv_startinstancelocation",
-        "sv_startvertexlocation", "sv_viewid",       "sv_viewportarrayindex"};
+        "sv_startvertexlocation", "sv_viewid",       "sv_viewportarrayindex",     "sv_depthgreaterequal",
+        "sv_depthlessequal",      "sv_stencilref"};
     return std::ranges::find(missing, plainName(semantic)) != std::end(missing);
 }
 

@@ -16,7 +16,7 @@ class Messages(Fixture):
             "main.slang": """
                 import paint;
                 interface IBlend { This with(This other); }
-                void blend(IBlend top, IBlend bottom) { top.with(bottom); }
+                void blend(IBlend given, IBlend bottom) { let top = given; top.with(bottom); }
                 struct Holder<T> { T held; void swap<T>(T other) { other = held; } };
                 void local() { struct Colour { int bits; }; Optional<Colour> own = Optional<::Colour>(); }
                 """})

@@ -19,6 +19,10 @@ inline constexpr DiagnosticKind genericCaseLabel{"E39999", Severity::Error,
 inline constexpr DiagnosticKind constantCallsFunction{
     "E31226", Severity::Error,
     "the initializer of `{}` calls `{}`, which slangc does not run when it compiles; drop `const`, or use a macro"};
+inline constexpr DiagnosticKind constantFromSpecialization{
+    "E31226", Severity::Error,
+    "`{}` uses a specialization constant, so only integer operators may compute it; write `static let`, or drop "
+    "`const`"};
 inline constexpr DiagnosticKind swizzleIndexVaries{
     "E40012", Severity::Error, "only a literal can index a swizzle that is written to; index the vector itself"};
 

@@ -45,5 +45,7 @@ inline constexpr DiagnosticKind systemValueNotInWgsl{"E55202", Severity::Error, 
 inline constexpr DiagnosticKind textureChosenAtRunTime{"E56004", Severity::Error,
                                                        "this target cannot choose between two textures or samplers at "
                                                        "run time; index an array of them, or branch around the use"};
+inline constexpr DiagnosticKind meshOutputInParts{
+    "E56104", Severity::Error, "Metal takes an element of a mesh output only whole; fill a local, and assign that"};
 
 }  // namespace slanglens::diag

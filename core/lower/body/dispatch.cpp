@@ -1,9 +1,12 @@
 #include "lower/body/dispatch.h"
 
+#include "base/diagnostics/miscompiled_operations.h"
 #include "base/diagnostics/target_rules.h"
 #include "layout/type_layout.h"
 #include "lower/body/calls.h"
 #include "lower/coerce.h"
+#include "sema/body.h"
+#include "sema/flow/walk.h"
 #include "sema/types.h"
 
 namespace slanglens::lower {
@@ -60,6 +63,37 @@ void requirePlainConformers(Frame& frame, ir::Inst* tag, sema::Type interface,
     }
 }
 
+/// The parameter that a type is, or is an associated type of. Null for any other type.
+sema::Decl* parameterBehind(sema::Type type) {
+    while (type != nullptr && sema::isRefTo(type, sema::DeclKind::AssociatedType)) type = thisArgumentOf(type);
+    return type != nullptr && type->kind == sema::TermKind::Parameter ? type->decl : nullptr;
+}
+
+/// Why slangc cannot make this term's cases, if it cannot: it has no way to choose a constant, or a generic method
+/// inside a generic function.
+std::optional<Diagnostic> crashOfSlangc(Context& context, const sema::Term* term) {
+    if (term->kind != sema::TermKind::Ref || context.isLibrary(term->decl)) return std::nullopt;
+    if (term->decl->kind == sema::DeclKind::Variable && sema::isRequirement(term->decl))
+        return context.describe(diag::slangcCrashesOnDynamicConstant, term->decl->name);
+    const bool isGeneric = term->decl->kind == sema::DeclKind::Function && !sema::isRequirement(term->decl);
+    const sema::Body* body = isGeneric ? sema::bodyOf(term->decl) : nullptr;
+    if (body == nullptr) return std::nullopt;
+    std::optional<Diagnostic> crash;
+    sema::flow::forEachExpr(body->root, [&](const sema::Expr& expr) {
+        if (expr.term == nullptr || expr.term->kind != sema::TermKind::Ref) return;
+        const sema::Decl* parameter = parameterBehind(thisArgumentOf(expr.term));
+        if (parameter == nullptr || parameter->index >= term->arguments.size() || !(*term)[parameter->index]->hasOpened)
+            return;
+        sema::Decl* member = expr.term->decl;
+        if (member->kind == sema::DeclKind::Variable) {
+            crash = context.describe(diag::slangcCrashesOnDynamicConstant, member->name);
+        } else if (expr.kind == sema::ExprKind::Call && !sema::ownGenericParameters(member).empty()) {
+            crash = context.describe(diag::slangcCrashesOnDynamicGeneric, term->decl->name, member->name);
+        }
+    });
+    return crash;
+}
+
 }  // namespace
 
 ir::Inst* dispatch(Frame& frame, const sema::Term* term, const ir::Type* result, const Places& witnesses,
@@ -80,7 +114,11 @@ ir::Inst* dispatch(Frame& frame, const sema::Term* term, const ir::Type* result,
     if (tag == nullptr && conformers.size() > 1) {
         context.fail(diag::unknownDynamicType, sema::toString(term), sema::toString(interface));
     }
-    if (tag != nullptr && conformers.size() > 1) requirePlainConformers(frame, tag, interface, conformers);
+    if (tag != nullptr && conformers.size() > 1) {
+        requirePlainConformers(frame, tag, interface, conformers);
+        if (std::optional<Diagnostic> crash = crashOfSlangc(context, term))
+            context.assertions.requireKnown(frame.out, tag, std::move(*crash));
+    }
     std::vector<int64_t> tags;
     for (const Conformer& conformer : conformers) tags.push_back(context.unions.tagOf(conformer.type));
     return frame.out.cases(tag, tags, result, [&](size_t index) {

@@ -12,6 +12,7 @@
 #include "lower/constants.h"
 #include "lower/padding.h"
 #include "sema/body.h"
+#include "sema/flow/places.h"
 #include "sema/flow/slangc_differences.h"
 #include "sema/types.h"
 
@@ -369,6 +370,9 @@ const Place* lowerPlace(Frame& frame, const sema::Expr* expr) {
         nesting.emplace(frame.context, frame.depth, codeNestingLimit, "the nesting of code");
     frame.at(expr->range);
     warnIfMiscompiled(frame, expr);
+    if (expr->kind == ExprKind::Assign && frame.context.request.target == Target::Metal &&
+        sema::flow::isPartOfMeshElement(*expr->operands[0]))
+        frame.context.reportIfReached(frame.out, diag::meshOutputInParts);
     return findPlace(frame, expr);
 }
 

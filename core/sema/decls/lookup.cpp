@@ -111,6 +111,12 @@ Decl* findNamespace(Decl* scope, const syntax::Expr* name) {
     return nullptr;
 }
 
+bool isReopened(const Decl* block, Decls blocks) {
+    return std::ranges::any_of(blocks, [&](const Decl* other) {
+        return other->range.segment == block->range.segment && other->range.first > block->range.first;
+    });
+}
+
 /// One search for a name, or with no name for everything.
 class Search {
 public:
@@ -122,7 +128,7 @@ public:
         for (Decl* scope = site_; scope != nullptr && !isFinished(); inner = scope, scope = scope->parent) {
             levelStart_ = distance_;
             if (isGlobalScope(scope)) {
-                inNamespace(scope);
+                inNamespace(scope, scope);
                 continue;
             }
             if (scope->kind == DeclKind::Block) {
@@ -162,9 +168,14 @@ public:
         distance_ += typeScopeDistance;
     }
 
-    void inNamespace(Decl* space) {
+    /// Inside a namespace, only the `using`s of the block `around` the site count. From outside, slangc sees those
+    /// of the last block in each file.
+    void inNamespace(Decl* space, Decl* around = nullptr) {
         const Decls blocks = blocksOf(*site_->module, space);
-        if (std::ranges::find(searched_, blocks.front()) != searched_.end()) return;
+        if (std::ranges::find(searched_, blocks.front()) != searched_.end()) {
+            if (around != nullptr) inUsings(around);
+            return;
+        }
         searched_.push_back(blocks.front());
         const bool isRoot = space->kind == DeclKind::Module;
         for (Decl* block : isRoot && !name_.empty() ? rootsDeclaring(*site_->module, name_) : blocks) {
@@ -174,7 +185,13 @@ public:
                     static_cast<uint16_t>(distance_ + remoteness));
         }
         // A `using` at the top of another module is that module's own.
-        for (Decl* block : isRoot ? blocks.first(1) : blocks) inUsings(block);
+        if (isRoot || around != nullptr) {
+            inUsings(isRoot ? blocks.front() : around);
+        } else {
+            for (Decl* block : blocks) {
+                if (!containerOf(block).usings.empty() && !isReopened(block, blocks)) inUsings(block);
+            }
+        }
         distance_ += namespaceDistance;
     }
 

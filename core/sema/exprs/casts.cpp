@@ -125,7 +125,7 @@ const Expr* tryRefuseGenericCast(Context& context, const Expr* value, Type to, S
                        toString(to),
                        family == Family::Float     ? "; call 'toFloat()'"
                        : family == Family::Integer ? "; call 'toInt()'"
-                                                   : "");
+                                                   : "; call '__arithmetic_cast<Type>(value)'");
     } else {
         return nullptr;
     }

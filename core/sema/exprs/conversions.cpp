@@ -365,6 +365,9 @@ const Expr* coerce(Context& context, const Operand& from, Type to) {
         return context.fail(from.range, diag::typeMismatch, toStringBeside(to, value->type),
                             toStringBeside(value->type, to),
                             "; they come from interface values that may hold different types");
+    if (to == context.boolType() && !shapeOf(value->type).isScalar() && componentType(value->type) == to)
+        return context.fail(from.range, diag::typeMismatch, toString(to), toString(value->type),
+                            "; put it in 'any(...)' or 'all(...)'");
     bool castWorks = false;
     if (isNumeric(context, to) || isRefTo(to, DeclKind::Enum) || is(to, BuiltinType::Pointer)) {
         castWorks = hasBuiltinCast(context, value->type, to);

@@ -123,7 +123,7 @@ Type indexedType(Program& program, Type base) {
     }
 }
 
-/// A pointer takes any integer and nothing else. The other types take what converts to `int` or `uint`.
+/// A pointer takes any integer and nothing else. The other types also take an enum, and what converts to `int`.
 const Expr* asIndex(Context& context, Type base, const Operand& operand) {
     if (!operand.isValue() || operand.isError()) return coerce(context, operand, context.intType());
     const Family family = familyOf(context, operand.type);
@@ -133,7 +133,8 @@ const Expr* asIndex(Context& context, Type base, const Operand& operand) {
     if (isPointer && family != Family::Bool)
         return context.fail(operand.range, diag::doesNotConform, toString(operand.type), "__BuiltinIntegerType");
     const Type tag = withoutEnum(context, operand.type);
-    return coerce(context, operand, tag == context.scalar(ScalarKind::UInt32) ? tag : context.intType());
+    const bool isIntegerEnum = tag != operand.type && familyOf(context, tag) == Family::Integer;
+    return coerce(context, operand, isIntegerEnum ? tag : context.intType());
 }
 
 /// slangc's buffers can be written through any integer. Another index goes through `IRWArray`, which changes `this`.
@@ -143,6 +144,8 @@ const Expr* callSubscript(Context& context, const Group& group, Operands indices
                             element->term->decl->module == context.program.core() &&
                             element->term->decl->parent->name.text().ends_with("StructuredBuffer");
     const bool goesThroughInterface = isOfBuffer && familyOf(context, indices[0].type) != Family::Integer;
+    if (goesThroughInterface && conversionCost(context, indices[0], context.intType()) >= cost::impossible)
+        return coerce(context, indices[0], context.intType());
     return goesThroughInterface && !group.self->isMutable ? context.readOnly(element) : element;
 }
 

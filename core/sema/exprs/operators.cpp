@@ -119,7 +119,7 @@ const Expr* applyBinary(Context& context, const syntax::Expr& expr, BinaryOp op,
     }
     if (areValues && isLogical(op) && left.type == right.type && shapeOf(left.type).isScalar())
         return coerce(context, left, context.boolType());
-    return context.fail(expr.range, diag::noOverload, expr.name, describe(operands));
+    return context.fail(expr.range, whyNoneFits(context, operands), expr.name, describe(operands));
 }
 
 bool isBehindPointer(const Expr* place) {

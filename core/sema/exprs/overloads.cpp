@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "base/diagnostics/overloads.h"
 #include "base/diagnostics/statements.h"
 #include "sema/conformance.h"
+#include "sema/decls/audience.h"
 #include "sema/decls/checks/checks.h"
 #include "sema/decls/facets.h"
 #include "sema/exprs/conversions.h"
@@ -12,6 +14,7 @@
 #include "sema/exprs/lambdas.h"
 #include "sema/exprs/members.h"
 #include "sema/exprs/packs.h"
+#include "sema/library.h"
 #include "sema/terms/contrast.h"
 
 namespace slanglens::sema::exprs {
@@ -133,6 +136,14 @@ int namespaceDepth(const Decl* decl) {
     return depth;
 }
 
+/// A module's own function hides a built-in that fits as well, but one that it imports does not.
+bool isImportedTwin(const Context& context, Decl* imported, Decl* builtin) {
+    return imported->parent->kind == DeclKind::Module && imported->module != context.site->module &&
+           !isInLibrary(imported) && ownGenericParameters(imported).empty() && isInLibrary(builtin) &&
+           builtin->parent->kind == DeclKind::Module && ownGenericParameters(builtin).empty() &&
+           audienceOf(builtin) != Audience::Glsl;
+}
+
 /// A prototype and its definition, or an `extern` declaration and what is exported for it.
 int preferDefinition(const Decl* left, const Decl* right) {
     const auto isDefined = [](const Decl* decl) {
@@ -141,7 +152,27 @@ int preferDefinition(const Decl* left, const Decl* right) {
     return preferLower(!isDefined(left), !isDefined(right));
 }
 
+const DiagnosticKind& whyAmbiguous(const Context& context, const std::vector<const Candidate*>& best,
+                                   Operands arguments) {
+    if (isImportedTwin(context, best[0]->found.decl, best[1]->found.decl) ||
+        isImportedTwin(context, best[1]->found.decl, best[0]->found.decl))
+        return diag::importedTwinOfBuiltin;
+    return std::ranges::any_of(arguments, &Operand::isList) ? diag::ambiguousByList : diag::ambiguousCall;
+}
+
 }  // namespace
+
+const DiagnosticKind& whyNoneFits(Context& context, Operands arguments) {
+    const auto isGenericNumber = [&](const Operand& each) {
+        const Type component = each.isValue() ? componentType(each.type) : nullptr;
+        return component != nullptr && component->kind == TermKind::Parameter &&
+               !lookupMember(context.site, component, Name("mul")).empty();
+    };
+    const auto isPlainNumber = [](const Operand& each) { return each.isValue() && is(each.type, BuiltinType::Scalar); };
+    const bool isMixed =
+        std::ranges::any_of(arguments, isGenericNumber) && std::ranges::any_of(arguments, isPlainNumber);
+    return isMixed ? diag::numberBesideGeneric : diag::noOverload;
+}
 
 DeclRef primalOf(const Term* callable) {
     while (callable->kind == TermKind::Forward || callable->kind == TermKind::Backward) callable = (*callable)[0];
@@ -304,9 +335,13 @@ bool OverloadResolver::infer(Candidate& candidate) {
 
 bool OverloadResolver::convertArguments(Candidate& candidate) {
     const Operands arguments = candidate.adjusted.empty() ? arguments_ : Operands(candidate.adjusted);
+    // slangc chooses a function without looking into a list.
+    const Decl* decl = candidate.found.decl;
+    const bool ignoresLists = candidates_.size() > 1 && !decl->isSynthesized && !isInLibrary(decl);
     size_t next = 0;
     const auto pass = [&](Type type, Direction direction) {
-        const Cost one = argumentCost(context_, arguments[next], type, direction);
+        const bool isFree = ignoresLists && arguments[next].isList();
+        const Cost one = isFree ? 0 : argumentCost(context_, arguments[next], type, direction);
         candidate.cost += one;
         candidate.failedArgument = next++;
         candidate.failedType = type;
@@ -364,6 +399,8 @@ int OverloadResolver::compare(const Candidate& left, const Candidate& right) {
     const auto isExplicit = [](const Decl* decl) { return decl->attribute("__implicit_conversion") == nullptr; };
     if (const int order = preferLower(isExplicit(first), isExplicit(second))) return order;
     if (const int order = preferLower(requiredGenericCount(first), requiredGenericCount(second))) return order;
+    if (isImportedTwin(context_, first, second) || isImportedTwin(context_, second, first))
+        return preferLower(overloadRank(second), overloadRank(first));
     if (const int order = preferLower(left.found.distance, right.found.distance)) return order;
     if (const int order = preferLower(overloadRank(second), overloadRank(first))) return order;
     if (const int order =
@@ -409,8 +446,9 @@ void OverloadResolver::reportFailure(SourceRange range) const {
         reportCandidate(*nearest[0], range);
         return;
     }
-    Diagnostic& diagnostic = context_.report(range, isAmbiguous() ? diag::ambiguousCall : diag::noOverload, group_.name,
-                                             describe(arguments_));
+    const DiagnosticKind& kind =
+        isAmbiguous() ? whyAmbiguous(context_, best_, arguments_) : whyNoneFits(context_, arguments_);
+    Diagnostic& diagnostic = context_.report(range, kind, group_.name, describe(arguments_));
     constexpr size_t shown = 8;
     for (size_t i = 0; i < std::min(nearest.size(), shown); ++i) {
         Decl* decl = nearest[i]->found.decl;

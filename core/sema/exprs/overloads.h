@@ -60,6 +60,9 @@ private:
     std::vector<const Candidate*> best_;
 };
 
+/// The error for a call that no overload takes. It has the name and the arguments to fill in.
+const DiagnosticKind& whyNoneFits(Context& context, Operands arguments);
+
 inline bool isWritten(Direction direction) {
     return direction == Direction::Out || direction == Direction::InOut || direction == Direction::Ref;
 }

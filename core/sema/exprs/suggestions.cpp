@@ -69,9 +69,24 @@ bool isWorthSuggesting(const Context& context) {
     return !context.isOnTrial() && context.probe == nullptr && context.unit.diagnostics.size() < mostSuggestions;
 }
 
+/// An enum around the site that has such a case. Unlike in C, its name must stand before the case.
+const Decl* enumWithCase(Decl* site, Name name) {
+    for (Decl* scope = site; scope != nullptr; scope = scope->parent) {
+        if (scope->kind != DeclKind::Module && scope->kind != DeclKind::Namespace && scope->kind != DeclKind::Struct)
+            continue;
+        for (Decl* member : membersOf(scope)) {
+            if (member->kind == DeclKind::Enum && std::ranges::count(membersOf(member), name, &Decl::name) > 0)
+                return member;
+        }
+    }
+    return nullptr;
+}
+
 }  // namespace
 
 std::string suggestVisible(const Context& context, Name name) {
+    if (const Decl* owner = isWorthSuggesting(context) ? enumWithCase(context.site, name) : nullptr)
+        return fmt::format("; did you mean '{}.{}'?", owner->name, name);
     NearestName nearest(name);
     if (isWorthSuggesting(context)) siftVisible(context.site, nearest);
     return nearest.suggestion();

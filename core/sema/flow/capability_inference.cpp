@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/cancellation.h"
+#include "sema/flow/capability_tables.h"
 #include "sema/flow/summary.h"
 #include "sema/flow/walk.h"
 
@@ -83,7 +84,8 @@ CapabilityInference::Chain CapabilityInference::blame(const Uses& uses, const Te
 
 std::string describe(const CapabilityUse& use) {
     if (use.decl != nullptr) return fmt::format("'{}'", displayName(use.decl));
-    return use.set != nullptr ? "'discard'" : "a switch with no such case";
+    if (use.set == nullptr) return "a switch with no such case";
+    return use.set == capabilityNamed("fragment") ? "'discard'" : "taking an address";
 }
 
 void noteChain(Diagnostic& diagnostic, const CapabilityInference::Chain& chain) {

@@ -42,8 +42,10 @@ const CapabilitySet* requirementOfCall(const Expr& call, Decl* builtin) {
     const CapabilitySet* least = builtinRequirement(key);
     if (least == nullptr) return nullptr;
     const bool hasSelf = builtin->kind != DeclKind::Constructor && !isStatic(builtin) && key.find('.') != key.npos;
-    const auto written = std::ranges::count_if(
+    auto written = std::ranges::count_if(
         call.operands, [](const Expr* operand) { return operand->kind != ExprKind::DefaultArgument; });
+    // The tables' `Load/2` takes a sample. With an offset in its place, it needs what a sample and an offset do.
+    if (key == "_Texture.Load" && written == 3 && parametersOf(builtin)[1]->name == "offset") ++written;
     const CapabilitySet* exact = builtinRequirement(fmt::format("{}/{}", key, written - (hasSelf ? 1 : 0)));
     return exact != nullptr ? exact : least;
 }
@@ -84,6 +86,11 @@ private:
 
     void addExpression(const Expr& expr, Uses& uses) {
         if (expr.kind == ExprKind::Global || expr.kind == ExprKind::Field) addType(expr.type, expr.range, uses);
+        if (expr.kind == ExprKind::AddressOf && expr.syntax != nullptr && !isBuiltin(function_)) {
+            const bool isOperator = expr.syntax->kind == syntax::ExprKind::Prefix;
+            add(capabilityNamed(isOperator ? "cpp_cuda_spirv_llvm" : "cpp_cuda_metal_spirv_llvm"), nullptr, expr.range,
+                uses);
+        }
         if (expr.kind != ExprKind::Call && expr.kind != ExprKind::Storage) return;
         addCallee(calleeOf(expr), expr, uses);
         if (expr.term->kind == TermKind::Ref) return;

@@ -89,6 +89,8 @@ void checkCall(const Expr& call, Diagnostics& diagnostics) {
 
 }  // namespace
 
+bool isPartOfMeshElement(const Expr& place) { return isPart(place) && isInMeshOutput(&place); }
+
 void checkPlaces(const Body& body, Diagnostics& diagnostics) {
     if (isBuiltin(body.function)) return;
     bool namesMeshOutput = false;

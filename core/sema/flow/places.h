@@ -6,5 +6,7 @@
 namespace slanglens::sema::flow {
 
 void checkPlaces(const Body& body, Diagnostics& diagnostics);
+/// As `vertices[i].color` is, and `vertices[i]` is not.
+bool isPartOfMeshElement(const Expr& place);
 
 }  // namespace slanglens::sema::flow

@@ -74,11 +74,12 @@ float4 interpolating(Vertex vertex, nointerpolation float3 corner: CORNER, float
 }
 [shader("fragment")]
 void blending(float4 color: COLOR, [[vk::location(0), vk::index(0)]] out float4 first: SV_Target0,
-              [[vk::location(0), vk::index(1)]] out float4 second: SV_Target1, out float depth: SV_DepthGreaterEqual) {
-    depth = 1;
+              [[vk::location(0), vk::index(1)]] out float4 second: SV_Target1) {
     first = color;
     second = color.a;
 }
+// except: wgsl
+[shader("fragment")] void deeper(out float depth: SV_DepthGreaterEqual) { depth = 1; }
 
 Factors factorsOf(InputPatch<Vertex, 4> patch, OutputPatch<Vertex, 4> made, uint id: SV_PrimitiveID) {
     return { { 2, 2, 2, 2 }, { 4, id }, patch[0].uv.x + made[1].uv.y + pushed.first };
@@ -137,7 +138,10 @@ void meshMain(uint index: SV_GroupIndex, in payload Task given, out vertices Ver
               out indices uint3 triangles[1], out primitives Face faces[1]) {
     SetMeshOutputCounts(3, 1);
     corners[index] = { given.bounds, float2(1), given.first, float3(2), float2x2(1), { 1, 2 } };
-    corners[index].uv.x = 1;
+    __target_switch {
+    case metal: break;
+    default: corners[index].uv.x = 1;
+    }
     triangles[0] = uint3(0, 1, 2);
     faces[0] = { index, false, 1 };
 }
