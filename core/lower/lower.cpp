@@ -5,6 +5,8 @@
 #include "lower/context.h"
 #include "lower/entry_rules.h"
 #include "lower/rules.h"
+#include "base/diagnostics/target_limits.h"
+#include "lower/annotations.h"
 #include "opt/waits.h"
 #include "sema/conformance.h"
 #include "sema/lookup.h"
@@ -27,6 +29,27 @@ ir::Function* patchConstantFunction(Context& context, const Root& root, const ir
     context.fail(diag::undefinedExternal, named->arguments[0].text);
 }
 
+/// GLSL states in the domain shader what the source states on the hull shader. A module's hull shaders for that domain
+/// must agree, or there is no telling which of them the host pairs it with.
+void adoptTessellation(Context& context, sema::Decl* domainShader, ir::Function* entry) {
+    const auto textOf = [](const ir::Annotations& annotations, std::string_view name) {
+        const ir::Annotation* found = ir::findAnnotation(annotations, name);
+        return found != nullptr && !found->arguments.empty() ? found->arguments[0].text : Name();
+    };
+    for (const std::string_view name : {"partitioning", "outputtopology"}) {
+        if (entry->annotation(name) != nullptr) continue;
+        Name adopted;
+        for (sema::Decl* hull : sema::membersOf(domainShader->parent)) {
+            if (hull->kind != sema::DeclKind::Function || hull->attribute("patchconstantfunc") == nullptr) continue;
+            const ir::Annotations stated = annotationsOf(context, hull, {});
+            if (textOf(stated, "domain") != textOf(entry->annotations, "domain")) continue;
+            if (!adopted.empty() && adopted != textOf(stated, name)) context.fail(diag::hullShadersDiffer, name);
+            adopted = textOf(stated, name);
+        }
+        if (!adopted.empty()) entry->annotations.push_back({Name(name), {{.text = adopted}}});
+    }
+}
+
 ir::Function* lowerRoot(Context& context, const Root& root) {
     const sema::Term* callable = context.link(root.function);
     context.where = primalOf(callable)->decl->range;
@@ -44,6 +67,8 @@ ir::Function* lowerRoot(Context& context, const Root& root) {
     const auto isInstance = [&](const Root& other) { return other.function->decl == root.function->decl; };
     if (std::ranges::count_if(context.request.roots, isInstance) == 1) entry->name = root.function->decl->name;
     checkEntryPoint(context, root.function->decl, entry);
+    if (root.stage == Stage::Domain && context.request.target == Target::Glsl)
+        adoptTessellation(context, root.function->decl, entry);
     entry->patchConstants = patchConstantFunction(context, root, entry);
     return entry;
 }

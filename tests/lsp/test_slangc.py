@@ -111,6 +111,12 @@ class Slangc(Fixture):
         self.assertEqual(reflection["parameters"][0]["type"]["valueType"], "Cell")
         self.assertEqual(reflection["entryPoints"][0]["userAttribs"], [{"name": "Pass", "arguments": [3]}])
 
+    def test_a_format_follows_a_texture_into_a_function_in_cuda(self):
+        self.write("""[format("r8")] RWTexture2D<float> mask;
+            void mark(RWTexture2D<float> image, uint2 at) { image[at] = 0.5; }
+            [shader("compute")] void fill(uint2 at : SV_DispatchThreadID) { mark(mask, at); mark(mask, at.yx); }""")
+        self.assertIn("255.0f", self.slangc("-target cuda").stdout)
+
     def test_a_bool_takes_four_bytes_in_hlsl(self):
         self.write("struct Door { bool open; bool locked; };\nStructuredBuffer<Door> doors;\n"
                    + KERNEL.replace("VALUE", "int(doors[0].locked)"))

@@ -1,6 +1,7 @@
 // The passes that C++, CUDA and Torch share, in order.
 #include "emit/cpp/cpp.h"
 #include "emit/cuda/optix.h"
+#include "emit/cuda/surface_formats.h"
 #include "emit/text/passes.h"
 #include "emit/text/text_targets.h"
 #include "legalize/emulation.h"
@@ -39,6 +40,7 @@ Inst* readInDeclaredOrder(Builder& builder, const Inst* access, HashMap<const In
 }  // namespace
 
 bool legalizeForCpp(Module& module, const Options& options, Diagnostics& diagnostics) {
+    if (module.target != Target::Cpp) exposeSurfaceFormats(module, diagnostics);
     HashMap<const Inst*, const Type*> wrappers;
     legalize::rewriteInsts(module,
                            [&](Builder& builder, Inst* inst) { return readInDeclaredOrder(builder, inst, wrappers); });
