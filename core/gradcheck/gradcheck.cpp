@@ -10,6 +10,7 @@
 #include "gradcheck/functions.h"
 #include "gradcheck/stops.h"
 #include "gradcheck/tangents.h"
+#include "opt/index_in_memory.h"
 #include "pipeline/compile.h"
 #include "sema/header.h"
 
@@ -84,6 +85,7 @@ public:
             skip(function_, problems.items().front().message);
             return Verdict::Skipped;
         }
+        opt::hoistArrayFields(module_);
         Verdict verdict = Verdict::Skipped;
         for (const Task& task : tasks_) {
             const Verdict one = runTask(task);

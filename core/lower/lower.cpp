@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
+#include "base/diagnostics/target_limits.h"
+#include "lower/annotations.h"
 #include "lower/context.h"
 #include "lower/entry_rules.h"
 #include "lower/rules.h"
-#include "base/diagnostics/target_limits.h"
-#include "lower/annotations.h"
 #include "opt/waits.h"
 #include "sema/conformance.h"
 #include "sema/lookup.h"

@@ -145,4 +145,19 @@ void indexInMemory(Module& module) {
     }
 }
 
+void hoistArrayFields(Module& module) {
+    for (const Function* function : module.functions) {
+        if (function->body == nullptr) continue;
+        for (Inst* field : allInsts(function->body)) {
+            if (field->op != Op::Field || field->type->isNumeric()) continue;
+            Inst* outermost = nullptr;
+            for (Inst* outer = field; outer->parent != field->operand(0)->parent && outer->owner() != nullptr;) {
+                outer = outer->owner();
+                if (outer->op == Op::Loop) outermost = outer;
+            }
+            if (outermost != nullptr) outermost->parent->insert(field, outermost);
+        }
+    }
+}
+
 }  // namespace slanglens::opt

@@ -92,6 +92,18 @@ class Check(Fixture):
 
 
 class Compile(Fixture):
+    def test_gradcheck_runs_a_method_that_indexes_a_large_field(self):
+        self.write("""struct Weights {
+                float all[4096];
+                [Differentiable] float dot(float x) {
+                    float sum = 0;
+                    for (int i = 0; i < 4096; i++) sum += all[i] * x;
+                    return sum;
+                }
+            };""")
+        done = self.run_command("gradcheck", "main.slang")
+        self.assertIn("1 passed, 0 failed", done.stdout + done.stderr)
+
     def test_run(self):
         self.write(KERNEL)
         self.assertEqual(self.run_command("run", "-DSCALE=3", "main.slang", "--buffer", "inputs=1,2.5").stdout, "result: 3.0 7.5\n")

@@ -20,7 +20,8 @@ public:
     explicit FormattedTypes(const Module& module) {
         for (const Inst* global : module.globals) add(global->type->element, global->annotations);
         for (const Function* root : module.roots) {
-            for (const Inst* parameter : root->parameters) add(legalize::valueTypeOf(parameter), parameter->annotations);
+            for (const Inst* parameter : root->parameters)
+                add(legalize::valueTypeOf(parameter), parameter->annotations);
         }
     }
 
@@ -45,7 +46,8 @@ private:
 };
 
 bool comesFromDeclaration(const Inst* value) {
-    while (value->op == Op::Load || value->op == Op::Field || value->op == Op::Element || legalize::isAddressStep(value))
+    while (value->op == Op::Load || value->op == Op::Field || value->op == Op::Element ||
+           legalize::isAddressStep(value))
         value = value->operand(0);
     return value->op == Op::Parameter || (value->op == Op::Global && value->type->space == AddressSpace::Uniform);
 }
@@ -64,8 +66,8 @@ void exposeSurfaceFormats(Module& module, Diagnostics& diagnostics) {
     }
     for (const Function* function : legalize::definedFunctions(module)) {
         for (const Inst* inst : instsOfBody(function->body)) {
-            if ((inst->op == Op::TextureLoad || inst->op == Op::TextureStore) && formatted.has(inst->operand(0)->type) &&
-                !comesFromDeclaration(inst->operand(0)))
+            if ((inst->op == Op::TextureLoad || inst->op == Op::TextureStore) &&
+                formatted.has(inst->operand(0)->type) && !comesFromDeclaration(inst->operand(0)))
                 diagnostics.report(inst->range, diag::surfaceFormatNotKnown);
         }
     }
