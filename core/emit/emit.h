@@ -12,7 +12,30 @@
 
 namespace slanglens::emit {
 
+/// What `-profile` and `-capability` say about the device.
+struct Device {
+    /// The 5 of SPIR-V 1.5.
+    uint32_t spirvVersion = 5;
+    /// `discard` leaves a helper invocation, which still takes part in derivatives.
+    bool demotes = false;
+    bool vulkanMemoryModel = false;
+    bool descriptorHeaps = false;
+    /// Hit objects use NVIDIA's extension, and not the portable one.
+    bool vendorHitObjects = false;
+};
+
 struct Options {
+    Device device;
+    /// `-g2`: a SPIR-V module describes its source, functions and variables.
+    bool debugInformation = false;
+    /// `-fp-mode precise`: no arithmetic may be fused or reordered.
+    bool precise = false;
+    /// `-fvk-use-dx-position-w`: a fragment shader reads the reciprocal of the position's w.
+    bool reciprocalW = false;
+    /// `-default-image-format-unknown`: an image's format never follows from its type.
+    bool unknownFormats = false;
+    /// `-fspv-reflect`: decorations that name the HLSL types and semantics.
+    bool reflects = false;
     /// `#line` directives, or SPIR-V debug lines.
     bool lineDirectives = false;
     /// Stop after the target's passes, leaving in the module what the printer would receive.

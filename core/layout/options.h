@@ -32,6 +32,10 @@ struct Options {
     BufferLayout buffers = BufferLayout::Default;
     /// On HLSL a parameter block takes a register space, as it does from shader model 5.1 on.
     bool registerSpaces = true;
+    /// `-bindless-space-index`: the descriptor heap takes the first free set from this one on.
+    uint32_t bindlessSpace = 0;
+    /// `-preserve-params`: a parameter is declared even when nothing uses it.
+    bool keepsUnused = false;
 };
 
 /// As `rulesFor` without options, except for a Vulkan buffer that names no layout of its own.

@@ -119,7 +119,7 @@ public:
         placeGlobals(layout.globals);
         for (Scope& scope : layout.entryPoints) placeEntryPoint(scope);
         if (module_.target == Target::Wgsl) bindPushConstants(layout.globals);
-        layout.bindlessSpace = ranges(Slot::Space, 0).allocate(1);
+        layout.bindlessSpace = ranges(Slot::Space, 0).allocate(1, options_.bindlessSpace);
         return layout;
     }
 

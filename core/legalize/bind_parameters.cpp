@@ -143,6 +143,9 @@ void bindParameters(ir::Module& module, const ParameterOptions& options, Diagnos
     if (options.separateCounters) separateCounters(module, secondBindings, diagnostics);
     if (options.separateSamplers) separateSamplers(module, secondBindings);
     markNonUniformIndices(module);
+    for (ir::Inst* global : module.globals) {
+        if (options.layout.keepsUnused && layout::bindingOf(global)) module.annotate(global, {Name("kept"), {}});
+    }
     opt::removeUnreachable(module, true);
     ir::verifyIfAsked(module, "binding parameters");
     if (target == Target::Spirv) opt::indexInMemory(module);

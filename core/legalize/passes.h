@@ -57,6 +57,8 @@ struct VaryingOptions {
     bool splitArrays = false;
     /// Negates the y of each position that is written.
     bool invertY = false;
+    /// A fragment shader reads the reciprocal of the position's w, as in Direct3D.
+    bool reciprocalW = false;
 };
 /// Leaves entry points with no parameters and no result. They read Input and write Output globals instead, one for
 /// each leaf, which `varyingOf` in `varying.h` describes. `SystemValue` instructions become loads. It runs after

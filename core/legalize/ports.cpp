@@ -356,7 +356,15 @@ Inst* PortSet::read(Builder& builder, const Port& port, Inst* copy) {
         return reshape(builder, systemGlobals_.read(builder, port.varying.system), port.type);
     }
     Inst* address = addressOf(builder, port, copy);
-    if (rowOf(port.varying.system).length == 0) return reshape(builder, builder.load(address), port.type);
+    if (rowOf(port.varying.system).length == 0) {
+        Inst* value = builder.load(address);
+        if (options_.reciprocalW && port.varying.system == SystemValue::Position && stage_ == Stage::Fragment) {
+            Inst* w = builder.divide(module_.number(module_.floatType(), 1), builder.part(value, 3));
+            value = builder.construct(value->type,
+                                      {builder.part(value, 0), builder.part(value, 1), builder.part(value, 2), w});
+        }
+        return reshape(builder, value, port.type);
+    }
     std::vector<Inst*> scalars;
     for (uint32_t index = 0; index < scalarCount(port.type); ++index) {
         scalars.push_back(builder.load(builder.partAddress(address, port.firstElement + index)));

@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "lower/annotations.h"
+#include "lower/body/aggregates.h"
 #include "lower/body/function.h"
 #include "lower/constants.h"
 #include "lower/emitter.h"
@@ -66,7 +67,9 @@ struct Initializer {
 
 Initializer lowerInitializerOf(Context& context, sema::DeclRef variable, const ir::Type* type) {
     const sema::Expr* expr = sema::firstValueOf(variable->decl);
-    if (expr == nullptr) return {};
+    if (expr == nullptr &&
+        (isSpecializationConstant(variable->decl) || !startsAtDefault(context, variable->decl, type)))
+        return {};
     ir::Function* function = context.module.addFunction(Name("initial." + nameOf(variable).str()), type);
     function->range = variable->decl->range;
     function->isBuiltin = context.isLibrary(variable->decl);
@@ -79,7 +82,7 @@ Initializer lowerInitializerOf(Context& context, sema::DeclRef variable, const i
     }
     function->result = value->type;
     ir::Builder out(context.module, function->body);
-    out.range = expr->range;
+    out.range = expr != nullptr ? expr->range : function->range;
     out.makeReturn(value);
     return isConstant ? Initializer{nullptr, value} : Initializer{function, nullptr};
 }

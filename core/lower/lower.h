@@ -32,6 +32,8 @@ struct Request {
     std::vector<Conformance> conformances;
     Target target = Target::Interpreter;
     MatrixLayout matrixLayout = MatrixLayout::ColumnMajor;
+    /// `-zero-initialize`: a variable with no initializer gets its type's default value.
+    bool initializesAll = false;
 };
 
 /// `Module::roots` match the request's. Null when it reported an error.

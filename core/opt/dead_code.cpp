@@ -133,7 +133,8 @@ void removeUnreachable(Module& module, bool globalsToo) {
     }
     // Types and attributes name specialization constants without an instruction.
     std::erase_if(module.globals, [&](const Inst* global) {
-        return !used.contains(global) && !(global->type->space == AddressSpace::Uniform && global->operandCount() > 0);
+        return !used.contains(global) && global->annotation("kept") == nullptr &&
+               !(global->type->space == AddressSpace::Uniform && global->operandCount() > 0);
     });
 }
 

@@ -7,6 +7,7 @@
 #include "opt/index_in_memory.h"
 #include "opt/passes.h"
 #include "pipeline/run.h"
+#include "pipeline/target_profile.h"
 #include "sema/flow/capabilities.h"
 
 namespace slanglens::pipeline {
@@ -43,12 +44,16 @@ std::unique_ptr<ir::Module> lowerSelection(workspace::Workspace& workspace, cons
     request.modules = checkedModules(workspace, selection.path, diagnostics);
     request.target = goal.target;
     request.matrixLayout = selection.matrixLayout;
+    request.initializesAll = selection.initializesAll;
     if (request.modules.empty() || !select(selection, goal.fallback, goal.derivation, request, diagnostics))
         return nullptr;
     for (const lower::Root& root : request.roots) {
         if (root.stage && root.function->kind == sema::TermKind::Ref &&
-            workspace.optionsOf(*request.modules.front()).checksCapabilities)
+            workspace.optionsOf(*request.modules.front()).checksCapabilities) {
             sema::flow::checkEntryPoint(root.function->decl, *root.stage, goal.target, diagnostics);
+            if (selection.isHeldToProfile)
+                holdToProfile(selection, root.function->decl, *root.stage, goal.target, diagnostics);
+        }
     }
     if (diagnostics.hasErrors()) return nullptr;
     if (!goal.arguments.empty()) {

@@ -13,6 +13,7 @@
 #include "pipeline/compile.h"
 #include "pipeline/kept_calls.h"
 #include "pipeline/mappings.h"
+#include "pipeline/target_profile.h"
 #include "sema/check.h"
 #include "syntax/file_tokens.h"
 #include "syntax/preprocessor.h"
@@ -74,6 +75,7 @@ MappedText emitCode(ir::Module& module, const ViewRequest& request, const Source
     if (request.view == "fwd" || request.view == "bwd") return emit::emitSlang(module, diagnostics);
     emit::Options options = request.output;
     options.sources = &sources;
+    options.device = deviceOf(request.selection);
     options.passesOnly = request.view == "ir-final";
     options.disassemble = request.view == "spirv-asm";
     options.validate |= options.disassemble;

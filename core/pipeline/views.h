@@ -36,6 +36,13 @@ struct Selection {
     /// Each is `TYPE:INTERFACE[=ID]`.
     std::vector<std::string> conformances;
     MatrixLayout matrixLayout = MatrixLayout::ColumnMajor;
+    /// As slangc's `-profile` takes it, without what follows a `+`. It may be empty.
+    std::string targetProfile;
+    std::vector<std::string> capabilities;
+    /// `-restrictive-capability-check`: an entry point may need nothing beyond those two.
+    bool isHeldToProfile = false;
+    /// `-zero-initialize`.
+    bool initializesAll = false;
 };
 
 struct ViewRequest {

@@ -4,8 +4,7 @@ import json
 import sys
 from pathlib import Path
 
-# The version that the writer emits. What is in its core needs no extension.
-VERSION = "1.5"
+NEVER_CORE = 255
 
 
 def preference(name: str) -> int:
@@ -14,11 +13,12 @@ def preference(name: str) -> int:
 
 def row(kind: str, name: str, value: int, entry: dict) -> tuple[str, str, str]:
     operands = [o["kind"] + o.get("quantifier", "") for o in entry.get("operands", entry.get("parameters", []))]
-    is_core = entry.get("version", "1.0") <= VERSION and ("version" in entry or "extensions" not in entry)
-    extensions = [] if is_core else sorted(entry.get("extensions", []), key=preference)
+    version = entry.get("version", "None" if "extensions" in entry else "1.0")
+    core_since = NEVER_CORE if version == "None" else int(version[2:])
+    extensions = sorted(entry.get("extensions", []), key=preference)
     lists = [operands, sorted(entry.get("capabilities", []), key=preference), extensions]
     texts = ", ".join(json.dumps(" ".join(words)) for words in lists)
-    return kind, name, f'{{"{kind}", "{name}", {value}U, {texts}}},\n'
+    return kind, name, f'{{"{kind}", "{name}", {value}U, {texts}, {core_since}U}},\n'
 
 
 def newer_rows() -> list[tuple[str, str, str]]:
@@ -41,6 +41,10 @@ def main(folder: Path, output: Path) -> None:
         rows += [row("Op", name, entry["opcode"], entry) for name in [entry["opname"], *entry.get("aliases", [])]]
     for kind in core["operand_kinds"]:
         for entry in kind.get("enumerants", []):
+            # Of the names that share a number, often only the older one says which extension had it first.
+            for twin in kind["enumerants"]:
+                if twin["value"] == entry["value"] and "extensions" in twin and "version" in entry:
+                    entry.setdefault("extensions", twin["extensions"])
             names = [entry["enumerant"], *entry.get("aliases", [])]
             rows += [row(kind["kind"], name, int(str(entry["value"]), 0), entry) for name in names]
     installed = {(kind, name) for kind, name, _ in rows}

@@ -18,6 +18,8 @@ struct GrammarEntry {
     /// Any one of each list is enough, and the first is preferred.
     const char* capabilities;
     const char* extensions;
+    /// From SPIR-V 1.`coreSince` on it needs none of the extensions. It is 255 when it is in no version's core.
+    uint32_t coreSince;
 };
 
 std::span<const GrammarEntry> allGrammarEntries();

@@ -246,6 +246,16 @@ private:
             return [layout = name == "row" ? MatrixLayout::RowMajor : MatrixLayout::ColumnMajor](
                        Settings& settings, const std::string&) { settings.matrixLayout = layout; };
         });
+        setting("--target-profile", "PROFILE", "As slangc's -profile: sm_6_6, spirv_1_6", [](const std::string& text) {
+            if (const auto unknown = Settings().setTargetProfile(text))
+                throw UsageError("'" + *unknown + "' is not a profile or a capability");
+            return [text](Settings& settings, const std::string&) { settings.setTargetProfile(text); };
+        });
+        setting("--capability", "NAME", "As slangc's -capability: vk_mem_model", [](const std::string& text) {
+            if (const auto unknown = Settings().addCapabilities(text))
+                throw UsageError("'" + *unknown + "' is not a capability");
+            return [text](Settings& settings, const std::string&) { settings.addCapabilities(text); };
+        });
         setting("--conformance", "TYPE:INTERFACE[=ID]", "A type that the host puts in interface values",
                 [](const std::string& text) {
                     return [text](Settings& settings, const std::string&) { settings.conformances.push_back(text); };

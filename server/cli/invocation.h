@@ -27,6 +27,7 @@ struct Invocation {
     /// As they were written.
     std::vector<std::string> paths;
     SettingsLayer flags;
+    bool readsSettingsFiles = true;
     std::string profile;
     ReportFormat format = ReportFormat::Text;
     unsigned jobs = 0;

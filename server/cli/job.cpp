@@ -44,6 +44,7 @@ private:
 Job::Job(const Invocation& invocation) : invocation_(invocation) {
     Project::Options options;
     options.flags = invocation.flags;
+    options.readsSettingsFiles = invocation.readsSettingsFiles;
     for (const std::string& named : invocation.paths.empty() ? std::vector<std::string>{"."} : invocation.paths) {
         const std::string path = canonicalPath(named);
         if (canListFolder(path)) {

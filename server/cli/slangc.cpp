@@ -116,8 +116,11 @@ ExitStatus slangcCommand(const Invocation& invocation) {
     if (first.paths.empty()) throw UsageError("name a Slang file");
     const std::string combined = first.paths.size() > 1 ? includeAll(first.paths) : "";
     first.paths.resize(1);
+    first.readsSettingsFiles = false;
     Job job(first);
     pipeline::Selection all = job.selectionFor(job.onlyFile());
+    all.initializesAll = arguments.initializesAll;
+    all.isHeldToProfile = arguments.isHeldToProfile;
     if (!combined.empty()) all.path += ".all.slang";
     for (const std::string& warning : arguments.warnings) fmt::print(stderr, "warning: {}\n", warning);
     std::vector<Product> products;
@@ -156,7 +159,13 @@ ExitStatus slangcCommand(const Invocation& invocation) {
         const bool isDownstream = viewOf(product.output.target) != product.output.target;
         if (isDownstream && !compileDownstream(product, arguments)) return ExitStatus::InputErrors;
     }
-    for (const Product& product : products) writeOutput(product.output.path, product.text);
+    for (const auto& [output, text, entry, stage] : products) {
+        if (arguments.embedding.style == EmbedStyle::None || output.target == "reflection") {
+            writeOutput(output.path, text);
+        } else {
+            writeOutput(embeddedPath(output.path), embed(text, output.target, arguments.embedding));
+        }
+    }
     if (!arguments.depfile.empty()) writeOutput(arguments.depfile, makeRules(arguments.outputs, inputs));
     return ExitStatus::Success;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <charconv>
 #include <utility>
 
@@ -16,7 +17,7 @@ namespace {
 constexpr const char* help = R"(Usage: slanglens slangc FILE... [FLAGS]
 
 Compiles with slangc's flags, so that a build script can switch by changing one word.
-Several files make one module.
+Several files make one module. No settings file is read.
 
   -target hlsl|glsl|spirv|spirv-asm|metal|wgsl|cuda|cpp|torch|dxil|ptx   dxil needs dxc, and ptx nvcc
   -entry NAME  -stage STAGE  -profile PROFILE  -o FILE                   each may be repeated
@@ -26,9 +27,13 @@ Several files make one module.
   -fvk-use-scalar-layout  -fvk-use-dx-layout  -fvk-use-c-layout  -fvk-use-gl-layout
   -reflection-json FILE  -depfile FILE  -E  -no-codegen
   -warnings-as-errors all|ID,...  -warnings-disable ID,...  -Wno-ID
-  -g[LEVEL]  -line-directive-mode MODE                                   line information
-  -O[LEVEL]  -capability NAME  -Xdxc FLAG  -Xnvrtc FLAG  -dxc-path DIR   for dxc and nvcc only
-  -fp-mode MODE  -emit-spirv-directly  -whole-program  -Wall             accepted; they change nothing
+  -g[LEVEL]  -line-directive-mode MODE                                   debug information
+  -capability NAME[+NAME]...  -restrictive-capability-check  -ignore-capabilities
+  -fp-mode precise|fast|default  -zero-initialize  -specialize TYPE  -fspv-reflect
+  -preserve-params  -default-image-format-unknown  -bindless-space-index N  -fvk-use-dx-position-w
+  -source-embed-style STYLE  -source-embed-name NAME  -source-embed-language c|cpp
+  -O[LEVEL]  -Xdxc FLAG  -Xnvrtc FLAG  -dxc-path DIR                     for dxc and nvcc only
+  -experimental-feature  -emit-spirv-directly  -whole-program  -Wall     always so here
 
 Any other flag is refused by name.
 )";
@@ -93,8 +98,8 @@ public:
                 result_.invocation.paths.push_back(flag_);
             } else if (flag_ == "--") {
                 takesFlags = false;
-            } else if (!parseSelection() && !parseSource() && !parseLayout() && !parseOutput() && !parseDownstream() &&
-                       !parseIgnored()) {
+            } else if (!parseSelection() && !parseSource() && !parseLayout() && !parseOutput() && !parseEmbedding() &&
+                       !parseDownstream() && !parseIgnored()) {
                 throw UsageError("slangc's flag '" + flag_ + "' is not supported; see `slanglens slangc -h`");
             }
         }
@@ -138,26 +143,31 @@ private:
         (result_.invocation.stages.empty() ? earlyStage_ : result_.invocation.stages.back()) = stage;
     }
 
-    void addCapability(std::string_view name) {
-        // Every nvcc's default is at least the 7.0 that is the last of the older ones.
-        if (name.starts_with("cuda_sm_") && name.size() == 11 && name[8] > '7')
-            result_.nvccFlags.push_back(std::string("-arch=compute_") + name[8] + name[10]);
-        if (name.starts_with("spirv_1_") && name < "spirv_1_5")
-            result_.warnings.push_back("SPIR-V is always version 1.5, for Vulkan 1.2, and not " + std::string(name));
+    void addCapabilities(const std::string& names) {
+        if (const auto unknown = named_.addCapabilities(names))
+            throw UsageError("'" + *unknown + "' is not a capability");
     }
 
     void setProfile(const std::string& text) {
-        const std::vector<std::string_view> parts = split(text, '+');
-        for (const std::string_view part : parts) addCapability(part);
-        const std::string profile(parts.empty() ? "" : parts.front());
+        if (const auto unknown = named_.setTargetProfile(text))
+            throw UsageError("'" + *unknown + "' is not a profile or a capability");
+        const std::string& profile = named_.targetProfile;
         const std::string family = profile.substr(0, profile.find('_'));
-        const std::string version = profile.substr(std::min(family.size() + 1, profile.size()));
         const auto* staged = std::ranges::find(profileStages, family, &Alias::first);
-        const bool isModel = staged != profileStages.end() || isAmong(family, "sm lib DX");
-        if (version.empty() || (!isModel && !isAmong(family, "glsl GLSL spirv metal metallib")))
-            throw UsageError("'" + profile + "' is not a profile");
         if (staged != profileStages.end()) setStage(staged->second);
-        if (isModel) result_.shaderModel = version;
+        if (staged != profileStages.end() || isAmong(family, "sm lib"))
+            result_.shaderModel = profile.substr(family.size() + 1);
+    }
+
+    /// `-specialize` gives the last entry point its next generic argument.
+    void specialize(const std::string& argument) {
+        if (result_.invocation.entries.empty()) throw UsageError("-specialize needs an -entry before it");
+        std::string& entry = result_.invocation.entries.back();
+        if (entry.ends_with('>')) {
+            entry.insert(entry.size() - 1, ", " + argument + ' ');
+        } else {
+            entry += '<' + argument + " >";
+        }
     }
 
     bool parseSelection() {
@@ -168,6 +178,12 @@ private:
             setStage(value());
         } else if (flag_ == "-profile") {
             setProfile(value());
+        } else if (flag_ == "-capability") {
+            addCapabilities(value());
+        } else if (flag_ == "-restrictive-capability-check") {
+            result_.isHeldToProfile = true;
+        } else if (flag_ == "-specialize") {
+            specialize(value());
         } else if (flag_ == "-target") {
             const std::string name = value();
             if (targetNamed(name).empty()) throw UsageError("the target '" + name + "' is not supported");
@@ -200,6 +216,10 @@ private:
             const std::string codes = value();
             codes == "all" ? change([](Settings& settings) { settings.warningsAsErrors = true; })
                            : setSeverity(codes, "error");
+        } else if (flag_ == "-zero-initialize") {
+            result_.initializesAll = true;
+            // Reading a variable that was never written is then what is meant.
+            setSeverity("E41016,E41017,E41035,E41020", "off");
         } else if (flag_ == "-ignore-capabilities") {
             setSeverity(std::string(capabilitiesCode), "off");
         } else if (flag_ == "-warnings-disable" || flag_.starts_with("-Wno-")) {
@@ -230,6 +250,10 @@ private:
             options.buffers = layout::BufferLayout::Scalar;
         } else if (flag_ == "-fvk-use-dx-layout") {
             options.buffers = layout::BufferLayout::Direct3D;
+        } else if (flag_ == "-bindless-space-index") {
+            options.bindlessSpace = number();
+        } else if (flag_ == "-preserve-params") {
+            options.keepsUnused = true;
         } else if (flag_ == "-fvk-use-c-layout") {
             options.buffers = layout::BufferLayout::C;
         } else {
@@ -241,11 +265,18 @@ private:
     bool parseOutput() {
         if (flag_ == "-fvk-invert-y") {
             result_.options.invertY = true;
+        } else if (flag_ == "-fvk-use-dx-position-w") {
+            result_.options.reciprocalW = true;
+        } else if (flag_ == "-default-image-format-unknown") {
+            result_.options.unknownFormats = true;
+        } else if (flag_ == "-fspv-reflect") {
+            result_.options.reflects = true;
         } else if (flag_ == "-fvk-use-entrypoint-name") {
             result_.options.keepEntryPointNames = true;
         } else if (flag_.starts_with("-g") &&
                    (flag_ == "-g" || levelOf(flag_.substr(2), "none minimal standard maximal"))) {
             isDebug_ = !isAmong(flag_, "-g0 -gnone");
+            result_.options.debugInformation = isDebug_ && !isAmong(flag_, "-g1 -gminimal");
         } else if (flag_ == "-line-directive-mode") {
             const std::string mode = value();
             if (!isAmong(mode, "none default standard glsl"))
@@ -267,14 +298,35 @@ private:
         return true;
     }
 
+    bool parseEmbedding() {
+        if (flag_ == "-source-embed-style") {
+            const std::string name = value();
+            const std::optional<EmbedStyle> style = parseEmbedStyle(name);
+            if (!style) throw UsageError("'" + name + "' is not a style of embedding");
+            result_.embedding.style = *style;
+        } else if (flag_ == "-source-embed-name") {
+            const std::string& name = result_.embedding.name = value();
+            const auto isWordPart = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
+            if (name.empty() || name.find_first_of("0123456789") == 0 || !std::ranges::all_of(name, isWordPart))
+                throw UsageError("'" + name + "' is not a name in C");
+        } else if (flag_ == "-source-embed-language") {
+            if (const std::string name = value(); !isAmong(name, "c C cpp c++ C++ cxx"))
+                throw UsageError("-source-embed-language takes c or cpp, and got '" + name + "'");
+        } else {
+            return false;
+        }
+        return true;
+    }
+
     bool parseDownstream() {
         const std::optional<size_t> level =
             flag_.starts_with("-O") ? levelOf(flag_.substr(2), "none default high maximal") : std::nullopt;
         if (level) {
             result_.dxcFlags.push_back(*level == 0 ? "-Od" : "-O" + std::to_string(*level));
-        } else if (flag_ == "-capability") {
-            const std::string names = value();
-            for (const std::string_view name : split(names, '+')) addCapability(name);
+        } else if (flag_ == "-fp-mode" || flag_ == "-floating-point-mode") {
+            floatMode_ = value();
+            if (!isAmong(floatMode_, "precise fast default"))
+                throw UsageError("-fp-mode takes precise, fast or default, and got '" + floatMode_ + "'");
         } else if (flag_ == "-dxc-path") {
             result_.dxc = joinPath(joinPath(currentFolder(), value()), "dxc");
         } else if (isAmong(flag_, "-Xdxc -Xnvrtc -Xdxc... -Xnvrtc...")) {
@@ -291,12 +343,12 @@ private:
     bool parseIgnored() {
         if (flag_ == "-lang" && value() != "slang" && words_[next_ - 1] != "hlsl")
             throw UsageError("-lang takes slang or hlsl");
-        if (isAmong(flag_, "-fp-mode -floating-point-mode -module-name -diagnostic-color")) return !value().empty();
+        if (isAmong(flag_, "-module-name -diagnostic-color")) return !value().empty();
         return isAmong(
             flag_,
             "-lang -O -emit-spirv-directly -emit-spirv-via-glsl -skip-spirv-validation -Wall -Wextra -Wpedantic "
             "-verbose-paths -whole-program -no-mangle -disable-source-map -parameter-blocks-use-register-spaces "
-            "-gdefault-format -gc7 -gpdb -gstabs -gcoff -gdwarf "
+            "-experimental-feature -gdefault-format -gc7 -gpdb -gstabs -gcoff -gdwarf "
             "-minimum-slang-optimization -disable-non-essential-validations");
     }
 
@@ -314,10 +366,33 @@ private:
         result_.options.lineDirectives = hasLines_.value_or(isDebug_);
         result_.options.layout.registerSpaces =
             result_.shaderModel.empty() ? makes("dxil") : result_.shaderModel >= "5_1";
-        if (!makes("spirv") && !makes("spirv-asm")) result_.warnings.clear();
+        passOnCapabilities();
+        passOnFloatMode();
+        if (result_.options.unknownFormats && makes("glsl"))
+            result_.warnings.emplace_back("-default-image-format-unknown is not applied to GLSL");
         if (isDebug_) result_.dxcFlags.insert(result_.dxcFlags.end(), {"-Zi", "-Qembed_debug"});
         if (isDebug_) result_.nvccFlags.emplace_back("-lineinfo");
         for (const std::string& path : searchPaths_) result_.nvccFlags.push_back("-I" + path);
+    }
+
+    void passOnCapabilities() {
+        change([named = named_](Settings& settings) {
+            settings.targetProfile = named.targetProfile;
+            settings.capabilities = named.capabilities;
+        });
+        for (const std::string& name : named_.capabilities) {
+            // Every nvcc's default is at least the 7.0 that is the last of the older ones.
+            if (name.starts_with("cuda_sm_") && name.size() == 11 && name[8] > '7')
+                result_.nvccFlags.insert(result_.nvccFlags.begin(), std::string("-arch=compute_") + name[8] + name[10]);
+        }
+    }
+
+    void passOnFloatMode() {
+        if (floatMode_ == "fast") result_.nvccFlags.emplace_back("--use_fast_math");
+        if (floatMode_ != "precise") return;
+        result_.options.precise = true;
+        result_.dxcFlags.emplace_back("-Gis");
+        result_.nvccFlags.emplace_back("--fmad=false");
     }
 
     /// Gives each `-o` its target, and each target an output.
@@ -355,6 +430,9 @@ private:
     std::vector<std::string> searchPaths_;
     /// One that comes before any `-entry`.
     std::optional<Stage> earlyStage_;
+    /// Holds the profile and the capabilities.
+    Settings named_;
+    std::string floatMode_;
     bool isDebug_ = false;
     std::optional<bool> hasLines_;
 };

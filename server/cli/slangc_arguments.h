@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "emit/emit.h"
+#include "server/cli/embedding.h"
 #include "server/cli/invocation.h"
 
 namespace slanglens::server {
@@ -32,6 +33,9 @@ struct SlangcArguments {
     std::string dxc = "dxc";
     /// What is accepted but not done.
     std::vector<std::string> warnings;
+    bool initializesAll = false;
+    bool isHeldToProfile = false;
+    Embedding embedding;
     std::string reflection;
     std::string depfile;
     bool checksOnly = false;

@@ -15,6 +15,8 @@ pipeline::Selection selectionOf(const std::string& path, const Settings& setting
     selection.path = path;
     selection.conformances = settings.conformances;
     selection.matrixLayout = settings.matrixLayout;
+    selection.targetProfile = settings.targetProfile;
+    selection.capabilities = settings.capabilities;
     return selection;
 }
 

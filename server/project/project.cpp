@@ -57,7 +57,7 @@ std::string Project::rootOf(const std::string& path) const {
 }
 
 std::shared_ptr<const SettingsFile> Project::nearestSettings(const std::string& folder) {
-    if (folder.empty()) return nullptr;
+    if (folder.empty() || !options_.readsSettingsFiles) return nullptr;
     if (const auto known = nearest_.find(folder); known != nearest_.end()) return known->second;
     const std::string path = joinPath(folder, settingsFileName);
     const uint64_t stamp = fileStamp(path);

@@ -29,6 +29,7 @@ public:
         SettingsLayer flags;
         /// In an editor, a file outside the roots may still belong to a module beside it.
         bool isEditor = false;
+        bool readsSettingsFiles = true;
     };
 
     explicit Project(Options options);

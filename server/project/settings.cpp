@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "base/diagnostics/server.h"
+#include "pipeline/target_profile.h"
 #include "server/system/files.h"
 #include "server/system/paths.h"
 #include "server/system/text.h"
@@ -172,6 +173,20 @@ private:
             }
             return append(&Settings::targets, targets);
         }
+        if (key == "targetProfile") {
+            const std::string text = stringOf(value);
+            if (const auto unknown = text.empty() ? std::nullopt : Settings().setTargetProfile(text))
+                throw WrongValue("'" + *unknown + "' is not a profile or a capability");
+            return [text](Settings& settings, const std::string&) { settings.setTargetProfile(text); };
+        }
+        if (key == "capabilities") {
+            Settings named;
+            for (const std::string& text : stringsOf(value)) {
+                if (const auto unknown = named.addCapabilities(text))
+                    throw WrongValue("'" + *unknown + "' is not a capability");
+            }
+            return append(&Settings::capabilities, named.capabilities);
+        }
         if (key == "matrixLayout") {
             if (value != "row" && value != "column") throw WrongValue("it must be row or column");
             return assign(&Settings::matrixLayout, value == "row" ? MatrixLayout::RowMajor : MatrixLayout::ColumnMajor);
@@ -234,6 +249,22 @@ void Settings::define(const std::string& macro) {
     const auto nameOf = [](std::string_view text) { return trimmed(text.substr(0, text.find('='))); };
     std::erase_if(macros, [&](const std::string& other) { return nameOf(other) == nameOf(macro); });
     if (!nameOf(macro).empty()) macros.push_back(macro);
+}
+
+std::optional<std::string> Settings::setTargetProfile(std::string_view text) {
+    const std::string_view name = text.substr(0, text.find('+'));
+    if (!pipeline::isTargetProfile(name)) return std::string(name);
+    targetProfile = name;
+    return name.size() < text.size() ? addCapabilities(text.substr(name.size() + 1)) : std::nullopt;
+}
+
+std::optional<std::string> Settings::addCapabilities(std::string_view text) {
+    if (text.empty()) return std::string();
+    for (const std::string_view name : split(text, '+')) {
+        if (!pipeline::isCapability(name)) return std::string(name);
+        capabilities.emplace_back(name);
+    }
+    return std::nullopt;
 }
 
 void Settings::addSearchPaths(const std::vector<std::string>& paths) {

@@ -27,6 +27,8 @@ struct Settings {
     std::vector<Target> targets;
     std::vector<std::string> conformances;
     MatrixLayout matrixLayout = MatrixLayout::ColumnMajor;
+    std::string targetProfile;
+    std::vector<std::string> capabilities;
     /// By a diagnostic's code. Unset switches it off.
     std::map<std::string, std::optional<Severity>, std::less<>> severities;
     bool warningsAsErrors = false;
@@ -41,6 +43,10 @@ struct Settings {
 
     /// Takes `NAME` or `NAME=VALUE`, and replaces an earlier definition.
     void define(const std::string& macro);
+    /// Takes `PROFILE[+CAPABILITY]...`. Returns the first of the names that is not known, if any.
+    std::optional<std::string> setTargetProfile(std::string_view text);
+    /// Likewise `CAPABILITY[+CAPABILITY]...`.
+    std::optional<std::string> addCapabilities(std::string_view text);
     /// They are searched before the earlier ones.
     void addSearchPaths(const std::vector<std::string>& paths);
     /// Takes `off`, `note`, `warning` or `error`, and returns whether it was one.

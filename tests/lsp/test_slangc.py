@@ -79,7 +79,7 @@ class Slangc(Fixture):
         for flags, has_lines in (("", False), ("-g", True), ("-gmaximal -gdwarf", True), ("-g0", False),
                                  ("-g -line-directive-mode none", False), ("-line-directive-mode standard", True)):
             self.assertEqual("#line" in self.slangc(f"-target hlsl {flags}").stdout, has_lines, flags)
-        self.assertIn("OpLine", self.slangc("-target spirv-asm -g2").stdout)
+        self.assertIn("OpLine", self.slangc("-target spirv-asm -g1").stdout)
 
     def test_layout(self):
         self.write("struct S { float a; float3 b; float2x4 m; float last; };\nConstantBuffer<S> s : register(b1, space2);\nuniform float loose;\n"
@@ -145,7 +145,6 @@ class Slangc(Fixture):
         self.write('[shader("vertex")] float4 move(float4 at) : SV_Position { return at; }')
         self.assertIn('"main"', self.slangc("-target spirv-asm").stdout)
         self.assert_has(self.slangc("-target spirv-asm -fvk-use-entrypoint-name -fvk-invert-y").stdout, '%move "move"', "OpFMul")
-        self.assertIn("always version 1.5", self.slangc("-target spirv-asm -profile spirv_1_3").stderr)
 
     def test_parameter_blocks_take_a_space_from_model_5_1(self):
         self.write("struct B { float x; }\nParameterBlock<B> block;\n" + KERNEL.replace("VALUE", "block.x"))

@@ -68,7 +68,8 @@ void interlock(Module& module) {
 
 MappedText emitGlsl(Module& module, const Options& options, Diagnostics& diagnostics) {
     legalize::bindParameters(module, {.layout = options.layout}, diagnostics);
-    if (!diagnostics.hasErrors()) legalize::lowerVaryings(module, {.invertY = options.invertY}, diagnostics);
+    if (!diagnostics.hasErrors())
+        legalize::lowerVaryings(module, {.invertY = options.invertY, .reciprocalW = options.reciprocalW}, diagnostics);
     if (diagnostics.hasErrors()) return {};
     legalize::lowerInterpolants(module, diagnostics);
     passVariablesToTargetCode(module);

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "base/diagnostic.h"
+#include "emit/spirv/rewrites.h"
 
 namespace slanglens::emit::spirv {
 namespace {
@@ -19,7 +20,7 @@ void checkLength(uint32_t opcode, size_t operandCount, SourceRange source) {
     }
 }
 
-constexpr uint32_t version = 0x00010500;
+constexpr uint32_t latestVersion = 6;
 constexpr size_t longestName = 1000;
 
 Words concatenated(Words first, const Words& second) {
@@ -119,7 +120,7 @@ void Binary::imply(const GrammarEntry* capability) {
 }
 
 void Binary::require(const GrammarEntry* entry) {
-    if (entry == nullptr || (*entry->capabilities == 0 && *entry->extensions == 0)) return;
+    if (entry == nullptr || (*entry->capabilities == 0 && entry->coreSince == 0)) return;
     if (std::find(required_.begin(), required_.end(), entry) == required_.end()) required_.push_back(entry);
 }
 
@@ -133,25 +134,31 @@ bool Binary::hasCapability(std::string_view name) const {
 }
 
 void Binary::chooseAlternatives() {
-    // What has no alternative goes first, since it may settle the rest.
-    for (const bool takesAny : {false, true}) {
-        for (const GrammarEntry* entry : std::vector(required_)) {
-            const std::vector<std::string_view> names = splitWords(entry->capabilities);
-            if (names.empty() || (names.size() > 1 && !takesAny)) continue;
-            if (std::any_of(names.begin(), names.end(), [&](std::string_view name) { return hasCapability(name); }))
-                continue;
+    // What has the fewest alternatives goes first, since it may settle the rest.
+    std::vector<const GrammarEntry*> entries = required_;
+    std::ranges::stable_sort(entries, {},
+                             [](const GrammarEntry* entry) { return splitWords(entry->capabilities).size(); });
+    for (const GrammarEntry* entry : entries) {
+        const std::vector<std::string_view> names = splitWords(entry->capabilities);
+        if (!names.empty() && std::ranges::none_of(names, [&](std::string_view name) { return hasCapability(name); }))
             requireCapability(findEntry("Capability", names[0])->value);
-        }
     }
     for (const bool takesAny : {false, true}) {
         for (const GrammarEntry* entry : required_) {
+            if (entry->coreSince <= version) continue;
             const std::vector<std::string_view> names = splitWords(entry->extensions);
-            if (names.empty() || (names.size() > 1 && !takesAny)) continue;
-            if (std::none_of(names.begin(), names.end(),
-                             [&](std::string_view name) { return extensions_.count(name); })) {
+            if (names.empty()) {
+                const bool comesWithCapability =
+                    *entry->capabilities != 0 && entry->kind != std::string_view("Capability");
+                if (!comesWithCapability && entry->coreSince <= latestVersion) requireVersion(entry->coreSince);
+            } else if ((names.size() == 1 || takesAny) &&
+                       std::ranges::none_of(names, [&](std::string_view name) { return extensions_.contains(name); })) {
                 requireExtension(names[0]);
             }
         }
+    }
+    for (const char* extension : {"SPV_KHR_ray_tracing", "SPV_EXT_mesh_shader", "SPV_NV_shader_invocation_reorder"}) {
+        if (extensions_.contains(extension)) requireVersion(4);
     }
 }
 
@@ -161,6 +168,9 @@ void Binary::addMemoryModel() {
     if (isVulkan) {
         requireCapability(spv::CapabilityVulkanMemoryModel);
         requireCapability(spv::CapabilityVulkanMemoryModelDeviceScope);
+        requireVersion(3);
+        chooseAlternatives();
+        stateCoherence(*this);
     }
     const bool hasAddresses = capabilities_.count(spv::CapabilityPhysicalStorageBufferAddresses) != 0;
     section(Section::MemoryModel)
@@ -174,7 +184,7 @@ Code Binary::finish() {
     chooseAlternatives();
     addMemoryModel();
     Instructions all;
-    all.words = {spv::MagicNumber, version, 0, bound_, 0};
+    all.words = {spv::MagicNumber, 1U << 16 | version << 8, 0, bound_, 0};
     for (const uint32_t capability : capabilities_) all.add(spv::OpCapability, {capability});
     for (const std::string& extension : extensions_) {
         Words text;

@@ -1,6 +1,7 @@
 // A SPIR-V module under construction: its sections, its ids, and the capabilities that its contents need.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <map>
 #include <set>
@@ -55,6 +56,9 @@ enum class Section : uint8_t {
 
 class Binary {
 public:
+    /// The 5 of SPIR-V 1.5.
+    uint32_t version = 5;
+
     Id newId() { return bound_++; }
     /// The id that comes next.
     Id bound() const { return bound_; }
@@ -78,9 +82,12 @@ public:
     /// What the grammar says that it needs. Among alternatives, the choice waits until the module is complete.
     void require(const GrammarEntry* entry);
     void requireOpcode(uint32_t opcode);
+    void requireVersion(uint32_t least) { neededVersion_ = std::max(neededVersion_, least); }
 
     /// Adds the memory model, and puts the sections together.
     Code finish();
+    /// After `finish`. If it is above `version`, the module must be written again.
+    uint32_t neededVersion() const { return neededVersion_; }
     /// After `finish`.
     const std::set<std::string, std::less<>>& extensions() const { return extensions_; }
 
@@ -91,6 +98,7 @@ private:
     void addMemoryModel();
 
     Id bound_ = 1;
+    uint32_t neededVersion_ = 0;
     std::array<Instructions, static_cast<size_t>(Section::Definitions) + 1> sections_;
     std::map<Words, Id> interned_;
     std::set<uint32_t> capabilities_;

@@ -1,6 +1,7 @@
 // Values and blocks of the function that is being written.
 #include "emit/spirv/body.h"
 
+#include "emit/spirv/debug_information.h"
 #include "layout/program_layout.h"
 
 namespace slanglens::emit::spirv {
@@ -63,6 +64,7 @@ Value Body::use(const Value& global) {
 }
 
 void Body::addLine() {
+    if (context.debug != nullptr) return context.debug->addLine(*this);
     const SourceManager* sources = context.options.sources;
     if (!context.options.lineDirectives || sources == nullptr || !source.valid()) return;
     const FileRange range = sources->resolve(source);
@@ -76,7 +78,7 @@ void Body::addLine() {
 
 void Body::add(uint32_t opcode, const Words& operands) {
     binary.requireOpcode(opcode);
-    addLine();
+    if (opcode != spv::OpPhi) addLine();
     code.add(opcode, operands, source);
 }
 
@@ -104,6 +106,7 @@ void Body::beginBlock(Id label) {
     code.add(spv::OpLabel, {label}, source);
     isOpen_ = true;
     line_ = {};
+    if (context.debug != nullptr) context.debug->beginBlock();
 }
 
 void Body::endBlock(uint32_t opcode, const Words& operands) {

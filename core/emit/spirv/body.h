@@ -5,6 +5,8 @@
 
 namespace slanglens::emit::spirv {
 
+class DebugInformation;
+
 /// What the whole module's functions share.
 struct Context {
     Context(ir::Module& irModule, const Options& emitOptions, Diagnostics& sink)
@@ -21,6 +23,8 @@ struct Context {
     Types types;
     Globals globals;
     HashMap<const ir::Function*, Id> functions;
+    /// Null unless it was asked for.
+    DebugInformation* debug = nullptr;
 };
 
 /// What a function asks of each entry point that reaches it.

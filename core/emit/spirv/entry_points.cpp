@@ -2,6 +2,8 @@
 #include <algorithm>
 
 #include "emit/spirv/body.h"
+#include "emit/spirv/debug_information.h"
+#include "emit/spirv/rewrites.h"
 
 namespace slanglens::emit::spirv {
 namespace {
@@ -43,7 +45,8 @@ public:
         Words operands{modelOf(stage_), id_};
         binary_.require(findEntry("ExecutionModel", operands[0]));
         appendString(operands, name);
-        operands.insert(operands.end(), needs_.variables.begin(), needs_.variables.end());
+        const std::set<Id> listed = binary_.version >= 4 ? needs_.variables : inputsAndOutputs();
+        operands.insert(operands.end(), listed.begin(), listed.end());
         binary_.section(Section::EntryPoints).add(spv::OpEntryPoint, operands, function_->range);
 
         if (stage_ == Stage::Compute || stage_ == Stage::Mesh || stage_ == Stage::Amplification) writeWorkgroup();
@@ -56,9 +59,21 @@ public:
         if (has("RequireFullQuads")) mode(requireEntry("ExecutionMode", "RequireFullQuadsKHR").value);
         for (const Words& asked : needs_.executionModes) mode(asked[0], Words(asked.begin() + 1, asked.end()));
         writeSystemValueModes();
+        if (context_.debug != nullptr) context_.debug->describeEntryPoint(function_);
     }
 
 private:
+    std::set<Id> inputsAndOutputs() {
+        std::set<Id> found;
+        const Instructions& globals = binary_.section(Section::Globals);
+        rewritten(globals.words, globals.sources, [&](uint32_t opcode, const Words& operands) {
+            if (opcode == spv::OpVariable && needs_.variables.contains(operands[1]) &&
+                (operands[2] == spv::StorageClassInput || operands[2] == spv::StorageClassOutput))
+                found.insert(operands[1]);
+        });
+        return found;
+    }
+
     bool has(std::string_view attribute) const { return function_->annotation(attribute) != nullptr; }
 
     std::string_view text(std::string_view attribute) const {
@@ -166,9 +181,11 @@ private:
                 binary_.requireCapability(spv::CapabilityGroupNonUniform);
             }
             if (stage_ != Stage::Vertex && stage_ != Stage::Domain) continue;
-            if (system == SystemValue::RenderTargetArrayIndex) binary_.requireCapability(spv::CapabilityShaderLayer);
-            if (system == SystemValue::ViewportArrayIndex)
-                binary_.requireCapability(spv::CapabilityShaderViewportIndex);
+            const bool isLayer = system == SystemValue::RenderTargetArrayIndex;
+            if (!isLayer && system != SystemValue::ViewportArrayIndex) continue;
+            binary_.requireCapability(binary_.version < 5 ? spv::CapabilityShaderViewportIndexLayerEXT
+                                      : isLayer           ? spv::CapabilityShaderLayer
+                                                          : spv::CapabilityShaderViewportIndex);
         }
     }
 

@@ -3,6 +3,7 @@
 
 #include "base/diagnostics/legalize.h"
 #include "emit/spirv/body.h"
+#include "emit/spirv/debug_information.h"
 #include "legalize/stage_objects.h"
 
 namespace slanglens::emit::spirv {
@@ -54,6 +55,7 @@ private:
         Instructions head = writeSignature();
         if (function_->body != nullptr) {
             head.add(spv::OpLabel, {body_.binary.newId()}, function_->range);
+            if (body_.context.debug != nullptr) body_.context.debug->beginFunction(body_, function_);
             if (isInterlocked()) beginInterlock();
             writeRegion(function_->body);
             body_.source = function_->range;
@@ -125,9 +127,10 @@ private:
             Value value = writeValue(inst);
             if (inst->type->is(TypeKind::Scalar)) value.isNonUniform = isNonUniform(inst);
             body_.define(inst, value);
+            if (body_.context.debug != nullptr) body_.context.debug->describeLocal(body_, inst, value.id);
             if (value.id < firstNew) continue;
             body_.binary.name(value.id, inst->name.text());
-            if (isContractible(inst) && inst->annotation("precise") != nullptr)
+            if (isContractible(inst) && (body_.context.options.precise || inst->annotation("precise") != nullptr))
                 body_.binary.decorate(value.id, spv::DecorationNoContraction);
         }
     }

@@ -93,7 +93,7 @@ std::string formatName(const ir::Module& module, const Inst* global, const Type*
     // Vulkan has atomics only on an image whose format is known.
     if (layout::isWritable(texture) && hasAtomicUse(module, global)) return layout::exactImageFormat(texture->element);
     // An entry of a heap may be a view of any format.
-    if (global->annotation("bindless") != nullptr) return {};
+    if (global->annotation("bindless") != nullptr || global->annotation("any-format") != nullptr) return {};
     const bool isSigned = global->annotation("snorm") != nullptr;
     if (!isSigned && global->annotation("unorm") == nullptr) return layout::imageFormatOf(texture, nullptr);
     const uint32_t count = texture->element->count;

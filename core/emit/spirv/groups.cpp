@@ -92,7 +92,10 @@ Id writeWave(Body& body, const Inst* inst) {
     case Op::WaveAllEqual: opcode = spv::OpGroupNonUniformAllEqual; break;
     case Op::WaveReadFirst: opcode = spv::OpGroupNonUniformBroadcastFirst; break;
     case Op::WaveReadLane: opcode = spv::OpGroupNonUniformShuffle; break;
-    case Op::QuadReadLane: opcode = spv::OpGroupNonUniformQuadBroadcast; break;
+    case Op::QuadReadLane:
+        opcode = spv::OpGroupNonUniformQuadBroadcast;
+        if (!ir::isConstant(inst->operand(1))) body.binary.requireVersion(5);
+        break;
     case Op::QuadSwap:
         opcode = spv::OpGroupNonUniformQuadSwap;
         operands.push_back(body.types.uintConstant(static_cast<uint32_t>(inst->immediate)));
@@ -143,7 +146,13 @@ Id writeGroup(Body& body, const Inst* inst) {
         body.add(inst->operandCount() == 0 ? spv::OpEndPrimitive : spv::OpEndStreamPrimitive,
                  body.ids(inst->operands()));
         return 0;
-    case Op::Discard: body.endBlock(spv::OpKill); return 0;
+    case Op::Discard:
+        if (body.context.options.device.demotes) {
+            body.add(spv::OpDemoteToHelperInvocation, {});
+        } else {
+            body.endBlock(spv::OpKill);
+        }
+        return 0;
     case Op::Print: {
         Words operands = body.ids(inst->operands());
         operands.insert(operands.begin(), {body.binary.import("NonSemantic.DebugPrintf"), 1});

@@ -20,6 +20,26 @@ void appendAlignment(Words& operands, const Value& pointer, const Type* type) {
     operands.push_back(layout::layoutOf(type, layout::Rules::Scalar, MatrixLayout::RowMajor).alignment);
 }
 
+/// The same value as the type `result`, which differs only in its offsets and strides.
+Id relaid(Body& body, Id value, const Type* type, MaybeMemory from, MaybeMemory to, Id result) {
+    if (type->length != nullptr) body.binary.requireVersion(4);
+    if (body.binary.version >= 4) return body.emit(spv::OpCopyLogical, result, {value});
+    Words parts;
+    for (uint32_t index = 0; index < type->partCount(); ++index) {
+        const auto inside = [&](MaybeMemory memory) {
+            if (memory && type->is(TypeKind::Struct))
+                memory->order = layout::matricesOf(type->fields[index], memory->order);
+            return memory;
+        };
+        const Id source = body.types.of(type->part(index), inside(from));
+        const Id target = body.types.of(type->part(index), inside(to));
+        const Id part = body.emit(spv::OpCompositeExtract, source, {value, index});
+        parts.push_back(source == target ? part
+                                         : relaid(body, part, type->part(index), inside(from), inside(to), target));
+    }
+    return body.emit(spv::OpCompositeConstruct, result, parts);
+}
+
 void markNonUniform(Body& body, const Value& value) {
     if (value.isNonUniform) body.binary.decorate(value.id, spv::DecorationNonUniform);
 }
@@ -122,11 +142,12 @@ Id load(Body& body, const Value& pointer, const Type* type) {
     Words operands{pointer.id};
     appendAlignment(operands, pointer, type);
     const Id loaded = body.emit(spv::OpLoad, pointer.target, operands);
-    return pointer.target == body.types.of(type) ? loaded : body.emit(spv::OpCopyLogical, type, {loaded});
+    return pointer.target == body.types.of(type) ? loaded
+                                                 : relaid(body, loaded, type, pointer.memory, {}, body.types.of(type));
 }
 
 void store(Body& body, const Value& pointer, Id value, const Type* type) {
-    if (pointer.target != body.types.of(type)) value = body.emit(spv::OpCopyLogical, pointer.target, {value});
+    if (pointer.target != body.types.of(type)) value = relaid(body, value, type, {}, pointer.memory, pointer.target);
     Words operands{pointer.id, value};
     appendAlignment(operands, pointer, type);
     body.add(spv::OpStore, operands);

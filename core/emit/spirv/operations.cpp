@@ -58,7 +58,27 @@ Inst* lowered(Builder& builder, Inst* inst) {
                                                             : nullptr;
 }
 
+Inst* selectByParts(Builder& builder, Inst* condition, Inst* whenTrue, Inst* whenFalse) {
+    const Type* type = whenTrue->type;
+    if (type->is(TypeKind::Scalar) || type->is(TypeKind::Pointer) || type->is(TypeKind::Opaque))
+        return builder.select(condition, whenTrue, whenFalse);
+    std::vector<Inst*> parts;
+    for (size_t index = 0; index < type->partCount(); ++index)
+        parts.push_back(
+            selectByParts(builder, condition, builder.part(whenTrue, index), builder.part(whenFalse, index)));
+    return builder.construct(type, parts);
+}
+
 }  // namespace
+
+void lowerWholeSelects(ir::Module& module) {
+    legalize::rewriteInsts(module, [](Builder& builder, Inst* inst) -> Inst* {
+        const bool isWhole = inst->op == Op::Select && inst->operand(0)->type->is(TypeKind::Scalar) &&
+                             !inst->type->is(TypeKind::Scalar) && !inst->type->is(TypeKind::Pointer) &&
+                             !inst->type->is(TypeKind::Opaque);
+        return isWhole ? selectByParts(builder, inst->operand(0), inst->operand(1), inst->operand(2)) : nullptr;
+    });
+}
 
 bool isMissingMatrix(const Type* type) {
     return !isFloat(type->scalar) || type->count < 2 || type->columns < 2 || type->count > 4;

@@ -11,6 +11,8 @@ bool isMissingMatrix(const ir::Type* type);
 void expandMissingComposites(ir::Module& module);
 /// Rewrites the other operations on types that Vulkan does not take for them. Matrices are lowered by then.
 void lowerOperations(ir::Module& module);
+/// Before SPIR-V 1.4, one condition chooses only between scalars.
+void lowerWholeSelects(ir::Module& module);
 /// Annotates with `precise` each instruction that a `precise` variable, field or output is computed from.
 void markPreciseValues(ir::Module& module);
 

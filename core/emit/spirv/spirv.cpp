@@ -6,10 +6,15 @@
 
 #include "base/diagnostics/common.h"
 #include "base/diagnostics/legalize.h"
+#include "base/diagnostics/profiles.h"
 #include "emit/spirv/body.h"
+#include "emit/spirv/debug_information.h"
 #include "emit/spirv/operations.h"
+#include "emit/spirv/rewrites.h"
 #include "emit/spirv/tools.h"
+#include "emit/spirv/user_types.h"
 #include "ir/verifier.h"
+#include "layout/program_layout.h"
 #include "legalize/emulation.h"
 #include "legalize/stage_objects.h"
 #include "opt/passes.h"
@@ -17,10 +22,30 @@
 namespace slanglens::emit::spirv {
 namespace {
 
+void refuseDescriptorHandles(ir::Module& module, Diagnostics& diagnostics) {
+    for (const ir::Function* function : legalize::definedFunctions(module)) {
+        for (const ir::Inst* inst : ir::allInsts(function->body)) {
+            if (inst->op == ir::Op::Convert && inst->operand(0)->type->is(ir::OpaqueKind::DescriptorHandle) &&
+                layout::isResource(inst->type)) {
+                diagnostics.report(inst->range, diag::noDescriptorHeaps);
+                return;
+            }
+        }
+    }
+}
+
+void forgetImpliedFormats(ir::Module& module) {
+    for (ir::Inst* global : module.globals) {
+        if (global->type->space == ir::AddressSpace::Uniform) module.annotate(global, {Name("any-format"), {}});
+    }
+}
+
 void runPasses(ir::Module& module, const Options& options, Diagnostics& diagnostics) {
+    if (options.device.descriptorHeaps) refuseDescriptorHandles(module, diagnostics);
     legalize::bindParameters(module, {options.layout}, diagnostics);
     if (diagnostics.hasErrors()) return;
-    legalize::lowerVaryings(module, {.invertY = options.invertY}, diagnostics);
+    if (options.unknownFormats) forgetImpliedFormats(module);
+    legalize::lowerVaryings(module, {.invertY = options.invertY, .reciprocalW = options.reciprocalW}, diagnostics);
     if (diagnostics.hasErrors()) return;
     legalize::lowerInterpolants(module, diagnostics);
     legalize::mergeQueryObjects(module);
@@ -43,6 +68,7 @@ void runPasses(ir::Module& module, const Options& options, Diagnostics& diagnost
     legalize::narrowDoubleMathematics(module, legalize::isTranscendental, diagnostics);
     legalize::countBitsInWords(module);
     lowerOperations(module);
+    if (options.device.spirvVersion < 4) lowerWholeSelects(module);
     markPreciseValues(module);
     legalize::lowerExits(module);
     opt::removeUnreachable(module, true);
@@ -56,12 +82,16 @@ void addLinkage(Context& context, const ir::Function* function, spv::LinkageType
     context.binary.decorate(context.functions.at(function), spv::DecorationLinkageAttributes, operands);
 }
 
+bool isKeptResource(const ir::Inst* global) {
+    return global->annotation("kept") != nullptr && !layout::isSpecializationConstant(global);
+}
+
 /// Gives whether the module has to be linked with another.
 bool writeModule(Context& context) {
     const ir::Module& module = context.module;
     // First, so that inline assembly finds the built-in variables that there are already.
     for (const ir::Inst* global : module.globals) {
-        if (legalize::varyingOf(global)) context.globals.variable(global);
+        if (legalize::varyingOf(global) || isKeptResource(global)) context.globals.variable(global);
     }
     bool isLibrary = false;
     HashMap<const ir::Function*, Needs> needs;
@@ -86,21 +116,34 @@ bool writeModule(Context& context) {
             all.derivatives = all.derivatives || own.derivatives;
         }
         const bool keepsName = context.options.keepEntryPointNames || module.roots.size() > 1;
-        writeEntryPoint(context, root, all, keepsName ? root->name.text() : "main");
+        const std::string_view name = root->name.text();
+        writeEntryPoint(context, root, all,
+                        keepsName ? name.substr(0, module.roots.size() > 1 ? name.size() : name.find('<')) : "main");
     }
+    if (context.options.reflects) nameUserTypes(context);
     return isLibrary;
 }
 
-}  // namespace
+struct Written {
+    Code code;
+    bool isLibrary = false;
+    uint32_t neededVersion = 0;
+    bool hasVendorExtensions = false;
+};
 
-Code emitSpirv(ir::Module& module, const Options& options, Diagnostics& diagnostics) {
-    runPasses(module, options, diagnostics);
-    if (options.passesOnly || diagnostics.hasErrors()) return {};
+Written writeAs(uint32_t version, ir::Module& module, const Options& options, Diagnostics& diagnostics) {
     const SourceRange whole = module.roots.empty() ? SourceRange() : module.roots[0]->range;
     Context context(module, options, diagnostics);
-    bool isLibrary = false;
+    Binary& binary = context.binary;
+    binary.version = version;
+    if (options.device.vulkanMemoryModel) binary.requireCapability(spv::CapabilityVulkanMemoryModel);
+    Written written;
     try {
-        isLibrary = writeModule(context);
+        std::optional<DebugInformation> debug;
+        if (options.debugInformation && options.sources != nullptr) context.debug = &debug.emplace(context, whole);
+        written.isLibrary = writeModule(context) || module.roots.empty();
+        if (debug) debug->describeGlobals();
+        context.debug = nullptr;
     } catch (const Inexpressible& failure) {
         diagnostics.report(whole, diag::notInSpirv, failure.what);
     } catch (const PastLimit& failure) {
@@ -108,15 +151,43 @@ Code emitSpirv(ir::Module& module, const Options& options, Diagnostics& diagnost
                            failure.limit);
     }
     if (diagnostics.hasErrors()) return {};
-    if (module.roots.empty()) context.binary.requireCapability(spv::CapabilityLinkage);
+    if (module.roots.empty()) binary.requireCapability(spv::CapabilityLinkage);
+    // The portable form of a hit object's miss has flags, which are none.
+    if (std::ranges::any_of(module.roots, [](const ir::Function* root) {
+            return !root->stage || *root->stage >= Stage::RayGeneration;
+        }))
+        context.types.uintConstant(0);
+    written.code = binary.finish();
+    written.neededVersion = binary.neededVersion();
+    written.hasVendorExtensions =
+        std::ranges::any_of(binary.extensions(), [](const std::string& name) { return name.starts_with("SPV_NV_"); });
+    return written;
+}
 
-    Code code = context.binary.finish();
-    const bool validates = options.validate || std::getenv("SLANGLENS_VERIFY") != nullptr;
-    if ((validates || options.disassemble) && toolsCanRead(code, diagnostics)) {
-        if (validates) validate(code, isLibrary || module.roots.empty(), diagnostics);
-        if (options.disassemble) code.text = disassemble(code);
+}  // namespace
+
+Code emitSpirv(ir::Module& module, const Options& options, Diagnostics& diagnostics) {
+    runPasses(module, options, diagnostics);
+    if (options.passesOnly || diagnostics.hasErrors()) return {};
+    const uint32_t asked = options.device.spirvVersion;
+    Written written = writeAs(asked, module, options, diagnostics);
+    if (written.neededVersion > asked) {
+        diagnostics.report(module.roots.empty() ? SourceRange() : module.roots[0]->range, diag::spirvVersionRaised,
+                           written.neededVersion, asked);
+        written = writeAs(written.neededVersion, module, options, diagnostics);
     }
-    return code;
+    if (diagnostics.hasErrors()) return {};
+
+    const bool validates = options.validate || std::getenv("SLANGLENS_VERIFY") != nullptr;
+    const bool isReadable = (validates || options.disassemble) && toolsCanRead(written.code, diagnostics);
+    if (isReadable && validates) validate(written.code, written.isLibrary, diagnostics);
+    if (!written.hasVendorExtensions) {
+        if (isReadable && options.disassemble) written.code.text = disassemble(written.code);
+        return std::move(written.code);
+    }
+    Code portable = withPortableExtensions(written.code, options.device);
+    if (isReadable && options.disassemble) portable.text = disassemblePortable(portable, written.code, diagnostics);
+    return portable;
 }
 
 }  // namespace slanglens::emit::spirv

@@ -2,6 +2,7 @@
 #include "emit/spirv/tools.h"
 
 #include <algorithm>
+#include <regex>
 #include <spirv-tools/libspirv.hpp>
 
 #include "base/diagnostics/legalize.h"
@@ -50,7 +51,7 @@ bool toolsCanRead(const Code& code, Diagnostics& diagnostics) {
 }
 
 void validate(const Code& code, bool isLibrary, Diagnostics& diagnostics) {
-    spvtools::SpirvTools tools(isLibrary ? SPV_ENV_UNIVERSAL_1_5 : SPV_ENV_VULKAN_1_3);
+    spvtools::SpirvTools tools(isLibrary ? SPV_ENV_UNIVERSAL_1_6 : SPV_ENV_VULKAN_1_3);
     tools.SetMessageConsumer(
         [&](spv_message_level_t level, const char*, const spv_position_t& position, const char* message) {
             if (level > SPV_MSG_ERROR) return;
@@ -71,7 +72,7 @@ MappedText disassemble(const Code& code) {
                       SPV_BINARY_TO_TEXT_OPTION_NO_HEADER | SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES |
                           SPV_BINARY_TO_TEXT_OPTION_INDENT);
     MappedText mapped;
-    mapped.addLine("; SPIR-V 1.5");
+    mapped.addLine(fmt::format("; SPIR-V 1.{}", code.words[1] >> 8 & 0xff));
     std::string_view rest = text;
     for (size_t index = 0; !rest.empty(); ++index) {
         const size_t end = endOfInstruction(rest);
@@ -80,6 +81,22 @@ MappedText disassemble(const Code& code) {
         rest.remove_prefix(std::min(rest.size(), end + 1));
     }
     return mapped;
+}
+
+MappedText disassemblePortable(const Code& portable, const Code& vendors, Diagnostics& diagnostics) {
+    Diagnostics problems;
+    if (toolsCanRead(portable, problems)) return disassemble(portable);
+    // Older tools know the same instructions under NVIDIA's names, but for a miss, which has one more operand.
+    MappedText listing = disassemble(vendors);
+    if (listing.text.find("OpHitObjectRecordMiss") != std::string::npos) {
+        diagnostics.add(problems.items().front());
+        return {};
+    }
+    const std::regex twins("(Op\\w*(?:HitObject|ReorderThread)\\w*|HitObjectAttribute|ShaderInvocationReorder)NV");
+    listing.text = std::regex_replace(listing.text, twins, "$1EXT");
+    listing.text = std::regex_replace(listing.text, std::regex("NV(_shader_invocation_reorder)"), "EXT$1");
+    listing.text = std::regex_replace(listing.text, std::regex("NV(_compute_shader_derivatives)"), "KHR$1");
+    return listing;
 }
 
 }  // namespace slanglens::emit::spirv

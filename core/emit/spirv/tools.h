@@ -10,5 +10,7 @@ bool toolsCanRead(const Code& code, Diagnostics& diagnostics);
 /// By Vulkan's rules, or by SPIR-V's own for a library.
 void validate(const Code& code, bool isLibrary, Diagnostics& diagnostics);
 MappedText disassemble(const Code& code);
+/// Of what `withPortableExtensions` made of a module that the tools can read.
+MappedText disassemblePortable(const Code& portable, const Code& vendors, Diagnostics& diagnostics);
 
 }  // namespace slanglens::emit::spirv

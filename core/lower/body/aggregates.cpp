@@ -194,6 +194,16 @@ ir::Inst* defaultValue(Frame& frame, sema::Type type) {
     return out.assemble(lowered, parts);
 }
 
+bool startsAtDefault(const Context& context, const sema::Decl* variable, const ir::Type* type) {
+    return context.request.initializesAll && !context.isLibrary(variable) && !ir::holdsOpaque(type) &&
+           !type->is(ir::TypeKind::Void) && !variable->has(syntax::Modifier::GroupShared) &&
+           !variable->has(syntax::Modifier::Extern);
+}
+
+ir::Inst* defaultOf(Frame& frame, sema::Decl* variable) {
+    return defaultValue(frame, frame.close(sema::typeOf(variable)));
+}
+
 void initializeFields(Frame& frame, const Place* object, sema::Type type,
                       const std::function<bool(const sema::Decl*)>& skip) {
     if (!sema::isRefTo(type, sema::DeclKind::Struct)) return;

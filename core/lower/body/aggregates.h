@@ -13,7 +13,11 @@ const Place* packOf(Frame& frame, const Places& parts);
 
 /// Zeros, with the initializers of fields applied. The type is as written, since a generic parameter gives only zeros.
 ir::Inst* defaultValue(Frame& frame, sema::Type type);
-/// Applies them to a struct that is in a variable. A field that `skip` picks is left as it is.
+/// Whether `-zero-initialize` gives the variable a value, should it have none.
+bool startsAtDefault(const Context& context, const sema::Decl* variable, const ir::Type* type);
+/// That value.
+ir::Inst* defaultOf(Frame& frame, sema::Decl* variable);
+/// Applies the initializers of fields to a struct that is in a variable. A field that `skip` picks is left as it is.
 void initializeFields(Frame& frame, const Place* object, sema::Type type,
                       const std::function<bool(const sema::Decl*)>& skip);
 

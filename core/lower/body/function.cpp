@@ -143,6 +143,7 @@ ir::Inst* lowerInitializer(Context& context, ir::Function* function, sema::DeclR
                            const sema::Expr* initializer) {
     const Override where(context.where, context.where);
     Frame frame(context, function, variable);
+    if (initializer == nullptr) return defaultOf(frame, variable->decl);
     frame.usage.scan(initializer);
     return coerceLoosely(frame.out, lowerValue(frame, initializer), function->result);
 }

@@ -1,4 +1,5 @@
 #include "lower/body/statements.h"
+#include "lower/body/aggregates.h"
 
 #include <algorithm>
 
@@ -23,10 +24,13 @@ void lowerStaticLocal(Frame& frame, const sema::Stmt* stmt, const ir::Type* type
     Emitter& out = frame.out;
     ir::Inst* global = frame.context.globals.staticLocal(frame.close(sema::selfRef(stmt->decl)));
     const Place* place = frame.locals[stmt->decl] = addressPlace(frame, global);
-    if (stmt->expr == nullptr) return;
+    const bool isImplied = startsAtDefault(frame.context, stmt->decl, type);
+    if (stmt->expr == nullptr && !isImplied) return;
     ir::Inst* once = out.makeIf(frame.module.boolConstant(false));
     ir::Inst* value = nullptr;
-    out.inside(once->regions[1], [&] { value = coerce(out, lowerValue(frame, stmt->expr), type); });
+    out.inside(once->regions[1], [&] {
+        value = coerce(out, stmt->expr != nullptr ? lowerValue(frame, stmt->expr) : defaultOf(frame, stmt->decl), type);
+    });
     if (once->regions[1]->empty() && isKnown(value)) {
         once->remove();
         frame.module.setOperands(global, Values{value});
@@ -52,6 +56,11 @@ void lowerVariable(Frame& frame, const sema::Stmt* stmt) {
         return;
     }
     const bool isHoisted = frame.hoisted.contains(local);
+    if (stmt->expr == nullptr && startsAtDefault(frame.context, local, type)) {
+        ir::Inst* value = defaultOf(frame, stmt->decl);
+        store(frame, isHoisted ? frame.locals.at(local) : declare(frame, local, type), value);
+        return;
+    }
     if (stmt->expr == nullptr) {
         if (isHoisted) return;
         const Place* variable = declare(frame, local, type);
