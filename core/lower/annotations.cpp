@@ -108,7 +108,10 @@ void addLayout(Context& context, sema::Decl* site, sema::Terms arguments, const 
 /// For the reflection: the name, then the arguments. A `bool` becomes a number, so that what has that kind is text.
 ir::Annotation userAttribute(Context& context, sema::Decl* site, sema::Terms arguments,
                              const syntax::Attribute& attribute) {
-    ir::Annotation result{Name("user-attribute"), {{.text = attribute.name}}};
+    constexpr std::string_view suffix = "Attribute";
+    std::string_view name = sema::attributeDeclOf(site, attribute)->name.text();
+    if (name.ends_with(suffix)) name.remove_suffix(suffix.size());
+    ir::Annotation result{Name("user-attribute"), {{.text = Name(name)}}};
     for (const syntax::Expr* written : attribute.arguments) {
         ir::Annotation::Argument argument = attributeArgument(context, site, arguments, written);
         if (written->kind == syntax::ExprKind::String || !argument.text.empty())

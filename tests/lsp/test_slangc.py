@@ -101,15 +101,15 @@ class Slangc(Fixture):
 
     def test_reflection_has_user_attributes_and_only_the_programs_types(self):
         self.write("""[__AttributeUsage(_AttributeTargets.Var)] struct HintAttribute { float step; bool on; string tip; };
-            [__AttributeUsage(_AttributeTargets.Function)] struct PassAttribute { int order; };
+            [__AttributeUsage(_AttributeTargets.Function)] struct my_PassAttribute { int order; };
             struct Cell { float3 at; };
             [Hint(-0.5, true, "")] uniform Ptr<Cell, Access.Read, AddressSpace.Device, Std140DataLayout> cells;
-            [Pass(1 + 2)] [shader("fragment")] float3 shade() : SV_Target { return cells[1].at; }""")
+            [my::Pass(1 + 2)] [shader("fragment")] float3 shade() : SV_Target { return cells[1].at; }""")
         self.slangc("-o a.spv -reflection-json r.json")
         reflection = json.loads(self.read("r.json"))
         self.assertEqual(reflection["parameters"][0]["userAttribs"], [{"name": "Hint", "arguments": [-0.5, 1, ""]}])
         self.assertEqual(reflection["parameters"][0]["type"]["valueType"], "Cell")
-        self.assertEqual(reflection["entryPoints"][0]["userAttribs"], [{"name": "Pass", "arguments": [3]}])
+        self.assertEqual(reflection["entryPoints"][0]["userAttribs"], [{"name": "my_Pass", "arguments": [3]}])
 
     def test_a_format_follows_a_texture_into_a_function_in_cuda(self):
         self.write("""[format("r8")] RWTexture2D<float> mask;
