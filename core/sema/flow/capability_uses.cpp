@@ -176,6 +176,10 @@ void addTypeUses(Type type, SourceRange range, bool withGenerics, Arena& arena, 
             decl->name == "_Texture" && (*type)[1]->kind == TermKind::Ref && (*type)[1]->decl->name == "__ShapeBuffer";
         if (const CapabilitySet* set = builtinRequirement(isTexelBuffer ? "Buffer" : decl->name.text()))
             add(set, decl, range, uses);
+        // The tables hold no layouts, since those are only ever arguments of other types.
+        if (decl->name == "Std140DataLayout" || decl->name == "Std430DataLayout")
+            add(capabilityNamed("glsl_spirv"), decl, range, uses);
+        if (decl->name == "CDataLayout") add(capabilityNamed("cpp_cuda_spirv"), decl, range, uses);
     } else if (decl->unit == &decl->module->unit && (withGenerics || type->arguments.empty())) {
         addDeclared(decl, range, arena, uses);
     }
