@@ -144,7 +144,10 @@ void bindParameters(ir::Module& module, const ParameterOptions& options, Diagnos
     if (options.separateSamplers) separateSamplers(module, secondBindings);
     markNonUniformIndices(module);
     for (ir::Inst* global : module.globals) {
-        if (options.layout.keepsUnused && layout::bindingOf(global)) module.annotate(global, {Name("kept"), {}});
+        // A dynamic resource has a type only where it is used.
+        const bool hasType = !layout::isDynamicResource(layout::innermostElement(global->type->element));
+        if (options.layout.keepsUnused && hasType && layout::bindingOf(global))
+            module.annotate(global, {Name("kept"), {}});
     }
     opt::removeUnreachable(module, true);
     ir::verifyIfAsked(module, "binding parameters");

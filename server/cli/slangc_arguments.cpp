@@ -148,7 +148,16 @@ private:
             throw UsageError("'" + *unknown + "' is not a capability");
     }
 
-    void setProfile(const std::string& text) {
+    void setProfile(std::string text) {
+        // GLSL's profiles may name a stage too, as in `glsl_vertex` and `glsl_fragment_450`.
+        if (const std::string_view glsl = "glsl_"; text.starts_with(glsl)) {
+            const size_t end = std::min(text.find_first_of("_+", glsl.size()), text.size());
+            const std::string stage = text.substr(glsl.size(), end - glsl.size());
+            if (parseStage(stage)) {
+                setStage(stage);
+                text.replace(0, end, text[end] == '_' ? "glsl" : "glsl_450");
+            }
+        }
         if (const auto unknown = named_.setTargetProfile(text))
             throw UsageError("'" + *unknown + "' is not a profile or a capability");
         const std::string& profile = named_.targetProfile;

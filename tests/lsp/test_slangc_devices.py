@@ -56,6 +56,11 @@ class Devices(Fixture):
         self.assertIn("SPV_EXT_descriptor_indexing", self.assembly("-profile spirv_1_3"))
         self.assertNotIn("SPV_EXT_descriptor_indexing", self.assembly())
 
+    def test_a_glsl_profile_may_name_the_stage(self):
+        self.write("float4 main() : SV_Target { return 1; }")
+        for profile in ("glsl_fragment", "glsl_fragment_450"):
+            self.assertIn("OpEntryPoint Fragment", self.assembly(f"-profile {profile}"))
+
     def test_the_version_rises_with_a_warning(self):
         self.write(BUFFER + COMPUTE + "void main() { result[0] = WaveActiveSum(result[1]); }")
         done = self.slangc("-target spirv-asm -profile spirv_1_0")
@@ -209,6 +214,10 @@ class Devices(Fixture):
                 [False, True],
                 target,
             )
+
+    def test_a_dynamic_resource_is_not_preserved(self):
+        self.write("__DynamicResource untyped[];\nTexture2D idle;\n" + DISCARD)
+        self.assertIn("idle", self.assembly("-preserve-params"))
 
     def test_unknown_formats(self):
         self.write(
