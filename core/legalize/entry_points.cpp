@@ -340,6 +340,11 @@ private:
             outputs_.write(builder, *port, access->operand(1), copy);
             return access->remove();
         }
+        if (access->op == Op::Store && layout::innermostElement(port->type)->is(TypeKind::Matrix) &&
+            !port->parts.empty() && module_.target != Target::Metal) {
+            storeInMatrices(builder, *port, ir::Insts(steps).subspan(depth), access->operand(1), copy);
+            return access->remove();
+        }
         // A part of a leaf. It is reached in place where the Global has the leaf's type, and else through a copy.
         const bool isInPlace = port->global != nullptr && port->global->type->element->element == port->type;
         Inst* whole = isInPlace ? builder.elementAddress(port->global, copy)
@@ -354,6 +359,29 @@ private:
         if (isInPlace || access->op == Op::Load) return;
         Builder behind = after(module_, access);
         outputs_.write(behind, *port, behind.load(whole), copy);
+    }
+
+    /// Writes a part of a matrix, or of an array of them, without reading the rest, which Vulkan forbids.
+    void storeInMatrices(Builder& builder, const Port& port, ir::Insts steps, Inst* value, Inst* copy) {
+        if (steps.empty()) return outputs_.write(builder, port, value, copy);
+        Inst* index = steps[0]->operand(1);
+        if (port.type->is(TypeKind::Array)) {
+            for (size_t at = 0; at < port.parts.size(); ++at) {
+                Inst* isHere = builder.binary(Op::Equal, index, module_.number(index->type, static_cast<double>(at)));
+                Builder inner = builder.at(builder.makeIf(isHere)->regions[0]);
+                storeInMatrices(inner, *port.parts[at], steps.subspan(1), value, copy);
+            }
+            return;
+        }
+        Inst* lines = builder.elementAddress(port.parts[0]->global, copy);
+        const auto store = [&](Inst* column, Inst* scalar) {
+            Inst* line = builder.elementAddress(lines, port.isByColumn ? column : index);
+            Inst* address = builder.elementAddress(line, port.isByColumn ? index : column);
+            builder.store(address, builder.convert(scalar, address->type->element->scalar));
+        };
+        if (steps.size() > 1) return store(steps[1]->operand(1), value);
+        for (uint32_t column = 0; column < port.type->columns; ++column)
+            store(module_.intConstant(column), builder.part(value, column));
     }
 
     void lowerWholeMeshAccess(Builder& builder, Inst* access, const Port& port) {

@@ -75,3 +75,17 @@ struct BuiltInTriangleIntersectionAttributes { float3 barycentrics; }
 
 // has hlsl ownStruct: float3 barycentrics;
 [shader("compute")] void ownStruct() { layers.near[0] = third({ float3(layers.far[0]) }); }
+
+struct Framed { float4 at : SV_Position; float2x3 frame : FRAME; row_major float2x2 turns[2] : TURNS; }
+
+// A part of a matrix is written without reading the rest. DXC crashes on these indices.
+// except: hlsl metal wgsl
+[shader("mesh")] [numthreads(2, 1, 1)] [outputtopology("line")]
+void framing(uint lane: SV_GroupIndex, out vertices Framed ends[2], out indices uint2 lines[1]) {
+    SetMeshOutputCounts(2, 1);
+    ends[lane].at = 0;
+    ends[lane].frame[lane] = 2;
+    ends[lane].frame[1][lane] = 3;
+    ends[lane].turns[lane][0][1] = 1;
+    lines[0] = uint2(0, 1);
+}
