@@ -10,6 +10,7 @@ inline constexpr DiagnosticKind importedTwinOfBuiltin{
 inline constexpr DiagnosticKind ambiguousByList{
     "E39999", Severity::Error,
     "more than one '{}' may take ({}), since a list does not choose an overload; name its type, as in 'Type(...)'"};
+inline constexpr DiagnosticKind noOverloadConverts{"E30019", Severity::Error, "no '{}' takes ({}){}"};
 inline constexpr DiagnosticKind numberBesideGeneric{
     "E39999", Severity::Error,
     "no '{}' takes ({}); a number does not become a generic type by itself, so cast it, as in 'T(2)'"};
