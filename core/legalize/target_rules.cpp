@@ -64,10 +64,10 @@ public:
     /// Outside a fragment shader, a derivative is taken across a square of four threads.
     void checkQuads(Function* entry) {
         const Annotation* threads = entry->annotation("numthreads");
-        if (threads == nullptr || entry->annotation("DerivativeGroupLinear") != nullptr || !isOneOf({Target::Spirv}))
-            return;
+        const bool hasGroups = threads != nullptr || entry->stage == Stage::Compute;
+        if (!hasGroups || entry->annotation("DerivativeGroupLinear") != nullptr || !isOneOf({Target::Spirv})) return;
         const auto isEven = [&](size_t axis) {
-            return axis < threads->arguments.size() &&
+            return threads != nullptr && axis < threads->arguments.size() &&
                    (threads->arguments[axis].global != nullptr || threads->arguments[axis].value.integer() % 2 == 0);
         };
         if (isEven(0) && isEven(1)) return;

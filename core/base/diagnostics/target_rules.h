@@ -28,7 +28,8 @@ inline constexpr DiagnosticKind vectorTooLong{"E38206", Severity::Error,
 inline constexpr DiagnosticKind matrixOfOneLine{
     "E39999", Severity::Error, "only HLSL has a matrix of one row or column, such as '{}'; use a vector"};
 inline constexpr DiagnosticKind unrollDependsOnOuter{
-    "E40020", Severity::Error, "the trips of this '[ForceUnroll]' loop depend on '{0}'; loop over all values, and test '{0}' inside"};
+    "E40020", Severity::Error,
+    "the trips of this '[ForceUnroll]' loop depend on '{0}'; loop over all values, and test '{0}' inside"};
 inline constexpr DiagnosticKind missingReturnOnTarget{
     "E41009", Severity::Error, "'{}' can reach its end without returning a value, which this target does not allow"};
 inline constexpr DiagnosticKind conformerNotPlain{"E41014", Severity::Error,

@@ -18,9 +18,8 @@ const sema::Decl* counterOf(const sema::Stmt* loop) {
 
 bool reads(const sema::Expr* root, const sema::Decl* local) {
     bool found = false;
-    sema::flow::forEachExpr(root, [&](const sema::Expr& expr) {
-        found = found || (expr.kind == ExprKind::Local && expr.decl == local);
-    });
+    sema::flow::forEachExpr(
+        root, [&](const sema::Expr& expr) { found = found || (expr.kind == ExprKind::Local && expr.decl == local); });
     return found;
 }
 

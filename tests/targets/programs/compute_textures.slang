@@ -22,7 +22,7 @@ RWStructuredBuffer<float4> result;
 #define SAMPLES(texture, at, gradient, ...) \
     (texture.SampleLevel(filter, at, p.w __VA_ARGS__) + texture.SampleGrad(filter, at, gradient, gradient __VA_ARGS__))
 
-[shader("compute")] void sampling(uniform float4 p) {
+[shader("compute")] [numthreads(2, 2, 1)] void sampling(uniform float4 p) {
     result[0] = SAMPLES(line1, p.x, p.y) + SAMPLES(line1, p.x, p.y, , 1) + SAMPLES(lines, p.xy, p.z, , 1).y +
                 SAMPLES(plane, p.xy, p.zw, , int2(1, -1)).z + SAMPLES(planes, p.xyz, p.zw) +
                 SAMPLES(volume, p.xyz, p.yzw, , int3(1)).z + SAMPLES(cube, p.xyz, p.yzw) + SAMPLES(cubes, p, p.yzw) +

@@ -135,8 +135,10 @@ TEST(Rules, EveryDifferentiableLibraryFunctionAndMemberAgreesWithDifferences) {
     });
     EXPECT_GE(passed, 300U);
     // These take no number, or stop the derivative by design. One constructor of CoopVec takes a pack of its length.
+    // Each operator has an overload for `IDifferentiableArithmetic`, to which no number conforms.
     EXPECT_EQ(unchecked, (std::set<std::string>{"CoopVec.__init", "DifferentialPtrPair.__init", "core.__default",
-                                                "core.__zero", "core.detach", "v.get"}));
+                                                "core.__zero", "core.detach", "core.operator*", "core.operator+",
+                                                "core.operator-", "core.operator/", "v.get"}));
 }
 
 /// A function that is added to the library must get a derivative, or be listed here.
