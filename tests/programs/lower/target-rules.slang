@@ -68,6 +68,7 @@ ENTRY chosenTexture() {
     result[0] = int(sky.Load(int3(0)).x);
 }
 ENTRY oddGroup() { result[0] = int(ddx(float(result[1]))); } // error E31210
+[shader("compute")] void noGroup() { result[0] = int(ddx(float(result[1]))); } // error E31210
 ENTRY longVector() {
     vector<float, 6> six = 1; // error E38206
 }
