@@ -10,6 +10,8 @@ inline constexpr DiagnosticKind importedTwinOfBuiltin{
 inline constexpr DiagnosticKind ambiguousByList{
     "E39999", Severity::Error,
     "more than one '{}' may take ({}), since a list does not choose an overload; name its type, as in 'Type(...)'"};
+inline constexpr DiagnosticKind rivalRules{"E39999", Severity::Error,
+                                           "'{}' has more than one {} derivative; remove all but one"};
 inline constexpr DiagnosticKind noOverloadConverts{"E30019", Severity::Error, "no '{}' takes ({}){}"};
 inline constexpr DiagnosticKind numberBesideGeneric{
     "E39999", Severity::Error,

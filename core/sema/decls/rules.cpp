@@ -406,6 +406,22 @@ std::span<const WrittenRule> rulesOf(Decl* callable) {
     return *(state.rules = callable->unit->arena.copy(rules));
 }
 
+bool hasRivalRules(DeclRef primal, RuleKind kind) {
+    Decl* decl = primal->decl;
+    if (isInLibrary(decl)) return false;
+    const auto countOn = [&](Decl* site) {
+        return std::ranges::count_if(rulesOf(site), [&](const WrittenRule& written) {
+            return written.kind == kind && written.primal->decl == decl &&
+                   (site == decl || instanceFor(written, primal, decl->module) != nullptr);
+        });
+    };
+    if (const auto own = countOn(decl); own > 0) return own > 1;
+    return std::ranges::count_if(decl->module->index->reverseRules, [&](const auto& entry) {
+               const auto& [name, rule] = entry;
+               return name == decl->name && countOn(rule) > 0;
+           }) > 1;
+}
+
 DeclRef writtenRuleOf(Module* from, DeclRef primal, RuleKind kind) {
     if (primal->kind != TermKind::Ref) return nullptr;
     Decl* decl = primal->decl;
@@ -435,7 +451,7 @@ Differentiability differentiabilityOf(Decl* site, const Term* callable) {
         const bool isHidden = rule != nullptr && from != nullptr && rule->decl->module != from &&
                               rule->decl->module != callable->decl->module &&
                               visibilityOf(rule->decl) != Visibility::Public;
-        return isHidden ? nullptr : rule;
+        return isHidden || (rule != nullptr && hasRivalRules(callable, kind)) ? nullptr : rule;
     };
     if (visibleRule(RuleKind::Backward) != nullptr) return Differentiability::Backward;
     if (visibleRule(RuleKind::Forward) != nullptr) result = Differentiability::Forward;

@@ -14,5 +14,7 @@ bool isMarkedDifferentiable(const Decl* callable);
 
 /// What the declaration's attributes attach, from either side. Those that do not fit are reported and left out.
 std::span<const WrittenRule> rulesOf(Decl* callable);
+/// Whether the primal's own module gives it several rules of one kind. Then none of them counts.
+bool hasRivalRules(DeclRef primal, RuleKind kind);
 
 }  // namespace slanglens::sema

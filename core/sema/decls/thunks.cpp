@@ -338,7 +338,13 @@ const Term* satisfyCallable(const Claim& claim, Satisfaction& satisfaction) {
         return selfRef(standIn);
     }
     if (hasBody(requirement)) return nullptr;
-    if (requirement->parent->builtin == BuiltinType::IDifferentiable && synthesizeDerivativeOperation(claim, standIn)) {
+    // A written `dzero` or `dadd` that does not fit is a mistake, so none is made in its place.
+    const auto isWritten = [&](const Found& found) {
+        const Decl* scope = found.decl->parent;
+        return !isInLibrary(scope) && (scope == claim.self->decl || scope->kind == DeclKind::Extension);
+    };
+    if (requirement->parent->builtin == BuiltinType::IDifferentiable && std::ranges::none_of(candidates, isWritten) &&
+        synthesizeDerivativeOperation(claim, standIn)) {
         return selfRef(standIn);
     }
     if (thunk.useLanguage(!candidates.empty())) return selfRef(standIn);

@@ -105,7 +105,7 @@ bool blamesPlace(Context& context, BinaryOp op, Type place, const Operand& right
 }
 
 const Expr* assign(Context& context, const syntax::Expr& expr, const Expr* place, const Operand& right) {
-    if (is(place->type, BuiltinType::Atomic) && !right.isList() && right.type != place->type) {
+    if (is(place->type, BuiltinType::Atomic) && !right.isList()) {
         const Operand store = memberOfValue(context, place, Name("store"), {}, expr.range);
         if (store.isGroup()) return callGroup(context, *store.group, {&right, 1}, expr.range);
     }

@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "base/diagnostics/initialization.h"
+#include "base/diagnostics/overloads.h"
 #include "base/diagnostics/statements.h"
 #include "sema/decls/references.h"
+#include "sema/decls/rules.h"
 #include "sema/differentiation.h"
 #include "sema/exprs/construction.h"
 #include "sema/exprs/conversions.h"
@@ -106,7 +108,10 @@ void checkHasDerivative(Context& context, const Group& group, const Term* callab
     const Group::Derivative& innermost = group.derivatives.front();
     const bool isForward = innermost.kind == TermKind::Forward;
     const Differentiability needed = isForward ? Differentiability::Forward : Differentiability::Backward;
-    if (innermost.keyword.valid() && differentiabilityOf(context.site, primal) < needed) {
+    if (!innermost.keyword.valid()) return;
+    if (hasRivalRules(primal, isForward ? RuleKind::Forward : RuleKind::Backward)) {
+        context.report(innermost.keyword, diag::rivalRules, group.name, isForward ? "forward" : "backward");
+    } else if (differentiabilityOf(context.site, primal) < needed) {
         context.report(innermost.keyword, diag::noDerivative, group.name, isForward ? "forward" : "backward");
     }
 }
