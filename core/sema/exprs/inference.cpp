@@ -98,12 +98,10 @@ void Inference::matchReference(const Term* pattern, const Term* actual, bool isE
     const DeclKind kind = pattern->decl->kind;
     if (kind != DeclKind::Struct && kind != DeclKind::Interface && kind != DeclKind::Enum) return;
     const BuiltinType which = builtinOf(pattern);
-    // Only these convert when their arguments differ.
-    const bool converts =
-        !isExact && (which == BuiltinType::Vector || which == BuiltinType::Matrix || which == BuiltinType::Optional);
     if (actual->kind == TermKind::Ref && actual->decl == pattern->decl) {
+        // As in slangc, `Box<int>` and a `float` give `T` the wider type, though the box then does not convert.
         for (size_t i = 0; i < std::min(pattern->arguments.size(), actual->arguments.size()); ++i) {
-            match((*pattern)[i], (*actual)[i], !converts);
+            match((*pattern)[i], (*actual)[i], isExact);
         }
     } else if (which == BuiltinType::Vector && is(actual, BuiltinType::Scalar)) {
         match((*pattern)[0], actual, isExact);
@@ -150,7 +148,7 @@ void Inference::matchList(Terms patterns, Terms actuals) {
     const size_t perPack = packs == 0 ? 0 : (actuals.size() - singles) / packs;
     for (const Term* pattern : patterns) {
         const size_t count = isPackTerm(pattern) ? perPack : 1;
-        match(pattern, isPackTerm(pattern) ? makePack(context_.program, actuals.first(count)) : actuals[0], true);
+        match(pattern, isPackTerm(pattern) ? makePack(context_.program, actuals.first(count)) : actuals[0], false);
         actuals = actuals.subspan(count);
     }
 }
