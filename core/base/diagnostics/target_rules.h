@@ -30,6 +30,9 @@ inline constexpr DiagnosticKind matrixOfOneLine{
 inline constexpr DiagnosticKind unrollDependsOnOuter{
     "E40020", Severity::Error,
     "the trips of this '[ForceUnroll]' loop depend on '{0}'; loop over all values, and test '{0}' inside"};
+inline constexpr DiagnosticKind unrollBoundNotFolded{
+    "E40020", Severity::Error,
+    "the trips of this '[ForceUnroll]' loop depend on '{}'; write its bound with operators, '?:' and generic values"};
 inline constexpr DiagnosticKind missingReturnOnTarget{
     "E41009", Severity::Error, "'{}' can reach its end without returning a value, which this target does not allow"};
 inline constexpr DiagnosticKind conformerNotPlain{"E41014", Severity::Error,

@@ -7,8 +7,8 @@
 #include "lower/body/assembly.h"
 #include "lower/body/exits.h"
 #include "lower/body/expressions.h"
-#include "lower/body/nested_unrolling.h"
 #include "lower/body/switches.h"
+#include "lower/body/unroll_rules.h"
 #include "lower/coerce.h"
 #include "lower/constants.h"
 #include "sema/types.h"
@@ -208,7 +208,7 @@ void lowerBranch(Frame& frame, const sema::Stmt* stmt) {
 void annotateControl(Frame& frame, ir::Inst* control, const sema::Stmt* stmt) {
     if (stmt->syntax == nullptr) return;
     for (const syntax::Attribute& attribute : stmt->syntax->attributes) {
-        if (attribute.name == "ForceUnroll") checkNestedUnrolling(frame, stmt);
+        if (attribute.name == "ForceUnroll") checkUnrolling(frame, stmt);
         ir::Annotation annotation{attribute.name, {}};
         // A loop's bound may name a local, so the checker has folded it.
         if (!attribute.arguments.empty() && control->immediate != 0 &&

@@ -1,4 +1,4 @@
-// slangc unrolls an inner `[ForceUnroll]` loop first, so its trips cannot depend on the counter of an outer one.
+// The `[ForceUnroll]` loops that slangc cannot unroll, though our optimizer could.
 #pragma once
 
 #include "lower/body/frame.h"
@@ -6,6 +6,6 @@
 namespace slanglens::lower {
 
 /// For a `[ForceUnroll]` loop, while the statements around it are being lowered.
-void checkNestedUnrolling(Frame& frame, const sema::Stmt* loop);
+void checkUnrolling(Frame& frame, const sema::Stmt* loop);
 
 }  // namespace slanglens::lower
