@@ -5,6 +5,7 @@
 #include <cctype>
 #include <charconv>
 
+#include "base/semantic_name.h"
 #include "layout/reflect_types.h"
 
 namespace slanglens::layout {
@@ -23,7 +24,7 @@ std::optional<Semantic> semanticOf(const ir::Annotations* annotations) {
     const ir::Annotation* written = annotations != nullptr ? ir::findAnnotation(*annotations, "semantic") : nullptr;
     if (written == nullptr || written->arguments.empty()) return std::nullopt;
     const std::string_view text = written->arguments[0].text.text();
-    Semantic semantic{std::string(text.substr(0, text.find_last_not_of("0123456789") + 1))};
+    Semantic semantic{std::string(withoutIndex(text))};
     std::from_chars(text.data() + semantic.name.size(), text.data() + text.size(), semantic.index);
     for (char& letter : semantic.name) letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
     return semantic;

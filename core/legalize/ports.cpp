@@ -9,6 +9,7 @@
 
 #include "base/diagnostics/common.h"
 #include "base/diagnostics/legalize.h"
+#include "base/semantic_name.h"
 
 namespace slanglens::legalize {
 namespace {
@@ -38,10 +39,6 @@ const SystemRow& rowOf(SystemValue system) { return systemRows[static_cast<size_
 bool sameLetters(std::string_view left, std::string_view right) {
     return std::equal(left.begin(), left.end(), right.begin(), right.end(),
                       [](unsigned char a, unsigned char b) { return std::tolower(a) == std::tolower(b); });
-}
-
-std::string_view withoutIndex(std::string_view semantic) {
-    return semantic.substr(0, semantic.find_last_not_of("0123456789") + 1);
 }
 
 constexpr uint32_t scalarLimit = 65'536;

@@ -5,13 +5,14 @@
 
 #include "base/diagnostics/stages.h"
 #include "base/diagnostics/target_rules.h"
+#include "base/semantic_name.h"
 
 namespace slanglens::lower {
 namespace {
 
 /// In lower case, and without its index.
 std::string plainName(std::string_view semantic) {
-    std::string name(semantic.substr(0, semantic.find_last_not_of("0123456789") + 1));
+    std::string name(withoutIndex(semantic));
     std::ranges::transform(name, name.begin(),
                            [](unsigned char letter) { return static_cast<char>(std::tolower(letter)); });
     return name;

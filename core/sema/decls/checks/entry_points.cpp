@@ -3,6 +3,7 @@
 #include <cctype>
 
 #include "base/diagnostics/attributes.h"
+#include "base/semantic_name.h"
 #include "sema/check.h"
 #include "sema/decls/checks/checks.h"
 
@@ -51,7 +52,7 @@ bool equalsIgnoringCase(std::string_view first, std::string_view second) {
 }
 
 const SystemValue* findSystemValue(std::string_view name) {
-    name = name.substr(0, name.find_last_not_of("0123456789") + 1);
+    name = withoutIndex(name);
     const auto* found = std::ranges::find_if(
         systemValues, [&](const SystemValue& each) { return equalsIgnoringCase(each.name, name); });
     return found != std::end(systemValues) ? found : nullptr;
