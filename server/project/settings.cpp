@@ -32,6 +32,8 @@ constexpr std::array switches{
     Switch{"slang.inlayHints.deducedTypes", &Settings::typeHints},
     Switch{"slang.inlayHints.parameterNames", &Settings::parameterHints},
     Switch{"slang.format.enableFormatOnType", &Settings::formatOnType},
+    Switch{"slang.format.allowLineBreakChangesInOnTypeFormatting", &Settings::breaksLinesOnType},
+    Switch{"slang.format.allowLineBreakChangesInRangeFormatting", &Settings::breaksLinesInRange},
     Switch{"slanglens.inlayHints.derivativeCost", &Settings::costHints},
     Switch{"slanglens.codeLens", &Settings::codeLens},
     Switch{"slanglens.workspaceDiagnostics", &Settings::workspaceDiagnostics},
@@ -154,6 +156,9 @@ private:
             if (!parseLanguageVersion(name)) throw WrongValue("it must be 2018, 2025, 2026, legacy or latest");
             return assign(&Settings::version, parseLanguageVersion(name));
         }
+        if (key == "slang.format.clangFormatStyle") return assign(&Settings::formatStyle, styleOf(value));
+        if (key == "slang.format.clangFormatFallbackStyle")
+            return assign(&Settings::fallbackFormatStyle, styleOf(value));
         return key.starts_with("slanglens.") ? readOurSetting(key.substr(key.find('.') + 1), value) : nullptr;
     }
 
@@ -227,6 +232,13 @@ private:
             return std::any_of(patterns.begin(), patterns.end(),
                                [&](const std::string& pattern) { return patternSelects(pattern, folder, path); });
         };
+    }
+
+    std::string styleOf(const Json& value) const {
+        const std::string prefix = "file:";
+        const std::string style(trimmed(stringOf(value)));
+        return style.starts_with(prefix) ? prefix + joinPath(origin_.folder, expanded(style.substr(prefix.size())))
+                                         : style;
     }
 
     std::string expanded(std::string path) const {

@@ -39,6 +39,11 @@ struct Settings {
     bool codeLens = true;
     bool workspaceDiagnostics = true;
     bool formatOnType = true;
+    bool breaksLinesOnType = false;
+    bool breaksLinesInRange = false;
+    /// As clang-format's `--style` and `--fallback-style`. A path after `file:` is absolute.
+    std::string formatStyle;
+    std::string fallbackFormatStyle;
     std::string profile;
 
     /// Takes `NAME` or `NAME=VALUE`, and replaces an earlier definition.
