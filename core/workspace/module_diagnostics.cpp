@@ -99,9 +99,8 @@ void checkSparingly(ModuleGraph& graph, LoadedModule& loaded) {
             unchecked.push_back(decl);
     });
     check(graph, loaded);
-    size_t spareBodies = unchecked.size();
-    for (const auto& other : graph.modules()) spareBodies += other->spareBodies;
-    if (spareBodies <= graph.host().spareBodyLimit()) {
+    if (graph.spareBodies() + unchecked.size() <= graph.host().spareBodyLimit()) {
+        graph.spareBodies() += unchecked.size();
         loaded.spareBodies += unchecked.size();
     } else {
         for (sema::Decl* function : unchecked) sema::discardBody(function);

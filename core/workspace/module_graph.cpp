@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/cancellation.h"
 #include "base/diagnostics/common.h"
 #include "base/diagnostics/syntax.h"
 #include "base/diagnostics/workspace.h"
@@ -99,14 +100,17 @@ const FileOptions* ModuleGraph::optionsFor(FileId file) {
 }
 
 LoadedModule* ModuleGraph::find(const ModuleKey& key) const {
-    const auto found =
-        std::find_if(modules_.begin(), modules_.end(), [&](const auto& loaded) { return loaded->key == key; });
-    return found != modules_.end() ? found->get() : nullptr;
+    const auto alike = byFile_.find(key.file);
+    if (alike == byFile_.end()) return nullptr;
+    const auto found = std::ranges::find(alike->second, key, &LoadedModule::key);
+    return found != alike->second.end() ? *found : nullptr;
 }
 
 LoadedModule& ModuleGraph::find(const sema::Module& module) const {
-    for (const auto& loaded : modules_) {
-        if (loaded->module == &module) return *loaded;
+    if (&module == program_.core()) return *modules_.front();
+    if (const auto alike = byFile_.find(module.files.front()->file); alike != byFile_.end()) {
+        const auto found = std::ranges::find(alike->second, &module, &LoadedModule::module);
+        if (found != alike->second.end()) return **found;
     }
     throw InternalError("the module is not in this workspace");
 }
@@ -211,6 +215,7 @@ void ModuleGraph::import(LoadedModule& loaded, const ParsedFile& from, const syn
 
 LoadedModule& ModuleGraph::load(const ModuleKey& key) {
     if (LoadedModule* found = find(key)) return *found;
+    checkCancelled();
     auto loaded = std::make_unique<LoadedModule>();
     loaded->key = key;
     loading_.push_back(loaded.get());
@@ -240,6 +245,7 @@ LoadedModule& ModuleGraph::finish(std::unique_ptr<LoadedModule> loaded, Name nam
         }
     }
     loaded->module = program_.addModule(name, std::move(files), std::move(imports));
+    byFile_[loaded->key.file].push_back(loaded.get());
     return *modules_.emplace_back(std::move(loaded));
 }
 
@@ -260,7 +266,10 @@ void ModuleGraph::discard(const std::function<bool(LoadedModule&)>& isStale) {
     }
     addImporters(stale);
     for (auto loaded = modules_.rbegin(); loaded != modules_.rend(); ++loaded) {
-        if (stale.contains(loaded->get())) program_.removeModule((*loaded)->module);
+        if (!stale.contains(loaded->get())) continue;
+        program_.removeModule((*loaded)->module);
+        std::erase(byFile_[(*loaded)->key.file], loaded->get());
+        spareBodies_ -= (*loaded)->spareBodies;
     }
     std::erase_if(modules_, [&](const auto& loaded) { return stale.contains(loaded.get()); });
 }

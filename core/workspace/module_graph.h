@@ -28,6 +28,8 @@ public:
     const std::vector<std::unique_ptr<LoadedModule>>& modules() const { return modules_; }
     sema::Program& program() { return program_; }
     Host& host() { return store_.host(); }
+    /// The sum of the modules' `spareBodies`.
+    size_t& spareBodies() { return spareBodies_; }
 
     /// The store has the file's new text.
     void fileEdited(const FileEdit& edit);
@@ -51,8 +53,11 @@ private:
     LibraryReader library_;
     std::deque<FileOptions> options_;
     std::vector<std::unique_ptr<LoadedModule>> modules_;
+    /// The same modules, by their primary files.
+    HashMap<FileId, std::vector<LoadedModule*>> byFile_;
     /// Each is importing the next.
     std::vector<LoadedModule*> loading_;
+    size_t spareBodies_ = 0;
 
     /// Last, so that it dies before the trees that it points into.
     sema::Program program_;

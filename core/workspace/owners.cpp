@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <iterator>
+#include <utility>
 
+#include "base/cancellation.h"
 #include "base/diagnostics/workspace.h"
 #include "syntax/lexer.h"
 #include "workspace/paths.h"
@@ -84,21 +87,80 @@ const Owners::Mentions& Owners::mentionsOf(const std::string& path) {
                scan(file != FileId::None ? store_.sources().file(file).text() : store_.host().read(path).value_or(""));
 }
 
-void Owners::fileCreatedOrDeleted(const std::string& path) {
+std::vector<std::string> Owners::Mentions::keys() const {
+    std::vector<std::string> keys = imported;
+    keys.insert(keys.end(), parts.begin(), parts.end());
+    for (const std::string& name : included) keys.push_back(moduleKeyOfPath(name));
+    if (!module.empty()) keys.push_back(module);
+    std::ranges::sort(keys);
+    return keys;
+}
+
+void Owners::rescan(const std::string& path) {
+    const Mentions before = mentions_.at(path);
     mentions_.erase(path);
+    const Mentions& after = mentionsOf(path);
+    if (after == before) return;
     chosen_.clear();
+    indices_.clear();
+    // A name may also have moved from an `import` to an `#include`, so the imports are compared by themselves too.
+    const auto noteDifference = [&](std::vector<std::string> left, std::vector<std::string> right) {
+        std::ranges::sort(left);
+        std::ranges::sort(right);
+        std::ranges::set_symmetric_difference(left, right, std::inserter(reassignedKeys_, reassignedKeys_.end()));
+    };
+    noteDifference(before.keys(), after.keys());
+    noteDifference(before.imported, after.imported);
+}
+
+void Owners::fileReplaced(const std::string& path) {
+    chosen_.clear();
+    if (mentions_.contains(path)) rescan(path);
 }
 
 void Owners::fileEdited(const FileEdit& edit) {
     const std::string& path = store_.pathOf(edit.file);
-    const auto found = mentions_.find(path);
-    if (found == mentions_.end()) return chosen_.clear();
-    if (!mayAlterMentions(edit.oldText, edit.begin, edit.oldEnd) &&
-        !mayAlterMentions(store_.sources().file(edit.file).text(), edit.begin, edit.newEnd))
-        return;
-    const Mentions before = found->second;
-    mentions_.erase(found);
-    if (mentionsOf(path) != before) chosen_.clear();
+    if (!mentions_.contains(path)) return chosen_.clear();
+    if (mayAlterMentions(edit.oldText, edit.begin, edit.oldEnd) ||
+        mayAlterMentions(store_.sources().file(edit.file).text(), edit.begin, edit.newEnd))
+        rescan(path);
+}
+
+void Owners::watch(const std::string& path) {
+    for (const FileList& files : store_.host().workspaceFiles(path)) indexOf(files);
+}
+
+std::vector<std::string> Owners::takeReassignedKeys() {
+    const HashSet<std::string> keys = std::exchange(reassignedKeys_, {});
+    return {keys.begin(), keys.end()};
+}
+
+const Owners::Index& Owners::indexOf(const FileList& files) {
+    std::erase_if(indices_, [](const Index& index) { return index.files.expired(); });
+    for (const Index& index : indices_) {
+        if (index.files.lock() == files) return index;
+    }
+    Index index{files, {}};
+    for (uint32_t position = 0; position < files->size(); ++position) {
+        checkCancelled();
+        for (const std::string& key : mentionsOf((*files)[position]).keys()) index.mentioners[key].push_back(position);
+    }
+    return indices_.emplace_back(std::move(index));
+}
+
+std::vector<std::string> Owners::mentionersOf(const std::string& path, std::initializer_list<std::string> keys) {
+    std::vector<std::string> paths;
+    for (const FileList& files : store_.host().workspaceFiles(path)) {
+        const Index& index = indexOf(files);
+        for (const std::string& key : keys) {
+            const auto found = index.mentioners.find(key);
+            if (found == index.mentioners.end()) continue;
+            for (const uint32_t position : found->second) paths.push_back((*files)[position]);
+        }
+    }
+    std::ranges::sort(paths);
+    paths.erase(std::unique(paths.begin(), paths.end()), paths.end());
+    return paths;
 }
 
 template <typename Predicate>
@@ -134,7 +196,7 @@ LoadedModule* Owners::implementedBy(FileId file, const Mentions& mentions) {
     // A module's file need not have the module's name.
     const std::string module = moduleKeyOf(reference);
     const std::string part = moduleKeyOfPath(path);
-    LoadedModule* found = firstReaderAmong(file, store_.host().workspaceFiles(path), [&](const Mentions& other) {
+    LoadedModule* found = firstReaderAmong(file, mentionersOf(path, {module, part}), [&](const Mentions& other) {
         return other.module == module || contains(other.parts, part);
     });
     if (found != nullptr || named == FileId::None) return found;
@@ -143,9 +205,8 @@ LoadedModule* Owners::implementedBy(FileId file, const Mentions& mentions) {
 
 LoadedModule* Owners::includerOf(FileId file) {
     const std::string& path = store_.pathOf(file);
-    std::vector<std::string> paths = store_.host().workspaceFiles(path);
-    std::sort(paths.begin(), paths.end());
     const std::string key = moduleKeyOfPath(path);
+    const std::vector<std::string> paths = mentionersOf(path, {key});
     const auto importsIt = [&](const std::string& other) { return contains(mentionsOf(other).imported, key); };
     if (path.ends_with(".slang") && std::any_of(paths.begin(), paths.end(), importsIt)) return nullptr;
     return firstReaderAmong(file, paths,

@@ -72,6 +72,20 @@ std::vector<sema::Module*> Workspace::loadedModules() {
 
 std::vector<FileId> Workspace::filesOf(const sema::Module& module) { return state_->graph.find(module).filesRead(); }
 
+std::vector<FileId> Workspace::filesBehind(const sema::Module& module) {
+    std::vector<FileId> files;
+    std::vector<const LoadedModule*> reached{&state_->graph.find(module)};
+    HashSet<const LoadedModule*> seen{reached.front(), nullptr};
+    for (size_t next = 0; next < reached.size(); ++next) {
+        const LoadedModule& loaded = *reached[next];
+        for (const FileId file : loaded.filesRead()) files.push_back(file);
+        for (const LoadedModule::Link& link : loaded.links) {
+            if (seen.insert(link.imported).second) reached.push_back(link.imported);
+        }
+    }
+    return files;
+}
+
 const syntax::ParsedFile* Workspace::parsedFileOf(const sema::Module& module, FileId file) {
     return state_->graph.find(module).readerOf(file);
 }
@@ -87,14 +101,19 @@ void Workspace::fileChanged(const std::string& path) {
     if (path.starts_with(builtinPrefix)) return;
     const std::string canonical = state_->canonical(path);
     const FileStore::Change change = state_->store.refresh(canonical);
+    if (path != canonical) state_->owners.fileReplaced(path);
     if (change.edit) {
         state_->owners.fileEdited(*change.edit);
         state_->graph.fileEdited(*change.edit);
     } else if (change.isCreatedOrDeleted) {
-        state_->owners.fileCreatedOrDeleted(canonical);
+        state_->owners.fileReplaced(canonical);
         state_->graph.fileCreatedOrDeleted(canonical);
     }
 }
+
+void Workspace::watchOwnersOf(const std::string& path) { state_->owners.watch(path); }
+
+std::vector<std::string> Workspace::takeReassignedKeys() { return state_->owners.takeReassignedKeys(); }
 
 void Workspace::trim(const std::vector<std::string>& keptPaths) {
     std::vector<FileId> kept;

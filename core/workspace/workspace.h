@@ -22,6 +22,9 @@ struct FileOptions {
     bool operator==(const FileOptions&) const = default;
 };
 
+/// It never changes, so what was learnt from one holds for as long as it lives.
+using FileList = std::shared_ptr<const std::vector<std::string>>;
+
 /// The compiler's only way to the outside. Paths are absolute and use `/`.
 class Host {
 public:
@@ -37,7 +40,7 @@ public:
     /// How many checked bodies to keep although nothing needs them yet. It saves checking them again to compile.
     virtual size_t spareBodyLimit() const { return 2000; }
     /// The shader files among which the owner of `path` may be. Empty for a file that was named alone.
-    virtual std::vector<std::string> workspaceFiles(const std::string& path) = 0;
+    virtual std::vector<FileList> workspaceFiles(const std::string& path) = 0;
 };
 
 class Workspace {
@@ -60,6 +63,8 @@ public:
     std::vector<sema::Module*> loadedModules();
     /// Every file that the module has read, `#include`d ones too, each once and the primary one first.
     std::vector<FileId> filesOf(const sema::Module& module);
+    /// The same for the module and all that it imports, also by way of a cycle.
+    std::vector<FileId> filesBehind(const sema::Module& module);
     /// The one among the module's files that is `file` or `#include`s it, or null.
     const syntax::ParsedFile* parsedFileOf(const sema::Module& module, FileId file);
     /// The file that an `import`, `__include` or `implementing` of the module names, or None.
@@ -67,6 +72,10 @@ public:
 
     /// The file was edited, created or deleted.
     void fileChanged(const std::string& path);
+    /// Reads what the possible owners of the file say about other files, so that `takeReassignedKeys` covers them.
+    void watchOwnersOf(const std::string& path);
+    /// The `moduleKeyOfPath` of each file that changes since the last call may have given another owner.
+    std::vector<std::string> takeReassignedKeys();
     /// Frees what the modules of these files and their imports do not need: the bodies of all others, and those
     /// others that were not used for longest. What was reached from `moduleOf` becomes invalid, as after an edit.
     void trim(const std::vector<std::string>& keptPaths);

@@ -33,6 +33,10 @@ ExitStatus checkCommand(const Invocation& invocation) {
 
     const ExitStatus status = job.finish(stdout);
     if (invocation.format == ReportFormat::Text || invocation.format == ReportFormat::Github) {
+        std::set<std::string> profiles;
+        for (const std::string& path : job.files()) profiles.insert(job.project().settingsFor(path).profile);
+        profiles.erase("");
+        for (const std::string& profile : profiles) std::fputs(fmt::format("Profile: {}\n", profile).c_str(), stderr);
         const std::string summary = fmt::format("{} checked: {}, {}\n", counted(job.files().size(), "file"),
                                                 counted(job.report().count(Severity::Error), "error"),
                                                 counted(job.report().count(Severity::Warning), "warning"));

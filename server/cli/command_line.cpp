@@ -96,6 +96,14 @@ public:
                 settings.targets.push_back(target);
             };
         });
+        option("--editor-settings", "JSON", "Settings that count as an editor's: slangdconfig.json goes before them",
+               [&](const std::string& json) {
+                   invocation_.editorSettings = parseSettings(json, {currentFolder(), currentFolder()});
+                   for (const SettingsProblem& problem : invocation_.editorSettings.problems) {
+                       if (problem.diagnostic.severity == Severity::Error)
+                           throw UsageError("--editor-settings: " + problem.diagnostic.message);
+                   }
+               });
         sourceOptions();
     }
 
@@ -275,7 +283,8 @@ private:
                     [](Settings& settings, const std::string&) { settings.warningsAsErrors = true; });
             },
             "Report warnings as errors");
-        text("--profile", "NAME", "Use this set from slanglens.profiles", invocation_.profile);
+        option("--profile", "NAME", "Use this set from slanglens.profiles, or with '' none",
+               [&](const std::string& name) { invocation_.profile = name; });
     }
 
     CLI::App app_;

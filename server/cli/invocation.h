@@ -28,7 +28,8 @@ struct Invocation {
     std::vector<std::string> paths;
     SettingsLayer flags;
     bool readsSettingsFiles = true;
-    std::string profile;
+    SettingsLayer editorSettings;
+    std::optional<std::string> profile;
     ReportFormat format = ReportFormat::Text;
     unsigned jobs = 0;
 

@@ -44,6 +44,7 @@ private:
 Job::Job(const Invocation& invocation) : invocation_(invocation) {
     Project::Options options;
     options.flags = invocation.flags;
+    options.editorSettings = invocation.editorSettings;
     options.readsSettingsFiles = invocation.readsSettingsFiles;
     for (const std::string& named : invocation.paths.empty() ? std::vector<std::string>{"."} : invocation.paths) {
         const std::string path = canonicalPath(named);
@@ -61,12 +62,13 @@ Job::Job(const Invocation& invocation) : invocation_(invocation) {
     std::sort(files_.begin(), files_.end());
     files_.erase(std::unique(files_.begin(), files_.end()), files_.end());
 
+    const std::string profile = invocation.profile.value_or("");
     const auto knowsProfile = [&](const std::string& path) {
         const std::vector<std::string> names = project_->profilesFor(path);
-        return std::find(names.begin(), names.end(), invocation.profile) != names.end();
+        return std::find(names.begin(), names.end(), profile) != names.end();
     };
-    if (!invocation.profile.empty() && std::none_of(files_.begin(), files_.end(), knowsProfile)) {
-        throw UsageError("no settings file has the profile '" + invocation.profile + "' in slanglens.profiles");
+    if (!profile.empty() && std::none_of(files_.begin(), files_.end(), knowsProfile)) {
+        throw UsageError("no settings file has the profile '" + profile + "' in slanglens.profiles");
     }
 }
 

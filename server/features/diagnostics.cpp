@@ -61,10 +61,8 @@ std::vector<std::string> filesBehind(Analysis& analysis, const std::string& path
     std::vector<std::string> paths;
     sema::Module* module = analysis.workspace().moduleOf(path);
     if (module == nullptr) return paths;
-    for (const sema::Module* member : analysis.workspace().closureOf(*module)) {
-        for (const FileId file : analysis.workspace().filesOf(*member))
-            paths.push_back(analysis.sources().file(file).path());
-    }
+    for (const FileId file : analysis.workspace().filesBehind(*module))
+        paths.push_back(analysis.sources().file(file).path());
     return paths;
 }
 

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "base/cancellation.h"
 #include "pipeline/views.h"
 #include "sema/check.h"
+#include "sema/header.h"
 #include "server/features/support/declarations.h"
 #include "server/system/paths.h"
 #include "server/system/text.h"
@@ -33,6 +35,18 @@ ViewChoices viewChoices(const Document& document, std::optional<uint32_t> offset
     if (Decl* function = offset ? functionAround(document, *offset) : nullptr)
         choices.function = qualifiedName(function);
     return choices;
+}
+
+std::vector<FunctionInfo> functionsOf(const Document& document) {
+    std::vector<FunctionInfo> functions;
+    forEachDeclIn(document, wholeOf(document), [&](Decl* decl) {
+        if (!isCallable(decl) || nameRangeOf(decl).file != document.file) return;
+        checkCancelled();
+        std::vector<std::string> types;
+        for (Decl* parameter : sema::parametersOf(decl)) types.push_back(sema::toString(sema::typeOf(parameter)));
+        functions.push_back({qualifiedName(decl), joined(types, ", "), extentOf(decl), nameRangeOf(decl)});
+    });
+    return functions;
 }
 
 RenderedView renderView(const Document& document, const ViewQuery& query) {

@@ -34,6 +34,18 @@ struct ViewChoices {
 
 ViewChoices viewChoices(const Document& document, std::optional<uint32_t> offset);
 
+/// What a plug-in needs to find a view's function again after an edit.
+struct FunctionInfo {
+    std::string name;
+    /// Their types, which tell overloads apart.
+    std::string parameters;
+    FileRange range;
+    FileRange nameRange;
+};
+
+/// All that a position can select, in the order of the text.
+std::vector<FunctionInfo> functionsOf(const Document& document);
+
 struct ViewQuery {
     std::string view;
     std::string entry;

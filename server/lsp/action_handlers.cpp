@@ -48,6 +48,18 @@ Json onViews(Request& request) {
     return result;
 }
 
+Json onFunctions(Request& request) {
+    const Document document = request.document();
+    Json list = Json::array();
+    for (const FunctionInfo& function : functionsOf(document)) {
+        list.push_back({{"name", function.name},
+                        {"parameters", function.parameters},
+                        {"range", request.range(function.range)},
+                        {"nameRange", request.range(function.nameRange)}});
+    }
+    return list;
+}
+
 Json diagnosticList(Request& request, const Document& document, const Diagnostics& diagnostics) {
     Json list = Json::array();
     for (const Diagnostic& diagnostic : diagnostics.items()) {
@@ -150,7 +162,8 @@ Json insertDerivative(Request& request, const Json& argument) {
 }
 
 Json selectProfile(Request& request, const Json& argument) {
-    request.analysis.project().selectProfile(optionalText(argument, "name"));
+    const Json& name = lookup(argument, "name");
+    request.analysis.project().selectProfile(name.is_null() ? std::nullopt : std::optional(name.get<std::string>()));
     return nullptr;
 }
 
@@ -230,6 +243,7 @@ constexpr std::array handlers{
     Handler{"textDocument/codeLens", Lane::Decoration, onCodeLens},
     Handler{"workspace/executeCommand", Lane::Slow, onExecuteCommand},
     Handler{"slanglens/views", Lane::Quick, onViews},
+    Handler{"slanglens/functions", Lane::Slow, onFunctions},
     Handler{"slanglens/emit", Lane::Slow, onEmit},
     Handler{"slanglens/plot", Lane::Slow, onPlot},
     Handler{"slanglens/profiles", Lane::Quick, onProfiles},

@@ -67,10 +67,11 @@ void OpenFileChecker::reportSettings(Analysis& analysis, const Snapshot& snapsho
     Converter converter(client_, analysis, snapshot);
     for (const auto& settings : analysis.project().settingsFiles()) {
         const SourceFile file(settings->path, settings->text, SegmentId::None);
+        ColumnCounter columns(client_.encoding);
         const std::string uri = snapshot.uriOf(settings->path);
         for (const auto& [diagnostic, begin, end] : settings->layer.problems) {
             Json item = converter.diagnostic(diagnostic, FileId::None);
-            item["range"] = client_.range(file, begin, end);
+            item["range"] = rangeIn(file, begin, end, columns);
             problems[uri].push_back(std::move(item));
             // Few people have this file open, and what follows from it looks like errors in their shaders.
             if (diagnostic.severity == Severity::Error && settingsProblems_[uri] != problems[uri]) {

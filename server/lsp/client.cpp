@@ -43,19 +43,19 @@ void Client::logError(const std::string& message) const {
     connection.notify("window/logMessage", {{"type", MessageType::Error}, {"message", message}});
 }
 
-Json Client::position(const SourceFile& file, uint32_t offset) const {
+Json positionIn(const SourceFile& file, uint32_t offset, ColumnCounter& columns) {
     const LineColumn at = file.lineColumn(offset);
     const std::string_view before = std::string_view(file.text()).substr(file.lineStart(at.line), at.column);
     Json result;
     result["line"] = at.line;
-    result["character"] = countUnits(before, encoding);
+    result["character"] = columns.count(before);
     return result;
 }
 
-Json Client::range(const SourceFile& file, uint32_t begin, uint32_t end) const {
+Json rangeIn(const SourceFile& file, uint32_t begin, uint32_t end, ColumnCounter& columns) {
     Json result;
-    result["start"] = position(file, begin);
-    result["end"] = position(file, end);
+    result["start"] = positionIn(file, begin, columns);
+    result["end"] = positionIn(file, end, columns);
     return result;
 }
 

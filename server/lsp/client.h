@@ -8,7 +8,7 @@
 
 #include "base/source.h"
 #include "protocol/connection.h"
-#include "server/system/text.h"
+#include "server/system/columns.h"
 
 namespace slanglens::server {
 
@@ -29,11 +29,12 @@ struct Client {
     void show(MessageType type, const std::string& message) const;
     void logError(const std::string& message) const;
 
-    Json position(const SourceFile& file, uint32_t offset) const;
-    Json range(const SourceFile& file, uint32_t begin, uint32_t end) const;
     /// A position past the end of a line means its end.
     uint32_t offset(const SourceFile& file, const Json& position) const;
 };
+
+Json positionIn(const SourceFile& file, uint32_t offset, ColumnCounter& columns);
+Json rangeIn(const SourceFile& file, uint32_t begin, uint32_t end, ColumnCounter& columns);
 
 struct OpenDocument {
     std::string uri;

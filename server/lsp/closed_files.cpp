@@ -10,6 +10,7 @@
 #include "server/system/heap.h"
 #include "server/system/runs.h"
 #include "server/system/thread.h"
+#include "workspace/paths.h"
 #include "workspace/workspace.h"
 
 namespace slanglens::server {
@@ -44,17 +45,22 @@ void ClosedFileChecker::takeInChanges(Analysis& analysis) {
     if (revision_ == analysis.revision()) return;
     helpers_.clear();
     const std::optional<std::vector<std::string>> changes = analysis.editsSince(revision_);
-    revision_ = analysis.revision();
+    const uint64_t earlier = std::exchange(revision_, analysis.revision());
     if (!changes) return inputs_.clear();
     const std::set<std::string, std::less<>> changed(changes->begin(), changes->end());
+    const std::vector<std::string> keys = analysis.workspace().takeReassignedKeys();
+    const std::set<std::string> reassigned(keys.begin(), keys.end());
     std::erase_if(inputs_, [&](const auto& entry) {
-        return changed.contains(entry.first) ||
+        return changed.contains(entry.first) || reassigned.contains(workspace::moduleKeyOfPath(entry.first)) ||
                std::ranges::any_of(entry.second, [&](Name input) { return changed.contains(input.text()); });
     });
     try {
         for (const std::string& path : changed) {
             for (const std::string& part : partsBeside(analysis, path)) inputs_.erase(part);
         }
+    } catch (const Cancelled&) {
+        revision_ = earlier;
+        throw;
     } catch (...) {
         inputs_.clear();
         throw;
@@ -64,6 +70,7 @@ void ClosedFileChecker::takeInChanges(Analysis& analysis) {
 void ClosedFileChecker::check(Analysis& analysis, const Snapshot& snapshot, const std::set<std::string>& paths,
                               const std::function<void()>& first, const Progress& progress) {
     std::erase_if(inputs_, [&](const auto& entry) { return !paths.contains(entry.first); });
+    if (!paths.empty()) analysis.workspace().watchOwnersOf(*paths.begin());
     // Another thread would have to load again what this one has.
     const std::set<std::string> loaded = loadedFiles(analysis);
     std::vector<std::string> own;

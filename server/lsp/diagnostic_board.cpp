@@ -11,6 +11,9 @@ namespace {
 /// Longer than clients wait for typing to pause.
 constexpr std::chrono::milliseconds pullDelay(500);
 
+/// VS Code forgets a closed file's result id, and ignores reports on the file until a last pull of it has ended.
+constexpr int reportsAfterClose = 3;
+
 Json concatenated(Json list, const Json& more) {
     list.insert(list.end(), more.begin(), more.end());
     return list;
@@ -71,6 +74,10 @@ void DiagnosticBoard::edited(const OpenDocument& document) {
 void DiagnosticBoard::closed(const OpenDocument& document, bool keeps) {
     const std::lock_guard lock(mutex_);
     Entry& entry = entries_[document.uri];
+    if (!entry.pulled.empty() && pullsClosed_) {
+        lingering_[document.uri] = reportsAfterClose;
+        closedHaveChanged_ = true;
+    }
     if (keeps && !pullsOpen_ && !pullsClosed_) {
         entry = {nullptr, 0, false, concatenated(entry.own, entry.slow)};
         return;
@@ -147,6 +154,12 @@ Json DiagnosticBoard::workspaceReport(std::map<std::string, Json> previousIds) {
     const std::lock_guard lock(mutex_);
     for (const auto& [uri, entry] : entries_) {
         if (!entry.own.empty() || !entry.slow.empty()) previousIds.try_emplace(uri);
+        // A file whose tab is closed is not pulled again, although it may stay open and lose its unsaved edits.
+        if (!entry.pulled.empty() && entry.pulled != concatenated(entry.own, entry.slow)) previousIds[uri] = nullptr;
+    }
+    for (auto file = lingering_.begin(); file != lingering_.end();) {
+        previousIds[file->first] = nullptr;
+        file = --file->second == 0 ? lingering_.erase(file) : std::next(file);
     }
     Json items = Json::array();
     const Entry none;

@@ -145,9 +145,10 @@ Json onFormat(Request& request) {
     } else if (request.analysis.project().settingsFor(path).formatOnType) {
         result = format::formatEndedStatement(*text, style, offset(params["position"]));
     }
+    ColumnCounter columns(request.client.encoding);
     Json edits = Json::array();
     for (const format::Edit& edit : result.edits) {
-        edits.push_back({{"range", request.client.range(file, edit.begin, edit.end)}, {"newText", edit.text}});
+        edits.push_back({{"range", rangeIn(file, edit.begin, edit.end, columns)}, {"newText", edit.text}});
     }
     return edits;
 }

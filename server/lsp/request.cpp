@@ -1,5 +1,7 @@
 #include "server/lsp/request.h"
 
+#include <utility>
+
 #include "base/diagnostics/expressions.h"
 #include "base/diagnostics/server.h"
 #include "base/diagnostics/workspace.h"
@@ -36,12 +38,19 @@ const std::string& Converter::uri(FileId file) {
     return known->second;
 }
 
+ColumnCounter& Converter::columns() const {
+    // A request may try out edits.
+    if (std::exchange(countedRevision_, analysis.revision()) != analysis.revision())
+        columns_ = ColumnCounter(client.encoding);
+    return columns_;
+}
+
 Json Converter::position(FileId file, uint32_t offset) const {
-    return client.position(analysis.sources().file(file), offset);
+    return positionIn(analysis.sources().file(file), offset, columns());
 }
 
 Json Converter::range(FileRange range) const {
-    return client.range(analysis.sources().file(range.file), range.begin, range.end);
+    return rangeIn(analysis.sources().file(range.file), range.begin, range.end, columns());
 }
 
 Json Converter::location(FileRange range) { return {{"uri", uri(range.file)}, {"range", this->range(range)}}; }

@@ -32,7 +32,11 @@ public:
     const Snapshot& snapshot;
 
 private:
+    ColumnCounter& columns() const;
+
     std::map<FileId, std::string> uris_;
+    mutable ColumnCounter columns_{client.encoding};
+    mutable uint64_t countedRevision_ = 0;
 };
 
 class Request : public Converter {

@@ -15,6 +15,7 @@
 #include "server/lsp/checkers.h"
 #include "server/lsp/configuration.h"
 #include "server/lsp/notice.h"
+#include "server/lsp/view_notifier.h"
 #include "server/lsp/worker.h"
 #include "server/system/files.h"
 #include "server/system/paths.h"
@@ -122,6 +123,7 @@ private:
             drain();
             connection_.reply(message.id, nullptr);
         } else if (const Handler* handler = findHandler(message.method)) {
+            if (message.method == "slanglens/emit" || message.method == "slanglens/plot") views_.subscribe();
             schedule(handler->lane, handler->handle, std::move(message));
         } else if (message.method == "textDocument/diagnostic") {
             schedule(
@@ -148,7 +150,9 @@ private:
             Request request(client_, analysis, snapshot, message->params);
             const uint64_t version = project_.version();
             connection_.reply(message->id, handle(request));
-            if (project_.version() != version) quick_.wake();
+            if (project_.version() == version) return;
+            quick_.wake();
+            slow_.post({[this](Analysis& slow, const Snapshot&) { views_.announce(slow); }});
         };
         task.onFailure = [this, message](const std::exception& error) {
             if (dynamic_cast<const NoAnswer*>(&error) != nullptr) {
@@ -177,7 +181,9 @@ private:
         if (method == "textDocument/didChange") {
             change(params.at("textDocument"), params.at("contentChanges"));
         } else if (method == "$/cancelRequest") {
-            if (const auto flag = pending_[params.at("id")].lock()) *flag = true;
+            if (const auto flag = pending_[params.at("id")].lock()) {
+                for (Worker* worker : {&quick_, &slow_}) worker->cancel(flag);
+            }
         } else if (method == "textDocument/didOpen") {
             const Json& item = params.at("textDocument");
             const auto uri = item.at("uri").get<std::string>();
@@ -251,7 +257,8 @@ private:
             const uint32_t end = range.is_null() ? file.text().size() : client_.offset(file, range.at("end"));
             file.replace(begin, std::max(begin, end), change.at("text").get_ref<const std::string&>());
         }
-        setText(*open, item, file.text());
+        // A link on the way to the file may have been pointed elsewhere.
+        setText({open->uri, pathOf(open->uri), open->version}, item, file.text());
         lastEdited_.text = state_.documents.front().text;
     }
 
@@ -289,6 +296,7 @@ private:
             }});
             worker->wake();
         }
+        slow_.post({[this](Analysis& analysis, const Snapshot&) { views_.announce(analysis); }});
     }
 
     void share() {
@@ -312,6 +320,7 @@ private:
     /// The cancellation flags of requests, by id.
     std::map<Json, std::weak_ptr<std::atomic<bool>>> pending_;
 
+    ViewNotifier views_{client_};
     DiagnosticBoard board_{client_};
     OpenFileChecker openFileChecker_{client_, board_};
     WorkspaceChecker workspaceChecker_{client_, board_};
@@ -319,7 +328,10 @@ private:
                   [this](Analysis& analysis, const Snapshot& snapshot) { openFileChecker_.run(analysis, snapshot); },
                   openFileDelay};
     Worker slow_{client_, project_,
-                 [this](Analysis& analysis, const Snapshot& snapshot) { workspaceChecker_.run(analysis, snapshot); },
+                 [this](Analysis& analysis, const Snapshot& snapshot) {
+                     views_.announce(analysis);
+                     workspaceChecker_.run(analysis, snapshot);
+                 },
                  workspaceDelay};
 };
 

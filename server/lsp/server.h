@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdio>
+#include <optional>
 #include <string>
 
 #include "server/project/settings.h"
@@ -14,7 +15,7 @@ namespace slanglens::server {
 
 struct ServerOptions {
     SettingsLayer flags;
-    std::string profile;
+    std::optional<std::string> profile;
     std::FILE* log = nullptr;
 };
 

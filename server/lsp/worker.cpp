@@ -63,6 +63,28 @@ void Worker::post(Task task) {
     changed_.notify_all();
 }
 
+void Worker::cancel(const std::shared_ptr<std::atomic<bool>>& flag) {
+    *flag = true;
+    std::unique_lock lock(mutex_);
+    Task removed;
+    const auto queued = std::ranges::find_if(queue_, [&](const Queued& each) { return each.task.cancelled == flag; });
+    const auto yielding = std::ranges::find(yielding_, flag, &Task::cancelled);
+    if (queued != queue_.end()) {
+        removed = std::move(queued->task);
+        queue_.erase(queued);
+    } else if (yielding == yielding_.end()) {
+        return;
+    } else if (yielding == yielding_.begin() && isYielding_) {
+        *background_.cancelled = true;
+    } else {
+        removed = std::move(*yielding);
+        yielding_.erase(yielding);
+    }
+    changed_.notify_all();
+    lock.unlock();
+    if (removed.onFailure != nullptr) removed.onFailure(Cancelled());
+}
+
 void Worker::prepare() {
     const std::lock_guard lock(mutex_);
     isToPrepare_ = true;
@@ -117,19 +139,22 @@ void Worker::loop() {
 }
 
 void Worker::runYielding(std::unique_lock<std::mutex>& lock) {
-    Task task = yielding_.front();
-    if (!*task.cancelled) {
-        task.cancelled = background_.cancelled;
-        *task.cancelled = false;
-        task.onFailure = [onFailure = task.onFailure](const std::exception& error) {
-            if (!isOneOf<Cancelled>(error)) onFailure(error);
-        };
-    }
+    const Task posted = yielding_.front();
+    Task task = posted;
+    task.cancelled = background_.cancelled;
+    *task.cancelled = posted.cancelled->load();
+    task.onFailure = [&](const std::exception& error) {
+        if (!isOneOf<Cancelled>(error)) posted.onFailure(error);
+    };
     const std::shared_ptr<const Snapshot> snapshot = latest_;
+    isYielding_ = true;
     lock.unlock();
-    const bool isDone = run(task, snapshot) || task.cancelled != background_.cancelled;
+    const bool isDone = run(task, snapshot);
     lock.lock();
-    if (isDone) yielding_.pop_front();
+    isYielding_ = false;
+    if (!isDone && !*posted.cancelled) return;
+    yielding_.pop_front();
+    if (!isDone) posted.onFailure(Cancelled());
 }
 
 bool Worker::run(const Task& task, const std::shared_ptr<const Snapshot>& snapshot) {

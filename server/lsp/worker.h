@@ -38,6 +38,8 @@ public:
 
     void update(std::shared_ptr<const Snapshot> snapshot);
     void post(Task task);
+    /// Ends the task with this flag, if it has it: at once if it waits, and else at its next `checkCancelled`.
+    void cancel(const std::shared_ptr<std::atomic<bool>>& flag);
     /// Has it take in the latest text as soon as no task waits, while a request for that text is still on its way.
     void prepare();
     /// Something other than the snapshot has changed.
@@ -79,6 +81,8 @@ private:
     Clock::time_point asleepUntil_;
     bool isToPrepare_ = false;
     bool isBusy_ = false;
+    /// The first of `yielding_` is running.
+    bool isYielding_ = false;
     bool isStopping_ = false;
     /// Last, so that it starts when the rest is ready and ends first.
     AnalysisThread thread_;

@@ -44,9 +44,17 @@ public:
         return project_.findBySuffix(path, suffix);
     }
 
-    std::vector<std::string> workspaceFiles(const std::string& path) override { return project_.possibleOwners(path); }
+    std::vector<workspace::FileList> workspaceFiles(const std::string& path) override {
+        return project_.possibleOwners(path);
+    }
 
     size_t spareBodyLimit() const override { return project_.isEditor() ? 0 : workspace::Host::spareBodyLimit(); }
+
+    /// Whether the path no longer leads to the file that it did.
+    bool hasMoved(const std::string& path) const {
+        const auto known = canonicalPaths.find(path);
+        return known != canonicalPaths.end() && known->second != canonicalPath(path);
+    }
 
     HashMap<std::string, std::shared_ptr<const std::string>> buffers;
     HashMap<std::string, uint64_t> stamps;
@@ -80,8 +88,9 @@ void Analysis::setBuffer(const std::string& path, std::shared_ptr<const std::str
         host_->buffers[path] = std::move(text);
     } else {
         host_->buffers.erase(path);
+        ++outsideRevision_;
     }
-    fileChanged(path);
+    takeIn(path);
 }
 
 std::shared_ptr<const std::string> Analysis::buffer(const std::string& path) const {
@@ -96,6 +105,19 @@ std::vector<std::string> Analysis::bufferPaths() const {
 }
 
 void Analysis::fileChanged(const std::string& path) {
+    ++outsideRevision_;
+    if (host_->hasMoved(path)) startOver();
+    takeIn(path);
+}
+
+void Analysis::startOver() {
+    ++outsideRevision_;
+    lastUpheaval_ = ++revision_;
+    host_->canonicalPaths.clear();
+    if (workspace_ != nullptr) workspace_->reset();
+}
+
+void Analysis::takeIn(const std::string& path) {
     lastEdits_[host_->canonical(path)] = ++revision_;
     const auto stamp = host_->stamps.find(path);
     const bool wasMissing = stamp != host_->stamps.end() && stamp->second == 0;
@@ -105,6 +127,11 @@ void Analysis::fileChanged(const std::string& path) {
 }
 
 void Analysis::pollDisk() {
+    // A path with no link in it gains one only if its file is replaced, which the stamps show.
+    const auto isMovedLink = [&](const auto& entry) {
+        return entry.first != entry.second && host_->hasMoved(entry.first);
+    };
+    if (std::any_of(host_->canonicalPaths.begin(), host_->canonicalPaths.end(), isMovedLink)) startOver();
     std::vector<std::string> stale;
     for (const auto& [path, stamp] : host_->stamps) {
         if (fileStamp(path) != stamp) stale.push_back(path);
@@ -114,6 +141,7 @@ void Analysis::pollDisk() {
 
 void Analysis::watchFilesOf(const Analysis& other) {
     for (const auto& [path, stamp] : other.host_->stamps) host_->stamps.try_emplace(path, stamp);
+    for (const auto& [path, target] : other.host_->canonicalPaths) host_->canonicalPaths.try_emplace(path, target);
 }
 
 std::optional<std::vector<std::string>> Analysis::editsSince(uint64_t revision) const {
@@ -127,10 +155,7 @@ std::optional<std::vector<std::string>> Analysis::editsSince(uint64_t revision) 
 
 void Analysis::pollProject() {
     const uint64_t version = project_.version();
-    if (std::exchange(projectVersion_, version) == version) return;
-    lastUpheaval_ = ++revision_;
-    host_->canonicalPaths.clear();
-    if (workspace_ != nullptr) workspace_->reset();
+    if (std::exchange(projectVersion_, version) != version) startOver();
 }
 
 void Analysis::restart() {

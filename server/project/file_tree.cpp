@@ -75,6 +75,10 @@ void FileTree::findBySuffix(const std::string& suffix, std::vector<std::string>&
     }
 }
 
+void FileTree::appendAll(std::vector<std::string>& found) const {
+    for (const auto& [name, paths] : byName_) found.insert(found.end(), paths.begin(), paths.end());
+}
+
 bool FileTree::contains(const std::string& path) const {
     const auto named = byName_.find(std::string(fileName(path)));
     return named != byName_.end() && std::find(named->second.begin(), named->second.end(), path) != named->second.end();

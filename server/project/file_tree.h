@@ -22,6 +22,8 @@ public:
     const std::vector<std::string>& ownFiles() const { return ownFiles_; }
     /// Appends the files whose path ends in `/suffix`.
     void findBySuffix(const std::string& suffix, std::vector<std::string>& found) const;
+    /// Appends every file, in no order.
+    void appendAll(std::vector<std::string>& found) const;
     bool contains(const std::string& path) const;
     /// Whether a file at this path would be in the tree.
     bool covers(const std::string& path) const;

@@ -42,7 +42,7 @@ void Project::setClientSettings(std::map<std::string, std::string> settings) {
     ++version_;
 }
 
-void Project::selectProfile(std::string name) {
+void Project::selectProfile(std::optional<std::string> name) {
     const std::lock_guard lock(mutex_);
     profile_ = std::move(name);
     ++version_;
@@ -74,7 +74,7 @@ std::shared_ptr<const SettingsFile> Project::nearestSettings(const std::string& 
 }
 
 std::vector<const SettingsLayer*> Project::layersFor(const std::string& path) {
-    std::vector<const SettingsLayer*> layers;
+    std::vector<const SettingsLayer*> layers{&options_.editorSettings};
     std::string root = rootOf(path);
     if (root.empty()) root = options_.roots.empty() ? parentPath(path) : options_.roots.front();
     if (const auto text = clientSettings_.find(clientSettings_.contains(root) ? root : "");
@@ -100,12 +100,12 @@ Settings Project::settingsFor(const std::string& path) {
             if (chosen == layer->profiles.end()) continue;
             for (const SettingsChange& change : chosen->second) change(settings, path);
         }
-        if (!profile.empty()) settings.profile = profile;
+        if (profile_ || !profile.empty()) settings.profile = profile;
         return settings;
     };
     // Any layer may name the profile, so it is known only after one round.
-    Settings settings = resolve(profile_);
-    return settings.profile == profile_ ? settings : resolve(settings.profile);
+    Settings settings = resolve(profile_.value_or(""));
+    return profile_ || settings.profile.empty() ? settings : resolve(settings.profile);
 }
 
 std::vector<std::string> Project::profilesFor(const std::string& path) {
@@ -179,23 +179,32 @@ std::vector<std::string> Project::findBySuffix(const std::string& from, const st
     return found;
 }
 
-std::vector<std::string> Project::possibleOwners(const std::string& path) {
+std::vector<std::string> Project::importableFiles(const std::string& from) {
     std::vector<std::string> files;
+    if (!settingsFor(from).searchEverywhere.value_or(true)) return files;
+    for (const std::string& root : searchRoots(from)) treeOf(root)->appendAll(files);
+    for (const std::string& folder : pythonPackageFolders()) treeOf(folder)->appendAll(files);
+    return files;
+}
+
+std::vector<std::shared_ptr<const std::vector<std::string>>> Project::possibleOwners(const std::string& path) {
+    std::vector<std::shared_ptr<const std::vector<std::string>>> lists;
     bool isCovered = false;
     for (const std::string& root : searchRoots(path)) {
         const auto tree = treeOf(root);
-        files.insert(files.end(), tree->ownFiles().begin(), tree->ownFiles().end());
+        lists.emplace_back(tree, &tree->ownFiles());
         isCovered = isCovered || std::binary_search(tree->ownFiles().begin(), tree->ownFiles().end(), path);
     }
     if (options_.isEditor && !isCovered && isAbsolutePath(path)) {
+        std::vector<std::string> neighbours;
         for (const std::string& folder : {parentPath(path), parentPath(parentPath(path))}) {
             for (const FolderEntry& entry : listFolder(folder)) {
-                if (!entry.isFolder && isSlangFile(entry.name)) files.push_back(joinPath(folder, entry.name));
+                if (!entry.isFolder && isSlangFile(entry.name)) neighbours.push_back(joinPath(folder, entry.name));
             }
         }
+        lists.push_back(std::make_shared<const std::vector<std::string>>(std::move(neighbours)));
     }
-    sortUnique(files);
-    return files;
+    return lists;
 }
 
 void Project::refreshFiles(const std::vector<std::string>& paths) {

@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -30,6 +31,8 @@ public:
         /// In an editor, a file outside the roots may still belong to a module beside it.
         bool isEditor = false;
         bool readsSettingsFiles = true;
+        /// For a command, what stands in for the client's settings.
+        SettingsLayer editorSettings;
     };
 
     explicit Project(Options options);
@@ -43,8 +46,8 @@ public:
     std::vector<std::string> roots();
     /// JSON text by root, and under the empty key for the other roots.
     void setClientSettings(std::map<std::string, std::string> settings);
-    /// Overrides `slanglens.profile`, unless it is empty.
-    void selectProfile(std::string name);
+    /// Overrides `slanglens.profile`, unless it is absent. The empty name chooses no profile.
+    void selectProfile(std::optional<std::string> name);
 
     Settings settingsFor(const std::string& path);
     std::vector<std::string> profilesFor(const std::string& path);
@@ -57,7 +60,9 @@ public:
     std::vector<std::string> ownFiles();
     /// See `workspace::Host` for these two.
     std::vector<std::string> findBySuffix(const std::string& from, const std::string& suffix);
-    std::vector<std::string> possibleOwners(const std::string& path);
+    std::vector<std::shared_ptr<const std::vector<std::string>>> possibleOwners(const std::string& path);
+    /// The files that `findBySuffix` chooses from, installed ones included.
+    std::vector<std::string> importableFiles(const std::string& from);
     /// Scans again if a file was made or deleted at one of these paths.
     void refreshFiles(const std::vector<std::string>& paths);
     void refreshAllFiles();
@@ -74,7 +79,7 @@ private:
     /// Guards all but the trees, whose scans are slow and must not hold up a question about settings.
     std::mutex mutex_;
     Options options_;
-    std::string profile_;
+    std::optional<std::string> profile_;
     std::map<std::string, std::string> clientSettings_;
     std::map<std::string, SettingsLayer> clientLayers_;
     /// By folder: the file in it or above it, or null.

@@ -3,12 +3,17 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <random>
 #include <system_error>
+
+#ifndef _WIN32
+#include <sys/stat.h>
+#endif
 
 #include "base/hash.h"
 #include "server/system/paths.h"
@@ -84,6 +89,20 @@ bool isFolder(const std::string& path) {
 }
 
 uint64_t fileStamp(const std::string& path) {
+#ifndef _WIN32
+    // Archivers and build tools keep a file's size and time. They cannot keep its number and its time of change.
+    struct stat status{};
+    if (stat(path.c_str(), &status) != 0) return 0;
+#ifdef __APPLE__
+    const timespec changed = status.st_ctimespec;
+#else
+    const timespec changed = status.st_ctim;
+#endif
+    uint64_t stamp = hashCombine(hashCombine(0, status.st_ino), static_cast<uint64_t>(status.st_size));
+    for (const int64_t part : std::array<int64_t, 3>{changed.tv_sec, changed.tv_nsec, status.st_mtime})
+        stamp = hashCombine(stamp, static_cast<uint64_t>(part));
+    return stamp | 1;
+#else
     std::error_code error;
     const fs::path file = native(path);
     const auto time = fs::last_write_time(file, error);
@@ -91,6 +110,7 @@ uint64_t fileStamp(const std::string& path) {
     return hashCombine(hashCombine(0, static_cast<uint64_t>(time.time_since_epoch().count())),
                        fs::file_size(file, error)) |
            1;
+#endif
 }
 
 bool canListFolder(const std::string& folder) {

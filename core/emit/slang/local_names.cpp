@@ -1,6 +1,5 @@
 #include "emit/slang/local_names.h"
 
-#include <algorithm>
 #include <cctype>
 #include <map>
 #include <string>
@@ -39,9 +38,9 @@ public:
             for (const Region* inner : inst->regions) {
                 nameIn(inner);
                 // A loop's step may be printed at the end of its body.
-                if (inst->op != Op::Loop) visible_.resize(outer);
+                if (inst->op != Op::Loop) hideFrom(outer);
             }
-            visible_.resize(outer);
+            hideFrom(outer);
         }
     }
 
@@ -66,18 +65,26 @@ private:
 
     void name(const Inst* inst) {
         const std::string wanted = wantedName(inst);
-        std::vector<std::string>& claimed = claimed_[wanted];
-        auto free = std::find_if(claimed.begin(), claimed.end(), [&](const std::string& name) {
-            return std::find(visible_.begin(), visible_.end(), name) == visible_.end();
-        });
-        if (free == claimed.end()) free = claimed.insert(free, locals_.scope.claim(wanted));
-        visible_.push_back(locals_.names[inst] = *free);
+        Spellings& spellings = claimed_[wanted];
+        if (spellings.visible == spellings.all.size()) spellings.all.push_back(locals_.scope.claim(wanted));
+        locals_.names[inst] = spellings.all[spellings.visible++];
+        visible_.push_back(&spellings);
     }
+
+    void hideFrom(size_t count) {
+        for (; visible_.size() > count; visible_.pop_back()) --visible_.back()->visible;
+    }
+
+    /// The names that were claimed for one wanted name. Scopes nest, so those in use are always the first ones.
+    struct Spellings {
+        std::vector<std::string> all;
+        size_t visible = 0;
+    };
 
     Locals& locals_;
     const Temporaries& temporaries_;
-    std::map<std::string, std::vector<std::string>> claimed_;
-    std::vector<std::string> visible_;
+    std::map<std::string, Spellings> claimed_;
+    std::vector<Spellings*> visible_;
 };
 
 }  // namespace

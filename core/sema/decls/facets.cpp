@@ -54,6 +54,8 @@ struct UnitCaches {
     HashMap<FacetKey, FacetList*, FacetKeyHash> facets;
     /// From then on, the first answer stands.
     bool isPastLimit = false;
+    /// For a module: `demandOf` each of its blanket extensions, once that is known.
+    std::vector<std::optional<Decl*>> blanketDemands;
 };
 
 namespace {
@@ -131,6 +133,37 @@ uint16_t heightOf(Type interface, uint16_t depth) {
         if (!isOpen(base)) height = std::max(height, heightOf(typeOf(base), depth + 1));
     }
     return height + 1;
+}
+
+UnitCaches& cachesOf(Unit& unit) {
+    if (unit.caches == nullptr) unit.caches = unit.arena.make<UnitCaches>();
+    return *unit.caches;
+}
+
+/// An interface that a type must conform to for the blanket extension to apply, or null. Nothing while the
+/// extension's header is still being read.
+std::optional<Decl*> demandOf(Decl* extension) {
+    Decl* demand = nullptr;
+    for (Decl* parameter : genericParameters(extension)) {
+        if (parameter->kind != DeclKind::Constraint) continue;
+        if (!stateOf(parameter).type.isDone || !stateOf(parameter).value.isDone) return std::nullopt;
+        const ConstraintInfo info = constraintOf(parameter);
+        if (demand == nullptr && info.kind == ConstraintKind::Conforms && !info.isOptional && !info.bound->hasError &&
+            info.subject == typeOf(extension) && isRefTo(info.bound, DeclKind::Interface)) {
+            demand = info.bound->decl;
+        }
+    }
+    return demand;
+}
+
+/// It lasts as long as the unit. A search asks many times for what it has so far, and gets one copy for each change.
+std::span<const Facet> keptCopy(Unit& unit, FacetList& list) {
+    const auto isEqual = [](const Facet& a, const Facet& b) {
+        return a.container == b.container && a.arguments.data() == b.arguments.data() && a.owner == b.owner &&
+               a.witness == b.witness && a.distance == b.distance;
+    };
+    if (!std::ranges::equal(list.growing, list.finished, isEqual)) list.finished = unit.arena.copy(list.growing);
+    return list.finished;
 }
 
 class Collector {
@@ -338,8 +371,31 @@ private:
         return true;
     }
 
+    /// Whether `findWitness` could find a conformance that the facets do not list.
+    bool hasUnlistedConformances() const {
+        if (isPackTerm(type_)) return true;
+        for (Decl* constraint : innerParameters(site_)) {
+            if (constraint->kind != DeclKind::Constraint) continue;
+            const DeclState& state = stateOf(constraint);
+            if (!state.type.isDone || !state.value.isDone) return true;
+            if (!type_->hasParameters && !state.value.value->hasParameters) return true;
+        }
+        return type_->kind == TermKind::Ref &&
+               std::ranges::any_of(basesOf(type_->decl), [](Decl* base) { return stateOf(base).type.openAt != 0; });
+    }
+
+    bool listsInterface(const Decl* interface) const {
+        return std::ranges::any_of(facets_, [&](const Facet& facet) { return facet.container == interface; });
+    }
+
     void addExtensions() {
-        std::vector<std::pair<Decl*, uint16_t>> waiting;
+        struct Waiting {
+            Decl* extension;
+            uint16_t distance;
+            /// See `demandOf`. A library may have a hundred blanket extensions, of which most types take none.
+            Decl* demand = nullptr;
+        };
+        std::vector<Waiting> waiting;
         std::vector<Module*> modules = site_->module->index->visible;
         if (type_->decl != nullptr && std::ranges::find(modules, type_->decl->module) == modules.end()) {
             modules.push_back(type_->decl->module);
@@ -348,22 +404,30 @@ private:
         std::ranges::reverse(modules);
         if (type_->kind == TermKind::Ref) {
             for (Module* module : modules) {
-                for (Decl* extension : extensionsOf(*module, type_->decl)) {
-                    waiting.emplace_back(extension, extensionDistance);
-                }
+                for (Decl* extension : extensionsOf(*module, type_->decl))
+                    waiting.push_back({extension, extensionDistance});
             }
         }
+        const bool trustsFacets = !hasUnlistedConformances();
         for (Module* module : modules) {
             sortExtensions(*module->index);
-            for (Decl* extension : module->index->blanketExtensions) waiting.emplace_back(extension, blanketDistance);
+            const std::vector<Decl*>& blankets = module->index->blanketExtensions;
+            if (blankets.empty()) continue;
+            std::vector<std::optional<Decl*>>& demands = cachesOf(module->unit).blanketDemands;
+            demands.resize(blankets.size());
+            for (size_t index = 0; index < blankets.size(); ++index) {
+                if (!demands[index]) demands[index] = demandOf(blankets[index]);
+                waiting.push_back(
+                    {blankets[index], blanketDistance, trustsFacets ? demands[index].value_or(nullptr) : nullptr});
+            }
         }
         // One extension may give the conformance that another depends on.
         for (bool gained = true; gained;) {
             gained = false;
             bool hasFailed = false;
-            for (auto& [extension, distance] : waiting) {
+            for (auto& [extension, distance, demand] : waiting) {
                 if (extension == nullptr) continue;
-                if (!tryExtension(extension, distance)) {
+                if ((demand != nullptr && !listsInterface(demand)) || !tryExtension(extension, distance)) {
                     hasFailed = true;
                     continue;
                 }
@@ -423,18 +487,17 @@ std::span<const Facet> facetsOf(Decl* site, Type type) {
     if (key.typeSerial > unit->serial) unit = type->unit;
     if (key.parameterSerial > unit->serial) unit = last->unit;
 
-    if (unit->caches == nullptr) unit->caches = unit->arena.make<UnitCaches>();
-    FacetList*& slot = unit->caches->facets[key];
+    FacetList*& slot = cachesOf(*unit).facets[key];
     if (slot == nullptr) slot = unit->arena.make<FacetList>();
     FacetList& list = *slot;
     if (list.isDone) return list.finished;
-    if (runsInto(unit->program, list.openAt)) return unit->arena.copy(list.growing);
+    if (runsInto(unit->program, list.openAt)) return keptCopy(*unit, list);
 
     const Attempt attempt(unit->program, list.openAt);
     list.growing.clear();
     if (!attempt.isTooDeep()) Collector(site, parameters, type, *unit, list.growing).collect();
-    list.finished = unit->arena.copy(list.growing);
-    list.growing = {};
+    keptCopy(*unit, list);
+    list.growing = std::vector<Facet>();
     list.isDone = attempt.isComplete() && !attempt.isTooDeep();
     if (!list.isDone && !unit->caches->isPastLimit && ++list.searches > searchLimit) {
         diagnosticsOf(site).report(site->range, diag::limitExceeded,

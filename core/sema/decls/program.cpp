@@ -121,7 +121,10 @@ Module* Program::addModule(Name name, std::vector<const syntax::ParsedFile*> fil
 
 void Program::removeModule(Module* module) {
     discardBodies(module->root);
-    modules_.erase(std::ranges::find_if(modules_, [&](const auto& owned) { return owned.get() == module; }));
+    // Importers go first, and they are at the end.
+    const auto found =
+        std::find_if(modules_.rbegin(), modules_.rend(), [&](const auto& owned) { return owned.get() == module; });
+    modules_.erase(std::next(found).base());
 }
 
 }  // namespace slanglens::sema

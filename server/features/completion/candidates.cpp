@@ -57,7 +57,11 @@ void Candidates::addWord(std::string_view label, SymbolKind kind, int rank, std:
 
 void Candidates::addDeclaration(Decl* decl, int rank, sema::Terms outerArguments, std::string_view label) {
     const bool isDeprecated = decl->attribute("deprecated") != nullptr;
-    if (Entry* entry = add(label.empty() ? decl->name.text() : label, kindOf(decl), rank + (isDeprecated ? 300 : 0))) {
+    if (isDeprecated) rank += 300;
+    // Libraries mark what is not meant for their users with underscores.
+    if (decl->name.text().starts_with('_') && !typed_.starts_with('_') && !isLocal(decl))
+        rank += decl->name.text().starts_with("__") ? 200 : 150;
+    if (Entry* entry = add(label.empty() ? decl->name.text() : label, kindOf(decl), rank)) {
         entry->decl = decl;
         entry->outerArguments.assign(outerArguments.begin(), outerArguments.end());
         entry->completion.isDeprecated = isDeprecated;

@@ -51,11 +51,9 @@ std::optional<Completions> completePath(const Document& document, const Cursor& 
             if (joinPath(listed, entry.name) != document.path()) add(entry.name, entry.isFolder, 0);
         }
     }
-    if (settings.searchEverywhere.value_or(true)) {
-        for (const std::string& path : document.analysis.project().possibleOwners(document.path())) {
-            if (path != document.path() && (parentPath(path) + '/').ends_with('/' + folder))
-                add(std::string(fileName(path)), false, 2);
-        }
+    for (const std::string& path : document.analysis.project().importableFiles(document.path())) {
+        if (path != document.path() && (parentPath(path) + '/').ends_with('/' + folder))
+            add(std::string(fileName(path)), false, 2);
     }
     return candidates.finish({document.file, cursor.word.end - static_cast<uint32_t>(typed.size()), cursor.word.end});
 }

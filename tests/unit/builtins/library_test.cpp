@@ -24,7 +24,7 @@ public:
     std::vector<std::string> findBySuffix(const std::string& /*path*/, const std::string& /*suffix*/) override {
         return {};
     }
-    std::vector<std::string> workspaceFiles(const std::string& /*path*/) override { return {}; }
+    std::vector<workspace::FileList> workspaceFiles(const std::string& /*path*/) override { return {}; }
 };
 
 std::string placeOf(const SourceManager& sources, SourceRange range) {

@@ -26,12 +26,15 @@ public:
         return exists(path) ? std::optional(files.at(path)) : std::nullopt;
     }
     FileOptions optionsFor(const std::string& /*path*/) override { return options; }
-    std::vector<std::string> findBySuffix(const std::string& from, const std::string& suffix) override {
-        std::vector<std::string> paths = workspaceFiles(from);
+    std::vector<std::string> findBySuffix(const std::string& /*from*/, const std::string& suffix) override {
+        std::vector<std::string> paths = allPaths();
         std::erase_if(paths, [&](const std::string& path) { return !path.ends_with("/" + suffix); });
         return paths;
     }
-    std::vector<std::string> workspaceFiles(const std::string& /*path*/) override {
+    std::vector<FileList> workspaceFiles(const std::string& /*path*/) override {
+        return {std::make_shared<const std::vector<std::string>>(allPaths())};
+    }
+    std::vector<std::string> allPaths() const {
         std::vector<std::string> paths;
         for (const auto& [path, text] : files) paths.push_back(path);
         return paths;
