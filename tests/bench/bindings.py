@@ -1,12 +1,13 @@
 #!/usr/bin/env python3
-"""Compares our SPIR-V's interface and our reflection with slangc's, for each entry point in a list of cases.
+"""Compares our code's interface and our reflection with slangc's, for the entry points and command lines of real projects.
 
-  bindings.py build/slanglens SLANGC --cases ../shared/projects --root FOLDER
+  bindings.py build/slanglens SLANGC --cases ../shared/projects --root FOLDER [--target hlsl]
 
-The interface is the bindings, offsets, image types, locations, built-ins, execution modes and specialization
-constants. An input or a resource that only slangc declares is one that nothing reads, and is no difference.
+In SPIR-V the interface is the bindings, offsets, image types, locations, built-ins, execution modes and specialization
+constants. In HLSL, Metal and CUDA it is the bindings, semantics, qualifiers, attributes and barriers.
+An input or a resource that only slangc declares is one that nothing reads, and is no difference.
 Our reflection must have each member of slangc's that is not empty, and may have more.
-slangc's answers are kept in the user's cache folder.
+What slangc cannot compile for the target is left out. Its answers are kept in the user's cache folder.
 """
 import argparse
 import hashlib
@@ -20,6 +21,7 @@ from pathlib import Path
 
 sys.dont_write_bytecode = True
 from spirv_interface import Module  # noqa: E402
+from text_interface import READERS  # noqa: E402
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "slanglens-dev/slangc-answers"
 
@@ -37,16 +39,37 @@ def flags(case):
     return [case["file"], "-target", case["target"], "-entry", case["entry"], "-stage", case["stage"], "-O0", *words]
 
 
-def compile_case(command, root, case, stem):
-    return call(root, *command, *flags(case), "-o", stem.with_suffix(".out"), "-reflection-json", stem.with_suffix(".json"))
+def retargeted(words, target):
+    """The command line for another target, without the flags that only SPIR-V takes."""
+    kept, rest = [], iter(words)
+    for word in rest:
+        if word == "-target" or (target != "spirv" and word in ("-profile", "-capability")):
+            next(rest)
+        elif target == "spirv" or not re.match(r"-(fvk|force-glsl|emit-spirv|g\d?$)", word):
+            kept.append(word)
+    return [*kept, "-target", target, *{"hlsl": ["-profile", "sm_6_6"]}.get(target, [])]
 
 
-def slangc_answer(slangc, root, case):
-    key = json.dumps([str(slangc), slangc.stat().st_mtime, flags(case)]).encode() + (root / case["file"]).read_bytes()
-    stem = CACHE / hashlib.sha256(key).hexdigest()[:24]
-    if not stem.with_suffix(".json").exists():
-        compile_case([slangc], root, case, stem)
-    return stem
+def builds_of(args):
+    """The title, the folder and the arguments of each run."""
+    def lines(name):
+        return map(json.loads, (args.cases / name).read_text().splitlines()) if (args.cases / name).exists() else []
+    builds = [(f"{case['file']}: {case['entry']}", args.root, flags(case)) for case in lines("cases.jsonl") if case["kind"] == "emit"]
+    builds += [(f"{case['project']}/{case['file']}", args.root / case["project"], [*case["arguments"], "-O0"]) for case in lines("builds.jsonl")]
+    return [(title, root, retargeted(words, args.target)) for title, root, words in builds if re.search(args.match, title)][::args.every]
+
+
+def compile_build(command, root, words, stem):
+    return call(root, *command, *words, "-o", stem.with_suffix(".out"), "-reflection-json", stem.with_suffix(".json"))
+
+
+def slangc_answer(slangc, root, words):
+    """Where its code and its reflection are, or None if it fails."""
+    sources = b"".join((root / word).read_bytes() for word in words if (root / word).is_file())
+    stem = CACHE / hashlib.sha256(json.dumps([str(slangc), slangc.stat().st_mtime, words]).encode() + sources).hexdigest()[:24]
+    if not stem.with_suffix(".problem").exists():
+        stem.with_suffix(".problem").write_text(compile_build([slangc], root, words, stem))
+    return None if stem.with_suffix(".problem").read_text() or not stem.with_suffix(".out").exists() else stem
 
 
 def interface_differences(ours, theirs):
@@ -74,43 +97,50 @@ def json_differences(ours, theirs, path=""):
         yield f"{path} is {json.dumps(ours)[:200]}, not {json.dumps(theirs)[:200]}"
 
 
-def compare(args, case, scratch):
-    """What differs in the module, and what in the reflection."""
-    theirs, ours = slangc_answer(args.slangc, args.root, case), scratch / "ours"
-    if problem := compile_case([args.executable, "slangc"], args.root, case, ours):
+def compare(args, root, words, theirs, scratch):
+    """What differs in the code, and what in the reflection."""
+    stems = scratch / "ours", theirs
+    if problem := compile_build([args.executable, "slangc"], root, words, stems[0]):
         return [problem], [problem]
-    in_module = []
-    if case["target"] == "spirv":
-        invalid = call(scratch, args.validator, "--target-env", "vulkan1.3", "--scalar-block-layout", ours.with_suffix(".out"))
-        interfaces = [Module(stem.with_suffix(".out").read_bytes()).interface() for stem in (ours, theirs)]
-        in_module = [invalid] if invalid else list(interface_differences(*interfaces))
-    return in_module, list(json_differences(*(json.loads(stem.with_suffix(".json").read_text()) for stem in (ours, theirs))))
+    reflections = [json.loads(stem.with_suffix(".json").read_text(errors="replace")) for stem in stems]
+    codes = [stem.with_suffix(".out") for stem in stems]
+    if args.target != "spirv":
+        entries = [entry["name"] for entry in reflections[1].get("entryPoints", [])]
+        in_code = interface_differences(*(READERS[args.target](code.read_text(errors="replace"), entries) for code in codes))
+    elif invalid := call(scratch, args.validator, "--target-env", "vulkan1.3", "--scalar-block-layout", codes[0]):
+        in_code = [invalid]
+    else:
+        in_code = interface_differences(*(Module(code.read_bytes()).interface() for code in codes))
+    return list(in_code), list(json_differences(*reflections))
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("executable", type=lambda text: Path(text).resolve())
     parser.add_argument("slangc", type=lambda text: Path(text).resolve())
-    parser.add_argument("--cases", type=Path, required=True, help="the folder of a cases.jsonl")
+    parser.add_argument("--cases", type=Path, required=True, help="the folder of a cases.jsonl, a builds.jsonl, or both")
     parser.add_argument("--root", type=Path, help="where the cases' files are, if not beside the list")
-    parser.add_argument("--target", default="spirv", help="for any other, only the reflection is compared")
+    parser.add_argument("--target", default="spirv", choices=["spirv", *READERS])
     parser.add_argument("--match", default="", help="a regular expression on the file")
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="take one build of each N")
     parser.add_argument("--validator", default="spirv-val")
     args = parser.parse_args()
     args.root = args.root or args.cases
-    cases = [case for case in map(json.loads, (args.cases / "cases.jsonl").read_text().splitlines())
-             if case["kind"] == "emit" and case["target"] == args.target and re.search(args.match, case["file"])]
     CACHE.mkdir(parents=True, exist_ok=True)
-    same = {"interface": 0, "reflection": 0}
+    same, total = {"interface": 0, "reflection": 0}, 0
     with tempfile.TemporaryDirectory() as scratch:
-        for case in cases:
-            for kind, differences in zip(same, compare(args, case, Path(scratch))):
+        for title, root, words in builds_of(args):
+            if not (theirs := slangc_answer(args.slangc, root, words)):
+                continue
+            total += 1
+            for kind, differences in zip(same, compare(args, root, words, theirs, Path(scratch))):
                 same[kind] += not differences
-                for difference in differences[:3]:
-                    print(f"{kind}: {case['file']}: {case['entry']}: {difference}", flush=True)
-    for kind in same if args.target == "spirv" else ["reflection"]:
-        print(f"the same {kind}: {same[kind]} / {len(cases)}")
+                for difference in differences[:4]:
+                    print(f"{kind}: {title}: {difference}", flush=True)
+    for kind, count in same.items():
+        print(f"the same {kind}: {count} / {total}")
+    return total == 0 or min(same.values()) < total
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())
