@@ -1,6 +1,7 @@
 // From optimized IR to a target's code.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -24,8 +25,23 @@ struct Device {
     bool vendorHitObjects = false;
 };
 
+/// The bytes between two entries of a descriptor heap. Zero leaves it to the size of the device's descriptors.
+struct HeapStrides {
+    uint32_t resources = 0;
+    uint32_t samplers = 0;
+    /// All resources lie as far apart as the larger of an image's and a buffer's descriptor.
+    bool isUnified = false;
+};
+
+enum class Denormals : uint8_t { Any, Preserve, FlushToZero };
+
 struct Options {
     Device device;
+    HeapStrides heapStrides;
+    /// `-denorm-mode-fp16`, `-fp32` and `-fp64`.
+    std::array<Denormals, 3> denormals{};
+    /// How a value lies in a byte address buffer on Vulkan. `-fvk-use-gl-layout` asks for std430.
+    layout::Rules byteRules = layout::Rules::Scalar;
     /// `-g2`: a SPIR-V module describes its source, functions and variables.
     bool debugInformation = false;
     /// `-fp-mode precise`: no arithmetic may be fused or reordered.
@@ -47,7 +63,7 @@ struct Options {
     /// `-fvk-invert-y`: negates the y of each position that a stage writes.
     bool invertY = false;
     /// Runs the SPIR-V validator, and reports what it finds.
-    bool validate = false;
+    bool validate = true;
     /// Fills `Code::text` with the SPIR-V module's disassembly.
     bool disassemble = false;
 };

@@ -78,7 +78,6 @@ MappedText emitCode(ir::Module& module, const ViewRequest& request, const Source
     options.device = deviceOf(request.selection);
     options.passesOnly = request.view == "ir-final";
     options.disassemble = request.view == "spirv-asm";
-    options.validate |= options.disassemble;
     emit::Code code = emit::emit(module, options, diagnostics);
     if (options.passesOnly) return ir::print(module);
     if (request.view != "spirv") return std::move(code.text);

@@ -43,6 +43,8 @@ struct Selection {
     bool isHeldToProfile = false;
     /// `-zero-initialize`.
     bool initializesAll = false;
+    /// Off for `slanglens slangc` without `-experimental-feature`.
+    bool allowsExperiments = true;
 };
 
 struct ViewRequest {

@@ -40,6 +40,8 @@ struct FileTokens {
     PreprocessorRecord record;
     /// Null when no body can be read again on its own.
     std::shared_ptr<MacroHistory> history;
+    /// `-unscoped-enum`: a plain `enum` in these tokens counts as `[UnscopedEnum]`.
+    bool unscopedEnums = false;
 };
 
 /// Preprocesses the file and parses its header. The result must not outlive `sources`.

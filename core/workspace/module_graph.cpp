@@ -40,7 +40,10 @@ public:
     }
 
     std::unique_ptr<ParsedFile> parse(FileId file) {
-        return syntax::parseFile(store_.sources(), file, optionsFor(file));
+        std::unique_ptr<ParsedFile> parsed = syntax::parseFile(store_.sources(), file, optionsFor(file));
+        parsed->tokens->unscopedEnums =
+            loaded_.key.options->unscopedEnums && !store_.pathOf(file).starts_with(builtinPrefix);
+        return parsed;
     }
 
 private:

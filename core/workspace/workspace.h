@@ -19,6 +19,7 @@ struct FileOptions {
     std::vector<std::string> macros;
     std::optional<LanguageVersion> version;
     bool checksCapabilities = true;
+    bool unscopedEnums = false;
     bool operator==(const FileOptions&) const = default;
 };
 

@@ -37,7 +37,8 @@ public:
         Settings settings = project_.settingsFor(path);
         const auto severity = settings.severities.find(capabilitiesCode);
         const bool checksCapabilities = severity == settings.severities.end() || severity->second.has_value();
-        return {std::move(settings.searchPaths), std::move(settings.macros), settings.version, checksCapabilities};
+        return {std::move(settings.searchPaths), std::move(settings.macros), settings.version, checksCapabilities,
+                settings.unscopedEnums};
     }
 
     std::vector<std::string> findBySuffix(const std::string& path, const std::string& suffix) override {

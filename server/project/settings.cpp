@@ -37,6 +37,7 @@ constexpr std::array switches{
     Switch{"slanglens.inlayHints.derivativeCost", &Settings::costHints},
     Switch{"slanglens.codeLens", &Settings::codeLens},
     Switch{"slanglens.workspaceDiagnostics", &Settings::workspaceDiagnostics},
+    Switch{"slanglens.unscopedEnums", &Settings::unscopedEnums},
     Switch{"slanglens.warningsAsErrors", &Settings::warningsAsErrors},
 };
 

@@ -24,6 +24,7 @@ struct Settings {
     /// Unset, the workspace is searched where there is one.
     std::optional<bool> searchEverywhere;
     std::optional<LanguageVersion> version;
+    bool unscopedEnums = false;
     std::vector<Target> targets;
     std::vector<std::string> conformances;
     MatrixLayout matrixLayout = MatrixLayout::ColumnMajor;

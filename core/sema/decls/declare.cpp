@@ -7,6 +7,7 @@
 #include "sema/decls/facets.h"
 #include "sema/decls/rules.h"
 #include "sema/library.h"
+#include "syntax/file_tokens.h"
 #include "syntax/parsed_file.h"
 
 namespace slanglens::sema {
@@ -51,9 +52,10 @@ void enter(Decl* scope, Container& container, Decl* decl, Decl* through = nullpt
     chain.last = entry;
 }
 
-bool isUnscoped(const syntax::Decl& enumeration) {
-    return !enumeration.isScoped &&
-           (enumeration.isAnonymous || enumeration.modifiers.attribute("UnscopedEnum") != nullptr);
+bool isUnscoped(const syntax::Decl& enumeration, const syntax::ParsedFile* file) {
+    if (enumeration.isScoped) return false;
+    const bool isDefault = file != nullptr && file->tokens != nullptr && file->tokens->unscopedEnums;
+    return isDefault || enumeration.isAnonymous || enumeration.modifiers.attribute("UnscopedEnum") != nullptr;
 }
 
 Decl* childIn(Decl* scope, DeclKind kind, const syntax::Decl* written, const syntax::ParsedFile* file) {
@@ -89,7 +91,7 @@ Decl* declareMember(Decl* scope, Container& container, const syntax::Decl* writt
     } else if (*kind != DeclKind::Extension && !isAnnotation) {
         enter(scope, container, decl);
     }
-    if (*kind == DeclKind::Enum && isUnscoped(*written)) {
+    if (*kind == DeclKind::Enum && isUnscoped(*written, file)) {
         for (Decl* member : membersOf(decl)) enter(scope, container, member);
     }
     return decl;
