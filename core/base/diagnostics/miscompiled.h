@@ -41,5 +41,9 @@ inline constexpr DiagnosticKind slangcSwapsFields{
     "L6259", Severity::Warning,
     "slangc mixes up the derivatives of the fields here, because the 'Differential' of '{}' has them in another order; "
     "assign the fields one by one"};
+inline constexpr DiagnosticKind slangcMiscompilesSetter{
+    "L6223", Severity::Warning,
+    "this derivative calls '{}', which writes through a setter, and slangc may give invalid SPIR-V for that; use a "
+    "'[mutating]' method"};
 
 }  // namespace slanglens::diag

@@ -15,5 +15,7 @@ inline constexpr DiagnosticKind indexIntoAccessor{
     "an element of what '{}' gives cannot be assigned to; copy the whole, change the copy, and assign that"};
 inline constexpr DiagnosticKind meshOutputUsedAsValue{
     "E54005", Severity::Error, "a mesh shader's outputs cannot be read; keep the value in a local, and assign it once"};
+inline constexpr DiagnosticKind baseOfTuplePart{
+    "E40017", Severity::Error, "an inherited field cannot be written inside a tuple; assign to the whole element"};
 
 }  // namespace slanglens::diag

@@ -32,17 +32,31 @@ inline constexpr DiagnosticKind slangcCrashesOnLambdaDispatch{
     "L6239", Severity::Warning,
     "slangc crashes when a lambda uses an interface value that it takes or captures; make the function around it "
     "generic"};
-inline constexpr DiagnosticKind slangcHoistsCall{"L6215", Severity::Warning,
-                                                 "slangc makes this call before the operands on its left, because it "
-                                                 "gives an interface value; put it in a variable"};
+inline constexpr DiagnosticKind slangcHoistsValue{
+    "L6215", Severity::Warning, "slangc evaluates this {}, because it is an interface value; put it in a variable"};
 inline constexpr DiagnosticKind slangcCrashesOnStaticInterface{
     "L6216", Severity::Warning,
     "slangc crashes on the initializer of a 'static' interface value; assign to it in a function"};
-inline constexpr DiagnosticKind slangcMarksTuplePart{"L6217", Severity::Warning,
-                                                     "slangc gives this the type 'no_diff {}', so the tuple converts "
-                                                     "to no other; fill the vector from its own component type"};
+inline constexpr DiagnosticKind slangcMarksNoDiff{
+    "L6217", Severity::Warning,
+    "slangc gives this the type 'no_diff {}', so the {} does not fit where it is used; put it in a variable"};
 inline constexpr DiagnosticKind slangcMisjoinsCases{
     "L6218", Severity::Warning,
     "slangc writes invalid SPIR-V for a case that falls into an empty one; end it with 'break'"};
+inline constexpr DiagnosticKind slangcMisfoldsSwitch{
+    "L6219", Severity::Warning,
+    "slangc writes invalid SPIR-V for a 'break' under a condition when the selector is constant; use 'else'"};
+inline constexpr DiagnosticKind slangcKeepsOpenedType{
+    "L6220", Severity::Warning,
+    "slangc takes '{}' to hold the type that it held at its first use, and may crash or call the wrong method; copy it "
+    "to a 'let' here"};
+inline constexpr DiagnosticKind slangcGetsTwice{
+    "L6221", Severity::Warning,
+    "slangc may call this getter twice, and it has a side effect; put its value in a variable"};
+inline constexpr DiagnosticKind slangcCrashesOnBaseOfProperty{
+    "L6222", Severity::Warning, "slangc crashes on the inherited part of what '{}' gives; put its value in a variable"};
+inline constexpr DiagnosticKind slangcIgnoresFields{"L6224", Severity::Warning,
+                                                    "slangc gives the fields of '{}' no derivative when an extension "
+                                                    "makes it differentiable; write this on the struct"};
 
 }  // namespace slanglens::diag

@@ -14,6 +14,7 @@
 #include "sema/body.h"
 #include "sema/flow/places.h"
 #include "sema/flow/slangc_differences.h"
+#include "sema/flow/walk.h"
 #include "sema/types.h"
 
 namespace slanglens::lower {
@@ -380,11 +381,11 @@ ir::Inst* lowerValue(Frame& frame, const sema::Expr* expr) { return load(frame, 
 
 void lowerIgnored(Frame& frame, const sema::Expr* expr) {
     const Place* place = lowerPlace(frame, expr);
-    // slangc also reads a matrix to find its row.
-    bool isInRow = false;
-    for (const Place* part = place; part->base != nullptr; part = part->base)
-        isInRow = isInRow || (part->kind == Place::Kind::Part && part->base->type->is(ir::TypeKind::Matrix));
-    if (!isAssignable(place) || (isInRow && mayChangeWhatItGets(place))) load(frame, place);
+    // slangc also reads an array, a vector or a matrix to find its element.
+    bool isElement = false;
+    for (const sema::Expr* part = expr; part != nullptr; part = sema::flow::enclosingPlace(*part))
+        isElement = isElement || part->kind == ExprKind::Index;
+    if (!isAssignable(place) || (isElement && mayChangeWhatItGets(place))) load(frame, place);
 }
 
 void bind(Frame& frame, const sema::Decl* local, ir::Inst* value) {

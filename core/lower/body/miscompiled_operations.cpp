@@ -4,7 +4,6 @@
 
 #include "base/diagnostics/miscompiled_operations.h"
 #include "base/diagnostics/slangc_faults.h"
-#include "lower/body/hoisted_calls.h"
 #include "lower/context.h"
 #include "sema/header.h"
 #include "sema/types.h"
@@ -176,7 +175,6 @@ void warnOfMatrix(Frame& frame, const sema::Expr* expr) {
 
 void warnIfMiscompiled(Frame& frame, const sema::Expr* expr) {
     if (frame.isLibrary || !expr->range.valid()) return;
-    warnIfHoisted(frame, expr);
     if (frame.context.request.target != Target::Spirv) return;
     if (frame.shape == nullptr && expr->kind == ExprKind::Erase)
         frame.context.diagnostics.report(expr->range, diag::slangcCrashesOnStaticInterface);

@@ -26,6 +26,12 @@ bool hasAccessor(sema::DeclRef storage, std::string_view which) {
     return sema::accessorOf(storage->decl, which) != nullptr;
 }
 
+/// By the index that a swizzle has for it.
+const Place* componentPlace(Frame& frame, const Place* whole, size_t index) {
+    return whole->type->is(ir::TypeKind::Matrix) ? partPlace(frame, partPlace(frame, whole, index / 4), index % 4)
+                                                 : partPlace(frame, whole, index);
+}
+
 const Place* projectPart(Frame& frame, const Place* base, ir::Inst* index) {
     const bool isField = base->type->is(ir::TypeKind::Struct);
     const auto known = ir::constantInteger(index);
@@ -48,8 +54,8 @@ const Place* projectPart(Frame& frame, const Place* base, ir::Inst* index) {
         if (known && position < base->parts.size()) return base->parts[position];
         break;
     case Kind::Swizzle:
-        if (known && position < base->indices.size()) return partPlace(frame, base->base, base->indices[position]);
-        break;
+        if (!known || position >= base->indices.size()) break;
+        return swizzlePlace(frame, base->base, std::array{static_cast<uint8_t>(base->indices[position])}, type);
     default: break;
     }
     return frame.add({.kind = Kind::Part, .type = type, .inst = index, .base = base});
@@ -68,7 +74,8 @@ void storeSwizzle(Frame& frame, const Place* base, const std::vector<uint32_t>& 
         return;
     }
     for (size_t index = 0; index < indices.size(); ++index) {
-        store(frame, partPlace(frame, base, indices[index]), frame.out.partOf(value, index));
+        store(frame, componentPlace(frame, base, indices[index]),
+              indices.size() > 1 ? frame.out.partOf(value, index) : value);
     }
 }
 
@@ -133,7 +140,9 @@ const Place* fieldPlace(Frame& frame, const Place* base, sema::Decl* field) {
 }
 
 const Place* swizzlePlace(Frame& frame, const Place* base, std::span<const uint8_t> indices, const ir::Type* type) {
-    if (base->type->is(ir::TypeKind::Vector) && indices.size() > 1) {
+    // A property is read and written once, however many components are named.
+    if (base->type->is(ir::TypeKind::Matrix) ? mayChangeWhatItGets(base)
+                                             : base->type->is(ir::TypeKind::Vector) && indices.size() > 1) {
         Place place{.kind = Kind::Swizzle, .type = type, .base = base, .indices = {indices.begin(), indices.end()}};
         if (base->kind == Kind::Swizzle) {
             for (uint32_t& index : place.indices) index = base->indices[index];
@@ -141,12 +150,8 @@ const Place* swizzlePlace(Frame& frame, const Place* base, std::span<const uint8
         }
         return frame.add(place);
     }
-    const bool isMatrix = base->type->is(ir::TypeKind::Matrix);
     Places parts;
-    for (const uint8_t index : indices) {
-        parts.push_back(isMatrix ? partPlace(frame, partPlace(frame, base, index / 4), index % 4)
-                                 : partPlace(frame, base, index));
-    }
+    for (const uint8_t index : indices) parts.push_back(componentPlace(frame, base, index));
     return parts.size() == 1 ? parts[0] : frame.add({.kind = Kind::Parts, .type = type, .parts = parts});
 }
 
@@ -198,10 +203,11 @@ ir::Inst* load(Frame& frame, const Place* place) {
     case Kind::Part: return projectPart(frame, valuePlace(frame, load(frame, place->base)), place->inst)->inst;
     case Kind::Swizzle: {
         ir::Inst* whole = load(frame, place->base);
-        if (!isKnown(whole)) return out.swizzle(whole, place->indices);
+        if (!isKnown(whole) && whole->type->is(ir::TypeKind::Vector)) return out.swizzle(whole, place->indices);
         Values parts;
-        for (const uint32_t index : place->indices) parts.push_back(out.partOf(whole, index));
-        return out.assemble(place->type, parts);
+        for (const uint32_t index : place->indices)
+            parts.push_back(componentPlace(frame, valuePlace(frame, whole), index)->inst);
+        return parts.size() > 1 ? out.assemble(place->type, parts) : parts[0];
     }
     case Kind::Parts: {
         Values parts;

@@ -7,6 +7,7 @@
 #include "lower/body/assembly.h"
 #include "lower/body/exits.h"
 #include "lower/body/expressions.h"
+#include "lower/body/slangc_order.h"
 #include "lower/body/switches.h"
 #include "lower/body/unroll_rules.h"
 #include "lower/coerce.h"
@@ -171,6 +172,7 @@ void lowerCatch(Frame& frame, const sema::Stmt* stmt) {
 void lowerStatement(Frame& frame, const sema::Stmt* stmt) {
     const Nesting nesting(frame.context, frame.depth, codeNestingLimit, "the nesting of code");
     frame.at(stmt->range);
+    warnOfSlangcOrder(frame, stmt);
     switch (stmt->kind) {
     case StmtKind::Block: lowerBlock(frame, stmt); break;
     case StmtKind::Variable: lowerVariable(frame, stmt); break;

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 
+#include "base/diagnostics/slangc_faults.h"
 #include "lower/annotations.h"
 #include "lower/body/exits.h"
 #include "lower/body/expressions.h"
 #include "lower/body/statements.h"
 #include "lower/constants.h"
+#include "sema/flow/walk.h"
 
 namespace slanglens::lower {
 namespace {
@@ -87,6 +89,19 @@ void lowerChain(Frame& frame, ir::Inst* selector, Cases chain) {
     lowerCase(frame, chain.back());
 }
 
+/// A `break` of the switch that only some of the paths through `stmt` take, or null.
+const sema::Stmt* conditionalBreakIn(const Usage& usage, const sema::Stmt* stmt, const sema::Stmt* choice) {
+    const sema::Stmt* found = nullptr;
+    sema::flow::forEachStmt(stmt, [&](const sema::Stmt& branch) {
+        if (branch.kind != StmtKind::If || branch.expr->kind == sema::ExprKind::Literal || !mayComplete(usage, &branch))
+            return;
+        sema::flow::forEachStmt(found == nullptr ? &branch : nullptr, [&](const sema::Stmt& inner) {
+            if (inner.kind == StmtKind::Break && inner.target == choice) found = &inner;
+        });
+    });
+    return found;
+}
+
 void lowerKnownSwitch(Frame& frame, const sema::Stmt* stmt, Cases cases, int64_t selector) {
     auto first = std::find_if(cases.begin(), cases.end(), [&](const Case& each) {
         return std::find(each.labels.begin(), each.labels.end(), selector) != each.labels.end();
@@ -95,7 +110,13 @@ void lowerKnownSwitch(Frame& frame, const sema::Stmt* stmt, Cases cases, int64_t
         first = std::find_if(cases.begin(), cases.end(), [](const Case& each) { return each.stmt->isDefault; });
     inBlock(frame, [&](ir::Inst* block) {
         inScope(frame, {.stmt = stmt, .breakTarget = block}, [&] {
-            for (; first != cases.end(); ++first) lowerCase(frame, *first);
+            for (; first != cases.end() && !frame.out.isClosed(); ++first) {
+                const sema::Stmt* leaves = frame.context.request.target == Target::Spirv && !frame.isLibrary
+                                               ? conditionalBreakIn(frame.usage, first->stmt, stmt)
+                                               : nullptr;
+                if (leaves != nullptr) frame.context.diagnostics.report(leaves->range, diag::slangcMisfoldsSwitch);
+                lowerCase(frame, *first);
+            }
         });
     });
 }

@@ -111,6 +111,9 @@ const Expr* assign(Context& context, const syntax::Expr& expr, const Expr* place
     }
     if (!place->isMutable) context.report(place->range, diag::notAssignable, whyImmutable(place));
     context.markWritten(place);
+    // From here on slangc opens the variable anew at each use.
+    if (place->kind == ExprKind::Local && isInterfaceType(place->type) && !context.isOnTrial())
+        context.reassigned.push_back(place->decl->range);
     return context.make(ExprKind::Assign, place->type, expr.range, {place, coerce(context, right, place->type)});
 }
 

@@ -69,7 +69,6 @@ Type routeOf(Context& context, const Expr* value, Type to) {
     const Shape target = shapeOf(withoutEnum(context, to));
     const Family sourceFamily = familyOf(context, source.component);
     const Family targetFamily = familyOf(context, target.component);
-    if (isConvertibleByConstraint(context, from, to, false)) return from;
     if (sourceFamily == Family::None || targetFamily == Family::None ||
         !haveCastableShapes(number, withoutEnum(context, to)))
         return nullptr;

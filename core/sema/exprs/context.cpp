@@ -1,6 +1,5 @@
 #include "sema/exprs/context.h"
 #include "sema/exprs/written_places.h"
-// DEL
 
 #include <algorithm>
 
@@ -11,7 +10,7 @@ void Context::refer(Reference::Role role, SourceRange range, Decl* decl, const T
 }
 
 void Context::markWritten(const Expr* place) {
-    // What is assigned before the variable is first opened cannot disagree with anything.
+    // What is passed as an output before the variable is first opened cannot disagree with anything.
     if (place->kind == ExprKind::Local && isInterfaceType(place->type) && quiet_ == 0 &&
         std::find(assumedStable.begin(), assumedStable.end(), place->decl->range) != assumedStable.end())
         reassigned.push_back(place->decl->range);

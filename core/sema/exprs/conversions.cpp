@@ -215,11 +215,6 @@ Conversion findUserConversion(Context& context, const Expr* value, Type to) {
     return plus(resolver.best()->cost, own, Kind::User);
 }
 
-bool isMarkedImplicit(Decl* constraint) {
-    const syntax::Constraint* written = stateOf(constraint).constraint;
-    return written != nullptr && written->isImplicit;
-}
-
 bool holdsConstants(Type type) {
     return is(type, BuiltinType::ConstantBuffer) || is(type, BuiltinType::ParameterBlock) ||
            is(type, BuiltinType::TextureBuffer);
@@ -250,7 +245,6 @@ Conversion findConversion(Context& context, const Expr* value, Type to) {
         const bool keepsKind = equalFrom != equalTo && componentType(equalFrom) == componentType(equalTo);
         const Cost numeric = keepsKind ? numericCost(equalFrom, equalTo, value) : cost::impossible;
         if (numeric < cost::impossible) return {numeric + 1, Kind::Builtin};
-        if (isConvertibleByConstraint(context, from, to, true)) return {cost::general, Kind::Builtin};
     }
     return findUserConversion(context, value, to);
 }
@@ -357,7 +351,6 @@ const Expr* coerce(Context& context, const Operand& from, Type to) {
         if (const Expr* function = tryFunctionValue(context, *from.group, to, from.range)) return function;
     }
     const Expr* value = toValue(context, from);
-    if (value->type->kind == TermKind::Function && isInterfaceType(to)) value = wrapInClosure(context, value);
     const Conversion conversion = findConversion(context, value, to);
     if (conversion.exists()) return apply(context, conversion, value, to);
 
@@ -428,18 +421,6 @@ Type equalTypeOf(Context& context, Type type) {
         if (equal != element) return equal;
     }
     return applyEqualities(context.site, type);
-}
-
-bool isConvertibleByConstraint(Context& context, Type from, Type to, bool implicitly) {
-    for (Decl* parameter : genericParameters(context.site)) {
-        if (parameter->kind != DeclKind::Constraint) continue;
-        const ConstraintInfo constraint = constraintOf(parameter);
-        if (constraint.kind == syntax::Constraint::Kind::Converts && constraint.subject == from &&
-            constraint.bound == to && (!implicitly || isMarkedImplicit(parameter))) {
-            return true;
-        }
-    }
-    return false;
 }
 
 const Expr* placeholder(Context& context, Type type) {

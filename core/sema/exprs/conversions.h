@@ -19,8 +19,6 @@ const Expr* toBase(Context& context, const Expr* value, Type to);
 bool isSameType(Context& context, Type left, Type right);
 /// The type with the `where` clauses in force applied.
 Type equalTypeOf(Context& context, Type type);
-/// Whether a `where To(From)` clause is in force.
-bool isConvertibleByConstraint(Context& context, Type from, Type to, bool implicitly);
 /// A value of the type that stands for any, to ask what converts.
 const Expr* placeholder(Context& context, Type type);
 

@@ -61,7 +61,8 @@ Operand checkTuple(Context& context, const syntax::Expr& expr) {
     std::vector<Type> types;
     for (const Operand& element : elements) types.push_back(values.emplace_back(toValue(context, element))->type);
     if (!values.empty() && context.version() < LanguageVersion::V2026) {
-        return context.make(ExprKind::Sequence, types.back(), expr.range, values);
+        values.back() = opened(context, values.back());
+        return context.make(ExprKind::Sequence, values.back()->type, expr.range, values);
     }
     return context.make(ExprKind::Aggregate, tupleType(context.program, types), expr.range, values);
 }
@@ -104,9 +105,7 @@ Operand checkModifiedType(Context& context, const syntax::Expr& expr) {
 
 /// A function that has nothing to do with derivatives: it has none, and is none.
 bool isPlainFunction(Context& context, Decl* function) {
-    if (function->kind != DeclKind::Function || isClosure(function->parent) ||
-        function->module == context.program.core())
-        return false;
+    if (function->kind != DeclKind::Function || function->module == context.program.core()) return false;
     for (const syntax::Attribute& attribute : function->syntax->modifiers.attributes) {
         for (const std::string_view word : {"Diff", "Derivative", "Primal"}) {
             if (attribute.name.text().find(word) != std::string_view::npos) return false;
@@ -125,10 +124,13 @@ Operand checkNoDiff(Context& context, const syntax::Expr& expr) {
     while (marked->kind == Syntax::Parenthesized) marked = marked->operands[0];
     const bool isCall = marked->kind == Syntax::Call || marked->kind == Syntax::Index ||
                         (value->kind == ExprKind::Call && marked->kind != Syntax::Member);
+    // In a lambda it is the function around that counts.
+    const Frame* frame = context.frame;
+    while (frame != nullptr && frame->closure != nullptr) frame = frame->outer;
     if (!isCall && !value->type->hasError && context.site->module != context.program.core()) {
         context.report(expr.range, diag::noDiffOnNonCall);
-    } else if (context.frame != nullptr && isPlainFunction(context, context.frame->function)) {
-        context.report(expr.range, diag::noDiffOutsideDifferentiable, context.frame->function->name);
+    } else if (frame != nullptr && isPlainFunction(context, frame->function)) {
+        context.report(expr.range, diag::noDiffOutsideDifferentiable, frame->function->name);
     }
     return context.make(ExprKind::NoDiff, value->type, expr.range, {value});
 }

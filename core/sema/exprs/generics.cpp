@@ -10,7 +10,6 @@
 #include "sema/exprs/overloads.h"
 #include "sema/exprs/packs.h"
 #include "sema/terms/contrast.h"
-// DEL
 
 namespace slanglens::sema::exprs {
 namespace {

@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "base/diagnostics/common.h"
+#include "base/diagnostics/opened_types.h"
 #include "base/diagnostics/statements.h"
 #include "sema/conformance.h"
+#include "sema/decls/facets.h"
 #include "sema/exprs/calls.h"
 #include "sema/exprs/conversions.h"
 #include "sema/exprs/expressions.h"
@@ -18,6 +20,19 @@
 namespace slanglens::sema::exprs {
 namespace {
 
+/// In `sizeof(S.T)` slangc finds both the associated type and what `S` gives for it, and chooses neither.
+bool namesAssociatedTypeOfStruct(Context& context, const syntax::Expr& written) {
+    if (written.kind != syntax::ExprKind::Member && written.kind != syntax::ExprKind::StaticMember) return false;
+    const Trial trial(context);
+    const Operand owner = check(context, written.operands[0]);
+    if (!owner.isType() || !isRefTo(owner.type, DeclKind::Struct)) return false;
+    return std::ranges::any_of(facetsOf(context.site, owner.type), [&](const Facet& facet) {
+        return std::ranges::any_of(membersOf(facet.container), [&](const Decl* member) {
+            return member->kind == DeclKind::AssociatedType && member->name == written.name;
+        });
+    });
+}
+
 const Expr* checkLayoutQuery(Context& context, const syntax::Expr& expr, TermKind kind) {
     const Operand operand = check(context, expr.operands[0]);
     if (operand.isError()) return context.error(expr.range);
@@ -25,6 +40,9 @@ const Expr* checkLayoutQuery(Context& context, const syntax::Expr& expr, TermKin
     if (operand.isGroup() && !isCallable(operand.group->candidates.front().decl)) type = toType(context, operand);
     if (type == nullptr || type->kind == TermKind::Function)
         return context.fail(expr.range, diag::badSizeOf, expr.name);
+    if (operand.isType() && context.site->module != context.program.core() &&
+        namesAssociatedTypeOfStruct(context, *expr.operands[0]))
+        return context.fail(expr.range, diag::sizeOfAssociatedType, expr.name);
     std::vector<const Term*> arguments{withoutNoDiff(type)};
     if (expr.operands.size() > 1) {
         const Type layout = arguments.emplace_back(checkTypeName(context, expr.operands[1]));
@@ -187,7 +205,8 @@ const Expr* checkTypeTest(Context& context, const syntax::Expr& expr) {
     if (isCast || !tested.isType()) tested = toValue(context, tested);
     if (tested.isError() || target->hasError) return context.error(expr.range);
     if (isInterfaceType(target)) return testInterface(context, expr, tested.type, target);
-    if (tested.isValue() && tested.type->kind == TermKind::Opened) tested = coerce(context, tested, (*tested.type)[0]);
+    if (tested.type->kind == TermKind::Opened)
+        return context.fail(expr.range, diag::testOfOpenedType, toString((*tested.type)[0]));
 
     const bool isDynamic = tested.isValue() && isInterfaceType(tested.type);
     const auto isFixed = [](Type type) { return !type->hasParameters && !type->hasOpened; };

@@ -194,12 +194,6 @@ const Expr* tryFunctionValue(Context& context, const Group& group, Type wanted, 
     return function;
 }
 
-const Expr* wrapInClosure(Context& context, const Expr* function) {
-    if (function->kind != ExprKind::Global || isRefTo(function->term, DeclKind::Variable)) return function;
-    return forwardingClosure(context, quoteTerm(context.unit, function->term), function->type->arguments.subspan(1),
-                             (*function->type)[0], function->range);
-}
-
 const Expr* withResultType(Context& context, const Expr* lambda, Type result) {
     const Type own = functionTypeOf(context.program, signatureOf(closureMethodOf(lambda->type)));
     if ((*own)[0] == result) return lambda;

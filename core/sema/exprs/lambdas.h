@@ -15,8 +15,6 @@ Type functionTypeOf(Program& program, const Signature& signature);
 DeclRef closureMethodOf(Type type);
 /// A function of the group as a value. `wanted` picks among overloads, and may be null. Null when none fits.
 const Expr* tryFunctionValue(Context& context, const Group& group, Type wanted, SourceRange range);
-/// A lambda that calls the function value, for a parameter that must be an `IFunc`.
-const Expr* wrapInClosure(Context& context, const Expr* function);
 /// A lambda that captures nothing, with its result converted.
 const Expr* withResultType(Context& context, const Expr* lambda, Type result);
 

@@ -190,6 +190,15 @@ const Expr* subscript(Context& context, const Expr* base, Operands indices, cons
     return context.fail(expr.range, diag::notSubscriptable, toString(base->type));
 }
 
+/// A local of an interface type that is not known to be assigned to.
+bool isStableVariable(const Context& context, const Expr* value) {
+    // slangc opens a parameter anew at each use, even a `const` one.
+    if (value->kind != ExprKind::Local || value->decl->name.empty() || value->decl->kind == DeclKind::Parameter)
+        return false;
+    const std::vector<SourceRange>& reassigned = context.reassigned;
+    return std::find(reassigned.begin(), reassigned.end(), value->decl->range) == reassigned.end();
+}
+
 }  // namespace
 
 Operand checkMember(Context& context, const syntax::Expr& expr) {
@@ -233,7 +242,7 @@ Operand checkMember(Context& context, const syntax::Expr& expr) {
 }
 
 LookupResult findMember(Context& context, const Expr*& base, Name name) {
-    if (isInterfaceType(base->type)) base = openInterface(context, base);
+    base = opened(context, base);
     return lookupMember(context.site, base->type, name);
 }
 
@@ -313,22 +322,15 @@ const Expr* dereference(Context& context, const Expr* value, SourceRange range) 
     return contents;
 }
 
-bool isStableVariable(const Context& context, const Expr* value) {
-    // slangc opens a parameter anew at each use, even a `const` one.
-    if (value->kind != ExprKind::Local || value->decl->name.empty() || value->decl->kind == DeclKind::Parameter)
-        return false;
-    const std::vector<SourceRange>& reassigned = context.reassigned;
-    return std::find(reassigned.begin(), reassigned.end(), value->decl->range) == reassigned.end();
-}
-
-const Expr* openInterface(Context& context, const Expr* value) {
+const Expr* opened(Context& context, const Expr* value) {
+    if (!isInterfaceType(value->type)) return value;
     // A variable that never changes holds one type, so all its uses agree on its associated types.
     const bool isStable = isStableVariable(context, value);
     if (isStable) context.assumedStable.push_back(value->decl->range);
     Decl* holder = isStable ? value->decl : context.makeTemporary(value->type, value->range);
-    const Type opened = intern(context.program, TermKind::Opened, holder, {&value->type, 1});
+    const Type inside = intern(context.program, TermKind::Opened, holder, {&value->type, 1});
     const Expr* held = isStable ? value : context.local(holder, value->type, value->range, value->isMutable);
-    Expr* open = context.make(ExprKind::Open, opened, value->range, {held});
+    Expr* open = context.make(ExprKind::Open, inside, value->range, {held});
     open->isMutable = held->isMutable;
     return isStable ? open : context.let(holder, value, open);
 }

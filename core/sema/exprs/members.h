@@ -17,10 +17,8 @@ const Expr* fieldOf(Context& context, const Expr* base, DeclRef field, SourceRan
 const Expr* elementOf(Context& context, const Expr* base, size_t index, SourceRange range);
 /// What a pointer or a buffer of constants holds, or null for any other value.
 const Expr* dereference(Context& context, const Expr* value, SourceRange range);
-/// A local of an interface type that is not known to be assigned to.
-bool isStableVariable(const Context& context, const Expr* value);
-/// An interface value as the unknown type inside it.
-const Expr* openInterface(Context& context, const Expr* value);
+/// An interface value as the unknown type inside it. Any other value is left as it is.
+const Expr* opened(Context& context, const Expr* value);
 /// The fields of a class can be written through any reference to it.
 bool isClass(Type type);
 /// Whether the property or subscript can be written through `self`, which is null for a static one.

@@ -146,9 +146,7 @@ Type commonType(Context& context, const Operand& left, const Operand& right) {
         const Type other = left.isValue() ? left.type : right.isValue() ? right.type : nullptr;
         return other != nullptr && (isNumeric(context, other) || !(left.isList() || right.isList())) ? other : nullptr;
     }
-    // Each interface value holds a type of its own.
-    if (isInterfaceType(left.type))
-        return isStableVariable(context, left.value) && left.value->decl == right.value->decl ? left.type : nullptr;
+    if (left.type->kind == TermKind::Opened) return left.type == right.type ? left.type : nullptr;
     if (isSameType(context, left.type, right.type)) return left.type;
     if (const Type joined = joinedType(context.program, left.type, right.type)) return joined;
     for (const auto& [side, other] : {std::pair(left, right), std::pair(right, left)}) {
@@ -233,7 +231,7 @@ Operand checkBinary(Context& context, const syntax::Expr& expr) {
 
     if (expr.name == ",") {
         const Expr* first = toValue(context, left);
-        const Expr* last = toValue(context, right);
+        const Expr* last = opened(context, toValue(context, right));
         return context.make(ExprKind::Sequence, last->type, expr.range, {first, last});
     }
     if (expr.name == "&" && !left.isValue() && !right.isValue()) {
@@ -248,9 +246,14 @@ const Expr* checkConditional(Context& context, const syntax::Expr& expr) {
     const Expr* condition = checkValue(context, expr.operands[0]);
     const size_t assumed = context.assumptions.size();
     assumeTrue(context, condition);
-    const Operand left = check(context, expr.operands[1]);
+    Operand left = check(context, expr.operands[1]);
     context.assumptions.resize(assumed);
-    const Operand right = check(context, expr.operands[2]);
+    Operand right = check(context, expr.operands[2]);
+    // Each interface value holds a type of its own.
+    if (left.isValue() && (isInterfaceType(left.type) || left.type->kind == TermKind::Opened)) {
+        left = opened(context, left.value);
+        if (right.isValue()) right = opened(context, right.value);
+    }
     if (condition->type->hasError || left.isError() || right.isError()) return context.error(expr.range);
 
     Type type = commonType(context, left, right);

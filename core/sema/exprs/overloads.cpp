@@ -124,6 +124,8 @@ int preferLower(T left, T right) {
 /// Whether both are extensions, and `general` applies to every type that `specific` does.
 bool extendsAllThat(Decl* general, Decl* specific) {
     if (general->kind != DeclKind::Extension || specific->kind != DeclKind::Extension) return false;
+    // To slangc, users' generic extensions are all as good as each other.
+    if (!isInLibrary(general) && !genericParameters(specific).empty()) return false;
     std::vector<const Term*> arguments(genericParameters(general).size());
     return unify(general, typeOf(general), typeOf(specific), arguments) &&
            completeArguments(specific, general, arguments) == nullptr;
@@ -283,16 +285,14 @@ bool OverloadResolver::distribute(Candidate& candidate) const {
 const Expr* OverloadResolver::adjustForInference(const Candidate& candidate, const SignatureParameter& parameter,
                                                  const Expr* value) {
     const Type pattern = withoutNoDiff(parameter.type);
-    if (!isInterfaceType(value->type) && value->type->kind != TermKind::Function) return value;
+    if (!isInterfaceType(value->type)) return value;
     const bool isInferred =
         pattern->kind == TermKind::Parameter && mentionsUnknown(pattern, candidate.genericArguments);
     const bool isBound = isInferred && isConstrained(candidate.found.decl, pattern);
-    if (value->type->kind == TermKind::Function)
-        return isBound || isInterfaceType(pattern) ? wrapInClosure(context_, value) : value;
     // Two arguments for one type must hold one type, which they do only when they are one variable.
     const bool isShared = std::ranges::count(candidate.signature.parameters, pattern, &SignatureParameter::type) > 1;
     const bool opens = (isBound || (isInferred && isShared)) && parameter.direction != Direction::Out;
-    return opens ? openInterface(context_, value) : value;
+    return opens ? opened(context_, value) : value;
 }
 
 bool OverloadResolver::infer(Candidate& candidate) {

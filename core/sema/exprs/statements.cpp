@@ -17,6 +17,7 @@
 #include "sema/exprs/overloads.h"
 #include "sema/exprs/switches.h"
 #include "sema/exprs/variables.h"
+#include "sema/exprs/written_places.h"
 #include "sema/flow/capability_tables.h"
 #include "sema/terms/contrast.h"
 
@@ -158,6 +159,8 @@ const Expr* checkDiscarded(Context& context, const syntax::Expr* expr) {
     }
     const Expr* value = checkValue(context, expr);
     reportUnusedResults(context, value);
+    // slangc finds the place that a statement names as if to write it.
+    checkWrittenPlace(context, value);
     if (expr->kind == syntax::ExprKind::Binary && expr->name == "==")
         context.report(expr->range, diag::comparisonDiscarded);
     return value;

@@ -5,9 +5,9 @@
 #include "base/diagnostic_limit.h"
 #include "base/diagnostics/common.h"
 #include "sema/body.h"
-// DEL
 #include "sema/flow/capabilities.h"
 #include "sema/flow/checks.h"
+#include "sema/flow/slangc_faults.h"
 #include "sema/header.h"
 #include "sema/program.h"
 
@@ -42,6 +42,7 @@ Diagnostics checkModule(Module& module, bool withCapabilities) {
     forEachDecl(module.root, [&](Decl* decl) {
         if (errors > errorLimit) return;
         capabilities.visit(decl);
+        flow::warnOfSlangcFaults(decl, diagnostics);
         if (decl->syntax == nullptr || decl->syntax->body == nullptr) return;
         checkCancelled();
         const BodySummary* summary = flow::summaryOf(decl);

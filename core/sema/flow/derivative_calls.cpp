@@ -127,6 +127,8 @@ void checkDerivativeCalls(Module& module, const std::vector<const BodySummary*>&
     MarkSearch effects(&BodySummary::sideEffect, runsItsBody);
     MarkSearch unsetTangents(&BodySummary::unsetTangent, isLinearized);
     MarkSearch mixedSizes(&BodySummary::mixedSizes, isLinearized);
+    MarkSearch setters(&BodySummary::activeSetter,
+                       [&](Decl* function) { return asksForDerivative(function) && runsItsBody(function); });
     MarkSearch obstacles(&BodySummary::secondOrderObstacle, isLinearized);
     CallSearch secondOrders(
         [&](Decl* function) {
@@ -149,6 +151,12 @@ void checkDerivativeCalls(Module& module, const std::vector<const BodySummary*>&
         for (const BodySummary::Call& call : summary->backwardCalls) {
             effects.report(call, diag::slangcSkipsEffects, "the side effect", diagnostics);
             checkSecondOrder(call);
+            // It takes a function in between, whose context must be kept.
+            const BodySummary* outer = runsItsBody(call.callee) ? summaryOf(call.callee) : nullptr;
+            if (outer == nullptr) continue;
+            const auto inner = std::ranges::find_if(outer->calls, [&](auto each) { return setters.finds(each); });
+            if (inner != outer->calls.end())
+                setters.report({inner->callee, call.range}, diag::slangcMiscompilesSetter, "the write", diagnostics);
         }
         for (const BodySummary::Call& call : summary->forwardCalls) {
             unsetTangents.report(call, diag::slangcLeavesTangentUnset, "the local", diagnostics);

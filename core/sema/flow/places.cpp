@@ -52,8 +52,11 @@ void checkMeshOutputs(const Body& body, Diagnostics& diagnostics) {
 /// slangc writes a field or a swizzle back through a setter, but not an element.
 void checkWrite(const Expr* place, Diagnostics& diagnostics) {
     const Expr* element = nullptr;
+    bool isInherited = false;
     for (; isPart(*place); place = place->operands[0]) {
         const bool isInTuple = place->kind == ExprKind::Swizzle && is(place->operands[0]->type, BuiltinType::Tuple);
+        if (isInTuple && isInherited) diagnostics.report(place->range, diag::baseOfTuplePart);
+        isInherited = isInherited || place->kind == ExprKind::Base;
         if (place->kind == ExprKind::Index || isInTuple) element = place;
     }
     if (place->kind != ExprKind::Storage) return;

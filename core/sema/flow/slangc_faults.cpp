@@ -6,8 +6,13 @@
 #include "base/diagnostics/slangc_faults.h"
 #include "base/hash.h"
 #include "sema/check.h"
+#include "sema/conformance.h"
+#include "sema/differentiation.h"
 #include "sema/first_value.h"
+#include "sema/flow/opened_values.h"
+#include "sema/flow/slangc_differences.h"
 #include "sema/flow/walk.h"
+#include "sema/program.h"
 #include "sema/types.h"
 
 namespace slanglens::sema::flow {
@@ -72,22 +77,61 @@ bool isLambdaGivenInterface(Decl* function) {
                                            std::ranges::any_of(fieldsOf(function->parent), isInterface));
 }
 
-/// slangc takes `float2(1)` for a call that is not differentiable, and infers that into a tuple's type.
+/// slangc takes `float2(1)` for a call that is not differentiable, and keeps that in a type that it infers.
+bool isMarkedNoDiff(const Expr* value) {
+    if (value == nullptr) return false;
+    if (value->kind == ExprKind::Call)
+        return !isBuiltin(calleeOf(*value)) && calleeOf(*value)->has(syntax::Modifier::NoDiff);
+    if (value->kind != ExprKind::Convert || value->syntax == nullptr || value->syntax->operands.empty() ||
+        !is(value->type, BuiltinType::Vector))
+        return false;
+    // A literal has the component's type by now.
+    const syntax::Expr* written = value->syntax->operands.back();
+    const std::optional<ScalarKind> filler =
+        written->kind == syntax::ExprKind::Literal ? written->value.kind : scalarKindOf(value->operands[0]->type);
+    return filler && filler != scalarKindOf(componentType(value->type));
+}
+
 void checkTupleParts(const Expr* value, Diagnostics& diagnostics) {
     if (value == nullptr || value->kind != ExprKind::Call || !is(value->type, BuiltinType::Tuple) ||
         value->operands.size() != 1 || !isBuiltin(calleeOf(*value)))
         return;
     for (const Expr* part : value->operands[0]->operands) {
-        if (part->kind != ExprKind::Convert || part->syntax == nullptr || part->syntax->operands.empty() ||
-            !is(part->type, BuiltinType::Vector))
-            continue;
-        // A literal has the component's type by now.
-        const syntax::Expr* written = part->syntax->operands.back();
-        const std::optional<ScalarKind> filler =
-            written->kind == syntax::ExprKind::Literal ? written->value.kind : scalarKindOf(part->operands[0]->type);
-        if (filler && filler != scalarKindOf(componentType(part->type)))
-            diagnostics.report(part->range, diag::slangcMarksTuplePart, toString(part->type));
+        if (isMarkedNoDiff(part))
+            diagnostics.report(part->range, diag::slangcMarksNoDiff, toString(part->type), "tuple");
     }
+}
+
+/// A lambda that is only called needs no more than that its results agree.
+void checkLambdaResults(Type closure, bool isPassed, Diagnostics& diagnostics) {
+    const Decl* method = membersOf(closure->decl)[0];
+    if (method->syntax->type != nullptr || method->body == nullptr) return;
+    const Expr* marked = nullptr;
+    bool hasPlain = false;
+    forEachStmt(method->body->root, [&](const Stmt& stmt) {
+        if (stmt.kind != StmtKind::Return) return;
+        if (isMarkedNoDiff(stmt.expr))
+            marked = stmt.expr;
+        else
+            hasPlain = true;
+    });
+    if (marked != nullptr && isPassed != hasPlain)
+        diagnostics.report(marked->range, diag::slangcMarksNoDiff, toString(marked->type), "lambda");
+}
+
+void checkLambdaOperands(const Expr& user, Diagnostics& diagnostics) {
+    for (const Expr* operand : user.operands) {
+        const bool isCalled = user.kind == ExprKind::Call && calleeOf(user)->parent == operand->type->decl;
+        if (isLambda(operand->type) && !isCalled) checkLambdaResults(operand->type, true, diagnostics);
+    }
+}
+
+void checkBase(const Expr& base, Diagnostics& diagnostics) {
+    const Expr* whole = base.operands[0];
+    while (whole->kind == ExprKind::Field || whole->kind == ExprKind::Swizzle) whole = whole->operands[0];
+    if (whole->kind == ExprKind::Storage && !isBuiltin(calleeOf(*whole)) &&
+        accessorOf(calleeOf(*whole), "set") != nullptr)
+        diagnostics.report(base.range, diag::slangcCrashesOnBaseOfProperty, displayName(calleeOf(*whole)));
 }
 
 const Stmt* lastOf(const Stmt* stmt) {
@@ -95,18 +139,47 @@ const Stmt* lastOf(const Stmt* stmt) {
     return isList && !stmt->statements.empty() ? lastOf(stmt->statements.back()) : stmt;
 }
 
-bool doesNothing(const Stmt* stmt) {
-    const bool isList = stmt->kind == StmtKind::Block || stmt->kind == StmtKind::Case;
-    return stmt->kind == StmtKind::Break || (isList && std::ranges::all_of(stmt->statements, doesNothing));
+bool isJump(const Stmt& stmt) {
+    return stmt.kind == StmtKind::Break || stmt.kind == StmtKind::Continue || stmt.kind == StmtKind::Return ||
+           stmt.kind == StmtKind::Throw || stmt.kind == StmtKind::Discard;
+}
+
+bool doesNothing(const Stmt* root) {
+    bool acts = false;
+    forEachStmt(root, [&](const Stmt& stmt) { acts = acts || (isJump(stmt) && stmt.kind != StmtKind::Break); });
+    forEachExpr(root, [&](const Expr& expr) {
+        const bool callsUser = (expr.kind == ExprKind::Call || expr.kind == ExprKind::Storage) &&
+                               (!isBuiltin(calleeOf(expr)) || is(expr.type, BuiltinType::Void));
+        acts = acts || callsUser || expr.kind == ExprKind::Assign || expr.kind == ExprKind::Update;
+    });
+    return !acts;
+}
+
+/// Of a variable from before the statement.
+bool changesLocal(const Stmt* root) {
+    HashSet<const Decl*> own;
+    forEachStmt(root, [&](const Stmt& stmt) { own.insert(stmt.decl); });
+    bool changes = false;
+    forEachExpr(root, [&](const Expr& expr) {
+        if (expr.kind != ExprKind::Assign && expr.kind != ExprKind::Update) return;
+        const Expr* place = expr.operands[0];
+        while (const Expr* whole = enclosingPlace(*place)) place = whole;
+        changes = changes || (place->kind == ExprKind::Local && !own.contains(place->decl));
+    });
+    return changes;
 }
 
 void checkCases(const Stmt& choice, Diagnostics& diagnostics) {
-    for (size_t index = 1; index < choice.statements.size(); ++index) {
-        const Stmt* earlier = choice.statements[index - 1];
-        const Stmt* later = choice.statements[index];
-        const bool endsThere = lastOf(later)->target == &choice || index + 1 == choice.statements.size();
-        if (lastOf(earlier)->kind == StmtKind::Expression && doesNothing(later) && endsThere)
-            diagnostics.report(lastOf(earlier)->range, diag::slangcMisjoinsCases);
+    // Of the cases that have fallen into this one: whether any changed a local, and the last that did something.
+    bool hasChanged = false;
+    const Stmt* active = nullptr;
+    for (const Stmt* each : choice.statements) {
+        const Stmt* last = lastOf(each);
+        const bool isIdle = doesNothing(each);
+        if (isIdle && hasChanged && (last->target == &choice || each == choice.statements.back()))
+            diagnostics.report(active->range, diag::slangcMisjoinsCases);
+        if (!isIdle) active = last;
+        hasChanged = !isJump(*last) && (hasChanged || changesLocal(each));
     }
 }
 
@@ -115,6 +188,11 @@ void checkExpr(const Expr& expr, Diagnostics& diagnostics) {
     case ExprKind::Assign: checkTupleParts(expr.operands[1], diagnostics); [[fallthrough]];
     case ExprKind::Update: return checkWrite(*expr.operands[0], diagnostics);
     case ExprKind::Field: return checkField(expr, diagnostics);
+    case ExprKind::Base: return checkBase(expr, diagnostics);
+    case ExprKind::Erase: return checkLambdaOperands(expr, diagnostics);
+    case ExprKind::Aggregate:
+        if (isLambda(expr.type)) checkLambdaResults(expr.type, false, diagnostics);
+        return;
     case ExprKind::Default: return checkDefault(expr, diagnostics);
     case ExprKind::Zero:
         if (!is(expr.type, BuiltinType::Optional)) return;
@@ -122,6 +200,7 @@ void checkExpr(const Expr& expr, Diagnostics& diagnostics) {
             diagnostics.report(expr.range, diag::slangcCrashesOnNestedNone, toString(expr.type));
         return;
     case ExprKind::Call:
+        checkLambdaOperands(expr, diagnostics);
         for (size_t index = 0; index < expr.operands.size(); ++index) {
             const Expr& operand = *expr.operands[index];
             const auto isInterface = [](const Expr* part) { return isInterfaceType(part->type); };
@@ -138,18 +217,50 @@ void checkExpr(const Expr& expr, Diagnostics& diagnostics) {
     }
 }
 
+void checkInitializer(const Expr* initializer, Diagnostics& diagnostics) {
+    bool hasErrors = false;
+    forEachExpr(initializer, [&](const Expr& expr) { hasErrors = hasErrors || expr.type->hasError; });
+    if (!hasErrors) forEachExpr(initializer, [&](const Expr& expr) { checkExpr(expr, diagnostics); });
+}
+
+/// slangc looks for the fields of a `Differential` only in the declaration that conforms.
+void checkExtension(Decl* extension, Diagnostics& diagnostics) {
+    const Type self = thisTypeOf(extension);
+    if (basesOf(extension).empty() || self == nullptr || !isRefTo(self, DeclKind::Struct)) return;
+    const Type differentiable = selfRef(extension->program().builtin(BuiltinType::IDifferentiable));
+    const Term* witness = findWitness(extension, self, differentiable);
+    while (witness != nullptr && witness->decl != nullptr && witness->decl->parent->kind == DeclKind::Interface &&
+           !witness->arguments.empty())
+        witness = witness->arguments.back();
+    if (witness == nullptr || witness->decl == nullptr || witness->decl->parent != extension) return;
+    const auto isLost = [&](Decl* field) {
+        return derivativeFieldOf(field) != nullptr && field->attribute("DerivativeMember") == nullptr &&
+               std::ranges::find(membersOf(extension), field->name, &Decl::name) == membersOf(extension).end();
+    };
+    if (std::ranges::any_of(fieldsOf(self->decl), isLost))
+        diagnostics.report(witness->decl->range, diag::slangcIgnoresFields, toString(self));
+}
+
 }  // namespace
+
+void warnOfSlangcFaults(Decl* decl, Diagnostics& diagnostics) {
+    if (decl->kind == DeclKind::Variable && decl->body != nullptr) checkInitializer(initializerOf(decl), diagnostics);
+    if (decl->kind == DeclKind::Extension && !isBuiltin(decl)) checkExtension(decl, diagnostics);
+}
 
 void warnOfSlangcFaults(const Body& body, Diagnostics& diagnostics) {
     if (isBuiltin(body.function)) return;
     std::vector<const Expr*> voidTries;
     bool mayDispatch = isLambdaGivenInterface(body.function);
+    bool usesInterface = false;
     forEachExpr(body.root, [&](const Expr& expr) {
         checkExpr(expr, diagnostics);
+        usesInterface = usesInterface || isInterfaceType(expr.type);
         if (expr.kind == ExprKind::Open && std::exchange(mayDispatch, false))
             diagnostics.report(expr.range, diag::slangcCrashesOnLambdaDispatch);
         if (expr.kind == ExprKind::Try && is(expr.type, BuiltinType::Void)) voidTries.push_back(&expr);
     });
+    if (usesInterface) checkOpenedValues(body, diagnostics);
     bool usesErrors = !voidTries.empty() && signatureOf(selfRef(body.function)).error != nullptr;
     forEachStmt(body.root, [&](const Stmt& stmt) {
         if (stmt.kind == StmtKind::Switch) checkCases(stmt, diagnostics);

@@ -6,5 +6,7 @@
 namespace slanglens::sema::flow {
 
 void warnOfSlangcFaults(const Body& body, Diagnostics& diagnostics);
+/// The same for what is outside bodies.
+void warnOfSlangcFaults(Decl* decl, Diagnostics& diagnostics);
 
 }  // namespace slanglens::sema::flow

@@ -189,6 +189,19 @@ void checkPointerTypes(const DerivativeFlow& flow, Diagnostics& diagnostics) {
     }
 }
 
+SourceRange firstSetterWrite(Decl* function) {
+    SourceRange found;
+    forEachExpr(function->body->root, [&](const Expr& expr) {
+        if (found.valid() || (expr.kind != ExprKind::Assign && expr.kind != ExprKind::Update)) return;
+        for (const Expr* place = expr.operands[0]; place != nullptr; place = enclosingPlace(*place)) {
+            const DeclRef setter = place->kind == ExprKind::Storage ? accessorFor(*place, true) : nullptr;
+            if (setter != nullptr && !isBuiltin(setter->decl) && isDifferentiatedFromBody(setter->decl))
+                found = place->range;
+        }
+    });
+    return found;
+}
+
 class OutputChecker {
 public:
     OutputChecker(const DerivativeFlow& flow, BodySummary& summary, Diagnostics& diagnostics)
@@ -240,6 +253,7 @@ void checkMiscompiles(const DerivativeFlow& flow, BodySummary& summary, Diagnost
     if (differentiabilityOf(function, selfRef(function)) == Differentiability::Backward) {
         checkAliasedReads(flow, diagnostics);
         checkPointerTypes(flow, diagnostics);
+        summary.activeSetter = firstSetterWrite(function);
     }
     checkCalls(flow, summary, diagnostics);
     checkMixedSizes(flow, summary);

@@ -44,6 +44,8 @@ struct BodySummary {
     SourceRange unsetTangent;
     /// Its first interface value that may hold either of two types of different sizes, if any.
     SourceRange mixedSizes;
+    /// Its first write of a value with a derivative through a user's setter, if any.
+    SourceRange activeSetter;
     /// The functions whose forward derivative it differentiates at once, and those that its own derivative would.
     std::vector<Call> secondOrderCalls;
     std::vector<Call> activeForwardCalls;

@@ -108,7 +108,7 @@ const Expr* parseBinary(Parser& parser, int lowest) {
         if ((word == Word::Is || word == Word::As) && lowest <= comparisonPrecedence) {
             const SourceRange range = parser.here();
             // slangc takes the parentheses for a cast, and the word for its operand.
-            if (left->kind == ExprKind::Parenthesized)
+            if (left->kind == ExprKind::Parenthesized || left->kind == ExprKind::Tuple)
                 parser.expected("an operator; put the value in a variable to test its type");
             const Name name = parser.take().text;
             const Expr* type = parseSimpleType(parser);

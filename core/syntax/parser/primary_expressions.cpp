@@ -115,10 +115,21 @@ const Expr* parseLambda(Parser& parser) {
     return expr;
 }
 
+/// To slangc a `>` ends generic arguments even inside parentheses.
+void refuseGreater(Parser& parser, const Expr& expr) {
+    if (expr.kind != ExprKind::Binary && expr.kind != ExprKind::Conditional) return;
+    if (expr.name.text().starts_with('>')) {
+        parser.diagnostics.report(expr.nameRange, diag::unexpectedToken, "an operator without '>' in generic arguments",
+                                  fmt::format("'{}'", expr.name.text()));
+    }
+    for (const Expr* operand : expr.operands) refuseGreater(parser, *operand);
+}
+
 const Expr* parseParenthesized(Parser& parser) {
     const SourceRange open = parser.here();
     std::vector<const Expr*> operands;
     parseArguments(parser, operands);
+    if (parser.isInGenericArguments && operands.size() == 1) refuseGreater(parser, *operands[0]);
     const bool endsInComma = !parser.isLost() && !operands.empty() && operands.back()->range.last + 2 < parser.mark();
     if (endsInComma && parser.version < LanguageVersion::V2026)
         parser.diagnostics.report(parser.since(parser.mark() - 1), diag::unexpectedToken, "an expression", "')'");

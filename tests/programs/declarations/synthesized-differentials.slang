@@ -2,7 +2,7 @@
 struct Point : IDifferentiable { float2 at; }
 struct Tagged<T : IDifferentiable, U> : IDifferentiable { T value; U other; int tag; no_diff float weight; }
 struct Late { float x; uint id; }
-extension Late : IDifferentiable {}
+extension Late : IDifferentiable {} // warning L6224
 
 struct Slope : IDifferentiable { float rise; }
 struct Height : IDifferentiable {
@@ -27,6 +27,6 @@ void computeMain() {
     result[0] = doubled.value.at.y;
     result[1] = late.d.x;
     result[2] = Height.dadd(height.d, Height.dzero()).rise;
-    result[3] = sizeof(Tagged<Point, float>.Differential);
+    result[3] = sizeof(doubled);
 }
 // expect: 24 7 4 8

@@ -18,5 +18,5 @@ void computeMain() {
     result[0] = shift(2);
     result[1] = apply((int outer) => apply((int inner) => inner + outer + offset, 2), 3);
     result[2] = Counter(7).after(10);
-    result[3] = apply(square, 3);
+    result[3] = apply((int value) => square(value), 3);
 }

@@ -12,5 +12,5 @@ void computeMain() {
     result[0] = both(low < middle, high > (middle));
     result[1] = (Whole) - 4.5;
     result[2] = (high) - 4;
-    result[3] = twice<(3 > 2) ? 4 : 5>();
+    result[3] = twice<(2 != 3) ? 4 : 5>();
 }

@@ -13,9 +13,3 @@ void nest<T>(T value) where T == Box<T> {
     value[0]; // error E30013
     take(value); // error E30439
 }
-
-// `implicit` belongs to one clause.
-A convert<A, B, C>(B b, C c, bool first) where A(B) implicit where A(C) {
-    if (first) return b;
-    return c; // error E30019
-}

@@ -41,3 +41,10 @@ float4 offsets(int2 given, constexpr int2 known) {
 void later() {
     defer { let next = (int x) => x + 1; } // error E30110
 }
+
+struct Origin { int start; }
+struct Span : Origin { int length; }
+void inherited(inout Tuple<Span, int> pair) {
+    pair._0.length = 1;
+    pair._0.start = 1; // error E40017
+}

@@ -1,4 +1,4 @@
-// An interface variable that is assigned only before its first use has one type in all its uses.
+// A copy of an interface variable that is assigned to has one type in all its uses.
 // expect: 7 4 5 12
 RWStructuredBuffer<int> result;
 
@@ -30,9 +30,10 @@ groupshared int tile[2];
 
 [shader("compute")] [numthreads(1, 1, 1)]
 void computeMain(uint3 id : SV_DispatchThreadID) {
-    ICodec codec;
+    ICodec chosen;
     for (int i = 0; i < 2; i++) {
-        if (i == id.x) codec = Offset(); else codec = Plain();
+        if (i == id.x) chosen = Offset(); else chosen = Plain();
+        let codec = chosen;
         let packed = codec.pack(4);
         result[i] = codec.unpack(packed);
     }

@@ -17,6 +17,14 @@ Tuple<int, float2> pair(int n) {
     return makeTuple(n, float2(1)); // warning L6217
 }
 
+struct Tall : Square { float height; } // warning E30816
+struct Slot {
+    IShape held;
+    property IShape shape { get { next(); return held; } set { held = newValue; } }
+    property Tall tall { get { return Tall(1, 2); } set {} }
+}
+float sample(IFunc<float2, float> curve) { return curve(0).x; }
+
 [shader("compute")] [numthreads(1, 1, 1)]
 void computeMain() {
     float sum = next() + plain(1).area(); // warning L6215
@@ -30,5 +38,28 @@ void computeMain() {
     case 3:
     default: break;
     }
+    switch (int(result[1])) {
+    case 0: if (sum > 1) sum += 1;
+    case 1: next(); // warning L6218
+    case 2: {}
+    case 3: break;
+    case 4: next();
+    case 5: break;
+    }
+    switch (2) {
+    case 1: if (sum > 1) break;
+    case 2:
+        if (sum > 2) break; // warning L6219
+        sum += 1;
+    }
+    sum += sum > 0 ? counted().area() : 0; // warning L6215
+    sum += sum > 0 ? plain(1).area() : 0;
+    int index = 0;
+    sum += index++ + plain(index).area(); // warning L6215
+    Slot slot = { plain(1) };
+    sum += slot.shape.area(); // warning L6221
+    sum += slot.tall.side; // warning L6222
+    sum += sample((float x) => float2(1)); // warning L6217
+    sum += sample((float x) => float2(x));
     result[0] = sum;
 }

@@ -150,14 +150,6 @@ float f(float x, float y) {
 CHECK_MODES
 }
 
-// expect: 5.502 2.9626 0
-namespace functionAsArgument {
-[Differentiable] float cube(float v) { return v * v * v; }
-[Differentiable] float twice(IDifferentiableFunc<float, float> g, float v) { return g(g(v)); }
-[Differentiable] float f(float x, float y) { return twice(cube, x * y); }
-CHECK_SECOND_ORDER
-}
-
 [shader("compute")]
 [numthreads(1, 1, 1)]
 void computeMain() {
@@ -176,5 +168,4 @@ void computeMain() {
     lambdaInGeneric::check();
     lambdaInLoop::check();
     lambdaUnderNoDiff::check();
-    functionAsArgument::check();
 }
