@@ -2,6 +2,8 @@
 slanglens_library(base base)
 slanglens_library(syntax syntax slanglens_base)
 slanglens_library(format format slanglens_syntax)
+target_include_directories(slanglens_format SYSTEM PRIVATE ${YAML_CPP_INCLUDE_DIR})
+target_link_libraries(slanglens_format PRIVATE ${YAML_CPP_LIBRARY})
 
 add_subdirectory(spirv_grammar)
 

@@ -4,6 +4,13 @@ slanglens_library(project project slanglens_system slanglens_workspace nlohmann_
 slanglens_library(features features slanglens_project slanglens_format slanglens_pipeline slanglens_gradcheck)
 slanglens_library(lsp lsp slanglens_features slanglens_protocol)
 slanglens_library(cli cli slanglens_lsp CLI11::CLI11)
+
+file(GLOB diagnostic_tables CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/core/base/diagnostics/*.h)
+set(wordings ${CMAKE_CURRENT_BINARY_DIR}/wordings.cpp)
+add_custom_command(OUTPUT ${wordings}
+    COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/scripts/diagnostics-page --source ${wordings}
+    DEPENDS ${PROJECT_SOURCE_DIR}/scripts/diagnostics-page ${diagnostic_tables})
+target_sources(slanglens_cli PRIVATE ${wordings})
 set_source_files_properties(system/version.cpp PROPERTIES COMPILE_DEFINITIONS SLANGLENS_VERSION="${PROJECT_VERSION}")
 
 add_executable(slanglens main.cpp)

@@ -42,13 +42,16 @@ void appendComment(std::string& output, const Piece& comment, const Style& style
 std::string formatOnce(const std::string& text, const Style& style) {
     Pieces pieces = splitIntoPieces(text, style);
     assignRoles(pieces);
-    chooseBreaks(pieces, style);
+    if (!style.keepsLines) chooseBreaks(pieces, style);
     chooseSpaces(pieces, style);
     indentLines(pieces, style);
     alignColumns(pieces, style);
     Piece& last = pieces.all.back();
-    last.gap = {last.written.newlines != 0 || style.addsFinalNewline ? 1U : 0U, 0};
-    pieces.all.front().gap.newlines = 0;
+    last.gap = {last.written.newlines, 0};
+    if (!style.keepsLines) {
+        last.gap.newlines = last.written.newlines != 0 || style.addsFinalNewline ? 1U : 0U;
+        pieces.all.front().gap.newlines = 0;
+    }
 
     const std::string_view usualEnding = lineEndingOf(text, "\n");
     std::string output(text.starts_with(byteOrderMark) ? byteOrderMark : "");
@@ -76,7 +79,8 @@ std::string formatOnce(const std::string& text, const Style& style) {
     return output;
 }
 
-std::string formatFully(std::string text, const Style& style) {
+std::string formatFully(std::string text, Style style) {
+    if (style.keepsLines) style.columnLimit = 0;
     constexpr int mostPasses = 8;
     for (int pass = 0; pass < mostPasses; ++pass) {
         std::string next = formatOnce(text, style);

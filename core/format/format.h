@@ -1,10 +1,12 @@
 // Formatting Slang source. It works on tokens as written, so it needs no imports and no macros, and it changes only
-// white space. It keeps the author's line breaks unless the style has a rule against one. Directives, and
-// code between `// clang-format off` and `on`, stay as they are.
+// white space. It keeps the author's line breaks unless the style has a rule against one. Directives, the
+// arguments that a macro makes a string of, and code between `// clang-format off` and `on` stay as they are.
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
+#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,6 +21,8 @@ enum class ShortFunctions : uint8_t { None, Empty, Members, All };
 /// Where an optional is empty, the author's choice stays.
 struct Style {
     bool isDisabled = false;
+    /// No line break is added or removed.
+    bool keepsLines = false;
     uint32_t indentWidth = 4;
     /// The indent width when it is 0.
     uint32_t continuationWidth = 0;
@@ -51,6 +55,8 @@ struct Style {
     bool allowsShortCases = true;
     bool allowsShortEnums = true;
 
+    /// `BraceWrapping` counts.
+    bool hasCustomBraces = false;
     /// Whether the `{` goes on a line of its own.
     std::optional<bool> breaksBeforeFunctionBrace;
     std::optional<bool> breaksBeforeControlBrace;
@@ -77,11 +83,24 @@ struct Style {
     bool alignsDeclarations = false;
     std::optional<bool> alignsComments;
 
+    /// The text of the `#define`s that are in force beside the file's own.
+    std::string definitions;
+    /// There may be more, so any call of a name in capitals may be of a macro that makes a string.
+    bool lacksDefinitions = false;
+
     uint32_t continuation() const { return continuationWidth != 0 ? continuationWidth : indentWidth; }
 };
 
-/// Applies the keys of a `.clang-format` file to `base`, and ignores those that have no meaning here.
-Style parseStyle(std::string_view clangFormat, Style base = {});
+class StyleError : public std::runtime_error {
+public:
+    using runtime_error::runtime_error;
+};
+
+/// Reads a `.clang-format` file. It starts from LLVM's style unless it names another, or asks for `parent`'s. Keys that
+/// have no meaning here are ignored. Empty when it is only for other languages. Throws `StyleError`.
+std::optional<Style> parseStyle(const std::string& clangFormat, const std::function<Style()>& parent);
+/// One of clang-format's own, in any case. Throws `StyleError`.
+Style namedStyle(std::string_view spelled);
 
 /// Replaces bytes `begin` up to `end`.
 struct Edit {

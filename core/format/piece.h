@@ -115,6 +115,8 @@ void followDirective(const Piece& directive, State& state, std::vector<State>& s
 
 /// Also matches brackets.
 Pieces splitIntoPieces(const std::string& text, const Style& style);
+/// Fixes the gaps in the arguments of macros that may make a string of them.
+void fixStringizedArguments(Pieces& pieces, const Style& style);
 void assignRoles(Pieces& pieces);
 /// Sets the gap between each two pieces of one line.
 void chooseSpaces(Pieces& pieces, const Style& style);

@@ -104,6 +104,7 @@ Pieces splitIntoPieces(const std::string& text, const Style& style) {
         end = piece.end();
     }
     link(pieces);
+    fixStringizedArguments(pieces, style);
     return pieces;
 }
 

@@ -1,4 +1,7 @@
-// Reading `.clang-format`. Its settings are lines of `key: value`, so no more of YAML is needed.
+// Reading `.clang-format`.
+#include <fmt/core.h>
+#include <yaml-cpp/yaml.h>
+
 #include <algorithm>
 #include <array>
 #include <cctype>
@@ -10,13 +13,8 @@
 namespace slanglens::format {
 namespace {
 
-using Settings = std::vector<std::pair<std::string_view, std::string_view>>;
-
-std::string_view trimmed(std::string_view text) {
-    constexpr std::string_view padding = " \t\r\n'\"{}\xEF\xBB\xBF";
-    text.remove_prefix(std::min(text.find_first_not_of(padding), text.size()));
-    return text.substr(0, text.find_last_not_of(padding) + 1);
-}
+/// A key under another is `Outer.Inner`.
+using Settings = std::vector<std::pair<std::string, std::string>>;
 
 std::string lowerCase(std::string_view text) {
     std::string lower(text);
@@ -25,95 +23,64 @@ std::string lowerCase(std::string_view text) {
 }
 
 /// `Key:` with `Enabled: true` or `Kind: Always` under it counts as that value.
-void readLine(std::string_view line, Settings& settings) {
-    for (line = line.substr(0, line.find('#')); !line.empty();) {
-        const std::string_view item = line.substr(0, line.find_first_of(",{"));
-        line.remove_prefix(std::min(item.size() + 1, line.size()));
-        const size_t colon = item.find(':');
-        if (colon == std::string_view::npos) continue;
-        std::string_view key = trimmed(item.substr(0, colon));
-        const auto isParent = [](const auto& setting) { return setting.second.empty(); };
-        const auto parent = std::find_if(settings.rbegin(), settings.rend(), isParent);
-        if ((key == "Enabled" || key == "Kind") && parent != settings.rend()) key = parent->first;
-        settings.emplace_back(key, trimmed(item.substr(colon + 1)));
-    }
-}
-
-/// The settings for all languages, then those for C#, as which other tools give Slang to clang-format, or else C++.
-Settings readSettings(std::string_view text) {
-    std::vector<Settings> documents(1);
-    bool isOfStrings = false;
-    while (!text.empty()) {
-        const std::string_view line = text.substr(0, text.find('\n'));
-        text.remove_prefix(std::min(line.size() + 1, text.size()));
-        if (line.starts_with("---")) documents.emplace_back();
-        // This list has keys of the same names, for the code in C++'s raw strings.
-        if (!line.empty() && line.find_first_of(" -#\r") != 0) isOfStrings = line.starts_with("RawStringFormats");
-        if (!isOfStrings) readLine(line, documents.back());
-    }
+Settings settingsOf(const YAML::Node& document) {
+    if (!document.IsMap()) throw StyleError("it must hold keys and their values");
     Settings settings;
-    const auto take = [&](std::string_view language) {
-        const size_t count = settings.size();
-        for (const Settings& document : documents) {
-            const auto named = std::find_if(document.begin(), document.end(),
-                                            [](const auto& setting) { return setting.first == "Language"; });
-            if ((named != document.end() ? named->second : "") == language)
-                settings.insert(settings.end(), document.begin(), document.end());
+    for (const auto& entry : document) {
+        const std::string& key = entry.first.Scalar();
+        if (entry.second.IsScalar()) settings.emplace_back(key, entry.second.Scalar());
+        if (!entry.second.IsMap()) continue;
+        for (const auto& inner : entry.second) {
+            const std::string& name = inner.first.Scalar();
+            settings.emplace_back(name == "Enabled" || name == "Kind" ? key : key + '.' + name, inner.second.Scalar());
         }
-        return settings.size() > count;
-    };
-    take("");
-    if (!take("CSharp")) take("Cpp");
+    }
     return settings;
 }
 
+std::string valueOf(const Settings& settings, std::string_view key) {
+    const auto found = std::ranges::find(settings, key, &Settings::value_type::first);
+    return found != settings.end() ? found->second : "";
+}
+
+/// The part for all languages, then that for C#, as which other tools give Slang to clang-format, or else C++.
+std::optional<std::vector<Settings>> partsOf(const std::string& text) {
+    std::vector<Settings> documents;
+    // The library's `LoadAll` never returns from a stray comma. In YAML, a line that starts so always starts a
+    // document.
+    for (size_t begin = 0, end = 0; begin < text.size(); begin = end) {
+        end = std::min(text.find("\n---", begin), text.size() - 1) + 1;
+        try {
+            const YAML::Node document = YAML::Load(text.substr(begin, end - begin));
+            if (!document.IsNull()) documents.push_back(settingsOf(document));
+        } catch (const YAML::Exception& error) {
+            const auto above = std::ranges::count(std::string_view(text).substr(0, begin), '\n');
+            throw StyleError(fmt::format("line {}: {}", above + error.mark.line + 1, error.msg));
+        }
+    }
+    std::vector<Settings> parts;
+    const auto take = [&](std::string_view language) {
+        const auto found = std::ranges::find_if(
+            documents, [&](const Settings& document) { return valueOf(document, "Language") == language; });
+        if (found != documents.end()) parts.push_back(*found);
+        return found != documents.end();
+    };
+    take("");
+    if (!take("CSharp")) take("Cpp");
+    return parts.empty() && !documents.empty() ? std::nullopt : std::optional(parts);
+}
+
 void setBraces(Style& style, std::string_view name) {
-    if (name == "Custom") return;
+    // `Custom` starts from attached braces, unless the style was custom already.
+    const bool wasCustom = std::exchange(style.hasCustomBraces, name == "Custom");
+    if (name == "Custom" && wasCustom) return;
     const bool breaksAll = name == "Allman" || name == "GNU" || name == "Whitesmiths";
-    style.breaksBeforeFunctionBrace = name != "Attach";
+    style.breaksBeforeFunctionBrace = name != "Attach" && name != "Custom";
     style.breaksBeforeControlBrace = style.breaksBeforeCaseBrace = breaksAll;
     style.breaksBeforeTypeBrace = style.breaksBeforeEnumBrace = breaksAll || name == "Mozilla";
     style.breaksBeforeNamespaceBrace = breaksAll || name == "Linux";
     style.breaksBeforeElse = breaksAll || name == "Stroustrup";
     style.breaksBeforeWhile = name == "GNU";
-}
-
-/// clang-format takes these names in any case.
-void setBase(Style& style, std::string_view spelled) {
-    const std::string name = lowerCase(spelled);
-    if (name == "inheritparentconfig") return;
-    const bool isChromium = name == "chromium";
-    const bool isGoogle = name == "google" || isChromium;
-    const bool isMicrosoft = name == "microsoft";
-    const bool isMozilla = name == "mozilla";
-    const bool isWebKit = name == "webkit";
-    const bool isGnu = name == "gnu";
-    style = {};
-    style.indentWidth = isMicrosoft || isWebKit ? 4 : 2;
-    style.continuationWidth = isMozilla ? 2 : 4;
-    style.tabWidth = isMicrosoft ? 4 : 8;
-    style.columnLimit = isMicrosoft ? 120 : isWebKit ? 0 : 80;
-    style.maxEmptyLines = 1;
-    style.spacesBeforeComments = isGoogle ? 2 : 1;
-    style.keepsEmptyLineAtBlockStart = !isGoogle;
-    style.indentsCaseLabels = isGoogle || isMozilla;
-    style.indentsNamespaces = false;
-    style.overflow = isWebKit ? Overflow::Indent : Overflow::Align;
-    style.alignsOperands = !isWebKit;
-    style.packsArguments = !isMozilla;
-    style.packsParameters = style.allowsParametersOnNextLine = !isMozilla && !isChromium;
-    style.breaksBeforeOperator = isWebKit || isGnu;
-    style.breaksBeforeTernary = true;
-    style.shortFunctions = isMicrosoft               ? ShortFunctions::None
-                           : isChromium || isMozilla ? ShortFunctions::Members
-                                                     : ShortFunctions::All;
-    style.allowsShortBlocks = style.allowsShortCases = false;
-    style.allowsShortIfs = style.allowsShortLoops = isGoogle && !isChromium;
-    style.allowsShortEnums = !isMicrosoft;
-    style.spaceBeforeCallParentheses = isGnu;
-    style.starHugsType = isGoogle || isWebKit || isMozilla;
-    style.alignsComments = !isWebKit;
-    setBraces(style, isMicrosoft ? "Allman" : isWebKit ? "WebKit" : isMozilla ? "Mozilla" : isGnu ? "GNU" : "Attach");
 }
 
 bool isOn(std::string_view value) {
@@ -133,7 +100,7 @@ constexpr Key<bool> switches[] = {
     {"UseTab", &Style::usesTabs},
     {"InsertNewlineAtEOF", &Style::addsFinalNewline},
     {"KeepEmptyLinesAtTheStartOfBlocks", &Style::keepsEmptyLineAtBlockStart},
-    {"AtStartOfBlock", &Style::keepsEmptyLineAtBlockStart},
+    {"KeepEmptyLines.AtStartOfBlock", &Style::keepsEmptyLineAtBlockStart},
     {"AlignOperands", &Style::alignsOperands},
     {"BinPackArguments", &Style::packsArguments},
     {"BinPackParameters", &Style::packsParameters},
@@ -161,16 +128,16 @@ constexpr Key<std::optional<bool>> choices[] = {
     {"AlignTrailingComments", &Style::alignsComments},
 };
 
-/// Under `BraceWrapping`, which counts only with `BreakBeforeBraces: Custom`.
+/// These count only with `BreakBeforeBraces: Custom`.
 constexpr Key<std::optional<bool>> braceWrappings[] = {
-    {"AfterFunction", &Style::breaksBeforeFunctionBrace},
-    {"AfterControlStatement", &Style::breaksBeforeControlBrace},
-    {"AfterCaseLabel", &Style::breaksBeforeCaseBrace},
-    {"AfterStruct", &Style::breaksBeforeTypeBrace},
-    {"AfterEnum", &Style::breaksBeforeEnumBrace},
-    {"AfterNamespace", &Style::breaksBeforeNamespaceBrace},
-    {"BeforeElse", &Style::breaksBeforeElse},
-    {"BeforeWhile", &Style::breaksBeforeWhile},
+    {"BraceWrapping.AfterFunction", &Style::breaksBeforeFunctionBrace},
+    {"BraceWrapping.AfterControlStatement", &Style::breaksBeforeControlBrace},
+    {"BraceWrapping.AfterCaseLabel", &Style::breaksBeforeCaseBrace},
+    {"BraceWrapping.AfterStruct", &Style::breaksBeforeTypeBrace},
+    {"BraceWrapping.AfterEnum", &Style::breaksBeforeEnumBrace},
+    {"BraceWrapping.AfterNamespace", &Style::breaksBeforeNamespaceBrace},
+    {"BraceWrapping.BeforeElse", &Style::breaksBeforeElse},
+    {"BraceWrapping.BeforeWhile", &Style::breaksBeforeWhile},
 };
 
 template <typename Keys>
@@ -180,21 +147,23 @@ void setFrom(const Keys& keys, Style& style, std::string_view key, std::string_v
     }
 }
 
-void setNumber(uint32_t& field, std::string_view value, uint32_t lowest, uint32_t highest) {
-    std::from_chars(value.data(), value.data() + value.size(), field);
-    field = std::clamp(field, lowest, highest);
-}
-
 void set(Style& style, std::string_view key, std::string_view value) {
     constexpr uint32_t widest = 32;
+    const auto number = [&](uint32_t lowest, uint32_t highest) {
+        uint32_t result = 0;
+        const auto [end, error] = std::from_chars(value.data(), value.data() + value.size(), result);
+        if (error != std::errc() || end != value.data() + value.size())
+            throw StyleError(fmt::format("{} must be a number, and is '{}'", key, value));
+        return std::clamp(result, lowest, highest);
+    };
     setFrom(switches, style, key, value);
     setFrom(choices, style, key, value);
-    if (key == "IndentWidth") setNumber(style.indentWidth, value, 0, widest);
-    if (key == "ContinuationIndentWidth") setNumber(style.continuationWidth, value, 0, widest);
-    if (key == "TabWidth") setNumber(style.tabWidth, value, 1, widest);
-    if (key == "ColumnLimit") setNumber(style.columnLimit, value, 0, UINT32_MAX);
-    if (key == "MaxEmptyLinesToKeep") setNumber(style.maxEmptyLines, value, 0, UINT16_MAX);
-    if (key == "SpacesBeforeTrailingComments") setNumber(style.spacesBeforeComments, value, 0, widest);
+    if (key == "IndentWidth") style.indentWidth = number(0, widest);
+    if (key == "ContinuationIndentWidth") style.continuationWidth = number(0, widest);
+    if (key == "TabWidth") style.tabWidth = number(1, widest);
+    if (key == "ColumnLimit") style.columnLimit = number(0, UINT32_MAX);
+    if (key == "MaxEmptyLinesToKeep") style.maxEmptyLines = number(0, UINT16_MAX);
+    if (key == "SpacesBeforeTrailingComments") style.spacesBeforeComments = number(0, widest);
     if (key == "AlignAfterOpenBracket") {
         style.overflow = value == "BlockIndent"   ? Overflow::BreakAroundBrackets
                          : value == "AlwaysBreak" ? Overflow::BreakAfterBracket
@@ -219,18 +188,64 @@ void set(Style& style, std::string_view key, std::string_view value) {
 
 }  // namespace
 
-Style parseStyle(std::string_view clangFormat, Style base) {
-    const Settings settings = readSettings(clangFormat);
-    bool hasCustomBraces = false;
-    for (const auto& [key, value] : settings) {
-        if (key == "BasedOnStyle") setBase(base, value);
-        if (key == "BreakBeforeBraces") hasCustomBraces = value == "Custom";
+Style namedStyle(std::string_view spelled) {
+    const std::string name = lowerCase(spelled);
+    const bool isChromium = name == "chromium";
+    const bool isGoogle = name == "google" || isChromium;
+    const bool isMicrosoft = name == "microsoft";
+    const bool isMozilla = name == "mozilla";
+    const bool isWebKit = name == "webkit";
+    const bool isGnu = name == "gnu";
+    if (!isGoogle && !isMicrosoft && !isMozilla && !isWebKit && !isGnu && name != "llvm" && name != "none")
+        throw StyleError(fmt::format("there is no style '{}'", spelled));
+    Style style;
+    style.isDisabled = name == "none";
+    style.indentWidth = isMicrosoft || isWebKit ? 4 : 2;
+    style.continuationWidth = isMozilla ? 2 : 4;
+    style.tabWidth = isMicrosoft ? 4 : 8;
+    style.columnLimit = isMicrosoft ? 120 : isWebKit ? 0 : isGnu ? 79 : 80;
+    style.maxEmptyLines = 1;
+    style.spacesBeforeComments = isGoogle ? 2 : 1;
+    style.keepsEmptyLineAtBlockStart = !isGoogle;
+    style.indentsCaseLabels = isGoogle || isMozilla;
+    style.indentsNamespaces = false;
+    style.overflow = isWebKit ? Overflow::Indent : Overflow::Align;
+    style.alignsOperands = !isWebKit;
+    style.packsArguments = !isMozilla;
+    style.packsParameters = style.allowsParametersOnNextLine = !isMozilla && !isChromium;
+    style.breaksBeforeOperator = isWebKit || isGnu;
+    style.breaksBeforeTernary = true;
+    style.shortFunctions = isMicrosoft               ? ShortFunctions::None
+                           : isChromium || isMozilla ? ShortFunctions::Members
+                                                     : ShortFunctions::All;
+    style.allowsShortBlocks = style.allowsShortCases = false;
+    style.allowsShortIfs = style.allowsShortLoops = isGoogle && !isChromium;
+    style.allowsShortEnums = !isMicrosoft;
+    style.spaceBeforeCallParentheses = isGnu;
+    style.starHugsType = isGoogle || isWebKit || isMozilla;
+    style.alignsComments = !isWebKit;
+    setBraces(style, isMicrosoft ? "Allman" : isWebKit ? "WebKit" : isMozilla ? "Mozilla" : isGnu ? "GNU" : "Attach");
+    style.hasCustomBraces = isMicrosoft;
+    style.breaksBeforeCaseBrace = isGnu;
+    style.spacesInLists = isMozilla || isWebKit || isGnu;
+    return style;
+}
+
+std::optional<Style> parseStyle(const std::string& clangFormat, const std::function<Style()>& parent) {
+    const std::optional<std::vector<Settings>> parts = partsOf(clangFormat);
+    if (!parts) return std::nullopt;
+    Style style = namedStyle("LLVM");
+    for (const Settings& settings : *parts) {
+        if (const std::string base = valueOf(settings, "BasedOnStyle"); !base.empty())
+            style = lowerCase(base) == "inheritparentconfig" ? parent() : namedStyle(base);
+        for (const auto& [key, value] : settings) set(style, key, value);
+        for (const auto& [key, value] : settings) {
+            if (style.hasCustomBraces) setFrom(braceWrappings, style, key, value);
+        }
+        if (valueOf(settings, "SpacesInParens") == "Custom")
+            style.spacesInParentheses = isOn(valueOf(settings, "SpacesInParensOptions.Other"));
     }
-    for (const auto& [key, value] : settings) {
-        set(base, key, value);
-        if (hasCustomBraces) setFrom(braceWrappings, base, key, value);
-    }
-    return base;
+    return style;
 }
 
 }  // namespace slanglens::format

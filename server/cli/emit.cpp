@@ -1,6 +1,7 @@
 // `slanglens --emit`.
 #include "pipeline/views.h"
 #include "server/cli/job.h"
+#include "server/features/diagnostics.h"
 #include "server/system/text.h"
 
 namespace slanglens::server {
@@ -22,11 +23,14 @@ ExitStatus emitCommand(const Invocation& invocation) {
     request.output.lineDirectives = invocation.lineDirectives;
 
     std::string text;
+    std::vector<std::string> sources;
     job.forEachFile([&](Analysis& analysis, const std::string& path) {
         pipeline::ViewResult result = pipeline::renderView(analysis.workspace(), request);
         job.add(analysis, result.diagnostics, path);
         text = std::move(result.text.text);
+        sources = filesBehind(analysis, path);
     });
+    job.refuseToReplace(invocation.output, sources);
     const ExitStatus status = job.finish(stderr);
     if (status == ExitStatus::Success) writeOutput(invocation.output, text);
     return status;

@@ -137,6 +137,15 @@ bool Job::add(Analysis& analysis, const Diagnostics& diagnostics, const std::str
     return !diagnostics.hasErrors() && !chosen.hasErrors();
 }
 
+void Job::refuseToReplace(const std::string& output, std::vector<std::string> sources) {
+    if (output == "-") return;
+    for (const auto& settings : project_->settingsFiles()) sources.push_back(settings->path);
+    for (const std::string& source : sources) {
+        if (isSameFile(output, source))
+            throw UsageError("writing to '" + output + "' would replace the input '" + displayPath(source) + "'");
+    }
+}
+
 ExitStatus Job::finish(std::FILE* textStream) {
     for (const auto& settings : project_->settingsFiles()) {
         const SourceFile file(settings->path, settings->text, SegmentId::None);

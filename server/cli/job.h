@@ -33,6 +33,8 @@ public:
     void forEachFile(const std::function<void(Analysis&, const std::string& path)>& work);
     /// Adds them to the report, with the severities of the file's settings. Returns whether none is an error.
     bool add(Analysis& analysis, const Diagnostics& diagnostics, const std::string& path);
+    /// Throws `UsageError` when writing to `output` would replace one of `sources`, or a settings file.
+    void refuseToReplace(const std::string& output, std::vector<std::string> sources);
     /// Prints the report, with what is wrong in the settings files.
     ExitStatus finish(std::FILE* textStream);
 

@@ -97,6 +97,24 @@ void Report::print(ReportFormat format, std::FILE* textStream) {
     }
 }
 
+std::string repositoryOf(const std::vector<Finding>& findings) {
+    const auto above = [](std::string folder) {
+        while (!folder.empty() && !isFolder(joinPath(folder, ".git")) && !isFile(joinPath(folder, ".git")))
+            folder = parentPath(folder);
+        return folder;
+    };
+    // The current one comes first, since the findings may be in a submodule of it.
+    std::string root = above(currentFolder());
+    const auto isInside = [&](const Finding& finding) { return !isAbsolutePath(pathFrom(root, finding.place)); };
+    if (!findings.empty() && (root.empty() || std::ranges::none_of(findings, isInside)))
+        root = above(parentPath(joinPath(currentFolder(), findings.front().place.file)));
+    return root.empty() ? currentFolder() : root;
+}
+
+std::string pathFrom(const std::string& root, const Place& place) {
+    return std::string(relativePath(joinPath(currentFolder(), place.file), root));
+}
+
 bool isTerminal(std::FILE* stream) { return isatty(fileno(stream)) != 0 && environmentVariable("TERM") != "dumb"; }
 
 std::string_view severityName(Severity severity) {

@@ -55,6 +55,11 @@ private:
     std::vector<Finding> findings_;
 };
 
+/// The root of the Git repository that the findings are in, from which GitHub reads paths; or else the current folder.
+std::string repositoryOf(const std::vector<Finding>& findings);
+/// The place's file, relative to `root` when it is below it.
+std::string pathFrom(const std::string& root, const Place& place);
+
 bool isTerminal(std::FILE* stream);
 std::string_view severityName(Severity severity);
 std::string asText(const std::vector<Finding>& findings, bool isColoured);

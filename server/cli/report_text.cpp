@@ -94,6 +94,7 @@ std::string asText(const std::vector<Finding>& findings, bool isColoured) {
 }
 
 std::string asGithub(const std::vector<Finding>& findings) {
+    const std::string root = repositoryOf(findings);
     std::string text;
     for (const Finding& finding : findings) {
         const Place& place = finding.place;
@@ -108,7 +109,7 @@ std::string asGithub(const std::vector<Finding>& findings) {
             place.line == place.endLine ? fmt::format(",col={},endColumn={}", place.column, place.endColumn) : "";
         text += fmt::format("::{} file={},line={},endLine={}{},title={}::{}\n",
                             finding.severity == Severity::Note ? "notice" : severityName(finding.severity),
-                            githubEscaped(place.file, "%\r\n:,"), place.line, place.endLine, columns,
+                            githubEscaped(pathFrom(root, place), "%\r\n:,"), place.line, place.endLine, columns,
                             finding.kind->code, githubEscaped(message, "%\r\n"));
     }
     return text;

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "server/cli/job.h"
+#include "server/features/diagnostics.h"
 #include "server/system/files.h"
 #include "server/system/text.h"
 
@@ -47,22 +48,29 @@ ExitStatus runCommand(const Invocation& invocation) {
     const pipeline::Selection selection = job.selectionFor(job.onlyFile());
     interp::Dispatch input;
     input.groups = invocation.groups;
+    std::multimap<std::string, std::string> saves;
+    for (const std::string& argument : invocation.saves) saves.insert(nameAndValue(argument, "--save"));
     for (const std::string& argument : invocation.buffers) {
         const auto [name, value] = nameAndValue(argument, "--buffer");
         input.buffers[name] = bufferFrom(value);
+        // A buffer may go back to its own file, as the next step of a simulation does.
+        for (const auto& [saved, path] : saves) {
+            if (saved != name && value.starts_with('@')) job.refuseToReplace(path, {value.substr(1)});
+        }
     }
-    std::multimap<std::string, std::string> saves;
-    for (const std::string& argument : invocation.saves) saves.insert(nameAndValue(argument, "--save"));
     interp::Options options;
     options.doublePrecision = invocation.doublePrecision;
     if (invocation.stepLimit) options.stepLimit = options.groupStepLimit = *invocation.stepLimit;
 
     interp::DispatchResult result;
+    std::vector<std::string> sources;
     job.forEachFile([&](Analysis& analysis, const std::string& path) {
         Diagnostics diagnostics;
         result = pipeline::run(analysis.workspace(), selection, input, options, diagnostics);
         job.add(analysis, diagnostics, path);
+        sources = filesBehind(analysis, path);
     });
+    for (const auto& save : saves) job.refuseToReplace(save.second, sources);
     writeOutput("", result.printed);
     if (const ExitStatus status = job.finish(stderr); status != ExitStatus::Success) return status;
 

@@ -155,7 +155,11 @@ ExitStatus slangcCommand(const Invocation& invocation) {
         }
     });
     if (const ExitStatus status = job.finish(stderr); status != ExitStatus::Success) return status;
+    const std::vector<std::string> sources(inputs.begin(), inputs.end());
+    job.refuseToReplace(arguments.depfile, sources);
     for (Product& product : products) {
+        const bool isPlain = arguments.embedding.style == EmbedStyle::None || product.output.target == "reflection";
+        job.refuseToReplace(isPlain ? product.output.path : embeddedPath(product.output.path), sources);
         const bool isDownstream = viewOf(product.output.target) != product.output.target;
         if (isDownstream && !compileDownstream(product, arguments)) return ExitStatus::InputErrors;
     }

@@ -156,9 +156,20 @@ Json insertDerivative(Request& request, const Json& argument) {
     const std::vector<TextEdit> edits =
         generatedRule(document, request.client.offset(document.source(), argument.at("position")),
                       argument.at("view").get<std::string>());
+    request.refuseIfEdited(edits);
     Json changes = request.workspaceEdit(edits);
-    request.client.connection.request("workspace/applyEdit", {{"label", "Insert derivative"}, {"edit", changes}});
+    if (request.client.can("workspace/applyEdit"))
+        request.client.connection.request("workspace/applyEdit", {{"label", "Insert derivative"}, {"edit", changes}});
     return changes;
+}
+
+/// For a client whose code actions can only be commands.
+Json applyEdit(Request& request, const Json& argument) {
+    const OpenDocument* open = request.snapshot.findByUri(argument.at("uri").get<std::string>());
+    if (open != nullptr && lookup(argument, "version") != open->version)
+        throw Refusal("the text has changed meanwhile; try again");
+    request.client.connection.request("workspace/applyEdit", {{"edit", argument.at("edit")}});
+    return nullptr;
 }
 
 Json selectProfile(Request& request, const Json& argument) {
@@ -176,6 +187,7 @@ constexpr std::array commands{
     NamedCommand{"slanglens.showView", showView},
     NamedCommand{"slanglens.gradcheck", checkGradient},
     NamedCommand{"slanglens.insertDerivative", insertDerivative},
+    NamedCommand{"slanglens.applyEdit", applyEdit},
     NamedCommand{"slanglens.selectProfile", selectProfile},
 };
 
@@ -206,24 +218,38 @@ Json onCodeAction(Request& request) {
                    return kind.starts_with(prefix.get<std::string>());
                });
     };
+    const bool takesActions =
+        !lookup(request.client.capabilities, "textDocument/codeAction/codeActionLiteralSupport").is_null();
+    const bool takesEdits = request.client.can("workspace/applyEdit");
     Json list = Json::array();
     const auto add = [&](const char* kind, std::vector<CodeAction> (*find)(const Document&, FileRange)) {
-        if (!isWanted(kind)) return;
+        if (!isWanted(kind) || (!takesActions && !takesEdits)) return;
         for (const CodeAction& action : find(document, range)) {
-            list.push_back({{"title", action.title}, {"kind", kind}, {"edit", request.workspaceEdit(action.edits)}});
-            if (action.isPreferred) list.back()["isPreferred"] = true;
-            if (action.diagnostic)
-                list.back()["diagnostics"].push_back(request.diagnostic(*action.diagnostic, document.file));
+            Json item = {{"edit", request.workspaceEdit(action.edits)}};
+            if (!takesActions) {
+                item["uri"] = request.uri(document.file);
+                if (const OpenDocument* open = request.snapshot.findByPath(document.path()))
+                    item["version"] = open->version;
+                list.push_back(
+                    {{"title", action.title}, {"command", "slanglens.applyEdit"}, {"arguments", Json::array({item})}});
+                continue;
+            }
+            item.update({{"title", action.title}, {"kind", kind}});
+            if (action.isPreferred && request.client.can("textDocument/codeAction/isPreferredSupport"))
+                item["isPreferred"] = true;
+            if (action.diagnostic) item["diagnostics"].push_back(request.diagnostic(*action.diagnostic, document.file));
+            list.push_back(std::move(item));
         }
     };
     add("quickfix", quickFixes);
     add("refactor.rewrite", refactorings);
     for (const Command& command : commandsAt(document, range.begin)) {
         // Editors show no light bulb for a source action, and these apply almost everywhere.
-        const char* kind = command.kind == Command::Kind::InsertDerivative ? "refactor.rewrite" : "source";
-        if (!isWanted(kind)) continue;
-        list.push_back(
-            {{"title", command.title}, {"kind", kind}, {"command", commandJson(request, document, command)}});
+        const bool isEdit = command.kind == Command::Kind::InsertDerivative;
+        const char* kind = isEdit ? "refactor.rewrite" : "source";
+        if (!isWanted(kind) || (isEdit && !takesEdits)) continue;
+        const Json call = commandJson(request, document, command);
+        list.push_back(takesActions ? Json{{"title", command.title}, {"kind", kind}, {"command", call}} : call);
     }
     return list;
 }

@@ -1,7 +1,6 @@
 // The requests that help to write code.
 #include <algorithm>
 #include <array>
-#include <map>
 
 #include "server/features/completion.h"
 #include "server/features/formatting.h"
@@ -79,38 +78,15 @@ Json onPrepareRename(Request& request) {
     return range ? request.range(*range) : Json();
 }
 
-/// The editor shows the guesses in a preview, where the user takes or leaves each.
-Json editWithPreview(Request& request, const Renaming& renaming) {
-    std::map<FileId, Json> byFile;
-    for (const std::vector<TextEdit>* edits : {&renaming.edits, &renaming.guesses}) {
-        for (const TextEdit& edit : *edits) {
-            Json item = {{"range", request.range(edit.range)}, {"newText", edit.text}};
-            if (edits == &renaming.guesses) item["annotationId"] = "skipped";
-            byFile[edit.range.file].push_back(std::move(item));
-        }
-    }
-    Json result;
-    for (const auto& [file, edits] : byFile) {
-        const OpenDocument* open = request.snapshot.findByUri(request.uri(file));
-        const Json identifier = {{"uri", request.uri(file)},
-                                 {"version", open != nullptr ? Json(open->version) : Json()}};
-        result["documentChanges"].push_back({{"textDocument", identifier}, {"edits", edits}});
-    }
-    result["changeAnnotations"]["skipped"] = {{"label", "In code that the preprocessor skips"},
-                                              {"description", "the same word, which may mean something else"},
-                                              {"needsConfirmation", true}};
-    return result;
-}
-
 Json onRename(Request& request) {
     const Document document = request.document();
     const Renaming renaming =
         rename(document, request.offsetIn(document), request.params.at("newName").get<std::string>());
-    if (renaming.guesses.empty()) return request.workspaceEdit(renaming.edits);
-    const std::string about = "workspace/workspaceEdit/";
-    if (request.client.can(about + "documentChanges") &&
-        !lookup(request.client.capabilities, about + "changeAnnotationSupport").is_null())
-        return editWithPreview(request, renaming);
+    request.refuseIfEdited(renaming.edits);
+    if (renaming.guesses.empty() ||
+        (request.client.can("workspace/workspaceEdit/documentChanges") &&
+         !lookup(request.client.capabilities, "workspace/workspaceEdit/changeAnnotationSupport").is_null()))
+        return request.workspaceEdit(renaming.edits, renaming.guesses);
     const FileRange first = renaming.guesses.front().range;
     const SourceFile& file = request.analysis.sources().file(first.file);
     request.client.show(Client::MessageType::Warning,
@@ -132,17 +108,20 @@ Json onFormat(Request& request) {
     }
     style.usesTabs = lookup(params, "options/insertSpaces") == false;
     style.addsFinalNewline = lookup(params, "options/insertFinalNewline") == true;
-    style = styleFor(path, style);
+    style = styleFor(request.analysis, path, *text, style);
+    const Settings settings = request.analysis.project().settingsFor(path);
 
     const SourceFile file(path, *text, SegmentId::None);
     const auto offset = [&](const Json& position) { return request.client.offset(file, position); };
     format::Result result;
     if (params.contains("range")) {
+        style.keepsLines = !settings.breaksLinesInRange;
         result =
             format::formatRange(*text, style, offset(params["range"].at("start")), offset(params["range"].at("end")));
     } else if (!params.contains("position")) {
         result = format::formatFile(*text, style);
-    } else if (request.analysis.project().settingsFor(path).formatOnType) {
+    } else if (settings.formatOnType) {
+        style.keepsLines = !settings.breaksLinesOnType;
         result = format::formatEndedStatement(*text, style, offset(params["position"]));
     }
     ColumnCounter columns(request.client.encoding);

@@ -63,12 +63,28 @@ Json Converter::locations(const std::vector<FileRange>& ranges) {
     return list;
 }
 
-Json Converter::workspaceEdit(const std::vector<TextEdit>& edits) {
+Json Converter::workspaceEdit(const std::vector<TextEdit>& edits, const std::vector<TextEdit>& guesses) {
     Json changes = Json::object();
-    for (const TextEdit& edit : edits) {
-        changes[uri(edit.range.file)].push_back({{"range", range(edit.range)}, {"newText", edit.text}});
+    for (const std::vector<TextEdit>* list : {&edits, &guesses}) {
+        for (const TextEdit& edit : *list) {
+            Json item = {{"range", range(edit.range)}, {"newText", edit.text}};
+            if (list == &guesses) item["annotationId"] = "unsure";
+            changes[uri(edit.range.file)].push_back(std::move(item));
+        }
     }
-    return {{"changes", std::move(changes)}};
+    if (!client.can("workspace/workspaceEdit/documentChanges")) return {{"changes", std::move(changes)}};
+    Json result = {{"documentChanges", Json::array()}};
+    for (const auto& file : changes.items()) {
+        const OpenDocument* open = snapshot.findByUri(file.key());
+        const Json identifier = {{"uri", file.key()}, {"version", open != nullptr ? Json(open->version) : Json()}};
+        result["documentChanges"].push_back({{"textDocument", identifier}, {"edits", std::move(file.value())}});
+    }
+    if (!guesses.empty()) {
+        result["changeAnnotations"]["unsure"] = {{"label", "In code that is skipped or has errors"},
+                                                 {"description", "the same word, which may mean something else"},
+                                                 {"needsConfirmation", true}};
+    }
+    return result;
 }
 
 Json Converter::diagnostic(const Diagnostic& diagnostic, FileId file) {
@@ -114,6 +130,19 @@ Document Request::documentAt(const Json& uri) const {
     const std::optional<Document> document = openDocument(analysis, pathAt(uri));
     if (!document) throw NoAnswer();
     return *document;
+}
+
+void Request::refuseIfEdited(const std::vector<TextEdit>& edits) const {
+    // A client that takes versions sees it for itself, and also when the change is still on its way here.
+    if (client.can("workspace/workspaceEdit/documentChanges")) return;
+    const std::shared_ptr<const Snapshot> now = latest();
+    for (const TextEdit& edit : edits) {
+        const SourceFile& file = analysis.sources().file(edit.range.file);
+        const OpenDocument* before = snapshot.findByPath(file.path());
+        const OpenDocument* after = now->findByPath(file.path());
+        if (after == nullptr || (before != nullptr && before->text == after->text)) continue;
+        if (*after->text != file.text()) throw Refusal("the text has changed meanwhile; try again");
+    }
 }
 
 FileRange Request::rangeIn(const Document& document) const {

@@ -1,6 +1,7 @@
 // A request as its handler sees it, and the table of handlers.
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -21,7 +22,8 @@ public:
     Json range(FileRange range) const;
     Json location(FileRange range);
     Json locations(const std::vector<FileRange>& ranges);
-    Json workspaceEdit(const std::vector<TextEdit>& edits);
+    /// With the documents' versions, if the client takes them. `guesses` are for a client that can ask to confirm each.
+    Json workspaceEdit(const std::vector<TextEdit>& edits, const std::vector<TextEdit>& guesses = {});
     /// One with no range is put at the start of `file`.
     Json diagnostic(const Diagnostic& diagnostic, FileId file);
     /// Markdown if the capability lists it, and else the same text as plain.
@@ -54,7 +56,12 @@ public:
     /// The whole file when there is no `range`.
     FileRange rangeIn(const Document& document) const;
 
+    /// Throws `Refusal` when the user has changed one of their files since the request came.
+    void refuseIfEdited(const std::vector<TextEdit>& edits) const;
+
     const Json& params;
+    /// The editor's state now.
+    std::function<std::shared_ptr<const Snapshot>()> latest;
 };
 
 /// The request's result is null.

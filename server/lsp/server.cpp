@@ -148,6 +148,7 @@ private:
                 return;
             }
             Request request(client_, analysis, snapshot, message->params);
+            request.latest = [this] { return quick_.latest(); };
             const uint64_t version = project_.version();
             connection_.reply(message->id, handle(request));
             if (project_.version() == version) return;

@@ -1,6 +1,7 @@
 #include "server/project/file_tree.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "server/system/files.h"
@@ -21,10 +22,14 @@ bool isInstalled(std::string_view folder) { return folder.starts_with('.') || fo
 
 bool isSlangFile(std::string_view path) { return path.ends_with(".slang") || path.ends_with(".slangh"); }
 
+bool isShaderSource(std::string_view path) {
+    constexpr std::array<std::string_view, 6> others{".hlsl", ".hlsli", ".fx", ".fxh", ".usf", ".ush"};
+    return isSlangFile(path) || std::ranges::find(others, extensionOf(path)) != others.end();
+}
+
 bool isShaderFile(std::string_view path) {
     const std::string_view extension = extensionOf(path);
-    return isSlangFile(path) || extension == ".hlsl" || extension == ".hlsli" || extension == ".h" ||
-           extension == ".fxh" || extension == ".inc" || extension == ".glsl";
+    return isShaderSource(path) || extension == ".h" || extension == ".inc" || extension == ".glsl";
 }
 
 FileTree::FileTree(std::string root) : root_(std::move(root)) {

@@ -10,6 +10,8 @@ namespace slanglens::server {
 
 /// `.slang` or `.slangh`.
 bool isSlangFile(std::string_view path);
+/// Its extension is one of Slang's or HLSL's, and not one that other languages share, as `.h` is.
+bool isShaderSource(std::string_view path);
 /// Whether a shader might import or include it.
 bool isShaderFile(std::string_view path);
 

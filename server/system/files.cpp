@@ -18,6 +18,11 @@
 #include "base/hash.h"
 #include "server/system/paths.h"
 
+#ifndef _WIN32
+#include <sys/stat.h>
+#include <unistd.h>
+#endif
+
 namespace slanglens::server {
 namespace {
 
@@ -40,6 +45,24 @@ std::error_code writeInPlace(const fs::path& path, std::string_view content) {
     stream.write(content.data(), static_cast<std::streamsize>(content.size()));
     stream.close();
     return stream ? std::error_code() : std::error_code(errno != 0 ? errno : EIO, std::generic_category());
+}
+
+/// The mode counts too, since the system lets root write to anything.
+bool isReadOnly(const std::string& path, fs::perms mode) {
+#ifndef _WIN32
+    if (access(path.c_str(), W_OK) != 0) return true;
+#endif
+    return (mode & (fs::perms::owner_write | fs::perms::group_write | fs::perms::others_write)) == fs::perms::none;
+}
+
+/// Gives `replacement` the owner and the group of `original`, if the system allows it.
+bool copyOwner([[maybe_unused]] const fs::path& original, [[maybe_unused]] const fs::path& replacement) {
+#ifdef _WIN32
+    return true;
+#else
+    struct stat status{};
+    return stat(original.c_str(), &status) == 0 && chown(replacement.c_str(), status.st_uid, status.st_gid) == 0;
+#endif
 }
 
 }  // namespace
@@ -150,6 +173,11 @@ std::optional<std::string> readText(const std::string& path) {
     return text;
 }
 
+bool isSameFile(const std::string& first, const std::string& second) {
+    std::error_code error;
+    return isFile(first) && fs::equivalent(native(first), native(second), error);
+}
+
 void writeFile(const std::string& path, std::string_view content) {
     std::error_code error;
     const fs::file_status old = fs::status(native(path), error);
@@ -159,11 +187,23 @@ void writeFile(const std::string& path, std::string_view content) {
         if (error) failToWrite(path, error);
         return;
     }
-    const std::string target = canonicalPath(path);
-    const fs::path temporary = native(fmt::format("{}.{:08x}.tmp", target, std::random_device()()));
+    if (fs::exists(old) && isReadOnly(path, old.permissions()))
+        throw FileError(fmt::format("cannot write '{}': it is read-only", path));
+    const fs::path target = native(canonicalPath(path));
+    const fs::path temporary = native(fmt::format("{}.{:08x}.tmp", portable(target), std::random_device()()));
     error = writeInPlace(temporary, content);
+    if (!error && fs::exists(old) && (fs::hard_link_count(target, error) > 1 || !copyOwner(target, temporary))) {
+        // The copy has shown that there is room, and keeps the content if this fails all the same.
+        error = writeInPlace(target, content);
+        if (error) {
+            throw FileError(fmt::format("cannot write '{}': {}. Its new content is in '{}'", path, error.message(),
+                                        portable(temporary)));
+        }
+        fs::remove(temporary, error);
+        return;
+    }
     if (!error && fs::exists(old)) fs::permissions(temporary, old.permissions(), error);
-    if (!error) fs::rename(temporary, native(target), error);
+    if (!error) fs::rename(temporary, target, error);
     if (!error) return;
     std::error_code ignored;
     fs::remove(temporary, ignored);

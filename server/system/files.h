@@ -44,7 +44,10 @@ inline constexpr size_t mostSourceBytes = size_t{33} << 20;
 std::optional<std::string> readFile(const std::string& path, size_t most = SIZE_MAX);
 /// Without a byte order mark, as an editor shows it, and cut to `mostSourceBytes`.
 std::optional<std::string> readText(const std::string& path);
-/// Readers see the old content or the new, never a part. Throws `FileError`.
+/// Whether both exist and are one ordinary file, by whatever link.
+bool isSameFile(const std::string& first, const std::string& second);
+/// Readers see the old content or the new, never a part, unless the file has to be written in place to keep its hard
+/// links or its owner. Throws `FileError`, also for a read-only file.
 void writeFile(const std::string& path, std::string_view content);
 /// The same for a generated file, which it makes read-only, creating the folders above it.
 void writeReadOnlyFile(const std::string& path, std::string_view content);

@@ -13,6 +13,8 @@ CAPABILITIES = {
         "publishDiagnostics": {"relatedInformation": True},
         "hover": {"contentFormat": ["markdown"]},
         "documentSymbol": {"hierarchicalDocumentSymbolSupport": True},
+        "codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": ["quickfix", "refactor", "source"]}},
+                       "isPreferredSupport": True},
         "rename": {"prepareSupport": True},
     },
 }

@@ -133,8 +133,10 @@ class Files(Fixture):
         self.write({"a/x.slang": "int  a;\n", "b/x.slang": "int  b;\n"})
         (self.root / "a").chmod(0o555)
         (self.root / "b").chmod(0o777)
+        (self.root / "b/x.slang").chmod(0o666)
         self.assertIn("a/x.slang", self.run_command("format", ".", status=2, **self.unprivileged()).stderr)
         self.assertEqual([(self.root / name / "x.slang").read_text() for name in "ab"], ["int  a;\n", "int b;\n"])
+        self.assertEqual((self.root / "b/x.slang").stat().st_uid, os.geteuid())
 
     def test_links_that_loop_and_files_that_never_end(self):
         self.write({"main.slang": 'import loop;\n#include "pipe.slangh"\n#include "zero.slangh"\n' + SOURCE})

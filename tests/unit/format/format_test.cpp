@@ -6,8 +6,18 @@
 namespace slanglens::format {
 namespace {
 
-std::string formatted(const std::string& text, std::string_view settings = "") {
-    const Style style = parseStyle(settings);
+Style styleOf(const std::string& settings) {
+    return parseStyle(settings, [] { return Style(); }).value();
+}
+
+/// The keys change the plain style, unless they name another.
+std::string formatted(const std::string& text, std::string settings = "") {
+    if (settings.find("BasedOnStyle") == std::string::npos) {
+        const bool isFlow = settings.starts_with('{');
+        settings.insert(isFlow ? 1 : 0,
+                        isFlow ? "BasedOnStyle: InheritParentConfig, " : "BasedOnStyle: InheritParentConfig\n");
+    }
+    const Style style = styleOf(settings);
     std::string result = applyEdits(text, formatFile(text, style).edits);
     EXPECT_TRUE(formatFile(result, style).edits.empty()) << "a second run changes:\n" << result;
     return result;
@@ -76,13 +86,38 @@ TEST(Format, FollowsTheSettings) {
 }
 
 TEST(Format, ReadsSettingsAsPeopleWriteThem) {
-    EXPECT_EQ(parseStyle("BasedOnStyle: microsoft").columnLimit, 120U);
-    EXPECT_FALSE(parseStyle("DisableFormat: FALSE").isDisabled);
-    const Style style = parseStyle(
+    EXPECT_EQ(styleOf("BasedOnStyle: microsoft").columnLimit, 120U);
+    EXPECT_FALSE(styleOf("DisableFormat: FALSE").isDisabled);
+    const Style style = styleOf(
         "BasedOnStyle: Microsoft\r\nRawStringFormats:\r\n  - Language: Cpp\r\n    BasedOnStyle: google\r\n"
         "TabWidth: 3\r\n");
     EXPECT_EQ(style.columnLimit, 120U);
     EXPECT_EQ(style.tabWidth, 3U);
+}
+
+TEST(Format, ReadsYamlWithTheDefaultsOfClangFormat) {
+    const Style style =
+        styleOf("\"IndentWidth\": &wide 6 # a, b: c\nTabWidth: *wide\nCommentPragmas: |\n  ColumnLimit: 9\n");
+    EXPECT_EQ(style.tabWidth, 6U);
+    EXPECT_EQ(style.columnLimit, 80U);
+    EXPECT_EQ(style.breaksBeforeFunctionBrace, false);
+    EXPECT_EQ(styleOf("").indentWidth, 2U);
+    EXPECT_EQ(styleOf("IndentWidth: 3\n---\nLanguage: CSharp\nBasedOnStyle: WebKit\n").indentWidth, 4U);
+    EXPECT_EQ(styleOf("BasedOnStyle: Microsoft\nBraceWrapping: {AfterFunction: false}").breaksBeforeFunctionBrace,
+              false);
+    EXPECT_EQ(styleOf("BraceWrapping: {AfterFunction: true}").breaksBeforeFunctionBrace, false);
+    EXPECT_TRUE(styleOf("SpacesInParens: Custom\nSpacesInParensOptions:\n  Other: true").spacesInParentheses);
+    EXPECT_EQ(styleOf("TabWidth: 3\n---\n,").tabWidth, 3U);
+    EXPECT_FALSE(parseStyle("Language: Java", {}));
+    for (const char* broken : {"IndentWidth: wide", "BasedOnStyle: Mine", "A: [1", "text"})
+        EXPECT_THROW(styleOf(broken), StyleError) << broken;
+}
+
+TEST(Format, KeepsTheArgumentsThatBecomeStrings) {
+    const std::string macros =
+        "#define TEXT(x) #x\n#define SAY(x) print(TEXT(x))\n#define WITH(m, x) m(x)\n#define ID(x) x\n";
+    EXPECT_EQ(formatted(macros + "int  a=SAY(b+c  *d)+WITH(TEXT,1+2)+ID(1+2);\n", "ColumnLimit: 60"),
+              macros + "int a = SAY(b+c  *d) + WITH(TEXT,1+2) + ID(1 + 2);\n");
 }
 
 TEST(Format, JoinsAStatementThatFits) {
