@@ -9,6 +9,9 @@
 
 namespace slanglens::autodiff {
 
+/// When a primal sweep keeps a Jacobian in place of a tape. Tests take the last two.
+enum class Jacobians : uint8_t { WhereCheaper, WherePossible, Never };
+
 struct KeptValue {
     Name name;
     /// For all the trips of its loops.

@@ -39,8 +39,9 @@ void removeMarks(Function* function) {
 
 }  // namespace
 
-bool differentiate(Module& module, Diagnostics& diagnostics, std::vector<BackwardCost>* costs) {
+bool differentiate(Module& module, Diagnostics& diagnostics, std::vector<BackwardCost>* costs, Jacobians jacobians) {
     Generator generator(module, diagnostics);
+    generator.jacobians = jacobians;
     try {
         defineAll(generator);
     } catch (const Abandoned&) {

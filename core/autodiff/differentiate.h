@@ -13,6 +13,7 @@ namespace slanglens::autodiff {
 /// Returns false when it reported an error.
 /// `costs` gets an entry for each backward sweep, callees first. A function has several when its callers want
 /// different gradients.
-bool differentiate(ir::Module& module, Diagnostics& diagnostics, std::vector<BackwardCost>* costs = nullptr);
+bool differentiate(ir::Module& module, Diagnostics& diagnostics, std::vector<BackwardCost>* costs = nullptr,
+                   Jacobians jacobians = Jacobians::WhereCheaper);
 
 }  // namespace slanglens::autodiff

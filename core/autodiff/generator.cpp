@@ -4,6 +4,7 @@
 
 #include "autodiff/differentials.h"
 #include "autodiff/forward.h"
+#include "autodiff/jacobian/sweeps.h"
 #include "autodiff/prepare.h"
 #include "autodiff/reverse/reverse.h"
 #include "base/cancellation.h"
@@ -101,6 +102,7 @@ const Sweeps& Generator::sweeps(const SweepRequest& request) {
     if (const auto known = sweeps_.find(key); known != sweeps_.end()) return known->second;
     const Visit visit(*this, request.function, sweeping);
     Sweeps made = makeSweeps(*this, request);
+    preferJacobian(*this, request, made);
     return sweeps_[key] = std::move(made);
 }
 

@@ -48,11 +48,13 @@ public:
     /// For the passes of `opt`. A function is finished before any other calls it.
     opt::Effects effects;
     std::vector<BackwardCost> costs;
+    Jacobians jacobians = Jacobians::WhereCheaper;
 
     /// Gives the function a body, if it is a derivative that has none.
     void define(ir::Function* function);
     /// A simplified copy that is ready to differentiate. It is shared, so do not change it.
     ir::Function* prepared(ir::Function* function);
+    bool isPrepared(ir::Function* function) const { return prepared_.contains(function); }
     const Sweeps& sweeps(const SweepRequest& request);
     /// What derivative code calls for the function's value: itself, unless it reaches a primal substitute.
     ir::Function* primalOf(ir::Function* function);

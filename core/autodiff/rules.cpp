@@ -213,12 +213,16 @@ Inst* guarded(Value d, Inst* product, bool byComponent) {
     return builder.select(isSpoiled, builder.module().zero(product->type), product);
 }
 
-bool needsGuardAlways(const Inst* inst) {
+}  // namespace
+
+bool hasSteepEdge(const Inst* inst) {
     // The rules of Sqrt and Pow are finite wherever their results are.
     return isSteep(inst) && inst->op != Op::Sqrt && inst->op != Op::Pow;
 }
 
-}  // namespace
+Inst* guardedProduct(Builder& builder, Inst* factor, Inst* product) {
+    return guarded({&builder, factor}, product, true);
+}
 
 bool hasPrimitiveRule(Op op) {
     switch (op) {
@@ -322,7 +326,7 @@ Inst* pushForward(Builder& builder, const Primitive& primitive, size_t operand, 
     }
     default: {
         Inst* product = symmetricRule(primitive, operand, d).inst;
-        return needsGuardAlways(inst) ? guarded(d, product, true) : product;
+        return hasSteepEdge(inst) ? guarded(d, product, true) : product;
     }
     }
 }
@@ -349,7 +353,7 @@ Inst* pullBack(Builder& builder, const Primitive& primitive, size_t operand, Ins
     case Op::MatrixMultiply: product = transposeProduct(builder, primitive, operand, adjoint); break;
     default: product = symmetricRule(primitive, operand, d).inst; byComponent = inst->op != Op::Normalize;
     }
-    return guard || needsGuardAlways(inst) ? guarded(d, product, byComponent) : product;
+    return guard || hasSteepEdge(inst) ? guarded(d, product, byComponent) : product;
 }
 
 }  // namespace slanglens::autodiff

@@ -25,11 +25,17 @@ bool isSingular(const ir::Inst* inst);
 /// Whether the partial derivative for this operand is a constant or a choice, and so always finite.
 bool hasBoundedPartial(const ir::Inst* inst, size_t operand);
 
+/// Whether a partial derivative is infinite at the edge of its domain, where the result is finite.
+bool hasSteepEdge(const ir::Inst* inst);
+
 /// What a tangent of one operand adds to the tangent of the result.
 ir::Inst* pushForward(ir::Builder& builder, const Primitive& primitive, size_t operand, ir::Inst* tangent);
 /// What the result's adjoint adds to the adjoint of one operand. With `guard`, a zero adjoint gives zero even when
 /// the partial derivative is not finite.
 ir::Inst* pullBack(ir::Builder& builder, const Primitive& primitive, size_t operand, ir::Inst* adjoint, bool guard);
+
+/// `product`, which is `factor` times something, or zero when `factor` is zero.
+ir::Inst* guardedProduct(ir::Builder& builder, ir::Inst* factor, ir::Inst* product);
 
 /// A guard tests for a NaN as well as for a zero adjoint, since a higher order needs the product's derivative even
 /// where the adjoint is zero. Once no order is left to take, this drops the first test.

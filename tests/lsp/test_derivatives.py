@@ -104,7 +104,7 @@ class Derivatives(Fixture):
 
     def test_what_the_backward_pass_keeps(self):
         self.serve("""
-            [Differentiable] float $(name)iterate(float x, int n)$(signature) {
+            [Differentiable, PreferRecompute] float $(name)iterate(float x, int n)$(signature) {
                 [MaxIters(10)] $(loop)for (int i = 0; i < n; i++)$(head) x = sin(x);
                 return x;
             }
@@ -115,6 +115,17 @@ class Derivatives(Fixture):
         self.assertRegex(hints["signature"], "^backward keeps 4[048] bytes$")
         self.assert_has(self.hover("name"), "bwd_diff(iterate)", "- `cos(x)`: 4", "slanglens's figures")
         self.assertIn("For this loop", self.hover("loop"))
+
+    def test_a_loop_that_carries_its_tangents_keeps_only_those(self):
+        self.serve("""
+            [Differentiable] float $(name)iterate(float x, int n)$(signature) {
+                [MaxIters(10)] for (int i = 0; i < n; i++) x = sin(x);
+                return x;
+            }
+            """)
+        hints = {self.mark_at(self.uri(), h["position"]): h["label"] for h in self.ask_file("inlayHint")}
+        self.assertEqual(hints["signature"], "backward keeps 4 bytes")
+        self.assert_has(self.hover("name"), "- `dResult_dx`: 4")
 
     def test_views_follow_the_unsaved_buffer(self):
         self.serve(FILES)

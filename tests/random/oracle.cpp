@@ -164,19 +164,21 @@ bool checkAt(ir::Module& module, const Point& point, const Numbers& here, bool s
 
 }  // namespace
 
+using autodiff::Jacobians;
+
 class Oracle::Compiler {
 public:
     /// As a module, the prelude is checked once for all programs.
     Compiler() { host_.files["/prelude.slang"] = inDoublePrecision(prelude()); }
 
     /// Differentiated, but not optimized.
-    std::unique_ptr<ir::Module> compile(const std::string& source) {
+    std::unique_ptr<ir::Module> compile(const std::string& source, Jacobians jacobians) {
         host_.files[path] = "import prelude;\n" + inDoublePrecision(source);
         workspace_.fileChanged(path);
         Diagnostics diagnostics;
         std::unique_ptr<ir::Module> module =
             pipeline::lowerSelection(workspace_, {.path = path, .function = "probe"}, {}, diagnostics);
-        if (module != nullptr && autodiff::differentiate(*module, diagnostics)) return module;
+        if (module != nullptr && autodiff::differentiate(*module, diagnostics, nullptr, jacobians)) return module;
         const auto error =
             std::find_if(diagnostics.items().begin(), diagnostics.items().end(),
                          [](const Diagnostic& diagnostic) { return diagnostic.severity == Severity::Error; });
@@ -193,7 +195,8 @@ Oracle::~Oracle() = default;
 
 Finding Oracle::judge(const Program& program, uint64_t seed) {
     try {
-        const std::unique_ptr<ir::Module> module = compiler_->compile(withProbe(program, program.checksSecondOrder));
+        const std::string source = withProbe(program, program.checksSecondOrder);
+        const std::unique_ptr<ir::Module> module = compiler_->compile(source, Jacobians::Never);
         std::mt19937_64 engine(seed);
         Point point;
         Numbers here;
@@ -207,6 +210,9 @@ Finding Oracle::judge(const Program& program, uint64_t seed) {
         const Numbers optimized = run(*module, "probe", point);
         for (size_t i = 0; i < here.size(); ++i)
             expectNear("optimized against unoptimized", optimized[i], here[i], modeTolerance);
+        const Numbers carried = run(*compiler_->compile(source, Jacobians::WherePossible), "probe", point);
+        for (size_t i = 0; i < here.size(); ++i)
+            expectNear("Jacobians against tapes", carried[i], here[i], modeTolerance);
         return {"", "", !isConfirmed};
     } catch (const Finding& finding) {
         return finding;
@@ -218,7 +224,7 @@ Finding Oracle::judge(const Program& program, uint64_t seed) {
 
 std::string Oracle::asTestCase(const Program& program, uint64_t seed) {
     const std::string source = withProbe(program, false);
-    const std::unique_ptr<ir::Module> module = compiler_->compile(source);
+    const std::unique_ptr<ir::Module> module = compiler_->compile(source, Jacobians::WhereCheaper);
     std::mt19937_64 engine(seed);
     const Point point = drawPoint(engine);
     const Numbers exact = run(*module, "probe", point);

@@ -13,6 +13,8 @@ namespace {
 
 /// Running a callee's loops again is worth it only when that keeps this many times fewer bytes.
 constexpr uint64_t loopRerunFactor = 2;
+/// Nor is it worth it to spare a context as small as a Jacobian.
+constexpr uint64_t smallContext = 48;
 
 class CallReverser {
 public:
@@ -210,7 +212,7 @@ private:
             if (varies && !isKeptAnyway && parameter(i)->direction != Direction::Out)
                 bytes += byteSize(valueTypeOf(parameter(i)));
         }
-        if (callees.of(callee_).hasLoop) bytes = loopRerunFactor * std::max<uint64_t>(bytes, sizeof(double));
+        if (callees.of(callee_).hasLoop) bytes = std::max(loopRerunFactor * bytes, smallContext);
         return byteSize(sweeps.context) > bytes;
     }
 

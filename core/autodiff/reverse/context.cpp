@@ -81,21 +81,27 @@ void addDifferential(Module& module, Type* type) {
 
 }  // namespace
 
-Context::Context(Reversal& reversal, const std::vector<Inst*>& kept) : reversal_(reversal), kept_(kept) {
-    if (kept.empty()) return;
-    Module& module = reversal.generator.module;
-    Type* type = module.makeStruct(suffixed(reversal.primal->name, ".Context"));
-    type->range = reversal.primal->range;
-    HashMap<Name, int> uses;
-    for (Inst* value : kept) {
-        fields_[value] = type->fields.size();
-        Name name = fieldName(value);
-        if (const int count = ++uses[name]; count > 1) name = suffixed(name, "_" + std::to_string(count));
-        type->fields.push_back({.name = name, .type = fieldType(reversal, value), .range = value->range});
-    }
+const Type* makeContextType(Module& module, Name function, SourceRange range, std::vector<Field> fields) {
+    Type* type = module.makeStruct(suffixed(function, ".Context"));
+    type->range = range;
+    type->fields = std::move(fields);
     type->annotations.push_back(sizeAnnotation(type));
     addDifferential(module, type);
-    type_ = type;
+    return type;
+}
+
+Context::Context(Reversal& reversal, const std::vector<Inst*>& kept) : reversal_(reversal), kept_(kept) {
+    if (kept.empty()) return;
+    std::vector<Field> fields;
+    HashMap<Name, int> uses;
+    for (Inst* value : kept) {
+        fields_[value] = fields.size();
+        Name name = fieldName(value);
+        if (const int count = ++uses[name]; count > 1) name = suffixed(name, "_" + std::to_string(count));
+        fields.push_back({.name = name, .type = fieldType(reversal, value), .range = value->range});
+    }
+    type_ =
+        makeContextType(reversal.generator.module, reversal.primal->name, reversal.primal->range, std::move(fields));
 }
 
 Inst* Context::address(Builder& builder, Inst* context, Inst* value) const {

@@ -6,6 +6,9 @@
 
 namespace slanglens::autodiff {
 
+/// The struct `function.Context`.
+const ir::Type* makeContextType(ir::Module& module, Name function, SourceRange range, std::vector<ir::Field> fields);
+
 class Context {
 public:
     /// Has a field for each of `kept`, which are values and Variables of the primal sweep.

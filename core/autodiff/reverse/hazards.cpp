@@ -85,12 +85,22 @@ void spread(HashSet<const Inst*>& tainted, bool (*isOrigin)(const Inst*), const 
 
 }  // namespace
 
+HashSet<const Inst*> valuesThatMayNotBeFinite(const Function* function, bool mayBeDiscarded, Callees& callees) {
+    HashSet<const Inst*> values;
+    if (mayBeDiscarded) values.insert(function->parameters.begin(), function->parameters.end());
+    spread(values, isSingular, allInsts(function->body), callees);
+    return values;
+}
+
+bool mayHideOperand(const Inst* inst, size_t operand) {
+    return !passesEveryNaN(inst->op) || (operand == 1 && (inst->op == Op::Divide || inst->op == Op::Remainder));
+}
+
 Hazards::Hazards(const Function* function, bool mayBeDiscarded, const Outline& outline, const LoopTrips& loops,
-                 Callees& callees) {
-    const std::vector<Inst*> insts = allInsts(function->body);
-    if (mayBeDiscarded) suspect_.insert(function->parameters.begin(), function->parameters.end());
-    spread(suspect_, isSingular, insts, callees);
+                 Callees& callees)
+    : suspect_(valuesThatMayNotBeFinite(function, mayBeDiscarded, callees)) {
     if (mayBeDiscarded) return;
+    const std::vector<Inst*> insts = allInsts(function->body);
     spread(unbounded_, mayBeInfinite, insts, callees);
     numberPaths(function->body, 0, outline, loops);
     findExposed(insts);

@@ -7,6 +7,11 @@
 
 namespace slanglens::autodiff {
 
+/// With the locals that may hold such a value. Parameters are taken to be finite, unless the result `mayBeDiscarded`.
+HashSet<const ir::Inst*> valuesThatMayNotBeFinite(const ir::Function* function, bool mayBeDiscarded, Callees& callees);
+/// Whether its result can be finite when that operand is not.
+bool mayHideOperand(const ir::Inst* inst, size_t operand);
+
 class Hazards {
 public:
     Hazards(const ir::Function* function, bool mayBeDiscarded, const Outline& outline, const LoopTrips& loops,

@@ -8,13 +8,16 @@
 namespace slanglens {
 namespace {
 
+using autodiff::Jacobians;
+
 /// The fields of the context of `f`, as `name: type`.
-std::string contextOf(const std::string& text) {
+std::string contextOf(const std::string& text, Jacobians jacobians = Jacobians::Never) {
     test::Source source("StructuredBuffer<float> table; RWStructuredBuffer<float> shared;\n" + text);
     Diagnostics diagnostics;
     const auto module = pipeline::lowerSelection(
         source.workspace(), {.path = test::Source::path, .function = "bwd_diff(f)"}, {}, diagnostics);
-    if (module == nullptr || !autodiff::differentiate(*module, diagnostics)) return test::messagesOf(diagnostics);
+    if (module == nullptr || !autodiff::differentiate(*module, diagnostics, nullptr, jacobians))
+        return test::messagesOf(diagnostics);
     std::string fields;
     for (const ir::Function* function : module->functions) {
         if (function->name != "f.primal") continue;
@@ -77,6 +80,22 @@ TEST(Context, ConditionsOfAShortLoopAreBits) {
     EXPECT_EQ(contextOf(R"([Differentiable] float f(float x) {
         [MaxIters(20)] for (int i = 0; i < 20; i++) if (x > 1) x -= 1.5; else x *= 2; return x; })"),
               "taken: uint");
+}
+
+TEST(Context, ALoopWithFewInputsKeepsOnlyItsJacobian) {
+    const std::string text = R"( [Differentiable] float2 f(float x, float k) {
+        float y = 1; [MaxIters(500)] for (int i = 0; i < 500; i++) { x = sin(k * x + table[i]); y *= cos(k); }
+        return float2(x, y); })";
+    EXPECT_EQ(contextOf(text, Jacobians::WhereCheaper),
+              "dResult_x_dx: float, dResult_x_dk: float, dResult_y_dk: float");
+    EXPECT_EQ(contextOf("[PreferRecompute]" + text, Jacobians::WhereCheaper), contextOf(text));
+}
+
+TEST(Context, ALoopThatMixesManyInputsKeepsATape) {
+    EXPECT_EQ(contextOf(R"([Differentiable] float f(float a[16]) {
+        [MaxIters(40)] for (int i = 0; i < 40; i++) a[i % 16] = exp(a[i * 5 % 16]); return a[7]; })",
+                        Jacobians::WhereCheaper),
+              "aExp: float[40]");
 }
 
 TEST(Context, PreferencesAreObeyed) {
