@@ -30,8 +30,7 @@ inline constexpr DiagnosticKind slangcOpensTupleParts{
     "slangc may refuse a tuple that is made from an interface value, or evaluate that value twice; use a struct"};
 inline constexpr DiagnosticKind slangcCrashesOnLambdaDispatch{
     "L6239", Severity::Warning,
-    "slangc crashes when a lambda uses an interface value that it takes or captures; make the function around it "
-    "generic"};
+    "slangc crashes when a lambda uses an interface value that is not its own local; put this in a 'let' first"};
 inline constexpr DiagnosticKind slangcHoistsValue{
     "L6215", Severity::Warning, "slangc evaluates this {}, because it is an interface value; put it in a variable"};
 inline constexpr DiagnosticKind slangcCrashesOnStaticInterface{
@@ -40,9 +39,9 @@ inline constexpr DiagnosticKind slangcCrashesOnStaticInterface{
 inline constexpr DiagnosticKind slangcMarksNoDiff{
     "L6217", Severity::Warning,
     "slangc gives this the type 'no_diff {}', so the {} does not fit where it is used; put it in a variable"};
-inline constexpr DiagnosticKind slangcMisjoinsCases{
-    "L6218", Severity::Warning,
-    "slangc writes invalid SPIR-V for a case that falls into an empty one; end it with 'break'"};
+inline constexpr DiagnosticKind slangcMisjoinsCases{"L6218", Severity::Warning,
+                                                    "slangc writes invalid SPIR-V for a case that changes a local and "
+                                                    "falls into one that does not; end it with 'break'"};
 inline constexpr DiagnosticKind slangcMisfoldsSwitch{
     "L6219", Severity::Warning,
     "slangc writes invalid SPIR-V for a 'break' under a condition when the selector is constant; use 'else'"};

@@ -383,7 +383,8 @@ void lowerIgnored(Frame& frame, const sema::Expr* expr) {
     const Place* place = lowerPlace(frame, expr);
     // slangc also reads an array, a vector or a matrix to find its element.
     bool isElement = false;
-    for (const sema::Expr* part = expr; part != nullptr; part = sema::flow::enclosingPlace(*part))
+    for (const sema::Expr* part = expr; part != nullptr && part->kind != ExprKind::Storage;
+         part = sema::flow::enclosingPlace(*part))
         isElement = isElement || part->kind == ExprKind::Index;
     if (!isAssignable(place) || (isElement && mayChangeWhatItGets(place))) load(frame, place);
 }

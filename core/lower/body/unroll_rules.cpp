@@ -26,12 +26,12 @@ bool reads(const sema::Expr* root, const sema::Decl* local) {
     return found;
 }
 
+/// Of the library's free functions slangc folds only the operators, and the few that stand for one.
 bool isNeverFolded(const sema::Decl* function) {
-    constexpr std::string_view names[] = {
-        "abs",          "asint", "asuint", "ceil", "clamp", "countbits",   "dot",   "exp2", "floor", "firstbitlow",
-        "firstbithigh", "log2",  "max",    "min",  "pow",   "reinterpret", "round", "sqrt", "trunc"};
+    constexpr std::string_view folded[] = {"and", "bit_cast", "mul", "or", "select"};
     return function != nullptr && sema::flow::isBuiltin(function) && function->parent->kind == sema::DeclKind::Module &&
-           std::ranges::find(names, function->name.text()) != std::end(names);
+           !function->name.text().starts_with("operator") &&
+           std::ranges::find(folded, function->name.text()) == std::end(folded);
 }
 
 bool isUsersConstant(const sema::Term* global) {

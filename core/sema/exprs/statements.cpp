@@ -160,7 +160,9 @@ const Expr* checkDiscarded(Context& context, const syntax::Expr* expr) {
     const Expr* value = checkValue(context, expr);
     reportUnusedResults(context, value);
     // slangc finds the place that a statement names as if to write it.
-    checkWrittenPlace(context, value);
+    if (value->kind == ExprKind::Index && !value->operands[0]->operands.empty() &&
+        value->operands[0]->operands[0]->kind != ExprKind::Swizzle)
+        checkWrittenPlace(context, value);
     if (expr->kind == syntax::ExprKind::Binary && expr->name == "==")
         context.report(expr->range, diag::comparisonDiscarded);
     return value;

@@ -18,11 +18,6 @@ bool isInterfaceVariable(const Expr& expr) {
            isInterfaceType(expr.type);
 }
 
-bool isOutput(const Expr& expr, size_t index) {
-    const Direction direction = expr.kind == ExprKind::Call ? operandsOf(expr.term)[index].direction : Direction::In;
-    return direction == Direction::Out || direction == Direction::InOut || direction == Direction::Ref;
-}
-
 /// Code that may not run, or may run again or later.
 struct Region {
     enum class Kind : uint8_t { Branch, Loop, Defer };
@@ -69,7 +64,7 @@ struct History {
 
 class Walker {
 public:
-    explicit Walker(Diagnostics& diagnostics) : diagnostics_(diagnostics) {}
+    Walker(bool isLambda, Diagnostics& diagnostics) : isLambda_(isLambda), diagnostics_(diagnostics) {}
 
     void walk(const Stmt* stmt) {
         if (stmt == nullptr) return;
@@ -79,8 +74,11 @@ public:
         if (stmt->kind == StmtKind::Case) enter(Region::Kind::Branch);
         firstTemporary_ = nullptr;
         walk(stmt->expr);
-        if (firstTemporary_ != nullptr && isGivenList(*stmt))
+        if (firstTemporary_ != nullptr && isGivenList(*stmt)) {
             diagnostics_.report(firstTemporary_->range, diag::listOpensInterface);
+        } else if (firstTemporary_ != nullptr && isLambda_) {
+            diagnostics_.report(firstTemporary_->range, diag::slangcCrashesOnLambdaDispatch);
+        }
         walk(stmt->step);
         for (const Stmt* branch : {stmt->body, stmt->other}) {
             const Region* around = region_;
@@ -115,6 +113,7 @@ private:
 
     void walk(const Expr* expr) {
         if (expr == nullptr) return;
+        const size_t start = order_;
         const bool branches = expr->kind == ExprKind::Conditional || expr->kind == ExprKind::ShortCircuit;
         for (size_t index = 0; index < expr->operands.size(); ++index) {
             const Region* outer = region_;
@@ -125,11 +124,18 @@ private:
         }
         for (size_t index = 0; index < expr->operands.size(); ++index) {
             const Expr& operand = *expr->operands[index];
-            const bool assigns = expr->kind == ExprKind::Assign && index == 0;
-            if (!isInterfaceVariable(operand) || !(assigns || isOutput(*expr, index))) continue;
+            if (!isInterfaceVariable(operand) || !writesOperand(*expr, index)) continue;
             History& history = historyOf(operand);
-            (assigns ? history.isAssigned : history.isPassedAsOutput) = true;
+            (expr->kind == ExprKind::Assign ? history.isAssigned : history.isPassedAsOutput) = true;
             if (history.first) history.writes.push_back(useAt(operand));
+        }
+        // A method gets its `this` after the arguments, which may have replaced it.
+        const Expr* self = expr->kind == ExprKind::Call && !expr->operands.empty() ? expr->operands[0] : nullptr;
+        if (self != nullptr && self->type->kind == TermKind::Opened && !self->operands.empty() &&
+            isInterfaceVariable(*self->operands[0])) {
+            History& history = historyOf(*self->operands[0]);
+            if (history.first && !history.isAssigned && !history.writes.empty() && history.writes.back().order > start)
+                history.calls.push_back(useAt(*self));
         }
     }
 
@@ -157,6 +163,7 @@ private:
 
     Use useAt(const Expr& expr) { return {++order_, region_, expr.range}; }
 
+    bool isLambda_;
     Diagnostics& diagnostics_;
     std::deque<Region> regions_;
     const Region* region_ = nullptr;
@@ -176,7 +183,7 @@ const Expr* openedOperand(const Expr& expr, size_t index) {
     case ExprKind::Let: return index == 0 && expr.operands[1]->kind == ExprKind::Open ? value : nullptr;
     // A temporary has been counted at its Let.
     case ExprKind::Open: return value->decl->name.empty() ? nullptr : value;
-    case ExprKind::Call: return isOutput(expr, index) ? nullptr : value;
+    case ExprKind::Call: return writesOperand(expr, index) ? nullptr : value;
     case ExprKind::CallValue:
     case ExprKind::Is:
     case ExprKind::As:
@@ -186,7 +193,7 @@ const Expr* openedOperand(const Expr& expr, size_t index) {
 }
 
 void checkOpenedValues(const Body& body, Diagnostics& diagnostics) {
-    Walker walker(diagnostics);
+    Walker walker(isClosure(body.function->parent), diagnostics);
     walker.walk(body.root);
     walker.reportStaleTypes();
 }

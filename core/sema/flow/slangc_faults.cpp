@@ -1,7 +1,6 @@
 #include "sema/flow/slangc_faults.h"
 
 #include <algorithm>
-#include <utility>
 
 #include "base/diagnostics/slangc_faults.h"
 #include "base/hash.h"
@@ -65,16 +64,6 @@ void checkDefault(const Expr& expr, Diagnostics& diagnostics) {
     HashSet<Type> seen;
     if (holds(expr.type, hasGenericInitializer, seen))
         diagnostics.report(expr.range, diag::slangcCrashesOnGenericDefault);
-}
-
-/// As a parameter, or as what it captures.
-bool isLambdaGivenInterface(Decl* function) {
-    const auto isInterface = [](Decl* variable) {
-        HashSet<Type> seen;
-        return holds(typeOf(variable), isInterfaceType, seen);
-    };
-    return isClosure(function->parent) && (std::ranges::any_of(parametersOf(function), isInterface) ||
-                                           std::ranges::any_of(fieldsOf(function->parent), isInterface));
 }
 
 /// slangc takes `float2(1)` for a call that is not differentiable, and keeps that in a type that it infers.
@@ -144,42 +133,39 @@ bool isJump(const Stmt& stmt) {
            stmt.kind == StmtKind::Throw || stmt.kind == StmtKind::Discard;
 }
 
-bool doesNothing(const Stmt* root) {
-    bool acts = false;
-    forEachStmt(root, [&](const Stmt& stmt) { acts = acts || (isJump(stmt) && stmt.kind != StmtKind::Break); });
+/// Those from before the statement.
+HashSet<const Decl*> localsChangedBy(const Stmt* root) {
+    HashSet<const Decl*> changed;
     forEachExpr(root, [&](const Expr& expr) {
-        const bool callsUser = (expr.kind == ExprKind::Call || expr.kind == ExprKind::Storage) &&
-                               (!isBuiltin(calleeOf(expr)) || is(expr.type, BuiltinType::Void));
-        acts = acts || callsUser || expr.kind == ExprKind::Assign || expr.kind == ExprKind::Update;
+        for (size_t index = 0; index < expr.operands.size(); ++index) {
+            if (!writesOperand(expr, index)) continue;
+            const Expr* place = expr.operands[index];
+            while (const Expr* whole = enclosingPlace(*place)) place = whole;
+            if (place->kind == ExprKind::Local && !place->decl->name.empty()) changed.insert(place->decl);
+        }
     });
-    return !acts;
+    forEachStmt(root, [&](const Stmt& stmt) { changed.erase(stmt.decl); });
+    return changed;
 }
 
-/// Of a variable from before the statement.
-bool changesLocal(const Stmt* root) {
-    HashSet<const Decl*> own;
-    forEachStmt(root, [&](const Stmt& stmt) { own.insert(stmt.decl); });
-    bool changes = false;
-    forEachExpr(root, [&](const Expr& expr) {
-        if (expr.kind != ExprKind::Assign && expr.kind != ExprKind::Update) return;
-        const Expr* place = expr.operands[0];
-        while (const Expr* whole = enclosingPlace(*place)) place = whole;
-        changes = changes || (place->kind == ExprKind::Local && !own.contains(place->decl));
-    });
-    return changes;
-}
-
+/// slangc breaks the structure of a switch to carry a local's new value through a case that leaves it alone.
 void checkCases(const Stmt& choice, Diagnostics& diagnostics) {
-    // Of the cases that have fallen into this one: whether any changed a local, and the last that did something.
-    bool hasChanged = false;
-    const Stmt* active = nullptr;
+    HashSet<const Decl*> carried;
+    const Stmt* fallsFrom = nullptr;
     for (const Stmt* each : choice.statements) {
         const Stmt* last = lastOf(each);
-        const bool isIdle = doesNothing(each);
-        if (isIdle && hasChanged && (last->target == &choice || each == choice.statements.back()))
-            diagnostics.report(active->range, diag::slangcMisjoinsCases);
-        if (!isIdle) active = last;
-        hasChanged = !isJump(*last) && (hasChanged || changesLocal(each));
+        const bool falls = !isJump(*last) && each != choice.statements.back();
+        if (!falls && carried.empty()) continue;
+        const HashSet<const Decl*> changed = localsChangedBy(each);
+        if (falls) {
+            carried.insert(changed.begin(), changed.end());
+            if (!changed.empty()) fallsFrom = last;
+            continue;
+        }
+        const bool reachesEnd = !isJump(*last) || last->target == &choice;
+        if (reachesEnd && !std::ranges::all_of(carried, [&](const Decl* local) { return changed.contains(local); }))
+            diagnostics.report(fallsFrom->range, diag::slangcMisjoinsCases);
+        carried.clear();
     }
 }
 
@@ -203,6 +189,7 @@ void checkExpr(const Expr& expr, Diagnostics& diagnostics) {
         checkLambdaOperands(expr, diagnostics);
         for (size_t index = 0; index < expr.operands.size(); ++index) {
             const Expr& operand = *expr.operands[index];
+            if (expr.term->arguments.empty()) checkTupleParts(&operand, diagnostics);
             const auto isInterface = [](const Expr* part) { return isInterfaceType(part->type); };
             if (is(expr.type, BuiltinType::Tuple) && operand.type->kind == TermKind::Pack &&
                 std::ranges::any_of(operand.operands, isInterface))
@@ -217,10 +204,14 @@ void checkExpr(const Expr& expr, Diagnostics& diagnostics) {
     }
 }
 
-void checkInitializer(const Expr* initializer, Diagnostics& diagnostics) {
+void checkInitializer(Decl* variable, Diagnostics& diagnostics) {
+    if (variable->body == nullptr || variable->syntax == nullptr) return;
+    const Expr* initializer = initializerOf(variable);
     bool hasErrors = false;
     forEachExpr(initializer, [&](const Expr& expr) { hasErrors = hasErrors || expr.type->hasError; });
-    if (!hasErrors) forEachExpr(initializer, [&](const Expr& expr) { checkExpr(expr, diagnostics); });
+    if (hasErrors) return;
+    if (variable->syntax->type != nullptr) checkTupleParts(initializer, diagnostics);
+    forEachExpr(initializer, [&](const Expr& expr) { checkExpr(expr, diagnostics); });
 }
 
 /// slangc looks for the fields of a `Differential` only in the declaration that conforms.
@@ -244,20 +235,19 @@ void checkExtension(Decl* extension, Diagnostics& diagnostics) {
 }  // namespace
 
 void warnOfSlangcFaults(Decl* decl, Diagnostics& diagnostics) {
-    if (decl->kind == DeclKind::Variable && decl->body != nullptr) checkInitializer(initializerOf(decl), diagnostics);
+    if (decl->kind == DeclKind::Variable) checkInitializer(decl, diagnostics);
+    for (Decl* parameter : decl->syntax != nullptr && !decl->syntax->parameters.empty() ? parametersOf(decl) : Decls())
+        checkInitializer(parameter, diagnostics);
     if (decl->kind == DeclKind::Extension && !isBuiltin(decl)) checkExtension(decl, diagnostics);
 }
 
 void warnOfSlangcFaults(const Body& body, Diagnostics& diagnostics) {
     if (isBuiltin(body.function)) return;
     std::vector<const Expr*> voidTries;
-    bool mayDispatch = isLambdaGivenInterface(body.function);
     bool usesInterface = false;
     forEachExpr(body.root, [&](const Expr& expr) {
         checkExpr(expr, diagnostics);
         usesInterface = usesInterface || isInterfaceType(expr.type);
-        if (expr.kind == ExprKind::Open && std::exchange(mayDispatch, false))
-            diagnostics.report(expr.range, diag::slangcCrashesOnLambdaDispatch);
         if (expr.kind == ExprKind::Try && is(expr.type, BuiltinType::Void)) voidTries.push_back(&expr);
     });
     if (usesInterface) checkOpenedValues(body, diagnostics);

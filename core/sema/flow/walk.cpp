@@ -46,6 +46,13 @@ std::vector<SignatureParameter> operandsOf(const Term* callable) {
     return std::move(signature.parameters);
 }
 
+bool writesOperand(const Expr& expr, size_t index) {
+    if (expr.kind == ExprKind::Assign || expr.kind == ExprKind::Update) return index == 0;
+    if (expr.kind != ExprKind::Call || !withoutConversions(expr.operands[index])->isMutable) return false;
+    const Direction direction = operandsOf(expr.term)[index].direction;
+    return direction == Direction::Out || direction == Direction::InOut || direction == Direction::Ref;
+}
+
 bool isBuiltin(const Decl* decl) { return decl->module == decl->program().core(); }
 
 bool hasAttribute(const Decl* function, std::string_view name) {

@@ -20,6 +20,8 @@ Decl* calleeOf(const Expr& call);
 DeclRef accessorFor(const Expr& storage, bool isWrite);
 /// One for each operand of a Call, `self` first.
 std::vector<SignatureParameter> operandsOf(const Term* callable);
+/// Whether the expression assigns to that operand, or passes it as an output.
+bool writesOperand(const Expr& expr, size_t index);
 bool isBuiltin(const Decl* decl);
 /// An accessor also has those of its property.
 bool hasAttribute(const Decl* function, std::string_view name);

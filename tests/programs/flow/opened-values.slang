@@ -41,6 +41,12 @@ int firstInDefer() {
     return shape.area(); // warning L6220
 }
 
+int inLambda(IShape given) {
+    let direct = (int side) => measure(make(side)); // warning L6239
+    let copied = (int side) => { let own = make(side); return own.area(); };
+    return direct(1) + copied(2);
+}
+
 int2 lists(IShape given) {
     let kept = given;
     int fine[2] = { kept.area(), measure(kept) };

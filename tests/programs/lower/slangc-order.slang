@@ -39,8 +39,8 @@ void computeMain() {
     default: break;
     }
     switch (int(result[1])) {
-    case 0: if (sum > 1) sum += 1;
-    case 1: next(); // warning L6218
+    case 0: if (sum > 1) sum += 1; // warning L6218
+    case 1: next();
     case 2: {}
     case 3: break;
     case 4: next();

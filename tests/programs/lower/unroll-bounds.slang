@@ -7,6 +7,8 @@ static const int chosen = 3 < 4 ? 3 : 4;
 
 void capped<let N : int>() {
     [ForceUnroll] for (int i = 0; i < min(N, 4); i++) result[i] += 1; // error E40020
+    [ForceUnroll] for (int i = 0; i < mad(N, 2, 1); i++) result[i] += 1; // error E40020
+    [ForceUnroll] for (int i = 0; i < select(N > 1, 2, 1); i++) result[i] += 1;
 }
 void counted(constexpr int count) {
     [ForceUnroll] for (int i = 0; i < count; i++) result[i] += 1; // error E40020
