@@ -57,9 +57,10 @@
 (defvar-local slanglens--source nil "The buffer that this view is of.")
 (defvar-local slanglens--id nil "Which view this is.")
 (defvar-local slanglens--anchor nil "A marker in the function that is shown, or nil.")
+(defvar-local slanglens--function nil "The name of that function, so that no other takes its place.")
 (defvar-local slanglens--mappings nil "The source range behind each line.")
 (defvar-local slanglens--request 0 "Counts requests, so that a late answer is dropped.")
-(dolist (variable '(slanglens--source slanglens--id slanglens--anchor slanglens--request))
+(dolist (variable '(slanglens--source slanglens--id slanglens--anchor slanglens--function slanglens--request))
   (put variable 'permanent-local t))
 
 (defun slanglens--params (position)
@@ -77,7 +78,9 @@
   (let ((text (plist-get emitted :text))
         (failure (seq-find (lambda (item) (eq (plist-get item :severity) 1)) (plist-get emitted :diagnostics))))
     (if (and failure (string= text ""))
-        (slanglens--set-problem (format "line %d: %s" (1+ (slanglens--line failure)) (plist-get failure :message)))
+        (slanglens--set-problem
+         (format "%s:%d: %s" (file-name-nondirectory (url-unhex-string (plist-get failure :uri)))
+                 (1+ (slanglens--line failure)) (plist-get failure :message)))
       (when (eq major-mode 'fundamental-mode)
         ;; Without hooks, so that no language server starts for generated code.
         (delay-mode-hooks (if (equal (plist-get emitted :languageId) "spirv") (asm-mode) (slanglens-mode)))
@@ -103,6 +106,7 @@
     (let* ((request (setq slanglens--request (1+ slanglens--request)))
            (id slanglens--id)
            (anchor slanglens--anchor)
+           (name slanglens--function)
            (in-view (lambda (function)
                       (lambda (answer)
                         (when (buffer-live-p view)
@@ -113,7 +117,7 @@
           (when-let ((server (eglot-current-server)))
             (eglot--signal-textDocument/didChange)
             (jsonrpc-async-request
-             server :slanglens/emit `(:view ,id ,@(slanglens--params anchor))
+             server :slanglens/emit `(:view ,id :function ,name ,@(slanglens--params anchor))
              ;; Otherwise a late answer is dropped, and the view is out of date with no mark.
              :timeout nil
              :success-fn (funcall in-view #'slanglens--display)
@@ -131,6 +135,10 @@
     (with-current-buffer edited (eglot--signal-textDocument/didChange)))
   (setq slanglens--views (seq-filter #'buffer-live-p slanglens--views))
   (mapc #'slanglens--refresh slanglens--views))
+
+(cl-defmethod eglot-handle-notification (_server (_method (eql slanglens/outdated)) &rest _)
+  "Refresh every view, since the disk or the settings have changed."
+  (slanglens--refresh-all nil))
 
 (defun slanglens--light (buffer lines)
   "Highlight LINES, counted from 0, in BUFFER, and bring the first into sight."
@@ -181,7 +189,8 @@ Outside functions, the view is of the file's entry point."
          (source (current-buffer))
          (view (get-buffer-create (format "*%s: %s*" (or function (buffer-name)) id))))
     (with-current-buffer view
-      (setq slanglens--source source slanglens--id id slanglens--anchor anchor buffer-read-only t)
+      (setq slanglens--source source slanglens--id id slanglens--anchor anchor slanglens--function function
+            buffer-read-only t)
       (buffer-disable-undo))
     (add-to-list 'slanglens--views view)
     (add-hook 'post-command-hook #'slanglens--link)

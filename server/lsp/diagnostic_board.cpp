@@ -11,8 +11,9 @@ namespace {
 /// Longer than clients wait for typing to pause.
 constexpr std::chrono::milliseconds pullDelay(500);
 
-/// VS Code forgets a closed file's result id, and ignores reports on the file until a last pull of it has ended.
-constexpr int reportsAfterClose = 3;
+/// When a tab closes, VS Code keeps what it shows for the file but forgets the result id. It drops the answer to a pull
+/// that is under way, and until then it ignores reports on the workspace that name the file.
+constexpr int lingeringReports = 3;
 
 Json concatenated(Json list, const Json& more) {
     list.insert(list.end(), more.begin(), more.end());
@@ -74,8 +75,8 @@ void DiagnosticBoard::edited(const OpenDocument& document) {
 void DiagnosticBoard::closed(const OpenDocument& document, bool keeps) {
     const std::lock_guard lock(mutex_);
     Entry& entry = entries_[document.uri];
-    if (!entry.pulled.empty() && pullsClosed_) {
-        lingering_[document.uri] = reportsAfterClose;
+    if (!entry.pulled.empty()) {
+        lingering_[document.uri] = lingeringReports;
         closedHaveChanged_ = true;
     }
     if (keeps && !pullsOpen_ && !pullsClosed_) {
@@ -146,7 +147,9 @@ Json DiagnosticBoard::documentReport(const std::string& uri, Json own, const Jso
     if (found == entries_.end()) return reportOf(std::move(own), previousId);
     Json all = concatenated(std::move(own), found->second.slow);
     // With two pulls under way, the client shows the first one's answer by the time that it reads the second's.
-    const bool isShown = std::exchange(found->second.pulled, all) == all;
+    const Json earlier = std::exchange(found->second.pulled, all);
+    const bool isShown = earlier == all;
+    if (!isShown && !earlier.empty()) lingering_[uri] = lingeringReports;
     return reportOf(std::move(all), isShown ? previousId : Json());
 }
 

@@ -66,7 +66,7 @@ private:
     std::map<std::string, Entry> entries_;
     /// Those whose last push was not empty.
     std::set<std::string> pushed_;
-    /// Closed files for which the client may still show a pull of the document, and how many more reports name them.
+    /// Files for which the client may still show an old pull of the document, and how many more reports name them.
     std::map<std::string, int> lingering_;
     bool pullsOpen_ = false;
     bool pullsClosed_ = false;

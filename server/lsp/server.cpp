@@ -123,7 +123,7 @@ private:
             drain();
             connection_.reply(message.id, nullptr);
         } else if (const Handler* handler = findHandler(message.method)) {
-            if (message.method == "slanglens/emit" || message.method == "slanglens/plot") views_.subscribe();
+            if (message.method.starts_with("slanglens/")) views_.subscribe();
             schedule(handler->lane, handler->handle, std::move(message));
         } else if (message.method == "textDocument/diagnostic") {
             schedule(
@@ -147,6 +147,8 @@ private:
                 connection_.fail(message->id, ErrorCode::ContentModified, "the document has changed");
                 return;
             }
+            // A change that this answer has seen must not be announced after it.
+            if (lane >= Lane::Slow) views_.announce(analysis);
             Request request(client_, analysis, snapshot, message->params);
             request.latest = [this] { return quick_.latest(); };
             const uint64_t version = project_.version();

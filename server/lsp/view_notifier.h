@@ -13,7 +13,7 @@ class ViewNotifier {
 public:
     explicit ViewNotifier(const Client& client) : client_(client) {}
 
-    /// Only a client that has asked for a view or a plot is told, since others would not know the notification.
+    /// Only a client that has sent one of our own requests is told, since others would not know the notification.
     void subscribe() { isSubscribed_ = true; }
 
     /// Call it on the worker that renders views, so that a request made in reply sees the change.

@@ -76,6 +76,13 @@
        (go-to "2.71875")
        (should (eq (get-char-property (point) 'face) 'slanglens-linked-line)))
 
+     (let ((shaping (with-temp-buffer (insert-file-contents "shaping.slang") (buffer-string)))
+           (notice (lambda () (or (buffer-local-value 'header-line-format view) ""))))
+       (write-region "[Differentiable] float softplus(float x) { return nothing; }" nil "shaping.slang")
+       (eventually (string-search "shaping.slang:1" (funcall notice)))
+       (write-region shaping nil "shaping.slang")
+       (eventually (string-empty-p (funcall notice))))
+
      (replace-text "alpha * alpha" "alpha * alpah")
      (eventually (buffer-local-value 'header-line-format view))
      (should (buffer-has view "2.71875")))))

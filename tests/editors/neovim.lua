@@ -196,6 +196,23 @@ local function test_derivatives()
     end)
   end)
 
+  local function is_stale(text)
+    return function()
+      return (vim.b[view].slanglens_problem or "current"):find(text, 1, true) ~= nil
+    end
+  end
+  vim.cmd("silent! bwipeout! shaping.slang")
+  local shaping = vim.fn.readfile("shaping.slang")
+  vim.fn.writefile({ "[Differentiable] float softplus(float x) { return nothing; }" }, "shaping.slang")
+  eventually("the view name an import that broke on disk", is_stale("shaping.slang:1"))
+  vim.fn.writefile(shaping, "shaping.slang")
+  eventually("the view recover", is_stale("current"))
+  local lines = api.nvim_buf_get_lines(source, 0, -1, true)
+  api.nvim_buf_set_lines(source, 0, -1, true, { "[Differentiable] float other(float x) { return x; }" })
+  eventually("the view of a deleted function go stale", is_stale("ggx"))
+  api.nvim_buf_set_lines(source, 0, -1, true, lines)
+  eventually("the view find its function again", is_stale("current"))
+
   replace("alpha * alpha", "alpha * alpah")
   eventually("the diagnostic", function()
     local diagnostic = vim.diagnostic.get(source)[1]

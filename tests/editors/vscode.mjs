@@ -1,13 +1,15 @@
 // Drives VS Code (code-server in Chromium) with the packaged extension. Arguments: the .vsix, and Chromium's path.
 import { execFileSync, spawn } from "node:child_process";
-import { cpSync, mkdirSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
 
 import { testEditing } from "./editing.mjs";
 import { testGradients } from "./gradients.mjs";
+import { testStaleness } from "./staleness.mjs";
 
 const { chromium } = createRequire(new URL("../../ide/vscode/", import.meta.url))("playwright-core");
 const [vsix, executablePath] = process.argv.slice(2);
@@ -34,16 +36,19 @@ async function startEditor() {
   mkdirSync(join(data, "User"), { recursive: true });
   writeFileSync(join(data, "User/settings.json"), JSON.stringify(settings));
   cpSync(new URL("probe", import.meta.url), join(data, "extensions/probe"), { recursive: true });
-  const env = { ...process.env, EXTENSIONS_GALLERY: "{}" };
+  const packages = join(homedir(), "python/lib/python3.12/site-packages/kit");
+  mkdirSync(packages, { recursive: true });
+  writeFileSync(join(packages, "installed_kit.slang"), "");
+  const env = { ...process.env, EXTENSIONS_GALLERY: "{}", VIRTUAL_ENV: join(homedir(), "python") };
   execFileSync("code-server", [...options, "--install-extension", vsix], { env });
   const offline = ["--disable-telemetry", "--disable-update-check", "--disable-workspace-trust", "--disable-proxy"];
-  const editor = spawn("code-server", [...options, ...offline, "--auth", "none", "--bind-addr", "127.0.0.1:0"], {
+  const server = spawn("code-server", [...options, ...offline, "--auth", "none", "--bind-addr", "127.0.0.1:0"], {
     env,
     detached: true,
     stdio: ["ignore", "pipe", "inherit"],
   });
-  process.on("exit", () => process.kill(-editor.pid));
-  for await (const line of createInterface(editor.stdout)) {
+  process.on("exit", () => process.kill(-server.pid));
+  for await (const line of createInterface(server.stdout)) {
     const url = /listening on (http\S+)/.exec(line)?.[1];
     if (url) return url;
   }
@@ -119,6 +124,38 @@ async function overtype(line, column, length, text) {
   await page.keyboard.insertText(text);
 }
 
+async function until(what, condition, pause) {
+  for (const deadline = Date.now() + 90_000; !(await condition()); await sleep(pause)) {
+    if (Date.now() > deadline) throw new Error(`never came: ${what}`);
+  }
+}
+
+async function eventually(what, condition) {
+  await until(what, condition, 200);
+  console.log(`ok: ${what}`);
+}
+
+async function askProbe(name, ...args) {
+  const [draft, question, answer] = ["draft question", "question", "answer"].map((file) => join(homedir(), file));
+  writeFileSync(draft, JSON.stringify({ name, args }));
+  renameSync(draft, question);
+  await until(`the probe's answer to ${name}`, () => existsSync(answer), 20);
+  const { value, error } = JSON.parse(readFileSync(answer, "utf8"));
+  rmSync(answer);
+  if (error) throw new Error(error);
+  return value;
+}
+
+async function reload() {
+  const loaded = page.waitForEvent("load");
+  await command("Developer: Reload Window");
+  await loaded;
+  await page.locator(".statusbar").waitFor();
+}
+
+// Its methods are those of probe/actions.cjs.
+const editor = new Proxy({ reload }, { get: (own, name) => own[name] ?? ((...args) => askProbe(name, ...args)) });
+
 async function screenshot(name) {
   if (process.env.SLANGLENS_SCREENSHOTS)
     await page.screenshot({ animations: "disabled", path: join(process.env.SLANGLENS_SCREENSHOTS, `${name}.png`) });
@@ -185,6 +222,7 @@ try {
   await testEditing({ page, pane, lineWith, see, insist, pick, command, goTo, screenshot });
   await testViews();
   await testGradients({ page, pane, see, insist, pick, command, goTo, hoverShows, clickLens, overtype });
+  await testStaleness({ page, editor, eventually, see, pick, command });
 } catch (error) {
   console.error(error);
   await screenshot("failure");

@@ -1,4 +1,5 @@
 """Nothing that an edit, the disk or the settings have outdated stays on show."""
+
 import json
 import os
 
@@ -7,8 +8,10 @@ from fixture import MAIN, Fixture
 
 USER = "import tool;\nfloat f() { return sharp(); }\n"
 BLUNT, SHARP = "public float blunt() { return 1; }\n", "public float sharp() { return 1; }\n"
-PULLS = CAPABILITIES | {"workspace": CAPABILITIES["workspace"] | {"diagnostics": {"refreshSupport": True}},
-                        "textDocument": CAPABILITIES["textDocument"] | {"diagnostic": {}}}
+PULLS = CAPABILITIES | {
+    "workspace": CAPABILITIES["workspace"] | {"diagnostics": {"refreshSupport": True}},
+    "textDocument": CAPABILITIES["textDocument"] | {"diagnostic": {}},
+}
 
 
 class Staleness(Fixture):
@@ -49,6 +52,7 @@ class Disk(Staleness):
     def test_an_open_file_follows_its_link(self):
         self.serve_versions({}, "tool.slang", "../old/tool.slang")
         self.open("tool.slang")
+        self.expect_clean("tool.slang")
         self.relink("tool.slang", "../new/tool.slang")
         self.expect_clean()
         self.replace("blunt", "unsaved", "tool.slang")
@@ -66,7 +70,10 @@ class Disk(Staleness):
 class ClosedFiles(Staleness):
     def test_a_cycle_is_undone_from_each_of_its_files(self):
         names = ["one.slang", "two.slang", "three.slang"]
-        self.serve({"one.slang": "import two;\n", "two.slang": "import three;\n", "three.slang": "// import one;\n"}, "three.slang")
+        self.serve(
+            {"one.slang": "import two;\n", "two.slang": "import three;\n", "three.slang": "// import one;\n"},
+            "three.slang",
+        )
         self.replace("// ", "", "three.slang")
         for name in names:
             self.expect_errors(name)
@@ -80,8 +87,14 @@ class ClosedFiles(Staleness):
             self.expect_clean(name)
 
     def test_a_header_gains_and_loses_an_importer(self):
-        self.serve({"whole.slang": 'static const int size = 1;\n#include "piece.slang"\n', "piece.slang": "int g() { return size; }\n",
-                    MAIN: "import piece;\n", "other.slang": "\n"})
+        self.serve(
+            {
+                "whole.slang": 'static const int size = 1;\n#include "piece.slang"\n',
+                "piece.slang": "int g() { return size; }\n",
+                MAIN: "import piece;\n",
+                "other.slang": "\n",
+            }
+        )
         self.expect_codes(["E30015"], "piece.slang")
         self.replace("import piece;", "")
         self.expect_clean("piece.slang")
@@ -115,6 +128,13 @@ class Pulled(Staleness):
         self.client.wait(lambda: self.client.sent("workspace/diagnostic/refresh"))
         self.assert_reported_clean()
 
+    def test_the_last_pull_of_a_closing_tab_is_dropped(self):
+        self.serve_error("\n")
+        self.replace("int wrong = missing;", "")
+        self.assertEqual(self.ask_file("diagnostic")["items"], [])
+        self.client.close(self.uri())
+        self.assert_reported_clean()
+
     def test_a_file_is_removed_and_closed(self):
         self.serve_error("int wrong = missing;\n")
         (self.root / MAIN).unlink()
@@ -128,15 +148,31 @@ class Views(Staleness):
         """Asks again only when it is told to, as a plug-in does."""
         while True:
             told = len(self.client.sent("slanglens/outdated"))
-            if text in self.client.request("slanglens/emit", {"textDocument": {"uri": self.uri()}, "view": "hlsl", "function": "f"})["text"]:
+            if (
+                text
+                in self.client.request(
+                    "slanglens/emit", {"textDocument": {"uri": self.uri()}, "view": "hlsl", "function": "f"}
+                )["text"]
+            ):
                 return
             self.client.wait(lambda told=told: len(self.client.sent("slanglens/outdated")) > told)
 
     def test_a_client_with_views_is_told_of_what_it_cannot_see(self):
         def settings(gain):
-            return json.dumps({"slang.predefinedMacros": [f"GAIN={gain}"], "slanglens.profiles": {"loud": {"slang.predefinedMacros": ["GAIN=99.5"]}}})
-        self.serve({MAIN: "import tool;\nfloat f(float x) { return sharp(x) * GAIN; }\n", "slangdconfig.json": settings(11.5),
-                    "tool.slang": "public float sharp(float x) { return sin(x); }\n"})
+            return json.dumps(
+                {
+                    "slang.predefinedMacros": [f"GAIN={gain}"],
+                    "slanglens.profiles": {"loud": {"slang.predefinedMacros": ["GAIN=99.5"]}},
+                }
+            )
+
+        self.serve(
+            {
+                MAIN: "import tool;\nfloat f(float x) { return sharp(x) * GAIN; }\n",
+                "slangdconfig.json": settings(11.5),
+                "tool.slang": "public float sharp(float x) { return sin(x); }\n",
+            }
+        )
         self.expect_view("11.5")
         self.write({"slangdconfig.json": settings(22.5)})
         self.expect_view("22.5")
@@ -149,7 +185,9 @@ class Views(Staleness):
         self.client.close(self.uri("tool.slang"))
         self.client.wait(lambda: len(self.client.sent("slanglens/outdated")) > told)
         told = len(self.client.sent("slanglens/outdated"))
-        self.client.request("workspace/executeCommand", {"command": "slanglens.selectProfile", "arguments": [{"name": "loud"}]})
+        self.client.request(
+            "workspace/executeCommand", {"command": "slanglens.selectProfile", "arguments": [{"name": "loud"}]}
+        )
         self.client.wait(lambda: len(self.client.sent("slanglens/outdated")) > told)
         self.expect_view("99.5")
 
@@ -164,27 +202,45 @@ class Views(Staleness):
     def test_functions_are_listed_with_what_tells_them_apart(self):
         self.serve("float f(float x) { return x; }\nstruct S { int f(int2 a, bool b) { return 1; } }\n")
         found = self.client.request("slanglens/functions", {"textDocument": {"uri": self.uri()}})
-        self.assertEqual([(each["name"], each["parameters"], self.covered(each["nameRange"]), self.covered(each["range"])[-4:]) for each in found],
-                         [("f", "float", "f", "x; }"), ("S.f", "int2, bool", "f", "1; }")])
+        self.assertEqual(
+            [
+                (each["name"], each["parameters"], self.covered(each["nameRange"]), self.covered(each["range"])[-4:])
+                for each in found
+            ],
+            [("f", "float", "f", "x; }"), ("S.f", "int2, bool", "f", "1; }")],
+        )
 
 
 class Profiles(Staleness):
-    FILES = {MAIN: "int n = FROM_PROFILE;\n",
-             "slangdconfig.json": '{"slanglens.profile": "p", "slanglens.profiles": {"p": {"slang.predefinedMacros": ["FROM_PROFILE=1"]}}}'}
+    FILES = {
+        MAIN: "int n = FROM_PROFILE;\n",
+        "slangdconfig.json": json.dumps(
+            {"slanglens.profile": "p", "slanglens.profiles": {"p": {"slang.predefinedMacros": ["FROM_PROFILE=1"]}}}
+        ),
+    }
 
     def test_no_profile_can_be_chosen_over_the_one_of_the_settings(self):
         self.serve(self.FILES)
         self.expect_clean()
         for argument, active, codes in (({"name": ""}, "", ["E30015"]), ({}, "p", [])):
-            self.client.request("workspace/executeCommand", {"command": "slanglens.selectProfile", "arguments": [argument]})
+            self.client.request(
+                "workspace/executeCommand", {"command": "slanglens.selectProfile", "arguments": [argument]}
+            )
             self.expect_codes(codes)
-            self.assertEqual(self.client.request("slanglens/profiles", {"textDocument": {"uri": self.uri()}})["active"], active)
+            self.assertEqual(
+                self.client.request("slanglens/profiles", {"textDocument": {"uri": self.uri()}})["active"], active
+            )
 
     def test_check_names_its_profile_and_takes_an_editors_settings_last(self):
         self.write(self.FILES | {"../outside/kit.slang": "\n"})
         self.assertIn("Profile: p\n", self.run_command("check").stderr)
         self.assertNotIn("Profile", self.run_command("check", "--profile", "", status=1).stderr)
         self.write("import kit;\nint n = FROM_PROFILE + FROM_EDITOR;\n")
-        editor = {"slang": {"predefinedMacros": ["FROM_EDITOR=1", "FROM_PROFILE=overruled"], "additionalSearchPaths": ["../outside"]}}
+        editor = {
+            "slang": {
+                "predefinedMacros": ["FROM_EDITOR=1", "FROM_PROFILE=overruled"],
+                "additionalSearchPaths": ["../outside"],
+            }
+        }
         self.run_command("check", "--editor-settings", json.dumps(editor))
         self.assertIn("--editor-settings", self.run_command("check", "--editor-settings", "{", status=2).stderr)

@@ -3,6 +3,11 @@ return {
   cmd = { "slanglens", "serve", "--stdio" },
   filetypes = { "shaderslang" },
   root_markers = { "slangdconfig.json", ".git" },
+  handlers = {
+    ["slanglens/outdated"] = function()
+      vim.api.nvim_exec_autocmds("User", { pattern = "SlanglensOutdated" })
+    end,
+  },
   commands = {
     -- Lenses and code actions would otherwise open a file on disk, which does not follow edits.
     ["slanglens.showView"] = function(command, context)

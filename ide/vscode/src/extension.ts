@@ -1,8 +1,10 @@
 // Joins the extension's parts to VS Code.
 import * as vscode from "vscode";
 
-import { openPlot } from "./plot/panel";
+import { GradientChecks } from "./gradients";
+import { openPlot, restorePlots } from "./plot/panel";
 import { Profiles } from "./profiles";
+import { ViewChoice } from "./protocol";
 import { Server, executable, sourceLanguages } from "./server";
 import { checkTasks } from "./tasks";
 import { changeView, compareViews, openView } from "./views/commands";
@@ -12,12 +14,17 @@ import { Views } from "./views/views";
 let running: Server | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
-  const server: Server = new Server(context, (source, choice) => views.open(source, choice));
-  const views: Views = new Views(server);
-  const refreshViews = (): void => {
-    views.refreshAll();
-  };
-  const profiles = new Profiles(server, refreshViews);
+  const server: Server = new Server(context, {
+    // Other editors get a file on disk for this command. Here it opens a live view.
+    "slanglens.showView": (argument) => {
+      const { uri, ...choice } = argument as ViewChoice & { uri: string };
+      return views.open(vscode.Uri.parse(uri), choice);
+    },
+    "slanglens.gradcheck": (argument) => gradients.check(argument),
+  });
+  const views: Views = new Views(server, context.workspaceState);
+  const gradients: GradientChecks = new GradientChecks(server);
+  const profiles = new Profiles(server, context.workspaceState);
   running = server;
 
   const report = (error: unknown): void => {
@@ -35,11 +42,16 @@ export function activate(context: vscode.ExtensionContext): void {
   context.subscriptions.push(
     server,
     views,
+    gradients,
     profiles,
+    restorePlots(server, context.extensionUri),
     linkPanes(views),
     vscode.tasks.registerTaskProvider(
       "slanglens",
-      checkTasks(() => executable(context)),
+      checkTasks(
+        () => executable(context),
+        () => profiles.chosen,
+      ),
     ),
     command("slanglens.openView", () => openView(server, views)),
     command("slanglens.changeView", (uri?: vscode.Uri) => changeView(server, views, uri)),
@@ -55,11 +67,12 @@ export function activate(context: vscode.ExtensionContext): void {
       if (change.affectsConfiguration("slanglens.server") || change.affectsConfiguration("slanglens.hlslFiles")) {
         server.stop().then(startIfNeeded, report);
       } else if (change.affectsConfiguration("slang") || change.affectsConfiguration("slanglens")) {
-        void server.settingsChanged().then(refreshViews);
+        void server.settingsChanged();
       }
     }),
   );
   startIfNeeded();
+  views.restore().catch(report);
 }
 
 export async function deactivate(): Promise<void> {

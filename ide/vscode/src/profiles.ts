@@ -4,15 +4,15 @@ import * as vscode from "vscode";
 import { profilesRequest } from "./protocol";
 import { Server, sourceLanguages } from "./server";
 
+const storeKey = "profile";
+
 export class Profiles implements vscode.Disposable {
   private readonly item = vscode.window.createStatusBarItem("slanglens.profile", vscode.StatusBarAlignment.Right);
   private readonly listeners: vscode.Disposable[];
-  /** A server that starts again has forgotten it. */
-  private chosen = "";
 
   constructor(
     private readonly server: Server,
-    private readonly onSwitch: () => void,
+    private readonly store: vscode.Memento,
   ) {
     this.item.name = this.item.tooltip = "Slang settings profile";
     this.item.command = "slanglens.chooseProfile";
@@ -25,28 +25,36 @@ export class Profiles implements vscode.Disposable {
       server.onDidStart(() => {
         this.restore().then(update, update);
       }),
+      server.onDidOutdate(update),
       vscode.window.onDidChangeActiveTextEditor(update),
       vscode.workspace.onDidChangeConfiguration(update),
+      vscode.workspace.onDidSaveTextDocument(update),
     ];
+  }
+
+  /** Empty for no profile, and absent while the choice is left to `slanglens.profile`. */
+  get chosen(): string | undefined {
+    return this.store.get(storeKey);
   }
 
   async choose(): Promise<void> {
     const known = await this.ofActiveFile();
-    if (!known?.profiles.length) {
+    if (!known || (known.profiles.length === 0 && !this.chosen)) {
       void vscode.window.showInformationMessage(
         "There are no profiles. Define them in the setting slanglens.profiles.",
       );
       return;
     }
-    const items = [
-      { label: "Default", name: "" },
-      ...known.profiles.map((name) => ({ label: name, name, description: name === known.active ? "in use" : "" })),
-    ];
+    const items: (vscode.QuickPickItem & { name?: string })[] = ["", ...known.profiles].map((name) => ({
+      label: name || "Default",
+      name,
+      description: name === known.active ? "in use" : "",
+    }));
+    if (this.chosen !== undefined) items.push({ label: "As the settings say", description: "slanglens.profile" });
     const chosen = await vscode.window.showQuickPick(items, { title: "Settings profile" });
     if (!chosen) return;
-    this.chosen = chosen.name;
+    await this.store.update(storeKey, chosen.name);
     await this.select();
-    this.onSwitch();
     await this.show();
   }
 
@@ -54,8 +62,9 @@ export class Profiles implements vscode.Disposable {
     vscode.Disposable.from(this.item, ...this.listeners).dispose();
   }
 
+  /** A server that starts again has forgotten the choice. */
   private async restore(): Promise<void> {
-    if (this.chosen) await this.select();
+    if (this.chosen !== undefined) await this.select();
   }
 
   private async select(): Promise<void> {
@@ -76,7 +85,7 @@ export class Profiles implements vscode.Disposable {
   private async show(): Promise<void> {
     const known = await this.ofActiveFile();
     this.item.text = `$(layers) ${known?.active || "Default"}`;
-    if (known?.profiles.length) this.item.show();
+    if (known && (known.profiles.length > 0 || known.active)) this.item.show();
     else this.item.hide();
   }
 }

@@ -1,5 +1,5 @@
 // The requests that slanglens adds to LSP.
-import { Diagnostic, Position, Range, RequestType, TextDocumentIdentifier } from "vscode-languageclient/node";
+import { Diagnostic, NotificationType, Position, Range, RequestType, TextDocumentIdentifier } from "vscode-languageclient/node";
 
 export interface ViewChoices {
   views: { id: string; title: string; languageId: string }[];
@@ -22,11 +22,25 @@ export interface Mapping {
   range: Range;
 }
 
+export interface FunctionInfo {
+  name: string;
+  parameters: string;
+  range: Range;
+  nameRange: Range;
+}
+
+export type PlacedDiagnostic = Diagnostic & { uri: string };
+
+export interface Verdict {
+  summary: string;
+  diagnostics: PlacedDiagnostic[];
+}
+
 export interface Emitted {
   text: string;
   languageId: string;
   mappings: Mapping[];
-  diagnostics: Diagnostic[];
+  diagnostics: PlacedDiagnostic[];
 }
 
 interface InDocument {
@@ -34,7 +48,9 @@ interface InDocument {
 }
 
 export const viewsRequest = new RequestType<InDocument & { position?: Position }, ViewChoices, void>("slanglens/views");
-export const emitRequest = new RequestType<InDocument & ViewChoice, Emitted, void>("slanglens/emit");
+export const emitRequest = new RequestType<InDocument & ViewChoice, Emitted | null, void>("slanglens/emit");
+export const functionsRequest = new RequestType<InDocument, FunctionInfo[] | null, void>("slanglens/functions");
+export const outdatedNotification = new NotificationType<object>("slanglens/outdated");
 export const profilesRequest = new RequestType<InDocument, { profiles: string[]; active: string }, void>(
   "slanglens/profiles",
 );

@@ -1,11 +1,16 @@
 // Starts the language server, and shows its state. The client restarts it after a crash.
 import { existsSync } from "node:fs";
 import * as vscode from "vscode";
-import { LanguageClient, Middleware, State } from "vscode-languageclient/node";
+import { LanguageClient, Middleware, RevealOutputChannelOn, State } from "vscode-languageclient/node";
 
-import { ViewChoice } from "./protocol";
+import { outdatedNotification } from "./protocol";
 
-type OpenView = (source: vscode.Uri, choice: ViewChoice) => Promise<void>;
+/** The server's commands that the extension carries out in its own way, by name. */
+type OwnCommands = Record<string, (argument: unknown) => Promise<unknown>>;
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
 
 export function sourceLanguages(): string[] {
   return vscode.workspace.getConfiguration("slanglens").get<boolean>("hlslFiles") ? ["slang", "hlsl"] : ["slang"];
@@ -22,7 +27,7 @@ export function executable(context: vscode.ExtensionContext): string {
 const editorOnlySettings = new Set(["server", "trace", "hlslFiles"]);
 
 /** Only what the user has set, so that VS Code's defaults never hide a `slangdconfig.json`. */
-function writtenSettings(section: string, scope: string | undefined): Record<string, unknown> {
+export function writtenSettings(section: string, scope: string | undefined): Record<string, unknown> {
   const root = vscode.workspace.getConfiguration(undefined, scope === undefined ? null : vscode.Uri.parse(scope));
   const levels = root.inspect<Record<string, unknown>>(section);
   const values = root.get<Record<string, unknown>>(section, {});
@@ -38,11 +43,14 @@ export class Server implements vscode.Disposable {
   private readonly status = vscode.languages.createLanguageStatusItem("slanglens", "slang");
   private readonly started = new vscode.EventEmitter<void>();
   readonly onDidStart = this.started.event;
+  private readonly outdated = new vscode.EventEmitter<void>();
+  /** The disk, the settings or the profile have changed. */
+  readonly onDidOutdate = this.outdated.event;
   private current: LanguageClient | undefined;
 
   constructor(
     private readonly context: vscode.ExtensionContext,
-    private readonly openView: OpenView,
+    private readonly ownCommands: OwnCommands,
   ) {
     this.status.name = "Slang Lens";
   }
@@ -75,6 +83,7 @@ export class Server implements vscode.Disposable {
   dispose(): void {
     this.status.dispose();
     this.started.dispose();
+    this.outdated.dispose();
     this.log.dispose();
   }
 
@@ -90,10 +99,15 @@ export class Server implements vscode.Disposable {
       {
         documentSelector,
         outputChannel: this.log,
+        // A refusal is shown with its reason, and needs no second message that only names the request.
+        revealOutputChannelOn: RevealOutputChannelOn.Never,
         middleware: this.middleware(),
       },
     );
     this.status.selector = sourceLanguages();
+    client.onNotification(outdatedNotification, () => {
+      this.outdated.fire();
+    });
     client.onDidChangeState(({ newState }) => {
       this.showState(newState);
       if (newState === State.Running) this.started.fire();
@@ -112,12 +126,13 @@ export class Server implements vscode.Disposable {
         return sent;
       },
       didChange: (event, next) => opening.get(event.document)?.then(() => next(event)) ?? next(event),
-      // Other editors get a file on disk for this command. Here it opens a live view.
       executeCommand: async (command, args, next): Promise<unknown> => {
-        if (command !== "slanglens.showView") return (await next(command, args)) as unknown;
-        const { uri, ...choice } = args[0] as ViewChoice & { uri: string };
-        await this.openView(vscode.Uri.parse(uri), choice);
-        return undefined;
+        try {
+          return await (this.ownCommands[command]?.(args[0]) ?? next(command, args));
+        } catch (error) {
+          void vscode.window.showErrorMessage(messageOf(error));
+          return undefined;
+        }
       },
       workspace: {
         configuration: ({ items }) => items.map((item) => writtenSettings(item.section ?? "slang", item.scopeUri)),

@@ -2,6 +2,8 @@
 import { ChildProcess, spawn } from "node:child_process";
 import * as vscode from "vscode";
 
+import { writtenSettings } from "./server";
+
 interface CheckDefinition extends vscode.TaskDefinition {
   args?: string[];
 }
@@ -31,16 +33,24 @@ function terminalFor(command: string, args: string[], cwd: string | undefined): 
   };
 }
 
-export function checkTasks(executable: () => string): vscode.TaskProvider {
+/** What the server is told, so that the task and the editor agree. */
+function editorFlags(folder: vscode.WorkspaceFolder | undefined, profile: string | undefined): string[] {
+  const scope = folder?.uri.toString();
+  const settings = { slang: writtenSettings("slang", scope), slanglens: writtenSettings("slanglens", scope) };
+  return ["--editor-settings", JSON.stringify(settings), ...(profile === undefined ? [] : ["--profile", profile])];
+}
+
+export function checkTasks(executable: () => string, profile: () => string | undefined): vscode.TaskProvider {
   const make = (
     definition: CheckDefinition,
     scope: vscode.WorkspaceFolder | vscode.TaskScope,
     name: string,
   ): vscode.Task => {
     const folder = typeof scope === "object" ? scope : vscode.workspace.workspaceFolders?.[0];
-    const execution = new vscode.CustomExecution((resolved: CheckDefinition) =>
-      Promise.resolve(terminalFor(executable(), ["check", ...(resolved.args ?? [])], folder?.uri.fsPath)),
-    );
+    const execution = new vscode.CustomExecution((resolved: CheckDefinition) => {
+      const args = ["check", ...editorFlags(folder, profile()), ...(resolved.args ?? [])];
+      return Promise.resolve(terminalFor(executable(), args, folder?.uri.fsPath));
+    });
     // Unless told not to, the server fills the Problems panel for closed files too, and a matcher would double them.
     const isReported = vscode.workspace.getConfiguration("slanglens").get<boolean>("workspaceDiagnostics", true);
     const task = new vscode.Task(definition, scope, name, "slanglens", execution, isReported ? [] : "$slanglens");

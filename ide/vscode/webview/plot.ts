@@ -2,7 +2,7 @@
 import type { FromPage, Plot, PlotChoice, ToPage } from "../src/plot/messages";
 import { drawChart, shown } from "./chart";
 
-declare function acquireVsCodeApi(): { postMessage(message: FromPage): void };
+declare function acquireVsCodeApi(): { postMessage(message: FromPage): void; setState(state: unknown): void };
 const extension = acquireVsCodeApi();
 let current: { plot: Plot; choice: PlotChoice } | undefined;
 
@@ -68,10 +68,16 @@ function drawControls(plot: Plot, choice: PlotChoice): void {
   if (focused) document.getElementById(focused)?.focus();
 }
 
-function verdictOf({ differences, samples, input }: Plot): string {
+function verdictOf({ differences, samples, input, unchecked = [] }: Plot): string {
   if (differences.length === 0) return "No finite difference could be taken in this range.";
   const wrong = differences.filter(({ agrees }) => !agrees);
   const first = wrong[0];
+  if (!first && unchecked.length > 0) {
+    return (
+      `The gradients that go to ${unchecked.join(", ")} are not checked here; use "check gradients". ` +
+      `Along ${input} alone, none of ${differences.length} finite differences (dots) is off.`
+    );
+  }
   if (!first) return `The derivative agrees with all ${differences.length} finite differences (dots).`;
   const found = samples.find(({ x }) => x === first.x)?.derivative ?? null;
   return (
@@ -103,6 +109,7 @@ function drawCharts(): void {
 }
 
 window.addEventListener("message", ({ data }: MessageEvent<ToPage>) => {
+  extension.setState(data.state);
   const error = "error" in data ? data.error : "";
   part("error").textContent = error;
   part("error").hidden = error === "";

@@ -3,6 +3,8 @@ const assert = require("node:assert");
 const { execFileSync } = require("node:child_process");
 const vscode = require("vscode");
 
+const { serveActions } = require("./actions.cjs");
+
 const checks = {
   async executeDocumentSymbolProvider(ask) {
     return (await ask())[1].children[0].name === "radius";
@@ -73,7 +75,8 @@ async function runTask() {
   await vscode.tasks.executeTask((await vscode.tasks.fetchTasks({ type: "slanglens" }))[0]);
 }
 
-exports.activate = () => {
+exports.activate = ({ subscriptions }) => {
+  subscriptions.push(serveActions());
   // A message in the status bar would fade, or be covered by another.
   const status = vscode.window.createStatusBarItem();
   const reporting = (check) => async () => {

@@ -49,12 +49,14 @@ local function set_status(view, problem)
 end
 
 ---@param view slanglens.View
----@param emitted {text: string, languageId: string, mappings: table[], diagnostics: lsp.Diagnostic[]}
+---@param emitted {text: string, languageId: string, mappings: table[], diagnostics: table[]}
 local function display(view, emitted)
   for _, diagnostic in ipairs(emitted.text == "" and emitted.diagnostics or {}) do
     if diagnostic.severity == vim.lsp.protocol.DiagnosticSeverity.Error then
       view.mappings = {}
-      return set_status(view, ("line %d: %s"):format(diagnostic.range.start.line + 1, diagnostic.message))
+      local path = vim.uri_to_fname(diagnostic.uri)
+      local place = path == api.nvim_buf_get_name(view.source) and "line " or vim.fs.basename(path) .. ":"
+      return set_status(view, ("%s%d: %s"):format(place, diagnostic.range.start.line + 1, diagnostic.message))
     end
   end
   local options = vim.bo[view.buffer]
@@ -135,6 +137,10 @@ function M.open(source, choice)
     local row, encoding = choice.position.line, assert(client_of(source)).offset_encoding
     local column = vim.str_byteindex(line_at(source, row), encoding, choice.position.character, false)
     view.anchor = api.nvim_buf_set_extmark(source, anchors, row, column, {})
+    -- With its name too, the view never slips to the function that takes a deleted one's place.
+    if not choice.entry and not choice["function"] then
+      view.choice = vim.tbl_extend("force", choice, { ["function"] = (choices(source, choice.position) or {})["function"] })
+    end
   end
   local name = vim.fs.basename(api.nvim_buf_get_name(source))
   api.nvim_buf_set_name(view.buffer, ("slanglens://%d/%s (%s)"):format(view.buffer, name, choice.view))
@@ -151,6 +157,13 @@ function M.open(source, choice)
       if client and client.id == event.data.client_id and event.data.method:find("/did") then
         refresh(view)
       end
+    end,
+  })
+  api.nvim_create_autocmd("User", {
+    group = group,
+    pattern = "SlanglensOutdated",
+    callback = function()
+      refresh(view)
     end,
   })
   api.nvim_create_autocmd("CursorMoved", {

@@ -18,10 +18,12 @@ export interface Plot {
   output: string;
   samples: { x: number; value: number | null; derivative: number | null }[];
   differences: { x: number; slope: number; agrees: boolean }[];
+  /** The buffers that get gradients, which the differences say nothing about. */
+  unchecked?: string[];
 }
 
-/** With an error the page keeps the plot that it has. */
-export type ToPage = { plot: Plot; choice: PlotChoice } | { error: string };
+/** With an error the page keeps the plot that it has. It stores `state`, which comes back after a reload. */
+export type ToPage = ({ plot: Plot; choice: PlotChoice } | { error: string }) & { state: unknown };
 /** The page asks with no choice when it has just loaded. */
 export interface FromPage {
   choice?: PlotChoice;

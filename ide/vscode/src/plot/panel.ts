@@ -1,13 +1,19 @@
 // The panel that plots the function at the cursor, and follows edits. `webview/` draws it.
 import * as vscode from "vscode";
-import { Position, RequestType, TextDocumentIdentifier } from "vscode-languageclient/node";
+import { LanguageClient, RequestType } from "vscode-languageclient/node";
 
-import { viewsRequest } from "../protocol";
-import { Server, sourceLanguages } from "../server";
+import { Server, messageOf } from "../server";
+import { onDidChangeSources } from "../sources";
+import { Located, Subject, SubjectState } from "../subject";
 import { FromPage, Plot, PlotChoice, ToPage } from "./messages";
 
-type PlotParameters = PlotChoice & { textDocument: TextDocumentIdentifier; function: string; position: Position };
-const plotRequest = new RequestType<PlotParameters, Plot, void>("slanglens/plot");
+const plotRequest = new RequestType<PlotChoice & Located, Plot | null, void>("slanglens/plot");
+const viewType = "slanglens.plot";
+
+interface PlotState {
+  subject: SubjectState;
+  choice: PlotChoice;
+}
 
 const pauseAfterTypingMs = 300;
 
@@ -32,41 +38,35 @@ function pageHtml(webview: vscode.Webview, folder: vscode.Uri): string {
 }
 
 class PlotPanel {
-  private choice: PlotChoice = { from: -2, to: 2, held: {} };
   private timer: NodeJS.Timeout | undefined;
   private pending: vscode.CancellationTokenSource | undefined;
 
   constructor(
     private readonly server: Server,
     private readonly panel: vscode.WebviewPanel,
-    private readonly source: vscode.Uri,
-    private readonly name: string,
-    private position: vscode.Position,
+    private readonly subject: Subject,
+    private choice: PlotChoice,
+    extension: vscode.Uri,
   ) {
-    const subscriptions = [
+    const subscriptions = vscode.Disposable.from(
+      subject,
       panel.webview.onDidReceiveMessage((message: FromPage) => {
         this.choice = message.choice ?? this.choice;
         void this.refresh();
       }),
-      vscode.workspace.onDidChangeTextDocument((event) => {
-        if (sourceLanguages().includes(event.document.languageId) && event.contentChanges.length > 0) this.follow(event);
+      onDidChangeSources(server, () => {
+        this.cancel();
+        // A hidden page is loaded again when it is shown, and then asks.
+        if (panel.visible) this.timer = setTimeout(() => void this.refresh(), pauseAfterTypingMs);
       }),
-    ];
+    );
     panel.onDidDispose(() => {
       this.cancel();
-      for (const subscription of subscriptions) subscription.dispose();
+      subscriptions.dispose();
     });
-  }
-
-  private follow({ document, contentChanges }: vscode.TextDocumentChangeEvent): void {
-    // The position tells overloads apart, so it moves with the lines above it.
-    for (const { range, text } of document.uri.toString() === this.source.toString() ? contentChanges : []) {
-      if (range.end.line >= this.position.line) continue;
-      this.position = this.position.translate(text.split("\n").length - 1 - (range.end.line - range.start.line));
-    }
-    this.cancel();
-    // A hidden page is loaded again when it is shown, and then asks.
-    if (this.panel.visible) this.timer = setTimeout(() => void this.refresh(), pauseAfterTypingMs);
+    const folder = vscode.Uri.joinPath(extension, "out");
+    panel.webview.options = { enableScripts: true, localResourceRoots: [folder] };
+    panel.webview.html = pageHtml(panel.webview, folder);
   }
 
   private cancel(): void {
@@ -77,44 +77,58 @@ class PlotPanel {
   private async refresh(): Promise<void> {
     this.cancel();
     const { token } = (this.pending = new vscode.CancellationTokenSource());
-    const choice = this.choice;
-    const subject = {
-      textDocument: { uri: this.source.toString() },
-      function: this.name,
-      position: { line: this.position.line, character: this.position.character },
-    };
-    let message: ToPage;
-    try {
-      const client = await this.server.client();
-      message = { plot: await client.sendRequest(plotRequest, { ...subject, ...choice }, token), choice };
-    } catch (error) {
-      message = { error: error instanceof Error ? error.message : String(error) };
+    const result = await this.server
+      .client()
+      .then((client) => this.draw(client, token))
+      .catch((error: unknown) => ({ error: messageOf(error) }));
+    if (token.isCancellationRequested) return;
+    if ("plot" in result) {
+      this.choice = result.choice;
+      // In a written derivative, it is the primal that is plotted.
+      const isOwn = result.plot.function === this.subject.state.function?.name;
+      this.panel.title = `Plot of ${isOwn ? this.subject.title : result.plot.function}`;
     }
-    if (!token.isCancellationRequested) await this.panel.webview.postMessage(message);
+    const state: PlotState = { subject: this.subject.state, choice: this.choice };
+    await this.panel.webview.postMessage({ ...result, state } satisfies ToPage);
+  }
+
+  private async draw(
+    client: LanguageClient,
+    token: vscode.CancellationToken,
+  ): Promise<{ plot: Plot; choice: PlotChoice }> {
+    const located = await this.subject.locate(client, token);
+    const ask = async (choice: PlotChoice): Promise<{ plot: Plot; choice: PlotChoice }> => {
+      const plot = await client.sendRequest(plotRequest, { ...located, ...choice }, token);
+      if (!plot) throw new Error("its source cannot be read");
+      return { plot, choice };
+    };
+    const { from, to, input, output, held } = this.choice;
+    if (input === undefined && output === undefined && Object.keys(held).length === 0) return ask(this.choice);
+    // A parameter that the choice names may have been renamed or removed.
+    return ask(this.choice).catch(() => ask({ from, to, held: {} }));
   }
 }
 
 export async function openPlot(server: Server, extension: vscode.Uri): Promise<void> {
   const editor = vscode.window.activeTextEditor;
   if (!editor) return;
-  const { uri } = editor.document;
-  const position = editor.selection.active;
-  const client = await server.client();
-  const { function: name } = await client.sendRequest(viewsRequest, {
-    textDocument: { uri: uri.toString() },
-    position: { line: position.line, character: position.character },
-  });
-  if (name === undefined) {
+  const subject = await Subject.chosen(await server.client(), editor.document.uri, { position: editor.selection.active });
+  if (!subject.state.function) {
+    subject.dispose();
     void vscode.window.showInformationMessage("Put the cursor in a differentiable function to plot it.");
     return;
   }
-  const folder = vscode.Uri.joinPath(extension, "out");
-  const panel = vscode.window.createWebviewPanel(
-    "slanglens.plot",
-    `Plot of ${name}`,
-    { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true },
-    { enableScripts: true, localResourceRoots: [folder] },
-  );
-  new PlotPanel(server, panel, uri, name, position);
-  panel.webview.html = pageHtml(panel.webview, folder);
+  const place = { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true };
+  const panel = vscode.window.createWebviewPanel(viewType, `Plot of ${subject.title}`, place);
+  new PlotPanel(server, panel, subject, { from: -2, to: 2, held: {} }, extension);
+}
+
+export function restorePlots(server: Server, extension: vscode.Uri): vscode.Disposable {
+  return vscode.window.registerWebviewPanelSerializer(viewType, {
+    deserializeWebviewPanel(panel: vscode.WebviewPanel, state: PlotState | undefined): Promise<void> {
+      if (state) new PlotPanel(server, panel, new Subject(state.subject), state.choice, extension);
+      else panel.dispose();
+      return Promise.resolve();
+    },
+  });
 }

@@ -8,8 +8,6 @@ import { Views } from "./views";
 
 type Item = vscode.QuickPickItem & { change?: Partial<ViewChoice> };
 
-const noSubject = { entry: undefined, function: undefined, position: undefined };
-
 function heading(label: string): Item {
   return { label, kind: vscode.QuickPickItemKind.Separator };
 }
@@ -35,7 +33,7 @@ async function functionItems(source: vscode.Uri): Promise<Item[]> {
         return collect(children, `${prefix}${name}.`);
       }
       const { line, character } = selectionRange.start;
-      return { label: prefix + name, description: detail, change: { ...noSubject, position: { line, character } } };
+      return { label: prefix + name, description: detail, change: { position: { line, character } } };
     });
   const command = "vscode.executeDocumentSymbolProvider";
   return collect(
@@ -68,7 +66,7 @@ async function subjectItems(choices: ViewChoices, source: vscode.Uri): Promise<I
     ...choices.entryPoints.map(({ name, stage }) => ({
       label: name,
       description: stage,
-      change: { ...noSubject, entry: name },
+      change: { entry: name },
     })),
     heading("Functions"),
     ...(await functionItems(source)),
@@ -78,20 +76,22 @@ async function subjectItems(choices: ViewChoices, source: vscode.Uri): Promise<I
 export async function changeView(server: Server, views: Views, uri: vscode.Uri | undefined): Promise<void> {
   const view = views.at(uri ?? vscode.window.activeTextEditor?.document.uri);
   if (!view) return;
-  const choices = await choicesAt(server, view.source);
-  const items = [heading("Views"), ...viewItems(choices), ...(await subjectItems(choices, view.source))];
+  const { source } = view.subject;
+  const choices = await choicesAt(server, source);
+  const items = [heading("Views"), ...viewItems(choices), ...(await subjectItems(choices, source))];
   const picked = await vscode.window.showQuickPick(items, { title: "Change the view", matchOnDescription: true });
-  if (picked) await views.open(view.source, { ...(await view.choice()), ...picked.change }, view);
+  if (picked) await views.open(source, { ...view.kind, ...picked.change }, view);
 }
 
 export async function compareViews(views: Views, uri: vscode.Uri | undefined): Promise<void> {
-  const view = views.at(uri ?? vscode.window.activeTextEditor?.document.uri);
+  uri ??= vscode.window.activeTextEditor?.document.uri;
+  const view = views.at(uri);
   if (!view) return;
   const others = views.all().filter((other) => other !== view);
   const items = [
     { label: "Its text as it is now", description: "to see what your next edits change", uri: undefined },
-    ...others.map((other) => ({ label: posix.basename(other.uri.path), uri: other.uri })),
+    ...others.map((other) => ({ label: other.title, uri: views.urisOf(other).at(-1) })),
   ];
   const picked = await vscode.window.showQuickPick(items, { title: "Compare this view with" });
-  if (picked) await vscode.commands.executeCommand("vscode.diff", picked.uri ?? (await views.snapshot(view)), view.uri);
+  if (picked) await vscode.commands.executeCommand("vscode.diff", picked.uri ?? (await views.snapshot(view)), uri);
 }

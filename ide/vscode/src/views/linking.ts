@@ -10,7 +10,7 @@ function selected(view: LiveView, editor: vscode.TextEditor): Mapping[] {
   const uri = editor.document.uri.toString();
   const isSelected = (line: number): boolean =>
     line >= editor.selection.start.line && line <= editor.selection.end.line;
-  if (uri === view.uri.toString()) return view.mappings.filter(({ line }) => isSelected(line));
+  if (editor.document.uri.scheme === viewScheme) return view.mappings.filter(({ line }) => isSelected(line));
   return view.mappings.filter((mapping) => mapping.uri === uri && isSelected(mapping.range.start.line));
 }
 
@@ -44,7 +44,8 @@ export function linkPanes(views: Views): vscode.Disposable {
     const shown = views.at(editor.document.uri);
     const view = shown ?? views.at(active.document.uri);
     if (!view || view.problem) return [];
-    const mappings = selected(view, active);
+    const isOtherView = active.document.uri.scheme === viewScheme && views.at(active.document.uri) !== view;
+    const mappings = isOtherView ? [] : selected(view, active);
     if (shown) return mappings.map(({ line }) => line);
     return mappings.filter(({ uri }) => uri === editor.document.uri.toString()).map(({ range }) => range.start.line);
   };

@@ -1,43 +1,34 @@
 // One view of a source file, and the last text that the server gave for it.
+import { posix } from "node:path";
 import * as vscode from "vscode";
 import { DiagnosticSeverity } from "vscode-languageclient/node";
 
-import { Mapping, ViewChoice, emitRequest } from "../protocol";
-import { Server } from "../server";
+import { Mapping, PlacedDiagnostic, emitRequest } from "../protocol";
+import { Server, messageOf } from "../server";
+import { Subject } from "../subject";
 
-export class LiveView {
+export interface ViewKind {
+  view: string;
+  title: string;
+  target?: string;
+}
+
+export class LiveView implements vscode.Disposable {
   text = "";
   languageId = "plaintext";
   /** Each `uri` is in VS Code's own spelling, so that it compares equal to a document's. */
   mappings: Mapping[] = [];
   /** Why the text is not that of the current source, if it is not. */
   problem: string | undefined;
-  /** The offset in the source that picks the function. It moves with edits. */
-  private anchor: number | undefined;
+  /** It names what `text` shows, so it stays as it is while the view is stale. */
+  title: string;
   private pending: vscode.CancellationTokenSource | undefined;
 
   constructor(
-    readonly uri: vscode.Uri,
-    readonly source: vscode.Uri,
-    private readonly chosen: ViewChoice,
-    document: vscode.TextDocument,
+    readonly subject: Subject,
+    readonly kind: ViewKind,
   ) {
-    const { position } = chosen;
-    this.anchor = position && document.offsetAt(new vscode.Position(position.line, position.character));
-  }
-
-  async choice(): Promise<ViewChoice> {
-    if (this.anchor === undefined) return this.chosen;
-    const { line, character } = (await vscode.workspace.openTextDocument(this.source)).positionAt(this.anchor);
-    return { ...this.chosen, position: { line, character } };
-  }
-
-  follow(changes: readonly vscode.TextDocumentContentChangeEvent[]): void {
-    for (const { rangeOffset, rangeLength, text } of changes) {
-      if (this.anchor === undefined || rangeOffset > this.anchor) continue;
-      if (rangeOffset + rangeLength <= this.anchor) this.anchor += text.length - rangeLength;
-      else this.anchor = Math.min(this.anchor, rangeOffset + text.length);
-    }
+    this.title = this.currentTitle();
   }
 
   /** Returns false when a later refresh took over. */
@@ -46,17 +37,16 @@ export class LiveView {
     const { token } = (this.pending = new vscode.CancellationTokenSource());
     try {
       const client = await server.client();
-      const params = { textDocument: { uri: this.source.toString() }, ...(await this.choice()) };
+      const { view, target } = this.kind;
+      const params = { ...(await this.subject.locate(client, token)), view, target };
       const emitted = await client.sendRequest(emitRequest, params, token);
       if (token.isCancellationRequested) return false;
+      if (!emitted) throw new Error("its source cannot be read");
       this.languageId = emitted.languageId;
       const error = emitted.diagnostics.find(({ severity }) => severity === DiagnosticSeverity.Error);
-      if (error && emitted.text === "") {
-        const message = typeof error.message === "string" ? error.message : "the source has an error";
-        this.problem = `line ${error.range.start.line + 1}: ${message}`;
-        return true;
-      }
+      if (emitted.text === "" && emitted.diagnostics[0]) throw new Error(this.describe(error ?? emitted.diagnostics[0]));
       this.problem = undefined;
+      this.title = this.currentTitle();
       this.text = emitted.text;
       this.mappings = emitted.mappings.map((mapping) => ({
         ...mapping,
@@ -64,13 +54,28 @@ export class LiveView {
       }));
     } catch (error) {
       if (token.isCancellationRequested) return false;
-      this.problem = error instanceof Error ? error.message : String(error);
+      this.problem = messageOf(error);
     }
     return true;
   }
 
-  cancel(): void {
+  dispose(): void {
+    this.cancel();
+    this.subject.dispose();
+  }
+
+  private cancel(): void {
     this.pending?.cancel();
     this.pending?.dispose();
+  }
+
+  private currentTitle(): string {
+    return `${this.subject.title} · ${this.kind.title}`.replaceAll("/", "∕");
+  }
+
+  private describe({ uri, range, message }: PlacedDiagnostic): string {
+    const file = vscode.Uri.parse(uri);
+    const place = file.toString() === this.subject.source.toString() ? "line " : `${posix.basename(file.path)}:`;
+    return `${place}${range.start.line + 1}: ${typeof message === "string" ? message : "there is an error"}`;
   }
 }

@@ -3,10 +3,20 @@ import { posix } from "node:path";
 import * as vscode from "vscode";
 
 import { ViewChoice, viewsRequest } from "../protocol";
-import { Server, sourceLanguages } from "../server";
-import { LiveView } from "./liveView";
+import { Server } from "../server";
+import { onDidChangeSources } from "../sources";
+import { Subject, SubjectState } from "../subject";
+import { LiveView, ViewKind } from "./liveView";
 
 export const viewScheme = "slanglens-view";
+
+/** VS Code does not bring back a provider's documents after a reload, so the workspace's state lists them. */
+interface StoredView {
+  subject: SubjectState;
+  kind: ViewKind;
+  column?: vscode.ViewColumn;
+}
+const storeKey = "views";
 
 /** The nearest grammar, for a language that no installed extension brings. */
 const standIns: Record<string, string> = { glsl: "slang", wgsl: "rust", spirv: "slang-ir" };
@@ -16,42 +26,48 @@ function urisOf(tab: vscode.Tab): vscode.Uri[] {
   return tab.input instanceof vscode.TabInputTextDiff ? [tab.input.original, tab.input.modified] : [];
 }
 
-function tabsShowing(uri: string): vscode.Tab[] {
-  const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
-  return tabs.filter((tab) => urisOf(tab).some((shown) => shown.toString() === uri));
+function tabsWhere(test: (uri: vscode.Uri) => boolean): vscode.Tab[] {
+  return vscode.window.tabGroups.all.flatMap((group) => group.tabs).filter((tab) => urisOf(tab).some(test));
 }
 
 export class Views implements vscode.TextDocumentContentProvider, vscode.Disposable {
+  /** A tab's title is in its URI, so a view whose function is renamed gets another. */
   private readonly live = new Map<string, LiveView>();
   private readonly snapshots = new Map<string, string>();
   private readonly changed = new vscode.EventEmitter<vscode.Uri>();
   readonly onDidChange = this.changed.event;
   private readonly listeners: vscode.Disposable[];
+  private readonly retitling = new Set<LiveView>();
+  private isRestoring = true;
   private count = 0;
 
-  constructor(private readonly server: Server) {
-    const refreshAll = (): void => {
-      this.refreshAll();
-    };
+  constructor(
+    private readonly server: Server,
+    private readonly store: vscode.Memento,
+  ) {
     this.listeners = [
       vscode.workspace.registerTextDocumentContentProvider(viewScheme, this),
-      server.onDidStart(refreshAll),
-      vscode.workspace.onDidSaveTextDocument(refreshAll),
-      vscode.workspace.onDidChangeTextDocument((change) => {
-        this.onEdit(change);
+      onDidChangeSources(server, () => {
+        this.refreshAll();
       }),
       vscode.window.tabGroups.onDidChangeTabs(({ closed }) => {
         for (const uri of closed.flatMap(urisOf)) this.forgetIfHidden(uri.toString());
+        this.update();
       }),
     ];
   }
 
   all(): LiveView[] {
-    return [...this.live.values()];
+    return [...new Set(this.live.values())];
   }
 
   at(uri: vscode.Uri | undefined): LiveView | undefined {
     return uri && this.live.get(uri.toString());
+  }
+
+  /** The newest one last. */
+  urisOf(view: LiveView): vscode.Uri[] {
+    return [...this.live].filter(([, each]) => each === view).map(([uri]) => vscode.Uri.parse(uri));
   }
 
   provideTextDocumentContent(uri: vscode.Uri): string {
@@ -60,71 +76,107 @@ export class Views implements vscode.TextDocumentContentProvider, vscode.Disposa
 
   /** Shows a view beside the source. It takes the place of `replaced`, or of an open view with the same title. */
   async open(source: vscode.Uri, choice: ViewChoice, replaced?: LiveView): Promise<void> {
-    const title = await this.titleOf(source, choice);
-    replaced ??= this.all().find((view) => view.source.path === source.path && view.uri.path === `/${title}`);
-    const view = new LiveView(this.newUri(title), source, choice, await vscode.workspace.openTextDocument(source));
-    this.live.set(view.uri.toString(), view);
-    await view.refresh(this.server);
+    const client = await this.server.client();
+    const { views } = await client.sendRequest(viewsRequest, { textDocument: { uri: source.toString() } });
+    const title = views.find(({ id }) => id === choice.view)?.title ?? choice.view;
+    const kept = (choice.entry ?? choice.function ?? choice.position) ? undefined : replaced?.subject.state;
+    const subject = kept ? new Subject(kept) : await Subject.chosen(client, source, choice);
+    const view = new LiveView(subject, { view: choice.view, title, target: choice.target });
+    replaced ??= this.all().find((other) => other.subject.source.path === source.path && other.title === view.title);
+    const oldTabs = replaced ? this.tabsOf(replaced) : [];
+    await this.show(view, oldTabs[0]?.group.viewColumn ?? vscode.ViewColumn.Beside);
+    if (replaced) await vscode.window.tabGroups.close(this.tabsOf(replaced), true);
+  }
 
-    const oldTabs = replaced ? tabsShowing(replaced.uri.toString()) : [];
-    const viewColumn = oldTabs[0]?.group.viewColumn ?? vscode.ViewColumn.Beside;
-    const document = await this.documentIn(view.uri, view.languageId);
-    await vscode.window.showTextDocument(document, { viewColumn, preview: false, preserveFocus: true });
-    if (replaced) await vscode.window.tabGroups.close(tabsShowing(replaced.uri.toString()), true);
+  /** Opens the views that were open when the window was last closed. */
+  async restore(): Promise<void> {
+    try {
+      const leftOver = tabsWhere((uri) => uri.scheme === viewScheme && !this.at(uri));
+      await vscode.window.tabGroups.close(leftOver, true);
+      for (const { subject, kind, column } of this.store.get<StoredView[]>(storeKey, []))
+        await this.show(new LiveView(new Subject(subject), kind), column ?? vscode.ViewColumn.Beside);
+    } finally {
+      this.isRestoring = false;
+    }
   }
 
   /** A document that keeps the view's current text. */
   async snapshot(view: LiveView): Promise<vscode.Uri> {
-    const uri = this.newUri(`${posix.basename(view.uri.path)} (before)`);
+    const uri = this.newUri(`${view.title} (before)`);
     this.snapshots.set(uri.toString(), view.text);
     await this.documentIn(uri, view.languageId);
     return uri;
   }
 
-  refreshAll(): void {
-    for (const view of this.live.values()) {
+  dispose(): void {
+    vscode.Disposable.from(this.changed, ...this.listeners, ...this.all()).dispose();
+  }
+
+  private async show(view: LiveView, viewColumn: vscode.ViewColumn): Promise<void> {
+    // It is listed first, so that a change during its first refresh is not missed.
+    const uri = this.newUri(view.title);
+    this.live.set(uri.toString(), view);
+    await view.refresh(this.server);
+    const document = await this.documentIn(uri, view.languageId);
+    await vscode.window.showTextDocument(document, { viewColumn, preview: false, preserveFocus: true });
+  }
+
+  private refreshAll(): void {
+    for (const view of this.all()) {
       void view.refresh(this.server).then((isLatest) => {
-        if (isLatest) this.changed.fire(view.uri);
+        if (!isLatest) return;
+        for (const uri of this.urisOf(view)) this.changed.fire(uri);
+        this.update();
       });
     }
   }
 
-  dispose(): void {
-    vscode.Disposable.from(this.changed, ...this.listeners).dispose();
+  /** Brings the titles of tabs, and the stored list, up to date. */
+  private update(): void {
+    const stored: StoredView[] = [];
+    for (const view of this.all()) {
+      const tab = this.tabsOf(view).find(({ input }) => input instanceof vscode.TabInputText);
+      if (!tab) continue;
+      const column = tab.group.viewColumn;
+      if (view.subject.source.scheme !== "untitled") stored.push({ subject: view.subject.state, kind: view.kind, column });
+      // A new tab comes to the front, so a hidden one waits until it is shown.
+      const isMisnamed = urisOf(tab).some(({ path }) => posix.basename(path) !== view.title);
+      if (isMisnamed && tab.isActive && !this.retitling.has(view)) void this.retitle(view, column);
+    }
+    if (!this.isRestoring && JSON.stringify(stored) !== JSON.stringify(this.store.get(storeKey, [])))
+      void this.store.update(storeKey, stored);
   }
 
-  private onEdit({ document, contentChanges }: vscode.TextDocumentChangeEvent): void {
-    if (document.uri.scheme === viewScheme || contentChanges.length === 0) return;
-    if (!sourceLanguages().includes(document.languageId)) return;
-    for (const view of this.live.values()) {
-      if (view.source.toString() === document.uri.toString()) view.follow(contentChanges);
+  private async retitle(view: LiveView, column: vscode.ViewColumn): Promise<void> {
+    this.retitling.add(view);
+    try {
+      const old = new Set(this.urisOf(view).map(String));
+      await this.show(view, column);
+      const oldTabs = tabsWhere((uri) => old.has(uri.toString()));
+      await vscode.window.tabGroups.close(
+        oldTabs.filter(({ input }) => input instanceof vscode.TabInputText),
+        true,
+      );
+    } finally {
+      this.retitling.delete(view);
     }
-    // Any file may be imported by a view's source. Waiting a turn lets the client pass the edit on first.
-    setTimeout(() => {
-      this.refreshAll();
-    });
+    this.update();
+  }
+
+  private tabsOf(view: LiveView): vscode.Tab[] {
+    return tabsWhere((uri) => this.at(uri) === view);
   }
 
   private forgetIfHidden(uri: string): void {
-    if (tabsShowing(uri).length > 0) return;
-    this.live.get(uri)?.cancel();
+    if (tabsWhere((shown) => shown.toString() === uri).length > 0) return;
+    const view = this.live.get(uri);
     this.live.delete(uri);
     this.snapshots.delete(uri);
+    if (view && this.urisOf(view).length === 0) view.dispose();
   }
 
   private newUri(title: string): vscode.Uri {
     return vscode.Uri.from({ scheme: viewScheme, path: `/${title}`, query: String(++this.count) });
-  }
-
-  private async titleOf(source: vscode.Uri, choice: ViewChoice): Promise<string> {
-    const client = await this.server.client();
-    const known = await client.sendRequest(viewsRequest, {
-      textDocument: { uri: source.toString() },
-      position: choice.position,
-    });
-    const subject = choice.entry ?? choice.function ?? known.function ?? posix.basename(source.path);
-    const title = known.views.find(({ id }) => id === choice.view)?.title ?? choice.view;
-    return `${subject} · ${title}`.replaceAll("/", "∕");
   }
 
   private async documentIn(uri: vscode.Uri, languageId: string): Promise<vscode.TextDocument> {
