@@ -76,7 +76,16 @@ void Connection::handleResponse(const Json& response) {
     waiting.mapped()(result);
 }
 
+Json serialized(std::string_view json) { return Json::binary({json.begin(), json.end()}); }
+
+std::string dump(const Json& value) { return value.dump(-1, ' ', false, Json::error_handler_t::replace); }
+
 void Connection::reply(const Json& id, Json result) {
+    if (result.is_binary()) {
+        std::string content = R"({"id":)" + dump(id) + R"(,"jsonrpc":"2.0","result":)";
+        content.append(result.get_binary().begin(), result.get_binary().end());
+        return write(content += '}');
+    }
     Json message = {{"id", id}};
     message["result"] = std::move(result);
     send(std::move(message));
@@ -103,7 +112,10 @@ void Connection::request(std::string_view method, Json params, Callback callback
 
 void Connection::send(Json message) {
     message["jsonrpc"] = "2.0";
-    const std::string content = message.dump(-1, ' ', false, Json::error_handler_t::replace);
+    write(dump(message));
+}
+
+void Connection::write(const std::string& content) {
     log("->", content);
     const std::string bytes = framed(content);
     const std::lock_guard lock(writeMutex_);

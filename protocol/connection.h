@@ -18,6 +18,11 @@ namespace slanglens::protocol {
 
 using Json = nlohmann::json;
 
+/// Invalid UTF-8 is replaced.
+std::string dump(const Json& value);
+/// A whole result that is JSON text already. A tree of many small objects takes far longer to build, write and free.
+Json serialized(std::string_view json);
+
 enum class ErrorCode : int32_t {
     ParseError = -32700,
     InvalidRequest = -32600,
@@ -61,6 +66,7 @@ private:
     std::optional<Message> decode(const std::string& content);
     void handleResponse(const Json& response);
     void send(Json message);
+    void write(const std::string& content);
     void log(const char* direction, std::string_view content);
 
     Transport& transport_;

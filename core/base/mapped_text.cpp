@@ -1,8 +1,11 @@
 #include "base/mapped_text.h"
 
+#include "base/cancellation.h"
+
 namespace slanglens {
 
 void MappedText::addLine(std::string_view content, SourceRange source, int indent) {
+    checkCancelled();
     while (true) {
         const size_t end = content.find('\n');
         const std::string_view line = content.substr(0, end);

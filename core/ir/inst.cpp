@@ -3,6 +3,7 @@
 #include <array>
 #include <utility>
 
+#include "base/cancellation.h"
 #include "ir/read_ahead.h"
 
 namespace slanglens::ir {
@@ -119,6 +120,7 @@ void Region::insert(Inst* inst, Inst* position) {
 
 Insts instsOfBody(const Region* body) {
     if (body == nullptr) return {};
+    checkCancelled();
     if (!body->isListed) {
         body->wasAllLive = false;
         const std::vector<Inst*> old = std::exchange(*body->listing, {});

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/cancellation.h"
 #include "base/diagnostic.h"
 #include "base/hash.h"
 #include "ir/too_large.h"
@@ -283,6 +284,8 @@ Function* Module::derivative(Function* primal, Derivation derivation) {
 
 Inst* Module::makeInst(Op op, const Type* type, Insts operands, size_t regionCount) {
     if (nextId_ >= instLimit) throw TooLarge();
+    // A module lives for one request, so nothing that lasts is left half built.
+    checkCancelled();
     static_assert(std::is_trivially_destructible_v<Inst>);
     auto* inst = new (arena_.allocate(sizeof(Inst), cacheLine)) Inst();
     inst->op = op;

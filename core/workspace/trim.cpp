@@ -11,10 +11,12 @@ namespace {
 
 /// About 5 MB. It holds the imports that neighbouring files share.
 constexpr size_t tokenBudget = 50'000;
+/// What a module costs with no tokens at all. It also bounds their number, and so the time that trimming takes.
+constexpr size_t tokensOfEmptyModule = 400;
 constexpr uint64_t always = UINT64_MAX;
 
 size_t tokenCountOf(const LoadedModule& loaded) {
-    size_t count = 0;
+    size_t count = tokensOfEmptyModule;
     for (const auto& file : loaded.files) count += file->tokens->all.size();
     return count;
 }

@@ -5,8 +5,19 @@
 #include "server/cli/job.h"
 #include "server/features/diagnostics.h"
 #include "server/system/text.h"
+#include "syntax/parsed_file.h"
+#include "workspace/workspace.h"
 
 namespace slanglens::server {
+namespace {
+
+/// The primary file of the module through which the file is read.
+std::string ownerOf(Analysis& analysis, const std::string& path) {
+    const sema::Module* module = analysis.workspace().moduleOf(path);
+    return module != nullptr ? analysis.sources().file(module->files.front()->file).path() : path;
+}
+
+}  // namespace
 
 ExitStatus checkCommand(const Invocation& invocation) {
     Job job(invocation);
@@ -28,6 +39,11 @@ ExitStatus checkCommand(const Invocation& invocation) {
             job.report().add(analysis.sources(), errors, imported);
             isClean = isClean && !errors.hasErrors();
         }
+        // A module may have hundreds of headers, and is compiled once.
+        const std::string owner = ownerOf(analysis, path);
+        if (owner != path && named.contains(owner) &&
+            job.project().settingsFor(owner).targets == job.project().settingsFor(path).targets)
+            return;
         if (isClean) job.report().add(analysis.sources(), diagnoseTargets(analysis, path), path);
     });
 

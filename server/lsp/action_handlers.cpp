@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/cancellation.h"
 #include "protocol/uri.h"
 #include "server/features/actions.h"
 #include "server/features/derivative_tools.h"
@@ -73,18 +74,22 @@ Json diagnosticList(Request& request, const Document& document, const Diagnostic
 Json onEmit(Request& request) {
     const Document document = request.document();
     const RenderedView view = render(request, document, request.params);
-    Json mappings = Json::array();
+    std::string result = protocol::dump({{"text", view.text.text},
+                                         {"languageId", view.languageId},
+                                         {"diagnostics", diagnosticList(request, document, view.diagnostics)}});
+    result.back() = ',';
+    result += R"("mappings":[)";
+    // Many lines come from one place.
+    std::map<std::tuple<FileId, uint32_t, uint32_t>, std::string> locations;
     for (size_t line = 0; line < view.text.lines.size(); ++line) {
+        checkCancelled();
         const FileRange source = document.sources().resolve(view.text.lines[line]);
         if (!source.valid()) continue;
-        mappings.push_back(request.location(source));
-        mappings.back()["line"] = line;
+        std::string& members = locations[{source.file, source.begin, source.end}];
+        if (members.empty()) members = protocol::dump(request.location(source)).substr(1);
+        result += fmt::format(R"({}{{"line":{},{})", result.back() == '[' ? "" : ",", line, members);
     }
-    Json result = {{"text", view.text.text},
-                   {"languageId", view.languageId},
-                   {"diagnostics", diagnosticList(request, document, view.diagnostics)}};
-    result["mappings"] = std::move(mappings);
-    return result;
+    return protocol::serialized(result += "]}");
 }
 
 Json onPlot(Request& request) {

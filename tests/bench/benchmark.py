@@ -3,6 +3,7 @@
 
   benchmark.py --server build/slanglens --server PATH/slangd --compiler build/slanglens --compiler PATH/slangc
                --workspace DIR/main.slang ... --kernel FILE ... --cases cases.jsonl --root PROJECTS
+  benchmark.py --server build/slanglens --server PATH/slangd --cases cases.jsonl --root PROJECTS --declarations [--workspace FILE]
 
 A compiler named slangc gets slangc's flags. Each time is a median. With two tools, the last column says how many
 times the first is as fast, or as small. Memory is read from /proc, so that needs Linux.
@@ -20,6 +21,8 @@ from pathlib import Path
 sys.dont_write_bytecode = True
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "lsp"))
 from client import Client, position_of  # noqa: E402
+from projects import longest_cases, read_cases  # noqa: E402
+from server_costs import processor_time  # noqa: E402
 
 MISSING = "benchmarkMissing"
 
@@ -47,7 +50,8 @@ class Session:
         self.client.initialize(root)
         self.uri, self.inserted = file.as_uri(), ""
         text = file.read_text(errors="replace")
-        self.spot = position_of(text, list(re.finditer(r"[;{}]\s*\n\s*(?=return\b)", text))[-1].end())
+        self.end = position_of(text, len(text))
+        self.spot = position_of(text, max((found.end() for found in re.finditer(r"[;{}]\s*\n\s*(?=return\b)", text)), default=0))
         self.client.open(self.uri, text)
 
     def position(self, offset):
@@ -84,6 +88,12 @@ class Session:
         self.type(f"{MISSING}{index}; ")
         self.await_error(f"{MISSING}{index}")
 
+    def declare(self, index):
+        """Replaces a declaration at the end of the file."""
+        self.client.change(self.uri, [{"range": {"start": self.end, "end": self.end | {"line": self.end["line"] + 2}},
+                                       "text": f"\nstatic {MISSING}{index}_ benchmarkValue;\n"}])
+        self.await_error(f"{MISSING}{index}_")
+
 
 def imported_by_most(file):
     """The module beside the file that most of its neighbours import."""
@@ -111,14 +121,53 @@ def measure_header_edits(session, header, rounds):
     return median_of(rounds, edit)
 
 
-def measure_server(server, file, args):
+def project_of(file, args):
+    """The workspace and the settings. A file that is no case has those of a case in its project."""
     root = args.root.resolve() if args.root and file.is_relative_to(args.root.resolve()) else file.parent
-    case = next((case for case in args.cases if root / case["file"] == file), {})
+    cases = [case for case in args.cases if file.is_relative_to(root / case["area"])]
+    case = next((case for case in cases if root / case["file"] == file), cases[0] if cases else {})
     settings = {"slang": {"additionalSearchPaths": [str(root / path) for path in case.get("search_paths", [])],
                           "predefinedMacros": case.get("defines", [])}}
     if args.open_only:
         settings["slanglens"] = {"workspaceDiagnostics": False}
-    root = root / case["area"] if case else root
+    return root / case["area"] if case else root, settings
+
+
+def pause(session):
+    """Waits for the work on closed files that a pause in typing starts."""
+    if session.client.capabilities.get("diagnosticProvider", {}).get("workspaceDiagnostics"):
+        session.client.request("workspace/diagnostic", {"previousResultIds": []})
+
+
+def measure_declarations(server, file, args):
+    session = Session(server, file, *project_of(file, args))
+    session.declare(999)
+    pause(session)
+    start = processor_time(session.client.process)
+    yield "edit of a declaration to diagnostics (ms)", median_of(args.rounds, session.declare)
+    yield "... processor time (ms)", (processor_time(session.client.process) - start) / args.rounds
+    pause(session)
+    yield "peak memory (MB)", megabytes(session.client, "VmHWM")
+    session.client.stop()
+
+
+def measure_long_editing(server, file, args):
+    """Between two pauses, a declaration and a body are edited ten times each. Every second pause finds no error."""
+    session = Session(server, file, *project_of(file, args))
+    for count in range(args.pauses):
+        for index in range(10 * count, 10 * count + 10):
+            (session.hover, session.complete_name, session.diagnose)[index % 3](index)
+            session.type("")
+            session.declare(index)
+        if count % 2:
+            session.client.change(session.uri, [{"range": {"start": session.end, "end": session.end | {"line": session.end["line"] + 2}}, "text": ""}])
+        pause(session)
+    yield f"peak memory over {args.pauses} pauses (MB)", megabytes(session.client, "VmHWM")
+    session.client.stop()
+
+
+def measure_server(server, file, args):
+    root, settings = project_of(file, args)
     starts = []
     for index in range(3):
         if index:
@@ -199,8 +248,7 @@ def main():
     for flag, text in (("server", "a language server"), ("compiler", "a compiler"), ("kernel", "a file with one entry point"),
                        ("workspace", "a file to edit; its folder, or its project under --root, is the workspace")):
         parser.add_argument(f"--{flag}", type=Path, action="append", default=[], help=text)
-    parser.add_argument("--cases", type=lambda path: [json.loads(line) for line in Path(path).read_text().splitlines()], default=[],
-                        help="JSON lines with file, area, kind, defines and search_paths")
+    parser.add_argument("--cases", type=read_cases, action="append", default=[], help="JSON lines of files or of command lines")
     parser.add_argument("--root", type=Path, help="where the cases' files are")
     parser.add_argument("--every", type=int, default=1, help="check only every Nth case")
     parser.add_argument("--rounds", type=int, default=7)
@@ -208,12 +256,17 @@ def main():
     parser.add_argument("--open-only", action="store_true", help="leave the files that are not open unchecked, as slangd does")
     parser.add_argument("--open-brace", action="store_true", help="also time edits while a brace is unclosed")
     parser.add_argument("--edits", type=int, default=0, help="also watch the first server's memory over this many edits")
+    parser.add_argument("--declarations", action="store_true", help="only edit a declaration, also in each project's longest file")
+    parser.add_argument("--pauses", type=int, default=0, help="only watch the first server's memory over editing with this many pauses")
     args = parser.parse_args()
+    args.cases = sum(args.cases, [])
 
     names = [tool.name for tool in args.server or args.compiler]
     print(f"| Input | Measure | {' | '.join(names)} | Ratio |\n|---|---|{'--:|' * (len(names) + 1)}")
-    for file in (path.resolve() for path in args.workspace):
-        report(f"{file.parent.name}/{file.name}", args.server, lambda server: measure_server(server, file, args))
+    longest = [args.root.resolve() / case["file"] for case in longest_cases(args.cases, args.root).values()] if args.declarations else []
+    measure = measure_long_editing if args.pauses else measure_declarations if args.declarations else measure_server
+    for file in (*(path.resolve() for path in args.workspace), *longest):
+        report(f"{project_of(file, args)[0].name}/{file.name}", args.server[:1 if args.pauses else None], lambda server: measure(server, file, args))
     if args.edits:
         report(args.workspace[0].name, args.server[:1], lambda server: measure_growth(server, args.workspace[0].resolve(), args.edits))
     with tempfile.TemporaryDirectory() as scratch:

@@ -1,94 +1,167 @@
 #!/usr/bin/env python3
-"""Measures how a compiler's time and memory grow when one dimension of a program grows tenfold.
+"""Measures how the time of every command and request grows with ten times the input, and how soon each request stops.
 
-  scaling.py build/slanglens [--rounds N] [--keep FOLDER] [SHAPE...]
+  scaling.py build/slanglens [SHAPE...] [--rounds N] [--only PATTERN] [--all] [--keep FOLDER]
+  scaling.py build/slanglens PROJECT... --cases cases.jsonl --root PROJECTS
 
-Time is the least processor time of the rounds, and memory the peak resident size. It prints a Markdown table.
+A shape grows in one dimension. A project grows to ten copies of itself, and its longest file is open. Each time is the
+least processor time of the rounds, and counts as at least 1 ms. It prints a Markdown table of the worst rows of each
+input, and fails if one is past a limit.
 """
+
 import argparse
+import json
 import os
+import re
+import shutil
 import subprocess
+import sys
 import tempfile
+from collections import namedtuple
 from pathlib import Path
 
-ENTRY = """
-RWStructuredBuffer<float3> gradient;
-[shader("compute")] [numthreads(1, 1, 1)]
-void computeMain()
-{
-    var x = diffPair(gradient[1]);
-    bwd_diff(loss)(x, 1.0);
-    gradient[0] = x.d;
+sys.dont_write_bytecode = True
+from projects import longest_cases, read_cases  # noqa: E402
+from server_costs import VIEWS, Server  # noqa: E402
+from shapes import SHAPES  # noqa: E402
+
+MOST_GROWTH = 15
+MOST_LAG = 50
+FOLDER_COMMANDS = {
+    "check": ["check", "."],
+    "check --target": ["check", ".", "--target", "spirv"],
+    "format": ["format", "--check", "."],
+    "gradcheck": ["gradcheck", "."],
 }
-"""
+FILE_COMMANDS = {
+    f"--emit {view}": [
+        "--emit",
+        view,
+        "main.slang",
+        "-o",
+        "out",
+        *(["--function", "loss"] if view.endswith("wd") else []),
+    ]
+    for view in (*VIEWS, "spirv")
+} | {
+    "gradcheck --function": ["gradcheck", "main.slang", "--function", "loss"],
+    "run": ["run", "main.slang", "--buffer", "gradient=0,0,0,0,1,1,1,0"],
+    "slangc": ["slangc", "main.slang", "-target", "spirv", "-o", "out"],
+}
+
+Input = namedtuple("Input", "folder file commands")
 
 
-def function(name, body):
-    return f"[Differentiable]\npublic float {name}(float3 x)\n{{\n{body}}}\n"
+class Row(namedtuple("Row", "title before after lag")):
+    @property
+    def growth(self):
+        return max(self.after, 1) / max(self.before, 1)
+
+    @property
+    def fails(self):
+        return self.growth > MOST_GROWTH or self.lag > MOST_LAG
 
 
-def steps(count):
-    """Straight code, branches and loops, each step reading the one before."""
-    kinds = ["    float v{n} = sin(v{m} * x.y) + x.z * {n};\n",
-             "    float v{n} = v{m};\n    if (v{n} > x.x) v{n} *= x.y; else v{n} += exp(x.z);\n",
-             "    float v{n} = dot(normalize(x + v{m}), x.zxy);\n",
-             "    float v{n} = 0;\n    [MaxIters(4)] for (int i = 0; i < int(x.x); i++) v{n} = v{n} * x.y + v{m};\n"]
-    lines = "".join(kinds[n % len(kinds)].format(n=n, m=n - 1) for n in range(1, count + 1))
-    return f"    float v0 = x.x;\n{lines}    return v{count};\n"
+def write_shape(name, times, folder, _):
+    generate, size = SHAPES[name]
+    for path, text in generate(times * size).items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_text(text)
+    return Input(folder, folder / "main.slang", FOLDER_COMMANDS | FILE_COMMANDS)
 
 
-def function_length(size):
-    return {"main": function("loss", steps(size)) + ENTRY}
+def write_project(name, times, folder, args):
+    longest = longest_cases(sum(args.cases, []), args.root)[name]
+    settings = {
+        "slang.additionalSearchPaths": longest.get("search_paths", []),
+        "slang.predefinedMacros": longest.get("defines", []),
+    }
+    for copy in (folder / f"copy{index}" for index in range(times)):
+        shutil.copytree(
+            args.root / name,
+            copy / name,
+            dirs_exist_ok=True,
+            ignore=shutil.ignore_patterns(".git", "*.py", "*.cpp", "*.rs"),
+        )
+        (copy / "slangdconfig.json").write_text(json.dumps(settings))
+    return Input(folder, folder / "copy0" / longest["file"], FOLDER_COMMANDS)
 
 
-def call_depth(size):
-    chain = "".join(function(f"f{n}", f"    return sin(f{n - 1}(x * x.yzx + {n})) * x.x;\n") for n in range(1, size + 1))
-    return {"main": function("f0", steps(2)) + chain + function("loss", f"    return f{size}(x);\n") + ENTRY}
-
-
-def modules(size):
-    parts = {f"part{m}": "".join(function(f"f{m}_{n}", steps(8)) for n in range(20)) for m in range(size)}
-    total = "".join(f"    total += f{m}_0(x);\n" for m in range(size))
-    imports = "".join(f"import {name};\n" for name in parts)
-    return parts | {"main": imports + function("loss", f"    float total = 0;\n{total}    return total;\n") + ENTRY}
-
-
-SHAPES = {"modules": (modules, 20), "function-length": (function_length, 200), "call-depth": (call_depth, 25)}
-COMMANDS = {"check": ["check", "main.slang"], "SPIR-V": ["--emit", "spirv", "main.slang", "-o", "out.spv"],
-            "HLSL": ["--emit", "hlsl", "main.slang", "-o", "out.hlsl"]}
-
-
-def cost(command, folder):
+def command_cost(command, folder):
     process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
-    if status != 0:
+    if os.waitstatus_to_exitcode(status) not in (0, 1):
         raise SystemExit(f"{' '.join(map(str, command))} failed in {folder}")
-    return 1e3 * (usage.ru_utime + usage.ru_stime), usage.ru_maxrss / 1024
+    return 1e3 * (usage.ru_utime + usage.ru_stime)
+
+
+def measure(source, is_large, args, cache):
+    """For each title, its time and its lag."""
+    for title, arguments in source.commands.items():
+        if re.search(args.only, f"slanglens {title}"):
+            yield (
+                f"slanglens {title}",
+                (min(command_cost([args.compiler, *arguments], source.folder) for _ in range(args.rounds)), 0),
+            )
+    server = Server(args.compiler, source.folder, source.file, cache)
+    try:
+        for title, method, params in server.requests():
+            if not re.search(args.only, title):
+                continue
+            cost = min(server.cost(method, params) for _ in range(args.rounds))
+            shares = (
+                [(index + 0.5) / args.cancels for index in range(args.cancels)] if is_large and cost > MOST_LAG else []
+            )
+            yield title, (cost, max((server.lag(method, params, share * cost) for share in shares), default=0))
+    finally:
+        server.client.stop()
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("compiler", type=Path)
-    parser.add_argument("shapes", nargs="*", help=", ".join(SHAPES))
+    parser.add_argument("compiler", type=lambda path: Path(path).resolve())
+    parser.add_argument("inputs", nargs="*", help=f"projects, or of {', '.join(SHAPES)}")
+    parser.add_argument(
+        "--cases", type=read_cases, action="append", default=[], help="JSON lines of files or of command lines"
+    )
+    parser.add_argument("--root", type=Path, help="where the cases' files are")
     parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--keep", type=Path, help="write the programs here, and leave them")
+    parser.add_argument("--cancels", type=int, default=4, help="at how many points a long request is cancelled")
+    parser.add_argument("--only", default="", help="a regular expression for the commands and requests")
+    parser.add_argument("--all", action="store_true", help="print every row")
+    parser.add_argument("--keep", type=Path, help="write the inputs here, and leave them")
     args = parser.parse_intermixed_args()
 
-    print("| Grows | Command | Time (ms) | Times | Memory (MB) | Times |\n|---|---|--:|--:|--:|--:|")
+    print("| Grows | Command or request | Time (ms) | Times | Stops in (ms) |\n|---|---|--:|--:|--:|")
+    count = failures = 0
     with tempfile.TemporaryDirectory() as scratch:
-        for shape in args.shapes or SHAPES:
-            generate, small = SHAPES[shape]
-            folders = {size: Path(args.keep or scratch) / f"{shape}-{size}" for size in (small, 10 * small)}
-            for size, folder in folders.items():
-                folder.mkdir(parents=True, exist_ok=True)
-                for name, text in generate(size).items():
-                    (folder / f"{name}.slang").write_text(text)
-            for title, arguments in COMMANDS.items():
-                command = [args.compiler.resolve(), *arguments]
-                before, after = (min(cost(command, folder) for _ in range(args.rounds)) for folder in folders.values())
-                cells = [f"{a:.0f} to {b:.0f} | {b / a:.1f}" for a, b in zip(before, after)]
-                print(f"| {shape}, {small} to {10 * small} | {title} | {' | '.join(cells)} |", flush=True)
+        for name in args.inputs or SHAPES:
+            write = write_shape if name in SHAPES else write_project
+            small, large = (
+                dict(
+                    measure(
+                        write(name, times, Path(args.keep or scratch).resolve() / f"{name}-{times}", args),
+                        times > 1,
+                        args,
+                        scratch,
+                    )
+                )
+                for times in (1, 10)
+            )
+            rows = [Row(title, small[title][0], *large[title]) for title in small]
+            worst = (max(rows, key=lambda row: row.growth), max(rows, key=lambda row: row.lag))
+            for row in rows:
+                if args.all or row.fails or row in worst:
+                    lag = f"{row.lag:.0f}" if row.lag else ""
+                    print(
+                        f"| {name} | {row.title} | {row.before:.1f} to {row.after:.1f} | {row.growth:.1f} | {lag} |",
+                        flush=True,
+                    )
+            count += len(rows)
+            failures += sum(row.fails for row in rows)
+    print(f"\n{count - failures} of {count} grow at most {MOST_GROWTH} times and stop within {MOST_LAG} ms.")
+    return 1 if failures else 0
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

@@ -113,14 +113,16 @@ Decl* derivativeFieldOf(Decl* field) {
     if (Decl* annotated = annotationOf(field)) return writtenDerivativeField(annotated);
     const Type differential = differentialOfStruct(field->parent);
     if (differential == nullptr || !isRefTo(differential, DeclKind::Struct)) return nullptr;
-    const bool isSynthesized = differential->decl->isSynthesized;
-    for (Decl* candidate : fieldsOf(differential->decl)) {
-        if (stateOf(candidate).origin == field && isSynthesized) return candidate;
-        if (candidate != field) continue;
-        const Type type = typeOf(makeRef(candidate, differential->arguments));
-        if (type->hasParameters || differentialOf(nullptr, type) != nullptr || differentialOf(field, type) != nullptr) {
-            return candidate;
-        }
+    if (differential->decl == field->parent) {
+        const Type type = typeOf(makeRef(field, differential->arguments));
+        const bool hasDerivative =
+            type->hasParameters || differentialOf(nullptr, type) != nullptr || differentialOf(field, type) != nullptr;
+        return hasDerivative ? field : nullptr;
+    }
+    if (!differential->decl->isSynthesized) return nullptr;
+    // A synthesized field has the name of the one that it is for.
+    for (const Entry* entry = findIn(differential->decl, field->name); entry != nullptr; entry = entry->next) {
+        if (stateOf(entry->decl).origin == field) return entry->decl;
     }
     return nullptr;
 }

@@ -55,7 +55,7 @@ struct UnitCaches {
     /// From then on, the first answer stands.
     bool isPastLimit = false;
     /// For a module: `demandOf` each of its blanket extensions, once that is known.
-    std::vector<std::optional<Decl*>> blanketDemands;
+    std::vector<std::optional<Type>> blanketDemands;
 };
 
 namespace {
@@ -98,14 +98,31 @@ bool isSubjectOpen(Decl* constraint) {
     return false;
 }
 
+/// The struct or enum that the extension names, if the tables alone say so beyond doubt. Resolving a target looks
+/// for extensions in its turn, so doing that for all would nest as deep as there are extensions.
+Decl* plainTargetOf(Decl* extension) {
+    const syntax::Expr* written = extension->syntax->type;
+    Decl* target = written != nullptr ? peekName(extension, written) : nullptr;
+    if (target == nullptr || (target->kind != DeclKind::Struct && target->kind != DeclKind::Enum)) return nullptr;
+    if (isInLibrary(extension)) return target;
+    if (written->kind == syntax::ExprKind::Generic) written = written->operands[0];
+    if (written->kind != syntax::ExprKind::Identifier || extension->parent->kind != DeclKind::Module ||
+        target->parent->kind != DeclKind::Module || isLinkTime(target))
+        return nullptr;
+    for (Module* module : extension->module->index->visible) {
+        const Entry* entry = findIn(module->root, written->name);
+        if (entry != nullptr && (entry->decl != target || entry->next != nullptr)) return nullptr;
+        if (!containerOf(module->root).usings.empty()) return nullptr;
+    }
+    return target;
+}
+
 void sortExtensions(ModuleIndex& index) {
     for (size_t next = 0; next < index.unsortedExtensions.size();) {
         Decl* extension = index.unsortedExtensions[next];
-        const syntax::Expr* written = extension->syntax->type;
-        // The library has too many to resolve at once, and names their targets plainly.
-        Decl* target = written != nullptr && isInLibrary(extension) ? peekName(extension, written) : nullptr;
+        Decl* target = plainTargetOf(extension);
         bool isBlanket = false;
-        if (target == nullptr || (target->kind != DeclKind::Struct && target->kind != DeclKind::Enum)) {
+        if (target == nullptr) {
             if (isOpen(extension)) {
                 ++next;
                 continue;
@@ -142,15 +159,15 @@ UnitCaches& cachesOf(Unit& unit) {
 
 /// An interface that a type must conform to for the blanket extension to apply, or null. Nothing while the
 /// extension's header is still being read.
-std::optional<Decl*> demandOf(Decl* extension) {
-    Decl* demand = nullptr;
+std::optional<Type> demandOf(Decl* extension) {
+    Type demand = nullptr;
     for (Decl* parameter : genericParameters(extension)) {
         if (parameter->kind != DeclKind::Constraint) continue;
         if (!stateOf(parameter).type.isDone || !stateOf(parameter).value.isDone) return std::nullopt;
         const ConstraintInfo info = constraintOf(parameter);
         if (demand == nullptr && info.kind == ConstraintKind::Conforms && !info.isOptional && !info.bound->hasError &&
             info.subject == typeOf(extension) && isRefTo(info.bound, DeclKind::Interface)) {
-            demand = info.bound->decl;
+            demand = info.bound;
         }
     }
     return demand;
@@ -371,21 +388,42 @@ private:
         return true;
     }
 
-    /// Whether `findWitness` could find a conformance that the facets do not list.
-    bool hasUnlistedConformances() const {
-        if (isPackTerm(type_)) return true;
+    /// The names of the interfaces to which `findWitness` may find a conformance that the facets do not list, as it
+    /// does for a bound that is being read. Nothing when it might be any.
+    std::optional<std::vector<Name>> unlistedInterfaces() const {
+        if (isPackTerm(type_)) return std::nullopt;
+        std::vector<Name> names;
+        const auto addIfPending = [&](const DeclState& state) {
+            if (state.type.openAt != 0 && state.bound != nullptr) names.push_back(lastNameOf(state.bound));
+        };
         for (Decl* constraint : innerParameters(site_)) {
             if (constraint->kind != DeclKind::Constraint) continue;
             const DeclState& state = stateOf(constraint);
-            if (!state.type.isDone || !state.value.isDone) return true;
-            if (!type_->hasParameters && !state.value.value->hasParameters) return true;
+            if (state.value.isDone && !isSame(state.value.value, type_)) continue;
+            // Constraints on a type with no parameters give it no facets.
+            if (!type_->hasParameters && state.origin == nullptr) return std::nullopt;
+            addIfPending(state);
         }
-        return type_->kind == TermKind::Ref &&
-               std::ranges::any_of(basesOf(type_->decl), [](Decl* base) { return stateOf(base).type.openAt != 0; });
+        for (Decl* base : type_->kind == TermKind::Ref ? basesOf(type_->decl) : Decls()) addIfPending(stateOf(base));
+        return names;
     }
 
-    bool listsInterface(const Decl* interface) const {
-        return std::ranges::any_of(facets_, [&](const Facet& facet) { return facet.container == interface; });
+    /// False only if no interface so far can be the demanded one, whatever its generic parameters stand for.
+    bool mayMeet(Type demand) const {
+        const auto mayBeSame = [&](const Term* wanted, const Term* actual) {
+            if (wanted->kind != TermKind::Constant || isSame(wanted, actual)) return true;
+            return actual->kind != TermKind::Constant && (actual->kind != TermKind::Parameter || hasEqualities());
+        };
+        return std::ranges::any_of(facets_, [&](const Facet& facet) {
+            return facet.container == demand->decl &&
+                   std::ranges::equal(demand->arguments, facet.interface->arguments, mayBeSame);
+        });
+    }
+
+    bool hasEqualities() const {
+        return std::ranges::any_of(innerParameters(site_), [](const Decl* parameter) {
+            return parameter->kind == DeclKind::Constraint && constraintKindOf(parameter) == ConstraintKind::Equals;
+        });
     }
 
     void addExtensions() {
@@ -393,7 +431,7 @@ private:
             Decl* extension;
             uint16_t distance;
             /// See `demandOf`. A library may have a hundred blanket extensions, of which most types take none.
-            Decl* demand = nullptr;
+            Type demand = nullptr;
         };
         std::vector<Waiting> waiting;
         std::vector<Module*> modules = site_->module->index->visible;
@@ -408,17 +446,19 @@ private:
                     waiting.push_back({extension, extensionDistance});
             }
         }
-        const bool trustsFacets = !hasUnlistedConformances();
+        const std::optional<std::vector<Name>> unlisted = unlistedInterfaces();
         for (Module* module : modules) {
             sortExtensions(*module->index);
             const std::vector<Decl*>& blankets = module->index->blanketExtensions;
             if (blankets.empty()) continue;
-            std::vector<std::optional<Decl*>>& demands = cachesOf(module->unit).blanketDemands;
+            std::vector<std::optional<Type>>& demands = cachesOf(module->unit).blanketDemands;
             demands.resize(blankets.size());
             for (size_t index = 0; index < blankets.size(); ++index) {
                 if (!demands[index]) demands[index] = demandOf(blankets[index]);
-                waiting.push_back(
-                    {blankets[index], blanketDistance, trustsFacets ? demands[index].value_or(nullptr) : nullptr});
+                const Type demand = demands[index].value_or(nullptr);
+                const bool isDecisive = demand != nullptr && unlisted &&
+                                        std::ranges::find(*unlisted, demand->decl->name) == unlisted->end();
+                waiting.push_back({blankets[index], blanketDistance, isDecisive ? demand : nullptr});
             }
         }
         // One extension may give the conformance that another depends on.
@@ -427,7 +467,7 @@ private:
             bool hasFailed = false;
             for (auto& [extension, distance, demand] : waiting) {
                 if (extension == nullptr) continue;
-                if ((demand != nullptr && !listsInterface(demand)) || !tryExtension(extension, distance)) {
+                if ((demand != nullptr && !mayMeet(demand)) || !tryExtension(extension, distance)) {
                     hasFailed = true;
                     continue;
                 }
