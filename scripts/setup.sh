@@ -23,3 +23,16 @@ need_extension_tools() {
     [[ $folder/node_modules/.package-lock.json -nt $folder/package-lock.json ]] ||
         (cd "$folder" && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error >&2)
 }
+
+# Today's SPIRV-Tools and glslang, in the folder `validators`. Debian's predate the newer extensions.
+validators=${XDG_CACHE_HOME:-$HOME/.cache}/slanglens-dev/validators
+need_validators() {
+    [[ -d $validators/bin ]] ||
+        { command -v micromamba >/dev/null && micromamba create -q -y -p "$validators" -c conda-forge spirv-tools glslang >&2; }
+}
+
+# Puts that SPIRV-Tools where the executable in the folder $1 finds it. Without it, the linked one validates.
+add_spirv_tools() {
+    need_validators || return 0
+    install -C -D -t "$1/lib" "$validators/lib/libSPIRV-Tools-shared.so"
+}

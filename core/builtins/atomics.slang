@@ -34,11 +34,18 @@ enum MemoryOrder {
 [__op(AtomicOr)] internal T __atomicOr<T, P>(__ref P dest, T value);
 [__op(AtomicXor)] internal T __atomicXor<T, P>(__ref P dest, T value);
 
+// Metal's barriers all wait for the group, which the threads of a branch must not do.
+internal void __fence() {
+    __target_switch {
+    case metal: __intrinsic_asm "atomic_thread_fence(mem_flags::mem_device | mem_flags::mem_threadgroup, memory_order_seq_cst)";
+    default: AllMemoryBarrier();
+    }
+}
 internal void __fenceBefore(MemoryOrder order) {
-    if (order != MemoryOrder.Relaxed && order != MemoryOrder.Acquire) AllMemoryBarrier();
+    if (order != MemoryOrder.Relaxed && order != MemoryOrder.Acquire) __fence();
 }
 internal T __fenceAfter<T>(MemoryOrder order, T value) {
-    if (order != MemoryOrder.Relaxed && order != MemoryOrder.Release) AllMemoryBarrier();
+    if (order != MemoryOrder.Relaxed && order != MemoryOrder.Release) __fence();
     return value;
 }
 

@@ -116,12 +116,12 @@ void storeAligned<let alignment : int, WRITABLE_POINTER>(Ptr<T, Access.ReadWrite
 }
 /// Reads what other threads in `scope` have written coherently.
 T loadCoherent<let alignment : int, let scope : MemoryScope, ANY_POINTER>(Ptr<T, access, addrSpace, L> ptr) {
-    if (scope != MemoryScope.Invocation) AllMemoryBarrier();
+    if (scope != MemoryScope.Invocation) __fence();
     return *ptr;
 }
 /// Writes so that other threads in `scope` can read it coherently.
 void storeCoherent<let alignment : int, let scope : MemoryScope, WRITABLE_POINTER>(
     Ptr<T, Access.ReadWrite, addrSpace, L> ptr, T value) {
     *ptr = value;
-    if (scope != MemoryScope.Invocation) AllMemoryBarrier();
+    if (scope != MemoryScope.Invocation) __fence();
 }

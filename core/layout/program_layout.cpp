@@ -6,6 +6,7 @@
 #include <charconv>
 #include <map>
 
+#include "base/diagnostics/hosts.h"
 #include "base/diagnostics/legalize.h"
 #include "layout/slot_usage.h"
 
@@ -142,6 +143,8 @@ private:
         for (ir::Inst* declaration : entryPoint != nullptr ? entryPoint->parameters : module_.globals) {
             const bool isUniform = entryPoint != nullptr ? isUniformParameter(entryPoint, declaration)
                                                          : declaration->type->space == ir::AddressSpace::Uniform;
+            // slangc keeps the first set free when a callable has data.
+            if (entryPoint != nullptr && entryPoint->stage == Stage::Callable) needsDefaultSpace_ = true;
             if (!isUniform) continue;
             Parameter& parameter = scope.parameters.emplace_back();
             const bool isPointer = entryPoint == nullptr || declaration->direction != ir::Direction::In;
@@ -156,6 +159,8 @@ private:
             if (declaration->annotation("column_major") != nullptr) parameter.matrices = MatrixLayout::ColumnMajor;
             if (module_.target == Target::Metal && nestsResources(parameter.type, false))
                 diagnostics_.report(parameter.range, diag::resourcesInArgumentBuffer, parameter.name);
+            if (isMarkedAsShaderRecord(parameter) && !isParameterGroup(parameter.type))
+                diagnostics_.report(parameter.range, diag::shaderRecordWithoutBuffer, parameter.name);
             Cursor cursor;
             assigner_.assign(parameter, cursor);
             parameter.bindings = cursor.since(Cursor());
@@ -166,9 +171,16 @@ private:
     }
 
     void gatherPlainData(Scope& scope) {
+        std::vector<Parameter*> members;
+        for (Parameter& parameter : scope.parameters) {
+            if (parameter.isInOuterBuffer()) members.push_back(&parameter);
+        }
+        // slangc's CUDA has the unsized arrays last, though its reflection does not say so.
+        if (scope.entryPoint == nullptr && (module_.target == Target::Cuda || module_.target == Target::Torch))
+            std::ranges::stable_partition(members, [](const Parameter* p) { return p->type->count != ir::unsized; });
         std::vector<ir::Field> fields;
-        for (const Parameter& parameter : scope.parameters) {
-            if (!parameter.isInOuterBuffer()) continue;
+        for (const Parameter* member : members) {
+            const Parameter& parameter = *member;
             fields.push_back({parameter.name, parameter.plain, -1, parameter.matrices, parameter.range, {}});
             // In CUDA a texture is a field too, and its format says how to convert its texels.
             for (const char* name : {"format", "vk::image_format"}) {
@@ -181,10 +193,7 @@ private:
         plain->fields = std::move(fields);
         scope.plain = plain;
         const TypeLayout layout = layoutOf(plain, scope.rules, module_.matrixLayout);
-        size_t index = 0;
-        for (Parameter& parameter : scope.parameters) {
-            if (parameter.isInOuterBuffer()) parameter.offset = layout.offsets[index++];
-        }
+        for (size_t index = 0; index < members.size(); ++index) members[index]->offset = layout.offsets[index];
     }
 
     std::optional<uint32_t> shiftOf(char registerClass, uint32_t space) const {

@@ -18,13 +18,23 @@ std::string scalarTypeName(ScalarKind kind) {
     return fmt::format("{}{}", isFloat(kind) ? "float" : family, bitWidth(kind));
 }
 
-/// Without generic arguments.
+/// Without generic arguments, and without the namespaces and types around it.
 std::string declaredName(const Type* type) {
     if (ir::findAnnotation(type->annotations, "__padding") != nullptr) return declaredName(type->part(0));
+    if (type->is(OpaqueKind::Atomic)) return declaredName(type->element);
+    if (type->is(TypeKind::Pointer)) return "Ptr";
+    if (type->is(TypeKind::Array)) return "Array";
     if (type->is(TypeKind::Vector)) return "vector";
     if (type->is(TypeKind::Matrix)) return "matrix";
-    const std::string name = ir::toString(type);
-    return name.substr(0, name.find('<'));
+    std::string name;
+    int depth = 0;
+    for (const char letter : ir::toString(type)) {
+        depth += letter == '<' ? 1 : 0;
+        if (depth == 0) name += letter;
+        if (depth == 0 && letter == '.') name.clear();
+        depth -= letter == '>' ? 1 : 0;
+    }
+    return name;
 }
 
 std::string_view opaqueKindName(const Type* type) {
@@ -37,7 +47,7 @@ std::string_view opaqueKindName(const Type* type) {
     case OpaqueKind::PointStream:
     case OpaqueKind::LineStream:
     case OpaqueKind::TriangleStream: return "outputStream";
-    default: return isResource(type) ? "resource" : "None";
+    default: return isDynamicResource(type) ? "DynamicResource" : isResource(type) ? "resource" : "None";
     }
 }
 
@@ -61,10 +71,12 @@ std::string_view accessOf(const Type* resource) {
     }
 }
 
-/// One for each kind of slot, however many of that kind a resource takes.
-std::vector<Binding> merged(const std::vector<Binding>& bindings) {
+/// One for each kind of slot, however many of that kind a resource takes. An unsized array of registers is said to be
+/// where its elements are, and not to take a space.
+std::vector<Binding> slotsOf(const Parameter& parameter) {
+    const bool isUnsized = parameter.type->count == ir::unsized && !parameter.parts.empty();
     std::vector<Binding> result;
-    for (const Binding& binding : bindings) {
+    for (const Binding& binding : isUnsized ? parameter.parts[0].bindings : parameter.bindings) {
         if (!result.empty() && result.back().slot == binding.slot) {
             result.back().count += binding.count;
         } else {
@@ -141,6 +153,10 @@ std::string_view TypeReflector::slotName(Slot slot) {
     return names.at(static_cast<size_t>(slot));
 }
 
+JsonObject TypeReflector::pointerBinding() {
+    return JsonObject().text("kind", "uniform").number("offset", 0).number("size", 8).number("elementStride", 0);
+}
+
 JsonObject TypeReflector::binding(const Binding& binding) {
     JsonObject json;
     json.text("kind", slotName(binding.slot));
@@ -159,9 +175,7 @@ std::vector<JsonObject> TypeReflector::bindings(const Parameter& parameter, std:
         result.emplace_back().text("kind", "uniform").number("offset", parameter.offset).number("size", layout.size);
         result.back().number("elementStride", hasStride ? layout.stride : 0);
     }
-    // An unsized array of registers is said to be where its elements are, and not to take a space.
-    const bool isUnsized = parameter.type->count == ir::unsized && !parameter.parts.empty();
-    for (const Binding& taken : merged(isUnsized ? parameter.parts[0].bindings : parameter.bindings)) {
+    for (const Binding& taken : slotsOf(parameter)) {
         result.push_back(binding(taken));
         if (isUsed) result.back().number("used", *isUsed ? 1 : 0);
     }
@@ -197,6 +211,13 @@ JsonObject TypeReflector::variable(const Parameter& parameter) {
 }
 
 JsonObject TypeReflector::type(const Parameter& node) {
+    // Where a resource can lie in memory, a handle is that resource.
+    const bool hasPlainResources = assigner_.holdsResourcesInMemory() || module_.target == Target::Metal;
+    if (node.type->is(OpaqueKind::DescriptorHandle) && hasPlainResources && module_.target != Target::Cpp) {
+        Parameter resource = node;
+        resource.type = resource.plain = node.type->element;
+        return type(resource);
+    }
     const bool isGroup = isParameterGroup(node.type) || node.buffer;
     JsonObject json = isGroup && !isParameterGroup(node.type) ? JsonObject().text("kind", "constantBuffer")
                                                               : describeShape(node.type);
@@ -243,6 +264,7 @@ void TypeReflector::addGroup(JsonObject& json, const Parameter& node) {
     }
     std::vector<JsonObject> own;
     if (node.buffer) own.push_back(binding(*node.buffer));
+    if (node.isInOuterBuffer()) own.push_back(pointerBinding());
     if (node.type->is(OpaqueKind::ParameterBlock) && node.binding(Slot::Space) != nullptr)
         own.push_back(binding({Slot::Space}));
     JsonObject container;
@@ -281,8 +303,10 @@ void TypeReflector::addSizes(JsonObject& json, const Parameter& node) {
         const TypeLayout layout = layoutOf(node.plain, node.rules, node.matrices);
         sizes.emplace_back().text("kind", "uniform").number("value", layout.size).number("alignment", layout.alignment);
     }
-    for (const Binding& taken : merged(node.bindings))
-        sizes.emplace_back().text("kind", slotName(taken.slot)).number("value", taken.count);
+    for (const Binding& taken : slotsOf(node)) {
+        JsonObject& size = sizes.emplace_back().text("kind", slotName(taken.slot));
+        taken.count == ir::unsized ? size.text("value", "unbounded") : size.number("value", taken.count);
+    }
     json.objects("sizes", sizes);
 }
 

@@ -23,6 +23,9 @@ public:
     /// `isUsed` is only said of an entry point's bindings.
     static std::vector<JsonObject> bindings(const Parameter& parameter, std::optional<bool> isUsed = std::nullopt);
     static JsonObject binding(const Binding& binding);
+    /// Of a buffer that is a pointer in the memory around it.
+    static JsonObject pointerBinding();
+    bool holdsResourcesInMemory() const { return assigner_.holdsResourcesInMemory(); }
 
 private:
     /// The bindings inside a type count from its own start.

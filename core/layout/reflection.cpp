@@ -6,6 +6,7 @@
 #include <charconv>
 
 #include "base/semantic_name.h"
+#include "base/string_hash.h"
 #include "layout/reflect_types.h"
 
 namespace slanglens::layout {
@@ -88,10 +89,19 @@ private:
     uint32_t next_ = 0;
 };
 
-JsonObject scopeJson(const Scope& scope, const std::vector<JsonObject>& parameters) {
+JsonObject scopeJson(const TypeReflector& reflector, const Scope& scope, const std::vector<JsonObject>& parameters) {
     JsonObject json;
-    json.text("kind", scope.buffer ? "constantBuffer" : "none");
-    if (scope.buffer) json.object("binding", TypeReflector::binding(*scope.buffer));
+    const bool isPointer = reflector.holdsResourcesInMemory() && (scope.buffer || scope.entryPoint != nullptr);
+    json.text("kind", scope.buffer || isPointer ? "constantBuffer" : "none");
+    if (isPointer) {
+        json.object("binding", TypeReflector::pointerBinding());
+    } else if (scope.buffer && scope.entryPoint != nullptr) {
+        // slangc counts an entry point's slots from its first, and so never says where that is.
+        JsonObject binding = TypeReflector::binding({scope.buffer->slot});
+        json.object("binding", binding.number("absoluteIndex", scope.buffer->index));
+    } else if (scope.buffer) {
+        json.object("binding", TypeReflector::binding(*scope.buffer));
+    }
     return json.objects("parameters", parameters);
 }
 
@@ -110,17 +120,29 @@ HashSet<const Inst*> globalsUsedBy(ir::Function* entryPoint) {
     return used;
 }
 
-/// The strings that the program passes to `getStringHash`, so that a host can turn a hash back into its text.
-void addHashedStrings(JsonObject& json, const ir::Module& module) {
+/// A host binds a slot, so a parameter counts as used when another at its slot is.
+bool isUsed(const Parameter& parameter, const std::vector<const Parameter*>& used) {
+    return std::ranges::any_of(used, [&](const Parameter* other) {
+        if (other->bindings.empty() || parameter.bindings.empty()) return false;
+        const Binding& left = other->bindings[0];
+        const Binding& right = parameter.bindings[0];
+        return left.slot == right.slot && left.index == right.index && left.space == right.space;
+    });
+}
+
+/// So that a host can turn a hash from `getStringHash` back into its text.
+void addHashedStrings(JsonObject& json, std::span<const Name> strings) {
     JsonObject hashes;
     HashSet<Name> seen;
-    for (const ir::Function* function : module.functions) {
-        for (const ir::Annotation& annotation : function->annotations) {
-            if (annotation.name != "hashed-string" || !seen.insert(annotation.arguments[0].text).second) continue;
-            hashes.signedNumber(annotation.arguments[0].text.text(), annotation.arguments[0].value.integer());
-        }
+    for (const Name text : strings) {
+        if (seen.insert(text).second) hashes.signedNumber(text.text(), stringHash(text.text()));
     }
     if (!seen.empty()) json.object("hashedStrings", hashes);
+}
+
+bool isMeshOutput(const Type* type) {
+    return type->is(ir::OpaqueKind::OutputVertices) || type->is(ir::OpaqueKind::OutputIndices) ||
+           type->is(ir::OpaqueKind::OutputPrimitives);
 }
 
 /// slangc counts an entry point's slots from its first.
@@ -155,14 +177,15 @@ JsonObject entryPointJson(TypeReflector& reflector, const Scope& scope, const Sc
         if (uniform != uniforms.end() && uniform->declaration == parameter) {
             parameters.push_back(reflector.variable(*uniform++));
         } else if (parameter->direction == ir::Direction::In) {
-            parameters.push_back(inputs.variable(parameter->name, parameter->type, parameter->annotations));
+            VaryingReflector& side = isMeshOutput(parameter->type) ? outputs : inputs;
+            parameters.push_back(side.variable(parameter->name, parameter->type, parameter->annotations));
         } else {
             parameters.push_back(outputs.variable(parameter->name, parameter->type->element, parameter->annotations));
         }
     }
     JsonObject json;
     json.text("name", function->name.text()).text("stage", stageName(*function->stage));
-    json.object("scope", scopeJson(scope, parameters)).objects("parameters", parameters);
+    json.object("scope", scopeJson(reflector, scope, parameters)).objects("parameters", parameters);
     if (!function->result->is(TypeKind::Void))
         json.object("result", outputs.variable({}, function->result, &function->resultAnnotations));
     const ir::Annotation* threads = function->annotation("numthreads");
@@ -174,11 +197,16 @@ JsonObject entryPointJson(TypeReflector& reflector, const Scope& scope, const Sc
         json.numbers("threadGroupSize", sizes);
     }
     addUserAttributes(json, &function->annotations);
-    const HashSet<const Inst*> used = globalsUsedBy(function);
+    const HashSet<const Inst*> reached = globalsUsedBy(function);
+    std::vector<const Parameter*> used;
+    for (const Parameter& global : globals.parameters) {
+        if (reached.contains(global.declaration)) used.push_back(&global);
+    }
     std::vector<JsonObject> bindings;
     for (const Parameter& global : globals.parameters) {
         JsonObject& entry = bindings.emplace_back().text("name", global.name.text());
-        addBindings(entry, TypeReflector::bindings(global, used.contains(global.declaration)));
+        addBindings(entry,
+                    TypeReflector::bindings(global, reached.contains(global.declaration) || isUsed(global, used)));
         addFormat(entry, global);
     }
     return json.objects("bindings", bindings);
@@ -186,7 +214,8 @@ JsonObject entryPointJson(TypeReflector& reflector, const Scope& scope, const Sc
 
 }  // namespace
 
-std::string reflectionJson(ir::Module& module, const Options& options, Diagnostics& diagnostics) {
+std::string reflectionJson(ir::Module& module, const Options& options, std::span<const Name> strings,
+                           Diagnostics& diagnostics) {
     const ProgramLayout layout = layoutProgram(module, options, diagnostics);
     TypeReflector reflector(module, options);
     std::vector<JsonObject> parameters;
@@ -197,8 +226,8 @@ std::string reflectionJson(ir::Module& module, const Options& options, Diagnosti
     JsonObject json;
     json.text("version", "1.1")
         .objects("parameters", parameters)
-        .object("globalScope", scopeJson(layout.globals, parameters));
-    addHashedStrings(json.objects("entryPoints", entryPoints), module);
+        .object("globalScope", scopeJson(reflector, layout.globals, parameters));
+    addHashedStrings(json.objects("entryPoints", entryPoints), strings);
     return json.number("bindlessSpaceIndex", layout.bindlessSpace).str();
 }
 

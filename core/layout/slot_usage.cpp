@@ -55,6 +55,10 @@ const ir::Annotation* annotationOf(const Parameter& parameter, std::string_view 
     return found != nullptr || alias.empty() ? found : ir::findAnnotation(*parameter.annotations, alias);
 }
 
+bool isMarkedAsShaderRecord(const Parameter& parameter) {
+    return annotationOf(parameter, "vk::shader_record", "shader_record") != nullptr;
+}
+
 bool SlotAssigner::usesDescriptors() const { return module_.target != Target::Hlsl && module_.target != Target::Metal; }
 
 bool SlotAssigner::holdsResourcesInMemory() const {
@@ -96,7 +100,7 @@ std::optional<Slot> SlotAssigner::specialBufferSlot(const Parameter& parameter) 
                               parameter.declaration->op == ir::Op::Global;
     if ((isVulkan || isWgslGlobal) && annotationOf(parameter, "vk::push_constant", "push_constant") != nullptr)
         return Slot::PushConstant;
-    if (isVulkan && annotationOf(parameter, "vk::shader_record", "shader_record") != nullptr) return Slot::ShaderRecord;
+    if (isVulkan && isParameterGroup(parameter.type) && isMarkedAsShaderRecord(parameter)) return Slot::ShaderRecord;
     return std::nullopt;
 }
 
@@ -128,8 +132,19 @@ void SlotAssigner::assign(Parameter& parameter, Cursor& cursor, uint32_t copies)
         assign(parameter.parts[0], cursor, times(copies, type->count));
     } else if (holdsResource(type)) {
         assignFields(parameter, cursor, copies);
+    } else if (module_.target == Target::Metal) {
+        skipSlotsOfHandles(type, cursor, copies);
     }
     parameter.bindings = cursor.since(start);
+}
+
+// On Metal a handle lies in memory, yet slangc also counts its resource's slots, and later parameters come after them.
+void SlotAssigner::skipSlotsOfHandles(const Type* type, Cursor& cursor, uint32_t copies) {
+    if (type->is(TypeKind::Array) && type->count != ir::unsized)
+        skipSlotsOfHandles(type->element, cursor, times(copies, type->count));
+    for (const ir::Field& field : type->fields) skipSlotsOfHandles(field.type, cursor, copies);
+    if (!type->is(OpaqueKind::DescriptorHandle) || copies == ir::unsized) return;
+    for (const Slot slot : slotsOf(type->element)) cursor.take(slot, copies);
 }
 
 void SlotAssigner::assignFields(Parameter& parameter, Cursor& cursor, uint32_t copies) {
@@ -197,8 +212,9 @@ std::vector<Slot> SlotAssigner::slotsOf(const Type* resource) const {
     if (resource->is(OpaqueKind::SamplerState) || resource->is(OpaqueKind::SamplerComparisonState)) {
         return {Slot::Sampler};
     }
+    if (resource->is(OpaqueKind::SubpassInput)) return {Slot::ShaderResource, Slot::InputAttachment};
     if (module_.target == Target::Hlsl) return {isWritable(resource) ? Slot::UnorderedAccess : Slot::ShaderResource};
-    if (resource->is(OpaqueKind::Texture) || resource->is(OpaqueKind::SubpassInput)) return {Slot::ShaderResource};
+    if (resource->is(OpaqueKind::Texture)) return {Slot::ShaderResource};
     return std::vector<Slot>(hasCounter(resource) ? 3 : 1, Slot::ConstantBuffer);
 }
 

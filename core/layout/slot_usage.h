@@ -38,6 +38,7 @@ public:
 
 private:
     const ir::Type* plainPart(const ir::Type* type);
+    void skipSlotsOfHandles(const ir::Type* type, Cursor& cursor, uint32_t copies);
     void assignFields(Parameter& parameter, Cursor& cursor, uint32_t copies);
     void assignContents(Parameter& group, const ir::Type* contents, Slot slot, Cursor& cursor, uint32_t copies);
     void assignBlock(Parameter& block, Cursor& cursor, uint32_t copies);
@@ -52,5 +53,6 @@ private:
 
 /// The annotation of the parameter with either name.
 const ir::Annotation* annotationOf(const Parameter& parameter, std::string_view name, std::string_view alias = {});
+bool isMarkedAsShaderRecord(const Parameter& parameter);
 
 }  // namespace slanglens::layout

@@ -108,6 +108,8 @@ TypeLayout opaqueLayout(const Type* type, Rules rules, MatrixLayout matrices) {
     const bool isCounted =
         type->is(OpaqueKind::AppendStructuredBuffer) || type->is(OpaqueKind::ConsumeStructuredBuffer);
     if (isCounted && rules != Rules::Metal) return {4 * pointerSize, pointerSize, 0, {}};
+    if (rules == Rules::Metal && type->is(OpaqueKind::Texture) && ir::textureInfo(type).isCombined)
+        return {2 * pointerSize, pointerSize, 0, {}};
     const bool holdsLength = rules != Rules::Metal && (isStructuredBuffer(type) || isByteAddressBuffer(type));
     return {holdsLength ? 2 * pointerSize : pointerSize, pointerSize, 0, {}};
 }

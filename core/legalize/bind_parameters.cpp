@@ -67,7 +67,12 @@ void gatherGlobals(ir::Module& module, const layout::Scope& scope) {
     if (scope.plain == nullptr) return;
     const ir::Type* bufferType = module.opaqueType(ir::OpaqueKind::ConstantBuffer, scope.plain, {0});
     HashMap<Inst*, size_t> fields;
-    for (const layout::Parameter& parameter : scope.parameters) fields.emplace(parameter.declaration, fields.size());
+    for (const layout::Parameter& parameter : scope.parameters) {
+        const auto field = std::ranges::find_if(scope.plain->fields, [&](const ir::Field& other) {
+            return other.name == parameter.name && other.range == parameter.range;
+        });
+        fields.emplace(parameter.declaration, field - scope.plain->fields.begin());
+    }
     std::erase_if(module.globals, [&](Inst* global) { return fields.count(global) != 0; });
     Inst* buffer = module.addGlobal(Name("globalParams"), bufferType, AddressSpace::Uniform);
     layout::addBinding(module, buffer, *scope.buffer);

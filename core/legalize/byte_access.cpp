@@ -15,8 +15,9 @@ constexpr uint32_t wordBits = 32;
 /// Loads and stores at constant distances from one address.
 class WordAccess {
 public:
-    WordAccess(ir::Module& module, Inst* inst)
+    WordAccess(ir::Module& module, Inst* inst, layout::Rules rules)
         : module_(module),
+          rules_(rules),
           builder_(module, inst),
           buffer_(inst->operand(0)),
           address_(builder_.convert(inst->operand(1), ScalarKind::UInt32)) {}
@@ -66,7 +67,7 @@ private:
     /// The last argument of `visit` is the distance between a row's components when they are apart, else 0.
     template <typename Visit>
     void forEachPart(const Type* type, uint64_t offset, MatrixLayout order, const Visit& visit) {
-        const layout::TypeLayout layout = layout::layoutOf(type, layout::Rules::Scalar, order);
+        const layout::TypeLayout layout = layout::layoutOf(type, rules_, order);
         const bool byColumn = type->is(TypeKind::Matrix) && order == MatrixLayout::ColumnMajor && type->columns > 1;
         for (size_t index = 0; index < type->partCount(); ++index) {
             if (type->is(TypeKind::Struct)) {
@@ -131,6 +132,7 @@ private:
     }
 
     ir::Module& module_;
+    layout::Rules rules_;
     Builder builder_;
     Inst* buffer_;
     Inst* address_;
@@ -138,16 +140,16 @@ private:
 
 }  // namespace
 
-void lowerByteAccess(ir::Module& module) {
+void lowerByteAccess(ir::Module& module, layout::Rules rules) {
     for (ir::Function* function : definedFunctions(module)) {
         for (Inst* inst : ir::allInsts(function->body)) {
             if (inst->op == Op::ByteLoad) {
-                inst->replaceWith(WordAccess(module, inst).load(inst->type, 0, module.matrixLayout));
+                inst->replaceWith(WordAccess(module, inst, rules).load(inst->type, 0, module.matrixLayout));
             } else if (inst->op == Op::ByteStore) {
-                WordAccess(module, inst).store(inst->operand(2), 0, module.matrixLayout);
+                WordAccess(module, inst, rules).store(inst->operand(2), 0, module.matrixLayout);
                 inst->remove();
             } else if (inst->op == Op::ByteAddress && inst->type->element == module.uintType()) {
-                inst->replaceWith(WordAccess(module, inst).word(0));
+                inst->replaceWith(WordAccess(module, inst, rules).word(0));
             } else if (inst->op == Op::BufferLength && layout::isByteAddressBuffer(inst->operand(0)->type)) {
                 Builder builder(module, inst);
                 Inst* words = builder.emit(Op::BufferLength, inst->type, inst->operands());

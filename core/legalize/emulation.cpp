@@ -3,8 +3,6 @@
 
 #include <algorithm>
 
-#include "base/diagnostics/legalize.h"
-
 namespace slanglens::legalize {
 namespace {
 
@@ -136,24 +134,6 @@ Inst* offsetByIndex(Builder& builder, const Inst* inst) {
     Inst* index = element->operand(1);
     index = builder.add(index, builder.convert(inst->operand(1), index->type->scalar));
     return builder.emit(element->op, element->type, {element->operand(0), index});
-}
-
-bool isTranscendental(const Inst* inst) { return inst->op >= Op::Exp && inst->op <= Op::Atanh; }
-
-void narrowDoubleMathematics(ir::Module& module, const InstPredicate& isMissing, Diagnostics& diagnostics) {
-    bool hasWarned = false;
-    for (const ir::Function* function : definedFunctions(module)) {
-        for (Inst* inst : ir::allInsts(function->body)) {
-            if (!inst->type->isNumeric() || inst->type->scalar != ScalarKind::Double || !isMissing(inst)) continue;
-            if (!hasWarned) {
-                diagnostics.report(function->isBuiltin ? module.roots.front()->range : inst->range,
-                                   diag::doubleComputedInFloat, ir::opName(inst->op), targetName(module.target));
-            }
-            hasWarned = true;
-            Builder builder(module, inst);
-            inst->replaceWith(computeIn(builder, inst, ScalarKind::Float));
-        }
-    }
 }
 
 void countBitsInWords(ir::Module& module) {

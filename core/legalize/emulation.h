@@ -18,10 +18,6 @@ bool isWaveVote(const ir::Inst* inst);
 /// An Offset from an element, outside device memory, as the element at the sum of the indices. Otherwise null.
 ir::Inst* offsetByIndex(ir::Builder& builder, const ir::Inst* inst);
 
-/// Exponentials, logarithms and trigonometry.
-bool isTranscendental(const ir::Inst* inst);
-/// Computes in `float` the operations on `double` that `isMissing` picks, and warns of it.
-void narrowDoubleMathematics(ir::Module& module, const InstPredicate& isMissing, Diagnostics& diagnostics);
 /// Counts, reverses and finds the bits of integers of any width by the operations on 32 bits.
 void countBitsInWords(ir::Module& module);
 /// Does by shifts the casts between components of different widths that `isMissing` picks.

@@ -70,7 +70,7 @@ void lowerVaryings(ir::Module& module, const VaryingOptions& options, Diagnostic
 /// Rewrites `ByteLoad`, `ByteStore`, `ByteAddress` and `BufferLength` of byte address buffers in terms of
 /// `BufferElement`, which then points to a `uint` word of one, and a `BufferLength` that counts words. A
 /// `ByteAddress` of anything but a `uint` stays.
-void lowerByteAccess(ir::Module& module);
+void lowerByteAccess(ir::Module& module, layout::Rules rules = layout::Rules::Scalar);
 
 struct StorageOptions {
     layout::Options layout;

@@ -260,6 +260,7 @@ void PortSet::flattenMatrix(Port& matrix, Semantic* outer, std::optional<uint32_
 }
 
 void PortSet::classify(Port& leaf, const Semantic& semantic) {
+    leaf.semanticName = semantic.name;
     leaf.semanticIndex = semantic.index;
     if (leaf.varying.system == SystemValue::None) leaf.varying.system = findSystemValue(semantic.name);
     const bool isInput = space_ == AddressSpace::Input;
@@ -337,6 +338,10 @@ void PortSet::declare() {
         leaf->global->range = leaf->range;
         copyAnnotations(module_, leaf->global, &leaf->annotations);
         setVarying(module_, leaf->global, leaf->varying);
+        if (leaf->semanticName.empty()) continue;
+        module_.annotate(leaf->global,
+                         {Name("flat-semantic"),
+                          {{Scalar::ofInteger(ScalarKind::UInt32, leaf->semanticIndex), Name(leaf->semanticName)}}});
     }
 }
 

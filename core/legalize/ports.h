@@ -22,6 +22,8 @@ struct Port {
     Varying varying;
     /// For how many vertices or primitives it has a value; 0 when it is not arrayed.
     uint32_t copies = 0;
+    /// Empty when neither it nor what encloses it has one.
+    std::string semanticName;
     uint32_t semanticIndex = 0;
     bool hasLocation = false;
     ir::Inst* global = nullptr;

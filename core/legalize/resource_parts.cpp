@@ -17,6 +17,8 @@ using ir::Op;
 using ir::OpaqueKind;
 using ir::Type;
 
+constexpr std::string_view heapMark = "descriptor-heap";
+
 /// For each Global, another that is indexed in the same way.
 class Companions {
 public:
@@ -32,7 +34,7 @@ public:
             companion = module_.addGlobal(Name(global->name.str() + suffix_), type, AddressSpace::Uniform);
             companion->range = global->range;
             layout::addBinding(module_, companion, binding);
-            copyQualifiers(companion, global, {"globallycoherent", "coherent", "volatile"});
+            copyQualifiers(companion, global, {"globallycoherent", "coherent", "volatile", heapMark});
             if (layout::isDynamicResource(resource->type)) {
                 copyQualifiers(companion, global, {"readonly", "writeonly", "format", "vk::image_format"});
                 module_.annotate(companion, {Name("bindless"), {}});
@@ -53,18 +55,10 @@ private:
     std::map<std::pair<Inst*, const Type*>, Inst*> companions_;
 };
 
-bool isCombined(const Type* type) { return type->is(OpaqueKind::Texture) && ir::textureInfo(type).isCombined; }
-
-bool usesSampler(const Inst* inst) {
-    if (inst->op != Op::TargetCode) return inst->op >= Op::TextureSample && inst->op <= Op::TextureQueryLod;
-    return inst->operandCount() > 0 &&
-           (inst->name.text().starts_with(".Sample") || inst->name.text().starts_with(".Gather"));
-}
-
 /// A mutable heap has one binding for all that is not a sampler; the other kind has one for each type of descriptor.
 uint32_t heapBinding(const Type* resource, bool isMutable) {
     if (resource->is(OpaqueKind::SamplerState) || resource->is(OpaqueKind::SamplerComparisonState)) return 0;
-    if (isCombined(resource)) return 1;
+    if (isCombinedTexture(resource)) return 1;
     if (isMutable) return 2;
     if (!resource->is(OpaqueKind::Texture)) return layout::isParameterGroup(resource) ? 6 : 7;
     const uint32_t sampled = ir::textureInfo(resource).shape == ir::TextureShape::Buffer ? 4 : 2;
@@ -95,7 +89,7 @@ void separateSamplers(ir::Module& module, const SecondBindings& bindings) {
     Companions samplers(module, "_sampler");
     for (ir::Function* function : definedFunctions(module)) {
         for (Inst* inst : ir::allInsts(function->body)) {
-            if (!usesSampler(inst) || !isCombined(inst->operand(0)->type)) continue;
+            if (!usesSampler(inst) || !isCombinedTexture(inst->operand(0)->type)) continue;
             Inst* texture = inst->operand(0);
             const bool compares = ir::textureInfo(texture->type).isShadow ||
                                   (inst->immediate & ir::textureCompare) != 0 ||
@@ -115,7 +109,7 @@ void separateSamplers(ir::Module& module, const SecondBindings& bindings) {
         }
     }
     TypeMap plainTextures(module, [&](const Type* type) -> const Type* {
-        if (!isCombined(type)) return nullptr;
+        if (!isCombinedTexture(type)) return nullptr;
         ir::TextureInfo info = ir::textureInfo(type);
         info.isCombined = false;
         return ir::withTextureInfo(module, type, info);
@@ -159,6 +153,26 @@ void lowerTypedByteAddresses(ir::Module& module) {
     opt::removeDeadCode(module);
 }
 
+bool isDescriptorHeap(const Inst* inst) { return inst->op == Op::Global && inst->annotation(heapMark) != nullptr; }
+
+void forgetImpliedFormats(ir::Module& module) {
+    for (Inst* global : module.globals) {
+        if (global->type->space == AddressSpace::Uniform) module.annotate(global, {Name("any-format"), {}});
+    }
+}
+
+bool takesAnyFormat(const Inst* image) {
+    return image->annotation("bindless") != nullptr || image->annotation("any-format") != nullptr;
+}
+
+bool hasAtomicUse(const ir::Module& module, const Inst* image) {
+    return std::ranges::any_of(definedFunctions(module), [&](const ir::Function* function) {
+        return std::ranges::any_of(ir::instsOfBody(function->body), [&](const Inst* inst) {
+            return inst->op == Op::TexelAddress && globalBehind(inst->operand(0)) == image;
+        });
+    });
+}
+
 void lowerDescriptorHandles(ir::Module& module, uint32_t space) {
     std::map<std::pair<const Type*, uint32_t>, Inst*> heaps;
     for (ir::Function* function : definedFunctions(module)) {
@@ -176,6 +190,7 @@ void lowerDescriptorHandles(ir::Module& module, uint32_t space) {
                                         AddressSpace::Uniform);
                 layout::addBinding(module, heap, {layout::Slot::Descriptor, binding, space});
                 module.annotate(heap, {Name("bindless"), {}});
+                module.annotate(heap, {Name(heapMark), {}});
             }
             Builder builder(module, inst);
             Inst* words = builder.emit(Op::Convert, module.vectorType(ScalarKind::UInt32, 2), {inst->operand(0)});

@@ -22,12 +22,27 @@ void lowerResourceChoices(ir::Module& module, const TypePredicate& isStatic, Dia
 
 /// Turns each conversion of a DescriptorHandle to a resource into an element of a heap in the set `space`.
 void lowerDescriptorHandles(ir::Module& module, uint32_t space);
+/// Whether it is the Global of such a heap.
+bool isDescriptorHeap(const ir::Inst* inst);
+
+/// `-default-image-format-unknown`: no image's format follows from its type.
+void forgetImpliedFormats(ir::Module& module);
+/// After that, or in a heap, an image whose Global names no format may be a view of any.
+bool takesAnyFormat(const ir::Inst* image);
+/// Vulkan has atomics only on an image whose format is known.
+bool hasAtomicUse(const ir::Module& module, const ir::Inst* image);
 
 /// Gives a dynamic resource one Global for each type that it is converted to, all at its binding. On Vulkan a byte
 /// address buffer is converted in the same way.
 void lowerDynamicResources(ir::Module& module);
 /// Turns each ByteAddress of anything but a `uint` into an element of a second Global at the buffer's binding.
 void lowerTypedByteAddresses(ir::Module& module);
+
+bool isCombinedTexture(const ir::Type* type);
+/// Whether it is an operation on the texture `[0]` that needs a sampler.
+bool usesSampler(const ir::Inst* inst);
+/// Makes each combined texture a struct of a texture and a sampler, which can also lie in memory.
+void pairCombinedTextures(ir::Module& module);
 
 void separateCounters(ir::Module& module, const SecondBindings& bindings, Diagnostics& diagnostics);
 void separateSamplers(ir::Module& module, const SecondBindings& bindings);

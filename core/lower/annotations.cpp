@@ -123,6 +123,10 @@ ir::Annotation userAttribute(Context& context, sema::Decl* site, sema::Terms arg
     return result;
 }
 
+bool hasVulkanOffsets(Target target) {
+    return target == Target::Spirv || target == Target::Glsl || target == Target::Interpreter;
+}
+
 }  // namespace
 
 ir::Annotation::Argument attributeArgument(Context& context, sema::Decl* site, sema::Terms arguments,
@@ -146,6 +150,7 @@ ir::Annotations annotationsOf(Context& context, sema::Decl* decl, sema::Terms ar
         if (attribute.name == "__layout") {
             addLayout(context, decl, arguments, attribute, result);
         } else if (!isForCheckerOnly(attribute.name) && isBuiltIn(context, decl, attribute)) {
+            if (usualSpelling(attribute.name) == "vk::offset" && !hasVulkanOffsets(context.request.target)) continue;
             result.push_back({usualSpelling(attribute.name), {}});
             for (const syntax::Expr* argument : attribute.arguments) {
                 result.back().arguments.push_back(attributeArgument(context, decl, arguments, argument));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/diagnostics/hosts.h"
 #include "base/diagnostics/target_limits.h"
 #include "lower/annotations.h"
 #include "lower/context.h"
@@ -46,6 +47,7 @@ void adoptTessellation(Context& context, sema::Decl* domainShader, ir::Function*
             if (!adopted.empty() && adopted != textOf(stated, name)) context.fail(diag::hullShadersDiffer, name);
             adopted = textOf(stated, name);
         }
+        if (adopted.empty()) context.report(diag::tessellationNotStated, name);
         if (!adopted.empty()) entry->annotations.push_back({Name(name), {{.text = adopted}}});
     }
 }

@@ -3,14 +3,29 @@
 #include "autodiff/differentiate.h"
 #include "base/cancellation.h"
 #include "base/diagnostics/execution.h"
+#include "base/diagnostics/profiles.h"
 #include "ir/verifier.h"
 #include "opt/index_in_memory.h"
 #include "opt/passes.h"
 #include "pipeline/run.h"
 #include "pipeline/target_profile.h"
+#include "sema/check.h"
 #include "sema/flow/capabilities.h"
 
 namespace slanglens::pipeline {
+namespace {
+
+void refuseExperiments(std::span<sema::Module* const> modules, Diagnostics& diagnostics) {
+    for (const sema::Module* module : modules) {
+        if (module == module->root->program().core()) continue;
+        sema::forEachDecl(module->root, [&](const sema::Decl* decl) {
+            if (decl->syntax != nullptr && decl->syntax->keyword == "__func_extension")
+                diagnostics.report(decl->range, diag::needsExperimentalFeature);
+        });
+    }
+}
+
+}  // namespace
 
 std::vector<sema::Module*> checkedModules(workspace::Workspace& workspace, const std::string& path,
                                           Diagnostics& diagnostics) {
@@ -45,6 +60,7 @@ std::unique_ptr<ir::Module> lowerSelection(workspace::Workspace& workspace, cons
     request.target = goal.target;
     request.matrixLayout = selection.matrixLayout;
     request.initializesAll = selection.initializesAll;
+    if (!selection.allowsExperiments) refuseExperiments(request.modules, diagnostics);
     if (request.modules.empty() || !select(selection, goal.fallback, goal.derivation, request, diagnostics))
         return nullptr;
     for (const lower::Root& root : request.roots) {

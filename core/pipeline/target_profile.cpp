@@ -49,8 +49,14 @@ bool isTargetProfile(std::string_view name) { return profileNamed(name) != nullp
 
 bool isCapability(std::string_view name) { return capabilityNamed(name) != nullptr; }
 
-emit::Device deviceOf(const Selection& selection) {
+emit::Device deviceOf(const Selection& selection, Target target) {
     emit::Device device;
+    if (target == Target::Glsl) {
+        const std::optional<CapabilitySet> offered = offeredIn(selection, placesOf(target));
+        device.vendorHitObjects =
+            offered && capabilityNamed("_GL_NV_shader_invocation_reorder")->featuresMissingFrom(*offered).none();
+        return device;
+    }
     const Places spirv = placesOf(Target::Spirv);
     const std::optional<CapabilitySet> offered = offeredIn(selection, spirv);
     if (!offered) return device;

@@ -9,7 +9,7 @@ namespace slanglens::pipeline {
 bool isTargetProfile(std::string_view name);
 bool isCapability(std::string_view name);
 
-emit::Device deviceOf(const Selection& selection);
+emit::Device deviceOf(const Selection& selection, Target target);
 /// Reports the features that the entry point needs on the target, and that the selection does not name.
 void holdToProfile(const Selection& selection, sema::Decl* entryPoint, Stage stage, Target target,
                    Diagnostics& diagnostics);

@@ -6,11 +6,13 @@
 #include "autodiff/differentiate.h"
 #include "base/diagnostics/execution.h"
 #include "emit/slang/emit_slang.h"
+#include "emit/spirv/spirv.h"
 #include "ir/printer.h"
 #include "ir/too_large.h"
 #include "layout/reflection.h"
 #include "legalize/target_rules.h"
 #include "pipeline/compile.h"
+#include "pipeline/host_interface.h"
 #include "pipeline/kept_calls.h"
 #include "pipeline/mappings.h"
 #include "pipeline/target_profile.h"
@@ -73,9 +75,10 @@ bool finishForTarget(ir::Module& module, Diagnostics& diagnostics) {
 MappedText emitCode(ir::Module& module, const ViewRequest& request, const SourceManager& sources,
                     Diagnostics& diagnostics) {
     if (request.view == "fwd" || request.view == "bwd") return emit::emitSlang(module, diagnostics);
+    bufferPushConstants(module);
     emit::Options options = request.output;
     options.sources = &sources;
-    options.device = deviceOf(request.selection);
+    options.device = deviceOf(request.selection, module.target);
     options.passesOnly = request.view == "ir-final";
     options.disassemble = request.view == "spirv-asm";
     emit::Code code = emit::emit(module, options, diagnostics);
@@ -102,11 +105,17 @@ MappedText preprocessed(workspace::Workspace& workspace, const std::string& path
 MappedText render(workspace::Workspace& workspace, const ViewRequest& request, Diagnostics& diagnostics) {
     const std::string_view view = request.view;
     if (view == "preprocessed") return preprocessed(workspace, request.selection.path, diagnostics);
+    if (view.starts_with("spirv") && request.output.validate) emit::spirv::prepareValidator();
     const std::unique_ptr<ir::Module> module =
         lowerSelection(workspace, request.selection, goalOf(request), diagnostics);
     if (module == nullptr) return {};
-    if (view == "reflection")
-        return mapReflection(layout::reflectionJson(*module, request.output.layout, diagnostics), *module);
+    if (view == "reflection") {
+        // What is used is known only once the derivatives exist and dead code is gone.
+        if (!finish(*module, diagnostics)) return {};
+        bufferPushConstants(*module);
+        const std::vector<Name> strings = stringsOf(workspace, request.selection.path);
+        return mapReflection(layout::reflectionJson(*module, request.output.layout, strings, diagnostics), *module);
+    }
     const ir::Function root = *module->roots.front();
     const bool isOne = module->roots.size() == 1;
     if (view == "fwd" || view == "bwd") keepTensorCalls(*module);

@@ -1,12 +1,12 @@
 // `slanglens slangc`.
 #include <algorithm>
 #include <array>
-#include <memory>
 #include <set>
 
 #include "pipeline/views.h"
 #include "sema/check.h"
 #include "server/cli/job.h"
+#include "server/cli/joined_files.h"
 #include "server/cli/slangc_arguments.h"
 #include "server/features/diagnostics.h"
 #include "server/system/files.h"
@@ -49,7 +49,7 @@ std::vector<std::string> downstreamCommand(const Product& product, const SlangcA
         command.insert(command.end(), arguments.nvccFlags.begin(), arguments.nvccFlags.end());
         return command;
     }
-    const std::string& model = arguments.shaderModel;
+    const std::string& model = product.output.shaderModel;
     constexpr std::array prefixes{"cs_", "vs_", "ps_", "gs_", "hs_", "ds_", "ms_", "as_"};
     const size_t stage = product.stage ? static_cast<size_t>(*product.stage) : prefixes.size();
     const std::string profile = (stage < prefixes.size() ? prefixes[stage] : "lib_") + (model.empty() ? "6_6" : model);
@@ -74,16 +74,33 @@ bool compileDownstream(Product& product, const SlangcArguments& arguments) {
     return status == 0;
 }
 
-/// The text of a file that includes these, since slangc compiles them as one module.
-std::string includeAll(const std::vector<std::string>& paths) {
-    std::string text;
+std::vector<std::string> includable(const std::vector<std::string>& paths) {
+    std::vector<std::string> canonical;
     for (const std::string& path : paths) {
         if (!readFile(path)) throw UsageError("cannot read '" + path + "'");
         if (path.find_first_of("\"\n") != std::string::npos)
             throw UsageError("'" + path + "' can only be compiled alone, since its name has a quote or a line break");
-        text += "#include \"" + canonicalPath(path) + "\"\n";
+        canonical.push_back(canonicalPath(path));
     }
-    return text;
+    return canonical;
+}
+
+pipeline::ViewRequest requestFor(const SlangcOutput& output, const SlangcArguments& arguments,
+                                 const pipeline::Selection& all) {
+    pipeline::ViewRequest request{all, viewOf(output.target), {}, arguments.options};
+    // The reflection is of the first target.
+    const bool hasTarget = output.target != "reflection" || arguments.outputs.empty();
+    const SlangcOutput& targeted = hasTarget ? output : arguments.outputs.front();
+    request.target = parseTarget(targeted.target == "spirv-asm" ? "spirv" : viewOf(targeted.target));
+    request.selection.targetProfile = targeted.profile;
+    request.selection.capabilities = targeted.capabilities;
+    const std::string& model = targeted.shaderModel;
+    request.output.layout.registerSpaces = model.empty() ? targeted.target == "dxil" : model >= "5_1";
+    if (output.entry) {
+        request.selection.entries = {all.entries[*output.entry]};
+        request.selection.stages = {all.stages[*output.entry]};
+    }
+    return request;
 }
 
 std::string makeRules(const std::vector<SlangcOutput>& outputs, const std::set<std::string>& inputs) {
@@ -114,15 +131,16 @@ ExitStatus slangcCommand(const Invocation& invocation) {
     }
     Invocation first = arguments.invocation;
     if (first.paths.empty()) throw UsageError("name a Slang file");
-    const std::string combined = first.paths.size() > 1 ? includeAll(first.paths) : "";
+    const std::vector<std::string> combined =
+        first.paths.size() > 1 ? includable(first.paths) : std::vector<std::string>();
     first.paths.resize(1);
     first.readsSettingsFiles = false;
     Job job(first);
     pipeline::Selection all = job.selectionFor(job.onlyFile());
     all.initializesAll = arguments.initializesAll;
     all.isHeldToProfile = arguments.isHeldToProfile;
+    all.allowsExperiments = arguments.allowsExperiments;
     if (!combined.empty()) all.path += ".all.slang";
-    for (const std::string& warning : arguments.warnings) fmt::print(stderr, "warning: {}\n", warning);
     std::vector<Product> products;
     for (const SlangcOutput& output : arguments.outputs) {
         if (!arguments.checksOnly) products.push_back({output});
@@ -132,7 +150,7 @@ ExitStatus slangcCommand(const Invocation& invocation) {
     std::set<std::string> inputs;
     job.forEachFile([&](Analysis& analysis, const std::string&) {
         const std::string& path = all.path;
-        if (!combined.empty()) analysis.setBuffer(path, std::make_shared<const std::string>(combined));
+        if (!combined.empty()) joinFiles(analysis, path, combined);
         for (const std::string& input : filesBehind(analysis, path)) {
             if (combined.empty() || input != path) inputs.insert(input);
         }
@@ -142,12 +160,7 @@ ExitStatus slangcCommand(const Invocation& invocation) {
             job.add(analysis, diagnose(analysis, path), path);
         }
         for (Product& product : products) {
-            pipeline::ViewRequest request{all, viewOf(product.output.target), {}, arguments.options};
-            if (!arguments.outputs.empty()) request.target = parseTarget(viewOf(arguments.outputs.front().target));
-            if (const std::optional<size_t> entry = product.output.entry) {
-                request.selection.entries = {all.entries[*entry]};
-                request.selection.stages = {all.stages[*entry]};
-            }
+            const pipeline::ViewRequest request = requestFor(product.output, arguments, all);
             pipeline::ViewResult result = pipeline::renderView(analysis.workspace(), request);
             if (!job.add(analysis, result.diagnostics, path)) return;
             product.text = std::move(result.text.text);

@@ -31,9 +31,12 @@ Several files make one module. No settings file is read.
   -capability NAME[+NAME]...  -restrictive-capability-check  -ignore-capabilities
   -fp-mode precise|fast|default  -zero-initialize  -specialize TYPE  -fspv-reflect
   -preserve-params  -default-image-format-unknown  -bindless-space-index N  -fvk-use-dx-position-w
+  -unscoped-enum  -experimental-feature  -skip-spirv-validation
+  -denorm-mode-fp16 any|preserve|ftz (also fp32, fp64)
+  -spirv-resource-heap-stride N  -spirv-sampler-heap-stride N  -spirv-unified-descriptor-heap-stride
   -source-embed-style STYLE  -source-embed-name NAME  -source-embed-language c|cpp
   -O[LEVEL]  -Xdxc FLAG  -Xnvrtc FLAG  -dxc-path DIR                     for dxc and nvcc only
-  -experimental-feature  -emit-spirv-directly  -whole-program  -Wall     always so here
+  -emit-spirv-directly  -whole-program  -no-mangle  -Wall                always so here
 
 Any other flag is refused by name.
 )";
@@ -86,6 +89,15 @@ std::optional<size_t> levelOf(std::string_view text, std::string_view names) {
     return std::nullopt;
 }
 
+std::string_view familyOf(std::string_view profile) { return profile.substr(0, profile.find('_')); }
+
+/// Empty for a profile that is not Direct3D's.
+std::string shaderModelOf(std::string_view profile) {
+    const std::string_view family = familyOf(profile);
+    const bool isModel = std::ranges::count(profileStages, family, &Alias::first) != 0 || isAmong(family, "sm lib");
+    return std::string(isModel ? profile.substr(family.size() + 1) : "");
+}
+
 class Parser {
 public:
     explicit Parser(const std::vector<std::string>& words) : words_(words) {}
@@ -98,8 +110,8 @@ public:
                 result_.invocation.paths.push_back(flag_);
             } else if (flag_ == "--") {
                 takesFlags = false;
-            } else if (!parseSelection() && !parseSource() && !parseLayout() && !parseOutput() && !parseEmbedding() &&
-                       !parseDownstream() && !parseIgnored()) {
+            } else if (!parseSelection() && !parseSource() && !parseLayout() && !parseHeaps() && !parseOutput() &&
+                       !parseEmbedding() && !parseDownstream() && !parseIgnored()) {
                 throw UsageError("slangc's flag '" + flag_ + "' is not supported; see `slanglens slangc -h`");
             }
         }
@@ -143,8 +155,16 @@ private:
         (result_.invocation.stages.empty() ? earlyStage_ : result_.invocation.stages.back()) = stage;
     }
 
+    /// A profile or a capability belongs to the `-target` before it, or with none to every target.
+    Settings& named() { return named_.back(); }
+
+    void addTarget(const std::string& target) {
+        targets_.push_back(target);
+        named_.push_back(named_.front());
+    }
+
     void addCapabilities(const std::string& names) {
-        if (const auto unknown = named_.addCapabilities(names))
+        if (const auto unknown = named().addCapabilities(names))
             throw UsageError("'" + *unknown + "' is not a capability");
     }
 
@@ -158,14 +178,10 @@ private:
                 text.replace(0, end, text[end] == '_' ? "glsl" : "glsl_450");
             }
         }
-        if (const auto unknown = named_.setTargetProfile(text))
+        if (const auto unknown = named().setTargetProfile(text))
             throw UsageError("'" + *unknown + "' is not a profile or a capability");
-        const std::string& profile = named_.targetProfile;
-        const std::string family = profile.substr(0, profile.find('_'));
-        const auto* staged = std::ranges::find(profileStages, family, &Alias::first);
+        const auto* staged = std::ranges::find(profileStages, familyOf(named().targetProfile), &Alias::first);
         if (staged != profileStages.end()) setStage(staged->second);
-        if (staged != profileStages.end() || isAmong(family, "sm lib"))
-            result_.shaderModel = profile.substr(family.size() + 1);
     }
 
     /// `-specialize` gives the last entry point its next generic argument.
@@ -196,7 +212,7 @@ private:
         } else if (flag_ == "-target") {
             const std::string name = value();
             if (targetNamed(name).empty()) throw UsageError("the target '" + name + "' is not supported");
-            targets_.push_back(targetNamed(name));
+            addTarget(targetNamed(name));
         } else if (flag_ == "-o") {
             const size_t entries = result_.invocation.entries.size();
             result_.outputs.push_back({targets_.empty() ? "" : targets_.back(), value(),
@@ -219,6 +235,10 @@ private:
             const std::optional<LanguageVersion> version = parseLanguageVersion(value());
             if (!version) throw UsageError("'" + words_[next_ - 1] + "' is not a language version");
             change([version](Settings& settings) { settings.version = version; });
+        } else if (flag_ == "-unscoped-enum") {
+            change([](Settings& settings) { settings.unscopedEnums = true; });
+        } else if (flag_ == "-experimental-feature") {
+            result_.allowsExperiments = true;
         } else if (flag_ == "-conformance") {
             change([text = value()](Settings& settings) { settings.conformances.push_back(text); });
         } else if (flag_ == "-warnings-as-errors") {
@@ -265,10 +285,38 @@ private:
             options.keepsUnused = true;
         } else if (flag_ == "-fvk-use-c-layout") {
             options.buffers = layout::BufferLayout::C;
+        } else if (flag_ == "-fvk-use-gl-layout") {
+            result_.options.byteRules = layout::Rules::Std430;
         } else {
-            return flag_ == "-fvk-use-gl-layout";
+            return false;
         }
         return true;
+    }
+
+    bool parseHeaps() {
+        emit::HeapStrides& strides = result_.options.heapStrides;
+        if (flag_ == "-spirv-resource-heap-stride") {
+            strides.resources = number();
+        } else if (flag_ == "-spirv-sampler-heap-stride") {
+            strides.samplers = number();
+        } else if (flag_ == "-spirv-unified-descriptor-heap-stride") {
+            strides.isUnified = true;
+        } else {
+            return false;
+        }
+        if (strides.isUnified && strides.resources != 0)
+            throw UsageError(
+                "-spirv-unified-descriptor-heap-stride and -spirv-resource-heap-stride exclude each other");
+        return true;
+    }
+
+    void setDenormals(size_t width) {
+        const std::string mode = value();
+        if (!isAmong(mode, "any preserve ftz"))
+            throw UsageError("'" + flag_ + "' takes any, preserve or ftz, and got '" + mode + "'");
+        using enum emit::Denormals;
+        result_.options.denormals.at(width) = mode == "ftz" ? FlushToZero : mode == "preserve" ? Preserve : Any;
+        if (flag_.ends_with("32")) result_.dxcFlags.insert(result_.dxcFlags.end(), {"-denorm", mode});
     }
 
     bool parseOutput() {
@@ -278,6 +326,10 @@ private:
             result_.options.reciprocalW = true;
         } else if (flag_ == "-default-image-format-unknown") {
             result_.options.unknownFormats = true;
+        } else if (isAmong(flag_, "-denorm-mode-fp16 -denorm-mode-fp32 -denorm-mode-fp64")) {
+            setDenormals(flag_.ends_with("16") ? 0 : flag_.ends_with("32") ? 1 : 2);
+        } else if (flag_ == "-skip-spirv-validation") {
+            result_.options.validate = false;
         } else if (flag_ == "-fspv-reflect") {
             result_.options.reflects = true;
         } else if (flag_ == "-fvk-use-entrypoint-name") {
@@ -296,7 +348,7 @@ private:
         } else if (flag_ == "-depfile") {
             result_.depfile = value();
         } else if (flag_ == "-E" || flag_ == "-output-preprocessor") {
-            targets_.emplace_back("preprocessed");
+            addTarget("preprocessed");
         } else if (flag_ == "-no-codegen" || flag_ == "-skip-codegen") {
             result_.checksOnly = true;
         } else if (isAmong(flag_, "-h -help --help -v -version")) {
@@ -352,12 +404,14 @@ private:
     bool parseIgnored() {
         if (flag_ == "-lang" && value() != "slang" && words_[next_ - 1] != "hlsl")
             throw UsageError("-lang takes slang or hlsl");
-        if (isAmong(flag_, "-module-name -diagnostic-color")) return !value().empty();
+        if (flag_ == "-diagnostic-color" && !isAmong(value(), "always never auto"))
+            throw UsageError("-diagnostic-color takes always, never or auto");
+        if (flag_ == "-module-name") return !value().empty();
         return isAmong(
             flag_,
-            "-lang -O -emit-spirv-directly -emit-spirv-via-glsl -skip-spirv-validation -Wall -Wextra -Wpedantic "
+            "-lang -diagnostic-color -O -emit-spirv-directly -emit-spirv-via-glsl -Wall -Wextra -Wpedantic "
             "-verbose-paths -whole-program -no-mangle -disable-source-map -parameter-blocks-use-register-spaces "
-            "-experimental-feature -gdefault-format -gc7 -gpdb -gstabs -gcoff -gdwarf "
+            "-gdefault-format -gc7 -gpdb -gstabs -gcoff -gdwarf "
             "-minimum-slang-optimization -disable-non-essential-validations");
     }
 
@@ -369,30 +423,27 @@ private:
             result_.invocation.stages.push_back(earlyStage_);
         }
         matchOutputs();
-        const auto makes = [&](std::string_view target) {
-            return std::ranges::count(result_.outputs, target, &SlangcOutput::target) != 0;
-        };
         result_.options.lineDirectives = hasLines_.value_or(isDebug_);
-        result_.options.layout.registerSpaces =
-            result_.shaderModel.empty() ? makes("dxil") : result_.shaderModel >= "5_1";
         passOnCapabilities();
         passOnFloatMode();
-        if (result_.options.unknownFormats && makes("glsl"))
-            result_.warnings.emplace_back("-default-image-format-unknown is not applied to GLSL");
         if (isDebug_) result_.dxcFlags.insert(result_.dxcFlags.end(), {"-Zi", "-Qembed_debug"});
         if (isDebug_) result_.nvccFlags.emplace_back("-lineinfo");
         for (const std::string& path : searchPaths_) result_.nvccFlags.push_back("-I" + path);
     }
 
     void passOnCapabilities() {
-        change([named = named_](Settings& settings) {
-            settings.targetProfile = named.targetProfile;
-            settings.capabilities = named.capabilities;
-        });
-        for (const std::string& name : named_.capabilities) {
-            // Every nvcc's default is at least the 7.0 that is the last of the older ones.
-            if (name.starts_with("cuda_sm_") && name.size() == 11 && name[8] > '7')
-                result_.nvccFlags.insert(result_.nvccFlags.begin(), std::string("-arch=compute_") + name[8] + name[10]);
+        for (SlangcOutput& output : result_.outputs) {
+            const auto target = std::ranges::find(targets_, output.target);
+            const Settings& named = named_[target != targets_.end() ? target - targets_.begin() + 1 : 0];
+            output.profile = named.targetProfile;
+            output.capabilities = named.capabilities;
+            output.shaderModel = shaderModelOf(output.profile);
+            for (const std::string& name : named.capabilities) {
+                // Every nvcc's default is at least the 7.0 that is the last of the older ones.
+                if (output.target == "ptx" && name.starts_with("cuda_sm_") && name.size() == 11 && name[8] > '7')
+                    result_.nvccFlags.insert(result_.nvccFlags.begin(),
+                                             std::string("-arch=compute_") + name[8] + name[10]);
+            }
         }
     }
 
@@ -439,8 +490,8 @@ private:
     std::vector<std::string> searchPaths_;
     /// One that comes before any `-entry`.
     std::optional<Stage> earlyStage_;
-    /// Holds the profile and the capabilities.
-    Settings named_;
+    /// They hold the profile and the capabilities: those before any target, then each target's.
+    std::vector<Settings> named_{1};
     std::string floatMode_;
     bool isDebug_ = false;
     std::optional<bool> hasLines_;

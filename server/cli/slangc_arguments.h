@@ -19,20 +19,22 @@ struct SlangcOutput {
     std::string path;
     /// An index into the entries. Unset for all of them.
     std::optional<size_t> entry;
+    /// What `-profile` and `-capability` say for its target.
+    std::string profile;
+    std::vector<std::string> capabilities;
+    /// As in `6_5`.
+    std::string shaderModel;
 };
 
 struct SlangcArguments {
     Invocation invocation;
     std::vector<SlangcOutput> outputs;
     emit::Options options;
-    /// As in `6_5`.
-    std::string shaderModel;
     /// What `-O`, `-g`, `-capability` and `-X` ask of `dxc` and of `nvcc`.
     std::vector<std::string> dxcFlags;
     std::vector<std::string> nvccFlags;
     std::string dxc = "dxc";
-    /// What is accepted but not done.
-    std::vector<std::string> warnings;
+    bool allowsExperiments = false;
     bool initializesAll = false;
     bool isHeldToProfile = false;
     Embedding embedding;

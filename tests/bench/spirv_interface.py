@@ -3,9 +3,10 @@ import collections
 import re
 import struct
 
-OP = {5: "Name", 16: "ExecutionMode", 20: "Bool", 21: "Int", 22: "Float", 23: "Vector", 24: "Matrix", 25: "Image",
+OP = {5: "Name", 15: "EntryPoint", 16: "ExecutionMode", 20: "Bool", 21: "Int", 22: "Float", 23: "Vector", 24: "Matrix", 25: "Image",
       26: "Sampler", 27: "SampledImage", 28: "Array", 29: "RuntimeArray", 30: "Struct", 32: "Pointer", 43: "Constant",
       50: "Constant", 59: "Variable", 71: "Decorate", 72: "MemberDecorate"}
+BUFFER_BLOCK, EQUAL_SPACING, TESSELLATION_EVALUATION = 3, 1, 2
 SPEC_ID, ROW_MAJOR, ARRAY_STRIDE, MATRIX_STRIDE, BUILT_IN, LOCATION, BINDING, SET, OFFSET = 1, 4, 6, 7, 11, 30, 33, 34, 35
 QUALIFIERS = {13: "noperspective", 14: "flat", 15: "patch", 16: "centroid", 17: "sample"}
 STORAGE = {0: "opaque", 1: "input", 2: "uniform", 3: "output", 9: "push constants", 12: "storage", 5343: "shader record"}
@@ -15,6 +16,7 @@ class Module:
     def __init__(self, data):
         words = struct.unpack(f"<{len(data) // 4}I", data)
         self.names, self.types, self.constants, self.variables, self.modes = {}, {}, {}, [], []
+        self.models = {}
         self.decorations = collections.defaultdict(dict)
         at = 5
         while at < len(words):
@@ -34,7 +36,11 @@ class Module:
         elif op == "Variable":
             self.variables.append(operands[:3])
         elif op == "ExecutionMode":
-            self.modes.append(operands[1:])
+            # Equal spacing is the default. slangc states it in a domain shader even against the hull shader's.
+            if operands[1] != EQUAL_SPACING or self.models[operands[0]] != TESSELLATION_EVALUATION:
+                self.modes.append(operands[1:])
+        elif op == "EntryPoint":
+            self.models[operands[1]] = operands[0]
         elif op:
             self.types[operands[0]] = (op, *operands[1:])
 
@@ -86,14 +92,21 @@ class Module:
         return leaves
 
     def interface(self):
-        """Maps each place, such as a binding or a location, to a name and to what lies there."""
-        places = {}
+        """Maps each place, such as a binding or a location, to a name and to what lies there.
+
+        At a binding that is a set, since variables of several types may share it.
+        """
+        places, views = {}, collections.defaultdict(set)
         for pointer, variable, storage in self.variables:
             own, target = self.decorations[variable], self.types[pointer][2]
             name = re.sub(r"[\W_]", "", self.names.get(variable, ""))
             if BINDING in own:
                 place = f"set {own.get(SET, 0)} binding {own[BINDING]}"
-                places.setdefault(place, (name, f"{STORAGE[storage]} {self.shape(target)}"))
+                # Before SPIR-V 1.4, a storage buffer may be a uniform with this decoration.
+                block = self.types[target][1] if self.types.get(target, "?")[0].endswith("Array") else target
+                kind = "storage" if BUFFER_BLOCK in self.decorations[block] else STORAGE[storage]
+                views[place].add(f"{kind} {self.shape(target)}")
+                places[place] = (name, frozenset(views[place]))
             elif STORAGE.get(storage) in ("push constants", "shader record"):
                 places[STORAGE[storage]] = ("", self.shape(target))
             elif BUILT_IN in own:

@@ -132,10 +132,9 @@ class Devices(Fixture):
         self.assertNotIn("Coherent", text)
         self.assertRegex(text, r"OpControlBarrier .* %uint_24840")
 
-    def test_descriptor_heaps(self):
+    def test_the_set_of_descriptor_handles(self):
         self.write("uniform RWStructuredBuffer<float>.Handle handle;\n" + COMPUTE + "void main() { (*handle)[0] = 1; }")
         self.assertIn("DescriptorSet 7", self.assembly("-bindless-space-index 7"))
-        self.assertIn("L7151", self.slangc("-o a.spv -capability spvDescriptorHeapEXT", status=1).stderr)
 
     def test_portable_extensions_come_first(self):
         self.write(BUFFER + COMPUTE + "void main(uint i : SV_GroupIndex) { result[i] = ddy(result[i]); }")

@@ -23,9 +23,6 @@ inline constexpr DiagnosticKind badSystemValueType{"L7004", Severity::Error,
                                                    "'{}' cannot have the type '{}'; declare it as '{}'"};
 inline constexpr DiagnosticKind notAnInput{
     "L7005", Severity::Error, "this needs an input of a fragment shader, not a value that was computed from one"};
-inline constexpr DiagnosticKind doubleComputedInFloat{"L7006", Severity::Warning,
-                                                      "{} of a double is computed in float, like each function that {} "
-                                                      "lacks for doubles; convert the argument to say so"};
 inline constexpr DiagnosticKind streamNotKnown{
     "L7007", Severity::Error, "two streams have this type, so use the geometry shader's own parameter here"};
 inline constexpr DiagnosticKind needsWgpu{"L7008", Severity::Warning,
@@ -38,6 +35,6 @@ inline constexpr DiagnosticKind badSpirvAsm{"L7102", Severity::Error, "in this s
 inline constexpr DiagnosticKind invalidSpirv{"L7103", Severity::Error, "the SPIR-V module is not valid: {}"};
 inline constexpr DiagnosticKind spirvToolsTooOld{
     "L7104", Severity::Warning,
-    "this module is newer than the SPIRV-Tools in this build, so it cannot be checked or disassembled ({})"};
+    "this module is newer than the SPIRV-Tools in this build, so it was not validated ({})"};
 
 }  // namespace slanglens::diag

@@ -8,10 +8,12 @@ namespace slanglens::diag {
 inline constexpr DiagnosticKind spirvVersionRaised{
     "L7150", Severity::Warning,
     "this code needs SPIR-V 1.{}, so the module has that version and not the profile's 1.{}"};
-inline constexpr DiagnosticKind noDescriptorHeaps{
+inline constexpr DiagnosticKind boundBesideHeap{
     "L7151", Severity::Error,
-    "SPV_EXT_descriptor_heap is not supported; without the capability 'spvDescriptorHeapEXT', a handle indexes an "
-    "array of descriptors"};
+    "'{}' binds a combined texture, which is not supported in a program that also takes one from a descriptor heap; "
+    "use a handle, or a texture and a sampler"};
+inline constexpr DiagnosticKind needsExperimentalFeature{"E30131", Severity::Error,
+                                                         "'__func_extension' needs the flag -experimental-feature"};
 inline constexpr DiagnosticKind beyondProfile{"E41013", Severity::Error,
                                               "'{}' needs {}, which the profile and its capabilities lack"};
 

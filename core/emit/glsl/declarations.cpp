@@ -6,6 +6,8 @@
 #include "emit/glsl/reserved_words.h"
 #include "emit/text/textures.h"
 #include "layout/binding.h"
+#include "layout/image_format.h"
+#include "legalize/resources.h"
 #include "legalize/stage_objects.h"
 
 namespace slanglens::emit {
@@ -158,7 +160,9 @@ std::string GlslDialect::opaqueTypeName(const Type* type) {
                            type->arguments.at(0) == workgroupScope ? "gl_ScopeWorkgroup" : "gl_ScopeSubgroup",
                            type->arguments.at(1), type->arguments.at(2),
                            std::array{"A", "B", "Accumulator"}.at(static_cast<size_t>(type->arguments.at(3))));
-    case OpaqueKind::HitObject: enable("NV_shader_invocation_reorder"); return "hitObjectNV";
+    case OpaqueKind::HitObject:
+        enable(fmt::format("{}_shader_invocation_reorder", hitObjectVendor));
+        return fmt::format("hitObject{}", hitObjectVendor);
     default: return output.refuse(fmt::format("a value of type {}", toString(type)));
     }
 }
@@ -189,6 +193,14 @@ std::string GlslDialect::blockLayout(const Type* buffer) {
     return fmt::format("{}, {}_major", name, output.module.matrixLayout == MatrixLayout::RowMajor ? "column" : "row");
 }
 
+std::string GlslDialect::formatQualifier(const Inst* global, const Type* image) {
+    const std::string named = layout::namedImageFormat(image, global->annotations);
+    const bool isOpen = named == "unknown" || (named.empty() && legalize::takesAnyFormat(global));
+    if (!isOpen || legalize::hasAtomicUse(output.module, global)) return imageFormat(global, image);
+    enable("EXT_shader_image_load_formatted");
+    return {};
+}
+
 void GlslDialect::declareResource(const Inst* global) {
     const Type* whole = global->type->element;
     const Type* type = layout::innermostElement(whole);
@@ -199,7 +211,7 @@ void GlslDialect::declareResource(const Inst* global) {
     const bool isGroup = layout::isParameterGroup(type);
     if (!isGroup && !layout::isStructuredBuffer(type) && !layout::isByteAddressBuffer(type)) {
         const bool isImage = type->is(OpaqueKind::Texture) && layout::isWritable(type);
-        const std::string qualifiers = join({bindingQualifiers(global), isImage ? imageFormat(global, type) : ""});
+        const std::string qualifiers = join({bindingQualifiers(global), isImage ? formatQualifier(global, type) : ""});
         return output.declare(
             fmt::format("layout({}) {}uniform {} {}{};", qualifiers, memory, typeName(type), name, dimensions),
             output.range);

@@ -3,7 +3,9 @@
 #include "emit/text/passes.h"
 #include "emit/text/spellings.h"
 #include "emit/text/text_targets.h"
+#include "legalize/double_mathematics.h"
 #include "legalize/emulation.h"
+#include "legalize/resources.h"
 #include "legalize/stage_objects.h"
 
 namespace slanglens::emit {
@@ -71,11 +73,13 @@ MappedText emitGlsl(Module& module, const Options& options, Diagnostics& diagnos
     if (!diagnostics.hasErrors())
         legalize::lowerVaryings(module, {.invertY = options.invertY, .reciprocalW = options.reciprocalW}, diagnostics);
     if (diagnostics.hasErrors()) return {};
+    if (options.unknownFormats) legalize::forgetImpliedFormats(module);
+    const bool hasPortableHits = !options.device.vendorHitObjects && usePortableHitObjects(module);
     legalize::lowerInterpolants(module, diagnostics);
     passVariablesToTargetCode(module);
     legalize::lowerTaskPayloads(module);
     legalize::specializePointerArguments(module, legalize::PointerArguments::ByRoot);
-    legalize::lowerByteAccess(module);
+    legalize::lowerByteAccess(module, options.byteRules);
     legalize::removeEmptyTypes(module);
     outlineComposites(
         module, [](const Inst* inst) { return spellingOf(inst->op, Target::Glsl).empty() || needsFloatVectors(inst); });
@@ -86,7 +90,7 @@ MappedText emitGlsl(Module& module, const Options& options, Diagnostics& diagnos
     legalize::lowerStorageTypes(module, {.layout = options.layout, .bools = false, .matrices = isOddMatrix});
     legalize::lowerMatrices(module, floatMatricesOnly());
     splitByParts(module, isScalarOnly);
-    legalize::narrowDoubleMathematics(module, legalize::isTranscendental, diagnostics);
+    legalize::emulateDoubleMathematics(module, legalize::isTranscendental);
     legalize::countBitsInWords(module);
     legalize::castBitsByShifts(module, [](const Inst* cast) {
         return cast->type->is(TypeKind::Vector) && cast->operand(0)->type->is(TypeKind::Vector);
@@ -97,6 +101,7 @@ MappedText emitGlsl(Module& module, const Options& options, Diagnostics& diagnos
     if (!finishPasses(module, options, diagnostics)) return {};
 
     GlslDialect dialect(module, options.layout, diagnostics);
+    dialect.hitObjectVendor = hasPortableHits ? "EXT" : "NV";
     dialect.output.require("#version 460");
     for (Function* root : module.roots) {
         dialect.output.range = root->range;

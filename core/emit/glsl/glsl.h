@@ -13,6 +13,8 @@ public:
     void enable(std::string_view extension) { output.require(fmt::format("#extension GL_{} : require", extension)); }
     /// The location of the next ray payload, callable data or hit object attribute.
     int nextPayload = 0;
+    /// Whose extension has the hit objects: `EXT` or `NV`.
+    std::string_view hitObjectVendor;
 
     std::string typeName(const ir::Type* type) override;
     std::string declarator(const ir::Type* type, const std::string& name) override { return bracketed(type, name); }
@@ -34,6 +36,7 @@ private:
     std::string numericName(const ir::Type* type);
     std::string pointerName(const ir::Type* type);
     std::string blockLayout(const ir::Type* buffer);
+    std::string formatQualifier(const ir::Inst* global, const ir::Type* image);
     void declareResource(const ir::Inst* global);
     Text compare(const ir::Inst* inst);
     Text castBits(const ir::Inst* inst);
@@ -48,6 +51,8 @@ std::string glslTextureName(const ir::Type* texture, bool asCombined, bool isSha
 Text glslTextureOperation(GlslDialect& dialect, const ir::Inst* inst);
 /// Spells an `__intrinsic_asm`, with the extensions and the globals that it needs.
 Text glslTargetCode(GlslDialect& dialect, const ir::Inst* inst);
+/// Calls the EXT functions on hit objects in place of NVIDIA's, unless one has no such twin. Gives whether it did.
+bool usePortableHitObjects(ir::Module& module);
 /// Gives each `__intrinsic_asm` the variables that GLSL's functions take in place of values.
 void passVariablesToTargetCode(ir::Module& module);
 /// Declares an Input or an Output, or names it after the built-in variable that it is.

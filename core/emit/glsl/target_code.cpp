@@ -25,6 +25,7 @@ constexpr auto extensions = std::to_array<std::array<std::string_view, 2>>({
     {"RayTimeNV", "NV_ray_tracing_motion_blur"},
     {"TriangleVertexPositions", "EXT_ray_tracing_position_fetch"},
     {"helperInvocationEXT", "EXT_demote_to_helper_invocation"},
+    {"reorderThreadEXT", "EXT_shader_invocation_reorder"},
     {"reorderThreadNV", "NV_shader_invocation_reorder"},
     {"sparseTexelsResident", "ARB_sparse_texture2"},
     {"Cluster", "NV_cluster_acceleration_structure"},
@@ -47,7 +48,7 @@ struct Carrier {
 
 constexpr std::array carriers{Carrier{"$P", "payload", "rayPayloadEXT"},
                               Carrier{"$C", "callableData", "callableDataEXT"},
-                              Carrier{"$A", "attributes", "hitObjectAttributeNV"}};
+                              Carrier{"$A", "attributes", "hitObjectAttribute"}};
 
 struct Placeholder {
     size_t at = 0;
@@ -69,7 +70,8 @@ std::optional<Placeholder> find(const std::string& pattern, std::string_view mar
 
 void carry(GlslDialect& dialect, std::string& pattern, const Carrier& carrier, const Placeholder& found) {
     const std::string name = dialect.output.names.claim(carrier.name);
-    dialect.output.declare(fmt::format("layout(location = {}) {} {};", dialect.nextPayload, carrier.qualifier,
+    dialect.output.declare(fmt::format("layout(location = {}) {}{} {};", dialect.nextPayload, carrier.qualifier,
+                                       carrier.qualifier.ends_with("EXT") ? "" : dialect.hitObjectVendor,
                                        dialect.declarator(found.type(), name)),
                            dialect.output.range);
     pattern.replace(found.at, found.length, std::to_string(dialect.nextPayload++));
@@ -87,6 +89,28 @@ std::string arrayAndIndex(GlslDialect& dialect, const Inst* element) {
 }
 
 }  // namespace
+
+bool usePortableHitObjects(Module& module) {
+    constexpr std::array<std::string_view, 4> vendorOnly{"RecordHit", "Cluster", "Sphere", "LSS"};
+    std::vector<Inst*> calls;
+    for (const Function* function : legalize::definedFunctions(module)) {
+        for (Inst* inst : instsOfBody(function->body)) {
+            const std::string_view text = inst->op == Op::TargetCode ? inst->name.text() : "";
+            const auto has = [&](std::string_view word) { return text.find(word) != std::string_view::npos; };
+            if (!has("NV") || (!has("hitObject") && !has("reorderThread"))) continue;
+            if (std::ranges::any_of(vendorOnly, has)) return false;
+            calls.push_back(inst);
+        }
+    }
+    for (Inst* call : calls) {
+        std::string text = call->name.str();
+        text.replace(text.find("NV"), 2, "EXT");
+        // The portable miss also takes the ray's flags.
+        if (text.starts_with("hitObjectRecordMiss")) text.insert(text.find(','), ", 0u");
+        call->name = Name(text);
+    }
+    return true;
+}
 
 void passVariablesToTargetCode(Module& module) {
     legalize::rewriteInsts(module, [&](Builder& builder, Inst* inst) -> Inst* {

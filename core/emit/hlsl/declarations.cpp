@@ -62,6 +62,12 @@ std::string registerOf(const Inst* global) {
                        binding->space != 0 ? fmt::format(", space{}", binding->space) : "");
 }
 
+/// DXC has subpass inputs only when it writes SPIR-V, and then it needs their index.
+std::string attachmentOf(const Inst* global) {
+    const std::optional<layout::Binding> attachment = layout::bindingOf(global, layout::Slot::InputAttachment);
+    return attachment ? fmt::format("[[vk::input_attachment_index({})]] ", attachment->index) : "";
+}
+
 std::string textureName(Dialect& dialect, const Type* type) {
     static constexpr std::array<std::string_view, 5> accesses{"", "RW", "RasterizerOrdered", "RW", "Feedback"};
     static constexpr std::array<std::string_view, 6> shapes{"",          "Texture1D",   "Texture2D",
@@ -141,7 +147,6 @@ void HlslDialect::declareGlobal(const Inst* global) {
     if (global->type->space == AddressSpace::Workgroup) {
         text = "groupshared " + declarator(type, name) + ";";
     } else if (global->type->space != AddressSpace::Uniform || !holdsOpaque(type)) {
-        // HLSL has no specialization constants, so one keeps its default.
         const bool isConst = !initial.empty() &&
                              (global->type->space == AddressSpace::Uniform || global->annotation("const") != nullptr);
         text = (isConst ? "static const " : "static ") + declarator(type, name) + initial + ";";
@@ -149,8 +154,8 @@ void HlslDialect::declareGlobal(const Inst* global) {
         text = fmt::format("cbuffer {}{} {{ {}; }}", output.names.claim(name + "_block"), registerOf(global),
                            declarator(type->element, name));
     } else {
-        text = modifiers(global->annotations) + withNormalization(declarator(type, name), global) + registerOf(global) +
-               ";";
+        text = attachmentOf(global) + modifiers(global->annotations) +
+               withNormalization(declarator(type, name), global) + registerOf(global) + ";";
     }
     const auto isPlaced = [](const Field& field) { return findAnnotation(field.annotations, "packoffset") != nullptr; };
     if (layout::isParameterGroup(type) &&

@@ -4,6 +4,7 @@
 #include "emit/hlsl/hlsl.h"
 #include "emit/text/passes.h"
 #include "emit/text/text_targets.h"
+#include "legalize/double_mathematics.h"
 #include "legalize/emulation.h"
 #include "legalize/stage_objects.h"
 
@@ -15,7 +16,7 @@ namespace {
 
 /// DXIL has little more than the four operators for a `double`.
 bool lacksDoubles(const Inst* inst) {
-    return (inst->op >= Op::Floor && inst->op <= Op::Atanh) || inst->op == Op::Remainder ||
+    return (inst->op >= Op::Floor && inst->op <= Op::Atanh) || inst->op == Op::Remainder || inst->op == Op::Dot ||
            (inst->op >= Op::Rsqrt && inst->op <= Op::Frac) || (inst->op >= Op::Length && inst->op <= Op::Normalize);
 }
 
@@ -45,9 +46,7 @@ MappedText emitHlsl(Module& module, const Options& options, Diagnostics& diagnos
     wrapHlslPayloads(module);
     legalize::emulateFloatAtomics(module);
     legalize::rewriteInsts(module, voteInIntegers);
-    outlineComposites(module,
-                      [](const Inst* inst) { return inst->op == Op::Dot && inst->type->scalar == ScalarKind::Double; });
-    legalize::narrowDoubleMathematics(module, lacksDoubles, diagnostics);
+    legalize::emulateDoubleMathematics(module, lacksDoubles);
     legalize::castBitsByShifts(module, [](const Inst* cast) {
         return !isDoubleAsWords(cast->type, cast->operand(0)->type) &&
                !isDoubleAsWords(cast->operand(0)->type, cast->type);

@@ -1,6 +1,7 @@
 // Metal's types and signatures. It has no globals but constants, so an entry point hands them to its callees.
 #include <algorithm>
 #include <array>
+#include <cctype>
 
 #include "emit/metal/metal.h"
 #include "emit/text/textures.h"
@@ -78,6 +79,15 @@ std::string interpolation(const Inst* global) {
     return where == "center" && !isLinear ? "" : fmt::format(", {}_{}perspective", where, isLinear ? "no_" : "");
 }
 
+/// Metal matches two stages' values by these names, which are slangc's.
+std::string userName(const Inst* global, uint32_t location) {
+    const Annotation* semantic = global->annotation("flat-semantic");
+    std::string name = semantic != nullptr ? semantic->arguments[0].text.str() : "_SLANG_ATTR";
+    for (char& letter : name) letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
+    const int64_t index = semantic != nullptr ? semantic->arguments[0].value.integer() : location;
+    return index == 0 ? name : fmt::format("{}_{}", name, index);
+}
+
 /// As a field or a parameter of the entry point.
 std::string varyingDeclaration(MetalDialect& dialect, const Inst* global, SystemValue system, Stage stage) {
     const std::string name = dialect.nameOf(global);
@@ -91,10 +101,8 @@ std::string varyingDeclaration(MetalDialect& dialect, const Inst* global, System
 }
 
 std::string resourceAttribute(const Inst* global) {
-    if (global->type->element->is(OpaqueKind::SubpassInput)) {
-        const std::string index = argumentText(global->annotation("vk::input_attachment_index"));
-        return fmt::format(" [[color({})]]", index.empty() ? "0" : index);
-    }
+    if (const auto attachment = layout::bindingOf(global, layout::Slot::InputAttachment))
+        return fmt::format(" [[color({})]]", attachment->index);
     const layout::Binding binding = layout::bindingOf(global).value_or(layout::Binding());
     const std::string_view kind = binding.slot == layout::Slot::Sampler          ? "sampler"
                                   : binding.slot == layout::Slot::ShaderResource ? "texture"
@@ -119,7 +127,8 @@ std::string metalVaryingAttribute(const Inst* global, Stage stage) {
         const bool isMissing = row == attributes.end() || (isInput && varying.system == SystemValue::ClipDistance);
         return std::string(isMissing ? "" : row->name);
     }
-    std::string attribute = fmt::format("user(location{}){}", varying.location, isInput ? interpolation(global) : "");
+    std::string attribute =
+        fmt::format("user({}){}", userName(global, varying.location), isInput ? interpolation(global) : "");
     if (isInput && stage == Stage::Vertex) attribute = fmt::format("attribute({})", varying.location);
     if (!isInput && stage == Stage::Fragment) attribute = fmt::format("color({})", varying.location);
     if (const Annotation* index = global->annotation("vk::index"))

@@ -3,6 +3,7 @@
 #include "emit/text/passes.h"
 #include "emit/text/text_targets.h"
 #include "legalize/emulation.h"
+#include "legalize/resources.h"
 #include "legalize/stage_objects.h"
 
 namespace slanglens::emit {
@@ -22,11 +23,10 @@ Inst* shuffleBoolsAsIntegers(Builder& builder, const Inst* inst) {
 MappedText emitMetal(Module& module, const Options& options, Diagnostics& diagnostics) {
     // Metal passes and stores buffers and textures as it does other values.
     const auto isStatic = [](const Type* type) {
-        return (type->is(OpaqueKind::Texture) && textureInfo(type).isCombined) ||
-               type->is(OpaqueKind::AppendStructuredBuffer) || type->is(OpaqueKind::ConsumeStructuredBuffer);
+        return type->is(OpaqueKind::AppendStructuredBuffer) || type->is(OpaqueKind::ConsumeStructuredBuffer);
     };
-    legalize::bindParameters(module, {.layout = options.layout, .isStatic = isStatic, .separateSamplers = true},
-                             diagnostics);
+    legalize::pairCombinedTextures(module);
+    legalize::bindParameters(module, {.layout = options.layout, .isStatic = isStatic}, diagnostics);
     readLanesFromInputs(module);
     if (!diagnostics.hasErrors())
         legalize::lowerVaryings(module, {.subtractBaseIndices = false, .splitArrays = true}, diagnostics);

@@ -28,8 +28,12 @@ Id writeConvert(Body& body, const Inst* inst) {
     const Type* to = inst->type;
     const Type* address = body.context.module.scalarType(ScalarKind::UInt64);
     if (from->isNumeric() && to->isNumeric()) return convert(body, body.id(operand), from, to->scalar);
-    if (to->is(OpaqueKind::AccelerationStructure))
-        return body.emit(spv::OpConvertUToAccelerationStructureKHR, to, {body.id(operand)});
+    if (to->is(OpaqueKind::AccelerationStructure)) {
+        const bool isInHeap = body.context.options.device.descriptorHeaps && from->is(OpaqueKind::DescriptorHandle);
+        return body.emit(
+            spv::OpConvertUToAccelerationStructureKHR, to,
+            {isInHeap ? body.context.heaps.accelerationAddress(body, body.id(operand)) : body.id(operand)});
+    }
     if (body.types.of(from) == body.types.of(to)) return body.id(operand);
     if (from->is(TypeKind::Pointer) && to->isNumeric())
         return convert(body, addressOf(body, operand), address, to->scalar);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "emit/spirv/globals.h"
+#include "emit/spirv/heaps.h"
 
 namespace slanglens::emit::spirv {
 
@@ -22,6 +23,7 @@ struct Context {
     Binary binary;
     Types types;
     Globals globals;
+    Heaps heaps;
     HashMap<const ir::Function*, Id> functions;
     /// Null unless it was asked for.
     DebugInformation* debug = nullptr;

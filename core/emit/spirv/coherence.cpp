@@ -95,7 +95,8 @@ private:
         case spv::OpCopyObject:
         case spv::OpSelect:
         case spv::OpPhi: return readPointer(operands);
-        default: return;
+        default:
+            if (opcode == bufferPointer_) readPointer(operands);
         }
     }
 
@@ -127,6 +128,7 @@ private:
     }
 
     Binary& binary_;
+    uint32_t bufferPointer_ = findEntry("Op", "OpBufferPointerEXT")->value;
     Id deviceScope_ = 0;
     bool hasHull_ = false;
     /// Of pointers, and of the textures that were loaded through them.

@@ -59,6 +59,7 @@ public:
         if (has("RequireFullQuads")) mode(requireEntry("ExecutionMode", "RequireFullQuadsKHR").value);
         for (const Words& asked : needs_.executionModes) mode(asked[0], Words(asked.begin() + 1, asked.end()));
         writeSystemValueModes();
+        writeDenormals();
         if (context_.debug != nullptr) context_.debug->describeEntryPoint(function_);
     }
 
@@ -116,6 +117,15 @@ private:
             mode(spv::ExecutionModeDerivativeGroupLinearNV);
         } else if (has("DerivativeGroupQuad") || needs_.derivatives) {
             mode(spv::ExecutionModeDerivativeGroupQuadsNV);
+        }
+    }
+
+    void writeDenormals() {
+        uint32_t width = 16;
+        for (const Denormals denormals : context_.options.denormals) {
+            if (denormals == Denormals::Preserve) mode(spv::ExecutionModeDenormPreserve, {width});
+            if (denormals == Denormals::FlushToZero) mode(spv::ExecutionModeDenormFlushToZero, {width});
+            width *= 2;
         }
     }
 

@@ -79,21 +79,12 @@ std::string folded(std::string_view name) {
     return letters;
 }
 
-bool hasAtomicUse(const ir::Module& module, const Inst* image) {
-    return std::ranges::any_of(legalize::definedFunctions(module), [&](const ir::Function* function) {
-        return std::ranges::any_of(ir::instsOfBody(function->body), [&](const Inst* inst) {
-            return inst->op == ir::Op::TexelAddress && legalize::globalBehind(inst->operand(0)) == image;
-        });
-    });
-}
-
 std::string formatName(const ir::Module& module, const Inst* global, const Type* texture) {
     const std::string named = layout::namedImageFormat(texture, global->annotations);
     if (!named.empty()) return named;
-    // Vulkan has atomics only on an image whose format is known.
-    if (layout::isWritable(texture) && hasAtomicUse(module, global)) return layout::exactImageFormat(texture->element);
-    // An entry of a heap may be a view of any format.
-    if (global->annotation("bindless") != nullptr || global->annotation("any-format") != nullptr) return {};
+    if (layout::isWritable(texture) && legalize::hasAtomicUse(module, global))
+        return layout::exactImageFormat(texture->element);
+    if (legalize::takesAnyFormat(global)) return {};
     const bool isSigned = global->annotation("snorm") != nullptr;
     if (!isSigned && global->annotation("unorm") == nullptr) return layout::imageFormatOf(texture, nullptr);
     const uint32_t count = texture->element->count;

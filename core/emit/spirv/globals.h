@@ -26,6 +26,8 @@ public:
     Globals(ir::Module& module, Binary& binary, Types& types) : module_(module), binary_(binary), types_(types) {}
 
     Value variable(const ir::Inst* global);
+    /// One resource of the Global, with no variable yet.
+    Value describeResource(const ir::Inst* global, const ir::Type* resource);
     /// An input. It may exist already with another signedness than `type` has.
     Value builtIn(uint32_t which, const ir::Type* type);
     /// The variable through which values of this type go to another shader.
@@ -38,7 +40,6 @@ public:
 private:
     Value declare(spv::StorageClass storage, Id type, SourceRange source = {}, Id initial = 0);
     Value declareResource(const ir::Inst* global);
-    Value describeResource(const ir::Inst* global, const ir::Type* resource);
     void decorateResource(Id id, const ir::Inst* global, const ir::Type* resource);
     Value declareVarying(const ir::Inst* global, const legalize::Varying& varying);
     void decorateVarying(Id id, const ir::Inst* global, const legalize::Varying& varying);

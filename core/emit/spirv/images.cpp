@@ -217,9 +217,16 @@ private:
     Value texelAddress() {
         const Inst* index = optional(ir::textureSampleIndex);
         Value pointer{0, spv::StorageClassImage, {}, body_.types.of(inst_->type->element)};
-        pointer.id = body_.emit(spv::OpImageTexelPointer, body_.types.pointer(pointer.storage, pointer.target),
-                                {body_.id(inst_->operand(0)->operand(0)), body_.id(inst_->operand(1)),
-                                 index != nullptr ? body_.id(index) : body_.types.uintConstant(0)});
+        Words operands{body_.id(inst_->operand(0)->operand(0)), body_.id(inst_->operand(1)),
+                       index != nullptr ? body_.id(index) : body_.types.uintConstant(0)};
+        uint32_t opcode = spv::OpImageTexelPointer;
+        Id type = body_.types.pointer(pointer.storage, pointer.target);
+        if (body_.context.heaps.holds(operands[0])) {
+            opcode = requireEntry("Op", "OpUntypedImageTexelPointerEXT").value;
+            type = body_.binary.intern(requireEntry("Op", "OpTypeUntypedPointerKHR").value, {pointer.storage});
+            operands.insert(operands.begin(), texture_.image);
+        }
+        pointer.id = body_.emit(opcode, type, operands);
         marked(pointer.id, texture_.isNonUniform);
         return pointer;
     }

@@ -1,6 +1,7 @@
 // Variables, addresses, loads and stores, and the values that are put together and taken apart.
 #include "emit/spirv/body.h"
 #include "layout/program_layout.h"
+#include "legalize/resources.h"
 #include "legalize/stage_objects.h"
 
 namespace slanglens::emit::spirv {
@@ -180,6 +181,8 @@ Value writeMemory(Body& body, const Inst* inst) {
         return accessChain(body, base, inst->type, {body.types.uintConstant(static_cast<uint32_t>(inst->immediate))});
     }
     case Op::ElementAddress: {
+        if (body.context.options.device.descriptorHeaps && legalize::isDescriptorHeap(inst->operand(0)))
+            return body.context.heaps.element(body, inst->operand(0), body.id(inst->operand(1)));
         const Value base = body.value(inst->operand(0));
         if (layout::isResource(inst->type->element)) return resourceElement(body, base, inst);
         return accessChain(body, base, inst->type, {body.id(inst->operand(1))});

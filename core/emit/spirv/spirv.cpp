@@ -2,7 +2,6 @@
 #include "emit/spirv/spirv.h"
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "base/diagnostics/common.h"
 #include "base/diagnostics/legalize.h"
@@ -15,36 +14,21 @@
 #include "emit/spirv/user_types.h"
 #include "ir/verifier.h"
 #include "layout/program_layout.h"
+#include "legalize/double_mathematics.h"
 #include "legalize/emulation.h"
+#include "legalize/resources.h"
 #include "legalize/stage_objects.h"
 #include "opt/passes.h"
 
 namespace slanglens::emit::spirv {
 namespace {
 
-void refuseDescriptorHandles(ir::Module& module, Diagnostics& diagnostics) {
-    for (const ir::Function* function : legalize::definedFunctions(module)) {
-        for (const ir::Inst* inst : ir::allInsts(function->body)) {
-            if (inst->op == ir::Op::Convert && inst->operand(0)->type->is(ir::OpaqueKind::DescriptorHandle) &&
-                layout::isResource(inst->type)) {
-                diagnostics.report(inst->range, diag::noDescriptorHeaps);
-                return;
-            }
-        }
-    }
-}
-
-void forgetImpliedFormats(ir::Module& module) {
-    for (ir::Inst* global : module.globals) {
-        if (global->type->space == ir::AddressSpace::Uniform) module.annotate(global, {Name("any-format"), {}});
-    }
-}
-
 void runPasses(ir::Module& module, const Options& options, Diagnostics& diagnostics) {
-    if (options.device.descriptorHeaps) refuseDescriptorHandles(module, diagnostics);
+    if (options.device.descriptorHeaps) splitCombinedHandles(module, diagnostics);
+    if (diagnostics.hasErrors()) return;
     legalize::bindParameters(module, {options.layout}, diagnostics);
     if (diagnostics.hasErrors()) return;
-    if (options.unknownFormats) forgetImpliedFormats(module);
+    if (options.unknownFormats) legalize::forgetImpliedFormats(module);
     legalize::lowerVaryings(module, {.invertY = options.invertY, .reciprocalW = options.reciprocalW}, diagnostics);
     if (diagnostics.hasErrors()) return;
     legalize::lowerInterpolants(module, diagnostics);
@@ -52,7 +36,7 @@ void runPasses(ir::Module& module, const Options& options, Diagnostics& diagnost
     legalize::lowerTaskPayloads(module);
     legalize::specializePointerArguments(module, legalize::PointerArguments::WholeVariables);
     ir::verifyIfAsked(module, "specializing on pointers");
-    legalize::lowerByteAccess(module);
+    legalize::lowerByteAccess(module, options.byteRules);
     // Only a member of a struct can say how a matrix is laid out, and a pointer may lead straight to one.
     const layout::Rules pointerRules = layout::rulesFor(
         module.pointerType(module.floatType(), ir::AddressSpace::Device), Target::Spirv, options.layout);
@@ -65,7 +49,7 @@ void runPasses(ir::Module& module, const Options& options, Diagnostics& diagnost
     legalize::lowerMatrices(module, {isMissingMatrix, [](const ir::Inst*) { return true; }});
     ir::verifyIfAsked(module, "lowering matrices");
     legalize::removeEmptyTypes(module);
-    legalize::narrowDoubleMathematics(module, legalize::isTranscendental, diagnostics);
+    legalize::emulateDoubleMathematics(module, legalize::isTranscendental);
     legalize::countBitsInWords(module);
     lowerOperations(module);
     if (options.device.spirvVersion < 4) lowerWholeSelects(module);
@@ -169,6 +153,7 @@ Written writeAs(uint32_t version, ir::Module& module, const Options& options, Di
 Code emitSpirv(ir::Module& module, const Options& options, Diagnostics& diagnostics) {
     runPasses(module, options, diagnostics);
     if (options.passesOnly || diagnostics.hasErrors()) return {};
+    if (options.device.descriptorHeaps) std::erase_if(module.globals, legalize::isDescriptorHeap);
     const uint32_t asked = options.device.spirvVersion;
     Written written = writeAs(asked, module, options, diagnostics);
     if (written.neededVersion > asked) {
@@ -178,16 +163,10 @@ Code emitSpirv(ir::Module& module, const Options& options, Diagnostics& diagnost
     }
     if (diagnostics.hasErrors()) return {};
 
-    const bool validates = options.validate || std::getenv("SLANGLENS_VERIFY") != nullptr;
-    const bool isReadable = (validates || options.disassemble) && toolsCanRead(written.code, diagnostics);
-    if (isReadable && validates) validate(written.code, written.isLibrary, diagnostics);
-    if (!written.hasVendorExtensions) {
-        if (isReadable && options.disassemble) written.code.text = disassemble(written.code);
-        return std::move(written.code);
-    }
-    Code portable = withPortableExtensions(written.code, options.device);
-    if (isReadable && options.disassemble) portable.text = disassemblePortable(portable, written.code, diagnostics);
-    return portable;
+    if (!written.hasVendorExtensions)
+        return inspected(std::move(written.code), {}, written.isLibrary, options, diagnostics);
+    return inspected(withPortableExtensions(written.code, options.device), written.code, written.isLibrary, options,
+                     diagnostics);
 }
 
 }  // namespace slanglens::emit::spirv

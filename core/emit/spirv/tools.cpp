@@ -1,14 +1,101 @@
 // The only file that knows SPIRV-Tools.
 #include "emit/spirv/tools.h"
 
-#include <algorithm>
-#include <regex>
-#include <spirv-tools/libspirv.hpp>
+#include <spirv-tools/libspirv.h>
 
+#include <algorithm>
+#include <future>
+#include <memory>
+#include <optional>
+#include <regex>
+
+#ifdef __linux__
+#include <dlfcn.h>
+#endif
+
+#include "base/diagnostics/hosts.h"
 #include "base/diagnostics/legalize.h"
+#include "emit/spirv/spirv.h"
 
 namespace slanglens::emit::spirv {
 namespace {
+
+#define TOOL_FUNCTIONS(EACH)                                                                                       \
+    EACH(spvContextCreate)                                                                                         \
+    EACH(spvContextDestroy)                                                                                        \
+    EACH(spvValidatorOptionsCreate) EACH(spvValidatorOptionsDestroy) EACH(spvValidatorOptionsSetScalarBlockLayout) \
+        EACH(spvValidatorOptionsSetFriendlyNames) EACH(spvValidateWithOptions) EACH(spvBinaryToText)               \
+            EACH(spvTextDestroy) EACH(spvDiagnosticDestroy)
+
+/// The functions of the newer library that comes with the executable, or else those of the one that is linked in.
+struct Tools {
+#define DECLARE(name) decltype(&::name) name = &::name;
+    TOOL_FUNCTIONS(DECLARE)
+#undef DECLARE
+    bool isNewer = false;
+
+    Tools() {
+#ifdef __linux__
+        // Beside a build, and in an installation.
+        void* library = dlopen("$ORIGIN/lib/libSPIRV-Tools-shared.so", RTLD_LAZY);
+        if (library == nullptr) library = dlopen("$ORIGIN/../lib/slanglens/libSPIRV-Tools-shared.so", RTLD_LAZY);
+        if (library == nullptr) return;
+#define LOAD(name) name = reinterpret_cast<decltype(name)>(dlsym(library, #name));
+        TOOL_FUNCTIONS(LOAD)
+#undef LOAD
+        isNewer = true;
+#endif
+    }
+};
+
+/// The first call says when they are loaded.
+const std::shared_future<Tools>& loading(std::launch policy) {
+    static const std::shared_future<Tools> loaded = std::async(policy, [] { return Tools(); });
+    return loaded;
+}
+
+const Tools& tools() { return loading(std::launch::deferred).get(); }
+
+template <typename T>
+std::unique_ptr<T, void (*)(T*)> owned(T* object, void (*destroy)(T*)) {
+    return {object, destroy};
+}
+
+struct Problem {
+    std::string text;
+    size_t instruction = 0;
+
+    /// An opcode or an enumerant that the tools have never heard of is their age. Anything else is the module's fault.
+    bool isUnknownWord() const {
+        return text.starts_with("Invalid opcode") ||
+               (text.starts_with("Invalid ") && text.find(" operand: ") != std::string::npos);
+    }
+};
+
+Problem problemOf(spv_diagnostic diagnostic) {
+    if (diagnostic == nullptr) return {"SPIRV-Tools gave no reason"};
+    Problem problem{diagnostic->error, diagnostic->position.index};
+    tools().spvDiagnosticDestroy(diagnostic);
+    std::ranges::replace(problem.text, '\n', ' ');
+    problem.text.erase(problem.text.find_last_not_of(' ') + 1);
+    return problem;
+}
+
+std::optional<Problem> validate(const Code& code, bool isLibrary) {
+    const Tools& api = tools();
+    const auto context =
+        owned(api.spvContextCreate(isLibrary ? SPV_ENV_UNIVERSAL_1_6 : SPV_ENV_VULKAN_1_3), api.spvContextDestroy);
+    const auto options = owned(api.spvValidatorOptionsCreate(), api.spvValidatorOptionsDestroy);
+    api.spvValidatorOptionsSetScalarBlockLayout(options.get(), true);
+    // Making up a name for each id takes much of the time, and the error has its source line anyway.
+    api.spvValidatorOptionsSetFriendlyNames(options.get(), false);
+    spv_const_binary_t binary{code.words.data(), code.words.size()};
+    spv_diagnostic diagnostic = nullptr;
+    if (api.spvValidateWithOptions(context.get(), options.get(), &binary, &diagnostic) != SPV_SUCCESS)
+        return problemOf(diagnostic);
+    api.spvDiagnosticDestroy(diagnostic);
+    return std::nullopt;
+}
 
 /// An instruction starts a line, with its result or its opcode. A string in it may go on over more lines.
 size_t endOfInstruction(std::string_view text) {
@@ -35,68 +122,63 @@ SourceRange sourceNear(const Code& code, size_t instruction) {
     return first != code.instructionSources.end() ? *first : SourceRange();
 }
 
-}  // namespace
-
-bool toolsCanRead(const Code& code, Diagnostics& diagnostics) {
-    spvtools::SpirvTools tools(SPV_ENV_UNIVERSAL_1_6);
-    std::string problem;
-    tools.SetMessageConsumer(
-        [&](spv_message_level_t, const char*, const spv_position_t&, const char* message) { problem = message; });
-    std::string text;
-    if (tools.Disassemble(code.words, &text, SPV_BINARY_TO_TEXT_OPTION_NONE)) return true;
-    // An opcode or an enumerant that it has never heard of is the library's age. Anything else is the module's fault.
-    const bool isUnknown = problem.starts_with("Invalid opcode") || problem.find(" operand: ") != std::string::npos;
-    diagnostics.report(sourceNear(code, 0), isUnknown ? diag::spirvToolsTooOld : diag::invalidSpirv, problem);
-    return false;
-}
-
-void validate(const Code& code, bool isLibrary, Diagnostics& diagnostics) {
-    spvtools::SpirvTools tools(isLibrary ? SPV_ENV_UNIVERSAL_1_6 : SPV_ENV_VULKAN_1_3);
-    tools.SetMessageConsumer(
-        [&](spv_message_level_t level, const char*, const spv_position_t& position, const char* message) {
-            if (level > SPV_MSG_ERROR) return;
-            std::string text = message;
-            std::replace(text.begin(), text.end(), '\n', ' ');
-            diagnostics.report(sourceNear(code, position.index), diag::invalidSpirv,
-                               text.substr(0, text.find_last_not_of(' ') + 1));
-        });
-    spvtools::ValidatorOptions options;
-    options.SetScalarBlockLayout(true);
-    tools.Validate(code.words.data(), code.words.size(), options);
-}
-
-MappedText disassemble(const Code& code) {
-    const spvtools::SpirvTools tools(SPV_ENV_UNIVERSAL_1_6);
-    std::string text;
-    tools.Disassemble(code.words, &text,
-                      SPV_BINARY_TO_TEXT_OPTION_NO_HEADER | SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES |
-                          SPV_BINARY_TO_TEXT_OPTION_INDENT);
-    MappedText mapped;
+std::optional<Problem> disassemble(const Code& code, MappedText& mapped) {
+    const Tools& api = tools();
+    const auto context = owned(api.spvContextCreate(SPV_ENV_UNIVERSAL_1_6), api.spvContextDestroy);
+    spv_text made = nullptr;
+    spv_diagnostic diagnostic = nullptr;
+    constexpr uint32_t style = SPV_BINARY_TO_TEXT_OPTION_NO_HEADER | SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES |
+                               SPV_BINARY_TO_TEXT_OPTION_INDENT;
+    if (api.spvBinaryToText(context.get(), code.words.data(), code.words.size(), style, &made, &diagnostic) !=
+        SPV_SUCCESS)
+        return problemOf(diagnostic);
+    const auto text = owned(made, api.spvTextDestroy);
     mapped.addLine(fmt::format("; SPIR-V 1.{}", code.words[1] >> 8 & 0xff));
-    std::string_view rest = text;
+    std::string_view rest(text->str, text->length);
     for (size_t index = 0; !rest.empty(); ++index) {
         const size_t end = endOfInstruction(rest);
         mapped.addLine(rest.substr(0, end),
                        index < code.instructionSources.size() ? code.instructionSources[index] : SourceRange());
         rest.remove_prefix(std::min(rest.size(), end + 1));
     }
-    return mapped;
+    return std::nullopt;
 }
 
-MappedText disassemblePortable(const Code& portable, const Code& vendors, Diagnostics& diagnostics) {
-    Diagnostics problems;
-    if (toolsCanRead(portable, problems)) return disassemble(portable);
-    // Older tools know the same instructions under NVIDIA's names, but for a miss, which has one more operand.
-    MappedText listing = disassemble(vendors);
-    if (listing.text.find("OpHitObjectRecordMiss") != std::string::npos) {
-        diagnostics.add(problems.items().front());
-        return {};
-    }
+/// Older tools know the same instructions under NVIDIA's names, but for a miss, which has one more operand.
+bool disassembleAsPortable(const Code& vendors, MappedText& mapped) {
+    MappedText listing;
+    if (disassemble(vendors, listing) || listing.text.find("OpHitObjectRecordMiss") != std::string::npos) return false;
     const std::regex twins("(Op\\w*(?:HitObject|ReorderThread)\\w*|HitObjectAttribute|ShaderInvocationReorder)NV");
     listing.text = std::regex_replace(listing.text, twins, "$1EXT");
     listing.text = std::regex_replace(listing.text, std::regex("NV(_shader_invocation_reorder)"), "EXT$1");
     listing.text = std::regex_replace(listing.text, std::regex("NV(_compute_shader_derivatives)"), "KHR$1");
-    return listing;
+    mapped = std::move(listing);
+    return true;
+}
+
+}  // namespace
+
+void prepareValidator() { loading(std::launch::async | std::launch::deferred); }
+
+Code inspected(Code code, const Code& vendors, bool isLibrary, const Options& options, Diagnostics& diagnostics) {
+    const bool hasTwin = !vendors.words.empty();
+    std::optional<Problem> problem;
+    if (options.validate) problem = validate(code, isLibrary);
+    // Older tools may also take a portable extension for a missing one, so there the twin has the last word.
+    if (problem && hasTwin && !tools().isNewer) problem = validate(vendors, isLibrary);
+    if (problem && !problem->isUnknownWord()) {
+        diagnostics.report(sourceNear(code, problem->instruction), diag::invalidSpirv, problem->text);
+        return {};
+    }
+    if (options.disassemble) {
+        const std::optional<Problem> unreadable = disassemble(code, code.text);
+        if (unreadable && !(hasTwin && disassembleAsPortable(vendors, code.text))) {
+            diagnostics.report(sourceNear(code, 0), diag::spirvToolsCannotList, unreadable->text);
+            return {};
+        }
+    }
+    if (problem) diagnostics.report(sourceNear(code, 0), diag::spirvToolsTooOld, problem->text);
+    return code;
 }
 
 }  // namespace slanglens::emit::spirv

@@ -5,12 +5,8 @@
 
 namespace slanglens::emit::spirv {
 
-/// Whether the linked SPIRV-Tools can read the module. If not, it says why in a warning.
-bool toolsCanRead(const Code& code, Diagnostics& diagnostics);
-/// By Vulkan's rules, or by SPIR-V's own for a library.
-void validate(const Code& code, bool isLibrary, Diagnostics& diagnostics);
-MappedText disassemble(const Code& code);
-/// Of what `withPortableExtensions` made of a module that the tools can read.
-MappedText disassemblePortable(const Code& portable, const Code& vendors, Diagnostics& diagnostics);
+/// The module, validated and disassembled as the options ask: by Vulkan's rules, or by SPIR-V's own for a library.
+/// `vendors` is the same module with the vendors' extensions, which older tools know, or else has no words.
+Code inspected(Code code, const Code& vendors, bool isLibrary, const Options& options, Diagnostics& diagnostics);
 
 }  // namespace slanglens::emit::spirv

@@ -10,11 +10,14 @@ using namespace ir;
 namespace {
 
 constexpr std::string_view tensorOf =
-    R"(inline at::Tensor tensorOf(py::handle object, at::ScalarType element, bool isOptional = false) {
+    R"(// PyTorch long had no wide unsigned integers, so any integers of the right size stand for those.
+inline at::Tensor tensorOf(py::handle object, at::ScalarType element, bool isUnsigned, bool isOptional) {
     if (isOptional && object.is_none()) return {};
     TORCH_CHECK_TYPE(THPVariable_Check(object.ptr()), "expected a tensor, and got ", Py_TYPE(object.ptr())->tp_name);
     const auto tensor = object.cast<at::Tensor>();
-    TORCH_CHECK(element == at::ScalarType::Undefined || tensor.scalar_type() == element,
+    const bool standsIn = isUnsigned && at::isIntegralType(tensor.scalar_type(), false) &&
+                          size_t(tensor.element_size()) == c10::elementSize(element);
+    TORCH_CHECK(standsIn || tensor.scalar_type() == element,
                 "expected a tensor of ", element, ", and got one of ", tensor.scalar_type());
     TORCH_CHECK(tensor.is_cuda(), "expected a tensor on a CUDA device");
     return tensor;
@@ -76,18 +79,28 @@ bool isInstanceOf(const Type* type, std::string_view generic) {
     return type->is(TypeKind::Struct) && type->name.text().starts_with(fmt::format("{}<", generic));
 }
 
-/// PyTorch's name for the scalars of a tensor of this element, which is named as in Slang, and how many it has.
-std::pair<std::string_view, uint32_t> tensorElement(Module& module, std::string_view element) {
-    static constexpr std::array<std::string_view, scalarKindCount> names{
-        "Bool", "Char", "Short", "Int", "Long", "", "Byte", "", "", "", "", "Half", "Float", "Double"};
-    if (element == "BFloat16") return {element, 1};
+struct TensorElement {
+    /// PyTorch's name for its scalars.
+    std::string_view scalar;
+    uint32_t components = 1;
+    bool isUnsigned = false;
+};
+
+/// Of an element that is named as in Slang. Unset when no tensor holds such.
+std::optional<TensorElement> tensorElement(Module& module, std::string_view element) {
+    static constexpr std::array<std::string_view, scalarKindCount> names{"Bool", "Char", "Short", "Int",   "Long",
+                                                                         "Long", "Byte", "Short", "Int",   "Long",
+                                                                         "Long", "Half", "Float", "Double"};
+    if (element == "BFloat16") return TensorElement{element};
     for (size_t index = 0; index < names.size(); ++index) {
         const auto kind = static_cast<ScalarKind>(index);
-        for (uint32_t count = 1; count <= 4 && !names[index].empty(); ++count) {
-            if (element == toString(module.vectorType(kind, count))) return {names[index], count};
+        const bool isUnsigned = isInteger(kind) && !isSignedInteger(kind) && kind != ScalarKind::UInt8;
+        for (uint32_t count = 1; count <= 4; ++count) {
+            if (element == toString(module.vectorType(kind, count)))
+                return TensorElement{names[index], count, isUnsigned};
         }
     }
-    return {"Undefined", 1};
+    return std::nullopt;
 }
 
 class Bindings {
@@ -149,16 +162,17 @@ private:
     }
 
     std::string tensor(const Type* type, const std::string& object) {
+        const bool isView = !type->is(OpaqueKind::TorchTensor);
+        std::string name = isView ? type->name.str() : toString(type->element);
+        if (isView) name = name.substr(name.find('<') + 1, name.size() - name.find('<') - 2);
+        const std::optional<TensorElement> element = tensorElement(output_.module, name);
+        if (!element) return output_.refuse(fmt::format("a tensor of '{}' that comes from Python", name));
         dialect_.prelude(tensorOf);
-        if (type->is(OpaqueKind::TorchTensor))
-            return fmt::format("tensorOf({}, at::ScalarType::{})", object,
-                               tensorElement(output_.module, toString(type->element)).first);
-        std::string_view element = type->name.text();
-        element = element.substr(element.find('<') + 1, element.size() - element.find('<') - 2);
-        const auto [scalar, components] = tensorElement(output_.module, element);
+        const std::string tensor = fmt::format("tensorOf({}, at::ScalarType::{}, {}, {})", object, element->scalar,
+                                               element->isUnsigned, isView);
+        if (!isView) return tensor;
         dialect_.prelude(viewOf);
-        return fmt::format("viewOf<{}>(tensorOf({}, at::ScalarType::{}, true), {})", dialect_.typeName(type), object,
-                           scalar, components);
+        return fmt::format("viewOf<{}>({}, {})", dialect_.typeName(type), tensor, element->components);
     }
 
     void defineConversion(const Type* type, const std::string& name) {

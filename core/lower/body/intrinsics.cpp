@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/string_hash.h"
 #include "layout/type_layout.h"
 #include "lower/annotations.h"
 #include "lower/bytes.h"
@@ -102,16 +103,7 @@ ir::Inst* staticAssert(const Use& use) {
     return nullptr;
 }
 
-/// Hosts compute the same hash to look strings up, so its constants are fixed.
-ir::Inst* stringHash(const Use& use) {
-    uint32_t hash = 0;
-    for (const char character : use.text(0))
-        hash = hash * 65599U + static_cast<uint32_t>(static_cast<signed char>(character));
-    // For the reflection, which lists them.
-    use.frame.function->annotations.push_back(
-        {Name("hashed-string"), {{Scalar::ofInteger(ScalarKind::Int32, hash), Name(use.text(0))}}});
-    return use.out.integer(use.shape.result, hash);
-}
+ir::Inst* stringHash(const Use& use) { return use.out.integer(use.shape.result, slanglens::stringHash(use.text(0))); }
 
 ir::Inst* systemValue(const Use& use) {
     ir::Inst* value = use.out.emit(ir::Op::SystemValue, use.shape.result, Values{});

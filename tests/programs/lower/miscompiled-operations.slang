@@ -5,7 +5,7 @@ RWStructuredBuffer<int> numbers;
 RWStructuredBuffer<double> reals;
 
 T wave<T : __BuiltinFloatingPointType>(T x) {
-    return sin(x); // warning L6213 L7006
+    return sin(x); // warning L6213
 }
 T calm<T : __BuiltinFloatingPointType>(T x) { return cos(x); }
 

@@ -101,7 +101,7 @@ TEST_F(LayoutTest, OverlapsAreReported) {
 TEST_F(LayoutTest, ReflectionGivesBindingsAndKeepsNamesAsText) {
     module.target = Target::Spirv;
     bind(declare(buffer, "a\"b"), 4, 2);
-    const std::string json = reflectionJson(module, {}, diagnostics);
+    const std::string json = reflectionJson(module, {}, {}, diagnostics);
     EXPECT_NE(json.find(R"("binding": {"kind": "descriptorTableSlot", "space": 2, "index": 4})"), std::string::npos);
     EXPECT_NE(json.find(R"("name": "a\u0022b")"), std::string::npos);
 }

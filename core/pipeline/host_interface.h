@@ -1,0 +1,13 @@
+// What a host meets besides the code itself.
+#pragma once
+
+#include "pipeline/views.h"
+
+namespace slanglens::pipeline {
+
+/// Where a target has no push constants, each is a constant buffer of its own, as in slangc.
+void bufferPushConstants(ir::Module& module);
+/// The string literals of the module and of its imports, reached or not, since a host may be sent the hash of any.
+std::vector<Name> stringsOf(workspace::Workspace& workspace, const std::string& path);
+
+}  // namespace slanglens::pipeline
