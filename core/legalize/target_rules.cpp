@@ -6,6 +6,7 @@
 #include "base/diagnostics/target_rules.h"
 #include "layout/shapes.h"
 #include "layout/type_layout.h"
+#include "legalize/overlay_members.h"
 #include "opt/effects.h"
 #include "opt/optimize.h"
 #include "opt/passes.h"
@@ -140,6 +141,7 @@ private:
 }  // namespace
 
 void optimizeForTarget(Module& module, Diagnostics& diagnostics) {
+    overlayMembers(module);
     TargetRules rules(module, diagnostics);
     const auto beforeInlining = [&](Function* function) {
         rules.noteOwnCode(function);

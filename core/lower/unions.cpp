@@ -120,7 +120,10 @@ const ir::Type* Unions::makeTagged(sema::Type type) {
         const ir::Type* lowered = context_.types.lower(concrete);
         if (lowered->is(ir::TypeKind::Void)) continue;
         made.members.push_back({conformer.type, concrete, result->partCount()});
-        result->fields.push_back({.name = Name("as" + conformer.type->decl->name.str()), .type = lowered});
+        const Scalar tag = Scalar::ofInteger(ScalarKind::UInt32, tagOf(conformer.type));
+        result->fields.push_back({.name = Name("as" + conformer.type->decl->name.str()),
+                                  .type = lowered,
+                                  .annotations = {{Name("tag"), {{tag, {}}}}}});
     }
     tagged_[type] = result;
     byType_[result] = &unions_.emplace_back(std::move(made));
