@@ -48,6 +48,8 @@ public:
     /// For the passes of `opt`. A function is finished before any other calls it.
     opt::Effects effects;
     std::vector<BackwardCost> costs;
+    /// For each parameter, whether a NaN in it always reaches the result. `Hazards` fills it in.
+    HashMap<const ir::Function*, std::vector<bool>> exposedParameters;
     Jacobians jacobians = Jacobians::WhereCheaper;
 
     /// Gives the function a body, if it is a derivative that has none.

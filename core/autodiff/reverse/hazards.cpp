@@ -97,11 +97,22 @@ bool mayHideOperand(const Inst* inst, size_t operand) {
 }
 
 Hazards::Hazards(const Function* function, bool mayBeDiscarded, const Outline& outline, const LoopTrips& loops,
-                 Callees& callees)
-    : suspect_(valuesThatMayNotBeFinite(function, mayBeDiscarded, callees)) {
-    if (mayBeDiscarded) return;
+                 Generator& generator)
+    : generator_(generator), suspect_(valuesThatMayNotBeFinite(function, mayBeDiscarded, generator.callees)) {
+    if (!mayBeDiscarded) analyze(function, outline, loops);
+}
+
+Hazards::Hazards(const Function* callee, Generator& generator)
+    : generator_(generator),
+      suspect_(valuesThatMayNotBeFinite(callee, true, generator.callees)),
+      unbounded_(callee->parameters.begin(), callee->parameters.end()) {
+    analyze(callee, Outline(callee, generator.callees), {});
+}
+
+void Hazards::analyze(const Function* function, const Outline& outline, const LoopTrips& loops) {
     const std::vector<Inst*> insts = allInsts(function->body);
-    spread(unbounded_, mayBeInfinite, insts, callees);
+    spread(unbounded_, mayBeInfinite, insts, generator_.callees);
+    for (const Inst* parameter : function->parameters) paths_[parameter] = 0;
     numberPaths(function->body, 0, outline, loops);
     findExposed(insts);
 }
@@ -121,6 +132,35 @@ void Hazards::expose(const Inst* value, const Inst* user) {
     if (path != paths_.end() && path->second == paths_.at(user)) exposed_.insert(value);
 }
 
+/// A value is exposed when each of its parts is.
+void Hazards::exposePart(const Inst* part) {
+    const Inst* whole = part->operand(0);
+    const std::optional<int64_t> index = part->op == Op::Field ? part->immediate : constantInteger(part->operand(1));
+    const auto path = paths_.find(whole);
+    if (!index || path == paths_.end() || path->second != paths_.at(part)) return;
+    HashSet<int64_t>& parts = exposedParts_[whole];
+    parts.insert(*index);
+    if (parts.size() == whole->type->partCount()) exposed_.insert(whole);
+}
+
+void Hazards::exposeArguments(const Inst* call) {
+    Function* callee = call->callee;
+    const auto gains = [&](const Inst* argument) { return suspect_.contains(argument); };
+    if (std::ranges::none_of(call->operands(), gains) || !passesDerivatives(callee, Derivation::Backward) ||
+        callee->body == nullptr || hasRule(callee) || callee->primalSubstitute != nullptr)
+        return;
+    if (!generator_.exposedParameters.contains(callee)) {
+        generator_.exposedParameters[callee].resize(callee->parameters.size());
+        const Function* body = generator_.prepared(callee);
+        const Hazards inner(body, generator_);
+        for (size_t i = 0; i < body->parameters.size(); ++i)
+            generator_.exposedParameters[callee][i] = inner.exposed_.contains(body->parameters[i]);
+    }
+    for (size_t i = 0; i < call->operandCount(); ++i) {
+        if (generator_.exposedParameters.at(callee)[i]) expose(call->operand(i), call);
+    }
+}
+
 void Hazards::findExposed(const std::vector<Inst*>& insts) {
     const HashSet<const Inst*> accumulators = findAccumulators(insts);
     for (size_t i = insts.size(); i-- > 0;) {
@@ -131,6 +171,10 @@ void Hazards::findExposed(const std::vector<Inst*>& insts) {
             if (exposed_.contains(inst->operand(0))) expose(inst->operand(1), inst);
         } else if (exposed_.contains(inst) && inst->op == Op::Load) {
             if (accumulators.contains(inst->operand(0))) expose(inst->operand(0), inst);
+        } else if (exposed_.contains(inst) && (inst->op == Op::Field || inst->op == Op::Element)) {
+            exposePart(inst);
+        } else if (exposed_.contains(inst) && inst->op == Op::Call) {
+            exposeArguments(inst);
         } else if (exposed_.contains(inst) && passesEveryNaN(inst->op)) {
             const bool divides = inst->op == Op::Divide || inst->op == Op::Remainder;
             const size_t count = divides && unbounded_.contains(inst->operand(1)) ? 1 : inst->operandCount();

@@ -33,7 +33,7 @@ public:
           module_(reversal.generator.module),
           activity_(reversal.activity),
           outline_(reversal.primal, reversal.generator.callees),
-          hazards_(reversal.primal, mayBeDiscarded, outline_, reversal.loops, reversal.generator.callees),
+          hazards_(reversal.primal, mayBeDiscarded, outline_, reversal.loops, reversal.generator),
           adjoints_(module_, outline_) {}
 
     void run(const SweepRequest& request, Sweeps& sweeps) {
