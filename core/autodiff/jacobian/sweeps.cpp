@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "autodiff/differentials.h"
+#include "autodiff/jacobian/indices.h"
 #include "autodiff/jacobian/leaves.h"
 #include "autodiff/jacobian/trace.h"
 #include "autodiff/jacobian/work.h"
@@ -27,6 +28,8 @@ constexpr size_t largestFunction = 1500;
 constexpr size_t mostCarried = 64;
 /// The share of a spared pass that the tangents may cost, since both figures are rough.
 constexpr double usableSaving = 0.75;
+/// To keep one entry of the Jacobian, and multiply by it.
+constexpr double entryCost = 4;
 
 /// The type of all the floats that go in and come out, or null when they are too many or not plain.
 const Type* numberOf(Module& module, const Function* function, const Sweeps& sweeps) {
@@ -61,7 +64,7 @@ void addSize(Generator& generator, const Function* function, size_t& size) {
     }
 }
 
-/// A copy with one exit, in which no call passes a derivative on that need not.
+/// A copy with one exit, in which no call passes a derivative on that need not. It may be null.
 Function* flatten(Generator& generator, Function* function) {
     Module& module = generator.module;
     Function* flat = module.addFunction(suffixed(function->name, ".primal"), function->result);
@@ -93,12 +96,15 @@ Function* flatten(Generator& generator, Function* function) {
         return inst->op == Op::Cross || inst->op == Op::MatrixMultiply || inst->op == Op::Transpose;
     });
     opt::simplify(module, flat, generator.effects);
+    if (!unrollForIndices(module, flat, largestFunction)) return nullptr;
     hoistInvariants(generator, flat);
     return flat;
 }
 
-/// What reverse mode does twice: no more than it takes to fill the context, and no more than the backward sweep.
-double repeatedWork(Generator& generator, const Sweeps& sweeps) {
+/// `plainWork` is that of the function alone.
+bool isCheaper(Generator& generator, const Sweeps& sweeps, double plainWork, const Tangents::Cost& cost,
+               size_t entryCount) {
+    if (cost.carried > mostCarried || entryCount > mostCarried) return false;
     Function* filling = Cloner(generator.module).clone(sweeps.primal);
     for (Inst* inst : allInsts(filling->body)) {
         if (inst->op == Op::Return) generator.module.setOperands(inst, {});
@@ -106,7 +112,12 @@ double repeatedWork(Generator& generator, const Sweeps& sweeps) {
     opt::removeDeadCode(filling, generator.effects);
     std::erase(generator.module.functions, filling);
     Work work;
-    return std::min(work.of(filling), work.of(sweeps.backward));
+    // Reverse mode repeats no more than it takes to fill the context, and no more than its backward sweep does.
+    const double backward = work.of(sweeps.backward);
+    const double repeated = std::min({plainWork, work.of(filling), backward});
+    const double added =
+        cost.forwards + entryCost * static_cast<double>(entryCount) - std::min(cost.backwards, backward);
+    return added < usableSaving * repeated;
 }
 
 /// The derivative of one output for one input.
@@ -196,18 +207,15 @@ void preferJacobian(Generator& generator, const SweepRequest& request, Sweeps& s
     if (size > largestFunction) return;
 
     Function* primal = flatten(generator, function);
-    if (primal->body->empty() || primal->body->last->op != Op::Return) return;
+    if (primal == nullptr || primal->body->empty() || primal->body->last->op != Op::Return) return;
+    const double plainWork = Work().of(primal);
     Tangents tangents(number, module);
     const auto outputs = traceTangents(module, primal, sweeps, request.mayBeDiscarded, generator.callees, tangents);
     if (!outputs) return;
     const Tangents::Cost cost = tangents.plan();
-    if (getenv("JD") && sweeps.context)
-        fprintf(stderr, "%s: fwd %.0f bwd %.0f repeated %.0f carried %zu nodes %zu size %zu\n",
-                function->name.str().c_str(), cost.forwards, cost.backwards, repeatedWork(generator, sweeps),
-                cost.carried, tangents.size(), size);
-    if (!isForced &&
-        (cost.carried > mostCarried || cost.forwards - cost.backwards > usableSaving * repeatedWork(generator, sweeps)))
-        return;
+    size_t entryCount = 0;
+    for (const Tangents::Slot output : *outputs) entryCount += tangents.widthOf(output);
+    if (entryCount == 0 || !(isForced || isCheaper(generator, sweeps, plainWork, cost, entryCount))) return;
     tangents.emit();
     std::vector<Entry> entries;
     for (size_t output = 0; output < outputs->size(); ++output) {
@@ -216,7 +224,6 @@ void preferJacobian(Generator& generator, const SweepRequest& request, Sweeps& s
             if (variables[input] != nullptr) entries.push_back({output, input, variables[input]});
         }
     }
-    if (entries.empty() || (entries.size() > mostCarried && !isForced)) return;
 
     sweeps.reads.clear();
     sweeps.primal = primal;

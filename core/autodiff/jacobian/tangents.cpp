@@ -16,6 +16,9 @@ namespace {
 
 /// A multiplication and an addition.
 constexpr int termCost = 2;
+/// Each tangent that a loop carries beyond these may cost a load and a store a trip.
+constexpr size_t freeRegisters = 24;
+constexpr int spillCost = 2;
 
 bool has(uint64_t inputs, size_t input) { return (inputs >> input & 1U) != 0; }
 
@@ -68,7 +71,7 @@ Tangents::Node Tangents::read(Slot slot) { return add(Kind::Read, slot); }
 void Tangents::write(Slot slot, Node node) {
     const Node store = add(Kind::Write, slot);
     addTerm(store, {node, one_});
-    at(slot).isCarried |= at(store).place.loop != at(slot).place.loop;
+    if (place_.loop != at(slot).place.loop) at(slot).carriedTrips += place_.trips;
 }
 
 void Tangents::addTerm(Node to, Term term) {
@@ -102,12 +105,12 @@ void Tangents::findInputs() {
     for (bool changed = true; changed;) {
         changed = false;
         // A read sees later writes only round a loop.
-        for (Storage& storage : stores_) storage.inputs = storage.isCarried ? storage.inputs : 0;
+        for (Storage& storage : stores_) storage.inputs = storage.carriedTrips > 0 ? storage.inputs : 0;
         for (Vertex& vertex : vertices_) {
             if (vertex.kind == Kind::Read) vertex.inputs = at(vertex.slot).inputs;
             for (const Term& term : vertex.terms) vertex.inputs |= at(term.from).inputs;
             if (vertex.kind != Kind::Write) continue;
-            changed |= at(vertex.slot).isCarried && (vertex.inputs & ~at(vertex.slot).inputs) != 0;
+            changed |= at(vertex.slot).carriedTrips > 0 && (vertex.inputs & ~at(vertex.slot).inputs) != 0;
             at(vertex.slot).inputs |= vertex.inputs;
         }
     }
@@ -177,9 +180,15 @@ Tangents::Cost Tangents::plan() {
         for (const Term& term : vertex.terms) cost += costOf(term);
         cost_.forwards += cost * vertex.place.trips;
     }
-    for (const Storage& storage : stores_) cost_.carried += storage.isCarried ? std::popcount(storage.inputs) : 0;
+    for (const Storage& storage : stores_) {
+        const int width = storage.carriedTrips > 0 ? std::popcount(storage.inputs) : 0;
+        cost_.carried += width;
+        if (cost_.carried > freeRegisters) cost_.forwards += spillCost * width * storage.carriedTrips;
+    }
     return cost_;
 }
+
+size_t Tangents::widthOf(Slot slot) const { return std::popcount(stores_[static_cast<size_t>(slot)].inputs); }
 
 void Tangents::emit() {
     for (Storage& storage : stores_) {

@@ -50,6 +50,8 @@ public:
 
     /// Ends the building of the graph.
     Cost plan();
+    /// After `plan`, how many of its tangents are not always zero.
+    size_t widthOf(Slot slot) const;
     void emit();
     /// After `emit`, a Variable for each input, or null where the tangent is always zero.
     const std::vector<ir::Inst*>& variablesOf(Slot slot) const { return stores_[static_cast<size_t>(slot)].variables; }
@@ -76,7 +78,8 @@ private:
         Place place;
         Name name;
         uint64_t inputs = 0;
-        bool isCarried = false;
+        /// How often it is written, when a loop carries it.
+        double carriedTrips = 0;
         std::vector<ir::Inst*> variables;
     };
 
