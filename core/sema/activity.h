@@ -24,5 +24,8 @@ struct VariableActivity {
 
 /// Empty unless the function is marked differentiable and its body has no errors.
 std::vector<VariableActivity> activityOf(Decl* function);
+/// Whether it is a tensor or the like, or holds one: it has no differential, but its loads and stores have rules that
+/// keep gradients in its memory.
+bool keepsGradients(Decl* site, Type type);
 
 }  // namespace slanglens::sema

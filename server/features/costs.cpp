@@ -7,6 +7,7 @@
 #include "base/cancellation.h"
 #include "pipeline/compile.h"
 #include "sema/differentiation.h"
+#include "sema/header.h"
 #include "server/features/support/declarations.h"
 #include "server/features/support/documentation.h"
 #include "server/features/support/walk.h"
@@ -30,7 +31,7 @@ uint32_t afterParentheses(std::string_view text, uint32_t offset) {
     return offset;
 }
 
-CostNote noteOn(const Document& document, FileRange word, const char* subject, std::vector<KeptValue> kept,
+CostNote noteOn(const Document& document, FileRange word, const char* subject, const std::string& instance, std::vector<KeptValue> kept,
                 const std::vector<Name>& recomputed) {
     std::sort(kept.begin(), kept.end(), [](const KeptValue& a, const KeptValue& b) {
         return std::pair(b.bytes, a.name.text()) < std::pair(a.bytes, b.name.text());
@@ -44,7 +45,7 @@ CostNote noteOn(const Document& document, FileRange word, const char* subject, s
         if (index == listLimit) list += fmt::format("\n- and {} more", kept.size() - listLimit);
     }
     const std::string amount = total > 0 ? counted(total, "byte") : "nothing";
-    std::string markdown = fmt::format("{} keeps {}{}{}\n\n", subject, amount, total > 0 ? ":" : ".", list);
+    std::string markdown = fmt::format("{}{} keeps {}{}{}\n\n", subject, instance.empty() ? "" : ", for " + codeSpan(instance) + ",", amount, total > 0 ? ":" : ".", list);
     std::vector<std::string> names;
     for (const Name name : recomputed) {
         if (names.size() < listLimit) names.push_back(codeSpan(name.text()));
@@ -52,9 +53,9 @@ CostNote noteOn(const Document& document, FileRange word, const char* subject, s
     if (!names.empty())
         markdown += fmt::format("It recomputes {}{}.\n\n", joined(names, ", "),
                                 recomputed.size() > listLimit ? " and more" : "");
-    markdown += "These are slanglens's figures, for each thread. slangc's may differ.";
+    markdown += "These are slanglens's figures, for each thread. slangc's differ, since it chooses otherwise what to keep.";
     return {word.begin, word.end, afterParentheses(document.text(), word.end),
-            total > 0 ? "backward keeps " + amount : "", markdown};
+            total > 0 ? "backward keeps " + amount + (instance.empty() ? "" : " for " + instance) : "", markdown};
 }
 
 std::vector<CostNote> notesOf(const Document& document, Decl* function) {
@@ -64,6 +65,8 @@ std::vector<CostNote> notesOf(const Document& document, Decl* function) {
     const pipeline::Goal goal{Target::Spirv, pipeline::Fallback::DifferentiableFunctions, ir::Derivation::Backward};
     const std::unique_ptr<ir::Module> module =
         pipeline::lowerSelection(document.analysis.workspace(), selection, goal, ignored);
+    const bool isInstance = module != nullptr && !sema::genericParameters(function).empty();
+    const std::string instance = isInstance ? module->roots.front()->primal->name.str() : "";
     std::vector<autodiff::BackwardCost> costs;
     if (module == nullptr || !autodiff::differentiate(*module, ignored, &costs)) return {};
     const SourceManager& sources = document.sources();
@@ -74,7 +77,7 @@ std::vector<CostNote> notesOf(const Document& document, Decl* function) {
     if (cost == costs.end()) return {};
 
     std::vector<CostNote> notes{
-        noteOn(document, nameRangeOf(function), "Its backward pass", cost->kept, cost->recomputed)};
+        noteOn(document, nameRangeOf(function), "Its backward pass", instance, cost->kept, cost->recomputed)};
     forEachStatement(bodiesIn(function).front(), [&](const sema::Stmt& loop) {
         if (loop.kind != sema::StmtKind::Loop || loop.syntax == nullptr) return;
         std::vector<KeptValue> kept;
@@ -89,7 +92,7 @@ std::vector<CostNote> notesOf(const Document& document, Decl* function) {
         for (keyword.end = keyword.begin; keyword.end < text.size() && isWordCharacter(text[keyword.end]);)
             ++keyword.end;
         if (keyword.file == document.file && !kept.empty())
-            notes.push_back(noteOn(document, keyword, "For this loop, the backward pass", kept, {}));
+            notes.push_back(noteOn(document, keyword, "For this loop, the backward pass", instance, kept, {}));
     });
     return notes;
 }

@@ -128,6 +128,9 @@ std::string activityOf(const Document& document, const Use& use) {
     };
     for (const sema::VariableActivity& activity : sema::activityOf(function)) {
         if (document.sources().resolve(activity.range) != use.range) continue;
+        if (!activity.isActive && sema::keepsGradients(function, sema::typeOf(use.decl)))
+            return "What is loaded from it and stored in it carries a derivative: " +
+                   placeOfGradients(sema::typeOf(use.decl)) + ".";
         if (!activity.isActive) return "Its derivative is zero here: " + activity.whyZero + ".";
         return fmt::format("Carries a derivative from {} to {}.", listed(activity.inputs), listed(activity.outputs));
     }

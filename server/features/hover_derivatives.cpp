@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "sema/activity.h"
 #include "sema/differentiation.h"
 #include "sema/types.h"
 #include "server/features/support/describe.h"
@@ -32,6 +33,8 @@ std::string reasonForNone(Decl* site, sema::Type type, bool isMarked, const char
 std::string explainParameter(Decl* site, const sema::SignatureParameter& parameter, bool showsBackward) {
     const bool isThis = parameter.decl == nullptr && parameter.name == "this";
     const std::string name = "- " + codeSpan(parameter.name.text());
+    if (parameter.direction != Direction::Out && sema::keepsGradients(site, parameter.type))
+        return fmt::format("{} is passed through, with no pair: {}.", name, placeOfGradients(parameter.type));
     std::string reason = reasonForNone(site, parameter.type, parameter.isNoDiff, isThis ? "[NoDiffThis]" : "no_diff");
     if (reason.starts_with("it is marked") && parameter.decl != nullptr && !sema::isNoDiff(parameter.decl)) {
         reason = "its generic type is not constrained to `IDifferentiable`";
@@ -114,6 +117,12 @@ std::string describeDerivatives(const Document& document, const sema::Term* call
     // Everyone knows what `sin` does with its argument.
     if (isBuiltin(innermost->decl) && !isDerivative) return std::string(trimmed(block));
     return block + joined(notes, "\n") + "\n\n" + joined(origins, "  \n");
+}
+
+std::string placeOfGradients(sema::Type type) {
+    const bool isLibrarys = type->decl != nullptr && isBuiltin(type->decl) && !sema::is(type, sema::BuiltinType::Array);
+    return isLibrarys ? "its gradient accumulates in its second tensor, `diff`"
+                      : "its gradient accumulates in a second tensor or buffer, by the rules of its loads and stores";
 }
 
 std::string describeRuleRole(const Document& document, Decl* function, const LinkMaker& link) {

@@ -13,5 +13,7 @@ namespace slanglens::server {
 std::string describeDerivatives(const Document& document, const sema::Term* callable, const LinkMaker& link);
 /// Says whose written derivative the function is, if anyone's.
 std::string describeRuleRole(const Document& document, sema::Decl* function, const LinkMaker& link);
+/// A clause about a type for which `sema::keepsGradients` holds.
+std::string placeOfGradients(sema::Type type);
 
 }  // namespace slanglens::server

@@ -116,6 +116,39 @@ class Derivatives(Fixture):
         self.assert_has(self.hover("name"), "bwd_diff(iterate)", "- `cos(x)`: 4", "slanglens's figures")
         self.assertIn("For this loop", self.hover("loop"))
 
+    def test_a_cost_names_the_instance_that_the_file_uses(self):
+        self.serve("""
+            struct Stack<let N : int> {
+                [Differentiable] float[N] $(name)run(float x[N])$(signature) {
+                    [MaxIters(N)] for (int i = 1; i < N; i++) x[i] = sin(x[i - 1]) * x[i];
+                    return x;
+                }
+            }
+            [Differentiable] float top(Stack<100> stack, float x[100]) { return stack.run(x)[99]; }
+            """)
+        hints = {self.mark_at(self.uri(), h["position"]): h["label"] for h in self.ask_file("inlayHint")}
+        self.assertRegex(hints["signature"], r"^backward keeps [\d,]{3,} bytes for Stack<100>\.run$")
+        self.assert_has(self.hover("name"), "for `Stack<100>.run`", "slangc's differ")
+
+    def test_a_tensor_is_not_said_to_have_no_derivative(self):
+        self.serve("""
+            interface ITable { [Differentiable] float at(int i); }
+            struct Table : ITable {
+                RWStructuredBuffer<float> values, sums;
+                [BackwardDerivative(atBackward)] float at(int i) { return values[i]; }
+                void atBackward(int i, float d) { sums[i] += d; }
+            }
+            struct Model { Table table; }
+            [Differentiable]
+            float $(name)mix<T : ITable>(DiffTensorView view, Model model, T any, TensorView<float> plain) {
+                return $(view)view[0] * $(model)model.table.at(0) * $(any)any.at(1) * no_diff $(plain)plain[0];
+            }
+            """)
+        for mark in ("view", "model", "any"):
+            self.assertIn("its gradient accumulates in", self.hover(mark))
+            self.assertIn(f"`{mark}` is passed through, with no pair: its gradient accumulates", self.hover("name"))
+        self.assertIn("Its derivative is zero here", self.hover("plain"))
+
     def test_a_loop_that_carries_its_tangents_keeps_only_those(self):
         self.serve("""
             [Differentiable] float $(name)iterate(float x, int n)$(signature) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sema/flow/slangc_differences.h"
+#include "sema/flow/tensors.h"
 #include "sema/flow/walk.h"
 #include "sema/types.h"
 
@@ -197,6 +198,8 @@ std::string DerivativeFlow::obstacleAt(NodeId write) {
             const DeclRef accessor = accessorFor(*part, true);
             if (accessor == nullptr || !(accessor->decl->name == "ref") || describe(accessor).isDifferentiable)
                 return {};
+            // slangc lets a whole element pass, so that is for `checkPlainTensors` to warn of.
+            if (part == node.expr && !part->operands.empty() && isPlainTensor(part->operands[0]->type)) return {};
             if (isBuiltin(accessor->decl) && enclosingPlace(*part) == nullptr) return "a buffer";
         }
         if (!obstacle.empty() || holdsDerivative(*part)) continue;

@@ -9,6 +9,7 @@
 #include "sema/flow/quantity.h"
 #include "sema/flow/slangc_differences.h"
 #include "sema/flow/slangc_view.h"
+#include "sema/flow/tensors.h"
 #include "sema/flow/walk.h"
 #include "sema/types.h"
 
@@ -58,6 +59,7 @@ public:
         const bool warns = isDifferentiatedFromBody(graph_.function);
         if (warns) checkAgainstSlangc(flow_, diagnostics_);
         if (warns) checkMiscompiles(flow_, summary_, diagnostics_);
+        if (warns) checkPlainTensors(flow_, diagnostics_);
         for (NodeId id = 0; id < graph_.nodes.size(); ++id) {
             const Node& node = graph_.nodes[id];
             const bool isRefused = (node.kind == NodeKind::Write && refusesWrite(id)) ||

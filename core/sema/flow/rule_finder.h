@@ -16,9 +16,10 @@ public:
     /// The calls that lead from the function to one whose rule sends gradients elsewhere than to its arguments, as
     /// that of a tensor's `load` does. Empty when there is none.
     std::vector<BodySummary::Call> pathFrom(Decl* function);
+    /// Whether it is such a one itself.
+    bool hasRuleWithEffects(Decl* function);
 
 private:
-    bool hasRuleWithEffects(Decl* function);
     /// The first step of such a path, or one with no callee.
     BodySummary::Call stepFrom(Decl* function, size_t depth);
 
