@@ -1,6 +1,7 @@
 #include "server/features/diagnostics.h"
 
 #include "base/diagnostics/execution.h"
+#include "pipeline/loop_bounds.h"
 #include "pipeline/views.h"
 #include "server/features/views.h"
 #include "syntax/parsed_file.h"
@@ -41,8 +42,11 @@ Diagnostics diagnoseOwn(Analysis& analysis, const std::string& path) {
 
 Diagnostics diagnoseTargets(Analysis& analysis, const std::string& path) {
     const Settings settings = analysis.project().settingsFor(path);
-    return withSeverities(pipeline::checkTargets(analysis.workspace(), selectionOf(path, settings), settings.targets),
-                          settings);
+    const pipeline::Selection selection = selectionOf(path, settings);
+    Diagnostics found = pipeline::checkTargets(analysis.workspace(), selection, settings.targets);
+    if (!settings.targets.empty())
+        found.append(pipeline::checkLoopBounds(analysis.workspace(), selection, settings.targets.front()));
+    return withSeverities(found, settings);
 }
 
 std::vector<std::string> importedModules(Analysis& analysis, const std::string& path) {
