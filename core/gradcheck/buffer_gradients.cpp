@@ -13,6 +13,13 @@ namespace {
 /// Of one buffer at one point; a function that reads more is sampled.
 constexpr size_t mostSlopes = 24;
 
+int64_t smallShiftOf(const Placement& placement) {
+    const auto shiftOf = [](const auto& entry) { return static_cast<int64_t>(entry.second - entry.first); };
+    const int64_t shift = placement.empty() ? 0 : shiftOf(*placement.begin());
+    const bool isEven = std::ranges::all_of(placement, [&](const auto& entry) { return shiftOf(entry) == shift; });
+    return isEven && std::abs(shift) < static_cast<int64_t>(smallestOffset) ? shift : 0;
+}
+
 }  // namespace
 
 bool BufferGradients::Reading::agrees(const Slope& slope, double gradient) const {
@@ -94,7 +101,7 @@ bool BufferGradients::isSomeSlope(const Reading& reading, double gradient) {
     return std::any_of(roles_.inputs.begin(), roles_.inputs.end(), [&](const std::string& source) {
         const Slopes& slopes = slopesOf(source);
         return !slopes.isComplete || std::any_of(slopes.known.begin(), slopes.known.end(), [&](const auto& entry) {
-            return !entry.second || reading.agrees(*entry.second, gradient);
+            return !entry.second || entry.second->isOnEdge || reading.agrees(*entry.second, gradient);
         });
     });
 }
@@ -103,25 +110,29 @@ std::optional<Mismatch> BufferGradients::checkPair(const std::string& source, co
                                                    const Reading& reading) {
     const Slopes& slopes = slopesOf(source);
     const auto mismatchAt = [&](uint64_t address, double found, double expected) {
-        return Mismatch{Mismatch::Kind::Slope, fmt::format("'{}' (in '{}')", inputs_.describe(source, address), name),
+        return Mismatch{Mismatch::Kind::Slope,
+                        fmt::format("'{}' (in '{}')", inputs_.describe(source, address), inputs_.shownName(name)),
                         found, expected};
     };
     const auto isZero = [&](double gradient) { return reading.agrees(Loss::flatSlope(here_), gradient); };
 
     // A gradient may have an offset or a layout of its own, so that only its values can be matched.
-    const bool isMoved = source == name || !slopes.isComplete ||
-                         inputs_.memory.at(name).element.size() != inputs_.memory.at(source).element.size() ||
-                         std::any_of(reading.gradients.begin(), reading.gradients.end(), [&](const auto& entry) {
-                             return !slopes.known.contains(entry.first) && !isZero(entry.second);
-                         });
+    const bool mayBeMoved = source == name || !slopes.isComplete ||
+                            inputs_.memory.at(name).element.size() != inputs_.memory.at(source).element.size() ||
+                            std::any_of(reading.gradients.begin(), reading.gradients.end(), [&](const auto& entry) {
+                                return !slopes.known.contains(entry.first) && !isZero(entry.second);
+                            });
+    const bool isMoved = mayBeMoved && !inputs_.isTensorPair(source, name);
+    bool isClear = false;
     std::map<uint64_t, double> unclaimed = reading.gradients;
     Placement placement;
     for (const auto& [address, slope] : slopes.known) {
-        if (!slope) continue;
+        if (!slope || slope->isOnEdge) continue;
         const auto own = reading.gradients.find(address);
         const double inPlace = own != reading.gradients.end() ? own->second : 0;
         if (!isMoved && !reading.agrees(*slope, inPlace)) return mismatchAt(address, inPlace, slope->value);
         if (reading.agrees(*slope, 0)) continue;
+        isClear |= slope->isClearOfZero();
         const auto distance = [wanted = slope->value](const auto& entry) { return std::abs(entry.second - wanted); };
         const auto nearest =
             std::min_element(unclaimed.begin(), unclaimed.end(),
@@ -134,30 +145,57 @@ std::optional<Mismatch> BufferGradients::checkPair(const std::string& source, co
             placement[address] = nearest->first;
         unclaimed.erase(nearest);
     }
+    bool isShared = false;
     for (const auto& [address, gradient] : unclaimed) {
-        if (!isZero(gradient) && !isSomeSlope(reading, gradient)) return mismatchAt(address, gradient, 0);
+        if (isZero(gradient)) continue;
+        if (!isSomeSlope(reading, gradient)) return mismatchAt(address, gradient, 0);
+        isShared = true;
     }
-    if (slopes.isComplete && placement.size() == slopes.known.size()) placements[{source, name}] = std::move(placement);
+    if (isClear) {
+        const auto isElsewhere = [](const auto& entry) { return entry.first != entry.second; };
+        findings.pairings.push_back({source, name, reading.scale,
+                                     isMoved && std::ranges::any_of(placement, isElsewhere), !slopes.isComplete,
+                                     isShared || source == name ? 0 : smallShiftOf(placement),
+                                     placement.empty() ? 0 : placement.begin()->first});
+    }
+    if (slopes.isComplete && placement.size() == slopes.known.size())
+        findings.placements[{source, name}] = std::move(placement);
     return {};
 }
 
 std::optional<Mismatch> BufferGradients::checkAny(const std::vector<std::string>& sources, const std::string& name,
                                                   const std::vector<Reading>& readings) {
     std::optional<Mismatch> first;
+    bool isMatched = false;
     for (const std::string& source : sources) {
         for (const Reading& reading : readings) {
-            count += reading.gradients.size();
+            findings.count += reading.gradients.size();
             const std::optional<Mismatch> found = checkPair(source, name, reading);
-            if (!found) return {};
             if (!first) first = found;
+            isMatched |= !found;
+            if (!found) break;
         }
     }
-    return first;
+    return isMatched ? std::nullopt : first;
 }
 
-std::optional<Mismatch> BufferGradients::check(const State& after) {
+std::optional<Mismatch> BufferGradients::checkExpected(const std::string& source, const std::string& holder,
+                                                       const State& after) {
+    if (std::ranges::count(roles_.inputs, source) == 0 || holder == roles_.foreign ||
+        std::ranges::count(findings.pairings, source, &Pairing::source) > 0)
+        return {};
+    const auto written = roles_.gradients.find(holder);
+    if (written != roles_.gradients.end())
+        return checkAny({source}, holder, readingsOf(holder, written->second, after));
+    // A gradient that is too small for a fixed point leaves no trace.
+    const auto coarsest = std::ranges::min_element(encodings_.scales);
+    if (encodings_.hasUnknownScale) return {};
+    return checkPair(source, holder, {{}, coarsest != encodings_.scales.end() ? *coarsest : 0});
+}
+
+std::optional<Mismatch> BufferGradients::check(const State& after, const std::map<std::string, std::string>& expected) {
     for (const auto& [name, written] : roles_.gradients) {
-        if (auto mismatch = checkAny(mostAlike(name, roles_.inputs), name, readingsOf(name, written, after)))
+        if (auto mismatch = checkAny(partnersOf(inputs_, name, roles_.inputs), name, readingsOf(name, written, after)))
             return mismatch;
     }
     for (const auto& [name, written] : roles_.overwritten) {
@@ -169,6 +207,9 @@ std::optional<Mismatch> BufferGradients::check(const State& after) {
             readings[1].gradients[address] = after.memory.at(name)[at] - point_.memory.at(name)[at];
         }
         if (auto mismatch = checkAny({name}, name, readings)) return mismatch;
+    }
+    for (const auto& [source, holder] : expected) {
+        if (auto mismatch = checkExpected(source, holder, after)) return mismatch;
     }
     return {};
 }

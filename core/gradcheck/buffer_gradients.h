@@ -2,11 +2,32 @@
 #pragma once
 
 #include "gradcheck/buffer_roles.h"
-#include "gradcheck/compare.h"
 #include "gradcheck/encodings.h"
+#include "gradcheck/mismatch.h"
 #include "gradcheck/placement.h"
 
 namespace slanglens::gradcheck {
+
+/// The gradients of one buffer were found in another, and not all were zero.
+struct Pairing {
+    std::string source;
+    std::string holder;
+    /// Of a fixed point; else 0.
+    double scale = 0;
+    bool isMoved = false;
+    bool isSampled = false;
+    /// How far each is from its input's address, where that is one small distance; and the first such address.
+    int64_t shift = 0;
+    uint64_t first = 0;
+};
+
+struct BufferFindings {
+    /// How many gradients were compared.
+    size_t count = 0;
+    std::vector<Pairing> pairings;
+    /// Where those were found that are not to be mistaken for another.
+    Placements placements;
+};
 
 class BufferGradients {
 public:
@@ -21,12 +42,10 @@ public:
           here_(here),
           random_(random) {}
 
-    std::optional<Mismatch> check(const State& after);
+    /// `expected` has the buffers that are known to get gradients, each with one that holds them.
+    std::optional<Mismatch> check(const State& after, const std::map<std::string, std::string>& expected);
 
-    /// How many gradients were compared.
-    size_t count = 0;
-    /// Where those were found that are not to be mistaken for another.
-    Placements placements;
+    BufferFindings findings;
 
 private:
     /// Along the scalars of one buffer that the loss depends on, by address. One at a kink has none.
@@ -52,6 +71,8 @@ private:
     /// Passes when any of the readings holds the gradient of any of the sources.
     std::optional<Mismatch> checkAny(const std::vector<std::string>& sources, const std::string& name,
                                      const std::vector<Reading>& readings);
+    /// A buffer that is known to get gradients must get them at every point.
+    std::optional<Mismatch> checkExpected(const std::string& source, const std::string& holder, const State& after);
     /// The scalar of `source` whose gradient is wrong in the buffer `name`, if any.
     std::optional<Mismatch> checkPair(const std::string& source, const std::string& name, const Reading& reading);
 

@@ -8,9 +8,6 @@ namespace slanglens::gradcheck {
 
 namespace {
 
-/// An adjoint in a buffer of its own that is read nearer than this to its output's index is a slip and not a layout,
-/// unless an integer gives its offset.
-constexpr uint64_t smallestOffset = 16;
 /// Each takes several runs to find.
 constexpr size_t mostMovedAdjoints = 64;
 
@@ -83,7 +80,7 @@ private:
     }
 
     bool findAdjoints(const std::string& name, const Positions& written) {
-        const std::vector<std::string> alike = mostAlike(name, readByBackwardAlone_);
+        const std::vector<std::string> alike = partnersOf(inputs_, name, readByBackwardAlone_);
         if (alike.size() > 1) return false;
         if (alike.empty()) {
             // They may lie beside the values.
@@ -97,8 +94,10 @@ private:
         for (const size_t at : written) outputAt[addressOf(name, at)] = at;
         Positions inPlace = backward_.floatsOf(source);
         std::erase_if(inPlace, [&](size_t at) { return !outputAt.contains(addressOf(source, at)); });
+        const bool isTensor = inputs_.isTensorPair(name, source);
         const bool isLaidOutAlike = widthOf(name) == widthOf(source);
-        if (!isLaidOutAlike || backward_.dependsOn(source, without(backward_.floatsOf(source), inPlace))) {
+        if (!isTensor &&
+            (!isLaidOutAlike || backward_.dependsOn(source, without(backward_.floatsOf(source), inPlace)))) {
             const Positions read = backward_.dependencies(source, backward_.floatsOf(source), mostMovedAdjoints);
             const auto [low, high] =
                 std::minmax({addressOf(name, written[0]), addressOf(source, read.empty() ? 0 : read[0])});
@@ -149,6 +148,7 @@ private:
     void weigh(const std::string& name, size_t output, const std::string& source, size_t adjoint) {
         weightsOf(name)[output] = point_.memory.at(source)[adjoint];
         roles_.adjoints[source].push_back(adjoint);
+        roles_.adjointHolders[name] = source;
     }
 
     void findGradients(const std::string& name) {
@@ -196,8 +196,7 @@ private:
         for (const auto& [name, written] : roles_.outputs) {
             if (backward_.dependsOn(name, written)) return false;
         }
-        const std::vector<Numbers>& gradients = backward_.after().arguments;
-        return std::any_of(gradients.begin(), gradients.end(), hasNonzero);
+        return hasNonzero(State{backward_.after().arguments, {}, {}});
     }
 
     Runner& runner_;
@@ -222,7 +221,19 @@ BufferRoles findBufferRoles(Runner& runner, const Inputs& inputs, Loss& loss, Po
     return Survey(runner, inputs, loss, point, std::move(*values), std::move(*gradient), isWrittenRule).run();
 }
 
-std::vector<std::string> mostAlike(const std::string& name, const std::vector<std::string>& candidates) {
+std::vector<std::string> partnersOf(const Inputs& inputs, const std::string& name,
+                                    const std::vector<std::string>& candidates) {
+    for (const std::vector<GradientBuffer>* known : {&inputs.statedGradients, &inputs.tensorGradients}) {
+        bool isKnown = false;
+        std::vector<std::string> partners;
+        for (const GradientBuffer& pair : *known) {
+            if (pair.values != name && pair.gradients != name) continue;
+            isKnown = true;
+            const std::string& other = pair.values == name ? pair.gradients : pair.values;
+            if (std::ranges::count(candidates, other) > 0) partners.push_back(other);
+        }
+        if (isKnown) return partners;
+    }
     constexpr size_t accidental = 2;
     size_t best = accidental;
     for (const std::string& candidate : candidates) best = std::max(best, likeness(name, candidate));

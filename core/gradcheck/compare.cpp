@@ -3,12 +3,16 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <limits>
+#include <utility>
 
 #include "autodiff/differentials.h"
-#include "gradcheck/buffer_gradients.h"
+#include "gradcheck/buffer_notes.h"
 #include "gradcheck/far_elements.h"
-#include "gradcheck/loss.h"
-#include "gradcheck/tangents.h"
+#include "gradcheck/point_text.h"
+#include "gradcheck/pursuit.h"
+#include "gradcheck/steering.h"
+#include "interp/c_functions.h"
 
 namespace slanglens::gradcheck {
 
@@ -20,18 +24,15 @@ constexpr int pointsWanted = 20;
 /// Buffers make each run slower, and each element that is read takes several.
 constexpr int pointsWantedWithBuffers = 5;
 constexpr int pointsTried = 40;
-/// No further point is started past these.
+/// No further seeded point is started past these.
 constexpr size_t runBudget = 800;
 constexpr size_t stoppedRunBudget = 20;
 constexpr size_t endlessRunBudget = 2;
-/// Of one parameter at one point; a larger one is sampled.
-constexpr size_t mostScalars = 24;
 constexpr std::array<double, 5> sweptIntegers{0, 1, 2, 7, 8};
 
 bool anyInst(Function* function, bool (*matches)(Inst*)) {
     for (const Function* reached : reachableFunctions({&function, 1})) {
-        const std::vector<Inst*> insts = reached->body != nullptr ? allInsts(reached->body) : std::vector<Inst*>();
-        if (std::any_of(insts.begin(), insts.end(), matches)) return true;
+        if (reached->body != nullptr && std::ranges::any_of(instsOfBody(reached->body), matches)) return true;
     }
     return false;
 }
@@ -42,42 +43,52 @@ bool namesSharedMemory(Inst* inst) {
     });
 }
 
+bool involvesThreads(Inst* inst) {
+    const bool exchanges = effectOf(inst->op) == Effect::Convergent && inst->op != Op::Barrier;
+    return inst->op == Op::SystemValue || exchanges || namesSharedMemory(inst);
+}
+
 bool writesMemory(Inst* inst) {
     if (inst->op == Op::Store) return !autodiff::isLocalRoot(rootOf(inst->operand(0)));
     return inst->op == Op::ByteStore || (inst->op >= Op::AtomicStore && inst->op <= Op::AtomicXor);
 }
 
+/// No training survives such a gradient, so rules clip it as they like.
+bool isExtreme(const Mismatch& mismatch) {
+    constexpr double huge = 1e12;
+    return mismatch.kind == Mismatch::Kind::Slope && std::isfinite(mismatch.found) &&
+           std::max(std::abs(mismatch.found), std::abs(mismatch.expected)) > huge;
+}
+
 class Comparer {
 public:
-    Comparer(Module& module, const Subject& subject, uint64_t seed, Room room)
-        : subject_(subject),
-          inputs_(module, subject.primal, room),
-          runner_(module, subject, inputs_),
-          random_(seed),
-          usesSharedMemory_(
-              anyInst(subject.primal, namesSharedMemory) ||
-              anyInst(subject.backward != nullptr ? subject.backward : subject.forward, namesSharedMemory)) {
-        if (subject.backward != nullptr && !inputs_.memory.empty()) encodings_ = findEncodings(subject.backward);
+    Comparer(Module& module, const Trial& trial, Room room)
+        : trial_(trial),
+          subject_(trial.subject),
+          inputs_(module, subject_.primal, room, trial.statements),
+          runner_(module, subject_, inputs_),
+          steering_(module, subject_, trial.tested, inputs_, runner_, trial.seed),
+          buffers_(inputs_, subject_.isWrittenRule),
+          random_(trial.seed),
+          usesSharedMemory_(anyRun(namesSharedMemory)),
+          held_(holdsOf(0)) {
+        if (subject_.backward != nullptr && !inputs_.memory.empty()) encodings_ = findEncodings(subject_.backward);
     }
 
-    Comparison run(const std::optional<Numbers>& at) {
-        const int wanted = at ? 1 : inputs_.memory.empty() ? pointsWanted : pointsWantedWithBuffers;
-        int used = 0;
-        std::optional<Point> placed;
-        for (round_ = 0; round_ < (at ? 1 : pointsTried) && used < wanted && goesOn(runBudget); ++round_) {
-            integers_ = integersFor(round_, round_ - used);
-            Point point = inputs_.draw(random_, round_, integers_);
-            if (at) inputs_.assign(point, *at);
-            const size_t before = result_.count;
-            if (holdsSeveral(compareAt(point)) && !placed) placed = point;
-            if (result_.count > before) ++used;
-            if (used == 0 && runner_.stoppedRuns > stoppedRunBudget) break;
+    Comparison run() {
+        compareSeeded();
+        if (placed_ && subject_.isWrittenRule && !trial_.at) checkPlaces(withoutZeros(*placed_));
+        if (!trial_.at && runner_.stoppedRuns < runner_.runs) compareSteered();
+        for (Point& point : buffers_.takeSuspects()) {
+            if (goesOn()) compareAt(point);
         }
-        if (placed && subject_.isWrittenRule && !at) checkPlaces(*placed);
-        if (result_.count == 0 && !result_.needsCaller && !runner_.problem.empty())
-            result_.obstacle = "it cannot be run: " + runner_.problem;
-        else if (result_.count == 0 && !result_.needsCaller && usesSharedMemory_ && subject_.isWrittenRule)
+        if (subject_.isWrittenRule && goesOn() && !trial_.at) checkShift();
+        result_.isUnrunnable = result_.count == 0 && !problem_.empty();
+        if (result_.isUnrunnable && !result_.needsCaller)
+            result_.obstacle = "it cannot be run: " + problem_;
+        else if (!result_.hasGradient && goesOn() && usesSharedMemory_ && subject_.isWrittenRule)
             deferToCaller("it needs the groupshared memory or the sizes that its caller gives it");
+        sumUp();
         return result_;
     }
 
@@ -85,6 +96,11 @@ public:
     bool wasStopped() const { return runner_.stoppedRuns > runner_.endlessRuns; }
 
 private:
+    bool anyRun(bool (*matches)(Inst*)) const {
+        return anyInst(subject_.primal, matches) ||
+               anyInst(subject_.backward != nullptr ? subject_.backward : subject_.forward, matches);
+    }
+
     /// After points that gave nothing, it tries the integers that are valid indices, and those that are valid counts.
     static Integers integersFor(int round, int wasted) {
         if (wasted > 0 && round % 5 == 0) return Integers::Counting;
@@ -92,18 +108,54 @@ private:
         return round % 2 == 1 ? Integers::Compared : Integers::Small;
     }
 
-    bool goesOn(size_t budget) const {
-        return !result_.mismatch && !result_.needsCaller && runner_.runs <= budget &&
-               runner_.endlessRuns <= endlessRunBudget;
+    bool goesOn() const { return !result_.mismatch && !result_.needsCaller; }
+    bool isWithin(size_t runs) const { return runner_.runs <= runs && runner_.endlessRuns <= endlessRunBudget; }
+
+    void compareSeeded() {
+        const int wanted = inputs_.memory.empty() ? pointsWanted : pointsWantedWithBuffers;
+        int used = 0;
+        for (; round_ < (trial_.at ? 1 : pointsTried) && used < wanted && goesOn() && isWithin(runBudget); ++round_) {
+            integers_ = integersFor(round_, round_ - used);
+            Point point = inputs_.draw(random_, round_, integers_);
+            if (trial_.at) inputs_.assign(point, *trial_.at);
+            runner_.overrun.reset();
+            const PointResult found = compareAt(point);
+            // Larger integers are not the usual ones, and `[MaxIters]` may be the only word of their limit.
+            if (runner_.overrun && integers_ != Integers::Compared && integers_ != Integers::Counting) {
+                result_.mismatch = {Mismatch::Kind::Overrun,       runner_.overrun->message, 0, 0,
+                                    describePoint(inputs_, point), runner_.overrun->range};
+            }
+            const auto isPlaced = [](const auto& each) { return !each.second.empty(); };
+            if (!placed_ && std::ranges::any_of(found.buffers.placements, isPlaced)) placed_ = point;
+            if (found.count > 0) ++used;
+            if (used == 0 && runner_.stoppedRuns > stoppedRunBudget) break;
+        }
+        problem_ = runner_.problem;
     }
 
-    static bool holdsSeveral(const Placements& placements) {
-        return std::any_of(placements.begin(), placements.end(),
-                           [](const auto& each) { return each.second.size() > 1; });
+    void compareSteered() {
+        // With nothing to move, no point is better than another.
+        const bool hasInputs = result_.count > 0 || !result_.obstacle.empty() || !inputs_.memory.empty();
+        isSteered_ = true;
+        while (hasInputs && goesOn()) {
+            const bool isHopeful = subject_.isWrittenRule || result_.count > 0;
+            std::optional<Point> point = steering_.next(!result_.hasGradient && isHopeful);
+            if (!point) break;
+            compareAt(*point);
+        }
+    }
+
+    /// Any integer may be a stride, and one of zero would put all gradients in one place.
+    Point withoutZeros(Point point) const {
+        for (const Coordinate& coordinate : coordinatesOf(inputs_, point)) {
+            if (isFreeInteger(*coordinate.leaf) && *coordinate.number == 0) coordinate.set(1);
+        }
+        return point;
     }
 
     /// Moves each integer by itself, and watches where the gradients go.
     void checkPlaces(const Point& start) {
+        std::vector<Placements> all;
         for (size_t parameter = 0; parameter < start.arguments.size(); ++parameter) {
             for (size_t i = 0; i < start.arguments[parameter].size(); ++i) {
                 if (!isFreeInteger(inputs_.parameters[parameter][i])) continue;
@@ -111,19 +163,71 @@ private:
                 for (const double value : sweptIntegers) {
                     // Only an index is sure to be valid beyond the usual values.
                     const bool isIndex = series.size() > 1 && series[0] != series[1] && !series[1].empty();
-                    if (!goesOn(2 * runBudget) || (value > 2 && !isIndex)) break;
+                    if (!goesOn() || !isWithin(2 * runBudget) || (value > 2 && !isIndex)) break;
                     Point point = start;
                     point.arguments[parameter][i] = value;
-                    series.push_back(compareAt(point));
+                    series.push_back(compareAt(point).buffers.placements);
                 }
                 const std::optional<std::string> collision = findCollision(inputs_, series);
                 if (collision && !result_.mismatch) result_.mismatch = {Mismatch::Kind::Place, *collision};
+                all.insert(all.end(), series.begin(), series.end());
             }
         }
+        const std::optional<std::string> pile = isWithin(2 * runBudget) ? findPileUp(inputs_, all) : std::nullopt;
+        if (pile && goesOn()) result_.mismatch = {Mismatch::Kind::Place, *pile};
     }
 
-    Placements compareAt(Point& point) {
-        Loss loss(runner_, inputs_, subject_.primal, random_);
+    /// Gradients that are always a few elements off are a slip, unless an integer gives their offset.
+    void checkShift() {
+        if (buffers_.shifted() == nullptr) return;
+        Point point = inputs_.draw(random_, 0, Integers::Zero);
+        const bool isShown = compareAt(point).hasGradient;
+        const Pairing* pairing = buffers_.shifted();
+        if (!isShown || pairing == nullptr || !goesOn()) return;
+        result_.mismatch = {Mismatch::Kind::Place,
+                            fmt::format("'{}' in '{}'", inputs_.describe(pairing->source, pairing->first),
+                                        inputs_.describe(pairing->holder, pairing->first + pairing->shift))};
+    }
+
+    /// Those of the explicit stops, and of the first `count` stops.
+    HashSet<const Inst*> holdsOf(size_t count) const {
+        HashSet<const Inst*> holds;
+        for (size_t i = 0; i < trial_.stops.size(); ++i) {
+            const Stop& stop = trial_.stops[i];
+            if (i < count || stop.isExplicit) holds.insert(stop.holds.begin(), stop.holds.end());
+        }
+        return holds;
+    }
+
+    PointResult check(Point& point, const Loss& loss, const HashSet<const Inst*>& held) {
+        // In a group, it may be for another thread to write a gradient.
+        const std::map<std::string, std::string> none;
+        return checkPoint({subject_, inputs_, encodings_, runner_, held, usesSharedMemory_ ? none : buffers_.expected,
+                           subject_.isWrittenRule && !trial_.mayOverwrite, isSteered_},
+                          point, loss, random_);
+    }
+
+    /// Holds the values at every stop. If the mismatch then goes, it finds a stop without which it stays.
+    PointResult withStopsHeld(const Point& point, const Loss& loss, PointResult plain) {
+        const auto checkHolding = [&](size_t count) {
+            Point copy = point;
+            return check(copy, loss, holdsOf(count));
+        };
+        size_t enough = trial_.stops.size();
+        PointResult held = checkHolding(enough);
+        if (held.mismatch || held.count == 0) return held.mismatch ? held : plain;
+        for (size_t tooFew = 0; enough - tooFew > 1;) {
+            const size_t middle = (tooFew + enough) / 2;
+            (checkHolding(middle).mismatch ? tooFew : enough) = middle;
+        }
+        const Stop& stop = trial_.stops[enough - 1];
+        result_.excuse = {stop.range, stop.reason, checkHolding(enough - 1).mismatch.value_or(*plain.mismatch).what};
+        held_ = holdsOf(trial_.stops.size());
+        return held;
+    }
+
+    PointResult compareAt(Point& point) {
+        const Loss loss(runner_, inputs_, subject_.primal, random_);
         const auto seed = [&](const std::string& name, uint64_t index) {
             inputs_.addFarElement(point, name, index, random_, round_, integers_);
         };
@@ -131,41 +235,76 @@ private:
             result_.obstacle = fmt::format("it uses more than {} elements of a buffer", mostFarElements);
             return {};
         }
-        const BufferRoles roles = subject_.backward != nullptr
-                                      ? findBufferRoles(runner_, inputs_, loss, point, subject_.isWrittenRule)
-                                      : BufferRoles();
-        const std::optional<double> here = loss.at(point);
-        result_.obstacle = here ? "none of its inputs has a derivative" : "its value is not finite";
-        if (!here) return {};
-        scale_ = loss.scale();
-        const size_t countBefore = result_.count;
-
-        std::optional<State> gradient =
-            subject_.backward != nullptr ? runner_.backward(point, loss.weights) : std::nullopt;
-        if (roles.hasUnweightedOutput && !loss.hasWeights()) {
-            result_.obstacle = "its only output is a buffer, and no other buffer clearly holds that one's gradient";
-            gradient.reset();
-        }
-        compareArguments(point, loss, *here, gradient);
-        BufferGradients buffers(inputs_, roles, encodings_, loss, point, *here, random_);
-        if (const std::optional<Mismatch> mismatch = gradient ? buffers.check(*gradient) : std::nullopt)
-            note(*mismatch, point);
-        result_.count += buffers.count;
-        result_.overwritesInput |= !roles.overwritten.empty();
-        if (buffers.count == 0 && !roles.gradients.empty() && encodings_.hasUnknownScale)
-            result_.obstacle = "it keeps gradients as integers, at a scale that is not a constant";
-
-        if (result_.mismatch && usesSharedMemory_ && readsUnwrittenSharedMemory(point, loss)) {
-            result_.mismatch.reset();
-            result_.count = countBefore;
+        const Point given = point;
+        PointResult found = check(point, loss, held_);
+        if (found.mismatch && !result_.excuse && !std::ranges::all_of(trial_.stops, &Stop::isExplicit))
+            found = withStopsHeld(given, loss, std::move(found));
+        if (found.mismatch && usesSharedMemory_ && readsUnwrittenSharedMemory(point, found.weights)) {
             result_.obstacle = "it reads groupshared memory that its own thread has not written";
-        } else if (result_.mismatch && !roles.foreign.empty() && loss.hasWeights() && !isEverRead(roles.foreign)) {
-            deferToCaller(
-                fmt::format("its derivative depends on '{}' and its value does not, so only a caller that fills that "
-                            "can be checked",
-                            roles.foreign));
+            return {};
         }
-        return std::move(buffers.placements);
+        const std::string& foreign = found.roles.foreign;
+        if (found.mismatch && !foreign.empty() && hasNonzero(found.weights) && !isEverRead(foreign)) {
+            deferToCaller(
+                fmt::format("its derivative depends on '{}' and its value does not, so only a caller that "
+                            "fills that can be checked",
+                            inputs_.shownName(foreign)));
+            return {};
+        }
+        if (found.mismatch && std::abs(found.mismatch->expected) > std::numeric_limits<float>::max()) {
+            result_.obstacle = "its gradient is too large for a float";
+            return {};
+        }
+        if (found.mismatch && isSteered_ && isExtreme(*found.mismatch)) {
+            // The point is then no reason to fail a rule, but it is none to pass it either.
+            const Mismatch& wrong = *found.mismatch;
+            if (!std::exchange(hasExtreme_, true)) {
+                result_.doubts.insert(
+                    fmt::format("in what looks like a guard against overflow, it gives {:.6g} for {} and differences "
+                                "give {:.6g}, at {}",
+                                wrong.found, wrong.what, wrong.expected, wrong.point));
+            }
+            return {};
+        }
+        record(point, found);
+        return found;
+    }
+
+    void record(const Point& point, const PointResult& found) {
+        result_.mismatch = found.mismatch;
+        result_.count += found.count;
+        result_.hasGradient |= found.hasGradient;
+        result_.overwritesInput |= !found.roles.overwritten.empty();
+        if (!found.obstacle.empty()) result_.obstacle = found.obstacle;
+        if (found.buffers.count == 0 && !found.roles.gradients.empty() && encodings_.hasUnknownScale)
+            result_.obstacle = "it keeps gradients as integers, at a scale that is not a constant";
+        compared_.insert(found.compared.begin(), found.compared.end());
+        leftOut_.insert(found.leftOut.begin(), found.leftOut.end());
+        buffers_.add(point, found);
+        // A steered point may be the only one in its branch, so nothing may be left out there.
+        const bool isWhole = found.obstacle.empty() || (found.count > 0 && (!isSteered_ || found.leftOut.empty()));
+        if (!found.mismatch && isWhole) steering_.credit(point, found.weights, found.hasGradient);
+    }
+
+    void sumUp() {
+        result_.untested = steering_.coverage().untested();
+        result_.hasTakenEverySide = steering_.coverage().hasTakenEverySide();
+        buffers_.describe(result_);
+        for (const size_t parameter : leftOut_) {
+            if (compared_.contains(parameter) || trial_.at) continue;
+            result_.doubts.insert(fmt::format("'{}' was at a kink or a jump at every point",
+                                              subject_.primal->parameters[parameter]->name));
+        }
+        if (anyRun(involvesThreads)) result_.assumptions.insert("it runs as the only thread of its group");
+        if (anyRun([](Inst* inst) { return interp::cFunctionOf(inst) != nullptr; }))
+            result_.assumptions.insert("target code that names a function of C's library computes that function");
+        if (subject_.isPrimalFirst) result_.assumptions.insert("the function runs before its backward derivative");
+        if (!inputs_.tensors.empty())
+            result_.assumptions.insert(fmt::format("tensors have the extent {} in each dimension", tensorExtent));
+        for (const std::string& name : inputs_.layouts)
+            result_.assumptions.insert(fmt::format("'{}' is the layout of a tensor, since it has strides", name));
+        if (std::ranges::any_of(trial_.stops, &Stop::isExplicit))
+            result_.assumptions.insert("detached values are constants");
     }
 
     void deferToCaller(const std::string& reason) {
@@ -173,7 +312,7 @@ private:
     }
 
     /// Such a point belongs to a larger group, or to a caller that fills that memory.
-    bool readsUnwrittenSharedMemory(const Point& point, const Loss& loss) {
+    bool readsUnwrittenSharedMemory(const Point& point, const State& weights) {
         const auto isAffected = [&](const auto& run) {
             const std::optional<State> usual = run();
             runner_.poisonsSharedMemory = true;
@@ -182,7 +321,7 @@ private:
             return !usual || !poisoned || differ(*usual, *poisoned);
         };
         return isAffected([&] { return runner_.values(point); }) ||
-               (subject_.backward != nullptr && isAffected([&] { return runner_.backward(point, loss.weights); }));
+               (subject_.backward != nullptr && isAffected([&] { return runner_.backward(point, weights); }));
     }
 
     /// The function may read a buffer in only some of its branches.
@@ -196,115 +335,67 @@ private:
         return false;
     }
 
-    void compareArguments(Point& point, Loss& loss, double here, const std::optional<State>& gradient) {
-        const std::optional<double> resting =
-            subject_.forward != nullptr ? checkForwardValues(point, loss) : std::nullopt;
-        for (size_t parameter = 0; parameter < point.arguments.size() && (gradient || resting); ++parameter) {
-            for (const size_t index : chooseScalars(parameter)) {
-                const std::optional<Slope> slope = loss.slope(point, point.arguments[parameter][index], here);
-                if (!slope) {
-                    result_.obstacle = "it has a kink or an edge of its domain there";
-                    continue;
-                }
-                const std::string name = "'" + inputs_.parameters[parameter][index].name + "'";
-                if (gradient) expect(Derivation::Backward, name, gradient->arguments[parameter][index], *slope, point);
-                const std::optional<double> tangent =
-                    resting ? forwardSlope(point, loss, parameter, index, *resting) : std::nullopt;
-                if (tangent) expect(Derivation::Forward, name, *tangent, *slope, point);
-            }
-        }
-        if (resting.value_or(0) == 0) return;
-        if (const auto along = slopeAlongTangents(runner_, inputs_, loss, point))
-            expect(Derivation::Forward, "the tangents of '" + along->first + "'", *resting, along->second, point);
-    }
-
-    std::vector<size_t> chooseScalars(size_t parameter) {
-        std::vector<size_t> indices;
-        if (subject_.primal->parameters[parameter]->direction == Direction::Out) return indices;
-        for (size_t i = 0; i < inputs_.parameters[parameter].size(); ++i) {
-            if (inputs_.parameters[parameter][i].derivative >= 0) indices.push_back(i);
-        }
-        while (indices.size() > mostScalars)
-            indices.erase(indices.begin() + static_cast<std::ptrdiff_t>(random_() % indices.size()));
-        return indices;
-    }
-
-    /// Gives the loss's tangent when no argument has one, which is not zero if a rule reads tangents from a buffer.
-    std::optional<double> checkForwardValues(const Point& point, const Loss& loss) {
-        const std::optional<State> values = runner_.values(point);
-        const auto run = runner_.forward(point, point.zeroTangents());
-        if (!values || !run || !loss.weights.memory.empty()) return {};
-        for (size_t i = 0; i < inputs_.result.size(); ++i) {
-            const Slope value{values->result[i], 1e-3 * std::abs(values->result[i]) + 1e-6};
-            if (inputs_.result[i].derivative < 0 || value.agreesWith(run->first.result[i])) continue;
-            note({Mismatch::Kind::Value, inputs_.result[i].name, run->first.result[i], value.value, "",
-                  Derivation::Forward},
-                 point);
-        }
-        return loss.of(run->second);
-    }
-
-    std::optional<double> forwardSlope(const Point& point, const Loss& loss, size_t parameter, size_t index,
-                                       double resting) {
-        // Not 1, which would hide a rule that ignores its tangent.
-        constexpr double size = 0.75;
-        std::vector<Numbers> tangents = point.zeroTangents();
-        tangents[parameter][index] = size;
-        const auto run = runner_.forward(point, tangents);
-        if (!run) return {};
-        return (loss.of(run->second) - resting) / size;
-    }
-
-    void expect(Derivation mode, const std::string& what, double found, const Slope& slope, const Point& point) {
-        ++result_.count;
-        if (!slope.agreesWith(found)) note({Mismatch::Kind::Slope, what, found, slope.value, "", mode}, point);
-    }
-
-    void note(Mismatch mismatch, const Point& point) {
-        if (result_.mismatch) return;
-        if (mismatch.kind == Mismatch::Kind::Slope) {
-            // Adding zero turns -0 into 0.
-            mismatch.found = mismatch.found / scale_ + 0.0;
-            mismatch.expected = mismatch.expected / scale_ + 0.0;
-        }
-        mismatch.point = inputs_.describe(point);
-        result_.mismatch = std::move(mismatch);
-    }
-
-    Subject subject_;
+    const Trial& trial_;
+    const Subject& subject_;
     Inputs inputs_;
     Runner runner_;
+    Steering steering_;
+    BufferNotes buffers_;
     std::mt19937_64 random_;
     bool usesSharedMemory_;
+    HashSet<const Inst*> held_;
     Encodings encodings_;
     /// Of the point at hand.
     int round_ = 0;
     Integers integers_ = Integers::Small;
-    double scale_ = 1;
+    bool isSteered_ = false;
+    bool hasExtreme_ = false;
+    /// The first at which the places of gradients are known.
+    std::optional<Point> placed_;
+    /// Why the first seeded point that could not be run was stopped.
+    std::string problem_;
+    /// Parameters.
+    std::set<size_t> compared_;
+    std::set<size_t> leftOut_;
     Comparison result_;
 };
 
-bool passes(const Comparison& comparison) { return comparison.count > 0 && !comparison.mismatch; }
+bool agrees(const Comparison& comparison) { return comparison.hasGradient && !comparison.mismatch; }
 
-Comparison compareInAnyRoom(Module& module, const Subject& subject, uint64_t seed, const std::optional<Numbers>& at) {
-    Comparer cramped(module, subject, seed, Room::Small);
-    Comparison first = cramped.run(at);
+Comparison compareInAnyRoom(Module& module, const Trial& trial) {
+    Comparer cramped(module, trial, Room::Small);
+    Comparison first = cramped.run();
     // A pointer may have been indexed past the end, or a tensor's elements may have overlapped.
-    if (!cramped.gainsFromRoom() || (first.count > 0 ? !first.mismatch : !cramped.wasStopped())) return first;
-    Comparison second = Comparer(module, subject, seed, Room::Large).run(at);
-    return passes(second) || (first.count == 0 && second.count > 0) ? second : first;
+    const bool isWhole = first.count > 0 && first.untested.empty();
+    if (!cramped.gainsFromRoom() || (!first.mismatch && (isWhole || !cramped.wasStopped()))) return first;
+    Comparison second = Comparer(module, trial, Room::Large).run();
+    if (first.mismatch) return agrees(second) && second.untested.empty() ? second : first;
+    return second.count > 0 && (first.count == 0 || second.mismatch || second.untested.size() < first.untested.size())
+               ? second
+               : first;
+}
+
+Comparison compareInAnyOrder(Module& module, const Trial& trial) {
+    Comparison alone = compareInAnyRoom(module, trial);
+    if (agrees(alone) || trial.subject.backward == nullptr || !anyInst(trial.subject.primal, writesMemory))
+        return alone;
+    Trial trained = trial;
+    trained.subject.isPrimalFirst = true;
+    Comparison second = compareInAnyRoom(module, trained);
+    const bool saysMore = alone.mismatch ? second.needsCaller : second.count > alone.count && !alone.needsCaller;
+    return agrees(second) || saysMore ? second : alone;
 }
 
 }  // namespace
 
-Comparison compare(Module& module, const Subject& subject, uint64_t seed, const std::optional<Numbers>& at) {
-    Comparison alone = compareInAnyRoom(module, subject, seed, at);
-    if (passes(alone) || subject.backward == nullptr || !anyInst(subject.primal, writesMemory)) return alone;
-    Subject trained = subject;
-    trained.isPrimalFirst = true;
-    Comparison second = compareInAnyRoom(module, trained, seed, at);
-    const bool saysMore = alone.mismatch ? second.needsCaller : second.count > 0 && !alone.needsCaller;
-    return passes(second) || saysMore ? second : alone;
+Comparison compare(Module& module, const Trial& trial) {
+    Comparison held = compareInAnyOrder(module, trial);
+    if (!held.mismatch || trial.tested[0].rule == nullptr || trial.stops.empty()) return held;
+    // A `detach` has no effect under a written rule, which may as well follow calculus.
+    Trial plain = trial;
+    plain.stops.clear();
+    Comparison second = compareInAnyOrder(module, plain);
+    return agrees(second) ? second : held;
 }
 
 }  // namespace slanglens::gradcheck

@@ -68,6 +68,18 @@ std::vector<std::vector<const sema::Term*>> variantsOf(sema::Decl* function) {
     return variants;
 }
 
+std::vector<std::vector<const sema::Term*>> smallerVariantsOf(sema::Decl* function) {
+    std::vector<std::vector<const sema::Term*>> variants;
+    for (sema::Decl* parameter : function != nullptr ? sema::genericParameters(function) : sema::Decls()) {
+        if (parameter->kind != sema::DeclKind::ValueParameter || sema::isPack(parameter) ||
+            !isInteger(sema::scalarKindOf(sema::typeOf(parameter)).value_or(ScalarKind::Float)))
+            continue;
+        const sema::Terms open = sema::selfRef(function)->arguments;
+        variants.emplace_back(open.begin(), open.end())[parameter->index] = sema::makeInteger(function->program(), 1);
+    }
+    return variants;
+}
+
 std::unique_ptr<ir::Module> lowerDerivative(workspace::Workspace& workspace, const pipeline::Selection& selection,
                                             Diagnostics& diagnostics, sema::Terms arguments) {
     for (const ir::Derivation mode : {ir::Derivation::Backward, ir::Derivation::Forward}) {

@@ -14,6 +14,9 @@ std::vector<sema::Decl*> functionsOf(workspace::Workspace& workspace, sema::Modu
 /// first is empty, and stands for the instance that a view shows.
 std::vector<std::vector<const sema::Term*>> variantsOf(sema::Decl* function);
 
+/// For when the default instance cannot be run: each integer parameter at 1, as one may be an index below another.
+std::vector<std::vector<const sema::Term*>> smallerVariantsOf(sema::Decl* function);
+
 /// Its root is the backward derivative, or else the forward one, not yet generated. Null when it reported an error.
 std::unique_ptr<ir::Module> lowerDerivative(workspace::Workspace& workspace, const pipeline::Selection& selection,
                                             Diagnostics& diagnostics, sema::Terms arguments = {});

@@ -1,8 +1,10 @@
 // Compares derivatives, written and generated, with central differences in double precision.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "pipeline/views.h"
 
@@ -14,16 +16,39 @@ struct Options {
     std::string at;
 };
 
-struct Result {
-    /// Errors for wrong derivatives, and a note for each thing that was skipped.
-    Diagnostics diagnostics;
-    /// These count functions.
-    size_t passed = 0;
-    size_t failed = 0;
-    size_t skipped = 0;
+/// A function has the last of those that its derivatives and the rules that they reach have.
+enum class Verdict : uint8_t {
+    Passed,
+    Skipped,  ///< it differs from calculus on purpose, or has nothing to compare
+    Unchecked,
+    Failed,
+};
 
+struct FunctionResult {
+    /// Of each instance that was checked.
+    std::string name;
+    SourceRange range;
+    Verdict verdict = Verdict::Skipped;
+    std::vector<std::string> assumptions = {};
+};
+
+/// How many functions have each verdict.
+struct Tally {
+    std::array<size_t, 4> counts{};
+
+    size_t& operator[](Verdict verdict) { return counts.at(static_cast<size_t>(verdict)); }
+    size_t operator[](Verdict verdict) const { return counts.at(static_cast<size_t>(verdict)); }
     /// One line: `3 passed, 1 failed`.
     std::string summary() const;
+};
+
+struct Result {
+    /// Errors for wrong derivatives, warnings for what is unchecked, and notes for what was skipped.
+    Diagnostics diagnostics;
+    std::vector<FunctionResult> functions;
+
+    Tally tally() const;
+    std::string summary() const { return tally().summary(); }
 };
 
 /// Checks the selected function, or with none every differentiable function of the file, and the rules they reach.

@@ -8,6 +8,8 @@
 #include <cmath>
 #include <cstdlib>
 #include <set>
+#include <span>
+#include <tuple>
 
 #include "autodiff/differentials.h"
 #include "base/diagnostic.h"
@@ -23,12 +25,31 @@ namespace {
 
 constexpr size_t smallLength = 64;
 constexpr size_t largeLength = 1024;
-constexpr double tensorExtent = 3;
-constexpr size_t mostDescribed = 16;
 
-bool isSequence(const Type* type) {
-    return type->is(TypeKind::Vector) || type->is(TypeKind::Matrix) || type->is(TypeKind::Array) ||
-           type->is(OpaqueKind::CoopVec);
+/// Lowering makes an interface value a tag, and a field for each type that it may hold.
+bool isTag(const Type* owner, const Field& field) {
+    return &field == owner->fields.data() && field.name == "tag" && !field.range.valid();
+}
+
+/// The leaves are those of the field.
+void giveRoles(const Type* owner, const Field& field, std::span<Leaf> leaves) {
+    const auto give = [&](Role role, double value) {
+        for (Leaf& leaf : leaves) std::tie(leaf.role, leaf.value) = std::pair(role, value);
+    };
+    if (isTag(owner, field)) return give(Role::Tag, 0);
+    // The value of an empty `Optional` is no input, and has no derivative to compare.
+    if (field.name == "hasValue" && findAnnotation(owner->annotations, "library") != nullptr)
+        return give(owner->differential != nullptr ? Role::Fixed : Role::Size, 1);
+    switch (tensorPartOf(owner, field)) {
+    case TensorPart::Extents: return give(Role::Size, tensorExtent);
+    case TensorPart::Dimensions: return give(Role::Size, 2);
+    case TensorPart::Offset: return give(Role::Fixed, 0);
+    case TensorPart::Strides:
+        give(Role::Stride, 0);
+        for (size_t i = 0; i < leaves.size(); ++i) leaves[i].value = static_cast<double>(i);
+        return;
+    case TensorPart::None: return;
+    }
 }
 
 void addLeaves(Module& module, const Type* type, const std::string& name, int derivative, std::vector<Leaf>& leaves) {
@@ -37,41 +58,50 @@ void addLeaves(Module& module, const Type* type, const std::string& name, int de
     if (type->is(TypeKind::Scalar)) {
         leaves.push_back({name, type->scalar, differential != nullptr ? derivative : -1});
     } else if (type->is(TypeKind::Pointer) || type->is(OpaqueKind::DescriptorHandle)) {
-        leaves.push_back({name, ScalarKind::UIntPtr});
+        leaves.push_back({name, ScalarKind::UIntPtr, -1, Role::Fixed});
     } else if (type->is(OpaqueKind::Atomic)) {
         addLeaves(module, type->element, name, -1, leaves);
     } else if (isSequence(type)) {
+        const size_t first = leaves.size();
         const int step = differential != nullptr ? sizeOf(differential->element) : 0;
         for (uint32_t i = 0; i < interp::lengthOf(type); ++i) {
             const bool isComponent = type->is(TypeKind::Vector) && type->count <= 4 && !name.ends_with(']');
             addLeaves(module, type->element, isComponent ? name + '.' + "xyzw"[i] : fmt::format("{}[{}]", name, i),
                       differential != nullptr ? derivative + static_cast<int>(i) * step : -1, leaves);
         }
+        if (type->is(TypeKind::Vector)) leaves[first].vectorLength = type->count;
     }
     for (const Field& field : type->fields) {
         int start = differential != nullptr && field.derivative >= 0 ? derivative : -1;
         for (int i = 0; start >= 0 && i < field.derivative; ++i) start += sizeOf(differential->part(i));
+        const size_t first = leaves.size();
         addLeaves(module, field.type, fmt::format("{}.{}", name, field.name), start, leaves);
+        giveRoles(type, field, std::span(leaves).subspan(first));
     }
 }
 
-/// The integers of a tensor must agree with its buffer, and only their names tell them from any others.
-std::optional<double> tensorValue(const std::string& name, Room room) {
-    const size_t dot = name.rfind('.');
-    if (dot == std::string::npos) return {};
-    const auto says = [&](const char* word) { return name.find(word, dot) != std::string::npos; };
-    if (says("shape") || says("sizes")) return tensorExtent;
-    if (says("offset")) return 0;
-    if (says("dimensionCount")) return 2;
-    if (!says("strides") || !name.ends_with(']')) return {};
-    const auto dimension = static_cast<size_t>(std::atoi(name.c_str() + name.rfind('[') + 1));
+double strideOf(double dimension, Room room) {
     // Code indexes past the extents where it knows a tensor's shape, most often in the second dimension.
     constexpr std::array<double, 5> wideStrides{1, 4, 72, 288, 864};
-    return room == Room::Large && dimension < wideStrides.size() ? wideStrides[dimension]
-                                                                 : std::pow(tensorExtent, dimension);
+    const auto index = static_cast<size_t>(dimension);
+    return room == Room::Large && index < wideStrides.size() ? wideStrides[index] : std::pow(tensorExtent, dimension);
+}
+
+double drawIn(std::mt19937_64& random, Range range, bool isWhole, int round) {
+    if (isWhole) return std::min(range.high, std::floor(drawBetween(random, range.low, range.high + 1)));
+    // Over several powers of ten, even draws would all be in the last.
+    const bool isWide = range.low > 0 && range.high > 100 * range.low && round % 2 == 1;
+    const double value = isWide ? std::exp(drawBetween(random, std::log(range.low), std::log(range.high)))
+                                : drawBetween(random, range.low, range.high);
+    return std::clamp<double>(static_cast<float>(value), range.low, range.high);
 }
 
 }  // namespace
+
+bool isSequence(const Type* type) {
+    return type->is(TypeKind::Vector) || type->is(TypeKind::Matrix) || type->is(TypeKind::Array) ||
+           type->is(OpaqueKind::CoopVec);
+}
 
 std::vector<Leaf> leavesOf(Module& module, const Type* type, const std::string& name, bool isDifferentiable) {
     std::vector<Leaf> leaves;
@@ -79,7 +109,7 @@ std::vector<Leaf> leavesOf(Module& module, const Type* type, const std::string& 
     return leaves;
 }
 
-Inputs::Inputs(Module& module, Function* function, Room room)
+Inputs::Inputs(Module& module, Function* function, Room room, const Statements& statements)
     : result(leavesOf(module, function->result, "the result", function->isResultDifferentiable)),
       module_(module),
       function_(function),
@@ -99,9 +129,11 @@ Inputs::Inputs(Module& module, Function* function, Room room)
         const bool isGroup = type->is(OpaqueKind::ConstantBuffer) || type->is(OpaqueKind::ParameterBlock);
         const std::string name = global->name.str();
         Memory uniform{leavesOf(module, isGroup ? type->element : type, name, false), 1, false, true};
+        if (usedGlobals_.contains(global)) uniform.readAs = isGroup ? type->element : type;
         if (uniform.size() > 0) memory[name] = std::move(uniform);
         findMemory(type, name);
     }
+    for (const Statement& statement : statements) state(statement);
 }
 
 void Inputs::findMemory(const Type* type, const std::string& name, const Type* owner) {
@@ -117,6 +149,10 @@ void Inputs::findMemory(const Type* type, const std::string& name, const Type* o
     } else if (type->is(TypeKind::Array) && !type->element->isNumeric()) {
         for (uint32_t i = 0; i < interp::lengthOf(type); ++i) findMemory(type->element, fmt::format("{}[{}]", name, i));
     }
+    if (isTensor(type)) tensors.push_back(name);
+    if (isTensorLayout(type)) layouts.push_back(name);
+    for (const GradientBuffer& pair : gradientBuffersOf(type))
+        tensorGradients.push_back({name + pair.values, name + pair.gradients, pair.isOnlyRead});
     for (const Field& field : type->fields)
         findMemory(field.type, fmt::format("{}{}{}", name, name.empty() ? "" : ".", field.name), type);
 }
@@ -126,6 +162,9 @@ void Inputs::findComparedConstants(Function* function) {
     for (const Function* reached : reachableFunctions({&function, 1})) {
         for (const Inst* inst : allInsts(reached->body)) {
             for (const Region* region : inst->regions) found.insert(region->labels.begin(), region->labels.end());
+            for (const Inst* operand : inst->operands()) {
+                if (operand->op == Op::Global) usedGlobals_.insert(operand);
+            }
             const bool isOrder = (inst->op >= Op::Less && inst->op <= Op::GreaterEqual) || inst->op == Op::Min ||
                                  inst->op == Op::Max || inst->op == Op::Clamp;
             for (const Inst* operand : isOrder ? inst->operands() : Insts()) {
@@ -144,6 +183,7 @@ void Inputs::findComparedConstants(Function* function) {
 }
 
 double Inputs::drawLeaf(std::mt19937_64& random, const Leaf& leaf, int round, Integers integers) const {
+    if (leaf.range) return drawIn(random, *leaf.range, !isFloat(leaf.kind), round);
     constexpr std::array<std::pair<double, double>, 5> ranges{{{0.1, 0.9}, {-2.5, 2.5}, {1.1, 4}, {-1, 1}, {-12, 12}}};
     auto [low, high] = ranges[round % ranges.size()];
     if (round % 3 == 2 && !thresholds_.empty() && isFloat(leaf.kind) && random() % 4 != 0) {
@@ -153,13 +193,11 @@ double Inputs::drawLeaf(std::mt19937_64& random, const Leaf& leaf, int round, In
     }
     // Values that `float` holds exactly lose nothing in a byte address buffer.
     if (isFloat(leaf.kind)) return std::round(4096 * drawBetween(random, low, high)) / 4096;
-    if (leaf.kind == ScalarKind::UIntPtr) return 0;
-    if (const std::optional<double> value = tensorValue(leaf.name, room_)) return *value;
-    // The value of an empty `Optional` is no input.
-    if (leaf.name.ends_with(".hasValue")) return 1;
+    if (leaf.role == Role::Stride) return strideOf(leaf.value, room_);
+    if (leaf.role == Role::Size || leaf.role == Role::Fixed) return leaf.value;
     if (leaf.kind == ScalarKind::Bool) return static_cast<double>(random() % 2);
     // An interface value's tag must be one of those that its dispatch tests for.
-    const bool isTag = leaf.name.ends_with(".tag");
+    const bool isTag = leaf.role == Role::Tag;
     if (isTag && (compared_.empty() || round % 2 == 0)) return static_cast<double>(1 + random() % (1 + round % 3));
     if (isTag || (integers == Integers::Compared && !compared_.empty() && random() % 2 == 0))
         return compared_[random() % compared_.size()];
@@ -181,6 +219,7 @@ Point Inputs::draw(std::mt19937_64& random, int round, Integers integers) const 
             numbers.push_back(counts ? static_cast<double>(i % smallLength) : drawLeaf(random, leaf, round, integers));
         }
     }
+    normalize(point);
     return point;
 }
 
@@ -200,14 +239,13 @@ uint64_t Inputs::addressOf(const Point& point, const std::string& name, size_t p
 
 std::string Inputs::describe(const std::string& name, uint64_t address) const {
     const std::vector<Leaf>& element = memory.at(name).element;
-    return fmt::format("{}[{}]{}", name, address / element.size(), element[address % element.size()].name);
+    return fmt::format("{}[{}]{}", shownName(name), address / element.size(), element[address % element.size()].name);
 }
 
 bool Inputs::hasPointersOrStrides() const {
     const auto hasStride = [](const std::vector<Leaf>& leaves) {
-        return std::any_of(leaves.begin(), leaves.end(), [](const Leaf& leaf) {
-            return !isFloat(leaf.kind) && tensorValue(leaf.name, Room::Small) != tensorValue(leaf.name, Room::Large);
-        });
+        return std::ranges::any_of(leaves,
+                                   [](const Leaf& leaf) { return leaf.role == Role::Stride && leaf.value > 0; });
     };
     return hasPointers_ || std::any_of(parameters.begin(), parameters.end(), hasStride) ||
            std::any_of(memory.begin(), memory.end(), [&](const auto& each) { return hasStride(each.second.element); });
@@ -230,18 +268,16 @@ void Inputs::assign(Point& point, const Numbers& numbers) const {
     }
 }
 
-std::string Inputs::describe(const Point& point) const {
-    std::string text;
-    for (size_t i = 0; i < parameters.size(); ++i) {
-        const Numbers& numbers = point.arguments[i];
-        if (function_->parameters[i]->direction == Direction::Out || numbers.empty()) continue;
-        std::string value;
-        for (size_t at = 0; at < numbers.size() && at < mostDescribed; ++at)
-            value += fmt::format("{}{:.6g}", at > 0 ? ", " : "", numbers[at]);
-        if (numbers.size() > 1) value = fmt::format("({}{})", value, numbers.size() > mostDescribed ? ", ..." : "");
-        text += fmt::format("{}{} = {}", text.empty() ? "" : ", ", function_->parameters[i]->name, value);
-    }
-    return text.empty() ? "seeded buffer contents" : text;
+bool Inputs::isTensorPair(const std::string& values, const std::string& gradients) const {
+    return std::ranges::any_of(tensorGradients, [&](const GradientBuffer& pair) {
+        return pair.values == values && pair.gradients == gradients;
+    });
+}
+
+std::string Inputs::shownName(const std::string& buffer) const {
+    const size_t dot = buffer.rfind('.');
+    const bool isData = std::find(tensors.begin(), tensors.end(), buffer.substr(0, dot)) != tensors.end();
+    return isData ? buffer.substr(0, dot) : buffer;
 }
 
 std::vector<Numbers> Point::zeroTangents() const {
@@ -252,8 +288,7 @@ std::vector<Numbers> Point::zeroTangents() const {
 }
 
 bool isFreeInteger(const Leaf& leaf) {
-    return !isFloat(leaf.kind) && leaf.kind != ScalarKind::Bool && leaf.kind != ScalarKind::UIntPtr &&
-           !tensorValue(leaf.name, Room::Small) && !leaf.name.ends_with(".tag");
+    return !isFloat(leaf.kind) && leaf.kind != ScalarKind::Bool && leaf.role == Role::Free && !leaf.range;
 }
 
 double drawBetween(std::mt19937_64& random, double low, double high) {

@@ -4,14 +4,25 @@
 #include <map>
 #include <optional>
 #include <random>
+#include <set>
 #include <string>
 #include <vector>
 
+#include "gradcheck/statements.h"
+#include "gradcheck/tensors.h"
 #include "ir/module.h"
 
 namespace slanglens::gradcheck {
 
 using Numbers = std::vector<double>;
+
+enum class Role : uint8_t {
+    Free,
+    Size,    ///< of a tensor, or whether a plain `Optional` holds a value: any will do, but most show nothing
+    Stride,  ///< of a tensor
+    Fixed,   ///< no other value is valid
+    Tag,     ///< of an interface value
+};
 
 /// One scalar of a value, in the interpreter's order.
 struct Leaf {
@@ -20,7 +31,17 @@ struct Leaf {
     ScalarKind kind = ScalarKind::Float;
     /// Its place among the scalars of the value's differential, or -1.
     int derivative = -1;
+    Role role = Role::Free;
+    /// The value of a Size or a Fixed one, or the dimension of a Stride.
+    double value = 0;
+    /// Of the vector whose first component it is, or 0.
+    uint32_t vectorLength = 0;
+    /// As a comment states it.
+    std::optional<Range> range = {};
 };
+
+/// A vector, a matrix or an array.
+bool isSequence(const ir::Type* type);
 
 std::vector<Leaf> leavesOf(ir::Module& module, const ir::Type* type, const std::string& name, bool isDifferentiable);
 
@@ -31,6 +52,8 @@ struct Memory {
     size_t length = 1;
     bool holdsBytes = false;
     bool isUniform = false;
+    /// The type of a uniform that the function reads.
+    const ir::Type* readAs = nullptr;
 
     /// These count scalars. A point may have more, in far elements.
     size_t size() const { return element.size() * length; }
@@ -62,14 +85,40 @@ enum class Integers : uint8_t {
 
 class Inputs {
 public:
-    Inputs(ir::Module& module, ir::Function* function, Room room = Room::Small);
+    /// A vector of length 1, in a uniform or else in a parameter.
+    struct Unit {
+        size_t parameter = 0;
+        std::string uniform;
+        size_t first = 0;
+        size_t count = 0;
+    };
+
+    Inputs(ir::Module& module, ir::Function* function, Room room = Room::Small, const Statements& statements = {});
 
     /// For each parameter.
     std::vector<std::vector<Leaf>> parameters;
     std::vector<Leaf> result;
     /// By the interpreter's names. The `.d` of a differentiable pointer is here too.
     std::map<std::string, Memory> memory;
+    std::vector<Unit> units;
+    /// As the types of tensors say, and as comments do.
+    std::vector<GradientBuffer> tensorGradients;
+    std::vector<GradientBuffer> statedGradients;
+    /// The names of the tensors, and of the structs that are taken for the layout of one.
+    std::vector<std::string> tensors;
+    std::vector<std::string> layouts;
 
+    const ir::Function* function() const { return function_; }
+    /// Applies it. False when it names nothing that it could apply to.
+    bool state(const Statement& statement);
+    /// Gives the unit vectors their length again.
+    void normalize(Point& point) const;
+    /// Takes from the derivatives of the arguments the parts that would change the length of a unit vector.
+    void project(const Point& point, std::vector<Numbers>& derivatives) const;
+    /// Whether the two are one tensor's, and so are laid out alike.
+    bool isTensorPair(const std::string& values, const std::string& gradients) const;
+    /// A buffer's name without the private fields of its tensor.
+    std::string shownName(const std::string& buffer) const;
     /// The first round stays between 0 and 1, which is in most domains. Others take both signs, larger values, and
     /// values beside the code's own thresholds.
     Point draw(std::mt19937_64& random, int round, Integers integers = Integers::Small) const;
@@ -85,11 +134,12 @@ public:
     /// The scalars that a caller gives: all but those of `out` parameters.
     std::vector<const Leaf*> given() const;
     void assign(Point& point, const Numbers& numbers) const;
-    /// Such as `x = 0.5, v = (1, 2, 3)`.
-    std::string describe(const Point& point) const;
 
 private:
     void findMemory(const ir::Type* type, const std::string& name, const ir::Type* owner = nullptr);
+    bool stateRange(const Statement& statement);
+    bool stateUnit(const Statement& statement);
+    bool stateGradient(const Statement& statement);
     void findComparedConstants(ir::Function* function);
     double drawLeaf(std::mt19937_64& random, const Leaf& leaf, int round, Integers integers) const;
 
@@ -100,10 +150,13 @@ private:
     /// The integers and the floats with which the code compares something.
     Numbers compared_;
     Numbers thresholds_;
+    std::set<const ir::Inst*> usedGlobals_;
 };
 
 /// Whether any small number will do for it: it is an integer, and no part of a tensor's shape or an interface's tag.
 bool isFreeInteger(const Leaf& leaf);
+/// The extent of a tensor in each dimension.
+inline constexpr double tensorExtent = 3;
 /// From `low` up to `high`, the same on every platform.
 double drawBetween(std::mt19937_64& random, double low, double high);
 /// The numbers, `true`s and `false`s in Slang text. The digits in a name such as `float3` do not count.

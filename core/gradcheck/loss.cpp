@@ -34,28 +34,48 @@ double weighted(const Numbers& weights, const Numbers& values) {
     return sum;
 }
 
+std::optional<Slope> centralSlope(const Loss::Line& valueAt, double unit, double here) {
+    for (const Step& step : steps) {
+        const double size = step.size * unit;
+        const std::optional<double> above = valueAt(size);
+        const std::optional<double> below = valueAt(-size);
+        if (!above || !below) return {};
+        const double value = (*above - *below) / (2 * size);
+        const double noise = step.noise * std::max(std::abs(here), 0.1) / unit;
+        const Slope slope{value, step.relativeTolerance * std::abs(value) + noise};
+        // At a kink or a jump the two sides differ.
+        if (slope.agreesWith((*above - here) / size)) return slope;
+    }
+    return {};
+}
+
 }  // namespace
 
-bool Slope::agreesWith(double derivative) const { return std::abs(derivative - value) <= tolerance; }
+bool Slope::agreesWith(double derivative) const {
+    return std::abs(derivative - value) <= tolerance ||
+           (around && std::abs(derivative - *around) <= tolerance + steps[0].relativeTolerance * std::abs(*around));
+}
+
+bool Slope::isClearOfZero() const { return std::abs(value) > 16 * tolerance; }
 
 bool hasNonzero(const Numbers& numbers) {
     return std::any_of(numbers.begin(), numbers.end(), [](double number) { return number != 0; });
 }
 
+bool hasNonzero(const State& state) {
+    return hasNonzero(state.result) ||
+           std::ranges::any_of(state.arguments, [](const Numbers& each) { return hasNonzero(each); }) ||
+           std::ranges::any_of(state.memory, [](const auto& each) { return hasNonzero(each.second); });
+}
+
 Loss::Loss(Runner& runner, const Inputs& inputs, const ir::Function* function, std::mt19937_64& random)
-    : runner_(runner) {
+    : runner_(runner), inputs_(inputs) {
     weights.result = drawWeights(random, inputs.result, true);
     for (size_t i = 0; i < inputs.parameters.size(); ++i) {
         const ir::Direction direction = function->parameters[i]->direction;
         weights.arguments.push_back(drawWeights(random, inputs.parameters[i],
                                                 direction == ir::Direction::Out || direction == ir::Direction::InOut));
     }
-}
-
-bool Loss::hasWeights() const {
-    return hasNonzero(weights.result) || std::any_of(weights.arguments.begin(), weights.arguments.end(), hasNonzero) ||
-           std::any_of(weights.memory.begin(), weights.memory.end(),
-                       [](const auto& each) { return hasNonzero(each.second); });
 }
 
 double Loss::scale() const {
@@ -76,10 +96,24 @@ double Loss::of(const State& outputs) const {
     return sum;
 }
 
-std::optional<double> Loss::at(const Point& point) {
-    const std::optional<State> outputs = runner_.values(point);
+std::optional<double> Loss::run(const Point& point) {
+    std::optional<Point> normalized;
+    if (!inputs_.units.empty()) inputs_.normalize(normalized.emplace(point));
+    runner_.observer = replay.isIdle() ? nullptr : &replay;
+    const std::optional<State> outputs = runner_.values(normalized ? *normalized : point);
+    runner_.observer = nullptr;
     if (!outputs || !std::isfinite(of(*outputs))) return {};
     return of(*outputs);
+}
+
+std::optional<double> Loss::start(const Point& point) {
+    replay.record();
+    return run(point);
+}
+
+std::optional<double> Loss::at(const Point& point) {
+    replay.repeat();
+    return run(point);
 }
 
 Slope Loss::flatSlope(double here) { return {0, steps[0].noise * std::max(std::abs(here), 0.1)}; }
@@ -92,22 +126,23 @@ std::optional<Slope> Loss::slope(Point& point, double& input, double here) {
         input = start;
         return value;
     };
-    return slopeAlong(valueAt, std::exp2(std::max(0, std::ilogb(start == 0 ? 1 : start))), here);
+    const int exponent = std::ilogb(start == 0 ? 1 : start);
+    const std::optional<Slope> usual = slopeAlong(valueAt, std::exp2(std::max(0, exponent)), here);
+    if (usual || (exponent > -6 && exponent < 2)) return usual;
+    // A small number may be nearer to a pole than a usual step is long, and a large one may be an angle.
+    return slopeAlong(valueAt, std::exp2(std::min(0, exponent)), here);
 }
 
-std::optional<Slope> Loss::slopeAlong(const std::function<std::optional<double>(double)>& valueAt, double unit,
-                                      double here) {
-    for (const Step& step : steps) {
-        const double size = step.size * unit;
-        const std::optional<double> above = valueAt(size);
-        const std::optional<double> below = valueAt(-size);
-        if (!above || !below) return {};
-        const double value = (*above - *below) / (2 * size);
-        const Slope slope{value, step.relativeTolerance * std::abs(value) + step.noise * std::max(std::abs(here), 0.1)};
-        // At a kink or a jump the two sides differ.
-        if (slope.agreesWith((*above - here) / size)) return slope;
-    }
-    return {};
+std::optional<Slope> Loss::slopeAlong(const Line& valueAt, double unit, double here) {
+    if (!replay.recordsBranches) return centralSlope(valueAt, unit, here);
+    replay.pinsBranches = true;
+    replay.hasOverruled = replay.hasTie = false;
+    std::optional<Slope> inside = centralSlope(valueAt, unit, here);
+    replay.pinsBranches = false;
+    if (!inside || !replay.hasOverruled) return inside;
+    inside->isOnEdge = replay.hasTie;
+    if (const std::optional<Slope> around = centralSlope(valueAt, unit, here)) inside->around = around->value;
+    return inside;
 }
 
 }  // namespace slanglens::gradcheck

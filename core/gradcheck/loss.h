@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include "gradcheck/replay.h"
 #include "gradcheck/runner.h"
 
 namespace slanglens::gradcheck {
@@ -12,35 +13,50 @@ struct Slope {
     double value = 0;
     /// How far a right derivative may be from it.
     double tolerance = 0;
+    /// In a branch that is narrower than a step, the slope of the code around it will do too.
+    std::optional<double> around = {};
+    /// The point is on the edge of two branches, where another value is not wrong.
+    bool isOnEdge = false;
 
     bool agreesWith(double derivative) const;
+    /// Whether a wrong sign or factor would show.
+    bool isClearOfZero() const;
 };
 
 bool hasNonzero(const Numbers& numbers);
+bool hasNonzero(const State& state);
 
 class Loss {
 public:
+    using Line = std::function<std::optional<double>(double)>;
+
     Loss(Runner& runner, const Inputs& inputs, const ir::Function* function, std::mt19937_64& random);
 
     /// The adjoints that make a backward derivative give this loss's gradient. Memory has those that are set here.
     State weights;
+    /// What the runs after `start` repeat.
+    Replay replay;
 
-    bool hasWeights() const;
+    bool hasWeights() const { return hasNonzero(weights); }
     /// The weight of the only output, by which a derivative of the loss becomes that output's; 1 with several.
     double scale() const;
     double of(const State& outputs) const;
+    /// The loss at the point around which slopes are then taken.
+    std::optional<double> start(const Point& point);
     /// Nothing outside the function's domain.
     std::optional<double> at(const Point& point);
     /// `input` is a number inside `point`, which is as it was afterwards. Nothing at a kink or the domain's edge.
     std::optional<Slope> slope(Point& point, double& input, double here);
     /// Along the line on which `valueAt` gives the loss at each offset. Steps are in proportion to `unit`.
-    static std::optional<Slope> slopeAlong(const std::function<std::optional<double>(double)>& valueAt, double unit,
-                                           double here);
+    std::optional<Slope> slopeAlong(const Line& valueAt, double unit, double here);
     /// Along an input that the loss does not depend on.
     static Slope flatSlope(double here);
 
 private:
+    std::optional<double> run(const Point& point);
+
     Runner& runner_;
+    const Inputs& inputs_;
 };
 
 }  // namespace slanglens::gradcheck

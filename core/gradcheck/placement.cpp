@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <set>
 
 namespace slanglens::gradcheck {
@@ -20,17 +21,31 @@ bool movesUnevenly(const Placement& from, const Placement& to) {
     return inputSteps.size() == 1 && gradientSteps.size() > 1;
 }
 
-}  // namespace
+/// Whether the gradients are in the same places at every point.
+bool staysPut(const std::vector<const Placement*>& placements) {
+    const auto placesOf = [](const Placement* placement) {
+        std::set<uint64_t> places;
+        for (const auto& [input, gradient] : *placement) places.insert(gradient);
+        return places;
+    };
+    return std::ranges::all_of(placements,
+                               [&](const Placement* each) { return placesOf(each) == placesOf(placements[0]); });
+}
 
-std::optional<std::string> findCollision(const Inputs& inputs, const std::vector<Placements>& series) {
+bool isUneven(const std::vector<const Placement*>& placements) {
+    return std::ranges::any_of(placements, [&](const Placement* each) { return movesUnevenly(*placements[0], *each); });
+}
+
+std::optional<std::string> findSharedPlace(const Inputs& inputs, const std::vector<Placements>& series,
+                                           bool (*isSuspect)(const std::vector<const Placement*>&)) {
     std::map<std::pair<std::string, std::string>, std::vector<const Placement*>> byBuffers;
     for (const Placements& placements : series) {
-        for (const auto& [buffers, placement] : placements) byBuffers[buffers].push_back(&placement);
+        for (const auto& [buffers, placement] : placements) {
+            if (!placement.empty()) byBuffers[buffers].push_back(&placement);
+        }
     }
     for (const auto& [buffers, placements] : byBuffers) {
-        bool isUneven = false;
-        for (const Placement* placement : placements) isUneven |= movesUnevenly(*placements[0], *placement);
-        if (!isUneven) continue;
+        if (!isSuspect(placements)) continue;
         std::map<uint64_t, uint64_t> owners;
         for (const Placement* placement : placements) {
             for (const auto& [input, gradient] : *placement) {
@@ -42,6 +57,16 @@ std::optional<std::string> findCollision(const Inputs& inputs, const std::vector
         }
     }
     return {};
+}
+
+}  // namespace
+
+std::optional<std::string> findCollision(const Inputs& inputs, const std::vector<Placements>& series) {
+    return findSharedPlace(inputs, series, isUneven);
+}
+
+std::optional<std::string> findPileUp(const Inputs& inputs, const std::vector<Placements>& series) {
+    return findSharedPlace(inputs, series, staysPut);
 }
 
 }  // namespace slanglens::gradcheck

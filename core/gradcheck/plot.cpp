@@ -6,6 +6,7 @@
 #include "autodiff/differentiate.h"
 #include "gradcheck/functions.h"
 #include "gradcheck/loss.h"
+#include "gradcheck/stops.h"
 
 namespace slanglens::gradcheck {
 
@@ -20,14 +21,21 @@ std::optional<double> ifFinite(double number) { return std::isfinite(number) ? s
 
 class Plotter {
 public:
-    Plotter(ir::Module& module, const Subject& subject, Plot& plot)
+    Plotter(ir::Module& module, const Subject& subject, const Statements& statements, const std::vector<Stop>& stops,
+            Plot& plot)
         : subject_(subject),
           plot_(plot),
-          inputs_(module, subject.primal),
+          inputs_(module, subject.primal, Room::Small, statements),
           runner_(module, subject, inputs_),
           random_(1),
           point_(inputs_.draw(random_, 0, Integers::Positive)),
-          loss_(runner_, inputs_, subject.primal, random_) {}
+          loss_(runner_, inputs_, subject.primal, random_) {
+        // The curve follows the input, and so a unit vector must be free to leave its sphere.
+        inputs_.units.clear();
+        for (const Stop& stop : stops) {
+            if (stop.isExplicit) loss_.replay.held.insert(stop.holds.begin(), stop.holds.end());
+        }
+    }
 
     void run(const PlotOptions& options) {
         chooseOutput(inputs_.result, loss_.weights.result, options);
@@ -73,9 +81,21 @@ private:
         }
     }
 
+    void noteBuffers(const State& after) {
+        std::optional<State> values;
+        for (const auto& [name, numbers] : after.memory) {
+            const std::string shown = inputs_.shownName(name);
+            if (numbers == point_.memory.at(name) || std::ranges::count(plot_.unchecked, shown) > 0) continue;
+            if (!values) values = runner_.values(point_);
+            if (values && (!values->memory.contains(name) || numbers != values->memory.at(name)))
+                plot_.unchecked.push_back(shown);
+        }
+    }
+
     std::optional<double> derivative() {
         if (subject_.backward != nullptr) {
             const std::optional<State> gradient = runner_.backward(point_, loss_.weights);
+            if (gradient) noteBuffers(*gradient);
             return gradient ? ifFinite(gradient->arguments[parameter_][index_]) : std::nullopt;
         }
         std::vector<Numbers> tangents = point_.zeroTangents();
@@ -86,7 +106,7 @@ private:
 
     void addSample(double x, int step) {
         double& input = point_.arguments[parameter_][index_] = x;
-        Plot::Sample& sample = plot_.samples.emplace_back(Plot::Sample{x, loss_.at(point_), {}});
+        Plot::Sample& sample = plot_.samples.emplace_back(Plot::Sample{x, loss_.start(point_), {}});
         if (!sample.value) return;
         sample.derivative = derivative();
         // Between the round numbers, where kinks tend to be.
@@ -119,7 +139,14 @@ Plot plot(workspace::Workspace& workspace, const pipeline::Selection& selection,
     result.isBackward = derivative->derivation == ir::Derivation::Backward;
     (result.isBackward ? subject.backward : subject.forward) = derivative;
     module->roots.push_back(subject.primal);
-    if (autodiff::differentiate(*module, diagnostics)) Plotter(*module, subject, result).run(options);
+    // A check reports the comments that are wrong.
+    Diagnostics ignored;
+    const Statements statements = statementsAbove(workspace.sources(), subject.primal->range, ignored);
+    const bool isWritten = (result.isBackward ? subject.primal->backwardRule : subject.primal->forwardRule) != nullptr;
+    const MarkedFunction marked = markStops(*module, subject.primal, derivative->derivation);
+    if (!isWritten) subject.primal = marked.function;
+    if (autodiff::differentiate(*module, diagnostics))
+        Plotter(*module, subject, statements, marked.stops, result).run(options);
     return result;
 }
 

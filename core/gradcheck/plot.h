@@ -47,6 +47,8 @@ struct Plot {
     std::string output;
     std::vector<Sample> samples;
     std::vector<Difference> differences;
+    /// The buffers to which the derivative sends gradients, which a plot does not compare.
+    std::vector<std::string> unchecked;
     /// Why there is nothing to draw, when the source has no error.
     std::string obstacle;
 };

@@ -1,10 +1,12 @@
 #include "gradcheck/runner.h"
 
+#include <algorithm>
 #include <bit>
 
 #include "autodiff/differentials.h"
 #include "base/cancellation.h"
 #include "base/diagnostics/common.h"
+#include "base/diagnostics/execution.h"
 #include "gradcheck/wrappers.h"
 
 namespace slanglens::gradcheck {
@@ -39,6 +41,7 @@ Runner::Runner(Module& module, const Subject& subject, const Inputs& inputs)
         const bool isSecond = subject.isPrimalFirst && function == subject.backward;
         wrappers_[function] =
             withPointersBound(module, isSecond ? withPrimalFirst(module, subject.primal, function) : function);
+        if (function != nullptr) interp::prepare(module, wrappers_[function]);
     }
 }
 
@@ -67,21 +70,36 @@ std::optional<interp::CallResult> Runner::call(Function* function, const std::ve
     for (const auto& [name, numbers] : point.memory) {
         interp::BufferData& given = input.buffers[nameIn(function, name)];
         given.numbers = numbers;
+        steps += numbers.size();
         if (point.farIndices.contains(name)) given.farIndices = point.farIndices.at(name);
         if (!inputs_.memory.at(name).holdsBytes) continue;
         for (double& number : given.numbers) number = std::bit_cast<uint32_t>(static_cast<float>(number));
     }
     Diagnostics diagnostics;
-    interp::CallResult result = interp::call(
-        module_, wrappers_.at(function), values, input,
-        {.doublePrecision = true, .stepLimit = stepLimit, .poisonsSharedMemory = poisonsSharedMemory}, diagnostics);
+    interp::CallResult result = interp::call(module_, wrappers_.at(function), values, input,
+                                             {.doublePrecision = true,
+                                              .stepLimit = stepLimit,
+                                              .poisonsSharedMemory = poisonsSharedMemory,
+                                              .isPrepared = true,
+                                              .observer = observer},
+                                             diagnostics);
     missingIndices.clear();
     ++runs;
-    if (diagnostics.size() == 0) return result;
-    ++stoppedRuns;
-    if (diagnostics.items().front().kind == &diag::limitExceeded) ++endlessRuns;
-    if (problem.empty()) problem = diagnostics.items().front().message;
-    return {};
+    steps += result.steps;
+    // A run that is stopped does not say how far it got.
+    longestRun_ = std::max(longestRun_, result.steps);
+    if (result.steps == 0) steps += longestRun_;
+    for (const Diagnostic& stop : diagnostics.items()) {
+        if (stop.kind == &diag::iterationOverrun) {
+            if (std::ranges::count(subject_.boundedLoops, stop.range) == 0) continue;
+            if (!overrun) overrun = stop;
+        }
+        ++stoppedRuns;
+        if (diagnostics.items().back().kind == &diag::limitExceeded) ++endlessRuns;
+        if (problem.empty()) problem = stop.message;
+        return {};
+    }
+    return result;
 }
 
 State Runner::memoryOf(const interp::CallResult& result, const Function* function) {

@@ -17,6 +17,8 @@ struct Subject {
     bool isWrittenRule = false;
     /// The primal runs before each run of the backward derivative.
     bool isPrimalFirst = false;
+    /// The loops whose `[MaxIters]` a derivative counts on. Any other may run on.
+    std::vector<SourceRange> boundedLoops = {};
 };
 
 /// A number for each scalar that a function takes or gives: its value, its tangent or its adjoint.
@@ -41,10 +43,15 @@ public:
 
     /// As `interp::Options::poisonsSharedMemory`.
     bool poisonsSharedMemory = false;
+    interp::Observer* observer = nullptr;
+    /// The first time that one of `Subject::boundedLoops` ran past its bound, which stops the run.
+    std::optional<Diagnostic> overrun;
     /// For each buffer, the indices at which the last run found no element.
     std::map<std::string, std::vector<uint64_t>> missingIndices;
     std::string problem;
     size_t runs = 0;
+    /// With one for each number that is copied in.
+    uint64_t steps = 0;
     size_t stoppedRuns = 0;
     /// Those that reached the limit of steps, which take long.
     size_t endlessRuns = 0;
@@ -63,6 +70,7 @@ private:
     Subject subject_;
     const Inputs& inputs_;
     std::map<const ir::Function*, ir::Function*> wrappers_;
+    uint64_t longestRun_ = 0;
 };
 
 }  // namespace slanglens::gradcheck

@@ -4,7 +4,11 @@
 
 #include "autodiff/callees.h"
 #include "autodiff/differentials.h"
+#include "autodiff/generator.h"
+#include "base/cancellation.h"
 #include "base/diagnostic.h"
+#include "gradcheck/dependence.h"
+#include "ir/builder.h"
 
 namespace slanglens::gradcheck {
 
@@ -12,97 +16,169 @@ using namespace ir;
 
 namespace {
 
-bool holdsFloats(const Type* type) {
-    if (type->is(TypeKind::Array)) return holdsFloats(type->element);
-    return type->hasFloats() || std::any_of(type->fields.begin(), type->fields.end(),
-                                            [](const Field& field) { return holdsFloats(field.type); });
+/// Whether it is a value that may hold a number that the function was given.
+bool mayVary(const Inst* value) { return !isConstant(value) && holdsFloats(value->type); }
+
+const Function* ruleOf(const Function* function, Derivation mode) {
+    return mode == Derivation::Forward ? function->forwardRule : function->backwardRule;
 }
 
-/// Whether the value may hold a number that the function was given.
-bool mayVary(const Inst* value) {
-    return !isConstant(value) && holdsFloats(value->type->is(TypeKind::Pointer) ? value->type->element : value->type);
-}
-
-class StopFinder {
+class StopMarker {
 public:
-    StopFinder(Module& module, Derivation mode) : module_(module), mode_(mode) {}
+    StopMarker(Module& module, Derivation mode, const HashSet<const Function*>& cut)
+        : module_(module), mode_(mode), cut_(cut) {}
 
-    std::optional<Stop> inBody(Function* function) {
-        if (function->body == nullptr || !seen_.insert(function).second) return {};
-        for (Inst* inst : allInsts(function->body)) {
-            std::optional<Stop> stop = inst->op == Op::Call ? inCall(inst) : atInst(inst);
-            if (stop && function->isBuiltin) stop->range = {};
-            if (stop) return stop;
-        }
-        return {};
+    MarkedFunction run(Function* function) {
+        result_.function = marked(function);
+        return std::move(result_);
     }
 
 private:
-    std::optional<Stop> atInst(Inst* inst) const {
-        const Insts operands = inst->operands();
-        if (std::none_of(operands.begin(), operands.end(), mayVary)) return {};
-        const auto stop = [&](const char* reason) { return Stop{inst->range, reason}; };
-        if (inst->op == Op::Detach) return stop("is detached");
-        if (inst->op == Op::BitCast || inst->op == Op::FloatToHalfBits)
-            return stop("ends where a number is taken as bits");
-        if (inst->op == Op::Store) {
-            const Inst* root = rootOf(operands[0]);
-            const bool isPlain = root->op == Op::Parameter && !root->isDifferentiable;
-            if (mayVary(operands[1]) && (isPlain || !autodiff::hasDifferentialPath(module_, operands[0]))) {
-                return stop("ends in a place that has none");
-            }
+    /// The function itself when nothing in it needs a mark.
+    Function* marked(Function* function) {
+        if (const auto known = copies_.find(function); known != copies_.end()) return known->second;
+        checkCancelled();
+        copies_[function] = function;
+        if (Function* substitute = autodiff::substituted(function, mode_); substitute != function) {
+            if (!function->isBuiltin) result_.substituted.push_back(function->name);
+            module_.roots.push_back(substitute);
+            Function* copy = marked(substitute);
+            return copies_[function] = copy;
         }
-        for (size_t i = 0; inst->op == Op::Construct && i < inst->type->fields.size(); ++i) {
-            if (mayVary(operands[i]) && inst->type->fields[i].derivative < 0)
-                return stop("ends in a field that has none");
+        if (function->body == nullptr) return function;
+        Function* copy = Cloner(module_).clone(function);
+        const size_t before = result_.stops.size();
+        bool callsCopy = false;
+        for (Inst* inst : allInsts(copy->body)) {
+            if (inst->op == Op::Call)
+                callsCopy |= markCall(inst, function);
+            else
+                markInst(inst, function);
         }
-        if (inst->op >= Op::ByteStore && inst->op <= Op::SpirvAsm && inst->op != Op::Print) {
-            return stop("ends in an operation that has none");
-        }
-        return {};
+        return copies_[function] = callsCopy || result_.stops.size() > before ? copy : function;
     }
 
-    std::optional<Stop> inCall(Inst* call) {
-        Function* callee = call->callee;
-        const bool passes = autodiff::passesDerivatives(callee, mode_);
-        const auto stop = [&](std::string_view how) {
-            return Stop{call->range, fmt::format("{} '{}'", how, callee->name)};
+    /// The library's ranges mean nothing to a user, so `markCall` gives those stops the call's.
+    void add(Stop stop, const Inst* inst, const Function* function) {
+        if (!function->isBuiltin) stop.range = inst->range;
+        if (!stop.holds.empty()) result_.stops.push_back(std::move(stop));
+    }
+
+    void holdOperand(Inst* inst, size_t index, Stop& stop) {
+        if (!mayVary(inst->operand(index))) return;
+        inst->setOperand(index, Builder(module_, inst).unary(Op::Detach, inst->operand(index)));
+        stop.holds.push_back(inst->operand(index));
+    }
+
+    void markInst(Inst* inst, const Function* function) {
+        Stop stop;
+        const auto holdAll = [&](const char* reason) {
+            stop.reason = reason;
+            for (size_t i = 0; i < inst->operandCount(); ++i) holdOperand(inst, i, stop);
         };
-        if (callee->primalSubstitute != nullptr) return stop("is that of the primal substitute for");
-        bool takesDerivative = false;
-        for (size_t i = 0; i < call->operandCount(); ++i) {
-            if (!mayVary(call->operand(i))) continue;
-            if (!passes || !callee->parameters[i]->isDifferentiable) return stop("does not pass into");
-            takesDerivative = true;
+        switch (inst->op) {
+        case Op::Detach:
+            if (mayVary(inst->operand(0))) stop = {{}, "is detached", true, {inst}};
+            break;
+        case Op::BitCast:
+        case Op::FloatToHalfBits: holdAll("ends where a number is taken as bits"); break;
+        case Op::Store: {
+            const Inst* root = rootOf(inst->operand(0));
+            const bool isPlain = root->op == Op::Parameter && !root->isDifferentiable;
+            if (isPlain || !autodiff::hasDifferentialPath(module_, inst->operand(0)))
+                holdAll("ends in a place that has none");
+            break;
         }
-        if (takesDerivative && holdsFloats(call->type) && !callee->isResultDifferentiable)
-            return stop("does not pass out of");
-        if (!passes || (mode_ == Derivation::Forward ? callee->forwardRule : callee->backwardRule) != nullptr)
-            return {};
-        std::optional<Stop> inner = inCallee(callee);
-        if (inner && !inner->range.valid()) inner->range = call->range;
-        return inner;
+        case Op::Construct:
+            stop.reason = "ends in a field that has none";
+            for (size_t i = 0; i < inst->type->fields.size(); ++i) {
+                if (inst->type->fields[i].derivative < 0) holdOperand(inst, i, stop);
+            }
+            break;
+        case Op::Print: break;
+        default:
+            if (effectOf(inst->op) == Effect::Write || effectOf(inst->op) == Effect::Convergent)
+                holdAll("ends in an operation that has none");
+        }
+        add(std::move(stop), inst, function);
     }
 
-    /// A derivative that is still to be generated has the stops of its primal.
-    std::optional<Stop> inCallee(Function* callee) {
-        if (callee->body != nullptr || callee->primal == nullptr) return inBody(callee);
-        if (autodiff::hasRule(callee->primal))
-            return Stop{{}, fmt::format("goes through a written derivative of '{}'", callee->primal->name)};
-        return inCallee(callee->primal);
+    void holdPlace(Inst* call, size_t index, bool keepsDerivative, Stop& stop) {
+        Inst* place = call->operand(index);
+        if (!holdsFloats(place->type->element) || !autodiff::isLocalRoot(rootOf(place))) return;
+        Builder builder(module_, call);
+        Inst* before = keepsDerivative ? builder.load(place) : nullptr;
+        builder.moveTo(call->parent, call->next);
+        std::vector<Inst*> operands{builder.load(place)};
+        if (before != nullptr) operands.push_back(before);
+        Inst* held = builder.emit(Op::Detach, place->type->element, operands);
+        builder.store(place, held);
+        stop.holds.push_back(held);
+    }
+
+    /// Whether it now calls a copy.
+    bool markCall(Inst* call, const Function* function) {
+        Function* callee = call->callee;
+        const bool isCut = cut_.contains(callee);
+        const bool passes = !isCut && autodiff::passesDerivatives(callee, mode_);
+        Stop stop{.isExplicit = isCut};
+        for (size_t i = 0; i < call->operandCount(); ++i) {
+            const Inst* parameter = callee->parameters[i];
+            if (passes && parameter->isDifferentiable) continue;
+            if (parameter->direction == Direction::In)
+                holdOperand(call, i, stop);
+            else
+                holdPlace(call, i, !autodiff::Callees::overwritesArgument(call, i), stop);
+        }
+        stop.reason = fmt::format("does not pass {} '{}'", stop.holds.empty() ? "out of" : "into", callee->name);
+        if (isCut) stop.reason = fmt::format("goes through the intended rule of '{}'", callee->name);
+
+        const size_t firstInner = result_.stops.size();
+        if (isCut) call->callee = withoutRules(callee);
+        if (passes && callee->body == nullptr && callee->primal != nullptr) findInner(call);
+        if (passes && callee->body != nullptr && ruleOf(callee, mode_) == nullptr) call->callee = marked(callee);
+        for (size_t i = firstInner; i < result_.stops.size() && !function->isBuiltin; ++i) {
+            if (!result_.stops[i].range.valid()) result_.stops[i].range = call->range;
+        }
+        const bool isCopy = call->callee != callee;
+        if (holdsFloats(call->type) && !(passes && callee->isResultDifferentiable)) {
+            Builder builder(module_, call);
+            Inst* held = builder.unary(Op::Detach, Cloner(module_).clone(call, builder));
+            call->replaceWith(held);
+            stop.holds.push_back(held);
+        }
+        add(std::move(stop), call, function);
+        return isCopy;
+    }
+
+    Function* withoutRules(const Function* function) {
+        Function* copy = Cloner(module_).clone(function);
+        copy->forwardRule = copy->backwardRule = copy->primalSubstitute = nullptr;
+        copy->annotations.push_back({Name("TreatAsDifferentiable"), {}});
+        return copy;
+    }
+
+    void findInner(const Inst* call) {
+        Function* primal = call->callee;
+        while (primal->body == nullptr && primal->primal != nullptr) primal = primal->primal;
+        if (result_.inner) return;
+        const std::vector<Stop> stops = StopMarker(module_, call->callee->derivation, cut_).run(primal).stops;
+        if (!stops.empty()) result_.inner = stops.front();
+        if (autodiff::hasRule(primal))
+            result_.inner = {call->range, fmt::format("goes through a written derivative of '{}'", primal->name)};
     }
 
     Module& module_;
     Derivation mode_;
-    HashSet<const Function*> seen_;
+    const HashSet<const Function*>& cut_;
+    HashMap<Function*, Function*> copies_;
+    MarkedFunction result_;
 };
 
 }  // namespace
 
-std::optional<Stop> findStop(Module& module, Function* function, Derivation mode) {
-    if (!autodiff::passesDerivatives(function, mode)) return Stop{function->range, "is declared to be zero"};
-    if (function->primalSubstitute != nullptr) return Stop{function->range, "is that of its primal substitute"};
-    return StopFinder(module, mode).inBody(function);
+MarkedFunction markStops(Module& module, Function* function, Derivation mode, const HashSet<const Function*>& cut) {
+    return StopMarker(module, mode, cut).run(function);
 }
 
 }  // namespace slanglens::gradcheck

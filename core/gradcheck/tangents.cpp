@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "gradcheck/buffer_roles.h"
+#include "gradcheck/point_text.h"
 
 namespace slanglens::gradcheck {
 
@@ -37,7 +38,7 @@ std::optional<std::pair<std::string, Slope>> slopeAlongTangents(Runner& runner, 
             sources.push_back(name);
     }
     if (sources.size() != 1) return {};
-    const std::vector<std::string> owners = mostAlike(sources[0], read);
+    const std::vector<std::string> owners = partnersOf(inputs, sources[0], read);
     if (owners.size() != 1) return {};
     const std::string& owner = owners[0];
     const Memory& shape = inputs.memory.at(owner);
@@ -52,7 +53,7 @@ std::optional<std::pair<std::string, Slope>> slopeAlongTangents(Runner& runner, 
             moved.memory[owner][at] += offset * tangentAt[inputs.addressOf(point, owner, at)];
         return loss.at(moved);
     };
-    const std::optional<Slope> slope = Loss::slopeAlong(valueAt, 1, *here);
+    const std::optional<Slope> slope = loss.slopeAlong(valueAt, 1, *here);
     return slope ? std::optional(std::pair(owner, *slope)) : std::nullopt;
 }
 
@@ -77,10 +78,11 @@ Comparison compareRules(ir::Module& module, const Subject& subject, uint64_t see
             !std::isnormal(expected) || std::any_of(inputs.memory.begin(), inputs.memory.end(), isRead))
             continue;
         ++result.count;
+        result.hasGradient = true;
         const double found = gradient->memory.at(name)[written[0]];
         if (Slope{expected, 1e-3 * std::abs(expected)}.agreesWith(found)) continue;
         result.mismatch = {Mismatch::Kind::OtherRule, "'" + inputs.describe(name, written[0]) + "'",
-                           found / loss.scale(), expected / loss.scale(), inputs.describe(point)};
+                           found / loss.scale(), expected / loss.scale(), describePoint(inputs, point)};
     }
     return result;
 }

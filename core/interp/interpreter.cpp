@@ -19,11 +19,6 @@ namespace {
 constexpr uint64_t maxThreadsInGroup = 4096;
 constexpr uint64_t groupStartSteps = 16;
 
-void prepare(Module& module, Function* root) {
-    for (Function* function : reachableFunctions({&root, 1}))
-        opt::expandComposites(module, function, [](const Inst*) { return true; });
-}
-
 std::array<uint32_t, 3> groupSizeOf(const Function* entry) {
     std::array<uint32_t, 3> size{1, 1, 1};
     const Annotation* threads = entry->annotation("numthreads");
@@ -75,6 +70,11 @@ void report(Trap& stop, const Function* root, Diagnostics& diagnostics) {
 
 }  // namespace
 
+void prepare(Module& module, Function* root) {
+    for (Function* function : reachableFunctions({&root, 1}))
+        opt::expandComposites(module, function, [](const Inst*) { return true; });
+}
+
 DispatchResult dispatch(Module& module, Function* entry, const Dispatch& input, const Options& options,
                         Diagnostics& diagnostics) {
     prepare(module, entry);
@@ -119,7 +119,7 @@ DispatchResult dispatch(Module& module, Function* entry, const Dispatch& input, 
 
 CallResult call(Module& module, Function* function, const std::vector<Values>& arguments, const Dispatch& input,
                 const Options& options, Diagnostics& diagnostics) {
-    prepare(module, function);
+    if (!options.isPrepared) prepare(module, function);
     try {
         Workgroup group(module, input, options, {1, 1, 1});
         Resources& resources = group.resources;
@@ -144,7 +144,7 @@ CallResult call(Module& module, Function* function, const std::vector<Values>& a
             });
             return values;
         };
-        CallResult result{valuesOf(function->result, returned), {}, resources.results(false)};
+        CallResult result{valuesOf(function->result, returned), {}, resources.results(false), group.steps};
         for (const Inst* parameter : function->parameters)
             result.arguments.push_back(valuesOf(valueType(parameter), argumentCells(group, parameter, 0)));
         return result;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/diagnostic.h"
+#include "interp/observer.h"
 #include "ir/module.h"
 
 namespace slanglens::interp {
@@ -21,6 +22,10 @@ struct Options {
     uint64_t groupStepLimit = 30'000'000;
     /// `groupshared` floats start as NaN and not as zero, which shows where one is read before it is written.
     bool poisonsSharedMemory = false;
+    /// For `call`: the function has been through `prepare`, which takes as long as a short run.
+    bool isPrepared = false;
+    /// For `call`.
+    Observer* observer = nullptr;
 };
 
 /// A buffer's contents: raw bytes in Vulkan's layout, or one number for each scalar of its elements.
@@ -66,7 +71,11 @@ struct CallResult {
     std::vector<Values> arguments;
     /// Without their bytes.
     std::vector<BufferResult> buffers;
+    uint64_t steps = 0;
 };
+
+/// Rewrites the function, and those that it calls, into the instructions that are run.
+void prepare(ir::Module& module, ir::Function* root);
 
 /// Runs any function on one thread. An argument may be short, and the rest is then zero. Buffers inside an argument
 /// take no place in it: they are named in `input`, starting from the parameter's name.

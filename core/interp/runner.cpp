@@ -5,6 +5,7 @@
 #include "base/cancellation.h"
 #include "base/diagnostics/common.h"
 #include "base/diagnostics/execution.h"
+#include "interp/c_functions.h"
 #include "interp/workgroup.h"
 
 namespace slanglens::interp {
@@ -15,6 +16,8 @@ namespace {
 
 /// Formatting one value takes as long as this many other instructions.
 constexpr size_t printSteps = 40;
+/// About a millisecond.
+constexpr uint64_t stepsBetweenChecks = 1U << 15U;
 
 void merge(Lanes& into, Lanes& from) {
     const bool wasEmpty = into.empty();
@@ -43,6 +46,7 @@ public:
 
     void spend(size_t steps) {
         group_.steps += steps;
+        if (group_.steps % stepsBetweenChecks < steps) checkCancelled();
         if (group_.steps > group_.stepLimit)
             trap(diag::limitExceeded, "the length of a workgroup's run", fmt::format("{} steps", group_.stepLimit));
     }
@@ -58,10 +62,13 @@ private:
     /// Leaves in `lanes` those that run off the end.
     void runRegion(const Region* region, Lanes& lanes) {
         const bool isBuiltin = active_.back()->isBuiltin;
+        Observer* const observer = group_.observer;
         for (const Inst* inst = region->first; inst != nullptr && !lanes.empty(); inst = inst->next) {
             try {
                 spend(lanes.size() * (1 + group_[inst].width / 8));
+                if (observer != nullptr && !inst->regions.empty()) observer->observe(inst, valueOf_);
                 run(inst, lanes);
+                if (observer != nullptr && inst->regions.empty()) observer->observe(inst, valueOf_);
             } catch (Trap& stop) {
                 if (!stop.diagnostic.range.valid() && !isBuiltin) stop.diagnostic.range = inst->range;
                 throw;
@@ -100,11 +107,21 @@ private:
             }
             return;
         case Op::TargetCode:
-        case Op::SpirvAsm: trap(diag::cannotInterpret, "code that is written for one target");
+        case Op::SpirvAsm: return runTargetCode(inst, lanes);
         default:
             trap(diag::cannotInterpret, op >= Op::TextureSample && op <= Op::TexelAddress
                                             ? "textures"
                                             : "an operation of the graphics stages");
+        }
+    }
+
+    void runTargetCode(const Inst* inst, const Lanes& lanes) {
+        const CFunction function = cFunctionOf(inst);
+        if (function == nullptr) trap(diag::cannotInterpret, "code that is written for one target");
+        for (const uint32_t lane : lanes) {
+            const double value =
+                function(group_.read(inst->operand(0), lane).real(), group_.read(inst->operands().back(), lane).real());
+            group_[inst][lane][0] = Scalar::ofReal(group_.resources.computedAs(inst->type->scalar), value).payload;
         }
     }
 
@@ -132,7 +149,6 @@ private:
 
     void runLoop(const Inst* loop, Lanes& lanes) {
         for (int64_t iteration = 0; !lanes.empty(); ++iteration) {
-            if (iteration % 1024 == 1023) checkCancelled();
             // The test that ends the loop takes one more.
             if (loop->immediate > 0 && iteration == loop->immediate + 1 && group_.overrunLoops.insert(loop).second) {
                 diagnostics_.report(loop->range, diag::iterationOverrun, loop->immediate);
@@ -181,6 +197,7 @@ private:
     std::vector<const Function*> active_;
     std::vector<Waiting> waiting_;
     Register result_;
+    ValueOf valueOf_ = [this](const Inst* inst) { return std::span(group_[inst][0], group_[inst].width); };
 };
 
 }  // namespace

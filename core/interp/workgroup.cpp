@@ -14,6 +14,7 @@ Workgroup::Workgroup(Module& owner, const Dispatch& input, const Options& option
       size(threads),
       groupCount(input.groups),
       stepLimit(std::min(options.stepLimit, options.groupStepLimit)),
+      observer(options.observer),
       poisonsSharedMemory_(options.poisonsSharedMemory),
       registers_(owner.instCount()) {}
 

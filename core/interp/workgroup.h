@@ -38,6 +38,7 @@ public:
     /// Both are of the workgroup that is running.
     uint64_t stepLimit;
     uint64_t steps = 0;
+    Observer* observer;
     /// Those that have been reported.
     HashSet<const ir::Inst*> overrunLoops;
     std::string printed;

@@ -166,7 +166,8 @@ Diagnostics checkLoopBounds(workspace::Workspace& workspace, const Selection& se
         if (!isOfEntries) removeGenericRoots(*module, workspace.moduleOf(selection.path));
         for (const auto [function, loop] : sweptLoopsOf(module->roots)) {
             const std::optional<int64_t> trips = function->isBuiltin ? std::nullopt : TripCounter(loop).run();
-            if (trips.value_or(0) <= loop->immediate || std::ranges::count(found.items(), loop->range, &Diagnostic::range) > 0)
+            if (trips.value_or(0) <= loop->immediate ||
+                std::ranges::count(found.items(), loop->range, &Diagnostic::range) > 0)
                 continue;
             found.report(loop->range, diag::boundBelowTripCount, *trips, loop->immediate)
                 .note(function->range, fmt::format("in '{}'", function->name))

@@ -31,8 +31,8 @@ uint32_t afterParentheses(std::string_view text, uint32_t offset) {
     return offset;
 }
 
-CostNote noteOn(const Document& document, FileRange word, const char* subject, const std::string& instance, std::vector<KeptValue> kept,
-                const std::vector<Name>& recomputed) {
+CostNote noteOn(const Document& document, FileRange word, const char* subject, const std::string& instance,
+                std::vector<KeptValue> kept, const std::vector<Name>& recomputed) {
     std::sort(kept.begin(), kept.end(), [](const KeptValue& a, const KeptValue& b) {
         return std::pair(b.bytes, a.name.text()) < std::pair(a.bytes, b.name.text());
     });
@@ -45,7 +45,9 @@ CostNote noteOn(const Document& document, FileRange word, const char* subject, c
         if (index == listLimit) list += fmt::format("\n- and {} more", kept.size() - listLimit);
     }
     const std::string amount = total > 0 ? counted(total, "byte") : "nothing";
-    std::string markdown = fmt::format("{}{} keeps {}{}{}\n\n", subject, instance.empty() ? "" : ", for " + codeSpan(instance) + ",", amount, total > 0 ? ":" : ".", list);
+    std::string markdown =
+        fmt::format("{}{} keeps {}{}{}\n\n", subject, instance.empty() ? "" : ", for " + codeSpan(instance) + ",",
+                    amount, total > 0 ? ":" : ".", list);
     std::vector<std::string> names;
     for (const Name name : recomputed) {
         if (names.size() < listLimit) names.push_back(codeSpan(name.text()));
@@ -53,7 +55,8 @@ CostNote noteOn(const Document& document, FileRange word, const char* subject, c
     if (!names.empty())
         markdown += fmt::format("It recomputes {}{}.\n\n", joined(names, ", "),
                                 recomputed.size() > listLimit ? " and more" : "");
-    markdown += "These are slanglens's figures, for each thread. slangc's differ, since it chooses otherwise what to keep.";
+    markdown +=
+        "These are slanglens's figures, for each thread. slangc's differ, since it chooses otherwise what to keep.";
     return {word.begin, word.end, afterParentheses(document.text(), word.end),
             total > 0 ? "backward keeps " + amount + (instance.empty() ? "" : " for " + instance) : "", markdown};
 }

@@ -1,9 +1,11 @@
 #include "server/features/derivative_tools.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "gradcheck/gradcheck.h"
 #include "gradcheck/plot.h"
+#include "sema/differentiation.h"
 #include "server/features/support/declarations.h"
 #include "server/features/views.h"
 
@@ -16,18 +18,29 @@ Decl* requiredFunction(const Document& document, uint32_t offset) {
     return function;
 }
 
+/// The function of a written rule, or else the function itself.
+Decl* primalOf(Decl* function) {
+    for (const sema::RuleLink& link : sema::ruleLinksOf(function->module)) {
+        if (link.rule == function) return link.primal;
+    }
+    return function;
+}
+
 }  // namespace
 
 GradientVerdict checkGradientAt(const Document& document, uint32_t offset) {
     pipeline::Selection selection = selectionOf(document.path(), document.settings());
-    selection.declaration = requiredFunction(document, offset);
+    selection.declaration = primalOf(requiredFunction(document, offset));
     gradcheck::Result result = gradcheck::check(document.analysis.workspace(), selection, {});
-    if (result.failed == 0) refuseOnError(document, result.diagnostics);
+    if (result.tally()[gradcheck::Verdict::Failed] == 0) refuseOnError(document, result.diagnostics);
     std::string summary = fmt::format("Gradients of {}: {}", qualifiedName(selection.declaration), result.summary());
-    for (const Diagnostic& diagnostic : result.diagnostics.items()) {
-        if (diagnostic.severity != (result.failed > 0 ? Severity::Error : Severity::Note)) continue;
-        summary += ". " + diagnostic.message;
-        break;
+    const std::vector<Diagnostic>& found = result.diagnostics.items();
+    const auto worst = std::ranges::max_element(found, {}, &Diagnostic::severity);
+    if (worst != found.end()) summary += ". " + worst->message;
+    for (const gradcheck::FunctionResult& function : result.functions) {
+        if (function.verdict != gradcheck::Verdict::Passed) continue;
+        for (const std::string& each : function.assumptions)
+            summary += (&each == function.assumptions.data() ? ". Assumed: " : "; ") + each;
     }
     return {summary, std::move(result.diagnostics)};
 }
@@ -40,7 +53,7 @@ gradcheck::Plot plotAt(const Document& document, uint32_t offset, const std::str
     // Of several overloads, a name means the one at the cursor.
     Decl* around = function.empty() ? requiredFunction(document, offset) : functionAround(document, offset);
     if (function.empty() || (around != nullptr && qualifiedName(around) == function))
-        selection.declaration = around;
+        selection.declaration = primalOf(around);
     else
         selection.function = function;
     Diagnostics diagnostics;

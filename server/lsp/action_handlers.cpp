@@ -105,6 +105,7 @@ Json onPlot(Request& request) {
     Json result = {{"function", plot.function}, {"mode", plot.isBackward ? "backward" : "forward"},
                    {"input", plot.input},       {"output", plot.output},
                    {"outputs", plot.outputs},   {"differences", Json::array()}};
+    result["unchecked"] = plot.unchecked;
     for (const auto& [name, value, hasDerivative] : plot.inputs)
         result["inputs"].push_back({{"name", name}, {"value", value}, {"hasDerivative", hasDerivative}});
     const auto orNull = [](std::optional<double> number) { return number ? Json(*number) : Json(); };

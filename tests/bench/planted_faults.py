@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
-"""Plants faults in written derivatives, one at a time, and measures how many `slanglens gradcheck` catches.
+"""Plants faults in written derivatives, one at a time, and counts what `slanglens gradcheck` says of each.
 
-A fault is caught when its own rule gets an error. Left out are rules that have one already, and changes that do not
-compile or that the preprocessor removes. A fault in a rule that gradcheck skips counts as missed, and so does one that
-changes no result.
+A fault has failed when its own rule gets an error, and is unchecked when the rule gets a warning or is skipped. Any other
+counts as passed, even one that changes no result. Left out are rules that differ from calculus already, and changes that
+do not compile or that the preprocessor removes. It also counts the verdicts on the rules as they are written.
 """
 import argparse
 import collections
@@ -21,6 +21,7 @@ from typing import Iterator
 sys.dont_write_bytecode = True
 from derivative_cases import Case, add_arguments, cases_of  # noqa: E402
 
+AS_WRITTEN = "rules as written"
 ATOM = r"[\w.]+(?:\([^()]*(?:\([^()]*\)[^()]*)*\)|\[[^\[\]]*\])*(?:\.\w+)*|\([^()]*(?:\([^()]*\)[^()]*)*\)"
 TERM = rf"(?:{ATOM})(?:\s*[*/]\s*(?:{ATOM}))*"
 # Indices and loop heads hold no term of a derivative.
@@ -30,6 +31,7 @@ NOT_ARITHMETIC = re.compile(r"\[[^\[\]]*\]|\b(?:for|if|while)\s*\(.*|\bu?int\w* 
 @dataclass
 class Rule:
     name: str
+    primal: str
     line: int
     parameters: str
     begin: int
@@ -54,14 +56,16 @@ def closing(text: str, start: int) -> int:
 
 
 def rules_in(text: str) -> Iterator[Rule]:
-    names = set(re.findall(r"wardDerivative\(\s*(?:\w+(?:\.|::))*(\w+)", text))
+    primals = dict(re.findall(r"wardDerivative\(\s*(?:\w+(?:\.|::))*(\w+)(?=[^\]]*\](?:[\s\\]*\[[^\]]*\])*"
+                              r"[^(){};]*?(\w+)\s*(?:<[^(){};]*>)?\s*[({])", text))
     for found in re.finditer(r"(?<=[\w>\]])\s+(\w+)\s*(?:<[^(){};]*>)?\s*\(", text):
         close = closing(text, found.end() - 1)
         body = re.match(r"[\s\\]*(?:where[^{};]*)?\{", text[close + 1:close + 400])
         head = text[max(text.rfind(mark, 0, found.start()) for mark in "{};") + 1:found.start()]
-        if body and (found[1] in names or "wardDerivativeOf" in head):
-            yield Rule(found[1], text.count("\n", 0, found.start(1)) + 1, text[found.end():close], close + body.end(),
-                       closing(text, close + body.end()))
+        named = re.search(r"wardDerivativeOf\(\s*(?:\w+(?:\.|::))*(\w+)", head)
+        if body and (found[1] in primals or named):
+            yield Rule(found[1], named[1] if named else primals[found[1]], text.count("\n", 0, found.start(1)) + 1,
+                       text[found.end():close], close + body.end(), closing(text, close + body.end()))
 
 
 def faults_in(text: str, rule: Rule) -> list[Fault]:
@@ -92,6 +96,14 @@ def faults_in(text: str, rule: Rule) -> list[Fault]:
     plant("swapped operands", rf"(?<![*/] )({TERM})\s*-\s*({TERM})", "{2} - {1}")
     plant("swapped operands", rf"(cross|pow|mul|atan2|step)\(({TERM}),\s*({TERM})\)", "{1}({3}, {2})")
     plant("swapped operands", rf"diffPair\(({TERM}),\s*({TERM})\)", "diffPair({2}, {1})")
+    if takes_adjoint:
+        plant("dropped statement", rf"(?<=[{{;\n])[ \t]*[\w.]+\([^;{{}}]*\b{last[1]}\b[^;{{}}]*\);", "")
+    index = "|".join(re.findall(r"\b(?:u?int|I\d*) (\w+)\s*(?=,|$)", rule.parameters))
+    if index:
+        plant("swapped indices", rf"({index}), ({index})\b", "{2}, {1}")
+    plant("overwrite", r"\]\s*\+=", "] =")
+    for found in re.finditer(r"(?<=[\w)\]] )[<>](?==? )", body):
+        faults.append(Fault("reversed test", rule.begin + found.start(), rule.begin + found.end(), "<>"[found[0] == "<"]))
     return faults
 
 
@@ -111,11 +123,22 @@ def compiles(found: list[dict]) -> bool:
     return all(item["severity"] != "error" or item["code"].startswith("L61") for item in found)
 
 
-def errors(found: list[dict]) -> set[tuple[str, int, int]]:
-    return {(item["file"], item["line"], item["column"]) for item in found if item["severity"] == "error"}
+def verdict_on(rule: Rule, path: Path, is_in_macro: bool, found: list[dict]) -> str:
+    def is_about_it(item: dict) -> bool:
+        message = item["message"]
+        names_it = re.search(rf"'(?:[^']*\.)?{rule.primal}\b[^']*'", message)
+        # A rule inside a macro is reported where the macro is used. A function that is skipped, or that has no
+        # instance, is reported at its own name.
+        is_elsewhere = (is_in_macro and "the written" in message) or re.match(r"'|skipped.*(intended|every branch)", message)
+        return Path(item["file"]).name == path.name and (item["line"] == rule.line or bool(is_elsewhere and names_it))
+
+    codes = {item["code"] for item in found if is_about_it(item)}
+    if codes - {"L6108", "L6110", "L6111"}:
+        return "failed"
+    return "overwrites" if "L6108" in codes else "unchecked" if codes else "passed"
 
 
-def measure(args: argparse.Namespace, case: Case, copy: Path, outcomes: dict[str, list[bool]]) -> None:
+def measure(args: argparse.Namespace, case: Case, copy: Path, outcomes: dict[str, list[str]]) -> None:
     text = case.text()
     blank = re.sub(r"//.*|/\*[\s\S]*?\*/", lambda found: re.sub(".", " ", found[0]), text)
     rules = list(rules_in(blank))
@@ -124,24 +147,30 @@ def measure(args: argparse.Namespace, case: Case, copy: Path, outcomes: dict[str
         return
     program = preprocessed(args.slanglens, copy, case) if rules else b""
     for rule in rules:
-        if any(line == rule.line for _, line, _ in errors(before)):
+        where = f"{case.path.name}:{rule.line}: {rule.name}"
+        is_in_macro = "\\" in text[rule.begin:rule.end]
+        copy.write_text(text[:rule.begin] + "0;" + text[rule.begin:], encoding="utf-8")
+        if program and preprocessed(args.slanglens, copy, case) == program:
             continue
-        faults = faults_in(blank, rule)
-        for fault in random.Random(1).sample(faults, min(len(faults), args.per_rule)):
+        written = verdict_on(rule, copy, is_in_macro, before)
+        outcomes[AS_WRITTEN].append(written)
+        if written != "passed":
+            print(f"{where}: {written} as written", flush=True)
+        faults = faults_in(blank, rule) if written != "failed" else []
+        for fault in random.Random(args.seed).sample(faults, min(len(faults), args.per_rule)):
             copy.write_text(text[:fault.begin] + fault.text + text[fault.end:], encoding="utf-8")
             if program and preprocessed(args.slanglens, copy, case) == program:
-                print(f"{case.path.name}:{rule.line}: {rule.name}: left out, as the preprocessor removes it", flush=True)
                 continue
             after = gradcheck(args.slanglens, copy, case)
             if not compiles(after):
                 continue
-            # A rule inside a macro is reported where the macro is used.
-            is_caught = any(line == rule.line or "\\" in text[rule.begin:rule.end]
-                            for _, line, _ in errors(after) - errors(before))
-            outcomes[fault.kind].append(is_caught)
-            if not is_caught or args.all:
-                print(f"{case.path.name}:{rule.line}: {rule.name}: {'caught' if is_caught else 'missed'} "
-                      f"{text[fault.begin:fault.end]} -> {fault.text}", flush=True)
+            verdict = verdict_on(rule, copy, is_in_macro, after)
+            if verdict == "overwrites":
+                verdict = "passed" if written == "overwrites" else "failed"
+            outcomes[fault.kind].append(verdict)
+            if verdict != "failed" or args.all:
+                line = text.count("\n", 0, fault.begin) + 1
+                print(f"{where}: {verdict} on line {line}: {text[fault.begin:fault.end]} -> {fault.text}", flush=True)
     copy.write_text(text, encoding="utf-8")
 
 
@@ -150,9 +179,10 @@ def main() -> None:
     parser.add_argument("slanglens")
     add_arguments(parser)
     parser.add_argument("--per-rule", type=int, default=8, help="the most faults to plant in one rule")
-    parser.add_argument("--all", action="store_true", help="list the faults that were caught too")
+    parser.add_argument("--seed", type=int, default=1, help="picks among the faults of a rule that has more")
+    parser.add_argument("--all", action="store_true", help="list the faults that failed too")
     args = parser.parse_args()
-    outcomes: dict[str, list[bool]] = collections.defaultdict(list)
+    outcomes: dict[str, list[str]] = collections.defaultdict(list)
     with tempfile.TemporaryDirectory() as scratch:
         copies: dict[Path, Path] = {}
         for case in cases_of(args):
@@ -164,8 +194,10 @@ def main() -> None:
             folder = copies[case.path.parent]
             case.flags = [f"-I{folder}" if flag == f"-I{case.path.parent}" else flag for flag in case.flags]
             measure(args, case, folder / case.path.name, outcomes)
-    for kind, caught in [*sorted(outcomes.items()), ("all", sum(outcomes.values(), []))]:
-        print(f"{kind}: {sum(caught)} of {len(caught)} ({sum(caught) / max(len(caught), 1):.1%})")
+    written = outcomes.pop(AS_WRITTEN, [])
+    for kind, verdicts in [*sorted(outcomes.items()), ("all faults", sum(outcomes.values(), [])), (AS_WRITTEN, written)]:
+        counts = ", ".join(f"{count} {verdict}" for verdict, count in sorted(collections.Counter(verdicts).items()))
+        print(f"{kind}: {len(verdicts)}: {counts}")
 
 
 if __name__ == "__main__":

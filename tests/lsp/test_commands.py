@@ -92,6 +92,12 @@ class Check(Fixture):
 
 
 class Compile(Fixture):
+    def test_gradcheck_lists_what_passed_and_keeps_its_json_to_findings(self):
+        self.write("// gradcheck: x in 1..2\n[Differentiable] float root(float x) { return sqrt(x); }")
+        self.assertIn("passed: root (main.slang:2)\n    assumed: 'x' is from 1 to 2, as stated\n",
+                      self.run_command("gradcheck", "main.slang").stdout)
+        self.assertEqual(self.run_command("gradcheck", "main.slang", "--format", "json").stdout.strip(), "[]")
+
     def test_gradcheck_runs_a_method_that_indexes_a_large_field(self):
         self.write("""struct Weights {
                 float all[4096];

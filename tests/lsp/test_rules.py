@@ -132,6 +132,20 @@ class Rules(Fixture):
     def plot(self, **more):
         return self.client.request("slanglens/plot", self.at("here") | more)
 
+    def test_a_plot_in_a_rule_is_of_its_function_and_names_the_gradients_that_it_leaves_out(self):
+        self.serve("""
+            StructuredBuffer<float> gains; RWStructuredBuffer<float> gainSums;
+            [BackwardDerivative(back)] float amplify(float x) { return gains[0] * x; }
+            void back(inout DifferentialPair<float> x, float d) { $(here)gainSums[0] -= x.p * d; x = diffPair(x.p, gains[0] * d); }
+            """)
+        plot = self.plot()
+        self.assertEqual((plot["function"], plot["unchecked"]), ("amplify", ["gainSums"]))
+
+    def test_a_plot_holds_detached_values(self):
+        self.serve("[Differentiable] float $(here)f(float x) { return x * detach(x); }")
+        plot = self.plot()
+        self.assertEqual(({point["agrees"] for point in plot["differences"]}, plot["unchecked"]), ({True}, []))
+
     def test_plot(self):
         self.serve("""
             [BackwardDerivative(back)] float2 $(here)f(float x, float2 v) { return float2(log(x), x * v.y * v.y); }

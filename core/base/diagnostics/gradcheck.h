@@ -25,6 +25,17 @@ inline constexpr DiagnosticKind wrongRuleInCaller{
     "L6107", Severity::Error,
     "with the written {} derivative of '{}', that of '{}' gives {} for {}, but differences give {}, at {}; if that is "
     "intended, put '// gradcheck: intended' above it"};
-inline constexpr DiagnosticKind gradientNotChecked{"L6110", Severity::Note, "skipped '{}': {}"};
+inline constexpr DiagnosticKind gradientOverwritten{
+    "L6108", Severity::Error,
+    "the written backward derivative of '{}' overwrites '{}', so an input that is used twice keeps only one of its "
+    "gradients; add to it, or if each is used only once, put '// gradcheck: overwrites' above it"};
+inline constexpr DiagnosticKind boundOverrun{"L6109", Severity::Error, "in '{}' at {}, {}"};
+inline constexpr DiagnosticKind gradientSkipped{"L6110", Severity::Note, "skipped '{}': {}"};
+inline constexpr DiagnosticKind gradientUnchecked{"L6111", Severity::Warning, "{} is unchecked: {}"};
+inline constexpr DiagnosticKind unreadableStatement{
+    "L6112", Severity::Error,
+    "gradcheck cannot read '{}'; it knows 'x in 0..1', 'unit v', 'gradient of values in buffer', 'overwrites', "
+    "'intended' and 'unreachable'"};
+inline constexpr DiagnosticKind statementNamesNothing{"L6113", Severity::Error, "'{}' has no {}"};
 
 }  // namespace slanglens::diag

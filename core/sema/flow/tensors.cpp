@@ -26,7 +26,9 @@ bool isDiffTensor(Type type) { return isLibraryType(type, "DiffTensorView"); }
 std::optional<NodeId> storedValue(const DerivativeFlow& flow, NodeId id) {
     const Node& node = flow.graph.nodes[id];
     const std::span<const Edge> inputs = flow.graph.inputsOf(id);
-    const auto holdsFloats = [](Type type) { return isFloat(scalarKindOf(componentType(type)).value_or(ScalarKind::Bool)); };
+    const auto holdsFloats = [](Type type) {
+        return isFloat(scalarKindOf(componentType(type)).value_or(ScalarKind::Bool));
+    };
     if (node.kind == NodeKind::Write) {
         for (const Expr* part = node.expr; part != nullptr; part = enclosingPlace(*part)) {
             if (part->kind == ExprKind::Storage && !part->operands.empty() && isPlainTensor(part->operands[0]->type))
@@ -35,7 +37,8 @@ std::optional<NodeId> storedValue(const DerivativeFlow& flow, NodeId id) {
     } else if (node.kind == NodeKind::Call && node.expr->kind == ExprKind::Call) {
         const std::vector<SignatureParameter>& parameters = flow.calleeAt(id).parameters;
         const Decl* callee = flow.calleeAt(id).decl;
-        if (callee == nullptr || !isBuiltin(callee) || parameters.empty() || !isPlainTensor(parameters[0].type)) return {};
+        if (callee == nullptr || !isBuiltin(callee) || parameters.empty() || !isPlainTensor(parameters[0].type))
+            return {};
         for (const Edge& edge : inputs) {
             if (edge.operand > 0 && edge.operand < parameters.size() && holdsFloats(parameters[edge.operand].type) &&
                 parameters[edge.operand].direction == Direction::In)
@@ -50,7 +53,8 @@ std::vector<NodeId> sourcesOf(const DerivativeFlow& flow) {
     std::vector<NodeId> loads = flow.sources;
     for (NodeId id = 0; id < flow.graph.nodes.size(); ++id) {
         if (flow.graph.nodes[id].kind != NodeKind::Call || !flow.canCarry(id)) continue;
-        if (std::ranges::any_of(flow.calleeAt(id).parameters, isDiffTensor, &SignatureParameter::type)) loads.push_back(id);
+        if (std::ranges::any_of(flow.calleeAt(id).parameters, isDiffTensor, &SignatureParameter::type))
+            loads.push_back(id);
     }
     return loads;
 }
@@ -111,10 +115,10 @@ void checkPlainTensors(const DerivativeFlow& flow, Diagnostics& diagnostics) {
             (node.kind == NodeKind::Operation && node.expr->kind == ExprKind::NoDiff))
             detached.push_back(id);
     }
-    const Reach meant = graph.forwardFrom(detached, [&](const Edge& edge) { return graph.nodes[edge.to].kind == NodeKind::Result; });
-    const Reach loaded = graph.forwardFrom(sourcesOf(flow), [&](const Edge& edge) {
-        return flow.passes(edge) && !graph.nodes[edge.to].isUnderNoDiff;
-    });
+    const Reach meant =
+        graph.forwardFrom(detached, [&](const Edge& edge) { return graph.nodes[edge.to].kind == NodeKind::Result; });
+    const Reach loaded = graph.forwardFrom(
+        sourcesOf(flow), [&](const Edge& edge) { return flow.passes(edge) && !graph.nodes[edge.to].isUnderNoDiff; });
     for (const auto& [store, value] : stores) {
         // A store to a part of an element is an error already.
         const Node& node = graph.nodes[store];
@@ -133,7 +137,8 @@ void checkPlainTensors(const DerivativeFlow& flow, Diagnostics& diagnostics) {
 
 bool keepsGradients(Decl* site, Type type) {
     flow::RuleFinder finder(*site->module);
-    return type != nullptr && differentialOf(site, type) == nullptr && flow::keepsGradientsWithin(site, type, finder, 0);
+    return type != nullptr && differentialOf(site, type) == nullptr &&
+           flow::keepsGradientsWithin(site, type, finder, 0);
 }
 
 }  // namespace slanglens::sema

@@ -145,6 +145,72 @@ constexpr std::array ruled{
     [BackwardDerivative(back)] float f(ITable<2> table, float x) { return table.at(1) * x; }
     void back(ITable<2> table, inout DifferentialPair<float> x, float d) { x = diffPair(x.p, table.at(«1|0») * d); })",
 
+    // Branches that no seeded point is in.
+    R"([BackwardDerivative(back)] float f(float x, float y) { return x * y > 5000.0 && y < -70.0 ? x * x : x * y; }
+    void back(inout DifferentialPair<float> x, inout DifferentialPair<float> y, float d) {
+        bool isFar = x.p * y.p > 5000.0 && y.p < -70.0;
+        x = diffPair(x.p, «isFar|false» ? «2.0|1.0» * x.p * d : y.p * d);
+        y = diffPair(y.p, isFar ? «0.0|d» : x.p * d); })",
+
+    R"([BackwardDerivative(back)] float3 f(float3 v) { if (dot(v, v) < 1e-10) return 2.0 * v; return normalize(v); }
+    void back(inout DifferentialPair<float3> v, float3 d) {
+        float3 n = normalize(v.p);
+        v = diffPair(v.p, dot(v.p, v.p) < 1e-10 ? «2.0|0.0|-2.0» * d : (d - n * dot(n, d)) / length(v.p)); })",
+
+    R"([BackwardDerivative(back)] float f(float x, int mode, uint flags) {
+        switch (mode) { case 700: return sin(x); case -3: return x * x; default: return (flags & 64) != 0 ? 3.0 * x : x; } }
+    void back(inout DifferentialPair<float> x, int mode, uint flags, float d) {
+        float slope = mode == 700 ? «cos|sin»(x.p) : mode == -3 ? «2.0|1.0» * x.p : (flags & 64) != 0 ? «3.0|1.0» : 1.0;
+        x = diffPair(x.p, slope * d); })",
+
+    R"(uniform float knee;
+    [ForwardDerivative(forward)] float f(float x) { return x + step(knee + 900.0, x) * x * x; }
+    DifferentialPair<float> forward(DifferentialPair<float> x) {
+        return diffPair(f(x.p), x.d «+|-» step(knee + 900.0, x.p) * 2.0 * x.p * x.d); })",
+
+    R"([BackwardDerivative(back)] float f(float x) { return x == 40.0 ? 3.0 * x : x; }
+    void back(inout DifferentialPair<float> x, float d) { x = diffPair(x.p, (x.p == 40.0 ? 3.0 : «1.0|2.0») * d); })",
+
+    // Names that only look like a tensor's, or like an interface value's.
+    R"(struct Lamp { int shapeId; int offsetMode; uint tag; }
+    [BackwardDerivative(back)] float f(Lamp lamp, float x) {
+        return (lamp.shapeId == 0 ? 2.0 : 1.0) * (lamp.offsetMode == 2 ? 3.0 : 1.0) * (lamp.tag == 0 ? 5.0 : 1.0) * x; }
+    void back(Lamp lamp, inout DifferentialPair<float> x, float d) {
+        x = diffPair(x.p, (lamp.shapeId == 0 ? «2.0|1.0» : 1.0) * (lamp.offsetMode == 2 ? «3.0|1.0» : 1.0) *
+                          (lamp.tag == 0 ? «5.0|1.0» : 1.0) * d); })",
+
+    R"(StructuredBuffer<float> table; RWStructuredBuffer<float> tableSums;
+    [BackwardDerivative(back)] float f(int i, bool isDoubled) { return isDoubled ? 2.0 * table[i] : table[i]; }
+    void back(int i, bool isDoubled, float d) {
+        if (isDoubled) { «tableSums[i] += 2.0 * d;|tableSums[i] = 2.0 * d;|» } else tableSums[i] += d; })",
+
+    R"(StructuredBuffer<float> table; RWStructuredBuffer<float> tableSums;
+    [BackwardDerivative(back)] float f(int i) { return 2.0 * table[i]; }
+    void back(int i, float d) { tableSums[«i|i + 1|0»] += 2.0 * d; })",
+
+    R"([BackwardDerivative(back)] float f(DiffTensorView t, uint i, float x) { return t[i] * x; }
+    void back(DiffTensorView t, uint i, inout DifferentialPair<float> x, float d) {
+        «t.diff.diff[i] += x.p * d;||t.diff.diff[i + 20] += x.p * d;»
+        x = diffPair(x.p, t[i] * d); })",
+
+    R"([BackwardDerivative(back)] float f(float x) { return x > 3000.0 ? sin(x) : x; }
+    void back(inout DifferentialPair<float> x, float d) { x = diffPair(x.p, x.p > 3000.0 ? «cos|sin»(x.p) * d : d); })",
+
+    R"(struct Slice : IDifferentiablePtrType { typealias Differential = Slice; RWStructuredBuffer<float> data; }
+    [BackwardDerivative(back)] float f(Slice slice, uint i) { return 2.0 * slice.data[i]; }
+    void back(DifferentialPtrPair<Slice> slice, uint i, float d) { slice.d.data[i] «+=|=|-=» 2.0 * d; })",
+
+    // One element of very many.
+    R"([BackwardDerivative(back)] float f(float x[600]) { float sum = 0.0; for (int i = 0; i < 600; i++) sum += x[i]; return sum; }
+    void back(inout DifferentialPair<float[600]> x, float d) {
+        float gradient[600];
+        for (int i = 0; i < 600; i++) gradient[i] = d;
+        gradient[411] = «d|-d»;
+        x = diffPair(x.p, gradient); })",
+
+    R"slang([BackwardDerivative(back)] float f(float x) { __intrinsic_asm "log1pf(($0))"; }
+    void back(inout DifferentialPair<float> x, float d) { x = diffPair(x.p, d / (1.0 «+|-» x.p)); })slang",
+
     R"(interface ISampler { [mutating] float next(); }
     [BackwardDerivative(back)] float f<S : ISampler>(float x, inout S sampler) { return x * x; }
     void back<S : ISampler>(inout DifferentialPair<float> x, S sampler, float d) { x = diffPair(x.p, «2.0|1.0» * x.p * d); })",
@@ -175,7 +241,8 @@ TEST(Gradcheck, PassesRightRulesAndCatchesEachPlantedFault) {
         for (size_t mark = 0; !planted(text, mark, 0).empty(); ++mark) {
             for (size_t choice = 1; !planted(text, mark, choice).empty(); ++choice) {
                 const gradcheck::Result wrong = Source(planted(text, mark, choice)).check();
-                EXPECT_EQ(wrong.failed, 1U) << planted(text, mark, choice) << messagesOf(wrong.diagnostics);
+                EXPECT_EQ(wrong.tally()[gradcheck::Verdict::Failed], 1U)
+                    << planted(text, mark, choice) << messagesOf(wrong.diagnostics);
             }
         }
     }
@@ -190,7 +257,7 @@ void middleBack(inout DifferentialPair<float> x, float d) { bwd_diff(inner)(x, d
 
 TEST(Gradcheck, BlamesOnlyTheInnermostWrongRule) {
     const gradcheck::Result result = Source(nested).check("outer");
-    EXPECT_EQ(result.failed, 1U);
+    EXPECT_EQ(result.summary(), "0 passed, 1 failed");
     ASSERT_EQ(result.diagnostics.size(), 1U) << messagesOf(result.diagnostics);
     EXPECT_TRUE(messagesOf(result.diagnostics).starts_with("L6101: the written backward derivative of 'inner'"));
 }
@@ -209,11 +276,10 @@ TEST(Gradcheck, DeliberateDifferencesAreSkippedWithAReason) {
 [BackwardDerivative(straightThrough)] float quantize(float x) { return round(x); }
 // gradcheck: intended
 void straightThrough(inout DifferentialPair<float> x, float d) { x = diffPair(x.p, d); }
-[Differentiable] float user(float x) { return quantize(x) * x; }
-[Differentiable] float frozen(float x) { return detach(x) * x; })")
+[Differentiable] float user(float x) { return quantize(x) * x; })")
                                          .check();
-    EXPECT_EQ(result.summary(), "0 passed, 0 failed, 3 skipped");
-    EXPECT_NE(messagesOf(result.diagnostics).find("its derivative is detached"), std::string::npos);
+    EXPECT_EQ(result.summary(), "0 passed, 0 failed, 2 skipped");
+    EXPECT_NE(messagesOf(result.diagnostics).find("goes through the intended rule of 'quantize'"), std::string::npos);
 }
 
 TEST(Gradcheck, TheMarkCountsOnARuleWhoseParametersAreConverted) {
@@ -282,7 +348,7 @@ TEST(Gradcheck, ACooperativeRuleIsCheckedThroughItsCaller) {
         products.storeOnce(0, product(factors, products, range[0], range[1], threads));
     })";
     const gradcheck::Result right = Source(planted(text, 0, 0)).check();
-    EXPECT_EQ(right.summary(), "1 passed, 0 failed, 1 skipped") << messagesOf(right.diagnostics);
+    EXPECT_EQ(right.summary(), "2 passed, 0 failed") << messagesOf(right.diagnostics);
     for (const auto& [mark, choice] : {std::pair(0, 1), std::pair(0, 2), std::pair(1, 1)}) {
         const std::string messages = messagesOf(Source(planted(text, mark, choice)).check().diagnostics);
         EXPECT_NE(messages.find("L6107: with the written backward derivative of 'product'"), std::string::npos)
@@ -290,17 +356,17 @@ TEST(Gradcheck, ACooperativeRuleIsCheckedThroughItsCaller) {
     }
 }
 
-TEST(Gradcheck, AFixedPointOfNoConstantScaleIsSkipped) {
+TEST(Gradcheck, AFixedPointOfNoConstantScaleIsUnchecked) {
     Source source(R"(StructuredBuffer<float> weights; RWStructuredBuffer<int> gradients; uniform float scale;
         [BackwardDerivative(back)] float f(int i) { return weights[i]; }
         void back(int i, float d) { InterlockedAdd(gradients[i], int(d * scale * 8.0)); })");
-    EXPECT_EQ(source.check().summary(), "0 passed, 0 failed, 1 skipped");
+    EXPECT_EQ(source.check().summary(), "0 passed, 0 failed, 1 unchecked");
 }
 
 TEST(Gradcheck, StepsAwayFromKinksAndFromOutsideTheDomain) {
     Source source("[Differentiable] float f(float x, float y) { return log(-x) + abs(y) + floor(x); }");
     EXPECT_EQ(source.check().summary(), "1 passed, 0 failed");
-    EXPECT_EQ(source.check("f", {.at = "-1, 0"}).summary(), "0 passed, 0 failed, 1 skipped");
+    EXPECT_EQ(source.check("f", {.at = "-1, 0"}).summary(), "0 passed, 0 failed, 1 unchecked");
 }
 
 }  // namespace

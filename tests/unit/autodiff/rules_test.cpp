@@ -90,14 +90,16 @@ void expectRightRule(Op op, const Form& form, ScalarKind kind) {
     Builder builder(module, function->body);
     builder.makeReturn(builder.emit(op, function->result, function->parameters));
 
-    const gradcheck::Subject subject{function, module.derivative(function, Derivation::Forward),
-                                     module.derivative(function, Derivation::Backward)};
-    module.roots = {subject.primal, subject.forward, subject.backward};
+    Function* forward = module.derivative(function, Derivation::Forward);
+    Function* backward = module.derivative(function, Derivation::Backward);
+    module.roots = {function, forward, backward};
     Diagnostics diagnostics;
     ASSERT_TRUE(autodiff::differentiate(module, diagnostics));
-    const gradcheck::Comparison comparison = gradcheck::compare(module, subject, 1, {});
-    EXPECT_GT(comparison.count, 0U) << opName(op) << ": " << comparison.obstacle;
-    if (comparison.mismatch) {
+    for (const gradcheck::Subject& subject : {gradcheck::Subject{function, forward}, {function, nullptr, backward}}) {
+        const gradcheck::Comparison comparison =
+            gradcheck::compare(module, {.subject = subject, .tested = {{function}}});
+        EXPECT_GT(comparison.count, 0U) << opName(op) << ": " << comparison.obstacle;
+        if (!comparison.mismatch) continue;
         const gradcheck::Mismatch& wrong = *comparison.mismatch;
         ADD_FAILURE() << opName(op) << " gives " << wrong.found << " for " << wrong.what << ", not " << wrong.expected
                       << ", at " << wrong.point;
@@ -128,17 +130,19 @@ TEST(Rules, EveryDifferentiableLibraryFunctionAndMemberAgreesWithDifferences) {
         if (decl->name == "dadd" && sema::is(sema::typeOf(decl), sema::BuiltinType::Optional)) return;
         const gradcheck::Result result =
             gradcheck::check(source.workspace(), {.path = test::Source::path, .declaration = decl}, {});
-        EXPECT_EQ(result.failed, 0U) << test::messagesOf(result.diagnostics);
-        if (result.passed == 0 && decl->name != "dzero")
-            unchecked.insert(fmt::format("{}.{}", decl->parent->name, decl->name));
-        passed += result.passed;
+        const std::string messages = test::messagesOf(result.diagnostics);
+        EXPECT_EQ(result.tally()[gradcheck::Verdict::Failed], 0U) << messages;
+        const bool agrees = result.tally()[gradcheck::Verdict::Passed] > 0 ||
+                            messages.find("and so are the differences") != std::string::npos;
+        if (!agrees && decl->name != "dzero") unchecked.insert(fmt::format("{}.{}", decl->parent->name, decl->name));
+        passed += agrees ? 1 : 0;
     });
     EXPECT_GE(passed, 300U);
-    // These take no number, or stop the derivative by design. One constructor of CoopVec takes a pack of its length.
+    // These take no number. One constructor of CoopVec takes a pack of its length.
     // Each operator has an overload for `IDifferentiableArithmetic`, to which no number conforms.
-    EXPECT_EQ(unchecked, (std::set<std::string>{"CoopVec.__init", "DifferentialPtrPair.__init", "core.__default",
-                                                "core.__zero", "core.detach", "core.operator*", "core.operator+",
-                                                "core.operator-", "core.operator/", "v.get"}));
+    EXPECT_EQ(unchecked,
+              (std::set<std::string>{"CoopVec.__init", "DifferentialPtrPair.__init", "core.__default", "core.__zero",
+                                     "core.operator*", "core.operator+", "core.operator-", "core.operator/", "v.get"}));
 }
 
 /// A function that is added to the library must get a derivative, or be listed here.

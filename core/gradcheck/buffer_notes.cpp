@@ -1,0 +1,123 @@
+#include "gradcheck/buffer_notes.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+
+namespace slanglens::gradcheck {
+
+namespace {
+
+constexpr size_t mostSuspects = 3;
+
+std::string plainLetters(const std::string& name) {
+    std::string letters;
+    for (const unsigned char each : name) {
+        if (std::isalnum(each) != 0) letters += static_cast<char>(std::tolower(each));
+    }
+    return letters;
+}
+
+}  // namespace
+
+BufferNotes::BufferNotes(const Inputs& inputs, bool isWrittenRule) : inputs_(inputs), isWrittenRule_(isWrittenRule) {
+    // Without a rule of its own, code that reads past a tensor's `load` means to.
+    for (const GradientBuffer& pair : isWrittenRule ? inputs.tensorGradients : std::vector<GradientBuffer>()) {
+        if (!pair.isOnlyRead && inputs.memory.contains(pair.gradients)) expected[pair.values] = pair.gradients;
+    }
+    for (const GradientBuffer& pair : inputs.statedGradients) expected[pair.values] = pair.gradients;
+}
+
+void BufferNotes::add(const Point& point, const PointResult& result) {
+    const BufferRoles& roles = result.roles;
+    for (const Pairing& pairing : result.buffers.pairings) {
+        expected.try_emplace(pairing.source, pairing.holder);
+        Pairing& known = pairings_.try_emplace({pairing.source, pairing.holder}, pairing).first->second;
+        known.isMoved |= pairing.isMoved;
+        known.isSampled |= pairing.isSampled;
+        if (known.shift != pairing.shift) known.shift = 0;
+    }
+    for (const std::string& name : roles.inputs) {
+        used_.insert(name);
+        if (expected.contains(name) || result.mismatch) continue;
+        if (std::vector<Point>& points = ungraded_[name]; points.size() < mostSuspects) points.push_back(point);
+    }
+    for (const auto& [name, positions] : roles.gradients) written_.insert(name);
+    for (const auto& [name, positions] : roles.adjoints) used_.insert(name);
+    for (const auto& [name, positions] : roles.outputs) {
+        used_.insert(name);
+        const std::string output = inputs_.shownName(name);
+        if (const auto holder = roles.adjointHolders.find(name); holder != roles.adjointHolders.end()) {
+            assumptions_.insert(fmt::format("'{}' holds the adjoints of '{}', {}", inputs_.shownName(holder->second),
+                                            output, origin(name, holder->second)));
+        } else if (result.weights.memory.contains(name)) {
+            assumptions_.insert(fmt::format("the adjoint of all that is stored in '{}' is 1", output));
+        } else {
+            assumptions_.insert(fmt::format("what is stored in '{}' has no adjoint", output));
+        }
+    }
+}
+
+std::vector<Point> BufferNotes::takeSuspects() {
+    std::vector<Point> found;
+    for (auto& [name, points] : ungraded_) {
+        if (!expected.contains(name)) continue;
+        found.insert(found.end(), points.begin(), points.end());
+        points.clear();
+    }
+    return found;
+}
+
+const Pairing* BufferNotes::shifted() const {
+    const auto found = std::ranges::find_if(pairings_, [](const auto& each) { return each.second.shift != 0; });
+    return found != pairings_.end() ? &found->second : nullptr;
+}
+
+std::string BufferNotes::origin(const std::string& values, const std::string& holder) const {
+    const auto isIt = [&](const GradientBuffer& pair) { return pair.values == values && pair.gradients == holder; };
+    if (std::ranges::any_of(inputs_.statedGradients, isIt)) return "as stated";
+    return std::ranges::any_of(inputs_.tensorGradients, isIt) ? "by its type" : "as found by experiment";
+}
+
+std::string BufferNotes::idleHolderFor(const std::string& source) const {
+    std::string stem = plainLetters(inputs_.shownName(source));
+    if (stem.ends_with('s')) stem.pop_back();
+    for (const auto& [name, shape] : inputs_.memory) {
+        const std::string letters = plainLetters(name);
+        if (shape.isUniform || used_.contains(name) || written_.contains(name)) continue;
+        if (letters.find(stem) != std::string::npos && letters.find("grad") != std::string::npos) return name;
+    }
+    return {};
+}
+
+void BufferNotes::describe(Comparison& comparison) const {
+    comparison.assumptions.insert(assumptions_.begin(), assumptions_.end());
+    std::set<std::string> unexplained = written_;
+    for (const auto& [names, pairing] : pairings_) {
+        unexplained.erase(pairing.holder);
+        const std::string source = inputs_.shownName(pairing.source);
+        comparison.assumptions.insert(
+            fmt::format("'{}' holds the gradients of '{}'{}{}, {}", inputs_.shownName(pairing.holder), source,
+                        pairing.scale != 0 ? fmt::format(" times {}", pairing.scale) : "",
+                        pairing.isMoved ? " at indices of its own" : "", origin(pairing.source, pairing.holder)));
+        if (pairing.isSampled)
+            comparison.assumptions.insert(fmt::format("a sample of the elements of '{}' stands for all", source));
+    }
+    for (const auto& [name, points] : ungraded_) {
+        if (expected.contains(name)) continue;
+        const std::string holder = isWrittenRule_ ? idleHolderFor(name) : "";
+        if (holder.empty()) {
+            comparison.assumptions.insert(fmt::format("'{}' needs no gradient", inputs_.shownName(name)));
+        } else {
+            comparison.doubts.insert(fmt::format("it reads '{}', and its derivative never writes to '{}'",
+                                                 inputs_.shownName(name), inputs_.shownName(holder)));
+        }
+    }
+    for (const std::string& name : isWrittenRule_ ? unexplained : std::set<std::string>()) {
+        comparison.doubts.insert(
+            fmt::format("what its derivative writes to '{}' was compared with nothing", inputs_.shownName(name)));
+    }
+}
+
+}  // namespace slanglens::gradcheck

@@ -1,0 +1,41 @@
+// Checks one instance of a function, and the written rules that it reaches.
+#pragma once
+
+#include <map>
+#include <tuple>
+
+#include "gradcheck/compare.h"
+#include "gradcheck/gradcheck.h"
+
+namespace slanglens::gradcheck {
+
+/// One instance of one written rule, in any module.
+using RuleKey = std::tuple<std::string, SegmentId, uint32_t>;
+
+/// What the functions of a file share, so that each rule is checked once.
+struct Ledger {
+    /// A rule that only a caller can test.
+    struct Deferred {
+        /// For when none does.
+        Diagnostic warning;
+        Verdict verdict = Verdict::Unchecked;
+        std::string caller = {};
+    };
+    std::map<RuleKey, Comparison> comparisons;
+    std::map<RuleKey, Deferred> deferred;
+};
+
+struct InstanceResult {
+    Verdict verdict = Verdict::Passed;
+    std::vector<std::string> assumptions = {};
+    /// The verdict is no better than these rules' will be.
+    std::vector<RuleKey> awaited = {};
+    /// The interpreter stopped the function at every point.
+    bool isUnrunnable = false;
+};
+
+/// The module is as `lowerDerivative` gives it.
+InstanceResult checkInstance(ir::Module& module, const SourceManager& sources, const Options& options, Ledger& ledger,
+                             Diagnostics& diagnostics);
+
+}  // namespace slanglens::gradcheck
