@@ -33,9 +33,8 @@ inline constexpr DiagnosticKind slangcCrashesOnLambdaDispatch{
     "slangc crashes when a lambda uses an interface value that is not its own local; put this in a 'let' first"};
 inline constexpr DiagnosticKind slangcHoistsValue{
     "L6215", Severity::Warning, "slangc evaluates this {}, because it is an interface value; put it in a variable"};
-inline constexpr DiagnosticKind slangcCrashesOnStaticInterface{
-    "L6216", Severity::Warning,
-    "slangc crashes on the initializer of a 'static' interface value; assign to it in a function"};
+inline constexpr DiagnosticKind slangcCrashesOnStatic{
+    "L6216", Severity::Warning, "slangc crashes on a 'static' whose initializer {}; assign to it in a function"};
 inline constexpr DiagnosticKind slangcMarksNoDiff{
     "L6217", Severity::Warning,
     "slangc gives this the type 'no_diff {}', so the {} does not fit where it is used; put it in a variable"};
@@ -57,5 +56,8 @@ inline constexpr DiagnosticKind slangcCrashesOnBaseOfProperty{
 inline constexpr DiagnosticKind slangcIgnoresFields{"L6224", Severity::Warning,
                                                     "slangc gives the fields of '{}' no derivative when an extension "
                                                     "makes it differentiable; write this on the struct"};
+inline constexpr DiagnosticKind slangcCrashesOnDeferredChoice{
+    "L6225", Severity::Warning,
+    "in a 'defer', slangc crashes on a constant condition with another condition behind it; use 'if'"};
 
 }  // namespace slanglens::diag

@@ -176,8 +176,9 @@ void warnOfMatrix(Frame& frame, const sema::Expr* expr) {
 void warnIfMiscompiled(Frame& frame, const sema::Expr* expr) {
     if (frame.isLibrary || !expr->range.valid()) return;
     if (frame.context.request.target != Target::Spirv) return;
-    if (frame.shape == nullptr && expr->kind == ExprKind::Erase)
-        frame.context.diagnostics.report(expr->range, diag::slangcCrashesOnStaticInterface);
+    if (frame.shape == nullptr &&
+        (expr->kind == ExprKind::Erase || (expr->kind == ExprKind::Call && sema::isInterfaceType(expr->type))))
+        frame.context.diagnostics.report(expr->range, diag::slangcCrashesOnStatic, "uses an interface value");
     if (expr->kind == ExprKind::Call) warnOfCall(frame, expr);
     if (expr->kind == ExprKind::Binary || expr->kind == ExprKind::ShortCircuit) warnOfBinary(frame, expr);
     if (expr->kind == ExprKind::Unary && static_cast<UnaryOp>(expr->op) == UnaryOp::Not) warnOfNot(frame, expr);

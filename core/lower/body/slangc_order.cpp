@@ -37,9 +37,6 @@ public:
 
     void check(const sema::Expr* expr, bool isConditional) {
         if (expr == nullptr) return;
-        if (expr->kind == ExprKind::Swizzle && expr->operands[0]->kind == ExprKind::Swizzle &&
-            sema::is(expr->operands[0]->operands[0]->type, sema::BuiltinType::Matrix))
-            checkReadTwice(expr);
         const size_t before = earlier_.size();
         const bool branches = expr->kind == ExprKind::Conditional || expr->kind == ExprKind::ShortCircuit;
         for (size_t index = 0; index < expr->operands.size(); ++index) {
@@ -51,6 +48,7 @@ public:
                 OrderChecker(frame_).check(hoisted, false);
                 continue;
             }
+            if (expr->kind != ExprKind::Assign || index > 0) checkMatrixRead(operand);
             check(operand, mayBeSkipped);
             if (index + 1 == expr->operands.size()) break;
             const bool isAssigned = index == 0 && (expr->kind == ExprKind::Assign || expr->kind == ExprKind::Update);
@@ -61,6 +59,13 @@ public:
             }
         }
         earlier_.resize(before);
+    }
+
+    /// slangc reads a matrix anew for each component of a swizzle.
+    void checkMatrixRead(const sema::Expr* value) {
+        if (value != nullptr && value->kind == ExprKind::Swizzle && value->indices.size() > 1 &&
+            sema::is(value->operands[0]->type, sema::BuiltinType::Matrix))
+            checkReadTwice(value);
     }
 
     void checkReadTwice(const sema::Expr* place) {
@@ -151,6 +156,7 @@ void warnOfSlangcOrder(Frame& frame, const sema::Stmt* stmt) {
     OrderChecker checker(frame);
     checker.check(stmt->expr, false);
     checker.check(stmt->step, false);
+    checker.checkMatrixRead(stmt->expr);
     if (stmt->kind == sema::StmtKind::Throw) checker.checkReadTwice(stmt->expr);
 }
 

@@ -12,12 +12,34 @@
 #include "sema/exprs/statements.h"
 #include "sema/exprs/variables.h"
 #include "sema/first_value.h"
+#include "sema/flow/walk.h"
 
 namespace slanglens::sema {
 namespace {
 
 using exprs::Context;
 using exprs::Operand;
+
+/// Whether no value of the type inside the variable can outlast a write to it: no local has such a type, and each
+/// write is a statement of its own.
+bool isOpenedBriefly(const Body& body, SourceRange variable) {
+    const auto isWriteOf = [&](const Expr& expr, size_t index) {
+        const Expr& operand = *expr.operands[index];
+        return operand.kind == ExprKind::Local && operand.decl->range == variable && !expr.type->hasError &&
+               (expr.kind == ExprKind::AddressOf || flow::writesOperand(expr, index));
+    };
+    bool keepsOpened = false;
+    int innerWrites = 0;
+    flow::forEachStmt(body.root, [&](const Stmt& stmt) {
+        keepsOpened = keepsOpened || (stmt.kind == StmtKind::Variable && typeOf(stmt.decl)->hasOpened);
+        if (stmt.kind == StmtKind::Expression && stmt.expr->kind == ExprKind::Assign && isWriteOf(*stmt.expr, 0))
+            --innerWrites;
+    });
+    flow::forEachExpr(body.root, [&](const Expr& expr) {
+        for (size_t index = 0; index < expr.operands.size(); ++index) innerWrites += isWriteOf(expr, index) ? 1 : 0;
+    });
+    return !keepsOpened && innerWrites == 0 && body.nested.empty();
+}
 
 /// What earlier attempts at a body have shown.
 struct Lessons {
@@ -33,10 +55,15 @@ struct Lessons {
             if (hinted.insert(hint.token).second) hints.push_back(hint);
         }
         std::ranges::sort(hints, {}, &syntax::ParseHint::token);
-        reassigned = context.reassigned;
-        const std::vector<SourceRange>& assumed = context.assumedStable;
-        return hints.size() > before || std::find_first_of(assumed.begin(), assumed.end(), reassigned.begin(),
-                                                           reassigned.end()) != assumed.end();
+        const size_t known = reassigned.size();
+        std::vector<SourceRange> judged = reassigned;
+        for (const SourceRange variable : context.reassigned) {
+            if (std::ranges::count(judged, variable) > 0) continue;
+            judged.push_back(variable);
+            if (std::ranges::count(context.assumedStable, variable) > 0 && !isOpenedBriefly(*context.body, variable))
+                reassigned.push_back(variable);
+        }
+        return hints.size() > before || reassigned.size() > known;
     }
 };
 

@@ -169,6 +169,8 @@ const Expr* tryBuiltinUnary(Context& context, UnaryOp op, const Expr* operand, S
     if (family == Family::Bool && op == UnaryOp::BitNot) op = UnaryOp::Not;
     if (family == Family::Bool && op == UnaryOp::Negate) operand = withComponents(context, operand, ScalarKind::Int32);
     if (op == UnaryOp::Not) operand = withComponents(context, operand, ScalarKind::Bool);
+    if (op == UnaryOp::BitNot && operand->kind == ExprKind::Literal && operand->type == written)
+        return context.literal(evaluate(op, operand->value), range);
     if (op == UnaryOp::Negate && operand->kind == ExprKind::Literal) {
         Scalar negated = evaluate(op, operand->value);
         // The digits of the smallest `int` alone are too large for one.

@@ -18,11 +18,13 @@ uint32_t rankOf(ScalarKind kind) {
 bool isSmallLiteral(const Expr* value, ScalarKind target) {
     if (value == nullptr || value->kind != ExprKind::Literal || !isInteger(value->value.kind) || !isInteger(target))
         return false;
-    // To slangc, one in parentheses or under a cast is no literal any more.
-    const syntax::ExprKind written = value->syntax != nullptr ? value->syntax->kind : syntax::ExprKind::Literal;
-    if (written == syntax::ExprKind::Parenthesized || written == syntax::ExprKind::Call ||
-        written == syntax::ExprKind::Cast)
-        return false;
+    // To slangc, one in parentheses or under a cast to another type is no literal any more.
+    const syntax::Expr* written = value->syntax;
+    while (written != nullptr && written->kind != syntax::ExprKind::Literal) {
+        if (written->kind == syntax::ExprKind::Parenthesized || written->operands.empty()) return false;
+        written = written->operands.back();
+    }
+    if (written != value->syntax && written->value.kind != value->value.kind) return false;
     const auto bits = static_cast<uint64_t>(value->value.integer());
     return std::bit_width(value->value.real() < 0 ? 0 - bits : bits) <= bitWidth(target);
 }

@@ -204,12 +204,51 @@ void checkExpr(const Expr& expr, Diagnostics& diagnostics) {
     }
 }
 
+void checkStaticValue(Decl* variable, const Expr* value, Diagnostics& diagnostics) {
+    if (value != nullptr && value->kind == ExprKind::Swizzle && is(value->operands[0]->type, BuiltinType::Tuple) &&
+        value->operands[0]->kind == ExprKind::Call && variable->has(syntax::Modifier::Static) &&
+        !variable->has(syntax::Modifier::Const))
+        diagnostics.report(value->range, diag::slangcCrashesOnStatic, "is a part of a call's tuple");
+}
+
+bool isChoice(const Expr& expr) { return expr.kind == ExprKind::Conditional || expr.kind == ExprKind::ShortCircuit; }
+
+void checkDeferred(const Body& body, const Stmt& deferred, Diagnostics& diagnostics) {
+    forEachExpr(deferred.body, [&](const Expr& expr) {
+        if (!isChoice(expr) || foldConstant(body.function->program(), expr.operands[0]) == nullptr) return;
+        bool nests = false;
+        for (const Expr* side : expr.operands.subspan(1))
+            forEachExpr(side, [&](const Expr& inner) { nests = nests || isChoice(inner); });
+        if (nests) diagnostics.report(expr.range, diag::slangcCrashesOnDeferredChoice);
+    });
+}
+
+/// Whether the variable is used other than for one of its parts.
+bool isUsedWhole(const Body& body, const Decl* variable) {
+    int uses = 0;
+    forEachExpr(body.root, [&](const Expr& expr) {
+        if (expr.kind == ExprKind::Local && expr.decl == variable) ++uses;
+        if (expr.kind == ExprKind::Swizzle && expr.operands[0]->decl == variable) --uses;
+    });
+    return uses > 0;
+}
+
+void checkVariable(const Body& body, const Stmt& stmt, Diagnostics& diagnostics) {
+    if (stmt.decl->syntax == nullptr) return;
+    checkStaticValue(stmt.decl, stmt.expr, diagnostics);
+    Diagnostics found;
+    checkTupleParts(stmt.expr, found);
+    if (found.size() > 0 && (stmt.decl->syntax->type != nullptr || isUsedWhole(body, stmt.decl)))
+        diagnostics.append(found);
+}
+
 void checkInitializer(Decl* variable, Diagnostics& diagnostics) {
     if (variable->body == nullptr || variable->syntax == nullptr) return;
     const Expr* initializer = initializerOf(variable);
     bool hasErrors = false;
     forEachExpr(initializer, [&](const Expr& expr) { hasErrors = hasErrors || expr.type->hasError; });
     if (hasErrors) return;
+    checkStaticValue(variable, initializer, diagnostics);
     if (variable->syntax->type != nullptr) checkTupleParts(initializer, diagnostics);
     forEachExpr(initializer, [&](const Expr& expr) { checkExpr(expr, diagnostics); });
 }
@@ -254,9 +293,9 @@ void warnOfSlangcFaults(const Body& body, Diagnostics& diagnostics) {
     bool usesErrors = !voidTries.empty() && signatureOf(selfRef(body.function)).error != nullptr;
     forEachStmt(body.root, [&](const Stmt& stmt) {
         if (stmt.kind == StmtKind::Switch) checkCases(stmt, diagnostics);
-        const bool hasWrittenType =
-            stmt.kind == StmtKind::Variable && stmt.decl->syntax != nullptr && stmt.decl->syntax->type != nullptr;
-        if (hasWrittenType || stmt.kind == StmtKind::Return) checkTupleParts(stmt.expr, diagnostics);
+        if (stmt.kind == StmtKind::Variable) checkVariable(body, stmt, diagnostics);
+        if (stmt.kind == StmtKind::Return) checkTupleParts(stmt.expr, diagnostics);
+        if (stmt.kind == StmtKind::Defer) checkDeferred(body, stmt, diagnostics);
         if (stmt.kind != StmtKind::Catch) return;
         usesErrors = usesErrors || stmt.decl != nullptr;
         forEachStmt(stmt.body, [&](const Stmt& inner) {

@@ -61,5 +61,9 @@ void computeMain() {
     sum += slot.tall.side; // warning L6222
     sum += sample((float x) => float2(1)); // warning L6217
     sum += sample((float x) => float2(x));
+    static int second = makeTuple(1, 2)._1; // warning L6216
+    let whole = makeTuple(1, float2(1)); // warning L6217
+    Tuple<int, float2> copy = whole;
+    defer sum += true ? (sum > 0 ? next() : 0) : 1; // warning L6225
     result[0] = sum;
 }
