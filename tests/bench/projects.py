@@ -15,10 +15,10 @@ def read_cases(path):
                 for word, later in zip(words, [*words[1:], ""], strict=True)
             ]
             line = {
-                "file": line["file"],
+                "file": f"{line['project']}/{line['file']}",
                 "area": line["project"],
                 "kind": "accept",
-                "search_paths": [word[2:] for word in joined if word.startswith("-I")],
+                "search_paths": [f"{line['project']}/{word[2:]}" for word in joined if word.startswith("-I")],
                 "defines": [word[2:] for word in joined if word.startswith("-D")],
             }
         cases.append(line)

@@ -119,6 +119,16 @@ def conformers(size):
     )
 
 
+def extensions(size):
+    """Blanket ones, each for one rank of a tensor."""
+    ranks = each(size, "extension<T, A : IRanked<T, #>> A { T at#() { return this.first(); } }\n")
+    return program(
+        "interface IRanked<T, let N : int> { T first(); }\n"
+        "struct Ranked<let N : int> : IRanked<float, N> { float first() { return N; } }\n" + ranks,
+        total(each(size, "    total += x.x * no_diff Ranked<#>().at#();\n")),
+    )
+
+
 def written_rules(size):
     rules = each(
         size,
@@ -169,6 +179,7 @@ SHAPES = {
         (one_line, 50),
         (fields, 50),
         (conformers, 50),
+        (extensions, 10),
         (written_rules, 50),
         (macros, 200),
         (buffers, 50),

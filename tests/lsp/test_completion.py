@@ -22,6 +22,14 @@ HALF_TYPED = ["struct S : ", "extension<T : ", "interface I { associatedtype ", 
 
 
 class Completion(Fixture):
+    def test_members_with_underscores_come_last_and_installed_modules_are_offered(self):
+        self.env["VIRTUAL_ENV"] = str(self.folder / "python")
+        self.serve({"../python/lib/python3.12/site-packages/kit/outer_kit.slang": "", ".venv/lib/inner_kit.slang": "",
+                    "main.slang": "import $(module);\nstruct T { int _inner; int __made() { return 0; } int read() { return 0; } }\n"
+                                  "int f(T t) { return t.$(member); }\n"})
+        self.assertEqual(self.labels("member"), ["read", "_inner", "__made"])
+        self.assertLessEqual({"outer_kit", "inner_kit"}, set(self.labels("module")))
+
     def test_members(self):
         self.serve(TYPES + """
 void a(Ray r) {
