@@ -8,6 +8,7 @@
 #include "base/diagnostics/workspace.h"
 #include "sema/body.h"
 #include "sema/check.h"
+#include "sema/check_file.h"
 #include "sema/flow/capabilities.h"
 #include "workspace/paths.h"
 
@@ -77,16 +78,22 @@ Diagnostics unplaced(std::vector<Placed>& all) {
     return result;
 }
 
-void check(ModuleGraph& graph, LoadedModule& loaded) {
+/// Adds what reading the module found to what checking it did.
+Diagnostics gathered(ModuleGraph& graph, const LoadedModule& loaded, const Diagnostics& checked) {
     const SourceManager& sources = graph.program().sources();
     std::vector<Placed> all;
     for (const auto& file : loaded.files) place(sources, file->diagnostics, all);
     place(sources, loaded.diagnostics, all);
-    place(sources, sema::checkModule(*loaded.module, loaded.key.options->checksCapabilities), all);
+    place(sources, checked, all);
     sortAndMerge(sources, all);
     applyPragmas(loaded, all);
     cutAtErrorLimit(all);
-    loaded.findings = unplaced(all);
+    return unplaced(all);
+}
+
+void check(ModuleGraph& graph, LoadedModule& loaded) {
+    loaded.findings =
+        gathered(graph, loaded, sema::checkModule(*loaded.module, loaded.key.options->checksCapabilities));
     loaded.hasOldFindings = false;
 }
 
@@ -151,6 +158,11 @@ Diagnostics importDiagnostics(ModuleGraph& graph, const LoadedModule& loaded) {
 }
 
 }  // namespace
+
+Diagnostics collectEarlyDiagnostics(ModuleGraph& graph, LoadedModule& loaded, FileId file) {
+    if (loaded.filesRead().size() == 1) return collectDiagnostics(graph, loaded, Depth::Own);
+    return gathered(graph, loaded, sema::checkFileOf(*loaded.module, file, loaded.key.options->checksCapabilities));
+}
 
 Diagnostics collectDiagnostics(ModuleGraph& graph, LoadedModule& loaded, Depth depth) {
     const Diagnostics imports = depth == Depth::WithImports ? importDiagnostics(graph, loaded) : Diagnostics();

@@ -10,5 +10,7 @@ enum class Depth : uint8_t { Own, WithImports };
 
 /// Sorted by position, each once, with `#pragma warning` applied.
 Diagnostics collectDiagnostics(ModuleGraph& graph, LoadedModule& loaded, Depth depth);
+/// See `Workspace::earlyDiagnosticsOf`.
+Diagnostics collectEarlyDiagnostics(ModuleGraph& graph, LoadedModule& loaded, FileId file);
 
 }  // namespace slanglens::workspace

@@ -55,6 +55,10 @@ Diagnostics Workspace::ownDiagnosticsOf(sema::Module& module) {
     return collectDiagnostics(state_->graph, state_->graph.find(module), Depth::Own);
 }
 
+Diagnostics Workspace::earlyDiagnosticsOf(sema::Module& module, FileId file) {
+    return collectEarlyDiagnostics(state_->graph, state_->graph.find(module), file);
+}
+
 std::vector<sema::Module*> Workspace::closureOf(sema::Module& module) {
     HashSet<sema::Module*> seen{program().core()};
     std::vector<sema::Module*> closure;

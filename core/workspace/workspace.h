@@ -57,6 +57,8 @@ public:
     Diagnostics diagnosticsOf(sema::Module& module);
     /// The same without the error on each import of a module that has errors, which takes checking all its bodies.
     Diagnostics ownDiagnosticsOf(sema::Module& module);
+    /// Most of those in one of its files, found without checking the others. See `sema::checkFileOf`.
+    Diagnostics earlyDiagnosticsOf(sema::Module& module, FileId file);
     const FileOptions& optionsOf(const sema::Module& module);
     /// The module and all that it imports, directly or not, imports first, without the built-in library.
     std::vector<sema::Module*> closureOf(sema::Module& module);

@@ -9,6 +9,7 @@
 #include "server/features/diagnostics.h"
 #include "server/features/dimming.h"
 #include "server/lsp/file_diagnostics.h"
+#include "workspace/workspace.h"
 
 namespace slanglens::server {
 namespace {
@@ -23,7 +24,8 @@ const Json& OpenFileChecker::check(Converter& converter, const OpenDocument& ope
     if (checked.revision == analysis.revision()) return checked.diagnostics;
     checkCancelled();
     checked.diagnostics = listGuarded(converter, open.path, [&](const Document& document) {
-        Diagnostics all = diagnoseOwn(analysis, open.path);
+        Diagnostics all = withSeverities(analysis.workspace().earlyDiagnosticsOf(document.module, document.file),
+                                         document.settings());
         // A client without tags would underline what should only fade.
         if (client_.lists("textDocument/publishDiagnostics/tagSupport/valueSet", 1) ||
             client_.lists("textDocument/diagnostic/tagSupport/valueSet", 1)) {
@@ -96,6 +98,21 @@ void WorkspaceChecker::createProgress() {
 }
 
 void WorkspaceChecker::run(Analysis& analysis, const Snapshot& snapshot) {
+    check(analysis, snapshot);
+    if (costsRevision_ == analysis.revision()) return;
+    // Hovers read these. A fault here is only logged, as it says nothing about the user's code.
+    for (const OpenDocument& open : snapshot.documents) {
+        if (isGenerated(open.path)) continue;
+        Converter converter(client_, analysis, snapshot);
+        listGuarded(converter, open.path, [&](const Document& document) {
+            open.costs->compute(document, {document.file, 0, static_cast<uint32_t>(document.text().size())});
+            return Json();
+        });
+    }
+    costsRevision_ = analysis.revision();
+}
+
+void WorkspaceChecker::check(Analysis& analysis, const Snapshot& snapshot) {
     if (finishedRevision_ == analysis.revision()) return;
     closedFiles_.takeInChanges(analysis);
     const auto checkOpenFiles = [&] {
@@ -137,17 +154,14 @@ void WorkspaceChecker::checkOpen(Converter& converter, const OpenDocument& open)
     Json list = listGuarded(converter, path, [&](const Document& document) {
         const Diagnostics all = diagnose(analysis, path);
         Diagnostics slow = all.hasErrors() ? Diagnostics() : diagnoseTargets(analysis, path);
+        // Of a module of several files, the quick worker has checked only this one.
+        const bool isPart = analysis.workspace().filesOf(document.module).size() > 1;
         for (const Diagnostic& diagnostic : all.items()) {
-            if (diagnostic.kind == &diag::importHasErrors) slow.add(diagnostic);
+            if (isPart || diagnostic.kind == &diag::importHasErrors) slow.add(diagnostic);
         }
         return listFor(converter, document, slow);
     });
     board_.setSlow(open, std::move(list));
-    // Hovers read these. A fault here is only logged, as it says nothing about the user's code.
-    listGuarded(converter, path, [&](const Document& document) {
-        open.costs->compute(document, {document.file, 0, static_cast<uint32_t>(document.text().size())});
-        return Json();
-    });
 }
 
 Json WorkspaceChecker::pull(Request& request) {
@@ -155,7 +169,7 @@ Json WorkspaceChecker::pull(Request& request) {
     // A client may spell a URI in its own way.
     for (const Json& previous : lookup(request.params, "previousResultIds"))
         previousIds[request.snapshot.uriOf(request.pathAt(previous.at("uri")))] = previous.at("value");
-    run(request.analysis, request.snapshot);
+    check(request.analysis, request.snapshot);
     board_.workspaceIsPulled();
     return board_.workspaceReport(std::move(previousIds));
 }

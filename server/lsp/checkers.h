@@ -1,5 +1,6 @@
 // Finding diagnostics. The quick worker owns those of open files. The slow one owns those of closed files, and
-// adds to open ones what takes long to find: the targets' errors, and notes on imports that have errors.
+// adds to open ones what takes long to find: the targets' errors, notes on imports that have errors, and what
+// shows only when all files of a module are checked.
 #pragma once
 
 #include <atomic>
@@ -49,6 +50,7 @@ public:
     Json pull(Request& request);
 
 private:
+    void check(Analysis& analysis, const Snapshot& snapshot);
     std::set<std::string> closedPaths(Analysis& analysis, const Snapshot& snapshot) const;
     void checkOpen(Converter& converter, const OpenDocument& open);
     void reportProgress(size_t done, size_t total);
@@ -57,6 +59,7 @@ private:
     DiagnosticBoard& board_;
     ClosedFileChecker closedFiles_;
     uint64_t finishedRevision_ = 0;
+    uint64_t costsRevision_ = 0;
     std::atomic<bool> hasProgressToken_ = false;
     int percentage_ = -1;
 };

@@ -16,7 +16,8 @@
 namespace slanglens::server {
 namespace {
 
-/// With fewer, another compiler costs more than it saves.
+/// Another compiler doubles the memory of a round, so it is started only for what takes about a second.
+constexpr size_t filesPerThread = 256;
 constexpr size_t filesInRun = 8;
 constexpr size_t filesBetweenReleases = 16;
 
@@ -132,7 +133,7 @@ void ClosedFileChecker::checkOnAllCores(Analysis& analysis, const Snapshot& snap
 }
 
 void ClosedFileChecker::startHelpers(Analysis& analysis, size_t fileCount) {
-    const size_t threadCount = std::min<size_t>(std::thread::hardware_concurrency(), fileCount / filesInRun);
+    const size_t threadCount = std::min<size_t>(std::thread::hardware_concurrency(), fileCount / filesPerThread);
     while (helpers_.size() + 1 < threadCount) {
         Analysis& helper = *helpers_.emplace_back(std::make_unique<Analysis>(analysis.project()));
         for (const std::string& path : analysis.bufferPaths()) helper.setBuffer(path, analysis.buffer(path));

@@ -1,5 +1,6 @@
 #include "server/lsp/diagnostic_board.h"
 
+#include <algorithm>
 #include <functional>
 #include <utility>
 
@@ -15,8 +16,15 @@ constexpr std::chrono::milliseconds pullDelay(500);
 /// that is under way, and until then it ignores reports on the workspace that name the file.
 constexpr int lingeringReports = 3;
 
+/// Those of `more` that the list lacks.
+Json without(Json more, const Json& list) {
+    std::erase_if(more.get_ref<Json::array_t&>(),
+                  [&](const Json& item) { return std::find(list.begin(), list.end(), item) != list.end(); });
+    return more;
+}
+
 Json concatenated(Json list, const Json& more) {
-    list.insert(list.end(), more.begin(), more.end());
+    for (Json& item : without(more, list)) list.push_back(std::move(item));
     return list;
 }
 
@@ -95,6 +103,7 @@ void DiagnosticBoard::setOpen(const OpenDocument& document, Json diagnostics) {
     const bool wasCurrent = std::exchange(entry.isCurrent, true);
     if (wasCurrent && entry.own == diagnostics) return;
     entry.own = std::move(diagnostics);
+    entry.slow = without(std::move(entry.slow), entry.own);
     // A client pulls again by itself after an edit of this file.
     if (pullsOpen_ && wasCurrent) askToPullAgain();
     if (!pullsOpen_) push(document.uri, entry);
@@ -103,7 +112,10 @@ void DiagnosticBoard::setOpen(const OpenDocument& document, Json diagnostics) {
 void DiagnosticBoard::setSlow(const OpenDocument& document, Json diagnostics) {
     const std::lock_guard lock(mutex_);
     const auto found = entries_.find(document.uri);
-    if (found == entries_.end() || found->second.text != document.text || found->second.slow == diagnostics) return;
+    if (found == entries_.end() || found->second.text != document.text) return;
+    // What both workers find must go as soon as the quick one finds it repaired.
+    if (found->second.isCurrent) diagnostics = without(std::move(diagnostics), found->second.own);
+    if (found->second.slow == diagnostics) return;
     found->second.slow = std::move(diagnostics);
     if (found->second.isCurrent) pullsOpen_ ? askToPullAgain() : push(document.uri, found->second);
 }

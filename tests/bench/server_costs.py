@@ -27,6 +27,7 @@ VIEWS = (
     "spirv-asm",
     "reflection",
 )
+REMEMBERED = ("/diagnostic", "/inlayHint")
 
 
 def processor_time(process):
@@ -49,6 +50,7 @@ class Server:
     def settle(self):
         self.client.request("textDocument/diagnostic", {"textDocument": {"uri": self.uri}})
         self.client.request("workspace/diagnostic", {"previousResultIds": []})
+        self.client.request("textDocument/inlayHint", {"textDocument": {"uri": self.uri}})
 
     def edit_declaration(self):
         self.edits += 1
@@ -89,19 +91,19 @@ class Server:
             return None
 
     def cost(self, method, params):
-        """Diagnostics follow an edit of a declaration, since they would be known otherwise."""
+        """What the server remembers is asked for after an edit of a declaration."""
         start = self.time_at_rest()
-        if method.endswith("/diagnostic"):
+        if method.endswith(REMEMBERED):
             self.edit_declaration()
         self.answer(self.client.start(method, params))
         spent = self.time_at_rest() - start
-        if method.endswith("/diagnostic"):
+        if method.endswith(REMEMBERED):
             self.settle()
         return spent
 
     def lag(self, method, params, after):
         """The most that a thread works between the answer and a cancellation after that many ms of work."""
-        if method.endswith("/diagnostic"):
+        if method.endswith(REMEMBERED):
             self.edit_declaration()
         start = self.time_at_rest()
         request = self.client.start(method, params)

@@ -106,7 +106,7 @@ class Imports(Fixture):
 
     def test_many_closed_files_follow_only_the_edits_that_reach_them(self):
         users = {f"user{n:02}.slang": USES_LIBRARY for n in range(40)}
-        others = {f"other{n:02}.slang": NEEDS_MACRO for n in range(40)}
+        others = {f"other{n:02}.slang": NEEDS_MACRO for n in range(480)}  # Enough for a second thread.
         self.serve(users | others | {"lib.slang": LIBRARY}, opened="lib.slang")
         for name in others:
             self.expect_codes(["E30015"], name)

@@ -63,7 +63,8 @@ class Scheduler(Fixture):
         self.random, self.pending = random.Random(1), []
         self.originals = {path.name: path.read_text() for path in sorted(EXAMPLES.glob("*.slang"))}
         self.originals[MAIN] = "import extra;\nimport material;\nfloat f() { return extra + nothing; }\n"
-        self.serve(self.originals)
+        # So many closed files that a second thread checks some.
+        self.serve(self.originals | {f"many/{n}.slang": "" for n in range(520)})
         self.client.timeout = 600
         actions = {self.ask_anything: 20, self.break_or_mend: 8, self.cancel: 3, self.close: 1, self.change_settings: 0.5,
                    self.change_disk: 1}

@@ -104,6 +104,28 @@ class ClosedFiles(Staleness):
         self.expect_clean("piece.slang")
 
 
+class Parts(Staleness):
+    def test_an_error_shows_once_and_goes_with_its_repair_in_another_part(self):
+        self.serve(
+            {
+                "whole.slang": '__include main;\n__include rest;\n',
+                MAIN: "implementing whole;\nint f() { return later; }\n",
+                "rest.slang": "implementing whole;\nstatic const int soon = 1;\n",
+            }
+        )
+        self.open("rest.slang")
+        self.client.request("workspace/diagnostic", {"previousResultIds": []})
+        self.expect_codes(["E30015"])
+        self.replace("soon", "later", "rest.slang")
+        self.assertEqual(self.ask_file("diagnostic")["items"], [])
+
+    def test_what_only_the_whole_module_shows_comes_in_a_pause(self):
+        self.serve({"whole.slang": 'int f()\n{\n#include "main.slang"\n}\n', MAIN: "return missing;\n"})
+        self.expect_codes(["E30015"])
+        self.replace("missing", "1")
+        self.expect_clean()
+
+
 class Pulled(Staleness):
     """As VS Code does, these pull the workspace without an id for a file whose tab was closed."""
 

@@ -51,6 +51,9 @@ class Growth(Fixture):
     def test_locals_of_one_name_in_the_backward_view(self):
         self.assert_linear(shapes.assignments, 50, self.command("--emit", "bwd", MAIN, "--function", "loss"))
 
+    def test_locals_of_one_name_in_disassembly(self):
+        self.assert_linear(shapes.assignments, 30, self.command("--emit", "spirv-asm", MAIN))
+
     def test_files_that_might_each_be_a_header(self):
         self.assert_linear(shapes.importers, 100, self.command("check", "."))
 

@@ -15,16 +15,18 @@
 
 #include "base/diagnostics/hosts.h"
 #include "base/diagnostics/legalize.h"
+#include "base/hash.h"
 #include "emit/spirv/spirv.h"
 
 namespace slanglens::emit::spirv {
 namespace {
 
-#define TOOL_FUNCTIONS(EACH)                                                                                       \
-    EACH(spvContextCreate)                                                                                         \
-    EACH(spvContextDestroy)                                                                                        \
-    EACH(spvValidatorOptionsCreate) EACH(spvValidatorOptionsDestroy) EACH(spvValidatorOptionsSetScalarBlockLayout) \
-        EACH(spvValidatorOptionsSetFriendlyNames) EACH(spvValidateWithOptions) EACH(spvBinaryToText)               \
+#define TOOL_FUNCTIONS(EACH)                                                                         \
+    EACH(spvContextCreate)                                                                           \
+    EACH(spvContextDestroy)                                                                          \
+    EACH(spvValidatorOptionsCreate)                                                                  \
+    EACH(spvValidatorOptionsDestroy) EACH(spvValidatorOptionsSetScalarBlockLayout)                   \
+        EACH(spvValidatorOptionsSetFriendlyNames) EACH(spvValidateWithOptions) EACH(spvBinaryToText) \
             EACH(spvTextDestroy) EACH(spvDiagnosticDestroy)
 
 /// The functions of the newer library that comes with the executable, or else those of the one that is linked in.
@@ -122,6 +124,30 @@ SourceRange sourceNear(const Code& code, size_t instruction) {
     return first != code.instructionSources.end() ? *first : SourceRange();
 }
 
+/// The disassembler tries `x_0`, `x_1` and so on for each further `x`, which is quadratic. It goes by an id's first
+/// name, so this puts those that it would arrive at before all others. Returns how many.
+size_t prependDistinctNames(std::vector<uint32_t>& words) {
+    constexpr size_t headerSize = 5;
+    constexpr uint32_t opName = 5;
+    HashMap<std::string_view, size_t> counts;
+    std::vector<uint32_t> added;
+    size_t addedCount = 0;
+    for (size_t at = headerSize; at < words.size(); at += words[at] >> 16) {
+        if ((words[at] & 0xffff) != opName) continue;
+        const std::string_view name = reinterpret_cast<const char*>(&words[at + 2]);
+        const size_t earlier = counts[name]++;
+        if (earlier == 0) continue;
+        const std::string distinct = fmt::format("{}_{}", name, earlier - 1);
+        const size_t length = distinct.size() / 4 + 1;
+        added.insert(added.end(), {static_cast<uint32_t>(length + 2) << 16 | opName, words[at + 1]});
+        added.resize(added.size() + length);
+        distinct.copy(reinterpret_cast<char*>(&added[added.size() - length]), distinct.size());
+        ++addedCount;
+    }
+    words.insert(words.begin() + headerSize, added.begin(), added.end());
+    return addedCount;
+}
+
 std::optional<Problem> disassemble(const Code& code, MappedText& mapped) {
     const Tools& api = tools();
     const auto context = owned(api.spvContextCreate(SPV_ENV_UNIVERSAL_1_6), api.spvContextDestroy);
@@ -129,12 +155,14 @@ std::optional<Problem> disassemble(const Code& code, MappedText& mapped) {
     spv_diagnostic diagnostic = nullptr;
     constexpr uint32_t style = SPV_BINARY_TO_TEXT_OPTION_NO_HEADER | SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES |
                                SPV_BINARY_TO_TEXT_OPTION_INDENT;
-    if (api.spvBinaryToText(context.get(), code.words.data(), code.words.size(), style, &made, &diagnostic) !=
-        SPV_SUCCESS)
+    std::vector<uint32_t> words = code.words;
+    const size_t addedLines = prependDistinctNames(words);
+    if (api.spvBinaryToText(context.get(), words.data(), words.size(), style, &made, &diagnostic) != SPV_SUCCESS)
         return problemOf(diagnostic);
     const auto text = owned(made, api.spvTextDestroy);
     mapped.addLine(fmt::format("; SPIR-V 1.{}", code.words[1] >> 8 & 0xff));
     std::string_view rest(text->str, text->length);
+    for (size_t line = 0; line < addedLines; ++line) rest.remove_prefix(endOfInstruction(rest) + 1);
     for (size_t index = 0; !rest.empty(); ++index) {
         const size_t end = endOfInstruction(rest);
         mapped.addLine(rest.substr(0, end),

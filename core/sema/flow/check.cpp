@@ -5,6 +5,7 @@
 #include "base/diagnostic_limit.h"
 #include "base/diagnostics/common.h"
 #include "sema/body.h"
+#include "sema/check_file.h"
 #include "sema/flow/capabilities.h"
 #include "sema/flow/checks.h"
 #include "sema/flow/slangc_faults.h"
@@ -31,15 +32,21 @@ void forEachDecl(Decl* root, const std::function<void(Decl*)>& visit) {
     for (Decl* member : membersOf(root)) forEachDecl(member, visit);
 }
 
-Diagnostics checkModule(Module& module, bool withCapabilities) {
-    checkHeader(module.root);
+namespace {
+
+/// With no file, it checks them all.
+Diagnostics check(Module& module, FileId file, bool withCapabilities) {
+    const auto isChosen = [&](Decl* member) {
+        return file == FileId::None || member->program().sources().resolve(member->range).file == file;
+    };
+    checkRootHeader(module.root, isChosen);
     Diagnostics diagnostics;
     std::vector<const BodySummary*> callers;
     std::vector<const BodySummary*> differentiators;
     std::vector<const BodySummary*> globalUsers;
     flow::CapabilityCheck capabilities(module);
     size_t errors = 0;
-    forEachDecl(module.root, [&](Decl* decl) {
+    const std::function<void(Decl*)> visit = [&](Decl* decl) {
         if (errors > errorLimit) return;
         capabilities.visit(decl);
         flow::warnOfSlangcFaults(decl, diagnostics);
@@ -57,15 +64,27 @@ Diagnostics checkModule(Module& module, bool withCapabilities) {
         for (const Diagnostic& diagnostic : own.items()) errors += diagnostic.severity == Severity::Error ? 1 : 0;
         if (errors > errorLimit)
             diagnostics.report(own.items().back().range, diag::limitExceeded, "the number of errors", errorLimit);
-    });
+    };
+    visit(module.root);
+    for (Decl* member : membersOf(module.root)) {
+        if (isChosen(member)) forEachDecl(member, visit);
+    }
     if (withCapabilities) capabilities.finish(diagnostics);
-    flow::checkUnsetGlobals(globalUsers, diagnostics);
+    if (file == FileId::None) flow::checkUnsetGlobals(globalUsers, diagnostics);
     flow::checkWrittenRules(module, diagnostics);
     flow::checkOpaqueCalls(module, callers, diagnostics);
     flow::checkDerivativeCalls(module, differentiators, diagnostics);
     // Last, because a body may be the first to need something of the header.
     diagnostics.append(module.unit.diagnostics);
     return diagnostics;
+}
+
+}  // namespace
+
+Diagnostics checkModule(Module& module, bool withCapabilities) { return check(module, FileId::None, withCapabilities); }
+
+Diagnostics checkFileOf(Module& module, FileId file, bool withCapabilities) {
+    return check(module, file, withCapabilities);
 }
 
 std::vector<EntryPoint> entryPointsOf(Module& module) {

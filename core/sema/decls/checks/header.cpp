@@ -2,10 +2,12 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/cancellation.h"
 #include "base/diagnostics/common.h"
 #include "base/diagnostics/placement.h"
 #include "base/diagnostics/substitutes.h"
 #include "sema/body.h"
+#include "sema/check_file.h"
 #include "sema/conformance.h"
 #include "sema/decls/checks/checks.h"
 #include "sema/decls/facets.h"
@@ -277,25 +279,34 @@ void checkName(Decl* decl) {
     checkRedeclaration(decl);
 }
 
+void checkRootHeader(Decl* root, const std::function<bool(Decl*)>& isChosen) {
+    if (!std::exchange(stateOf(root).isChecked, true)) {
+        if (!isInLibrary(root)) checkDirectiveAttributes(root);
+        checkByKind(root);
+    }
+    for (Decl* member : membersOf(root)) {
+        checkCancelled();
+        if (isChosen(member)) checkHeader(member);
+    }
+}
+
 void checkHeader(Decl* decl) {
+    if (decl->kind == DeclKind::Module) return checkRootHeader(decl, [](Decl*) { return true; });
     DeclState& state = stateOf(decl);
     if (state.isChecked || decl->kind == DeclKind::Block) return;
     state.isChecked = true;
-    if (decl->kind != DeclKind::Module && (decl->syntax == nullptr || decl->isSynthesized)) return;
+    if (decl->syntax == nullptr || decl->isSynthesized) return;
     const bool isBufferStruct = decl->kind == DeclKind::Struct && decl->syntax->kind == syntax::DeclKind::Buffer;
-    if (decl->kind != DeclKind::Module && !isBufferStruct) {
+    if (!isBufferStruct) {
         if (!isClosure(decl->parent)) checkName(decl);
         checkPlacement(decl);
         checkModifiers(decl);
         checkGenerics(decl);
         checkAttributes(decl);
     }
-    if (decl->kind == DeclKind::Module && !isInLibrary(decl)) checkDirectiveAttributes(decl);
     checkByKind(decl);
-    if (decl->kind != DeclKind::Module) {
-        checkBases(decl);
-        checkVisibility(decl);
-    }
+    checkBases(decl);
+    checkVisibility(decl);
     for (Decl* member : membersOf(decl)) checkHeader(member);
 }
 
