@@ -34,9 +34,12 @@ INPUT(int, SampleID, uint, "SV_SampleIndex") INPUT(float2, SamplePosition, float
 /// The layer or the viewport that the fragment is in.
 INPUT(int, Layer, uint, "SV_RenderTargetArrayIndex") INPUT(int, ViewportIndex, uint, "SV_ViewportArrayIndex")
 
-#define OUTPUT(Type, name) property gl_##name : Type { get { __target_switch {} } set { __target_switch {} } }
-/// An output. It is checked, but cannot be compiled; return a value with a semantic.
-OUTPUT(float4, Position) OUTPUT(float, PointSize) OUTPUT(float, FragDepth)
+/// Where the vertex is, in clip space.
+out float4 gl_Position : SV_Position;
+/// The width of the point, in pixels.
+out float gl_PointSize : SV_PointSize;
+/// The depth that replaces the fragment's own.
+out float gl_FragDepth : SV_Depth;
 
 /// This thread's index in the dispatch of rays, or the size of that.
 VALUE(uint3, LaunchIDEXT, DispatchRaysIndex()) VALUE(uint3, LaunchSizeEXT, DispatchRaysDimensions())

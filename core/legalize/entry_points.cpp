@@ -225,7 +225,8 @@ private:
             if (argument.readsOutputs) return;
             Port port = pattern(parameter, type->element, false);
             port.copies = argument.vertices;
-            if (patchInput_ == nullptr || patchInput_->type != type->element)
+            // A hull shader and its patch function take the same patch.
+            if (!isPatchFunction || patchInput_ == nullptr || patchInput_->type != type->element)
                 patchInput_ = inputs_.add(std::move(port));
             argument.input = patchInput_;
         } else {
@@ -346,7 +347,9 @@ private:
             return access->remove();
         }
         // A part of a leaf. It is reached in place where the Global has the leaf's type, and else through a copy.
-        const bool isInPlace = port->global != nullptr && port->global->type->element->element == port->type;
+        const bool isInverted = outputs_.isInverted(*port);
+        const bool isInPlace = port->global != nullptr && port->global->type->element->element == port->type &&
+                               (!isInverted || access->op == Op::Store);
         Inst* whole = isInPlace ? builder.elementAddress(port->global, copy)
                                 : builder.variableWith(outputs_.read(builder, *port, copy));
         Inst* address = whole;
@@ -356,6 +359,10 @@ private:
                           : builder.elementAddress(address, steps[depth]->operand(1));
         }
         access->setOperand(0, address);
+        if (isInPlace && isInverted) {
+            Inst* sign = builder.element(signsOfInversion(builder), steps.back()->operand(1));
+            access->setOperand(1, builder.multiply(access->operand(1), sign));
+        }
         if (isInPlace || access->op == Op::Load) return;
         Builder behind = after(module_, access);
         outputs_.write(behind, *port, behind.load(whole), copy);

@@ -5,10 +5,10 @@
 #include <array>
 #include <cctype>
 #include <charconv>
-#include <set>
 
 #include "base/diagnostics/common.h"
 #include "base/diagnostics/legalize.h"
+#include "base/diagnostics/varyings.h"
 #include "base/semantic_name.h"
 
 namespace slanglens::legalize {
@@ -41,6 +41,18 @@ bool sameLetters(std::string_view left, std::string_view right) {
                       [](unsigned char a, unsigned char b) { return std::tolower(a) == std::tolower(b); });
 }
 
+/// The parts of a value do not inherit these.
+bool isOwnPlace(const ir::Annotation& annotation) {
+    return annotation.name == "semantic" || annotation.name == "vk::location" || annotation.name == "location";
+}
+
+/// Only the innermost of these holds.
+bool isInterpolationMode(const ir::Annotation& annotation) {
+    constexpr std::array<std::string_view, 6> modes{"linear",   "nointerpolation", "noperspective",
+                                                    "centroid", "sample",          "pervertex"};
+    return std::ranges::find(modes, annotation.name.text()) != modes.end();
+}
+
 constexpr uint32_t scalarLimit = 65'536;
 
 /// Not an integer, which nested arrays could overflow.
@@ -51,13 +63,6 @@ double scalarsAtAnyDepth(const Type* type) {
     for (const ir::Field& field : type->fields) count += scalarsAtAnyDepth(field.type);
     return count;
 }
-
-uint32_t locationCount(const Type* type) {
-    if (type->is(TypeKind::Array) || type->is(TypeKind::Matrix)) return type->count * locationCount(type->element);
-    return type->count > 2 && bitWidth(type->scalar) > 32 ? 2 : 1;
-}
-
-uint32_t locationsOf(const Port& leaf) { return locationCount(leaf.type) + leaf.spareLocations; }
 
 /// Between a matrix and the array of its rows or columns, either way.
 Inst* relined(Builder& builder, Inst* value, const Type* type, bool isByColumn) {
@@ -112,6 +117,11 @@ bool isPerVertex(SystemValue system) {
            system == SystemValue::ClipDistance || system == SystemValue::CullDistance;
 }
 
+bool isGivenToEveryStage(SystemValue system) {
+    return system == SystemValue::ViewID || system == SystemValue::DeviceIndex ||
+           system == SystemValue::WaveLaneIndex || system == SystemValue::WaveLaneCount;
+}
+
 Inst* addressOf(Builder& builder, const Port& leaf, Inst* copy) {
     return leaf.copies != 0 ? builder.elementAddress(leaf.global, copy) : leaf.global;
 }
@@ -138,12 +148,18 @@ Inst* reshape(Builder& builder, Inst* value, const Type* type) {
     return fromScalars(builder, type, scalars, next);
 }
 
-Inst* SystemGlobals::get(const Varying& varying, AddressSpace space, uint32_t copies, uint32_t length, bool isLinear) {
+Inst* signsOfInversion(Builder& builder) {
+    ir::Module& module = builder.module();
+    Inst* one = module.number(module.floatType(), 1);
+    return builder.construct(module.vectorType(ScalarKind::Float, 4), {one, module.number(one->type, -1), one, one});
+}
+
+Inst* SystemGlobals::get(const Varying& varying, AddressSpace space, uint32_t copies, uint32_t length, bool isApart) {
     const SystemRow& row = rowOf(varying.system);
     const Type* type = module_.vectorType(row.scalar, row.components);
     if (row.length != 0) type = module_.arrayType(type, row.length > 0 ? static_cast<uint32_t>(row.length) : length);
     if (copies != 0) type = module_.arrayType(type, copies);
-    Inst*& global = globals_[{varying.system, space, type, isLinear}];
+    Inst*& global = globals_[{varying.system, space, type, isApart}];
     if (global == nullptr) {
         global = module_.addGlobal(Name(row.name), type, space);
         setVarying(module_, global, varying);
@@ -162,35 +178,22 @@ Inst* SystemGlobals::read(Builder& builder, SystemValue system) {
     return builder.load(get({system}, AddressSpace::Input, 0, 1));
 }
 
-Port* PortSet::add(Port pattern) {
-    std::optional<uint32_t> location;
-    return flatten(std::move(pattern), nullptr, location);
-}
+Port* PortSet::add(Port pattern) { return roots_.emplace_back(flatten(std::move(pattern), nullptr)); }
 
-Port* PortSet::flatten(Port pattern, Semantic* outer, std::optional<uint32_t>& location) {
+Port* PortSet::flatten(Port pattern, Semantic* outer) {
     Port& port = ports_.emplace_back(std::move(pattern));
     Semantic own;
     const ir::Annotation* written = ir::findAnnotation(port.annotations, "semantic");
-    if (outer == nullptr && written != nullptr && !written->arguments.empty()) {
-        const std::string_view text = written->arguments[0].text.text();
+    const std::string_view text =
+        written != nullptr && !written->arguments.empty() ? written->arguments[0].text.text() : "";
+    // A system value keeps its meaning inside a struct that has a semantic of its own.
+    if (!text.empty() && (outer == nullptr || findSystemValue(text) != SystemValue::None)) {
         own.name = withoutIndex(text);
         std::from_chars(text.data() + own.name.size(), text.data() + text.size(), own.index);
         outer = &own;
     }
-    // A system value keeps its meaning inside a struct that has a semantic of its own.
-    if (written != nullptr && outer != &own && !written->arguments.empty() &&
-        findSystemValue(written->arguments[0].text.text()) != SystemValue::None) {
-        own.name = withoutIndex(written->arguments[0].text.text());
-        outer = &own;
-    }
-    for (const char* name : {"vk::location", "location"}) {
-        const ir::Annotation* explicitLocation = ir::findAnnotation(port.annotations, name);
-        if (explicitLocation != nullptr) location = explicitLocation->arguments.at(0).value.integer();
-    }
     ir::Annotations inherited = port.annotations;
-    std::erase_if(inherited, [](const ir::Annotation& annotation) {
-        return annotation.name == "semantic" || annotation.name == "vk::location" || annotation.name == "location";
-    });
+    std::erase_if(inherited, isOwnPlace);
 
     const Type* type = port.type;
     if (scalarsAtAnyDepth(type) > scalarLimit) {
@@ -200,7 +203,7 @@ Port* PortSet::flatten(Port pattern, Semantic* outer, std::optional<uint32_t>& l
     }
     const bool isSystem = outer != nullptr && findSystemValue(outer->name) != SystemValue::None;
     if (type->is(TypeKind::Matrix) && !isSystem) {
-        flattenMatrix(port, outer, location);
+        flattenMatrix(port, outer);
         return &port;
     }
     const Type* innermost = layout::innermostElement(type);
@@ -217,9 +220,11 @@ Port* PortSet::flatten(Port pattern, Semantic* outer, std::optional<uint32_t>& l
                 part.range = field.range;
                 part.annotations = field.annotations;
             }
-            part.annotations.insert(part.annotations.end(), inherited.begin(), inherited.end());
-            std::optional<uint32_t> partLocation;
-            port.parts.push_back(flatten(std::move(part), outer, location ? location : partLocation));
+            const bool hasOwnMode = std::ranges::any_of(part.annotations, isInterpolationMode);
+            std::ranges::copy_if(inherited, std::back_inserter(part.annotations), [&](const ir::Annotation& outside) {
+                return !hasOwnMode || !isInterpolationMode(outside);
+            });
+            port.parts.push_back(flatten(std::move(part), outer));
         }
         return &port;
     }
@@ -229,18 +234,14 @@ Port* PortSet::flatten(Port pattern, Semantic* outer, std::optional<uint32_t>& l
     }
     classify(port, outer != nullptr ? *outer : own);
     if (outer != nullptr) outer->index += locationCount(type);
-    if (location && port.varying.system == SystemValue::None) {
-        port.varying.location = *location;
-        port.hasLocation = true;
-        *location += locationCount(type);
-    }
+    port.takesLocations = port.varying.system == SystemValue::None;
     leaves_.push_back(&port);
     return &port;
 }
 
 // As in slangc, the module's order says how many locations a matrix takes, and its own what each of them holds. In
 // slangc's GLSL that is always a row.
-void PortSet::flattenMatrix(Port& matrix, Semantic* outer, std::optional<uint32_t>& location) {
+void PortSet::flattenMatrix(Port& matrix, Semantic* outer) {
     const Type* type = matrix.type;
     const auto has = [&](std::string_view order) { return ir::findAnnotation(matrix.annotations, order) != nullptr; };
     const bool countsColumns = module_.matrixLayout == MatrixLayout::ColumnMajor;
@@ -249,14 +250,13 @@ void PortSet::flattenMatrix(Port& matrix, Semantic* outer, std::optional<uint32_
         module_.target != Target::Glsl && (has("column_major") || (countsColumns && !has("row_major")));
     Port lines = matrix;
     lines.type = isByColumn ? columns : module_.arrayType(type->element, type->count);
-    std::erase_if(lines.annotations, [](const ir::Annotation& annotation) { return annotation.name == "semantic"; });
+    std::erase_if(lines.annotations, isOwnPlace);
     const uint32_t used = locationCount(lines.type);
     const uint32_t spare = std::max(locationCount(countsColumns ? columns : type), used) - used;
     matrix.isByColumn = isByColumn;
-    matrix.parts.push_back(flatten(std::move(lines), outer, location));
+    matrix.parts.push_back(flatten(std::move(lines), outer));
     leaves_.back()->spareLocations = spare;
     if (outer != nullptr) outer->index += spare;
-    if (location) *location += spare;
 }
 
 void PortSet::classify(Port& leaf, const Semantic& semantic) {
@@ -264,11 +264,13 @@ void PortSet::classify(Port& leaf, const Semantic& semantic) {
     leaf.semanticIndex = semantic.index;
     if (leaf.varying.system == SystemValue::None) leaf.varying.system = findSystemValue(semantic.name);
     const bool isInput = space_ == AddressSpace::Input;
-    if (stage_ == Stage::Vertex && isInput && isPerVertex(leaf.varying.system)) {
+    const bool isAttribute = stage_ == Stage::Vertex && isInput;
+    // Only a vertex shader is given these. Later stages get them from it, as any other value.
+    const bool isIndex = leaf.varying.system == SystemValue::VertexID || leaf.varying.system == SystemValue::InstanceID;
+    if (isAttribute ? isPerVertex(leaf.varying.system) : isIndex) {
         leaf.varying.system = SystemValue::None;
     } else if (sameLetters(semantic.name, "SV_Target")) {
-        leaf.hasLocation = stage_ == Stage::Fragment && !isInput;
-        leaf.varying.location = semantic.index;
+        leaf.isTarget = true;
     } else if (leaf.varying.system == SystemValue::None &&
                sameLetters(std::string_view(semantic.name).substr(0, 3), "SV_")) {
         diagnostics_.report(leaf.range, diag::unknownSystemValue, semantic.name);
@@ -276,30 +278,6 @@ void PortSet::classify(Port& leaf, const Semantic& semantic) {
     if (isInput && !isPerVertex(leaf.varying.system)) leaf.copies = 0;
     leaf.varying.isArrayed = leaf.copies != 0;
     leaf.varying.isInterpolated = stage_ != (isInput ? Stage::Vertex : Stage::Fragment);
-}
-
-// Values for a whole patch come last, so that a hull and a domain shader agree whatever their parameters' order.
-void PortSet::assignLocations() {
-    std::set<uint32_t> taken;
-    const auto take = [&](const Port* leaf) {
-        for (uint32_t step = 0; step < locationsOf(*leaf); ++step) taken.insert(leaf->varying.location + step);
-    };
-    std::vector<Port*> open;
-    for (const bool perPatch : {false, true}) {
-        for (Port* leaf : leaves_) {
-            if (leaf->varying.system != SystemValue::None || leaf->varying.perPatch != perPatch) continue;
-            if (leaf->hasLocation) take(leaf);
-            if (!leaf->hasLocation) open.push_back(leaf);
-        }
-    }
-    for (Port* leaf : open) {
-        uint32_t location = 0;
-        for (const uint32_t used : taken) {
-            if (used < location + locationsOf(*leaf)) location = used + 1;
-        }
-        leaf->varying.location = location;
-        take(leaf);
-    }
 }
 
 void PortSet::declareSystemValue(Port& leaf) {
@@ -311,7 +289,10 @@ void PortSet::declareSystemValue(Port& leaf) {
             length += scalarCount(other->type);
             if (other->semanticIndex < leaf.semanticIndex) leaf.firstElement += scalarCount(other->type);
         }
-    } else if (row.length > 0 && scalarCount(leaf.type) > static_cast<uint32_t>(row.length)) {
+    } else if (row.length > 1) {
+        leaf.firstElement = leaf.semanticIndex;
+    }
+    if (row.length > 0 && leaf.firstElement + scalarCount(leaf.type) > static_cast<uint32_t>(row.length)) {
         diagnostics_.report(leaf.range, diag::badSystemValueType, row.name, ir::toString(leaf.type),
                             fmt::format("{}[{}]", scalarName(row.scalar), row.length));
     }
@@ -320,13 +301,24 @@ void PortSet::declareSystemValue(Port& leaf) {
     if (isComputed && space_ == AddressSpace::Input) return;
     const bool isLinear = leaf.varying.system == SystemValue::Barycentrics &&
                           ir::findAnnotation(leaf.annotations, "noperspective") != nullptr;
-    leaf.global = systemGlobals_.get(leaf.varying, space_, leaf.copies, length, isLinear);
+    // A fragment shader's integer must be flat, and a vertex shader's must not.
+    const bool isInBoth = stage_ == Stage::Vertex && isGivenToEveryStage(leaf.varying.system);
+    const bool hasFragmentShader =
+        std::ranges::any_of(module_.roots, [](const ir::Function* root) { return root->stage == Stage::Fragment; });
+    leaf.global =
+        systemGlobals_.get(leaf.varying, space_, leaf.copies, length, isLinear || (isInBoth && hasFragmentShader));
     leaf.global->range = leaf.range;
     copyAnnotations(module_, leaf.global, &leaf.annotations);
 }
 
 void PortSet::declare() {
-    assignLocations();
+    assignLocations(roots_);
+    if (stage_ == Stage::Fragment && space_ == AddressSpace::Output) {
+        const auto moved = placeTargets(leaves_);
+        if (moved && (module_.target == Target::Spirv || module_.target == Target::Glsl))
+            diagnostics_.report(moved->first->range, diag::targetsOutOfOrder, moved->first->varying.location,
+                                moved->second);
+    }
     for (Port* leaf : leaves_) {
         if (leaf->varying.system != SystemValue::None) {
             declareSystemValue(*leaf);
@@ -345,6 +337,11 @@ void PortSet::declare() {
     }
 }
 
+bool PortSet::isInverted(const Port& port) const {
+    return options_.invertY && space_ == AddressSpace::Output && port.varying.system == SystemValue::Position &&
+           stage_ != Stage::Hull;
+}
+
 Inst* PortSet::read(Builder& builder, const Port& port, Inst* copy) {
     if (port.type->is(TypeKind::Matrix) && !port.parts.empty())
         return relined(builder, read(builder, *port.parts[0], copy), port.type, port.isByColumn);
@@ -360,6 +357,7 @@ Inst* PortSet::read(Builder& builder, const Port& port, Inst* copy) {
     Inst* address = addressOf(builder, port, copy);
     if (rowOf(port.varying.system).length == 0) {
         Inst* value = builder.load(address);
+        if (isInverted(port)) value = builder.multiply(value, signsOfInversion(builder));
         if (options_.reciprocalW && port.varying.system == SystemValue::Position && stage_ == Stage::Fragment) {
             Inst* w = builder.divide(module_.number(module_.floatType(), 1), builder.part(value, 3));
             value = builder.construct(value->type,
@@ -384,11 +382,7 @@ void PortSet::write(Builder& builder, const Port& port, Inst* value, Inst* copy)
     Inst* address = addressOf(builder, port, copy);
     if (rowOf(port.varying.system).length == 0) {
         value = reshape(builder, value, address->type->element);
-        if (options_.invertY && port.varying.system == SystemValue::Position && stage_ != Stage::Hull) {
-            Inst* one = module_.number(module_.floatType(), 1);
-            value =
-                builder.multiply(value, builder.construct(value->type, {one, module_.number(one->type, -1), one, one}));
-        }
+        if (isInverted(port)) value = builder.multiply(value, signsOfInversion(builder));
         builder.store(address, value);
         return;
     }

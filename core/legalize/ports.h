@@ -25,7 +25,12 @@ struct Port {
     /// Empty when neither it nor what encloses it has one.
     std::string semanticName;
     uint32_t semanticIndex = 0;
-    bool hasLocation = false;
+    /// Its semantic is `SV_Target`, and no written location overrides that.
+    bool isTarget = false;
+    /// It is a leaf, and no system value.
+    bool takesLocations = false;
+    /// The locations that it covers with all its parts, and with the gaps between them.
+    uint32_t span = 0;
     ir::Inst* global = nullptr;
     /// Where it starts in a system value that is an array.
     uint32_t firstElement = 0;
@@ -40,9 +45,9 @@ class SystemGlobals {
 public:
     SystemGlobals(ir::Module& module, const VaryingOptions& options) : module_(module), options_(options) {}
 
-    /// Barycentrics without perspective are another value, and `isLinear` picks that.
+    /// `isApart` picks a second Global, for a use that needs other decorations.
     ir::Inst* get(const Varying& varying, ir::AddressSpace space, uint32_t copies = 0, uint32_t length = 0,
-                  bool isLinear = false);
+                  bool isApart = false);
     /// A system input that is no array, in the type of its row of `system_values.def`.
     ir::Inst* read(ir::Builder& builder, SystemValue system);
 
@@ -71,6 +76,8 @@ public:
     /// `copy` is the index of the vertex or the primitive, for an arrayed port.
     ir::Inst* read(ir::Builder& builder, const Port& port, ir::Inst* copy = nullptr);
     void write(ir::Builder& builder, const Port& port, ir::Inst* value, ir::Inst* copy = nullptr);
+    /// Whether the Global holds the value with its y negated.
+    bool isInverted(const Port& port) const;
 
 private:
     /// The semantic of an aggregate counts up through its leaves.
@@ -79,10 +86,9 @@ private:
         uint32_t index = 0;
     };
 
-    Port* flatten(Port pattern, Semantic* outer, std::optional<uint32_t>& location);
-    void flattenMatrix(Port& matrix, Semantic* outer, std::optional<uint32_t>& location);
+    Port* flatten(Port pattern, Semantic* outer);
+    void flattenMatrix(Port& matrix, Semantic* outer);
     void classify(Port& leaf, const Semantic& semantic);
-    void assignLocations();
     void declareSystemValue(Port& leaf);
 
     ir::Module& module_;
@@ -93,10 +99,19 @@ private:
     Diagnostics& diagnostics_;
     std::deque<Port> ports_;
     std::vector<Port*> leaves_;
+    std::vector<Port*> roots_;
 };
 
 /// Whatever its case, with or without an index. None when it is not one.
 SystemValue findSystemValue(std::string_view semantic);
+/// Gives each leaf below the roots the location that slangc would.
+void assignLocations(std::span<Port* const> roots);
+/// Moves the outputs of a fragment shader to where their semantics say. Gives the first that moved, and from where.
+std::optional<std::pair<const Port*, uint32_t>> placeTargets(std::span<Port* const> leaves);
+/// How many a value of the type takes.
+uint32_t locationCount(const ir::Type* type);
+/// What a position is multiplied by to invert its y.
+ir::Inst* signsOfInversion(ir::Builder& builder);
 /// The first components of `value` as a `type`, padded with zeros.
 ir::Inst* reshape(ir::Builder& builder, ir::Inst* value, const ir::Type* type);
 

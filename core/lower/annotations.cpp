@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/diagnostics/varyings.h"
 #include "lower/constants.h"
 #include "sema/body.h"
 #include "sema/written_modifiers.h"
@@ -127,6 +128,18 @@ bool hasVulkanOffsets(Target target) {
     return target == Target::Spirv || target == Target::Glsl || target == Target::Interpreter;
 }
 
+/// So the reflection says where the code really has the field. `[vk::offset]` is meant only for Vulkan.
+void dropOffsetsThatTargetLacks(Context& context, const sema::Decl* decl, ir::Annotations& annotations) {
+    const Target target = context.request.target;
+    if (target == Target::Spirv || target == Target::Glsl || target == Target::Interpreter) return;
+    const auto drop = [&](std::string_view name) {
+        return std::erase_if(annotations, [&](const ir::Annotation& each) { return each.name == name; }) != 0;
+    };
+    drop("vk::offset");
+    if (target != Target::Hlsl && drop("packoffset"))
+        context.diagnostics.report(decl->range, diag::offsetIgnored, targetName(target), decl->name);
+}
+
 }  // namespace
 
 ir::Annotation::Argument attributeArgument(Context& context, sema::Decl* site, sema::Terms arguments,
@@ -186,6 +199,7 @@ ir::Annotations variableAnnotations(Context& context, sema::Decl* decl, sema::Te
     ir::Annotations result = annotationsOf(context, decl, arguments);
     for (ir::Annotation& semantic : semanticsOf(decl)) result.push_back(std::move(semantic));
     if (context.isLibrary(decl)) return result;
+    dropOffsetsThatTargetLacks(context, decl, result);
     for (const auto modifier : {sema::writtenMatrixOrderOf(decl), sema::writtenNormalizationOf(decl)}) {
         if (modifier && !decl->has(*modifier)) result.push_back({Name(syntax::spelling(*modifier)), {}});
     }

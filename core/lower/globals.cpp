@@ -59,6 +59,16 @@ AddressSpace spaceOf(const sema::Decl* decl) {
     return decl->has(Modifier::GroupShared) ? AddressSpace::Workgroup : AddressSpace::Private;
 }
 
+bool isVarying(const sema::Decl* decl) {
+    return (decl->has(Modifier::In) || decl->has(Modifier::Out)) && !decl->has(Modifier::Static);
+}
+
+bool hasSystemSemantic(const ir::Inst* global) {
+    const ir::Annotation* semantic = global->annotation("semantic");
+    const std::string_view name = semantic != nullptr ? semantic->arguments.at(0).text.text() : "";
+    return std::ranges::equal(name.substr(0, 3), std::string_view("SV_"), {}, ::toupper);
+}
+
 struct Initializer {
     ir::Function* function = nullptr;
     /// Set when the function is not needed.
@@ -89,6 +99,19 @@ Initializer lowerInitializerOf(Context& context, sema::DeclRef variable, const i
 
 }  // namespace
 
+HashSet<ir::Inst*> globalsUsedBy(ir::Function* user) {
+    HashSet<ir::Inst*> used;
+    for (const ir::Function* function : ir::reachableFunctions({&user, 1}, true)) {
+        if (function->body == nullptr) continue;
+        for (const ir::Inst* inst : ir::allInsts(function->body)) {
+            for (ir::Inst* operand : inst->operands()) {
+                if (operand->op == ir::Op::Global) used.insert(operand);
+            }
+        }
+    }
+    return used;
+}
+
 void Globals::declareShaderParameters() {
     for (const sema::Module* module : context_.request.modules) {
         if (!context_.isLibrary(module->root)) declareIn(module->root);
@@ -99,7 +122,7 @@ void Globals::declareIn(sema::Decl* parent) {
     for (sema::Decl* member : sema::membersOf(parent)) {
         if (member->kind == sema::DeclKind::Namespace) declareIn(member);
         if (member->kind != sema::DeclKind::Variable || !sema::genericParameters(member).empty()) continue;
-        if (!sema::isShaderParameter(member) && !isSpecializationConstant(member)) continue;
+        if (!sema::isShaderParameter(member) && !isSpecializationConstant(member) && !isVarying(member)) continue;
         context_.where = member->range;
         get(sema::selfRef(member));
     }
@@ -147,6 +170,10 @@ GlobalValue Globals::makeVariable(sema::DeclRef variable) {
         return {.getter = initializer};
     }
     ir::Inst* global = addGlobal(context_, variable, type, spaceOf(decl), constant);
+    if (isVarying(decl)) {
+        varyings_.push_back(
+            {global, decl->has(Modifier::Out) ? ir::Direction::Out : ir::Direction::In, hasSystemSemantic(global)});
+    }
     if (initializer != nullptr) pending_.push_back({global, initializer, isImmutable(decl)});
     return {.address = global};
 }
@@ -211,15 +238,7 @@ void Globals::foldInitializers() {
 /// Appends the variables that `user` can reach, each after those that its initializer can.
 void Globals::order(ir::Function* user, HashSet<ir::Inst*>& seen, std::vector<Pending>& ordered) {
     const Nesting nesting(context_, depth_, initializerNestingLimit, "the chain of initializers");
-    HashSet<ir::Inst*> used;
-    for (const ir::Function* function : ir::reachableFunctions({&user, 1}, true)) {
-        if (function->body == nullptr) continue;
-        for (const ir::Inst* inst : ir::allInsts(function->body)) {
-            for (ir::Inst* operand : inst->operands()) {
-                if (operand->op == ir::Op::Global) used.insert(operand);
-            }
-        }
-    }
+    const HashSet<ir::Inst*> used = globalsUsedBy(user);
     for (const Pending& each : pending_) {
         if (!used.contains(each.global) || !seen.insert(each.global).second) continue;
         order(each.initializer, seen, ordered);

@@ -19,6 +19,16 @@ struct GlobalValue {
     ir::Function* getter = nullptr;
 };
 
+/// A global that is declared `in` or `out`.
+struct GlobalVarying {
+    ir::Inst* global = nullptr;
+    ir::Direction direction = ir::Direction::In;
+    bool isSystemValue = false;
+};
+
+/// The Globals that the function or any of its callees names.
+HashSet<ir::Inst*> globalsUsedBy(ir::Function* user);
+
 class Globals {
 public:
     explicit Globals(Context& context) : context_(context) {}
@@ -36,6 +46,8 @@ public:
     void foldInitializers();
     /// Makes the root begin by initializing the variables that it can reach.
     void initializeIn(ir::Function* root);
+    /// In the order of their declaration.
+    const std::vector<GlobalVarying>& varyings() const { return varyings_; }
 
 private:
     struct Pending {
@@ -54,6 +66,7 @@ private:
     HashMap<const sema::Term*, ir::Inst*> specialized_;
     HashMap<ir::Inst*, ir::Inst*> flags_;
     std::vector<Pending> pending_;
+    std::vector<GlobalVarying> varyings_;
     unsigned depth_ = 0;
 };
 

@@ -7,6 +7,7 @@
 #include "lower/annotations.h"
 #include "lower/context.h"
 #include "lower/entry_rules.h"
+#include "lower/global_varyings.h"
 #include "lower/rules.h"
 #include "opt/waits.h"
 #include "sema/conformance.h"
@@ -126,6 +127,7 @@ void lowerProgram(Context& context) {
         while (root->primal != nullptr) root = root->primal;
         context.globals.initializeIn(root);
         if (root->patchConstants != nullptr) context.globals.initializeIn(root->patchConstants);
+        if (root->stage) passGlobalVaryings(context, root);
     }
     opt::markWaits(context.module);
     context.assertions.decide(context.module, context.diagnostics);

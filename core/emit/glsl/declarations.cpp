@@ -52,14 +52,6 @@ std::string memoryQualifiers(const Inst* global, const Type* resource) {
     return isWriteOnly || has("writeonly") ? text + "writeonly " : text;
 }
 
-bool hasPlacedField(const Type* type) {
-    const std::vector<Field>& fields = layout::innermostElement(type)->fields;
-    return std::any_of(fields.begin(), fields.end(), [](const Field& field) {
-        return findAnnotation(field.annotations, "packoffset") != nullptr ||
-               findAnnotation(field.annotations, "vk::offset") != nullptr;
-    });
-}
-
 /// Whether C's layout, which GLSL lacks, puts every field where the scalar layout does.
 bool liesNaturally(const Type* type, MatrixLayout matrices) {
     type = layout::innermostElement(type);
@@ -120,8 +112,9 @@ void GlslDialect::finishDeclarations() {
         const Type* target = type->element->is(TypeKind::Void) ? output.module.uintType() : type->element;
         const uint32_t alignment =
             layout::layoutOf(target, layout::Rules::Scalar, output.module.matrixLayout).alignment;
-        output.declare(fmt::format("layout(buffer_reference, {}, buffer_reference_align = {}) buffer {} {{ {}; }};",
-                                   blockLayout(type), alignment, output.nameOf(type, {}), declarator(target, "value")),
+        output.declare(fmt::format("layout(buffer_reference, {}, buffer_reference_align = {}) buffer {} {{ {}}};",
+                                   blockLayout(type), alignment, output.nameOf(type, {}),
+                                   blockMembers(type, target, isSpreadInBlock(target) ? "" : "value")),
                        output.range);
     }
 }
@@ -221,22 +214,12 @@ void GlslDialect::declareResource(const Inst* global) {
     const std::string storage = isGroup && !isRecord
                                     ? "uniform"
                                     : memory + (layout::isWritable(type) || isRecord ? "buffer" : "readonly buffer");
-    std::string members = declarator(element, (dimensions.empty() ? name : "data") + (isGroup ? "" : "[]")) + ";";
-    std::string instance = dimensions.empty() ? "" : " " + name + dimensions;
-    if (hasPlacedField(element)) {
-        // Only a block's own members can have offsets.
-        if (!isGroup || !dimensions.empty()) output.refuse("an explicit offset in anything but one constant buffer");
-        const layout::TypeLayout placed =
-            layout::layoutOf(element, layout::rulesFor(type, Target::Glsl, options_), output.module.matrixLayout);
-        members.clear();
-        for (size_t index = 0; index < element->fields.size(); ++index) {
-            members += fmt::format("layout(offset = {}) {} ", placed.offsets[index],
-                                   fieldDeclaration(element->fields[index], fieldName(element, index)));
-        }
-        instance = " " + name;
-    }
-    output.declare(fmt::format("layout({}, {}) {} {} {{ {} }}{};", blockLayout(type), bindingQualifiers(global),
-                               storage, output.names.claim(name + "_block"), members, instance),
+    const bool isSpread = isGroup && isSpreadInBlock(element);
+    const std::string member = (dimensions.empty() ? name : "data") + (isGroup ? "" : "[]");
+    const std::string members = blockMembers(type, element, isSpread ? "" : member);
+    const std::string instance = isSpread || !dimensions.empty() ? " " + name + dimensions : "";
+    output.declare(fmt::format("layout({}, {}) {} {} {{ {}}}{};", blockLayout(type), bindingQualifiers(global), storage,
+                               output.names.claim(name + "_block"), members, instance),
                    output.range);
 }
 

@@ -52,10 +52,24 @@ Inst* switchOnWord(Builder& builder, Inst* inst) {
     return nullptr;
 }
 
-/// The two calls must be in `main`, outside any branch and after no `return`, so the shader becomes its callee.
+/// The two calls must be in `main`, outside any branch and after no `return`. Unless the source has them so, the whole
+/// shader becomes a callee between them.
 void interlock(Module& module) {
+    if (module.roots.empty() || module.roots.front()->stage != Stage::Fragment) return;
     Function* entry = module.roots.front();
-    if (entry->stage != Stage::Fragment) return;
+    std::vector<Inst*> written;
+    bool isMisplaced = false;
+    for (const Function* function : legalize::definedFunctions(module)) {
+        bool hasReturned = false;
+        for (Inst* inst : allInsts(function->body)) {
+            hasReturned = hasReturned || inst->op == Op::Return || inst->op == Op::Discard;
+            if (inst->op != Op::TargetCode || !inst->name.text().ends_with("InvocationInterlockARB()")) continue;
+            written.push_back(inst);
+            isMisplaced = isMisplaced || hasReturned || inst->parent != entry->body;
+        }
+    }
+    if (!isMisplaced && !legalize::hasOrderedResource(module)) return;
+    for (Inst* inst : written) inst->remove();
     Function* shader = module.addFunction(entry->name, module.voidType());
     shader->range = entry->range;
     std::swap(shader->body, entry->body);
@@ -97,8 +111,9 @@ MappedText emitGlsl(Module& module, const Options& options, Diagnostics& diagnos
     });
     legalize::rewriteInsts(module, differentiateInFloat);
     legalize::rewriteInsts(module, switchOnWord);
-    if (legalize::hasOrderedResource(module)) interlock(module);
+    interlock(module);
     if (!finishPasses(module, options, diagnostics)) return {};
+    accessBlocksByMembers(module);
 
     GlslDialect dialect(module, options.layout, diagnostics);
     dialect.hitObjectVendor = hasPortableHits ? "EXT" : "NV";

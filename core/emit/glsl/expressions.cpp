@@ -80,14 +80,16 @@ Text GlslDialect::place(const Inst* address) {
         const Inst* buffer = address->operand(0);
         const bool isInArray = buffer->op == Op::Load && buffer->operand(0)->op == Op::ElementAddress &&
                                rootOf(buffer->operand(0))->op == Op::Global;
-        const std::string contents = value(buffer).primary() + (isInArray ? ".data" : "");
+        const bool isSpread = address->op == Op::BufferContents && isSpreadInBlock(address->type->element);
+        const std::string contents = value(buffer).primary() + (isInArray && !isSpread ? ".data" : "");
         return address->op == Op::BufferContents ? contents : fmt::format("{}[{}]", contents, operand(address, 1));
     }
     if (address->op == Op::ElementAddress && address->operand(0)->op == Op::Global) {
         std::string name = nameOf(address->operand(0));
         if (const size_t at = name.find("[]"); at != std::string::npos) return name.insert(at + 1, operand(address, 1));
     }
-    return isPlace(address) ? Dialect::place(address) : Text(value(address).primary() + ".value");
+    if (isPlace(address)) return Dialect::place(address);
+    return value(address).primary() + (isSpreadInBlock(address->type->element) ? "" : ".value");
 }
 
 // GLSL cannot take an address, so it is computed from the pointer that leads there.

@@ -37,6 +37,8 @@ private:
     std::string pointerName(const ir::Type* type);
     std::string blockLayout(const ir::Type* buffer);
     std::string formatQualifier(const ir::Inst* global, const ir::Type* image);
+    /// What the block of a buffer or a pointer holds: one member with the name, or with none the fields of `contents`.
+    std::string blockMembers(const ir::Type* holder, const ir::Type* contents, const std::string& name);
     void declareResource(const ir::Inst* global);
     Text compare(const ir::Inst* inst);
     Text castBits(const ir::Inst* inst);
@@ -55,6 +57,10 @@ Text glslTargetCode(GlslDialect& dialect, const ir::Inst* inst);
 bool usePortableHitObjects(ir::Module& module);
 /// Gives each `__intrinsic_asm` the variables that GLSL's functions take in place of values.
 void passVariablesToTargetCode(ir::Module& module);
+/// Whether the struct's fields are the members of a block that holds it.
+bool isSpreadInBlock(const ir::Type* type);
+/// Splits each load or store of such a block, which has no value as a whole.
+void accessBlocksByMembers(ir::Module& module);
 /// Declares an Input or an Output, or names it after the built-in variable that it is.
 void declareGlslVarying(GlslDialect& dialect, const ir::Inst* global);
 /// The `layout(...) in;` lines and extensions of the entry point's stage.

@@ -168,6 +168,25 @@ void declareWorkgroup(GlslDialect& dialect, Function* entry) {
                            entry->range);
 }
 
+/// Its arrays of distances have no length until the block is declared again, with all of it that is used.
+void declareMeshVertices(GlslDialect& dialect, const Function* entry) {
+    std::string members;
+    bool hasArray = false;
+    for (const Inst* global : dialect.output.module.globals) {
+        const std::optional<legalize::Varying> varying = legalize::varyingOf(global);
+        if (!varying || !varying->isArrayed || varying->perPrimitive) continue;
+        const auto* row = std::ranges::find(builtinVariables, varying->system, &BuiltinVariable::value);
+        const Type* type = global->type->element->element;
+        // The indices are arrayed too, but are no part of a vertex.
+        if (row == builtinVariables.end() || !layout::innermostElement(type)->hasFloats()) continue;
+        hasArray = hasArray || type->is(TypeKind::Array);
+        members += dialect.declarator(type, std::string(row->name)) + "; ";
+    }
+    if (hasArray)
+        dialect.output.declare(fmt::format("out gl_MeshPerVertexEXT {{ {}}} gl_MeshVerticesEXT[];", members),
+                               entry->range);
+}
+
 void declareFragmentModes(GlslDialect& dialect, Function* entry) {
     const auto mode = [&](bool isWanted, std::string_view name, std::string_view extension) {
         if (!isWanted) return;
@@ -204,7 +223,8 @@ void declareGlslVarying(GlslDialect& dialect, const Inst* global) {
     if (global->annotation("per-vertex") != nullptr) {
         dialect.enable("EXT_fragment_shader_barycentric");
         qualifiers += "pervertexEXT ";
-    } else if (isInterpolated && (mustBeFlat || global->annotation("nointerpolation") != nullptr)) {
+    } else if (isInterpolated && (mustBeFlat || global->annotation("nointerpolation") != nullptr ||
+                                  global->annotation("pervertex") != nullptr)) {
         qualifiers += "flat ";
     }
     for (const std::string_view word : {"noperspective", "centroid", "sample"}) {
@@ -230,6 +250,7 @@ void declareGlslStage(GlslDialect& dialect, Function* entry) {
     if (stage == Stage::Compute || stage == Stage::Mesh || stage == Stage::Amplification)
         declareWorkgroup(dialect, entry);
     if (stage >= Stage::Geometry && stage <= Stage::Mesh) output.declare(primitiveLayout(entry, stage), entry->range);
+    if (stage == Stage::Mesh) declareMeshVertices(dialect, entry);
     if (stage == Stage::Fragment) declareFragmentModes(dialect, entry);
 }
 

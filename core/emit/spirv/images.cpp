@@ -198,10 +198,11 @@ private:
             body_.binary.requireCapability(spv::CapabilityStorageImageWriteWithoutFormat);
         const Inst* value = inst_->operand(2);
         if (!value->type->isNumeric()) throw Inexpressible{"a texel of type " + ir::toString(value->type)};
-        // The image's format may have more components than the texture's type.
+        // The image's format may have more components than the texture's type. As in slangc, a scalar fills them.
         const uint32_t count = std::max(value->type->count, 1U);
         Words parts(texelComponents - count + 1, body_.types.number(texel_->element, 0));
         parts[0] = convert(body_, body_.id(value), value->type, texel_->scalar);
+        if (count == 1) std::ranges::fill(parts, parts.front());
         const Id texel = parts.size() == 1 ? parts[0] : body_.emit(spv::OpCompositeConstruct, texel_, parts);
         Words operands{image(), body_.id(inst_->operand(1)), texel};
         optionalOperands().appendTo(operands);

@@ -136,7 +136,9 @@ bool Temporaries::canInline(const Inst* inst) {
     if (inst->op == Op::Variable || inst->type->is(TypeKind::Void)) return false;
     const bool isHandle = holdsOpaque(inst->type) && !inst->type->is(TypeKind::Struct) && inst->op == Op::Load &&
                           opt::isReadOnly(inst->operand(0));
-    if (isPlace(inst) || isHandle || inst->op == Op::NonUniform) return true;
+    // GLSL has no variable of this type.
+    const bool isStructure = inst->op == Op::Convert && inst->type->is(OpaqueKind::AccelerationStructure);
+    if (isPlace(inst) || isHandle || isStructure || inst->op == Op::NonUniform) return true;
     if (own.users.empty() || !fitsIn(own, own.users[0])) return false;
     if (own.demands.needsName && own.home == nullptr && own.users.size() > 1) return false;
     const bool isStored = own.home != nullptr ||

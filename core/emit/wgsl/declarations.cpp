@@ -77,7 +77,7 @@ std::string varyingDeclaration(WgslDialect& dialect, const Inst* global, const l
     std::string how = join({has("noperspective") ? "linear" : "perspective", has("centroid") ? "centroid"
                                                                              : has("sample") ? "sample"
                                                                                              : ""});
-    if (has("nointerpolation") || !global->type->element->hasFloats()) how = "flat";
+    if (has("nointerpolation") || has("pervertex") || !global->type->element->hasFloats()) how = "flat";
     const std::vector<Inst*>& globals = dialect.output.module.globals;
     const bool blendsTwo = has("vk::index") && std::any_of(globals.begin(), globals.end(), [](const Inst* other) {
                                return argumentText(other->annotation("vk::index")) == "1";
@@ -112,6 +112,23 @@ const Inst* ownerOf(const Inst* address) {
     return address;
 }
 
+/// Whether it matters to the result if the instruction comes before the tests of depth and stencil or after them.
+bool dependsOnEarlyTests(const Inst* inst) {
+    if (inst->op == Op::Discard || inst->op == Op::TextureStore) return true;
+    if (inst->operandCount() == 0 || effectOf(inst->op) != Effect::Write) return false;
+    const Type* address = inst->operand(0)->type;
+    if (!address->is(TypeKind::Pointer)) return false;
+    const std::optional<legalize::Varying> output = legalize::varyingOf(ownerOf(inst->operand(0)));
+    return address->space == AddressSpace::Storage || (output && output->system != SystemValue::None);
+}
+
+bool needsEarlyTests(Function* root) {
+    if (root->annotation("earlydepthstencil") == nullptr) return false;
+    return std::ranges::any_of(reachableFunctions({&root, 1}), [](const Function* function) {
+        return function->body != nullptr && std::ranges::any_of(allInsts(function->body), dependsOnEarlyTests);
+    });
+}
+
 }  // namespace
 
 WgslDialect::WgslDialect(Module& module, Diagnostics& diagnostics)
@@ -127,6 +144,11 @@ WgslDialect::WgslDialect(Module& module, Diagnostics& diagnostics)
                                  (layout::isStructuredBuffer(held) ? held->element : held)->is(TypeKind::Scalar);
             if (global->op == Op::Global && isWords) atomicGlobals_.insert(global);
         }
+    }
+    for (Function* root : module.roots) {
+        output.range = root->range;
+        if (needsEarlyTests(root))
+            output.refuse("'[earlydepthstencil]' in a shader that discards or writes more than colours");
     }
     for (const Inst* global : module.globals) {
         const Type* resource = layout::innermostElement(global->type->element);

@@ -108,6 +108,9 @@ Text WgslDialect::operation(const Inst* inst) {
     const Op op = inst->op;
     const Type* type = inst->type;
     if (op >= Op::AtomicLoad && op <= Op::AtomicXor) return atomic(inst);
+    // HLSL leaves derivatives under a varying branch to the programmer.
+    if (op == Op::TextureSample || op == Op::DerivativeX || op == Op::DerivativeY)
+        output.require("diagnostic(off, derivative_uniformity);");
     if (op >= Op::TextureSample && op <= Op::TextureSamples) return wgslTextureOperation(*this, inst);
     if ((op >= Op::WaveLaneIndex && op <= Op::QuadSwap) ||
         (op == Op::TargetCode && inst->name.text().find("subgroup") != std::string_view::npos)) {

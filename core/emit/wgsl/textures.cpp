@@ -46,8 +46,6 @@ Text sample(Dialect& dialect, const Inst* inst) {
                                          level.empty() ? "" : "Level", extra(textureBias).empty() ? "" : "Bias",
                                          extra(textureGradient).empty() ? "" : "Grad");
     if (isDepth && !level.empty()) level = compares ? "" : "i32(" + level + ")";
-    // HLSL leaves sampling under a varying branch to the programmer.
-    dialect.output.require("diagnostic(off, derivative_uniformity);");
     const auto callAt = [&](const Inst* shift) {
         return fmt::format("{}({})", name,
                            join({gathers && !isDepth ? std::to_string(gatherComponent(inst)) : "",

@@ -1,0 +1,90 @@
+// Numbers the inputs or the outputs of a stage. A field's written location counts from the start of its struct.
+#include <algorithm>
+#include <set>
+
+#include "legalize/ports.h"
+
+namespace slanglens::legalize {
+namespace {
+
+std::optional<uint32_t> writtenLocation(const Port& port) {
+    for (const std::string_view name : {"vk::location", "location"}) {
+        if (const ir::Annotation* written = ir::findAnnotation(port.annotations, name))
+            return static_cast<uint32_t>(written->arguments.at(0).value.integer());
+    }
+    return std::nullopt;
+}
+
+/// Sets the spans, and leaves each part's location relative to what holds it.
+void measure(Port& port, bool isInsideWritten) {
+    isInsideWritten = isInsideWritten || writtenLocation(port);
+    port.isTarget = port.isTarget && !isInsideWritten;
+    if (port.takesLocations) port.span = locationCount(port.type) + port.spareLocations;
+    for (Port* part : port.parts) {
+        measure(*part, isInsideWritten);
+        if (part->span == 0) continue;
+        part->varying.location = writtenLocation(*part).value_or(port.span);
+        port.span = std::max(port.span, part->varying.location + part->span);
+    }
+}
+
+void moveBy(Port& port, uint32_t distance) {
+    if (port.span == 0) return;
+    port.varying.location += distance;
+    for (Port* part : port.parts) moveBy(*part, port.varying.location);
+}
+
+}  // namespace
+
+uint32_t locationCount(const ir::Type* type) {
+    if (type->is(ir::TypeKind::Array) || type->is(ir::TypeKind::Matrix))
+        return type->count * locationCount(type->element);
+    return type->count > 2 && bitWidth(type->scalar) > 32 ? 2 : 1;
+}
+
+void assignLocations(std::span<Port* const> roots) {
+    std::set<std::pair<uint32_t, uint32_t>> taken;
+    const auto take = [&](Port& root, uint32_t first) {
+        moveBy(root, first);
+        taken.emplace(first, first + root.span);
+    };
+    std::vector<Port*> open;
+    for (Port* root : roots) {
+        measure(*root, false);
+        if (root->span == 0) continue;
+        if (const std::optional<uint32_t> written = writtenLocation(*root)) {
+            take(*root, *written);
+        } else {
+            open.push_back(root);
+        }
+    }
+    // Values for a whole patch come last, so that a hull and a domain shader agree whatever their parameters' order.
+    std::ranges::stable_partition(open, [](const Port* root) { return !root->varying.perPatch; });
+    for (Port* root : open) {
+        uint32_t gap = 0;
+        for (const auto& [first, end] : taken) {
+            if (first < gap + root->span) gap = std::max(gap, end);
+        }
+        take(*root, gap);
+    }
+}
+
+// slangc leaves Vulkan's targets in the order of their declaration, whatever their semantics say. That order is kept
+// here only where the semantics would put two outputs in one place.
+std::optional<std::pair<const Port*, uint32_t>> placeTargets(std::span<Port* const> leaves) {
+    const auto wanted = [](const Port* leaf) { return leaf->isTarget ? leaf->semanticIndex : leaf->varying.location; };
+    std::set<uint32_t> taken;
+    for (const Port* leaf : leaves) {
+        for (uint32_t step = 0; step < leaf->span; ++step) {
+            if (!taken.insert(wanted(leaf) + step).second) return std::nullopt;
+        }
+    }
+    std::optional<std::pair<const Port*, uint32_t>> first;
+    for (Port* leaf : leaves) {
+        if (!first && wanted(leaf) != leaf->varying.location) first.emplace(leaf, leaf->varying.location);
+        leaf->varying.location = wanted(leaf);
+    }
+    return first;
+}
+
+}  // namespace slanglens::legalize
