@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <vector>
 
+#include "autodiff/callees.h"
 #include "pipeline/compile.h"
 #include "pipeline/kept_calls.h"
 #include "sema/body.h"
@@ -130,11 +131,26 @@ std::string writeSample(workspace::Workspace& workspace, const RuleRequest& requ
             throw Obstacle{"it uses a static variable"};
         if (inst->op == ir::Op::Loop && !request.inlinesCalls) inst->annotations = nullptr;
     }
+    for (const ir::Function* function : ir::reachableFunctions({&derivative->primal, 1})) {
+        if (!isBackward && function->backwardRule != nullptr && !function->isBuiltin &&
+            !autodiff::passesDerivatives(function, request.mode)) {
+            throw Obstacle{
+                fmt::format("'{}' has only a backward derivative, so it would be zero until that is marked "
+                            "[Differentiable]",
+                            function->name)};
+        }
+    }
     if (!request.inlinesCalls) keepNamedCalls(*module);
+    emit::RuleNames names = request.names;
+    for (const ir::Function* function : module->functions) {
+        const ir::Function* rule = isBackward ? function->backwardRule : function->forwardRule;
+        if (request.wrapsMethods && rule != nullptr && rule->annotation(emit::calledByName) != nullptr &&
+            !function->parameters.empty() && function->parameters[0]->name == "this")
+            names.wrapped.emplace_back(rule, function);
+    }
     if (!finish(*module, diagnostics)) throw fail();
     if (isBackward) removeStores(*module, derivative);
 
-    emit::RuleNames names = request.names;
     if (real != nullptr) names.genericFloat = real->name.str();
     std::string text = emit::emitRuleBody(*module, names, diagnostics);
     if (diagnostics.hasErrors()) throw fail();

@@ -16,6 +16,8 @@ struct RuleRequest {
     emit::RuleNames names;
     /// Whether callees are written out, in place of `g(x)` and `bwd_diff(g)(...)`.
     bool inlinesCalls = false;
+    /// Whether a method's derivative is that of a static function that calls it, in place of `bwd_diff(Type.method)`.
+    bool wrapsMethods = false;
 };
 
 struct RuleBody {

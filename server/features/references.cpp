@@ -1,41 +1,38 @@
 #include "server/features/references.h"
 
-#include <algorithm>
-
 #include "server/features/support/directives.h"
 #include "server/features/support/guesses.h"
+#include "server/features/support/namesakes.h"
 #include "server/features/support/relations.h"
+#include "server/features/support/words.h"
 
 namespace slanglens::server {
 namespace {
 
-std::vector<Occurrence> macroOccurrences(const Document& document, const syntax::MacroDefinition& macro,
-                                         bool isWorkspaceWide) {
-    const Name name = macro.name;
-    const FileRange definition = macro.nameRange;
+std::vector<Occurrence> macroOccurrences(const Document& document, Name name, bool isWorkspaceWide) {
+    const auto plain = plainTokens({document}, name);
     std::vector<Occurrence> found;
-    if (definition.valid() && (isWorkspaceWide || definition.file == document.file))
-        found.push_back({definition, true});
-    for (const Document& other :
-         isWorkspaceWide ? documentsWith(document.analysis, name.text()) : std::vector{document}) {
-        const syntax::PreprocessorRecord& record = recordOf(other);
-        for (const syntax::MacroUse& use : record.uses) {
-            const syntax::MacroDefinition& used = record.macros[use.macro];
-            if (use.nameRange.file == other.file && used.name == name && used.nameRange == definition)
-                found.push_back({use.nameRange});
-        }
+    for (const WrittenWord& word : isWorkspaceWide ? MacroReach(FileGraph(document), document, name).words
+                                                   : writtenWords(document.source().text(), document.file, name)) {
+        if (word.place != WrittenWord::Place::Parameter && !plain.contains({word.range.file, word.range.begin}))
+            found.push_back({word.range, word.place == WrittenWord::Place::Definition});
     }
-    std::sort(found.begin(), found.end(),
-              [](const Occurrence& a, const Occurrence& b) { return precedes(a.range, b.range); });
-    const auto isSame = [](const Occurrence& a, const Occurrence& b) { return a.range == b.range; };
-    found.erase(std::unique(found.begin(), found.end(), isSame), found.end());
     return found;
 }
 
+std::vector<Use> familyUses(const Document& document, Decl* decl) {
+    const Namesakes namesakes(FileGraph(document), decl);
+    const std::vector<Decl*> family = namesakes.familyOf(decl, false);
+    return usesAmong(namesakes.uses, Identities(family.begin(), family.end()));
+}
+
 std::vector<Occurrence> occurrences(const Document& document, uint32_t offset, bool isWorkspaceWide) {
-    if (const std::optional<MacroAt> macro = macroAt(document, offset))
-        return macroOccurrences(document, *macro->definition, isWorkspaceWide);
     std::vector<Use> uses = usesAt(document, offset);
+    // Most words are plain names, which need no look at the directives.
+    if (uses.empty() || macroAt(document, offset)) {
+        if (const std::optional<WrittenWord> macro = macroWordAt(document, offset))
+            return macroOccurrences(document, Name(textOf(document.sources(), macro->range)), isWorkspaceWide);
+    }
     if (uses.empty()) {
         const std::optional<Use> guess = likelyUseAt(document, offset);
         if (!guess) return {};
@@ -48,7 +45,7 @@ std::vector<Occurrence> occurrences(const Document& document, uint32_t offset, b
     if (decl == nullptr) return {};
     std::vector<Occurrence> found;
     for (const Use& use :
-         usesOf(document, isWorkspaceWide ? familyOf(document.analysis, decl) : std::vector{decl}, isWorkspaceWide)) {
+         isWorkspaceWide && !isLocal(decl) ? familyUses(document, decl) : usesOf(document, {decl}, false)) {
         found.push_back({use.range, use.role == Role::Declaration, use.role == Role::Write});
     }
     return found;

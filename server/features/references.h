@@ -13,7 +13,8 @@ struct Occurrence {
 
 /// In this file.
 std::vector<Occurrence> highlights(const Document& document, uint32_t offset);
-/// In the workspace, with those of the requirement that a member satisfies and of its other implementations.
+/// In the workspace, with those of the requirement that a member satisfies, of its other implementations, and of what
+/// an `extern` is linked with.
 std::vector<Occurrence> references(const Document& document, uint32_t offset);
 
 }  // namespace slanglens::server

@@ -8,8 +8,11 @@
 #include "sema/differentiation.h"
 #include "sema/lookup.h"
 #include "sema/types.h"
+#include "server/features/diagnostics.h"
 #include "server/features/fixes/fixes.h"
 #include "server/features/support/describe.h"
+#include "server/features/support/trial.h"
+#include "server/features/support/uses.h"
 #include "server/features/views.h"
 #include "server/system/text.h"
 
@@ -22,14 +25,27 @@ sema::Signature derivativeSignature(Decl* function, bool isForward) {
     return sema::signatureOf(sema::makeTerm(function->program(), mode, {&primal, 1}));
 }
 
-/// An overload has the same rule name as the others, but anything else must not be hidden.
-std::string ruleName(Decl* function, const std::string& view) {
+/// An overload has the same rule name as the others, unless it has to name its rule. Nothing else must be hidden.
+std::string ruleName(Decl* function, const std::string& view, bool isUnique) {
     std::string name = fmt::format("{}_{}", function->name, view);
     while (true) {
         const sema::LookupResult found = sema::lookup(function->parent, Name(name));
-        if (found.empty() || found[0].decl->kind == DeclKind::Function) return name;
+        if (found.empty() || (!isUnique && found[0].decl->kind == DeclKind::Function)) return name;
         name += '_';
     }
+}
+
+/// For `[...DerivativeOf(f)]`, slangc infers a generic's arguments from the parameters, and then tries no overload.
+bool slangcFindsPrimal(Decl* function) {
+    const Decls generics = sema::ownGenericParameters(function);
+    if (generics.empty()) return true;
+    const auto isInferred = [&](Decl* generic) {
+        return generic->kind == DeclKind::Constraint ||
+               std::ranges::any_of(sema::parametersOf(function), [&](Decl* parameter) {
+                   return hasWord(sema::toString(sema::typeOf(parameter)), generic->name.text());
+               });
+    };
+    return sema::lookup(function->parent, function->name).size() == 1 && std::ranges::all_of(generics, isInferred);
 }
 
 std::vector<TextEdit> ruleWith(Decl* function, const std::string& view, const std::string& body) {
@@ -46,13 +62,14 @@ std::vector<TextEdit> ruleWith(Decl* function, const std::string& view, const st
     // In a static rule, slangc takes the bare name of a method for a call on `this`.
     const bool takesSelf = isStatic && !sema::isStatic(function);
     const Decls generics = sema::ownGenericParameters(function);
-    const std::string name = ruleName(function, view);
+    // And it has no way to name a generic one, so that method names its rule instead.
+    const bool namesItsRule = (takesSelf && !generics.empty()) || !slangcFindsPrimal(function);
+    const std::string name = ruleName(function, view, namesItsRule);
     const std::string rule = fmt::format("{}{}{} {}{}({}){}\n{{\n{}}}", modifiers, isStatic ? "static " : "",
                                          sema::toString(signature.result), name, describeGenerics(generics),
                                          joined(parameters, ", "), describeWhereClauses(generics), body);
     const char* mode = isForward ? "Forward" : "Backward";
-    // And it has no way to name a generic one, so that method names its rule instead.
-    if (takesSelf && !generics.empty()) {
+    if (namesItsRule) {
         return {withAttribute(function->program().sources(), extentOf(function),
                               fmt::format("[{}Derivative({})]", mode, name)),
                 declaredAfter(function, rule)};
@@ -76,29 +93,43 @@ emit::RuleNames namesFor(Decl* function, bool isForward) {
     return names;
 }
 
-/// What is wrong with the file after the insertions, or nothing. It has a compiler of its own, so the
-/// editor's stays as it is.
+/// slangc takes `bwd_diff(Type.method)` only for a plain method of that type itself, with no overload.
+bool slangcCanName(Decl* site, Decl* method) {
+    if (kindOf(method) != SymbolKind::Method || sema::isStatic(method)) return true;
+    const sema::Type self = sema::thisTypeOf(method->parent);
+    if (isBuiltin(method) || sema::isRequirement(method) || !sema::ownGenericParameters(method).empty() ||
+        (method->attribute("NoDiffThis") != nullptr && sema::differentialOf(site, self) != nullptr))
+        return false;
+    return std::ranges::count_if(sema::lookupMember(site, self, method->name),
+                                 [](const sema::Found& found) { return !sema::isRequirement(found.decl); }) == 1;
+}
+
+/// What is wrong with the file after the insertions, or nothing. The last of them holds the rule.
 std::string trial(const Document& document, const pipeline::RuleRequest& request, const std::vector<TextEdit>& edits) {
-    Analysis analysis(document.analysis.project());
-    for (const std::string& path : document.analysis.bufferPaths())
-        analysis.setBuffer(path, document.analysis.buffer(path));
-    std::string text(document.text());
-    uint32_t name = nameRangeOf(request.selection.declaration).begin;
-    for (auto edit = edits.rbegin(); edit != edits.rend(); ++edit) {
-        text.insert(edit->range.begin, edit->text);
-        if (edit->range.begin <= name) name += static_cast<uint32_t>(edit->text.size());
-    }
-    analysis.setBuffer(document.path(), std::make_shared<const std::string>(text));
-    const std::optional<Document> edited = openDocument(analysis, document.path());
+    Trial attempt(document.analysis);
+    attempt.apply(edits);
+    Analysis& analysis = attempt.analysis();
+    const uint32_t name = attempt.moved(nameRangeOf(request.selection.declaration)).second;
+    const Document edited = attempt.open(document);
     Diagnostics diagnostics;
-    if (!edited || pipeline::checkedModules(analysis.workspace(), document.path(), diagnostics).empty()) {
+    if (pipeline::checkedModules(analysis.workspace(), document.path(), diagnostics).empty()) {
         for (const Diagnostic& diagnostic : diagnostics.items()) {
             if (diagnostic.severity == Severity::Error) return "it would not compile here: " + diagnostic.message;
         }
         return "its file cannot be read";
     }
+    for (const Diagnostic& added :
+         addedDiagnostics(diagnoseOwn(document.analysis, document.path()), diagnoseOwn(analysis, document.path())))
+        return "it would bring a warning: " + added.message;
+    const uint32_t end = attempt.moved(edits.back().range).second;
+    for (const Use& use : usesIn(edited, {edited.file, end - static_cast<uint32_t>(edits.back().text.size()), end})) {
+        if (use.role != Role::Derivative || use.target == nullptr) continue;
+        Decl* primal = use.target->arguments.front()->decl;
+        if (primal != nullptr && !slangcCanName(use.function, primal))
+            return fmt::format("slangc has no way to name the derivative of '{}' there", qualifiedName(primal));
+    }
     pipeline::Selection selection = request.selection;
-    selection.declaration = functionAround(*edited, name);
+    selection.declaration = functionAround(edited, name);
     const bool isGeneric = !sema::genericParameters(selection.declaration).empty();
     for (int64_t value = isGeneric ? 1 : 4; value <= 4; ++value) {
         const auto before =
@@ -122,6 +153,8 @@ std::vector<std::string> missingRulesOf(const Document& document, Decl* function
     if (sema::differentiabilityOf(document.module.root, self) == sema::Differentiability::None) return {};
     std::vector<std::string> views;
     if (sema::writtenRuleOf(&document.module, self, sema::RuleKind::Backward) == nullptr) views.emplace_back("bwd");
+    // slangc crashes on a written forward derivative of a kernel that it binds for Python.
+    if (function->attribute("AutoPyBindCUDA") != nullptr) return views;
     if (sema::writtenRuleOf(&document.module, self, sema::RuleKind::Forward) == nullptr) views.emplace_back("fwd");
     return views;
 }
@@ -143,15 +176,18 @@ std::vector<TextEdit> generatedRule(const Document& document, uint32_t offset, c
     request.selection.declaration = function;
     std::string reason;
     // Calls read best. Where one cannot be written, as with an enum argument, the callee's code stands in its place.
-    for (const bool inlinesCalls : {false, true}) {
+    for (const auto& [wrapsMethods, inlinesCalls] : {std::pair(false, false), {true, false}, {false, true}}) {
+        // slangc cannot differentiate a method of a struct inside a generic function.
+        if (wrapsMethods && !sema::ownGenericParameters(function).empty()) continue;
+        // A callee's own tests of its generic arguments would go unseen.
+        if (inlinesCalls && !sema::genericParameters(function).empty()) continue;
+        request.wrapsMethods = wrapsMethods;
         request.inlinesCalls = inlinesCalls;
         const pipeline::RuleBody body = pipeline::writeRuleBody(document.analysis.workspace(), request);
         std::vector<TextEdit> edits = ruleWith(function, view, body.text);
         const std::string problem = body.obstacle.empty() ? trial(document, request, edits) : body.obstacle;
         if (problem.empty()) return edits;
         if (reason.empty()) reason = problem;
-        // A callee's own tests of its generic arguments would go unseen.
-        if (!sema::genericParameters(function).empty()) break;
     }
     throw Refusal(
         fmt::format("the derivative of '{}' cannot be inserted, because {}; insert its signature, and copy "

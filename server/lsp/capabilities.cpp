@@ -50,6 +50,9 @@ Json initializeResult(Client& client, const Json& params) {
         offers["diagnosticProvider"] = {
             {"identifier", "slanglens"}, {"interFileDependencies", true}, {"workspaceDiagnostics", pullsWorkspace}};
     }
+    offers["workspace"]["fileOperations"] = Json::parse(R"({"willRename": {"filters": [
+        {"scheme": "file", "pattern": {"glob": "**/*.{slang,slangh,hlsl,hlsli,fx,fxh,usf,ush,h,inc,inl,glsl}", "matches": "file"}},
+        {"scheme": "file", "pattern": {"glob": "**/*", "matches": "folder"}}]}})");
     offers["semanticTokensProvider"] = {{"legend", semanticTokensLegend()}, {"full", true}, {"range", true}};
     offers["executeCommandProvider"] = {{"commands", commandNames()}};
     offers["positionEncoding"] = chooseEncoding(client);

@@ -2,12 +2,14 @@
 #include <algorithm>
 #include <array>
 
+#include "protocol/uri.h"
 #include "server/features/completion.h"
 #include "server/features/formatting.h"
 #include "server/features/rename.h"
 #include "server/features/signature_help.h"
 #include "server/lsp/kinds.h"
 #include "server/lsp/request.h"
+#include "server/system/files.h"
 #include "server/system/paths.h"
 
 namespace slanglens::server {
@@ -79,21 +81,38 @@ Json onPrepareRename(Request& request) {
 }
 
 Json onRename(Request& request) {
+    // An edit of a closed file must fit what is on the disk now.
+    request.analysis.pollDisk();
     const Document document = request.document();
-    const Renaming renaming =
-        rename(document, request.offsetIn(document), request.params.at("newName").get<std::string>());
+    Renaming renaming = rename(document, request.offsetIn(document), request.params.at("newName").get<std::string>());
     request.refuseIfEdited(renaming.edits);
-    if (renaming.guesses.empty() ||
-        (request.client.can("workspace/workspaceEdit/documentChanges") &&
-         !lookup(request.client.capabilities, "workspace/workspaceEdit/changeAnnotationSupport").is_null()))
-        return request.workspaceEdit(renaming.edits, renaming.guesses);
-    const FileRange first = renaming.guesses.front().range;
-    const SourceFile& file = request.analysis.sources().file(first.file);
-    request.client.show(Client::MessageType::Warning,
-                        fmt::format("The old name stays at {} in code that the preprocessor skips, first at {}:{}",
-                                    counted(renaming.guesses.size(), "place"), fileName(file.path()),
-                                    file.lineColumn(first.begin).line + 1));
-    return request.workspaceEdit(renaming.edits);
+    const bool canConfirm =
+        request.client.can("workspace/workspaceEdit/documentChanges") &&
+        !lookup(request.client.capabilities, "workspace/workspaceEdit/changeAnnotationSupport").is_null();
+    if (!canConfirm && !renaming.guesses.empty()) {
+        const FileRange first = renaming.guesses.front().range;
+        const SourceFile& file = request.analysis.sources().file(first.file);
+        renaming.warnings.push_back(fmt::format(
+            "The old name stays at {} in code that the preprocessor skips or that has errors, first at {}:{}",
+            counted(renaming.guesses.size(), "place"), fileName(file.path()), file.lineColumn(first.begin).line + 1));
+        renaming.guesses.clear();
+    }
+    if (!renaming.warnings.empty()) request.client.show(Client::MessageType::Warning, joined(renaming.warnings, ". "));
+    return request.workspaceEdit(renaming.edits, renaming.guesses);
+}
+
+Json onWillRenameFiles(Request& request) {
+    request.analysis.pollDisk();
+    // Only the folder is resolved, since it is a link itself that moves and not what it leads to.
+    const auto pathIn = [](const Json& uri) {
+        const std::string path = protocol::pathOfUri(uri.get<std::string>()).value_or("");
+        return joinPath(canonicalPath(parentPath(path)), fileName(path));
+    };
+    std::map<std::string, std::string> moves;
+    for (const Json& file : request.params.at("files")) moves[pathIn(file.at("oldUri"))] = pathIn(file.at("newUri"));
+    const std::vector<TextEdit> edits = followMoves(request.analysis, moves);
+    request.refuseIfEdited(edits);
+    return edits.empty() ? Json() : request.workspaceEdit(edits);
 }
 
 /// All three kinds. It needs only the text, so it loads no module.
@@ -136,7 +155,8 @@ constexpr std::array handlers{
     Handler{"textDocument/completion", Lane::Quick, onCompletion},
     Handler{"textDocument/signatureHelp", Lane::Quick, onSignatureHelp},
     Handler{"textDocument/prepareRename", Lane::Quick, onPrepareRename},
-    Handler{"textDocument/rename", Lane::Slow, onRename},
+    Handler{"textDocument/rename", Lane::Slow, thenTrim<onRename>},
+    Handler{"workspace/willRenameFiles", Lane::Slow, onWillRenameFiles},
     Handler{"textDocument/formatting", Lane::Quick, onFormat},
     Handler{"textDocument/rangeFormatting", Lane::Quick, onFormat},
     Handler{"textDocument/onTypeFormatting", Lane::Quick, onFormat},

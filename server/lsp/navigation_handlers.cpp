@@ -147,7 +147,7 @@ constexpr std::array handlers{
     Handler{"textDocument/typeDefinition", Lane::Quick, onJump<typeDefinitions>},
     Handler{"textDocument/implementation", Lane::Slow, onJump<implementations>},
     Handler{"textDocument/documentLink", Lane::Decoration, onLinks},
-    Handler{"textDocument/references", Lane::Slow, onReferences},
+    Handler{"textDocument/references", Lane::Slow, thenTrim<onReferences>},
     Handler{"textDocument/documentHighlight", Lane::Decoration, onHighlight},
     Handler{"textDocument/documentSymbol", Lane::Quick, onDocumentSymbols},
     Handler{"workspace/symbol", Lane::Slow, onWorkspaceSymbols},

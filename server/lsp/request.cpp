@@ -6,6 +6,8 @@
 #include "base/diagnostics/server.h"
 #include "base/diagnostics/workspace.h"
 #include "server/system/files.h"
+#include "server/system/heap.h"
+#include "workspace/workspace.h"
 
 namespace slanglens::server {
 namespace {
@@ -143,6 +145,11 @@ void Request::refuseIfEdited(const std::vector<TextEdit>& edits) const {
         if (after == nullptr || (before != nullptr && before->text == after->text)) continue;
         if (*after->text != file.text()) throw Refusal("the text has changed meanwhile; try again");
     }
+}
+
+void Request::trim() const {
+    analysis.workspace().trim(analysis.bufferPaths());
+    releaseFreeMemory();
 }
 
 FileRange Request::rangeIn(const Document& document) const {

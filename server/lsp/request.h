@@ -59,6 +59,9 @@ public:
     /// Throws `Refusal` when the user has changed one of their files since the request came.
     void refuseIfEdited(const std::vector<TextEdit>& edits) const;
 
+    /// No document is valid afterwards.
+    void trim() const;
+
     const Json& params;
     /// The editor's state now.
     std::function<std::shared_ptr<const Snapshot>()> latest;
@@ -88,6 +91,19 @@ struct Handler {
     Lane lane;
     Json (*handle)(Request&);
 };
+
+/// For a handler that may load the whole workspace: it frees what no open file needs, also after a refusal.
+template <Json (*handle)(Request&)>
+Json thenTrim(Request& request) {
+    try {
+        Json result = handle(request);
+        request.trim();
+        return result;
+    } catch (const Refusal&) {
+        request.trim();
+        throw;
+    }
+}
 
 std::span<const Handler> navigationHandlers();
 std::span<const Handler> editingHandlers();

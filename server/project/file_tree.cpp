@@ -49,6 +49,9 @@ FileTree::FileTree(std::string root) : root_(std::move(root)) {
         scan(link, false, links);
     }
     std::sort(ownFiles_.begin(), ownFiles_.end());
+    std::erase_if(sources_, [&](const std::string& path) {
+        return std::ranges::any_of(split(relativePath(path, root_), '/'), isInstalled);
+    });
 }
 
 void FileTree::scan(const std::string& folder, bool isOwn, std::vector<std::string>& links) {
@@ -66,6 +69,7 @@ void FileTree::scan(const std::string& folder, bool isOwn, std::vector<std::stri
             }
         } else if (isShaderFile(entry.name) && (!entry.isLink || isFile(prefix + entry.name))) {
             byName_[entry.name].push_back(prefix + entry.name);
+            if (isShaderSource(entry.name)) sources_.push_back(prefix + entry.name);
             if (isOwn && isSlangFile(entry.name)) ownFiles_.push_back(prefix + entry.name);
         }
     }

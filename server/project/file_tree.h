@@ -22,6 +22,8 @@ public:
 
     /// Sorted. It leaves out what is installed and not written here: dot-folders and `site-packages`.
     const std::vector<std::string>& ownFiles() const { return ownFiles_; }
+    /// In no order: also those of other extensions that are a shader's, and those in linked folders.
+    const std::vector<std::string>& sources() const { return sources_; }
     /// Appends the files whose path ends in `/suffix`.
     void findBySuffix(const std::string& suffix, std::vector<std::string>& found) const;
     /// Appends every file, in no order.
@@ -36,6 +38,7 @@ private:
 
     std::string root_;
     std::vector<std::string> ownFiles_;
+    std::vector<std::string> sources_;
     HashMap<std::string, std::vector<std::string>> byName_;
 };
 

@@ -165,6 +165,15 @@ std::vector<std::string> Project::ownFiles() {
     return files;
 }
 
+std::vector<std::string> Project::allSources() {
+    std::vector<std::string> files;
+    for (const std::string& root : roots()) {
+        const auto tree = treeOf(root);
+        for (const std::string& path : tree->sources()) files.push_back(canonicalPath(path));
+    }
+    return files;
+}
+
 std::vector<std::string> Project::findBySuffix(const std::string& from, const std::string& suffix) {
     if (std::string standard = findStandardModule(suffix); !standard.empty()) return {std::move(standard)};
     std::vector<std::string> found;

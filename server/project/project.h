@@ -58,6 +58,8 @@ public:
 
     /// The Slang files that are written in the roots, without the excluded ones.
     std::vector<std::string> ownFiles();
+    /// Canonical: every shader source in the roots that is not installed, the excluded and the linked ones too.
+    std::vector<std::string> allSources();
     /// See `workspace::Host` for these two.
     std::vector<std::string> findBySuffix(const std::string& from, const std::string& suffix);
     std::vector<std::shared_ptr<const std::vector<std::string>>> possibleOwners(const std::string& path);

@@ -71,6 +71,38 @@ class Rules(Fixture):
         self.insert(source, "generated backward", "[BackwardDerivativeOf(next)]\n    void next_bwd(", "this.step")
         self.insert(source, "generated forward", "[mutating]\n    DifferentialPair<float> next_fwd(")
 
+    def test_a_methods_derivative_is_named_as_slangc_needs(self):
+        source = """
+            struct Lens { float k; [Differentiable] float bend%s(float x) { return sin(k * x); } %s }
+            [Differentiable] float $(here)f(Lens lens, float x) { return lens.bend%s(x) * x; }
+            """
+        for mode, word in (("backward", "bwd_diff"), ("forward", "fwd_diff")):
+            self.insert(source % ("", "", ""), f"generated {mode}", f"{word}(Lens.bend)(lens, ")
+            self.insert(source % ("", "void bend() {}", ""), f"generated {mode}", f"{word}(Call.bend)(lens, ", "return object.bend(x);")
+            self.insert(source % ("<let N : int>", "", "<2>"), f"generated {mode}", "return object.bend<2>(x);")
+
+    def test_a_forward_derivative_that_would_be_zero_is_refused(self):
+        rule = "[BackwardDerivative(back)] float %sg(float x) { return x; }\nvoid back(inout DifferentialPair<float> x, float d) { x = diffPair(x.p, d); }\n"
+        for source in (rule % "$(here)", rule % "" + "[Differentiable] float $(here)f(float x) { return g(x) + x; }"):
+            self.serve(source)
+            with self.assertRaisesRegex(ResponseError, "'g' has only a backward derivative"):
+                self.action("generated forward")
+
+    def test_a_generic_that_slangc_could_not_find_names_its_rule(self):
+        self.insert("[Differentiable] float $(here)f<let N : int>(float x) { return x * x * N; }", "generated backward",
+                    "[BackwardDerivative(f_bwd)]")
+        self.insert("""
+            [Differentiable] float $(here)f<let N : int>(vector<float, N> v) { return dot(v, v); }
+            [Differentiable] float f(float x) { return x; }
+            void f_fwd() {}
+            """, "generated forward", "[ForwardDerivative(f_fwd_)]")
+
+    def test_a_kernel_for_python_is_offered_no_forward_rule(self):
+        self.serve("[AutoPyBindCUDA] [CUDAKernel] [Differentiable] void $(here)f(DiffTensorView t) { t[1] = t[0]; }")
+        position = self.at("here")["position"]
+        actions = self.ask_file("codeAction", range={"start": position, "end": position}, context={"only": ["refactor"]})
+        self.assertEqual({"backward" in action["title"] for action in actions}, {True})
+
     def test_enum_argument(self):
         self.insert("""
             enum Mode { Flat, Wavy }
@@ -81,7 +113,7 @@ class Rules(Fixture):
     def test_kernel_leaves_its_stores_to_the_function(self):
         self.insert("""
             [Differentiable] void $(here)f(DiffTensorView input, DiffTensorView output, uint i) { output[i] = sin(input[i]); }
-            """, "generated backward", "bwd_diff(output.store)(", "bwd_diff(input.load)(")
+            """, "generated backward", "{ object.store(", "{ return object.load(", ".store)(output, ", ".load)(input, ")
 
     def test_generic_over_a_float_and_a_length(self):
         self.insert("""

@@ -214,6 +214,38 @@ std::string SlangDialect::argument(const Inst* call, size_t index) {
     return call->callee->parameters[index]->direction == Direction::In ? value(given).text : reference(given);
 }
 
+/// Declares a static function that calls the method, and returns its name.
+std::string SlangDialect::wrapperOf(const Function* method, bool isForward) {
+    const std::string_view member = memberName(method->name.text());
+    const std::string_view name = member.substr(0, member.find('<'));
+    if (output.hasName(method)) return fmt::format("{}.{}", output.nameOf(method, {}), name);
+    const auto marked = [&](const Type* type, bool isDifferentiable) {
+        return (!isDifferentiable && output.module.differentialOf(type) != nullptr ? "no_diff " : "") + typeName(type);
+    };
+    std::vector<std::string> parameters;
+    std::vector<std::string> arguments;
+    for (const Inst* parameter : method->parameters) {
+        const bool isIn = parameter->direction == Direction::In;
+        const char* direction = isIn ? "" : parameter->direction == Direction::Out ? "out " : "inout ";
+        if (!parameters.empty()) arguments.push_back(parameter->name.str());
+        parameters.push_back(
+            fmt::format("{}{} {}", direction,
+                        marked(isIn ? parameter->type : parameter->type->element, parameter->isDifferentiable),
+                        arguments.empty() ? "object" : arguments.back()));
+    }
+    const std::string owner = output.nameOf(method, "Call");
+    MappedText text;
+    text.addLine(fmt::format("struct {} {{", owner), {});
+    text.addLine(isForward ? "[ForwardDifferentiable]" : "[Differentiable]", {}, 1);
+    text.addLine(fmt::format("static {} {}({}) {{ {}object.{}({}); }}",
+                             marked(method->result, method->isResultDifferentiable), name, join(parameters),
+                             method->result->is(TypeKind::Void) ? "" : "return ", member, join(arguments)),
+                 {}, 1);
+    text.addLine("};", {});
+    output.declare(text);
+    return fmt::format("{}.{}", owner, name);
+}
+
 /// The callee's name is `f`, `Type.method` or `bwd_diff(Type.method)`.
 Text SlangDialect::callByName(const Inst* call) {
     const Function* callee = call->callee;
@@ -225,8 +257,11 @@ Text SlangDialect::callByName(const Inst* call) {
 
     std::string function(name);
     const Inst* self = !arguments.empty() && callee->parameters[0]->name == "this" ? call->operand(0) : nullptr;
-    // A derivative takes a differentiable `this` as an ordinary argument.
-    if (self != nullptr && (derivation.empty() || !(isPlace(self) ? self->type->element : self->type)->isPair)) {
+    // slangc crashes on `bwd_diff(object.method)`, so in a rule the object is an argument. It finds no such method of a
+    // library's tensor, whose calls a view keeps.
+    if (const auto method = wrapped.find(callee); method != wrapped.end()) {
+        function = wrapperOf(method->second, derivation == "fwd_diff");
+    } else if (self != nullptr && (derivation.empty() || isLibraryTensor(name.substr(0, name.find('.'))))) {
         function = fmt::format("{}.{}", (isPlace(self) ? place(self) : value(self)).primary(), memberName(name));
         arguments.erase(arguments.begin());
     }

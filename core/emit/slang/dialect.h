@@ -36,10 +36,14 @@ protected:
     /// No local or copy may hide a name in this text.
     void reserveWordsOf(std::string_view text);
 
+    /// See `RuleNames::wrapped`.
+    HashMap<const ir::Function*, const ir::Function*> wrapped;
+
 private:
     void findPairs(const ir::Type* type);
     void markDifferentiable(const ir::Type* type);
     std::string declareDifferentiable(const ir::Type* type);
+    std::string wrapperOf(const ir::Function* method, bool isForward);
     Text callByName(const ir::Inst* call);
     Text floatAtomic(const ir::Inst* inst);
 

@@ -47,6 +47,7 @@ class RuleDialect : public SlangDialect {
 public:
     RuleDialect(Module& module, const RuleNames& names, Diagnostics& diagnostics)
         : SlangDialect(module, diagnostics), names_(names) {
+        wrapped.insert(names.wrapped.begin(), names.wrapped.end());
         for (const std::string& name : names.parameters) reserveWordsOf(name);
         for (const std::string& name : names.taken) reserveWordsOf(name);
         for (const Inst* inst : allInsts(module.roots.front()->body)) {

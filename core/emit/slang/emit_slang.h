@@ -25,6 +25,8 @@ struct RuleNames {
     std::vector<std::string> taken;
     /// The generic parameter for which `double` stands in the module, if any.
     std::string genericFloat;
+    /// The derivatives of methods that are called through a static function, each with its method.
+    std::vector<std::pair<const ir::Function*, const ir::Function*>> wrapped;
 };
 
 /// The statements of the only root, indented once. They use the source's own types and globals.

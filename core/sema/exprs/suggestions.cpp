@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "sema/decls/name_sieve.h"
+#include "sema/spelling.h"
 
 namespace slanglens::sema::exprs {
 namespace {
@@ -41,8 +42,7 @@ public:
     explicit NearestName(Name wanted) : wanted_(wanted.text()), edits_(std::min(wanted_.size() / 3, mostEdits)) {}
 
     bool wants(std::string_view text) const override {
-        // Ties go by spelling.
-        const bool winsTie = best_.empty() || text < best_;
+        const bool winsTie = best_.empty() || isBuiltIn_ || text < best_;
         if (text.empty() || (!winsTie && edits_ == 0)) return false;
         // Nearly all names fail this quick test: an edit brings in one letter at most, and takes one away.
         if (std::cmp_greater(std::popcount(letters_ ^ lettersOf(text)), 2 * edits_)) return false;
@@ -50,9 +50,17 @@ public:
     }
     void take(const Found& found) override {
         if (!found.isAccessible) return;
-        best_ = found.decl->name.text();
+        take(found.decl->name.text(), found.decl->module == found.decl->program().core());
+    }
+    /// A tie goes to the program's own name, and then by spelling.
+    void take(std::string_view text, bool isBuiltIn) {
+        const bool isNearer = best_.empty() || (edits_ > 0 && isWithin(edits_ - 1, wanted_, text));
+        if (!isNearer && std::pair(isBuiltIn, text) > std::pair(isBuiltIn_, best_)) return;
+        best_ = text;
+        isBuiltIn_ = isBuiltIn;
         while (edits_ > 0 && isWithin(edits_ - 1, wanted_, best_)) --edits_;
     }
+    std::string_view best() const { return best_; }
     std::string suggestion() const { return best_.empty() ? "" : "; did you mean '" + std::string(best_) + "'?"; }
 
 private:
@@ -61,6 +69,7 @@ private:
     /// Those that lead to `best_`, or the most that are allowed.
     size_t edits_;
     std::string_view best_;
+    bool isBuiltIn_ = false;
 };
 
 /// A suggestion takes a visit to every name in view, which a flood of errors cannot afford.
@@ -105,3 +114,11 @@ std::string suggestInNamespace(const Context& context, Decl* space, Name name) {
 }
 
 }  // namespace slanglens::sema::exprs
+
+std::string slanglens::sema::nearestSpelling(Name wanted, std::span<const std::string> names) {
+    exprs::NearestName nearest(wanted);
+    for (const std::string& name : names) {
+        if (nearest.wants(name)) nearest.take(name, false);
+    }
+    return std::string(nearest.best());
+}

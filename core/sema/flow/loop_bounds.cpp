@@ -6,6 +6,7 @@
 #include "base/hash.h"
 #include "sema/constant_rules.h"
 #include "sema/flow/checks.h"
+#include "sema/flow/counters.h"
 #include "sema/flow/trip_count.h"
 #include "sema/flow/walk.h"
 #include "sema/types.h"
@@ -26,12 +27,8 @@ std::optional<int64_t> knownInteger(Decl* site, const Expr* expr) {
     return std::clamp<int64_t>(value->value.integer(), INT64_MIN / 4, INT64_MAX / 4);
 }
 
-struct Start {
-    const Decl* counter = nullptr;
-    const Expr* value = nullptr;
-};
+}  // namespace
 
-/// From `int i = 0` or `i = 0`.
 Start startOf(const Stmt& initializer) {
     if (initializer.kind == StmtKind::Variable) return {initializer.decl, initializer.expr};
     const Expr* expr = initializer.kind == StmtKind::Expression ? initializer.expr : nullptr;
@@ -39,7 +36,6 @@ Start startOf(const Stmt& initializer) {
     return {expr->operands[0]->decl, expr->operands[1]};
 }
 
-/// From `i++`, `i -= 2` and so on.
 std::optional<int64_t> strideOf(Decl* site, const Expr* step, const Decl* counter) {
     if (step == nullptr || step->kind != ExprKind::Update || !isVariable(step->operands[0], counter))
         return std::nullopt;
@@ -51,6 +47,8 @@ std::optional<int64_t> strideOf(Decl* site, const Expr* step, const Decl* counte
     if (!amount || *amount == 0 || (op != BinaryOp::Add && op != BinaryOp::Subtract)) return std::nullopt;
     return op == BinaryOp::Add ? *amount : -*amount;
 }
+
+namespace {
 
 class LoopBounds {
 public:

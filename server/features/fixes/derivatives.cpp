@@ -1,4 +1,4 @@
-// Fixes for lost derivatives, unbounded loops and written derivatives, and the action that starts one.
+// Fixes for lost derivatives and written derivatives, and the action that starts one.
 #include <algorithm>
 
 #include "sema/body.h"
@@ -29,14 +29,44 @@ const sema::Expr* expressionAround(const Problem& problem, bool (*isWanted)(cons
     return found;
 }
 
+TextEdit marked(const Decl* decl, std::string_view name) {
+    const SourceManager& sources = decl->program().sources();
+    const syntax::Attribute* weaker = name == "Differentiable" ? decl->attribute("ForwardDifferentiable") : nullptr;
+    return weaker != nullptr ? TextEdit{sources.resolve(weaker->nameRange), std::string(name)}
+                             : withAttribute(sources, extentOf(decl), fmt::format("[{}]", name));
+}
+
+/// It, and what it calls, directly or not, that could pass a derivative on and does not.
+std::vector<Decl*> withPlainCallees(Decl* function) {
+    std::vector<Decl*> found{function};
+    for (size_t index = 0; index < found.size(); ++index) {
+        Decl* caller = found[index];
+        const auto carries = [&](const sema::Expr* value) {
+            return value->type != nullptr && sema::differentialOf(caller, value->type) != nullptr;
+        };
+        for (const sema::Stmt* root : bodiesIn(caller)) {
+            forEachExpression(root, [&](const sema::Expr& expr) {
+                Decl* callee = expr.kind == ExprKind::Call ? expr.term->decl : nullptr;
+                if (isEditable(callee) && isCallable(callee) && carries(&expr) &&
+                    std::ranges::any_of(expr.operands, carries) &&
+                    sema::differentiabilityOf(caller, expr.term) == sema::Differentiability::None &&
+                    std::ranges::find(found, callee) == found.end())
+                    found.push_back(callee);
+            });
+        }
+    }
+    return found;
+}
+
 void offerAttribute(const Problem& problem, Decl* decl, std::string_view name) {
     if (!isEditable(decl) || !isCallable(decl) || decl->attribute(name) != nullptr) return;
-    const SourceManager& sources = problem.document.sources();
-    const std::string attribute = fmt::format("[{}]", name);
-    const syntax::Attribute* weaker = name == "Differentiable" ? decl->attribute("ForwardDifferentiable") : nullptr;
-    problem.offer(fmt::format("Mark `{}` as `{}`", qualifiedName(decl), attribute),
-                  {weaker != nullptr ? TextEdit{sources.resolve(weaker->nameRange), std::string(name)}
-                                     : withAttribute(sources, extentOf(decl), attribute)});
+    const std::string title = fmt::format("Mark `{}` as `[{}]`", qualifiedName(decl), name);
+    problem.offer(title, {marked(decl, name)});
+    if (name != "Differentiable") return;
+    std::vector<TextEdit> edits;
+    for (const Decl* callee : withPlainCallees(decl)) edits.push_back(marked(callee, name));
+    if (edits.size() > 1)
+        problem.offer(fmt::format("{}, and {} that it calls", title, counted(edits.size() - 1, "function")), edits);
 }
 
 void offerConformance(const Problem& problem, sema::Type type) {
@@ -69,8 +99,12 @@ void fixCall(const Problem& problem) {
     offerAttribute(problem, call->term->decl, "Differentiable");
     const FileRange place = problem.document.sources().resolve(call->syntax->range);
     if (call->syntax->kind != syntax::ExprKind::Call) return;
-    problem.offer("Mark the call `no_diff`, to drop its derivative",
-                  {insertion(problem.document.sources(), place.file, place.begin, "no_diff ")});
+    // In `no_diff g(x).y` it would mark the member.
+    const std::string_view rest = trimmed(problem.document.text().substr(place.end));
+    const bool isOperand = rest.starts_with('.') || rest.starts_with('[') || rest.starts_with("->");
+    std::vector<TextEdit> edits{{{place.file, place.begin, place.begin}, isOperand ? "(no_diff " : "no_diff "}};
+    if (isOperand) edits.push_back({{place.file, place.end, place.end}, ")"});
+    problem.offer("Mark the call `no_diff`, to drop its derivative", edits, Effect::DropsDerivative);
 }
 
 void fixStore(const Problem& problem) {
@@ -81,7 +115,7 @@ void fixStore(const Problem& problem) {
         if (place->kind == ExprKind::Field) offerConformance(problem, place->operands[0]->type);
     }
     problem.offer("Wrap the value in `detach`, to drop its derivative",
-                  detached(problem.document.sources(), store->syntax->operands[1]));
+                  detached(problem.document.sources(), store->syntax->operands[1]), Effect::DropsDerivative);
 }
 
 /// `x.d = value` becomes `x = diffPair(x.p, value)`, and `x.d += value` likewise.
@@ -109,44 +143,7 @@ void fixPairStore(const Problem& problem) {
         value = fmt::format("{}.{} {} ({})", pair, place->name, symbol.substr(0, symbol.size() - 1), value);
     const std::string parts = place->name == "d" ? pair + ".p, " + value : value + ", " + pair + ".d";
     problem.offer("Assign the whole pair with `diffPair`",
-                  {{sources.resolve(store->range), fmt::format("{} = diffPair({})", pair, parts)}});
-}
-
-/// The limit in a condition such as `i < 8`.
-std::optional<int64_t> constantLimitOf(const Document& document, const sema::Stmt& loop) {
-    if (loop.expr == nullptr || loop.expr->kind != ExprKind::Binary) return std::nullopt;
-    const auto op = static_cast<BinaryOp>(loop.expr->op);
-    const sema::Term* limit = sema::foldConstant(document.module.unit.program, loop.expr->operands[1]);
-    const std::optional<int64_t> value = limit != nullptr ? sema::integerValue(limit) : std::nullopt;
-    if (!value || *value <= 0 || *value == INT64_MAX || (op != BinaryOp::Less && op != BinaryOp::LessEqual))
-        return std::nullopt;
-    return *value + (op == BinaryOp::LessEqual ? 1 : 0);
-}
-
-void fixLoop(const Problem& problem) {
-    const SourceManager& sources = problem.document.sources();
-    Decl* function = functionAround(problem.document, problem.range.begin);
-    const sema::Stmt* loop = nullptr;
-    for (const sema::Stmt* root : function != nullptr ? bodiesIn(function) : std::vector<const sema::Stmt*>()) {
-        forEachStatement(root, [&](const sema::Stmt& statement) {
-            const bool isLoop = statement.kind == sema::StmtKind::Loop && statement.syntax != nullptr;
-            if (isLoop && sources.resolve(statement.syntax->range).touches(problem.range.file, problem.range.begin))
-                loop = &statement;
-        });
-    }
-    if (loop == nullptr) return;
-    const std::optional<int64_t> limit = constantLimitOf(problem.document, *loop);
-    for (const syntax::Attribute& attribute : loop->syntax->attributes) {
-        if (attribute.name != "MaxIters" || attribute.arguments.empty()) continue;
-        if (limit)
-            problem.offer(fmt::format("Raise the bound to {}", *limit),
-                          {{sources.resolve(attribute.arguments[0]->range), std::to_string(*limit)}});
-        return;
-    }
-    const FileRange place = sources.resolve(loop->syntax->range);
-    const std::string bound = fmt::format("[MaxIters({})]", limit.value_or(16));
-    problem.offer("Add `" + bound + (limit ? "`" : "`, and adjust the bound"), {withAttribute(sources, place, bound)});
-    if (limit) problem.offer("Add `[ForceUnroll]`", {withAttribute(sources, place, "[ForceUnroll]")});
+                  {{sources.resolve(store->range), fmt::format("{} = diffPair({})", pair, parts)}}, Effect::Uncovers);
 }
 
 std::vector<std::string_view> splitParameters(std::string_view list) {
@@ -197,7 +194,8 @@ void fixSignature(const Problem& problem) {
     inside.begin = inside.end = static_cast<uint32_t>(sources.file(inside.file).text().find('(', inside.end) + 1);
     if (!old.empty()) inside = sources.resolve(old.front()->range.to(old.back()->range));
     problem.offer(fmt::format("Correct the signature of `{}`", rule->name),
-                  {{sources.resolve(rule->syntax->type->range), result}, {inside, joined(list, ", ")}});
+                  {{sources.resolve(rule->syntax->type->range), result}, {inside, joined(list, ", ")}},
+                  Effect::Uncovers);
 }
 
 }  // namespace
@@ -205,7 +203,7 @@ void fixSignature(const Problem& problem) {
 void fixDerivatives(const Problem& problem) {
     if (problem.says("assign the whole 'DifferentialPair<")) fixPairStore(problem);
     if (problem.says("declare it as")) return fixSignature(problem);
-    if (problem.says("MaxIters")) return fixLoop(problem);
+    if (problem.says("MaxIters")) return fixLoopBound(problem);
     if (problem.says("write 'no_diff' before the call")) return fixCall(problem);
     if (problem.is("L4003") && !problem.diagnostic.related.empty()) {
         const FileRange name = problem.document.sources().resolve(problem.diagnostic.related.back().range);

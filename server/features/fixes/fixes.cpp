@@ -1,11 +1,14 @@
 #include "server/features/fixes/fixes.h"
 
 #include <algorithm>
+#include <set>
 
+#include "base/cancellation.h"
 #include "server/features/diagnostics.h"
 #include "server/features/dimming.h"
-#include "server/features/support/cursor.h"
+#include "server/features/support/trial.h"
 #include "server/system/text.h"
+#include "syntax/lexer.h"
 
 namespace slanglens::server {
 
@@ -22,11 +25,8 @@ std::vector<std::string_view> Problem::quotes() const {
     return parts;
 }
 
-void Problem::offer(std::string title, std::vector<TextEdit> edits) const {
-    const auto isSame = [&](const CodeAction& other) { return other.title == title; };
-    if (edits.empty() || std::any_of(actions.begin(), actions.end(), isSame)) return;
-    const bool isFirst = actions.empty() || actions.back().diagnostic->range != diagnostic.range;
-    actions.push_back({std::move(title), std::move(edits), diagnostic, isFirst});
+void Problem::offer(std::string title, std::vector<TextEdit> edits, Effect effect) const {
+    if (!edits.empty()) candidates.push_back({{std::move(title), std::move(edits), diagnostic}, effect});
 }
 
 std::string indentAt(const SourceManager& sources, FileRange place) {
@@ -65,15 +65,86 @@ bool isEditable(const Decl* decl) {
     return decl != nullptr && decl->syntax != nullptr && !decl->isSynthesized && !isBuiltin(decl) && !isInstalled(decl);
 }
 
-void fixMissingSemicolon(const Problem& problem) {
-    if (!problem.says("expected ';', but")) return;
-    const Cursor cursor(problem.document, problem.range.begin);
-    const uint32_t end = cursor.word.begin < cursor.word.end ? cursor.word.end : cursor.before().range.end;
-    if (end > 0) problem.offer("Insert `;`", {{{problem.document.file, end, end}, ";"}});
+namespace {
+
+/// The error is at the next token, which may be lines below where the `;` belongs.
+void fixMissingSemicolon(const Problem& problem, FileRange lines) {
+    if (!problem.says("expected ';', but") || problem.range.file != lines.file || problem.range.end < lines.begin)
+        return;
+    const std::string before(problem.document.text().substr(0, problem.range.begin));
+    if (before.find(';', lines.end) != std::string::npos) return;
+    uint32_t end = 0;
+    syntax::Lexer lexer(lines.file, before);
+    for (syntax::Token token = lexer.next(); token.kind != syntax::TokenKind::EndOfFile; token = lexer.next())
+        end = token.range.end;
+    if (end > 0 && end <= lines.end) problem.offer("Insert `;`", {{{lines.file, end, end}, ";"}}, Effect::Uncovers);
 }
 
-std::vector<CodeAction> quickFixes(const Document& document, FileRange range) {
+/// Whether it removes its diagnostic, and adds none that its effect does not allow.
+bool passes(Trial& trial, const Document& document, const Diagnostics& before, const Candidate& candidate) {
+    const Diagnostic& fixed = *candidate.action.diagnostic;
+    trial.apply(candidate.action.edits);
+    const Diagnostics after = diagnoseOwn(trial.analysis(), document.path());
+    const auto isAlike = [&](const Diagnostic& other) {
+        return other.kind == fixed.kind && other.message == fixed.message;
+    };
+    const FileRange place = document.sources().resolve(fixed.range);
+    const SourceManager& sources = trial.analysis().sources();
+    const auto isStillThere = [&](const Diagnostic& other) {
+        return isAlike(other) && spotOf(sources, sources.resolve(other.range)) == trial.moved(place);
+    };
+    if (candidate.effect == Effect::Uncovers
+            ? std::ranges::any_of(after.items(), isStillThere)
+            : std::ranges::count_if(after.items(), isAlike) >= std::ranges::count_if(before.items(), isAlike))
+        return false;
+    if (candidate.effect == Effect::LeavesWork) return true;
+
+    std::vector<Diagnostic> added = addedDiagnostics(before, after);
+    std::set<FileId> others;
+    for (const TextEdit& edit : candidate.action.edits) {
+        if (edit.range.file == document.file || !others.insert(edit.range.file).second) continue;
+        const std::string& path = document.sources().file(edit.range.file).path();
+        for (const Diagnostic& diagnostic :
+             addedDiagnostics(diagnoseOwn(document.analysis, path), diagnoseOwn(trial.analysis(), path)))
+            added.push_back(diagnostic);
+    }
+    if (candidate.effect != Effect::Uncovers) return added.empty();
+    const auto sharesLine = [&](FileRange where, FileRange original) {
+        const SourceFile& file = sources.file(where.file);
+        const auto [path, offset] = trial.moved(original);
+        return path == file.path() && file.lineColumn(offset).line == file.lineColumn(where.begin).line;
+    };
+    return std::ranges::none_of(added, [&](const Diagnostic& diagnostic) {
+        const FileRange where = sources.resolve(diagnostic.range);
+        if (!where.valid() || diagnostic.severity != Severity::Error || diagnostic.kind == fixed.kind) return false;
+        return sharesLine(where, place) || std::ranges::any_of(candidate.action.edits, [&](const TextEdit& edit) {
+                   return sharesLine(where, edit.range);
+               });
+    });
+}
+
+std::vector<CodeAction> thoseThatPass(const Document& document, const Diagnostics& before,
+                                      std::vector<Candidate> candidates) {
     std::vector<CodeAction> actions;
+    if (candidates.empty()) return actions;
+    Trial trial(document.analysis);
+    for (Candidate& candidate : candidates) {
+        checkCancelled();
+        CodeAction& action = candidate.action;
+        if (std::ranges::count(actions, action.title, &CodeAction::title) > 0 ||
+            !passes(trial, document, before, candidate))
+            continue;
+        action.isPreferred = candidate.effect != Effect::DropsDerivative &&
+                             (actions.empty() || actions.back().diagnostic->range != action.diagnostic->range);
+        actions.push_back(std::move(action));
+    }
+    return actions;
+}
+
+}  // namespace
+
+std::vector<CodeAction> quickFixes(const Document& document, FileRange range) {
+    std::vector<Candidate> candidates;
     Diagnostics all = diagnoseOwn(document.analysis, document.path());
     // People ask with the cursor anywhere on the line.
     const SourceFile& file = document.source();
@@ -82,14 +153,14 @@ std::vector<CodeAction> quickFixes(const Document& document, FileRange range) {
     range.end = file.lineStart(lastLine) + static_cast<uint32_t>(file.lineText(lastLine).size());
     if (textOf(document.sources(), range).find("import") != std::string_view::npos) all.append(dimmedCode(document));
     for (const Diagnostic& diagnostic : all.items()) {
-        const Problem problem{document, diagnostic, document.sources().resolve(diagnostic.range), actions};
+        const Problem problem{document, diagnostic, document.sources().resolve(diagnostic.range), candidates};
+        fixMissingSemicolon(problem, range);
         if (!overlaps(problem.range, range)) continue;
         fixNames(problem);
-        fixMissingSemicolon(problem);
         fixMissingMembers(problem, all);
         fixDerivatives(problem);
     }
-    return actions;
+    return thoseThatPass(document, all, std::move(candidates));
 }
 
 }  // namespace slanglens::server

@@ -22,7 +22,8 @@ bool isWritten(Decl* owner, Decl* requirement) {
 }
 
 /// The requirement as the interface writes it, with the interface's arguments for its parameters and empty bodies.
-std::string stubOf(Decl* requirement, sema::Type interface, const std::string& indent) {
+/// With `returns`, those give a default value.
+std::string stubOf(Decl* requirement, sema::Type interface, const std::string& indent, bool returns) {
     const sema::Type type =
         requirement->kind == DeclKind::Variable
             ? sema::substitute(requirement->program(), sema::typeOf(requirement), interface->arguments)
@@ -47,8 +48,14 @@ std::string stubOf(Decl* requirement, sema::Type interface, const std::string& i
                 spelled = sema::toString((*interface)[parameter->index]);
         }
         if (token.kind == syntax::TokenKind::Semicolon) {
-            spelled =
-                isStorage ? (written.ends_with(';') ? " { get { } }" : " { }") : fmt::format("\n{0}{{\n{0}}}", indent);
+            const bool hasValue = returns && requirement->kind != DeclKind::Constructor &&
+                                  sema::toString(sema::typeOf(requirement)) != "void";
+            if (!isStorage) {
+                spelled = fmt::format("\n{0}{{\n{1}{0}}}", indent, hasValue ? indent + "    return {};\n" : "");
+            } else {
+                const std::string body = hasValue && !trimmed(text).ends_with("set") ? " { return {}; }" : " { }";
+                spelled = written.ends_with(';') ? " { get" + body + " }" : body;
+            }
         }
         text += spelled;
     }
@@ -84,22 +91,29 @@ void fixMissingMembers(const Problem& problem, const Diagnostics& all) {
     const std::vector<Decl*> members = writtenMembersOf(owner);
     std::string indent = members.empty() ? outer : indentAt(sources, extentOf(members.back()));
     if (indent == outer) indent += "    ";
-    std::string stubs;
+    std::vector<std::pair<Decl*, sema::Type>> missing;
     for (const sema::Conformance& conformance : sema::conformancesOf(owner, sema::thisTypeOf(owner))) {
         if (!sema::isRefTo(conformance.interface, DeclKind::Interface)) continue;
         for (Decl* requirement : writtenMembersOf(conformance.interface->decl)) {
             if (requirement->syntax->body != nullptr || !isReported(requirement) || isWritten(owner, requirement))
                 continue;
-            const std::string stub = stubOf(requirement, conformance.interface, indent);
+            missing.emplace_back(requirement, conformance.interface);
+        }
+    }
+    if (missing.empty()) return;
+    const auto last = static_cast<uint32_t>(text.find_last_not_of(" \t\r\n", close - 1) + 1);
+    // Not every type has a default value.
+    for (const bool returns : {true, false}) {
+        std::string stubs;
+        for (const auto& [requirement, interface] : missing) {
+            const std::string stub = stubOf(requirement, interface, indent, returns);
             stubs += (members.empty() && stubs.empty() ? "\n" : "\n\n") + indent +
                      (owner->has(syntax::Modifier::Public) ? madePublic(stub) : stub);
         }
+        TextEdit edit = insertion(sources, extent.file, extent.begin + last, stubs + '\n' + outer);
+        edit.range.end = extent.begin + static_cast<uint32_t>(close);
+        problem.offer("Implement the missing members", {edit}, returns ? Effect::None : Effect::LeavesWork);
     }
-    if (stubs.empty()) return;
-    const auto last = static_cast<uint32_t>(text.find_last_not_of(" \t\r\n", close - 1) + 1);
-    TextEdit edit = insertion(sources, extent.file, extent.begin + last, stubs + '\n' + outer);
-    edit.range.end = extent.begin + static_cast<uint32_t>(close);
-    problem.offer("Implement the missing members", {edit});
 }
 
 }  // namespace slanglens::server

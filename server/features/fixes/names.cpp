@@ -2,7 +2,10 @@
 #include <algorithm>
 
 #include "base/diagnostics/server.h"
+#include "sema/spelling.h"
+#include "server/features/completion.h"
 #include "server/features/fixes/fixes.h"
+#include "server/features/support/mentions.h"
 #include "server/features/support/uses.h"
 #include "server/system/paths.h"
 #include "server/system/text.h"
@@ -12,7 +15,7 @@ namespace slanglens::server {
 namespace {
 
 /// What to write after `import` for the module at `path`.
-std::string importSpelling(const Document& document, const std::string& path) {
+std::string importOf(const Document& document, const std::string& path) {
     std::vector<std::string> bases = document.settings().searchPaths;
     bases.insert(bases.begin(), parentPath(document.path()));
     const auto base =
@@ -24,12 +27,7 @@ std::string importSpelling(const Document& document, const std::string& path) {
         if (document.analysis.project().findBySuffix(document.path(), relative).size() <= 1) break;
         relative = std::string(fileName(folder)) + '/' + relative;
     }
-    std::string dotted = relative.substr(0, relative.rfind('.'));
-    std::replace(dotted.begin(), dotted.end(), '-', '_');
-    const std::vector<std::string_view> names = split(dotted, '/');
-    if (!std::all_of(names.begin(), names.end(), isIdentifier)) return '"' + relative + '"';
-    std::replace(dotted.begin(), dotted.end(), '/', '.');
-    return dotted;
+    return importSpelling(relative);
 }
 
 TextEdit importEdit(const Document& document, const std::string& line) {
@@ -81,8 +79,8 @@ void offerImports(const Problem& problem, std::string_view name, std::string_vie
         const sema::Decls members = sema::membersOf(other.module.root);
         if (std::none_of(members.begin(), members.end(), [&](Decl* member) { return supplies(member, name, type); }))
             continue;
-        const std::string line = "import " + importSpelling(problem.document, path) + ";";
-        problem.offer("Add `" + line + "`", {importEdit(problem.document, line)});
+        const std::string line = "import " + importOf(problem.document, path) + ";";
+        problem.offer("Add `" + line + "`", {importEdit(problem.document, line)}, Effect::Uncovers);
     }
 }
 
@@ -101,7 +99,19 @@ void offerPublic(const Problem& problem) {
         if (written.modifier == syntax::Modifier::Private || written.modifier == syntax::Modifier::Internal)
             edit = {sources.resolve(written.range), "public"};
     }
-    problem.offer(fmt::format("Make `{}` public", qualifiedName(decl)), {edit});
+    problem.offer(fmt::format("Make `{}` public", qualifiedName(decl)), {edit}, Effect::Uncovers);
+    if (edit.text != "public" || decl->module != &problem.document.module) return;
+    problem.offer(fmt::format("Make `{}` internal", qualifiedName(decl)), {{edit.range, "internal"}}, Effect::Uncovers);
+}
+
+void offerAttributeName(const Problem& problem) {
+    std::vector<std::string> names;
+    for (Completion& item : complete(problem.document, problem.range.begin, false).items)
+        names.push_back(std::move(item.label));
+    const std::string nearest = sema::nearestSpelling(Name(textOf(problem.document.sources(), problem.range)), names);
+    // The attribute may ask things of its function, which is what was meant.
+    if (!nearest.empty())
+        problem.offer(fmt::format("Change to `{}`", nearest), {{problem.range, nearest}}, Effect::LeavesWork);
 }
 
 }  // namespace
@@ -115,11 +125,13 @@ void fixNames(const Problem& problem) {
     if (problem.is("E30015") && isWorthSeeking) offerImports(problem, text, {});
     if (problem.is("E30027") && isWorthSeeking && !quotes.empty()) offerImports(problem, text, quotes.front());
     if (problem.is("E30600") && !problem.diagnostic.related.empty()) offerPublic(problem);
-    if (problem.says("did you mean") && quotes.size() >= 2 && isIdentifier(quotes.back()) &&
-        text.ends_with(quotes[quotes.size() - 2])) {
+    if (problem.is("E31000")) offerAttributeName(problem);
+    if (problem.says("did you mean") && quotes.size() >= 2 &&
+        std::ranges::all_of(split(quotes.back(), '.'), isIdentifier) && text.ends_with(quotes[quotes.size() - 2])) {
         const FileRange name{document.file, problem.range.end - static_cast<uint32_t>(quotes[quotes.size() - 2].size()),
                              problem.range.end};
-        problem.offer(fmt::format("Change to `{}`", quotes.back()), {{name, std::string(quotes.back())}});
+        problem.offer(fmt::format("Change to `{}`", quotes.back()), {{name, std::string(quotes.back())}},
+                      Effect::Uncovers);
     }
     if (problem.diagnostic.kind == &diag::unusedImport) {
         const SourceFile& file = document.source();

@@ -92,7 +92,10 @@ bool isTypeDeclaration(const Decl* decl) {
 bool isBuiltin(const Decl* decl) { return decl->module == decl->program().core(); }
 
 bool isInstalled(const Decl* decl) {
-    const std::string& path = decl->program().sources().file(nameRangeOf(decl).file).path();
+    return isInstalledPath(decl->program().sources().file(nameRangeOf(decl).file).path());
+}
+
+bool isInstalledPath(const std::string& path) {
     return path.find("/site-packages/") != std::string::npos ||
            path.find("/slang-standard-module") != std::string::npos;
 }
@@ -190,6 +193,11 @@ Decl* functionAround(const Document& document, uint32_t offset) {
     return isCallable(decl) ? decl : nullptr;
 }
 
+bool satisfies(Decl* member, Decl* requirement, sema::Type self, const sema::Conformance& conformance) {
+    if (isCallable(requirement) != isCallable(member)) return false;
+    return !isCallable(member) || fitsBest(member, requirement, self, conformance);
+}
+
 std::vector<Decl*> requirementsOf(Decl* member) {
     std::vector<Decl*> found;
     if (!isInType(member) || member->kind == DeclKind::TypeParameter || member->kind == DeclKind::ValueParameter)
@@ -200,9 +208,8 @@ std::vector<Decl*> requirementsOf(Decl* member) {
         if (!sema::isRefTo(conformance.interface, DeclKind::Interface)) continue;
         for (Decl* requirement : sema::membersOf(conformance.interface->decl)) {
             if (requirement == member || requirement->name != member->name ||
-                isCallable(requirement) != isCallable(member))
+                !satisfies(member, requirement, self, conformance))
                 continue;
-            if (isCallable(member) && !fitsBest(member, requirement, self, conformance)) continue;
             if (std::find(found.begin(), found.end(), requirement) == found.end()) found.push_back(requirement);
         }
     }

@@ -7,6 +7,10 @@
 #include "sema/program.h"
 #include "server/features/document.h"
 
+namespace slanglens::sema {
+struct Conformance;
+}
+
 namespace slanglens::server {
 
 using sema::Decl;
@@ -30,6 +34,7 @@ bool isTypeDeclaration(const Decl* decl);
 bool isBuiltin(const Decl* decl);
 /// It is in a Python package, which is not the user's to edit.
 bool isInstalled(const Decl* decl);
+bool isInstalledPath(const std::string& path);
 /// Only one function can name it.
 bool isLocal(const Decl* decl);
 SymbolKind kindOf(const Decl* decl);
@@ -49,6 +54,8 @@ Decl* declarationAround(const Document& document, uint32_t offset);
 /// Null outside functions, constructors and accessors.
 Decl* functionAround(const Document& document, uint32_t offset);
 
+/// Whether a member of `self` that has the requirement's name is the one that serves for it.
+bool satisfies(Decl* member, Decl* requirement, sema::Type self, const sema::Conformance& conformance);
 /// The interface members that this one satisfies.
 std::vector<Decl*> requirementsOf(Decl* member);
 

@@ -4,6 +4,7 @@
 
 #include "server/system/files.h"
 #include "server/system/paths.h"
+#include "server/system/text.h"
 #include "syntax/lexer.h"
 #include "workspace/paths.h"
 
@@ -65,6 +66,15 @@ std::vector<Mention> mentionsIn(const std::string& text) {
             found.push_back(std::move(mention));
     }
     return found;
+}
+
+std::string importSpelling(const std::string& relative) {
+    std::string dotted = relative.substr(0, relative.rfind('.'));
+    // A name's underscores are tried all as they are, or all as hyphens.
+    if (dotted.find('_') == std::string::npos) std::ranges::replace(dotted, '-', '_');
+    if (!std::ranges::all_of(split(dotted, '/'), isIdentifier)) return '"' + relative + '"';
+    std::ranges::replace(dotted, '/', '.');
+    return dotted;
 }
 
 std::vector<std::string> searchFolders(Project& project, const std::string& from) {

@@ -26,6 +26,9 @@ struct Mention {
 std::vector<Mention> includesIn(const std::string& text);
 std::vector<Mention> mentionsIn(const std::string& text);
 
+/// What to write after `import` for a relative path: its names with dots, or else the path in quotes.
+std::string importSpelling(const std::string& relative);
+
 /// The folders in which the file's imports and includes are sought, before the rest of the workspace.
 std::vector<std::string> searchFolders(Project& project, const std::string& from);
 /// The canonical path that it leads to, or nothing.

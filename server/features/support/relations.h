@@ -13,9 +13,7 @@ std::vector<Decl*> derivedFrom(Analysis& analysis, Decl* base);
 std::vector<Decl*> satisfiersOf(Analysis& analysis, Decl* requirement);
 /// A function's written derivatives and substitutes.
 std::vector<Decl*> rulesOf(Analysis& analysis, Decl* primal);
-/// The declaration, the requirements that it satisfies, and all else that satisfies those. They share one name.
-std::vector<Decl*> familyOf(Analysis& analysis, Decl* decl);
-/// Every use of one of them, and their declarations, in order.
-std::vector<Use> usesOf(const Document& document, const std::vector<Decl*>& family, bool isWorkspaceWide);
+/// Every use of one of them, and their declarations, in order. They have one name.
+std::vector<Use> usesOf(const Document& document, const std::vector<Decl*>& decls, bool isWorkspaceWide);
 
 }  // namespace slanglens::server

@@ -6,6 +6,7 @@
 
 #include "base/cancellation.h"
 #include "sema/body.h"
+#include "sema/check.h"
 #include "server/system/text.h"
 #include "syntax/file_tokens.h"
 #include "workspace/workspace.h"
@@ -15,6 +16,7 @@ namespace {
 
 class Collector {
 public:
+    /// With no range, it takes all.
     Collector(const Document& document, FileRange range) : sources_(document.sources()), range_(range) {}
 
     void addDeclaration(Decl* decl, Decl* function) {
@@ -31,9 +33,19 @@ public:
             if (function != nullptr && reference.role == Role::Declaration && reference.decl != nullptr)
                 addNested(reference.decl, function);
             const FileRange where = sources_.resolve(reference.range);
-            if (!overlaps(where, range_)) continue;
+            if (!isWanted(where)) continue;
             uses.push_back({reference.role, where, reference.decl, reference.target, reference.type, function});
         }
+    }
+
+    /// Returns whether it has one.
+    bool addBody(Decl* function) {
+        checkCancelled();
+        const sema::Body* body = sema::bodyOf(function);
+        if (body == nullptr) return false;
+        addUnit(*body->unit, function);
+        for (Decl* nested : body->nested) addDeclaration(nested, function);
+        return true;
     }
 
     void addNested(Decl* decl, Decl* function) {
@@ -48,10 +60,12 @@ public:
     std::vector<Use> uses;
 
 private:
+    bool isWanted(FileRange where) const { return range_.valid() ? overlaps(where, range_) : where.valid(); }
+
     void addName(Decl* decl, Decl* function) {
         if (decl->syntax == nullptr || decl->isSynthesized || decl->syntax->name.empty()) return;
         const FileRange where = nameRangeOf(decl);
-        if (overlaps(where, range_)) uses.push_back({Role::Declaration, where, decl, nullptr, nullptr, function});
+        if (isWanted(where)) uses.push_back({Role::Declaration, where, decl, nullptr, nullptr, function});
     }
 
     const SourceManager& sources_;
@@ -72,7 +86,15 @@ int interestOf(const Use& use) {
     return isImplicit ? 3 : 1;
 }
 
-/// A word must stand alone, except where it is the start of a longer name by rule, as an attribute's is.
+}  // namespace
+
+std::string_view wordOf(Name name) {
+    constexpr std::string_view suffix = "Attribute";
+    const std::string_view text = name.text();
+    if (text.size() > suffix.size() && text.ends_with(suffix)) return text.substr(0, text.size() - suffix.size());
+    return isIdentifier(text) && text != "__init" && text != "__subscript" ? text : "";
+}
+
 bool hasWord(std::string_view text, std::string_view word) {
     if (!isIdentifier(word)) return text.find(word) != std::string_view::npos;
     for (size_t at = text.find(word); at != std::string_view::npos; at = text.find(word, at + 1)) {
@@ -83,8 +105,6 @@ bool hasWord(std::string_view text, std::string_view word) {
     return false;
 }
 
-}  // namespace
-
 std::vector<Use> usesIn(const Document& document, FileRange range, std::string_view word) {
     Collector collector(document, range);
     bool isInOneBody = false;
@@ -94,17 +114,33 @@ std::vector<Use> usesIn(const Document& document, FileRange range, std::string_v
         if (contains(extentOf(decl), range) && decl->kind != DeclKind::Variable) innermost = decl;
         const FileRange braces = bodyRangeOf(decl);
         if (!overlaps(braces, range) || (!word.empty() && !bodyHas(decl, Name(word)))) return;
-        checkCancelled();
-        const sema::Body* body = sema::bodyOf(decl);
-        if (body == nullptr) return;
-        collector.addUnit(*body->unit, decl);
-        for (Decl* nested : body->nested) collector.addDeclaration(nested, decl);
+        if (!collector.addBody(decl)) return;
         isInOneBody = isInOneBody || (contains(braces, range) && braces.begin < range.begin);
     });
     if (!isInOneBody) {
         sema::checkHeader(innermost);
         collector.addUnit(document.module.unit, nullptr);
     }
+    return std::move(collector.uses);
+}
+
+std::vector<Use> usesInModule(const Document& document, const std::vector<Name>& names) {
+    Collector collector(document, {});
+    std::vector<Name> words = names;
+    for (const Name name : names) words.emplace_back(wordOf(name));
+    sema::forEachDecl(document.module.root, [&](Decl* decl) {
+        if (decl->syntax == nullptr || decl->isSynthesized || decl == document.module.root) return;
+        collector.addDeclaration(decl, nullptr);
+        const auto isInBody = [&](Name word) { return word.empty() || bodyHas(decl, word); };
+        if (bodyRangeOf(decl).valid() && std::ranges::any_of(words, isInBody)) collector.addBody(decl);
+    });
+    sema::checkHeader(document.module.root);
+    collector.addUnit(document.module.unit, nullptr);
+    std::erase_if(collector.uses, [&](const Use& use) {
+        return use.role == Role::Derivative || std::ranges::none_of(names, [&](Name name) {
+                   return use.decl != nullptr ? use.decl->name == name : name == textOf(document.sources(), use.range);
+               });
+    });
     return std::move(collector.uses);
 }
 
@@ -162,6 +198,13 @@ Identity::Identity(Decl* decl) : name(decl->name) {
     } else {
         place = nameRangeOf(decl);
     }
+}
+
+bool Identity::operator<(const Identity& other) const {
+    const auto key = [](const Identity& it) {
+        return std::tuple(it.place.file, it.place.begin, it.place.end, it.name.text(), std::string_view(it.space));
+    };
+    return key(*this) < key(other);
 }
 
 }  // namespace slanglens::server
