@@ -98,7 +98,7 @@ Function* Generator::prepared(Function* function) {
 }
 
 const Sweeps& Generator::sweeps(const SweepRequest& request) {
-    const auto key = std::make_tuple(request.function, request.inputs, request.mayBeDiscarded);
+    const auto key = std::make_tuple(request.function, request.inputs, request.mayBeDiscarded, request.isResultNeeded);
     if (const auto known = sweeps_.find(key); known != sweeps_.end()) return known->second;
     const Visit visit(*this, request.function, sweeping);
     Sweeps made = makeSweeps(*this, request);

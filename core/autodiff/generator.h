@@ -21,6 +21,8 @@ struct SweepRequest {
     std::vector<bool> inputs;
     /// The result may go unused, so it may be a NaN that must not reach any adjoint.
     bool mayBeDiscarded = false;
+    /// The caller runs the function for its outputs, even if it keeps nothing.
+    bool isResultNeeded = false;
 };
 
 /// The two halves of a function's reverse mode.
@@ -48,6 +50,9 @@ public:
     /// For the passes of `opt`. A function is finished before any other calls it.
     opt::Effects effects;
     std::vector<BackwardCost> costs;
+    /// The functions that were made of loops, and those for which some primal sweep keeps a Jacobian.
+    HashSet<const ir::Function*> extractedLoops;
+    HashSet<const ir::Function*> keepsJacobian;
     /// For each parameter, whether a NaN in it always reaches the result. `Hazards` fills it in.
     HashMap<const ir::Function*, std::vector<bool>> exposedParameters;
     Jacobians jacobians = Jacobians::WhereCheaper;
@@ -71,7 +76,7 @@ private:
     class Visit;
 
     HashMap<ir::Function*, ir::Function*> prepared_;
-    std::map<std::tuple<ir::Function*, std::vector<bool>, bool>, Sweeps> sweeps_;
+    std::map<std::tuple<ir::Function*, std::vector<bool>, bool, bool>, Sweeps> sweeps_;
     /// The steps that are under way, to find a derivative that needs itself.
     std::vector<std::pair<const ir::Function*, int>> open_;
 };

@@ -6,12 +6,14 @@
 #include "autodiff/differentials.h"
 #include "autodiff/jacobian/indices.h"
 #include "autodiff/jacobian/leaves.h"
+#include "autodiff/jacobian/loops.h"
 #include "autodiff/jacobian/trace.h"
 #include "autodiff/jacobian/work.h"
 #include "autodiff/prepare.h"
 #include "autodiff/reverse/context.h"
 #include "autodiff/reverse/invariants.h"
 #include "autodiff/reverse/pointer_pairs.h"
+#include "autodiff/reverse/reverse.h"
 #include "autodiff/rules.h"
 #include "opt/expand.h"
 #include "opt/passes.h"
@@ -28,8 +30,12 @@ constexpr size_t largestFunction = 1500;
 constexpr size_t mostCarried = 64;
 /// The share of a spared pass that the tangents may cost, since both figures are rough.
 constexpr double usableSaving = 0.75;
+/// A backward sweep that is smaller than this share of the function is not worth replacing.
+constexpr double leastRepeated = 0.3;
 /// To keep one entry of the Jacobian, and multiply by it.
-constexpr double entryCost = 4;
+constexpr double entryCost = 8;
+/// To write a byte of a tape, and read it again.
+constexpr double keptByteCost = 1;
 
 /// The type of all the floats that go in and come out, or null when they are too many or not plain.
 const Type* numberOf(Module& module, const Function* function, const Sweeps& sweeps) {
@@ -101,23 +107,29 @@ Function* flatten(Generator& generator, Function* function) {
     return flat;
 }
 
-/// `plainWork` is that of the function alone.
-bool isCheaper(Generator& generator, const Sweeps& sweeps, double plainWork, const Tangents::Cost& cost,
-               size_t entryCount) {
-    if (cost.carried > mostCarried || entryCount > mostCarried) return false;
+/// The work that the primal sweep does only to fill its context.
+double fillingWork(Generator& generator, const Sweeps& sweeps) {
     Function* filling = Cloner(generator.module).clone(sweeps.primal);
     for (Inst* inst : allInsts(filling->body)) {
         if (inst->op == Op::Return) generator.module.setOperands(inst, {});
     }
     opt::removeDeadCode(filling, generator.effects);
     std::erase(generator.module.functions, filling);
-    Work work;
-    // Reverse mode repeats no more than it takes to fill the context, and no more than its backward sweep does.
-    const double backward = work.of(sweeps.backward);
-    const double repeated = std::min({plainWork, work.of(filling), backward});
+    return Work().of(filling);
+}
+
+/// `plainWork` is that of the function alone.
+bool isCheaper(Generator& generator, const SweepRequest& request, const Sweeps& sweeps, double plainWork,
+               const Tangents::Cost& cost, size_t entryCount) {
+    if (cost.carried > mostCarried || entryCount > mostCarried) return false;
+    // Reverse mode repeats no more than either of its sweeps does.
+    const double backward = Work().of(sweeps.backward);
+    const double repeated =
+        std::min({plainWork, backward, request.isResultNeeded ? plainWork : fillingWork(generator, sweeps)});
     const double added =
         cost.forwards + entryCost * static_cast<double>(entryCount) - std::min(cost.backwards, backward);
-    return added < usableSaving * repeated;
+    const double tape = sweeps.context != nullptr ? static_cast<double>(byteSize(sweeps.context)) * keptByteCost : 0;
+    return added < usableSaving * (repeated + tape);
 }
 
 /// The derivative of one output for one input.
@@ -189,33 +201,32 @@ Function* multiplyByEntries(Module& module, const Function* function, const Swee
     return backward;
 }
 
-}  // namespace
+bool isForced(const Generator& generator) { return generator.jacobians == Jacobians::WherePossible; }
 
-void preferJacobian(Generator& generator, const SweepRequest& request, Sweeps& sweeps) {
-    Module& module = generator.module;
-    const bool isForced = generator.jacobians == Jacobians::WherePossible;
-    if (generator.jacobians == Jacobians::Never || (sweeps.context == nullptr && !isForced)) return;
-    Function* function = generator.prepared(request.function);
-    const CalleeFacts facts = generator.callees.of(function);
-    if ((!facts.hasLoop && !isForced) || facts.reachesBackwardRule || prefersCheckpoint(function) ||
-        prefersRecompute(function) || std::ranges::any_of(function->parameters, takesPointerPair))
-        return;
-    const Type* number = numberOf(module, function, sweeps);
-    if (number == nullptr) return;
+bool fitsOnePass(Generator& generator, Function* function) {
     size_t size = 0;
     addSize(generator, function, size);
-    if (size > largestFunction) return;
+    return size <= largestFunction && !generator.callees.of(function).reachesBackwardRule;
+}
 
+/// Returns false when the function as a whole cannot keep a Jacobian, whatever that would cost.
+bool tryWhole(Generator& generator, const SweepRequest& request, Function* function, Sweeps& sweeps) {
+    Module& module = generator.module;
+    const Type* number = numberOf(module, function, sweeps);
+    if (number == nullptr || !fitsOnePass(generator, function) ||
+        std::ranges::any_of(function->parameters, takesPointerPair))
+        return false;
     Function* primal = flatten(generator, function);
-    if (primal == nullptr || primal->body->empty() || primal->body->last->op != Op::Return) return;
+    if (primal == nullptr || primal->body->empty() || primal->body->last->op != Op::Return) return false;
     const double plainWork = Work().of(primal);
     Tangents tangents(number, module);
     const auto outputs = traceTangents(module, primal, sweeps, request.mayBeDiscarded, generator.callees, tangents);
-    if (!outputs) return;
+    if (!outputs) return false;
     const Tangents::Cost cost = tangents.plan();
     size_t entryCount = 0;
     for (const Tangents::Slot output : *outputs) entryCount += tangents.widthOf(output);
-    if (entryCount == 0 || !(isForced || isCheaper(generator, sweeps, plainWork, cost, entryCount))) return;
+    if (entryCount == 0) return true;
+    if (!isForced(generator) && !isCheaper(generator, request, sweeps, plainWork, cost, entryCount)) return true;
     tangents.emit();
     std::vector<Entry> entries;
     for (size_t output = 0; output < outputs->size(); ++output) {
@@ -233,6 +244,44 @@ void preferJacobian(Generator& generator, const SweepRequest& request, Sweeps& s
     opt::simplify(module, sweeps.backward, generator.effects);
     BackwardCost& kept = generator.costs.back() = {function->range, {}, {}};
     for (const Field& field : sweeps.context->fields) kept.kept.push_back({field.name, byteSize(field.type), {}});
+    generator.keepsJacobian.insert(request.function);
+    return true;
+}
+
+void tryLoops(Generator& generator, SweepRequest request, const Function* function, Sweeps& sweeps) {
+    std::vector<const Function*> loops;
+    request.function = withLoopsCalled(generator, function, [&](Function* loop) {
+        uint64_t leaves = 0;
+        for (const Inst* parameter : loop->parameters)
+            leaves += parameter->isDifferentiable ? leafCount(generator.module, valueTypeOf(parameter)) : 0;
+        loops.push_back(loop);
+        return leaves <= Tangents::mostInputs && fitsOnePass(generator, loop);
+    });
+    if (request.function == nullptr) return;
+    std::vector<BackwardCost>& costs = generator.costs;
+    const size_t costCount = costs.size();
+    for (const Function* loop : loops) generator.extractedLoops.insert(loop);
+    Sweeps other = makeSweeps(generator, request);
+    if (std::ranges::any_of(loops, [&](const Function* loop) { return generator.keepsJacobian.contains(loop); })) {
+        sweeps = std::move(other);
+        costs[costCount - 1] = costs.back();
+    }
+    costs.resize(costCount);
+}
+
+}  // namespace
+
+void preferJacobian(Generator& generator, const SweepRequest& request, Sweeps& sweeps) {
+    if (generator.jacobians == Jacobians::Never) return;
+    Function* function = generator.prepared(request.function);
+    if (prefersCheckpoint(function) || prefersRecompute(function)) return;
+    if (!isForced(generator)) {
+        if (!generator.callees.of(function).hasLoop || (sweeps.context == nullptr && !request.isResultNeeded)) return;
+        // Its callees may have left little to gain.
+        if (Work work; work.of(sweeps.backward) < leastRepeated * work.of(function)) return;
+    }
+    if (!tryWhole(generator, request, function, sweeps) && !generator.extractedLoops.contains(request.function))
+        tryLoops(generator, request, function, sweeps);
 }
 
 }  // namespace slanglens::autodiff

@@ -125,6 +125,9 @@ private:
 
     void callSweep(bool mayBeDiscarded) {
         SweepRequest request{callee_, {}, mayBeDiscarded};
+        // It matters only to a Jacobian, which a loop around the call would have to keep for each trip.
+        request.isResultNeeded = reversal_.neededCalls.contains(call_) && loopsAround(call_).empty() &&
+                                 reversal_.generator.callees.of(callee_).hasLoop;
         for (size_t i = 0; i < call_->operandCount(); ++i) {
             request.inputs.push_back(activity_.isPaired(parameter(i)) && (!isByValue(i) || isActiveArgument(i)));
         }

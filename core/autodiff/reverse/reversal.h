@@ -28,6 +28,8 @@ struct Reversal {
     const PointerPairs& pointers;
     LoopTrips loops;
 
+    /// See `findNeededCalls`.
+    HashSet<const ir::Inst*> neededCalls;
     /// The primal loop that each backward loop mirrors.
     HashMap<const ir::Inst*, const ir::Inst*> mirrored;
     /// The backward sweep's own value for each `Trips::index`.

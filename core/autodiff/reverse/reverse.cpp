@@ -1,9 +1,11 @@
 #include "autodiff/reverse/reverse.h"
 
+#include <algorithm>
 #include <vector>
 
 #include "autodiff/differentials.h"
 #include "autodiff/reverse/invariants.h"
+#include "autodiff/reverse/needed_calls.h"
 #include "autodiff/reverse/normalize.h"
 #include "autodiff/reverse/restore.h"
 #include "autodiff/reverse/transpose.h"
@@ -117,6 +119,11 @@ Sweeps makeSweeps(Generator& generator, const SweepRequest& request) {
                             pointers.addedCalls());
     Reversal reversal{generator, primal,   backward,
                       activity,  pointers, numberTrips(module, primal, activity, generator.callees)};
+    const auto callsLoop = [&](const Inst* inst) {
+        return inst->op == Op::Call && generator.callees.of(inst->callee).hasLoop;
+    };
+    if (std::ranges::any_of(allInsts(primal->body), callsLoop))
+        reversal.neededCalls = findNeededCalls(primal, activity, request.isResultNeeded);
     Sweeps sweeps;
     sweeps.backward = backward;
     transpose(reversal, request, sweeps);

@@ -91,6 +91,21 @@ TEST(Context, ALoopWithFewInputsKeepsOnlyItsJacobian) {
     EXPECT_EQ(contextOf("[PreferRecompute]" + text, Jacobians::WhereCheaper), contextOf(text));
 }
 
+TEST(Context, ALoopKeepsAJacobianWhereItsFunctionCannot) {
+    EXPECT_EQ(contextOf(R"([Differentiable] float f(float x) {
+        float s = 0; [MaxIters(500)] for (int i = 0; i < 500; i++) s += sin(x * table[i]); return asin(s); })",
+                        Jacobians::WhereCheaper),
+              "loopContext: f.loop.Context, s: float");
+}
+
+TEST(Context, ASumThatIsOnlyScaledNeedsNoPrimalSweep) {
+    EXPECT_EQ(contextOf(R"([Differentiable] float g(float x) {
+        float s = 0; [MaxIters(500)] for (int i = 0; i < 500; i++) s += sin(x * table[i]); return s; }
+        [Differentiable] float f(float x) { return x + table[0] * g(x); })",
+                        Jacobians::WhereCheaper),
+              "");
+}
+
 TEST(Context, ALoopThatMixesManyInputsKeepsATape) {
     EXPECT_EQ(contextOf(R"([Differentiable] float f(float a[16]) {
         [MaxIters(40)] for (int i = 0; i < 40; i++) a[i % 16] = exp(a[i * 5 % 16]); return a[7]; })",
