@@ -28,6 +28,8 @@ namespace {
 constexpr size_t largestFunction = 1500;
 /// More tangents than this would not stay in registers.
 constexpr size_t mostCarried = 64;
+/// So many may still come down to those, where most are zero.
+constexpr size_t mostDenseTangents = 3 * mostCarried;
 /// The share of a spared pass that the tangents may cost, since both figures are rough.
 constexpr double usableSaving = 0.75;
 /// A backward sweep that is smaller than this share of the function is not worth replacing.
@@ -209,6 +211,24 @@ bool fitsOnePass(Generator& generator, Function* function) {
     return size <= largestFunction && !generator.callees.of(function).reachesBackwardRule;
 }
 
+/// Whether so many inputs meet so large a local or output that it is not worth tracing them.
+bool isTooWide(Module& module, const Function* function, const Sweeps& sweeps) {
+    uint64_t inputs = 0;
+    uint64_t widest = sweeps.takesResultAdjoint ? leafCount(module, function->result) : 0;
+    for (const size_t index : sweeps.adjoints) {
+        const Inst* parameter = function->parameters[index];
+        const uint64_t leaves = leafCount(module, valueTypeOf(parameter));
+        if (parameter->direction != Direction::Out) inputs += leaves;
+        if (parameter->direction != Direction::In) widest = std::max(widest, leaves);
+    }
+    for (const Inst* inst : instsOfBody(function->body)) {
+        const Type* type = inst->op == Op::Variable ? inst->type->element : nullptr;
+        if (type != nullptr && type->is(TypeKind::Array) && module.differentialOf(type) != nullptr)
+            widest = std::max(widest, leafCount(module, type));
+    }
+    return inputs * widest > mostDenseTangents;
+}
+
 /// Returns false when the function as a whole cannot keep a Jacobian, whatever that would cost.
 bool tryWhole(Generator& generator, const SweepRequest& request, Function* function, Sweeps& sweeps) {
     Module& module = generator.module;
@@ -216,6 +236,7 @@ bool tryWhole(Generator& generator, const SweepRequest& request, Function* funct
     if (number == nullptr || !fitsOnePass(generator, function) ||
         std::ranges::any_of(function->parameters, takesPointerPair))
         return false;
+    if (!isForced(generator) && isTooWide(module, function, sweeps)) return true;
     Function* primal = flatten(generator, function);
     if (primal == nullptr || primal->body->empty() || primal->body->last->op != Op::Return) return false;
     const double plainWork = Work().of(primal);
@@ -249,6 +270,7 @@ bool tryWhole(Generator& generator, const SweepRequest& request, Function* funct
 }
 
 void tryLoops(Generator& generator, SweepRequest request, const Function* function, Sweeps& sweeps) {
+    if (instsOfBody(function->body).size() > largestFunction) return;
     std::vector<const Function*> loops;
     request.function = withLoopsCalled(generator, function, [&](Function* loop) {
         uint64_t leaves = 0;

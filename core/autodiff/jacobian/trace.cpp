@@ -294,7 +294,9 @@ private:
         Nodes nodes = nodesOf(vector);
         for (size_t leaf = 0; leaf < nodes.size(); ++leaf) {
             const Term back{along, builder_.unary(Op::Negate, component(inst, leaf))};
-            nodes[leaf] = tangents_.sum({{tangents_.sum({{nodes[leaf], one_}, back}), scale}});
+            // An infinite component leaves the others zero.
+            nodes[leaf] =
+                tangents_.sum({{tangents_.sum({{nodes[leaf], one_}, back}), scale, suspects_.contains(vector)}});
         }
         return nodes;
     }

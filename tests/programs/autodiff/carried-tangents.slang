@@ -1,7 +1,7 @@
 // Loops with few inputs, whose primal sweep carries a Jacobian. An infinity or a NaN that the function hides must stay
 // out of it, and `inout`, `out` and a variable index must work as they do with a tape.
 // input: table=1,0,2,200
-// expect: 12 1 12 0 4 0.25 32 0 1 24 12 8
+// expect: 12 1 12 0 4 0.25 32 0 1 24 12 8 80
 StructuredBuffer<float> table;
 RWStructuredBuffer<float> result;
 
@@ -49,6 +49,17 @@ float angles(float x)
     [MaxIters(2)]
     for (int i = 0; i < 2; i++)
         product *= x + acos(clamp(x * table[0], -1.0, 1.0));
+    return product;
+}
+
+// An infinite component turns the vector away from the other.
+[Differentiable]
+float turned(float x)
+{
+    float product = x;
+    [MaxIters(4)]
+    for (int i = 0; i < 4; i++)
+        product *= x + table[1] * normalize(float2(x, exp(x * table[3]))).x;
     return product;
 }
 
@@ -111,4 +122,6 @@ void computeMain()
     result[9] = v.d.x;
     result[10] = v.d.z;
     result[11] = v.d.y;
+    bwd_diff(turned)(x, 1.0);
+    result[12] = x.d;
 }
