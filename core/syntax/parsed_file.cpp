@@ -7,6 +7,7 @@
 #include "syntax/macro_origins.h"
 #include "syntax/parse_tokens.h"
 #include "syntax/parser/grammar.h"
+#include "syntax/reread.h"
 
 namespace slanglens::syntax {
 namespace {
@@ -136,11 +137,27 @@ std::unique_ptr<ParsedFile> parseTokens(SourceManager& sources, FileId file, Pre
 
 std::optional<std::vector<uint32_t>> updateFile(ParsedFile& file, const FileEdit& edit,
                                                 const PreprocessorOptions& options) {
+    return updateOrReread(file, edit, options, nullptr);
+}
+
+std::optional<std::vector<uint32_t>> updateOrReread(ParsedFile& file, const FileEdit& edit,
+                                                    const PreprocessorOptions& options,
+                                                    std::unique_ptr<ParsedFile>* replacement) {
     if (std::optional<std::vector<uint32_t>> changed = spliceBody(file, edit)) return changed;
     const FileTokens& old = *file.tokens;
     Arena scratch;
-    Reading reading = read(preprocess(old.sources, file.file, options), old.header, scratch);
-    if (reading.text.version != file.version || !haveSameHeader(old, reading)) return std::nullopt;
+    Preprocessed text = preprocess(old.sources, file.file, options);
+    Diagnostics beforeParsing = text.diagnostics;
+    Reading reading = read(std::move(text), old.header, scratch);
+    if (reading.text.version != file.version || !haveSameHeader(old, reading)) {
+        if (replacement != nullptr) {
+            reading.text.diagnostics = std::move(beforeParsing);
+            *replacement = parseTokens(old.sources, file.file, std::move(reading.text));
+            (*replacement)->tokens->unscopedEnums = old.unscopedEnums;
+            moveErrorsIntoMacros(**replacement, options);
+        }
+        return std::nullopt;
+    }
     std::vector<uint32_t> changed;
     for (uint32_t index = 0; index < old.bodies.size(); ++index) {
         BodyTokens& body = reading.bodies[index];

@@ -161,7 +161,7 @@ Diagnostics importDiagnostics(ModuleGraph& graph, const LoadedModule& loaded) {
 
 Diagnostics collectEarlyDiagnostics(ModuleGraph& graph, LoadedModule& loaded, FileId file) {
     if (loaded.filesRead().size() == 1) return collectDiagnostics(graph, loaded, Depth::Own);
-    return gathered(graph, loaded, sema::checkFileOf(*loaded.module, file, loaded.key.options->checksCapabilities));
+    return gathered(graph, loaded, sema::checkFileOf(*loaded.module, file));
 }
 
 Diagnostics collectDiagnostics(ModuleGraph& graph, LoadedModule& loaded, Depth depth) {

@@ -9,6 +9,7 @@
 #include "builtins/library.h"
 #include "sema/body.h"
 #include "sema/check.h"
+#include "syntax/reread.h"
 #include "workspace/paths.h"
 
 namespace slanglens::workspace {
@@ -134,11 +135,18 @@ FileId ModuleGraph::search(LoadedModule& loaded, const ParsedFile& from, const s
     return target;
 }
 
+std::unique_ptr<ParsedFile> ModuleGraph::parse(LoadedModule& loaded, FileId file) {
+    if (reread_.file == nullptr || reread_.file->file != file || reread_.key != loaded.key)
+        return FileReader(store_, loaded).parse(file);
+    loaded.soughtNames.insert(reread_.soughtNames.begin(), reread_.soughtNames.end());
+    return std::move(reread_.file);
+}
+
 void ModuleGraph::readPart(LoadedModule& loaded, const ParsedFile& from, const syntax::Decl& include) {
     const FileId file = search(loaded, from, include);
     const auto isFile = [&](const auto& parsed) { return parsed->file == file; };
     if (file == FileId::None || std::any_of(loaded.files.begin(), loaded.files.end(), isFile)) return;
-    const ParsedFile& part = *loaded.files.emplace_back(FileReader(store_, loaded).parse(file));
+    const ParsedFile& part = *loaded.files.emplace_back(parse(loaded, file));
     const std::string_view partName = fileNameOf(store_.pathOf(file));
     const Name name = moduleNameOf(store_, *loaded.files.front());
     const syntax::Decl* implementing = findTopLevel(part, DeclKind::Implementing);
@@ -155,14 +163,13 @@ void ModuleGraph::readPart(LoadedModule& loaded, const ParsedFile& from, const s
 }
 
 void ModuleGraph::readParts(LoadedModule& loaded) {
-    FileReader reader(store_, loaded);
-    loaded.files.push_back(reader.parse(loaded.key.file));
+    loaded.files.push_back(parse(loaded, loaded.key.file));
     if (const syntax::Decl* implementing = findTopLevel(*loaded.files.front(), DeclKind::Implementing)) {
         loaded.diagnostics.report(implementing->nameRange, diag::ownerNotFound, implementing->name);
         for (const std::string& path : pathsNamedBy(*implementing)) loaded.soughtNames.emplace(fileNameOf(path));
     }
     if (loaded.key.extraPart != FileId::None) {
-        const ParsedFile& part = *loaded.files.emplace_back(reader.parse(loaded.key.extraPart));
+        const ParsedFile& part = *loaded.files.emplace_back(parse(loaded, loaded.key.extraPart));
         if (const syntax::Decl* implementing = findTopLevel(part, DeclKind::Implementing)) {
             loaded.diagnostics.report(implementing->nameRange, diag::danglingPart, implementing->name,
                                       fileNameOf(store_.pathOf(part.file)));
@@ -263,6 +270,7 @@ void ModuleGraph::addImporters(HashSet<const LoadedModule*>& modules) const {
 }
 
 void ModuleGraph::discard(const std::function<bool(LoadedModule&)>& isStale) {
+    reread_.file = nullptr;
     HashSet<const LoadedModule*> stale;
     for (size_t index = 1; index < modules_.size(); ++index) {
         if (importsAny(*modules_[index], stale) || isStale(*modules_[index])) stale.insert(modules_[index].get());
@@ -282,8 +290,16 @@ bool ModuleGraph::update(LoadedModule& loaded, const FileEdit& edit) {
     for (const auto& parsed : loaded.files) {
         if (!reads(*parsed, edit.file)) continue;
         loaded.findings.reset();
-        const auto changed = syntax::updateFile(*parsed, edit, reader.optionsFor(parsed->file));
-        if (!changed) return false;
+        const bool isKept = reread_.file == nullptr;
+        const auto changed =
+            syntax::updateOrReread(*parsed, edit, reader.optionsFor(parsed->file), isKept ? &reread_.file : nullptr);
+        if (!changed) {
+            if (isKept) {
+                reread_.key = loaded.key;
+                reread_.soughtNames = loaded.soughtNames;
+            }
+            return false;
+        }
         if (changed->empty()) continue;
         sema::forEachDecl(loaded.module->root, [&](sema::Decl* decl) {
             const syntax::Body* body =

@@ -42,6 +42,7 @@ private:
     void addImporters(HashSet<const LoadedModule*>& modules) const;
     /// Brings the module up to date after an edit, unless its header changed.
     bool update(LoadedModule& loaded, const FileEdit& edit);
+    std::unique_ptr<syntax::ParsedFile> parse(LoadedModule& loaded, FileId file);
     void readParts(LoadedModule& loaded);
     void readPart(LoadedModule& loaded, const syntax::ParsedFile& from, const syntax::Decl& include);
     void import(LoadedModule& loaded, const syntax::ParsedFile& from, const syntax::Decl& decl);
@@ -58,6 +59,12 @@ private:
     /// Each is importing the next.
     std::vector<LoadedModule*> loading_;
     size_t spareBodies_ = 0;
+    /// The reading that showed a header to have changed, for loading that module again. The next change voids it.
+    struct {
+        ModuleKey key;
+        std::unique_ptr<syntax::ParsedFile> file;
+        HashSet<std::string> soughtNames;
+    } reread_;
 
     /// Last, so that it dies before the trees that it points into.
     sema::Program program_;

@@ -83,9 +83,7 @@ Diagnostics check(Module& module, FileId file, bool withCapabilities) {
 
 Diagnostics checkModule(Module& module, bool withCapabilities) { return check(module, FileId::None, withCapabilities); }
 
-Diagnostics checkFileOf(Module& module, FileId file, bool withCapabilities) {
-    return check(module, file, withCapabilities);
-}
+Diagnostics checkFileOf(Module& module, FileId file) { return check(module, file, false); }
 
 std::vector<EntryPoint> entryPointsOf(Module& module) {
     std::vector<EntryPoint> entryPoints;
