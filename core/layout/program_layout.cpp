@@ -93,6 +93,17 @@ char registerClassOf(const ir::Type* type) {
     return isWritable(type) ? 'u' : 't';
 }
 
+/// slangc's shifts, which are meant for Vulkan, move these too.
+char registerClassOf(Slot slot) {
+    switch (slot) {
+    case Slot::ConstantBuffer: return 'b';
+    case Slot::ShaderResource: return 't';
+    case Slot::UnorderedAccess: return 'u';
+    case Slot::Sampler: return 's';
+    default: return 0;
+    }
+}
+
 /// Whether a constant buffer that holds resources lies inside a parameter block.
 bool nestsResources(const ir::Type* type, bool isInBlock) {
     type = innermostElement(type);
@@ -166,7 +177,8 @@ private:
             parameter.bindings = cursor.since(Cursor());
         }
         gatherPlainData(scope);
-        if (scope.plain != nullptr && slot == assigner_.bufferSlot()) needsDefaultSpace_ = true;
+        const bool hasBuffer = scope.plain != nullptr || (entryPoint != nullptr && assigner_.holdsResourcesInMemory());
+        if (hasBuffer && slot == assigner_.bufferSlot()) needsDefaultSpace_ = true;
         return scope;
     }
 
@@ -228,26 +240,21 @@ private:
             if (wanted.slot == Slot::Descriptor && named.registerClass != 0) {
                 return at(named.index + shiftOf(named.registerClass, named.space).value_or(0), named.space);
             }
-            if (takesRegister(wanted.slot, named.registerClass)) return at(named.index, named.space);
+            if (takesRegister(wanted.slot, named.registerClass))
+                return at(named.index + shiftOf(registerClassOf(wanted.slot), named.space).value_or(0), named.space);
         }
         return std::nullopt;
     }
 
     bool takesRegister(Slot slot, char registerClass) const {
-        const bool isMetal = module_.target == Target::Metal;
-        switch (slot) {
-        case Slot::ConstantBuffer:
-            return registerClass == 'b' || (isMetal && registerClass != 's' && registerClass != 0);
-        case Slot::ShaderResource: return registerClass == 't';
-        case Slot::UnorderedAccess: return registerClass == 'u';
-        case Slot::Sampler: return registerClass == 's';
-        default: return false;
-        }
+        if (registerClass == 0) return false;
+        if (slot == Slot::ConstantBuffer && module_.target == Target::Metal) return registerClass != 's';
+        return registerClass == registerClassOf(slot);
     }
 
     void reserveExplicit(const Scope& scope) {
-        if (scope.entryPoint == nullptr && scope.plain != nullptr && options_.globals && assigner_.usesDescriptors()) {
-            ranges(Slot::Descriptor, options_.globals->set).reserve(options_.globals->binding, 1, {});
+        if (scope.entryPoint == nullptr && scope.plain != nullptr && options_.globals) {
+            ranges(assigner_.bufferSlot(), options_.globals->set).reserve(options_.globals->binding, 1, {});
             ranges(Slot::Space, 0).reserve(options_.globals->set, 1, {});
         }
         for (const Parameter& parameter : scope.parameters) {
@@ -274,7 +281,7 @@ private:
     }
 
     Binding allocate(Slot slot, uint32_t count, char registerClass = 0) {
-        const uint32_t from = slot == Slot::Descriptor ? shiftOf(registerClass, 0).value_or(0) : 0;
+        const uint32_t from = shiftOf(slot == Slot::Descriptor ? registerClass : registerClassOf(slot), 0).value_or(0);
         return {slot, ranges(slot, 0).allocate(count, from), 0, count};
     }
 
@@ -302,8 +309,8 @@ private:
 
     void placeGlobals(Scope& scope) {
         if (scope.plain != nullptr) {
-            scope.buffer = options_.globals && assigner_.usesDescriptors()
-                               ? Binding{Slot::Descriptor, options_.globals->binding, options_.globals->set}
+            scope.buffer = options_.globals
+                               ? Binding{assigner_.bufferSlot(), options_.globals->binding, options_.globals->set}
                                : allocate(assigner_.bufferSlot(), 1, 'b');
         }
         for (Parameter& parameter : scope.parameters) {

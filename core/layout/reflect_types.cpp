@@ -71,6 +71,42 @@ std::string_view accessOf(const Type* resource) {
     }
 }
 
+/// What a type takes in an argument buffer of Metal, as slangc counts it.
+struct Arguments {
+    uint64_t elements = 0;
+    uint64_t pointerBytes = 0;
+};
+
+Arguments argumentsOf(const Type* type) {
+    if (type->is(TypeKind::Pointer)) return {0, 8};
+    if (type->is(TypeKind::Matrix)) return {type->count};
+    if (type->is(OpaqueKind::DescriptorHandle)) return argumentsOf(type->element);
+    if (type->is(OpaqueKind::Texture)) return {ir::textureInfo(type).isCombined ? 2U : 1U};
+    if (type->is(TypeKind::Array)) {
+        const Arguments each = argumentsOf(type->element);
+        const uint64_t count = type->count == ir::unsized ? 1 : type->count;
+        return {each.elements * count, each.pointerBytes * count};
+    }
+    Arguments sum{type->is(TypeKind::Struct) ? 0U : 1U};
+    for (const ir::Field& field : type->fields) {
+        const Arguments own = argumentsOf(field.type);
+        sum = {sum.elements + own.elements, sum.pointerBytes + own.pointerBytes};
+    }
+    return sum;
+}
+
+std::vector<JsonObject> argumentBindings(const Type* contents) {
+    const auto [elements, pointerBytes] = argumentsOf(contents);
+    std::vector<JsonObject> result;
+    if (elements != 0) result.emplace_back().text("kind", "metalArgumentBufferElement").number("index", 0);
+    if (elements > 1) result.back().number("count", elements);
+    if (pointerBytes != 0) {
+        result.emplace_back().text("kind", "uniform").number("offset", 0).number("size", pointerBytes);
+        result.back().number("elementStride", 0);
+    }
+    return result;
+}
+
 /// One for each kind of slot, however many of that kind a resource takes. An unsized array of registers is said to be
 /// where its elements are, and not to take a space.
 std::vector<Binding> slotsOf(const Parameter& parameter) {
@@ -271,7 +307,8 @@ void TypeReflector::addGroup(JsonObject& json, const Parameter& node) {
     addBindings(container, own);
     JsonObject contents;
     contents.object("type", type(node.parts.empty() ? element : fromZero(element.type, element)));
-    addBindings(contents, bindings(element));
+    const bool isArgumentBuffer = module_.target == Target::Metal && node.type->is(OpaqueKind::ParameterBlock);
+    addBindings(contents, isArgumentBuffer ? argumentBindings(element.type) : bindings(element));
     json.object("elementType", type(element))
         .object("containerVarLayout", container)
         .object("elementVarLayout", contents);

@@ -34,8 +34,8 @@ std::optional<Semantic> semanticOf(const ir::Annotations* annotations) {
 /// The inputs or the outputs of an entry point. As in slangc, a field's index counts from the start of its struct.
 class VaryingReflector {
 public:
-    VaryingReflector(Stage stage, MatrixLayout matrices, std::string_view kind)
-        : stage_(stage), matrices_(matrices), kind_(kind) {}
+    VaryingReflector(Stage stage, const ir::Module& module, std::string_view kind)
+        : stage_(stage), module_(module), kind_(kind) {}
 
     JsonObject variable(Name name, const Type* type, const ir::Annotations* annotations, uint32_t outerStart = 0) {
         const std::optional<Semantic> semantic = semanticOf(annotations);
@@ -72,10 +72,11 @@ private:
                 fields.push_back(variable(field.name, field.type, &field.annotations, start));
             json.objects("fields", fields);
         } else if (!type->isNumeric() && !type->is(TypeKind::Pointer) && type->element != nullptr) {
-            json.object("elementType", describe(type->element, isSystem || type->is(ir::OpaqueKind::OutputIndices)));
+            const bool isBuiltIn = type->is(ir::OpaqueKind::OutputIndices) && module_.target != Target::Hlsl;
+            json.object("elementType", describe(type->element, isSystem || isBuiltIn));
             if (type->is(TypeKind::Array)) next_ = start + (next_ - start) * type->count;
         } else if (!isSystem) {
-            const uint32_t lines = matrices_ == MatrixLayout::ColumnMajor ? type->columns : type->count;
+            const uint32_t lines = module_.matrixLayout == MatrixLayout::ColumnMajor ? type->columns : type->count;
             next_ += type->is(TypeKind::Matrix) ? lines : 1;
         }
         std::vector<JsonObject> sizes;
@@ -84,14 +85,14 @@ private:
     }
 
     Stage stage_;
-    MatrixLayout matrices_;
+    const ir::Module& module_;
     std::string_view kind_;
     uint32_t next_ = 0;
 };
 
 JsonObject scopeJson(const TypeReflector& reflector, const Scope& scope, const std::vector<JsonObject>& parameters) {
     JsonObject json;
-    const bool isPointer = reflector.holdsResourcesInMemory() && (scope.buffer || scope.entryPoint != nullptr);
+    const bool isPointer = reflector.holdsResourcesInMemory();
     json.text("kind", scope.buffer || isPointer ? "constantBuffer" : "none");
     if (isPointer) {
         json.object("binding", TypeReflector::pointerBinding());
@@ -145,11 +146,11 @@ bool isMeshOutput(const Type* type) {
            type->is(ir::OpaqueKind::OutputPrimitives);
 }
 
-/// slangc counts an entry point's slots from its first.
-std::vector<Parameter> relativeToScope(const Scope& scope) {
+/// slangc counts an entry point's slots from its first. That may be the one of its buffer, or the next.
+std::vector<Parameter> relativeToScope(const Scope& scope, bool countsBuffer) {
     std::vector<Parameter> parameters = scope.parameters;
     std::array<std::optional<uint32_t>, slotCount> starts;
-    if (scope.buffer) starts.at(static_cast<size_t>(scope.buffer->slot)) = scope.buffer->index;
+    if (scope.buffer) starts.at(static_cast<size_t>(scope.buffer->slot)) = scope.buffer->index + (countsBuffer ? 0 : 1);
     for (Parameter& parameter : parameters) {
         if (annotationOf(parameter, "vk::binding", "register") != nullptr) continue;
         for (Binding& binding : parameter.bindings) {
@@ -161,31 +162,38 @@ std::vector<Parameter> relativeToScope(const Scope& scope) {
     return parameters;
 }
 
-JsonObject entryPointJson(TypeReflector& reflector, const Scope& scope, const Scope& globals, MatrixLayout matrices) {
+JsonObject entryPointJson(TypeReflector& reflector, const Scope& scope, const Scope& globals,
+                          const ir::Module& module) {
     ir::Function* function = scope.entryPoint;
     const Stage stage = *function->stage;
 
-    VaryingReflector inputs(stage, matrices, isRayTracing(stage) ? "hitAttributes" : "varyingInput");
-    VaryingReflector outputs(stage, matrices,
+    VaryingReflector inputs(stage, module, isRayTracing(stage) ? "hitAttributes" : "varyingInput");
+    VaryingReflector outputs(stage, module,
                              stage == Stage::Callable ? "callablePayload"
                              : isRayTracing(stage)    ? "rayPayload"
                                                       : "varyingOutput");
-    const std::vector<Parameter> uniforms = relativeToScope(scope);
-    auto uniform = uniforms.begin();
+    const std::vector<Parameter> uniforms = relativeToScope(scope, true);
+    const std::vector<Parameter> inScope = relativeToScope(scope, false);
+    size_t uniform = 0;
     std::vector<JsonObject> parameters;
+    std::vector<JsonObject> scopeParameters;
     for (const Inst* parameter : function->parameters) {
-        if (uniform != uniforms.end() && uniform->declaration == parameter) {
-            parameters.push_back(reflector.variable(*uniform++));
-        } else if (parameter->direction == ir::Direction::In) {
+        if (uniform < uniforms.size() && uniforms[uniform].declaration == parameter) {
+            parameters.push_back(reflector.variable(uniforms[uniform]));
+            scopeParameters.push_back(reflector.variable(inScope[uniform++]));
+            continue;
+        }
+        if (parameter->direction == ir::Direction::In) {
             VaryingReflector& side = isMeshOutput(parameter->type) ? outputs : inputs;
             parameters.push_back(side.variable(parameter->name, parameter->type, parameter->annotations));
         } else {
             parameters.push_back(outputs.variable(parameter->name, parameter->type->element, parameter->annotations));
         }
+        scopeParameters.push_back(parameters.back());
     }
     JsonObject json;
     json.text("name", function->name.text()).text("stage", stageName(*function->stage));
-    json.object("scope", scopeJson(reflector, scope, parameters)).objects("parameters", parameters);
+    json.object("scope", scopeJson(reflector, scope, scopeParameters)).objects("parameters", parameters);
     if (!function->result->is(TypeKind::Void))
         json.object("result", outputs.variable({}, function->result, &function->resultAnnotations));
     const ir::Annotation* threads = function->annotation("numthreads");
@@ -222,7 +230,7 @@ std::string reflectionJson(ir::Module& module, const Options& options, std::span
     for (const Parameter& parameter : layout.globals.parameters) parameters.push_back(reflector.variable(parameter));
     std::vector<JsonObject> entryPoints;
     for (const Scope& scope : layout.entryPoints)
-        entryPoints.push_back(entryPointJson(reflector, scope, layout.globals, module.matrixLayout));
+        entryPoints.push_back(entryPointJson(reflector, scope, layout.globals, module));
     JsonObject json;
     json.text("version", "1.1")
         .objects("parameters", parameters)

@@ -23,6 +23,12 @@ uint32_t times(uint32_t left, uint32_t right) {
     return static_cast<uint32_t>(std::min<uint64_t>(uint64_t{left} * right, ir::unsized));
 }
 
+bool holdsOnlyPointers(const Type* type) {
+    type = innermostElement(type);
+    if (!type->is(TypeKind::Struct)) return type->is(TypeKind::Pointer);
+    return std::ranges::all_of(type->fields, [](const ir::Field& field) { return holdsOnlyPointers(field.type); });
+}
+
 bool hasCounter(const Type* type) {
     return type->is(OpaqueKind::AppendStructuredBuffer) || type->is(OpaqueKind::ConsumeStructuredBuffer);
 }
@@ -164,6 +170,8 @@ void SlotAssigner::assignFields(Parameter& parameter, Cursor& cursor, uint32_t c
 void SlotAssigner::assignContents(Parameter& group, const Type* contents, Slot slot, Cursor& cursor, uint32_t copies) {
     if (plainPart(contents) != nullptr) {
         const bool needsSpace = copies == ir::unsized && !usesDescriptors();
+        // HLSL has no pointers, so code can never use a buffer of nothing else. slangc gives it no register.
+        if (module_.target == Target::Hlsl && holdsOnlyPointers(contents)) copies = 0;
         group.buffer = needsSpace ? Binding{slot, 0, cursor.take(Slot::Space).index, copies}
                                   : cursor.take(slot, usesDescriptors() ? 1 : copies);
     }

@@ -12,6 +12,9 @@ using ir::TypeKind;
 
 constexpr uint32_t wordBits = 32;
 
+/// There, values only have to be taken apart into scalars.
+bool hasTypedAccess(const ir::Module& module) { return module.target == Target::Hlsl; }
+
 /// Loads and stores at constant distances from one address.
 class WordAccess {
 public:
@@ -94,6 +97,8 @@ private:
     }
 
     Inst* loadScalar(ScalarKind kind, uint64_t offset) {
+        if (hasTypedAccess(module_))
+            return builder_.emit(Op::ByteLoad, module_.scalarType(kind), {buffer_, plus(address_, offset)});
         const uint32_t bits = bitWidth(kind);
         Inst* value = builder_.load(word(offset));
         if (kind == ScalarKind::Bool) return builder_.convert(value, kind);
@@ -111,6 +116,10 @@ private:
     }
 
     void storeScalar(Inst* value, uint64_t offset) {
+        if (hasTypedAccess(module_)) {
+            builder_.emit(Op::ByteStore, module_.voidType(), {buffer_, plus(address_, offset), value});
+            return;
+        }
         const ScalarKind kind = value->type->scalar;
         const uint32_t bits = bitWidth(kind);
         if (kind == ScalarKind::Bool) value = builder_.convert(value, ScalarKind::UInt32);
@@ -148,6 +157,8 @@ void lowerByteAccess(ir::Module& module, layout::Rules rules) {
             } else if (inst->op == Op::ByteStore) {
                 WordAccess(module, inst, rules).store(inst->operand(2), 0, module.matrixLayout);
                 inst->remove();
+            } else if (hasTypedAccess(module)) {
+                continue;
             } else if (inst->op == Op::ByteAddress && inst->type->element == module.uintType()) {
                 inst->replaceWith(WordAccess(module, inst, rules).word(0));
             } else if (inst->op == Op::BufferLength && layout::isByteAddressBuffer(inst->operand(0)->type)) {

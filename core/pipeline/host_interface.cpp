@@ -1,16 +1,26 @@
 #include "pipeline/host_interface.h"
 
+#include <algorithm>
+
+#include "base/diagnostics/hosts.h"
+#include "layout/program_layout.h"
 #include "legalize/rewrite.h"
 #include "sema/body.h"
 #include "sema/check.h"
 #include "sema/flow/walk.h"
 
 namespace slanglens::pipeline {
+namespace {
+
+/// Whether it knows push constants, and lengths that a specialization constant gives.
+bool hasPipelineConstants(Target target) {
+    return target == Target::Spirv || target == Target::Glsl || target == Target::Wgsl || target == Target::Interpreter;
+}
+
+}  // namespace
 
 void bufferPushConstants(ir::Module& module) {
-    const Target target = module.target;
-    if (target == Target::Spirv || target == Target::Glsl || target == Target::Wgsl || target == Target::Interpreter)
-        return;
+    if (hasPipelineConstants(module.target)) return;
     HashMap<const ir::Inst*, const ir::Type*> pointers;
     for (ir::Inst* global : module.globals) {
         const bool isPushed =
@@ -31,6 +41,22 @@ void bufferPushConstants(ir::Module& module) {
         }
         return nullptr;
     });
+}
+
+void refuseSpecializedLengths(const ir::Module& module, Diagnostics& diagnostics) {
+    if (hasPipelineConstants(module.target) || std::ranges::none_of(module.globals, layout::isSpecializationConstant))
+        return;
+    const auto isSpecialized = [](const ir::Type* type) { return type->length != nullptr; };
+    for (const ir::Function* function : legalize::definedFunctions(module)) {
+        for (const ir::Inst* inst : ir::instsOfBody(function->body)) {
+            for (const ir::Inst* operand : inst->operands()) {
+                const bool isVariable = operand->op == ir::Op::Global || operand->op == ir::Op::Variable;
+                if (!isVariable || !legalize::holds(operand->type->element, isSpecialized)) continue;
+                diagnostics.report(operand->range, diag::lengthNotSpecializable, targetName(module.target));
+                return;
+            }
+        }
+    }
 }
 
 std::vector<Name> stringsOf(workspace::Workspace& workspace, const std::string& path) {

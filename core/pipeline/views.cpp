@@ -75,6 +75,8 @@ bool finishForTarget(ir::Module& module, Diagnostics& diagnostics) {
 MappedText emitCode(ir::Module& module, const ViewRequest& request, const SourceManager& sources,
                     Diagnostics& diagnostics) {
     if (request.view == "fwd" || request.view == "bwd") return emit::emitSlang(module, diagnostics);
+    refuseSpecializedLengths(module, diagnostics);
+    if (diagnostics.hasErrors()) return {};
     bufferPushConstants(module);
     emit::Options options = request.output;
     options.sources = &sources;

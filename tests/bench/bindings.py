@@ -27,16 +27,17 @@ from text_interface import READERS  # noqa: E402
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "slanglens-dev/slangc-answers"
 
-# The target, a difference, what must be in the source or in slangc's code, and slangc's fault.
+# The target, a difference, what must be in the source or in slangc's output, and slangc's fault.
 FAULTS = [
     ("spirv", r"\.(offset|size|value) is \d+, not \d+$", "vk::offset", "its reflection leaves out the offsets that its module has"),
-    (r"\w+", r"\.used is 1, not 0$", "ParameterBlock", "it calls a parameter block unused though its code reads it"),
-    ("cuda", r"\.(offset|size|value|elementStride|uniformStride) is \d+, not \d+$", r"Array<\w+> +\w+;\s*};",
+    (r"\w+", r"\.used is 1, not 0$", "parameterBlock|subpassInput", "it calls a parameter block or an attachment unused though its code reads it"),
+    ("cuda", r"\.(offset|size|value|elementStride|uniformStride) is \d+, not \d+$", r'"elementCount": 0,',
      "it reflects an unsized array as 8 bytes in place, and its code has 16 bytes at the end"),
     ("metal", r"^output (color|user)\(", r"(?s)struct (\w+)\s*{[^}]*user\(.*\[\[fragment\]\] \1 ",
      "it gives a fragment's output no color attachment"),
-    ("metal", r"^input (texture|sampler)\(.* is not in", r"array<(texture|sampler).*> \w+[,)]", "it gives an array of resources no slot"),
-    ("metal", r"\.(fields|parameters)\[", r"\.Handle\b|DescriptorHandle<", "it reflects a handle as a slot, and its code reads it from memory"),
+    ("metal", r"^input (texture|sampler)\(.* is not in", r"array<(texture|sampler).*> \w+[,)]|\w\[\][,)]", "it gives an array of resources no slot"),
+    ("metal", r"\.(bindings?|sizes)\b.*(shaderResource|samplerState|uniform|is \d+, not \d+$)", r"\.Handle\b|DescriptorHandle<",
+     "it reflects a handle as a slot, and its code reads it from memory"),
 ]
 
 
@@ -156,7 +157,7 @@ def main():
         for title, root, words in builds_of(args):
             if not (theirs := slangc_answer(args.slangc, root, words)):
                 continue
-            files = [theirs.with_suffix(".out"), *(root / word for word in words if (root / word).is_file())]
+            files = [theirs.with_suffix(".out"), theirs.with_suffix(".json"), *(root / word for word in words if (root / word).is_file())]
             texts = "".join(path.read_text(errors="replace") for path in files)
             for kind, differences in zip(("interface", "reflection"), compare(args, root, words, theirs, Path(scratch))):
                 heading, left = verdict(args.target, differences, texts)

@@ -1,8 +1,11 @@
 """What a host that was written for slangc's output meets: slots, names between stages, reflection and heaps."""
 
 import json
+import os
 import re
+import shutil
 import struct
+import subprocess
 
 from fixture import Fixture
 
@@ -61,7 +64,7 @@ class Hosts(Fixture):
 
     def test_a_callable_with_data_leaves_the_first_set_free(self):
         self.write(
-            'struct S { float x; };\nParameterBlock<S> block;\n'
+            "struct S { float x; };\nParameterBlock<S> block;\n"
             '[shader("callable")] void main(inout S s) { s.x = block.x; }'
         )
         self.assertIn("DescriptorSet 1", self.code("spirv-asm"))
@@ -71,7 +74,7 @@ class Hosts(Fixture):
             "struct Out { float4 at : SV_Position; float3 n : Normal; float2 uv : TEXCOORD2; float fog; };\n"
             '[shader("vertex")] Out place() { Out o = {}; return o; }\n'
             '[shader("fragment")] float4 paint(float2 uv : TEXCOORD2, float3 n : NORMAL0) : '
-            'SV_Target { return n.xyzz + uv.x; }'
+            "SV_Target { return n.xyzz + uv.x; }"
         )
         names = [re.findall(r"user\((\w+)\)", self.code("metal", f"-entry {entry}")) for entry in ("place", "paint")]
         self.assertEqual(names, [["NORMAL", "TEXCOORD_2", "_SLANG_ATTR_2"], ["TEXCOORD_2", "NORMAL"]])
@@ -109,6 +112,62 @@ class Hosts(Fixture):
             + "void main(uint i : SV_GroupIndex) { if (i > 0) count[0].add(1, MemoryOrder.AcquireRelease); }"
         )
         self.assertEqual(re.findall("atomic_thread_fence|barrier", self.code("metal")), ["atomic_thread_fence"] * 2)
+
+    def test_a_length_never_ignores_its_specialization_constant(self):
+        self.write(
+            "[vk::constant_id(0)] const int count = 4;\ngroupshared float all[count];\n"
+            + BUFFER
+            + COMPUTE
+            + "void main() { all[count - 1] = 1; result[0] = all[int(result[1])]; }"
+        )
+        self.assertIn("OpSpecConstant", self.code("spirv-asm"))
+        for target in ("hlsl", "metal", "cuda", "cpp"):
+            self.assertRegex(self.slangc(f"-target {target}", status=1).stderr, "main.slang:2:.*L7155")
+
+    def test_a_validator_that_is_too_old_says_so(self):
+        self.write("uniform RWStructuredBuffer<float>.Handle h;\n" + COMPUTE + "void main() { h[0] = 1; }")
+        # Alone in a folder, the executable has only the SPIRV-Tools that is linked in.
+        alone = shutil.copy(os.environ["SLANGLENS"], self.root / "alone")
+        binary, listing = (
+            subprocess.run(
+                [alone, "slangc", "main.slang", *HEAP.split(), "-o", name],
+                cwd=self.root,
+                capture_output=True,
+                text=True,
+            )
+            for name in ("a.spv", "a.spvasm")
+        )
+        self.assertEqual(binary.returncode, 0)
+        if listing.returncode == 0:
+            self.assertEqual(binary.stderr, "")
+            self.assertIn("ResourceHeapEXT", (self.root / "a.spvasm").read_text())
+        else:
+            self.assertIn("L7104", binary.stderr)
+            self.assertIn("L7154", listing.stderr)
+
+    def test_reflection_counts_the_elements_of_an_argument_buffer(self):
+        self.write(
+            "struct S { float3x3 turn; Texture2D maps[2]; Sampler2D sky; };\nParameterBlock<S> block;\n"
+            + COMPUTE
+            + "void main(uniform float gain, uniform StructuredBuffer<float> weights) {}"
+        )
+        reflection = self.reflection("metal")
+        self.assertEqual(
+            reflection["parameters"][0]["type"]["elementVarLayout"]["binding"],
+            {"kind": "metalArgumentBufferElement", "index": 0, "count": 7},
+        )
+        entry = reflection["entryPoints"][0]
+        self.assertEqual([owner["parameters"][1]["binding"]["index"] for owner in (entry, entry["scope"])], [1, 0])
+
+    def test_in_hlsl_a_buffer_of_pointers_takes_no_register(self):
+        self.write(
+            "struct Links { float* next; };\nConstantBuffer<Links> links;\ncbuffer Rest { float gain; };\n"
+            + BUFFER
+            + COMPUTE
+            + "void main() { result[0] = VALUE; }"
+        )
+        self.assertIn("register(b0)", self.code("hlsl", "-DVALUE=gain"))
+        self.assertIn("L7501", self.slangc("-target hlsl -DVALUE=*links.next", status=1).stderr)
 
     def test_only_vulkan_has_explicit_offsets(self):
         self.write("struct S { [vk::offset(16)] float x; };\nConstantBuffer<S> s;\n" + COMPUTE + "void main() {}")
@@ -282,7 +341,20 @@ class Hosts(Fixture):
             + "void main() { result[0] = bytes.Load<S>(0).b.x; }"
         )
         self.assertIn("bytes[1u]", self.code("glsl"))
-        self.assertIn("bytes[4u]", self.code("glsl", "-fvk-use-gl-layout"))
+        for target, load in (("glsl", "bytes[4u]"), ("metal", "bytes[4u]"), ("wgsl", "bytes[4]"), ("hlsl", "(16u)")):
+            self.assertIn(load, self.code(target, "-fvk-use-gl-layout"))
+
+    def test_shifts_move_registers_too(self):
+        self.write(
+            "float gain;\nTexture2D near : register(t2);\nTexture2D far;\n"
+            + BUFFER
+            + COMPUTE
+            + "void main() { result[0] = gain * near.Load(0).x * far.Load(0).x; }"
+        )
+        flags = "-fvk-t-shift 10 0 -fvk-bind-globals 4 2"
+        registers = dict(re.findall(r"(\w+) : register\((.*)\)", self.code("hlsl", flags)))
+        self.assertEqual(registers, {"globalParams": "b4, space2", "near": "t12", "far": "t10", "result": "u0"})
+        self.assert_has(self.code("metal", flags), "near [[texture(12)]]", "globalParams [[buffer(4)]]")
 
     def test_denormals(self):
         self.write(COMPUTE + "void main() {}")

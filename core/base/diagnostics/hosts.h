@@ -14,5 +14,8 @@ inline constexpr DiagnosticKind tessellationNotStated{
     "here, or it has GLSL's default"};
 inline constexpr DiagnosticKind spirvToolsCannotList{
     "L7154", Severity::Error, "this build's SPIRV-Tools is too old to disassemble the module ({}); write it as binary"};
+inline constexpr DiagnosticKind lengthNotSpecializable{
+    "L7155", Severity::Error,
+    "in {} an array's length cannot follow a specialization constant; give it a 'static const' length"};
 
 }  // namespace slanglens::diag

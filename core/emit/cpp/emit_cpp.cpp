@@ -51,7 +51,7 @@ bool legalizeForCpp(Module& module, const Options& options, Diagnostics& diagnos
     if (module.target != Target::Cpp) lowerOptixStages(module, diagnostics);
     lowerComputeInputs(module, diagnostics);
     if (diagnostics.hasErrors()) return false;
-    legalize::lowerByteAccess(module);
+    legalize::lowerByteAccess(module, options.byteRules);
     const auto isByColumn = [](const Type*, MatrixLayout order, layout::Rules) {
         return order == MatrixLayout::ColumnMajor;
     };

@@ -44,6 +44,7 @@ MappedText emitHlsl(Module& module, const Options& options, Diagnostics& diagnos
         legalize::removeEmptyTypes(module);
     passSystemValues(module);
     wrapHlslPayloads(module);
+    if (options.byteRules != layout::Rules::Scalar) legalize::lowerByteAccess(module, options.byteRules);
     legalize::emulateFloatAtomics(module);
     legalize::rewriteInsts(module, voteInIntegers);
     legalize::emulateDoubleMathematics(module, lacksDoubles);

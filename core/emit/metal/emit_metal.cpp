@@ -34,7 +34,7 @@ MappedText emitMetal(Module& module, const Options& options, Diagnostics& diagno
     lowerMetalMeshStages(module);
     legalize::specializePointerArguments(module, legalize::PointerArguments::ByAddressSpace);
     legalize::mergeQueryObjects(module);
-    legalize::lowerByteAccess(module);
+    legalize::lowerByteAccess(module, options.byteRules);
     // A vector of three has the size of four, so only another such has its size.
     legalize::castBitsByShifts(
         module, [](const Inst* cast) { return (cast->type->count == 3) != (cast->operand(0)->type->count == 3); });

@@ -64,7 +64,7 @@ MappedText emitWgsl(Module& module, const Options& options, Diagnostics& diagnos
     if (diagnostics.hasErrors()) return {};
     legalize::specializePointerArguments(module, legalize::PointerArguments::ByRoot);
     legalize::emulateFloatAtomics(module);
-    legalize::lowerByteAccess(module);
+    legalize::lowerByteAccess(module, options.byteRules);
     legalize::removeEmptyTypes(module);
     outlineComposites(
         module, [](const Inst* inst) { return spellingOf(inst->op, Target::Wgsl).empty() || needsFloatVectors(inst); });

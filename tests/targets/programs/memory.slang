@@ -104,6 +104,7 @@ struct Branch { Tree inner; Tree* parent; Branch* sides[2]; }
                         itemArrays[NonUniformResourceIndex(i)][1].frame[1][2];
 }
 groupshared float row[width * 2];
+// except: hlsl metal cuda cpp
 [shader("compute")] [numthreads(width, 1, 1)] void specialized(uint i: SV_GroupIndex) {
     row[i] = isFast ? scale : -scale;
     GroupMemoryBarrierWithGroupSync();
