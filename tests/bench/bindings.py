@@ -35,9 +35,11 @@ FAULTS = [
      "it reflects an unsized array as 8 bytes in place, and its code has 16 bytes at the end"),
     ("metal", r"^output (color|user)\(", r"(?s)struct (\w+)\s*{[^}]*user\(.*\[\[fragment\]\] \1 ",
      "it gives a fragment's output no color attachment"),
-    ("metal", r"^input (texture|sampler)\(.* is not in", r"array<(texture|sampler).*> \w+[,)]|\w\[\][,)]", "it gives an array of resources no slot"),
-    ("metal", r"\.(bindings?|sizes)\b.*(shaderResource|samplerState|uniform|is \d+, not \d+$)", r"\.Handle\b|DescriptorHandle<",
+    ("metal", r"^input (texture|sampler|buffer)\(.* is not in", r"\]\].*array<.*> \w+[,)]|\w\[\][,)]", "it gives an array of resources no slot"),
+    ("metal", r"\.(bindings?|sizes)\b.*(shaderResource|samplerState|constantBuffer|uniform|is \d+, not \d+$)", r"\.Handle\b|DescriptorHandle<",
      "it reflects a handle as a slot, and its code reads it from memory"),
+    ("metal", r"^output clip_distance", r"\[\[\]\]", "it gives a clip distance an empty attribute"),
+    ("metal", r"E40100.*'(vertex|fragment|kernel)'", r" (vertex|fragment|kernel)\(", "it names a function by a keyword"),
 ]
 
 

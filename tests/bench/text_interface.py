@@ -122,6 +122,8 @@ def metal(code: str, entries: list[str]) -> dict:
                 ]
             for direction, declaration in declarations:
                 attributes = [word for text in re.findall(r"\[\[(.*?)\]\]", declaration) for word in split_list(text)]
+                attributes.sort(key=lambda word: "(" not in word)
+                declaration = re.sub(r"^\[\[.*?\]\]\s*", "", declaration)
                 kind, name = re.match(r"(.*?)(\w+)\s*(?:\[|$)", declaration).groups()
                 # A built-in input is nothing to a host, and either compiler may compute one from others.
                 if not attributes or (direction == "input" and "(" not in attributes[0]):
@@ -133,7 +135,8 @@ def metal(code: str, entries: list[str]) -> dict:
                 # Only an integer can be flat without saying so.
                 if "float" not in kind and "half" not in kind:
                     attributes = [word for word in attributes if word != "flat"]
-                kind = plain_type(kind).replace(",access::sample", "").replace("<uchar", "<uint")
+                kind = plain_type(kind).replace("<uchar", "<uint")
+                kind = kind.replace(",access::read>" if re.search("_buffer|_ms", kind) else ",access::sample>", ">")
                 is_bound = attributes[0].startswith(("buffer", "texture", "sampler"))
                 places[f"{direction} {attributes[0]} of {entry}"] = (
                     plain_name(name) if is_bound else "",
