@@ -2,18 +2,13 @@
 #include <algorithm>
 #include <set>
 
+#include "layout/location_ranges.h"
 #include "legalize/ports.h"
 
 namespace slanglens::legalize {
 namespace {
 
-std::optional<uint32_t> writtenLocation(const Port& port) {
-    for (const std::string_view name : {"vk::location", "location"}) {
-        if (const ir::Annotation* written = ir::findAnnotation(port.annotations, name))
-            return static_cast<uint32_t>(written->arguments.at(0).value.integer());
-    }
-    return std::nullopt;
-}
+std::optional<uint32_t> writtenLocation(const Port& port) { return layout::writtenLocation(&port.annotations); }
 
 /// Sets the spans, and leaves each part's location relative to what holds it.
 void measure(Port& port, bool isInsideWritten) {
@@ -43,30 +38,20 @@ uint32_t locationCount(const ir::Type* type) {
 }
 
 void assignLocations(std::span<Port* const> roots) {
-    std::set<std::pair<uint32_t, uint32_t>> taken;
-    const auto take = [&](Port& root, uint32_t first) {
-        moveBy(root, first);
-        taken.emplace(first, first + root.span);
-    };
+    layout::LocationRanges taken;
     std::vector<Port*> open;
     for (Port* root : roots) {
         measure(*root, false);
         if (root->span == 0) continue;
         if (const std::optional<uint32_t> written = writtenLocation(*root)) {
-            take(*root, *written);
+            moveBy(*root, taken.take(*written, root->span));
         } else {
             open.push_back(root);
         }
     }
     // Values for a whole patch come last, so that a hull and a domain shader agree whatever their parameters' order.
     std::ranges::stable_partition(open, [](const Port* root) { return !root->varying.perPatch; });
-    for (Port* root : open) {
-        uint32_t gap = 0;
-        for (const auto& [first, end] : taken) {
-            if (first < gap + root->span) gap = std::max(gap, end);
-        }
-        take(*root, gap);
-    }
+    for (Port* root : open) moveBy(*root, taken.takeGap(root->span));
 }
 
 // slangc leaves Vulkan's targets in the order of their declaration, whatever their semantics say. That order is kept

@@ -4,6 +4,7 @@
 
 #include "base/diagnostics/varyings.h"
 #include "ir/builder.h"
+#include "layout/location_ranges.h"
 #include "lower/annotations.h"
 
 namespace slanglens::lower {
@@ -24,19 +25,39 @@ Inst* addParameterFor(Context& context, ir::Function* entry, const GlobalVarying
     return parameter;
 }
 
-bool hasSemantic(const Inst* inst) { return inst->annotation("semantic") != nullptr; }
-
-const ir::Annotation* writtenLocation(const Inst* inst) {
-    const ir::Annotation* plain = inst->annotation("location");
-    return plain != nullptr ? plain : inst->annotation("vk::location");
+uint32_t spanOf(const ir::Type* type, MatrixLayout matrices) {
+    if (type->is(ir::TypeKind::Array)) return type->count * spanOf(type->element, matrices);
+    if (type->is(ir::TypeKind::Matrix)) return matrices == MatrixLayout::ColumnMajor ? type->columns : type->count;
+    uint32_t span = type->is(ir::TypeKind::Struct) ? 0 : 1;
+    for (const ir::Field& field : type->fields) span += spanOf(field.type, matrices);
+    return span;
 }
 
-/// HLSL knows a colour only by its semantic.
-void nameTarget(ir::Module& module, Inst* parameter, int64_t& next) {
-    if (const ir::Annotation* location = writtenLocation(parameter)) next = location->arguments.at(0).value.integer();
-    module.annotate(parameter, {Name("semantic"), {{.text = Name(fmt::format("SV_Target{}", next))}}});
-    const ir::Type* type = parameter->type->element;
-    next += type->is(ir::TypeKind::Array) ? type->count : 1;
+/// As in slangc, each that the program declares takes its locations, even if it is unused or a system value.
+HashMap<const Inst*, uint32_t> locationsOf(Context& context, Stage stage) {
+    HashMap<const Inst*, uint32_t> locations;
+    layout::LocationRanges inputs;
+    layout::LocationRanges outputs;
+    for (const bool isWritten : {true, false}) {
+        for (const GlobalVarying& varying : context.globals.varyings()) {
+            const std::optional<uint32_t> written = layout::writtenLocation(varying.global->annotations);
+            if (varying.isBuiltin || written.has_value() != isWritten) continue;
+            const ir::Type* type = varying.global->type->element;
+            const bool isPerVertex = stage == Stage::Geometry && type->is(ir::TypeKind::Array);
+            const uint32_t span = spanOf(isPerVertex ? type->element : type, context.module.matrixLayout);
+            layout::LocationRanges& side = varying.direction == Direction::In ? inputs : outputs;
+            locations[varying.global] = written ? side.take(*written, span) : side.takeGap(span);
+        }
+    }
+    return locations;
+}
+
+void place(ir::Module& module, Inst* parameter, uint32_t location, bool isTarget) {
+    if (!layout::writtenLocation(parameter->annotations))
+        module.annotate(parameter, {Name("vk::location"), {{Scalar::ofInteger(ScalarKind::UInt32, location), {}}}});
+    // HLSL knows a colour only by its semantic.
+    if (isTarget && parameter->annotation("semantic") == nullptr)
+        module.annotate(parameter, {Name("semantic"), {{.text = Name(fmt::format("SV_Target{}", location))}}});
 }
 
 bool canHave(Stage stage, const GlobalVarying& varying) {
@@ -63,29 +84,20 @@ void passGlobalVaryings(Context& context, ir::Function* entry) {
     const std::vector<GlobalVarying>& varyings = context.globals.varyings();
     if (varyings.empty()) return;
     const HashSet<Inst*> used = globalsUsedBy(entry);
-    const auto needsNumbers = [&](Direction direction) {
-        return std::ranges::any_of(varyings, [&](const GlobalVarying& other) {
-            return other.direction == direction && !other.isSystemValue && used.contains(other.global) &&
-                   writtenLocation(other.global) == nullptr;
-        });
-    };
-    int64_t nextTarget = 0;
+    const HashMap<const Inst*, uint32_t> locations = locationsOf(context, *entry->stage);
     for (const GlobalVarying& varying : varyings) {
         Inst* global = varying.global;
-        const bool isUsed = used.contains(global);
-        // One that is not used still counts when the others are numbered.
-        if (!isUsed && (varying.isSystemValue || !needsNumbers(varying.direction))) continue;
+        if (!used.contains(global)) continue;
         context.where = entry->range;
         const bool isInput = varying.direction == Direction::In;
         if (!canHave(*entry->stage, varying))
             context.fail(diag::globalVaryingInStage, stageName(*entry->stage), global->name);
-        if (isUsed && !isInput && !entry->result->is(ir::TypeKind::Void))
+        if (!isInput && !entry->result->is(ir::TypeKind::Void))
             context.fail(diag::resultBesideGlobalOutputs, entry->name, global->name);
 
         Inst* parameter = addParameterFor(context, entry, varying);
-        if (!isInput && entry->stage == Stage::Fragment && !hasSemantic(parameter))
-            nameTarget(context.module, parameter, nextTarget);
-        if (!isUsed) continue;
+        if (!varying.isSystemValue)
+            place(context.module, parameter, locations.at(global), !isInput && entry->stage == Stage::Fragment);
         ir::Builder builder(context.module);
         builder.range = global->range;
         if (isInput) {

@@ -24,6 +24,7 @@ struct GlobalVarying {
     ir::Inst* global = nullptr;
     ir::Direction direction = ir::Direction::In;
     bool isSystemValue = false;
+    bool isBuiltin = false;
 };
 
 /// The Globals that the function or any of its callees names.

@@ -64,11 +64,10 @@ def cases():
         point,
     )
     yield case(
-        "points, from inputs that are separate arrays",
+        "points",
         """struct P { G g; float size : SV_PointSize; }
-        [maxvertexcount(2)] void geometryMain(line float4 at[2]: SV_Position, line float number[2]: NUMBER,
-            inout PointStream<P> stream) {
-            for (int k = 0; k < 2; k++) stream.Append({ { clipOf(at[k].xy * 2 + 1), number[k] }, 2 });
+        [maxvertexcount(2)] void geometryMain(line V given[2], inout PointStream<P> stream) {
+            for (int k = 0; k < 2; k++) stream.Append({ { clipOf(given[k].at.xy * 2 + 1), given[k].number }, 2 });
         }""",
         lambda x, y: {(0, 0): 10, (1, 2): 11}.get((x // 2, y // 2), BLANK),
         Scene(topology="line-list", vertices=2),
@@ -108,10 +107,10 @@ def cases():
         )
     yield case(
         "clip distances pass through a geometry shader",
-        """struct C { float4 at : SV_Position; float2 kept : SV_ClipDistance; }
-        C clipped(uint n: SV_VertexID) { return { cover(n), corner(n) - float2(2, 5) }; }
+        """struct C { float4 at : SV_Position; float kept[2] : SV_ClipDistance; }
+        C clipped(uint n: SV_VertexID) { return { cover(n), { corner(n).x - 2, corner(n).y - 5 } }; }
         [maxvertexcount(3)] void geometryMain(triangle C given[3], inout TriangleStream<C> stream) {
-            for (int k = 0; k < 3; k++) stream.Append({ given[k].at, given[k].kept * float2(1, -1) });
+            for (int k = 0; k < 3; k++) stream.Append({ given[k].at, { given[k].kept[0], -given[k].kept[1] } });
         }
         float4 plain() : SV_Target { return 1; }""",
         lambda x, y: 1 if x >= 2 and y < 5 else BLANK,

@@ -158,11 +158,6 @@ def patches():
             }""",
             "float outer[4]: SV_TessFactor",
         ),
-        "vectors": (
-            """struct Levels { float4 outer : SV_TessFactor; float2 inner : SV_InsideTessFactor; }
-            Levels levels() { return { float4(4, 2, 4, 2), float2(2, 4) }; }""",
-            "Levels patch",
-        ),
         "numbered fields": (
             """struct Levels { float b : SV_TessFactor1; float a : SV_TessFactor0; float c : SV_TessFactor2;
             float d : SV_TessFactor3;

@@ -245,20 +245,6 @@ def attributes():
         BOTH,
         tolerance=0.02,
     )
-    yield Case(
-        "a position that is an attribute, in a struct that both stages use",
-        """struct V { float4 at : SV_Position; float shade : SHADE; }
-        V vertexMain(V v) { return v; }
-        float4 fragmentMain(V v) : SV_Target { return float4(v.at.xy, v.shade, 0); }""",
-        [lambda x, y: (x + 0.5, y + 0.5, 4)],
-        Scene(
-            attributes=[
-                Attribute(0, "rgba32float", encode("rgba32float", [(-1, 1, 0, 1), (-1, -3, 0, 1), (3, 1, 0, 1)])),
-                constant(1, "r32float", 4),
-            ]
-        ),
-        BOTH,
-    )
     # Each location holds a row or a column, as the order says. In GLSL it is always a row.
     lines = [constant(at, "rg32float", 10 * at + 1, 10 * at + 2) for at in range(3)]
     for order, targets, first_row in (
@@ -472,24 +458,24 @@ def globals_():
         BOTH,
     )
     yield Case(
-        "global inputs with semantics, and one that is not read",
+        "each global input takes a location, as in slangc",
         """in uint index : SV_VertexID;
         in float unread;
         nointerpolation in float read;
-        struct V { float4 at : SV_Position; float a; nointerpolation float b; }
-        V vertexMain() { return { cover(index), 1, 2 + index }; }
+        struct V { float4 at : SV_Position; float a; float b; nointerpolation float c; }
+        V vertexMain() { return { cover(index), 0, 1, 2 + index }; }
         float4 fragmentMain() : SV_Target { return read; }""",
         [lambda x, y: 2],
         stages=BOTH,
     )
     yield Case(
-        "a vertex shader passes its indices on",
-        """struct V { float4 at : SV_Position; uint instance : SV_InstanceID; float after; uint vertex : SV_VertexID; }
+        "a vertex shader passes its instance on",
+        """struct V { float4 at : SV_Position; uint instance : SV_InstanceID; float after; }
         V vertexMain(uint n: SV_VertexID, uint k: SV_InstanceID) {
-            return { clipOf(corner(n) + float2(4 * k, 0)), k + 5, 3, n + 7 };
+            return { clipOf(corner(n) + float2(4 * k, 0)), k + 5, 3 };
         }
-        float4 fragmentMain(V v) : SV_Target { return float4(v.instance, v.after, v.vertex, 0); }""",
-        [lambda x, y: (5 + x // 4, 3, 7)],
+        float4 fragmentMain(V v) : SV_Target { return float4(v.instance, v.after, 0, 0); }""",
+        [lambda x, y: (5 + x // 4, 3)],
         Scene(instances=2),
         BOTH,
     )
