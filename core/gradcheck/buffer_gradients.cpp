@@ -125,18 +125,28 @@ std::optional<Mismatch> BufferGradients::checkPair(const std::string& source, co
     const bool isMoved = mayBeMoved && !inputs_.isTensorPair(source, name);
     bool isClear = false;
     std::map<uint64_t, double> unclaimed = reading.gradients;
+    // No other slope may claim a gradient that is right where it is.
+    std::map<uint64_t, double> kept;
+    for (const auto& [address, slope] : slopes.known) {
+        const auto own = unclaimed.find(address);
+        if (slope && own != unclaimed.end() && reading.agrees(*slope, own->second)) kept.insert(unclaimed.extract(own));
+    }
     Placement placement;
     for (const auto& [address, slope] : slopes.known) {
         if (!slope || slope->isOnEdge) continue;
         const auto own = reading.gradients.find(address);
         const double inPlace = own != reading.gradients.end() ? own->second : 0;
         if (!isMoved && !reading.agrees(*slope, inPlace)) return mismatchAt(address, inPlace, slope->value);
+        if (kept.contains(address)) unclaimed.insert(kept.extract(address));
         if (reading.agrees(*slope, 0)) continue;
         isClear |= slope->isClearOfZero();
         const auto distance = [wanted = slope->value](const auto& entry) { return std::abs(entry.second - wanted); };
+        const bool isInPlace = unclaimed.contains(address) && reading.agrees(*slope, inPlace);
         const auto nearest =
-            std::min_element(unclaimed.begin(), unclaimed.end(),
-                             [&](const auto& left, const auto& right) { return distance(left) < distance(right); });
+            isInPlace ? unclaimed.find(address)
+                      : std::min_element(unclaimed.begin(), unclaimed.end(), [&](const auto& left, const auto& right) {
+                            return distance(left) < distance(right);
+                        });
         if (nearest == unclaimed.end()) return mismatchAt(address, 0, slope->value);
         if (!reading.agrees(*slope, nearest->second))
             return mismatchAt(address, own != reading.gradients.end() ? inPlace : nearest->second, slope->value);

@@ -28,6 +28,7 @@ constexpr int pointsTried = 40;
 constexpr size_t runBudget = 800;
 constexpr size_t stoppedRunBudget = 20;
 constexpr size_t endlessRunBudget = 2;
+constexpr size_t mostDistinct = 27;
 constexpr std::array<double, 5> sweptIntegers{0, 1, 2, 7, 8};
 
 bool anyInst(Function* function, bool (*matches)(Inst*)) {
@@ -78,6 +79,7 @@ public:
     Comparison run() {
         compareSeeded();
         if (placed_ && subject_.isWrittenRule && !trial_.at) checkPlaces(withoutZeros(*placed_));
+        if (trial_.tested[0].rule != nullptr && result_.count > 0 && !trial_.at) compareDistinct();
         if (!trial_.at && runner_.stoppedRuns < runner_.runs) compareSteered();
         for (Point& point : buffers_.takeSuspects()) {
             if (goesOn()) compareAt(point);
@@ -131,6 +133,23 @@ private:
             if (used == 0 && runner_.stoppedRuns > stoppedRunBudget) break;
         }
         problem_ = runner_.problem;
+    }
+
+    /// Two indices that a rule has swapped show only where they differ. Any two differ at one of these points.
+    void compareDistinct() {
+        integers_ = Integers::Positive;
+        for (size_t period = 1; goesOn(); period *= 3) {
+            Point point = inputs_.draw(random_, 0, integers_);
+            size_t count = 0;
+            for (size_t parameter = 0; parameter < point.arguments.size(); ++parameter) {
+                for (size_t i = 0; i < point.arguments[parameter].size() && count < mostDistinct; ++i) {
+                    if (isFreeInteger(inputs_.parameters[parameter][i]))
+                        point.arguments[parameter][i] = static_cast<double>(count++ / period % 3);
+                }
+            }
+            if (count <= period) return;
+            compareAt(point);
+        }
     }
 
     void compareSteered() {
@@ -226,6 +245,22 @@ private:
         return held;
     }
 
+    /// Whether a rule gives zero only very near this point, as in `if (length(v) < 1e-6)`.
+    bool isNarrowZero(const Mismatch& mismatch, const Point& point, const Loss& loss) {
+        if (mismatch.kind != Mismatch::Kind::Slope || mismatch.found != 0 || trial_.tested[0].rule == nullptr)
+            return false;
+        return std::ranges::all_of(std::array{1, -1}, [&](int sign) {
+            constexpr double reach = 0x1p-9;
+            Point near = point;
+            for (const Coordinate& coordinate : coordinatesOf(inputs_, near)) {
+                if (isFloat(coordinate.leaf->kind))
+                    coordinate.set(*coordinate.number + sign * reach * drawBetween(nearby_, 1, 2));
+            }
+            inputs_.normalize(near);
+            return !check(near, loss, held_).mismatch;
+        });
+    }
+
     PointResult compareAt(Point& point) {
         const Loss loss(runner_, inputs_, subject_.primal, random_);
         const auto seed = [&](const std::string& name, uint64_t index) {
@@ -255,14 +290,18 @@ private:
             result_.obstacle = "its gradient is too large for a float";
             return {};
         }
-        if (found.mismatch && isSteered_ && isExtreme(*found.mismatch)) {
+        // Steering may have made a size zero, and generated code passes on the infinities that follow.
+        if (found.mismatch && isSteered_ && trial_.tested[0].rule == nullptr && !std::isfinite(found.mismatch->found))
+            return {};
+        if (found.mismatch && isSteered_ &&
+            (isExtreme(*found.mismatch) || isNarrowZero(*found.mismatch, given, loss))) {
             // The point is then no reason to fail a rule, but it is none to pass it either.
             const Mismatch& wrong = *found.mismatch;
             if (!std::exchange(hasExtreme_, true)) {
-                result_.doubts.insert(
-                    fmt::format("in what looks like a guard against overflow, it gives {:.6g} for {} and differences "
-                                "give {:.6g}, at {}",
-                                wrong.found, wrong.what, wrong.expected, wrong.point));
+                result_.doubts.insert(fmt::format(
+                    "in what looks like a guard against zero or overflow, it gives {:.6g} for {} and differences "
+                    "give {:.6g}, at {}",
+                    wrong.found, wrong.what, wrong.expected, wrong.point));
             }
             return {};
         }
@@ -350,6 +389,7 @@ private:
     Integers integers_ = Integers::Small;
     bool isSteered_ = false;
     bool hasExtreme_ = false;
+    std::mt19937_64 nearby_{1};
     /// The first at which the places of gradients are known.
     std::optional<Point> placed_;
     /// Why the first seeded point that could not be run was stopped.

@@ -49,14 +49,32 @@ std::optional<Slope> centralSlope(const Loss::Line& valueAt, double unit, double
     return {};
 }
 
+/// Nothing at a jump, where they grow as the step shrinks.
+std::optional<Range> oneSidedSlopes(const Loss::Line& valueAt, double unit, double here) {
+    Numbers slopes;
+    for (const double size : {steps[0].size * unit, -steps[0].size * unit}) {
+        const double whole = (valueAt(size).value_or(NAN) - here) / size;
+        const double half = (valueAt(size / 2).value_or(NAN) - here) / (size / 2);
+        if (!Slope{whole, steps[0].relativeTolerance * (std::abs(whole) + 0.1)}.agreesWith(half)) return {};
+        slopes.push_back(half);
+    }
+    return Range{std::ranges::min(slopes), std::ranges::max(slopes)};
+}
+
 }  // namespace
 
 bool Slope::agreesWith(double derivative) const {
+    if (sides && derivative >= sides->low - tolerance && derivative <= sides->high + tolerance) return true;
     return std::abs(derivative - value) <= tolerance ||
            (around && std::abs(derivative - *around) <= tolerance + steps[0].relativeTolerance * std::abs(*around));
 }
 
 bool Slope::isClearOfZero() const { return std::abs(value) > 16 * tolerance; }
+
+bool Slope::confirms(double derivative) const {
+    // Noise does not match a derivative by chance.
+    return isClearOfZero() || (derivative != 0 && (sides || std::abs(derivative - value) <= 0.01 * std::abs(value)));
+}
 
 bool hasNonzero(const Numbers& numbers) {
     return std::any_of(numbers.begin(), numbers.end(), [](double number) { return number != 0; });
@@ -141,6 +159,7 @@ std::optional<Slope> Loss::slopeAlong(const Line& valueAt, double unit, double h
     replay.pinsBranches = false;
     if (!inside || !replay.hasOverruled) return inside;
     inside->isOnEdge = replay.hasTie;
+    if (inside->isOnEdge) inside->sides = oneSidedSlopes(valueAt, unit, here);
     if (const std::optional<Slope> around = centralSlope(valueAt, unit, here)) inside->around = around->value;
     return inside;
 }

@@ -17,10 +17,14 @@ struct Slope {
     std::optional<double> around = {};
     /// The point is on the edge of two branches, where another value is not wrong.
     bool isOnEdge = false;
+    /// At a kink on that edge, the slopes of its two sides. Any value between them will do.
+    std::optional<Range> sides = {};
 
     bool agreesWith(double derivative) const;
     /// Whether a wrong sign or factor would show.
     bool isClearOfZero() const;
+    /// Whether it shows that a derivative which agrees with it is right, and is not just as small.
+    bool confirms(double derivative) const;
 };
 
 bool hasNonzero(const Numbers& numbers);

@@ -164,7 +164,7 @@ private:
 
     void expect(const std::string& what, double found, const Slope& slope) {
         ++result_.count;
-        result_.hasGradient |= slope.isClearOfZero();
+        result_.hasGradient |= slope.confirms(found);
         if (!slope.agreesWith(found)) note({Mismatch::Kind::Slope, what, found, slope.value});
     }
 

@@ -171,8 +171,8 @@ GlobalValue Globals::makeVariable(sema::DeclRef variable) {
     }
     ir::Inst* global = addGlobal(context_, variable, type, spaceOf(decl), constant);
     if (isVarying(decl)) {
-        varyings_.push_back(
-            {global, decl->has(Modifier::Out) ? ir::Direction::Out : ir::Direction::In, hasSystemSemantic(global), context_.isLibrary(decl)});
+        varyings_.push_back({global, decl->has(Modifier::Out) ? ir::Direction::Out : ir::Direction::In,
+                             hasSystemSemantic(global), context_.isLibrary(decl)});
     }
     if (initializer != nullptr) pending_.push_back({global, initializer, isImmutable(decl)});
     return {.address = global};

@@ -155,7 +155,7 @@ constexpr std::array ruled{
     R"([BackwardDerivative(back)] float3 f(float3 v) { if (dot(v, v) < 1e-10) return 2.0 * v; return normalize(v); }
     void back(inout DifferentialPair<float3> v, float3 d) {
         float3 n = normalize(v.p);
-        v = diffPair(v.p, dot(v.p, v.p) < 1e-10 ? «2.0|0.0|-2.0» * d : (d - n * dot(n, d)) / length(v.p)); })",
+        v = diffPair(v.p, dot(v.p, v.p) < 1e-10 ? «2.0|1.0|-2.0» * d : (d - n * dot(n, d)) / length(v.p)); })",
 
     R"([BackwardDerivative(back)] float f(float x, int mode, uint flags) {
         switch (mode) { case 700: return sin(x); case -3: return x * x; default: return (flags & 64) != 0 ? 3.0 * x : x; } }
@@ -199,6 +199,11 @@ constexpr std::array ruled{
     R"(struct Slice : IDifferentiablePtrType { typealias Differential = Slice; RWStructuredBuffer<float> data; }
     [BackwardDerivative(back)] float f(Slice slice, uint i) { return 2.0 * slice.data[i]; }
     void back(DifferentialPtrPair<Slice> slice, uint i, float d) { slice.d.data[i] «+=|=|-=» 2.0 * d; })",
+
+    R"([BackwardDerivative(back)] float f(float x) { return abs(x) < 1e-4 ? 1.0 - x * x / 6.0 : sin(x) / x; }
+    void back(inout DifferentialPair<float> x, float d) {
+        float v = x.p;
+        x = diffPair(v, abs(v) < 1e-4 ? «-v|1.0» / 3.0 * d : (cos(v) * v - sin(v)) / (v * v) * d); })",
 
     // One element of very many.
     R"([BackwardDerivative(back)] float f(float x[600]) { float sum = 0.0; for (int i = 0; i < 600; i++) sum += x[i]; return sum; }

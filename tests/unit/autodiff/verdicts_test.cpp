@@ -87,6 +87,29 @@ TEST(Verdicts, CodeThatNoInputCanReachIsNotAskedFor) {
                  passed);
 }
 
+TEST(Verdicts, AtAKinkAnySlopeBetweenItsSidesIsRight) {
+    const auto reportWith = [](const std::string& slope) {
+        return reportOf(R"([BackwardDerivative(back)] float f(float x) { return max(x, 0.0); }
+            void back(inout DifferentialPair<float> x, float d) {
+                x = diffPair(x.p, x.p > 0.0 ? d : x.p == 0.0 ? )" +
+                        slope + " * d : 0.0); }");
+    };
+    expectReport(reportWith("0.5"), passed);
+    expectReport(reportWith("-0.5"), unchecked);
+}
+
+TEST(Verdicts, AZeroInANarrowGuardIsNeitherAPassNorAFailure) {
+    const auto reportWith = [](const std::string& guard) {
+        return reportOf(R"([BackwardDerivative(back)] float f(float3 v) { return length(v); }
+            void back(inout DifferentialPair<float3> v, float d) {
+                float size = length(v.p);
+                if ()" + guard +
+                        R"() v = diffPair(v.p, float3(0.0)); else v = diffPair(v.p, v.p / size * d); })");
+    };
+    expectReport(reportWith("size < 1e-6"), unchecked, {"a guard against zero"});
+    expectReport(reportWith("size > 500.0"), failed);
+}
+
 TEST(Verdicts, ACallerOfAnUncheckedRuleIsUnchecked) {
     expectReport(reportOf(behindHash("") + "[Differentiable] float g(float x) { return f(1, x); }", "g"), unchecked);
 }
