@@ -63,7 +63,8 @@ struct Session::State {
     /// The parameters of all requests in one object, of which each handler reads its own.
     Json paramsAt(const std::string& path, size_t cursor) {
         const OpenDocument& open = *snapshot.findByPath(path);
-        const Json position = client.position(SourceFile(path, *open.text, SegmentId::None), cursor);
+        ColumnCounter columns(client.encoding);
+        const Json position = positionIn(SourceFile(path, *open.text, SegmentId::None), cursor, columns);
         const Json range = {{"start", {{"line", position["line"]}, {"character", 0}}}, {"end", position}};
         const Json argument = {{"uri", open.uri}, {"position", position}, {"view", pick(std::array{"fwd", "bwd"})}};
         return {{"textDocument", {{"uri", open.uri}}},
