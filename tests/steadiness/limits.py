@@ -183,7 +183,8 @@ CASES = [
     ("deep differentiated calls", SPIRV, "L0002", lambda: kernel(BACKWARD.format("f900"), chain(
         900, DIFFERENTIABLE, "[Differentiable] float f@(float x) { return f%(x) * x; }"))),
     ("contexts nested past SPIR-V's limit", SPIRV, "nesting of structs", lambda: kernel(BACKWARD.format("f300"), chain(
-        300, "[Differentiable] float f0(float x) { [MaxIters(4)] for (int i = 0; i < x; i++) x = sin(x); return x; }",
+        300, "[Differentiable] [PreferCheckpoint] float f0(float x) {"
+        " [MaxIters(4)] for (int i = 0; i < x; i++) x = sin(x); return x; }",
         "[Differentiable] float f@(float x) { return sin(f%(x * x)); }"))),
     ("parameters past SPIR-V's limit", SPIRV, "parameters in SPIR-V", lambda: kernel(
         f"result[0] = f({', '.join(['result[1]'] * 300)});",

@@ -108,6 +108,7 @@ struct Session::State {
             own = {{"textDocument", params["textDocument"]}, {"position", params["position"]}};
         }
         Request request(client, analysis, snapshot, own.is_null() ? params : own);
+        request.latest = [&] { return std::make_shared<const Snapshot>(snapshot); };
         if (attempt(handler.method, [&] { handler.handle(request); })) ++session.answered[std::string(handler.method)];
     }
 
