@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "server/cli/invocation.h"
+#include "server/system/crash.h"
 #include "server/system/files.h"
 
 #ifdef _WIN32
@@ -60,6 +61,8 @@ ExitStatus run(int count, char** arguments) {
 }  // namespace
 
 int main(int count, char** arguments) {
+    slanglens::server::reportCrashes();
+    const slanglens::server::CrashStack stack;
     const ExitStatus status = run(count, arguments);
     std::fflush(nullptr);
     // Destructors would only free what the system is about to.

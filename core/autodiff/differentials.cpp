@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "base/letters.h"
+
 namespace slanglens::autodiff {
 
 using namespace ir;
@@ -165,10 +167,8 @@ void addInto(Builder& builder, Inst* address, Inst* value) {
 
 Name derivativeName(Name name) {
     if (name.empty()) return name;
-    std::string text = name.str();
     // Longer names read better with a capital: `dx`, `dt2`, but `dColor`.
-    if (text.size() > 2 && text[0] >= 'a' && text[0] <= 'z') text[0] = static_cast<char>(text[0] - 'a' + 'A');
-    return Name("d" + text);
+    return Name("d" + (name.text().size() > 2 ? capitalized(name.str()) : name.str()));
 }
 
 Name sourceName(const Inst* value) {

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <charconv>
 #include <utility>
 
+#include "base/letters.h"
 #include "format/format.h"
 
 namespace slanglens::format {
@@ -15,12 +15,6 @@ namespace {
 
 /// A key under another is `Outer.Inner`.
 using Settings = std::vector<std::pair<std::string, std::string>>;
-
-std::string lowerCase(std::string_view text) {
-    std::string lower(text);
-    for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-    return lower;
-}
 
 /// `Key:` with `Enabled: true` or `Kind: Always` under it counts as that value.
 Settings settingsOf(const YAML::Node& document) {

@@ -3,21 +3,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
+
+#include "base/letters.h"
 
 namespace slanglens::gradcheck {
 
 namespace {
 
 constexpr size_t mostSuspects = 3;
-
-std::string plainLetters(const std::string& name) {
-    std::string letters;
-    for (const unsigned char each : name) {
-        if (std::isalnum(each) != 0) letters += static_cast<char>(std::tolower(each));
-    }
-    return letters;
-}
 
 }  // namespace
 

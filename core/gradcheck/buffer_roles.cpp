@@ -1,8 +1,9 @@
 #include "gradcheck/buffer_roles.h"
 
 #include <algorithm>
-#include <cctype>
 #include <cmath>
+
+#include "base/letters.h"
 
 namespace slanglens::gradcheck {
 
@@ -13,12 +14,11 @@ constexpr size_t mostMovedAdjoints = 64;
 
 /// The longest run of letters that two names share, whatever their case: `weights` is most like `weightGradients`.
 size_t likeness(const std::string& left, const std::string& right) {
-    const auto lower = [](char letter) { return std::tolower(static_cast<unsigned char>(letter)); };
     size_t longest = 0;
     for (size_t i = 0; i < left.size(); ++i) {
         for (size_t j = 0; j < right.size(); ++j) {
             size_t run = 0;
-            while (i + run < left.size() && j + run < right.size() && lower(left[i + run]) == lower(right[j + run]))
+            while (i + run < left.size() && j + run < right.size() && isSameLetter(left[i + run], right[j + run]))
                 ++run;
             // A common start is a common owner, as in `input.primal` and `input.diff`.
             longest = std::max(longest, i + j == 0 && left.find('.') < run ? run + 100 : run);

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "base/diagnostics/gradcheck.h"
+#include "base/paths.h"
 
 namespace slanglens::gradcheck {
 
@@ -47,7 +48,7 @@ std::string linesIn(const SourceManager& sources, const std::vector<Run>& runs, 
         if (i > 0) text += i + 1 == runs.size() ? " and " : ", ";
         text += run.first == run.last ? fmt::format("{}", run.first) : fmt::format("{} to {}", run.first, run.last);
         const std::string& path = sources.file(run.file).path();
-        if (run.file != own) text += " of " + path.substr(path.rfind('/') + 1);
+        if (run.file != own) text.append(" of ").append(fileName(path));
     }
     return text;
 }

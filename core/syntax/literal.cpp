@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "base/diagnostics/syntax.h"
+#include "base/letters.h"
 
 namespace slanglens::syntax {
 namespace {
@@ -18,12 +19,6 @@ unsigned digitValue(char c) {
     if (c >= '0' && c <= '9') return static_cast<unsigned>(c - '0');
     const int lower = c | 0x20;
     return lower >= 'a' && lower <= 'f' ? static_cast<unsigned>(lower - 'a' + 10) : notADigit;
-}
-
-std::string lowerCase(std::string_view text) {
-    std::string result(text);
-    for (char& c : result) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c | 0x20) : c;
-    return result;
 }
 
 std::optional<ScalarKind> floatKindOf(std::string_view suffix) {
@@ -78,7 +73,7 @@ NumberValue readFloat(std::string_view text, bool isHex, SourceRange range, Diag
     } else if (isHex && value.real() != real) {
         diagnostics.report(range, diag::floatLosesDigits, text, scalarName(kind));
     }
-    return {value, real, !suffix.empty(), !isHex};
+    return {value, !suffix.empty(), !isHex};
 }
 
 struct IntegerSuffix {
@@ -139,7 +134,7 @@ NumberValue readInteger(std::string_view text, unsigned base, bool isNegated, So
     } else if (base == 10 && isUnsignedInteger(kind) && !chosen.isUnsigned) {
         diagnostics.report(range, diag::integerIsUnsigned, text);
     }
-    return {Scalar::ofInteger(kind, static_cast<int64_t>(value)), 0, !written.empty(), base == 10};
+    return {Scalar::ofInteger(kind, static_cast<int64_t>(value)), !written.empty(), base == 10};
 }
 
 struct Escape {

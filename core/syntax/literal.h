@@ -11,8 +11,6 @@ namespace slanglens::syntax {
 
 struct NumberValue {
     Scalar value;
-    /// A float before it is rounded to its type.
-    double real = 0;
     bool hasSuffix = false;
     bool isDecimal = true;
 };

@@ -73,7 +73,7 @@ void FileStore::forget(FileId file) {
 FileId FileStore::openIn(const std::vector<std::string>& folders, const std::vector<std::string>& paths) {
     for (const std::string& folder : folders) {
         for (const std::string& relative : paths) {
-            const std::string path = joinPath(folder, relative);
+            const std::string path = appendPath(folder, relative);
             const FileId file = host_.exists(path) ? open(host_.canonical(path)) : FileId::None;
             if (file != FileId::None) return file;
         }
@@ -106,7 +106,7 @@ FileId FileStore::search(const Search& search, const DiagnosticKind& notFound, D
     if (from.starts_with(builtinPrefix)) {
         file = find(builtinPath(search.paths.front()));
     } else {
-        if (!folderOf(from).empty()) folders.emplace_back(folderOf(from));
+        if (!parentPath(from).empty()) folders.emplace_back(parentPath(from));
         folders.insert(folders.end(), search.options->searchPaths.begin(), search.options->searchPaths.end());
         file = openIn(folders, search.paths);
         if (file == FileId::None) file = searchWorkspace(search, diagnostics);
@@ -120,7 +120,7 @@ FileId FileStore::search(const Search& search, const DiagnosticKind& notFound, D
             "beside Slang's library with -I or 'slang.additionalSearchPaths'";
     }
     for (const std::string& folder : folders) {
-        const std::string path = joinPath(folder, search.paths.front());
+        const std::string path = appendPath(folder, search.paths.front());
         if (host_.exists(path)) reason = fmt::format("'{}' is there, but it cannot be read", path);
     }
     diagnostics.report(search.where, notFound, search.paths.front(), reason);

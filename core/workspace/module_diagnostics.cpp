@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "base/activity.h"
 #include "base/diagnostic_limit.h"
 #include "base/diagnostics/common.h"
 #include "base/diagnostics/workspace.h"
@@ -92,6 +93,7 @@ Diagnostics gathered(ModuleGraph& graph, const LoadedModule& loaded, const Diagn
 }
 
 void check(ModuleGraph& graph, LoadedModule& loaded) {
+    const Activity activity("checking", graph.program().sources().file(loaded.key.file).path());
     loaded.findings =
         gathered(graph, loaded, sema::checkModule(*loaded.module, loaded.key.options->checksCapabilities));
     loaded.hasOldFindings = false;
@@ -150,7 +152,7 @@ Diagnostics importDiagnostics(ModuleGraph& graph, const LoadedModule& loaded) {
         const FileRange where = sources.resolve(error->range);
         const SourceFile& file = sources.file(where.file);
         diagnostics
-            .report(link.syntax->nameRange, diag::importHasErrors, link.syntax->name, fileNameOf(file.path()),
+            .report(link.syntax->nameRange, diag::importHasErrors, link.syntax->name, fileName(file.path()),
                     file.lineColumn(where.begin).line + 1, error->message)
             .note(error->range, error->message);
     }

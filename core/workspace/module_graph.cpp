@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/activity.h"
 #include "base/cancellation.h"
 #include "base/diagnostics/common.h"
 #include "base/diagnostics/syntax.h"
@@ -26,7 +27,7 @@ public:
     FileReader(FileStore& store, LoadedModule& loaded) : store_(store), loaded_(loaded) {}
 
     FileId findInclude(FileId from, std::string_view path, SourceRange where, Diagnostics& diagnostics) override {
-        loaded_.soughtNames.emplace(fileNameOf(path));
+        loaded_.soughtNames.emplace(fileName(path));
         return store_.search({from, {std::string(path)}, loaded_.key.options, {}, where}, diag::includeNotFound,
                              diagnostics);
     }
@@ -41,6 +42,7 @@ public:
     }
 
     std::unique_ptr<ParsedFile> parse(FileId file) {
+        const Activity activity("reading", store_.pathOf(file));
         std::unique_ptr<ParsedFile> parsed = syntax::parseFile(store_.sources(), file, optionsFor(file));
         parsed->tokens->unscopedEnums =
             loaded_.key.options->unscopedEnums && !store_.pathOf(file).starts_with(builtinPrefix);
@@ -123,9 +125,9 @@ FileId ModuleGraph::search(LoadedModule& loaded, const ParsedFile& from, const s
     // A macro or an `#include` may have brought the declaration here from another folder.
     const FileId written = store_.sources().resolve(reference.range).file;
     Search search{written, pathsNamedBy(reference), loaded.key.options, {}, reference.nameRange};
-    for (const std::string& path : search.paths) loaded.soughtNames.emplace(fileNameOf(path));
+    for (const std::string& path : search.paths) loaded.soughtNames.emplace(fileName(path));
     for (const FileId file : {from.file, loaded.key.file, loading_.front()->key.file}) {
-        const std::string_view folder = folderOf(store_.pathOf(file));
+        const std::string folder = parentPath(store_.pathOf(file));
         if (!folder.empty() && file != written) search.lastFolders.emplace_back(folder);
     }
     const bool isGlsl = reference.kind == DeclKind::Import && !reference.isQuoted && reference.name == "glsl";
@@ -147,7 +149,7 @@ void ModuleGraph::readPart(LoadedModule& loaded, const ParsedFile& from, const s
     const auto isFile = [&](const auto& parsed) { return parsed->file == file; };
     if (file == FileId::None || std::any_of(loaded.files.begin(), loaded.files.end(), isFile)) return;
     const ParsedFile& part = *loaded.files.emplace_back(parse(loaded, file));
-    const std::string_view partName = fileNameOf(store_.pathOf(file));
+    const std::string_view partName = fileName(store_.pathOf(file));
     const Name name = moduleNameOf(store_, *loaded.files.front());
     const syntax::Decl* implementing = findTopLevel(part, DeclKind::Implementing);
     if (implementing == nullptr || implementing != part.root->members.front()) {
@@ -166,13 +168,13 @@ void ModuleGraph::readParts(LoadedModule& loaded) {
     loaded.files.push_back(parse(loaded, loaded.key.file));
     if (const syntax::Decl* implementing = findTopLevel(*loaded.files.front(), DeclKind::Implementing)) {
         loaded.diagnostics.report(implementing->nameRange, diag::ownerNotFound, implementing->name);
-        for (const std::string& path : pathsNamedBy(*implementing)) loaded.soughtNames.emplace(fileNameOf(path));
+        for (const std::string& path : pathsNamedBy(*implementing)) loaded.soughtNames.emplace(fileName(path));
     }
     if (loaded.key.extraPart != FileId::None) {
         const ParsedFile& part = *loaded.files.emplace_back(parse(loaded, loaded.key.extraPart));
         if (const syntax::Decl* implementing = findTopLevel(part, DeclKind::Implementing)) {
             loaded.diagnostics.report(implementing->nameRange, diag::danglingPart, implementing->name,
-                                      fileNameOf(store_.pathOf(part.file)));
+                                      fileName(store_.pathOf(part.file)));
             loaded.links.push_back({implementing, loaded.key.file});
         }
     }
@@ -191,7 +193,7 @@ void ModuleGraph::reportCycle(const LoadedModule& first) {
         if (link.isInCycle) continue;
         link.isInCycle = true;
         const auto nameAt = [&](size_t step) {
-            return fileNameOf(store_.pathOf(cycle[(start + step) % cycle.size()]->key.file));
+            return fileName(store_.pathOf(cycle[(start + step) % cycle.size()]->key.file));
         };
         std::string names;
         for (size_t step = 0; step < std::min(cycle.size(), mostNamed); ++step)
@@ -326,7 +328,7 @@ void ModuleGraph::fileEdited(const FileEdit& edit) {
 }
 
 void ModuleGraph::fileCreatedOrDeleted(std::string_view path) {
-    const std::string name(fileNameOf(path));
+    const std::string name(fileName(path));
     const auto isGone = [&](const auto& parsed) { return store_.pathOf(parsed->file) == path; };
     discard([&](const LoadedModule& loaded) {
         return loaded.soughtNames.contains(name) || std::any_of(loaded.files.begin(), loaded.files.end(), isGone);

@@ -63,7 +63,7 @@ Owners::Mentions Owners::scan(const std::string& text) {
         if (before == TokenKind::Pound && !token.startsLine && token.text == "include") {
             const std::string_view line = lexer.restOfLine();
             const std::string_view path = line.empty() ? line : line.substr(1, line.find_first_of("\">", 1) - 1);
-            mentions.included.emplace_back(fileNameOf(path));
+            mentions.included.emplace_back(fileName(path));
         } else if (before == TokenKind::LeftBracket && !token.startsLine) {
             mentions.hasEntryPoint = mentions.hasEntryPoint || token.text == "shader" || token.text == "numthreads";
         } else if (token.word >= Word::Module && token.word <= Word::Implementing) {
@@ -183,7 +183,7 @@ LoadedModule* Owners::implementedBy(FileId file, const Mentions& mentions) {
     reference.name = mentions.implementing;
     reference.isQuoted = mentions.isImplementingQuoted;
     Search search{file, pathsNamedBy(reference), graph_.optionsFor(file), {}, {}};
-    for (std::string_view folder = folderOf(folderOf(path)); folder.size() > 1; folder = folderOf(folder)) {
+    for (std::string folder = parentPath(parentPath(path)); folder.size() > 1; folder = parentPath(folder)) {
         search.lastFolders.emplace_back(folder);
     }
     Diagnostics ignored;
@@ -210,7 +210,7 @@ LoadedModule* Owners::includerOf(FileId file) {
     const auto importsIt = [&](const std::string& other) { return contains(mentionsOf(other).imported, key); };
     if (path.ends_with(".slang") && std::any_of(paths.begin(), paths.end(), importsIt)) return nullptr;
     return firstReaderAmong(file, paths,
-                            [&](const Mentions& other) { return contains(other.included, fileNameOf(path)); });
+                            [&](const Mentions& other) { return contains(other.included, fileName(path)); });
 }
 
 LoadedModule& Owners::moduleOf(FileId file) {

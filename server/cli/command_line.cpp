@@ -5,9 +5,10 @@
 #include <charconv>
 #include <cstdio>
 
+#include "base/paths.h"
 #include "server/cli/invocation.h"
 #include "server/system/files.h"
-#include "server/system/paths.h"
+#include "server/system/pattern.h"
 #include "server/system/text.h"
 #include "server/system/version.h"
 
@@ -213,10 +214,14 @@ private:
     }
 
     void exclude() {
-        setting("--exclude", "PATTERN", "Skip the files in folders that match", [](const std::string& pattern) {
-            return [pattern](Settings& settings, const std::string& path) {
-                settings.isExcluded = settings.isExcluded || patternSelects(pattern, currentFolder(), path);
-            };
+        setting("--exclude", "PATTERN", "Skip the files in folders that match", [](const std::string& text) {
+            try {
+                return [pattern = PathPattern(text, currentFolder())](Settings& settings, const std::string& path) {
+                    settings.isExcluded = pattern.selects(path).value_or(settings.isExcluded);
+                };
+            } catch (const PatternError& error) {
+                throw UsageError(error.what());
+            }
         });
     }
 

@@ -5,6 +5,7 @@
 #include <list>
 #include <thread>
 
+#include "base/activity.h"
 #include "base/diagnostics/server.h"
 #include "ir/too_large.h"
 #include "pipeline/views.h"
@@ -97,7 +98,8 @@ void Job::guard(Analysis& analysis, const std::string& path, const std::function
         analysis.abandon();
     };
     try {
-        runGuarded(work);
+        const Activity activity("the command, on", path);
+        work();
     } catch (const ir::TooLarge&) {
         Diagnostics limit;
         ir::TooLarge::report(limit);

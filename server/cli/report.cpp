@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "base/diagnostics/server.h"
+#include "base/paths.h"
 #include "server/system/files.h"
-#include "server/system/paths.h"
 #include "server/system/text.h"
 
 #ifdef _WIN32

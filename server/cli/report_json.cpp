@@ -3,12 +3,12 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "base/paths.h"
 #include "protocol/uri.h"
 #include "server/cli/report.h"
 #include "server/cli/wordings.h"
 #include "server/features/document.h"
 #include "server/system/files.h"
-#include "server/system/paths.h"
 #include "server/system/text.h"
 #include "server/system/version.h"
 

@@ -3,6 +3,7 @@
 #include <array>
 #include <set>
 
+#include "base/paths.h"
 #include "pipeline/views.h"
 #include "sema/check.h"
 #include "server/cli/job.h"
@@ -10,7 +11,6 @@
 #include "server/cli/slangc_arguments.h"
 #include "server/features/diagnostics.h"
 #include "server/system/files.h"
-#include "server/system/paths.h"
 #include "server/system/process.h"
 
 namespace slanglens::server {

@@ -6,8 +6,8 @@
 #include <charconv>
 #include <utility>
 
+#include "base/paths.h"
 #include "server/system/files.h"
-#include "server/system/paths.h"
 #include "server/system/text.h"
 #include "server/system/version.h"
 

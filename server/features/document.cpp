@@ -8,7 +8,7 @@ namespace slanglens::server {
 bool isBuiltinPath(std::string_view path) { return path.starts_with(workspace::builtinPrefix); }
 
 std::string withPlace(const SourceFile& file, uint32_t offset, std::string_view message) {
-    return fmt::format("{}:{}: {}", workspace::fileNameOf(file.path()), file.lineColumn(offset).line + 1, message);
+    return fmt::format("{}:{}: {}", fileName(file.path()), file.lineColumn(offset).line + 1, message);
 }
 
 std::optional<Document> openDocument(Analysis& analysis, const std::string& path) {

@@ -3,10 +3,10 @@
 #include <set>
 
 #include "base/cancellation.h"
+#include "base/paths.h"
 #include "server/features/document.h"
 #include "server/features/support/mentions.h"
 #include "server/system/files.h"
-#include "server/system/paths.h"
 #include "syntax/lexer.h"
 
 namespace slanglens::server {

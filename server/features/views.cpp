@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "base/cancellation.h"
+#include "base/paths.h"
 #include "pipeline/views.h"
 #include "sema/check.h"
 #include "sema/header.h"
 #include "server/features/support/declarations.h"
-#include "server/system/paths.h"
 #include "server/system/text.h"
 
 namespace slanglens::server {

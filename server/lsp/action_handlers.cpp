@@ -3,6 +3,7 @@
 #include <array>
 
 #include "base/cancellation.h"
+#include "base/paths.h"
 #include "protocol/uri.h"
 #include "server/features/actions.h"
 #include "server/features/derivative_tools.h"
@@ -10,7 +11,6 @@
 #include "server/features/written_rule.h"
 #include "server/lsp/request.h"
 #include "server/system/files.h"
-#include "server/system/paths.h"
 
 namespace slanglens::server {
 namespace {
@@ -270,15 +270,23 @@ Json onCodeLens(Request& request) {
     return list;
 }
 
+Json codeActionOptions(const Client& client) {
+    // Only a client that says it knows the options may get them.
+    if (lookup(client.capabilities, "textDocument/codeAction/codeActionLiteralSupport").is_null()) return true;
+    return {{"codeActionKinds", {"quickfix", "refactor.rewrite", "source"}}};
+}
+
+Json commandOptions(const Client&) { return {{"commands", commandNames()}}; }
+
 constexpr std::array handlers{
-    Handler{"textDocument/codeAction", Lane::Decoration, onCodeAction},
-    Handler{"textDocument/codeLens", Lane::Decoration, onCodeLens},
-    Handler{"workspace/executeCommand", Lane::Slow, onExecuteCommand},
-    Handler{"slanglens/views", Lane::Quick, onViews},
-    Handler{"slanglens/functions", Lane::Slow, onFunctions},
-    Handler{"slanglens/emit", Lane::Slow, onEmit},
-    Handler{"slanglens/plot", Lane::Slow, onPlot},
-    Handler{"slanglens/profiles", Lane::Quick, onProfiles},
+    Handler{"textDocument/codeAction", Lane::Decoration, onCodeAction, {"codeActionProvider", codeActionOptions}},
+    Handler{"textDocument/codeLens", Lane::Decoration, onCodeLens, {"codeLensProvider", noOptions}},
+    Handler{"workspace/executeCommand", Lane::Slow, onExecuteCommand, {"executeCommandProvider", commandOptions}},
+    Handler{"slanglens/views", Lane::Quick, onViews, "experimental/slanglens/views"},
+    Handler{"slanglens/functions", Lane::Slow, onFunctions, "experimental/slanglens/functions"},
+    Handler{"slanglens/emit", Lane::Slow, onEmit, "experimental/slanglens/emit"},
+    Handler{"slanglens/plot", Lane::Slow, onPlot, "experimental/slanglens/plot"},
+    Handler{"slanglens/profiles", Lane::Quick, onProfiles, "experimental/slanglens/profiles"},
 };
 
 }  // namespace

@@ -20,27 +20,11 @@ const char* chooseEncoding(Client& client) {
 }  // namespace
 
 Json initializeResult(Client& client, const Json& params) {
+    // These are about the notifications and the diagnostics, which the server handles itself.
     Json offers = Json::parse(R"json({
         "textDocumentSync": {"openClose": true, "change": 2, "save": true},
-        "completionProvider": {"triggerCharacters": [".", ":", "[", ">", "\"", "/", "#"]},
-        "signatureHelpProvider": {"triggerCharacters": ["(", ",", "<"], "retriggerCharacters": [")", ">"]},
-        "documentOnTypeFormattingProvider": {"firstTriggerCharacter": ";", "moreTriggerCharacter": ["}"]},
-        "documentLinkProvider": {},
-        "codeLensProvider": {},
-        "workspace": {"workspaceFolders": {"supported": true, "changeNotifications": true}},
-        "experimental": {"slanglens": {"views": true, "emit": true, "profiles": true}}
+        "workspace": {"workspaceFolders": {"supported": true, "changeNotifications": true}}
     })json");
-    for (const std::string feature :
-         {"hover", "definition", "declaration", "typeDefinition", "implementation", "references", "documentHighlight",
-          "documentSymbol", "workspaceSymbol", "codeAction", "documentFormatting", "documentRangeFormatting", "rename",
-          "foldingRange", "selectionRange", "callHierarchy", "typeHierarchy", "inlayHint"}) {
-        offers[feature + "Provider"] = true;
-    }
-    // These two may have options only for a client that says it knows them.
-    if (client.can("textDocument/rename/prepareSupport")) offers["renameProvider"] = {{"prepareProvider", true}};
-    if (!lookup(client.capabilities, "textDocument/codeAction/codeActionLiteralSupport").is_null()) {
-        offers["codeActionProvider"] = {{"codeActionKinds", {"quickfix", "refactor.rewrite", "source"}}};
-    }
     // A client that pulls but cannot be told to pull again would miss what an edit does to the file's importers.
     if (lookup(client.capabilities, "textDocument/diagnostic").is_null() ||
         client.can("workspace/diagnostics/refreshSupport")) {
@@ -50,11 +34,11 @@ Json initializeResult(Client& client, const Json& params) {
         offers["diagnosticProvider"] = {
             {"identifier", "slanglens"}, {"interFileDependencies", true}, {"workspaceDiagnostics", pullsWorkspace}};
     }
-    offers["workspace"]["fileOperations"] = Json::parse(R"({"willRename": {"filters": [
-        {"scheme": "file", "pattern": {"glob": "**/*.{slang,slangh,hlsl,hlsli,fx,fxh,usf,ush,h,inc,inl,glsl}", "matches": "file"}},
-        {"scheme": "file", "pattern": {"glob": "**/*", "matches": "folder"}}]}})");
-    offers["semanticTokensProvider"] = {{"legend", semanticTokensLegend()}, {"full", true}, {"range", true}};
-    offers["executeCommandProvider"] = {{"commands", commandNames()}};
+    for (const Handler& handler : allHandlers()) {
+        const auto& [key, value] = handler.capability;
+        Json& offer = offers[Json::json_pointer("/" + std::string(key))];
+        if (value != nullptr || offer.is_null()) offer = value != nullptr ? value(client) : Json(true);
+    }
     offers["positionEncoding"] = chooseEncoding(client);
     return {{"capabilities", std::move(offers)}, {"serverInfo", {{"name", "slanglens"}, {"version", version()}}}};
 }

@@ -132,12 +132,14 @@ void WorkspaceChecker::check(Analysis& analysis, const Snapshot& snapshot) {
 
 std::set<std::string> WorkspaceChecker::closedPaths(Analysis& analysis, const Snapshot& snapshot) const {
     std::set<std::string> paths;
-    for (const std::string& path : analysis.project().ownFiles()) {
-        if (analysis.project().settingsFor(path).workspaceDiagnostics) paths.insert(path);
+    Project& project = analysis.project();
+    const bool allowsClosedFiles = project.quarantine().allowsClosedFiles();
+    for (const std::string& path : allowsClosedFiles ? project.ownFiles() : project.quarantine().hiddenFiles()) {
+        if (project.settingsFor(path).workspaceDiagnostics) paths.insert(path);
     }
     // What an open file is made of matters wherever it lies.
     for (const OpenDocument& open : snapshot.documents) {
-        if (isGenerated(open.path)) continue;
+        if (isGenerated(open.path) || !allowsClosedFiles) continue;
         Converter converter(client_, analysis, snapshot);
         listGuarded(converter, open.path, [&](const Document&) {
             for (const std::string& part : filesBehind(analysis, open.path)) paths.insert(part);

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
+#include "base/paths.h"
 #include "protocol/uri.h"
 #include "server/features/document.h"
 #include "server/lsp/notice.h"
 #include "server/system/files.h"
-#include "server/system/paths.h"
 #include "server/system/version.h"
 #include "workspace/paths.h"
 

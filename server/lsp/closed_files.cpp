@@ -5,6 +5,7 @@
 #include <thread>
 #include <utility>
 
+#include "base/activity.h"
 #include "base/cancellation.h"
 #include "server/lsp/file_diagnostics.h"
 #include "server/system/heap.h"
@@ -24,6 +25,8 @@ constexpr size_t filesBetweenReleases = 16;
 /// The files of the module that `path` belongs to. An edit to it may have made it the owner of any of them.
 std::vector<std::string> partsBeside(Analysis& analysis, const std::string& path) {
     std::vector<std::string> parts;
+    if (analysis.project().quarantine().skips(path)) return parts;
+    const Activity activity("finding the module of", path);
     workspace::Workspace& workspace = analysis.workspace();
     if (const sema::Module* module = workspace.moduleOf(path)) {
         for (const FileId file : workspace.filesOf(*module)) parts.push_back(analysis.sources().file(file).path());
@@ -71,7 +74,8 @@ void ClosedFileChecker::takeInChanges(Analysis& analysis) {
 void ClosedFileChecker::check(Analysis& analysis, const Snapshot& snapshot, const std::set<std::string>& paths,
                               const std::function<void()>& first, const Progress& progress) {
     std::erase_if(inputs_, [&](const auto& entry) { return !paths.contains(entry.first); });
-    if (!paths.empty()) analysis.workspace().watchOwnersOf(*paths.begin());
+    if (!paths.empty() && analysis.project().quarantine().allowsClosedFiles())
+        analysis.workspace().watchOwnersOf(*paths.begin());
     // Another thread would have to load again what this one has.
     const std::set<std::string> loaded = loadedFiles(analysis);
     std::vector<std::string> own;
@@ -145,7 +149,7 @@ void ClosedFileChecker::checkFile(Analysis& analysis, const Snapshot& snapshot, 
     Converter converter(client_, analysis, snapshot);
     ClosedFileResult result = checkClosed(converter, path);
     board_.setClosed(snapshot.uriOf(path), std::move(result.diagnostics));
-    runGuarded([&] { analysis.workspace().trim(analysis.bufferPaths()); });
+    analysis.workspace().trim(analysis.bufferPaths());
     // What one thread has freed is of no use to the others until the system has it back.
     if (++done_ % filesBetweenReleases == 0) releaseFreeMemory();
     const std::lock_guard lock(mutex_);

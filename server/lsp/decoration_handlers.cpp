@@ -100,22 +100,25 @@ Json onSelectionRanges(Request& request) {
     return list;
 }
 
+Json semanticTokensOptions(const Client&) {
+    Json modifiers;
+    for (const TokenModifier& modifier : tokenModifiers) modifiers.push_back(modifier.name);
+    return {{"legend", {{"tokenTypes", tokenTypes}, {"tokenModifiers", modifiers}}}, {"full", true}, {"range", true}};
+}
+
 constexpr std::array handlers{
-    Handler{"textDocument/semanticTokens/full", Lane::Decoration, onSemanticTokens},
-    Handler{"textDocument/semanticTokens/range", Lane::Decoration, onSemanticTokens},
-    Handler{"textDocument/inlayHint", Lane::SlowDecoration, onInlayHints},
-    Handler{"textDocument/foldingRange", Lane::Decoration, onFolding},
-    Handler{"textDocument/selectionRange", Lane::Quick, onSelectionRanges},
+    Handler{"textDocument/semanticTokens/full",
+            Lane::Decoration,
+            onSemanticTokens,
+            {"semanticTokensProvider", semanticTokensOptions}},
+    Handler{"textDocument/semanticTokens/range", Lane::Decoration, onSemanticTokens, "semanticTokensProvider"},
+    Handler{"textDocument/inlayHint", Lane::SlowDecoration, onInlayHints, "inlayHintProvider"},
+    Handler{"textDocument/foldingRange", Lane::Decoration, onFolding, "foldingRangeProvider"},
+    Handler{"textDocument/selectionRange", Lane::Quick, onSelectionRanges, "selectionRangeProvider"},
 };
 
 }  // namespace
 
 std::span<const Handler> decorationHandlers() { return handlers; }
-
-Json semanticTokensLegend() {
-    Json modifiers;
-    for (const TokenModifier& modifier : tokenModifiers) modifiers.push_back(modifier.name);
-    return {{"tokenTypes", tokenTypes}, {"tokenModifiers", modifiers}};
-}
 
 }  // namespace slanglens::server

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/paths.h"
 #include "protocol/uri.h"
 #include "server/features/completion.h"
 #include "server/features/formatting.h"
@@ -10,7 +11,6 @@
 #include "server/lsp/kinds.h"
 #include "server/lsp/request.h"
 #include "server/system/files.h"
-#include "server/system/paths.h"
 
 namespace slanglens::server {
 namespace {
@@ -80,7 +80,16 @@ Json onPrepareRename(Request& request) {
     return range ? request.range(*range) : Json();
 }
 
+/// Edits of the whole workspace would miss a file that is not read.
+void refuseIfFilesAreHidden(Request& request) {
+    const std::vector<std::string> hidden = request.analysis.project().quarantine().hiddenFiles();
+    if (!hidden.empty())
+        throw Refusal(
+            fmt::format("'{}' is left alone after a crash, and may need an edit too", fileName(hidden.front())));
+}
+
 Json onRename(Request& request) {
+    refuseIfFilesAreHidden(request);
     // An edit of a closed file must fit what is on the disk now.
     request.analysis.pollDisk();
     const Document document = request.document();
@@ -102,6 +111,7 @@ Json onRename(Request& request) {
 }
 
 Json onWillRenameFiles(Request& request) {
+    refuseIfFilesAreHidden(request);
     request.analysis.pollDisk();
     // Only the folder is resolved, since it is a link itself that moves and not what it leads to.
     const auto pathIn = [](const Json& uri) {
@@ -151,15 +161,42 @@ Json onFormat(Request& request) {
     return edits;
 }
 
+Json completionOptions(const Client&) {
+    return Json::parse(R"({"triggerCharacters": [".", ":", "[", ">", "\"", "/", "#"]})");
+}
+
+Json signatureHelpOptions(const Client&) {
+    return Json::parse(R"json({"triggerCharacters": ["(", ",", "<"], "retriggerCharacters": [")", ">"]})json");
+}
+
+Json renameOptions(const Client& client) {
+    return client.can("textDocument/rename/prepareSupport") ? Json{{"prepareProvider", true}} : Json(true);
+}
+
+Json renamedFileOptions(const Client&) {
+    return Json::parse(R"({"filters": [
+        {"scheme": "file", "pattern": {"glob": "**/*.{slang,slangh,hlsl,hlsli,fx,fxh,usf,ush,h,inc,inl,glsl}", "matches": "file"}},
+        {"scheme": "file", "pattern": {"glob": "**/*", "matches": "folder"}}]})");
+}
+
+Json onTypeOptions(const Client&) {
+    return Json::parse(R"({"firstTriggerCharacter": ";", "moreTriggerCharacter": ["}"]})");
+}
+
 constexpr std::array handlers{
-    Handler{"textDocument/completion", Lane::Quick, onCompletion},
-    Handler{"textDocument/signatureHelp", Lane::Quick, onSignatureHelp},
-    Handler{"textDocument/prepareRename", Lane::Quick, onPrepareRename},
-    Handler{"textDocument/rename", Lane::Slow, thenTrim<onRename>},
-    Handler{"workspace/willRenameFiles", Lane::Slow, onWillRenameFiles},
-    Handler{"textDocument/formatting", Lane::Quick, onFormat},
-    Handler{"textDocument/rangeFormatting", Lane::Quick, onFormat},
-    Handler{"textDocument/onTypeFormatting", Lane::Quick, onFormat},
+    Handler{"textDocument/completion", Lane::Quick, onCompletion, {"completionProvider", completionOptions}},
+    Handler{
+        "textDocument/signatureHelp", Lane::Quick, onSignatureHelp, {"signatureHelpProvider", signatureHelpOptions}},
+    Handler{"textDocument/prepareRename", Lane::Quick, onPrepareRename, {"renameProvider", renameOptions}},
+    Handler{"textDocument/rename", Lane::Slow, thenTrim<onRename>, "renameProvider"},
+    Handler{"workspace/willRenameFiles",
+            Lane::Slow,
+            onWillRenameFiles,
+            {"workspace/fileOperations/willRename", renamedFileOptions}},
+    Handler{"textDocument/formatting", Lane::Quick, onFormat, "documentFormattingProvider"},
+    Handler{"textDocument/rangeFormatting", Lane::Quick, onFormat, "documentRangeFormattingProvider"},
+    Handler{
+        "textDocument/onTypeFormatting", Lane::Quick, onFormat, {"documentOnTypeFormattingProvider", onTypeOptions}},
 };
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "server/lsp/file_diagnostics.h"
 
+#include "base/activity.h"
 #include "base/diagnostics/server.h"
 #include "server/features/diagnostics.h"
 #include "server/lsp/worker.h"
@@ -24,10 +25,13 @@ Json listFor(Converter& converter, const Document& document, const Diagnostics& 
 
 Json listGuarded(Converter& converter, const std::string& path, const std::function<Json(const Document&)>& work) {
     Json list = Json::array();
+    if (converter.analysis.project().quarantine().skips(path)) {
+        list.push_back(converter.diagnostic(Diagnostics().report({}, diag::setAside), FileId::None));
+        return list;
+    }
     try {
-        runGuarded([&] {
-            if (const std::optional<Document> document = openDocument(converter.analysis, path)) list = work(*document);
-        });
+        const Activity activity("the diagnostics of", path);
+        if (const std::optional<Document> document = openDocument(converter.analysis, path)) list = work(*document);
     } catch (const std::exception& error) {
         if (!isFault(error)) throw;
         const auto* internal = dynamic_cast<const InternalError*>(&error);

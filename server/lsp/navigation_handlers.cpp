@@ -141,22 +141,22 @@ Json onRelatedTypes(Request& request) {
 }
 
 constexpr std::array handlers{
-    Handler{"textDocument/hover", Lane::Quick, onHover},
-    Handler{"textDocument/definition", Lane::Quick, onJump<definitions>},
-    Handler{"textDocument/declaration", Lane::Quick, onJump<declarations>},
-    Handler{"textDocument/typeDefinition", Lane::Quick, onJump<typeDefinitions>},
-    Handler{"textDocument/implementation", Lane::Slow, onJump<implementations>},
-    Handler{"textDocument/documentLink", Lane::Decoration, onLinks},
-    Handler{"textDocument/references", Lane::Slow, thenTrim<onReferences>},
-    Handler{"textDocument/documentHighlight", Lane::Decoration, onHighlight},
-    Handler{"textDocument/documentSymbol", Lane::Quick, onDocumentSymbols},
-    Handler{"workspace/symbol", Lane::Slow, onWorkspaceSymbols},
-    Handler{"textDocument/prepareCallHierarchy", Lane::Quick, onPrepareHierarchy<callableAt>},
-    Handler{"callHierarchy/incomingCalls", Lane::Slow, onIncomingCalls},
-    Handler{"callHierarchy/outgoingCalls", Lane::Slow, onOutgoingCalls},
-    Handler{"textDocument/prepareTypeHierarchy", Lane::Quick, onPrepareHierarchy<typeAt>},
-    Handler{"typeHierarchy/supertypes", Lane::Slow, onRelatedTypes<supertypes>},
-    Handler{"typeHierarchy/subtypes", Lane::Slow, onRelatedTypes<subtypes>},
+    Handler{"textDocument/hover", Lane::Quick, onHover, "hoverProvider"},
+    Handler{"textDocument/definition", Lane::Quick, onJump<definitions>, "definitionProvider"},
+    Handler{"textDocument/declaration", Lane::Quick, onJump<declarations>, "declarationProvider"},
+    Handler{"textDocument/typeDefinition", Lane::Quick, onJump<typeDefinitions>, "typeDefinitionProvider"},
+    Handler{"textDocument/implementation", Lane::Slow, onJump<implementations>, "implementationProvider"},
+    Handler{"textDocument/documentLink", Lane::Decoration, onLinks, {"documentLinkProvider", noOptions}},
+    Handler{"textDocument/references", Lane::Slow, thenTrim<onReferences>, "referencesProvider"},
+    Handler{"textDocument/documentHighlight", Lane::Decoration, onHighlight, "documentHighlightProvider"},
+    Handler{"textDocument/documentSymbol", Lane::Quick, onDocumentSymbols, "documentSymbolProvider"},
+    Handler{"workspace/symbol", Lane::Slow, onWorkspaceSymbols, "workspaceSymbolProvider"},
+    Handler{"textDocument/prepareCallHierarchy", Lane::Quick, onPrepareHierarchy<callableAt>, "callHierarchyProvider"},
+    Handler{"callHierarchy/incomingCalls", Lane::Slow, onIncomingCalls, "callHierarchyProvider"},
+    Handler{"callHierarchy/outgoingCalls", Lane::Slow, onOutgoingCalls, "callHierarchyProvider"},
+    Handler{"textDocument/prepareTypeHierarchy", Lane::Quick, onPrepareHierarchy<typeAt>, "typeHierarchyProvider"},
+    Handler{"typeHierarchy/supertypes", Lane::Slow, onRelatedTypes<supertypes>, "typeHierarchyProvider"},
+    Handler{"typeHierarchy/subtypes", Lane::Slow, onRelatedTypes<subtypes>, "typeHierarchyProvider"},
 };
 
 }  // namespace

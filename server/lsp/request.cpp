@@ -26,6 +26,16 @@ int severityNumber(const Diagnostic& diagnostic) {
 
 }  // namespace
 
+const std::vector<Handler>& allHandlers() {
+    static const std::vector<Handler> all = [] {
+        std::vector<Handler> handlers;
+        for (const auto table : {editingHandlers(), navigationHandlers(), decorationHandlers(), actionHandlers()})
+            handlers.insert(handlers.end(), table.begin(), table.end());
+        return handlers;
+    }();
+    return all;
+}
+
 const std::string& Converter::uri(FileId file) {
     const auto [known, isNew] = uris_.try_emplace(file);
     if (!isNew) return known->second;
@@ -129,7 +139,9 @@ std::string Request::pathAt(const Json& uri) const {
 }
 
 Document Request::documentAt(const Json& uri) const {
-    const std::optional<Document> document = openDocument(analysis, pathAt(uri));
+    const std::string path = pathAt(uri);
+    if (analysis.project().quarantine().skips(path)) throw NoAnswer();
+    const std::optional<Document> document = openDocument(analysis, path);
     if (!document) throw NoAnswer();
     return *document;
 }

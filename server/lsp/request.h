@@ -86,10 +86,24 @@ enum class Lane : uint8_t {
     SlowCheck,
 };
 
+/// What `initialize` announces for a handler. It has no default, so a handler without one does not compile.
+struct Capability {
+    /// `value` gives what stands under the key, where that is not `true`.
+    constexpr Capability(const char* key, Json (*value)(const Client&) = nullptr) : key(key), value(value) {}
+
+    /// With `/` between nested keys. Handlers may share one, and then at most one of them has a `value`.
+    std::string_view key;
+    Json (*value)(const Client&);
+};
+
+/// For a capability that must be an object.
+inline Json noOptions(const Client&) { return Json::object(); }
+
 struct Handler {
     std::string_view method;
     Lane lane;
     Json (*handle)(Request&);
+    Capability capability;
 };
 
 /// For a handler that may load the whole workspace: it frees what no open file needs, also after a refusal.
@@ -109,9 +123,10 @@ std::span<const Handler> navigationHandlers();
 std::span<const Handler> editingHandlers();
 std::span<const Handler> decorationHandlers();
 std::span<const Handler> actionHandlers();
+/// Those of the four tables.
+const std::vector<Handler>& allHandlers();
 
-/// What `initialize` announces for two of them.
-Json semanticTokensLegend();
+/// What `workspace/executeCommand` takes.
 Json commandNames();
 
 }  // namespace slanglens::server

@@ -8,7 +8,9 @@
 #include <thread>
 #include <utility>
 
+#include "base/activity.h"
 #include "base/cancellation.h"
+#include "base/paths.h"
 #include "protocol/uri.h"
 #include "server/features/costs.h"
 #include "server/lsp/capabilities.h"
@@ -18,7 +20,6 @@
 #include "server/lsp/view_notifier.h"
 #include "server/lsp/worker.h"
 #include "server/system/files.h"
-#include "server/system/paths.h"
 #include "server/system/process.h"
 
 namespace slanglens::server {
@@ -35,12 +36,18 @@ constexpr auto openFileDelay = 1ms;
 constexpr auto workspaceDelay = 400ms;
 
 const Handler* findHandler(std::string_view method) {
-    for (const auto table : {editingHandlers(), navigationHandlers(), decorationHandlers(), actionHandlers()}) {
-        for (const Handler& handler : table) {
-            if (handler.method == method) return &handler;
-        }
+    const auto found = std::ranges::find(allHandlers(), method, &Handler::method);
+    return found != allHandlers().end() ? &*found : nullptr;
+}
+
+/// The path of the file that a request is about, or empty.
+std::string subjectOf(const Request& request) {
+    const Json& arguments = lookup(request.params, "arguments");
+    const Json& holder = arguments.is_array() && !arguments.empty() ? arguments[0] : request.params;
+    for (const std::string_view key : {"textDocument/uri", "item/uri", "uri"}) {
+        if (const Json& uri = lookup(holder, key); uri.is_string()) return request.pathAt(uri);
     }
-    return nullptr;
+    return {};
 }
 
 ErrorCode codeOf(const std::exception& error) {
@@ -56,6 +63,7 @@ ErrorCode codeOf(const std::exception& error) {
     for (;;) {
         std::this_thread::sleep_for(1s);
         project.refreshSettingsFiles();
+        project.refreshQuarantine();
         const Clock::time_point start = Clock::now();
         if (start < nextScan) continue;
         project.refreshAllFiles();
@@ -85,6 +93,8 @@ public:
             std::optional<Message> message = connection_.receive();
             if (!message || message->method == "exit") break;
             const Json id = message->id;
+            const std::string method = message->method;
+            const Activity activity(method);
             try {
                 id.is_null() ? handleNotification(*message) : handleRequest(std::move(*message));
             } catch (const std::exception& error) {
@@ -150,6 +160,7 @@ private:
             // A change that this answer has seen must not be announced after it.
             if (lane >= Lane::Slow) views_.announce(analysis);
             Request request(client_, analysis, snapshot, message->params);
+            const Activity activity(message->method, subjectOf(request));
             request.latest = [this] { return quick_.latest(); };
             const uint64_t version = project_.version();
             connection_.reply(message->id, handle(request));
@@ -205,6 +216,8 @@ private:
             pullSettings();
         } else if (method == "initialized") {
             registerWatchers(client_);
+            if (const std::string notice = project_.quarantine().notice(); !notice.empty())
+                client_.show(Client::MessageType::Error, notice);
             workspaceChecker_.createProgress();
             pullSettings();
         }
@@ -223,6 +236,7 @@ private:
                 Json::array({{{"uri", protocol::uriOfPath(canonicalPath(params["rootPath"].get<std::string>()))}}});
         }
         changeRoots(folders, nullptr);
+        project_.quarantine().start(project_.roots());
         configuration_.setInitial(lookup(params, "initializationOptions"));
     }
 
@@ -292,6 +306,7 @@ private:
         for (Worker* worker : {&quick_, &slow_}) {
             worker->post({[paths](Analysis& analysis, const Snapshot&) {
                 analysis.project().refreshSettingsFiles();
+                analysis.project().refreshQuarantine();
                 analysis.project().refreshFiles(paths);
                 for (const std::string& path : paths) {
                     if (analysis.buffer(path) == nullptr) analysis.fileChanged(path);

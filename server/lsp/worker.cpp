@@ -159,7 +159,7 @@ void Worker::runYielding(std::unique_lock<std::mutex>& lock) {
 
 bool Worker::run(const Task& task, const std::shared_ptr<const Snapshot>& snapshot) {
     try {
-        runGuarded([&] { catchUp(snapshot); });
+        catchUp(snapshot);
     } catch (const std::exception& error) {
         client_.logError(std::string("internal error while taking in an edit: ") + error.what());
         analysis_.restart();
@@ -167,7 +167,7 @@ bool Worker::run(const Task& task, const std::shared_ptr<const Snapshot>& snapsh
     }
     const CancellationScope scope(*task.cancelled);
     try {
-        runGuarded([&] { task.work(analysis_, *snapshot); });
+        task.work(analysis_, *snapshot);
     } catch (const std::exception& error) {
         if (task.onFailure != nullptr) task.onFailure(error);
         if (isFault(error)) {

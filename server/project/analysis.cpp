@@ -2,9 +2,9 @@
 
 #include <utility>
 
+#include "base/activity.h"
+#include "base/paths.h"
 #include "server/system/files.h"
-#include "server/system/paths.h"
-#include "server/system/thread.h"
 #include "workspace/workspace.h"
 
 namespace slanglens::server {
@@ -27,6 +27,7 @@ public:
     }
 
     std::optional<std::string> read(const std::string& path) override {
+        if (project_.quarantine().hides(path)) return std::nullopt;
         if (const auto open = buffers.find(path); open != buffers.end()) return *open->second;
         // A file may be read twice, and a change in between must still be noticed.
         stamps.try_emplace(path, fileStamp(path));
@@ -78,6 +79,7 @@ workspace::Workspace& Analysis::workspace() {
 SourceManager& Analysis::sources() { return workspace().sources(); }
 
 std::optional<std::string> Analysis::read(const std::string& path) {
+    if (project_.quarantine().hides(path)) return std::nullopt;
     const auto open = buffer(path);
     return open != nullptr ? *open : readText(path);
 }
@@ -119,6 +121,7 @@ void Analysis::startOver() {
 }
 
 void Analysis::takeIn(const std::string& path) {
+    const Activity activity("taking in a change of", path);
     lastEdits_[host_->canonical(path)] = ++revision_;
     const auto stamp = host_->stamps.find(path);
     const bool wasMissing = stamp != host_->stamps.end() && stamp->second == 0;
@@ -159,13 +162,7 @@ void Analysis::pollProject() {
     if (std::exchange(projectVersion_, version) != version) startOver();
 }
 
-void Analysis::restart() {
-    try {
-        runGuarded([&] { workspace_.reset(); });
-    } catch (const InternalError&) {
-        abandon();
-    }
-}
+void Analysis::restart() { workspace_.reset(); }
 
 void Analysis::abandon() { [[maybe_unused]] const workspace::Workspace* broken = workspace_.release(); }
 

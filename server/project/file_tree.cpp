@@ -4,8 +4,8 @@
 #include <array>
 #include <utility>
 
+#include "base/paths.h"
 #include "server/system/files.h"
-#include "server/system/paths.h"
 #include "server/system/text.h"
 
 namespace slanglens::server {

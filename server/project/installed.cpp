@@ -2,8 +2,8 @@
 
 #include <sstream>
 
+#include "base/paths.h"
 #include "server/system/files.h"
-#include "server/system/paths.h"
 
 namespace slanglens::server {
 namespace {

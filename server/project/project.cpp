@@ -5,9 +5,9 @@
 #include <utility>
 
 #include "base/diagnostics/server.h"
+#include "base/paths.h"
 #include "server/project/installed.h"
 #include "server/system/files.h"
-#include "server/system/paths.h"
 
 namespace slanglens::server {
 namespace {

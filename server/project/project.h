@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "server/project/file_tree.h"
+#include "server/project/quarantine.h"
 #include "server/project/settings.h"
 
 namespace slanglens::server {
@@ -41,6 +42,9 @@ public:
     uint64_t version() const { return version_; }
 
     bool isEditor() const { return options_.isEditor; }
+
+    Quarantine& quarantine() { return quarantine_; }
+    void refreshQuarantine() { version_ += quarantine_.refresh() ? 1 : 0; }
 
     void setRoots(std::vector<std::string> roots);
     std::vector<std::string> roots();
@@ -78,6 +82,7 @@ private:
     std::shared_ptr<const FileTree> treeOf(const std::string& root);
 
     std::atomic<uint64_t> version_ = 0;
+    Quarantine quarantine_;
     /// Guards all but the trees, whose scans are slow and must not hold up a question about settings.
     std::mutex mutex_;
     Options options_;

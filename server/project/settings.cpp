@@ -6,9 +6,10 @@
 #include <stdexcept>
 
 #include "base/diagnostics/server.h"
+#include "base/paths.h"
 #include "pipeline/target_profile.h"
 #include "server/system/files.h"
-#include "server/system/paths.h"
+#include "server/system/pattern.h"
 #include "server/system/text.h"
 #include "syntax/lexer.h"
 
@@ -127,8 +128,8 @@ private:
         for (const Json& item : list) {
             if (!item.contains("files")) throw WrongValue("each of its objects needs \"files\"");
             overrides.emplace_back(
-                [selects = selector(item["files"]), changes = read(item)](Settings& settings, const std::string& path) {
-                    if (!selects(path)) return;
+                [files = patternsOf(item["files"]), changes = read(item)](Settings& settings, const std::string& path) {
+                    if (!selects(files, path).value_or(false)) return;
                     for (const SettingsChange& change : changes) change(settings, path);
                 });
         }
@@ -198,8 +199,8 @@ private:
             return assign(&Settings::matrixLayout, value == "row" ? MatrixLayout::RowMajor : MatrixLayout::ColumnMajor);
         }
         if (key == "exclude") {
-            return [selects = selector(value)](Settings& settings, const std::string& path) {
-                settings.isExcluded = settings.isExcluded || selects(path);
+            return [patterns = patternsOf(value)](Settings& settings, const std::string& path) {
+                settings.isExcluded = selects(patterns, path).value_or(settings.isExcluded);
             };
         }
         if (key.starts_with("diagnostics.")) {
@@ -226,13 +227,14 @@ private:
         };
     }
 
-    std::function<bool(const std::string&)> selector(const Json& value) const {
-        std::vector<std::string> patterns = stringsOf(value);
-        for (std::string& pattern : patterns) pattern = expanded(pattern);
-        return [patterns, folder = origin_.folder](const std::string& path) {
-            return std::any_of(patterns.begin(), patterns.end(),
-                               [&](const std::string& pattern) { return patternSelects(pattern, folder, path); });
-        };
+    std::vector<PathPattern> patternsOf(const Json& value) const {
+        std::vector<PathPattern> patterns;
+        try {
+            for (const std::string& text : stringsOf(value)) patterns.emplace_back(expanded(text), origin_.folder);
+        } catch (const PatternError& error) {
+            throw WrongValue(error.what());
+        }
+        return patterns;
     }
 
     std::string styleOf(const Json& value) const {
@@ -298,11 +300,6 @@ bool Settings::setSeverity(std::string code, std::string_view level) {
         return false;
     }
     return true;
-}
-
-bool patternSelects(const std::string& pattern, const std::string& folder, const std::string& path) {
-    if (isAbsolutePath(pattern) && matchesPattern(pattern, path)) return true;
-    return matchesPattern(pattern, relativePath(path, folder));
 }
 
 SettingsLayer parseSettings(std::string_view text, const SettingsOrigin& origin) {

@@ -85,7 +85,5 @@ struct SettingsOrigin {
 
 /// Reads JSON with comments and trailing commas, whose keys are dotted, nested or both.
 SettingsLayer parseSettings(std::string_view text, const SettingsOrigin& origin);
-/// Whether a pattern that is relative to `folder` matches the file.
-bool patternSelects(const std::string& pattern, const std::string& folder, const std::string& path);
 
 }  // namespace slanglens::server

@@ -11,12 +11,8 @@
 #include <random>
 #include <system_error>
 
-#ifndef _WIN32
-#include <sys/stat.h>
-#endif
-
 #include "base/hash.h"
-#include "server/system/paths.h"
+#include "base/paths.h"
 
 #ifndef _WIN32
 #include <sys/stat.h>
@@ -134,6 +130,14 @@ uint64_t fileStamp(const std::string& path) {
                        fs::file_size(file, error)) |
            1;
 #endif
+}
+
+std::optional<std::chrono::system_clock::time_point> timeOfWrite(const std::string& path) {
+    using Clock = std::chrono::system_clock;
+    std::error_code error;
+    const fs::file_time_type time = fs::last_write_time(native(path), error);
+    if (error) return std::nullopt;
+    return Clock::now() + std::chrono::duration_cast<Clock::duration>(time - fs::file_time_type::clock::now());
 }
 
 bool canListFolder(const std::string& folder) {

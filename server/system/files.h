@@ -1,6 +1,7 @@
 // The file system, on the paths of `paths.h`.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <optional>
 #include <stdexcept>
@@ -27,6 +28,8 @@ bool isFile(const std::string& path);
 bool isFolder(const std::string& path);
 /// Changes when the file does. Zero when there is no file.
 uint64_t fileStamp(const std::string& path);
+/// Nothing when there is no file.
+std::optional<std::chrono::system_clock::time_point> timeOfWrite(const std::string& path);
 
 struct FolderEntry {
     std::string name;

@@ -4,25 +4,13 @@
 #include <system_error>
 #include <utility>
 
-#include "base/diagnostic.h"
+#include "server/system/crash.h"
 
 #ifdef _WIN32
 #include <process.h>
 #include <windows.h>
 #else
 #include <pthread.h>
-
-#include <csetjmp>
-#include <csignal>
-#endif
-
-#if defined(__has_feature)
-#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
-#define SLANGLENS_SANITIZED
-#endif
-#endif
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-#define SLANGLENS_SANITIZED
 #endif
 
 namespace slanglens::server {
@@ -40,6 +28,7 @@ struct AnalysisThread::State {
     HANDLE handle = nullptr;
 
     static unsigned __stdcall start(void* state) {
+        const CrashStack stack;
         static_cast<State*>(state)->work();
         return 0;
     }
@@ -64,6 +53,7 @@ struct AnalysisThread::State {
     pthread_t handle{};
 
     static void* start(void* state) {
+        const CrashStack stack;
         static_cast<State*>(state)->work();
         return nullptr;
     }
@@ -80,64 +70,6 @@ AnalysisThread::AnalysisThread(std::function<void()> work) : state_(std::make_un
 }
 
 AnalysisThread::~AnalysisThread() { pthread_join(state_->handle, nullptr); }
-
-#endif
-
-#if defined(_WIN32) || defined(SLANGLENS_SANITIZED)
-
-void runGuarded(const std::function<void()>& work) { work(); }
-
-#else
-
-namespace {
-
-thread_local sigjmp_buf* recovery = nullptr;
-
-void onFault(int number) {
-    if (recovery != nullptr) siglongjmp(*recovery, number);
-    std::signal(number, SIG_DFL);
-}
-
-/// The handler needs a stack of its own, since the fault may be that the thread's is full.
-class FaultHandler {
-public:
-    FaultHandler() {
-        stack_t stack{};
-        stack.ss_sp = stack_;
-        stack.ss_size = size;
-        sigaltstack(&stack, nullptr);
-        struct sigaction action{};
-        action.sa_handler = onFault;
-        action.sa_flags = SA_ONSTACK | SA_NODEFER;
-        for (const int number : {SIGSEGV, SIGBUS, SIGFPE, SIGILL}) sigaction(number, &action, nullptr);
-    }
-    FaultHandler(const FaultHandler&) = delete;
-    FaultHandler& operator=(const FaultHandler&) = delete;
-    ~FaultHandler() {
-        stack_t stack{};
-        stack.ss_flags = SS_DISABLE;
-        sigaltstack(&stack, nullptr);
-        operator delete(stack_);
-    }
-
-private:
-    static constexpr size_t size = size_t{128} << 10;
-    void* stack_ = operator new(size);
-};
-
-}  // namespace
-
-void runGuarded(const std::function<void()>& work) {
-    thread_local const FaultHandler handler;
-    sigjmp_buf point;
-    struct Restore {
-        sigjmp_buf* outer = recovery;
-        ~Restore() { recovery = outer; }
-    } const restore;
-    if (sigsetjmp(point, 0) != 0) throw InternalError("an invalid memory access, operation or stack overflow");
-    recovery = &point;
-    work();
-}
 
 #endif
 

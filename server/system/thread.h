@@ -1,4 +1,4 @@
-// Threads on which analysis can recurse deeply, and from which a fault does not escape.
+// Threads on which analysis can recurse deeply.
 #pragma once
 
 #include <functional>
@@ -19,9 +19,5 @@ private:
     struct State;
     std::unique_ptr<State> state_;
 };
-
-/// Runs `work` and turns an invalid memory access or a stack overflow in it into an `InternalError`. No destructor
-/// inside has then run, so abandon whatever it was changing. Windows and sanitized builds get no such protection.
-void runGuarded(const std::function<void()>& work);
 
 }  // namespace slanglens::server

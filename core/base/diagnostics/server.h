@@ -12,6 +12,9 @@ inline constexpr DiagnosticKind internalFault{"L9003", Severity::Error,
 inline constexpr DiagnosticKind notFormatted{
     "L9004", Severity::Error,
     "a bracket, string or comment is unmatched or nested too deeply here, so the file is not formatted"};
+inline constexpr DiagnosticKind setAside{"L9009", Severity::Error,
+                                         "slanglens crashed, so it leaves this file alone. Save the file to try again; "
+                                         "after repeated crashes, that waits a while"};
 inline constexpr DiagnosticKind inactiveCode{"L9010", Severity::Note, "the preprocessor skips this code"};
 inline constexpr DiagnosticKind unusedLocal{"L9011", Severity::Note, "'{}' is never used"};
 inline constexpr DiagnosticKind unusedImport{"L9012", Severity::Note, "nothing from '{}' is used"};

@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 
+#include "base/letters.h"
 #include "emit/cpp/cpp.h"
 #include "emit/text/spellings.h"
 #include "layout/type_layout.h"

@@ -2,9 +2,9 @@
 #include "emit/text/textures.h"
 
 #include <algorithm>
-#include <cctype>
 #include <utility>
 
+#include "base/letters.h"
 #include "emit/glsl/glsl.h"
 
 namespace slanglens::emit {
@@ -22,9 +22,8 @@ std::string sampled(GlslDialect& dialect, const Inst* inst) {
 }
 
 /// The function that also says whether the texels were resident.
-std::string sparseName(std::string name) {
-    name[0] = static_cast<char>(std::toupper(name[0]));
-    return "sparse" + name + (name.ends_with("ARB") ? "" : "ARB");
+std::string sparseName(const std::string& name) {
+    return "sparse" + capitalized(name) + (name.ends_with("ARB") ? "" : "ARB");
 }
 
 /// With `texel`, the sparse form, which writes to that variable.

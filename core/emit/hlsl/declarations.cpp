@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/letters.h"
 #include "emit/hlsl/hlsl.h"
 #include "layout/binding.h"
 #include "layout/type_layout.h"

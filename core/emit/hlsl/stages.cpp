@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/letters.h"
 #include "emit/hlsl/hlsl.h"
 #include "ir/printer.h"
 #include "layout/program_layout.h"

@@ -1,9 +1,10 @@
 #include "emit/slang/local_names.h"
 
-#include <cctype>
 #include <map>
 #include <string>
 #include <vector>
+
+#include "base/letters.h"
 
 namespace slanglens::emit {
 
@@ -18,8 +19,7 @@ std::string wantedName(const Inst* inst) {
     if (!name.starts_with(prefix) || name.size() == prefix.size()) return name;
     name.erase(0, prefix.size());
     if (name.find("Context") != std::string::npos) return name;
-    name[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(name[0])));
-    return "saved" + name;
+    return "saved" + capitalized(name);
 }
 
 class LocalNamer {

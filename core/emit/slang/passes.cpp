@@ -1,11 +1,11 @@
 #include "emit/slang/passes.h"
 
 #include <algorithm>
-#include <cctype>
 #include <string>
 #include <vector>
 
 #include "base/diagnostic.h"
+#include "base/letters.h"
 #include "ir/builder.h"
 
 namespace slanglens::emit {
@@ -17,9 +17,8 @@ namespace {
 constexpr int64_t gradientPart = 1;
 
 Name gradientName(Name variable) {
-    std::string name = variable == "this" ? "self" : variable.str();
-    if (name.size() > 1) name[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(name[0])));
-    return Name("d" + name);
+    const std::string name = variable == "this" ? "self" : variable.str();
+    return Name("d" + (name.size() > 1 ? capitalized(name) : name));
 }
 
 /// The addresses of the pair's gradient. Empty when the pair is also used whole, or its value is written.

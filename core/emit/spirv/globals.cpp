@@ -2,8 +2,8 @@
 #include "emit/spirv/globals.h"
 
 #include <algorithm>
-#include <cctype>
 
+#include "base/letters.h"
 #include "layout/binding.h"
 #include "layout/image_format.h"
 #include "legalize/resources.h"
@@ -70,15 +70,6 @@ spv::BuiltIn builtInOf(SystemValue system, bool isInput, bool isFragmentInput) {
     }
 }
 
-/// Only letters and digits count, in any case, so that GLSL's `r11f_g11f_b10f` is `R11fG11fB10f`.
-std::string folded(std::string_view name) {
-    std::string letters;
-    for (const unsigned char letter : name) {
-        if (std::isalnum(letter) != 0) letters += static_cast<char>(std::tolower(letter));
-    }
-    return letters;
-}
-
 std::string formatName(const ir::Module& module, const Inst* global, const Type* texture) {
     const std::string named = layout::namedImageFormat(texture, global->annotations);
     if (!named.empty()) return named;
@@ -92,9 +83,9 @@ std::string formatName(const ir::Module& module, const Inst* global, const Type*
 }
 
 uint32_t formatOf(const ir::Module& module, const Inst* global, const Type* texture) {
-    const std::string wanted = folded(formatName(module, global, texture));
+    const std::string wanted = plainLetters(formatName(module, global, texture));
     for (const GrammarEntry& entry : allGrammarEntries()) {
-        if (entry.kind == std::string_view("ImageFormat") && folded(entry.name) == wanted) return entry.value;
+        if (entry.kind == std::string_view("ImageFormat") && plainLetters(entry.name) == wanted) return entry.value;
     }
     return spv::ImageFormatUnknown;
 }

@@ -1,7 +1,6 @@
 #include "emit/spirv/user_types.h"
 
-#include <cctype>
-
+#include "base/letters.h"
 #include "layout/program_layout.h"
 
 namespace slanglens::emit::spirv {
@@ -37,8 +36,7 @@ std::string userTypeOf(const Type* type) {
         const std::string length = type->count == ir::unsized ? "" : fmt::format(",{}", type->count);
         return fmt::format("array:<{}{}>", resourceName(type->element), length);
     }
-    std::string name = resourceName(type);
-    for (char& letter : name) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+    const std::string name = lowerCase(resourceName(type));
     const bool namesElement = layout::isStructuredBuffer(type) || layout::isParameterGroup(type);
     return namesElement ? fmt::format("{}:<{}>", name, elementName(type->element)) : name;
 }

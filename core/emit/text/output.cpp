@@ -1,7 +1,6 @@
 #include "emit/text/output.h"
 
 #include <algorithm>
-#include <cctype>
 
 #include "base/diagnostics/target_limits.h"
 #include "base/diagnostics/text_targets.h"
@@ -64,13 +63,6 @@ MappedText Output::finish(const MappedText& functions) const {
         file.append(*part);
     }
     return file;
-}
-
-std::string lowerCase(std::string_view text) {
-    std::string result(text);
-    std::transform(result.begin(), result.end(), result.begin(),
-                   [](unsigned char letter) { return static_cast<char>(std::tolower(letter)); });
-    return result;
 }
 
 std::string join(const std::vector<std::string>& items, std::string_view separator) {

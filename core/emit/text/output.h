@@ -55,7 +55,6 @@ private:
     std::unordered_map<const void*, std::string> fileNames_;
 };
 
-std::string lowerCase(std::string_view text);
 std::string join(const std::vector<std::string>& items, std::string_view separator = ", ");
 /// The text or the integer of an annotation's argument, or nothing.
 std::string argumentText(const ir::Annotation* annotation, size_t index = 0);

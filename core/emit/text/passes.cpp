@@ -1,10 +1,10 @@
 #include "emit/text/passes.h"
 
 #include <algorithm>
-#include <cctype>
 #include <map>
 #include <utility>
 
+#include "base/letters.h"
 #include "ir/verifier.h"
 #include "legalize/emulation.h"
 #include "opt/expand.h"
@@ -21,7 +21,7 @@ constexpr uint32_t longestListedArray = 16;
 
 Function* outline(Module& module, Inst* inst) {
     std::string name = inst->op == Op::MatrixMultiply ? "mul" : std::string(opName(inst->op));
-    name[0] = static_cast<char>(std::tolower(name[0]));
+    name[0] = lowerLetter(name[0]);
     Function* function =
         module.addFunction(Name(fmt::format("{}_{}", name, toString(inst->operand(0)->type))), inst->type);
     function->range = inst->range;

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <memory>
 
+#include "base/diagnostics/common.h"
 #include "sema/exprs/construction.h"
 #include "sema/exprs/conversions.h"
 #include "sema/exprs/expressions.h"
@@ -100,7 +101,14 @@ CheckedBody checkUntilSettled(Decl* function) {
     constexpr int attemptLimit = 16;
     for (int attempts = 1;; ++attempts) {
         CheckedBody checked = parseAndCheck(function, lessons, nullptr);
-        if (!checked.wantsAnother || attempts == attemptLimit) return checked;
+        if (!checked.wantsAnother) return checked;
+        if (attempts < attemptLimit) continue;
+        // The tree rests on a guess that is known to be wrong, and so may whatever was reported about it.
+        checked.unit->diagnostics.truncate(0);
+        checked.unit->diagnostics.report(function->range, diag::limitExceeded,
+                                         "the number of readings that this function's ambiguous statements need",
+                                         attemptLimit);
+        return checked;
     }
 }
 

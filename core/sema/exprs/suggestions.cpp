@@ -4,6 +4,7 @@
 #include <bit>
 #include <utility>
 
+#include "base/letters.h"
 #include "sema/decls/name_sieve.h"
 #include "sema/spelling.h"
 
@@ -11,9 +12,6 @@ namespace slanglens::sema::exprs {
 namespace {
 
 constexpr size_t mostEdits = 3;
-
-char folded(char letter) { return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter; }
-bool isSameLetter(char left, char right) { return folded(left) == folded(right); }
 
 /// Whether so many edits can turn one text into the other. A swap of neighbours is one, and a change of case none.
 bool isWithin(size_t edits, std::string_view from, std::string_view to) {
@@ -33,7 +31,7 @@ bool isWithin(size_t edits, std::string_view from, std::string_view to) {
 
 uint64_t lettersOf(std::string_view text) {
     uint64_t letters = 0;
-    for (const char letter : text) letters |= uint64_t{1} << (folded(letter) & 63);
+    for (const char letter : text) letters |= uint64_t{1} << (lowerLetter(letter) & 63);
     return letters;
 }
 

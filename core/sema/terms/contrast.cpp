@@ -1,5 +1,6 @@
 #include "sema/terms/contrast.h"
 
+#include "base/paths.h"
 #include "sema/decls/terms.h"
 
 namespace slanglens::sema {
@@ -27,8 +28,7 @@ std::string placeOf(const Decl* decl) {
     if (!where.valid()) return "elsewhere";
     const SourceFile& file = sources.file(where.file);
     const auto position = file.lineColumn(where.begin);
-    return fmt::format("at {}:{}:{}", file.path().substr(file.path().find_last_of('/') + 1), position.line + 1,
-                       position.column + 1);
+    return fmt::format("at {}:{}:{}", fileName(file.path()), position.line + 1, position.column + 1);
 }
 
 /// Where `decl` comes from, in the plainest words that do not also fit `rival`.

@@ -24,7 +24,6 @@ const Expr* parseNumber(Parser& parser) {
     const NumberValue number = readNumber(parser.peek().text.text(), isNegated, parser.here(), parser.diagnostics);
     Expr* expr = takeAs(parser, ExprKind::Literal);
     expr->value = number.value;
-    expr->real = number.real;
     expr->hasSuffix = number.hasSuffix;
     expr->isBitPattern = !number.isDecimal;
     return expr;

@@ -1,11 +1,11 @@
 // Completing the name of a module or a file to import or include.
 #include <algorithm>
 
+#include "base/paths.h"
 #include "server/features/completion/candidates.h"
 #include "server/features/support/declarations.h"
 #include "server/project/file_tree.h"
 #include "server/system/files.h"
-#include "server/system/paths.h"
 #include "server/system/text.h"
 
 namespace slanglens::server {

@@ -2,12 +2,12 @@
 #include <algorithm>
 
 #include "base/diagnostics/server.h"
+#include "base/paths.h"
 #include "sema/spelling.h"
 #include "server/features/completion.h"
 #include "server/features/fixes/fixes.h"
 #include "server/features/support/mentions.h"
 #include "server/features/support/uses.h"
-#include "server/system/paths.h"
 #include "server/system/text.h"
 #include "syntax/parsed_file.h"
 

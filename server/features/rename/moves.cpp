@@ -2,11 +2,11 @@
 #include <algorithm>
 
 #include "base/cancellation.h"
+#include "base/paths.h"
 #include "server/features/rename.h"
 #include "server/features/support/declarations.h"
 #include "server/features/support/file_graph.h"
 #include "server/system/files.h"
-#include "server/system/paths.h"
 #include "workspace/paths.h"
 
 namespace slanglens::server {

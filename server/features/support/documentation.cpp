@@ -1,10 +1,10 @@
 #include "server/features/support/documentation.h"
 
 #include <algorithm>
-#include <cctype>
 #include <map>
 #include <tuple>
 
+#include "base/letters.h"
 #include "sema/lookup.h"
 #include "server/system/text.h"
 
@@ -62,8 +62,7 @@ Lines commentBehind(const SourceFile& file, uint32_t offset) {
 
 /// Renderers make a link of a bare address, which then takes in the backslash or backtick behind it.
 bool endsInAddress(std::string_view text) {
-    std::string word(text.substr(text.find_last_of(" \t") + 1));
-    for (char& c : word) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+    const std::string word = lowerCase(text.substr(text.find_last_of(" \t") + 1));
     return word.find("://") != none || word.find("www.") != none;
 }
 

@@ -3,11 +3,10 @@
 #include <algorithm>
 #include <cctype>
 
+#include "base/letters.h"
+
 namespace slanglens::server {
 namespace {
-
-char lowered(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
-bool isSameLetter(char a, char b) { return lowered(a) == lowered(b); }
 
 bool startsWord(std::string_view name, size_t at) {
     if (at == 0) return true;

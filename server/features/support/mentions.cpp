@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "base/paths.h"
 #include "server/system/files.h"
-#include "server/system/paths.h"
 #include "server/system/text.h"
 #include "syntax/lexer.h"
 #include "workspace/paths.h"

@@ -1,8 +1,9 @@
 #include "server/features/support/vocabulary.h"
 
 #include <algorithm>
-#include <cctype>
 
+#include "base/letters.h"
+#include "base/semantic_name.h"
 #include "base/target.h"
 #include "sema/flow/capability_tables.h"
 #include "server/features/support/declarations.h"
@@ -119,10 +120,8 @@ std::span<const Glossed> systemValues() { return semantics; }
 std::string meaningOfSemantic(std::string_view name) {
     if (name == "register") return "The Direct3D register and space that the parameter is bound to.";
     if (name == "packoffset") return "The field's place in its constant buffer, in registers of 16 bytes.";
-    name = name.substr(0, name.find_last_not_of("0123456789") + 1);
-    const auto isSameLetter = [](unsigned char a, unsigned char b) { return std::tolower(a) == std::tolower(b); };
     for (const auto& [word, meaning] : semantics) {
-        if (std::equal(word.begin(), word.end(), name.begin(), name.end(), isSameLetter)) return std::string(meaning);
+        if (equalsIgnoringCase(word, withoutIndex(name))) return std::string(meaning);
     }
     return "A semantic, which ties the value to one of the same name in the next or the previous stage.";
 }

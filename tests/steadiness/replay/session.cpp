@@ -87,7 +87,7 @@ struct Session::State {
         try {
             const CancellationScope scope(isCancelled);
             const std::clock_t start = std::clock();
-            runGuarded(work);
+            work();
             if (std::clock() - start > mostSeconds * CLOCKS_PER_SEC)
                 session.faults.push_back(fmt::format("{} took over {} s of processor time", name, mostSeconds));
         } catch (const std::exception& error) {

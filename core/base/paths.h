@@ -3,13 +3,18 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
-namespace slanglens::server {
+namespace slanglens {
 
 bool isAbsolutePath(std::string_view path);
+/// The names between the slashes, without `.`.
+std::vector<std::string_view> namesInPath(std::string_view path);
+/// `path` seen from the folder `base`. It keeps `..`, whose meaning depends on the links before it.
+std::string appendPath(std::string_view base, std::string_view path);
 /// `path` seen from the folder `base`, with no `.` or `..` left.
 std::string joinPath(std::string_view base, std::string_view path);
-/// Empty for a root.
+/// Empty for a root, and for a path with no folder, such as that of an unsaved buffer.
 std::string parentPath(std::string_view path);
 std::string_view fileName(std::string_view path);
 /// With its dot, or empty.
@@ -19,8 +24,4 @@ bool isWithin(std::string_view path, std::string_view folder);
 /// `path` unchanged when it is not below `folder`.
 std::string_view relativePath(std::string_view path, std::string_view folder);
 
-/// Matches a relative path, or a folder above it, as `.gitignore` does: `*` and `?` stay within a name, `**` crosses
-/// folders, and a pattern with no `/` inside it matches at any depth.
-bool matchesPattern(std::string_view pattern, std::string_view path);
-
-}  // namespace slanglens::server
+}  // namespace slanglens
