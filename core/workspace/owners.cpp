@@ -5,6 +5,7 @@
 #include <iterator>
 #include <utility>
 
+#include "base/activity.h"
 #include "base/cancellation.h"
 #include "base/diagnostics/workspace.h"
 #include "syntax/lexer.h"
@@ -82,6 +83,7 @@ Owners::Mentions Owners::scan(const std::string& text) {
 
 const Owners::Mentions& Owners::mentionsOf(const std::string& path) {
     if (const auto found = mentions_.find(path); found != mentions_.end()) return found->second;
+    const Activity activity("scanning", path);
     const FileId file = store_.find(path);
     return mentions_[path] =
                scan(file != FileId::None ? store_.sources().file(file).text() : store_.host().read(path).value_or(""));

@@ -74,8 +74,7 @@ void ClosedFileChecker::takeInChanges(Analysis& analysis) {
 void ClosedFileChecker::check(Analysis& analysis, const Snapshot& snapshot, const std::set<std::string>& paths,
                               const std::function<void()>& first, const Progress& progress) {
     std::erase_if(inputs_, [&](const auto& entry) { return !paths.contains(entry.first); });
-    if (!paths.empty() && analysis.project().quarantine().allowsClosedFiles())
-        analysis.workspace().watchOwnersOf(*paths.begin());
+    if (!paths.empty()) analysis.workspace().watchOwnersOf(*paths.begin());
     // Another thread would have to load again what this one has.
     const std::set<std::string> loaded = loadedFiles(analysis);
     std::vector<std::string> own;

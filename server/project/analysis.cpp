@@ -47,6 +47,7 @@ public:
     }
 
     std::vector<workspace::FileList> workspaceFiles(const std::string& path) override {
+        if (!project_.quarantine().allowsClosedFiles()) return {};
         return project_.possibleOwners(path);
     }
 

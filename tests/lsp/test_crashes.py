@@ -133,7 +133,8 @@ class Servers(Crashing):
 
     def test_many_open_files_with_a_fault(self):
         names = [f"a{index}.slang" for index in range(8)]
-        self.write({"main.slang": GOOD, "bad.slangh": BAD} | dict.fromkeys(names, '#include "bad.slangh"'))
+        pasted = "#define JOIN(a, b) a##b\nint JOIN(crashBy, Write);\n"
+        self.write({"main.slang": GOOD, "bad.slangh": pasted} | dict.fromkeys(names, '#include "bad.slangh"'))
         self.assertEqual(self.restart_until_steady("main.slang", *names), 3)
         self.assertEqual(self.codes("main.slang"), [SET_ASIDE])
         self.save("main.slang", GOOD)
