@@ -2,7 +2,7 @@
 """Makes sampled renames, quick fixes and insertions in copies of real projects, and checks what they leave.
 
 A rename is right if slangc gives one program the same SPIR-V as before, without its debug names, or still accepts a
-library; and if slanglens gives the same code for up to six programs or libraries that read an edited file.
+library; and if slanglens gives the same code for some programs or libraries that read an edited file.
 A quick fix is asked for at a planted mistake. It is right if its diagnostic goes, none comes, and slangc builds it.
 An insertion is right if no diagnostic comes and slangc builds the file.
 """
@@ -230,10 +230,13 @@ class Bench:
         # Those that have the word in a file that was not edited come first.
         self.random.shuffle(readers)
         readers.sort(key=lambda unit: all(each in texts or word[0] not in read(each) for each in self.files_of(unit)))
-        readers = readers[:6]
-        before = [self.slangc_before(units[0]), *map(self.ours_before, readers)]
+        readers = readers[: self.args.readers]
+        asks_slangc = self.random.random() < self.args.slangc_share
+        first_before, first = (self.slangc_before, self.slangc) if asks_slangc else (self.ours_before, self.ours)
+        counts["renames that slangc judged"] += asks_slangc
+        before = [first_before(units[0]), *map(self.ours_before, readers)]
         with replaced(texts):
-            after = [self.slangc(units[0]), *map(self.ours, readers)]
+            after = [first(units[0]), *map(self.ours, readers)]
         changed = [
             unit.file.name
             for unit, old, now in zip([units[0], *readers], before, after, strict=True)
@@ -329,6 +332,10 @@ def main() -> int:
         parser.add_argument(
             f"--{flag}", type=int, default=default, help="how many a project; of fixes, for each mistake"
         )
+    parser.add_argument("--readers", type=int, default=6, help="how many more programs judge a rename")
+    parser.add_argument(
+        "--slangc-share", type=float, default=1, help="the share of renames that slangc judges; slanglens takes the rest"
+    )
     parser.add_argument("--match", default="", help="a pattern for the projects to take")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--verbose", action="store_true", help="also list the mistakes that get no fix")

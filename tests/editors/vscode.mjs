@@ -7,6 +7,7 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 
+import { testAdvice } from "./advice.mjs";
 import { testEditing } from "./editing.mjs";
 import { testGradients } from "./gradients.mjs";
 import { testStaleness } from "./staleness.mjs";
@@ -223,6 +224,7 @@ try {
   await testViews();
   await testGradients({ page, pane, see, insist, pick, command, goTo, hoverShows, clickLens, overtype });
   await testStaleness({ page, editor, eventually, see, pick, command });
+  await testAdvice({ page, editor, eventually, see, command });
 } catch (error) {
   console.error(error);
   await screenshot("failure");
