@@ -167,6 +167,8 @@ std::optional<Mismatch> BufferGradients::checkPair(const std::string& source, co
                                      isMoved && std::ranges::any_of(placement, isElsewhere), !slopes.isComplete,
                                      isShared || source == name ? 0 : smallShiftOf(placement),
                                      placement.empty() ? 0 : placement.begin()->first});
+        for (const auto& [input, gradient] : placement)
+            findings.pairings.back().distances.insert(static_cast<uint32_t>(gradient - input));
     }
     if (slopes.isComplete && placement.size() == slopes.known.size())
         findings.placements[{source, name}] = std::move(placement);

@@ -19,6 +19,8 @@ struct Pairing {
     /// How far each is from its input's address, where that is one small distance; and the first such address.
     int64_t shift = 0;
     uint64_t first = 0;
+    /// All the distances from an input's address to its gradient's. They wrap, as indices do.
+    std::set<uint32_t> distances = {};
 };
 
 struct BufferFindings {

@@ -30,6 +30,7 @@ void BufferNotes::add(const Point& point, const PointResult& result) {
         known.isMoved |= pairing.isMoved;
         known.isSampled |= pairing.isSampled;
         if (known.shift != pairing.shift) known.shift = 0;
+        known.distances.insert(pairing.distances.begin(), pairing.distances.end());
     }
     for (const std::string& name : roles.inputs) {
         used_.insert(name);
@@ -45,6 +46,7 @@ void BufferNotes::add(const Point& point, const PointResult& result) {
             assumptions_.insert(fmt::format("'{}' holds the adjoints of '{}', {}", inputs_.shownName(holder->second),
                                             output, origin(name, holder->second)));
         } else if (result.weights.memory.contains(name)) {
+            unweighted_.insert(name);
             assumptions_.insert(fmt::format("the adjoint of all that is stored in '{}' is 1", output));
         } else {
             assumptions_.insert(fmt::format("what is stored in '{}' has no adjoint", output));
@@ -67,6 +69,18 @@ const Pairing* BufferNotes::shifted() const {
     return found != pairings_.end() ? &found->second : nullptr;
 }
 
+const Pairing* BufferNotes::scattered() const {
+    const auto widthOf = [&](const std::string& name) { return inputs_.memory.at(name).element.size(); };
+    for (const auto& [names, pairing] : pairings_) {
+        const bool isStated =
+            std::ranges::count(inputs_.statedGradients, pairing.holder, &GradientBuffer::gradients) > 0;
+        if (pairing.isMoved && pairing.distances.size() > 1 && pairing.source != pairing.holder && !isStated &&
+            widthOf(pairing.source) == widthOf(pairing.holder))
+            return &pairing;
+    }
+    return nullptr;
+}
+
 std::string BufferNotes::origin(const std::string& values, const std::string& holder) const {
     const auto isIt = [&](const GradientBuffer& pair) { return pair.values == values && pair.gradients == holder; };
     if (std::ranges::any_of(inputs_.statedGradients, isIt)) return "as stated";
@@ -79,7 +93,8 @@ std::string BufferNotes::idleHolderFor(const std::string& source) const {
     for (const auto& [name, shape] : inputs_.memory) {
         const std::string letters = plainLetters(name);
         if (shape.isUniform || used_.contains(name) || written_.contains(name)) continue;
-        if (letters.find(stem) != std::string::npos && letters.find("grad") != std::string::npos) return name;
+        const auto has = [&](std::string_view part) { return letters.find(part) != std::string::npos; };
+        if (has(stem) && (has("grad") || has("adjoint") || has("deriv"))) return name;
     }
     return {};
 }
@@ -106,6 +121,13 @@ void BufferNotes::describe(Comparison& comparison) const {
             comparison.doubts.insert(fmt::format("it reads '{}', and its derivative never writes to '{}'",
                                                  inputs_.shownName(name), inputs_.shownName(holder)));
         }
+    }
+    for (const std::string& name : unweighted_) {
+        const auto known = expected.find(name);
+        const std::string holder = known != expected.end() ? known->second : idleHolderFor(name);
+        if (holder.empty() || used_.contains(holder)) continue;
+        comparison.doubts.insert(fmt::format("it stores in '{}', and its derivative never uses '{}'",
+                                             inputs_.shownName(name), inputs_.shownName(holder)));
     }
     for (const std::string& name : isWrittenRule_ ? unexplained : std::set<std::string>()) {
         comparison.doubts.insert(

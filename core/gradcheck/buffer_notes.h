@@ -18,6 +18,9 @@ public:
     std::vector<Point> takeSuspects();
     /// A pairing whose gradients were the same few elements off at every point.
     const Pairing* shifted() const;
+    /// One whose gradients were at varying distances from their inputs, in a buffer of the same kind that no comment
+    /// names.
+    const Pairing* scattered() const;
     /// Adds the assumptions and the doubts.
     void describe(Comparison& comparison) const;
 
@@ -31,6 +34,8 @@ private:
     std::map<std::pair<std::string, std::string>, Pairing> pairings_;
     /// Each with the points at which it got none.
     std::map<std::string, std::vector<Point>> ungraded_;
+    /// Outputs whose adjoints the rule does not read.
+    std::set<std::string> unweighted_;
     std::set<std::string> written_;
     std::set<std::string> used_;
     std::set<std::string> assumptions_;

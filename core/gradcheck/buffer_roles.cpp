@@ -27,6 +27,24 @@ size_t likeness(const std::string& left, const std::string& right) {
     return longest;
 }
 
+bool hasOwnInteger(const Inputs& inputs, Point other, const Probe& primal, const Probe& backward) {
+    const auto anyAmong = [&](const std::vector<Leaf>& leaves, Numbers& numbers) {
+        for (size_t i = 0; i < leaves.size(); ++i) {
+            if (!isFreeInteger(leaves[i])) continue;
+            ++numbers[i];
+            if (!primal.changesAt(other) && backward.changesAt(other)) return true;
+            --numbers[i];
+        }
+        return false;
+    };
+    for (size_t i = 0; i < other.arguments.size(); ++i) {
+        if (anyAmong(inputs.parameters[i], other.arguments[i])) return true;
+    }
+    return std::any_of(inputs.memory.begin(), inputs.memory.end(), [&](const auto& each) {
+        return each.second.isUniform && anyAmong(each.second.element, other.memory.at(each.first));
+    });
+}
+
 class Survey {
 public:
     Survey(Runner& runner, const Inputs& inputs, Loss& loss, Point& point, State values, State gradient,
@@ -101,31 +119,11 @@ private:
             const Positions read = backward_.dependencies(source, backward_.floatsOf(source), mostMovedAdjoints);
             const auto [low, high] =
                 std::minmax({addressOf(name, written[0]), addressOf(source, read.empty() ? 0 : read[0])});
-            if (!isLaidOutAlike || high - low >= smallestOffset || hasOwnOffset())
+            if (!isLaidOutAlike || high - low >= smallestOffset || hasOwnInteger(inputs_, point_, primal_, backward_))
                 return pairInOrder(name, written, source, read);
         }
         for (const size_t at : inPlace) weigh(name, outputAt.at(addressOf(source, at)), source, at);
         return true;
-    }
-
-    /// Whether the backward derivative depends on an integer that the function ignores.
-    bool hasOwnOffset() const {
-        Point other = point_;
-        const auto anyAmong = [&](const std::vector<Leaf>& leaves, Numbers& numbers) {
-            for (size_t i = 0; i < leaves.size(); ++i) {
-                if (!isFreeInteger(leaves[i])) continue;
-                ++numbers[i];
-                if (!primal_.changesAt(other) && backward_.changesAt(other)) return true;
-                --numbers[i];
-            }
-            return false;
-        };
-        for (size_t i = 0; i < other.arguments.size(); ++i) {
-            if (anyAmong(inputs_.parameters[i], other.arguments[i])) return true;
-        }
-        return std::any_of(inputs_.memory.begin(), inputs_.memory.end(), [&](const auto& each) {
-            return each.second.isUniform && anyAmong(each.second.element, other.memory.at(each.first));
-        });
     }
 
     bool pairInOrder(const std::string& name, const Positions& written, const std::string& source,
@@ -219,6 +217,16 @@ BufferRoles findBufferRoles(Runner& runner, const Inputs& inputs, Loss& loss, Po
     std::optional<State> gradient = values ? runner.backward(point, loss.weights) : std::nullopt;
     if (!gradient) return {};
     return Survey(runner, inputs, loss, point, std::move(*values), std::move(*gradient), isWrittenRule).run();
+}
+
+bool hasOwnOffset(Runner& runner, const Inputs& inputs, const Loss& loss, const Point& point) {
+    const Probe::Run values = [&](const Point& at) { return runner.values(at); };
+    const Probe::Run gradient = [&](const Point& at) { return runner.backward(at, loss.weights); };
+    const std::optional<State> afterValues = values(point);
+    const std::optional<State> afterGradient = gradient(point);
+    return afterValues && afterGradient &&
+           hasOwnInteger(inputs, point, Probe(inputs, point, values, *afterValues),
+                         Probe(inputs, point, gradient, *afterGradient));
 }
 
 std::vector<std::string> partnersOf(const Inputs& inputs, const std::string& name,

@@ -32,6 +32,9 @@ struct BufferRoles {
 /// Adds what the function writes to the loss, weighted by its adjoints, and zeroes the gradients in `point`.
 BufferRoles findBufferRoles(Runner& runner, const Inputs& inputs, Loss& loss, Point& point, bool isWrittenRule);
 
+/// Whether the backward derivative depends on an integer that the function ignores.
+bool hasOwnOffset(Runner& runner, const Inputs& inputs, const Loss& loss, const Point& point);
+
 /// The candidates that a comment or a tensor's type pairs with the buffer. Failing those, the ones whose names are most
 /// like its own, as `weights` is for `weightGradients`; all of them when none is.
 std::vector<std::string> partnersOf(const Inputs& inputs, const std::string& name,

@@ -29,6 +29,9 @@ constexpr size_t runBudget = 800;
 constexpr size_t stoppedRunBudget = 20;
 constexpr size_t endlessRunBudget = 2;
 constexpr size_t mostDistinct = 27;
+/// A rule may be right only for the first trips of a loop, the first entries of a table or the lowest powers.
+constexpr std::array<double, 3> largerIntegers{3, 4, 7};
+constexpr size_t mostEnlarged = 8;
 constexpr std::array<double, 5> sweptIntegers{0, 1, 2, 7, 8};
 
 bool anyInst(Function* function, bool (*matches)(Inst*)) {
@@ -79,13 +82,17 @@ public:
     Comparison run() {
         compareSeeded();
         if (placed_ && subject_.isWrittenRule && !trial_.at) checkPlaces(withoutZeros(*placed_));
-        if (trial_.tested[0].rule != nullptr && result_.count > 0 && !trial_.at) compareDistinct();
+        if (trial_.tested[0].rule != nullptr && result_.count > 0 && !trial_.at) {
+            compareDistinct();
+            compareLarger();
+        }
         if (!trial_.at && runner_.stoppedRuns < runner_.runs) compareSteered();
         for (Point& point : buffers_.takeSuspects()) {
             if (goesOn()) compareAt(point);
         }
         if (subject_.isWrittenRule && goesOn() && !trial_.at) checkShift();
-        result_.isUnrunnable = result_.count == 0 && !problem_.empty();
+        if (subject_.isWrittenRule && goesOn()) checkScatter();
+        result_.isUnrunnable = result_.count == 0 && !problem_.empty() && !result_.mismatch;
         if (result_.isUnrunnable && !result_.needsCaller)
             result_.obstacle = "it cannot be run: " + problem_;
         else if (!result_.hasGradient && goesOn() && usesSharedMemory_ && subject_.isWrittenRule)
@@ -152,6 +159,23 @@ private:
         }
     }
 
+    /// One integer at a time. Beside a tensor it may be an index, which would be past the extent.
+    void compareLarger() {
+        if (!inputs_.tensors.empty() || !inputs_.layouts.empty()) return;
+        size_t count = 0;
+        for (size_t parameter = 0; parameter < inputs_.parameters.size(); ++parameter) {
+            for (size_t i = 0; i < inputs_.parameters[parameter].size(); ++i) {
+                if (!isFreeInteger(inputs_.parameters[parameter][i]) || ++count > mostEnlarged) continue;
+                for (const double value : largerIntegers) {
+                    if (!goesOn() || !isWithin(3 * runBudget)) return;
+                    Point point = inputs_.draw(random_, 0, Integers::Positive);
+                    point.arguments[parameter][i] = value;
+                    compareAt(point);
+                }
+            }
+        }
+    }
+
     void compareSteered() {
         // With nothing to move, no point is better than another.
         const bool hasInputs = result_.count > 0 || !result_.obstacle.empty() || !inputs_.memory.empty();
@@ -206,6 +230,18 @@ private:
         result_.mismatch = {Mismatch::Kind::Place,
                             fmt::format("'{}' in '{}'", inputs_.describe(pairing->source, pairing->first),
                                         inputs_.describe(pairing->holder, pairing->first + pairing->shift))};
+    }
+
+    /// Right values at other indices are a slip or a layout, and only an integer of the layout's own shows which.
+    void checkScatter() {
+        const Pairing* pairing = buffers_.scattered();
+        if (pairing == nullptr || !placed_) return;
+        const Loss loss(runner_, inputs_, subject_.primal, random_);
+        if (hasOwnOffset(runner_, inputs_, loss, withoutZeros(*placed_))) return;
+        result_.doubts.insert(fmt::format(
+            "the gradients in '{1}' are not at the indices of their values in '{0}'; if that is its layout, put "
+            "'// gradcheck: gradient of {0} in {1}' above it",
+            inputs_.shownName(pairing->source), inputs_.shownName(pairing->holder)));
     }
 
     /// Those of the explicit stops, and of the first `count` stops.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "pipeline/compile.h"
+#include "pipeline/selection.h"
 #include "sema/differentiation.h"
 #include "sema/header.h"
 #include "sema/types.h"
@@ -44,10 +45,15 @@ std::vector<sema::Decl*> functionsOf(workspace::Workspace& workspace, sema::Modu
     return functions;
 }
 
-std::vector<std::vector<const sema::Term*>> variantsOf(sema::Decl* function) {
+std::vector<std::vector<const sema::Term*>> variantsOf(std::span<sema::Module* const> modules, sema::Decl* function) {
     constexpr size_t mostVariants = 16;
+    constexpr size_t mostUsed = 8;
     std::vector<std::vector<const sema::Term*>> variants(1);
-    for (sema::Decl* parameter : function != nullptr ? sema::genericParameters(function) : sema::Decls()) {
+    if (function == nullptr) return variants;
+    const std::vector<const sema::Term*> used = pipeline::usedInstances(modules, function, mostUsed);
+    for (size_t i = 1; i < used.size(); ++i)
+        variants.emplace_back(used[i]->arguments.begin(), used[i]->arguments.end());
+    for (sema::Decl* parameter : sema::genericParameters(function)) {
         if (parameter->kind != sema::DeclKind::ValueParameter || sema::isPack(parameter)) continue;
         const auto add = [&](const sema::Term* value) {
             if (value == nullptr || variants.size() == mostVariants) return;

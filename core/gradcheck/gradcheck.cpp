@@ -15,7 +15,8 @@ namespace {
 
 class FileCheck {
 public:
-    FileCheck(workspace::Workspace& workspace, const Options& options) : workspace_(workspace), options_(options) {}
+    FileCheck(workspace::Workspace& workspace, std::span<sema::Module* const> modules, const Options& options)
+        : workspace_(workspace), modules_(modules), options_(options) {}
 
     void checkFunction(const pipeline::Selection& selection) {
         Diagnostics problems;
@@ -23,7 +24,7 @@ public:
         std::vector<RuleKey> awaited;
         std::set<std::string> instances;
         std::set<Verdict> verdicts;
-        for (const std::vector<const sema::Term*>& arguments : variantsOf(selection.declaration)) {
+        for (const std::vector<const sema::Term*>& arguments : variantsOf(modules_, selection.declaration)) {
             const std::unique_ptr<ir::Module> module = lowerDerivative(workspace_, selection, problems, arguments);
             const ir::Function* primal = module != nullptr ? module->roots.front()->primal : nullptr;
             if (primal == nullptr || !instances.insert(primal->name.str()).second) continue;
@@ -97,6 +98,7 @@ private:
     }
 
     workspace::Workspace& workspace_;
+    std::span<sema::Module* const> modules_;
     const Options& options_;
     Ledger ledger_;
     Diagnostics diagnostics_;
@@ -131,7 +133,7 @@ Result check(workspace::Workspace& workspace, const pipeline::Selection& selecti
     if (modules.empty()) return result;
 
     const bool isNamed = selection.declaration != nullptr || !selection.function.empty();
-    FileCheck file(workspace, options);
+    FileCheck file(workspace, modules, options);
     for (sema::Decl* function :
          isNamed ? std::vector{selection.declaration} : functionsOf(workspace, modules.front(), selection.path)) {
         pipeline::Selection one = selection;

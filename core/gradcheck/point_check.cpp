@@ -52,6 +52,7 @@ private:
         if (gradient_) inputs_.project(point_, gradient_->arguments);
         if (subject_.forward != nullptr) resting_ = checkForwardValues();
         for (size_t i = 0; i < point_.arguments.size() && (gradient_ || resting_); ++i) compareParameter(i);
+        if (!gradient_ && resting_ && !setting_.isSteered && result_.leftOut.empty()) compareTogether();
         if (resting_.value_or(0) != 0) {
             if (const auto along = slopeAlongTangents(runner_, inputs_, loss_, point_))
                 expect("the tangents of '" + inputs_.shownName(along->first) + "'", *resting_, along->second);
@@ -93,6 +94,35 @@ private:
                      loss_.slopeAlong(valueAt, 1, here_));
     }
 
+    /// A forward rule must be linear in its tangents, which one positive tangent at a time cannot show.
+    void compareTogether() {
+        std::vector<Numbers> tangents = point_.zeroTangents();
+        double unit = 1;
+        for (const size_t parameter : result_.compared) {
+            for (size_t i = 0; i < tangents[parameter].size(); ++i) {
+                if (inputs_.parameters[parameter][i].derivative < 0) continue;
+                tangents[parameter][i] = drawBetween(random_, 0.5, 1.5) * (random_() % 2 == 0 ? 1 : -1);
+                unit = std::min(unit, std::max(std::abs(point_.arguments[parameter][i]), 0x1p-6));
+            }
+        }
+        const auto valueAt = [&](double offset) {
+            Point moved = point_;
+            for (const size_t parameter : result_.compared) {
+                for (size_t i = 0; i < tangents[parameter].size(); ++i)
+                    moved.arguments[parameter][i] += offset * tangents[parameter][i];
+            }
+            return loss_.at(moved);
+        };
+        std::optional<Slope> slope = result_.compared.empty() ? std::nullopt : loss_.slopeAlong(valueAt, unit, here_);
+        inputs_.project(point_, tangents);
+        const auto run = slope ? runner_.forward(point_, tangents) : std::nullopt;
+        if (!run) return;
+        // The terms may cancel, and their errors need not.
+        slope->tolerance += 1.5 * tolerances_;
+        const double found = loss_.of(run->second) - *resting_;
+        if (!slope->agreesWith(found)) note({Mismatch::Kind::Slope, "a step in all inputs", found, slope->value});
+    }
+
     std::optional<double> derivativeAlong(size_t parameter, const Numbers& direction) {
         if (gradient_) {
             double sum = 0;
@@ -114,6 +144,7 @@ private:
         const std::optional<double> found = derivativeAlong(parameter, direction);
         if (found && slope && (!slope->isOnEdge || slope->agreesWith(*found))) {
             result_.compared.insert(parameter);
+            tolerances_ += slope->tolerance;
             return expect(what, *found, *slope);
         }
         if (found != 0) result_.leftOut.insert(parameter);
@@ -187,6 +218,8 @@ private:
     Loss loss_;
     std::mt19937_64 random_;
     double here_ = 0;
+    /// The sum of those of the arguments' slopes.
+    double tolerances_ = 0;
     /// Of the backward derivative, or else of the forward one.
     std::optional<State> gradient_;
     std::optional<double> resting_;

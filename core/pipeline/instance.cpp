@@ -17,23 +17,6 @@ namespace {
 
 constexpr int64_t defaultValue = 4;
 
-const Term* usedInstance(std::span<Module* const> modules, Decl* function) {
-    const Term* found = nullptr;
-    for (const Module* module : modules) {
-        forEachDecl(module->root, [&](const Decl* decl) {
-            if (found != nullptr || decl->body == nullptr) return;
-            for (const Reference& reference : decl->body->unit->references) {
-                const Term* target = reference.target;
-                if (target == nullptr || target->kind != TermKind::Ref || target->decl != function) continue;
-                const bool isWhole = target->arguments.size() == genericParameters(function).size();
-                if (found == nullptr && isWhole && !target->hasParameters && !target->hasOpened && !target->hasError)
-                    found = target;
-            }
-        });
-    }
-    return found;
-}
-
 std::vector<const Term*> candidateTypes(std::span<Module* const> modules) {
     Program& program = modules.front()->unit.program;
     const Type real = scalarType(program, ScalarKind::Float);
@@ -138,12 +121,31 @@ std::vector<Type> genericConformers(std::span<Module* const> modules, Type inter
     return types;
 }
 
+std::vector<const Term*> usedInstances(std::span<Module* const> modules, Decl* function, size_t most) {
+    std::vector<const Term*> found;
+    const size_t count = genericParameters(function).size();
+    for (const Module* module : count > 0 ? modules : std::span<Module* const>()) {
+        forEachDecl(module->root, [&](const Decl* decl) {
+            if (found.size() == most || decl->body == nullptr) return;
+            for (const Reference& reference : decl->body->unit->references) {
+                const Term* target = reference.target;
+                if (target == nullptr || target->kind != TermKind::Ref || target->decl != function) continue;
+                const bool isWhole = target->arguments.size() == count && !target->hasParameters &&
+                                     !target->hasOpened && !target->hasError;
+                if (isWhole && found.size() < most && std::ranges::count(found, target) == 0) found.push_back(target);
+            }
+        });
+    }
+    return found;
+}
+
 const Term* findInstance(std::span<Module* const> modules, Decl* function, Terms knownArguments) {
     const Decls parameters = genericParameters(function);
     if (parameters.empty()) return selfRef(function);
     const bool isOpen = std::all_of(knownArguments.begin(), knownArguments.end(),
                                     [](const Term* argument) { return argument->hasParameters; });
-    if (const Term* used = isOpen ? usedInstance(modules, function) : nullptr) return used;
+    if (const std::vector<const Term*> used = usedInstances(modules, function, isOpen ? 1 : 0); !used.empty())
+        return used.front();
     // A constraint may tie the length of a pack to a value parameter.
     const size_t longestPack = std::any_of(parameters.begin(), parameters.end(), isPack) ? defaultValue : 1;
     for (size_t length = 1; length <= longestPack; ++length) {

@@ -12,7 +12,8 @@ namespace slanglens::server {
 namespace {
 
 constexpr const char* usualInputs =
-    "Unless stated, floats were from -12 to 12 and integers from 0 to 2, or what it took to reach a branch.\n";
+    "Unless stated, floats were from -12 to 12 and integers from 0 to 2 (to 7 in rules), or what it took to reach a "
+    "branch.\n";
 
 /// By file, line and name.
 using Passes = std::map<std::tuple<std::string, uint32_t, std::string>, std::string>;

@@ -96,6 +96,19 @@ def without_names(module: bytes) -> tuple[int, ...]:
     return tuple(kept)
 
 
+def nameless(ir: bytes) -> list[object]:
+    """A value becomes the place where its function first has it, and a function or a global where the module does."""
+    shape: list[object] = []
+    shared: dict[bytes, int] = {}
+    for part in re.split(rb"(?m)^(?=func )", ir):
+        own: dict[bytes, int] = {}
+        for kind, word in re.findall(rb"(%|@|\b(?:func|call) |)([\w.]+|\S)", part):
+            places = own if kind == b"%" else shared
+            is_name = re.match(rb"[A-Za-z_]", word)
+            shape.append(places.setdefault(word, len(places)) if kind else b"name" if is_name else word)
+    return shape
+
+
 @contextlib.contextmanager
 def replaced(texts: dict[Path, str]) -> Iterator[None]:
     originals = {path: path.read_bytes() for path in texts}
@@ -135,18 +148,7 @@ class Bench:
         if not unit.is_library:
             return self.compiled(unit, self.args.server, "slangc")
         done = self.run(unit, self.args.server, "--emit", "ir", unit.file, *unit.flags())
-        # Each name becomes the place where it first comes. A value's name may have a number behind it.
-        places: dict[bytes, int] = {}
-        words = re.findall(rb"%[\w.]+|[A-Za-z_]\w*|\S", done.stdout)
-        shape = [
-            word
-            if not re.match(rb"[%A-Za-z_]", word)
-            else places.setdefault(word, len(places))
-            if word.startswith(b"%")
-            else b"name"
-            for word in words
-        ]
-        return (done.returncode, shape)
+        return (done.returncode, nameless(done.stdout))
 
     def ours_before(self, unit: Unit) -> object:
         return self.ours(unit)

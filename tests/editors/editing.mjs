@@ -46,8 +46,12 @@ export async function testEditing({ page, pane, lineWith, see, insist, pick, com
   await screenshot("task");
 
   await press("Control+1");
-  await page.locator(".statusbar-item", { hasText: "Default" }).click();
-  await pick("shadow");
+  const chooseProfile = async (current, wanted) => {
+    await page.locator(".statusbar-item", { hasText: current }).click();
+    await pick(wanted);
+    await page.locator(".statusbar-item", { hasText: wanted }).waitFor();
+  };
+  await chooseProfile("Default", "shadow");
   await see("another profile", errors(0));
 
   await command("Probe: Crash the Server");
@@ -55,12 +59,14 @@ export async function testEditing({ page, pane, lineWith, see, insist, pick, com
   await see("the profile kept", page.locator(".statusbar-item", { hasText: "shadow" }));
   await command("File: Revert File");
   await see("no error left", errors(0));
+  await chooseProfile("shadow", "Default");
   await command("Probe: Match the Task's Output");
   await see("the error that the task found", errors(1));
   await command("View: Focus Problems (Errors, Warnings, Infos)");
   await page.locator(".markers-panel .monaco-list-row", { hasText: /SHADOW_PASSES.*E30015.*Ln 2, Col 30/ }).click();
   await see("its place", lineWith(0, "passCount"));
   await command("View: Close Editor");
+  await chooseProfile("Default", "shadow");
   await press("Control+j");
   await page.locator(".part.panel").waitFor({ state: "hidden" });
 }

@@ -5,12 +5,27 @@ import subprocess
 import tempfile
 import textwrap
 import unittest
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from client import CAPABILITIES, Client, ResponseError, apply_edits, offset_of, position_of
 
 EXECUTABLE = Path(os.environ.get("SLANGLENS", Path(__file__).parents[2] / "build/slanglens")).resolve()
 MAIN = "main.slang"
+
+
+class SideBySide(unittest.TestSuite):
+    """For tests that spend their time waiting for the server to poll the disk, or to pause."""
+
+    def run(self, result, debug=False):
+        with ThreadPoolExecutor(12) as pool:
+            list(pool.map(lambda test: test.run(result), [test for group in self for test in group]))
+        return result
+
+
+def side_by_side(_loader, tests, _pattern):
+    """A module takes this as its `load_tests`."""
+    return SideBySide(tests)
 
 
 class Fixture(unittest.TestCase):

@@ -83,8 +83,19 @@ class Fixes(Fixture):
                             ("for (int i = 0; i < n && i <= 20; i++)", "21"), ("int i = 0; while (i < 30) { i += 2; x += 1; }", "15")):
             self.check(self.LOOP % loop, "MaxIters", f"[MaxIters({bound})]")
 
+    def test_a_bound_follows_what_a_build_may_change(self):
+        default = "#ifndef STEPS\n#define STEPS 4\n#endif\nstatic const int twice = 2 * STEPS;\n"
+        for loop, bound in (("for (int i = 0; i < STEPS && x < 9; i++)", "STEPS"),
+                            ("for (int i = 0; i <= min(n, twice); i += 3)", "(twice + 1 + 2) / 3"),
+                            ("[MaxIters(2)] for (int i = 0; i < STEPS; i++)", "STEPS")):
+            self.check(default + self.LOOP % loop, "", f"[MaxIters({bound})]")
+        late = "[SpecializationConstant] const int steps = 4;\n"
+        self.assertEqual(self.actions(late + self.LOOP % "for (int i = 0; i < steps; i++)"), [])
+        self.serve(late + self.LOOP % "[MaxIters(2 * steps)] for (int i = 0; i < steps; i++)")
+        self.expect_codes(["E39999"])
+
     def test_no_bound_is_guessed(self):
-        for loop in ("while (n-- > 0)", "for (int i = -n; i <= 2; i++)", "for (int i = 0; i < N; i++) if (n-- > 0) i--; else"):
+        for loop in ("for (int i = 0; (i -= int(x > 2)) < 99 && i < 8; i++)", "while (n-- > 0)", "for (int i = -n; i <= 2; i++)", "for (int i = 0; i < N; i++) if (n-- > 0) i--; else"):
             self.assertEqual(self.actions(self.LOOP % loop), [], loop)
 
     def test_bound_too_low(self):

@@ -2,7 +2,9 @@
 import json
 
 from client import CAPABILITIES
-from fixture import Fixture
+from fixture import Fixture, side_by_side
+
+load_tests = side_by_side
 
 USES_LIBRARY = "import lib;\nint f() { return answer(); }\n"
 LIBRARY = "int answer() { return 42; }\n"

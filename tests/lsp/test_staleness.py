@@ -4,7 +4,9 @@ import json
 import os
 
 from client import CAPABILITIES
-from fixture import MAIN, Fixture
+from fixture import MAIN, Fixture, side_by_side
+
+load_tests = side_by_side
 
 USER = "import tool;\nfloat f() { return sharp(); }\n"
 BLUNT, SHARP = "public float blunt() { return 1; }\n", "public float sharp() { return 1; }\n"

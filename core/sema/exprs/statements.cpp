@@ -4,9 +4,11 @@
 #include <array>
 
 #include "base/diagnostics/common.h"
+#include "base/diagnostics/constants.h"
 #include "base/diagnostics/flow.h"
 #include "base/diagnostics/names.h"
 #include "base/diagnostics/statements.h"
+#include "sema/constant_rules.h"
 #include "sema/decls/references.h"
 #include "sema/exprs/constants.h"
 #include "sema/exprs/conversions.h"
@@ -213,6 +215,10 @@ const Term* checkIterationLimit(Context& context, const syntax::Stmt& loop) {
         const bool isLimit = attribute.name == "MaxIters";
         if (attribute.arguments.empty() || (!isLimit && attribute.name != "ForceUnroll")) continue;
         const Term* value = requireConstant(context, checkValue(context, attribute.arguments[0]));
+        if (const Decl* late = lateConstantIn(value); late != nullptr && isSpecializationConstant(late)) {
+            context.report(attribute.arguments[0]->range, diag::notFolded,
+                           fmt::format("the specialization constant '{}'", late->name));
+        }
         if (isLimit || limit == nullptr) limit = value;
     }
     return limit;

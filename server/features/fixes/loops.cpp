@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "sema/body.h"
+#include "sema/constant_rules.h"
 #include "sema/flow/counters.h"
 #include "sema/flow/walk.h"
 #include "sema/types.h"
@@ -10,6 +11,7 @@
 #include "server/features/support/trial.h"
 #include "server/features/support/uses.h"
 #include "server/features/support/walk.h"
+#include "syntax/lexer.h"
 
 namespace slanglens::server {
 namespace {
@@ -21,17 +23,29 @@ using sema::flow::withoutConversions;
 
 /// A constant, which may depend on generic parameters.
 struct Amount {
+    /// Nothing when the text has a name: another build may give a macro or a constant another value.
     std::optional<int64_t> number;
     std::string text;
 };
 
+bool hasName(const std::string& text) {
+    syntax::Lexer lexer(FileId::None, text);
+    for (syntax::Token token = lexer.next(); token.kind != syntax::TokenKind::EndOfFile; token = lexer.next()) {
+        if (token.kind == syntax::TokenKind::Identifier) return true;
+    }
+    return false;
+}
+
 class Counter {
 public:
     Counter(const Document& document, Decl* function, const Stmt& loop, const Stmt& initializer)
-        : document_(document), start_(sema::flow::startOf(initializer)) {
+        : document_(document), function_(function), start_(sema::flow::startOf(initializer)) {
         if (start_.counter == nullptr || start_.value == nullptr) return;
         const auto changesIt = [&](const Use& use) { return use.decl == start_.counter && use.role == Role::Write; };
-        if (std::ranges::none_of(usesIn(document, document.sources().resolve(loop.body->range)), changesIt))
+        const auto isChangedIn = [&](SourceRange range) {
+            return std::ranges::any_of(usesIn(document, document.sources().resolve(range)), changesIt);
+        };
+        if (!isChangedIn(loop.body->range) && (loop.expr == nullptr || !isChangedIn(loop.expr->range)))
             stride_ = sema::flow::strideOf(function, loop.step, start_.counter);
     }
 
@@ -56,13 +70,13 @@ public:
         const std::optional<Amount> low = amountOf(countsUp ? start_.value : limit, "max");
         if (!high || !low) return {};
         const int64_t extra = op == BinaryOp::LessEqual || op == BinaryOp::GreaterEqual ? 1 : 0;
-        if (high->number && low->number) {
-            const int64_t pace = std::abs(*stride_);
+        const int64_t pace = std::abs(*stride_);
+        if (high->number && low->number)
             return std::to_string(std::max<int64_t>((*high->number - *low->number + extra + pace - 1) / pace, 1));
-        }
-        if (!low->number) return fmt::format("{} - ({}){}", high->text, low->text, extra != 0 ? " + 1" : "");
-        const int64_t more = extra - *low->number;
-        return more > 0 ? fmt::format("{} + {}", high->text, more) : high->text;
+        const int64_t more = extra - low->number.value_or(0);
+        std::string span = low->number ? high->text : fmt::format("{} - ({})", high->text, low->text);
+        if (more > 0) span += fmt::format(" + {}", more);
+        return pace == 1 ? span : fmt::format("({} + {}) / {}", span, pace - 1, pace);
     }
 
 private:
@@ -82,13 +96,15 @@ private:
         }
         const std::optional<ScalarKind> kind = sema::scalarKindOf(expr->type);
         if (value == nullptr || !kind || !isInteger(*kind) || expr->syntax == nullptr) return std::nullopt;
-        const std::optional<int64_t> number = sema::integerValue(value);
+        std::optional<int64_t> number = sema::integerValue(value);
         if (number && (*number < INT32_MIN || *number > INT32_MAX)) return std::nullopt;
         const std::string text(textOf(document_.sources(), document_.sources().resolve(expr->syntax->range)));
+        if (hasName(text) && sema::obstacleToFolding(function_, expr).empty()) number.reset();
         return Amount{number, text.find_first_of("<>&|^?") != std::string::npos ? "(" + text + ")" : text};
     }
 
     const Document& document_;
+    Decl* function_;
     sema::flow::Start start_;
     std::optional<int64_t> stride_;
 };
@@ -133,16 +149,17 @@ void fixLoopBound(const Problem& problem) {
         });
     }
     if (loop == nullptr) return;
+    std::string trips;
+    if (wrapper != nullptr && wrapper->statements[1] == loop)
+        trips = Counter(problem.document, function, *loop, *wrapper->statements[0]).boundOf(loop->expr);
     for (const syntax::Attribute& attribute : loop->syntax->attributes) {
         if (attribute.name != "MaxIters" || attribute.arguments.empty()) continue;
-        if (const std::string trips = tripsIn(problem.diagnostic); !trips.empty())
+        if (trips.empty()) trips = tripsIn(problem.diagnostic);
+        if (!trips.empty())
             problem.offer("Raise the bound to " + trips, {{sources.resolve(attribute.arguments[0]->range), trips}});
         return;
     }
     const FileRange place = sources.resolve(loop->syntax->range);
-    std::string trips;
-    if (wrapper != nullptr && wrapper->statements[1] == loop)
-        trips = Counter(problem.document, function, *loop, *wrapper->statements[0]).boundOf(loop->expr);
     if (trips.empty()) trips = countedTrips(problem.document, place);
     if (trips.empty()) return;
     const std::string bound = fmt::format("[MaxIters({})]", trips);

@@ -100,6 +100,7 @@ constexpr std::array ruled{
 
     // A transposed gradient, where a row past the last reaches into the next column.
     R"(StructuredBuffer<float> weights; RWStructuredBuffer<float> weightGradients;
+    // gradcheck: gradient of weights in weightGradients
     [BackwardDerivative(back)] float2 f(int row) { return float2(weights[row * 8], weights[row * 8 + 1]); }
     void back(int row, float2 d) { weightGradients[row] += d.x; weightGradients[row + 2] += «d.y|d.x»; })",
 

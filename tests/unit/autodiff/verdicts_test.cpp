@@ -87,6 +87,61 @@ TEST(Verdicts, CodeThatNoInputCanReachIsNotAskedFor) {
                  passed);
 }
 
+TEST(Verdicts, ARuleThatIsRightOnlyForSmallIntegersFails) {
+    expectReport(reportOf(R"(static const float scales[4] = {1, 2, 3, 4};
+        static const float slopes[4] = {1, 2, 3, -4};
+        [BackwardDerivative(back)] float f(float x, uint k) { return x * scales[k % 4]; }
+        void back(inout DifferentialPair<float> x, uint k, float d) { x = diffPair(x.p, slopes[k % 4] * d); })"),
+                 failed, {"k = 3"});
+}
+
+TEST(Verdicts, AForwardRuleIsLinearInItsTangents) {
+    const auto reportWith = [](const std::string& tangent) {
+        return reportOf(R"([ForwardDerivative(forward)] float f(float x, float y) { return x * y; }
+            DifferentialPair<float> forward(DifferentialPair<float> x, DifferentialPair<float> y) {
+                return diffPair(x.p * y.p, )" +
+                        tangent + "); }");
+    };
+    expectReport(reportWith("x.d * y.p + y.d * x.p"), passed);
+    expectReport(reportWith("x.d * y.p + y.d * x.p + x.d * y.d"), failed, {"a step in all inputs"});
+    expectReport(reportWith("abs(x.d) * y.p + y.d * x.p"), failed);
+}
+
+TEST(Verdicts, RightGradientsAtOtherIndicesNeedAStatedLayout) {
+    const auto reportWith = [](const std::string& comment, const std::string& index) {
+        return reportOf("StructuredBuffer<float> values; RWStructuredBuffer<float> sums;\n" + comment + R"(
+            [BackwardDerivative(back)] float f(int row, int column) { return values[3 * row + column]; }
+            void back(int row, int column, float d) { sums[)" +
+                        index + "] += d; }");
+    };
+    expectReport(reportWith("", "3 * row + column"), passed);
+    expectReport(reportWith("", "8 * column + row"), unchecked, {"are not at the indices of their values"});
+    expectReport(reportWith("// gradcheck: gradient of values in sums", "8 * column + row"), passed);
+}
+
+TEST(Verdicts, ARuleThatIgnoresItsAdjointsIsNoPass) {
+    const auto reportWith = [](const std::string& slope) {
+        return reportOf(R"(RWStructuredBuffer<float> image; StructuredBuffer<float> imageAdjoints;
+            [BackwardDerivative(back)] void f(int at, float x) { image[at] = 3.0 * x; }
+            void back(int at, inout DifferentialPair<float> x) { float d = imageAdjoints[at]; x = diffPair(x.p, )" +
+                        slope + "); }");
+    };
+    expectReport(reportWith("3.0 * d"), passed);
+    expectReport(reportWith("3.0"), unchecked, {"never uses 'imageAdjoints'"});
+}
+
+TEST(Verdicts, EachInstanceThatTheCodeUsesCounts) {
+    expectReport(reportOf(R"([BackwardDerivative(back)] float f<let N : int>(float x) { return N * x; }
+        void back<let N : int>(inout DifferentialPair<float> x, float d) { x = diffPair(x.p, N * N / 4 * d); }
+        float user(float x) { return f<4>(x) + f<2>(x); })"),
+                 failed, {"'f<2>'"});
+    expectReport(reportOf(R"([Differentiable] float f<let N : int>(float x) {
+            [MaxIters(2)] for (int i = 0; i < N; i++) x = sin(x);
+            return x; }
+        float user(float x) { return f<9>(x); })"),
+                 failed, {"L6109"});
+}
+
 TEST(Verdicts, AtAKinkAnySlopeBetweenItsSidesIsRight) {
     const auto reportWith = [](const std::string& slope) {
         return reportOf(R"([BackwardDerivative(back)] float f(float x) { return max(x, 0.0); }
