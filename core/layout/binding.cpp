@@ -12,9 +12,12 @@ ir::Annotation::Argument argument(uint32_t value) { return {Scalar::ofInteger(Sc
 }  // namespace
 
 void addBinding(ir::Module& module, ir::Inst* global, const Binding& binding) {
+    // Where there are only descriptors, a shifted class of register is a range of those.
+    const bool hasRegisters = module.target == Target::Hlsl || module.target == Target::Metal;
+    const Slot slot = hasRegisters || binding.slot >= Slot::Space ? binding.slot : Slot::Descriptor;
     module.annotate(global, {Name(annotationName),
-                             {argument(static_cast<uint32_t>(binding.slot)), argument(binding.index),
-                              argument(binding.space), argument(binding.count)}});
+                             {argument(static_cast<uint32_t>(slot)), argument(binding.index), argument(binding.space),
+                              argument(binding.count)}});
 }
 
 std::optional<Binding> bindingOf(const ir::Inst* global, std::optional<Slot> slot) {

@@ -85,23 +85,10 @@ uint32_t integerArgument(const ir::Annotation& annotation, size_t index) {
     return index < annotation.arguments.size() ? static_cast<uint32_t>(annotation.arguments[index].value.integer()) : 0;
 }
 
-char registerClassOf(const ir::Type* type) {
-    type = innermostElement(type);
-    if (type->is(OpaqueKind::SamplerState) || type->is(OpaqueKind::SamplerComparisonState)) return 's';
-    if (type->is(OpaqueKind::ConstantBuffer)) return 'b';
-    if (!isResource(type)) return 0;
-    return isWritable(type) ? 'u' : 't';
-}
+bool isOfEntryPoint(const Parameter& parameter) { return parameter.declaration->op != ir::Op::Global; }
 
-/// slangc's shifts, which are meant for Vulkan, move these too.
-char registerClassOf(Slot slot) {
-    switch (slot) {
-    case Slot::ConstantBuffer: return 'b';
-    case Slot::ShaderResource: return 't';
-    case Slot::UnorderedAccess: return 'u';
-    case Slot::Sampler: return 's';
-    default: return 0;
-    }
+bool takesWholeSpace(const Parameter& parameter) {
+    return parameter.bindings.size() == 1 && parameter.bindings[0].slot == Slot::Space;
 }
 
 /// Whether a constant buffer that holds resources lies inside a parameter block.
@@ -136,7 +123,7 @@ public:
     }
 
 private:
-    Ranges& ranges(Slot slot, uint32_t space) { return ranges_[{slot, space}]; }
+    Ranges& ranges(Slot slot, uint32_t space) { return ranges_[{isShifted(slot) ? Slot::Descriptor : slot, space}]; }
 
     Slot bufferSlotOf(const ir::Function* entryPoint) const {
         const bool isVulkan = module_.target == Target::Spirv || module_.target == Target::Glsl;
@@ -166,6 +153,7 @@ private:
             parameter.annotations = declaration->annotations;
             parameter.rules = scope.rules;
             parameter.matrices = module_.matrixLayout;
+            parameter.followsShifts = entryPoint == nullptr && assigner_.usesDescriptors() && !options_.shifts.empty();
             if (declaration->annotation("row_major") != nullptr) parameter.matrices = MatrixLayout::RowMajor;
             if (declaration->annotation("column_major") != nullptr) parameter.matrices = MatrixLayout::ColumnMajor;
             if (module_.target == Target::Metal && nestsResources(parameter.type, false))
@@ -216,6 +204,9 @@ private:
         return amount;
     }
 
+    /// With descriptors: whether the slot is that of a class of register with a shift.
+    bool isShifted(Slot slot) const { return assigner_.usesDescriptors() && registerClassOf(slot) != 0; }
+
     /// Where the source puts the parameter's slots of one kind.
     std::optional<Binding> explicitBinding(const Parameter& parameter, Binding wanted) const {
         const auto at = [&](uint32_t index, uint32_t space) {
@@ -229,21 +220,62 @@ private:
         if (wanted.slot == Slot::InputAttachment) {
             return byAttribute("vk::input_attachment_index", "input_attachment_index");
         }
-        const bool isWholeSpace = wanted.slot == Slot::Space && parameter.bindings.size() == 1;
-        const ir::Annotation* vulkan = annotationOf(parameter, "vk::binding", "gl::binding");
-        if (vulkan != nullptr && assigner_.usesDescriptors()) {
+        const ir::Annotation* vulkan = vulkanBindingOf(parameter);
+        if (vulkan != nullptr) {
             if (wanted.slot == Slot::Descriptor) return at(integerArgument(*vulkan, 0), integerArgument(*vulkan, 1));
-            if (isWholeSpace) return at(integerArgument(*vulkan, 1), 0);
+            if (takesWholeSpace(parameter)) return at(integerArgument(*vulkan, 1), 0);
         }
         for (const Register& named : registersOf(parameter)) {
-            if (isWholeSpace) return at(named.space, 0);
-            if (wanted.slot == Slot::Descriptor && named.registerClass != 0) {
-                return at(named.index + shiftOf(named.registerClass, named.space).value_or(0), named.space);
-            }
+            if (!whyIgnored(parameter, named, wanted.slot).empty()) continue;
+            if (takesWholeSpace(parameter)) return at(named.space, 0);
+            if (wanted.slot == Slot::Descriptor && named.registerClass != 0) return at(named.index, named.space);
             if (takesRegister(wanted.slot, named.registerClass))
                 return at(named.index + shiftOf(registerClassOf(wanted.slot), named.space).value_or(0), named.space);
         }
         return std::nullopt;
+    }
+
+    const ir::Annotation* vulkanBindingOf(const Parameter& parameter) const {
+        return assigner_.usesDescriptors() ? annotationOf(parameter, "vk::binding", "gl::binding") : nullptr;
+    }
+
+    /// Empty when slangc heeds the register for that kind of slot.
+    std::string_view whyIgnored(const Parameter& parameter, const Register& named, Slot slot) const {
+        if (isOfEntryPoint(parameter)) return "it is a parameter of an entry point";
+        if (slot == Slot::Space && parameter.type->is(OpaqueKind::ParameterBlock)) {
+            if (!assigner_.usesDescriptors())
+                return named.registerClass == 0 ? "" : "a parameter block takes only a space, as in 'register(space1)'";
+            return named.registerClass != 0 && named.space != 0 ? ""
+                                                                : "a parameter block's set is that of 'vk::binding'";
+        }
+        const bool lacksShift =
+            slot == Slot::Descriptor ||
+            (isShifted(slot) && !shiftOf(registerClassOf(slot), named.space) && vulkanBindingOf(parameter) == nullptr);
+        return parameter.followsShifts && lacksShift ? "there are shifts, and none applies to it" : "";
+    }
+
+    void reportIgnoredBindings(const Parameter& parameter) {
+        if (parameter.bindings.empty()) return;
+        const Slot slot = parameter.bindings[0].slot;
+        const std::vector<Register> registers = registersOf(parameter);
+        if (vulkanBindingOf(parameter) != nullptr) {
+            if (isShifted(slot))
+                diagnostics_.report(parameter.range, diag::writtenBindingIgnored, "'vk::binding'", parameter.name,
+                                    fmt::format("-fvk-{}-shift is given", registerClassOf(slot)));
+        } else if (!registers.empty() && !whyIgnored(parameter, registers[0], slot).empty()) {
+            diagnostics_.report(parameter.range, diag::writtenBindingIgnored, "register", parameter.name,
+                                whyIgnored(parameter, registers[0], slot));
+        }
+    }
+
+    /// The register of a global parameter block that names a class, as in `register(b0, space2)`. slangc keeps its
+    /// space free, and gives the block the next free one too.
+    std::optional<Register> classedRegisterOf(const Parameter& block) const {
+        if (!takesWholeSpace(block) || !block.type->is(OpaqueKind::ParameterBlock) || isOfEntryPoint(block) ||
+            vulkanBindingOf(block) != nullptr)
+            return std::nullopt;
+        const std::vector<Register> registers = registersOf(block);
+        return !registers.empty() && registers[0].registerClass != 0 ? std::optional(registers[0]) : std::nullopt;
     }
 
     bool takesRegister(Slot slot, char registerClass) const {
@@ -252,12 +284,16 @@ private:
         return registerClass == registerClassOf(slot);
     }
 
-    void reserveExplicit(const Scope& scope) {
+    void reserveExplicit(Scope& scope) {
         if (scope.entryPoint == nullptr && scope.plain != nullptr && options_.globals) {
             ranges(assigner_.bufferSlot(), options_.globals->set).reserve(options_.globals->binding, 1, {});
             ranges(Slot::Space, 0).reserve(options_.globals->set, 1, {});
         }
         for (const Parameter& parameter : scope.parameters) {
+            reportIgnoredBindings(parameter);
+            if (const auto named = classedRegisterOf(parameter);
+                named && !explicitBinding(parameter, parameter.bindings[0]))
+                ranges(Slot::Space, 0).reserve(named->space, 1, {});
             for (const Binding& wanted : parameter.bindings) {
                 const std::optional<Binding> binding = explicitBinding(parameter, wanted);
                 const bool isInSpace = wanted.slot < Slot::Space;
@@ -265,6 +301,7 @@ private:
                     needsDefaultSpace_ = needsDefaultSpace_ || isInSpace;
                     continue;
                 }
+                scope.isScattered = scope.isScattered || wanted.slot <= Slot::Space;
                 const Name other =
                     ranges(binding->slot, binding->space).reserve(binding->index, binding->count, parameter.name);
                 if (!other.empty()) diagnostics_.report(parameter.range, diag::bindingsOverlap, parameter.name, other);
@@ -280,9 +317,8 @@ private:
         diagnostics_.report(block.range, diag::blockBindingNotZero, block.name, integerArgument(*vulkan, 0));
     }
 
-    Binding allocate(Slot slot, uint32_t count, char registerClass = 0) {
-        const uint32_t from = shiftOf(slot == Slot::Descriptor ? registerClass : registerClassOf(slot), 0).value_or(0);
-        return {slot, ranges(slot, 0).allocate(count, from), 0, count};
+    Binding allocate(Slot slot, uint32_t count) {
+        return {slot, ranges(slot, 0).allocate(count, shiftOf(registerClassOf(slot), 0).value_or(0)), 0, count};
     }
 
     /// `automatic` finds room for the slots that the source leaves open.
@@ -299,7 +335,9 @@ private:
 
     /// An unsized array has a space to itself, where it may still start at any register.
     void keepRegisterOfUnsizedArray(Parameter& array) const {
-        if (!array.type->is(ir::TypeKind::Array) || array.type->count != ir::unsized || array.parts.empty()) return;
+        if (!array.type->is(ir::TypeKind::Array) || array.type->count != ir::unsized || array.parts.empty() ||
+            assigner_.usesDescriptors() || isOfEntryPoint(array))
+            return;
         for (const Register& named : registersOf(array)) {
             for (Binding& binding : array.parts[0].bindings) {
                 if (takesRegister(binding.slot, named.registerClass)) binding.index = named.index;
@@ -309,14 +347,15 @@ private:
 
     void placeGlobals(Scope& scope) {
         if (scope.plain != nullptr) {
+            const bool hasShift = shiftOf('b', 0) && !assigner_.holdsResourcesInMemory();
             scope.buffer = options_.globals
                                ? Binding{assigner_.bufferSlot(), options_.globals->binding, options_.globals->set}
-                               : allocate(assigner_.bufferSlot(), 1, 'b');
+                               : allocate(hasShift ? Slot::ConstantBuffer : assigner_.bufferSlot(), 1);
         }
         for (Parameter& parameter : scope.parameters) {
-            place(parameter, [&](const Binding& wanted) {
-                return allocate(wanted.slot, wanted.count, registerClassOf(parameter.type));
-            });
+            if (classedRegisterOf(parameter) && explicitBinding(parameter, parameter.bindings[0]))
+                allocate(Slot::Space, 1);
+            place(parameter, [&](const Binding& wanted) { return allocate(wanted.slot, wanted.count); });
         }
     }
 
@@ -331,9 +370,15 @@ private:
         }
     }
 
-    /// An entry point's parameters stay together, as the fields of a struct do.
+    /// An entry point's parameters stay together, as the fields of a struct do, unless the source binds one.
     void placeEntryPoint(Scope& scope) {
         const Slot bufferSlot = bufferSlotOf(scope.entryPoint);
+        if (scope.isScattered) {
+            if (scope.plain != nullptr) scope.buffer = allocate(bufferSlot, 1);
+            for (Parameter& parameter : scope.parameters)
+                place(parameter, [&](const Binding& wanted) { return allocate(wanted.slot, wanted.count); });
+            return;
+        }
         Cursor total;
         if (scope.plain != nullptr) total.take(bufferSlot);
         for (const Parameter& parameter : scope.parameters) {

@@ -28,6 +28,8 @@ struct Parameter {
     Rules rules = Rules::Std140;
     MatrixLayout matrices = MatrixLayout::ColumnMajor;
     uint64_t offset = 0;
+    /// With descriptors: whether each class of register that has a shift is a kind of slot of its own, as in slangc.
+    bool followsShifts = false;
     /// The fields of a struct that holds resources; the one element of such an array, or of a parameter group.
     std::vector<Parameter> parts;
 
@@ -44,6 +46,8 @@ struct Scope {
     Rules rules = Rules::Std140;
     /// A struct with a field for each parameter that has plain data in `buffer`.
     const ir::Type* plain = nullptr;
+    /// Whether the source binds one of an entry point's parameters, so that they no longer stay together.
+    bool isScattered = false;
     /// Null for the global scope.
     ir::Function* entryPoint = nullptr;
 };

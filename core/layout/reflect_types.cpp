@@ -223,6 +223,7 @@ Parameter TypeReflector::fromZero(const Type* type, const Parameter& like) {
     node.type = type;
     node.rules = like.rules;
     node.matrices = like.matrices;
+    node.followsShifts = like.followsShifts;
     // Where the whole keeps its resources in memory, as an argument buffer does, so do its parts.
     if (like.plain != nullptr && holdsResource(like.plain)) {
         node.plain = type;
@@ -323,6 +324,7 @@ void TypeReflector::addResource(JsonObject& json, const Parameter& node) {
         if (info.isMultisampled) json.flag("multisample");
         if (info.isCombined) json.flag("combined");
     }
+    if (resource->is(OpaqueKind::SubpassInput) && resource->arguments.at(0) != 0) json.flag("multisample");
     if (!accessOf(resource).empty()) json.text("access", accessOf(resource));
     if (isStructuredBuffer(resource)) {
         Parameter memory;

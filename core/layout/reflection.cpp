@@ -31,14 +31,24 @@ std::optional<Semantic> semanticOf(const ir::Annotations* annotations) {
     return semantic;
 }
 
+uint32_t blendSourceOf(const ir::Annotations* annotations) {
+    const ir::Annotation* index = annotations != nullptr ? ir::findAnnotation(*annotations, "vk::index") : nullptr;
+    return index != nullptr ? static_cast<uint32_t>(index->arguments.at(0).value.integer()) : 0;
+}
+
 /// The inputs or the outputs of an entry point. As in slangc, a field's index counts from the start of its struct.
 class VaryingReflector {
 public:
     VaryingReflector(Stage stage, const ir::Module& module, std::string_view kind)
         : stage_(stage), module_(module), kind_(kind) {}
 
-    JsonObject variable(Name name, const Type* type, const ir::Annotations* annotations, uint32_t outerStart = 0) {
-        const std::optional<Semantic> semantic = semanticOf(annotations);
+    /// An `inout` parameter has the binding of its input already.
+    JsonObject variable(Name name, const Type* type, const ir::Annotations* annotations, uint32_t outerStart = 0,
+                        std::vector<JsonObject> bindings = {}) {
+        // The semantic of a struct passes to its fields, in place of their own.
+        const std::optional<Semantic> semantic = inherited_ ? inherited_ : semanticOf(annotations);
+        const bool passesOn = semantic && !inherited_;
+        if (passesOn) inherited_ = semantic;
         const bool isTarget = semantic && semantic->name == "SV_TARGET";
         const bool isSystem = semantic && semantic->name.starts_with("SV_") && !isTarget;
         const ir::Annotation* location =
@@ -47,20 +57,33 @@ public:
         if (location != nullptr) next_ = static_cast<uint32_t>(location->arguments.at(0).value.integer());
         const uint32_t start = next_;
         const JsonObject described = describe(type, isSystem);
+        if (inherited_) inherited_->index = semantic->index + (next_ - start);
+        if (passesOn) inherited_.reset();
+        const bool isOfSample =
+            semantic && (semantic->name == "SV_SAMPLEINDEX" || semantic->name == "SV_VULKANSAMPLEPOSITION");
+        hasSampleRate_ = hasSampleRate_ || isOfSample ||
+                         (annotations != nullptr && ir::findAnnotation(*annotations, "sample") != nullptr);
 
         JsonObject json;
         if (!name.empty()) json.text("name", name.text());
         addUserAttributes(json, annotations);
         if (next_ > start) {
-            JsonObject binding;
-            binding.text("kind", kind_).number("index", start - std::min(start, outerStart));
+            JsonObject& binding = bindings.emplace_back();
+            binding.text("kind", kind_);
+            if (const uint32_t source = blendSourceOf(annotations); source != 0) binding.number("space", source);
+            binding.number("index", start - std::min(start, outerStart));
             if (next_ - start > 1) binding.number("count", next_ - start);
-            json.text("stage", stageName(stage_)).object("binding", binding);
+            addBindings(json.text("stage", stageName(stage_)), bindings);
         }
+        lastBindings_ = std::move(bindings);
         if (semantic) json.text("semanticName", semantic->name);
         if (semantic && semantic->index != 0) json.number("semanticIndex", semantic->index);
         return json.object("type", described);
     }
+
+    const std::vector<JsonObject>& lastBindings() const { return lastBindings_; }
+    /// Whether a variable so far has a value for each sample.
+    bool hasSampleRate() const { return hasSampleRate_; }
 
 private:
     JsonObject describe(const Type* type, bool isSystem) {
@@ -72,7 +95,8 @@ private:
                 fields.push_back(variable(field.name, field.type, &field.annotations, start));
             json.objects("fields", fields);
         } else if (!type->isNumeric() && !type->is(TypeKind::Pointer) && type->element != nullptr) {
-            const bool isBuiltIn = type->is(ir::OpaqueKind::OutputIndices) && module_.target != Target::Hlsl;
+            const bool isBuiltIn = type->is(ir::OpaqueKind::OutputIndices) && module_.target != Target::Hlsl &&
+                                   module_.target != Target::Metal;
             json.object("elementType", describe(type->element, isSystem || isBuiltIn));
             if (type->is(TypeKind::Array)) next_ = start + (next_ - start) * type->count;
         } else if (!isSystem) {
@@ -88,6 +112,10 @@ private:
     const ir::Module& module_;
     std::string_view kind_;
     uint32_t next_ = 0;
+    /// Inside a variable that has a semantic: that of its next part.
+    std::optional<Semantic> inherited_;
+    std::vector<JsonObject> lastBindings_;
+    bool hasSampleRate_ = false;
 };
 
 JsonObject scopeJson(const TypeReflector& reflector, const Scope& scope, const std::vector<JsonObject>& parameters) {
@@ -151,8 +179,8 @@ std::vector<Parameter> relativeToScope(const Scope& scope, bool countsBuffer) {
     std::vector<Parameter> parameters = scope.parameters;
     std::array<std::optional<uint32_t>, slotCount> starts;
     if (scope.buffer) starts.at(static_cast<size_t>(scope.buffer->slot)) = scope.buffer->index + (countsBuffer ? 0 : 1);
+    if (scope.isScattered) return parameters;
     for (Parameter& parameter : parameters) {
-        if (annotationOf(parameter, "vk::binding", "register") != nullptr) continue;
         for (Binding& binding : parameter.bindings) {
             std::optional<uint32_t>& start = starts.at(static_cast<size_t>(binding.slot));
             if (!start) start = binding.index;
@@ -187,13 +215,19 @@ JsonObject entryPointJson(TypeReflector& reflector, const Scope& scope, const Sc
             VaryingReflector& side = isMeshOutput(parameter->type) ? outputs : inputs;
             parameters.push_back(side.variable(parameter->name, parameter->type, parameter->annotations));
         } else {
-            parameters.push_back(outputs.variable(parameter->name, parameter->type->element, parameter->annotations));
+            const Type* type = parameter->type->element;
+            const bool isInput =
+                parameter->direction == ir::Direction::InOut && !isRayTracing(stage) && !type->is(TypeKind::Opaque);
+            if (isInput) inputs.variable(parameter->name, type, parameter->annotations);
+            parameters.push_back(outputs.variable(parameter->name, type, parameter->annotations, 0,
+                                                  isInput ? inputs.lastBindings() : std::vector<JsonObject>()));
         }
         scopeParameters.push_back(parameters.back());
     }
     JsonObject json;
     json.text("name", function->name.text()).text("stage", stageName(*function->stage));
     json.object("scope", scopeJson(reflector, scope, scopeParameters)).objects("parameters", parameters);
+    if (stage == Stage::Fragment && inputs.hasSampleRate()) json.flag("usesAnySampleRateInput");
     if (!function->result->is(TypeKind::Void))
         json.object("result", outputs.variable({}, function->result, &function->resultAnnotations));
     const ir::Annotation* threads = function->annotation("numthreads");

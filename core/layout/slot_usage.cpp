@@ -16,6 +16,7 @@ Parameter partOf(const Parameter& whole, const Type* type) {
     part.range = whole.range;
     part.rules = whole.rules;
     part.matrices = whole.matrices;
+    part.followsShifts = whole.followsShifts && !whole.type->is(OpaqueKind::ParameterBlock);
     return part;
 }
 
@@ -33,7 +34,29 @@ bool hasCounter(const Type* type) {
     return type->is(OpaqueKind::AppendStructuredBuffer) || type->is(OpaqueKind::ConsumeStructuredBuffer);
 }
 
+bool isCombined(const Type* resource) {
+    return resource->is(OpaqueKind::Texture) && ir::textureInfo(resource).isCombined;
+}
+
+/// Of a resource that takes one kind of register in HLSL.
+Slot registerSlotOf(const Type* resource) {
+    if (resource->is(OpaqueKind::SamplerState) || resource->is(OpaqueKind::SamplerComparisonState))
+        return Slot::Sampler;
+    if (resource->is(OpaqueKind::ConstantBuffer)) return Slot::ConstantBuffer;
+    return isWritable(resource) ? Slot::UnorderedAccess : Slot::ShaderResource;
+}
+
 }  // namespace
+
+char registerClassOf(Slot slot) {
+    switch (slot) {
+    case Slot::ConstantBuffer: return 'b';
+    case Slot::ShaderResource: return 't';
+    case Slot::UnorderedAccess: return 'u';
+    case Slot::Sampler: return 's';
+    default: return 0;
+    }
+}
 
 Cursor::Cursor() {
     for (size_t slot = 0; slot < slotCount; ++slot) next_[slot].slot = static_cast<Slot>(slot);
@@ -128,7 +151,8 @@ void SlotAssigner::assign(Parameter& parameter, Cursor& cursor, uint32_t copies)
         assignBlock(parameter, cursor, copies);
     } else if (isParameterGroup(type)) {
         const bool isTexture = type->is(OpaqueKind::TextureBuffer) && module_.target == Target::Hlsl;
-        assignContents(parameter, type->element, special.value_or(isTexture ? Slot::ShaderResource : bufferSlot()),
+        assignContents(parameter, type->element,
+                       special.value_or(isTexture ? Slot::ShaderResource : shifted(parameter, bufferSlot(), type)),
                        cursor, copies);
     } else if (isResource(type)) {
         return assignResource(parameter, cursor, copies);
@@ -174,6 +198,9 @@ void SlotAssigner::assignContents(Parameter& group, const Type* contents, Slot s
         if (module_.target == Target::Hlsl && holdsOnlyPointers(contents)) copies = 0;
         group.buffer = needsSpace ? Binding{slot, 0, cursor.take(Slot::Space).index, copies}
                                   : cursor.take(slot, usesDescriptors() ? 1 : copies);
+    } else if (module_.target == Target::Metal && copies != ir::unsized) {
+        // There slangc counts the buffer even if nothing is in it.
+        cursor.take(slot, copies);
     }
     Parameter& element = group.parts.emplace_back(partOf(group, contents));
     const Type* buffer =
@@ -210,26 +237,29 @@ void SlotAssigner::assignBlock(Parameter& block, Cursor& cursor, uint32_t copies
 }
 
 std::vector<Slot> SlotAssigner::slotsOf(const Type* resource) const {
-    const bool isCombined = resource->is(OpaqueKind::Texture) && ir::textureInfo(resource).isCombined;
     if (usesDescriptors()) {
         if (resource->is(OpaqueKind::SubpassInput)) return {Slot::Descriptor, Slot::InputAttachment};
-        const bool takesTwo = hasCounter(resource) || (isCombined && module_.target == Target::Wgsl);
+        const bool takesTwo = hasCounter(resource) || (isCombined(resource) && module_.target == Target::Wgsl);
         return std::vector<Slot>(takesTwo ? 2 : 1, Slot::Descriptor);
     }
-    if (isCombined) return {Slot::ShaderResource, Slot::Sampler};
-    if (resource->is(OpaqueKind::SamplerState) || resource->is(OpaqueKind::SamplerComparisonState)) {
-        return {Slot::Sampler};
-    }
+    if (isCombined(resource)) return {Slot::ShaderResource, Slot::Sampler};
     if (resource->is(OpaqueKind::SubpassInput)) return {Slot::ShaderResource, Slot::InputAttachment};
-    if (module_.target == Target::Hlsl) return {isWritable(resource) ? Slot::UnorderedAccess : Slot::ShaderResource};
+    if (const Slot slot = registerSlotOf(resource); module_.target == Target::Hlsl || slot == Slot::Sampler)
+        return {slot};
     if (resource->is(OpaqueKind::Texture)) return {Slot::ShaderResource};
     return std::vector<Slot>(hasCounter(resource) ? 3 : 1, Slot::ConstantBuffer);
+}
+
+Slot SlotAssigner::shifted(const Parameter& parameter, Slot slot, const Type* resource) const {
+    if (!parameter.followsShifts || slot != Slot::Descriptor || isCombined(resource)) return slot;
+    const Slot own = registerSlotOf(resource);
+    return std::ranges::count(options_.shifts, registerClassOf(own), &RegisterShift::registerClass) != 0 ? own : slot;
 }
 
 void SlotAssigner::assignResource(Parameter& resource, Cursor& cursor, uint32_t copies) {
     for (const Slot slot : slotsOf(resource.type)) {
         if (usesDescriptors()) {
-            resource.bindings.push_back(cursor.take(slot));
+            resource.bindings.push_back(cursor.take(shifted(resource, slot, resource.type)));
         } else if (copies == ir::unsized) {
             resource.bindings.push_back({slot, 0, cursor.take(Slot::Space).index, copies});
         } else {

@@ -44,6 +44,7 @@ private:
     void assignBlock(Parameter& block, Cursor& cursor, uint32_t copies);
     void assignResource(Parameter& resource, Cursor& cursor, uint32_t copies);
     std::vector<Slot> slotsOf(const ir::Type* resource) const;
+    Slot shifted(const Parameter& parameter, Slot slot, const ir::Type* resource) const;
     std::optional<Slot> specialBufferSlot(const Parameter& parameter) const;
 
     ir::Module& module_;
@@ -54,5 +55,7 @@ private:
 /// The annotation of the parameter with either name.
 const ir::Annotation* annotationOf(const Parameter& parameter, std::string_view name, std::string_view alias = {});
 bool isMarkedAsShaderRecord(const Parameter& parameter);
+/// The letter in `register(t0)` for that kind of slot, or 0.
+char registerClassOf(Slot slot);
 
 }  // namespace slanglens::layout

@@ -8,6 +8,7 @@
 #include "lower/body/function.h"
 #include "lower/constants.h"
 #include "lower/emitter.h"
+#include "lower/parameter_order.h"
 #include "sema/body.h"
 #include "sema/first_value.h"
 #include "sema/types.h"
@@ -113,15 +114,10 @@ HashSet<ir::Inst*> globalsUsedBy(ir::Function* user) {
 }
 
 void Globals::declareShaderParameters() {
-    for (const sema::Module* module : context_.request.modules) {
-        if (!context_.isLibrary(module->root)) declareIn(module->root);
-    }
-}
-
-void Globals::declareIn(sema::Decl* parent) {
-    for (sema::Decl* member : sema::membersOf(parent)) {
-        if (member->kind == sema::DeclKind::Namespace) declareIn(member);
-        if (member->kind != sema::DeclKind::Variable || !sema::genericParameters(member).empty()) continue;
+    const sema::Module& main = *context_.request.modules.front();
+    if (context_.isLibrary(main.root)) return;
+    for (sema::Decl* member : globalsInBindingOrder(main)) {
+        if (!sema::genericParameters(member).empty()) continue;
         if (!sema::isShaderParameter(member) && !isSpecializationConstant(member) && !isVarying(member)) continue;
         context_.where = member->range;
         get(sema::selfRef(member));

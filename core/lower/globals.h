@@ -57,7 +57,6 @@ private:
         bool isImmutable;
     };
 
-    void declareIn(sema::Decl* parent);
     GlobalValue makeParameter(sema::DeclRef variable);
     GlobalValue makeVariable(sema::DeclRef variable);
     void order(ir::Function* user, HashSet<ir::Inst*>& seen, std::vector<Pending>& ordered);

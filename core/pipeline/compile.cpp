@@ -11,6 +11,7 @@
 #include "pipeline/target_profile.h"
 #include "sema/check.h"
 #include "sema/flow/capabilities.h"
+#include "sema/stage_checks.h"
 
 namespace slanglens::pipeline {
 namespace {
@@ -34,10 +35,11 @@ std::vector<sema::Module*> checkedModules(workspace::Workspace& workspace, const
         diagnostics.report({}, diag::cannotRead, path);
         return {};
     }
-    // Only the entry points that are compiled count, and those are checked for their target.
+    // Only the entry points that are compiled count, and those are checked for their stage and their target.
+    // slangc holds those of an import to their stages all the same.
     const Diagnostics own = workspace.diagnosticsOf(*module);
     for (const Diagnostic& diagnostic : own.items()) {
-        if (!sema::flow::isAboutEntryPoint(diagnostic)) diagnostics.add(diagnostic);
+        if (!sema::flow::isAboutEntryPoint(diagnostic) && !sema::isAboutStage(diagnostic)) diagnostics.add(diagnostic);
     }
     std::vector<sema::Module*> modules{module};
     for (sema::Module* imported : workspace.closureOf(*module)) {

@@ -3,6 +3,7 @@
 #include "base/diagnostics/stages.h"
 #include "sema/decls/checks/checks.h"
 #include "sema/header.h"
+#include "sema/stage_checks.h"
 #include "sema/types.h"
 
 namespace slanglens::pipeline {
@@ -47,6 +48,10 @@ void checkWrittenBindings(Decl* scope, Target target, Diagnostics& diagnostics) 
 }
 
 void checkStageParameters(const Term* function, Stage stage, Diagnostics& diagnostics) {
+    const size_t before = diagnostics.size();
+    checkAsStage(function->decl, stage, diagnostics);
+    if (std::ranges::count(std::span(diagnostics.items()).subspan(before), Severity::Error, &Diagnostic::severity) != 0)
+        return;
     const Signature signature = signatureOf(function);
     if ((stage == Stage::RayGeneration || stage == Stage::Intersection) && !is(signature.result, BuiltinType::Void))
         diagnostics.report(function->decl->range, diag::stageHasNoOutputs, stageName(stage));

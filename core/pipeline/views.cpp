@@ -17,6 +17,7 @@
 #include "pipeline/mappings.h"
 #include "pipeline/target_profile.h"
 #include "sema/check.h"
+#include "sema/stage_checks.h"
 #include "syntax/file_tokens.h"
 #include "syntax/preprocessor.h"
 
@@ -159,7 +160,7 @@ Diagnostics checkTargets(workspace::Workspace& workspace, const Selection& selec
         const auto isSame = [&](const Diagnostic& other) {
             return other.range == diagnostic.range && other.message == diagnostic.message;
         };
-        if (std::ranges::none_of(found.items(), isSame)) found.add(diagnostic);
+        if (!sema::isAboutStage(diagnostic) && std::ranges::none_of(found.items(), isSame)) found.add(diagnostic);
     };
     const std::vector<sema::EntryPoint> entryPoints = sema::entryPointsOf(*modules.front());
     for (const Target target : targets) {

@@ -11,5 +11,7 @@ namespace slanglens::sema {
 std::optional<syntax::Modifier> writtenMatrixOrderOf(Decl* variable);
 /// Likewise `unorm` or `snorm`.
 std::optional<syntax::Modifier> writtenNormalizationOf(Decl* variable);
+/// The type of the count of a mesh shader's output: `uint`, or that of the length in `out vertices T name[length]`.
+Type writtenCountTypeOf(Decl* parameter);
 
 }  // namespace slanglens::sema

@@ -1,22 +1,37 @@
 """Reads from a SPIR-V module all that a host program has to agree with."""
 import collections
+import json
 import re
 import struct
+from pathlib import Path
 
-OP = {5: "Name", 15: "EntryPoint", 16: "ExecutionMode", 20: "Bool", 21: "Int", 22: "Float", 23: "Vector", 24: "Matrix", 25: "Image",
-      26: "Sampler", 27: "SampledImage", 28: "Array", 29: "RuntimeArray", 30: "Struct", 32: "Pointer", 43: "Constant",
+OP = {5: "Name", 10: "Extension", 15: "EntryPoint", 16: "ExecutionMode", 17: "Capability",
+      20: "Bool", 21: "Int", 22: "Float", 23: "Vector", 24: "Matrix", 25: "Image", 26: "Sampler", 27: "SampledImage",
+      28: "Array", 29: "RuntimeArray", 30: "Struct", 32: "Pointer", 43: "Constant",
       50: "Constant", 59: "Variable", 71: "Decorate", 72: "MemberDecorate"}
 BUFFER_BLOCK, EQUAL_SPACING, TESSELLATION_EVALUATION = 3, 1, 2
 SPEC_ID, ROW_MAJOR, ARRAY_STRIDE, MATRIX_STRIDE, BUILT_IN, LOCATION, BINDING, SET, OFFSET = 1, 4, 6, 7, 11, 30, 33, 34, 35
 QUALIFIERS = {13: "noperspective", 14: "flat", 15: "patch", 16: "centroid", 17: "sample"}
 STORAGE = {0: "opaque", 1: "input", 2: "uniform", 3: "output", 9: "push constants", 12: "storage", 5343: "shader record"}
+GRAMMAR = json.loads(Path("/usr/include/spirv/unified1/spirv.core.grammar.json").read_text())
+CAPABILITIES = next(kind["enumerants"] for kind in GRAMMAR["operand_kinds"] if kind["kind"] == "Capability")
+
+
+def with_implied(capability):
+    """The names of a capability, given by name or by number, and of those that it declares too."""
+    entry = next((entry for entry in CAPABILITIES if capability in (entry["value"], entry["enumerant"])), {})
+    return {entry.get("enumerant", capability)}.union(*map(with_implied, entry.get("capabilities", [])))
+
+
+def text_of(words):
+    return struct.pack(f"<{len(words)}I", *words).rstrip(b"\0").decode()
 
 
 class Module:
     def __init__(self, data):
         words = struct.unpack(f"<{len(data) // 4}I", data)
         self.names, self.types, self.constants, self.variables, self.modes = {}, {}, {}, [], []
-        self.models = {}
+        self.models, self.features = {}, set()
         self.decorations = collections.defaultdict(dict)
         at = 5
         while at < len(words):
@@ -26,7 +41,11 @@ class Module:
 
     def add(self, op, operands):
         if op == "Name":
-            self.names[operands[0]] = struct.pack(f"<{len(operands) - 1}I", *operands[1:]).rstrip(b"\0").decode()
+            self.names[operands[0]] = text_of(operands[1:])
+        elif op == "Extension":
+            self.features.add(f"extension {text_of(operands)}")
+        elif op == "Capability":
+            self.features |= {f"capability {name}" for name in with_implied(operands[0])}
         elif op == "Decorate":
             self.decorations[operands[0]][operands[1]] = operands[2] if len(operands) > 2 else True
         elif op == "MemberDecorate":
@@ -119,4 +138,4 @@ class Module:
                 places[f"specialization constant {own[SPEC_ID]}"] = (self.names.get(constant, ""), str(self.constants.get(constant)))
         for mode, *operands in self.modes:
             places[f"output mode {mode}"] = ("", str(operands))
-        return places
+        return places | dict.fromkeys(self.features, ("", ""))

@@ -96,7 +96,8 @@ class Slangc(Fixture):
         self.assertEqual(offsets("-matrix-layout-row-major"), [0, 16, 32, 64])
         self.assertEqual(offsets("-fvk-use-scalar-layout"), [0, 4, 16, 48])
         self.assertEqual(offsets("-fvk-use-dx-layout"), [0, 4, 16, 72])
-        self.assertEqual([reflect(f"-fvk-b-shift 10 {space}")["binding"]["index"] for space in ("2", "all", "0")], [11, 11, 1])
+        shifted = [reflect(f"-fvk-b-shift 10 {space}")["binding"] for space in ("2", "all", "0")]
+        self.assertEqual([(each.get("space", 0), each["index"]) for each in shifted], [(2, 11), (2, 11), (0, 11)])
         self.assert_has(self.slangc("-target spirv-asm -fvk-bind-globals 7 5").stdout, "Binding 7", "DescriptorSet 5")
 
     def test_reflection_has_user_attributes_and_only_the_programs_types(self):

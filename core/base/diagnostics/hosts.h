@@ -17,5 +17,7 @@ inline constexpr DiagnosticKind spirvToolsCannotList{
 inline constexpr DiagnosticKind lengthNotSpecializable{
     "L7155", Severity::Error,
     "in {} an array's length cannot follow a specialization constant; give it a 'static const' length"};
+inline constexpr DiagnosticKind writtenBindingIgnored{"L7156", Severity::Warning,
+                                                      "the {} of '{}' is ignored, as in slangc, since {}"};
 
 }  // namespace slanglens::diag

@@ -190,7 +190,8 @@ private:
             if (system >= SystemValue::WaveLaneIndex && system <= SystemValue::WaveIndex) {
                 binary_.requireCapability(spv::CapabilityGroupNonUniform);
             }
-            if (stage_ != Stage::Vertex && stage_ != Stage::Domain) continue;
+            // From SPIR-V 1.5 on, a device need not have geometry shaders or several viewports for these.
+            if (binary_.version < 5 && stage_ != Stage::Vertex && stage_ != Stage::Domain) continue;
             const bool isLayer = system == SystemValue::RenderTargetArrayIndex;
             if (!isLayer && system != SystemValue::ViewportArrayIndex) continue;
             binary_.requireCapability(binary_.version < 5 ? spv::CapabilityShaderViewportIndexLayerEXT

@@ -2,24 +2,40 @@
 
 #include "base/hash.h"
 #include "sema/body.h"
+#include "sema/types.h"
 
 namespace slanglens::sema {
 namespace {
 
-/// What a name in a written type means. The checker has seen it already, so what it records again is taken back.
+/// The checker has seen a written type already, so what it records when it looks again is taken back.
+class SecondLook {
+public:
+    explicit SecondLook(Unit& unit)
+        : unit_(unit), diagnostics_(unit.diagnostics.size()), references_(unit.references.size()) {}
+    SecondLook(const SecondLook&) = delete;
+    SecondLook& operator=(const SecondLook&) = delete;
+    ~SecondLook() {
+        unit_.diagnostics.truncate(diagnostics_);
+        unit_.references.resize(references_);
+    }
+
+    Decl* lastNamed() const { return unit_.references.size() > references_ ? unit_.references.back().decl : nullptr; }
+
+private:
+    Unit& unit_;
+    size_t diagnostics_;
+    size_t references_;
+};
+
+/// What a name in a written type means.
 Decl* meaningOf(Decl* site, const syntax::Expr* name) {
     if (name->kind == syntax::ExprKind::Identifier) {
         const LookupResult found = lookup(site, name->name);
         return found.empty() ? nullptr : found[0].decl;
     }
-    Unit& unit = *site->unit;
-    const size_t diagnostics = unit.diagnostics.size();
-    const size_t references = unit.references.size();
+    const SecondLook look(*site->unit);
     checkTerm(site, name);
-    Decl* meaning = unit.references.size() > references ? unit.references.back().decl : nullptr;
-    unit.diagnostics.truncate(diagnostics);
-    unit.references.resize(references);
-    return meaning;
+    return look.lastNamed();
 }
 
 using Choices = std::initializer_list<syntax::Modifier>;
@@ -59,6 +75,20 @@ std::optional<syntax::Modifier> writtenMatrixOrderOf(Decl* variable) {
 
 std::optional<syntax::Modifier> writtenNormalizationOf(Decl* variable) {
     return findOn(variable, {syntax::Modifier::Unorm, syntax::Modifier::Snorm});
+}
+
+Type writtenCountTypeOf(Decl* parameter) {
+    const syntax::Expr* type = parameter->syntax != nullptr ? parameter->syntax->type : nullptr;
+    const bool isArray = type != nullptr && type->kind == syntax::ExprKind::Index && type->operands.size() == 2;
+    if (isArray) {
+        const SecondLook look(*parameter->unit);
+        return checkExpr(parameter, type->operands[1], nullptr)->type;
+    }
+    // An alias may hide either form.
+    const bool isMarked = parameter->has(syntax::Modifier::Vertices) || parameter->has(syntax::Modifier::Indices) ||
+                          parameter->has(syntax::Modifier::Primitives);
+    return isMarked || type == nullptr ? errorType(parameter->program())
+                                       : scalarType(parameter->program(), ScalarKind::UInt32);
 }
 
 }  // namespace slanglens::sema

@@ -5,6 +5,7 @@
 #include "base/diagnostics/initialization.h"
 #include "base/diagnostics/overloads.h"
 #include "base/diagnostics/statements.h"
+#include "sema/decls/checks/checks.h"
 #include "sema/decls/references.h"
 #include "sema/decls/rules.h"
 #include "sema/differentiation.h"
@@ -80,8 +81,24 @@ void checkMatrixOrder(Context& context, const Expr* place, const SignatureParame
     }
 }
 
+/// For slangc, mesh outputs whose counts have different types are different types.
+void checkCountType(Context& context, const Expr* output, const SignatureParameter& parameter) {
+    if (output->kind != ExprKind::Local || parameter.decl == nullptr || !isMeshOutput(output->type) ||
+        !isMeshOutput(typeOf(parameter.decl)))
+        return;
+    const Type given = writtenCountTypeOf(output->decl);
+    const Type wanted = writtenCountTypeOf(parameter.decl);
+    if (given == wanted || given->hasError || wanted->hasError) return;
+    const auto counted = [&](Type count) {
+        return toString(output->type) + " with a count of type " + toString(count);
+    };
+    context.report(output->range, diag::typeMismatch, counted(wanted), counted(given),
+                   "; declare both in the same way, or give the array a length such as '3u'");
+}
+
 /// What a user's function takes by `__ref` must be a variable. The library's may also only read.
 const Expr* passArgument(Context& context, const Operand& argument, const SignatureParameter& parameter, bool isUsers) {
+    if (isUsers && argument.isValue()) checkCountType(context, argument.value, parameter);
     if (isUsers && isWritten(parameter.direction) && argument.isValue())
         checkMatrixOrder(context, argument.value, parameter);
     if (parameter.direction != Direction::Ref || !argument.isValue())

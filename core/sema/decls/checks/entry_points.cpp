@@ -6,6 +6,7 @@
 #include "base/semantic_name.h"
 #include "sema/check.h"
 #include "sema/decls/checks/checks.h"
+#include "sema/stage_checks.h"
 
 namespace slanglens::sema {
 namespace {
@@ -61,7 +62,8 @@ const SystemValue* findSystemValue(std::string_view name) {
 bool fits(const SystemValue& value, Type type) {
     if (is(type, BuiltinType::Conditional)) type = (*type)[0];
     if (is(type, BuiltinType::Array) && value.element == Element::Reals) type = (*type)[0];
-    if (value.element == Element::Any || type->hasError || type->hasParameters) return true;
+    if (value.element == Element::Any || type->hasError) return true;
+    if (type->hasParameters) return false;
     const std::optional<ScalarKind> kind = scalarKindOf(is(type, BuiltinType::Vector) ? (*type)[0] : type);
     if (!kind) return false;
     const int64_t count = is(type, BuiltinType::Vector) ? integerValue((*type)[1]).value_or(value.least) : 1;
@@ -109,8 +111,8 @@ bool cannotVary(Type type) {
 /// The inputs and outputs of one entry point.
 class Interface {
 public:
-    Interface(Decl* function, Stage stage, bool isDeclared)
-        : function_(function), stage_(stage), isDeclared_(isDeclared) {}
+    Interface(Decl* function, Stage stage, bool isDeclared, Diagnostics& diagnostics)
+        : function_(function), stage_(stage), isDeclared_(isDeclared), diagnostics_(diagnostics) {}
 
     void check() {
         for (Decl* parameter : parametersOf(function_)) {
@@ -128,15 +130,15 @@ public:
             const bool hasOnlySystemInputs = stage_ == Stage::Compute || stage_ == Stage::RayGeneration;
             if (hasOnlySystemInputs && isDeclared_ && parameter->syntax->modifiers.semantics.empty() &&
                 scalarKindOf(componentType(type)))
-                report(parameter, diag::implicitlyUniform, parameter->name);
+                diagnostics_.report(parameter->range, diag::implicitlyUniform, parameter->name);
             if (direction != Direction::Out && !isSink) visit(parameter, type, false, 0);
             if (direction == Direction::Out || direction == Direction::InOut || isSink) visit(parameter, type, true, 0);
         }
         checkType(function_, typeOf(function_));
         if (containsType(typeOf(function_), isResource))
-            report(function_, diag::entryPointReturnsResource, toString(typeOf(function_)));
+            diagnostics_.report(function_->range, diag::entryPointReturnsResource, toString(typeOf(function_)));
         if (is(typeOf(function_), BuiltinType::Array))
-            report(function_, diag::entryPointReturnsArray, toString(typeOf(function_)));
+            diagnostics_.report(function_->range, diag::entryPointReturnsArray, toString(typeOf(function_)));
         isInVertices_ = false;
         visit(function_, typeOf(function_), true, 0);
     }
@@ -148,7 +150,7 @@ private:
             (isStream(type) && stage_ != Stage::Geometry) || (isMeshOutput(type) && stage_ != Stage::Mesh);
         const Type carried = isStream(type) || isMeshOutput(type) ? (*type)[0] : type;
         if (isMisplaced || (isRasterized && (cannotVary(type) || containsType(carried, cannotVary)))) {
-            report(decl, diag::typeCannotVary, toString(type), stageName(stage_));
+            diagnostics_.report(decl->range, diag::typeCannotVary, toString(type), stageName(stage_));
         }
     }
 
@@ -171,23 +173,22 @@ private:
     }
 
     void checkSemantic(Decl* decl, const syntax::Attribute& semantic, Type type, bool isOutput) {
-        Diagnostics& diagnostics = diagnosticsOf(function_);
         const SourceRange range = decl->unit == function_->unit ? decl->range : function_->range;
         const SystemValue* value = findSystemValue(semantic.name.text());
         if (value == nullptr) {
-            diagnostics.report(range, diag::noSuchSystemValue, semantic.name);
+            diagnostics_.report(range, diag::noSuchSystemValue, semantic.name);
         } else if (((isOutput ? value->writers : value->readers) & bit(stage_)) == 0) {
-            diagnostics.report(range, diag::systemValueStage, semantic.name, isOutput ? "output" : "input",
-                               stageName(stage_));
+            diagnostics_.report(range, diag::systemValueStage, semantic.name, isOutput ? "output" : "input",
+                                stageName(stage_));
         } else if (isInVertices_ && isPerPrimitive(value->name)) {
-            diagnostics.report(range, diag::perPrimitiveValueInVertex, semantic.name);
+            diagnostics_.report(range, diag::perPrimitiveValueInVertex, semantic.name);
         } else if (value->name == "SV_DispatchThreadID" && stage_ == Stage::Compute && !isThreadId(*value, type)) {
-            diagnostics.report(range, diag::dispatchThreadIdType, toString(type));
+            diagnostics_.report(range, diag::dispatchThreadIdType, toString(type));
         } else if (!fits(*value, type)) {
-            diagnostics.report(range, diag::systemValueType, semantic.name, expectedTypeOf(*value), toString(type));
+            diagnostics_.report(range, diag::systemValueType, semantic.name, expectedTypeOf(*value), toString(type));
         } else if (isOutput && value->name.starts_with("SV_Depth")) {
             if (!depthOutput_.empty())
-                diagnostics.report(range, diag::severalDepthOutputs, semantic.name, depthOutput_);
+                diagnostics_.report(range, diag::severalDepthOutputs, semantic.name, depthOutput_);
             depthOutput_ = semantic.name;
         }
     }
@@ -196,13 +197,14 @@ private:
     Stage stage_;
     /// The stage is written, and not guessed from `[numthreads]`.
     bool isDeclared_;
+    Diagnostics& diagnostics_;
     Name depthOutput_;
     size_t visits_ = 0;
     /// The output that is being visited is the vertices of a mesh shader.
     bool isInVertices_ = false;
 };
 
-void checkMeshOutputs(Decl* function) {
+void checkMeshOutputs(Decl* function, Diagnostics& diagnostics) {
     bool hasVertices = false;
     bool hasIndices = false;
     for (Decl* parameter : parametersOf(function)) {
@@ -212,8 +214,17 @@ void checkMeshOutputs(Decl* function) {
         hasIndices =
             hasIndices || type->hasError || parameter->has(Modifier::Indices) || isNamed(type, {"OutputIndices"});
     }
-    if (function->attribute("outputtopology") == nullptr) report(function, diag::meshNeedsTopology, function->name);
-    if (!hasVertices || !hasIndices) report(function, diag::meshNeedsOutputs, function->name);
+    if (function->attribute("outputtopology") == nullptr)
+        diagnostics.report(function->range, diag::meshNeedsTopology, function->name);
+    if (!hasVertices || !hasIndices) diagnostics.report(function->range, diag::meshNeedsOutputs, function->name);
+}
+
+const syntax::Attribute* eitherAttribute(const Decl* function, std::string_view first, std::string_view second) {
+    return function->attribute(first) != nullptr ? function->attribute(first) : function->attribute(second);
+}
+
+const syntax::Attribute* shaderAttributeOf(const Decl* function) {
+    return eitherAttribute(function, "shader", "Shader");
 }
 
 void checkDerivativeGroups(Decl* function, const syntax::Attribute& threads) {
@@ -234,25 +245,37 @@ void checkDerivativeGroups(Decl* function, const syntax::Attribute& threads) {
 bool isMeshOutput(Type type) { return isNamed(type, {"OutputVertices", "OutputPrimitives", "OutputIndices"}); }
 
 void checkEntryPoint(Decl* function) {
-    const auto either = [&](std::string_view first, std::string_view second) {
-        return function->attribute(first) != nullptr ? function->attribute(first) : function->attribute(second);
-    };
-    const syntax::Attribute* threads = either("numthreads", "NumThreads");
-    const syntax::Attribute* shader = either("shader", "Shader");
+    const syntax::Attribute* threads = eitherAttribute(function, "numthreads", "NumThreads");
+    const syntax::Attribute* shader = shaderAttributeOf(function);
     if (threads != nullptr) checkDerivativeGroups(function, *threads);
     const std::optional<Stage> stage = shader != nullptr || threads != nullptr ? stageOf(*function) : std::nullopt;
-    if (!stage) return;
-    if (stage == Stage::Mesh) checkMeshOutputs(function);
+    if (stage) checkAsStage(function, *stage, diagnosticsOf(function));
+}
+
+void checkAsStage(Decl* function, Stage stage, Diagnostics& diagnostics) {
+    if (stage == Stage::Mesh) checkMeshOutputs(function, diagnostics);
     if (stage == Stage::Geometry) {
         const auto isOutput = [](Decl* parameter) {
             return isStream(typeOf(parameter)) || typeOf(parameter)->hasError;
         };
         if (std::ranges::none_of(parametersOf(function), isOutput))
-            report(function, diag::geometryNeedsStream, function->name);
+            diagnostics.report(function->range, diag::geometryNeedsStream, function->name);
         if (function->attribute("maxvertexcount") == nullptr)
-            report(function, diag::geometryNeedsVertexCount, function->name);
+            diagnostics.report(function->range, diag::geometryNeedsVertexCount, function->name);
     }
-    Interface(function, *stage, shader != nullptr).check();
+    Interface(function, stage, shaderAttributeOf(function) != nullptr, diagnostics).check();
+}
+
+bool isAboutStage(const Diagnostic& diagnostic) {
+    static constexpr const DiagnosticKind* kinds[] = {
+        &diag::implicitlyUniform,         &diag::entryPointReturnsResource,
+        &diag::entryPointReturnsArray,    &diag::typeCannotVary,
+        &diag::noSuchSystemValue,         &diag::systemValueStage,
+        &diag::perPrimitiveValueInVertex, &diag::dispatchThreadIdType,
+        &diag::systemValueType,           &diag::severalDepthOutputs,
+        &diag::meshNeedsTopology,         &diag::meshNeedsOutputs,
+        &diag::geometryNeedsStream,       &diag::geometryNeedsVertexCount};
+    return std::ranges::find(kinds, diagnostic.kind) != std::end(kinds);
 }
 
 }  // namespace slanglens::sema
