@@ -46,9 +46,34 @@
 ;;;###autoload
 (add-to-list 'auto-mode-alist '("\\.slangh?\\'" . slanglens-mode))
 
+;;;; The server
+
+(defclass slanglens-server (eglot-lsp-server) ()
+  :documentation "A connection to slanglens.")
+
 (add-to-list 'eglot-server-programs
-             `((slanglens-mode :language-id "slang")
-               . ,(lambda (&rest _) (list slanglens-program "serve" "--stdio"))))
+             `(((slanglens-mode :language-id "slang"))
+               . ,(lambda (&rest _) (list 'slanglens-server slanglens-program "serve" "--stdio"))))
+
+;; A bad file is tried again as it is saved, which can cost five crashes in two minutes.
+(defconst slanglens--crash-limit 8)
+(defconst slanglens--crash-period 300 "In seconds.")
+(defvar slanglens--crashes nil "Each server that has crashed lately, with the time.")
+
+(cl-defmethod eglot--inhibit-autoreconnect ((server slanglens-server))
+  "Count the crash of SERVER, and return whether no new one should start.
+Eglot gives up on a server that dies in its first seconds.  That is when a bad
+file on disk strikes, and the next server would avoid the file."
+  (let ((project (eglot--project server))
+        (now (float-time)))
+    (setq slanglens--crashes
+          (seq-filter (lambda (crash) (< (- now (cdr crash)) slanglens--crash-period)) slanglens--crashes))
+    (setf (alist-get server slanglens--crashes) now)
+    (cond ((not eglot-autoreconnect))
+          ((>= (seq-count (lambda (crash) (equal (eglot--project (car crash)) project)) slanglens--crashes)
+               slanglens--crash-limit)
+           (message "slanglens keeps crashing, and is now stopped.  To try again, run M-x eglot")
+           t))))
 
 ;;;; Live views
 
@@ -139,6 +164,8 @@
 (cl-defmethod eglot-handle-notification (_server (_method (eql slanglens/outdated)) &rest _)
   "Refresh every view, since the disk or the settings have changed."
   (slanglens--refresh-all nil))
+
+(add-hook 'eglot-connect-hook (lambda (_server) (slanglens--refresh-all nil)))
 
 (defun slanglens--light (buffer lines)
   "Highlight LINES, counted from 0, in BUFFER, and bring the first into sight."

@@ -11,7 +11,8 @@
   "Wait for CONDITION, and fail if it never holds."
   `(let ((deadline (+ (float-time) 60)))
      (while (and (not ,condition) (< (float-time) deadline))
-       (accept-process-output nil 0.02))
+       ;; A write to a server that has just died is an error, which Emacs outside a test only prints.
+       (ignore-errors (accept-process-output nil 0.02)))
      (should ,condition)))
 
 (defun go-to (text)
@@ -59,7 +60,9 @@
    (go-to "softplus)]")
    (xref-find-definitions "softplus")
    (should (equal (buffer-name) "shaping.slang"))
-   (should (looking-at "softplus(float x)"))))
+   (should (looking-at "softplus(float x)"))
+   ;; Left open, it would hide what a later test writes to the file.
+   (kill-buffer)))
 
 (ert-deftest view-follows-edits ()
   (with-lobe
@@ -86,3 +89,53 @@
      (replace-text "alpha * alpha" "alpha * alpah")
      (eventually (buffer-local-value 'header-line-format view))
      (should (buffer-has view "2.71875")))))
+
+;;;; Crashes.  The server here is faulty/slanglens.
+
+(defun starts ()
+  (with-temp-buffer
+    (insert-file-contents "~/starts")
+    (count-lines (point-min) (point-max))))
+
+(defun reports (text)
+  "Whether a diagnostic of this buffer has TEXT."
+  (when (eglot-managed-p)
+    (ignore-errors (eglot--signal-textDocument/didChange)
+                   (flymake-start))
+    (seq-some (lambda (found) (string-search text (flymake-diagnostic-text found))) (flymake-diagnostics))))
+
+(defmacro with-bad-file (&rest body)
+  "Run BODY in a file that makes the server crash as soon as it starts."
+  `(let ((slanglens--crashes nil)
+         (default-directory (file-name-as-directory (make-temp-file (expand-file-name "~/project") t))))
+     (write-region "" nil "~/starts")
+     (write-region "int crashByWrite;\n" nil "bad.slang")
+     (write-region "int good = first;\n" nil "good.slang")
+     (let ((good (find-file-noselect "good.slang"))
+           (bad (find-file "bad.slang")))
+       (unwind-protect
+           (progn (ignore-errors (apply #'eglot (eglot--guess-contact)))
+                  ,@body)
+         (when (eglot-current-server) (eglot-shutdown (eglot-current-server) nil 60))
+         (dolist (buffer (list good bad))
+           (with-current-buffer buffer (set-buffer-modified-p nil))
+           (kill-buffer buffer))))))
+
+(ert-deftest a-bad-file-costs-one-crash ()
+  (with-bad-file
+   (eventually (reports "leaves this file alone"))
+   (with-current-buffer good
+     (replace-text "first" "second")
+     (eventually (reports "second")))
+   (replace-text "crashByWrite" "mended = third")
+   (save-buffer)
+   (eventually (reports "third"))
+   (should (= (starts) 2))))
+
+(ert-deftest a-server-that-always-crashes-is-given-up ()
+  (write-region "" nil "~/forgetful")
+  (unwind-protect
+      (with-bad-file
+       (eventually (buffer-has "*Messages*" "keeps crashing"))
+       (should (= (starts) 8)))
+    (delete-file "~/forgetful")))

@@ -223,11 +223,54 @@ local function test_derivatives()
   end)
 end
 
+-- The server here is faulty/slanglens.
+local function test_crashes()
+  local function starts()
+    return #vim.fn.readfile(vim.env.HOME .. "/starts")
+  end
+  local function reports(file, code)
+    return function()
+      return codes_of(file) == code
+    end
+  end
+  vim.fn.writefile({ "the running server" }, vim.env.HOME .. "/starts")
+  vim.cmd("silent only! | edit! lobe.slang")
+  go_to("float a2")
+  vim.cmd("SlangView ir")
+  vim.fn.writefile({ "int crashByWrite;" }, "bad.slang")
+  vim.cmd.split("bad.slang")
+  eventually("the bad file set aside", reports("bad.slang", "L9009"))
+  vim.cmd.wincmd("p")
+  replace("3.14159", "1.61803")
+  eventually("a view follow an edit after the crash", function()
+    return other_buffer_with("1.61803") ~= nil
+  end)
+  vim.cmd.wincmd("p")
+  replace("crashByWrite", "mended = missing")
+  vim.cmd("silent write")
+  eventually("the mended file checked again", reports("bad.slang", "E30015"))
+  assert(starts() == 2, starts())
+
+  local notices = ""
+  vim.notify = function(text)
+    notices = notices .. text
+  end
+  vim.fn.writefile({}, vim.env.HOME .. "/forgetful")
+  replace("mended", "crashByWrite")
+  eventually("the plug-in give up on a server that always crashes", function()
+    return notices:find("keeps crashing") ~= nil
+  end)
+  assert(starts() == 8, starts())
+  vim.cmd("edit!")
+  eventually("a server after :edit", reports("bad.slang", "E30015"))
+end
+
 local passed, failure = xpcall(function()
   vim.lsp.enable("slanglens")
   test_reading()
   test_editing()
   test_derivatives()
+  test_crashes()
 end, debug.traceback)
 io.stderr:write(passed and "" or failure .. "\n")
 vim.cmd(passed and "qall!" or "cquit!")

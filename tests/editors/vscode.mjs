@@ -8,6 +8,7 @@ import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 
 import { testAdvice } from "./advice.mjs";
+import { testCrashes } from "./crashes.mjs";
 import { testEditing } from "./editing.mjs";
 import { testGradients } from "./gradients.mjs";
 import { testStaleness } from "./staleness.mjs";
@@ -225,6 +226,7 @@ try {
   await testGradients({ page, pane, see, insist, pick, command, goTo, hoverShows, clickLens, overtype });
   await testStaleness({ page, editor, eventually, see, pick, command });
   await testAdvice({ page, editor, eventually, see, command });
+  await testCrashes({ page, editor, eventually, see });
 } catch (error) {
   console.error(error);
   await screenshot("failure");

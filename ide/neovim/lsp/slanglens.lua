@@ -3,6 +3,7 @@ return {
   cmd = { "slanglens", "serve", "--stdio" },
   filetypes = { "shaderslang" },
   root_markers = { "slangdconfig.json", ".git" },
+  on_exit = require("slanglens.restart").on_exit,
   handlers = {
     ["slanglens/outdated"] = function()
       vim.api.nvim_exec_autocmds("User", { pattern = "SlanglensOutdated" })

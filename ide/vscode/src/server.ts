@@ -1,9 +1,10 @@
-// Starts the language server, and shows its state. The client restarts it after a crash.
+// Starts the language server, and shows its state.
 import { existsSync } from "node:fs";
 import * as vscode from "vscode";
 import { LanguageClient, Middleware, RevealOutputChannelOn, State } from "vscode-languageclient/node";
 
 import { outdatedNotification } from "./protocol";
+import { restartAfterCrashes } from "./restarts";
 
 /** The server's commands that the extension carries out in its own way, by name. */
 type OwnCommands = Record<string, (argument: unknown) => Promise<unknown>>;
@@ -101,6 +102,7 @@ export class Server implements vscode.Disposable {
         outputChannel: this.log,
         // A refusal is shown with its reason, and needs no second message that only names the request.
         revealOutputChannelOn: RevealOutputChannelOn.Never,
+        errorHandler: restartAfterCrashes(),
         middleware: this.middleware(),
       },
     );

@@ -45,6 +45,7 @@ const actions = {
     await vscode.workspace.applyEdit(await run("vscode.executeDocumentRenameProvider", uriOf(name), (await rangeOf(name, text)).start, to));
   },
   configure: (key, value) => vscode.workspace.getConfiguration().update(key, value),
+  configureUser: (key, value) => vscode.workspace.getConfiguration().update(key, value, true),
   problems: (name) =>
     vscode.languages
       .getDiagnostics(uriOf(name))
