@@ -37,6 +37,10 @@ class Commands(Crashing):
             self.assertGreater(len(report.partition("backtrace:\n")[2].splitlines()), 5)
         self.assertFalse((self.folder / "cache").exists())
 
+    def test_an_exception_spoils_only_its_file(self):
+        self.write({"main.slang": GOOD, "bad.slang": "int crashByException;"})
+        self.assert_has(self.run_command("check", ".", status=3).stdout, "[L9003]", "main.slang:2:1: error[E30015]")
+
     def test_no_output_is_left(self):
         self.write({"main.slang": BAD, "out": "old"})
         self.run_command("--emit", "hlsl", "main.slang", "-o", "out", status=3)
@@ -84,6 +88,11 @@ class Servers(Crashing):
         self.start(workspaceDiagnostics=False)
         self.client.start("textDocument/documentSymbol", {"textDocument": {"uri": self.uri("bad.slang")}})
         self.assert_has(self.expect_crash(), f"textDocument/documentSymbol {self.root}/bad.slang", "backtrace:")
+
+    def test_an_exception_ends_no_server(self):
+        self.write({"main.slang": GOOD, "bad.slang": "int crashByException;"})
+        self.start("bad.slang", "main.slang", workspaceDiagnostics=False)
+        self.assertEqual([self.codes("bad.slang"), self.codes("main.slang")], [["L9003"], ["E30015"]])
 
     def test_a_signal_from_outside(self):
         self.start()
