@@ -90,7 +90,8 @@ def emit(executable, consumer, case, path):
     if done.returncode:
         job.problem = next((line for line in done.stderr.splitlines() if "error" in line), done.stderr)
         job.is_beyond = done.returncode == 1 and bool(BEYOND_TARGET.search(job.problem) or "L8001" in job.problem)
-        job.is_beyond &= "must_compile" not in case
+        # Without a recent SPIRV-Tools, some modules cannot be disassembled.
+        job.is_beyond &= "must_compile" not in case or "L7154" in job.problem
     elif missing := [text for text in case.get("has", []) if text not in text_of(job)]:
         job.problem = f"the output lacks {missing}"
     elif unwanted := [text for text in case.get("lacks", []) if text in text_of(job)]:
@@ -123,6 +124,7 @@ def main():
     parser.add_argument("--sample", type=int, help="so many cases, the same ones each time")
     parser.add_argument("--beyond", action="store_true", help="also list what the target cannot express")
     parser.add_argument("--changed", action="store_true", help="skip the consumer for text that has passed it before")
+    parser.add_argument("--no-consumers", action="store_true", help="only compile, and look for the marked texts")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     args = parser.parse_args()
 
@@ -133,9 +135,11 @@ def main():
         if args.sample:
             cases = random.Random(1).sample(cases, min(args.sample, len(cases)))
         with tempfile.TemporaryDirectory() as scratch, concurrent.futures.ThreadPoolExecutor(args.jobs) as pool:
-            paths = [Path(scratch) / f"case{index}.{target}" for index in range(len(cases))]
-            jobs = list(pool.map(emit, [args.executable] * len(cases), [target] * len(cases), cases, paths))
-            consume(target, jobs, pool, args.changed)
+            view = "spirv-asm" if target == "spirv" and args.no_consumers else target
+            paths = [Path(scratch) / f"case{index}.{view}" for index in range(len(cases))]
+            jobs = list(pool.map(emit, [args.executable] * len(cases), [view] * len(cases), cases, paths))
+            if not args.no_consumers:
+                consume(target, jobs, pool, args.changed)
         for job in jobs:
             if job.problem and (args.beyond or not job.is_beyond):
                 print(f"{target}: {job.case['file'].parent.name}/{job.case['file'].name}:{job.case.get('entry', '')}: {job.problem.strip()[-220:]}")

@@ -23,6 +23,8 @@ from case import PRELUDE, TARGETS, Case  # noqa: E402
 from hosts import Failure, Host, Lacking  # noqa: E402
 from scene import Module, Scene  # noqa: E402
 
+REFUSAL = re.compile(r"L7\d{3}|L5002|E36107|E50060|E55202|E56104")
+
 
 def all_cases() -> Iterator[Case]:
     for path in sorted((hosts.HERE / "cases").glob("*.py")):
@@ -86,7 +88,7 @@ class Painter:
             for module in case.entry_points():
                 self.compile(case, [module])
         except Failure as failure:
-            return "" if re.search(r"L7\d{3}|L5002|E36107|E55202", str(failure)) else str(failure)
+            return "" if REFUSAL.search(str(failure)) else str(failure)
         return "it compiles, though the target cannot express it"
 
     def draw(self, case: Case, files: Sequence[Sequence[Module]]) -> str:
