@@ -135,7 +135,7 @@ std::vector<Inst*> Activity::sources(const Inst* inst) const {
         for (size_t i = 0; i < inst->operandCount(); ++i) {
             if (inst->type->fields[i].derivative >= 0) add(inst->operand(i));
         }
-    } else if (hasPrimitiveRule(inst->op) || (inst->op >= Op::Construct && inst->op <= Op::Swizzle)) {
+    } else if (hasPrimitiveRule(inst->op) || isAggregate(inst->op)) {
         for (Inst* operand : inst->operands()) add(operand);
     }
     return found;

@@ -172,7 +172,7 @@ Name derivativeName(Name name) {
 }
 
 Name sourceName(const Inst* value) {
-    if (!value->name.empty() && value->op != Op::TargetCode) return value->name;
+    if (!value->name.empty() && !hasTemplate(value->op)) return value->name;
     if (value->op == Op::Field) return value->operand(0)->type->fields[value->immediate].name;
     if (value->op == Op::FieldAddress) return value->operand(0)->type->element->fields[value->immediate].name;
     const bool isRead = value->op == Op::Load || value->op == Op::ElementAddress || value->op == Op::Element ||
@@ -183,7 +183,7 @@ Name sourceName(const Inst* value) {
 Name suffixed(Name name, std::string_view suffix) { return Name(name.str() + std::string(suffix)); }
 
 Inst* named(Inst* value, Name name) {
-    const bool nameHasMeaning = value->op == Op::SystemValue || value->op == Op::TargetCode;
+    const bool nameHasMeaning = isNamedByText(value->op);
     if (value->parent != nullptr && value->name.empty() && !nameHasMeaning) value->name = name;
     return value;
 }

@@ -85,7 +85,7 @@ bool isTiny(const Function* function) {
     size_t size = 0;
     for (const Inst* inst : allInsts(function->body)) {
         if (inst->op == Op::Call || effectOf(inst->op) == Effect::Control) return false;
-        size += inst->op > Op::Swizzle && inst->op != Op::Return ? 1 : 0;
+        size += onlyMovesData(inst->op) ? 0 : 1;
     }
     return size <= tinyBodySize;
 }

@@ -224,41 +224,6 @@ Inst* guardedProduct(Builder& builder, Inst* factor, Inst* product) {
     return guarded({&builder, factor}, product, true);
 }
 
-bool hasPrimitiveRule(Op op) {
-    switch (op) {
-    case Op::Negate:
-    case Op::Add:
-    case Op::Subtract:
-    case Op::Multiply:
-    case Op::Divide:
-    case Op::Remainder:
-    case Op::Select:
-    case Op::Convert:
-    case Op::Abs:
-    case Op::Min:
-    case Op::Max:
-    case Op::Rsqrt:
-    case Op::Log10:
-    case Op::Frac:
-    case Op::Saturate:
-    case Op::Clamp:
-    case Op::Lerp:
-    case Op::Fma:
-    case Op::Dot:
-    case Op::Cross:
-    case Op::Length:
-    case Op::Normalize:
-    case Op::MatrixMultiply:
-    case Op::Transpose: return true;
-    default: return op >= Op::Sqrt && op <= Op::Atanh;
-    }
-}
-
-bool isDifferentiatedByExpansion(Op op) {
-    return op == Op::SmoothStep || op == Op::Distance || op == Op::Reflect || op == Op::Refract ||
-           op == Op::Determinant;
-}
-
 bool isSingular(const Inst* inst) {
     if (!inst->type->hasFloats()) return false;
     switch (inst->op) {

@@ -1,4 +1,4 @@
-// The derivative of each arithmetic primitive. Forward and reverse mode both come from these.
+// The derivative of each primitive that `ops.def` flags with `rule`. Forward and reverse mode both come from these.
 #pragma once
 
 #include <vector>
@@ -16,10 +16,6 @@ struct Primitive {
     ir::Inst* cofunction = nullptr;
 };
 
-/// Whether `pushForward` and `pullBack` know it.
-bool hasPrimitiveRule(ir::Op op);
-/// Whether it has no rule of its own, and is differentiated through `opt::expandComposite`.
-bool isDifferentiatedByExpansion(ir::Op op);
 /// Whether it can turn finite numbers into an infinity or a NaN.
 bool isSingular(const ir::Inst* inst);
 /// Whether the partial derivative for this operand is a constant or a choice, and so always finite.

@@ -9,6 +9,13 @@ namespace slanglens {
 
 enum class Target : uint8_t { Interpreter, Hlsl, Glsl, Spirv, Metal, Wgsl, Cuda, Cpp, Torch };
 
+// A range of targets would silently take in the next one that is added.
+bool operator<(Target, Target) = delete;
+bool operator<=(Target, Target) = delete;
+bool operator>(Target, Target) = delete;
+bool operator>=(Target, Target) = delete;
+bool operator<=>(Target, Target) = delete;
+
 enum class Stage : uint8_t {
     Compute,
     Vertex,

@@ -70,7 +70,7 @@ ON_FLOATS(interpolateAtCentroid, EvaluateAttributeAtCentroid)
 
 #define INTERPOLATIONS(OF, generics, unused) \
     OF(float) interpolateAtSample generics(OF(float) x, int index) { return EvaluateAttributeAtSample(x, uint(index)); } \
-    OF(float) interpolateAtOffset generics(OF(float) x, float2 offset) { \
+    [__op(Interpolate)] OF(float) interpolateAtOffset generics(OF(float) x, float2 offset) { \
         typealias Result = OF(float); \
         __target_switch { \
         case hlsl: return EvaluateAttributeSnapped(x, int2(floor(offset * 16.0))); \

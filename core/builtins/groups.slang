@@ -22,7 +22,7 @@
 /// The entry point's `[numthreads]`.
 [__lowered(workgroupSize)] int3 WorkgroupSize();
 /// The number of thread groups in the dispatch.
-uint3 WorkgroupCount() {
+[__op(GridSize)] uint3 WorkgroupCount() {
     __target_switch {
     case glsl: __intrinsic_asm "(gl_NumWorkGroups)";
     case cuda: __intrinsic_asm "(gridDim)";
@@ -32,18 +32,18 @@ uint3 WorkgroupCount() {
 }
 
 /// This thread's index in its block, as CUDA's `threadIdx`.
-uint3 cudaThreadIdx() {
+[__op(ThreadInGroup)] uint3 cudaThreadIdx() {
     __target_switch {
     case cuda: __intrinsic_asm "(threadIdx)";
     default: return __systemValue<uint3>("SV_GroupThreadID");
     }
 }
 /// This block's index in the grid, as CUDA's `blockIdx`.
-uint3 cudaBlockIdx() {
+[__op(GroupInGrid)] uint3 cudaBlockIdx() {
     __target_switch { case cuda: __intrinsic_asm "(blockIdx)"; default: return __systemValue<uint3>("SV_GroupID"); }
 }
 /// The size of a block, as CUDA's `blockDim`.
-uint3 cudaBlockDim() {
+[__op(GroupSize)] uint3 cudaBlockDim() {
     __target_switch { case cuda: __intrinsic_asm "(blockDim)"; default: return uint3(WorkgroupSize()); }
 }
 

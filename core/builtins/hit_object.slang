@@ -12,7 +12,7 @@
     }
 // GLSL's function has the name of SPIR-V's instruction.
 #define MAKE(hlslCode, glslArguments, cudaCode, prepare, What, operands) \
-    TARGETS(hlslCode, "hitObject" #What "NV($R" glslArguments ")", __intrinsic_asm "HitObject" cudaCode, \
+    TARGETS(hlslCode, "hitObject" #What "$V($R" glslArguments ")", __intrinsic_asm "HitObject" cudaCode, \
             prepare HitObject hit; spirv_asm { OpHitObject##What##NV &hit operands }; return hit)
 #define GLSL_RAY(n) ", $" #n ".Origin, $" #n ".TMin, $" #n ".Direction, $" #n ".TMax"
 #define GLSL_TRACE ", $0, $1, $2, $3, $4, $5" GLSL_RAY(6)
@@ -20,7 +20,7 @@
 #define GLSL_HIT_AT_RECORD ", $1, int($2), int($4), int($3), $5, $0" GLSL_RAY(6)
 #define GET(Type, Instruction) spirv_asm { result:$$Type = Instruction &this }
 #define QUERY(Type, name, What, cudaCode) \
-    Type name() TARGETS("." #name, "$TR(hitObject" #What "NV($0))", cudaCode, return GET(Type, OpHitObject##What##NV))
+    Type name() TARGETS("." #name, "$TR(hitObject" #What "$V($0))", cudaCode, return GET(Type, OpHitObject##What##NV))
 #define ON_VULKAN(Type, What) \
     { \
         __target_switch { \
@@ -46,7 +46,7 @@
     [__lowered(undefined)] __init();
 
     /// Traces a ray, running only its any-hit and intersection shaders.
-    static HitObject TraceRay<T>(TRACE_PARAMETERS, inout T Payload)
+    [__op(TraceRay)] static HitObject TraceRay<T>(TRACE_PARAMETERS, inout T Payload)
         MAKE("dx::HitObject::TraceRay", GLSL_TRACE ", $P7", "::trace(" OPTIX_TRACE ", 0.0f, $7)",
              SPLIT_RAY(Ray), TraceRay, TRACE_OPERANDS &Payload)
     /// `TraceRay` through a moving scene, at a time from 0 to 1.
@@ -55,31 +55,33 @@
              SPLIT_RAY(Ray), TraceRayMotion, TRACE_OPERANDS $CurrentTime &Payload)
 
     /// A hit on a given primitive.
-    static HitObject MakeHit<A>(PRIMITIVE, HIT_GROUP, RayDesc Ray, A attributes)
+    [__op(VendorHitObject)] static HitObject MakeHit<A>(PRIMITIVE, HIT_GROUP, RayDesc Ray, A attributes)
         MAKE("NvMakeHit", GLSL_HIT_IN_GROUP ", $A8", "::made($5 + $6 * $2, $1, $2, $3, $4, $7, 0.0f, $8)",
              SPLIT_RAY(Ray), RecordHit, PRIMITIVE_OPERANDS HIT_GROUP_OPERANDS RAY_OPERANDS &attributes)
-    static HitObject MakeHit<A>(uint HitGroupRecordIndex, PRIMITIVE, RayDesc Ray, A attributes)
+    [__op(VendorHitObject)] static HitObject MakeHit<A>(uint HitGroupRecordIndex, PRIMITIVE, RayDesc Ray, A attributes)
         MAKE("NvMakeHitWithRecordIndex", GLSL_HIT_AT_RECORD ", $A7", "::made($0, $2, $3, $4, $5, $6, 0.0f, $7)",
              SPLIT_RAY(Ray), RecordHitWithIndex, PRIMITIVE_OPERANDS $HitGroupRecordIndex RAY_OPERANDS &attributes)
     /// A hit on a given primitive of a moving scene.
+    [__op(VendorHitObject)]
     static HitObject MakeMotionHit<A>(PRIMITIVE, HIT_GROUP, RayDesc Ray, float CurrentTime, A attributes)
         MAKE("NvMakeMotionHit", GLSL_HIT_IN_GROUP ", $8, $A9", "::made($5 + $6 * $2, $1, $2, $3, $4, $7, $8, $9)",
              SPLIT_RAY(Ray), RecordHitMotion,
              PRIMITIVE_OPERANDS HIT_GROUP_OPERANDS RAY_OPERANDS $CurrentTime &attributes)
+    [__op(VendorHitObject)]
     static HitObject MakeMotionHit<A>(uint HitGroupRecordIndex, PRIMITIVE, RayDesc Ray, float CurrentTime, A attributes)
         MAKE("NvMakeMotionHitWithRecordIndex", GLSL_HIT_AT_RECORD ", $7, $A8", "::made($0, $2, $3, $4, $5, $6, $7, $8)",
              SPLIT_RAY(Ray), RecordHitWithIndexMotion,
              PRIMITIVE_OPERANDS $HitGroupRecordIndex RAY_OPERANDS $CurrentTime &attributes)
     /// A miss.
     static HitObject MakeMiss(uint MissShaderIndex, RayDesc Ray)
-        MAKE("dx::HitObject::MakeMiss(0, $0, $1)", ", $0" GLSL_RAY(1), "::miss(0, $0, $1, 0.0f)",
+        MAKE("dx::HitObject::MakeMiss(0, $0, $1)", "$F, $0" GLSL_RAY(1), "::miss(0, $0, $1, 0.0f)",
              SPLIT_RAY(Ray), RecordMiss, $MissShaderIndex RAY_OPERANDS)
     static HitObject MakeMiss(uint RayFlags, uint MissShaderIndex, RayDesc Ray)
-        MAKE("dx::HitObject::MakeMiss", ", $1" GLSL_RAY(2), "::miss($0, $1, $2, 0.0f)",
+        MAKE("dx::HitObject::MakeMiss", "$F, $1" GLSL_RAY(2), "::miss($0, $1, $2, 0.0f)",
              SPLIT_RAY(Ray), RecordMiss, $MissShaderIndex RAY_OPERANDS)
     /// A miss in a moving scene.
     static HitObject MakeMotionMiss(uint MissShaderIndex, RayDesc Ray, float CurrentTime)
-        MAKE("NvMakeMotionMiss", ", $0" GLSL_RAY(1) ", $2", "::miss(0, $0, $1, $2)",
+        MAKE("NvMakeMotionMiss", "$F, $0" GLSL_RAY(1) ", $2", "::miss(0, $0, $1, $2)",
              SPLIT_RAY(Ray), RecordMissMotion, $MissShaderIndex RAY_OPERANDS $CurrentTime)
     /// Neither a hit nor a miss: invoking it does nothing.
     static HitObject MakeNop() MAKE("dx::HitObject::MakeNop()", "", "{}", , RecordEmpty, )
@@ -93,8 +95,8 @@
     }
 
     /// Runs the closest-hit or the miss shader with the payload.
-    static void Invoke<P>(HitObject HitOrMiss, inout P Payload)
-        TARGETS("dx::HitObject::Invoke", "hitObjectExecuteShaderNV($0, $P1)", __intrinsic_asm ".invoke",
+    [__op(InvokeHit)] static void Invoke<P>(HitObject HitOrMiss, inout P Payload)
+        TARGETS("dx::HitObject::Invoke", "hitObjectExecuteShader$V($0, $P1)", __intrinsic_asm ".invoke",
                 spirv_asm { OpHitObjectExecuteShaderNV &HitOrMiss &Payload })
     static void Invoke<P>(RaytracingAccelerationStructure AccelerationStructure, HitObject HitOrMiss, inout P Payload) {
         Invoke(HitOrMiss, Payload);
@@ -107,9 +109,9 @@
     /// Whether it is neither a hit nor a miss.
     QUERY(bool, IsNop, IsEmpty, HELD("kind == HitObject::Nop"))
     /// Whether a sphere was hit.
-    QUERY(bool, IsSphereHit, IsSphereHit, IS_PRIMITIVE(SPHERE))
+    [__op(VendorHitObject)] QUERY(bool, IsSphereHit, IsSphereHit, IS_PRIMITIVE(SPHERE))
     /// Whether a linear swept sphere was hit.
-    QUERY(bool, IsLssHit, IsLSSHit, IS_PRIMITIVE(ROUND_LINEAR))
+    [__op(VendorHitObject)] QUERY(bool, IsLssHit, IsLSSHit, IS_PRIMITIVE(ROUND_LINEAR))
     /// The instance's index in the top-level structure.
     QUERY(uint, GetInstanceIndex, GetInstanceId, HELD("instanceIndex"))
     /// The number that the host gave the instance.
@@ -121,7 +123,7 @@
     /// What `ReportHit` passed, or which side of a triangle was hit.
     QUERY(uint, GetHitKind, GetHitKind, HELD("hitKind"))
     /// The ID of the cluster that was hit.
-    QUERY(int, GetClusterID, GetClusterId, ASKED("int(optixHitObjectGetClusterId())"))
+    [__op(VendorHitObject)] QUERY(int, GetClusterID, GetClusterId, ASKED("int(optixHitObjectGetClusterId())"))
     /// The index of the shader's record in the shader binding table.
     QUERY(uint, GetShaderTableIndex, GetShaderBindingTableRecordIndex, HELD("record"))
     /// The address of the shader's record.
@@ -164,11 +166,11 @@
         __readAttributes(attributes);
         return attributes;
     }
-    void __readAttributes<A>(out A attributes)
-        TARGETS(".GetAttributes", "hitObjectGetAttributesNV($0, $A1)", __intrinsic_asm ".readAttributes",
+    [__op(ReadHitAttributes)] void __readAttributes<A>(out A attributes)
+        TARGETS(".GetAttributes", "hitObjectGetAttributes$V($0, $A1)", __intrinsic_asm ".readAttributes",
                 spirv_asm { OpHitObjectGetAttributesNV &this &attributes })
     /// The centre and the radius of the sphere that was hit.
-    float4 GetSpherePositionAndRadius()
+    [__op(VendorHitObject)] float4 GetSpherePositionAndRadius()
         TARGETS(".GetSphereObjectPositionAndRadius",
                 "vec4(hitObjectGetSpherePositionNV($0), hitObjectGetSphereRadiusNV($0))",
                 ASKED(OPTIX_DATA(float4, optixHitObjectGetSphereData)),
@@ -181,8 +183,8 @@
         default: return __segment(__segmentEnds(), __segmentRadii());
         }
     }
-    __SegmentEnds __segmentEnds() ON_VULKAN(__SegmentEnds, GetLSSPositions)
-    __SegmentRadii __segmentRadii() ON_VULKAN(__SegmentRadii, GetLSSRadii)
+    [__op(VendorHitObject)] __SegmentEnds __segmentEnds() ON_VULKAN(__SegmentEnds, GetLSSPositions)
+    [__op(VendorHitObject)] __SegmentRadii __segmentRadii() ON_VULKAN(__SegmentRadii, GetLSSRadii)
 
     /// The ray's `RAY_FLAG_` bits.
     uint GetRayFlags() { __target_switch { case hlsl: __intrinsic_asm ".GetRayFlags"; case cuda: HELD("flags"); } }
@@ -202,14 +204,14 @@
 #define HINT uint CoherenceHint, uint NumCoherenceHintBitsFromLSB
 #define REORDERING(name) \
     void name(HINT) \
-        TARGETS("dx::MaybeReorderThread", "reorderThreadNV", \
+        TARGETS("dx::MaybeReorderThread", "reorderThread$V", \
                 __intrinsic_asm "(optixMakeNopHitObject(), optixReorder($0, $1))", \
                 spirv_asm { OpReorderThreadWithHintNV $CoherenceHint $NumCoherenceHintBitsFromLSB }) \
     void name(HitObject HitOrMiss) \
-        TARGETS("dx::MaybeReorderThread", "reorderThreadNV", ASKED("optixReorder()"), \
+        TARGETS("dx::MaybeReorderThread", "reorderThread$V", ASKED("optixReorder()"), \
                 spirv_asm { OpReorderThreadWithHitObjectNV &HitOrMiss }) \
     void name(HitObject HitOrMiss, HINT) \
-        TARGETS("dx::MaybeReorderThread", "reorderThreadNV", ASKED("optixReorder($1, $2)"), \
+        TARGETS("dx::MaybeReorderThread", "reorderThread$V", ASKED("optixReorder($1, $2)"), \
                 spirv_asm { OpReorderThreadWithHitObjectNV &HitOrMiss $CoherenceHint $NumCoherenceHintBitsFromLSB })
 
 /// Lets the device regroup threads so that those with a like hit and hint run together.

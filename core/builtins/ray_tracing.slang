@@ -59,7 +59,7 @@ struct BuiltInTriangleIntersectionAttributes {
 }
 
 /// Traces a ray, and runs the hit or miss shaders with the payload.
-void TraceRay<payload_t>(TRACE_PARAMETERS, inout payload_t Payload) {
+[__op(TraceRay)] void TraceRay<payload_t>(TRACE_PARAMETERS, inout payload_t Payload) {
     __target_switch {
     case hlsl: __intrinsic_asm "TraceRay";
     case glsl: __intrinsic_asm "traceRayEXT($0, $1, $2, $3, $4, $5, $6.Origin, $6.TMin, $6.Direction, $6.TMax, $P7)";
@@ -79,7 +79,7 @@ void TraceMotionRay<payload_t>(TRACE_PARAMETERS, float CurrentTime, inout payloa
     }
 }
 /// Runs a callable shader with the payload.
-void CallShader<Payload>(uint shaderIndex, inout Payload payload) {
+[__op(CallShader)] void CallShader<Payload>(uint shaderIndex, inout Payload payload) {
     __target_switch {
     case hlsl: __intrinsic_asm "CallShader";
     case glsl: __intrinsic_asm "executeCallableEXT($0, $C1)";
@@ -88,7 +88,7 @@ void CallShader<Payload>(uint shaderIndex, inout Payload payload) {
     }
 }
 /// Reports a hit from an intersection shader, and returns whether it was accepted.
-bool ReportHit<A>(float tHit, uint hitKind, A attributes) {
+[__op(ReportHit)] bool ReportHit<A>(float tHit, uint hitKind, A attributes) {
     __target_switch {
     case hlsl: __intrinsic_asm "ReportHit";
     case glsl: __intrinsic_asm "($H2 = $2, reportIntersectionEXT($0, $1))";
@@ -105,7 +105,7 @@ bool ReportHitOptix<each T : __BuiltinIntegerType>(float tHit, uint hitKind, exp
 }
 
 #define ENDING(name, glslCode, cudaCode, Instruction) \
-    void name() { \
+    [__op(EndAnyHit)] void name() { \
         __target_switch { \
         case hlsl: __intrinsic_asm #name; \
         case glsl: __intrinsic_asm glslCode; \

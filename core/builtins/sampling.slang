@@ -12,34 +12,37 @@
 #define SAMPLES(Result, name, plain, withOffset, arguments, ...) \
     [__op(TextureSample, plain)] Result name(__VA_ARGS__); \
     [__op(TextureSample, withOffset)] Result name(__VA_ARGS__, constexpr OFFSET offset); \
-    Result name(__VA_ARGS__, constexpr OFFSET offset, out uint status) \
+    [__op(SampleMethod, withOffset)] Result name(__VA_ARGS__, constexpr OFFSET offset, out uint status) \
         WITH_STATUS("." #name, name(S EXPAND arguments, offset))
 #define CLAMPED_SAMPLES(Result, name, plain, withOffset, clamped, arguments, ...) \
     SAMPLES(Result, name, plain, withOffset, arguments, __VA_ARGS__) \
     [__op(TextureSample, clamped)] Result name(__VA_ARGS__, constexpr OFFSET offset, float clamp); \
-    Result name(__VA_ARGS__, constexpr OFFSET offset, float clamp, out uint status) \
+    [__op(SampleMethod, clamped)] Result name(__VA_ARGS__, constexpr OFFSET offset, float clamp, out uint status) \
         WITH_STATUS("." #name, name(S EXPAND arguments, offset, clamp))
 #define EXPAND(...) __VA_ARGS__
 
 #define OFFSETS offset1, offset2, offset3, offset4
-#define GATHERS_WITH_STATUS(name, arguments, ...) \
+#define GATHERS_WITH_STATUS(name, compares, arguments, ...) \
+    [__op(SampleMethod, compares)] \
     TEXELS name(__VA_ARGS__, out uint status) WITH_STATUS("." #name, name(S EXPAND arguments)) \
+    [__op(SampleMethod, compares)] \
     TEXELS name(__VA_ARGS__, OFFSET offset, out uint status) WITH_STATUS("." #name, name(S EXPAND arguments, offset)) \
+    [__op(SampleMethod, compares)] \
     TEXELS name(__VA_ARGS__, FOUR_OFFSETS, out uint status) WITH_STATUS("." #name, name(S EXPAND arguments, OFFSETS))
 #define GATHERS(name, channel) \
     TEXELS name(SAMPLER LOCATION) { return __gather(S location, channel); } \
     [OverloadRank(1)] TEXELS name(SAMPLER LOCATION, OFFSET offset) { return __gather(S location, offset, channel); } \
     TEXELS name(SAMPLER LOCATION, FOUR_OFFSETS) { return __gather(S location, OFFSETS, channel); } \
-    GATHERS_WITH_STATUS(name, (location), SAMPLER LOCATION)
+    GATHERS_WITH_STATUS(name, 0, (location), SAMPLER LOCATION)
 #define COMPARED_GATHERS(name) \
     [__op(TextureGather, 1)] TEXELS name(COMPARER LOCATION, T.Element compareValue); \
     [OverloadRank(1)] [__op(TextureGather, 17)] TEXELS name(COMPARER LOCATION, T.Element compareValue, OFFSET offset); \
     [__op(TextureGather, 33)] TEXELS name(COMPARER LOCATION, T.Element compareValue, FOUR_OFFSETS); \
-    GATHERS_WITH_STATUS(name, (location, compareValue), COMPARER LOCATION, T.Element compareValue)
+    GATHERS_WITH_STATUS(name, 1, (location, compareValue), COMPARER LOCATION, T.Element compareValue)
 #define HLSL_GATHERS(name, method) \
-    TEXELS name(COMPARER LOCATION, T.Element compareValue) HLSL_ONLY(method) \
-    TEXELS name(COMPARER LOCATION, T.Element compareValue, OFFSET offset) HLSL_ONLY(method) \
-    TEXELS name(COMPARER LOCATION, T.Element compareValue, FOUR_OFFSETS) HLSL_ONLY(method)
+    [__op(SampleMethod, 1)] TEXELS name(COMPARER LOCATION, T.Element compareValue) HLSL_ONLY(method) \
+    [__op(SampleMethod, 1)] TEXELS name(COMPARER LOCATION, T.Element compareValue, OFFSET offset) HLSL_ONLY(method) \
+    [__op(SampleMethod, 1)] TEXELS name(COMPARER LOCATION, T.Element compareValue, FOUR_OFFSETS) HLSL_ONLY(method)
 
 #define SAMPLER SamplerState s,
 #define COMPARER SamplerComparisonState s,

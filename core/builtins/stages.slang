@@ -29,8 +29,8 @@ float2 GetRenderTargetSamplePosition(int Index) {
     }
 }
 
-#define INTERLOCK(name, glslCall, Instruction) \
-    void name() { \
+#define INTERLOCK(name, Op, glslCall, Instruction) \
+    [__op(Op)] void name() { \
         __target_switch { \
         case glsl: __requireTargetExtension("GL_ARB_fragment_shader_interlock"); __intrinsic_asm glslCall; \
         case spirv: spirv_asm { \
@@ -43,9 +43,9 @@ float2 GetRenderTargetSamplePosition(int Index) {
         } \
     }
 /// Starts a section that the fragments of one pixel run one at a time.
-INTERLOCK(beginInvocationInterlock, "beginInvocationInterlockARB()", OpBeginInvocationInterlockEXT)
+INTERLOCK(beginInvocationInterlock, BeginInterlock, "beginInvocationInterlockARB()", OpBeginInvocationInterlockEXT)
 /// Ends the section that `beginInvocationInterlock` started.
-INTERLOCK(endInvocationInterlock, "endInvocationInterlockARB()", OpEndInvocationInterlockEXT)
+INTERLOCK(endInvocationInterlock, EndInterlock, "endInvocationInterlockARB()", OpEndInvocationInterlockEXT)
 
 #define STREAM(Name) \
     [__type(Name)] struct Name<T> { \
@@ -96,7 +96,7 @@ MESH_OUTPUT(OutputIndices, MAX_PRIMITIVES)
 MESH_OUTPUT(OutputPrimitives, MAX_PRIMITIVES)
 
 /// Says how many vertices and primitives this mesh shader's group makes.
-void SetMeshOutputCounts(uint vertexCount, uint primitiveCount) {
+[__op(SetMeshOutputCounts)] void SetMeshOutputCounts(uint vertexCount, uint primitiveCount) {
     __target_switch {
     case hlsl: __intrinsic_asm "SetMeshOutputCounts";
     case glsl: __intrinsic_asm "SetMeshOutputsEXT";
@@ -106,6 +106,7 @@ void SetMeshOutputCounts(uint vertexCount, uint primitiveCount) {
 }
 
 /// Ends an amplification shader, and starts groups of the mesh shader that all receive the payload.
+[__op(DispatchMesh)]
 void DispatchMesh<P>(uint threadGroupCountX, uint threadGroupCountY, uint threadGroupCountZ, __constref P meshPayload) {
     __target_switch {
     case hlsl: __intrinsic_asm "DispatchMesh";

@@ -230,7 +230,7 @@ SHAPED(__Shape2D, 0, 1) { EACH_SIZE_TYPE(PLANE_SAMPLES, ) }
 SHAPED(__Shape2D, 1, 1) { EACH_SIZE_TYPE(LAYER_SAMPLES, ) }
 
 // GLSL repeats the read that gave the texel, in its sparse form.
-internal uint __residency<T>(T texel) { __target_switch { case glsl: __intrinsic_asm "__residency"; } }
+[__op(TextureStatus)] internal uint __residency<T>(T texel);
 
 /// Whether all the texels behind a sample's or a load's status were mapped.
 bool CheckAccessFullyMapped(uint status) {

@@ -54,7 +54,7 @@ bool involvesThreads(Inst* inst) {
 
 bool writesMemory(Inst* inst) {
     if (inst->op == Op::Store) return !autodiff::isLocalRoot(rootOf(inst->operand(0)));
-    return inst->op == Op::ByteStore || (inst->op >= Op::AtomicStore && inst->op <= Op::AtomicXor);
+    return inst->op == Op::ByteStore || (isAtomic(inst->op) && inst->op != Op::AtomicLoad);
 }
 
 /// No training survives such a gradient, so rules clip it as they like.

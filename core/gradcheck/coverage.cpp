@@ -40,7 +40,7 @@ bool isIdle(const Inst* value, bool handsBack) {
 }
 
 bool isArithmetic(const Inst* inst) {
-    if (!inst->type->hasFloats() || !autodiff::hasPrimitiveRule(inst->op) || sideCountOf(inst) > 0) return false;
+    if (!inst->type->hasFloats() || !hasPrimitiveRule(inst->op) || sideCountOf(inst) > 0) return false;
     if (inst->op == Op::Convert || std::ranges::all_of(inst->operands(), isConstant)) return false;
     return inst->op != Op::Multiply || std::ranges::none_of(inst->operands(), isZero);
 }

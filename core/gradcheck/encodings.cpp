@@ -35,8 +35,9 @@ private:
         for (size_t i = 0; inst->op == Op::Call && i < inst->operandCount(); ++i)
             sources_[inst->callee->parameters[i]].push_back(inst->operand(i));
         if (inst->op == Op::Return && inst->operandCount() > 0) returned_[function].push_back(inst->operand(0));
-        const bool isStore = inst->op == Op::Store || inst->op == Op::ByteStore ||
-                             (inst->op >= Op::AtomicStore && inst->op <= Op::AtomicSubtract);
+        const bool isStore = inst->op == Op::Store || inst->op == Op::ByteStore || inst->op == Op::AtomicStore ||
+                             inst->op == Op::AtomicExchange || inst->op == Op::AtomicCompareExchange ||
+                             inst->op == Op::AtomicAdd || inst->op == Op::AtomicSubtract;
         if (!isStore) return;
         const Inst* root = rootOf(inst->operand(0));
         if (inst->op == Op::Store && (root->op == Op::Global || autodiff::isLocalRoot(root)))

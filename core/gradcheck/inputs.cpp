@@ -165,8 +165,8 @@ void Inputs::findComparedConstants(Function* function) {
             for (const Inst* operand : inst->operands()) {
                 if (operand->op == Op::Global) usedGlobals_.insert(operand);
             }
-            const bool isOrder = (inst->op >= Op::Less && inst->op <= Op::GreaterEqual) || inst->op == Op::Min ||
-                                 inst->op == Op::Max || inst->op == Op::Clamp;
+            const bool isOrder =
+                isOrdering(inst->op) || inst->op == Op::Min || inst->op == Op::Max || inst->op == Op::Clamp;
             for (const Inst* operand : isOrder ? inst->operands() : Insts()) {
                 const double size =
                     operand->op == Op::Constant && operand->type->hasFloats() ? std::abs(operand->value.real()) : 0;

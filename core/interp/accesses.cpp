@@ -23,7 +23,7 @@ void updateAtomically(Workgroup& group, const Inst* inst, uint32_t lane) {
         const Scalar given = group.read(inst->operand(1), lane, at);
         if (inst->op == Op::AtomicCompareExchange) {
             if (cells[at] == given.payload) cells[at] = group[inst->operand(2)][lane][at];
-        } else if (inst->op < Op::AtomicAdd) {
+        } else if (!isCombiningAtomic(inst->op)) {
             cells[at] = given.payload;
         } else {
             cells[at] =
@@ -79,7 +79,7 @@ uint64_t bytesMoved(Workgroup& group, const Inst* step, uint32_t lane) {
 void accessInLane(Workgroup& group, const Inst* inst, uint32_t lane) {
     const Type* target = inst->operand(0)->type->element;
     const Cell address = group[inst->operand(0)][lane][0];
-    if (address < Memory::firstAddress && inst->op >= Op::FieldAddress) {
+    if (address < Memory::firstAddress && inst->op != Op::Load && inst->op != Op::Store) {
         group[inst][lane][0] = static_cast<Cell>(static_cast<uint64_t>(address) + bytesMoved(group, inst, lane));
         return;
     }
@@ -112,9 +112,9 @@ void accessInLane(Workgroup& group, const Inst* inst, uint32_t lane) {
 
 void accessMemory(Workgroup& group, const Inst* inst, const Lanes& lanes) {
     for (const uint32_t lane : lanes) {
-        if (inst->op <= Op::Offset)
+        if (classOf(inst->op) == OpClass::Memory)
             accessInLane(group, inst, lane);
-        else if (inst->op <= Op::ByteAddress)
+        else if (classOf(inst->op) == OpClass::Buffer)
             accessBuffer(group, inst, lane);
         else if (inst->operand(0)->op == Op::ByteAddress)
             updateBytesAtomically(group, inst, lane);

@@ -78,9 +78,11 @@ private:
 
     void run(const Inst* inst, Lanes& lanes) {
         const Op op = inst->op;
-        if ((op >= Op::Construct && op <= Op::Detach) || op == Op::NonUniform) return computeValue(group_, inst, lanes);
-        if (op >= Op::Load && op <= Op::AtomicXor) return accessMemory(group_, inst, lanes);
-        if (op >= Op::WaveLaneIndex && op <= Op::QuadSwap) return exchangeInWaves(group_, inst, lanes);
+        if (isAggregate(op) || isComputation(op) || classOf(op) == OpClass::Marker)
+            return computeValue(group_, inst, lanes);
+        if ((classOf(op) == OpClass::Memory && op != Op::Variable) || classOf(op) == OpClass::Buffer || isAtomic(op))
+            return accessMemory(group_, inst, lanes);
+        if (isWave(op)) return exchangeInWaves(group_, inst, lanes);
         switch (op) {
         case Op::Variable:
         case Op::Barrier: return;
@@ -108,10 +110,7 @@ private:
             return;
         case Op::TargetCode:
         case Op::SpirvAsm: return runTargetCode(inst, lanes);
-        default:
-            trap(diag::cannotInterpret, op >= Op::TextureSample && op <= Op::TexelAddress
-                                            ? "textures"
-                                            : "an operation of the graphics stages");
+        default: trap(diag::cannotInterpret, isOnTexture(op) ? "textures" : "an operation of the graphics stages");
         }
     }
 

@@ -154,8 +154,7 @@ Inst* Builder::unary(Op op, Inst* value) {
 }
 
 Inst* Builder::binary(Op op, Inst* left, Inst* right) {
-    const bool isTest = op >= Op::Equal && op <= Op::GreaterEqual;
-    return emit(op, isTest ? module_->withScalar(left->type, ScalarKind::Bool) : left->type, {left, right});
+    return emit(op, isComparison(op) ? module_->withScalar(left->type, ScalarKind::Bool) : left->type, {left, right});
 }
 
 Inst* Builder::select(Inst* condition, Inst* whenTrue, Inst* whenFalse) {

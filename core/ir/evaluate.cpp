@@ -6,35 +6,19 @@
 namespace slanglens::ir {
 namespace {
 
-double evaluateReal(Op op, double x, double y) {
+[[noreturn]] void refuse(Op op, ScalarKind kind) {
+    throw InternalError(fmt::format("cannot evaluate {} of a {}", opName(op), scalarName(kind)));
+}
+
+Scalar evaluateReal(Op op, ScalarKind kind, double x, double y) {
     switch (op) {
-    case Op::Abs: return std::abs(x);
-    case Op::Sign: return x > 0 ? 1 : x < 0 ? -1 : 0;
-    case Op::Min: return std::fmin(x, y);
-    case Op::Max: return std::fmax(x, y);
-    case Op::Floor: return std::floor(x);
-    case Op::Ceil: return std::ceil(x);
-    case Op::Round: return std::nearbyint(x);
-    case Op::Trunc: return std::trunc(x);
-    case Op::Sqrt: return std::sqrt(x);
-    case Op::Exp: return std::exp(x);
-    case Op::Exp2: return std::exp2(x);
-    case Op::Log: return std::log(x);
-    case Op::Log2: return std::log2(x);
-    case Op::Pow: return std::pow(x, y);
-    case Op::Sin: return std::sin(x);
-    case Op::Cos: return std::cos(x);
-    case Op::Tan: return std::tan(x);
-    case Op::Asin: return std::asin(x);
-    case Op::Acos: return std::acos(x);
-    case Op::Atan: return std::atan(x);
-    case Op::Atan2: return std::atan2(x, y);
-    case Op::Sinh: return std::sinh(x);
-    case Op::Cosh: return std::cosh(x);
-    case Op::Tanh: return std::tanh(x);
-    case Op::Asinh: return std::asinh(x);
-    case Op::Acosh: return std::acosh(x);
-    default: return std::atanh(x);
+#define OP(...)
+#define FUNCTION(name, operands, formula, flags) \
+    case Op::name: return Scalar::ofReal(kind, formula);
+#include "base/diagnostic.h"
+#include "ir/ops.def"
+#undef OP
+    default: refuse(op, kind);
     }
 }
 
@@ -57,15 +41,15 @@ Scalar evaluateInteger(Op op, Scalar x, Scalar y) {
     case Op::FirstBitHigh:
         return same(63 - std::countl_zero(isNegative ? ~static_cast<uint64_t>(x.payload) : x.bits()));
     case Op::FirstBitLow: return same(x.payload == 0 ? -1 : std::countr_zero(x.bits()));
-    default: return x;
+    default: break;
     }
+    if (!isRounding(op)) refuse(op, x.kind);
+    return x;
 }
 
 }  // namespace
 
-bool isEvaluable(Op op) {
-    return op >= Op::Negate && op <= Op::HalfBitsToFloat && op != Op::Select && op != Op::BitCast;
-}
+bool isEvaluable(Op op) { return isOperator(op) || classOf(op) == OpClass::Mathematics || op == Op::Convert; }
 
 std::optional<Scalar> evaluate(Op op, ScalarKind result, Scalar first, Scalar second) {
     if (const std::optional<BinaryOp> binary = asBinary(op)) return slanglens::evaluate(*binary, first, second);
@@ -79,7 +63,7 @@ std::optional<Scalar> evaluate(Op op, ScalarKind result, Scalar first, Scalar se
     default: break;
     }
     if (!isFloat(first.kind)) return evaluateInteger(op, first, second);
-    return Scalar::ofReal(first.kind, evaluateReal(op, first.real(), second.real()));
+    return evaluateReal(op, first.kind, first.real(), second.real());
 }
 
 }  // namespace slanglens::ir

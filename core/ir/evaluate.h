@@ -7,8 +7,7 @@
 
 namespace slanglens::ir {
 
-/// Whether `evaluate` covers it: the arithmetic and the mathematics of `ops.def` that are not composite, but for
-/// Select and BitCast.
+/// Whether `evaluate` covers it: an operator, Convert, or mathematics that is not composite.
 bool isEvaluable(Op op);
 /// `result` is the kind that a conversion gives. Nothing comes of an integer division by zero.
 std::optional<Scalar> evaluate(Op op, ScalarKind result, Scalar first, Scalar second);

@@ -1,6 +1,5 @@
 #include "ir/inst.h"
 
-#include <array>
 #include <utility>
 
 #include "base/cancellation.h"
@@ -8,20 +7,6 @@
 
 namespace slanglens::ir {
 namespace {
-
-struct OpRow {
-    std::string_view name;
-    Effect effect;
-};
-
-constexpr std::array opRows{
-#define OP(name, effect) OpRow{#name, Effect::effect},
-#include "ir/ops.def"
-#undef OP
-};
-
-static_assert(static_cast<int>(Op::GreaterEqual) - static_cast<int>(Op::Add) ==
-              static_cast<int>(BinaryOp::GreaterEqual));
 
 void collect(const Region* region, std::vector<Inst*>& insts, bool isForListing, ReadAhead& ahead) {
     region->isListed |= isForListing;
@@ -34,31 +19,6 @@ void collect(const Region* region, std::vector<Inst*>& insts, bool isForListing,
 }
 
 }  // namespace
-
-Effect effectOf(Op op) { return opRows[static_cast<size_t>(op)].effect; }
-
-std::string_view opName(Op op) { return opRows[static_cast<size_t>(op)].name; }
-
-std::optional<Op> findOp(std::string_view name) {
-    for (size_t index = 0; index < opRows.size(); ++index) {
-        if (opRows[index].name == name) return static_cast<Op>(index);
-    }
-    return std::nullopt;
-}
-
-Op toOp(UnaryOp op) { return static_cast<Op>(static_cast<int>(Op::Negate) + static_cast<int>(op)); }
-
-Op toOp(BinaryOp op) { return static_cast<Op>(static_cast<int>(Op::Add) + static_cast<int>(op)); }
-
-std::optional<UnaryOp> asUnary(Op op) {
-    if (op < Op::Negate || op > Op::BitNot) return std::nullopt;
-    return static_cast<UnaryOp>(static_cast<int>(op) - static_cast<int>(Op::Negate));
-}
-
-std::optional<BinaryOp> asBinary(Op op) {
-    if (op < Op::Add || op > Op::GreaterEqual) return std::nullopt;
-    return static_cast<BinaryOp>(static_cast<int>(op) - static_cast<int>(Op::Add));
-}
 
 Insts Inst::operands() const {
     for (Inst*& operand : operands_) {
@@ -162,7 +122,8 @@ std::optional<int64_t> constantInteger(const Inst* inst) {
 }
 
 bool isConstant(const Inst* inst) {
-    return inst->op < Op::Global || (inst->parent == nullptr && (inst->op == Op::Construct || inst->op == Op::Splat));
+    return classOf(inst->op) == OpClass::Constant ||
+           (inst->parent == nullptr && (inst->op == Op::Construct || inst->op == Op::Splat));
 }
 
 std::vector<uint32_t> swizzleIndices(const Inst* swizzle) {

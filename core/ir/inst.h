@@ -5,36 +5,12 @@
 #include <span>
 #include <vector>
 
+#include "ir/op.h"
 #include "ir/type.h"
 
 namespace slanglens::ir {
 
 struct Region;
-
-enum class Op : uint8_t {
-#define OP(name, effect) name,
-#include "ir/ops.def"
-#undef OP
-};
-
-enum class Effect : uint8_t {
-    Pure,
-    Declare,     ///< has an identity, so two are never merged, but an unused one can go
-    Read,        ///< of memory that may change
-    Convergent,  ///< depends on which threads run it, so it stays where it is
-    Write,
-    Control,
-    Exit,  ///< only ever the last of its region
-};
-
-Effect effectOf(Op op);
-/// Its name in `ops.def`.
-std::string_view opName(Op op);
-std::optional<Op> findOp(std::string_view name);
-Op toOp(UnaryOp op);
-Op toOp(BinaryOp op);
-std::optional<UnaryOp> asUnary(Op op);
-std::optional<BinaryOp> asBinary(Op op);
 
 /// The optional operands of texture instructions, which come in this order.
 enum TextureOperand : uint16_t {
@@ -54,7 +30,7 @@ enum class WaveOperation : uint8_t { Sum, Product, Min, Max, And, Or, Xor };
 
 enum class Direction : uint8_t { In, Out, InOut, Ref };
 
-/// A piece of a SpirvAsm instruction, as in `syntax::AsmOperand`. A TargetCode has one Type piece for each generic
+/// A piece of a SpirvAsm instruction, as in `syntax::AsmOperand`. A template has one Type piece for each generic
 /// type argument of its function.
 struct AsmPiece {
     enum class Kind : uint8_t {

@@ -104,7 +104,7 @@ private:
 
     std::string localName(const Inst* inst) {
         if (const auto found = names_.find(inst); found != names_.end()) return found->second;
-        const bool isNamed = !inst->name.empty() && inst->op != Op::TargetCode && inst->op != Op::SystemValue;
+        const bool isNamed = !inst->name.empty() && !isNamedByText(inst->op);
         const std::string stem = effectOf(inst->op) == Effect::Control ? snakeCase(opName(inst->op))
                                  : isNamed                             ? inst->name.str()
                                                                        : "";
@@ -160,7 +160,7 @@ private:
         if (inst->op == Op::Call) return fmt::format("call {}({})", inst->callee->name, list(inst->operands()));
         std::string text = snakeCase(opName(inst->op));
         if (inst->target != nullptr) return text + " " + value(inst->target);
-        if (inst->op == Op::TargetCode || inst->op == Op::SystemValue) text += " " + quoteString(inst->name.text());
+        if (isNamedByText(inst->op)) text += " " + quoteString(inst->name.text());
         if (inst->operandCount() > 0) text += " " + list(inst->operands());
         if (inst->op == Op::Field || inst->op == Op::FieldAddress) {
             const Type* type = inst->op == Op::Field ? inst->operand(0)->type : inst->operand(0)->type->element;

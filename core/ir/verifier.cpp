@@ -18,13 +18,6 @@ bool sameShape(const Type* a, const Type* b) {
     return a->kind == b->kind && a->count == b->count && a->columns == b->columns;
 }
 
-bool hasOneType(Op op) {
-    if (op == Op::ShiftLeft || op == Op::ShiftRight || op == Op::IsNan || op == Op::IsInfinite) return false;
-    return (op >= Op::Negate && op <= Op::Or) || (op >= Op::Abs && op <= Op::FirstBitLow) ||
-           (op >= Op::Rsqrt && op <= Op::Fma) || op == Op::Cross || op == Op::Normalize || op == Op::Reflect ||
-           op == Op::Detach;
-}
-
 bool constructFits(const Inst* inst) {
     const Type* type = inst->type;
     if (type->is(TypeKind::Opaque)) return true;
@@ -60,7 +53,7 @@ bool typesFit(const Function* function, const Inst* inst) {
         return first != nullptr && std::all_of(operands.begin(), operands.end(),
                                                [&](const Inst* operand) { return operand->type == type; });
     }
-    if (inst->op >= Op::Equal && inst->op <= Op::GreaterEqual) {
+    if (isComparison(inst->op)) {
         return first == operands[1]->type && type->scalar == ScalarKind::Bool &&
                (!first->isNumeric() || sameShape(type, first));
     }
@@ -130,6 +123,8 @@ private:
                 if (!isOutside && !visible_.contains(operand))
                     fail(inst, fmt::format("uses a {} that is not visible there", opName(operand->op)));
             }
+            if (operandCountOf(inst->op).value_or(inst->operandCount()) != inst->operandCount())
+                fail(inst, "has the wrong number of operands");
             if (!typesFit(function_, inst)) fail(inst, "has the wrong types");
             if (effectOf(inst->op) == Effect::Exit) checkExit(inst);
             for (const Region* inner : inst->regions) {

@@ -6,33 +6,16 @@ namespace slanglens::legalize {
 namespace {
 
 using ir::Inst;
-using ir::Op;
 using ir::OpaqueKind;
 using ir::Type;
 
 bool looksIntoTexture(const Inst* inst) {
-    switch (inst->op) {
-    case Op::TextureSample:
-    case Op::TextureGather:
-    case Op::TextureQueryLod:
-    case Op::TextureLoad:
-    case Op::TextureSize:
-    case Op::TextureLevels:
-    case Op::TextureSamples:
-    case Op::TargetCode: return inst->operandCount() > 0;
-    default: return false;
-    }
+    return (isOnTexture(inst->op) || hasTemplate(inst->op)) && inst->operandCount() > 0;
 }
 
 }  // namespace
 
 bool isCombinedTexture(const Type* type) { return type->is(OpaqueKind::Texture) && ir::textureInfo(type).isCombined; }
-
-bool usesSampler(const Inst* inst) {
-    if (inst->op != Op::TargetCode) return inst->op >= Op::TextureSample && inst->op <= Op::TextureQueryLod;
-    return inst->operandCount() > 0 &&
-           (inst->name.text().starts_with(".Sample") || inst->name.text().starts_with(".Gather"));
-}
 
 void pairCombinedTextures(ir::Module& module) {
     HashMap<const Type*, const Type*> pairs;
@@ -53,7 +36,7 @@ void pairCombinedTextures(ir::Module& module) {
     rewriteInsts(module, [&](ir::Builder& builder, Inst* inst) -> Inst* {
         if (!looksIntoTexture(inst) || !made.contains(inst->operand(0)->type)) return nullptr;
         std::vector<Inst*> operands(inst->operands().begin(), inst->operands().end());
-        if (usesSampler(inst)) operands.insert(operands.begin() + 1, builder.field(operands[0], 1));
+        if (takesSampler(inst->op)) operands.insert(operands.begin() + 1, builder.field(operands[0], 1));
         operands[0] = builder.field(operands[0], 0);
         module.setOperands(inst, operands);
         return nullptr;

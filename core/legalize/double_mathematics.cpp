@@ -1,9 +1,9 @@
 // Each function brings its argument into a small interval, sums a Taylor series there, and has no branch.
 #include "legalize/double_mathematics.h"
 
+#include <array>
 #include <cmath>
 #include <limits>
-#include <map>
 #include <numbers>
 
 #include "legalize/rewrite.h"
@@ -276,7 +276,10 @@ Number compute(Op op, Number x, Number y) {
     case Op::Sinh:
     case Op::Cosh:
     case Op::Tanh: return hyperbolic(op, x);
-    default: return inverseHyperbolic(op, x);
+    case Op::Asinh:
+    case Op::Acosh:
+    case Op::Atanh: return inverseHyperbolic(op, x);
+    default: throw InternalError(fmt::format("{} has no series for doubles", opName(op)));
     }
 }
 
@@ -289,7 +292,7 @@ public:
             for (Inst* inst : ir::allInsts(function->body)) {
                 if (!inst->type->isNumeric() || inst->type->scalar != ScalarKind::Double || !isMissing_(inst)) continue;
                 Builder builder(module_, inst);
-                inst->replaceWith(opt::isComposite(inst->op) ? opt::expandComposite(builder, inst)
+                inst->replaceWith(isComposite(inst->op) ? opt::expandComposite(builder, inst)
                                   : !inst->type->is(ir::TypeKind::Scalar)
                                       ? opt::expandByParts(builder, inst)
                                       : builder.call(helper(inst), inst->operands()));
@@ -300,7 +303,7 @@ public:
 
 private:
     ir::Function* helper(const Inst* inst) {
-        ir::Function*& function = helpers_[inst->op];
+        ir::Function*& function = helpers_[indexOf(inst->op)];
         if (function != nullptr) return function;
         function = module_.addFunction(Name(fmt::format("double{}", ir::opName(inst->op))), inst->type);
         function->range = inst->range;
@@ -315,12 +318,12 @@ private:
 
     ir::Module& module_;
     const InstPredicate& isMissing_;
-    std::map<Op, ir::Function*> helpers_;
+    std::array<ir::Function*, ir::opCount> helpers_{};
 };
 
 }  // namespace
 
-bool isTranscendental(const Inst* inst) { return inst->op >= Op::Exp && inst->op <= Op::Atanh; }
+bool isTranscendental(const Inst* inst) { return ir::isTranscendental(inst->op); }
 
 void emulateDoubleMathematics(ir::Module& module, const InstPredicate& isMissing) {
     Emulation emulation(module, isMissing);

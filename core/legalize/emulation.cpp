@@ -116,7 +116,7 @@ Inst* computeIn(Builder& builder, const Inst* inst, ScalarKind kind) {
     std::vector<Inst*> operands;
     for (Inst* operand : inst->operands())
         operands.push_back(operand->type->scalar == own ? builder.convert(operand, kind) : operand);
-    const bool compares = (inst->op >= Op::Equal && inst->op <= Op::GreaterEqual) || inst->op == Op::WaveAllEqual;
+    const bool compares = isComparison(inst->op) || inst->op == Op::WaveAllEqual;
     const Type* type = compares ? inst->type : builder.module().withScalar(inst->type, kind);
     return builder.convert(builder.emit(inst->op, type, operands, inst->immediate), inst->type->scalar);
 }
@@ -138,8 +138,7 @@ Inst* offsetByIndex(Builder& builder, const Inst* inst) {
 
 void countBitsInWords(ir::Module& module) {
     rewriteInsts(module, [](Builder& builder, const Inst* inst) -> Inst* {
-        if (inst->op < Op::CountBits || inst->op > Op::FirstBitLow || bitWidth(inst->type->scalar) == 32)
-            return nullptr;
+        if (!isOnBits(inst->op) || bitWidth(inst->type->scalar) == 32) return nullptr;
         return bitWidth(inst->type->scalar) < 32 ? narrowBits(builder, inst) : wideBits(builder, inst);
     });
 }
@@ -154,8 +153,7 @@ void castBitsByShifts(ir::Module& module, const InstPredicate& isMissing) {
 
 void emulateFloatAtomics(ir::Module& module) {
     rewriteInsts(module, [](Builder& builder, const Inst* inst) -> Inst* {
-        if (inst->op < Op::AtomicAdd || inst->op > Op::AtomicMax || !inst->type->is(ir::TypeKind::Scalar))
-            return nullptr;
+        if (!isCombiningAtomic(inst->op) || !inst->type->is(ir::TypeKind::Scalar)) return nullptr;
         const ScalarKind kind = inst->type->scalar;
         const bool fits =
             kind == ScalarKind::Float || (kind == ScalarKind::Double && inst->operand(0)->op == Op::ByteAddress);

@@ -15,15 +15,14 @@ using ir::Op;
 
 constexpr uint32_t triangleVertices = 3;
 
-bool mentions(const Inst* inst, std::string_view prefix) {
-    if (inst->op == Op::TargetCode) return inst->name.text().starts_with(prefix);
-    return std::any_of(inst->assembly.begin(), inst->assembly.end(), [&](const ir::AsmPiece& piece) {
-        return piece.kind == ir::AsmPiece::Kind::Word && piece.text.text().starts_with(prefix);
-    });
-}
+bool readsVertex(const Inst* inst) { return inst->op == Op::AttributeAtVertex; }
 
-bool readsVertex(const Inst* inst) { return mentions(inst, "__atVertex"); }
-bool interpolates(const Inst* inst) { return mentions(inst, "InterpolateAt") || mentions(inst, "interpolateAt"); }
+/// A `spirv_asm` block, which may be a user's, names one of SPIR-V's three instructions for it.
+bool interpolates(const Inst* inst) {
+    return inst->op == Op::Interpolate || std::ranges::any_of(inst->assembly, [](const ir::AsmPiece& piece) {
+               return piece.kind == ir::AsmPiece::Kind::Word && piece.text.text().starts_with("InterpolateAt");
+           });
+}
 
 /// The Input that the value, or the vector that it is a part of, is loaded from; otherwise null.
 Inst* inputBehind(Inst* value) {

@@ -12,10 +12,6 @@ using ir::Op;
 using ir::Type;
 using ir::TypeKind;
 
-bool isByComponent(Op op) {
-    return (op >= Op::Negate && op <= Op::Fma && op != Op::BitCast) || (op >= Op::WaveReduce && op <= Op::DerivativeY);
-}
-
 bool touches(const Inst* inst, const TypePredicate& picks) {
     const ir::Insts operands = inst->operands();
     return picks(inst->type) ||

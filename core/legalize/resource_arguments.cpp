@@ -36,7 +36,7 @@ bool isParameterPath(Inst* inst) {
 bool isFromTargetCode(const Inst* value) {
     if (!layout::holdsResource(value->type)) return false;
     if (value->op == Op::Construct) return std::ranges::any_of(value->operands(), isFromTargetCode);
-    return value->op == Op::SpirvAsm || value->op == Op::TargetCode;
+    return value->op == Op::SpirvAsm || hasTemplate(value->op);
 }
 
 class ResourceArguments {

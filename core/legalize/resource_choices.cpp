@@ -31,8 +31,7 @@ bool onlyMoves(const Inst* inst) {
 
 /// A resource that the target makes on the spot, such as an acceleration structure from an address.
 bool isComputed(const Inst* value) {
-    return isResource(value->type) &&
-           (value->op == Op::Convert || value->op == Op::SpirvAsm || value->op == Op::TargetCode);
+    return isResource(value->type) && (value->op == Op::Convert || value->op == Op::SpirvAsm || hasTemplate(value->op));
 }
 
 class ChoiceLowering {

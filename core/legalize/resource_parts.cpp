@@ -89,11 +89,10 @@ void separateSamplers(ir::Module& module, const SecondBindings& bindings) {
     Companions samplers(module, "_sampler");
     for (ir::Function* function : definedFunctions(module)) {
         for (Inst* inst : ir::allInsts(function->body)) {
-            if (!usesSampler(inst) || !isCombinedTexture(inst->operand(0)->type)) continue;
+            if (!takesSampler(inst->op) || !isCombinedTexture(inst->operand(0)->type)) continue;
             Inst* texture = inst->operand(0);
-            const bool compares = ir::textureInfo(texture->type).isShadow ||
-                                  (inst->immediate & ir::textureCompare) != 0 ||
-                                  inst->name.text().find("Cmp") != std::string_view::npos;
+            const bool compares =
+                ir::textureInfo(texture->type).isShadow || (inst->immediate & ir::textureCompare) != 0;
             const Type* type =
                 module.opaqueType(compares ? OpaqueKind::SamplerComparisonState : OpaqueKind::SamplerState, nullptr);
             Builder builder(module, inst);

@@ -39,8 +39,6 @@ void lowerDynamicResources(ir::Module& module);
 void lowerTypedByteAddresses(ir::Module& module);
 
 bool isCombinedTexture(const ir::Type* type);
-/// Whether it is an operation on the texture `[0]` that needs a sampler.
-bool usesSampler(const ir::Inst* inst);
 /// Makes each combined texture a struct of a texture and a sampler, which can also lie in memory.
 void pairCombinedTextures(ir::Module& module);
 

@@ -17,7 +17,7 @@ constexpr size_t payloadOperand = 3;
 
 bool dispatchesMeshes(const Inst* inst) {
     if (inst->operandCount() <= payloadOperand) return false;
-    if (inst->op == Op::TargetCode) return inst->name.text().starts_with("EmitMeshTasksEXT");
+    if (inst->op == Op::DispatchMesh) return true;
     return inst->op == Op::SpirvAsm &&
            std::any_of(inst->assembly.begin(), inst->assembly.end(),
                        [](const ir::AsmPiece& piece) { return piece.text == "OpEmitMeshTasksEXT"; });

@@ -54,8 +54,9 @@ public:
         if (function->isBuiltin) return;
         for (Inst* inst : instsOfBody(function->body)) {
             checkType(inst->type, inst->range);
-            if (inst->op >= Op::AtomicLoad && inst->op <= Op::AtomicXor) checkAtomic(inst);
-            if (inst->op >= Op::TextureSample && inst->op <= Op::TextureLoad) checkShadowSampler(inst);
+            if (isAtomic(inst->op)) checkAtomic(inst);
+            if (isOnTexture(inst->op) && (takesSampler(inst->op) || inst->op == Op::TextureLoad))
+                checkShadowSampler(inst);
             if (isElement(inst) && inst->range.segment == ownCode_) checkIndex(inst);
             if (inst->op == Op::Return && inst->immediate != 0 && needsReturns())
                 report(function->range, diag::missingReturnOnTarget, function->name);

@@ -75,7 +75,8 @@ bool isRefAccessor(const sema::Decl* decl) {
 
 bool isIntrinsic(const sema::Decl* decl) {
     return decl->module == decl->program().core() &&
-           (decl->attribute("__op") != nullptr || decl->attribute("__lowered") != nullptr);
+           ((decl->attribute("__op") != nullptr && decl->syntax->body == nullptr) ||
+            decl->attribute("__lowered") != nullptr);
 }
 
 const Shape& Instances::shapeOf(const sema::Term* callable) {

@@ -110,8 +110,6 @@ Inst* refract(Builder& builder, Inst* incident, Inst* normal, Inst* ratio) {
 
 }  // namespace
 
-bool isComposite(Op op) { return op >= Op::Rsqrt && op <= Op::All; }
-
 Inst* expandComposite(Builder& builder, Inst* inst) {
     const Type* type = inst->type;
     const Insts operands = inst->operands();
@@ -154,7 +152,7 @@ Inst* expandComposite(Builder& builder, Inst* inst) {
     }
     case Op::Any: return reduce(builder, Op::Or, x);
     case Op::All: return reduce(builder, Op::And, x);
-    default: throw InternalError(fmt::format("{} is not composite", opName(inst->op)), inst->range);
+    default: throw InternalError(fmt::format("{} has no expansion", opName(inst->op)), inst->range);
     }
 }
 

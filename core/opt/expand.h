@@ -8,8 +8,6 @@
 
 namespace slanglens::opt {
 
-/// Whether it is among the composite mathematics of `ops.def`.
-bool isComposite(ir::Op op);
 /// Emits the same value from simpler operations, which may be composite themselves.
 ir::Inst* expandComposite(ir::Builder& builder, ir::Inst* inst);
 /// Emits a by-component operation once for each row of a matrix, or each component of a vector.

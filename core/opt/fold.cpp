@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "ir/evaluate.h"
+#include "ir/op_table.h"
 #include "opt/expand.h"
 #include "opt/steps.h"
 
@@ -66,13 +67,14 @@ Inst* foldWithConstant(Builder& builder, Op op, Inst* value, Inst* constant) {
 
 Inst* foldNot(Builder& builder, Inst* test) {
     if (test->op == Op::Not) return test->operand(0);
-    if (test->op < Op::Equal || test->op > Op::GreaterEqual) return nullptr;
+    if (!isComparison(test->op)) return nullptr;
     // A NaN is neither less nor greater.
-    if (test->op >= Op::Less && test->operand(0)->type->hasFloats()) return nullptr;
-    static constexpr std::array opposites{Op::NotEqual, Op::Equal,     Op::GreaterEqual,
-                                          Op::Greater,  Op::LessEqual, Op::Less};
-    return builder.emit(opposites[static_cast<size_t>(test->op) - static_cast<size_t>(Op::Equal)], test->type,
-                        test->operands());
+    if (isOrdering(test->op) && test->operand(0)->type->hasFloats()) return nullptr;
+    static constexpr OpTable<ir::isComparison, Op> opposites{
+        {Op::Equal, Op::NotEqual},    {Op::NotEqual, Op::Equal},    {Op::Less, Op::GreaterEqual},
+        {Op::LessEqual, Op::Greater}, {Op::Greater, Op::LessEqual}, {Op::GreaterEqual, Op::Less},
+    };
+    return builder.emit(opposites[test->op], test->type, test->operands());
 }
 
 Inst* foldSelect(Builder& builder, Inst* inst) {
@@ -182,10 +184,10 @@ Inst* fold(Module& module, Inst* inst) {
     const Op op = inst->op;
     const Insts operands = inst->operands();
     Builder builder(module, inst);
-    if (op >= Op::Construct && op <= Op::Swizzle)
-        return inst->type->is(TypeKind::Opaque) && op < Op::Field ? nullptr : foldStructure(builder, inst);
+    if ((op == Op::Construct || op == Op::Splat) && inst->type->is(TypeKind::Opaque)) return nullptr;
+    if (isAggregate(op)) return foldStructure(builder, inst);
     if (op == Op::Load) return inst->type->isNumeric() ? constantAt(module, operands[0]) : nullptr;
-    if (op < Op::Negate || op > Op::Detach) return nullptr;
+    if (!isComputation(op) && op != Op::Detach) return nullptr;
     const bool allKnown = std::all_of(operands.begin(), operands.end(), isKnown);
     if (op == Op::Detach) return allKnown || !module.awaitsDifferentiation ? operands[0] : nullptr;
     if (op == Op::Select) return foldSelect(builder, inst);

@@ -28,7 +28,7 @@ std::vector<Inst*> inlineBody(Module& module, Inst* call) {
         if (inst->op == Op::Return) returns.push_back(inst);
         if (!callee->isBuiltin) continue;
         inst->range = call->range;
-        if (inst->op != Op::TargetCode && inst->op != Op::SystemValue) inst->name = {};
+        if (!isNamedByText(inst->op)) inst->name = {};
     }
     Inst* result = module.undefined(call->type);
     if (returns.size() == 1 && returns[0] == body->last) {

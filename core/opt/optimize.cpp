@@ -23,17 +23,42 @@ bool isTrivial(const std::vector<Inst*>& insts) {
     size_t work = 0;
     for (const Inst* inst : insts) {
         if (effectOf(inst->op) == Effect::Control) return false;
-        if (inst->op > Op::Swizzle && inst->op != Op::Return) ++work;
+        if (!onlyMovesData(inst->op)) ++work;
     }
     return work == 0 && insts.size() <= smallBuiltin;
+}
+
+/// It needs constant operands, or handles that a target cannot pass.
+bool needsCaller(const Inst* inst) {
+    switch (classOf(inst->op)) {
+    case OpClass::Constant:
+    case OpClass::Memory:
+    case OpClass::Aggregate:
+    case OpClass::Operator:
+    case OpClass::Selection:
+    case OpClass::Conversion:
+    case OpClass::Mathematics:
+    case OpClass::Composite:
+    case OpClass::Call:
+    case OpClass::Control: return false;
+    case OpClass::Marker: return inst->op == Op::NonUniform;
+    case OpClass::Buffer:
+    case OpClass::Atomic:
+    case OpClass::Texture:
+    case OpClass::Barrier:
+    case OpClass::Wave:
+    case OpClass::ScreenDerivative:
+    case OpClass::Stage:
+    case OpClass::Template:
+    case OpClass::Assembly: break;
+    }
+    return true;
 }
 
 /// Users' functions otherwise stay, because people read the output and every target's compiler inlines.
 bool isWorthInlining(const Function* function) {
     const std::vector<Inst*> insts = allInsts(function->body);
     if (function->annotation("noinline") != nullptr || function->annotation("CudaKernel") != nullptr) return false;
-    // These need constant operands, or handles that a target cannot pass.
-    const auto needsCaller = [](const Inst* inst) { return inst->op > Op::Detach && inst->op < Op::Call; };
     if (function->isBuiltin)
         return insts.size() <= smallBuiltin || std::any_of(insts.begin(), insts.end(), needsCaller);
     const bool isForced =

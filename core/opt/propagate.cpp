@@ -13,8 +13,8 @@ namespace {
 
 struct ValueHash {
     size_t operator()(const Inst* inst) const {
-        size_t hash = hashCombine(static_cast<size_t>(inst->op) + hashPointer(inst->callee),
-                                  static_cast<uint64_t>(inst->immediate));
+        size_t hash =
+            hashCombine(indexOf(inst->op) + hashPointer(inst->callee), static_cast<uint64_t>(inst->immediate));
         for (const Inst* operand : inst->operands()) hash = hashCombine(hash, operand->id);
         return hash;
     }
@@ -274,7 +274,7 @@ Escaping escapingLocals(const std::vector<Inst*>& insts) {
         ahead.step();
         // The targets find what is `precise` by the stores to the variable, so those must stay.
         if (inst->op == Op::Variable && inst->annotation("precise") != nullptr) escaping.insert(inst);
-        if (inst->op == Op::Load || (inst->op >= Op::Abs && inst->op <= Op::All)) continue;
+        if (inst->op == Op::Load || isFunction(inst->op)) continue;
         const bool usesAddress = inst->op == Op::Store || isPartAddress(inst);
         for (size_t index = usesAddress ? 1 : 0; index < inst->operandCount(); ++index) {
             Inst* operand = inst->operand(index);

@@ -94,7 +94,7 @@ bool markStoresIn(Function* function, HashSet<const Function*>& seen) {
             annotate(inst->callee, storeMark);
         } else if (inst->op == Op::Call) {
             if (!markStoresIn(inst->callee, seen)) return false;
-        } else if (effectOf(inst->op) == Effect::Write && inst->op != Op::TargetCode) {
+        } else if (effectOf(inst->op) == Effect::Write && !hasTemplate(inst->op)) {
             if (inst->op != Op::Store || !autodiff::isLocalRoot(rootOf(inst->operand(0)))) return false;
         }
     }

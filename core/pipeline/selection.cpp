@@ -72,7 +72,9 @@ public:
         }
         if (request_.roots.empty() && stage) return addEntry("main", stage);
         if (fallback == Fallback::EntryPointsIfAny) return;
-        if (fallback == Fallback::EntryPointsOrFunctions && request_.target >= Target::Cuda) addExports();
+        if (fallback == Fallback::EntryPointsOrFunctions &&
+            (request_.target == Target::Cuda || request_.target == Target::Cpp || request_.target == Target::Torch))
+            addExports();
         if (request_.roots.empty() && fallback != Fallback::EntryPoints) {
             forEachDecl(module_.root, [&](Decl* decl) {
                 if (decl->kind != DeclKind::Function || !hasBody(decl) || isRequirement(decl) ||

@@ -103,7 +103,7 @@ private:
             return false;
         }
         if (value->op == Op::Call && (prefersRecompute(value->callee) || holdsOpaque(value->type))) return true;
-        const bool isCostly = value->op == Op::Call || (value->op >= Op::Sqrt && value->op <= Op::Atanh);
+        const bool isCostly = value->op == Op::Call || value->op == Op::Sqrt || isTranscendental(value->op);
         if (isCostly && prefersCheckpoint(reversal_.primal)) return false;
         return value->op != Op::Call || (!prefersCheckpoint(value->callee) && !callees_.of(value->callee).hasLoop);
     }

@@ -19,8 +19,7 @@ constexpr size_t largestInlined = 200;
 bool isSpeculable(const Inst* inst) {
     if (inst->op == Op::Element) return isConstant(inst->operand(1));
     if (inst->op == Op::Field || inst->op == Op::Detach) return true;
-    return inst->type->hasFloats() &&
-           (hasPrimitiveRule(inst->op) || (inst->op >= Op::Construct && inst->op <= Op::Swizzle));
+    return inst->type->hasFloats() && (hasPrimitiveRule(inst->op) || isAggregate(inst->op));
 }
 
 /// The instructions directly in the region that are speculable and depend on nothing that `varies`, in order.

@@ -61,7 +61,7 @@ bool legalizeForCpp(Module& module, const Options& options, Diagnostics& diagnos
     if (module.target != Target::Torch) legalize::removeEmptyTypes(module);
     legalize::lowerMatrices(
         module, {[](const Type* type) { return type->is(TypeKind::Matrix); }, [](const Inst*) { return true; }});
-    splitByParts(module, [](const Inst* inst) { return inst->op >= Op::WaveReduce && inst->op <= Op::QuadSwap; });
+    splitByParts(module, [](const Inst* inst) { return sharesBetweenLanes(inst->op); });
     return finishPasses(module, options, diagnostics);
 }
 

@@ -6,6 +6,7 @@
 #include "base/letters.h"
 #include "emit/cpp/cpp.h"
 #include "emit/text/spellings.h"
+#include "ir/op_table.h"
 #include "layout/type_layout.h"
 #include "legalize/emulation.h"
 
@@ -14,8 +15,6 @@ namespace slanglens::emit {
 using namespace ir;
 
 namespace {
-
-bool isByComponent(Op op) { return op >= Op::Negate && op <= Op::HalfBitsToFloat && op != Op::BitCast; }
 
 std::string replaceAll(std::string text, std::string_view from, std::string_view to) {
     for (size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size()))
@@ -26,18 +25,20 @@ std::string replaceAll(std::string text, std::string_view from, std::string_view
 }  // namespace
 
 std::string_view atomicUpdate(Op op) {
-    static constexpr std::array<std::string_view, 11> updates{"old",
-                                                              "a",
-                                                              "a",
-                                                              "old == a ? b : old",
-                                                              "old + a",
-                                                              "old - a",
-                                                              "a < old ? a : old",
-                                                              "old < a ? a : old",
-                                                              "old & a",
-                                                              "old | a",
-                                                              "old ^ a"};
-    return updates.at(static_cast<size_t>(op) - static_cast<size_t>(Op::AtomicLoad));
+    static constexpr OpTable<isAtomic> updates{
+        {Op::AtomicLoad, "old"},
+        {Op::AtomicStore, "a"},
+        {Op::AtomicExchange, "a"},
+        {Op::AtomicCompareExchange, "old == a ? b : old"},
+        {Op::AtomicAdd, "old + a"},
+        {Op::AtomicSubtract, "old - a"},
+        {Op::AtomicMin, "a < old ? a : old"},
+        {Op::AtomicMax, "old < a ? a : old"},
+        {Op::AtomicAnd, "old & a"},
+        {Op::AtomicOr, "old | a"},
+        {Op::AtomicXor, "old ^ a"},
+    };
+    return updates[op];
 }
 
 void CppDialect::prelude(std::string_view text) { output.helper(replaceAll(std::string(text), "$F ", qualifiers())); }
@@ -125,12 +126,13 @@ std::string CppDialect::scalarPattern(const Inst* inst) {
     if (op == Op::Sign) return cast(fmt::format("($0 > {0}(0)) - ($0 < {0}(0))", type));
     if (op == Op::Remainder && isFloat(kind))
         return kind == ScalarKind::Half ? cast("fmod(float($0), float($1))") : "fmod($0, $1)";
-    if (op <= Op::GreaterEqual) {
+    if (isOperator(op)) {
         const std::optional<BinaryOp> binary = asBinary(op);
         const std::string text = binary ? fmt::format("$0 {} $1", spelling(*binary))
                                         : fmt::format("{}$0", spelling(asUnary(op).value_or(UnaryOp::Not)));
         // C++ widens a narrow integer to `int` before it computes.
-        return op < Op::And && op != Op::Not && (bitWidth(kind) < 32 || kind == ScalarKind::Bool) ? cast(text) : text;
+        return !isLogical(op) && !isComparison(op) && (bitWidth(kind) < 32 || kind == ScalarKind::Bool) ? cast(text)
+                                                                                                        : text;
     }
     if (op == Op::FloatToHalfBits || op == Op::HalfBitsToFloat) {
         defineBitCast();
@@ -164,7 +166,7 @@ std::string CppDialect::scalarPattern(const Inst* inst) {
         return define("firstBitHigh", "$T x",
                       fmt::format("$T at = $T(-1); for ({} bits = {}; bits != 0; bits >>= 1) ++at; return at;", bits,
                                   isSignedInteger(kind) ? "x < 0 ? ~x : x" : "x"));
-    default: return "$0";
+    default: return isRounding(op) ? "$0" : output.refuse(fmt::format("the operation {} on integers", opName(op)));
     }
 }
 
@@ -252,15 +254,15 @@ T {}(T& memory, T a = {{}}, [[maybe_unused]] T b = {{}}) {{
 Text CppDialect::operation(const Inst* inst) {
     const Op op = inst->op;
     const Type* type = inst->type;
-    if (op >= Op::AtomicLoad && op <= Op::AtomicXor) return atomic(inst);
-    if (op >= Op::TextureSample && op <= Op::TextureSamples) return cppTextureOperation(*this, inst);
-    if (op >= Op::WaveLaneIndex && op <= Op::QuadSwap) return output.refuse("an operation across a wave");
-    if (isByComponent(op) && type->isNumeric() && inst->operand(0)->type->isNumeric() &&
+    if (isAtomic(op)) return atomic(inst);
+    if (isOnTexture(op)) return cppTextureOperation(*this, inst);
+    if (isWave(op)) return output.refuse("an operation across a wave");
+    if (isComputation(op) && isByComponent(op) && type->isNumeric() && inst->operand(0)->type->isNumeric() &&
         !(op == Op::Select && inst->operand(0)->type->is(TypeKind::Scalar))) {
         if (type->is(TypeKind::Vector)) return vectorOperation(inst);
         const std::string pattern = scalarPattern(inst);
-        return op <= Op::GreaterEqual && pattern.find('(') == std::string::npos ? Dialect::operation(inst)
-                                                                                : spell(pattern, inst);
+        return isOperator(op) && pattern.find('(') == std::string::npos ? Dialect::operation(inst)
+                                                                        : spell(pattern, inst);
     }
     switch (op) {
     case Op::Construct:

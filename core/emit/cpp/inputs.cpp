@@ -20,6 +20,16 @@ namespace {
 constexpr std::array<std::string_view, 4> positionNames{"blockIdx", "threadIdx", "blockDim", "gridDim"};
 enum Position : uint8_t { Group, Thread, GroupSize, GroupCount };
 
+std::optional<Position> positionOf(Op op) {
+    switch (op) {
+    case Op::GroupInGrid: return Group;
+    case Op::ThreadInGroup: return Thread;
+    case Op::GroupSize: return GroupSize;
+    case Op::GridSize: return GroupCount;
+    default: return std::nullopt;
+    }
+}
+
 class ThreadPosition {
 public:
     ThreadPosition(Module& module, Diagnostics& diagnostics) : module_(module), diagnostics_(diagnostics) {}
@@ -163,11 +173,9 @@ void lowerComputeInputs(Module& module, Diagnostics& diagnostics) {
             Builder builder(module, inst);
             if (inst->op == Op::SystemValue)
                 inst->replaceWith(position.systemValue(builder, inst->type, inst->name.text()));
-            // The library's `cudaThreadIdx` and its kin, which as plain reads need no statement of their own.
-            for (size_t index = 0; inst->op == Op::TargetCode && index < positionNames.size(); ++index) {
-                if (inst->name == fmt::format("({})", positionNames[index]) && inst->type->count == 3)
-                    inst->replaceWith(legalize::reshape(builder, position.read(builder, index), inst->type));
-            }
+            // As plain reads, these need no statement of their own.
+            if (const std::optional<Position> part = positionOf(inst->op))
+                inst->replaceWith(legalize::reshape(builder, position.read(builder, *part), inst->type));
         }
     }
 }

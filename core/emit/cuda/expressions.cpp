@@ -5,6 +5,7 @@
 #include "emit/cuda/cuda.h"
 #include "emit/cuda/optix.h"
 #include "emit/text/textures.h"
+#include "ir/op_table.h"
 
 namespace slanglens::emit {
 
@@ -50,11 +51,16 @@ Text atomicByCompareAndSwap(CppDialect& dialect, const Inst* inst) {
 }  // namespace
 
 Text CudaDialect::atomic(const Inst* inst) {
-    static constexpr std::array<std::string_view, 9> names{"Exch", "CAS", "Add", "Add", "Min",
-                                                           "Max",  "And", "Or",  "Xor"};
+    static constexpr OpTable<isAtomicUpdate> names{
+        {Op::AtomicExchange, "Exch"}, {Op::AtomicCompareExchange, "CAS"},
+        {Op::AtomicAdd, "Add"},       {Op::AtomicSubtract, "Add"},
+        {Op::AtomicMin, "Min"},       {Op::AtomicMax, "Max"},
+        {Op::AtomicAnd, "And"},       {Op::AtomicOr, "Or"},
+        {Op::AtomicXor, "Xor"},
+    };
     const Type* type = inst->operand(0)->type->element;
     const std::string pointer = value(inst->operand(0)).text;
-    if (inst->op <= Op::AtomicStore)
+    if (!isAtomicUpdate(inst->op))
         return fmt::format("*(volatile {}*){}{}", typeName(type), pointer,
                            inst->op == Op::AtomicStore ? " = " + operand(inst, 1) : "");
     const ScalarKind kind = inst->type->scalar;
@@ -68,9 +74,7 @@ Text CudaDialect::atomic(const Inst* inst) {
     std::vector<std::string> arguments{word.empty() ? pointer : fmt::format("({}*){}", word, pointer)};
     for (const Inst* item : inst->operands().subspan(1))
         arguments.push_back(inst->op == Op::AtomicSubtract ? "-" + value(item).primary() : value(item).text);
-    const std::string text =
-        fmt::format("atomic{}({})", names[static_cast<size_t>(inst->op) - static_cast<size_t>(Op::AtomicExchange)],
-                    join(arguments));
+    const std::string text = fmt::format("atomic{}({})", names[inst->op], join(arguments));
     return word.empty() ? text : fmt::format("{}({})", typeName(inst->type), text);
 }
 
@@ -137,9 +141,9 @@ __device__ bool waveAllEqual(T x) {
 }
 
 Text CudaDialect::operation(const Inst* inst) {
-    if (inst->op >= Op::WaveLaneIndex && inst->op <= Op::QuadSwap) return wave(inst);
-    if (inst->op >= Op::TextureSample && inst->op <= Op::TextureSamples) return cudaTextureOperation(*this, inst);
-    if (inst->op == Op::TargetCode) declareOptixHelpers(*this, inst->name.text());
+    if (isWave(inst->op)) return wave(inst);
+    if (isOnTexture(inst->op)) return cudaTextureOperation(*this, inst);
+    if (hasTemplate(inst->op)) declareOptixHelpers(*this, inst->name.text());
     if (inst->op != Op::Barrier) return CppDialect::operation(inst);
     if ((inst->immediate & barrierSync) != 0)
         return {(inst->immediate & barrierWave) != 0 ? "__syncwarp()" : "__syncthreads()"};

@@ -20,10 +20,7 @@ constexpr size_t payloadRegisters = 32;
 constexpr size_t attributeRegisters = 8;
 
 /// It ends the program, with no return.
-bool isEnding(const Inst* inst) {
-    return inst->op == Op::TargetCode &&
-           (inst->name == "optixIgnoreIntersection()" || inst->name == "optixTerminateRay()");
-}
+bool isEnding(const Inst* inst) { return inst->op == Op::EndAnyHit; }
 
 bool isPrimitiveId(const Inst* parameter) {
     return legalize::findSystemValue(argumentText(parameter->annotation("semantic"))) ==

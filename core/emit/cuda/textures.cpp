@@ -261,7 +261,7 @@ Text surface(Dialect& dialect, const Inst* inst, const TextureInfo& info) {
 Text cudaTextureOperation(CppDialect& dialect, const Inst* inst) {
     const TextureInfo info = textureInfo(inst->operand(0)->type);
     if (inst->op == Op::TextureQueryLod) return dialect.output.refuse("a query of the level of detail");
-    if (inst->op >= Op::TextureSize) return size(dialect, inst, info);
+    if (measuresTexture(inst->op)) return size(dialect, inst, info);
     return info.access == TextureAccess::Read ? read(dialect, inst, info) : surface(dialect, inst, info);
 }
 

@@ -16,15 +16,14 @@ namespace {
 
 /// GLSL has no vector form of these.
 bool isScalarOnly(const Inst* inst) {
-    const bool onBools = inst->op >= Op::BitAnd && inst->op <= Op::BitXor && inst->type->scalar == ScalarKind::Bool;
+    const bool onBools = isBitwise(inst->op) && inst->op != Op::BitNot && inst->type->scalar == ScalarKind::Bool;
     return onBools || inst->op == Op::And || inst->op == Op::Or || inst->op == Op::FloatToHalfBits ||
            inst->op == Op::HalfBitsToFloat;
 }
 
 /// GLSL has screen-space derivatives only of `float`.
 Inst* differentiateInFloat(Builder& builder, const Inst* inst) {
-    const bool isMissing =
-        (inst->op == Op::DerivativeX || inst->op == Op::DerivativeY) && inst->type->scalar != ScalarKind::Float;
+    const bool isMissing = isScreenDerivative(inst->op) && inst->type->scalar != ScalarKind::Float;
     return isMissing ? legalize::computeIn(builder, inst, ScalarKind::Float) : nullptr;
 }
 
@@ -63,7 +62,7 @@ void interlock(Module& module) {
         bool hasReturned = false;
         for (Inst* inst : allInsts(function->body)) {
             hasReturned = hasReturned || inst->op == Op::Return || inst->op == Op::Discard;
-            if (inst->op != Op::TargetCode || !inst->name.text().ends_with("InvocationInterlockARB()")) continue;
+            if (inst->op != Op::BeginInterlock && inst->op != Op::EndInterlock) continue;
             written.push_back(inst);
             isMisplaced = isMisplaced || hasReturned || inst->parent != entry->body;
         }
@@ -75,9 +74,9 @@ void interlock(Module& module) {
     std::swap(shader->body, entry->body);
     Builder builder(module, entry->body);
     builder.range = entry->range;
-    builder.emit(Op::TargetCode, module.voidType(), {})->name = Name("beginInvocationInterlockARB");
+    builder.emit(Op::BeginInterlock, module.voidType(), {})->name = Name("beginInvocationInterlockARB");
     builder.call(shader, {});
-    builder.emit(Op::TargetCode, module.voidType(), {})->name = Name("endInvocationInterlockARB");
+    builder.emit(Op::EndInterlock, module.voidType(), {})->name = Name("endInvocationInterlockARB");
 }
 
 }  // namespace
@@ -88,7 +87,7 @@ MappedText emitGlsl(Module& module, const Options& options, Diagnostics& diagnos
         legalize::lowerVaryings(module, {.invertY = options.invertY, .reciprocalW = options.reciprocalW}, diagnostics);
     if (diagnostics.hasErrors()) return {};
     if (options.unknownFormats) legalize::forgetImpliedFormats(module);
-    const bool hasPortableHits = !options.device.vendorHitObjects && usePortableHitObjects(module);
+    const bool hasPortableHits = !options.device.vendorHitObjects && !needsVendorHitObjects(module);
     legalize::lowerInterpolants(module, diagnostics);
     passVariablesToTargetCode(module);
     legalize::lowerTaskPayloads(module);

@@ -3,6 +3,7 @@
 
 #include "emit/glsl/glsl.h"
 #include "emit/text/textures.h"
+#include "ir/op_table.h"
 #include "legalize/emulation.h"
 #include "legalize/stage_objects.h"
 
@@ -23,10 +24,13 @@ std::string barrier(GlslDialect& dialect, int64_t flags) {
 }
 
 void enableForWaves(GlslDialect& dialect, const Inst* inst) {
-    static constexpr std::array<std::string_view, 11> features{
-        "basic", "basic", "basic", "ballot", "vote", "arithmetic", "arithmetic", "ballot", "shuffle", "quad", "quad"};
-    dialect.enable(fmt::format("KHR_shader_subgroup_{}",
-                               features[static_cast<size_t>(inst->op) - static_cast<size_t>(Op::WaveLaneIndex)]));
+    static constexpr OpTable<isWave> features{
+        {Op::WaveLaneIndex, "basic"},   {Op::WaveLaneCount, "basic"},  {Op::WaveIsFirstLane, "basic"},
+        {Op::WaveBallot, "ballot"},     {Op::WaveAllEqual, "vote"},    {Op::WaveReduce, "arithmetic"},
+        {Op::WavePrefix, "arithmetic"}, {Op::WaveReadFirst, "ballot"}, {Op::WaveReadLane, "shuffle"},
+        {Op::QuadReadLane, "quad"},     {Op::QuadSwap, "quad"},
+    };
+    dialect.enable(fmt::format("KHR_shader_subgroup_{}", features[inst->op]));
     const ScalarKind kind = inst->operandCount() > 0 ? inst->operand(0)->type->scalar : ScalarKind::Bool;
     if (bitWidth(kind) != 32 && kind != ScalarKind::Double) {
         dialect.enable(
@@ -108,12 +112,14 @@ Text GlslDialect::pointerTo(const Inst* address) {
 }
 
 Text GlslDialect::compare(const Inst* inst) {
-    static constexpr std::array<std::string_view, 6> names{"equal",         "notEqual",    "lessThan",
-                                                           "lessThanEqual", "greaterThan", "greaterThanEqual"};
+    static constexpr OpTable<ir::isComparison> functions{
+        {Op::Equal, "equal"},         {Op::NotEqual, "notEqual"},
+        {Op::Less, "lessThan"},       {Op::LessEqual, "lessThanEqual"},
+        {Op::Greater, "greaterThan"}, {Op::GreaterEqual, "greaterThanEqual"},
+    };
     const Type* type = inst->operand(0)->type;
-    if (type->is(TypeKind::Vector))
-        return spell(names[static_cast<size_t>(inst->op) - static_cast<size_t>(Op::Equal)], inst);
-    if (type->is(TypeKind::Scalar) && (type->scalar != ScalarKind::Bool || inst->op <= Op::NotEqual))
+    if (type->is(TypeKind::Vector)) return spell(functions[inst->op], inst);
+    if (type->is(TypeKind::Scalar) && (type->scalar != ScalarKind::Bool || isEquality(inst->op)))
         return Dialect::operation(inst);
     const std::string number =
         typeName(output.module.scalarType(type->is(TypeKind::Pointer) ? ScalarKind::UInt64 : ScalarKind::Int32));
@@ -151,8 +157,14 @@ Text GlslDialect::castBits(const Inst* inst) {
 }
 
 Text GlslDialect::atomic(const Inst* inst) {
-    static constexpr std::array<std::string_view, 11> names{"Load", "Store", "Exchange", "CompSwap", "Add", "Add",
-                                                            "Min",  "Max",   "And",      "Or",       "Xor"};
+    static constexpr OpTable<isAtomic> names{
+        {Op::AtomicLoad, "Load"},         {Op::AtomicStore, "Store"},
+        {Op::AtomicExchange, "Exchange"}, {Op::AtomicCompareExchange, "CompSwap"},
+        {Op::AtomicAdd, "Add"},           {Op::AtomicSubtract, "Add"},
+        {Op::AtomicMin, "Min"},           {Op::AtomicMax, "Max"},
+        {Op::AtomicAnd, "And"},           {Op::AtomicOr, "Or"},
+        {Op::AtomicXor, "Xor"},
+    };
     const Inst* address = inst->operand(0);
     const Type* type = inst->op == Op::AtomicStore ? inst->operand(1)->type : inst->type;
     if (type->hasFloats() && inst->op == Op::AtomicCompareExchange)
@@ -161,7 +173,8 @@ Text GlslDialect::atomic(const Inst* inst) {
         enable("NV_shader_atomic_fp16_vector");
     } else if (type->hasFloats()) {
         enable("EXT_shader_atomic_float");
-        if (type->scalar == ScalarKind::Half || inst->op >= Op::AtomicMin) enable("EXT_shader_atomic_float2");
+        if (type->scalar == ScalarKind::Half || inst->op == Op::AtomicMin || inst->op == Op::AtomicMax)
+            enable("EXT_shader_atomic_float2");
     } else if (bitWidth(type->scalar) == 64) {
         enable("EXT_shader_atomic_int64");
     }
@@ -171,24 +184,24 @@ Text GlslDialect::atomic(const Inst* inst) {
     if (isTexel && address->operandCount() > 2) arguments.push_back(operand(address, 2));
     for (const Inst* item : inst->operands().subspan(1))
         arguments.push_back(inst->op == Op::AtomicSubtract ? "-" + value(item).primary() : value(item).text);
-    if (inst->op <= Op::AtomicStore) {
+    if (!isAtomicUpdate(inst->op)) {
         enable("KHR_memory_scope_semantics");
         arguments.emplace_back("gl_ScopeDevice, 0, 0");
     }
-    return fmt::format("{}{}({})", isTexel ? "imageAtomic" : "atomic",
-                       names[static_cast<size_t>(inst->op) - static_cast<size_t>(Op::AtomicLoad)], join(arguments));
+    return fmt::format("{}{}({})", isTexel ? "imageAtomic" : "atomic", names[inst->op], join(arguments));
 }
 
 Text GlslDialect::operation(const Inst* inst) {
     const Op op = inst->op;
     const Type* type = inst->type;
     const bool isVector = type->is(TypeKind::Vector);
-    if (op >= Op::Equal && op <= Op::GreaterEqual) return compare(inst);
-    if (op >= Op::AtomicLoad && op <= Op::AtomicXor) return atomic(inst);
-    if (op >= Op::TextureSample && op <= Op::TextureSamples) return glslTextureOperation(*this, inst);
-    if (op >= Op::WaveLaneIndex && op <= Op::QuadSwap) enableForWaves(*this, inst);
+    if (isComparison(op)) return compare(inst);
+    if (isAtomic(op)) return atomic(inst);
+    if (isOnTexture(op) || op == Op::TextureStatus) return glslTextureOperation(*this, inst);
+    if (hasTemplate(op)) return glslTargetCode(*this, inst);
+    if (isWave(op)) enableForWaves(*this, inst);
     if (op == Op::NonUniform) enable("EXT_nonuniform_qualifier");
-    if (op >= Op::BitAnd && op <= Op::BitXor && type->scalar == ScalarKind::Bool)
+    if (isBitwise(op) && op != Op::BitNot && type->scalar == ScalarKind::Bool)
         return infix(inst, op == Op::BitAnd ? "&&" : op == Op::BitOr ? "||" : "!=");
     switch (op) {
     case Op::Load:
@@ -217,7 +230,6 @@ Text GlslDialect::operation(const Inst* inst) {
     }
     case Op::Barrier: return barrier(*this, inst->immediate);
     case Op::Print: enable("EXT_debug_printf"); return spell("debugPrintfEXT", inst);
-    case Op::TargetCode: return glslTargetCode(*this, inst);
     case Op::StreamAppend: return spell(inst->operandCount() > 0 ? "EmitStreamVertex" : "EmitVertex", inst);
     case Op::StreamRestart: return spell(inst->operandCount() > 0 ? "EndStreamPrimitive" : "EndPrimitive", inst);
     case Op::Convert:

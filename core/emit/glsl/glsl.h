@@ -53,8 +53,8 @@ std::string glslTextureName(const ir::Type* texture, bool asCombined, bool isSha
 Text glslTextureOperation(GlslDialect& dialect, const ir::Inst* inst);
 /// Spells an `__intrinsic_asm`, with the extensions and the globals that it needs.
 Text glslTargetCode(GlslDialect& dialect, const ir::Inst* inst);
-/// Calls the EXT functions on hit objects in place of NVIDIA's, unless one has no such twin. Gives whether it did.
-bool usePortableHitObjects(ir::Module& module);
+/// Whether it does something to a hit object that the EXT functions cannot, so that all must be NVIDIA's.
+bool needsVendorHitObjects(ir::Module& module);
 /// Gives each `__intrinsic_asm` the variables that GLSL's functions take in place of values.
 void passVariablesToTargetCode(ir::Module& module);
 /// Whether the struct's fields are the members of a block that holds it.

@@ -193,9 +193,7 @@ void declareFragmentModes(GlslDialect& dialect, Function* entry) {
         if (!extension.empty()) dialect.enable(extension);
         dialect.output.declare(fmt::format("layout({}) in;", name), entry->range);
     };
-    const auto interlocks = [](const Inst* inst) {
-        return inst->op == Op::TargetCode && inst->name.text().starts_with("beginInvocationInterlock");
-    };
+    const auto interlocks = [](const Inst* inst) { return inst->op == Op::BeginInterlock; };
     mode(entry->annotation("earlydepthstencil") != nullptr, "early_fragment_tests", "");
     mode(entry->annotation("QuadDerivatives") != nullptr, "quad_derivatives", "EXT_shader_quad_control");
     mode(entry->annotation("RequireFullQuads") != nullptr, "full_quads", "EXT_shader_quad_control");

@@ -3,6 +3,8 @@
 //   $H2             the variable of hit attributes
 //   $E0             an element's array and its index, as two arguments
 //   $R              the result, as an `out` argument
+//   $V              `EXT` or `NV`, by the extension that gives the shader its hit objects
+//   $F              an argument for the ray's flags, which only the EXT form of a miss takes
 #include <array>
 #include <charconv>
 
@@ -68,6 +70,11 @@ std::optional<Placeholder> find(const std::string& pattern, std::string_view mar
     return Placeholder{at, static_cast<size_t>(end - pattern.data()) - at, index, inst->operand(index)};
 }
 
+void fill(std::string& pattern, std::string_view mark, std::string_view text) {
+    for (size_t at = pattern.find(mark); at != std::string::npos; at = pattern.find(mark, at))
+        pattern.replace(at, mark.size(), text);
+}
+
 void carry(GlslDialect& dialect, std::string& pattern, const Carrier& carrier, const Placeholder& found) {
     const std::string name = dialect.output.names.claim(carrier.name);
     dialect.output.declare(fmt::format("layout(location = {}) {}{} {};", dialect.nextPayload, carrier.qualifier,
@@ -90,44 +97,29 @@ std::string arrayAndIndex(GlslDialect& dialect, const Inst* element) {
 
 }  // namespace
 
-bool usePortableHitObjects(Module& module) {
-    constexpr std::array<std::string_view, 4> vendorOnly{"RecordHit", "Cluster", "Sphere", "LSS"};
-    std::vector<Inst*> calls;
-    for (const Function* function : legalize::definedFunctions(module)) {
-        for (Inst* inst : instsOfBody(function->body)) {
-            const std::string_view text = inst->op == Op::TargetCode ? inst->name.text() : "";
-            const auto has = [&](std::string_view word) { return text.find(word) != std::string_view::npos; };
-            if (!has("NV") || (!has("hitObject") && !has("reorderThread"))) continue;
-            if (std::ranges::any_of(vendorOnly, has)) return false;
-            calls.push_back(inst);
-        }
-    }
-    for (Inst* call : calls) {
-        std::string text = call->name.str();
-        text.replace(text.find("NV"), 2, "EXT");
-        // The portable miss also takes the ray's flags.
-        if (text.starts_with("hitObjectRecordMiss")) text.insert(text.find(','), ", 0u");
-        call->name = Name(text);
-    }
-    return true;
+bool needsVendorHitObjects(Module& module) {
+    return std::ranges::any_of(legalize::definedFunctions(module), [](const Function* function) {
+        return std::ranges::any_of(instsOfBody(function->body),
+                                   [](const Inst* inst) { return inst->op == Op::VendorHitObject; });
+    });
 }
 
 void passVariablesToTargetCode(Module& module) {
     legalize::rewriteInsts(module, [&](Builder& builder, Inst* inst) -> Inst* {
-        if (inst->op != Op::TargetCode) return nullptr;
+        if (!hasTemplate(inst->op)) return nullptr;
         std::string pattern = inst->name.str();
         const size_t result = pattern.find("$R");
         if (result == std::string::npos) return nullptr;
         std::vector<Inst*> operands(inst->operands().begin(), inst->operands().end());
         operands.push_back(builder.variable(inst->type, Name("made")));
-        Inst* call = builder.emit(Op::TargetCode, module.voidType(), operands);
+        Inst* call = builder.emit(inst->op, module.voidType(), operands);
         call->name = Name(pattern.replace(result, 2, fmt::format("${}", operands.size() - 1)));
         call->assembly = inst->assembly;
         return builder.load(operands.back());
     });
     legalize::mergeQueryObjects(module);
     legalize::rewriteInsts(module, [](Builder&, Inst* inst) -> Inst* {
-        for (size_t index = 0; inst->op == Op::TargetCode && index < inst->operandCount(); ++index) {
+        for (size_t index = 0; hasTemplate(inst->op) && index < inst->operandCount(); ++index) {
             const Inst* value = inst->operand(index);
             if (value->op == Op::Load && legalize::isQueryObject(value->type))
                 inst->setOperand(index, value->operand(0));
@@ -137,8 +129,9 @@ void passVariablesToTargetCode(Module& module) {
 }
 
 Text glslTargetCode(GlslDialect& dialect, const Inst* inst) {
-    if (inst->name == "__residency") return glslTextureOperation(dialect, inst);
     std::string pattern = inst->name.str();
+    fill(pattern, "$V", dialect.hitObjectVendor);
+    fill(pattern, "$F", dialect.hitObjectVendor == "EXT" ? ", 0u" : "");
     for (const auto& [word, extension] : extensions) {
         if (pattern.find(word) != std::string::npos) dialect.enable(extension);
     }

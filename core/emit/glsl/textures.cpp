@@ -80,7 +80,7 @@ std::string loadName(const Inst* load) {
 }
 
 Text residency(GlslDialect& dialect, const Inst* read) {
-    if (read->op < Op::TextureSample || read->op > Op::TextureLoad ||
+    if ((read->op != Op::TextureSample && read->op != Op::TextureGather && read->op != Op::TextureLoad) ||
         textureInfo(read->operand(0)->type).shape == TextureShape::D1)
         return dialect.output.refuse("the status of this read");
     dialect.enable("ARB_sparse_texture2");
@@ -96,7 +96,7 @@ Text residency(GlslDialect& dialect, const Inst* read) {
 }  // namespace
 
 Text glslTextureOperation(GlslDialect& dialect, const Inst* inst) {
-    if (inst->op == Op::TargetCode) return residency(dialect, inst->operand(0));
+    if (inst->op == Op::TextureStatus) return residency(dialect, inst->operand(0));
     const Type* type = inst->operand(0)->type;
     const TextureInfo info = textureInfo(type);
     const bool isImage = info.access != TextureAccess::Read;

@@ -16,8 +16,18 @@ namespace {
 
 /// DXIL has little more than the four operators for a `double`.
 bool lacksDoubles(const Inst* inst) {
-    return (inst->op >= Op::Floor && inst->op <= Op::Atanh) || inst->op == Op::Remainder || inst->op == Op::Dot ||
-           (inst->op >= Op::Rsqrt && inst->op <= Op::Frac) || (inst->op >= Op::Length && inst->op <= Op::Normalize);
+    switch (inst->op) {
+    case Op::Remainder:
+    case Op::Sqrt:
+    case Op::Rsqrt:
+    case Op::Log10:
+    case Op::Frac:
+    case Op::Dot:
+    case Op::Length:
+    case Op::Distance:
+    case Op::Normalize: return true;
+    default: return isRounding(inst->op) || isTranscendental(inst->op);
+    }
 }
 
 bool isDoubleAsWords(const Type* whole, const Type* words) {

@@ -24,9 +24,8 @@ bool isFromHeap(const Inst* inst) {
 Demands HlslDialect::demandsOf(const Inst* inst) {
     Demands demands = Dialect::demandsOf(inst);
     demands.needsName = needsBraces(inst) || isFromHeap(inst);
-    const bool isQuery = inst->op == Op::BufferLength || inst->op == Op::BufferStride ||
-                         (inst->op >= Op::TextureSize && inst->op <= Op::TextureSamples);
-    demands.declaresItself = isQuery || (inst->op >= Op::AtomicExchange && inst->op <= Op::AtomicXor);
+    const bool isQuery = inst->op == Op::BufferLength || inst->op == Op::BufferStride || measuresTexture(inst->op);
+    demands.declaresItself = isQuery || isAtomicUpdate(inst->op);
     demands.repeatsOperands |= inst->op == Op::TextureQueryLod ||
                                (inst->op == Op::BitCast && (inst->type->scalar == ScalarKind::Double ||
                                                             inst->operand(0)->type->scalar == ScalarKind::Double));
@@ -114,7 +113,7 @@ Text HlslDialect::castBits(const Inst* inst) {
 Text HlslDialect::operation(const Inst* inst) {
     const Type* type = inst->type;
     if (needsBraces(inst)) return initializer(inst);
-    if (inst->op > Op::Detach && inst->op <= Op::Barrier && inst->op != Op::NonUniform)
+    if (classOf(inst->op) == OpClass::Buffer || isAtomic(inst->op) || isOnTexture(inst->op) || inst->op == Op::Barrier)
         return hlslResourceOperation(*this, inst);
     switch (inst->op) {
     case Op::Convert:

@@ -11,19 +11,13 @@ using namespace ir;
 
 namespace {
 
-std::string_view codeOf(const Inst* inst) {
-    return inst->op == Op::TargetCode && inst->operandCount() > 0 ? inst->name.text() : "";
-}
-
 /// Its last operand is a ray's payload.
-bool carriesPayload(const Inst* inst) {
-    return codeOf(inst).ends_with("TraceRay") || codeOf(inst).ends_with("HitObject::Invoke");
-}
+bool carriesPayload(const Inst* inst) { return inst->op == Op::TraceRay || inst->op == Op::InvokeHit; }
 
 /// Its last operand goes to or comes from another stage.
 bool reachesOtherStage(const Inst* inst) {
-    const std::string_view code = codeOf(inst);
-    return carriesPayload(inst) || code == "CallShader" || code == "ReportHit" || code == ".GetAttributes";
+    return carriesPayload(inst) || inst->op == Op::CallShader || inst->op == Op::ReportHit ||
+           inst->op == Op::ReadHitAttributes;
 }
 
 const Type* heldBy(const Inst* operand) { return isPlace(operand) ? operand->type->element : operand->type; }

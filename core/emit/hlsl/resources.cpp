@@ -3,6 +3,7 @@
 
 #include "emit/hlsl/hlsl.h"
 #include "emit/text/textures.h"
+#include "ir/op_table.h"
 #include "layout/type_layout.h"
 
 namespace slanglens::emit {
@@ -12,13 +13,17 @@ using namespace ir;
 namespace {
 
 std::string atomic(Dialect& dialect, const Inst* inst) {
-    static constexpr std::array<std::string_view, 9> names{
-        "Exchange", "CompareExchange", "Add", "Add", "Min", "Max", "And", "Or", "Xor"};
+    static constexpr OpTable<isAtomicUpdate> names{
+        {Op::AtomicExchange, "Exchange"}, {Op::AtomicCompareExchange, "CompareExchange"},
+        {Op::AtomicAdd, "Add"},           {Op::AtomicSubtract, "Add"},
+        {Op::AtomicMin, "Min"},           {Op::AtomicMax, "Max"},
+        {Op::AtomicAnd, "And"},           {Op::AtomicOr, "Or"},
+        {Op::AtomicXor, "Xor"},
+    };
     const Inst* address = inst->operand(0);
     const std::string result = dialect.nameOf(inst);
-    std::string name =
-        fmt::format("Interlocked{}", names[static_cast<size_t>(inst->op) - static_cast<size_t>(Op::AtomicExchange)]);
-    if (inst->type->hasFloats() && inst->op >= Op::AtomicAdd)
+    std::string name = fmt::format("Interlocked{}", names[inst->op]);
+    if (inst->type->hasFloats() && isCombiningAtomic(inst->op))
         return dialect.output.refuse(fmt::format("atomic arithmetic on this {}", toString(inst->type)));
     if (inst->type->hasFloats() && inst->op == Op::AtomicCompareExchange) name += "FloatBitwise";
     std::vector<std::string> arguments = dialect.values(inst->operands().subspan(1));
@@ -124,9 +129,7 @@ Text hlslResourceOperation(Dialect& dialect, const Inst* inst) {
     case Op::TextureStore:
         return dialect.spell(inst->operandCount() > 3 ? "$0.sample[$3][$1] = $2" : "$0[$1] = $2", inst);
     case Op::Barrier: return barrier(inst->immediate);
-    default:
-        return inst->op >= Op::AtomicExchange && inst->op <= Op::AtomicXor ? atomic(dialect, inst)
-                                                                           : dimensions(dialect, inst);
+    default: return isAtomicUpdate(inst->op) ? atomic(dialect, inst) : dimensions(dialect, inst);
     }
 }
 

@@ -14,7 +14,7 @@ namespace {
 
 /// Only a vote takes a `bool`, and only one.
 Inst* shuffleBoolsAsIntegers(Builder& builder, const Inst* inst) {
-    if (inst->op < Op::WaveReduce || inst->op > Op::QuadSwap || inst->type->scalar != ScalarKind::Bool) return nullptr;
+    if (!sharesBetweenLanes(inst->op) || inst->type->scalar != ScalarKind::Bool) return nullptr;
     return legalize::isWaveVote(inst) ? nullptr : legalize::computeIn(builder, inst, ScalarKind::UInt32);
 }
 

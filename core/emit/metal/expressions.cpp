@@ -2,6 +2,7 @@
 #include <array>
 
 #include "emit/metal/metal.h"
+#include "ir/op_table.h"
 #include "layout/type_layout.h"
 #include "legalize/varying.h"
 
@@ -65,12 +66,16 @@ Text MetalDialect::place(const Inst* address) {
 }
 
 Text MetalDialect::atomic(const Inst* inst) {
-    static constexpr std::array<std::string_view, 11> names{
-        "load",      "store",     "exchange",  "compare_exchange_weak",
-        "fetch_add", "fetch_sub", "fetch_min", "fetch_max",
-        "fetch_and", "fetch_or",  "fetch_xor"};
+    static constexpr OpTable<isAtomic> names{
+        {Op::AtomicLoad, "load"},         {Op::AtomicStore, "store"},
+        {Op::AtomicExchange, "exchange"}, {Op::AtomicCompareExchange, "compare_exchange_weak"},
+        {Op::AtomicAdd, "fetch_add"},     {Op::AtomicSubtract, "fetch_sub"},
+        {Op::AtomicMin, "fetch_min"},     {Op::AtomicMax, "fetch_max"},
+        {Op::AtomicAnd, "fetch_and"},     {Op::AtomicOr, "fetch_or"},
+        {Op::AtomicXor, "fetch_xor"},
+    };
     const Inst* address = inst->operand(0);
-    std::string_view name = names[static_cast<size_t>(inst->op) - static_cast<size_t>(Op::AtomicLoad)];
+    std::string_view name = names[inst->op];
     const Type* type =
         address->type->element->is(OpaqueKind::Atomic) ? address->type->element->element : address->type->element;
     if (!type->is(TypeKind::Scalar) || bitWidth(type->scalar) != 32) {
@@ -78,7 +83,7 @@ Text MetalDialect::atomic(const Inst* inst) {
         if (type->scalar != ScalarKind::UInt64 || !isExtreme || locals.temporaries->isUsed(inst))
             return output.refuse(fmt::format("this atomic operation on a {}", toString(type)));
         name.remove_prefix(name.find('_') + 1);
-    } else if (type->hasFloats() && inst->op >= Op::AtomicMin) {
+    } else if (type->hasFloats() && (inst->op == Op::AtomicMin || inst->op == Op::AtomicMax)) {
         return output.refuse("an atomic minimum or maximum of a float");
     }
     if (address->op == Op::TexelAddress) return metalTexelAtomic(*this, inst, name);
@@ -99,10 +104,10 @@ Text MetalDialect::atomic(const Inst* inst) {
 Text MetalDialect::operation(const Inst* inst) {
     const Op op = inst->op;
     const Type* type = inst->type;
-    if (op >= Op::AtomicLoad && op <= Op::AtomicXor) return atomic(inst);
-    if (op >= Op::TextureSample && op <= Op::TextureSamples) return metalTextureOperation(*this, inst);
+    if (isAtomic(op)) return atomic(inst);
+    if (isOnTexture(op)) return metalTextureOperation(*this, inst);
     // C++ widens a narrow scalar to `int` before it computes.
-    if (op >= Op::Negate && op <= Op::ShiftRight && type->is(TypeKind::Scalar) && isInteger(type->scalar) &&
+    if ((isArithmetic(op) || isBitwise(op) || isShift(op)) && type->is(TypeKind::Scalar) && isInteger(type->scalar) &&
         bitWidth(type->scalar) < 32) {
         return fmt::format("{}({})", typeName(type), Dialect::operation(inst).text);
     }

@@ -17,10 +17,7 @@ using legalize::SystemValue;
 namespace {
 
 /// The library's code for `SetMeshOutputCounts` and `DispatchMesh` names one operand more than they have: the object.
-bool lacksObject(const Inst* inst) {
-    return inst->op == Op::TargetCode && (inst->name.text().starts_with("$2.set_primitive_count") ||
-                                          inst->name.text().starts_with("$4.set_threadgroups_per_grid"));
-}
+bool lacksObject(const Inst* inst) { return inst->op == Op::SetMeshOutputCounts || inst->op == Op::DispatchMesh; }
 
 std::vector<Inst*> passObject(Module& module, Function* entry, Inst* object) {
     inlineCallsThatReach(module, entry, lacksObject);

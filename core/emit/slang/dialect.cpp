@@ -9,6 +9,7 @@
 #include "emit/slang/passes.h"
 #include "emit/text/passes.h"
 #include "emit/text/spellings.h"
+#include "ir/op_table.h"
 #include "layout/type_layout.h"
 #include "opt/passes.h"
 
@@ -38,8 +39,7 @@ bool hasSynthesizedDifferential(const Type* type) {
 }
 
 bool isOnAtomic(const Inst* inst) {
-    return inst->op >= Op::AtomicLoad && inst->op <= Op::AtomicXor &&
-           inst->operand(0)->type->element->is(OpaqueKind::Atomic);
+    return isAtomic(inst->op) && inst->operand(0)->type->element->is(OpaqueKind::Atomic);
 }
 
 /// `eval<2>` of `Lobe<a.B>.eval<2>`.
@@ -283,10 +283,15 @@ Text SlangDialect::floatAtomic(const Inst* inst) {
 }
 
 Text SlangDialect::operation(const Inst* inst) {
-    static constexpr std::array<std::string_view, 11> methods{
-        ".load", ".store", ".exchange", ".compareExchange", ".add", ".sub", ".min", ".max", ".and", ".or", ".xor"};
-    if (isOnAtomic(inst))
-        return spell(methods[static_cast<size_t>(inst->op) - static_cast<size_t>(Op::AtomicLoad)], inst);
+    static constexpr OpTable<isAtomic> methods{
+        {Op::AtomicLoad, ".load"},         {Op::AtomicStore, ".store"},
+        {Op::AtomicExchange, ".exchange"}, {Op::AtomicCompareExchange, ".compareExchange"},
+        {Op::AtomicAdd, ".add"},           {Op::AtomicSubtract, ".sub"},
+        {Op::AtomicMin, ".min"},           {Op::AtomicMax, ".max"},
+        {Op::AtomicAnd, ".and"},           {Op::AtomicOr, ".or"},
+        {Op::AtomicXor, ".xor"},
+    };
+    if (isOnAtomic(inst)) return spell(methods[inst->op], inst);
     if ((inst->op == Op::AtomicAdd || inst->op == Op::AtomicSubtract) && inst->type->hasFloats())
         return floatAtomic(inst);
     if (inst->op == Op::Call && isCalledByName(inst->callee)) return callByName(inst);

@@ -29,8 +29,8 @@ public:
     /// Leaves the region's names visible.
     void nameIn(const Region* region) {
         for (const Inst* inst : *region) {
-            const bool hasName = !inst->name.empty() && inst->op != Op::TargetCode && inst->op != Op::SystemValue &&
-                                 !inst->type->is(TypeKind::Void) && !temporaries_.isInlined(inst);
+            const bool hasName = !inst->name.empty() && !isNamedByText(inst->op) && !inst->type->is(TypeKind::Void) &&
+                                 !temporaries_.isInlined(inst);
             if (hasName && (inst->op != Op::Variable || loopDeclaring(inst) == nullptr)) name(inst);
             const size_t outer = visible_.size();
             const Inst* counter = inst->op == Op::Loop ? counterOf(inst) : nullptr;

@@ -90,9 +90,8 @@ void nameGradients(const std::vector<Inst*>& insts) {
 
 void turnTestRound(Module& module, Inst* branch) {
     const Inst* test = branch->operand(0);
-    const bool isExact = test->op == Op::Equal || test->op == Op::NotEqual;
-    const bool isOrder = test->op >= Op::Less && test->op <= Op::GreaterEqual && !test->operand(0)->type->hasFloats();
-    if (!branch->regions[0]->empty() || !test->name.empty() || (!isExact && !isOrder)) return;
+    const bool isOrder = isOrdering(test->op) && !test->operand(0)->type->hasFloats();
+    if (!branch->regions[0]->empty() || !test->name.empty() || (!isEquality(test->op) && !isOrder)) return;
     // The printer turns the test of a loop round itself.
     if (!branch->regions[1]->empty() && branch->regions[1]->first->op == Op::Break) return;
     const Op opposite = test->op == Op::Equal       ? Op::NotEqual

@@ -78,7 +78,7 @@ Id writeFromTables(Body& body, const Inst* inst) {
     if (const uint32_t opcode = coreOpcode(inst->op, kind)) return body.emit(opcode, type, operands);
     if (const uint32_t instruction = extendedInstruction(inst->op, kind))
         return body.extended(instruction, type, operands);
-    if (inst->op == Op::Abs || (inst->op >= Op::Floor && inst->op <= Op::Trunc)) return operands[0];
+    if (inst->op == Op::Abs || isRounding(inst->op)) return operands[0];
     if (inst->op == Op::Sign)
         return body.extended(GLSLstd450UMin, type, {operands[0], body.types.number(inst->type, 1)});
     throw Inexpressible{fmt::format("{} of a '{}'", ir::opName(inst->op), ir::toString(operandType))};

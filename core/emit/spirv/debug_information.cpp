@@ -172,7 +172,7 @@ void DebugInformation::addLine(Body& body) {
 void DebugInformation::describeLocal(Body& body, const Inst* inst, Id id, uint32_t argument) {
     const bool isAddress = inst->type->is(TypeKind::Pointer) && inst->type->space == ir::AddressSpace::Function &&
                            (inst->op == ir::Op::Variable || inst->op == ir::Op::Parameter);
-    const bool namesCode = inst->op == ir::Op::SpirvAsm || inst->op == ir::Op::TargetCode;
+    const bool namesCode = inst->op == ir::Op::SpirvAsm || hasTemplate(inst->op);
     if (scope_ == 0 || id == 0 || inst->name.empty() || namesCode || !body.isOpen() ||
         !isShown(isAddress ? inst->type->element : inst->type))
         return;

@@ -13,12 +13,15 @@ using ir::Inst;
 using ir::Op;
 using ir::TypeKind;
 
-bool isBetween(Op op, Op first, Op last) { return op >= first && op <= last; }
+/// An index that is computed by it from one that is not uniform is not uniform either.
+bool passesOnNonUniform(Op op) {
+    return isFunction(op) ? op == Op::Abs || op == Op::Sign || op == Op::Min || op == Op::Max : isComputation(op);
+}
 
 bool isContractible(const Inst* inst) {
     const Op op = inst->op;
     return inst->type->hasFloats() &&
-           (isBetween(op, Op::Add, Op::Remainder) || op == Op::Fma || op == Op::Dot || op == Op::MatrixMultiply);
+           ((isArithmetic(op) && op != Op::Negate) || op == Op::Fma || op == Op::Dot || op == Op::MatrixMultiply);
 }
 
 uint32_t selectionControl(const Inst* inst) {
@@ -119,7 +122,7 @@ private:
         for (const Inst* inst : *region) {
             if (!body_.isOpen()) return;
             if (inst->range.valid()) body_.source = inst->range;
-            if (inst->op >= Op::If) {
+            if (classOf(inst->op) == ir::OpClass::Control) {
                 writeControl(inst);
                 continue;
             }
@@ -138,29 +141,40 @@ private:
     bool isNonUniform(const Inst* inst) {
         if (inst->op == Op::NonUniform) return true;
         const ir::Insts operands = inst->operands();
-        return isBetween(inst->op, Op::Negate, Op::Max) &&
-               std::any_of(operands.begin(), operands.end(), [&](const Inst* operand) {
+        return passesOnNonUniform(inst->op) && std::any_of(operands.begin(), operands.end(), [&](const Inst* operand) {
                    return operand->parent != nullptr && body_.value(operand).isNonUniform;
                });
     }
 
     Value writeValue(const Inst* inst) {
-        const Op op = inst->op;
-        if (op == Op::NonUniform || op == Op::Detach) return body_.value(inst->operand(0));
-        if (isBetween(op, Op::Variable, Op::Offset) || isBetween(op, Op::BufferElement, Op::ByteAddress))
-            return writeMemory(body_, inst);
-        if (isBetween(op, Op::TextureSample, Op::TexelAddress)) return writeImage(body_, inst);
-        if (op == Op::SpirvAsm) return writeInlineAssembly(body_, inst);
-        return body_.plain(writePlainValue(inst), inst->type);
+        using enum ir::OpClass;
+        const auto plain = [&](Id id) { return body_.plain(id, inst->type); };
+        switch (classOf(inst->op)) {
+        case Marker: return body_.value(inst->operand(0));
+        case Memory:
+        case Buffer: return writeMemory(body_, inst);
+        case Texture: return writeImage(body_, inst);
+        case Assembly: return writeInlineAssembly(body_, inst);
+        case Aggregate: return plain(writeAggregate(body_, inst));
+        case Operator:
+        case Selection:
+        case Conversion:
+        case Mathematics:
+        case Composite: return plain(writeArithmetic(body_, inst));
+        case Atomic: return plain(writeAtomic(body_, inst));
+        case Barrier:
+        case Wave:
+        case ScreenDerivative:
+        case Stage: return plain(writeGroup(body_, inst));
+        case Call: return plain(writeCall(inst));
+        case Template: throw Inexpressible{fmt::format("the target code \"{}\"", inst->name)};
+        case Constant:
+        case Control: break;
+        }
+        throw InternalError(fmt::format("{} is not a value in a function", opName(inst->op)), inst->range);
     }
 
-    Id writePlainValue(const Inst* inst) {
-        const Op op = inst->op;
-        if (isBetween(op, Op::Construct, Op::Swizzle)) return writeAggregate(body_, inst);
-        if (isBetween(op, Op::Negate, Op::All)) return writeArithmetic(body_, inst);
-        if (isBetween(op, Op::AtomicLoad, Op::AtomicXor)) return writeAtomic(body_, inst);
-        if (op == Op::TargetCode) throw Inexpressible{fmt::format("the target code \"{}\"", inst->name)};
-        if (op != Op::Call) return writeGroup(body_, inst);
+    Id writeCall(const Inst* inst) {
         Words operands = body_.ids(inst->operands());
         operands.insert(operands.begin(), body_.context.functions.at(inst->callee));
         return body_.emit(spv::OpFunctionCall, inst->type, operands);

@@ -23,7 +23,8 @@ spv::Op atomicOpcode(Op op, ScalarKind kind) {
     case Op::AtomicMax: return byKind(kind, spv::OpAtomicFMaxEXT, spv::OpAtomicSMax, spv::OpAtomicUMax);
     case Op::AtomicAnd: return spv::OpAtomicAnd;
     case Op::AtomicOr: return spv::OpAtomicOr;
-    default: return spv::OpAtomicXor;
+    case Op::AtomicXor: return spv::OpAtomicXor;
+    default: throw Inexpressible{fmt::format("the operation {}", ir::opName(op))};
     }
 }
 
@@ -35,8 +36,9 @@ void requireAtomics(Binary& binary, Op op, const Type* type) {
         throw Inexpressible{"an atomic compare-exchange of floats"};
     } else if (type->is(TypeKind::Vector)) {
         binary.requireCapability(requireEntry("Capability", "AtomicFloat16VectorNV").value);
-    } else if (op >= Op::AtomicAdd) {
-        const std::string name = fmt::format("AtomicFloat{}{}EXT", width, op >= Op::AtomicMin ? "MinMax" : "Add");
+    } else if (isCombiningAtomic(op)) {
+        const std::string name =
+            fmt::format("AtomicFloat{}{}EXT", width, op == Op::AtomicMin || op == Op::AtomicMax ? "MinMax" : "Add");
         binary.requireCapability(requireEntry("Capability", name).value);
     }
 }
@@ -52,8 +54,9 @@ spv::Op waveOpcode(ir::WaveOperation operation, ScalarKind kind) {
         return byKind(kind, spv::OpGroupNonUniformFMax, spv::OpGroupNonUniformSMax, spv::OpGroupNonUniformUMax);
     case ir::WaveOperation::And: return isBool ? spv::OpGroupNonUniformLogicalAnd : spv::OpGroupNonUniformBitwiseAnd;
     case ir::WaveOperation::Or: return isBool ? spv::OpGroupNonUniformLogicalOr : spv::OpGroupNonUniformBitwiseOr;
-    default: return isBool ? spv::OpGroupNonUniformLogicalXor : spv::OpGroupNonUniformBitwiseXor;
+    case ir::WaveOperation::Xor: break;
     }
+    return isBool ? spv::OpGroupNonUniformLogicalXor : spv::OpGroupNonUniformBitwiseXor;
 }
 
 void writeBarrier(Body& body, int64_t flags) {
@@ -167,7 +170,7 @@ Id writeGroup(Body& body, const Inst* inst) {
     case Op::DerivativeX:
     case Op::DerivativeY: return writeDerivative(body, inst);
     default:
-        if (inst->op >= Op::WaveIsFirstLane && inst->op <= Op::QuadSwap) return writeWave(body, inst);
+        if (isWave(inst->op)) return writeWave(body, inst);
         throw Inexpressible{fmt::format("the operation {}", ir::opName(inst->op))};
     }
 }

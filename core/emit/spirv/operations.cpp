@@ -1,6 +1,7 @@
 // Operations that SPIR-V for Vulkan has only for some types, in terms of the ones that it has.
 #include "emit/spirv/operations.h"
 
+#include "emit/spirv/opcodes.h"
 #include "legalize/emulation.h"
 #include "opt/effects.h"
 #include "opt/expand.h"
@@ -18,12 +19,15 @@ using ir::TypeKind;
 bool isNative(const Inst* inst) {
     const Type* type = inst->operand(0)->type;
     switch (inst->op) {
-    case Op::Log10: return false;
     case Op::Clamp: return true;
     case Op::Any:
     case Op::All: return !type->is(TypeKind::Matrix);
     case Op::Dot: return type->is(TypeKind::Vector) && type->hasFloats();
-    default: return type->hasFloats();
+    case Op::Saturate:
+    case Op::MatrixMultiply: return type->hasFloats();
+    default:
+        return type->hasFloats() &&
+               (coreOpcode(inst->op, type->scalar) != 0 || extendedInstruction(inst->op, type->scalar) != 0);
     }
 }
 
@@ -51,9 +55,7 @@ Inst* lowered(Builder& builder, Inst* inst) {
     if (!type->isNumeric()) return nullptr;
     if ((op == Op::FloatToHalfBits || op == Op::HalfBitsToFloat) && type->is(TypeKind::Vector))
         return opt::expandByParts(builder, inst);
-    const bool needsNumbers = op == Op::Negate || (op >= Op::Add && op <= Op::Remainder) || op == Op::ShiftLeft ||
-                              op == Op::ShiftRight || (op >= Op::Less && op <= Op::GreaterEqual) || op == Op::Min ||
-                              op == Op::Max;
+    const bool needsNumbers = isArithmetic(op) || isShift(op) || isOrdering(op) || op == Op::Min || op == Op::Max;
     return needsNumbers && type->scalar == ScalarKind::Bool ? legalize::computeIn(builder, inst, ScalarKind::Int32)
                                                             : nullptr;
 }

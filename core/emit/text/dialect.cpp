@@ -48,8 +48,7 @@ Text lengthText(Dialect& dialect, const Inst* length) {
     if (length->op == Op::Global) return dialect.nameOf(length);
     if (length->op == Op::Constant) return dialect.literal(length->value);
     const auto part = [&](size_t index) { return lengthText(dialect, length->operand(index)).primary(); };
-    const bool shifts = length->op == Op::ShiftLeft || length->op == Op::ShiftRight;
-    if (shifts && dialect.output.module.target == Target::Wgsl)
+    if (isShift(length->op) && dialect.output.module.target == Target::Wgsl)
         return {fmt::format("{} {} u32({})", part(0), length->op == Op::ShiftLeft ? "<<" : ">>", part(1)),
                 Precedence::Loose};
     if (const std::optional<BinaryOp> binary = asBinary(length->op))
@@ -163,18 +162,17 @@ std::string Dialect::bracketed(const Type* type, const std::string& name) {
 }
 
 Demands Dialect::demandsOf(const Inst* inst) {
-    const bool isTexture =
-        inst->op >= Op::TextureSample && inst->op <= Op::TexelAddress && output.module.target != Target::Hlsl;
+    const bool isTexture = isOnTexture(inst->op) && output.module.target != Target::Hlsl;
     return {.repeatsOperands =
-                isTexture || repeatsOperand(inst->op == Op::TargetCode ? inst->name.text()
-                                                                       : spellingOf(inst->op, output.module.target))};
+                isTexture ||
+                repeatsOperand(hasTemplate(inst->op) ? inst->name.text() : spellingOf(inst->op, output.module.target))};
 }
 
 const std::string& Dialect::nameOf(const Inst* inst) {
     if (inst->op == Op::Global) return output.nameOf(inst, inst->name.text());
     std::string& name = locals.names[inst];
     if (!name.empty()) return name;
-    name = locals.scope.claim(inst->op == Op::TargetCode || inst->op == Op::SystemValue ? "" : inst->name.text());
+    name = locals.scope.claim(isNamedByText(inst->op) ? "" : inst->name.text());
     if (inst->op == Op::Variable && inst->annotation("precise") != nullptr) locals.precise.insert(name);
     return name;
 }
@@ -273,7 +271,8 @@ Text Dialect::number(Scalar value, std::string_view suffix, std::string_view fro
 std::array<const Inst*, 2> Dialect::sidesOf(const Inst* inst) const {
     std::array<const Inst*, 2> sides{inst->operand(0), inst->operand(1)};
     const Inst*& spread = sides[sides[1]->op == Op::Splat ? 1 : 0];
-    if (inst->op > Op::Divide || !inst->type->is(TypeKind::Vector) || spread->op != Op::Splat) return sides;
+    const bool spreads = isArithmetic(inst->op) && inst->op != Op::Remainder;
+    if (!spreads || !inst->type->is(TypeKind::Vector) || spread->op != Op::Splat) return sides;
     if (isConstant(spread) || (locals.temporaries->isInlined(spread) && locals.temporaries->homeOf(spread) == nullptr))
         spread = spread->operand(0);
     return sides;
@@ -282,9 +281,8 @@ std::array<const Inst*, 2> Dialect::sidesOf(const Inst* inst) const {
 Text Dialect::infix(const Inst* inst, std::string_view symbol) {
     Precedence own = Precedence::Loose;
     if (inst->op == Op::Add || inst->op == Op::Subtract) own = Precedence::Sum;
-    if (inst->op >= Op::Multiply && inst->op <= Op::Remainder) own = Precedence::Product;
-    const bool isBitwise = inst->op >= Op::BitAnd && inst->op <= Op::ShiftRight;
-    const Precedence right = isBitwise || symbol == "&" || symbol == "|"
+    if (inst->op == Op::Multiply || inst->op == Op::Divide || inst->op == Op::Remainder) own = Precedence::Product;
+    const Precedence right = isBitwise(inst->op) || isShift(inst->op) || symbol == "&" || symbol == "|"
                                  ? Precedence::Prefix
                                  : static_cast<Precedence>(static_cast<int>(own) + 1);
     const std::array<const Inst*, 2> sides = sidesOf(inst);
@@ -320,9 +318,8 @@ std::string Dialect::placeholder(std::string_view& rest, const Inst* inst, bool 
     const Inst* item = inst->operand(index);
     const Type* type = isPlace(item) ? item->type->element : item->type;
     if (kind == 'T')
-        return typeName(inst->op == Op::TargetCode && type->is(TypeKind::Opaque) && type->element != nullptr
-                            ? type->element
-                            : type);
+        return typeName(hasTemplate(inst->op) && type->is(TypeKind::Opaque) && type->element != nullptr ? type->element
+                                                                                                        : type);
     if (kind == 'S') return typeName(type->isNumeric() ? output.module.scalarType(type->scalar) : type);
     if (kind == 'N') return std::to_string(std::max(type->count, 1U));
     if (kind != '\0') return output.refuse(fmt::format("${} in an __intrinsic_asm", kind));
@@ -358,6 +355,7 @@ Text Dialect::spell(std::string_view pattern, const Inst* inst) {
 }
 
 Text Dialect::operation(const Inst* inst) {
+    if (hasTemplate(inst->op)) return spell(inst->name.text(), inst);
     if (const std::optional<BinaryOp> binary = asBinary(inst->op)) return infix(inst, spelling(*binary));
     if (const std::optional<UnaryOp> unary = asUnary(inst->op))
         return {std::string(spelling(*unary)) + value(inst->operand(0)).primary(), Precedence::Prefix};
@@ -392,7 +390,6 @@ Text Dialect::operation(const Inst* inst) {
                 value(inst->operand(1)).at(Precedence::Sum), value(inst->operand(2)).at(Precedence::Sum)),
             Precedence::Loose};
     case Op::Call: return call(inst);
-    case Op::TargetCode: return spell(inst->name.text(), inst);
     case Op::SpirvAsm: return output.refuse("a spirv_asm block");
     case Op::Print: return output.refuse("printf");
     default: return spell(spellingOf(inst, output.module.target), inst);

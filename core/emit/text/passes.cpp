@@ -107,14 +107,14 @@ void keepStepsTogether(Module& module) {
 }  // namespace
 
 void outlineComposites(Module& module, const legalize::InstPredicate& isMissing) {
-    std::map<std::pair<Op, std::vector<const Type*>>, Function*> outlined;
+    std::map<std::pair<size_t, std::vector<const Type*>>, Function*> outlined;
     std::vector<Function*> pending = reachableFunctions(module.roots);
     for (size_t at = 0; at < pending.size(); ++at) {
         for (Inst* inst : allInsts(pending[at]->body)) {
-            if (!opt::isComposite(inst->op) || !isMissing(inst)) continue;
+            if (!isComposite(inst->op) || !isMissing(inst)) continue;
             std::vector<const Type*> types;
             for (const Inst* operand : inst->operands()) types.push_back(operand->type);
-            Function*& function = outlined[{inst->op, types}];
+            Function*& function = outlined[{indexOf(inst->op), types}];
             if (function == nullptr) pending.push_back(function = outline(module, inst));
             inst->op = Op::Call;
             inst->callee = function;
@@ -190,7 +190,7 @@ bool finishPasses(Module& module, const Options& options, const Diagnostics& dia
 bool needsFloatVectors(const Inst* inst) {
     const Type* type = inst->operand(0)->type;
     if (inst->op == Op::Any || inst->op == Op::All) return !type->is(TypeKind::Vector);
-    if (inst->op < Op::Dot) return inst->op != Op::Clamp && !type->hasFloats();
+    if (isByComponent(inst->op)) return inst->op != Op::Clamp && !type->hasFloats();
     const auto isMissing = [](const Inst* value) {
         return value->type->is(TypeKind::Scalar) || floatMatricesOnly().isMissing(value->type);
     };

@@ -15,8 +15,8 @@ namespace {
 using Row = std::array<std::string_view, 5>;
 
 constexpr auto spellings = [] {
-    std::array<Row, static_cast<size_t>(Op::Unreachable) + 1> rows{};
-#define SPELLING(op, ...) rows[static_cast<size_t>(Op::op)] = {__VA_ARGS__};
+    std::array<Row, opCount> rows{};
+#define SPELLING(op, ...) rows[indexOf(Op::op)] = {__VA_ARGS__};
 #include "emit/text/spellings.def"
 #undef SPELLING
     return rows;
@@ -52,7 +52,7 @@ std::string waveSpelling(const Inst* inst, Target target) {
 
 }  // namespace
 
-std::string_view spellingOf(Op op, Target target) { return spellings[static_cast<size_t>(op)][columnOf(target)]; }
+std::string_view spellingOf(Op op, Target target) { return spellings[indexOf(op)][columnOf(target)]; }
 
 std::string spellingOf(const Inst* inst, Target target) {
     const size_t column = columnOf(target);
@@ -65,7 +65,7 @@ std::string spellingOf(const Inst* inst, Target target) {
              {"QuadReadAcrossDiagonal", "subgroupQuadSwapDiagonal", "quad_shuffle_xor($0, 3)", "quadSwapDiagonal"}}};
         return std::string(swaps.at(variant)[column]);
     }
-    if (inst->op != Op::DerivativeX && inst->op != Op::DerivativeY) return std::string(spellingOf(inst->op, target));
+    if (!isScreenDerivative(inst->op)) return std::string(spellingOf(inst->op, target));
     static constexpr Row stems{"dd", "dFd", "dfd", "dpd"};
     static constexpr std::array<Row, 3> precisions{
         {{}, {"_coarse", "Coarse", "", "Coarse"}, {"_fine", "Fine", "", "Fine"}}};

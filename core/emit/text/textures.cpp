@@ -19,7 +19,7 @@ uint32_t sizeCount(const TextureInfo& info) {
 }
 
 const Inst* coordinateOf(const Inst* inst) {
-    return inst->operand(inst->op <= Op::TextureQueryLod && !textureInfo(inst->operand(0)->type).isCombined ? 2 : 1);
+    return inst->operand(takesSampler(inst->op) && !textureInfo(inst->operand(0)->type).isCombined ? 2 : 1);
 }
 
 size_t gatherComponent(const Inst* gather) {
@@ -47,7 +47,8 @@ Text gatherAtFourOffsets(Dialect& dialect, const Inst* inst, const std::function
     // Each offset selects the first texel of its footprint, which a gather gives last.
     std::vector<std::string> texels;
     for (const Inst* offset : textureOperands(inst, textureOffsets)) texels.push_back(gather(offset) + ".w");
-    const bool isCpp = dialect.output.module.target >= Target::Cuda;
+    const Target target = dialect.output.module.target;
+    const bool isCpp = target == Target::Cuda || target == Target::Cpp || target == Target::Torch;
     return fmt::format(fmt::runtime(isCpp ? "{}{{{}}}" : "{}({})"), dialect.typeName(inst->type), join(texels));
 }
 

@@ -51,7 +51,7 @@ public:
     }
 
     Text operation(const Inst* inst) override {
-        if (inst->op == Op::TargetCode) declareTorchHelpers(*this, inst->name.text());
+        if (hasTemplate(inst->op)) declareTorchHelpers(*this, inst->name.text());
         if (inst->op != Op::Call || !isKernel(inst->callee)) return CudaDialect::operation(inst);
         return fmt::format("launch({})", join({functionName(inst->callee), join(values(inst->operands()))}));
     }

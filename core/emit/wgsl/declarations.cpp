@@ -135,9 +135,7 @@ WgslDialect::WgslDialect(Module& module, Diagnostics& diagnostics)
     : Dialect(module, diagnostics, "WGSL", reservedWords), diagnostics_(diagnostics) {
     for (const Function* function : reachableFunctions(module.roots)) {
         for (const Inst* inst : allInsts(function->body)) {
-            if (inst->op < Op::AtomicLoad || inst->op > Op::AtomicXor ||
-                !inst->operand(0)->type->element->is(TypeKind::Scalar))
-                continue;
+            if (!isAtomic(inst->op) || !inst->operand(0)->type->element->is(TypeKind::Scalar)) continue;
             const Inst* global = ownerOf(inst->operand(0));
             const Type* held = global->op == Op::Global ? layout::innermostElement(global->type->element) : inst->type;
             const bool isWords = layout::isByteAddressBuffer(held) ||

@@ -28,7 +28,7 @@ bool anyComponents(Module& module, const Inst* left, const Inst* right,
 
 /// WGSL refuses an operation whose constants show that its result is undefined. This gives the constant at fault.
 std::optional<size_t> refusedConstant(Module& module, const Inst* inst) {
-    if (inst->op < Op::Negate || inst->op > Op::All) return std::nullopt;
+    if (!isComputation(inst->op)) return std::nullopt;
     const Insts operands = inst->operands();
     if (std::all_of(operands.begin(), operands.end(), isConstant)) return 0;
     const auto at = [&](size_t first, size_t second, const std::function<bool(double, double)>& test) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "emit/wgsl/wgsl.h"
+#include "ir/op_table.h"
 #include "layout/type_layout.h"
 #include "legalize/varying.h"
 
@@ -86,16 +87,21 @@ std::string WgslDialect::store(const Inst* address, const std::string& value) {
 }
 
 Text WgslDialect::atomic(const Inst* inst) {
-    static constexpr std::array<std::string_view, 11> names{
-        "Load", "Store", "Exchange", "CompareExchangeWeak", "Add", "Sub", "Min", "Max", "And", "Or", "Xor"};
+    static constexpr OpTable<isAtomic> names{
+        {Op::AtomicLoad, "Load"},         {Op::AtomicStore, "Store"},
+        {Op::AtomicExchange, "Exchange"}, {Op::AtomicCompareExchange, "CompareExchangeWeak"},
+        {Op::AtomicAdd, "Add"},           {Op::AtomicSubtract, "Sub"},
+        {Op::AtomicMin, "Min"},           {Op::AtomicMax, "Max"},
+        {Op::AtomicAnd, "And"},           {Op::AtomicOr, "Or"},
+        {Op::AtomicXor, "Xor"},
+    };
     const Inst* address = inst->operand(0);
     if (!address->type->element->is(OpaqueKind::Atomic) && !isAtomicWord(address))
         return output.refuse("an atomic operation on anything but an Atomic<T> or a buffer of integers");
     if (inst->type->hasFloats()) return output.refuse("an atomic operation on a float");
     std::vector<std::string> arguments = values(inst->operands().subspan(1));
     arguments.insert(arguments.begin(), reference(address));
-    const std::string text = fmt::format(
-        "atomic{}({})", names[static_cast<size_t>(inst->op) - static_cast<size_t>(Op::AtomicLoad)], join(arguments));
+    const std::string text = fmt::format("atomic{}({})", names[inst->op], join(arguments));
     if (inst->op != Op::AtomicCompareExchange) return text;
     // The weak form may fail though the values are equal.
     const std::string attempt = locals.scope.claim("attempt");
@@ -107,19 +113,18 @@ Text WgslDialect::atomic(const Inst* inst) {
 Text WgslDialect::operation(const Inst* inst) {
     const Op op = inst->op;
     const Type* type = inst->type;
-    if (op >= Op::AtomicLoad && op <= Op::AtomicXor) return atomic(inst);
+    if (isAtomic(op)) return atomic(inst);
     // HLSL leaves derivatives under a varying branch to the programmer.
     if (op == Op::TextureSample || op == Op::DerivativeX || op == Op::DerivativeY)
         output.require("diagnostic(off, derivative_uniformity);");
-    if (op >= Op::TextureSample && op <= Op::TextureSamples) return wgslTextureOperation(*this, inst);
-    if ((op >= Op::WaveLaneIndex && op <= Op::QuadSwap) ||
-        (op == Op::TargetCode && inst->name.text().find("subgroup") != std::string_view::npos)) {
+    if (isOnTexture(op)) return wgslTextureOperation(*this, inst);
+    if (isWave(op) || (hasTemplate(op) && inst->name.text().find("subgroup") != std::string_view::npos)) {
         output.require("enable subgroups;");
         output.require("diagnostic(off, subgroup_uniformity);");
     }
     const bool onBools = inst->operandCount() > 0 && inst->operand(0)->type->isNumeric() &&
                          inst->operand(0)->type->scalar == ScalarKind::Bool;
-    if (onBools && op >= Op::Less && op <= Op::GreaterEqual) {
+    if (onBools && isOrdering(op)) {
         return spell(fmt::format("{0}($0) {1} {0}($1)", typeName(output.module.withScalar(type, ScalarKind::Int32)),
                                  spelling(asBinary(op).value_or(BinaryOp::Less))),
                      inst);

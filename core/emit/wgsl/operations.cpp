@@ -66,9 +66,9 @@ Inst* emulated(Builder& builder, const Inst* inst) {
 }
 
 Inst* inSupportedType(Builder& builder, const Inst* inst) {
-    if (inst->op < Op::WaveAllEqual || inst->op > Op::DerivativeY) return nullptr;
+    if (inst->op != Op::WaveAllEqual && !sharesBetweenLanes(inst->op) && !isScreenDerivative(inst->op)) return nullptr;
     const Type* type = inst->operand(0)->type;
-    if (inst->op >= Op::DerivativeX)
+    if (isScreenDerivative(inst->op))
         return type->scalar != ScalarKind::Float ? legalize::computeIn(builder, inst, ScalarKind::Float) : nullptr;
     return type->scalar == ScalarKind::Bool && !legalize::isWaveVote(inst)
                ? legalize::computeIn(builder, inst, ScalarKind::UInt32)

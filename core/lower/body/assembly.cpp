@@ -116,6 +116,18 @@ ir::Inst* namedOperation(Frame& frame, const syntax::Attribute& attribute) {
     frame.context.fail(diag::unsupported, "this '__intrinsic_op'");
 }
 
+/// Gives it the opcode that the library's function states, by which passes know it.
+void nameTemplate(Frame& frame, ir::Inst* inst) {
+    const syntax::Attribute* stated = frame.isLibrary ? frame.decl->attribute("__op") : nullptr;
+    if (stated == nullptr) return;
+    const std::optional<ir::Op> op = ir::findOp(stated->arguments[0]->name.text());
+    if (!op || !hasTemplate(*op)) frame.context.broken("no template is named " + stated->arguments[0]->name.str());
+    inst->op = *op;
+    if (stated->arguments.size() > 1)
+        inst->immediate =
+            attributeArgument(frame.context, frame.decl, frame.arguments, stated->arguments[1]).value.integer();
+}
+
 }  // namespace
 
 std::optional<ir::Inst*> lowerByAttribute(Frame& frame) {
@@ -174,6 +186,7 @@ ir::Inst* lowerTargetCode(Frame& frame, Name text, sema::Exprs arguments) {
         isRef ? frame.module.pointerType(frame.shape->result, ir::AddressSpace::Storage) : frame.shape->result;
     ir::Inst* inst = frame.out.emit(ir::Op::TargetCode, type, operands);
     inst->name = text;
+    nameTemplate(frame, inst);
     inst->assembly = frame.module.arena().copy(types);
     // The text may need its operands as they are written at the call: a constant, or a global itself.
     if (frame.function->annotation("ForceInline") == nullptr)

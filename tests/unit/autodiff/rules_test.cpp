@@ -39,23 +39,13 @@ std::vector<Form> byComponent(size_t operands) {
     return {Form(operands + 1, scalar), Form(operands + 1, triple), Form(operands + 1, wide)};
 }
 
-/// None for an operation that gives no floats. One that is added to the table is checked as unary until it is listed.
+/// None for an operation that gives no floats.
 std::vector<Form> formsOf(Op op) {
+    if (isByComponent(op)) {
+        const bool givesFloats = hasOneType(op) && !isBitwise(op) && !isLogical(op) && !isOnBits(op);
+        return givesFloats ? byComponent(*operandCountOf(op)) : std::vector<Form>();
+    }
     switch (op) {
-    case Op::Add:
-    case Op::Subtract:
-    case Op::Multiply:
-    case Op::Divide:
-    case Op::Remainder:
-    case Op::Min:
-    case Op::Max:
-    case Op::Pow:
-    case Op::Atan2:
-    case Op::Step: return byComponent(2);
-    case Op::Clamp:
-    case Op::Lerp:
-    case Op::SmoothStep:
-    case Op::Fma: return byComponent(3);
     case Op::Dot:
     case Op::Distance: return {{scalar, triple, triple}};
     case Op::Length: return {{scalar, triple}};
@@ -66,14 +56,10 @@ std::vector<Form> formsOf(Op op) {
     case Op::MatrixMultiply: return {{pair, wide, triple}, {triple, pair, wide}, {{2, 4}, wide, {3, 4}}};
     case Op::Transpose: return {{tall, wide}};
     case Op::Determinant: return {{scalar, {2, 2}}, {scalar, {3, 3}}, {scalar, {4, 4}}};
-    case Op::Not:
-    case Op::BitNot:
+    case Op::BitCast:
     case Op::Any:
     case Op::All: return {};
-    default:
-        return (op >= Op::BitAnd && op <= Op::BitCast) || (op >= Op::IsNan && op <= Op::HalfBitsToFloat)
-                   ? std::vector<Form>()
-                   : byComponent(1);
+    default: ADD_FAILURE() << "list the shapes that " << opName(op) << " takes"; return {};
     }
 }
 
@@ -107,12 +93,13 @@ void expectRightRule(Op op, const Form& form, ScalarKind kind) {
 }
 
 TEST(Rules, EveryPrimitiveAgreesWithDifferences) {
-    for (auto op = static_cast<uint8_t>(Op::Negate); op < static_cast<uint8_t>(Op::Detach); ++op) {
-        const std::vector<Form> forms = formsOf(static_cast<Op>(op));
-        for (const Form& form : forms) expectRightRule(static_cast<Op>(op), form, ScalarKind::Float);
+    for (const Op op : allOps) {
+        if (!isComputation(op)) continue;
+        const std::vector<Form> forms = formsOf(op);
+        for (const Form& form : forms) expectRightRule(op, form, ScalarKind::Float);
         if (forms.empty()) continue;
-        expectRightRule(static_cast<Op>(op), forms[0], ScalarKind::Half);
-        expectRightRule(static_cast<Op>(op), forms[0], ScalarKind::Double);
+        expectRightRule(op, forms[0], ScalarKind::Half);
+        expectRightRule(op, forms[0], ScalarKind::Double);
     }
 }
 
