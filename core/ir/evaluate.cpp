@@ -3,6 +3,8 @@
 #include <bit>
 #include <cmath>
 
+#include "base/diagnostic.h"
+
 namespace slanglens::ir {
 namespace {
 
@@ -15,7 +17,6 @@ Scalar evaluateReal(Op op, ScalarKind kind, double x, double y) {
 #define OP(...)
 #define FUNCTION(name, operands, formula, flags) \
     case Op::name: return Scalar::ofReal(kind, formula);
-#include "base/diagnostic.h"
 #include "ir/ops.def"
 #undef OP
     default: refuse(op, kind);
