@@ -12,15 +12,14 @@ using namespace ir;
 namespace {
 
 bool allowsRepeatedEffects(const Function* function) {
-    const Annotation* preference = function->annotation("PreferRecompute");
+    const Annotation* preference = function->annotation(AttributeKind::PreferRecompute);
     return preference != nullptr && !preference->arguments.empty() &&
            (preference->arguments[0].value.truth() || preference->arguments[0].text == "Allow");
 }
 
 bool asksForGeneratedDerivatives(const Function* function) {
-    return function->annotation("Differentiable") != nullptr ||
-           function->annotation("ForwardDifferentiable") != nullptr ||
-           function->annotation("BackwardDifferentiable") != nullptr;
+    return function->has(AttributeKind::Differentiable) || function->has(AttributeKind::ForwardDifferentiable) ||
+           function->has(AttributeKind::BackwardDifferentiable);
 }
 
 }  // namespace
@@ -29,7 +28,7 @@ bool passesDerivatives(const Function* function, Derivation mode) {
     if ((mode == Derivation::Forward ? function->forwardRule : function->backwardRule) != nullptr) return true;
     if (function->primalSubstitute != nullptr) return passesDerivatives(function->primalSubstitute, mode);
     if (function->derivation != Derivation::None) return true;
-    if (function->annotation("TreatAsDifferentiable") != nullptr) return false;
+    if (function->has(AttributeKind::TreatAsDifferentiable)) return false;
     // As in slangc, a backward rule alone leaves the forward derivative zero.
     if (mode == Derivation::Forward && function->backwardRule != nullptr) return asksForGeneratedDerivatives(function);
     return function->isDifferentiable;
@@ -37,9 +36,9 @@ bool passesDerivatives(const Function* function, Derivation mode) {
 
 bool hasRule(const Function* function) { return function->forwardRule != nullptr || function->backwardRule != nullptr; }
 
-bool prefersRecompute(const Function* function) { return function->annotation("PreferRecompute") != nullptr; }
+bool prefersRecompute(const Function* function) { return function->has(AttributeKind::PreferRecompute); }
 
-bool prefersCheckpoint(const Function* function) { return function->annotation("PreferCheckpoint") != nullptr; }
+bool prefersCheckpoint(const Function* function) { return function->has(AttributeKind::PreferCheckpoint); }
 
 CalleeFacts Callees::of(Function* function) {
     if (const auto known = facts_.find(function); known != facts_.end()) return known->second;
@@ -105,7 +104,7 @@ bool Callees::overwritesArgument(const Inst* call, size_t index) {
     const Inst* parameter = call->callee->parameters[index];
     if (parameter->direction != Direction::InOut) return parameter->direction == Direction::Out;
     return parameter->isDifferentiable &&
-           (hasRule(call->callee) || call->callee->annotation("TreatAsDifferentiable") != nullptr);
+           (hasRule(call->callee) || call->callee->has(AttributeKind::TreatAsDifferentiable));
 }
 
 bool Callees::writesParameter(Function* function, Inst* parameter) {

@@ -27,7 +27,7 @@ int orderOf(const Function* function) { return function->primal != nullptr ? 1 +
 
 void defineByCall(Module& module, Function* derivative, Function* callee) {
     derivative->body = module.makeRegion();
-    derivative->annotations.push_back({Name("ForceInline"), {}});
+    derivative->annotations.push_back({AttributeKind::ForceInline, {}});
     Builder builder(module, derivative->body);
     builder.range = callee->range;
     Inst* call = builder.call(callee, derivative->parameters);

@@ -106,7 +106,7 @@ bool shouldInline(Module& module, const Function* callee) {
     if (isDifferentiable && givesPointers(callee)) return callee->body != nullptr && !hasRule(callee);
     if (!mayInline(module, callee)) return false;
     if (callee->isBuiltin && callee->derivation == Derivation::None) return isDifferentiable || isTiny(callee);
-    return isDifferentiable && (callee->annotation("ForceInline") != nullptr || isTiny(callee));
+    return isDifferentiable && (callee->has(AttributeKind::ForceInline) || isTiny(callee));
 }
 
 std::optional<double> uniformValue(const Inst* value) {
@@ -146,7 +146,7 @@ void narrowDetaches(Module& module, Function* function) {
 
 bool mayInline(Module& module, const Function* callee) {
     return callee->body != nullptr && !hasRule(callee) && !hasPlainInOut(module, callee) &&
-           !prefersCheckpoint(callee) && !prefersRecompute(callee) && callee->annotation("noinline") == nullptr;
+           !prefersCheckpoint(callee) && !prefersRecompute(callee) && !callee->has(AttributeKind::NoInline);
 }
 
 Function* prepare(Generator& generator, Function* function) {

@@ -11,7 +11,7 @@
     attributes matrix<T, N, M> mul<T, let N : int, let M : int>(matrix<T, N, M> x, T y) bounds { return x * y; } \
     attributes matrix<T, N, M> mul<T, let N : int, let M : int>(T x, matrix<T, N, M> y) bounds { return x * y; }
 #define PRODUCTS(attributes, bound) \
-    attributes [__op(Dot)] T mul<T : bound, let N : int>(V x, V y); \
+    attributes [__extraDerivative("two vectors")] [__op(Dot)] T mul<T : bound, let N : int>(V x, V y); \
     attributes [__op(MatrixMultiply)] vector<T, M> mul<T : bound, let N : int, let M : int>(V left, \
         matrix<T, N, M> right); \
     attributes [__op(MatrixMultiply)] V mul<T : bound, let N : int, let M : int>(matrix<T, N, M> left, \
@@ -52,7 +52,7 @@ SCALINGS([Differentiable] [OverloadRank(1)], where T : FLOAT where T : NUMBER) S
 
 /// The sum of the products of the components.
 [Differentiable] [__op(Dot)] T dot<T : FLOAT, let N : int>(V x, V y);
-[Differentiable] [__op(Multiply)] T dot<T : FLOAT>(T x, T y);
+[Differentiable] [__extraDerivative("scalars")] [__op(Multiply)] T dot<T : FLOAT>(T x, T y);
 [__op(Dot)] T dot<T : INTEGER, let N : int>(V x, V y);
 /// The cross product.
 [Differentiable] [__op(Cross)] vector<T, 3> cross<T : FLOAT>(vector<T, 3> left, vector<T, 3> right);
@@ -61,24 +61,25 @@ vector<T, 3> cross<T : INTEGER>(vector<T, 3> left, vector<T, 3> right) {
 }
 /// The Euclidean length.
 [Differentiable] [__op(Length)] T length<T : FLOAT, let N : int>(V x);
-[Differentiable] [__op(Abs)] T length<T : FLOAT>(T x);
+[Differentiable] [__extraDerivative("scalars")] [__op(Abs)] T length<T : FLOAT>(T x);
 /// The length of `x - y`.
 [Differentiable] [__op(Distance)] T distance<T : FLOAT, let N : int>(V x, V y);
-[Differentiable] T distance<T : FLOAT>(T x, T y) { return abs(x - y); }
+[Differentiable] [__extraDerivative("scalars")] T distance<T : FLOAT>(T x, T y) { return abs(x - y); }
 /// The vector of length 1 in the same direction.
 [Differentiable] [__op(Normalize)] V normalize<T : FLOAT, let N : int>(V x);
-[Differentiable] T normalize<T : FLOAT>(T x) { return x / abs(x); }
+[Differentiable] [__extraDerivative("scalars")] T normalize<T : FLOAT>(T x) { return x / abs(x); }
 /// The direction `i` mirrored in a surface with the unit normal `n`.
 [Differentiable] [__op(Reflect)] V reflect<T : FLOAT, let N : int>(V i, V n);
-[Differentiable] T reflect<T : FLOAT>(T i, T n) { return i - T(2) * n * n * i; }
+[Differentiable] [__extraDerivative("scalars")] T reflect<T : FLOAT>(T i, T n) { return i - T(2) * n * n * i; }
 /// The direction `i` bent by a surface with the unit normal `n` and the ratio of indices `eta`; zero if all reflects.
 [Differentiable] [__op(Refract)] V refract<T : FLOAT, let N : int>(V i, V n, T eta);
-[Differentiable] T refract<T : FLOAT>(T i, T n, T eta) {
+[Differentiable] [__extraDerivative("scalars")] T refract<T : FLOAT>(T i, T n, T eta) {
     T k = T(1) - eta * eta * (T(1) - n * i * n * i);
     return k < T(0) ? T(0) : eta * i - (eta * n * i + sqrt(k)) * n;
 }
 /// `n` if `i` points against `ng`, else `-n`.
-[Differentiable] V faceforward<T : FLOAT, let N : int>(V n, V i, V ng) { return dot(ng, i) < T(0) ? n : -n; }
+[Differentiable] [__extraDerivative]
+V faceforward<T : FLOAT, let N : int>(V n, V i, V ng) { return dot(ng, i) < T(0) ? n : -n; }
 
 /// The distance vector of fixed-function lighting: `(1, x.y * y.y, x.z, y.w)`.
 [Differentiable] vector<T, 4> dst<T : FLOAT>(vector<T, 4> x, vector<T, 4> y) {

@@ -76,7 +76,7 @@ private:
     }
 
     static bool isInput(const Inst* inst) {
-        if (inst->op == Op::Global) return inst->annotation("const") == nullptr;
+        if (inst->op == Op::Global) return !inst->has(Mark::Immutable);
         return inst->op == Op::SystemValue || inst->op == Op::WaveLaneIndex || inst->op == Op::WaveLaneCount ||
                effectOf(inst->op) == Effect::Convergent;
     }

@@ -27,7 +27,7 @@ RuleKey keyOf(const Task& task) {
 bool mayOverwrite(const Task& task) {
     const ir::Function* primal = task.written.primal;
     const bool isTensors = !primal->parameters.empty() && isTensor(autodiff::valueTypeOf(primal->parameters[0]));
-    return states(task.statements, Statement::Kind::Overwrites) || primal->annotation("CudaKernel") != nullptr ||
+    return states(task.statements, Statement::Kind::Overwrites) || primal->has(AttributeKind::CudaKernel) ||
            primal->isBuiltin || (isTensors && primal->name.text().find(".load_once") != std::string_view::npos);
 }
 

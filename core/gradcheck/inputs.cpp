@@ -28,7 +28,7 @@ constexpr size_t largeLength = 1024;
 
 /// Lowering makes an interface value a tag, and a field for each type that it may hold.
 bool isTag(const Type* owner, const Field& field) {
-    return &field == owner->fields.data() && field.name == "tag" && !field.range.valid();
+    return owner->is(KnownType::InterfaceValue) && &field == owner->fields.data();
 }
 
 /// The leaves are those of the field.
@@ -38,7 +38,7 @@ void giveRoles(const Type* owner, const Field& field, std::span<Leaf> leaves) {
     };
     if (isTag(owner, field)) return give(Role::Tag, 0);
     // The value of an empty `Optional` is no input, and has no derivative to compare.
-    if (field.name == "hasValue" && findAnnotation(owner->annotations, "library") != nullptr)
+    if (owner->is(KnownType::Optional) && &field == &owner->fields.back())
         return give(owner->differential != nullptr ? Role::Fixed : Role::Size, 1);
     switch (tensorPartOf(owner, field)) {
     case TensorPart::Extents: return give(Role::Size, tensorExtent);

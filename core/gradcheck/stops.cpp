@@ -154,7 +154,7 @@ private:
     Function* withoutRules(const Function* function) {
         Function* copy = Cloner(module_).clone(function);
         copy->forwardRule = copy->backwardRule = copy->primalSubstitute = nullptr;
-        copy->annotations.push_back({Name("TreatAsDifferentiable"), {}});
+        copy->annotations.push_back({AttributeKind::TreatAsDifferentiable, {}});
         return copy;
     }
 

@@ -77,8 +77,8 @@ const Type* boundElementOf(Module& module, const Type* type, const Type* owner) 
     const bool isUntyped = type->element == module.scalarType(ScalarKind::UInt8) || type->element->is(TypeKind::Void);
     if (!isUntyped) return type->element;
     // The interpreter addresses scalars, so a step of one byte is a step of one of these.
-    const std::string name = owner != nullptr ? owner->name.str() : "";
-    const bool holdsIntegers = name.starts_with("TensorView<int") || name.starts_with("TensorView<uint");
+    const Type* held = owner != nullptr ? owner->tensorElement : nullptr;
+    const bool holdsIntegers = held != nullptr && held->isNumeric() && isInteger(held->scalar);
     return holdsIntegers ? module.intType() : module.floatType();
 }
 

@@ -21,7 +21,7 @@ constexpr uint64_t groupStartSteps = 16;
 
 std::array<uint32_t, 3> groupSizeOf(const Function* entry) {
     std::array<uint32_t, 3> size{1, 1, 1};
-    const Annotation* threads = entry->annotation("numthreads");
+    const Annotation* threads = entry->annotation(AttributeKind::NumThreads);
     uint64_t total = 1;
     for (size_t axis = 0; threads != nullptr && axis < std::min(size.size(), threads->arguments.size()); ++axis) {
         const Annotation::Argument& argument = threads->arguments[axis];
@@ -48,7 +48,7 @@ const Type* valueType(const Inst* parameter) {
 }
 
 void setSystemValues(Workgroup& group, const Annotations* annotations, const Type* type, uint32_t lane, Cell* cells) {
-    const Annotation* semantic = annotations != nullptr ? findAnnotation(*annotations, "semantic") : nullptr;
+    const Annotation* semantic = findAnnotation(annotations, SemanticKind::Named);
     if (semantic != nullptr && type->isNumeric())
         readSystemValue(group, semantic->arguments.at(0).text, type, lane, cells);
     for (const Field& field : type->fields) {

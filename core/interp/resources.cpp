@@ -102,10 +102,8 @@ void Resources::fill(const BufferData& data, const Type* type, Place place, std:
 
 void Resources::setMatrixLayout(const Annotations* annotations) {
     matrices_ = module_.matrixLayout;
-    if (annotations != nullptr && findAnnotation(*annotations, "row_major") != nullptr)
-        matrices_ = MatrixLayout::RowMajor;
-    if (annotations != nullptr && findAnnotation(*annotations, "column_major") != nullptr)
-        matrices_ = MatrixLayout::ColumnMajor;
+    if (findAnnotation(annotations, Modifier::RowMajor) != nullptr) matrices_ = MatrixLayout::RowMajor;
+    if (findAnnotation(annotations, Modifier::ColumnMajor) != nullptr) matrices_ = MatrixLayout::ColumnMajor;
 }
 
 void Resources::bind(const std::string& name, const Type* type, std::span<Cell> cells, layout::Rules rules) {

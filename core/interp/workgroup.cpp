@@ -22,7 +22,7 @@ const Register& Workgroup::addRegister(const Inst* inst) {
     Register& added = registers_[inst->id];
     const bool isPerThread =
         inst->op == Op::Variable ||
-        (inst->op == Op::Global && inst->type->space == AddressSpace::Private && inst->annotation("const") == nullptr);
+        (inst->op == Op::Global && inst->type->space == AddressSpace::Private && !inst->has(Mark::Immutable));
     const bool isShared = isConstant(inst) || (inst->op == Op::Global && !isPerThread);
     added.width = widths.of(inst->type);
     added.stride = isShared ? 0 : added.width;

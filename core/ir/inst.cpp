@@ -54,10 +54,6 @@ void Inst::remove() {
     previous = next = nullptr;
 }
 
-const Annotation* Inst::annotation(std::string_view annotationName) const {
-    return annotations != nullptr ? findAnnotation(*annotations, annotationName) : nullptr;
-}
-
 Inst* Inst::owner() const { return parent != nullptr ? parent->owner : nullptr; }
 
 void Region::markChanged() const {

@@ -107,7 +107,8 @@ public:
     /// Takes it out of its region.
     void remove();
 
-    const Annotation* annotation(std::string_view annotationName) const;
+    const Annotation* annotation(AnnotationKind kind) const { return findAnnotation(annotations, kind); }
+    bool has(AnnotationKind kind) const { return annotation(kind) != nullptr; }
     /// The Control instruction whose region holds it, or null.
     Inst* owner() const;
 };

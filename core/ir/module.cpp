@@ -26,7 +26,7 @@ struct TypeEqual {
     bool operator()(const Type* a, const Type* b) const {
         return a->kind == b->kind && a->scalar == b->scalar && a->space == b->space && a->opaque == b->opaque &&
                a->count == b->count && a->columns == b->columns && a->element == b->element && a->length == b->length &&
-               a->arguments == b->arguments && a->name == b->name;
+               a->arguments == b->arguments && a->name == b->name && a->known == b->known;
     }
 };
 
@@ -125,9 +125,11 @@ const Type* Module::pointerType(const Type* target, AddressSpace space) {
     return intern({.kind = TypeKind::Pointer, .space = space, .element = target});
 }
 
-const Type* Module::opaqueType(OpaqueKind kind, const Type* element, std::vector<int64_t> arguments, Name name) {
+const Type* Module::opaqueType(OpaqueKind kind, const Type* element, std::vector<int64_t> arguments, Name name,
+                               KnownType known) {
     return intern({.kind = TypeKind::Opaque,
                    .opaque = kind,
+                   .known = known,
                    .element = element,
                    .arguments = std::move(arguments),
                    .name = name});

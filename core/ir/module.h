@@ -30,6 +30,9 @@ struct Function {
     Function* patchConstants = nullptr;
     /// It is from the built-in library, so its ranges mean nothing to a user: blame its caller.
     bool isBuiltin = false;
+    FunctionRole role = FunctionRole::None;
+    /// The `TensorView` or the `DiffTensorView` that it is a member of.
+    const Type* tensor = nullptr;
 
     /// Calls pass derivatives on. Without this, or with `TreatAsDifferentiable`, their results have none.
     bool isDifferentiable = false;
@@ -42,10 +45,13 @@ struct Function {
     /// It is `fwd_diff(primal)` or `bwd_diff(primal)`.
     Derivation derivation = Derivation::None;
     Function* primal = nullptr;
+    /// For either sweep of reverse mode, the function that it sweeps.
+    const Function* sweepOf = nullptr;
+    /// For a rule of which a view prints only the name, the derivative that it stands for.
+    const Function* standsFor = nullptr;
 
-    const Annotation* annotation(std::string_view annotationName) const {
-        return findAnnotation(annotations, annotationName);
-    }
+    const Annotation* annotation(AnnotationKind kind) const { return findAnnotation(annotations, kind); }
+    bool has(AnnotationKind kind) const { return annotation(kind) != nullptr; }
 };
 
 class Module {
@@ -79,7 +85,8 @@ public:
     const Type* matrixType(ScalarKind kind, uint32_t rows, uint32_t columns);
     const Type* arrayType(const Type* element, uint32_t count, Inst* length = nullptr);
     const Type* pointerType(const Type* target, AddressSpace space = AddressSpace::Function);
-    const Type* opaqueType(OpaqueKind kind, const Type* element, std::vector<int64_t> arguments = {}, Name name = {});
+    const Type* opaqueType(OpaqueKind kind, const Type* element, std::vector<int64_t> arguments = {}, Name name = {},
+                           KnownType known = KnownType::None);
     /// A new struct, for the caller to fill in.
     Type* makeStruct(Name name);
     /// A scalar, a vector or a matrix shaped like `shape`.

@@ -30,8 +30,8 @@ std::string annotationsText(const Annotations& annotations) {
             else
                 arguments += argument.text.empty() ? argument.value.toString() : quoteString(argument.text.text());
         }
-        text += arguments.empty() ? fmt::format(" [{}]", annotation.name)
-                                  : fmt::format(" [{}({})]", annotation.name, arguments);
+        text += arguments.empty() ? fmt::format(" [{}]", annotation.kind.spelling())
+                                  : fmt::format(" [{}({})]", annotation.kind.spelling(), arguments);
     }
     return text;
 }

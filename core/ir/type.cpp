@@ -34,13 +34,6 @@ std::string opaqueText(const Type* type) {
 
 }  // namespace
 
-const Annotation* findAnnotation(const Annotations& annotations, std::string_view name) {
-    for (const Annotation& annotation : annotations) {
-        if (annotation.name == name) return &annotation;
-    }
-    return nullptr;
-}
-
 TextureInfo textureInfo(const Type* texture) {
     const auto at = [&](size_t index) { return index < texture->arguments.size() ? texture->arguments[index] : 0; };
     return {static_cast<TextureShape>(at(0)),  at(1) != 0, at(2) != 0, at(3),

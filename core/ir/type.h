@@ -4,33 +4,18 @@
 #include <string>
 #include <vector>
 
+#include "base/known.h"
 #include "base/name.h"
 #include "base/scalar.h"
 #include "base/source.h"
 #include "base/target.h"
+#include "ir/annotation.h"
 
 namespace slanglens::ir {
 
 struct Function;
 struct Inst;
 struct Type;
-
-/// A source attribute, modifier or semantic, passed on for layout and the back ends:
-/// `vk::binding`(0, 1), `numthreads`(8, 8, 1), `nointerpolation`, `semantic`("SV_Target0"), `register`("t0", "space1").
-struct Annotation {
-    struct Argument {
-        Scalar value;
-        /// A string or a bare word.
-        Name text;
-        /// A specialization constant's Global, as in `[numthreads(size, 1, 1)]`.
-        Inst* global = nullptr;
-    };
-    Name name;
-    std::vector<Argument> arguments;
-};
-using Annotations = std::vector<Annotation>;
-
-const Annotation* findAnnotation(const Annotations& annotations, std::string_view name);
 
 enum class AddressSpace : uint8_t {
     Function,
@@ -74,6 +59,8 @@ struct Field {
     MatrixLayout matrixLayout = MatrixLayout::Default;
     SourceRange range;
     Annotations annotations;
+
+    bool has(AnnotationKind kind) const { return findAnnotation(annotations, kind) != nullptr; }
 };
 
 inline constexpr uint32_t unsized = UINT32_MAX;
@@ -84,6 +71,7 @@ struct Type {
     ScalarKind scalar = ScalarKind::Bool;
     AddressSpace space = AddressSpace::Function;
     OpaqueKind opaque = OpaqueKind::Other;
+    KnownType known = KnownType::None;
     /// A vector's components, a matrix's rows, an array's length.
     uint32_t count = 0;
     /// A matrix's columns.
@@ -99,6 +87,8 @@ struct Type {
     SourceRange range;
     std::vector<Field> fields;
     Annotations annotations;
+    /// What a `TensorView` or a `DiffTensorView` holds, which its untyped pointer does not say.
+    const Type* tensorElement = nullptr;
     /// Null when it is not differentiable.
     const Type* differential = nullptr;
     /// A `DifferentialPair` or a `DifferentialPtrPair`, whose fields are the primal and the differential.
@@ -111,6 +101,8 @@ struct Type {
 
     bool is(TypeKind other) const { return kind == other; }
     bool is(OpaqueKind other) const { return kind == TypeKind::Opaque && opaque == other; }
+    bool is(KnownType other) const { return known == other; }
+    bool has(AnnotationKind wanted) const { return findAnnotation(annotations, wanted) != nullptr; }
     /// A scalar, a vector or a matrix.
     bool isNumeric() const { return kind >= TypeKind::Scalar && kind <= TypeKind::Matrix; }
     bool hasFloats() const { return isNumeric() && isFloat(scalar); }

@@ -39,10 +39,8 @@ std::string usualSpelling(const std::string& written) {
 }  // namespace
 
 std::string namedImageFormat(const ir::Type* texture, const ir::Annotations* annotations) {
-    for (const char* attribute : {"format", "vk::image_format"}) {
-        const ir::Annotation* named = annotations != nullptr ? ir::findAnnotation(*annotations, attribute) : nullptr;
-        if (named != nullptr && !named->arguments.empty()) return usualSpelling(named->arguments[0].text.str());
-    }
+    const ir::Annotation* named = ir::findAnnotation(annotations, AttributeKind::ImageFormat);
+    if (named != nullptr && !named->arguments.empty()) return usualSpelling(named->arguments[0].text.str());
     return std::string(formats.at(static_cast<size_t>(ir::textureInfo(texture).format)));
 }
 

@@ -10,11 +10,9 @@
 namespace slanglens::layout {
 
 inline std::optional<uint32_t> writtenLocation(const ir::Annotations* annotations) {
-    for (const std::string_view name : {"vk::location", "location"}) {
-        const ir::Annotation* written = annotations != nullptr ? ir::findAnnotation(*annotations, name) : nullptr;
-        if (written != nullptr) return static_cast<uint32_t>(written->arguments.at(0).value.integer());
-    }
-    return std::nullopt;
+    const ir::Annotation* written = ir::findAnnotation(annotations, AttributeKind::Location);
+    if (written == nullptr) return std::nullopt;
+    return static_cast<uint32_t>(written->arguments.at(0).value.integer());
 }
 
 class LocationRanges {

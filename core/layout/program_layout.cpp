@@ -66,7 +66,7 @@ std::vector<Register> registersOf(const Parameter& parameter) {
     std::vector<Register> registers;
     if (parameter.annotations == nullptr) return registers;
     for (const ir::Annotation& annotation : *parameter.annotations) {
-        if (annotation.name != "register") continue;
+        if (annotation.kind != SemanticKind::Register) continue;
         Register& found = registers.emplace_back();
         for (const auto& argument : annotation.arguments) {
             const std::string_view text = argument.text.text();
@@ -154,8 +154,8 @@ private:
             parameter.rules = scope.rules;
             parameter.matrices = module_.matrixLayout;
             parameter.followsShifts = entryPoint == nullptr && assigner_.usesDescriptors() && !options_.shifts.empty();
-            if (declaration->annotation("row_major") != nullptr) parameter.matrices = MatrixLayout::RowMajor;
-            if (declaration->annotation("column_major") != nullptr) parameter.matrices = MatrixLayout::ColumnMajor;
+            if (declaration->has(Modifier::RowMajor)) parameter.matrices = MatrixLayout::RowMajor;
+            if (declaration->has(Modifier::ColumnMajor)) parameter.matrices = MatrixLayout::ColumnMajor;
             if (module_.target == Target::Metal && nestsResources(parameter.type, false))
                 diagnostics_.report(parameter.range, diag::resourcesInArgumentBuffer, parameter.name);
             if (isMarkedAsShaderRecord(parameter) && !isParameterGroup(parameter.type))
@@ -183,10 +183,8 @@ private:
             const Parameter& parameter = *member;
             fields.push_back({parameter.name, parameter.plain, -1, parameter.matrices, parameter.range, {}});
             // In CUDA a texture is a field too, and its format says how to convert its texels.
-            for (const char* name : {"format", "vk::image_format"}) {
-                if (const ir::Annotation* format = parameter.declaration->annotation(name))
-                    fields.back().annotations.push_back(*format);
-            }
+            if (const ir::Annotation* format = parameter.declaration->annotation(AttributeKind::ImageFormat))
+                fields.back().annotations.push_back(*format);
         }
         if (fields.empty()) return;
         ir::Type* plain = module_.makeStruct(Name(scope.entryPoint != nullptr ? "EntryPointParams" : "GlobalParams"));
@@ -212,14 +210,12 @@ private:
         const auto at = [&](uint32_t index, uint32_t space) {
             return Binding{wanted.slot, index, space, wanted.count};
         };
-        const auto byAttribute = [&](std::string_view name, std::string_view alias) -> std::optional<Binding> {
-            const ir::Annotation* annotation = annotationOf(parameter, name, alias);
+        const auto byAttribute = [&](AttributeKind kind) -> std::optional<Binding> {
+            const ir::Annotation* annotation = parameter.annotation(kind);
             return annotation != nullptr ? std::optional(at(integerArgument(*annotation, 0), 0)) : std::nullopt;
         };
-        if (wanted.slot == Slot::SpecializationConstant) return byAttribute("vk::constant_id", "constant_id");
-        if (wanted.slot == Slot::InputAttachment) {
-            return byAttribute("vk::input_attachment_index", "input_attachment_index");
-        }
+        if (wanted.slot == Slot::SpecializationConstant) return byAttribute(AttributeKind::ConstantId);
+        if (wanted.slot == Slot::InputAttachment) return byAttribute(AttributeKind::InputAttachmentIndex);
         const ir::Annotation* vulkan = vulkanBindingOf(parameter);
         if (vulkan != nullptr) {
             if (wanted.slot == Slot::Descriptor) return at(integerArgument(*vulkan, 0), integerArgument(*vulkan, 1));
@@ -236,7 +232,7 @@ private:
     }
 
     const ir::Annotation* vulkanBindingOf(const Parameter& parameter) const {
-        return assigner_.usesDescriptors() ? annotationOf(parameter, "vk::binding", "gl::binding") : nullptr;
+        return assigner_.usesDescriptors() ? parameter.annotation(AttributeKind::Binding) : nullptr;
     }
 
     /// Empty when slangc heeds the register for that kind of slot.
@@ -312,7 +308,7 @@ private:
     }
 
     void checkBlockBinding(const Parameter& block) {
-        const ir::Annotation* vulkan = annotationOf(block, "vk::binding");
+        const ir::Annotation* vulkan = block.annotation(AttributeKind::Binding);
         if (vulkan == nullptr || !assigner_.usesDescriptors() || integerArgument(*vulkan, 0) == 0) return;
         diagnostics_.report(block.range, diag::blockBindingNotZero, block.name, integerArgument(*vulkan, 0));
     }
@@ -414,26 +410,23 @@ ProgramLayout layoutProgram(ir::Module& module, const Options& options, Diagnost
 }
 
 bool isUniformParameter(const ir::Function* entryPoint, const ir::Inst* parameter) {
-    if (parameter->annotation("uniform") != nullptr) return true;
+    if (parameter->has(Modifier::Uniform)) return true;
     if (parameter->direction != ir::Direction::In) return false;
     if (holdsResource(parameter->type)) return true;
-    if (parameter->type->is(ir::TypeKind::Pointer) && parameter->annotation("semantic") == nullptr) return true;
+    if (parameter->type->is(ir::TypeKind::Pointer) && !parameter->has(SemanticKind::Named)) return true;
     // Nothing comes before a compute or a ray generation shader but the system.
     const auto hasSemantic = [](const auto& self, const ir::Type* type) -> bool {
         return std::any_of(type->fields.begin(), type->fields.end(), [&](const ir::Field& field) {
-            return ir::findAnnotation(field.annotations, "semantic") != nullptr || self(self, field.type);
+            return ir::findAnnotation(field.annotations, SemanticKind::Named) != nullptr || self(self, field.type);
         });
     };
     const bool isFirstStage = entryPoint->stage == Stage::Compute || entryPoint->stage == Stage::RayGeneration;
-    return isFirstStage && parameter->annotation("semantic") == nullptr && !hasSemantic(hasSemantic, parameter->type);
+    return isFirstStage && !parameter->has(SemanticKind::Named) && !hasSemantic(hasSemantic, parameter->type);
 }
 
 bool isSpecializationConstant(const ir::Inst* global) {
-    constexpr std::array names{"vk::constant_id", "constant_id", "SpecializationConstant",
-                               "vk::specialization_constant"};
-    return global->op == ir::Op::Global && std::any_of(names.begin(), names.end(), [&](const char* name) {
-               return global->annotation(name) != nullptr;
-           });
+    return global->op == ir::Op::Global &&
+           (global->has(AttributeKind::ConstantId) || global->has(AttributeKind::SpecializationConstant));
 }
 
 }  // namespace slanglens::layout

@@ -36,6 +36,9 @@ struct Parameter {
     const Binding* binding(Slot slot) const;
     /// Whether its plain data is in the buffer around it, and not in one of its own.
     bool isInOuterBuffer() const { return plain != nullptr && !buffer && !binding(Slot::SpecializationConstant); }
+
+    const ir::Annotation* annotation(ir::AnnotationKind kind) const { return ir::findAnnotation(annotations, kind); }
+    bool has(ir::AnnotationKind kind) const { return annotation(kind) != nullptr; }
 };
 
 /// The global parameters, or the uniform parameters of one entry point.

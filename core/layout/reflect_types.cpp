@@ -20,7 +20,7 @@ std::string scalarTypeName(ScalarKind kind) {
 
 /// Without generic arguments, and without the namespaces and types around it.
 std::string declaredName(const Type* type) {
-    if (ir::findAnnotation(type->annotations, "__padding") != nullptr) return declaredName(type->part(0));
+    if (ir::findAnnotation(type->annotations, ir::Mark::Padding) != nullptr) return declaredName(type->part(0));
     if (type->is(OpaqueKind::Atomic)) return declaredName(type->element);
     if (type->is(TypeKind::Pointer)) return "Ptr";
     if (type->is(TypeKind::Array)) return "Array";
@@ -160,7 +160,7 @@ void addUserAttributes(JsonObject& owner, const ir::Annotations* annotations) {
     if (annotations == nullptr) return;
     std::vector<JsonObject> attributes;
     for (const ir::Annotation& annotation : *annotations) {
-        if (annotation.name != "user-attribute") continue;
+        if (annotation.kind != AttributeKind::Custom) continue;
         std::vector<std::string> arguments;
         for (const auto& [value, text, global] : std::span(annotation.arguments).subspan(1)) {
             if (value.kind == ScalarKind::Bool)

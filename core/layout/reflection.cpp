@@ -7,6 +7,7 @@
 
 #include "base/semantic_name.h"
 #include "base/string_hash.h"
+#include "base/system_value.h"
 #include "layout/reflect_types.h"
 
 namespace slanglens::layout {
@@ -22,7 +23,7 @@ struct Semantic {
 };
 
 std::optional<Semantic> semanticOf(const ir::Annotations* annotations) {
-    const ir::Annotation* written = annotations != nullptr ? ir::findAnnotation(*annotations, "semantic") : nullptr;
+    const ir::Annotation* written = ir::findAnnotation(annotations, SemanticKind::Named);
     if (written == nullptr || written->arguments.empty()) return std::nullopt;
     const std::string_view text = written->arguments[0].text.text();
     Semantic semantic{std::string(withoutIndex(text))};
@@ -32,7 +33,7 @@ std::optional<Semantic> semanticOf(const ir::Annotations* annotations) {
 }
 
 uint32_t blendSourceOf(const ir::Annotations* annotations) {
-    const ir::Annotation* index = annotations != nullptr ? ir::findAnnotation(*annotations, "vk::index") : nullptr;
+    const ir::Annotation* index = ir::findAnnotation(annotations, AttributeKind::Index);
     return index != nullptr ? static_cast<uint32_t>(index->arguments.at(0).value.integer()) : 0;
 }
 
@@ -49,10 +50,11 @@ public:
         const std::optional<Semantic> semantic = inherited_ ? inherited_ : semanticOf(annotations);
         const bool passesOn = semantic && !inherited_;
         if (passesOn) inherited_ = semantic;
-        const bool isTarget = semantic && semantic->name == "SV_TARGET";
-        const bool isSystem = semantic && semantic->name.starts_with("SV_") && !isTarget;
+        const SystemValue system = semantic ? findSystemSemantic(semantic->name) : SystemValue::None;
+const bool isTarget = system == SystemValue::Target;
+        const bool isSystem = semantic && hasSystemPrefix(semantic->name) && !isTarget;
         const ir::Annotation* location =
-            annotations != nullptr ? ir::findAnnotation(*annotations, "vk::location") : nullptr;
+            ir::findAnnotation(annotations, AttributeKind::Location);
         if (isTarget) next_ = semantic->index;
         if (location != nullptr) next_ = static_cast<uint32_t>(location->arguments.at(0).value.integer());
         const uint32_t start = next_;
@@ -60,9 +62,9 @@ public:
         if (inherited_) inherited_->index = semantic->index + (next_ - start);
         if (passesOn) inherited_.reset();
         const bool isOfSample =
-            semantic && (semantic->name == "SV_SAMPLEINDEX" || semantic->name == "SV_VULKANSAMPLEPOSITION");
+            system == SystemValue::SampleIndex || system == SystemValue::VulkanSamplePosition;
         hasSampleRate_ = hasSampleRate_ || isOfSample ||
-                         (annotations != nullptr && ir::findAnnotation(*annotations, "sample") != nullptr);
+                         ir::findAnnotation(annotations, Modifier::Sample) != nullptr;
 
         JsonObject json;
         if (!name.empty()) json.text("name", name.text());
@@ -230,7 +232,7 @@ JsonObject entryPointJson(TypeReflector& reflector, const Scope& scope, const Sc
     if (stage == Stage::Fragment && inputs.hasSampleRate()) json.flag("usesAnySampleRateInput");
     if (!function->result->is(TypeKind::Void))
         json.object("result", outputs.variable({}, function->result, &function->resultAnnotations));
-    const ir::Annotation* threads = function->annotation("numthreads");
+    const ir::Annotation* threads = function->annotation(AttributeKind::NumThreads);
     if (threads != nullptr || stage == Stage::Compute) {
         std::vector<uint64_t> sizes(3, 1);
         for (size_t axis = 0; threads != nullptr && axis < std::min(sizes.size(), threads->arguments.size()); ++axis) {

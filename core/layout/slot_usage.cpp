@@ -78,15 +78,7 @@ std::vector<Binding> Cursor::since(const Cursor& start) const {
     return taken;
 }
 
-const ir::Annotation* annotationOf(const Parameter& parameter, std::string_view name, std::string_view alias) {
-    if (parameter.annotations == nullptr) return nullptr;
-    const ir::Annotation* found = ir::findAnnotation(*parameter.annotations, name);
-    return found != nullptr || alias.empty() ? found : ir::findAnnotation(*parameter.annotations, alias);
-}
-
-bool isMarkedAsShaderRecord(const Parameter& parameter) {
-    return annotationOf(parameter, "vk::shader_record", "shader_record") != nullptr;
-}
+bool isMarkedAsShaderRecord(const Parameter& parameter) { return parameter.has(AttributeKind::ShaderRecord); }
 
 bool SlotAssigner::usesDescriptors() const { return module_.target != Target::Hlsl && module_.target != Target::Metal; }
 
@@ -127,8 +119,7 @@ std::optional<Slot> SlotAssigner::specialBufferSlot(const Parameter& parameter) 
     const bool isVulkan = module_.target == Target::Spirv || module_.target == Target::Glsl;
     const bool isWgslGlobal = module_.target == Target::Wgsl && parameter.declaration != nullptr &&
                               parameter.declaration->op == ir::Op::Global;
-    if ((isVulkan || isWgslGlobal) && annotationOf(parameter, "vk::push_constant", "push_constant") != nullptr)
-        return Slot::PushConstant;
+    if ((isVulkan || isWgslGlobal) && parameter.has(AttributeKind::PushConstant)) return Slot::PushConstant;
     if (isVulkan && isParameterGroup(parameter.type) && isMarkedAsShaderRecord(parameter)) return Slot::ShaderRecord;
     return std::nullopt;
 }

@@ -52,8 +52,6 @@ private:
     HashMap<const ir::Type*, const ir::Type*> plainStructs_;
 };
 
-/// The annotation of the parameter with either name.
-const ir::Annotation* annotationOf(const Parameter& parameter, std::string_view name, std::string_view alias = {});
 bool isMarkedAsShaderRecord(const Parameter& parameter);
 /// The letter in `register(t0)` for that kind of slot, or 0.
 char registerClassOf(Slot slot);

@@ -56,11 +56,11 @@ TypeLayout arrayLayout(const TypeLayout& element, uint32_t count, Rules rules) {
 }
 
 std::optional<uint64_t> explicitOffset(const ir::Field& field) {
-    if (const auto* offset = ir::findAnnotation(field.annotations, "vk::offset");
+    if (const auto* offset = ir::findAnnotation(field.annotations, AttributeKind::Offset);
         offset && !offset->arguments.empty()) {
         return offset->arguments[0].value.integer();
     }
-    const auto* packed = ir::findAnnotation(field.annotations, "packoffset");
+    const auto* packed = ir::findAnnotation(field.annotations, SemanticKind::PackOffset);
     if (packed == nullptr || packed->arguments.empty()) return std::nullopt;
     // `c2.y`, in one argument or in two.
     uint64_t row = 0;
@@ -189,7 +189,7 @@ bool isResource(const Type* type) {
     return type->is(TypeKind::Opaque) && (type->opaque <= OpaqueKind::AccelerationStructure || isDynamicResource(type));
 }
 
-bool isDynamicResource(const Type* type) { return type->is(OpaqueKind::Other) && type->name == "__DynamicResource"; }
+bool isDynamicResource(const Type* type) { return type->is(KnownType::DynamicResource); }
 
 bool holdsResource(const Type* type) {
     type = innermostElement(type);

@@ -152,7 +152,7 @@ void bindParameters(ir::Module& module, const ParameterOptions& options, Diagnos
         // A dynamic resource has a type only where it is used.
         const bool hasType = !layout::isDynamicResource(layout::innermostElement(global->type->element));
         if (options.layout.keepsUnused && hasType && layout::bindingOf(global))
-            module.annotate(global, {Name("kept"), {}});
+            module.annotate(global, {ir::Mark::Kept, {}});
     }
     opt::removeUnreachable(module, true);
     ir::verifyIfAsked(module, "binding parameters");

@@ -137,7 +137,7 @@ private:
     }
 
     uint32_t outputControlPoints() const {
-        const ir::Annotation* count = entry_->annotation("outputcontrolpoints");
+        const ir::Annotation* count = entry_->annotation(AttributeKind::OutputControlPoints);
         return count != nullptr ? std::max(static_cast<uint32_t>(count->arguments.at(0).value.integer()), 1U) : 1;
     }
 
@@ -145,14 +145,14 @@ private:
         const Inst* parameter = argument.parameter;
         AddressSpace space = AddressSpace::TaskPayload;
         if (stage_ >= Stage::Intersection && stage_ <= Stage::Callable) {
-            const ir::Annotation* semantic = parameter->annotation("semantic");
+            const ir::Annotation* semantic = parameter->annotation(SemanticKind::Named);
             if (semantic != nullptr && findSystemValue(semantic->arguments.at(0).text.text()) != SystemValue::None)
                 return false;
             space =
                 parameter->direction == Direction::In ? AddressSpace::HitAttribute : AddressSpace::IncomingRayPayload;
             if (stage_ == Stage::Miss) space = AddressSpace::IncomingRayPayload;
             if (stage_ == Stage::Callable) space = AddressSpace::IncomingCallableData;
-        } else if (stage_ != Stage::Mesh || parameter->annotation("payload") == nullptr) {
+        } else if (stage_ != Stage::Mesh || !parameter->has(Modifier::Payload)) {
             return false;
         }
         argument.payloadSpace = space;
@@ -185,12 +185,12 @@ private:
     bool describeMeshOutput(Argument& argument) {
         const Inst* parameter = argument.parameter;
         const Type* type = valueTypeOf(parameter);
-        const auto is = [&](OpaqueKind kind, std::string_view modifier) {
-            return type->is(kind) || (type->is(TypeKind::Array) && parameter->annotation(modifier) != nullptr);
+        const auto is = [&](OpaqueKind kind, Modifier modifier) {
+            return type->is(kind) || (type->is(TypeKind::Array) && parameter->has(modifier));
         };
-        const bool isVertices = is(OpaqueKind::OutputVertices, "vertices");
-        const bool isIndices = is(OpaqueKind::OutputIndices, "indices");
-        if (!isVertices && !isIndices && !is(OpaqueKind::OutputPrimitives, "primitives")) return false;
+        const bool isVertices = is(OpaqueKind::OutputVertices, Modifier::Vertices);
+        const bool isIndices = is(OpaqueKind::OutputIndices, Modifier::Indices);
+        if (!isVertices && !isIndices && !is(OpaqueKind::OutputPrimitives, Modifier::Primitives)) return false;
         Port port = pattern(parameter, type->element, false);
         port.copies = lengthOf(type);
         port.varying.perPrimitive = !isVertices && !isIndices;
@@ -215,7 +215,7 @@ private:
             primitives_.outputVertices = vertices;
             Port port = pattern(parameter, type->element, false);
             const auto number = Scalar::ofInteger(ScalarKind::UInt32, static_cast<int64_t>(streams_.size()));
-            if (!streams_.empty()) port.annotations.push_back({Name("stream-number"), {{number, {}}}});
+            if (!streams_.empty()) port.annotations.push_back({ir::Mark::Stream, {{number, {}}}});
             streams_.push_back({type, parameter->name, outputs_.add(std::move(port))});
         } else if (isPatch(type) || (stage_ == Stage::Geometry && type->is(TypeKind::Array))) {
             argument.vertices = lengthOf(type);

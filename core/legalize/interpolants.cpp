@@ -56,7 +56,7 @@ Inst* interpolateWhole(Builder& builder, Inst* inst, Inst* input) {
 /// Gives the input a value for each vertex. Its other uses see the first.
 void makePerVertex(ir::Module& module, Inst* input, const std::vector<Inst*>& insts) {
     input->type = module.pointerType(module.arrayType(input->type->element, triangleVertices), input->type->space);
-    module.annotate(input, {Name("per-vertex"), {}});
+    module.annotate(input, {ir::Mark::PerVertex, {}});
     for (Inst* inst : insts) {
         if (inst->parent != nullptr && inst->op == Op::Load && inst->operand(0) == input) {
             inst->setOperand(0, Builder(module, inst).partAddress(input, 0));
@@ -84,7 +84,7 @@ void lowerIn(ir::Module& module, ir::Function* function, Diagnostics& diagnostic
         }
     }
     for (Inst* input : perVertex) {
-        if (input->annotation("per-vertex") == nullptr) makePerVertex(module, input, insts);
+        if (!input->has(ir::Mark::PerVertex)) makePerVertex(module, input, insts);
     }
 }
 

@@ -16,7 +16,7 @@ constexpr size_t mostScalars = 64;
 /// The tag comes before them.
 constexpr size_t firstMember = 1;
 
-const Annotation* tagOf(const Field& member) { return findAnnotation(member.annotations, "tag"); }
+const Annotation* tagOf(const Field& member) { return findAnnotation(member.annotations, Mark::Tag); }
 
 bool isTagged(const Type* type) { return type->fields.size() > firstMember + 1 && tagOf(type->fields.back()); }
 

@@ -20,37 +20,16 @@ using ir::Inst;
 using ir::Type;
 using ir::TypeKind;
 
-struct SystemRow {
-    std::string_view name;
-    ScalarKind scalar;
-    uint32_t components;
-    int length;
-};
-
-constexpr std::array systemRows{
-    SystemRow{"", ScalarKind::Float, 0, 0},
-#define SYSTEM_VALUE(name, scalar, components, length) SystemRow{"SV_" #name, ScalarKind::scalar, components, length},
-#include "legalize/system_values.def"
-#undef SYSTEM_VALUE
-};
-
-const SystemRow& rowOf(SystemValue system) { return systemRows[static_cast<size_t>(system)]; }
-
-bool sameLetters(std::string_view left, std::string_view right) {
-    return std::equal(left.begin(), left.end(), right.begin(), right.end(),
-                      [](unsigned char a, unsigned char b) { return std::tolower(a) == std::tolower(b); });
-}
-
 /// The parts of a value do not inherit these.
 bool isOwnPlace(const ir::Annotation& annotation) {
-    return annotation.name == "semantic" || annotation.name == "vk::location" || annotation.name == "location";
+    return annotation.kind == SemanticKind::Named || annotation.kind == AttributeKind::Location;
 }
 
 /// Only the innermost of these holds.
 bool isInterpolationMode(const ir::Annotation& annotation) {
-    constexpr std::array<std::string_view, 6> modes{"linear",   "nointerpolation", "noperspective",
-                                                    "centroid", "sample",          "pervertex"};
-    return std::ranges::find(modes, annotation.name.text()) != modes.end();
+    using enum Modifier;
+    constexpr std::array modes{Linear, NoInterpolation, NoPerspective, Centroid, Sample, PerVertex};
+    return std::ranges::any_of(modes, [&](Modifier mode) { return annotation.kind == mode; });
 }
 
 constexpr uint32_t scalarLimit = 65'536;
@@ -128,13 +107,6 @@ Inst* addressOf(Builder& builder, const Port& leaf, Inst* copy) {
 
 }  // namespace
 
-SystemValue findSystemValue(std::string_view semantic) {
-    const auto* found = std::find_if(systemRows.begin() + 1, systemRows.end(), [&](const SystemRow& row) {
-        return sameLetters(row.name, withoutIndex(semantic));
-    });
-    return found != systemRows.end() ? static_cast<SystemValue>(found - systemRows.begin()) : SystemValue::None;
-}
-
 Inst* reshape(Builder& builder, Inst* value, const Type* type) {
     if (value->type == type) return value;
     if (isHandleOrPointer(type) || isHandleOrPointer(value->type)) return builder.emit(ir::Op::Convert, type, {value});
@@ -155,7 +127,7 @@ Inst* signsOfInversion(Builder& builder) {
 }
 
 Inst* SystemGlobals::get(const Varying& varying, AddressSpace space, uint32_t copies, uint32_t length, bool isApart) {
-    const SystemRow& row = rowOf(varying.system);
+    const SystemValueInfo& row = infoOf(varying.system);
     const Type* type = module_.vectorType(row.scalar, row.components);
     if (row.length != 0) type = module_.arrayType(type, row.length > 0 ? static_cast<uint32_t>(row.length) : length);
     if (copies != 0) type = module_.arrayType(type, copies);
@@ -183,7 +155,7 @@ Port* PortSet::add(Port pattern) { return roots_.emplace_back(flatten(std::move(
 Port* PortSet::flatten(Port pattern, Semantic* outer) {
     Port& port = ports_.emplace_back(std::move(pattern));
     Semantic own;
-    const ir::Annotation* written = ir::findAnnotation(port.annotations, "semantic");
+    const ir::Annotation* written = ir::findAnnotation(port.annotations, SemanticKind::Named);
     const std::string_view text =
         written != nullptr && !written->arguments.empty() ? written->arguments[0].text.text() : "";
     // A system value keeps its meaning inside a struct that has a semantic of its own.
@@ -243,11 +215,11 @@ Port* PortSet::flatten(Port pattern, Semantic* outer) {
 // slangc's GLSL that is always a row.
 void PortSet::flattenMatrix(Port& matrix, Semantic* outer) {
     const Type* type = matrix.type;
-    const auto has = [&](std::string_view order) { return ir::findAnnotation(matrix.annotations, order) != nullptr; };
+    const auto has = [&](Modifier order) { return ir::findAnnotation(matrix.annotations, order) != nullptr; };
     const bool countsColumns = module_.matrixLayout == MatrixLayout::ColumnMajor;
     const Type* columns = module_.arrayType(module_.vectorType(type->scalar, type->count), type->columns);
     const bool isByColumn =
-        module_.target != Target::Glsl && (has("column_major") || (countsColumns && !has("row_major")));
+        module_.target != Target::Glsl && (has(Modifier::ColumnMajor) || (countsColumns && !has(Modifier::RowMajor)));
     Port lines = matrix;
     lines.type = isByColumn ? columns : module_.arrayType(type->element, type->count);
     std::erase_if(lines.annotations, isOwnPlace);
@@ -269,10 +241,9 @@ void PortSet::classify(Port& leaf, const Semantic& semantic) {
     const bool isIndex = leaf.varying.system == SystemValue::VertexID || leaf.varying.system == SystemValue::InstanceID;
     if (isAttribute ? isPerVertex(leaf.varying.system) : isIndex) {
         leaf.varying.system = SystemValue::None;
-    } else if (sameLetters(semantic.name, "SV_Target")) {
+    } else if (findSystemSemantic(semantic.name) == SystemValue::Target) {
         leaf.isTarget = true;
-    } else if (leaf.varying.system == SystemValue::None &&
-               sameLetters(std::string_view(semantic.name).substr(0, 3), "SV_")) {
+    } else if (leaf.varying.system == SystemValue::None && hasSystemPrefix(semantic.name)) {
         diagnostics_.report(leaf.range, diag::unknownSystemValue, semantic.name);
     }
     if (isInput && !isPerVertex(leaf.varying.system)) leaf.copies = 0;
@@ -281,7 +252,7 @@ void PortSet::classify(Port& leaf, const Semantic& semantic) {
 }
 
 void PortSet::declareSystemValue(Port& leaf) {
-    const SystemRow& row = rowOf(leaf.varying.system);
+    const SystemValueInfo& row = infoOf(leaf.varying.system);
     uint32_t length = 0;
     if (row.length < 0) {
         for (const Port* other : leaves_) {
@@ -300,7 +271,7 @@ void PortSet::declareSystemValue(Port& leaf) {
         leaf.varying.system == SystemValue::VertexID || leaf.varying.system == SystemValue::InstanceID;
     if (isComputed && space_ == AddressSpace::Input) return;
     const bool isLinear = leaf.varying.system == SystemValue::Barycentrics &&
-                          ir::findAnnotation(leaf.annotations, "noperspective") != nullptr;
+                          ir::findAnnotation(leaf.annotations, Modifier::NoPerspective) != nullptr;
     // A fragment shader's integer must be flat, and a vertex shader's must not.
     const bool isInBoth = stage_ == Stage::Vertex && isGivenToEveryStage(leaf.varying.system);
     const bool hasFragmentShader =
@@ -355,7 +326,7 @@ Inst* PortSet::read(Builder& builder, const Port& port, Inst* copy) {
         return reshape(builder, systemGlobals_.read(builder, port.varying.system), port.type);
     }
     Inst* address = addressOf(builder, port, copy);
-    if (rowOf(port.varying.system).length == 0) {
+    if (infoOf(port.varying.system).length == 0) {
         Inst* value = builder.load(address);
         if (isInverted(port)) value = builder.multiply(value, signsOfInversion(builder));
         if (options_.reciprocalW && port.varying.system == SystemValue::Position && stage_ == Stage::Fragment) {
@@ -380,7 +351,7 @@ void PortSet::write(Builder& builder, const Port& port, Inst* value, Inst* copy)
         write(builder, *port.parts[index], builder.part(value, index), copy);
     if (port.global == nullptr) return;
     Inst* address = addressOf(builder, port, copy);
-    if (rowOf(port.varying.system).length == 0) {
+    if (infoOf(port.varying.system).length == 0) {
         value = reshape(builder, value, address->type->element);
         if (isInverted(port)) value = builder.multiply(value, signsOfInversion(builder));
         builder.store(address, value);
@@ -390,7 +361,7 @@ void PortSet::write(Builder& builder, const Port& port, Inst* value, Inst* copy)
     appendScalars(builder, value, scalars);
     for (size_t index = 0; index < scalars.size(); ++index) {
         builder.store(builder.partAddress(address, port.firstElement + index),
-                      builder.convert(scalars[index], rowOf(port.varying.system).scalar));
+                      builder.convert(scalars[index], infoOf(port.varying.system).scalar));
     }
 }
 

@@ -102,8 +102,6 @@ private:
     std::vector<Port*> roots_;
 };
 
-/// Whatever its case, with or without an index. None when it is not one.
-SystemValue findSystemValue(std::string_view semantic);
 /// Gives each leaf below the roots the location that slangc would.
 void assignLocations(std::span<Port* const> roots);
 /// Moves the outputs of a fragment shader to where their semantics say. Gives the first that moved, and from where.

@@ -17,8 +17,6 @@ using ir::Op;
 using ir::OpaqueKind;
 using ir::Type;
 
-constexpr std::string_view heapMark = "descriptor-heap";
-
 /// For each Global, another that is indexed in the same way.
 class Companions {
 public:
@@ -34,19 +32,22 @@ public:
             companion = module_.addGlobal(Name(global->name.str() + suffix_), type, AddressSpace::Uniform);
             companion->range = global->range;
             layout::addBinding(module_, companion, binding);
-            copyQualifiers(companion, global, {"globallycoherent", "coherent", "volatile", heapMark});
+            copyQualifiers(
+                companion, global,
+                {Modifier::GloballyCoherent, Modifier::Coherent, Modifier::Volatile, ir::Mark::DescriptorHeap});
             if (layout::isDynamicResource(resource->type)) {
-                copyQualifiers(companion, global, {"readonly", "writeonly", "format", "vk::image_format"});
-                module_.annotate(companion, {Name("bindless"), {}});
+                copyQualifiers(companion, global,
+                               {Modifier::ReadOnly, Modifier::WriteOnly, AttributeKind::ImageFormat});
+                module_.annotate(companion, {ir::Mark::Bindless, {}});
             }
         }
         return builder.load(address == global ? companion : builder.elementAddress(companion, address->operand(1)));
     }
 
 private:
-    void copyQualifiers(Inst* to, const Inst* from, std::initializer_list<std::string_view> names) {
-        for (const std::string_view name : names) {
-            if (const ir::Annotation* qualifier = from->annotation(name)) module_.annotate(to, *qualifier);
+    void copyQualifiers(Inst* to, const Inst* from, std::initializer_list<ir::AnnotationKind> kinds) {
+        for (const ir::AnnotationKind kind : kinds) {
+            if (const ir::Annotation* qualifier = from->annotation(kind)) module_.annotate(to, *qualifier);
         }
     }
 
@@ -152,17 +153,15 @@ void lowerTypedByteAddresses(ir::Module& module) {
     opt::removeDeadCode(module);
 }
 
-bool isDescriptorHeap(const Inst* inst) { return inst->op == Op::Global && inst->annotation(heapMark) != nullptr; }
+bool isDescriptorHeap(const Inst* inst) { return inst->op == Op::Global && inst->has(ir::Mark::DescriptorHeap); }
 
 void forgetImpliedFormats(ir::Module& module) {
     for (Inst* global : module.globals) {
-        if (global->type->space == AddressSpace::Uniform) module.annotate(global, {Name("any-format"), {}});
+        if (global->type->space == AddressSpace::Uniform) module.annotate(global, {ir::Mark::AnyFormat, {}});
     }
 }
 
-bool takesAnyFormat(const Inst* image) {
-    return image->annotation("bindless") != nullptr || image->annotation("any-format") != nullptr;
-}
+bool takesAnyFormat(const Inst* image) { return image->has(ir::Mark::Bindless) || image->has(ir::Mark::AnyFormat); }
 
 bool hasAtomicUse(const ir::Module& module, const Inst* image) {
     return std::ranges::any_of(definedFunctions(module), [&](const ir::Function* function) {
@@ -188,8 +187,8 @@ void lowerDescriptorHandles(ir::Module& module, uint32_t space) {
                 heap = module.addGlobal(Name("descriptorHeap"), module.arrayType(inst->type, ir::unsized),
                                         AddressSpace::Uniform);
                 layout::addBinding(module, heap, {layout::Slot::Descriptor, binding, space});
-                module.annotate(heap, {Name("bindless"), {}});
-                module.annotate(heap, {Name(heapMark), {}});
+                module.annotate(heap, {ir::Mark::Bindless, {}});
+                module.annotate(heap, {ir::Mark::DescriptorHeap, {}});
             }
             Builder builder(module, inst);
             Inst* words = builder.emit(Op::Convert, module.vectorType(ScalarKind::UInt32, 2), {inst->operand(0)});

@@ -120,7 +120,8 @@ const Type* TypeMap::rebuild(const Type* type) {
     switch (type->kind) {
     case TypeKind::Array: return module_.arrayType((*this)(type->element), type->count, type->length);
     case TypeKind::Pointer: return module_.pointerType((*this)(type->element), type->space);
-    case TypeKind::Opaque: return module_.opaqueType(type->opaque, (*this)(type->element), type->arguments, type->name);
+    case TypeKind::Opaque:
+        return module_.opaqueType(type->opaque, (*this)(type->element), type->arguments, type->name, type->known);
     default: break;
     }
     Type* copy = module_.makeStruct(type->name);
@@ -128,6 +129,8 @@ const Type* TypeMap::rebuild(const Type* type) {
     types_[copy] = copy;
     copy->range = type->range;
     copy->annotations = type->annotations;
+    copy->known = type->known;
+    copy->tensorElement = type->tensorElement;
     for (ir::Field field : type->fields) {
         if (dropsField_ && dropsField_(field.type)) continue;
         field.type = (*this)(field.type);

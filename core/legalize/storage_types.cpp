@@ -72,14 +72,14 @@ public:
     }
 
 private:
-    /// Metal's vector with the alignment of its components: a type of its own, which has the name `packed`.
+    /// Metal's vector with the alignment of its components: a type of its own.
     const Type* packed(const Type* vector) {
-        if (!vector->name.empty()) return vector;
+        if (vector->is(KnownType::PackedVector)) return vector;
         const Type*& known = structs_[{vector, Rules::C, MatrixLayout::Default}];
         if (known != nullptr) return known;
         Type* made = module_.makeStruct({});
         *made = *vector;
-        made->name = Name("packed");
+        made->known = KnownType::PackedVector;
         return known = made;
     }
 

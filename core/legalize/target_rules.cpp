@@ -30,14 +30,13 @@ public:
     /// A bound may come from the library or from a constant, but slangc looks into no function of the user's.
     void unroll(Function* function) {
         const auto isForced = [](const Inst* inst) {
-            return inst->op == Op::Loop && inst->annotation("ForceUnroll") != nullptr;
+            return inst->op == Op::Loop && inst->has(AttributeKind::ForceUnroll);
         };
         if (function->isBuiltin || std::ranges::none_of(instsOfBody(function->body), isForced)) return;
         opt::inlineCalls(module_, function, [](const Inst* call) {
             const Function* callee = call->callee;
             if (callee->isBuiltin) return call->type->isNumeric() && allInsts(callee->body).size() <= smallCallee;
-            return callee->annotation("constant") != nullptr ||
-                   callee->annotation("__unsafeForceInlineEarly") != nullptr;
+            return callee->has(Mark::Initializer) || callee->has(AttributeKind::ForceInlineEarly);
         });
         opt::simplify(module_, function);
         opt::unrollLoops(module_, function, diagnostics_);
@@ -65,9 +64,9 @@ public:
 
     /// Outside a fragment shader, a derivative is taken across a square of four threads.
     void checkQuads(Function* entry) {
-        const Annotation* threads = entry->annotation("numthreads");
+        const Annotation* threads = entry->annotation(AttributeKind::NumThreads);
         const bool hasGroups = threads != nullptr || entry->stage == Stage::Compute;
-        if (!hasGroups || entry->annotation("DerivativeGroupLinear") != nullptr || !isOneOf({Target::Spirv})) return;
+        if (!hasGroups || entry->has(AttributeKind::DerivativeGroupLinear) || !isOneOf({Target::Spirv})) return;
         const auto isEven = [&](size_t axis) {
             return threads != nullptr && axis < threads->arguments.size() &&
                    (threads->arguments[axis].global != nullptr || threads->arguments[axis].value.integer() % 2 == 0);

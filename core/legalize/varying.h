@@ -3,16 +3,10 @@
 
 #include <optional>
 
+#include "base/system_value.h"
 #include "ir/module.h"
 
 namespace slanglens::legalize {
-
-enum class SystemValue : uint8_t {
-    None,
-#define SYSTEM_VALUE(name, scalar, components, length) name,
-#include "legalize/system_values.def"
-#undef SYSTEM_VALUE
-};
 
 /// The Global also keeps the source's annotations, such as `nointerpolation` and `vk::index`.
 struct Varying {

@@ -5,24 +5,10 @@
 
 #include "base/diagnostics/varyings.h"
 #include "lower/constants.h"
-#include "sema/body.h"
-#include "sema/written_modifiers.h"
+#include "sema/type_modifiers.h"
 
 namespace slanglens::lower {
 namespace {
-
-/// These name functions or capabilities, which mean nothing to a back end.
-bool isForCheckerOnly(Name attribute) {
-    static constexpr std::array<std::string_view, 15> names{"ForwardDerivative",  "ForwardDerivativeOf",
-                                                            "BackwardDerivative", "BackwardDerivativeOf",
-                                                            "PrimalSubstitute",   "PrimalSubstituteOf",
-                                                            "DerivativeMember",   "require",
-                                                            "deprecated",         "mutating",
-                                                            "nonmutating",        "__op",
-                                                            "__target_intrinsic", "__intrinsic_op",
-                                                            "__lowered"};
-    return std::find(names.begin(), names.end(), attribute.text()) != names.end();
-}
 
 bool isForCheckerOnly(syntax::Modifier modifier) {
     using enum syntax::Modifier;
@@ -31,91 +17,15 @@ bool isForCheckerOnly(syntax::Modifier modifier) {
     return std::find(modifiers.begin(), modifiers.end(), modifier) != modifiers.end();
 }
 
-/// A user's attribute, or an unknown one, may have the name of an annotation such as `semantic`, but not its meaning.
-bool isBuiltIn(const Context& context, sema::Decl* site, const syntax::Attribute& attribute) {
-    if (context.isLibrary(site) || attribute.name.text().starts_with("__")) return true;
-    const sema::Decl* declared = sema::attributeDeclOf(site, attribute);
-    return declared != nullptr && context.isLibrary(declared);
-}
-
-/// The checker has seen this expression already, so what it would record again is taken back.
-const sema::Term* foldQuietly(Context& context, sema::Decl* site, const syntax::Expr* expr) {
-    sema::Unit& unit = *site->unit;
-    const size_t diagnostics = unit.diagnostics.size();
-    const size_t references = unit.references.size();
-    const sema::Expr* checked = sema::checkExpr(site, expr, nullptr);
-    const bool isValid = checked != nullptr && checked->kind != sema::ExprKind::Error;
-    const sema::Term* term = isValid ? sema::foldConstant(context.program, checked) : nullptr;
-    if (term == nullptr && isValid && checked->kind == sema::ExprKind::Global) term = checked->term;
-    unit.diagnostics.truncate(diagnostics);
-    unit.references.resize(references);
-    return term;
-}
-
-Name wordOf(const syntax::Expr* expr) {
-    if (expr->kind == syntax::ExprKind::Member) return Name(wordOf(expr->operands[0]).str() + "." + expr->name.str());
-    return expr->name;
-}
-
-Name usualSpelling(Name name) {
-    using Alias = std::pair<std::string_view, std::string_view>;
-    static constexpr std::array aliases{Alias{"NumThreads", "numthreads"},
-                                        Alias{"Shader", "shader"},
-                                        Alias{"gl::binding", "vk::binding"},
-                                        Alias{"gl_binding", "vk::binding"},
-                                        Alias{"push_constant", "vk::push_constant"},
-                                        Alias{"shader_record", "vk::shader_record"},
-                                        Alias{"shaderRecordEXT", "vk::shader_record"},
-                                        Alias{"shaderRecordNV", "vk::shader_record"},
-                                        Alias{"CUDAKernel", "CudaKernel"},
-                                        Alias{"CUDAHost", "CudaHost"},
-                                        Alias{"CUDADeviceExport", "CudaDeviceExport"}};
-    for (const auto& [alias, usual] : aliases) {
-        if (name == alias) return Name(usual);
-    }
-    return name.text().starts_with("vk_") ? Name("vk::" + name.str().substr(3)) : name;
-}
-
-/// Such as `rgba8` or `r32f`.
-bool isImageFormat(std::string_view word) {
-    const size_t channels = word.find_first_not_of("rgba");
-    return word.starts_with('r') && channels < word.size() && word[channels] >= '0' && word[channels] <= '9';
-}
-
-/// GLSL's `layout(binding = 1, set = 2, ...)`, as the attributes that mean the same.
-void addLayout(Context& context, sema::Decl* site, sema::Terms arguments, const syntax::Attribute& layout,
-               ir::Annotations& result) {
-    ir::Annotation binding{Name("vk::binding"), {{}, {}}};
-    bool isBound = false;
-    for (const syntax::Expr* item : layout.arguments) {
-        if (item->kind != syntax::ExprKind::Assign) {
-            const bool isFormat = isImageFormat(item->name.text());
-            result.push_back(isFormat ? ir::Annotation{Name("format"), {{.text = item->name}}}
-                                      : ir::Annotation{usualSpelling(item->name), {}});
-            continue;
-        }
-        const Name key = item->operands[0]->name;
-        const ir::Annotation::Argument value = attributeArgument(context, site, arguments, item->operands[1]);
-        if (key == "binding" || key == "set") {
-            binding.arguments[key == "set" ? 1 : 0] = value;
-            isBound = true;
-        } else {
-            result.push_back({Name("vk::" + key.str()), {value}});
-        }
-    }
-    if (isBound) result.push_back(binding);
-}
-
 /// For the reflection: the name, then the arguments. A `bool` becomes a number, so that what has that kind is text.
-ir::Annotation userAttribute(Context& context, sema::Decl* site, sema::Terms arguments,
-                             const syntax::Attribute& attribute) {
+ir::Annotation userAttribute(Context& context, const sema::CheckedAttribute& attribute, sema::Terms generics) {
     constexpr std::string_view suffix = "Attribute";
-    std::string_view name = sema::attributeDeclOf(site, attribute)->name.text();
+    std::string_view name = attribute.declared->name.text();
     if (name.ends_with(suffix)) name.remove_suffix(suffix.size());
-    ir::Annotation result{Name("user-attribute"), {{.text = Name(name)}}};
-    for (const syntax::Expr* written : attribute.arguments) {
-        ir::Annotation::Argument argument = attributeArgument(context, site, arguments, written);
-        if (written->kind == syntax::ExprKind::String || !argument.text.empty())
+    ir::Annotation result{AttributeKind::Custom, {{.text = Name(name)}}};
+    for (const sema::AttributeArgument& checked : attribute.arguments) {
+        ir::Annotation::Argument argument = lowerArgument(context, checked, generics);
+        if (checked.isString || !argument.text.empty())
             argument.value = Scalar::ofBool(false);
         else if (argument.value.kind == ScalarKind::Bool)
             argument.value = convert(argument.value, ScalarKind::Int32);
@@ -124,56 +34,56 @@ ir::Annotation userAttribute(Context& context, sema::Decl* site, sema::Terms arg
     return result;
 }
 
+/// `[vk::offset]` is meant only for Vulkan.
 bool hasVulkanOffsets(Target target) {
     return target == Target::Spirv || target == Target::Glsl || target == Target::Interpreter;
 }
 
-/// So the reflection says where the code really has the field. `[vk::offset]` is meant only for Vulkan.
+/// So the reflection says where the code really has the field.
 void dropOffsetsThatTargetLacks(Context& context, const sema::Decl* decl, ir::Annotations& annotations) {
     const Target target = context.request.target;
-    if (target == Target::Spirv || target == Target::Glsl || target == Target::Interpreter) return;
-    const auto drop = [&](std::string_view name) {
-        return std::erase_if(annotations, [&](const ir::Annotation& each) { return each.name == name; }) != 0;
-    };
-    drop("vk::offset");
-    if (target != Target::Hlsl && drop("packoffset"))
+    if (hasVulkanOffsets(target) || target == Target::Hlsl) return;
+    if (std::erase_if(annotations, [](const ir::Annotation& each) { return each.kind == SemanticKind::PackOffset; }) >
+        0)
         context.diagnostics.report(decl->range, diag::offsetIgnored, targetName(target), decl->name);
 }
 
 }  // namespace
 
-ir::Annotation::Argument attributeArgument(Context& context, sema::Decl* site, sema::Terms arguments,
-                                           const syntax::Expr* expr) {
-    if (expr->kind == syntax::ExprKind::Literal) return {.value = expr->value};
-    if (expr->kind == syntax::ExprKind::String) return {.text = expr->name};
-    const sema::Term* term = foldQuietly(context, site, expr);
-    if (term == nullptr) return {.text = wordOf(expr)};
-    term = sema::substitute(context.program, term, arguments);
+ir::Annotation::Argument lowerArgument(Context& context, const sema::AttributeArgument& argument,
+                                       sema::Terms generics) {
+    if (argument.constant == nullptr) return {.text = argument.text};
+    if (argument.constant->kind == sema::TermKind::Constant) return {.value = argument.constant->value};
+    const sema::Term* term = sema::substitute(context.program, argument.constant, generics);
     const auto value = evaluate(context, term, true);
-    if (!value) return {.text = wordOf(expr)};
+    if (!value) return {.text = argument.text};
     ir::Inst* specialized = context.globals.specialized(term);
     while (specialized != nullptr && specialized->op == ir::Op::Convert) specialized = specialized->operand(0);
     return {.value = *value, .global = specialized};
 }
 
+std::optional<int64_t> integerAttribute(Context& context, sema::Decl* decl, sema::Terms generics, AttributeKind kind) {
+    const sema::CheckedAttribute* attribute = decl != nullptr ? sema::checkedAttribute(decl, kind) : nullptr;
+    if (attribute == nullptr || attribute->arguments.empty()) return std::nullopt;
+    return lowerArgument(context, attribute->arguments[0], generics).value.integer();
+}
+
 ir::Annotations annotationsOf(Context& context, sema::Decl* decl, sema::Terms arguments) {
     if (decl->syntax == nullptr) return {};
     ir::Annotations result;
-    for (const syntax::Attribute& attribute : decl->syntax->modifiers.attributes) {
-        if (attribute.name == "__layout") {
-            addLayout(context, decl, arguments, attribute, result);
-        } else if (!isForCheckerOnly(attribute.name) && isBuiltIn(context, decl, attribute)) {
-            if (usualSpelling(attribute.name) == "vk::offset" && !hasVulkanOffsets(context.request.target)) continue;
-            result.push_back({usualSpelling(attribute.name), {}});
-            for (const syntax::Expr* argument : attribute.arguments) {
-                result.back().arguments.push_back(attributeArgument(context, decl, arguments, argument));
-            }
-        } else if (!isForCheckerOnly(attribute.name) && sema::attributeDeclOf(decl, attribute) != nullptr) {
-            result.push_back(userAttribute(context, decl, arguments, attribute));
+    for (const sema::CheckedAttribute& attribute : sema::checkedAttributesOf(decl)) {
+        if (hasTrait(attribute.kind, AttributeInfo::notInIr)) continue;
+        if (attribute.kind == AttributeKind::Offset && !hasVulkanOffsets(context.request.target)) continue;
+        if (attribute.kind == AttributeKind::Custom) {
+            result.push_back(userAttribute(context, attribute, arguments));
+            continue;
         }
+        result.push_back({attribute.kind, {}});
+        for (const sema::AttributeArgument& argument : attribute.arguments)
+            result.back().arguments.push_back(lowerArgument(context, argument, arguments));
     }
     for (const syntax::WrittenModifier& written : decl->syntax->modifiers.written) {
-        if (!isForCheckerOnly(written.modifier)) result.push_back({Name(syntax::spelling(written.modifier)), {}});
+        if (!isForCheckerOnly(written.modifier)) result.push_back({written.modifier, {}});
     }
     return result;
 }
@@ -181,14 +91,14 @@ ir::Annotations annotationsOf(Context& context, sema::Decl* decl, sema::Terms ar
 ir::Annotations semanticsOf(const sema::Decl* decl) {
     if (decl->syntax == nullptr) return {};
     ir::Annotations result;
-    for (const syntax::Attribute& semantic : decl->syntax->modifiers.semantics) {
-        if (semantic.arguments.empty() && semantic.name != "read" && semantic.name != "write") {
-            result.push_back({Name("semantic"), {{.text = semantic.name}}});
+    for (const syntax::Semantic& semantic : decl->syntax->modifiers.semantics) {
+        if (semantic.kind == SemanticKind::Named) {
+            result.push_back({SemanticKind::Named, {{.text = semantic.name}}});
             continue;
         }
-        ir::Annotation annotation{semantic.name, {}};
+        ir::Annotation annotation{semantic.kind, {}};
         for (const syntax::Expr* word : semantic.arguments) {
-            annotation.arguments.push_back({.value = word->value, .text = wordOf(word)});
+            annotation.arguments.push_back({.value = word->value, .text = sema::wordOf(word)});
         }
         result.push_back(std::move(annotation));
     }
@@ -198,10 +108,11 @@ ir::Annotations semanticsOf(const sema::Decl* decl) {
 ir::Annotations variableAnnotations(Context& context, sema::Decl* decl, sema::Terms arguments) {
     ir::Annotations result = annotationsOf(context, decl, arguments);
     for (ir::Annotation& semantic : semanticsOf(decl)) result.push_back(std::move(semantic));
-    if (context.isLibrary(decl)) return result;
+    if (sema::isInLibrary(decl)) return result;
     dropOffsetsThatTargetLacks(context, decl, result);
-    for (const auto modifier : {sema::writtenMatrixOrderOf(decl), sema::writtenNormalizationOf(decl)}) {
-        if (modifier && !decl->has(*modifier)) result.push_back({Name(syntax::spelling(*modifier)), {}});
+    const sema::TypeModifiers ofType = sema::typeModifiersOf(decl, arguments);
+    for (const std::optional<Modifier> modifier : {ofType.order, ofType.normalization}) {
+        if (modifier && !decl->has(*modifier)) result.push_back({*modifier, {}});
     }
     return result;
 }
@@ -210,7 +121,7 @@ std::optional<Name> targetSpelling(const Context& context, const sema::Decl* dec
     if (decl->syntax == nullptr || context.request.target == Target::Interpreter) return std::nullopt;
     const Target target = context.request.target == Target::Torch ? Target::Cuda : context.request.target;
     for (const syntax::Attribute& attribute : decl->syntax->modifiers.attributes) {
-        if (attribute.name != "__target_intrinsic") continue;
+        if (attribute.kind != AttributeKind::TargetIntrinsic) continue;
         const syntax::Exprs arguments = attribute.arguments;
         if (!arguments.empty() && arguments[0]->name != targetName(target)) continue;
         return arguments.size() > 1 ? arguments.back()->name : decl->name;

@@ -4,12 +4,14 @@
 #include <optional>
 
 #include "lower/context.h"
+#include "sema/attributes.h"
 
 namespace slanglens::lower {
 
-/// `arguments` are the generic arguments in force at `site`.
-ir::Annotation::Argument attributeArgument(Context& context, sema::Decl* site, sema::Terms arguments,
-                                           const syntax::Expr* expr);
+/// `generics` are the generic arguments in force at the attribute.
+ir::Annotation::Argument lowerArgument(Context& context, const sema::AttributeArgument& argument, sema::Terms generics);
+/// The first argument of the declaration's attribute of that kind, if it has one.
+std::optional<int64_t> integerAttribute(Context& context, sema::Decl* decl, sema::Terms generics, AttributeKind kind);
 /// Its attributes and modifiers.
 ir::Annotations annotationsOf(Context& context, sema::Decl* decl, sema::Terms arguments);
 /// What follows its colon, which for a function is about the result.

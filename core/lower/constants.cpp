@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "layout/type_layout.h"
+#include "lower/annotations.h"
 #include "lower/bytes.h"
 #include "sema/header.h"
 #include "sema/types.h"
@@ -55,9 +56,10 @@ uint64_t usedSize(const ir::Type* type, layout::Rules rules) {
 
 int64_t measure(Context& context, const sema::Term* query, int64_t boolSize) {
     const ir::Type* type = context.types.stored((*query)[0]);
-    const syntax::Attribute* named = query->arguments.size() > 1 ? (*query)[1]->decl->attribute("__value") : nullptr;
+    sema::Decl* named = query->arguments.size() > 1 ? (*query)[1]->decl : nullptr;
     NaturalLayout measured = naturalLayout(context, type, boolSize);
-    const auto rules = static_cast<ir::DataLayout>(named != nullptr ? named->arguments[0]->value.integer() : 0);
+    const auto rules =
+        static_cast<ir::DataLayout>(integerAttribute(context, named, {}, AttributeKind::TypeValue).value_or(0));
     if (rules != ir::DataLayout::Default && rules != ir::DataLayout::Scalar) {
         const ir::Type* buffer =
             context.module.opaqueType(ir::OpaqueKind::StructuredBuffer, type, {static_cast<int64_t>(rules)});

@@ -39,7 +39,6 @@ struct Context {
 
     /// With link-time types, constants and functions replaced by their definitions.
     const sema::Term* link(const sema::Term* term);
-    bool isLibrary(const sema::Decl* decl) const;
 
     template <typename... Arguments>
     void report(const DiagnosticKind& kind, const Arguments&... arguments) {

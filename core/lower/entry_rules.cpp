@@ -1,41 +1,31 @@
 #include "lower/entry_rules.h"
 
 #include <algorithm>
-#include <cctype>
+#include <array>
 
 #include "base/diagnostics/stages.h"
 #include "base/diagnostics/target_rules.h"
-#include "base/semantic_name.h"
+#include "base/system_value.h"
 
 namespace slanglens::lower {
 namespace {
 
-/// In lower case, and without its index.
-std::string plainName(std::string_view semantic) {
-    std::string name(withoutIndex(semantic));
-    std::ranges::transform(name, name.begin(),
-                           [](unsigned char letter) { return static_cast<char>(std::tolower(letter)); });
-    return name;
-}
-
 bool isMissingInWgsl(std::string_view semantic) {
-    static constexpr std::string_view missing[] = {
-        "sv_clipdistance",        "sv_culldistance", "sv_innercoverage",          "sv_pointcoord",
-        "sv_pointsize",           "sv_primitiveid",  "sv_rendertargetarrayindex", "sv_startinstancelocation",
-        "sv_startvertexlocation", "sv_viewid",       "sv_viewportarrayindex",     "sv_depthgreaterequal",
-        "sv_depthlessequal",      "sv_stencilref"};
-    return std::ranges::find(missing, plainName(semantic)) != std::end(missing);
+    using enum SystemValue;
+    static constexpr std::array missing{
+        ClipDistance,       CullDistance,           InnerCoverage,         PointCoord,          PointSize,
+        PrimitiveID,        RenderTargetArrayIndex, StartInstanceLocation, StartVertexLocation, ViewID,
+        ViewportArrayIndex, DepthGreaterEqual,      DepthLessEqual,        StencilRef};
+    return std::ranges::find(missing, findSystemSemantic(semantic)) != missing.end();
 }
 
 void checkLocations(Context& context, const ir::Type* structure) {
-    const auto isPlaced = [](const ir::Field& field) {
-        return ir::findAnnotation(field.annotations, "vk::location") != nullptr ||
-               ir::findAnnotation(field.annotations, "location") != nullptr;
-    };
+    const auto isPlaced = [](const ir::Field& field) { return field.has(AttributeKind::Location); };
     const auto needsPlace = [&](const ir::Field& field) {
-        const ir::Annotation* semantic = ir::findAnnotation(field.annotations, "semantic");
-        const std::string name = semantic != nullptr ? plainName(semantic->arguments[0].text.text()) : "";
-        return !isPlaced(field) && !ir::holdsOpaque(field.type) && (!name.starts_with("sv_") || name == "sv_target");
+        const ir::Annotation* semantic = ir::findAnnotation(field.annotations, SemanticKind::Named);
+        const std::string_view name = semantic != nullptr ? semantic->arguments[0].text.text() : "";
+        return !isPlaced(field) && !ir::holdsOpaque(field.type) &&
+               (!hasSystemPrefix(name) || findSystemSemantic(name) == SystemValue::Target);
     };
     const auto placed = std::ranges::find_if(structure->fields, isPlaced);
     const auto unplaced = std::ranges::find_if(structure->fields, needsPlace);
@@ -46,7 +36,7 @@ void checkLocations(Context& context, const ir::Type* structure) {
 /// As in slangc, a type's fault is shown at the entry point, and a semantic's at the struct that has the field.
 void checkVarying(Context& context, const ir::Type* type, const ir::Annotations* annotations, SourceRange entry,
                   SourceRange owner) {
-    const ir::Annotation* semantic = annotations != nullptr ? ir::findAnnotation(*annotations, "semantic") : nullptr;
+    const ir::Annotation* semantic = ir::findAnnotation(annotations, SemanticKind::Named);
     const Target target = context.request.target;
     if (target == Target::Wgsl && semantic != nullptr && isMissingInWgsl(semantic->arguments[0].text.text()))
         context.diagnostics.report(owner, diag::systemValueNotInWgsl, semantic->arguments[0].text);
@@ -59,8 +49,8 @@ void checkVarying(Context& context, const ir::Type* type, const ir::Annotations*
 }
 
 void checkTopology(Context& context, const sema::Decl* decl, const ir::Function* entry) {
-    const syntax::Attribute* written = decl->attribute("outputtopology");
-    const ir::Annotation* topology = entry->annotation("outputtopology");
+    const syntax::Attribute* written = decl->attribute(AttributeKind::OutputTopology);
+    const ir::Annotation* topology = entry->annotation(AttributeKind::OutputTopology);
     if (written == nullptr || topology == nullptr || topology->arguments.empty()) return;
     const Name name = topology->arguments[0].text;
     const bool hasPoints = context.request.target != Target::Hlsl;
@@ -75,7 +65,7 @@ void checkEntryPoint(Context& context, const sema::Decl* decl, const ir::Functio
     if (entry->stage == Stage::Mesh) checkTopology(context, decl, entry);
     if (entry->stage != Stage::Vertex && entry->stage != Stage::Fragment) return;
     for (const ir::Inst* parameter : entry->parameters) {
-        if (parameter->annotation("uniform") != nullptr) continue;
+        if (parameter->has(Modifier::Uniform)) continue;
         const ir::Type* type = parameter->direction == ir::Direction::In ? parameter->type : parameter->type->element;
         checkVarying(context, type, parameter->annotations, parameter->range, parameter->range);
     }

@@ -54,10 +54,10 @@ HashMap<const Inst*, uint32_t> locationsOf(Context& context, Stage stage) {
 
 void place(ir::Module& module, Inst* parameter, uint32_t location, bool isTarget) {
     if (!layout::writtenLocation(parameter->annotations))
-        module.annotate(parameter, {Name("vk::location"), {{Scalar::ofInteger(ScalarKind::UInt32, location), {}}}});
+        module.annotate(parameter, {AttributeKind::Location, {{Scalar::ofInteger(ScalarKind::UInt32, location), {}}}});
     // HLSL knows a colour only by its semantic.
-    if (isTarget && parameter->annotation("semantic") == nullptr)
-        module.annotate(parameter, {Name("semantic"), {{.text = Name(fmt::format("SV_Target{}", location))}}});
+    if (isTarget && !parameter->has(SemanticKind::Named))
+        module.annotate(parameter, {SemanticKind::Named, {{.text = Name(fmt::format("SV_Target{}", location))}}});
 }
 
 bool canHave(Stage stage, const GlobalVarying& varying) {

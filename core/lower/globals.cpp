@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "base/system_value.h"
 #include "lower/annotations.h"
 #include "lower/body/aggregates.h"
 #include "lower/body/function.h"
@@ -39,7 +40,7 @@ bool isRepeatable(Context& context, const ir::Function* function) {
         if (inst->op != ir::Op::Load && inst->op != ir::Op::Store) return ir::effectOf(inst->op) != ir::Effect::Write;
         const AddressSpace space = inst->operand(0)->type->space;
         return space == AddressSpace::Function || space == AddressSpace::Uniform ||
-               ir::rootOf(inst->operand(0))->annotation("const") != nullptr;
+               ir::rootOf(inst->operand(0))->has(ir::Mark::Immutable);
     });
 }
 
@@ -65,9 +66,9 @@ bool isVarying(const sema::Decl* decl) {
 }
 
 bool hasSystemSemantic(const ir::Inst* global) {
-    const ir::Annotation* semantic = global->annotation("semantic");
+    const ir::Annotation* semantic = global->annotation(SemanticKind::Named);
     const std::string_view name = semantic != nullptr ? semantic->arguments.at(0).text.text() : "";
-    return std::ranges::equal(name.substr(0, 3), std::string_view("SV_"), {}, ::toupper);
+    return hasSystemPrefix(name);
 }
 
 struct Initializer {
@@ -83,7 +84,7 @@ Initializer lowerInitializerOf(Context& context, sema::DeclRef variable, const i
         return {};
     ir::Function* function = context.module.addFunction(Name("initial." + nameOf(variable).str()), type);
     function->range = variable->decl->range;
-    function->isBuiltin = context.isLibrary(variable->decl);
+    function->isBuiltin = sema::isInLibrary(variable->decl);
     ir::Inst* value = lowerInitializer(context, function, variable, expr);
     const bool isConstant = function->body->empty() && isKnown(value);
     // One that hashed a string stays, uncalled, for the reflection to find.
@@ -115,7 +116,7 @@ HashSet<ir::Inst*> globalsUsedBy(ir::Function* user) {
 
 void Globals::declareShaderParameters() {
     const sema::Module& main = *context_.request.modules.front();
-    if (context_.isLibrary(main.root)) return;
+    if (sema::isInLibrary(main.root)) return;
     for (sema::Decl* member : globalsInBindingOrder(main)) {
         if (!sema::genericParameters(member).empty()) continue;
         if (!sema::isShaderParameter(member) && !isSpecializationConstant(member) && !isVarying(member)) continue;
@@ -154,21 +155,21 @@ GlobalValue Globals::makeVariable(sema::DeclRef variable) {
     if (isImmutable(decl) && constant != nullptr) {
         if (!holdsArray(constant->type)) return {.constant = constant};
         ir::Inst* table = addGlobal(context_, variable, constant->type, AddressSpace::Private, constant);
-        context_.module.annotate(table, {Name("const"), {}});
+        context_.module.annotate(table, {ir::Mark::Immutable, {}});
         return {.address = table, .constant = constant};
     }
     if (initializer != nullptr) type = initializer->result;
     if (constant != nullptr) type = constant->type;
     const bool isTable = holdsArray(type) && !ir::holdsOpaque(type);
     if (isImmutable(decl) && initializer != nullptr && !isTable && isRepeatable(context_, initializer)) {
-        initializer->annotations.push_back({Name("ForceInline"), {}});
-        initializer->annotations.push_back({Name("constant"), {}});
+        initializer->annotations.push_back({AttributeKind::ForceInline, {}});
+        initializer->annotations.push_back({ir::Mark::Initializer, {}});
         return {.getter = initializer};
     }
     ir::Inst* global = addGlobal(context_, variable, type, spaceOf(decl), constant);
     if (isVarying(decl)) {
         varyings_.push_back({global, decl->has(Modifier::Out) ? ir::Direction::Out : ir::Direction::In,
-                             hasSystemSemantic(global), context_.isLibrary(decl)});
+                             hasSystemSemantic(global), sema::isInLibrary(decl)});
     }
     if (initializer != nullptr) pending_.push_back({global, initializer, isImmutable(decl)});
     return {.address = global};
@@ -226,7 +227,7 @@ void Globals::foldInitializers() {
         ir::Inst* value = constantResultOf(context_.module, each.initializer);
         if (value == nullptr) return false;
         context_.module.setOperands(each.global, Values{value});
-        if (each.isImmutable) context_.module.annotate(each.global, {Name("const"), {}});
+        if (each.isImmutable) context_.module.annotate(each.global, {ir::Mark::Immutable, {}});
         return true;
     });
 }

@@ -74,9 +74,8 @@ bool isRefAccessor(const sema::Decl* decl) {
 }
 
 bool isIntrinsic(const sema::Decl* decl) {
-    return decl->module == decl->program().core() &&
-           ((decl->attribute("__op") != nullptr && decl->syntax->body == nullptr) ||
-            decl->attribute("__lowered") != nullptr);
+    return sema::isInLibrary(decl) && ((decl->has(AttributeKind::Operation) && decl->syntax->body == nullptr) ||
+                                       decl->has(AttributeKind::Lowered));
 }
 
 const Shape& Instances::shapeOf(const sema::Term* callable) {
@@ -150,12 +149,15 @@ Instance& Instances::get(sema::DeclRef callable, const std::vector<Slot>& slots,
     ir::Function* function =
         module.addFunction(nameOf(callable), isRef ? module.pointerType(shape.result) : shape.returned);
     function->range = decl->range;
-    function->isBuiltin = context_.isLibrary(decl);
+    function->isBuiltin = sema::isInLibrary(decl);
+    function->role = decl->role;
+    if (const sema::Type self = sema::thisTypeOf(decl); self != nullptr && isTensorView(sema::knownOf(self)))
+        function->tensor = context_.types.lower(sema::substitute(context_.program, self, callable->arguments));
     function->isDifferentiable = shape.isDifferentiable;
     function->isResultDifferentiable = shape.isResultDifferentiable && !isRef;
     if (role != Instance::Role::Forwarder) function->annotations = annotationsOf(context_, decl, callable->arguments);
     function->resultAnnotations = semanticsOf(decl);
-    if (isRef) function->annotations.push_back({Name("ForceInline"), {}});
+    if (isRef) function->annotations.push_back({AttributeKind::ForceInline, {}});
     for (const Slot& slot : slots) {
         const ir::Type* type =
             slot.direction == ir::Direction::In ? slot.type : module.pointerType(slot.type, slot.space);

@@ -20,36 +20,34 @@ namespace {
 
 constexpr unsigned passLimit = 64;
 
-ir::Function* patchConstantFunction(Context& context, const Root& root, const ir::Function* entry) {
-    const ir::Annotation* named = entry->annotation("patchconstantfunc");
+ir::Function* patchConstantFunction(Context& context, const Root& root) {
+    const sema::CheckedAttribute* named =
+        sema::checkedAttribute(root.function->decl, AttributeKind::PatchConstantFunction);
     if (named == nullptr || named->arguments.empty()) return nullptr;
-    for (const sema::Found& found : sema::lookup(root.function->decl, named->arguments[0].text)) {
-        if (found.decl->kind == sema::DeclKind::Function && sema::genericParameters(found.decl).empty()) {
-            return context.instances.functionOf(sema::selfRef(found.decl));
-        }
-    }
-    context.fail(diag::undefinedExternal, named->arguments[0].text);
+    if (named->arguments[0].function == nullptr) context.fail(diag::undefinedExternal, named->arguments[0].text);
+    return context.instances.functionOf(sema::selfRef(named->arguments[0].function));
 }
 
 /// GLSL states in the domain shader what the source states on the hull shader. A module's hull shaders for that domain
 /// must agree, or there is no telling which of them the host pairs it with.
 void adoptTessellation(Context& context, sema::Decl* domainShader, ir::Function* entry) {
-    const auto textOf = [](const ir::Annotations& annotations, std::string_view name) {
-        const ir::Annotation* found = ir::findAnnotation(annotations, name);
+    const auto textOf = [](const ir::Annotations& annotations, AttributeKind kind) {
+        const ir::Annotation* found = ir::findAnnotation(annotations, kind);
         return found != nullptr && !found->arguments.empty() ? found->arguments[0].text : Name();
     };
-    for (const std::string_view name : {"partitioning", "outputtopology"}) {
-        if (entry->annotation(name) != nullptr) continue;
+    for (const AttributeKind kind : {AttributeKind::Partitioning, AttributeKind::OutputTopology}) {
+        if (entry->has(kind)) continue;
         Name adopted;
         for (sema::Decl* hull : sema::membersOf(domainShader->parent)) {
-            if (hull->kind != sema::DeclKind::Function || hull->attribute("patchconstantfunc") == nullptr) continue;
+            if (hull->kind != sema::DeclKind::Function || !hull->has(AttributeKind::PatchConstantFunction)) continue;
             const ir::Annotations stated = annotationsOf(context, hull, {});
-            if (textOf(stated, "domain") != textOf(entry->annotations, "domain")) continue;
-            if (!adopted.empty() && adopted != textOf(stated, name)) context.fail(diag::hullShadersDiffer, name);
-            adopted = textOf(stated, name);
+            if (textOf(stated, AttributeKind::Domain) != textOf(entry->annotations, AttributeKind::Domain)) continue;
+            if (!adopted.empty() && adopted != textOf(stated, kind))
+                context.fail(diag::hullShadersDiffer, spelling(kind));
+            adopted = textOf(stated, kind);
         }
-        if (adopted.empty()) context.report(diag::tessellationNotStated, name);
-        if (!adopted.empty()) entry->annotations.push_back({Name(name), {{.text = adopted}}});
+        if (adopted.empty()) context.report(diag::tessellationNotStated, spelling(kind));
+        if (!adopted.empty()) entry->annotations.push_back({kind, {{.text = adopted}}});
     }
 }
 
@@ -72,7 +70,7 @@ ir::Function* lowerRoot(Context& context, const Root& root) {
     checkEntryPoint(context, root.function->decl, entry);
     if (root.stage == Stage::Domain && context.request.target == Target::Glsl)
         adoptTessellation(context, root.function->decl, entry);
-    entry->patchConstants = patchConstantFunction(context, root, entry);
+    entry->patchConstants = patchConstantFunction(context, root);
     return entry;
 }
 
@@ -153,8 +151,6 @@ const sema::Term* Context::link(const sema::Term* term) {
     const sema::Term* linked = sema::link(site->module, term);
     return linked_[term] = linked;
 }
-
-bool Context::isLibrary(const sema::Decl* decl) const { return decl->module == program.core(); }
 
 std::unique_ptr<ir::Module> lower(const Request& request, Diagnostics& diagnostics) {
     Discoveries discoveries;

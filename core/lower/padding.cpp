@@ -8,8 +8,6 @@ namespace {
 
 using layout::Rules;
 
-constexpr std::string_view paddingName = "__padding";
-
 class Padder {
 public:
     Padder(Context& context, Rules rules) : context_(context), module_(context.module), rules_(rules) {}
@@ -81,8 +79,8 @@ private:
         result->fields.push_back({.name = Name("value"), .type = type});
         result->fields.back().matrixLayout = matrices;
         result->fields.push_back(
-            {.name = Name(paddingName), .type = module_.arrayType(module_.scalarType(unit), count)});
-        result->annotations.push_back({.name = Name(paddingName)});
+            {.name = Name("__padding"), .type = module_.arrayType(module_.scalarType(unit), count)});
+        result->annotations.push_back({ir::Mark::Padding, {}});
         return result;
     }
 
@@ -98,7 +96,7 @@ const ir::Type* paddedTarget(Context& context, const ir::Type* type, Rules rules
     return Padder(context, rules).element(type, matrices, layout::strideOf(type, rules, matrices));
 }
 
-bool isPadded(const ir::Type* type) { return ir::findAnnotation(type->annotations, paddingName) != nullptr; }
+bool isPadded(const ir::Type* type) { return type->has(ir::Mark::Padding); }
 
 ir::Inst* skipPadding(Emitter& out, ir::Inst* address) {
     while (isPadded(address->type->element)) address = out.fieldAddress(address, 0);

@@ -76,8 +76,7 @@ bool holdsAny(const ir::Type* type, const std::function<bool(const ir::Type*)>& 
 /// What a pointer points to, once its layout argument has moved the parts.
 const ir::Type* laidOutTarget(Context& context, sema::Type pointer, const ir::Type* target,
                               const std::function<bool(const ir::Type*)>& isUnfinished) {
-    const syntax::Attribute* named = (*pointer)[3]->decl->attribute("__value");
-    const int64_t asked = named != nullptr ? named->arguments[0]->value.integer() : 0;
+    const int64_t asked = integerAttribute(context, (*pointer)[3]->decl, {}, AttributeKind::TypeValue).value_or(0);
     if (asked == 0 || target->is(ir::TypeKind::Void)) return target;
     const layout::Rules rules =
         layout::rulesFor(context.module.opaqueType(ir::OpaqueKind::StructuredBuffer, target, {asked}), Target::Spirv);
@@ -102,9 +101,9 @@ sema::Type wrappedType(Context& context, sema::Type type) {
 }
 
 MatrixLayout matrixLayoutOf(const ir::Annotations& annotations) {
-    if (ir::findAnnotation(annotations, "row_major") != nullptr) return MatrixLayout::RowMajor;
-    return ir::findAnnotation(annotations, "column_major") != nullptr ? MatrixLayout::ColumnMajor
-                                                                      : MatrixLayout::Default;
+    if (ir::findAnnotation(annotations, Modifier::RowMajor) != nullptr) return MatrixLayout::RowMajor;
+    return ir::findAnnotation(annotations, Modifier::ColumnMajor) != nullptr ? MatrixLayout::ColumnMajor
+                                                                             : MatrixLayout::Default;
 }
 
 /// Takes one from `budget` for each field at any depth, and stops when it runs out.
@@ -133,6 +132,7 @@ bool fitsDifferential(ir::Module& module, const ir::Type* primal) {
 const ir::Type* exactDifferential(ir::Module& module, const ir::Type* primal) {
     ir::Type* exact = module.makeStruct(primal->differential->name);
     exact->range = primal->differential->range;
+    exact->known = primal->differential->known;
     exact->fields = primal->differential->fields;
     exact->differential = exact;
     for (const ir::Field& field : primal->fields) {
@@ -199,7 +199,7 @@ const ir::Type* Types::make(sema::Type type, bool isStored) {
     }
     if (!sema::isRefTo(type, sema::DeclKind::Struct)) context_.broken("cannot lower the type " + sema::toString(type));
     if (const ir::Type* builtin = makeBuiltin(type, isStored)) return builtin;
-    if (type->decl->attribute("__type") != nullptr) return makeOpaque(type);
+    if (type->decl->has(AttributeKind::OpaqueType)) return makeOpaque(type);
     if (type->decl->has(syntax::Modifier::Extern) && !type->decl->syntax->hasMembers) {
         context_.fail(diag::undefinedExternal, type->decl->name);
     }
@@ -233,7 +233,7 @@ const ir::Type* Types::makeBuiltin(sema::Type type, bool isStored) {
         const ir::Type* element = lower((*type)[0]);
         const uint32_t count = dimension(context_, type, 1, 0);
         const bool isSmallFloat = sema::isRefTo((*type)[0], sema::DeclKind::Struct) && (*type)[0]->arguments.empty() &&
-                                  context_.isLibrary((*type)[0]->decl);
+                                  sema::isInLibrary((*type)[0]->decl);
         if (!element->is(ir::TypeKind::Scalar) && !isSmallFloat)
             context_.fail(diag::vectorOfNonScalars, sema::toString(type));
         // The library's small floats are structs, and no target has an empty vector.
@@ -276,33 +276,33 @@ const ir::Type* Types::indirect(sema::Type target) {
 }
 
 const ir::Type* Types::makeOpaque(sema::Type type) {
-    const Name written = type->decl->attribute("__type")->arguments[0]->name;
+    const Name written = type->decl->attribute(AttributeKind::OpaqueType)->arguments[0]->name;
     const ir::OpaqueKind kind = findOpaque(written.text()).value_or(ir::OpaqueKind::Other);
     const ir::Type* element = nullptr;
     std::vector<int64_t> arguments;
     for (const sema::Decl* parameter : sema::genericParameters(type->decl)) {
         const sema::Term* argument = (*type)[parameter->index];
         if (parameter->kind == sema::DeclKind::Constraint) continue;
-        const syntax::Attribute* number = argument->decl != nullptr ? argument->decl->attribute("__value") : nullptr;
         if (parameter->kind == sema::DeclKind::ValueParameter) {
             const bool isPack = argument->kind == TermKind::Pack;
             for (const sema::Term* value : isPack ? argument->arguments : sema::Terms(&argument, 1)) {
                 arguments.push_back(integerOf(context_, value, "an argument of '" + type->decl->name.str() + "'"));
             }
-        } else if (number != nullptr) {
-            arguments.push_back(attributeArgument(context_, argument->decl, {}, number->arguments[0]).value.integer());
+        } else if (const auto number = integerAttribute(context_, argument->decl, {}, AttributeKind::TypeValue)) {
+            arguments.push_back(*number);
         } else if (element == nullptr) {
             element = indirect(argument);
         }
     }
     if (kind == ir::OpaqueKind::Texture) arguments.back() = spirvImageFormat(arguments.back());
-    const Name name = kind == ir::OpaqueKind::Other ? type->decl->name : Name();
-    return context_.module.opaqueType(kind, element, std::move(arguments), name);
+    if (kind != ir::OpaqueKind::Other) return context_.module.opaqueType(kind, element, std::move(arguments));
+    return context_.module.opaqueType(kind, element, std::move(arguments), type->decl->name, type->decl->known);
 }
 
 const ir::Type* Types::makeStruct(sema::Type type, bool isStored) {
     ir::Type* result = context_.module.makeStruct(Name(sema::toString(type)));
     result->range = type->decl->range;
+    result->known = type->decl->known;
     (isStored ? stored_ : lowered_).insert({type, result});
     structs_.insert({result, result});
     open_.push_back(type);
@@ -313,7 +313,7 @@ const ir::Type* Types::makeStruct(sema::Type type, bool isStored) {
     if (budget < 0)
         context_.fail(diag::limitExceeded, "the number of fields in a struct, with nested ones", fieldLimit);
     result->annotations = annotationsOf(context_, type->decl, type->arguments);
-    if (context_.isLibrary(type->decl)) result->annotations.push_back({Name("library"), {}});
+    if (isTensorView(result->known)) result->tensorElement = indirect((*type)[0]);
     if (!isStored) {
         std::vector<sema::Type> outer = std::exchange(open_, {});
         findDifferential(type, context_.site);
@@ -338,7 +338,7 @@ void Types::addFields(ir::Type* result, sema::Type type, bool isStored) {
         ir::Field field{.name = decl->name, .type = fieldType, .range = decl->range};
         if (decl->syntax != nullptr && decl->syntax->bitWidth != nullptr) {
             const int64_t count =
-                attributeArgument(context_, decl, type->arguments, decl->syntax->bitWidth).value.integer();
+                lowerArgument(context_, {.constant = sema::bitWidthOf(decl)}, type->arguments).value.integer();
             if (count < 0 || count > bitWidth(fieldType->scalar))
                 context_.fail(diag::invalidInstanceType, sema::toString(type), "a bit field's width is out of range");
             if (count == 0) {

@@ -112,6 +112,7 @@ const ir::Type* Unions::makeTagged(sema::Type type) {
     used_.insert(interface);
     tagged_[type] = nullptr;
     ir::Type* result = context_.module.makeStruct(Name(sema::toString(type)));
+    result->known = KnownType::InterfaceValue;
     if (type->decl != nullptr) result->range = type->decl->range;
     result->fields.push_back({.name = Name("tag"), .type = context_.module.uintType()});
     Union made{Union::Form::Tagged, interface, type, result, {}};
@@ -123,7 +124,7 @@ const ir::Type* Unions::makeTagged(sema::Type type) {
         const Scalar tag = Scalar::ofInteger(ScalarKind::UInt32, tagOf(conformer.type));
         result->fields.push_back({.name = Name("as" + conformer.type->decl->name.str()),
                                   .type = lowered,
-                                  .annotations = {{Name("tag"), {{tag, {}}}}}});
+                                  .annotations = {{ir::Mark::Tag, {{tag, {}}}}}});
     }
     tagged_[type] = result;
     byType_[result] = &unions_.emplace_back(std::move(made));
@@ -163,16 +164,15 @@ const ir::Type* Unions::makeStored(sema::Type type) {
     Union& made = unions_.emplace_back(Union{Union::Form::Stored, type, type, result, {}});
     byType_[result] = &made;
 
-    const syntax::Attribute* limit = type->decl != nullptr ? type->decl->attribute("anyValueSize") : nullptr;
-    int64_t size = 0;
-    if (limit != nullptr)
-        size = attributeArgument(context_, type->decl, type->arguments, limit->arguments[0]).value.integer();
+    const std::optional<int64_t> limit =
+        integerAttribute(context_, type->decl, type->arguments, AttributeKind::AnyValueSize);
+    int64_t size = limit.value_or(0);
     for (const Conformer& conformer : conformersOf(type)) {
         const ir::Type* data = context_.types.stored(conformer.type);
         if (!isPlainData(data)) continue;
         made.members.push_back({conformer.type, conformer.type, storedDataField});
         const int64_t needed = naturalLayout(context_, data).size;
-        if (limit != nullptr && needed > size) {
+        if (limit && needed > size) {
             context_.where = conformer.type->decl->range;
             context_.fail(diag::conformerTooLarge, sema::toString(conformer.type), needed, sema::toString(type), size);
         }

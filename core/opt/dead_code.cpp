@@ -31,7 +31,7 @@ public:
         }
         // A loop that cannot end is an effect, and so is one that waits for another thread.
         for (Inst* inst : insts) {
-            if (inst->op == Op::Loop && (!left.contains(inst) || inst->annotation("waits") != nullptr)) mark(inst);
+            if (inst->op == Op::Loop && (!left.contains(inst) || inst->has(Mark::Waits))) mark(inst);
         }
         while (!pending_.empty()) {
             Inst* inst = pending_.back();
@@ -133,7 +133,7 @@ void removeUnreachable(Module& module, bool globalsToo) {
     }
     // Types and attributes name specialization constants without an instruction.
     std::erase_if(module.globals, [&](const Inst* global) {
-        return !used.contains(global) && global->annotation("kept") == nullptr &&
+        return !used.contains(global) && !global->has(Mark::Kept) &&
                !(global->type->space == AddressSpace::Uniform && global->operandCount() > 0);
     });
 }

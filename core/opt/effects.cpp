@@ -29,7 +29,7 @@ bool isReadOnly(Inst* address) {
     const AddressSpace space = root->type->space;
     if (space == AddressSpace::Uniform || space == AddressSpace::PushConstant || space == AddressSpace::Input)
         return true;
-    return root->op == Op::Global && root->operandCount() > 0 && root->annotation("const") != nullptr;
+    return root->op == Op::Global && root->operandCount() > 0 && root->has(Mark::Immutable);
 }
 
 Effect Effects::of(const Function* function) {
@@ -41,8 +41,7 @@ Effect Effects::of(const Function* function) {
         Effect effect = of(inst);
         if ((inst->op == Op::Load || inst->op == Op::Store) && isPointerToOwn(inst->operand(0))) continue;
         if (inst->op == Op::Call && writesOnlyLocals(inst)) effect = of(inst->callee);
-        if (inst->op == Op::Barrier || (inst->op == Op::Loop && inst->annotation("waits") != nullptr))
-            effect = Effect::Write;
+        if (inst->op == Op::Barrier || (inst->op == Op::Loop && inst->has(Mark::Waits))) effect = Effect::Write;
         if (effect >= Effect::Read && effect <= Effect::Write) worst = std::max(worst, effect);
         if (worst == Effect::Write) break;
     }

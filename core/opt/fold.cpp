@@ -167,7 +167,7 @@ Inst* foldStructure(Builder& builder, Inst* inst) {
 /// The value of a constant table, or of a part of it at a known place.
 Inst* constantAt(Module& module, Inst* address) {
     if (address->op == Op::Global)
-        return address->operandCount() > 0 && address->annotation("const") != nullptr &&
+        return address->operandCount() > 0 && address->has(Mark::Immutable) &&
                        address->type->space == AddressSpace::Private
                    ? address->operand(0)
                    : nullptr;

@@ -64,7 +64,7 @@ void inlineCalls(Module& module, Function* function, const std::function<bool(co
         if (inst->op != Op::Call || inst->callee->body == nullptr || inst->callee == function || !wanted(inst))
             continue;
         for (const Annotation& annotation : inst->callee->annotations) {
-            if (annotation.name == "requirePrelude" || annotation.name == "requireExtension")
+            if (annotation.kind == Mark::Prelude || annotation.kind == Mark::Extension)
                 function->annotations.push_back(annotation);
         }
         const std::vector<Inst*> copies = inlineBody(module, inst);

@@ -58,11 +58,10 @@ bool needsCaller(const Inst* inst) {
 /// Users' functions otherwise stay, because people read the output and every target's compiler inlines.
 bool isWorthInlining(const Function* function) {
     const std::vector<Inst*> insts = allInsts(function->body);
-    if (function->annotation("noinline") != nullptr || function->annotation("CudaKernel") != nullptr) return false;
+    if (function->has(AttributeKind::NoInline) || function->has(AttributeKind::CudaKernel)) return false;
     if (function->isBuiltin)
         return insts.size() <= smallBuiltin || std::any_of(insts.begin(), insts.end(), needsCaller);
-    const bool isForced =
-        function->annotation("ForceInline") != nullptr || function->annotation("__unsafeForceInlineEarly") != nullptr;
+    const bool isForced = function->has(AttributeKind::ForceInline) || function->has(AttributeKind::ForceInlineEarly);
     return (isForced && insts.size() <= largestForced) || isTrivial(insts);
 }
 

@@ -273,7 +273,7 @@ Escaping escapingLocals(const std::vector<Inst*>& insts) {
     for (const Inst* inst : insts) {
         ahead.step();
         // The targets find what is `precise` by the stores to the variable, so those must stay.
-        if (inst->op == Op::Variable && inst->annotation("precise") != nullptr) escaping.insert(inst);
+        if (inst->op == Op::Variable && inst->has(Modifier::Precise)) escaping.insert(inst);
         if (inst->op == Op::Load || isFunction(inst->op)) continue;
         const bool usesAddress = inst->op == Op::Store || isPartAddress(inst);
         for (size_t index = usesAddress ? 1 : 0; index < inst->operandCount(); ++index) {

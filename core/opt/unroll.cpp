@@ -18,7 +18,7 @@ constexpr uint32_t maxInstsMade = 800'000;
 
 void findOutermost(const Region* region, std::vector<Inst*>& loops) {
     for (Inst* inst : *region) {
-        if (inst->op == Op::Loop && inst->annotation("ForceUnroll") != nullptr) {
+        if (inst->op == Op::Loop && inst->has(AttributeKind::ForceUnroll)) {
             loops.push_back(inst);
             continue;
         }

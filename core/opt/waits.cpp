@@ -11,8 +11,10 @@ using namespace ir;
 namespace {
 
 bool isWatched(const Type* type, const Annotations* annotations) {
-    const auto has = [&](std::string_view word) { return findAnnotation(*annotations, word) != nullptr; };
-    if (annotations != nullptr && (has("globallycoherent") || has("coherent") || has("volatile"))) return true;
+    const auto has = [&](Modifier word) { return findAnnotation(*annotations, word) != nullptr; };
+    if (annotations != nullptr &&
+        (has(Modifier::GloballyCoherent) || has(Modifier::Coherent) || has(Modifier::Volatile)))
+        return true;
     if (type->is(TypeKind::Array) || type->is(OpaqueKind::ParameterBlock) || type->is(OpaqueKind::ConstantBuffer))
         return isWatched(type->element, nullptr);
     return std::ranges::any_of(type->fields,
@@ -64,7 +66,7 @@ void markWaits(Module& module) {
     Effects effects;
     for (const Function* function : module.functions) {
         for (Inst* inst : function->body != nullptr ? instsOfBody(function->body) : Insts()) {
-            if (inst->op == Op::Loop && waits(inst, effects)) module.annotate(inst, {Name("waits"), {}});
+            if (inst->op == Op::Loop && waits(inst, effects)) module.annotate(inst, {Mark::Waits, {}});
         }
     }
 }

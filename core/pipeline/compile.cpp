@@ -18,7 +18,7 @@ namespace {
 
 void refuseExperiments(std::span<sema::Module* const> modules, Diagnostics& diagnostics) {
     for (const sema::Module* module : modules) {
-        if (module == module->root->program().core()) continue;
+        if (sema::isInLibrary(module->root)) continue;
         sema::forEachDecl(module->root, [&](const sema::Decl* decl) {
             if (decl->syntax != nullptr && decl->syntax->keyword == "__func_extension")
                 diagnostics.report(decl->range, diag::needsExperimentalFeature);

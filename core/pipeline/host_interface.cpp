@@ -23,8 +23,7 @@ void bufferPushConstants(ir::Module& module) {
     if (hasPipelineConstants(module.target)) return;
     HashMap<const ir::Inst*, const ir::Type*> pointers;
     for (ir::Inst* global : module.globals) {
-        const bool isPushed =
-            global->annotation("vk::push_constant") != nullptr || global->annotation("push_constant") != nullptr;
+        const bool isPushed = global->has(AttributeKind::PushConstant);
         const ir::Type* contents = global->type->element;
         if (!isPushed || global->type->space != ir::AddressSpace::Uniform || layout::isParameterGroup(contents))
             continue;
@@ -65,7 +64,7 @@ std::vector<Name> stringsOf(workspace::Workspace& workspace, const std::string& 
         if (expr.kind == sema::ExprKind::String) strings.push_back(expr.name);
     };
     for (const sema::Module* module : workspace.closureOf(*workspace.moduleOf(path))) {
-        if (sema::flow::isBuiltin(module->root)) continue;
+        if (sema::isInLibrary(module->root)) continue;
         sema::forEachDecl(module->root, [&](sema::Decl* decl) {
             if (decl->kind == sema::DeclKind::Variable) {
                 if (const sema::Expr* initializer = sema::initializerOf(decl))

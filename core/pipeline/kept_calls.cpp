@@ -17,11 +17,9 @@ using namespace ir;
 
 namespace {
 
-constexpr std::string_view storeMark = "onlyStores";
-
-void annotate(Function* function, std::string_view mark) {
-    function->annotations.push_back({Name(mark), {}});
-    function->annotations.push_back({Name("noinline"), {}});
+void annotate(Function* function, Mark mark) {
+    function->annotations.push_back({mark, {}});
+    function->annotations.push_back({AttributeKind::NoInline, {}});
 }
 
 /// Accessors, constructors and operators have no name to call or to differentiate.
@@ -36,15 +34,13 @@ bool hasName(const Function* function) {
     const auto isPlain = [](unsigned char letter) {
         return std::isalnum(letter) != 0 || letter == '_' || letter == '.';
     };
-    const bool isAccessor = std::count(name.begin(), name.end(), '.') > 1 &&
-                            (name.ends_with(".get") || name.ends_with(".set") || name.ends_with(".ref"));
-    return depth == 0 && std::all_of(name.begin(), name.end(), isPlain) && !isAccessor &&
+    return depth == 0 && std::all_of(name.begin(), name.end(), isPlain) && function->role != FunctionRole::Accessor &&
            name.find(".__") == std::string::npos && !name.starts_with("__") && !name.ends_with("operator");
 }
 
 bool isTensorFunction(const Function* function) {
-    const std::string_view name = function->name.text();
-    return function->isBuiltin && (emit::isLibraryTensor(name.substr(0, name.find('.'))) || name.starts_with("cuda"));
+    return function->isBuiltin &&
+           (emit::isLibraryTensor(function->tensor) || function->role == FunctionRole::CudaIndex);
 }
 
 /// To differentiation it is a written rule, of which only the name is printed.
@@ -53,9 +49,10 @@ Function* standIn(Module& module, Function* function, Derivation mode) {
     Function* rule = module.addFunction(model->name, model->result);
     rule->body = nullptr;
     rule->range = model->range;
+    rule->standsFor = model;
     for (const Inst* like : model->parameters)
         module.addParameter(rule, like->name, like->type, like->direction)->isDifferentiable = like->isDifferentiable;
-    annotate(rule, emit::calledByName);
+    annotate(rule, Mark::CalledByName);
     return rule;
 }
 
@@ -73,7 +70,7 @@ void keepCalls(Module& module, const std::function<bool(Function*)>& isWanted) {
                !hasName(function) || !isWanted(function);
     });
     for (Function* function : kept) {
-        annotate(function, emit::calledByName);
+        annotate(function, Mark::CalledByName);
         if (!autodiff::passesDerivatives(function, mode) && function->primalSubstitute == nullptr) continue;
         (mode == Derivation::Forward ? function->forwardRule : function->backwardRule) =
             standIn(module, function, mode);
@@ -91,7 +88,7 @@ bool markStoresIn(Function* function, HashSet<const Function*>& seen) {
     if (function->body == nullptr) return function->primal != nullptr && function->derivation == Derivation::Forward;
     for (Inst* inst : allInsts(function->body)) {
         if (inst->op == Op::Call && onlyStores(inst->callee)) {
-            annotate(inst->callee, storeMark);
+            annotate(inst->callee, Mark::OnlyStores);
         } else if (inst->op == Op::Call) {
             if (!markStoresIn(inst->callee, seen)) return false;
         } else if (effectOf(inst->op) == Effect::Write && !hasTemplate(inst->op)) {
@@ -124,7 +121,7 @@ bool markStores(Function* function) {
 void removeStores(Module& module, Function* derivative) {
     for (const Function* function : reachableFunctions({&derivative, 1})) {
         for (Inst* inst : allInsts(function->body)) {
-            if (inst->op == Op::Call && inst->callee->annotation(storeMark) != nullptr) inst->remove();
+            if (inst->op == Op::Call && inst->callee->has(Mark::OnlyStores)) inst->remove();
         }
     }
     opt::Effects effects;

@@ -144,7 +144,7 @@ std::string writeSample(workspace::Workspace& workspace, const RuleRequest& requ
     emit::RuleNames names = request.names;
     for (const ir::Function* function : module->functions) {
         const ir::Function* rule = isBackward ? function->backwardRule : function->forwardRule;
-        if (request.wrapsMethods && rule != nullptr && rule->annotation(emit::calledByName) != nullptr &&
+        if (request.wrapsMethods && rule != nullptr && rule->has(ir::Mark::CalledByName) &&
             !function->parameters.empty() && function->parameters[0]->name == "this")
             names.wrapped.emplace_back(rule, function);
     }

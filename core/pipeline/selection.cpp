@@ -146,11 +146,10 @@ private:
     void addExports() {
         forEachDecl(module_.root, [&](Decl* decl) {
             if (decl->kind != DeclKind::Function || !hasBody(decl) || !genericParameters(decl).empty()) return;
-            const bool isKernel = request_.target != Target::Cpp && (decl->attribute("CudaKernel") != nullptr ||
-                                                                     decl->attribute("CUDAKernel") != nullptr);
-            const bool isForPython = request_.target == Target::Torch && decl->attribute("TorchEntryPoint") != nullptr;
+            const bool isKernel = request_.target != Target::Cpp && decl->has(AttributeKind::CudaKernel);
+            const bool isForPython = request_.target == Target::Torch && decl->has(AttributeKind::TorchEntryPoint);
             if (!isKernel && !isForPython && !decl->has(syntax::Modifier::ExternCpp) &&
-                decl->attribute("CudaDeviceExport") == nullptr)
+                !decl->has(AttributeKind::CudaDeviceExport))
                 return;
             request_.roots.push_back({selfRef(decl), std::nullopt});
             for (const ir::Derivation derivation : {ir::Derivation::Forward, ir::Derivation::Backward}) {
@@ -172,8 +171,7 @@ private:
 
     LookupResult functionsNamed(const syntax::Expr* name) {
         LookupResult found = name->kind != syntax::ExprKind::Error ? checkCallableName(site_, name) : LookupResult();
-        std::erase_if(found,
-                      [&](const Found& item) { return !hasBody(item.decl) || item.decl->module == program_.core(); });
+        std::erase_if(found, [&](const Found& item) { return !hasBody(item.decl) || sema::isInLibrary(item.decl); });
         const auto isOwn = [&](const Found& item) { return item.decl->module == &module_; };
         if (std::any_of(found.begin(), found.end(), isOwn)) std::erase_if(found, std::not_fn(isOwn));
         return found;

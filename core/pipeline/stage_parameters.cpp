@@ -12,7 +12,7 @@ using namespace sema;
 
 namespace {
 
-void checkRegister(const syntax::Attribute& semantic, Diagnostics& diagnostics) {
+void checkRegister(const syntax::Semantic& semantic, Diagnostics& diagnostics) {
     const auto lettersOf = [](const syntax::Expr* word) {
         return word->name.text().substr(0, word->name.text().find_first_of("0123456789"));
     };
@@ -38,11 +38,11 @@ void checkWrittenBindings(Decl* scope, Target target, Diagnostics& diagnostics) 
     for (Decl* global : membersOf(scope)) {
         if (global->kind == DeclKind::Namespace) checkWrittenBindings(global, target, diagnostics);
         if (!isShaderParameter(global)) continue;
-        if (isVulkan && global->attribute("vk::location") != nullptr && containsType(typeOf(global), isResource))
+        if (isVulkan && global->has(AttributeKind::Location) && containsType(typeOf(global), isResource))
             diagnostics.report(global->range, diag::locationOnResource, global->name);
-        if (isVulkan && global->attribute("vk::binding") != nullptr) continue;
-        for (const syntax::Attribute& semantic : global->syntax->modifiers.semantics) {
-            if (semantic.name == "register") checkRegister(semantic, diagnostics);
+        if (isVulkan && global->has(AttributeKind::Binding)) continue;
+        for (const syntax::Semantic& semantic : global->syntax->modifiers.semantics) {
+            if (semantic.kind == SemanticKind::Register) checkRegister(semantic, diagnostics);
         }
     }
 }

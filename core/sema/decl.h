@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "base/known.h"
 #include "sema/term.h"
 #include "syntax/ast.h"
 
@@ -55,6 +56,8 @@ struct Decl {
     BuiltinType builtin = BuiltinType::NotBuiltin;
     /// For `BuiltinType::Scalar`.
     ScalarKind scalar = ScalarKind::Int32;
+    KnownType known = KnownType::None;
+    FunctionRole role = FunctionRole::None;
     /// Made by the checker. Its `syntax`, if any, is made up too.
     bool isSynthesized = false;
     /// A generic parameter's place in `genericParameters`, or a Parameter's among its function's.
@@ -74,12 +77,17 @@ struct Decl {
     Body* body = nullptr;
 
     bool has(syntax::Modifier modifier) const { return syntax != nullptr && syntax->modifiers.has(modifier); }
-    const syntax::Attribute* attribute(std::string_view attributeName) const {
-        return syntax != nullptr ? syntax->modifiers.attribute(attributeName) : nullptr;
+    bool has(AttributeKind wanted) const { return attribute(wanted) != nullptr; }
+    /// As it is written. `attributes.h` gives the values of its arguments.
+    const syntax::Attribute* attribute(AttributeKind wanted) const {
+        return syntax != nullptr ? syntax->modifiers.attribute(wanted) : nullptr;
     }
     Program& program() const;
 };
 
 using Decls = std::span<Decl* const>;
+
+/// Whether it is a part of the built-in library.
+bool isInLibrary(const Decl* decl);
 
 }  // namespace slanglens::sema

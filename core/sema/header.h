@@ -107,8 +107,8 @@ bool isClosure(const Decl* decl);
 Decl* addCapture(Decl* closure, Name name, Type type);
 void addConformance(Decl* closure, Type interface);
 
-/// An argument of one of the declaration's attributes, checked once. Null when it is not written.
-const Expr* attributeArgumentOf(Decl* decl, const syntax::Attribute& attribute, size_t index);
+/// The width of a bit field, which may be symbolic.
+const Term* bitWidthOf(Decl* field);
 /// The `attribute_syntax` declaration or the user's struct that an attribute names, or null.
 Decl* attributeDeclOf(Decl* site, const syntax::Attribute& attribute);
 

@@ -61,11 +61,14 @@ enum class PackQuery : uint8_t { First, Last, TrimFirst, TrimLast };
 
 struct Term {
     TermKind kind = TermKind::Error;
+    /// For a Ref or a Parameter, the modifiers of `type_modifiers.h`.
     uint8_t op = 0;
     /// Whether it or any part of it is a Parameter, an Opened or an Error.
     bool hasParameters = false;
     bool hasOpened = false;
     bool hasError = false;
+    /// Whether it or any part of it has one of those modifiers.
+    bool hasModifiers = false;
     /// One more than that of its deepest part, for the limit on endless instantiation.
     uint16_t depth = 0;
     Decl* decl = nullptr;
@@ -76,6 +79,8 @@ struct Term {
 
     const Term* operator[](size_t index) const { return arguments[index]; }
 };
+
+constexpr bool takesModifiers(TermKind kind) { return kind == TermKind::Ref || kind == TermKind::Parameter; }
 
 /// The term exactly as described, with nothing resolved or folded.
 const Term* intern(Program& program, TermKind kind, Decl* decl, Terms arguments, uint8_t op = 0, Scalar value = {});

@@ -23,6 +23,8 @@ inline BuiltinType builtinOf(Type type) {
     return type->kind == TermKind::Ref ? type->decl->builtin : BuiltinType::NotBuiltin;
 }
 inline bool is(Type type, BuiltinType which) { return builtinOf(type) == which; }
+inline KnownType knownOf(Type type) { return type->kind == TermKind::Ref ? type->decl->known : KnownType::None; }
+inline bool is(Type type, KnownType which) { return knownOf(type) == which; }
 /// An interface or a conjunction of them.
 inline bool isInterfaceType(Type type) {
     return isRefTo(type, DeclKind::Interface) || type->kind == TermKind::Conjunction;
@@ -34,7 +36,12 @@ Type componentType(Type type);
 /// A vector or a matrix like `shape` but of `component`, and otherwise `component` itself.
 Type withComponent(Program& program, Type shape, Type component);
 std::optional<int64_t> integerValue(const Term* term);
-/// Without an outer `no_diff`.
-inline Type withoutNoDiff(Type type) { return type->kind == TermKind::NoDiff ? (*type)[0] : type; }
+/// Without the modifiers of `type_modifiers.h`, but for those among the arguments of users' generics.
+Type strippedOfTypeModifiers(Type type);
+/// As a value has it: without an outer `no_diff`, and without `row_major` and the like.
+inline Type withoutNoDiff(Type type) {
+    if (type->kind == TermKind::NoDiff) type = (*type)[0];
+    return type->hasModifiers ? strippedOfTypeModifiers(type) : type;
+}
 
 }  // namespace slanglens::sema

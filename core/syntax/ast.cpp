@@ -1,16 +1,14 @@
 #include "syntax/ast.h"
 
-#include "syntax/token.h"
-
 namespace slanglens::syntax {
 
-std::string_view spelling(Modifier modifier) {
-    return spelling(static_cast<Word>(static_cast<unsigned>(modifier) + 1)).text();
+Attribute makeAttribute(AttributeKind kind, SourceRange range) {
+    return {Name(slanglens::spelling(kind)), range, range, {}, kind};
 }
 
-const Attribute* Modifiers::attribute(std::string_view name) const {
+const Attribute* Modifiers::attribute(AttributeKind kind) const {
     for (const Attribute& candidate : attributes) {
-        if (candidate.name == name) return &candidate;
+        if (candidate.kind == kind) return &candidate;
     }
     return nullptr;
 }

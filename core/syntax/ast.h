@@ -3,6 +3,8 @@
 
 #include <span>
 
+#include "base/attribute.h"
+#include "base/modifier.h"
 #include "base/name.h"
 #include "base/scalar.h"
 #include "base/source.h"
@@ -16,13 +18,7 @@ using Exprs = std::span<const Expr* const>;
 using Stmts = std::span<const Stmt* const>;
 using Decls = std::span<const Decl* const>;
 
-enum class Modifier : uint8_t {
-#define MODIFIER(name, spelling) name,
-#include "syntax/modifiers.def"
-#undef MODIFIER
-};
-
-std::string_view spelling(Modifier modifier);
+using slanglens::Modifier;
 
 struct WrittenModifier {
     Modifier modifier;
@@ -36,17 +32,31 @@ struct Attribute {
     SourceRange range;
     SourceRange nameRange;
     Exprs arguments;
+    AttributeKind kind = AttributeKind::Custom;
 };
+
+/// After a colon: `SV_Position`, `register(t0, space1)`, `packoffset(c0.y)`, `read(caller)`.
+struct Semantic {
+    Name name;
+    SourceRange range;
+    SourceRange nameRange;
+    Exprs arguments;
+    SemanticKind kind = SemanticKind::Named;
+};
+
+/// As if it were written at `range`.
+Attribute makeAttribute(AttributeKind kind, SourceRange range);
 
 struct Modifiers {
     std::span<const WrittenModifier> written;
     std::span<const Attribute> attributes;
-    /// After a colon: `SV_Position`, `register(t0, space1)`, `packoffset(c0.y)`, `read(caller)`.
-    std::span<const Attribute> semantics;
+    std::span<const Semantic> semantics;
     uint64_t bits = 0;
 
     bool has(Modifier modifier) const { return (bits >> static_cast<unsigned>(modifier) & 1) != 0; }
-    const Attribute* attribute(std::string_view name) const;
+    bool has(AttributeKind kind) const { return attribute(kind) != nullptr; }
+    /// The first of that kind, or null.
+    const Attribute* attribute(AttributeKind kind) const;
 };
 
 /// A piece of a `spirv_asm` block. Instructions end with a `Semicolon`.

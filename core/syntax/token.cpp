@@ -17,8 +17,8 @@ struct Spellings {
 #define MODIFIER(name, text) add(Word::name, text);
 #define KEYWORD(name, text) add(Word::name, text);
 #define ALIAS(name, text) meanings.emplace(Name(text), Word::name);
+#include "base/modifiers.def"
 #include "syntax/keywords.def"
-#include "syntax/modifiers.def"
 #undef MODIFIER
 #undef KEYWORD
 #undef ALIAS

@@ -35,7 +35,7 @@ enum class TokenKind : uint8_t {
 enum class Word : uint8_t {
     Plain,
 #define MODIFIER(name, spelling) name,
-#include "syntax/modifiers.def"
+#include "base/modifiers.def"
 #undef MODIFIER
 #define KEYWORD(name, spelling) name,
 #define ALIAS(name, spelling)

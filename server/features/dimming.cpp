@@ -38,7 +38,7 @@ bool actsUnnamed(Decl* decl) {
     if (decl->kind == DeclKind::Extension || decl->has(syntax::Modifier::Export) || sema::isShaderParameter(decl))
         return true;
     const auto isRule = [](const syntax::Attribute& attribute) {
-        return attribute.name.text().ends_with("Of") || attribute.name == "shader";
+        return hasTrait(attribute.kind, AttributeInfo::attachesToOther) || attribute.kind == AttributeKind::Shader;
     };
     return decl->syntax != nullptr &&
            std::any_of(decl->syntax->modifiers.attributes.begin(), decl->syntax->modifiers.attributes.end(), isRule);

@@ -59,8 +59,8 @@ std::vector<CallEdge> outgoingCalls(const Document& document, uint32_t offset) {
         if (use.function != caller || use.decl == nullptr || use.role == Role::Declaration ||
             use.role == Role::Derivative)
             continue;
-        const bool isNoise =
-            isBuiltin(use.decl) && kindOf(use.decl) != SymbolKind::Function && kindOf(use.decl) != SymbolKind::Method;
+        const bool isNoise = sema::isInLibrary(use.decl) && kindOf(use.decl) != SymbolKind::Function &&
+                             kindOf(use.decl) != SymbolKind::Method;
         if (isCallable(use.decl) && !use.decl->isSynthesized && !isNoise) addEdge(edges, use.decl, use.range);
     }
     return edges;
@@ -96,7 +96,7 @@ std::vector<Symbol> subtypes(const Document& document, uint32_t offset) {
     if (decl == nullptr) return list;
     for (Decl* derived : derivedFrom(document.analysis, decl)) {
         Decl* extended = derived->kind == DeclKind::Extension ? sema::typeOf(derived)->decl : nullptr;
-        list.push_back(itemOf(extended != nullptr && !isBuiltin(extended) ? extended : derived));
+        list.push_back(itemOf(extended != nullptr && !sema::isInLibrary(extended) ? extended : derived));
     }
     return list;
 }

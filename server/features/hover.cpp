@@ -103,7 +103,7 @@ std::string wrapped(const Described& signature) {
 
 std::string attributesOf(const Decl* decl) {
     std::string text;
-    if (decl->syntax == nullptr || decl->isSynthesized || isBuiltin(decl)) return text;
+    if (decl->syntax == nullptr || decl->isSynthesized || sema::isInLibrary(decl)) return text;
     for (const syntax::Attribute& attribute : decl->syntax->modifiers.attributes) {
         const std::string written = excerptOf(decl->program().sources().text(attribute.range));
         text += written.starts_with('[') ? written + '\n' : '[' + written + "]\n";
@@ -151,11 +151,11 @@ Hover hoverOnDeclaration(const Document& document, const Use& use, const LinkMak
     }
     // The library's generics stand for families of plain functions, so their instance says more.
     const sema::Term* callable = isInstance ? use.target : sema::selfRef(decl);
-    const Described signature = describeCallable(isBuiltin(decl) ? callable : sema::selfRef(decl));
+    const Described signature = describeCallable(sema::isInLibrary(decl) ? callable : sema::selfRef(decl));
     const std::string derivatives = describeDerivatives(document, callable, link);
-    return sections(use.range, {codeBlock(attributesOf(decl) + wrapped(signature)), isBuiltin(decl) ? "" : instance,
-                                documentationOf(decl), describeRuleRole(document, decl, link),
-                                derivatives.empty() ? "" : "---", derivatives});
+    return sections(use.range, {codeBlock(attributesOf(decl) + wrapped(signature)),
+                                sema::isInLibrary(decl) ? "" : instance, documentationOf(decl),
+                                describeRuleRole(document, decl, link), derivatives.empty() ? "" : "---", derivatives});
 }
 
 }  // namespace

@@ -37,7 +37,7 @@ bool isResolved(sema::Type type, int depth = 0) {
     constexpr int depthLimit = 32;
     if (type->hasError || type->hasParameters || depth > depthLimit || sema::isInterfaceType(type)) return false;
     if (sema::is(type, sema::BuiltinType::Array)) return isResolved((*type)[0], depth + 1);
-    if (!sema::isRefTo(type, DeclKind::Struct) || isBuiltin(type->decl)) return true;
+    if (!sema::isRefTo(type, DeclKind::Struct) || sema::isInLibrary(type->decl)) return true;
     const sema::Decls fields = sema::fieldsOf(type->decl);
     return std::all_of(fields.begin(), fields.end(), [&](Decl* field) {
         return isResolved(sema::typeOf(sema::makeRef(field, type->arguments)), depth + 1);
@@ -135,7 +135,7 @@ std::string describeParameter(const Document& document, const Decl* variable) {
 
 std::string describeLayout(const Document& document, const Use& use) {
     Decl* decl = use.decl;
-    if (isBuiltin(decl) || isLocal(decl)) return {};
+    if (sema::isInLibrary(decl) || isLocal(decl)) return {};
     const bool isField = decl->kind == DeclKind::Variable && sema::isField(decl);
     if (isField || decl->kind == DeclKind::Struct) {
         const bool isInstance =

@@ -28,7 +28,7 @@ void addParameterHints(const Document& document, const sema::Expr& call, std::ve
         return;
     const sema::Signature signature = sema::signatureOf(call.term);
     const syntax::Exprs arguments = call.syntax->operands.subspan(1);
-    const bool isOfLibrary = call.term->kind == sema::TermKind::Ref && isBuiltin(call.term->decl);
+    const bool isOfLibrary = call.term->kind == sema::TermKind::Ref && sema::isInLibrary(call.term->decl);
     if (isOfLibrary && (arguments.size() < 2 || call.term->decl->kind == DeclKind::Constructor)) return;
     // `fwd_diff(x.f)` takes `x` as a parameter that the call does not write.
     const bool bindsSelf =

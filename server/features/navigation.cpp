@@ -41,9 +41,9 @@ Decl* declarationOfType(sema::Type type) {
     if (type == nullptr) return nullptr;
     if (type->kind == TermKind::Parameter) return type->decl;
     if (type->kind != TermKind::Ref) return type->arguments.empty() ? nullptr : declarationOfType((*type)[0]);
-    if (isBuiltin(type->decl) && !type->arguments.empty()) {
+    if (sema::isInLibrary(type->decl) && !type->arguments.empty()) {
         Decl* element = declarationOfType((*type)[0]);
-        if (element != nullptr && isTypeDeclaration(element) && !isBuiltin(element)) return element;
+        if (element != nullptr && isTypeDeclaration(element) && !sema::isInLibrary(element)) return element;
     }
     return type->decl;
 }

@@ -33,7 +33,7 @@ std::optional<SemanticToken> tokenOf(const Use& use, std::string_view text) {
     token.isDeclaration = use.role == Role::Declaration;
     token.isReadOnly = isReadOnly(decl);
     token.isStatic = decl->has(syntax::Modifier::Static);
-    token.isBuiltin = isBuiltin(decl);
+    token.isBuiltin = sema::isInLibrary(decl);
     return token;
 }
 

@@ -74,7 +74,7 @@ std::vector<const sema::Term*> worthShowing(sema::Terms candidates) {
     std::vector<Decl*> satisfied;
     for (const sema::Term* candidate : candidates) {
         Decl* decl = declarationOf(candidate);
-        if (decl == nullptr || isBuiltin(decl)) continue;
+        if (decl == nullptr || sema::isInLibrary(decl)) continue;
         for (Decl* requirement : requirementsOf(decl)) satisfied.push_back(requirement);
     }
     std::vector<const sema::Term*> shown;

@@ -55,7 +55,7 @@ std::vector<TextEdit> ruleWith(Decl* function, const std::string& view, const st
     for (const sema::SignatureParameter& parameter : signature.parameters)
         parameters.push_back(describeParameter(parameter, false));
     std::string modifiers = signature.self && signature.self->direction == sema::Direction::InOut ? "[mutating]\n" : "";
-    if (signature.self && function->attribute("NoDiffThis") != nullptr) modifiers += "[NoDiffThis]\n";
+    if (signature.self && function->has(AttributeKind::NoDiffThis)) modifiers += "[NoDiffThis]\n";
     if (function->has(syntax::Modifier::Public)) modifiers += "public ";
     if (function->has(syntax::Modifier::Private)) modifiers += "private ";
     const bool isStatic = kindOf(function) == SymbolKind::Method && !signature.self;
@@ -97,8 +97,8 @@ emit::RuleNames namesFor(Decl* function, bool isForward) {
 bool slangcCanName(Decl* site, Decl* method) {
     if (kindOf(method) != SymbolKind::Method || sema::isStatic(method)) return true;
     const sema::Type self = sema::thisTypeOf(method->parent);
-    if (isBuiltin(method) || sema::isRequirement(method) || !sema::ownGenericParameters(method).empty() ||
-        (method->attribute("NoDiffThis") != nullptr && sema::differentialOf(site, self) != nullptr))
+    if (sema::isInLibrary(method) || sema::isRequirement(method) || !sema::ownGenericParameters(method).empty() ||
+        (method->has(AttributeKind::NoDiffThis) && sema::differentialOf(site, self) != nullptr))
         return false;
     return std::ranges::count_if(sema::lookupMember(site, self, method->name),
                                  [](const sema::Found& found) { return !sema::isRequirement(found.decl); }) == 1;
@@ -154,7 +154,7 @@ std::vector<std::string> missingRulesOf(const Document& document, Decl* function
     std::vector<std::string> views;
     if (sema::writtenRuleOf(&document.module, self, sema::RuleKind::Backward) == nullptr) views.emplace_back("bwd");
     // slangc crashes on a written forward derivative of a kernel that it binds for Python.
-    if (function->attribute("AutoPyBindCUDA") != nullptr) return views;
+    if (function->has(AttributeKind::AutoPyBind)) return views;
     if (sema::writtenRuleOf(&document.module, self, sema::RuleKind::Forward) == nullptr) views.emplace_back("fwd");
     return views;
 }

@@ -22,7 +22,8 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "lsp"))
 from client import CAPABILITIES, Client, ResponseError, apply_edits, offset_of  # noqa: E402
 
 SYNTAX = Path(__file__).resolve().parents[2] / "core/syntax"
-KEYWORDS = set(re.findall(r'"(\w+)"', (SYNTAX / "keywords.def").read_text() + (SYNTAX / "modifiers.def").read_text()))
+WORD_TABLES = (SYNTAX / "keywords.def", SYNTAX.parent / "base" / "modifiers.def")
+KEYWORDS = set(re.findall(r'"(\w+)"', "".join(table.read_text() for table in WORD_TABLES)))
 KEYWORDS |= {"get", "set", "ref", "register", "packoffset"}
 # Comments, strings, directives, assembly, numbers and semantics hold words that name no declaration.
 NAMES = re.compile(r'//.*|/\*[\s\S]*?\*/|R"(?P<raw>\w*)\([\s\S]*?\)(?P=raw)"|"(?:\\.|[^"\n])*"|\'(?:\\.[^\'\n]*|.)\'|'

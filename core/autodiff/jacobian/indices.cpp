@@ -80,13 +80,13 @@ bool unrollForIndices(Module& module, Function* function, size_t largest) {
     // Copies of a whole loop would cost more in size than they gain.
     const auto mustStay = [&](Inst* inst) {
         if (inst->op != Op::Loop) return false;
-        if (loops.contains(inst)) return inst->annotation("loop") != nullptr;
+        if (loops.contains(inst)) return inst->has(AttributeKind::Loop);
         return std::ranges::any_of(loopsAround(inst), [&](Inst* outer) { return loops.contains(outer); });
     };
     if (loops.empty() || std::ranges::any_of(insts, mustStay) ||
         unrolledSize(function->body, loops) > static_cast<double>(largest))
         return true;
-    for (Inst* loop : loops) module.annotate(loop, {Name("ForceUnroll"), {}});
+    for (Inst* loop : loops) module.annotate(loop, {AttributeKind::ForceUnroll, {}});
     Diagnostics problems;
     opt::unrollLoops(module, function, problems);
     return !problems.hasErrors();

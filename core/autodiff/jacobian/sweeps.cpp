@@ -77,6 +77,7 @@ Function* flatten(Generator& generator, Function* function) {
     Module& module = generator.module;
     Function* flat = module.addFunction(suffixed(function->name, ".primal"), function->result);
     flat->range = function->range;
+    flat->role = FunctionRole::PrimalSweep;
     flat->isBuiltin = function->isBuiltin;
     flat->isDifferentiable = function->isDifferentiable;
     flat->isResultDifferentiable = function->isResultDifferentiable;
@@ -159,6 +160,7 @@ Function* multiplyByEntries(Module& module, const Function* function, const Swee
                             const std::vector<Entry>& entries) {
     Function* backward = module.addFunction(sweeps.backward->name, module.voidType());
     backward->range = function->range;
+    backward->sweepOf = sweeps.backward->sweepOf;
     backward->isBuiltin = function->isBuiltin;
     backward->isDifferentiable = true;
     const auto addParameter = [&](Name name, const Type* type, Direction direction) {
@@ -239,6 +241,7 @@ bool tryWhole(Generator& generator, const SweepRequest& request, Function* funct
     if (!isForced(generator) && isTooWide(module, function, sweeps)) return true;
     Function* primal = flatten(generator, function);
     if (primal == nullptr || primal->body->empty() || primal->body->last->op != Op::Return) return false;
+    primal->sweepOf = request.function;
     const double plainWork = Work().of(primal);
     Tangents tangents(number, module);
     const auto outputs = traceTangents(module, primal, sweeps, request.mayBeDiscarded, generator.callees, tangents);

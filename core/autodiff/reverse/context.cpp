@@ -17,7 +17,7 @@ namespace {
 constexpr uint64_t byteLimit = uint64_t{1} << 28;
 
 Annotation sizeAnnotation(const Type* type) {
-    return {Name("bytes"), {{Scalar::ofInteger(ScalarKind::Int32, static_cast<int64_t>(byteSize(type))), {}}}};
+    return {Mark::Bytes, {{Scalar::ofInteger(ScalarKind::Int32, static_cast<int64_t>(byteSize(type))), {}}}};
 }
 
 Name fieldName(const Inst* value) {
@@ -85,6 +85,7 @@ const Type* makeContextType(Module& module, Name function, SourceRange range, st
     Type* type = module.makeStruct(suffixed(function, ".Context"));
     type->range = range;
     type->fields = std::move(fields);
+    type->known = KnownType::Context;
     type->annotations.push_back(sizeAnnotation(type));
     addDifferential(module, type);
     return type;

@@ -71,7 +71,7 @@ Binding bindParameter(Builder& builder, const Inst* parameter, std::vector<Inst*
 void matchPresence(Builder& builder, const Binding& binding) {
     constexpr size_t presence = 1;
     const Type* type = binding.argument->type;
-    if (binding.adjoint == nullptr || !type->name.text().starts_with("Optional<") || type->fields.size() != 2) return;
+    if (binding.adjoint == nullptr || !type->is(KnownType::Optional) || type->fields.size() != 2) return;
     const Type* differential = binding.adjoint->type->element;
     if (differential->fields.size() != 2 || differential->part(presence) != builder.module().boolType()) return;
     builder.store(builder.fieldAddress(binding.adjoint, presence), builder.field(binding.argument, presence));
@@ -110,6 +110,7 @@ Sweeps makeSweeps(Generator& generator, const SweepRequest& request) {
     Function* backward = module.addFunction(suffixed(primal->name, ".backward"), module.voidType());
     backward->range = primal->range;
     backward->isBuiltin = primal->isBuiltin;
+    backward->sweepOf = request.function;
     backward->isDifferentiable = true;
 
     hoistInvariants(generator, primal);
@@ -134,6 +135,8 @@ Sweeps makeSweeps(Generator& generator, const SweepRequest& request) {
         callPrimalSweeps(reversal);
         primal->name = suffixed(primal->name, ".primal");
         primal->annotations.clear();
+        primal->sweepOf = request.function;
+        primal->role = FunctionRole::PrimalSweep;
         opt::removeDeadCode(primal, generator.effects);
         opt::simplify(module, primal, generator.effects);
         sweeps.primal = primal;

@@ -9,6 +9,7 @@
 #include <map>
 #include <stdexcept>
 
+#include "builtins/embed/generated.h"
 #include "builtins/embed/parts.h"
 #include "builtins/library.h"
 
@@ -24,7 +25,11 @@ public:
         std::string text(std::istreambuf_iterator<char>(stream), {});
         if (!stream || text.size() > std::numeric_limits<decltype(LibraryToken::end)>::max())
             throw std::runtime_error(fmt::format("{} cannot be read, or is over 64 KiB", path.string()));
-        files.push_back(manager.addFile(path.filename().string(), std::move(text)));
+        addText(path.filename().string(), std::move(text));
+    }
+
+    void addText(std::string name, std::string text) {
+        files.push_back(manager.addFile(std::move(name), std::move(text)));
     }
 
     FileId findInclude(FileId /*from*/, std::string_view path, SourceRange /*where*/,
@@ -140,6 +145,7 @@ private:
 
 void embed(const char* output, std::span<char*> paths) {
     Sources sources;
+    sources.addText("attributes.slang", attributeDeclarations());
     for (const char* path : paths) sources.add(path);
     Tables tables;
     std::vector<std::unique_ptr<syntax::ParsedFile>> parsed;

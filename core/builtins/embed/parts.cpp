@@ -35,7 +35,7 @@ void addEffects(const Decl& decl, const Names& types, Keys& keys) {
     }
     // `[BackwardDerivativeOf(f)]` and its kin.
     const auto speaksOfAnother = [](const syntax::Attribute& attribute) {
-        return attribute.name.text().ends_with("Of");
+        return hasTrait(attribute.kind, AttributeInfo::attachesToOther);
     };
     if (std::ranges::any_of(decl.modifiers.attributes, speaksOfAnother)) keys.declared.insert("");
     for (const Decl* member : decl.members) addEffects(*member, types, keys);

@@ -49,8 +49,7 @@ struct Array {
 };)";
 
 bool isTable(const Inst* global) {
-    return global->annotation("const") != nullptr && global->type->space == AddressSpace::Private &&
-           global->operandCount() > 0;
+    return global->has(Mark::Immutable) && global->type->space == AddressSpace::Private && global->operandCount() > 0;
 }
 
 }  // namespace

@@ -20,7 +20,7 @@ Inst* readInDeclaredOrder(Builder& builder, const Inst* access, HashMap<const In
     Module& module = builder.module();
     const bool isByRow = module.matrixLayout == MatrixLayout::RowMajor;
     const Type* contents = buffer->type->element;
-    if (global->annotation(isByRow ? "column_major" : "row_major") == nullptr ||
+    if (!global->has(isByRow ? Modifier::ColumnMajor : Modifier::RowMajor) ||
         !layout::innermostElement(contents)->is(TypeKind::Matrix))
         return nullptr;
     const Type*& wrapper = wrappers[global];

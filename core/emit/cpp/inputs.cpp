@@ -13,7 +13,6 @@
 namespace slanglens::emit {
 
 using namespace ir;
-using legalize::SystemValue;
 
 namespace {
 
@@ -45,7 +44,7 @@ public:
 
     Inst* input(Builder& builder, const Type* type, const Annotations* annotations) {
         if (!type->is(TypeKind::Struct)) {
-            const Annotation* semantic = annotations != nullptr ? findAnnotation(*annotations, "semantic") : nullptr;
+            const Annotation* semantic = findAnnotation(annotations, SemanticKind::Named);
             return systemValue(builder, type, argumentText(semantic));
         }
         std::vector<Inst*> fields;
@@ -54,8 +53,7 @@ public:
     }
 
     Inst* systemValue(Builder& builder, const Type* type, std::string_view semantic) {
-        if (Inst* value = compute(builder, legalize::findSystemValue(semantic)))
-            return legalize::reshape(builder, value, type);
+        if (Inst* value = compute(builder, findSystemValue(semantic))) return legalize::reshape(builder, value, type);
         diagnostics_.report(builder.range, diag::notOnTextTarget,
                             fmt::format("an input with the semantic '{}'", semantic),
                             module_.target == Target::Cpp ? "C++" : "CUDA");
@@ -108,7 +106,7 @@ void holdMatricesInMemory(Module& module, Function* entry) {
         Inst* memory = module.makeInst(Op::Parameter, module.opaqueType(OpaqueKind::ConstantBuffer, type, {0}));
         memory->name = parameter->name;
         memory->immediate = parameter->immediate;
-        module.annotate(memory, {Name("byValue"), {}});
+        module.annotate(memory, {Mark::ByValue, {}});
         Builder builder = legalize::atStartOf(module, entry);
         parameter->replaceWith(
             builder.load(builder.emit(Op::BufferContents, module.pointerType(type, AddressSpace::Uniform), {memory})));

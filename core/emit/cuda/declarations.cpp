@@ -17,25 +17,22 @@ CudaDialect::CudaDialect(Module& module, Diagnostics& diagnostics) : CppDialect(
                             [](const Function* root) { return root->stage && layout::isRayTracing(*root->stage); }))
         output.names.reserve(optixNames());
     for (const Function* root : module.roots) {
-        const std::string_view name = root->name.text();
         // The names by which slangtorch looks for a kernel's derivatives.
-        if (isKernel(root) && name.ends_with(')'))
-            output.nameOf(root, fmt::format("{}_{}", name.substr(9), name.substr(0, 8)));
+        if (isKernel(root) && root->primal != nullptr) {
+            output.nameOf(root, fmt::format("{}_{}_diff", root->primal->name,
+                                            root->derivation == Derivation::Forward ? "fwd" : "bwd"));
+        }
     }
 }
 
 const Function* CudaDialect::writtenFunction(const Function* root) const {
-    const std::string_view name = root->name.text();
-    for (const Function* other : output.module.roots) {
-        if (name.ends_with(fmt::format("wd_diff({})", other->name))) return other;
-    }
-    return root;
+    return std::ranges::count(output.module.roots, root->primal) > 0 ? root->primal : root;
 }
 
 bool CudaDialect::isKernel(const Function* function) const {
     if (function->stage || std::ranges::count(output.module.roots, function) == 0) return false;
     const Function* written = writtenFunction(function);
-    return written->annotation("CudaKernel") != nullptr || written->annotation("CUDAKernel") != nullptr;
+    return written->has(AttributeKind::CudaKernel);
 }
 
 MappedText emitCuda(Module& module, const Options& options, Diagnostics& diagnostics) {
@@ -91,7 +88,7 @@ std::string CudaDialect::passedGlobal(const Inst* global) {
 }
 
 std::string CudaDialect::parameter(const Inst* parameter) {
-    if (parameter->annotation("byValue") == nullptr) return CppDialect::parameter(parameter);
+    if (!parameter->has(Mark::ByValue)) return CppDialect::parameter(parameter);
     return declarator(parameter->type->element, nameOf(parameter));
 }
 
@@ -101,7 +98,7 @@ Text CudaDialect::place(const Inst* address) {
     if (buffer != nullptr && buffer->op == Op::Load && buffer->operand(0)->op == Op::Global &&
         buffer->operand(0)->type->space == AddressSpace::Uniform)
         return nameOf(buffer->operand(0));
-    if (buffer != nullptr && buffer->annotation("byValue") != nullptr) return nameOf(buffer);
+    if (buffer != nullptr && buffer->has(Mark::ByValue)) return nameOf(buffer);
     return CppDialect::place(address);
 }
 
@@ -125,7 +122,7 @@ std::vector<std::string> CudaDialect::prologue(const Function* function) {
 }
 
 std::string CudaDialect::controlHints(const Inst* control) {
-    const bool unrolls = control->annotation("ForceUnroll") != nullptr || control->annotation("unroll") != nullptr;
+    const bool unrolls = control->has(AttributeKind::ForceUnroll) || control->has(AttributeKind::Unroll);
     return unrolls ? "#pragma unroll\n" : "";
 }
 

@@ -23,8 +23,7 @@ constexpr size_t attributeRegisters = 8;
 bool isEnding(const Inst* inst) { return inst->op == Op::EndAnyHit; }
 
 bool isPrimitiveId(const Inst* parameter) {
-    return legalize::findSystemValue(argumentText(parameter->annotation("semantic"))) ==
-           legalize::SystemValue::PrimitiveID;
+    return findSystemValue(argumentText(parameter->annotation(SemanticKind::Named))) == SystemValue::PrimitiveID;
 }
 
 bool isPayload(const Function* entry, const Inst* parameter) {

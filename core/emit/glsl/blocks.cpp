@@ -12,7 +12,7 @@ using namespace ir;
 namespace {
 
 bool isOffset(const Annotation& annotation) {
-    return annotation.name == "packoffset" || annotation.name == "vk::offset";
+    return annotation.kind == SemanticKind::PackOffset || annotation.kind == AttributeKind::Offset;
 }
 
 bool hasPlacedField(const Type* type) {

@@ -42,14 +42,15 @@ std::string bindingQualifiers(const Inst* global) {
 
 std::string memoryQualifiers(const Inst* global, const Type* resource) {
     if (!layout::isWritable(resource)) return {};
-    const auto has = [&](std::string_view word) { return global->annotation(word) != nullptr; };
-    std::string text =
-        has("globallycoherent") || has("coherent") || legalize::isOrderedResource(resource) ? "coherent " : "";
-    for (const std::string_view word : {"readonly", "volatile", "restrict"}) {
-        if (has(word)) text += fmt::format("{} ", word);
+    std::string text = global->has(Modifier::GloballyCoherent) || global->has(Modifier::Coherent) ||
+                               legalize::isOrderedResource(resource)
+                           ? "coherent "
+                           : "";
+    for (const Modifier word : {Modifier::ReadOnly, Modifier::Volatile, Modifier::Restrict}) {
+        if (global->has(word)) text += fmt::format("{} ", spelling(word));
     }
     const bool isWriteOnly = resource->is(OpaqueKind::Texture) && textureInfo(resource).access == TextureAccess::Write;
-    return isWriteOnly || has("writeonly") ? text + "writeonly " : text;
+    return isWriteOnly || global->has(Modifier::WriteOnly) ? text + "writeonly " : text;
 }
 
 /// Whether C's layout, which GLSL lacks, puts every field where the scalar layout does.
@@ -232,7 +233,7 @@ void GlslDialect::declareGlobal(const Inst* global) {
     std::string qualifier(storageQualifier(space));
     if (constant)
         qualifier = fmt::format("layout(constant_id = {}) const ", constant->index);
-    else if (global->annotation("const") != nullptr && global->operandCount() > 0)
+    else if (global->has(Mark::Immutable) && global->operandCount() > 0)
         qualifier = "const ";
     const std::string initial = global->operandCount() > 0 ? operand(global, 0)
                                 : constant                 ? literal({type->scalar, 0}).text
@@ -248,20 +249,20 @@ std::string GlslDialect::parameter(const Inst* parameter) {
 }
 
 std::string GlslDialect::signature(const Function* function, std::vector<std::string> parameters) {
-    const bool reconverges = function->stage && function->annotation("MaximallyReconverges") != nullptr;
+    const bool reconverges = function->stage && function->has(AttributeKind::MaximallyReconverges);
     if (reconverges) enable("EXT_maximal_reconvergence");
     return fmt::format("{} {}({}){}", typeName(function->result), functionName(function), join(parameters),
                        reconverges ? " [[maximally_reconverges]]" : "");
 }
 
 std::string GlslDialect::controlHints(const Inst* control) {
-    for (const std::string_view hint : {"flatten", "branch"}) {
-        if (control->op == Op::Loop || control->annotation(hint) == nullptr) continue;
+    for (const AttributeKind hint : {AttributeKind::Flatten, AttributeKind::Branch}) {
+        if (control->op == Op::Loop || !control->has(hint)) continue;
         enable("EXT_control_flow_attributes");
-        return fmt::format("[[{}]] ", hint);
+        return fmt::format("[[{}]] ", spelling(hint));
     }
-    const bool unrolls = control->annotation("ForceUnroll") != nullptr || control->annotation("unroll") != nullptr;
-    if (!unrolls && control->annotation("loop") == nullptr) return {};
+    const bool unrolls = control->has(AttributeKind::ForceUnroll) || control->has(AttributeKind::Unroll);
+    if (!unrolls && !control->has(AttributeKind::Loop)) return {};
     enable("EXT_control_flow_attributes");
     return unrolls ? "[[unroll]] " : "[[dont_unroll]] ";
 }

@@ -10,7 +10,6 @@
 namespace slanglens::emit {
 
 using namespace ir;
-using legalize::SystemValue;
 
 namespace {
 
@@ -81,23 +80,21 @@ std::string builtinName(GlslDialect& dialect, const Inst* global, const legalize
     if (isInput && stage == Stage::Geometry && varying.system == SystemValue::PrimitiveID) return "gl_PrimitiveIDIn";
     if (isInput && varying.system == SystemValue::Coverage) return "gl_SampleMaskIn";
     if (isInput && varying.system == SystemValue::ShadingRate) return "gl_ShadingRateEXT";
-    if (varying.system == SystemValue::Barycentrics && global->annotation("noperspective") != nullptr)
+    if (varying.system == SystemValue::Barycentrics && global->has(Modifier::NoPerspective))
         return "gl_BaryCoordNoPerspEXT";
     if (varying.system == SystemValue::DepthGreaterEqual || varying.system == SystemValue::DepthLessEqual) {
         dialect.output.helper(fmt::format("layout(depth_{}) out float gl_FragDepth;",
                                           varying.system == SystemValue::DepthLessEqual ? "less" : "greater"));
     }
-    for (const std::string_view word : {"precise", "invariant"}) {
-        if (!isInput && !varying.isArrayed && global->annotation(word) != nullptr)
-            dialect.output.helper(fmt::format("{} {};", word, name));
-    }
+    if (!isInput && !varying.isArrayed && global->has(Modifier::Precise))
+        dialect.output.helper(fmt::format("precise {};", name));
     if (varying.system == SystemValue::ClipDistance || varying.system == SystemValue::CullDistance) {
         // The built-in array has no length of its own.
         if (!varying.isArrayed)
             dialect.output.helper(
                 fmt::format("{} {};", isInput ? "in" : "out", dialect.declarator(global->type->element, name)));
     }
-    if (!varying.isArrayed || varying.system >= SystemValue::PointIndices) return name;
+    if (!varying.isArrayed || isMeshIndices(varying.system)) return name;
     if (stage == Stage::Mesh)
         return (varying.perPrimitive ? "gl_MeshPrimitivesEXT[]." : "gl_MeshVerticesEXT[].") + name;
     return (isInput ? "gl_in[]." : "gl_out[].") + name;
@@ -105,12 +102,13 @@ std::string builtinName(GlslDialect& dialect, const Inst* global, const legalize
 
 std::string primitiveLayout(const Function* entry, Stage stage) {
     const legalize::Primitives primitives = legalize::primitivesOf(entry);
-    const auto attribute = [&](std::string_view name) { return argumentText(entry->annotation(name)); };
-    if (stage == Stage::Hull) return fmt::format("layout(vertices = {}) out;", attribute("outputcontrolpoints"));
+    const auto attribute = [&](AttributeKind kind) { return argumentText(entry->annotation(kind)); };
+    if (stage == Stage::Hull)
+        return fmt::format("layout(vertices = {}) out;", attribute(AttributeKind::OutputControlPoints));
     if (stage == Stage::Domain) {
-        const std::string domain = attribute("domain");
-        const std::string spacing = attribute("partitioning");
-        const std::string topology = attribute("outputtopology");
+        const std::string domain = attribute(AttributeKind::Domain);
+        const std::string spacing = attribute(AttributeKind::Partitioning);
+        const std::string topology = attribute(AttributeKind::OutputTopology);
         return fmt::format("layout({}) in;", join({domain == "quad"      ? "quads"
                                                    : domain == "isoline" ? "isolines"
                                                                          : "triangles",
@@ -127,12 +125,12 @@ std::string primitiveLayout(const Function* entry, Stage stage) {
     }
     static constexpr std::array inputs{
         "points", "points", "lines", "triangles", "lines_adjacency", "", "triangles_adjacency"};
-    const std::string instances = attribute("instance");
-    return fmt::format("layout({}{}) in;\nlayout({}, max_vertices = {}) out;",
-                       inputs[std::min(primitives.inputVertices, 6U)],
-                       instances.empty() ? "" : ", invocations = " + instances,
-                       std::array{"points", "line_strip", "triangle_strip"}[shape],
-                       attribute("maxvertexcount").empty() ? "1" : attribute("maxvertexcount"));
+    const std::string instances = attribute(AttributeKind::Instance);
+    return fmt::format(
+        "layout({}{}) in;\nlayout({}, max_vertices = {}) out;", inputs[std::min(primitives.inputVertices, 6U)],
+        instances.empty() ? "" : ", invocations = " + instances,
+        std::array{"points", "line_strip", "triangle_strip"}[shape],
+        attribute(AttributeKind::MaxVertexCount).empty() ? "1" : attribute(AttributeKind::MaxVertexCount));
 }
 
 bool reaches(Function* entry, const std::function<bool(const Inst*)>& picks) {
@@ -151,8 +149,8 @@ bool takesDerivatives(const Inst* inst) {
 void declareWorkgroup(GlslDialect& dialect, Function* entry) {
     std::vector<std::string> sizes = groupSize(dialect.output, entry, false);
     const auto isEven = [&](size_t axis) { return (sizes[axis].back() - '0') % 2 == 0; };
-    const bool isLinear = entry->annotation("DerivativeGroupLinear") != nullptr || !isEven(0) || !isEven(1);
-    const Annotation* threads = entry->annotation("numthreads");
+    const bool isLinear = entry->has(AttributeKind::DerivativeGroupLinear) || !isEven(0) || !isEven(1);
+    const Annotation* threads = entry->annotation(AttributeKind::NumThreads);
     for (size_t axis = 0; axis < sizes.size(); ++axis) {
         const Inst* constant =
             threads != nullptr && axis < threads->arguments.size() ? threads->arguments[axis].global : nullptr;
@@ -194,9 +192,9 @@ void declareFragmentModes(GlslDialect& dialect, Function* entry) {
         dialect.output.declare(fmt::format("layout({}) in;", name), entry->range);
     };
     const auto interlocks = [](const Inst* inst) { return inst->op == Op::BeginInterlock; };
-    mode(entry->annotation("earlydepthstencil") != nullptr, "early_fragment_tests", "");
-    mode(entry->annotation("QuadDerivatives") != nullptr, "quad_derivatives", "EXT_shader_quad_control");
-    mode(entry->annotation("RequireFullQuads") != nullptr, "full_quads", "EXT_shader_quad_control");
+    mode(entry->has(AttributeKind::EarlyDepthStencil), "early_fragment_tests", "");
+    mode(entry->has(AttributeKind::QuadDerivatives), "quad_derivatives", "EXT_shader_quad_control");
+    mode(entry->has(AttributeKind::RequireFullQuads), "full_quads", "EXT_shader_quad_control");
     mode(reaches(entry, interlocks), "pixel_interlock_ordered", "ARB_fragment_shader_interlock");
 }
 
@@ -212,25 +210,23 @@ void declareGlslVarying(GlslDialect& dialect, const Inst* global) {
     const Type* type = global->type->element;
     const ScalarKind kind = layout::innermostElement(type)->scalar;
     std::string qualifiers = fmt::format("layout(location = {}", varying->location);
-    if (const Annotation* index = global->annotation("vk::index")) qualifiers += ", index = " + argumentText(index);
-    if (const Annotation* stream = global->annotation("stream-number"))
-        qualifiers += ", stream = " + argumentText(stream);
+    if (const Annotation* index = global->annotation(AttributeKind::Index))
+        qualifiers += ", index = " + argumentText(index);
+    if (const Annotation* stream = global->annotation(Mark::Stream)) qualifiers += ", stream = " + argumentText(stream);
     qualifiers += ") ";
     const bool isInterpolated = isInput ? stage != Stage::Vertex : stage != Stage::Fragment;
     const bool mustBeFlat = isInput && stage == Stage::Fragment && (!isFloat(kind) || kind == ScalarKind::Double);
-    if (global->annotation("per-vertex") != nullptr) {
+    if (global->has(Mark::PerVertex)) {
         dialect.enable("EXT_fragment_shader_barycentric");
         qualifiers += "pervertexEXT ";
-    } else if (isInterpolated && (mustBeFlat || global->annotation("nointerpolation") != nullptr ||
-                                  global->annotation("pervertex") != nullptr)) {
+    } else if (isInterpolated &&
+               (mustBeFlat || global->has(Modifier::NoInterpolation) || global->has(Modifier::PerVertex))) {
         qualifiers += "flat ";
     }
-    for (const std::string_view word : {"noperspective", "centroid", "sample"}) {
-        if (isInterpolated && global->annotation(word) != nullptr) qualifiers += fmt::format("{} ", word);
+    for (const Modifier word : {Modifier::NoPerspective, Modifier::Centroid, Modifier::Sample}) {
+        if (isInterpolated && global->has(word)) qualifiers += fmt::format("{} ", spelling(word));
     }
-    for (const std::string_view word : {"precise", "invariant"}) {
-        if (!isInput && global->annotation(word) != nullptr) qualifiers += fmt::format("{} ", word);
-    }
+    if (!isInput && global->has(Modifier::Precise)) qualifiers += "precise ";
     if (varying->perPatch) qualifiers += "patch ";
     if (varying->perPrimitive) qualifiers += "perprimitiveEXT ";
     const std::string name = dialect.nameOf(global);

@@ -27,15 +27,15 @@ constexpr std::string_view reservedWords =
     "WaveActiveMax WavePrefixSum WavePrefixProduct GroupMemoryBarrier GroupMemoryBarrierWithGroupSync sampler_state";
 
 std::string modifiers(const Annotations* annotations) {
-    static constexpr std::array<std::string_view, 12> kept{
-        "nointerpolation",  "noperspective", "linear", "centroid", "sample",  "precise",
-        "globallycoherent", "point",         "line",   "triangle", "lineadj", "triangleadj"};
+    using enum Modifier;
+    static constexpr std::array kept{NoInterpolation,  NoPerspective, Linear, Centroid, Sample,  Precise,
+                                     GloballyCoherent, Point,         Line,   Triangle, LineAdj, TriangleAdj};
     std::string text;
-    for (const std::string_view name : kept) {
-        if (annotations != nullptr && findAnnotation(*annotations, name) != nullptr) text += std::string(name) + " ";
+    for (const Modifier modifier : kept) {
+        if (findAnnotation(annotations, modifier) != nullptr) text += fmt::format("{} ", spelling(modifier));
     }
-    if (annotations != nullptr && findAnnotation(*annotations, "coherent") != nullptr &&
-        findAnnotation(*annotations, "globallycoherent") == nullptr)
+    if (findAnnotation(annotations, Modifier::Coherent) != nullptr &&
+        findAnnotation(*annotations, Modifier::GloballyCoherent) == nullptr)
         text += "globallycoherent ";
     return text;
 }
@@ -43,15 +43,15 @@ std::string modifiers(const Annotations* annotations) {
 /// Only the declaration of a resource says that its floats are normalized integers in memory.
 std::string withNormalization(std::string declaration, const Inst* global) {
     if (!layout::innermostElement(global->type->element)->is(OpaqueKind::Texture)) return declaration;
-    for (const std::string_view word : {"unorm", "snorm"}) {
-        if (global->annotation(word) != nullptr)
-            declaration.insert(declaration.find('<') + 1, fmt::format("{} ", word));
+    for (const Modifier word : {Modifier::Unorm, Modifier::Snorm}) {
+        if (global->has(word)) declaration.insert(declaration.find('<') + 1, fmt::format("{} ", spelling(word)));
     }
     return declaration;
 }
 
 std::string semantic(const Annotations* annotations) {
-    const std::string name = annotations != nullptr ? argumentText(findAnnotation(*annotations, "semantic")) : "";
+    const std::string name =
+        annotations != nullptr ? argumentText(findAnnotation(*annotations, SemanticKind::Named)) : "";
     return name.empty() ? "" : " : " + name;
 }
 
@@ -81,10 +81,7 @@ std::string textureName(Dialect& dialect, const Type* type) {
 }
 
 /// The library's structs that HLSL declares itself.
-bool isPredeclared(const Type* type) {
-    return (type->name == "RayDesc" || type->name == "BuiltInTriangleIntersectionAttributes") &&
-           findAnnotation(type->annotations, "library") != nullptr;
-}
+bool isPredeclared(const Type* type) { return type->is(KnownType::RayDesc) || type->is(KnownType::TriangleHit); }
 
 }  // namespace
 
@@ -148,8 +145,8 @@ void HlslDialect::declareGlobal(const Inst* global) {
     if (global->type->space == AddressSpace::Workgroup) {
         text = "groupshared " + declarator(type, name) + ";";
     } else if (global->type->space != AddressSpace::Uniform || !holdsOpaque(type)) {
-        const bool isConst = !initial.empty() &&
-                             (global->type->space == AddressSpace::Uniform || global->annotation("const") != nullptr);
+        const bool isConst =
+            !initial.empty() && (global->type->space == AddressSpace::Uniform || global->has(Mark::Immutable));
         text = (isConst ? "static const " : "static ") + declarator(type, name) + initial + ";";
     } else if (layout::isParameterGroup(type) && !type->element->is(TypeKind::Struct)) {
         text = fmt::format("cbuffer {}{} {{ {}; }}", output.names.claim(name + "_block"), registerOf(global),
@@ -158,7 +155,9 @@ void HlslDialect::declareGlobal(const Inst* global) {
         text = attachmentOf(global) + modifiers(global->annotations) +
                withNormalization(declarator(type, name), global) + registerOf(global) + ";";
     }
-    const auto isPlaced = [](const Field& field) { return findAnnotation(field.annotations, "packoffset") != nullptr; };
+    const auto isPlaced = [](const Field& field) {
+        return findAnnotation(field.annotations, SemanticKind::PackOffset) != nullptr;
+    };
     if (layout::isParameterGroup(type) &&
         std::any_of(type->element->fields.begin(), type->element->fields.end(), isPlaced)) {
         text = fmt::format("cbuffer {}{} {{\n", name, registerOf(global));
@@ -184,7 +183,7 @@ std::string HlslDialect::parameter(const Inst* parameter) {
         return fmt::format("out {} {} {}[{}]{}", lowerCase(opaqueName(type->opaque).substr(6)), typeName(type->element),
                            name, type->arguments.at(0), semantic(parameter->annotations));
     }
-    if (parameter->annotation("payload") != nullptr) return "in payload " + declarator(type, name);
+    if (parameter->has(Modifier::Payload)) return "in payload " + declarator(type, name);
     return modifiers(parameter->annotations) + std::string(directions[static_cast<size_t>(parameter->direction)]) +
            declarator(type, name) + semantic(parameter->annotations);
 }
@@ -201,7 +200,7 @@ std::string HlslDialect::signature(const Function* function, std::vector<std::st
     const auto isPlain = [](const Type* type) {
         return (type->is(TypeKind::Pointer) ? type->element : type)->kind <= TypeKind::Matrix;
     };
-    const bool staysCalled = function->annotation("noinline") != nullptr && isPlain(function->result) &&
+    const bool staysCalled = function->has(AttributeKind::NoInline) && isPlain(function->result) &&
                              std::all_of(function->parameters.begin(), function->parameters.end(),
                                          [&](const Inst* parameter) { return isPlain(parameter->type); });
     const std::string attributes = function->stage ? hlslEntryAttributes(*this, function)
@@ -212,10 +211,11 @@ std::string HlslDialect::signature(const Function* function, std::vector<std::st
 }
 
 std::string HlslDialect::controlHints(const Inst* control) {
-    if (control->annotation("ForceUnroll") != nullptr) return "[unroll] ";
-    for (const std::string_view hint :
-         {"unroll", "loop", "fastopt", "allow_uav_condition", "branch", "flatten", "forcecase", "call"}) {
-        if (control->annotation(hint) != nullptr) return fmt::format("[{}] ", hint);
+    if (control->has(AttributeKind::ForceUnroll)) return "[unroll] ";
+    using enum AttributeKind;
+    for (const AttributeKind hint :
+         {Unroll, Loop, FastOptimization, AllowUavCondition, Branch, Flatten, ForceCase, Call}) {
+        if (control->has(hint)) return fmt::format("[{}] ", spelling(hint));
     }
     return {};
 }

@@ -26,17 +26,17 @@ const Type* heldBy(const Inst* operand) { return isPlace(operand) ? operand->typ
 void addPayload(HlslStageTypes& types, const Type* type) {
     if (!types.payloads.insert(type).second) return;
     for (const Field& field : type->fields) {
-        if (findAnnotation(field.type->annotations, "raypayload") != nullptr) {
+        if (findAnnotation(field.type->annotations, AttributeKind::RayPayload) != nullptr) {
             addPayload(types, field.type);
             continue;
         }
-        for (const std::string_view access : {"read", "write"}) {
+        for (const SemanticKind access : {SemanticKind::Read, SemanticKind::Write}) {
             const Annotation* written = findAnnotation(field.annotations, access);
             std::vector<std::string> stages;
             for (size_t index = 0; written != nullptr && index < written->arguments.size(); ++index)
                 stages.push_back(argumentText(written, index));
             types.suffixes[&field] += fmt::format(
-                " : {}({})", access, written != nullptr ? join(stages) : "caller, anyhit, closesthit, miss");
+                " : {}({})", spelling(access), written != nullptr ? join(stages) : "caller, anyhit, closesthit, miss");
         }
     }
 }
@@ -47,8 +47,8 @@ public:
 
     void wrapParameter(Function* entry, Inst*& parameter) {
         const Type* type = legalize::valueTypeOf(parameter);
-        const std::string semantic = argumentText(parameter->annotation("semantic"));
-        if (type->is(TypeKind::Struct) || legalize::findSystemValue(semantic) != legalize::SystemValue::None) return;
+        const std::string semantic = argumentText(parameter->annotation(SemanticKind::Named));
+        if (type->is(TypeKind::Struct) || findSystemValue(semantic) != SystemValue::None) return;
         const bool isValue = parameter->direction == Direction::In;
         Inst* wrapped = module_.makeInst(Op::Parameter, isValue ? of(type) : module_.pointerType(of(type)));
         wrapped->name = parameter->name;

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "base/letters.h"
+#include "base/system_value.h"
 #include "emit/hlsl/hlsl.h"
 #include "ir/printer.h"
 #include "layout/program_layout.h"
@@ -15,11 +16,9 @@ using namespace ir;
 
 namespace {
 
-bool hasSemantic(const Annotations* annotations) {
-    return annotations != nullptr && findAnnotation(*annotations, "semantic") != nullptr;
-}
+bool hasSemantic(const Annotations* annotations) { return findAnnotation(annotations, SemanticKind::Named) != nullptr; }
 
-Annotation semanticNamed(std::string_view name) { return {Name("semantic"), {{.text = Name(name)}}}; }
+Annotation semanticNamed(std::string_view name) { return {SemanticKind::Named, {{.text = Name(name)}}}; }
 
 /// Stages are linked by semantics, so a value without one is known by its name.
 std::string semanticFor(Name name) { return "VALUE_" + NameScope().claim(name.text()) + "_"; }
@@ -46,7 +45,7 @@ void nameVaryings(Module& module, HlslStageTypes& types, Function* function) {
     for (Inst* parameter : function->parameters) {
         const Type* type = legalize::valueTypeOf(parameter);
         if (hasSemantic(parameter->annotations) || type->is(OpaqueKind::OutputIndices) ||
-            parameter->annotation("payload") != nullptr)
+            parameter->has(Modifier::Payload))
             continue;
         nameFields(types, varyingPart(type));
         if (varyingPart(type)->isNumeric()) module.annotate(parameter, semanticNamed(semanticFor(parameter->name)));
@@ -59,10 +58,10 @@ void nameVaryings(Module& module, HlslStageTypes& types, Function* function) {
 }
 
 /// The part of an input that has the semantic, or null.
-Inst* findInput(Builder& builder, Inst* value, const Annotations* annotations, legalize::SystemValue wanted) {
+Inst* findInput(Builder& builder, Inst* value, const Annotations* annotations, SystemValue wanted) {
     if (hasSemantic(annotations))
-        return legalize::findSystemValue(argumentText(findAnnotation(*annotations, "semantic"))) == wanted ? value
-                                                                                                           : nullptr;
+        return findSystemValue(argumentText(findAnnotation(*annotations, SemanticKind::Named))) == wanted ? value
+                                                                                                          : nullptr;
     for (size_t index = 0; index < value->type->fields.size(); ++index) {
         if (Inst* found =
                 findInput(builder, builder.field(value, index), &value->type->fields[index].annotations, wanted))
@@ -75,7 +74,7 @@ Inst* findInput(Builder& builder, Inst* value, const Annotations* annotations, l
 Inst* inputOf(Builder& builder, Function* entry, Name semantic, const Type* type) {
     Module& module = builder.module();
     for (Inst* parameter : entry->parameters) {
-        Inst* found = findInput(builder, parameter, parameter->annotations, legalize::findSystemValue(semantic.text()));
+        Inst* found = findInput(builder, parameter, parameter->annotations, findSystemValue(semantic.text()));
         if (found == nullptr) continue;
         if (found != parameter || found->type->count >= type->count) return legalize::reshape(builder, found, type);
         legalize::removeParameters(entry, [&](const Inst* other) { return other == parameter; });
@@ -93,22 +92,21 @@ Inst* inputOf(Builder& builder, Function* entry, Name semantic, const Type* type
 }  // namespace
 
 std::string hlslEntryAttributes(Dialect& dialect, const Function* entry) {
-    static constexpr std::array<std::string_view, 10> kept{"maxvertexcount", "instance",
-                                                           "domain",         "partitioning",
-                                                           "outputtopology", "outputcontrolpoints",
-                                                           "maxtessfactor",  "earlydepthstencil",
-                                                           "WaveSize",       "WaveOpsIncludeHelperLanes"};
+    using enum AttributeKind;
+    static constexpr std::array kept{MaxVertexCount, Instance,          Domain,
+                                     Partitioning,   OutputTopology,    OutputControlPoints,
+                                     MaxTessFactor,  EarlyDepthStencil, WaveSize};
     const Stage stage = entry->stage.value_or(Stage::Compute);
     std::string text = fmt::format("[shader(\"{}\")]\n", stage == Stage::Fragment ? "pixel" : stageName(stage));
     if (stage == Stage::Compute || stage == Stage::Mesh || stage == Stage::Amplification)
         text += fmt::format("[numthreads({})]\n", join(groupSize(dialect.output, entry, false)));
     for (const Annotation& annotation : entry->annotations) {
-        if (std::find(kept.begin(), kept.end(), annotation.name.text()) == kept.end()) continue;
+        if (std::ranges::none_of(kept, [&](AttributeKind kind) { return annotation.kind == kind; })) continue;
         std::vector<std::string> arguments;
         for (const Annotation::Argument& argument : annotation.arguments)
             arguments.push_back(argument.text.empty() ? argument.value.toString() : quoteString(argument.text.text()));
-        text += arguments.empty() ? fmt::format("[{}]\n", annotation.name)
-                                  : fmt::format("[{}({})]\n", annotation.name, join(arguments));
+        text += arguments.empty() ? fmt::format("[{}]\n", annotation.kind.spelling())
+                                  : fmt::format("[{}({})]\n", annotation.kind.spelling(), join(arguments));
     }
     if (entry->patchConstants != nullptr)
         text += fmt::format("[patchconstantfunc(\"{}\")]\n", dialect.functionName(entry->patchConstants));

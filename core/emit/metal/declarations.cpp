@@ -13,7 +13,6 @@
 namespace slanglens::emit {
 
 using namespace ir;
-using legalize::SystemValue;
 
 namespace {
 
@@ -71,17 +70,17 @@ constexpr std::array attributes = std::to_array<Attribute>({
 });
 
 std::string interpolation(const Inst* global) {
-    if (global->annotation("nointerpolation") != nullptr || !global->type->element->hasFloats()) return ", flat";
-    const std::string_view where = global->annotation("centroid") != nullptr ? "centroid"
-                                   : global->annotation("sample") != nullptr ? "sample"
-                                                                             : "center";
-    const bool isLinear = global->annotation("noperspective") != nullptr;
+    if (global->has(Modifier::NoInterpolation) || !global->type->element->hasFloats()) return ", flat";
+    const std::string_view where = global->has(Modifier::Centroid) ? "centroid"
+                                   : global->has(Modifier::Sample) ? "sample"
+                                                                   : "center";
+    const bool isLinear = global->has(Modifier::NoPerspective);
     return where == "center" && !isLinear ? "" : fmt::format(", {}_{}perspective", where, isLinear ? "no_" : "");
 }
 
 /// Metal matches two stages' values by these names, which are slangc's.
 std::string userName(const Inst* global, uint32_t location) {
-    const Annotation* semantic = global->annotation("flat-semantic");
+    const Annotation* semantic = global->annotation(Mark::FlatSemantic);
     std::string name = semantic != nullptr ? semantic->arguments[0].text.str() : "_SLANG_ATTR";
     for (char& letter : name) letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
     const int64_t index = semantic != nullptr ? semantic->arguments[0].value.integer() : location;
@@ -113,8 +112,7 @@ std::string resourceAttribute(const Inst* global) {
 
 bool isAtFileScope(const Inst* global) {
     return layout::bindingOf(global, layout::Slot::SpecializationConstant) ||
-           (global->annotation("const") != nullptr && global->type->space == AddressSpace::Private &&
-            global->operandCount() > 0);
+           (global->has(Mark::Immutable) && global->type->space == AddressSpace::Private && global->operandCount() > 0);
 }
 
 }  // namespace
@@ -131,7 +129,7 @@ std::string metalVaryingAttribute(const Inst* global, Stage stage) {
         fmt::format("user({}){}", userName(global, varying.location), isInput ? interpolation(global) : "");
     if (isInput && stage == Stage::Vertex) attribute = fmt::format("attribute({})", varying.location);
     if (!isInput && stage == Stage::Fragment) attribute = fmt::format("color({})", varying.location);
-    if (const Annotation* index = global->annotation("vk::index"))
+    if (const Annotation* index = global->annotation(AttributeKind::Index))
         attribute += fmt::format(", index({})", argumentText(index));
     return attribute;
 }
@@ -153,7 +151,7 @@ MetalDialect::MetalDialect(Module& module, Diagnostics& diagnostics)
 }
 
 std::string MetalDialect::fieldDeclaration(const Field& field, const std::string& name) {
-    const Annotation* attribute = findAnnotation(field.annotations, "metalAttribute");
+    const Annotation* attribute = findAnnotation(field.annotations, Mark::MetalAttribute);
     if (attribute == nullptr) return Dialect::fieldDeclaration(field, name);
     if (attribute->arguments[0].text.empty()) return output.refuse(fmt::format("the system value of '{}'", field.name));
     if (field.type->is(TypeKind::Array))
@@ -184,7 +182,7 @@ std::string MetalDialect::opaqueTypeName(const Type* type) {
     }
     case OpaqueKind::Texture: break;
     default:
-        if (type->name == "mesh_grid_properties") return type->name.str();
+        if (type->is(KnownType::MeshGrid)) return type->name.str();
         return output.refuse(fmt::format("a value of type {}", toString(type)));
     }
     static constexpr std::array<std::string_view, 6> shapes{"", "1d", "2d", "3d", "cube", "_buffer"};
@@ -216,7 +214,7 @@ std::string MetalDialect::typeName(const Type* type) {
     if (scalar.empty() || type->count > 4) return output.refuse(fmt::format("the type {}", toString(type)));
     if (type->is(TypeKind::Matrix)) return fmt::format("{}{}x{}", scalar, type->count, type->columns);
     if (type->is(TypeKind::Scalar)) return std::string(scalar);
-    return fmt::format("{}{}{}", type->name == "packed" ? "packed_" : "", scalar, type->count);
+    return fmt::format("{}{}{}", type->is(KnownType::PackedVector) ? "packed_" : "", scalar, type->count);
 }
 
 void MetalDialect::declareGlobal(const Inst* global) {
@@ -239,7 +237,7 @@ std::string MetalDialect::passedGlobal(const Inst* global) {
     if (space == AddressSpace::Uniform || space == AddressSpace::Input)
         return declarator(global->type->element, nameOf(global));
     return fmt::format("{} {}& {}", typeName(global->type->element),
-                       global->annotation("isWritten") != nullptr ? "object_data" : metalSpace(space), nameOf(global));
+                       global->has(Mark::Written) ? "object_data" : metalSpace(space), nameOf(global));
 }
 
 std::string MetalDialect::parameter(const Inst* parameter) {
@@ -283,7 +281,7 @@ std::string MetalDialect::entrySignature(const Function* entry) {
     const std::string_view kind = stage == Stage::Compute         ? "kernel"
                                   : stage == Stage::Amplification ? "object"
                                                                   : stageName(stage);
-    const std::string_view early = entry->annotation("earlydepthstencil") != nullptr ? "[[early_fragment_tests]] " : "";
+    const std::string_view early = entry->has(AttributeKind::EarlyDepthStencil) ? "[[early_fragment_tests]] " : "";
     return fmt::format("{}[[{}]] {} {}({})", early, kind, structs[1], functionName(entry), join(parameters));
 }
 

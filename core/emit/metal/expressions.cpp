@@ -60,7 +60,7 @@ Text MetalDialect::place(const Inst* address) {
     if (address->op == Op::ElementAddress && address->operand(0)->op == Op::Global) {
         // A mask is one word here, and an array elsewhere.
         const std::optional<legalize::Varying> varying = legalize::varyingOf(address->operand(0));
-        if (varying && varying->system == legalize::SystemValue::Coverage) return nameOf(address->operand(0));
+        if (varying && varying->system == SystemValue::Coverage) return nameOf(address->operand(0));
     }
     return address->op == Op::FieldAddress ? fieldThroughArrow(address) : Dialect::place(address);
 }
@@ -120,7 +120,7 @@ Text MetalDialect::operation(const Inst* inst) {
         // Indices are unsigned here.
         const std::optional<legalize::Varying> varying =
             inst->operand(0)->op == Op::Global ? legalize::varyingOf(inst->operand(0)) : std::nullopt;
-        return varying && varying->system != legalize::SystemValue::None && type->scalar == ScalarKind::Int32
+        return varying && varying->system != SystemValue::None && type->scalar == ScalarKind::Int32
                    ? spell("int($0)", inst)
                    : Dialect::operation(inst);
     }

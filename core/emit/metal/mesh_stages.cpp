@@ -12,7 +12,6 @@
 namespace slanglens::emit {
 
 using namespace ir;
-using legalize::SystemValue;
 
 namespace {
 
@@ -32,9 +31,10 @@ std::vector<Inst*> passObject(Module& module, Function* entry, Inst* object) {
 }
 
 void lowerAmplification(Module& module, Function* entry) {
-    Inst* grid =
-        module.addGlobal(Name("grid"), module.opaqueType(OpaqueKind::Other, nullptr, {}, Name("mesh_grid_properties")),
-                         AddressSpace::Input);
+    Inst* grid = module.addGlobal(
+        Name("grid"),
+        module.opaqueType(OpaqueKind::Other, nullptr, {}, Name("mesh_grid_properties"), KnownType::MeshGrid),
+        AddressSpace::Input);
     Inst* payload = nullptr;
     for (Inst* dispatch : passObject(module, entry, grid)) {
         Builder builder(module, dispatch);
@@ -43,7 +43,7 @@ void lowerAmplification(Module& module, Function* entry) {
         Inst* value = isPlace(given) ? builder.load(given) : given;
         if (payload == nullptr) {
             payload = module.addGlobal(Name("meshPayload"), value->type, AddressSpace::TaskPayload);
-            module.annotate(payload, {Name("isWritten"), {}});
+            module.annotate(payload, {Mark::Written, {}});
         }
         builder.store(payload, value);
     }
@@ -105,7 +105,7 @@ private:
         Inst* staged = module_.addGlobal(output->name, output->type->element, AddressSpace::Workgroup);
         staged->range = output->range;
         const legalize::Varying varying = legalize::varyingOf(output).value_or(legalize::Varying());
-        if (varying.system >= SystemValue::PointIndices)
+        if (isMeshIndices(varying.system))
             indices_ = staged;
         else
             (varying.perPrimitive ? primitives_ : vertices_).push_back({output, staged});
@@ -117,7 +117,7 @@ private:
         type->range = entry_->range;
         const auto add = [&](Name name, const Type* value, const std::string& attribute) {
             type->fields.push_back({name, value});
-            type->fields.back().annotations.push_back({Name("metalAttribute"), {{.text = Name(attribute)}}});
+            type->fields.back().annotations.push_back({Mark::MetalAttribute, {{.text = Name(attribute)}}});
         };
         bool needsPosition = &leaves == &vertices_;
         for (const Leaf& leaf : leaves) {
@@ -176,7 +176,7 @@ private:
     void shareOut(Builder& builder, uint32_t count, const std::function<void(Builder&, Inst*)>& body) {
         // A size that the host may change counts as 1: a shorter step only repeats work.
         int64_t step = 1;
-        if (const Annotation* threads = entry_->annotation("numthreads")) {
+        if (const Annotation* threads = entry_->annotation(AttributeKind::NumThreads)) {
             for (const Annotation::Argument& size : threads->arguments)
                 step *= size.global != nullptr ? 1 : std::max<int64_t>(size.value.integer(), 1);
         }

@@ -54,13 +54,14 @@ std::string_view memberName(std::string_view name) {
 
 }  // namespace
 
-bool isLibraryTensor(std::string_view name) {
-    if (name.starts_with("Diff")) name.remove_prefix(4);
-    return name == "TensorView<float>" || name == "TensorView<half>" || name == "TensorView<double>" ||
-           name == "TensorView<int>" || name == "TensorView<uint>";
+bool isLibraryTensor(const Type* type) {
+    if (type == nullptr || !isTensorView(type->known) || !type->tensorElement->is(TypeKind::Scalar)) return false;
+    if (type->is(KnownType::DiffTensorView) && !type->fields.back().type->is(KnownType::AtomicGradient)) return false;
+    const ScalarKind kind = type->tensorElement->scalar;
+    return isFloat(kind) || kind == ScalarKind::Int32 || kind == ScalarKind::UInt32;
 }
 
-bool isCalledByName(const Function* function) { return function->annotation(calledByName) != nullptr; }
+bool isCalledByName(const Function* function) { return function->has(Mark::CalledByName); }
 
 SlangDialect::SlangDialect(Module& module, Diagnostics& diagnostics) : HlslDialect(module, diagnostics, "Slang") {
     // Whatever the module was lowered for, Slang spells its operations as HLSL does.
@@ -106,10 +107,7 @@ void SlangDialect::markDifferentiable(const Type* type) {
 bool SlangDialect::isRealPair(const Type* type) const { return type->isPair && hasSynthesizedDifferential(type); }
 
 bool SlangDialect::exists(const Type* type) const {
-    const std::string_view name = type->name.text();
-    if (type->fields.empty()) return false;
-    if (name == "AtomicAdd") return type->fields.size() == 1 && exists(type->fields[0].type);
-    return isLibraryTensor(name) && (type->fields[0].name == "__data" || exists(type->fields[0].type));
+    return type->is(KnownType::AtomicGradient) || isLibraryTensor(type);
 }
 
 std::string SlangDialect::declareDifferentiable(const Type* type) {
@@ -153,8 +151,7 @@ std::string SlangDialect::fieldName(const Type* type, size_t index) {
     const Field& field = type->fields[index];
     // A name from the source is valid here, though HLSL may reserve it.
     const auto hasSameName = [&](const Field& other) { return other.name == field.name; };
-    const bool isWritten = field.range.valid() && field.range != type->range &&
-                           !type->name.text().ends_with(".Context") &&
+    const bool isWritten = field.range.valid() && field.range != type->range && !type->is(KnownType::Context) &&
                            std::count_if(type->fields.begin(), type->fields.end(), hasSameName) == 1 &&
                            field.name != "this" && field.type->name != field.name;
     return exists(type) || isWritten ? field.name.str() : HlslDialect::fieldName(type, index);
@@ -246,12 +243,13 @@ std::string SlangDialect::wrapperOf(const Function* method, bool isForward) {
     return fmt::format("{}.{}", owner, name);
 }
 
-/// The callee's name is `f`, `Type.method` or `bwd_diff(Type.method)`.
+/// As `f`, `Type.method` or `bwd_diff(Type.method)`.
 Text SlangDialect::callByName(const Inst* call) {
     const Function* callee = call->callee;
-    std::string_view name = callee->name.text();
-    const std::string_view derivation = name.substr(0, name.ends_with(')') ? name.find('(') : 0);
-    if (!derivation.empty()) name = name.substr(derivation.size() + 1, name.size() - derivation.size() - 2);
+    const Function* derivative = callee->standsFor;
+    const Function* named = derivative != nullptr ? derivative->primal : callee;
+    const std::string_view name = named->name.text();
+    const bool isForward = derivative != nullptr && derivative->derivation == Derivation::Forward;
     std::vector<std::string> arguments;
     for (size_t index = 0; index < call->operandCount(); ++index) arguments.push_back(argument(call, index));
 
@@ -260,12 +258,12 @@ Text SlangDialect::callByName(const Inst* call) {
     // slangc crashes on `bwd_diff(object.method)`, so in a rule the object is an argument. It finds no such method of a
     // library's tensor, whose calls a view keeps.
     if (const auto method = wrapped.find(callee); method != wrapped.end()) {
-        function = wrapperOf(method->second, derivation == "fwd_diff");
-    } else if (self != nullptr && (derivation.empty() || isLibraryTensor(name.substr(0, name.find('.'))))) {
+        function = wrapperOf(method->second, isForward);
+    } else if (self != nullptr && (derivative == nullptr || isLibraryTensor(named->tensor))) {
         function = fmt::format("{}.{}", (isPlace(self) ? place(self) : value(self)).primary(), memberName(name));
         arguments.erase(arguments.begin());
     }
-    if (!derivation.empty()) function = fmt::format("{}({})", derivation, function);
+    if (derivative != nullptr) function = fmt::format("{}({})", isForward ? "fwd_diff" : "bwd_diff", function);
     return fmt::format("{}({})", function, join(arguments));
 }
 

@@ -22,16 +22,10 @@ bool hasLoop(const Function* function) {
 
 /// The root's own two sweeps read best as one function, with no context between them.
 void joinSweeps(Module& module, Function* root) {
-    const std::string_view name = root->name.text();
-    // From `bwd_diff(f)` to `f.`.
-    const size_t start = name.find('(') + 1;
-    const std::string prefix =
-        name.ends_with(')') ? fmt::format("{}.", name.substr(start, name.size() - start - 1)) : "";
     bool isLong = false;
     for (Inst* call : allInsts(root->body)) {
-        if (call->op != Op::Call) continue;
-        const bool isPrimal = call->callee->name == prefix + "primal";
-        if (!isPrimal && call->callee->name != prefix + "backward") continue;
+        if (call->op != Op::Call || root->primal == nullptr || call->callee->sweepOf != root->primal) continue;
+        const bool isPrimal = call->callee->role == FunctionRole::PrimalSweep;
         isLong |= isPrimal && hasLoop(call->callee);
         if (isLong) {
             addComment(module, call,
@@ -114,11 +108,12 @@ public:
     }
 
 protected:
-    bool exists(const Type* type) const override { return !type->isPair && !type->name.text().ends_with(".Context"); }
+    bool exists(const Type* type) const override { return !type->isPair && !type->is(KnownType::Context); }
 
     std::string argument(const Inst* call, size_t index) override {
+        const Function* derivative = call->callee->standsFor != nullptr ? call->callee->standsFor : call->callee;
         const bool isAdjoint =
-            call->callee->name.text().starts_with("bwd_diff(") && isGenericAdjoint(call->callee->parameters[index]);
+            derivative->derivation == Derivation::Backward && isGenericAdjoint(call->callee->parameters[index]);
         return isAdjoint ? asDifferential(call->operand(index)) : SlangDialect::argument(call, index);
     }
 

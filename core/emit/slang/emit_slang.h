@@ -9,11 +9,8 @@
 
 namespace slanglens::emit {
 
-/// The annotation of a function that the reader's code has already, so that it is called by its name and not printed.
-inline constexpr std::string_view calledByName = "calledByName";
-
-/// Whether a view names this type, such as `DiffTensorView<float>`, in place of declaring a copy.
-bool isLibraryTensor(std::string_view name);
+/// Whether a view names this type, such as `DiffTensorView<float>`, in place of declaring a copy. It may be null.
+bool isLibraryTensor(const ir::Type* type);
 
 /// The roots as a Slang file that compiles by itself. It is how the `fwd` and `bwd` views show a derivative.
 MappedText emitSlang(ir::Module& module, Diagnostics& diagnostics);

@@ -8,8 +8,6 @@
 namespace slanglens::emit::spirv {
 namespace {
 
-using legalize::SystemValue;
-
 spv::ExecutionModel modelOf(Stage stage) {
     switch (stage) {
     case Stage::Compute: return spv::ExecutionModelGLCompute;
@@ -54,9 +52,10 @@ public:
         if (stage_ == Stage::Geometry) writeGeometry();
         if (stage_ == Stage::Hull || stage_ == Stage::Domain) writeTessellation();
         if (stage_ == Stage::Mesh) writeMesh();
-        if (has("MaximallyReconverges")) mode(requireEntry("ExecutionMode", "MaximallyReconvergesKHR").value);
-        if (has("QuadDerivatives")) mode(requireEntry("ExecutionMode", "QuadDerivativesKHR").value);
-        if (has("RequireFullQuads")) mode(requireEntry("ExecutionMode", "RequireFullQuadsKHR").value);
+        if (has(AttributeKind::MaximallyReconverges))
+            mode(requireEntry("ExecutionMode", "MaximallyReconvergesKHR").value);
+        if (has(AttributeKind::QuadDerivatives)) mode(requireEntry("ExecutionMode", "QuadDerivativesKHR").value);
+        if (has(AttributeKind::RequireFullQuads)) mode(requireEntry("ExecutionMode", "RequireFullQuadsKHR").value);
         for (const Words& asked : needs_.executionModes) mode(asked[0], Words(asked.begin() + 1, asked.end()));
         writeSystemValueModes();
         writeDenormals();
@@ -75,14 +74,14 @@ private:
         return found;
     }
 
-    bool has(std::string_view attribute) const { return function_->annotation(attribute) != nullptr; }
+    bool has(AttributeKind attribute) const { return function_->has(attribute); }
 
-    std::string_view text(std::string_view attribute) const {
+    std::string_view text(AttributeKind attribute) const {
         const ir::Annotation* found = function_->annotation(attribute);
         return found != nullptr && !found->arguments.empty() ? found->arguments[0].text.text() : "";
     }
 
-    uint32_t number(std::string_view attribute, size_t index = 0) const {
+    uint32_t number(AttributeKind attribute, size_t index = 0) const {
         const ir::Annotation* found = function_->annotation(attribute);
         return found != nullptr && index < found->arguments.size()
                    ? static_cast<uint32_t>(found->arguments[index].value.integer())
@@ -96,7 +95,7 @@ private:
     }
 
     void writeWorkgroup() {
-        const ir::Annotation* threads = function_->annotation("numthreads");
+        const ir::Annotation* threads = function_->annotation(AttributeKind::NumThreads);
         const Words sizes{number("numthreads", 0), number("numthreads", 1), number("numthreads", 2)};
         Words ids;
         bool isSpecialized = false;
@@ -113,9 +112,9 @@ private:
         } else {
             mode(spv::ExecutionModeLocalSize, sizes);
         }
-        if (has("DerivativeGroupLinear")) {
+        if (has(AttributeKind::DerivativeGroupLinear)) {
             mode(spv::ExecutionModeDerivativeGroupLinearNV);
-        } else if (has("DerivativeGroupQuad") || needs_.derivatives) {
+        } else if (has(AttributeKind::DerivativeGroupQuad) || needs_.derivatives) {
             mode(spv::ExecutionModeDerivativeGroupQuadsNV);
         }
     }
@@ -131,7 +130,7 @@ private:
 
     void writeFragment() {
         mode(spv::ExecutionModeOriginUpperLeft);
-        if (has("earlydepthstencil")) mode(spv::ExecutionModeEarlyFragmentTests);
+        if (has(AttributeKind::EarlyDepthStencil)) mode(spv::ExecutionModeEarlyFragmentTests);
         for (const Id variable : needs_.variables) {
             if (context_.globals.isIntegerInput(variable)) binary_.decorate(variable, spv::DecorationFlat);
         }
@@ -145,28 +144,28 @@ private:
         const uint32_t vertices = std::max(primitives_.inputVertices, 1U);
         mode(vertices <= inputs.size() ? inputs.at(vertices - 1) : spv::ExecutionModeInputTrianglesAdjacency);
         mode(outputs.at(std::max(primitives_.outputVertices, 1U) - 1));
-        mode(spv::ExecutionModeOutputVertices, {number("maxvertexcount")});
-        mode(spv::ExecutionModeInvocations, {number("instance")});
+        mode(spv::ExecutionModeOutputVertices, {number(AttributeKind::MaxVertexCount)});
+        mode(spv::ExecutionModeInvocations, {number(AttributeKind::Instance)});
     }
 
     void writeTessellation() {
-        const std::string_view domain = text("domain");
+        const std::string_view domain = text(AttributeKind::Domain);
         if (domain == "tri") mode(spv::ExecutionModeTriangles);
         if (domain == "quad") mode(spv::ExecutionModeQuads);
         if (domain == "isoline") mode(spv::ExecutionModeIsolines);
-        const std::string_view spacing = text("partitioning");
+        const std::string_view spacing = text(AttributeKind::Partitioning);
         if (spacing == "integer" || spacing == "pow2") mode(spv::ExecutionModeSpacingEqual);
         if (spacing == "fractional_even") mode(spv::ExecutionModeSpacingFractionalEven);
         if (spacing == "fractional_odd") mode(spv::ExecutionModeSpacingFractionalOdd);
-        const std::string_view topology = text("outputtopology");
+        const std::string_view topology = text(AttributeKind::OutputTopology);
         if (topology == "triangle_cw") mode(spv::ExecutionModeVertexOrderCw);
         if (topology == "triangle_ccw") mode(spv::ExecutionModeVertexOrderCcw);
         if (topology == "point") mode(spv::ExecutionModePointMode);
-        if (stage_ == Stage::Hull) mode(spv::ExecutionModeOutputVertices, {number("outputcontrolpoints")});
+        if (stage_ == Stage::Hull) mode(spv::ExecutionModeOutputVertices, {number(AttributeKind::OutputControlPoints)});
     }
 
     void writeMesh() {
-        const std::string_view topology = text("outputtopology");
+        const std::string_view topology = text(AttributeKind::OutputTopology);
         if (topology == "point" || primitives_.outputVertices == 1) {
             mode(spv::ExecutionModeOutputPoints);
         } else {
@@ -182,12 +181,11 @@ private:
             const std::optional<legalize::Varying> varying = legalize::varyingOf(global);
             if (!varying || needs_.variables.count(context_.globals.variable(global).id) == 0) continue;
             const SystemValue system = varying->system;
-            if (system >= SystemValue::Depth && system <= SystemValue::DepthLessEqual)
-                mode(spv::ExecutionModeDepthReplacing);
+            if (isDepth(system)) mode(spv::ExecutionModeDepthReplacing);
             if (system == SystemValue::DepthGreaterEqual) mode(spv::ExecutionModeDepthGreater);
             if (system == SystemValue::DepthLessEqual) mode(spv::ExecutionModeDepthLess);
             if (system == SystemValue::StencilRef) mode(spv::ExecutionModeStencilRefReplacingEXT);
-            if (system >= SystemValue::WaveLaneIndex && system <= SystemValue::WaveIndex) {
+            if (isOfWave(system)) {
                 binary_.requireCapability(spv::CapabilityGroupNonUniform);
             }
             // From SPIR-V 1.5 on, a device need not have geometry shaders or several viewports for these.

@@ -25,13 +25,13 @@ bool isContractible(const Inst* inst) {
 }
 
 uint32_t selectionControl(const Inst* inst) {
-    if (inst->annotation("flatten") != nullptr) return spv::SelectionControlFlattenMask;
-    return inst->annotation("branch") != nullptr ? spv::SelectionControlDontFlattenMask : spv::SelectionControlMaskNone;
+    if (inst->has(AttributeKind::Flatten)) return spv::SelectionControlFlattenMask;
+    return inst->has(AttributeKind::Branch) ? spv::SelectionControlDontFlattenMask : spv::SelectionControlMaskNone;
 }
 
 uint32_t loopControl(const Inst* loop) {
-    if (loop->annotation("unroll") != nullptr) return spv::LoopControlUnrollMask;
-    return loop->annotation("loop") != nullptr ? spv::LoopControlDontUnrollMask : spv::LoopControlMaskNone;
+    if (loop->has(AttributeKind::Unroll)) return spv::LoopControlUnrollMask;
+    return loop->has(AttributeKind::Loop) ? spv::LoopControlDontUnrollMask : spv::LoopControlMaskNone;
 }
 
 class FunctionWriter {
@@ -93,7 +93,7 @@ private:
         Words signature{body_.types.of(function_->result)};
         for (const Inst* parameter : function_->parameters) signature.push_back(body_.types.of(parameter->type));
         const Id id = body_.context.functions.at(function_);
-        const bool staysCalled = function_->annotation("noinline") != nullptr;
+        const bool staysCalled = function_->has(AttributeKind::NoInline);
         Instructions head;
         head.add(spv::OpFunction,
                  {signature[0], id, staysCalled ? spv::FunctionControlDontInlineMask : spv::FunctionControlMaskNone,
@@ -133,7 +133,7 @@ private:
             if (body_.context.debug != nullptr) body_.context.debug->describeLocal(body_, inst, value.id);
             if (value.id < firstNew) continue;
             body_.binary.name(value.id, inst->name.text());
-            if (isContractible(inst) && (body_.context.options.precise || inst->annotation("precise") != nullptr))
+            if (isContractible(inst) && (body_.context.options.precise || inst->has(Modifier::Precise)))
                 body_.binary.decorate(value.id, spv::DecorationNoContraction);
         }
     }

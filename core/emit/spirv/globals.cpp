@@ -17,7 +17,6 @@ using ir::OpaqueKind;
 using ir::Type;
 using ir::TypeKind;
 using layout::Slot;
-using legalize::SystemValue;
 
 spv::BuiltIn builtInOf(SystemValue system, bool isInput, bool isFragmentInput) {
     switch (system) {
@@ -76,8 +75,8 @@ std::string formatName(const ir::Module& module, const Inst* global, const Type*
     if (layout::isWritable(texture) && legalize::hasAtomicUse(module, global))
         return layout::exactImageFormat(texture->element);
     if (legalize::takesAnyFormat(global)) return {};
-    const bool isSigned = global->annotation("snorm") != nullptr;
-    if (!isSigned && global->annotation("unorm") == nullptr) return layout::imageFormatOf(texture, nullptr);
+    const bool isSigned = global->has(Modifier::Snorm);
+    if (!isSigned && !global->has(Modifier::Unorm)) return layout::imageFormatOf(texture, nullptr);
     const uint32_t count = texture->element->count;
     return fmt::format("{}8{}", count > 2 ? "rgba" : count == 2 ? "rg" : "r", isSigned ? "_snorm" : "");
 }
@@ -158,8 +157,8 @@ Value Globals::describeResource(const Inst* global, const Type* resource) {
         const Type* contents = layout::isByteAddressBuffer(resource) ? module_.uintType() : resource->element;
         value.memory = types_.memoryOf(resource);
         if (layout::innermostElement(contents)->is(TypeKind::Matrix)) {
-            if (global->annotation("row_major") != nullptr) value.memory->order = MatrixLayout::RowMajor;
-            if (global->annotation("column_major") != nullptr) value.memory->order = MatrixLayout::ColumnMajor;
+            if (global->has(Modifier::RowMajor)) value.memory->order = MatrixLayout::RowMajor;
+            if (global->has(Modifier::ColumnMajor)) value.memory->order = MatrixLayout::ColumnMajor;
         }
         value.target = types_.block(contents, *value.memory, !isGroup);
         requireNarrowAccess(contents, value.storage);
@@ -199,12 +198,12 @@ void Globals::decorateResource(Id id, const Inst* global, const Type* resource) 
                                   resource->is(OpaqueKind::TextureBuffer);
     const bool isWriteOnly =
         resource->is(OpaqueKind::Texture) && ir::textureInfo(resource).access == ir::TextureAccess::Write;
-    const auto has = [&](std::string_view modifier) { return isWritable && global->annotation(modifier) != nullptr; };
-    if (isReadOnlyBuffer || has("readonly")) binary_.decorate(id, spv::DecorationNonWritable);
-    if (isWriteOnly || has("writeonly")) binary_.decorate(id, spv::DecorationNonReadable);
-    if (has("globallycoherent") || has("coherent")) binary_.decorate(id, spv::DecorationCoherent);
-    if (has("volatile")) binary_.decorate(id, spv::DecorationVolatile);
-    if (has("restrict")) binary_.decorate(id, spv::DecorationRestrict);
+    const auto has = [&](Modifier modifier) { return isWritable && global->has(modifier); };
+    if (isReadOnlyBuffer || has(Modifier::ReadOnly)) binary_.decorate(id, spv::DecorationNonWritable);
+    if (isWriteOnly || has(Modifier::WriteOnly)) binary_.decorate(id, spv::DecorationNonReadable);
+    if (has(Modifier::GloballyCoherent) || has(Modifier::Coherent)) binary_.decorate(id, spv::DecorationCoherent);
+    if (has(Modifier::Volatile)) binary_.decorate(id, spv::DecorationVolatile);
+    if (has(Modifier::Restrict)) binary_.decorate(id, spv::DecorationRestrict);
 }
 
 void Globals::requireNarrowAccess(const Type* type, spv::StorageClass storage) {
@@ -237,7 +236,7 @@ Value Globals::declareVarying(const Inst* global, const legalize::Varying& varyi
     if (varying.system == SystemValue::None) return value;
 
     spv::BuiltIn which = builtInOf(varying.system, isInput, isInput && !varying.isArrayed);
-    if (which == spv::BuiltInBaryCoordKHR && global->annotation("noperspective") != nullptr) {
+    if (which == spv::BuiltInBaryCoordKHR && global->has(Modifier::NoPerspective)) {
         which = spv::BuiltInBaryCoordNoPerspKHR;
     }
     binary_.decorate(value.id, spv::DecorationBuiltIn, {which});
@@ -246,25 +245,24 @@ Value Globals::declareVarying(const Inst* global, const legalize::Varying& varyi
 }
 
 void Globals::decorateVarying(Id id, const Inst* global, const legalize::Varying& varying) {
-    const auto has = [&](std::string_view modifier) { return global->annotation(modifier) != nullptr; };
+    const auto has = [&](ir::AnnotationKind kind) { return global->has(kind); };
     const bool isLevel = varying.system == SystemValue::TessFactor || varying.system == SystemValue::InsideTessFactor;
     if (isLevel || (varying.perPatch && varying.system == SystemValue::None))
         binary_.decorate(id, spv::DecorationPatch);
-    if (varying.perPrimitive || has("perprimitive")) binary_.decorate(id, spv::DecorationPerPrimitiveEXT);
-    if (global->type->space == AddressSpace::Output && has("invariant")) binary_.decorate(id, spv::DecorationInvariant);
-    if (const ir::Annotation* stream = global->annotation("stream-number"))
+    if (varying.perPrimitive) binary_.decorate(id, spv::DecorationPerPrimitiveEXT);
+    if (const ir::Annotation* stream = global->annotation(ir::Mark::Stream))
         binary_.decorate(id, spv::DecorationStream, {static_cast<uint32_t>(stream->arguments.at(0).value.integer())});
     if (varying.system != SystemValue::None) return;
     binary_.decorate(id, spv::DecorationLocation, {varying.location});
-    if (const ir::Annotation* index = global->annotation("vk::index")) {
+    if (const ir::Annotation* index = global->annotation(AttributeKind::Index)) {
         binary_.decorate(id, spv::DecorationIndex, {static_cast<uint32_t>(index->arguments.at(0).value.integer())});
     }
     if (!varying.isInterpolated) return;
-    if (has("per-vertex")) return binary_.decorate(id, spv::DecorationPerVertexKHR);
-    if (has("nointerpolation") || has("pervertex") || has("flat")) binary_.decorate(id, spv::DecorationFlat);
-    if (has("noperspective")) binary_.decorate(id, spv::DecorationNoPerspective);
-    if (has("centroid")) binary_.decorate(id, spv::DecorationCentroid);
-    if (has("sample")) binary_.decorate(id, spv::DecorationSample);
+    if (has(ir::Mark::PerVertex)) return binary_.decorate(id, spv::DecorationPerVertexKHR);
+    if (has(Modifier::NoInterpolation) || has(Modifier::PerVertex)) binary_.decorate(id, spv::DecorationFlat);
+    if (has(Modifier::NoPerspective)) binary_.decorate(id, spv::DecorationNoPerspective);
+    if (has(Modifier::Centroid)) binary_.decorate(id, spv::DecorationCentroid);
+    if (has(Modifier::Sample)) binary_.decorate(id, spv::DecorationSample);
 }
 
 Value Globals::builtIn(uint32_t which, const Type* type) {

@@ -12,9 +12,9 @@ bool isDeclaredPrecise(const Inst* address) {
     for (; address->op == Op::FieldAddress || address->op == Op::ElementAddress; address = address->operand(0)) {
         if (address->op == Op::ElementAddress) continue;
         const ir::Field& field = address->operand(0)->type->element->fields[static_cast<size_t>(address->immediate)];
-        if (ir::findAnnotation(field.annotations, "precise") != nullptr) return true;
+        if (ir::findAnnotation(field.annotations, Modifier::Precise) != nullptr) return true;
     }
-    return address->annotation("precise") != nullptr;
+    return address->has(Modifier::Precise);
 }
 
 }  // namespace
@@ -48,7 +48,7 @@ void markPreciseValues(ir::Module& module) {
         Inst* inst = pending.back();
         pending.pop_back();
         if (!seen.insert(inst).second) continue;
-        if (inst->parent != nullptr && inst->type->hasFloats()) module.annotate(inst, {Name("precise"), {}});
+        if (inst->parent != nullptr && inst->type->hasFloats()) module.annotate(inst, {Modifier::Precise, {}});
         follow(inst->operands());
         follow(sources[inst]);
         if (inst->op == Op::Call && inst->callee->body != nullptr && seenCallees.insert(inst->callee).second)

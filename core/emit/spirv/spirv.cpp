@@ -67,7 +67,7 @@ void addLinkage(Context& context, const ir::Function* function, spv::LinkageType
 }
 
 bool isKeptResource(const ir::Inst* global) {
-    return global->annotation("kept") != nullptr && !layout::isSpecializationConstant(global);
+    return global->has(ir::Mark::Kept) && !layout::isSpecializationConstant(global);
 }
 
 /// Gives whether the module has to be linked with another.

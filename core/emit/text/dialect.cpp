@@ -173,7 +173,7 @@ const std::string& Dialect::nameOf(const Inst* inst) {
     std::string& name = locals.names[inst];
     if (!name.empty()) return name;
     name = locals.scope.claim(isNamedByText(inst->op) ? "" : inst->name.text());
-    if (inst->op == Op::Variable && inst->annotation("precise") != nullptr) locals.precise.insert(name);
+    if (inst->op == Op::Variable && inst->has(Modifier::Precise)) locals.precise.insert(name);
     return name;
 }
 

@@ -81,7 +81,7 @@ std::string argumentText(const ir::Annotation* annotation, size_t index) {
 }
 
 std::vector<std::string> groupSize(Output& output, const ir::Function* entry, bool allowsConstants) {
-    const ir::Annotation* threads = entry->annotation("numthreads");
+    const ir::Annotation* threads = entry->annotation(AttributeKind::NumThreads);
     std::vector<std::string> sizes(3, "1");
     for (size_t axis = 0; threads != nullptr && axis < std::min(sizes.size(), threads->arguments.size()); ++axis) {
         const ir::Inst* constant = threads->arguments[axis].global;

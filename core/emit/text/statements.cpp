@@ -314,8 +314,8 @@ MappedText printModule(Dialect& dialect) {
     for (const Inst* global : output.module.globals) dialect.nameOf(global);
     for (const Function* function : functions) {
         for (const Annotation& annotation : function->annotations) {
-            if (annotation.name == "requirePrelude") output.helper(argumentText(&annotation));
-            if (annotation.name == "requireExtension" && output.module.target == Target::Glsl)
+            if (annotation.kind == Mark::Prelude) output.helper(argumentText(&annotation));
+            if (annotation.kind == Mark::Extension && output.module.target == Target::Glsl)
                 output.require(fmt::format("#extension {} : require", argumentText(&annotation)));
         }
     }

@@ -41,7 +41,7 @@ public:
         output.libraryNames.reserve("module object items result");
         prelude(launching);
         for (const Function* root : module.roots)
-            markReach(root, root->annotation("TorchEntryPoint") != nullptr ? onHost_ : onDevice_);
+            markReach(root, root->has(AttributeKind::TorchEntryPoint) ? onHost_ : onDevice_);
     }
 
     std::string signature(const Function* function, std::vector<std::string> parameters) override {
@@ -60,7 +60,7 @@ public:
         std::vector<PythonFunction> functions;
         for (const Function* root : output.module.roots) {
             if (onHost_.contains(root)) functions.push_back({root});
-            if (isKernel(root) && writtenFunction(root)->annotation("AutoPyBindCUDA") != nullptr)
+            if (isKernel(root) && writtenFunction(root)->has(AttributeKind::AutoPyBind))
                 functions.push_back({root, writtenFunction(root)});
         }
         bindings = pythonModule(*this, functions);

@@ -13,7 +13,6 @@
 namespace slanglens::emit {
 
 using namespace ir;
-using legalize::SystemValue;
 
 namespace {
 
@@ -73,20 +72,23 @@ std::string varyingDeclaration(WgslDialect& dialect, const Inst* global, const l
         if (!found->extension.empty()) dialect.output.require(fmt::format("enable {};", found->extension));
         return fmt::format("@builtin({}) {}: {}", found->name, name, found->type);
     }
-    const auto has = [&](std::string_view word) { return global->annotation(word) != nullptr; };
-    std::string how = join({has("noperspective") ? "linear" : "perspective", has("centroid") ? "centroid"
-                                                                             : has("sample") ? "sample"
-                                                                                             : ""});
-    if (has("nointerpolation") || has("pervertex") || !global->type->element->hasFloats()) how = "flat";
+    const auto has = [&](AnnotationKind kind) { return global->has(kind); };
+    std::string how =
+        join({has(Modifier::NoPerspective) ? "linear" : "perspective", has(Modifier::Centroid) ? "centroid"
+                                                                       : has(Modifier::Sample) ? "sample"
+                                                                                               : ""});
+    if (has(Modifier::NoInterpolation) || has(Modifier::PerVertex) || !global->type->element->hasFloats()) how = "flat";
     const std::vector<Inst*>& globals = dialect.output.module.globals;
-    const bool blendsTwo = has("vk::index") && std::any_of(globals.begin(), globals.end(), [](const Inst* other) {
-                               return argumentText(other->annotation("vk::index")) == "1";
-                           });
+    const bool blendsTwo =
+        has(AttributeKind::Index) && std::any_of(globals.begin(), globals.end(), [](const Inst* other) {
+            return argumentText(other->annotation(AttributeKind::Index)) == "1";
+        });
     if (blendsTwo) dialect.output.require("enable dual_source_blending;");
-    return fmt::format("@location({}) {}{}{}", varying.location,
-                       blendsTwo ? fmt::format("@blend_src({}) ", argumentText(global->annotation("vk::index"))) : "",
-                       isInterpolated && how != "perspective" ? fmt::format("@interpolate({}) ", how) : "",
-                       dialect.declarator(global->type->element, name));
+    return fmt::format(
+        "@location({}) {}{}{}", varying.location,
+        blendsTwo ? fmt::format("@blend_src({}) ", argumentText(global->annotation(AttributeKind::Index))) : "",
+        isInterpolated && how != "perspective" ? fmt::format("@interpolate({}) ", how) : "",
+        dialect.declarator(global->type->element, name));
 }
 
 std::string storageFormat(Output& output, const Inst* global, const Type* texture) {
@@ -123,7 +125,7 @@ bool dependsOnEarlyTests(const Inst* inst) {
 }
 
 bool needsEarlyTests(Function* root) {
-    if (root->annotation("earlydepthstencil") == nullptr) return false;
+    if (!root->has(AttributeKind::EarlyDepthStencil)) return false;
     return std::ranges::any_of(reachableFunctions({&root, 1}), [](const Function* function) {
         return function->body != nullptr && std::ranges::any_of(allInsts(function->body), dependsOnEarlyTests);
     });

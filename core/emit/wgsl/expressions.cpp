@@ -20,8 +20,7 @@ bool isUnsignedBuiltin(const Inst* address) {
     const Inst* global = address->op == Op::ElementAddress ? address->operand(0) : address;
     const std::optional<legalize::Varying> varying =
         global->op == Op::Global ? legalize::varyingOf(global) : std::nullopt;
-    return varying && varying->system != legalize::SystemValue::None &&
-           address->type->element->scalar == ScalarKind::Int32;
+    return varying && varying->system != SystemValue::None && address->type->element->scalar == ScalarKind::Int32;
 }
 
 bool isReadWriteTexture(const Inst* global) {

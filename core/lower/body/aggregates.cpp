@@ -54,7 +54,7 @@ bool hasWrittenConstructor(sema::Type type) {
 /// Runs the `__init()` that the struct's author wrote. Null when there is none.
 ir::Inst* constructByDefault(Frame& frame, sema::Type type) {
     type = frame.context.link(sema::withoutNoDiff(type));
-    if (!sema::isRefTo(type, sema::DeclKind::Struct) || frame.context.isLibrary(type->decl)) return nullptr;
+    if (!sema::isRefTo(type, sema::DeclKind::Struct) || sema::isInLibrary(type->decl)) return nullptr;
     for (sema::Decl* member : sema::membersOf(type->decl)) {
         if (member->kind == sema::DeclKind::Constructor && sema::parametersOf(member).empty() &&
             sema::ownGenericParameters(member).empty()) {
@@ -70,7 +70,7 @@ ir::Inst* firstValue(Frame& frame, sema::Type type, sema::Decl* field) {
     if (initializer == nullptr) return nullptr;
     const Override arguments(frame.arguments, frame.context.link(frame.close(type))->arguments);
     const Override packIndex(frame.packIndex, std::nullopt);
-    const Override isLibrary(frame.isLibrary, frame.isLibrary || frame.context.isLibrary(field));
+    const Override isLibrary(frame.isLibrary, frame.isLibrary || sema::isInLibrary(field));
     frame.usage.scan(initializer);
     return lowerValue(frame, initializer);
 }
@@ -195,7 +195,7 @@ ir::Inst* defaultValue(Frame& frame, sema::Type type) {
 }
 
 bool startsAtDefault(const Context& context, const sema::Decl* variable, const ir::Type* type) {
-    return context.request.initializesAll && !context.isLibrary(variable) && !ir::holdsOpaque(type) &&
+    return context.request.initializesAll && !sema::isInLibrary(variable) && !ir::holdsOpaque(type) &&
            !type->is(ir::TypeKind::Void) && !variable->has(syntax::Modifier::GroupShared) &&
            !variable->has(syntax::Modifier::Extern);
 }

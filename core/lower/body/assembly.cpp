@@ -64,16 +64,16 @@ ir::Inst* emitAssembly(Frame& frame, const ir::Type* type, const std::vector<ir:
 }
 
 /// The attribute's arguments are the opcode's number, and the name of an extended instruction set if it is in one.
-ir::Inst* spirvInstruction(Frame& frame, syntax::Exprs arguments) {
+ir::Inst* spirvInstruction(Frame& frame, std::span<const sema::AttributeArgument> arguments) {
     const ir::Type* type = frame.shape->result;
-    const bool isExtended = arguments.size() > 1 && !arguments[1]->name.empty();
+    const bool isExtended = arguments.size() > 1 && !arguments[1].text.empty();
     const ir::AsmPiece set{Piece::Id, Name("set")};
     std::vector<ir::AsmPiece> pieces;
     if (isExtended) {
         pieces = {set,
                   {Piece::Equals},
                   {Piece::Word, Name("OpExtInstImport")},
-                  {Piece::String, arguments[1]->name},
+                  {Piece::String, arguments[1].text},
                   {Piece::Semicolon}};
     }
     if (isExtended || !type->is(ir::TypeKind::Void)) {
@@ -83,8 +83,7 @@ ir::Inst* spirvInstruction(Frame& frame, syntax::Exprs arguments) {
     }
     if (isExtended) pieces.insert(pieces.end(), {{Piece::Word, Name("OpExtInst")}, set});
     pieces.push_back(
-        {.kind = Piece::Integer,
-         .value = attributeArgument(frame.context, frame.decl, frame.arguments, arguments[0]).value.integer()});
+        {.kind = Piece::Integer, .value = lowerArgument(frame.context, arguments[0], frame.arguments).value.integer()});
     for (int64_t index = 0; index < std::ssize(frame.parameters); ++index)
         pieces.push_back({.kind = Piece::Operand, .value = index});
     pieces.push_back({Piece::Semicolon});
@@ -118,22 +117,23 @@ ir::Inst* namedOperation(Frame& frame, const syntax::Attribute& attribute) {
 
 /// Gives it the opcode that the library's function states, by which passes know it.
 void nameTemplate(Frame& frame, ir::Inst* inst) {
-    const syntax::Attribute* stated = frame.isLibrary ? frame.decl->attribute("__op") : nullptr;
+    const sema::CheckedAttribute* stated =
+        frame.isLibrary ? sema::checkedAttribute(frame.decl, AttributeKind::Operation) : nullptr;
     if (stated == nullptr) return;
-    const std::optional<ir::Op> op = ir::findOp(stated->arguments[0]->name.text());
-    if (!op || !hasTemplate(*op)) frame.context.broken("no template is named " + stated->arguments[0]->name.str());
+    const std::optional<ir::Op> op = ir::findOp(stated->arguments[0].text.text());
+    if (!op || !hasTemplate(*op)) frame.context.broken("no template is named " + stated->arguments[0].text.str());
     inst->op = *op;
     if (stated->arguments.size() > 1)
-        inst->immediate =
-            attributeArgument(frame.context, frame.decl, frame.arguments, stated->arguments[1]).value.integer();
+        inst->immediate = lowerArgument(frame.context, stated->arguments[1], frame.arguments).value.integer();
 }
 
 }  // namespace
 
 std::optional<ir::Inst*> lowerByAttribute(Frame& frame) {
     if (const auto text = targetSpelling(frame.context, frame.decl)) return lowerTargetCode(frame, *text, {});
-    if (const syntax::Attribute* named = frame.decl->attribute("__intrinsic_op")) return namedOperation(frame, *named);
-    const syntax::Attribute* instruction = frame.decl->attribute("vk::spirv_instruction");
+    if (const syntax::Attribute* named = frame.decl->attribute(AttributeKind::IntrinsicOp))
+        return namedOperation(frame, *named);
+    const sema::CheckedAttribute* instruction = sema::checkedAttribute(frame.decl, AttributeKind::SpirvInstruction);
     if (instruction == nullptr || frame.context.request.target != Target::Spirv) return std::nullopt;
     return spirvInstruction(frame, instruction->arguments);
 }
@@ -189,8 +189,8 @@ ir::Inst* lowerTargetCode(Frame& frame, Name text, sema::Exprs arguments) {
     nameTemplate(frame, inst);
     inst->assembly = frame.module.arena().copy(types);
     // The text may need its operands as they are written at the call: a constant, or a global itself.
-    if (frame.function->annotation("ForceInline") == nullptr)
-        frame.function->annotations.push_back({Name("ForceInline"), {}});
+    if (!frame.function->has(AttributeKind::ForceInline))
+        frame.function->annotations.push_back({AttributeKind::ForceInline, {}});
     return type->is(ir::TypeKind::Void) ? nullptr : inst;
 }
 

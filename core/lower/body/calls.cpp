@@ -10,7 +10,7 @@
 #include "lower/coerce.h"
 #include "sema/decls/satisfy.h"
 #include "sema/differentiation.h"
-#include "sema/flow/slangc_differences.h"
+#include "sema/no_diff.h"
 #include "sema/types.h"
 
 namespace slanglens::lower {
@@ -146,8 +146,7 @@ private:
             slot.concrete != nullptr ? argument->inst : coerceLoosely(frame_.out, load(frame_, argument), slot.type);
         slot.type = value->type;
         // What a lambda captures keeps its derivative, whatever type the parameter has.
-        if (isDifferentiable_ && sema::flow::isLambda(frame_.context.types.sourceOf(slot.type)))
-            slot.isDifferentiable = true;
+        if (isDifferentiable_ && sema::isLambda(frame_.context.types.sourceOf(slot.type))) slot.isDifferentiable = true;
         const bool wantsConstant = slot.decl != nullptr && slot.decl->has(syntax::Modifier::ConstExpr);
         if (isKnown(value) && (wantsConstant || value->op == ir::Op::String)) slot.constant = value;
         return value;
@@ -194,12 +193,12 @@ bool isMemberwise(const sema::Decl* callee, const Shape& shape) {
 bool isDifferentiableRequirement(Context& context, sema::DeclRef requirement, sema::DeclRef implementation) {
     // As in slangc, what satisfies a plain accessor of the user's has a say only when it is inlined.
     const sema::Decl* required = requirement->decl;
-    if (required->kind == sema::DeclKind::Accessor && !context.isLibrary(required) &&
-        !implementation->decl->attribute("ForceInline"))
+    if (required->kind == sema::DeclKind::Accessor && !sema::isInLibrary(required) &&
+        !implementation->decl->attribute(AttributeKind::ForceInline))
         return sema::differentiabilityOf(context.site, sema::selfRef(requirement->decl)) !=
                sema::Differentiability::None;
     if (!sema::isClosure(implementation->decl->parent)) return context.instances.shapeOf(requirement).isDifferentiable;
-    return requirement->decl->attribute("Differentiable") != nullptr;
+    return requirement->decl->has(AttributeKind::Differentiable);
 }
 
 ir::Inst* callInstance(Frame& frame, sema::DeclRef callable, const Places& arguments) {
@@ -215,7 +214,7 @@ ir::Inst* callInstance(Frame& frame, sema::DeclRef callable, const Places& argum
     const bool isDifferentiated = shape.isDifferentiable && frame.function->isDifferentiable;
     Passing passing(frame, shape.slots, !keepsRules, isDifferentiated);
     passing.unpacksKnownTypes = !isIntrinsic(callable->decl);
-    passing.isUsers = !frame.context.isLibrary(callable->decl);
+    passing.isUsers = !sema::isInLibrary(callable->decl);
     passing.pass(arguments);
     if (isIntrinsic(callable->decl) && !keepsRules) {
         ir::Inst* result = lowerIntrinsic(frame, callable, passing.operands);
@@ -290,7 +289,7 @@ ir::Inst* callValue(Frame& frame, const sema::Expr* expr) {
 }
 
 bool givesPointer(const sema::Decl* accessor) {
-    const syntax::Attribute* op = accessor->attribute("__op");
+    const syntax::Attribute* op = accessor->attribute(AttributeKind::Operation);
     return op != nullptr && (op->arguments[0]->name == "BufferElement" || op->arguments[0]->name == "BufferContents");
 }
 

@@ -72,7 +72,7 @@ sema::Decl* parameterBehind(sema::Type type) {
 /// Why slangc cannot make this term's cases, if it cannot: it has no way to choose a constant, or a generic method
 /// inside a generic function.
 std::optional<Diagnostic> crashOfSlangc(Context& context, const sema::Term* term) {
-    if (term->kind != sema::TermKind::Ref || context.isLibrary(term->decl)) return std::nullopt;
+    if (term->kind != sema::TermKind::Ref || sema::isInLibrary(term->decl)) return std::nullopt;
     if (term->decl->kind == sema::DeclKind::Variable && sema::isRequirement(term->decl))
         return context.describe(diag::slangcCrashesOnDynamicConstant, term->decl->name);
     const bool isGeneric = term->decl->kind == sema::DeclKind::Function && !sema::isRequirement(term->decl);
@@ -164,7 +164,7 @@ ir::Inst* dispatchCall(Frame& frame, const sema::Term* callable, const Places& a
 void checkGenericArguments(Frame& frame, const sema::Expr* call, const sema::Term* callable, const Places& arguments) {
     Context& context = frame.context;
     if (callable->kind != sema::TermKind::Ref || callable->arguments.empty() || frame.isLibrary ||
-        context.isLibrary(callable->decl))
+        sema::isInLibrary(callable->decl))
         return;
     const sema::Decls parameters = sema::genericParameters(callable->decl);
     const auto constraintOn = [&](sema::Decl* parameter) {
@@ -182,7 +182,7 @@ void checkGenericArguments(Frame& frame, const sema::Expr* call, const sema::Ter
             continue;
         if (const auto constraint = constraintOn(parameter); constraint != parameters.end()) {
             const sema::Type bound = sema::constraintOf(*constraint).bound;
-            if (sema::isInterfaceType(argument) && bound->decl != nullptr && !context.isLibrary(bound->decl))
+            if (sema::isInterfaceType(argument) && bound->decl != nullptr && !sema::isInLibrary(bound->decl))
                 context.reportIfReached(frame.out, diag::genericOfInterfaceType, callable->decl->name, parameter->name);
             continue;
         }

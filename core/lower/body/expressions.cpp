@@ -13,8 +13,8 @@
 #include "lower/padding.h"
 #include "sema/body.h"
 #include "sema/flow/places.h"
-#include "sema/flow/slangc_differences.h"
 #include "sema/flow/walk.h"
+#include "sema/no_diff.h"
 #include "sema/types.h"
 
 namespace slanglens::lower {
@@ -165,7 +165,7 @@ ir::Inst* callFunction(Frame& frame, const sema::Expr* expr) {
 ir::Inst* defaultArgument(Frame& frame, const sema::Expr* expr) {
     const Override arguments(frame.arguments, primalOf(frame.close(expr->term))->arguments);
     const Override packIndex(frame.packIndex, std::nullopt);
-    const Override isLibrary(frame.isLibrary, frame.isLibrary || frame.context.isLibrary(expr->decl));
+    const Override isLibrary(frame.isLibrary, frame.isLibrary || sema::isInLibrary(expr->decl));
     const sema::Expr* initializer = sema::initializerOf(expr->decl);
     frame.usage.scan(initializer);
     return lowerValue(frame, initializer);
@@ -304,8 +304,9 @@ const Place* findPlace(Frame& frame, const sema::Expr* expr) {
         return frame.self;
     case ExprKind::Field: {
         const Place* owner = operand();
-        if (sema::is(expr->operands[0]->type, sema::BuiltinType::Optional) && expr->term->decl->name == "value" &&
-            owner->kind == Place::Kind::Value && owner->inst->op == ir::Op::Zero && !frame.isLibrary) {
+        if (sema::is(expr->operands[0]->type, sema::BuiltinType::Optional) &&
+            expr->term->decl->role == FunctionRole::OptionalValue && owner->kind == Place::Kind::Value &&
+            owner->inst->op == ir::Op::Zero && !frame.isLibrary) {
             frame.context.reportIfReached(frame.out, diag::valueOfNone);
         }
         const Place* field = fieldPlace(frame, owner, expr->term->decl);
@@ -351,7 +352,7 @@ const Place* findPlace(Frame& frame, const sema::Expr* expr) {
         // On a call it only says that losing the derivative is intended.
         const ExprKind kind = expr->operands[0]->kind;
         const bool isCall = kind == ExprKind::Call || kind == ExprKind::Storage || kind == ExprKind::Let;
-        if (isCall && !sema::flow::onlyWeDifferentiate(*expr->operands[0], frame.decl)) return operand();
+        if (isCall && !sema::onlyWeDifferentiate(*expr->operands[0], frame.decl)) return operand();
         ir::Inst* value = load(frame, operand());
         return valuePlace(frame, value != nullptr ? frame.out.emit(ir::Op::Detach, value->type, {value}) : nullptr);
     }
@@ -418,7 +419,7 @@ void bind(Frame& frame, const sema::Decl* local, const Place* place) {
 const Place* declare(Frame& frame, const sema::Decl* local, const ir::Type* type) {
     if (type->is(ir::TypeKind::Void)) return frame.locals[local] = valuePlace(frame, nullptr);
     ir::Inst* variable = frame.out.variable(type, local->name);
-    if (local->has(syntax::Modifier::Precise)) frame.module.annotate(variable, {Name("precise"), {}});
+    if (local->has(syntax::Modifier::Precise)) frame.module.annotate(variable, {Modifier::Precise, {}});
     const bool detaches = local->kind == sema::DeclKind::Variable && local->has(syntax::Modifier::NoDiff);
     return frame.locals[local] =
                frame.add({.kind = Place::Kind::Address, .type = type, .inst = variable, .detaches = detaches});

@@ -21,7 +21,7 @@ Frame::Frame(Context& owner, ir::Function* target, sema::DeclRef ref)
       function(target),
       decl(ref->decl),
       arguments(ref->arguments),
-      isLibrary(owner.isLibrary(ref->decl)) {
+      isLibrary(sema::isInLibrary(ref->decl)) {
     at(decl->range);
 }
 

@@ -108,8 +108,7 @@ void lowerFunction(Context& context, Instance& instance) {
     const sema::Body* body = sema::bodyOf(frame.decl);
     if (body == nullptr) {
         context.where = instance.cause;
-        if (frame.decl->attribute("__target_intrinsic") != nullptr ||
-            frame.decl->attribute("vk::spirv_instruction") != nullptr) {
+        if (frame.decl->has(AttributeKind::TargetIntrinsic) || frame.decl->has(AttributeKind::SpirvInstruction)) {
             context.reportIfReached(frame.out, diag::missingOnTarget, frame.decl->name,
                                     describeTarget(context.request.target));
         } else if (context.request.target == Target::Cpp && !frame.isLibrary) {

@@ -97,9 +97,9 @@ const ir::Type* resultOf(Context& context, Op op, const Values& operands, const 
 
 ir::Inst* lowerInstruction(Frame& frame, sema::DeclRef callable, Values operands) {
     Context& context = frame.context;
-    const syntax::Exprs written = callable->decl->attribute("__op")->arguments;
-    const std::optional<Op> op = ir::findOp(written[0]->name.text());
-    if (!op) context.broken("no instruction is named " + written[0]->name.str());
+    const auto written = sema::checkedAttribute(callable->decl, AttributeKind::Operation)->arguments;
+    const std::optional<Op> op = ir::findOp(written[0].text.text());
+    if (!op) context.broken("no instruction is named " + written[0].text.str());
     const Shape& shape = context.instances.shapeOf(callable);
     const bool isRef = isRefAccessor(callable->decl);
     const ir::Type* type = resultOf(context, *op, operands, shape, isRef);
@@ -110,8 +110,7 @@ ir::Inst* lowerInstruction(Frame& frame, sema::DeclRef callable, Values operands
 
     ir::Inst* inst = frame.out.emit(*op, type, operands);
     if (written.size() > 1) {
-        const ir::Annotation::Argument extra =
-            attributeArgument(context, callable->decl, callable->arguments, written[1]);
+        const ir::Annotation::Argument extra = lowerArgument(context, written[1], callable->arguments);
         inst->immediate = extra.value.integer();
         inst->name = extra.text;
     }

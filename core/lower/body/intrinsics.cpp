@@ -116,7 +116,7 @@ ir::Inst* workgroupSize(const Use& use) {
     const Root* entry = use.context.instances.entryPoint();
     if (entry == nullptr) return use.out.assemble(use.shape.result, sizes);
     const ir::Annotations attributes = annotationsOf(use.context, entry->function->decl, entry->function->arguments);
-    const ir::Annotation* threads = ir::findAnnotation(attributes, "numthreads");
+    const ir::Annotation* threads = ir::findAnnotation(attributes, AttributeKind::NumThreads);
 
     for (size_t axis = 0; threads != nullptr && axis < std::min(threads->arguments.size(), sizes.size()); ++axis) {
         const ir::Annotation::Argument& size = threads->arguments[axis];
@@ -145,8 +145,8 @@ ir::Inst* offsetOf(const Use& use) {
 }
 
 /// Leaves the text for the target's printer, as an annotation of the function.
-ir::Inst* require(const Use& use, std::string_view annotation) {
-    use.frame.function->annotations.push_back({Name(annotation), {{.text = Name(use.text(0))}}});
+ir::Inst* require(const Use& use, ir::Mark mark) {
+    use.frame.function->annotations.push_back({mark, {{.text = Name(use.text(0))}}});
     return nullptr;
 }
 
@@ -174,14 +174,14 @@ constexpr Row rows[] = {
     {"staticAssert", staticAssert},
     {"nothing", [](const Use&) -> ir::Inst* { return nullptr; }},
     {"undefined", [](const Use& use) { return use.out.module().undefined(use.shape.result); }},
-    {"requirePrelude", [](const Use& use) { return require(use, "requirePrelude"); }},
-    {"requireExtension", [](const Use& use) { return require(use, "requireExtension"); }},
+    {"requirePrelude", [](const Use& use) { return require(use, ir::Mark::Prelude); }},
+    {"requireExtension", [](const Use& use) { return require(use, ir::Mark::Extension); }},
 };
 
 }  // namespace
 
 ir::Inst* lowerIntrinsic(Frame& frame, sema::DeclRef callable, const Values& operands) {
-    const syntax::Attribute* lowered = callable->decl->attribute("__lowered");
+    const syntax::Attribute* lowered = callable->decl->attribute(AttributeKind::Lowered);
     if (lowered == nullptr) return lowerInstruction(frame, callable, operands);
     const Name name = lowered->arguments[0]->name;
     for (const Row& row : rows) {

@@ -106,13 +106,14 @@ void warnOf(Frame& frame, const sema::Expr* expr, std::string_view name, sema::T
 }
 
 void warnOfCall(Frame& frame, const sema::Expr* call) {
-    if (call->term->kind != sema::TermKind::Ref || call->operands.empty() || !frame.context.isLibrary(call->term->decl))
+    if (call->term->kind != sema::TermKind::Ref || call->operands.empty() || !sema::isInLibrary(call->term->decl))
         return;
     std::string_view name = call->term->decl->name.text();
     // An operator of an interface has the faults of the built-in one, and `%` one more.
     if (name.starts_with("operator") && name != "operator%") name.remove_prefix(std::size("operator") - 1);
     // With an integer exponent, `ldexp` is another function.
-    const bool isOtherOverload = name == "ldexp" && call->operands[0]->type != call->operands[1]->type;
+    const bool isOtherOverload =
+        call->term->decl->role == FunctionRole::Ldexp && call->operands[0]->type != call->operands[1]->type;
     if (isOtherOverload) return;
     // The overloads for `__BuiltinLogicalType` treat every matrix as one of `bool`.
     const sema::Type type = call->operands[0]->type;
@@ -120,8 +121,8 @@ void warnOfCall(Frame& frame, const sema::Expr* call) {
         return parameter->kind == sema::DeclKind::Constraint &&
                sema::is(sema::constraintOf(parameter).bound, BuiltinType::IBuiltinLogical);
     };
-    const bool isOfBool =
-        name == "transpose" && std::ranges::any_of(sema::ownGenericParameters(call->term->decl), isLogical);
+    const bool isOfBool = call->term->decl->role == FunctionRole::Transpose &&
+                          std::ranges::any_of(sema::ownGenericParameters(call->term->decl), isLogical);
     sema::Program& program = frame.context.program;
     warnOf(frame, call, name,
            isOfBool ? sema::withComponent(program, type, sema::scalarType(program, ScalarKind::Bool)) : type);

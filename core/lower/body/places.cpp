@@ -6,7 +6,7 @@
 #include "lower/body/frame.h"
 #include "lower/coerce.h"
 #include "lower/padding.h"
-#include "sema/flow/slangc_differences.h"
+#include "sema/no_diff.h"
 #include "sema/program.h"
 
 namespace slanglens::lower {
@@ -184,7 +184,7 @@ const Place* convertedPlace(Frame& frame, const Place* base, const ir::Type* typ
 
 const Place* erasedPlace(Frame& frame, ir::Inst* value, sema::Type concrete, const ir::Type* type) {
     if (frame.function->isDifferentiable && type->differential == nullptr && !isKnown(value) &&
-        !sema::flow::isLambda(concrete) && frame.module.differentialOf(value->type) != nullptr) {
+        !sema::isLambda(concrete) && frame.module.differentialOf(value->type) != nullptr) {
         value = frame.out.emit(ir::Op::Detach, value->type, {value});
     }
     return frame.add({.kind = Kind::Erased, .type = type, .inst = value, .term = concrete});
@@ -289,8 +289,7 @@ const Place* copiedIn(Frame& frame, const Place* place) {
 }
 
 bool mayChangeWhatItGets(const Place* place) {
-    if (place->kind == Kind::Accessor)
-        return hasAccessor(place->term, "get") && place->term->decl->module != place->term->decl->program().core();
+    if (place->kind == Kind::Accessor) return hasAccessor(place->term, "get") && !sema::isInLibrary(place->term->decl);
     return place->kind == Kind::Bits || (place->base != nullptr && mayChangeWhatItGets(place->base)) ||
            std::ranges::any_of(place->parts, mayChangeWhatItGets);
 }

@@ -28,7 +28,7 @@ sema::Decl* userCalleeOf(const sema::Expr& expr) {
     const sema::DeclRef getter = expr.kind == ExprKind::Storage ? sema::flow::accessorFor(expr, false) : nullptr;
     sema::Decl* callee = getter != nullptr ? getter->decl : nullptr;
     if (expr.kind == ExprKind::Call) callee = sema::flow::calleeOf(expr);
-    return callee != nullptr && !sema::flow::isBuiltin(callee) ? callee : nullptr;
+    return callee != nullptr && !sema::isInLibrary(callee) ? callee : nullptr;
 }
 
 class OrderChecker {
@@ -126,7 +126,7 @@ private:
         for (std::vector<sema::Decl*> pending{root}; !pending.empty();) {
             sema::Decl* function = pending.back();
             pending.pop_back();
-            if (function == nullptr || sema::flow::isBuiltin(function) || !seen.insert(function).second) continue;
+            if (function == nullptr || sema::isInLibrary(function) || !seen.insert(function).second) continue;
             if (sema::isRequirement(function)) addNamesakes(function, pending);
             const sema::BodySummary* summary = sema::flow::summaryOf(function);
             if (summary == nullptr) continue;

@@ -210,11 +210,12 @@ void lowerBranch(Frame& frame, const sema::Stmt* stmt) {
 void annotateControl(Frame& frame, ir::Inst* control, const sema::Stmt* stmt) {
     if (stmt->syntax == nullptr) return;
     for (const syntax::Attribute& attribute : stmt->syntax->attributes) {
-        if (attribute.name == "ForceUnroll") checkUnrolling(frame, stmt);
-        ir::Annotation annotation{attribute.name, {}};
+        if (attribute.kind == AttributeKind::ForceUnroll) checkUnrolling(frame, stmt);
+        if (attribute.kind == AttributeKind::Custom) continue;
+        ir::Annotation annotation{attribute.kind, {}};
         // A loop's bound may name a local, so the checker has folded it.
         if (!attribute.arguments.empty() && control->immediate != 0 &&
-            (attribute.name == "MaxIters" || attribute.name == "ForceUnroll")) {
+            (attribute.kind == AttributeKind::MaxIters || attribute.kind == AttributeKind::ForceUnroll)) {
             annotation.arguments.push_back({.value = Scalar::ofInteger(ScalarKind::Int32, control->immediate)});
         } else if (attribute.arguments.size() == 1 && attribute.arguments[0]->kind == syntax::ExprKind::Literal) {
             annotation.arguments.push_back({.value = attribute.arguments[0]->value});

@@ -28,15 +28,16 @@ bool reads(const sema::Expr* root, const sema::Decl* local) {
 
 /// Of the library's free functions slangc folds only the operators, and the few that stand for one.
 bool isNeverFolded(const sema::Decl* function) {
-    constexpr std::string_view folded[] = {"and", "bit_cast", "mul", "or", "select"};
-    return function != nullptr && sema::flow::isBuiltin(function) && function->parent->kind == sema::DeclKind::Module &&
+    using enum FunctionRole;
+    constexpr FunctionRole folded[] = {Logical, BitCast, Product, Select};
+    return function != nullptr && sema::isInLibrary(function) && function->parent->kind == sema::DeclKind::Module &&
            !function->name.text().starts_with("operator") &&
-           std::ranges::find(folded, function->name.text()) == std::end(folded);
+           std::ranges::find(folded, function->role) == std::end(folded);
 }
 
 bool isUsersConstant(const sema::Term* global) {
     return global->kind == sema::TermKind::Ref && global->decl->has(syntax::Modifier::Const) &&
-           !sema::flow::isBuiltin(global->decl);
+           !sema::isInLibrary(global->decl);
 }
 
 /// Finds what a loop's test depends on that has no constant value in slangc: a built-in function or a parameter.

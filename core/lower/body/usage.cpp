@@ -71,7 +71,7 @@ void Usage::scan(const sema::Expr* expr) {
 
 void Usage::scanArguments(const sema::Expr* call, const sema::Term* callable) {
     // `__offsetOf` finds one argument inside the other, so both must stay in memory.
-    if (primalOf(callable)->decl->name == "__offsetOf") write(call->operands[0]);
+    if (primalOf(callable)->decl->role == FunctionRole::OffsetOf) write(call->operands[0]);
     const auto isMutable = [](const sema::Expr* operand) {
         return operand->isMutable || operand->kind == ExprKind::Aggregate || operand->kind == ExprKind::Expand;
     };

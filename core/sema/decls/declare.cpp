@@ -55,11 +55,27 @@ void enter(Decl* scope, Container& container, Decl* decl, Decl* through = nullpt
 bool isUnscoped(const syntax::Decl& enumeration, const syntax::ParsedFile* file) {
     if (enumeration.isScoped) return false;
     const bool isDefault = file != nullptr && file->tokens != nullptr && file->tokens->unscopedEnums;
-    return isDefault || enumeration.isAnonymous || enumeration.modifiers.attribute("UnscopedEnum") != nullptr;
+    return isDefault || enumeration.isAnonymous || enumeration.modifiers.has(AttributeKind::UnscopedEnum);
+}
+
+/// The one place that knows the library's declarations by name.
+void recognize(Decl* decl) {
+    if (decl->kind == DeclKind::Accessor) {
+        decl->role = FunctionRole::Accessor;
+    } else if (!isInLibrary(decl)) {
+        return;
+    } else if (decl->kind != DeclKind::Struct && decl->kind != DeclKind::Interface) {
+        decl->role = findFunctionRole(decl->name.text());
+    } else if (decl->parent->kind == DeclKind::Module) {
+        decl->known = findKnownType(decl->name.text());
+    } else {
+        decl->known = findKnownType(fmt::format("{}.{}", decl->parent->name, decl->name));
+    }
 }
 
 Decl* childIn(Decl* scope, DeclKind kind, const syntax::Decl* written, const syntax::ParsedFile* file) {
     Decl* decl = declareChild(scope, kind, written);
+    recognize(decl);
     decl->file = file;
     return decl;
 }

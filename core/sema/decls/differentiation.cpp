@@ -39,11 +39,11 @@ Type differentialOfStruct(Decl* structure) {
 
 /// The declaration that has the field's `[DerivativeMember]`: itself, or an `extern` one in an extension.
 Decl* annotationOf(Decl* field) {
-    if (field->attribute("DerivativeMember") != nullptr) return field;
+    if (field->has(AttributeKind::DerivativeMember)) return field;
     for (const auto& module : field->program().modules()) {
         for (Decl* extension : extensionsOf(*module, field->parent)) {
             for (Decl* member : membersOf(extension)) {
-                if (member->name == field->name && member->attribute("DerivativeMember") != nullptr) return member;
+                if (member->name == field->name && member->has(AttributeKind::DerivativeMember)) return member;
             }
         }
     }
@@ -54,7 +54,7 @@ Decl* writtenDerivativeField(Decl* annotated) {
     DeclState& state = stateOf(annotated);
     if (state.derivativeField) return *state.derivativeField;
     state.derivativeField = nullptr;
-    const syntax::Attribute& attribute = *annotated->attribute("DerivativeMember");
+    const syntax::Attribute& attribute = *annotated->attribute(AttributeKind::DerivativeMember);
     if (attribute.arguments.empty() || !isTypeScope(annotated->parent)) return nullptr;
     const syntax::Expr* name = attribute.arguments[0];
     const bool isQualified = name->kind == syntax::ExprKind::Member || name->kind == syntax::ExprKind::StaticMember;
@@ -108,7 +108,7 @@ DeclRef derivativeOperationOf(Decl* site, Type type, std::string_view name) {
 }
 
 Decl* derivativeFieldOf(Decl* field) {
-    if (field->attribute("DerivativeMember") != nullptr) return writtenDerivativeField(field);
+    if (field->has(AttributeKind::DerivativeMember)) return writtenDerivativeField(field);
     if (!isField(field) || isNoDiff(field)) return nullptr;
     if (Decl* annotated = annotationOf(field)) return writtenDerivativeField(annotated);
     const Type differential = differentialOfStruct(field->parent);

@@ -8,8 +8,10 @@
 #include "base/diagnostics/expressions.h"
 #include "sema/body.h"
 #include "sema/constant_rules.h"
+#include "sema/decls/attributes.h"
 #include "sema/decls/declare.h"
 #include "sema/lookup.h"
+#include "sema/type_modifiers.h"
 
 namespace slanglens::sema {
 namespace {
@@ -45,12 +47,12 @@ bool isUnsizedArray(const syntax::Expr* type) {
 /// `out vertices T name[N]` is another way to write `OutputVertices<T, N> name`, and so for the other two outputs.
 Type asMeshOutput(Decl* parameter, Type type) {
     if (!is(type, BuiltinType::Array) || (*type)[1]->kind == TermKind::Unsized) return type;
-    const std::string_view name = parameter->has(syntax::Modifier::Vertices)     ? "OutputVertices"
-                                  : parameter->has(syntax::Modifier::Indices)    ? "OutputIndices"
-                                  : parameter->has(syntax::Modifier::Primitives) ? "OutputPrimitives"
-                                                                                 : "";
-    if (name.empty()) return type;
-    Decl* output = lookupGlobal(parameter->program().core()->root, Name(name)).front().decl;
+    const KnownType known = parameter->has(Modifier::Vertices)     ? KnownType::OutputVertices
+                            : parameter->has(Modifier::Indices)    ? KnownType::OutputIndices
+                            : parameter->has(Modifier::Primitives) ? KnownType::OutputPrimitives
+                                                                   : KnownType::None;
+    if (known == KnownType::None) return type;
+    Decl* output = lookupGlobal(parameter->program().core()->root, Name(infoOf(known).name)).front().decl;
     return makeRef(output, type->arguments.first(2));
 }
 
@@ -150,7 +152,7 @@ const Term* computeCaseValue(Decl* decl) {
     const Term* previous = nullptr;
     for (size_t index = start > 0 ? start - 1 : 0; index < decl->index; ++index) previous = constantOf(cases[index]);
 
-    const bool isFlags = enumeration->attribute("Flags") != nullptr;
+    const bool isFlags = enumeration->has(AttributeKind::Flags);
     const auto constant = [&](int64_t value) { return makeConstant(program, Scalar::ofInteger(kind, value)); };
     if (previous == nullptr) return constant(isFlags ? 1 : 0);
     if (isError(previous)) return previous;
@@ -197,8 +199,10 @@ Type typeOf(Decl* decl) {
     }
     return force(decl, type, [&] {
         const Type result = computeType(decl);
-        if (result->kind != TermKind::NoDiff || decl->kind == DeclKind::TypeAlias) return result;
-        stateOf(decl).isNoDiff = true;
+        if (decl->kind == DeclKind::TypeAlias)
+            return decl->syntax != nullptr ? withTypeModifiers(result, decl->syntax->modifiers) : result;
+        if (result->kind == TermKind::NoDiff) stateOf(decl).isNoDiff = true;
+        setDeclaredType(decl, result);
         return withoutNoDiff(result);
     });
 }
@@ -266,6 +270,10 @@ const Term* constantOf(Decl* decl) {
     return force(decl, stateOf(decl).value, [&] { return computeConstant(decl); });
 }
 
+const Term* bitWidthOf(Decl* field) {
+    return force(field, stateOf(field).value, [&] { return checkTerm(field, field->syntax->bitWidth); });
+}
+
 bool isStatic(const Decl* decl) {
     switch (decl->kind) {
     case DeclKind::Accessor: return isStatic(decl->parent);
@@ -309,13 +317,11 @@ bool isLinkTime(const Decl* decl) {
 bool isSpecializationConstant(const Decl* decl) {
     if (decl->kind != DeclKind::Variable || decl->syntax == nullptr) return false;
     return std::ranges::any_of(decl->syntax->modifiers.attributes, [](const syntax::Attribute& attribute) {
-        const Name name = attribute.name;
         const auto setsId = [](const syntax::Expr* item) {
-            return item->kind == syntax::ExprKind::Assign && item->operands[0]->name == "constant_id";
+            return meaningOfLayoutItem(item) == AttributeKind::ConstantId;
         };
-        if (name == "__layout") return std::ranges::any_of(attribute.arguments, setsId);
-        return name == "SpecializationConstant" || name == "vk::specialization_constant" || name == "vk::constant_id" ||
-               name == "vk_specialization_constant" || name == "vk_constant_id";
+        if (attribute.kind == AttributeKind::Layout) return std::ranges::any_of(attribute.arguments, setsId);
+        return attribute.kind == AttributeKind::SpecializationConstant || attribute.kind == AttributeKind::ConstantId;
     });
 }
 

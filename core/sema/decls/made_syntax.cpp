@@ -96,12 +96,12 @@ Decl* declareMade(Decl* parent, DeclKind kind, Name name, SourceRange range) {
     return decl;
 }
 
-void addAttribute(Decl* decl, std::string_view name) {
+void addAttribute(Decl* decl, AttributeKind kind) {
     Arena& arena = decl->unit->arena;
     auto* written = arena.make<syntax::Decl>(*decl->syntax);
     std::vector<syntax::Attribute> attributes(written->modifiers.attributes.begin(),
                                               written->modifiers.attributes.end());
-    attributes.push_back({Name(name), decl->range, decl->range, {}});
+    attributes.push_back(syntax::makeAttribute(kind, decl->range));
     written->modifiers.attributes = arena.copy(attributes);
     decl->syntax = written;
 }
@@ -117,11 +117,8 @@ Decl* declareCopy(Decl* parent, DeclKind kind, const Decl* original, SourceRange
         shell->modifiers.bits = original->syntax->modifiers.bits;
         std::vector<syntax::Attribute> kept;
         for (const syntax::Attribute& attribute : original->syntax->modifiers.attributes) {
-            const std::string_view name = attribute.name.text();
-            if (name.ends_with("Differentiable") || name.ends_with("mutating") || name == "NoDiffThis" ||
-                name == "constref" || name == "__ref") {
-                kept.push_back({attribute.name, range, range, {}});
-            }
+            if (hasTrait(attribute.kind, AttributeInfo::inSignature))
+                kept.push_back(syntax::makeAttribute(attribute.kind, range));
         }
         shell->modifiers.attributes = arena.copy(kept);
     }

@@ -32,7 +32,7 @@ private:
 /// A synthesized struct, function or constructor, which lookup does not find.
 Decl* declareMade(Decl* parent, DeclKind kind, Name name, SourceRange range);
 /// For a synthesized declaration, before anything asks for its signature.
-void addAttribute(Decl* decl, std::string_view name);
+void addAttribute(Decl* decl, AttributeKind kind);
 /// A synthesized declaration with the original's name and modifiers, and the attributes that are part of a signature.
 Decl* declareCopy(Decl* parent, DeclKind kind, const Decl* original, SourceRange range);
 /// Gives a synthesized function these parameters, this result and this error type. `self` is not its concern.

@@ -78,6 +78,8 @@ void discardBodies(Decl* decl) {
 
 Program& Decl::program() const { return unit->program; }
 
+bool isInLibrary(const Decl* decl) { return decl->module == decl->program().core(); }
+
 Program::Program(SourceManager& sources) : sources_(sources), caches_(std::make_shared<ProgramCaches>()) {}
 
 Program::~Program() {

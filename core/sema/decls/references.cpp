@@ -4,9 +4,7 @@
 
 namespace slanglens::sema {
 
-bool isReference(Type type) {
-    return isRefTo(type, DeclKind::Struct) && isInLibrary(type->decl) && type->decl->name == "Ref";
-}
+bool isReference(Type type) { return is(type, KnownType::Reference); }
 
 Type referenceResultOf(Decl* function) {
     if (function->kind != DeclKind::Function || isInLibrary(function) || function->isSynthesized ||

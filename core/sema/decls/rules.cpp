@@ -16,19 +16,22 @@ namespace slanglens::sema {
 namespace {
 
 struct RuleAttribute {
-    std::string_view name;
+    AttributeKind attribute;
     RuleKind kind;
     bool isReverse;
 };
 
 constexpr RuleAttribute ruleAttributes[] = {
-    {"ForwardDerivative", RuleKind::Forward, false},         {"BackwardDerivative", RuleKind::Backward, false},
-    {"PrimalSubstitute", RuleKind::PrimalSubstitute, false}, {"ForwardDerivativeOf", RuleKind::Forward, true},
-    {"BackwardDerivativeOf", RuleKind::Backward, true},      {"PrimalSubstituteOf", RuleKind::PrimalSubstitute, true},
+    {AttributeKind::ForwardDerivative, RuleKind::Forward, false},
+    {AttributeKind::BackwardDerivative, RuleKind::Backward, false},
+    {AttributeKind::PrimalSubstitute, RuleKind::PrimalSubstitute, false},
+    {AttributeKind::ForwardDerivativeOf, RuleKind::Forward, true},
+    {AttributeKind::BackwardDerivativeOf, RuleKind::Backward, true},
+    {AttributeKind::PrimalSubstituteOf, RuleKind::PrimalSubstitute, true},
 };
 
 const RuleAttribute* ruleAttributeOf(const syntax::Attribute& attribute) {
-    const auto* found = std::ranges::find(ruleAttributes, attribute.name.text(), &RuleAttribute::name);
+    const auto* found = std::ranges::find(ruleAttributes, attribute.kind, &RuleAttribute::attribute);
     return found != std::end(ruleAttributes) ? found : nullptr;
 }
 
@@ -37,13 +40,17 @@ Differentiability markOf(const Decl* callable) {
     if (callable->syntax == nullptr) return Differentiability::None;
     Differentiability mark = callable->kind == DeclKind::Accessor ? markOf(callable->parent) : Differentiability::None;
     for (const syntax::Attribute& attribute : callable->syntax->modifiers.attributes) {
-        const Name name = attribute.name;
-        if (name == "Differentiable" || name == "BackwardDifferentiable" || name == "TreatAsDifferentiable" ||
-            name == "MaybeDifferentiable" || name == "BackwardDerivative") {
-            return Differentiability::Backward;
-        }
-        if (name == "ForwardDifferentiable" || name == "ForwardDerivative" || name == "HasTrivialForwardDerivative") {
-            mark = std::max(mark, Differentiability::Forward);
+        using enum AttributeKind;
+        switch (attribute.kind) {
+        case Differentiable:
+        case BackwardDifferentiable:
+        case TreatAsDifferentiable:
+        case MaybeDifferentiable:
+        case BackwardDerivative: return Differentiability::Backward;
+        case ForwardDifferentiable:
+        case ForwardDerivative:
+        case HasTrivialForwardDerivative: mark = std::max(mark, Differentiability::Forward); break;
+        default: break;
         }
     }
     return mark;
@@ -291,7 +298,8 @@ DeclRef adapt(Decl* site, const syntax::Attribute& attribute, const WrittenRule&
     const Signature actual = signatureOf(rule.rule);
     wanted.parameters = operandsOf(wanted);
     Decl* adapter = declareMade(site, DeclKind::Function, rule.rule->decl->name, attribute.range);
-    if (differentiabilityOf(site, rule.rule) != Differentiability::None) addAttribute(adapter, "Differentiable");
+    if (differentiabilityOf(site, rule.rule) != Differentiability::None)
+        addAttribute(adapter, AttributeKind::Differentiable);
     setSignature(adapter, wanted);
     SyntaxWriter writer(adapter);
     SyntaxWriter::Exprs call = writer.arguments();
@@ -386,7 +394,7 @@ void collectLinks(Decl* decl, std::vector<RuleLink>& links) {
 bool isRuleAttribute(const syntax::Attribute& attribute) { return ruleAttributeOf(attribute) != nullptr; }
 
 bool isReverseRuleAttribute(const syntax::Attribute& attribute) {
-    return attribute.name.text().ends_with("Of") && isRuleAttribute(attribute);
+    return hasTrait(attribute.kind, AttributeInfo::attachesToOther);
 }
 
 bool isMarkedDifferentiable(const Decl* callable) { return markOf(callable) != Differentiability::None; }

@@ -12,16 +12,15 @@ namespace {
 using syntax::Modifier;
 
 Direction selfDirectionOf(Decl* callable, Type self) {
-    const auto has = [&](std::string_view name) {
-        return callable->attribute(name) != nullptr ||
-               (callable->kind == DeclKind::Accessor && callable->parent->attribute(name) != nullptr);
+    const auto has = [&](AttributeKind kind) {
+        return callable->has(kind) || (callable->kind == DeclKind::Accessor && callable->parent->has(kind));
     };
     if (isClass(self->decl)) return Direction::In;
-    if (has("__ref")) return Direction::Ref;
-    if (has("mutating")) return Direction::InOut;
-    if (has("constref")) return Direction::ConstRef;
+    if (has(AttributeKind::Ref)) return Direction::Ref;
+    if (has(AttributeKind::Mutating)) return Direction::InOut;
+    if (has(AttributeKind::ConstRef)) return Direction::ConstRef;
     const bool isSetter = callable->kind == DeclKind::Accessor && callable->name == "set";
-    return isSetter && !has("nonmutating") ? Direction::InOut : Direction::In;
+    return isSetter && !has(AttributeKind::NonMutating) ? Direction::InOut : Direction::In;
 }
 
 /// What has no derivative in a generic function's own context has none in its instances either.
@@ -50,9 +49,8 @@ Signature ownSignatureOf(Decl* callable) {
     Decl* owner = callable->kind == DeclKind::Accessor ? callable->parent->parent : callable->parent;
     if (isTypeScope(owner) && !isStatic(callable) && callable->kind != DeclKind::Constructor) {
         const Type self = thisTypeOf(owner);
-        const bool noDiff =
-            callable->attribute("NoDiffThis") != nullptr ||
-            (callable->kind == DeclKind::Accessor && callable->parent->attribute("NoDiffThis") != nullptr);
+        const bool noDiff = callable->has(AttributeKind::NoDiffThis) ||
+                            (callable->kind == DeclKind::Accessor && callable->parent->has(AttributeKind::NoDiffThis));
         signature.self = {Name("this"), self, selfDirectionOf(callable, self), noDiff, nullptr};
     }
     for (Decl* parameter : parametersOf(callable)) {

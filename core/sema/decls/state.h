@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/hash.h"
+#include "sema/attributes.h"
 #include "sema/conformance.h"
 #include "sema/differentiation.h"
 #include "sema/header.h"
@@ -97,7 +98,8 @@ struct DeclState {
 
     /// Also the bound of a Constraint.
     Lazy type;
-    /// A constant's value, a generic parameter's default, or the subject of a Constraint or an Inheritance.
+    /// A constant's value, a generic parameter's default, a bit field's width, or the subject of a Constraint or an
+    /// Inheritance.
     Lazy value;
 
     /// For a Constraint or an Inheritance, what was written.
@@ -117,6 +119,9 @@ struct DeclState {
     std::optional<std::span<const WrittenRule>> rules;
     const Signature* signature = nullptr;
     std::vector<std::pair<const syntax::Expr*, const Expr*>> attributeArguments;
+    const std::vector<CheckedAttribute>* attributes = nullptr;
+    /// With the modifiers that `type` has shed. Null when there are none.
+    Type declaredType = nullptr;
 
     bool isNoDiff = false;
     bool isClosure = false;
@@ -208,7 +213,6 @@ inline DeclState& stateOf(Decl* decl) {
 }
 
 inline Diagnostics& diagnosticsOf(const Decl* decl) { return decl->unit->diagnostics; }
-inline bool isInLibrary(const Decl* decl) { return decl->module == decl->program().core(); }
 inline bool isError(const Term* term) { return term->kind == TermKind::Error; }
 
 inline bool isGenericParameter(const Decl* decl) {

@@ -96,7 +96,7 @@ void collectGivenFields(Type type, Visibility least, std::vector<DeclRef>& field
 Decl* makeConstructor(Decl* structure, std::span<const DeclRef> fields) {
     Decl* constructor = declareMade(structure, DeclKind::Constructor, Name("__init"), structure->range);
     const Type self = thisTypeOf(structure);
-    if (differentialOf(structure, self) != nullptr) addAttribute(constructor, "Differentiable");
+    if (differentialOf(structure, self) != nullptr) addAttribute(constructor, AttributeKind::Differentiable);
     std::vector<Decl*> parameters;
     for (const DeclRef field : fields) {
         Decl* parameter =

@@ -72,7 +72,7 @@ Decl* makeStandIn(const Claim& claim, Decl* requirement) {
 
     const Signature signature = signatureOf(intern(program, TermKind::Ref, requirement, arguments));
     setSignature(standIn, signature);
-    if (signature.self && signature.self->isNoDiff) addAttribute(standIn, "NoDiffThis");
+    if (signature.self && signature.self->isNoDiff) addAttribute(standIn, AttributeKind::NoDiffThis);
     return standIn;
 }
 
@@ -287,7 +287,7 @@ const Term* satisfyCallable(const Claim& claim, Satisfaction& satisfaction) {
     Decl* requirement = satisfaction.requirement;
     Decl* named = requirement->kind == DeclKind::Accessor ? requirement->parent : requirement;
     Decl* standIn = satisfaction.standIn = makeStandIn(claim, requirement);
-    const bool isOptionallyDifferentiable = requirement->attribute("MaybeDifferentiable") != nullptr;
+    const bool isOptionallyDifferentiable = requirement->has(AttributeKind::MaybeDifferentiable);
     const LookupResult candidates = candidatesFor(claim, named);
 
     Flaw flaw = candidates.empty() ? Flaw::Missing : Flaw::Signature;
@@ -333,7 +333,7 @@ const Term* satisfyCallable(const Claim& claim, Satisfaction& satisfaction) {
             const bool isActive =
                 satisfaction.implementation != nullptr &&
                 differentiabilityOf(claim.owner(), satisfaction.implementation) != Differentiability::None;
-            addAttribute(standIn, isActive ? "Differentiable" : "TreatAsDifferentiable");
+            addAttribute(standIn, isActive ? AttributeKind::Differentiable : AttributeKind::TreatAsDifferentiable);
         }
         return selfRef(standIn);
     }

@@ -108,7 +108,7 @@ private:
             assign(call[resultAt]);
         }
         // The library's blocks also name types and ids with no sigil.
-        if (context_.site->module != context_.program.core()) {
+        if (!isInLibrary(context_.site)) {
             for (const syntax::AsmOperand& operand : call.subspan(1)) checkWord(operand);
         }
     }

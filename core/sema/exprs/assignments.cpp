@@ -54,7 +54,7 @@ Type rightTypeOf(Context& context, BinaryOp op, Type place, const Operand& right
     if (!shape.isScalar() && !other.isScalar() && shape.isMatrix() && !other.isMatrix()) return nullptr;
     const Type type = other.isScalar() && !isEnum(context, right.type) ? shape.component : place;
     const bool isGeneric = shape.component->hasParameters || other.component->hasParameters;
-    if (!isGeneric || context.site->module == context.program.core()) return type;
+    if (!isGeneric || isInLibrary(context.site)) return type;
     if (isBitwise(op) && family == Family::Integer && (shape.isMatrix() || right.type != place)) return nullptr;
     if (isSameType(context, shape.component, other.component)) return type;
     return shape.isMatrix() && other.isScalar() && conversionCost(context, right, place) < cost::impossible ? place
@@ -99,7 +99,7 @@ const Expr* tryBuiltinUpdate(Context& context, const syntax::Expr& expr, BinaryO
 bool blamesPlace(Context& context, BinaryOp op, Type place, const Operand& right) {
     if (!right.isValue() || !is(right.type, BuiltinType::Scalar) || isShift(op) || op == BinaryOp::Remainder)
         return false;
-    const bool isUsersStruct = isRefTo(place, DeclKind::Struct) && place->decl->module != context.program.core();
+    const bool isUsersStruct = isRefTo(place, DeclKind::Struct) && !isInLibrary(place->decl);
     if (!isUsersStruct && (!is(componentType(place), BuiltinType::Scalar) || shapeOf(place).isMatrix())) return false;
     return hasOperator(familyOf(context, right.type), op) || right.type == context.boolType();
 }

@@ -9,7 +9,6 @@ namespace {
 
 bool isEquality(BinaryOp op) { return op == BinaryOp::Equal || op == BinaryOp::NotEqual; }
 bool isLikeInteger(Family family) { return family == Family::Integer || family == Family::AnyLogical; }
-bool isInLibrary(const Context& context) { return context.site->module == context.program.core(); }
 
 const Expr* asNumber(Context& context, const Expr* value) {
     return convertBuiltin(context, value, withoutEnum(context, value->type));
@@ -81,7 +80,7 @@ const Expr* logical(Context& context, BinaryOp op, const Expr* left, const Expr*
     // Generic integers and vectors of integers have the operator of `ILogical`, which gives their own type.
     const Type joined = joinedType(context.program, left->type, right->type);
     const bool keepsType = joined != nullptr && !is(joined, BuiltinType::Scalar) && !shapeOf(joined).isMatrix() &&
-                           !isInLibrary(context) && isLikeInteger(familyOf(context, componentType(joined)));
+                           !isInLibrary(context.site) && isLikeInteger(familyOf(context, componentType(joined)));
     return keepsType ? convertBuiltin(context, result, joined) : result;
 }
 
@@ -113,7 +112,7 @@ const Expr* enumBinary(Context& context, BinaryOp op, const Expr* left, const Ex
 /// Whether numbers of a generic type have the operator. An integer has its bitwise ones only through `ILogical`.
 bool hasGenericOperator(Context& context, BinaryOp op, Type left, Type right) {
     const Family family = familyOf(context, componentType(left));
-    if (isInLibrary(context)) return family != Family::Float || !isBitwise(op);
+    if (isInLibrary(context.site)) return family != Family::Float || !isBitwise(op);
     if (family == Family::Integer && (isBitwise(op) || isLogical(op)))
         return left == right && !shapeOf(left).isMatrix();
     if (family == Family::AnyLogical && (isLogical(op) || (isComparison(op) && !isEquality(op))))

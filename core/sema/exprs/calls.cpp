@@ -5,7 +5,6 @@
 #include "base/diagnostics/initialization.h"
 #include "base/diagnostics/overloads.h"
 #include "base/diagnostics/statements.h"
-#include "sema/decls/checks/checks.h"
 #include "sema/decls/references.h"
 #include "sema/decls/rules.h"
 #include "sema/differentiation.h"
@@ -14,6 +13,7 @@
 #include "sema/exprs/expressions.h"
 #include "sema/exprs/generics.h"
 #include "sema/exprs/members.h"
+#include "sema/exprs/mesh_counts.h"
 #include "sema/exprs/names.h"
 #include "sema/exprs/overloads.h"
 #include "sema/exprs/packs.h"
@@ -22,7 +22,7 @@
 #include "sema/exprs/variables.h"
 #include "sema/exprs/written_places.h"
 #include "sema/terms/contrast.h"
-#include "sema/written_modifiers.h"
+#include "sema/type_modifiers.h"
 
 namespace slanglens::sema::exprs {
 namespace {
@@ -75,25 +75,11 @@ void checkMatrixOrder(Context& context, const Expr* place, const SignatureParame
     if (variable == nullptr || parameter.decl == nullptr || !is(typeOf(parameter.decl), BuiltinType::Matrix) ||
         typeOf(parameter.decl)->hasParameters || variable->syntax == nullptr || variable->syntax->type == nullptr)
         return;
-    if (writtenMatrixOrderOf(variable) != writtenMatrixOrderOf(parameter.decl)) {
+    const Terms arguments = isNamed ? place->term->arguments : Terms();
+    if (typeModifiersOf(variable, arguments).order != typeModifiersOf(parameter.decl, {}).order) {
         context.report(place->range, diag::argumentNotAssignable,
                        ", with the parameter's 'row_major' or 'column_major', or with neither if it has none");
     }
-}
-
-/// For slangc, mesh outputs whose counts have different types are different types.
-void checkCountType(Context& context, const Expr* output, const SignatureParameter& parameter) {
-    if (output->kind != ExprKind::Local || parameter.decl == nullptr || !isMeshOutput(output->type) ||
-        !isMeshOutput(typeOf(parameter.decl)))
-        return;
-    const Type given = writtenCountTypeOf(output->decl);
-    const Type wanted = writtenCountTypeOf(parameter.decl);
-    if (given == wanted || given->hasError || wanted->hasError) return;
-    const auto counted = [&](Type count) {
-        return toString(output->type) + " with a count of type " + toString(count);
-    };
-    context.report(output->range, diag::typeMismatch, counted(wanted), counted(given),
-                   "; declare both in the same way, or give the array a length such as '3u'");
 }
 
 /// What a user's function takes by `__ref` must be a variable. The library's may also only read.
@@ -148,9 +134,8 @@ const Expr* passPack(Context& context, Operands arguments, const SignatureParame
 bool isInMeshOutput(const Expr* place) {
     while (place->kind == ExprKind::Field) place = place->operands[0];
     if (place->kind != ExprKind::Storage || place->operands.empty()) return false;
-    const Decl* container = place->operands[0]->type->decl;
-    return container != nullptr && container->module == container->program().core() &&
-           (container->name == "OutputVertices" || container->name == "OutputPrimitives");
+    const Type container = place->operands[0]->type;
+    return is(container, KnownType::OutputVertices) || is(container, KnownType::OutputPrimitives);
 }
 
 bool isPassedByValue(const Decl* parameter) {
@@ -180,9 +165,7 @@ void checkMemoryQualifiers(Context& context, const Operand& argument, const Sign
                            : value->kind == ExprKind::Local ? value->decl
                                                             : nullptr;
     // The library's functions on textures take any.
-    if (variable == nullptr ||
-        (parameter.decl->module == context.program.core() && !is(value->type, BuiltinType::Scalar)))
-        return;
+    if (variable == nullptr || (isInLibrary(parameter.decl) && !is(value->type, BuiltinType::Scalar))) return;
     for (const syntax::Modifier qualifier : {GloballyCoherent, Coherent, Volatile, ReadOnly, WriteOnly}) {
         if (variable->has(qualifier) && !parameter.decl->has(qualifier))
             context.report(argument.range, diag::qualifierDropped, variable->name, spelling(qualifier));
@@ -192,8 +175,7 @@ void checkMemoryQualifiers(Context& context, const Operand& argument, const Sign
 const Expr* passSelf(Context& context, const Group& group, const Candidate& chosen, SourceRange range) {
     const Expr* self = selfFor(context, group, chosen.found, range);
     const Direction direction = chosen.signature.self->direction;
-    if ((direction != Direction::InOut &&
-         (direction != Direction::Ref || chosen.found.decl->module == context.program.core())) ||
+    if ((direction != Direction::InOut && (direction != Direction::Ref || isInLibrary(chosen.found.decl))) ||
         self->type->hasError || chosen.found.decl->kind == DeclKind::Subscript)
         return self;
     if (isInMeshOutput(self)) return context.fail(range, diag::meshOutputRead);
@@ -201,8 +183,7 @@ const Expr* passSelf(Context& context, const Group& group, const Candidate& chos
         context.report(range, diag::mutatingOnImmutable, group.name, whyImmutable(self));
     const bool isInParameter =
         self->kind == ExprKind::Local && self->decl->kind == DeclKind::Parameter && isPassedByValue(self->decl);
-    if (isInParameter && isRefTo(self->type, DeclKind::Struct) &&
-        self->type->decl->attribute("__NonCopyableType") != nullptr)
+    if (isInParameter && isRefTo(self->type, DeclKind::Struct) && self->type->decl->has(AttributeKind::NonCopyable))
         context.report(range, diag::mutatingOnCopy, group.name, self->decl->name);
     context.markWritten(self);
     return self;
@@ -347,7 +328,7 @@ bool lacksObject(const Group& group) {
 
 const Expr* call(Context& context, const syntax::Expr& expr, const Operand& callee, Operands arguments) {
     if (callee.isError()) return context.error(expr.range);
-    if (callee.isGroup() && context.site->module != context.program.core() && callee.group->nameRange.valid()) {
+    if (callee.isGroup() && !isInLibrary(context.site) && callee.group->nameRange.valid()) {
         const Group& group = *callee.group;
         if (lacksObject(group))
             return context.fail(group.nameRange, diag::needsInstance, group.name,
@@ -448,15 +429,14 @@ const Expr* buildCall(Context& context, const Group& group, const Candidate& cho
             fallback->term = chosen.callable;
             operands.push_back(fallback);
         } else {
-            const bool isUsers = chosen.found.decl->module != context.program.core();
+            const bool isUsers = !isInLibrary(chosen.found.decl);
             operands.push_back(passArgument(context, arguments[0], parameter, isUsers));
         }
         if (chosen.counts[i] == 1 && !group.name.text().starts_with("operator"))
             checkMemoryQualifiers(context, arguments[0], parameter);
         arguments = arguments.subspan(chosen.counts[i]);
     }
-    if (group.name == "GetAttributeAtVertex" && chosen.found.decl->module == context.program.core())
-        checkVertexInput(context, operands[0]);
+    if (chosen.found.decl->role == FunctionRole::AttributeAtVertex) checkVertexInput(context, operands[0]);
     checkShapesFit(context, signature.result, range);
     warnOfAliases(context, signature, Exprs(operands).last(signature.parameters.size()));
     const bool isStorage = chosen.found.decl->kind == DeclKind::Subscript && group.derivatives.empty();
@@ -496,7 +476,7 @@ std::string whyImmutable(const Expr* place) {
     case ExprKind::Field:
         if (isClosure(place->term->decl->parent))
             return "; a lambda holds a read-only copy of each variable that it captures, and of 'this'";
-        if (place->term->decl->attribute("__readOnly") != nullptr) {
+        if (place->term->decl->has(AttributeKind::ReadOnly)) {
             return "; '." + place->term->decl->name.str() + "' is read-only, so assign the whole '" +
                    toString(place->operands[0]->type) + "'";
         }

@@ -29,8 +29,7 @@ bool isFloatOrInteger(Family family) { return family == Family::Float || family 
 bool isLimited(const Context& context, Type from, Type to) {
     const Type source = componentType(from);
     const Type target = componentType(to);
-    return source != target && (source->hasParameters || target->hasParameters) &&
-           context.site->module != context.program.core();
+    return source != target && (source->hasParameters || target->hasParameters) && !isInLibrary(context.site);
 }
 
 /// The parameter type of the constructor that makes a generic number from a known scalar, or null. Every family has
@@ -72,7 +71,7 @@ Type routeOf(Context& context, const Expr* value, Type to) {
     if (sourceFamily == Family::None || targetFamily == Family::None ||
         !haveCastableShapes(number, withoutEnum(context, to)))
         return nullptr;
-    if (isEnum(context, to) && context.site->module != context.program.core()) {
+    if (isEnum(context, to) && !isInLibrary(context.site)) {
         const bool isReached =
             is(number, BuiltinType::Scalar) || number != from ||
             (!to->hasParameters && conversionCost(context, value, withoutEnum(context, to)) < cost::impossible);

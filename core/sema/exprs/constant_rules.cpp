@@ -97,8 +97,8 @@ private:
     }
 
     std::string visitVariable(Decl* variable) {
-        if (variable->module == variable->program().core() || isLinkTime(variable) ||
-            isSpecializationConstant(variable) || isRequirement(variable))
+        if (isInLibrary(variable) || isLinkTime(variable) || isSpecializationConstant(variable) ||
+            isRequirement(variable))
             return {};
         if (!isConstant(variable)) return fmt::format("'{}', which is not declared 'const',", variable->name);
         if (const Expr* initializer = initializerOf(variable)) waiting_.push_back(initializer);

@@ -180,18 +180,20 @@ private:
 
     /// The few library functions that link-time sizes and the bounds of loops are computed with.
     const Term* foldCall(const Expr* call) {
-        if (call->term->kind != TermKind::Ref || call->term->decl->module != program_.core()) return nullptr;
-        const Name name = call->term->decl->name;
-        if (name == "getCount" && call->operands.size() == 1 && is(call->operands[0]->type, BuiltinType::Array)) {
+        if (call->term->kind != TermKind::Ref || !isInLibrary(call->term->decl)) return nullptr;
+        const FunctionRole role = call->term->decl->role;
+        if (role == FunctionRole::ArrayLength && call->operands.size() == 1 &&
+            is(call->operands[0]->type, BuiltinType::Array)) {
             const Term* length = (*call->operands[0]->type)[1];
             return length->kind != TermKind::Unsized ? length : nullptr;
         }
-        if ((name != "min" && name != "max") || call->operands.size() != 2 || isFloat(*kindOf(call->type)))
+        if ((role != FunctionRole::Min && role != FunctionRole::Max) || call->operands.size() != 2 ||
+            isFloat(*kindOf(call->type)))
             return nullptr;
         const std::array sides{asGenericArgument(program_, fold(call->operands[0])),
                                asGenericArgument(program_, fold(call->operands[1]))};
         if (sides[0] == nullptr || sides[1] == nullptr) return nullptr;
-        const BinaryOp order = name == "min" ? BinaryOp::Less : BinaryOp::Greater;
+        const BinaryOp order = role == FunctionRole::Min ? BinaryOp::Less : BinaryOp::Greater;
         const Term* takesFirst = makeTerm(program_, TermKind::Binary, sides, static_cast<uint8_t>(order));
         return makeTerm(program_, TermKind::Select, std::array{takesFirst, sides[0], sides[1]});
     }
@@ -254,8 +256,7 @@ const Term* requireConstant(Context& context, const Expr* value) {
             context.report(real->range, diag::floatSpecializationConstant, real->name);
         return context.fail(value->range, diag::expectedConstant)->type;
     }
-    const std::string obstacle =
-        context.site->module != context.program.core() ? obstacleToFolding(context.site, value) : "";
+    const std::string obstacle = !isInLibrary(context.site) ? obstacleToFolding(context.site, value) : "";
     if (!obstacle.empty()) context.report(value->range, diag::notFolded, obstacle);
     return asGenericArgument(context.program, constant);
 }

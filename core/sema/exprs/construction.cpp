@@ -112,7 +112,7 @@ const Expr* tryDefaultConstructor(Context& context, Type type, SourceRange range
         return context.fail(range, diag::ambiguousDefaultConstructor, toString(type));
     if (resolver.best() != nullptr) return buildCall(context, group, *resolver.best(), {}, range);
     if (isGeneric) return nullptr;
-    if (type->decl->module == context.program.core() || writesConstructor(type)) return nullptr;
+    if (isInLibrary(type->decl) || writesConstructor(type)) return nullptr;
     const Type promise = builtinType(context.program, BuiltinType::IDefaultInitializable);
     const auto isPromise = [&](Decl* base) { return typeOf(base) == promise; };
     return std::ranges::any_of(basesOf(type->decl), isPromise) ? context.make(ExprKind::Default, type, range) : nullptr;
@@ -154,10 +154,8 @@ namespace {
 
 /// `T(t)` needs a constructor that takes a `T`, if the constraints have any. `IArithmetic` promises a copy.
 bool isCopiedByConstructor(Context& context, Type type) {
-    if (type->kind != TermKind::Parameter || context.site->module == context.program.core()) return false;
-    const auto isArithmetic = [&](const Conformance& each) {
-        return each.interface->decl->module == context.program.core() && each.interface->decl->name == "IArithmetic";
-    };
+    if (type->kind != TermKind::Parameter || isInLibrary(context.site)) return false;
+    const auto isArithmetic = [&](const Conformance& each) { return is(each.interface, KnownType::IArithmetic); };
     return !constructorsOf(context, type, {}).candidates.empty() &&
            std::ranges::none_of(conformancesOf(context.site, type), isArithmetic);
 }
@@ -189,7 +187,7 @@ const Expr* cast(Context& context, Type type, const Operand& argument, SourceRan
     if (writesConstructor(type) || (argument.isList() && Memberwise(context, type).exists()))
         return reportNoConstructor(context, type, arguments, nameRange, range);
     if (const Expr* made = tryCastToFirstField(context, type, argument, nameRange, range)) return made;
-    if (type->decl->module == context.program.core() && !isBuiltinValue(type) && fieldsOf(type->decl).empty())
+    if (isInLibrary(type->decl) && !isBuiltinValue(type) && fieldsOf(type->decl).empty())
         return coerce(context, argument, type);
     return initializeFromList(context, type, arguments, range);
 }
@@ -214,8 +212,7 @@ const Expr* construct(Context& context, Type type, Operands arguments, SourceRan
     if (Memberwise(context, type).exists() || !writtenConstructorsOf(context, type, {}).candidates.empty())
         return reportNoConstructor(context, type, arguments, nameRange, range);
     // What has no constructor at all takes its arguments as a list.
-    if (isBuiltinValue(type) || isFilledAsInC(context, type) || type->decl == nullptr ||
-        type->decl->module != context.program.core())
+    if (isBuiltinValue(type) || isFilledAsInC(context, type) || type->decl == nullptr || !isInLibrary(type->decl))
         return initializeFromList(context, type, arguments, range);
     return context.fail(range, diag::noOverload, toString(type), describe(arguments));
 }

@@ -15,6 +15,7 @@
 #include "sema/exprs/overloads.h"
 #include "sema/exprs/packs.h"
 #include "sema/terms/contrast.h"
+#include "sema/type_modifiers.h"
 #include "sema/whole_comparisons.h"
 
 namespace slanglens::sema::exprs {
@@ -59,11 +60,11 @@ Conversion plus(Cost inner, Cost extra, Kind kind) {
     return inner < cost::impossible ? Conversion{inner + extra, kind} : Conversion{};
 }
 
-/// Whether they differ only in `no_diff` among their arguments.
+/// Whether they differ only in `no_diff`, `row_major` and the like among their arguments.
 bool isSameButNoDiff(Type left, Type right) {
     left = withoutNoDiff(left);
     right = withoutNoDiff(right);
-    if (left == right) return true;
+    if (differOnlyInTypeModifiers(left, right)) return true;
     if (left->kind != right->kind || (left->kind != TermKind::Pack && !is(left, BuiltinType::Array) &&
                                       !is(left, BuiltinType::Vector) && left->kind != TermKind::Function)) {
         return false;
@@ -189,7 +190,7 @@ Conversion findStructural(Context& context, const Expr* value, Type to) {
 }
 
 const syntax::Attribute* implicitMark(const Decl* constructor) {
-    return constructor->attribute("__implicit_conversion");
+    return constructor->attribute(AttributeKind::ImplicitConversion);
 }
 
 Group implicitConstructorsOf(Context& context, Type type) {

@@ -22,6 +22,7 @@
 #include "sema/exprs/quotes.h"
 #include "sema/exprs/rivals.h"
 #include "sema/terms/parts.h"
+#include "sema/type_modifiers.h"
 
 namespace slanglens::sema::exprs {
 namespace {
@@ -96,20 +97,16 @@ void checkTypeModifiers(Context& context, const syntax::Modifiers& modifiers, Ty
 Operand checkModifiedType(Context& context, const syntax::Expr& expr) {
     Type type = checkTypeName(context, expr.operands[0]);
     checkTypeModifiers(context, *expr.modifiers, type);
-    if (expr.modifiers->has(syntax::Modifier::NoDiff) && !type->hasError) {
-        type = withoutNoDiff(type);
+    if (expr.modifiers->has(syntax::Modifier::NoDiff) && !type->hasError)
         type = makeTerm(context.program, TermKind::NoDiff, {&type, 1});
-    }
-    return Operand::ofType(type, expr.range);
+    return Operand::ofType(withTypeModifiers(type, *expr.modifiers), expr.range);
 }
 
 /// A function that has nothing to do with derivatives: it has none, and is none.
 bool isPlainFunction(Context& context, Decl* function) {
-    if (function->kind != DeclKind::Function || function->module == context.program.core()) return false;
+    if (function->kind != DeclKind::Function || isInLibrary(function)) return false;
     for (const syntax::Attribute& attribute : function->syntax->modifiers.attributes) {
-        for (const std::string_view word : {"Diff", "Derivative", "Primal"}) {
-            if (attribute.name.text().find(word) != std::string_view::npos) return false;
-        }
+        if (hasTrait(attribute.kind, AttributeInfo::aboutDerivatives)) return false;
     }
     return differentiabilityOf(context.site, selfRef(function)) == Differentiability::None;
 }
@@ -127,7 +124,7 @@ Operand checkNoDiff(Context& context, const syntax::Expr& expr) {
     // In a lambda it is the function around that counts.
     const Frame* frame = context.frame;
     while (frame != nullptr && frame->closure != nullptr) frame = frame->outer;
-    if (!isCall && !value->type->hasError && context.site->module != context.program.core()) {
+    if (!isCall && !value->type->hasError && !isInLibrary(context.site)) {
         context.report(expr.range, diag::noDiffOnNonCall);
     } else if (frame != nullptr && isPlainFunction(context, frame->function)) {
         context.report(expr.range, diag::noDiffOutsideDifferentiable, frame->function->name);

@@ -135,7 +135,7 @@ Operand checkGenericApplication(Context& context, const syntax::Expr& expr) {
         return context.fail(expr.range, diag::notGeneric, base.isGroup() ? base.group->name.str() : describe(base));
     }
     Group* group = context.scratch.make<Group>(*base.group);
-    if (context.site->module != context.program.core()) {
+    if (!isInLibrary(context.site)) {
         std::erase_if(group->candidates, [&](const Found& found) { return unmetEnum(found, operands) != nullptr; });
     }
     if (group->candidates.empty()) {

@@ -20,7 +20,7 @@ namespace {
 
 bool isStruct(Type type) {
     return isRefTo(type, DeclKind::Struct) && type->decl->builtin == BuiltinType::NotBuiltin &&
-           (type->decl->module != type->decl->program().core() || !fieldsOf(type->decl).empty());
+           (!isInLibrary(type->decl) || !fieldsOf(type->decl).empty());
 }
 
 /// Such an element never stands for a whole aggregate, though it may convert to one.
@@ -154,7 +154,7 @@ private:
 /// slangc lets `{}` pass those by.
 bool hasOnlyGenericConstructors(Context& context, Type type) {
     const auto isGeneric = [](const Found& found) { return !ownGenericParameters(found.decl).empty(); };
-    return writesConstructor(type) && type->decl->module != context.program.core() &&
+    return writesConstructor(type) && !isInLibrary(type->decl) &&
            std::ranges::all_of(writtenConstructorsOf(context, type, {}).candidates, isGeneric);
 }
 

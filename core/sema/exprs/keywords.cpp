@@ -40,14 +40,13 @@ const Expr* checkLayoutQuery(Context& context, const syntax::Expr& expr, TermKin
     if (operand.isGroup() && !isCallable(operand.group->candidates.front().decl)) type = toType(context, operand);
     if (type == nullptr || type->kind == TermKind::Function)
         return context.fail(expr.range, diag::badSizeOf, expr.name);
-    if (operand.isType() && context.site->module != context.program.core() &&
-        namesAssociatedTypeOfStruct(context, *expr.operands[0]))
+    if (operand.isType() && !isInLibrary(context.site) && namesAssociatedTypeOfStruct(context, *expr.operands[0]))
         return context.fail(expr.range, diag::sizeOfAssociatedType, expr.name);
     std::vector<const Term*> arguments{withoutNoDiff(type)};
     if (expr.operands.size() > 1) {
         const Type layout = arguments.emplace_back(checkTypeName(context, expr.operands[1]));
-        const Type interface =
-            selfRef(lookupGlobal(context.program.core()->root, Name("IBufferDataLayout")).front().decl);
+        const Type interface = selfRef(
+            lookupGlobal(context.program.core()->root, Name(infoOf(KnownType::IBufferDataLayout).name)).front().decl);
         if (findWitness(context.site, layout, interface) == nullptr)
             return context.fail(expr.operands[1]->range, diag::badSizeOfLayout, toString(layout));
     }
@@ -126,8 +125,7 @@ const Expr* checkGetAddress(Context& context, const syntax::Expr& expr) {
     const Expr* place = checkValue(context, expr.operands[0]);
     const bool isValue =
         place->kind == ExprKind::Literal || place->kind == ExprKind::Call || place->kind == ExprKind::Storage;
-    if (isValue && context.site->module != context.program.core())
-        return context.fail(expr.range, diag::noAddressToGet);
+    if (isValue && !isInLibrary(context.site)) return context.fail(expr.range, diag::noAddressToGet);
     const Expr* address = addressOf(context, place, expr.range);
     const Expr* root = rootOf(place);
     const Decl* variable = root->kind == ExprKind::Global  ? root->term->decl

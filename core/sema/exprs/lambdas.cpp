@@ -29,7 +29,7 @@ const Expr* captureIn(Context& context, Frame* frame, Decl* owner, Decl* variabl
     auto known = std::find_if(frame->captures.begin(), frame->captures.end(),
                               [&](const Frame::Capture& each) { return each.variable == variable; });
     if (known == frame->captures.end()) {
-        if (isRefTo(value->type, DeclKind::Struct) && value->type->decl->attribute("__NonCopyableType") != nullptr) {
+        if (isRefTo(value->type, DeclKind::Struct) && value->type->decl->has(AttributeKind::NonCopyable)) {
             context.report(value->range, diag::nonCopyableCapture, toString(value->type));
         }
         const Expr* outside = captureIn(context, frame->outer, owner, variable, value);
@@ -75,7 +75,7 @@ void conformToFunc(Context& context, Decl* closure, Decl* method) {
     addConformance(closure, applyGeneric(context.site, BuiltinType::IFunc, arguments));
     if (!canDifferentiate(context.site, method)) return;
 
-    addAttribute(method, "Differentiable");
+    addAttribute(method, AttributeKind::Differentiable);
     const Type differentiable = selfRef(context.program.builtin(BuiltinType::IDifferentiable));
     const auto isDifferentiable = [&](Type type) { return findWitness(context.site, type, differentiable) != nullptr; };
     const Decls captures = fieldsOf(closure);

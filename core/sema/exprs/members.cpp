@@ -73,7 +73,7 @@ Operand memberOfNamespace(Context& context, Decl* space, const syntax::Expr& exp
 /// What a pointer, a buffer of constants, a descriptor handle or a library type's `__target` leads to, or null.
 const Expr* forwardedValue(Context& context, const Expr* value) {
     if (is(value->type, BuiltinType::DescriptorHandle)) return coerce(context, value, (*value->type)[0]);
-    if (isRefTo(value->type, DeclKind::Struct) && value->type->decl->module == context.program.core()) {
+    if (isRefTo(value->type, DeclKind::Struct) && isInLibrary(value->type->decl)) {
         static const Name target("__target");
         Group group = groupNamed(target, {}, lookupMember(context.site, value->type, target));
         group.self = value;
@@ -128,7 +128,7 @@ const Expr* asIndex(Context& context, Type base, const Operand& operand) {
     if (!operand.isValue() || operand.isError()) return coerce(context, operand, context.intType());
     const Family family = familyOf(context, operand.type);
     const bool isPointer = is(base, BuiltinType::Pointer);
-    const bool takesGeneric = isPointer || context.site->module == context.program.core();
+    const bool takesGeneric = isPointer || isInLibrary(context.site);
     if (family == Family::Integer && (takesGeneric || is(operand.type, BuiltinType::Scalar))) return operand.value;
     if (isPointer && family != Family::Bool)
         return context.fail(operand.range, diag::doesNotConform, toString(operand.type), "__BuiltinIntegerType");
@@ -140,9 +140,8 @@ const Expr* asIndex(Context& context, Type base, const Operand& operand) {
 /// slangc's buffers can be written through any integer. Another index goes through `IRWArray`, which changes `this`.
 const Expr* callSubscript(Context& context, const Group& group, Operands indices, SourceRange range) {
     const Expr* element = callGroup(context, group, indices, range);
-    const bool isOfBuffer = element->kind == ExprKind::Storage &&
-                            element->term->decl->module == context.program.core() &&
-                            element->term->decl->parent->name.text().ends_with("StructuredBuffer");
+    const bool isOfBuffer =
+        element->kind == ExprKind::Storage && infoOf(element->term->decl->parent->known).isStructuredBuffer();
     const bool goesThroughInterface = isOfBuffer && familyOf(context, indices[0].type) != Family::Integer;
     if (goesThroughInterface && conversionCost(context, indices[0], context.intType()) >= cost::impossible)
         return coerce(context, indices[0], context.intType());
@@ -290,7 +289,7 @@ const Expr* fieldOf(Context& context, const Expr* base, DeclRef field, SourceRan
                              context.frame->function->kind == DeclKind::Constructor &&
                              context.frame->function->isSynthesized;
     result->isMutable = (base->isMutable || isClass(base->type)) && (isBeingMade || !isImmutable(field->decl));
-    if (field->decl->attribute("__readOnly") != nullptr && context.site->module != context.program.core()) {
+    if (field->decl->has(AttributeKind::ReadOnly) && !isInLibrary(context.site)) {
         result->isMutable = false;
     }
     return result;
@@ -343,13 +342,13 @@ bool isClass(Type type) {
 bool isStorageMutable(Decl* storage, const Expr* self) {
     const bool isSelfMutable = self == nullptr || self->isMutable || isClass(self->type);
     if (const Decl* setter = accessorOf(storage, "set")) {
-        if (isSelfMutable || setter->attribute("nonmutating") != nullptr) return true;
+        if (isSelfMutable || setter->has(AttributeKind::NonMutating)) return true;
     }
     const Decl* reference = accessorOf(storage, "ref");
     if (reference == nullptr) return false;
     // Outside the library, a `ref` changes `this` unless it says otherwise.
-    const bool mutates = storage->module == storage->program().core() ? reference->attribute("mutating") != nullptr
-                                                                      : reference->attribute("nonmutating") == nullptr;
+    const bool mutates =
+        isInLibrary(storage) ? reference->has(AttributeKind::Mutating) : !reference->has(AttributeKind::NonMutating);
     return isSelfMutable || !mutates;
 }
 

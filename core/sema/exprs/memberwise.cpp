@@ -54,12 +54,10 @@ void collectFields(Type type, std::vector<DeclRef>& fields) {
 }  // namespace
 
 bool isResource(Context& context, Type type) {
-    if (!isRefTo(type, DeclKind::Struct) || type->decl->attribute("__type") == nullptr ||
-        context.site->module == context.program.core())
+    if (!isRefTo(type, DeclKind::Struct) || !type->decl->has(AttributeKind::OpaqueType) || isInLibrary(context.site))
         return false;
-    return std::ranges::any_of(basesOf(type->decl), [](Decl* base) {
-        return typeOf(base)->decl != nullptr && typeOf(base)->decl->name == "IOpaqueDescriptor";
-    });
+    return std::ranges::any_of(basesOf(type->decl),
+                               [](Decl* base) { return is(typeOf(base), KnownType::IOpaqueDescriptor); });
 }
 
 bool writesConstructor(Type type) {

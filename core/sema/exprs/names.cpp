@@ -42,8 +42,7 @@ bool hasMissingImport(const Decl* site) {
 
 const Expr* localValue(Context& context, Decl* variable, SourceRange range) {
     if (isInside(context.site, variable)) return context.fail(range, diag::undefinedName, variable->name, "");
-    const bool isUsersPack =
-        isPackTerm(typeOf(variable)) && !variable->isSynthesized && variable->module != context.program.core();
+    const bool isUsersPack = isPackTerm(typeOf(variable)) && !variable->isSynthesized && !isInLibrary(variable);
     const bool isCounter = variable->kind == DeclKind::Variable && variable->syntax != nullptr &&
                            variable->syntax->type == nullptr && variable->syntax->keyword.empty();
     // The error that a `catch` names.
@@ -125,8 +124,7 @@ const Expr* enumCaseValue(Context& context, const Group& group, Decl* enumCase, 
 /// `__return_val` is a local that the function returns when it ends.
 const Expr* returnValue(Context& context, SourceRange range) {
     Frame& frame = *context.frame;
-    const bool isInPlace =
-        frame.result->decl != nullptr && frame.result->decl->attribute("__NonCopyableType") != nullptr;
+    const bool isInPlace = frame.result->decl != nullptr && frame.result->decl->has(AttributeKind::NonCopyable);
     if (!isInPlace && !frame.result->hasError) return context.fail(range, diag::returnValueUnavailable);
     if (frame.returnValue == nullptr) frame.returnValue = context.makeTemporary(frame.result, range);
     return context.local(frame.returnValue, frame.result, range, true);
@@ -178,8 +176,7 @@ Operand checkIdentifier(Context& context, const syntax::Expr& expr) {
         context.probe->onName(context.site, nullptr, false, nullptr);
     }
     const bool isInBase = context.site->kind == DeclKind::Inheritance &&
-                          context.site->parent->kind != DeclKind::AssociatedType &&
-                          context.site->module != context.program.core();
+                          context.site->parent->kind != DeclKind::AssociatedType && !isInLibrary(context.site);
     if (expr.name == "This") {
         if (const Type type = thisTypeOf(isInBase ? context.site->parent->parent : context.site)) {
             context.refer(Role::Read, expr.nameRange, nullptr, type, type);
@@ -314,12 +311,12 @@ void checkUsable(Context& context, const Found& found, SourceRange range) {
     if (found.isAccessible && decl->kind == DeclKind::Struct && decl->has(syntax::Modifier::Private) &&
         !isInside(context.site, decl))
         context.report(range, diag::privateType, decl->name);
-    if (const syntax::Attribute* deprecated = decl->attribute("deprecated")) {
+    if (const syntax::Attribute* deprecated = decl->attribute(AttributeKind::Deprecated)) {
         const bool hasReason = !deprecated->arguments.empty();
         context.report(range, diag::deprecatedUse, decl->name,
                        hasReason ? deprecated->arguments[0]->name.text() : "it may be removed");
     }
-    if (const syntax::Attribute* removed = decl->attribute("RemovedSince");
+    if (const syntax::Attribute* removed = decl->attribute(AttributeKind::RemovedSince);
         removed != nullptr && removed->arguments.size() > 1) {
         // -1, which is no literal, stands for every version.
         const syntax::Expr* since = removed->arguments[0];

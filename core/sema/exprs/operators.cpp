@@ -28,9 +28,9 @@ Group overloadsOf(Context& context, const syntax::Expr& expr) {
         expr.kind == Syntax::Postfix ? syntax::Modifier::Prefix : syntax::Modifier::Postfix;
     std::erase_if(group.candidates, [&](const Found& found) {
         // A user's `++` or `--` must say on which side it stands.
-        const bool lacksSide =
-            (expr.name == "++" || expr.name == "--") && found.decl->module != context.program.core() &&
-            !found.decl->has(syntax::Modifier::Prefix) && !found.decl->has(syntax::Modifier::Postfix);
+        const bool lacksSide = (expr.name == "++" || expr.name == "--") && !isInLibrary(found.decl) &&
+                               !found.decl->has(syntax::Modifier::Prefix) &&
+                               !found.decl->has(syntax::Modifier::Postfix);
         return !isCallable(found.decl) || found.decl->has(otherSide) || lacksSide ||
                (found.owner != nullptr && !isStatic(found.decl));
     });
@@ -46,7 +46,7 @@ const Expr* tryUserOverload(Context& context, const syntax::Expr& expr, Operands
     const auto known = context.overloadedOperators.find(expr.name);
     if (known != context.overloadedOperators.end() && !known->second) return nullptr;
     Group group = overloadsOf(context, expr);
-    std::erase_if(group.candidates, [&](const Found& found) { return found.decl->module == context.program.core(); });
+    std::erase_if(group.candidates, [&](const Found& found) { return isInLibrary(found.decl); });
     context.overloadedOperators[expr.name] = !group.candidates.empty();
     if (group.candidates.empty()) return nullptr;
 
@@ -172,7 +172,7 @@ const Expr* tryGlslOperator(Context& context, const syntax::Expr& expr, Operands
     const auto isGlsl = [](const Import& import) { return import.syntax != nullptr && import.syntax->name == "glsl"; };
     if (std::ranges::none_of(context.site->module->imports, isGlsl)) return nullptr;
     Group group = overloadsOf(context, expr);
-    std::erase_if(group.candidates, [&](const Found& found) { return found.decl->module == context.program.core(); });
+    std::erase_if(group.candidates, [&](const Found& found) { return isInLibrary(found.decl); });
     const OverloadResolver resolver(context, group, operands);
     return resolver.best() != nullptr ? buildCall(context, group, *resolver.best(), operands, expr.range) : nullptr;
 }
@@ -188,7 +188,7 @@ Operand checkUnary(Context& context, const syntax::Expr& expr) {
     const std::string_view symbol = expr.name.text();
     if (symbol == "++" || symbol == "--") return checkIncrement(context, expr, value);
     if (symbol == "&") {
-        if (!value->isMutable && !isBehindPointer(value) && context.site->module != context.program.core())
+        if (!value->isMutable && !isBehindPointer(value) && !isInLibrary(context.site))
             return context.fail(expr.range, diag::addressOfImmutable, whyImmutable(value));
         if (isInterfaceType(value->type)) return context.fail(expr.range, diag::addressOfInterface);
         return addressOf(context, value, expr.range);
@@ -262,9 +262,9 @@ const Expr* checkConditional(Context& context, const syntax::Expr& expr) {
         if (conversionCost(context, condition, context.boolType()) >= cost::impossible) type = nullptr;
         if (type != nullptr) condition = coerceCondition(context, condition);
     } else if (type != nullptr) {
-        if (context.site->module != context.program.core()) {
+        if (!isInLibrary(context.site)) {
             const bool isDifferentiable =
-                context.frame != nullptr && context.frame->function->attribute("Differentiable") != nullptr;
+                context.frame != nullptr && context.frame->function->has(AttributeKind::Differentiable);
             context.report(condition->range,
                            isDifferentiable ? diag::vectorConditionalInDerivative : diag::vectorConditional);
         }

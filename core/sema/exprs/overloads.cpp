@@ -25,7 +25,7 @@ using Status = Candidate::Status;
 bool isPackParameter(const SignatureParameter& parameter) { return isPackTerm(withoutNoDiff(parameter.type)); }
 
 int64_t overloadRank(Decl* decl) {
-    const syntax::Attribute* rank = decl->attribute("OverloadRank");
+    const syntax::Attribute* rank = decl->attribute(AttributeKind::OverloadRank);
     return rank != nullptr ? integerArgumentOf(decl, *rank, 0).value_or(0) : 0;
 }
 
@@ -51,7 +51,7 @@ Cost stepsBetween(Decl* derived, Decl* base, Cost limit) {
 /// How far the interface is from those that the type names itself. A scalar names all the sealed ones.
 Cost conformanceCost(Decl* site, Type type, Type interface) {
     const auto isNamedByScalar = [&](Decl* decl) {
-        return is(type, BuiltinType::Scalar) && decl->attribute("sealed") != nullptr;
+        return is(type, BuiltinType::Scalar) && decl->has(AttributeKind::Sealed);
     };
     if (!isRefTo(interface, DeclKind::Interface) || isPackTerm(type) || isNamedByScalar(interface->decl)) return 0;
     constexpr Cost furthest = 8;
@@ -61,8 +61,7 @@ Cost conformanceCost(Decl* site, Type type, Type interface) {
         const Decl* proof = facet.witness->decl;
         const bool isInherited = isRefTo(facet.witness, DeclKind::Inheritance) &&
                                  proof->parent->kind == DeclKind::Interface && type->kind != TermKind::Opened;
-        const bool isOfScalar =
-            is(type, BuiltinType::Scalar) && proof != nullptr && proof->module == site->program().core();
+        const bool isOfScalar = is(type, BuiltinType::Scalar) && proof != nullptr && isInLibrary(proof);
         if (isOfScalar ? isNamedByScalar(facet.container) : !isInherited)
             fewest = stepsBetween(facet.container, interface->decl, fewest);
     }
@@ -149,7 +148,7 @@ bool isImportedTwin(const Context& context, Decl* imported, Decl* builtin) {
 /// A prototype and its definition, or an `extern` declaration and what is exported for it.
 int preferDefinition(const Decl* left, const Decl* right) {
     const auto isDefined = [](const Decl* decl) {
-        return decl->syntax == nullptr || decl->syntax->body != nullptr || decl->module == decl->program().core();
+        return decl->syntax == nullptr || decl->syntax->body != nullptr || isInLibrary(decl);
     };
     return preferLower(!isDefined(left), !isDefined(right));
 }
@@ -396,7 +395,7 @@ int OverloadResolver::compare(const Candidate& left, const Candidate& right) {
         if (const int order = preferLower(left.found.distance, right.found.distance)) return order;
     }
     if (const int order = preferLower(isRequirement(first), isRequirement(second))) return order;
-    const auto isExplicit = [](const Decl* decl) { return decl->attribute("__implicit_conversion") == nullptr; };
+    const auto isExplicit = [](const Decl* decl) { return !decl->has(AttributeKind::ImplicitConversion); };
     if (const int order = preferLower(isExplicit(first), isExplicit(second))) return order;
     if (const int order = preferLower(requiredGenericCount(first), requiredGenericCount(second))) return order;
     if (isImportedTwin(context_, first, second) || isImportedTwin(context_, second, first))
@@ -409,12 +408,11 @@ int OverloadResolver::compare(const Candidate& left, const Candidate& right) {
     if (const int order = preferDefinition(first, second)) return order;
     if (const int order = preferLower(namespaceDepth(first), namespaceDepth(second))) return order;
     if (const int order = preferLower(first->isSynthesized, second->isSynthesized)) return order;
-    if (const int order =
-            preferLower(first->module == context_.program.core(), second->module == context_.program.core())) {
+    if (const int order = preferLower(isInLibrary(first), isInLibrary(second))) {
         return order;
     }
     // The library has one declaration with defaults where slangc has several without.
-    if (first->module == context_.program.core() || first->isSynthesized) {
+    if (isInLibrary(first) || first->isSynthesized) {
         if (const int order = preferLower(left.signature.parameters.size(), right.signature.parameters.size()))
             return order;
     }
@@ -423,7 +421,7 @@ int OverloadResolver::compare(const Candidate& left, const Candidate& right) {
         first->parent == second->parent
             ? first->syntax != nullptr && first->syntax->body == nullptr &&
                   functionTypeOf(context_.program, left.signature) == functionTypeOf(context_.program, right.signature)
-            : first->module == context_.program.core() || (isRequirement(first) && first->kind != DeclKind::Function);
+            : isInLibrary(first) || (isRequirement(first) && first->kind != DeclKind::Function);
     return isSame ? -1 : 0;
 }
 
@@ -445,7 +443,7 @@ void OverloadResolver::reportFailure(SourceRange range) const {
     const bool isOfOne = nearest.size() == 1 && !group_.name.text().starts_with("operator");
     // The library's nearest overload is often one that nobody meant, such as that for a vector of one.
     if (isOfOne && candidates_.size() > 1 && nearest[0]->status == Status::Conversion &&
-        nearest[0]->found.decl->module == context_.program.core() && nearest[0]->found.owner == nullptr &&
+        nearest[0]->isInLibrary(found.decl) && nearest[0]->found.owner == nullptr &&
         arguments_[nearest[0]->failedArgument].isValue()) {
         const bool isMixed = &whyNoneFits(context_, arguments_) == &diag::numberBesideGeneric;
         context_.report(arguments_[nearest[0]->failedArgument].range, diag::noOverloadConverts, group_.name,

@@ -123,7 +123,7 @@ const Expr* checkCondition(Context& context, const syntax::Expr* condition) {
 
 void reportUnusedResults(Context& context, const Expr* value) {
     if (value->kind == ExprKind::Call && primalOf(value->term)->decl->kind != DeclKind::Constructor &&
-        primalOf(value->term)->decl->attribute("NoDiscard") != nullptr) {
+        primalOf(value->term)->decl->has(AttributeKind::NoDiscard)) {
         context.report(value->range, diag::resultDiscarded, primalOf(value->term)->decl->name);
     }
     const bool hasCondition = value->kind == ExprKind::Conditional || value->kind == ExprKind::ShortCircuit;
@@ -132,22 +132,21 @@ void reportUnusedResults(Context& context, const Expr* value) {
 }
 
 void checkAttributePlaces(Context& context, const syntax::Stmt& statement) {
-    constexpr std::array<std::string_view, 6> forLoops{"unroll", "ForceUnroll", "MaxIters",
-                                                       "loop",   "fastopt",     "allow_uav_condition"};
     const syntax::Stmt* marked = &statement;
     while (marked->kind == Syntax::Labeled && marked->body != nullptr) marked = marked->body;
     const Syntax kind = marked->kind;
     if (kind == Syntax::Declaration) return;
     const bool isLoop = kind == Syntax::For || kind == Syntax::While || kind == Syntax::DoWhile;
+    using enum AttributeInfo::Place;
+    const unsigned place = isLoop ? onLoop : kind == Syntax::If ? onIf : kind == Syntax::Switch ? onSwitch : onOther;
     for (const syntax::Attribute& attribute : statement.attributes) {
-        const Name name = attribute.name;
-        const auto require = [&](bool fits, std::string_view place) {
-            if (!fits) context.report(attribute.range, diag::misplacedStatementAttribute, name, place);
-        };
-        if (std::find(forLoops.begin(), forLoops.end(), name.text()) != forLoops.end()) require(isLoop, "a loop");
-        if (name == "flatten") require(kind == Syntax::If, "an 'if'");
-        if (name == "branch") require(kind == Syntax::If || kind == Syntax::Switch, "an 'if' or a 'switch'");
-        if (name == "forcecase" || name == "call") require(kind == Syntax::Switch, "a 'switch'");
+        const unsigned places = infoOf(attribute.kind).places & onStatement;
+        if (places == 0 || (places & place) != 0) continue;
+        context.report(attribute.range, diag::misplacedStatementAttribute, attribute.name,
+                       places == onLoop     ? "a loop"
+                       : places == onIf     ? "an 'if'"
+                       : places == onSwitch ? "a 'switch'"
+                                            : "an 'if' or a 'switch'");
     }
 }
 
@@ -212,8 +211,8 @@ const Stmt* checkIf(Context& context, const syntax::Stmt& statement) {
 const Term* checkIterationLimit(Context& context, const syntax::Stmt& loop) {
     const Term* limit = nullptr;
     for (const syntax::Attribute& attribute : loop.attributes) {
-        const bool isLimit = attribute.name == "MaxIters";
-        if (attribute.arguments.empty() || (!isLimit && attribute.name != "ForceUnroll")) continue;
+        const bool isLimit = attribute.kind == AttributeKind::MaxIters;
+        if (attribute.arguments.empty() || (!isLimit && attribute.kind != AttributeKind::ForceUnroll)) continue;
         const Term* value = requireConstant(context, checkValue(context, attribute.arguments[0]));
         if (const Decl* late = lateConstantIn(value); late != nullptr && isSpecializationConstant(late)) {
             context.report(attribute.arguments[0]->range, diag::notFolded,
@@ -298,8 +297,8 @@ void checkReferent(Context& context, const Expr* place) {
     if (place->type->hasError) return;
     if (!place->isMutable || isOwnCopy) {
         context.report(place->range, diag::referenceToValue);
-    } else if (whole->kind == ExprKind::Storage && (whole->term->decl->module == context.program.core() ||
-                                                    accessorOf(whole->term->decl, "get") != nullptr)) {
+    } else if (whole->kind == ExprKind::Storage &&
+               (isInLibrary(whole->term->decl) || accessorOf(whole->term->decl, "get") != nullptr)) {
         context.report(place->range, diag::referenceToCopy);
     }
 }

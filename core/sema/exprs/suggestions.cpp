@@ -48,7 +48,7 @@ public:
     }
     void take(const Found& found) override {
         if (!found.isAccessible) return;
-        take(found.decl->name.text(), found.decl->module == found.decl->program().core());
+        take(found.decl->name.text(), isInLibrary(found.decl));
     }
     /// A tie goes to the program's own name, and then by spelling.
     void take(std::string_view text, bool isBuiltIn) {

@@ -67,7 +67,7 @@ private:
         if (constant->hasError) return;
         if (const Decl* late = lateConstantIn(constant)) {
             context_.report(label.expr->range, diag::knownTooLate, late->name);
-        } else if (constant->hasParameters && context_.site->module != context_.program.core()) {
+        } else if (constant->hasParameters && !isInLibrary(context_.site)) {
             context_.report(label.expr->range, diag::genericCaseLabel);
         }
         if (!seen_.insert(constant).second) context_.report(label.expr->range, diag::duplicateCase);
@@ -98,8 +98,8 @@ const Stmt* checkSwitch(Context& context, const syntax::Stmt& statement) {
     const Expr* value = checkValue(context, statement.expr);
     const Family family = familyOf(context, value->type);
     // Only the library may switch on a generic integer.
-    const bool isIntegerHere = family == Family::Integer &&
-                               (is(value->type, BuiltinType::Scalar) || context.site->module == context.program.core());
+    const bool isIntegerHere =
+        family == Family::Integer && (is(value->type, BuiltinType::Scalar) || isInLibrary(context.site));
     if (family == Family::Bool) {
         value = convertBuiltin(context, value, context.intType());
     } else if (!isIntegerHere && !isRefTo(value->type, DeclKind::Enum) && !value->type->hasError) {
@@ -131,8 +131,7 @@ const Stmt* checkTargetSwitch(Context& context, const syntax::Stmt& statement) {
         isDefault |= written->name.empty();
         if (!written->name.empty()) names.push_back(written->name);
         // The library also names the interpreter.
-        if (!written->name.empty() && context.site->module != context.program.core())
-            checkCaseName(context, *written, isForStages);
+        if (!written->name.empty() && !isInLibrary(context.site)) checkCaseName(context, *written, isForStages);
         if (written->statements.empty() && written != statement.statements.back()) continue;
 
         const Scope scope(context, written->range);

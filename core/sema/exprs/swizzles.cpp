@@ -83,10 +83,9 @@ const Expr* trySwizzle(Context& context, const Expr* base, Name name, SourceRang
         const Shape shape = shapeOf(base->type);
         indices = shape.isMatrix() ? matrixIndices(name.text(), shape) : vectorIndices(name.text(), shape.rows);
         // A vector of a generic length may have no such component.
-        const bool isOpen = shape.isVector() && shape.rows->kind == TermKind::Parameter &&
-                            context.site->module != context.program.core();
+        const bool isOpen = shape.isVector() && shape.rows->kind == TermKind::Parameter && !isInLibrary(context.site);
         const bool hasComponents = !shape.isScalar() || is(base->type, BuiltinType::Scalar) ||
-                                   (context.site->module == context.program.core() && isNumeric(context, base->type));
+                                   (isInLibrary(context.site) && isNumeric(context, base->type));
         if (indices.empty() || isOpen || !hasComponents) return nullptr;
         const auto count = static_cast<int64_t>(indices.size());
         type = count == 1 ? shape.component

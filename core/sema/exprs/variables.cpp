@@ -5,6 +5,7 @@
 #include "sema/exprs/expressions.h"
 #include "sema/exprs/overloads.h"
 #include "sema/exprs/statements.h"
+#include "sema/type_modifiers.h"
 
 namespace slanglens::sema::exprs {
 namespace {
@@ -50,7 +51,8 @@ bool isValueBesideProbe(const Context& context, const syntax::Decl& declaration,
 }
 
 const Stmt* checkVariable(Context& context, const syntax::Decl& declaration) {
-    Type type = declaration.type != nullptr ? withoutNoDiff(checkTypeName(context, declaration.type)) : nullptr;
+    const Type declared = declaration.type != nullptr ? checkTypeName(context, declaration.type) : nullptr;
+    Type type = declared != nullptr ? withoutNoDiff(declared) : nullptr;
     const Expr* value = nullptr;
     Operand initializer;
     if (isValueBesideProbe(context, declaration, type)) return declareVariable(context, declaration, type, nullptr);
@@ -67,6 +69,7 @@ const Stmt* checkVariable(Context& context, const syntax::Decl& declaration) {
     }
     if (endsUnsized(type)) context.report(declaration.nameRange, diag::unsizedVariable);
     const Stmt* statement = declareVariable(context, declaration, type, value);
+    setDeclaredType(statement->decl, declared);
     if (initializer.isGroup() && declaration.type == nullptr && !type->hasError) {
         rememberAlias(context, statement->decl, *initializer.group);
     }

@@ -24,14 +24,13 @@ bool isVectorSwizzle(const Expr* place) {
 bool isSetOnly(const Context& context, const Expr* place) {
     if (place->kind != ExprKind::Storage) return false;
     Decl* storage = place->term->decl;
-    return (storage->module != context.program.core() || isRequirement(storage)) &&
-           accessorOf(storage, "ref") == nullptr;
+    return (!isInLibrary(storage) || isRequirement(storage)) && accessorOf(storage, "ref") == nullptr;
 }
 
 }  // namespace
 
 void checkWrittenPlace(Context& context, const Expr* place) {
-    if (!place->isMutable || context.site->module == context.program.core()) return;
+    if (!place->isMutable || isInLibrary(context.site)) return;
 
     for (; place->kind == ExprKind::Index || place->kind == ExprKind::Swizzle || place->kind == ExprKind::Field;
          place = place->operands[0]) {
@@ -44,7 +43,7 @@ void checkWrittenPlace(Context& context, const Expr* place) {
 }
 
 void checkHasAddress(Context& context, const Expr* place) {
-    if (context.site->module == context.program.core()) return;
+    if (isInLibrary(context.site)) return;
     if (isVectorSwizzle(place) && place->indices.size() > 1)
         context.report(place->range, diag::noAddress, "several components");
     if (isSetOnly(context, place)) context.report(place->range, diag::noAddress, "reached through 'get' and 'set'");

@@ -71,7 +71,7 @@ void checkEntryPoint(CapabilityInference& inference, Decl* function, Stage stage
 
 /// With `[numthreads]` alone, the command line may make it an amplification or a mesh shader.
 void checkAsWritten(CapabilityInference& inference, Decl* function, Stage stage, Diagnostics& diagnostics) {
-    const bool isGuessed = stage == Stage::Compute && function->attribute("shader") == nullptr;
+    const bool isGuessed = stage == Stage::Compute && !function->has(AttributeKind::Shader);
     const Places others = Places::ofStage(Stage::Amplification) | Places::ofStage(Stage::Mesh);
     if (!isGuessed || (inference.of(CapabilityUse{.decl = function}).places() & others).empty())
         checkEntryPoint(inference, function, stage, std::nullopt, diagnostics);
@@ -101,7 +101,7 @@ public:
     void checkMethods(Decl* type) {
         for (Decl* inheritance : basesOf(type)) {
             const Type base = typeOf(inheritance);
-            if (!isRefTo(base, DeclKind::Interface) || isBuiltin(base->decl)) continue;
+            if (!isRefTo(base, DeclKind::Interface) || isInLibrary(base->decl)) continue;
             for (Decl* requirement : membersOf(base->decl)) {
                 if (const std::optional<CapabilitySet> inherited = declaredFor(requirement))
                     checkMethod(type, requirement, *inherited);
@@ -244,14 +244,14 @@ CapabilityCheck::CapabilityCheck(Module& module)
     : module_(module), hasRequirements_(moduleRequirementsOf(module) != nullptr) {}
 
 void CapabilityCheck::visit(Decl* decl) {
-    hasRequirements_ = hasRequirements_ || decl->attribute("require") != nullptr;
+    hasRequirements_ = hasRequirements_ || decl->has(AttributeKind::Require);
     if (hasCode(decl)) functions_.push_back(decl);
     if (decl->kind == DeclKind::Struct || decl->kind == DeclKind::Extension) conformers_.push_back(decl);
 }
 
 void CapabilityCheck::finish(Diagnostics& diagnostics) {
     // The library's own cases stand in for what a target lacks.
-    if (isBuiltin(module_.root)) return;
+    if (isInLibrary(module_.root)) return;
     CapabilityInference inference(Detail::Places);
     Places common = Places::all();
     for (Decl* function : functions_) {

@@ -32,7 +32,7 @@ CapabilitySet CapabilityInference::of(const CapabilityUse& use) {
     ++depth_;
     CapabilitySet set = inside != nullptr ? of(*inside) : CapabilitySet::everything();
     --depth_;
-    if (use.decl->attribute("require") != nullptr) set = declaredFor(use.decl)->joined(set);
+    if (use.decl->has(AttributeKind::Require)) set = declaredFor(use.decl)->joined(set);
     return known_[use.decl] = std::move(set);
 }
 

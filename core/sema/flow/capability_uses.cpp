@@ -34,7 +34,7 @@ std::string keyOf(Decl* builtin) {
                                   : builtin->kind == DeclKind::Subscript ? "subscript"
                                                                          : builtin->name.text();
     if (owner == nullptr || owner->decl == nullptr) return std::string(name);
-    return fmt::format("{}.{}", owner->decl->name == "__SubpassImpl" ? "SubpassInput" : owner->decl->name.text(), name);
+    return fmt::format("{}.{}", is(owner, KnownType::SubpassInput) ? "SubpassInput" : owner->decl->name.text(), name);
 }
 
 const CapabilitySet* requirementOfCall(const Expr& call, Decl* builtin) {
@@ -86,7 +86,7 @@ private:
 
     void addExpression(const Expr& expr, Uses& uses) {
         if (expr.kind == ExprKind::Global || expr.kind == ExprKind::Field) addType(expr.type, expr.range, uses);
-        if (expr.kind == ExprKind::AddressOf && expr.syntax != nullptr && !isBuiltin(function_)) {
+        if (expr.kind == ExprKind::AddressOf && expr.syntax != nullptr && !isInLibrary(function_)) {
             const bool isOperator = expr.syntax->kind == syntax::ExprKind::Prefix;
             add(capabilityNamed(isOperator ? "cpp_cuda_spirv_llvm" : "cpp_cuda_metal_spirv_llvm"), nullptr, expr.range,
                 uses);
@@ -101,7 +101,7 @@ private:
 
     void addCallee(Decl* callee, const Expr& call, Uses& uses) {
         if (callee == nullptr || callee->unit != &callee->module->unit) return;
-        if (isBuiltin(callee)) {
+        if (isInLibrary(callee)) {
             // GLSL's names stand for other built-ins, and need what those do.
             const CapabilitySet* set = requirementOfCall(call, callee);
             if (set != nullptr || audienceOf(callee) == Audience::Glsl) add(set, callee, call.range, uses);
@@ -112,7 +112,7 @@ private:
         // slangc overlooks a plain static member of a generic type.
         if (isOnType && ownGenericParameters(callee).empty() && !genericParameters(callee).empty()) return;
         const bool isOnlyDeclared = call.kind == ExprKind::Storage || isHeldToDeclaration(callee);
-        if ((callee->attribute("require") != nullptr && isOnlyDeclared) || isRequirement(callee)) {
+        if ((callee->has(AttributeKind::Require) && isOnlyDeclared) || isRequirement(callee)) {
             addDeclared(callee, call.range, arena_, uses);
         } else if (call.kind == ExprKind::Call && !callee->isSynthesized) {
             add(nullptr, callee, call.range, uses);
@@ -127,8 +127,8 @@ private:
 
 const syntax::Decl* moduleRequirementsOf(const Module& module) {
     const syntax::Decls decls = module.files.empty() ? syntax::Decls() : module.files.front()->root->members;
-    const bool isThere = !decls.empty() && decls[0]->kind == syntax::DeclKind::Module &&
-                         decls[0]->modifiers.attribute("require") != nullptr;
+    const bool isThere =
+        !decls.empty() && decls[0]->kind == syntax::DeclKind::Module && decls[0]->modifiers.has(AttributeKind::Require);
     return isThere ? decls[0] : nullptr;
 }
 
@@ -136,7 +136,7 @@ std::optional<CapabilitySet> writtenOn(const syntax::Decl* decl, Diagnostics* di
     std::optional<CapabilitySet> alternatives;
     for (const syntax::Attribute& attribute :
          decl != nullptr ? decl->modifiers.attributes : std::span<const syntax::Attribute>()) {
-        if (!(attribute.name == "require")) continue;
+        if (attribute.kind != AttributeKind::Require) continue;
         CapabilitySet set = CapabilitySet::everything();
         for (const syntax::Expr* argument : attribute.arguments) {
             const bool isName = argument->kind == syntax::ExprKind::Identifier;
@@ -171,15 +171,14 @@ void addTypeUses(Type type, SourceRange range, bool withGenerics, Arena& arena, 
     if (type == nullptr || type->kind != TermKind::Ref || is(componentType(type), BuiltinType::Scalar)) return;
     Decl* decl = type->decl;
     if (decl->kind != DeclKind::Struct && decl->kind != DeclKind::Interface && decl->kind != DeclKind::Enum) return;
-    if (isBuiltin(decl)) {
-        const bool isTexelBuffer =
-            decl->name == "_Texture" && (*type)[1]->kind == TermKind::Ref && (*type)[1]->decl->name == "__ShapeBuffer";
+    if (isInLibrary(decl)) {
+        const bool isTexelBuffer = is(type, KnownType::Texture) && is((*type)[1], KnownType::BufferShape);
         if (const CapabilitySet* set = builtinRequirement(isTexelBuffer ? "Buffer" : decl->name.text()))
             add(set, decl, range, uses);
         // The tables hold no layouts, since those are only ever arguments of other types.
-        if (decl->name == "Std140DataLayout" || decl->name == "Std430DataLayout")
+        if (is(type, KnownType::Std140Layout) || is(type, KnownType::Std430Layout))
             add(capabilityNamed("glsl_spirv"), decl, range, uses);
-        if (decl->name == "CDataLayout") add(capabilityNamed("cpp_cuda_spirv"), decl, range, uses);
+        if (is(type, KnownType::CLayout)) add(capabilityNamed("cpp_cuda_spirv"), decl, range, uses);
     } else if (decl->unit == &decl->module->unit && (withGenerics || type->arguments.empty())) {
         addDeclared(decl, range, arena, uses);
     }

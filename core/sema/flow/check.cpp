@@ -15,15 +15,12 @@
 namespace slanglens::sema {
 
 std::optional<Stage> stageOf(const Decl& function) {
-    const syntax::Attribute* shader = function.attribute("shader");
-    if (shader == nullptr) shader = function.attribute("Shader");
+    const syntax::Attribute* shader = function.attribute(AttributeKind::Shader);
     if (shader != nullptr)
         return shader->arguments.empty() ? std::nullopt : parseStage(shader->arguments[0]->name.text());
-    if (function.attribute("outputtopology") != nullptr && function.attribute("numthreads") != nullptr)
-        return Stage::Mesh;
-    if (function.attribute("numthreads") != nullptr || function.attribute("NumThreads") != nullptr)
-        return Stage::Compute;
-    if (function.attribute("patchconstantfunc") != nullptr) return Stage::Hull;
+    if (function.has(AttributeKind::OutputTopology) && function.has(AttributeKind::NumThreads)) return Stage::Mesh;
+    if (function.has(AttributeKind::NumThreads)) return Stage::Compute;
+    if (function.has(AttributeKind::PatchConstantFunction)) return Stage::Hull;
     return std::nullopt;
 }
 

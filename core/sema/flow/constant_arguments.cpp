@@ -18,8 +18,9 @@ bool varies(const Node& node) {
     if (node.kind == NodeKind::Call) {
         const Decl* callee = calleeOf(*node.expr);
         if (callee == nullptr || callee->isSynthesized) return false;
-        if (!isBuiltin(callee)) return callee->kind == DeclKind::Function && !callee->has(syntax::Modifier::ConstExpr);
-        return node.expr->kind == ExprKind::Storage && callee->parent->attribute("__type") != nullptr;
+        if (!isInLibrary(callee))
+            return callee->kind == DeclKind::Function && !callee->has(syntax::Modifier::ConstExpr);
+        return node.expr->kind == ExprKind::Storage && callee->parent->has(AttributeKind::OpaqueType);
     }
     if (node.kind != NodeKind::Outside || node.expr == nullptr || node.expr->kind != ExprKind::Global) return false;
     const Decl* global = node.expr->term->decl;
@@ -50,14 +51,14 @@ const Node* firstOperation(const ValueGraph& graph, const Reach& varying, NodeId
 }  // namespace
 
 void checkConstantArguments(const ValueGraph& graph, Diagnostics& diagnostics) {
-    if (isBuiltin(graph.function)) return;
+    if (isInLibrary(graph.function)) return;
     std::optional<Reach> varying;
     for (NodeId id = 0; id < graph.nodes.size(); ++id) {
         const Expr* call = graph.nodes[id].expr;
         if (graph.nodes[id].kind != NodeKind::Call || call->kind != ExprKind::Call || call->term->kind != TermKind::Ref)
             continue;
         // Its condition is judged for each instance.
-        if (isBuiltin(call->term->decl) && call->term->decl->name == "static_assert") continue;
+        if (call->term->decl->role == FunctionRole::StaticAssert) continue;
         const Decls parameters = parametersOf(call->term->decl);
         const auto isConstant = [](const Decl* parameter) { return parameter->has(syntax::Modifier::ConstExpr); };
         if (std::none_of(parameters.begin(), parameters.end(), isConstant) || call->operands.size() < parameters.size())
@@ -73,7 +74,8 @@ void checkConstantArguments(const ValueGraph& graph, Diagnostics& diagnostics) {
         for (const Edge& edge : graph.inputsOf(id)) {
             if (edge.operand < skipped || !isConstant(parameters[edge.operand - skipped]) || !varying->has(edge.from))
                 continue;
-            const Node* operation = isBuiltin(call->term->decl) ? firstOperation(graph, *varying, edge.from) : nullptr;
+            const Node* operation =
+                isInLibrary(call->term->decl) ? firstOperation(graph, *varying, edge.from) : nullptr;
             const DiagnosticKind& kind =
                 operation != nullptr ? diag::argumentNotConstant : diag::constexprArgumentVaries;
             const SourceRange range =

@@ -33,7 +33,7 @@ public:
 private:
     bool extend(Path& path, BodySummary::Call call) {
         constexpr size_t deepest = 64;
-        if (isBuiltin(call.callee) || path.size() == deepest || !fruitless_.insert(call.callee).second) return false;
+        if (isInLibrary(call.callee) || path.size() == deepest || !fruitless_.insert(call.callee).second) return false;
         path.push_back(call);
         bool isFound = isWanted_(call.callee);
         if (const BodySummary* summary = !isFound && mayEnter_(call.callee) ? summaryOf(call.callee) : nullptr) {
@@ -87,9 +87,9 @@ private:
 
 bool hasOnlyBackwardRule(Module& module, Decl* function) {
     const auto has = [&](RuleKind kind) { return writtenRuleOf(&module, selfRef(function), kind) != nullptr; };
-    for (const char* name :
-         {"Differentiable", "ForwardDifferentiable", "BackwardDifferentiable", "TreatAsDifferentiable"}) {
-        if (hasAttribute(function, name)) return false;
+    for (const AttributeKind kind : {AttributeKind::Differentiable, AttributeKind::ForwardDifferentiable,
+                                     AttributeKind::BackwardDifferentiable, AttributeKind::TreatAsDifferentiable}) {
+        if (hasAttribute(function, kind)) return false;
     }
     return has(RuleKind::Backward) && !has(RuleKind::Forward) && !has(RuleKind::PrimalSubstitute);
 }
@@ -99,7 +99,7 @@ bool outlivesFunction(const Expr* place) {
     if (place->kind == ExprKind::Storage) {
         // A differentiable setter, such as a tensor's, has a rule that says what happens.
         const DeclRef setter = accessorFor(*place, true);
-        return setter != nullptr && isBuiltin(setter->decl) &&
+        return setter != nullptr && isInLibrary(setter->decl) &&
                differentiabilityOf(nullptr, setter) == Differentiability::None;
     }
     return place->kind == ExprKind::Global || place->kind == ExprKind::Dereference || place->kind == ExprKind::Index;
@@ -111,10 +111,8 @@ bool hasSideEffect(const Expr& expr) {
     if (expr.kind == ExprKind::Assign || expr.kind == ExprKind::Update) return outlivesFunction(expr.operands[0]);
     if (expr.kind != ExprKind::Call || expr.term->kind != TermKind::Ref || expr.operands.empty()) return false;
     const Decl* callee = expr.term->decl;
-    if (!isBuiltin(callee)) return callee->attribute("mutating") != nullptr && outlivesFunction(expr.operands[0]);
-    constexpr std::array<std::string_view, 4> writers{"Interlocked", "Store", "Append", "IncrementCounter"};
-    return std::any_of(writers.begin(), writers.end(),
-                       [&](std::string_view start) { return callee->name.text().starts_with(start); });
+    if (!isInLibrary(callee)) return callee->has(AttributeKind::Mutating) && outlivesFunction(expr.operands[0]);
+    return callee->role == FunctionRole::Atomic || callee->role == FunctionRole::BufferWrite;
 }
 
 void checkDerivativeCalls(Module& module, const std::vector<const BodySummary*>& summaries, Diagnostics& diagnostics) {

@@ -5,13 +5,15 @@
 #include "sema/flow/slangc_differences.h"
 #include "sema/flow/tensors.h"
 #include "sema/flow/walk.h"
+#include "sema/no_diff.h"
 #include "sema/types.h"
 
 namespace slanglens::sema::flow {
 namespace {
 
 bool needsBackward(const Decl* function) {
-    return hasAttribute(function, "Differentiable") || hasAttribute(function, "BackwardDifferentiable");
+    return hasAttribute(function, AttributeKind::Differentiable) ||
+           hasAttribute(function, AttributeKind::BackwardDifferentiable);
 }
 
 bool isStructField(const Expr& expr) {
@@ -22,13 +24,14 @@ bool isStructField(const Expr& expr) {
 
 bool asksForDerivative(Decl* function) {
     // A lambda did not ask, so nothing in it is an error.
-    return !isClosure(function->parent) && !hasAttribute(function, "TreatAsDifferentiable") &&
-           (needsBackward(function) || hasAttribute(function, "ForwardDifferentiable"));
+    return !isClosure(function->parent) && !hasAttribute(function, AttributeKind::TreatAsDifferentiable) &&
+           (needsBackward(function) || hasAttribute(function, AttributeKind::ForwardDifferentiable));
 }
 
 bool isDifferentiatedFromBody(Decl* function) {
-    return asksForDerivative(function) && !hasAttribute(function, "PrimalSubstitute") &&
-           !hasAttribute(function, "BackwardDerivative") && !hasAttribute(function, "ForwardDerivative");
+    return asksForDerivative(function) && !hasAttribute(function, AttributeKind::PrimalSubstitute) &&
+           !hasAttribute(function, AttributeKind::BackwardDerivative) &&
+           !hasAttribute(function, AttributeKind::ForwardDerivative);
 }
 
 DerivativeFlow::DerivativeFlow(const ValueGraph& values)
@@ -79,10 +82,10 @@ DerivativeFlow::Callee DerivativeFlow::describe(const Term* callable) {
     callee.isDifferentiable =
         callee.differentiability >= (isForwardEnough ? Differentiability::Forward : Differentiability::Backward);
     // A float that is reinterpreted as a float keeps its derivative.
-    if (isBuiltin(callee.decl) && (callee.decl->name == "reinterpret" || callee.decl->name == "bit_cast"))
+    if (callee.decl->role == FunctionRole::Reinterpret || callee.decl->role == FunctionRole::BitCast)
         callee.isDifferentiable = hasDerivative(signature.result) && hasDerivative(callee.parameters.front().type);
-    callee.isDetach = isBuiltin(callee.decl) && callee.decl->name == "detach";
-    callee.hasRule = callee.isDifferentiable && !isBuiltin(callee.decl) &&
+    callee.isDetach = callee.decl->role == FunctionRole::Detach;
+    callee.hasRule = callee.isDifferentiable && !isInLibrary(callee.decl) &&
                      writtenRuleOf(graph.function->module, primal, RuleKind::Backward) != nullptr;
     return callee;
 }
@@ -200,7 +203,7 @@ std::string DerivativeFlow::obstacleAt(NodeId write) {
                 return {};
             // slangc lets a whole element pass, so that is for `checkPlainTensors` to warn of.
             if (part == node.expr && !part->operands.empty() && isPlainTensor(part->operands[0]->type)) return {};
-            if (isBuiltin(accessor->decl) && enclosingPlace(*part) == nullptr) return "a buffer";
+            if (isInLibrary(accessor->decl) && enclosingPlace(*part) == nullptr) return "a buffer";
         }
         if (!obstacle.empty() || holdsDerivative(*part)) continue;
         obstacle = hasDerivative(part->type) ? fmt::format("the 'no_diff' field '{}'", part->term->decl->name)

@@ -101,7 +101,9 @@ private:
 
     void walkLoop(const Stmt& loop) {
         const bool isUnrolled = loop.kind == StmtKind::CompileTimeFor;
-        const auto asksToUnroll = [](const syntax::Attribute& attribute) { return attribute.name == "ForceUnroll"; };
+        const auto asksToUnroll = [](const syntax::Attribute& attribute) {
+            return attribute.kind == AttributeKind::ForceUnroll;
+        };
         const bool willUnroll =
             isUnrolled || (loop.syntax != nullptr && std::ranges::any_of(loop.syntax->attributes, asksToUnroll));
         ++values_.loopDepth;

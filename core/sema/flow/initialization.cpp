@@ -12,10 +12,6 @@
 namespace slanglens::sema::flow {
 namespace {
 
-bool isNamed(Type type, std::string_view start) {
-    return isRefTo(type, DeclKind::Struct) && isBuiltin(type->decl) && type->decl->name.text().starts_with(start);
-}
-
 /// Not so for an empty or a generic struct, a pointer, or an object that is used as it is declared.
 bool needsValue(Type type, int depth = 0) {
     constexpr int deepest = 8;
@@ -24,11 +20,11 @@ bool needsValue(Type type, int depth = 0) {
     if (!isRefTo(type, DeclKind::Struct) || depth == deepest) return false;
     if (is(type, BuiltinType::Array))
         return integerValue((*type)[1]).value_or(0) > 0 && needsValue((*type)[0], depth + 1);
-    if (isBuiltin(type->decl)) {
-        return type->decl->name.text().ends_with("Buffer") ||
-               std::ranges::any_of(
-                   std::array{"_Texture", "Sampler", "HitObject", "RayDesc", "Tuple", "DifferentialPair"},
-                   [&](const char* start) { return isNamed(type, start); });
+    if (isInLibrary(type->decl)) {
+        const bool isHandle = infoOf(knownOf(type)).isResource() && !is(type, KnownType::ParameterBlock) &&
+                              !is(type, KnownType::AccelerationStructure);
+        return isHandle || is(type, KnownType::HitObject) || is(type, KnownType::RayDesc) ||
+               is(type, BuiltinType::Tuple) || is(type, BuiltinType::DifferentialPair);
     }
     return type->arguments.empty() &&
            std::ranges::any_of(fieldsOf(type->decl), [&](Decl* field) { return needsValue(typeOf(field), depth + 1); });
@@ -36,7 +32,7 @@ bool needsValue(Type type, int depth = 0) {
 
 /// A field or a global of such a type is taken to be set.
 bool hasDefaultConstructor(Type type) {
-    return isRefTo(type, DeclKind::Struct) && !isBuiltin(type->decl) &&
+    return isRefTo(type, DeclKind::Struct) && !isInLibrary(type->decl) &&
            std::ranges::any_of(membersOf(type->decl), [](Decl* member) {
                return member->kind == DeclKind::Constructor && parametersOf(member).empty();
            });
@@ -54,7 +50,7 @@ Reach findLive(const ValueGraph& graph) {
     for (NodeId id = 0; id < graph.nodes.size(); ++id) {
         const Node& node = graph.nodes[id];
         const bool isRoot = node.kind == NodeKind::Write  ? node.variable == nullptr || graph.isInMemory(node.variable)
-                            : node.kind == NodeKind::Call ? !isBuiltin(calleeOf(*node.expr))
+                            : node.kind == NodeKind::Call ? !isInLibrary(calleeOf(*node.expr))
                                                           : node.kind != NodeKind::Merge && graph.usesOf(id).empty();
         if (isRoot) roots.push_back(id);
     }
@@ -99,7 +95,7 @@ public:
             if (parameter.variable == graph_.function) {
                 checkFields(exit, exit.parameters[index], parameter.type);
             } else if (unset_.has(exit.parameters[index]) && howSet(exit.parameters[index]) == Set::Never &&
-                       !isNamed(parameter.type, "Output") && !isPackTerm(parameter.type)) {
+                       !infoOf(knownOf(parameter.type)).isMeshOutput() && !isPackTerm(parameter.type)) {
                 diagnostics_.report(exit.range, diag::outParameterUnwritten, parameter.variable->name);
             }
         }
@@ -120,7 +116,8 @@ private:
 
     bool asksOnlyForSize(std::span<const Edge> uses) const {
         const Node* user = uses.empty() ? nullptr : &graph_.nodes[uses[0].to];
-        return user != nullptr && user->kind == NodeKind::Call && calleeOf(*user->expr)->name == "getCount";
+        return user != nullptr && user->kind == NodeKind::Call &&
+               calleeOf(*user->expr)->role == FunctionRole::ArrayLength;
     }
 
     /// By the writes that reach the node. One that only updates the unset value, as a sum in a loop does, sets nothing.

@@ -23,7 +23,7 @@ bool isVariable(const Expr* expr, const Decl* variable) {
 std::optional<int64_t> knownInteger(Decl* site, const Expr* expr) {
     const Term* value = expr != nullptr ? foldConstant(site->program(), expr) : nullptr;
     if (value == nullptr || value->kind != TermKind::Constant || !isInteger(value->value.kind)) return std::nullopt;
-    if (!isBuiltin(site) && !obstacleToFolding(site, expr).empty()) return std::nullopt;
+    if (!isInLibrary(site) && !obstacleToFolding(site, expr).empty()) return std::nullopt;
     return std::clamp<int64_t>(value->value.integer(), INT64_MIN / 4, INT64_MAX / 4);
 }
 
@@ -59,8 +59,8 @@ public:
     void check(const Stmt& loop, const Stmt* initializer) {
         const syntax::Attribute* bound = nullptr;
         for (const syntax::Attribute& attribute : loop.syntax->attributes) {
-            if (attribute.name == "ForceUnroll") return;
-            if (attribute.name == "MaxIters") bound = &attribute;
+            if (attribute.kind == AttributeKind::ForceUnroll) return;
+            if (attribute.kind == AttributeKind::MaxIters) bound = &attribute;
         }
         std::optional<int64_t> trips = initializer != nullptr ? tripCount(loop, startOf(*initializer)) : std::nullopt;
         if (bound == nullptr) {

@@ -26,7 +26,7 @@ Type withoutArrays(Type type) {
 /// A tuple with no derivative, or a struct of the user's that could have been `IDifferentiable`.
 bool isPlainStruct(DerivativeFlow& flow, Type type) {
     type = withoutArrays(type);
-    return isRefTo(type, DeclKind::Struct) && (!isBuiltin(type->decl) || is(type, BuiltinType::Tuple)) &&
+    return isRefTo(type, DeclKind::Struct) && (!isInLibrary(type->decl) || is(type, BuiltinType::Tuple)) &&
            !isClosure(type->decl) && !flow.hasDerivative(type);
 }
 
@@ -35,7 +35,7 @@ const DiagnosticKind& lossIn(Type type) {
 }
 
 void noteDeclaration(Diagnostic& diagnostic, Type type) {
-    if (!isBuiltin(type->decl))
+    if (!isInLibrary(type->decl))
         diagnostic.note(type->decl->range, fmt::format("'{}' is declared here", type->decl->name));
 }
 
@@ -164,7 +164,7 @@ private:
         if (!operand || (isWarnedOf && callee.isDifferentiable && flow_.active.has(id) && flow_.useful.has(id)))
             return false;
         const bool isOnlyForward = !callee.isDifferentiable && callee.differentiability == Differentiability::Forward;
-        const bool isUsers = !isBuiltin(callee.decl) && !callee.isDifferentiable;
+        const bool isUsers = !isInLibrary(callee.decl) && !callee.isDifferentiable;
         Diagnostic& diagnostic =
             diagnostics_.report(graph_.nodes[id].range, diag::callLosesDerivative, displayName(callee.decl),
                                 isOnlyForward             ? "backward-differentiable"
@@ -227,14 +227,14 @@ private:
             return reportEnd(node.range, lost->from,
                              fmt::format("'{}' is not differentiable", displayName(callee.decl)));
         if (callee.decl->kind == DeclKind::Constructor) checkConstruction(id, node.expr->type);
-        if (isBuiltin(callee.decl)) return;
+        if (isInLibrary(callee.decl)) return;
         if (callee.decl->kind != DeclKind::Constructor) checkPlainResult(id);
         if (lost && smooth_.has(lost->from) && isIntegral(node.expr->type)) checkPacking(*lost);
 
         // A helper with no result matters if it is given a derivative to store, or a tensor to take one from.
         const bool isStatement = is(node.expr->type, BuiltinType::Void);
         const auto isTensor = [](const SignatureParameter& parameter) {
-            return parameter.type->decl != nullptr && parameter.type->decl->name == "DiffTensorView";
+            return is(parameter.type, KnownType::DiffTensorView);
         };
         const bool movesTensors = std::count_if(callee.parameters.begin(), callee.parameters.end(), isTensor) > 1;
         bool isUsed = isResultUseful || (isStatement && (firstInput(id, smooth_) || movesTensors)) ||
@@ -268,7 +268,7 @@ private:
         const auto takesBits = [this](const Edge& edge) {
             const Node& to = graph_.nodes[edge.to];
             const Decl* callee = to.kind == NodeKind::Call ? flow_.calleeAt(edge.to).decl : nullptr;
-            return callee != nullptr && !to.isUnderNoDiff && !isBuiltin(callee) &&
+            return callee != nullptr && !to.isUnderNoDiff && !isInLibrary(callee) &&
                    callee->unit == &callee->module->unit && !isRequirement(callee) &&
                    isIntegral(graph_.nodes[edge.from].type);
         };
@@ -314,20 +314,20 @@ private:
     }
 
     static bool isDeclaredZero(const Decl* callee) {
-        return !isBuiltin(callee) && callee->attribute("TreatAsDifferentiable") != nullptr && !isRequirement(callee);
+        return !isInLibrary(callee) && callee->has(AttributeKind::TreatAsDifferentiable) && !isRequirement(callee);
     }
 
     void checkDifferentiableCall(NodeId id) {
         const Callee& callee = flow_.calleeAt(id);
         const Type result = graph_.nodes[id].expr->type;
-        if (isBuiltin(callee.decl) && is(result, BuiltinType::Tuple)) checkConstruction(id, result);
-        if (isBuiltin(callee.decl) || callee.decl->isSynthesized) return;
+        if (isInLibrary(callee.decl) && is(result, BuiltinType::Tuple)) checkConstruction(id, result);
+        if (isInLibrary(callee.decl) || callee.decl->isSynthesized) return;
         checkPlainResult(id);
         if (!influential_.has(id) || isPlainStruct(flow_, result)) return;
         // Beside a texture or a tensor, an operand with no derivative is the position to read at.
         const auto isHandle = [this](const SignatureParameter& parameter) {
             const Type type = withoutNoDiff(parameter.type);
-            return isRefTo(type, DeclKind::Struct) && isBuiltin(type->decl) && !isIntegral(type) &&
+            return isRefTo(type, DeclKind::Struct) && isInLibrary(type->decl) && !isIntegral(type) &&
                    !is(type, BuiltinType::Array) && !flow_.hasDerivative(type);
         };
         if (std::any_of(callee.parameters.begin(), callee.parameters.end(), isHandle)) return;
@@ -357,7 +357,7 @@ private:
             suspect(edge, graph_.nodes[edge.from].range, diag::lostInParameter, source, parameter.name, name)
                 .warning.note(parameter.decl->range, "it ends at this parameter");
         } else if (!flow_.passes(edge)) {
-            if (callee.decl->attribute("NoDiffThis") != nullptr && parameter.decl == nullptr && isOnlyWay(edge))
+            if (callee.decl->has(AttributeKind::NoDiffThis) && parameter.decl == nullptr && isOnlyWay(edge))
                 endsAtCall(fmt::format("'{}' is '[NoDiffThis]'", name));
         } else if (isDeclaredZero(callee.decl) && !callee.hasRule && !onlyStores && isOnlyWay(edge)) {
             endsAtCall(fmt::format("'{}' is '[TreatAsDifferentiable]', which makes its derivative zero", name));
@@ -396,9 +396,10 @@ void checkDerivatives(const ValueGraph& graph, BodySummary& summary, Diagnostics
 void checkPlainThis(const ValueGraph& graph, Diagnostics& diagnostics) {
     Decl* function = graph.function;
     const Type self = thisTypeOf(function);
-    const auto has = [&](std::string_view name) { return hasAttribute(function, name); };
-    if (self == nullptr || !isMarkedDifferentiable(function) || has("NoDiffThis") || has("TreatAsDifferentiable") ||
-        isClosure(function->parent) || !isRefTo(self, DeclKind::Struct) || differentialOf(function, self) != nullptr)
+    const auto has = [&](AttributeKind kind) { return hasAttribute(function, kind); };
+    if (self == nullptr || !isMarkedDifferentiable(function) || has(AttributeKind::NoDiffThis) ||
+        has(AttributeKind::TreatAsDifferentiable) || isClosure(function->parent) || !isRefTo(self, DeclKind::Struct) ||
+        differentialOf(function, self) != nullptr)
         return;
     HashSet<const Decl*> reported;
     forEachExpr(bodyOf(function)->root, [&](const Expr& expr) {

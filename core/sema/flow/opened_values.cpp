@@ -8,6 +8,7 @@
 #include "base/diagnostics/slangc_faults.h"
 #include "base/hash.h"
 #include "sema/flow/walk.h"
+#include "sema/no_diff.h"
 #include "sema/types.h"
 
 namespace slanglens::sema::flow {

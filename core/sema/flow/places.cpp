@@ -15,11 +15,7 @@ bool isPart(const Expr& expr) {
            (expr.kind == ExprKind::Index && !is(expr.operands[0]->type, BuiltinType::Pointer));
 }
 
-bool isMeshOutput(Type type) {
-    const Decl* decl = type->decl;
-    return decl != nullptr && isBuiltin(decl) &&
-           (decl->name == "OutputVertices" || decl->name == "OutputPrimitives" || decl->name == "OutputIndices");
-}
+bool isMeshOutput(Type type) { return infoOf(knownOf(type)).isMeshOutput(); }
 
 /// The value of an assignment is read back from its place.
 bool isInMeshOutput(const Expr* expr) {
@@ -61,7 +57,7 @@ void checkWrite(const Expr* place, Diagnostics& diagnostics) {
     }
     if (place->kind != ExprKind::Storage) return;
     Decl* storage = calleeOf(*place);
-    if (isBuiltin(storage) || accessorOf(storage, "ref") != nullptr) return;
+    if (isInLibrary(storage) || accessorOf(storage, "ref") != nullptr) return;
     if (element != nullptr) {
         diagnostics.report(element->range,
                            element->kind == ExprKind::Index ? diag::indexIntoAccessor : diag::tuplePartOfAccessor,
@@ -75,9 +71,8 @@ void checkWrite(const Expr* place, Diagnostics& diagnostics) {
 void checkCall(const Expr& call, Diagnostics& diagnostics) {
     const Decl* callee = calleeOf(call);
     if (callee == nullptr || call.operands.empty()) return;
-    if (isBuiltin(callee) && callee->parent->kind == DeclKind::Module &&
-        callee->name.text().starts_with("Interlocked") && !call.operands[0]->isMutable &&
-        operandsOf(call.term)[0].direction == Direction::Ref) {
+    if (callee->role == FunctionRole::Atomic && callee->parent->kind == DeclKind::Module &&
+        !call.operands[0]->isMutable && operandsOf(call.term)[0].direction == Direction::Ref) {
         diagnostics.report(call.operands[0]->range, diag::atomicOnReadOnly, callee->name);
     }
     for (size_t index = 0; index < call.operands.size(); ++index) {
@@ -95,7 +90,7 @@ void checkCall(const Expr& call, Diagnostics& diagnostics) {
 bool isPartOfMeshElement(const Expr& place) { return isPart(place) && isInMeshOutput(&place); }
 
 void checkPlaces(const Body& body, Diagnostics& diagnostics) {
-    if (isBuiltin(body.function)) return;
+    if (isInLibrary(body.function)) return;
     bool namesMeshOutput = false;
     forEachExpr(body.root, [&](const Expr& expr) {
         if (expr.kind == ExprKind::Assign || expr.kind == ExprKind::Update) checkWrite(expr.operands[0], diagnostics);

@@ -12,7 +12,7 @@ namespace slanglens::sema::flow {
 namespace {
 
 bool isBuiltinNamed(const DerivativeFlow::Callee& callee, std::initializer_list<std::string_view> names) {
-    return callee.decl != nullptr && isBuiltin(callee.decl) &&
+    return callee.decl != nullptr && isInLibrary(callee.decl) &&
            std::find(names.begin(), names.end(), callee.decl->name.text()) != names.end();
 }
 
@@ -73,7 +73,7 @@ bool passesQuantity(const DerivativeFlow& flow, const Edge& edge) {
 }
 
 bool followsOperand(Decl* function, size_t operand) {
-    const BodySummary* summary = isBuiltin(function) || function->isSynthesized ? nullptr : summaryOf(function);
+    const BodySummary* summary = isInLibrary(function) || function->isSynthesized ? nullptr : summaryOf(function);
     if (summary == nullptr || summary->hasErrors) return summary == nullptr;
     if (summary->followedOperands.empty()) summary->followedOperands = followedOperands(*bodyOf(function));
     return operand >= summary->followedOperands.size() || summary->followedOperands[operand];

@@ -9,9 +9,9 @@
 namespace slanglens::sema::flow {
 
 bool RuleFinder::hasRuleWithEffects(Decl* function) {
-    if (isBuiltin(function)) {
+    if (isInLibrary(function)) {
         const Decl* owner = function->kind == DeclKind::Accessor ? function->parent->parent : function->parent;
-        return owner->name == "DiffTensorView" && function->attribute("Differentiable") != nullptr;
+        return owner->known == KnownType::DiffTensorView && function->has(AttributeKind::Differentiable);
     }
     const DeclRef rule = writtenRuleOf(&module_, selfRef(function), RuleKind::Backward);
     if (rule == nullptr) return false;
@@ -28,7 +28,7 @@ BodySummary::Call RuleFinder::stepFrom(Decl* function, size_t depth) {
     constexpr size_t deepest = 64;
     if (const auto found = steps_.find(function); found != steps_.end()) return found->second;
     steps_[function] = {};
-    const BodySummary* summary = depth < deepest && !isBuiltin(function) ? summaryOf(function) : nullptr;
+    const BodySummary* summary = depth < deepest && !isInLibrary(function) ? summaryOf(function) : nullptr;
     if (summary == nullptr) return {};
     for (const BodySummary::Call& call : summary->calls) {
         if (hasRuleWithEffects(call.callee) || stepFrom(call.callee, depth + 1).callee != nullptr)

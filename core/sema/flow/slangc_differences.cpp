@@ -1,75 +1,29 @@
 #include "sema/flow/slangc_differences.h"
 
 #include <algorithm>
-#include <array>
+
 #include <cmath>
 
 #include "base/diagnostics/autodiff.h"
+#include "sema/attributes.h"
 #include "sema/decls/facets.h"
 #include "sema/decls/rules.h"
 #include "sema/flow/derivative_flow.h"
 #include "sema/flow/walk.h"
+#include "sema/no_diff.h"
 #include "sema/types.h"
 
 namespace slanglens::sema::flow {
 namespace {
 
-using namespace std::string_view_literals;
-
-/// Built-in functions that only we differentiate.
-constexpr std::array piecewiseConstant{"ceil"sv, "floor"sv, "rint"sv, "round"sv, "step"sv, "trunc"sv};
-constexpr std::array refused{"cospi"sv, "divide"sv,     "exp10"sv,    "fabs"sv, "faceforward"sv, "fdim"sv,
-                             "fmax"sv,  "fmax3"sv,      "fmedian3"sv, "fmin"sv, "fmin3"sv,       "fract"sv,
-                             "ldexp"sv, "max3"sv,       "median3"sv,  "min3"sv, "modf"sv,        "powr"sv,
-                             "sinpi"sv, "smoothstep"sv, "tanpi"sv};
-constexpr std::array refusedForScalars{"distance"sv, "dot"sv, "length"sv, "normalize"sv, "reflect"sv, "refract"sv};
-constexpr std::array signedFunctions{"cos"sv, "log"sv, "log2"sv, "sin"sv, "tan"sv, "tanh"sv};
-
-bool isAmong(std::span<const std::string_view> names, Name name) {
-    return std::find(names.begin(), names.end(), name.text()) != names.end();
-}
-
 bool callsBuiltinFunction(const Expr& call) {
     return call.kind == ExprKind::Call && call.term->kind == TermKind::Ref && !call.operands.empty() &&
-           isBuiltin(call.term->decl) && call.term->decl->parent->kind == DeclKind::Module;
-}
-
-/// A rule of the user's makes any of them differentiable.
-bool isRefused(const Term* function, Decl* site) {
-    if (function->kind != TermKind::Ref || !isBuiltin(function->decl) ||
-        function->decl->parent->kind != DeclKind::Module)
-        return false;
-    const Name name = function->decl->name;
-    if (!isAmong(piecewiseConstant, name) && !isAmong(refused, name) && !isAmong(refusedForScalars, name) &&
-        !(name == "mul"))
-        return false;
-    for (const RuleKind kind : {RuleKind::Forward, RuleKind::Backward}) {
-        const DeclRef rule = writtenRuleOf(site->module, function, kind);
-        if (rule != nullptr && !isBuiltin(rule->decl)) return false;
-    }
-    const std::vector<SignatureParameter> parameters = operandsOf(function);
-    if (name == "mul")
-        return is(parameters[0].type, BuiltinType::Vector) && is(parameters[1].type, BuiltinType::Vector);
-    return !isAmong(refusedForScalars, name) || scalarKindOf(parameters[0].type);
-}
-
-/// The written rule that `fwd_diff(f)` stands for, if that is not differentiable itself.
-DeclRef plainRuleBehind(const Term* callable, Decl* site) {
-    if (callable->kind != TermKind::Forward) return nullptr;
-    const DeclRef rule = writtenRuleOf(site->module, (*callable)[0], RuleKind::Forward);
-    return rule != nullptr && !isBuiltin(rule->decl) && differentiabilityOf(site, rule) == Differentiability::None
-               ? rule
-               : nullptr;
+           isInLibrary(call.term->decl) && call.term->decl->parent->kind == DeclKind::Module;
 }
 
 void reportPlainRule(SourceRange range, DeclRef rule, Diagnostics& diagnostics) {
     diagnostics.report(range, diag::slangcRefusesDerivative, fmt::format("the rule '{}'", rule->decl->name),
                        "add '[Differentiable]' to it");
-}
-
-bool callsLambda(const Expr& call) {
-    return call.kind == ExprKind::Call && !call.operands.empty() && isLambda(call.operands[0]->type) &&
-           calleeOf(call)->name == "operator()";
 }
 
 /// Whether its form suggests either sign. `1 - x` does not, since it is mostly the complement of a fraction.
@@ -80,7 +34,7 @@ bool looksSigned(const ValueGraph& graph, NodeId id) {
     while (isCopy(graph.nodes[id]) && graph.inputsOf(id).size() == 1) id = graph.inputsOf(id)[0].from;
     const Node& node = graph.nodes[id];
     if (node.kind == NodeKind::Call && callsBuiltinFunction(*node.expr))
-        return isAmong(signedFunctions, node.expr->term->decl->name);
+        return node.expr->term->decl->role == FunctionRole::OfEitherSign;
     if (node.kind != NodeKind::Operation) return false;
     const Expr& expr = *node.expr;
     if (expr.kind == ExprKind::Unary) return static_cast<UnaryOp>(expr.op) == UnaryOp::Negate;
@@ -105,19 +59,19 @@ void checkBuiltinCall(const DerivativeFlow& flow, NodeId call, Diagnostics& diag
     if (const DeclRef rule = plainRuleBehind(node.expr->term, flow.graph.function))
         reportPlainRule(node.range, rule, diagnostics);
     if (!callsBuiltinFunction(*node.expr)) return;
-    const Name name = node.expr->term->decl->name;
-    if (name == "fmod" && flow.active.has(flow.graph.inputsOf(call).back().from)) {
+    Decl* callee = node.expr->term->decl;
+    if (callee->role == FunctionRole::Modulus && flow.active.has(flow.graph.inputsOf(call).back().from)) {
         diagnostics.report(node.range, diag::slangcDropsDivisor);
     }
-    if (name == "pow") checkPower(flow, call, diagnostics);
-    if (!isRefused(node.expr->term, flow.graph.function)) return;
+    if (callee->role == FunctionRole::Power) checkPower(flow, call, diagnostics);
+    if (!hasOnlyExtraDerivative(node.expr->term, flow.graph.function)) return;
+    const auto overload = checkedAttribute(callee, AttributeKind::ExtraDerivative)->arguments;
     diagnostics.report(node.range, diag::slangcRefusesDerivative,
-                       fmt::format("'{}'{}", name,
-                                   isAmong(refusedForScalars, name) ? " of scalars"
-                                   : name == "mul"                  ? " of two vectors"
-                                                                    : ""),
-                       isAmong(piecewiseConstant, name) ? "its derivative is zero, so write 'no_diff' before the call"
-                                                        : "write out its formula");
+                       overload.empty() ? fmt::format("'{}'", callee->name)
+                                        : fmt::format("'{}' of {}", callee->name, overload[0].text),
+                       callee->role == FunctionRole::PiecewiseConstant
+                           ? "its derivative is zero, so write 'no_diff' before the call"
+                           : "write out its formula");
 }
 
 struct Refusal {
@@ -127,7 +81,7 @@ struct Refusal {
 
 Refusal refusalOfAccess(const Expr& storage, bool isWrite) {
     const DeclRef accessor = accessorFor(storage, isWrite);
-    if (accessor == nullptr || isBuiltin(accessor->decl)) return {};
+    if (accessor == nullptr || isInLibrary(accessor->decl)) return {};
     if (accessor->decl->name == "ref") return {"a 'ref' accessor", "write 'get' and 'set'"};
     if (storage.term->decl->kind == DeclKind::Property && isRequirement(storage.term->decl))
         return {"a property of an interface", "require a method instead"};
@@ -217,7 +171,7 @@ bool isDifferentiableFunc(Decl* site, Type type) {
 /// Evaluating a call that should be skipped shows only when the call changes something.
 void checkShortCircuit(const Expr& condition, Decl* site, Diagnostics& diagnostics) {
     forEachExpr(condition.operands[1], [&](const Expr& call) {
-        if (call.kind != ExprKind::Call || call.term->kind != TermKind::Ref || isBuiltin(call.term->decl)) return;
+        if (call.kind != ExprKind::Call || call.term->kind != TermKind::Ref || isInLibrary(call.term->decl)) return;
         const std::vector<SignatureParameter> parameters = operandsOf(call.term);
         const bool writes = std::any_of(parameters.begin(), parameters.end(), [](const SignatureParameter& parameter) {
             return parameter.direction == Direction::Out || parameter.direction == Direction::InOut;
@@ -230,19 +184,10 @@ void checkShortCircuit(const Expr& condition, Decl* site, Diagnostics& diagnosti
 
 }  // namespace
 
-bool isLambda(Type type) { return type != nullptr && isRefTo(type, DeclKind::Struct) && isClosure(type->decl); }
-
-bool onlyWeDifferentiate(const Expr& call, Decl* site) {
-    if (callsLambda(call)) return true;
-    if (call.kind != ExprKind::Call) return false;
-    return call.term->kind == TermKind::Forward ? plainRuleBehind(call.term, site) != nullptr
-                                                : isRefused(call.term, site);
-}
-
 void checkDerivativeOperator(const Expr& call, Decl* site, Diagnostics& diagnostics) {
     for (const Term* term = call.term; term->kind != TermKind::Ref && !term->arguments.empty(); term = (*term)[0]) {
         const Term* operand = (*term)[0];
-        if (isRefused(operand, site)) {
+        if (hasOnlyExtraDerivative(operand, site)) {
             diagnostics.report(call.range, diag::slangcRefusesDerivative, fmt::format("'{}'", operand->decl->name),
                                "write out its formula");
         } else if (const DeclRef rule = plainRuleBehind(operand, site)) {

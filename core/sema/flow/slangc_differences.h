@@ -12,10 +12,6 @@ namespace slanglens::sema::flow {
 
 class DerivativeFlow;
 
-bool isLambda(Type type);
-/// Whether it calls a lambda, or a built-in function that slangc cannot differentiate. `no_diff` before such a call
-/// stops the derivative there, so it must here too.
-bool onlyWeDifferentiate(const Expr& call, Decl* site);
 /// For a call of `fwd_diff` or `bwd_diff` of something that only we differentiate.
 void checkDerivativeOperator(const Expr& call, Decl* site, Diagnostics& diagnostics);
 void checkNoDiffResult(const Body& body, Diagnostics& diagnostics);

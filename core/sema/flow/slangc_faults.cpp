@@ -11,6 +11,7 @@
 #include "sema/flow/opened_values.h"
 #include "sema/flow/slangc_differences.h"
 #include "sema/flow/walk.h"
+#include "sema/no_diff.h"
 #include "sema/program.h"
 #include "sema/types.h"
 
@@ -34,7 +35,7 @@ bool holds(Type type, bool (*test)(Type), HashSet<Type>& seen) {
 bool isOptional(Type type) { return is(type, BuiltinType::Optional); }
 
 bool hasGenericInitializer(Type type) {
-    if (!isRefTo(type, DeclKind::Struct) || type->arguments.empty() || isBuiltin(type->decl)) return false;
+    if (!isRefTo(type, DeclKind::Struct) || type->arguments.empty() || isInLibrary(type->decl)) return false;
     return std::ranges::any_of(fieldsOf(type->decl), initializerNamesGenericValue);
 }
 
@@ -48,7 +49,7 @@ void checkWrite(const Expr& place, Diagnostics& diagnostics) {
 
 void checkField(const Expr& read, Diagnostics& diagnostics) {
     const Decl* field = read.term->decl;
-    if (field->syntax == nullptr || field->syntax->initializer == nullptr || isBuiltin(field)) return;
+    if (field->syntax == nullptr || field->syntax->initializer == nullptr || isInLibrary(field)) return;
     if (field->syntax->bitWidth != nullptr) {
         diagnostics.report(read.range, diag::slangcIgnoresInitializer, field->name,
                            "a bit field; assign to it in an '__init'");
@@ -70,7 +71,7 @@ void checkDefault(const Expr& expr, Diagnostics& diagnostics) {
 bool isMarkedNoDiff(const Expr* value) {
     if (value == nullptr) return false;
     if (value->kind == ExprKind::Call)
-        return !isBuiltin(calleeOf(*value)) && calleeOf(*value)->has(syntax::Modifier::NoDiff);
+        return !isInLibrary(calleeOf(*value)) && calleeOf(*value)->has(syntax::Modifier::NoDiff);
     if (value->kind != ExprKind::Convert || value->syntax == nullptr || value->syntax->operands.empty() ||
         !is(value->type, BuiltinType::Vector))
         return false;
@@ -83,7 +84,7 @@ bool isMarkedNoDiff(const Expr* value) {
 
 void checkTupleParts(const Expr* value, Diagnostics& diagnostics) {
     if (value == nullptr || value->kind != ExprKind::Call || !is(value->type, BuiltinType::Tuple) ||
-        value->operands.size() != 1 || !isBuiltin(calleeOf(*value)))
+        value->operands.size() != 1 || !isInLibrary(calleeOf(*value)))
         return;
     for (const Expr* part : value->operands[0]->operands) {
         if (isMarkedNoDiff(part))
@@ -118,7 +119,7 @@ void checkLambdaOperands(const Expr& user, Diagnostics& diagnostics) {
 void checkBase(const Expr& base, Diagnostics& diagnostics) {
     const Expr* whole = base.operands[0];
     while (whole->kind == ExprKind::Field || whole->kind == ExprKind::Swizzle) whole = whole->operands[0];
-    if (whole->kind == ExprKind::Storage && !isBuiltin(calleeOf(*whole)) &&
+    if (whole->kind == ExprKind::Storage && !isInLibrary(calleeOf(*whole)) &&
         accessorOf(calleeOf(*whole), "set") != nullptr)
         diagnostics.report(base.range, diag::slangcCrashesOnBaseOfProperty, displayName(calleeOf(*whole)));
 }
@@ -264,7 +265,7 @@ void checkExtension(Decl* extension, Diagnostics& diagnostics) {
         witness = witness->arguments.back();
     if (witness == nullptr || witness->decl == nullptr || witness->decl->parent != extension) return;
     const auto isLost = [&](Decl* field) {
-        return derivativeFieldOf(field) != nullptr && field->attribute("DerivativeMember") == nullptr &&
+        return derivativeFieldOf(field) != nullptr && !field->has(AttributeKind::DerivativeMember) &&
                std::ranges::find(membersOf(extension), field->name, &Decl::name) == membersOf(extension).end();
     };
     if (std::ranges::any_of(fieldsOf(self->decl), isLost))
@@ -277,11 +278,11 @@ void warnOfSlangcFaults(Decl* decl, Diagnostics& diagnostics) {
     if (decl->kind == DeclKind::Variable) checkInitializer(decl, diagnostics);
     for (Decl* parameter : decl->syntax != nullptr && !decl->syntax->parameters.empty() ? parametersOf(decl) : Decls())
         checkInitializer(parameter, diagnostics);
-    if (decl->kind == DeclKind::Extension && !isBuiltin(decl)) checkExtension(decl, diagnostics);
+    if (decl->kind == DeclKind::Extension && !isInLibrary(decl)) checkExtension(decl, diagnostics);
 }
 
 void warnOfSlangcFaults(const Body& body, Diagnostics& diagnostics) {
-    if (isBuiltin(body.function)) return;
+    if (isInLibrary(body.function)) return;
     std::vector<const Expr*> voidTries;
     bool usesInterface = false;
     forEachExpr(body.root, [&](const Expr& expr) {

@@ -89,8 +89,8 @@ bool namesElement(const Term* term) {
 /// The operators and methods of built-in types are no calls to slangc.
 bool isInstancePerElement(const Expr& call) {
     const Decl* callee = calleeOf(call);
-    const bool isOperation =
-        isBuiltin(callee) && (callee->parent->kind != DeclKind::Module || callee->name.text().starts_with("operator"));
+    const bool isOperation = isInLibrary(callee) &&
+                             (callee->parent->kind != DeclKind::Module || callee->name.text().starts_with("operator"));
     return !isOperation && std::ranges::any_of(call.term->arguments, namesElement);
 }
 
@@ -102,9 +102,9 @@ bool stopsSecondOrder(const DerivativeFlow& flow, NodeId call) {
         return flow.graph.nodes[use.to].kind == NodeKind::Output && flow.canCarry(use.to);
     };
     if (expr.term->kind == TermKind::Forward || std::ranges::any_of(flow.graph.usesOf(call), isOutput)) return true;
-    return !isBuiltin(callee.decl) &&
-           (isRequirement(callee.decl) || hasAttribute(callee.decl, "TreatAsDifferentiable") ||
-            hasAttribute(callee.decl, "PrimalSubstitute"));
+    return !isInLibrary(callee.decl) &&
+           (isRequirement(callee.decl) || hasAttribute(callee.decl, AttributeKind::TreatAsDifferentiable) ||
+            hasAttribute(callee.decl, AttributeKind::PrimalSubstitute));
 }
 
 void checkCalls(const DerivativeFlow& flow, BodySummary& summary, Diagnostics& diagnostics) {
@@ -140,7 +140,7 @@ void checkMixedSizes(const DerivativeFlow& flow, BodySummary& summary) {
 bool isReordered(Decl* structure) {
     const Decl* last = nullptr;
     for (Decl* field : fieldsOf(structure)) {
-        const Decl* target = field->attribute("DerivativeMember") != nullptr ? derivativeFieldOf(field) : nullptr;
+        const Decl* target = field->has(AttributeKind::DerivativeMember) ? derivativeFieldOf(field) : nullptr;
         if (target == nullptr) continue;
         const Decls targets = fieldsOf(target->parent);
         if (last != nullptr && std::ranges::find(targets, target) < std::ranges::find(targets, last)) return true;
@@ -178,7 +178,7 @@ void checkPointerTypes(const DerivativeFlow& flow, Diagnostics& diagnostics) {
             }
         }
         if (node.kind != NodeKind::Call || !flow.calleeAt(id).isDifferentiable || node.isUnderNoDiff ||
-            isBuiltin(flow.calleeAt(id).decl) || flow.calleeAt(id).decl->isSynthesized || !flow.useful.has(id))
+            isInLibrary(flow.calleeAt(id).decl) || flow.calleeAt(id).decl->isSynthesized || !flow.useful.has(id))
             continue;
         for (const Edge& edge : graph.inputsOf(id)) {
             const SignatureParameter& parameter = flow.calleeAt(id).parameters[edge.operand];
@@ -195,7 +195,7 @@ SourceRange firstSetterWrite(Decl* function) {
         if (found.valid() || (expr.kind != ExprKind::Assign && expr.kind != ExprKind::Update)) return;
         for (const Expr* place = expr.operands[0]; place != nullptr; place = enclosingPlace(*place)) {
             const DeclRef setter = place->kind == ExprKind::Storage ? accessorFor(*place, true) : nullptr;
-            if (setter != nullptr && !isBuiltin(setter->decl) && isDifferentiatedFromBody(setter->decl))
+            if (setter != nullptr && !isInLibrary(setter->decl) && isDifferentiatedFromBody(setter->decl))
                 found = place->range;
         }
     });
@@ -249,7 +249,7 @@ private:
 
 void checkMiscompiles(const DerivativeFlow& flow, BodySummary& summary, Diagnostics& diagnostics) {
     Decl* function = flow.graph.function;
-    if (isBuiltin(function)) return;
+    if (isInLibrary(function)) return;
     if (differentiabilityOf(function, selfRef(function)) == Differentiability::Backward) {
         checkAliasedReads(flow, diagnostics);
         checkPointerTypes(flow, diagnostics);

@@ -5,17 +5,17 @@
 
 #include "sema/flow/slangc_differences.h"
 #include "sema/flow/walk.h"
+#include "sema/no_diff.h"
 #include "sema/types.h"
 
 namespace slanglens::sema::flow {
 namespace {
 
 /// The built-in functions that are no calls to slangc.
-constexpr std::array<std::string_view, 8> operations{
-    "bit_cast",  "createDynamicObject", "detach", "diffPair", "makeArrayFromElement",
-    "makeTuple", "reinterpret",         "select"};
+constexpr std::array operations{FunctionRole::Assemble, FunctionRole::BitCast, FunctionRole::Detach,
+                                FunctionRole::Reinterpret, FunctionRole::Select};
 
-bool isUsersStruct(Type type) { return isRefTo(type, DeclKind::Struct) && !isBuiltin(type->decl); }
+bool isUsersStruct(Type type) { return isRefTo(type, DeclKind::Struct) && !isInLibrary(type->decl); }
 
 }  // namespace
 
@@ -45,9 +45,9 @@ bool SlangcView::differentiates(NodeId call) const {
 
 bool SlangcView::isOperation(NodeId call) const {
     const Decl* callee = flow_.calleeAt(call).decl;
-    return callee != nullptr && isBuiltin(callee) &&
+    return callee != nullptr && isInLibrary(callee) &&
            ((callee->kind == DeclKind::Constructor && flow_.calleeAt(call).isDifferentiable) ||
-            std::ranges::find(operations, callee->name.text()) != operations.end());
+            std::ranges::find(operations, callee->role) != operations.end());
 }
 
 bool SlangcView::hasDerivative(NodeId node) {
@@ -80,10 +80,9 @@ bool SlangcView::startsCarrying(NodeId id) {
         // Any other call may read a derivative from memory, whatever its arguments are.
         const Decl* callee = flow_.calleeAt(id).decl;
         if (!differentiates(id) || node.isUnderNoDiff) return false;
-        if (!isBuiltin(callee)) return callee->attribute("__readNone") == nullptr;
+        if (!isInLibrary(callee)) return !callee->has(AttributeKind::ReadNone);
         const Exprs operands = node.expr->operands;
-        return !operands.empty() && isRefTo(operands[0]->type, DeclKind::Struct) &&
-               operands[0]->type->decl->name == "DiffTensorView";
+        return !operands.empty() && is(operands[0]->type, KnownType::DiffTensorView);
     }
     default: return false;
     }

@@ -15,12 +15,9 @@ namespace {
 
 constexpr int deepestField = 4;
 
-bool isLibraryType(Type type, std::string_view name) {
-    type = type != nullptr ? withoutNoDiff(type) : nullptr;
-    return type != nullptr && isRefTo(type, DeclKind::Struct) && isBuiltin(type->decl) && type->decl->name == name;
-}
+bool isKnown(Type type, KnownType known) { return type != nullptr && is(withoutNoDiff(type), known); }
 
-bool isDiffTensor(Type type) { return isLibraryType(type, "DiffTensorView"); }
+bool isDiffTensor(Type type) { return isKnown(type, KnownType::DiffTensorView); }
 
 /// The floats that the node stores in a plain tensor, if it does.
 std::optional<NodeId> storedValue(const DerivativeFlow& flow, NodeId id) {
@@ -37,7 +34,7 @@ std::optional<NodeId> storedValue(const DerivativeFlow& flow, NodeId id) {
     } else if (node.kind == NodeKind::Call && node.expr->kind == ExprKind::Call) {
         const std::vector<SignatureParameter>& parameters = flow.calleeAt(id).parameters;
         const Decl* callee = flow.calleeAt(id).decl;
-        if (callee == nullptr || !isBuiltin(callee) || parameters.empty() || !isPlainTensor(parameters[0].type))
+        if (callee == nullptr || !isInLibrary(callee) || parameters.empty() || !isPlainTensor(parameters[0].type))
             return {};
         for (const Edge& edge : inputs) {
             if (edge.operand > 0 && edge.operand < parameters.size() && holdsFloats(parameters[edge.operand].type) &&
@@ -72,7 +69,7 @@ bool movesDerivativeOneWay(Decl* site, Decl* function) {
 bool keepsGradientsWithin(Decl* site, Type type, RuleFinder& finder, int depth) {
     type = withoutNoDiff(type);
     while (is(type, BuiltinType::Array)) type = (*type)[0];
-    if (isRefTo(type, DeclKind::Struct) && isBuiltin(type->decl)) return isDiffTensor(type);
+    if (isRefTo(type, DeclKind::Struct) && isInLibrary(type->decl)) return isDiffTensor(type);
     if (type->hasError || is(componentType(type), BuiltinType::Scalar) || depth == deepestField) return false;
     const auto hasRule = [&](Decl* member) {
         if (member->kind != DeclKind::Function && member->kind != DeclKind::Accessor) return false;
@@ -83,7 +80,7 @@ bool keepsGradientsWithin(Decl* site, Type type, RuleFinder& finder, int depth) 
     const std::vector<Facet> facets(found.begin(), found.end());
     for (const Facet& facet : facets) {
         // A struct's own members say what it does, whatever its interfaces would allow.
-        if (isBuiltin(facet.container) || (facet.interface != nullptr && isRefTo(type, DeclKind::Struct))) continue;
+        if (isInLibrary(facet.container) || (facet.interface != nullptr && isRefTo(type, DeclKind::Struct))) continue;
         for (Decl* member : membersOf(facet.container)) {
             const bool isStorage = member->kind == DeclKind::Subscript || member->kind == DeclKind::Property;
             if (isStorage ? std::ranges::any_of(membersOf(member), hasRule) : hasRule(member)) return true;
@@ -96,7 +93,7 @@ bool keepsGradientsWithin(Decl* site, Type type, RuleFinder& finder, int depth) 
 
 }  // namespace
 
-bool isPlainTensor(Type type) { return isLibraryType(type, "TensorView"); }
+bool isPlainTensor(Type type) { return isKnown(type, KnownType::TensorView); }
 
 void checkPlainTensors(const DerivativeFlow& flow, Diagnostics& diagnostics) {
     const ValueGraph& graph = flow.graph;
@@ -106,7 +103,7 @@ void checkPlainTensors(const DerivativeFlow& flow, Diagnostics& diagnostics) {
         if (value && !graph.nodes[id].isUnderNoDiff && !graph.isLiteral(*value)) stores.emplace_back(id, *value);
     }
     if (stores.empty()) return;
-    const bool isKernel = hasAttribute(graph.function, "CudaKernel") || hasAttribute(graph.function, "CUDAKernel");
+    const bool isKernel = hasAttribute(graph.function, AttributeKind::CudaKernel);
     const bool isIdle = isKernel && flow.sinks.empty() && flow.sources.empty();
     std::vector<NodeId> detached;
     for (NodeId id = 0; id < graph.nodes.size(); ++id) {

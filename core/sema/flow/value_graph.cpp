@@ -45,7 +45,7 @@ Decl* ValueGraph::noDiffFieldAt(const Edge& edge) const {
     const bool isMemberwise = callee != nullptr
                                   ? callee->kind == DeclKind::Constructor && callee->isSynthesized
                                   : to.kind == NodeKind::Operation && to.expr->kind == ExprKind::Aggregate;
-    if (!isMemberwise || !isRefTo(to.expr->type, DeclKind::Struct) || isBuiltin(to.expr->type->decl)) return nullptr;
+    if (!isMemberwise || !isRefTo(to.expr->type, DeclKind::Struct) || isInLibrary(to.expr->type->decl)) return nullptr;
     const Decls fields = fieldsOf(to.expr->type->decl);
     const bool isAligned = fields.size() == to.expr->operands.size() && baseStructOf(to.expr->type) == nullptr;
     return isAligned && isNoDiff(fields[edge.operand]) ? fields[edge.operand] : nullptr;

@@ -53,11 +53,8 @@ bool writesOperand(const Expr& expr, size_t index) {
     return direction == Direction::Out || direction == Direction::InOut || direction == Direction::Ref;
 }
 
-bool isBuiltin(const Decl* decl) { return decl->module == decl->program().core(); }
-
-bool hasAttribute(const Decl* function, std::string_view name) {
-    return function->attribute(name) != nullptr ||
-           (function->kind == DeclKind::Accessor && function->parent->attribute(name) != nullptr);
+bool hasAttribute(const Decl* function, AttributeKind kind) {
+    return function->has(kind) || (function->kind == DeclKind::Accessor && function->parent->has(kind));
 }
 
 std::string displayName(const Decl* function) {
@@ -88,7 +85,7 @@ const Expr* enclosingPlace(const Expr& place) {
     case ExprKind::Storage: {
         const DeclRef accessor =
             isStatic(place.term->decl) || place.operands.empty() ? nullptr : accessorFor(place, true);
-        if (accessor == nullptr || (isBuiltin(accessor->decl) && accessor->decl->attribute("__op") != nullptr))
+        if (accessor == nullptr || (isInLibrary(accessor->decl) && accessor->decl->has(AttributeKind::Operation)))
             return nullptr;
         const std::optional<SignatureParameter> self = signatureOf(accessor).self;
         return self && self->direction != Direction::In ? place.operands[0] : nullptr;

@@ -22,9 +22,8 @@ DeclRef accessorFor(const Expr& storage, bool isWrite);
 std::vector<SignatureParameter> operandsOf(const Term* callable);
 /// Whether the expression assigns to that operand, or passes it as an output.
 bool writesOperand(const Expr& expr, size_t index);
-bool isBuiltin(const Decl* decl);
 /// An accessor also has those of its property.
-bool hasAttribute(const Decl* function, std::string_view name);
+bool hasAttribute(const Decl* function, AttributeKind kind);
 /// As a message names it: a constructor by its type, an accessor by its property.
 std::string displayName(const Decl* function);
 

@@ -19,10 +19,11 @@ const Expr* reducedComparison(const Expr& call) {
     if (call.kind != ExprKind::Call || call.operands.size() != 1 || call.operands[0]->kind != ExprKind::Binary)
         return nullptr;
     const Decl* callee = flow::calleeOf(call);
-    if (callee == nullptr || !flow::isBuiltin(callee)) return nullptr;
+    if (callee == nullptr || !isInLibrary(callee)) return nullptr;
     const auto op = static_cast<BinaryOp>(call.operands[0]->op);
-    const bool agrees =
-        callee->name == "all" ? op == BinaryOp::Equal : callee->name == "any" && op == BinaryOp::NotEqual;
+    const bool agrees = callee->role == FunctionRole::All
+                            ? op == BinaryOp::Equal
+                            : callee->role == FunctionRole::Any && op == BinaryOp::NotEqual;
     return agrees ? call.operands[0] : nullptr;
 }
 
@@ -44,7 +45,7 @@ bool comparesWholes(Decl* site, const Expr& expr) {
 }
 
 void checkWholeComparisons(const Body& body, Diagnostics& diagnostics) {
-    if (genericParameters(body.function).empty() || flow::isBuiltin(body.function)) return;
+    if (genericParameters(body.function).empty() || isInLibrary(body.function)) return;
     const Expr* harmless = nullptr;
     flow::forEachExpr(body.root, [&](const Expr& expr) {
         if (const Expr* reduced = reducedComparison(expr)) harmless = reduced;

@@ -47,8 +47,7 @@ bool readsOnlyValue(const ValueGraph& graph, NodeId read) {
     return std::all_of(uses.begin(), uses.end(), [&](const Edge& use) {
         const Expr* user = graph.nodes[use.to].expr;
         const Decl* member = user != nullptr && user->term != nullptr ? user->term->decl : nullptr;
-        return member != nullptr && use.operand == 0 &&
-               (member->name == "p" || member->name == "v" || member->name == "getPrimal");
+        return member != nullptr && use.operand == 0 && member->role == FunctionRole::PairPrimal;
     });
 }
 
@@ -61,7 +60,8 @@ bool computesDerivative(const ValueGraph& graph, const std::vector<NodeId>& pair
         const bool isCall = node.kind == NodeKind::Call && node.expr->kind == ExprKind::Call;
         if (!isCall || !is(node.expr->type, BuiltinType::DifferentialPair) || node.expr->operands.size() != 2) continue;
         const Expr* derivative = node.expr->operands[1];
-        if (derivative->term != nullptr && derivative->term->decl != nullptr && derivative->term->decl->name == "d")
+        if (derivative->term != nullptr && derivative->term->decl != nullptr &&
+            derivative->term->decl->role == FunctionRole::PairDifferential)
             continue;
         bool varies = false;
         for (const Edge& input : graph.inputsOf(id)) varies |= input.operand == 1 && fromPairs.has(input.from);
@@ -104,7 +104,7 @@ std::vector<BodySummary::Call> readPairsOf(const ValueGraph& graph) {
             const Expr* user =
                 graph.nodes[read.to].kind == NodeKind::Read && !uses.empty() ? graph.nodes[uses[0].to].expr : nullptr;
             const Decl* member = user != nullptr && user->term != nullptr ? user->term->decl : nullptr;
-            if (member == nullptr || (!(member->name == "d") && !(member->name == "getDifferential"))) continue;
+            if (member == nullptr || member->role != FunctionRole::PairDifferential) continue;
             reads.push_back({graph.nodes[parameter].variable, user->range});
             break;
         }

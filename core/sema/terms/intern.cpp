@@ -21,7 +21,7 @@ struct TermEqual {
     bool operator()(const Term* a, const Term* b) const {
         return a->kind == b->kind && a->op == b->op && a->decl == b->decl && a->value == b->value &&
                a->depth == b->depth && a->hasParameters == b->hasParameters && a->hasOpened == b->hasOpened &&
-               a->hasError == b->hasError &&
+               a->hasError == b->hasError && a->hasModifiers == b->hasModifiers &&
                std::equal(a->arguments.begin(), a->arguments.end(), b->arguments.begin(), b->arguments.end());
     }
 };
@@ -38,6 +38,7 @@ const Term* intern(Program& program, TermKind kind, Decl* decl, Terms arguments,
               .hasParameters = kind == TermKind::Parameter,
               .hasOpened = kind == TermKind::Opened,
               .hasError = kind == TermKind::Error,
+              .hasModifiers = op != 0 && takesModifiers(kind),
               .depth = 1,
               .decl = decl,
               .value = value,
@@ -49,6 +50,7 @@ const Term* intern(Program& program, TermKind kind, Decl* decl, Terms arguments,
         term.hasParameters |= argument->hasParameters;
         term.hasOpened |= argument->hasOpened;
         term.hasError |= argument->hasError;
+        term.hasModifiers |= argument->hasModifiers;
         term.depth = std::max(term.depth, static_cast<uint16_t>(argument->depth + 1));
         if (argument->unit->serial > term.unit->serial) term.unit = argument->unit;
     }

@@ -66,7 +66,7 @@ std::string textureName(Type type) {
 /// The short spelling of a built-in type, or nothing.
 std::string shorthand(Type type) {
     if (type->arguments.size() < 2) return {};
-    if (type->decl->name == "_Texture" && type->decl->module == type->decl->program().core()) return textureName(type);
+    if (is(type, KnownType::Texture)) return textureName(type);
     const bool ofScalars = is((*type)[0], BuiltinType::Scalar) && isSmallConstant((*type)[1]);
     if (is(type, BuiltinType::Vector) && ofScalars) return join(type->arguments, "");
     if (is(type, BuiltinType::Matrix) && ofScalars && isSmallConstant((*type)[2])) {

@@ -50,7 +50,7 @@ std::optional<Extent> sequence(Terms parts, Search& search) {
 std::optional<Extent> extentOfStruct(Type type, Search& search) {
     Decl* decl = type->decl;
     // What these hold is known only when the program is linked.
-    if (decl->attribute("__type") != nullptr || decl->has(syntax::Modifier::Extern)) return std::nullopt;
+    if (decl->has(AttributeKind::OpaqueType) || decl->has(syntax::Modifier::Extern)) return std::nullopt;
     std::vector<Type> parts;
     if (const Type base = baseStructOf(type)) parts.push_back(base);
     for (Decl* field : fieldsOf(decl)) {

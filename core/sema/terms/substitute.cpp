@@ -8,6 +8,7 @@
 #include "sema/program.h"
 #include "sema/terms/normal_form.h"
 #include "sema/terms/walk_memo.h"
+#include "sema/type_modifiers.h"
 #include "sema/types.h"
 
 namespace slanglens::sema {
@@ -55,7 +56,10 @@ const Term* rewriteParts(Program& program, const Term* term, const Step& step, W
         if (!arguments.empty()) arguments[index] = argument;
     }
     if (arguments.empty()) return term;
-    if (term->kind == TermKind::Ref) return makeRef(term->decl, arguments);
+    if (term->kind == TermKind::Ref) {
+        const Term* ref = makeRef(term->decl, arguments);
+        return term->op != 0 ? withTypeModifiersOf(ref, term) : ref;
+    }
     return term->decl != nullptr ? intern(program, term->kind, term->decl, arguments, term->op)
                                  : makeTerm(program, term->kind, arguments, term->op);
 }
@@ -85,7 +89,7 @@ const Term* makeTerm(Program& program, TermKind kind, Terms arguments, uint8_t o
     case TermKind::SizeOf:
     case TermKind::AlignOf: folded = arguments.size() == 1 ? foldSize(program, kind, arguments[0]) : nullptr; break;
     case TermKind::Conjunction: return conjunction(program, arguments);
-    case TermKind::NoDiff: return intern(program, kind, nullptr, std::array{withoutNoDiff(arguments[0])});
+    case TermKind::NoDiff: return arguments[0]->kind == kind ? arguments[0] : intern(program, kind, nullptr, arguments);
     case TermKind::Function: {
         const Term* parameters = makeTerm(program, TermKind::Pack, arguments.subspan(1));
         if (parameters->kind != TermKind::Pack) break;
@@ -129,7 +133,8 @@ const Term* substitute(Program& program, const Term* term, Terms arguments) {
         if (!part->hasParameters) return part;
         if (part->kind != TermKind::Parameter) return nullptr;
         const size_t index = part->decl->index;
-        return index < arguments.size() && arguments[index] != nullptr ? arguments[index] : part;
+        if (index >= arguments.size() || arguments[index] == nullptr) return part;
+        return part->op != 0 ? withTypeModifiersOf(arguments[index], part) : arguments[index];
     });
 }
 

@@ -267,13 +267,6 @@ void keepVisibility(Parser& parser, Modifiers& modifiers) {
     modifiers.written = parser.arena.copy(kept);
 }
 
-/// Whether it says where the host binds a variable, as `layout(...)` and `[[vk::binding(0)]]` do.
-bool placesVariable(const Attribute& attribute) {
-    const std::string_view name = attribute.name.text();
-    return name == "__layout" || name == "push_constant" || name == "shader_record" || name.starts_with("vk::") ||
-           name.starts_with("vk_") || name.starts_with("gl::") || name.starts_with("gl_");
-}
-
 /// A type, perhaps declared here, and the variables or aliases that follow it.
 void parseTypeAndDeclarators(Parser& parser, DeclKind kind, Prefix& prefix, std::vector<const Decl*>& decls) {
     const bool hasKeyword = parser.at(Word::Struct) || parser.at(Word::Class) || parser.at(Word::Enum);
@@ -306,7 +299,8 @@ void parseTypeAndDeclarators(Parser& parser, DeclKind kind, Prefix& prefix, std:
     std::vector<Attribute> ofVariables;
     std::vector<Attribute> ofType;
     for (const Attribute& attribute : type->modifiers.attributes)
-        (kind != DeclKind::TypeAlias && placesVariable(attribute) ? ofVariables : ofType).push_back(attribute);
+        (kind != DeclKind::TypeAlias && hasTrait(attribute.kind, AttributeInfo::placesVariable) ? ofVariables : ofType)
+            .push_back(attribute);
     type->modifiers.attributes = parser.arena.copy(ofType);
     prefix.modifiers.attributes = parser.arena.copy(ofVariables);
     parseDeclarators(parser, kind, referenceTo(parser, *type), prefix, decls);

@@ -178,8 +178,8 @@ const Decl* parseFunctionExtension(Parser& parser, Prefix& prefix) {
     const Exprs primal = parsePrimary(parser)->operands;
     rule->nameRange = parser.since(first);
     std::vector<Attribute> attributes(rule->modifiers.attributes.begin(), rule->modifiers.attributes.end());
-    attributes.push_back(
-        {Name(isForward ? "ForwardDerivativeOf" : "BackwardDerivativeOf"), rule->nameRange, {}, primal});
+    const AttributeKind kind = isForward ? AttributeKind::ForwardDerivativeOf : AttributeKind::BackwardDerivativeOf;
+    attributes.push_back({Name(slanglens::spelling(kind)), rule->nameRange, {}, primal, kind});
     rule->modifiers.attributes = parser.arena.copy(attributes);
     parseFunctionRest(parser, *rule, prefix, keyword.indent);
     return finishDecl(parser, rule, prefix);

@@ -16,6 +16,7 @@ Attribute parseAttribute(Parser& parser) {
     const Mark first = parser.mark();
     attribute.name = parseAttributeNameRest(parser, parser.take().text);
     attribute.nameRange = parser.since(first);
+    attribute.kind = findAttribute(attribute.name.text());
     if (parser.at(LeftParen)) {
         std::vector<const Expr*> arguments;
         parseArguments(parser, arguments);
@@ -38,14 +39,16 @@ bool isPrecision(Name word) {
 }
 
 /// A name. `register`, `packoffset` and a payload's `read` and `write` have more names in parentheses.
-Attribute parseSemantic(Parser& parser) {
+Semantic parseSemantic(Parser& parser) {
     const Name name = parser.peek().text;
-    const size_t most = name == "register" ? 2 : name == "packoffset" ? 1 : 0;
-    const bool isAccess = (name == "read" || name == "write") && parser.peek(1).kind == LeftParen;
+    const SemanticKind kind = findSemantic(name.text());
+    const size_t most = kind == SemanticKind::Register ? 2 : kind == SemanticKind::PackOffset ? 1 : 0;
+    const bool isAccess =
+        (kind == SemanticKind::Read || kind == SemanticKind::Write) && parser.peek(1).kind == LeftParen;
     if (most == 0 && !isAccess) {
         const SourceRange range = parser.here();
         parser.take();
-        return {name, range, range, {}};
+        return {name, range, range, {}, kind};
     }
     const Attribute semantic = parseAttribute(parser);
     const auto isName = [](const Expr* argument) {
@@ -59,7 +62,7 @@ Attribute parseSemantic(Parser& parser) {
             most == 2 ? "a register, as in 'register(t0, space1)'" : "a register, as in 'packoffset(c0.y)'",
             "something else");
     }
-    return semantic;
+    return {semantic.name, semantic.range, semantic.nameRange, arguments, kind};
 }
 
 void takeModifier(Parser& parser, Modifiers& modifiers, std::vector<WrittenModifier>& written) {
@@ -112,7 +115,10 @@ Prefix parsePrefix(Parser& parser, std::vector<Attribute> attributes) {
         } else if (isAttributeWord(word) && (next == LeftParen || word != Word::Layout)) {
             attributes.push_back(parseAttribute(parser));
             // A user may declare an attribute `[layout]`.
-            if (word == Word::Layout) attributes.back().name = Name("__layout");
+            if (word == Word::Layout) {
+                attributes.back().kind = AttributeKind::Layout;
+                attributes.back().name = Name(slanglens::spelling(AttributeKind::Layout));
+            }
         } else if (next == Identifier && isPrecision(parser.peek().text)) {
             parser.take();
         } else if (word == Word::Generic && next == Less) {
@@ -137,7 +143,7 @@ Modifiers parseTypeModifiers(Parser& parser) {
 
 void parseSemantics(Parser& parser, Decl& decl) {
     if (!parser.at(Colon)) return;
-    std::vector<Attribute> semantics(decl.modifiers.semantics.begin(), decl.modifiers.semantics.end());
+    std::vector<Semantic> semantics(decl.modifiers.semantics.begin(), decl.modifiers.semantics.end());
     while (parser.accept(Colon)) {
         if (parser.at(Identifier) && !startsNewStatement(parser)) {
             semantics.push_back(parseSemantic(parser));

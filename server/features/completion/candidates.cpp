@@ -56,7 +56,7 @@ void Candidates::addWord(std::string_view label, SymbolKind kind, int rank, std:
 }
 
 void Candidates::addDeclaration(Decl* decl, int rank, sema::Terms outerArguments, std::string_view label) {
-    const bool isDeprecated = decl->attribute("deprecated") != nullptr;
+    const bool isDeprecated = decl->has(AttributeKind::Deprecated);
     if (isDeprecated) rank += 300;
     // Libraries mark what is not meant for their users with underscores.
     if (decl->name.text().starts_with('_') && !typed_.starts_with('_') && !isLocal(decl))
@@ -102,7 +102,7 @@ bool isOffered(const sema::Found& found, std::string_view typed) {
     if (!found.isAccessible || !isIdentifier(name) || found.decl->kind == DeclKind::Attribute) return false;
     if (found.decl->kind == DeclKind::Constructor || found.decl->kind == DeclKind::Subscript) return false;
     return !name.starts_with('_') || typed.starts_with('_') ||
-           !(isBuiltin(found.decl) || name.starts_with("__anonymous"));
+           !(sema::isInLibrary(found.decl) || name.starts_with("__anonymous"));
 }
 
 std::optional<int> placeIn(std::string_view list, std::string_view word) {

@@ -131,7 +131,7 @@ void expectArgument(const Document& document, const Cursor& cursor, size_t index
         for (const sema::Term* candidate : std::exchange(isAnswered, true) ? sema::Terms() : candidates) {
             const std::vector<sema::SignatureParameter> parameters = sema::signatureOf(candidate).parameters;
             if (index >= parameters.size() ||
-                (candidate->decl != nullptr && isBuiltin(candidate->decl) && candidates.size() > 3))
+                (candidate->decl != nullptr && sema::isInLibrary(candidate->decl) && candidates.size() > 3))
                 continue;
             expectType(parameters[index].type, expectation);
             expectation.name = parameters[index].name;

@@ -76,7 +76,8 @@ Completions membersOf(const Document& document, const Cursor& cursor, Decl* site
         const Decl* decl = found.decl;
         if (!isOffered(found, typed) || (space == nullptr && isValue && decl->kind == DeclKind::EnumCase)) return;
         const bool isOfInstance = !sema::isStatic(decl) && !isTypeDeclaration(decl) && decl->kind != DeclKind::EnumCase;
-        const std::optional<int> common = isBuiltin(decl) ? placeIn(commonMethods, decl->name.text()) : std::nullopt;
+        const std::optional<int> common =
+            sema::isInLibrary(decl) ? placeIn(commonMethods, decl->name.text()) : std::nullopt;
         // `T.method` is rare but valid, as in `bwd_diff(T.method)`, and so are `value.staticMember` and `value.Type`.
         const int mismatch = space == nullptr && isOfInstance != isValue ? 100 : 0;
         candidates.addDeclaration(found.decl,

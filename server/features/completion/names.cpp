@@ -97,7 +97,7 @@ public:
         int rank = std::min<int>(found.distance, 49);
         if (decl->parent->kind == DeclKind::Module || decl->parent->kind == DeclKind::Namespace)
             rank = decl->module == &document_.module ? moduleRank : importedRank;
-        if (isBuiltin(decl)) {
+        if (sema::isInLibrary(decl)) {
             const std::optional<int> common = placeIn(commonNames, decl->name.text());
             rank = common ? commonRank + *common : libraryRank;
         }
@@ -141,7 +141,7 @@ Completions namesAt(const Document& document, const Cursor& cursor, const Expect
     sema::forEachVisible(site, matches, [&](const sema::Found& found) {
         Decl* decl = found.decl;
         if (!isOffered(found, typed)) return;
-        if (!isBuiltin(decl) && nameRangeOf(decl).touches(document.file, cursor.word.end)) return;
+        if (!sema::isInLibrary(decl) && nameRangeOf(decl).touches(document.file, cursor.word.end)) return;
         if (decl->parent->kind == DeclKind::Block && nameRangeOf(decl).begin >= cursor.word.begin) return;
         // In `int a = |`, the variable itself has the right type and is the least likely.
         const bool isBeingDeclared =

@@ -1,6 +1,7 @@
 // Completing from fixed lists: directives, attributes, capabilities and semantics.
 #include <utility>
 
+#include "base/system_value.h"
 #include "sema/flow/capability_tables.h"
 #include "server/features/completion/candidates.h"
 #include "server/features/support/declarations.h"
@@ -81,7 +82,7 @@ std::optional<Completions> completeAttribute(const Document& document, const Cur
     Candidates candidates(textOf(document.sources(), replaced));
     const auto anyName = [](std::string_view) { return true; };
     sema::forEachVisible(document.module.root, anyName, [&](const sema::Found& found) {
-        if (found.decl->kind == DeclKind::Struct && found.decl->attribute("__AttributeUsage") != nullptr)
+        if (found.decl->kind == DeclKind::Struct && found.decl->has(AttributeKind::AttributeUsage))
             candidates.addDeclaration(found.decl, 0, {}, attributeSpelling(found.decl));
     });
     for (Decl* decl : sema::membersOf(document.module.unit.program.core()->root)) {
@@ -105,8 +106,10 @@ std::optional<Completions> completeSemantic(const Document& document, const Curs
     if (!isAtSemantic(document, cursor)) return std::nullopt;
     Candidates candidates(textOf(document.sources(), cursor.word));
     int rank = 0;
-    for (const auto& [name, meaning] : systemValues())
-        candidates.addWord(name, SymbolKind::Keyword, ++rank, "system value", meaning);
+    for (const SystemValueInfo& row : systemValues()) {
+        if (!row.meaning.empty())
+            candidates.addWord(row.name, SymbolKind::Keyword, ++rank, "system value", row.meaning);
+    }
     for (const std::string_view name : split("POSITION NORMAL TANGENT COLOR TEXCOORD register packoffset", ' '))
         candidates.addWord(name, SymbolKind::Keyword, 10, {}, meaningOfSemantic(name));
     return candidates.finish(cursor.word);

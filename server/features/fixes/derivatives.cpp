@@ -29,9 +29,11 @@ const sema::Expr* expressionAround(const Problem& problem, bool (*isWanted)(cons
     return found;
 }
 
-TextEdit marked(const Decl* decl, std::string_view name) {
+TextEdit marked(const Decl* decl, AttributeKind kind) {
+    const std::string_view name = spelling(kind);
     const SourceManager& sources = decl->program().sources();
-    const syntax::Attribute* weaker = name == "Differentiable" ? decl->attribute("ForwardDifferentiable") : nullptr;
+    const syntax::Attribute* weaker =
+        kind == AttributeKind::Differentiable ? decl->attribute(AttributeKind::ForwardDifferentiable) : nullptr;
     return weaker != nullptr ? TextEdit{sources.resolve(weaker->nameRange), std::string(name)}
                              : withAttribute(sources, extentOf(decl), fmt::format("[{}]", name));
 }
@@ -58,13 +60,13 @@ std::vector<Decl*> withPlainCallees(Decl* function) {
     return found;
 }
 
-void offerAttribute(const Problem& problem, Decl* decl, std::string_view name) {
-    if (!isEditable(decl) || !isCallable(decl) || decl->attribute(name) != nullptr) return;
-    const std::string title = fmt::format("Mark `{}` as `[{}]`", qualifiedName(decl), name);
-    problem.offer(title, {marked(decl, name)});
-    if (name != "Differentiable") return;
+void offerAttribute(const Problem& problem, Decl* decl, AttributeKind kind) {
+    if (!isEditable(decl) || !isCallable(decl) || decl->has(kind)) return;
+    const std::string title = fmt::format("Mark `{}` as `[{}]`", qualifiedName(decl), spelling(kind));
+    problem.offer(title, {marked(decl, kind)});
+    if (kind != AttributeKind::Differentiable) return;
     std::vector<TextEdit> edits;
-    for (const Decl* callee : withPlainCallees(decl)) edits.push_back(marked(callee, name));
+    for (const Decl* callee : withPlainCallees(decl)) edits.push_back(marked(callee, kind));
     if (edits.size() > 1)
         problem.offer(fmt::format("{}, and {} that it calls", title, counted(edits.size() - 1, "function")), edits);
 }
@@ -96,7 +98,7 @@ void fixCall(const Problem& problem) {
     const sema::Expr* call =
         expressionAround(problem, [](const sema::Expr& expr) { return expr.kind == ExprKind::Call; });
     if (call == nullptr) return;
-    offerAttribute(problem, call->term->decl, "Differentiable");
+    offerAttribute(problem, call->term->decl, AttributeKind::Differentiable);
     const FileRange place = problem.document.sources().resolve(call->syntax->range);
     if (call->syntax->kind != syntax::ExprKind::Call) return;
     // In `no_diff g(x).y` it would mark the member.
@@ -215,7 +217,7 @@ void fixDerivatives(const Problem& problem) {
     if (problem.says("[mutating]") && !problem.is("E30050")) {
         Decl* function = functionAround(problem.document, problem.range.begin);
         if (function != nullptr && kindOf(function) == SymbolKind::Method && !sema::isStatic(function))
-            offerAttribute(problem, function, "mutating");
+            offerAttribute(problem, function, AttributeKind::Mutating);
     }
     const bool wantsAttribute = problem.says("Differentiable]");
     if (!wantsAttribute && !problem.says("IDifferentiable") && !problem.says("not differentiable")) return;
@@ -228,7 +230,7 @@ void fixDerivatives(const Problem& problem) {
         };
         if (wantsAttribute && use.decl != nullptr &&
             (isNamed(use.decl->name.str()) || isNamed(qualifiedName(use.decl)))) {
-            offerAttribute(problem, use.decl, "Differentiable");
+            offerAttribute(problem, use.decl, AttributeKind::Differentiable);
         }
         if (use.type != nullptr && isNamed(sema::toString(use.type))) offerConformance(problem, use.type);
     }

@@ -62,7 +62,8 @@ TextEdit declaredAfter(const Decl* decl, std::string_view text) {
 }
 
 bool isEditable(const Decl* decl) {
-    return decl != nullptr && decl->syntax != nullptr && !decl->isSynthesized && !isBuiltin(decl) && !isInstalled(decl);
+    return decl != nullptr && decl->syntax != nullptr && !decl->isSynthesized && !sema::isInLibrary(decl) &&
+           !isInstalled(decl);
 }
 
 namespace {

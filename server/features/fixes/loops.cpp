@@ -89,7 +89,7 @@ private:
         expr = withoutConversions(expr);
         const sema::Term* value = sema::foldConstant(document_.module.unit.program, expr);
         if (value == nullptr && expr->kind == ExprKind::Call && expr->term->decl != nullptr &&
-            isBuiltin(expr->term->decl) && expr->term->decl->name == limiter) {
+            sema::isInLibrary(expr->term->decl) && expr->term->decl->name == limiter) {
             for (const Expr* operand : expr->operands) {
                 if (std::optional<Amount> amount = amountOf(operand, limiter)) return amount;
             }
@@ -153,7 +153,7 @@ void fixLoopBound(const Problem& problem) {
     if (wrapper != nullptr && wrapper->statements[1] == loop)
         trips = Counter(problem.document, function, *loop, *wrapper->statements[0]).boundOf(loop->expr);
     for (const syntax::Attribute& attribute : loop->syntax->attributes) {
-        if (attribute.name != "MaxIters" || attribute.arguments.empty()) continue;
+        if (attribute.kind != AttributeKind::MaxIters || attribute.arguments.empty()) continue;
         if (trips.empty()) trips = tripsIn(problem.diagnostic);
         if (!trips.empty())
             problem.offer("Raise the bound to " + trips, {{sources.resolve(attribute.arguments[0]->range), trips}});

@@ -38,7 +38,7 @@ std::optional<Use> namedUseAt(const Document& document, uint32_t offset) {
 }
 
 void refuseIfFixed(Decl* decl) {
-    if (isBuiltin(decl)) throw Refusal(fmt::format("'{}' is built in", qualifiedName(decl)));
+    if (sema::isInLibrary(decl)) throw Refusal(fmt::format("'{}' is built in", qualifiedName(decl)));
     const bool isKeyword =
         decl->kind == DeclKind::Constructor || decl->kind == DeclKind::Subscript || decl->kind == DeclKind::Accessor;
     if (isKeyword || !isIdentifier(decl->name.text()))
@@ -69,10 +69,9 @@ bool isEntryPoint(Decl* decl) {
     const auto hasSemantic = [](const Decl* it) {
         return it->syntax != nullptr && !it->syntax->modifiers.semantics.empty();
     };
-    const auto hasAttribute = [&](std::string_view name) { return decl->attribute(name) != nullptr; };
     return sema::stageOf(*decl) || decl->name == "main" || hasSemantic(decl) ||
-           std::ranges::any_of(sema::parametersOf(decl), hasSemantic) ||
-           std::ranges::any_of(std::array{"CudaKernel", "CUDAKernel", "TorchEntryPoint"}, hasAttribute);
+           std::ranges::any_of(sema::parametersOf(decl), hasSemantic) || decl->has(AttributeKind::CudaKernel) ||
+           decl->has(AttributeKind::TorchEntryPoint);
 }
 
 /// Where a module tests the macro while it is not defined, so that a build may define it.

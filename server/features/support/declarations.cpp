@@ -89,8 +89,6 @@ bool isTypeDeclaration(const Decl* decl) {
     }
 }
 
-bool isBuiltin(const Decl* decl) { return decl->module == decl->program().core(); }
-
 bool isInstalled(const Decl* decl) {
     return isInstalledPath(decl->program().sources().file(nameRangeOf(decl).file).path());
 }

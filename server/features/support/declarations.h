@@ -31,7 +31,6 @@ FileRange bodyRangeOf(const Decl* decl);
 
 bool isCallable(const Decl* decl);
 bool isTypeDeclaration(const Decl* decl);
-bool isBuiltin(const Decl* decl);
 /// It is in a Python package, which is not the user's to edit.
 bool isInstalled(const Decl* decl);
 bool isInstalledPath(const std::string& path);

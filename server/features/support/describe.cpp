@@ -26,8 +26,7 @@ std::string modifiersOf(const Decl* decl) {
     std::string text;
     if (decl->syntax == nullptr) return text;
     for (const syntax::WrittenModifier& written : decl->syntax->modifiers.written) {
-        if (written.modifier != Modifier::NoDiff || !isCallable(decl))
-            text.append(syntax::spelling(written.modifier)) += ' ';
+        if (written.modifier != Modifier::NoDiff || !isCallable(decl)) text.append(spelling(written.modifier)) += ' ';
     }
     return text;
 }
@@ -35,7 +34,7 @@ std::string modifiersOf(const Decl* decl) {
 std::string semanticsOf(const Decl* decl) {
     std::string text;
     if (decl == nullptr || decl->syntax == nullptr) return text;
-    for (const syntax::Attribute& semantic : decl->syntax->modifiers.semantics) {
+    for (const syntax::Semantic& semantic : decl->syntax->modifiers.semantics) {
         text += " : " + excerptOf(decl->program().sources().text(semantic.range));
     }
     return text;
@@ -85,7 +84,8 @@ std::string callableName(const sema::Term* callable) {
     if (callable->kind == sema::TermKind::Backward) return "bwd_diff(" + callableName((*callable)[0]) + ")";
     if (callable->kind != sema::TermKind::Ref) return {};
     Decl* decl = callable->decl;
-    if (!isBuiltin(decl) || (decl->parent->kind != DeclKind::Extension && decl->parent->kind != DeclKind::Struct))
+    if (!sema::isInLibrary(decl) ||
+        (decl->parent->kind != DeclKind::Extension && decl->parent->kind != DeclKind::Struct))
         return qualifiedName(decl);
     // The library extends whole families of types, whose general form says nothing to a reader.
     const sema::Type owner = sema::substitute(decl->program(), sema::typeOf(decl->parent), callable->arguments);

@@ -148,9 +148,9 @@ std::string ownDocumentation(Decl* decl) {
     // The comment may stand between the attributes and the name, or a macro may have made the declaration.
     const uint32_t nameLine = file.lineColumn(nameRangeOf(decl).begin).line;
     const uint32_t firstLine = file.lineColumn(extent.begin).line;
-    if (nameLine > firstLine || isBuiltin(decl)) {
+    if (nameLine > firstLine || sema::isInLibrary(decl)) {
         const Lines lines = commentAbove(file, nameLine);
-        if (!lines.empty() || isBuiltin(decl)) return asMarkdown(lines);
+        if (!lines.empty() || sema::isInLibrary(decl)) return asMarkdown(lines);
     }
     return commentAround(file, extent.begin, extent.end);
 }
@@ -198,7 +198,7 @@ std::string documentationOf(Decl* decl) {
     if (decl->isSynthesized && decl->kind != DeclKind::Variable) return {};
     const bool isParameter = decl->kind == DeclKind::Parameter || decl->kind == DeclKind::TypeParameter ||
                              decl->kind == DeclKind::ValueParameter;
-    if (isBuiltin(decl) && decl->parent != nullptr)
+    if (sema::isInLibrary(decl) && decl->parent != nullptr)
         return isParameter ? parameterDocumentation(decl) : builtinDocumentation(decl);
     std::string text = ownDocumentation(decl);
     if (!text.empty() || decl->parent == nullptr) return text;

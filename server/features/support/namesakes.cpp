@@ -170,7 +170,7 @@ Namesakes::Namesakes(const FileGraph& graph, Decl* decl) {
         // A conformance that ties a member has its type's name or its interface's, and perhaps not the member's.
         std::set<std::string> owners;
         for (Decl* member : familyOf(decl, false)) {
-            if (member->parent == nullptr || !isTypeDeclaration(member->parent) || isBuiltin(member)) continue;
+            if (member->parent == nullptr || !isTypeDeclaration(member->parent) || sema::isInLibrary(member)) continue;
             if (!owners.insert(member->parent->name.str()).second) continue;
             FileGraph::Paths paths = graph.filesWith(member->parent->name.text());
             std::erase_if(paths, [&](const std::string& path) {
@@ -219,7 +219,7 @@ std::vector<Decl*> Namesakes::familyOf(Decl* decl, bool followsMacros) const {
     Identities seen{Identity(decl)};
     for (size_t index = 0; index < family.size(); ++index) {
         // All the types that have a `dzero` are no family.
-        if (isBuiltin(family[index])) continue;
+        if (sema::isInLibrary(family[index])) continue;
         for (auto [edge, end] = edges.equal_range(Identity(family[index])); edge != end; ++edge) {
             if (seen.emplace(edge->second).second) family.push_back(edge->second);
         }

@@ -82,7 +82,8 @@ bool bodyHas(const Decl* function, Name word) {
 int interestOf(const Use& use) {
     if (use.role == Role::Declaration) return 0;
     if (use.role != Role::Call || use.decl == nullptr) return 2;
-    const bool isImplicit = use.decl->kind == DeclKind::Constructor && (use.decl->isSynthesized || isBuiltin(use.decl));
+    const bool isImplicit =
+        use.decl->kind == DeclKind::Constructor && (use.decl->isSynthesized || sema::isInLibrary(use.decl));
     return isImplicit ? 3 : 1;
 }
 

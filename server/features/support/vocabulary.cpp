@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/letters.h"
-#include "base/semantic_name.h"
+#include "base/system_value.h"
 #include "base/target.h"
 #include "sema/flow/capability_tables.h"
 #include "server/features/support/declarations.h"
@@ -58,54 +58,6 @@ constexpr Glossed keywords[] = {
     {"spirv_asm", "SPIR-V instructions, in which `$x` is a value and `$$T` a type."},
 };
 
-constexpr Glossed semantics[] = {
-    {"SV_DispatchThreadID", "The thread's position in the whole dispatch."},
-    {"SV_GroupID", "The position of the thread's group in the dispatch."},
-    {"SV_GroupThreadID", "The thread's position in its group."},
-    {"SV_GroupIndex", "The thread's position in its group, as one number."},
-    {"SV_Position", "The clip-space position of a vertex, or the pixel position of a fragment."},
-    {"SV_Target", "The colour for a render target. A number after it chooses which."},
-    {"SV_VertexID", "The vertex's index, counted from the draw's first vertex."},
-    {"SV_InstanceID", "The instance's index, counted from the draw's first instance."},
-    {"SV_PrimitiveID", "The primitive's index in the draw."},
-    {"SV_IsFrontFace", "Whether the primitive faces the viewer."},
-    {"SV_Depth", "The depth that the fragment writes."},
-    {"SV_DepthGreaterEqual", "The depth that the fragment writes, which is never less than its own."},
-    {"SV_DepthLessEqual", "The depth that the fragment writes, which is never more than its own."},
-    {"SV_Barycentrics", "The fragment's weights for the vertices of its triangle."},
-    {"SV_ClipDistance", "Distances to planes; what lies at a negative one is clipped."},
-    {"SV_CullDistance", "Distances to planes; a primitive that lies wholly at negative ones is dropped."},
-    {"SV_CullPrimitive", "Whether a mesh shader's primitive is dropped."},
-    {"SV_Coverage", "A bit for each sample that the fragment covers."},
-    {"SV_InnerCoverage", "Whether the primitive covers the whole pixel."},
-    {"SV_SampleIndex", "The sample that is being shaded."},
-    {"SV_StencilRef", "The stencil reference that the fragment sets."},
-    {"SV_RenderTargetArrayIndex", "The layer that the primitive is drawn to."},
-    {"SV_ViewportArrayIndex", "The viewport that the primitive is drawn to."},
-    {"SV_ViewID", "The view that is being drawn."},
-    {"SV_PointSize", "The size of a point, in pixels."},
-    {"SV_PointCoord", "The fragment's position in its point."},
-    {"SV_ShadingRate", "How many pixels one fragment covers, as flags."},
-    {"SV_FragSize", "The fragment's size, in pixels."},
-    {"SV_FragInvocationCount", "The most invocations that the fragment can have."},
-    {"SV_StartVertexLocation", "The draw's first vertex."},
-    {"SV_StartInstanceLocation", "The draw's first instance."},
-    {"SV_VulkanVertexID", "The vertex's index, with the draw's first vertex added."},
-    {"SV_VulkanInstanceID", "The instance's index, with the draw's first instance added."},
-    {"SV_VulkanSamplePosition", "The sample's position in its pixel."},
-    {"SV_DrawIndex", "The draw's index in a command that has several."},
-    {"SV_DeviceIndex", "The device's index in its group."},
-    {"SV_GroupCount", "The number of groups in the dispatch."},
-    {"SV_WaveLaneIndex", "The thread's position in its wave."},
-    {"SV_WaveLaneCount", "The number of threads in a wave."},
-    {"SV_WaveIndex", "The wave's index in its group."},
-    {"SV_GSInstanceID", "Which run of the geometry shader this is, for its primitive."},
-    {"SV_OutputControlPointID", "The control point that the hull shader is making."},
-    {"SV_DomainLocation", "The vertex's position in its patch."},
-    {"SV_TessFactor", "How finely each edge of the patch is divided."},
-    {"SV_InsideTessFactor", "How finely the inside of the patch is divided."},
-};
-
 }  // namespace
 
 std::string_view meaningOfKeyword(std::string_view word) {
@@ -115,14 +67,11 @@ std::string_view meaningOfKeyword(std::string_view word) {
     return {};
 }
 
-std::span<const Glossed> systemValues() { return semantics; }
-
 std::string meaningOfSemantic(std::string_view name) {
     if (name == "register") return "The Direct3D register and space that the parameter is bound to.";
     if (name == "packoffset") return "The field's place in its constant buffer, in registers of 16 bytes.";
-    for (const auto& [word, meaning] : semantics) {
-        if (equalsIgnoringCase(word, withoutIndex(name))) return std::string(meaning);
-    }
+    if (const std::string_view meaning = infoOf(findSystemSemantic(name)).meaning; !meaning.empty())
+        return std::string(meaning);
     return "A semantic, which ties the value to one of the same name in the next or the previous stage.";
 }
 

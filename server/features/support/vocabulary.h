@@ -19,7 +19,6 @@ struct Glossed {
 /// Empty for a keyword that every C-like language has, and for any other word.
 std::string_view meaningOfKeyword(std::string_view word);
 /// The commonest first.
-std::span<const Glossed> systemValues();
 std::string meaningOfSemantic(std::string_view name);
 std::string meaningOfCapability(std::string_view name);
 

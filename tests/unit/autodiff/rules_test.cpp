@@ -112,7 +112,7 @@ TEST(Rules, EveryDifferentiableLibraryFunctionAndMemberAgreesWithDifferences) {
     size_t passed = 0;
     std::set<std::string> unchecked;
     sema::forEachDecl(libraryOf(source), [&](sema::Decl* decl) {
-        if (decl->attribute("Differentiable") == nullptr || sema::isRequirement(decl)) return;
+        if (!decl->has(AttributeKind::Differentiable) || sema::isRequirement(decl)) return;
         // Differences would vary the value of a `none`. The random programs add optionals.
         if (decl->name == "dadd" && sema::is(sema::typeOf(decl), sema::BuiltinType::Optional)) return;
         const gradcheck::Result result =
@@ -142,7 +142,7 @@ TEST(Rules, EveryLibraryFunctionFromFloatsToFloatsIsDifferentiableOrListed) {
     sema::Decl* library = libraryOf(source);
     std::set<std::string> missing;
     for (sema::Decl* decl : sema::membersOf(library)) {
-        if (decl->kind != sema::DeclKind::Function || decl->attribute("Differentiable") != nullptr) continue;
+        if (decl->kind != sema::DeclKind::Function || decl->has(AttributeKind::Differentiable)) continue;
         // In slangc, GLSL's functions have no derivatives.
         if (sema::audienceOf(decl) == sema::Audience::Glsl) continue;
         const sema::Signature signature = sema::signatureOf(sema::selfRef(decl));

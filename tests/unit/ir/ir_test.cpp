@@ -73,7 +73,7 @@ TEST_F(Ir, VerifierRefusesMixedTypes) {
 }
 
 TEST_F(Ir, UnrollingFoldsACountedLoop) {
-    module.annotate(sumBelow(module.intConstant(12)), {Name("ForceUnroll"), {}});
+    module.annotate(sumBelow(module.intConstant(12)), {AttributeKind::ForceUnroll, {}});
     opt::unrollLoops(module, function, diagnostics);
     EXPECT_FALSE(diagnostics.hasErrors());
     EXPECT_EQ(constantInteger(function->body->last->operand(0)), 66);
@@ -82,7 +82,7 @@ TEST_F(Ir, UnrollingFoldsACountedLoop) {
 TEST_F(Ir, UnrollingReportsALoopWithNoKnownEnd) {
     Inst* loop = sumBelow(input);
     loop->immediate = 4;
-    module.annotate(loop, {Name("ForceUnroll"), {}});
+    module.annotate(loop, {AttributeKind::ForceUnroll, {}});
     opt::unrollLoops(module, function, diagnostics);
     EXPECT_TRUE(diagnostics.hasErrors());
 }

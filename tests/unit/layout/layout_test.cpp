@@ -86,7 +86,7 @@ TEST_F(LayoutTest, AnArrayTakesOneDescriptorButManyRegisters) {
 }
 
 TEST_F(LayoutTest, ShiftsMoveRegisters) {
-    module.annotate(declare(buffer), {Name("register"), {{{}, Name("u2")}, {{}, Name("space1")}}});
+    module.annotate(declare(buffer), {SemanticKind::Register, {{{}, Name("u2")}, {{}, Name("space1")}}});
     EXPECT_EQ(placeOf(layOut(Target::Spirv, {{{'u', 100, 1}}}).parameters[0]), std::pair(102U, 1U));
 }
 

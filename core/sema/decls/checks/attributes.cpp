@@ -1,4 +1,4 @@
-// Finds what an attribute names, and checks its place and its arguments.
+// Checks each attribute's place and arguments.
 #include <algorithm>
 #include <bit>
 #include <cctype>
@@ -6,124 +6,49 @@
 #include "base/diagnostics/attributes.h"
 #include "base/diagnostics/constants.h"
 #include "base/diagnostics/placement.h"
+#include "base/words.h"
 #include "sema/body.h"
 #include "sema/constant_rules.h"
+#include "sema/decls/attributes.h"
 #include "sema/decls/checks/checks.h"
 #include "sema/decls/rules.h"
-#include "sema/library.h"
 #include "syntax/parsed_file.h"
 
 namespace slanglens::sema {
 namespace {
 
 using syntax::Attribute;
-
-/// The first four are the bits of `_AttributeTargets`.
-enum Place : unsigned {
-    OnStruct = 1,
-    OnVariable = 2,
-    OnFunction = 4,
-    OnParameter = 8,
-    OnInterface = 16,
-    OnEnum = 32,
-    OnField = 64,
-    OnStatement = 128,
-    OnOther = 256,
-    /// Not a constructor or an accessor.
-    OnPlainFunction = 512,
-    OnDeclaration = 1023 - OnStatement,
-};
-
-struct Placement {
-    unsigned places;
-    /// Separated by spaces. An attribute that no row names may stand on any declaration.
-    std::string_view names;
-};
-
-constexpr Placement placements[] = {
-    {OnFunction,
-     "Differentiable ForwardDifferentiable BackwardDifferentiable ForwardDerivative BackwardDerivative "
-     "ForwardDerivativeOf BackwardDerivativeOf PrimalSubstitute PrimalSubstituteOf NoDiffThis PreferCheckpoint "
-     "PreferRecompute mutating nonmutating constref ForceInline noinline NoDiscard NonUniformReturn OverloadRank "
-     "__ref"},
-    {OnPlainFunction,
-     "numthreads NumThreads shader Shader WaveSize DerivativeGroupQuad DerivativeGroupLinear MaximallyReconverges "
-     "QuadDerivatives RequireFullQuads Shader64BitIndexing earlydepthstencil maxvertexcount instance domain "
-     "partitioning outputtopology outputcontrolpoints patchconstantfunc maxtessfactor noRefInline vk_spirv_instruction "
-     "spv_target_env_1_3 DllImport DllExport CudaKernel CUDAKernel CudaHost CUDAHost CudaDeviceExport CUDADeviceExport "
-     "AutoPyBindCUDA TorchEntryPoint"},
-    {OnVariable, "DerivativeMember"},
-    {OnVariable | OnParameter,
-     "vk_location vk_index vk_input_attachment_index vk_push_constant push_constant vk_shader_record shader_record "
-     "vk_constant_id vk_specialization_constant SpecializationConstant vk_image_format format "
-     "disable_array_flattening"},
-    {OnField, "vk_offset"},
-    {OnEnum, "Flags UnscopedEnum"},
-    {OnInterface, "anyValueSize COM Specialize"},
-    {OnStruct, "raypayload __AttributeUsage"},
-    {OnStruct | OnInterface | OnEnum, "sealed open PyExport __NonCopyableType"},
-    {OnStatement, "unroll ForceUnroll MaxIters loop fastopt allow_uav_condition branch flatten forcecase call"},
-};
-
-bool isListed(std::string_view word, std::string_view words) {
-    for (size_t at = words.find(word); at != std::string_view::npos; at = words.find(word, at + 1)) {
-        const size_t end = at + word.size();
-        if ((at == 0 || words[at - 1] == ' ') && (end == words.size() || words[end] == ' ')) return true;
-    }
-    return false;
-}
-
-bool isThreadCount(const Attribute& attribute) {
-    return attribute.name == "numthreads" || attribute.name == "NumThreads";
-}
+using enum AttributeInfo::Place;
 
 unsigned placeOf(const Decl* decl) {
     // A user writes a function's attribute on the accessors.
     if (decl->kind == DeclKind::Property || decl->kind == DeclKind::Subscript)
-        return isInLibrary(decl) ? OnFunction : OnOther;
-    if (isCallable(decl)) return decl->kind == DeclKind::Function ? OnFunction | OnPlainFunction : OnFunction;
+        return isInLibrary(decl) ? onCallable : onOther;
+    if (isCallable(decl)) return onCallable | (decl->kind == DeclKind::Function ? onFunction : 0);
     switch (decl->kind) {
-    case DeclKind::Struct: return OnStruct;
-    case DeclKind::Variable: return isField(decl) ? OnVariable | OnField : OnVariable;
-    case DeclKind::Parameter: return OnParameter;
-    case DeclKind::Interface: return OnInterface;
-    case DeclKind::Enum: return OnEnum;
-    default: return OnOther;
+    case DeclKind::Struct: return onStruct;
+    case DeclKind::Variable: return onVariable | (isField(decl) ? onField : 0);
+    case DeclKind::Parameter: return onParameter;
+    case DeclKind::Interface: return onInterface;
+    case DeclKind::Enum: return onEnum;
+    default: return onOther;
     }
 }
 
 /// The one place that an `[__AttributeUsage]` names.
 std::optional<unsigned> usedPlace(Decl* declared, const Attribute& usage) {
     const int64_t place = integerArgumentOf(declared, usage, 0).value_or(0);
-    const bool isPlace = place == OnStruct || place == OnVariable || place == OnFunction || place == OnParameter;
+    const bool isPlace = place == onStruct || place == onVariable || place == onCallable || place == onParameter;
     return isPlace ? std::optional(static_cast<unsigned>(place)) : std::nullopt;
 }
 
-unsigned placesFor(Decl* declared) {
-    if (declared->kind == DeclKind::Attribute) {
-        const auto* found = std::ranges::find_if(
-            placements, [&](const Placement& row) { return isListed(declared->name.text(), row.names); });
-        return found != std::end(placements) ? found->places : OnDeclaration;
-    }
+unsigned placesFor(const Attribute& attribute, Decl* declared) {
+    if (declared->kind == DeclKind::Attribute) return infoOf(attribute.kind).places;
     unsigned places = 0;
     for (const Attribute& usage : declared->syntax->modifiers.attributes) {
-        if (usage.name == "__AttributeUsage") places |= usedPlace(declared, usage).value_or(OnDeclaration);
+        if (usage.kind == AttributeKind::AttributeUsage) places |= usedPlace(declared, usage).value_or(onDeclaration);
     }
     return places;
-}
-
-/// A user's attribute takes a value for each field of its struct.
-Decls parametersOfAttribute(Decl* declared) {
-    return declared->kind == DeclKind::Attribute ? parametersOf(declared) : fieldsOf(declared);
-}
-
-/// Null for a parameter that takes a name and not an expression.
-Type typeOfArgument(Decl* declared, size_t index) {
-    const Decls parameters = declared != nullptr ? parametersOfAttribute(declared) : Decls();
-    if (index >= parameters.size()) return nullptr;
-    const syntax::Decl* written = parameters[index]->syntax;
-    const bool isUntyped = declared->kind == DeclKind::Attribute && (written->type == nullptr || written->name.empty());
-    return isUntyped ? nullptr : typeOf(parameters[index]);
 }
 
 /// Null when the attribute is unknown or misused.
@@ -138,14 +63,14 @@ Decl* checkUse(Decl* site, const Attribute& attribute, unsigned place, std::stri
         return nullptr;
     }
     site->unit->references.push_back({Reference::Role::Read, attribute.nameRange, declared, nullptr, nullptr});
-    if ((placesFor(declared) & place) == 0) {
+    if ((placesFor(attribute, declared) & place) == 0) {
         diagnostics.report(attribute.range, diag::misplacedAttribute, attribute.name, description);
         return nullptr;
     }
     const Decls parameters = parametersOfAttribute(declared);
-
     const auto isRequired = [&](const Decl* parameter) {
-        return parameter->syntax->initializer == nullptr || (isThreadCount(attribute) && parameter->index == 0);
+        return parameter->syntax->initializer == nullptr ||
+               (attribute.kind == AttributeKind::NumThreads && parameter->index == 0);
     };
     const auto required = static_cast<size_t>(std::ranges::count_if(parameters, isRequired));
     const size_t given = attribute.arguments.size();
@@ -169,7 +94,8 @@ void checkIntegerArgument(Decl* decl, const Attribute& attribute, const Expr* ar
         diagnostics.report(argument->range, diag::attributeNeedsConstant, attribute.name);
     } else if (const std::string obstacle = obstacleToFolding(decl, argument); !obstacle.empty()) {
         diagnostics.report(argument->range, diag::notFolded, obstacle);
-    } else if (const Decl* late = lateConstantIn(value); late != nullptr && !isThreadCount(attribute)) {
+    } else if (const Decl* late = lateConstantIn(value);
+               late != nullptr && attribute.kind != AttributeKind::NumThreads) {
         diagnostics.report(argument->range, diag::knownTooLate, late->name);
     }
 }
@@ -185,7 +111,7 @@ void checkArguments(Decl* decl, const Attribute& attribute, Decl* declared) {
             }
             continue;
         }
-        const Expr* argument = attributeArgumentOf(decl, attribute, index);
+        const Expr* argument = checkedArgument(decl, written, type);
         const std::optional<ScalarKind> kind = scalarKindOf(type);
         if (kind && !isFloat(*kind) && !argument->type->hasError) checkIntegerArgument(decl, attribute, argument);
     }
@@ -198,14 +124,6 @@ bool isGuid(std::string_view text) {
            std::ranges::all_of(text, [&](unsigned char character) { return character == '-' || isDigit(character); });
 }
 
-bool isImageFormat(std::string_view word) {
-    return isListed(
-        word,
-        "unknown rgba32f rgba16f rg32f rg16f r11f_g11f_b10f r32f r16f rgba16 rgb10_a2 rgba8 rg16 rg8 r16 r8 "
-        "rgba16_snorm rgba8_snorm rg16_snorm rg8_snorm r16_snorm r8_snorm rgba32i rgba16i rgba8i rg32i rg16i rg8i r32i "
-        "r16i r8i rgba32ui rgba16ui rgb10_a2ui rgba8ui rg32ui rg16ui rg8ui r32ui r16ui r8ui r64ui r64i bgra8");
-}
-
 /// An attribute also takes the spellings of DXC.
 bool isFormatOfAttribute(std::string_view word) {
     return isImageFormat(word) ||
@@ -215,159 +133,119 @@ bool isFormatOfAttribute(std::string_view word) {
 /// GLSL's `layout(...)`.
 void checkLayout(Decl* decl, const Attribute& layout) {
     for (const syntax::Expr* item : layout.arguments) {
-        if (item->kind == syntax::ExprKind::Assign) {
-            const Name key = item->operands[0]->name;
-            if (!isListed(key.text(), "binding set location index offset constant_id input_attachment_index"))
-                diagnosticsOf(decl).report(item->range, diag::unknownLayoutKey, key);
-        } else if (item->kind == syntax::ExprKind::Identifier && !isImageFormat(item->name.text()) &&
-                   !isListed(item->name.text(), "std140 std430 scalar push_constant shaderRecordEXT shaderRecordNV")) {
+        const bool isKnown = meaningOfLayoutItem(item) != AttributeKind::Custom;
+        if (item->kind == syntax::ExprKind::Identifier && !isKnown)
             diagnosticsOf(decl).report(item->range, diag::badLayoutQualifier, item->name);
+        if (item->kind != syntax::ExprKind::Assign) continue;
+        if (!isKnown) {
+            diagnosticsOf(decl).report(item->range, diag::unknownLayoutKey, item->operands[0]->name);
+            continue;
         }
+        const Expr* value = checkedArgument(decl, item->operands[1], scalarType(decl->program(), ScalarKind::Int32));
+        if (!value->type->hasError && foldConstant(decl->program(), value) == nullptr)
+            diagnosticsOf(decl).report(value->range, diag::attributeNeedsConstant, item->operands[0]->name);
     }
 }
 
 void checkValues(Decl* decl, const Attribute& attribute) {
-    Diagnostics& diagnostics = diagnosticsOf(decl);
-    const Name name = attribute.name;
     const auto integer = [&](size_t index) { return integerArgumentOf(decl, attribute, index); };
-    if (isThreadCount(attribute)) {
+    const auto refuse = [&](const DiagnosticKind& kind, const auto&... parts) {
+        diagnosticsOf(decl).report(attribute.range, kind, parts...);
+    };
+    const Name text = attribute.arguments.empty() ? Name() : attribute.arguments[0]->name;
+    switch (attribute.kind) {
+    case AttributeKind::NumThreads:
         for (size_t index = 0; index < attribute.arguments.size(); ++index) {
-            if (integer(index).value_or(1) < 1)
-                diagnostics.report(attribute.range, diag::badThreadCount, *integer(index));
+            if (integer(index).value_or(1) < 1) refuse(diag::badThreadCount, *integer(index));
         }
-    } else if (name == "WaveSize") {
-        const int64_t size = integer(0).value_or(4);
-        if (size < 4 || size > 128 || !std::has_single_bit(static_cast<uint64_t>(size))) {
-            diagnostics.report(attribute.range, diag::badWaveSize, size);
-        }
-    } else if (name == "anyValueSize" && integer(0).value_or(0) > INT16_MAX) {
-        diagnostics.report(attribute.range, diag::anyValueSizeTooLarge);
-    } else if (name == "RemovedSince" && (integer(0).value_or(0) < -1 || integer(0).value_or(0) > 9999)) {
-        diagnostics.report(attribute.range, diag::badRemovedVersion);
-    } else if (name == "COM" && !isGuid(attribute.arguments[0]->name.text())) {
-        diagnostics.report(attribute.range, diag::badGuid, attribute.arguments[0]->name);
-    } else if ((name == "shader" || name == "Shader") && !parseStage(attribute.arguments[0]->name.text())) {
-        diagnostics.report(attribute.range, diag::unknownStage, attribute.arguments[0]->name);
-    } else if (name == "UnscopedEnum" && decl->syntax->isScoped) {
-        diagnostics.report(attribute.range, diag::conflictingModifier, name, "class");
-    } else if (name == "MaybeDifferentiable" && isCallable(decl) && (!isRequirement(decl) || hasBody(decl))) {
-        diagnostics.report(attribute.range, diag::maybeDifferentiableOutsideInterface);
-    } else if (name == "patchconstantfunc") {
-        const Name function = attribute.arguments[0]->name;
-        const LookupResult found = lookup(decl, function);
-        if (found.empty() || !isCallable(found[0].decl))
-            diagnostics.report(attribute.range, found.empty() ? diag::noPatchConstantFunction : diag::notPatchFunction,
-                               function);
-    } else if ((name == "format" || name == "vk::image_format") &&
-               attribute.arguments[0]->kind == syntax::ExprKind::String &&
-               !isFormatOfAttribute(attribute.arguments[0]->name.text())) {
-        diagnostics.report(attribute.range, diag::unknownImageFormat, attribute.arguments[0]->name);
-    } else if (name == "nonmutating" && decl->kind != DeclKind::Accessor && !isInLibrary(decl)) {
-        diagnostics.report(attribute.range, diag::misplacedAttribute, name, describe(decl));
-    } else if (name == "DerivativeMember" && !isTypeScope(decl->parent)) {
-        diagnostics.report(attribute.range, diag::derivativeMemberOutsideStruct);
-    } else if (name == "TreatAsDifferentiable" && isRequirement(decl) && !isInLibrary(decl)) {
-        diagnostics.report(attribute.range, diag::treatedRequirement);
-
-    } else if (name == "DerivativeMember") {
-        derivativeFieldOf(decl);
-    } else if (name == "NoDiscard" && isCallable(decl) && is(typeOf(decl), BuiltinType::Void)) {
-        report(decl, diag::noDiscardOnVoid, decl->name);
-    } else if ((name == "CudaKernel" || name == "CUDAKernel") && isCallable(decl) &&
-               !is(typeOf(decl), BuiltinType::Void)) {
-        report(decl, diag::kernelResult);
+        break;
+    case AttributeKind::WaveSize:
+        if (const int64_t size = integer(0).value_or(4);
+            size < 4 || size > 128 || !std::has_single_bit(static_cast<uint64_t>(size)))
+            refuse(diag::badWaveSize, size);
+        break;
+    case AttributeKind::AnyValueSize:
+        if (integer(0).value_or(0) > INT16_MAX) refuse(diag::anyValueSizeTooLarge);
+        break;
+    case AttributeKind::RemovedSince:
+        if (integer(0).value_or(0) < -1 || integer(0).value_or(0) > 9999) refuse(diag::badRemovedVersion);
+        break;
+    case AttributeKind::Com:
+        if (!isGuid(text.text())) refuse(diag::badGuid, text);
+        break;
+    case AttributeKind::Shader:
+        if (!parseStage(text.text())) refuse(diag::unknownStage, text);
+        break;
+    case AttributeKind::UnscopedEnum:
+        if (decl->syntax->isScoped) refuse(diag::conflictingModifier, attribute.name, "class");
+        break;
+    case AttributeKind::MaybeDifferentiable:
+        if (isCallable(decl) && (!isRequirement(decl) || hasBody(decl)))
+            refuse(diag::maybeDifferentiableOutsideInterface);
+        break;
+    case AttributeKind::PatchConstantFunction:
+        if (const LookupResult found = lookup(decl, text); found.empty() || !isCallable(found[0].decl))
+            refuse(found.empty() ? diag::noPatchConstantFunction : diag::notPatchFunction, text);
+        break;
+    case AttributeKind::ImageFormat:
+        if (attribute.arguments[0]->kind == syntax::ExprKind::String && !isFormatOfAttribute(text.text()))
+            refuse(diag::unknownImageFormat, text);
+        break;
+    case AttributeKind::NonMutating:
+        if (decl->kind != DeclKind::Accessor && !isInLibrary(decl))
+            refuse(diag::misplacedAttribute, attribute.name, describe(decl));
+        break;
+    case AttributeKind::DerivativeMember:
+        if (isTypeScope(decl->parent))
+            derivativeFieldOf(decl);
+        else
+            refuse(diag::derivativeMemberOutsideStruct);
+        break;
+    case AttributeKind::TreatAsDifferentiable:
+        if (isRequirement(decl) && !isInLibrary(decl)) refuse(diag::treatedRequirement);
+        break;
+    case AttributeKind::NoDiscard:
+        if (isCallable(decl) && is(typeOf(decl), BuiltinType::Void)) report(decl, diag::noDiscardOnVoid, decl->name);
+        break;
+    case AttributeKind::CudaKernel:
+        if (isCallable(decl) && !is(typeOf(decl), BuiltinType::Void)) report(decl, diag::kernelResult);
+        break;
+    default: break;
     }
 }
 
 void checkUsage(Decl* decl, const Attribute& usage) {
     if (!ownGenericParameters(decl).empty()) diagnosticsOf(decl).report(usage.range, diag::genericAttribute);
-    const Expr* target = attributeArgumentOf(decl, usage, 0);
+    const Expr* target = checkedArgument(decl, usage.arguments[0], scalarType(decl->program(), ScalarKind::Int32));
     if (!target->type->hasError && !usedPlace(decl, usage))
         diagnosticsOf(decl).report(usage.range, diag::badAttributeTarget);
 }
 
 void checkRepetition(Decl* decl, const Attribute& attribute) {
-    const Attribute* first = decl->syntax->modifiers.attributes.data();
-    if (isThreadCount(attribute) && std::any_of(first, &attribute, isThreadCount)) {
+    if (attribute.kind == AttributeKind::NumThreads && decl->attribute(attribute.kind) != &attribute) {
         diagnosticsOf(decl).report(attribute.range, diag::conflictingModifier, attribute.name, "numthreads");
     }
 }
 
 }  // namespace
 
-Decl* attributeDeclOf(Decl* site, const Attribute& attribute) {
-    std::string flat = attribute.name.str();
-    for (size_t colons = flat.find("::"); colons != std::string::npos; colons = flat.find("::"))
-        flat.replace(colons, 2, "_");
-    const Name name(flat);
-    const auto declaredIn = [&](Module* module) -> Decl* {
-        loadDeclarations(*module, name);
-        const auto found = module->index->attributes.find(name);
-        return found != module->index->attributes.end() ? found->second : nullptr;
-    };
-    // The compiler relies on the parameters of the library's attributes, so nothing hides those.
-    if (Decl* found = declaredIn(site->program().core())) return found;
-    for (Module* module : site->module->index->visible) {
-        if (Decl* found = declaredIn(module)) return found;
-    }
-    std::string_view rest = attribute.name.text();
-    Decl* space = nullptr;
-    const auto find = [&](const std::string& text) {
-        const LookupResult found =
-            space != nullptr ? lookupInNamespace(site, space, Name(text)) : lookup(site, Name(text));
-        return found.empty() ? nullptr : found[0].decl;
-    };
-    const auto findStruct = [&](const std::string& text) -> Decl* {
-        for (Decl* found : {find(text + "Attribute"), find(text)}) {
-            if (found != nullptr && found->kind == DeclKind::Struct && found->attribute("__AttributeUsage") != nullptr)
-                return found;
-        }
-        return nullptr;
-    };
-    if (Decl* found = findStruct(flat)) return found;
-    for (size_t colons = rest.find("::"); colons != std::string_view::npos; colons = rest.find("::")) {
-        space = find(std::string(rest.substr(0, colons)));
-        if (space == nullptr || space->kind != DeclKind::Namespace) return nullptr;
-        rest.remove_prefix(colons + 2);
-    }
-    return findStruct(std::string(rest));
-}
-
-const Expr* attributeArgumentOf(Decl* decl, const Attribute& attribute, size_t index) {
-    if (index >= attribute.arguments.size()) return nullptr;
-    const syntax::Expr* written = attribute.arguments[index];
-    for (const auto& [known, checked] : stateOf(decl).attributeArguments) {
-        if (known == written) return checked;
-    }
-    const Expr* checked = checkExpr(decl, written, typeOfArgument(attributeDeclOf(decl, attribute), index));
-    stateOf(decl).attributeArguments.emplace_back(written, checked);
-    return checked;
-}
-
-std::optional<int64_t> integerArgumentOf(Decl* decl, const Attribute& attribute, size_t index) {
-    const Expr* argument = attributeArgumentOf(decl, attribute, index);
-    const Term* value = argument != nullptr ? foldConstant(decl->program(), argument) : nullptr;
-    return value != nullptr ? integerValue(value) : std::nullopt;
-}
-
 void checkAttributes(Decl* decl) {
     for (const Attribute& attribute : decl->syntax->modifiers.attributes) {
-        if (isInLibrary(decl) && attribute.name.text().starts_with("__")) continue;
-        if (attribute.name == "__layout") checkLayout(decl, attribute);
-        if (isListed(attribute.name.text(), "__op __lowered __type __value")) {
+        if (attribute.kind == AttributeKind::Layout) checkLayout(decl, attribute);
+        if (infoOf(attribute.kind).has(AttributeInfo::libraryOnly) && !isInLibrary(decl)) {
             diagnosticsOf(decl).report(attribute.range, diag::misplacedAttribute, attribute.name,
                                        "code outside the built-in library");
             continue;
         }
         Decl* declared = checkUse(decl, attribute, placeOf(decl), describe(decl));
         if (declared == nullptr) continue;
-        if (attribute.name == "__AttributeUsage") {
+        if (attribute.kind == AttributeKind::AttributeUsage) {
             checkUsage(decl, attribute);
             continue;
         }
         checkRepetition(decl, attribute);
         checkArguments(decl, attribute, declared);
-        if (declared->kind == DeclKind::Attribute) checkValues(decl, attribute);
+        checkValues(decl, attribute);
     }
 }
 
@@ -376,13 +254,13 @@ void checkDirectiveAttributes(Decl* root) {
         for (const syntax::Decl* member : file->root->members) {
             if (member->kind != syntax::DeclKind::Module && member->kind != syntax::DeclKind::Import) continue;
             for (const Attribute& attribute : member->modifiers.attributes)
-                checkUse(root, attribute, OnOther, member->kind == syntax::DeclKind::Module ? "a module" : "an import");
+                checkUse(root, attribute, onOther, member->kind == syntax::DeclKind::Module ? "a module" : "an import");
         }
     }
 }
 
 void checkStatementAttributes(Decl* site, std::span<const Attribute> attributes) {
-    for (const Attribute& attribute : attributes) checkUse(site, attribute, OnStatement, "a statement");
+    for (const Attribute& attribute : attributes) checkUse(site, attribute, onStatement, "a statement");
 }
 
 }  // namespace slanglens::sema

@@ -26,9 +26,9 @@ std::string textOf(const Satisfaction& satisfaction) {
                            requirement->name);
     }
     const Signature signature = signatureOf(selfRef(satisfaction.standIn));
-    const std::string_view prefix = isStatic(requirement)                           ? "static "
-                                    : requirement->attribute("mutating") != nullptr ? "[mutating] "
-                                                                                    : "";
+    const std::string_view prefix = isStatic(requirement)                       ? "static "
+                                    : requirement->has(AttributeKind::Mutating) ? "[mutating] "
+                                                                                : "";
     return std::string(prefix) + toString(signature, requirement->name);
 }
 
@@ -59,8 +59,11 @@ void reportFlaw(const Claim& claim, const Satisfaction& satisfaction) {
 
 bool hasOnlyBackwardRule(Module* from, DeclRef function) {
     const auto promisesForward = [](const syntax::Attribute& attribute) {
-        const std::string_view name = attribute.name.text();
-        return name.ends_with("Differentiable") || name.ends_with("ForwardDerivative");
+        using enum AttributeKind;
+        constexpr std::array kinds{
+            Differentiable,        ForwardDifferentiable, BackwardDifferentiable,     MaybeDifferentiable,
+            TreatAsDifferentiable, ForwardDerivative,     HasTrivialForwardDerivative};
+        return std::ranges::find(kinds, attribute.kind) != kinds.end();
     };
     return writtenRuleOf(from, function, RuleKind::Backward) != nullptr &&
            std::ranges::none_of(function->decl->syntax->modifiers.attributes, promisesForward) &&
@@ -75,8 +78,8 @@ void checkImplementation(const Claim& claim, const Satisfaction& satisfaction) {
     Diagnostics& diagnostics = diagnosticsOf(claim.inheritance);
     const SourceRange range = member->unit == claim.inheritance->unit ? member->range : claim.inheritance->range;
     const Differentiability wanted = differentiabilityOf(claim.owner(), selfRef(requirement));
-    if (wanted != Differentiability::None && requirement->attribute("MaybeDifferentiable") == nullptr &&
-        requirement->attribute("TreatAsDifferentiable") == nullptr && !isClosure(member->parent)) {
+    if (wanted != Differentiability::None && !requirement->has(AttributeKind::MaybeDifferentiable) &&
+        !requirement->has(AttributeKind::TreatAsDifferentiable) && !isClosure(member->parent)) {
         if (differentiabilityOf(claim.owner(), satisfaction.implementation) < wanted) {
             // slangc has a number of its own for these.
             const bool isOperation = requirement->parent->builtin == BuiltinType::IDifferentiable ||
@@ -131,8 +134,7 @@ void checkDerivativeFields(const Claim& claim) {
                toStringBeside(second, differential));
     }
     for (Decl* field : fieldsOf(claim.self->decl)) {
-        if (isNoDiff(field) || field->attribute("DerivativeMember") != nullptr ||
-            field->unit != claim.inheritance->unit)
+        if (isNoDiff(field) || field->has(AttributeKind::DerivativeMember) || field->unit != claim.inheritance->unit)
             continue;
         const Type type = typeOf(makeRef(field, claim.self->arguments));
         const Type pair = pairOf(claim.owner(), type);
@@ -192,7 +194,7 @@ void checkDynamicInterface(Decl* interface) {
         if (member->kind == DeclKind::AssociatedType) report(member, diag::dynamicAssociatedType);
         if (member->kind != DeclKind::Function) continue;
         if (!ownGenericParameters(member).empty() || hasBody(member)) report(member, diag::dynamicGenericMethod);
-        if (member->attribute("mutating") != nullptr) report(member, diag::dynamicMutatingMethod);
+        if (member->has(AttributeKind::Mutating)) report(member, diag::dynamicMutatingMethod);
         if (isMarkedDifferentiable(member)) report(member, diag::dynamicDifferentiableMethod);
     }
 }
@@ -207,9 +209,8 @@ void checkDynamicConformer(Decl* decl, Decl* interface) {
         const Type type = typeOf(field);
         if (isUnsized(type)) report(field, diag::dynamicUnsizedField, field->name);
         if (containsType(type, isResource)) report(field, diag::dynamicOpaqueField, field->name);
-        if (containsType(type, [](Type part) {
-                return part->decl != nullptr && part->decl->attribute("__NonCopyableType") != nullptr;
-            })) {
+        if (containsType(
+                type, [](Type part) { return part->decl != nullptr && part->decl->has(AttributeKind::NonCopyable); })) {
             report(field, diag::dynamicNonCopyableField, field->name);
         }
     }
@@ -247,7 +248,7 @@ void checkOtherBase(Decl* decl, Decl* inheritance, Type base) {
     } else if (!isRefTo(base, DeclKind::Struct) || isClass(base->decl) ||
                decl->module->version >= LanguageVersion::V2026) {
         report(inheritance, diag::structInheritanceRemoved, decl->name, toString(base));
-    } else if (base->decl->module != decl->module && base->decl->attribute("open") == nullptr) {
+    } else if (base->decl->module != decl->module && !base->decl->has(AttributeKind::Open)) {
         report(inheritance, diag::closedBase, toString(base));
     } else if (!isFirst) {
         report(inheritance, diag::baseStructNotFirst);
@@ -277,15 +278,14 @@ void checkBases(Decl* decl) {
             checkOtherBase(decl, inheritance, base);
             continue;
         }
-        if (base->decl->module != decl->module && base->decl->attribute("sealed") != nullptr &&
+        if (base->decl->module != decl->module && base->decl->has(AttributeKind::Sealed) &&
             !inheritance->isSynthesized) {
             report(inheritance, diag::sealedBase, toString(base));
             continue;
         }
-        if (base->decl->attribute("COM") != nullptr && decl->kind == DeclKind::Struct && !isClass(decl))
+        if (base->decl->has(AttributeKind::Com) && decl->kind == DeclKind::Struct && !isClass(decl))
             report(inheritance, diag::structConformsToCom, toString(base));
-        if (base->decl->attribute("COM") != nullptr && decl->kind == DeclKind::Interface &&
-            decl->attribute("COM") == nullptr)
+        if (base->decl->has(AttributeKind::Com) && decl->kind == DeclKind::Interface && !decl->has(AttributeKind::Com))
             report(inheritance, diag::comBaseOfPlainInterface, decl->name, toString(base));
         if (isDynamic(base->decl)) checkDynamicConformer(decl, base->decl);
         if (decl->kind == DeclKind::Interface) {

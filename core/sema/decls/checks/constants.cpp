@@ -24,10 +24,10 @@ const Expr* firstRunTimePart(const Expr* expr) {
     }
     if (expr->kind == ExprKind::Call && decl != nullptr) {
         // The length of an array is known whatever it holds.
-        if (isInLibrary(decl) && decl->name == "getCount") return nullptr;
+        if (decl->role == FunctionRole::ArrayLength) return nullptr;
         const bool isUsers =
             decl->kind == DeclKind::Function && !decl->isSynthesized && !isInLibrary(decl) && !isRequirement(decl);
-        if (isUsers && decl->attribute("__readNone") == nullptr) return expr;
+        if (isUsers && !decl->has(AttributeKind::ReadNone)) return expr;
     }
     for (const Expr* operand : expr->operands) {
         if (const Expr* found = firstRunTimePart(operand)) return found;

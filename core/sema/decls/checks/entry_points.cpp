@@ -1,9 +1,8 @@
 // Checks that an entry point has what its stage needs, and that its inputs and outputs exist there.
 #include <algorithm>
-#include <cctype>
 
 #include "base/diagnostics/attributes.h"
-#include "base/semantic_name.h"
+#include "base/system_value.h"
 #include "sema/check.h"
 #include "sema/decls/checks/checks.h"
 #include "sema/stage_checks.h"
@@ -11,55 +10,9 @@
 namespace slanglens::sema {
 namespace {
 
-using syntax::Modifier;
+using Element = SystemValueInfo::Element;
 
-constexpr unsigned bit(Stage stage) { return 1U << static_cast<unsigned>(stage); }
-constexpr unsigned none = 0;
-constexpr unsigned all = ~0U;
-constexpr unsigned vertex = bit(Stage::Vertex);
-constexpr unsigned fragment = bit(Stage::Fragment);
-constexpr unsigned geometry = bit(Stage::Geometry);
-constexpr unsigned hull = bit(Stage::Hull);
-constexpr unsigned domain = bit(Stage::Domain);
-constexpr unsigned mesh = bit(Stage::Mesh);
-constexpr unsigned amplification = bit(Stage::Amplification);
-constexpr unsigned grouped = bit(Stage::Compute) | mesh | amplification | bit(Stage::Dispatch) | bit(Stage::Node);
-constexpr unsigned beforeFragment = vertex | hull | domain | geometry | mesh;
-constexpr unsigned withoutRays = beforeFragment | fragment | grouped;
-
-/// `Reals` is a float or an array of them.
-enum class Element : uint8_t { Any, Real, Reals, Integer, Boolean };
-
-struct SystemValue {
-    std::string_view name;
-    Element element;
-    int64_t least;
-    int64_t most;
-    unsigned readers;
-    unsigned writers;
-};
-
-constexpr SystemValue systemValues[] = {
-#define SYSTEM_VALUE(name, element, least, most, readers, writers) \
-    {name, Element::element, least, most, readers, writers},
-#include "sema/decls/checks/system_values.def"
-#undef SYSTEM_VALUE
-};
-
-bool equalsIgnoringCase(std::string_view first, std::string_view second) {
-    return std::ranges::equal(first, second, [](unsigned char left, unsigned char right) {
-        return std::tolower(left) == std::tolower(right);
-    });
-}
-
-const SystemValue* findSystemValue(std::string_view name) {
-    name = withoutIndex(name);
-    const auto* found = std::ranges::find_if(
-        systemValues, [&](const SystemValue& each) { return equalsIgnoringCase(each.name, name); });
-    return found != std::end(systemValues) ? found : nullptr;
-}
-
-bool fits(const SystemValue& value, Type type) {
+bool fits(const SystemValueInfo& value, Type type) {
     if (is(type, BuiltinType::Conditional)) type = (*type)[0];
     if (is(type, BuiltinType::Array) && value.element == Element::Reals) type = (*type)[0];
     if (value.element == Element::Any || type->hasError) return true;
@@ -72,12 +25,12 @@ bool fits(const SystemValue& value, Type type) {
            count <= value.most;
 }
 
-bool isThreadId(const SystemValue& value, Type type) {
+bool isThreadId(const SystemValueInfo& value, Type type) {
     const std::optional<ScalarKind> kind = scalarKindOf(componentType(type));
     return fits(value, type) && (!kind || bitWidth(*kind) == 32);
 }
 
-std::string expectedTypeOf(const SystemValue& value) {
+std::string expectedTypeOf(const SystemValueInfo& value) {
     if (value.element == Element::Reals) return "`float` or an array of them";
     const std::string_view element = value.element == Element::Real      ? "float"
                                      : value.element == Element::Integer ? "uint"
@@ -85,17 +38,7 @@ std::string expectedTypeOf(const SystemValue& value) {
     return value.most == 1 ? fmt::format("`{}`", element) : fmt::format("`{}{}`", element, value.most);
 }
 
-bool isPerPrimitive(std::string_view name) {
-    return name == "SV_PrimitiveID" || name == "SV_CullPrimitive" || name == "SV_RenderTargetArrayIndex" ||
-           name == "SV_ViewportArrayIndex" || name == "SV_ShadingRate";
-}
-
-bool isNamed(Type type, std::initializer_list<std::string_view> names) {
-    return type->decl != nullptr && isInLibrary(type->decl) &&
-           std::ranges::find(names, type->decl->name.text()) != names.end();
-}
-
-bool isStream(Type type) { return isNamed(type, {"PointStream", "LineStream", "TriangleStream"}); }
+bool isStream(Type type) { return infoOf(knownOf(type)).isStream(); }
 
 bool cannotVary(Type type) {
     if (is(type, BuiltinType::Matrix)) {
@@ -104,8 +47,9 @@ bool cannotVary(Type type) {
         };
         return isBad((*type)[1]) || isBad((*type)[2]);
     }
-    if (isNamed(type, {"OutputIndices"})) return scalarKindOf(componentType((*type)[0])) != ScalarKind::UInt32;
-    return isNamed(type, {"DifferentialPair", "DifferentialPtrPair", "Atomic", "CoopVec", "CoopMat"});
+    if (is(type, KnownType::OutputIndices)) return scalarKindOf(componentType((*type)[0])) != ScalarKind::UInt32;
+    return is(type, BuiltinType::DifferentialPair) || is(type, BuiltinType::DifferentialPtrPair) ||
+           is(type, BuiltinType::Atomic) || is(type, KnownType::CoopVec) || is(type, KnownType::CoopMat);
 }
 
 /// The inputs and outputs of one entry point.
@@ -126,7 +70,7 @@ public:
             const bool isSink = isStream(type) || isMeshOutput(type) || parameter->has(Modifier::Vertices) ||
                                 parameter->has(Modifier::Primitives);
             checkType(parameter, type);
-            isInVertices_ = isNamed(type, {"OutputVertices"});
+            isInVertices_ = is(type, KnownType::OutputVertices);
             const bool hasOnlySystemInputs = stage_ == Stage::Compute || stage_ == Stage::RayGeneration;
             if (hasOnlySystemInputs && isDeclared_ && parameter->syntax->modifiers.semantics.empty() &&
                 scalarKindOf(componentType(type)))
@@ -145,7 +89,7 @@ public:
 
 private:
     void checkType(Decl* decl, Type type) const {
-        const bool isRasterized = (bit(stage_) & (beforeFragment | fragment)) != 0;
+        const bool isRasterized = stage_ == Stage::Fragment || infoOf(SystemValue::Position).isAllowedIn(stage_, true);
         const bool isMisplaced =
             (isStream(type) && stage_ != Stage::Geometry) || (isMeshOutput(type) && stage_ != Stage::Mesh);
         const Type carried = isStream(type) || isMeshOutput(type) ? (*type)[0] : type;
@@ -166,27 +110,27 @@ private:
             for (Decl* field : fieldsOf(type->decl))
                 visit(field, typeOf(makeRef(field, type->arguments)), isOutput, depth + 1);
         }
-        for (const syntax::Attribute& semantic : decl->syntax->modifiers.semantics) {
-            if (equalsIgnoringCase(semantic.name.text().substr(0, 3), "SV_"))
-                checkSemantic(decl, semantic, type, isOutput);
+        for (const syntax::Semantic& semantic : decl->syntax->modifiers.semantics) {
+            if (hasSystemPrefix(semantic.name.text())) checkSemantic(decl, semantic, type, isOutput);
         }
     }
 
-    void checkSemantic(Decl* decl, const syntax::Attribute& semantic, Type type, bool isOutput) {
+    void checkSemantic(Decl* decl, const syntax::Semantic& semantic, Type type, bool isOutput) {
         const SourceRange range = decl->unit == function_->unit ? decl->range : function_->range;
-        const SystemValue* value = findSystemValue(semantic.name.text());
-        if (value == nullptr) {
+        const SystemValue value = findSystemSemantic(semantic.name.text());
+        const SystemValueInfo& info = infoOf(value);
+        if (!info.isSemantic()) {
             diagnostics_.report(range, diag::noSuchSystemValue, semantic.name);
-        } else if (((isOutput ? value->writers : value->readers) & bit(stage_)) == 0) {
+        } else if (!info.isAllowedIn(stage_, isOutput)) {
             diagnostics_.report(range, diag::systemValueStage, semantic.name, isOutput ? "output" : "input",
                                 stageName(stage_));
-        } else if (isInVertices_ && isPerPrimitive(value->name)) {
+        } else if (isInVertices_ && isPerPrimitive(value)) {
             diagnostics_.report(range, diag::perPrimitiveValueInVertex, semantic.name);
-        } else if (value->name == "SV_DispatchThreadID" && stage_ == Stage::Compute && !isThreadId(*value, type)) {
+        } else if (value == SystemValue::DispatchThreadID && stage_ == Stage::Compute && !isThreadId(info, type)) {
             diagnostics_.report(range, diag::dispatchThreadIdType, toString(type));
-        } else if (!fits(*value, type)) {
-            diagnostics_.report(range, diag::systemValueType, semantic.name, expectedTypeOf(*value), toString(type));
-        } else if (isOutput && value->name.starts_with("SV_Depth")) {
+        } else if (!fits(info, type)) {
+            diagnostics_.report(range, diag::systemValueType, semantic.name, expectedTypeOf(info), toString(type));
+        } else if (isOutput && isDepth(value)) {
             if (!depthOutput_.empty())
                 diagnostics_.report(range, diag::severalDepthOutputs, semantic.name, depthOutput_);
             depthOutput_ = semantic.name;
@@ -210,26 +154,18 @@ void checkMeshOutputs(Decl* function, Diagnostics& diagnostics) {
     for (Decl* parameter : parametersOf(function)) {
         const Type type = typeOf(parameter);
         hasVertices =
-            hasVertices || type->hasError || parameter->has(Modifier::Vertices) || isNamed(type, {"OutputVertices"});
+            hasVertices || type->hasError || parameter->has(Modifier::Vertices) || is(type, KnownType::OutputVertices);
         hasIndices =
-            hasIndices || type->hasError || parameter->has(Modifier::Indices) || isNamed(type, {"OutputIndices"});
+            hasIndices || type->hasError || parameter->has(Modifier::Indices) || is(type, KnownType::OutputIndices);
     }
-    if (function->attribute("outputtopology") == nullptr)
+    if (!function->has(AttributeKind::OutputTopology))
         diagnostics.report(function->range, diag::meshNeedsTopology, function->name);
     if (!hasVertices || !hasIndices) diagnostics.report(function->range, diag::meshNeedsOutputs, function->name);
 }
 
-const syntax::Attribute* eitherAttribute(const Decl* function, std::string_view first, std::string_view second) {
-    return function->attribute(first) != nullptr ? function->attribute(first) : function->attribute(second);
-}
-
-const syntax::Attribute* shaderAttributeOf(const Decl* function) {
-    return eitherAttribute(function, "shader", "Shader");
-}
-
 void checkDerivativeGroups(Decl* function, const syntax::Attribute& threads) {
-    const bool isQuad = function->attribute("DerivativeGroupQuad") != nullptr;
-    const bool isLinear = function->attribute("DerivativeGroupLinear") != nullptr;
+    const bool isQuad = function->has(AttributeKind::DerivativeGroupQuad);
+    const bool isLinear = function->has(AttributeKind::DerivativeGroupLinear);
     if (!isQuad && !isLinear) return;
     if (isQuad && isLinear) report(function, diag::twoDerivativeGroups);
     // A count that is not known yet is taken to fit.
@@ -242,11 +178,11 @@ void checkDerivativeGroups(Decl* function, const syntax::Attribute& threads) {
 
 }  // namespace
 
-bool isMeshOutput(Type type) { return isNamed(type, {"OutputVertices", "OutputPrimitives", "OutputIndices"}); }
+bool isMeshOutput(Type type) { return infoOf(knownOf(type)).isMeshOutput(); }
 
 void checkEntryPoint(Decl* function) {
-    const syntax::Attribute* threads = eitherAttribute(function, "numthreads", "NumThreads");
-    const syntax::Attribute* shader = shaderAttributeOf(function);
+    const syntax::Attribute* threads = function->attribute(AttributeKind::NumThreads);
+    const syntax::Attribute* shader = function->attribute(AttributeKind::Shader);
     if (threads != nullptr) checkDerivativeGroups(function, *threads);
     const std::optional<Stage> stage = shader != nullptr || threads != nullptr ? stageOf(*function) : std::nullopt;
     if (stage) checkAsStage(function, *stage, diagnosticsOf(function));
@@ -260,10 +196,10 @@ void checkAsStage(Decl* function, Stage stage, Diagnostics& diagnostics) {
         };
         if (std::ranges::none_of(parametersOf(function), isOutput))
             diagnostics.report(function->range, diag::geometryNeedsStream, function->name);
-        if (function->attribute("maxvertexcount") == nullptr)
+        if (!function->has(AttributeKind::MaxVertexCount))
             diagnostics.report(function->range, diag::geometryNeedsVertexCount, function->name);
     }
-    Interface(function, stage, shaderAttributeOf(function) != nullptr, diagnostics).check();
+    Interface(function, stage, function->has(AttributeKind::Shader), diagnostics).check();
 }
 
 bool isAboutStage(const Diagnostic& diagnostic) {

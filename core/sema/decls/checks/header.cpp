@@ -38,8 +38,7 @@ void checkAgainst(Decl* decl, Decl* earlier, bool& isReported) {
     if (decl->kind != DeclKind::Function || isInLibrary(decl) || !haveSameSignature(decl, earlier)) return;
     const Type result = substitute(decl->program(), typeOf(earlier), innerArguments(decl));
     const auto isForTarget = [](const Decl* function) {
-        return function->attribute("__specialized_for_target") != nullptr ||
-               function->attribute("__target_intrinsic") != nullptr;
+        return function->has(AttributeKind::SpecializedForTarget) || function->has(AttributeKind::TargetIntrinsic);
     };
     if (!result->hasError && !typeOf(decl)->hasError && !isSame(result, typeOf(decl))) {
         report(decl, diag::overloadDiffersByResult, decl->name, toString(result))
@@ -118,7 +117,7 @@ void checkDifferentiableSignature(Decl* callable) {
         const Type pair = noDiff ? nullptr : pairOf(callable, type);
         return pair != nullptr ? builtinOf(pair) : BuiltinType::NotBuiltin;
     };
-    const bool isKernel = callable->attribute("CudaKernel") != nullptr || callable->attribute("CUDAKernel") != nullptr;
+    const bool isKernel = callable->has(AttributeKind::CudaKernel);
     for (const SignatureParameter& parameter : signature.parameters) {
         const BuiltinType pair = pairKind(parameter.type, parameter.isNoDiff);
         if (pair != BuiltinType::DifferentialPair) continue;
@@ -126,7 +125,7 @@ void checkDifferentiableSignature(Decl* callable) {
             report(parameter.decl, diag::differentiableConstRef, parameter.name);
         if (isKernel) report(parameter.decl, diag::differentiableKernelParameter, parameter.name);
     }
-    const syntax::Attribute* borrows = callable->attribute("constref");
+    const syntax::Attribute* borrows = callable->attribute(AttributeKind::ConstRef);
     if (borrows != nullptr && signature.self &&
         pairKind(signature.self->type, signature.self->isNoDiff) == BuiltinType::DifferentialPair) {
         diagnosticsOf(callable).report(borrows->range, diag::differentiableConstRefThis);

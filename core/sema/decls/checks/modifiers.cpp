@@ -89,7 +89,7 @@ bool isAccessQualifier(Modifier modifier) {
     return modifier == Modifier::Restrict || modifier == Modifier::ReadOnly || modifier == Modifier::WriteOnly;
 }
 
-bool mayBeTexture(Type type) { return type->hasError || (type->decl != nullptr && type->decl->name == "_Texture"); }
+bool mayBeTexture(Type type) { return type->hasError || is(type, KnownType::Texture); }
 
 /// Modifiers of one group exclude each other.
 Modifier groupOf(Modifier modifier) {
@@ -173,7 +173,7 @@ void checkPlacement(Decl* decl) {
     if (decl->kind == DeclKind::Variable && !isStatic(decl) && parent->kind == DeclKind::Extension) {
         if (!decl->has(Modifier::Extern)) {
             report(decl, diag::misplacedField, describe(parent), decl->name);
-        } else if (!thisTypeOf(decl)->hasError && (decl->attribute("DerivativeMember") == nullptr ||
+        } else if (!thisTypeOf(decl)->hasError && (!decl->has(AttributeKind::DerivativeMember) ||
                                                    lookupMember(decl, thisTypeOf(decl), decl->name).empty())) {
             report(decl, diag::externWithoutOriginal, decl->name);
         }
@@ -181,7 +181,7 @@ void checkPlacement(Decl* decl) {
     if (parent->kind != DeclKind::Interface) return;
     if (decl->kind == DeclKind::Constructor && hasBody(decl)) report(decl, diag::requirementWithBody);
     if (decl->has(Modifier::Override)) report(decl, diag::requirementOverrides, decl->name);
-    if (decl->kind == DeclKind::AssociatedType && parent->attribute("COM") != nullptr)
+    if (decl->kind == DeclKind::AssociatedType && parent->has(AttributeKind::Com))
         report(decl, diag::associatedTypeInCom);
     if (decl->kind != DeclKind::Variable) return;
     if (!isStatic(decl)) report(decl, diag::misplacedField, describe(parent), decl->name);
@@ -197,11 +197,11 @@ void checkPlacement(Decl* decl) {
 
 void checkModifiers(Decl* decl) {
     const auto written = decl->syntax->modifiers.written;
-    for (const syntax::Attribute& semantic : decl->syntax->modifiers.semantics) {
-        const bool isPayloadAccess =
-            (semantic.name == "read" || semantic.name == "write") && !semantic.arguments.empty();
+    for (const syntax::Semantic& semantic : decl->syntax->modifiers.semantics) {
+        const bool isPayloadAccess = (semantic.kind == SemanticKind::Read || semantic.kind == SemanticKind::Write) &&
+                                     !semantic.arguments.empty();
         if (decl->parent->kind == DeclKind::Block ||
-            (isPayloadAccess && decl->parent->attribute("raypayload") == nullptr)) {
+            (isPayloadAccess && !decl->parent->has(AttributeKind::RayPayload))) {
             diagnosticsOf(decl).report(
                 semantic.range, diag::modifierNotAllowed, semantic.name,
                 isPayloadAccess ? "a field outside a `[raypayload]` struct" : "a local variable");

@@ -46,10 +46,7 @@ Type unsizedEndOf(Type type) {
     return nullptr;
 }
 
-bool isStructuredBuffer(Type type) {
-    return isRefTo(type, DeclKind::Struct) && isInLibrary(type->decl) &&
-           type->decl->name.text().ends_with("StructuredBuffer");
-}
+bool isStructuredBuffer(Type type) { return infoOf(knownOf(type)).isStructuredBuffer(); }
 
 bool isPaddedBlock(Type type) {
     return is(type, BuiltinType::ParameterBlock) ||
@@ -99,12 +96,7 @@ bool hasNoEnd(Type type) {
 /// The letter of the HLSL registers that the type is bound to, or 0 when that is not fixed.
 char registerClassOf(Type type) {
     while (is(type, BuiltinType::Array)) type = (*type)[0];
-    if (!isRefTo(type, DeclKind::Struct) || !isInLibrary(type->decl)) return 0;
-    const auto startsWith = [&](std::initializer_list<std::string_view> prefixes) {
-        return std::ranges::any_of(
-            prefixes, [&](std::string_view prefix) { return type->decl->name.text().starts_with(prefix); });
-    };
-    if (type->decl->name == "_Texture") {
+    if (is(type, KnownType::Texture)) {
         const auto argument = [&](std::string_view name) {
             const Decls parameters = genericParameters(type->decl);
             return integerValue((*type)[(*std::ranges::find(parameters, Name(name), &Decl::name))->index]);
@@ -112,16 +104,13 @@ char registerClassOf(Type type) {
         if (argument("isCombined") != 0 || !argument("access")) return 0;
         return argument("access") == 0 ? 't' : 'u';
     }
-    if (startsWith({"RW", "RasterizerOrdered", "Append", "Consume"})) return 'u';
-    if (startsWith({"TextureBuffer", "StructuredBuffer", "ByteAddressBuffer", "RaytracingAcc"})) return 't';
-    if (startsWith({"SamplerState", "SamplerComparisonState"})) return 's';
-    return is(type, BuiltinType::ConstantBuffer) ? 'b' : 0;
+    return infoOf(knownOf(type)).registerClass;
 }
 
 void checkRegisters(Decl* variable) {
-    if (variable->attribute("vk::binding") != nullptr) return;
-    for (const syntax::Attribute& semantic : variable->syntax->modifiers.semantics) {
-        if (semantic.name != "register" || semantic.arguments.empty()) continue;
+    if (variable->has(AttributeKind::Binding)) return;
+    for (const syntax::Semantic& semantic : variable->syntax->modifiers.semantics) {
+        if (semantic.kind != SemanticKind::Register || semantic.arguments.empty()) continue;
         const std::string_view name = semantic.arguments[0]->name.text();
         const char wanted = registerClassOf(typeOf(variable));
         if (wanted != 0 && !name.starts_with(wanted)) {
@@ -132,8 +121,8 @@ void checkRegisters(Decl* variable) {
 }
 
 void checkPackOffsets(Decl* field) {
-    for (const syntax::Attribute& semantic : field->syntax->modifiers.semantics) {
-        if (semantic.name != "packoffset" || semantic.arguments.empty()) continue;
+    for (const syntax::Semantic& semantic : field->syntax->modifiers.semantics) {
+        if (semantic.kind != SemanticKind::PackOffset || semantic.arguments.empty()) continue;
         const syntax::Expr* place = semantic.arguments[0];
         if (place->kind == syntax::ExprKind::Member) {
             if (place->name.text().find_first_of("xyzw") != 0)
@@ -152,17 +141,16 @@ void checkBitField(Decl* field) {
         if (!type->hasError) report(field, diag::bitFieldType, toString(type));
         return;
     }
-    for (const syntax::Attribute& semantic : field->syntax->modifiers.semantics)
+    for (const syntax::Semantic& semantic : field->syntax->modifiers.semantics)
         diagnosticsOf(field).report(semantic.range, diag::modifierNotAllowed, semantic.name, "a bit field");
-    const int64_t width = integerValue(checkTerm(field, field->syntax->bitWidth)).value_or(0);
+    const int64_t width = integerValue(bitWidthOf(field)).value_or(0);
     if (width < 0 || width > bitWidth(*kind)) report(field, diag::bitFieldTooWide, width, toString(type));
 }
 
 void checkGlobal(Decl* variable, const Expr* initializer) {
     const bool isStatic = variable->has(Modifier::Static);
     const bool isConstant = variable->has(Modifier::Const) || variable->has(Modifier::ConstExpr);
-    const bool isPushed =
-        variable->attribute("vk::push_constant") != nullptr || variable->attribute("push_constant") != nullptr;
+    const bool isPushed = variable->has(AttributeKind::PushConstant);
     if (isPushed || isSpecializationConstant(variable)) {
         if (isPushed && isSpecializationConstant(variable)) report(variable, diag::pushAndSpecialization);
         if (isPushed && isConstant && !isStatic && initializer != nullptr)
@@ -201,10 +189,10 @@ void checkField(Decl* field) {
     if (unsizedEndOf(type) != nullptr && field != fieldsOf(field->parent).back())
         report(field, diag::unsizedFieldNotLast, field->name);
     if (isReference(type)) report(field, diag::referenceField, field->name);
-    if (field->parent->attribute("raypayload") == nullptr) return;
+    if (!field->parent->has(AttributeKind::RayPayload)) return;
     bool hasAccess = false;
-    for (const syntax::Attribute& semantic : field->syntax->modifiers.semantics) {
-        if (semantic.name != "read" && semantic.name != "write") continue;
+    for (const syntax::Semantic& semantic : field->syntax->modifiers.semantics) {
+        if (semantic.kind != SemanticKind::Read && semantic.kind != SemanticKind::Write) continue;
         hasAccess = true;
         for (const syntax::Expr* stage : semantic.arguments) {
             const Name name = stage->name;
@@ -219,13 +207,7 @@ void checkField(Decl* field) {
 
 bool containsType(Type type, bool (*test)(Type)) { return test(type) || findPart(type, false, test) == Outcome::Found; }
 
-bool isResource(Type type) {
-    if (!isRefTo(type, DeclKind::Struct) || !isInLibrary(type->decl)) return false;
-    const std::string_view name = type->decl->name.text();
-    return type->decl->attribute("__type") != nullptr &&
-           (name.ends_with("Buffer") || name.ends_with("State") || name.find("Texture") != std::string_view::npos ||
-            name == "ParameterBlock" || name == "RaytracingAccelerationStructure");
-}
+bool isResource(Type type) { return infoOf(knownOf(type)).isResource(); }
 
 bool isUnsized(Type type) {
     const Type end = unsizedEndOf(type);
