@@ -9,9 +9,10 @@ add_subdirectory(spirv_grammar)
 
 slanglens_library(sema sema slanglens_syntax slanglens_spirv_grammar)
 
+slanglens_library(ir ir slanglens_base)
+
 add_subdirectory(builtins)
 
-slanglens_library(ir ir slanglens_base)
 slanglens_library(layout layout slanglens_ir)
 slanglens_library(opt opt slanglens_ir)
 slanglens_library(lower lower slanglens_sema slanglens_layout slanglens_opt)

@@ -6,6 +6,7 @@
 //   SIZES          the shape's sizes alone, in angle brackets
 //   EACH and AT(x) a loop over the components, and the current one of x
 // RANK is 0, 1 or 2.
+#include "immediates.slangh"
 #include "bounds.slangh"
 
 #define X OF(T)

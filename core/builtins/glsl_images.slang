@@ -11,7 +11,7 @@ extension<ANY_TEXTURE> TEXTURE(0, READ_WRITE, 0) {
     internal __subscript<let N : int>(vector<int, N> location) -> T { [__op(TexelAddress)] ref; }
 }
 extension<ANY_TEXTURE> TEXTURE(1, READ_WRITE, 0) {
-    internal __subscript(TEXEL(int) location, int sampleIndex) -> T { [__op(TexelAddress, 128)] ref; }
+    internal __subscript(TEXEL(int) location, int sampleIndex) -> T { [__op(TexelAddress, TEXTURE_SAMPLE_INDEX)] ref; }
 }
 
 #define ATOMIC(Name, Bound, parameters, place) \
@@ -33,12 +33,14 @@ extension<ANY_TEXTURE> TEXTURE(1, READ_WRITE, 0) {
     ATOMICS((IMAGE(Shape, isArray, 0), Position P), (image[vector<int, count>(P)]))
 #define MULTISAMPLED(isArray, Position) \
     SIZE(Position, __Shape2D, isArray, 1) \
-    [__op(TextureLoad, 128)] TEXEL4 imageLoad<OF(NUMBER)>(IMAGE(__Shape2D, isArray, 1), Position P, int sampleIndex); \
+    [__op(TextureLoad, TEXTURE_SAMPLE_INDEX)] \
+    TEXEL4 imageLoad<OF(NUMBER)>(IMAGE(__Shape2D, isArray, 1), Position P, int sampleIndex); \
     void imageStore<OF(NUMBER)>(IMAGE(__Shape2D, isArray, 1), Position P, int sampleIndex, TEXEL4 data) { \
         __storeSample(image, P, data, sampleIndex); \
     } \
     ATOMICS((IMAGE(__Shape2D, isArray, 1), Position P, int sampleIndex), (image[P, sampleIndex]))
-[__op(TextureStore, 128)] internal void __storeSample<Image, P, V>(Image image, P location, V data, int sampleIndex);
+[__op(TextureStore, TEXTURE_SAMPLE_INDEX)]
+internal void __storeSample<Image, P, V>(Image image, P location, V data, int sampleIndex);
 
 /// An image's size, or one of its texels. An atomic operation changes the texel, and gives its old value.
 PLAIN(__Shape1D, 0, int, int, 1) PLAIN(__Shape1D, 1, int2, int2, 2)

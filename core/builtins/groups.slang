@@ -1,21 +1,23 @@
 // Thread groups and waves: barriers, votes, and where a thread is.
+#include "immediates.slangh"
 
 /// Waits until this thread's accesses to `groupshared` memory are complete.
-[__op(Barrier, 2)] void GroupMemoryBarrier();
+[__op(Barrier, BARRIER_GROUP_MEMORY)] void GroupMemoryBarrier();
 /// `GroupMemoryBarrier`, then waits for all threads of the group.
-[__op(Barrier, 3)] void GroupMemoryBarrierWithGroupSync();
+[__op(Barrier, BARRIER_SYNC | BARRIER_GROUP_MEMORY)] void GroupMemoryBarrierWithGroupSync();
 /// Waits until this thread's accesses to buffers and textures are complete.
-[__op(Barrier, 4)] void DeviceMemoryBarrier();
+[__op(Barrier, BARRIER_DEVICE_MEMORY)] void DeviceMemoryBarrier();
 /// `DeviceMemoryBarrier`, then waits for all threads of the group.
-[__op(Barrier, 5)] void DeviceMemoryBarrierWithGroupSync();
+[__op(Barrier, BARRIER_SYNC | BARRIER_DEVICE_MEMORY)] void DeviceMemoryBarrierWithGroupSync();
 /// Waits until all of this thread's memory accesses are complete.
-[__op(Barrier, 6)] void AllMemoryBarrier();
+[__op(Barrier, BARRIER_GROUP_MEMORY | BARRIER_DEVICE_MEMORY)] void AllMemoryBarrier();
 /// `AllMemoryBarrier`, then waits for all threads of the group.
-[__op(Barrier, 7)] void AllMemoryBarrierWithGroupSync();
+[__op(Barrier, BARRIER_SYNC | BARRIER_GROUP_MEMORY | BARRIER_DEVICE_MEMORY)] void AllMemoryBarrierWithGroupSync();
 /// `GroupMemoryBarrier`, then waits for the lanes of the wave.
-[__op(Barrier, 11)] void GroupMemoryBarrierWithWaveSync();
+[__op(Barrier, BARRIER_SYNC | BARRIER_GROUP_MEMORY | BARRIER_WAVE)] void GroupMemoryBarrierWithWaveSync();
 /// `AllMemoryBarrier`, then waits for the lanes of the wave.
-[__op(Barrier, 15)] void AllMemoryBarrierWithWaveSync();
+[__op(Barrier, BARRIER_SYNC | BARRIER_GROUP_MEMORY | BARRIER_DEVICE_MEMORY | BARRIER_WAVE)]
+void AllMemoryBarrierWithWaveSync();
 
 [__lowered(systemValue)] internal T __systemValue<T>(constexpr String semantic);
 
@@ -56,9 +58,9 @@
 /// The mask of the active lanes in which the condition is true.
 [__op(WaveBallot)] uint4 WaveActiveBallot(bool condition);
 /// Whether the condition is true in every active lane.
-[__op(WaveReduce, 4)] bool WaveActiveAllTrue(bool condition);
+[__op(WaveReduce, WAVE_AND)] bool WaveActiveAllTrue(bool condition);
 /// Whether the condition is true in some active lane.
-[__op(WaveReduce, 5)] bool WaveActiveAnyTrue(bool condition);
+[__op(WaveReduce, WAVE_OR)] bool WaveActiveAnyTrue(bool condition);
 
 /// The number of waves in the thread group.
 uint WaveGetNumWaves() {

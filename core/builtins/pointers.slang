@@ -1,4 +1,5 @@
 // Pointers. Dereferencing, arithmetic and casts are rules of the checker.
+#include "immediates.slangh"
 
 /// What may be done through a pointer.
 enum Access {
@@ -43,17 +44,17 @@ enum MemoryScope {
 /// A rule for laying out data in memory.
 [sealed] interface IBufferDataLayout {}
 /// The target's usual layout for the kind of buffer.
-[__value(0)] struct DefaultDataLayout : IBufferDataLayout {}
+[__value(LAYOUT_DEFAULT)] struct DefaultDataLayout : IBufferDataLayout {}
 /// The target's usual layout for push constants.
-[__value(0)] struct DefaultPushConstantDataLayout : IBufferDataLayout {}
+[__value(LAYOUT_DEFAULT)] struct DefaultPushConstantDataLayout : IBufferDataLayout {}
 /// GLSL's `std140`: arrays and structs are aligned to 16 bytes.
-[__value(1)] struct Std140DataLayout : IBufferDataLayout {}
+[__value(LAYOUT_STD140)] struct Std140DataLayout : IBufferDataLayout {}
 /// GLSL's `std430`: a vector of three is aligned as one of four.
-[__value(2)] struct Std430DataLayout : IBufferDataLayout {}
+[__value(LAYOUT_STD430)] struct Std430DataLayout : IBufferDataLayout {}
 /// Each value is aligned as its scalars are.
-[__value(3)] struct ScalarDataLayout : IBufferDataLayout {}
+[__value(LAYOUT_SCALAR)] struct ScalarDataLayout : IBufferDataLayout {}
 /// The layout that a C compiler gives.
-[__value(4)] struct CDataLayout : IBufferDataLayout {}
+[__value(LAYOUT_C)] struct CDataLayout : IBufferDataLayout {}
 
 /// The result of a function that names a place, so that a call of it can be assigned to.
 struct Ref<T, let access : Access = Access.ReadWrite, let addrSpace : AddressSpace = AddressSpace.Device> {}

@@ -7,17 +7,18 @@
 #define FOUR_OFFSETS constexpr OFFSET offset1, constexpr OFFSET offset2, constexpr OFFSET offset3, \
     constexpr OFFSET offset4
 
-// The immediates are the IR's `TextureOperand` bits: 1 compare, 2 bias, 4 level, 8 gradient, 16 offset, 32 offsets,
-// 64 least level, 256 component.
-#define SAMPLES(Result, name, plain, withOffset, arguments, ...) \
-    [__op(TextureSample, plain)] Result name(__VA_ARGS__); \
-    [__op(TextureSample, withOffset)] Result name(__VA_ARGS__, constexpr OFFSET offset); \
-    [__op(SampleMethod, withOffset)] Result name(__VA_ARGS__, constexpr OFFSET offset, out uint status) \
+// `extras` are the optional operands that every overload has.
+#define SAMPLES(Result, name, extras, arguments, ...) \
+    [__op(TextureSample, extras)] Result name(__VA_ARGS__); \
+    [__op(TextureSample, extras | TEXTURE_OFFSET)] Result name(__VA_ARGS__, constexpr OFFSET offset); \
+    [__op(SampleMethod, extras | TEXTURE_OFFSET)] Result name(__VA_ARGS__, constexpr OFFSET offset, out uint status) \
         WITH_STATUS("." #name, name(S EXPAND arguments, offset))
-#define CLAMPED_SAMPLES(Result, name, plain, withOffset, clamped, arguments, ...) \
-    SAMPLES(Result, name, plain, withOffset, arguments, __VA_ARGS__) \
-    [__op(TextureSample, clamped)] Result name(__VA_ARGS__, constexpr OFFSET offset, float clamp); \
-    [__op(SampleMethod, clamped)] Result name(__VA_ARGS__, constexpr OFFSET offset, float clamp, out uint status) \
+#define CLAMPED_SAMPLES(Result, name, extras, arguments, ...) \
+    SAMPLES(Result, name, extras, arguments, __VA_ARGS__) \
+    [__op(TextureSample, extras | TEXTURE_OFFSET | TEXTURE_MIN_LEVEL)] \
+    Result name(__VA_ARGS__, constexpr OFFSET offset, float clamp); \
+    [__op(SampleMethod, extras | TEXTURE_OFFSET | TEXTURE_MIN_LEVEL)] \
+    Result name(__VA_ARGS__, constexpr OFFSET offset, float clamp, out uint status) \
         WITH_STATUS("." #name, name(S EXPAND arguments, offset, clamp))
 #define EXPAND(...) __VA_ARGS__
 
@@ -35,14 +36,18 @@
     TEXELS name(SAMPLER LOCATION, FOUR_OFFSETS) { return __gather(S location, OFFSETS, channel); } \
     GATHERS_WITH_STATUS(name, 0, (location), SAMPLER LOCATION)
 #define COMPARED_GATHERS(name) \
-    [__op(TextureGather, 1)] TEXELS name(COMPARER LOCATION, T.Element compareValue); \
-    [OverloadRank(1)] [__op(TextureGather, 17)] TEXELS name(COMPARER LOCATION, T.Element compareValue, OFFSET offset); \
-    [__op(TextureGather, 33)] TEXELS name(COMPARER LOCATION, T.Element compareValue, FOUR_OFFSETS); \
-    GATHERS_WITH_STATUS(name, 1, (location, compareValue), COMPARER LOCATION, T.Element compareValue)
+    [__op(TextureGather, TEXTURE_COMPARE)] TEXELS name(COMPARER LOCATION, T.Element compareValue); \
+    [OverloadRank(1)] [__op(TextureGather, TEXTURE_COMPARE | TEXTURE_OFFSET)] \
+    TEXELS name(COMPARER LOCATION, T.Element compareValue, OFFSET offset); \
+    [__op(TextureGather, TEXTURE_COMPARE | TEXTURE_OFFSETS)] \
+    TEXELS name(COMPARER LOCATION, T.Element compareValue, FOUR_OFFSETS); \
+    GATHERS_WITH_STATUS(name, TEXTURE_COMPARE, (location, compareValue), COMPARER LOCATION, T.Element compareValue)
 #define HLSL_GATHERS(name, method) \
-    [__op(SampleMethod, 1)] TEXELS name(COMPARER LOCATION, T.Element compareValue) HLSL_ONLY(method) \
-    [__op(SampleMethod, 1)] TEXELS name(COMPARER LOCATION, T.Element compareValue, OFFSET offset) HLSL_ONLY(method) \
-    [__op(SampleMethod, 1)] TEXELS name(COMPARER LOCATION, T.Element compareValue, FOUR_OFFSETS) HLSL_ONLY(method)
+    [__op(SampleMethod, TEXTURE_COMPARE)] TEXELS name(COMPARER LOCATION, T.Element compareValue) HLSL_ONLY(method) \
+    [__op(SampleMethod, TEXTURE_COMPARE)] \
+    TEXELS name(COMPARER LOCATION, T.Element compareValue, OFFSET offset) HLSL_ONLY(method) \
+    [__op(SampleMethod, TEXTURE_COMPARE)] \
+    TEXELS name(COMPARER LOCATION, T.Element compareValue, FOUR_OFFSETS) HLSL_ONLY(method)
 
 #define SAMPLER SamplerState s,
 #define COMPARER SamplerComparisonState s,

@@ -29,11 +29,11 @@
         static const int dimensions = coordinates; \
         static const int planeDimensions = plane; \
     }
-SHAPE(__Shape1D, __ITextureShape1D2D3D, 1, 1, 1)
-SHAPE(__Shape2D, __ITextureShape1D2D3D, 2, 2, 2)
-SHAPE(__Shape3D, __ITextureShape1D2D3D, 3, 3, 3)
-SHAPE(__ShapeCube, __ITextureShape, 4, 3, 2)
-SHAPE(__ShapeBuffer, __ITextureShape, 5, 1, 1)
+SHAPE(__Shape1D, __ITextureShape1D2D3D, SHAPE_1D, 1, 1)
+SHAPE(__Shape2D, __ITextureShape1D2D3D, SHAPE_2D, 2, 2)
+SHAPE(__Shape3D, __ITextureShape1D2D3D, SHAPE_3D, 3, 3)
+SHAPE(__ShapeCube, __ITextureShape, SHAPE_CUBE, 3, 2)
+SHAPE(__ShapeBuffer, __ITextureShape, SHAPE_BUFFER, 1, 1)
 
 /// Every kind of texture. Code names it through `Texture2D`, `RWTexture3D`, `Sampler2D` and their like.
 [__type(Texture)]
@@ -53,15 +53,15 @@ struct _Texture<T : ITexelElement, Shape : __ITextureShape, INT(isArray), INT(is
     typealias TextureCoord = vector<float, Shape.dimensions>;
 
     [__op(TextureSize)] vector<uint, Shape.planeDimensions + isArray> __size();
-    [__op(TextureSize, 4)] vector<uint, Shape.planeDimensions + isArray> __size(uint level);
+    [__op(TextureSize, TEXTURE_LEVEL)] vector<uint, Shape.planeDimensions + isArray> __size(uint level);
     [__op(TextureLevels)] uint __levels();
     [__op(TextureSamples)] uint __samples();
     [__op(TextureLoad)] T __load(TEXEL(int) location);
-    [__op(TextureLoad, 4)] T __loadLevel(TEXEL(int) location, int level);
-    [__op(TextureLoad, 20)] T __loadLevel(TEXEL(int) location, int level, OFFSET offset);
-    [__op(TextureLoad, 128)] T __loadSample(TEXEL(int) location, int sampleIndex);
+    [__op(TextureLoad, TEXTURE_LEVEL)] T __loadLevel(TEXEL(int) location, int level);
+    [__op(TextureLoad, TEXTURE_LEVEL | TEXTURE_OFFSET)] T __loadLevel(TEXEL(int) location, int level, OFFSET offset);
+    [__op(TextureLoad, TEXTURE_SAMPLE_INDEX)] T __loadSample(TEXEL(int) location, int sampleIndex);
     [__op(TextureStore)] void __store(TEXEL(int) location, T value);
-    [__op(TextureStore, 128)] void __storeSample(TEXEL(int) location, T value, int sampleIndex);
+    [__op(TextureStore, TEXTURE_SAMPLE_INDEX)] void __storeSample(TEXEL(int) location, T value, int sampleIndex);
 }
 
 // The texel's coordinate, from one that ends in a level or a sample.

@@ -51,20 +51,17 @@ public:
         const bool passesOn = semantic && !inherited_;
         if (passesOn) inherited_ = semantic;
         const SystemValue system = semantic ? findSystemSemantic(semantic->name) : SystemValue::None;
-const bool isTarget = system == SystemValue::Target;
+        const bool isTarget = system == SystemValue::Target;
         const bool isSystem = semantic && hasSystemPrefix(semantic->name) && !isTarget;
-        const ir::Annotation* location =
-            ir::findAnnotation(annotations, AttributeKind::Location);
+        const ir::Annotation* location = ir::findAnnotation(annotations, AttributeKind::Location);
         if (isTarget) next_ = semantic->index;
         if (location != nullptr) next_ = static_cast<uint32_t>(location->arguments.at(0).value.integer());
         const uint32_t start = next_;
         const JsonObject described = describe(type, isSystem);
         if (inherited_) inherited_->index = semantic->index + (next_ - start);
         if (passesOn) inherited_.reset();
-        const bool isOfSample =
-            system == SystemValue::SampleIndex || system == SystemValue::VulkanSamplePosition;
-        hasSampleRate_ = hasSampleRate_ || isOfSample ||
-                         ir::findAnnotation(annotations, Modifier::Sample) != nullptr;
+        const bool isOfSample = system == SystemValue::SampleIndex || system == SystemValue::VulkanSamplePosition;
+        hasSampleRate_ = hasSampleRate_ || isOfSample || ir::findAnnotation(annotations, Modifier::Sample) != nullptr;
 
         JsonObject json;
         if (!name.empty()) json.text("name", name.text());

@@ -4,6 +4,7 @@
 
 #include "base/attribute.h"
 #include "base/words.h"
+#include "ir/inst.h"
 
 namespace slanglens::builtins {
 
@@ -21,6 +22,48 @@ std::string attributeDeclarations() {
                 fmt::format("/// {}\nattribute_syntax [{}{}];\n", row.documentation, flatSpelling(name), parameters);
         });
     }
+    return text;
+}
+
+std::string immediateMacros() {
+    std::string text = "// The IR's numbers for what `[__op]` and `[__value]` pass to it.\n";
+    const auto define = [&](std::string_view name, auto value) {
+        text += fmt::format("#define {} {}\n", name, static_cast<int>(value));
+    };
+    define("TEXTURE_COMPARE", ir::textureCompare);
+    define("TEXTURE_BIAS", ir::textureBias);
+    define("TEXTURE_LEVEL", ir::textureLevel);
+    define("TEXTURE_GRADIENT", ir::textureGradient);
+    define("TEXTURE_OFFSET", ir::textureOffset);
+    define("TEXTURE_OFFSETS", ir::textureOffsets);
+    define("TEXTURE_MIN_LEVEL", ir::textureMinLevel);
+    define("TEXTURE_SAMPLE_INDEX", ir::textureSampleIndex);
+    define("TEXTURE_COMPONENT", ir::textureComponent);
+
+    define("BARRIER_SYNC", ir::barrierSync);
+    define("BARRIER_GROUP_MEMORY", ir::barrierGroupMemory);
+    define("BARRIER_DEVICE_MEMORY", ir::barrierDeviceMemory);
+    define("BARRIER_WAVE", ir::barrierWave);
+
+    define("WAVE_SUM", ir::WaveOperation::Sum);
+    define("WAVE_PRODUCT", ir::WaveOperation::Product);
+    define("WAVE_MIN", ir::WaveOperation::Min);
+    define("WAVE_MAX", ir::WaveOperation::Max);
+    define("WAVE_AND", ir::WaveOperation::And);
+    define("WAVE_OR", ir::WaveOperation::Or);
+    define("WAVE_XOR", ir::WaveOperation::Xor);
+
+    define("LAYOUT_DEFAULT", ir::DataLayout::Default);
+    define("LAYOUT_STD140", ir::DataLayout::Std140);
+    define("LAYOUT_STD430", ir::DataLayout::Std430);
+    define("LAYOUT_SCALAR", ir::DataLayout::Scalar);
+    define("LAYOUT_C", ir::DataLayout::C);
+
+    define("SHAPE_1D", ir::TextureShape::D1);
+    define("SHAPE_2D", ir::TextureShape::D2);
+    define("SHAPE_3D", ir::TextureShape::D3);
+    define("SHAPE_CUBE", ir::TextureShape::Cube);
+    define("SHAPE_BUFFER", ir::TextureShape::Buffer);
     return text;
 }
 

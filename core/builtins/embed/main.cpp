@@ -146,6 +146,7 @@ private:
 void embed(const char* output, std::span<char*> paths) {
     Sources sources;
     sources.addText("attributes.slang", attributeDeclarations());
+    sources.addText("immediates.slangh", immediateMacros());
     for (const char* path : paths) sources.add(path);
     Tables tables;
     std::vector<std::unique_ptr<syntax::ParsedFile>> parsed;

@@ -1,6 +1,6 @@
 #include "sema/exprs/mesh_counts.h"
 
-#include "base/diagnostics/common.h"
+#include "base/diagnostics/expressions.h"
 #include "sema/body.h"
 #include "sema/decls/checks/checks.h"
 #include "sema/types.h"
@@ -22,8 +22,8 @@ Type writtenCountTypeOf(Decl* parameter) {
         return count;
     }
     // An alias may hide either form.
-    const bool isMarked = parameter->has(Modifier::Vertices) || parameter->has(Modifier::Indices) ||
-                          parameter->has(Modifier::Primitives);
+    const bool isMarked =
+        parameter->has(Modifier::Vertices) || parameter->has(Modifier::Indices) || parameter->has(Modifier::Primitives);
     return isMarked || type == nullptr ? errorType(parameter->program())
                                        : scalarType(parameter->program(), ScalarKind::UInt32);
 }

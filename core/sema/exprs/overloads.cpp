@@ -443,7 +443,7 @@ void OverloadResolver::reportFailure(SourceRange range) const {
     const bool isOfOne = nearest.size() == 1 && !group_.name.text().starts_with("operator");
     // The library's nearest overload is often one that nobody meant, such as that for a vector of one.
     if (isOfOne && candidates_.size() > 1 && nearest[0]->status == Status::Conversion &&
-        nearest[0]->isInLibrary(found.decl) && nearest[0]->found.owner == nullptr &&
+        isInLibrary(nearest[0]->found.decl) && nearest[0]->found.owner == nullptr &&
         arguments_[nearest[0]->failedArgument].isValue()) {
         const bool isMixed = &whyNoneFits(context_, arguments_) == &diag::numberBesideGeneric;
         context_.report(arguments_[nearest[0]->failedArgument].range, diag::noOverloadConverts, group_.name,

@@ -21,7 +21,7 @@ bool isVectorSwizzle(const Expr* place) {
 }
 
 /// A property or a subscript that only `set` writes. In slangc those of the library's resources also have a `ref`.
-bool isSetOnly(const Context& context, const Expr* place) {
+bool isSetOnly(const Expr* place) {
     if (place->kind != ExprKind::Storage) return false;
     Decl* storage = place->term->decl;
     return (!isInLibrary(storage) || isRequirement(storage)) && accessorOf(storage, "ref") == nullptr;
@@ -46,7 +46,7 @@ void checkHasAddress(Context& context, const Expr* place) {
     if (isInLibrary(context.site)) return;
     if (isVectorSwizzle(place) && place->indices.size() > 1)
         context.report(place->range, diag::noAddress, "several components");
-    if (isSetOnly(context, place)) context.report(place->range, diag::noAddress, "reached through 'get' and 'set'");
+    if (isSetOnly(place)) context.report(place->range, diag::noAddress, "reached through 'get' and 'set'");
     const syntax::Decl* field = place->kind == ExprKind::Field ? place->term->decl->syntax : nullptr;
     if (field != nullptr && field->bitWidth != nullptr) context.report(place->range, diag::noAddress, "a bit field");
 }

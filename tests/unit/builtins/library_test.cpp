@@ -4,6 +4,7 @@
 #include <set>
 #include <string>
 
+#include "base/words.h"
 #include "builtins/library.h"
 #include "sema/check.h"
 #include "sema/decls/declare.h"
@@ -73,6 +74,37 @@ TEST(Library, PartsHoldEveryDeclarationOfTheFiles) {
 
     EXPECT_TRUE(loaded == written);
     EXPECT_GT(loaded.size(), 1000U);
+}
+
+void collectKnown(sema::Decl* scope, std::multiset<KnownType>& types, std::set<std::string>& namesWithRole) {
+    for (sema::Decl* member : sema::membersOf(scope)) {
+        types.insert(member->known);
+        if (member->role != FunctionRole::None) namesWithRole.insert(member->name.str());
+        if (sema::isTypeScope(member) || sema::isGlobalScope(member)) collectKnown(member, types, namesWithRole);
+    }
+}
+
+// A declaration that is renamed would otherwise lose its meaning in silence.
+TEST(Library, DeclaresEveryKnownTypeAndEveryFunctionWithARole) {
+    EmptyHost host;
+    workspace::Workspace workspace(host);
+    std::multiset<KnownType> types;
+    std::set<std::string> names;
+
+    collectKnown(workspace.program().core()->root, types, names);
+
+    for (const KnownTypeInfo& row : knownTypes()) {
+        if (row.name.empty()) continue;
+        EXPECT_EQ(types.count(row.tag), 1U) << row.name;
+    }
+    for (const FunctionRoleInfo& row : functionRoles()) {
+        forEachWord(row.names, [&](std::string_view word) {
+            const auto matches = [&](const std::string& name) {
+                return word.ends_with('*') ? name.starts_with(word.substr(0, word.size() - 1)) : name == word;
+            };
+            EXPECT_TRUE(std::ranges::any_of(names, matches)) << word;
+        });
+    }
 }
 
 TEST(Library, ANameLoadsOnlyItsOwnDeclarations) {
