@@ -17,7 +17,10 @@ using ir::Op;
 /// Differentiation is over, and a rule that stayed attached would keep code alive that no pass updates.
 void forgetRules(const ir::Module& module) {
     for (Function* function : ir::reachableFunctions(module.roots)) {
-        function->forwardRule = function->backwardRule = function->primalSubstitute = function->primal = nullptr;
+        function->forwardRule = function->backwardRule = function->primalSubstitute = nullptr;
+        // A root stays alive anyway, and hosts find its derivatives by its name.
+        if (std::ranges::count(module.roots, function->primal) != 0) continue;
+        function->primal = nullptr;
         function->derivation = ir::Derivation::None;
     }
 }

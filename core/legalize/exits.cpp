@@ -46,12 +46,12 @@ void lowerExitsOf(ir::Module& module, ir::Function* function) {
         if (const auto loop = loops.find(inst->target); loop != loops.end()) inst->target = loop->second;
         exits.push_back(inst);
     }
-    std::map<std::tuple<Inst*, Inst*, Op>, Inst*> flags;
+    std::map<std::tuple<Inst*, Inst*, size_t>, Inst*> flags;
     for (size_t index = 0; index < exits.size(); ++index) {
         Inst* exit = exits[index];
         Inst* obstacle = obstacleOf(exit);
         if (obstacle == nullptr) continue;
-        Inst*& flag = flags[{obstacle, exit->target, exit->op}];
+        Inst*& flag = flags[{obstacle, exit->target, indexOf(exit->op)}];
         if (flag == nullptr) {
             flag = Builder(module, obstacle)
                        .variableWith(module.boolConstant(false), Name(exit->op == Op::Break ? "done" : "skip"));

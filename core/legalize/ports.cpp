@@ -303,7 +303,7 @@ void PortSet::declare() {
         setVarying(module_, leaf->global, leaf->varying);
         if (leaf->semanticName.empty()) continue;
         module_.annotate(leaf->global,
-                         {Name("flat-semantic"),
+                         {ir::Mark::FlatSemantic,
                           {{Scalar::ofInteger(ScalarKind::UInt32, leaf->semanticIndex), Name(leaf->semanticName)}}});
     }
 }

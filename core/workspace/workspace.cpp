@@ -69,7 +69,7 @@ std::vector<sema::Module*> Workspace::closureOf(sema::Module& module) {
 std::vector<sema::Module*> Workspace::loadedModules() {
     std::vector<sema::Module*> modules;
     for (const auto& loaded : state_->graph.modules()) {
-        if (!sema::isInLibrary(loaded)) modules.push_back(loaded->module);
+        if (loaded->module != program().core()) modules.push_back(loaded->module);
     }
     return modules;
 }

@@ -96,7 +96,8 @@ private:
 
     void writeWorkgroup() {
         const ir::Annotation* threads = function_->annotation(AttributeKind::NumThreads);
-        const Words sizes{number("numthreads", 0), number("numthreads", 1), number("numthreads", 2)};
+        const Words sizes{number(AttributeKind::NumThreads, 0), number(AttributeKind::NumThreads, 1),
+                          number(AttributeKind::NumThreads, 2)};
         Words ids;
         bool isSpecialized = false;
         for (size_t axis = 0; threads != nullptr && axis < threads->arguments.size(); ++axis) {

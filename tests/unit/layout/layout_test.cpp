@@ -22,7 +22,7 @@ protected:
         return module.addGlobal(Name(name), type, ir::AddressSpace::Uniform);
     }
     void bind(ir::Inst* global, int binding, int set) {
-        module.annotate(global, {Name("vk::binding"),
+        module.annotate(global, {AttributeKind::Binding,
                                  {{Scalar::ofInteger(ScalarKind::Int32, binding), {}},
                                   {Scalar::ofInteger(ScalarKind::Int32, set), {}}}});
     }
