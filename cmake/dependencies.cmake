@@ -8,5 +8,6 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 # The static one where there is one, since the executable is copied to other machines.
 find_library(YAML_CPP_LIBRARY NAMES libyaml-cpp.a yaml-cpp REQUIRED)
 find_path(YAML_CPP_INCLUDE_DIR yaml-cpp/yaml.h REQUIRED)
+find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
 find_path(ASIO_INCLUDE_DIR asio.hpp REQUIRED)
 find_path(SPIRV_HEADERS_INCLUDE_DIR spirv/unified1/spirv.core.grammar.json REQUIRED)

@@ -8,6 +8,8 @@
 #include <cmath>
 #include <limits>
 
+#include "base/arithmetic.h"
+
 namespace slanglens {
 namespace {
 
@@ -51,54 +53,18 @@ int64_t truncateReal(double value) {
     return value <= -0x1p63 ? std::numeric_limits<int64_t>::min() : static_cast<int64_t>(value);
 }
 
-template <typename T>
-bool compare(BinaryOp op, T left, T right) {
-    switch (op) {
-    case BinaryOp::Equal: return left == right;
-    case BinaryOp::NotEqual: return left != right;
-    case BinaryOp::Less: return left < right;
-    case BinaryOp::LessEqual: return left <= right;
-    case BinaryOp::Greater: return left > right;
-    default: return left >= right;
-    }
-}
-
 std::optional<Scalar> evaluateReal(BinaryOp op, ScalarKind kind, double left, double right) {
-    if (isComparison(op)) return Scalar::ofBool(compare(op, left, right));
-    switch (op) {
-    case BinaryOp::Add: return Scalar::ofReal(kind, left + right);
-    case BinaryOp::Subtract: return Scalar::ofReal(kind, left - right);
-    case BinaryOp::Multiply: return Scalar::ofReal(kind, left * right);
-    case BinaryOp::Divide: return Scalar::ofReal(kind, left / right);
-    case BinaryOp::Remainder: return Scalar::ofReal(kind, std::fmod(left, right));
-    default: return std::nullopt;
-    }
+    if (isComparison(op)) return Scalar::ofBool(compareNumbers(op, left, right));
+    if (op > BinaryOp::Remainder) return std::nullopt;
+    return Scalar::ofReal(kind, calculate(op, left, right));
 }
 
-std::optional<Scalar> evaluateInteger(BinaryOp op, ScalarKind kind, int64_t left, int64_t right) {
-    const bool isSigned = isSignedInteger(kind);
-    const auto a = static_cast<uint64_t>(left);
-    const auto b = static_cast<uint64_t>(right);
-    const auto wrap = [kind](uint64_t value) { return Scalar::ofInteger(kind, static_cast<int64_t>(value)); };
-    const uint64_t shift = b & (bitWidth(kind) - 1);
-    if (isComparison(op)) return Scalar::ofBool(isSigned ? compare(op, left, right) : compare(op, a, b));
-    switch (op) {
-    case BinaryOp::Add: return wrap(a + b);
-    case BinaryOp::Subtract: return wrap(a - b);
-    case BinaryOp::Multiply: return wrap(a * b);
-    case BinaryOp::BitAnd: return wrap(a & b);
-    case BinaryOp::BitOr: return wrap(a | b);
-    case BinaryOp::BitXor: return wrap(a ^ b);
-    case BinaryOp::ShiftLeft: return wrap(a << shift);
-    case BinaryOp::ShiftRight: return wrap(isSigned ? static_cast<uint64_t>(left >> shift) : a >> shift);
-    default: break;
-    }
-    const bool isDivide = op == BinaryOp::Divide;
-    if (right == 0) return std::nullopt;
-    if (!isSigned) return wrap(isDivide ? a / b : a % b);
-    // The smallest value divided by -1 overflows.
-    if (right == -1) return wrap(isDivide ? 0 - a : 0);
-    return Scalar::ofInteger(kind, isDivide ? left / right : left % right);
+template <typename T>
+std::optional<Scalar> evaluateInteger(BinaryOp op, ScalarKind kind, T left, T right) {
+    if (isComparison(op)) return Scalar::ofBool(compareNumbers(op, left, right));
+    if ((op == BinaryOp::Divide || op == BinaryOp::Remainder) && right == 0) return std::nullopt;
+    if (op == BinaryOp::ShiftLeft || op == BinaryOp::ShiftRight) right &= bitWidth(kind) - 1;
+    return Scalar::ofInteger(kind, static_cast<int64_t>(calculate(op, left, right)));
 }
 
 }  // namespace
@@ -195,7 +161,8 @@ std::optional<Scalar> evaluate(BinaryOp op, Scalar left, Scalar right) {
     if (op == BinaryOp::And) return Scalar::ofBool(left.truth() && right.truth());
     if (op == BinaryOp::Or) return Scalar::ofBool(left.truth() || right.truth());
     if (isFloat(left.kind)) return evaluateReal(op, left.kind, left.real(), right.real());
-    return evaluateInteger(op, left.kind, left.payload, right.integer());
+    if (isSignedInteger(left.kind)) return evaluateInteger<int64_t>(op, left.kind, left.payload, right.integer());
+    return evaluateInteger<uint64_t>(op, left.kind, left.payload, right.integer());
 }
 
 }  // namespace slanglens

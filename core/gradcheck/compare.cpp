@@ -47,9 +47,15 @@ bool namesSharedMemory(Inst* inst) {
     });
 }
 
+bool exchangesInWave(Inst* inst) { return effectOf(inst->op) == Effect::Convergent && inst->op != Op::Barrier; }
+
 bool involvesThreads(Inst* inst) {
-    const bool exchanges = effectOf(inst->op) == Effect::Convergent && inst->op != Op::Barrier;
-    return inst->op == Op::SystemValue || exchanges || namesSharedMemory(inst);
+    return inst->op == Op::SystemValue || exchangesInWave(inst) || namesSharedMemory(inst);
+}
+
+bool anyRun(const Subject& subject, bool (*matches)(Inst*)) {
+    return anyInst(subject.primal, matches) ||
+           anyInst(subject.backward != nullptr ? subject.backward : subject.forward, matches);
 }
 
 bool writesMemory(Inst* inst) {
@@ -74,7 +80,7 @@ public:
           steering_(module, subject_, trial.tested, inputs_, runner_, trial.seed),
           buffers_(inputs_, subject_.isWrittenRule),
           random_(trial.seed),
-          usesSharedMemory_(anyRun(namesSharedMemory)),
+          usesSharedMemory_(isAlone() && anyRun(subject_, namesSharedMemory)),
           held_(holdsOf(0)) {
         if (subject_.backward != nullptr && !inputs_.memory.empty()) encodings_ = findEncodings(subject_.backward);
     }
@@ -105,10 +111,7 @@ public:
     bool wasStopped() const { return runner_.stoppedRuns > runner_.endlessRuns; }
 
 private:
-    bool anyRun(bool (*matches)(Inst*)) const {
-        return anyInst(subject_.primal, matches) ||
-               anyInst(subject_.backward != nullptr ? subject_.backward : subject_.forward, matches);
-    }
+    bool isAlone() const { return subject_.group.threads() == 1; }
 
     /// After points that gave nothing, it tries the integers that are valid indices, and those that are valid counts.
     static Integers integersFor(int round, int wasted) {
@@ -370,8 +373,15 @@ private:
             result_.doubts.insert(fmt::format("'{}' was at a kink or a jump at every point",
                                               subject_.primal->parameters[parameter]->name));
         }
-        if (anyRun(involvesThreads)) result_.assumptions.insert("it runs as the only thread of its group");
-        if (anyRun([](Inst* inst) { return interp::cFunctionOf(inst) != nullptr; }))
+        if (!isAlone())
+            result_.assumptions.insert(fmt::format("it runs in one group of {} threads", subject_.group.threads()));
+        else if (anyRun(subject_, involvesThreads))
+            result_.assumptions.insert("it runs as the only thread of its group");
+        if (!runner_.race.empty()) {
+            result_.doubts.insert("its derivative has " + runner_.race);
+            if (result_.mismatch) result_.mismatch->point += "; the derivative has " + runner_.race;
+        }
+        if (anyRun(subject_, [](Inst* inst) { return interp::cFunctionOf(inst) != nullptr; }))
             result_.assumptions.insert("target code that names a function of C's library computes that function");
         if (subject_.isPrimalFirst) result_.assumptions.insert("the function runs before its backward derivative");
         if (!inputs_.tensors.empty())
@@ -462,9 +472,7 @@ Comparison compareInAnyOrder(Module& module, const Trial& trial) {
     return agrees(second) || saysMore ? second : alone;
 }
 
-}  // namespace
-
-Comparison compare(Module& module, const Trial& trial) {
+Comparison compareWithAnyStops(Module& module, const Trial& trial) {
     Comparison held = compareInAnyOrder(module, trial);
     if (!held.mismatch || trial.tested[0].rule == nullptr || trial.stops.empty()) return held;
     // A `detach` has no effect under a written rule, which may as well follow calculus.
@@ -472,6 +480,21 @@ Comparison compare(Module& module, const Trial& trial) {
     plain.stops.clear();
     Comparison second = compareInAnyOrder(module, plain);
     return agrees(second) ? second : held;
+}
+
+}  // namespace
+
+Comparison compare(Module& module, const Trial& trial) {
+    if (!trial.subject.group.isGuessed) return compareWithAnyStops(module, trial);
+    Trial single = trial;
+    single.subject.group = {};
+    Comparison alone = compareWithAnyStops(module, single);
+    if (alone.mismatch || !anyRun(trial.subject, involvesThreads)) return alone;
+    Comparison together = compareWithAnyStops(module, trial);
+    // Code for a warp may count on its 32 threads.
+    if (together.mismatch && anyRun(trial.subject, exchangesInWave)) return alone;
+    return together.mismatch || (together.hasGradient && together.untested.size() <= alone.untested.size()) ? together
+                                                                                                            : alone;
 }
 
 }  // namespace slanglens::gradcheck

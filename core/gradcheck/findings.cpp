@@ -64,6 +64,8 @@ std::string describe(const Statement& statement) {
                            statement.range.high);
     case Statement::Kind::Unit: return fmt::format("'{}' has the length 1, as stated", statement.subject);
     case Statement::Kind::Overwrites: return "each element is used only once, as stated";
+    case Statement::Kind::Thread: return fmt::format("'{}' says which thread runs, as stated", statement.subject);
+    case Statement::Kind::Threads:
     case Statement::Kind::Intended:
     case Statement::Kind::Gradient: break;
     }

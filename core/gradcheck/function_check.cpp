@@ -119,6 +119,7 @@ private:
         (mode == Derivation::Forward ? trial.subject.forward : trial.subject.backward) = derivative;
         trial.subject.isWrittenRule = rule != nullptr && mode == Derivation::Backward;
         trial.subject.boundedLoops = task.boundedLoops;
+        trial.subject.group = groupOf(primal, task.statements);
         for (const Task* ward : wardsOf(task)) trial.tested.push_back(ward->written);
         Comparison comparison = compare(module_, trial);
         if (!comparison.hasGradient && !comparison.mismatch && !comparison.needsCaller)

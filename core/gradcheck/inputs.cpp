@@ -14,7 +14,7 @@
 #include "autodiff/differentials.h"
 #include "base/diagnostic.h"
 #include "gradcheck/wrappers.h"
-#include "interp/memory.h"
+#include "interp/shapes.h"
 #include "layout/type_layout.h"
 
 namespace slanglens::gradcheck {

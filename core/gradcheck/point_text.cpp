@@ -6,7 +6,7 @@
 
 #include "autodiff/differentials.h"
 #include "base/diagnostic.h"
-#include "interp/memory.h"
+#include "interp/shapes.h"
 
 namespace slanglens::gradcheck {
 

@@ -7,6 +7,7 @@
 #include "base/cancellation.h"
 #include "base/diagnostics/common.h"
 #include "base/diagnostics/execution.h"
+#include "base/diagnostics/running.h"
 #include "gradcheck/wrappers.h"
 
 namespace slanglens::gradcheck {
@@ -33,15 +34,22 @@ Numbers gather(const std::vector<Leaf>& leaves, const interp::Values& values, si
     return numbers;
 }
 
+Numbers scaled(Numbers numbers, double factor) {
+    for (double& number : numbers) number *= factor;
+    return numbers;
+}
+
 }  // namespace
 
 Runner::Runner(Module& module, const Subject& subject, const Inputs& inputs)
     : module_(module), subject_(subject), inputs_(inputs) {
     for (Function* function : {subject.primal, subject.forward, subject.backward}) {
+        if (function == nullptr) continue;
         const bool isSecond = subject.isPrimalFirst && function == subject.backward;
-        wrappers_[function] =
-            withPointersBound(module, isSecond ? withPrimalFirst(module, subject.primal, function) : function);
-        if (function != nullptr) interp::prepare(module, wrappers_[function]);
+        callables_.try_emplace(
+            function, module,
+            withPointersBound(module, isSecond ? withPrimalFirst(module, subject.primal, function) : function),
+            subject.group.size);
     }
 }
 
@@ -58,17 +66,21 @@ std::string Runner::nameIn(const Function* function, const std::string& memory) 
     return memory;
 }
 
-std::optional<interp::CallResult> Runner::call(Function* function, const std::vector<Numbers>& arguments,
-                                               const Point& point) {
+std::optional<interp::CallResult> Runner::call(Function* function, const Point& point,
+                                               const ArgumentsFor& argumentsFor) {
     checkCancelled();
-    std::vector<interp::Values> values;
-    for (const Numbers& argument : arguments) {
-        values.emplace_back();
-        for (const double number : argument) values.back().push_back(Scalar::ofReal(ScalarKind::Double, number));
+    interp::Call input{.stepLimit = stepLimit, .poisonsSharedMemory = poisonsSharedMemory, .observer = observer};
+    const Group& group = subject_.group;
+    for (uint32_t thread = 0; thread < group.threads(); ++thread) {
+        std::vector<interp::Values>& arguments = input.arguments.emplace_back();
+        for (const Numbers& argument :
+             argumentsFor(group.argumentsOf(thread, point.arguments), group.shareOf(thread))) {
+            interp::Values& values = arguments.emplace_back();
+            for (const double number : argument) values.push_back(Scalar::ofReal(ScalarKind::Double, number));
+        }
     }
-    interp::Dispatch input;
     for (const auto& [name, numbers] : point.memory) {
-        interp::BufferData& given = input.buffers[nameIn(function, name)];
+        interp::BufferData& given = input.memory[nameIn(function, name)];
         given.numbers = numbers;
         steps += numbers.size();
         if (point.farIndices.contains(name)) given.farIndices = point.farIndices.at(name);
@@ -76,13 +88,7 @@ std::optional<interp::CallResult> Runner::call(Function* function, const std::ve
         for (double& number : given.numbers) number = std::bit_cast<uint32_t>(static_cast<float>(number));
     }
     Diagnostics diagnostics;
-    interp::CallResult result = interp::call(module_, wrappers_.at(function), values, input,
-                                             {.doublePrecision = true,
-                                              .stepLimit = stepLimit,
-                                              .poisonsSharedMemory = poisonsSharedMemory,
-                                              .isPrepared = true,
-                                              .observer = observer},
-                                             diagnostics);
+    interp::CallResult result = callables_.at(function).call(input, diagnostics);
     missingIndices.clear();
     ++runs;
     steps += result.steps;
@@ -90,6 +96,10 @@ std::optional<interp::CallResult> Runner::call(Function* function, const std::ve
     longestRun_ = std::max(longestRun_, result.steps);
     if (result.steps == 0) steps += longestRun_;
     for (const Diagnostic& stop : diagnostics.items()) {
+        if (stop.kind == &diag::race && function != subject_.primal) {
+            if (race.empty()) race = stop.message;
+            continue;
+        }
         if (stop.kind == &diag::iterationOverrun) {
             if (std::ranges::count(subject_.boundedLoops, stop.range) == 0) continue;
             if (!overrun) overrun = stop;
@@ -133,67 +143,72 @@ Numbers Runner::spread(const Type* type, const std::vector<Leaf>& leaves, const 
     return spread;
 }
 
-Numbers Runner::paired(size_t parameter, const Point& point, const Numbers& derivatives) const {
+Numbers Runner::paired(size_t parameter, Numbers value, const Numbers& derivatives) const {
     const Inst* declared = subject_.primal->parameters[parameter];
     const Type* type = autodiff::valueTypeOf(declared);
-    Numbers pair = point.arguments[parameter];
-    if (!declared->isDifferentiable) return pair;
+    if (!declared->isDifferentiable) return value;
     // The gradient of a pointer is given the pointer's own offsets and sizes.
     const Numbers second =
-        autodiff::isPointerLike(type) ? pair : spread(type, inputs_.parameters[parameter], derivatives);
-    pair.insert(pair.end(), second.begin(), second.end());
-    return pair;
+        autodiff::isPointerLike(type) ? value : spread(type, inputs_.parameters[parameter], derivatives);
+    value.insert(value.end(), second.begin(), second.end());
+    return value;
 }
 
 std::optional<State> Runner::values(const Point& point) {
-    const std::optional<interp::CallResult> run = call(subject_.primal, point.arguments, point);
+    std::optional<interp::CallResult> run =
+        call(subject_.primal, point, [](std::vector<Numbers> own, double) { return own; });
     if (!run) return {};
     State state = memoryOf(*run, subject_.primal);
-    state.result = toNumbers(run->result);
-    for (size_t i = 0; i < point.arguments.size(); ++i) state.arguments.push_back(toNumbers(run->arguments[i]));
+    const interp::ThreadResult mean = subject_.group.meanOf(std::move(run->threads));
+    state.result = toNumbers(mean.result);
+    for (size_t i = 0; i < point.arguments.size(); ++i) state.arguments.push_back(toNumbers(mean.arguments[i]));
     return state;
 }
 
 std::optional<std::pair<State, State>> Runner::forward(const Point& point, const std::vector<Numbers>& tangents) {
-    std::vector<Numbers> arguments;
-    arguments.reserve(tangents.size());
-    for (size_t i = 0; i < tangents.size(); ++i) arguments.push_back(paired(i, point, tangents[i]));
-    const std::optional<interp::CallResult> run = call(subject_.forward, arguments, point);
+    std::optional<interp::CallResult> run = call(subject_.forward, point, [&](std::vector<Numbers> own, double) {
+        for (size_t i = 0; i < tangents.size(); ++i) own[i] = paired(i, std::move(own[i]), tangents[i]);
+        return own;
+    });
     if (!run) return {};
     std::pair<State, State> states(memoryOf(*run, subject_.forward), State());
-    states.first.result = toNumbers(run->result);
-    states.second.result = gather(inputs_.result, run->result, inputs_.result.size());
+    const interp::ThreadResult mean = subject_.group.meanOf(std::move(run->threads));
+    states.first.result = toNumbers(mean.result);
+    states.second.result = gather(inputs_.result, mean.result, inputs_.result.size());
     for (size_t i = 0; i < tangents.size(); ++i) {
-        states.first.arguments.push_back(toNumbers(run->arguments[i]));
+        states.first.arguments.push_back(toNumbers(mean.arguments[i]));
         states.second.arguments.push_back(
-            gather(inputs_.parameters[i], run->arguments[i], inputs_.parameters[i].size()));
+            gather(inputs_.parameters[i], mean.arguments[i], inputs_.parameters[i].size()));
     }
     return states;
 }
 
 std::optional<State> Runner::backward(const Point& point, const State& adjoints) {
     const Function* primal = subject_.primal;
-    std::vector<Numbers> arguments;
-    std::vector<size_t> places;
-    for (size_t i = 0; i < primal->parameters.size(); ++i) {
-        const Inst* parameter = primal->parameters[i];
-        places.push_back(arguments.size());
-        if (parameter->direction != Direction::Out) {
-            arguments.push_back(paired(i, point, adjoints.arguments[i]));
-        } else if (takesAdjoint(parameter)) {
-            arguments.push_back(spread(parameter->type->element, inputs_.parameters[i], adjoints.arguments[i]));
+    std::vector<size_t> places(primal->parameters.size());
+    std::optional<interp::CallResult> run = call(subject_.backward, point, [&](std::vector<Numbers> own, double share) {
+        std::vector<Numbers> arguments;
+        for (size_t i = 0; i < primal->parameters.size(); ++i) {
+            const Inst* parameter = primal->parameters[i];
+            const Numbers adjoint = scaled(adjoints.arguments[i], share);
+            places[i] = arguments.size();
+            if (parameter->direction != Direction::Out)
+                arguments.push_back(paired(i, std::move(own[i]), adjoint));
+            else if (takesAdjoint(parameter))
+                arguments.push_back(spread(parameter->type->element, inputs_.parameters[i], adjoint));
         }
-    }
-    if (arguments.size() < subject_.backward->parameters.size())
-        arguments.push_back(spread(primal->result, inputs_.result, adjoints.result));
-    const std::optional<interp::CallResult> run = call(subject_.backward, arguments, point);
+        if (arguments.size() < subject_.backward->parameters.size())
+            arguments.push_back(spread(primal->result, inputs_.result, scaled(adjoints.result, share)));
+        return arguments;
+    });
     if (!run) return {};
     State state = memoryOf(*run, subject_.backward);
+    const interp::ThreadResult sum = Group::sumOf(std::move(run->threads));
     for (size_t i = 0; i < primal->parameters.size(); ++i) {
         const std::vector<Leaf>& leaves = inputs_.parameters[i];
         const bool isOut = primal->parameters[i]->direction == Direction::Out;
         state.arguments.push_back(isOut ? Numbers(leaves.size())
-                                        : gather(leaves, run->arguments[places[i]], leaves.size()));
+                                        : gather(leaves, sum.arguments[places[i]], leaves.size()));
     }
     return state;
 }

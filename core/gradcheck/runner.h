@@ -3,8 +3,7 @@
 
 #include <optional>
 
-#include "gradcheck/inputs.h"
-#include "interp/interpreter.h"
+#include "gradcheck/group.h"
 
 namespace slanglens::gradcheck {
 
@@ -19,6 +18,7 @@ struct Subject {
     bool isPrimalFirst = false;
     /// The loops whose `[MaxIters]` a derivative counts on. Any other may run on.
     std::vector<SourceRange> boundedLoops = {};
+    Group group = {};
 };
 
 /// A number for each scalar that a function takes or gives: its value, its tangent or its adjoint.
@@ -41,7 +41,7 @@ public:
     /// The arguments' adjoints and the memory afterwards, for these adjoints of the outputs.
     std::optional<State> backward(const Point& point, const State& adjoints);
 
-    /// As `interp::Options::poisonsSharedMemory`.
+    /// As `interp::Call::poisonsSharedMemory`.
     bool poisonsSharedMemory = false;
     interp::Observer* observer = nullptr;
     /// The first time that one of `Subject::boundedLoops` ran past its bound, which stops the run.
@@ -49,6 +49,8 @@ public:
     /// For each buffer, the indices at which the last run found no element.
     std::map<std::string, std::vector<uint64_t>> missingIndices;
     std::string problem;
+    /// The first race in a derivative, which does not stop the run. One in the function itself does.
+    std::string race;
     size_t runs = 0;
     /// With one for each number that is copied in.
     uint64_t steps = 0;
@@ -57,19 +59,21 @@ public:
     size_t endlessRuns = 0;
 
 private:
-    std::optional<interp::CallResult> call(ir::Function* function, const std::vector<Numbers>& arguments,
-                                           const Point& point);
+    /// `argumentsFor` gets a thread's own arguments of the function, and its share of the adjoints.
+    using ArgumentsFor = std::function<std::vector<Numbers>(std::vector<Numbers>, double)>;
+    std::optional<interp::CallResult> call(ir::Function* function, const Point& point,
+                                           const ArgumentsFor& argumentsFor);
     State memoryOf(const interp::CallResult& result, const ir::Function* function);
     /// What the interpreter calls this memory when it runs the function.
     std::string nameIn(const ir::Function* function, const std::string& memory) const;
     /// In the order of the type's differential.
     Numbers spread(const ir::Type* type, const std::vector<Leaf>& leaves, const Numbers& numbers) const;
-    Numbers paired(size_t parameter, const Point& point, const Numbers& derivatives) const;
+    Numbers paired(size_t parameter, Numbers value, const Numbers& derivatives) const;
 
     ir::Module& module_;
     Subject subject_;
     const Inputs& inputs_;
-    std::map<const ir::Function*, ir::Function*> wrappers_;
+    std::map<const ir::Function*, interp::Callable> callables_;
     uint64_t longestRun_ = 0;
 };
 

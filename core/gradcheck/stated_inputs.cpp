@@ -76,6 +76,12 @@ bool Inputs::state(const Statement& statement) {
     case Statement::Kind::InRange: return stateRange(statement);
     case Statement::Kind::Unit: return stateUnit(statement);
     case Statement::Kind::Gradient: return stateGradient(statement);
+    case Statement::Kind::Thread:
+        return std::ranges::any_of(function_->parameters, [&](const ir::Inst* parameter) {
+            return parameter->name == statement.subject && parameter->type->isNumeric() &&
+                   isInteger(parameter->type->scalar);
+        });
+    case Statement::Kind::Threads:
     case Statement::Kind::Intended:
     case Statement::Kind::Overwrites: break;
     }

@@ -65,6 +65,22 @@ private:
     std::string_view rest_;
 };
 
+/// After the word `threads`.
+Statements parseThreads(Words& words) {
+    constexpr double mostThreads = 1024;
+    Statement statement{Statement::Kind::Threads};
+    double total = 1;
+    for (uint32_t& extent : statement.threads) {
+        const double number = words.number().value_or(0);
+        total *= number;
+        if (number < 1 || number != std::floor(number) || total > mostThreads) return {};
+        extent = static_cast<uint32_t>(number);
+        if (words.atEnd()) return {statement};
+        if (!words.take(",")) break;
+    }
+    return {};
+}
+
 /// Empty when the text is no statement.
 Statements parse(std::string_view text) {
     using Kind = Statement::Kind;
@@ -78,6 +94,11 @@ Statements parse(std::string_view text) {
     }
     if (Words words(text); words.take("unit") && !words.take("in")) {
         for (const std::string& subject : words.paths()) found.push_back({Kind::Unit, subject});
+        return words.atEnd() ? found : Statements();
+    }
+    if (Words words(text); words.take("threads") && !words.take("in") && !words.take(",")) return parseThreads(words);
+    if (Words words(text); words.take("thread") && !words.take("in") && !words.take(",")) {
+        for (const std::string& subject : words.paths()) found.push_back({Kind::Thread, subject});
         return words.atEnd() ? found : Statements();
     }
     Words words(text);

@@ -1,6 +1,7 @@
 // What `// gradcheck: ...` comments state about a function, so that the check need not guess it.
 #pragma once
 
+#include <array>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,8 @@ struct Statement {
         InRange,     ///< `subject in 0..1`
         Unit,        ///< `unit subject`
         Gradient,    ///< `gradient of subject in holder`
+        Threads,     ///< `threads 8, 8`
+        Thread,      ///< `thread subject`: that parameter says which thread of the group runs
     };
     Kind kind = Kind::Intended;
     /// A parameter, a uniform or a buffer, or a part of one.
@@ -27,6 +30,7 @@ struct Statement {
     std::string holder = {};
     Range range = {};
     SourceRange where = {};
+    std::array<uint32_t, 3> threads{1, 1, 1};
 };
 using Statements = std::vector<Statement>;
 

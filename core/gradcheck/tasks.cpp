@@ -27,6 +27,7 @@ std::vector<Function*> reachedBy(Function* rule) {
 std::string missingFor(const Statement& statement) {
     if (statement.kind == Statement::Kind::Gradient)
         return fmt::format("buffers '{}' and '{}' among its inputs", statement.subject, statement.holder);
+    if (statement.kind == Statement::Kind::Thread) return fmt::format("integer parameter '{}'", statement.subject);
     if (statement.kind == Statement::Kind::Unit)
         return fmt::format("vector '{}' among its parameters and the uniforms", statement.subject);
     return fmt::format("input '{}' that can be in that range", statement.subject);

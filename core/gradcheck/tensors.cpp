@@ -1,26 +1,18 @@
-// A tensor is known by having all the fields of one of these tables, so one field's name alone means nothing.
 #include "gradcheck/tensors.h"
 
 #include <algorithm>
 #include <array>
 
+#include "interp/tensors.h"
+
 namespace slanglens::gradcheck {
 
 using namespace ir;
+using interp::fieldType;
+using interp::isIntegerList;
+using interp::tensorFieldsOf;
 
 namespace {
-
-struct Plain {
-    std::string_view data;
-    std::string_view extents;
-    std::string_view strides;
-    std::string_view offset;
-    std::string_view dimensions;
-};
-constexpr std::array plainTensors{
-    Plain{"__data", "__sizes", "__strides", "", "__dimensionCount"},  // TensorView
-    Plain{"_data", "_shape", "_strides", "_offset", ""},              // SlangPy's
-};
 
 struct Paired {
     std::string_view values;
@@ -33,16 +25,6 @@ constexpr std::array pairedTensors{
     Paired{"_primal", "_grad_in", true},
 };
 
-const Type* fieldType(const Type* owner, std::string_view name) {
-    const auto found = std::ranges::find_if(owner->fields, [&](const Field& field) { return field.name == name; });
-    return found != owner->fields.end() ? found->type : nullptr;
-}
-
-bool isIntegerList(const Type* type) {
-    return (type->is(TypeKind::Array) || type->is(TypeKind::Vector)) && type->element->is(TypeKind::Scalar) &&
-           isInteger(type->element->scalar);
-}
-
 std::string_view bareName(const Field& field) {
     const std::string_view name = field.name.text();
     return name.substr(std::min(name.find_first_not_of('_'), name.size()));
@@ -50,30 +32,19 @@ std::string_view bareName(const Field& field) {
 
 bool isStrides(const Field& field) { return isIntegerList(field.type) && bareName(field) == "strides"; }
 
-const Plain* plainTensorOf(const Type* type) {
-    const auto holdsIntegers = [&](std::string_view name) {
-        const Type* list = fieldType(type, name);
-        return list != nullptr && isIntegerList(list);
-    };
-    const auto found = std::ranges::find_if(plainTensors, [&](const Plain& each) {
-        return fieldType(type, each.data) != nullptr && holdsIntegers(each.extents) && holdsIntegers(each.strides);
-    });
-    return found != plainTensors.end() ? &*found : nullptr;
-}
-
 /// The way to the buffer of a plain tensor, or of a wrapper that holds just one. Empty for any other type.
 std::string pathToData(const Type* owner, std::string_view field) {
     const Type* type = fieldType(owner, field);
     if (type == nullptr) return {};
     std::string rest = type->fields.size() == 1 ? pathToData(type, type->fields[0].name.str()) : "";
-    if (const Plain* plain = plainTensorOf(type)) rest = "." + std::string(plain->data);
+    if (const interp::TensorFields* plain = tensorFieldsOf(type)) rest = "." + std::string(plain->data);
     return rest.empty() ? "" : "." + std::string(field) + rest;
 }
 
 }  // namespace
 
 TensorPart tensorPartOf(const Type* owner, const Field& field) {
-    const Plain* plain = plainTensorOf(owner);
+    const interp::TensorFields* plain = tensorFieldsOf(owner);
     if (plain == nullptr && !isTensorLayout(owner)) return TensorPart::None;
     if (plain == nullptr) {
         if (isStrides(field)) return TensorPart::Strides;
@@ -87,10 +58,10 @@ TensorPart tensorPartOf(const Type* owner, const Field& field) {
 }
 
 bool isTensorLayout(const Type* type) {
-    return std::ranges::any_of(type->fields, isStrides) && plainTensorOf(type) == nullptr;
+    return std::ranges::any_of(type->fields, isStrides) && tensorFieldsOf(type) == nullptr;
 }
 
-bool isTensor(const Type* type) { return plainTensorOf(type) != nullptr || !gradientBuffersOf(type).empty(); }
+bool isTensor(const Type* type) { return tensorFieldsOf(type) != nullptr || !gradientBuffersOf(type).empty(); }
 
 std::vector<GradientBuffer> gradientBuffersOf(const Type* type) {
     std::vector<GradientBuffer> found;

@@ -1,4 +1,4 @@
-// Watching a run on one thread, instruction by instruction.
+// Watching a call instruction by instruction, and in a group each instruction thread by thread.
 #pragma once
 
 #include <cstdint>
@@ -15,7 +15,8 @@ using ValueOf = std::function<std::span<int64_t>(const ir::Inst*)>;
 class Observer {
 public:
     virtual ~Observer() = default;
-    /// Called before an instruction that has regions, and after any other. It may change that one's value.
+    /// Called before an instruction that has regions or leaves one, and after any other. It may ask for that one and
+    /// its operands, and may change the value of a Detach, a comparison, a Min or a Max.
     virtual void observe(const ir::Inst* inst, const ValueOf& valueOf) = 0;
 };
 

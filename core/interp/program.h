@@ -15,14 +15,16 @@ struct Options {
     bool doublePrecision = false;
     /// Warn of accesses out of bounds, reads of what nothing wrote, races, and barriers that not all threads reach.
     bool checks = true;
+    /// The threads of a group, for a `[CudaKernel]` or another function that has no `[numthreads]`.
+    std::array<uint32_t, 3> groupSize{1, 1, 1};
 };
 
 struct Budget {
     /// Instructions, counted once for each thread that runs them.
     uint64_t steps = 100'000'000'000;
-    /// The same for one workgroup, so that an endless loop is refused early.
-    uint64_t groupSteps = 1'000'000'000;
-    /// The most cores to use; 0 for all. The results do not depend on it.
+    /// Those of one workgroup, counted once however many threads run them, so that an endless loop is refused early.
+    uint64_t groupSteps = 100'000'000;
+    /// The most cores to use; 0 for all. The results of a program with no race do not depend on it.
     uint32_t cores = 0;
 };
 

@@ -5,7 +5,6 @@
 #include "base/diagnostics/execution.h"
 #include "base/diagnostics/profiles.h"
 #include "ir/verifier.h"
-#include "opt/index_in_memory.h"
 #include "opt/passes.h"
 #include "pipeline/run.h"
 #include "pipeline/target_profile.h"
@@ -96,11 +95,11 @@ bool finish(ir::Module& module, Diagnostics& diagnostics) {
     return true;
 }
 
-interp::DispatchResult run(workspace::Workspace& workspace, const Selection& selection, const interp::Dispatch& input,
-                           const interp::Options& options, Diagnostics& diagnostics) {
+std::unique_ptr<ir::Module> compileToRun(workspace::Workspace& workspace, const Selection& selection,
+                                         Diagnostics& diagnostics) {
     Selection compute = selection;
     if (compute.stages.empty() || !compute.stages[0]) compute.stages = {Stage::Compute};
-    const std::unique_ptr<ir::Module> module =
+    std::unique_ptr<ir::Module> module =
         lowerSelection(workspace, compute, {.fallback = Fallback::EntryPoints}, diagnostics);
     if (module == nullptr) return {};
     ir::Function* entry = module->roots.front();
@@ -112,8 +111,7 @@ interp::DispatchResult run(workspace::Workspace& workspace, const Selection& sel
     } else if (entry->stage != Stage::Compute) {
         diagnostics.report(entry->range, diag::onlyComputeRuns, entry->name);
     } else if (finish(*module, diagnostics)) {
-        opt::indexInMemory(*module);
-        return interp::dispatch(*module, module->roots.front(), input, options, diagnostics);
+        return module;
     }
     return {};
 }

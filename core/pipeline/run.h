@@ -1,12 +1,11 @@
 #pragma once
 
-#include "interp/interpreter.h"
 #include "pipeline/views.h"
 
 namespace slanglens::pipeline {
 
-/// Compiles the selected compute entry point and runs it in the interpreter.
-interp::DispatchResult run(workspace::Workspace& workspace, const Selection& selection, const interp::Dispatch& input,
-                           const interp::Options& options, Diagnostics& diagnostics);
+/// The selected compute entry point, as the only root of a module that the engine can run. Null after an error.
+std::unique_ptr<ir::Module> compileToRun(workspace::Workspace& workspace, const Selection& selection,
+                                         Diagnostics& diagnostics);
 
 }  // namespace slanglens::pipeline

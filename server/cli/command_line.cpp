@@ -135,6 +135,7 @@ public:
                [&](const std::string& text) { invocation_.buffers.push_back(text); });
         option("--save", "NAME=FILE", "Write a buffer's raw bytes to a file",
                [&](const std::string& text) { invocation_.saves.push_back(text); });
+        app_.add_flag("--no-checks", invocation_.skipsChecks, "Do not look for races and bad accesses, for speed");
         app_.add_flag("--double", invocation_.doublePrecision, "Compute half and float in double precision");
         option("--max-steps", "N", "Stop after this many instructions",
                [&](const std::string& text) { invocation_.stepLimit = number<uint64_t>(text, "a number of steps"); });

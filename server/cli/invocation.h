@@ -45,6 +45,7 @@ struct Invocation {
     /// Each is `NAME=...`.
     std::vector<std::string> buffers;
     std::vector<std::string> saves;
+    bool skipsChecks = false;
     bool doublePrecision = false;
     std::optional<uint64_t> stepLimit;
 

@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <utility>
 
+#include "interp/program.h"
 #include "server/cli/job.h"
 #include "server/features/diagnostics.h"
 #include "server/system/files.h"
@@ -21,8 +22,14 @@ std::pair<std::string, std::string> nameAndValue(const std::string& argument, co
     return {argument.substr(0, equals), argument.substr(equals + 1)};
 }
 
-interp::BufferData bufferFrom(const std::string& value) {
-    interp::BufferData data;
+/// Raw bytes, or a number for each scalar.
+struct Given {
+    std::vector<uint8_t> bytes;
+    interp::Values numbers;
+};
+
+Given bufferFrom(const std::string& value) {
+    Given data;
     if (value.starts_with('@')) {
         const std::optional<std::string> bytes = readFile(value.substr(1));
         if (!bytes) throw UsageError("cannot read '" + value.substr(1) + "'");
@@ -35,7 +42,7 @@ interp::BufferData bufferFrom(const std::string& value) {
         const std::string word(trimmed(item));
         if (word.empty()) throw UsageError("a number is missing before a comma in --buffer");
         char* end = nullptr;
-        data.numbers.push_back(std::strtod(word.c_str(), &end));
+        data.numbers.push_back(Scalar::ofReal(ScalarKind::Double, std::strtod(word.c_str(), &end)));
         if (*end != '\0') throw UsageError("'" + word + "' in --buffer is not a number");
     }
     return data;
@@ -46,46 +53,57 @@ interp::BufferData bufferFrom(const std::string& value) {
 ExitStatus runCommand(const Invocation& invocation) {
     Job job(invocation);
     const pipeline::Selection selection = job.selectionFor(job.onlyFile());
-    interp::Dispatch input;
-    input.groups = invocation.groups;
+    interp::Bindings bindings;
+    std::map<std::string, interp::Values> numbers;
     std::multimap<std::string, std::string> saves;
     for (const std::string& argument : invocation.saves) saves.insert(nameAndValue(argument, "--save"));
     for (const std::string& argument : invocation.buffers) {
         const auto [name, value] = nameAndValue(argument, "--buffer");
-        input.buffers[name] = bufferFrom(value);
+        Given given = bufferFrom(value);
+        bindings.buffers[name].bytes = std::move(given.bytes);
+        numbers[name] = std::move(given.numbers);
         // A buffer may go back to its own file, as the next step of a simulation does.
         for (const auto& [saved, path] : saves) {
             if (saved != name && value.starts_with('@')) job.refuseToReplace(path, {value.substr(1)});
         }
     }
-    interp::Options options;
-    options.doublePrecision = invocation.doublePrecision;
-    if (invocation.stepLimit) options.stepLimit = options.groupStepLimit = *invocation.stepLimit;
+    const interp::Options options{.doublePrecision = invocation.doublePrecision, .checks = !invocation.skipsChecks};
+    interp::Budget budget;
+    if (invocation.stepLimit) budget.steps = budget.groupSteps = *invocation.stepLimit;
 
-    interp::DispatchResult result;
+    std::unique_ptr<ir::Module> module;
+    std::optional<interp::Program> program;
+    interp::Outcome outcome;
     std::vector<std::string> sources;
     job.forEachFile([&](Analysis& analysis, const std::string& path) {
         Diagnostics diagnostics;
-        result = pipeline::run(analysis.workspace(), selection, input, options, diagnostics);
+        module = pipeline::compileToRun(analysis.workspace(), selection, diagnostics);
+        if (module != nullptr) program = interp::Program::prepare(*module, module->roots.front(), options, diagnostics);
+        if (program) {
+            for (const interp::Input& input : program->inputs()) {
+                if (!numbers[input.name].empty()) bindings.buffers[input.name].bytes = pack(input, numbers[input.name]);
+            }
+            outcome = program->dispatch(invocation.groups, bindings, budget, diagnostics);
+        }
         job.add(analysis, diagnostics, path);
         sources = filesBehind(analysis, path);
     });
     for (const auto& save : saves) job.refuseToReplace(save.second, sources);
-    writeOutput("", result.printed);
+    writeOutput("", outcome.printed);
     if (const ExitStatus status = job.finish(stderr); status != ExitStatus::Success) return status;
 
-    for (const interp::BufferResult& buffer : result.buffers) {
-        input.buffers[buffer.name].bytes = buffer.bytes;
-        if (!buffer.isWritable || saves.contains(buffer.name)) continue;
-        std::string line = buffer.name + ":";
-        for (const Scalar& value : buffer.values) line += " " + value.toString();
+    for (const interp::Input& input : program->inputs()) {
+        if (!input.isWritable || input.kind == interp::Input::Kind::Texture || saves.contains(input.name)) continue;
+        std::string line = input.name + ":";
+        for (const Scalar& value : unpack(input, bindings.buffers[input.name].bytes)) line += " " + value.toString();
         writeOutput("", line + '\n');
     }
     // A buffer that the entry point does not use is saved as it was given.
     for (const auto& [name, path] : saves) {
-        const auto buffer = input.buffers.find(name);
-        if (buffer == input.buffers.end()) throw UsageError("--save: the entry point has no buffer '" + name + "'");
-        writeOutput(path, std::string(buffer->second.bytes.begin(), buffer->second.bytes.end()));
+        const auto buffer = bindings.buffers.find(name);
+        if (buffer == bindings.buffers.end()) throw UsageError("--save: the entry point has no buffer '" + name + "'");
+        const std::vector<uint8_t>& bytes = buffer->second.bytes;
+        writeOutput(path, {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
     }
     return ExitStatus::Success;
 }

@@ -9,7 +9,7 @@
 #include <random>
 
 #include "autodiff/differentiate.h"
-#include "interp/interpreter.h"
+#include "interp/call.h"
 #include "opt/passes.h"
 #include "pipeline/compile.h"
 #include "tests/support/memory_host.h"
@@ -119,10 +119,11 @@ Numbers run(ir::Module& module, std::string_view name, const Point& point, doubl
                                        [&](const ir::Function* each) { return each->name == name; });
     if (function == module.functions.end()) throw Finding{"the run", fmt::format("there is no '{}'", name)};
     Diagnostics diagnostics;
-    const interp::CallResult result = interp::call(module, *function, {pair}, {}, {}, diagnostics);
+    const interp::CallResult result =
+        interp::Callable(module, *function).call({.arguments = {std::vector<interp::Values>(1, pair)}}, diagnostics);
     if (diagnostics.size() > 0) throw Finding{"the run", diagnostics.items().front().message};
     Numbers numbers;
-    for (const Scalar& number : result.result) numbers.push_back(number.real());
+    for (const Scalar& number : result.threads.at(0).result) numbers.push_back(number.real());
     return numbers;
 }
 

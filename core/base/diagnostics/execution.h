@@ -29,8 +29,6 @@ inline constexpr DiagnosticKind cannotRead{"L8007", Severity::Error, "cannot rea
 inline constexpr DiagnosticKind onlyComputeRuns{"L8008", Severity::Error,
                                                 "only compute entry points can be run, and '{}' is not one"};
 
-inline constexpr DiagnosticKind indexOverrun{"L8101", Severity::Error,
-                                             "the index {} is outside an array of {} elements"};
 inline constexpr DiagnosticKind iterationOverrun{
     "L8102", Severity::Warning,
     "this loop ran more than the {} iterations that [MaxIters] allows, so its derivative would be wrong"};

@@ -35,7 +35,7 @@ inline constexpr DiagnosticKind gradientUnchecked{"L6111", Severity::Warning, "{
 inline constexpr DiagnosticKind unreadableStatement{
     "L6112", Severity::Error,
     "gradcheck cannot read '{}'; it knows 'x in 0..1', 'unit v', 'gradient of values in buffer', 'overwrites', "
-    "'intended' and 'unreachable'"};
+    "'threads 8, 8', 'thread id', 'intended' and 'unreachable'"};
 inline constexpr DiagnosticKind statementNamesNothing{"L6113", Severity::Error, "'{}' has no {}"};
 
 }  // namespace slanglens::diag

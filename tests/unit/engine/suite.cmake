@@ -1,0 +1,1 @@
+slanglens_unit_test(engine slanglens_pipeline)
