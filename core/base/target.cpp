@@ -6,8 +6,6 @@
 namespace slanglens {
 namespace {
 
-constexpr std::array<std::string_view, 9> targetNames{"interp", "hlsl", "glsl", "spirv", "metal",
-                                                      "wgsl",   "cuda", "cpp",  "torch"};
 constexpr std::array<std::string_view, 16> stageNames{
     "compute",       "vertex",       "fragment", "geometry",   "hull", "domain",   "mesh",     "amplification",
     "raygeneration", "intersection", "anyhit",   "closesthit", "miss", "callable", "dispatch", "node"};
@@ -20,10 +18,6 @@ std::optional<Enum> findByName(const Names& names, std::string_view name) {
 }
 
 }  // namespace
-
-std::string_view targetName(Target target) { return targetNames[static_cast<size_t>(target)]; }
-
-std::optional<Target> parseTarget(std::string_view name) { return findByName<Target>(targetNames, name); }
 
 std::string_view stageName(Stage stage) { return stageNames[static_cast<size_t>(stage)]; }
 

@@ -1,48 +1,55 @@
-// The IR as text, for people.
+// The IR as text: for people, or exactly, for `parser.cpp`.
 #include "ir/printer.h"
 
+#include <algorithm>
 #include <array>
 #include <cctype>
+#include <unordered_map>
 
 #include "base/diagnostic.h"
 #include "base/hash.h"
+#include "ir/text_names.h"
 
 namespace slanglens::ir {
 namespace {
 
-std::string snakeCase(std::string_view name) {
-    std::string text;
-    for (const char letter : name) {
-        if (std::isupper(letter) != 0 && !text.empty()) text += '_';
-        text += static_cast<char>(std::tolower(letter));
-    }
-    return text;
+bool isPlainName(std::string_view name) {
+    const auto isPlain = [](unsigned char letter) { return letter == '_' || std::isalnum(letter) != 0; };
+    return !name.empty() && std::isdigit(name[0]) == 0 && std::ranges::all_of(name, isPlain);
 }
 
-std::string annotationsText(const Annotations& annotations) {
-    std::string text;
-    for (const Annotation& annotation : annotations) {
-        std::string arguments;
-        for (const Annotation::Argument& argument : annotation.arguments) {
-            if (!arguments.empty()) arguments += ", ";
-            if (argument.global != nullptr)
-                arguments += "@" + argument.global->name.str();
-            else
-                arguments += argument.text.empty() ? argument.value.toString() : quoteString(argument.text.text());
-        }
-        text += arguments.empty() ? fmt::format(" [{}]", annotation.kind.spelling())
-                                  : fmt::format(" [{}({})]", annotation.kind.spelling(), arguments);
+/// Gives each owner a name of its own, as `f`, `f'1` and `` `Lobe.eval` ``.
+class UniqueNames {
+public:
+    const std::string& of(const void* owner, std::string wanted) {
+        const auto [place, isNew] = names_.try_emplace(owner, std::move(wanted));
+        if (const int repeat = isNew ? repeats_[place->second]++ : 0; repeat > 0)
+            place->second += fmt::format("'{}", repeat);
+        return place->second;
     }
-    return text;
-}
 
-std::string annotationsText(const Inst* inst) {
-    return inst->annotations != nullptr ? annotationsText(*inst->annotations) : "";
+private:
+    std::unordered_map<const void*, std::string> names_;
+    HashMap<std::string, int> repeats_;
+};
+
+std::string quoted(Name name) { return isPlainName(name.text()) ? name.str() : fmt::format("`{}`", name); }
+
+/// Without a type, a number is an `int`, a `uint` or a `float`.
+std::string scalarText(Scalar value, bool isExact) {
+    using enum ScalarKind;
+    const std::string text = value.toString() + (isUnsignedInteger(value.kind) ? "u" : "");
+    const bool isUsual = value.kind == Bool || value.kind == Int32 || value.kind == UInt32 || value.kind == Float;
+    return isUsual || !isExact ? text : fmt::format("{}({})", scalarName(value.kind), value.toString());
 }
 
 class Printer {
 public:
+    /// With the module that owns the functions, the text is exact.
+    explicit Printer(Module* exact = nullptr) : exact_(exact) {}
+
     MappedText print(std::span<Function* const> functions) {
+        if (exact_ != nullptr) std::ranges::for_each(exact_->globals, [&](const Inst* inst) { global(inst); });
         for (const Function* function : functions) printFunction(function);
         MappedText result = std::move(types_);
         result.append(globals_);
@@ -52,27 +59,111 @@ public:
     }
 
 private:
+    std::string annotationsText(const Annotations& annotations) {
+        std::string text;
+        for (const Annotation& annotation : annotations) {
+            std::string arguments;
+            for (const Annotation::Argument& argument : annotation.arguments)
+                arguments += (arguments.empty() ? "" : ", ") + argumentText(argument);
+            text += arguments.empty() ? fmt::format(" [{}]", annotation.kind.spelling())
+                                      : fmt::format(" [{}({})]", annotation.kind.spelling(), arguments);
+        }
+        return text;
+    }
+
+    std::string annotationsText(const Inst* inst) {
+        return inst->annotations != nullptr ? annotationsText(*inst->annotations) : "";
+    }
+
+    std::string argumentText(const Annotation::Argument& argument) {
+        const std::string text = argument.global != nullptr ? globalName(argument.global)
+                                 : argument.text.empty()    ? ""
+                                                            : quoteString(argument.text.text());
+        if (exact_ == nullptr) return text.empty() ? argument.value.toString() : text;
+        if (text.empty()) return scalarText(argument.value, true);
+        return argument.value.payload != 0 ? text + " = " + scalarText(argument.value, true) : text;
+    }
+
+    std::string globalName(const Inst* inst) {
+        return "@" + (exact_ != nullptr ? globalNames_.of(inst, quoted(inst->name)) : inst->name.str());
+    }
+
+    std::string functionName(const Function* function) {
+        return exact_ != nullptr ? functionNames_.of(function, quoted(function->name)) : function->name.str();
+    }
+
+    /// Only `Module::pairOf` makes such, so it needs no declaration.
+    bool isImplicit(const Type* type) const {
+        if (exact_ == nullptr || !type->isPair) return type->isPair;
+        return type->fields.size() == 2 && exact_->differentialOf(type->part(0)) != nullptr &&
+               exact_->pairOf(type->part(0)) == type;
+    }
+
+    std::string typeName(const Type* type) {
+        if (exact_ == nullptr) return toString(type);
+        if (isImplicit(type)) return fmt::format("pair<{}>", typeName(type->part(0)));
+        if (type->is(TypeKind::Struct)) {
+            // A name that could be a built-in type's is quoted.
+            const bool isOwn = isPlainName(type->name.text()) && std::isupper(type->name.text()[0]) != 0 &&
+                               !findOpaqueKind(type->name.text());
+            return structNames_.of(type, isOwn ? type->name.str() : fmt::format("`{}`", type->name));
+        }
+        if (type->is(TypeKind::Opaque)) return opaqueTypeName(type);
+        if (!type->is(TypeKind::Array) && !type->is(TypeKind::Pointer)) return toString(type);
+        if (type->length == nullptr)
+            return typeName(type->element) + toString(type).substr(toString(type->element).size());
+        if (type->length->op != Op::Global) throw InternalError("the IR's text has no length that is an expression");
+        return fmt::format("{}[{} {}]", typeName(type->element), type->count, globalName(type->length));
+    }
+
+    std::string opaqueTypeName(const Type* type) {
+        std::string arguments;
+        const auto add = [&](const std::string& text) { arguments += (arguments.empty() ? "" : ", ") + text; };
+        if (!type->name.empty()) add(quoteString(type->name.text()));
+        if (type->known != KnownType::None) add(fmt::format("known {}", knownTagName(type->known)));
+        if (type->element != nullptr) add(typeName(type->element));
+        for (const int64_t argument : type->arguments) add(std::to_string(argument));
+        return std::string(opaqueName(type->opaque)) + (arguments.empty() ? "" : "<" + arguments + ">");
+    }
+
     std::string typeText(const Type* type) {
         declare(type);
-        return toString(type);
+        return typeName(type);
     }
 
     void declare(const Type* type) {
         if (!declared_.insert(type).second) return;
         if (type->element != nullptr) declare(type->element);
-        if (!type->is(TypeKind::Struct) || type->isPair) {
-            for (const Field& field : type->fields) declare(field.type);
-            return;
-        }
         for (const Field& field : type->fields) declare(field.type);
-        types_.addLine(fmt::format("struct {}{} {{", type->name, annotationsText(type->annotations)), type->range);
+        if (!type->is(TypeKind::Struct) || isImplicit(type)) return;
+        const std::string facts = exact_ != nullptr ? factsOf(type) : "";
+        types_.addLine(fmt::format("struct {}{}{} {{", typeName(type), facts, annotationsText(type->annotations)),
+                       type->range);
         for (const Field& field : type->fields) {
-            types_.addLine(
-                fmt::format("{}: {}{}", field.name, toString(field.type), annotationsText(field.annotations)),
-                field.range, 1);
+            const std::string name = exact_ != nullptr ? quoted(field.name) : field.name.str();
+            types_.addLine(fmt::format("{}: {}{}{}", name, typeName(field.type),
+                                       exact_ != nullptr ? factsOf(field) : "", annotationsText(field.annotations)),
+                           field.range, 1);
         }
         types_.addLine("}", type->range);
         types_.addLine("");
+        if (exact_ != nullptr && type->differential != nullptr) declare(type->differential);
+    }
+
+    std::string factsOf(const Type* type) {
+        std::string text = type->isPair ? " pair" : "";
+        if (type->isDifferentiablePointer) text += " pointer";
+        if (type->known != KnownType::None) text += fmt::format(" known {}", knownTagName(type->known));
+        if (type->tensorElement != nullptr) text += " of " + typeText(type->tensorElement);
+        if (type->differential != nullptr) text += " differential " + typeName(type->differential);
+        return text;
+    }
+
+    static std::string factsOf(const Field& field) {
+        std::string text = field.derivative >= 0 ? fmt::format(" derivative {}", field.derivative) : "";
+        if (field.matrixLayout != MatrixLayout::Default)
+            text += field.matrixLayout == MatrixLayout::RowMajor ? " by_row" : " by_column";
+        return text;
     }
 
     std::string list(Insts values) {
@@ -84,18 +175,18 @@ private:
     std::string global(const Inst* inst) {
         if (printedGlobals_.insert(inst).second) {
             const std::string initial = inst->operandCount() > 0 ? " = " + list(inst->operands()) : "";
-            globals_.addLine(
-                fmt::format("global @{}: {}{}{}", inst->name, typeText(inst->type), initial, annotationsText(inst)),
-                inst->range);
+            globals_.addLine(fmt::format("global {}: {}{}{}", globalName(inst), typeText(inst->type), initial,
+                                         annotationsText(inst)),
+                             inst->range);
         }
-        return "@" + inst->name.str();
+        return globalName(inst);
     }
 
     std::string value(const Inst* inst) {
         if (inst->op == Op::Global) return global(inst);
         if (inst->op == Op::String) return quoteString(inst->name.text());
-        if (inst->op == Op::Constant) return inst->value.toString() + (isUnsignedInteger(inst->value.kind) ? "u" : "");
-        if (inst->op == Op::Undefined) return "undefined";
+        if (inst->op == Op::Constant) return scalarText(inst->value, exact_ != nullptr);
+        if (inst->op == Op::Undefined) return exact_ != nullptr ? typeText(inst->type) + "(undefined)" : "undefined";
         if (isConstant(inst) && !names_.contains(inst)) {
             return fmt::format("{}({})", typeText(inst->type), inst->op == Op::Zero ? "0" : list(inst->operands()));
         }
@@ -105,12 +196,26 @@ private:
     std::string localName(const Inst* inst) {
         if (const auto found = names_.find(inst); found != names_.end()) return found->second;
         const bool isNamed = !inst->name.empty() && !isNamedByText(inst->op);
-        const std::string stem = effectOf(inst->op) == Effect::Control ? snakeCase(opName(inst->op))
-                                 : isNamed                             ? inst->name.str()
-                                                                       : "";
+        const std::string stem = effectOf(inst->op) == Effect::Control ? mnemonicOf(inst->op)
+                                 : !isNamed                            ? ""
+                                 : exact_ != nullptr                   ? quoted(inst->name)
+                                                                       : inst->name.str();
         const int repeat = repeats_[stem]++;
         if (stem.empty()) return names_[inst] = std::to_string(repeat);
         return names_[inst] = repeat == 0 ? stem : fmt::format("{}.{}", stem, repeat);
+    }
+
+    std::string qualifiersOf(const Function* function) const {
+        if (exact_ == nullptr) return {};
+        return fmt::format("{}{}{}", std::ranges::count(exact_->roots, function) != 0 ? "root " : "",
+                           function->isBuiltin ? "builtin " : "", function->isDifferentiable ? "differentiable " : "");
+    }
+
+    std::string resultText(const Function* function) {
+        const std::string text = typeText(function->result) + annotationsText(function->resultAnnotations);
+        if (exact_ == nullptr) return text;
+        const bool isExcluded = function->isDifferentiable && !function->isResultDifferentiable;
+        return (isExcluded ? "no_diff " : "") + (function->resultAnnotations.empty() ? text : "(" + text + ")");
     }
 
     void printFunction(const Function* function) {
@@ -122,19 +227,24 @@ private:
             const bool isExcluded = function->isDifferentiable && !parameter->isDifferentiable;
             const Type* type = parameter->direction == Direction::In ? parameter->type : parameter->type->element;
             parameters += fmt::format("{}{}{}{}: {}{}", parameters.empty() ? "" : ", ",
-                                      isExcluded && type->hasFloats() ? "no_diff " : "",
+                                      isExcluded && (type->hasFloats() || exact_ != nullptr) ? "no_diff " : "",
                                       directions[static_cast<size_t>(parameter->direction)], value(parameter),
                                       typeText(parameter->type), annotationsText(parameter));
         }
-        std::string line = fmt::format("func {}({})", function->name, parameters);
-        if (!function->result->is(TypeKind::Void))
-            line += " -> " + typeText(function->result) + annotationsText(function->resultAnnotations);
+        std::string line = fmt::format("{}func {}({})", qualifiersOf(function), functionName(function), parameters);
+        if (!function->result->is(TypeKind::Void)) line += " -> " + resultText(function);
         if (function->stage) line += fmt::format(" [{}]", stageName(*function->stage));
         line += annotationsText(function->annotations);
-        if (function->forwardRule != nullptr) line += fmt::format(" [forward rule {}]", function->forwardRule->name);
-        if (function->backwardRule != nullptr) line += fmt::format(" [backward rule {}]", function->backwardRule->name);
-        if (function->primalSubstitute != nullptr)
-            line += fmt::format(" [substitute {}]", function->primalSubstitute->name);
+        const auto link = [&](std::string_view relation, const Function* other) {
+            if (other != nullptr) line += fmt::format(" [{} {}]", relation, functionName(other));
+        };
+        link("forward rule", function->forwardRule);
+        link("backward rule", function->backwardRule);
+        link("substitute", function->primalSubstitute);
+        if (exact_ != nullptr) {
+            link("patch constants", function->patchConstants);
+            link(function->derivation == Derivation::Forward ? "forward of" : "backward of", function->primal);
+        }
         if (!code_.lines.empty()) code_.addLine("");
         code_.addLine(function->body != nullptr ? line + " {" : line, function->range);
         if (function->body == nullptr) return;
@@ -157,25 +267,52 @@ private:
     }
 
     std::string operation(const Inst* inst) {
-        if (inst->op == Op::Call) return fmt::format("call {}({})", inst->callee->name, list(inst->operands()));
-        std::string text = snakeCase(opName(inst->op));
+        if (inst->op == Op::Call) return fmt::format("call {}({})", functionName(inst->callee), list(inst->operands()));
+        std::string text = mnemonicOf(inst->op);
         if (inst->target != nullptr) return text + " " + value(inst->target);
         if (isNamedByText(inst->op)) text += " " + quoteString(inst->name.text());
         if (inst->operandCount() > 0) text += " " + list(inst->operands());
         if (inst->op == Op::Field || inst->op == Op::FieldAddress) {
             const Type* type = inst->op == Op::Field ? inst->operand(0)->type : inst->operand(0)->type->element;
-            return text + "." + type->fields[static_cast<size_t>(inst->immediate)].name.str();
+            const Name name = type->fields[static_cast<size_t>(inst->immediate)].name;
+            if (exact_ == nullptr) return text + "." + name.str();
+            if (std::ranges::count(type->fields, name, &Field::name) == 1) return text + "." + quoted(name);
         }
         if (inst->op == Op::Swizzle) {
             text += '.';
             for (const uint32_t index : swizzleIndices(inst)) text += "xyzw"[index & 3];
             return text;
         }
-        return text + (inst->immediate != 0 ? fmt::format(" #{}", inst->immediate) : "") + annotationsText(inst);
+        return text + (inst->immediate != 0 ? fmt::format(" #{}", inst->immediate) : "") + piecesText(inst) +
+               annotationsText(inst);
+    }
+
+    std::string piecesText(const Inst* inst) {
+        using Kind = AsmPiece::Kind;
+        if (exact_ == nullptr || inst->assembly.empty()) return {};
+        std::string text = " asm {";
+        for (const AsmPiece& piece : inst->assembly) {
+            text += ' ';
+            switch (piece.kind) {
+            case Kind::Word: text += quoted(piece.text); break;
+            case Kind::Id: text += "%" + quoted(piece.text); break;
+            case Kind::Integer: text += std::to_string(piece.value); break;
+            case Kind::String: text += quoteString(piece.text.text()); break;
+            case Kind::Operand: text += fmt::format("${}", piece.value); break;
+            case Kind::Type: text += "<" + typeText(piece.type) + ">"; break;
+            case Kind::Equals: text += '='; break;
+            case Kind::Colon: text += ':'; break;
+            case Kind::Bar: text += '|'; break;
+            case Kind::LeftParen: text += '('; break;
+            case Kind::RightParen: text += ')'; break;
+            case Kind::Semicolon: text += ';'; break;
+            }
+        }
+        return text + " }";
     }
 
     void printControl(const Inst* inst, int indent) {
-        std::string head = inst->op == Op::If ? "if" : fmt::format("{}: {}", value(inst), snakeCase(opName(inst->op)));
+        std::string head = inst->op == Op::If ? "if" : fmt::format("{}: {}", value(inst), mnemonicOf(inst->op));
         if (inst->operandCount() > 0) head += " " + list(inst->operands());
         if (inst->op == Op::Loop && inst->immediate != 0) head += fmt::format(" at most {}", inst->immediate);
         code_.addLine(head + annotationsText(inst) + " {", inst->range, indent);
@@ -193,6 +330,10 @@ private:
         code_.addLine("}", inst->range, indent);
     }
 
+    Module* exact_;
+    UniqueNames structNames_;
+    UniqueNames globalNames_;
+    UniqueNames functionNames_;
     MappedText types_;
     MappedText globals_;
     MappedText code_;
@@ -203,6 +344,15 @@ private:
 };
 
 }  // namespace
+
+std::string mnemonicOf(Op op) {
+    std::string text;
+    for (const char letter : opName(op)) {
+        if (std::isupper(letter) != 0 && !text.empty()) text += '_';
+        text += static_cast<char>(std::tolower(letter));
+    }
+    return text;
+}
 
 std::string quoteString(std::string_view text) {
     std::string result = "\"";
@@ -222,5 +372,7 @@ std::string quoteString(std::string_view text) {
 MappedText print(std::span<Function* const> functions) { return Printer().print(functions); }
 
 MappedText print(const Module& module) { return print(reachableFunctions(module.roots, true)); }
+
+std::string printExactly(Module& module) { return Printer(&module).print(reachableFunctions(module.roots, true)).text; }
 
 }  // namespace slanglens::ir

@@ -6,19 +6,17 @@
 #include <array>
 
 #include "ir/inst.h"
+#include "ir/text_names.h"
 
 namespace slanglens::ir {
 namespace {
 
-std::string_view spaceName(AddressSpace space) {
-    static constexpr std::array<std::string_view, 17> names{"function",      "private",       "workgroup",
-                                                            "uniform",       "storage",       "device",
-                                                            "image",         "input",         "output",
-                                                            "push_constant", "ray_payload",   "incoming_ray_payload",
-                                                            "hit_attribute", "callable_data", "incoming_callable_data",
-                                                            "shader_record", "task_payload"};
-    return names.at(static_cast<size_t>(space));
-}
+constexpr std::array<std::string_view, 17> spaceNames{"function",      "private",       "workgroup",
+                                                      "uniform",       "storage",       "device",
+                                                      "image",         "input",         "output",
+                                                      "push_constant", "ray_payload",   "incoming_ray_payload",
+                                                      "hit_attribute", "callable_data", "incoming_callable_data",
+                                                      "shader_record", "task_payload"};
 
 std::string opaqueText(const Type* type) {
     std::string arguments = type->element != nullptr ? toString(type->element) : "";
@@ -56,6 +54,12 @@ std::string_view opaqueName(OpaqueKind kind) {
     return names[static_cast<size_t>(kind)];
 }
 
+std::optional<AddressSpace> findAddressSpace(std::string_view name) {
+    const auto* found = std::ranges::find(spaceNames, name);
+    if (found == spaceNames.end()) return std::nullopt;
+    return static_cast<AddressSpace>(found - spaceNames.begin());
+}
+
 std::string toString(const Type* type) {
     switch (type->kind) {
     case TypeKind::Void: return "void";
@@ -71,7 +75,7 @@ std::string toString(const Type* type) {
                            type->count == unsized ? "" : std::to_string(type->count));
     case TypeKind::Pointer:
         if (type->space == AddressSpace::Function) return toString(type->element) + "*";
-        return fmt::format("{} {}*", toString(type->element), spaceName(type->space));
+        return fmt::format("{} {}*", toString(type->element), spaceNames.at(static_cast<size_t>(type->space)));
     }
     return {};
 }

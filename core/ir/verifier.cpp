@@ -33,15 +33,21 @@ bool constructFits(const Inst* inst) {
     return count == type->partCount();
 }
 
-bool callFits(const Inst* inst) {
+bool callFits(const Inst* inst, Spaces spaces) {
     const Function* callee = inst->callee;
     const Insts arguments = inst->operands();
     return callee != nullptr && inst->type == callee->result &&
            std::equal(arguments.begin(), arguments.end(), callee->parameters.begin(), callee->parameters.end(),
-                      [](const Inst* argument, const Inst* parameter) { return argument->type == parameter->type; });
+                      [&](const Inst* argument, const Inst* parameter) {
+                          const Type* given = argument->type;
+                          const Type* wanted = parameter->type;
+                          return given == wanted ||
+                                 (spaces == Spaces::Loose && given->is(TypeKind::Pointer) &&
+                                  wanted->is(TypeKind::Pointer) && given->element == wanted->element);
+                      });
 }
 
-bool typesFit(const Function* function, const Inst* inst) {
+bool typesFit(const Function* function, const Inst* inst, Spaces spaces) {
     const Insts operands = inst->operands();
     const Type* type = inst->type;
     const Type* first = operands.empty() ? nullptr : operands[0]->type;
@@ -79,7 +85,7 @@ bool typesFit(const Function* function, const Inst* inst) {
     case Op::Convert: return !first->isNumeric() || !type->isNumeric() || sameShape(first, type);
     case Op::Dot:
     case Op::Distance: return first == operands[1]->type && type->is(TypeKind::Scalar);
-    case Op::Call: return callFits(inst);
+    case Op::Call: return callFits(inst, spaces);
     case Op::If: return first->is(TypeKind::Scalar) && first->scalar == ScalarKind::Bool;
     case Op::Switch: return isIntegerScalar(first);
     case Op::Return: return first == nullptr ? function->result->is(TypeKind::Void) : first == function->result;
@@ -89,7 +95,8 @@ bool typesFit(const Function* function, const Inst* inst) {
 
 class Verifier {
 public:
-    Verifier(Function* function, std::string_view stage) : function_(function), stage_(stage) {}
+    Verifier(Function* function, std::string_view stage, Spaces spaces)
+        : function_(function), stage_(stage), spaces_(spaces) {}
 
     void run() {
         visible_.insert(function_->parameters.begin(), function_->parameters.end());
@@ -125,7 +132,7 @@ private:
             }
             if (operandCountOf(inst->op).value_or(inst->operandCount()) != inst->operandCount())
                 fail(inst, "has the wrong number of operands");
-            if (!typesFit(function_, inst)) fail(inst, "has the wrong types");
+            if (!typesFit(function_, inst, spaces_)) fail(inst, "has the wrong types");
             if (effectOf(inst->op) == Effect::Exit) checkExit(inst);
             for (const Region* inner : inst->regions) {
                 if (inner->owner != inst) fail(inst, "has another's region");
@@ -152,19 +159,20 @@ private:
 
     Function* function_;
     std::string_view stage_;
+    Spaces spaces_;
     HashSet<const Inst*> visible_;
     Insts unvisited_;
 };
 
 }  // namespace
 
-void verify(Module& module, std::string_view stage) {
-    for (Function* function : reachableFunctions(module.roots, true)) Verifier(function, stage).run();
+void verify(Module& module, std::string_view stage, Spaces spaces) {
+    for (Function* function : reachableFunctions(module.roots, true)) Verifier(function, stage, spaces).run();
 }
 
-void verifyIfAsked(Module& module, std::string_view stage) {
+void verifyIfAsked(Module& module, std::string_view stage, Spaces spaces) {
     static const bool isAsked = std::getenv("SLANGLENS_VERIFY") != nullptr;
-    if (isAsked) verify(module, stage);
+    if (isAsked) verify(module, stage, spaces);
 }
 
 }  // namespace slanglens::ir

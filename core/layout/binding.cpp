@@ -1,6 +1,8 @@
 // Bindings as annotations of a Global.
 #include "layout/binding.h"
 
+#include "base/target_info.h"
+
 namespace slanglens::layout {
 namespace {
 
@@ -10,7 +12,7 @@ ir::Annotation::Argument argument(uint32_t value) { return {Scalar::ofInteger(Sc
 
 void addBinding(ir::Module& module, ir::Inst* global, const Binding& binding) {
     // Where there are only descriptors, a shifted class of register is a range of those.
-    const bool hasRegisters = module.target == Target::Hlsl || module.target == Target::Metal;
+    const bool hasRegisters = infoOf(module.target).bindsRegisters();
     const Slot slot = hasRegisters || binding.slot >= Slot::Space ? binding.slot : Slot::Descriptor;
     module.annotate(global, {ir::Mark::Binding,
                              {argument(static_cast<uint32_t>(slot)), argument(binding.index), argument(binding.space),

@@ -8,6 +8,7 @@
 
 #include "base/diagnostics/hosts.h"
 #include "base/diagnostics/legalize.h"
+#include "base/target_info.h"
 #include "layout/slot_usage.h"
 
 namespace slanglens::layout {
@@ -117,7 +118,7 @@ public:
 
         placeGlobals(layout.globals);
         for (Scope& scope : layout.entryPoints) placeEntryPoint(scope);
-        if (module_.target == Target::Wgsl) bindPushConstants(layout.globals);
+        if (infoOf(module_.target).uses(TargetInfo::Api::WebGpu)) bindPushConstants(layout.globals);
         layout.bindlessSpace = ranges(Slot::Space, 0).allocate(1, options_.bindlessSpace);
         return layout;
     }
@@ -126,7 +127,7 @@ private:
     Ranges& ranges(Slot slot, uint32_t space) { return ranges_[{isShifted(slot) ? Slot::Descriptor : slot, space}]; }
 
     Slot bufferSlotOf(const ir::Function* entryPoint) const {
-        const bool isVulkan = module_.target == Target::Spirv || module_.target == Target::Glsl;
+        const bool isVulkan = infoOf(module_.target).uses(TargetInfo::Api::Vulkan);
         if (entryPoint == nullptr || !isVulkan) return assigner_.bufferSlot();
         return isRayTracing(*entryPoint->stage) ? Slot::ShaderRecord : Slot::PushConstant;
     }
@@ -156,7 +157,7 @@ private:
             parameter.followsShifts = entryPoint == nullptr && assigner_.usesDescriptors() && !options_.shifts.empty();
             if (declaration->has(Modifier::RowMajor)) parameter.matrices = MatrixLayout::RowMajor;
             if (declaration->has(Modifier::ColumnMajor)) parameter.matrices = MatrixLayout::ColumnMajor;
-            if (module_.target == Target::Metal && nestsResources(parameter.type, false))
+            if (infoOf(module_.target).uses(TargetInfo::Api::Metal) && nestsResources(parameter.type, false))
                 diagnostics_.report(parameter.range, diag::resourcesInArgumentBuffer, parameter.name);
             if (isMarkedAsShaderRecord(parameter) && !isParameterGroup(parameter.type))
                 diagnostics_.report(parameter.range, diag::shaderRecordWithoutBuffer, parameter.name);
@@ -176,7 +177,7 @@ private:
             if (parameter.isInOuterBuffer()) members.push_back(&parameter);
         }
         // slangc's CUDA has the unsized arrays last, though its reflection does not say so.
-        if (scope.entryPoint == nullptr && (module_.target == Target::Cuda || module_.target == Target::Torch))
+        if (scope.entryPoint == nullptr && infoOf(module_.target).uses(TargetInfo::Api::Cuda))
             std::ranges::stable_partition(members, [](const Parameter* p) { return p->type->count != ir::unsized; });
         std::vector<ir::Field> fields;
         for (const Parameter* member : members) {
@@ -276,7 +277,8 @@ private:
 
     bool takesRegister(Slot slot, char registerClass) const {
         if (registerClass == 0) return false;
-        if (slot == Slot::ConstantBuffer && module_.target == Target::Metal) return registerClass != 's';
+        if (slot == Slot::ConstantBuffer && infoOf(module_.target).uses(TargetInfo::Api::Metal))
+            return registerClass != 's';
         return registerClass == registerClassOf(slot);
     }
 

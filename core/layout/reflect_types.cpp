@@ -3,6 +3,7 @@
 
 #include <cmath>
 
+#include "base/target_info.h"
 #include "layout/image_format.h"
 
 namespace slanglens::layout {
@@ -249,8 +250,10 @@ JsonObject TypeReflector::variable(const Parameter& parameter) {
 
 JsonObject TypeReflector::type(const Parameter& node) {
     // Where a resource can lie in memory, a handle is that resource.
-    const bool hasPlainResources = assigner_.holdsResourcesInMemory() || module_.target == Target::Metal;
-    if (node.type->is(OpaqueKind::DescriptorHandle) && hasPlainResources && module_.target != Target::Cpp) {
+    const bool hasPlainResources =
+        assigner_.holdsResourcesInMemory() || infoOf(module_.target).uses(TargetInfo::Api::Metal);
+    if (node.type->is(OpaqueKind::DescriptorHandle) && hasPlainResources &&
+        !infoOf(module_.target).uses(TargetInfo::Api::Native)) {
         Parameter resource = node;
         resource.type = resource.plain = node.type->element;
         return type(resource);
@@ -308,7 +311,8 @@ void TypeReflector::addGroup(JsonObject& json, const Parameter& node) {
     addBindings(container, own);
     JsonObject contents;
     contents.object("type", type(node.parts.empty() ? element : fromZero(element.type, element)));
-    const bool isArgumentBuffer = module_.target == Target::Metal && node.type->is(OpaqueKind::ParameterBlock);
+    const bool isArgumentBuffer =
+        infoOf(module_.target).uses(TargetInfo::Api::Metal) && node.type->is(OpaqueKind::ParameterBlock);
     addBindings(contents, isArgumentBuffer ? argumentBindings(element.type) : bindings(element));
     json.object("elementType", type(element))
         .object("containerVarLayout", container)

@@ -8,6 +8,7 @@
 #include "base/semantic_name.h"
 #include "base/string_hash.h"
 #include "base/system_value.h"
+#include "base/target_info.h"
 #include "layout/reflect_types.h"
 
 namespace slanglens::layout {
@@ -94,8 +95,7 @@ private:
                 fields.push_back(variable(field.name, field.type, &field.annotations, start));
             json.objects("fields", fields);
         } else if (!type->isNumeric() && !type->is(TypeKind::Pointer) && type->element != nullptr) {
-            const bool isBuiltIn = type->is(ir::OpaqueKind::OutputIndices) && module_.target != Target::Hlsl &&
-                                   module_.target != Target::Metal;
+            const bool isBuiltIn = type->is(ir::OpaqueKind::OutputIndices) && !infoOf(module_.target).bindsRegisters();
             json.object("elementType", describe(type->element, isSystem || isBuiltIn));
             if (type->is(TypeKind::Array)) next_ = start + (next_ - start) * type->count;
         } else if (!isSystem) {

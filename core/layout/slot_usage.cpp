@@ -1,6 +1,8 @@
 // Which slots each type takes on each target.
 #include "layout/slot_usage.h"
 
+#include "base/target_info.h"
+
 #include <algorithm>
 
 namespace slanglens::layout {
@@ -80,14 +82,13 @@ std::vector<Binding> Cursor::since(const Cursor& start) const {
 
 bool isMarkedAsShaderRecord(const Parameter& parameter) { return parameter.has(AttributeKind::ShaderRecord); }
 
-bool SlotAssigner::usesDescriptors() const { return module_.target != Target::Hlsl && module_.target != Target::Metal; }
+bool SlotAssigner::usesDescriptors() const { return !infoOf(module_.target).bindsRegisters(); }
 
-bool SlotAssigner::holdsResourcesInMemory() const {
-    return module_.target == Target::Cpp || module_.target == Target::Cuda || module_.target == Target::Torch;
-}
+bool SlotAssigner::holdsResourcesInMemory() const { return infoOf(module_.target).holdsResourcesInMemory(); }
 
 Rules SlotAssigner::rulesOfBuffer(const Type* group, Slot slot) const {
-    const bool isSpecial = (slot == Slot::PushConstant || slot == Slot::ShaderRecord) && module_.target != Target::Wgsl;
+    const bool isSpecial = (slot == Slot::PushConstant || slot == Slot::ShaderRecord) &&
+                           !infoOf(module_.target).uses(TargetInfo::Api::WebGpu);
     const Rules rules = rulesFor(group, module_.target, options_);
     const bool namesLayout = !group->arguments.empty() && group->arguments[0] != 0;
     return isSpecial && rules == Rules::Std140 && !namesLayout ? Rules::Std430 : rules;
@@ -116,9 +117,9 @@ const Type* SlotAssigner::plainPart(const Type* type) {
 }
 
 std::optional<Slot> SlotAssigner::specialBufferSlot(const Parameter& parameter) const {
-    const bool isVulkan = module_.target == Target::Spirv || module_.target == Target::Glsl;
-    const bool isWgslGlobal = module_.target == Target::Wgsl && parameter.declaration != nullptr &&
-                              parameter.declaration->op == ir::Op::Global;
+    const bool isVulkan = infoOf(module_.target).uses(TargetInfo::Api::Vulkan);
+    const bool isWgslGlobal = infoOf(module_.target).uses(TargetInfo::Api::WebGpu) &&
+                              parameter.declaration != nullptr && parameter.declaration->op == ir::Op::Global;
     if ((isVulkan || isWgslGlobal) && parameter.has(AttributeKind::PushConstant)) return Slot::PushConstant;
     if (isVulkan && isParameterGroup(parameter.type) && isMarkedAsShaderRecord(parameter)) return Slot::ShaderRecord;
     return std::nullopt;
@@ -134,14 +135,15 @@ void SlotAssigner::assign(Parameter& parameter, Cursor& cursor, uint32_t copies)
     const Cursor start = cursor;
     const std::optional<Slot> special = specialBufferSlot(parameter);
     if (parameter.declaration != nullptr && isSpecializationConstant(parameter.declaration) &&
-        module_.target != Target::Hlsl) {
+        !infoOf(module_.target).uses(TargetInfo::Api::Direct3D)) {
         cursor.take(Slot::SpecializationConstant);
     } else if (special && !isParameterGroup(type)) {
         assignContents(parameter, type, *special, cursor, copies);
     } else if (type->is(OpaqueKind::ParameterBlock)) {
         assignBlock(parameter, cursor, copies);
     } else if (isParameterGroup(type)) {
-        const bool isTexture = type->is(OpaqueKind::TextureBuffer) && module_.target == Target::Hlsl;
+        const bool isTexture =
+            type->is(OpaqueKind::TextureBuffer) && infoOf(module_.target).uses(TargetInfo::Api::Direct3D);
         assignContents(parameter, type->element,
                        special.value_or(isTexture ? Slot::ShaderResource : shifted(parameter, bufferSlot(), type)),
                        cursor, copies);
@@ -153,7 +155,7 @@ void SlotAssigner::assign(Parameter& parameter, Cursor& cursor, uint32_t copies)
         assign(parameter.parts[0], cursor, times(copies, type->count));
     } else if (holdsResource(type)) {
         assignFields(parameter, cursor, copies);
-    } else if (module_.target == Target::Metal) {
+    } else if (infoOf(module_.target).uses(TargetInfo::Api::Metal)) {
         skipSlotsOfHandles(type, cursor, copies);
     }
     parameter.bindings = cursor.since(start);
@@ -186,10 +188,10 @@ void SlotAssigner::assignContents(Parameter& group, const Type* contents, Slot s
     if (plainPart(contents) != nullptr) {
         const bool needsSpace = copies == ir::unsized && !usesDescriptors();
         // HLSL has no pointers, so code can never use a buffer of nothing else. slangc gives it no register.
-        if (module_.target == Target::Hlsl && holdsOnlyPointers(contents)) copies = 0;
+        if (infoOf(module_.target).uses(TargetInfo::Api::Direct3D) && holdsOnlyPointers(contents)) copies = 0;
         group.buffer = needsSpace ? Binding{slot, 0, cursor.take(Slot::Space).index, copies}
                                   : cursor.take(slot, usesDescriptors() ? 1 : copies);
-    } else if (module_.target == Target::Metal && copies != ir::unsized) {
+    } else if (infoOf(module_.target).uses(TargetInfo::Api::Metal) && copies != ir::unsized) {
         // There slangc counts the buffer even if nothing is in it.
         cursor.take(slot, copies);
     }
@@ -202,13 +204,13 @@ void SlotAssigner::assignContents(Parameter& group, const Type* contents, Slot s
 }
 
 void SlotAssigner::assignBlock(Parameter& block, Cursor& cursor, uint32_t copies) {
-    if (module_.target == Target::Metal) {
+    if (infoOf(module_.target).uses(TargetInfo::Api::Metal)) {
         // An argument buffer holds its resources itself.
         block.buffer = cursor.take(Slot::ConstantBuffer, copies);
         return;
     }
     const Type* contents = block.type->element;
-    if (module_.target == Target::Hlsl && !options_.registerSpaces) {
+    if (infoOf(module_.target).uses(TargetInfo::Api::Direct3D) && !options_.registerSpaces) {
         return assignContents(block, contents, bufferSlot(), cursor, copies);
     }
     // A block of nothing but blocks takes no space of its own.
@@ -230,12 +232,14 @@ void SlotAssigner::assignBlock(Parameter& block, Cursor& cursor, uint32_t copies
 std::vector<Slot> SlotAssigner::slotsOf(const Type* resource) const {
     if (usesDescriptors()) {
         if (resource->is(OpaqueKind::SubpassInput)) return {Slot::Descriptor, Slot::InputAttachment};
-        const bool takesTwo = hasCounter(resource) || (isCombined(resource) && module_.target == Target::Wgsl);
+        const bool takesTwo =
+            hasCounter(resource) || (isCombined(resource) && infoOf(module_.target).uses(TargetInfo::Api::WebGpu));
         return std::vector<Slot>(takesTwo ? 2 : 1, Slot::Descriptor);
     }
     if (isCombined(resource)) return {Slot::ShaderResource, Slot::Sampler};
     if (resource->is(OpaqueKind::SubpassInput)) return {Slot::ShaderResource, Slot::InputAttachment};
-    if (const Slot slot = registerSlotOf(resource); module_.target == Target::Hlsl || slot == Slot::Sampler)
+    if (const Slot slot = registerSlotOf(resource);
+        infoOf(module_.target).uses(TargetInfo::Api::Direct3D) || slot == Slot::Sampler)
         return {slot};
     if (resource->is(OpaqueKind::Texture)) return {Slot::ShaderResource};
     return std::vector<Slot>(hasCounter(resource) ? 3 : 1, Slot::ConstantBuffer);

@@ -1,6 +1,8 @@
 // The layout rules of each kind of buffer.
 #include "layout/type_layout.h"
 
+#include "base/target_info.h"
+
 #include <algorithm>
 #include <optional>
 
@@ -156,15 +158,17 @@ uint64_t strideOf(const Type* element, Rules rules, MatrixLayout matrices) {
 
 Rules rulesFor(const Type* buffer, Target target) {
     const bool isUniform = buffer->is(OpaqueKind::ConstantBuffer) || buffer->is(OpaqueKind::ParameterBlock);
-    switch (target) {
-    case Target::Cpp: return Rules::C;
-    case Target::Cuda:
-    case Target::Torch: return Rules::Cuda;
-    case Target::Metal:
+    using Api = TargetInfo::Api;
+    switch (infoOf(target).api) {
+    case Api::Native: return Rules::C;
+    case Api::Cuda: return Rules::Cuda;
+    case Api::Metal:
         if (isByteAddressBuffer(buffer)) return Rules::Scalar;
         return isParameterGroup(buffer) ? Rules::Metal : Rules::C;
-    case Target::Hlsl: return isParameterGroup(buffer) ? Rules::HlslConstantBuffer : Rules::HlslStructuredBuffer;
-    default: break;
+    case Api::Direct3D: return isParameterGroup(buffer) ? Rules::HlslConstantBuffer : Rules::HlslStructuredBuffer;
+    case Api::Interpreter:
+    case Api::Vulkan:
+    case Api::WebGpu: break;
     }
     if (const auto requested = requestedRules(buffer)) return *requested;
     if (buffer->is(TypeKind::Pointer) || isByteAddressBuffer(buffer)) return Rules::Scalar;

@@ -1,9 +1,9 @@
 // From the parameters that the source declares to the ones that the host binds.
 #include <algorithm>
 
+#include "base/target_info.h"
 #include "ir/verifier.h"
 #include "legalize/resources.h"
-#include "opt/index_in_memory.h"
 #include "opt/passes.h"
 
 namespace slanglens::legalize {
@@ -114,13 +114,13 @@ private:
 
 void bindParameters(ir::Module& module, const ParameterOptions& options, Diagnostics& diagnostics) {
     forgetRules(module);
-    const Target target = module.target;
-    if (target == Target::Cpp || target == Target::Cuda || target == Target::Torch) {
+    const TargetInfo& target = infoOf(module.target);
+    if (target.holdsResourcesInMemory()) {
         gatherGlobals(module, layout::layoutProgram(module, options.layout, diagnostics).globals);
         return opt::removeUnreachable(module, true);
     }
     const TypePredicate isStatic = [&](const ir::Type* type) {
-        if (type->is(ir::OpaqueKind::ParameterBlock) && target == Target::Metal) return false;
+        if (type->is(ir::OpaqueKind::ParameterBlock) && target.uses(TargetInfo::Api::Metal)) return false;
         if (layout::isParameterGroup(type)) return true;
         return type->is(ir::TypeKind::Opaque) && options.isStatic && options.isStatic(type);
     };
@@ -138,7 +138,7 @@ void bindParameters(ir::Module& module, const ParameterOptions& options, Diagnos
     }
 
     const PatchFunctionsAsRoots patchFunctions(module);
-    const bool isVulkan = target == Target::Spirv || target == Target::Glsl;
+    const bool isVulkan = target.uses(TargetInfo::Api::Vulkan);
     if (isVulkan) lowerDescriptorHandles(module, layout.bindlessSpace);
     specializeOnResources(module, isPassedByName);
     ir::verifyIfAsked(module, "specializing on resources");
@@ -158,8 +158,6 @@ void bindParameters(ir::Module& module, const ParameterOptions& options, Diagnos
             module.annotate(global, {ir::Mark::Kept, {}});
     }
     opt::removeUnreachable(module, true);
-    ir::verifyIfAsked(module, "binding parameters");
-    if (target == Target::Spirv) opt::indexInMemory(module);
 }
 
 }  // namespace slanglens::legalize

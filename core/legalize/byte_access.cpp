@@ -1,6 +1,8 @@
 // Byte address buffers as arrays of words.
 #include "legalize/emulation.h"
 
+#include "base/target_info.h"
+
 namespace slanglens::legalize {
 namespace {
 
@@ -13,7 +15,7 @@ using ir::TypeKind;
 constexpr uint32_t wordBits = 32;
 
 /// There, values only have to be taken apart into scalars.
-bool hasTypedAccess(const ir::Module& module) { return module.target == Target::Hlsl; }
+bool hasTypedAccess(const ir::Module& module) { return infoOf(module.target).has(TargetInfo::hasTypedByteAccess); }
 
 /// Loads and stores at constant distances from one address.
 class WordAccess {

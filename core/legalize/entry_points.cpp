@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "base/diagnostics/legalize.h"
-#include "ir/verifier.h"
+#include "base/target_info.h"
 #include "legalize/ports.h"
 #include "opt/passes.h"
 
@@ -342,7 +342,7 @@ private:
             return access->remove();
         }
         if (access->op == Op::Store && layout::innermostElement(port->type)->is(TypeKind::Matrix) &&
-            !port->parts.empty() && module_.target != Target::Metal) {
+            !port->parts.empty() && !infoOf(module_.target).has(TargetInfo::writesMeshElementsWhole)) {
             storeInMatrices(builder, *port, ir::Insts(steps).subspan(depth), access->operand(1), copy);
             return access->remove();
         }
@@ -455,7 +455,6 @@ void lowerVaryings(ir::Module& module, const VaryingOptions& options, Diagnostic
     for (Function* root : module.roots) {
         if (root->stage) opt::simplify(module, root);
     }
-    ir::verifyIfAsked(module, "lowering varyings");
 }
 
 }  // namespace slanglens::legalize

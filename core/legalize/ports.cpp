@@ -10,6 +10,7 @@
 #include "base/diagnostics/legalize.h"
 #include "base/diagnostics/varyings.h"
 #include "base/semantic_name.h"
+#include "base/target_info.h"
 
 namespace slanglens::legalize {
 namespace {
@@ -218,8 +219,8 @@ void PortSet::flattenMatrix(Port& matrix, Semantic* outer) {
     const auto has = [&](Modifier order) { return ir::findAnnotation(matrix.annotations, order) != nullptr; };
     const bool countsColumns = module_.matrixLayout == MatrixLayout::ColumnMajor;
     const Type* columns = module_.arrayType(module_.vectorType(type->scalar, type->count), type->columns);
-    const bool isByColumn =
-        module_.target != Target::Glsl && (has(Modifier::ColumnMajor) || (countsColumns && !has(Modifier::RowMajor)));
+    const bool isByColumn = !infoOf(module_.target).has(TargetInfo::variesMatricesByRow) &&
+                            (has(Modifier::ColumnMajor) || (countsColumns && !has(Modifier::RowMajor)));
     Port lines = matrix;
     lines.type = isByColumn ? columns : module_.arrayType(type->element, type->count);
     std::erase_if(lines.annotations, isOwnPlace);
@@ -286,7 +287,7 @@ void PortSet::declare() {
     assignLocations(roots_);
     if (stage_ == Stage::Fragment && space_ == AddressSpace::Output) {
         const auto moved = placeTargets(leaves_);
-        if (moved && (module_.target == Target::Spirv || module_.target == Target::Glsl))
+        if (moved && infoOf(module_.target).uses(TargetInfo::Api::Vulkan))
             diagnostics_.report(moved->first->range, diag::targetsOutOfOrder, moved->first->varying.location,
                                 moved->second);
     }

@@ -5,6 +5,7 @@
 
 #include "base/diagnostics/legalize.h"
 #include "base/diagnostics/target_rules.h"
+#include "base/target_info.h"
 #include "legalize/resources.h"
 #include "opt/passes.h"
 
@@ -89,8 +90,7 @@ private:
 
     /// slangc can index an array of textures or samplers, but on these targets it keeps none in a variable.
     void refuseChoiceInVariable(const Inst* user, Inst* resource) {
-        const Target target = module_.target;
-        if (target != Target::Spirv && target != Target::Glsl && target != Target::Wgsl) return;
+        if (!infoOf(module_.target).bindsDescriptors()) return;
         const Type* type = resource->type;
         if (!type->is(ir::OpaqueKind::Texture) && !type->is(ir::OpaqueKind::SamplerState) &&
             !type->is(ir::OpaqueKind::SamplerComparisonState))

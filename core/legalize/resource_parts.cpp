@@ -3,6 +3,7 @@
 #include <map>
 
 #include "base/diagnostics/legalize.h"
+#include "base/target_info.h"
 #include "ir/textures.h"
 #include "legalize/resources.h"
 #include "opt/passes.h"
@@ -119,7 +120,7 @@ void separateSamplers(ir::Module& module, const SecondBindings& bindings) {
 
 void lowerDynamicResources(ir::Module& module) {
     Companions views(module, "");
-    const bool isVulkan = module.target == Target::Spirv || module.target == Target::Glsl;
+    const bool isVulkan = infoOf(module.target).uses(TargetInfo::Api::Vulkan);
     for (ir::Function* function : definedFunctions(module)) {
         for (Inst* inst : ir::allInsts(function->body)) {
             if (inst->op != Op::Convert) continue;

@@ -3,6 +3,7 @@
 #include <map>
 #include <tuple>
 
+#include "base/target_info.h"
 #include "legalize/rewrite.h"
 #include "opt/passes.h"
 
@@ -59,7 +60,8 @@ public:
             const Type* line = module_.vectorType(type->scalar, byColumn ? type->count : type->columns);
             return of(module_.arrayType(line, byColumn ? type->columns : type->count), memory);
         }
-        if (type->is(TypeKind::Vector) && memory.rules == Rules::C && module_.target == Target::Metal)
+        if (type->is(TypeKind::Vector) && memory.rules == Rules::C &&
+            infoOf(module_.target).uses(TargetInfo::Api::Metal))
             return packed(type);
         if (type->isNumeric()) {
             if (type->scalar != ScalarKind::Bool || !options_.bools) return type;
@@ -153,7 +155,7 @@ private:
     Memory memoryOf(const Type* holder) const {
         const Memory memory{layout::rulesFor(holder, module_.target, options_.layout), module_.matrixLayout};
         // Where packing would move nothing, a buffer in Metal keeps the plain types.
-        if (module_.target == Target::Metal && layout::isStructuredBuffer(holder) &&
+        if (infoOf(module_.target).uses(TargetInfo::Api::Metal) && layout::isStructuredBuffer(holder) &&
             isPackedAlready(holder->element, memory.order))
             return {Rules::Metal, memory.order};
         return memory;

@@ -4,6 +4,7 @@
 
 #include "base/diagnostics/target_limits.h"
 #include "base/diagnostics/target_rules.h"
+#include "base/target_info.h"
 #include "layout/shapes.h"
 #include "layout/type_layout.h"
 #include "legalize/overlay_members.h"
@@ -57,7 +58,7 @@ public:
             if (isOnTexture(inst->op) && (takesSampler(inst->op) || inst->op == Op::TextureLoad))
                 checkShadowSampler(inst);
             if (isElement(inst) && inst->range.segment == ownCode_) checkIndex(inst);
-            if (inst->op == Op::Return && inst->immediate != 0 && needsReturns())
+            if (inst->op == Op::Return && inst->immediate != 0 && targetHas(TargetInfo::needsReturns))
                 report(function->range, diag::missingReturnOnTarget, function->name);
         }
     }
@@ -66,7 +67,9 @@ public:
     void checkQuads(Function* entry) {
         const Annotation* threads = entry->annotation(AttributeKind::NumThreads);
         const bool hasGroups = threads != nullptr || entry->stage == Stage::Compute;
-        if (!hasGroups || entry->has(AttributeKind::DerivativeGroupLinear) || !isOneOf({Target::Spirv})) return;
+        if (!hasGroups || entry->has(AttributeKind::DerivativeGroupLinear) ||
+            !targetHas(TargetInfo::needsQuadsForDerivatives))
+            return;
         const auto isEven = [&](size_t axis) {
             return threads != nullptr && axis < threads->arguments.size() &&
                    (threads->arguments[axis].global != nullptr || threads->arguments[axis].value.integer() % 2 == 0);
@@ -82,10 +85,7 @@ public:
 private:
     static constexpr size_t smallCallee = 16;
 
-    bool isOneOf(std::initializer_list<Target> targets) const {
-        return std::ranges::count(targets, module_.target) != 0;
-    }
-    bool needsReturns() const { return isOneOf({Target::Spirv, Target::Glsl, Target::Wgsl}); }
+    bool targetHas(TargetInfo::Trait trait) const { return infoOf(module_.target).has(trait); }
 
     /// Unrolling and inlining repeat instructions.
     template <typename... Arguments>
@@ -116,7 +116,8 @@ private:
         if (!texture->is(OpaqueKind::Texture) || !textureInfo(texture).isShadow || !textureInfo(texture).isCombined ||
             read->op == Op::TextureQueryLod || (read->immediate & textureCompare) != 0)
             return;
-        if (isOneOf({Target::Glsl}) || (read->op != Op::TextureLoad && isOneOf({Target::Hlsl, Target::Wgsl})))
+        if (targetHas(read->op == Op::TextureLoad ? TargetInfo::shadowTextureMustCompare
+                                                  : TargetInfo::shadowSamplerMustCompare))
             report(read->range, diag::shadowSamplerMustCompare, targetName(module_.target));
     }
 
@@ -126,7 +127,7 @@ private:
             return;
         layout::checkShape(type, module_.target, range, diagnostics_);
         if (layout::isStructuredBuffer(type) && layout::holdsResource(type->element) &&
-            !isOneOf({Target::Cuda, Target::Torch, Target::Cpp}))
+            !infoOf(module_.target).holdsResourcesInMemory())
             report(range, diag::resourceInStructuredBuffer, toString(type->element));
         if (type->element != nullptr) checkType(type->element, range);
         for (const Field& field : type->fields) checkType(field.type, range);

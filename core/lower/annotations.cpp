@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/diagnostics/varyings.h"
+#include "base/target_info.h"
 #include "lower/constants.h"
 #include "sema/type_modifiers.h"
 
@@ -35,14 +36,12 @@ ir::Annotation userAttribute(Context& context, const sema::CheckedAttribute& att
 }
 
 /// `[vk::offset]` is meant only for Vulkan.
-bool hasVulkanOffsets(Target target) {
-    return target == Target::Spirv || target == Target::Glsl || target == Target::Interpreter;
-}
+bool hasVulkanOffsets(Target target) { return infoOf(target).hasVulkanLayouts(); }
 
 /// So the reflection says where the code really has the field.
 void dropOffsetsThatTargetLacks(Context& context, const sema::Decl* decl, ir::Annotations& annotations) {
     const Target target = context.request.target;
-    if (hasVulkanOffsets(target) || target == Target::Hlsl) return;
+    if (hasVulkanOffsets(target) || infoOf(target).uses(TargetInfo::Api::Direct3D)) return;
     if (std::erase_if(annotations, [](const ir::Annotation& each) { return each.kind == SemanticKind::PackOffset; }) >
         0)
         context.diagnostics.report(decl->range, diag::offsetIgnored, targetName(target), decl->name);
@@ -118,19 +117,19 @@ ir::Annotations variableAnnotations(Context& context, sema::Decl* decl, sema::Te
 }
 
 std::optional<Name> targetSpelling(const Context& context, const sema::Decl* decl) {
-    if (decl->syntax == nullptr || context.request.target == Target::Interpreter) return std::nullopt;
-    const Target target = context.request.target == Target::Torch ? Target::Cuda : context.request.target;
+    const TargetInfo& target = infoOf(context.request.target);
+    if (decl->syntax == nullptr || target.isInterpreted()) return std::nullopt;
     for (const syntax::Attribute& attribute : decl->syntax->modifiers.attributes) {
         if (attribute.kind != AttributeKind::TargetIntrinsic) continue;
         const syntax::Exprs arguments = attribute.arguments;
-        if (!arguments.empty() && arguments[0]->name != targetName(target)) continue;
+        if (!arguments.empty() && arguments[0]->name != target.caseName) continue;
         return arguments.size() > 1 ? arguments.back()->name : decl->name;
     }
     return std::nullopt;
 }
 
 std::string_view describeTarget(Target target) {
-    return target == Target::Interpreter ? "the interpreter" : targetName(target);
+    return infoOf(target).isInterpreted() ? "the interpreter" : targetName(target);
 }
 
 void annotate(Context& context, ir::Inst* inst, ir::Annotations annotations) {

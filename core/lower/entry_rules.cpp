@@ -6,6 +6,7 @@
 #include "base/diagnostics/stages.h"
 #include "base/diagnostics/target_rules.h"
 #include "base/system_value.h"
+#include "base/target_info.h"
 
 namespace slanglens::lower {
 namespace {
@@ -38,12 +39,14 @@ void checkVarying(Context& context, const ir::Type* type, const ir::Annotations*
                   SourceRange owner) {
     const ir::Annotation* semantic = ir::findAnnotation(annotations, SemanticKind::Named);
     const Target target = context.request.target;
-    if (target == Target::Wgsl && semantic != nullptr && isMissingInWgsl(semantic->arguments[0].text.text()))
+    if (infoOf(target).uses(TargetInfo::Api::WebGpu) && semantic != nullptr &&
+        isMissingInWgsl(semantic->arguments[0].text.text()))
         context.diagnostics.report(owner, diag::systemValueNotInWgsl, semantic->arguments[0].text);
     while (type->is(ir::TypeKind::Array)) type = type->element;
-    if (target == Target::Spirv && type->is(ir::TypeKind::Vector) && type->scalar == ScalarKind::Bool)
+    if (infoOf(target).has(TargetInfo::refusesBoolVaryings) && type->is(ir::TypeKind::Vector) &&
+        type->scalar == ScalarKind::Bool)
         context.diagnostics.report(entry, diag::boolVectorVaries);
-    if (target != Target::Hlsl) checkLocations(context, type);
+    if (!infoOf(target).uses(TargetInfo::Api::Direct3D)) checkLocations(context, type);
     for (const ir::Field& field : type->fields)
         checkVarying(context, field.type, &field.annotations, entry, type->range);
 }
@@ -53,7 +56,7 @@ void checkTopology(Context& context, const sema::Decl* decl, const ir::Function*
     const ir::Annotation* topology = entry->annotation(AttributeKind::OutputTopology);
     if (written == nullptr || topology == nullptr || topology->arguments.empty()) return;
     const Name name = topology->arguments[0].text;
-    const bool hasPoints = context.request.target != Target::Hlsl;
+    const bool hasPoints = !infoOf(context.request.target).uses(TargetInfo::Api::Direct3D);
     if (name == "triangle" || name == "line" || (hasPoints && name == "point")) return;
     context.diagnostics.report(written->range, diag::badMeshTopology,
                                hasPoints ? R"("point", "line" or "triangle")" : R"("line" or "triangle")", name);

@@ -4,6 +4,7 @@
 
 #include "base/diagnostics/hosts.h"
 #include "base/diagnostics/target_limits.h"
+#include "base/target_info.h"
 #include "lower/annotations.h"
 #include "lower/context.h"
 #include "lower/entry_rules.h"
@@ -68,7 +69,7 @@ ir::Function* lowerRoot(Context& context, const Root& root) {
     const auto isInstance = [&](const Root& other) { return other.function->decl == root.function->decl; };
     if (std::ranges::count_if(context.request.roots, isInstance) == 1) entry->name = root.function->decl->name;
     checkEntryPoint(context, root.function->decl, entry);
-    if (root.stage == Stage::Domain && context.request.target == Target::Glsl)
+    if (root.stage == Stage::Domain && infoOf(context.request.target).has(TargetInfo::tessellatesInDomainStage))
         adoptTessellation(context, root.function->decl, entry);
     entry->patchConstants = patchConstantFunction(context, root);
     return entry;

@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "base/diagnostics/target_rules.h"
+#include "base/target_info.h"
 #include "layout/type_layout.h"
 #include "lower/annotations.h"
 #include "lower/constants.h"
@@ -87,7 +88,7 @@ const ir::Type* laidOutTarget(Context& context, sema::Type pointer, const ir::Ty
     if (padded == target) return target;
     // The other targets lay out what a pointer reaches by rules of their own.
     const Target output = context.request.target;
-    const bool isNatural = output == Target::Spirv || output == Target::Glsl || output == Target::Interpreter;
+    const bool isNatural = infoOf(output).hasVulkanLayouts();
     if (!isNatural || spaceOf(context, pointer) != ir::AddressSpace::Device)
         context.fail(diag::unsupported,
                      "a pointer whose layout differs from the natural one on this target or in this memory");

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/target_info.h"
 #include "opt/passes.h"
 #include "opt/steps.h"
 
@@ -92,7 +93,7 @@ private:
         const Inst* root = rootOf(address);
         if (references_.contains(root)) return true;
         // The interpreter lays buffers out in another way than variables.
-        if (module_.target != Target::Spirv || !isReadOnly(address)) return false;
+        if (infoOf(module_.target).isInterpreted() || !isReadOnly(address)) return false;
         return root->op == Op::BufferContents || root->type->space == AddressSpace::Private ||
                (root->op == Op::BufferElement && root->operand(0)->type->is(OpaqueKind::StructuredBuffer));
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/diagnostics/hosts.h"
+#include "base/target_info.h"
 #include "layout/program_layout.h"
 #include "legalize/rewrite.h"
 #include "sema/body.h"
@@ -13,9 +14,7 @@ namespace slanglens::pipeline {
 namespace {
 
 /// Whether it knows push constants, and lengths that a specialization constant gives.
-bool hasPipelineConstants(Target target) {
-    return target == Target::Spirv || target == Target::Glsl || target == Target::Wgsl || target == Target::Interpreter;
-}
+bool hasPipelineConstants(Target target) { return infoOf(target).bindsDescriptors() || infoOf(target).isInterpreted(); }
 
 }  // namespace
 

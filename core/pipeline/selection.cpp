@@ -7,6 +7,7 @@
 
 #include "base/diagnostics/execution.h"
 #include "base/diagnostics/target_rules.h"
+#include "base/target_info.h"
 #include "pipeline/stage_parameters.h"
 #include "sema/body.h"
 #include "sema/check.h"
@@ -72,8 +73,7 @@ public:
         }
         if (request_.roots.empty() && stage) return addEntry("main", stage);
         if (fallback == Fallback::EntryPointsIfAny) return;
-        if (fallback == Fallback::EntryPointsOrFunctions &&
-            (request_.target == Target::Cuda || request_.target == Target::Cpp || request_.target == Target::Torch))
+        if (fallback == Fallback::EntryPointsOrFunctions && infoOf(request_.target).holdsResourcesInMemory())
             addExports();
         if (request_.roots.empty() && fallback != Fallback::EntryPoints) {
             forEachDecl(module_.root, [&](Decl* decl) {
@@ -146,8 +146,10 @@ private:
     void addExports() {
         forEachDecl(module_.root, [&](Decl* decl) {
             if (decl->kind != DeclKind::Function || !hasBody(decl) || !genericParameters(decl).empty()) return;
-            const bool isKernel = request_.target != Target::Cpp && decl->has(AttributeKind::CudaKernel);
-            const bool isForPython = request_.target == Target::Torch && decl->has(AttributeKind::TorchEntryPoint);
+            const bool isKernel =
+                infoOf(request_.target).has(TargetInfo::hasKernels) && decl->has(AttributeKind::CudaKernel);
+            const bool isForPython =
+                infoOf(request_.target).has(TargetInfo::bindsToPython) && decl->has(AttributeKind::TorchEntryPoint);
             if (!isKernel && !isForPython && !decl->has(syntax::Modifier::ExternCpp) &&
                 !decl->has(AttributeKind::CudaDeviceExport))
                 return;

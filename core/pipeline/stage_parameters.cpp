@@ -1,6 +1,7 @@
 #include "pipeline/stage_parameters.h"
 
 #include "base/diagnostics/stages.h"
+#include "base/target_info.h"
 #include "sema/decls/checks/checks.h"
 #include "sema/header.h"
 #include "sema/stage_checks.h"
@@ -33,8 +34,8 @@ void checkRegister(const syntax::Semantic& semantic, Diagnostics& diagnostics) {
 }  // namespace
 
 void checkWrittenBindings(Decl* scope, Target target, Diagnostics& diagnostics) {
-    const bool isVulkan = target == Target::Spirv || target == Target::Glsl || target == Target::Wgsl;
-    if (!isVulkan && target != Target::Hlsl && target != Target::Metal) return;
+    const bool isVulkan = infoOf(target).bindsDescriptors();
+    if (!isVulkan && !infoOf(target).bindsRegisters()) return;
     for (Decl* global : membersOf(scope)) {
         if (global->kind == DeclKind::Namespace) checkWrittenBindings(global, target, diagnostics);
         if (!isShaderParameter(global)) continue;

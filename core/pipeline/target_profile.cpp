@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/diagnostics/profiles.h"
+#include "base/target_info.h"
 #include "sema/flow/capability_inference.h"
 #include "sema/flow/capability_tables.h"
 
@@ -51,26 +52,22 @@ bool isCapability(std::string_view name) { return capabilityNamed(name) != nullp
 
 emit::Device deviceOf(const Selection& selection, Target target) {
     emit::Device device;
-    if (target == Target::Glsl) {
-        const std::optional<CapabilitySet> offered = offeredIn(selection, placesOf(target));
-        device.vendorHitObjects =
-            offered && capabilityNamed("_GL_NV_shader_invocation_reorder")->featuresMissingFrom(*offered).none();
-        return device;
-    }
-    const Places spirv = placesOf(Target::Spirv);
-    const std::optional<CapabilitySet> offered = offeredIn(selection, spirv);
+    const TargetInfo& info = infoOf(target);
+    const Places places = placesOf(target);
+    const std::optional<CapabilitySet> offered = offeredIn(selection, places);
     if (!offered) return device;
     const auto has = [&](std::string_view name) { return capabilityNamed(name)->featuresMissingFrom(*offered).none(); };
+    device.vendorHitObjects = !info.vendorHitObjects.empty() && has(info.vendorHitObjects);
+    if (!info.has(TargetInfo::isSpirv)) return device;
     // A profile replaces the default version, and a capability can only raise it.
     const CapabilitySet* profile = profileNamed(selection.targetProfile);
-    if (profile != nullptr && !profile->within(spirv).empty()) device.spirvVersion = 0;
+    if (profile != nullptr && !profile->within(places).empty()) device.spirvVersion = 0;
     for (uint32_t version = device.spirvVersion + 1; version <= 6; ++version) {
         if (has(fmt::format("_spirv_1_{}", version))) device.spirvVersion = version;
     }
     device.demotes = device.spirvVersion == 6 || has("SPV_EXT_demote_to_helper_invocation");
     device.vulkanMemoryModel = has("SPV_KHR_vulkan_memory_model");
     device.descriptorHeaps = has("spvDescriptorHeapEXT");
-    device.vendorHitObjects = has("SPV_NV_shader_invocation_reorder");
     return device;
 }
 

@@ -5,6 +5,7 @@
 
 #include "autodiff/differentiate.h"
 #include "base/diagnostics/execution.h"
+#include "base/target_info.h"
 #include "emit/slang/emit_slang.h"
 #include "emit/spirv/spirv.h"
 #include "ir/printer.h"
@@ -24,7 +25,7 @@
 namespace slanglens::pipeline {
 namespace {
 
-constexpr std::array views{
+constexpr std::array commonViews{
     View{"preprocessed", "Preprocessed source", "slang", "slang"},
     View{"ir", "IR", "slang-ir", "slangir"},
     View{"ir-fwd", "IR of the forward derivative", "slang-ir", "slangir"},
@@ -32,17 +33,21 @@ constexpr std::array views{
     View{"ir-final", "Final IR", "slang-ir", "slangir"},
     View{"fwd", "Forward derivative", "slang", "slang"},
     View{"bwd", "Backward derivative", "slang", "slang"},
-    View{"hlsl", "HLSL", "hlsl", "hlsl"},
-    View{"glsl", "GLSL", "glsl", "glsl"},
-    View{"metal", "Metal", "cpp", "metal"},
-    View{"wgsl", "WGSL", "wgsl", "wgsl"},
-    View{"cuda", "CUDA", "cuda-cpp", "cu"},
-    View{"cpp", "C++", "cpp", "cpp"},
-    View{"torch", "PyTorch extension", "cuda-cpp", "cu"},
-    View{"spirv", "SPIR-V module", "binary", "spv"},
-    View{"spirv-asm", "SPIR-V", "spirv", "spvasm"},
-    View{"reflection", "Reflection", "json", "json"},
 };
+
+/// Source text comes before a binary module, which its disassembly follows.
+std::vector<View> listViews() {
+    std::vector<View> views(commonViews.begin(), commonViews.end());
+    for (const bool isText : {true, false}) {
+        for (const TargetInfo* target : allTargets()) {
+            if (!target->isInterpreted() && (target->grammar != TargetInfo::Grammar::None) == isText)
+                views.push_back({target->name, target->title, target->languageId, target->extension});
+        }
+    }
+    views.push_back({"spirv-asm", "SPIR-V", "spirv", "spvasm"});
+    views.push_back({"reflection", "Reflection", "json", "json"});
+    return views;
+}
 
 Goal goalOf(const ViewRequest& request) {
     const std::string_view view = request.view;
@@ -131,9 +136,13 @@ MappedText render(workspace::Workspace& workspace, const ViewRequest& request, D
 
 }  // namespace
 
-std::span<const View> allViews() { return views; }
+std::span<const View> allViews() {
+    static const std::vector<View> views = listViews();
+    return views;
+}
 
 const View* findView(std::string_view id) {
+    const std::span<const View> views = allViews();
     const auto found = std::find_if(views.begin(), views.end(), [&](const View& view) { return view.id == id; });
     return found != views.end() ? &*found : nullptr;
 }

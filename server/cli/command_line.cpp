@@ -6,6 +6,7 @@
 #include <cstdio>
 
 #include "base/paths.h"
+#include "base/target_info.h"
 #include "server/cli/invocation.h"
 #include "server/system/files.h"
 #include "server/system/pattern.h"
@@ -43,9 +44,9 @@ constexpr const char* viewList = R"(Views:
   preprocessed                  the source after macro expansion
   ir, ir-fwd, ir-bwd, ir-final  IR as lowered; of each derivative; as the target's printer receives it
   fwd, bwd                      a function's derivative, as Slang
-  hlsl, glsl, metal, wgsl, cuda, cpp, torch
-                                target source
-  spirv, spirv-asm              a SPIR-V module; its disassembly
+  {}
+                                the target's source, or a SPIR-V module
+  spirv-asm                     that module's disassembly
   reflection                    parameters, bindings and offsets, as JSON)";
 
 template <typename T>
@@ -55,7 +56,7 @@ T required(const std::optional<T>& value, const std::string& text, const char* w
 }
 
 Target targetNamed(const std::string& name) {
-    return required(parseTarget(name), name, "a target: use hlsl, glsl, spirv, metal, wgsl, cuda, cpp or torch");
+    return required(parseTarget(name), name, ("a target: use one of " + targetNames(", ")).c_str());
 }
 
 class Parser {
@@ -118,7 +119,7 @@ public:
         text("-o,--output", "FILE", "Write here, and not to standard output", invocation_.output);
         app_.add_flag("--line-directives", invocation_.lineDirectives, "Add #line directives or SPIR-V debug lines");
         sourceOptions();
-        app_.footer(viewList);
+        app_.footer(fmt::format(viewList, targetNames(", ")));
     }
 
     void run() {
@@ -342,8 +343,8 @@ Invocation parseCommandLine(std::vector<std::string> arguments) {
     } else if (first == "--version" || first == "-V") {
         std::printf(
             "slanglens %s\nSlang 2018, 2025 and 2026; LSP 3.17\n"
-            "Targets: hlsl glsl spirv metal wgsl cuda cpp torch\n",
-            version());
+            "Targets: %s\n",
+            version(), targetNames(" ").c_str());
     } else if (first == "slangc") {
         invocation.command = slangcCommand;
         invocation.paths.assign(arguments.begin() + 1, arguments.end());

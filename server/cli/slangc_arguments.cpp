@@ -1,5 +1,7 @@
 #include "server/cli/slangc_arguments.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <cctype>
@@ -7,6 +9,7 @@
 #include <utility>
 
 #include "base/paths.h"
+#include "base/target_info.h"
 #include "server/system/files.h"
 #include "server/system/text.h"
 #include "server/system/version.h"
@@ -19,7 +22,7 @@ constexpr const char* help = R"(Usage: slanglens slangc FILE... [FLAGS]
 Compiles with slangc's flags, so that a build script can switch by changing one word.
 Several files make one module. No settings file is read.
 
-  -target hlsl|glsl|spirv|spirv-asm|metal|wgsl|cuda|cpp|torch|dxil|ptx   dxil needs dxc, and ptx nvcc
+  -target {}|spirv-asm|dxil|ptx   dxil needs dxc, and ptx nvcc
   -entry NAME  -stage STAGE  -profile PROFILE  -o FILE                   each may be repeated
   -I DIR  -D NAME[=VALUE]  -std VERSION  -conformance TYPE:INTERFACE[=ID]
   -matrix-layout-row-major  -matrix-layout-column-major
@@ -77,7 +80,7 @@ std::string targetNamed(std::string_view name) {
     for (const auto& [alias, target] : targetAliases) {
         if (alias == name) return std::string(target);
     }
-    return std::string(isAmong(name, "hlsl glsl spirv spirv-asm metal wgsl cuda cpp torch dxil ptx") ? name : "");
+    return std::string(isAmong(name, targetNames(" ") + " spirv-asm dxil ptx") ? name : "");
 }
 
 /// The number of a level that `-O` or `-g` gives by number or by one of these names.
@@ -352,7 +355,8 @@ private:
         } else if (flag_ == "-no-codegen" || flag_ == "-skip-codegen") {
             result_.checksOnly = true;
         } else if (isAmong(flag_, "-h -help --help -v -version")) {
-            result_.information = flag_[1] == 'v' ? std::string("slanglens ") + version() + '\n' : help;
+            result_.information =
+                flag_[1] == 'v' ? std::string("slanglens ") + version() + '\n' : fmt::format(help, targetNames("|"));
         } else {
             return false;
         }

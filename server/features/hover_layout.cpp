@@ -106,7 +106,8 @@ std::string describeParameter(const Document& document, const Decl* variable) {
     if (!haveSoundHeaders(request.modules)) return {};
     request.matrixLayout = document.settings().matrixLayout;
     std::vector<std::string> lines;
-    for (const Target target : {Target::Spirv, Target::Hlsl}) {
+    for (const auto& [target, heading] :
+         {std::pair(Target::Spirv, "Vulkan: "), std::pair(Target::Hlsl, "Direct3D: ")}) {
         request.target = target;
         Diagnostics ignored;
         const std::unique_ptr<ir::Module> module = lower::lower(request, ignored);
@@ -124,8 +125,7 @@ std::string describeParameter(const Document& document, const Decl* variable) {
                 places.push_back(
                     fmt::format("offset {} of the uniforms at {}", parameter.offset, describeBinding(*globals.buffer)));
             }
-            if (!places.empty())
-                lines.push_back((target == Target::Spirv ? "Vulkan: " : "Direct3D: ") + joined(places, "; "));
+            if (!places.empty()) lines.push_back(heading + joined(places, "; "));
         }
     }
     return joined(lines, "  \n");

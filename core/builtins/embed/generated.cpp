@@ -53,6 +53,14 @@ std::string immediateMacros() {
     define("WAVE_OR", ir::WaveOperation::Or);
     define("WAVE_XOR", ir::WaveOperation::Xor);
 
+    // As `ops.def` lists them for QuadSwap and DerivativeX.
+    define("QUAD_ACROSS_X", 0);
+    define("QUAD_ACROSS_Y", 1);
+    define("QUAD_DIAGONAL", 2);
+    define("DERIVATIVE_ANY", 0);
+    define("DERIVATIVE_COARSE", 1);
+    define("DERIVATIVE_FINE", 2);
+
     define("LAYOUT_DEFAULT", ir::DataLayout::Default);
     define("LAYOUT_STD140", ir::DataLayout::Std140);
     define("LAYOUT_STD430", ir::DataLayout::Std430);

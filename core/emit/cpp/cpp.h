@@ -1,7 +1,7 @@
 // Plain C++17. The output starts with definitions of only the vectors and helpers that it uses.
 #pragma once
 
-#include "emit/emit.h"
+#include "emit/pass_list.h"
 #include "emit/text/dialect.h"
 
 namespace slanglens::emit {
@@ -63,7 +63,7 @@ void gatherUniforms(ir::Module& module, ir::Function* entry,
 /// globals, which have CUDA's names.
 void lowerComputeInputs(ir::Module& module, Diagnostics& diagnostics);
 
-/// The passes of C++, CUDA and Torch. False when printing should not follow.
-bool legalizeForCpp(ir::Module& module, const Options& options, Diagnostics& diagnostics);
+/// The passes of C++, CUDA and Torch.
+Steps cppSteps(Target target);
 
 }  // namespace slanglens::emit

@@ -1,9 +1,10 @@
 // The passes that C++, CUDA and Torch share, in order.
+#include "base/target_info.h"
+#include "emit/back_end.h"
 #include "emit/cpp/cpp.h"
 #include "emit/cuda/optix.h"
 #include "emit/cuda/surface_formats.h"
 #include "emit/text/passes.h"
-#include "emit/text/text_targets.h"
 #include "legalize/emulation.h"
 
 namespace slanglens::emit {
@@ -37,38 +38,74 @@ Inst* readInDeclaredOrder(Builder& builder, const Inst* access, HashMap<const In
                                 0);
 }
 
-}  // namespace
-
-bool legalizeForCpp(Module& module, const Options& options, Diagnostics& diagnostics) {
-    if (module.target != Target::Cpp) exposeSurfaceFormats(module, diagnostics);
+void wrapOrderedMatrices(Module& module) {
     HashMap<const Inst*, const Type*> wrappers;
     legalize::rewriteInsts(module,
                            [&](Builder& builder, Inst* inst) { return readInDeclaredOrder(builder, inst, wrappers); });
+}
+
+void bindParameters(const Job& job) {
     legalize::bindParameters(
-        module, {.layout = options.layout, .isStatic = [](const Type*) { return false; }, .separateCounters = false},
-        diagnostics);
-    if (diagnostics.hasErrors()) return false;
-    if (module.target != Target::Cpp) lowerOptixStages(module, diagnostics);
-    lowerComputeInputs(module, diagnostics);
-    if (diagnostics.hasErrors()) return false;
-    legalize::lowerByteAccess(module, options.byteRules);
+        job.module,
+        {.layout = job.options.layout, .isStatic = [](const Type*) { return false; }, .separateCounters = false},
+        job.diagnostics);
+}
+
+void lowerStorage(const Job& job) {
     const auto isByColumn = [](const Type*, MatrixLayout order, layout::Rules) {
         return order == MatrixLayout::ColumnMajor;
     };
-    legalize::lowerStorageTypes(module, {.layout = options.layout, .bools = false, .matrices = isByColumn});
-    outlineComposites(module, [](const Inst*) { return true; });
-    // An empty struct takes a byte in C++, and none in the layout. Python's tuples keep theirs.
-    if (module.target != Target::Torch) legalize::removeEmptyTypes(module);
-    legalize::lowerMatrices(
-        module, {[](const Type* type) { return type->is(TypeKind::Matrix); }, [](const Inst*) { return true; }});
-    splitByParts(module, [](const Inst* inst) { return sharesBetweenLanes(inst->op); });
-    return finishPasses(module, options, diagnostics);
+    legalize::lowerStorageTypes(job.module, {.layout = job.options.layout, .bools = false, .matrices = isByColumn});
 }
 
-MappedText emitCpp(Module& module, const Options& options, Diagnostics& diagnostics) {
-    if (!legalizeForCpp(module, options, diagnostics)) return {};
-    CppDialect dialect(module, diagnostics);
-    return printModule(dialect);
+void outlineAll(Module& module) {
+    outlineComposites(module, [](const Inst*) { return true; });
 }
+
+void lowerAllMatrices(Module& module) {
+    legalize::lowerMatrices(
+        module, {[](const Type* type) { return type->is(TypeKind::Matrix); }, [](const Inst*) { return true; }});
+}
+
+void splitShuffles(Module& module) {
+    splitByParts(module, [](const Inst* inst) { return sharesBetweenLanes(inst->op); });
+}
+
+Code print(const Job& job) {
+    CppDialect dialect(job.module, job.diagnostics);
+    return {printModule(dialect)};
+}
+
+}  // namespace
+
+Steps cppSteps(Target target) {
+    const TargetInfo& info = infoOf(target);
+    const bool isCuda = info.uses(TargetInfo::Api::Cuda);
+    Steps steps;
+    const auto add = [&](Pass pass, std::string_view reason) { steps.emplace_back(pass, reason); };
+    if (isCuda)
+        add({"cuda-surface-formats", plainly<exposeSurfaceFormats>},
+            "It reads each texture's format from its Global, which binding takes away.");
+    add({"cpp-matrix-orders", plainly<wrapOrderedMatrices>},
+        "It reads each buffer's order from its Global, which binding takes away.");
+    add({"gather-parameters", bindParameters}, "The host passes all global parameters as one struct.");
+    if (isCuda)
+        add({"cuda-optix-stages", plainly<lowerOptixStages>},
+            "Their uniform parameters are the shader record, so it follows binding.");
+    add({"cpp-compute-inputs", plainly<lowerComputeInputs>},
+        "A kernel takes only what its host passes. It refuses the stages that are left.");
+    add(passes::byteAccess, "A byte address buffer is a pointer to words.");
+    add({"storage-types", lowerStorage}, "It needs a matrix's order, which an array of rows no longer has.");
+    add({"composites", plainly<outlineAll>},
+        "C has none of them. The expansions work on matrices, so they come before those are lowered.");
+    // Python's tuples keep their empty members.
+    if (!info.has(TargetInfo::bindsToPython))
+        add(passes::emptyTypes, "An empty struct takes a byte in C++, and none in the layout.");
+    add({"matrices", plainly<lowerAllMatrices>}, "C++ has none. The passes that need to see a matrix have run.");
+    add({"by-parts", plainly<splitShuffles>}, "A warp shuffles scalars, and a matrix is rows of vectors by now.");
+    return withTextSteps(std::move(steps));
+}
+
+BackEnd cppBackEnd() { return {cppSteps(Target::Cpp), print}; }
 
 }  // namespace slanglens::emit

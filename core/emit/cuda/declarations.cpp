@@ -1,9 +1,9 @@
 // CUDA's types, globals and kernels.
 #include <algorithm>
 
+#include "emit/back_end.h"
 #include "emit/cuda/cuda.h"
 #include "emit/cuda/optix.h"
-#include "emit/text/text_targets.h"
 #include "layout/program_layout.h"
 #include "layout/type_layout.h"
 
@@ -35,10 +35,12 @@ bool CudaDialect::isKernel(const Function* function) const {
     return written->has(AttributeKind::CudaKernel);
 }
 
-MappedText emitCuda(Module& module, const Options& options, Diagnostics& diagnostics) {
-    if (!legalizeForCpp(module, options, diagnostics)) return {};
-    CudaDialect dialect(module, diagnostics);
-    return printModule(dialect);
+BackEnd cudaBackEnd() {
+    const auto print = [](const Job& job) {
+        CudaDialect dialect(job.module, job.diagnostics);
+        return Code{printModule(dialect)};
+    };
+    return {cppSteps(Target::Cuda), print};
 }
 
 std::string CudaDialect::halfName() {

@@ -1,11 +1,9 @@
 // The passes that GLSL needs, in order.
+#include "emit/back_end.h"
 #include "emit/glsl/glsl.h"
 #include "emit/text/passes.h"
 #include "emit/text/spellings.h"
-#include "emit/text/text_targets.h"
-#include "legalize/double_mathematics.h"
 #include "legalize/emulation.h"
-#include "legalize/resources.h"
 #include "legalize/stage_objects.h"
 
 namespace slanglens::emit {
@@ -79,43 +77,39 @@ void interlock(Module& module) {
     builder.emit(Op::EndInterlock, module.voidType(), {})->name = Name("endInvocationInterlockARB");
 }
 
-}  // namespace
+void bindParameters(const Job& job) {
+    legalize::bindParameters(job.module, {.layout = job.options.layout}, job.diagnostics);
+}
 
-MappedText emitGlsl(Module& module, const Options& options, Diagnostics& diagnostics) {
-    legalize::bindParameters(module, {.layout = options.layout}, diagnostics);
-    if (!diagnostics.hasErrors())
-        legalize::lowerVaryings(module, {.invertY = options.invertY, .reciprocalW = options.reciprocalW}, diagnostics);
-    if (diagnostics.hasErrors()) return {};
-    if (options.unknownFormats) legalize::forgetImpliedFormats(module);
-    const bool hasPortableHits = !options.device.vendorHitObjects && !needsVendorHitObjects(module);
-    legalize::lowerInterpolants(module, diagnostics);
-    passVariablesToTargetCode(module);
-    legalize::lowerTaskPayloads(module);
-    legalize::specializePointerArguments(module, legalize::PointerArguments::ByRoot);
-    legalize::lowerByteAccess(module, options.byteRules);
-    legalize::removeEmptyTypes(module);
+void outlineMissing(Module& module) {
     outlineComposites(
         module, [](const Inst* inst) { return spellingOf(inst->op, Target::Glsl).empty() || needsFloatVectors(inst); });
+}
+
+void lowerStorage(const Job& job) {
     // Only a block's own members can say how their matrices lie, so a whole block has one order.
     const auto isOddMatrix = [&](const Type* matrix, MatrixLayout order, layout::Rules) {
-        return order != module.matrixLayout || floatMatricesOnly().isMissing(matrix);
+        return order != job.module.matrixLayout || floatMatricesOnly().isMissing(matrix);
     };
-    legalize::lowerStorageTypes(module, {.layout = options.layout, .bools = false, .matrices = isOddMatrix});
-    legalize::lowerMatrices(module, floatMatricesOnly());
-    splitByParts(module, isScalarOnly);
-    legalize::emulateDoubleMathematics(module, legalize::isTranscendental);
-    legalize::countBitsInWords(module);
+    legalize::lowerStorageTypes(job.module, {.layout = job.options.layout, .bools = false, .matrices = isOddMatrix});
+}
+
+void splitScalarOnly(Module& module) { splitByParts(module, isScalarOnly); }
+
+void lowerBitCasts(Module& module) {
     legalize::castBitsByShifts(module, [](const Inst* cast) {
         return cast->type->is(TypeKind::Vector) && cast->operand(0)->type->is(TypeKind::Vector);
     });
-    legalize::rewriteInsts(module, differentiateInFloat);
-    legalize::rewriteInsts(module, switchOnWord);
-    interlock(module);
-    if (!finishPasses(module, options, diagnostics)) return {};
-    accessBlocksByMembers(module);
+}
 
-    GlslDialect dialect(module, options.layout, diagnostics);
-    dialect.hitObjectVendor = hasPortableHits ? "EXT" : "NV";
+void lowerScreenDerivatives(Module& module) { legalize::rewriteInsts(module, differentiateInFloat); }
+
+void lowerSwitches(Module& module) { legalize::rewriteInsts(module, switchOnWord); }
+
+Code print(const Job& job) {
+    Module& module = job.module;
+    GlslDialect dialect(module, job.options.layout, job.diagnostics);
+    dialect.hitObjectVendor = job.options.device.vendorHitObjects || needsVendorHitObjects(module) ? "NV" : "EXT";
     dialect.output.require("#version 460");
     for (Function* root : module.roots) {
         dialect.output.range = root->range;
@@ -125,7 +119,43 @@ MappedText emitGlsl(Module& module, const Options& options, Diagnostics& diagnos
         dialect.output.setName(root, "main");
         declareGlslStage(dialect, root);
     }
-    return printModule(dialect);
+    return {printModule(dialect)};
+}
+
+}  // namespace
+
+BackEnd glslBackEnd() {
+    Steps steps = withTextSteps({
+        {{"bind-parameters", bindParameters},
+         "It lays out the parameters as they were declared, so no type may have changed yet."},
+        {passes::vulkanVaryings, "'main' has no parameters. The uniform ones have left it by now."},
+        {passes::anyImageFormats, "It marks the Global of each image, which binding made."},
+        {passes::interpolants, "It looks for the Input globals that lowering the varyings made."},
+        {{"glsl-target-code", plainly<passVariablesToTargetCode>},
+         "Some functions take variables where the library has values."},
+        {passes::taskPayloads,
+         "It moves a variable to another address space, so it comes before the pointer arguments."},
+        {passes::pointerArgumentsByRoot, "An 'inout' argument is a copy. Each root has its last address space by now."},
+        {passes::byteAccess, "GLSL has only buffers of words."},
+        {passes::emptyTypes, "A struct must have a member."},
+        {{"composites", plainly<outlineMissing>},
+         "The expansions work on matrices, so they come before those are lowered."},
+        {{"storage-types", lowerStorage}, "It needs a matrix's order, which an array of rows no longer has."},
+        {passes::floatMatrices, "There are only matrices of floats. The passes that need to see a matrix have run."},
+        {{"by-parts", plainly<splitScalarOnly>},
+         "Some operators take no vectors, and lowering the matrices makes more of them."},
+        {passes::transcendentalDoubles, "These functions take only a 'float'."},
+        {passes::bitCounts, "The functions on bits take 32 of them."},
+        {{"bit-casts", plainly<lowerBitCasts>},
+         "No cast regroups a vector into a vector. It follows the emulations, which make casts."},
+        {{"glsl-derivatives", plainly<lowerScreenDerivatives>}, "'dFdx' takes only a 'float'."},
+        {{"glsl-switches", plainly<lowerSwitches>}, "A selector has 32 bits."},
+        {{"glsl-interlock", plainly<interlock>},
+         "It moves the entry point's body into a callee, which needs 'main' to have no parameters."},
+    });
+    steps.push_back({{"glsl-blocks", plainly<accessBlocksByMembers>},
+                     "A block has no value as a whole. It comes last, so that nothing makes such a value again."});
+    return {std::move(steps), print};
 }
 
 }  // namespace slanglens::emit

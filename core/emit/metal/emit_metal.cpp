@@ -1,7 +1,7 @@
 // The passes that Metal needs, in order.
+#include "emit/back_end.h"
 #include "emit/metal/metal.h"
 #include "emit/text/passes.h"
-#include "emit/text/text_targets.h"
 #include "legalize/emulation.h"
 #include "legalize/resources.h"
 #include "legalize/stage_objects.h"
@@ -18,38 +18,68 @@ Inst* shuffleBoolsAsIntegers(Builder& builder, const Inst* inst) {
     return legalize::isWaveVote(inst) ? nullptr : legalize::computeIn(builder, inst, ScalarKind::UInt32);
 }
 
-}  // namespace
+void lowerShuffles(Module& module) { legalize::rewriteInsts(module, shuffleBoolsAsIntegers); }
 
-MappedText emitMetal(Module& module, const Options& options, Diagnostics& diagnostics) {
+void bindParameters(const Job& job) {
     // Metal passes and stores buffers and textures as it does other values.
     const auto isStatic = [](const Type* type) {
         return type->is(OpaqueKind::AppendStructuredBuffer) || type->is(OpaqueKind::ConsumeStructuredBuffer);
     };
-    legalize::pairCombinedTextures(module);
-    legalize::bindParameters(module, {.layout = options.layout, .isStatic = isStatic}, diagnostics);
-    readLanesFromInputs(module);
-    if (!diagnostics.hasErrors())
-        legalize::lowerVaryings(module, {.subtractBaseIndices = false, .splitArrays = true}, diagnostics);
-    if (diagnostics.hasErrors()) return {};
-    lowerMetalMeshStages(module);
+    legalize::bindParameters(job.module, {.layout = job.options.layout, .isStatic = isStatic}, job.diagnostics);
+}
+
+void specializePointers(Module& module) {
     legalize::specializePointerArguments(module, legalize::PointerArguments::ByAddressSpace);
-    legalize::mergeQueryObjects(module);
-    legalize::lowerByteAccess(module, options.byteRules);
-    // A vector of three has the size of four, so only another such has its size.
+}
+
+/// A vector of three has the size of four, so only another such has its size.
+void lowerBitCasts(Module& module) {
     legalize::castBitsByShifts(
         module, [](const Inst* cast) { return (cast->type->count == 3) != (cast->operand(0)->type->count == 3); });
-    legalize::rewriteInsts(module, shuffleBoolsAsIntegers);
-    outlineComposites(module, needsFloatVectors);
+}
+
+void outlineMissing(Module& module) { outlineComposites(module, needsFloatVectors); }
+
+void lowerStorage(const Job& job) {
     const auto isStoredApart = [](const Type* matrix, MatrixLayout order, layout::Rules rules) {
         return order == MatrixLayout::ColumnMajor || rules == layout::Rules::C || floatMatricesOnly().isMissing(matrix);
     };
-    legalize::lowerStorageTypes(module, {.layout = options.layout, .bools = false, .matrices = isStoredApart});
-    legalize::lowerMatrices(module, floatMatricesOnly());
-    if (!finishPasses(module, options, diagnostics)) return {};
-    MetalDialect dialect(module, diagnostics);
+    legalize::lowerStorageTypes(job.module, {.layout = job.options.layout, .bools = false, .matrices = isStoredApart});
+}
+
+Code print(const Job& job) {
+    MetalDialect dialect(job.module, job.diagnostics);
     dialect.output.require("#include <metal_stdlib>");
     dialect.output.require("using namespace metal;");
-    return printModule(dialect);
+    return {printModule(dialect)};
+}
+
+}  // namespace
+
+BackEnd metalBackEnd() {
+    return {
+        withTextSteps({
+            {{"combined-textures", plainly<legalize::pairCombinedTextures>},
+             "Metal has none. The two halves take a binding each, so it comes first."},
+            {{"bind-parameters", bindParameters}, "It lays out the parameters, so no other type may have changed yet."},
+            {passes::laneInputs, "It makes system values, so it comes before the varyings."},
+            {passes::splitVaryings, "An input or an output is a scalar or a vector."},
+            {{"metal-meshes", plainly<lowerMetalMeshStages>},
+             "It gathers the Output globals that lowering the varyings made."},
+            {{"pointer-arguments", plainly<specializePointers>},
+             "A pointer's type names its address space, and no root moves to another after this."},
+            {passes::queryObjects, "A ray query cannot be copied."},
+            {passes::byteAccess, "Metal has only buffers of words."},
+            {{"bit-casts", plainly<lowerBitCasts>},
+             "'as_type' needs equal sizes. It follows byte access, which makes casts."},
+            {{"metal-shuffles", plainly<lowerShuffles>}, "Only a vote takes a 'bool'."},
+            {{"composites", plainly<outlineMissing>},
+             "The expansions work on matrices, so they come before those are lowered."},
+            {{"storage-types", lowerStorage}, "It needs a matrix's order, which an array of rows no longer has."},
+            {passes::floatMatrices,
+             "There are only matrices of floats. The passes that need to see a matrix have run."},
+        }),
+        print};
 }
 
 }  // namespace slanglens::emit

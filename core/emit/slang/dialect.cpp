@@ -314,7 +314,7 @@ bool prepareForSlang(SlangDialect& dialect, Diagnostics& diagnostics) {
         if (!function->body->empty()) gatherGradientsInLocals(module, function, isRealPair);
         writeWholePairs(module, function, isRealPair);
     });
-    if (!finishPasses(module, {}, diagnostics)) return false;
+    if (!runPasses(withTextSteps({}), {module, {}, diagnostics})) return false;
     opt::Effects effects;
     forEachPrinted([&](Function* function) {
         polish(module, function);

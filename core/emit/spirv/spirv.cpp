@@ -1,4 +1,4 @@
-// The SPIR-V target: its passes, and the order in which a module is written.
+// The order in which a SPIR-V module is written.
 #include "emit/spirv/spirv.h"
 
 #include <algorithm>
@@ -8,56 +8,14 @@
 #include "base/diagnostics/profiles.h"
 #include "emit/spirv/body.h"
 #include "emit/spirv/debug_information.h"
-#include "emit/spirv/operations.h"
 #include "emit/spirv/rewrites.h"
 #include "emit/spirv/tools.h"
 #include "emit/spirv/user_types.h"
-#include "ir/verifier.h"
 #include "layout/program_layout.h"
-#include "legalize/double_mathematics.h"
-#include "legalize/emulation.h"
 #include "legalize/resources.h"
-#include "legalize/stage_objects.h"
-#include "opt/passes.h"
 
 namespace slanglens::emit::spirv {
 namespace {
-
-void runPasses(ir::Module& module, const Options& options, Diagnostics& diagnostics) {
-    if (options.device.descriptorHeaps) splitCombinedHandles(module, diagnostics);
-    if (diagnostics.hasErrors()) return;
-    legalize::bindParameters(module, {options.layout}, diagnostics);
-    if (diagnostics.hasErrors()) return;
-    if (options.unknownFormats) legalize::forgetImpliedFormats(module);
-    legalize::lowerVaryings(module, {.invertY = options.invertY, .reciprocalW = options.reciprocalW}, diagnostics);
-    if (diagnostics.hasErrors()) return;
-    legalize::lowerInterpolants(module, diagnostics);
-    legalize::mergeQueryObjects(module);
-    legalize::lowerTaskPayloads(module);
-    legalize::specializePointerArguments(module, legalize::PointerArguments::WholeVariables);
-    ir::verifyIfAsked(module, "specializing on pointers");
-    legalize::lowerByteAccess(module, options.byteRules);
-    // Only a member of a struct can say how a matrix is laid out, and a pointer may lead straight to one.
-    const layout::Rules pointerRules = layout::rulesFor(
-        module.pointerType(module.floatType(), ir::AddressSpace::Device), Target::Spirv, options.layout);
-    const auto needsUnpacking = [=](const ir::Type* matrix, MatrixLayout, layout::Rules rules) {
-        return isMissingMatrix(matrix) || rules == pointerRules;
-    };
-    legalize::lowerStorageTypes(module, {options.layout, true, needsUnpacking});
-    ir::verifyIfAsked(module, "lowering storage types");
-    expandMissingComposites(module);
-    legalize::lowerMatrices(module, {isMissingMatrix, [](const ir::Inst*) { return true; }});
-    ir::verifyIfAsked(module, "lowering matrices");
-    legalize::removeEmptyTypes(module);
-    legalize::emulateDoubleMathematics(module, legalize::isTranscendental);
-    legalize::countBitsInWords(module);
-    lowerOperations(module);
-    if (options.device.spirvVersion < 4) lowerWholeSelects(module);
-    markPreciseValues(module);
-    legalize::lowerExits(module);
-    opt::removeUnreachable(module, true);
-    ir::verifyIfAsked(module, "the SPIR-V passes");
-}
 
 void addLinkage(Context& context, const ir::Function* function, spv::LinkageType type) {
     Words operands;
@@ -150,9 +108,7 @@ Written writeAs(uint32_t version, ir::Module& module, const Options& options, Di
 
 }  // namespace
 
-Code emitSpirv(ir::Module& module, const Options& options, Diagnostics& diagnostics) {
-    runPasses(module, options, diagnostics);
-    if (options.passesOnly || diagnostics.hasErrors()) return {};
+Code writeSpirv(ir::Module& module, const Options& options, Diagnostics& diagnostics) {
     if (options.device.descriptorHeaps) std::erase_if(module.globals, legalize::isDescriptorHeap);
     const uint32_t asked = options.device.spirvVersion;
     Written written = writeAs(asked, module, options, diagnostics);

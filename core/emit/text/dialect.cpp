@@ -6,6 +6,7 @@
 #include <cmath>
 #include <functional>
 
+#include "base/target_info.h"
 #include "emit/text/spellings.h"
 #include "ir/builder.h"
 #include "ir/printer.h"
@@ -48,7 +49,7 @@ Text lengthText(Dialect& dialect, const Inst* length) {
     if (length->op == Op::Global) return dialect.nameOf(length);
     if (length->op == Op::Constant) return dialect.literal(length->value);
     const auto part = [&](size_t index) { return lengthText(dialect, length->operand(index)).primary(); };
-    if (isShift(length->op) && dialect.output.module.target == Target::Wgsl)
+    if (isShift(length->op) && infoOf(dialect.output.module.target).grammar == TargetInfo::Grammar::Wgsl)
         return {fmt::format("{} {} u32({})", part(0), length->op == Op::ShiftLeft ? "<<" : ">>", part(1)),
                 Precedence::Loose};
     if (const std::optional<BinaryOp> binary = asBinary(length->op))
@@ -104,7 +105,7 @@ std::string Dialect::structName(const Type* type) {
         const Field& field = type->fields[index];
         text.addLine(fieldDeclaration(field, fieldName(type, index)), field.range.valid() ? field.range : range, 1);
     }
-    text.addLine(output.module.target == Target::Wgsl ? "}" : "};", range);
+    text.addLine(infoOf(output.module.target).grammar == TargetInfo::Grammar::Wgsl ? "}" : "};", range);
     output.declare(text);
     openStructs_.pop_back();
     while (openStructs_.empty() && !postponedStructs_.empty()) structName(postponedStructs_.back());
@@ -141,7 +142,7 @@ std::string Dialect::fieldName(const Type* type, size_t index) {
 
 std::string Dialect::arrayLength(const Type* array) {
     const Target target = output.module.target;
-    if (array->length != nullptr && (target == Target::Glsl || target == Target::Wgsl))
+    if (array->length != nullptr && infoOf(target).has(TargetInfo::hasSpecializedLengths))
         return lengthText(*this, array->length).text;
     return array->count == unsized ? "" : std::to_string(array->count);
 }
@@ -151,7 +152,7 @@ std::string Dialect::local(const Type* type, const std::string& name, const std:
     if (brace != std::string::npos && isOneList(initial.substr(brace)) && initial.substr(0, brace) == typeName(type))
         return declarator(type, name) + initial.substr(brace);
     const Target target = output.module.target;
-    const bool isPrecise = (target == Target::Hlsl || target == Target::Glsl) && locals.precise.contains(name);
+    const bool isPrecise = infoOf(target).has(TargetInfo::hasPrecise) && locals.precise.contains(name);
     return (isPrecise ? "precise " : "") + declarator(type, name) + (initial.empty() ? "" : " = " + initial);
 }
 
@@ -162,7 +163,7 @@ std::string Dialect::bracketed(const Type* type, const std::string& name) {
 }
 
 Demands Dialect::demandsOf(const Inst* inst) {
-    const bool isTexture = isOnTexture(inst->op) && output.module.target != Target::Hlsl;
+    const bool isTexture = isOnTexture(inst->op) && !infoOf(output.module.target).has(TargetInfo::hasOurTextureMethods);
     return {.repeatsOperands =
                 isTexture ||
                 repeatsOperand(hasTemplate(inst->op) ? inst->name.text() : spellingOf(inst->op, output.module.target))};

@@ -4,6 +4,7 @@
 
 #include "base/diagnostics/target_limits.h"
 #include "base/diagnostics/text_targets.h"
+#include "base/target_info.h"
 
 namespace slanglens::emit {
 
@@ -47,7 +48,8 @@ void Output::nameEntryPoint(const ir::Function* entry) {
     if (hasName(entry)) return;
     const std::string wanted = entry->name.str();
     // Metal's library is in a namespace, while C's is not.
-    const bool isTaken = names.isTaken(wanted) || (module.target != Target::Metal && libraryNames.isTaken(wanted));
+    const bool isTaken = names.isTaken(wanted) ||
+                         (!infoOf(module.target).has(TargetInfo::hasLibraryNamespace) && libraryNames.isTaken(wanted));
     const auto isPlain = [](unsigned char letter) { return letter == '_' || std::isalnum(letter) != 0; };
     if (!isTaken && std::ranges::all_of(wanted, isPlain) && !wanted.starts_with("__")) {
         names.reserve(wanted);

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "base/letters.h"
-#include "ir/verifier.h"
 #include "legalize/emulation.h"
 #include "opt/expand.h"
 #include "opt/passes.h"
@@ -104,6 +103,13 @@ void keepStepsTogether(Module& module) {
     }
 }
 
+void indexInPlaceOfOffsets(Module& module) { legalize::rewriteInsts(module, legalize::offsetByIndex); }
+
+void simplifyAll(Module& module) {
+    opt::Effects effects;
+    for (Function* function : reachableFunctions(module.roots)) opt::simplify(module, function, effects);
+}
+
 }  // namespace
 
 void outlineComposites(Module& module, const legalize::InstPredicate& isMissing) {
@@ -175,17 +181,28 @@ void inlineCallsThatReach(Module& module, Function* function, const legalize::In
     opt::inlineCalls(module, function, [&](const Inst* call) { return reaching.contains(call->callee); });
 }
 
-bool finishPasses(Module& module, const Options& options, const Diagnostics& diagnostics) {
-    if (diagnostics.hasErrors()) return false;
-    legalize::rewriteInsts(module, legalize::offsetByIndex);
-    opt::Effects effects;
-    for (Function* function : reachableFunctions(module.roots)) opt::simplify(module, function, effects);
-    simplifyForText(module);
-    legalize::lowerExits(module);
-    if (module.target != Target::Wgsl) keepStepsTogether(module);
-    verifyIfAsked(module, "legalization");
-    return !options.passesOnly;
+Steps withTextSteps(Steps steps, bool hasContinuing) {
+    steps.insert(
+        steps.end(),
+        {
+            {{"pointer-offsets", plainly<indexInPlaceOfOffsets>},
+             "Outside device memory there is no arithmetic on pointers. Simplifying then folds the sums."},
+            {{"simplify", plainly<simplifyAll>},
+             "The target's passes leave copies and dead code, which people would have to read."},
+            {{"text-expressions", plainly<simplifyForText>},
+             "It follows simplifying, which makes the Selects and Splats that it takes apart."},
+            {passes::exits, "Text has no labelled exits. Inlining makes Blocks, so it follows all that inlines."},
+        });
+    if (!hasContinuing)
+        steps.push_back({{"loop-steps", plainly<keepStepsTogether>},
+                         "It looks for each Continue, and those are final once the exits are lowered."});
+    return steps;
 }
+
+namespace passes {
+const Pass laneInputs{"lane-inputs", plainly<readLanesFromInputs>};
+const Pass floatMatrices{"matrices", [](const Job& job) { legalize::lowerMatrices(job.module, floatMatricesOnly()); }};
+}  // namespace passes
 
 bool needsFloatVectors(const Inst* inst) {
     const Type* type = inst->operand(0)->type;

@@ -1,7 +1,7 @@
 // The last rewrites before printing, which only text needs.
 #pragma once
 
-#include "emit/emit.h"
+#include "emit/pass_list.h"
 #include "ir/builder.h"
 #include "legalize/passes.h"
 
@@ -21,8 +21,15 @@ ir::Inst* targetCode(ir::Builder& builder, std::string_view text, const ir::Type
                      std::initializer_list<ir::Inst*> operands);
 /// Inlines until every instruction that `picks` picks and that the function can reach is in its own body.
 void inlineCallsThatReach(ir::Module& module, ir::Function* function, const legalize::InstPredicate& picks);
-/// Cleans up after the target's passes, and leaves only single-level exits. False when printing should not follow.
-bool finishPasses(ir::Module& module, const Options& options, const Diagnostics& diagnostics);
+/// Adds the steps that clean up after a target's own, and leave only single-level exits. `hasContinuing` says that
+/// the language has a block for a loop's step, whatever is in it.
+Steps withTextSteps(Steps steps, bool hasContinuing = false);
+
+namespace passes {
+extern const Pass laneInputs;
+/// `lowerMatrices` with `floatMatricesOnly`.
+extern const Pass floatMatrices;
+}  // namespace passes
 
 /// Whether a composite operation is on operands for which GLSL, Metal and WGSL have no function.
 bool needsFloatVectors(const ir::Inst* inst);

@@ -6,6 +6,8 @@
 #include <array>
 #include <cctype>
 
+#include "base/target_info.h"
+
 namespace slanglens::emit {
 
 using namespace ir;
@@ -22,10 +24,7 @@ constexpr auto spellings = [] {
     return rows;
 }();
 
-size_t columnOf(Target target) {
-    constexpr std::array columns{Target::Hlsl, Target::Glsl, Target::Metal, Target::Wgsl};
-    return static_cast<size_t>(std::find(columns.begin(), columns.end(), target) - columns.begin());
-}
+size_t columnOf(Target target) { return static_cast<size_t>(infoOf(target).functions); }
 
 std::string waveSpelling(const Inst* inst, Target target) {
     static constexpr std::array<Row, 7> operations{{{"Sum", "Add", "sum", "Add"},
@@ -39,8 +38,10 @@ std::string waveSpelling(const Inst* inst, Target target) {
     static constexpr Row prefixes{"WavePrefix", "subgroupExclusive", "simd_prefix_exclusive_", "subgroupExclusive"};
     const auto operation = static_cast<WaveOperation>(inst->immediate);
     const size_t column = columnOf(target);
-    if (inst->op == Op::WavePrefix && operation > WaveOperation::Product && target != Target::Glsl) return {};
-    if (inst->type->scalar == ScalarKind::Bool && target != Target::Glsl) {
+    if (inst->op == Op::WavePrefix && operation > WaveOperation::Product &&
+        !infoOf(target).has(TargetInfo::reducesAnyType))
+        return {};
+    if (inst->type->scalar == ScalarKind::Bool && !infoOf(target).has(TargetInfo::reducesAnyType)) {
         static constexpr std::array<Row, 3> votes{{{"WaveActiveAllTrue", "", "simd_all", "subgroupAll"},
                                                    {"WaveActiveAnyTrue", "", "simd_any", "subgroupAny"},
                                                    {}}};

@@ -1,6 +1,8 @@
 // Functions and their statements, with `for`, `while` and `else if` recovered from the regions.
 #include "emit/text/statements.h"
 
+#include "base/target_info.h"
+
 #include <algorithm>
 
 namespace slanglens::emit {
@@ -27,7 +29,7 @@ public:
           function_(function),
           range_(range),
           out_(out),
-          isWgsl_(dialect.output.module.target == Target::Wgsl),
+          isWgsl_(infoOf(dialect.output.module.target).grammar == TargetInfo::Grammar::Wgsl),
           temporaries_(function, effects, [&](const Inst* inst) { return dialect.demandsOf(inst); }) {}
 
     void print() {
@@ -315,7 +317,7 @@ MappedText printModule(Dialect& dialect) {
     for (const Function* function : functions) {
         for (const Annotation& annotation : function->annotations) {
             if (annotation.kind == Mark::Prelude) output.helper(argumentText(&annotation));
-            if (annotation.kind == Mark::Extension && output.module.target == Target::Glsl)
+            if (annotation.kind == Mark::Extension && infoOf(output.module.target).has(TargetInfo::hasExtensionLines))
                 output.require(fmt::format("#extension {} : require", argumentText(&annotation)));
         }
     }

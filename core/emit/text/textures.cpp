@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/target_info.h"
 #include "ir/builder.h"
 #include "layout/image_format.h"
 
@@ -48,7 +49,7 @@ Text gatherAtFourOffsets(Dialect& dialect, const Inst* inst, const std::function
     std::vector<std::string> texels;
     for (const Inst* offset : textureOperands(inst, textureOffsets)) texels.push_back(gather(offset) + ".w");
     const Target target = dialect.output.module.target;
-    const bool isCpp = target == Target::Cuda || target == Target::Cpp || target == Target::Torch;
+    const bool isCpp = infoOf(target).grammar == TargetInfo::Grammar::Cpp;
     return fmt::format(fmt::runtime(isCpp ? "{}{{{}}}" : "{}({})"), dialect.typeName(inst->type), join(texels));
 }
 

@@ -75,10 +75,6 @@ at::ScalarType scalarTypeOf() {
     else return c10::CppTypeToScalarType<T>::value;
 })";
 
-bool isInstanceOf(const Type* type, std::string_view generic) {
-    return type->is(TypeKind::Struct) && type->name.text().starts_with(fmt::format("{}<", generic));
-}
-
 struct TensorElement {
     /// PyTorch's name for its scalars.
     std::string_view scalar;
@@ -86,21 +82,16 @@ struct TensorElement {
     bool isUnsigned = false;
 };
 
-/// Of an element that is named as in Slang. Unset when no tensor holds such.
-std::optional<TensorElement> tensorElement(Module& module, std::string_view element) {
+/// Unset when no tensor holds such.
+std::optional<TensorElement> tensorElement(const Type* element) {
     static constexpr std::array<std::string_view, scalarKindCount> names{"Bool", "Char", "Short", "Int",   "Long",
                                                                          "Long", "Byte", "Short", "Int",   "Long",
                                                                          "Long", "Half", "Float", "Double"};
-    if (element == "BFloat16") return TensorElement{element};
-    for (size_t index = 0; index < names.size(); ++index) {
-        const auto kind = static_cast<ScalarKind>(index);
-        const bool isUnsigned = isInteger(kind) && !isSignedInteger(kind) && kind != ScalarKind::UInt8;
-        for (uint32_t count = 1; count <= 4; ++count) {
-            if (element == toString(module.vectorType(kind, count)))
-                return TensorElement{names[index], count, isUnsigned};
-        }
-    }
-    return std::nullopt;
+    if (element->name == "BFloat16") return TensorElement{"BFloat16"};
+    if (!element->is(TypeKind::Scalar) && (!element->is(TypeKind::Vector) || element->count > 4)) return std::nullopt;
+    const ScalarKind kind = element->scalar;
+    const bool isUnsigned = isInteger(kind) && !isSignedInteger(kind) && kind != ScalarKind::UInt8;
+    return TensorElement{names.at(static_cast<size_t>(kind)), std::max(element->count, 1U), isUnsigned};
 }
 
 class Bindings {
@@ -150,7 +141,7 @@ private:
 
     std::string fromPython(const Type* type, const std::string& object) {
         const std::string name = dialect_.typeName(type);
-        if (isInstanceOf(type, "TensorView") || type->is(OpaqueKind::TorchTensor)) return tensor(type, object);
+        if (type->is(KnownType::TensorView) || type->is(OpaqueKind::TorchTensor)) return tensor(type, object);
         if (type->is(TypeKind::Scalar)) {
             return type->scalar == ScalarKind::Half ? fmt::format("{}({}.cast<float>())", name, object)
                                                     : fmt::format("{}.cast<{}>()", object, name);
@@ -163,10 +154,9 @@ private:
 
     std::string tensor(const Type* type, const std::string& object) {
         const bool isView = !type->is(OpaqueKind::TorchTensor);
-        std::string name = isView ? type->name.str() : toString(type->element);
-        if (isView) name = name.substr(name.find('<') + 1, name.size() - name.find('<') - 2);
-        const std::optional<TensorElement> element = tensorElement(output_.module, name);
-        if (!element) return output_.refuse(fmt::format("a tensor of '{}' that comes from Python", name));
+        const Type* held = isView ? type->tensorElement : type->element;
+        const std::optional<TensorElement> element = tensorElement(held);
+        if (!element) return output_.refuse(fmt::format("a tensor of '{}' that comes from Python", toString(held)));
         dialect_.prelude(tensorOf);
         const std::string tensor = fmt::format("tensorOf({}, at::ScalarType::{}, {}, {})", object, element->scalar,
                                                element->isUnsigned, isView);
@@ -181,10 +171,10 @@ private:
         const size_t count = type->partCount();
         std::vector<std::string> lines;
         std::vector<std::string> parts;
-        if (isInstanceOf(type, "DiffTensorView")) {
+        if (type->is(KnownType::DiffTensorView)) {
             // A tensor alone has no gradient, and the usual wrapper of one is that tensor.
             const Type* wrapper = type->part(1);
-            const bool isBare = wrapper->fields.size() == 1 && isInstanceOf(wrapper->part(0), "TensorView");
+            const bool isBare = wrapper->fields.size() == 1 && wrapper->part(0)->is(KnownType::TensorView);
             lines.push_back(fmt::format("if (THPVariable_Check(object.ptr())) return {{{}, {{}}}};",
                                         fromPython(type->part(0), "object")));
             const std::string gradient = fromPython(isBare ? wrapper->part(0) : wrapper, "partOf(object, 1, 2)");

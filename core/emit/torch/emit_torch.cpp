@@ -1,6 +1,6 @@
 // A PyTorch extension: the CUDA of the kernels, the host functions that launch them, and their Python bindings.
+#include "emit/back_end.h"
 #include "emit/cuda/cuda.h"
-#include "emit/text/text_targets.h"
 #include "emit/torch/bindings.h"
 
 namespace slanglens::emit {
@@ -85,14 +85,15 @@ private:
     HashSet<const Function*> onDevice_;
 };
 
+Code print(const Job& job) {
+    TorchDialect dialect(job.module, job.diagnostics);
+    Code code{printModule(dialect)};
+    code.text.append(dialect.bindings);
+    return code;
+}
+
 }  // namespace
 
-MappedText emitTorch(Module& module, const Options& options, Diagnostics& diagnostics) {
-    if (!legalizeForCpp(module, options, diagnostics)) return {};
-    TorchDialect dialect(module, diagnostics);
-    MappedText text = printModule(dialect);
-    text.append(dialect.bindings);
-    return text;
-}
+BackEnd torchBackEnd() { return {cppSteps(Target::Torch), print}; }
 
 }  // namespace slanglens::emit

@@ -1,12 +1,11 @@
 // The passes that WGSL needs, in order.
 #include <algorithm>
 
+#include "emit/back_end.h"
 #include "emit/text/passes.h"
 #include "emit/text/spellings.h"
-#include "emit/text/text_targets.h"
 #include "emit/wgsl/wgsl.h"
 #include "legalize/emulation.h"
-#include "opt/passes.h"
 
 namespace slanglens::emit {
 
@@ -53,38 +52,73 @@ Inst* hideRefusedConstant(Builder& builder, Inst* inst) {
     return nullptr;
 }
 
-}  // namespace
+void hideRefusedConstants(Module& module) { legalize::rewriteInsts(module, hideRefusedConstant); }
 
-MappedText emitWgsl(Module& module, const Options& options, Diagnostics& diagnostics) {
-    legalize::bindParameters(module, {.layout = options.layout, .separateSamplers = true}, diagnostics);
-    if (diagnostics.hasErrors()) return {};
-    lowerWgslOperations(module);
-    readLanesFromInputs(module);
-    legalize::lowerVaryings(module, {.subtractBaseIndices = false, .splitArrays = true}, diagnostics);
-    if (diagnostics.hasErrors()) return {};
-    legalize::specializePointerArguments(module, legalize::PointerArguments::ByRoot);
-    legalize::emulateFloatAtomics(module);
-    legalize::lowerByteAccess(module, options.byteRules);
-    legalize::removeEmptyTypes(module);
+void bindParameters(const Job& job) {
+    legalize::bindParameters(job.module, {.layout = job.options.layout, .separateSamplers = true}, job.diagnostics);
+}
+
+void outlineMissing(Module& module) {
     outlineComposites(
         module, [](const Inst* inst) { return spellingOf(inst->op, Target::Wgsl).empty() || needsFloatVectors(inst); });
+}
+
+void lowerStorage(const Job& job) {
     const auto isStoredApart = [](const Type* matrix, MatrixLayout order, layout::Rules rules) {
         return order == MatrixLayout::ColumnMajor || rules == layout::Rules::Std140 ||
                floatMatricesOnly().isMissing(matrix);
     };
-    legalize::lowerStorageTypes(module, {.layout = options.layout, .matrices = isStoredApart, .widenElements = true});
-    legalize::lowerMatrices(module, floatMatricesOnly());
+    legalize::lowerStorageTypes(job.module,
+                                {.layout = job.options.layout, .matrices = isStoredApart, .widenElements = true});
+}
+
+void splitHalfBits(Module& module) {
     splitByParts(module,
                  [](const Inst* inst) { return inst->op == Op::FloatToHalfBits || inst->op == Op::HalfBitsToFloat; });
+}
+
+void lowerBitCasts(Module& module) {
     legalize::castBitsByShifts(module, [](const Inst* cast) {
         return bitWidth(cast->type->scalar) == 64 || bitWidth(cast->operand(0)->type->scalar) == 64;
     });
-    if (!finishPasses(module, options, diagnostics)) return {};
-    // A host that takes the layout from the shader cannot bind what the shader does not use.
-    opt::removeUnreachable(module, true);
-    legalize::rewriteInsts(module, hideRefusedConstant);
-    WgslDialect dialect(module, diagnostics);
-    return printModule(dialect);
+}
+
+Code print(const Job& job) {
+    WgslDialect dialect(job.module, job.diagnostics);
+    return {printModule(dialect)};
+}
+
+}  // namespace
+
+BackEnd wgslBackEnd() {
+    Steps steps = withTextSteps(
+        {
+            {{"bind-parameters", bindParameters},
+             "It lays out the parameters as they were declared, so no type may have changed yet."},
+            {{"wgsl-operations", plainly<lowerWgslOperations>},
+             "It rewrites what WGSL lacks, and needs each resource to be a Global."},
+            {passes::laneInputs, "It makes system values, so it comes before the varyings."},
+            {passes::splitVaryings, "An input or an output is a scalar or a vector."},
+            {passes::pointerArgumentsByRoot, "Only a pointer to a local can be passed. Each root is a Global by now."},
+            {passes::floatAtomics,
+             "Atomics are of integers. It makes byte addresses, so it comes before those are lowered."},
+            {passes::byteAccess, "WGSL has only buffers of words."},
+            {passes::emptyTypes, "A struct must have a member."},
+            {{"composites", plainly<outlineMissing>},
+             "The expansions work on matrices, so they come before those are lowered."},
+            {{"storage-types", lowerStorage}, "It needs a matrix's order, which an array of rows no longer has."},
+            {passes::floatMatrices,
+             "There are only matrices of floats. The passes that need to see a matrix have run."},
+            {{"by-parts", plainly<splitHalfBits>}, "The bits of a 'half' are packed a component at a time."},
+            {{"bit-casts", plainly<lowerBitCasts>},
+             "'bitcast' takes nothing of 64 bits. It follows byte access, which makes casts."},
+        },
+        true);
+    steps.emplace_back(passes::unusedGlobals,
+                       "A host that takes the layout from the shader cannot bind what simplifying left unused.");
+    steps.push_back({{"wgsl-constants", plainly<hideRefusedConstants>},
+                     "WGSL refuses undefined results of constants. Simplifying would undo this, so it comes last."});
+    return {std::move(steps), print};
 }
 
 }  // namespace slanglens::emit

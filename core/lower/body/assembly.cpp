@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "base/target_info.h"
 #include "lower/annotations.h"
 #include "lower/body/expressions.h"
 #include "lower/body/plain_assembly.h"
@@ -134,7 +135,7 @@ std::optional<ir::Inst*> lowerByAttribute(Frame& frame) {
     if (const syntax::Attribute* named = frame.decl->attribute(AttributeKind::IntrinsicOp))
         return namedOperation(frame, *named);
     const sema::CheckedAttribute* instruction = sema::checkedAttribute(frame.decl, AttributeKind::SpirvInstruction);
-    if (instruction == nullptr || frame.context.request.target != Target::Spirv) return std::nullopt;
+    if (instruction == nullptr || !infoOf(frame.context.request.target).has(TargetInfo::isSpirv)) return std::nullopt;
     return spirvInstruction(frame, instruction->arguments);
 }
 
@@ -151,14 +152,14 @@ ir::Inst* lowerSpirvAsm(Frame& frame, const sema::Expr* expr) {
     }
     frame.at(expr->range);
     const ir::Type* type = frame.typeOf(expr->type);
-    if (frame.context.request.target == Target::Interpreter)
+    if (infoOf(frame.context.request.target).isInterpreted())
         return coerce(frame.out, translateAssembly(frame.out, pieces, operands), type);
     return emitAssembly(frame, type, pieces, operands);
 }
 
 ir::Inst* lowerLaunch(Frame& frame, const sema::Expr* expr) {
     const Target target = frame.context.request.target;
-    if (target != Target::Torch && target != Target::Cuda) {
+    if (!infoOf(target).has(TargetInfo::hasKernels)) {
         frame.context.reportIfReached(frame.out, diag::missingOnTarget, "__dispatch_kernel", describeTarget(target));
         return nullptr;
     }

@@ -2,6 +2,7 @@
 
 #include "base/diagnostics/miscompiled_operations.h"
 #include "base/diagnostics/target_rules.h"
+#include "base/target_info.h"
 #include "layout/type_layout.h"
 #include "lower/body/calls.h"
 #include "lower/coerce.h"
@@ -52,7 +53,7 @@ void requirePlainConformers(Frame& frame, ir::Inst* tag, sema::Type interface,
                             const std::vector<Conformer>& conformers) {
     Context& context = frame.context;
     const Target target = context.request.target;
-    if (target != Target::Spirv && target != Target::Glsl && target != Target::Hlsl && target != Target::Wgsl) return;
+    if (!infoOf(target).hasStaticResources()) return;
     for (const Conformer& conformer : conformers) {
         const ir::Type* type = context.types.lower(conformer.type);
         if (!layout::holdsResource(type) && !needsReference(type)) continue;

@@ -1,6 +1,7 @@
 #include "lower/body/expressions.h"
 
 #include "base/diagnostics/target_rules.h"
+#include "base/target_info.h"
 #include "lower/body/aggregates.h"
 #include "lower/body/assembly.h"
 #include "lower/body/calls.h"
@@ -372,7 +373,8 @@ const Place* lowerPlace(Frame& frame, const sema::Expr* expr) {
         nesting.emplace(frame.context, frame.depth, codeNestingLimit, "the nesting of code");
     frame.at(expr->range);
     warnIfMiscompiled(frame, expr);
-    if (expr->kind == ExprKind::Assign && frame.context.request.target == Target::Metal &&
+    if (expr->kind == ExprKind::Assign &&
+        infoOf(frame.context.request.target).has(TargetInfo::writesMeshElementsWhole) &&
         sema::flow::isPartOfMeshElement(*expr->operands[0]))
         frame.context.reportIfReached(frame.out, diag::meshOutputInParts);
     return findPlace(frame, expr);

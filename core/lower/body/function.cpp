@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/target_info.h"
 #include "lower/annotations.h"
 #include "lower/body/aggregates.h"
 #include "lower/body/assembly.h"
@@ -111,7 +112,7 @@ void lowerFunction(Context& context, Instance& instance) {
         if (frame.decl->has(AttributeKind::TargetIntrinsic) || frame.decl->has(AttributeKind::SpirvInstruction)) {
             context.reportIfReached(frame.out, diag::missingOnTarget, frame.decl->name,
                                     describeTarget(context.request.target));
-        } else if (context.request.target == Target::Cpp && !frame.isLibrary) {
+        } else if (infoOf(context.request.target).has(TargetInfo::linksFunctions) && !frame.isLibrary) {
             instance.function->body = nullptr;
             return;
         } else {

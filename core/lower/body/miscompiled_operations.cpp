@@ -4,6 +4,7 @@
 
 #include "base/diagnostics/miscompiled_operations.h"
 #include "base/diagnostics/slangc_faults.h"
+#include "base/target_info.h"
 #include "lower/context.h"
 #include "sema/header.h"
 #include "sema/types.h"
@@ -176,7 +177,7 @@ void warnOfMatrix(Frame& frame, const sema::Expr* expr) {
 
 void warnIfMiscompiled(Frame& frame, const sema::Expr* expr) {
     if (frame.isLibrary || !expr->range.valid()) return;
-    if (frame.context.request.target != Target::Spirv) return;
+    if (!infoOf(frame.context.request.target).has(TargetInfo::warnsOfSlangcFaults)) return;
     if (frame.shape == nullptr &&
         (expr->kind == ExprKind::Erase || (expr->kind == ExprKind::Call && sema::isInterfaceType(expr->type))))
         frame.context.diagnostics.report(expr->range, diag::slangcCrashesOnStatic, "uses an interface value");

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "base/diagnostics/slangc_faults.h"
+#include "base/target_info.h"
+#include "base/words.h"
 #include "lower/annotations.h"
 #include "lower/body/exits.h"
 #include "lower/body/expressions.h"
@@ -111,9 +113,10 @@ void lowerKnownSwitch(Frame& frame, const sema::Stmt* stmt, Cases cases, int64_t
     inBlock(frame, [&](ir::Inst* block) {
         inScope(frame, {.stmt = stmt, .breakTarget = block}, [&] {
             for (; first != cases.end() && !frame.out.isClosed(); ++first) {
-                const sema::Stmt* leaves = frame.context.request.target == Target::Spirv && !frame.isLibrary
-                                               ? conditionalBreakIn(frame.usage, first->stmt, stmt)
-                                               : nullptr;
+                const sema::Stmt* leaves =
+                    infoOf(frame.context.request.target).has(TargetInfo::warnsOfSlangcFaults) && !frame.isLibrary
+                        ? conditionalBreakIn(frame.usage, first->stmt, stmt)
+                        : nullptr;
                 if (leaves != nullptr) frame.context.diagnostics.report(leaves->range, diag::slangcMisfoldsSwitch);
                 lowerCase(frame, *first);
             }
@@ -152,27 +155,13 @@ const sema::Stmt* defaultCase(const sema::Stmt* stmt) {
     return found != stmt->statements.end() ? *found : nullptr;
 }
 
-std::string_view caseName(Target target) {
-    switch (target) {
-    case Target::Interpreter: return "interp";
-    case Target::Torch: return "cuda";
-    default: return targetName(target);
-    }
-}
-
 /// Whether the capability is a version or an extension of the target, such as `sm_6_5` or `SPV_KHR_ray_query`.
 bool belongsTo(std::string_view capability, Target target) {
     if (capability.starts_with('_')) capability.remove_prefix(1);
-    switch (target) {
-    case Target::Hlsl: return capability.starts_with("sm_") || capability.starts_with("hlsl_2");
-    case Target::Glsl: return capability.starts_with("GL") || capability.starts_with("glsl_");
-    case Target::Spirv:
-        return capability.starts_with("spirv_") || capability.starts_with("spv") || capability.starts_with("SPV_");
-    case Target::Metal: return capability.starts_with("metallib_");
-    case Target::Cuda:
-    case Target::Torch: return capability.starts_with("cuda_");
-    default: return false;
-    }
+    bool belongs = false;
+    forEachWord(infoOf(target).capabilityPrefixes,
+                [&](std::string_view prefix) { belongs = belongs || capability.starts_with(prefix); });
+    return belongs;
 }
 
 /// Users write no cases for the interpreter. It stands in for Vulkan, but can run any case that is plain Slang.
@@ -233,9 +222,9 @@ void lowerSwitch(Frame& frame, const sema::Stmt* stmt) {
 
 void lowerTargetSwitch(Frame& frame, const sema::Stmt* stmt) {
     const Target target = frame.context.request.target;
-    const sema::Stmt* chosen = findCase(stmt, [&](std::string_view name) { return name == caseName(target); });
+    const sema::Stmt* chosen = findCase(stmt, [&](std::string_view name) { return name == infoOf(target).caseName; });
     if (chosen == nullptr) chosen = findCase(stmt, [&](std::string_view name) { return belongsTo(name, target); });
-    if (chosen == nullptr && target == Target::Interpreter && !frame.isLibrary) chosen = interpretedCase(stmt);
+    if (chosen == nullptr && infoOf(target).isInterpreted() && !frame.isLibrary) chosen = interpretedCase(stmt);
     if (chosen == nullptr) chosen = defaultCase(stmt);
     lowerChosen(frame, stmt, chosen, describeTarget(target));
 }

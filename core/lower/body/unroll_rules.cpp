@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/diagnostics/target_rules.h"
+#include "base/target_info.h"
 #include "lower/context.h"
 #include "sema/body.h"
 #include "sema/flow/walk.h"
@@ -98,7 +99,7 @@ bool hasOtherExit(const sema::Stmt* loop) {
 void checkUnrolling(Frame& frame, const sema::Stmt* loop) {
     const sema::Decl* own = counterOf(loop);
     // With several tests, a constant one may end the loop.
-    if (frame.isLibrary || frame.context.request.target == Target::Interpreter || own == nullptr ||
+    if (frame.isLibrary || infoOf(frame.context.request.target).isInterpreted() || own == nullptr ||
         loop->expr == nullptr || loop->expr->kind != ExprKind::Binary)
         return;
     if (const sema::Decl* cause = hasOtherExit(loop) ? nullptr : UnfoldedSearch(frame, own).in(loop->expr))
