@@ -21,6 +21,8 @@ class Growth(Fixture):
     def counted(self, *arguments):
         self.counts = self.folder / "counts"
         tool = ["valgrind", "-q", "--tool=cachegrind", "--cache-sim=no", f"--cachegrind-out-file={self.counts}"]
+        # Most of the time goes into translating code that runs once, and into its symbols.
+        tool += ["--vex-guest-chase=no", "--read-inline-info=no", "--demangle=no"]
         return [*tool, f"--log-file={self.folder / 'log'}", EXECUTABLE, *arguments]
 
     def assert_linear(self, generate, size, run):
