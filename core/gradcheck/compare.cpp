@@ -32,6 +32,7 @@ constexpr size_t mostDistinct = 27;
 /// A rule may be right only for the first trips of a loop, the first entries of a table or the lowest powers.
 constexpr std::array<double, 3> largerIntegers{3, 4, 7};
 constexpr size_t mostEnlarged = 8;
+constexpr size_t mostSingledOut = 16;
 constexpr std::array<double, 5> sweptIntegers{0, 1, 2, 7, 8};
 
 bool anyInst(Function* function, bool (*matches)(Inst*)) {
@@ -91,6 +92,7 @@ public:
         if (trial_.tested[0].rule != nullptr && result_.count > 0 && !trial_.at) {
             compareDistinct();
             compareLarger();
+            compareEachOutput();
         }
         if (!trial_.at && runner_.stoppedRuns < runner_.runs) compareSteered();
         for (Point& point : buffers_.takeSuspects()) {
@@ -176,6 +178,16 @@ private:
                     compareAt(point);
                 }
             }
+        }
+    }
+
+    /// In a sum of outputs, a large one hides the faults of a small one.
+    void compareEachOutput() {
+        for (size_t output = 0; output < mostSingledOut && goesOn() && isWithin(5 * runBudget); ++output) {
+            Loss loss(runner_, inputs_, subject_.primal, random_);
+            if (!loss.keepOnly(output)) return;
+            Point point = inputs_.draw(random_, 0, Integers::Positive);
+            compareAt(point, loss);
         }
     }
 
@@ -300,8 +312,9 @@ private:
         });
     }
 
-    PointResult compareAt(Point& point) {
-        const Loss loss(runner_, inputs_, subject_.primal, random_);
+    PointResult compareAt(Point& point) { return compareAt(point, Loss(runner_, inputs_, subject_.primal, random_)); }
+
+    PointResult compareAt(Point& point, const Loss& loss) {
         const auto seed = [&](const std::string& name, uint64_t index) {
             inputs_.addFarElement(point, name, index, random_, round_, integers_);
         };
@@ -358,6 +371,7 @@ private:
             result_.obstacle = "it keeps gradients as integers, at a scale that is not a constant";
         compared_.insert(found.compared.begin(), found.compared.end());
         leftOut_.insert(found.leftOut.begin(), found.leftOut.end());
+        for (const auto& [input, isConfirmed] : found.isConfirmed) isConfirmed_[input] |= isConfirmed;
         buffers_.add(point, found);
         // A steered point may be the only one in its branch, so nothing may be left out there.
         const bool isWhole = found.obstacle.empty() || (found.count > 0 && (!isSteered_ || found.leftOut.empty()));
@@ -372,6 +386,11 @@ private:
             if (compared_.contains(parameter) || trial_.at) continue;
             result_.doubts.insert(fmt::format("'{}' was at a kink or a jump at every point",
                                               subject_.primal->parameters[parameter]->name));
+        }
+        for (const auto& [input, isConfirmed] : isConfirmed_) {
+            if (isConfirmed || trial_.at || trial_.tested[0].rule == nullptr) continue;
+            result_.doubts.insert(fmt::format("its gradient for {} was always too small for differences to confirm", input));
+            break;
         }
         if (!isAlone())
             result_.assumptions.insert(fmt::format("it runs in one group of {} threads", subject_.group.threads()));
@@ -443,6 +462,7 @@ private:
     /// Parameters.
     std::set<size_t> compared_;
     std::set<size_t> leftOut_;
+    std::map<std::string, bool> isConfirmed_;
     Comparison result_;
 };
 

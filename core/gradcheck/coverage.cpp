@@ -58,9 +58,18 @@ bool movesFloats(const Inst* inst, bool handsBack) {
 /// The operand that a side chooses, or null.
 const Inst* chosenBy(const Side& side) {
     const Inst* inst = side.decision;
-    if (inst->op == Op::Select) return inst->operand(side.index + 1);
-    return inst->op == Op::Min || inst->op == Op::Max ? inst->operand(side.index) : nullptr;
+    if (inst->op == Op::Select) return inst->operand(side.index % 2 + 1);
+    return inst->op == Op::Min || inst->op == Op::Max ? inst->operand(side.index % 2) : nullptr;
 }
+
+/// What a Store or a Return passes on, if it is floats that were computed in the same region; else null.
+const Inst* passedOnBy(const Inst* inst) {
+    if ((inst->op != Op::Store && inst->op != Op::Return) || inst->operandCount() == 0) return nullptr;
+    const Inst* value = inst->operands().back();
+    return value->parent == inst->parent && value->type->hasFloats() && !isConstant(value) ? value : nullptr;
+}
+
+bool isCorner(const Side& side) { return side.index >= sideCountOf(side.decision); }
 
 /// As in `max(x, 1e-12)`, which keeps off zero or overflow. No line is on that side, and a rule may well ignore it.
 bool isGuard(const Side& side) {
@@ -161,38 +170,58 @@ Coverage::Coverage(Trace& trace, std::span<Function* const> roots, std::span<con
     }
 }
 
+size_t Coverage::watch(const Inst* decision, bool isInRule) {
+    const size_t first = firstSideOf_[decision] = trace_.watch(decision);
+    sides_.resize(trace_.sides.size());
+    for (size_t i = 0; i < sideCountOf(decision) + cornerCountOf(decision); ++i) sides_[first + i].isInRule = isInRule;
+    return first;
+}
+
 void Coverage::addFunction(const Function* function, const Tested& part, bool isRule, bool isOwn) {
     if (function->body == nullptr || function->isBuiltin || own_.contains(function)) return;
     if (isOwn) own_.insert(function);
     const bool handsBack = isRule && part.mode == Derivation::Backward;
     for (const Inst* inst : allInsts(function->body)) {
-        if (sideCountOf(inst) > 0) {
-            const size_t first = firstSideOf_[inst] = trace_.watch(inst);
-            sides_.resize(trace_.sides.size());
-            for (size_t side = first; side < first + sideCountOf(inst); ++side) {
-                const Inst* chosen = isOwn ? chosenBy(trace_.sides[side]) : nullptr;
-                sides_[side].isInRule = isRule;
+        if (sideCountOf(inst) + cornerCountOf(inst) > 0) {
+            const size_t first = watch(inst, isRule);
+            for (size_t side = first; isOwn && side < first + sideCountOf(inst); ++side) {
+                const Inst* chosen = chosenBy(trace_.sides[side]);
                 sides_[side].isDuty =
                     chosen != nullptr && !isIdle(chosen, handsBack) &&
                     (isRule ? inst->op == Op::Select || !isConstant(chosen) : carriers_.contains(chosen));
+                if (sides_[side].isDuty && part.rule != nullptr && inst->type->hasFloats())
+                    sides_[side].choice = {inst, chosen, isRule};
+            }
+        }
+        // The library wraps some instructions, such as the one for `sign`.
+        if (inst->op == Op::Call && inst->callee->isBuiltin && inst->callee->body != nullptr) {
+            for (const Inst* inner : *inst->callee->body) {
+                if (sideCountOf(inner) == 0 && cornerCountOf(inner) > 0) watch(inner, isRule);
             }
         }
         if (!isOwn || (!isArithmetic(inst) && !movesFloats(inst, handsBack))) continue;
         Need need = isArithmetic(inst) && (isRule || carriers_.contains(inst)) ? Need::Gradient : Need::Run;
         if (isRule && inst->op == Op::Multiply) need = Need::Product;
+        Choice choice{.isInRule = isRule};
         const Inst* inner = inst;
         while (inner->owner() != nullptr && sideCountOf(inner->owner()) == 0) inner = inner->owner();
         if (const Inst* owner = inner->owner()) {
             const auto index = std::ranges::find(owner->regions, inner->parent) - owner->regions.begin();
             sides_[firstSideOf_.at(owner) + static_cast<size_t>(index)].duties.push_back(duties_.size());
+            const Inst* value = part.rule != nullptr ? passedOnBy(inst) : nullptr;
+            if (isRule || carriers_.contains(value)) choice.value = value;
         }
         dutyOf_[inst] = duties_.size();
-        duties_.push_back({inst, need});
+        duties_.push_back({inst, need, choice});
     }
 }
 
-bool Coverage::isMetNow(const Duty& duty, bool hasGradient) const {
-    if (!trace_.hasRun(duty.inst)) return false;
+bool Coverage::isComparedNow(size_t side, const Shows& shows) const {
+    return trace_.sides[side].isTaken && (sides_[side].choice.value == nullptr || shows(sides_[side].choice));
+}
+
+bool Coverage::isMetNow(const Duty& duty, bool hasGradient, const Shows& shows) const {
+    if (!trace_.hasRun(duty.inst) || (duty.choice.value != nullptr && !shows(duty.choice))) return false;
     return duty.need == Need::Run || (hasGradient && (duty.need == Need::Gradient || trace_.wasNonzero(duty.inst)));
 }
 
@@ -209,17 +238,17 @@ void Coverage::see() {
     }
 }
 
-void Coverage::credit(bool hasGradient) {
+void Coverage::credit(bool hasGradient, const Shows& shows) {
     see();
-    for (size_t i = 0; i < sides_.size(); ++i) sides_[i].wasCompared |= trace_.sides[i].isTaken;
-    for (Duty& duty : duties_) duty.isMet = duty.isMet || isMetNow(duty, hasGradient);
+    for (size_t i = 0; i < sides_.size(); ++i) sides_[i].wasCompared = sides_[i].wasCompared || isComparedNow(i, shows);
+    for (Duty& duty : duties_) duty.isMet = duty.isMet || isMetNow(duty, hasGradient, shows);
 }
 
-bool Coverage::wouldGain(bool hasGradient) const {
+bool Coverage::wouldGain(bool hasGradient, const Shows& shows) const {
     for (size_t i = 0; i < sides_.size(); ++i) {
-        if (trace_.sides[i].isTaken && !sides_[i].wasCompared && worthOf(i) != Worth::None) return true;
+        if (!sides_[i].wasCompared && worthOf(i) > Worth::Corner && isComparedNow(i, shows)) return true;
     }
-    return std::ranges::any_of(duties_, [&](const Duty& duty) { return !duty.isMet && isMetNow(duty, hasGradient); });
+    return std::ranges::any_of(duties_, [&](const Duty& duty) { return !duty.isMet && isMetNow(duty, hasGradient, shows); });
 }
 
 Coverage::Worth Coverage::worthOf(size_t side) const {
@@ -227,12 +256,12 @@ Coverage::Worth Coverage::worthOf(size_t side) const {
     if (isDead(side) || isGuard(trace_.sides[side])) return Worth::None;
     if (state.isDuty && !state.wasCompared) return Worth::Lines;
     if (std::ranges::any_of(state.duties, [&](size_t duty) { return !duties_[duty].isMet; })) return Worth::Lines;
-    return state.wasCompared ? Worth::None : Worth::Some;
+    return state.wasCompared ? Worth::None : isCorner(trace_.sides[side]) ? Worth::Corner : Worth::Some;
 }
 
 bool Coverage::hasTakenEverySide() const {
     for (size_t i = 0; i < sides_.size(); ++i) {
-        if (sides_[i].wasReached && worthOf(i) != Worth::None) return false;
+        if (sides_[i].wasReached && worthOf(i) > Worth::Corner) return false;
     }
     return true;
 }

@@ -1,8 +1,10 @@
 // Which lines and branches of a function and its rule the comparisons have tested.
 #pragma once
 
+#include <functional>
 #include <span>
 
+#include "gradcheck/nudge.h"
 #include "gradcheck/trace.h"
 #include "ir/module.h"
 
@@ -30,13 +32,16 @@ public:
 
     /// Takes note of a run at which nothing was compared.
     void see();
+    /// Whether a change of that value changes what the traced point gives. A later decision may discard it.
+    using Shows = std::function<bool(const Choice&)>;
     /// The trace is of a point at which the derivative agreed with the differences.
-    void credit(bool hasGradient);
+    void credit(bool hasGradient, const Shows& shows);
     /// Whether `credit` would change anything.
-    bool wouldGain(bool hasGradient) const;
+    bool wouldGain(bool hasGradient, const Shows& shows) const;
 
     enum class Worth : uint8_t {
         None,   ///< it has been tested, or no input can lead to it
+        Corner,  ///< see `cornerCountOf`
         Some,   ///< the rule may lack a case for it
         Lines,  ///< it has lines that are still untested
     };
@@ -57,12 +62,15 @@ private:
     struct Duty {
         const ir::Inst* inst = nullptr;
         Need need = Need::Run;
+        /// What must show, if anything.
+        Choice choice = {};
         bool isMet = false;
     };
     struct SideState {
         bool isInRule = false;
         /// It chooses a value that must be tested.
         bool isDuty = false;
+        Choice choice = {};
         bool wasReached = false;
         bool wasTaken = false;
         bool wasCompared = false;
@@ -71,8 +79,11 @@ private:
     };
     class Walk;
 
+    /// Gives the place of its first side.
+    size_t watch(const ir::Inst* decision, bool isInRule);
     void addFunction(const ir::Function* function, const Tested& part, bool isRule, bool isOwn);
-    bool isMetNow(const Duty& duty, bool hasGradient) const;
+    bool isMetNow(const Duty& duty, bool hasGradient, const Shows& shows) const;
+    bool isComparedNow(size_t side, const Shows& shows) const;
     bool isDead(size_t side) const;
 
     Trace& trace_;

@@ -1,9 +1,11 @@
 #include "gradcheck/functions.h"
 
 #include <algorithm>
+#include <set>
 
 #include "pipeline/compile.h"
 #include "pipeline/selection.h"
+#include "sema/check.h"
 #include "sema/differentiation.h"
 #include "sema/header.h"
 #include "sema/types.h"
@@ -12,18 +14,56 @@ namespace slanglens::gradcheck {
 
 namespace {
 
+constexpr size_t mostVariants = 16;
+constexpr size_t mostUsed = 8;
+
 void findFunctions(sema::Decl* scope, std::vector<sema::Decl*>& found) {
     using sema::DeclKind;
     for (sema::Decl* decl : sema::membersOf(scope)) {
         if (decl->kind == DeclKind::Function || decl->kind == DeclKind::Constructor ||
             decl->kind == DeclKind::Accessor) {
-            if (sema::differentiabilityOf(decl, sema::selfRef(decl)) != sema::Differentiability::None)
+            const bool isBare = sema::isRequirement(decl) && (decl->syntax == nullptr || decl->syntax->body == nullptr);
+            if (!isBare && sema::differentiabilityOf(decl, sema::selfRef(decl)) != sema::Differentiability::None)
                 found.push_back(decl);
         } else if (decl->kind == DeclKind::Namespace || decl->kind == DeclKind::Struct ||
                    decl->kind == DeclKind::Extension || decl->kind == DeclKind::Property ||
-                   decl->kind == DeclKind::Subscript) {
+                   decl->kind == DeclKind::Subscript || decl->kind == DeclKind::Interface) {
             findFunctions(decl, found);
         }
+    }
+}
+
+/// The type parameters that one of the program's own interfaces constrains.
+std::set<uint32_t> dispatchingParameters(sema::Decl* function) {
+    std::set<uint32_t> found;
+    for (sema::Decl* parameter : sema::genericParameters(function)) {
+        if (parameter->kind != sema::DeclKind::Constraint) continue;
+        const sema::ConstraintInfo constraint = sema::constraintOf(parameter);
+        if (constraint.subject->kind == sema::TermKind::Parameter && !sema::isPack(constraint.subject->decl) &&
+            constraint.bound != nullptr && sema::isRefTo(constraint.bound, sema::DeclKind::Interface) &&
+            constraint.bound->decl->module != function->program().core())
+            found.insert(constraint.subject->decl->index);
+    }
+    return found;
+}
+
+/// A rule may be right for only some of the types that conform.
+void addConformers(std::span<sema::Module* const> modules, sema::Decl* function,
+                   std::vector<std::vector<const sema::Term*>>& variants) {
+    const sema::DeclRef self = sema::selfRef(function);
+    const auto isWritten = [&](sema::RuleKind kind) {
+        return sema::writtenRuleOf(modules.front(), self, kind) != nullptr;
+    };
+    if (!isWritten(sema::RuleKind::Backward) && !isWritten(sema::RuleKind::Forward)) return;
+    for (const uint32_t index : dispatchingParameters(function)) {
+        const auto tryType = [&](sema::Decl* decl) {
+            if (decl->kind != sema::DeclKind::Struct || variants.size() >= mostUsed || !sema::genericParameters(decl).empty())
+                return;
+            std::vector<const sema::Term*> arguments(self->arguments.begin(), self->arguments.end());
+            arguments[index] = sema::selfRef(decl);
+            if (pipeline::findInstance(modules, function, arguments) != nullptr) variants.push_back(std::move(arguments));
+        };
+        for (const sema::Module* module : modules) sema::forEachDecl(module->root, tryType);
     }
 }
 
@@ -46,13 +86,12 @@ std::vector<sema::Decl*> functionsOf(workspace::Workspace& workspace, sema::Modu
 }
 
 std::vector<std::vector<const sema::Term*>> variantsOf(std::span<sema::Module* const> modules, sema::Decl* function) {
-    constexpr size_t mostVariants = 16;
-    constexpr size_t mostUsed = 8;
     std::vector<std::vector<const sema::Term*>> variants(1);
     if (function == nullptr) return variants;
     const std::vector<const sema::Term*> used = pipeline::usedInstances(modules, function, mostUsed);
     for (size_t i = 1; i < used.size(); ++i)
         variants.emplace_back(used[i]->arguments.begin(), used[i]->arguments.end());
+    addConformers(modules, function, variants);
     for (sema::Decl* parameter : sema::genericParameters(function)) {
         if (parameter->kind != sema::DeclKind::ValueParameter || sema::isPack(parameter)) continue;
         const auto add = [&](const sema::Term* value) {

@@ -6,6 +6,7 @@
 #include "base/diagnostics/gradcheck.h"
 #include "gradcheck/function_check.h"
 #include "gradcheck/functions.h"
+#include "gradcheck/given_choices.h"
 #include "pipeline/compile.h"
 #include "sema/header.h"
 
@@ -16,7 +17,7 @@ namespace {
 class FileCheck {
 public:
     FileCheck(workspace::Workspace& workspace, std::span<sema::Module* const> modules, const Options& options)
-        : workspace_(workspace), modules_(modules), options_(options) {}
+        : workspace_(workspace), modules_(modules), options_(options), choices_(modules) {}
 
     void checkFunction(const pipeline::Selection& selection) {
         Diagnostics problems;
@@ -31,7 +32,7 @@ public:
             std::string name = primal->name.str();
             function.range = primal->range;
             Diagnostics found;
-            InstanceResult one = checkInstance(*module, workspace_.sources(), options_, ledger_, found);
+            InstanceResult one = checkLowered(*module, found);
             if (one.isUnrunnable && arguments.empty()) trySmaller(selection, name, one, found);
             diagnostics_.append(found);
             function.name += (function.name.empty() ? "" : ", ") + name;
@@ -68,6 +69,19 @@ public:
     }
 
 private:
+    InstanceResult checkLowered(ir::Module& module, Diagnostics& found) {
+        const GivenChoices choices = choices_.find(module.roots.front()->primal);
+        InstanceResult result = checkInstance(module, workspace_.sources(), options_, ledger_, found);
+        result.assumptions.insert(result.assumptions.end(), choices.assumptions.begin(), choices.assumptions.end());
+        for (const auto& [range, name] : choices.switches) {
+            if (result.verdict > Verdict::Unchecked || result.verdict == Verdict::Skipped || isMarkedUnreachable(workspace_.sources(), range)) continue;
+            found.report(range, diag::gradientUnchecked, fmt::format("'{}'", name),
+                         "only one case of this '__target_switch' was run");
+            result.verdict = Verdict::Unchecked;
+        }
+        return result;
+    }
+
     /// Replaces the last three by those of an instance that can be run, if there is one.
     void trySmaller(const pipeline::Selection& selection, std::string& name, InstanceResult& result,
                     Diagnostics& found) {
@@ -77,7 +91,7 @@ private:
             if (module == nullptr) continue;
             const Name instance = module->roots.front()->primal->name;
             others = {};
-            InstanceResult other = checkInstance(*module, workspace_.sources(), options_, ledger_, others);
+            InstanceResult other = checkLowered(*module, others);
             if (other.isUnrunnable) continue;
             std::tie(name, result, found) = std::tuple(instance.str(), std::move(other), std::move(others));
             return;
@@ -100,6 +114,7 @@ private:
     workspace::Workspace& workspace_;
     std::span<sema::Module* const> modules_;
     const Options& options_;
+    ChoiceFinder choices_;
     Ledger ledger_;
     Diagnostics diagnostics_;
     std::vector<FunctionResult> functions_;

@@ -76,6 +76,10 @@ bool Slope::confirms(double derivative) const {
     return isClearOfZero() || (derivative != 0 && (sides || std::abs(derivative - value) <= 0.01 * std::abs(value)));
 }
 
+bool Slope::hintsAt(double derivative) const {
+    return std::abs(derivative) > 1e-9 || std::abs(value) > tolerance / 100;
+}
+
 bool hasNonzero(const Numbers& numbers) {
     return std::any_of(numbers.begin(), numbers.end(), [](double number) { return number != 0; });
 }
@@ -94,6 +98,18 @@ Loss::Loss(Runner& runner, const Inputs& inputs, const ir::Function* function, s
         weights.arguments.push_back(drawWeights(random, inputs.parameters[i],
                                                 direction == ir::Direction::Out || direction == ir::Direction::InOut));
     }
+}
+
+bool Loss::keepOnly(size_t output) {
+    size_t count = 0;
+    const auto thin = [&](Numbers& numbers) {
+        for (double& weight : numbers) {
+            if (weight != 0 && count++ != output) weight = 0;
+        }
+    };
+    thin(weights.result);
+    std::ranges::for_each(weights.arguments, thin);
+    return count > 1 && output < count;
 }
 
 double Loss::scale() const {

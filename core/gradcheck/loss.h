@@ -25,6 +25,8 @@ struct Slope {
     bool isClearOfZero() const;
     /// Whether it shows that a derivative which agrees with it is right, and is not just as small.
     bool confirms(double derivative) const;
+    /// Whether either is more than rounding, though it may be too small to confirm the other.
+    bool hintsAt(double derivative) const;
 };
 
 bool hasNonzero(const Numbers& numbers);
@@ -42,6 +44,8 @@ public:
     Replay replay;
 
     bool hasWeights() const { return hasNonzero(weights); }
+    /// Zeroes the weights of all outputs but that one. False when there are not so many, or it is the only one.
+    bool keepOnly(size_t output);
     /// The weight of the only output, by which a derivative of the loss becomes that output's; 1 with several.
     double scale() const;
     double of(const State& outputs) const;

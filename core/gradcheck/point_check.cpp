@@ -145,6 +145,9 @@ private:
         if (found && slope && (!slope->isOnEdge || slope->agreesWith(*found))) {
             result_.compared.insert(parameter);
             tolerances_ += slope->tolerance;
+            // A number of a large parameter may be compared only once.
+            if (direction.size() <= mostScalars && (slope->confirms(*found) || slope->hintsAt(*found)))
+                result_.isConfirmed[what] = slope->confirms(*found);
             return expect(what, *found, *slope);
         }
         if (found != 0) result_.leftOut.insert(parameter);

@@ -30,6 +30,8 @@ struct PointResult {
     /// The parameters whose derivatives were compared, and those of which one was not zero and was left out.
     std::set<size_t> compared;
     std::set<size_t> leftOut;
+    /// For the inputs that seem to have a gradient: whether it was large enough to show a wrong one.
+    std::map<std::string, bool> isConfirmed;
     /// The adjoints that were used.
     State weights;
     BufferRoles roles;

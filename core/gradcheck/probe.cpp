@@ -92,7 +92,12 @@ Positions floatsOf(const Inputs& inputs, const Point& point, const std::string& 
 
 Point disturbed(Point point, const std::string& name, std::span<const size_t> positions) {
     Numbers& numbers = point.memory.at(name);
-    for (const size_t at : positions) numbers[at] += static_cast<double>(1 + at % 7) / 1024;
+    for (const size_t at : positions) {
+        // Steps with a pattern would cancel in some stencil, as a ramp does in a second difference.
+        constexpr uint64_t golden = 0x9E3779B97F4A7C15;
+        const uint64_t mixed = (at + 1) * golden;
+        numbers[at] += static_cast<double>(256 + ((mixed ^ mixed >> 32U) * golden >> 40U) % 1536) * 0x1p-18;
+    }
     return point;
 }
 

@@ -27,9 +27,13 @@ private:
     /// Traces the function, and perhaps its derivative. It tells whether that one gave anything but zeros, and nothing
     /// when a run was stopped.
     std::optional<bool> trace(const Point& point, const State& adjoints, bool withDerivative);
+    /// Its arguments must outlive the result.
+    Coverage::Shows showsAt(const Point& point, const State& adjoints);
+    /// Of the function or of its derivative: the same for each run at one point.
+    std::optional<State> outputsAt(const Point& point, const State& adjoints, bool ofDerivative);
     void remember(const Point& point);
     bool isSpent() const;
-    std::optional<Point> pursueGoals(size_t mostAttempts);
+    std::optional<Point> pursueGoals(Coverage::Worth worth, size_t mostAttempts);
     std::optional<Point> searchAtRandom(bool lacksGradient);
     Point drawWidely();
 
@@ -43,6 +47,7 @@ private:
     Coverage coverage_;
     std::vector<Goal> goals_;
     std::vector<Point> starts_;
+    uint64_t nudgedSteps_ = 0;
     int draws_ = 0;
     int randomFinds_ = 0;
     /// Where the runner's counts stood when the steering began.

@@ -45,6 +45,8 @@ Gap combined(std::span<const int64_t> values, std::span<const Gap> gaps, bool se
     return isSettled ? sum : least;
 }
 
+bool isMinOrMax(const Inst* inst) { return inst->op == Op::Min || inst->op == Op::Max; }
+
 }  // namespace
 
 size_t sideCountOf(const Inst* inst) {
@@ -60,11 +62,38 @@ size_t sideCountOf(const Inst* inst) {
     }
 }
 
+size_t cornerCountOf(const Inst* inst) {
+    constexpr size_t longestTable = 32;
+    switch (inst->op) {
+    case Op::Select:
+    case Op::Min:
+    case Op::Max:
+    case Op::Abs: {
+        const Type* chooser = inst->operand(0)->type;
+        return chooser->is(TypeKind::Vector) ? 2 * chooser->count : sideCountOf(inst) == 0 ? 2 : 0;
+    }
+    case Op::Sign: return 2;
+    case Op::Floor:
+    case Op::Ceil:
+    case Op::Round:
+    case Op::Trunc:
+    case Op::Remainder: return inst->type->hasFloats() ? 1 : 0;
+    case Op::Element:
+    case Op::ElementAddress: {
+        const Inst* table = inst->operand(0);
+        const Type* type = table->op == Op::Global ? table->type->element : table->type;
+        const bool isTable = isConstant(table) || (table->op == Op::Global && table->operandCount() > 0);
+        return isTable && !isConstant(inst->operand(1)) && type->count <= longestTable ? type->count : 0;
+    }
+    default: return 0;
+    }
+}
+
 size_t Trace::watch(const Inst* decision) {
     uint32_t& first = marks_[decision->id].firstSide;
     if (first != none) return first;
     first = static_cast<uint32_t>(sides.size());
-    for (size_t i = 0; i < sideCountOf(decision); ++i) sides.push_back({decision, i});
+    for (size_t i = 0; i < sideCountOf(decision) + cornerCountOf(decision); ++i) sides.push_back({decision, i});
     return first;
 }
 
@@ -143,14 +172,56 @@ void Trace::decideCase(const Inst* inst, const interp::ValueOf& valueOf) {
 
 void Trace::decide(const Inst* inst, const interp::ValueOf& valueOf) {
     if (inst->op == Op::Switch) return decideCase(inst, valueOf);
+    const size_t sideCount = sideCountOf(inst);
+    if (sideCount == 0 && !isMinOrMax(inst) && inst->op != Op::Abs) return decideCorners(inst, valueOf);
     const Inst* first = inst->operand(0);
     const Gaps gaps = gapsOf(first);
+    const size_t cornerCount = cornerCountOf(inst);
+    // Of a Min or a Max: how far its value is from being the one that is not its bound.
+    Gaps bounded;
     for (size_t i = 0; i < valueOf(first).size(); ++i) {
         const bool isCondition = holdsBools(first->type);
         const bool takesFirst = valueOf(first)[i] == (isCondition ? 1 : valueOf(inst)[i]);
         const Gap gap = !isCondition ? gapBetween(inst, i, true, valueOf) : i < gaps.size() ? gaps[i] : Gap();
-        reach(inst, 0, takesFirst, gap);
-        reach(inst, 1, !takesFirst, gap);
+        if (i < bounded.size()) bounded[i] = takesFirst == isConstant(first) ? gap : Gap{0, 0};
+        for (size_t way = 0; way < 2; ++way) {
+            bool isTaken = takesFirst == (way == 0);
+            Gap toWay = gap;
+            // The two ends of a clamp would else pass for its middle, which may be narrow.
+            const Inst* inner = isTaken && isMinOrMax(inst) ? inst->operand(way) : inst;
+            if (isMinOrMax(inner) && inner->op != inst->op && i < gaps.size() && gapsOf(inner)[i].source != nullptr) {
+                toWay = gapsOf(inner)[i];
+                toWay.beyond = std::min(toWay.beyond, 0.25 * gap.distance);
+                isTaken = false;
+            }
+            if (way < sideCount) reach(inst, way, isTaken, toWay);
+            if (2 * i < cornerCount) reach(inst, sideCount + 2 * i + way, isTaken, toWay);
+        }
+    }
+    if (isMinOrMax(inst) && inst->type->hasFloats()) setGaps(inst, bounded);
+}
+
+void Trace::decideCorners(const Inst* inst, const interp::ValueOf& valueOf) {
+    const auto aimAbove = [&](size_t corner, double value, double bound) {
+        if (std::isfinite(value - bound))
+            reach(inst, corner, value > bound, {bound - value, 0.25 * (bound - value), inst});
+    };
+    if (inst->op == Op::Element || inst->op == Op::ElementAddress) {
+        const double index = numberOf(inst->operand(1), 0, valueOf);
+        for (size_t i = 0; i < cornerCountOf(inst); ++i) {
+            const double distance = std::abs(index - static_cast<double>(i));
+            reach(inst, i, distance == 0, {distance, 0, inst});
+        }
+        return;
+    }
+    for (size_t i = 0; i < valueOf(inst).size(); ++i) {
+        const double value = numberOf(inst->operand(0), i, valueOf);
+        if (inst->op == Op::Remainder) {
+            aimAbove(0, std::abs(value), std::abs(numberOf(inst->operand(1), i, valueOf)));
+        } else {
+            aimAbove(0, value, inst->op == Op::Sign ? 0 : 1);
+            if (inst->op == Op::Sign) aimAbove(1, -value, 0);
+        }
     }
 }
 

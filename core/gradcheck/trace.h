@@ -33,6 +33,10 @@ struct Side {
 
 /// How many sides it has; 0 when it decides nothing.
 size_t sideCountOf(const ir::Inst* inst);
+/// Corners follow the sides. They have no lines to test, but a rule may be wrong in only one of them: a side in one
+/// component of a vector or of an integer, a sign, a step past the first of a rounding or a remainder, or an entry of a
+/// table.
+size_t cornerCountOf(const ir::Inst* inst);
 
 class Trace final : public interp::Observer {
 public:
@@ -67,6 +71,7 @@ private:
     Gaps computeGaps(const ir::Inst* inst, const interp::ValueOf& valueOf) const;
     void decide(const ir::Inst* inst, const interp::ValueOf& valueOf);
     void decideCase(const ir::Inst* inst, const interp::ValueOf& valueOf);
+    void decideCorners(const ir::Inst* inst, const interp::ValueOf& valueOf);
     void reach(const ir::Inst* inst, size_t side, bool isTaken, Gap gap);
 
     std::vector<Mark> marks_;

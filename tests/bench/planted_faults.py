@@ -93,7 +93,7 @@ def faults_in(text: str, rule: Rule) -> list[Fault]:
     plant("dropped term", rf"({ATOM})\s*[-+]\s*({TERM})", "{1}")
     plant("dropped term", rf"({ATOM})\s*\*\s*({ATOM})", "{1}")
     plant("swapped operands", rf"({ATOM})\s*/\s*({ATOM})", "{2} / {1}")
-    plant("swapped operands", rf"(?<![-*/] )({TERM})\s*-\s*({TERM})", "{2} - {1}")
+    plant("swapped operands", rf"(?<![-*/] )(?<!-)({TERM})\s*-\s*({TERM})", "{2} - {1}")
     plant("swapped operands", rf"(cross|pow|mul|atan2|step)\(({TERM}),\s*({TERM})\)", "{1}({3}, {2})")
     plant("swapped operands", rf"diffPair\(({TERM}),\s*({TERM})\)", "diffPair({2}, {1})")
     if takes_adjoint:

@@ -314,6 +314,81 @@ TEST(Verdicts, ACommentThatMeansNothingIsAnError) {
     expectReport(reportWith("Tested with gradcheck: it is fine."), passed);
 }
 
+TEST(Verdicts, ALargeOutputHidesNoFaultOfASmallOne) {
+    const auto reportWith = [](const std::string& slope) {
+        return reportOf(R"([BackwardDerivative(back)] float2 f(float x) { return float2(1e6 * x, 3.0 * x); }
+            void back(inout DifferentialPair<float> x, float2 d) { x = diffPair(x.p, 1e6 * d.x + )" +
+                        slope + " * d.y); }");
+    };
+    expectReport(reportWith("3.0"), passed);
+    expectReport(reportWith("-3.0"), failed);
+}
+
+TEST(Verdicts, EachComponentTakesBothSides) {
+    const auto reportWith = [](const std::string& above) {
+        return reportOf(R"([BackwardDerivative(back)] float2 f(float2 x) { return min(x, float2(0.5, 90.0)); }
+            void back(inout DifferentialPair<float2> x, float2 d) {
+                x = diffPair(x.p, d * select(x.p < float2(0.5, 90.0), float2(1.0), float2(0.0, )" +
+                        above + "))); }");
+    };
+    expectReport(reportWith("0.0"), passed);
+    expectReport(reportWith("1.0"), failed);
+}
+
+TEST(Verdicts, AChoiceThatALaterOneDiscardsIsNotYetTested) {
+    const auto reportWith = [](const std::string& isKept, const std::string& slope) {
+        return reportOf("bool isKept(uint seed, float z) { return " + isKept + R"(; }
+            [BackwardDerivative(back)] float f(float x, no_diff float z, uint seed) {
+                float y = x > 0.0 ? x * x : 3.0 * x;
+                if (!isKept(seed, z + x)) y = x;
+                return y;
+            }
+            void back(inout DifferentialPair<float> x, float z, uint seed, float d) {
+                float g = x.p > 0.0 ? 2.0 * x.p * d : )" +
+                        slope + R"( * d;
+                if (!isKept(seed, z + x.p)) g = d;
+                x = diffPair(x.p, g);
+            })");
+    };
+    expectReport(reportWith("z > 1.0", "3.0"), passed);
+    expectReport(reportWith("z > 1.0", "-3.0"), failed);
+    expectReport(reportWith("seed * 2654435761u * seed == 77777777u", "-3.0"), unchecked, {"lines 3 and 8"});
+}
+
+TEST(Verdicts, AStencilThatIgnoresRampsStillReadsItsBuffer) {
+    const auto reportWith = [](const std::string& middle) {
+        return reportOf(R"(StructuredBuffer<float> image; RWStructuredBuffer<float> imageGrads;
+            [BackwardDerivative(back)] float f(uint i) { return image[i] - 2.0 * image[i + 1] + image[i + 2]; }
+            void back(uint i, float d) { imageGrads[i] += d; imageGrads[i + 2] += d; imageGrads[i + 1] -= )" +
+                        middle + " * d; }");
+    };
+    expectReport(reportWith("2.0"), passed);
+    expectReport(reportWith("3.0"), failed);
+}
+
+TEST(Verdicts, AGenericRuleIsTriedWithEachConformer) {
+    expectReport(reportOf(R"(interface IGain { static float gain(); }
+        struct One : IGain { static float gain() { return 1.0; } }
+        struct Two : IGain { static float gain() { return 2.0; } }
+        [BackwardDerivative(back)] float f<G : IGain>(float x) { return G.gain() * x; }
+        void back<G : IGain>(inout DifferentialPair<float> x, float d) { x = diffPair(x.p, d); })"),
+                 failed, {"f<Two>"});
+}
+
+TEST(Verdicts, WhatAHostOrATargetChoosesIsNotPassedInSilence) {
+    expectReport(reportOf(R"([SpecializationConstant] const int power = 1;
+        [Differentiable] float f(float x) { return power * x; })"),
+                 passed, {"'power' has the value that the source gives it"});
+    expectReport(reportOf(R"([BackwardDerivative(back)] float f(float x) { return 2.0 * x; }
+        void back(inout DifferentialPair<float> x, float d) {
+            __target_switch {
+            case metal: x = diffPair(x.p, -d); return;
+            default: x = diffPair(x.p, 2.0 * d);
+            }
+        })"),
+                 unchecked, {"only one case of this '__target_switch' was run"});
+}
+
 TEST(Verdicts, APrimalSubstituteIsWhatTheDifferencesRun) {
     expectReport(reportOf(R"(float coarse(float x) { return floor(x); }
         [PrimalSubstituteOf(coarse)] [Differentiable] float smooth(float x) { return x * x; }
