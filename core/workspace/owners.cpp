@@ -113,6 +113,11 @@ void Owners::rescan(const std::string& path) {
     };
     noteDifference(before.keys(), after.keys());
     noteDifference(before.imported, after.imported);
+    // Any part may have looked here for its module, or may now.
+    if (before.implementing == after.implementing && before.module == after.module) return;
+    for (const auto& [other, mentions] : mentions_) {
+        if (!mentions.implementing.empty()) reassignedKeys_.insert(moduleKeyOfPath(other));
+    }
 }
 
 void Owners::fileReplaced(const std::string& path) {
@@ -123,7 +128,7 @@ void Owners::fileReplaced(const std::string& path) {
 void Owners::fileEdited(const FileEdit& edit) {
     const std::string& path = store_.pathOf(edit.file);
     if (!mentions_.contains(path)) return chosen_.clear();
-    if (mayAlterMentions(edit.oldText, edit.begin, edit.oldEnd) ||
+    if (followed_.insert(edit.file).second || mayAlterMentions(edit.oldText, edit.begin, edit.oldEnd) ||
         mayAlterMentions(store_.sources().file(edit.file).text(), edit.begin, edit.newEnd))
         rescan(path);
 }

@@ -16,7 +16,10 @@ public:
     void fileEdited(const FileEdit& edit);
     /// It was created or deleted, or has changed in a way that is not known.
     void fileReplaced(const std::string& path);
-    void reset() { chosen_.clear(); }
+    void reset() {
+        chosen_.clear();
+        followed_.clear();
+    }
     /// See `Workspace::watchOwnersOf` and `Workspace::takeReassignedKeys`.
     void watch(const std::string& path);
     std::vector<std::string> takeReassignedKeys();
@@ -63,6 +66,9 @@ private:
     FileStore& store_;
     ModuleGraph& graph_;
     HashMap<std::string, Mentions> mentions_;
+    /// The files whose mentions are known to be those of the store's text. The disk may have changed between the scan of
+    /// another and the store's reading of it.
+    HashSet<FileId> followed_;
     std::vector<Index> indices_;
     HashSet<std::string> reassignedKeys_;
     HashMap<FileId, ModuleKey> chosen_;

@@ -105,13 +105,21 @@ void Workspace::fileChanged(const std::string& path) {
     if (path.starts_with(builtinPrefix)) return;
     const std::string canonical = state_->canonical(path);
     const FileStore::Change change = state_->store.refresh(canonical);
-    if (path != canonical) state_->owners.fileReplaced(path);
+    if (path != canonical) {
+        // It was a file of its own before it became a link, and may be one again.
+        if (const FileId former = state_->store.find(path); former != FileId::None) {
+            reset();
+            state_->store.forget(former);
+        }
+        state_->owners.fileReplaced(path);
+    }
     if (change.edit) {
         state_->owners.fileEdited(*change.edit);
         state_->graph.fileEdited(*change.edit);
-    } else if (change.isCreatedOrDeleted) {
+    } else {
+        // Even with no change: the store may have read the new text since the owners scanned the old one.
         state_->owners.fileReplaced(canonical);
-        state_->graph.fileCreatedOrDeleted(canonical);
+        if (change.isCreatedOrDeleted) state_->graph.fileCreatedOrDeleted(canonical);
     }
 }
 

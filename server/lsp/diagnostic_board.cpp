@@ -88,7 +88,10 @@ void DiagnosticBoard::closed(const OpenDocument& document, bool keeps) {
         closedHaveChanged_ = true;
     }
     if (keeps && !pullsOpen_ && !pullsClosed_) {
+        const bool isShown = entry.isCurrent;
         entry = {nullptr, 0, false, concatenated(entry.own, entry.slow)};
+        // An edit drops some of them without a word to the client, since a new list was to follow.
+        if (!isShown) push(document.uri, entry);
         return;
     }
     pullsOpen_ ? withdraw(document.uri) : push(document.uri, {});

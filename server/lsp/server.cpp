@@ -300,7 +300,15 @@ private:
         share();
     }
 
+    void followLinks() {
+        for (const OpenDocument& open : std::vector(state_.documents)) {
+            if (std::string path = pathOf(open.uri); path != open.path)
+                setText({open.uri, std::move(path), open.version}, Json::object(), *open.text);
+        }
+    }
+
     void filesChanged(const Json& changes) {
+        followLinks();
         std::vector<std::string> paths;
         for (const Json& change : changes) paths.push_back(pathOf(change.at("uri").get<std::string>()));
         for (Worker* worker : {&quick_, &slow_}) {

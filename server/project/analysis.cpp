@@ -128,7 +128,10 @@ void Analysis::takeIn(const std::string& path) {
     const bool wasMissing = stamp != host_->stamps.end() && stamp->second == 0;
     if (wasMissing) lastUpheaval_ = revision_;
     host_->stamps.erase(path);
-    if (workspace_ != nullptr) workspace_->fileChanged(path);
+    if (workspace_ == nullptr) return;
+    // One module may have found it already, so that it is no news to the workspace, while another still lacks it.
+    if (wasMissing) workspace_->reset();
+    workspace_->fileChanged(path);
 }
 
 void Analysis::pollDisk() {

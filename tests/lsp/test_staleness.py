@@ -51,6 +51,17 @@ class Disk(Staleness):
         self.relink("tool.slang", "../new/tool.slang")
         self.expect_clean()
 
+    def test_a_closed_file_becomes_a_link_and_then_a_file_again(self):
+        self.serve({MAIN: USER, "tool.slang": BLUNT, "../new/tool.slang": SHARP})
+        self.expect_codes(["E30015"])
+        self.client.request("workspace/diagnostic", {"previousResultIds": []})
+        self.relink("tool.slang", "../new/tool.slang")
+        self.expect_clean()
+        self.client.request("workspace/diagnostic", {"previousResultIds": []})
+        (self.root / "tool.slang").unlink()
+        self.write({"tool.slang": SHARP + "int wrong = missing;\n"})
+        self.expect_codes(["E30015"], "tool.slang")
+
     def test_an_open_file_follows_its_link(self):
         self.serve_versions({}, "tool.slang", "../old/tool.slang")
         self.open("tool.slang")
@@ -59,6 +70,15 @@ class Disk(Staleness):
         self.expect_clean()
         self.replace("blunt", "unsaved", "tool.slang")
         self.expect_codes(["E30015"])
+
+    def test_an_open_file_becomes_a_link_and_keeps_its_unsaved_text(self):
+        self.serve({MAIN: USER, "../new/main.slang": "\n", "../new/tool.slang": SHARP, "tool.slang": BLUNT})
+        self.expect_codes(["E30015"])
+        self.replace("sharp()", "sharp() + one + two")
+        self.expect_codes(["E30015"] * 3)
+        self.relink(MAIN, "../new/main.slang")
+        self.client.notify("workspace/didChangeWatchedFiles", {"changes": [{"uri": self.uri(), "type": 2}]})
+        self.expect_codes(["E30015"] * 2)
 
     def test_a_file_is_rewritten_with_its_old_size_and_time(self):
         self.serve({MAIN: USER, "tool.slang": BLUNT})
@@ -120,6 +140,12 @@ class Parts(Staleness):
         self.expect_codes(["E30015"])
         self.replace("soon", "later", "rest.slang")
         self.assertEqual(self.ask_file("diagnostic")["items"], [])
+
+    def test_a_part_notices_that_its_module_is_no_longer_a_part(self):
+        self.serve({MAIN: "implementing other;\n", "piece.slang": "implementing main;\n"})
+        self.expect_codes(["L1103"], "piece.slang")
+        self.replace("implementing other;", "")
+        self.expect_codes(["L1102"], "piece.slang")
 
     def test_what_only_the_whole_module_shows_comes_in_a_pause(self):
         self.serve({"whole.slang": 'int f()\n{\n#include "main.slang"\n}\n', MAIN: "return missing;\n"})

@@ -224,6 +224,20 @@ TEST(Owners, AnalyseAHeaderThroughItsIncluder) {
     EXPECT_EQ(project.check("/inner.slangh"), "/inner.slangh:1 E30015");
 }
 
+TEST(Owners, NoticeAChangeThatWasReadBeforeItWasReported) {
+    for (const char* later : {"import piece;\n\n\n\n", "import piece;\n\n\n\nint more;"}) {
+        Project project({{"/whole.slang", "static const int size = 1;\n#include \"piece.slang\""},
+                         {"/piece.slang", "int g() { return size; }"},
+                         {"/other.slang", ""}});
+        EXPECT_EQ(project.check("/piece.slang"), "");
+        project.files["/other.slang"] = "import piece;\n\n\n\n";
+        project.check("/other.slang");
+        project.write("/other.slang", later);
+        EXPECT_EQ(project.workspace.takeReassignedKeys().size(), 1U);
+        EXPECT_EQ(project.check("/piece.slang"), "/piece.slang:1 E30015");
+    }
+}
+
 TEST(Activity, SaysWhatReachesAVariable) {
     Project project({{"/a.slang",
                       "[Differentiable] float f(float x, float y, out float z) {\nfloat a = x * 2; float b = "
