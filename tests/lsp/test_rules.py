@@ -31,6 +31,29 @@ class Rules(Fixture):
         self.insert("[Differentiable] float $(here)f(float x) { return x * sin(x); }\n",
                     "generated backward", "[BackwardDerivativeOf(f)]\nvoid f_bwd(", "cos(x.p)")
 
+    def test_values_that_only_some_paths_keep(self):
+        self.insert("""
+            [Differentiable] float $(here)f(float x, float y) {
+                if (x > 1.0) return 0.0;
+                float ratio = y == 0.0 ? 1.0 : x / y;
+                float e = ratio / (1.0 + x * x);
+                return 1.0 / (1.0 + e * e);
+            }
+            """, "generated backward", "f_bwd(")
+
+    def test_an_array_that_is_written_by_element(self):
+        self.insert("""
+            [Differentiable] void $(here)f(float a[5], out float b[5]) {
+                for (int i = 0; i < 5; i++) b[i] = a[i] * a[i];
+            }
+            """, "generated forward", "f_fwd(")
+
+    def test_a_struct_with_a_static_member_is_not_its_own_differential(self):
+        self.insert("""
+            struct Bank : IDifferentiable { static const int size = 2; float data[size]; }
+            [Differentiable] float $(here)f(Bank bank) { return bank.data[0] * bank.data[1]; }
+            """, "generated backward", "Bank.Differential")
+
     def test_it_uses_the_files_own_globals_and_callees(self):
         source = """
             StructuredBuffer<float> w;

@@ -175,6 +175,7 @@ std::string emitRuleBody(Module& module, const RuleNames& names, Diagnostics& di
     opt::simplify(module, root);
     RuleDialect dialect(module, names, diagnostics);
     if (!prepareForSlang(dialect, diagnostics)) return {};
+    zeroPartlySet(module, root);
     assignFields(module, root);
 
     const std::string function = printFunctions(dialect, {root}).text;

@@ -21,6 +21,17 @@ Name gradientName(Name variable) {
     return Name("d" + (name.size() > 1 ? capitalized(name) : name));
 }
 
+bool alwaysStores(const Inst* inst, const Inst* place) {
+    if (inst->op == Op::Store) return inst->operand(0) == place;
+    const auto sets = [&](const Region* region) {
+        for (const Inst* inner : *region) {
+            if (alwaysStores(inner, place)) return true;
+        }
+        return false;
+    };
+    return inst->op == Op::If && inst->regions.size() == 2 && std::ranges::all_of(inst->regions, sets);
+}
+
 /// The addresses of the pair's gradient. Empty when the pair is also used whole, or its value is written.
 std::vector<Inst*> gradientAddresses(const std::vector<Inst*>& insts, const Inst* pair) {
     std::vector<Inst*> addresses;
@@ -205,6 +216,24 @@ void assignFields(Module& module, Function* function) {
             if (isConstant(operand) && buildsStruct(operand)) inst->setOperand(index, builtByField(builder, operand));
         }
         if (buildsStruct(inst)) inst->replaceWith(builtByField(builder, inst));
+    }
+}
+
+void zeroPartlySet(Module& module, Function* function) {
+    HashSet<const Inst*> seen;
+    for (Inst* user : allInsts(function->body)) {
+        for (Inst* place : user->operands()) {
+            const bool isOut = place->op == Op::Parameter && place->direction == Direction::Out;
+            // Zeroing a tape would cost as much as filling it.
+            const bool isLocal = place->op == Op::Variable && !place->type->element->is(TypeKind::Array);
+            if ((!isOut && !isLocal) || !seen.insert(place).second || user->op == Op::Call) continue;
+            const Region* home = isOut ? function->body : place->parent;
+            Inst* statement = user;
+            while (statement->parent != home) statement = statement->owner();
+            const bool isBuiltInParts = isLocal && statement == user;
+            if (!isBuiltInParts && !alwaysStores(statement, place))
+                Builder(module, statement).store(place, module.zero(place->type->element));
+        }
     }
 }
 

@@ -19,6 +19,9 @@ void writeWholePairs(ir::Module& module, ir::Function* function, const IsRealPai
 void polish(ir::Module& module, ir::Function* function);
 /// Builds each struct field by field, since the user's may have constructors of its own.
 void assignFields(ir::Module& module, ir::Function* function);
+/// Zeroes the variables and `out` parameters that only some paths set. No path reads one unset, but a compiler cannot
+/// tell that, and would warn.
+void zeroPartlySet(ir::Module& module, ir::Function* function);
 
 /// Puts a line of comment before the instruction. A printer ends it with a semicolon, like any TargetCode.
 void addComment(ir::Module& module, ir::Inst* before, std::string_view text);

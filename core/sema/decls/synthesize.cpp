@@ -220,7 +220,14 @@ Type synthesizeDifferential(const Claim& claim) {
         isOwnDifferential = isOwnDifferential && differential != nullptr && isSame(differential, typeOf(ref));
         if (differential != nullptr) fields.emplace_back(field, differential);
     }
-    if (isOwnDifferential) return self;
+    // slangc counts a static member that has no derivative too, though it gives the new type no field for it.
+    const auto isPlainStatic = [&](Decl* member) {
+        return member->kind == DeclKind::Variable && isStatic(member) &&
+               (isNoDiff(member) || findWitness(site, typeOf(makeRef(member, self->arguments)),
+                                                differentiableInterface(site->program())) == nullptr);
+    };
+    if (isOwnDifferential && (isInLibrary(self->decl) || std::ranges::none_of(membersOf(self->decl), isPlainStatic)))
+        return self;
 
     Decl* structure = declareMade(site, DeclKind::Struct, Name("Differential"), site->range);
     for (const auto& [field, type] : fields) {

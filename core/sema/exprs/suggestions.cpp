@@ -40,7 +40,7 @@ public:
     explicit NearestName(Name wanted) : wanted_(wanted.text()), edits_(std::min(wanted_.size() / 3, mostEdits)) {}
 
     bool wants(std::string_view text) const override {
-        const bool winsTie = best_.empty() || isBuiltIn_ || text < best_;
+        const bool winsTie = best_.empty() || isBuiltIn_ || rankOf(text) < rankOf(best_);
         if (text.empty() || (!winsTie && edits_ == 0)) return false;
         // Nearly all names fail this quick test: an edit brings in one letter at most, and takes one away.
         if (std::cmp_greater(std::popcount(letters_ ^ lettersOf(text)), 2 * edits_)) return false;
@@ -50,10 +50,10 @@ public:
         if (!found.isAccessible) return;
         take(found.decl->name.text(), isInLibrary(found.decl));
     }
-    /// A tie goes to the program's own name, and then by spelling.
+    /// A tie goes to the program's own name, then to one that starts in the same case, and then by spelling.
     void take(std::string_view text, bool isBuiltIn) {
         const bool isNearer = best_.empty() || (edits_ > 0 && isWithin(edits_ - 1, wanted_, text));
-        if (!isNearer && std::pair(isBuiltIn, text) > std::pair(isBuiltIn_, best_)) return;
+        if (!isNearer && std::pair(isBuiltIn, rankOf(text)) > std::pair(isBuiltIn_, rankOf(best_))) return;
         best_ = text;
         isBuiltIn_ = isBuiltIn;
         while (edits_ > 0 && isWithin(edits_ - 1, wanted_, best_)) --edits_;
@@ -62,6 +62,10 @@ public:
     std::string suggestion() const { return best_.empty() ? "" : "; did you mean '" + std::string(best_) + "'?"; }
 
 private:
+    std::pair<bool, std::string_view> rankOf(std::string_view text) const {
+        return {text.substr(0, 1) != wanted_.substr(0, 1), text};
+    }
+
     std::string_view wanted_;
     uint64_t letters_ = lettersOf(wanted_);
     /// Those that lead to `best_`, or the most that are allowed.

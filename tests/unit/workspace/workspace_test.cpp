@@ -172,6 +172,12 @@ TEST(Library, SuggestsANameThatNothingHasLoaded) {
     EXPECT_TRUE(found.items()[0].message.ends_with("did you mean 'normalize'?")) << found.items()[0].message;
 }
 
+TEST(Suggestions, KeepTheCaseOfTheFirstLetter) {
+    Project project({{"/a.slang", "struct Params { int n; };\nParams params;\nint f() { return parms.n; }"}});
+    const Diagnostics found = project.workspace.diagnosticsOf(*project.workspace.moduleOf("/a.slang"));
+    EXPECT_TRUE(found.items().back().message.ends_with("did you mean 'params'?")) << found.items().back().message;
+}
+
 TEST(Imports, FollowFilesThatComeAndGo) {
     Project project({{"/a.slang", "import shading.my_lib;\nint f() { return g(); }"}});
     EXPECT_EQ(project.check("/a.slang"), "/a.slang:1 E00001");
