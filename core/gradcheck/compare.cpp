@@ -389,7 +389,8 @@ private:
         }
         for (const auto& [input, isConfirmed] : isConfirmed_) {
             if (isConfirmed || trial_.at || trial_.tested[0].rule == nullptr) continue;
-            result_.doubts.insert(fmt::format("its gradient for {} was always too small for differences to confirm", input));
+            result_.doubts.insert(
+                fmt::format("its gradient for {} was always too small for differences to confirm", input));
             break;
         }
         if (!isAlone())

@@ -248,7 +248,8 @@ bool Coverage::wouldGain(bool hasGradient, const Shows& shows) const {
     for (size_t i = 0; i < sides_.size(); ++i) {
         if (!sides_[i].wasCompared && worthOf(i) > Worth::Corner && isComparedNow(i, shows)) return true;
     }
-    return std::ranges::any_of(duties_, [&](const Duty& duty) { return !duty.isMet && isMetNow(duty, hasGradient, shows); });
+    return std::ranges::any_of(duties_,
+                               [&](const Duty& duty) { return !duty.isMet && isMetNow(duty, hasGradient, shows); });
 }
 
 Coverage::Worth Coverage::worthOf(size_t side) const {

@@ -40,10 +40,10 @@ public:
     bool wouldGain(bool hasGradient, const Shows& shows) const;
 
     enum class Worth : uint8_t {
-        None,   ///< it has been tested, or no input can lead to it
+        None,    ///< it has been tested, or no input can lead to it
         Corner,  ///< see `cornerCountOf`
-        Some,   ///< the rule may lack a case for it
-        Lines,  ///< it has lines that are still untested
+        Some,    ///< the rule may lack a case for it
+        Lines,   ///< it has lines that are still untested
     };
     /// Of one of the trace's sides.
     Worth worthOf(size_t side) const;

@@ -57,11 +57,13 @@ void addConformers(std::span<sema::Module* const> modules, sema::Decl* function,
     if (!isWritten(sema::RuleKind::Backward) && !isWritten(sema::RuleKind::Forward)) return;
     for (const uint32_t index : dispatchingParameters(function)) {
         const auto tryType = [&](sema::Decl* decl) {
-            if (decl->kind != sema::DeclKind::Struct || variants.size() >= mostUsed || !sema::genericParameters(decl).empty())
+            if (decl->kind != sema::DeclKind::Struct || variants.size() >= mostUsed ||
+                !sema::genericParameters(decl).empty())
                 return;
             std::vector<const sema::Term*> arguments(self->arguments.begin(), self->arguments.end());
             arguments[index] = sema::selfRef(decl);
-            if (pipeline::findInstance(modules, function, arguments) != nullptr) variants.push_back(std::move(arguments));
+            if (pipeline::findInstance(modules, function, arguments) != nullptr)
+                variants.push_back(std::move(arguments));
         };
         for (const sema::Module* module : modules) sema::forEachDecl(module->root, tryType);
     }

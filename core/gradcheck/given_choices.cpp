@@ -14,11 +14,12 @@ using syntax::Modifier;
 
 /// Empty for a variable that the check varies, or that nothing can change.
 std::string assumptionOn(const sema::Decl* variable) {
-    if (variable->kind != sema::DeclKind::Variable || sema::flow::isBuiltin(variable)) return {};
+    if (variable->kind != sema::DeclKind::Variable || sema::isInLibrary(variable)) return {};
     if (variable->has(Modifier::Extern) || sema::isSpecializationConstant(variable))
         return fmt::format("'{}' has the value that the source gives it, and not a host's", variable->name);
     const bool isShared = variable->has(Modifier::Const) || variable->has(Modifier::GroupShared);
-    return variable->has(Modifier::Static) && !isShared ? fmt::format("'{}' starts at its first value", variable->name) : "";
+    return variable->has(Modifier::Static) && !isShared ? fmt::format("'{}' starts at its first value", variable->name)
+                                                        : "";
 }
 
 }  // namespace
@@ -34,7 +35,8 @@ ChoiceFinder::ChoiceFinder(std::span<sema::Module* const> modules) {
 
 GivenChoices ChoiceFinder::find(ir::Function* function) const {
     const auto declarationOf = [&](const ir::Function* lowered) {
-        const auto found = lowered != nullptr ? functions_.find({lowered->range.segment, lowered->range.first}) : functions_.end();
+        const auto found =
+            lowered != nullptr ? functions_.find({lowered->range.segment, lowered->range.first}) : functions_.end();
         return found != functions_.end() ? found->second : nullptr;
     };
     std::set<const sema::Decl*> tested{declarationOf(function)};
@@ -54,7 +56,8 @@ GivenChoices ChoiceFinder::find(ir::Function* function) const {
             if (statement.kind != sema::StmtKind::TargetSwitch || statement.statements.size() < 2) return;
             const Name name(sema::flow::displayName(decl));
             if (tested.contains(decl)) choices.switches.emplace_back(statement.syntax->range, name);
-            choices.assumptions.insert(fmt::format("the cases of the '__target_switch' in '{}' compute the same", name));
+            choices.assumptions.insert(
+                fmt::format("the cases of the '__target_switch' in '{}' compute the same", name));
         });
     }
     choices.assumptions.erase("");

@@ -74,7 +74,9 @@ private:
         InstanceResult result = checkInstance(module, workspace_.sources(), options_, ledger_, found);
         result.assumptions.insert(result.assumptions.end(), choices.assumptions.begin(), choices.assumptions.end());
         for (const auto& [range, name] : choices.switches) {
-            if (result.verdict > Verdict::Unchecked || result.verdict == Verdict::Skipped || isMarkedUnreachable(workspace_.sources(), range)) continue;
+            if (result.verdict > Verdict::Unchecked || result.verdict == Verdict::Skipped ||
+                isMarkedUnreachable(workspace_.sources(), range))
+                continue;
             found.report(range, diag::gradientUnchecked, fmt::format("'{}'", name),
                          "only one case of this '__target_switch' was run");
             result.verdict = Verdict::Unchecked;

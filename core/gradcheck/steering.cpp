@@ -86,7 +86,8 @@ Coverage::Shows Steering::showsAt(const Point& point, const State& adjoints) {
         std::optional<State>& plain = usual.at(choice.isInRule ? 1 : 0);
         if (!plain) plain = outputsAt(point, adjoints, choice.isInRule);
         // A nudged run that is stopped says nothing against the function.
-        const auto kept = std::tuple(runner_.problem, runner_.overrun, runner_.stoppedRuns, runner_.endlessRuns, runner_.runs);
+        const auto kept =
+            std::tuple(runner_.problem, runner_.overrun, runner_.stoppedRuns, runner_.endlessRuns, runner_.runs);
         const bool shows = std::ranges::any_of(std::array{true, false}, [&](bool isUpward) {
             Nudge nudge(choice, isUpward);
             runner_.observer = &nudge;
@@ -127,7 +128,8 @@ std::optional<Point> Steering::pursueGoals(Coverage::Worth worth, size_t mostAtt
     if (worth != Coverage::Worth::Lines && !hasRule_) return {};
     for (size_t i = 0; i < goals_.size(); ++i) {
         Goal& goal = goals_[i];
-        while (goal.attempts < std::min(mostAttempts, goal.starts.size()) && coverage_.worthOf(i) == worth && !isSpent()) {
+        while (goal.attempts < std::min(mostAttempts, goal.starts.size()) && coverage_.worthOf(i) == worth &&
+               !isSpent()) {
             const auto sideAt = [&](const Point& point) {
                 return !isSpent() && trace(point, adjoints_, coverage_.isInRule(i)) ? trace_.sides[i] : Side();
             };

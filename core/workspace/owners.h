@@ -66,8 +66,8 @@ private:
     FileStore& store_;
     ModuleGraph& graph_;
     HashMap<std::string, Mentions> mentions_;
-    /// The files whose mentions are known to be those of the store's text. The disk may have changed between the scan of
-    /// another and the store's reading of it.
+    /// The files whose mentions are known to be those of the store's text. The disk may have changed between the scan
+    /// of another and the store's reading of it.
     HashSet<FileId> followed_;
     std::vector<Index> indices_;
     HashSet<std::string> reassignedKeys_;

@@ -32,6 +32,18 @@ bool alwaysStores(const Inst* inst, const Inst* place) {
     return inst->op == Op::If && inst->regions.size() == 2 && std::ranges::all_of(inst->regions, sets);
 }
 
+/// Slang can say the zero of an array or a struct only in a declaration, and so not inside `diffPair`.
+Inst* spelledZero(Module& module, Builder& builder, const Type* type) {
+    if (!type->isPair || type->part(0)->isNumeric()) return module.zero(type);
+    std::vector<Inst*> parts;
+    for (size_t index = 0; index < type->partCount(); ++index) {
+        Inst* variable = builder.variable(type->part(index), Name(index == 0 ? "unset" : "dUnset"));
+        builder.store(variable, module.zero(type->part(index)));
+        parts.push_back(builder.load(variable));
+    }
+    return builder.construct(type, parts);
+}
+
 /// The addresses of the pair's gradient. Empty when the pair is also used whole, or its value is written.
 std::vector<Inst*> gradientAddresses(const std::vector<Inst*>& insts, const Inst* pair) {
     std::vector<Inst*> addresses;
@@ -231,8 +243,9 @@ void zeroPartlySet(Module& module, Function* function) {
             Inst* statement = user;
             while (statement->parent != home) statement = statement->owner();
             const bool isBuiltInParts = isLocal && statement == user;
-            if (!isBuiltInParts && !alwaysStores(statement, place))
-                Builder(module, statement).store(place, module.zero(place->type->element));
+            if (isBuiltInParts || alwaysStores(statement, place)) continue;
+            Builder builder(module, statement);
+            builder.store(place, spelledZero(module, builder, place->type->element));
         }
     }
 }
