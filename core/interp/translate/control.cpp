@@ -269,8 +269,8 @@ private:
 
     /// What an observer may change gets rows of its own.
     void observe(const Inst* inst, Value& value) {
-        const bool mayChange =
-            inst->op == Op::Detach || inst->op == Op::Min || inst->op == Op::Max || isComparison(inst->op);
+        const bool mayChange = inst->op == Op::Detach || inst->op == Op::Min || inst->op == Op::Max ||
+                               isComparison(inst->op) || inst->type->hasFloats();
         Detail detail{inst};
         const auto show = [&](const Type* type, const Rows& rows) {
             detail.operands.push_back(rows);
