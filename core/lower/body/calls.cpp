@@ -235,12 +235,18 @@ Places lowerArguments(Frame& frame, const sema::Term* callable, sema::Exprs oper
     std::vector<sema::SignatureParameter> parameters = signature.parameters;
     if (signature.self) parameters.insert(parameters.begin(), *signature.self);
     if (operands.size() > parameters.size()) frame.context.broken("too many arguments for " + sema::toString(callable));
+    const sema::Decl* callee = primalOf(callable)->decl;
+    const bool isAccessor = callee->kind == sema::DeclKind::Accessor;
     Places arguments;
     for (size_t index = 0; index < operands.size(); ++index) {
         const Place* place = lowerPlace(frame, operands[index]);
-        // An accessor's operands serve each of its calls, which read them anew.
+        // Each call of an accessor reads its object anew, so after the indices. The library's objects never change.
+        if (isAccessor && index == 0 && signature.self && callee->module != callee->program().core()) {
+            arguments.push_back(place);
+            continue;
+        }
         const bool isCopied = parameters[index].direction == sema::Direction::InOut && index + 1 < operands.size() &&
-                              primalOf(callable)->decl->kind != sema::DeclKind::Accessor && !callable->hasOpened &&
+                              !isAccessor && !callable->hasOpened &&
                               sema::withoutNoDiff(parameters[index].type)->kind != sema::TermKind::Pack;
         appendArgument(frame, parameters[index], isCopied ? copiedIn(frame, place) : place, arguments);
     }

@@ -99,7 +99,8 @@ const Place* indexPlace(Frame& frame, const sema::Expr* expr) {
     ir::Inst* pointer = base->type->is(ir::TypeKind::Pointer) ? load(frame, base) : nullptr;
     ir::Inst* index = lowerValue(frame, expr->operands[1]);
     frame.at(expr->range);
-    if (pointer == nullptr) return elementPlace(frame, base, index);
+    // As in slangc, a getter runs as soon as an element is taken from what it gives, so before any later index.
+    if (pointer == nullptr) return elementPlace(frame, mayChangeWhatItGets(base) ? copiedIn(frame, base) : base, index);
     return dereference(frame, frame.out.emit(ir::Op::Offset, pointer->type, {pointer, index}), expr);
 }
 
@@ -173,21 +174,13 @@ ir::Inst* defaultArgument(Frame& frame, const sema::Expr* expr) {
 }
 
 /// slangc reads such a place only when it needs the value, and any other at once.
-bool isAssignable(const Place* place) {
-    while (place->base != nullptr) place = place->base;
-    if (place->kind != Place::Kind::Accessor) return true;
-    return sema::accessorOf(place->term->decl, "set") != nullptr ||
-           sema::accessorOf(place->term->decl, "ref") != nullptr;
-}
-
 /// Its value is what the place then holds, which a bit field or a setter may have changed.
 const Place* assign(Frame& frame, const sema::Expr* expr) {
     const Place* target = lowerPlace(frame, expr->operands[0]);
     const Place* source = lowerPlace(frame, expr->operands[1]);
     // slangc gets the whole that it writes a part of before it reads a place on the right.
     Place written = *target;
-    if (target->base != nullptr && target->kind != Place::Kind::Bits && mayChangeWhatItGets(target->base) &&
-        isAssignable(source))
+    if (target->base != nullptr && target->kind != Place::Kind::Bits && mayChangeWhatItGets(target->base))
         written.base = copiedIn(frame, target->base);
     ir::Inst* value = load(frame, source);
     frame.at(expr->range);
@@ -318,10 +311,8 @@ const Place* findPlace(Frame& frame, const sema::Expr* expr) {
     case ExprKind::Assign: return assign(frame, expr);
     case ExprKind::Base: return partPlace(frame, operand(), 0);
     case ExprKind::Swizzle: {
-        // As in slangc, only a getter with a setter beside it runs once for each part.
         const Place* whole = operand();
-        return swizzlePlace(frame, isAssignable(whole) ? whole : snapshot(frame, whole), expr->indices,
-                            frame.typeOf(expr->type));
+        return swizzlePlace(frame, whole, expr->indices, frame.typeOf(expr->type));
     }
     case ExprKind::Index: return indexPlace(frame, expr);
     case ExprKind::Dereference: return dereference(frame, load(frame, operand()), expr);
@@ -382,15 +373,7 @@ const Place* lowerPlace(Frame& frame, const sema::Expr* expr) {
 
 ir::Inst* lowerValue(Frame& frame, const sema::Expr* expr) { return load(frame, lowerPlace(frame, expr)); }
 
-void lowerIgnored(Frame& frame, const sema::Expr* expr) {
-    const Place* place = lowerPlace(frame, expr);
-    // slangc also reads an array, a vector or a matrix to find its element.
-    bool isElement = false;
-    for (const sema::Expr* part = expr; part != nullptr && part->kind != ExprKind::Storage;
-         part = sema::flow::enclosingPlace(*part))
-        isElement = isElement || part->kind == ExprKind::Index;
-    if (!isAssignable(place) || (isElement && mayChangeWhatItGets(place))) load(frame, place);
-}
+void lowerIgnored(Frame& frame, const sema::Expr* expr) { lowerPlace(frame, expr); }
 
 void bind(Frame& frame, const sema::Decl* local, ir::Inst* value) {
     // An array stays in memory, where an element can be read without copying the rest.

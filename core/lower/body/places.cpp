@@ -166,10 +166,11 @@ const Place* accessorPlace(Frame& frame, sema::DeclRef storage, Places operands,
             return addressPlace(frame, callAccessor(frame, place, which), type);
         }
     }
-    if (!hasAccessor(storage, "get") && hasAccessor(storage, "ref")) {
-        return addressPlace(frame, callAccessor(frame, place, "ref"), type);
+    if (!hasAccessor(storage, "ref")) {
+        // What cannot be written is a value, which is computed before any later operand.
+        return hasAccessor(storage, "set") ? place : snapshot(frame, place);
     }
-    return place;
+    return hasAccessor(storage, "get") ? place : addressPlace(frame, callAccessor(frame, place, "ref"), type);
 }
 
 const Place* convertedPlace(Frame& frame, const Place* base, const ir::Type* type, sema::Type owner) {

@@ -77,7 +77,7 @@ void checkCall(const Expr& call, Diagnostics& diagnostics) {
     }
     for (size_t index = 0; index < call.operands.size(); ++index) {
         const Expr* operand = call.operands[index];
-        if (!operand->isMutable || !isPart(*operand)) continue;
+        if (!operand->isMutable || (!isPart(*operand) && operand->kind != ExprKind::Storage)) continue;
         Diagnostics found;
         checkWrite(operand, found);
         const Direction direction = found.size() > 0 ? operandsOf(call.term)[index].direction : Direction::In;
