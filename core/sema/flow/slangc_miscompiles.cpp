@@ -3,6 +3,7 @@
 
 #include "base/diagnostics/autodiff.h"
 #include "base/diagnostics/miscompiled.h"
+#include "sema/flow/aliased_reads.h"
 #include "sema/flow/derivative_flow.h"
 #include "sema/flow/slangc_differences.h"
 #include "sema/flow/summary.h"
@@ -11,76 +12,6 @@
 
 namespace slanglens::sema::flow {
 namespace {
-
-bool isSameExpr(const Expr* left, const Expr* right) {
-    return left->kind == right->kind && left->op == right->op && left->term == right->term &&
-           left->decl == right->decl && left->value == right->value &&
-           std::ranges::equal(left->indices, right->indices) &&
-           std::ranges::equal(left->operands, right->operands, isSameExpr);
-}
-
-/// `i` for `i + 1`, `i - 1` and `(i + 1) % 3`, which are taken to differ from it and from each other.
-const Expr* withoutOffset(const Expr* index) {
-    index = withoutConversions(index);
-    const auto op = static_cast<BinaryOp>(index->op);
-    if (index->kind != ExprKind::Binary || withoutConversions(index->operands[1])->kind != ExprKind::Literal)
-        return index;
-    if (op == BinaryOp::Add || op == BinaryOp::Subtract) return withoutConversions(index->operands[0]);
-    const Expr* inner = withoutOffset(index->operands[0]);
-    return op == BinaryOp::Remainder && inner != withoutConversions(index->operands[0]) ? inner : index;
-}
-
-/// The value of the variable that the node is a part of.
-NodeId versionOf(const ValueGraph& graph, NodeId id) {
-    while (graph.nodes[id].kind == NodeKind::Operation && !graph.inputsOf(id).empty()) id = graph.inputsOf(id)[0].from;
-    return graph.nodes[id].kind == NodeKind::Read ? graph.inputsOf(id)[0].from : id;
-}
-
-bool isWrittenOut(const ValueGraph& graph, NodeId version) {
-    if (graph.nodes[version].kind != NodeKind::Write || graph.inputsOf(version).size() > 1) return false;
-    const Node& value = graph.nodes[graph.inputsOf(version)[0].from];
-    return value.kind == NodeKind::Operation &&
-           (value.expr->kind == ExprKind::Aggregate || value.expr->kind == ExprKind::Construct);
-}
-
-bool mayBeOneElement(const ValueGraph& graph, NodeId first, NodeId second) {
-    const Expr& left = *graph.nodes[first].expr;
-    const Expr& right = *graph.nodes[second].expr;
-    const NodeId version = versionOf(graph, first);
-    if (version != versionOf(graph, second) || !isSameExpr(left.operands[0], right.operands[0]) ||
-        isSameExpr(withoutOffset(left.operands[1]), withoutOffset(right.operands[1])))
-        return false;
-    // In a loop it happens only to a variable that the loop changes.
-    const Node& whole = graph.nodes[version];
-    const bool changes = whole.isInLoop && (whole.kind == NodeKind::Write || whole.kind == NodeKind::Merge) &&
-                         graph.inputsOf(version).size() > 1;
-    if (graph.nodes[first].isInLoop && !changes) return false;
-    const int constants = (foldConstant(graph.function->program(), left.operands[1]) != nullptr ? 1 : 0) +
-                          (foldConstant(graph.function->program(), right.operands[1]) != nullptr ? 1 : 0);
-    // A known element of a list is taken straight from the list.
-    return constants == 0 || (constants == 1 && !isWrittenOut(graph, version));
-}
-
-/// In straight code, the gradient of one read of an element replaces that of another.
-void checkAliasedReads(const DerivativeFlow& flow, Diagnostics& diagnostics) {
-    constexpr size_t mostCompared = 64;
-    const ValueGraph& graph = flow.graph;
-    std::vector<NodeId> reads;
-    for (NodeId id = 0; id < graph.nodes.size(); ++id) {
-        const Node& node = graph.nodes[id];
-        if (node.kind != NodeKind::Operation || node.expr->kind != ExprKind::Index || node.run == 0 ||
-            !flow.active.has(id) || !flow.useful.has(id))
-            continue;
-        if (!reads.empty() && graph.nodes[reads.back()].run != node.run) reads.clear();
-        const auto other = std::ranges::find_if(reads, [&](NodeId each) { return mayBeOneElement(graph, each, id); });
-        if (other != reads.end()) {
-            diagnostics.report(node.range, diag::slangcDropsAliasedRead)
-                .note(graph.nodes[*other].range, "the other read");
-        } else if (reads.size() < mostCompared) {
-            reads.push_back(id);
-        }
-    }
-}
 
 bool namesElement(const Term* term) {
     return term->kind == TermKind::Each || (term->hasParameters && std::ranges::any_of(term->arguments, namesElement));
@@ -170,7 +101,7 @@ void checkPointerTypes(const DerivativeFlow& flow, Diagnostics& diagnostics) {
         if (node.kind == NodeKind::Write && flow.active.has(id) && flow.useful.has(id) && node.expr != nullptr &&
             flow.isPointerType(node.type)) {
             const bool isOutput = graph.nodes[graph.inputsOf(id)[0].from].kind == NodeKind::Output;
-            if (isOutput || node.isInLoop) {
+            if (isOutput || node.loopDepth > 0) {
                 diagnostics.report(node.range, diag::slangcRefusesDerivative,
                                    isOutput ? "a pointer type that is passed as 'out' or 'inout'"
                                             : "a pointer type that a loop changes",

@@ -39,9 +39,11 @@ struct Node {
     bool isBorrowed = false;
     /// A Merge after a loop or a `&&` that writes the variable, which slangc takes to have run.
     bool countsAsSet = false;
-    /// Numbers the runs of statements with no branch between them. It is zero inside an unrolled loop.
+    /// Numbers the runs of statements with no branch between them.
     uint32_t run = 0;
-    bool isInLoop = false;
+    /// The loops around it, and how many of them are unrolled.
+    uint8_t loopDepth = 0;
+    uint8_t unrolledDepth = 0;
     /// For a Read or a Write, the variable's name.
     SourceRange range;
     const Expr* expr = nullptr;

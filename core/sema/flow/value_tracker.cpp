@@ -15,8 +15,9 @@ ValueTracker::ValueTracker(ValueGraph& graph) : graph_(graph) {
 
 NodeId ValueTracker::add(Node node) {
     node.isUnderNoDiff = isUnderNoDiff_;
-    node.run = unrolledDepth == 0 ? run : 0;
-    node.isInLoop = loopDepth > 0;
+    node.run = run;
+    node.loopDepth = static_cast<uint8_t>(std::min(loopDepth, UINT8_MAX));
+    node.unrolledDepth = static_cast<uint8_t>(std::min(unrolledDepth, UINT8_MAX));
     hasUndefined_ = hasUndefined_ || node.kind == NodeKind::Undefined;
     graph_.nodes.push_back(node);
     return static_cast<NodeId>(graph_.nodes.size() - 1);
@@ -100,6 +101,7 @@ NodeId ValueTracker::operation(const Expr& expr, NodeKind kind) {
     const NodeId node =
         add({.kind = kind, .isBorrowed = isBorrowing_, .range = expr.range, .expr = &expr, .type = expr.type});
     for (size_t index = 0; index < expr.operands.size(); ++index) connect(evaluate(expr.operands[index]), node, index);
+    graph_.nodes[node].run = run;
     return node;
 }
 

@@ -6,6 +6,14 @@ RWStructuredBuffer<float> result;
 [Differentiable] float neighbours(float a[3], int i) { return a[i] * a[i + 1] * a[(i + 2) % 3] * a[i]; }
 [Differentiable] float inLoop(float a[2], int j) { float s = 0; for (int i = 0; i < 2; i++) s += a[i] * a[j]; return s; }
 [Differentiable] float spread(float a[2], int j) { for (int i = 0; i < 2; i++) a[i] += a[j]; return a[1]; } // warning L6251
+[Differentiable] float stencil(float a[4]) {
+    float s = 0;
+    for (int i = 0; i < 4; i++) s += a[max(i - 1, 0)] * a[i]; // warning L6251
+    for (int i = 0; i < 4; i++) for (int j = 0; j < 4; j++) s += a[i] * a[j];
+    [ForceUnroll] for (int i = 0; i < 4; i++) s += a[i / 2] * a[i];
+    [ForceUnroll] for (int i = 0; i < 4; i++) s += a[max(i - 1, 0)]; // warning L6251
+    return s;
+}
 
 void reset(out float a) { a = 2; }
 [Differentiable] float overwritten(float x) { float t = x; reset(t); return t * x; } // warning L6252

@@ -48,3 +48,11 @@ void inherited(inout Tuple<Span, int> pair) {
     pair._0.length = 1;
     pair._0.start = 1; // error E40017
 }
+
+struct Wall {
+    property Panel[2] panels { get { return {}; } set {} }
+}
+void resize(out int2 size) { size = 1; }
+void throughTwoSetters(inout Wall wall) {
+    resize(wall.panels[0].size); // error E40017
+}
