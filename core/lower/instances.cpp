@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/diagnostics/slangc_faults.h"
 #include "base/cancellation.h"
 #include "lower/annotations.h"
 #include "lower/body/function.h"
@@ -21,6 +22,16 @@ constexpr unsigned termDepthLimit = 128;
 constexpr size_t instanceLimit = 200'000;
 constexpr size_t instancesOfOneLimit = 1024;
 constexpr unsigned accessorNestingLimit = 64;
+constexpr sema::RuleKind ruleKinds[] = {sema::RuleKind::Forward, sema::RuleKind::Backward,
+                                        sema::RuleKind::PrimalSubstitute};
+
+void warnOfSharedRules(Context& context, sema::DeclRef callable) {
+    for (const sema::RuleKind kind : ruleKinds) {
+        const sema::DeclRef rule = sema::writtenRuleOf(context.site->module, callable, kind);
+        if (rule != nullptr && rule->decl->module != callable->decl->module)
+            context.diagnostics.report(rule->decl->range, diag::slangcSharesRule, callable->decl->name);
+    }
+}
 
 ir::Direction directionOf(const sema::SignatureParameter& parameter) {
     if (parameter.decl != nullptr && parameter.decl->has(syntax::Modifier::GroupShared)) return ir::Direction::Ref;
@@ -131,10 +142,13 @@ void Instances::findDifferentiability(Shape& shape, const sema::Term* callable) 
 }
 
 Instance& Instances::get(sema::DeclRef callable, const std::vector<Slot>& slots, Instance::Role role) {
+    sema::Module* from = rulesFrom(callable);
     for (Instance* known : byTerm_[callable]) {
         const bool isShared = known->entry == entry_ || !context_.discoveries.dependsOnEntry;
-        if (isShared && known->slots == slots && known->role == role) return *known;
+        if (isShared && known->slots == slots && known->role == role && known->rulesFrom == from) return *known;
     }
+    if (std::ranges::any_of(byTerm_[callable], [&](const Instance* known) { return known->rulesFrom != from; }))
+        warnOfSharedRules(context_, callable);
     if (depth_ >= callDepthLimit) context_.fail(diag::limitExceeded, "the depth of calls", callDepthLimit);
     if (instances_.size() >= instanceLimit)
         context_.fail(diag::limitExceeded, "the number of functions", instanceLimit);
@@ -168,7 +182,7 @@ Instance& Instances::get(sema::DeclRef callable, const std::vector<Slot>& slots,
             annotate(context_, parameter, variableAnnotations(context_, slot.decl, callable->arguments));
     }
     Instance& instance =
-        instances_.emplace_back(Instance{callable, slots, function, context_.where, entry_, depth_ + 1, role});
+        instances_.emplace_back(Instance{callable, slots, function, context_.where, entry_, depth_ + 1, role, from});
     byTerm_[callable].push_back(&instance);
     byFunction_[function] = &instance;
     return instance;
@@ -202,11 +216,21 @@ sema::DeclRef Instances::implementationOf(sema::DeclRef callable) {
 
 bool Instances::hasRules(sema::DeclRef callable) {
     if (const auto found = hasRules_.find(callable); found != hasRules_.end()) return found->second;
-    bool result = false;
-    for (const auto kind : {sema::RuleKind::Forward, sema::RuleKind::Backward, sema::RuleKind::PrimalSubstitute}) {
-        result = result || sema::writtenRuleOf(context_.site->module, callable, kind) != nullptr;
-    }
-    return hasRules_[callable] = result;
+    return hasRules_[callable] = std::ranges::any_of(ruleKinds, [&](sema::RuleKind kind) {
+        return sema::writtenRuleOf(context_.site->module, callable, kind) != nullptr;
+    });
+}
+
+/// A rule that an importer declares does not reach the calls in a module that cannot see it. A callee with no
+/// derivative at all in that module came through an interface, whose conformance may rest on such a rule.
+sema::Module* Instances::rulesFrom(sema::DeclRef callable) {
+    sema::Module* whole = context_.site->module;
+    if (caller_ == nullptr || caller_ == whole || !hasRules(callable)) return whole;
+    const bool isAlike = std::ranges::all_of(ruleKinds, [&](sema::RuleKind kind) {
+        return sema::writtenRuleOf(caller_, callable, kind) == sema::writtenRuleOf(whole, callable, kind);
+    });
+    return isAlike || sema::differentiabilityOf(caller_->root, callable) == sema::Differentiability::None ? whole
+                                                                                                          : caller_;
 }
 
 const Instance* Instances::find(const ir::Function* function) const {
@@ -221,6 +245,7 @@ void Instances::lowerNow(Instance& instance) {
     const Override where(context_.where, instance.cause);
     const Override depth(depth_, instance.depth);
     const Override entry(entry_, instance.entry);
+    const Override caller(caller_, instance.callable->decl->module);
     lowerFunction(context_, instance);
 }
 

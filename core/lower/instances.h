@@ -64,6 +64,8 @@ struct Instance {
     const Root* entry = nullptr;
     unsigned depth = 0;
     Role role = Role::Function;
+    /// The written rules that it has are those that this module sees.
+    sema::Module* rulesFrom = nullptr;
     bool isStarted = false;
 };
 
@@ -92,6 +94,7 @@ public:
 
 private:
     void findDifferentiability(Shape& shape, const sema::Term* callable);
+    sema::Module* rulesFrom(sema::DeclRef callable);
 
     Context& context_;
     std::deque<Shape> shapes_;
@@ -101,6 +104,8 @@ private:
     HashMap<const ir::Function*, const Instance*> byFunction_;
     HashMap<const sema::Term*, bool> hasRules_;
     const Root* entry_ = nullptr;
+    /// The module of the function that is being lowered.
+    sema::Module* caller_ = nullptr;
     size_t next_ = 0;
     unsigned depth_ = 0;
     unsigned nesting_ = 0;

@@ -45,7 +45,7 @@ void attachTo(Context& context, ir::Function* function) {
     if (context.instances.shapeOf(instance->callable).error != nullptr)
         context.fail(diag::unsupported, "a written derivative of a function that throws");
     const auto written = [&](sema::RuleKind kind) {
-        return sema::writtenRuleOf(context.site->module, instance->callable, kind);
+        return sema::writtenRuleOf(instance->rulesFrom, instance->callable, kind);
     };
     if (const sema::DeclRef rule = written(sema::RuleKind::Forward)) {
         function->forwardRule = lowerRule(context, rule, context.module.derivative(function, ir::Derivation::Forward));

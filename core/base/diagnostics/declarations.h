@@ -242,7 +242,9 @@ inline constexpr DiagnosticKind substituteNotDifferentiable{
     "`[TreatAsDifferentiable]`"};
 inline constexpr DiagnosticKind ruleNotExported{
     "E31162", Severity::Error,
-    "importers cannot see the rule `{}` of this public function; write `__exported import {};`"};
+    "this rule is public, but importers cannot see `{}`; write `__exported import {};`"};
+inline constexpr DiagnosticKind substituteLessVisible{"E31162", Severity::Error,
+                                                      "`{}` is public, so its substitute `{}` must be public too"};
 inline constexpr DiagnosticKind ruleNotAccessible{"E30600", Severity::Error, "`{}` is not visible from here"};
 inline constexpr DiagnosticKind dispatchThreadIdType{"E38024", Severity::Error,
                                                      "`SV_DispatchThreadID` is one to three integers, and `{}` is not"};

@@ -12,6 +12,8 @@ inline constexpr DiagnosticKind ambiguousByList{
     "more than one '{}' may take ({}), since a list does not choose an overload; name its type, as in 'Type(...)'"};
 inline constexpr DiagnosticKind rivalRules{"E39999", Severity::Error,
                                            "'{}' has more than one {} derivative; remove all but one"};
+inline constexpr DiagnosticKind hiddenRule{"E30600", Severity::Error,
+                                           "'{}', the derivative of '{}', is not visible from here"};
 inline constexpr DiagnosticKind noOverloadConverts{"E30019", Severity::Error, "no '{}' takes ({}){}"};
 inline constexpr DiagnosticKind numberBesideGeneric{
     "E39999", Severity::Error,

@@ -59,5 +59,12 @@ inline constexpr DiagnosticKind slangcIgnoresFields{"L6224", Severity::Warning,
 inline constexpr DiagnosticKind slangcCrashesOnDeferredChoice{
     "L6225", Severity::Warning,
     "in a 'defer', slangc crashes on a constant condition with another condition behind it; use 'if'"};
+inline constexpr DiagnosticKind slangcIgnoresImportersRule{
+    "L6260", Severity::Warning,
+    "slangc ignores or refuses this rule for '{}', which another module declares; write the rule in that module"};
+inline constexpr DiagnosticKind slangcSharesRule{
+    "L6261", Severity::Warning,
+    "only some calls of '{}' can see this rule, but slangc uses one derivative for all; "
+    "write the rule beside the function"};
 
 }  // namespace slanglens::diag

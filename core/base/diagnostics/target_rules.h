@@ -43,6 +43,8 @@ inline constexpr DiagnosticKind valueOfNone{"E41027", Severity::Error,
 inline constexpr DiagnosticKind atomicOnUnsharedMemory{
     "E41403", Severity::Error,
     "an atomic operation needs 'groupshared' memory, a writable buffer or a writable texture"};
+inline constexpr DiagnosticKind atomicCopied{"E41403", Severity::Error,
+                                             "an 'Atomic' cannot be copied; use its 'load()', or a '__ref' parameter"};
 inline constexpr DiagnosticKind badMeshTopology{"E50060", Severity::Error,
                                                 "on this target a mesh shader's topology is {}, not \"{}\""};
 inline constexpr DiagnosticKind interfaceMayBeUnset{

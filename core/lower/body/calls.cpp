@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/diagnostics/names.h"
+#include "base/diagnostics/target_rules.h"
 #include "layout/type_layout.h"
 #include "lower/body/dispatch.h"
 #include "lower/body/expressions.h"
@@ -230,6 +231,15 @@ ir::Inst* callInstance(Frame& frame, sema::DeclRef callable, const Places& argum
 
 }  // namespace
 
+void refuseAtomicCopy(Frame& frame, sema::Decl* variable, const sema::Expr* value) {
+    if (frame.isLibrary || !sema::is(value->type, sema::BuiltinType::Atomic)) return;
+    // With no variable, it is the `this` of a method.
+    if (variable == nullptr ||
+        (sema::is(sema::typeOf(variable), sema::BuiltinType::Atomic) && !variable->has(syntax::Modifier::Const) &&
+         variable->syntax != nullptr && variable->syntax->keyword != "let"))
+        frame.context.diagnostics.report(value->range, diag::atomicCopied);
+}
+
 Places lowerArguments(Frame& frame, const sema::Term* callable, sema::Exprs operands) {
     const sema::Signature& signature = frame.context.instances.shapeOf(callable).signature;
     std::vector<sema::SignatureParameter> parameters = signature.parameters;
@@ -245,6 +255,8 @@ Places lowerArguments(Frame& frame, const sema::Term* callable, sema::Exprs oper
             arguments.push_back(place);
             continue;
         }
+        if (parameters[index].direction == sema::Direction::In && !sema::isInLibrary(callee))
+            refuseAtomicCopy(frame, parameters[index].decl, operands[index]);
         const bool isCopied = parameters[index].direction == sema::Direction::InOut && index + 1 < operands.size() &&
                               !isAccessor && !callable->hasOpened &&
                               sema::withoutNoDiff(parameters[index].type)->kind != sema::TermKind::Pack;

@@ -5,6 +5,7 @@
 
 #include "layout/shapes.h"
 #include "lower/body/assembly.h"
+#include "lower/body/calls.h"
 #include "lower/body/exits.h"
 #include "lower/body/expressions.h"
 #include "lower/body/slangc_order.h"
@@ -69,6 +70,7 @@ void lowerVariable(Frame& frame, const sema::Stmt* stmt) {
         if (sema::isInterfaceType(sema::typeOf(stmt->decl))) frame.unsetInterfaces.push_back(variable->inst);
         return;
     }
+    refuseAtomicCopy(frame, stmt->decl, stmt->expr);
     const Place* value = snapshot(frame, convertedPlace(frame, lowerPlace(frame, stmt->expr), type));
     frame.at(stmt->range);
     if (isHoisted) {

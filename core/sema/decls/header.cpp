@@ -342,7 +342,11 @@ Visibility visibilityOf(Decl* decl) {
                         decl->kind == DeclKind::Accessor || decl->kind == DeclKind::EnumCase ||
                         decl->kind == DeclKind::Inheritance;
     if (isPart || parent->kind == DeclKind::Interface) return visibilityOf(parent);
-    if (decl->isSynthesized) return Visibility::Public;
+    if (decl->isSynthesized) {
+        // A field of a `Differential` is as visible as the one that it is for.
+        Decl* origin = parent->isSynthesized && isField(decl) ? stateOf(decl).origin : nullptr;
+        return origin != nullptr && isField(origin) ? visibilityOf(origin) : Visibility::Public;
+    }
     if (parent->kind == DeclKind::Struct && decl->module->version >= LanguageVersion::V2026) {
         return visibilityOf(parent);
     }

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "base/diagnostics/declarations.h"
+#include "sema/decls/access.h"
 #include "sema/decls/audience.h"
 #include "sema/decls/checks/checks.h"
 #include "sema/decls/declare.h"
@@ -24,25 +25,6 @@ constexpr uint16_t typeScopeDistance = 400;
 /// Leaves room for imports and for the namespaces that are in use.
 constexpr uint16_t namespaceDistance = 32;
 constexpr uint16_t usingDistance = 16;
-
-/// A generic extension has parameters of its own, so its type is never that of the struct.
-bool declareOneType(Decl* first, Decl* second) {
-    const auto isKnown = [](Decl* scope) { return isTypeScope(scope) && stateOf(scope).type.openAt == 0; };
-    return first == second || (isKnown(first) && isKnown(second) && typeOf(first) == typeOf(second));
-}
-
-bool isAccessible(Decl* site, Decl* decl) {
-    const Visibility visibility = visibilityOf(decl);
-    if (visibility == Visibility::Public) return true;
-    if (visibility == Visibility::Internal) return decl->module == site->module;
-    Decl* owner = decl->parent;
-    while (!isTypeScope(owner) && !isGlobalScope(owner)) owner = owner->parent;
-    if (isGlobalScope(owner)) return decl->module == site->module;
-    for (Decl* scope = site; scope != nullptr; scope = scope->parent) {
-        if (declareOneType(scope, owner)) return true;
-    }
-    return false;
-}
 
 /// Every block of the namespace that the module can see.
 Decls blocksOf(Module& module, Decl* space) {

@@ -6,7 +6,9 @@
 #include "base/diagnostics/declarations.h"
 #include "base/diagnostics/names.h"
 #include "base/diagnostics/rules.h"
+#include "base/diagnostics/slangc_faults.h"
 #include "sema/body.h"
+#include "sema/decls/access.h"
 #include "sema/decls/declare.h"
 #include "sema/decls/made_syntax.h"
 
@@ -252,6 +254,24 @@ bool isExportedTo(Module& module, Module* other) {
     return false;
 }
 
+/// To slangc, a rule is a member of an extension of its function, which importers must be able to see whole.
+void checkAcrossModules(Decl* site, const syntax::Attribute& attribute, const WrittenRule& rule) {
+    Diagnostics& diagnostics = diagnosticsOf(site);
+    Decl* primal = rule.primal->decl;
+    Decl* other = primal == site ? rule.rule->decl : primal;
+    const bool isSecondSubstitute = rule.kind == RuleKind::PrimalSubstitute && isMarkedDifferentiable(primal);
+    if (primal->module != site->module && !isInLibrary(primal) && (rule.kind == RuleKind::Forward || isSecondSubstitute))
+        diagnostics.report(attribute.range, diag::slangcIgnoresImportersRule, primal->name);
+    if (primal != site && rule.kind == RuleKind::Forward) return;
+    if (visibilityOf(primal) != Visibility::Public || !isAccessible(site, other)) return;
+    if (visibilityOf(rule.rule->decl) != Visibility::Public) {
+        if (rule.kind == RuleKind::PrimalSubstitute && isMarkedDifferentiable(rule.rule->decl))
+            diagnostics.report(attribute.range, diag::substituteLessVisible, primal->name, rule.rule->decl->name);
+    } else if ((primal == site || rule.kind == RuleKind::Backward) && !isExportedTo(*site->module, other->module)) {
+        diagnostics.report(attribute.range, diag::ruleNotExported, other->name, other->module->name);
+    }
+}
+
 bool isAllowed(Decl* site, const syntax::Attribute& attribute, const WrittenRule& rule) {
     Diagnostics& diagnostics = diagnosticsOf(site);
     if (isRequirement(rule.primal->decl) && !hasBody(rule.primal->decl)) {
@@ -267,12 +287,7 @@ bool isAllowed(Decl* site, const syntax::Attribute& attribute, const WrittenRule
         diagnostics.report(attribute.range, hasThis ? diag::ruleLacksThis : diag::ruleIsNotMember,
                            rule.rule->decl->name);
     }
-    if (rule.primal->decl == site && visibilityOf(site) == Visibility::Public &&
-        site->module->index->defaultVisibility != Visibility::Public &&
-        !isExportedTo(*site->module, rule.rule->decl->module)) {
-        diagnostics.report(attribute.range, diag::ruleNotExported, rule.rule->decl->name,
-                           rule.rule->decl->module->name);
-    }
+    if (!isInLibrary(site)) checkAcrossModules(site, attribute, rule);
     if (site->syntax->keyword == "__func_extension" && rule.primal->decl->module == site->module &&
         site->module->index->defaultVisibility < visibilityOf(rule.primal->decl)) {
         diagnostics.report(attribute.range, diag::extensionLessVisible, rule.primal->decl->name);

@@ -5,6 +5,7 @@
 #include "base/diagnostics/initialization.h"
 #include "base/diagnostics/overloads.h"
 #include "base/diagnostics/statements.h"
+#include "sema/decls/access.h"
 #include "sema/decls/references.h"
 #include "sema/decls/rules.h"
 #include "sema/differentiation.h"
@@ -112,10 +113,17 @@ void checkHasDerivative(Context& context, const Group& group, const Term* callab
     const bool isForward = innermost.kind == TermKind::Forward;
     const Differentiability needed = isForward ? Differentiability::Forward : Differentiability::Backward;
     if (!innermost.keyword.valid()) return;
-    if (hasRivalRules(primal, isForward ? RuleKind::Forward : RuleKind::Backward)) {
+    const RuleKind kind = isForward ? RuleKind::Forward : RuleKind::Backward;
+    const DeclRef rule = isInLibrary(primal->decl) ? nullptr : writtenRuleOf(context.site->module, primal, kind);
+    const DeclRef original = rule != nullptr ? writtenRuleOf(primal->decl->module, primal, kind) : nullptr;
+    const bool isReplaced =
+        !isForward && original != nullptr && original->decl != rule->decl && isAccessible(context.site, original->decl);
+    if (isReplaced || hasRivalRules(primal, kind)) {
         context.report(innermost.keyword, diag::rivalRules, group.name, isForward ? "forward" : "backward");
     } else if (differentiabilityOf(context.site, primal) < needed) {
         context.report(innermost.keyword, diag::noDerivative, group.name, isForward ? "forward" : "backward");
+    } else if (rule != nullptr && rule == original && !isAccessible(context.site, rule->decl)) {
+        context.report(innermost.keyword, diag::hiddenRule, rule->decl->name, group.name);
     }
 }
 

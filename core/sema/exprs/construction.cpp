@@ -192,6 +192,14 @@ const Expr* cast(Context& context, Type type, const Operand& argument, SourceRan
     return initializeFromList(context, type, arguments, range);
 }
 
+/// slangc infers the type of a global or a field before it knows that an enum converts from numbers.
+bool isEarlyEnumCast(const Context& context, Type type, const Operand& argument) {
+    const Decl* site = context.site;
+    return isRefTo(type, DeclKind::Enum) && type->decl->module == site->module && site->kind == DeclKind::Variable &&
+           site->syntax != nullptr && site->syntax->type == nullptr && argument.isValue() &&
+           is(argument.type, BuiltinType::Scalar);
+}
+
 }  // namespace
 
 const Expr* construct(Context& context, Type type, Operands arguments, SourceRange nameRange, SourceRange range) {
@@ -200,6 +208,8 @@ const Expr* construct(Context& context, Type type, Operands arguments, SourceRan
     if (std::any_of(arguments.begin(), arguments.end(), [](const Operand& each) { return each.isError(); })) {
         return context.make(ExprKind::Error, type, range);
     }
+    if (arguments.size() == 1 && isEarlyEnumCast(context, type, arguments[0]))
+        return context.fail(range, diag::earlyEnumCast, toString(type), context.site->name);
     if (arguments.size() == 1) return cast(context, type, arguments[0], nameRange, range);
     const bool isShaped = !shapeOf(type).isScalar();
     if (arguments.empty() && is(componentType(type), BuiltinType::Scalar))

@@ -17,7 +17,7 @@ constexpr int64_t fieldLimit = 100'000;
 
 bool isStruct(Type type) { return isRefTo(type, DeclKind::Struct) && type->decl->builtin == BuiltinType::NotBuiltin; }
 
-bool isHidden(Decl* field) { return !field->isSynthesized && visibilityOf(field) < visibilityOf(field->parent); }
+bool isHidden(Decl* field) { return visibilityOf(field) < visibilityOf(field->parent); }
 
 /// It goes by the fields' declared types, so a generic parameter counts as plain whatever its argument.
 struct PlainnessSearch {
@@ -97,7 +97,9 @@ Memberwise::Memberwise(Context& context, Type type) : context_(context), type_(t
     const auto isLeftUnset = [](DeclRef field) {
         return isHidden(field->decl) && firstValueOf(field->decl) == nullptr;
     };
-    if (fields_.empty() && std::ranges::any_of(all, isLeftUnset)) constructor_ = {};
+    const auto hasInitializer = [](DeclRef field) { return firstValueOf(field->decl) != nullptr; };
+    if (fields_.empty() && std::ranges::any_of(all, isLeftUnset) && std::ranges::none_of(all, hasInitializer))
+        constructor_ = {};
 }
 
 Type Memberwise::firstType() const { return fields_.empty() ? nullptr : withoutNoDiff(typeOf(fields_[0])); }

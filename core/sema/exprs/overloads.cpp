@@ -137,12 +137,22 @@ int namespaceDepth(const Decl* decl) {
     return depth;
 }
 
+/// Only the built-in scalars meet such a constraint.
+bool hasSealedConstraint(Decl* generic) {
+    return std::ranges::any_of(ownGenericParameters(generic), [](Decl* parameter) {
+        const Type bound = parameter->kind == DeclKind::Constraint ? constraintOf(parameter).bound : nullptr;
+        return bound != nullptr && isRefTo(bound, DeclKind::Interface) && bound->decl->has(AttributeKind::Sealed);
+    });
+}
+
 /// A module's own function hides a built-in that fits as well, but one that it imports does not.
 bool isImportedTwin(const Context& context, Decl* imported, Decl* builtin) {
-    return imported->parent->kind == DeclKind::Module && imported->module != context.site->module &&
-           !isInLibrary(imported) && ownGenericParameters(imported).empty() && isInLibrary(builtin) &&
-           builtin->parent->kind == DeclKind::Module && ownGenericParameters(builtin).empty() &&
-           audienceOf(builtin) != Audience::Glsl;
+    if (imported->parent->kind != DeclKind::Module || imported->module == context.site->module ||
+        isInLibrary(imported) || !isInLibrary(builtin) || builtin->parent->kind != DeclKind::Module ||
+        audienceOf(builtin) == Audience::Glsl)
+        return false;
+    if (ownGenericParameters(imported).empty()) return ownGenericParameters(builtin).empty();
+    return hasSealedConstraint(imported) && hasSealedConstraint(builtin);
 }
 
 /// A prototype and its definition, or an `extern` declaration and what is exported for it.

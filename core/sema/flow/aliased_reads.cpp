@@ -57,7 +57,7 @@ struct ElementRead {
 bool staysWhereItIs(const ValueGraph& graph, NodeId id) {
     const Node& node = graph.nodes[id];
     if (node.kind == NodeKind::Merge) return graph.inputsOf(id).size() > 1;
-    if (node.kind == NodeKind::Call) return node.expr->kind == ExprKind::Storage || !isBuiltin(calleeOf(*node.expr));
+    if (node.kind == NodeKind::Call) return node.expr->kind == ExprKind::Storage || !isInLibrary(calleeOf(*node.expr));
     return node.kind == NodeKind::Operation && node.expr->kind == ExprKind::Conditional;
 }
 
