@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "base/diagnostics/slangc_faults.h"
 #include "base/cancellation.h"
+#include "base/diagnostics/slangc_faults.h"
 #include "lower/annotations.h"
 #include "lower/body/function.h"
 #include "sema/conformance.h"
@@ -217,8 +217,8 @@ sema::DeclRef Instances::implementationOf(sema::DeclRef callable) {
 bool Instances::hasRules(sema::DeclRef callable) {
     if (const auto found = hasRules_.find(callable); found != hasRules_.end()) return found->second;
     return hasRules_[callable] = std::ranges::any_of(ruleKinds, [&](sema::RuleKind kind) {
-        return sema::writtenRuleOf(context_.site->module, callable, kind) != nullptr;
-    });
+               return sema::writtenRuleOf(context_.site->module, callable, kind) != nullptr;
+           });
 }
 
 /// A rule that an importer declares does not reach the calls in a module that cannot see it. A callee with no

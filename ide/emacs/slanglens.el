@@ -75,6 +75,16 @@ file on disk strikes, and the next server would avoid the file."
            (message "slanglens keeps crashing, and is now stopped.  To try again, run M-x eglot")
            t))))
 
+(defun slanglens--notice-early-death (server)
+  "See to it that Eglot hears if SERVER dies as it starts.
+Emacs can miss the end of a process that was started while it handled the end
+of another.  Deleting the process makes it report that end."
+  (when (slanglens-server-p server)
+    (let ((process (jsonrpc--process server)))
+      (run-at-time 1 nil (lambda () (unless (process-live-p process) (delete-process process)))))))
+
+(add-hook 'eglot-connect-hook #'slanglens--notice-early-death)
+
 ;;;; Live views
 
 (defvar slanglens--views nil "The buffers that show views.")

@@ -241,8 +241,7 @@ inline constexpr DiagnosticKind substituteNotDifferentiable{
     "the substitute `{}` must be differentiable, as its primal is; mark it `[Differentiable]` or "
     "`[TreatAsDifferentiable]`"};
 inline constexpr DiagnosticKind ruleNotExported{
-    "E31162", Severity::Error,
-    "this rule is public, but importers cannot see `{}`; write `__exported import {};`"};
+    "E31162", Severity::Error, "this rule is public, but importers cannot see `{}`; write `__exported import {};`"};
 inline constexpr DiagnosticKind substituteLessVisible{"E31162", Severity::Error,
                                                       "`{}` is public, so its substitute `{}` must be public too"};
 inline constexpr DiagnosticKind ruleNotAccessible{"E30600", Severity::Error, "`{}` is not visible from here"};

@@ -23,6 +23,7 @@ inline constexpr DiagnosticKind initializerReadsField{
 inline constexpr DiagnosticKind slangcCrashesOnTupleList{
     "L6231", Severity::Warning, "slangc crashes on this list; give the tuple its own braces, and one value a part"};
 inline constexpr DiagnosticKind earlyEnumCast{
-    "E30019", Severity::Error, "slangc cannot convert a number to '{}' while it infers the type of '{}'; write that type"};
+    "E30019", Severity::Error,
+    "slangc cannot convert a number to '{}' while it infers the type of '{}'; write that type"};
 
 }  // namespace slanglens::diag

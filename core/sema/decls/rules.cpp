@@ -260,7 +260,8 @@ void checkAcrossModules(Decl* site, const syntax::Attribute& attribute, const Wr
     Decl* primal = rule.primal->decl;
     Decl* other = primal == site ? rule.rule->decl : primal;
     const bool isSecondSubstitute = rule.kind == RuleKind::PrimalSubstitute && isMarkedDifferentiable(primal);
-    if (primal->module != site->module && !isInLibrary(primal) && (rule.kind == RuleKind::Forward || isSecondSubstitute))
+    if (primal->module != site->module && !isInLibrary(primal) &&
+        (rule.kind == RuleKind::Forward || isSecondSubstitute))
         diagnostics.report(attribute.range, diag::slangcIgnoresImportersRule, primal->name);
     if (primal != site && rule.kind == RuleKind::Forward) return;
     if (visibilityOf(primal) != Visibility::Public || !isAccessible(site, other)) return;

@@ -64,8 +64,8 @@ bool staysWhereItIs(const ValueGraph& graph, NodeId id) {
 ElementRead describe(const ValueGraph& graph, NodeId id) {
     ElementRead read{.node = id, .version = versionOf(graph, id)};
     const auto stayWith = [&](const Node& node) {
-        const int depth = std::min(node.loopDepth - node.unrolledDepth,
-                                   graph.nodes[id].loopDepth - graph.nodes[id].unrolledDepth);
+        const int depth =
+            std::min(node.loopDepth - node.unrolledDepth, graph.nodes[id].loopDepth - graph.nodes[id].unrolledDepth);
         read.depth = std::max(read.depth, static_cast<uint8_t>(depth));
     };
     if (graph.inputsOf(read.version).size() > 1) stayWith(graph.nodes[read.version]);
