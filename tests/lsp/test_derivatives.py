@@ -14,7 +14,7 @@ FILES = {
         public float $(square)square(float x) { return x * x; }
         """,
     "rules.slang": """
-        import shapes;
+        __exported import shapes;
         [BackwardDerivativeOf($(attribute)square)]
         public void $(rule)squareBackward(inout DifferentialPair<float> x, float d) { x = diffPair(x.p, 2 * x.p * d); }
         """,
