@@ -336,7 +336,7 @@ def main() -> int:
         )
     parser.add_argument("--readers", type=int, default=6, help="how many more programs judge a rename")
     parser.add_argument(
-        "--slangc-share", type=float, default=1, help="the share of renames that slangc judges; slanglens takes the rest"
+        "--slangc-share", type=float, default=1, help="the share of renames that slangc judges; we take the rest"
     )
     parser.add_argument("--match", default="", help="a pattern for the projects to take")
     parser.add_argument("--seed", type=int, default=1)

@@ -86,7 +86,8 @@ class Program:
         name = f"S{next(self.numbers)}"
         self.lines.append(f"struct {name} {{ {' '.join(text + ';' for text, _ in fields)} }};")
         first = self.random.choice(fields)
-        return Kind(name, first[1].replace(first[0].split()[-1].split("[")[0], "$." + first[0].split()[-1].split("[")[0]))
+        field = first[0].split()[-1].split("[")[0]
+        return Kind(name, first[1].replace(field, "$." + field))
 
     def kind(self, depth: int, has_resources: bool) -> Kind:
         roll = self.random.random()
@@ -94,7 +95,8 @@ class Program:
             return self.struct(depth, has_resources)
         if depth < 2 and roll < 0.45 and has_resources:
             outer, register = self.random.choice(
-                [("ConstantBuffer", "b"), ("ParameterBlock", ""), ("StructuredBuffer", "t"), ("RWStructuredBuffer", "u")]
+                [("ConstantBuffer", "b"), ("ParameterBlock", ""), ("StructuredBuffer", "t"),
+                 ("RWStructuredBuffer", "u")]
             )
             is_group = register in ("b", "")
             inner = self.struct(depth, is_group and self.sometimes(0.5))
@@ -124,7 +126,8 @@ class Program:
                 paths += [f"{name}.{leaf}" for leaf in leaves]
                 continue
             type, part = self.random.choice(
-                [("float", ""), ("float2", ".y"), ("float4", ".w"), ("uint", ""), ("int3", ".z"), ("float3x2", "[1][1]")]
+                [("float", ""), ("float2", ".y"), ("float4", ".w"), ("uint", ""), ("int3", ".z"),
+                 ("float3x2", "[1][1]")]
             )
             mode = self.random.choice(MODES) if has_modes and type.startswith("float") else ""
             place = f"[[vk::location({location})]] " if is_placed else ""
@@ -163,7 +166,8 @@ class Program:
         self.entry_point(uses or ["1"])
         path.write_text("\n".join(self.lines) + "\n")
         flags = self.random.choice(FLAGS).split() if self.sometimes(0.6) else []
-        return {"project": ".", "file": path.name, "arguments": [path.name, "-target", "spirv", "-entry", "shade", *flags]}
+        return {"project": ".", "file": path.name,
+                "arguments": [path.name, "-target", "spirv", "-entry", "shade", *flags]}
 
 
 def main() -> None:

@@ -74,7 +74,8 @@ CASES = [
     (SHAPE + " $ extension<T : I> T { $ float n() { return m(); } }", "struct S : I { float m() { return 1; } }",
      "S s; x = s.n();"),
     ("public interface I { $ float m() { return 1; } }", "$ struct S : I {}", "S s; x = s.m();"),
-    ("public interface I { $ associatedtype A; }", "struct S : I { $ typealias A = int; } void g<T : I>(T.A a) {}", "g<S>(1);"),
+    ("public interface I { $ associatedtype A; }",
+     "struct S : I { $ typealias A = int; } void g<T : I>(T.A a) {}", "g<S>(1);"),
     ("$ interface I {} $ void g<T : I>(T t) {} public struct S : I {}", "", "g(S());"),
     ("$ interface I {} $ interface J : I {}", "$ struct S : J {}", "J j = S();"),
     ("$ struct S {}", "$ S make() { return {}; }", "make();"),
@@ -84,7 +85,8 @@ CASES = [
     ("public struct S : IDifferentiable { $ float a; $ no_diff int n; }", "", "S.Differential d = {x};"),
     ("public struct S : IDifferentiable { $ float a; }", "$ struct T : IDifferentiable { S s; }", "let d = T.dzero();"),
     ("$ extern static const int n = 2;", "$ export static const int n = 3;", "x = n;"),
-    ("[__AttributeUsage(_AttributeTargets.Function)] $ struct MarkAttribute { $ int n; }", "[Mark(1)] void g() {}", "g();"),
+    ("[__AttributeUsage(_AttributeTargets.Function)] $ struct MarkAttribute { $ int n; }",
+     "[Mark(1)] void g() {}", "g();"),
     *((library.replace("@", mark), "", run)
       for mark in ("", "[Differentiable]")
       for library, run in (

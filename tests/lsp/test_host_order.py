@@ -35,7 +35,8 @@ class Order(Fixture):
         self.assertEqual(sorted(places, key=places.get), ["top", "outer", "inner", "ofFirst", "ofSecond", "ofDeep"])
 
     def test_with_shifts_a_register_needs_one_of_its_own(self):
-        self.write("Texture2D image : register(t3);\nSamplerState filtering : register(s7);\n" + COMPUTE + "void main() {}")
+        resources = "Texture2D image : register(t3);\nSamplerState filtering : register(s7);\n"
+        self.write(resources + COMPUTE + "void main() {}")
         self.assertEqual(self.places(), {"image": (0, 3), "filtering": (0, 7)})
         self.assertEqual(self.places("-target spirv -fvk-t-shift 10 0"), {"image": (0, 13), "filtering": (0, 0)})
         self.assert_has(self.messages, "L7156", "'filtering'")
@@ -53,12 +54,12 @@ class Order(Fixture):
         self.assertIn("E30701", self.slangc("-target spirv -entry main -stage vertex", status=1).stderr)
 
     def test_only_the_named_entry_point_is_checked(self):
-        self.write(
-            COMPUTE + 'void good() {}\n[shader("vertex")] float4 bad(float4 at : SV_Position) : SV_Position { return at; }'
-        )
+        bad = '[shader("vertex")] float4 bad(float4 at : SV_Position) : SV_Position { return at; }'
+        self.write(COMPUTE + "void good() {}\n" + bad)
         self.slangc("-target spirv -entry good -o a.spv")
         self.assertIn("E30702", self.slangc("-target spirv -entry bad", status=1).stderr)
-        self.assertEqual(self.run_command("check", "main.slang", "--target", "spirv", status=1).stdout.count("E30702"), 1)
+        checked = self.run_command("check", "main.slang", "--target", "spirv", status=1)
+        self.assertEqual(checked.stdout.count("E30702"), 1)
 
     def test_mesh_outputs_must_be_declared_alike(self):
         source = (
