@@ -11,3 +11,8 @@ find_path(YAML_CPP_INCLUDE_DIR yaml-cpp/yaml.h REQUIRED)
 find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
 find_path(ASIO_INCLUDE_DIR asio.hpp REQUIRED)
 find_path(SPIRV_HEADERS_INCLUDE_DIR spirv/unified1/spirv.core.grammar.json REQUIRED)
+find_library(ZLIB_LIBRARY NAMES libz.a z REQUIRED)
+find_path(STB_INCLUDE_DIR stb/stb_image.h REQUIRED)
+find_path(TINYEXR_INCLUDE_DIR tinyexr.h REQUIRED)
+# It finds the Vulkan loader when a device is asked for, so nothing links to that.
+find_path(VOLK_INCLUDE_DIR volk.h REQUIRED)

@@ -31,6 +31,13 @@ need_validators() {
         { command -v micromamba >/dev/null && micromamba create -q -y -p "$validators" -c conda-forge spirv-tools glslang >&2; }
 }
 
+# Mesa's Vulkan driver for the processor. Debian's hangs on some shaders.
+need_lavapipe() {
+    local folder=${XDG_CACHE_HOME:-$HOME/.cache}/slanglens-dev/lavapipe
+    [[ -d $folder/share/vulkan ]] || ! command -v micromamba >/dev/null ||
+        micromamba create -q -y -p "$folder" -c conda-forge mesa-lavapipe libvulkan-loader >&2
+}
+
 # Puts that SPIRV-Tools where the executable in the folder $1 finds it. Without it, the linked one validates.
 add_spirv_tools() {
     need_validators || return 0

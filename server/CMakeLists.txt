@@ -1,7 +1,13 @@
 # A library may use only the ones listed above it.
 slanglens_library(system system slanglens_base)
 slanglens_library(project project slanglens_system slanglens_workspace nlohmann_json::nlohmann_json)
-slanglens_library(features features slanglens_project slanglens_format slanglens_pipeline slanglens_gradcheck)
+slanglens_library(data data slanglens_system ${ZLIB_LIBRARY})
+target_include_directories(slanglens_data SYSTEM PRIVATE ${STB_INCLUDE_DIR} ${TINYEXR_INCLUDE_DIR})
+set_source_files_properties(data/exr_library.cpp data/stb_library.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+slanglens_library(vulkan vulkan slanglens_system slanglens_interp ${CMAKE_DL_LIBS})
+target_include_directories(slanglens_vulkan SYSTEM PRIVATE ${VOLK_INCLUDE_DIR} ${SPIRV_HEADERS_INCLUDE_DIR})
+slanglens_library(run run slanglens_data slanglens_vulkan slanglens_pipeline)
+slanglens_library(features features slanglens_run slanglens_project slanglens_format slanglens_pipeline slanglens_gradcheck)
 slanglens_library(lsp lsp slanglens_features slanglens_protocol)
 slanglens_library(cli cli slanglens_lsp CLI11::CLI11)
 

@@ -8,6 +8,7 @@
 #include "server/cli/invocation.h"
 #include "server/system/crash.h"
 #include "server/system/files.h"
+#include "server/vulkan/job.h"
 
 #ifdef _WIN32
 #include <fcntl.h>
@@ -44,7 +45,11 @@ std::vector<std::string> prepareProcess([[maybe_unused]] int count, [[maybe_unus
 
 ExitStatus run(int count, char** arguments) {
     try {
-        const auto invocation = slanglens::server::parseCommandLine(prepareProcess(count, arguments));
+        const std::vector<std::string> words = prepareProcess(count, arguments);
+        if (words.size() == 2 && words[0] == slanglens::vulkan::hostCommand)
+            slanglens::vulkan::host(std::stoi(words[1]));
+        slanglens::server::reportCrashes();
+        const auto invocation = slanglens::server::parseCommandLine(words);
         return invocation.command != nullptr ? invocation.command(invocation) : ExitStatus::Success;
     } catch (const slanglens::server::UsageError& error) {
         std::fprintf(stderr, "slanglens: error: %s\n", error.what());
@@ -61,7 +66,6 @@ ExitStatus run(int count, char** arguments) {
 }  // namespace
 
 int main(int count, char** arguments) {
-    slanglens::server::reportCrashes();
     const slanglens::server::CrashStack stack;
     const ExitStatus status = run(count, arguments);
     std::fflush(nullptr);

@@ -6,7 +6,6 @@
 #include "base/diagnostics/profiles.h"
 #include "ir/verifier.h"
 #include "opt/passes.h"
-#include "pipeline/run.h"
 #include "pipeline/target_profile.h"
 #include "sema/check.h"
 #include "sema/flow/capabilities.h"
@@ -93,27 +92,6 @@ bool finish(ir::Module& module, Diagnostics& diagnostics) {
     ir::verifyIfAsked(module, "differentiation");
     opt::optimize(module);
     return true;
-}
-
-std::unique_ptr<ir::Module> compileToRun(workspace::Workspace& workspace, const Selection& selection,
-                                         Diagnostics& diagnostics) {
-    Selection compute = selection;
-    if (compute.stages.empty() || !compute.stages[0]) compute.stages = {Stage::Compute};
-    std::unique_ptr<ir::Module> module =
-        lowerSelection(workspace, compute, {.fallback = Fallback::EntryPoints}, diagnostics);
-    if (module == nullptr) return {};
-    ir::Function* entry = module->roots.front();
-    if (module->roots.size() > 1) {
-        std::string names;
-        for (const ir::Function* root : module->roots)
-            names += fmt::format("{}'{}'", names.empty() ? "" : " or ", root->name);
-        diagnostics.report(entry->range, diag::chooseEntryPoint, names);
-    } else if (entry->stage != Stage::Compute) {
-        diagnostics.report(entry->range, diag::onlyComputeRuns, entry->name);
-    } else if (finish(*module, diagnostics)) {
-        return module;
-    }
-    return {};
 }
 
 }  // namespace slanglens::pipeline

@@ -113,6 +113,11 @@ FileId FileStore::search(const Search& search, const DiagnosticKind& notFound, D
         if (file == FileId::None) file = openIn(search.lastFolders, search.paths);
     }
     if (file != FileId::None) return file;
+    if (search.fallback != FileId::None) {
+        if (!from.starts_with(builtinPrefix))
+            diagnostics.report(search.where, diag::ownPlayground, search.paths.front());
+        return search.fallback;
+    }
     std::string reason = describeSearch(folders);
     if (search.paths.front() == "slang/neural.slang" || search.paths.front() == "experimental/workgraph.slang") {
         reason =

@@ -19,6 +19,8 @@ struct Search {
     /// Tried when all else fails.
     std::vector<std::string> lastFolders;
     SourceRange where;
+    /// A module of the playground, for when the user has no such file.
+    FileId fallback = FileId::None;
 };
 
 class FileStore {

@@ -73,6 +73,14 @@ Name moduleNameOf(const FileStore& store, const ParsedFile& primary) {
     return Name(isNamed ? moduleKeyOf(*declared) : moduleKeyOfPath(store.pathOf(primary.file)));
 }
 
+/// `rendering` and `printing` are common names, so they mean the playground's only beside `import playground`.
+bool isPlaygroundImport(const ParsedFile& file, const syntax::Decl& reference) {
+    const auto isPlayground = [](const syntax::Decl* import) { return import->name == "playground"; };
+    return reference.kind == DeclKind::Import &&
+           (isPlayground(&reference) || ((reference.name == "rendering" || reference.name == "printing") &&
+                                         std::ranges::any_of(declsOfKind(file, DeclKind::Import), isPlayground)));
+}
+
 bool importsAny(const LoadedModule& loaded, const HashSet<const LoadedModule*>& modules) {
     return std::any_of(loaded.links.begin(), loaded.links.end(),
                        [&](const auto& link) { return modules.contains(link.imported); });
@@ -130,6 +138,8 @@ FileId ModuleGraph::search(LoadedModule& loaded, const ParsedFile& from, const s
         const std::string folder = parentPath(store_.pathOf(file));
         if (!folder.empty() && file != written) search.lastFolders.emplace_back(folder);
     }
+    if (isPlaygroundImport(from, reference))
+        search.fallback = store_.find(builtinPath(reference.name.str() + ".slangh"));
     const bool isGlsl = reference.kind == DeclKind::Import && !reference.isQuoted && reference.name == "glsl";
     const FileId target = isGlsl ? store_.find(builtinPath("glsl.slangh"))
                                  : store_.search(search, diag::moduleNotFound, loaded.diagnostics);

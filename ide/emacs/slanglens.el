@@ -235,6 +235,21 @@ Outside functions, the view is of the file's entry point."
     (display-buffer view '((display-buffer-reuse-window display-buffer-in-direction) (direction . right)))
     view))
 
+;;;###autoload
+(defun slanglens-render (&optional parameter)
+  "Show a picture of the shader at point in another window, and return its file.
+With a prefix argument, ask for a PARAMETER and show the derivative by it too."
+  (interactive (list (and current-prefix-arg (read-string "Derivative by: "))))
+  (let* ((argument `(:uri ,(plist-get (eglot--TextDocumentIdentifier) :uri)
+                          :position ,(eglot--pos-to-lsp-position) :derivative ,parameter :show :json-false))
+         (uri (jsonrpc-request (or (eglot-current-server) (user-error "Start the server first, with M-x eglot"))
+                               :workspace/executeCommand `(:command "slanglens.render" :arguments [,argument])
+                               :deferred :workspace/executeCommand :timeout 600))
+         (file (eglot--uri-to-path uri)))
+    (display-buffer (find-file-noselect file t))
+    (with-current-buffer (get-file-buffer file) (revert-buffer t t))
+    file))
+
 (add-hook 'slanglens-mode-hook
           (lambda () (add-hook 'after-change-functions #'slanglens--after-change nil t)))
 

@@ -23,7 +23,8 @@ Usage:
   slanglens [serve]               run the language server, on standard input and output
   slanglens check [PATH...]       report errors and lost derivatives in files and folders
   slanglens --emit VIEW FILE      print IR, a derivative or target code
-  slanglens run FILE              run a compute entry point in the interpreter
+  slanglens run FILE              run a compute entry point, on the processor or on Vulkan
+  slanglens render FILE -o OUT    draw a shader or a function, or its derivative, into an image
   slanglens gradcheck [PATH...]   compare derivatives with finite differences
   slanglens format PATH...        format files in place
   slanglens slangc ARGUMENTS...   compile, with slangc's flags
@@ -125,22 +126,37 @@ public:
     void run() {
         file();
         entries();
-        option("--groups", "X,Y,Z", "How many workgroups run (default: 1,1,1)", [&](const std::string& text) {
-            const std::vector<std::string_view> counts = split(text, ',');
-            if (counts.size() > 3) throw UsageError("--groups takes at most three numbers");
-            for (size_t axis = 0; axis < counts.size(); ++axis) {
-                invocation_.groups[axis] = number<uint32_t>(std::string(counts[axis]), "a number of groups");
-            }
+        option("--groups", "X,Y,Z", "How many workgroups run (default: 1,1,1)",
+               [&](const std::string& text) { invocation_.groups = triple(text, "--groups", "a number of groups"); });
+        option("--group-size", "X,Y,Z", "The threads in a group of a CUDA kernel (default: 1,1,1)",
+               [&](const std::string& text) {
+                   invocation_.groupSize = triple(text, "--group-size", "a number of threads");
+                   if (std::ranges::min(invocation_.groupSize) == 0) throw UsageError("--group-size takes at least 1");
+               });
+        text("--function", "NAME", "A CUDA kernel, or its derivative: 'bwd_diff(square)'", invocation_.function);
+        runOptions();
+    }
+
+    void render() {
+        file();
+        entries();
+        text("--function", "NAME", "A function of a float2, which runs from 0 to 1", invocation_.function);
+        text("-o,--output", "FILE", "A .png, .jpg, .hdr, .exr or .npy file", invocation_.output)->required();
+        text("--size", "WxH", "In pixels (default: 512x512)", invocation_.size);
+        option("--time", "SECONDS", "For a uniform named time, or marked as it",
+               [&](const std::string& text) { invocation_.time = real(text, "a time"); });
+        option("--frames", "N", "Run this many frames, and keep the last", [&](const std::string& text) {
+            invocation_.frames = number<uint32_t>(text, "a number of frames");
+            if (invocation_.frames == 0) throw UsageError("--frames takes at least 1");
         });
-        option("--buffer", "NAME=1,2,3|NAME=@FILE", "A buffer's or a uniform's contents, as numbers or raw bytes",
-               [&](const std::string& text) { invocation_.buffers.push_back(text); });
-        option("--save", "NAME=FILE", "Write a buffer's raw bytes to a file",
-               [&](const std::string& text) { invocation_.saves.push_back(text); });
-        app_.add_flag("--no-checks", invocation_.skipsChecks, "Do not look for races and bad accesses, for speed");
-        app_.add_flag("--double", invocation_.doublePrecision, "Compute half and float in double precision");
-        option("--max-steps", "N", "Stop after this many instructions",
-               [&](const std::string& text) { invocation_.stepLimit = number<uint64_t>(text, "a number of steps"); });
-        sourceOptions();
+        text("--derivative", "PARAMETER", "Add the derivative by it, finite differences, and where they disagree",
+             invocation_.derivative);
+        app_.add_flag("--forward", invocation_.isForward, "Take the forward derivative, and not the backward one");
+        option("--step", "H", "The step of the differences", [&](const std::string& text) {
+            invocation_.step = real(text, "a step");
+            if (invocation_.step <= 0) throw UsageError("--step must be above zero");
+        });
+        runOptions();
     }
 
     void gradcheck() {
@@ -192,6 +208,45 @@ private:
         const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
         if (error != std::errc() || end != text.data() + text.size()) throw UsageError("'" + text + "' is not " + what);
         return value;
+    }
+
+    static double real(const std::string& text, const char* what) {
+        const auto value = number<double>(text, what);
+        if (!std::isfinite(value)) throw UsageError("'" + text + "' is not " + what);
+        return value;
+    }
+
+    static std::array<uint32_t, 3> triple(const std::string& text, const std::string& flag, const char* what) {
+        const std::vector<std::string_view> words = split(text, ',');
+        if (words.size() > 3) throw UsageError(flag + " takes at most three numbers");
+        std::array<uint32_t, 3> counts{1, 1, 1};
+        for (size_t axis = 0; axis < words.size(); ++axis)
+            counts[axis] = number<uint32_t>(std::string(words[axis]), what);
+        return counts;
+    }
+
+    void runOptions() {
+        const auto each = [&](const char* name, const char* value, const char* help, std::vector<std::string>& list) {
+            option(name, value, help, [&list](const std::string& text) { list.push_back(text); });
+        };
+        each("--buffer", "NAME=1,2,3|@FILE|zeros:N", "A buffer or a tensor; a file is .npy, an image or raw bytes",
+             invocation_.buffers);
+        each("--texture", "NAME=FILE", "A texture, from an image or a .npy file", invocation_.textures);
+        each("--set", "NAME=VALUE", "A uniform; a sampler, as in nearest,clamp; a texture, as in 64x64,rgba8",
+             invocation_.uniforms);
+        each("--save", "NAME=FILE", "Write a buffer or a texture, by the file's extension", invocation_.saves);
+        option("--random", "SEED", "Fill the uniforms, buffers and textures that are not given with random numbers",
+               [&](const std::string& text) { invocation_.fillSeed = number<uint32_t>(text, "a seed"); });
+        option("--device", "cpu|vulkan", "Where it runs (default: cpu)", [&](const std::string& name) {
+            if (name != "cpu" && name != "vulkan")
+                throw UsageError("'" + name + "' is not a device: use cpu or vulkan");
+            invocation_.usesVulkan = name == "vulkan";
+        });
+        app_.add_flag("--no-checks", invocation_.skipsChecks, "Do not look for races and bad accesses, for speed");
+        app_.add_flag("--double", invocation_.doublePrecision, "Compute half and float in double precision");
+        option("--max-steps", "N", "Stop after this many instructions",
+               [&](const std::string& text) { invocation_.stepLimit = number<uint64_t>(text, "a number of steps"); });
+        sourceOptions();
     }
 
     CLI::Option* paths(const char* help) {
@@ -309,8 +364,9 @@ constexpr std::array commands{
     Command{"serve", "Run the language server.", &Parser::serve, serveCommand},
     Command{"check", "Report errors and lost derivatives.", &Parser::check, checkCommand},
     Command{"--emit", "Print a view of a file, an entry point or a function.", &Parser::emit, emitCommand},
-    Command{"run", "Run a compute entry point in the interpreter, and print its writable buffers.", &Parser::run,
-            runCommand},
+    Command{"run", "Run a compute entry point or a kernel, and print its writable buffers.", &Parser::run, runCommand},
+    Command{"render", "Draw a fragment shader, a compute shader's texture or a function of a coordinate.",
+            &Parser::render, renderCommand},
     Command{"gradcheck", "Compare derivatives with finite differences.", &Parser::gradcheck, gradcheckCommand},
     Command{"format", "Format files in place, by the nearest .clang-format.", &Parser::formatFiles, formatCommand},
 };
@@ -328,7 +384,7 @@ const Command& findCommand(std::vector<std::string>& arguments) {
     }
     if (!arguments.empty() && !arguments.front().starts_with('-')) {
         throw UsageError("'" + arguments.front() +
-                         "' is not a command: use check, run, gradcheck, format, slangc or --emit");
+                         "' is not a command: use check, run, render, gradcheck, format, slangc or --emit");
     }
     return commands.front();
 }

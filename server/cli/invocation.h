@@ -41,13 +41,26 @@ struct Invocation {
     std::string output;
     bool lineDirectives = false;
 
-    std::array<uint32_t, 3> groups{1, 1, 1};
+    std::optional<std::array<uint32_t, 3>> groups;
+    std::array<uint32_t, 3> groupSize{1, 1, 1};
+    std::optional<uint32_t> fillSeed;
     /// Each is `NAME=...`.
     std::vector<std::string> buffers;
+    std::vector<std::string> textures;
+    std::vector<std::string> uniforms;
     std::vector<std::string> saves;
+    bool usesVulkan = false;
     bool skipsChecks = false;
     bool doublePrecision = false;
     std::optional<uint64_t> stepLimit;
+
+    /// For `render`.
+    std::string size;
+    double time = 0;
+    uint32_t frames = 1;
+    std::string derivative;
+    bool isForward = false;
+    std::optional<double> step;
 
     /// For `gradcheck`.
     std::string at;
@@ -69,6 +82,7 @@ ExitStatus serveCommand(const Invocation& invocation);
 ExitStatus checkCommand(const Invocation& invocation);
 ExitStatus emitCommand(const Invocation& invocation);
 ExitStatus runCommand(const Invocation& invocation);
+ExitStatus renderCommand(const Invocation& invocation);
 ExitStatus gradcheckCommand(const Invocation& invocation);
 ExitStatus formatCommand(const Invocation& invocation);
 /// `paths` holds all of its arguments.

@@ -1,111 +1,68 @@
 // `slanglens run`.
-#include "pipeline/run.h"
-
-#include <algorithm>
-#include <cstdlib>
-#include <utility>
-
-#include "interp/program.h"
-#include "server/cli/job.h"
-#include "server/features/diagnostics.h"
-#include "server/system/files.h"
-#include "server/system/text.h"
+#include "base/diagnostics/execution.h"
+#include "server/cli/running.h"
+#include "server/run/scene.h"
 
 namespace slanglens::server {
+
 namespace {
 
-std::pair<std::string, std::string> nameAndValue(const std::string& argument, const char* flag) {
-    const size_t equals = argument.find('=');
-    if (equals == 0 || equals == std::string::npos) {
-        throw UsageError(fmt::format("{} takes NAME=..., and got '{}'", flag, argument));
+/// That of the longest attribute, or else of one triangle.
+uint32_t vertexCount(const ShaderInputs& inputs, const interp::Bindings& bindings) {
+    uint64_t count = 0;
+    for (const ShaderInput& input : inputs) {
+        const auto given = bindings.buffers.find(input.name);
+        if (input.kind == interp::Input::Kind::Attribute && given != bindings.buffers.end())
+            count = std::max(count, given->second.bytes.size() / std::max<uint64_t>(interp::strideOf(input), 1));
     }
-    return {argument.substr(0, equals), argument.substr(equals + 1)};
-}
-
-/// Raw bytes, or a number for each scalar.
-struct Given {
-    std::vector<uint8_t> bytes;
-    interp::Values numbers;
-};
-
-Given bufferFrom(const std::string& value) {
-    Given data;
-    if (value.starts_with('@')) {
-        const std::optional<std::string> bytes = readFile(value.substr(1));
-        if (!bytes) throw UsageError("cannot read '" + value.substr(1) + "'");
-        data.bytes.assign(bytes->begin(), bytes->end());
-        return data;
-    }
-    std::vector<std::string_view> items = split(value, ',');
-    if (trimmed(items.back()).empty()) items.pop_back();
-    for (const std::string_view item : items) {
-        const std::string word(trimmed(item));
-        if (word.empty()) throw UsageError("a number is missing before a comma in --buffer");
-        char* end = nullptr;
-        data.numbers.push_back(Scalar::ofReal(ScalarKind::Double, std::strtod(word.c_str(), &end)));
-        if (*end != '\0') throw UsageError("'" + word + "' in --buffer is not a number");
-    }
-    return data;
+    return count != 0 ? static_cast<uint32_t>(count) : 3;
 }
 
 }  // namespace
 
 ExitStatus runCommand(const Invocation& invocation) {
-    Job job(invocation);
-    const pipeline::Selection selection = job.selectionFor(job.onlyFile());
-    interp::Bindings bindings;
-    std::map<std::string, interp::Values> numbers;
-    std::multimap<std::string, std::string> saves;
-    for (const std::string& argument : invocation.saves) saves.insert(nameAndValue(argument, "--save"));
-    for (const std::string& argument : invocation.buffers) {
-        const auto [name, value] = nameAndValue(argument, "--buffer");
-        Given given = bufferFrom(value);
-        bindings.buffers[name].bytes = std::move(given.bytes);
-        numbers[name] = std::move(given.numbers);
-        // A buffer may go back to its own file, as the next step of a simulation does.
-        for (const auto& [saved, path] : saves) {
-            if (saved != name && value.starts_with('@')) job.refuseToReplace(path, {value.substr(1)});
+    Running running(invocation);
+    pipeline::Selection& selection = running.selection;
+    std::unique_ptr<Shader> shader;
+    std::optional<Scene> program;
+    const ExitStatus status = running.perform([&](workspace::Workspace& workspace, Transcript& transcript) {
+        Diagnostics& diagnostics = transcript.diagnostics;
+        if (selection.entries.empty() && selection.function.empty() && !invocation.groups &&
+            !playgroundCallsOf(workspace, selection).empty()) {
+            program =
+                Scene::compile(workspace, subjectOf(workspace, selection, diagnostics), running.options, diagnostics);
+            if (!program) return;
+            running.bind(program->inputs);
+            program->begin({}, running.binder, running.bindings, diagnostics);
+            program->draw({}, true, running.bindings, transcript);
+            return;
         }
-    }
-    const interp::Options options{.doublePrecision = invocation.doublePrecision, .checks = !invocation.skipsChecks};
-    interp::Budget budget;
-    if (invocation.stepLimit) budget.steps = budget.groupSteps = *invocation.stepLimit;
-
-    std::unique_ptr<ir::Module> module;
-    std::optional<interp::Program> program;
-    interp::Outcome outcome;
-    std::vector<std::string> sources;
-    job.forEachFile([&](Analysis& analysis, const std::string& path) {
-        Diagnostics diagnostics;
-        module = pipeline::compileToRun(analysis.workspace(), selection, diagnostics);
-        if (module != nullptr) program = interp::Program::prepare(*module, module->roots.front(), options, diagnostics);
-        if (program) {
-            for (const interp::Input& input : program->inputs()) {
-                if (!numbers[input.name].empty()) bindings.buffers[input.name].bytes = pack(input, numbers[input.name]);
-            }
-            outcome = program->dispatch(invocation.groups, bindings, budget, diagnostics);
+        if (selection.stages.empty() || !selection.stages[0]) selection.stages = {stageToRun(workspace, selection)};
+        std::unique_ptr<ir::Module> module = lowerFor(running.options, workspace, selection, diagnostics);
+        if (module == nullptr) return;
+        const ir::Function& root = *module->roots.front();
+        const bool isVertex = root.stage == Stage::Vertex;
+        if (isVertex && invocation.usesVulkan) throw DataError("a vertex shader runs only with --device cpu");
+        if (root.stage && root.stage != Stage::Compute && !isVertex) {
+            diagnostics.report(root.range, diag::onlyComputeRuns, root.name);
+            return;
         }
-        job.add(analysis, diagnostics, path);
-        sources = filesBehind(analysis, path);
+        shader = makeShader(running.options, std::move(module), selection, diagnostics);
+        if (shader == nullptr) return;
+        running.bind(shader->inputs);
+        const Groups groups =
+            invocation.groups.value_or(Groups{isVertex ? vertexCount(shader->inputs, running.bindings) : 1, 1, 1});
+        Supplies supplies;
+        for (size_t axis = 0; axis < 3; ++axis)
+            supplies.extent[axis] =
+                std::clamp<uint64_t>(uint64_t{groups[axis]} * shader->groupSize[axis], 1, UINT32_MAX);
+        supplies.addResources(shader->inputs, running.binder, running.bindings, diagnostics);
+        supplies.addUniforms(shader->inputs, running.bindings);
+        shader->dispatch(groups, running.bindings, transcript);
     });
-    for (const auto& save : saves) job.refuseToReplace(save.second, sources);
-    writeOutput("", outcome.printed);
-    if (const ExitStatus status = job.finish(stderr); status != ExitStatus::Success) return status;
-
-    for (const interp::Input& input : program->inputs()) {
-        if (!input.isWritable || input.kind == interp::Input::Kind::Texture || saves.contains(input.name)) continue;
-        std::string line = input.name + ":";
-        for (const Scalar& value : unpack(input, bindings.buffers[input.name].bytes)) line += " " + value.toString();
-        writeOutput("", line + '\n');
-    }
-    // A buffer that the entry point does not use is saved as it was given.
-    for (const auto& [name, path] : saves) {
-        const auto buffer = bindings.buffers.find(name);
-        if (buffer == bindings.buffers.end()) throw UsageError("--save: the entry point has no buffer '" + name + "'");
-        const std::vector<uint8_t>& bytes = buffer->second.bytes;
-        writeOutput(path, {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
-    }
-    return ExitStatus::Success;
+    // A playground program says what it has to say by printing.
+    if (status == ExitStatus::Success) running.writeResults(program ? program->inputs : shader->inputs, !program);
+    return status;
 }
 
 }  // namespace slanglens::server

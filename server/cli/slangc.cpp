@@ -3,6 +3,7 @@
 #include <array>
 #include <set>
 
+#include "base/diagnostics/workspace.h"
 #include "base/paths.h"
 #include "pipeline/views.h"
 #include "sema/check.h"
@@ -135,6 +136,10 @@ ExitStatus slangcCommand(const Invocation& invocation) {
         first.paths.size() > 1 ? includable(first.paths) : std::vector<std::string>();
     first.paths.resize(1);
     first.readsSettingsFiles = false;
+    // slangc would not find the playground's modules.
+    first.flags.changes.emplace_back([](Settings& settings, const std::string&) {
+        settings.setSeverity(std::string(diag::ownPlayground.code), "error");
+    });
     Job job(first);
     pipeline::Selection all = job.selectionFor(job.onlyFile());
     all.initializesAll = arguments.initializesAll;

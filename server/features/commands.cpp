@@ -7,6 +7,7 @@
 #include "server/features/actions.h"
 #include "server/features/support/declarations.h"
 #include "server/features/written_rule.h"
+#include "server/run/subjects.h"
 
 namespace slanglens::server {
 namespace {
@@ -37,6 +38,8 @@ std::vector<Command> commandsAt(const Document& document, uint32_t offset) {
                             std::string(view.id),
                             {}});
     }
+    if (drawableAs(function) != Drawable::No)
+        commands.push_back({Command::Kind::Render, "Show a picture" + of, subject});
     if (level == Differentiability::None) return commands;
     commands.push_back({Command::Kind::Gradcheck, "Check the gradients" + of, subject, {}, {}});
     if (offset > bodyRangeOf(function).begin) return commands;
@@ -65,6 +68,10 @@ std::vector<Command> codeLenses(const Document& document) {
             lenses.push_back({Command::Kind::ShowView, "SPIR-V", subject, "spirv-asm", qualifiedName(decl)});
         }
         const Differentiability level = differentiabilityOf(document, decl);
+        // Most functions of a `float2`, and most compute shaders, are not meant as pictures.
+        const Drawable drawable = drawableAs(decl);
+        if (drawable == Drawable::Fragment || drawable == Drawable::Playground)
+            lenses.push_back({Command::Kind::Render, "preview", subject});
         if (level == Differentiability::None) return;
         lenses.push_back({Command::Kind::ShowView, "forward", subject, "fwd", {}});
         if (level == Differentiability::Backward)

@@ -7,8 +7,10 @@
 #include "protocol/uri.h"
 #include "server/features/actions.h"
 #include "server/features/derivative_tools.h"
+#include "server/features/pictures.h"
 #include "server/features/views.h"
 #include "server/features/written_rule.h"
+#include "server/lsp/previews.h"
 #include "server/lsp/request.h"
 #include "server/system/files.h"
 
@@ -61,22 +63,12 @@ Json onFunctions(Request& request) {
     return list;
 }
 
-Json diagnosticList(Request& request, const Document& document, const Diagnostics& diagnostics) {
-    Json list = Json::array();
-    for (const Diagnostic& diagnostic : diagnostics.items()) {
-        const FileRange where = document.sources().resolve(diagnostic.range);
-        list.push_back(request.diagnostic(diagnostic, document.file));
-        list.back()["uri"] = request.uri(where.valid() ? where.file : document.file);
-    }
-    return list;
-}
-
 Json onEmit(Request& request) {
     const Document document = request.document();
     const RenderedView view = render(request, document, request.params);
     std::string result = protocol::dump({{"text", view.text.text},
                                          {"languageId", view.languageId},
-                                         {"diagnostics", diagnosticList(request, document, view.diagnostics)}});
+                                         {"diagnostics", request.diagnostics(view.diagnostics, document.file)}});
     result.back() = ',';
     result += R"("mappings":[)";
     // Many lines come from one place.
@@ -116,6 +108,11 @@ Json onPlot(Request& request) {
     return result;
 }
 
+Json onDrawable(Request& request) { return drawableNamesOf(request.document()); }
+Json onRender(Request& request) { return request.previews->render(request); }
+Json onCloseRender(Request& request) { return request.previews->close(request); }
+Json onPixel(Request& request) { return request.previews->pixel(request); }
+
 Json onProfiles(Request& request) {
     const std::string path = request.pathAt(request.params.at("textDocument").at("uri"));
     Project& project = request.analysis.project();
@@ -154,7 +151,7 @@ Json checkGradient(Request& request, const Json& argument) {
                                           {{"uri", request.uri(where.file)}, {"selection", request.range(where)}});
         break;
     }
-    return {{"summary", verdict.summary}, {"diagnostics", diagnosticList(request, document, verdict.diagnostics)}};
+    return {{"summary", verdict.summary}, {"diagnostics", request.diagnostics(verdict.diagnostics, document.file)}};
 }
 
 Json insertDerivative(Request& request, const Json& argument) {
@@ -193,6 +190,7 @@ constexpr std::array commands{
     NamedCommand{"slanglens.showView", showView},
     NamedCommand{"slanglens.gradcheck", checkGradient},
     NamedCommand{"slanglens.insertDerivative", insertDerivative},
+    NamedCommand{"slanglens.render", renderToFile},
     NamedCommand{"slanglens.applyEdit", applyEdit},
     NamedCommand{"slanglens.selectProfile", selectProfile},
 };
@@ -286,6 +284,10 @@ constexpr std::array handlers{
     Handler{"slanglens/functions", Lane::Slow, onFunctions, "experimental/slanglens/functions"},
     Handler{"slanglens/emit", Lane::Slow, onEmit, "experimental/slanglens/emit"},
     Handler{"slanglens/plot", Lane::Slow, onPlot, "experimental/slanglens/plot"},
+    Handler{"slanglens/drawable", Lane::Quick, onDrawable, "experimental/slanglens/render"},
+    Handler{"slanglens/render", Lane::Drawing, onRender, "experimental/slanglens/render"},
+    Handler{"slanglens/closeRender", Lane::Drawing, onCloseRender, "experimental/slanglens/render"},
+    Handler{"slanglens/pixel", Lane::Quick, onPixel, "experimental/slanglens/render"},
     Handler{"slanglens/profiles", Lane::Quick, onProfiles, "experimental/slanglens/profiles"},
 };
 

@@ -122,6 +122,16 @@ Json Converter::diagnostic(const Diagnostic& diagnostic, FileId file) {
     return result;
 }
 
+Json Converter::diagnostics(const Diagnostics& all, FileId file) {
+    Json list = Json::array();
+    for (const Diagnostic& each : all.items()) {
+        const FileRange where = analysis.sources().resolve(each.range);
+        list.push_back(diagnostic(each, file));
+        list.back()["uri"] = uri(where.valid() ? where.file : file);
+    }
+    return list;
+}
+
 Json Converter::markup(const std::string& markdown, std::string_view capability) const {
     const bool isPlain = !lookup(client.capabilities, capability).is_null() && !client.lists(capability, "markdown");
     if (!isPlain) return {{"kind", "markdown"}, {"value", markdown}};

@@ -26,6 +26,8 @@ public:
     Json workspaceEdit(const std::vector<TextEdit>& edits, const std::vector<TextEdit>& guesses = {});
     /// One with no range is put at the start of `file`.
     Json diagnostic(const Diagnostic& diagnostic, FileId file);
+    /// Each with its `uri`.
+    Json diagnostics(const Diagnostics& all, FileId file);
     /// Markdown if the capability lists it, and else the same text as plain.
     Json markup(const std::string& markdown, std::string_view capability) const;
 
@@ -40,6 +42,8 @@ private:
     mutable ColumnCounter columns_{client.encoding};
     mutable uint64_t countedRevision_ = 0;
 };
+
+class Previews;
 
 class Request : public Converter {
 public:
@@ -65,6 +69,7 @@ public:
     const Json& params;
     /// The editor's state now.
     std::function<std::shared_ptr<const Snapshot>()> latest;
+    Previews* previews = nullptr;
 };
 
 /// The request's result is null.
@@ -84,6 +89,8 @@ enum class Lane : uint8_t {
     Slow,
     SlowDecoration,
     SlowCheck,
+    /// For a preview, which gives way to all else.
+    Drawing,
 };
 
 /// What `initialize` announces for a handler. It has no default, so a handler without one does not compile.

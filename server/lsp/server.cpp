@@ -17,8 +17,10 @@
 #include "server/lsp/checkers.h"
 #include "server/lsp/configuration.h"
 #include "server/lsp/notice.h"
+#include "server/lsp/previews.h"
 #include "server/lsp/view_notifier.h"
 #include "server/lsp/worker.h"
+#include "server/system/child.h"
 #include "server/system/files.h"
 #include "server/system/process.h"
 
@@ -158,10 +160,11 @@ private:
                 return;
             }
             // A change that this answer has seen must not be announced after it.
-            if (lane >= Lane::Slow) views_.announce(analysis);
+            if (lane >= Lane::Slow && lane != Lane::Drawing) views_.announce(analysis);
             Request request(client_, analysis, snapshot, message->params);
             const Activity activity(message->method, subjectOf(request));
             request.latest = [this] { return quick_.latest(); };
+            request.previews = &previews_;
             const uint64_t version = project_.version();
             connection_.reply(message->id, handle(request));
             if (project_.version() == version) return;
@@ -177,7 +180,17 @@ private:
         };
         std::erase_if(pending_, [](const auto& entry) { return entry.second.expired(); });
         pending_[message->id] = task.cancelled;
-        (lane >= Lane::Slow ? slow_ : quick_).post(std::move(task));
+        (lane == Lane::Drawing ? drawingWorker() : lane >= Lane::Slow ? slow_ : quick_).post(std::move(task));
+    }
+
+    /// It starts with the first preview, and takes in edits only when it draws.
+    Worker& drawingWorker() {
+        if (!drawing_) {
+            drawing_.emplace(client_, project_, [](Analysis&, const Snapshot&) {}, 1h);
+            drawing_->post({[](Analysis&, const Snapshot&) { lowerThreadPriority(); }});
+        }
+        drawing_->update(quick_.latest());
+        return *drawing_;
     }
 
     bool isSuperseded(const Message& message, const Snapshot& snapshot) {
@@ -197,6 +210,7 @@ private:
         } else if (method == "$/cancelRequest") {
             if (const auto flag = pending_[params.at("id")].lock()) {
                 for (Worker* worker : {&quick_, &slow_}) worker->cancel(flag);
+                if (drawing_) drawing_->cancel(flag);
             }
         } else if (method == "textDocument/didOpen") {
             const Json& item = params.at("textDocument");
@@ -359,6 +373,8 @@ private:
                      workspaceChecker_.run(analysis, snapshot);
                  },
                  workspaceDelay};
+    Previews previews_;
+    std::optional<Worker> drawing_;
 };
 
 }  // namespace

@@ -90,6 +90,15 @@
      (eventually (buffer-local-value 'header-line-format view))
      (should (buffer-has view "2.71875")))))
 
+(ert-deftest picture-is-a-file ()
+  (with-lobe
+   (goto-char (point-max))
+   (insert "\n[Differentiable] float ramp(float2 p, float k) { return p.x * k; }")
+   (backward-char 3)
+   (let ((file (slanglens-render "k")))
+     (should (get-file-buffer file))
+     (should (eq (image-type-from-file-header file) 'png)))))
+
 ;;;; Crashes.  The server here is faulty/slanglens.
 
 (defun starts ()

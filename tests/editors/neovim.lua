@@ -223,6 +223,23 @@ local function test_derivatives()
   end)
 end
 
+local function test_picture()
+  vim.cmd("new ramp.slang")
+  api.nvim_buf_set_lines(0, 0, -1, true, { "[Differentiable] float ramp(float2 p, float k) { return p.x * k; }" })
+  eventually("the server attach", function()
+    return #vim.lsp.get_clients({ bufnr = 0 }) > 0
+  end)
+  local opened
+  vim.ui.open = function(uri)
+    opened = uri
+    return {}
+  end
+  vim.cmd("SlangRender k")
+  eventually("a picture opened", function()
+    return opened ~= nil and vim.fn.readblob(vim.uri_to_fname(opened)):sub(2, 4) == "PNG"
+  end)
+end
+
 -- The server here is faulty/slanglens.
 local function test_crashes()
   local function starts()
@@ -270,6 +287,7 @@ local passed, failure = xpcall(function()
   test_reading()
   test_editing()
   test_derivatives()
+  test_picture()
   test_crashes()
 end, debug.traceback)
 io.stderr:write(passed and "" or failure .. "\n")

@@ -11,6 +11,7 @@ import { testAdvice } from "./advice.mjs";
 import { testCrashes } from "./crashes.mjs";
 import { testEditing } from "./editing.mjs";
 import { testGradients } from "./gradients.mjs";
+import { testPreview } from "./preview.mjs";
 import { testStaleness } from "./staleness.mjs";
 
 const { chromium } = createRequire(new URL("../../ide/vscode/", import.meta.url))("playwright-core");
@@ -226,6 +227,7 @@ try {
   await testGradients({ page, pane, see, insist, pick, command, goTo, hoverShows, clickLens, overtype });
   await testStaleness({ page, editor, eventually, see, pick, command });
   await testAdvice({ page, editor, eventually, see, command });
+  await testPreview({ page, see, insist, pick, command, goTo, clickLens, overtype, screenshot });
   await testCrashes({ page, editor, eventually, see });
 } catch (error) {
   console.error(error);

@@ -5,3 +5,5 @@ add_test(NAME targets.stages COMMAND Python3::Interpreter ${CMAKE_CURRENT_LIST_D
     $<TARGET_FILE:slanglens>)
 add_test(NAME targets.lists COMMAND Python3::Interpreter ${CMAKE_CURRENT_LIST_DIR}/lists.py $<TARGET_FILE:slanglens>)
 set_tests_properties(targets.programs targets.stages PROPERTIES ENVIRONMENT SLANGLENS_VERIFY=1)
+add_test(NAME targets.processor COMMAND Python3::Interpreter ${CMAKE_CURRENT_LIST_DIR}/draw/processor.py
+    $<TARGET_FILE:slanglens>)

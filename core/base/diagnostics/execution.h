@@ -26,8 +26,8 @@ inline constexpr DiagnosticKind notDifferentiableView{"L8005", Severity::Error,
                                                       "'{}' has no {} derivative; mark it [Differentiable]"};
 inline constexpr DiagnosticKind badConformance{"L8006", Severity::Error, "the conformance '{}' is not valid: {}"};
 inline constexpr DiagnosticKind cannotRead{"L8007", Severity::Error, "cannot read '{}'"};
-inline constexpr DiagnosticKind onlyComputeRuns{"L8008", Severity::Error,
-                                                "only compute entry points can be run, and '{}' is not one"};
+inline constexpr DiagnosticKind onlyComputeRuns{
+    "L8008", Severity::Error, "'{}' is not a compute or a vertex entry point; 'slanglens render' draws a fragment one"};
 
 inline constexpr DiagnosticKind iterationOverrun{
     "L8102", Severity::Warning,

@@ -12,6 +12,9 @@ inline constexpr DiagnosticKind danglingPart{
     "L1102", Severity::Warning, "the module '{}' does not include this file; add '__include \"{}\";' to it"};
 inline constexpr DiagnosticKind ownerNotFound{"L1103", Severity::Error,
                                               "cannot find the module '{}' that this file implements"};
+inline constexpr DiagnosticKind ownPlayground{
+    "L1120", Severity::Note,
+    "no '{}' was found, so this is the playground's module that comes with slanglens; slangc has none"};
 inline constexpr DiagnosticKind missingImplementing{
     "E30500", Severity::Error, "'{}' must start with 'implementing {};' to be included in this module"};
 inline constexpr DiagnosticKind includedPrimaryFile{

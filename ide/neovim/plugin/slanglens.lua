@@ -9,3 +9,14 @@ end, {
     return require("slanglens.view").complete(prefix)
   end,
 })
+
+-- `:SlangRender [PARAMETER]` opens a picture of the shader at the cursor, with its derivative by the parameter.
+vim.api.nvim_create_user_command("SlangRender", function(command)
+  local client = vim.lsp.get_clients({ bufnr = 0, name = "slanglens" })[1]
+  if not client then
+    return vim.notify("slanglens is not attached to this buffer", vim.log.levels.ERROR)
+  end
+  local at = vim.lsp.util.make_position_params(0, client.offset_encoding)
+  local argument = { uri = at.textDocument.uri, position = at.position, derivative = command.fargs[1] }
+  client:request("workspace/executeCommand", { command = "slanglens.render", arguments = { argument } })
+end, { nargs = "?", desc = "Open a picture of this shader" })

@@ -3,6 +3,7 @@ import * as vscode from "vscode";
 
 import { GradientChecks } from "./gradients";
 import { openPlot, restorePlots } from "./plot/panel";
+import { openPreview } from "./preview/panel";
 import { Profiles } from "./profiles";
 import { ViewChoice } from "./protocol";
 import { Server, executable, sourceLanguages } from "./server";
@@ -19,6 +20,10 @@ export function activate(context: vscode.ExtensionContext): void {
     "slanglens.showView": (argument) => {
       const { uri, ...choice } = argument as ViewChoice & { uri: string };
       return views.open(vscode.Uri.parse(uri), choice);
+    },
+    "slanglens.render": (argument) => {
+      const { uri, position } = argument as { uri: string; position: vscode.Position };
+      return openPreview(server, context.extensionUri, vscode.Uri.parse(uri), position);
     },
     "slanglens.gradcheck": (argument) => gradients.check(argument),
   });
@@ -57,6 +62,10 @@ export function activate(context: vscode.ExtensionContext): void {
     command("slanglens.changeView", (uri?: vscode.Uri) => changeView(server, views, uri)),
     command("slanglens.compareViews", (uri?: vscode.Uri) => compareViews(views, uri)),
     command("slanglens.plot", () => openPlot(server, context.extensionUri)),
+    command("slanglens.preview", () => {
+      const editor = vscode.window.activeTextEditor;
+      return editor && openPreview(server, context.extensionUri, editor.document.uri, editor.selection.active);
+    }),
     command("slanglens.chooseProfile", () => profiles.choose()),
     command("slanglens.restart", () => server.restart()),
     command("slanglens.showLog", () => {

@@ -1,16 +1,11 @@
 // The plot's page: its controls, two charts and a verdict. Names from the user's code are only ever set as text.
 import type { FromPage, Plot, PlotChoice, ToPage } from "../src/plot/messages";
 import { drawChart, shown } from "./chart";
+import { part } from "./elements";
 
 declare function acquireVsCodeApi(): { postMessage(message: FromPage): void; setState(state: unknown): void };
 const extension = acquireVsCodeApi();
 let current: { plot: Plot; choice: PlotChoice } | undefined;
-
-function part(id: string): HTMLElement {
-  const element = document.getElementById(id);
-  if (!element) throw new Error(`the page has no ${id}`);
-  return element;
-}
 
 function choose(change: Partial<PlotChoice>): void {
   if (!current) return;

@@ -11,6 +11,7 @@
 #include "server/features/costs.h"
 #include "server/features/diagnostics.h"
 #include "server/features/dimming.h"
+#include "server/lsp/previews.h"
 #include "server/lsp/request.h"
 #include "server/lsp/worker.h"
 #include "workspace/workspace.h"
@@ -30,8 +31,8 @@ class NoTransport final : public protocol::Transport {
 
 /// These read a whole file or workspace, or compile, wherever the cursor is.
 bool isSlow(std::string_view method) {
-    constexpr std::array words{"Tokens/full", "Symbol", "symbol",     "folding",   "codeLens",      "ormatting",
-                               "emit",        "rename", "completion", "inlayHint", "executeCommand"};
+    constexpr std::array words{"Tokens/full", "Symbol", "symbol",     "folding",   "codeLens",       "ormatting",
+                               "emit",        "rename", "completion", "inlayHint", "executeCommand", "/render"};
     return std::any_of(words.begin(), words.end(), [&](const char* word) { return method.find(word) != method.npos; });
 }
 
@@ -66,7 +67,8 @@ struct Session::State {
         ColumnCounter columns(client.encoding);
         const Json position = positionIn(SourceFile(path, *open.text, SegmentId::None), cursor, columns);
         const Json range = {{"start", {{"line", position["line"]}, {"character", 0}}}, {"end", position}};
-        const Json argument = {{"uri", open.uri}, {"position", position}, {"view", pick(std::array{"fwd", "bwd"})}};
+        const Json argument = {
+            {"uri", open.uri}, {"position", position}, {"view", pick(std::array{"fwd", "bwd"})}, {"coarseness", 256}};
         return {{"textDocument", {{"uri", open.uri}}},
                 {"position", position},
                 {"positions", Json::array({position})},
@@ -75,6 +77,9 @@ struct Session::State {
                 {"context", {{"triggerKind", 1 + random() % 2}}},
                 {"newName", "renamed"},
                 {"query", "ma"},
+                {"coarseness", 256},
+                {"x", 0},
+                {"y", 0},
                 {"view", pick(pipeline::allViews()).id},
                 {"command", pick(commands)},
                 {"arguments", Json::array({argument})}};
@@ -109,6 +114,7 @@ struct Session::State {
         }
         Request request(client, analysis, snapshot, own.is_null() ? params : own);
         request.latest = [&] { return std::make_shared<const Snapshot>(snapshot); };
+        request.previews = &previews;
         if (attempt(handler.method, [&] { handler.handle(request); })) ++session.answered[std::string(handler.method)];
     }
 
@@ -131,6 +137,7 @@ struct Session::State {
     Project project;
     Analysis analysis{project};
     Snapshot snapshot;
+    Previews previews;
     std::vector<const Handler*> handlers;
     const Json commands = commandNames();
 };

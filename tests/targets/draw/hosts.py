@@ -31,11 +31,31 @@ class Lacking(Exception):
     """The device cannot draw the scene."""
 
 
-def call(*command: object, folder: Path | None = None) -> None:
-    done = subprocess.run([*map(str, command)], cwd=folder, capture_output=True, text=True, errors="replace")
+def call(*command: object, folder: Path | None = None, patience_s: int | None = None) -> str:
+    words = [*map(str, command)]
+    done = subprocess.run(words, cwd=folder, capture_output=True, text=True, errors="replace", timeout=patience_s)
     if done.returncode:
         lines = (done.stderr + done.stdout).splitlines()
         raise Failure(next((line for line in lines if "error" in line.lower()), f"exit status {done.returncode}")[:300])
+    return done.stderr
+
+
+def lavapipe_environment() -> dict[str, str]:
+    settings = {
+        "VK_ICD_FILENAMES": str(next((LAVAPIPE / "share/vulkan/icd.d").glob("lvp*.json"))),
+        "LD_LIBRARY_PATH": str(LAVAPIPE / "lib"),
+        # With one thread, fragments write to buffers in the same order each time.
+        "LP_NUM_THREADS": "1",
+        # A shader runs on a few pixels, so the driver's optimizer would cost more than it saves. The other two
+        # switch off approximations of the level of detail.
+        "GALLIVM_PERF": "nopt,no_rho_approx,no_quad_lod",
+        "MESA_SHADER_CACHE_DIR": str(TOOLS / "draw"),
+    }
+    return settings | dict(os.environ)
+
+
+def use_lavapipe() -> None:
+    os.environ.update(lavapipe_environment())
 
 
 def validate(module: Path) -> None:
@@ -66,18 +86,8 @@ class Host:
         self.process: subprocess.Popen | None = None
 
     def start(self) -> subprocess.Popen:
-        settings = {
-            "VK_ICD_FILENAMES": str(next((LAVAPIPE / "share/vulkan/icd.d").glob("lvp*.json"))),
-            "LD_LIBRARY_PATH": str(LAVAPIPE / "lib"),
-            # With one thread, fragments write to buffers in the same order each time.
-            "LP_NUM_THREADS": "1",
-            # A shader runs on a few pixels, so the driver's optimizer would cost more than it saves. The other two
-            # switch off approximations of the level of detail.
-            "GALLIVM_PERF": "nopt,no_rho_approx,no_quad_lod",
-            "MESA_SHADER_CACHE_DIR": str(TOOLS / "draw"),
-        }
         pipe = subprocess.PIPE
-        return subprocess.Popen(self.command, stdin=pipe, stdout=pipe, text=True, env=settings | dict(os.environ))
+        return subprocess.Popen(self.command, stdin=pipe, stdout=pipe, text=True, env=lavapipe_environment())
 
     def close(self) -> None:
         if self.process:

@@ -2,6 +2,7 @@
 import * as vscode from "vscode";
 import { LanguageClient, RequestType } from "vscode-languageclient/node";
 
+import { showPage } from "../page";
 import { Server, messageOf } from "../server";
 import { onDidChangeSources } from "../sources";
 import { Located, Subject, SubjectState } from "../subject";
@@ -17,25 +18,10 @@ interface PlotState {
 
 const pauseAfterTypingMs = 300;
 
-function pageHtml(webview: vscode.Webview, folder: vscode.Uri): string {
-  const file = (name: string): string => webview.asWebviewUri(vscode.Uri.joinPath(folder, name)).toString();
-  const policy = `default-src 'none'; style-src ${webview.cspSource}; script-src ${webview.cspSource}`;
-  return `<!DOCTYPE html>
-<html lang="en">
-<head>
-  <meta charset="utf-8">
-  <meta http-equiv="Content-Security-Policy" content="${policy}; base-uri 'none'; form-action 'none'">
-  <link rel="stylesheet" href="${file("plot.css")}">
-</head>
-<body>
-  <div id="controls"></div>
+const body = `<div id="controls"></div>
   <p id="error" role="alert" hidden></p>
   <div id="charts"></div>
-  <p id="verdict" role="status"></p>
-  <script src="${file("plot.js")}"></script>
-</body>
-</html>`;
-}
+  <p id="verdict" role="status"></p>`;
 
 class PlotPanel {
   private timer: NodeJS.Timeout | undefined;
@@ -64,9 +50,7 @@ class PlotPanel {
       this.cancel();
       subscriptions.dispose();
     });
-    const folder = vscode.Uri.joinPath(extension, "out");
-    panel.webview.options = { enableScripts: true, localResourceRoots: [folder] };
-    panel.webview.html = pageHtml(panel.webview, folder);
+    showPage(panel.webview, extension, "plot", body);
   }
 
   private cancel(): void {

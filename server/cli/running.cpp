@@ -1,0 +1,131 @@
+#include "server/cli/running.h"
+
+#include <algorithm>
+
+#include "server/features/diagnostics.h"
+#include "server/run/buffer_data.h"
+#include "server/run/random_inputs.h"
+
+namespace slanglens::server {
+namespace {
+
+std::pair<std::string, std::string> nameAndValue(const std::string& argument, const char* flag) {
+    const size_t equals = argument.find('=');
+    if (equals == 0 || equals == std::string::npos)
+        throw UsageError(fmt::format("{} takes NAME=..., and got '{}'", flag, argument));
+    return {argument.substr(0, equals), argument.substr(equals + 1)};
+}
+
+void warnOfOtherFormat(const std::string& path) {
+    if (!looksLikeOtherFormat(path)) return;
+    fmt::print(stderr,
+               "slanglens: warning: '{}' is taken as raw bytes; the formats are .npy, .png, .jpg, .hdr and .exr\n",
+               path);
+}
+
+void print(const ShaderInput& input, const interp::Bindings& bindings) {
+    const auto printAll = [](const interp::Values& values) {
+        std::string text;
+        for (const Scalar& value : values) text += " " + value.toString();
+        writeOutput("", text);
+    };
+    const auto texture = bindings.textures.find(input.name);
+    const auto buffer = bindings.buffers.find(input.name);
+    if (input.kind == interp::Input::Kind::Texture && (texture == bindings.textures.end() || !input.isUsed)) return;
+    writeOutput("", input.name + ":");
+    if (texture != bindings.textures.end()) {
+        NumberArray numbers = numbersOf(input, *texture->second, true);
+        const ir::Type number{.kind = ir::TypeKind::Scalar, .scalar = numbers.kind};
+        forEachPiece({.kind = interp::Input::Kind::Buffer, .type = &number, .element = &number},
+                     numbers.take(numbers.count()), printAll);
+    } else if (buffer != bindings.buffers.end()) {
+        forEachPiece(input, buffer->second.bytes, printAll);
+    }
+    writeOutput("", "\n");
+}
+
+}  // namespace
+
+Running::Running(const Invocation& invocation)
+    : job(invocation), selection(job.selectionFor(job.onlyFile())), invocation_(invocation) {
+    options = {invocation.doublePrecision, !invocation.skipsChecks, invocation.stepLimit, invocation.groupSize};
+    if (invocation.usesVulkan && (invocation.doublePrecision || invocation.stepLimit))
+        throw UsageError("--double and --max-steps need --device cpu");
+    if (invocation.usesVulkan) options.device = vulkanDevice();
+    const auto add = [&](const std::vector<std::string>& texts, Argument::Flag flag, const char* spelling) {
+        for (const std::string& text : texts) {
+            const auto [name, value] = nameAndValue(text, spelling);
+            arguments_.push_back({flag, name, value});
+        }
+    };
+    add(invocation.buffers, Argument::Flag::Buffer, "--buffer");
+    add(invocation.textures, Argument::Flag::Texture, "--texture");
+    add(invocation.uniforms, Argument::Flag::Set, "--set");
+    for (const std::string& text : invocation.saves) saves_.push_back(nameAndValue(text, "--save"));
+    for (const auto& save : saves_) warnOfOtherFormat(save.second);
+    warnOfOtherFormat(invocation.output);
+    for (const Argument& argument : arguments_) {
+        const std::optional<std::string> path = argument.file();
+        if (!path) continue;
+        if (!readFile(*path, 0)) throw UsageError("cannot read '" + *path + "'");
+        warnOfOtherFormat(*path);
+        job.refuseToReplace(invocation.output, {*path});
+        // A buffer may go back to its own file, as the next step of a simulation does.
+        for (const auto& [name, output] : saves_) {
+            if (name != argument.name) job.refuseToReplace(output, {*path});
+        }
+    }
+}
+
+void Running::bind(const ShaderInputs& inputs) {
+    binder.bind(inputs, arguments_, bindings);
+    if (invocation_.fillSeed) addRandomInputs(inputs, *invocation_.fillSeed, binder, bindings);
+}
+
+ExitStatus Running::perform(const std::function<void(workspace::Workspace&, Transcript&)>& work) {
+    Transcript transcript;
+    std::vector<std::string> sources;
+    std::exception_ptr failure;
+    job.forEachFile([&](Analysis& analysis, const std::string& path) {
+        try {
+            work(analysis.workspace(), transcript);
+        } catch (const FileError&) {
+            failure = std::current_exception();
+        }
+        job.add(analysis, transcript.diagnostics, path);
+        sources = filesBehind(analysis, path);
+    });
+    if (failure) std::rethrow_exception(failure);
+    job.refuseToReplace(invocation_.output, sources);
+    for (const auto& save : saves_) job.refuseToReplace(save.second, sources);
+    writeOutput("", transcript.printed);
+    return job.finish(stderr);
+}
+
+void Running::writeResults(const ShaderInputs& inputs, bool prints) {
+    std::set<const ShaderInput*> saved;
+    std::vector<Bytes> files;
+    for (auto save = saves_.begin(); save != saves_.end(); ++save) {
+        const auto& [name, path] = *save;
+        const ShaderInput* input = findInput(inputs, name);
+        saved.insert(input);
+        if (input != nullptr) {
+            const auto isSame = [&](const auto& later) { return findInput(inputs, later.first) == input; };
+            std::optional<interp::Bindings> copy;
+            if (std::any_of(save + 1, saves_.end(), isSame)) copy = bindings;
+            files.push_back(binder.takeFile(*input, copy ? *copy : bindings, fileKindOf(path)));
+        } else if (bindings.buffers.contains(name) && fileKindOf(path) == FileKind::Raw) {
+            // A buffer that the entry point does not use is saved as it was given.
+            files.push_back(bindings.buffers[name].bytes);
+        } else {
+            throw UsageError("--save: the entry point has no buffer or texture '" + name + "'");
+        }
+    }
+    for (const ShaderInput& input : inputs) {
+        if (prints && input.isWritable && !saved.contains(&input)) print(input, bindings);
+    }
+    for (size_t index = 0; index < files.size(); ++index)
+        writeOutput(saves_[index].second, {reinterpret_cast<const char*>(files[index].data()), files[index].size()});
+}
+
+}  // namespace slanglens::server

@@ -1,0 +1,34 @@
+// What `run` and `render` have in common.
+#pragma once
+
+#include "server/cli/job.h"
+#include "server/run/arguments.h"
+
+namespace slanglens::server {
+
+class Running {
+public:
+    /// Throws `UsageError`, also when an output would replace one of the inputs.
+    explicit Running(const Invocation& invocation);
+
+    /// Binds what the flags give.
+    void bind(const ShaderInputs& inputs);
+    /// Runs `work` on the file, prints its transcript, and gives the status. It passes on a `FileError`.
+    ExitStatus perform(const std::function<void(workspace::Workspace&, Transcript&)>& work);
+    /// Writes each `--save`, and prints the other writable buffers if asked.
+    void writeResults(const ShaderInputs& inputs, bool prints);
+
+    Job job;
+    pipeline::Selection selection;
+    RunOptions options;
+    Binder binder;
+    interp::Bindings bindings;
+
+private:
+    const Invocation& invocation_;
+    std::vector<Argument> arguments_;
+    /// A name and a path.
+    std::vector<std::pair<std::string, std::string>> saves_;
+};
+
+}  // namespace slanglens::server
