@@ -39,7 +39,9 @@ class Commands(Crashing):
 
     def test_an_exception_spoils_only_its_file(self):
         self.write({"main.slang": GOOD, "bad.slang": "int crashByException;"})
-        self.assert_has(self.run_command("check", ".", status=3).stdout, "[L9003]", "main.slang:2:1: error[E30015]")
+        # The fault comes once, so a second thread that reads the bad file for the good one's sake could take it.
+        report = self.run_command("check", ".", "-j1", status=3).stdout
+        self.assert_has(report, "[L9003]", "main.slang:2:1: error[E30015]")
 
     def test_no_output_is_left(self):
         self.write({"main.slang": BAD, "out": "old"})
