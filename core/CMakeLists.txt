@@ -25,7 +25,7 @@ slanglens_library(interp interp slanglens_opt slanglens_layout)
 target_include_directories(slanglens_interp SYSTEM PRIVATE ${HIGHWAY_INCLUDE_DIR})
 if(NOT MSVC)
     # A fused multiply and add would round in another way. The other two let loops over lanes become wide.
-    file(GLOB wide_sources interp/run/wide/*.cpp)
+    file(GLOB wide_sources CONFIGURE_DEPENDS interp/run/wide/*.cpp)
     set_source_files_properties(${wide_sources} PROPERTIES SKIP_PRECOMPILE_HEADERS ON
         COMPILE_OPTIONS "-ffp-contract=off;-fno-math-errno;-fno-trapping-math")
 endif()

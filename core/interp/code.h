@@ -2,6 +2,7 @@
 //
 // A row holds one scalar of 32 bits for each thread of a batch. A step that computes does so in all lanes, since a
 // value is never seen outside its region. Only the steps that write a variable or memory look at the mask.
+// A scalar that is the same in all threads has a short row, of one vector, which stands for each vector of a long one.
 #pragma once
 
 #include <string>
@@ -15,7 +16,9 @@ namespace slanglens::interp {
 
 using Row = uint32_t;
 using Rows = std::vector<Row>;
-inline constexpr Row noRow = UINT32_MAX;
+inline constexpr Row noRow = INT32_MAX;
+/// Short rows are numbered from below zero.
+constexpr bool isShort(Row row) { return row > noRow; }
 /// The offset of an element that is out of range. Computing one is harmless, and using one is not.
 inline constexpr uint32_t badOffset = UINT32_MAX;
 /// As on the software device that the tests compare with.
@@ -143,6 +146,7 @@ struct Code {
     /// The strings, and the reasons for stopping.
     std::vector<std::string> texts{""};
     uint32_t rowCount = 0;
+    uint32_t shortRowCount = 0;
     uint32_t maskCount = 1;
     struct Constant {
         Row row;

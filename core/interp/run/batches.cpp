@@ -167,13 +167,14 @@ private:
         for (const Machine& machine : machines_)
             findings.insert(findings.end(), machine.findings.begin(), machine.findings.end());
         std::ranges::stable_sort(findings, {}, &Machine::Finding::batch);
-        std::vector<const Diagnostic*> said;
+        size_t count = 0;
         for (const Machine::Finding& finding : findings) {
-            const auto isSame = [&](const Diagnostic* other) {
-                return other->kind == finding.diagnostic.kind && other->range == finding.diagnostic.range;
+            // An earlier run may have said it, such as that of another band of one picture.
+            const auto isSame = [&](const Diagnostic& other) {
+                return other.kind == finding.diagnostic.kind && other.range == finding.diagnostic.range;
             };
-            if (said.size() == mostFindings || std::ranges::any_of(said, isSame)) continue;
-            said.push_back(&finding.diagnostic);
+            if (count == mostFindings || std::ranges::any_of(diagnostics.items(), isSame)) continue;
+            ++count;
             diagnostics.add(finding.diagnostic);
         }
     }

@@ -1,6 +1,8 @@
 // What the steps do. The comments name the fields of `Step` that each kernel takes.
 #pragma once
 
+#include <bit>
+
 #include "interp/code.h"
 
 namespace slanglens::interp {
@@ -11,11 +13,19 @@ inline uint32_t mostVectorBits = 512;
 /// `out = op(a, b)` in vector instructions, or null when there is no such kernel. `result` matters to Convert only.
 Kernel wideKernel(ir::Op op, ScalarKind kind, ScalarKind result);
 
+/// For `float`s, and a long `out`. Each rounds twice.
+struct ProductKernels {
+    Kernel plus;   ///< `a * b + c`
+    Kernel minus;  ///< `a * b - c`
+    Kernel from;   ///< `c - a * b`
+};
+const ProductKernels& productKernels();
+
 /// Where there are two, the second is for wide scalars.
 using KernelPair = std::array<Kernel, 2>;
 
 struct MoveKernels {
-    /// `x` rows from `a` to `out`.
+    /// `out = a`, for a scalar of `x` rows.
     Kernel copy;
     /// `y` to each lane of `x` rows from `out`.
     Kernel fill;
@@ -70,6 +80,13 @@ struct Operation {
     ScalarKind result = kind;
 };
 
+/// The sum of two `float`s, `int`s or `uint`s. Gradients are made of these, in atomics and in waves.
+inline uint32_t addWord(ScalarKind kind, uint32_t first, uint32_t second) {
+    return kind == ScalarKind::Float
+               ? std::bit_cast<uint32_t>(std::bit_cast<float>(first) + std::bit_cast<float>(second))
+               : first + second;
+}
+
 enum class Query : uint8_t { Length, Counter, Descriptor };
 
 /// The places in `Detail::operands` of a texture instruction's rows. Those that it lacks are empty.
@@ -94,7 +111,7 @@ namespace kernels {
 
 /// `out = op(a, b)` by `ir::evaluate`, for the Operation `x`.
 const Step* evaluate(const Step* step, Machine& machine);
-/// `out[lane] = a[(lane & ~x) ^ y]`, in `z` rows.
+/// `out[lane] = a[(lane & ~x) ^ y]` within each quad, in `z` rows.
 const Step* permute(const Step* step, Machine& machine);
 /// One component of the wave Operation `x`, whose immediate is `y`.
 const Step* wave(const Step* step, Machine& machine);

@@ -1,6 +1,7 @@
 // The steps that work on rows, thread by thread: any arithmetic, waves and quads, and watching a call.
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 #include "base/diagnostics/execution.h"
 #include "interp/c_functions.h"
@@ -30,6 +31,13 @@ Scalar identityOf(WaveOperation operation, ScalarKind kind) {
 /// Leaves in each lane what those before it give, and returns the whole.
 Cell accumulate(const Step* step, Machine& machine, ScalarKind kind, Wave wave) {
     static constexpr std::array ops{Op::Add, Op::Multiply, Op::Min, Op::Max, Op::BitAnd, Op::BitOr, Op::BitXor};
+    if (ops.at(step->y) == Op::Add && bitWidth(kind) == 32 && kind != ScalarKind::Bool) {
+        const Lanes<uint32_t> given = machine.lanes<uint32_t>(step->a);
+        uint32_t sum = 0;
+        for (const uint32_t lane : wave)
+            machine.row<uint32_t>(step->out)[lane] = std::exchange(sum, addWord(kind, sum, given[lane]));
+        return sum;
+    }
     Scalar total = identityOf(static_cast<WaveOperation>(step->y), kind);
     for (const uint32_t lane : wave) {
         machine.write(step->out, lane, total);
@@ -59,7 +67,7 @@ void runWave(const Step* step, Machine& machine, Wave wave) {
     default:
         return give([&](uint32_t lane) {
             const uint32_t span = operation.op == Op::QuadReadLane ? 4 : waveSize;
-            const uint32_t source = lane - lane % span + machine.row<uint32_t>(step->b)[lane] % span;
+            const uint32_t source = lane - lane % span + machine.lanes<uint32_t>(step->b)[lane] % span;
             // What an idle lane holds may be left from another batch.
             return Machine::has(machine.active, source) ? valueAt(source) : 0;
         });
@@ -70,10 +78,13 @@ void runWave(const Step* step, Machine& machine, Wave wave) {
 template <typename T>
 void permuteAs(const Step* step, Machine& machine) {
     T* out = machine.row<T>(step->out);
-    const T* in = machine.row<T>(step->a);
-    const uint32_t kept = ~step->x;
-    const uint32_t flipped = step->y;
-    for (uint32_t lane = 0, end = machine.width; lane < end; ++lane) out[lane] = in[(lane & kept) ^ flipped];
+    const Lanes<T> in = machine.lanes<T>(step->a);
+    std::array<uint32_t, 4> from{};
+    for (uint32_t at = 0; at < 4; ++at) from[at] = (at & ~step->x) ^ step->y;
+    for (uint32_t lane = 0, end = machine.width; lane < end; lane += 4) {
+        const T* quad = in.at(lane);
+        std::ranges::copy(std::array{quad[from[0]], quad[from[1]], quad[from[2]], quad[from[3]]}, out + lane);
+    }
 }
 
 void observeLane(const Step* step, Machine& machine, uint32_t lane) {
@@ -99,12 +110,14 @@ void observeLane(const Step* step, Machine& machine, uint32_t lane) {
 
 const Step* kernels::evaluate(const Step* step, Machine& machine) {
     const auto operation = std::bit_cast<Operation>(step->x);
-    machine.forEachActive([&](uint32_t lane) {
+    const auto compute = [&](uint32_t lane) {
         const std::optional<Scalar> value =
             ir::evaluate(operation.op, operation.result, machine.read(step->a, operation.kind, lane),
                          machine.read(step->b, operation.second, lane));
         machine.write(step->out, lane, value ? *value : Scalar::ofInteger(operation.result, -1));
-    });
+    };
+    // Only once for a short row, which may be an operand too.
+    isShort(step->out) ? compute(0) : machine.forEachActive(compute);
     return step + 1;
 }
 

@@ -11,21 +11,21 @@ namespace slanglens::interp {
 namespace {
 
 constexpr uint64_t mostBytes = uint64_t{512} << 20;
-/// In lanes. About a millisecond, for the slower steps.
+/// In shape. About a millisecond, for the slower steps.
 constexpr uint64_t workBetweenPolls = uint64_t{1} << 19;
 
 }  // namespace
 
-Machine::Machine(const Code& program, const Geometry& lanes, std::vector<Memory> given, Supervisor& owner)
-    : rowBytes(size_t{lanes.width} * 4),
-      width(lanes.width),
+Machine::Machine(const Code& program, const Geometry& shape, std::vector<Memory> given, Supervisor& owner)
+    : rowBytes(size_t{shape.width} * 4),
+      width(shape.width),
       words((width + 63) / 64),
       first(program.steps.data()),
       waiting(size_t{program.maskCount} * words),
       trips(program.maskCount),
       memories(std::move(given)),
       code(program),
-      geometry(lanes),
+      geometry(shape),
       supervisor(owner),
       overruns(width),
       hasWarned_(program.steps.size()) {
@@ -35,17 +35,18 @@ Machine::Machine(const Code& program, const Geometry& lanes, std::vector<Memory>
         if (used > mostBytes) trap(diag::limitExceeded, "the memory that a workgroup needs", "512 MB");
         return bytes;
     };
-    lines_.resize(reserve(code.rowCount * rowBytes) / sizeof(Line));
-    rows = reinterpret_cast<uint8_t*>(lines_.data());
+    lines_.resize(reserve(code.rowCount * rowBytes + code.shortRowCount * shortRowBytes) / sizeof(Line));
+    rows = reinterpret_cast<uint8_t*>(lines_.data()) + code.shortRowCount * shortRowBytes;
     for (const Code::Constant& constant : code.constants) {
-        for (uint32_t lane = 0; lane < width; ++lane) setCell(constant.row, constant.isWide, lane, constant.value);
+        for (uint32_t lane = 0; lane < (isShort(constant.row) ? 1 : width); ++lane)
+            setCell(constant.row, constant.isWide, lane, constant.value);
     }
     const auto allocate = [&](uint64_t bytes) { return locals_.emplace_back(reserve(bytes) / 4 + 1).data(); };
     for (Memory& memory : memories) {
         const Resource& resource = *memory.resource;
         if (!resource.isLocal()) continue;
         const bool isShared = resource.kind == Resource::Kind::Shared;
-        memory.size = resource.stride * (isShared ? lanes.batchLanes / lanes.groupLanes : lanes.batchLanes);
+        memory.size = resource.stride * (isShared ? shape.batchLanes / shape.groupLanes : shape.batchLanes);
         memory.data = reinterpret_cast<uint8_t*>(allocate(memory.size));
         if (!isShared || !code.options.checks) continue;
         memory.markShift = markShiftOf(resource);

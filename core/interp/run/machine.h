@@ -16,9 +16,24 @@ namespace slanglens::interp {
 
 /// The number of lanes is a multiple of this.
 inline constexpr uint32_t laneBlock = 16;
+inline constexpr size_t shortRowBytes = size_t{laneBlock} * 4;
 inline constexpr uint32_t mostLanes = 4096;
 /// A bit for each lane.
 using Mask = std::array<uint64_t, mostLanes / 64>;
+
+/// A row, short or long.
+template <typename T>
+struct Lanes {
+    T* first;
+    size_t mask;
+
+    T& operator[](size_t lane) const { return first[lane & mask]; }
+    /// Of the vector that starts at a lane.
+    T* at(size_t lane) const { return first + (lane & mask); }
+    /// From one vector to the next.
+    size_t advance() const { return mask & laneBlock; }
+    bool isShort() const { return mask == laneBlock - 1; }
+};
 
 /// Of a buffer that was not given, and grows as it is used.
 struct Growth {
@@ -70,25 +85,38 @@ struct Geometry {
 
 class Machine {
 public:
-    Machine(const Code& program, const Geometry& lanes, std::vector<Memory> given, Supervisor& owner);
+    Machine(const Code& program, const Geometry& shape, std::vector<Memory> given, Supervisor& owner);
 
     /// Makes no lane live. The driver then fills the ports and `live`, and calls `run`.
     void reset(uint64_t number);
     /// Throws a Trap, with its range.
     void run();
 
+    /// Only for a row that cannot be short.
     template <typename T>
     T* row(Row index) const {
         return reinterpret_cast<T*>(rows + index * rowBytes);
     }
-    Cell cell(Row index, bool isWideScalar, uint32_t lane) const {
-        return isWideScalar ? row<uint64_t>(index)[lane] : row<uint32_t>(index)[lane];
+    template <typename T>
+    Lanes<T> lanes(Row index) const {
+        const int64_t number = static_cast<int32_t>(index);
+        const auto inShort = static_cast<size_t>(number >> 63);
+        const size_t bytes = (rowBytes & ~inShort) | (shortRowBytes & inShort);
+        return {reinterpret_cast<T*>(rows + number * static_cast<int64_t>(bytes)), ~inShort | (laneBlock - 1)};
     }
+    size_t widthOf(Row index) const { return isShort(index) ? laneBlock : size_t{width} / laneBlock * laneBlock; }
+    Cell cell(Row index, bool isWideScalar, uint32_t lane) const {
+        return isWideScalar ? lanes<uint64_t>(index)[lane] : lanes<uint32_t>(index)[lane];
+    }
+    /// In a short row, it sets them all.
     void setCell(Row index, bool isWideScalar, uint32_t lane, Cell value) const {
-        if (isWideScalar)
-            row<uint64_t>(index)[lane] = value;
-        else
-            row<uint32_t>(index)[lane] = static_cast<uint32_t>(value);
+        const auto set = [&]<typename T>(T bits) {
+            if (isShort(index))
+                std::fill_n(lanes<T>(index).first, laneBlock, bits);
+            else
+                row<T>(index)[lane] = bits;
+        };
+        isWideScalar ? set(value) : set(static_cast<uint32_t>(value));
     }
     Scalar read(Row index, ScalarKind kind, uint32_t lane) const {
         return scalarOf(kind, cell(index, isWide(kind), lane));
@@ -112,13 +140,19 @@ public:
     }
     bool isAllActive() const { return activeCount == liveCount; }
     bool hasHelpers() const { return std::any_of(helpers.begin(), helpers.begin() + words, std::identity()); }
-    /// In rising order.
+    /// In rising order. Only once it is inside a wide kernel can the compiler put that kernel's `visit` inside it.
     template <typename Visit>
-    void forEachActive(Visit visit, bool withHelpers = true) const {
+    [[gnu::always_inline]] void forEachActive(Visit visit, bool withHelpers = true) const {
         for (uint32_t word = 0; word < words; ++word) {
             for (uint64_t bits = active[word] & ~(withHelpers ? 0 : helpers[word]); bits != 0; bits &= bits - 1)
                 visit(word * 64 + static_cast<uint32_t>(std::countr_zero(bits)));
         }
+    }
+    /// Those that a step must run for. With a short result, the first and the last stand for the others.
+    template <typename Visit>
+    void forEachNeeded(const Step* step, Visit visit) const {
+        if (!isShort(step->out)) return forEachActive(visit);
+        for (const uint32_t lane : {firstActive(), lastActive()}) visit(lane);
     }
     template <typename Visit>
     void forEachLive(Visit visit) const {

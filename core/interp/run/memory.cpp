@@ -58,9 +58,9 @@ std::optional<uint64_t> findFar(Sparse& sparse, uint64_t index) {
 /// For an access that is not inside its memory. Null when a read gives zero and a write is dropped, as past the end of
 /// a Vulkan buffer.
 uint8_t* locateOutside(const Step* step, Machine& machine, uint32_t lane, Access access) {
-    Memory& memory = machine.memory(machine.row<uint32_t>(step->a)[lane]);
+    Memory& memory = machine.memory(machine.lanes<uint32_t>(step->a)[lane]);
     const Resource& resource = *memory.resource;
-    const uint32_t given = machine.row<uint32_t>(step->b)[lane];
+    const uint32_t given = machine.lanes<uint32_t>(step->b)[lane];
     const uint64_t offset = uint64_t{given} + step->y;
     const bool isPointer = (step->z & throughPointer) != 0;
     const bool isOverrun = given == badOffset && !isPointer;
@@ -90,9 +90,9 @@ uint8_t* locateOutside(const Step* step, Machine& machine, uint32_t lane, Access
 
 /// `written` is what a write is about to store.
 uint8_t* locate(const Step* step, Machine& machine, uint32_t lane, Access access, uint64_t written = 0) {
-    const uint32_t handle = machine.row<uint32_t>(step->a)[lane];
+    const uint32_t handle = machine.lanes<uint32_t>(step->a)[lane];
     const Memory& memory = machine.memory(handle);
-    const uint64_t offset = uint64_t{machine.row<uint32_t>(step->b)[lane]} + step->y;
+    const uint64_t offset = uint64_t{machine.lanes<uint32_t>(step->b)[lane]} + step->y;
     const uint32_t size = sizeOf(step);
     const bool isHelper = Machine::has(machine.helpers, lane);
     if (access != Access::Read && isHelper && memory.resource->kind != Resource::Kind::Stack) return nullptr;
@@ -100,10 +100,10 @@ uint8_t* locate(const Step* step, Machine& machine, uint32_t lane, Access access
     if (place == nullptr || memory.marks == nullptr || isHelper) return place;
     const bool changesNothing =
         access == Access::Write && machine.forgivesEqualWrites() && readBits(place, size) == written;
-    const bool needsValue = access == Access::Read || (access == Access::Atomic && memory.growth == nullptr &&
-                                                       ir::isCombiningAtomic(std::bit_cast<Operation>(step->x).op));
+    const bool usesOld = access != Access::Atomic || ir::isCombiningAtomic(std::bit_cast<Operation>(step->x).op);
     note(step, machine, lane,
-         {handle, static_cast<uint32_t>(place - memory.data), size, access, changesNothing, needsValue});
+         {handle, static_cast<uint32_t>(place - memory.data), size, access, changesNothing,
+          usesOld && needsValue(access, memory)});
     return place;
 }
 
@@ -121,21 +121,38 @@ Op combinationOf(Op atomic) {
 
 uint64_t combine(Operation operation, uint64_t old, uint64_t given) {
     const ScalarKind kind = operation.kind;
-    // Gradients are summed by these.
-    if (operation.op == Op::AtomicAdd && kind == ScalarKind::Float) {
-        return std::bit_cast<uint32_t>(std::bit_cast<float>(static_cast<uint32_t>(old)) +
-                                       std::bit_cast<float>(static_cast<uint32_t>(given)));
-    }
-    if (operation.op == Op::AtomicAdd && !isFloat(kind)) return old + given;
     const Scalar second = Scalar::ofBits(kind, given);
     return ir::evaluate(combinationOf(operation.op), kind, Scalar::ofBits(kind, old), second).value_or(second).bits();
+}
+
+/// The usual atomic, when all lanes are inside one memory. False when they are not.
+bool addWords(const Step* step, Machine& machine, Operation operation) {
+    const Lanes<uint32_t> handles = machine.lanes<uint32_t>(step->a);
+    const Lanes<uint32_t> offsets = machine.lanes<uint32_t>(step->b);
+    const Lanes<uint32_t> given = machine.lanes<uint32_t>(step->c);
+    const uint32_t handle = handles[machine.firstActive()];
+    const Memory memory = machine.memory(handle);
+    const uint64_t shift = step->y;
+    bool isOutside = machine.hasHelpers();
+    machine.forEachActive(
+        [&](uint32_t lane) { isOutside |= handles[lane] != handle || offsets[lane] + shift + 4 > memory.size; });
+    if (isOutside) return false;
+    if (!memory.resource->isLocal()) machine.takeTurn();
+    if (memory.marks != nullptr) noteAtomics(step, machine);
+    auto* old = machine.row<uint32_t>(step->out);
+    machine.forEachActive([&](uint32_t lane) {
+        uint8_t* place = memory.data + offsets[lane] + shift;
+        old[lane] = static_cast<uint32_t>(readBits(place, 4));
+        writeBits(place, 4, addWord(operation.kind, old[lane], given[lane]));
+    });
+    return true;
 }
 
 }  // namespace
 
 const Step* kernels::load(const Step* step, Machine& machine) {
     const uint32_t size = sizeOf(step);
-    machine.forEachActive([&](uint32_t lane) {
+    machine.forEachNeeded(step, [&](uint32_t lane) {
         const uint8_t* place = locate(step, machine, lane, Access::Read);
         machine.setCell(step->out, size == 8, lane, place != nullptr ? readBits(place, size) : 0);
     });
@@ -154,8 +171,9 @@ const Step* kernels::store(const Step* step, Machine& machine) {
 const Step* kernels::atomic(const Step* step, Machine& machine) {
     const auto operation = std::bit_cast<Operation>(step->x);
     const uint32_t size = sizeOf(step);
+    if (operation.op == Op::AtomicAdd && size == 4 && addWords(step, machine, operation)) return step + 1;
     machine.forEachActive([&](uint32_t lane) {
-        const uint32_t handle = machine.row<uint32_t>(step->a)[lane];
+        const uint32_t handle = machine.lanes<uint32_t>(step->a)[lane];
         if (!machine.memory(handle).resource->isLocal()) machine.takeTurn();
         uint8_t* place = locate(step, machine, lane, Access::Atomic);
         const uint64_t old = place != nullptr ? readBits(place, size) : 0;
@@ -172,11 +190,11 @@ const Step* kernels::atomic(const Step* step, Machine& machine) {
 
 const Step* kernels::findElement(const Step* step, Machine& machine) {
     machine.forEachActive([&](uint32_t lane) {
-        const Memory& memory = machine.memory(machine.row<uint32_t>(step->a)[lane]);
-        std::optional<uint64_t> element = machine.row<uint32_t>(step->b)[lane];
+        const Memory& memory = machine.memory(machine.lanes<uint32_t>(step->a)[lane]);
+        std::optional<uint64_t> element = machine.lanes<uint32_t>(step->b)[lane];
         if (memory.sparse != nullptr && *element >= memory.sparse->length) element = findFar(*memory.sparse, *element);
         const uint64_t offset = element ? *element * memory.resource->stride : badOffset;
-        machine.row<uint32_t>(step->out)[lane] = static_cast<uint32_t>(std::min<uint64_t>(offset, badOffset));
+        machine.lanes<uint32_t>(step->out)[lane] = static_cast<uint32_t>(std::min<uint64_t>(offset, badOffset));
         if (offset >= badOffset) machine.overruns[lane] = {};
     });
     return step + 1;
@@ -196,10 +214,10 @@ const Step* kernels::query(const Step* step, Machine& machine) {
         // The heap's buffers have no types, so they cannot be turned into the cells that `y` asks for.
         return machine.heap != nullptr && step->y == 0 && machine.heap->contains(handle) ? machine.heap->at(handle) : 0;
     };
-    const uint32_t* handles = machine.row<uint32_t>(step->a);
+    const Lanes<uint32_t> handles = machine.lanes<uint32_t>(step->a);
     const uint32_t first = handles[machine.firstActive()];
     const uint64_t common = answer(first);
-    machine.forEachActive([&](uint32_t lane) {
+    machine.forEachNeeded(step, [&](uint32_t lane) {
         machine.setCell(step->out, false, lane, handles[lane] == first ? common : answer(handles[lane]));
     });
     return step + 1;

@@ -18,7 +18,7 @@ constexpr size_t maxOutput = size_t{64} << 20;
 constexpr uint64_t stepsForValue = 40;
 
 const std::string& textAt(const Machine& machine, Row row, uint32_t lane) {
-    const uint32_t index = machine.row<uint32_t>(row)[lane];
+    const uint32_t index = machine.lanes<uint32_t>(row)[lane];
     return machine.code.texts[index < machine.code.texts.size() ? index : 0];
 }
 

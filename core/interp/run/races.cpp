@@ -53,9 +53,9 @@ public:
     WordNotes(const Step* step, Machine& machine)
         : step_(step),
           machine_(machine),
-          handle_(machine.row<uint32_t>(step->a)[machine.firstActive()]),
+          handle_(machine.lanes<uint32_t>(step->a)[machine.firstActive()]),
           memory_(machine.memories[handle_]),
-          offsets_(machine.row<uint32_t>(step->b)),
+          offsets_(machine.lanes<uint32_t>(step->b)),
           shift_(step->y),
           firstThread_(static_cast<uint32_t>(machine.threadAt(0))),
           isShared_(memory_.resource->kind == Resource::Kind::Shared),
@@ -63,7 +63,7 @@ public:
 
     uint8_t* placeOf(uint32_t lane) const { return memory_.data + offsets_[lane] + shift_; }
 
-    void add(uint32_t lane, bool changesNothing = false) const {
+    [[gnu::always_inline]] void add(uint32_t lane, bool changesNothing = false) const {
         const uint32_t offset = offsets_[lane] + shift_;
         uint32_t& place = memory_.marks[offset >> memory_.markShift];
         const uint32_t mark = readMark(place);
@@ -71,12 +71,15 @@ public:
         const uint32_t own = encode(access, Scope::Thread, thread);
         const uint32_t kind = mark - threadOf(mark);
         if (mark == own || mark == encode(Access::Write, Scope::Thread, thread)) return;
-        // More readers change nothing.
-        if (access == Access::Read && kind == encode(access, isShared_ ? Scope::Group : Scope::Many, 0)) return;
+        // One more of the same kind changes nothing.
+        if (access != Access::Write && kind == encode(access, isShared_ ? Scope::Group : Scope::Many, 0)) return;
         if (mark == encode(Access::Read, Scope::Thread, thread)) return writeMark(place, own);
+        if (access != Access::Write && isShared_ && kind == encode(access, Scope::Thread, 0))
+            return writeMark(place, encode(access, Scope::Group, thread));
         const bool isFirst = mark == 0 && (access == Access::Write || (!isShared_ && memory_.growth == nullptr));
         if (!isFirst && !(isShared_ && scopeOf(mark) == Scope::Settled))
-            return note(step_, machine_, lane, {handle_, offset, 4, access, changesNothing, access == Access::Read});
+            return note(step_, machine_, lane,
+                        {handle_, offset, 4, access, changesNothing, needsValue(access, memory_)});
         if (hasBarriers_) machine_.touched.emplace_back(handle_, offset >> memory_.markShift);
         writeMark(place, own);
     }
@@ -86,7 +89,7 @@ private:
     Machine& machine_;
     uint32_t handle_;
     Memory memory_;
-    const uint32_t* offsets_;
+    Lanes<uint32_t> offsets_;
     uint32_t shift_;
     uint32_t firstThread_;
     bool isShared_;
@@ -100,6 +103,11 @@ void noteReads(const Step* step, Machine& machine) {
     machine.forEachActive([&](uint32_t lane) { notes.add(lane); }, false);
 }
 
+void noteAtomics(const Step* step, Machine& machine) {
+    const WordNotes<Access::Atomic> notes(step, machine);
+    machine.forEachActive([&](uint32_t lane) { notes.add(lane); });
+}
+
 void noteCommonRead(const Step* step, Machine& machine) {
     if (machine.hasHelpers()) return noteReads(step, machine);
     // The first and the last are as far apart as any two.
@@ -110,10 +118,10 @@ void noteCommonRead(const Step* step, Machine& machine) {
 
 void storeAndNote(const Step* step, Machine& machine) {
     const WordNotes<Access::Write> notes(step, machine);
-    const uint32_t* values = machine.row<uint32_t>(step->c);
+    const Lanes<uint32_t> values = machine.lanes<uint32_t>(step->c);
     machine.forEachActive([&](uint32_t lane) {
-        notes.add(lane, machine.forgivesEqualWrites() && std::memcmp(notes.placeOf(lane), values + lane, 4) == 0);
-        std::memcpy(notes.placeOf(lane), values + lane, 4);
+        notes.add(lane, machine.forgivesEqualWrites() && std::memcmp(notes.placeOf(lane), &values[lane], 4) == 0);
+        std::memcpy(notes.placeOf(lane), &values[lane], 4);
     });
 }
 
@@ -195,17 +203,21 @@ const Step* kernels::barrier(const Step* step, Machine& machine) {
     const bool mayHandOver = machine.code.hasAtomics && (!waits || (step->x & ir::barrierDeviceMemory) != 0);
     if (!waits && !mayHandOver) return step + 1;
     const auto firstThread = static_cast<uint32_t>(machine.threadAt(0) % mostMarkedThreads);
-    std::erase_if(machine.touched, [&](const std::pair<uint32_t, uint32_t>& word) {
-        uint32_t& place = machine.memories[word.first].marks[word.second];
+    const uint32_t batchLanes = machine.geometry.batchLanes;
+    const bool isWhole = machine.isAllActive();
+    const Memory* memories = machine.memories.data();
+    auto kept = machine.touched.begin();
+    for (const auto& word : machine.touched) {
+        uint32_t& place = memories[word.first].marks[word.second];
         const uint32_t mark = readMark(place);
         const uint32_t lane = threadOf(mark) - firstThread;
-        const bool isOwn = scopeOf(mark) != Scope::Many && lane < machine.geometry.batchLanes;
-        if (isOwn && !machine.isAllActive() && !Machine::has(machine.active, lane) && !firstActiveIn(lane / groupLanes))
-            return false;
-        if (mayHandOver || isOwn)
+        const bool isOwn = scopeOf(mark) != Scope::Many && lane < batchLanes;
+        if (!isWhole && isOwn && !Machine::has(machine.active, lane) && !firstActiveIn(lane / groupLanes))
+            *kept++ = word;
+        else if (mayHandOver || isOwn)
             writeMark(place, mayHandOver ? quiet : encode(accessOf(mark), Scope::Settled, threadOf(mark)));
-        return true;
-    });
+    }
+    machine.touched.erase(kept, machine.touched.end());
     return step + 1;
 }
 

@@ -15,6 +15,11 @@ inline constexpr uint64_t mostMarkedThreads = uint64_t{1} << 28;
 uint32_t markShiftOf(const Resource& resource);
 std::string_view verbOf(Access access);
 
+/// Whether something must have written the memory first. A buffer that was not given is a fair place to sum in.
+inline bool needsValue(Access access, const Memory& memory) {
+    return access == Access::Read || (access == Access::Atomic && memory.growth == nullptr);
+}
+
 struct Touch {
     uint32_t handle;
     uint32_t offset;
@@ -28,8 +33,9 @@ struct Touch {
 
 /// For memory that has marks.
 void note(const Step* step, Machine& machine, uint32_t lane, const Touch& touch);
-/// For a load or a store of one word, whose lanes are all inside one memory that has marks.
+/// For a load, a store or a sum of one word, whose lanes are all inside one memory that has marks.
 void noteReads(const Step* step, Machine& machine);
+void noteAtomics(const Step* step, Machine& machine);
 /// They all read the same word.
 void noteCommonRead(const Step* step, Machine& machine);
 void storeAndNote(const Step* step, Machine& machine);

@@ -5,15 +5,13 @@
 #include "base/diagnostics/running.h"
 #include "interp/run/kernels.h"
 #include "interp/run/races.h"
-#include "interp/texture/sampling.h"
+#include "interp/run/wide/filtering.h"
 
 namespace slanglens::interp {
 
 using ir::Op;
 
 namespace {
-
-constexpr uint32_t longestRun = 64;
 
 class TextureRun {
 public:
@@ -30,8 +28,7 @@ public:
         if (memory_.texture == nullptr) trap(diag::cannotInterpret, "an access to a texture that is not bound");
         const Texture& texture = *memory_.texture;
         switch (detail_.inst->op) {
-        case Op::TextureSample:
-            return sampleTexture(texture, sampler(), sampleOperands(), count_, results<uint32_t, 4>());
+        case Op::TextureSample: return sample(texture);
         case Op::TextureGather:
             return gatherTexture(texture, sampler(), sampleOperands(), step_->x, count_, results<uint32_t, 4>());
         case Op::TextureQueryLod: return queryLevel(texture, sampler(), sampleOperands(), count_, results<float, 2>());
@@ -57,7 +54,9 @@ private:
     Columns<T, size> results() const {
         return columnsOf<T, size>(detail_.results);
     }
-    uint32_t handleAt(size_t index) const { return *operand<uint32_t, 2>(slotHandles)[index]; }
+    uint32_t handleAt(size_t index) const {
+        return machine_.lanes<uint32_t>(detail_.operands[slotHandles][index])[first_];
+    }
     void give(uint32_t value) const { std::fill_n(results<uint32_t, 1>()[0], count_, value); }
 
     const Sampler& sampler() const {
@@ -75,6 +74,12 @@ private:
         for (size_t at = 0; at < offsets.size() / 2; ++at)
             operands.offsets.at(at) = columnsOf<const int32_t, 2>(offsets.subspan(2 * at));
         return operands;
+    }
+
+    void sample(const Texture& texture) const {
+        const SampleOperands operands = sampleOperands();
+        if (!filterPlane(texture, sampler(), operands, count_, results<uint32_t, 4>()))
+            sampleTexture(texture, sampler(), operands, count_, results<uint32_t, 4>());
     }
 
     void measure(const Texture& texture) const {
@@ -153,8 +158,8 @@ private:
 
 const Step* kernels::texture(const Step* step, Machine& machine) {
     const Rows& handles = machine.detailOf(step).operands[slotHandles];
-    const uint32_t* textures = machine.row<uint32_t>(handles[0]);
-    const uint32_t* samplers = machine.row<uint32_t>(handles[1]);
+    const Lanes<uint32_t> textures = machine.lanes<uint32_t>(handles[0]);
+    const Lanes<uint32_t> samplers = machine.lanes<uint32_t>(handles[1]);
     uint32_t first = machine.firstActive();
     uint32_t count = 0;
     machine.forEachActive([&](uint32_t lane) {

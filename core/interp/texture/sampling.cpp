@@ -340,8 +340,17 @@ void gatherTexture(const Texture& texture, const Sampler& sampler, const SampleO
 
 void queryLevel(const Texture& texture, const Sampler& sampler, const SampleOperands& operands, size_t count,
                 const Columns<float, 2>& result) {
+    const bool hasOnlyGradients =
+        operands.level == nullptr && operands.bias == nullptr && texture.shape != TextureShape::Cube;
+    float wanted = 0;
     for (size_t lane = 0; lane < count; ++lane) {
-        const float wanted = texture.isEmpty() ? 0 : wantedLevel(texture, sampler, operands, lane);
+        // The threads of a quad share theirs.
+        const auto repeats = [lane](const float* column) {
+            return column == nullptr || column[lane] == column[lane - 1];
+        };
+        const bool isKnown = lane > 0 && hasOnlyGradients && std::ranges::all_of(operands.gradientX, repeats) &&
+                             std::ranges::all_of(operands.gradientY, repeats);
+        if (!isKnown && !texture.isEmpty()) wanted = wantedLevel(texture, sampler, operands, lane);
         if (result[0] != nullptr)
             result[0][lane] = levelToRead(allowedLevel(wanted, sampler, operands, lane), texture, sampler.mip);
         if (result[1] != nullptr) result[1][lane] = wanted;

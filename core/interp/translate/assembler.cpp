@@ -44,14 +44,14 @@ uint32_t Assembler::text(const std::string& text) {
     return found->second;
 }
 
-void Assembler::add(Step step, uint8_t traits) {
+void Assembler::add(Step step, uint16_t traits) {
     if (listing_.drafts.size() == mostSteps)
         trap(diag::limitExceeded, "the size of this code, with every call inlined,",
              fmt::format("{} steps", mostSteps));
     listing_.drafts.push_back({step, traits, origin});
 }
 
-Row Assembler::compute(Step step, uint32_t rows, uint8_t traits) {
+Row Assembler::compute(Step step, uint32_t rows, uint16_t traits) {
     step.out = addRows(rows);
     add(step, traits);
     return step.out;
@@ -69,12 +69,20 @@ Label Assembler::addLabel() {
     return {static_cast<uint32_t>(listing_.labels.size() - 1)};
 }
 
-void Assembler::jump(Step step, Label target) {
+void Assembler::jump(Step step, Label target, uint16_t traits) {
     step.x = target.number;
     step.z = static_cast<uint32_t>(std::min<uint64_t>(std::exchange(unpaid_, 0), UINT32_MAX));
-    add(step, Draft::jumps);
+    add(step, traits | Draft::jumps);
 }
 
-void Assembler::finish() { allocateRows(listing_, code_); }
+void Assembler::finish() {
+    dropUnused(listing_, code_);
+    // A call has too few threads to gain, and its observer may change any value.
+    if (!code_.isCall()) findShortRows(listing_, code_);
+    joinProducts(listing_, code_);
+    assignDirectly(listing_, code_);
+    dropUnused(listing_, code_);
+    allocateRows(listing_, code_, dropSnapshots(listing_, code_));
+}
 
 }  // namespace slanglens::interp

@@ -58,7 +58,9 @@ private:
 
     void jump(Kernel kernel, uint32_t mask, Label target, Row condition = noRow) {
         context_.places.finishDeclarations();
-        out_.jump({.run = kernel, .a = condition, .y = mask}, target);
+        const bool resumes = kernel == flow_.join || kernel == flow_.swap;
+        out_.jump({.run = kernel, .a = condition, .y = mask}, target,
+                  (resumes ? Draft::resumes : 0) | (kernel != flow_.join ? Draft::leaves : 0));
     }
 
     /// `body` gets a mask, whose threads join after it.

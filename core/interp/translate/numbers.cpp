@@ -74,7 +74,7 @@ Number Numbers::apply(Op op, ScalarKind result, Number first, Number second) {
                     .a = first.row,
                     .b = second.row,
                     .x = std::bit_cast<uint32_t>(Operation{op, first.kind, second.kind, result})};
-    return {out_.compute(step, rowsFor(result), Draft::pure | Draft::inPlace), result};
+    return {out_.compute(step, rowsFor(result), Draft::pure | Draft::alike | Draft::inPlace), result};
 }
 
 Number Numbers::convert(Number value, ScalarKind kind) {
@@ -90,12 +90,13 @@ Number Numbers::convert(Number value, ScalarKind kind) {
 Row Numbers::select(Row condition, Number first, Row second) {
     if (const std::optional<Cell> known = out_.constantIn(condition)) return *known != 0 ? first.row : second;
     return out_.compute({.run = moveKernels().select[isWide(first.kind)], .a = condition, .b = first.row, .c = second},
-                        rowsFor(first.kind), Draft::pure | Draft::inPlace);
+                        rowsFor(first.kind), Draft::pure | Draft::alike | Draft::inPlace);
 }
 
 Number Numbers::permute(Number value, uint32_t cleared, uint32_t flipped) {
     const uint32_t rows = rowsFor(value.kind);
-    return {out_.compute({.run = kernels::permute, .a = value.row, .x = cleared, .y = flipped, .z = rows}, rows),
+    return {out_.compute({.run = kernels::permute, .a = value.row, .x = cleared, .y = flipped, .z = rows}, rows,
+                         Draft::pure),
             value.kind};
 }
 

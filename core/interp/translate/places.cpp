@@ -30,12 +30,12 @@ Place Places::declare(const Type* type, const std::string& watchedAs) {
 }
 
 void Places::finishDeclarations() {
-    for (const auto& [row, step] : unfilled_) out_.add(step);
+    for (const auto& [row, step] : unfilled_) out_.add(step, Draft::alike | Draft::scatters);
     unfilled_.clear();
 }
 
 void Places::fillNow(Row variable) {
-    if (const auto found = unfilled_.extract(variable)) out_.add(found.mapped());
+    if (const auto found = unfilled_.extract(variable)) out_.add(found.mapped(), Draft::alike | Draft::scatters);
 }
 
 Row Places::indexOf(Number index) {
@@ -105,11 +105,11 @@ Step Places::accessTo(const Place& place, const Leaf& leaf, bool writes) {
 
 Row Places::loadFromVariable(const Place& place, const Leaf& leaf, bool mayWarn) {
     const auto row = static_cast<Row>(place.base + place.shift + leaf.offset);
-    const Row value =
-        place.offset == noRow
-            ? out_.compute({.run = moveKernels().copy, .a = row, .x = leaf.size}, leaf.size,
-                           Draft::pure | Draft::snapshot)
-            : out_.compute({.run = moveKernels().loadRow[leaf.size - 1], .a = row, .b = place.offset}, leaf.size);
+    const Row value = place.offset == noRow
+                          ? out_.compute({.run = moveKernels().copy, .a = row, .x = leaf.size}, leaf.size,
+                                         Draft::pure | Draft::alike | Draft::snapshot)
+                          : out_.compute({.run = moveKernels().loadRow[leaf.size - 1], .a = row, .b = place.offset},
+                                         leaf.size, Draft::pure | Draft::alike | Draft::gathers);
     if (place.watchedAs == 0) return value;
     return out_.compute({.run = moveKernels().checkWritten, .a = value, .x = mayWarn ? place.watchedAs : 0}, 1);
 }
@@ -152,12 +152,14 @@ void Places::store(const Place& place, const Type* type, const Rows& values) {
         const Leaf& leaf = leaves[at];
         const auto row = static_cast<Row>(place.base + place.shift + leaf.offset);
         if (place.isVariable() && place.offset != noRow) {
-            out_.add({.run = moves.storeRow[leaf.size - 1], .out = row, .b = place.offset, .c = values.at(at)});
+            out_.add({.run = moves.storeRow[leaf.size - 1], .out = row, .b = place.offset, .c = values.at(at)},
+                     Draft::alike | Draft::scatters);
         } else if (place.isVariable()) {
             out_.add({.run = place.depth == depth ? moves.copy : moves.blend[leaf.size - 1],
                       .out = row,
                       .a = values.at(at),
-                      .x = leaf.size});
+                      .x = leaf.size},
+                     Draft::alike | Draft::assigns);
         } else if (leaf.size != 0) {
             Step step = accessTo(place, leaf, true);
             step.run = leaf.size == 4 ? moves.storeWord : kernels::store;

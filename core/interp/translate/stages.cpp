@@ -30,7 +30,7 @@ Row exchange(Context& context, const Inst* inst, size_t component, ScalarKind re
     if (inst->operandCount() > 1)
         step.b = context.numbers.convert(context.numberOf(inst->operand(1)), ScalarKind::UInt32).row;
     step.x = std::bit_cast<uint32_t>(operation);
-    return context.out.compute(step, rowsFor(result));
+    return context.out.compute(step, rowsFor(result), Draft::pure);
 }
 
 Value print(Context& context, const Inst* inst) {

@@ -73,6 +73,11 @@ Value translateTexture(Context& context, const Inst* inst) {
     detail.operands[slotOffset] = converted(context, textureOperands(inst, textureOffset), ScalarKind::Int32);
     (takesSampler(inst->op) ? addSampling : addAddressing)(context, inst, detail.operands);
 
+    // Sampling takes whole rows, so it needs long ones.
+    for (Rows& rows : std::span(detail.operands).subspan(slotCoordinate)) {
+        for (Row& row : rows) row = context.out.compute({.run = moveKernels().copy, .a = row, .x = 1}, 1, Draft::pure);
+    }
+
     const bool isAddress = inst->op == Op::TexelAddress;
     const size_t count = context.shapes.leafCount(inst->type);
     const ScalarKind kind = isAddress ? ScalarKind::UInt32 : channelKind(inst->type->scalar);

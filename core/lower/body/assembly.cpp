@@ -117,11 +117,14 @@ ir::Inst* namedOperation(Frame& frame, const syntax::Attribute& attribute) {
 }
 
 /// Gives it the opcode that the library's function states, by which passes know it.
+const sema::CheckedAttribute* operationAttribute(const Frame& frame) {
+    return frame.isLibrary ? sema::checkedAttribute(frame.decl, AttributeKind::Operation) : nullptr;
+}
+
 void nameTemplate(Frame& frame, ir::Inst* inst) {
-    const sema::CheckedAttribute* stated =
-        frame.isLibrary ? sema::checkedAttribute(frame.decl, AttributeKind::Operation) : nullptr;
+    const sema::CheckedAttribute* stated = operationAttribute(frame);
     if (stated == nullptr) return;
-    const std::optional<ir::Op> op = ir::findOp(stated->arguments[0].text.text());
+    const std::optional<ir::Op> op = statedOperation(frame);
     if (!op || !hasTemplate(*op)) frame.context.broken("no template is named " + stated->arguments[0].text.str());
     inst->op = *op;
     if (stated->arguments.size() > 1)
@@ -129,6 +132,11 @@ void nameTemplate(Frame& frame, ir::Inst* inst) {
 }
 
 }  // namespace
+
+std::optional<ir::Op> statedOperation(const Frame& frame) {
+    const sema::CheckedAttribute* stated = operationAttribute(frame);
+    return stated != nullptr ? ir::findOp(stated->arguments[0].text.text()) : std::nullopt;
+}
 
 std::optional<ir::Inst*> lowerByAttribute(Frame& frame) {
     if (const auto text = targetSpelling(frame.context, frame.decl)) return lowerTargetCode(frame, *text, {});

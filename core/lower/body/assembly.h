@@ -13,5 +13,7 @@ ir::Inst* lowerLaunch(Frame& frame, const sema::Expr* expr);
 std::optional<ir::Inst*> lowerByAttribute(Frame& frame);
 /// Gives the function's result.
 ir::Inst* lowerTargetCode(Frame& frame, Name text, sema::Exprs arguments);
+/// What the library function's `[__op]` names.
+std::optional<ir::Op> statedOperation(const Frame& frame);
 
 }  // namespace slanglens::lower

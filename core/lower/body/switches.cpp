@@ -6,6 +6,7 @@
 #include "base/target_info.h"
 #include "base/words.h"
 #include "lower/annotations.h"
+#include "lower/body/assembly.h"
 #include "lower/body/exits.h"
 #include "lower/body/expressions.h"
 #include "lower/body/statements.h"
@@ -225,6 +226,10 @@ void lowerTargetSwitch(Frame& frame, const sema::Stmt* stmt) {
     const sema::Stmt* chosen = findCase(stmt, [&](std::string_view name) { return name == infoOf(target).caseName; });
     if (chosen == nullptr) chosen = findCase(stmt, [&](std::string_view name) { return belongsTo(name, target); });
     if (chosen == nullptr && infoOf(target).isInterpreted() && !frame.isLibrary) chosen = interpretedCase(stmt);
+    // As in CUDA, the host chooses these sizes when it starts the run.
+    if (const std::optional<ir::Op> op = statedOperation(frame);
+        infoOf(target).isInterpreted() && (op == ir::Op::GroupSize || op == ir::Op::GridSize))
+        chosen = findCase(stmt, [](std::string_view name) { return name == infoOf(Target::Cuda).caseName; });
     if (chosen == nullptr) chosen = defaultCase(stmt);
     lowerChosen(frame, stmt, chosen, describeTarget(target));
 }

@@ -54,7 +54,7 @@ void expectExact(Kernel kernel, Operation operation) {
                   {.run = flowKernels().finish}};
     Idle idle;
     Machine machine(code, {lanes, lanes, 1}, {}, idle);
-    std::mt19937_64 random(1);  // NOLINT(cert-msc51-cpp)
+    std::mt19937_64 random(1);
     for (int round = 0; round < (ir::isTranscendental(operation.op) ? 400 : 20); ++round) {
         machine.reset(0);
         Machine::add(machine.live, 0, lanes);

@@ -150,6 +150,22 @@ TEST(Engine, HalvesRoundAfterEachStepUnlessDoublesAreAskedFor) {
     }
 }
 
+TEST(Engine, AProductIsRoundedBeforeItIsSummed) {
+    for (const uint32_t bits : {128, 256, 512}) {
+        mostVectorBits = bits;
+        Shader shader(R"(RWStructuredBuffer<float3> values;
+            [shader("compute")] [numthreads(1, 1, 1)] void main(uint id : SV_DispatchThreadID) {
+                float3 v = values[id];
+                float3 w = values[id + 1];
+                values[id] = float3(v.x * w.x + -w.z, v.y * w.y - w.z, w.z - v.z * w.x);
+            })");
+        // The square of 4097 is odd, and 1 more than a float can hold.
+        shader.give("values", {4097, 4097, 4097, 4097, 4097, 16785400});
+        EXPECT_EQ(shader.dispatch(1), "");
+        EXPECT_EQ(shader.take("values"), (Numbers{8, 8, -8, 4097, 4097, 16785400}));
+    }
+}
+
 constexpr const char* kernel = R"([AutoPyBindCUDA] [CudaKernel] [Differentiable]
     void square(DiffTensorView input, DiffTensorView output) {
         uint3 id = cudaBlockIdx() * cudaBlockDim() + cudaThreadIdx();
@@ -169,6 +185,16 @@ TEST(Engine, RunsAKernelOnTensorsForwardAndBackward) {
     backward.give("output.diff", Numbers(6, 1), {2, 3});
     EXPECT_EQ(backward.dispatch(2, 2), "");
     EXPECT_EQ(backward.take("input.diff"), (Numbers{2, 2, 17, 2, 2, 2}));
+}
+
+TEST(Engine, KnowsTheSizesThatTheHostChose) {
+    Shader block("[CudaKernel] void f(uint3* result) { result[0] = cudaBlockDim(); }", {.groupSize = {4, 3, 2}}, "f");
+    EXPECT_EQ(block.dispatch(1), "");
+    EXPECT_EQ(block.take("result"), (Numbers{4, 3, 2}));
+    Shader grid(R"(RWStructuredBuffer<uint3> result;
+        [shader("compute")] [numthreads(1, 1, 1)] void main() { result[0] = WorkgroupCount(); })");
+    EXPECT_EQ(grid.dispatch(5, 2), "");
+    EXPECT_EQ(grid.take("result"), (Numbers{5, 2, 1}));
 }
 
 TEST(Engine, APointerStaysInItsOwnBuffer) {

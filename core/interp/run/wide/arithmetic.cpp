@@ -26,10 +26,32 @@ using ir::Op;
 /// `out = function(a, b)`.
 template <typename Out, typename In, auto function>
 const Step* map(const Step* step, Machine& machine) {
-    Out* out = machine.row<Out>(step->out);
-    const In* left = machine.row<In>(step->a);
-    const In* right = machine.row<In>(step->b);
-    FOR_EACH_LANE(lane, machine) out[lane] = static_cast<Out>(function(left[lane], right[lane]));
+    Out* out = machine.lanes<Out>(step->out).first;
+    const Lanes<In> left = machine.lanes<In>(step->a);
+    const Lanes<In> right = machine.lanes<In>(step->b);
+    const In* x = left.first;
+    const In* y = right.first;
+    for (const Out* end = out + machine.widthOf(step->out); out != end;
+         out += laneBlock, x += left.advance(), y += right.advance()) {
+        FOR_EACH_IN_BLOCK(lane) out[lane] = static_cast<Out>(function(x[lane], y[lane]));
+    }
+    return step + 1;
+}
+
+/// `out = function(a * b, c)`, with the product rounded as if it were a step of its own.
+template <auto function>
+const Step* withProduct(const Step* step, Machine& machine) {
+    auto* out = machine.row<float>(step->out);
+    const Lanes<float> left = machine.lanes<float>(step->a);
+    const Lanes<float> right = machine.lanes<float>(step->b);
+    const Lanes<float> other = machine.lanes<float>(step->c);
+    const float* x = left.first;
+    const float* y = right.first;
+    const float* z = other.first;
+    for (const float* end = out + machine.width; out != end;
+         out += laneBlock, x += left.advance(), y += right.advance(), z += other.advance()) {
+        FOR_EACH_IN_BLOCK(lane) out[lane] = function(x[lane] * y[lane], z[lane]);
+    }
     return step + 1;
 }
 
@@ -51,14 +73,14 @@ HWY_INLINE T formula(T x, [[maybe_unused]] T y) {
 #undef OP
 }
 
-// Compilers do not make `fmin` and `fmax` wide.
+// Compilers do not make `fmin` and `fmax` wide, nor a `||`.
 template <typename T>
 HWY_INLINE T least(T x, T y) {
-    return (x < y) | (y != y) ? x : y;
+    return (int{x < y} | int{std::isnan(y)}) != 0 ? x : y;
 }
 template <typename T>
 HWY_INLINE T greatest(T x, T y) {
-    return (x > y) | (y != y) ? x : y;
+    return (int{x > y} | int{std::isnan(y)}) != 0 ? x : y;
 }
 template <typename T>
 HWY_INLINE T negated(T x, T) {
@@ -67,6 +89,25 @@ HWY_INLINE T negated(T x, T) {
 template <typename T>
 HWY_INLINE T same(T x, T) {
     return x;
+}
+
+HWY_INLINE float takenFrom(float x, float y) { return y - x; }
+
+/// No processor divides integers in vectors, but a double holds the quotient of two words exactly enough.
+template <typename T, bool wantsRemainder>
+HWY_INLINE uint32_t divided(T x, T y) {
+    const uint32_t isZero = 0 - static_cast<uint32_t>(y == 0);
+    const uint32_t negates = 0 - static_cast<uint32_t>(std::is_signed_v<T> && y == static_cast<T>(-1));
+    const auto divisor = static_cast<T>((y & ~negates) | ((isZero | negates) & 1));
+    const auto quotient = static_cast<uint32_t>(static_cast<T>(static_cast<double>(x) / static_cast<double>(divisor)));
+    return (wantsRemainder ? x - quotient * divisor : (quotient ^ negates) - negates) | isZero;
+}
+
+template <Op op>
+HWY_INLINE int onBits(uint32_t x, uint32_t) {
+    if constexpr (op == Op::CountBits) return std::popcount(x);
+    if constexpr (op == Op::FirstBitHigh) return 31 - std::countl_zero(x);
+    return x == 0 ? -1 : std::countr_zero(x);
 }
 
 HWY_INLINE float roundToHalf(float x, float) {
@@ -93,10 +134,15 @@ HWY_INLINE uint32_t sizeOf(int32_t x, int32_t) {
     return x < 0 ? 0 - static_cast<uint32_t>(x) : static_cast<uint32_t>(x);
 }
 
+/// A bit for each lane whose result matters, up to the end of the vector.
+HWY_INLINE uint32_t neededFrom(const Step* step, const Machine& machine, size_t first) {
+    return isShort(step->out) ? UINT16_MAX : static_cast<uint16_t>(machine.active[first / 64] >> first % 64);
+}
+
 /// Gives the active lanes that `failed` names their values from `ir::evaluate`.
 HWY_NOINLINE void repair(const Step* step, Machine& machine, size_t first, uint32_t failed, uint32_t* results) {
     const auto operation = std::bit_cast<Operation>(step->x);
-    for (failed &= static_cast<uint32_t>(machine.active[first / 64] >> first % 64); failed != 0; failed &= failed - 1) {
+    for (failed &= neededFrom(step, machine, first); failed != 0; failed &= failed - 1) {
         const auto lane = static_cast<uint32_t>(first + std::countr_zero(failed));
         results[lane - first] = static_cast<uint32_t>(
             cellOf(*ir::evaluate(operation.op, operation.result, machine.read(step->a, ScalarKind::Float, lane),
@@ -107,10 +153,10 @@ HWY_NOINLINE void repair(const Step* step, Machine& machine, size_t first, uint3
 const Step* truncateToInteger(const Step* step, Machine& machine) {
     const Tag<float> floats;
     const hn::RebindToSigned<decltype(floats)> integers;
-    const float* in = machine.row<float>(step->a);
-    int32_t* out = machine.row<int32_t>(step->out);
-    for (size_t lane = 0, end = machine.width; lane < end; lane += hn::Lanes(floats)) {
-        const auto x = hn::Load(floats, in + lane);
+    const Lanes<float> in = machine.lanes<float>(step->a);
+    int32_t* out = machine.lanes<int32_t>(step->out).first;
+    for (size_t lane = 0, end = machine.widthOf(step->out); lane < end; lane += hn::Lanes(floats)) {
+        const auto x = hn::Load(floats, in.at(lane));
         const auto fits = hn::Lt(hn::Abs(x), hn::Set(floats, 0x1p31F));
         auto result = hn::ConvertTo(integers, hn::IfThenElseZero(fits, x));
         if (!hn::AllTrue(floats, fits)) {
@@ -171,15 +217,15 @@ HWY_INLINE Wide estimate(Wide x, [[maybe_unused]] Wide y) {
 template <Op op>
 const Step* transcendental(const Step* step, Machine& machine) {
     const hn::Rebind<float, Doubles> floats;
-    const float* left = machine.row<float>(step->a);
-    const float* right = machine.row<float>(step->b);
-    float* out = machine.row<float>(step->out);
+    const Lanes<float> left = machine.lanes<float>(step->a);
+    const Lanes<float> right = machine.lanes<float>(step->b);
+    float* out = machine.lanes<float>(step->out).first;
     const auto estimateAt = [&](size_t lane) HWY_ATTR {
-        return estimate<op>(hn::PromoteTo(doubles, hn::Load(floats, left + lane)),
-                            hn::PromoteTo(doubles, hn::Load(floats, right + lane)));
+        return estimate<op>(hn::PromoteTo(doubles, hn::Load(floats, left.at(lane))),
+                            hn::PromoteTo(doubles, hn::Load(floats, right.at(lane))));
     };
-    for (size_t first = 0, end = machine.width; first < end; first += laneBlock) {
-        if (static_cast<uint16_t>(machine.active[first / 64] >> first % 64) == 0) continue;
+    for (size_t first = 0, end = machine.widthOf(step->out); first < end; first += laneBlock) {
+        if (neededFrom(step, machine, first) == 0) continue;
         alignas(64) std::array<float, laneBlock> results;
         uint32_t failed = 0;
         for (size_t at = 0; at < laneBlock; at += hn::Lanes(doubles)) {
@@ -202,8 +248,10 @@ Kernel transcendentalKernel(Op op) {
     switch (op) {
         CASE(Exp)
         CASE(Exp2)
-        CASE(Log) CASE(Log2) CASE(Pow) CASE(Sin) CASE(Cos) CASE(Tan) CASE(Asin) CASE(Acos) CASE(Atan) CASE(Atan2)
-            CASE(Tanh) default : return nullptr;
+        CASE(Log)
+        CASE(Log2)
+        CASE(Pow)
+        CASE(Sin) CASE(Cos) CASE(Tan) CASE(Asin) CASE(Acos) CASE(Atan) CASE(Atan2) CASE(Tanh) default : return nullptr;
     }
 #undef CASE
 }
@@ -242,10 +290,11 @@ Kernel realKernel(Op op) {
     switch (op) {
         FORMULA(Abs)
         FORMULA(Sign)
-                FORMULA(Floor) FORMULA(Ceil) FORMULA(Round) FORMULA(Trunc) FORMULA(Sqrt) default
-            : return ringKernel<T>(op) != nullptr
-            ? ringKernel<T>(op)
-            : numberKernel<T>(op);
+        FORMULA(Floor)
+        FORMULA(Ceil)
+        FORMULA(Round)
+        FORMULA(Trunc)
+        FORMULA(Sqrt) default : return ringKernel<T>(op) != nullptr ? ringKernel<T>(op) : numberKernel<T>(op);
     }
 }
 
@@ -258,6 +307,13 @@ Kernel bitKernel(Op op) {
 
 template <typename T>
 Kernel integerKernel(Op op) {
+    if constexpr (sizeof(T) == 4) {
+        if (op == Op::Divide) return map<uint32_t, T, divided<T, false>>;
+        if (op == Op::Remainder) return map<uint32_t, T, divided<T, true>>;
+        if (op == Op::CountBits) return map<int, uint32_t, onBits<Op::CountBits>>;
+        if (op == Op::FirstBitLow) return map<int, uint32_t, onBits<Op::FirstBitLow>>;
+        if (op == Op::FirstBitHigh && std::is_unsigned_v<T>) return map<int, uint32_t, onBits<Op::FirstBitHigh>>;
+    }
     if (op == Op::ShiftRight) return map<T, T, binary<BinaryOp::ShiftRight, T>>;
     const Kernel onBits = bitKernel<std::make_unsigned_t<T>>(op);
     return onBits != nullptr ? onBits : numberKernel<T>(op);
@@ -283,6 +339,9 @@ Kernel conversionKernel(ScalarKind from, ScalarKind to) {
 
 }  // namespace
 
+const ProductKernels products{withProduct<binary<BinaryOp::Add, float>>, withProduct<binary<BinaryOp::Subtract, float>>,
+                              withProduct<takenFrom>};
+
 Kernel find(Op op, ScalarKind kind, ScalarKind result) {
     if (op == Op::Convert) return conversionKernel(kind, result);
     if (op == Op::FloatToHalfBits && kind == ScalarKind::Float) return map<uint32_t, float, halfBitsOf>;
@@ -305,6 +364,8 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace slanglens::interp {
+
+const ProductKernels& productKernels() { return BEST_KERNELS(products); }
 
 Kernel wideKernel(ir::Op op, ScalarKind kind, ScalarKind result) { return BEST_KERNELS(find)(op, kind, result); }
 

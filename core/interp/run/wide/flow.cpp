@@ -46,8 +46,18 @@ HWY_INLINE const Step* regroup(const Step* step, Machine& machine, Change change
     return count != 0 ? step + 1 : machine.first + step->x;
 }
 
+const Step* leave(const Step* step, Machine& machine) {
+    return regroup(step, machine,
+                   [](uint64_t& active, uint64_t& waiting, size_t) { waiting |= std::exchange(active, 0); });
+}
+
 template <bool isOpposite>
 const Step* leaveIf(const Step* step, Machine& machine) {
+    if (isShort(step->a)) {
+        if ((machine.lanes<uint32_t>(step->a)[0] != 0) != isOpposite) return leave(step, machine);
+        spend(step, machine);
+        return step + 1;
+    }
     return regroup(step, machine, [&](uint64_t& active, uint64_t& waiting, size_t word) HWY_ATTR {
         const uint64_t leaving = active & holding<isOpposite>(step, machine, word);
         waiting |= leaving;
@@ -63,11 +73,6 @@ const Step* join(const Step* step, Machine& machine) {
     machine.trips[step->y] = 0;
     return regroup(step, machine,
                    [](uint64_t& active, uint64_t& waiting, size_t) { active |= std::exchange(waiting, 0); });
-}
-
-const Step* leave(const Step* step, Machine& machine) {
-    return regroup(step, machine,
-                   [](uint64_t& active, uint64_t& waiting, size_t) { waiting |= std::exchange(active, 0); });
 }
 
 const Step* discard(const Step* step, Machine& machine) {

@@ -24,7 +24,5 @@
 #define INDEPENDENT_LANES _Pragma("GCC ivdep") _Pragma("GCC unroll 2")
 #endif
 
-/// A loop that the compiler makes wide, with no remainder. Rows are the same or apart, and never overlap.
-#define FOR_EACH_LANE(lane, machine)                                        \
-    const size_t laneEnd = size_t{(machine).width} / laneBlock * laneBlock; \
-    INDEPENDENT_LANES for (size_t lane = 0; lane < laneEnd; ++lane)
+/// Over the lanes of one vector, which the compiler makes wide. Rows are the same or apart, and never overlap.
+#define FOR_EACH_IN_BLOCK(lane) INDEPENDENT_LANES for (size_t lane = 0; lane < laneBlock; ++lane)
