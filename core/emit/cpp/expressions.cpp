@@ -140,12 +140,11 @@ std::string CppDialect::scalarPattern(const Inst* inst) {
                                          : cast(fmt::format("bit_cast<{}>(uint16_t($0))", halfName()));
     }
     if (isFloat(kind)) {
-        const std::string_view arguments = inst->operandCount() > 1
-                                               ? (kind == ScalarKind::Half ? "float($0), float($1)" : "$0, $1")
-                                           : kind == ScalarKind::Half ? "float($0)"
-                                                                      : "$0";
-        const std::string text = fmt::format("{}({})", spellingOf(op, Target::Cpp), arguments);
-        return kind == ScalarKind::Half ? cast(text) : text;
+        std::string text(spellingOf(op, Target::Cpp));
+        if (text.empty()) return output.refuse(fmt::format("the operation {}", opName(op)));
+        if (text.find('$') == std::string::npos) text += inst->operandCount() > 1 ? "($0, $1)" : "($0)";
+        if (kind != ScalarKind::Half) return text;
+        return cast(replaceAll(replaceAll(text, "$0", "float($0)"), "$1", "float($1)"));
     }
     switch (op) {
     case Op::Abs: return isUnsignedInteger(kind) ? "$0" : define("magnitudeOf", "$T x", "return x < 0 ? -x : x;");
@@ -192,7 +191,7 @@ Text CppDialect::vectorOperation(const Inst* inst) {
                        : isFloat(inst->type->scalar) ? std::string(spellingOf(inst->op, Target::Cpp))
                                                      : "";
     if (binary || unary) name = fmt::format("operator{}", binary ? spelling(*binary) : spelling(*unary));
-    if (name.empty()) name = lowerCase(opName(inst->op)) + "Each";
+    if (name.empty() || name.find('$') != std::string::npos) name = lowerCase(opName(inst->op)) + "Each";
     prelude(fmt::format("$F {} {}({}) {{ return {{{}}}; }}", typeName(inst->type), name, join(parameters),
                         join(components)));
     return binary || unary ? Dialect::operation(inst) : spell(name, inst);
