@@ -16,7 +16,8 @@ class Observer {
 public:
     virtual ~Observer() = default;
     /// Called before an instruction that has regions or leaves one, and after any other. It may ask for that one and
-    /// its operands, and may change the value of a Detach, a comparison, a Min, a Max or floats.
+    /// its operands, and may change the value of a Detach, a comparison, a Min or a Max, and
+    /// the floats of a Select or of an instruction inside a region.
     virtual void observe(const ir::Inst* inst, const ValueOf& valueOf) = 0;
 };
 

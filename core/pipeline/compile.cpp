@@ -43,7 +43,8 @@ std::vector<sema::Module*> checkedModules(workspace::Workspace& workspace, const
     for (sema::Module* imported : workspace.closureOf(*module)) {
         if (imported == module) continue;
         modules.push_back(imported);
-        const Diagnostics theirs = workspace.diagnosticsOf(*imported);
+        // What lies behind each import is in this list too, so it need not be walked again for each.
+        const Diagnostics theirs = workspace.ownDiagnosticsOf(*imported);
         for (const Diagnostic& diagnostic : theirs.items()) {
             if (diagnostic.severity == Severity::Error && !sema::flow::isAboutEntryPoint(diagnostic))
                 diagnostics.add(diagnostic);

@@ -51,7 +51,7 @@ def assignments(size):
 
 def call_depth(size):
     return program(
-        function("f0", steps(2)) + each(size, function("f#", "    return sin(f@(x * x.yzx + #)) * x.x;\n")),
+        function("f0", steps(2)) + each(size, function("f#", "    return sin(f@(cos(x * x.yzx + #))) * x.x;\n")),
         f"    return f{size}(x);\n",
     )
 

@@ -62,6 +62,9 @@ class Growth(Fixture):
     def test_headers_of_one_module_for_a_target(self):
         self.assert_linear(shapes.headers, 4, self.command("check", ".", "--target", "hlsl"))
 
+    def test_a_chain_of_imports_for_a_target(self):
+        self.assert_linear(shapes.import_depth, 30, self.command("--emit", "hlsl", MAIN))
+
     def test_blanket_extensions(self):
         self.assert_linear(shapes.extensions, 10, self.command("check", MAIN))
 

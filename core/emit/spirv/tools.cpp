@@ -8,11 +8,13 @@
 #include <memory>
 #include <optional>
 #include <regex>
+#include <thread>
 
 #ifdef __linux__
 #include <dlfcn.h>
 #endif
 
+#include "base/cancellation.h"
 #include "base/diagnostics/hosts.h"
 #include "base/diagnostics/legalize.h"
 #include "base/hash.h"
@@ -184,11 +186,7 @@ bool disassembleAsPortable(const Code& vendors, MappedText& mapped) {
     return true;
 }
 
-}  // namespace
-
-void prepareValidator() { loading(std::launch::async | std::launch::deferred); }
-
-Code inspected(Code code, const Code& vendors, bool isLibrary, const Options& options, Diagnostics& diagnostics) {
+Code inspectedHere(Code code, const Code& vendors, bool isLibrary, const Options& options, Diagnostics& diagnostics) {
     const bool hasTwin = !vendors.words.empty();
     std::optional<Problem> problem;
     if (options.validate) problem = validate(code, isLibrary);
@@ -207,6 +205,28 @@ Code inspected(Code code, const Code& vendors, bool isLibrary, const Options& op
     }
     if (problem) diagnostics.report(sourceNear(code, 0), diag::spirvToolsTooOld, problem->text);
     return code;
+}
+
+}  // namespace
+
+void prepareValidator() { loading(std::launch::async | std::launch::deferred); }
+
+Code inspected(Code code, const Code& vendors, bool isLibrary, const Options& options, Diagnostics& diagnostics) {
+    // About 10 ms of work for the tools.
+    constexpr size_t fewWords = 20'000;
+    if (code.words.size() < fewWords) return inspectedHere(std::move(code), vendors, isLibrary, options, diagnostics);
+    // They cannot be stopped, so they get a thread and inputs of their own, which a cancellation leaves behind.
+    std::packaged_task<std::pair<Code, Diagnostics>()> task([=, code = std::move(code)]() mutable {
+        Diagnostics found;
+        Code done = inspectedHere(std::move(code), vendors, isLibrary, options, found);
+        return std::pair(std::move(done), std::move(found));
+    });
+    std::future<std::pair<Code, Diagnostics>> result = task.get_future();
+    std::thread(std::move(task)).detach();
+    while (result.wait_for(std::chrono::milliseconds(5)) != std::future_status::ready) checkCancelled();
+    auto [done, found] = result.get();
+    diagnostics.append(found);
+    return std::move(done);
 }
 
 }  // namespace slanglens::emit::spirv

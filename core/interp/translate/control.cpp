@@ -95,7 +95,6 @@ private:
     }
 
     Value inlineBody(const Function* function) {
-        checkCancelled();
         frames_.push_back({function});
         if (returnsEarly(function)) {
             const Place result = context_.places.declare(function->result);
@@ -271,8 +270,9 @@ private:
 
     /// What an observer may change gets rows of its own.
     void observe(const Inst* inst, Value& value) {
+        const bool isChosen = inst->type->hasFloats() && (inst->op == Op::Select || inst->owner() != nullptr);
         const bool mayChange = inst->op == Op::Detach || inst->op == Op::Min || inst->op == Op::Max ||
-                               isComparison(inst->op) || inst->type->hasFloats();
+                               isComparison(inst->op) || isChosen;
         Detail detail{inst};
         const auto show = [&](const Type* type, const Rows& rows) {
             detail.operands.push_back(rows);
@@ -291,6 +291,7 @@ private:
     void addRegion(const Region* region) {
         for (const Inst* inst = region->first; inst != nullptr; inst = inst->next) {
             if (!frames_.back().function->isBuiltin && inst->range.valid()) out_.origin = inst;
+            checkCancelled();
             out_.count(1 + context_.shapes.leafCount(inst->type) / 8);
             const bool isControl = classOf(inst->op) == OpClass::Control;
             Value value = isControl ? Value() : translate(inst);
