@@ -1,6 +1,7 @@
 // Choosing the instance by which a generic function is shown.
 #include <algorithm>
 
+#include "base/cancellation.h"
 #include "pipeline/selection.h"
 #include "sema/body.h"
 #include "sema/check.h"
@@ -124,6 +125,18 @@ std::vector<Type> genericConformers(std::span<Module* const> modules, Type inter
 std::vector<const Term*> usedInstances(std::span<Module* const> modules, Decl* function, size_t most) {
     std::vector<const Term*> found;
     const size_t count = genericParameters(function).size();
+    // Checked bodies are dropped to save memory, and the answer must not depend on which.
+    std::vector<Decl*> dropped;
+    if (count > 0 && most > 0) {
+        forEachDecl(modules.front()->root, [&](Decl* decl) {
+            if (decl->body == nullptr && decl->syntax != nullptr && decl->syntax->body != nullptr)
+                dropped.push_back(decl);
+        });
+    }
+    for (Decl* decl : dropped) {
+        checkCancelled();
+        bodyOf(decl);
+    }
     for (const Module* module : count > 0 ? modules : std::span<Module* const>()) {
         forEachDecl(module->root, [&](const Decl* decl) {
             if (found.size() == most || decl->body == nullptr) return;

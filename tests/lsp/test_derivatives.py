@@ -126,6 +126,8 @@ class Derivatives(Fixture):
             }
             [Differentiable] float top(Stack<100> stack, float x[100]) { return stack.run(x)[99]; }
             """)
+        # This drops the checked bodies, among them the one with the call.
+        self.client.request("workspace/diagnostic", {"previousResultIds": []})
         hints = {self.mark_at(self.uri(), h["position"]): h["label"] for h in self.ask_file("inlayHint")}
         self.assertRegex(hints["signature"], r"^backward keeps [\d,]{3,} bytes for Stack<100>\.run$")
         self.assert_has(self.hover("name"), "for `Stack<100>.run`", "slangc's differ")
