@@ -123,6 +123,10 @@ std::string trial(const Document& document, const pipeline::RuleRequest& request
         return "it would bring a warning: " + added.message;
     const uint32_t end = attempt.moved(edits.back().range).second;
     for (const Use& use : usesIn(edited, {edited.file, end - static_cast<uint32_t>(edits.back().text.size()), end})) {
+        // The inlined code of a built-in type reads fields that slangc's type lacks.
+        if (use.decl != nullptr && use.decl->kind == DeclKind::Variable && sema::isInLibrary(use.decl) &&
+            use.decl->name.text().starts_with("__"))
+            return fmt::format("it would use '{}', which slangc lacks", qualifiedName(use.decl));
         if (use.role != Role::Derivative || use.target == nullptr) continue;
         Decl* primal = use.target->arguments.front()->decl;
         if (primal != nullptr && !slangcCanName(use.function, primal))

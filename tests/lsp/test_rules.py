@@ -48,6 +48,26 @@ class Rules(Fixture):
             }
             """, "generated forward", "f_fwd(")
 
+    def test_a_struct_that_is_zero_on_one_path(self):
+        self.insert("""
+            struct Hit : IDifferentiable { float near; float far; }
+            [Differentiable] Hit $(here)f(float x) {
+                if (x < 0.2) return {0.0, 0.0};
+                return {x * x, sin(x)};
+            }
+            """, "generated forward", "f_fwd(")
+
+    def test_the_insides_of_a_tensor_are_never_named(self):
+        self.serve("""
+            enum Edge { Wrap, Clamp };
+            [Differentiable] float at(DiffTensorView t, Edge edge) { return edge == Edge.Wrap ? t[0] : t[t.size(0) - 1]; }
+            [Differentiable] float $(here)f(DiffTensorView t, float x) { return at(t, x > 0.0 ? Edge.Wrap : Edge.Clamp) * x; }
+            """)
+        try:
+            self.assertNotIn(".__", self.edited(self.action("generated backward")))
+        except ResponseError as refusal:
+            self.assertIn("cannot be inserted", str(refusal))
+
     def test_a_struct_with_a_static_member_is_not_its_own_differential(self):
         self.insert("""
             struct Bank : IDifferentiable { static const int size = 2; float data[size]; }

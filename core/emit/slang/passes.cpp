@@ -226,6 +226,7 @@ void assignFields(Module& module, Function* function) {
         for (size_t index = 0; index < inst->operandCount(); ++index) {
             const Inst* operand = inst->operand(index);
             if (isConstant(operand) && buildsStruct(operand)) inst->setOperand(index, builtByField(builder, operand));
+            if (operand->op == Op::Zero) inst->setOperand(index, spelledZero(module, builder, operand->type));
         }
         if (buildsStruct(inst)) inst->replaceWith(builtByField(builder, inst));
     }
