@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "base/cancellation.h"
 #include "base/diagnostics/common.h"
 #include "interp/run/kernels.h"
 #include "interp/trap.h"
@@ -79,9 +80,11 @@ void Assembler::finish() {
     dropUnused(listing_, code_);
     // A call has too few threads to gain, and its observer may change any value.
     if (!code_.isCall()) findShortRows(listing_, code_);
+    checkCancelled();
     joinProducts(listing_, code_);
     assignDirectly(listing_, code_);
     dropUnused(listing_, code_);
+    checkCancelled();
     allocateRows(listing_, code_, dropSnapshots(listing_, code_));
 }
 

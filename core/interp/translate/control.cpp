@@ -271,8 +271,8 @@ private:
     /// What an observer may change gets rows of its own.
     void observe(const Inst* inst, Value& value) {
         const bool isChosen = inst->type->hasFloats() && (inst->op == Op::Select || inst->owner() != nullptr);
-        const bool mayChange = inst->op == Op::Detach || inst->op == Op::Min || inst->op == Op::Max ||
-                               isComparison(inst->op) || isChosen;
+        const bool mayChange =
+            inst->op == Op::Detach || inst->op == Op::Min || inst->op == Op::Max || isComparison(inst->op) || isChosen;
         Detail detail{inst};
         const auto show = [&](const Type* type, const Rows& rows) {
             detail.operands.push_back(rows);
