@@ -66,5 +66,8 @@ inline constexpr DiagnosticKind slangcSharesRule{
     "L6261", Severity::Warning,
     "only some calls of '{}' can see this rule, but slangc uses one derivative for all; "
     "write the rule beside the function"};
+inline constexpr DiagnosticKind slangcCrashesOnTriedInterface{
+    "L6262", Severity::Warning,
+    "slangc crashes on a use of an interface value that 'try' gives; return a struct, or use an 'out' parameter"};
 
 }  // namespace slanglens::diag

@@ -54,7 +54,8 @@ const Place* projectPart(Frame& frame, const Place* base, ir::Inst* index) {
         if (known && position < base->parts.size()) return base->parts[position];
         break;
     case Kind::Swizzle:
-        if (!known || position >= base->indices.size()) break;
+        // What has been read already is not read again.
+        if (!known || position >= base->indices.size() || base->constant != nullptr) break;
         return swizzlePlace(frame, base->base, std::array{static_cast<uint8_t>(base->indices[position])}, type);
     default: break;
     }

@@ -48,6 +48,7 @@ public:
                 OrderChecker(frame_).check(hoisted, false);
                 continue;
             }
+            if (expr->kind == ExprKind::Call && sema::flow::writesOperand(*expr, index)) checkOutput(operand);
             if (expr->kind != ExprKind::Assign || index > 0) checkMatrixRead(operand);
             check(operand, mayBeSkipped);
             if (index + 1 == expr->operands.size()) break;
@@ -87,6 +88,14 @@ private:
             return std::ranges::any_of(variables, [&](const sema::Decl* each) { return usage.isWritten(each); });
         }
     };
+
+    /// slangc finds the place of an interface value once to open it, and again to pass it.
+    void checkOutput(const sema::Expr* place) {
+        if (!sema::isInterfaceType(place->type)) return;
+        const Effects own = effectsOf(place, true);
+        if (own.writes || own.changes(own.locals))
+            frame_.context.diagnostics.report(place->range, diag::slangcHoistsValue, "twice");
+    }
 
     void checkHoisted(const sema::Expr* value, bool mayBeSkipped) {
         if (earlier_.empty() && !mayBeSkipped) return;

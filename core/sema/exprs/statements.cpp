@@ -164,6 +164,11 @@ const Expr* checkDiscarded(Context& context, const syntax::Expr* expr) {
     if (value->kind == ExprKind::Index && !value->operands[0]->operands.empty() &&
         value->operands[0]->operands[0]->kind != ExprKind::Swizzle)
         checkWrittenPlace(context, value);
+    const Expr* part = value;
+    while (part->kind == ExprKind::Field) part = part->operands[0];
+    if (part->kind == ExprKind::Swizzle && part->indices.size() == 1 && !part->operands[0]->isMutable &&
+        is(part->operands[0]->type, BuiltinType::Tuple))
+        context.report(part->range, diag::noAddress, "a part of a constant tuple; remove the statement");
     if (expr->kind == syntax::ExprKind::Binary && expr->name == "==")
         context.report(expr->range, diag::comparisonDiscarded);
     return value;

@@ -31,6 +31,10 @@ bool isInside(const Region* inner, const Region* region) {
     return inner == region;
 }
 
+bool isDeferred(const Region* region) {
+    return region != nullptr && (region->kind == Region::Kind::Defer || isDeferred(region->outer));
+}
+
 struct Use {
     size_t order = 0;
     const Region* region = nullptr;
@@ -49,7 +53,7 @@ struct History {
 
     bool isStale(const Use& call) const {
         for (const Region* region = first->region; !isInside(call.region, region); region = region->outer) {
-            if (isPassedAsOutput || region->kind == Region::Kind::Defer) return true;
+            if (isPassedAsOutput || isDeferred(region)) return true;
         }
         return std::ranges::any_of(writes, [&](const Use& write) { return comesBetween(write, call); });
     }

@@ -180,6 +180,9 @@ void checkExpr(const Expr& expr, Diagnostics& diagnostics) {
     case ExprKind::Aggregate:
         if (isLambda(expr.type)) checkLambdaResults(expr.type, false, diagnostics);
         return;
+    case ExprKind::Try:
+        if (isInterfaceType(expr.type)) diagnostics.report(expr.range, diag::slangcCrashesOnTriedInterface);
+        return;
     case ExprKind::Default: return checkDefault(expr, diagnostics);
     case ExprKind::Zero:
         if (!is(expr.type, BuiltinType::Optional)) return;
