@@ -1,5 +1,5 @@
 // A specular lobe whose roughness is fitted to measurements.
-import shaping;
+__exported import shaping;
 
 RWStructuredBuffer<float> gradients;
 
