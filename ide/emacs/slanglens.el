@@ -246,8 +246,11 @@ With a prefix argument, ask for a PARAMETER and show the derivative by it too."
                                :workspace/executeCommand `(:command "slanglens.render" :arguments [,argument])
                                :deferred :workspace/executeCommand :timeout 600))
          (file (eglot--uri-to-path uri)))
-    (display-buffer (find-file-noselect file t))
-    (with-current-buffer (get-file-buffer file) (revert-buffer t t))
+    (if (and (string-suffix-p ".png" file) (not (display-images-p)))
+        (message "The picture is in %s" file)
+      (with-current-buffer (find-file-noselect file t)
+        (revert-buffer t t)
+        (display-buffer (current-buffer))))
     file))
 
 (add-hook 'slanglens-mode-hook

@@ -96,8 +96,10 @@
    (insert "\n[Differentiable] float ramp(float2 p, float k) { return p.x * k; }")
    (backward-char 3)
    (let ((file (slanglens-render "k")))
-     (should (get-file-buffer file))
-     (should (eq (image-type-from-file-header file) 'png)))))
+     (should (buffer-has "*Messages*" file))
+     (with-temp-buffer
+       (insert-file-contents-literally file nil 1 4)
+       (should (equal (buffer-string) "PNG"))))))
 
 ;;;; Crashes.  The server here is faulty/slanglens.
 

@@ -232,12 +232,13 @@ local function test_picture()
   local opened
   vim.ui.open = function(uri)
     opened = uri
-    return {}
+    return vim.system({ "true" })
   end
   vim.cmd("SlangRender k")
   eventually("a picture opened", function()
     return opened ~= nil and vim.fn.readblob(vim.uri_to_fname(opened)):sub(2, 4) == "PNG"
   end)
+  vim.cmd("bwipeout!")
 end
 
 -- The server here is faulty/slanglens.
