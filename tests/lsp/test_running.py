@@ -193,7 +193,8 @@ class Tensors(OnDevice):
         self.call("run", f"--function square {given} --save output.primal=out.npy")
         self.assertEqual(read_npy(self.get("out.npy")), ("<f4", (2, 3), [0, 1, 4, 9, 16, 25]))
         given = given.replace("--groups 2,3", "--groups 1,3 --group-size 2")
-        self.call("run", f"--function bwd_diff(square) {given} --buffer output.diff=@ones.npy --save input.diff=out.npy")
+        given += " --buffer output.diff=@ones.npy"
+        self.call("run", f"--function bwd_diff(square) {given} --save input.diff=out.npy")
         self.assertEqual(read_npy(self.get("out.npy")), ("<f4", (2, 3), [0, 2, 4, 6, 8, 10]))
 
 
