@@ -59,14 +59,20 @@ export async function testEditing({ page, pane, lineWith, see, insist, pick, com
   await see("the profile kept", page.locator(".statusbar-item", { hasText: "shadow" }));
   await command("File: Revert File");
   await see("no error left", errors(0));
-  await chooseProfile("shadow", "Default");
   await command("Probe: Match the Task's Output");
+  await chooseProfile("shadow", "Default");
+  await command("Probe: Run the Task");
+  // The terminal comes to the front when the task starts.
+  await see("the task run again", page.locator(".xterm-rows:visible", { hasText: /1\serror/ }));
   await see("the error that the task found", errors(1));
   await command("View: Focus Problems (Errors, Warnings, Infos)");
   await page.locator(".markers-panel .monaco-list-row", { hasText: /SHADOW_PASSES.*E30015.*Ln 2, Col 30/ }).click();
   await see("its place", lineWith(0, "passCount"));
   await command("View: Close Editor");
   await chooseProfile("Default", "shadow");
+  await command("Probe: Run the Task");
+  await see("a clean run of the task", page.locator(".xterm-rows:visible", { hasText: /0\serrors/ }));
+  await see("its old error dropped", errors(0));
   await press("Control+j");
   await page.locator(".part.panel").waitFor({ state: "hidden" });
 }

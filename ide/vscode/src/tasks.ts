@@ -26,7 +26,10 @@ function terminalFor(command: string, args: string[], cwd: string | undefined): 
         write(`${error.message}\n`);
       });
       child.on("close", (status) => {
-        ended.fire(status ?? 1);
+        // VS Code takes a terminal that ends at once for one that failed to launch, and matches none of its lines.
+        setTimeout(() => {
+          ended.fire(status ?? 1);
+        }, 600);
       });
     },
     close: () => child?.kill(),

@@ -89,6 +89,5 @@ exports.activate = ({ subscriptions }) => {
   vscode.commands.registerCommand("probe.matcher", async () => {
     // The task has its problem matcher only when the server does not report closed files.
     await vscode.workspace.getConfiguration("slanglens").update("workspaceDiagnostics", false, true);
-    await runTask();
   });
 };
