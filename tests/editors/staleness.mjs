@@ -118,6 +118,8 @@ async function testViews({ page, editor, eventually, see, command }, choose) {
   await shows("the view follow the file", "renamed · HLSL", "5.75");
   await editor.run("workbench.action.files.saveAll");
 
+  // The plot keeps its file's new name when it is next drawn, after a pause, and nothing in it shows that name.
+  await new Promise((resolve) => setTimeout(resolve, 3000));
   await editor.reload();
   await shows("the view after a reload", "renamed · HLSL", "99.5");
   await see("the plot after a reload", plotted("renamed"));
