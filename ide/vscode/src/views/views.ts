@@ -118,6 +118,8 @@ export class Views implements vscode.TextDocumentContentProvider, vscode.Disposa
     this.live.set(uri.toString(), view);
     await view.refresh(this.server);
     const document = await this.documentIn(uri, view.languageId);
+    // VS Code drops the news of a refresh that ends while the document is being opened.
+    this.changed.fire(uri);
     await vscode.window.showTextDocument(document, { viewColumn, preview: false, preserveFocus: true });
   }
 
