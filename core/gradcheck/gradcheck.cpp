@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/diagnostics/gradcheck.h"
+#include "base/diagnostics/projects.h"
 #include "gradcheck/function_check.h"
 #include "gradcheck/functions.h"
 #include "gradcheck/given_choices.h"
@@ -142,12 +143,15 @@ Tally Result::tally() const {
 
 Result check(workspace::Workspace& workspace, const pipeline::Selection& selection, const Options& options) {
     Result result;
-    Diagnostics ofSource;
-    const std::vector<sema::Module*> modules = pipeline::checkedModules(workspace, selection.path, ofSource);
-    for (const Diagnostic& diagnostic : ofSource.items()) {
-        if (diagnostic.severity == Severity::Error) result.diagnostics.add(diagnostic);
-    }
+    const std::vector<sema::Module*> modules = pipeline::modulesOf(workspace, selection.path, result.diagnostics);
     if (modules.empty()) return result;
+    result.diagnostics = pipeline::errorsOf(workspace, modules);
+    for (sema::Module* module : modules) {
+        const Diagnostics found = workspace.diagnosticsOf(*module);
+        for (const Diagnostic& diagnostic : found.items()) {
+            if (diagnostic.kind == &diag::assumedValue) result.diagnostics.add(diagnostic);
+        }
+    }
 
     const bool isNamed = selection.declaration != nullptr || !selection.function.empty();
     FileCheck file(workspace, modules, options);

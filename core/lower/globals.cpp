@@ -120,6 +120,7 @@ void Globals::declareShaderParameters() {
     for (sema::Decl* member : globalsInBindingOrder(main)) {
         if (!sema::genericParameters(member).empty()) continue;
         if (!sema::isShaderParameter(member) && !isSpecializationConstant(member) && !isVarying(member)) continue;
+        if (std::ranges::count(context_.request.leftOut, member) > 0) continue;
         context_.where = member->range;
         get(sema::selfRef(member));
     }

@@ -26,7 +26,7 @@ struct Conformance {
 };
 
 struct Request {
-    /// The module of the file that is compiled, and then all that it imports. None has errors.
+    /// The module of the file that is compiled, and then all that it imports. The roots reach no error.
     std::vector<sema::Module*> modules;
     std::vector<Root> roots;
     std::vector<Conformance> conformances;
@@ -34,6 +34,8 @@ struct Request {
     MatrixLayout matrixLayout = MatrixLayout::ColumnMajor;
     /// `-zero-initialize`: a variable with no initializer gets its type's default value.
     bool initializesAll = false;
+    /// Shader parameters that have errors, and that the roots do not use.
+    std::vector<const sema::Decl*> leftOut;
 };
 
 /// `Module::roots` match the request's. Null when it reported an error.

@@ -4,8 +4,10 @@
 #include "base/cancellation.h"
 #include "base/diagnostics/execution.h"
 #include "base/diagnostics/profiles.h"
+#include "base/diagnostics/projects.h"
 #include "ir/verifier.h"
 #include "opt/passes.h"
+#include "pipeline/reach.h"
 #include "pipeline/target_profile.h"
 #include "sema/check.h"
 #include "sema/flow/capabilities.h"
@@ -24,32 +26,101 @@ void refuseExperiments(std::span<sema::Module* const> modules, Diagnostics& diag
     }
 }
 
+/// Only the entry points that are compiled count, and those are checked for their stage and their target. slangc
+/// holds those of an import to their stages all the same.
+bool isCheckedLater(const Diagnostic& diagnostic, bool isOfImport) {
+    return sema::flow::isAboutEntryPoint(diagnostic) || (!isOfImport && sema::isAboutStage(diagnostic));
+}
+
+/// Reports all but the errors, and returns what stands in the way of each module.
+std::vector<Obstacles> checkAll(workspace::Workspace& workspace, std::span<sema::Module* const> modules,
+                                Diagnostics& diagnostics) {
+    std::vector<Obstacles> obstacles;
+    for (sema::Module* module : modules) {
+        const bool isImport = module != modules.front();
+        const Diagnostics found = workspace.diagnosticsOf(*module);
+        for (const Diagnostic& diagnostic : found.items()) {
+            // The warnings of an import are not this file's business, but a value that it was given is.
+            const bool counts = !isImport || diagnostic.kind == &diag::assumedValue;
+            if (counts && diagnostic.severity != Severity::Error && diagnostic.kind != &diag::unknownValue &&
+                !isCheckedLater(diagnostic, isImport))
+                diagnostics.add(diagnostic);
+        }
+        obstacles.push_back(workspace.obstaclesOf(*module));
+        std::erase_if(obstacles.back(), [&](const auto& obstacle) { return isCheckedLater(obstacle.error, isImport); });
+    }
+    return obstacles;
+}
+
+/// Reports the errors that `check` shows. Where there is none, it reports what else is in the way.
+void reportAll(workspace::Workspace& workspace, std::span<sema::Module* const> modules,
+               std::span<const Obstacles> obstacles, Diagnostics& diagnostics) {
+    const Diagnostics shown = errorsOf(workspace, modules);
+    diagnostics.append(shown);
+    for (const Obstacles& ofModule : obstacles) {
+        if (shown.size() == 0 && !ofModule.empty()) diagnostics.add(ofModule.front().error);
+    }
+}
+
+/// Selects in modules that have errors. Returns false when it reported one.
+bool selectAround(workspace::Workspace& workspace, const Selection& selection, const Goal& goal,
+                  std::span<const Obstacles> obstacles, lower::Request& request, Diagnostics& diagnostics) {
+    Diagnostics ofSelection;
+    if (selection.stopsAtAnyError || !select(selection, goal.fallback, goal.derivation, request, ofSelection)) {
+        // An error may be why the function was not found, or does not fit.
+        reportAll(workspace, request.modules, obstacles, diagnostics);
+        diagnostics.append(ofSelection);
+        return false;
+    }
+    diagnostics.append(ofSelection);
+    const Diagnostics shown = errorsOf(workspace, request.modules);
+    const Diagnostics reached = avoidObstacles(request, obstacles, goal.arguments);
+    diagnostics.append(reached);
+    for (const Diagnostic& error : shown.items()) {
+        if (reached.size() == 0) {
+            diagnostics.report(error.range, diag::errorsElsewhere, error.message);
+            break;
+        }
+        // A missing file is the likely cause of whatever else was reached.
+        if (diag::isMissingFile(error.kind) &&
+            std::ranges::count(reached.items(), error.range, &Diagnostic::range) == 0)
+            diagnostics.add(error);
+    }
+    return reached.size() == 0;
+}
+
 }  // namespace
 
-std::vector<sema::Module*> checkedModules(workspace::Workspace& workspace, const std::string& path,
-                                          Diagnostics& diagnostics) {
+std::vector<sema::Module*> modulesOf(workspace::Workspace& workspace, const std::string& path,
+                                     Diagnostics& diagnostics) {
     sema::Module* module = workspace.moduleOf(path);
     if (module == nullptr) {
         diagnostics.report({}, diag::cannotRead, path);
         return {};
     }
-    // Only the entry points that are compiled count, and those are checked for their stage and their target.
-    // slangc holds those of an import to their stages all the same.
-    const Diagnostics own = workspace.diagnosticsOf(*module);
-    for (const Diagnostic& diagnostic : own.items()) {
-        if (!sema::flow::isAboutEntryPoint(diagnostic) && !sema::isAboutStage(diagnostic)) diagnostics.add(diagnostic);
-    }
     std::vector<sema::Module*> modules{module};
     for (sema::Module* imported : workspace.closureOf(*module)) {
-        if (imported == module) continue;
-        modules.push_back(imported);
-        // What lies behind each import is in this list too, so it need not be walked again for each.
-        const Diagnostics theirs = workspace.ownDiagnosticsOf(*imported);
-        for (const Diagnostic& diagnostic : theirs.items()) {
-            if (diagnostic.severity == Severity::Error && !sema::flow::isAboutEntryPoint(diagnostic))
-                diagnostics.add(diagnostic);
+        if (imported != module) modules.push_back(imported);
+    }
+    return modules;
+}
+
+Diagnostics errorsOf(workspace::Workspace& workspace, std::span<sema::Module* const> modules) {
+    Diagnostics errors;
+    for (sema::Module* module : modules) {
+        const Diagnostics found = workspace.diagnosticsOf(*module);
+        for (const Diagnostic& diagnostic : found.items()) {
+            if (diagnostic.severity == Severity::Error && !isCheckedLater(diagnostic, module != modules.front()))
+                errors.add(diagnostic);
         }
     }
+    return errors;
+}
+
+std::vector<sema::Module*> checkedModules(workspace::Workspace& workspace, const std::string& path,
+                                          Diagnostics& diagnostics) {
+    std::vector<sema::Module*> modules = modulesOf(workspace, path, diagnostics);
+    reportAll(workspace, modules, checkAll(workspace, modules, diagnostics), diagnostics);
     if (diagnostics.hasErrors()) return {};
     return modules;
 }
@@ -57,13 +128,19 @@ std::vector<sema::Module*> checkedModules(workspace::Workspace& workspace, const
 std::unique_ptr<ir::Module> lowerSelection(workspace::Workspace& workspace, const Selection& selection,
                                            const Goal& goal, Diagnostics& diagnostics) {
     lower::Request request;
-    request.modules = checkedModules(workspace, selection.path, diagnostics);
+    request.modules = modulesOf(workspace, selection.path, diagnostics);
+    Diagnostics remarks;
+    const std::vector<Obstacles> obstacles = checkAll(workspace, request.modules, remarks);
     request.target = goal.target;
     request.matrixLayout = selection.matrixLayout;
     request.initializesAll = selection.initializesAll;
     if (!selection.allowsExperiments) refuseExperiments(request.modules, diagnostics);
-    if (request.modules.empty() || !select(selection, goal.fallback, goal.derivation, request, diagnostics))
-        return nullptr;
+    if (request.modules.empty()) return nullptr;
+    const bool isSelected = std::ranges::all_of(obstacles, &Obstacles::empty)
+                                ? select(selection, goal.fallback, goal.derivation, request, diagnostics)
+                                : selectAround(workspace, selection, goal, obstacles, request, diagnostics);
+    diagnostics.append(remarks);
+    if (!isSelected) return nullptr;
     for (const lower::Root& root : request.roots) {
         if (root.stage && root.function->kind == sema::TermKind::Ref &&
             workspace.optionsOf(*request.modules.front()).checksCapabilities) {

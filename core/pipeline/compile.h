@@ -13,7 +13,12 @@ struct Goal {
     sema::Terms arguments;
 };
 
-/// The file's module and all that it imports, checked, with the file's first. Empty when any has errors.
+/// The file's module and all that it imports, with the file's first. Empty, with an error, when it cannot be read.
+std::vector<sema::Module*> modulesOf(workspace::Workspace& workspace, const std::string& path,
+                                     Diagnostics& diagnostics);
+/// Those that `check` shows, but for what only an entry point cannot do.
+Diagnostics errorsOf(workspace::Workspace& workspace, std::span<sema::Module* const> modules);
+/// `modulesOf`, checked. Empty when any has errors, or needs an unknown value.
 std::vector<sema::Module*> checkedModules(workspace::Workspace& workspace, const std::string& path,
                                           Diagnostics& diagnostics);
 /// Checks, selects and lowers. Null when it reported an error.

@@ -5,6 +5,7 @@
 
 #include "autodiff/differentiate.h"
 #include "base/diagnostics/execution.h"
+#include "base/diagnostics/projects.h"
 #include "base/target_info.h"
 #include "emit/slang/emit_slang.h"
 #include "emit/spirv/spirv.h"
@@ -107,6 +108,10 @@ MappedText preprocessed(workspace::Workspace& workspace, const std::string& path
     for (const Diagnostic& diagnostic : file->diagnostics.items()) {
         if (diagnostic.kind->code < "E20000") diagnostics.add(diagnostic);
     }
+    for (const syntax::HostUse& use : file->tokens->record.hostUses) {
+        if (use.kind == syntax::HostUse::Kind::Unknown)
+            diagnostics.report(workspace.sources().bytes(use.range), diag::needsUnknownValue, use.name);
+    }
     return syntax::printTokens(workspace.sources(), file->tokens->all);
 }
 
@@ -162,14 +167,19 @@ ViewResult renderView(workspace::Workspace& workspace, const ViewRequest& reques
 Diagnostics checkTargets(workspace::Workspace& workspace, const Selection& selection, std::span<const Target> targets) {
     Diagnostics found;
     if (targets.empty()) return found;
-    Diagnostics front;
-    const std::vector<sema::Module*> modules = checkedModules(workspace, selection.path, front);
-    if (modules.empty() || workspace.diagnosticsOf(*modules.front()).hasErrors()) return found;
+    const std::vector<sema::Module*> modules = modulesOf(workspace, selection.path, found);
+    if (modules.empty() || errorsOf(workspace, modules).size() != 0) return {};
+    const Diagnostics front = workspace.diagnosticsOf(*modules.front());
+    if (front.hasErrors()) return {};
     const auto addOnce = [&](const Diagnostic& diagnostic) {
         const auto isSame = [&](const Diagnostic& other) {
             return other.range == diagnostic.range && other.message == diagnostic.message;
         };
-        if (!sema::isAboutStage(diagnostic) && std::ranges::none_of(found.items(), isSame)) found.add(diagnostic);
+        // The note about an unknown value says already that its code is not fully checked.
+        if (std::ranges::none_of(found.items(), isSame) && std::ranges::none_of(front.items(), isSame) &&
+            !sema::isAboutStage(diagnostic) && diagnostic.kind != &diag::needsUnknownValue &&
+            !diag::isAssumption(diagnostic.kind))
+            found.add(diagnostic);
     };
     const std::vector<sema::EntryPoint> entryPoints = sema::entryPointsOf(*modules.front());
     for (const Target target : targets) {
@@ -178,7 +188,7 @@ Diagnostics checkTargets(workspace::Workspace& workspace, const Selection& selec
             ViewRequest request{selection, std::string(targetName(target))};
             request.selection.declaration = entry.function;
             const ViewResult result = renderView(workspace, request);
-            std::ranges::for_each(std::span(result.diagnostics.items()).subspan(front.size()), addOnce);
+            std::ranges::for_each(result.diagnostics.items(), addOnce);
         }
     }
     return found;

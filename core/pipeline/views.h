@@ -45,6 +45,8 @@ struct Selection {
     bool initializesAll = false;
     /// Off for `slanglens slangc` without `-experimental-feature`.
     bool allowsExperiments = true;
+    /// An error anywhere in the modules stops it, as in slangc, and not only one that the chosen code reaches.
+    bool stopsAtAnyError = false;
 };
 
 struct ViewRequest {

@@ -46,6 +46,10 @@ void spliceRecord(PreprocessorRecord& record, const PreprocessedBlock& block, Fi
         edit.shift(macro.range);
     }
     for (IncludeRecord& include : record.includes) edit.shift(include.range);
+    for (HostUse& use : record.hostUses) {
+        edit.shift(use.range);
+        edit.shift(use.extent);
+    }
     record.warnings.shift(edit);
 }
 

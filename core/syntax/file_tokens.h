@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "base/release.h"
 #include "syntax/parsed_file.h"
 #include "syntax/preprocessor.h"
 
@@ -42,6 +43,8 @@ struct FileTokens {
     std::shared_ptr<MacroHistory> history;
     /// `-unscoped-enum`: a plain `enum` in these tokens counts as `[UnscopedEnum]`.
     bool unscopedEnums = false;
+    /// The release of Slang that they are written for.
+    Release release;
 };
 
 /// Preprocesses the file and parses its header. The result must not outlive `sources`.

@@ -154,6 +154,7 @@ std::optional<std::vector<uint32_t>> updateOrReread(ParsedFile& file, const File
             reading.text.diagnostics = std::move(beforeParsing);
             *replacement = parseTokens(old.sources, file.file, std::move(reading.text));
             (*replacement)->tokens->unscopedEnums = old.unscopedEnums;
+            (*replacement)->tokens->release = old.release;
             moveErrorsIntoMacros(**replacement, options);
         }
         return std::nullopt;

@@ -15,6 +15,8 @@
 
 namespace slanglens::syntax {
 
+struct HostMacro;
+struct HostMacros;
 struct MacroHistory;
 
 struct MacroDefinition {
@@ -27,6 +29,8 @@ struct MacroDefinition {
     std::string value;
     bool isFunctionLike = false;
     std::vector<Name> parameters;
+    /// Set when it was learnt from the project.
+    const HostMacro* host = nullptr;
 };
 
 /// A macro's name where it is expanded, tested or undefined, or in the definition of another that is expanded.
@@ -43,6 +47,22 @@ struct IncludeRecord {
     FileId target = FileId::None;
 };
 
+/// A place where the result depends on a macro of the host program.
+struct HostUse {
+    enum class Kind : uint8_t {
+        Value,     ///< its value was learnt, and is used from here on
+        Unknown,   ///< a conditional needs its value, so a branch was guessed
+        Optional,  ///< a conditional went on without the host's definition
+    };
+    Kind kind = Kind::Value;
+    Name name;
+    const HostMacro* macro = nullptr;
+    /// The name, or the condition.
+    FileRange range;
+    /// The conditional, up to its `#endif`.
+    FileRange extent;
+};
+
 /// Each list covers the included files too. Macros and includes are in the order of reading.
 struct PreprocessorRecord {
     std::vector<MacroDefinition> macros;
@@ -50,6 +70,7 @@ struct PreprocessorRecord {
     std::vector<IncludeRecord> includes;
     /// The text between two directives that a conditional leaves out.
     std::vector<FileRange> inactive;
+    std::vector<HostUse> hostUses;
     WarningPragmas warnings;
 };
 
@@ -68,6 +89,9 @@ struct PreprocessorOptions {
     IncludeResolver* includes = nullptr;
     /// Whether to fill in the record's macros and uses, and to keep the macros' history.
     bool recordsMacros = true;
+    /// It must outlive the result.
+    const HostMacros* host = nullptr;
+    bool isEffectFile = false;
 };
 
 struct Preprocessed {

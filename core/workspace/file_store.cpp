@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/diagnostics/projects.h"
 #include "base/diagnostics/workspace.h"
 #include "builtins/library.h"
+#include "workspace/learned.h"
 #include "workspace/paths.h"
 
 namespace slanglens::workspace {
@@ -81,6 +83,28 @@ FileId FileStore::openIn(const std::vector<std::string>& folders, const std::vec
     return FileId::None;
 }
 
+FileId FileStore::searchMapped(const Search& search) {
+    for (const auto& [start, folder] : search.options->includeMappings) {
+        for (const std::string& path : search.paths) {
+            if (!isWithin(path, start)) continue;
+            const FileId file = openIn({folder}, {std::string(relativePath(path, start))});
+            if (file != FileId::None) return file;
+        }
+    }
+    return FileId::None;
+}
+
+FileId FileStore::searchLearned(const Search& search, Diagnostics& diagnostics) {
+    if (search.options->learned == nullptr) return FileId::None;
+    for (const Stated& folder : search.options->learned->searchPaths) {
+        const FileId file = openIn({folder.value}, search.paths);
+        if (file == FileId::None || file == search.from) continue;
+        diagnostics.report(search.where, diag::assumedOption, "the search path '" + folder.value + "'", folder.origin);
+        return file;
+    }
+    return FileId::None;
+}
+
 FileId FileStore::searchWorkspace(const Search& search, Diagnostics& diagnostics) {
     const std::string& from = pathOf(search.from);
     std::vector<std::string> matches;
@@ -94,6 +118,9 @@ FileId FileStore::searchWorkspace(const Search& search, Diagnostics& diagnostics
         return leftShared != rightShared ? leftShared > rightShared : left < right;
     });
     matches.erase(std::unique(matches.begin(), matches.end()), matches.end());
+    if (const FileId stated = matches.size() != 1 ? searchLearned(search, diagnostics) : FileId::None;
+        stated != FileId::None)
+        return stated;
     if (matches.size() > 1)
         diagnostics.report(search.where, diag::ambiguousPath, search.paths.front(), matches[0], matches[1]);
     return matches.empty() ? FileId::None : open(matches.front());
@@ -108,7 +135,8 @@ FileId FileStore::search(const Search& search, const DiagnosticKind& notFound, D
     } else {
         if (!parentPath(from).empty()) folders.emplace_back(parentPath(from));
         folders.insert(folders.end(), search.options->searchPaths.begin(), search.options->searchPaths.end());
-        file = openIn(folders, search.paths);
+        file = searchMapped(search);
+        if (file == FileId::None) file = openIn(folders, search.paths);
         if (file == FileId::None) file = searchWorkspace(search, diagnostics);
         if (file == FileId::None) file = openIn(search.lastFolders, search.paths);
     }
@@ -118,15 +146,13 @@ FileId FileStore::search(const Search& search, const DiagnosticKind& notFound, D
             diagnostics.report(search.where, diag::ownPlayground, search.paths.front());
         return search.fallback;
     }
-    std::string reason = describeSearch(folders);
-    if (search.paths.front() == "slang/neural.slang" || search.paths.front() == "experimental/workgraph.slang") {
-        reason =
-            "it comes with Slang. Put 'slangc' on the PATH, or add the folder 'slang-standard-module-VERSION' "
-            "beside Slang's library with -I or 'slang.additionalSearchPaths'";
-    }
+    std::string reason = host_.explainMissing(from, search.paths.front(), folders);
+    if (reason.empty()) reason = describeSearch(folders);
     for (const std::string& folder : folders) {
         const std::string path = appendPath(folder, search.paths.front());
         if (host_.exists(path)) reason = fmt::format("'{}' is there, but it cannot be read", path);
+        if (path.ends_with(".slang") && host_.exists(path + "-module"))
+            reason = fmt::format("'{}-module' is precompiled, which slanglens cannot read; it needs the source", path);
     }
     diagnostics.report(search.where, notFound, search.paths.front(), reason);
     return file;

@@ -55,6 +55,8 @@ private:
     };
 
     FileId openIn(const std::vector<std::string>& folders, const std::vector<std::string>& paths);
+    FileId searchMapped(const Search& search);
+    FileId searchLearned(const Search& search, Diagnostics& diagnostics);
     FileId searchWorkspace(const Search& search, Diagnostics& diagnostics);
 
     Host& host_;

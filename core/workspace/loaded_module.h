@@ -48,6 +48,8 @@ struct LoadedModule {
 
     /// All that is wrong in its own files. An edit to one of them empties it.
     std::optional<Diagnostics> findings;
+    /// The errors that `findings` leaves out, each worded for whoever needs the code that has it.
+    Diagnostics excused;
     /// A body in it or in an import was edited since those were found, which may change a few.
     bool hasOldFindings = false;
     /// That has happened at some time, and so is likely to happen again.

@@ -6,12 +6,13 @@
 #include "base/activity.h"
 #include "base/diagnostic_limit.h"
 #include "base/diagnostics/common.h"
+#include "base/diagnostics/projects.h"
 #include "base/diagnostics/workspace.h"
 #include "sema/body.h"
 #include "sema/check.h"
 #include "sema/check_file.h"
-#include "sema/flow/capabilities.h"
-#include "workspace/paths.h"
+#include "workspace/excuses.h"
+#include "workspace/guessed_branches.h"
 
 namespace slanglens::workspace {
 namespace {
@@ -80,7 +81,7 @@ Diagnostics unplaced(std::vector<Placed>& all) {
 }
 
 /// Adds what reading the module found to what checking it did.
-Diagnostics gathered(ModuleGraph& graph, const LoadedModule& loaded, const Diagnostics& checked) {
+Verdicts gathered(ModuleGraph& graph, const LoadedModule& loaded, const Diagnostics& checked) {
     const SourceManager& sources = graph.program().sources();
     std::vector<Placed> all;
     for (const auto& file : loaded.files) place(sources, file->diagnostics, all);
@@ -88,14 +89,23 @@ Diagnostics gathered(ModuleGraph& graph, const LoadedModule& loaded, const Diagn
     place(sources, checked, all);
     sortAndMerge(sources, all);
     applyPragmas(loaded, all);
+    Verdicts verdicts = excuse(graph, loaded, unplaced(all));
+    if (verdicts.assumptions.size() == 0 && verdicts.shown.size() <= errorLimit) return verdicts;
+    all.clear();
+    place(sources, verdicts.shown, all);
+    place(sources, verdicts.assumptions, all);
+    sortAndMerge(sources, all);
     cutAtErrorLimit(all);
-    return unplaced(all);
+    verdicts.shown = unplaced(all);
+    return verdicts;
 }
 
 void check(ModuleGraph& graph, LoadedModule& loaded) {
     const Activity activity("checking", graph.program().sources().file(loaded.key.file).path());
-    loaded.findings =
+    Verdicts verdicts =
         gathered(graph, loaded, sema::checkModule(*loaded.module, loaded.key.options->checksCapabilities));
+    loaded.findings = std::move(verdicts.shown);
+    loaded.excused = std::move(verdicts.excused);
     loaded.hasOldFindings = false;
 }
 
@@ -116,66 +126,32 @@ void checkSparingly(ModuleGraph& graph, LoadedModule& loaded) {
     }
 }
 
-class ImportErrors {
-public:
-    explicit ImportErrors(ModuleGraph& graph) : graph_(graph) {}
-
-    /// The first error in the module that the link imports, or in one that that imports, or null.
-    const Diagnostic* firstBehind(const LoadedModule::Link& link) {
-        if (link.imported == nullptr || link.isInCycle) return nullptr;
-        LoadedModule& loaded = *link.imported;
-        if (const auto found = known_.find(&loaded); found != known_.end()) return found->second;
-        known_[&loaded] = nullptr;
-        for (const LoadedModule::Link& further : loaded.links) {
-            if (const Diagnostic* error = firstBehind(further)) return known_[&loaded] = error;
-        }
-        if (!loaded.findings) checkSparingly(graph_, loaded);
-        for (const Diagnostic& diagnostic : loaded.findings->items()) {
-            if (diagnostic.severity == Severity::Error && !sema::flow::isAboutEntryPoint(diagnostic))
-                return known_[&loaded] = &diagnostic;
-        }
-        return nullptr;
-    }
-
-private:
-    ModuleGraph& graph_;
-    HashMap<const LoadedModule*, const Diagnostic*> known_;
-};
-
-Diagnostics importDiagnostics(ModuleGraph& graph, const LoadedModule& loaded) {
-    const SourceManager& sources = graph.program().sources();
-    Diagnostics diagnostics;
-    ImportErrors errors(graph);
-    for (const LoadedModule::Link& link : loaded.links) {
-        const Diagnostic* error = errors.firstBehind(link);
-        if (error == nullptr || error->kind == &diag::ownerNotFound) continue;
-        const FileRange where = sources.resolve(error->range);
-        const SourceFile& file = sources.file(where.file);
-        diagnostics
-            .report(link.syntax->nameRange, diag::importHasErrors, link.syntax->name, fileName(file.path()),
-                    file.lineColumn(where.begin).line + 1, error->message)
-            .note(error->range, error->message);
-    }
-    return diagnostics;
-}
-
 }  // namespace
 
 Diagnostics collectEarlyDiagnostics(ModuleGraph& graph, LoadedModule& loaded, FileId file) {
-    if (loaded.filesRead().size() == 1) return collectDiagnostics(graph, loaded, Depth::Own);
-    return gathered(graph, loaded, sema::checkFileOf(*loaded.module, file));
+    if (loaded.filesRead().size() == 1) return collectDiagnostics(graph, loaded, Bodies::Kept);
+    return gathered(graph, loaded, sema::checkFileOf(*loaded.module, file)).shown;
 }
 
-Diagnostics collectDiagnostics(ModuleGraph& graph, LoadedModule& loaded, Depth depth) {
-    const Diagnostics imports = depth == Depth::WithImports ? importDiagnostics(graph, loaded) : Diagnostics();
-    // An editor asks for a module's own diagnostics when it shows the module, and then needs the bodies.
+Diagnostics collectDiagnostics(ModuleGraph& graph, LoadedModule& loaded, Bodies bodies) {
     if (!loaded.findings || loaded.hasOldFindings)
-        depth == Depth::Own ? check(graph, loaded) : checkSparingly(graph, loaded);
-    std::vector<Placed> all;
-    place(graph.program().sources(), *loaded.findings, all);
-    place(graph.program().sources(), imports, all);
-    if (imports.size() != 0) sortAndMerge(graph.program().sources(), all);
-    return unplaced(all);
+        bodies == Bodies::Kept ? check(graph, loaded) : checkSparingly(graph, loaded);
+    return *loaded.findings;
+}
+
+std::vector<Obstacle> collectObstacles(ModuleGraph& graph, LoadedModule& loaded) {
+    Diagnostics errors = collectDiagnostics(graph, loaded, Bodies::Spared);
+    errors.append(loaded.excused);
+    std::vector<Obstacle> obstacles;
+    for (const Diagnostic& error : errors.items()) {
+        if (error.severity != Severity::Error) continue;
+        const Obstacle::Scope scope = diag::isMissingFile(error.kind)      ? Obstacle::Scope::Users
+                                      : error.kind == &diag::limitExceeded ? Obstacle::Scope::Module
+                                                                           : Obstacle::Scope::Around;
+        obstacles.push_back({error, scope, {}, {}});
+    }
+    appendGuessedBranches(graph.program().sources(), loaded, obstacles);
+    return obstacles;
 }
 
 }  // namespace slanglens::workspace

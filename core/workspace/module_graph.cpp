@@ -11,6 +11,7 @@
 #include "sema/body.h"
 #include "sema/check.h"
 #include "syntax/reread.h"
+#include "workspace/learned.h"
 #include "workspace/paths.h"
 
 namespace slanglens::workspace {
@@ -38,7 +39,9 @@ public:
         const bool isPart = file != loaded_.key.file && !loaded_.files.empty();
         const LanguageVersion version =
             isPart ? loaded_.files.front()->version : options.version.value_or(LanguageVersion::Legacy);
-        return {options.macros, version, this, !isBuiltin};
+        const syntax::HostMacros* host = options.learned != nullptr && !isBuiltin ? &options.learned->macros : nullptr;
+        const bool isEffect = !isBuiltin && (options.readsEffects || store_.pathOf(file).ends_with(".vfx"));
+        return {options.macros, version, this, !isBuiltin, host, isEffect};
     }
 
     std::unique_ptr<ParsedFile> parse(FileId file) {
@@ -46,6 +49,7 @@ public:
         std::unique_ptr<ParsedFile> parsed = syntax::parseFile(store_.sources(), file, optionsFor(file));
         parsed->tokens->unscopedEnums =
             loaded_.key.options->unscopedEnums && !store_.pathOf(file).starts_with(builtinPrefix);
+        parsed->tokens->release = loaded_.key.options->release;
         return parsed;
     }
 

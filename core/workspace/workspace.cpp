@@ -46,13 +46,17 @@ sema::Module* Workspace::moduleOf(const std::string& path) {
 }
 
 Diagnostics Workspace::diagnosticsOf(sema::Module& module) {
-    return collectDiagnostics(state_->graph, state_->graph.find(module), Depth::WithImports);
+    return collectDiagnostics(state_->graph, state_->graph.find(module), Bodies::Spared);
 }
 
 const FileOptions& Workspace::optionsOf(const sema::Module& module) { return *state_->graph.find(module).key.options; }
 
 Diagnostics Workspace::ownDiagnosticsOf(sema::Module& module) {
-    return collectDiagnostics(state_->graph, state_->graph.find(module), Depth::Own);
+    return collectDiagnostics(state_->graph, state_->graph.find(module), Bodies::Kept);
+}
+
+std::vector<Obstacle> Workspace::obstaclesOf(sema::Module& module) {
+    return collectObstacles(state_->graph, state_->graph.find(module));
 }
 
 Diagnostics Workspace::earlyDiagnosticsOf(sema::Module& module, FileId file) {

@@ -7,10 +7,14 @@
 #include <vector>
 
 #include "base/diagnostic.h"
+#include "base/release.h"
 #include "base/target.h"
 #include "sema/program.h"
 
 namespace slanglens::workspace {
+
+struct Learned;
+struct Obstacle;
 
 /// What decides how a file is read.
 struct FileOptions {
@@ -20,6 +24,12 @@ struct FileOptions {
     std::optional<LanguageVersion> version;
     bool checksCapabilities = true;
     bool unscopedEnums = false;
+    bool readsEffects = false;
+    Release release;
+    /// The start of a written path, and the folder that it stands for.
+    std::vector<std::pair<std::string, std::string>> includeMappings;
+    /// Null when nothing was. Equal ones must be the same object.
+    std::shared_ptr<const Learned> learned;
     bool operator==(const FileOptions&) const = default;
 };
 
@@ -38,6 +48,13 @@ public:
     virtual FileOptions optionsFor(const std::string& path) = 0;
     /// The workspace's files whose path ends in `/suffix`: the last resort for an import or an include from `path`.
     virtual std::vector<std::string> findBySuffix(const std::string& path, const std::string& suffix) = 0;
+    /// A likely reason why `suffix` was not found from `path` in `folders`, or empty.
+    virtual std::string explainMissing(const std::string& /*path*/, const std::string& /*suffix*/,
+                                       const std::vector<std::string>& /*folders*/) {
+        return {};
+    }
+    /// Whether some shader in the workspace of `path` seems to declare the name.
+    virtual bool isDeclaredNear(const std::string& /*path*/, Name /*name*/) { return false; }
     /// How many checked bodies to keep although nothing needs them yet. It saves checking them again to compile.
     virtual size_t spareBodyLimit() const { return 2000; }
     /// The shader files among which the owner of `path` may be. Empty for a file that was named alone.
@@ -53,10 +70,12 @@ public:
     /// implements. It and its imports are read with that file's options. Null when it cannot be read.
     /// The result, and all that is reached from it, is valid until the next `fileChanged` or `reset`.
     sema::Module* moduleOf(const std::string& path);
-    /// Everything wrong in the module's files, and in loading its imports, sorted, with `#pragma warning` applied.
+    /// What is wrong in the module's files, and in loading its imports, sorted, with `#pragma warning` applied. It
+    /// leaves out errors that follow from a missing file or an unknown value, and says what was assumed.
     Diagnostics diagnosticsOf(sema::Module& module);
-    /// The same without the error on each import of a module that has errors, which takes checking all its bodies.
+    /// The same, for a module whose checked bodies will be needed again.
     Diagnostics ownDiagnosticsOf(sema::Module& module);
+    std::vector<Obstacle> obstaclesOf(sema::Module& module);
     /// Most of those in one of its files, found without checking the others. See `sema::checkFileOf`.
     Diagnostics earlyDiagnosticsOf(sema::Module& module, FileId file);
     const FileOptions& optionsOf(const sema::Module& module);

@@ -27,6 +27,7 @@ Usage:
   slanglens render FILE -o OUT    draw a shader or a function, or its derivative, into an image
   slanglens gradcheck [PATH...]   compare derivatives with finite differences
   slanglens format PATH...        format files in place
+  slanglens init [FOLDER]         write a slangdconfig.json from what the project says
   slanglens slangc ARGUMENTS...   compile, with slangc's flags
 
 Examples:
@@ -99,6 +100,8 @@ public:
                 settings.targets.push_back(target);
             };
         });
+        app_.add_flag("--all-variants,--all-profiles", invocation_.checksAllVariants,
+                      "Check with each profile, and each set of macros that the project builds with");
         option("--editor-settings", "JSON", "Settings that count as an editor's: slangdconfig.json goes before them",
                [&](const std::string& json) {
                    invocation_.editorSettings = parseSettings(json, {currentFolder(), currentFolder()});
@@ -168,6 +171,8 @@ public:
         format();
         sourceOptions();
     }
+
+    void init() { paths("The project's folder (default: the current one)"); }
 
     void formatFiles() {
         paths("Files and folders; - for standard input")->required();
@@ -369,6 +374,8 @@ constexpr std::array commands{
             &Parser::render, renderCommand},
     Command{"gradcheck", "Compare derivatives with finite differences.", &Parser::gradcheck, gradcheckCommand},
     Command{"format", "Format files in place, by the nearest .clang-format.", &Parser::formatFiles, formatCommand},
+    Command{"init", "Write a slangdconfig.json from the project's build files and host code.", &Parser::init,
+            initCommand},
 };
 
 /// Takes the command's word out of the arguments.
@@ -384,7 +391,7 @@ const Command& findCommand(std::vector<std::string>& arguments) {
     }
     if (!arguments.empty() && !arguments.front().starts_with('-')) {
         throw UsageError("'" + arguments.front() +
-                         "' is not a command: use check, run, render, gradcheck, format, slangc or --emit");
+                         "' is not a command: use check, run, render, gradcheck, format, init, slangc or --emit");
     }
     return commands.front();
 }

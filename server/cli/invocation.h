@@ -32,6 +32,7 @@ struct Invocation {
     std::optional<std::string> profile;
     ReportFormat format = ReportFormat::Text;
     unsigned jobs = 0;
+    bool checksAllVariants = false;
 
     std::string view;
     std::vector<std::string> entries;
@@ -85,6 +86,7 @@ ExitStatus runCommand(const Invocation& invocation);
 ExitStatus renderCommand(const Invocation& invocation);
 ExitStatus gradcheckCommand(const Invocation& invocation);
 ExitStatus formatCommand(const Invocation& invocation);
+ExitStatus initCommand(const Invocation& invocation);
 /// `paths` holds all of its arguments.
 ExitStatus slangcCommand(const Invocation& invocation);
 

@@ -59,7 +59,10 @@ Job::Job(const Invocation& invocation) : invocation_(invocation) {
     }
     project_ = std::make_unique<Project>(std::move(options));
     project_->selectProfile(invocation.profile);
-    for (const std::string& path : project_->ownFiles()) files_.push_back(canonicalPath(path));
+    // A file that is only guessed to be Slang, or that lies outside the folder, is not rewritten.
+    const bool rewrites = invocation.command == formatCommand;
+    for (const std::string& path : rewrites ? project_->writtenFiles() : project_->ownFiles())
+        files_.push_back(canonicalPath(path));
     std::sort(files_.begin(), files_.end());
     files_.erase(std::unique(files_.begin(), files_.end()), files_.end());
 

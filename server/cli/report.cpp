@@ -1,9 +1,11 @@
 #include "server/cli/report.h"
 
 #include <algorithm>
+#include <set>
 #include <tuple>
 #include <utility>
 
+#include "base/diagnostics/projects.h"
 #include "base/diagnostics/server.h"
 #include "base/paths.h"
 #include "server/system/files.h"
@@ -59,6 +61,7 @@ void Report::add(const SourceManager& sources, const Diagnostics& diagnostics, c
 
 void Report::add(Finding finding) {
     const std::lock_guard lock(mutex_);
+    if (variant_) finding.variants = {*variant_};
     findings_.push_back(std::move(finding));
 }
 
@@ -73,19 +76,46 @@ ExitStatus Report::status() const {
     return count(Severity::Error) > 0 ? ExitStatus::InputErrors : ExitStatus::Success;
 }
 
+void Report::merge() {
+    std::ranges::stable_sort(findings_, [](const auto& a, const auto& b) { return orderOf(a) < orderOf(b); });
+    std::vector<Finding> merged;
+    std::set<std::string> said;
+    for (Finding& finding : findings_) {
+        if (!merged.empty() && orderOf(merged.back()) == orderOf(finding)) {
+            for (std::string& variant : finding.variants) {
+                if (std::ranges::count(merged.back().variants, variant) == 0)
+                    merged.back().variants.push_back(std::move(variant));
+            }
+        } else if (!diag::isSaidOnce(finding.kind) || said.insert(finding.message).second) {
+            merged.push_back(std::move(finding));
+        }
+    }
+    for (Finding& finding : merged) {
+        // The usual settings are worth naming only where no variant has it.
+        if (finding.variants.size() > 1) std::erase(finding.variants, "");
+        if (finding.variants == std::vector<std::string>{""} || diag::isSaidOnce(finding.kind))
+            finding.variants.clear();
+        if (!finding.variants.empty()) finding.message += " (in " + joined(finding.variants, "; ") + ")";
+    }
+    findings_ = std::move(merged);
+}
+
 void Report::print(ReportFormat format, std::FILE* textStream) {
-    std::sort(findings_.begin(), findings_.end(), [](const auto& a, const auto& b) { return orderOf(a) < orderOf(b); });
-    const auto isSame = [](const Finding& a, const Finding& b) { return orderOf(a) == orderOf(b); };
-    findings_.erase(std::unique(findings_.begin(), findings_.end(), isSame), findings_.end());
+    merge();
+    // The summary of `check` has these.
+    std::vector<Finding> listed = findings_;
+    std::erase_if(listed, [&](const Finding& finding) {
+        return summarizes_ && finding.severity == Severity::Note && diag::isAssumption(finding.kind);
+    });
 
     std::string text;
     switch (format) {
     case ReportFormat::Text:
-        text = asText(findings_, isTerminal(textStream) && environmentVariable("NO_COLOR").empty());
+        text = asText(listed, isTerminal(textStream) && environmentVariable("NO_COLOR").empty());
         break;
     case ReportFormat::Json: text = asJson(findings_); break;
     case ReportFormat::Sarif: text = asSarif(findings_); break;
-    case ReportFormat::Github: text = asGithub(findings_); break;
+    case ReportFormat::Github: text = asGithub(listed); break;
     }
     std::FILE* stream = format == ReportFormat::Text ? textStream : stdout;
     if (std::fwrite(text.data(), 1, text.size(), stream) != text.size() || std::fflush(stream) != 0)

@@ -37,6 +37,8 @@ struct Finding {
     const DiagnosticKind* kind = nullptr;
     std::string message;
     std::vector<Related> related;
+    /// The profiles and variants that have it, when several are checked.
+    std::vector<std::string> variants;
 };
 
 class Report {
@@ -45,13 +47,25 @@ public:
     void add(const SourceManager& sources, const Diagnostics& diagnostics, const std::string& path);
     void add(Finding finding);
 
+    /// What is added from now on was found in this variant. The empty name is that of the usual settings.
+    void startVariant(std::string name) { variant_ = std::move(name); }
+
+    /// Text leaves out the notes about assumptions, which the caller sums up.
+    void summarizeAssumptions() { summarizes_ = true; }
+
+    /// Complete after `print`.
+    const std::vector<Finding>& findings() const { return findings_; }
     size_t count(Severity severity) const;
     ExitStatus status() const;
     /// Sorted, with each finding once. All but text goes to standard output.
     void print(ReportFormat format, std::FILE* textStream);
 
 private:
+    void merge();
+
     std::mutex mutex_;
+    std::optional<std::string> variant_;
+    bool summarizes_ = false;
     std::vector<Finding> findings_;
 };
 

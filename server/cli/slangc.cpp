@@ -145,6 +145,7 @@ ExitStatus slangcCommand(const Invocation& invocation) {
     all.initializesAll = arguments.initializesAll;
     all.isHeldToProfile = arguments.isHeldToProfile;
     all.allowsExperiments = arguments.allowsExperiments;
+    all.stopsAtAnyError = true;
     if (!combined.empty()) all.path += ".all.slang";
     std::vector<Product> products;
     for (const SlangcOutput& output : arguments.outputs) {

@@ -1,6 +1,7 @@
 #include "server/features/diagnostics.h"
 
 #include "base/diagnostics/execution.h"
+#include "base/diagnostics/projects.h"
 #include "pipeline/loop_bounds.h"
 #include "pipeline/views.h"
 #include "server/features/views.h"
@@ -16,7 +17,8 @@ Diagnostics withSeverities(const Diagnostics& diagnostics, const Settings& setti
             const std::optional<Severity> severity = chosen->second;
             if (!severity) continue;
             diagnostic.severity = *severity;
-        } else if (settings.warningsAsErrors && diagnostic.severity == Severity::Warning) {
+        } else if (settings.warningsAsErrors &&
+                   (diagnostic.severity == Severity::Warning || diag::isAssumption(diagnostic.kind))) {
             diagnostic.severity = Severity::Error;
         }
         result.add(std::move(diagnostic));

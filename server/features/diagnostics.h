@@ -13,7 +13,7 @@ Diagnostics withSeverities(const Diagnostics& diagnostics, const Settings& setti
 
 /// Those of the module that the file belongs to.
 Diagnostics diagnose(Analysis& analysis, const std::string& path);
-/// The same without those that say that an import has errors, to find which all of its bodies are checked.
+/// The same for a file whose checked bodies will be needed again.
 Diagnostics diagnoseOwn(Analysis& analysis, const std::string& path);
 /// What only the targets in the settings object to. This compiles, so it is slow. Call it on a module without errors.
 Diagnostics diagnoseTargets(Analysis& analysis, const std::string& path);

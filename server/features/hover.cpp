@@ -13,6 +13,8 @@
 #include "server/features/support/vocabulary.h"
 #include "server/system/text.h"
 #include "syntax/file_tokens.h"
+#include "workspace/learned.h"
+#include "workspace/workspace.h"
 
 namespace slanglens::server {
 namespace {
@@ -44,6 +46,7 @@ Hover hoverOnMacro(const Document& document, const MacroAt& macro) {
     const syntax::MacroDefinition& definition = *macro.definition;
     std::string written = fmt::format("#define {} {}", definition.name, definition.value);
     std::string comment = "Predefined, or defined by the settings.";
+    if (definition.host != nullptr) comment = "Taken from " + codeSpan(definition.host->origin) + ".";
     if (definition.range.valid()) {
         const SourceFile& file = document.sources().file(definition.range.file);
         written = "#define " + std::string(textOf(document.sources(), definition.range));
@@ -86,6 +89,12 @@ std::optional<Hover> hoverOnWord(const Document& document, FileRange word) {
         const std::string_view directive = cursor.before(cursor.tokensOnLine - 1).text.text();
         const bool isTested = (directive.starts_with("if") || directive == "elif") && text != "defined";
         meaning = isTested ? "Not defined here. The setting `slang.predefinedMacros` can define it." : "";
+    }
+    const auto& learned = document.analysis.workspace().optionsOf(document.module).learned;
+    if (const syntax::HostMacro* macro = learned != nullptr ? learned->macros.find(Name(text)) : nullptr) {
+        meaning =
+            fmt::format("Set by {}, {}. The setting `slang.predefinedMacros` can define it.", codeSpan(macro->origin),
+                        macro->value ? "but not known to be set for this file" : "to a value that is not known");
     }
     return meaning.empty() ? std::nullopt : std::optional(sections(word, {codeBlock(text), meaning}));
 }

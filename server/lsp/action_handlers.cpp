@@ -8,10 +8,12 @@
 #include "server/features/actions.h"
 #include "server/features/derivative_tools.h"
 #include "server/features/pictures.h"
+#include "server/features/setting_fixes.h"
 #include "server/features/views.h"
 #include "server/features/written_rule.h"
 #include "server/lsp/previews.h"
 #include "server/lsp/request.h"
+#include "server/project/settings_file.h"
 #include "server/system/files.h"
 
 namespace slanglens::server {
@@ -181,6 +183,37 @@ Json selectProfile(Request& request, const Json& argument) {
     return nullptr;
 }
 
+Json showSettings(Request& request, const std::string& path) {
+    const std::string uri = request.snapshot.uriOf(path);
+    if (request.client.can("window/showDocument/support")) {
+        request.client.connection.request("window/showDocument", {{"uri", uri}, {"takeFocus", true}});
+    } else {
+        request.client.show(Client::MessageType::Info, "Review the settings in " + uri);
+    }
+    return uri;
+}
+
+Json addSetting(Request& request, const Json& argument) {
+    const auto key = argument.at("key").get<std::string>();
+    if (key != "slang.predefinedMacros" && key != "slang.additionalSearchPaths")
+        throw Refusal("'" + key + "' cannot be added to");
+    return showSettings(request, addToSetting(request.analysis.project(), request.pathAt(argument.at("uri")), key,
+                                              argument.at("value").get<std::string>()));
+}
+
+Json initSettings(Request& request, const Json& argument) {
+    Project& project = request.analysis.project();
+    const std::vector<std::string> roots = project.roots();
+    const Json& uri = lookup(argument, "uri");
+    const std::string root = !uri.is_null()  ? project.workspaceOf(request.pathAt(uri))
+                             : roots.empty() ? ""
+                                             : roots.front();
+    if (root.empty()) throw Refusal("open the project's folder first");
+    const std::string path = writeFoundSettings(root);
+    project.refreshSettingsFiles();
+    return showSettings(request, path);
+}
+
 struct NamedCommand {
     std::string_view name;
     Json (*run)(Request&, const Json& argument);
@@ -193,12 +226,16 @@ constexpr std::array commands{
     NamedCommand{"slanglens.render", renderToFile},
     NamedCommand{"slanglens.applyEdit", applyEdit},
     NamedCommand{"slanglens.selectProfile", selectProfile},
+    NamedCommand{"slanglens.addSetting", addSetting},
+    NamedCommand{"slanglens.init", initSettings},
 };
 
 Json onExecuteCommand(Request& request) {
     const auto name = request.params.at("command").get<std::string>();
     for (const NamedCommand& command : commands) {
-        if (command.name == name) return command.run(request, request.params.at("arguments").at(0));
+        if (command.name != name) continue;
+        const bool isBare = command.run == initSettings && lookup(request.params, "arguments").empty();
+        return command.run(request, isBare ? Json::object() : request.params.at("arguments").at(0));
     }
     throw Refusal("there is no command " + name);
 }
@@ -246,6 +283,16 @@ Json onCodeAction(Request& request) {
         }
     };
     add("quickfix", quickFixes);
+    for (const SettingFix& fix : isWanted("quickfix") ? settingFixes(document, range) : std::vector<SettingFix>()) {
+        const Json argument = {{"uri", request.uri(document.file)}, {"key", fix.key}, {"value", fix.value}};
+        const Json call = {
+            {"title", fix.title}, {"command", "slanglens.addSetting"}, {"arguments", Json::array({argument})}};
+        const Json diagnostics = Json::array({request.diagnostic(fix.diagnostic, document.file)});
+        list.push_back(
+            takesActions
+                ? Json{{"title", fix.title}, {"kind", "quickfix"}, {"command", call}, {"diagnostics", diagnostics}}
+                : call);
+    }
     add("refactor.rewrite", refactorings);
     for (const Command& command : commandsAt(document, range.begin)) {
         // Editors show no light bulb for a source action, and these apply almost everywhere.

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "base/cancellation.h"
-#include "base/diagnostics/workspace.h"
 #include "server/features/costs.h"
 #include "server/features/diagnostics.h"
 #include "server/features/dimming.h"
@@ -157,10 +156,7 @@ void WorkspaceChecker::checkOpen(Converter& converter, const OpenDocument& open)
         const Diagnostics all = diagnose(analysis, path);
         Diagnostics slow = all.hasErrors() ? Diagnostics() : diagnoseTargets(analysis, path);
         // Of a module of several files, the quick worker has checked only this one.
-        const bool isPart = analysis.workspace().filesOf(document.module).size() > 1;
-        for (const Diagnostic& diagnostic : all.items()) {
-            if (isPart || diagnostic.kind == &diag::importHasErrors) slow.add(diagnostic);
-        }
+        if (analysis.workspace().filesOf(document.module).size() > 1) slow.append(all);
         return listFor(converter, document, slow);
     });
     board_.setSlow(open, std::move(list));

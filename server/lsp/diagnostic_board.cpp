@@ -4,8 +4,6 @@
 #include <functional>
 #include <utility>
 
-#include "base/diagnostics/workspace.h"
-
 namespace slanglens::server {
 namespace {
 
@@ -75,9 +73,7 @@ void DiagnosticBoard::edited(const OpenDocument& document) {
     entry.pullDue = Clock::now() + pullDelay;
 
     if (pullsOpen_) withdraw(document.uri);
-    // Notes on imports stay until the next pause, or they would flicker with each key.
-    std::erase_if(entry.slow.get_ref<Json::array_t&>(),
-                  [](const Json& diagnostic) { return diagnostic["code"] != std::string(diag::importHasErrors.code); });
+    entry.slow = Json::array();
 }
 
 void DiagnosticBoard::closed(const OpenDocument& document, bool keeps) {

@@ -1,6 +1,7 @@
 #include "server/lsp/file_diagnostics.h"
 
 #include "base/activity.h"
+#include "base/diagnostics/projects.h"
 #include "base/diagnostics/server.h"
 #include "server/features/diagnostics.h"
 #include "server/lsp/worker.h"
@@ -50,7 +51,13 @@ ClosedFileResult checkClosed(Converter& converter, const std::string& path) {
     ClosedFileResult result;
     result.diagnostics = listGuarded(converter, path, [&](const Document& document) {
         result.inputs = filesBehind(converter.analysis, path);
-        return listFor(converter, document, diagnose(converter.analysis, path));
+        // What was assumed is told where it is read, and does not fill the list of the workspace's problems.
+        Diagnostics problems;
+        const Diagnostics all = diagnose(converter.analysis, path);
+        for (const Diagnostic& diagnostic : all.items()) {
+            if (diagnostic.severity != Severity::Note || !diag::isSaidOnce(diagnostic.kind)) problems.add(diagnostic);
+        }
+        return listFor(converter, document, problems);
     });
     return result;
 }

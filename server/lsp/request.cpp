@@ -4,7 +4,6 @@
 
 #include "base/diagnostics/expressions.h"
 #include "base/diagnostics/server.h"
-#include "base/diagnostics/workspace.h"
 #include "server/system/files.h"
 #include "server/system/heap.h"
 #include "workspace/workspace.h"
@@ -18,8 +17,6 @@ bool isDimming(const Diagnostic& diagnostic) {
 }
 
 int severityNumber(const Diagnostic& diagnostic) {
-    // The errors themselves are shown in the other file.
-    if (diagnostic.kind == &diag::importHasErrors) return 3;
     if (diagnostic.severity == Severity::Note) return isDimming(diagnostic) ? 4 : 3;
     return diagnostic.severity == Severity::Error ? 1 : 2;
 }

@@ -76,6 +76,25 @@ ErrorCode codeOf(const std::exception& error) {
     }
 }
 
+/// Learns from the project, and again when its files change. A large one is looked at less often.
+[[noreturn]] void surveyProject(Project& project, const Client& client, const std::function<void()>& onLearnt) {
+    for (;;) {
+        const Clock::time_point start = Clock::now();
+        try {
+            if (project.refreshSurveys()) onLearnt();
+        } catch (const std::exception& error) {
+            client.logError(std::string("internal error while reading the project: ") + error.what());
+        }
+        std::this_thread::sleep_for(std::clamp<Clock::duration>(50 * (Clock::now() - start), 1s, 10s));
+    }
+}
+
+/// Errors that the project explains should not flash, so diagnostics and views wait for that. A hover does not.
+void awaitSurvey(Analysis& analysis) {
+    analysis.project().awaitSurveys(3s);
+    analysis.pollProject();
+}
+
 /// A client that dies may leave our input open in one of its children.
 [[noreturn]] void exitWithProcess(int id) {
     while (isProcessAlive(id)) std::this_thread::sleep_for(1s);
@@ -121,6 +140,11 @@ private:
             initialize(message.params);
             connection_.reply(message.id, initializeResult(client_, message.params));
             phase_ = Phase::Running;
+            std::thread([this] {
+                surveyProject(project_, client_, [this] {
+                    for (Worker* worker : {&quick_, &slow_}) worker->wake();
+                });
+            }).detach();
             // The built-in library is ready by the time the first file is opened.
             quick_.post({[](Analysis& analysis, const Snapshot&) { analysis.workspace(); }});
         } else if (phase_ == Phase::Starting) {
@@ -159,6 +183,7 @@ private:
                 connection_.fail(message->id, ErrorCode::ContentModified, "the document has changed");
                 return;
             }
+            if (lane >= Lane::Slow || lane == Lane::Check) awaitSurvey(analysis);
             // A change that this answer has seen must not be announced after it.
             if (lane >= Lane::Slow && lane != Lane::Drawing) views_.announce(analysis);
             Request request(client_, analysis, snapshot, message->params);
@@ -365,10 +390,14 @@ private:
     OpenFileChecker openFileChecker_{client_, board_};
     WorkspaceChecker workspaceChecker_{client_, board_};
     Worker quick_{client_, project_,
-                  [this](Analysis& analysis, const Snapshot& snapshot) { openFileChecker_.run(analysis, snapshot); },
+                  [this](Analysis& analysis, const Snapshot& snapshot) {
+                      awaitSurvey(analysis);
+                      openFileChecker_.run(analysis, snapshot);
+                  },
                   openFileDelay};
     Worker slow_{client_, project_,
                  [this](Analysis& analysis, const Snapshot& snapshot) {
+                     awaitSurvey(analysis);
                      views_.announce(analysis);
                      workspaceChecker_.run(analysis, snapshot);
                  },

@@ -4,10 +4,30 @@
 
 #include "base/activity.h"
 #include "base/paths.h"
+#include "server/project/survey/survey.h"
 #include "server/system/files.h"
 #include "workspace/workspace.h"
 
 namespace slanglens::server {
+
+namespace {
+
+/// Adds what no setting decides.
+void addLearned(Survey& survey, const std::string& path, const Settings& settings, workspace::FileOptions& options) {
+    workspace::Learned learned = survey.learnedFor(path, settings.profile);
+    if (settings.release) learned.releaseOrigin.clear();
+    options.release = settings.release.value_or(survey.findings().release.value_or(Release()));
+    if (!settings.searchEverywhere.value_or(true)) learned.searchPaths.clear();
+    std::erase_if(learned.flags, [&](const workspace::Stated& flag) {
+        if (flag.value == "-unscoped-enum") return std::exchange(options.unscopedEnums, true);
+        if (!flag.value.starts_with("-std ") || options.version) return true;
+        options.version = parseLanguageVersion(std::string_view(flag.value).substr(flag.value.find(' ') + 1));
+        return !options.version;
+    });
+    options.learned = survey.share(std::move(learned));
+}
+
+}  // namespace
 
 class Analysis::Host : public workspace::Host {
 public:
@@ -38,8 +58,28 @@ public:
         Settings settings = project_.settingsFor(path);
         const auto severity = settings.severities.find(capabilitiesCode);
         const bool checksCapabilities = severity == settings.severities.end() || severity->second.has_value();
-        return {std::move(settings.searchPaths), std::move(settings.macros), settings.version, checksCapabilities,
-                settings.unscopedEnums};
+        workspace::FileOptions options{std::move(settings.searchPaths),
+                                       std::move(settings.macros),
+                                       settings.version,
+                                       checksCapabilities,
+                                       settings.unscopedEnums,
+                                       settings.readsEffects,
+                                       settings.release.value_or(Release()),
+                                       std::move(settings.includeMappings),
+                                       nullptr};
+        if (const std::shared_ptr<Survey> survey = project_.surveyFor(path))
+            addLearned(*survey, path, settings, options);
+        return options;
+    }
+
+    std::string explainMissing(const std::string& path, const std::string& suffix,
+                               const std::vector<std::string>& folders) override {
+        return project_.explainMissing(path, suffix, folders);
+    }
+
+    bool isDeclaredNear(const std::string& path, Name name) override {
+        const std::shared_ptr<Survey> survey = project_.surveyFor(path);
+        return survey != nullptr && survey->declares(name);
     }
 
     std::vector<std::string> findBySuffix(const std::string& path, const std::string& suffix) override {

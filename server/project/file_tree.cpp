@@ -16,29 +16,30 @@ bool isSkipped(std::string_view folder) {
            folder == "__pycache__";
 }
 
-bool isInstalled(std::string_view folder) { return folder.starts_with('.') || folder == "site-packages"; }
-
 }  // namespace
+
+bool isInstalledFolder(std::string_view name) { return name.starts_with('.') || name == "site-packages"; }
 
 bool isSlangFile(std::string_view path) { return path.ends_with(".slang") || path.ends_with(".slangh"); }
 
 bool isShaderSource(std::string_view path) {
-    constexpr std::array<std::string_view, 6> others{".hlsl", ".hlsli", ".fx", ".fxh", ".usf", ".ush"};
+    constexpr std::array<std::string_view, 7> others{".hlsl", ".hlsli", ".fx", ".fxh", ".usf", ".ush", ".vfx"};
     return isSlangFile(path) || std::ranges::find(others, extensionOf(path)) != others.end();
 }
 
 bool isShaderFile(std::string_view path) {
     const std::string_view extension = extensionOf(path);
-    return isShaderSource(path) || extension == ".h" || extension == ".inc" || extension == ".glsl";
+    return isShaderSource(path) || extension == ".h" || extension == ".inc" || extension == ".inl" ||
+           extension == ".glsl";
 }
 
 FileTree::FileTree(std::string root) : root_(std::move(root)) {
-    std::vector<std::string> links;
-    scan(root_, true, links);
+    std::vector<std::pair<std::string, Origin>> links;
+    scan(root_, Origin::Own, links);
     // A linked folder is entered once, and only if it adds something, so that loops end.
     std::vector<std::string> entered{root_};
     while (!links.empty()) {
-        const std::string link = std::move(links.back());
+        const auto [link, origin] = std::move(links.back());
         links.pop_back();
         const std::string target = canonicalPath(link);
         const auto overlaps = [&](const std::string& folder) {
@@ -46,41 +47,63 @@ FileTree::FileTree(std::string root) : root_(std::move(root)) {
         };
         if (std::any_of(entered.begin(), entered.end(), overlaps)) continue;
         entered.push_back(target);
-        scan(link, false, links);
+        if (origin == Origin::Linked) linkedFolders_.emplace_back(target, link);
+        scan(link, origin, links);
     }
-    std::sort(ownFiles_.begin(), ownFiles_.end());
-    std::erase_if(sources_, [&](const std::string& path) {
-        return std::ranges::any_of(split(relativePath(path, root_), '/'), isInstalled);
-    });
+    std::ranges::sort(ownFiles_);
+    std::ranges::sort(sources_);
 }
 
-void FileTree::scan(const std::string& folder, bool isOwn, std::vector<std::string>& links) {
-    const std::string prefix = folder.ends_with('/') ? folder : folder + '/';
+void FileTree::scan(const std::string& folder, Origin origin, std::vector<std::pair<std::string, Origin>>& links) {
+    Folder record{folder.ends_with('/') ? folder : folder + '/', "/", origin == Origin::Installed};
+    const std::string& prefix = record.path;
     const std::vector<FolderEntry> entries = listFolder(folder);
     // An unreadable folder stands in for the files that it may hold, so that a command names it as it would them.
-    if (isOwn && entries.empty() && !canListFolder(folder)) ownFiles_.push_back(folder);
+    if (origin == Origin::Own && entries.empty() && !canListFolder(folder)) ownFiles_.push_back(folder);
     for (const FolderEntry& entry : entries) {
         if (entry.isFolder) {
             if (isSkipped(entry.name)) continue;
+            const Origin inner = isInstalledFolder(entry.name) ? Origin::Installed : origin;
             if (entry.isLink) {
-                links.push_back(prefix + entry.name);
+                links.emplace_back(prefix + entry.name, inner == Origin::Own ? Origin::Linked : inner);
             } else {
-                scan(prefix + entry.name, isOwn && !isInstalled(entry.name), links);
+                scan(prefix + entry.name, inner, links);
             }
-        } else if (isShaderFile(entry.name) && (!entry.isLink || isFile(prefix + entry.name))) {
+        } else if (!entry.isLink || isFile(prefix + entry.name)) {
+            record.names.append(entry.name).push_back('/');
+            if (!isShaderFile(entry.name)) continue;
             byName_[entry.name].push_back(prefix + entry.name);
-            if (isShaderSource(entry.name)) sources_.push_back(prefix + entry.name);
-            if (isOwn && isSlangFile(entry.name)) ownFiles_.push_back(prefix + entry.name);
+            if (origin != Origin::Installed && isShaderSource(entry.name)) sources_.push_back(prefix + entry.name);
+            if (origin == Origin::Own && isSlangFile(entry.name)) ownFiles_.push_back(prefix + entry.name);
         }
     }
+    if (record.names.size() > 1) folders_.push_back(std::move(record));
+}
+
+std::vector<std::string> FileTree::filesNamed(const std::function<bool(std::string_view)>& isWanted) const {
+    std::vector<std::string> paths;
+    for (const Folder& folder : folders_) {
+        if (folder.isInstalled) continue;
+        for (const std::string_view name : split(folder.names, '/')) {
+            if (!name.empty() && isWanted(name)) paths.push_back(folder.path + std::string(name));
+        }
+    }
+    return paths;
 }
 
 void FileTree::findBySuffix(const std::string& suffix, std::vector<std::string>& found) const {
-    const auto named = byName_.find(std::string(fileName(suffix)));
-    if (named == byName_.end()) return;
+    const std::string name(fileName(suffix));
     const std::string ending = '/' + suffix;
-    for (const std::string& path : named->second) {
-        if (path.ends_with(ending)) found.push_back(path);
+    if (!isShaderFile(name)) {
+        const std::string listed = '/' + name + '/';
+        for (const Folder& folder : folders_) {
+            if (folder.names.find(listed) != std::string::npos && (folder.path + name).ends_with(ending))
+                found.push_back(folder.path + name);
+        }
+    } else if (const auto named = byName_.find(name); named != byName_.end()) {
+        for (const std::string& path : named->second) {
+            if (path.ends_with(ending)) found.push_back(path);
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <condition_variable>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -14,6 +15,8 @@
 #include "server/project/settings.h"
 
 namespace slanglens::server {
+
+class Survey;
 
 struct SettingsFile {
     std::string path;
@@ -53,7 +56,8 @@ public:
     /// Overrides `slanglens.profile`, unless it is absent. The empty name chooses no profile.
     void selectProfile(std::optional<std::string> name);
 
-    Settings settingsFor(const std::string& path);
+    Settings settingsFor(const std::string& file);
+    /// With the variants that were learnt, which are chosen in the same way.
     std::vector<std::string> profilesFor(const std::string& path);
     /// Those that have been read so far.
     std::vector<std::shared_ptr<const SettingsFile>> settingsFiles();
@@ -61,6 +65,8 @@ public:
     void refreshSettingsFiles();
 
     /// The Slang files that are written in the roots, without the excluded ones.
+    std::vector<std::string> writtenFiles();
+    /// The same with those in linked folders, and those that were found to hold Slang.
     std::vector<std::string> ownFiles();
     /// Canonical: every shader source in the roots that is not installed, the excluded and the linked ones too.
     std::vector<std::string> allSources();
@@ -72,8 +78,26 @@ public:
     /// Scans again if a file was made or deleted at one of these paths.
     void refreshFiles(const std::vector<std::string>& paths);
     void refreshAllFiles();
+    /// See `workspace::Host`.
+    std::string explainMissing(const std::string& from, const std::string& suffix,
+                               const std::vector<std::string>& folders);
+
+    /// The workspace folder that holds the file, or empty.
+    std::string workspaceOf(const std::string& path);
+    /// That of the file's workspace. Null when it has none or the settings forbid it, and in an editor until it is
+    /// made.
+    std::shared_ptr<Survey> surveyFor(const std::string& path);
+    /// For an editor: surveys each root that is new or has changed. Returns whether anything was learnt.
+    bool refreshSurveys();
+    /// Returns once each root has a survey, or after that time. It can be cancelled.
+    void awaitSurveys(std::chrono::milliseconds longest);
 
 private:
+    /// For a file in a linked folder, its path through the link.
+    std::string throughLink(const std::string& path) const;
+    /// Adds those whose extension is Slang's, or is in the settings, and removes the excluded ones.
+    std::vector<std::string> withListedFiles(std::vector<std::string> files);
+    std::shared_ptr<Survey> makeSurvey(const std::string& root);
     std::string rootOf(const std::string& path) const;
     std::shared_ptr<const SettingsFile> nearestSettings(const std::string& folder);
     std::vector<const SettingsLayer*> layersFor(const std::string& path);
@@ -91,6 +115,14 @@ private:
     std::map<std::string, SettingsLayer> clientLayers_;
     /// By folder: the file in it or above it, or null.
     std::map<std::string, std::shared_ptr<const SettingsFile>> nearest_;
+    /// See `FileTree::linkedFolders`.
+    std::map<std::string, std::string> links_;
+
+    std::mutex surveysMutex_;
+    std::condition_variable surveyed_;
+    std::map<std::string, std::shared_ptr<Survey>> surveys_;
+    /// An editor went on without one.
+    bool wasSurveyMissed_ = false;
 
     std::mutex treesMutex_;
     std::map<std::string, std::shared_ptr<const FileTree>> trees_;

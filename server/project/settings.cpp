@@ -38,6 +38,7 @@ constexpr std::array switches{
     Switch{"slanglens.inlayHints.derivativeCost", &Settings::costHints},
     Switch{"slanglens.codeLens", &Settings::codeLens},
     Switch{"slanglens.workspaceDiagnostics", &Settings::workspaceDiagnostics},
+    Switch{"slanglens.learnFromProject", &Settings::learnsFromProject},
     Switch{"slanglens.unscopedEnums", &Settings::unscopedEnums},
     Switch{"slanglens.warningsAsErrors", &Settings::warningsAsErrors},
 };
@@ -158,6 +159,7 @@ private:
             if (!parseLanguageVersion(name)) throw WrongValue("it must be 2018, 2025, 2026, legacy or latest");
             return assign(&Settings::version, parseLanguageVersion(name));
         }
+        if (key == "slang.workspaceFlavor") return assign(&Settings::readsEffects, stringOf(value) == "vfx");
         if (key == "slang.format.clangFormatStyle") return assign(&Settings::formatStyle, styleOf(value));
         if (key == "slang.format.clangFormatFallbackStyle")
             return assign(&Settings::fallbackFormatStyle, styleOf(value));
@@ -168,6 +170,32 @@ private:
         if (key == "profile") {
             return [name = stringOf(value)](Settings& settings, const std::string&) {
                 if (!name.empty()) settings.profile = name;
+            };
+        }
+        if (key == "slangVersion") {
+            const std::string text = stringOf(value);
+            if (text.empty()) return [](Settings&, const std::string&) {};
+            const std::optional<Release> release = text == "latest" ? Release() : parseRelease(text);
+            if (!release) throw WrongValue("it must be a release, such as \"2025.10\", or \"latest\"");
+            return assign(&Settings::release, release);
+        }
+        if (key == "extensions") {
+            std::vector<std::string> extensions = stringsOf(value);
+            for (std::string& extension : extensions) {
+                extension = '.' + extension.substr(std::min(extension.find_first_not_of("*."), extension.size()));
+                if (extension.size() == 1) throw WrongValue("each must be an extension, such as \".hlsl\"");
+            }
+            return append(&Settings::extensions, extensions);
+        }
+        if (key.starts_with("includeMappings.")) {
+            std::string start = key.substr(key.find('.') + 1);
+            while (start.size() > 1 && start.ends_with('/')) start.pop_back();
+            return [mapping = std::pair(start, joinPath(origin_.folder, expanded(stringOf(value))))](
+                       Settings& settings, const std::string&) {
+                // Of two that both fit, the longer is meant.
+                auto& all = settings.includeMappings;
+                const auto isNoLonger = [&](const auto& other) { return other.first.size() <= mapping.first.size(); };
+                all.insert(std::ranges::find_if(all, isNoLonger), mapping);
             };
         }
         if (key == "conformances") return append(&Settings::conformances, stringsOf(value));

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/diagnostic.h"
+#include "base/release.h"
 #include "base/target.h"
 
 namespace slanglens::server {
@@ -25,6 +26,13 @@ struct Settings {
     std::optional<bool> searchEverywhere;
     std::optional<LanguageVersion> version;
     bool unscopedEnums = false;
+    std::optional<Release> release;
+    /// Each with its dot.
+    std::vector<std::string> extensions;
+    /// The start of a written path and its folder, the strongest first.
+    std::vector<std::pair<std::string, std::string>> includeMappings;
+    bool readsEffects = false;
+    bool learnsFromProject = true;
     std::vector<Target> targets;
     std::vector<std::string> conformances;
     MatrixLayout matrixLayout = MatrixLayout::ColumnMajor;

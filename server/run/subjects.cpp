@@ -105,12 +105,8 @@ Stage stageToRun(workspace::Workspace& workspace, const pipeline::Selection& sel
 }
 
 Subject subjectOf(workspace::Workspace& workspace, const pipeline::Selection& selection, Diagnostics& diagnostics) {
-    Diagnostics front;
-    const std::vector<Module*> modules = pipeline::checkedModules(workspace, selection.path, front);
-    if (modules.empty()) {
-        diagnostics.append(front);
-        return {};
-    }
+    const std::vector<Module*> modules = pipeline::modulesOf(workspace, selection.path, diagnostics);
+    if (modules.empty()) return {};
     Module& module = *modules.front();
     const auto whole = [&](Decl* function) -> Subject {
         const Drawable kind = drawableAs(function);
@@ -138,7 +134,9 @@ Subject subjectOf(workspace::Workspace& workspace, const pipeline::Selection& se
         diagnostics.report(found[0]->range, diag::chooseWhatToDraw, names);
         return {};
     }
-    diagnostics.report({}, diag::nothingToDraw, "this file has nothing to draw");
+    // An error may be why.
+    diagnostics.append(pipeline::errorsOf(workspace, modules));
+    if (!diagnostics.hasErrors()) diagnostics.report({}, diag::nothingToDraw, "this file has nothing to draw");
     return {};
 }
 

@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
+#include <memory>
 #include <random>
 #include <system_error>
 
@@ -15,6 +16,7 @@
 #include "base/paths.h"
 
 #ifndef _WIN32
+#include <dirent.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #endif
@@ -149,11 +151,26 @@ bool canListFolder(const std::string& folder) {
 std::vector<FolderEntry> listFolder(const std::string& folder) {
     std::vector<FolderEntry> entries;
     std::error_code error;
+#ifdef _WIN32
     for (fs::directory_iterator at(native(folder), error); !error && at != fs::directory_iterator();
          at.increment(error)) {
         std::error_code ignored;
         entries.push_back({portable(at->path().filename()), at->is_directory(ignored), at->is_symlink(ignored)});
     }
+#else
+    // The first answer in a workspace waits for its scan, and `directory_iterator` builds a whole path for each entry.
+    const std::unique_ptr<DIR, int (*)(DIR*)> stream(opendir(folder.c_str()), closedir);
+    while (const dirent* entry = stream != nullptr ? readdir(stream.get()) : nullptr) {
+        std::string name = entry->d_name;
+        if (name == "." || name == "..") continue;
+        if (entry->d_type == DT_LNK || entry->d_type == DT_UNKNOWN) {
+            const fs::path path = native(folder) / name;
+            entries.push_back({std::move(name), fs::is_directory(path, error), fs::is_symlink(path, error)});
+        } else {
+            entries.push_back({std::move(name), entry->d_type == DT_DIR, false});
+        }
+    }
+#endif
     std::sort(entries.begin(), entries.end(), [](const auto& a, const auto& b) { return a.name < b.name; });
     return entries;
 }

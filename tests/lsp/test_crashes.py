@@ -40,6 +40,8 @@ class Commands(Crashing):
     def test_an_exception_spoils_only_its_file(self):
         self.write({"main.slang": GOOD, "bad.slang": "int crashByException;"})
         # The fault comes once, so a second thread that reads the bad file for the good one's sake could take it.
+        # So could the survey of the project.
+        self.write({"slangdconfig.json": '{ "slanglens.learnFromProject": false }'})
         report = self.run_command("check", ".", "-j1", status=3).stdout
         self.assert_has(report, "[L9003]", "main.slang:2:1: error[E30015]")
 
@@ -87,13 +89,13 @@ class Servers(Crashing):
 
     def test_the_report_names_the_request_and_the_file(self):
         self.write({"bad.slang": BAD})
-        self.start(workspaceDiagnostics=False)
+        self.start(workspaceDiagnostics=False, learnFromProject=False)
         self.client.start("textDocument/documentSymbol", {"textDocument": {"uri": self.uri("bad.slang")}})
         self.assert_has(self.expect_crash(), f"textDocument/documentSymbol {self.root}/bad.slang", "backtrace:")
 
     def test_an_exception_ends_no_server(self):
         self.write({"main.slang": GOOD, "bad.slang": "int crashByException;"})
-        self.start("bad.slang", "main.slang", workspaceDiagnostics=False)
+        self.start("bad.slang", "main.slang", workspaceDiagnostics=False, learnFromProject=False)
         self.assertEqual([self.codes("bad.slang"), self.codes("main.slang")], [["L9003"], ["E30015"]])
 
     def test_a_signal_from_outside(self):

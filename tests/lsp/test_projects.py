@@ -90,11 +90,10 @@ class Imports(Fixture):
         self.client.open(self.uri("link") + "/a%3Ab.slang", "struct T {}")
         self.client.diagnostics(self.uri(), lambda found: "E30015" in [d["code"] for d in found])
 
-    def test_an_error_in_an_import_shows_there_and_once_here(self):
+    def test_an_error_in_an_import_shows_only_there(self):
         self.serve({"lib.slang": "int answer() { return missing; }\nMissing other();", "main.slang": USES_LIBRARY})
-        [note] = self.client.diagnostics(self.uri(), bool)
-        self.assertEqual((note["severity"], note["range"]["start"]["line"]), (3, 0))
         self.expect_codes(["E30015", "E30015"], "lib.slang")
+        self.expect_clean()
 
     def test_closed_files_are_checked_with_progress(self):
         self.serve("")
@@ -122,7 +121,7 @@ class Imports(Fixture):
             self.expect_clean(name)
 
     def test_a_closed_header_gains_an_owner(self):
-        self.serve({"part.slangh": "int f() { return ANSWER; }", "main.slang": "#define ANSWER 1\n// here\n"})
+        self.serve({"part.slangh": "#ifndef ANSWER\nMissing m;\n#endif", "main.slang": "#define ANSWER 1\n// here\n"})
         self.expect_codes(["E30015"], "part.slangh")
         self.replace("// here", '#include "part.slangh"')
         self.expect_clean("part.slangh")

@@ -52,9 +52,9 @@ class Pulling(Fixture):
         self.serve(FILES, capabilities=PULLS)
         self.open("lib.slang")
         self.pull()
-        self.after_refresh(lambda: self.replace("42", "missing", "lib.slang"))
+        self.after_refresh(lambda: self.replace("answer()", "answer(int x)", "lib.slang"))
         self.assertEqual(codes(self.pull()), ["E39999"])
-        self.after_refresh(lambda: self.replace("answer() { return missing", "other() { return 1", "lib.slang"))
+        self.after_refresh(lambda: self.replace("answer(int x)", "other()", "lib.slang"))
         self.assertIn("E30015", codes(self.pull()))
 
     def test_an_edit_that_the_client_does_not_pull_for_asks_for_a_pull(self):

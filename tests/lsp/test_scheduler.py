@@ -88,13 +88,9 @@ class Scheduler(Fixture):
             for uri in texts.keys() - client.texts.keys():
                 client.open(uri, texts[uri])
 
-        def own(diagnostics):
-            """The notes on imports come later, in a pause."""
-            return [d for d in diagnostics if d["code"] != "E39999"]
-
         for uri in texts:
-            wanted = own(self.client.request("textDocument/diagnostic", {"textDocument": {"uri": uri}})["items"])
-            used.diagnostics(uri, lambda found: own(found) == wanted)
+            wanted = self.client.request("textDocument/diagnostic", {"textDocument": {"uri": uri}})["items"]
+            used.diagnostics(uri, lambda found: found == wanted)
 
     def test_a_folder_is_checked_alike_on_any_number_of_threads(self):
         self.write({f"{i}/{path.name}": path.read_text() + "Missing m;" * (i % 2)

@@ -13,6 +13,8 @@ inline constexpr DiagnosticKind tuplePartOfAccessor{
 inline constexpr DiagnosticKind indexIntoAccessor{
     "E40017", Severity::Error,
     "an element of what '{}' gives cannot be assigned to; copy the whole, change the copy, and assign that"};
+inline constexpr DiagnosticKind mutatingThroughSetter{
+    "E30050", Severity::Error, "'{}' is [mutating], but the setter that would store its result cannot be called{}"};
 inline constexpr DiagnosticKind meshOutputUsedAsValue{
     "E54005", Severity::Error, "a mesh shader's outputs cannot be read; keep the value in a local, and assign it once"};
 inline constexpr DiagnosticKind baseOfTuplePart{

@@ -25,7 +25,5 @@ inline constexpr DiagnosticKind importedPart{"E30102", Severity::Error,
                                              "'{}' is only a part of a module; import '{}' instead"};
 inline constexpr DiagnosticKind importCycle{"E38200", Severity::Error,
                                             "modules cannot import each other in a cycle: {}"};
-inline constexpr DiagnosticKind importHasErrors{"E39999", Severity::Error,
-                                                "the module '{}' has errors, such as at {}:{}: {}"};
 
 }  // namespace slanglens::diag

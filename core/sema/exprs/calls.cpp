@@ -4,6 +4,7 @@
 
 #include "base/diagnostics/initialization.h"
 #include "base/diagnostics/overloads.h"
+#include "base/diagnostics/places.h"
 #include "base/diagnostics/statements.h"
 #include "sema/decls/access.h"
 #include "sema/decls/references.h"
@@ -187,8 +188,15 @@ const Expr* passSelf(Context& context, const Group& group, const Candidate& chos
         self->type->hasError || chosen.found.decl->kind == DeclKind::Subscript)
         return self;
     if (isInMeshOutput(self)) return context.fail(range, diag::meshOutputRead);
-    if (!self->isMutable && !isClass(self->type))
-        context.report(range, diag::mutatingOnImmutable, group.name, whyImmutable(self));
+    if (!self->isMutable && !isClass(self->type)) {
+        const Decl* setter = self->kind == ExprKind::Storage ? accessorOf(self->term->decl, "set") : nullptr;
+        if (setter == nullptr) {
+            context.report(range, diag::mutatingOnImmutable, group.name, whyImmutable(self));
+        } else {
+            context.report(range, diag::mutatingThroughSetter, group.name, whyImmutable(self))
+                .note(setter->range, "this setter is not [nonmutating]");
+        }
+    }
     const bool isInParameter =
         self->kind == ExprKind::Local && self->decl->kind == DeclKind::Parameter && isPassedByValue(self->decl);
     if (isInParameter && isRefTo(self->type, DeclKind::Struct) && self->type->decl->has(AttributeKind::NonCopyable))

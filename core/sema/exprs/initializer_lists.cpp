@@ -4,6 +4,7 @@
 
 #include "base/diagnostics/common.h"
 #include "base/diagnostics/initialization.h"
+#include "base/diagnostics/projects.h"
 #include "base/diagnostics/slangc_faults.h"
 #include "sema/bit_fields.h"
 #include "sema/exprs/construction.h"
@@ -14,6 +15,7 @@
 #include "sema/exprs/numeric_construction.h"
 #include "sema/exprs/packs.h"
 #include "sema/first_value.h"
+#include "syntax/file_tokens.h"
 
 namespace slanglens::sema::exprs {
 namespace {
@@ -158,6 +160,17 @@ bool hasOnlyGenericConstructors(Context& context, Type type) {
            std::ranges::all_of(writtenConstructorsOf(context, type, {}).candidates, isGeneric);
 }
 
+/// Until Slang 2025.4 a list filled the fields of any struct, whatever its constructors.
+bool isFilledByOlderSlang(Context& context, Type type, SourceRange range) {
+    const syntax::ParsedFile* file = context.site->module != nullptr ? context.site->module->files.front() : nullptr;
+    if (file == nullptr || file->tokens == nullptr || file->tokens->release > Release{2025, 4} || !isStruct(type) ||
+        isResource(context, type))
+        return false;
+    context.report(range, diag::olderForm, file->tokens->release.text(),
+                   "a list must now fit a constructor of its struct, if that has one");
+    return true;
+}
+
 /// An array with a pack among its elements.
 const Expr* fillFromPacks(Context& context, Type type, Operands elements, SourceRange range) {
     std::vector<const Expr*> parts;
@@ -193,7 +206,8 @@ const Expr* initializeFromList(Context& context, Type type, Operands elements, S
         return made;
     } else if (isInterfaceType(type) && elements.empty() && !isFilledAsInC(context, type)) {
         return context.fail(range, diag::emptyInterfaceValue, toString(type));
-    } else if (isRefTo(type, DeclKind::Struct) && !isFilledAsInC(context, type)) {
+    } else if (isRefTo(type, DeclKind::Struct) && !isFilledAsInC(context, type) &&
+               !isFilledByOlderSlang(context, type, range)) {
         if (isResource(context, type)) return context.fail(range, diag::noInitializerList, toString(type));
         if (!elements.empty() || !hasOnlyGenericConstructors(context, type))
             return reportNoConstructor(context, type, elements, {}, range);

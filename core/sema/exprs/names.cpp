@@ -34,12 +34,6 @@ bool isLocal(const Decl* variable) {
            (variable->parent->kind == DeclKind::Block && !variable->has(syntax::Modifier::Static));
 }
 
-/// An import that was not found is reported already, and may well have declared the name.
-bool hasMissingImport(const Decl* site) {
-    return site->module != nullptr && std::any_of(site->module->imports.begin(), site->module->imports.end(),
-                                                  [](const Import& import) { return import.module == nullptr; });
-}
-
 const Expr* localValue(Context& context, Decl* variable, SourceRange range) {
     if (isInside(context.site, variable)) return context.fail(range, diag::undefinedName, variable->name, "");
     const bool isUsersPack = isPackTerm(typeOf(variable)) && !variable->isSynthesized && !isInLibrary(variable);
@@ -189,7 +183,7 @@ Operand checkIdentifier(Context& context, const syntax::Expr& expr) {
     if (expr.name == "__return_val" && context.frame != nullptr && context.frame->result != nullptr) {
         return returnValue(context, expr.range);
     }
-    if (expr.name.empty() || hasMissingImport(context.site)) return context.error(expr.range);
+    if (expr.name.empty()) return context.error(expr.range);
     if (syntax::isCallLikeWord(syntax::wordOf(expr.name)))
         return context.fail(expr.range, diag::keywordNeedsOperand, expr.name);
     return context.fail(expr.range, diag::undefinedName, expr.name, suggestVisible(context, expr.name));

@@ -7,6 +7,7 @@
 #include "base/letters.h"
 #include "sema/decls/name_sieve.h"
 #include "sema/spelling.h"
+#include "syntax/declared_names.h"
 
 namespace slanglens::sema::exprs {
 namespace {
@@ -37,13 +38,15 @@ uint64_t lettersOf(std::string_view text) {
 
 class NearestName final : public NameSieve {
 public:
-    explicit NearestName(Name wanted) : wanted_(wanted.text()), edits_(std::min(wanted_.size() / 3, mostEdits)) {}
+    explicit NearestName(Name wanted, bool wantsCapitals = false)
+        : wanted_(wanted.text()), edits_(std::min(wanted_.size() / 3, mostEdits)), wantsCapitals_(wantsCapitals) {}
 
     bool wants(std::string_view text) const override {
         const bool winsTie = best_.empty() || isBuiltIn_ || rankOf(text) < rankOf(best_);
         if (text.empty() || (!winsTie && edits_ == 0)) return false;
         // Nearly all names fail this quick test: an edit brings in one letter at most, and takes one away.
         if (std::cmp_greater(std::popcount(letters_ ^ lettersOf(text)), 2 * edits_)) return false;
+        if (wantsCapitals_ && !syntax::looksLikeMacro(text)) return false;
         return isWithin(winsTie ? edits_ : edits_ - 1, wanted_, text) && text != wanted_;
     }
     void take(const Found& found) override {
@@ -70,6 +73,7 @@ private:
     uint64_t letters_ = lettersOf(wanted_);
     /// Those that lead to `best_`, or the most that are allowed.
     size_t edits_;
+    bool wantsCapitals_;
     std::string_view best_;
     bool isBuiltIn_ = false;
 };
@@ -98,8 +102,12 @@ const Decl* enumWithCase(Decl* site, Name name) {
 std::string suggestVisible(const Context& context, Name name) {
     if (const Decl* owner = isWorthSuggesting(context) ? enumWithCase(context.site, name) : nullptr)
         return fmt::format("; did you mean '{}.{}'?", owner->name, name);
-    NearestName nearest(name);
+    // The name nearest to a missing macro is often the constant that it initializes.
+    const bool mayBeMacro = syntax::looksLikeMacro(name.text());
+    NearestName nearest(name, mayBeMacro);
     if (isWorthSuggesting(context)) siftVisible(context.site, nearest);
+    if (mayBeMacro && nearest.best().empty())
+        return "; if it is a macro, define it with -D or 'slang.predefinedMacros'";
     return nearest.suggestion();
 }
 

@@ -50,6 +50,25 @@ std::optional<int64_t> strideOf(Decl* site, const Expr* step, const Decl* counte
 
 namespace {
 
+/// Its value might have given a loop its bound.
+bool usesBrokenConstant(const Expr* root) {
+    std::vector<const Expr*> open{root};
+    HashSet<const Decl*> seen;
+    bool isBroken = false;
+    while (!open.empty() && !isBroken) {
+        const Expr* next = open.back();
+        open.pop_back();
+        if (next == nullptr) continue;
+        forEachExpr(next, [&](const Expr& expr) {
+            isBroken = isBroken || expr.type->hasError;
+            Decl* global = expr.kind == ExprKind::Global ? expr.term->decl : nullptr;
+            if (global != nullptr && global->has(Modifier::Const) && seen.insert(global).second)
+                open.push_back(initializerOf(global));
+        });
+    }
+    return isBroken;
+}
+
 class LoopBounds {
 public:
     LoopBounds(const ValueGraph& graph, Diagnostics& diagnostics)
@@ -64,7 +83,8 @@ public:
         }
         std::optional<int64_t> trips = initializer != nullptr ? tripCount(loop, startOf(*initializer)) : std::nullopt;
         if (bound == nullptr) {
-            if (!trips) diagnostics_.report(keywordOf(*loop.syntax), diag::loopNeedsBound);
+            if (!trips && !usesBrokenConstant(loop.expr))
+                diagnostics_.report(keywordOf(*loop.syntax), diag::loopNeedsBound);
             return;
         }
         const std::optional<int64_t> room =

@@ -1,4 +1,5 @@
 // Variables, and the C declarators that follow a type.
+#include "base/diagnostics/projects.h"
 #include "base/diagnostics/syntax.h"
 #include "syntax/parser/grammar.h"
 
@@ -45,7 +46,11 @@ void parseDeclarators(Parser& parser, DeclKind kind, const Expr* type, Prefix& p
         }
         isFirst = false;
         rejectOperatorName(parser, *decl);
-        decl->type = parseArraySuffixes(parser, decl->type);
+        if (kind == DeclKind::TypeAlias && parser.at(LeftBracket) && parser.peek(1).kind == LeftBracket) {
+            parser.diagnostics.report(parser.here(), diag::attributeAfterTypedef);
+        } else {
+            decl->type = parseArraySuffixes(parser, decl->type);
+        }
         if (kind == DeclKind::TypeAlias) {
             parser.typeNames.insert(decl->name);
         } else {

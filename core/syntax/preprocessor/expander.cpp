@@ -63,7 +63,7 @@ Token Expander::next() {
     while (true) {
         Token token = nextUnexpanded();
         if (token.kind != TokenKind::Identifier || token.neverExpands) return token;
-        Macro* macro = macros_.find(token.text);
+        Macro* macro = macros_.findOrSupply(token);
         if (macro == nullptr) return token;
         token.neverExpands = macro->isExpanding;
         if (macro->isExpanding || !expand(token, *macro)) return token;
@@ -167,7 +167,7 @@ std::vector<Token> Expander::substitute(const Token& name, const Macro& macro,
     output.reserve(macro.pieces.size() + (arguments.empty() ? 1 : macro.pieces.size() + 16));
     std::vector<std::optional<std::vector<Token>>> expanded;
     const auto isMacro = [this](const Token& token) {
-        return token.kind == TokenKind::Identifier && macros_.find(token.text) != nullptr;
+        return token.kind == TokenKind::Identifier && macros_.findOrSupply(token) != nullptr;
     };
     for (size_t index = 0; index < macro.pieces.size(); ++index) {
         const Macro::Piece& piece = macro.pieces[index];

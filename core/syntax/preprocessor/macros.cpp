@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/diagnostics/syntax.h"
+#include "syntax/host_macros.h"
 #include "syntax/lexer.h"
 #include "syntax/limits.h"
 
@@ -26,6 +27,7 @@ bool isSameDefinition(const Macro& left, const Macro& right) {
 }  // namespace
 
 MacroTable::MacroTable(PreprocessorContext& context, MacroHistory& history) : context_(context), history_(history) {
+    history_.host = context.options.host;
     defineFromText("__LINE__", "");
     history_.macros.back().kind = Macro::Kind::Line;
     defineFromText("__FILE__", "");
@@ -68,6 +70,33 @@ void MacroTable::defineFromText(std::string_view name, std::string_view value) {
     const size_t count = recorded.size();
     define(line);
     if (recorded.size() > count) recorded.back().value = value;
+}
+
+const HostMacro* MacroTable::findOfHost(Name name) const {
+    const HostMacro* macro = history_.host != nullptr ? history_.host->find(name) : nullptr;
+    return macro != nullptr && !inForce_.contains(name) ? macro : nullptr;
+}
+
+Macro* MacroTable::supply(const Token& name, const HostMacro& macro) {
+    if (isResumed_) {
+        context_.isStopped = true;
+        return nullptr;
+    }
+    PreprocessorRecord& record = context_.result.record;
+    const size_t count = record.macros.size();
+    defineFromText(name.text.text(), macro.value.value_or(""));
+    if (record.macros.size() > count) record.macros.back().host = &macro;
+    record.hostUses.push_back({HostUse::Kind::Value, name.text, &macro, name.range, {}});
+    return find(name.text);
+}
+
+Macro* MacroTable::supplyInCode(const Token& name) {
+    const HostMacro* macro = findOfHost(name.text);
+    if (macro == nullptr || !macro->value) return nullptr;
+    // A word in lower case is more likely one of the shader's own, which the host has for another reason.
+    const bool isCapitals = std::ranges::none_of(name.text.text(), [](char c) { return c >= 'a' && c <= 'z'; });
+    return macro->isCertain || (isCapitals && !macro->isAlsoDeclared && !macro->value->empty()) ? supply(name, *macro)
+                                                                                                : nullptr;
 }
 
 bool MacroTable::readParameters(Macro& macro, Tokens& line) {

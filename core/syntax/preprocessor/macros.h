@@ -49,6 +49,7 @@ struct MacroHistory {
     HashSet<FileId> repeatedFiles;
     /// What counts toward `maxExpandedTokens`.
     size_t expandedTokens = 0;
+    const HostMacros* host = nullptr;
 };
 
 class MacroTable {
@@ -61,6 +62,16 @@ public:
     Macro* find(Name name) const {
         const auto found = inForce_.find(name);
         return found != inForce_.end() ? found->second : nullptr;
+    }
+    const HostMacros* host() const { return history_.host; }
+    /// What the host program has for a name that is no macro, and never was one.
+    const HostMacro* findOfHost(Name name) const;
+    /// Defines it with the host's value. A block that is read on its own stops instead.
+    Macro* supply(const Token& name, const HostMacro& macro);
+    /// Like `find`, for a name that stands for a value. It supplies the host's macro if that is safe.
+    Macro* findOrSupply(const Token& name) {
+        Macro* macro = find(name.text);
+        return macro != nullptr || history_.host == nullptr ? macro : supplyInCode(name);
     }
     /// Takes what follows `#define`, up to and with the EndOfLine.
     void define(Tokens line);
@@ -75,6 +86,7 @@ public:
 
 private:
     void defineFromText(std::string_view name, std::string_view value);
+    Macro* supplyInCode(const Token& name);
     void change(Name name, Macro* macro);
     bool readParameters(Macro& macro, Tokens& line);
     void readReplacement(Macro& macro, Tokens line);

@@ -8,6 +8,7 @@
 #include "base/diagnostic_limit.h"
 #include "base/diagnostics/common.h"
 #include "base/diagnostics/syntax.h"
+#include "syntax/effect_files.h"
 #include "syntax/lexer.h"
 #include "syntax/limits.h"
 #include "syntax/literal.h"
@@ -16,6 +17,7 @@
 #include "syntax/preprocessor/block.h"
 #include "syntax/preprocessor/directives.h"
 #include "syntax/preprocessor/expander.h"
+#include "syntax/preprocessor/host_conditions.h"
 
 namespace slanglens::syntax {
 namespace {
@@ -26,6 +28,7 @@ struct Conditional {
     Token opener;
     bool wasTaken = false;
     bool hasElse = false;
+    std::vector<HostUse> hostUses;
 };
 
 struct OpenFile {
@@ -163,9 +166,10 @@ private:
         return line;
     }
 
-    std::vector<Token> readExpandedLine(bool isCondition = false) {
-        const std::vector<Token> written = readLine();
-        std::vector<Token> line = expander_.expandAll(Tokens(written).first(written.size() - 1), isCondition);
+    std::vector<Token> readExpandedLine() { return expanded(readLine(), false); }
+
+    std::vector<Token> expanded(Tokens written, bool isCondition) {
+        std::vector<Token> line = expander_.expandAll(written.first(written.size() - 1), isCondition);
         line.push_back(written.back());
         return line;
     }
@@ -227,24 +231,53 @@ private:
         }
     }
 
-    bool test(const Token& name) {
+    bool test(const Token& name, std::vector<HostUse>& hostUses) {
         if (name.text == "if" || name.text == "elif") {
-            const bool isEmpty = Lexer(lexer()).nextInLine().kind == EndOfLine;
-            const std::vector<Token> line = readExpandedLine(true);
-            if (!isEmpty || name.text == "if") return evaluateCondition(context_, macros_, name, line);
-            context_.report(name, diag::emptyElif);
-            return true;
+            const std::vector<Token> written = readLine();
+            if (written.size() == 1 && name.text == "elif") {
+                context_.report(name, diag::emptyElif);
+                return true;
+            }
+            std::vector<Token> line = expanded(written, true);
+            if (macros_.host() == nullptr || !(hostConditions_.concerns(written) || hostConditions_.concerns(line)))
+                return evaluateCondition(context_, macros_, name, line);
+            hostConditions_.noteDefaults(written, hostUses);
+            return testWithHost(name, std::move(line), hostUses);
         }
         const std::optional<Token> macro = readMacroName(name);
-        return !macro || (macros_.use(*macro) != nullptr) == (name.text == "ifdef");
+        if (!macro || macros_.findOfHost(macro->text) == nullptr)
+            return !macro || (macros_.use(*macro) != nullptr) == (name.text == "ifdef");
+        std::vector<Token> line(4, *macro);
+        line[0].kind = Bang;
+        line[1].text = Name("defined");
+        line[3].kind = EndOfLine;
+        line[0].text = line[3].text = Name();
+        if (name.text == "ifdef") line.erase(line.begin());
+        return testWithHost(name, std::move(line), hostUses);
+    }
+
+    bool testWithHost(const Token& name, std::vector<Token> line, std::vector<HostUse>& hostUses) {
+        // What was guessed before the block is not kept.
+        context_.isStopped = context_.isStopped || isInBlock();
+        return context_.isStopped || hostConditions_.decide(name, std::move(line), lexer(), hostUses);
+    }
+
+    void closeConditional(std::vector<Conditional>& open, uint32_t end) {
+        const FileRange opener = open.back().opener.range;
+        for (HostUse& use : open.back().hostUses) {
+            use.extent = {opener.file, opener.begin, end};
+            record().hostUses.push_back(use);
+        }
+        open.pop_back();
     }
 
     /// Carries out a conditional directive, and returns whether the code after it is active.
     bool conditional(const Token& name) {
         std::vector<Conditional>& open = files_.back().conditionals;
         if (opensConditional(name.text)) {
-            open.push_back({name, test(name), false});
-            return open.back().wasTaken;
+            Conditional opened{name};
+            opened.wasTaken = test(name, opened.hostUses);
+            return open.emplace_back(std::move(opened)).wasTaken;
         }
         if (open.empty()) {
             context_.report(name, diag::directiveWithoutIf, name.text);
@@ -253,7 +286,7 @@ private:
         }
         if (name.text != "elif") expectLineEnd(name, readLine().front());
         if (name.text == "endif") {
-            open.pop_back();
+            closeConditional(open, name.range.end);
             return true;
         }
         Conditional& current = open.back();
@@ -263,7 +296,7 @@ private:
             readLine();
             return false;
         }
-        current.wasTaken = name.text == "else" || test(name);
+        current.wasTaken = name.text == "else" || test(name, current.hostUses);
         return current.wasTaken;
     }
 
@@ -413,6 +446,7 @@ private:
     MacroHistory& history_;
     MacroTable macros_;
     Expander expander_{context_, macros_, *this};
+    HostConditions hostConditions_{context_, macros_};
     std::vector<OpenFile> files_;
     HashSet<FileId> readOnce_;
     HashSet<FileId> filesWithCode_;
@@ -464,6 +498,7 @@ Preprocessed readFile(SourceManager& sources, FileId file, const PreprocessorOpt
     }
     // What was read before a limit would only add errors about where it breaks off.
     if (context.isStopped) tokens.clear();
+    if (options.isEffectFile) removeEffectSyntax(tokens);
     for (const FileRange push : result.record.warnings.unmatchedPushes()) {
         result.diagnostics.report(context.at(push), diag::unmatchedWarningPush);
     }
@@ -475,7 +510,8 @@ Preprocessed readFile(SourceManager& sources, FileId file, const PreprocessorOpt
     if (tokens.capacity() <= mostKept) buffer = std::exchange(tokens, std::vector(tokens));
     result.record.macros.shrink_to_fit();
     history->expandedTokens = reader.expander().spent();
-    if (options.recordsMacros && !context.isStopped && !reader.isFragile()) result.history = std::move(history);
+    if (options.recordsMacros && !context.isStopped && !reader.isFragile() && !options.isEffectFile)
+        result.history = std::move(history);
     return result;
 }
 

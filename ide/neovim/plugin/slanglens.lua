@@ -20,3 +20,11 @@ vim.api.nvim_create_user_command("SlangRender", function(command)
   local argument = { uri = at.textDocument.uri, position = at.position, derivative = command.fargs[1] }
   client:request("workspace/executeCommand", { command = "slanglens.render", arguments = { argument } })
 end, { nargs = "?", desc = "Open a picture of this shader" })
+
+vim.api.nvim_create_user_command("SlangInit", function()
+  local client = vim.lsp.get_clients({ name = "slanglens", bufnr = 0 })[1]
+  if not client then
+    return vim.notify("Open a Slang file of the project first", vim.log.levels.ERROR)
+  end
+  client:exec_cmd({ title = "init", command = "slanglens.init", arguments = { { uri = vim.uri_from_bufnr(0) } } })
+end, { desc = "Write a slangdconfig.json from what the project says" })

@@ -7,6 +7,7 @@ import { openPreview } from "./preview/panel";
 import { Profiles } from "./profiles";
 import { ViewChoice } from "./protocol";
 import { Server, executable, sourceLanguages } from "./server";
+import { writeSettings } from "./settingsFile";
 import { checkTasks } from "./tasks";
 import { changeView, compareViews, openView } from "./views/commands";
 import { linkPanes } from "./views/linking";
@@ -67,6 +68,7 @@ export function activate(context: vscode.ExtensionContext): void {
       return editor && openPreview(server, context.extensionUri, editor.document.uri, editor.selection.active);
     }),
     command("slanglens.chooseProfile", () => profiles.choose()),
+    command("slanglens.writeSettings", () => writeSettings(server)),
     command("slanglens.restart", () => server.restart()),
     command("slanglens.showLog", () => {
       server.log.show();

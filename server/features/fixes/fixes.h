@@ -41,6 +41,7 @@ void fixNames(const Problem& problem);
 void fixMissingMembers(const Problem& problem, const Diagnostics& all);
 void fixDerivatives(const Problem& problem);
 void fixLoopBound(const Problem& problem);
+void fixOlderForms(const Problem& problem);
 
 /// The white space that starts the line of the place.
 std::string indentAt(const SourceManager& sources, FileRange place);

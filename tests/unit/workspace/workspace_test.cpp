@@ -58,11 +58,16 @@ public:
         workspace.fileChanged(path);
     }
 
-    /// How many bodies the edit makes `root` check again.
+    /// How many bodies the edit makes `root` and its imports check again.
     uint64_t costOf(const std::string& path, const std::string& text, const std::string& root) {
+        const auto checkAll = [&] {
+            for (sema::Module* module : workspace.closureOf(*workspace.moduleOf(root)))
+                workspace.diagnosticsOf(*module);
+        };
+        checkAll();
         const uint64_t before = workspace.program().bodiesChecked;
         write(path, text);
-        check(root);
+        checkAll();
         return workspace.program().bodiesChecked - before;
     }
 
@@ -194,11 +199,10 @@ TEST(Imports, FollowFilesThatComeAndGo) {
     EXPECT_EQ(project.check("/a.slang"), "/a.slang:2 E30015");
 }
 
-TEST(Imports, ShowAnotherModulesErrorsOnce) {
+TEST(Imports, DoNotRepeatAnotherModulesErrors) {
     Project project({{"/a.slang", "import b;"}, {"/b.slang", "import c;"}, {"/c.slang", "void f() { x; y; }"}});
-    EXPECT_EQ(project.check("/a.slang"), "/a.slang:1 E39999");
-    project.write("/c.slang", "void f() { }");
     EXPECT_EQ(project.check("/a.slang"), "");
+    EXPECT_NE(project.check("/c.slang").find("E30015"), std::string::npos);
 }
 
 TEST(Imports, ReportACycleInEachOfItsModules) {
