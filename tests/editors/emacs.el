@@ -103,6 +103,18 @@
 
 ;;;; Crashes.  The server here is faulty/slanglens.
 
+(ert-deftest the-found-settings-are-written ()
+  (let ((default-directory (file-name-as-directory (make-temp-file (expand-file-name "~/project") t))))
+    (write-region "int size = COUNT;\n" nil "main.slang")
+    (write-region "slangc main.slang -DCOUNT=3 -o main.spv\n" nil "build.sh")
+    (let ((source (find-file "main.slang")))
+      (apply #'eglot (eglot--guess-contact))
+      (unwind-protect
+          (progn (slanglens-init)
+                 (should (string-search "COUNT=3" (buffer-string))))
+        (with-current-buffer source (eglot-shutdown (eglot-current-server) nil 60))
+        (kill-buffer source)))))
+
 (defun starts ()
   (with-temp-buffer
     (insert-file-contents "~/starts")

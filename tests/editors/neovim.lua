@@ -242,6 +242,18 @@ local function test_picture()
 end
 
 -- The server here is faulty/slanglens.
+local function test_init()
+  vim.cmd("silent only! | edit! lobe.slang")
+  vim.fn.rename("slangdconfig.json", "kept.json")
+  vim.cmd("SlangInit")
+  eventually("the settings that were found", function()
+    return text_of(0):find("slanglens init", 1, true) ~= nil
+  end)
+  vim.cmd.bwipeout()
+  vim.fn.delete("slangdconfig.json")
+  vim.fn.rename("kept.json", "slangdconfig.json")
+end
+
 local function test_crashes()
   local function starts()
     return #vim.fn.readfile(vim.env.HOME .. "/starts")
@@ -289,6 +301,7 @@ local passed, failure = xpcall(function()
   test_editing()
   test_derivatives()
   test_picture()
+  test_init()
   test_crashes()
 end, debug.traceback)
 io.stderr:write(passed and "" or failure .. "\n")

@@ -64,20 +64,32 @@ class Learning(Project):
         self.assertIn("error", [item["severity"] for item in self.findings({}, status=1)])
 
     def test_a_comment_defines_nothing(self):
-        self.expect({"main.slang": SIZED, "a.sh": "# slangc main.slang -DCOUNT=3", "a.c": '// defines.add("COUNT");'},
-                    ["E30015"])
+        self.expect(
+            {"main.slang": SIZED, "a.sh": "# slangc main.slang -DCOUNT=3", "a.c": '// defines.add("COUNT");'},
+            ["E30015"],
+        )
 
     def test_a_table_of_the_host_renames_nothing(self):
-        self.expect({"main.slang": "#define DECLARE(n) int u##n;\nDECLARE(16)\nint f() { return u16; }",
-                     "app.cpp": 'auto definitions = { Type{"u16", 2} };'}, [])
+        self.expect(
+            {
+                "main.slang": "#define DECLARE(n) int u##n;\nDECLARE(16)\nint f() { return u16; }",
+                "app.cpp": 'auto definitions = { Type{"u16", 2} };',
+            },
+            [],
+        )
 
     def test_settings_win(self):
         self.expect({"main.slang": SIZED, "build.sh": "slangc main.slang -DCOUNT=2 -o m.spv"}, [], "-DCOUNT=3")
         self.expect({"slangdconfig.json": '{ "slanglens.learnFromProject": false }'}, ["E30015"])
 
     def test_slangc_learns_nothing(self):
-        self.write({"main.slang": KERNEL % "COUNT", "slangdconfig.json": AS_WORKSPACE,
-                    "build.sh": "slangc main.slang -DCOUNT=2 -o m.spv"})
+        self.write(
+            {
+                "main.slang": KERNEL % "COUNT",
+                "slangdconfig.json": AS_WORKSPACE,
+                "build.sh": "slangc main.slang -DCOUNT=2 -o m.spv",
+            }
+        )
         self.assert_has(self.run_command("slangc", "main.slang", "-target", "hlsl", status=1).stderr, "E30015")
         done = self.run_command("run", "main.slang", "--buffer", "result=0")
         self.assert_has(done.stdout + done.stderr, "result: 2", "L1110", "build.sh:1")
@@ -89,17 +101,27 @@ class Learning(Project):
         self.assertFalse((self.root / "ran").exists())
 
     def test_a_search_path_chooses_among_copies(self):
-        files = {"a/lib.slang": "", "b/lib.slang": "int answer() { return 1; }",
-                 "src/main.slang": "import lib;\nint f() { return answer(); }",
-                 "app.py": "device = Device(include_paths=[ROOT / 'b'])"}
+        files = {
+            "a/lib.slang": "",
+            "b/lib.slang": "int answer() { return 1; }",
+            "src/main.slang": "import lib;\nint f() { return answer(); }",
+            "app.py": "device = Device(include_paths=[ROOT / 'b'])",
+        }
         self.assert_has(self.expect(files, ["L1112"]), "app.py:1")
 
     def test_a_flag(self):
-        self.expect({"main.slang": "enum Kind { Lit }\nKind f() { return Lit; }",
-                     "build.sh": "slangc main.slang -unscoped-enum -o m.spv"}, ["L1112"])
+        self.expect(
+            {
+                "main.slang": "enum Kind { Lit }\nKind f() { return Lit; }",
+                "build.sh": "slangc main.slang -unscoped-enum -o m.spv",
+            },
+            ["L1112"],
+        )
 
     def test_hover_names_the_source_and_follows_it(self):
-        self.serve({"main.slang": "int f() { return $(use)COUNT; }", "app.py": "import app\nload(defines={'COUNT': 3})"})
+        self.serve(
+            {"main.slang": "int f() { return $(use)COUNT; }", "app.py": "import app\nload(defines={'COUNT': 3})"}
+        )
         self.expect_codes(["L1110"])
         self.assert_has(self.hover("use"), "COUNT 3", "app.py:2")
         self.write({"app.py": "load(defines={'COUNT': size})"})
@@ -124,8 +146,13 @@ class UnknownValues(Project):
         self.expect("uniform int last;\n" + loop, ["E30510"])
 
     def test_two_that_must_differ(self):
-        self.expect({"main.slang": "#if MODE != OFF\nint f() { return typo; }\n#endif",
-                     "app.py": "load(defines={'MODE': mode, 'OFF': off})"}, ["L1111", "L1111", "E30015"])
+        self.expect(
+            {
+                "main.slang": "#if MODE != OFF\nint f() { return typo; }\n#endif",
+                "app.py": "load(defines={'MODE': mode, 'OFF': off})",
+            },
+            ["L1111", "L1111", "E30015"],
+        )
 
     def test_an_error_directive_that_asks_for_it(self):
         self.expect({"main.slang": "#ifndef COUNT\n#error Define COUNT\n#endif", "app.cpp": COMPUTES_COUNT}, ["L1111"])
@@ -156,8 +183,12 @@ class UnknownValues(Project):
         self.assert_has(self.run_command("run", "main.slang", "--buffer", "result=0").stdout, "result: 7")
 
     def test_a_missing_macro_is_offered_a_definition(self):
-        self.serve({"main.slang": "static const bool kUseFog = $(use)USE_FOG;\nbool f() { return USE_FOG; }",
-                    "slangdconfig.json": '// Ours.\n{ "slang.predefinedMacros": ["A"] }'})
+        self.serve(
+            {
+                "main.slang": "static const bool kUseFog = $(use)USE_FOG;\nbool f() { return USE_FOG; }",
+                "slangdconfig.json": '// Ours.\n{ "slang.predefinedMacros": ["A"] }',
+            }
+        )
         self.expect_codes(["E30015"])
         self.fix("use", "Define the macro")
         self.expect_clean()
@@ -176,7 +207,8 @@ class OneCause(Project):
         self.expect({"lib.slang": '#include "absent.h"'}, ["E15300"])
 
     def test_a_missing_headers_macros_and_types(self):
-        self.expect("""
+        self.expect(
+            """
             #include "absent.h"
             BEGIN_TABLE(Lights)
             END_TABLE
@@ -187,7 +219,9 @@ class OneCause(Project):
             int twice(Narrow x) { return 1; }
             int twice(Wide x) { return 2; }
             int f() { return first(1, 2, 3) + twice(1); }
-            """, ["E15300"])
+            """,
+            ["E15300"],
+        )
 
     def test_more_names_than_the_limit_of_errors(self):
         self.expect('#include "absent.h"\n' + "".join(f"Thing t{i};\n" for i in range(1100)), ["E15300"])
@@ -196,11 +230,14 @@ class OneCause(Project):
         self.expect("import absent;\nint f(int weight) { return weigth; }", ["E00001", "E30015"])
         self.expect("import absent;\nint g(Thing t) { return 1; }\nint f() { return g(1, 2); }", ["E00001", "E39999"])
         self.expect("import absent;\nint f() { return abs(1, 2); }", ["E00001", "E39999"])
-        self.expect({"main.slang": "import lib;\nint f() { return typo; }", "lib.slang": "import absent;"},
-                    ["E00001", "E30015"])
+        self.expect(
+            {"main.slang": "import lib;\nint f() { return typo; }", "lib.slang": "import absent;"}, ["E00001", "E30015"]
+        )
 
     def test_an_error_does_not_repeat_in_importers(self):
-        self.expect({"lib.slang": "int f() { return typo; }", "a.slang": "import lib;", "b.slang": "import a;"}, ["E30015"])
+        self.expect(
+            {"lib.slang": "int f() { return typo; }", "a.slang": "import lib;", "b.slang": "import a;"}, ["E30015"]
+        )
         self.assert_has(self.run_command("check", "b.slang", status=1).stdout, "lib.slang:1")
 
     def test_a_submodule_that_is_not_checked_out(self):
@@ -208,15 +245,21 @@ class OneCause(Project):
         self.assert_has(self.expect(files, ["E15300"]), "'external/kit' is not checked out")
 
     def test_a_likely_folder_is_offered(self):
-        self.serve({"main.slang": "import $(use)lib;\nint g() { return f(); }",
-                    "../engine/shaders/lib.slang": "int f() { return 1; }"})
+        self.serve(
+            {
+                "main.slang": "import $(use)lib;\nint g() { return f(); }",
+                "../engine/shaders/lib.slang": "int f() { return 1; }",
+            }
+        )
         self.expect_codes(["E00001"])
         self.fix("use", "Add the search path")
         self.expect_clean()
         self.assertEqual(json.loads(self.settings()), {"slang.additionalSearchPaths": ["../engine/shaders"]})
 
     def test_a_precompiled_module(self):
-        self.assert_has(self.expect({"lib.slang-module": "RIFF", "main.slang": "import lib;"}, ["E00001"]), "precompiled")
+        self.assert_has(
+            self.expect({"lib.slang-module": "RIFF", "main.slang": "import lib;"}, ["E00001"]), "precompiled"
+        )
 
     def test_what_reaches_no_error_works(self):
         good = "[Differentiable] float square(float x) { return x * x; }\n"
@@ -237,7 +280,8 @@ class OneCause(Project):
             "int pick(Typo x) { return 1; }\nint pick(float x) { return 2; }\nint value() { return pick(1); }",
             "interface I { int get(); }\nstruct S : I { int get() { return typo; } }\n"
             "int call<T : I>(T t) { return t.get(); }\nint value() { S s; return call(s); }",
-            "struct S { int a; }\nS operator+(S a, S b) { return typo; }\nint value() { S s = { 1 }; return (s + s).a; }",
+            "struct S { int a; }\nS operator+(S a, S b) { return typo; }\n"
+            "int value() { S s = { 1 }; return (s + s).a; }",
             "struct S { property int p { get { return typo; } } }\nint value() { S s; return s.p; }",
             "int take(int x = typo) { return x; }\nint value() { return take(); }",
             "[Differentiable] float f(float x) { return x; }\n"
@@ -245,12 +289,16 @@ class OneCause(Project):
             "int value() { return int(fwd_diff(f)(diffPair(1.0, 1.0)).d); }",
         ):
             self.write(before + "\n" + KERNEL % "value()")
-            self.assert_has(self.run_command("run", "main.slang", "--buffer", "result=0", status=1).stderr, "error[E30015]")
+            self.assert_has(
+                self.run_command("run", "main.slang", "--buffer", "result=0", status=1).stderr, "error[E30015]"
+            )
 
 
 class Honesty(Project):
     def test_the_summary_says_what_was_assumed(self):
-        self.write({"main.slang": "int f() { return COUNT + SIZE; }", "app.py": "load(defines={'COUNT': n, 'SIZE': 2})"})
+        self.write(
+            {"main.slang": "int f() { return COUNT + SIZE; }", "app.py": "load(defines={'COUNT': n, 'SIZE': 2})"}
+        )
         self.assert_has(self.run_command("check").stderr, "Assumed: 'SIZE=2' (app.py:1)", "unknown value of 'COUNT'")
         self.assert_has(self.run_command("check", "--warnings-as-errors", status=1).stdout, "L1110", "L1111")
         self.assertNotIn("Assumed", self.run_command("check", "--warnings-as-errors", "-DCOUNT=1", "-DSIZE=1").stderr)
@@ -260,15 +308,23 @@ class Honesty(Project):
         self.assert_has(self.run_command("check", status=1).stderr, "slanglens.extensions")
 
     def test_every_variant(self):
-        self.write({"main.slang": "int both() { return one; }\n#if MODE == 2\nint second() { return two; }\n#endif",
-                    "build.sh": "slangc main.slang -DMODE=1 -o a.spv\nslangc main.slang -DMODE=2 -o b.spv"})
+        self.write(
+            {
+                "main.slang": "int both() { return one; }\n#if MODE == 2\nint second() { return two; }\n#endif",
+                "build.sh": "slangc main.slang -DMODE=1 -o a.spv\nslangc main.slang -DMODE=2 -o b.spv",
+            }
+        )
         errors = [item for item in self.findings({}, "--all-variants", status=1) if item["severity"] == "error"]
         self.assertEqual([item["message"].rpartition(" (")[2] for item in errors], ["in MODE=1; MODE=2)", "in MODE=2)"])
 
     def test_every_profile(self):
         profiles = {name: {"slang.predefinedMacros": [name.upper()]} for name in ("fog", "rain")}
-        self.write({"main.slang": "#ifdef RAIN\nint f() { return typo; }\n#endif",
-                    "slangdconfig.json": json.dumps({"slanglens.profiles": profiles})})
+        self.write(
+            {
+                "main.slang": "#ifdef RAIN\nint f() { return typo; }\n#endif",
+                "slangdconfig.json": json.dumps({"slanglens.profiles": profiles}),
+            }
+        )
         self.run_command("check")
         self.assert_has(self.expect({}, ["E30015"], "--all-variants"), "(in rain)")
 
@@ -278,7 +334,9 @@ class OlderSlang(Project):
 
     def test_a_pinned_release(self):
         self.expect(self.SOURCE, ["E31226"])
-        self.assert_has(self.expect({"CMakeLists.txt": 'set(SLANG_VERSION "2025.10.4")'}, ["L1112", "L1115"]), "2025.10")
+        self.assert_has(
+            self.expect({"CMakeLists.txt": 'set(SLANG_VERSION "2025.10.4")'}, ["L1112", "L1115"]), "2025.10"
+        )
         self.expect({"slangdconfig.json": '{ "slanglens.slangVersion": "2026.8" }'}, ["L1115"])
         self.expect({"slangdconfig.json": '{ "slanglens.slangVersion": "2026.9" }'}, ["E31226"])
 
@@ -292,7 +350,8 @@ class OlderSlang(Project):
         self.expect_clean()
 
     def test_a_setter_that_an_older_slang_did_not_ask_about(self):
-        self.serve("""
+        self.serve(
+            """
             struct Item { int a; [mutating] void clear() { a = 0; } }
             struct Items {
                 RWStructuredBuffer<Item> all;
@@ -300,60 +359,101 @@ class OlderSlang(Project):
             }
             uniform Items items;
             void f() { $(use)items[0].clear(); }
-            """, settings={"slanglens": {"slangVersion": "2024.1"}})
+            """,
+            settings={"slanglens": {"slangVersion": "2024.1"}},
+        )
         self.expect_codes(["L1115"])
         self.fix("use", "[nonmutating]")
         self.expect_clean()
 
     def test_each_rule_ends_with_its_release(self):
-        mesh = ('struct V { float4 p : SV_Position; }\n[shader("mesh")] [outputtopology("triangle")] [numthreads(1, 1, 1)]\n'
-                "void main(OutputVertices<V, 3> v, OutputIndices<uint3, 1> t) { SetMeshOutputCounts(3, 1); v[0].p += 1; }")
+        mesh = (
+            "struct V { float4 p : SV_Position; }\n"
+            '[shader("mesh")] [outputtopology("triangle")] [numthreads(1, 1, 1)]\n'
+            "void main(OutputVertices<V, 3> v, OutputIndices<uint3, 1> t) { SetMeshOutputCounts(3, 1); v[0].p += 1; }"
+        )
         self.write({"lib.slang": "uint packSnorm2x16(float2 v) { return 0; }"})
         for source, last, first, code in (
             ("import lib;\nuint f(float2 v) { return packSnorm2x16(v); }", "2025.5", "2025.7", "E39999"),
-            ('[shader("fragment")] float4 main(float s : SV_PointSize) : SV_Target { return s; }', "2025.24", "2026.2", "E30702"),
+            (
+                '[shader("fragment")] float4 main(float s : SV_PointSize) : SV_Target { return s; }',
+                "2025.24",
+                "2026.2",
+                "E30702",
+            ),
             ("typedef int Count\n[[vk::binding(0)]] Texture2D t;", "2026.10", "2026.11", "E20002"),
             (mesh, "2026.7", "2026.8", "E54005"),
             ("struct S { constexpr bool on = false; }\nvoid f(S s) { s.on = true; }", "2026.12", "2026.13", "E30011"),
         ):
-            self.expect({"main.slang": source, "slangdconfig.json": json.dumps({"slanglens.slangVersion": last})}, ["L1115"])
+            self.expect(
+                {"main.slang": source, "slangdconfig.json": json.dumps({"slanglens.slangVersion": last})}, ["L1115"]
+            )
             self.expect({"slangdconfig.json": json.dumps({"slanglens.slangVersion": first})}, [code])
 
     def test_what_no_release_accepted_is_an_error(self):
-        self.expect({"main.slang": "struct S { [mutating] void m() {} }\nvoid f(const S s) { s.m(); const int a = 1; a = 2; }",
-                     "slangdconfig.json": '{ "slanglens.slangVersion": "2024.1" }'}, ["E30050", "E30011"])
+        self.expect(
+            {
+                "main.slang": "struct S { [mutating] void m() {} }\n"
+                "void f(const S s) { s.m(); const int a = 1; a = 2; }",
+                "slangdconfig.json": '{ "slanglens.slangVersion": "2024.1" }',
+            },
+            ["E30050", "E30011"],
+        )
 
     def test_a_list_fills_a_struct_that_has_a_constructor(self):
-        self.write({"main.slang": "struct S { int a; int b; __init(float x) { a = b = 0; } }\nstatic S s = { 4, 5 };\n"
-                    + KERNEL % "s.b", "slangdconfig.json": '{ "slanglens.slangVersion": "2024.1" }'})
+        self.write(
+            {
+                "main.slang": "struct S { int a; int b; __init(float x) { a = b = 0; } }\nstatic S s = { 4, 5 };\n"
+                + KERNEL % "s.b",
+                "slangdconfig.json": '{ "slanglens.slangVersion": "2024.1" }',
+            }
+        )
         self.assert_has(self.run_command("run", "main.slang", "--buffer", "result=0").stdout, "result: 5")
 
 
 class FindingFiles(Project):
     def test_slang_in_hlsl_files(self):
-        self.expect({"lib.slang": "", "a.hlsl": "import lib;\nint f() { return typo; }", "dxc.hlsl": "template <>"}, ["E30015"])
+        self.expect(
+            {"lib.slang": "", "a.hlsl": "import lib;\nint f() { return typo; }", "dxc.hlsl": "template <>"}, ["E30015"]
+        )
 
     def test_extensions(self):
-        self.expect({"a.fx": "int f() { return typo; }", "slangdconfig.json": '{ "slanglens.extensions": [".fx"] }'},
-                    ["E30015"])
+        self.expect(
+            {"a.fx": "int f() { return typo; }", "slangdconfig.json": '{ "slanglens.extensions": [".fx"] }'}, ["E30015"]
+        )
 
     def test_headers_of_any_extension(self):
-        self.expect({"src/main.slang": '#include "kit/a.inl"\n#include "kit/b.hpp"\nint f() { return a + b; }',
-                     "include/kit/a.inl": "int a;", "include/kit/b.hpp": "int b;"}, [])
+        self.expect(
+            {
+                "src/main.slang": '#include "kit/a.inl"\n#include "kit/b.hpp"\nint f() { return a + b; }',
+                "include/kit/a.inl": "int a;",
+                "include/kit/b.hpp": "int b;",
+            },
+            [],
+        )
 
     def test_the_header_of_an_hlsl_file(self):
-        self.serve({"pass.hlsl": '#define GAIN 2\n#include "tone.hlsli"', "tone.hlsli": "int f() { return GAIN + typo; }"},
-                   opened="tone.hlsli")
+        self.serve(
+            {"pass.hlsl": '#define GAIN 2\n#include "tone.hlsli"', "tone.hlsli": "int f() { return GAIN + typo; }"},
+            opened="tone.hlsli",
+        )
         self.assert_has(self.expect_codes(["E30015"], "tone.hlsli")[0]["message"], "typo")
 
     def test_a_fragment_that_nothing_includes(self):
-        self.expect({"main.slang": "int shared() { return 1; }", "part.slangh": "int f() { return shared() + typo; }"},
-                    ["L1113", "E30015"])
+        self.expect(
+            {"main.slang": "int shared() { return 1; }", "part.slangh": "int f() { return shared() + typo; }"},
+            ["L1113", "E30015"],
+        )
 
     def test_include_mappings(self):
-        self.expect({"main.slang": '#include "/Engine/Private/a.ush"\nint f() { return a; }',
-                     "../Engine/Shaders/Private/a.ush": "int a;",
-                     "slangdconfig.json": '{ "slanglens.includeMappings": { "/Engine": "../Engine/Shaders" } }'}, [])
+        self.expect(
+            {
+                "main.slang": '#include "/Engine/Private/a.ush"\nint f() { return a; }',
+                "../Engine/Shaders/Private/a.ush": "int a;",
+                "slangdconfig.json": '{ "slanglens.includeMappings": { "/Engine": "../Engine/Shaders" } }',
+            },
+            [],
+        )
 
     def test_effect_files(self):
         effect = "float gain < float low = 0; > = 1;\nPS\n{\n    float scaled(float x) { return gain * typo; }\n}"
@@ -365,22 +465,34 @@ class FindingFiles(Project):
         self.expect({}, ["E30015"])
 
     def test_an_ignored_or_excluded_copy_never_wins(self):
-        self.write({"shaders/light.slang": "int added() { return 1; }", "build/light.slang": "",
-                    "tests/t.slang": "import light;\nint f() { return added(); }"})
+        self.write(
+            {
+                "shaders/light.slang": "int added() { return 1; }",
+                "build/light.slang": "",
+                "tests/t.slang": "import light;\nint f() { return added(); }",
+            }
+        )
         self.expect({".gitignore": "/build/\n"}, [])
         self.expect({".gitignore": "", "slangdconfig.json": '{ "slanglens.exclude": ["build"] }'}, [])
 
     def test_a_file_named_alone_sees_the_python_environment(self):
         self.env["VIRTUAL_ENV"] = str(self.folder / "env")
-        self.write({"../env/lib/python3.12/site-packages/kit/slang/kit.slang": "int answer() { return 42; }",
-                    "main.slang": "import kit;\n" + KERNEL % "answer()"})
+        self.write(
+            {
+                "../env/lib/python3.12/site-packages/kit/slang/kit.slang": "int answer() { return 42; }",
+                "main.slang": "import kit;\n" + KERNEL % "answer()",
+            }
+        )
         self.assert_has(self.run_command("run", "main.slang", "--buffer", "result=0").stdout, "result: 42")
         self.run_command("slangc", "main.slang", "-target", "hlsl", status=1)
 
 
 class Init(Project):
-    FILES = {"main.slang": SIZED + "int f() { return 1; }", "build.sh": "slangc main.slang -DCOUNT=3 -o m.spv",
-             "CMakeLists.txt": "set(SLANG_VERSION 2025.10)"}
+    FILES = {
+        "main.slang": SIZED + "int f() { return 1; }",
+        "build.sh": "slangc main.slang -DCOUNT=3 -o m.spv",
+        "CMakeLists.txt": "set(SLANG_VERSION 2025.10)",
+    }
 
     def test_its_settings_leave_nothing_assumed(self):
         self.write(self.FILES)
