@@ -136,7 +136,7 @@ Numbers Runner::spread(const Type* type, const std::vector<Leaf>& leaves, const 
     Numbers spread;
     // The derivative of an `Optional` is one too, and counts as zero while it is empty.
     for (const Leaf& leaf : leavesOf(module_, module_.differentialOf(type), "", false))
-        spread.push_back(leaf.name.ends_with(".hasValue") ? 1 : 0);
+        spread.push_back(leaf.kind == ScalarKind::Bool ? 1 : 0);
     for (size_t i = 0; i < leaves.size(); ++i) {
         if (leaves[i].derivative >= 0) spread.at(leaves[i].derivative) = numbers[i];
     }

@@ -54,8 +54,7 @@ bool bodyMentions(Decl* function, const Decl* parameter) {
 bool isAlwaysFloat(Decl* function, Decl* parameter) {
     const std::vector<Conformance> conformances = conformancesOf(function, makeParameter(parameter));
     return std::any_of(conformances.begin(), conformances.end(), [](const Conformance& conformance) {
-        return conformance.interface->decl != nullptr &&
-               conformance.interface->decl->name == "__BuiltinFloatingPointType";
+        return sema::is(conformance.interface, KnownType::BuiltinFloat);
     });
 }
 

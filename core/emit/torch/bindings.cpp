@@ -87,7 +87,7 @@ std::optional<TensorElement> tensorElement(const Type* element) {
     static constexpr std::array<std::string_view, scalarKindCount> names{"Bool", "Char", "Short", "Int",   "Long",
                                                                          "Long", "Byte", "Short", "Int",   "Long",
                                                                          "Long", "Half", "Float", "Double"};
-    if (element->name == "BFloat16") return TensorElement{"BFloat16"};
+    if (element->is(KnownType::BFloat16)) return TensorElement{"BFloat16"};
     if (!element->is(TypeKind::Scalar) && (!element->is(TypeKind::Vector) || element->count > 4)) return std::nullopt;
     const ScalarKind kind = element->scalar;
     const bool isUnsigned = isInteger(kind) && !isSignedInteger(kind) && kind != ScalarKind::UInt8;
