@@ -24,6 +24,17 @@ namespace {
 
 bool hasBody(const Decl* decl) { return decl->syntax != nullptr && decl->syntax->body != nullptr; }
 
+bool isKernel(const Decl* decl, Target target) {
+    return infoOf(target).has(TargetInfo::hasKernels) && decl->has(AttributeKind::CudaKernel);
+}
+
+bool isExport(Decl* decl, Target target) {
+    if (decl->kind != DeclKind::Function || !hasBody(decl) || !genericParameters(decl).empty()) return false;
+    const bool isForPython = infoOf(target).has(TargetInfo::bindsToPython) && decl->has(AttributeKind::TorchEntryPoint);
+    return isKernel(decl, target) || isForPython || decl->has(syntax::Modifier::ExternCpp) ||
+           decl->has(AttributeKind::CudaDeviceExport);
+}
+
 class Selector {
 public:
     Selector(lower::Request& request, Diagnostics& diagnostics)
@@ -145,17 +156,10 @@ private:
     /// What a host program calls in C++ and CUDA: kernels with their derivatives, and exported functions.
     void addExports() {
         forEachDecl(module_.root, [&](Decl* decl) {
-            if (decl->kind != DeclKind::Function || !hasBody(decl) || !genericParameters(decl).empty()) return;
-            const bool isKernel =
-                infoOf(request_.target).has(TargetInfo::hasKernels) && decl->has(AttributeKind::CudaKernel);
-            const bool isForPython =
-                infoOf(request_.target).has(TargetInfo::bindsToPython) && decl->has(AttributeKind::TorchEntryPoint);
-            if (!isKernel && !isForPython && !decl->has(syntax::Modifier::ExternCpp) &&
-                !decl->has(AttributeKind::CudaDeviceExport))
-                return;
+            if (!isExport(decl, request_.target)) return;
             request_.roots.push_back({selfRef(decl), std::nullopt});
             for (const ir::Derivation derivation : {ir::Derivation::Forward, ir::Derivation::Backward}) {
-                if (isKernel && hasDerivative(selfRef(decl), derivation))
+                if (isKernel(decl, request_.target) && hasDerivative(selfRef(decl), derivation))
                     request_.roots.push_back({derive(selfRef(decl), derivation), std::nullopt});
             }
         });
@@ -246,6 +250,13 @@ bool select(const Selection& selection, Fallback fallback, ir::Derivation deriva
         }
     }
     return !diagnostics.hasErrors();
+}
+
+bool hasExports(sema::Module& module, Target target) {
+    if (!infoOf(target).holdsResourcesInMemory()) return false;
+    bool found = false;
+    forEachDecl(module.root, [&](Decl* decl) { found = found || isExport(decl, target); });
+    return found;
 }
 
 }  // namespace slanglens::pipeline

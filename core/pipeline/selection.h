@@ -20,6 +20,9 @@ enum class Fallback : uint8_t {
 bool select(const Selection& selection, Fallback fallback, ir::Derivation derivation, lower::Request& request,
             Diagnostics& diagnostics);
 
+/// Whether it has kernels or exported functions, which the code for the target holds beside any entry points.
+bool hasExports(sema::Module& module, Target target);
+
 /// The first `most` different instances that the modules' checked bodies name.
 std::vector<const sema::Term*> usedInstances(std::span<sema::Module* const> modules, sema::Decl* function, size_t most);
 /// An instance that the modules use, else one with `float`, 4 and the first types that fit. Null when none does.

@@ -190,6 +190,10 @@ Diagnostics checkTargets(workspace::Workspace& workspace, const Selection& selec
             const ViewResult result = renderView(workspace, request);
             std::ranges::for_each(result.diagnostics.items(), addOnce);
         }
+        if (hasExports(*modules.front(), target)) {
+            const ViewResult result = renderView(workspace, {selection, std::string(targetName(target))});
+            std::ranges::for_each(result.diagnostics.items(), addOnce);
+        }
     }
     return found;
 }
