@@ -30,8 +30,9 @@ bool isKernel(const Decl* decl, Target target) {
 
 bool isExport(Decl* decl, Target target) {
     if (decl->kind != DeclKind::Function || !hasBody(decl) || !genericParameters(decl).empty()) return false;
-    const bool isForPython = infoOf(target).has(TargetInfo::bindsToPython) && decl->has(AttributeKind::TorchEntryPoint);
-    return isKernel(decl, target) || isForPython || decl->has(syntax::Modifier::ExternCpp) ||
+    // It runs on the host, so the code for the device leaves it out.
+    if (decl->has(AttributeKind::TorchEntryPoint)) return infoOf(target).has(TargetInfo::bindsToPython);
+    return isKernel(decl, target) || decl->has(syntax::Modifier::ExternCpp) ||
            decl->has(AttributeKind::CudaDeviceExport);
 }
 

@@ -69,5 +69,10 @@ inline constexpr DiagnosticKind slangcSharesRule{
 inline constexpr DiagnosticKind slangcCrashesOnTriedInterface{
     "L6262", Severity::Warning,
     "slangc crashes on a use of an interface value that 'try' gives; return a struct, or use an 'out' parameter"};
+inline constexpr DiagnosticKind slangcOverwritesStatic{
+    "L6263", Severity::Warning, "slangc's 'dzero' and 'dadd' for this struct overwrite '{}'; mark it 'no_diff'"};
+inline constexpr DiagnosticKind constantWithDerivative{
+    "E30011", Severity::Error,
+    "slangc's 'dzero' and 'dadd' for this struct would assign to the constant '{}'; mark it 'no_diff'"};
 
 }  // namespace slanglens::diag

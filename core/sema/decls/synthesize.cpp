@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "base/diagnostics/slangc_faults.h"
 #include "sema/body.h"
 #include "sema/decls/declare.h"
 #include "sema/decls/made_syntax.h"
@@ -172,6 +173,25 @@ const Expr* applyByField(BodyWriter& writer, Decl* standIn, Type primal, Type di
     return writer.node(ExprKind::Aggregate, differential, parts);
 }
 
+bool carriesDerivative(Decl* site, Type self, Decl* variable) {
+    return !isNoDiff(variable) && findWitness(site, typeOf(makeRef(variable, self->arguments)),
+                                              differentiableInterface(site->program())) != nullptr;
+}
+
+/// For a struct that is its own `Differential`, slangc's `dzero` and `dadd` assign to every variable in it.
+void checkAssignedMembers(const Claim& claim) {
+    Decl* site = claim.owner();
+    if (site != claim.self->decl || isInLibrary(site)) return;
+    for (Decl* member : membersOf(site)) {
+        if (member->kind != DeclKind::Variable || member->syntax == nullptr) continue;
+        const bool isConstant = member->has(syntax::Modifier::Const);
+        if ((isConstant || isStatic(member)) && carriesDerivative(site, claim.self, member)) {
+            diagnosticsOf(site).report(
+                member->range, isConstant ? diag::constantWithDerivative : diag::slangcOverwritesStatic, member->name);
+        }
+    }
+}
+
 }  // namespace
 
 Decls synthesizedConstructorsOf(Decl* decl) {
@@ -222,9 +242,7 @@ Type synthesizeDifferential(const Claim& claim) {
     }
     // slangc counts a static member that has no derivative too, though it gives the new type no field for it.
     const auto isPlainStatic = [&](Decl* member) {
-        return member->kind == DeclKind::Variable && isStatic(member) &&
-               (isNoDiff(member) || findWitness(site, typeOf(makeRef(member, self->arguments)),
-                                                differentiableInterface(site->program())) == nullptr);
+        return member->kind == DeclKind::Variable && isStatic(member) && !carriesDerivative(site, self, member);
     };
     if (isOwnDifferential && (isInLibrary(self->decl) || std::ranges::none_of(membersOf(self->decl), isPlainStatic)))
         return self;
@@ -256,6 +274,7 @@ bool synthesizeDerivativeOperation(const Claim& claim, Decl* standIn) {
         numeric->op = static_cast<uint8_t>(BinaryOp::Add);
         result = numeric;
     } else if ((isOwn || isMadeHere) && isRefTo(differential, DeclKind::Struct)) {
+        if (isOwn && operands.empty()) checkAssignedMembers(claim);
         result = applyByField(writer, standIn, claim.self, differential, operands);
     } else if (!isOwn) {
         const Type second = differentialOf(standIn, differential);
