@@ -23,13 +23,14 @@
 namespace slanglens::emit::spirv {
 namespace {
 
-#define TOOL_FUNCTIONS(EACH)                                                                \
-    EACH(spvContextCreate)                                                                  \
-    EACH(spvContextDestroy)                                                                 \
-    EACH(spvValidatorOptionsCreate)                                                         \
-    EACH(spvValidatorOptionsDestroy)                                                        \
-    EACH(spvValidatorOptionsSetScalarBlockLayout) EACH(spvValidatorOptionsSetFriendlyNames) \
-        EACH(spvValidateWithOptions) EACH(spvBinaryToText) EACH(spvTextDestroy) EACH(spvDiagnosticDestroy)
+#define TOOL_FUNCTIONS(EACH)                      \
+    EACH(spvContextCreate)                        \
+    EACH(spvContextDestroy)                       \
+    EACH(spvValidatorOptionsCreate)               \
+    EACH(spvValidatorOptionsDestroy)              \
+    EACH(spvValidatorOptionsSetScalarBlockLayout) \
+    EACH(spvValidatorOptionsSetFriendlyNames)     \
+    EACH(spvValidateWithOptions) EACH(spvBinaryToText) EACH(spvTextDestroy) EACH(spvDiagnosticDestroy)
 
 /// The functions of the newer library that comes with the executable, or else those of the one that is linked in.
 struct Tools {
