@@ -75,18 +75,22 @@ bool selectAround(workspace::Workspace& workspace, const Selection& selection, c
     diagnostics.append(ofSelection);
     const Diagnostics shown = errorsOf(workspace, request.modules);
     const Diagnostics reached = avoidObstacles(request, obstacles, goal.arguments);
-    diagnostics.append(reached);
+    if (reached.size() == 0 && shown.size() > 0)
+        diagnostics.report(shown.items().front().range, diag::errorsElsewhere, shown.items().front().message);
+    if (reached.size() == 0) return true;
+    // A missing file is the likely cause of whatever was reached that `check` does not show.
+    bool lacksFile = false;
     for (const Diagnostic& error : shown.items()) {
-        if (reached.size() == 0) {
-            diagnostics.report(error.range, diag::errorsElsewhere, error.message);
-            break;
-        }
-        // A missing file is the likely cause of whatever else was reached.
-        if (diag::isMissingFile(error.kind) &&
-            std::ranges::count(reached.items(), error.range, &Diagnostic::range) == 0)
+        if (!diag::isMissingFile(error.kind)) continue;
+        diagnostics.add(error);
+        lacksFile = true;
+    }
+    for (const Diagnostic& error : reached.items()) {
+        const bool isShown = std::ranges::count(shown.items(), error.range, &Diagnostic::range) != 0;
+        if (!lacksFile || (isShown ? !diag::isMissingFile(error.kind) : error.kind == &diag::needsUnknownValue))
             diagnostics.add(error);
     }
-    return reached.size() == 0;
+    return false;
 }
 
 }  // namespace

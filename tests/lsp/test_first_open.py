@@ -272,6 +272,12 @@ class OneCause(Project):
         done = self.run_command("gradcheck", "main.slang", status=1)
         self.assert_has(done.stdout + done.stderr, "E30015", "1 passed")
 
+    def test_compiling_names_only_the_missing_file(self):
+        self.write("import gone;\n" + KERNEL % "fromGone(1)")
+        done = self.run_command("--emit", "hlsl", "main.slang", status=1)
+        self.assertEqual(done.stderr.count("error["), 1)
+        self.assert_has(done.stderr, "E00001")
+
     def test_each_way_to_reach_an_error(self):
         for before in (
             "int inner() { return typo; }\nint value() { return inner(); }",
