@@ -76,7 +76,7 @@ public:
     Comparer(Module& module, const Trial& trial, Room room)
         : trial_(trial),
           subject_(trial.subject),
-          inputs_(module, subject_.primal, room, trial.statements),
+          inputs_(module, subject_.primal, room, trial.statements, subject_.given),
           runner_(module, subject_, inputs_),
           steering_(module, subject_, trial.tested, inputs_, runner_, trial.seed),
           buffers_(inputs_, subject_.isWrittenRule),

@@ -8,6 +8,7 @@
 #include "autodiff/differentiate.h"
 #include "base/diagnostics/gradcheck.h"
 #include "gradcheck/findings.h"
+#include "gradcheck/given.h"
 #include "gradcheck/tangents.h"
 #include "gradcheck/tasks.h"
 #include "opt/index_in_memory.h"
@@ -120,11 +121,14 @@ private:
         trial.subject.isWrittenRule = rule != nullptr && mode == Derivation::Backward;
         trial.subject.boundedLoops = task.boundedLoops;
         trial.subject.group = groupOf(primal, task.statements);
+        const Given given = findGiven(module_, primal, primal == function_ && !at_, options_.supply);
+        trial.subject.given = &given;
         for (const Task* ward : wardsOf(task)) trial.tested.push_back(ward->written);
         Comparison comparison = compare(module_, trial);
         if (!comparison.hasGradient && !comparison.mismatch && !comparison.needsCaller)
             comparison = withOtherRule(task, std::move(comparison));
         for (const Statement& statement : task.statements) comparison.assumptions.insert(describe(statement));
+        comparison.assumptions.insert(given.assumptions.begin(), given.assumptions.end());
         for (const Name name : marked.substituted)
             comparison.assumptions.insert(fmt::format("'{}' computes what its primal substitute does", name));
         if (isAtPoint(task)) comparison.assumptions.insert("the given point is the only one");
@@ -139,7 +143,8 @@ private:
     }
 
     Comparison comparisonOf(const Task& task) {
-        if (task.written.rule == nullptr || isAtPoint(task)) return compareWith(task, task.marked, task.derivative);
+        const bool hasOwnValues = isAtPoint(task) || (options_.supply && task.written.primal == function_);
+        if (task.written.rule == nullptr || hasOwnValues) return compareWith(task, task.marked, task.derivative);
         const auto known = ledger_.comparisons.find(keyOf(task));
         if (known != ledger_.comparisons.end()) return known->second;
         Comparison comparison = compareWith(task, task.marked, task.derivative);

@@ -3,17 +3,28 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "pipeline/views.h"
 
+namespace slanglens::interp {
+struct Input;
+struct Bindings;
+}  // namespace slanglens::interp
+
 namespace slanglens::gradcheck {
+
+/// Binds those of a function's inputs for which the user has values. What it throws ends the check.
+using Supplier = std::function<void(std::span<const interp::Input>, interp::Bindings&)>;
 
 struct Options {
     uint64_t seed = 1;
     /// The arguments' numbers in order, in place of seeded points: `0.5, float3(1, 2, 3)`.
     std::string at;
+    Supplier supply = {};
 };
 
 /// A function has the last of those that its derivatives and the rules that they reach have.

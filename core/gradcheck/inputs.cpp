@@ -109,7 +109,7 @@ std::vector<Leaf> leavesOf(Module& module, const Type* type, const std::string& 
     return leaves;
 }
 
-Inputs::Inputs(Module& module, Function* function, Room room, const Statements& statements)
+Inputs::Inputs(Module& module, Function* function, Room room, const Statements& statements, const Given* given)
     : result(leavesOf(module, function->result, "the result", function->isResultDifferentiable)),
       module_(module),
       function_(function),
@@ -134,6 +134,7 @@ Inputs::Inputs(Module& module, Function* function, Room room, const Statements& 
         findMemory(type, name);
     }
     for (const Statement& statement : statements) state(statement);
+    if (given != nullptr) take(*given);
 }
 
 void Inputs::findMemory(const Type* type, const std::string& name, const Type* owner) {
@@ -212,8 +213,8 @@ Point Inputs::draw(std::mt19937_64& random, int round, Integers integers) const 
         for (const Leaf& leaf : leaves) numbers.push_back(drawLeaf(random, leaf, round, integers));
     }
     for (const auto& [name, shape] : memory) {
-        Numbers& numbers = point.memory[name];
-        for (size_t i = 0; i < shape.size(); ++i) {
+        Numbers& numbers = point.memory[name] = shape.given;
+        for (size_t i = numbers.size(); i < shape.size(); ++i) {
             const Leaf& leaf = shape.element[i % shape.element.size()];
             const bool counts = integers == Integers::Counting && !shape.isUniform && isFreeInteger(leaf);
             numbers.push_back(counts ? static_cast<double>(i % smallLength) : drawLeaf(random, leaf, round, integers));

@@ -14,6 +14,8 @@
 
 namespace slanglens::gradcheck {
 
+struct Given;
+
 using Numbers = std::vector<double>;
 
 enum class Role : uint8_t {
@@ -36,7 +38,7 @@ struct Leaf {
     double value = 0;
     /// Of the vector whose first component it is, or 0.
     uint32_t vectorLength = 0;
-    /// As a comment states it.
+    /// As a comment states it, or the one value that was given.
     std::optional<Range> range = {};
 };
 
@@ -54,6 +56,8 @@ struct Memory {
     bool isUniform = false;
     /// The type of a uniform that the function reads.
     const ir::Type* readAs = nullptr;
+    /// All the scalars of a buffer that is not seeded.
+    Numbers given = {};
 
     /// These count scalars. A point may have more, in far elements.
     size_t size() const { return element.size() * length; }
@@ -93,7 +97,8 @@ public:
         size_t count = 0;
     };
 
-    Inputs(ir::Module& module, ir::Function* function, Room room = Room::Small, const Statements& statements = {});
+    Inputs(ir::Module& module, ir::Function* function, Room room = Room::Small, const Statements& statements = {},
+           const Given* given = nullptr);
 
     /// For each parameter.
     std::vector<std::vector<Leaf>> parameters;
@@ -137,6 +142,7 @@ public:
 
 private:
     void findMemory(const ir::Type* type, const std::string& name, const ir::Type* owner = nullptr);
+    void take(const Given& given);
     bool stateRange(const Statement& statement);
     bool stateUnit(const Statement& statement);
     bool stateGradient(const Statement& statement);

@@ -185,14 +185,15 @@ void Coordinate::set(double value) const {
 
 std::vector<Coordinate> coordinatesOf(const Inputs& inputs, Point& point) {
     std::vector<Coordinate> found;
-    const auto add = [&](Numbers& numbers, const std::vector<Leaf>& leaves) {
-        for (size_t i = 0; i < numbers.size(); ++i) {
+    const auto add = [&](Numbers& numbers, const std::vector<Leaf>& leaves, size_t first = 0) {
+        for (size_t i = first; i < numbers.size(); ++i) {
             const Leaf& leaf = leaves[i % leaves.size()];
             if (leaf.role != Role::Stride && leaf.role != Role::Fixed) found.push_back({&numbers[i], &leaf});
         }
     };
     for (size_t i = 0; i < point.arguments.size(); ++i) add(point.arguments[i], inputs.parameters[i]);
-    for (auto& [name, numbers] : point.memory) add(numbers, inputs.memory.at(name).element);
+    for (auto& [name, numbers] : point.memory)
+        add(numbers, inputs.memory.at(name).element, inputs.memory.at(name).given.size());
     return found;
 }
 

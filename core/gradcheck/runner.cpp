@@ -8,6 +8,7 @@
 #include "base/diagnostics/common.h"
 #include "base/diagnostics/execution.h"
 #include "base/diagnostics/running.h"
+#include "gradcheck/given.h"
 #include "gradcheck/wrappers.h"
 
 namespace slanglens::gradcheck {
@@ -86,6 +87,11 @@ std::optional<interp::CallResult> Runner::call(Function* function, const Point& 
         if (point.farIndices.contains(name)) given.farIndices = point.farIndices.at(name);
         if (!inputs_.memory.at(name).holdsBytes) continue;
         for (double& number : given.numbers) number = std::bit_cast<uint32_t>(static_cast<float>(number));
+    }
+    if (subject_.given != nullptr) {
+        const interp::Bindings& bindings = subject_.given->bindings;
+        for (const auto& [name, texture] : bindings.textures) input.textures[nameIn(function, name)] = texture.get();
+        for (const auto& [name, sampler] : bindings.samplers) input.samplers[nameIn(function, name)] = sampler.get();
     }
     Diagnostics diagnostics;
     interp::CallResult result = callables_.at(function).call(input, diagnostics);

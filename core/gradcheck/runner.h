@@ -19,6 +19,7 @@ struct Subject {
     /// The loops whose `[MaxIters]` a derivative counts on. Any other may run on.
     std::vector<SourceRange> boundedLoops = {};
     Group group = {};
+    const Given* given = nullptr;
 };
 
 /// A number for each scalar that a function takes or gives: its value, its tangent or its adjoint.

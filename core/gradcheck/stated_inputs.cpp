@@ -1,9 +1,10 @@
-// Applies the statements of comments to a function's inputs.
+// Applies the statements of comments, and the values that the user gave, to a function's inputs.
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
 
+#include "gradcheck/given.h"
 #include "gradcheck/inputs.h"
 
 namespace slanglens::gradcheck {
@@ -19,6 +20,21 @@ std::optional<std::string_view> restOf(std::string_view name, std::string_view s
 }
 
 }  // namespace
+
+void Inputs::take(const Given& given) {
+    for (const Given::Part& part : given.parts) {
+        std::vector<Leaf>& leaves = part.uniform ? memory.at(*part.uniform).element : parameters[part.parameter];
+        for (size_t i = 0; i < part.numbers.size(); ++i) {
+            Leaf& leaf = leaves.at(part.first + i);
+            if (leaf.role != Role::Fixed) leaf.range = Range{part.numbers[i], part.numbers[i]};
+        }
+    }
+    for (const auto& [name, numbers] : given.buffers) {
+        Memory& buffer = memory.at(name);
+        buffer.given = numbers;
+        buffer.length = numbers.size() / buffer.element.size();
+    }
+}
 
 bool Inputs::stateRange(const Statement& statement) {
     bool isFound = false;

@@ -100,6 +100,17 @@ private:
             memory.sparse = &store.sparse;
     }
 
+    static void bindTexture(Memory& memory, const Call& given) {
+        const Input& input = memory.resource->input;
+        const auto texture = given.textures.find(input.name);
+        const auto sampler = given.samplers.find(input.name);
+        memory.texture = texture != given.textures.end() ? texture->second : nullptr;
+        memory.sampler = sampler != given.samplers.end() ? sampler->second : nullptr;
+        const std::span<uint8_t> bytes = memory.texture != nullptr ? memory.texture->bytes() : std::span<uint8_t>();
+        memory.data = bytes.data();
+        memory.size = bytes.size();
+    }
+
     void bind(const Call& given) {
         const auto dataFor = [&](const Input& input) {
             const auto found = given.memory.find(input.name);
@@ -110,6 +121,8 @@ private:
             Store& store = stores_[handle];
             const Resource& resource = *memory.resource;
             if (resource.kind == Resource::Kind::Buffer) bindBuffer(memory, store, dataFor(resource.input));
+            if (resource.kind == Resource::Kind::Texture || resource.kind == Resource::Kind::Sampler)
+                bindTexture(memory, given);
             if (resource.kind == Resource::Kind::Counter) std::ranges::fill(store.bytes, 0);
             if (resource.kind == Resource::Kind::Block)
                 std::ranges::copy(resource.image, reinterpret_cast<Cell*>(memory.data));

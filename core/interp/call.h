@@ -24,6 +24,10 @@ struct Call {
     std::vector<std::vector<Values>> arguments;
     /// By the names of `Input`. A writable buffer that is not given grows as it is used.
     std::map<std::string, BufferData> memory = {};
+    /// Using a texture that is missing or writable is an error, since the call would seem to work and would test
+    /// nothing.
+    std::map<std::string, Texture*> textures = {};
+    std::map<std::string, const Sampler*> samplers = {};
     uint64_t stepLimit = 30'000'000;
     /// `groupshared` floats start as NaN and not as zero, which shows where one is read before it is written.
     bool poisonsSharedMemory = false;

@@ -168,6 +168,7 @@ public:
         text("--at", "ARGUMENTS", "Check at this point, and not at random ones", invocation_.at);
         option("--seed", "N", "The seed of the random points",
                [&](const std::string& text) { invocation_.seed = number<uint64_t>(text, "a seed"); });
+        inputOptions();
         format();
         sourceOptions();
     }
@@ -230,15 +231,20 @@ private:
         return counts;
     }
 
-    void runOptions() {
-        const auto each = [&](const char* name, const char* value, const char* help, std::vector<std::string>& list) {
-            option(name, value, help, [&list](const std::string& text) { list.push_back(text); });
-        };
+    void each(const char* name, const char* value, const char* help, std::vector<std::string>& list) {
+        option(name, value, help, [&list](const std::string& text) { list.push_back(text); });
+    }
+
+    void inputOptions() {
         each("--buffer", "NAME=1,2,3|@FILE|zeros:N", "A buffer or a tensor; a file is .npy, an image or raw bytes",
              invocation_.buffers);
         each("--texture", "NAME=FILE", "A texture, from an image or a .npy file", invocation_.textures);
         each("--set", "NAME=VALUE", "A uniform; a sampler, as in nearest,clamp; a texture, as in 64x64,rgba8",
              invocation_.uniforms);
+    }
+
+    void runOptions() {
+        inputOptions();
         each("--save", "NAME=FILE", "Write a buffer or a texture, by the file's extension", invocation_.saves);
         option("--random", "SEED", "Fill the uniforms, buffers and textures that are not given with random numbers",
                [&](const std::string& text) { invocation_.fillSeed = number<uint32_t>(text, "a seed"); });

@@ -1,6 +1,7 @@
 #include "server/cli/running.h"
 
 #include <algorithm>
+#include <filesystem>
 
 #include "server/features/diagnostics.h"
 #include "server/run/buffer_data.h"
@@ -21,6 +22,18 @@ void warnOfOtherFormat(const std::string& path) {
     fmt::print(stderr,
                "slanglens: warning: '{}' is taken as raw bytes; the formats are .npy, .png, .jpg, .hdr and .exr\n",
                path);
+}
+
+/// Most often the file has another layout, such as `float3`s with no padding.
+void warnOfPartialElement(const ShaderInput& input, const interp::Bindings& bindings) {
+    const auto given = bindings.buffers.find(input.name);
+    if (given == bindings.buffers.end() || input.kind == interp::Input::Kind::Uniform ||
+        layout::isByteAddressBuffer(input.type))
+        return;
+    const uint64_t stride = interp::strideOf(input);
+    if (stride == 0 || given->second.bytes.size() % stride == 0) return;
+    fmt::print(stderr, "slanglens: warning: the {} bytes for '{}' end inside an element; each '{}' takes {}\n",
+               given->second.bytes.size(), input.name, ir::toString(input.element), stride);
 }
 
 void print(const ShaderInput& input, const interp::Bindings& bindings) {
@@ -46,39 +59,56 @@ void print(const ShaderInput& input, const interp::Bindings& bindings) {
 
 }  // namespace
 
+std::vector<Argument> argumentsOf(const Invocation& invocation) {
+    std::vector<Argument> arguments;
+    const auto add = [&](const std::vector<std::string>& texts, Argument::Flag flag, const char* spelling) {
+        for (const std::string& text : texts) {
+            const auto [name, value] = nameAndValue(text, spelling);
+            arguments.push_back({flag, name, value});
+        }
+    };
+    add(invocation.buffers, Argument::Flag::Buffer, "--buffer");
+    add(invocation.textures, Argument::Flag::Texture, "--texture");
+    add(invocation.uniforms, Argument::Flag::Set, "--set");
+    for (const Argument& argument : arguments) {
+        const std::optional<std::string> path = argument.file();
+        if (!path) continue;
+        if (!readFile(*path, 0)) throw UsageError("cannot read '" + *path + "'");
+        warnOfOtherFormat(*path);
+    }
+    return arguments;
+}
+
 Running::Running(const Invocation& invocation)
     : job(invocation), selection(job.selectionFor(job.onlyFile())), invocation_(invocation) {
     options = {invocation.doublePrecision, !invocation.skipsChecks, invocation.stepLimit, invocation.groupSize};
     if (invocation.usesVulkan && (invocation.doublePrecision || invocation.stepLimit))
         throw UsageError("--double and --max-steps need --device cpu");
     if (invocation.usesVulkan) options.device = vulkanDevice();
-    const auto add = [&](const std::vector<std::string>& texts, Argument::Flag flag, const char* spelling) {
-        for (const std::string& text : texts) {
-            const auto [name, value] = nameAndValue(text, spelling);
-            arguments_.push_back({flag, name, value});
-        }
-    };
-    add(invocation.buffers, Argument::Flag::Buffer, "--buffer");
-    add(invocation.textures, Argument::Flag::Texture, "--texture");
-    add(invocation.uniforms, Argument::Flag::Set, "--set");
+    arguments_ = argumentsOf(invocation);
     for (const std::string& text : invocation.saves) saves_.push_back(nameAndValue(text, "--save"));
-    for (const auto& save : saves_) warnOfOtherFormat(save.second);
-    warnOfOtherFormat(invocation.output);
-    for (const Argument& argument : arguments_) {
-        const std::optional<std::string> path = argument.file();
-        if (!path) continue;
-        if (!readFile(*path, 0)) throw UsageError("cannot read '" + *path + "'");
-        warnOfOtherFormat(*path);
-        job.refuseToReplace(invocation.output, {*path});
-        // A buffer may go back to its own file, as the next step of a simulation does.
-        for (const auto& [name, output] : saves_) {
-            if (name != argument.name) job.refuseToReplace(output, {*path});
+    std::map<std::filesystem::path, std::string> owners;
+    const auto addOutput = [&](const std::string& name, const std::string& path) {
+        warnOfOtherFormat(path);
+        for (const Argument& argument : arguments_) {
+            // A buffer may go back to its own file, as the next step of a simulation does.
+            const std::optional<std::string> input = argument.file();
+            if (input && argument.name != name) job.refuseToReplace(path, {*input});
         }
-    }
+        std::error_code error;
+        // A device or a pipe can take several.
+        if (path.empty() || path == "-" || std::filesystem::is_other(path, error)) return;
+        const std::filesystem::path place = std::filesystem::weakly_canonical(std::filesystem::absolute(path), error);
+        if (!error && owners.try_emplace(place, name).first->second != name)
+            throw UsageError("two results would be written to '" + path + "'");
+    };
+    addOutput("", invocation.output);
+    for (const auto& [name, path] : saves_) addOutput(name, path);
 }
 
 void Running::bind(const ShaderInputs& inputs) {
     binder.bind(inputs, arguments_, bindings);
+    for (const ShaderInput& input : inputs) warnOfPartialElement(input, bindings);
     if (invocation_.fillSeed) addRandomInputs(inputs, *invocation_.fillSeed, binder, bindings);
 }
 

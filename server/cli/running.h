@@ -1,10 +1,13 @@
-// What `run` and `render` have in common.
+// What the commands that run code have in common.
 #pragma once
 
 #include "server/cli/job.h"
 #include "server/run/arguments.h"
 
 namespace slanglens::server {
+
+/// Those of `--buffer`, `--texture` and `--set`. Throws `UsageError`, also for a file that cannot be read.
+std::vector<Argument> argumentsOf(const Invocation& invocation);
 
 class Running {
 public:

@@ -43,6 +43,12 @@ class Outputs(Fixture):
         self.run_command("run", "main.slang", "--buffer", "a=@a.bin", "--buffer", "b=1", "--save", "a=a.bin")
         self.assertEqual((self.root / "a.bin").read_bytes(), b"\0\0\0\x40")
 
+    def test_two_results_do_not_share_a_file(self):
+        self.write({"main.slang": KERNEL})
+        result = self.run_command("run", "main.slang", "--save", "a=out", "--save", "b=./out", status=2)
+        self.assertIn("two results", result.stderr)
+        self.assertFalse((self.root / "out").exists())
+
 
 class Format(Fixture):
     def content(self, name):

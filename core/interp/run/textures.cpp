@@ -25,7 +25,7 @@ public:
           memory_(machine.memory(handle_)) {}
 
     void run() {
-        if (memory_.texture == nullptr) trap(diag::cannotInterpret, "an access to a texture that is not bound");
+        if (memory_.texture == nullptr) trap(diag::cannotInterpret, "an access to a texture that was not given");
         const Texture& texture = *memory_.texture;
         switch (detail_.inst->op) {
         case Op::TextureSample: return sample(texture);

@@ -65,8 +65,9 @@ void addAddressing(Context& context, const Inst* inst, std::vector<Rows>& slots)
 
 Value translateTexture(Context& context, const Inst* inst) {
     const Type* texture = inst->operand(0)->type;
-    // With no texels to read, a call would seem to work and would test nothing.
-    if (context.code.isCall() || !texture->is(OpaqueKind::Texture)) return context.refuse(inst, "textures");
+    if (!texture->is(OpaqueKind::Texture)) return context.refuse(inst, "textures");
+    // What one call wrote would be there for the next.
+    if (context.code.isCall() && layout::isWritable(texture)) return context.refuse(inst, "writable textures");
     const Row handle = context.rowsOf(inst->operand(0)).at(0);
     Detail detail{inst, {}, std::vector<Rows>(textureSlotCount)};
     detail.operands[slotHandles] = {handle, handle};
