@@ -12,6 +12,7 @@ bool IsHelperLane() {
         OpCapability DemoteToHelperInvocation;
         result:$$bool = OpIsHelperInvocationEXT
     };
+    case interp: __intrinsic_asm "isHelperLane";
     }
 }
 /// The number of samples in a pixel of the render target.

@@ -37,6 +37,16 @@ void about(const std::string& name, const std::function<void()>& work) {
                                 names.empty() ? "" : "; it has ", joined(names, ", ")));
 }
 
+/// Numbers for such a struct would only overwrite the sizes of its tensors.
+void refuseHolderOfTensors(const ShaderInputs& inputs, const ShaderInput& holder) {
+    std::vector<std::string> names;
+    for (const ShaderInput& input : inputs) {
+        if (input.kind == Kind::Tensor && input.name.starts_with(holder.name + "."))
+            names.push_back("'" + input.name + "'");
+    }
+    if (!names.empty()) throw DataError("it holds tensors, so give its parts, such as " + joined(names, " and "));
+}
+
 interp::Values uniformFrom(const ShaderInput& input, const Argument& argument) {
     interp::Values values = parseNumbers(argument.text);
     const size_t count = kindsOf(input).size();
@@ -92,6 +102,7 @@ void Binder::bind(const ShaderInputs& inputs, std::span<const Argument> argument
                 else if (!path && !argument.text.starts_with(zerosPrefix))
                     parseNumbers(argument.text);
             } else if (input->kind != Kind::Texture && input->kind != Kind::Sampler) {
+                if (input->kind == Kind::Uniform) refuseHolderOfTensors(inputs, *input);
                 bindData(*input, argument, bindings);
             } else if (argument.flag == Flag::Set && !argument.file()) {
                 TextureSettings& settings = textureSettings[input->name];

@@ -1,4 +1,5 @@
 #include "server/run/device_shader.h"
+#include "legalize/resources.h"
 
 #include <algorithm>
 #include <deque>
@@ -203,6 +204,8 @@ private:
         for (const ir::Inst* global : code.globals) {
             const std::optional<layout::Binding> binding = layout::bindingOf(global, layout::Slot::Descriptor);
             if (!binding) continue;
+            if (legalize::isDescriptorHeap(global))
+                throw DataError("--device vulkan cannot bind a DescriptorHandle; use --device cpu");
             const auto found = layout_.descriptors.find({binding->space, binding->index});
             if (found == layout_.descriptors.end()) {
                 throw DataError(fmt::format("'{}' is a kind of resource that --device vulkan cannot bind: '{}'",

@@ -92,6 +92,19 @@ class PicturesOnVulkan(Pictures):
     device = "vulkan"
 
 
+class Helpers(Drawing):
+    def test_a_lane_is_one_outside_the_image_and_after_discard(self):
+        self.write("""
+            [shader("fragment")] float4 shade(float4 at : SV_Position) : SV_Target {
+                float before = IsHelperLane() ? 1 : 0;
+                if (at.x < 1) discard;
+                float after = IsHelperLane() ? 1 : 0;
+                return float4(before, after, ddx_fine(before), ddx_fine(after));
+            }
+            """)
+        self.assertEqual(self.pixels("--size 3x1"), [[[0, 0, 0, 0], [0, 0, 0, -1], [0, 0, 1, 1]]])
+
+
 class Reports(Drawing):
     def test_what_is_not_finite_is_named(self):
         self.write("float root(float2 p) { return sqrt(0.5 - p.x); }")

@@ -196,6 +196,8 @@ class Tensors(OnDevice):
         given += " --buffer output.diff=@ones.npy"
         self.call("run", f"--function bwd_diff(square) {given} --save input.diff=out.npy")
         self.assertEqual(read_npy(self.get("out.npy")), ("<f4", (2, 3), [0, 2, 4, 6, 8, 10]))
+        refusal = self.call("run", "--function square --buffer input=1,2", status=2).stderr
+        self.assertIn("'input.primal' and 'input.diff'", refusal)
 
 
 class Vertices(OnDevice):
@@ -209,6 +211,26 @@ class Vertices(OnDevice):
             """)
         printed = self.call("run", "--buffer corner=1,2,3,4 --set scale=2").stdout
         self.assertEqual(printed, "out.at: 2.0 4.0 0.0 1.0 6.0 8.0 0.0 1.0\nout.index: 0 1\n")
+
+
+class Warnings(OnDevice):
+    def test_raw_bytes_that_end_inside_an_element(self):
+        self.write(COPY % ("float3", "float3"))
+        self.put("in.bin", bytes(24))
+        self.assertIn("24 bytes for 'from' end inside an element", self.call("run", "--buffer from=@in.bin").stderr)
+        self.put("in.bin", bytes(32))
+        self.assertEqual(self.call("run", "--buffer from=@in.bin").stderr, "")
+
+    def test_an_offset_that_does_not_suit_its_type(self):
+        self.write(
+            "RWByteAddressBuffer data; uniform uint step;\n"
+            + MAIN
+            + "{ data.Store(step * id, 1); data.Store(18 + 2 * id, half(1)); }"
+        )
+        said = self.call("run", "--set step=6").stderr
+        self.assertIn("L8109]: thread (1, 0, 0) uses byte 6 of 'data', which is no multiple of 4", said)
+        self.assertEqual(self.call("run", "--set step=4").stderr, "")
+        self.assertEqual(self.call("run", "--set step=6 --no-checks").stderr, "")
 
 
 class BadInput(OnDevice):

@@ -16,6 +16,7 @@ using ir::Op;
 namespace {
 
 constexpr uint64_t mostGrownBytes = uint64_t{512} << 20;
+constexpr size_t mostCopiedBytes = size_t{1} << 20;
 constexpr size_t mostMissingIndices = 65536;
 
 uint32_t sizeOf(const Step* step) { return step->z & ~throughPointer; }
@@ -38,14 +39,21 @@ void writeBits(uint8_t* place, uint32_t size, uint64_t bits) {
 
 [[noreturn]] void refuseUnbound() { trap(diag::cannotInterpret, "an access to a resource that is not bound"); }
 
+/// A large one gets all its room at once, so that it is never in memory twice. Pages that are not used cost nothing.
+template <typename T>
+void lengthen(std::vector<T>& items, size_t length) {
+    if (length * sizeof(T) > mostCopiedBytes) items.reserve(mostGrownBytes / sizeof(T));
+    items.resize(length);
+}
+
 void grow(Memory& memory, uint64_t end, bool checks) {
     const uint64_t stride = std::max<uint64_t>(memory.resource->stride, 1);
     if (end > mostGrownBytes) trap(diag::limitExceeded, "the size of a buffer that was not given", "512 MB");
     memory.size = (end + stride - 1) / stride * stride;
-    memory.growth->bytes->resize(memory.size);
+    lengthen(*memory.growth->bytes, memory.size);
     memory.data = memory.growth->bytes->data();
     if (!checks) return;
-    memory.growth->marks.resize((memory.size >> memory.markShift) + 1);
+    lengthen(memory.growth->marks, (memory.size >> memory.markShift) + 1);
     memory.marks = memory.growth->marks.data();
 }
 

@@ -1,4 +1,5 @@
 // Instructions that work on addresses and buffers.
+#include "interp/run/alignment.h"
 #include "interp/translate/context.h"
 
 namespace slanglens::interp {
@@ -39,12 +40,26 @@ Row ask(Context& context, Query query, Row handle, uint64_t unit = 1) {
                                1);
 }
 
+void checkAlignment(Context& context, const Type* type, Row handle, Row offset) {
+    if (!context.code.options.checks || context.code.isCall()) return;
+    // GPUs take wider numbers as several words.
+    uint32_t unit = 1;
+    for (const Leaf& leaf : context.shapes.dataOf(type, inBytes(layout::Rules::Scalar, context.module.matrixLayout)))
+        unit = std::max(unit, std::min(leaf.size, 4U));
+    if (context.out.constantIn(offset).value_or(1) % unit != 0)
+        context.out.add({.run = kernels::checkAlignment, .a = handle, .b = offset, .y = unit});
+}
+
 Value translateByteAccess(Context& context, const Inst* inst, Row handle) {
-    const Place place{inBytes(layout::Rules::Scalar, context.module.matrixLayout), handle,
-                      context.numbers.convert(context.numberOf(inst->operand(1)), ScalarKind::UInt32).row};
+    const Row offset = context.numbers.convert(context.numberOf(inst->operand(1)), ScalarKind::UInt32).row;
+    const Place place{inBytes(layout::Rules::Scalar, context.module.matrixLayout), handle, offset};
+    const Type* type = inst->op == Op::ByteAddress ? inst->type->element
+                       : inst->op == Op::ByteLoad  ? inst->type
+                                                   : inst->operand(2)->type;
+    checkAlignment(context, type, handle, offset);
     if (inst->op == Op::ByteAddress) return {{}, place};
     if (inst->op == Op::ByteLoad) return {context.places.load(place, inst->type)};
-    context.places.store(place, inst->operand(2)->type, context.rowsOf(inst->operand(2)));
+    context.places.store(place, type, context.rowsOf(inst->operand(2)));
     return {};
 }
 

@@ -2,6 +2,7 @@
 #include <bit>
 
 #include "interp/c_functions.h"
+#include "interp/run/helper_lanes.h"
 #include "interp/translate/context.h"
 
 namespace slanglens::interp {
@@ -51,6 +52,8 @@ Value translateTargetCode(Context& context, const Inst* inst) {
         for (const uint32_t extent : context.code.groupSize) size.push_back(context.out.constant(extent));
         return {size};
     }
+    if (inst->op == Op::TargetCode && inst->name == helperLaneTemplate)
+        return {{context.out.compute({.run = kernels::isHelper}, 1, Draft::pure)}};
     if (cFunctionOf(inst) == nullptr) return context.refuse(inst, "code that is written for one target");
     const Number first = context.numberOf(inst->operands().front());
     const Number second = context.numberOf(inst->operands().back());
