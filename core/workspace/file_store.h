@@ -43,6 +43,9 @@ public:
     /// Looks beside the file, on the search paths, then in the whole workspace. Reports a failure as `notFound`.
     FileId search(const Search& search, const DiagnosticKind& notFound, Diagnostics& diagnostics);
 
+    /// The first of the relative paths that the first of the folders has, or None.
+    FileId openIn(const std::vector<std::string>& folders, const std::vector<std::string>& paths);
+
     const std::string& pathOf(FileId file) const { return sources_.file(file).path(); }
     SourceManager& sources() { return sources_; }
     Host& host() { return host_; }
@@ -54,7 +57,6 @@ private:
         bool isForgotten = false;
     };
 
-    FileId openIn(const std::vector<std::string>& folders, const std::vector<std::string>& paths);
     FileId searchMapped(const Search& search);
     FileId searchLearned(const Search& search, Diagnostics& diagnostics);
     FileId searchWorkspace(const Search& search, Diagnostics& diagnostics);

@@ -31,6 +31,14 @@ struct LoadedModule {
         bool isInCycle = false;
     };
 
+    /// A search that nothing answered but, perhaps, the folder of the first module in the chain of imports.
+    struct RootSearch {
+        std::vector<std::string> paths;
+        /// What that folder had, or None.
+        FileId found = FileId::None;
+        bool operator==(const RootSearch&) const = default;
+    };
+
     /// The one among `files` that is `file` or includes it, or null.
     const syntax::ParsedFile* readerOf(FileId file) const;
     /// See `Workspace::filesOf`.
@@ -45,6 +53,10 @@ struct LoadedModule {
     Diagnostics diagnostics;
     /// The last parts of the paths that it looked for. A new or deleted file of such a name may change the result.
     HashSet<std::string> soughtNames;
+    /// With those of its imports. For a root whose folder answers them otherwise, the module is read once more.
+    std::vector<RootSearch> rootSearches;
+    /// The root that it was read for.
+    FileId root = FileId::None;
 
     /// All that is wrong in its own files. An edit to one of them empties it.
     std::optional<Diagnostics> findings;

@@ -85,6 +85,10 @@ bool isPlaygroundImport(const ParsedFile& file, const syntax::Decl& reference) {
                                          std::ranges::any_of(declsOfKind(file, DeclKind::Import), isPlayground)));
 }
 
+void addOnce(std::vector<LoadedModule::RootSearch>& searches, const LoadedModule::RootSearch& search) {
+    if (std::ranges::find(searches, search) == searches.end()) searches.push_back(search);
+}
+
 bool importsAny(const LoadedModule& loaded, const HashSet<const LoadedModule*>& modules) {
     return std::any_of(loaded.links.begin(), loaded.links.end(),
                        [&](const auto& link) { return modules.contains(link.imported); });
@@ -120,8 +124,19 @@ const FileOptions* ModuleGraph::optionsFor(FileId file) {
 LoadedModule* ModuleGraph::find(const ModuleKey& key) const {
     const auto alike = byFile_.find(key.file);
     if (alike == byFile_.end()) return nullptr;
-    const auto found = std::ranges::find(alike->second, key, &LoadedModule::key);
+    const FileId root = loading_.empty() ? key.file : loading_.front()->key.file;
+    const auto holds = [&](const LoadedModule::RootSearch& each) { return findBeside(root, each.paths) == each.found; };
+    const auto found = std::ranges::find_if(alike->second, [&](const LoadedModule* loaded) {
+        return loaded->key == key && (loaded->rootSearches.empty() ||
+                                      parentPath(store_.pathOf(loaded->root)) == parentPath(store_.pathOf(root)) ||
+                                      std::ranges::all_of(loaded->rootSearches, holds));
+    });
     return found != alike->second.end() ? *found : nullptr;
+}
+
+FileId ModuleGraph::findBeside(FileId root, const std::vector<std::string>& paths) const {
+    const std::string folder = parentPath(store_.pathOf(root));
+    return folder.empty() ? FileId::None : store_.openIn({folder}, paths);
 }
 
 LoadedModule& ModuleGraph::find(const sema::Module& module) const {
@@ -138,15 +153,24 @@ FileId ModuleGraph::search(LoadedModule& loaded, const ParsedFile& from, const s
     const FileId written = store_.sources().resolve(reference.range).file;
     Search search{written, pathsNamedBy(reference), loaded.key.options, {}, reference.nameRange};
     for (const std::string& path : search.paths) loaded.soughtNames.emplace(fileName(path));
-    for (const FileId file : {from.file, loaded.key.file, loading_.front()->key.file}) {
+    for (const FileId file : {from.file, loaded.key.file}) {
         const std::string folder = parentPath(store_.pathOf(file));
         if (!folder.empty() && file != written) search.lastFolders.emplace_back(folder);
     }
     if (isPlaygroundImport(from, reference))
         search.fallback = store_.find(builtinPath(reference.name.str() + ".slangh"));
     const bool isGlsl = reference.kind == DeclKind::Import && !reference.isQuoted && reference.name == "glsl";
-    const FileId target = isGlsl ? store_.find(builtinPath("glsl.slangh"))
-                                 : store_.search(search, diag::moduleNotFound, loaded.diagnostics);
+    const size_t diagnosticCount = loaded.diagnostics.size();
+    FileId target = isGlsl ? store_.find(builtinPath("glsl.slangh"))
+                           : store_.search(search, diag::moduleNotFound, loaded.diagnostics);
+    if ((target == FileId::None || target == search.fallback) && !store_.pathOf(written).starts_with(builtinPrefix)) {
+        const FileId besideRoot = findBeside(loaded.root, search.paths);
+        addOnce(loaded.rootSearches, {search.paths, besideRoot});
+        if (besideRoot != FileId::None) {
+            loaded.diagnostics.truncate(diagnosticCount);
+            target = besideRoot;
+        }
+    }
     loaded.links.push_back({&reference, target});
     return target;
 }
@@ -234,6 +258,7 @@ void ModuleGraph::import(LoadedModule& loaded, const ParsedFile& from, const syn
     }
     LoadedModule& imported = load(key);
     loaded.links.back().imported = &imported;
+    for (const LoadedModule::RootSearch& each : imported.rootSearches) addOnce(loaded.rootSearches, each);
     if (const syntax::Decl* implementing = findTopLevel(*imported.files.front(), DeclKind::Implementing)) {
         loaded.diagnostics.report(decl.nameRange, diag::importedPart, decl.name, implementing->name);
     }
@@ -245,6 +270,7 @@ LoadedModule& ModuleGraph::load(const ModuleKey& key) {
     auto loaded = std::make_unique<LoadedModule>();
     loaded->key = key;
     loading_.push_back(loaded.get());
+    loaded->root = loading_.front()->key.file;
     try {
         readParts(*loaded);
         for (const auto& file : loaded->files) {

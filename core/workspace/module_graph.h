@@ -22,7 +22,6 @@ public:
     LoadedModule& load(const ModuleKey& key);
     /// The built-in library with its files read whole, as an editor that shows one of them needs.
     LoadedModule& openLibrary();
-    LoadedModule* find(const ModuleKey& key) const;
     LoadedModule& find(const sema::Module& module) const;
     /// The built-in library first; imports before their importers.
     const std::vector<std::unique_ptr<LoadedModule>>& modules() const { return modules_; }
@@ -38,6 +37,9 @@ public:
     void discard(const std::function<bool(LoadedModule&)>& isStale);
 
 private:
+    /// The one that suits the root that is being loaded or, if none is, that suits as a root itself.
+    LoadedModule* find(const ModuleKey& key) const;
+    FileId findBeside(FileId root, const std::vector<std::string>& paths) const;
     /// Adds all that import one of them, directly or not.
     void addImporters(HashSet<const LoadedModule*>& modules) const;
     /// Brings the module up to date after an edit, unless its header changed.

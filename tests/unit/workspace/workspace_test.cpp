@@ -3,6 +3,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <map>
 #include <random>
@@ -27,7 +28,7 @@ public:
     }
     FileOptions optionsFor(const std::string& /*path*/) override { return options; }
     std::vector<std::string> findBySuffix(const std::string& /*from*/, const std::string& suffix) override {
-        std::vector<std::string> paths = allPaths();
+        std::vector<std::string> paths = searchesEverywhere ? allPaths() : std::vector<std::string>();
         std::erase_if(paths, [&](const std::string& path) { return !path.ends_with("/" + suffix); });
         return paths;
     }
@@ -73,8 +74,36 @@ public:
 
     std::map<std::string, std::string> files;
     FileOptions options;
+    bool searchesEverywhere = true;
     Workspace workspace{*this};
 };
+
+TEST(Imports, ThatOnlyTheRootsFolderHasDoNotDependOnTheOrderOfLoading) {
+    const auto rootFor = [](const char* member) {
+        return fmt::format("import outer;\nfloat f() {{ return value().{}; }}", member);
+    };
+    const auto configFor = [](const char* member) { return fmt::format("struct Config {{ float {}; }}", member); };
+    std::vector<std::string> order{"/a/main.slang", "/b/main.slang", "/lib/inner.slang"};
+    do {
+        Project project({{"/lib/inner.slang", "__exported import config;\nConfig value() { return {}; }"},
+                         {"/lib/outer.slang", "__exported import inner;"},
+                         {"/a/config.slang", configFor("a")},
+                         {"/a/main.slang", rootFor("a")},
+                         {"/b/config.slang", configFor("b")},
+                         {"/b/main.slang", rootFor("b")}});
+        project.searchesEverywhere = false;
+        project.options.searchPaths = {"/lib"};
+        for (const std::string& path : order) {
+            const std::string found = project.check(path);
+            EXPECT_EQ(found.substr(0, found.find(' ')), path == "/lib/inner.slang" ? path + ":1" : "") << order[0];
+        }
+        for (const char* folder : {"/a", "/b"}) {
+            const auto modules =
+                project.workspace.closureOf(*project.workspace.moduleOf(folder + std::string("/main.slang")));
+            EXPECT_EQ(modules.front(), project.workspace.moduleOf(folder + std::string("/config.slang")));
+        }
+    } while (std::ranges::next_permutation(order).found);
+}
 
 TEST(Edits, CheckOnlyTheBodiesThatChanged) {
     Project project({{"/lib.slang", "int a() { return 1; }\nint b() { return 2; }"},
