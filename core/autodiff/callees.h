@@ -15,6 +15,8 @@ struct CalleeFacts {
     /// Of the primal code alone: Pure, Read, Convergent or Write.
     ir::Effect effect = ir::Effect::Pure;
     bool hasLoop = false;
+    /// How many of the user's functions the longest chain of calls in it has.
+    uint32_t callDepth = 0;
     /// Some operation can turn finite numbers into an infinity or a NaN.
     bool isSingular = false;
     /// A written rule may give or take a derivative with no help from the arguments, through a buffer.

@@ -15,6 +15,8 @@ namespace {
 constexpr uint64_t loopRerunFactor = 2;
 /// Nor is it worth it to spare a context as small as a Jacobian.
 constexpr uint64_t smallContext = 48;
+/// Contexts nest as calls do, and SPIR-V allows 255 levels of structs.
+constexpr uint32_t mostNestedContexts = 100;
 
 class CallReverser {
 public:
@@ -204,7 +206,7 @@ private:
     bool shouldRebuild(const Sweeps& sweeps) const {
         Callees& callees = reversal_.generator.callees;
         if (prefersCheckpoint(callee_) || !callees.isRepeatable(call_)) return false;
-        if (prefersRecompute(callee_)) return true;
+        if (prefersRecompute(callee_) || (callees.of(callee_).callDepth + 1) % mostNestedContexts == 0) return true;
         const Inst* loop = call_->owner();
         while (loop != nullptr && loop->op != Op::Loop) loop = loop->owner();
         if (loop == nullptr) return false;

@@ -18,6 +18,8 @@ namespace {
 /// The cost of what is kept only when there is no other way.
 constexpr uint64_t lastResort = uint64_t{1} << 40;
 constexpr uint32_t bitsInWord = 32;
+/// Each level of a chain of calls runs all below it again, which is quadratic in the depth.
+constexpr uint32_t deepestRecomputed = 16;
 
 /// The same steps as `address` takes from its root, on a value.
 Inst* project(Builder& builder, Inst* address, const Inst* root, Inst* whole) {
@@ -105,7 +107,9 @@ private:
         if (value->op == Op::Call && (prefersRecompute(value->callee) || holdsOpaque(value->type))) return true;
         const bool isCostly = value->op == Op::Call || value->op == Op::Sqrt || isTranscendental(value->op);
         if (isCostly && prefersCheckpoint(reversal_.primal)) return false;
-        return value->op != Op::Call || (!prefersCheckpoint(value->callee) && !callees_.of(value->callee).hasLoop);
+        if (value->op != Op::Call) return true;
+        const CalleeFacts facts = callees_.of(value->callee);
+        return !prefersCheckpoint(value->callee) && !facts.hasLoop && facts.callDepth < deepestRecomputed;
     }
 
     /// A load from a local is also a part of the value that was stored there, or of a copy made before a loop that

@@ -32,6 +32,19 @@ TEST(Context, StraightCodeKeepsNothing) {
     EXPECT_EQ(contextOf("[Differentiable] float f(float x) { return sin(x * x) * exp(x); }"), "");
 }
 
+TEST(Context, ADeepChainOfCallsIsNotRunAgainAtEachLevel) {
+    const auto chain = [](int depth) {
+        std::string text = "[Differentiable] float g0(float x) { return x * x; }\n";
+        for (int level = 1; level <= depth; ++level)
+            text += fmt::format("[Differentiable] float g{}(float x) {{ return sin(g{}(x)); }}\n", level, level - 1);
+        return text + fmt::format("[Differentiable] float f(float x) {{ let y = g{}(x); return y * y; }}", depth);
+    };
+    EXPECT_EQ(contextOf(chain(15)), "");
+    EXPECT_EQ(contextOf(chain(16)), "y: float");
+    EXPECT_NE(contextOf(chain(98)).find("g98Context"), std::string::npos);
+    EXPECT_EQ(contextOf(chain(99)), "y: float");
+}
+
 TEST(Context, CountersAndReadOnlyLoadsAreComputedAgain) {
     EXPECT_EQ(contextOf(R"([Differentiable] float f(float x, int n) {
         float s = 0; [MaxIters(99)] for (int i = 3; i < n; i++) s += table[2 * i] * sin(x * i); return s; })"),
