@@ -11,8 +11,7 @@ namespace slanglens::autodiff {
 
 /// Gives a body to every derivative that the roots reach, and removes Detach. Afterwards no function has a rule.
 /// Returns false when it reported an error.
-/// `costs` gets an entry for each backward sweep, callees first. A function has several when its callers want
-/// different gradients.
+/// `costs` gets an entry for each backward derivative that is generated, and none for the sweeps of its callees.
 bool differentiate(ir::Module& module, Diagnostics& diagnostics, std::vector<BackwardCost>* costs = nullptr,
                    Jacobians jacobians = Jacobians::WhereCheaper);
 

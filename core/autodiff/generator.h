@@ -38,6 +38,7 @@ struct Sweeps {
     std::vector<size_t> reads;
     std::vector<size_t> adjoints;
     bool takesResultAdjoint = false;
+    BackwardCost cost;
 };
 
 class Generator {
@@ -49,6 +50,7 @@ public:
     Callees callees;
     /// For the passes of `opt`. A function is finished before any other calls it.
     opt::Effects effects;
+    /// Of the backward derivatives that have been defined by their sweeps.
     std::vector<BackwardCost> costs;
     /// The functions that were made of loops, and those for which some primal sweep keeps a Jacobian.
     HashSet<const ir::Function*> extractedLoops;

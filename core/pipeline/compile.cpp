@@ -11,6 +11,7 @@
 #include "pipeline/target_profile.h"
 #include "sema/check.h"
 #include "sema/flow/capabilities.h"
+#include "sema/header.h"
 #include "sema/stage_checks.h"
 
 namespace slanglens::pipeline {
@@ -140,6 +141,7 @@ std::unique_ptr<ir::Module> lowerSelection(workspace::Workspace& workspace, cons
     request.initializesAll = selection.initializesAll;
     if (!selection.allowsExperiments) refuseExperiments(request.modules, diagnostics);
     if (request.modules.empty()) return nullptr;
+    for (sema::Decl* function : goal.companions) request.roots.push_back({sema::selfRef(function), std::nullopt});
     const bool isSelected = std::ranges::all_of(obstacles, &Obstacles::empty)
                                 ? select(selection, goal.fallback, goal.derivation, request, diagnostics)
                                 : selectAround(workspace, selection, goal, obstacles, request, diagnostics);

@@ -11,6 +11,8 @@ struct Goal {
     ir::Derivation derivation = ir::Derivation::None;
     /// With a derivation and a generic `declaration`: its arguments, of which those that are still open are chosen.
     sema::Terms arguments;
+    /// Functions that are not generic, to be roots before the selected one.
+    std::span<sema::Decl* const> companions = {};
 };
 
 /// The file's module and all that it imports, with the file's first. Empty, with an error, when it cannot be read.

@@ -1,6 +1,8 @@
 #include "server/features/costs.h"
 
 #include <algorithm>
+#include <functional>
+#include <span>
 #include <utility>
 
 #include "autodiff/differentiate.h"
@@ -20,6 +22,8 @@ namespace {
 using autodiff::KeptValue;
 
 constexpr size_t listLimit = 12;
+/// This bounds the memory, and the work that a cancellation loses.
+constexpr size_t mostTogether = 128;
 
 /// Behind the parenthesis that closes the first one from `offset` on.
 uint32_t afterParentheses(std::string_view text, uint32_t offset) {
@@ -61,30 +65,15 @@ CostNote noteOn(const Document& document, FileRange word, const char* subject, c
             total > 0 ? "backward keeps " + amount + (instance.empty() ? "" : " for " + instance) : "", markdown};
 }
 
-std::vector<CostNote> notesOf(const Document& document, Decl* function) {
-    pipeline::Selection selection = selectionOf(document.path(), document.settings());
-    selection.declaration = function;
-    Diagnostics ignored;
-    const pipeline::Goal goal{Target::Spirv, pipeline::Fallback::DifferentiableFunctions, ir::Derivation::Backward};
-    const std::unique_ptr<ir::Module> module =
-        pipeline::lowerSelection(document.analysis.workspace(), selection, goal, ignored);
-    const bool isInstance = module != nullptr && !sema::genericParameters(function).empty();
-    const std::string instance = isInstance ? module->roots.front()->primal->name.str() : "";
-    std::vector<autodiff::BackwardCost> costs;
-    if (module == nullptr || !autodiff::differentiate(*module, ignored, &costs)) return {};
+std::vector<CostNote> notesOf(const Document& document, Decl* function, const std::string& instance,
+                              const autodiff::BackwardCost& cost) {
     const SourceManager& sources = document.sources();
-    const auto cost = std::find_if(costs.begin(), costs.end(), [&](const autodiff::BackwardCost& other) {
-        return contains(extentOf(function), sources.resolve(other.function)) &&
-               overlaps(nameRangeOf(function), sources.resolve(other.function));
-    });
-    if (cost == costs.end()) return {};
-
     std::vector<CostNote> notes{
-        noteOn(document, nameRangeOf(function), "Its backward pass", instance, cost->kept, cost->recomputed)};
+        noteOn(document, nameRangeOf(function), "Its backward pass", instance, cost.kept, cost.recomputed)};
     forEachStatement(bodiesIn(function).front(), [&](const sema::Stmt& loop) {
         if (loop.kind != sema::StmtKind::Loop || loop.syntax == nullptr) return;
         std::vector<KeptValue> kept;
-        std::copy_if(cost->kept.begin(), cost->kept.end(), std::back_inserter(kept), [&](const KeptValue& value) {
+        std::copy_if(cost.kept.begin(), cost.kept.end(), std::back_inserter(kept), [&](const KeptValue& value) {
             return std::find(value.loops.begin(), value.loops.end(), loop.range) != value.loops.end();
         });
         FileRange keyword = sources.resolve(loop.syntax->range);
@@ -100,6 +89,40 @@ std::vector<CostNote> notesOf(const Document& document, Decl* function) {
     return notes;
 }
 
+using NotesFound = std::function<void(Decl*, std::vector<CostNote>)>;
+
+/// Compiles the functions together, so that a callee that they share is differentiated once. A generic one comes alone.
+void findNotes(const Document& document, std::span<Decl* const> functions, const NotesFound& found) {
+    checkCancelled();
+    pipeline::Selection selection = selectionOf(document.path(), document.settings());
+    selection.declaration = functions.back();
+    Diagnostics ignored;
+    pipeline::Goal goal{Target::Spirv, pipeline::Fallback::DifferentiableFunctions, ir::Derivation::Backward};
+    goal.companions = functions.first(functions.size() - 1);
+    std::unique_ptr<ir::Module> module =
+        pipeline::lowerSelection(document.analysis.workspace(), selection, goal, ignored);
+    const bool isInstance = module != nullptr && !sema::genericParameters(functions.back()).empty();
+    const std::string instance = isInstance ? module->roots.front()->primal->name.str() : "";
+    std::vector<autodiff::BackwardCost> costs;
+    const bool compiles = module != nullptr && autodiff::differentiate(*module, ignored, &costs);
+    module = nullptr;
+    if (!compiles && functions.size() > 1) {
+        findNotes(document, functions.first(functions.size() / 2), found);
+        return findNotes(document, functions.subspan(functions.size() / 2), found);
+    }
+    std::vector<FileRange> places;
+    places.reserve(costs.size());
+    for (const autodiff::BackwardCost& cost : costs) places.push_back(document.sources().resolve(cost.function));
+    for (Decl* function : functions) {
+        const FileRange extent = extentOf(function);
+        const FileRange name = nameRangeOf(function);
+        const auto place = std::ranges::find_if(
+            places, [&](FileRange each) { return contains(extent, each) && overlaps(name, each); });
+        found(function, place != places.end() ? notesOf(document, function, instance, costs[place - places.begin()])
+                                              : std::vector<CostNote>());
+    }
+}
+
 }  // namespace
 
 std::vector<CostNote> CostNotes::compute(const Document& document, FileRange range) {
@@ -107,25 +130,30 @@ std::vector<CostNote> CostNotes::compute(const Document& document, FileRange ran
         const std::lock_guard lock(mutex_);
         notes_.clear();
     }
-    std::vector<CostNote> found;
-    std::optional<bool> compiles;
+    std::vector<uint32_t> keys;
+    std::vector<Decl*> plain;
+    std::vector<Decl*> generic;
     forEachDeclIn(document, range, [&](Decl* decl) {
         if (!bodyRangeOf(decl).valid() ||
             sema::differentiabilityOf(document.module.root, sema::selfRef(decl)) != sema::Differentiability::Backward)
             return;
-        const uint32_t key = nameRangeOf(decl).begin;
+        keys.push_back(nameRangeOf(decl).begin);
         // Only this thread writes, so it may read without the lock.
-        if (!notes_.contains(key)) {
-            checkCancelled();
-            Diagnostics ignored;
-            if (!compiles)
-                compiles = !pipeline::checkedModules(document.analysis.workspace(), document.path(), ignored).empty();
-            std::vector<CostNote> notes = *compiles ? notesOf(document, decl) : std::vector<CostNote>();
-            const std::lock_guard lock(mutex_);
-            notes_[key] = std::move(notes);
-        }
-        found.insert(found.end(), notes_.at(key).begin(), notes_.at(key).end());
+        if (!notes_.contains(keys.back())) (sema::genericParameters(decl).empty() ? plain : generic).push_back(decl);
     });
+    Diagnostics ignored;
+    if ((!plain.empty() || !generic.empty()) &&
+        pipeline::checkedModules(document.analysis.workspace(), document.path(), ignored).empty())
+        return {};
+    const NotesFound keep = [&](Decl* function, std::vector<CostNote> notes) {
+        const std::lock_guard lock(mutex_);
+        notes_.try_emplace(nameRangeOf(function).begin, std::move(notes));
+    };
+    for (size_t start = 0; start < plain.size(); start += mostTogether)
+        findNotes(document, std::span(plain).subspan(start, std::min(mostTogether, plain.size() - start)), keep);
+    for (Decl* const& function : generic) findNotes(document, {&function, 1}, keep);
+    std::vector<CostNote> found;
+    for (const uint32_t key : keys) found.insert(found.end(), notes_.at(key).begin(), notes_.at(key).end());
     return found;
 }
 

@@ -116,6 +116,24 @@ class Derivatives(Fixture):
         self.assert_has(self.hover("name"), "bwd_diff(iterate)", "- `cos(x)`: 4", "slanglens's figures")
         self.assertIn("For this loop", self.hover("loop"))
 
+    def test_a_cost_is_the_functions_own_whatever_its_neighbours_are(self):
+        iterate = """
+            [Differentiable, PreferRecompute] float iterate(float x, float y, int n)$(signature) {
+                [MaxIters(10)] for (int i = 0; i < n; i++) { x = sin(x); y = exp(y); }
+                return x + y;
+            }
+            """
+        # The callers want fewer gradients, and the last function has no backward pass.
+        caller = "[Differentiable] float NAME(float x) { return sin(iterate(x, 1, 3)); }\n"
+        broken = "[Differentiable] float endless(float x) { return x > 1 ? endless(x / 2) : x; }\n"
+        labels = []
+        for before, after in (("", ""), (caller.replace("NAME", "a"), caller.replace("NAME", "b")), ("", broken)):
+            self.serve(before + iterate + after)
+            hints = {self.mark_at(self.uri(), h["position"]): h["label"] for h in self.ask_file("inlayHint")}
+            labels.append(hints["signature"])
+        self.assertRegex(labels[0], r"^backward keeps [89]\d bytes$")
+        self.assertEqual(labels, labels[:1] * 3)
+
     def test_a_cost_names_the_instance_that_the_file_uses(self):
         self.serve("""
             struct Stack<let N : int> {

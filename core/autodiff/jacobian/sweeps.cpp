@@ -266,8 +266,9 @@ bool tryWhole(Generator& generator, const SweepRequest& request, Function* funct
     sweeps.backward = multiplyByEntries(module, function, sweeps, entries);
     opt::simplify(module, primal, generator.effects);
     opt::simplify(module, sweeps.backward, generator.effects);
-    BackwardCost& kept = generator.costs.back() = {function->range, {}, {}};
-    for (const Field& field : sweeps.context->fields) kept.kept.push_back({field.name, byteSize(field.type), {}});
+    sweeps.cost = {function->range, {}, {}};
+    for (const Field& field : sweeps.context->fields)
+        sweeps.cost.kept.push_back({field.name, byteSize(field.type), {}});
     generator.keepsJacobian.insert(request.function);
     return true;
 }
@@ -283,15 +284,10 @@ void tryLoops(Generator& generator, SweepRequest request, const Function* functi
         return leaves <= Tangents::mostInputs && fitsOnePass(generator, loop);
     });
     if (request.function == nullptr) return;
-    std::vector<BackwardCost>& costs = generator.costs;
-    const size_t costCount = costs.size();
     for (const Function* loop : loops) generator.extractedLoops.insert(loop);
     Sweeps other = makeSweeps(generator, request);
-    if (std::ranges::any_of(loops, [&](const Function* loop) { return generator.keepsJacobian.contains(loop); })) {
+    if (std::ranges::any_of(loops, [&](const Function* loop) { return generator.keepsJacobian.contains(loop); }))
         sweeps = std::move(other);
-        costs[costCount - 1] = costs.back();
-    }
-    costs.resize(costCount);
 }
 
 }  // namespace

@@ -46,7 +46,7 @@ public:
         }
         const Context context(reversal_, kept);
         sweeps.context = context.type();
-        reversal_.generator.costs.push_back(costOf(reversal_, checkpoints, kept, sweeps.context));
+        sweeps.cost = costOf(reversal_, checkpoints, kept, sweeps.context);
         if (sweeps.context != nullptr) {
             context_ = module_.makeInst(Op::Parameter, module_.pointerType(sweeps.context));
             context_->name = Name("context");

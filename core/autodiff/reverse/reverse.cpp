@@ -82,6 +82,7 @@ void runSweeps(Generator& generator, Builder& builder, Function* primal, const s
     SweepRequest request{primal, {}, false};
     for (const Binding& binding : bindings) request.inputs.push_back(binding.adjoint != nullptr);
     const Sweeps& sweeps = generator.sweeps(request);
+    generator.costs.push_back(sweeps.cost);
 
     std::vector<Inst*> forwards;
     forwards.reserve(bindings.size() + 1);
