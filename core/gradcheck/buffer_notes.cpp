@@ -32,10 +32,11 @@ void BufferNotes::add(const Point& point, const PointResult& result) {
         if (known.shift != pairing.shift) known.shift = 0;
         known.distances.insert(pairing.distances.begin(), pairing.distances.end());
     }
+    const auto shared = roles.inputs.empty() ? nullptr : std::make_shared<const Point>(point);
     for (const std::string& name : roles.inputs) {
         used_.insert(name);
         if (expected.contains(name) || result.mismatch) continue;
-        if (std::vector<Point>& points = ungraded_[name]; points.size() < mostSuspects) points.push_back(point);
+        if (auto& points = ungraded_[name]; points.size() < mostSuspects) points.push_back(shared);
     }
     for (const auto& [name, positions] : roles.gradients) written_.insert(name);
     for (const auto& [name, positions] : roles.adjoints) used_.insert(name);
@@ -58,7 +59,7 @@ std::vector<Point> BufferNotes::takeSuspects() {
     std::vector<Point> found;
     for (auto& [name, points] : ungraded_) {
         if (!expected.contains(name)) continue;
-        found.insert(found.end(), points.begin(), points.end());
+        for (const auto& point : points) found.push_back(*point);
         points.clear();
     }
     return found;

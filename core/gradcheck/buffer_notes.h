@@ -1,6 +1,8 @@
 // What the points together have shown of a function's buffers.
 #pragma once
 
+#include <memory>
+
 #include "gradcheck/compare.h"
 #include "gradcheck/point_check.h"
 
@@ -32,8 +34,8 @@ private:
     const Inputs& inputs_;
     bool isWrittenRule_;
     std::map<std::pair<std::string, std::string>, Pairing> pairings_;
-    /// Each with the points at which it got none.
-    std::map<std::string, std::vector<Point>> ungraded_;
+    /// Each with the points at which it got none. A point holds every buffer, so they share it.
+    std::map<std::string, std::vector<std::shared_ptr<const Point>>> ungraded_;
     /// Outputs whose adjoints the rule does not read.
     std::set<std::string> unweighted_;
     std::set<std::string> written_;

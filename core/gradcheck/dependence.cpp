@@ -25,9 +25,10 @@ public:
         }
         // Callees come first, so their returns are known at each call.
         for (const Function* function : reachableFunctions(roots)) {
-            checkCancelled();
-            for (Inst* inst : function->body != nullptr ? allInsts(function->body) : std::vector<Inst*>())
+            for (Inst* inst : function->body != nullptr ? allInsts(function->body) : std::vector<Inst*>()) {
+                checkCancelled();
                 add(inst, function);
+            }
         }
     }
 

@@ -120,10 +120,17 @@ std::optional<interp::CallResult> Runner::call(Function* function, const Point& 
 
 State Runner::memoryOf(const interp::CallResult& result, const Function* function) {
     State state;
+    std::vector<const interp::BufferResult*> byName;
+    byName.reserve(result.buffers.size());
+    for (const interp::BufferResult& buffer : result.buffers) byName.push_back(&buffer);
+    std::ranges::stable_sort(byName, {}, &interp::BufferResult::name);
     for (const auto& [name, shape] : inputs_.memory) {
+        if (shape.isUniform) continue;
         const std::string wanted = nameIn(function, name);
-        for (const interp::BufferResult& buffer : result.buffers) {
-            if (buffer.name != wanted || shape.isUniform || buffer.values.size() < shape.size()) continue;
+        for (const interp::BufferResult* named :
+             std::ranges::equal_range(byName, wanted, {}, &interp::BufferResult::name)) {
+            const interp::BufferResult& buffer = *named;
+            if (buffer.values.size() < shape.size()) continue;
             if (!buffer.missingIndices.empty()) missingIndices[name] = buffer.missingIndices;
             Numbers& numbers = state.memory[name] = toNumbers(buffer.values);
             if (!shape.holdsBytes) continue;

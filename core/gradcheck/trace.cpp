@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/cancellation.h"
+
 namespace slanglens::gradcheck {
 
 using namespace ir;
@@ -227,7 +229,11 @@ void Trace::decideCorners(const Inst* inst, const interp::ValueOf& valueOf) {
 
 void Trace::observe(const Inst* inst, const interp::ValueOf& valueOf) {
     Mark& mark = marks_[inst->id];
-    if (!mark.hasRun) ran_.push_back(inst->id);
+    if (!mark.hasRun) {
+        // The engine looks only at the ends of loops, and observed code is slow.
+        checkCancelled();
+        ran_.push_back(inst->id);
+    }
     mark.hasRun = true;
     if (mark.firstSide != none) decide(inst, valueOf);
     if (inst->op == Op::Multiply && inst->type->hasFloats()) {

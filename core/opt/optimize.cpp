@@ -73,10 +73,12 @@ void simplify(Module& module, Function* function, Effects& effects) {
     for (int round = 0; round < maxRounds; ++round) {
         bool changed = false;
         const auto afterRewriting = [&](bool rewrote) {
+            checkCancelled();
             if (rewrote) insts = allInsts(function->body);
             changed |= rewrote;
         };
         const auto afterRemoving = [&](bool removed) {
+            checkCancelled();
             if (removed) std::erase_if(insts, [](const Inst* inst) { return inst->parent == nullptr; });
             changed |= removed;
         };
