@@ -125,7 +125,9 @@ void DiagnosticBoard::setClosed(const std::string& uri, Json diagnostics) {
     if (entry.text != nullptr || entry.own == diagnostics) return;
     entry.own = std::move(diagnostics);
     closedHaveChanged_ = true;
-    if (!pullsClosed_) push(uri, entry);
+    if (!pullsClosed_) return push(uri, entry);
+    // The next pull may have left before the client read the report that it would have to name.
+    if (entry.own.empty()) lingering_[uri] = lingeringReports;
 }
 
 void DiagnosticBoard::keepClosed(const std::set<std::string>& uris) {
@@ -134,6 +136,7 @@ void DiagnosticBoard::keepClosed(const std::set<std::string>& uris) {
         const auto& [uri, entry] = item;
         if (entry.text != nullptr || uris.contains(uri)) return false;
         closedHaveChanged_ = closedHaveChanged_ || !entry.own.empty();
+        if (pullsClosed_ && !entry.own.empty()) lingering_[uri] = lingeringReports;
         withdraw(uri);
         return true;
     });

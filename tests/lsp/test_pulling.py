@@ -81,6 +81,18 @@ class Pulling(Fixture):
         self.after_refresh((self.root / "closed.slang").unlink)
         self.assertEqual([codes(again) for again in self.pull_workspace([report])], [[]])
 
+    def test_an_error_that_is_gone_is_cleared_for_a_pull_that_does_not_name_its_report(self):
+        off = {"settings": {"slanglens": {"workspaceDiagnostics": False}}}
+        for change in (
+            lambda: self.client.notify("workspace/didChangeConfiguration", off),
+            lambda: self.write({"closed.slang": "int g() { return 1; }\n"}),
+        ):
+            self.serve(FILES, capabilities=PULLS)
+            self.assertEqual([codes(report) for report in self.pull_workspace()], [["E30015"]])
+            self.after_refresh(change)
+            cleared = [(report["uri"], codes(report)) for report in self.pull_workspace()]
+            self.assertEqual(cleared, [(self.uri("closed.slang"), [])])
+
     def test_a_pull_can_be_cancelled(self):
         self.serve(FILES, capabilities=PULLS)
         # A pull waits for a pause after an edit.
