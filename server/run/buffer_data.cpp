@@ -1,6 +1,8 @@
 #include "server/run/buffer_data.h"
 
+#include <fmt/core.h>
 #include <algorithm>
+#include <utility>
 
 #include "server/data/npy.h"
 #include "server/data/number_text.h"

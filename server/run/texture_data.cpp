@@ -1,7 +1,9 @@
 #include "server/run/texture_data.h"
 
+#include <fmt/core.h>
 #include <algorithm>
 #include <bit>
+#include <cstring>
 
 #include "layout/image_format.h"
 #include "server/data/images.h"

@@ -85,8 +85,9 @@ void addToRecord() {
     while (activity != nullptr && activity->path.empty()) activity = activity->outer;
     const auto now = std::chrono::duration_cast<Microseconds>(std::chrono::system_clock::now().time_since_epoch());
     std::array<char, 24> space{};
+    constexpr char end = '\0';
     put(file, {digitsOf(static_cast<uint64_t>(now.count()), 10, space), " ",
-               activity != nullptr ? activity->path : std::string_view(), std::string_view("", 1)});
+               activity != nullptr ? activity->path : std::string_view(), std::string_view(&end, 1)});
 }
 
 void printBacktrace() {
