@@ -56,6 +56,7 @@ CalleeFacts Callees::of(Function* function) {
             const CalleeFacts inner = of(inst->callee);
             facts.hasLoop |= inner.hasLoop;
             facts.callDepth = std::max(facts.callDepth, inner.callDepth + (inst->callee->isBuiltin ? 0 : 1));
+            facts.callCount += inner.callCount + (inst->callee->isBuiltin ? 0 : 1);
             facts.isSingular |= inner.isSingular;
             facts.reachesForwardRule |= inner.reachesForwardRule;
             facts.reachesBackwardRule |= inner.reachesBackwardRule;

@@ -17,6 +17,8 @@ struct CalleeFacts {
     bool hasLoop = false;
     /// How many of the user's functions the longest chain of calls in it has.
     uint32_t callDepth = 0;
+    /// How many calls of the user's functions it would hold if all were inlined. It can pass any integer.
+    double callCount = 0;
     /// Some operation can turn finite numbers into an infinity or a NaN.
     bool isSingular = false;
     /// A written rule may give or take a derivative with no help from the arguments, through a buffer.

@@ -185,7 +185,7 @@ CASES = [
     ("contexts nested past SPIR-V's limit", SPIRV, "nesting of structs", lambda: kernel(BACKWARD.format("f300"), chain(
         300, "[Differentiable] [PreferCheckpoint] float f0(float x) {"
         " [MaxIters(4)] for (int i = 0; i < x; i++) x = sin(x); return x; }",
-        "[Differentiable] float f@(float x) { return sin(f%(x * x)); }"))),
+        "[Differentiable] [PreferCheckpoint] float f@(float x) { return sin(f%(x * x)); }"))),
     ("parameters past SPIR-V's limit", SPIRV, "parameters in SPIR-V", lambda: kernel(
         f"result[0] = f({', '.join(['result[1]'] * 300)});",
         f"float f({', '.join(f'float x{i}' for i in range(300))}) {{ return sin(x0) + x299; }}")),

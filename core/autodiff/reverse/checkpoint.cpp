@@ -20,6 +20,8 @@ constexpr uint64_t lastResort = uint64_t{1} << 40;
 constexpr uint32_t bitsInWord = 32;
 /// Each level of a chain of calls runs all below it again, which is quadratic in the depth.
 constexpr uint32_t deepestRecomputed = 16;
+/// In a tree of calls, the kept results would multiply with each level.
+constexpr double mostCallsKept = 4096;
 
 /// The same steps as `address` takes from its root, on a value.
 Inst* project(Builder& builder, Inst* address, const Inst* root, Inst* whole) {
@@ -109,7 +111,8 @@ private:
         if (isCostly && prefersCheckpoint(reversal_.primal)) return false;
         if (value->op != Op::Call) return true;
         const CalleeFacts facts = callees_.of(value->callee);
-        return !prefersCheckpoint(value->callee) && !facts.hasLoop && facts.callDepth < deepestRecomputed;
+        const bool isDeepChain = facts.callDepth >= deepestRecomputed && facts.callCount <= mostCallsKept;
+        return !prefersCheckpoint(value->callee) && !facts.hasLoop && !isDeepChain;
     }
 
     /// A load from a local is also a part of the value that was stored there, or of a copy made before a loop that
