@@ -75,8 +75,11 @@ class Client:
             self.messages.put(None)
 
     def send_bytes(self, data):
-        self.input.write(data)
-        self.input.flush()
+        try:
+            self.input.write(data)
+            self.input.flush()
+        except BrokenPipeError:
+            raise ConnectionError(f"the server ended with status {self.process.wait()}") from None
 
     def send(self, **message):
         body = json.dumps({"jsonrpc": "2.0", **message}).encode()

@@ -75,7 +75,7 @@ class Servers(Crashing):
                 for name in opened:
                     self.ask_file("semanticTokens/full", name)
                 return crashes
-            except (ConnectionError, BrokenPipeError):
+            except ConnectionError:
                 self.assertEqual(self.client.process.wait(), 3)
         self.fail("the server crashes again and again")
 
