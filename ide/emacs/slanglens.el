@@ -75,25 +75,19 @@ file on disk strikes, and the next server would avoid the file."
            (message "slanglens keeps crashing, and is now stopped.  To try again, run M-x eglot")
            t))))
 
-(defun slanglens--notice-early-death (server)
-  "See to it that Eglot hears if SERVER dies as it starts.
-Emacs can miss the end of a process that was started while it handled the end
-of another.  Deleting the process makes it report that end."
+(defun slanglens--watch (server)
+  "See to it that Eglot hears when SERVER dies.
+Emacs can miss the end of a process that dies in the handshake.  Deleting the
+process makes it report that end."
   (when (slanglens-server-p server)
-    (let ((process (jsonrpc--process server)))
-      (run-at-time 1 nil (lambda () (unless (process-live-p process) (delete-process process)))))))
+    (letrec ((process (jsonrpc--process server))
+             (timer (run-at-time 1 1 (lambda ()
+                                       (unless (process-live-p process)
+                                         (cancel-timer timer)
+                                         ;; This starts the next server, which may die too.
+                                         (ignore-errors (delete-process process))))))))))
 
-(add-hook 'eglot-connect-hook #'slanglens--notice-early-death)
-
-;;;###autoload
-(defun slanglens-init ()
-  "Write a slangdconfig.json from what the project says, and visit it."
-  (interactive)
-  (let ((uri (jsonrpc-request
-              (or (eglot-current-server) (user-error "Start the server first, with M-x eglot"))
-              :workspace/executeCommand
-              `(:command "slanglens.init" :arguments [,(eglot--TextDocumentIdentifier)]))))
-    (find-file (eglot--uri-to-path uri))))
+(add-hook 'eglot-server-initialized-hook #'slanglens--watch)
 
 ;;;; Live views
 
