@@ -1,6 +1,7 @@
 #include "pipeline/painter.h"
 
 #include <algorithm>
+#include <map>
 
 #include "base/diagnostics/pictures.h"
 #include "base/semantic_name.h"

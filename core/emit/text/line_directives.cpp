@@ -1,5 +1,7 @@
 #include "emit/text/line_directives.h"
 
+#include <fmt/core.h>
+
 #include "base/target_info.h"
 #include "ir/printer.h"
 

@@ -1,5 +1,7 @@
 #include "sema/whole_comparisons.h"
 
+#include <algorithm>
+
 #include "base/diagnostics/operators.h"
 #include "sema/conformance.h"
 #include "sema/flow/walk.h"
