@@ -116,11 +116,14 @@ public:
             const Json id = message->id;
             const std::string method = message->method;
             const Activity activity(method);
+            const bool followsHandshake = phase_ == Phase::Running;
             try {
                 id.is_null() ? handleNotification(*message) : handleRequest(std::move(*message));
             } catch (const std::exception& error) {
                 id.is_null() ? client_.logError(error.what()) : connection_.fail(id, codeOf(error), error.what());
             }
+            // No sooner, since a file may crash the server, and editors give up on one that dies in the handshake.
+            if (followsHandshake && !std::exchange(isSurveying_, true)) startSurvey();
         }
         drain();
         return phase_ == Phase::ShutDown ? 0 : 1;
@@ -128,6 +131,14 @@ public:
 
 private:
     enum class Phase : uint8_t { Starting, Running, ShutDown };
+
+    void startSurvey() {
+        std::thread([this] {
+            surveyProject(project_, client_, [this] {
+                for (Worker* worker : {&quick_, &slow_}) worker->wake();
+            });
+        }).detach();
+    }
 
     void drain() {
         const Clock::time_point deadline = Clock::now() + 2s;
@@ -140,11 +151,6 @@ private:
             initialize(message.params);
             connection_.reply(message.id, initializeResult(client_, message.params));
             phase_ = Phase::Running;
-            std::thread([this] {
-                surveyProject(project_, client_, [this] {
-                    for (Worker* worker : {&quick_, &slow_}) worker->wake();
-                });
-            }).detach();
             // The built-in library is ready by the time the first file is opened.
             quick_.post({[](Analysis& analysis, const Snapshot&) { analysis.workspace(); }});
         } else if (phase_ == Phase::Starting) {
@@ -376,6 +382,7 @@ private:
     Project project_;
     ClientConfiguration configuration_{client_, project_};
     Phase phase_ = Phase::Starting;
+    bool isSurveying_ = false;
     Snapshot state_;
     /// A copy of a document's text with its table of lines, which the next edit most likely needs again.
     struct {
