@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <set>
 
 #include "server/features/diagnostics.h"
 #include "server/run/buffer_data.h"
