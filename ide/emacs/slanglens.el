@@ -89,6 +89,16 @@ process makes it report that end."
 
 (add-hook 'eglot-server-initialized-hook #'slanglens--watch)
 
+;;;###autoload
+(defun slanglens-init ()
+  "Write a slangdconfig.json from what the project says, and visit it."
+  (interactive)
+  (let ((uri (jsonrpc-request
+              (or (eglot-current-server) (user-error "Start the server first, with M-x eglot"))
+              :workspace/executeCommand
+              `(:command "slanglens.init" :arguments [,(eglot--TextDocumentIdentifier)]))))
+    (find-file (eglot--uri-to-path uri))))
+
 ;;;; Live views
 
 (defvar slanglens--views nil "The buffers that show views.")
