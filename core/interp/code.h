@@ -131,7 +131,10 @@ enum class Use : uint8_t {
     Program,
     Call,  ///< in one group, with arguments
     ObservedCall,
+    Debugging,  ///< a Program with probes, one group at a time
 };
+
+struct ProbeMap;
 
 struct Code {
     const ir::Function* root = nullptr;
@@ -174,7 +177,10 @@ struct Code {
     bool readsAnyResource = false;
     bool writesAnyResource = false;
 
-    bool isCall() const { return use != Use::Program; }
+    /// Only for debugging.
+    std::shared_ptr<ProbeMap> probes;
+
+    bool isCall() const { return use == Use::Call || use == Use::ObservedCall; }
 };
 
 }  // namespace slanglens::interp

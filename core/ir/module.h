@@ -10,6 +10,8 @@
 
 namespace slanglens::ir {
 
+struct SourceMap;
+
 enum class Derivation : uint8_t { None, Forward, Backward };
 
 struct Function {
@@ -72,6 +74,8 @@ public:
     std::vector<Function*> functions;
     /// The entry points, or the functions that a view asked for. All that they do not reach may be removed.
     std::vector<Function*> roots;
+    /// Only in the debug mode.
+    std::shared_ptr<SourceMap> sourceMap;
 
     const Type* voidType();
     const Type* stringType();

@@ -82,6 +82,7 @@ enum Flag : uint32_t {
     combines = 1 << 13,  ///< an atomic that computes what it stores from the old value
     samples = 1 << 14,   ///< takes a sampler after the texture, unless the texture is combined
     measures = 1 << 15,  ///< asks about a texture's extent, and not about its texels
+    probe = 1 << 16,     ///< tells a debugger about its operands, and does nothing to them
 };
 
 constexpr int8_t varies = -1;
@@ -159,6 +160,7 @@ constexpr bool isOnBits(Op op) { return op_rows::has(op, op_rows::onBits); }
 constexpr bool isCombiningAtomic(Op op) { return op_rows::has(op, op_rows::combines); }
 constexpr bool takesSampler(Op op) { return op_rows::has(op, op_rows::samples); }
 constexpr bool measuresTexture(Op op) { return op_rows::has(op, op_rows::measures); }
+constexpr bool isProbe(Op op) { return op_rows::has(op, op_rows::probe); }
 
 /// It reads and writes in one step.
 constexpr bool isAtomicUpdate(Op op) { return isAtomic(op) && op != Op::AtomicLoad && op != Op::AtomicStore; }

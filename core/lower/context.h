@@ -18,6 +18,8 @@ namespace slanglens::lower {
 /// Ends the pass after an error that leaves nothing to go on with.
 struct Abandoned {};
 
+class SourceTypes;
+
 struct Context {
     Context(const Request& asked, ir::Module& output, Discoveries& found, sema::Decl* from);
 
@@ -36,6 +38,8 @@ struct Context {
     Instances instances;
     Globals globals;
     Assertions assertions;
+    /// Only in the debug mode.
+    std::shared_ptr<SourceTypes> sourceTypes;
 
     /// With link-time types, constants and functions replaced by their definitions.
     const sema::Term* link(const sema::Term* term);

@@ -47,6 +47,8 @@ public:
     void foldInitializers();
     /// Makes the root begin by initializing the variables that it can reach.
     void initializeIn(ir::Function* root);
+    /// Those that the code has named so far, and all shader parameters.
+    const HashMap<const sema::Term*, GlobalValue>& values() const { return values_; }
     /// In the order of their declaration.
     const std::vector<GlobalVarying>& varyings() const { return varyings_; }
 

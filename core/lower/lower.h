@@ -34,6 +34,8 @@ struct Request {
     MatrixLayout matrixLayout = MatrixLayout::ColumnMajor;
     /// `-zero-initialize`: a variable with no initializer gets its type's default value.
     bool initializesAll = false;
+    /// The debug mode: it keeps the user's statements and variables, and describes them in `Module::sourceMap`.
+    bool keepsSource = false;
     /// Shader parameters that have errors, and that the roots do not use.
     std::vector<const sema::Decl*> leftOut;
 };

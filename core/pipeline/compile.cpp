@@ -139,6 +139,7 @@ std::unique_ptr<ir::Module> lowerSelection(workspace::Workspace& workspace, cons
     request.target = goal.target;
     request.matrixLayout = selection.matrixLayout;
     request.initializesAll = selection.initializesAll;
+    request.keepsSource = goal.keepsSource;
     if (!selection.allowsExperiments) refuseExperiments(request.modules, diagnostics);
     if (request.modules.empty()) return nullptr;
     for (sema::Decl* function : goal.companions) request.roots.push_back({sema::selfRef(function), std::nullopt});

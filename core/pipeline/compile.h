@@ -13,6 +13,8 @@ struct Goal {
     sema::Terms arguments;
     /// Functions that are not generic, to be roots before the selected one.
     std::span<sema::Decl* const> companions = {};
+    /// The debug mode, whose module is for `debug::Recording` and not for `finish`.
+    bool keepsSource = false;
 };
 
 /// The file's module and all that it imports, with the file's first. Empty, with an error, when it cannot be read.

@@ -22,6 +22,14 @@ struct Scope {
     std::vector<const sema::Stmt*> deferred;
 };
 
+/// Where a function is, as its probes tell it. The numbers are places in `ir::SourceMap`.
+struct Probing {
+    uint32_t function;
+    /// The last variable to come into scope.
+    uint32_t variable;
+    uint32_t loops = 0;
+};
+
 struct Frame {
     Frame(Context& owner, ir::Function* target, sema::DeclRef ref);
 
@@ -36,6 +44,8 @@ struct Frame {
     /// Null in a variable's initializer.
     const Shape* shape = nullptr;
     bool isLibrary = false;
+    /// Only for a user's function in the debug mode.
+    std::optional<Probing> probing;
 
     Usage usage;
     HashMap<const sema::Decl*, const Place*> locals;
