@@ -32,4 +32,5 @@ endif()
 slanglens_library(workspace workspace slanglens_sema slanglens_builtins)
 slanglens_library(pipeline pipeline slanglens_workspace slanglens_lower slanglens_autodiff slanglens_emit
     slanglens_interp)
-slanglens_library(gradcheck gradcheck slanglens_pipeline)
+slanglens_library(eval eval slanglens_pipeline)
+slanglens_library(gradcheck gradcheck slanglens_eval)

@@ -6,7 +6,7 @@ target_include_directories(slanglens_data SYSTEM PRIVATE ${STB_INCLUDE_DIR} ${TI
 set_source_files_properties(data/exr_library.cpp data/stb_library.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 slanglens_library(vulkan vulkan slanglens_system slanglens_interp ${CMAKE_DL_LIBS})
 target_include_directories(slanglens_vulkan SYSTEM PRIVATE ${VOLK_INCLUDE_DIR} ${SPIRV_HEADERS_INCLUDE_DIR})
-slanglens_library(run run slanglens_data slanglens_vulkan slanglens_pipeline)
+slanglens_library(run run slanglens_data slanglens_vulkan slanglens_gradcheck)
 slanglens_library(features features slanglens_run slanglens_project slanglens_format slanglens_pipeline slanglens_gradcheck)
 slanglens_library(lsp lsp slanglens_features slanglens_protocol)
 slanglens_library(cli cli slanglens_lsp CLI11::CLI11)

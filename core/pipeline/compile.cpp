@@ -7,6 +7,7 @@
 #include "base/diagnostics/projects.h"
 #include "ir/verifier.h"
 #include "opt/passes.h"
+#include "pipeline/own_roots.h"
 #include "pipeline/reach.h"
 #include "pipeline/target_profile.h"
 #include "sema/check.h"
@@ -168,6 +169,31 @@ std::unique_ptr<ir::Module> lowerSelection(workspace::Workspace& workspace, cons
     }
     checkCancelled();
     std::unique_ptr<ir::Module> module = lower::lower(request, diagnostics);
+    if (module != nullptr) ir::verifyIfAsked(*module, "lowering");
+    return module;
+}
+
+OwnRoots::OwnRoots(workspace::Workspace& workspace, const Selection& selection, Diagnostics& diagnostics) {
+    request.modules = modulesOf(workspace, selection.path, diagnostics);
+    request.matrixLayout = selection.matrixLayout;
+    request.initializesAll = selection.initializesAll;
+    Diagnostics remarks;
+    obstacles_ = checkAll(workspace, request.modules, remarks);
+    for (const Diagnostic& remark : remarks.items()) {
+        if (remark.kind == &diag::assumedValue) diagnostics.add(remark);
+    }
+    if (!request.modules.empty() && !selectConformances(selection, request, diagnostics)) request.modules.clear();
+}
+
+std::unique_ptr<ir::Module> OwnRoots::lower(const sema::Term* root, sema::Terms named, Diagnostics& diagnostics) const {
+    lower::Request own = request;
+    own.roots = {{root, std::nullopt}};
+    if (!std::ranges::all_of(obstacles_, &Obstacles::empty)) {
+        const Diagnostics reached = avoidObstacles(own, obstacles_, named);
+        diagnostics.append(reached);
+        if (reached.size() > 0) return nullptr;
+    }
+    std::unique_ptr<ir::Module> module = lower::lower(own, diagnostics);
     if (module != nullptr) ir::verifyIfAsked(*module, "lowering");
     return module;
 }

@@ -8,6 +8,7 @@
 #include "base/diagnostics/execution.h"
 #include "base/diagnostics/target_rules.h"
 #include "base/target_info.h"
+#include "pipeline/own_roots.h"
 #include "pipeline/stage_parameters.h"
 #include "sema/body.h"
 #include "sema/check.h"
@@ -251,6 +252,14 @@ bool select(const Selection& selection, Fallback fallback, ir::Derivation deriva
         }
     }
     return !diagnostics.hasErrors();
+}
+
+bool selectConformances(const Selection& selection, lower::Request& request, Diagnostics& diagnostics) {
+    Diagnostics own;
+    Selector selector(request, own);
+    for (const std::string& conformance : selection.conformances) selector.addConformance(conformance);
+    diagnostics.append(own);
+    return !own.hasErrors();
 }
 
 bool hasExports(sema::Module& module, Target target) {

@@ -25,6 +25,7 @@ Usage:
   slanglens --emit VIEW FILE      print IR, a derivative or target code
   slanglens run FILE              run a compute entry point, on the processor or on Vulkan
   slanglens render FILE -o OUT    draw a shader or a function, or its derivative, into an image
+  slanglens eval FILE EXPRESSION  print an expression's value, and with --grad its gradient
   slanglens gradcheck [PATH...]   compare derivatives with finite differences
   slanglens format PATH...        format files in place
   slanglens init [FOLDER]         write a slangdconfig.json from what the project says
@@ -173,6 +174,28 @@ public:
         sourceOptions();
     }
 
+    void eval() {
+        file();
+        app_.add_option("EXPRESSION", invocation_.expression, "In Slang, in the file's scope: 'falloff(2)'")
+            ->type_name("")
+            ->required();
+        app_.add_flag("--grad", invocation_.wantsGradient, "Add the gradient of each of the call's parameters");
+        inputOptions();
+        maxSteps();
+        option("--format", "text|json", "How to print (default: text)", [&](const std::string& name) {
+            if (name != "text" && name != "json") throw UsageError("'" + name + "' is not a format: use text or json");
+            invocation_.format = name == "json" ? ReportFormat::Json : ReportFormat::Text;
+        });
+        sourceOptions();
+    }
+
+    void test() {
+        paths("Files and folders (default: the current folder)");
+        maxSteps();
+        format();
+        sourceOptions();
+    }
+
     void init() { paths("The project's folder (default: the current one)"); }
 
     void formatFiles() {
@@ -255,9 +278,13 @@ private:
         });
         app_.add_flag("--no-checks", invocation_.skipsChecks, "Do not look for races and bad accesses, for speed");
         app_.add_flag("--double", invocation_.doublePrecision, "Compute half and float in double precision");
+        maxSteps();
+        sourceOptions();
+    }
+
+    void maxSteps() {
         option("--max-steps", "N", "Stop after this many instructions",
                [&](const std::string& text) { invocation_.stepLimit = number<uint64_t>(text, "a number of steps"); });
-        sourceOptions();
     }
 
     CLI::Option* paths(const char* help) {
@@ -378,6 +405,7 @@ constexpr std::array commands{
     Command{"run", "Run a compute entry point or a kernel, and print its writable buffers.", &Parser::run, runCommand},
     Command{"render", "Draw a fragment shader, a compute shader's texture or a function of a coordinate.",
             &Parser::render, renderCommand},
+    Command{"eval", "Evaluate an expression in a file's scope.", &Parser::eval, evalCommand},
     Command{"gradcheck", "Compare derivatives with finite differences.", &Parser::gradcheck, gradcheckCommand},
     Command{"format", "Format files in place, by the nearest .clang-format.", &Parser::formatFiles, formatCommand},
     Command{"init", "Write a slangdconfig.json from the project's build files and host code.", &Parser::init,
@@ -389,6 +417,8 @@ const Command& findCommand(std::vector<std::string>& arguments) {
     const auto isEmit = [](const std::string& word) { return word == "--emit" || word.starts_with("--emit="); };
     const bool emits = std::any_of(arguments.begin(), arguments.end(), isEmit);
     for (auto word = arguments.begin(); word != arguments.end(); ++word) {
+        // As in `-I test`.
+        if (word != arguments.begin() && (word[-1] == "-I" || word[-1] == "-D")) continue;
         for (const Command& command : commands) {
             if (emits ? command.name != "--emit" : command.name != *word) continue;
             if (!emits) arguments.erase(word);
@@ -397,9 +427,19 @@ const Command& findCommand(std::vector<std::string>& arguments) {
     }
     if (!arguments.empty() && !arguments.front().starts_with('-')) {
         throw UsageError("'" + arguments.front() +
-                         "' is not a command: use check, run, render, gradcheck, format, init, slangc or --emit");
+                         "' is not a command: use check, run, render, eval, gradcheck, format, init, slangc or --emit");
     }
     return commands.front();
+}
+
+/// An expression such as `-f(2)` is no flag.
+void protectExpression(std::vector<std::string>& arguments) {
+    const auto found = std::ranges::find_if(arguments, [](const std::string& word) {
+        return word.size() > 1 && word[0] == '-' && std::string_view("-IDh").find(word[1]) == std::string_view::npos;
+    });
+    if (found == arguments.end() || std::ranges::count(arguments, "--") > 0) return;
+    std::rotate(found, found + 1, arguments.end());
+    arguments.insert(arguments.end() - 1, "--");
 }
 
 }  // namespace
@@ -420,6 +460,7 @@ Invocation parseCommandLine(std::vector<std::string> arguments) {
     } else {
         const Command& command = findCommand(arguments);
         if (std::find(arguments.begin(), arguments.end(), "--help") != arguments.end()) arguments = {"--help"};
+        if (command.run == evalCommand) protectExpression(arguments);
         invocation.command = command.run;
         Parser parser(std::string(command.name), command.description, invocation);
         (parser.*command.declare)();

@@ -67,6 +67,10 @@ struct Invocation {
     std::string at;
     uint64_t seed = 1;
 
+    /// For `eval`.
+    std::string expression;
+    bool wantsGradient = false;
+
     /// For `format`.
     bool checkOnly = false;
 
@@ -85,6 +89,8 @@ ExitStatus emitCommand(const Invocation& invocation);
 ExitStatus runCommand(const Invocation& invocation);
 ExitStatus renderCommand(const Invocation& invocation);
 ExitStatus gradcheckCommand(const Invocation& invocation);
+ExitStatus evalCommand(const Invocation& invocation);
+ExitStatus testCommand(const Invocation& invocation);
 ExitStatus formatCommand(const Invocation& invocation);
 ExitStatus initCommand(const Invocation& invocation);
 /// `paths` holds all of its arguments.
