@@ -36,6 +36,8 @@ struct Request {
     bool initializesAll = false;
     /// The debug mode: it keeps the user's statements and variables, and describes them in `Module::sourceMap`.
     bool keepsSource = false;
+    /// The user's constants and enum cases keep their names, for a view; see `ir/formulas.h`.
+    bool namesConstants = false;
     /// Shader parameters that have errors, and that the roots do not use.
     std::vector<const sema::Decl*> leftOut;
 };

@@ -15,6 +15,8 @@ struct Goal {
     std::span<sema::Decl* const> companions = {};
     /// The debug mode, whose module is for `debug::Recording` and not for `finish`.
     bool keepsSource = false;
+    /// As in `lower::Request`.
+    bool namesConstants = false;
 };
 
 /// The file's module and all that it imports, with the file's first. Empty, with an error, when it cannot be read.
