@@ -1,15 +1,10 @@
 #include "protocol/connection.h"
 
-#include <array>
 #include <utility>
 
+#include "protocol/json_reader.h"
+
 namespace slanglens::protocol {
-namespace {
-
-/// Copying and printing JSON recurse.
-constexpr int depthLimit = 128;
-
-}  // namespace
 
 const Json& lookup(const Json& object, std::string_view path) {
     static const Json none;
@@ -20,35 +15,15 @@ const Json& lookup(const Json& object, std::string_view path) {
 }
 
 std::optional<Message> Connection::receive() {
-    for (;;) {
-        const std::optional<Frame> frame = reader_.next();
-        if (!frame) {
-            std::array<char, 65536> buffer;
-            const size_t count = transport_.read(buffer);
-            if (count == 0) return std::nullopt;
-            reader_.feed({buffer.data(), count});
-        } else if (!frame->error.empty()) {
-            fail(nullptr, ErrorCode::ParseError, frame->error);
-        } else if (std::optional<Message> message = decode(frame->content)) {
-            return message;
-        }
+    const auto refuse = [this](const std::string& why) { fail(nullptr, ErrorCode::ParseError, why); };
+    const auto show = [this](const std::string& content) { log("<-", content); };
+    while (std::optional<Json> json = readJson(transport_, reader_, refuse, show)) {
+        if (std::optional<Message> message = decode(std::move(*json))) return message;
     }
+    return std::nullopt;
 }
 
-std::optional<Message> Connection::decode(const std::string& content) {
-    log("<-", content);
-    const auto limitDepth = [](int depth, Json::parse_event_t, Json&) {
-        if (depth > depthLimit) throw std::length_error("the message is nested too deeply");
-        return true;
-    };
-    Json message;
-    try {
-        message = Json::parse(content, limitDepth);
-    } catch (const std::exception& error) {
-        fail(nullptr, ErrorCode::ParseError, error.what());
-        reader_.takeBack();
-        return std::nullopt;
-    }
+std::optional<Message> Connection::decode(Json message) {
     const Json& id = lookup(message, "id");
     const bool hasValidId = id.is_null() || id.is_number() || id.is_string();
     if (lookup(message, "method").is_string() && hasValidId) {

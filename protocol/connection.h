@@ -63,7 +63,7 @@ public:
     void request(std::string_view method, Json params, Callback callback = nullptr);
 
 private:
-    std::optional<Message> decode(const std::string& content);
+    std::optional<Message> decode(Json message);
     void handleResponse(const Json& response);
     void send(Json message);
     void write(const std::string& content);
