@@ -24,6 +24,8 @@ public:
 
 struct Invocation {
     ExitStatus (*command)(const Invocation&) = nullptr;
+    /// The arguments, without the command's word.
+    std::vector<std::string> words;
     /// As they were written.
     std::vector<std::string> paths;
     SettingsLayer flags;
@@ -83,6 +85,9 @@ struct Invocation {
 /// Takes the arguments after the program's name. With no `command` in the result, it has printed help or the version.
 Invocation parseCommandLine(std::vector<std::string> arguments);
 
+/// Takes the `args` of a debug launch.
+Invocation parseLaunchFlags(std::vector<std::string> arguments);
+
 ExitStatus serveCommand(const Invocation& invocation);
 ExitStatus checkCommand(const Invocation& invocation);
 ExitStatus emitCommand(const Invocation& invocation);
@@ -91,6 +96,7 @@ ExitStatus renderCommand(const Invocation& invocation);
 ExitStatus gradcheckCommand(const Invocation& invocation);
 ExitStatus evalCommand(const Invocation& invocation);
 ExitStatus testCommand(const Invocation& invocation);
+ExitStatus dapCommand(const Invocation& invocation);
 ExitStatus formatCommand(const Invocation& invocation);
 ExitStatus initCommand(const Invocation& invocation);
 /// `paths` holds all of its arguments.

@@ -1,37 +1,9 @@
 // `slanglens render`.
 #include "base/diagnostics/pictures.h"
 #include "server/cli/running.h"
-#include "server/data/number_text.h"
 #include "server/run/display.h"
 
 namespace slanglens::server {
-namespace {
-
-constexpr double framesInSecond = 60;
-
-Frame frameOf(const Invocation& invocation) {
-    Frame frame{.time = invocation.time};
-    frame.number = static_cast<uint32_t>(std::clamp(std::round(frame.time * framesInSecond), 0.0, 1e9));
-    if (invocation.size.empty()) return frame;
-    const Shape size = parseShape(invocation.size);
-    if (size.size() != 2 || !isDrawableSize(size[0], size[1]))
-        throw UsageError(fmt::format("--size takes WIDTHxHEIGHT, each from 1 to {}", mostPictureSide));
-    frame.width = static_cast<uint32_t>(size[0]);
-    frame.height = static_cast<uint32_t>(size[1]);
-    return frame;
-}
-
-/// A texture that the user gave has its own size.
-void fitToScreen(const Invocation& invocation, const Scene& scene, const interp::Bindings& bindings, Frame& frame) {
-    if (scene.screen == nullptr || !bindings.textures.contains(scene.screen->name)) return;
-    const auto [width, height, depth] = bindings.textures.at(scene.screen->name)->extent;
-    if (!invocation.size.empty() && (width != frame.width || height != frame.height))
-        throw DataError(fmt::format("'{}' is {}x{}, which is not the --size", scene.screen->name, width, height));
-    frame.width = width;
-    frame.height = height;
-}
-
-}  // namespace
 
 ExitStatus renderCommand(const Invocation& invocation) {
     if (!invocation.function.empty() && !invocation.entries.empty())
@@ -59,7 +31,7 @@ ExitStatus renderCommand(const Invocation& invocation) {
             if (!slopes) return;
         }
         running.bind(scene->inputs);
-        fitToScreen(invocation, *scene, running.bindings, frame);
+        scene->fitToScreen(running.bindings, !invocation.size.empty(), frame);
         scene->begin(frame, running.binder, running.bindings, diagnostics);
         picture = scene->draw(frame, true, running.bindings, transcript);
         for (uint32_t done = 1; picture && done < invocation.frames; ++done) {

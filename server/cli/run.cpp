@@ -52,12 +52,7 @@ ExitStatus runCommand(const Invocation& invocation) {
         running.bind(shader->inputs);
         const Groups groups =
             invocation.groups.value_or(Groups{isVertex ? vertexCount(shader->inputs, running.bindings) : 1, 1, 1});
-        Supplies supplies;
-        for (size_t axis = 0; axis < 3; ++axis)
-            supplies.extent[axis] =
-                std::clamp<uint64_t>(uint64_t{groups[axis]} * shader->groupSize[axis], 1, UINT32_MAX);
-        supplies.addResources(shader->inputs, running.binder, running.bindings, diagnostics);
-        supplies.addUniforms(shader->inputs, running.bindings);
+        supplyForDispatch(*shader, groups, running.binder, running.bindings, diagnostics);
         shader->dispatch(groups, running.bindings, transcript);
     });
     // A playground program says what it has to say by printing.

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <set>
 
+#include "server/data/number_text.h"
 #include "server/features/diagnostics.h"
 #include "server/run/buffer_data.h"
 #include "server/run/random_inputs.h"
@@ -80,9 +81,25 @@ std::vector<Argument> argumentsOf(const Invocation& invocation) {
     return arguments;
 }
 
+Frame frameOf(const Invocation& invocation) {
+    Frame frame{.time = invocation.time};
+    frame.number = static_cast<uint32_t>(std::clamp(std::round(frame.time * framesInSecond), 0.0, 1e9));
+    if (invocation.size.empty()) return frame;
+    const Shape size = parseShape(invocation.size);
+    if (size.size() != 2 || !isDrawableSize(size[0], size[1]))
+        throw UsageError(fmt::format("--size takes WIDTHxHEIGHT, each from 1 to {}", mostPictureSide));
+    frame.width = static_cast<uint32_t>(size[0]);
+    frame.height = static_cast<uint32_t>(size[1]);
+    return frame;
+}
+
+RunOptions runOptionsOf(const Invocation& invocation) {
+    return {invocation.doublePrecision, !invocation.skipsChecks, invocation.stepLimit, invocation.groupSize};
+}
+
 Running::Running(const Invocation& invocation)
     : job(invocation), selection(job.selectionFor(job.onlyFile())), invocation_(invocation) {
-    options = {invocation.doublePrecision, !invocation.skipsChecks, invocation.stepLimit, invocation.groupSize};
+    options = runOptionsOf(invocation);
     if (invocation.usesVulkan && (invocation.doublePrecision || invocation.stepLimit))
         throw UsageError("--double and --max-steps need --device cpu");
     if (invocation.usesVulkan) options.device = vulkanDevice();

@@ -2,12 +2,18 @@
 #pragma once
 
 #include "server/cli/job.h"
-#include "server/run/arguments.h"
+#include "server/run/supplies.h"
 
 namespace slanglens::server {
 
+inline constexpr double framesInSecond = 60;
+
 /// Those of `--buffer`, `--texture` and `--set`. Throws `UsageError`, also for a file that cannot be read.
 std::vector<Argument> argumentsOf(const Invocation& invocation);
+/// That of `--size` and `--time`. Throws `UsageError`.
+Frame frameOf(const Invocation& invocation);
+/// For the processor.
+RunOptions runOptionsOf(const Invocation& invocation);
 
 class Running {
 public:

@@ -36,7 +36,9 @@ std::optional<Scene> Scene::compile(workspace::Workspace& workspace, const Subje
     Scene scene;
     scene.subject = subject;
     for (const pipeline::Selection& part : subject.parts) {
-        std::unique_ptr<ir::Module> module = lowerFor(options, workspace, part, diagnostics);
+        RunOptions own = options;
+        if (&part != &subject.parts.back()) own.debugger = nullptr;
+        std::unique_ptr<ir::Module> module = lowerFor(own, workspace, part, diagnostics);
         if (module == nullptr) return std::nullopt;
         const ir::Function& root = *module->roots.front();
         scene.name = root.name.str();
@@ -49,8 +51,7 @@ std::optional<Scene> Scene::compile(workspace::Workspace& workspace, const Subje
         }
         if (!root.stage) scene.differentiable = pipeline::differentiableScalarsOf(*module, root);
         if (scene.isPainted() && !pipeline::addPainter(*module, "", diagnostics)) return std::nullopt;
-        const Shader* shader =
-            scene.shaders_.emplace_back(makeShader(options, std::move(module), part, diagnostics)).get();
+        const Shader* shader = scene.shaders_.emplace_back(makeShader(own, std::move(module), part, diagnostics)).get();
         if (shader == nullptr) return std::nullopt;
         const auto earlier = static_cast<ptrdiff_t>(scene.inputs.size());
         for (const ShaderInput& input : shader->inputs) {
@@ -86,6 +87,20 @@ void Scene::chooseScreen() {
             (screen == nullptr || input.name == playgroundScreen))
             screen = &input;
     }
+}
+
+bool Scene::isBottomUp() const {
+    return screen != nullptr && screen->name == playgroundScreen &&
+           findDirective(screen->annotations, Directive::BlackScreen);
+}
+
+void Scene::fitToScreen(const interp::Bindings& bindings, bool isSizeGiven, Frame& frame) const {
+    if (screen == nullptr || !bindings.textures.contains(screen->name)) return;
+    const auto [width, height, depth] = bindings.textures.at(screen->name)->extent;
+    if (isSizeGiven && (width != frame.width || height != frame.height))
+        throw DataError(fmt::format("'{}' is {}x{}, which is not the --size", screen->name, width, height));
+    frame.width = width;
+    frame.height = height;
 }
 
 void Scene::begin(const Frame& frame, const Binder& binder, interp::Bindings& bindings,
@@ -197,12 +212,10 @@ std::optional<Picture> Scene::draw(const Frame& frame, bool isFirst, interp::Bin
     }
     if (screen == nullptr) return Picture();
     Picture picture = pictureOf(numbersOf(*screen, *bindings.textures.at(screen->name), true));
-    const bool isBottomUp =
-        screen->name == playgroundScreen && findDirective(screen->annotations, Directive::BlackScreen);
     const auto row = [&](size_t index) {
         return picture.pixels.begin() + static_cast<ptrdiff_t>(index * picture.width);
     };
-    for (size_t top = 0; isBottomUp && top < picture.height / 2; ++top)
+    for (size_t top = 0; isBottomUp() && top < picture.height / 2; ++top)
         std::swap_ranges(row(top), row(top + 1), row(picture.height - 1 - top));
     return picture;
 }

@@ -13,6 +13,8 @@ public:
     static std::optional<Scene> compile(workspace::Workspace& workspace, const Subject& subject,
                                         const RunOptions& options, Diagnostics& diagnostics);
 
+    /// A texture that the user gave has its own size. Throws `DataError` if another was given too.
+    void fitToScreen(const interp::Bindings& bindings, bool isSizeGiven, Frame& frame) const;
     /// Adds the resources that the user has not given. The frames that follow share them.
     void begin(const Frame& frame, const Binder& binder, interp::Bindings& bindings, Diagnostics& diagnostics) const;
     /// Runs one frame. The picture is empty if the program only prints, and there is none after an error.
@@ -26,6 +28,8 @@ public:
     interp::Values valueOf(const ShaderInput& input, const Frame& frame, const interp::Bindings& bindings) const;
     /// Whether one frame can differ from the last with no help from the user.
     bool moves() const;
+    /// Whether the screen's first row is the picture's last.
+    bool isBottomUp() const;
     bool isPainted() const { return subject.kind == Drawable::Function || subject.kind == Drawable::Fragment; }
 
     Subject subject;

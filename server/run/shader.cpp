@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "autodiff/differentiate.h"
 #include "base/diagnostics/execution.h"
@@ -36,8 +37,9 @@ std::unique_ptr<ir::Module> lowerFor(const RunOptions& options, workspace::Works
                                      ir::Derivation derivation) {
     const Target target = options.device != nullptr ? Target::Spirv : Target::Interpreter;
     Diagnostics found;
-    std::unique_ptr<ir::Module> module =
-        pipeline::lowerSelection(workspace, selection, {target, pipeline::Fallback::EntryPoints, derivation}, found);
+    pipeline::Goal goal{target, pipeline::Fallback::EntryPoints, derivation};
+    goal.keepsSource = options.debugger != nullptr;
+    std::unique_ptr<ir::Module> module = pipeline::lowerSelection(workspace, selection, goal, found);
     for (const Diagnostic& diagnostic : found.items()) {
         if (diagnostic.kind != &diag::ownPlayground) diagnostics.add(diagnostic);
     }
@@ -53,16 +55,17 @@ std::unique_ptr<Shader> makeShader(const RunOptions& options, std::unique_ptr<ir
                                    const pipeline::Selection& selection, Diagnostics& diagnostics) {
     if (module == nullptr) return nullptr;
     if (options.device == nullptr) {
-        if (!pipeline::finish(*module, diagnostics)) return nullptr;
+        if (options.debugger == nullptr && !pipeline::finish(*module, diagnostics)) return nullptr;
     } else if (autodiff::differentiate(*module, diagnostics)) {
         legalize::optimizeForTarget(*module, diagnostics);
     }
     if (diagnostics.hasErrors()) return nullptr;
     const std::set<std::string> unused = unusedParametersOf(*module);
     ir::Function* entry = module->roots.front();
-    std::unique_ptr<Shader> shader = options.device != nullptr
-                                         ? makeDeviceShader(options.device, *module, selection, diagnostics)
-                                         : makeEngineShader(options, *module, diagnostics);
+    std::unique_ptr<Shader> shader =
+        options.debugger != nullptr ? options.debugger(std::exchange(module, nullptr), diagnostics)
+        : options.device != nullptr ? makeDeviceShader(options.device, *module, selection, diagnostics)
+                                    : makeEngineShader(options, *module, diagnostics);
     if (shader == nullptr) return nullptr;
     for (ShaderInput& input : shader->inputs) {
         input.isUsed =

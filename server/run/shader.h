@@ -12,6 +12,7 @@ class Remote;
 namespace slanglens::server {
 
 using Groups = std::array<uint32_t, 3>;
+class Shader;
 
 struct RunOptions {
     bool doublePrecision = false;
@@ -22,6 +23,8 @@ struct RunOptions {
     Groups groupSize{1, 1, 1};
     /// Null for the processor.
     std::shared_ptr<vulkan::Remote> device;
+    /// If it is set, lowering keeps the source, and this makes the shader. Of a scene it takes the last one.
+    std::function<std::unique_ptr<Shader>(std::unique_ptr<ir::Module>, Diagnostics&)> debugger = nullptr;
 };
 
 /// For `RunOptions`. Nothing starts before the first run.

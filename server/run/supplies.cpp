@@ -135,4 +135,13 @@ void Supplies::addResources(const ShaderInputs& inputs, const Binder& binder, in
     }
 }
 
+void supplyForDispatch(const Shader& shader, Groups groups, const Binder& binder, interp::Bindings& bindings,
+                       Diagnostics& diagnostics) {
+    Supplies supplies;
+    for (size_t axis = 0; axis < 3; ++axis)
+        supplies.extent[axis] = std::clamp<uint64_t>(uint64_t{groups[axis]} * shader.groupSize[axis], 1, UINT32_MAX);
+    supplies.addResources(shader.inputs, binder, bindings, diagnostics);
+    supplies.addUniforms(shader.inputs, bindings);
+}
+
 }  // namespace slanglens::server

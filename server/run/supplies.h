@@ -45,6 +45,10 @@ struct Supplies {
     void addUniforms(const ShaderInputs& inputs, interp::Bindings& bindings) const;
 };
 
+/// Both of those for a plain dispatch, whose writable textures have a texel for each thread.
+void supplyForDispatch(const Shader& shader, Groups groups, const Binder& binder, interp::Bindings& bindings,
+                       Diagnostics& diagnostics);
+
 /// Whether it, or a struct that it is in, has a value.
 bool isGiven(const std::string& name, const interp::Bindings& bindings);
 interp::Values realsOf(std::initializer_list<double> numbers);
