@@ -12,6 +12,9 @@ namespace slanglens::autodiff {
 /// When a primal sweep keeps a Jacobian in place of a tape. Tests take the last two.
 enum class Jacobians : uint8_t { WhereCheaper, WherePossible, Never };
 
+/// Whose formulas a derivative has. slangc's have no guards, and only the NaN hunter asks for them.
+enum class Rules : uint8_t { Own, Slangc };
+
 struct KeptValue {
     Name name;
     /// For all the trips of its loops.

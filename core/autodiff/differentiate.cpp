@@ -39,9 +39,11 @@ void removeMarks(Function* function) {
 
 }  // namespace
 
-bool differentiate(Module& module, Diagnostics& diagnostics, std::vector<BackwardCost>* costs, Jacobians jacobians) {
+bool differentiate(Module& module, Diagnostics& diagnostics, std::vector<BackwardCost>* costs, Jacobians jacobians,
+                   Rules rules) {
     Generator generator(module, diagnostics);
-    generator.jacobians = jacobians;
+    generator.jacobians = rules == Rules::Own ? jacobians : Jacobians::Never;
+    generator.rules = rules;
     try {
         defineAll(generator);
     } catch (const Abandoned&) {

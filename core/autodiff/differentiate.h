@@ -13,6 +13,6 @@ namespace slanglens::autodiff {
 /// Returns false when it reported an error.
 /// `costs` gets an entry for each backward derivative that is generated, and none for the sweeps of its callees.
 bool differentiate(ir::Module& module, Diagnostics& diagnostics, std::vector<BackwardCost>* costs = nullptr,
-                   Jacobians jacobians = Jacobians::WhereCheaper);
+                   Jacobians jacobians = Jacobians::WhereCheaper, Rules rules = Rules::Own);
 
 }  // namespace slanglens::autodiff

@@ -117,7 +117,9 @@ private:
             return builder.select(copy->operand(0), whenTrue, whenFalse);
         }
         if (hasPrimitiveRule(inst->op)) {
-            const Primitive primitive{inst, {copy->operands().begin(), copy->operands().end()}, copy};
+            Primitive primitive{inst, {copy->operands().begin(), copy->operands().end()}, copy};
+            primitive.rules = generator_.rules;
+            primitive.isLastActive = tangentOf(inst->operands().back()) != nullptr;
             Inst* sum = nullptr;
             for (size_t i = 0; i < inst->operandCount(); ++i) {
                 Inst* tangent = tangentOf(inst->operand(i));

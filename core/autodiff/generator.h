@@ -58,6 +58,7 @@ public:
     /// For each parameter, whether a NaN in it always reaches the result. `Hazards` fills it in.
     HashMap<const ir::Function*, std::vector<bool>> exposedParameters;
     Jacobians jacobians = Jacobians::WhereCheaper;
+    Rules rules = Rules::Own;
 
     /// Gives the function a body, if it is a derivative that has none.
     void define(ir::Function* function);

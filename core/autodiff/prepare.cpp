@@ -180,7 +180,8 @@ Function* prepare(Generator& generator, Function* function) {
     opt::expandComposites(module, copy, [](const Inst* inst) { return isDifferentiatedByExpansion(inst->op); });
     narrowDetaches(module, copy);
     opt::simplify(module, copy, generator.effects);
-    multiplyOutPowers(module, copy);
+    if (generator.rules == Rules::Own) multiplyOutPowers(module, copy);
+    if (generator.rules == Rules::Slangc) markReciprocal(copy);
     return copy;
 }
 

@@ -3,6 +3,7 @@
 #include "autodiff/rules.h"
 
 #include <numbers>
+#include <optional>
 
 #include "base/diagnostic.h"
 
@@ -13,6 +14,10 @@ using namespace ir;
 namespace {
 
 constexpr int64_t zeroGuardMark = 1;
+constexpr int64_t reciprocalMark = 1;
+/// slangc's rules take no square under the first, and give a power no slope under the second.
+constexpr double leastSquare = 1e-7;
+constexpr double leastBase = 1e-6;
 /// The slope of `sqrt` at zero is taken at 1e-7, as slangc takes it: steep, but a zero factor still cancels it.
 constexpr double rootAtZero = 3.1622776601683794e-4;
 
@@ -104,8 +109,68 @@ Value choiceRule(const Primitive& primitive, size_t operand, Value d) {
     }
 }
 
+Value flooredRoot(Value square) { return square.apply(Op::Max, square.number(leastSquare)).apply(Op::Sqrt); }
+
+/// The rules in which slangc's formula and ours can differ in whether they are finite, as `tests/finder/nans.py`
+/// observes them. All else that it does at an edge is to multiply: a zero adjoint meets each partial derivative.
+std::optional<Value> slangcRule(const Primitive& primitive, size_t operand, Value d) {
+    const auto at = [&](size_t index) { return d.with(primitive.operands[index]); };
+    const Value x = at(0);
+    const Value result = d.with(primitive.result);
+    const Value one = d.number(1);
+    const bool isFirst = operand == 0;
+    switch (primitive.inst->op) {
+    case Op::Divide: {
+        if (!primitive.isLastActive) return {};
+        const Value square = at(1) * at(1);
+        if (primitive.inst->immediate == reciprocalMark) return -(d / square.apply(Op::Max, d.number(leastSquare)));
+        const Value scaled = d / square;
+        return isFirst ? at(1) * scaled : -(x * scaled);
+    }
+    case Op::Remainder: return isFirst ? d : d.number(0);
+    case Op::Sqrt: return d.number(0.5) / flooredRoot(x) * d;
+    case Op::Rsqrt: return d.number(-0.5) / (x * x.apply(Op::Sqrt)) * d;
+    case Op::Log: return one / x * d;
+    case Op::Log2: return one / (x * std::numbers::ln2) * d;
+    case Op::Log10: return one / (x * std::numbers::ln10) * d;
+    case Op::Pow: return ((isFirst ? result * at(1) / x : result * x.apply(Op::Log)) * d).unless(x.is(Op::Less, leastBase));
+    case Op::Atan2: {
+        const Value first = x * x;
+        return (isFirst ? at(1) : -x) / (first + at(1) * at(1)) * d;
+    }
+    case Op::Normalize: {
+        const Value size = length(x);
+        const Value along = dot(x, d) / (size * size);
+        const Value inward = along / flooredRoot(dot(x, x));
+        const Value scaled = (size.number(1) / size).like(d) * d;
+        return scaled - x * inward.like(d);
+    }
+    // A NaN counts as a tie in the next two, as inside the bounds of `saturate`, and as outside those of `clamp`.
+    case Op::Min:
+    case Op::Max: {
+        const bool isMin = primitive.inst->op == Op::Min;
+        const Value wins = at(operand).apply(isMin ? Op::Less : Op::Greater, at(1 - operand));
+        const Value loses = at(operand).apply(isMin ? Op::Greater : Op::Less, at(1 - operand));
+        return d.with(d.builder->select(wins.inst, d.inst, (d * 0.5).unless(loses).inst));
+    }
+    case Op::Saturate: {
+        const Value isBelow = x.is(Op::Less, 0);
+        return d.unless(isBelow.apply(Op::Or, x.is(Op::Greater, 1)));
+    }
+    case Op::Clamp: {
+        if (!isFirst) return d.where(x.apply(operand == 1 ? Op::Less : Op::Greater, at(operand)));
+        const Value isAbove = x.apply(Op::GreaterEqual, at(1));
+        return d.where(isAbove.apply(Op::And, x.apply(Op::LessEqual, at(2))));
+    }
+    default: return {};
+    }
+}
+
 /// The Jacobian for one operand, times `d`.
 Value symmetricRule(const Primitive& primitive, size_t operand, Value d) {
+    if (primitive.rules == Rules::Slangc) {
+        if (const std::optional<Value> theirs = slangcRule(primitive, operand, d)) return *theirs;
+    }
     const auto at = [&](size_t index) { return d.with(primitive.operands[index]); };
     const Value x = at(0);
     const Value result = d.with(primitive.result);
@@ -168,6 +233,7 @@ Value symmetricRule(const Primitive& primitive, size_t operand, Value d) {
 Value gradient(Builder& builder, const Primitive& primitive, size_t operand) {
     if (primitive.inst->op == Op::Dot) return {&builder, primitive.operands[1 - operand]};
     const Value vector{&builder, primitive.operands[0]};
+    if (primitive.rules == Rules::Slangc) return vector / flooredRoot(dot(vector, vector)).like(vector);
     const Value size{&builder, primitive.result};
     return vector / size.replaced(size.is(Op::Equal, 0), 1).like(vector);
 }
@@ -214,6 +280,13 @@ Inst* guarded(Value d, Inst* product, bool byComponent) {
 }
 
 }  // namespace
+
+void markReciprocal(Function* function) {
+    if (!function->isBuiltin || !function->name.text().starts_with("rcp<")) return;
+    for (Inst* inst : allInsts(function->body)) {
+        if (inst->op == Op::Divide) inst->immediate = reciprocalMark;
+    }
+}
 
 bool hasSteepEdge(const Inst* inst) {
     // The rules of Sqrt and Pow are finite wherever their results are.
@@ -291,7 +364,7 @@ Inst* pushForward(Builder& builder, const Primitive& primitive, size_t operand, 
     }
     default: {
         Inst* product = symmetricRule(primitive, operand, d).inst;
-        return hasSteepEdge(inst) ? guarded(d, product, true) : product;
+        return primitive.rules == Rules::Own && hasSteepEdge(inst) ? guarded(d, product, true) : product;
     }
     }
 }
@@ -318,7 +391,7 @@ Inst* pullBack(Builder& builder, const Primitive& primitive, size_t operand, Ins
     case Op::MatrixMultiply: product = transposeProduct(builder, primitive, operand, adjoint); break;
     default: product = symmetricRule(primitive, operand, d).inst; byComponent = inst->op != Op::Normalize;
     }
-    return guard || hasSteepEdge(inst) ? guarded(d, product, byComponent) : product;
+    return primitive.rules == Rules::Own && (guard || hasSteepEdge(inst)) ? guarded(d, product, byComponent) : product;
 }
 
 }  // namespace slanglens::autodiff

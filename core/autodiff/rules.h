@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "autodiff/cost.h"
 #include "ir/builder.h"
 
 namespace slanglens::autodiff {
@@ -14,7 +15,13 @@ struct Primitive {
     ir::Inst* result = nullptr;
     /// For a sine or a cosine, the other of the two, where that is at hand.
     ir::Inst* cofunction = nullptr;
+    Rules rules = Rules::Own;
+    /// Whether its last operand has a derivative. slangc has a rule for each case of a divisor.
+    bool isLastActive = true;
 };
+
+/// If it is the library's `rcp`, gives its division the rule that slangc has for that function.
+void markReciprocal(ir::Function* function);
 
 /// Whether it can turn finite numbers into an infinity or a NaN.
 bool isSingular(const ir::Inst* inst);

@@ -9,6 +9,7 @@
 #include "base/diagnostics/gradcheck.h"
 #include "gradcheck/findings.h"
 #include "gradcheck/given.h"
+#include "gradcheck/hunt/report.h"
 #include "gradcheck/tangents.h"
 #include "gradcheck/tasks.h"
 #include "opt/index_in_memory.h"
@@ -44,7 +45,7 @@ public:
           mode_(module.roots.front()->derivation),
           function_(module.roots.front()->primal) {}
 
-    InstanceResult run() {
+    InstanceResult run(const Lowering& lowerAgain) {
         if (!options_.at.empty() && !readPoint()) return {Verdict::Failed};
         Diagnostics problems;
         tasks_ = planTasks(module_, sources_, problems);
@@ -62,10 +63,31 @@ public:
                 task.written.primal == function_ && (task.written.mode == mode_ || task.written.rule != nullptr);
             if (isMain || one != Verdict::Skipped) result_.verdict = std::max(result_.verdict, one);
         }
+        huntNaNs(lowerAgain);
         return std::move(result_);
     }
 
 private:
+    void huntNaNs(const Lowering& lowerAgain) {
+        const Task& task = *std::ranges::find_if(
+            tasks_, [&](const Task& each) { return each.written.primal == function_ && each.written.mode == mode_; });
+        // A rule that counts on its caller would get memory that no caller leaves.
+        if (result_.isUnrunnable || std::ranges::count(deferred_, &task) > 0) return;
+        const Given given = findGiven(module_, function_, !at_, options_.supply);
+        const Hunt plan{task.statements, &given, options_.seed, at_, task.written.rule != nullptr};
+        for (const NonFinite& found : hunt(module_, lowerAgain, plan)) {
+            keepCall(reportNonFinite(diagnostics_, sources_, *function_, found, at_.has_value()), function_, found.call,
+                     !found.isInOwnBuild);
+            result_.mayNotBeFinite = true;
+            if (at_) result_.verdict = Verdict::Failed;
+        }
+    }
+
+    void keepCall(const Diagnostic& finding, const ir::Function* function, const CallText& call, bool needsSlangc) {
+        if (!call.expression.empty())
+            result_.reproductions.push_back({finding.range, finding.message, function->range, call, needsSlangc});
+    }
+
     bool readPoint() {
         at_ = numbersIn(options_.at);
         const Inputs inputs(module_, function_);
@@ -190,6 +212,8 @@ private:
         result_.isUnrunnable |= task.written.primal == function_ && comparison.isUnrunnable;
         const size_t before = diagnostics_.size();
         const Verdict verdict = comparison.mismatch ? explain(task, *comparison.mismatch) : judge(task, comparison);
+        if (verdict == Verdict::Failed && diagnostics_.size() > before)
+            keepCall(diagnostics_.items().back(), task.written.primal, comparison.mismatch->call, false);
         if (verdict == Verdict::Passed || verdict == Verdict::Skipped) {
             if (isRule && comparison.overwritesInput) unsure_.push_back(&task);
             for (const std::string& each : comparison.assumptions) assume(task, each);
@@ -326,9 +350,9 @@ private:
 
 }  // namespace
 
-InstanceResult checkInstance(ir::Module& module, const SourceManager& sources, const Options& options, Ledger& ledger,
+InstanceResult checkInstance(ir::Module& module, const Lowering& lowerAgain, const SourceManager& sources, const Options& options, Ledger& ledger,
                              Diagnostics& diagnostics) {
-    return FunctionCheck(module, sources, options, ledger, diagnostics).run();
+    return FunctionCheck(module, sources, options, ledger, diagnostics).run(lowerAgain);
 }
 
 }  // namespace slanglens::gradcheck

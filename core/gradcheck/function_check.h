@@ -6,6 +6,7 @@
 
 #include "gradcheck/compare.h"
 #include "gradcheck/gradcheck.h"
+#include "gradcheck/hunt/hunt.h"
 
 namespace slanglens::gradcheck {
 
@@ -32,10 +33,12 @@ struct InstanceResult {
     std::vector<RuleKey> awaited = {};
     /// The interpreter stopped the function at every point.
     bool isUnrunnable = false;
+    bool mayNotBeFinite = false;
+    std::vector<Reproduction> reproductions = {};
 };
 
 /// The module is as `lowerDerivative` gives it.
-InstanceResult checkInstance(ir::Module& module, const SourceManager& sources, const Options& options, Ledger& ledger,
+InstanceResult checkInstance(ir::Module& module, const Lowering& lowerAgain, const SourceManager& sources, const Options& options, Ledger& ledger,
                              Diagnostics& diagnostics);
 
 }  // namespace slanglens::gradcheck

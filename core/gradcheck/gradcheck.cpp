@@ -33,11 +33,13 @@ public:
             std::string name = primal->name.str();
             function.range = primal->range;
             Diagnostics found;
-            InstanceResult one = checkLowered(*module, found);
+            InstanceResult one = checkLowered(*module, selection, arguments, found);
             if (one.isUnrunnable && arguments.empty()) trySmaller(selection, name, one, found);
             diagnostics_.append(found);
             function.name += (function.name.empty() ? "" : ", ") + name;
             verdicts.insert(one.verdict);
+            function.mayNotBeFinite |= one.mayNotBeFinite;
+            reproductions_.insert(reproductions_.end(), one.reproductions.begin(), one.reproductions.end());
             awaited.insert(awaited.end(), one.awaited.begin(), one.awaited.end());
             for (const std::string& each : one.assumptions) {
                 if (std::ranges::count(function.assumptions, each) == 0) function.assumptions.push_back(each);
@@ -61,6 +63,7 @@ public:
             }
         }
         result.functions = std::move(functions_);
+        result.reproductions = std::move(reproductions_);
         // A rule is reported once for each function that reaches it.
         std::set<std::tuple<SegmentId, uint32_t, const DiagnosticKind*>> seen;
         for (const Diagnostic& diagnostic : diagnostics_.items()) {
@@ -70,9 +73,14 @@ public:
     }
 
 private:
-    InstanceResult checkLowered(ir::Module& module, Diagnostics& found) {
+    InstanceResult checkLowered(ir::Module& module, const pipeline::Selection& selection, sema::Terms arguments,
+                                Diagnostics& found) {
         const GivenChoices choices = choices_.find(module.roots.front()->primal);
-        InstanceResult result = checkInstance(module, workspace_.sources(), options_, ledger_, found);
+        const auto lowerAgain = [&] {
+            Diagnostics repeated;
+            return lowerDerivative(workspace_, selection, repeated, arguments);
+        };
+        InstanceResult result = checkInstance(module, lowerAgain, workspace_.sources(), options_, ledger_, found);
         result.assumptions.insert(result.assumptions.end(), choices.assumptions.begin(), choices.assumptions.end());
         for (const auto& [range, name] : choices.switches) {
             if (result.verdict > Verdict::Unchecked || result.verdict == Verdict::Skipped ||
@@ -94,7 +102,7 @@ private:
             if (module == nullptr) continue;
             const Name instance = module->roots.front()->primal->name;
             others = {};
-            InstanceResult other = checkLowered(*module, others);
+            InstanceResult other = checkLowered(*module, selection, arguments, others);
             if (other.isUnrunnable) continue;
             std::tie(name, result, found) = std::tuple(instance.str(), std::move(other), std::move(others));
             return;
@@ -120,6 +128,7 @@ private:
     ChoiceFinder choices_;
     Ledger ledger_;
     Diagnostics diagnostics_;
+    std::vector<Reproduction> reproductions_;
     std::vector<FunctionResult> functions_;
     /// For each of those.
     std::vector<std::vector<RuleKey>> awaited_;
@@ -127,7 +136,16 @@ private:
 
 }  // namespace
 
+void Tally::add(const FunctionResult& function) {
+    ++(*this)[function.verdict];
+    if (function.mayNotBeFinite) ++notFinite;
+}
+
 std::string Tally::summary() const {
+    return verdicts() + (notFinite > 0 ? fmt::format("; {} can give a NaN or an infinity", notFinite) : "");
+}
+
+std::string Tally::verdicts() const {
     const Tally& self = *this;
     std::string text = fmt::format("{} passed, {} failed", self[Verdict::Passed], self[Verdict::Failed]);
     if (self[Verdict::Unchecked] > 0) text += fmt::format(", {} unchecked", self[Verdict::Unchecked]);
@@ -135,9 +153,16 @@ std::string Tally::summary() const {
     return text;
 }
 
+const Reproduction* Result::reproductionOf(const Diagnostic& diagnostic) const {
+    const auto found = std::ranges::find_if(reproductions, [&](const Reproduction& each) {
+        return each.range == diagnostic.range && each.message == diagnostic.message;
+    });
+    return found != reproductions.end() ? &*found : nullptr;
+}
+
 Tally Result::tally() const {
     Tally found;
-    for (const FunctionResult& function : functions) ++found[function.verdict];
+    for (const FunctionResult& function : functions) found.add(function);
     return found;
 }
 

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "gradcheck/reproduction.h"
 #include "pipeline/views.h"
 
 namespace slanglens::interp {
@@ -41,15 +42,22 @@ struct FunctionResult {
     SourceRange range;
     Verdict verdict = Verdict::Skipped;
     std::vector<std::string> assumptions = {};
+    /// Its value or its gradient can be a NaN or an infinity as it ships. Only at a stated point does that fail it.
+    bool mayNotBeFinite = false;
 };
 
 /// How many functions have each verdict.
 struct Tally {
     std::array<size_t, 4> counts{};
+    /// Of any verdict.
+    size_t notFinite = 0;
 
+    void add(const FunctionResult& function);
     size_t& operator[](Verdict verdict) { return counts.at(static_cast<size_t>(verdict)); }
     size_t operator[](Verdict verdict) const { return counts.at(static_cast<size_t>(verdict)); }
     /// One line: `3 passed, 1 failed`.
+    std::string verdicts() const;
+    /// That, and how many can give a NaN or an infinity.
     std::string summary() const;
 };
 
@@ -57,7 +65,11 @@ struct Result {
     /// Errors for wrong derivatives, warnings for what is unchecked, and notes for what was skipped.
     Diagnostics diagnostics;
     std::vector<FunctionResult> functions;
+    /// For the wrong gradients and the NaNs whose inputs can be written as a call.
+    std::vector<Reproduction> reproductions;
 
+    /// Null when it has none.
+    const Reproduction* reproductionOf(const Diagnostic& diagnostic) const;
     Tally tally() const;
     std::string summary() const { return tally().summary(); }
 };

@@ -132,6 +132,10 @@ Inputs::Inputs(Module& module, Function* function, Room room, const Statements& 
         if (usedGlobals_.contains(global)) uniform.readAs = isGroup ? type->element : type;
         if (uniform.size() > 0) memory[name] = std::move(uniform);
         findMemory(type, name);
+        for (auto each = memory.lower_bound(name); each != memory.end() && each->first.starts_with(name); ++each) {
+            const char next = each->first.c_str()[name.size()];
+            if (next == '\0' || next == '.' || next == '[') each->second.isRead = usedGlobals_.contains(global);
+        }
     }
     for (const Statement& statement : statements) state(statement);
     if (given != nullptr) take(*given);

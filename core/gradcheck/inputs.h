@@ -58,6 +58,8 @@ struct Memory {
     const ir::Type* readAs = nullptr;
     /// All the scalars of a buffer that is not seeded.
     Numbers given = {};
+    /// It is behind a parameter, or behind a global that the function names.
+    bool isRead = true;
 
     /// These count scalars. A point may have more, in far elements.
     size_t size() const { return element.size() * length; }

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "base/source.h"
+#include "gradcheck/reproduction.h"
 
 namespace slanglens::gradcheck {
 
@@ -22,6 +23,7 @@ struct Mismatch {
     double expected = 0;
     std::string point = {};
     SourceRange loop = {};
+    CallText call = {};
 };
 
 }  // namespace slanglens::gradcheck

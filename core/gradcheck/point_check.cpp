@@ -210,6 +210,7 @@ private:
             mismatch.expected = mismatch.expected / loss_.scale() + 0.0;
         }
         mismatch.point = describePoint(inputs_, point_);
+        mismatch.call = callAt(inputs_, point_);
         result_.mismatch = std::move(mismatch);
     }
 

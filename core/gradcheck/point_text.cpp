@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <span>
 
 #include "autodiff/differentials.h"
@@ -47,7 +48,46 @@ std::string textOf(const Type* type, std::span<const double>& numbers) {
     return type->is(TypeKind::Struct) ? "{" + parts + "}" : "(" + parts + ")";
 }
 
+constexpr const char* onlyBuffers = "seeded buffer contents";
+
+/// Such as `every weights[i] = 0` or `weights[3] = 1`.
+std::vector<std::string> changesIn(const Inputs& inputs, const Point& point, const Point& seeded) {
+    std::vector<std::string> changes;
+    for (const auto& [name, numbers] : point.memory) {
+        const Memory& shape = inputs.memory.at(name);
+        const Numbers& old = seeded.memory.at(name);
+        const size_t width = shape.element.size();
+        for (size_t leaf = 0; leaf < width && !shape.isUniform; ++leaf) {
+            std::vector<size_t> changed;
+            bool isEven = true;
+            for (size_t i = leaf; i < std::min(numbers.size(), old.size()); i += width) {
+                if (numbers[i] != old[i]) changed.push_back(i);
+                isEven &= numbers[i] == numbers[leaf];
+            }
+            if (isEven && !changed.empty()) {
+                changes.push_back(fmt::format("every {}[i]{} = {:.6g}", inputs.shownName(name), shape.element[leaf].name, numbers[leaf]));
+                continue;
+            }
+            for (const size_t i : changed)
+                changes.push_back(fmt::format("{} = {:.6g}", inputs.describe(name, inputs.addressOf(point, name, i)), numbers[i]));
+        }
+    }
+    return changes;
+}
+
 }  // namespace
+
+std::string describeChanges(const Inputs& inputs, const Point& point, const std::vector<Point>& seeded) {
+    std::optional<std::vector<std::string>> fewest;
+    for (const Point& each : seeded) {
+        std::vector<std::string> changes = changesIn(inputs, point, each);
+        if (!fewest || changes.size() < fewest->size()) fewest = std::move(changes);
+    }
+    std::string changes;
+    for (const std::string& change : fewest.value_or(std::vector<std::string>())) append(changes, change);
+    const std::string rest = describePoint(inputs, point);
+    return changes.empty() ? rest : rest == onlyBuffers ? changes : rest + ", " + changes;
+}
 
 std::string describePoint(const Inputs& inputs, const Point& point) {
     std::string text;
@@ -64,7 +104,7 @@ std::string describePoint(const Inputs& inputs, const Point& point) {
         if (shape.readAs != nullptr && text.size() < mostCharacters)
             add(Name(name), shape.readAs, point.memory.at(name));
     }
-    return text.empty() ? "seeded buffer contents" : text;
+    return text.empty() ? onlyBuffers : text;
 }
 
 }  // namespace slanglens::gradcheck

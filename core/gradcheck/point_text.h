@@ -2,10 +2,15 @@
 #pragma once
 
 #include "gradcheck/inputs.h"
+#include "gradcheck/reproduction.h"
 
 namespace slanglens::gradcheck {
 
 /// Such as `x = 0.5, ray = {origin = (1, 2, 3), bounces = 2}`: the arguments, then the uniforms that are read.
 std::string describePoint(const Inputs& inputs, const Point& point);
+/// That, and the elements of buffers in which it differs from the nearest of the seeded points.
+std::string describeChanges(const Inputs& inputs, const Point& point, const std::vector<Point>& seeded);
+/// There is none for a function that reads a buffer, or has an `out` parameter or an interface value.
+CallText callAt(const Inputs& inputs, const Point& point);
 
 }  // namespace slanglens::gradcheck

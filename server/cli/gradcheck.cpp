@@ -25,6 +25,7 @@ void addPass(Passes& passes, const SourceManager& sources, const gradcheck::Func
     const Place place = range.valid() ? placeIn(sources.file(range.file), range.begin, range.end) : Place();
     std::string text = fmt::format("passed: {} ({}:{})\n", function.name, place.file, place.line);
     for (const std::string& assumption : function.assumptions) text += fmt::format("    assumed: {}\n", assumption);
+    if (function.mayNotBeFinite) text += "    but: it can give a NaN or an infinity (L6120)\n";
     passes[{place.file, place.line, function.name}] = text;
 }
 
@@ -112,7 +113,7 @@ ExitStatus gradcheckCommand(const Invocation& invocation) {
         job.add(analysis, result.diagnostics, path);
         const std::lock_guard lock(mutex);
         for (const gradcheck::FunctionResult& function : result.functions) {
-            ++total[function.verdict];
+            total.add(function);
             if (function.verdict == gradcheck::Verdict::Passed)
                 addPass(passes, analysis.workspace().sources(), function);
         }

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "gradcheck/gradcheck.h"
 #include "gradcheck/plot.h"
 #include "sema/differentiation.h"
 #include "server/features/support/declarations.h"
@@ -42,7 +41,7 @@ GradientVerdict checkGradientAt(const Document& document, uint32_t offset) {
         for (const std::string& each : function.assumptions)
             summary += (&each == function.assumptions.data() ? ". Assumed: " : "; ") + each;
     }
-    return {summary, std::move(result.diagnostics)};
+    return {summary, std::move(result)};
 }
 
 gradcheck::Plot plotAt(const Document& document, uint32_t offset, const std::string& function,

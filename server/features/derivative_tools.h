@@ -1,6 +1,7 @@
 // What the editor asks of a differentiable function that takes compiling it.
 #pragma once
 
+#include "gradcheck/gradcheck.h"
 #include "gradcheck/plot.h"
 #include "server/features/document.h"
 
@@ -8,7 +9,7 @@ namespace slanglens::server {
 
 struct GradientVerdict {
     std::string summary;
-    Diagnostics diagnostics;
+    gradcheck::Result result;
 };
 
 /// Compares the derivatives of the function around the offset with finite differences.

@@ -137,14 +137,29 @@ Json showView(Request& request, const Json& argument) {
     return uri;
 }
 
+Json reproductionJson(Request& request, const Document& document, const gradcheck::Reproduction& input) {
+    const FileRange home = document.sources().resolve(input.function);
+    Json flags = Json::array();
+    for (const std::string& uniform : input.call.uniforms) {
+        flags.push_back("--set");
+        flags.push_back(uniform);
+    }
+    return {{"uri", request.uri(home.valid() ? home.file : document.file)},
+            {"call", input.call.expression},
+            {"args", flags},
+            {"rules", input.needsSlangcRules ? "slangc" : "slanglens"}};
+}
+
 Json checkGradient(Request& request, const Json& argument) {
     const Document document = request.documentAt(argument.at("uri"));
     const GradientVerdict verdict =
         checkGradientAt(document, request.client.offset(document.source(), argument.at("position")));
-    request.client.show(verdict.diagnostics.hasErrors() ? Client::MessageType::Error : Client::MessageType::Info,
+    const Diagnostics& found = verdict.result.diagnostics;
+    const bool warns = verdict.result.tally().notFinite > 0;
+    request.client.show(found.hasErrors() ? Client::MessageType::Error : warns ? Client::MessageType::Warning : Client::MessageType::Info,
                         verdict.summary);
     // A message shows one line, so the cursor goes to the rule that it blames.
-    for (const Diagnostic& diagnostic : verdict.diagnostics.items()) {
+    for (const Diagnostic& diagnostic : found.items()) {
         const FileRange where = document.sources().resolve(diagnostic.range);
         if (diagnostic.severity != Severity::Error || !where.valid() ||
             !request.client.can("window/showDocument/support"))
@@ -153,7 +168,12 @@ Json checkGradient(Request& request, const Json& argument) {
                                           {{"uri", request.uri(where.file)}, {"selection", request.range(where)}});
         break;
     }
-    return {{"summary", verdict.summary}, {"diagnostics", request.diagnostics(verdict.diagnostics, document.file)}};
+    Json listed = request.diagnostics(found, document.file);
+    for (size_t i = 0; i < found.size(); ++i) {
+        if (const gradcheck::Reproduction* input = verdict.result.reproductionOf(found.items()[i]))
+            listed[i]["data"] = reproductionJson(request, document, *input);
+    }
+    return {{"summary", verdict.summary}, {"diagnostics", listed}};
 }
 
 Json insertDerivative(Request& request, const Json& argument) {

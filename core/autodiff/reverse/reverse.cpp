@@ -114,7 +114,8 @@ Sweeps makeSweeps(Generator& generator, const SweepRequest& request) {
     backward->sweepOf = request.function;
     backward->isDifferentiable = true;
 
-    hoistInvariants(generator, primal);
+    // A loop that makes no trip would give a zero adjoint to what was moved out of it.
+    if (generator.rules == Rules::Own) hoistInvariants(generator, primal);
     normalizeControl(module, primal);
     const PointerPairs pointers(module, primal, generator.callees);
     const Activity activity(module, primal, Derivation::Backward, request.inputs, generator.callees,

@@ -181,8 +181,9 @@ private:
             break;
         }
         default: {
-            const Primitive primitive{
-                inst, {inst->operands().begin(), inst->operands().end()}, inst, offerCofunction(inst)};
+            Primitive primitive{inst, {inst->operands().begin(), inst->operands().end()}, inst, offerCofunction(inst)};
+            primitive.rules = reversal_.generator.rules;
+            primitive.isLastActive = activity_.isActive(inst->operands().back());
             for (size_t i = 0; i < inst->operandCount(); ++i) {
                 if (!activity_.isActive(inst->operand(i))) continue;
                 add(builder, inst->operand(i), pullBack(builder, primitive, i, adjoint, hazards_.needsGuard(inst, i)));

@@ -37,5 +37,7 @@ inline constexpr DiagnosticKind unreadableStatement{
     "gradcheck cannot read '{}'; it knows 'x in 0..1', 'unit v', 'gradient of values in buffer', 'overwrites', "
     "'threads 8, 8', 'thread id', 'intended' and 'unreachable'"};
 inline constexpr DiagnosticKind statementNamesNothing{"L6113", Severity::Error, "'{}' has no {}"};
+inline constexpr DiagnosticKind notFinite{"L6120", Severity::Warning, "{} is {} at {}, so {}; {}"};
+inline constexpr DiagnosticKind notFiniteAtStatedPoint{"L6121", Severity::Error, "{} is {} at {}, so {}; {}"};
 
 }  // namespace slanglens::diag
