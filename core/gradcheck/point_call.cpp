@@ -79,18 +79,24 @@ std::string spelt(std::string_view name, const std::string& self, const std::str
 CallText callAt(const Inputs& inputs, const Point& point) {
     std::string self;
     std::string arguments;
+    std::string variables;
     for (size_t i = 0; i < point.arguments.size(); ++i) {
         const Inst* parameter = inputs.function()->parameters[i];
         std::span<const double> numbers = point.arguments[i];
-        if (parameter->direction != Direction::In || !isWritable(parameter->type) || numbers.size() > mostNumbers)
-            return {};
-        const std::string value = valueOf(parameter->type, numbers);
+        const Type* type = autodiff::valueTypeOf(parameter);
+        const bool isIn = parameter->direction == Direction::In;
+        if (!isWritable(type) || numbers.size() > mostNumbers || (!isIn && parameter->name == "this")) return {};
+        const std::string value = isIn ? valueOf(type, numbers) : parameter->name.str();
+        if (!isIn && parameter->direction != Direction::Out)
+            variables += fmt::format("{} {} = {}", variables.empty() ? " where" : ",", value, valueOf(type, numbers));
         if (parameter->name == "this")
             self = value;
         else
             arguments += (arguments.empty() ? "" : ", ") + value;
     }
     CallText call{spelt(inputs.function()->name.text(), self, arguments), {}};
+    if (call.expression.empty()) return {};
+    call.expression += variables;
     for (const auto& [name, shape] : inputs.memory) {
         if (shape.isRead && !shape.isUniform) return {};
         if (shape.readAs == nullptr) continue;

@@ -10,7 +10,7 @@ namespace slanglens::gradcheck {
 std::string describePoint(const Inputs& inputs, const Point& point);
 /// That, and the elements of buffers in which it differs from the nearest of the seeded points.
 std::string describeChanges(const Inputs& inputs, const Point& point, const std::vector<Point>& seeded);
-/// There is none for a function that reads a buffer, or has an `out` parameter or an interface value.
+/// As an example has it. There is none for a function that uses a buffer, takes an interface value, or is mutating.
 CallText callAt(const Inputs& inputs, const Point& point);
 
 }  // namespace slanglens::gradcheck

@@ -16,6 +16,9 @@ namespace {
 
 constexpr size_t mostTraces = 24;
 constexpr int mostHalvings = 120;
+constexpr uint64_t simplifyingSteps = 100'000;
+/// Where a function gives more than this, the search has left all sensible inputs behind.
+constexpr double hugeValue = 1e15;
 
 /// With room for the factor by which two formulas for one gradient may differ on the way.
 bool fits(double number, ScalarKind kind, double room = 1) {
@@ -163,11 +166,13 @@ bool Builds::isTrulyTooLarge(const Point& point, const std::vector<Spoiled>& gra
            });
 }
 
-std::optional<NonFinite> Builds::trace(const Point& point, const std::vector<Spoiled>& spoiled, bool isValue) {
+std::optional<NonFinite> Builds::trace(const Point& point, const Fault& fault) {
+    const auto& [spoiled, isValue, trueValue] = fault;
     ++traces_;
     if (!flat_) {
         Function* derivative = shippedModule_.roots.front();
-        Subject subject = subjectOf(flattened(shippedModule_, derivative->primal), derivative);
+        flatPrimal_ = flattened(shippedModule_, derivative->primal);
+        Subject subject = subjectOf(flatPrimal_, derivative);
         Function*& whole = isForward_ ? subject.forward : subject.backward;
         if (std::exchange(subject.isPrimalFirst, false)) whole = withPrimalFirst(shippedModule_, subject.primal, whole);
         whole = flattened(shippedModule_, whole);
@@ -184,36 +189,81 @@ std::optional<NonFinite> Builds::trace(const Point& point, const std::vector<Spo
     if (!origin) return {};
     std::optional<Origin> earlier = inPrimal.madeAt(origin->range);
     if (earlier) earlier->path = origin->path;
-    NonFinite finding{earlier.value_or(*origin), !earlier, {}, spoiled.front().number, isValue};
-    for (const Spoiled& each : spoiled) finding.spoiled.push_back(each.name);
-    return finding;
+    const bool isGenerated = !earlier && std::ranges::count(instsOfBody(flatPrimal_->body), origin->range, &Inst::range) > 0;
+    return NonFinite{earlier.value_or(*origin), isGenerated, namesOf(spoiled), spoiled.front().number, isValue, trueValue};
+}
+
+/// A parameter stands for all of its scalars.
+std::vector<std::string> Builds::namesOf(const std::vector<Spoiled>& spoiled) const {
+    std::vector<std::string> names;
+    names.reserve(spoiled.size());
+    for (const Spoiled& each : spoiled) names.push_back(each.name);
+    for (size_t i = 0; i < inputs_.parameters.size(); ++i) {
+        std::vector<std::string> own;
+        for (const Leaf& leaf : inputs_.parameters[i]) {
+            if (leaf.derivative >= 0) own.push_back(leaf.name);
+        }
+        const auto all = std::ranges::search(names, own);
+        if (!all.empty()) names.insert(names.erase(all.begin(), all.end()), inputs_.function()->parameters[i]->name.str());
+    }
+    return names;
+}
+
+bool Builds::isFault(const Point& point, Fault& fault) {
+    if (fault.spoiled.empty()) return false;
+    if (!fault.isValue) return !isTrulyTooLarge(point, fault.spoiled);
+    fault.trueValue = trueValueOf(point, fault.spoiled);
+    if (plan_.at) return fault.trueValue || overflowsInDoubleToo(point);
+    return fault.trueValue && std::abs(*fault.trueValue) <= hugeValue;
+}
+
+std::optional<Builds::Fault> Builds::faultAt(const Point& point, const std::function<bool()>& wantsDerivative) {
+    const std::optional<State> values = shipped_.values(point);
+    if (!values) return {};
+    Fault fault{spoiledIn(*values)};
+    fault.isValue = !fault.spoiled.empty();
+    const bool isHuge = std::ranges::any_of(values->result, [](double each) { return std::abs(each) > hugeValue; });
+    if (fault.isValue || (isHuge && !plan_.at) || !wantsDerivative()) return fault;
+    if (const std::optional<State> gradients = derivativeAt(shipped_, point)) fault.spoiled = spoiledIn(*gradients);
+    return fault;
 }
 
 bool Builds::examine(const Point& point) {
+    const auto isKnown = [&] { return traces_ >= mostTraces || explained_.contains(watch_.signature()); };
     watch_.clear();
     shipped_.observer = &watch_;
-    const std::optional<State> values = shipped_.values(point);
-    if (!watch_.watchesRules()) shipped_.observer = nullptr;
-    std::vector<Spoiled> spoiled = values ? spoiledIn(*values) : std::vector<Spoiled>();
-    const bool isValue = !spoiled.empty();
-    const auto isKnown = [&] { return traces_ >= mostTraces || explained_.contains(watch_.signature()); };
-    std::optional<State> gradients;
-    if (values && !isValue && (watch_.watchesRules() || !isKnown())) gradients = derivativeAt(shipped_, point);
+    std::optional<Fault> fault = faultAt(point, [&] {
+        if (!watch_.watchesRules()) shipped_.observer = nullptr;
+        return watch_.watchesRules() || !isKnown();
+    });
     shipped_.observer = nullptr;
-    if (gradients) spoiled = spoiledIn(*gradients);
-    const bool isFinite = values && !isValue;
-    if (spoiled.empty() || isKnown()) return isFinite;
+    if (fault && !isKnown() && isFault(point, *fault)) {
+        std::optional<NonFinite> finding = trace(point, *fault);
+        if (watch_.signature() != 0) explained_.insert(watch_.signature());
+        const auto isSame = [&](const auto& other) { return other.first.origin.range == finding->origin.range; };
+        if (finding && std::ranges::none_of(found_, isSame)) found_.emplace_back(std::move(*finding), point);
+    }
+    return fault && !fault->isValue;
+}
 
-    const std::optional<double> trueValue = isValue ? trueValueOf(point, spoiled) : std::nullopt;
-    if (isValue ? !trueValue && !(plan_.at && overflowsInDoubleToo(point)) : isTrulyTooLarge(point, spoiled))
-        return isFinite;
-    std::optional<NonFinite> finding = trace(point, spoiled, isValue);
-    if (watch_.signature() != 0) explained_.insert(watch_.signature());
-    const auto isSame = [&](const auto& other) { return other.first.origin.range == finding->origin.range; };
-    if (!finding || std::ranges::any_of(found_, isSame)) return isFinite;
-    finding->trueValue = trueValue;
-    found_.emplace_back(std::move(*finding), point);
-    return isFinite;
+void Builds::simplify(const Point& base, const Suspects& suspects) {
+    for (auto& [finding, point] : found_) {
+        if (point.farIndices != base.farIndices) continue;
+        const uint64_t limit = steps() + simplifyingSteps;
+        Point plainest = point;
+        std::optional<Fault> last;
+        for (size_t part = suspects.partCount(); part-- > 0 && steps() < limit;) {
+            Point plainer = plainest;
+            if (!suspects.restore(part, base, plainer)) continue;
+            settle(inputs_, plainer);
+            std::optional<Fault> fault = faultAt(plainer, [] { return true; });
+            if (fault && fault->isValue == finding.spoilsValue && isFault(plainer, *fault))
+                std::tie(plainest, last) = std::pair(std::move(plainer), std::move(fault));
+        }
+        std::optional<NonFinite> again = last ? trace(plainest, *last) : std::nullopt;
+        if (again && again->origin.range == finding.origin.range)
+            std::tie(finding, point) = std::pair(std::move(*again), std::move(plainest));
+    }
 }
 
 std::vector<std::pair<NonFinite, Point>> Builds::finish() {

@@ -47,6 +47,7 @@ public:
         pursueGoals();
         tryMoves(suspects_.extreme, 0);
         tryMixes();
+        builds_.simplify(bases.front(), suspects_);
         return true;
     }
 

@@ -27,7 +27,7 @@ struct Hunt {
 /// A value or a gradient that is not finite, at a point where the function is defined.
 struct NonFinite {
     Origin origin;
-    /// The first operation is one of the derivative's own, and the value that it differentiates is finite.
+    /// The first operation is generated, as the derivative of one whose own value is finite.
     bool isInDerivative = false;
     /// The outputs, or else the inputs whose gradients, it spoils; and what the first of them becomes.
     std::vector<std::string> spoiled = {};

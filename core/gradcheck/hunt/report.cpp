@@ -1,6 +1,7 @@
 #include "gradcheck/hunt/report.h"
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
 #include <set>
 
@@ -20,8 +21,9 @@ std::string shown(double number) { return std::isnan(number) ? "NaN" : fmt::form
 
 std::string quoted(const SourceManager& sources, SourceRange range) {
     const std::string_view text = sources.resolve(range).valid() ? sources.text(range) : "";
-    const bool isShort = !text.empty() && text.size() <= longestQuote && text.find('\n') == std::string_view::npos;
-    return isShort ? fmt::format("'{}'", text) : "this";
+    if (text.empty()) return "an operation";
+    const size_t end = std::min(text.find_first_of("\r\n"), text.size() > longestQuote ? text.rfind(' ', longestQuote) : text.size());
+    return end < text.size() ? fmt::format("'{} ...'", text.substr(0, end)) : fmt::format("'{}'", text);
 }
 
 /// Such as `0 / 0` or `exp(100) overflows float`.
@@ -29,10 +31,12 @@ std::string arithmeticOf(const Origin& origin) {
     const Numbers& operands = origin.operands;
     const std::optional<BinaryOp> binary = ir::asBinary(origin.op);
     std::string text = shown(operands.at(0));
-    if (binary)
+    if (binary) {
         text += fmt::format(" {} {}", spelling(*binary), shown(operands.at(1)));
-    else if (origin.op != Op::Convert)
+    } else if (origin.op != Op::Convert) {
         text = fmt::format("{}({}{})", ir::opName(origin.op), text, operands.size() > 1 ? ", " + shown(operands[1]) : "");
+        text[0] = static_cast<char>(std::tolower(text[0]));
+    }
     const bool overflows = std::isinf(origin.value) && origin.op != Op::Atanh &&
                            std::ranges::all_of(operands, [](double each) { return each != 0 && std::isfinite(each); });
     return overflows ? fmt::format("{} overflows {}", text, scalarName(origin.kind)) : text;
@@ -51,7 +55,7 @@ std::string listed(const std::vector<std::string>& names) {
 std::string consequenceOf(const ir::Function& function, const NonFinite& finding) {
     const std::string outcome = shown(finding.outcome);
     if (!finding.spoilsValue)
-        return fmt::format("the derivative of '{}' gives {} for {}", function.name, outcome, listed(finding.spoiled));
+        return fmt::format("the gradient of '{}' is {} for {}", function.name, outcome, listed(finding.spoiled));
     const std::string truth = finding.trueValue ? shown(*finding.trueValue) : "finite";
     return fmt::format("'{}' gives {} for {}, whose true value is {}", function.name, outcome,
                        listed({finding.spoiled.front()}), truth);
@@ -79,7 +83,7 @@ Diagnostic& reportNonFinite(Diagnostics& diagnostics, const SourceManager& sourc
     const SourceRange range = sources.resolve(origin.range).valid() ? origin.range : function.range;
     Diagnostic& diagnostic = diagnostics.report(
         range, isAtStatedPoint ? diag::notFiniteAtStatedPoint : diag::notFinite,
-        (finding.isInDerivative ? "in the derivative, " : "") + quoted(sources, range),
+        (finding.isInDerivative ? "the derivative of " : "") + quoted(sources, range),
         fmt::format("{} ({})", shown(origin.value), arithmeticOf(origin)), finding.point,
         consequenceOf(function, finding),
         finding.isInOwnBuild ? "slangc's build and ours both have this" : "only slangc's build has this");

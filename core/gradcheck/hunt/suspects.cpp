@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace slanglens::gradcheck {
 
@@ -95,7 +96,8 @@ void Suspects::addMoves(size_t index, std::span<const double> bounds) {
         for (const double end : {leaf.range->low, leaf.range->high}) plain.push_back({Kind::Fill, index, end});
     }
     const double tiny = leaf.kind == ScalarKind::Half ? smallBound : tiniestInput;
-    for (const double value : {largeInput, -largeInput, tiny, largestInput, -largestInput})
+    for (const double value : {largeInput, -largeInput}) plain.push_back({Kind::Fill, index, value});
+    for (const double value : {tiny, largestInput, -largestInput})
         extreme.push_back({Kind::Fill, index, value});
     if (part.isVector) extreme.push_back({Kind::Axis, index, largeInput, 0});
     for (const double bound : bounds) {
@@ -115,11 +117,21 @@ void Suspects::apply(const Move& move, Point& point) const {
     }
 }
 
+bool Suspects::restore(size_t index, const Point& base, Point& point) const {
+    const Part& part = parts_[index];
+    const Numbers& old = part.numbersIn(base);
+    Numbers& numbers = part.numbersIn(point);
+    bool hasChanged = false;
+    for (size_t element = 0; element < numbers.size(); element += part.leaves->size()) {
+        for (size_t i = element + part.first; i < element + part.first + part.count; ++i) {
+            if (isMovable((*part.leaves)[i - element])) hasChanged |= std::exchange(numbers[i], old[i]) != old[i];
+        }
+    }
+    return hasChanged;
+}
+
 void Suspects::applyTo(const Part& part, const Move& move, Point& point) const {
-    const auto numbersOf = [&](const Part& each) -> Numbers& {
-        return each.memory.empty() ? point.arguments[each.parameter] : point.memory.at(each.memory);
-    };
-    Numbers& numbers = numbersOf(part);
+    Numbers& numbers = part.numbersIn(point);
     const size_t start = part.memory.empty() ? 0 : inputs_.memory.at(part.memory).given.size();
     for (size_t element = start; element < numbers.size(); element += part.leaves->size()) {
         for (size_t i = 0; i < part.count; ++i) {
@@ -127,7 +139,7 @@ void Suspects::applyTo(const Part& part, const Move& move, Point& point) const {
             double value = move.kind == Move::Kind::Axis && i != move.other ? 0 : move.value;
             if (move.kind == Move::Kind::Copy) {
                 const Part& source = parts_[move.other];
-                const Numbers& others = numbersOf(source);
+                const Numbers& others = source.numbersIn(point);
                 const size_t place = element / part.leaves->size() * source.leaves->size() + source.first + i;
                 value *= others[place % others.size()];
             }

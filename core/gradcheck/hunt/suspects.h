@@ -36,14 +36,19 @@ public:
 
     Suspects(const Inputs& inputs, std::span<const double> bounds);
 
-    /// Zeros, ones and ties. The first few change all inputs at once.
+    /// Zeros, ones, ties, and what overflows an exponential. The first few change all inputs at once.
     std::vector<Move> plain;
-    /// The bounds, and tiny and large values.
+    /// The bounds, and the tiniest and largest values.
     std::vector<Move> extreme;
     static constexpr size_t movesOfAll = 4;
 
     /// It needs `settle` afterwards.
     void apply(const Move& move, Point& point) const;
+
+    /// A whole parameter comes after its own parts.
+    size_t partCount() const { return parts_.size(); }
+    /// Gives a part the values that it has in `base`. False when it had them.
+    bool restore(size_t index, const Point& base, Point& point) const;
 
 private:
     /// A scalar, a vector or all of a parameter or a uniform; in a buffer, that of every element.
@@ -54,6 +59,11 @@ private:
         size_t first = 0;
         size_t count = 0;
         bool isVector = false;
+
+        template <typename AnyPoint>
+        auto& numbersIn(AnyPoint& point) const {
+            return memory.empty() ? point.arguments[parameter] : point.memory.at(memory);
+        }
     };
 
     void addParts(const std::vector<Leaf>& leaves, size_t parameter, const std::string& memory);

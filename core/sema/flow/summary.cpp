@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "sema/flow/checks.h"
 #include "sema/flow/derivative_flow.h"
+#include "sema/flow/late_guards.h"
 #include "sema/flow/places.h"
 #include "sema/flow/slangc_differences.h"
 #include "sema/flow/slangc_faults.h"
@@ -69,6 +70,7 @@ void checkFlow(const Body& body, BodySummary& summary, Diagnostics& diagnostics)
     if (!asksForDerivative(body.function)) return;
     checkLoopBounds(graph, body, diagnostics);
     checkDerivatives(graph, summary, diagnostics);
+    warnOfLateGuards(graph, diagnostics);
 }
 
 }  // namespace

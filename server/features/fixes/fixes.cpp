@@ -160,6 +160,7 @@ std::vector<CodeAction> quickFixes(const Document& document, FileRange range) {
         fixNames(problem);
         fixMissingMembers(problem, all);
         fixDerivatives(problem);
+        fixLateGuard(problem);
         fixOlderForms(problem);
     }
     return thoseThatPass(document, all, std::move(candidates));

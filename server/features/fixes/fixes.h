@@ -40,6 +40,7 @@ struct Problem {
 void fixNames(const Problem& problem);
 void fixMissingMembers(const Problem& problem, const Diagnostics& all);
 void fixDerivatives(const Problem& problem);
+void fixLateGuard(const Problem& problem);
 void fixLoopBound(const Problem& problem);
 void fixOlderForms(const Problem& problem);
 
