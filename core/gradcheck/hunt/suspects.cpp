@@ -17,6 +17,8 @@ constexpr size_t mostBounds = 8;
 constexpr double smallBound = 1e-3;
 /// Its exponential overflows in `float`, but not in `double`.
 constexpr double largeInput = 100;
+/// Its sigmoid is 1 in `float`, but not in `double`.
+constexpr double saturatingInput = 20;
 
 bool isMovable(const Leaf& leaf) { return isFloat(leaf.kind) && leaf.role == Role::Free; }
 
@@ -97,7 +99,7 @@ void Suspects::addMoves(size_t index, std::span<const double> bounds) {
     }
     const double tiny = leaf.kind == ScalarKind::Half ? smallBound : tiniestInput;
     for (const double value : {largeInput, -largeInput}) plain.push_back({Kind::Fill, index, value});
-    for (const double value : {tiny, largestInput, -largestInput})
+    for (const double value : {saturatingInput, -saturatingInput, tiny, largestInput, -largestInput})
         extreme.push_back({Kind::Fill, index, value});
     if (part.isVector) extreme.push_back({Kind::Axis, index, largeInput, 0});
     for (const double bound : bounds) {
