@@ -133,7 +133,8 @@ std::optional<Value> slangcRule(const Primitive& primitive, size_t operand, Valu
     case Op::Log: return one / x * d;
     case Op::Log2: return one / (x * std::numbers::ln2) * d;
     case Op::Log10: return one / (x * std::numbers::ln10) * d;
-    case Op::Pow: return ((isFirst ? result * at(1) / x : result * x.apply(Op::Log)) * d).unless(x.is(Op::Less, leastBase));
+    case Op::Pow:
+        return ((isFirst ? result * at(1) / x : result * x.apply(Op::Log)) * d).unless(x.is(Op::Less, leastBase));
     case Op::Atan2: {
         const Value first = x * x;
         return (isFirst ? at(1) : -x) / (first + at(1) * at(1)) * d;

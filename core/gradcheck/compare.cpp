@@ -136,8 +136,9 @@ private:
             const PointResult found = compareAt(point);
             // Larger integers are not the usual ones, and `[MaxIters]` may be the only word of their limit.
             if (runner_.overrun && integers_ != Integers::Compared && integers_ != Integers::Counting) {
-                result_.mismatch = {Mismatch::Kind::Overrun,       runner_.overrun->message, 0, 0,
-                                    describePoint(inputs_, point), runner_.overrun->range, callAt(inputs_, point)};
+                result_.mismatch = {
+                    Mismatch::Kind::Overrun, runner_.overrun->message, 0, 0, describePoint(inputs_, point),
+                    runner_.overrun->range,  callAt(inputs_, point)};
             }
             const auto isPlaced = [](const auto& each) { return !each.second.empty(); };
             if (!placed_ && std::ranges::any_of(found.buffers.placements, isPlaced)) placed_ = point;

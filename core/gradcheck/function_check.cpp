@@ -350,8 +350,8 @@ private:
 
 }  // namespace
 
-InstanceResult checkInstance(ir::Module& module, const Lowering& lowerAgain, const SourceManager& sources, const Options& options, Ledger& ledger,
-                             Diagnostics& diagnostics) {
+InstanceResult checkInstance(ir::Module& module, const Lowering& lowerAgain, const SourceManager& sources,
+                             const Options& options, Ledger& ledger, Diagnostics& diagnostics) {
     return FunctionCheck(module, sources, options, ledger, diagnostics).run(lowerAgain);
 }
 

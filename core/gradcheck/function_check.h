@@ -38,7 +38,7 @@ struct InstanceResult {
 };
 
 /// The module is as `lowerDerivative` gives it.
-InstanceResult checkInstance(ir::Module& module, const Lowering& lowerAgain, const SourceManager& sources, const Options& options, Ledger& ledger,
-                             Diagnostics& diagnostics);
+InstanceResult checkInstance(ir::Module& module, const Lowering& lowerAgain, const SourceManager& sources,
+                             const Options& options, Ledger& ledger, Diagnostics& diagnostics);
 
 }  // namespace slanglens::gradcheck

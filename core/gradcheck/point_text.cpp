@@ -65,11 +65,13 @@ std::vector<std::string> changesIn(const Inputs& inputs, const Point& point, con
                 isEven &= numbers[i] == numbers[leaf];
             }
             if (isEven && !changed.empty()) {
-                changes.push_back(fmt::format("every {}[i]{} = {:.6g}", inputs.shownName(name), shape.element[leaf].name, numbers[leaf]));
+                changes.push_back(fmt::format("every {}[i]{} = {:.6g}", inputs.shownName(name),
+                                              shape.element[leaf].name, numbers[leaf]));
                 continue;
             }
             for (const size_t i : changed)
-                changes.push_back(fmt::format("{} = {:.6g}", inputs.describe(name, inputs.addressOf(point, name, i)), numbers[i]));
+                changes.push_back(
+                    fmt::format("{} = {:.6g}", inputs.describe(name, inputs.addressOf(point, name, i)), numbers[i]));
         }
     }
     return changes;

@@ -156,7 +156,9 @@ Json checkGradient(Request& request, const Json& argument) {
         checkGradientAt(document, request.client.offset(document.source(), argument.at("position")));
     const Diagnostics& found = verdict.result.diagnostics;
     const bool warns = verdict.result.tally().notFinite > 0;
-    request.client.show(found.hasErrors() ? Client::MessageType::Error : warns ? Client::MessageType::Warning : Client::MessageType::Info,
+    request.client.show(found.hasErrors() ? Client::MessageType::Error
+                        : warns           ? Client::MessageType::Warning
+                                          : Client::MessageType::Info,
                         verdict.summary);
     // A message shows one line, so the cursor goes to the rule that it blames.
     for (const Diagnostic& diagnostic : found.items()) {

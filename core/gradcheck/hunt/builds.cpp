@@ -57,7 +57,8 @@ Builds::Builds(Module& own, Module& shipped, const Inputs& inputs, const Hunt& p
       shipped_(shipped, subjectOf(shipped.roots.front()->primal, shipped.roots.front()), inputs) {
     for (size_t i = 0; i < inputs.parameters.size(); ++i) {
         const Direction direction = inputs.function()->parameters[i]->direction;
-        ones_.arguments.push_back(onesFor(inputs.parameters[i], direction != (isForward_ ? Direction::Out : Direction::In)));
+        ones_.arguments.push_back(
+            onesFor(inputs.parameters[i], direction != (isForward_ ? Direction::Out : Direction::In)));
     }
 }
 
@@ -189,8 +190,10 @@ std::optional<NonFinite> Builds::trace(const Point& point, const Fault& fault) {
     if (!origin) return {};
     std::optional<Origin> earlier = inPrimal.madeAt(origin->range);
     if (earlier) earlier->path = origin->path;
-    const bool isGenerated = !earlier && std::ranges::count(instsOfBody(flatPrimal_->body), origin->range, &Inst::range) > 0;
-    return NonFinite{earlier.value_or(*origin), isGenerated, namesOf(spoiled), spoiled.front().number, isValue, trueValue};
+    const bool isGenerated =
+        !earlier && std::ranges::count(instsOfBody(flatPrimal_->body), origin->range, &Inst::range) > 0;
+    return NonFinite{earlier.value_or(*origin), isGenerated, namesOf(spoiled),
+                     spoiled.front().number,    isValue,     trueValue};
 }
 
 /// A parameter stands for all of its scalars.
@@ -204,7 +207,8 @@ std::vector<std::string> Builds::namesOf(const std::vector<Spoiled>& spoiled) co
             if (leaf.derivative >= 0) own.push_back(leaf.name);
         }
         const auto all = std::ranges::search(names, own);
-        if (!all.empty()) names.insert(names.erase(all.begin(), all.end()), inputs_.function()->parameters[i]->name.str());
+        if (!all.empty())
+            names.insert(names.erase(all.begin(), all.end()), inputs_.function()->parameters[i]->name.str());
     }
     return names;
 }

@@ -162,7 +162,9 @@ private:
     void pursueGoals() {
         beginStage();
         const auto edges = std::span(goals_).first(watch_.edgeCount());
-        const auto hasHiddenEdge = [&] { return std::ranges::any_of(edges, [](const Goal& each) { return !each.start; }); };
+        const auto hasHiddenEdge = [&] {
+            return std::ranges::any_of(edges, [](const Goal& each) { return !each.start; });
+        };
         // A branch that is entered may lead to another.
         for (bool hasTried = true; std::exchange(hasTried, false);) {
             for (size_t i = goals_.size(); i-- > edges.size() && hasHiddenEdge() && !isSpent();) {

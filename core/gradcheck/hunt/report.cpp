@@ -22,7 +22,8 @@ std::string shown(double number) { return std::isnan(number) ? "NaN" : fmt::form
 std::string quoted(const SourceManager& sources, SourceRange range) {
     const std::string_view text = sources.resolve(range).valid() ? sources.text(range) : "";
     if (text.empty()) return "an operation";
-    const size_t end = std::min(text.find_first_of("\r\n"), text.size() > longestQuote ? text.rfind(' ', longestQuote) : text.size());
+    const size_t end =
+        std::min(text.find_first_of("\r\n"), text.size() > longestQuote ? text.rfind(' ', longestQuote) : text.size());
     return end < text.size() ? fmt::format("'{} ...'", text.substr(0, end)) : fmt::format("'{}'", text);
 }
 
@@ -34,7 +35,8 @@ std::string arithmeticOf(const Origin& origin) {
     if (binary) {
         text += fmt::format(" {} {}", spelling(*binary), shown(operands.at(1)));
     } else if (origin.op != Op::Convert) {
-        text = fmt::format("{}({}{})", ir::opName(origin.op), text, operands.size() > 1 ? ", " + shown(operands[1]) : "");
+        text =
+            fmt::format("{}({}{})", ir::opName(origin.op), text, operands.size() > 1 ? ", " + shown(operands[1]) : "");
         text[0] = static_cast<char>(std::tolower(text[0]));
     }
     const bool overflows = std::isinf(origin.value) && origin.op != Op::Atanh &&

@@ -40,7 +40,8 @@ void changeFloats(const Inputs& inputs, Point& point, const Change& change) {
 }  // namespace
 
 void roundToTypes(const Inputs& inputs, Point& point) {
-    changeFloats(inputs, point, [](const Leaf& leaf, double number) { return Scalar::ofReal(leaf.kind, number).real(); });
+    changeFloats(inputs, point,
+                 [](const Leaf& leaf, double number) { return Scalar::ofReal(leaf.kind, number).real(); });
 }
 
 void settle(const Inputs& inputs, Point& point) {
@@ -65,7 +66,10 @@ Suspects::Suspects(const Inputs& inputs, std::span<const double> bounds) : input
         if (shape.isRead) addParts(shape.element, 0, name);
     }
     const size_t all = parts_.size();
-    plain = {{Move::Kind::Fill, all, 0}, {Move::Kind::Axis, all, 1, 2}, {Move::Kind::Fill, all, 1}, {Move::Kind::Fill, all, -1}};
+    plain = {{Move::Kind::Fill, all, 0},
+             {Move::Kind::Axis, all, 1, 2},
+             {Move::Kind::Fill, all, 1},
+             {Move::Kind::Fill, all, -1}};
     for (size_t i = 0; i < parts_.size(); ++i) addMoves(i, bounds.first(std::min(bounds.size(), mostBounds)));
 }
 

@@ -33,7 +33,8 @@ bool encloses(SourceRange outer, SourceRange inner) {
 }
 
 SourceRange skippedBy(const Stmt* side, const Stmt& branch, const Body& body) {
-    while (side != nullptr && side->kind == StmtKind::Block && !side->statements.empty()) side = side->statements.back();
+    while (side != nullptr && side->kind == StmtKind::Block && !side->statements.empty())
+        side = side->statements.back();
     if (side == nullptr) return {};
     const bool jumps = side->kind == StmtKind::Break || side->kind == StmtKind::Continue;
     if (!jumps && side->kind != StmtKind::Return && side->kind != StmtKind::Discard) return {};
@@ -44,8 +45,10 @@ bool isPure(const Expr* root) {
     bool isSo = true;
     forEachExpr(root, [&](const Expr& expr) {
         const bool calls = expr.kind == ExprKind::Call || expr.kind == ExprKind::Storage;
-        isSo = isSo && expr.kind != ExprKind::Assign && expr.kind != ExprKind::Update && expr.kind != ExprKind::Current &&
-               (!calls || (expr.kind == ExprKind::Call && isInLibrary(calleeOf(expr)) && expr.term->decl->parent->kind == DeclKind::Module));
+        isSo = isSo && expr.kind != ExprKind::Assign && expr.kind != ExprKind::Update &&
+               expr.kind != ExprKind::Current &&
+               (!calls || (expr.kind == ExprKind::Call && isInLibrary(calleeOf(expr)) &&
+                           expr.term->decl->parent->kind == DeclKind::Module));
     });
     return isSo;
 }
@@ -72,7 +75,8 @@ private:
         const Body& body = *graph_.function->body;
         for (NodeId id = 0; id < graph_.nodes.size(); ++id) {
             const Node& node = graph_.nodes[id];
-            if (node.kind != NodeKind::Operation && node.kind != NodeKind::Result && node.kind != NodeKind::Read) continue;
+            if (node.kind != NodeKind::Operation && node.kind != NodeKind::Result && node.kind != NodeKind::Read)
+                continue;
             nodes_[node.expr] = id;
             const bool isConditional = node.kind == NodeKind::Operation && node.expr->kind == ExprKind::Conditional;
             if (!isConditional && builtinAt(graph_, id) != "select") continue;
@@ -87,7 +91,8 @@ private:
             if (!tests || !nodes_.contains(stmt.expr)) return;
             const auto rangeOf = [](const Stmt* side) { return side != nullptr ? side->range : SourceRange(); };
             Guard guard{stmt.expr, nodes_.at(stmt.expr), stmt.range, {rangeOf(stmt.other), rangeOf(stmt.body)}};
-            if (stmt.kind == StmtKind::If) guard.skipped = {skippedBy(stmt.other, stmt, body), skippedBy(stmt.body, stmt, body)};
+            if (stmt.kind == StmtKind::If)
+                guard.skipped = {skippedBy(stmt.other, stmt, body), skippedBy(stmt.body, stmt, body)};
             guards_.push_back(guard);
         });
     }
@@ -132,7 +137,8 @@ private:
             if ((expr.kind != ExprKind::Local && expr.kind != ExprKind::This) || !nodes_.contains(&expr)) return;
             const NodeId version = graph_.inputsOf(nodes_.at(&expr))[0].from;
             const SourceRange made = graph_.nodes[version].range;
-            isKnown = isKnown && version < node && (made.segment != operation.range.segment || made.last < operation.range.first);
+            isKnown = isKnown && version < node &&
+                      (made.segment != operation.range.segment || made.last < operation.range.first);
         });
         return isKnown;
     }
@@ -151,7 +157,8 @@ private:
             testsResult = false;
             const std::optional<bool> truth = truthAt(graph_, point, guard.node, isSpoiled);
             if (truth && !testsResult && excludes(guard, *truth, operation.range)) return;
-            if (truth && operation.range.first < guard.whole.last && !encloses(guard.sides.at(*truth ? 1 : 0), operation.range))
+            if (truth && operation.range.first < guard.whole.last &&
+                !encloses(guard.sides.at(*truth ? 1 : 0), operation.range))
                 later.emplace_back(&guard, *truth, testsResult);
         }
         for (const auto& [guard, truth, countsOnNaN] : later) {

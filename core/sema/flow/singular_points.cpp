@@ -34,7 +34,8 @@ bool isUnary(const ValueGraph& graph, NodeId node, UnaryOp op) {
 NodeId resolved(const ValueGraph& graph, NodeId node) {
     for (;;) {
         const NodeKind kind = graph.nodes[node].kind;
-        const bool passes = kind == NodeKind::Read || kind == NodeKind::Write || isOperation(graph, node, ExprKind::Convert);
+        const bool passes =
+            kind == NodeKind::Read || kind == NodeKind::Write || isOperation(graph, node, ExprKind::Convert);
         if (!passes || graph.inputsOf(node).size() != 1) return node;
         node = graph.inputsOf(node)[0].from;
     }
@@ -53,7 +54,8 @@ bool isSameValue(const ValueGraph& graph, NodeId left, NodeId right, int depth =
     const Node& one = graph.nodes[left];
     const Node& other = graph.nodes[right];
     if (left == right) return one.kind != NodeKind::Literal && one.kind != NodeKind::Constant;
-    const bool isComputed = one.kind == NodeKind::Operation || one.kind == NodeKind::Result || one.kind == NodeKind::Outside;
+    const bool isComputed =
+        one.kind == NodeKind::Operation || one.kind == NodeKind::Result || one.kind == NodeKind::Outside;
     if (!isComputed || one.kind != other.kind || depth == deepest || one.expr == nullptr || other.expr == nullptr)
         return false;
     const Expr& a = *one.expr;
@@ -94,7 +96,8 @@ void addZeros(const ValueGraph& graph, NodeId node, std::vector<NodeId>& zeros, 
     const std::string_view builtin = builtinAt(graph, node);
     const bool isSquare = builtin == "dot" && isSameValue(graph, operandOf(graph, node, 0), operandOf(graph, node, 1));
     const bool isProduct = isBinary(graph, node, BinaryOp::Multiply);
-    const bool passes = isSquare || isProduct || isUnary(graph, node, UnaryOp::Negate) || isOneOf(builtin, {"abs", "length", "sqrt"});
+    const bool passes =
+        isSquare || isProduct || isUnary(graph, node, UnaryOp::Negate) || isOneOf(builtin, {"abs", "length", "sqrt"});
     if (!passes || depth == deepest) return zeros.push_back(node);
     for (size_t i = 0; i < (isProduct ? 2U : 1U); ++i) {
         if (!constantOperand(graph, node, i)) addZeros(graph, operandOf(graph, node, i), zeros, depth + 1);
@@ -118,7 +121,8 @@ public:
             const std::optional<bool> inner = part(0);
             return inner ? std::optional(!*inner) : std::nullopt;
         }
-        if (!isOperation(graph_, node, ExprKind::Binary) && !isOperation(graph_, node, ExprKind::ShortCircuit)) return {};
+        if (!isOperation(graph_, node, ExprKind::Binary) && !isOperation(graph_, node, ExprKind::ShortCircuit))
+            return {};
         const auto op = static_cast<BinaryOp>(graph_.nodes[node].expr->op);
         if (op != BinaryOp::And && op != BinaryOp::Or) return isComparison(op) ? compare(node, op) : std::nullopt;
         const bool settling = op == BinaryOp::Or;
@@ -136,7 +140,8 @@ private:
             if (!sides[i] && point_.value == 0 && isSetting(operandOf(graph_, node, i))) sides[i] = smallThreshold;
         }
         if (!sides[0] || !sides[1]) return {};
-        return evaluate(op, Scalar::ofReal(ScalarKind::Double, *sides[0]), Scalar::ofReal(ScalarKind::Double, *sides[1]))
+        return evaluate(op, Scalar::ofReal(ScalarKind::Double, *sides[0]),
+                        Scalar::ofReal(ScalarKind::Double, *sides[1]))
             ->truth();
     }
 
@@ -182,7 +187,8 @@ std::vector<NodeId> causesOfOrigin(const ValueGraph& graph, NodeId node) {
 
 std::string_view builtinAt(const ValueGraph& graph, NodeId node) {
     const Node& result = graph.nodes[node];
-    const Decl* callee = result.kind == NodeKind::Result && result.expr->kind == ExprKind::Call ? result.expr->term->decl : nullptr;
+    const Decl* callee =
+        result.kind == NodeKind::Result && result.expr->kind == ExprKind::Call ? result.expr->term->decl : nullptr;
     return callee != nullptr && isInLibrary(callee) && !result.expr->operands.empty() ? callee->name.text() : "";
 }
 
@@ -208,13 +214,15 @@ std::vector<SingularPoint> singularPointsOf(const ValueGraph& graph, NodeId node
     if (divides || isOneOf(builtin, {"log", "log2", "log10", "rsqrt", "normalize"})) {
         std::vector<NodeId> zeros;
         if (!constantOperand(graph, node, index)) addZeros(graph, operand, zeros);
-        for (const NodeId zero : zeros) points.push_back({node, expr, 1, divides ? "the divisor is 0" : "the operand is 0", {zero}});
+        for (const NodeId zero : zeros)
+            points.push_back({node, expr, 1, divides ? "the divisor is 0" : "the operand is 0", {zero}});
     } else if (builtin == "atan2") {
         points.push_back({node, expr, 1, "both operands are 0", causesOfOrigin(graph, node)});
     } else if (isOneOf(builtin, {"asin", "acos", "atanh"}) && !hasBeenGuarded(graph, operand)) {
         points.push_back({node, expr, 0, "the operand is 1", {operand}, 1});
         points.push_back({node, expr, 0, "the operand is -1", {operand}, -1});
-    } else if (builtin == "sqrt" && (isBinary(graph, operand, BinaryOp::Subtract) || graph.nodes[operand].kind == NodeKind::Parameter)) {
+    } else if (builtin == "sqrt" &&
+               (isBinary(graph, operand, BinaryOp::Subtract) || graph.nodes[operand].kind == NodeKind::Parameter)) {
         points.push_back({node, expr, 1, "the operand is negative", {operand}, -1, true});
     }
     return points;

@@ -14,7 +14,8 @@ namespace {
 std::string literalOf(sema::Type type, int number) {
     const std::optional<ScalarKind> kind = sema::scalarKindOf(type);
     if (kind == ScalarKind::Int32) return std::to_string(number);
-    return kind == ScalarKind::Float ? fmt::format("{}.0", number) : fmt::format("{}({})", sema::toString(type), number);
+    return kind == ScalarKind::Float ? fmt::format("{}.0", number)
+                                     : fmt::format("{}({})", sema::toString(type), number);
 }
 
 void offerSafeOperand(const Problem& problem, const sema::flow::LateGuard& late) {
@@ -25,15 +26,17 @@ void offerSafeOperand(const Problem& problem, const sema::flow::LateGuard& late)
     const std::string_view text = textOf(sources, place);
     const std::string safe = literalOf(operand.type, late.point.safeValue);
     const auto offer = [&](std::string_view condition, bool isSafeFirst) {
-        problem.offer("Guard the operand too", {{place, fmt::format("select({}, {}, {})", condition, isSafeFirst ? std::string_view(safe) : text,
-                                                                    isSafeFirst ? text : std::string_view(safe))}});
+        problem.offer("Guard the operand too",
+                      {{place, fmt::format("select({}, {}, {})", condition, isSafeFirst ? std::string_view(safe) : text,
+                                           isSafeFirst ? text : std::string_view(safe))}});
     };
     if (late.isConditionRepeatable) offer(sources.text(late.condition->range), late.dropsWhen);
     if (!late.isOperandTestable) return;
     const bool isPlain = operand.kind != sema::ExprKind::Binary && operand.kind != sema::ExprKind::Conditional;
     const std::string isZero = fmt::format("{} == 0", isPlain ? std::string(text) : fmt::format("({})", text));
     // `normalize` is the one function that needs only some component to be other than zero.
-    const bool isWhole = late.operation->kind == sema::ExprKind::Call && late.operation->term->decl->name == "normalize";
+    const bool isWhole =
+        late.operation->kind == sema::ExprKind::Call && late.operation->term->decl->name == "normalize";
     offer(isWhole ? fmt::format("all({})", isZero) : isZero, true);
 }
 

@@ -162,7 +162,8 @@ TEST(Verdicts, AZeroInANarrowGuardIsNeitherAPassNorAFailure) {
                         R"() v = diffPair(v.p, float3(0.0)); else v = diffPair(v.p, v.p / size * d); })");
     };
     expectReport(reportWith("size < 1e-6"), unchecked, {"a guard against zero"});
-    expectReport(reportWith("size > 500.0"), failed);
+    expectReport(reportWith("size > 500.0"), "0 passed, 1 failed; 1 can give a NaN or an infinity",
+                 {"L6101", "v.p / size"});
 }
 
 TEST(Verdicts, ACallerOfAnUncheckedRuleIsUnchecked) {
