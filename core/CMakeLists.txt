@@ -29,8 +29,9 @@ if(NOT MSVC)
     set_source_files_properties(${wide_sources} PROPERTIES SKIP_PRECOMPILE_HEADERS ON
         COMPILE_OPTIONS "-ffp-contract=off;-fno-math-errno;-fno-trapping-math")
 endif()
+slanglens_library(debug debug slanglens_interp slanglens_autodiff)
 slanglens_library(workspace workspace slanglens_sema slanglens_builtins)
 slanglens_library(pipeline pipeline slanglens_workspace slanglens_lower slanglens_autodiff slanglens_emit
-    slanglens_interp)
+    slanglens_interp slanglens_debug)
 slanglens_library(eval eval slanglens_pipeline)
 slanglens_library(gradcheck gradcheck slanglens_eval)

@@ -2,6 +2,7 @@
 #include "autodiff/activity.h"
 
 #include "autodiff/differentials.h"
+#include "autodiff/probes.h"
 #include "autodiff/rules.h"
 
 namespace slanglens::autodiff {
@@ -45,7 +46,7 @@ void flood(const std::vector<Step>& steps, HashSet<const Inst*>& reached, HashSe
 
 Activity::Activity(Module& module, const Function* function, Derivation mode, const std::vector<bool>& inputs,
                    Callees& callees, const HashSet<const Inst*>& plainCalls)
-    : module_(module), mode_(mode), callees_(callees) {
+    : module_(module), mode_(mode), callees_(callees), isProbed_(isProbed(module, function)) {
     for (size_t i = 0; i < function->parameters.size(); ++i) {
         const Inst* parameter = function->parameters[i];
         if (!isPaired(parameter)) continue;
@@ -74,6 +75,29 @@ Activity::Activity(Module& module, const Function* function, Derivation mode, co
     }
     flood(forwards, varied_, variedCalls_);
     flood(backwards, useful_, usefulCalls_);
+    if (!isProbed_) return;
+    // A variable has a gradient though no input reaches it, and a tangent though it reaches no output.
+    for (const Inst* inst : varied_) {
+        if (useful_.contains(inst)) needed_.insert(inst);
+    }
+    const std::vector<const Inst*> shown = shownVariables(function);
+    const bool isForward = mode == Derivation::Forward;
+    (isForward ? useful_ : varied_).insert(shown.begin(), shown.end());
+    isForward ? flood(backwards, useful_, usefulCalls_) : flood(forwards, varied_, variedCalls_);
+    (isForward ? varied_ : useful_).insert(shown.begin(), shown.end());
+}
+
+std::vector<const Inst*> Activity::shownVariables(const Function* function) const {
+    std::vector<const Inst*> shown;
+    HashSet<const Inst*> detached;
+    for (const Inst* inst : instsOfBody(function->body)) {
+        if (inst->op != Op::Describe && inst->op != Op::Assigned) continue;
+        const Inst* root = rootIfDifferentiable(inst->operand(0));
+        if (root == nullptr || root->op != Op::Variable) continue;
+        if (inst->op == Op::Describe && module_.sourceMap->variables[inst->immediate].isDetached) detached.insert(root);
+        if (!detached.contains(root)) shown.push_back(root);
+    }
+    return shown;
 }
 
 bool Activity::carries(const Type* type) const {
@@ -96,6 +120,8 @@ bool Activity::isActiveAddress(Inst* address) const {
 }
 
 bool Activity::hasWork(const Inst* inst) const {
+    // A debugger goes back through every statement, and its tape counts on that.
+    if (isProbed_ && (isProbe(inst->op) || !inst->regions.empty())) return true;
     if (inst->op == Op::Store) return isActiveAddress(inst->operand(0));
     if (inst->op == Op::Return) return inst->operandCount() > 0 && isActive(inst->operand(0));
     if (inst->op == Op::Call) {

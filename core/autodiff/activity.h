@@ -21,6 +21,8 @@ public:
     bool isActiveCall(const ir::Inst* call) const { return variedCalls_.contains(call) && usefulCalls_.contains(call); }
     /// Whether it, or something in its regions, moves a derivative into memory, a call or the result.
     bool hasWork(const ir::Inst* inst) const;
+    /// For a function with probes: whether the derivative bears on an output, and is not only there to be shown.
+    bool isNeeded(const ir::Inst* inst) const { return needed_.contains(inst); }
     /// Whether the parameter has a derivative in this mode.
     bool isPaired(const ir::Inst* parameter) const;
 
@@ -31,6 +33,8 @@ private:
     /// What it passes a derivative to.
     std::vector<const ir::Inst*> targets(const ir::Inst* inst) const;
     ir::Inst* rootIfDifferentiable(ir::Inst* address) const;
+    /// The variables whose derivatives the function's probes show.
+    std::vector<const ir::Inst*> shownVariables(const ir::Function* function) const;
 
     ir::Module& module_;
     ir::Derivation mode_;
@@ -39,6 +43,8 @@ private:
     HashSet<const ir::Inst*> useful_;
     HashSet<const ir::Inst*> variedCalls_;
     HashSet<const ir::Inst*> usefulCalls_;
+    HashSet<const ir::Inst*> needed_;
+    bool isProbed_;
 };
 
 }  // namespace slanglens::autodiff

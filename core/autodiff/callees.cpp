@@ -82,6 +82,8 @@ CalleeFacts Callees::of(Function* function) {
 }
 
 Effect Callees::effectOf(const Inst* inst) {
+    // A run that is repeated would pass the probes twice, but nothing else depends on them.
+    if (isProbe(inst->op)) return Effect::Read;
     if (inst->op == Op::Call) {
         Effect effect = of(inst->callee).effect;
         for (size_t i = 0; i < inst->operandCount(); ++i) {
@@ -115,7 +117,7 @@ bool Callees::writesParameter(Function* function, Inst* parameter) {
     written_[parameter] = true;
     if (function->body == nullptr || hasRule(function) || function->primalSubstitute != nullptr) return true;
     for (Inst* inst : allInsts(function->body)) {
-        if (inst->op == Op::Load || isAddressStep(inst)) continue;
+        if (inst->op == Op::Load || isAddressStep(inst) || isProbe(inst->op)) continue;
         for (size_t i = 0; i < inst->operandCount(); ++i) {
             if (rootOf(inst->operand(i)) != parameter) continue;
             const bool isLent = inst->op == Op::Call && inst->callee->parameters[i]->direction != Direction::In;

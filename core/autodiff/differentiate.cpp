@@ -1,6 +1,7 @@
 #include "autodiff/differentiate.h"
 
 #include "autodiff/generator.h"
+#include "autodiff/probes.h"
 #include "autodiff/rules.h"
 #include "ir/verifier.h"
 
@@ -42,8 +43,9 @@ void removeMarks(Function* function) {
 bool differentiate(Module& module, Diagnostics& diagnostics, std::vector<BackwardCost>* costs, Jacobians jacobians,
                    Rules rules) {
     Generator generator(module, diagnostics);
-    generator.jacobians = rules == Rules::Own ? jacobians : Jacobians::Never;
+    generator.jacobians = rules == Rules::Own && module.sourceMap == nullptr ? jacobians : Jacobians::Never;
     generator.rules = rules;
+    if (module.sourceMap != nullptr) surveyDerivatives(module);
     try {
         defineAll(generator);
     } catch (const Abandoned&) {

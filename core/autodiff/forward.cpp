@@ -2,6 +2,7 @@
 
 #include "autodiff/activity.h"
 #include "autodiff/differentials.h"
+#include "autodiff/probes.h"
 #include "autodiff/rules.h"
 #include "opt/passes.h"
 
@@ -101,6 +102,8 @@ private:
             builder.store(address, tangentOrZero(builder, inst->operand(1), address->type->element));
             return;
         }
+        if ((inst->op == Op::Describe || inst->op == Op::Assigned) && activity_.isActiveAddress(inst->operand(0)))
+            return showDerivative(builder, inst, tangentAddress(builder, inst->operand(0)));
         if (!activity_.isActive(inst)) return;
         const Type* differential = module_.differentialOf(valueTypeOf(inst));
         Inst* tangent = inst->op == Op::Variable ? builder.variableWith(zeroOf(builder, differential))
@@ -124,6 +127,11 @@ private:
             for (size_t i = 0; i < inst->operandCount(); ++i) {
                 Inst* tangent = tangentOf(inst->operand(i));
                 if (tangent != nullptr) sum = sumOf(builder, sum, pushForward(builder, primitive, i, tangent));
+            }
+            if (sum != nullptr && activity_.isNeeded(inst)) {
+                std::vector<Inst*> inputs = primitive.operands;
+                for (Inst* operand : inst->operands()) inputs.push_back(tangentOf(operand));
+                checkFinite(builder, sum, inputs);
             }
             return sum;
         }

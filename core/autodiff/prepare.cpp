@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "autodiff/differentials.h"
+#include "autodiff/probes.h"
 #include "autodiff/rules.h"
 #include "opt/expand.h"
 #include "opt/passes.h"
@@ -146,7 +147,8 @@ void narrowDetaches(Module& module, Function* function) {
 
 bool mayInline(Module& module, const Function* callee) {
     return callee->body != nullptr && !hasRule(callee) && !hasPlainInOut(module, callee) &&
-           !prefersCheckpoint(callee) && !prefersRecompute(callee) && !callee->has(AttributeKind::NoInline);
+           !prefersCheckpoint(callee) && !prefersRecompute(callee) && !callee->has(AttributeKind::NoInline) &&
+           !isProbed(module, callee);
 }
 
 Function* prepare(Generator& generator, Function* function) {
@@ -159,6 +161,7 @@ Function* prepare(Generator& generator, Function* function) {
     copy->derivation = Derivation::None;
     copy->primal = nullptr;
     copy->stage.reset();
+    if (module.sourceMap != nullptr && module.sourceMap->unprobed.contains(function)) removeProbes(copy);
     Detacher(module, copy).run();
 
     for (Inst* inst : allInsts(copy->body)) {
@@ -172,14 +175,15 @@ Function* prepare(Generator& generator, Function* function) {
     }
 
     Diagnostics unrolling;
-    opt::unrollLoops(module, copy, unrolling);
+    const bool keepsSource = isProbed(module, copy);
+    if (!keepsSource) opt::unrollLoops(module, copy, unrolling);
     if (unrolling.hasErrors()) {
         generator.diagnostics.append(unrolling);
         throw Abandoned();
     }
     opt::expandComposites(module, copy, [](const Inst* inst) { return isDifferentiatedByExpansion(inst->op); });
     narrowDetaches(module, copy);
-    opt::simplify(module, copy, generator.effects);
+    if (!keepsSource) opt::simplify(module, copy, generator.effects);
     if (generator.rules == Rules::Own) multiplyOutPowers(module, copy);
     if (generator.rules == Rules::Slangc) markReciprocal(copy);
     return copy;

@@ -3,6 +3,7 @@
 
 #include <variant>
 
+#include "autodiff/cost.h"
 #include "debug/value.h"
 #include "interp/program.h"
 
@@ -32,14 +33,7 @@ struct Limits {
     uint64_t steps = 2'000'000'000;
 };
 
-enum class Sweep : uint8_t {
-    Plain,
-    Primal,    ///< the first half of reverse mode
-    Backward,  ///< the second, which has gradients
-    Tangent,   ///< forward mode
-    BackwardRule,
-    ForwardRule,
-};
+using ir::Sweep;
 
 /// Forwards, a stop is before its statement runs. In a backward sweep it is before the statement is reversed, so values
 /// and gradients are those of the point just after it.
@@ -148,7 +142,7 @@ public:
     /// Differentiates and translates `module->roots.front()`. The module is as lowering with `Goal::keepsSource` left
     /// it. Null after an error.
     static std::unique_ptr<Recording> prepare(std::unique_ptr<ir::Module> module, const interp::Options& options,
-                                              Diagnostics& diagnostics);
+                                              Diagnostics& diagnostics, autodiff::Rules rules = autodiff::Rules::Own);
     ~Recording();
 
     const ir::Module& module() const;

@@ -66,10 +66,14 @@ struct Value {
     /// Zero unless it is a bit field.
     uint32_t bitCount = 0;
     uint32_t firstBit = 0;
+    /// Of the word that holds a bit field.
+    const ir::Type* wordType = nullptr;
     /// Where its gradient or its tangent is, if it has one here.
     std::optional<Location> derivative = {};
     const ir::Type* derivativeType = nullptr;
     bool isTangent = false;
+    /// It is itself a gradient or a tangent, or a part of one.
+    bool isDerivative = false;
 };
 
 }  // namespace slanglens::debug

@@ -4,6 +4,7 @@
 
 #include "base/diagnostics/common.h"
 #include "interp/run/batches.h"
+#include "interp/run/pixels.h"
 
 namespace slanglens::interp {
 
@@ -56,19 +57,24 @@ public:
 
     uint64_t pixelCount() const { return uint64_t{size_[0]} * size_[1]; }
 
-    Plan plan(Drawing& drawing) const {
+    Plan plan() const {
         const uint32_t height = lanes_ / tileWidth;
         return {
             .geometry = {lanes_, lanes_, 1},
             .threads = static_cast<double>(pixelCount()),
             .batches = pixelCount() == 0 ? 0 : across_ * ((uint64_t{size_[1]} + first_[1] % 2 + height - 1) / height),
             .start = [this](Machine& machine) { start(machine); },
-            .finish = [this, &drawing](const Machine& machine) { finish(machine, drawing); },
             .describe =
                 [this](uint64_t thread) {
                     const Pixel pixel = pixelAt(cornerOf(thread / lanes_), static_cast<uint32_t>(thread % lanes_));
                     return fmt::format("pixel ({}, {})", pixel[0], pixel[1]);
                 }};
+    }
+
+    Plan plan(Drawing& drawing) const {
+        Plan whole = plan();
+        whole.finish = [this, &drawing](const Machine& machine) { finish(machine, drawing); };
+        return whole;
     }
 
 private:
@@ -142,6 +148,13 @@ private:
 };
 
 }  // namespace
+
+Plan planOfPixels(const Code& code, const Canvas& canvas) {
+    const auto tiles = std::make_shared<const Tiles>(code, canvas);
+    Plan plan = tiles->plan();
+    plan.start = [tiles, start = plan.start](Machine& machine) { start(machine); };
+    return plan;
+}
 
 Drawing Program::draw(const Canvas& canvas, Bindings& bindings, const Budget& budget, Diagnostics& diagnostics) const {
     const Tiles tiles(*code_, canvas);

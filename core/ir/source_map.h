@@ -53,6 +53,9 @@ struct SourceVariable {
     bool isAddress = true;
     /// It is `no_diff`.
     bool isDetached = false;
+    /// It is a lambda's `this`, whose fields are what the lambda captures.
+    bool isClosure = false;
+    uint32_t function = noEntry;
     /// The variable that came into scope before it.
     uint32_t previous = noEntry;
     /// For one outside functions: its Global, or its constant.
@@ -61,7 +64,7 @@ struct SourceVariable {
 
 struct SourcePoint {
     enum class Kind : uint8_t {
-        Entry,      ///< the function has its parameters
+        Entry,      ///< the function starts; at its After it has its parameters
         Statement,  ///< a statement, or the head of an `if` or a `switch`, is about to run
         LoopTest,
         LoopStep,
@@ -85,6 +88,16 @@ struct SourcePoint {
     SourceRange target = {};
     const SourceType* type = nullptr;
     bool isAddress = false;
+};
+
+/// How a call of a function runs.
+enum class Sweep : uint8_t {
+    Plain,
+    Primal,    ///< the first half of reverse mode
+    Backward,  ///< the second, which has gradients
+    Tangent,   ///< forward mode
+    BackwardRule,
+    ForwardRule,
 };
 
 /// An instance of a user's function.

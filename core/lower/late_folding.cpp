@@ -1,5 +1,6 @@
 #include "lower/late_folding.h"
 
+#include "ir/source_map.h"
 #include "lower/emitter.h"
 #include "opt/passes.h"
 
@@ -15,6 +16,7 @@ ir::Function* flattened(ir::Module& module, const ir::Function* function) {
     std::erase(module.functions, copy);
     const uint32_t limit = module.instCount() + inliningBudget;
     opt::inlineCalls(module, copy, [&](const ir::Inst*) { return module.instCount() < limit; });
+    if (module.sourceMap != nullptr) ir::removeProbes(copy);
     opt::simplify(module, copy);
     return copy;
 }

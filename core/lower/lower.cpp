@@ -10,6 +10,7 @@
 #include "lower/entry_rules.h"
 #include "lower/global_varyings.h"
 #include "lower/rules.h"
+#include "lower/source_types.h"
 #include "opt/waits.h"
 #include "sema/conformance.h"
 #include "sema/lookup.h"
@@ -130,6 +131,7 @@ void lowerProgram(Context& context) {
     }
     opt::markWaits(context.module);
     context.assertions.decide(context.module, context.diagnostics);
+    if (context.request.keepsSource) describeGlobals(context);
 }
 
 }  // namespace
@@ -160,6 +162,10 @@ std::unique_ptr<ir::Module> lower(const Request& request, Diagnostics& diagnosti
         module->target = request.target;
         module->matrixLayout = request.matrixLayout;
         Context context(request, *module, discoveries, request.modules.front()->root);
+        if (request.keepsSource) {
+            module->sourceMap = std::make_shared<ir::SourceMap>();
+            context.sourceTypes = std::make_shared<SourceTypes>(context);
+        }
         discoveries.isStale = false;
         discoveries.unfilled.clear();
         try {

@@ -50,7 +50,7 @@ HashSet<const Inst*> findAccumulators(const std::vector<Inst*>& insts) {
         if (inst->op == Op::Store && inst->parent == inst->operand(0)->parent &&
             started.insert(inst->operand(0)).second)
             continue;
-        if (inst->op == Op::Load || (inst->op == Op::Store && isAccumulation(inst))) continue;
+        if (inst->op == Op::Load || isProbe(inst->op) || (inst->op == Op::Store && isAccumulation(inst))) continue;
         for (const Inst* operand : inst->operands()) accumulators.erase(operand);
     }
     return accumulators;

@@ -24,7 +24,7 @@ void hoistStayingSide(Inst* branch) {
 bool mayCarryDerivative(Module& module, const Region* region) {
     const std::vector<Inst*> insts = allInsts(region);
     return std::any_of(insts.begin(), insts.end(), [&](const Inst* inst) {
-        return inst->op == Op::Call ||
+        return inst->op == Op::Call || isProbe(inst->op) ||
                (inst->op == Op::Store && module.differentialOf(inst->operand(1)->type) != nullptr);
     });
 }

@@ -37,6 +37,9 @@ struct Reversal {
     std::vector<SplitCall> splitCalls;
     /// The callees whose primal sweep the backward sweep runs again.
     std::vector<Name> rerun;
+    /// With probes, for each instruction of the primal sweep: a placeholder that the backward sweep passes once for
+    /// each time that the instruction ran, when it is done with it.
+    HashMap<const ir::Inst*, ir::Inst*> releases;
 };
 
 }  // namespace slanglens::autodiff

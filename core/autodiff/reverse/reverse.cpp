@@ -4,10 +4,12 @@
 #include <vector>
 
 #include "autodiff/differentials.h"
+#include "autodiff/probes.h"
 #include "autodiff/reverse/invariants.h"
 #include "autodiff/reverse/needed_calls.h"
 #include "autodiff/reverse/normalize.h"
 #include "autodiff/reverse/restore.h"
+#include "autodiff/reverse/tape.h"
 #include "autodiff/reverse/transpose.h"
 #include "opt/passes.h"
 
@@ -114,8 +116,9 @@ Sweeps makeSweeps(Generator& generator, const SweepRequest& request) {
     backward->sweepOf = request.function;
     backward->isDifferentiable = true;
 
+    const bool keepsSource = isProbed(module, primal);
     // A loop that makes no trip would give a zero adjoint to what was moved out of it.
-    if (generator.rules == Rules::Own) hoistInvariants(generator, primal);
+    if (generator.rules == Rules::Own && !keepsSource) hoistInvariants(generator, primal);
     normalizeControl(module, primal);
     const PointerPairs pointers(module, primal, generator.callees);
     const Activity activity(module, primal, Derivation::Backward, request.inputs, generator.callees,
@@ -131,8 +134,8 @@ Sweeps makeSweeps(Generator& generator, const SweepRequest& request) {
     sweeps.backward = backward;
     transpose(reversal, request, sweeps);
     opt::removeDeadCode(backward, generator.effects);
-    restorePrimalValues(reversal, sweeps);
-    opt::simplify(module, backward, generator.effects);
+    keepsSource ? tapePrimalValues(reversal, sweeps) : restorePrimalValues(reversal, sweeps);
+    if (!keepsSource) opt::simplify(module, backward, generator.effects);
     if (sweeps.context != nullptr) {
         callPrimalSweeps(reversal);
         primal->name = suffixed(primal->name, ".primal");
@@ -140,7 +143,7 @@ Sweeps makeSweeps(Generator& generator, const SweepRequest& request) {
         primal->sweepOf = request.function;
         primal->role = FunctionRole::PrimalSweep;
         opt::removeDeadCode(primal, generator.effects);
-        opt::simplify(module, primal, generator.effects);
+        if (!keepsSource) opt::simplify(module, primal, generator.effects);
         sweeps.primal = primal;
     }
     return sweeps;

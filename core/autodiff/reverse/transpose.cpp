@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "autodiff/differentials.h"
+#include "autodiff/probes.h"
 #include "autodiff/reverse/calls.h"
 #include "autodiff/reverse/hazards.h"
 #include "autodiff/reverse/normalize.h"
@@ -34,7 +35,8 @@ public:
           activity_(reversal.activity),
           outline_(reversal.primal, reversal.generator.callees),
           hazards_(reversal.primal, mayBeDiscarded, outline_, reversal.loops, reversal.generator),
-          adjoints_(module_, outline_) {}
+          adjoints_(module_, outline_),
+          probed_(isProbed(module_, reversal.primal) ? sourceFunctionOf(module_, reversal.primal) : noEntry) {}
 
     void run(const SweepRequest& request, Sweeps& sweeps) {
         const Function* primal = reversal_.primal;
@@ -84,13 +86,31 @@ private:
             if (inst == test) continue;
             run.push_back(inst);
             if (activity_.isActive(inst)) adjoints_.declare(inst, builder.region());
+            if (inst->op == Op::Describe && module_.sourceMap->variables[inst->immediate].function == probed_)
+                showGradient(builder, inst);
             if (outline_.mayExit(inst)) break;
         }
+        const std::vector<Inst*> whole = probed_ != noEntry ? run : std::vector<Inst*>();
         if (!run.empty() && hasWorkFrom(run.back()->next)) {
             reverseExiting(builder, run.back());
             run.pop_back();
         }
         for (size_t i = run.size(); i-- > 0;) reverse(builder, run[i]);
+        if (whole.empty()) return;
+        Inst* release = builder.emit(Op::CheckFinite, module_.voidType(), {});
+        for (const Inst* inst : whole) reversal_.releases[inst] = release;
+    }
+
+    void showGradient(Builder& builder, Inst* probe) {
+        if (!activity_.isActiveAddress(probe->operand(0))) return;
+        showDerivative(builder, probe, adjoints_.shadow(builder, probe->operand(0)),
+                       probe->op == Op::Assigned ? probe : nullptr);
+    }
+
+    void reverseProbe(Builder& builder, Inst* probe) {
+        if (probe->op == Op::Assigned) showGradient(builder, probe);
+        if (probe->op == Op::Reach && module_.sourceMap->points[probe->immediate].kind == SourcePoint::Kind::After)
+            builder.emit(Op::Reach, probe->type, {probe}, probe->immediate);
     }
 
     /// Reverses a statement that may exit, and what follows it.
@@ -121,6 +141,8 @@ private:
         adjoints_.current = inst;
         if (inst->op == Op::Call) {
             reverseCall(reversal_, adjoints_, builder, inst, hazards_.mayDiscardNaN(inst));
+        } else if (isProbe(inst->op)) {
+            reverseProbe(builder, inst);
         } else if (activity_.hasWork(inst)) {
             reverseStatement(builder, inst);
         } else if (activity_.isActive(inst) && inst->op != Op::Variable) {
@@ -147,7 +169,7 @@ private:
         Inst* one = module_.intConstant(1);
         Inst* count = trips.count->op == Op::Variable ? builder.load(trips.count) : trips.count;
         Inst* counter = builder.variableWith(builder.subtract(count, one), sourceName(trips.index));
-        Inst* mirror = builder.makeLoop(trips.capacity);
+        Inst* mirror = builder.makeLoop(probed_ != noEntry ? 0 : trips.capacity);
         mirror->annotations = loop->annotations;
         Builder step = builder.at(mirror->regions[1]);
         step.store(counter, step.subtract(step.load(counter), one));
@@ -183,10 +205,17 @@ private:
         default: {
             Primitive primitive{inst, {inst->operands().begin(), inst->operands().end()}, inst, offerCofunction(inst)};
             primitive.rules = reversal_.generator.rules;
-            primitive.isLastActive = activity_.isActive(inst->operands().back());
+            const Inst* last = inst->operands().back();
+            primitive.isLastActive = probed_ != noEntry ? activity_.isNeeded(last) : activity_.isActive(last);
             for (size_t i = 0; i < inst->operandCount(); ++i) {
                 if (!activity_.isActive(inst->operand(i))) continue;
-                add(builder, inst->operand(i), pullBack(builder, primitive, i, adjoint, hazards_.needsGuard(inst, i)));
+                Inst* term = pullBack(builder, primitive, i, adjoint, hazards_.needsGuard(inst, i));
+                if (term != adjoint && activity_.isNeeded(inst->operand(i))) {
+                    std::vector<Inst*> inputs = primitive.operands;
+                    inputs.push_back(adjoint);
+                    checkFinite(builder, term, inputs);
+                }
+                add(builder, inst->operand(i), term);
             }
         }
         }
@@ -223,6 +252,8 @@ private:
     Outline outline_;
     Hazards hazards_;
     Adjoints adjoints_;
+    /// With probes: the function's place in the source map.
+    uint32_t probed_;
     Inst* resultAdjoint_ = nullptr;
 };
 

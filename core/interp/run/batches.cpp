@@ -207,6 +207,7 @@ private:
 }  // namespace
 
 uint32_t bestWidth(const Code& code) {
+    if (code.use == Use::Debugging) return laneBlock;
     constexpr uint64_t cacheBytes = uint64_t{1} << 20;
     constexpr uint64_t mostBytes = uint64_t{16} << 20;
     const uint64_t bytesInLane = uint64_t{code.rowCount} * 4;

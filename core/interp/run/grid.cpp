@@ -49,7 +49,7 @@ Geometry Grid::geometry() const {
     const uint32_t groupLanes = code_.hasWaves ? roundUp(threadsInGroup_, waveSize) : threadsInGroup_;
     const bool keepsGroupsWhole = code_.isCall() || code_.hasBarriers || code_.hasAtomics || code_.prints ||
                                   std::ranges::count(code_.resources, Resource::Kind::Shared, &Resource::kind) > 0;
-    uint32_t lanes = bestWidth(code_);
+    uint32_t lanes = code_.use == Use::Debugging ? groupLanes : bestWidth(code_);
     if (keepsGroupsWhole) lanes = groupLanes * (code_.prints ? 1 : std::max(lanes / groupLanes, 1U));
     if (groupCount() < lanes) lanes = std::min(lanes, std::max(static_cast<uint32_t>(groupCount()), 1U) * groupLanes);
     return {roundUp(lanes, laneBlock), lanes, groupLanes};

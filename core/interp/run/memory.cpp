@@ -42,6 +42,8 @@ void writeBits(uint8_t* place, uint32_t size, uint64_t bits) {
 /// A large one gets all its room at once, so that it is never in memory twice. Pages that are not used cost nothing.
 template <typename T>
 void lengthen(std::vector<T>& items, size_t length) {
+    // A debugger that goes back finds it long already.
+    if (length <= items.size()) return;
     if (length * sizeof(T) > mostCopiedBytes) items.reserve(mostGrownBytes / sizeof(T));
     items.resize(length);
 }

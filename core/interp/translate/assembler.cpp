@@ -78,6 +78,8 @@ void Assembler::jump(Step step, Label target, uint16_t traits) {
 
 void Assembler::finish() {
     dropUnused(listing_, code_);
+    // A debugger shows and changes each variable in its own rows, at any statement.
+    if (code_.use == Use::Debugging) return allocateRows(listing_, code_, findLives(listing_, code_));
     // A call has too few threads to gain, and its observer may change any value.
     if (!code_.isCall()) findShortRows(listing_, code_);
     checkCancelled();

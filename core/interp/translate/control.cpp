@@ -5,6 +5,7 @@
 
 #include "base/cancellation.h"
 #include "interp/translate/context.h"
+#include "interp/translate/probes.h"
 
 namespace slanglens::interp {
 
@@ -25,12 +26,15 @@ bool returnsEarly(const Function* function) {
 class Control {
 public:
     Control(Context& context, const HashSet<const Inst*>& escaping)
-        : context_(context), out_(context.out), escaping_(escaping), end_(out_.addLabel()) {}
+        : context_(context), out_(context.out), escaping_(escaping), end_(out_.addLabel()) {
+        if (context.code.use == Use::Debugging) probes_.emplace(context);
+    }
 
     /// `atEnd` gets the result, and adds the last steps.
     void run(const Function* root, const std::function<void(const Value&)>& atEnd) {
         atEnd(inlineBody(root));
         context_.places.finishDeclarations();
+        if (probes_) probes_->finish();
         out_.place(end_);
         out_.jump({.run = flow_.finish}, end_);
     }
@@ -96,6 +100,7 @@ private:
 
     Value inlineBody(const Function* function) {
         frames_.push_back({function});
+        if (probes_) probes_->enter(function);
         if (returnsEarly(function)) {
             const Place result = context_.places.declare(function->result);
             withMask([&](uint32_t mask) {
@@ -110,6 +115,7 @@ private:
         }
         Value value = std::move(frames_.back().value);
         frames_.pop_back();
+        if (probes_) probes_->leave();
         return value;
     }
 
@@ -238,6 +244,7 @@ private:
     }
 
     Value translate(const Inst* inst) {
+        if (probes_ && Probes::translates(inst)) return probes_->translate(inst);
         switch (classOf(inst->op)) {
         case OpClass::Memory: return inst->op == Op::Variable ? addVariable(inst) : translateAccess(context_, inst);
         case OpClass::Aggregate: return translateAggregate(context_, inst);
@@ -289,6 +296,7 @@ private:
     }
 
     void addRegion(const Region* region) {
+        if (probes_) probes_->openRegion();
         for (const Inst* inst = region->first; inst != nullptr; inst = inst->next) {
             if (!frames_.back().function->isBuiltin && inst->range.valid()) out_.origin = inst;
             checkCancelled();
@@ -301,6 +309,7 @@ private:
             else
                 context_.define(inst, std::move(value));
         }
+        if (probes_) probes_->closeRegion();
     }
 
     Context& context_;
@@ -312,6 +321,7 @@ private:
     std::vector<Target> targets_;
     std::vector<Frame> frames_;
     uint32_t masks_ = 1;
+    std::optional<Probes> probes_;
 };
 
 }  // namespace

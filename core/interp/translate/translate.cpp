@@ -6,6 +6,7 @@
 #include "base/diagnostics/common.h"
 #include "base/diagnostics/execution.h"
 #include "interp/translate/context.h"
+#include "interp/translate/probes.h"
 #include "interp/trap.h"
 #include "opt/expand.h"
 
@@ -39,10 +40,12 @@ public:
         for (const Inst* parameter : root_->parameters) addParameter(parameter);
         translateRoot(context_, escaping_, [&](const Value& result) { addResults(result); });
         context_.out.finish();
+        if (code_.probes != nullptr) locateProbes(code_);
     }
 
 private:
     bool keepsAddressHidden(const Inst* user, size_t operand) const {
+        if (isProbe(user->op)) return true;
         if (user->op == Op::Call)
             return user->callee->body == nullptr || !escaping_.contains(user->callee->parameters[operand]);
         return operand == 0 && (user->op == Op::Load || user->op == Op::Store || user->op == Op::FieldAddress ||
@@ -78,7 +81,7 @@ private:
                 context_.parameters.add(global, initial != nullptr ? context_.cellsOf(initial) : std::vector<Cell>());
             return context_.define(global, {{}, context_.places.start(block)});
         }
-        if (!usedGlobals_.contains(global)) return;
+        if (!usedGlobals_.contains(global) && code_.use != Use::Debugging) return;
         if (initial != nullptr && global->has(Mark::Immutable) && !escaping_.contains(global))
             return context_.define(global, {{}, context_.tableOf(initial)});
         const Place place = space == AddressSpace::Workgroup

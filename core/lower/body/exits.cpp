@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "lower/body/expressions.h"
+#include "lower/body/probes.h"
 #include "lower/body/statements.h"
 #include "lower/coerce.h"
 #include "sema/types.h"
@@ -39,6 +40,7 @@ size_t scopeOf(Frame& frame, const sema::Stmt* target) {
 }  // namespace
 
 void inScope(Frame& frame, Scope scope, const std::function<void()>& write) {
+    const ProbedScope variables(frame);
     frame.scopes.push_back(std::move(scope));
     write();
     if (!frame.out.isClosed()) runDeferred(frame, frame.scopes.size() - 1);
@@ -103,14 +105,16 @@ void returnValue(Frame& frame, ir::Inst* value) {
 }
 
 void lowerReturn(Frame& frame, const sema::Stmt* stmt) {
+    const uint32_t start = probe(frame, PointKind::Statement, stmt->range);
     ir::Inst* value = nullptr;
     if (stmt->expr != nullptr && isRefAccessor(frame.decl)) {
         value = addressOf(frame, lowerPlace(frame, stmt->expr));
         if (value == nullptr) frame.context.fail(diag::needsAddress);
     } else if (stmt->expr != nullptr) {
-        value = lowerValue(frame, stmt->expr);
+        value = probeValue(frame, lowerValue(frame, stmt->expr), stmt->expr->type, stmt->range, {});
     }
     frame.at(stmt->range);
+    probeAfter(frame, start);
     returnValue(frame, value);
 }
 

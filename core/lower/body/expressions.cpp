@@ -9,6 +9,7 @@
 #include "lower/body/exits.h"
 #include "lower/body/miscompiled_operations.h"
 #include "lower/body/operators.h"
+#include "lower/body/probes.h"
 #include "lower/coerce.h"
 #include "lower/constants.h"
 #include "lower/padding.h"
@@ -79,7 +80,11 @@ const Place* globalPlace(Frame& frame, const sema::Term* term, const ir::Type* t
 }
 
 const Place* localPlace(Frame& frame, const sema::Expr* expr) {
-    if (const auto local = frame.locals.find(expr->decl); local != frame.locals.end()) return local->second;
+    if (const auto local = frame.locals.find(expr->decl); local != frame.locals.end()) {
+        const Place* place = local->second;
+        if (place->kind != Place::Kind::Erased || place->base == nullptr) return place;
+        return erasedPlace(frame, load(frame, place->base), place->term, place->type);
+    }
     // A constant of an enclosing function, which a lambda or a local type can use without capturing it.
     const sema::Term* constant = expr->decl->kind == sema::DeclKind::Variable ? sema::constantOf(expr->decl) : nullptr;
     if (constant == nullptr) frame.context.fail(diag::unsupported, "using '" + expr->decl->name.str() + "' here");
@@ -160,7 +165,16 @@ ir::Inst* callFunction(Frame& frame, const sema::Expr* expr) {
     frame.at(expr->range);
     checkGenericArguments(frame, expr, callable, arguments);
     ir::Inst* result = call(frame, callable, arguments);
-    const sema::Type error = frame.context.instances.shapeOf(callable).signature.error;
+    const Shape& shape = frame.context.instances.shapeOf(callable);
+    if (frame.probing && expr->operands.size() == arguments.size() && shape.slots.size() == arguments.size()) {
+        for (size_t index = 0; index < arguments.size(); ++index) {
+            const ir::Direction direction = shape.slots[index].direction;
+            const sema::Expr* operand = expr->operands[index];
+            if (direction != ir::Direction::In && arguments[index]->kind == Place::Kind::Address)
+                probeAssigned(frame, arguments[index], operand->type, expr->range, operand->range);
+        }
+    }
+    const sema::Type error = shape.signature.error;
     return error != nullptr ? unwrapOutcome(frame, result, error) : result;
 }
 
@@ -184,7 +198,7 @@ const Place* assign(Frame& frame, const sema::Expr* expr) {
         written.base = copiedIn(frame, target->base);
     ir::Inst* value = load(frame, source);
     frame.at(expr->range);
-    store(frame, written.base == target->base ? target : frame.add(written), value);
+    storeProbed(frame, written.base == target->base ? target : frame.add(written), value, expr);
     return mayChangeWhatItGets(target) ? target : valuePlace(frame, value);
 }
 
@@ -193,7 +207,7 @@ ir::Inst* update(Frame& frame, const sema::Expr* expr) {
     const Override oldValue(frame.oldValue, nullptr);
     ir::Inst* value = lowerValue(frame, expr->operands[1]);
     frame.at(expr->range);
-    store(frame, frame.updated, value);
+    storeProbed(frame, frame.updated, value, expr);
     return expr->op == 1 ? frame.oldValue : value;
 }
 

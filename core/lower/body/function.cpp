@@ -10,6 +10,7 @@
 #include "lower/body/exits.h"
 #include "lower/body/expressions.h"
 #include "lower/body/intrinsics.h"
+#include "lower/body/probes.h"
 #include "lower/body/statements.h"
 #include "lower/body/unset_interfaces.h"
 #include "lower/coerce.h"
@@ -128,6 +129,8 @@ void lowerFunction(Context& context, Instance& instance) {
     frame.usage.scan(body->root);
     bindParameters(frame, instance);
     if (frame.decl->kind == sema::DeclKind::Constructor) beginConstructor(frame);
+    startProbing(frame);
+    probeEntry(frame);
     lowerBranch(frame, body->root);
     const bool hasResult = !instance.function->result->is(ir::TypeKind::Void);
     if (hasResult && !frame.out.isClosed()) {
@@ -136,6 +139,7 @@ void lowerFunction(Context& context, Instance& instance) {
             frame.decl->kind != sema::DeclKind::Constructor && !frame.shape->result->is(ir::TypeKind::Void);
         if (lacksValue) frame.out.region()->last->immediate = 1;
     }
+    finishProbing(frame);
     reportUnsetInterfaces(context, instance.function, frame.unsetInterfaces);
 }
 

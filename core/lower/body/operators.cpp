@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "lower/body/expressions.h"
+#include "lower/body/probes.h"
 #include "lower/bytes.h"
 #include "lower/coerce.h"
 
@@ -41,6 +42,12 @@ ir::Inst* booleanOperation(Emitter& out, BinaryOp op, ir::Inst* left, ir::Inst* 
     case BinaryOp::BitXor: return out.compute(BinaryOp::NotEqual, left, right);
     default: return out.compute(op, out.cast(left, ScalarKind::Int32), out.cast(right, ScalarKind::Int32));
     }
+}
+
+/// An operand that only some threads evaluate.
+ir::Inst* lowerArm(Frame& frame, const sema::Expr* expr) {
+    probe(frame, PointKind::Arm, expr->range);
+    return lowerValue(frame, expr);
 }
 
 }  // namespace
@@ -90,7 +97,7 @@ ir::Inst* lowerShortCircuit(Frame& frame, const sema::Expr* expr) {
     frame.at(expr->range);
     ir::Inst* result = out.variableWith(left);
     out.inside(out.makeIf(left)->regions[isAnd ? 0 : 1],
-               [&] { out.store(result, lowerValue(frame, expr->operands[1])); });
+               [&] { out.store(result, lowerArm(frame, expr->operands[1])); });
     return out.load(result);
 }
 
@@ -104,13 +111,16 @@ ir::Inst* lowerConditional(Frame& frame, const sema::Expr* expr) {
         frame.at(expr->range);
         return out.select(condition, whenTrue, whenFalse);
     }
-    if (const auto known = knownTruth(condition)) return lowerValue(frame, expr->operands[*known ? 1 : 2]);
+    if (const auto known = knownTruth(condition)) {
+        probeDeadCode(frame, expr->operands[*known ? 2 : 1]->range);
+        return lowerValue(frame, expr->operands[*known ? 1 : 2]);
+    }
     frame.at(expr->range);
     ir::Inst* branch = out.makeIf(condition);
     Values sides;
     for (ir::Region* region : branch->regions) {
         out.inside(region, [&] {
-            sides.push_back(coerceLoosely(out, lowerValue(frame, expr->operands[sides.size() + 1]), type));
+            sides.push_back(coerceLoosely(out, lowerArm(frame, expr->operands[sides.size() + 1]), type));
         });
     }
     if (type->is(ir::TypeKind::Void)) return nullptr;

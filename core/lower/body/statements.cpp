@@ -8,6 +8,7 @@
 #include "lower/body/calls.h"
 #include "lower/body/exits.h"
 #include "lower/body/expressions.h"
+#include "lower/body/probes.h"
 #include "lower/body/slangc_order.h"
 #include "lower/body/switches.h"
 #include "lower/body/unroll_rules.h"
@@ -80,9 +81,34 @@ void lowerVariable(Frame& frame, const sema::Stmt* stmt) {
     }
 }
 
+void lowerDeclaration(Frame& frame, const sema::Stmt* stmt) {
+    const uint32_t start = stmt->expr != nullptr ? probe(frame, PointKind::Statement, stmt->range) : ir::noEntry;
+    lowerVariable(frame, stmt);
+    if (!frame.probing) return;
+    if (!frame.hoisted.contains(stmt->decl)) describeLocal(frame, stmt->decl);
+    if (stmt->expr != nullptr)
+        probeAssigned(frame, frame.locals.at(stmt->decl), sema::typeOf(stmt->decl), stmt->range, stmt->decl->range);
+    probeAfter(frame, start);
+}
+
+void lowerEffects(Frame& frame, PointKind kind, SourceRange range, const sema::Expr* expr) {
+    const uint32_t start = probe(frame, kind, range);
+    lowerIgnored(frame, expr);
+    probeAfter(frame, start);
+}
+
+void lowerArm(Frame& frame, const sema::Stmt* stmt) {
+    if (stmt != nullptr) probe(frame, PointKind::Arm, stmt->range);
+    lowerBranch(frame, stmt);
+}
+
 void lowerBlock(Frame& frame, const sema::Stmt* stmt) {
     const auto write = [&](ir::Inst* block) {
-        inScope(frame, {.stmt = stmt, .breakTarget = block}, [&] { lowerStatements(frame, stmt->statements); });
+        inScope(frame, {.stmt = stmt, .breakTarget = block}, [&] {
+            lowerStatements(frame, stmt->statements);
+            const bool isBody = frame.depth == 1;
+            if (isBody) probe(frame, PointKind::Exit, {stmt->range.segment, stmt->range.last, stmt->range.last});
+        });
     };
     if (frame.usage.isBrokenOutOf(stmt)) {
         inBlock(frame, write);
@@ -92,22 +118,23 @@ void lowerBlock(Frame& frame, const sema::Stmt* stmt) {
 }
 
 void lowerIf(Frame& frame, const sema::Stmt* stmt) {
-    ir::Inst* condition = lowerValue(frame, stmt->expr);
+    ir::Inst* condition = lowerProbed(frame, PointKind::Statement, stmt->expr);
     if (const auto known = knownTruth(condition)) {
+        if (const sema::Stmt* dead = *known ? stmt->other : stmt->body) probeDeadCode(frame, dead->range);
         lowerBranch(frame, *known ? stmt->body : stmt->other);
         return;
     }
     frame.at(stmt->expr->range);
     ir::Inst* branch = frame.out.makeIf(condition);
     annotateControl(frame, branch, stmt);
-    frame.out.inside(branch->regions[0], [&] { lowerBranch(frame, stmt->body); });
-    frame.out.inside(branch->regions[1], [&] { lowerBranch(frame, stmt->other); });
+    frame.out.inside(branch->regions[0], [&] { lowerArm(frame, stmt->body); });
+    frame.out.inside(branch->regions[1], [&] { lowerArm(frame, stmt->other); });
     closeIfDeadEnd(frame, branch);
 }
 
 void leaveUnless(Frame& frame, const sema::Expr* test, ir::Inst* loop) {
     if (test == nullptr || frame.out.isClosed()) return;
-    ir::Inst* condition = lowerValue(frame, test);
+    ir::Inst* condition = lowerProbed(frame, PointKind::LoopTest, test);
     frame.at(test->range);
     const auto known = knownTruth(condition);
     if (known == false) breakOutOf(frame, loop);
@@ -126,9 +153,13 @@ void lowerLoop(Frame& frame, const sema::Stmt* stmt) {
     }
     const auto limit =
         stmt->maxIterations != nullptr ? evaluate(frame.context, frame.close(stmt->maxIterations), true) : std::nullopt;
+    probe(frame, PointKind::Loop, stmt->range);
+    const ProbedScope trips(frame);
+    if (frame.probing) ++frame.probing->loops;
     ir::Inst* loop = out.makeLoop(limit ? std::max<int64_t>(limit->integer(), 0) : 0);
     annotateControl(frame, loop, stmt);
     out.inside(loop->regions[0], [&] {
+        probe(frame, PointKind::Trip, stmt->range);
         if (stmt->testsLast) {
             inBlock(frame, [&](ir::Inst* block) { body(loop, block); });
             leaveUnless(frame, stmt->expr, loop);
@@ -137,7 +168,8 @@ void lowerLoop(Frame& frame, const sema::Stmt* stmt) {
             if (!out.isClosed()) body(loop, loop);
         }
     });
-    if (stmt->step != nullptr) out.inside(loop->regions[1], [&] { lowerIgnored(frame, stmt->step); });
+    if (stmt->step != nullptr)
+        out.inside(loop->regions[1], [&] { lowerEffects(frame, PointKind::LoopStep, stmt->step->range, stmt->step); });
     closeIfDeadEnd(frame, loop);
 }
 
@@ -153,7 +185,9 @@ void lowerCompileTimeFor(Frame& frame, const sema::Stmt* stmt) {
         if (++frame.compileTimeIterations > compileTimeLoopLimit)
             frame.context.fail(diag::limitExceeded, "the number of '$for' iterations in a function",
                                compileTimeLoopLimit);
+        const ProbedScope counter(frame);
         bind(frame, stmt->decl, frame.module.intConstant(index));
+        describeLocal(frame, stmt->decl);
         lowerBranch(frame, stmt->body);
     }
 }
@@ -167,6 +201,8 @@ void lowerCatch(Frame& frame, const sema::Stmt* stmt) {
                     [&] { lowerBranch(frame, stmt->body); });
             breakOutOf(frame, whole);
         });
+        const ProbedScope handler(frame);
+        if (stmt->decl != nullptr) describeLocal(frame, stmt->decl);
         lowerBranch(frame, stmt->other);
     });
 }
@@ -175,10 +211,12 @@ void lowerStatement(Frame& frame, const sema::Stmt* stmt) {
     const Nesting nesting(frame.context, frame.depth, codeNestingLimit, "the nesting of code");
     frame.at(stmt->range);
     warnOfSlangcOrder(frame, stmt);
+    if (stmt->kind == StmtKind::Break || stmt->kind == StmtKind::Continue || stmt->kind == StmtKind::Discard)
+        probeAfter(frame, probe(frame, PointKind::Statement, stmt->range));
     switch (stmt->kind) {
     case StmtKind::Block: lowerBlock(frame, stmt); break;
-    case StmtKind::Variable: lowerVariable(frame, stmt); break;
-    case StmtKind::Expression: lowerIgnored(frame, stmt->expr); break;
+    case StmtKind::Variable: lowerDeclaration(frame, stmt); break;
+    case StmtKind::Expression: lowerEffects(frame, PointKind::Statement, stmt->range, stmt->expr); break;
     case StmtKind::If: lowerIf(frame, stmt); break;
     case StmtKind::Loop: lowerLoop(frame, stmt); break;
     case StmtKind::CompileTimeFor: lowerCompileTimeFor(frame, stmt); break;
@@ -192,7 +230,9 @@ void lowerStatement(Frame& frame, const sema::Stmt* stmt) {
     case StmtKind::Return: lowerReturn(frame, stmt); break;
     case StmtKind::Discard: frame.out.emit(ir::Op::Discard, frame.module.voidType(), Values{}); break;
     case StmtKind::Defer: frame.scopes.back().deferred.push_back(stmt->body); break;
-    case StmtKind::Throw: throwError(frame, lowerValue(frame, stmt->expr), frame.close(stmt->expr->type)); break;
+    case StmtKind::Throw:
+        throwError(frame, lowerProbed(frame, PointKind::Statement, stmt->expr), frame.close(stmt->expr->type));
+        break;
     case StmtKind::Catch: lowerCatch(frame, stmt); break;
     }
 }
@@ -201,7 +241,7 @@ void lowerStatement(Frame& frame, const sema::Stmt* stmt) {
 
 void lowerStatements(Frame& frame, sema::Stmts statements) {
     for (const sema::Stmt* stmt : statements) {
-        if (!frame.out.isClosed()) lowerStatement(frame, stmt);
+        frame.out.isClosed() ? probeDeadCode(frame, stmt->range) : lowerStatement(frame, stmt);
     }
 }
 

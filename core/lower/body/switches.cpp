@@ -9,6 +9,7 @@
 #include "lower/body/assembly.h"
 #include "lower/body/exits.h"
 #include "lower/body/expressions.h"
+#include "lower/body/probes.h"
 #include "lower/body/statements.h"
 #include "lower/constants.h"
 #include "sema/flow/walk.h"
@@ -68,6 +69,7 @@ void hoistSharedLocals(Frame& frame, const sema::Stmt* stmt) {
         for (const sema::Stmt* inner : (*each)->statements) {
             if (inner->kind != StmtKind::Variable || !later.isMentioned(inner->decl)) continue;
             declare(frame, inner->decl, frame.typeOf(sema::typeOf(inner->decl)));
+            describeLocal(frame, inner->decl);
             frame.hoisted.insert(inner->decl);
         }
         later.scan(*each);
@@ -184,7 +186,8 @@ const sema::Stmt* interpretedCase(const sema::Stmt* stmt) {
 
 void lowerSwitch(Frame& frame, const sema::Stmt* stmt) {
     Emitter& out = frame.out;
-    ir::Inst* selector = lowerValue(frame, stmt->expr);
+    const ProbedScope hoisted(frame);
+    ir::Inst* selector = lowerProbed(frame, PointKind::Statement, stmt->expr);
     const ScalarKind written = selector->type->scalar;
     if (written == ScalarKind::Bool) selector = out.cast(selector, ScalarKind::Int32);
     std::vector<Case> cases;

@@ -14,6 +14,7 @@ public:
     /// Gives whether the variable may be unset at the region's end. One that control leaves counts as set.
     bool walk(const ir::Region* region, bool isUnset) {
         for (const ir::Inst* inst : *region) {
+            if (ir::isProbe(inst->op)) continue;
             if (inst == variable_) isUnset = true;
             if (isUnset && std::ranges::find(inst->operands(), variable_) != inst->operands().end()) {
                 if (inst->op != ir::Op::Store && inst->op != ir::Op::Call && use == nullptr) use = inst;

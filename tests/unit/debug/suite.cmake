@@ -1,0 +1,1 @@
+slanglens_unit_test(debug slanglens_pipeline)
