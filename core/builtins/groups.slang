@@ -103,9 +103,23 @@ uint4 WaveGetConvergedMulti() { return WaveActiveBallot(true); }
 /// The number of lanes in a mask.
 uint _WaveCountBits(uint4 value) { return dot(countbits(value), uint4(1u)); }
 /// The number of active lanes in which the value is true.
-uint WaveActiveCountBits(bool value) { return WaveActiveSum(uint(value)); }
+uint WaveActiveCountBits(bool value) {
+    __target_switch {
+    // A sum would need one more feature of the device.
+    case spirv: case glsl: return _WaveCountBits(WaveActiveBallot(value));
+    default: return WaveActiveSum(uint(value));
+    }
+}
 /// The number of active lanes before this one in which the value is true.
-uint WavePrefixCountBits(bool value) { return WavePrefixSum(uint(value)); }
+uint WavePrefixCountBits(bool value) {
+    __target_switch {
+    case spirv:
+        uint4 lanes = WaveActiveBallot(value);
+        return spirv_asm { result:$$uint = OpGroupNonUniformBallotBitCount Subgroup ExclusiveScan $lanes };
+    case glsl: return _WaveCountBits(WaveActiveBallot(value) & WaveGetLaneLtMask());
+    default: return WavePrefixSum(uint(value));
+    }
+}
 /// The number of lanes in the mask, before this one, in which the value is true.
 uint WaveMultiPrefixCountBits(bool value, uint4 mask) {
     return _WaveCountBits(WaveActiveBallot(value) & mask & WaveGetLaneLtMask());

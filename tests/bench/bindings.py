@@ -27,7 +27,7 @@ from text_interface import READERS  # noqa: E402
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "slanglens-dev/slangc-answers"
 
-# The target, a difference, what must be in the source or in slangc's output, and slangc's fault.
+# The target, a difference, what must be in the source or in either compiler's output, and slangc's fault.
 FAULTS = [
     ("spirv", r"\.(offset|size|value) is \d+, not \d+$", "vk::offset", "its reflection leaves out the offsets that its module has"),
     (r"\w+", r"\.used is 1, not 0$", "parameterBlock|subpassInput", "it calls a parameter block or an attachment unused though its code reads it"),
@@ -40,6 +40,14 @@ FAULTS = [
      "it reflects a handle as a slot, and its code reads it from memory"),
     ("metal", r"^output clip_distance", r"\[\[\]\]", "it gives a clip distance an empty attribute"),
     ("metal", r"E40100.*'(vertex|fragment|kernel)'", r" (vertex|fragment|kernel)\(", "it names a function by a keyword"),
+    ("metal", r"^output threadgroup_barrier", r"DispatchMesh", "it leaves out the barrier that DispatchMesh implies"),
+    ("cuda", r"^output __threadfence", r"__threadfence\(\);\s*[^\n]*\batomic[A-Z]", "it ignores the memory order of an atomic"),
+    ("cuda", r"^output kernel div(_0)? ", r"void div\(", "it names a kernel as the C library names a function, which nvcc refuses"),
+    ("hlsl", r"\.sizes? is |\.(offset|elementStride) is ", r'"kind": "pointer"', "it gives a pointer, which HLSL lacks, no size"),
+    # The specification requires both. A device that has the 16-bit extension has the other too.
+    ("spirv", r"^capability SampledCubeArray ", r'"textureCube",\s*"array": true', "it samples a cube array without the capability"),
+    ("spirv", r"^extension SPV_EXT_shader_atomic_float_add ", r"SPV_EXT_shader_atomic_float16_add",
+     "it adds halves atomically without the extension that defines the instruction"),
 ]
 
 
@@ -159,9 +167,11 @@ def main():
         for title, root, words in builds_of(args):
             if not (theirs := slangc_answer(args.slangc, root, words)):
                 continue
-            files = [theirs.with_suffix(".out"), theirs.with_suffix(".json"), *(root / word for word in words if (root / word).is_file())]
-            texts = "".join(path.read_text(errors="replace") for path in files)
-            for kind, differences in zip(("interface", "reflection"), compare(args, root, words, theirs, Path(scratch))):
+            found = compare(args, root, words, theirs, Path(scratch))
+            files = [theirs.with_suffix(".out"), theirs.with_suffix(".json"), *(root / word for word in words)]
+            files += [Path(scratch) / "ours.out"] if args.target == "cuda" else []
+            texts = "".join(path.read_text(errors="replace") for path in files if path.is_file())
+            for kind, differences in zip(("interface", "reflection"), found):
                 heading, left = verdict(args.target, differences, texts)
                 counts[kind, heading] += 1
                 for difference in left[:4]:

@@ -38,6 +38,9 @@ Id writeConvert(Body& body, const Inst* inst) {
     if (from->is(TypeKind::Pointer) && to->isNumeric())
         return convert(body, addressOf(body, operand), address, to->scalar);
     if (to->is(TypeKind::Pointer) && to->space == ir::AddressSpace::Device) {
+        // A way through an integer would need the device's 64-bit integers.
+        if (from->is(TypeKind::Pointer) && from->space == to->space)
+            return body.emit(spv::OpBitcast, to, {body.id(operand)});
         const Id number = from->is(TypeKind::Pointer) ? addressOf(body, operand)
                                                       : convert(body, body.id(operand), from, address->scalar);
         return body.emit(spv::OpConvertUToPtr, to, {number});
