@@ -1,6 +1,7 @@
 // Quick fixes, code actions and code lenses.
 #pragma once
 
+#include "pipeline/views.h"
 #include "server/features/document.h"
 
 namespace slanglens::server {
@@ -30,6 +31,8 @@ std::vector<CodeAction> quickFixes(const Document& document, FileRange range);
 std::vector<CodeAction> refactorings(const Document& document, FileRange range);
 /// For the function around the offset, or else for the file.
 std::vector<Command> commandsAt(const Document& document, uint32_t offset);
+/// The choices behind a ShowView that names no view.
+std::vector<const pipeline::View*> viewsToOffer(const Document& document, std::optional<uint32_t> offset);
 std::vector<Command> codeLenses(const Document& document);
 
 }  // namespace slanglens::server

@@ -21,23 +21,24 @@ Differentiability differentiabilityOf(const Document& document, Decl* function) 
 
 }  // namespace
 
+std::vector<const pipeline::View*> viewsToOffer(const Document& document, std::optional<uint32_t> offset) {
+    const Differentiability level = differentiabilityOf(document, offset ? functionAround(document, *offset) : nullptr);
+    std::vector<const pipeline::View*> views;
+    for (const pipeline::View& view : pipeline::allViews()) {
+        const bool isMissing = (view.id.ends_with("fwd") && level == Differentiability::None) ||
+                               (view.id.ends_with("bwd") && level != Differentiability::Backward);
+        if (view.id != "spirv" && !isMissing) views.push_back(&view);
+    }
+    return views;
+}
+
 std::vector<Command> commandsAt(const Document& document, uint32_t offset) {
     std::vector<Command> commands;
     Decl* function = functionAround(document, offset);
     const FileRange subject = function != nullptr ? nameRangeOf(function) : FileRange();
     const std::string of = function != nullptr ? " of " + qualifiedName(function) : "";
     const Differentiability level = differentiabilityOf(document, function);
-    for (const pipeline::View& view : pipeline::allViews()) {
-        const bool isMissing = (view.id.ends_with("fwd") && level == Differentiability::None) ||
-                               (view.id.ends_with("bwd") && level != Differentiability::Backward);
-        if (view.id == "spirv" || isMissing) continue;
-        const bool isOfFile = view.id == "preprocessed";
-        commands.push_back({Command::Kind::ShowView,
-                            fmt::format("Show view{}: {}", isOfFile ? "" : of, view.title),
-                            isOfFile ? FileRange() : subject,
-                            std::string(view.id),
-                            {}});
-    }
+    commands.push_back({Command::Kind::ShowView, fmt::format("Show view{}...", of), subject});
     if (drawableAs(function) != Drawable::No)
         commands.push_back({Command::Kind::Render, "Show a picture" + of, subject});
     if (level == Differentiability::None) return commands;

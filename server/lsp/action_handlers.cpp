@@ -123,6 +123,15 @@ Json onProfiles(Request& request) {
 
 Json showView(Request& request, const Json& argument) {
     const Document document = request.documentAt(argument.at("uri"));
+    if (!argument.contains("view")) {
+        request.question = {"Which view?", {}};
+        for (const pipeline::View* view : viewsToOffer(document, optionalOffset(request, document, argument))) {
+            Json params = request.params;
+            params["arguments"][0]["view"] = view->id;
+            request.question->answers.emplace_back(view->title, std::move(params));
+        }
+        return nullptr;
+    }
     const RenderedView view = render(request, document, argument);
     refuseOnError(document, view.diagnostics);
     const std::string path =

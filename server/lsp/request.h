@@ -45,6 +45,13 @@ private:
 
 class Previews;
 
+/// For the user. The request is then handled again, with the parameters of the answer.
+struct Question {
+    std::string text;
+    /// Each title, with its parameters.
+    std::vector<std::pair<std::string, Json>> answers;
+};
+
 class Request : public Converter {
 public:
     Request(const Client& owner, Analysis& compiler, const Snapshot& state, const Json& parameters)
@@ -70,6 +77,8 @@ public:
     /// The editor's state now.
     std::function<std::shared_ptr<const Snapshot>()> latest;
     Previews* previews = nullptr;
+    /// A handler that sets it has not answered yet. The result is null if the user chooses nothing.
+    std::optional<Question> question;
 };
 
 /// The request's result is null.

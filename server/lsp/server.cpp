@@ -197,7 +197,9 @@ private:
             request.latest = [this] { return quick_.latest(); };
             request.previews = &previews_;
             const uint64_t version = project_.version();
-            connection_.reply(message->id, handle(request));
+            Json result = handle(request);
+            if (request.question) return ask(*request.question, lane, handle, *message);
+            connection_.reply(message->id, std::move(result));
             if (project_.version() == version) return;
             quick_.wake();
             slow_.post({[this](Analysis& slow, const Snapshot&) { views_.announce(slow); }});
@@ -212,6 +214,21 @@ private:
         std::erase_if(pending_, [](const auto& entry) { return entry.second.expired(); });
         pending_[message->id] = task.cancelled;
         (lane == Lane::Drawing ? drawingWorker() : lane >= Lane::Slow ? slow_ : quick_).post(std::move(task));
+    }
+
+    /// No worker waits for the user. The answer arrives on the receiving thread, as a request does.
+    void ask(const Question& question, Lane lane, const std::function<Json(Request&)>& handle, const Message& asking) {
+        Json params = {{"type", Client::MessageType::Info}, {"message", question.text}};
+        for (const auto& answer : question.answers) params["actions"].push_back({{"title", answer.first}});
+        connection_.request("window/showMessageRequest", params, [=, this](const std::optional<Json>& chosen) {
+            for (const auto& [title, parameters] : question.answers) {
+                if (!chosen || lookup(*chosen, "title") != title) continue;
+                Message again = asking;
+                again.params = parameters;
+                return schedule(lane, handle, std::move(again));
+            }
+            connection_.reply(asking.id, nullptr);
+        });
     }
 
     /// It starts with the first preview, and takes in edits only when it draws.

@@ -47,6 +47,9 @@ def apply_edits(text, edits):
 
 
 class Client:
+    # What the user picks when the server asks.
+    choice = None
+
     def __init__(self, command, env=None, connect=None, timeout=60, **options):
         """`connect` gives the stream to talk over, when that is not the process's own."""
         self.process = subprocess.Popen([str(word) for word in command], stdin=subprocess.PIPE, stdout=subprocess.PIPE,
@@ -126,7 +129,8 @@ class Client:
             self.received.append(message)
             if "id" in message:
                 asks = method == "workspace/configuration"
-                self.send(id=message["id"], result=[self.settings.get(i["section"]) for i in params["items"]] if asks else None)
+                result = self.choice if method == "window/showMessageRequest" else None
+                self.send(id=message["id"], result=[self.settings.get(i["section"]) for i in params["items"]] if asks else result)
 
     def sent(self, method):
         """The parameters of each such request or notification from the server."""

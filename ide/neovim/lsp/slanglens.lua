@@ -14,6 +14,9 @@ return {
     ["slanglens.showView"] = function(command, context)
       local choice = vim.deepcopy(command.arguments[1])
       choice.uri = nil
+      if not choice.view then
+        return require("slanglens.view").show()
+      end
       require("slanglens.view").open(context.bufnr, choice)
     end,
   },

@@ -19,8 +19,8 @@ export function activate(context: vscode.ExtensionContext): void {
   const server: Server = new Server(context, {
     // Other editors get a file on disk for this command. Here it opens a live view.
     "slanglens.showView": (argument) => {
-      const { uri, ...choice } = argument as ViewChoice & { uri: string };
-      return views.open(vscode.Uri.parse(uri), choice);
+      const { uri, view, ...subject } = argument as Partial<ViewChoice> & { uri: string };
+      return view ? views.open(vscode.Uri.parse(uri), { view, ...subject }) : openView(server, views);
     },
     "slanglens.render": (argument) => {
       const { uri, position } = argument as { uri: string; position: vscode.Position };
