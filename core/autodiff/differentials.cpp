@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/letters.h"
+#include "ir/tentative_names.h"
 
 namespace slanglens::autodiff {
 
@@ -183,8 +184,7 @@ Name sourceName(const Inst* value) {
 Name suffixed(Name name, std::string_view suffix) { return Name(name.str() + std::string(suffix)); }
 
 Inst* named(Inst* value, Name name) {
-    const bool nameHasMeaning = isNamedByText(value->op);
-    if (value->parent != nullptr && value->name.empty() && !nameHasMeaning) value->name = name;
+    offerName(value, name);
     return value;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ir/formulas.h"
 #include "layout/type_layout.h"
 #include "lower/annotations.h"
 #include "lower/bytes.h"
@@ -90,6 +91,17 @@ std::optional<Scalar> evaluate(Context& context, const sema::Term* term, bool us
     if (term->kind == TermKind::Unary) return slanglens::evaluate(static_cast<UnaryOp>(term->op), *first);
     if (term->kind == TermKind::Convert) return convert(*first, static_cast<ScalarKind>(term->op));
     return evaluate(context, (*term)[first->truth() ? 1 : 2], useDefaults);
+}
+
+ir::Inst* asWritten(Context& context, const sema::Term* term, ir::Inst* constant) {
+    if (!context.request.namesConstants || term->kind != TermKind::Ref || sema::isInLibrary(term->decl))
+        return constant;
+    const sema::Decl* decl = term->decl;
+    if (decl->kind == sema::DeclKind::EnumCase)
+        return ir::enumCase(context.module, constant, Name(decl->parent->name.str() + "." + decl->name.str()),
+                            decl->range);
+    ir::Inst* named = decl->kind == sema::DeclKind::Variable ? context.globals.get(term).constant : nullptr;
+    return named != nullptr && named->type == constant->type ? named : constant;
 }
 
 int64_t integerOf(Context& context, const sema::Term* term, std::string_view what) {

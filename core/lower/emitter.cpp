@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "ir/formulas.h"
+
 namespace slanglens::lower {
 namespace {
 
@@ -15,9 +17,11 @@ std::optional<Scalar> fold(BinaryOp op, Scalar left, Scalar right) {
     return Scalar::ofInteger(left.kind, keepsSign ? -1 : 0);
 }
 
-ir::Inst* mapScalars(Emitter& out, ir::Inst* value, ScalarKind kind, const std::function<Scalar(Scalar)>& map) {
+ir::Inst* mapScalars(Emitter& out, ir::Op op, ir::Inst* value, ScalarKind kind,
+                     const std::function<Scalar(Scalar)>& map) {
     Values scalars = out.scalarsOf(value);
-    for (ir::Inst*& scalar : scalars) scalar = out.module().constant(map(scalar->value));
+    for (ir::Inst*& scalar : scalars)
+        scalar = ir::foldedFrom(out.module(), out.module().constant(map(scalar->value)), op, {scalar});
     return out.fromScalars(out.module().withScalar(value->type, kind), scalars);
 }
 
@@ -31,7 +35,8 @@ bool isKnown(const ir::Inst* value) { return value->op != ir::Op::Undefined && i
 
 ir::Inst* Emitter::compute(UnaryOp op, ir::Inst* value) {
     if (!isKnown(value) || !value->type->isNumeric()) return unary(ir::toOp(op), value);
-    return mapScalars(*this, value, value->type->scalar, [&](Scalar scalar) { return evaluate(op, scalar); });
+    return mapScalars(*this, ir::toOp(op), value, value->type->scalar,
+                      [&](Scalar scalar) { return evaluate(op, scalar); });
 }
 
 ir::Inst* Emitter::compute(BinaryOp op, ir::Inst* left, ir::Inst* right) {
@@ -45,7 +50,8 @@ ir::Inst* Emitter::compute(BinaryOp op, ir::Inst* left, ir::Inst* right) {
     for (size_t index = 0; index < results.size(); ++index) {
         const auto result = fold(op, results[index]->value, others[index]->value);
         if (!result) return binary(ir::toOp(op), left, right);
-        results[index] = module().constant(*result);
+        results[index] =
+            ir::foldedFrom(module(), module().constant(*result), ir::toOp(op), {results[index], others[index]});
     }
     return fromScalars(module().withScalar(left->type, results[0]->value.kind), results);
 }
@@ -57,7 +63,8 @@ ir::Inst* Emitter::choose(ir::Inst* condition, ir::Inst* whenTrue, ir::Inst* whe
 
 ir::Inst* Emitter::cast(ir::Inst* value, ScalarKind kind) {
     if (value->type->scalar == kind || !isKnown(value)) return convert(value, kind);
-    return mapScalars(*this, value, kind, [&](Scalar scalar) { return slanglens::convert(scalar, kind); });
+    return mapScalars(*this, ir::Op::Convert, value, kind,
+                      [&](Scalar scalar) { return slanglens::convert(scalar, kind); });
 }
 
 ir::Inst* Emitter::assemble(const ir::Type* type, const Values& parts) {

@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "base/system_value.h"
+#include "ir/formulas.h"
 #include "lower/annotations.h"
 #include "lower/body/aggregates.h"
 #include "lower/body/function.h"
@@ -154,10 +155,14 @@ GlobalValue Globals::makeVariable(sema::DeclRef variable) {
     if (initializer == nullptr && constant == nullptr && decl->has(Modifier::Extern))
         context_.fail(diag::undefinedExternal, decl->name);
     if (isImmutable(decl) && constant != nullptr) {
-        if (!holdsArray(constant->type)) return {.constant = constant};
+        const auto named = [&, plain = constant](ir::Inst* table) {
+            if (!context_.request.namesConstants || sema::isInLibrary(decl)) return plain;
+            return ir::namedConstant(context_.module, plain, nameOf(variable), decl->range, table);
+        };
+        if (!holdsArray(constant->type)) return {.constant = named(nullptr)};
         ir::Inst* table = addGlobal(context_, variable, constant->type, AddressSpace::Private, constant);
         context_.module.annotate(table, {ir::Mark::Immutable, {}});
-        return {.address = table, .constant = constant};
+        return {.address = table, .constant = named(table)};
     }
     if (initializer != nullptr) type = initializer->result;
     if (constant != nullptr) type = constant->type;

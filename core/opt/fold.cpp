@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "ir/evaluate.h"
+#include "ir/formulas.h"
 #include "ir/op_table.h"
 #include "opt/expand.h"
 #include "opt/steps.h"
@@ -27,7 +28,9 @@ Inst* evaluateConstant(Module& module, Op op, const Type* type, Inst* first, Ins
     if (type->is(TypeKind::Scalar)) {
         if (first->op != Op::Constant || second->op != Op::Constant) return nullptr;
         const std::optional<Scalar> value = evaluate(op, type->scalar, first->value, second->value);
-        return value ? module.constant(*value) : nullptr;
+        if (!value) return nullptr;
+        Inst* result = module.constant(*value);
+        return asBinary(op) ? foldedFrom(module, result, op, {first, second}) : foldedFrom(module, result, op, {first});
     }
     std::vector<Inst*> parts;
     for (size_t index = 0; index < type->count; ++index) {
@@ -169,7 +172,7 @@ Inst* constantAt(Module& module, Inst* address) {
     if (address->op == Op::Global)
         return address->operandCount() > 0 && address->has(Mark::Immutable) &&
                        address->type->space == AddressSpace::Private
-                   ? address->operand(0)
+                   ? contentsOf(address)
                    : nullptr;
     if (address->op != Op::FieldAddress && address->op != Op::ElementAddress) return nullptr;
     const std::optional<int64_t> index =

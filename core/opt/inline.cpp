@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "ir/builder.h"
+#include "ir/tentative_names.h"
 #include "opt/passes.h"
 #include "opt/steps.h"
 
@@ -48,7 +49,7 @@ std::vector<Inst*> inlineBody(Module& module, Inst* call) {
         }
         if (variable != nullptr) result = builder.load(variable);
     }
-    if (result->parent != nullptr && result->name.empty()) result->name = call->name;
+    offerName(result, call->name);
     call->replaceWith(result);
     return copies;
 }

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "ir/read_ahead.h"
+#include "ir/tentative_names.h"
 #include "opt/known_memory.h"
 #include "opt/steps.h"
 
@@ -92,17 +93,13 @@ private:
             if (inst->op == Op::Call || effectOf(inst->op) == Effect::Write) endStretch();
             return false;
         }
-        if (inst->op != Op::Load) passName(inst->name, simpler);
+        if (inst->op != Op::Load) offerName(simpler, inst->name);
         inst->replaceWith(simpler);
         return true;
     }
 
     /// `clear` takes as long as the table was ever large, and one long stretch may be followed by many short ones.
     void endStretch() { unread_ = decltype(unread_)(); }
-
-    static void passName(Name name, Inst* value) {
-        if (value->parent != nullptr && value->name.empty()) value->name = name;
-    }
 
     Inst* number(Inst* inst) {
         if (inst->type->is(TypeKind::Void) || effects_.of(inst) != Effect::Pure) return nullptr;
@@ -183,7 +180,7 @@ private:
             changed_ = true;
         }
         earlier = store;
-        if (address->op == Op::Variable) passName(address->name, value);
+        if (address->op == Op::Variable) offerName(value, address->name);
         memory_.forget(address);
         memory_.remember(address, value);
         return false;

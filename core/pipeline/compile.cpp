@@ -138,6 +138,7 @@ std::unique_ptr<ir::Module> lowerSelection(workspace::Workspace& workspace, cons
     Diagnostics remarks;
     const std::vector<Obstacles> obstacles = checkAll(workspace, request.modules, remarks);
     request.target = goal.target;
+    request.namesConstants = goal.namesConstants;
     request.matrixLayout = selection.matrixLayout;
     request.initializesAll = selection.initializesAll;
     request.keepsSource = goal.keepsSource;

@@ -8,6 +8,8 @@
 #include <vector>
 
 #include "autodiff/callees.h"
+#include "emit/slang/value_names.h"
+#include "emit/slang/wrapping.h"
 #include "pipeline/compile.h"
 #include "pipeline/kept_calls.h"
 #include "sema/body.h"
@@ -147,6 +149,7 @@ std::string writeSample(workspace::Workspace& workspace, const RuleRequest& requ
             !function->parameters.empty() && function->parameters[0]->name == "this")
             names.wrapped.emplace_back(rule, function);
     }
+    emit::nameTentatively(*module);
     if (!finish(*module, diagnostics)) throw fail();
     if (isBackward) removeStores(*module, derivative);
 
@@ -258,7 +261,13 @@ std::string writeForAll(workspace::Workspace& workspace, const RuleRequest& requ
 
 RuleBody writeRuleBody(workspace::Workspace& workspace, const RuleRequest& request) {
     try {
-        return {writeForAll(workspace, request), {}};
+        std::string text = writeForAll(workspace, request);
+        if (text.empty()) return {};
+        text.pop_back();
+        MappedText body;
+        body.addLine(text);
+        // A method's rule is indented once more.
+        return {emit::wrapLines(body, emit::viewWidth - 4).text, {}};
     } catch (const Obstacle& obstacle) {
         return {{}, obstacle.reason};
     }

@@ -8,11 +8,13 @@
 #include "base/diagnostics/projects.h"
 #include "base/target_info.h"
 #include "emit/slang/emit_slang.h"
+#include "emit/slang/value_names.h"
 #include "emit/spirv/spirv.h"
 #include "ir/printer.h"
 #include "ir/too_large.h"
 #include "layout/reflection.h"
 #include "legalize/target_rules.h"
+#include "opt/passes.h"
 #include "pipeline/compile.h"
 #include "pipeline/host_interface.h"
 #include "pipeline/kept_calls.h"
@@ -59,6 +61,7 @@ Goal goalOf(const ViewRequest& request) {
     if (view.ends_with("fwd") || view.ends_with("bwd")) {
         goal.fallback = Fallback::DifferentiableFunctions;
         goal.derivation = view.ends_with("fwd") ? ir::Derivation::Forward : ir::Derivation::Backward;
+        goal.namesConstants = !view.starts_with("ir");
     }
     return goal;
 }
@@ -79,9 +82,18 @@ bool finishForTarget(ir::Module& module, Diagnostics& diagnostics) {
     return !diagnostics.hasErrors();
 }
 
+/// As `finish`, always with a backward sweep, since only that follows the lines of the source.
+bool finishForReading(ir::Module& module, Diagnostics& diagnostics) {
+    keepTensorCalls(module);
+    emit::nameTentatively(module);
+    if (!autodiff::differentiate(module, diagnostics, nullptr, autodiff::Jacobians::Never)) return false;
+    opt::optimize(module);
+    return true;
+}
+
 MappedText emitCode(ir::Module& module, const ViewRequest& request, const SourceManager& sources,
                     Diagnostics& diagnostics) {
-    if (request.view == "fwd" || request.view == "bwd") return emit::emitSlang(module, diagnostics);
+    if (request.view == "fwd" || request.view == "bwd") return emit::emitSlang(module, sources, diagnostics);
     refuseSpecializedLengths(module, diagnostics);
     if (diagnostics.hasErrors()) return {};
     bufferPushConstants(module);
@@ -131,10 +143,9 @@ MappedText render(workspace::Workspace& workspace, const ViewRequest& request, D
     }
     const ir::Function root = *module->roots.front();
     const bool isOne = module->roots.size() == 1;
-    if (view == "fwd" || view == "bwd") keepTensorCalls(*module);
     const bool showsIr = view.starts_with("ir") && view != "ir-final";
-    const bool isForTarget = !showsIr && view != "fwd" && view != "bwd";
-    if (view != "ir" && !(isForTarget ? finishForTarget : finish)(*module, diagnostics)) return {};
+    const auto complete = showsIr ? finish : view == "fwd" || view == "bwd" ? finishForReading : finishForTarget;
+    if (view != "ir" && !complete(*module, diagnostics)) return {};
     MappedText text = showsIr ? ir::print(*module) : emitCode(*module, request, workspace.sources(), diagnostics);
     return isOne && !view.starts_with("spirv") ? withInstanceNamed(root, std::move(text)) : text;
 }

@@ -1,5 +1,7 @@
 add_executable(compare_views ${CMAKE_CURRENT_LIST_DIR}/main.cpp)
 target_link_libraries(compare_views PRIVATE slanglens_gradcheck)
 file(GLOB differentiable_programs CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/*.slang)
+set(features ${PROJECT_SOURCE_DIR}/tests/programs/autodiff)
+list(APPEND differentiable_programs ${features}/higher-orders.slang ${features}/features/small-shapes.slang)
 add_test(NAME views COMMAND compare_views ${differentiable_programs})
 set_tests_properties(views PROPERTIES ENVIRONMENT SLANGLENS_VERIFY=1)

@@ -38,6 +38,9 @@ bool hasSynthesizedDifferential(const Type* type) {
     return next == differential->fields.size();
 }
 
+/// Its rows are scalars in the IR, and vectors of one component in Slang.
+bool isColumn(const Type* type) { return type->is(TypeKind::Matrix) && type->columns == 1; }
+
 bool isOnAtomic(const Inst* inst) {
     return isAtomic(inst->op) && inst->operand(0)->type->element->is(OpaqueKind::Atomic);
 }
@@ -176,7 +179,7 @@ std::string SlangDialect::local(const Type* type, const std::string& name, const
 }
 
 std::vector<std::string> SlangDialect::prologue(const Function*) {
-    nameLocals(locals);
+    nameLocals(locals, valueNames);
     return {};
 }
 
@@ -197,8 +200,27 @@ Text SlangDialect::literal(Scalar value) {
 Text SlangDialect::zero(const Type* type) {
     if (type->is(TypeKind::Pointer)) return {"nullptr"};
     if (type->isNumeric() || type->is(OpaqueKind::CoopVec)) return typeName(type) + "(0)";
-    if (!isRealPair(type) || !type->fields[0].type->isNumeric()) return {"{}"};
-    return fmt::format("diffPair({})", value(output.module.zero(type->fields[0].type)).text);
+    if (!holdsRealPair(type)) return {"{}"};
+    // Braces cannot make a pair.
+    std::vector<std::string> zeros;
+    for (size_t index = 0; index < type->partCount(); ++index)
+        zeros.push_back(value(output.module.zero(type->part(index))).text);
+    if (type->is(TypeKind::Array)) return fmt::format("{{{}}}", join(zeros));
+    if (type->isPair && type->fields[0].type->isNumeric()) return fmt::format("diffPair({})", zeros[0]);
+    return fmt::format("{}({})", typeName(type), join(zeros));
+}
+
+bool SlangDialect::holdsRealPair(const Type* type) const {
+    type = layout::innermostElement(type);
+    if (isRealPair(type)) return true;
+    return !exists(type) &&
+           std::ranges::any_of(type->fields, [&](const Field& field) { return holdsRealPair(field.type); });
+}
+
+Text SlangDialect::place(const Inst* address) {
+    const Text text = HlslDialect::place(address);
+    return address->op == Op::ElementAddress && isColumn(address->operand(0)->type->element) ? Text(text.text + ".x")
+                                                                                             : text;
 }
 
 Text SlangDialect::value(const Inst* inst) {
@@ -297,6 +319,7 @@ Text SlangDialect::operation(const Inst* inst) {
         const bool isInferred = isRealPair(inst->type) && !inst->type->isDifferentiablePointer;
         return fmt::format("{}({})", isInferred ? "diffPair" : typeName(inst->type), join(values(inst->operands())));
     }
+    if (inst->op == Op::Element && isColumn(inst->operand(0)->type)) return HlslDialect::operation(inst).text + ".x";
     if (inst->op == Op::Splat && inst->type->isNumeric()) return spell("$TR($0)", inst);
     if (inst->op == Op::Convert && inst->type->is(TypeKind::Pointer)) return spell("($TR)$0", inst);
     return inst->op == Op::BitCast ? spell("bit_cast<$TR>($0)", inst) : HlslDialect::operation(inst);
@@ -317,6 +340,7 @@ bool prepareForSlang(SlangDialect& dialect, Diagnostics& diagnostics) {
     if (!runPasses(withTextSteps({}), {module, {}, diagnostics})) return false;
     opt::Effects effects;
     forEachPrinted([&](Function* function) {
+        dialect.arrange(function);
         polish(module, function);
         opt::removeDeadCode(function, effects);
     });

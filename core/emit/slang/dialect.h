@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "emit/hlsl/hlsl.h"
+#include "emit/slang/value_names.h"
 
 namespace slanglens::emit {
 
@@ -15,6 +16,12 @@ public:
     /// Whether it is printed as a `DifferentialPair`. Any other pair is a plain struct.
     virtual bool isRealPair(const ir::Type* type) const;
 
+    /// Settles which of a function's values have names of their own.
+    virtual void arrange(ir::Function* function) { takeTentativeNames(function, valueNames); }
+
+    /// For the values that the source does not name.
+    ValueNames valueNames;
+
     std::string typeName(const ir::Type* type) override;
     std::string fieldName(const ir::Type* type, size_t index) override;
     void declareGlobal(const ir::Inst* global) override;
@@ -23,8 +30,10 @@ public:
     std::vector<std::string> prologue(const ir::Function* function) override;
     std::string controlHints(const ir::Inst*) override { return {}; }
     Demands demandsOf(const ir::Inst* inst) override;
+    bool hasCompound(const ir::Inst* operation) override { return operation->type->isNumeric(); }
     Text literal(Scalar value) override;
     Text zero(const ir::Type* type) override;
+    Text place(const ir::Inst* address) override;
     Text value(const ir::Inst* inst) override;
     Text operation(const ir::Inst* inst) override;
 
@@ -40,6 +49,7 @@ protected:
     HashMap<const ir::Function*, const ir::Function*> wrapped;
 
 private:
+    bool holdsRealPair(const ir::Type* type) const;
     void findPairs(const ir::Type* type);
     void markDifferentiable(const ir::Type* type);
     std::string declareDifferentiable(const ir::Type* type);

@@ -5,6 +5,9 @@
 
 #include "emit/slang/dialect.h"
 #include "emit/slang/passes.h"
+#include "emit/slang/rule_helpers.h"
+#include "emit/slang/view_dialect.h"
+#include "emit/slang/wrapping.h"
 #include "emit/text/statements.h"
 #include "layout/type_layout.h"
 #include "opt/passes.h"
@@ -21,12 +24,12 @@ bool hasLoop(const Function* function) {
 }
 
 /// The root's own two sweeps read best as one function, with no context between them.
-void joinSweeps(Module& module, Function* root) {
+void joinSweeps(Module& module, Function* root, bool headsSweeps) {
     bool isLong = false;
     for (Inst* call : allInsts(root->body)) {
         if (call->op != Op::Call || root->primal == nullptr || call->callee->sweepOf != root->primal) continue;
         const bool isPrimal = call->callee->role == FunctionRole::PrimalSweep;
-        isLong |= isPrimal && hasLoop(call->callee);
+        isLong |= headsSweeps && isPrimal && hasLoop(call->callee);
         if (isLong) {
             addComment(module, call,
                        isPrimal ? "Run the function, and keep what the gradients need." : "Carry the gradients back.");
@@ -141,20 +144,40 @@ private:
     const RuleNames& names_;
 };
 
+/// Overloads stand together, under one comment.
+void declareHelpers(Dialect& dialect, std::vector<RuleHelper> helpers, const std::vector<Function*>& reached) {
+    std::erase_if(helpers, [&](const RuleHelper& helper) { return std::ranges::count(reached, helper.function) == 0; });
+    std::ranges::stable_sort(helpers, {}, &RuleHelper::name);
+    for (auto helper = helpers.begin(); helper != helpers.end();) {
+        const RuleHelper first = *helper;
+        const std::string name = dialect.output.names.claim(first.name);
+        MappedText text;
+        text.addLine(fmt::format("// {}", first.explanation));
+        for (; helper != helpers.end() && helper->name == first.name; ++helper) {
+            dialect.output.setName(helper->function, name);
+            text.append(printFunctions(dialect, {helper->function}));
+        }
+        dialect.output.declare(text);
+    }
+}
+
 }  // namespace
 
-MappedText emitSlang(Module& module, Diagnostics& diagnostics) {
-    for (Function* root : module.roots) joinSweeps(module, root);
+MappedText emitSlang(Module& module, const SourceManager& sources, Diagnostics& diagnostics) {
+    for (Function* root : module.roots) joinSweeps(module, root, false);
     opt::removeUnreachable(module, true);
-    SlangDialect dialect(module, diagnostics);
+    const std::vector<RuleHelper> helpers = outlineSpecialCases(module);
+    ViewDialect dialect(module, sources, diagnostics);
     if (!prepareForSlang(dialect, diagnostics)) return {};
 
-    std::vector<const Function*> printed;
     for (Function* function : module.functions) {
         if (isCalledByName(function)) function->body = nullptr;
     }
-    for (const Function* function : reachableFunctions(module.roots)) {
-        if (!isCalledByName(function)) printed.push_back(function);
+    const std::vector<Function*> reached = reachableFunctions(module.roots);
+    std::vector<const Function*> printed;
+    for (const Function* function : reached) {
+        if (!isCalledByName(function) && std::ranges::count(helpers, function, &RuleHelper::function) == 0)
+            printed.push_back(function);
     }
     for (const Function* root : module.roots) dialect.functionName(root);
     for (const Inst* global : module.globals) dialect.nameOf(global);
@@ -163,14 +186,16 @@ MappedText emitSlang(Module& module, Diagnostics& diagnostics) {
         dialect.output.range = global->range.valid() ? global->range : module.roots.front()->range;
         dialect.declareGlobal(global);
     }
+    for (const Function* function : printed) dialect.declareConstantsOf(function);
+    declareHelpers(dialect, helpers, reached);
     MappedText text = dialect.output.finish(printFunctions(dialect, printed));
     tidyComments(text.text);
-    return text;
+    return wrapLines(text);
 }
 
 std::string emitRuleBody(Module& module, const RuleNames& names, Diagnostics& diagnostics) {
     Function* root = module.roots.front();
-    joinSweeps(module, root);
+    joinSweeps(module, root, true);
     opt::inlineCalls(module, root, [](const Inst* call) { return !isCalledByName(call->callee); });
     opt::simplify(module, root);
     RuleDialect dialect(module, names, diagnostics);

@@ -13,7 +13,7 @@ namespace slanglens::emit {
 bool isLibraryTensor(const ir::Type* type);
 
 /// The roots as a Slang file that compiles by itself. It is how the `fwd` and `bwd` views show a derivative.
-MappedText emitSlang(ir::Module& module, Diagnostics& diagnostics);
+MappedText emitSlang(ir::Module& module, const SourceManager& sources, Diagnostics& diagnostics);
 
 struct RuleNames {
     /// How the body says each parameter of the root.

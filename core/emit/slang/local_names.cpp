@@ -13,9 +13,9 @@ using namespace ir;
 namespace {
 
 /// The fields of a context become variables such as `context_x`.
-std::string wantedName(const Inst* inst) {
+std::string wantedName(Name given) {
     constexpr std::string_view prefix = "context_";
-    std::string name = inst->name.str();
+    std::string name = given.str();
     if (!name.starts_with(prefix) || name.size() == prefix.size()) return name;
     name.erase(0, prefix.size());
     if (name.find("Context") != std::string::npos) return name;
@@ -24,17 +24,18 @@ std::string wantedName(const Inst* inst) {
 
 class LocalNamer {
 public:
-    explicit LocalNamer(Locals& locals) : locals_(locals), temporaries_(*locals.temporaries) {}
+    LocalNamer(Locals& locals, const ValueNames& others)
+        : locals_(locals), others_(others), temporaries_(*locals.temporaries) {}
 
     /// Leaves the region's names visible.
     void nameIn(const Region* region) {
         for (const Inst* inst : *region) {
-            const bool hasName = !inst->name.empty() && !isNamedByText(inst->op) && !inst->type->is(TypeKind::Void) &&
-                                 !temporaries_.isInlined(inst);
+            const bool hasName = !givenName(inst).empty() && !isNamedByText(inst->op) &&
+                                 !inst->type->is(TypeKind::Void) && !temporaries_.isInlined(inst);
             if (hasName && (inst->op != Op::Variable || loopDeclaring(inst) == nullptr)) name(inst);
             const size_t outer = visible_.size();
             const Inst* counter = inst->op == Op::Loop ? counterOf(inst) : nullptr;
-            if (counter != nullptr && !counter->name.empty() && loopDeclaring(counter) == inst) name(counter);
+            if (counter != nullptr && !givenName(counter).empty() && loopDeclaring(counter) == inst) name(counter);
             for (const Region* inner : inst->regions) {
                 nameIn(inner);
                 // A loop's step may be printed at the end of its body.
@@ -45,6 +46,11 @@ public:
     }
 
 private:
+    Name givenName(const Inst* inst) const {
+        const auto found = others_.find(inst);
+        return inst->name.empty() && found != others_.end() ? found->second : inst->name;
+    }
+
     /// Of a loop whose step is one assignment.
     const Inst* counterOf(const Inst* loop) const {
         const Inst* step = loop->regions[1]->last;
@@ -64,7 +70,7 @@ private:
     }
 
     void name(const Inst* inst) {
-        const std::string wanted = wantedName(inst);
+        const std::string wanted = wantedName(givenName(inst));
         Spellings& spellings = claimed_[wanted];
         if (spellings.visible == spellings.all.size()) spellings.all.push_back(locals_.scope.claim(wanted));
         locals_.names[inst] = spellings.all[spellings.visible++];
@@ -82,6 +88,7 @@ private:
     };
 
     Locals& locals_;
+    const ValueNames& others_;
     const Temporaries& temporaries_;
     std::map<std::string, Spellings> claimed_;
     std::vector<Spellings*> visible_;
@@ -89,6 +96,6 @@ private:
 
 }  // namespace
 
-void nameLocals(Locals& locals) { LocalNamer(locals).nameIn(locals.function->body); }
+void nameLocals(Locals& locals, const ValueNames& others) { LocalNamer(locals, others).nameIn(locals.function->body); }
 
 }  // namespace slanglens::emit

@@ -32,6 +32,12 @@ struct Locals {
     HashSet<std::string> precise;
 };
 
+/// A comment above a group of statements, and the source that it speaks of.
+struct Heading {
+    std::string text;
+    SourceRange range;
+};
+
 class Dialect {
 public:
     Dialect(ir::Module& module, Diagnostics& diagnostics, std::string_view language, std::string_view reservedWords);
@@ -73,6 +79,10 @@ public:
                               bool isMutable);
     /// What goes in front of a loop or a branch, such as `[unroll] `.
     virtual std::string controlHints(const ir::Inst*) { return {}; }
+    virtual const Heading* headingOf(const ir::Inst*) { return nullptr; }
+    virtual Text label(const ir::Inst* choice, int64_t value) {
+        return literal(Scalar::ofInteger(choice->operand(0)->type->scalar, value));
+    }
     /// What a `return` with no operand gives.
     virtual std::string implicitResult() { return {}; }
     virtual Demands demandsOf(const ir::Inst* inst);

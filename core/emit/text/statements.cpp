@@ -92,14 +92,23 @@ private:
     void printFrom(const Inst* first) {
         for (const Inst* inst = nextStatement(first); inst != nullptr; inst = nextStatement(inst->next)) {
             focus(inst);
+            printHeading(inst);
             const Inst* next = nextStatement(inst->next);
             if (declares(inst) && next != nullptr && next->op == Op::Loop && isCounted(next, inst->operand(0))) {
+                printHeading(next);
                 printLoop(next, simpleStatement(inst));
                 inst = next;
             } else {
                 printStatement(inst);
             }
         }
+    }
+
+    void printHeading(const Inst* statement) {
+        const Heading* heading = dialect_.headingOf(statement);
+        if (heading == nullptr) return;
+        if (!out_.text.ends_with("{\n")) out_.addLine("", heading->range);
+        out_.addLine(heading->text, heading->range, indent_);
     }
 
     void printBlock(const std::string& head, const Inst* first) {
@@ -203,8 +212,7 @@ private:
         for (const Region* region : inst->regions) {
             std::vector<std::string> labels;
             for (const int64_t label : region->labels) {
-                labels.push_back((isWgsl_ ? "" : "case ") +
-                                 dialect_.literal(Scalar::ofInteger(inst->operand(0)->type->scalar, label)).text);
+                labels.push_back((isWgsl_ ? "" : "case ") + dialect_.label(inst, label).text);
             }
             if (region->isDefault) labels.emplace_back("default");
             if (labels.empty()) continue;

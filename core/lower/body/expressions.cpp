@@ -1,4 +1,5 @@
 #include "lower/body/expressions.h"
+#include "ir/formulas.h"
 
 #include "base/diagnostics/target_rules.h"
 #include "base/target_info.h"
@@ -42,7 +43,7 @@ ir::Inst* constantValue(Frame& frame, const sema::Term* term, const ir::Type* ty
     }
 
     if (const auto value = evaluate(context, term)) {
-        return frame.out.fill(type, frame.module.constant(convert(*value, type->scalar)));
+        return frame.out.fill(type, asWritten(context, term, frame.module.constant(convert(*value, type->scalar))));
     }
     if (ir::Inst* specialized = context.globals.specialized(term))
         return coerce(frame.out, frame.out.repeat(specialized), type);
@@ -403,6 +404,9 @@ void bind(Frame& frame, const sema::Decl* local, ir::Inst* value) {
             value = frame.out.emit(ir::Op::Detach, value->type, {value});
         }
         if (value->name.empty()) value->name = local->name;
+    } else if (value != nullptr && frame.context.request.namesConstants && !frame.isLibrary &&
+               local->has(syntax::Modifier::Const) && value->type->isNumeric()) {
+        value = ir::namedConstant(frame.module, value, local->name, local->range);
     }
     frame.locals[local] = valuePlace(frame, value);
 }

@@ -5,6 +5,7 @@
 #include "base/diagnostics/slangc_faults.h"
 #include "base/target_info.h"
 #include "base/words.h"
+#include "ir/formulas.h"
 #include "lower/annotations.h"
 #include "lower/body/assembly.h"
 #include "lower/body/exits.h"
@@ -213,6 +214,12 @@ void lowerSwitch(Frame& frame, const sema::Stmt* stmt) {
     frame.at(stmt->expr->range);
     ir::Inst* branch = out.makeSwitch(selector, chains.size());
     annotateControl(frame, branch, stmt);
+    for (const Case& each : cases) {
+        for (size_t index = 0; index < each.labels.size(); ++index) {
+            ir::Inst* value = out.integer(selector->type, each.labels[index]);
+            ir::nameLabel(frame.module, branch, asWritten(frame.context, frame.close(each.stmt->labels[index]), value));
+        }
+    }
     for (size_t index = 0; index < chains.size(); ++index) {
         ir::Region* region = branch->regions[index];
         region->labels = frame.module.arena().copy(labelsOf(chains[index]));
