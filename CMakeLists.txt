@@ -1,6 +1,10 @@
 cmake_minimum_required(VERSION 3.25)
 project(slanglens VERSION 0.1.0 LANGUAGES CXX)
 
+if(MINGW)
+    enable_language(RC)
+endif()
+
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)

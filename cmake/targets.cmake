@@ -1,9 +1,14 @@
 add_library(slanglens_options INTERFACE)
-target_link_libraries(slanglens_options INTERFACE tsl::robin_map Threads::Threads)
-# Only the headers: core/base/fmt_library.cpp compiles the rest.
-target_include_directories(slanglens_options SYSTEM INTERFACE $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>)
+target_link_libraries(slanglens_options INTERFACE Threads::Threads)
+target_include_directories(slanglens_options SYSTEM INTERFACE ${FMT_INCLUDE_DIR} ${ROBIN_MAP_INCLUDE_DIR} ${JSON_INCLUDE_DIR})
 target_include_directories(slanglens_options INTERFACE ${PROJECT_SOURCE_DIR}/core ${PROJECT_SOURCE_DIR})
-if(NOT MSVC)
+if(WIN32)
+    target_compile_definitions(slanglens_options INTERFACE NOMINMAX WIN32_LEAN_AND_MEAN _WIN32_WINNT=0x0A00
+        YAML_CPP_STATIC_DEFINE)
+endif()
+if(MSVC)
+    target_compile_options(slanglens_options INTERFACE /utf-8 /Zc:preprocessor /bigobj)
+else()
     target_compile_options(slanglens_options INTERFACE -Wall -Wextra -Wno-missing-field-initializers
         $<$<BOOL:${SLANGLENS_WERROR}>:-Werror>)
 endif()

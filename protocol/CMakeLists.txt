@@ -1,2 +1,2 @@
-slanglens_library(protocol . nlohmann_json::nlohmann_json)
+slanglens_library(protocol . $<$<BOOL:${WIN32}>:ws2_32> $<$<BOOL:${WIN32}>:mswsock>)
 target_include_directories(slanglens_protocol SYSTEM PRIVATE ${ASIO_INCLUDE_DIR})

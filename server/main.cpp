@@ -27,8 +27,8 @@ using slanglens::server::ExitStatus;
 /// Makes the streams carry bytes unchanged, and returns the arguments in UTF-8.
 std::vector<std::string> prepareProcess([[maybe_unused]] int count, [[maybe_unused]] char** arguments) {
 #ifdef _WIN32
-    _setmode(_fileno(stdin), _O_BINARY);
-    _setmode(_fileno(stdout), _O_BINARY);
+    for (std::FILE* stream : {stdin, stdout, stderr}) _setmode(_fileno(stream), _O_BINARY);
+    SetConsoleOutputCP(CP_UTF8);
     wchar_t** wide = CommandLineToArgvW(GetCommandLineW(), &count);
     std::vector<std::string> result;
     for (int index = 1; index < count; ++index) {

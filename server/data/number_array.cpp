@@ -10,6 +10,8 @@
 #include "base/letters.h"
 #include "server/data/images.h"
 #include "server/data/npy.h"
+#include "server/system/files.h"
+#include "server/system/native_path.h"
 
 namespace slanglens::server {
 namespace {
@@ -116,12 +118,10 @@ bool looksLikeOtherFormat(std::string_view path) {
 }
 
 NumberArray readArray(const std::string& path) {
-    const std::filesystem::path file(std::u8string(path.begin(), path.end()));
-    std::error_code error;
-    const uint64_t size = std::filesystem::file_size(file, error);
-    if (error) throw DataError(fmt::format("cannot read '{}': {}", path, error.message()));
-    auto stream = std::make_unique<std::ifstream>(file, std::ios::binary);
-    if (!*stream) throw DataError(fmt::format("cannot read '{}'", path));
+    if (!server::isFile(path)) throw DataError(fmt::format("cannot read '{}': there is no such file", path));
+    auto stream = std::make_unique<std::ifstream>(server::nativePath(path), std::ios::binary | std::ios::ate);
+    const auto size = static_cast<uint64_t>(stream->tellg());
+    if (!stream->seekg(0)) throw DataError(fmt::format("cannot read '{}'", path));
     try {
         if (size > mostDataBytes) throw DataError("it is 4 GiB or more");
         const FileKind kind = fileKindOf(path);

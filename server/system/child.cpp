@@ -22,6 +22,9 @@
 
 extern char** environ;  // NOLINT(readability-redundant-declaration): no header has it on macOS
 #endif
+#ifdef __APPLE__
+#include <mach-o/dyld.h>
+#endif
 
 namespace slanglens::server {
 namespace {
@@ -69,6 +72,16 @@ void endProcess(intptr_t process) {
 
 #else
 
+std::string ownPath() {
+#ifdef __APPLE__
+    std::array<char, 4096> path{};
+    uint32_t size = path.size();
+    return _NSGetExecutablePath(path.data(), &size) == 0 ? path.data() : "";
+#else
+    return "/proc/self/exe";
+#endif
+}
+
 bool openPipe(Ends& ends) {
     if (pipe(ends.data()) != 0) return false;
     for (const int end : ends) fcntl(end, F_SETFD, FD_CLOEXEC);
@@ -88,7 +101,7 @@ intptr_t startCopy(const std::string& command, int input, int output) {
     posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
     pid_t child = 0;
-    const int error = posix_spawn(&child, "/proc/self/exe", &actions, nullptr, arguments.data(), environ);
+    const int error = posix_spawn(&child, ownPath().c_str(), &actions, nullptr, arguments.data(), environ);
     posix_spawn_file_actions_destroy(&actions);
     return error == 0 ? child : 0;
 }

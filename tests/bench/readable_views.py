@@ -30,7 +30,7 @@ def main() -> None:
 
     def runs(name: str) -> set[str]:
         parts = re.findall(r"[A-Z]?[^A-Z]*", re.sub(r"_\d+$", "", name))
-        return {"".join(parts[first:last]).lower() for first in range(len(parts)) for last in range(first + 1, len(parts))}
+        return {"".join(parts[first:last]).lower() for last in range(len(parts)) for first in range(last)}
 
     numbered = [name for name in names if re.fullmatch(r"t\d+", name)]
     own = [name for name in names if name not in numbered and {plain(name), plain(name).removeprefix("d")} & words]

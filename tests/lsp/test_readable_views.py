@@ -35,7 +35,8 @@ FILES = {
 
 class ReadableViews(Fixture):
     def view(self, function):
-        return self.client.request("slanglens/emit", {"textDocument": {"uri": self.uri()}, "view": "bwd", "function": function})
+        return self.client.request("slanglens/emit",
+                                   {"textDocument": {"uri": self.uri()}, "view": "bwd", "function": function})
 
     def test_each_group_is_under_the_line_that_it_reverses(self):
         self.serve(FILES)
@@ -69,7 +70,8 @@ class ReadableViews(Fixture):
 
     def test_constants_and_enums_keep_their_names(self):
         self.serve({"main.slang": CONSTANTS})
-        self.assert_has(self.view("profile")["text"], "static const float TAU = 2.0 * PI", "case Shape.Wave:", "Small.Line", "CUBE")
+        self.assert_has(self.view("profile")["text"], "static const float TAU = 2.0 * PI",
+                        "case Shape.Wave:", "Small.Line", "CUBE")
         self.assert_has(self.view("blend")["text"], "WEIGHTS[2]", "float(COUNT)")
         self.assert_has(self.view("shade")["text"], "FOG.density", "UP", "floorOfLight", "Medium_LIMIT", "TURN")
 
