@@ -1,4 +1,4 @@
-// Joins the extension's parts to VS Code.
+// Joins the extension's parts to VS Code. `desktop.ts` and `web.ts` are the entry points, and add what differs.
 import * as vscode from "vscode";
 
 import { GradientChecks } from "./gradients";
@@ -6,17 +6,23 @@ import { openPlot, restorePlots } from "./plot/panel";
 import { openPreview } from "./preview/panel";
 import { Profiles } from "./profiles";
 import { ViewChoice } from "./protocol";
-import { Server, executable, sourceLanguages } from "./server";
+import { ClientMaker, Server, sourceLanguages } from "./server";
 import { writeSettings } from "./settingsFile";
-import { checkTasks } from "./tasks";
+import { warnOfUpstream } from "./upstream";
 import { changeView, compareViews, openView } from "./views/commands";
 import { linkPanes } from "./views/linking";
 import { Views } from "./views/views";
 
+export interface Platform {
+  makeClient: ClientMaker;
+  /** What starts processes of its own. */
+  registerTools(server: Server, profile: () => string | undefined): vscode.Disposable[];
+}
+
 let running: Server | undefined;
 
-export function activate(context: vscode.ExtensionContext): void {
-  const server: Server = new Server(context, {
+export function activateOn(context: vscode.ExtensionContext, platform: Platform): void {
+  const server: Server = new Server(platform.makeClient, {
     // Other editors get a file on disk for this command. Here it opens a live view.
     "slanglens.showView": (argument) => {
       const { uri, view, ...subject } = argument as Partial<ViewChoice> & { uri: string };
@@ -52,13 +58,8 @@ export function activate(context: vscode.ExtensionContext): void {
     profiles,
     restorePlots(server, context.extensionUri),
     linkPanes(views),
-    vscode.tasks.registerTaskProvider(
-      "slanglens",
-      checkTasks(
-        () => executable(context),
-        () => profiles.chosen,
-      ),
-    ),
+    warnOfUpstream(context.globalState),
+    ...platform.registerTools(server, () => profiles.chosen),
     command("slanglens.openView", () => openView(server, views)),
     command("slanglens.changeView", (uri?: vscode.Uri) => changeView(server, views, uri)),
     command("slanglens.compareViews", (uri?: vscode.Uri) => compareViews(views, uri)),

@@ -1,6 +1,6 @@
 // Keeps what a gradient check found in the Problems panel, for as long as it holds.
 import * as vscode from "vscode";
-import { DiagnosticSeverity } from "vscode-languageclient/node";
+import { DiagnosticSeverity } from "vscode-languageclient";
 
 import { Verdict } from "./protocol";
 import { Server } from "./server";

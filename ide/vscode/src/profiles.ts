@@ -1,6 +1,7 @@
 // Shows which named set of settings is in use, and switches between them.
 import * as vscode from "vscode";
 
+import { isFile } from "./files";
 import { profilesRequest } from "./protocol";
 import { Server, sourceLanguages } from "./server";
 
@@ -77,7 +78,7 @@ export class Profiles implements vscode.Disposable {
 
   private async ofActiveFile(): Promise<{ profiles: string[]; active: string } | undefined> {
     const document = vscode.window.activeTextEditor?.document;
-    if (document?.uri.scheme !== "file" || !sourceLanguages().includes(document.languageId)) return undefined;
+    if (!document || !isFile(document.uri) || !sourceLanguages().includes(document.languageId)) return undefined;
     const client = await this.server.client();
     return client.sendRequest(profilesRequest, { textDocument: { uri: document.uri.toString() } });
   }

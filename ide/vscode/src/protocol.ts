@@ -1,5 +1,5 @@
 // The requests that slanglens adds to LSP.
-import { Diagnostic, NotificationType, Position, Range, RequestType, TextDocumentIdentifier } from "vscode-languageclient/node";
+import { Diagnostic, NotificationType, Position, Range, RequestType, TextDocumentIdentifier } from "vscode-languageclient";
 
 export interface ViewChoices {
   views: { id: string; title: string; languageId: string }[];

@@ -1,5 +1,5 @@
 // Decides whether a server that has died is started again.
-import { CloseAction, ErrorAction, ErrorHandler } from "vscode-languageclient/node";
+import { CloseAction, ErrorAction, ErrorHandler } from "vscode-languageclient";
 
 // A new server avoids the file that made the last one crash, but tries it again as it is saved. That can cost five
 // crashes in two minutes, where the client's own rule would give up.

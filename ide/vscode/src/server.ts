@@ -1,13 +1,15 @@
 // Starts the language server, and shows its state.
-import { existsSync } from "node:fs";
 import * as vscode from "vscode";
-import { LanguageClient, Middleware, RevealOutputChannelOn, State } from "vscode-languageclient/node";
+import { BaseLanguageClient, LanguageClientOptions, Middleware, RevealOutputChannelOn, State } from "vscode-languageclient";
 
+import { fileSchemes } from "./files";
 import { outdatedNotification } from "./protocol";
 import { restartAfterCrashes } from "./restarts";
 
 /** The server's commands that the extension carries out in its own way, by name. */
 type OwnCommands = Record<string, (argument: unknown) => Promise<unknown>>;
+
+export type ClientMaker = (id: string, name: string, options: LanguageClientOptions) => BaseLanguageClient;
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
@@ -15,14 +17,6 @@ export function messageOf(error: unknown): string {
 
 export function sourceLanguages(): string[] {
   return vscode.workspace.getConfiguration("slanglens").get<boolean>("hlslFiles") ? ["slang", "hlsl"] : ["slang"];
-}
-
-/** The path is a machine setting, so a workspace cannot choose what runs. */
-export function executable(context: vscode.ExtensionContext): string {
-  const configured = vscode.workspace.getConfiguration("slanglens").get<string>("server.path");
-  if (configured) return configured;
-  const bundled = context.asAbsolutePath(process.platform === "win32" ? "server/slanglens.exe" : "server/slanglens");
-  return existsSync(bundled) ? bundled : "slanglens";
 }
 
 const editorOnlySettings = new Set(["server", "trace", "hlslFiles"]);
@@ -47,17 +41,17 @@ export class Server implements vscode.Disposable {
   private readonly outdated = new vscode.EventEmitter<void>();
   /** The disk, the settings or the profile have changed. */
   readonly onDidOutdate = this.outdated.event;
-  private current: LanguageClient | undefined;
+  private current: BaseLanguageClient | undefined;
 
   constructor(
-    private readonly context: vscode.ExtensionContext,
+    private readonly newClient: ClientMaker,
     private readonly ownCommands: OwnCommands,
   ) {
     this.status.name = "Slang Lens";
   }
 
   /** Starts the server if nothing has yet. */
-  async client(): Promise<LanguageClient> {
+  async client(): Promise<BaseLanguageClient> {
     this.current ??= this.makeClient();
     const client = this.current;
     await client.start();
@@ -88,24 +82,16 @@ export class Server implements vscode.Disposable {
     this.log.dispose();
   }
 
-  private makeClient(): LanguageClient {
-    const documentSelector = sourceLanguages().flatMap((language) => [
-      { language, scheme: "file" },
-      { language, scheme: "untitled" },
-    ]);
-    const client = new LanguageClient(
-      "slanglens",
-      "Slang Lens",
-      { command: executable(this.context), args: ["serve", "--stdio"] },
-      {
-        documentSelector,
-        outputChannel: this.log,
-        // A refusal is shown with its reason, and needs no second message that only names the request.
-        revealOutputChannelOn: RevealOutputChannelOn.Never,
-        errorHandler: restartAfterCrashes(),
-        middleware: this.middleware(),
-      },
-    );
+  private makeClient(): BaseLanguageClient {
+    const schemes = [...fileSchemes(), "untitled"];
+    const client = this.newClient("slanglens", "Slang Lens", {
+      documentSelector: sourceLanguages().flatMap((language) => schemes.map((scheme) => ({ language, scheme }))),
+      outputChannel: this.log,
+      // A refusal is shown with its reason, and needs no second message that only names the request.
+      revealOutputChannelOn: RevealOutputChannelOn.Never,
+      errorHandler: restartAfterCrashes(),
+      middleware: this.middleware(),
+    });
     this.status.selector = sourceLanguages();
     client.onNotification(outdatedNotification, () => {
       this.outdated.fire();

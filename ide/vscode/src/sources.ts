@@ -1,12 +1,13 @@
 // When a view or a plot may have become outdated.
 import * as vscode from "vscode";
 
+import { isFile } from "./files";
 import { Server, sourceLanguages } from "./server";
 
 /** Any file may be imported by a subject's source, so an edit of any counts. */
 export function onDidEditSources(listener: () => void): vscode.Disposable {
   const isSource = ({ uri, languageId }: vscode.TextDocument): boolean =>
-    ["file", "untitled"].includes(uri.scheme) && sourceLanguages().includes(languageId);
+    (isFile(uri) || uri.scheme === "untitled") && sourceLanguages().includes(languageId);
   return vscode.Disposable.from(
     vscode.workspace.onDidRenameFiles(listener),
     vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {

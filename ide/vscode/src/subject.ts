@@ -1,8 +1,8 @@
 // The function that a view or a plot shows, followed through edits, renames and changes on disk.
-import { posix } from "node:path";
 import * as vscode from "vscode";
-import { LanguageClient, Position } from "vscode-languageclient/node";
+import { BaseLanguageClient, Position } from "vscode-languageclient";
 
+import { fileName } from "./files";
 import { FunctionInfo, ViewChoice, functionsRequest } from "./protocol";
 
 interface Identity {
@@ -78,7 +78,7 @@ export class Subject implements vscode.Disposable {
   }
 
   /** The function that the choice names or points into, or else the file. */
-  static async chosen(client: LanguageClient, source: vscode.Uri, choice: Partial<ViewChoice>): Promise<Subject> {
+  static async chosen(client: BaseLanguageClient, source: vscode.Uri, choice: Partial<ViewChoice>): Promise<Subject> {
     const subject = new Subject({ source: source.toString() });
     try {
       const { document, functions } = await subject.functions(client);
@@ -104,13 +104,13 @@ export class Subject implements vscode.Disposable {
   }
 
   get title(): string {
-    if (!this.identity) return posix.basename(this.source.path);
+    if (!this.identity) return fileName(this.source);
     const { name, parameters, isOverloaded } = this.identity;
     return isOverloaded ? `${name}(${parameters})` : name;
   }
 
   /** Throws when the function is gone. */
-  async locate(client: LanguageClient, token: vscode.CancellationToken): Promise<Located> {
+  async locate(client: BaseLanguageClient, token: vscode.CancellationToken): Promise<Located> {
     const identity = this.identity;
     if (!identity) return { textDocument: { uri: (await this.document()).uri.toString() } };
     const { document, functions } = await this.functions(client, token);
@@ -119,7 +119,7 @@ export class Subject implements vscode.Disposable {
       functions.find(({ nameRange }) => spanOf(document, nameRange).start === this.name?.start) ??
       namesakes.find(({ parameters }) => parameters === identity.parameters) ??
       (namesakes.length === 1 && !identity.isOverloaded ? namesakes[0] : undefined);
-    if (!found) throw new Error(`'${this.title}' is no longer in ${posix.basename(this.source.path)}`);
+    if (!found) throw new Error(`'${this.title}' is no longer in ${fileName(this.source)}`);
     this.settleOn(found, functions, document);
     return { textDocument: { uri: document.uri.toString() }, function: found.name, position: found.nameRange.start };
   }
@@ -144,7 +144,7 @@ export class Subject implements vscode.Disposable {
 
   /** Those of the document's current text. */
   private async functions(
-    client: LanguageClient,
+    client: BaseLanguageClient,
     token?: vscode.CancellationToken,
   ): Promise<{ document: vscode.TextDocument; functions: FunctionInfo[] }> {
     for (;;) {

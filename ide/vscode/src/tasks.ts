@@ -2,6 +2,7 @@
 import { ChildProcess, spawn } from "node:child_process";
 import * as vscode from "vscode";
 
+import { CommandLine, Executable } from "./executable";
 import { writtenSettings } from "./server";
 
 interface CheckDefinition extends vscode.TaskDefinition {
@@ -9,7 +10,7 @@ interface CheckDefinition extends vscode.TaskDefinition {
 }
 
 /** A remote window can miss the output and the end of a terminal's own process when it is as short as a check. */
-function terminalFor(command: string, args: string[], cwd: string | undefined): vscode.Pseudoterminal {
+function terminalFor({ command, args, options }: CommandLine, cwd: string | undefined): vscode.Pseudoterminal {
   const output = new vscode.EventEmitter<string>();
   const ended = new vscode.EventEmitter<number>();
   const write = (text: string): void => {
@@ -20,7 +21,7 @@ function terminalFor(command: string, args: string[], cwd: string | undefined): 
     onDidWrite: output.event,
     onDidClose: ended.event,
     open: () => {
-      child = spawn(command, args, { cwd });
+      child = spawn(command, args, { ...options, cwd });
       for (const stream of [child.stdout, child.stderr]) stream?.setEncoding("utf8").on("data", write);
       child.on("error", (error) => {
         write(`${error.message}\n`);
@@ -43,7 +44,7 @@ function editorFlags(folder: vscode.WorkspaceFolder | undefined, profile: string
   return ["--editor-settings", JSON.stringify(settings), ...(profile === undefined ? [] : ["--profile", profile])];
 }
 
-export function checkTasks(executable: () => string, profile: () => string | undefined): vscode.TaskProvider {
+export function checkTasks(executable: Executable, profile: () => string | undefined): vscode.TaskProvider {
   const make = (
     definition: CheckDefinition,
     scope: vscode.WorkspaceFolder | vscode.TaskScope,
@@ -52,7 +53,7 @@ export function checkTasks(executable: () => string, profile: () => string | und
     const folder = typeof scope === "object" ? scope : vscode.workspace.workspaceFolders?.[0];
     const execution = new vscode.CustomExecution((resolved: CheckDefinition) => {
       const args = ["check", ...editorFlags(folder, profile()), ...(resolved.args ?? [])];
-      return Promise.resolve(terminalFor(executable(), args, folder?.uri.fsPath));
+      return Promise.resolve(terminalFor(executable(args), folder?.uri.fsPath));
     });
     // Unless told not to, the server fills the Problems panel for closed files too, and a matcher would double them.
     const isReported = vscode.workspace.getConfiguration("slanglens").get<boolean>("workspaceDiagnostics", true);

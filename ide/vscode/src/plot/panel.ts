@@ -1,6 +1,6 @@
 // The panel that plots the function at the cursor, and follows edits. `webview/` draws it.
 import * as vscode from "vscode";
-import { LanguageClient, RequestType } from "vscode-languageclient/node";
+import { BaseLanguageClient, RequestType } from "vscode-languageclient";
 
 import { showPage } from "../page";
 import { Server, messageOf } from "../server";
@@ -77,7 +77,7 @@ class PlotPanel {
   }
 
   private async draw(
-    client: LanguageClient,
+    client: BaseLanguageClient,
     token: vscode.CancellationToken,
   ): Promise<{ plot: Plot; choice: PlotChoice }> {
     const located = await this.subject.locate(client, token);

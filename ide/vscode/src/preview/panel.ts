@@ -1,9 +1,8 @@
 // The panel that draws a shader and follows edits, coarse first and then sharp. `webview/preview.ts` is its page.
-import { randomUUID } from "node:crypto";
-import { posix } from "node:path";
 import * as vscode from "vscode";
-import { DiagnosticSeverity, Position, RequestType } from "vscode-languageclient/node";
+import { DiagnosticSeverity, Position, RequestType } from "vscode-languageclient";
 
+import { fileName, isFile, serverPath } from "../files";
 import { showPage } from "../page";
 import { PlacedDiagnostic } from "../protocol";
 import { Server, messageOf } from "../server";
@@ -39,7 +38,7 @@ const body = `<div id="tools"></div>
   <div id="details"><ul id="problems"></ul><div id="controls"></div><pre id="printed" hidden></pre></div>`;
 
 class PreviewPanel {
-  private readonly id = randomUUID();
+  private readonly id = crypto.randomUUID();
   /** Nothing runs while this is unset: before the page has loaded, and after Stop. */
   private wish: { choice: PreviewChoice; isPlaying: boolean } | undefined;
   private restarts = false;
@@ -135,11 +134,11 @@ class PreviewPanel {
     const [file] =
       (await vscode.window.showOpenDialog({
         title: `A file for ${name}`,
-        defaultUri: this.subject.source.scheme === "file" ? vscode.Uri.joinPath(this.subject.source, "..") : undefined,
+        defaultUri: isFile(this.subject.source) ? vscode.Uri.joinPath(this.subject.source, "..") : undefined,
         filters: { "Images and arrays": ["png", "jpg", "jpeg", "hdr", "exr", "npy"], "All files": ["*"] },
       })) ?? [];
     if (!file) return;
-    this.files[name] = file.fsPath;
+    this.files[name] = serverPath(file);
     await this.refresh();
   }
 
@@ -218,7 +217,7 @@ class PreviewPanel {
 }
 
 function problemOf({ uri, range, severity, message }: PlacedDiagnostic): Problem {
-  const place = `${posix.basename(vscode.Uri.parse(uri).path)}:${range.start.line + 1}`;
+  const place = `${fileName(vscode.Uri.parse(uri))}:${range.start.line + 1}`;
   return { isError: severity === DiagnosticSeverity.Error, place, message: typeof message === "string" ? message : message.value };
 }
 

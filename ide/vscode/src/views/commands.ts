@@ -1,7 +1,7 @@
 // The commands that open, change and compare views, with their pickers.
-import { posix } from "node:path";
 import * as vscode from "vscode";
 
+import { fileName } from "../files";
 import { ViewChoice, ViewChoices, viewsRequest } from "../protocol";
 import { Server } from "../server";
 import { Views } from "./views";
@@ -49,7 +49,7 @@ export async function openView(server: Server, views: Views): Promise<void> {
   const { uri } = editor.document;
   const { line, character } = editor.selection.active;
   const choices = await choicesAt(server, uri, editor.selection.active);
-  const title = `Live view of ${choices.function ?? posix.basename(uri.path)}`;
+  const title = `Live view of ${choices.function ?? fileName(uri)}`;
   const view = (await vscode.window.showQuickPick(viewItems(choices), { title, matchOnDescription: true }))?.change
     ?.view;
   if (!view) return;

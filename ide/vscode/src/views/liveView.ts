@@ -1,8 +1,8 @@
 // One view of a source file, and the last text that the server gave for it.
-import { posix } from "node:path";
 import * as vscode from "vscode";
-import { DiagnosticSeverity } from "vscode-languageclient/node";
+import { DiagnosticSeverity } from "vscode-languageclient";
 
+import { fileName } from "../files";
 import { Mapping, PlacedDiagnostic, emitRequest } from "../protocol";
 import { Server, messageOf } from "../server";
 import { Subject } from "../subject";
@@ -75,7 +75,7 @@ export class LiveView implements vscode.Disposable {
 
   private describe({ uri, range, message }: PlacedDiagnostic): string {
     const file = vscode.Uri.parse(uri);
-    const place = file.toString() === this.subject.source.toString() ? "line " : `${posix.basename(file.path)}:`;
+    const place = file.toString() === this.subject.source.toString() ? "line " : `${fileName(file)}:`;
     return `${place}${range.start.line + 1}: ${typeof message === "string" ? message : "there is an error"}`;
   }
 }

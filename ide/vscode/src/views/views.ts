@@ -1,7 +1,7 @@
 // The open views: read-only documents that are asked for again whenever a source changes.
-import { posix } from "node:path";
 import * as vscode from "vscode";
 
+import { fileName } from "../files";
 import { ViewChoice, viewsRequest } from "../protocol";
 import { Server } from "../server";
 import { onDidChangeSources } from "../sources";
@@ -142,7 +142,7 @@ export class Views implements vscode.TextDocumentContentProvider, vscode.Disposa
       const column = tab.group.viewColumn;
       if (view.subject.source.scheme !== "untitled") stored.push({ subject: view.subject.state, kind: view.kind, column });
       // A new tab comes to the front, so a hidden one waits until it is shown.
-      const isMisnamed = urisOf(tab).some(({ path }) => posix.basename(path) !== view.title);
+      const isMisnamed = urisOf(tab).some((uri) => fileName(uri) !== view.title);
       if (isMisnamed && tab.isActive && !this.retitling.has(view)) void this.retitle(view, column);
     }
     if (!this.isRestoring && JSON.stringify(stored) !== JSON.stringify(this.store.get(storeKey, [])))
