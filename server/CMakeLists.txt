@@ -9,7 +9,8 @@ target_include_directories(slanglens_vulkan SYSTEM PRIVATE ${VOLK_INCLUDE_DIR} $
 slanglens_library(run run slanglens_data slanglens_vulkan slanglens_gradcheck)
 slanglens_library(features features slanglens_run slanglens_project slanglens_format slanglens_pipeline slanglens_gradcheck)
 slanglens_library(lsp lsp slanglens_features slanglens_protocol)
-slanglens_library(cli cli slanglens_lsp)
+slanglens_library(dap dap slanglens_features slanglens_protocol)
+slanglens_library(cli cli slanglens_lsp slanglens_dap)
 target_include_directories(slanglens_cli SYSTEM PRIVATE ${CLI11_INCLUDE_DIR})
 
 file(GLOB diagnostic_tables CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/core/base/diagnostics/*.h)

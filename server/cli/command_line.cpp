@@ -27,6 +27,7 @@ Usage:
   slanglens render FILE -o OUT    draw a shader or a function, or its derivative, into an image
   slanglens eval FILE EXPRESSION  print an expression's value, and with --grad its gradient
   slanglens gradcheck [PATH...]   compare derivatives with finite differences
+  slanglens dap                   run the debug adapter, on standard input and output
   slanglens format PATH...        format files in place
   slanglens init [FOLDER]         write a slangdconfig.json from what the project says
   slanglens slangc ARGUMENTS...   compile, with slangc's flags
@@ -103,14 +104,7 @@ public:
         });
         app_.add_flag("--all-variants,--all-profiles", invocation_.checksAllVariants,
                       "Check with each profile, and each set of macros that the project builds with");
-        option("--editor-settings", "JSON", "Settings that count as an editor's: slangdconfig.json goes before them",
-               [&](const std::string& json) {
-                   invocation_.editorSettings = parseSettings(json, {currentFolder(), currentFolder()});
-                   for (const SettingsProblem& problem : invocation_.editorSettings.problems) {
-                       if (problem.diagnostic.severity == Severity::Error)
-                           throw UsageError("--editor-settings: " + problem.diagnostic.message);
-                   }
-               });
+        editorSettings();
         sourceOptions();
     }
 
@@ -130,13 +124,7 @@ public:
     void run() {
         file();
         entries();
-        option("--groups", "X,Y,Z", "How many workgroups run (default: 1,1,1)",
-               [&](const std::string& text) { invocation_.groups = triple(text, "--groups", "a number of groups"); });
-        option("--group-size", "X,Y,Z", "The threads in a group of a CUDA kernel (default: 1,1,1)",
-               [&](const std::string& text) {
-                   invocation_.groupSize = triple(text, "--group-size", "a number of threads");
-                   if (std::ranges::min(invocation_.groupSize) == 0) throw UsageError("--group-size takes at least 1");
-               });
+        groupOptions();
         text("--function", "NAME", "A CUDA kernel, or its derivative: 'bwd_diff(square)'", invocation_.function);
         runOptions();
     }
@@ -146,9 +134,7 @@ public:
         entries();
         text("--function", "NAME", "A function of a float2, which runs from 0 to 1", invocation_.function);
         text("-o,--output", "FILE", "A .png, .jpg, .hdr, .exr or .npy file", invocation_.output)->required();
-        text("--size", "WxH", "In pixels (default: 512x512)", invocation_.size);
-        option("--time", "SECONDS", "For a uniform named time, or marked as it",
-               [&](const std::string& text) { invocation_.time = real(text, "a time"); });
+        frameOptions();
         option("--frames", "N", "Run this many frames, and keep the last", [&](const std::string& text) {
             invocation_.frames = number<uint32_t>(text, "a number of frames");
             if (invocation_.frames == 0) throw UsageError("--frames takes at least 1");
@@ -194,6 +180,18 @@ public:
         maxSteps();
         format();
         sourceOptions();
+    }
+
+    void dap() {}
+
+    void launch() {
+        app_.set_help_flag();
+        stage();
+        groupOptions();
+        frameOptions();
+        editorSettings();
+        inputOptions();
+        engineOptions();
     }
 
     void init() { paths("The project's folder (default: the current one)"); }
@@ -269,6 +267,10 @@ private:
     void runOptions() {
         inputOptions();
         each("--save", "NAME=FILE", "Write a buffer or a texture, by the file's extension", invocation_.saves);
+        engineOptions();
+    }
+
+    void engineOptions() {
         option("--random", "SEED", "Fill the uniforms, buffers and textures that are not given with random numbers",
                [&](const std::string& text) { invocation_.fillSeed = number<uint32_t>(text, "a seed"); });
         option("--device", "cpu|vulkan", "Where it runs (default: cpu)", [&](const std::string& name) {
@@ -302,10 +304,41 @@ private:
     void entries() {
         option("--entry", "NAME", "The entry point, where there are several",
                [&](const std::string& name) { invocation_.entries.push_back(name); });
+        stage();
+    }
+
+    void stage() {
         option("--stage", "STAGE", "Its stage, where it has no [shader] attribute", [&](const std::string& name) {
             invocation_.stages.emplace_back(
                 required(parseStage(name), name, "a stage, such as compute, vertex or fragment"));
         });
+    }
+
+    void groupOptions() {
+        option("--groups", "X,Y,Z", "How many workgroups run (default: 1,1,1)",
+               [&](const std::string& text) { invocation_.groups = triple(text, "--groups", "a number of groups"); });
+        option("--group-size", "X,Y,Z", "The threads in a group of a CUDA kernel (default: 1,1,1)",
+               [&](const std::string& text) {
+                   invocation_.groupSize = triple(text, "--group-size", "a number of threads");
+                   if (std::ranges::min(invocation_.groupSize) == 0) throw UsageError("--group-size takes at least 1");
+               });
+    }
+
+    void frameOptions() {
+        text("--size", "WxH", "In pixels (default: 512x512)", invocation_.size);
+        option("--time", "SECONDS", "For a uniform named time, or marked as it",
+               [&](const std::string& text) { invocation_.time = real(text, "a time"); });
+    }
+
+    void editorSettings() {
+        option("--editor-settings", "JSON", "Settings that count as an editor's: slangdconfig.json goes before them",
+               [&](const std::string& json) {
+                   invocation_.editorSettings = parseSettings(json, {currentFolder(), currentFolder()});
+                   for (const SettingsProblem& problem : invocation_.editorSettings.problems) {
+                       if (problem.diagnostic.severity == Severity::Error)
+                           throw UsageError("--editor-settings: " + problem.diagnostic.message);
+                   }
+               });
     }
 
     void exclude() {
@@ -407,6 +440,7 @@ constexpr std::array commands{
             &Parser::render, renderCommand},
     Command{"eval", "Evaluate an expression in a file's scope.", &Parser::eval, evalCommand},
     Command{"gradcheck", "Compare derivatives with finite differences.", &Parser::gradcheck, gradcheckCommand},
+    Command{"dap", "Run the debug adapter, on standard input and output.", &Parser::dap, dapCommand},
     Command{"format", "Format files in place, by the nearest .clang-format.", &Parser::formatFiles, formatCommand},
     Command{"init", "Write a slangdconfig.json from the project's build files and host code.", &Parser::init,
             initCommand},
@@ -426,8 +460,9 @@ const Command& findCommand(std::vector<std::string>& arguments) {
         }
     }
     if (!arguments.empty() && !arguments.front().starts_with('-')) {
-        throw UsageError("'" + arguments.front() +
-                         "' is not a command: use check, run, render, eval, gradcheck, format, init, slangc or --emit");
+        throw UsageError(
+            "'" + arguments.front() +
+            "' is not a command: use check, run, render, eval, gradcheck, dap, format, init, slangc or --emit");
     }
     return commands.front();
 }
@@ -443,6 +478,14 @@ void protectExpression(std::vector<std::string>& arguments) {
 }
 
 }  // namespace
+
+Invocation parseLaunchFlags(std::vector<std::string> arguments) {
+    Invocation invocation;
+    Parser parser("dap", "", invocation);
+    parser.launch();
+    parser.parse(std::move(arguments));
+    return invocation;
+}
 
 Invocation parseCommandLine(std::vector<std::string> arguments) {
     Invocation invocation;
@@ -462,6 +505,7 @@ Invocation parseCommandLine(std::vector<std::string> arguments) {
         if (std::find(arguments.begin(), arguments.end(), "--help") != arguments.end()) arguments = {"--help"};
         if (command.run == evalCommand) protectExpression(arguments);
         invocation.command = command.run;
+        invocation.words = arguments;
         Parser parser(std::string(command.name), command.description, invocation);
         (parser.*command.declare)();
         parser.parse(std::move(arguments));

@@ -147,7 +147,10 @@ ExitStatus Running::perform(const std::function<void(workspace::Workspace&, Tran
     job.refuseToReplace(invocation_.output, sources);
     for (const auto& save : saves_) job.refuseToReplace(save.second, sources);
     writeOutput("", transcript.printed);
-    return job.finish(stderr);
+    const ExitStatus status = job.finish(stderr);
+    if (invocation_.command == runCommand || invocation_.command == renderCommand)
+        suggestLaunches(invocation_, transcript.diagnostics);
+    return status;
 }
 
 void Running::writeResults(const ShaderInputs& inputs, bool prints) {

@@ -14,6 +14,8 @@ std::vector<Argument> argumentsOf(const Invocation& invocation);
 Frame frameOf(const Invocation& invocation);
 /// For the processor.
 RunOptions runOptionsOf(const Invocation& invocation);
+/// On a terminal, it prints the launch that debugs the first finding of each kind.
+void suggestLaunches(const Invocation& invocation, const Diagnostics& findings);
 
 class Running {
 public:

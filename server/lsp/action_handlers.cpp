@@ -11,6 +11,7 @@
 #include "server/features/setting_fixes.h"
 #include "server/features/views.h"
 #include "server/features/written_rule.h"
+#include "server/lsp/launches.h"
 #include "server/lsp/previews.h"
 #include "server/lsp/request.h"
 #include "server/project/settings_file.h"
@@ -259,6 +260,7 @@ constexpr std::array commands{
     NamedCommand{"slanglens.selectProfile", selectProfile},
     NamedCommand{"slanglens.addSetting", addSetting},
     NamedCommand{"slanglens.init", initSettings},
+    NamedCommand{"slanglens.debug", showLaunch},
 };
 
 Json onExecuteCommand(Request& request) {
@@ -343,6 +345,7 @@ Json onCodeLens(Request& request) {
         list.push_back(
             {{"range", request.range(command.subject)}, {"command", commandJson(request, document, command)}});
     }
+    addDebugLenses(request, document, list);
     return list;
 }
 
@@ -366,6 +369,7 @@ constexpr std::array handlers{
     Handler{"slanglens/render", Lane::Drawing, onRender, "experimental/slanglens/render"},
     Handler{"slanglens/closeRender", Lane::Drawing, onCloseRender, "experimental/slanglens/render"},
     Handler{"slanglens/pixel", Lane::Quick, onPixel, "experimental/slanglens/render"},
+    Handler{"slanglens/launches", Lane::Quick, onLaunches, "experimental/slanglens/launches"},
     Handler{"slanglens/profiles", Lane::Quick, onProfiles, "experimental/slanglens/profiles"},
 };
 

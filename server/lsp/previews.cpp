@@ -7,6 +7,7 @@
 #include "protocol/uri.h"
 #include "server/features/pictures.h"
 #include "server/features/views.h"
+#include "server/lsp/launches.h"
 #include "server/run/display.h"
 #include "server/run/preview.h"
 #include "server/system/text.h"
@@ -106,6 +107,10 @@ Json Previews::render(Request& request) {
 
     Json result = {{"choices", drawableNamesOf(document)},
                    {"diagnostics", request.diagnostics(frame->transcript.diagnostics, document.file)}};
+    for (size_t index = 0; index < frame->transcript.diagnostics.size(); ++index) {
+        if (Json launch = launchOfFinding(frame->transcript.diagnostics.items()[index]); !launch.is_null())
+            result["diagnostics"][index]["data"] = std::move(launch);
+    }
     if (!frame->picture) return result;
     const Scene& scene = *preview.scene();
     Json& drawn = result["drawn"] = {{"name", scene.name},

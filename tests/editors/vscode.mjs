@@ -9,6 +9,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 import { testAdvice } from "./advice.mjs";
 import { testCrashes } from "./crashes.mjs";
+import { testDebugging } from "./debugging.mjs";
 import { testEditing } from "./editing.mjs";
 import { testGradients } from "./gradients.mjs";
 import { testPreview } from "./preview.mjs";
@@ -159,9 +160,9 @@ async function reload() {
 // Its methods are those of probe/actions.cjs.
 const editor = new Proxy({ reload }, { get: (own, name) => own[name] ?? ((...args) => askProbe(name, ...args)) });
 
-async function screenshot(name) {
+async function screenshot(name, clip) {
   if (process.env.SLANGLENS_SCREENSHOTS)
-    await page.screenshot({ animations: "disabled", path: join(process.env.SLANGLENS_SCREENSHOTS, `${name}.png`) });
+    await page.screenshot({ animations: "disabled", clip, path: join(process.env.SLANGLENS_SCREENSHOTS, `${name}.png`) });
 }
 
 async function testViews() {
@@ -228,6 +229,7 @@ try {
   await testStaleness({ page, editor, eventually, see, pick, command });
   await testAdvice({ page, editor, eventually, see, command });
   await testPreview({ page, see, insist, pick, command, goTo, clickLens, overtype, screenshot });
+  await testDebugging({ page, pane, editor, eventually, see, insist, command, goTo, clickLens, screenshot });
   await testCrashes({ page, editor, eventually, see });
 } catch (error) {
   console.error(error);

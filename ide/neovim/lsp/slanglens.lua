@@ -19,5 +19,12 @@ return {
       end
       require("slanglens.view").open(context.bufnr, choice)
     end,
+    ["slanglens.debug"] = function(command)
+      local found, dap = pcall(require, "dap")
+      if not (found and dap.adapters.slanglens) then
+        return vim.notify("Debugging needs nvim-dap, with the adapter slanglens", vim.log.levels.ERROR)
+      end
+      dap.run(command.arguments[1])
+    end,
   },
 }

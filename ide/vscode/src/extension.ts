@@ -1,6 +1,7 @@
 // Joins the extension's parts to VS Code. `desktop.ts` and `web.ts` are the entry points, and add what differs.
 import * as vscode from "vscode";
 
+import { Launch, startDebugging } from "./debug/launch";
 import { GradientChecks } from "./gradients";
 import { openPlot, restorePlots } from "./plot/panel";
 import { openPreview } from "./preview/panel";
@@ -33,6 +34,7 @@ export function activateOn(context: vscode.ExtensionContext, platform: Platform)
       return openPreview(server, context.extensionUri, vscode.Uri.parse(uri), position);
     },
     "slanglens.gradcheck": (argument) => gradients.check(argument),
+    "slanglens.debug": (argument) => startDebugging(argument as Launch),
   });
   const views: Views = new Views(server, context.workspaceState);
   const gradients: GradientChecks = new GradientChecks(server);

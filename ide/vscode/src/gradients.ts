@@ -2,12 +2,31 @@
 import * as vscode from "vscode";
 import { DiagnosticSeverity } from "vscode-languageclient";
 
+import { Launch } from "./debug/launch";
 import { Verdict } from "./protocol";
 import { Server } from "./server";
 import { onDidEditSources } from "./sources";
 
+/** What the server adds to a finding that a call can show again. */
+interface Reproduction {
+  uri: string;
+  call: string;
+  args?: string[];
+  rules?: string;
+}
+
+function lensOf(range: vscode.Range, { uri, call, args, rules }: Reproduction): vscode.CodeLens {
+  const program = vscode.Uri.parse(uri).fsPath;
+  const launch: Launch = { program, expression: call, grad: true, args, rules, stopOnEntry: true, stopOn: ["nonFinite"] };
+  const title = call.length > 60 ? `${call.slice(0, 60)}…` : call;
+  return new vscode.CodeLens(range, { title: `debug ${title}`, command: "slanglens.debug", arguments: [launch] });
+}
+
 export class GradientChecks implements vscode.Disposable {
   private readonly problems = vscode.languages.createDiagnosticCollection("slanglens gradcheck");
+  /** By document: one for each finding that can be debugged. */
+  private readonly lenses = new Map<string, vscode.CodeLens[]>();
+  private readonly lensesChanged = new vscode.EventEmitter<void>();
   private readonly listener: vscode.Disposable;
   /** Counts the edits, since one may come while a check runs. */
   private edits = 0;
@@ -16,12 +35,24 @@ export class GradientChecks implements vscode.Disposable {
     this.listener = vscode.Disposable.from(
       onDidEditSources(() => {
         this.edits++;
-        this.problems.clear();
+        this.clear();
       }),
       server.onDidOutdate(() => {
-        this.problems.clear();
+        this.clear();
+      }),
+      this.lensesChanged,
+      vscode.languages.registerCodeLensProvider(["slang", "hlsl"], {
+        onDidChangeCodeLenses: this.lensesChanged.event,
+        provideCodeLenses: ({ uri }) => this.lenses.get(uri.toString()),
       }),
     );
+  }
+
+  private clear(): void {
+    this.problems.clear();
+    if (this.lenses.size === 0) return;
+    this.lenses.clear();
+    this.lensesChanged.fire();
   }
 
   async check(argument: unknown): Promise<Verdict> {
@@ -39,9 +70,13 @@ export class GradientChecks implements vscode.Disposable {
       // An error that stopped the check is shown already, and so is the result of checking twice.
       const isSame = ({ range, message }: vscode.Diagnostic): boolean =>
         range.isEqual(problem.range) && message === problem.message;
-      if (!vscode.languages.getDiagnostics(uri).some(isSame))
-        this.problems.set(uri, [...(this.problems.get(uri) ?? []), problem]);
+      if (vscode.languages.getDiagnostics(uri).some(isSame)) continue;
+      this.problems.set(uri, [...(this.problems.get(uri) ?? []), problem]);
+      const reproduction = found.data as Reproduction | undefined;
+      if (reproduction?.call)
+        this.lenses.set(uri.toString(), [...(this.lenses.get(uri.toString()) ?? []), lensOf(problem.range, reproduction)]);
     }
+    this.lensesChanged.fire();
     return verdict;
   }
 

@@ -38,7 +38,7 @@ function terminalFor({ command, args, options }: CommandLine, cwd: string | unde
 }
 
 /** What the server is told, so that the task and the editor agree. */
-function editorFlags(folder: vscode.WorkspaceFolder | undefined, profile: string | undefined): string[] {
+export function editorFlags(folder: vscode.WorkspaceFolder | undefined, profile: string | undefined): string[] {
   const scope = folder?.uri.toString();
   const settings = { slang: writtenSettings("slang", scope), slanglens: writtenSettings("slanglens", scope) };
   return ["--editor-settings", JSON.stringify(settings), ...(profile === undefined ? [] : ["--profile", profile])];

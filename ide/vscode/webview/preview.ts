@@ -164,11 +164,15 @@ function showFrame(shown: Shown): void {
   const { choices, problems, isLast } = shown;
   if (choices.length > 0) fill(subjects, choices, () => choices.map((name) => new Option(name, name)));
   fill(part("problems"), problems, () =>
-    problems.map(({ isError, place, message }, index) => {
+    problems.map(({ isError, place, message, canDebug }, index) => {
       const link = button(() => {
         extension.postMessage({ kind: "problem", index });
       }, place);
-      return make("li", { className: isError ? "error" : "warning" }, ...(place ? [link, " "] : []), message);
+      const debug = button(() => {
+        extension.postMessage({ kind: "debugProblem", index });
+      }, "Debug");
+      const parts = [...(place ? [link, " "] : []), message, ...(canDebug ? [" ", debug] : [])];
+      return make("li", { className: isError ? "error" : "warning" }, ...parts);
     }),
   );
   document.body.classList.toggle("stale", !shown.drawn);
@@ -191,9 +195,12 @@ function tick(): void {
   choice.mouse[3] = Math.abs(choice.mouse[3]);
 }
 
+function within(fraction: number, size: number): number {
+  return Math.min(Math.max(Math.floor(fraction * size), 0), size - 1);
+}
+
 function askForPixel(): void {
   if (!pointer || !drawn) return;
-  const within = (fraction: number, size: number): number => Math.min(Math.max(Math.floor(fraction * size), 0), size - 1);
   extension.postMessage({ kind: "pixel", x: within(pointer[0], drawn.width), y: within(pointer[1], drawn.height) });
 }
 
@@ -221,6 +228,14 @@ function moveMouse(event: PointerEvent): void {
 
 const stage = part("stage");
 stage.onpointerdown = stage.onpointermove = stage.onpointerup = stage.onpointerleave = moveMouse;
+stage.title = "Double-click a pixel to debug it";
+stage.ondblclick = (event) => {
+  const place = placeOf(event);
+  if (!place) return;
+  isPlaying = false;
+  showTools();
+  extension.postMessage({ kind: "debugPixel", x: within(place[0], choice.width), y: within(place[1], choice.height) });
+};
 stage.onkeydown = stage.onkeyup = ({ type, code, key }) => {
   choice.keys = [...choice.keys.filter((each) => each !== code && each !== key), ...(type === "keydown" ? [code, key] : [])];
 };

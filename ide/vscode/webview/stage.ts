@@ -56,6 +56,6 @@ export function showImages(drawn: Drawn, images: string[], by: string, shape: nu
 }
 
 /** From 0 to 1 across the image under the pointer. */
-export function placeOf({ target, offsetX, offsetY }: PointerEvent): [number, number] | undefined {
+export function placeOf({ target, offsetX, offsetY }: MouseEvent): [number, number] | undefined {
   return target instanceof HTMLCanvasElement ? [offsetX / target.clientWidth, offsetY / target.clientHeight] : undefined;
 }

@@ -82,6 +82,10 @@ const actions = {
     const own = items.filter(({ kind }) => kind !== vscode.CompletionItemKind.Snippet);
     return own.sort((a, b) => (a.sortText < b.sortText ? -1 : 1)).map(({ label }) => label.label ?? label);
   },
+  runInTerminal(program, args) {
+    const terminal = vscode.window.createTerminal({ shellPath: "/bin/sh", shellArgs: ["-c", '"$@"; exec cat', "sh", program, ...args] });
+    terminal.show();
+  },
   async runTask() {
     const ended = new Promise((resolve) => vscode.tasks.onDidEndTaskProcess(({ exitCode }) => resolve(exitCode)));
     await vscode.tasks.executeTask((await vscode.tasks.fetchTasks({ type: "slanglens" }))[0]);

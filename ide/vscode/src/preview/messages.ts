@@ -50,6 +50,7 @@ export interface Problem {
   isError: boolean;
   place: string;
   message: string;
+  canDebug: boolean;
 }
 
 export interface Shown {
@@ -76,4 +77,7 @@ export type FromPage =
   | { kind: "subject"; name: string }
   | { kind: "file"; name: string }
   | { kind: "problem"; index: number }
+  | { kind: "debugProblem"; index: number }
+  /** In the pixels of the whole size. */
+  | { kind: "debugPixel"; x: number; y: number }
   | { kind: "pixel"; x: number; y: number };

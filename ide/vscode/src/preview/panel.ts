@@ -2,12 +2,14 @@
 import * as vscode from "vscode";
 import { DiagnosticSeverity, Position, RequestType } from "vscode-languageclient";
 
+import { Launch, startDebugging } from "../debug/launch";
 import { fileName, isFile, serverPath } from "../files";
 import { showPage } from "../page";
 import { PlacedDiagnostic } from "../protocol";
 import { Server, messageOf } from "../server";
 import { onDidChangeSources } from "../sources";
 import { Located, Subject } from "../subject";
+import { launchOfFrame } from "./launch";
 import { Drawn, FromPage, PixelValues, PreviewChoice, Problem, Shown, ToPage } from "./messages";
 
 interface FrameQuery extends PreviewChoice, Located {
@@ -45,6 +47,8 @@ class PreviewPanel {
   private readonly files: Record<string, string> = {};
   private located: Located | undefined;
   private drawn: Drawn | undefined;
+  /** That of the picture on show. */
+  private shownChoice: PreviewChoice | undefined;
   private diagnostics: PlacedDiagnostic[] = [];
   private millisecondsPerPixel = 1e-3;
   private pending: { source: vscode.CancellationTokenSource; isQuick: boolean } | undefined;
@@ -102,12 +106,34 @@ class PreviewPanel {
       case "problem":
         await this.reveal(this.diagnostics[message.index]);
         break;
+      case "debugProblem":
+        await this.debug(this.diagnostics[message.index]?.data as Partial<Launch>);
+        break;
+      case "debugPixel":
+        await this.debugPixel(message.x, message.y);
+        break;
       case "pixel": {
         const { x, y } = message;
         const values = await (await this.server.client()).sendRequest(pixelRequest, { id: this.id, x, y });
         await this.post({ kind: "pixel", x, y, values });
       }
     }
+  }
+
+  private async debug(where: Partial<Launch>): Promise<void> {
+    if (!this.drawn || !this.shownChoice) return;
+    const located = await this.subject.locate(await this.server.client(), new vscode.CancellationTokenSource().token);
+    await startDebugging({ ...launchOfFrame(located, this.drawn, this.shownChoice, this.files), ...where });
+  }
+
+  /** A pixel that is not finite stops where that began, and any other at its first statement. */
+  private async debugPixel(x: number, y: number): Promise<void> {
+    if (!this.drawn || !this.shownChoice) return;
+    const scale = this.drawn.width / this.shownChoice.width;
+    const at = { id: this.id, x: Math.floor(x * scale), y: Math.floor(y * scale) };
+    const values = await (await this.server.client()).sendRequest(pixelRequest, at);
+    const isFinite = values?.value.every((text) => Number.isFinite(Number(text))) ?? true;
+    await this.debug({ pixel: [x, y], ...(isFinite ? { stopOnEntry: true } : { stopOn: ["nonFinite"] }) });
   }
 
   private follow(subject: Subject): void {
@@ -200,6 +226,7 @@ class PreviewPanel {
       this.diagnostics = diagnostics;
       if (drawn) {
         this.drawn = drawn;
+        this.shownChoice = choice;
         this.panel.title = `Preview of ${drawn.name}`;
         // The first frame after an edit also pays for compiling.
         if (!isFresh || coarseness === 1) this.millisecondsPerPixel = milliseconds / Math.max(drawn.width * drawn.height, 1e3);
@@ -207,7 +234,7 @@ class PreviewPanel {
       return { ...shown, drawn, images, choices, milliseconds, problems: diagnostics.map(problemOf) };
     } catch (error) {
       if (!token.isCancellationRequested) this.diagnostics = [];
-      return { ...shown, problems: [{ isError: true, place: "", message: messageOf(error) }] };
+      return { ...shown, problems: [{ isError: true, place: "", message: messageOf(error), canDebug: false }] };
     }
   }
 
@@ -216,9 +243,10 @@ class PreviewPanel {
   }
 }
 
-function problemOf({ uri, range, severity, message }: PlacedDiagnostic): Problem {
+function problemOf({ uri, range, severity, message, data }: PlacedDiagnostic): Problem {
   const place = `${fileName(vscode.Uri.parse(uri))}:${range.start.line + 1}`;
-  return { isError: severity === DiagnosticSeverity.Error, place, message: typeof message === "string" ? message : message.value };
+  const text = typeof message === "string" ? message : message.value;
+  return { isError: severity === DiagnosticSeverity.Error, place, message: text, canDebug: data !== undefined };
 }
 
 /** No preview comes back after a reload, since nothing may run until the user asks. */

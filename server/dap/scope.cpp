@@ -1,0 +1,104 @@
+#include "server/dap/scope.h"
+
+#include "syntax/lexer.h"
+
+namespace slanglens::server::dap {
+namespace {
+
+using debug::Value;
+using syntax::TokenKind;
+
+std::optional<Value> lastNamed(const std::vector<Value>& values, std::string_view name) {
+    const auto found =
+        std::find_if(values.rbegin(), values.rend(), [&](const Value& each) { return each.name == name; });
+    return found != values.rend() ? std::optional(*found) : std::nullopt;
+}
+
+/// Past the end if nothing closes it.
+size_t closingBracket(const Phrase& phrase, size_t open) {
+    int depth = 0;
+    for (size_t at = open; at < phrase.tokens.size(); ++at) {
+        depth += phrase.has(at, TokenKind::LeftBracket) ? 1 : phrase.has(at, TokenKind::RightBracket) ? -1 : 0;
+        if (depth == 0) return at;
+    }
+    return phrase.tokens.size();
+}
+
+}  // namespace
+
+Phrase::Phrase(std::string written) : text(std::move(written)) {
+    syntax::Lexer lexer(FileId::None, text);
+    for (syntax::Token token = lexer.next(); token.kind != TokenKind::EndOfFile; token = lexer.next())
+        tokens.push_back(token);
+    if (!tokens.empty() && tokens.back().kind == TokenKind::Semicolon) tokens.pop_back();
+}
+
+std::string Phrase::between(size_t first, size_t end) const {
+    if (first >= end) return {};
+    return text.substr(tokens[first].range.begin, tokens[end - 1].range.end - tokens[first].range.begin);
+}
+
+bool Phrase::isFreeName(size_t index) const {
+    using enum TokenKind;
+    if (!has(index, Identifier) || has(index - 1, Dot) || has(index - 1, Arrow) || has(index - 1, Scope)) return false;
+    for (size_t at = 1; at <= index; ++at) {
+        const bool isDeclared = has(at - 1, Identifier) && tokens[at - 1].word == syntax::Word::Plain;
+        if (isDeclared && tokens[at].text == tokens[index].text) return false;
+    }
+    return true;
+}
+
+std::optional<Value> Scope::memberOf(const Value& value, std::string_view name) {
+    using enum Value::Kind;
+    if (value.kind == Pointer && value.partCount == 1) return memberOf(recording_.parts(value).front(), name);
+    const bool hasNames = value.kind == Struct || value.kind == Vector || value.kind == Optional;
+    return hasNames ? lastNamed(recording_.parts(value), name) : std::nullopt;
+}
+
+std::optional<Value> Scope::find(std::string_view name) {
+    if (!locals_) locals_ = recording_.locals(spot_.position, spot_.thread, spot_.frame);
+    if (std::optional<Value> local = lastNamed(*locals_, name)) return local;
+    if (const std::optional<Value> self = lastNamed(*locals_, "this"); self && self->kind == Value::Kind::Struct) {
+        if (std::optional<Value> member = memberOf(*self, name)) return member;
+    }
+    return findGlobal(name);
+}
+
+std::optional<Value> Scope::findGlobal(std::string_view name) {
+    if (!globals_) globals_ = recording_.globals(spot_.position, spot_.thread);
+    return lastNamed(*globals_, name);
+}
+
+std::optional<Path> Scope::pathAt(const Phrase& phrase, size_t first, const Indexer& indexOf) {
+    if (!phrase.has(first, TokenKind::Identifier)) return std::nullopt;
+    std::optional<Value> root = find(phrase.tokens[first].text.text());
+    if (!root) return std::nullopt;
+    const bool isUniform = root->variable != nullptr && root->variable->kind == ir::SourceVariable::Kind::Uniform;
+    Path path{std::move(*root), first + 1, isUniform};
+    for (;;) {
+        const bool isMember = phrase.has(path.end, TokenKind::Dot) || phrase.has(path.end, TokenKind::Arrow);
+        std::optional<Value> next;
+        size_t end = path.end + 2;
+        if (isMember && phrase.has(path.end + 1, TokenKind::Identifier) && !phrase.has(end, TokenKind::LeftParen)) {
+            const std::string_view name = phrase.tokens[path.end + 1].text.text();
+            next = memberOf(path.value, name);
+            if (!next && (name == "grad" || name == "tangent") && !(next = recording_.derivativeOf(path.value))) {
+                throw Refusal(fmt::format("'{}' has no {} here", phrase.between(first, path.end),
+                                          name == "grad" ? "gradient" : name));
+            }
+        } else if (phrase.has(path.end, TokenKind::LeftBracket) && path.value.kind != Value::Kind::Struct &&
+                   path.value.kind != Value::Kind::Optional) {
+            end = closingBracket(phrase, path.end) + 1;
+            const auto index = end <= phrase.tokens.size() && path.value.partCount != 0
+                                   ? indexOf(phrase.between(path.end + 1, end - 1))
+                                   : std::nullopt;
+            if (index && static_cast<uint64_t>(*index) < path.value.partCount)
+                next = recording_.parts(path.value, *index, 1).front();
+        }
+        if (!next) return path;
+        path.value = std::move(*next);
+        path.end = end;
+    }
+}
+
+}  // namespace slanglens::server::dap

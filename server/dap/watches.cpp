@@ -1,0 +1,290 @@
+#include "server/dap/watches.h"
+
+#include <charconv>
+
+#include "interp/texture/texture.h"
+#include "ir/builder.h"
+#include "server/data/number_text.h"
+#include "server/system/files.h"
+#include "server/system/text.h"
+
+namespace slanglens::server::dap {
+
+using debug::Value;
+using syntax::TokenKind;
+
+/// A path, and the parameter that stands for it.
+struct Watches::Operand {
+    std::string written;
+    eval::Local local;
+    Value value;
+};
+
+struct Watches::Program {
+    /// Empty if it compiled.
+    std::string error;
+    std::unique_ptr<eval::Expression> expression;
+    std::optional<eval::Compiled> compiled;
+    std::optional<eval::Runner> runner;
+    bool readsShaderParameters = false;
+    /// The `static` and `groupshared` variables of the functions that it calls.
+    std::vector<Name> statics;
+};
+
+namespace {
+
+constexpr uint32_t mostNesting = 32;
+constexpr size_t mostTextBytes = 1 << 14;
+constexpr size_t mostPrograms = 256;
+
+/// Whether its scalars mean the same in another program. Addresses, handles and the tags of interface values do not.
+bool isPortable(const ir::Type* type, const ir::SourceType* source) {
+    if (source != nullptr && source->kind == ir::SourceType::Kind::Interface) return false;
+    if (type->is(ir::TypeKind::Array)) return isPortable(type->element, source != nullptr ? source->element : nullptr);
+    const auto isPortableField = [](const ir::Field& field) { return isPortable(field.type, nullptr); };
+    const auto isPortableMember = [](const ir::SourceType::Member& member) {
+        return member.type == nullptr || isPortable(member.type->lowered, member.type);
+    };
+    if (!type->is(ir::TypeKind::Struct)) return type->isNumeric();
+    return std::ranges::all_of(type->fields, isPortableField) &&
+           (source == nullptr || std::ranges::all_of(source->members, isPortableMember));
+}
+
+std::string parameterFor(Name variable) { return fmt::format("{}__live", variable); }
+
+void replaceAll(std::string& text, const std::string& old, const std::string& replacement) {
+    for (size_t at = text.find(old); at != std::string::npos; at = text.find(old, at + replacement.size()))
+        text.replace(at, old.size(), replacement);
+}
+
+std::string firstProblemIn(const Diagnostics& diagnostics, Severity least) {
+    const auto found =
+        std::ranges::find_if(diagnostics.items(), [&](const auto& each) { return each.severity >= least; });
+    return found != diagnostics.items().end() ? found->message : "";
+}
+
+}  // namespace
+
+Watches::Watches(Debuggee& debuggee) : debuggee_(debuggee), recording_(*debuggee.recording) {}
+Watches::~Watches() = default;
+
+/// Lets parameters give those their values, in place of their initializers.
+void Watches::takeOverStatics(Program& program, Scope& variables) {
+    ir::Module& module = *program.compiled->module;
+    ir::Function* root = program.compiled->value;
+    for (ir::Inst* global : module.globals) {
+        const ir::AddressSpace space = global->type->space;
+        if (space != ir::AddressSpace::Private && space != ir::AddressSpace::Workgroup) continue;
+        const std::optional<Value> live = variables.findGlobal(global->name.text());
+        if (!live || !debug::Recording::canSet(*live) || global->has(ir::Mark::Immutable)) continue;
+        program.statics.push_back(global->name);
+        if (!isPortable(live->type, live->source)) continue;
+        for (ir::Inst* inst : ir::allInsts(root->body)) {
+            if (inst->op == ir::Op::Store && inst->operand(0) == global) inst->remove();
+        }
+        ir::Inst* parameter = module.addParameter(root, Name(parameterFor(global->name)), global->type->element);
+        ir::Builder(module, root->body->first).store(global, parameter);
+    }
+}
+
+std::unique_ptr<Watches::Program> Watches::compile(const std::string& text, const std::vector<Operand>& operands,
+                                                   sema::Decl* scope, Scope& variables) {
+    auto program = std::make_unique<Program>();
+    std::vector<eval::Local> locals;
+    for (const Operand& operand : operands) locals.push_back(operand.local);
+    Diagnostics diagnostics;
+    program->expression = eval::Expression::ofText(scope, text, locals);
+    program->compiled = compiler_->compile(*program->expression, eval::Gradient::Unwanted, diagnostics);
+    if (program->compiled) takeOverStatics(*program, variables);
+    if (program->compiled && pipeline::finish(*program->compiled->module, diagnostics))
+        program->runner = eval::Runner::prepare(*program->compiled->module, program->compiled->value, diagnostics,
+                                                {.doublePrecision = debuggee_.launch.flags.options.doublePrecision});
+    if (!program->runner) {
+        program->error = firstProblemIn(diagnostics, Severity::Error);
+        for (const Operand& operand : operands) replaceAll(program->error, operand.local.name, operand.written);
+        return program;
+    }
+    for (const interp::Input& input : program->runner->inputs()) {
+        const auto isIn = [&](const Operand& operand) { return input.name.starts_with(operand.local.name); };
+        if (std::ranges::none_of(operands, isIn) && program->runner->uses(input)) program->readsShaderParameters = true;
+    }
+    return program;
+}
+
+std::string Watches::withOperands(const Phrase& phrase, Scope& scope, Spot spot, std::vector<Operand>& operands) {
+    const auto indexer = [&](const std::string& text) { return indexOf(text, spot); };
+    std::string text;
+    for (size_t at = 0; at < phrase.tokens.size();) {
+        const syntax::Token& token = phrase.tokens[at];
+        if (token.kind == TokenKind::PlusPlus || token.kind == TokenKind::MinusMinus ||
+            syntax::isAssignment(token.kind))
+            throw Refusal("an expression cannot change a variable; in the console, write NAME = VALUE");
+        if (token.hasSpaceBefore) text += ' ';
+        std::optional<Path> path = phrase.isFreeName(at) ? scope.pathAt(phrase, at, indexer) : std::nullopt;
+        const bool isCopied = path && isPortable(path->value.type, path->value.source);
+        if (!path || (path->isUniform && !isCopied)) {
+            text += token.text.text();
+            ++at;
+            continue;
+        }
+        const std::string written = phrase.between(at, path->end);
+        if (!isCopied && path->value.kind != Value::Kind::Buffer) {
+            throw Refusal(
+                fmt::format("'{}' holds a resource, a pointer or an interface value, so an expression can use "
+                            "only its parts",
+                            written));
+        }
+        const std::string name = fmt::format("operand{}__", operands.size());
+        operands.push_back({written, {name, path->value.typeName}, std::move(path->value)});
+        text += name;
+        at = path->end;
+    }
+    return text;
+}
+
+eval::Value Watches::compute(const Phrase& phrase, Scope& scope, Spot spot) {
+    if (!compiler_) {
+        Diagnostics shownAtLaunch;
+        compiler_.emplace(debuggee_.analysis.workspace(), debuggee_.selection, shownAtLaunch);
+    }
+    const ir::SourceFunction* function = spot.frame == 0 ? recording_.stop(spot.position).function
+                                                         : recording_.stack(spot.position).at(spot.frame).function;
+    const Surroundings& surroundings =
+        surroundings_.try_emplace(function, compiler_->request().modules, *function).first->second;
+    std::vector<Operand> operands;
+    const std::string text = withOperands(Phrase(surroundings.spelledOut(phrase, scope)), scope, spot, operands);
+    std::string key = text;
+    for (const Operand& operand : operands) key += ';' + operand.local.type;
+
+    if (programs_.size() > mostPrograms) programs_.clear();
+    const auto programIn = [&](sema::Decl* where) -> const Program& {
+        std::unique_ptr<Program>& program = programs_[{where, key}];
+        if (program == nullptr) program = compile(text, operands, where, scope);
+        return *program;
+    };
+    // A generic function of an import may hold values whose types only the launched file can name.
+    sema::Decl* root = compiler_->module()->root;
+    const Program& inner = programIn(surroundings.scope != nullptr ? surroundings.scope : root);
+    const Program& program = inner.runner || !programIn(root).runner ? inner : programIn(root);
+    if (!program.runner) throw Refusal(program.error);
+    for (const Name name : program.statics) {
+        Value live = scope.findGlobal(name.text()).value();
+        if (isPortable(live.type, live.source))
+            operands.push_back({name.str(), {parameterFor(name)}, std::move(live)});
+        else if (recording_.origin(live))
+            throw Refusal(fmt::format("it calls a function that uses '{}', which cannot be copied", name));
+    }
+    return run(program, operands, spot);
+}
+
+eval::Value Watches::run(const Program& program, const std::vector<Operand>& operands, Spot spot) {
+    interp::Bindings bindings =
+        program.readsShaderParameters ? recording_.bindingsAt(spot.position) : interp::Bindings();
+    for (const interp::Input& input : program.runner->inputs()) {
+        const auto texture = bindings.textures.find(input.name);
+        if (input.isWritable && texture != bindings.textures.end() && program.runner->uses(input))
+            texture->second = std::make_shared<interp::Texture>(*texture->second);
+    }
+    for (const Operand& operand : operands) {
+        const interp::Input* input = eval::inputNamed(program.runner->inputs(), operand.local.name);
+        if (input == nullptr) continue;
+        if (operand.value.kind != Value::Kind::Buffer) {
+            bindings.uniforms[input->name] = recording_.scalars(operand.value);
+            continue;
+        }
+        interp::Values all;
+        for (const Value& element : recording_.parts(operand.value))
+            std::ranges::copy(recording_.scalars(element), std::back_inserter(all));
+        bindings.buffers[input->name] = {interp::pack(*input, all)};
+    }
+    Diagnostics diagnostics;
+    std::string printed;
+    std::optional<eval::Outcome> outcome = program.runner->run(bindings, eval::exampleSteps, printed, diagnostics);
+    if (std::string problem = firstProblemIn(diagnostics, Severity::Warning); !outcome || !problem.empty()) {
+        for (const Operand& operand : operands) replaceAll(problem, operand.local.name, operand.written);
+        throw Refusal(problem);
+    }
+    eval::nameCases(outcome->result, program.expression->value->type);
+    return std::move(outcome->result);
+}
+
+std::optional<int64_t> Watches::indexOf(const std::string& text, Spot spot) {
+    int64_t number = 0;
+    if (std::from_chars(text.data(), text.data() + text.size(), number).ptr == text.data() + text.size() &&
+        !text.empty())
+        return number;
+    try {
+        const interp::Values values = scalarsOf(evaluate(text, spot));
+        if (values.size() == 1 && isInteger(values[0].kind)) return values[0].integer();
+    } catch (const Refusal&) {
+        // The compiler will meet the same index, and say what is wrong with it.
+    }
+    return std::nullopt;
+}
+
+Result Watches::evaluate(const std::string& text, Spot spot) {
+    if (text.size() > mostTextBytes) throw Refusal(fmt::format("an expression has at most {} bytes", mostTextBytes));
+    const Phrase phrase(text);
+    if (phrase.tokens.empty()) throw Refusal("there is no expression");
+    int64_t depth = 0;
+    for (const syntax::Token& token : phrase.tokens) {
+        depth += token.kind == TokenKind::LeftBracket ? 1 : token.kind == TokenKind::RightBracket ? -1 : 0;
+        if (depth > mostNesting) throw Refusal(fmt::format("indices nest at most {} deep", mostNesting));
+    }
+    Scope scope(recording_, spot);
+    std::optional<Path> path = scope.pathAt(phrase, 0, [&](const std::string& index) { return indexOf(index, spot); });
+    if (path && path->end == phrase.tokens.size()) return std::move(path->value);
+    return compute(phrase, scope, spot);
+}
+
+Value Watches::placeOf(const std::string& text, Spot spot) {
+    Result result = evaluate(text, spot);
+    if (Value* value = std::get_if<Value>(&result)) return std::move(*value);
+    throw Refusal(fmt::format("'{}' is not a variable, or a part of one", text));
+}
+
+interp::Values Watches::scalarsOf(const Result& result) {
+    if (const Value* value = std::get_if<Value>(&result)) return recording_.scalars(*value);
+    interp::Values values;
+    for (const eval::Leaf& leaf : eval::leavesOf(std::get<eval::Value>(result))) values.push_back(leaf.number);
+    return values;
+}
+
+bool Watches::holds(const std::string& condition, Spot spot) {
+    const interp::Values values = scalarsOf(evaluate(condition, spot));
+    if (values.size() != 1) throw Refusal("a condition must give one bool or number; try any() or all()");
+    return values[0].truth();
+}
+
+interp::Values Watches::valueFor(const Value& target, const std::string& text, Spot spot) {
+    const interp::Values old = recording_.scalars(target);
+    if (target.source != nullptr) {
+        const auto named = std::ranges::find(target.source->cases, Name(trimmed(text)), &ir::SourceType::Case::name);
+        if (named != target.source->cases.end()) return {Scalar::ofInteger(old.at(0).kind, named->value)};
+    }
+    interp::Values values;
+    try {
+        // Slang would read `(1, 2, 3)`, which is how a vector is shown, as its last number.
+        const auto isPlain = [](char c) {
+            return std::string_view("()[]{}, .+-0123456789einfa").find(c) != std::string::npos;
+        };
+        if (std::ranges::all_of(text, isPlain)) values = parseNumbers(text);
+    } catch (const FileError&) {
+        // It is an expression, then.
+    }
+    const bool isList = text.find(',') != std::string::npos;
+    if (values.empty() || (values.size() > 1 && !isList)) values = scalarsOf(evaluate(text, spot));
+    if (values.size() == 1 && target.type->isNumeric()) values.resize(old.size(), values[0]);
+    if (values.size() != old.size()) {
+        throw Refusal(
+            fmt::format("'{}' takes {}, and not {}", target.typeName, counted(old.size(), "number"), values.size()));
+    }
+    return values;
+}
+
+std::string Watches::textOf(const Result& result, size_t width) {
+    const Value* value = std::get_if<Value>(&result);
+    return value != nullptr ? recording_.text(*value, width) : eval::toText(std::get<eval::Value>(result));
+}
+
+}  // namespace slanglens::server::dap
