@@ -11,6 +11,8 @@ struct Plastic : IMaterial
     float3 albedo;
     float shininess;
 
+    // example: Plastic(float3(0.8, 0.4, 0.2), 16).shade(float3(0, 0.6, 0.8), float3(0, 0, 1))
+    //     ~= float3(0.2169, 0.115, 0.06409)
     [Differentiable]
     float3 shade(no_diff float3 toLight, no_diff float3 toEye)
     {
@@ -28,6 +30,8 @@ struct Observation
 }
 
 /// The squared error of the material at one observation.
+// example: loss(Plastic(float3(0.8, 0.4, 0.2), 16),
+//     Observation(float3(0, 0.6, 0.8), float3(0, 0, 1), float3(0.2))) ~= 0.02598
 [Differentiable]
 float loss<M : IMaterial>(M material, Observation seen)
 {
@@ -39,6 +43,8 @@ StructuredBuffer<Observation> observations;
 RWStructuredBuffer<float4> gradients;
 uniform Plastic guess;
 
+// example: fit(uint3(0)) where guess = Plastic(float3(0.8, 0.4, 0.2), 16),
+//     observations = {Observation(float3(0, 0.6, 0.8), float3(0, 0, 1), float3(0.2))}
 [shader("compute")]
 [numthreads(64, 1, 1)]
 void fit(uint3 thread: SV_DispatchThreadID)

@@ -5,6 +5,7 @@ StructuredBuffer<float> weights;
 RWStructuredBuffer<Atomic<int>> weightGradients;
 StructuredBuffer<float4> samples;
 
+// example: weight(1) ~= -0.25 where weights = {0.5, -0.25}
 float weight(int index) { return weights[index]; }
 
 [BackwardDerivativeOf(weight)]
@@ -14,6 +15,7 @@ struct Layer<let Inputs : int, let Outputs : int>
 {
     int offset;
 
+    // example: Layer<2, 1>(0).apply({0.5, 1}) ~= {0.09967} where weights = {0.4, -0.3, 0.2}
     [Differentiable]
     float[Outputs] apply(float x[Inputs])
     {
@@ -32,6 +34,10 @@ struct Layer<let Inputs : int, let Outputs : int>
     }
 }
 
+// example: loss(float4(0.1, 0.5, 0.9, 0.3)) ~= 0.251
+//     where weights = {0.3, 0.5, -0.4, -0.4, 0.5, 0.2, -0.6, -0.1, 0.6, -0.1, -0.6, 0.2, 0.5, -0.3,
+//     -0.4, 0.5, 0.3, -0.5, -0.2, 0.6, 0.1, -0.6, 0.1, 0.6, -0.3, -0.5, 0.4, 0.4,
+//     -0.5, -0.3, 0.6, 0.1, -0.6, 0.1, 0.6, -0.2, -0.5, 0.3, 0.5, -0.4, -0.3}
 [Differentiable]
 float loss(no_diff float4 observed)
 {

@@ -3,6 +3,7 @@
 static const float kStep = 0.02;
 
 /// How far from `goal` a ball lands, squared.
+// example: miss(float2(5, 5), 8) ~= 9.696
 [Differentiable]
 float miss(float2 launch, no_diff float goal)
 {
@@ -23,6 +24,7 @@ float miss(float2 launch, no_diff float goal)
 
 RWStructuredBuffer<float> result;
 
+// example: aim()
 [shader("compute")]
 [numthreads(1, 1, 1)]
 void aim()

@@ -1,6 +1,7 @@
 // A function of a coordinate is a picture. Preview it in VS Code, or try:
 //   slanglens render ripples.slang --function ripples --derivative radius -o ripples.png
 
+// example: rings(float2(0.3, 0.4), 10) ~= 0.06329
 [Differentiable]
 float rings(float2 offset, float density)
 {
@@ -8,6 +9,7 @@ float rings(float2 offset, float density)
     return exp(-3 * distance) * cos(density * distance);
 }
 
+// example: ripples(float2(0.4, 0.5)) ~= float3(0.2457, 0.613, 0.8885)
 [Differentiable]
 float3 ripples(no_diff float2 uv,
                float radius = 0.16,

@@ -15,15 +15,18 @@ struct Ray
     float3 origin;
     float3 direction;
 
+    // example: Ray(float3(0, 1, 0), float3(0, 0, 1)).at(2) ~= float3(0, 1, 2)
     float3 at(float distance) { return origin + distance * direction; }
 }
 
+// example: smoothMin(0.3, 0.4) ~= 0.2554
 float smoothMin(float a, float b)
 {
     float share = saturate(0.5 + 0.5 * (b - a) / blend);
     return lerp(b, a, share) - blend * share * (1 - share);
 }
 
+// example: balls(float3(0, 2, 0)) ~= 0.3444 where time = 1
 float balls(float3 point)
 {
     float large = length(point - float3(0, 0.7, 0)) - 0.7;
@@ -32,8 +35,10 @@ float balls(float3 point)
     return smoothMin(smoothMin(large, left), top);
 }
 
+// example: scene(float3(3, 0.5, 3)) ~= 0.5
 float scene(float3 point) { return min(balls(point), point.y); }
 
+// example: march(Ray(float3(0, 1.5, -4), normalize(float3(0, -0.2, 1)))) ~= 3.379
 float march(Ray ray)
 {
     float travelled = 0;
@@ -47,6 +52,7 @@ float march(Ray ray)
     return travelled;
 }
 
+// example: normalAt(float3(0, 0.7, -0.7)) ~= float3(0, 0, -1) within 0.001
 float3 normalAt(float3 point)
 {
     float2 nudge = float2(0.001, 0);
@@ -54,6 +60,7 @@ float3 normalAt(float3 point)
     return normalize(slopes - scene(point));
 }
 
+// example: sunlight(float3(1, 0, -1)) ~= 1
 float sunlight(float3 point)
 {
     Ray ray = { point, sun };
@@ -68,12 +75,14 @@ float sunlight(float3 point)
     return saturate(light);
 }
 
+// example: floorColour(float2(0.5, 0.5)) ~= float3(0.55, 0.55, 0.55)
 float3 floorColour(float2 place)
 {
     float2 wave = sin(3.14159 * place);
     return lerp(0.3, 0.55, smoothstep(-0.03, 0.03, wave.x * wave.y));
 }
 
+// example: shade(Ray(float3(0, 1.5, -4), normalize(float3(0, -0.2, 1)))) ~= float3(0.5701, 0.2387, 0.115)
 float3 shade(Ray ray)
 {
     float3 sky = lerp(float3(0.85), skyColour, saturate(3 * ray.direction.y + 0.2));
@@ -89,6 +98,7 @@ float3 shade(Ray ray)
     return lerp(lit, sky, smoothstep(3, far - 4, distance));
 }
 
+// example: fragmentMain(float2(0.5, 0.5)) ~= float4(0.822, 0.5345, 0.3746, 1) where time = 1
 [shader("fragment")]
 float4 fragmentMain(float2 uv : TEXCOORD) : SV_Target
 {

@@ -53,6 +53,9 @@ std::string nameOf(Program& program, const Expr* place) {
     const std::string outer = place->operands.empty() ? "" : nameOf(program, place->operands[0]);
     if (outer.empty() || place->kind == ExprKind::Dereference) return outer;
     if (place->kind == ExprKind::Field) return outer + "." + place->term->decl->name.str();
+    if (place->kind == ExprKind::Swizzle && place->indices.size() == 1 &&
+        is(place->operands[0]->type, BuiltinType::Vector))
+        return fmt::format("{}[{}]", outer, place->indices[0]);
     const Term* index = place->kind == ExprKind::Index ? foldConstant(program, place->operands[1]) : nullptr;
     return index != nullptr && integerValue(index) ? fmt::format("{}[{}]", outer, index->value.integer()) : "";
 }
@@ -224,7 +227,7 @@ private:
             type = (*type)[0];
         const ir::Type* shape = lowered(type);
         if (shape == nullptr) return;
-        if (input.name.empty()) return refuse("name a whole uniform, buffer or texture, or a field");
+        if (input.name.empty()) return refuse("name a uniform, a buffer or a texture, or one part of a uniform");
         if (std::ranges::count(expression_.inputs, input.name, &Input::name) > 0)
             return refuse(fmt::format("'{}' is given twice", input.name));
         if (value->kind == Written::String) {
@@ -277,13 +280,16 @@ private:
         input.value = context_.make(ExprKind::Aggregate, whole, list->range, elements);
     }
 
-    /// A name that the caller binds, or one that receives an output.
+    /// A name that the caller binds, a sampler with the usual settings, or a name that receives an output.
     void declareUnstated(const Argument& argument, std::span<const Local> locals) {
         const syntax::Expr& name = argument.name();
         if (isValue(name.name)) return;
-        const bool isGiven = std::ranges::find(locals, name.name.text(), &Local::name) != locals.end();
         const std::optional<SignatureParameter> parameter = parameterFor(argument, true);
-        if (!parameter || (!isGiven && parameter->direction != Direction::Out)) return;
+        if (!parameter) return;
+        const bool isGiven = std::ranges::find(locals, name.name.text(), &Local::name) != locals.end() ||
+                             is(parameter->type, KnownType::Sampler) ||
+                             is(parameter->type, KnownType::ComparisonSampler);
+        if (!isGiven && parameter->direction != Direction::Out) return;
         Decl* variable = declare(name.name, parameter->type, name.nameRange, isGiven ? Direction::In : Direction::Out);
         context_.refer(Reference::Role::Declaration, name.nameRange, variable, nullptr, parameter->type);
     }

@@ -35,6 +35,7 @@ public:
     sema::Module* module() const { return roots_.module(); }
     /// What each expression is lowered with, for options to be set.
     lower::Request& request() { return roots_.request; }
+    const pipeline::OwnRoots& roots() const { return roots_; }
 
     /// Reports the expression's own diagnostics too, and gives nothing after an error. The gradient is that of
     /// `expression.callOf(function)`.

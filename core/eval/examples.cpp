@@ -116,11 +116,11 @@ private:
     const sema::Module* module_;
 };
 
+}  // namespace
+
 Reading readingOf(const Example& example) {
     return read(example.file->tokens->sources, *example.file, example.token, example.pieces);
 }
-
-}  // namespace
 
 std::string Example::text() const {
     const SourceManager& sources = file->tokens->sources;

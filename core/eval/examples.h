@@ -30,6 +30,7 @@ std::vector<Example> examplesOf(workspace::Workspace& workspace, sema::Module& m
 /// Those above one function, which may be of an import.
 std::vector<Example> examplesOf(workspace::Workspace& workspace, sema::Decl* function);
 
+Reading readingOf(const Example& example);
 /// For one that has a function. The result is valid until the workspace next changes, and is checked again only when
 /// the example's tokens or the module's header do.
 const Expression& checked(const Example& example);

@@ -71,7 +71,7 @@ Expression::Expression(sema::Decl* scope, Reading reading, std::span<const Local
         parser.hints = hints;
         const Clauses clauses = parseClauses(parser, expectationRange);
         valueRange = clauses.value->range;
-        function = makeFunction(*unit, scope, valueRange);
+        function = makeFunction(*unit, scope, parser.since(0));
         sema::exprs::Context context(*unit, function);
         context.probe = probe;
         checkClauses(context, clauses, locals, *this);
@@ -103,6 +103,15 @@ bool Expression::moveTo(Reading& reading) {
 
 SourceRange Expression::lasting(SourceRange range) const {
     return range.segment == segment_ ? sources_.bytes(sources_.resolve(range)) : range;
+}
+
+FileRange Expression::extentOf(SourceRange range) const {
+    FileRange extent = sources_.resolve(range);
+    const uint32_t next = sources_.resolve({segment_, range.last + 1, range.last + 1}).begin;
+    for (const FileRange token : reading_.written) {
+        if (token.end <= next) extent.end = std::max(extent.end, token.end);
+    }
+    return extent;
 }
 
 Diagnostics Expression::diagnostics() const {

@@ -26,6 +26,8 @@ struct Reading {
     /// The last is EndOfFile.
     std::vector<syntax::Token> tokens;
     std::vector<syntax::MacroUse> macroUses;
+    /// Before the expansion.
+    std::vector<FileRange> written;
     Diagnostics diagnostics;
 };
 
@@ -62,6 +64,8 @@ public:
     bool moveTo(Reading& reading);
     /// The range by its bytes, if it is one of this expression's, so that it outlasts it.
     SourceRange lasting(SourceRange range) const;
+    /// The same, up to the `)` of a macro's call at its end.
+    FileRange extentOf(SourceRange range) const;
     /// With such ranges.
     Diagnostics diagnostics() const;
     const Reading& reading() const { return reading_; }

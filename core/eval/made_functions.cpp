@@ -28,7 +28,8 @@ sema::Decl* makeFunction(sema::Unit& unit, sema::Decl* scope, SourceRange range)
                                     .modifiers = {.bits = bitOf(Modifier::Static)},
                                     .body = &body});
     function->isSynthesized = true;
-    function->body = unit.arena.make<sema::Body>(sema::Body{&unit, function});
+    static const sema::Stmt nothing;
+    function->body = unit.arena.make<sema::Body>(sema::Body{&unit, function, &nothing});
     return function;
 }
 

@@ -86,6 +86,7 @@ Reading read(SourceManager& sources, const syntax::ParsedFile& file, size_t toke
             if (each.kind == TokenKind::Unterminated)
                 reading.diagnostics.report(sources.bytes(each.range), diag::lineEndInLiteral);
             written.push_back(each);
+            reading.written.push_back(each.range);
         }
     }
     const auto isNamed = [&](const syntax::MacroDefinition& macro) {

@@ -22,6 +22,43 @@ interp::Buffer bufferOf(const Given& given, const interp::Input& input) {
     return {interp::pack(input, values), given.shape};
 }
 
+/// Where a path such as `[1].colour[2]` leads among the type's scalars.
+std::optional<size_t> offsetOf(const ir::Type* type, std::string_view path) {
+    if (path.empty()) return 0;
+    const size_t end = std::min(path.find_first_of(".[", 1), path.size());
+    interp::Shapes shapes(false);
+    size_t offset = 0;
+    for (size_t index = 0; index < type->partCount(); ++index) {
+        const bool isField = type->is(ir::TypeKind::Struct);
+        if (path.substr(0, end) == (isField ? "." + type->fields[index].name.str() : fmt::format("[{}]", index))) {
+            const std::optional<size_t> inner = offsetOf(type->part(index), path.substr(end));
+            return inner ? std::optional(offset + *inner) : inner;
+        }
+        offset += shapes.dataOf(type->part(index)).size();
+    }
+    return {};
+}
+
+/// For an element or a component, which is no input by itself.
+bool bindPart(const Given& given, std::span<const interp::Input> inputs, interp::Bindings& bindings) {
+    const interp::Input* whole = nullptr;
+    std::optional<size_t> offset;
+    for (const interp::Input& input : inputs) {
+        if (input.kind != Kind::Uniform || !given.name.starts_with(input.name)) continue;
+        const std::optional<size_t> own =
+            offsetOf(input.element, std::string_view(given.name).substr(input.name.size()));
+        // A field's values would override all of those that its struct has for it.
+        if (own &&
+            (whole == nullptr || !bindings.uniforms.contains(whole->name) || bindings.uniforms.contains(input.name)))
+            std::tie(whole, offset) = std::pair(&input, own);
+    }
+    if (!offset || !given.file.empty()) return false;
+    interp::Values& values = bindings.uniforms[whole->name];
+    values.resize(std::max(values.size(), *offset + given.values.size()));
+    std::ranges::copy(given.values, values.begin() + static_cast<ptrdiff_t>(*offset));
+    return true;
+}
+
 }  // namespace
 
 const interp::Input* inputNamed(std::span<const interp::Input> inputs, std::string_view name) {
@@ -43,6 +80,7 @@ bool bindGiven(std::span<const Given> given, std::span<const interp::Input> inpu
                interp::Bindings& bindings, Diagnostics& diagnostics) {
     for (const Given& each : given) {
         const interp::Input* input = inputNamed(inputs, each.name);
+        if (input == nullptr && bindPart(each, inputs, bindings)) continue;
         std::string problem;
         if (input == nullptr)
             problem = fmt::format("'{}' is not something that a host binds by itself", each.name);

@@ -30,7 +30,11 @@ std::string numberText(Scalar number, int digits) {
     if (!isFloat(number.kind)) return number.toString();
     const double real = number.real();
     if (!std::isfinite(real)) return std::isnan(real) ? "nan" : real > 0 ? "inf" : "-inf";
-    std::string text = digits > 0 ? fmt::format("{:.{}g}", real, digits) : number.toString();
+    return digits > 0 ? fmt::format("{:.{}g}", real, digits) : number.toString();
+}
+
+std::string plainText(Scalar number) {
+    std::string text = numberText(number, 0);
     if (text.ends_with(".0")) text.resize(text.size() - 2);
     return text;
 }
@@ -69,6 +73,7 @@ Value takeValue(const ir::Type* type, std::span<const Scalar>& scalars) {
         while (value.parts.size() < interp::lengthOf(type)) value.parts.push_back(takeValue(type->element, scalars));
     } else if (type->is(ir::TypeKind::Struct)) {
         value.kind = isTuple(type) ? Kind::List : Kind::Struct;
+        value.type = ir::toString(type);
         for (const ir::Field& field : type->fields) {
             value.parts.push_back(takeValue(field.type, scalars));
             value.parts.back().name = field.name.str();
@@ -112,7 +117,7 @@ std::vector<Leaf> leavesOf(const Value& value) {
 std::string toText(const Value& value) {
     switch (value.kind) {
     case Kind::Nothing: return value.spelling;
-    case Kind::Number: return value.spelling.empty() ? numberText(value.number, 0) : value.spelling;
+    case Kind::Number: return value.spelling.empty() ? plainText(value.number) : value.spelling;
     case Kind::List: return value.spelling.empty() ? listOf(value, "[", "]", toText) : listOf(value, "(", ")", toText);
     case Kind::Struct: break;
     }
@@ -122,10 +127,18 @@ std::string toText(const Value& value) {
 std::string toSlang(const Value& value, int digits) {
     const auto write = [&](const Value& part) { return toSlang(part, digits); };
     if (value.kind == Kind::Nothing || (value.kind == Kind::Number && !value.spelling.empty())) return value.spelling;
+    if (value.kind == Kind::Struct) return listOf(value, value.type + "(", ")", write);
     if (value.kind != Kind::Number)
         return value.spelling.empty() ? listOf(value, "{", "}", write)
                                       : listOf(value, value.spelling + "(", ")", write);
-    return numberText(value.number, digits);
+    const std::string text = numberText(value.number, digits);
+    // Past these a literal needs its suffix.
+    if (value.number.kind == ScalarKind::Double && value.number.real() != 0 &&
+        !std::isnormal(static_cast<float>(value.number.real())))
+        return text + "l";
+    return bitWidth(value.number.kind) > 32 && isInteger(value.number.kind)
+               ? text + (isSignedInteger(value.number.kind) ? "ll" : "ull")
+               : text;
 }
 
 }  // namespace slanglens::eval

@@ -19,6 +19,8 @@ struct Value {
     std::string name = {};
     /// What Slang writes for it: a vector's or a matrix's type, an enum's case, `none`. It may be empty.
     std::string spelling = {};
+    /// Of a struct.
+    std::string type = {};
     Scalar number = {};
     std::vector<Value> parts = {};
 };

@@ -22,13 +22,25 @@ int64_t smallShiftOf(const Placement& placement) {
 
 }  // namespace
 
-bool BufferGradients::Reading::agrees(const Slope& slope, double gradient) const {
+bool agreesAtScale(const Slope& slope, double gradient, double scale) {
     if (scale == 0) return slope.agreesWith(gradient);
     // Each of an unknown number of terms was rounded, and a large sum overflows.
     constexpr double roundings = 8;
     const double size = std::abs(slope.value);
     return size * scale > 0x1p30 ||
            Slope{slope.value, slope.tolerance + 0.01 * size + roundings / scale}.agreesWith(gradient);
+}
+
+double wholeNumberAt(const State& state, const Memory& shape, const std::string& name, size_t position) {
+    if (shape.holdsBytes) return state.words.at(name)[position];
+    const double number = state.memory.at(name)[position];
+    // Sums wrap, so an unsigned one serves for both signs.
+    const bool wraps = shape.element[position % shape.element.size()].kind == ScalarKind::UInt32;
+    return wraps ? static_cast<int32_t>(static_cast<uint32_t>(number)) : number;
+}
+
+bool BufferGradients::Reading::agrees(const Slope& slope, double gradient) const {
+    return agreesAtScale(slope, gradient, scale);
 }
 
 std::vector<BufferGradients::Reading> BufferGradients::readingsOf(const std::string& name, const Positions& written,
@@ -40,12 +52,7 @@ std::vector<BufferGradients::Reading> BufferGradients::readingsOf(const std::str
         Reading& reading = readings.emplace_back(Reading{{}, scale});
         for (const size_t at : written) reading.gradients[inputs_.addressOf(point_, name, at)] = gradientAt(at);
     };
-    const auto integerAt = [&](size_t at) {
-        if (shape.holdsBytes) return after.words.at(name)[at];
-        // Sums wrap, so an unsigned one serves for both signs.
-        const bool wraps = shape.element[at % shape.element.size()].kind == ScalarKind::UInt32;
-        return wraps ? static_cast<int32_t>(static_cast<uint32_t>(numbers[at])) : numbers[at];
-    };
+    const auto integerAt = [&](size_t at) { return wholeNumberAt(after, shape, name, at); };
     const bool holdsFloats =
         std::all_of(written.begin(), written.end(), [&](size_t at) { return shape.isFloatAt(at); });
     // An integer of a likely size is no normal float.

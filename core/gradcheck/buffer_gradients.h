@@ -31,6 +31,11 @@ struct BufferFindings {
     Placements placements;
 };
 
+/// For a gradient that is kept at this fixed point, or with 0 as a float.
+bool agreesAtScale(const Slope& slope, double gradient, double scale);
+/// A scalar of a buffer, as a signed integer.
+double wholeNumberAt(const State& state, const Memory& shape, const std::string& name, size_t position);
+
 class BufferGradients {
 public:
     /// The loss is `here` at the point.

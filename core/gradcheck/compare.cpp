@@ -87,6 +87,7 @@ public:
     }
 
     Comparison run() {
+        compareExamples();
         compareSeeded();
         if (placed_ && subject_.isWrittenRule && !trial_.at) checkPlaces(withoutZeros(*placed_));
         if (trial_.tested[0].rule != nullptr && result_.count > 0 && !trial_.at) {
@@ -123,7 +124,9 @@ private:
     }
 
     bool goesOn() const { return !result_.mismatch && !result_.needsCaller; }
-    bool isWithin(size_t runs) const { return runner_.runs <= runs && runner_.endlessRuns <= endlessRunBudget; }
+    bool isWithin(size_t runs) const {
+        return runner_.runs <= exampleRuns_ + runs && runner_.endlessRuns <= endlessRunBudget;
+    }
 
     void compareSeeded() {
         const int wanted = inputs_.memory.empty() ? pointsWanted : pointsWantedWithBuffers;
@@ -146,6 +149,19 @@ private:
             if (used == 0 && runner_.stoppedRuns > stoppedRunBudget) break;
         }
         problem_ = runner_.problem;
+    }
+
+    void compareExamples() {
+        constexpr int pointsNearEach = 4;
+        for (const Start& example : trial_.examples) {
+            for (int step = 0; step <= pointsNearEach && goesOn() && runner_.endlessRuns <= endlessRunBudget; ++step) {
+                Point point = inputs_.draw(nearby_, 0, Integers::Positive);
+                moveTo(example, inputs_, point);
+                if (step > 0) moveNearby(inputs_, point, nearby_);
+                compareAt(point, Loss(runner_, inputs_, subject_.primal, nearby_));
+            }
+        }
+        exampleRuns_ = runner_.runs;
     }
 
     /// Two indices that a rule has swapped show only where they differ. Any two differ at one of these points.
@@ -454,6 +470,8 @@ private:
     /// Of the point at hand.
     int round_ = 0;
     Integers integers_ = Integers::Small;
+    /// They take nothing from the budget of the other points.
+    size_t exampleRuns_ = 0;
     bool isSteered_ = false;
     bool hasExtreme_ = false;
     std::mt19937_64 nearby_{1};

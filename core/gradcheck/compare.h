@@ -6,6 +6,7 @@
 #include "gradcheck/coverage.h"
 #include "gradcheck/mismatch.h"
 #include "gradcheck/runner.h"
+#include "gradcheck/start.h"
 #include "gradcheck/stops.h"
 
 namespace slanglens::gradcheck {
@@ -22,6 +23,8 @@ struct Trial {
     uint64_t seed = 1;
     /// The only point to try, with a number for each of `Inputs::given`.
     std::optional<Numbers> at = {};
+    /// To try as well, with points near them.
+    std::span<const Start> examples = {};
 };
 
 /// A stop without which the differences disagree, and with which they agree.

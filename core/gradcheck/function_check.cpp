@@ -6,6 +6,7 @@
 
 #include "autodiff/differentials.h"
 #include "autodiff/differentiate.h"
+#include "base/diagnostics/examples.h"
 #include "base/diagnostics/gradcheck.h"
 #include "gradcheck/findings.h"
 #include "gradcheck/given.h"
@@ -45,7 +46,7 @@ public:
           mode_(module.roots.front()->derivation),
           function_(module.roots.front()->primal) {}
 
-    InstanceResult run(const Lowering& lowerAgain) {
+    InstanceResult run(const Lowering& lowerAgain, const Examples& examples) {
         if (!options_.at.empty() && !readPoint()) return {Verdict::Failed};
         Diagnostics problems;
         tasks_ = planTasks(module_, sources_, problems);
@@ -57,7 +58,9 @@ public:
             return {Verdict::Unchecked};
         }
         opt::hoistArrayFields(module_);
-        for (const Task& task : tasks_) {
+        if (!takeExamples(examples)) return {Verdict::Unchecked};
+        const bool isSettled = examples.only != nullptr && agreesAt(*examples.only);
+        for (const Task& task : isSettled ? std::span<Task>() : std::span(tasks_)) {
             const Verdict one = runTask(task);
             const bool isMain =
                 task.written.primal == function_ && (task.written.mode == mode_ || task.written.rule != nullptr);
@@ -68,12 +71,56 @@ public:
     }
 
 private:
+    bool takeExamples(const Examples& examples) {
+        for (const ExamplePoint& example : examples.near) {
+            std::optional<Start> start =
+                function_->name == sema::toString(example.callee) ? startOf(example, module_, function_) : std::nullopt;
+            if (start) starts_.push_back(std::move(*start));
+        }
+        if (examples.only == nullptr) return true;
+        example_ = startOf(*examples.only, module_, function_);
+        if (example_)
+            at_ = example_->at;
+        else
+            diagnostics_.report(examples.only->range, diag::exampleUnchecked,
+                                "an interface value in it has a generic type, or none");
+        return example_.has_value();
+    }
+
+    /// Whether the function's own derivatives show nothing wrong there, so that no rule needs blame.
+    bool agreesAt(const ExamplePoint& example) {
+        std::string obstacle;
+        result_.verdict = Verdict::Skipped;
+        for (const Task& task : tasks_) {
+            if (task.written.primal != function_ || task.isDeclaredZero ||
+                (task.written.rule != nullptr && states(task.statements, Statement::Kind::Intended)))
+                continue;
+            const Comparison comparison = comparisonOf(task);
+            if (comparison.mismatch) {
+                result_ = {};
+                return false;
+            }
+            result_.isUnrunnable |= comparison.isUnrunnable || comparison.needsCaller;
+            if (comparison.count > 0) result_.verdict = Verdict::Passed;
+            if (comparison.count == 0 && !comparison.obstacle.empty()) obstacle = comparison.obstacle;
+        }
+        if (obstacle.empty()) return true;
+        diagnostics_.report(example.range, diag::exampleUnchecked, obstacle);
+        result_.verdict = Verdict::Unchecked;
+        return true;
+    }
+
+    Given givenFor(const ir::Function* primal) const {
+        if (example_ && primal == function_) return example_->given;
+        return findGiven(module_, primal, primal == function_ && !at_, options_.supply);
+    }
+
     void huntNaNs(const Lowering& lowerAgain) {
         const Task& task = *std::ranges::find_if(
             tasks_, [&](const Task& each) { return each.written.primal == function_ && each.written.mode == mode_; });
         // A rule that counts on its caller would get memory that no caller leaves.
         if (result_.isUnrunnable || std::ranges::count(deferred_, &task) > 0) return;
-        const Given given = findGiven(module_, function_, !at_, options_.supply);
+        const Given given = givenFor(function_);
         const Hunt plan{task.statements, &given, options_.seed, at_, task.written.rule != nullptr};
         for (const NonFinite& found : hunt(module_, lowerAgain, plan)) {
             keepCall(reportNonFinite(diagnostics_, sources_, *function_, found, at_.has_value()), function_, found.call,
@@ -143,7 +190,8 @@ private:
         trial.subject.isWrittenRule = rule != nullptr && mode == Derivation::Backward;
         trial.subject.boundedLoops = task.boundedLoops;
         trial.subject.group = groupOf(primal, task.statements);
-        const Given given = findGiven(module_, primal, primal == function_ && !at_, options_.supply);
+        const Given given = givenFor(primal);
+        if (primal == function_) trial.examples = starts_;
         trial.subject.given = &given;
         for (const Task* ward : wardsOf(task)) trial.tested.push_back(ward->written);
         Comparison comparison = compare(module_, trial);
@@ -165,7 +213,8 @@ private:
     }
 
     Comparison comparisonOf(const Task& task) {
-        const bool hasOwnValues = isAtPoint(task) || (options_.supply && task.written.primal == function_);
+        const bool hasOwnValues =
+            isAtPoint(task) || ((options_.supply || !starts_.empty()) && task.written.primal == function_);
         if (task.written.rule == nullptr || hasOwnValues) return compareWith(task, task.marked, task.derivative);
         const auto known = ledger_.comparisons.find(keyOf(task));
         if (known != ledger_.comparisons.end()) return known->second;
@@ -338,6 +387,8 @@ private:
     Derivation mode_;
     ir::Function* function_;
     std::optional<Numbers> at_;
+    std::optional<Start> example_;
+    std::vector<Start> starts_;
     std::vector<Task> tasks_;
     InstanceResult result_;
     /// Rules that differ from calculus, those that do on purpose, those that may, and those that only a caller can
@@ -351,8 +402,9 @@ private:
 }  // namespace
 
 InstanceResult checkInstance(ir::Module& module, const Lowering& lowerAgain, const SourceManager& sources,
-                             const Options& options, Ledger& ledger, Diagnostics& diagnostics) {
-    return FunctionCheck(module, sources, options, ledger, diagnostics).run(lowerAgain);
+                             const Options& options, Ledger& ledger, Diagnostics& diagnostics,
+                             const Examples& examples) {
+    return FunctionCheck(module, sources, options, ledger, diagnostics).run(lowerAgain, examples);
 }
 
 }  // namespace slanglens::gradcheck

@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "gradcheck/compare.h"
+#include "gradcheck/example_points.h"
 #include "gradcheck/gradcheck.h"
 #include "gradcheck/hunt/hunt.h"
 
@@ -37,8 +38,16 @@ struct InstanceResult {
     std::vector<Reproduction> reproductions = {};
 };
 
+struct Examples {
+    /// In place of the seeded points, like `Options::at`.
+    const ExamplePoint* only = nullptr;
+    /// Those of the function. Each that calls this instance is tried, with points near it.
+    std::span<const ExamplePoint> near = {};
+};
+
 /// The module is as `lowerDerivative` gives it.
 InstanceResult checkInstance(ir::Module& module, const Lowering& lowerAgain, const SourceManager& sources,
-                             const Options& options, Ledger& ledger, Diagnostics& diagnostics);
+                             const Options& options, Ledger& ledger, Diagnostics& diagnostics,
+                             const Examples& examples = {});
 
 }  // namespace slanglens::gradcheck

@@ -5,7 +5,7 @@
 
 #include "base/diagnostics/gradcheck.h"
 #include "base/diagnostics/projects.h"
-#include "gradcheck/function_check.h"
+#include "gradcheck/example_check.h"
 #include "gradcheck/functions.h"
 #include "gradcheck/given_choices.h"
 #include "pipeline/compile.h"
@@ -17,8 +17,13 @@ namespace {
 
 class FileCheck {
 public:
-    FileCheck(workspace::Workspace& workspace, std::span<sema::Module* const> modules, const Options& options)
-        : workspace_(workspace), modules_(modules), options_(options), choices_(modules) {}
+    FileCheck(workspace::Workspace& workspace, const pipeline::Selection& file, std::span<sema::Module* const> modules,
+              const Options& options)
+        : workspace_(workspace),
+          modules_(modules),
+          options_(options),
+          choices_(modules),
+          examples_(workspace, file, options.bindExample) {}
 
     void checkFunction(const pipeline::Selection& selection) {
         Diagnostics problems;
@@ -26,12 +31,15 @@ public:
         std::vector<RuleKey> awaited;
         std::set<std::string> instances;
         std::set<Verdict> verdicts;
+        points_.clear();
         for (const std::vector<const sema::Term*>& arguments : variantsOf(modules_, selection.declaration)) {
             const std::unique_ptr<ir::Module> module = lowerDerivative(workspace_, selection, problems, arguments);
             const ir::Function* primal = module != nullptr ? module->roots.front()->primal : nullptr;
             if (primal == nullptr || !instances.insert(primal->name.str()).second) continue;
             std::string name = primal->name.str();
             function.range = primal->range;
+            if (instances.size() == 1 && options_.triesExamples && options_.at.empty() && !options_.supply)
+                points_ = examples_.pointsOf(primal->range, diagnostics_);
             Diagnostics found;
             InstanceResult one = checkLowered(*module, selection, arguments, found);
             if (one.isUnrunnable && arguments.empty()) trySmaller(selection, name, one, found);
@@ -44,6 +52,12 @@ public:
             for (const std::string& each : one.assumptions) {
                 if (std::ranges::count(function.assumptions, each) == 0) function.assumptions.push_back(each);
             }
+        }
+        for (const ExamplePoint& point : points_) {
+            const InstanceResult one =
+                checkExample(examples_.compiler(), point, true, options_.seed, ledger_, diagnostics_);
+            if (one.verdict == Verdict::Failed) verdicts.insert(one.verdict);
+            function.mayNotBeFinite |= one.mayNotBeFinite;
         }
         function.verdict = verdicts.empty() ? refuse(selection.declaration, problems) : *verdicts.rbegin();
         functions_.push_back(std::move(function));
@@ -67,6 +81,11 @@ public:
         // A rule is reported once for each function that reaches it.
         std::set<std::tuple<SegmentId, uint32_t, const DiagnosticKind*>> seen;
         for (const Diagnostic& diagnostic : diagnostics_.items()) {
+            // At an example, the same operation is an error.
+            if (diagnostic.kind == &diag::notFiniteAtStatedPoint)
+                seen.emplace(diagnostic.range.segment, diagnostic.range.first, &diag::notFinite);
+        }
+        for (const Diagnostic& diagnostic : diagnostics_.items()) {
             if (seen.emplace(diagnostic.range.segment, diagnostic.range.first, diagnostic.kind).second)
                 result.diagnostics.add(diagnostic);
         }
@@ -80,7 +99,8 @@ private:
             Diagnostics repeated;
             return lowerDerivative(workspace_, selection, repeated, arguments);
         };
-        InstanceResult result = checkInstance(module, lowerAgain, workspace_.sources(), options_, ledger_, found);
+        InstanceResult result =
+            checkInstance(module, lowerAgain, workspace_.sources(), options_, ledger_, found, {nullptr, points_});
         result.assumptions.insert(result.assumptions.end(), choices.assumptions.begin(), choices.assumptions.end());
         for (const auto& [range, name] : choices.switches) {
             if (result.verdict > Verdict::Unchecked || result.verdict == Verdict::Skipped ||
@@ -126,6 +146,9 @@ private:
     std::span<sema::Module* const> modules_;
     const Options& options_;
     ChoiceFinder choices_;
+    FileExamples examples_;
+    /// Those of the function at hand.
+    std::vector<ExamplePoint> points_;
     Ledger ledger_;
     Diagnostics diagnostics_;
     std::vector<Reproduction> reproductions_;
@@ -179,7 +202,7 @@ Result check(workspace::Workspace& workspace, const pipeline::Selection& selecti
     }
 
     const bool isNamed = selection.declaration != nullptr || !selection.function.empty();
-    FileCheck file(workspace, modules, options);
+    FileCheck file(workspace, selection, modules, options);
     for (sema::Decl* function :
          isNamed ? std::vector{selection.declaration} : functionsOf(workspace, modules.front(), selection.path)) {
         pipeline::Selection one = selection;

@@ -16,16 +16,27 @@ struct Input;
 struct Bindings;
 }  // namespace slanglens::interp
 
+namespace slanglens::eval {
+struct Given;
+}
+
 namespace slanglens::gradcheck {
 
 /// Binds those of a function's inputs for which the user has values. What it throws ends the check.
 using Supplier = std::function<void(std::span<const interp::Input>, interp::Bindings&)>;
+
+/// Binds what an example's `where` gives, and returns false when it reported an error. An empty one reads no file.
+using ExampleBinder =
+    std::function<bool(std::span<const eval::Given>, std::span<const interp::Input>, interp::Bindings&, Diagnostics&)>;
 
 struct Options {
     uint64_t seed = 1;
     /// The arguments' numbers in order, in place of seeded points: `0.5, float3(1, 2, 3)`.
     std::string at;
     Supplier supply = {};
+    /// Also try each example and points near it, unless there is an `at` or a `supply`.
+    bool triesExamples = true;
+    ExampleBinder bindExample = {};
 };
 
 /// A function has the last of those that its derivatives and the rules that they reach have.

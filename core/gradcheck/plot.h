@@ -6,18 +6,22 @@
 #include <string>
 #include <vector>
 
-#include "pipeline/views.h"
+#include "gradcheck/gradcheck.h"
 
 namespace slanglens::gradcheck {
 
 struct PlotOptions {
-    /// Scalars, such as `ray.origin.x`. Empty for the first that has a derivative.
+    /// Scalars, such as `ray.origin.x` or `weights[3]`. Empty for the first that has a derivative.
     std::string input;
     std::string output;
-    double from = -2;
-    double to = 2;
-    /// The values of other inputs. Those that are not given are seeded.
+    /// From -2 to 2 unless given, or around the example.
+    std::optional<double> from;
+    std::optional<double> to;
+    /// The values of other inputs. Those that are not given are the example's, or else seeded.
     std::map<std::string, double> held;
+    /// Among those that can be run. With none, or past the last, all values are seeded.
+    std::optional<size_t> example = 0;
+    ExampleBinder bindExample = {};
 };
 
 struct Plot {
@@ -25,6 +29,8 @@ struct Plot {
         std::string name;
         double value = 0;
         bool hasDerivative = false;
+        /// Of a buffer.
+        bool isElement = false;
     };
     /// Outside the function's domain there are no numbers.
     struct Sample {
@@ -45,6 +51,11 @@ struct Plot {
     std::vector<std::string> outputs;
     std::string input;
     std::string output;
+    double from = -2;
+    double to = 2;
+    /// As they are written, and the one that it starts from.
+    std::vector<std::string> examples;
+    std::optional<size_t> example;
     std::vector<Sample> samples;
     std::vector<Difference> differences;
     /// The buffers to which the derivative sends gradients, which a plot does not compare.

@@ -6,6 +6,7 @@
 #include "base/diagnostics/projects.h"
 #include "server/cli/job.h"
 #include "server/features/diagnostics.h"
+#include "server/features/examples.h"
 #include "server/system/text.h"
 #include "syntax/parsed_file.h"
 #include "workspace/workspace.h"
@@ -23,6 +24,8 @@ void checkFile(Job& job, const std::set<std::string>& named, Analysis& analysis,
     const Diagnostics own = diagnose(analysis, path);
     job.report().add(analysis.sources(), own, path);
     bool isClean = !own.hasErrors();
+    if (const std::optional<Document> document = openDocument(analysis, path))
+        job.report().add(analysis.sources(), withSeverities(diagnoseExamples(*document), document->settings()), path);
 
     // A file does not compile when its imports do not, so their errors count. Their warnings are not its business.
     for (const std::string& imported : importedModules(analysis, path)) {

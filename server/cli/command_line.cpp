@@ -26,6 +26,7 @@ Usage:
   slanglens run FILE              run a compute entry point, on the processor or on Vulkan
   slanglens render FILE -o OUT    draw a shader or a function, or its derivative, into an image
   slanglens eval FILE EXPRESSION  print an expression's value, and with --grad its gradient
+  slanglens test [PATH...]        run the `// example:` comments as tests
   slanglens gradcheck [PATH...]   compare derivatives with finite differences
   slanglens dap                   run the debug adapter, on standard input and output
   slanglens format PATH...        format files in place
@@ -439,6 +440,7 @@ constexpr std::array commands{
     Command{"render", "Draw a fragment shader, a compute shader's texture or a function of a coordinate.",
             &Parser::render, renderCommand},
     Command{"eval", "Evaluate an expression in a file's scope.", &Parser::eval, evalCommand},
+    Command{"test", "Run the examples in comments, and check their values and gradients.", &Parser::test, testCommand},
     Command{"gradcheck", "Compare derivatives with finite differences.", &Parser::gradcheck, gradcheckCommand},
     Command{"dap", "Run the debug adapter, on standard input and output.", &Parser::dap, dapCommand},
     Command{"format", "Format files in place, by the nearest .clang-format.", &Parser::formatFiles, formatCommand},
@@ -462,7 +464,7 @@ const Command& findCommand(std::vector<std::string>& arguments) {
     if (!arguments.empty() && !arguments.front().starts_with('-')) {
         throw UsageError(
             "'" + arguments.front() +
-            "' is not a command: use check, run, render, eval, gradcheck, dap, format, init, slangc or --emit");
+            "' is not a command: use check, run, render, eval, test, gradcheck, dap, format, init, slangc or --emit");
     }
     return commands.front();
 }

@@ -8,6 +8,7 @@
 
 #include "server/cli/running.h"
 #include "server/run/buffer_data.h"
+#include "server/run/evaluation.h"
 
 namespace slanglens::server {
 
@@ -105,7 +106,8 @@ ExitStatus gradcheckCommand(const Invocation& invocation) {
         gradcheck::Result result;
         try {
             result = gradcheck::check(analysis.workspace(), job.selectionFor(path),
-                                      {invocation.seed, invocation.at, given.supplier()});
+                                      {invocation.seed, invocation.at, given.supplier(), true,
+                                       ExpressionInputs::ofExamples(path, job.project().workspaceOf(path)).binder()});
         } catch (const FileError&) {
             const std::lock_guard lock(mutex);
             failure = std::current_exception();

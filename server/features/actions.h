@@ -8,7 +8,7 @@ namespace slanglens::server {
 
 /// Something to do with the function whose name is at `subject`, which takes too long to do in advance.
 struct Command {
-    enum class Kind : uint8_t { ShowView, Gradcheck, InsertDerivative, Render };
+    enum class Kind : uint8_t { ShowView, Gradcheck, InsertDerivative, Render, RecordExample };
     Kind kind = Kind::ShowView;
     std::string title;
     /// Not valid for the whole file.

@@ -6,6 +6,7 @@
 #include "sema/differentiation.h"
 #include "server/features/actions.h"
 #include "server/features/support/declarations.h"
+#include "server/features/support/example_places.h"
 #include "server/features/written_rule.h"
 #include "server/run/subjects.h"
 
@@ -34,6 +35,9 @@ std::vector<const pipeline::View*> viewsToOffer(const Document& document, std::o
 
 std::vector<Command> commandsAt(const Document& document, uint32_t offset) {
     std::vector<Command> commands;
+    for (const eval::Example& example : examplesIn(document, {document.file, offset, offset}))
+        commands.push_back(
+            {Command::Kind::RecordExample, "Record this example's value as the expected one", example.range});
     Decl* function = functionAround(document, offset);
     const FileRange subject = function != nullptr ? nameRangeOf(function) : FileRange();
     const std::string of = function != nullptr ? " of " + qualifiedName(function) : "";

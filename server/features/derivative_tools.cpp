@@ -1,12 +1,13 @@
 #include "server/features/derivative_tools.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "gradcheck/plot.h"
 #include "sema/differentiation.h"
+#include "server/features/examples.h"
 #include "server/features/support/declarations.h"
 #include "server/features/views.h"
+#include "server/run/evaluation.h"
 
 namespace slanglens::server {
 namespace {
@@ -27,10 +28,12 @@ Decl* primalOf(Decl* function) {
 
 }  // namespace
 
-GradientVerdict checkGradientAt(const Document& document, uint32_t offset) {
+GradientVerdict checkGradientAt(const Document& document, uint32_t offset, bool triesExamples) {
     pipeline::Selection selection = selectionOf(document.path(), document.settings());
     selection.declaration = primalOf(requiredFunction(document, offset));
-    gradcheck::Result result = gradcheck::check(document.analysis.workspace(), selection, {});
+    gradcheck::Result result =
+        gradcheck::check(document.analysis.workspace(), selection,
+                         {.triesExamples = triesExamples, .bindExample = inputsOfExamples(document).binder()});
     if (result.tally()[gradcheck::Verdict::Failed] == 0) refuseOnError(document, result.diagnostics);
     std::string summary = fmt::format("Gradients of {}: {}", qualifiedName(selection.declaration), result.summary());
     const std::vector<Diagnostic>& found = result.diagnostics.items();
@@ -45,9 +48,8 @@ GradientVerdict checkGradientAt(const Document& document, uint32_t offset) {
 }
 
 gradcheck::Plot plotAt(const Document& document, uint32_t offset, const std::string& function,
-                       const gradcheck::PlotOptions& options) {
-    if (!(options.from < options.to) || !std::isfinite(options.to - options.from))
-        throw Refusal("the plot's range must go from a smaller number to a larger one");
+                       gradcheck::PlotOptions options) {
+    options.bindExample = inputsOfExamples(document).binder();
     pipeline::Selection selection = selectionOf(document.path(), document.settings());
     // Of several overloads, a name means the one at the cursor.
     Decl* around = function.empty() ? requiredFunction(document, offset) : functionAround(document, offset);

@@ -13,9 +13,9 @@ struct GradientVerdict {
 };
 
 /// Compares the derivatives of the function around the offset with finite differences.
-GradientVerdict checkGradientAt(const Document& document, uint32_t offset);
+GradientVerdict checkGradientAt(const Document& document, uint32_t offset, bool triesExamples);
 /// Of the function with that name, or with none, of the one around the offset.
 gradcheck::Plot plotAt(const Document& document, uint32_t offset, const std::string& function,
-                       const gradcheck::PlotOptions& options);
+                       gradcheck::PlotOptions options);
 
 }  // namespace slanglens::server

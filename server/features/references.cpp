@@ -17,6 +17,8 @@ std::vector<Occurrence> macroOccurrences(const Document& document, Name name, bo
         if (word.place != WrittenWord::Place::Parameter && !plain.contains({word.range.file, word.range.begin}))
             found.push_back({word.range, word.place == WrittenWord::Place::Definition});
     }
+    for (const WrittenWord& word : isWorkspaceWide ? std::vector<WrittenWord>() : macroWordsInExamples(document, name))
+        found.push_back({word.range});
     return found;
 }
 

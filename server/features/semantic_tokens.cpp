@@ -5,6 +5,7 @@
 
 #include "sema/activity.h"
 #include "server/features/support/directives.h"
+#include "server/features/support/example_places.h"
 #include "server/features/support/uses.h"
 #include "server/system/text.h"
 
@@ -48,6 +49,8 @@ std::vector<SemanticToken> semanticTokens(const Document& document, FileRange ra
     for (const syntax::MacroUse& use : record.uses) {
         if (overlaps(use.nameRange, range)) tokens.push_back({use.nameRange, SymbolKind::Macro});
     }
+    for (const syntax::MacroUse& use : macroUsesInExamples(document, range))
+        tokens.push_back({use.nameRange, SymbolKind::Macro});
     for (const Use& use : usesIn(document, range)) {
         if (const auto token = tokenOf(use, textOf(document.sources(), use.range))) tokens.push_back(*token);
     }

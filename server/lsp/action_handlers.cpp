@@ -7,10 +7,12 @@
 #include "protocol/uri.h"
 #include "server/features/actions.h"
 #include "server/features/derivative_tools.h"
+#include "server/features/examples.h"
 #include "server/features/pictures.h"
 #include "server/features/setting_fixes.h"
 #include "server/features/views.h"
 #include "server/features/written_rule.h"
+#include "server/lsp/examples.h"
 #include "server/lsp/launches.h"
 #include "server/lsp/previews.h"
 #include "server/lsp/request.h"
@@ -94,6 +96,8 @@ Json onPlot(Request& request) {
     if (!lookup(params, "from").is_null()) options.from = params.at("from").get<double>();
     if (!lookup(params, "to").is_null()) options.to = params.at("to").get<double>();
     for (const auto& held : lookup(params, "held").items()) options.held[held.key()] = held.value().get<double>();
+    if (!lookup(params, "example").is_null()) options.example = params.at("example").get<size_t>();
+    if (!request.client.isTrusted) options.example.reset();
     const gradcheck::Plot plot = plotAt(document, optionalOffset(request, document, params).value_or(0),
                                         optionalText(params, "function"), options);
 
@@ -101,8 +105,12 @@ Json onPlot(Request& request) {
                    {"input", plot.input},       {"output", plot.output},
                    {"outputs", plot.outputs},   {"differences", Json::array()}};
     result["unchecked"] = plot.unchecked;
-    for (const auto& [name, value, hasDerivative] : plot.inputs)
+    result.update({{"from", plot.from}, {"to", plot.to}, {"examples", plot.examples}});
+    if (plot.example) result["example"] = *plot.example;
+    for (const auto& [name, value, hasDerivative, isElement] : plot.inputs) {
         result["inputs"].push_back({{"name", name}, {"value", value}, {"hasDerivative", hasDerivative}});
+        if (isElement) result["inputs"].back()["isElement"] = true;
+    }
     const auto orNull = [](std::optional<double> number) { return number ? Json(*number) : Json(); };
     for (const auto& [x, value, derivative] : plot.samples)
         result["samples"].push_back({{"x", x}, {"value", orNull(value)}, {"derivative", orNull(derivative)}});
@@ -162,8 +170,10 @@ Json reproductionJson(Request& request, const Document& document, const gradchec
 
 Json checkGradient(Request& request, const Json& argument) {
     const Document document = request.documentAt(argument.at("uri"));
-    const GradientVerdict verdict =
-        checkGradientAt(document, request.client.offset(document.source(), argument.at("position")));
+    const uint32_t offset = request.client.offset(document.source(), argument.at("position"));
+    const GradientVerdict verdict = checkGradientAt(document, offset, request.client.isTrusted);
+    if (const OpenDocument* open = request.snapshot.findByPath(document.path()))
+        open->failedChecks->add(document, offset, verdict.result.reproductions);
     const Diagnostics& found = verdict.result.diagnostics;
     const bool warns = verdict.result.tally().notFinite > 0;
     request.client.show(found.hasErrors() ? Client::MessageType::Error
@@ -193,11 +203,7 @@ Json insertDerivative(Request& request, const Json& argument) {
     const std::vector<TextEdit> edits =
         generatedRule(document, request.client.offset(document.source(), argument.at("position")),
                       argument.at("view").get<std::string>());
-    request.refuseIfEdited(edits);
-    Json changes = request.workspaceEdit(edits);
-    if (request.client.can("workspace/applyEdit"))
-        request.client.connection.request("workspace/applyEdit", {{"label", "Insert derivative"}, {"edit", changes}});
-    return changes;
+    return applyEdits(request, edits, "Insert derivative");
 }
 
 /// For a client whose code actions can only be commands.
@@ -256,6 +262,8 @@ constexpr std::array commands{
     NamedCommand{"slanglens.gradcheck", checkGradient},
     NamedCommand{"slanglens.insertDerivative", insertDerivative},
     NamedCommand{"slanglens.render", renderToFile},
+    NamedCommand{"slanglens.recordExample", recordExample},
+    NamedCommand{"slanglens.addExample", addPixelExample},
     NamedCommand{"slanglens.applyEdit", applyEdit},
     NamedCommand{"slanglens.selectProfile", selectProfile},
     NamedCommand{"slanglens.addSetting", addSetting},
@@ -296,7 +304,8 @@ Json onCodeAction(Request& request) {
         !lookup(request.client.capabilities, "textDocument/codeAction/codeActionLiteralSupport").is_null();
     const bool takesEdits = request.client.can("workspace/applyEdit");
     Json list = Json::array();
-    const auto add = [&](const char* kind, std::vector<CodeAction> (*find)(const Document&, FileRange)) {
+    const auto add = [&](const char* kind,
+                         const std::function<std::vector<CodeAction>(const Document&, FileRange)>& find) {
         if (!isWanted(kind) || (!takesActions && !takesEdits)) return;
         for (const CodeAction& action : find(document, range)) {
             Json item = {{"edit", request.workspaceEdit(action.edits)}};
@@ -326,10 +335,15 @@ Json onCodeAction(Request& request) {
                 ? Json{{"title", fix.title}, {"kind", "quickfix"}, {"command", call}, {"diagnostics", diagnostics}}
                 : call);
     }
+    if (const OpenDocument* open = request.snapshot.findByPath(document.path()))
+        add("quickfix", std::bind_front(&FailedChecks::actions, open->failedChecks));
     add("refactor.rewrite", refactorings);
+    add("refactor.rewrite", exampleActions);
     for (const Command& command : commandsAt(document, range.begin)) {
         // Editors show no light bulb for a source action, and these apply almost everywhere.
-        const bool isEdit = command.kind == Command::Kind::InsertDerivative;
+        const bool isEdit =
+            command.kind == Command::Kind::InsertDerivative || command.kind == Command::Kind::RecordExample;
+        if (command.kind == Command::Kind::RecordExample && !request.client.isTrusted) continue;
         const char* kind = isEdit ? "refactor.rewrite" : "source";
         if (!isWanted(kind) || (isEdit && !takesEdits)) continue;
         const Json call = commandJson(request, document, command);
@@ -365,6 +379,8 @@ constexpr std::array handlers{
     Handler{"slanglens/functions", Lane::Slow, onFunctions, "experimental/slanglens/functions"},
     Handler{"slanglens/emit", Lane::Slow, onEmit, "experimental/slanglens/emit"},
     Handler{"slanglens/plot", Lane::Slow, onPlot, "experimental/slanglens/plot"},
+    Handler{"slanglens/examples", Lane::Slow, thenTrim<listExamples>, "experimental/slanglens/examples"},
+    Handler{"slanglens/test", Lane::Slow, thenTrim<testExamples>, "experimental/slanglens/examples"},
     Handler{"slanglens/drawable", Lane::Quick, onDrawable, "experimental/slanglens/render"},
     Handler{"slanglens/render", Lane::Drawing, onRender, "experimental/slanglens/render"},
     Handler{"slanglens/closeRender", Lane::Drawing, onCloseRender, "experimental/slanglens/render"},

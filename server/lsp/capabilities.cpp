@@ -39,6 +39,7 @@ Json initializeResult(Client& client, const Json& params) {
         Json& offer = offers[Json::json_pointer("/" + std::string(key))];
         if (value != nullptr || offer.is_null()) offer = value != nullptr ? value(client) : Json(true);
     }
+    client.isTrusted = lookup(params, "initializationOptions/trusted") != false;
     offers["positionEncoding"] = chooseEncoding(client);
     return {{"capabilities", std::move(offers)}, {"serverInfo", {{"name", "slanglens"}, {"version", version()}}}};
 }

@@ -7,6 +7,7 @@
 #include "server/features/costs.h"
 #include "server/features/diagnostics.h"
 #include "server/features/dimming.h"
+#include "server/features/examples.h"
 #include "server/lsp/file_diagnostics.h"
 #include "workspace/workspace.h"
 
@@ -25,6 +26,7 @@ const Json& OpenFileChecker::check(Converter& converter, const OpenDocument& ope
     checked.diagnostics = listGuarded(converter, open.path, [&](const Document& document) {
         Diagnostics all = withSeverities(analysis.workspace().earlyDiagnosticsOf(document.module, document.file),
                                          document.settings());
+        all.append(withSeverities(diagnoseExamples(document), document.settings()));
         // A client without tags would underline what should only fade.
         if (client_.lists("textDocument/publishDiagnostics/tagSupport/valueSet", 1) ||
             client_.lists("textDocument/diagnostic/tagSupport/valueSet", 1)) {

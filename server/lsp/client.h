@@ -13,6 +13,7 @@
 namespace slanglens::server {
 
 class CostNotes;
+class FailedChecks;
 using protocol::Json;
 using protocol::lookup;
 
@@ -21,6 +22,8 @@ struct Client {
     protocol::Connection& connection;
     Json capabilities;
     Encoding encoding = Encoding::Utf16;
+    /// Otherwise no example runs.
+    bool isTrusted = true;
 
     bool can(std::string_view capability) const { return lookup(capabilities, capability) == true; }
     bool lists(std::string_view capability, const Json& item) const;
@@ -41,8 +44,9 @@ struct OpenDocument {
     std::string path;
     int64_t version = 0;
     std::shared_ptr<const std::string> text;
-    /// It is replaced with the text.
+    /// These are replaced with the text.
     std::shared_ptr<CostNotes> costs;
+    std::shared_ptr<FailedChecks> failedChecks;
 };
 
 /// The editor's state between two of its messages.

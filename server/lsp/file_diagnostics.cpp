@@ -4,6 +4,7 @@
 #include "base/diagnostics/projects.h"
 #include "base/diagnostics/server.h"
 #include "server/features/diagnostics.h"
+#include "server/features/examples.h"
 #include "server/lsp/worker.h"
 
 namespace slanglens::server {
@@ -57,6 +58,7 @@ ClosedFileResult checkClosed(Converter& converter, const std::string& path) {
         for (const Diagnostic& diagnostic : all.items()) {
             if (diagnostic.severity != Severity::Note || !diag::isSaidOnce(diagnostic.kind)) problems.add(diagnostic);
         }
+        problems.append(withSeverities(diagnoseExamples(document), document.settings()));
         return listFor(converter, document, problems);
     });
     return result;

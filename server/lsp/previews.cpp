@@ -5,8 +5,10 @@
 
 #include "base/paths.h"
 #include "protocol/uri.h"
+#include "server/features/examples.h"
 #include "server/features/pictures.h"
 #include "server/features/views.h"
+#include "server/lsp/examples.h"
 #include "server/lsp/launches.h"
 #include "server/run/display.h"
 #include "server/run/preview.h"
@@ -166,6 +168,12 @@ Json Previews::pixel(Request& request) {
         result.update(
             {{"derivative", valuesIn(frame.slopes->derivative)}, {"difference", valuesIn(frame.slopes->differences)}});
     return result;
+}
+
+Json addPixelExample(Request& request, const Json& argument) {
+    const Document document = request.documentAt(argument.at("uri"));
+    const auto [x, y] = argument.at("pixel").get<std::array<uint32_t, 2>>();
+    return applyEdits(request, {exampleOfPixel(document, queryOf(request, document, argument), x, y)}, "Add example");
 }
 
 Json renderToFile(Request& request, const Json& argument) {

@@ -27,4 +27,7 @@ private:
 /// `slanglens.render`.
 Json renderToFile(Request& request, const Json& argument);
 
+/// `slanglens.addExample`, which takes the same and a `pixel`.
+Json addPixelExample(Request& request, const Json& argument);
+
 }  // namespace slanglens::server

@@ -13,6 +13,7 @@
 #include "base/paths.h"
 #include "protocol/uri.h"
 #include "server/features/costs.h"
+#include "server/features/examples.h"
 #include "server/lsp/capabilities.h"
 #include "server/lsp/checkers.h"
 #include "server/lsp/configuration.h"
@@ -345,6 +346,7 @@ private:
         if (lookup(item, "version").is_number()) document.version = item["version"].get<int64_t>();
         document.text = std::make_shared<const std::string>(std::move(text));
         document.costs = std::make_shared<CostNotes>();
+        document.failedChecks = std::make_shared<FailedChecks>();
         board_.edited(document);
         std::erase_if(state_.documents, [&](const OpenDocument& other) { return other.uri == document.uri; });
         state_.documents.insert(state_.documents.begin(), std::move(document));

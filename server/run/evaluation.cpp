@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/diagnostics/examples.h"
+#include "base/diagnostics/running.h"
 #include "base/paths.h"
 #include "server/run/buffer_data.h"
 #include "server/run/supplies.h"
@@ -66,7 +67,9 @@ public:
     /// After `run`.
     bool addExpected(eval::Compiled& compiled, Evaluation& evaluation) {
         const std::optional<eval::Runner> runner = prepare(compiled);
-        std::optional<eval::Outcome> outcome = runner ? runQuietly(*runner, start_) : std::nullopt;
+        std::string printed;
+        std::optional<eval::Outcome> outcome =
+            runner ? runner->run(start_, options_.steps, printed, transcript_.diagnostics) : std::nullopt;
         if (!outcome) return false;
         evaluation.expected = std::move(outcome->result.parts[0]);
         if (outcome->result.parts.size() > 1) evaluation.tolerance = outcome->result.parts[1].number.real();
@@ -77,12 +80,6 @@ private:
     std::optional<eval::Runner> prepare(eval::Compiled& compiled) {
         if (!pipeline::finish(*compiled.module, transcript_.diagnostics)) return {};
         return eval::Runner::prepare(*compiled.module, compiled.value, transcript_.diagnostics);
-    }
-
-    /// What it prints has been printed once.
-    std::optional<eval::Outcome> runQuietly(const eval::Runner& runner, interp::Bindings& bindings) {
-        std::string printed;
-        return runner.run(bindings, options_.steps, printed, transcript_.diagnostics);
     }
 
     void addBuffers(const eval::Outcome& outcome, const interp::Bindings& before, const interp::Bindings& after) {
@@ -131,7 +128,13 @@ private:
         std::erase_if(bindings.buffers, [](const auto& buffer) { return buffer.second.bytes.empty(); });
         const std::vector<const ShaderInput*> receivers = seedTensors(bindings);
         const interp::Bindings before = bindings;
-        std::optional<eval::Outcome> outcome = runner ? runQuietly(*runner, bindings) : std::nullopt;
+        Transcript own;
+        std::optional<eval::Outcome> outcome =
+            runner ? runner->run(bindings, options_.steps, own.printed, own.diagnostics) : std::nullopt;
+        // A rule adds to a buffer of gradients, which need not be given.
+        for (const Diagnostic& diagnostic : own.diagnostics.items()) {
+            if (diagnostic.kind != &diag::unwrittenRead) transcript_.diagnostics.add(diagnostic);
+        }
         if (!outcome) return false;
         result_.hasGradient = true;
         result_.gradients = std::move(outcome->result.parts);
@@ -218,6 +221,15 @@ bool ExpressionInputs::bind(std::span<const eval::Given> given, const ShaderInpu
     supplies.addResources(used, binder, bindings, diagnostics);
     supplies.addUniforms(used, bindings);
     return true;
+}
+
+gradcheck::ExampleBinder ExpressionInputs::binder() const {
+    return [self = *this](std::span<const eval::Given> given, std::span<const interp::Input> listed,
+                          interp::Bindings& bindings, Diagnostics& diagnostics) {
+        ShaderInputs inputs;
+        for (const interp::Input& input : listed) inputs.push_back({input, input.kind != Kind::Texture});
+        return self.bind(given, inputs, bindings, diagnostics);
+    };
 }
 
 std::optional<Evaluation> evaluateExpression(eval::Compiler& compiler, const eval::Expression& expression,

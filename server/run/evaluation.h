@@ -2,6 +2,7 @@
 #pragma once
 
 #include "eval/compile.h"
+#include "gradcheck/gradcheck.h"
 #include "server/run/arguments.h"
 
 namespace slanglens::server {
@@ -24,6 +25,8 @@ struct ExpressionInputs {
     /// `DataError` for a flag that does not fit.
     bool bind(std::span<const eval::Given> given, const ShaderInputs& inputs, interp::Bindings& bindings,
               Diagnostics& diagnostics) const;
+    /// The same for a gradient check or a plot, where a texture has no stand-in.
+    gradcheck::ExampleBinder binder() const;
 };
 
 /// Those in the lists have names.

@@ -31,7 +31,7 @@ export async function testPreview({ page, see, insist, pick, command, goTo, clic
   copyFileSync(new URL("../../examples/ripples.slang", import.meta.url), "ripples.slang");
   writeFileSync("program.slang", program);
   await open("ripples.slang");
-  await goTo(19, 5);
+  await goTo(21, 5);
   await command("Slang: Preview Shader");
   await see("the sharp picture", preview.locator('canvas[width="512"]'));
   await screenshot("preview-picture");
@@ -40,13 +40,13 @@ export async function testPreview({ page, see, insist, pick, command, goTo, clic
   await see("four sharp images", preview.locator('canvas[width="512"]').nth(3));
   await pixelShows("the slopes under the pointer", "differences");
   await screenshot("preview");
-  await overtype(24, 12, 0, "7; ");
+  await overtype(26, 12, 0, "7; ");
   await pixelShows("the picture follow an edit", "777");
-  await overtype(24, 12, 1, "density");
+  await overtype(26, 12, 1, "density");
   await preview.getByLabel("density", { exact: true }).fill("3");
   await preview.getByLabel("density", { exact: true }).press("Enter");
   await pixelShows("the picture follow a control", "333");
-  await overtype(24, 12, 7, "nothing");
+  await overtype(26, 12, 7, "nothing");
   await see("an error over the stale picture", preview.locator(".stale #problems .error", { hasText: "nothing" }));
   await screenshot("preview-stale");
   await command("File: Revert File");

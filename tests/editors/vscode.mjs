@@ -11,6 +11,7 @@ import { testAdvice } from "./advice.mjs";
 import { testCrashes } from "./crashes.mjs";
 import { testDebugging } from "./debugging.mjs";
 import { testEditing } from "./editing.mjs";
+import { testExamples } from "./examples.mjs";
 import { testGradients } from "./gradients.mjs";
 import { testPreview } from "./preview.mjs";
 import { testStaleness } from "./staleness.mjs";
@@ -230,6 +231,7 @@ try {
   await testAdvice({ page, editor, eventually, see, command });
   await testPreview({ page, see, insist, pick, command, goTo, clickLens, overtype, screenshot });
   await testDebugging({ page, pane, editor, eventually, see, insist, command, goTo, clickLens, screenshot });
+  await testExamples({ page, lineWith, see, insist, pick, command, goTo, screenshot });
   await testCrashes({ page, editor, eventually, see });
 } catch (error) {
   console.error(error);

@@ -144,7 +144,7 @@ class Rules(Fixture):
         self.serve("[AutoPyBindCUDA] [CUDAKernel] [Differentiable] void $(here)f(DiffTensorView t) { t[1] = t[0]; }")
         position = self.at("here")["position"]
         actions = self.ask_file("codeAction", range={"start": position, "end": position}, context={"only": ["refactor"]})
-        self.assertEqual({"backward" in action["title"] for action in actions}, {True})
+        self.assertEqual({"backward" in action["title"] for action in actions if "example" not in action["title"]}, {True})
 
     def test_enum_argument(self):
         self.insert("""

@@ -2,6 +2,7 @@
 import * as vscode from "vscode";
 
 import { Launch, startDebugging } from "./debug/launch";
+import { ExampleTests } from "./examples";
 import { GradientChecks } from "./gradients";
 import { openPlot, restorePlots } from "./plot/panel";
 import { openPreview } from "./preview/panel";
@@ -57,6 +58,7 @@ export function activateOn(context: vscode.ExtensionContext, platform: Platform)
     server,
     views,
     gradients,
+    new ExampleTests(server),
     profiles,
     restorePlots(server, context.extensionUri),
     linkPanes(views),
@@ -77,6 +79,10 @@ export function activateOn(context: vscode.ExtensionContext, platform: Platform)
       server.log.show();
     }),
     vscode.workspace.onDidOpenTextDocument(startIfNeeded),
+    // The server learns of trust only as it starts.
+    vscode.workspace.onDidGrantWorkspaceTrust(() => {
+      server.stop().then(startIfNeeded, report);
+    }),
     vscode.workspace.onDidChangeConfiguration((change) => {
       if (change.affectsConfiguration("slanglens.server") || change.affectsConfiguration("slanglens.hlslFiles")) {
         server.stop().then(startIfNeeded, report);

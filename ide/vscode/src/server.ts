@@ -86,6 +86,7 @@ export class Server implements vscode.Disposable {
     const schemes = [...fileSchemes(), "untitled"];
     const client = this.newClient("slanglens", "Slang Lens", {
       documentSelector: sourceLanguages().flatMap((language) => schemes.map((scheme) => ({ language, scheme }))),
+      initializationOptions: () => ({ trusted: vscode.workspace.isTrusted }),
       outputChannel: this.log,
       // A refusal is shown with its reason, and needs no second message that only names the request.
       revealOutputChannelOn: RevealOutputChannelOn.Never,

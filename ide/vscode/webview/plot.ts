@@ -37,9 +37,13 @@ function numberField(text: string, value: number, changed: (value: number) => vo
   return labelled(text, input);
 }
 
-function drawControls(plot: Plot, choice: PlotChoice): void {
+function drawControls(plot: Plot): void {
   const variable = plot.inputs.filter(({ hasDerivative }) => hasDerivative).map(({ name }) => name);
-  const others = plot.inputs.filter(({ name }) => name !== plot.input);
+  const others = plot.inputs.filter(({ name, isElement }) => name !== plot.input && !isElement);
+  const starts = [...plot.examples, "seeded values"];
+  const start = picker("starting at", starts, starts[plot.example ?? plot.examples.length] ?? "", (text) => {
+    choose({ example: starts.indexOf(text), from: undefined, to: undefined, held: {} });
+  });
   const focused = document.hasFocus() ? document.activeElement?.id : undefined;
   part("controls").replaceChildren(
     picker("Plot", plot.outputs, plot.output, (output) => {
@@ -48,11 +52,12 @@ function drawControls(plot: Plot, choice: PlotChoice): void {
     picker("along", variable, plot.input, (input) => {
       choose({ input });
     }),
-    numberField("from", choice.from, (from) => {
-      choose({ from });
+    ...(plot.examples.length > 0 ? [start] : []),
+    numberField("from", plot.from, (from) => {
+      choose({ from, to: current?.choice.to ?? plot.to });
     }),
-    numberField("to", choice.to, (to) => {
-      choose({ to });
+    numberField("to", plot.to, (to) => {
+      choose({ to, from: current?.choice.from ?? plot.from });
     }),
     ...others.map(({ name, value }) =>
       numberField(`${name} =`, value, (held) => {
@@ -111,7 +116,7 @@ window.addEventListener("message", ({ data }: MessageEvent<ToPage>) => {
   document.body.classList.toggle("stale", error !== "");
   if ("plot" in data) {
     current = data;
-    drawControls(data.plot, data.choice);
+    drawControls(data.plot);
   }
   drawCharts();
 });

@@ -228,13 +228,17 @@ function moveMouse(event: PointerEvent): void {
 
 const stage = part("stage");
 stage.onpointerdown = stage.onpointermove = stage.onpointerup = stage.onpointerleave = moveMouse;
-stage.title = "Double-click a pixel to debug it";
+stage.title = "Double-click a pixel to debug it, or Shift+click to make it an example";
 stage.ondblclick = (event) => {
   const place = placeOf(event);
   if (!place) return;
   isPlaying = false;
   showTools();
   extension.postMessage({ kind: "debugPixel", x: within(place[0], choice.width), y: within(place[1], choice.height) });
+};
+stage.onclick = (event) => {
+  const place = event.shiftKey ? placeOf(event) : undefined;
+  if (place) extension.postMessage({ kind: "example", choice, pixel: [within(place[0], choice.width), within(place[1], choice.height)] });
 };
 stage.onkeydown = stage.onkeyup = ({ type, code, key }) => {
   choice.keys = [...choice.keys.filter((each) => each !== code && each !== key), ...(type === "keydown" ? [code, key] : [])];

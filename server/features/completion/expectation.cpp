@@ -5,6 +5,7 @@
 
 #include "sema/types.h"
 #include "server/features/support/directives.h"
+#include "server/features/support/example_places.h"
 #include "server/features/support/guesses.h"
 
 namespace slanglens::server {
@@ -159,8 +160,11 @@ void expectValue(const Document& document, const Cursor& cursor, Expectation& ex
 }  // namespace
 
 Expectation expectationAt(const Document& document, const Cursor& cursor) {
-    if (isAtNewName(document, cursor)) return {Kind::NewName};
-    Expectation expectation{isInBody(document, cursor.word.begin) ? kindInBody(cursor) : kindInHeader(cursor)};
+    const bool isInExample = exampleAt(document, cursor.word.begin).has_value();
+    if (!isInExample && isAtNewName(document, cursor)) return {Kind::NewName};
+    Expectation expectation{isInExample                             ? Kind::Value
+                            : isInBody(document, cursor.word.begin) ? kindInBody(cursor)
+                                                                    : kindInHeader(cursor)};
     if (expectation.kind == Kind::Value) expectValue(document, cursor, expectation);
     return expectation;
 }

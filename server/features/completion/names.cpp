@@ -5,6 +5,7 @@
 #include "server/features/completion/expectation.h"
 #include "server/features/support/declarations.h"
 #include "server/features/support/directives.h"
+#include "server/features/support/example_places.h"
 #include "server/features/support/vocabulary.h"
 #include "server/system/text.h"
 #include "syntax/file_tokens.h"
@@ -186,7 +187,7 @@ Completions completeInScope(const Document& document, const Cursor& cursor) {
     const auto gather = [&](Decl* site, sema::Type base, bool, Decl* space) {
         if (!result && base == nullptr && space == nullptr) result = namesAt(document, cursor, expectation, site);
     };
-    if (cursor.word.begin < offset) runProbe(document, {document.file, offset, gather});
+    if (cursor.word.begin < offset || exampleAt(document, offset)) runProbe(document, {document.file, offset, gather});
     if (result) return *result;
     Decl* site = declarationAround(document, offset);
     if (bodyRangeOf(site).touches(document.file, offset)) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "server/features/support/declarations.h"
+#include "server/features/support/example_places.h"
 #include "server/system/text.h"
 #include "syntax/lexer.h"
 
@@ -31,8 +32,16 @@ Cursor::Cursor(const Document& document, uint32_t offset) : word{document.file, 
     const bool isNested = around->parent != nullptr && around->parent->syntax != nullptr &&
                           extentOf(around->parent).file == document.file;
     if (isNested && around->parent != document.module.root && !isInBody(document, offset)) around = around->parent;
-    const uint32_t start = around != document.module.root ? std::min(extentOf(around).begin, offset) : 0;
-    const std::string text(document.text().substr(start, offset - start));
+    const std::optional<eval::Example> example = exampleAt(document, offset);
+    const uint32_t start = example                          ? example->pieces.front().begin
+                           : around != document.module.root ? std::min(extentOf(around).begin, offset)
+                                                            : 0;
+    std::string text(document.text().substr(start, offset - start));
+    // The slashes of the lines that continue an example are no part of it.
+    for (size_t at = 1; example && at < example->pieces.size() && example->pieces[at].begin <= offset; ++at)
+        std::ranges::replace(
+            std::span(text).first(example->pieces[at].begin - start).subspan(example->pieces[at - 1].end - start), '/',
+            ' ');
     for (Token token : syntax::lexWithComments(document.file, text)) {
         const std::string_view spelled =
             std::string_view(text).substr(token.range.begin, token.range.end - token.range.begin);
@@ -111,10 +120,13 @@ std::string Cursor::attributeNameAt(size_t distance) const {
 
 bool isInBody(const Document& document, uint32_t offset) {
     const Decl* function = functionAround(document, offset);
-    return function != nullptr && bodyRangeOf(function).valid() && bodyRangeOf(function).begin < offset;
+    return (function != nullptr && bodyRangeOf(function).valid() && bodyRangeOf(function).begin < offset) ||
+           exampleAt(document, offset);
 }
 
 void runProbe(const Document& document, const sema::Probe& probe) {
+    if (const std::optional<eval::Example> example = exampleAt(document, probe.offset))
+        return eval::probe(*example, probe);
     // A half-typed declaration ends at its last token, and the cursor may be in the space behind that.
     const auto lastToken =
         static_cast<uint32_t>(trimmed(document.text().substr(0, probe.offset)).empty()

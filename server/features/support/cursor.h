@@ -40,7 +40,7 @@ struct Cursor {
     bool isInLiteral = false;
 };
 
-/// Whether the offset is behind the `{` of the function around it.
+/// Whether the offset is behind the `{` of the function around it, or in an example.
 bool isInBody(const Document& document, uint32_t offset);
 /// Checks the body or the part of a header that is around the probe's offset again.
 void runProbe(const Document& document, const sema::Probe& probe);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "server/features/support/declarations.h"
+#include "server/features/support/example_places.h"
 #include "server/system/text.h"
 #include "syntax/file_tokens.h"
 #include "workspace/workspace.h"
@@ -24,6 +25,8 @@ std::optional<MacroAt> macroAt(const Document& document, uint32_t offset) {
     for (const syntax::MacroDefinition& macro : record.macros) {
         if (macro.nameRange.touches(document.file, offset)) return MacroAt{macro.nameRange, &macro};
     }
+    for (const syntax::MacroUse& use : macroUsesInExamples(document, {document.file, offset, offset}))
+        return MacroAt{use.nameRange, &record.macros[use.macro]};
     return std::nullopt;
 }
 

@@ -119,11 +119,16 @@ std::string asMarkdown(Lines lines) {
     std::string text;
     std::string code;
     bool isInCode = false;
+    bool isInExample = false;
     for (std::string_view line : lines) {
         line.remove_prefix(std::min({indent, line.find_first_not_of(" \t"), line.size()}));
         const std::string_view bare = trimmed(line);
-        if (bare.starts_with("```") || bare.ends_with("@code") || bare.ends_with("@endcode") || bare == "\\code" ||
-            bare == "\\endcode") {
+        const bool startsExample = !isInCode && bare.starts_with("example:");
+        isInExample = startsExample || (isInExample && line.find_first_not_of(" \t") >= 2 && !bare.empty());
+        if (isInExample) {
+            text += (startsExample ? "\n" : "") + codeSpan(bare) + '\n';
+        } else if (bare.starts_with("```") || bare.ends_with("@code") || bare.ends_with("@endcode") ||
+                   bare == "\\code" || bare == "\\endcode") {
             if (isInCode) text += codeBlock(code) + '\n';
             code.clear();
             isInCode = !isInCode;

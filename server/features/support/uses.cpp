@@ -7,6 +7,7 @@
 #include "base/cancellation.h"
 #include "sema/body.h"
 #include "sema/check.h"
+#include "server/features/support/example_places.h"
 #include "server/system/text.h"
 #include "syntax/file_tokens.h"
 #include "workspace/workspace.h"
@@ -46,6 +47,19 @@ public:
         addUnit(*body->unit, function);
         for (Decl* nested : body->nested) addDeclaration(nested, function);
         return true;
+    }
+
+    /// With words, it checks only the examples that have one of them.
+    void addExamples(const Document& document, FileRange range, std::span<const Name> words) {
+        for (const eval::Example& example : examplesIn(document, range)) {
+            checkCancelled();
+            const std::vector<syntax::Token> tokens =
+                words.empty() ? std::vector<syntax::Token>() : readingOf(example).tokens;
+            const auto isThere = [&](Name word) {
+                return word.empty() || std::ranges::count(tokens, word, &syntax::Token::text) > 0;
+            };
+            if (words.empty() || std::ranges::any_of(words, isThere)) addUnit(*eval::checked(example).unit, nullptr);
+        }
     }
 
     void addNested(Decl* decl, Decl* function) {
@@ -119,6 +133,8 @@ std::vector<Use> usesIn(const Document& document, FileRange range, std::string_v
         isInOneBody = isInOneBody || (contains(braces, range) && braces.begin < range.begin);
     });
     if (!isInOneBody) {
+        const Name wanted(word);
+        collector.addExamples(document, range, {&wanted, word.empty() ? 0U : 1U});
         sema::checkHeader(innermost);
         collector.addUnit(document.module.unit, nullptr);
     }
@@ -135,6 +151,8 @@ std::vector<Use> usesInModule(const Document& document, const std::vector<Name>&
         const auto isInBody = [&](Name word) { return word.empty() || bodyHas(decl, word); };
         if (bodyRangeOf(decl).valid() && std::ranges::any_of(words, isInBody)) collector.addBody(decl);
     });
+    for (const FileId file : document.analysis.workspace().filesOf(document.module))
+        collector.addExamples(document, wholeOf({document.analysis, document.module, file}), words);
     sema::checkHeader(document.module.root);
     collector.addUnit(document.module.unit, nullptr);
     std::erase_if(collector.uses, [&](const Use& use) {

@@ -4,6 +4,7 @@
 
 #include "base/cancellation.h"
 #include "server/features/support/directives.h"
+#include "server/features/support/example_places.h"
 #include "server/features/support/guesses.h"
 #include "syntax/file_tokens.h"
 #include "syntax/lexer.h"
@@ -62,10 +63,19 @@ std::vector<WrittenWord> writtenWords(Analysis& analysis, const std::string& pat
     return writtenWords(analysis.sources().file(file).text(), file, word);
 }
 
+std::vector<WrittenWord> macroWordsInExamples(const Document& document, Name word) {
+    std::vector<WrittenWord> found;
+    for (const syntax::MacroUse& use : macroUsesInExamples(document, wholeOf(document))) {
+        if (word == textOf(document.sources(), use.nameRange)) found.push_back({use.nameRange});
+    }
+    return found;
+}
+
 std::optional<WrittenWord> macroWordAt(const Document& document, uint32_t offset) {
     const FileRange word = wordAt(document, offset);
     const Name name(textOf(document.sources(), word));
     if (name.empty() || name == "defined") return std::nullopt;
+    if (!macroUsesInExamples(document, word).empty() && macroAt(document, offset)) return WrittenWord{word};
     const std::vector<WrittenWord> all = writtenWords(document.source().text(), document.file, name);
     const auto found = std::ranges::find(all, word, &WrittenWord::range);
     if (found == all.end() || found->place == Place::Parameter) return std::nullopt;
@@ -90,6 +100,8 @@ MacroReach::MacroReach(const FileGraph& graph, const Document& start, Name name)
             if (word.place != Place::Parameter && !plain.contains({word.range.file, word.range.begin}))
                 words.push_back(word);
         }
+        if (const std::optional<Document> document = openDocument(start.analysis, path))
+            std::ranges::copy(macroWordsInExamples(*document, name), std::back_inserter(words));
     }
 }
 

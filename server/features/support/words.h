@@ -28,6 +28,8 @@ std::vector<WrittenWord> writtenWords(const std::string& text, FileId file, Name
 /// It loads the file if no module has read it.
 std::vector<WrittenWord> writtenWords(Analysis& analysis, const std::string& path, Name word);
 
+std::vector<WrittenWord> macroWordsInExamples(const Document& document, Name word);
+
 /// The word at the offset, if it names a macro or is in a directive where only a macro can.
 std::optional<WrittenWord> macroWordAt(const Document& document, uint32_t offset);
 

@@ -3,8 +3,10 @@
 export interface PlotChoice {
   input?: string;
   output?: string;
-  from: number;
-  to: number;
+  from?: number;
+  to?: number;
+  /** Past the last, the inputs are seeded. */
+  example?: number;
   /** The values of the other inputs, where the user has changed them. */
   held: Record<string, number>;
 }
@@ -12,10 +14,14 @@ export interface PlotChoice {
 export interface Plot {
   function: string;
   mode: "backward" | "forward";
-  inputs: { name: string; value: number; hasDerivative: boolean }[];
+  inputs: { name: string; value: number; hasDerivative: boolean; isElement?: boolean }[];
   outputs: string[];
   input: string;
   output: string;
+  from: number;
+  to: number;
+  examples: string[];
+  example?: number;
   samples: { x: number; value: number | null; derivative: number | null }[];
   differences: { x: number; slope: number; agrees: boolean }[];
   /** The buffers that get gradients, which the differences say nothing about. */

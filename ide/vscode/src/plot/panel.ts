@@ -86,10 +86,10 @@ class PlotPanel {
       if (!plot) throw new Error("its source cannot be read");
       return { plot, choice };
     };
-    const { from, to, input, output, held } = this.choice;
+    const { from, to, example, input, output, held } = this.choice;
     if (input === undefined && output === undefined && Object.keys(held).length === 0) return ask(this.choice);
     // A parameter that the choice names may have been renamed or removed.
-    return ask(this.choice).catch(() => ask({ from, to, held: {} }));
+    return ask(this.choice).catch(() => ask({ from, to, example, held: {} }));
   }
 }
 
@@ -104,7 +104,7 @@ export async function openPlot(server: Server, extension: vscode.Uri): Promise<v
   }
   const place = { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true };
   const panel = vscode.window.createWebviewPanel(viewType, `Plot of ${subject.title}`, place);
-  new PlotPanel(server, panel, subject, { from: -2, to: 2, held: {} }, extension);
+  new PlotPanel(server, panel, subject, { held: {} }, extension);
 }
 
 export function restorePlots(server: Server, extension: vscode.Uri): vscode.Disposable {

@@ -74,6 +74,7 @@ export type ToPage =
 export type FromPage =
   | { kind: "draw"; choice: PreviewChoice; isPlaying: boolean; restarts: boolean }
   | { kind: "stop" }
+  | { kind: "example"; choice: PreviewChoice; pixel: [number, number] }
   | { kind: "subject"; name: string }
   | { kind: "file"; name: string }
   | { kind: "problem"; index: number }

@@ -96,6 +96,9 @@ class PreviewPanel {
       case "stop":
         this.stop();
         break;
+      case "example":
+        await this.addExample(message.choice, message.pixel);
+        break;
       case "subject":
         this.follow(await Subject.chosen(await this.server.client(), this.subject.source, { function: message.name }));
         this.startOver();
@@ -139,6 +142,13 @@ class PreviewPanel {
   private follow(subject: Subject): void {
     this.subject.dispose();
     this.subject = subject;
+  }
+
+  private async addExample(choice: PreviewChoice, pixel: [number, number]): Promise<void> {
+    const client = await this.server.client();
+    const { textDocument, ...subject } = await this.subject.locate(client, new vscode.CancellationTokenSource().token);
+    const argument = { uri: textDocument.uri, ...subject, ...choice, files: this.files, pixel };
+    await client.sendRequest("workspace/executeCommand", { command: "slanglens.addExample", arguments: [argument] });
   }
 
   private cancel(): void {
