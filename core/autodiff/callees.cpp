@@ -51,10 +51,12 @@ CalleeFacts Callees::of(Function* function) {
         for (Inst* inst : allInsts(function->body)) {
             facts.effect = std::max(facts.effect, effectOf(inst));
             facts.hasLoop |= inst->op == Op::Loop;
+            facts.hasStops |= inst->op == Op::Reach;
             facts.isSingular |= isSingular(inst);
             if (inst->op != Op::Call) continue;
             const CalleeFacts inner = of(inst->callee);
             facts.hasLoop |= inner.hasLoop;
+            facts.hasStops |= inner.hasStops;
             facts.callDepth = std::max(facts.callDepth, inner.callDepth + (inst->callee->isBuiltin ? 0 : 1));
             facts.callCount += inner.callCount + (inst->callee->isBuiltin ? 0 : 1);
             facts.isSingular |= inner.isSingular;
@@ -82,8 +84,7 @@ CalleeFacts Callees::of(Function* function) {
 }
 
 Effect Callees::effectOf(const Inst* inst) {
-    // A run that is repeated would pass the probes twice, but nothing else depends on them.
-    if (isProbe(inst->op)) return Effect::Read;
+    if (isProbe(inst->op)) return Effect::Pure;
     if (inst->op == Op::Call) {
         Effect effect = of(inst->callee).effect;
         for (size_t i = 0; i < inst->operandCount(); ++i) {
@@ -132,7 +133,8 @@ bool Callees::isRepeatable(const Inst* inst) {
     if (inst->op == Op::Variable) return false;
     if (inst->op == Op::Load && isLocalRoot(rootOf(inst->operand(0)))) return false;
     const Effect effect = effectOf(inst);
-    if (effect == Effect::Pure) return true;
+    // A debugger would stop there twice. That is worth it only below, where the second run may differ.
+    if (effect == Effect::Pure) return inst->op != Op::Call || !of(inst->callee).hasStops;
     if (inst->op != Op::Call) return false;
     return effect == Effect::Write ? allowsRepeatedEffects(inst->callee) : prefersRecompute(inst->callee);
 }

@@ -15,6 +15,8 @@ struct CalleeFacts {
     /// Of the primal code alone: Pure, Read, Convergent or Write.
     ir::Effect effect = ir::Effect::Pure;
     bool hasLoop = false;
+    /// For a debugger.
+    bool hasStops = false;
     /// How many of the user's functions the longest chain of calls in it has.
     uint32_t callDepth = 0;
     /// How many calls of the user's functions it would hold if all were inlined. It can pass any integer.

@@ -248,11 +248,12 @@ private:
         });
     }
 
-    /// Its data and constructors, and each member that may meet a requirement.
+    /// Its data, its constructors and its call operators, and each member that may meet a requirement.
     void followType(const Node& type) {
         for (const size_t member : type.members) {
             const Decl* decl = nodes_[member].decl;
-            if (decl->kind == DeclKind::Constructor || sema::isField(decl) || type.decl->kind == DeclKind::Interface)
+            if (decl->kind == DeclKind::Constructor || decl->name == "operator()" || sema::isField(decl) ||
+                type.decl->kind == DeclKind::Interface)
                 reach(member);
         }
         for (Decl* interface : interfacesOf(type.decl)) {

@@ -18,6 +18,7 @@
 #include "pipeline/compile.h"
 #include "pipeline/host_interface.h"
 #include "pipeline/kept_calls.h"
+#include "pipeline/local_values.h"
 #include "pipeline/mappings.h"
 #include "pipeline/target_profile.h"
 #include "sema/check.h"
@@ -57,6 +58,7 @@ Goal goalOf(const ViewRequest& request) {
     Goal goal;
     goal.target = parseTarget(view == "spirv-asm" ? "spirv" : view)
                       .value_or(request.target.value_or(view == "reflection" ? Target::Spirv : Target::Hlsl));
+    goal.keepsSource = request.output.debugInformation && view.starts_with("spirv");
     if (view == "reflection") goal.fallback = Fallback::EntryPointsIfAny;
     if (view.ends_with("fwd") || view.ends_with("bwd")) {
         goal.fallback = Fallback::DifferentiableFunctions;
@@ -144,6 +146,7 @@ MappedText render(workspace::Workspace& workspace, const ViewRequest& request, D
     const ir::Function root = *module->roots.front();
     const bool isOne = module->roots.size() == 1;
     const bool showsIr = view.starts_with("ir") && view != "ir-final";
+    if (module->sourceMap != nullptr) keepOnlyValues(*module);
     const auto complete = showsIr ? finish : view == "fwd" || view == "bwd" ? finishForReading : finishForTarget;
     if (view != "ir" && !complete(*module, diagnostics)) return {};
     MappedText text = showsIr ? ir::print(*module) : emitCode(*module, request, workspace.sources(), diagnostics);

@@ -178,6 +178,16 @@ class Devices(Fixture):
         self.write(DISCARD + "// " + "é" * 150000)
         self.assertIn("DebugSourceContinued", self.assembly("-g"))
 
+    def test_debug_information_has_unused_locals_and_aliases(self):
+        self.write(
+            BUFFER + COMPUTE + "void main() { let twice = result[1] * 2; let alias = twice; let unused = twice + 1;\n"
+            "result[0] = alias; }"
+        )
+        text = self.assembly("-g")
+        self.assert_has(text, '"twice"', '"alias"', '"unused"')
+        self.assertEqual(text.count(" DebugValue "), 3)
+        self.assertNotIn("unused", self.assembly("-g1"))
+
     def test_precise_arithmetic(self):
         self.write(BUFFER + COMPUTE + "void main() { result[0] = result[1] * result[2] + result[3]; }")
         self.assertEqual([self.assembly(flags).count("NoContraction") for flags in ("", "-fp-mode precise")], [0, 2])

@@ -3,7 +3,6 @@
 #include "tests/random/oracle.h"
 
 #include <algorithm>
-#include <cctype>
 #include <cmath>
 #include <optional>
 #include <random>
@@ -68,20 +67,6 @@ float[11] probe(DifferentialPair<float[4]> point)
 
 std::string withProbe(const Program& program, bool secondOrder) {
     return fmt::format("#define SECOND_ORDER {}\n{}{}", secondOrder ? 1 : 0, toSource(program), probe);
-}
-
-std::string inDoublePrecision(std::string_view source) {
-    const auto isDigitAt = [&](size_t at) { return at < source.size() && std::isdigit(source[at]) != 0; };
-    std::string text;
-    bool isInFraction = false;
-    for (size_t at = 0; at < source.size(); ++at) {
-        text += source[at];
-        if (text.ends_with("float")) text.replace(text.size() - 5, 5, "double");
-        isInFraction |= source[at] == '.' && isDigitAt(at + 1);
-        if (isInFraction && !isDigitAt(at + 1)) text += 'L';
-        isInFraction &= isDigitAt(at + 1);
-    }
-    return text;
 }
 
 struct Point {

@@ -1,5 +1,7 @@
 #include "tests/random/program.h"
 
+#include <cctype>
+
 namespace slanglens::random {
 
 namespace {
@@ -96,6 +98,20 @@ std::string_view prelude() { return preludeText; }
 std::string toSource(const Program& program) {
     std::string text;
     print(program.declarations, 0, text);
+    return text;
+}
+
+std::string inDoublePrecision(std::string_view source) {
+    const auto isDigitAt = [&](size_t at) { return at < source.size() && std::isdigit(source[at]) != 0; };
+    std::string text;
+    bool isInFraction = false;
+    for (size_t at = 0; at < source.size(); ++at) {
+        text += source[at];
+        if (text.ends_with("float")) text.replace(text.size() - 5, 5, "double");
+        isInFraction |= source[at] == '.' && isDigitAt(at + 1);
+        if (isInFraction && !isDigitAt(at + 1)) text += 'L';
+        isInFraction &= isDigitAt(at + 1);
+    }
     return text;
 }
 

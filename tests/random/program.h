@@ -31,5 +31,7 @@ Program generate(uint64_t seed);
 std::string_view prelude();
 /// Without the prelude.
 std::string toSource(const Program& program);
+/// With `double` for `float`, in its types and its literals.
+std::string inDoublePrecision(std::string_view source);
 
 }  // namespace slanglens::random

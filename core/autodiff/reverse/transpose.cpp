@@ -86,7 +86,8 @@ private:
             if (inst == test) continue;
             run.push_back(inst);
             if (activity_.isActive(inst)) adjoints_.declare(inst, builder.region());
-            if (inst->op == Op::Describe && module_.sourceMap->variables[inst->immediate].function == probed_)
+            if (probed_ != noEntry && inst->op == Op::Describe &&
+                module_.sourceMap->variables[inst->immediate].function == probed_)
                 showGradient(builder, inst);
             if (outline_.mayExit(inst)) break;
         }

@@ -143,6 +143,10 @@ void DebugInformation::beginFunction(Body& body, const ir::Function* function) {
     scope_ = 0;
     line_.clear();
     if (function->isBuiltin) return;
+    described_.clear();
+    for (const Inst* inst : ir::instsOfBody(function->body)) {
+        if (inst->op == ir::Op::Describe) described_.insert(inst->name);
+    }
     Words signature{number(0), typeOf(function->result)};
     for (const Inst* parameter : function->parameters) signature.push_back(typeOf(parameter->type));
     const Position at = positionOf(function->range);
@@ -176,13 +180,26 @@ void DebugInformation::describeLocal(Body& body, const Inst* inst, Id id, uint32
     if (scope_ == 0 || id == 0 || inst->name.empty() || namesCode || !body.isOpen() ||
         !isShown(isAddress ? inst->type->element : inst->type))
         return;
-    const Position at = positionOf(inst->range.valid() ? inst->range : body.source);
-    Words operands{
-        text(inst->name), typeOf(inst->type), at.source, at.line, at.column, scope_, number(DEBUG_INFO(FlagIsLocal))};
-    if (argument != 0) operands.push_back(number(argument));
+    if (!isAddress && argument == 0 && described_.contains(inst->name)) return;
+    const Id local = declareLocal(inst->name, inst->type, inst->range.valid() ? inst->range : body.source, argument);
     addLine(body);
     add(body, isAddress ? DEBUG_INFO(DebugDeclare) : DEBUG_INFO(DebugValue),
-        {declare(DEBUG_INFO(DebugLocalVariable), operands), id, declare(DEBUG_INFO(DebugExpression), {})});
+        {local, id, declare(DEBUG_INFO(DebugExpression), {})});
+}
+
+void DebugInformation::describeValue(Body& body, const Inst* probe) {
+    if (scope_ == 0) return;
+    const Id local = declareLocal(probe->name, probe->operand(0)->type, probe->range);
+    const Id value = body.id(probe->operand(0));
+    addLine(body);
+    add(body, DEBUG_INFO(DebugValue), {local, value, declare(DEBUG_INFO(DebugExpression), {})});
+}
+
+Id DebugInformation::declareLocal(Name name, const Type* type, SourceRange range, uint32_t argument) {
+    const Position at = positionOf(range);
+    Words operands{text(name), typeOf(type), at.source, at.line, at.column, scope_, number(DEBUG_INFO(FlagIsLocal))};
+    if (argument != 0) operands.push_back(number(argument));
+    return declare(DEBUG_INFO(DebugLocalVariable), operands);
 }
 
 void DebugInformation::describeEntryPoint(const ir::Function* function) {

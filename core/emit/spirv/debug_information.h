@@ -17,6 +17,8 @@ public:
     void addLine(Body& body);
     /// A variable, a parameter or a value, if the source names it.
     void describeLocal(Body& body, const ir::Inst* inst, Id id, uint32_t argument = 0);
+    /// For a Describe, as `pipeline/local_values.h` leaves it.
+    void describeValue(Body& body, const ir::Inst* probe);
     void describeEntryPoint(const ir::Function* function);
     void describeGlobals();
 
@@ -35,6 +37,7 @@ private:
     Id sourceOf(FileId file);
     Position positionOf(SourceRange range);
     Id typeOf(const ir::Type* type);
+    Id declareLocal(Name name, const ir::Type* type, SourceRange range, uint32_t argument = 0);
     Id makeType(const ir::Type* type);
     Id makeStruct(const ir::Type* type);
 
@@ -48,6 +51,8 @@ private:
     HashMap<const ir::Function*, Id> functions_;
     /// The function that is being written; 0 when it is not described.
     Id scope_ = 0;
+    /// Its locals that have a Describe.
+    HashSet<Name> described_;
     /// What the current block said last. Empty while it has no scope either.
     Words line_;
 };

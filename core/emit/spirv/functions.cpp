@@ -121,6 +121,10 @@ private:
     void writeRegion(const ir::Region* region) {
         for (const Inst* inst : *region) {
             if (!body_.isOpen()) return;
+            if (inst->op == Op::Describe) {
+                if (body_.context.debug != nullptr) body_.context.debug->describeValue(body_, inst);
+                continue;
+            }
             if (inst->range.valid()) body_.source = inst->range;
             if (classOf(inst->op) == ir::OpClass::Control) {
                 writeControl(inst);

@@ -6,6 +6,7 @@
 #include "lower/body/aggregates.h"
 #include "lower/body/expressions.h"
 #include "lower/source_types.h"
+#include "sema/body.h"
 
 namespace slanglens::lower {
 namespace {
@@ -98,7 +99,8 @@ bool holdsFloats(const ir::Type* type) {
 void startProbing(Frame& frame) {
     if (frame.module.sourceMap == nullptr || frame.isLibrary) return;
     const bool isLambda = sema::isClosure(frame.decl->parent);
-    if (frame.decl->isSynthesized && !isLambda) return;
+    // The checker makes a lambda too, with no text, where a function is passed as a value.
+    if ((frame.decl->isSynthesized && !isLambda) || !sema::bodyOf(frame.decl)->root->range.valid()) return;
     std::vector<ir::SourceFunction>& functions = mapOf(frame).functions;
     frame.probing = Probing{static_cast<uint32_t>(functions.size()), ir::noEntry};
     functions.push_back({isLambda ? Name("lambda") : frame.function->name, frame.function->range});

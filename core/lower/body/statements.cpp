@@ -81,13 +81,23 @@ void lowerVariable(Frame& frame, const sema::Stmt* stmt) {
     }
 }
 
+/// In `int a = 1, b = 2`, both start at the type. The temporary of an `if (let ...)` has the range of the whole.
+SourceRange declarationRange(Frame& frame, const sema::Stmt* stmt) {
+    if (stmt->decl->name.empty() && stmt->expr != nullptr) return stmt->expr->range;
+    if (frame.probing->variable == ir::noEntry) return stmt->range;
+    const SourceRange last = frame.module.sourceMap->variables[frame.probing->variable].range;
+    const bool isLater = last.segment == stmt->range.segment && last.first >= stmt->range.first;
+    return isLater ? stmt->decl->range.to(stmt->range) : stmt->range;
+}
+
 void lowerDeclaration(Frame& frame, const sema::Stmt* stmt) {
-    const uint32_t start = stmt->expr != nullptr ? probe(frame, PointKind::Statement, stmt->range) : ir::noEntry;
+    if (!frame.probing) return lowerVariable(frame, stmt);
+    const SourceRange range = declarationRange(frame, stmt);
+    const uint32_t start = stmt->expr != nullptr ? probe(frame, PointKind::Statement, range) : ir::noEntry;
     lowerVariable(frame, stmt);
-    if (!frame.probing) return;
     if (!frame.hoisted.contains(stmt->decl)) describeLocal(frame, stmt->decl);
-    if (stmt->expr != nullptr)
-        probeAssigned(frame, frame.locals.at(stmt->decl), sema::typeOf(stmt->decl), stmt->range, stmt->decl->range);
+    if (stmt->expr != nullptr && !stmt->decl->name.empty())
+        probeAssigned(frame, frame.locals.at(stmt->decl), sema::typeOf(stmt->decl), range, stmt->decl->range);
     probeAfter(frame, start);
 }
 

@@ -110,6 +110,18 @@ TEST(Backward, ASecondOrderStepsOverTheInnerDerivative) {
     EXPECT_EQ(s.result(), Numbers{12});
 }
 
+TEST(Backward, RunsACalleeAgainOnlyWhereThatCanDiffer) {
+    const auto linesWith = [](const char* factor) {
+        Session s(backward(fmt::format("static float k = 3; [Differentiable] [PreferRecompute] float g(float x) {{\n"
+                                       "return {} * x * x; }}\n[Differentiable] float f(float x) {{ return g(x); }}",
+                                       factor),
+                           2));
+        return s.run().lines();
+    };
+    EXPECT_EQ(linesWith("3"), "4 4 3 2 -3 -2 -1 -3 4");
+    EXPECT_EQ(linesWith("k"), "4 4 3 2 -3 -2 -2 -1 -3 4");
+}
+
 TEST(Forward, ShowsTangents) {
     Session s(R"(
 [ForwardDerivative(ahead)] float same(float v) { return v; }

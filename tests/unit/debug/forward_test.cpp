@@ -37,6 +37,22 @@ int run() {
     EXPECT_FALSE(s->stop(s.at(14)).entersFunction);
 }
 
+TEST(Stepping, EachDeclaratorIsAStatement) {
+    Session s("int run() { int a = 1, b = a + 1; return b; }");
+    EXPECT_EQ(s.textOf(s.run()->stop(1).range).substr(0, 9), "b = a + 1");
+    EXPECT_EQ(s.locals(1), "a=1");
+}
+
+TEST(Stepping, AnErrorInACallOperatorIsReportedAsSuch) {
+    try {
+        const Session s(
+            "struct F { float k; float operator()() { return nope; } }\nfloat run() { F f = { 1 }; return f(); }");
+        ADD_FAILURE();
+    } catch (const std::runtime_error& error) {
+        EXPECT_STREQ(error.what(), "'nope' is not declared\n");
+    }
+}
+
 TEST(Variables, KeepsUnusedLocalsAliasesAndScopes) {
     Session s(R"(
 float run() {
@@ -167,6 +183,28 @@ TEST(Time, GoesAnywhereInAnyOrder) {
         EXPECT_EQ(s.show(s->parts(s.find(at, "cells"), 0, 1)), fmt::format("[0]={}", (trip + 999) / 1000));
     }
     EXPECT_TRUE(s->events().empty());
+}
+
+// Its rows take 4 MB, so its snapshots are thinned out several times.
+TEST(Time, GoesBackAfterSnapshotsHaveGone) {
+    Session s(R"(
+RWStructuredBuffer<uint> cells;
+[shader("compute")] [numthreads(256, 1, 1)]
+void main(uint lane : SV_GroupIndex) {
+    uint wide[4000];
+    for (uint i = 0; i < 16000; i++) {
+        wide[i % 4000] = i + lane;
+        if (lane == 7) cells[i] = i + 1;
+    }
+})",
+              "");
+    s.run(GridStart{.thread = {7, 0, 0}});
+    for (const uint32_t trip : {15'999U, 3U, 9'001U, 4'500U}) {
+        const Position at = 3 + 5 * trip;
+        EXPECT_EQ(s->text(s->parts(s.find(at, "wide"), trip % 4000, 1).at(0)), std::to_string(trip + 7));
+        EXPECT_EQ(s.find(at, "cells").partCount, trip);
+        EXPECT_EQ(s->text(s->parts(s.find(at, "cells"), trip - 1, 1).at(0)), std::to_string(trip));
+    }
 }
 
 TEST(Time, FindsWrites) {

@@ -1,0 +1,13 @@
+file(GLOB debugging_sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/*.cpp)
+set(generator ${CMAKE_CURRENT_LIST_DIR}/../random)
+add_executable(debug_oracles ${debugging_sources} ${generator}/expressions.cpp ${generator}/generate.cpp
+    ${generator}/program.cpp)
+target_link_libraries(debug_oracles PRIVATE slanglens_pipeline)
+target_include_directories(debug_oracles SYSTEM PRIVATE ${JSON_INCLUDE_DIR})
+add_test(NAME debugging.random COMMAND debug_oracles random 0 40)
+set_tests_properties(debugging.random PROPERTIES ENVIRONMENT SLANGLENS_VERIFY=1)
+if(EXISTS ${PROJECT_SOURCE_DIR}/../shared/corpus/cases.jsonl)
+    add_test(NAME debugging.corpus COMMAND debug_oracles corpus ${PROJECT_SOURCE_DIR}/../shared/corpus)
+    set_tests_properties(debugging.corpus PROPERTIES ENVIRONMENT SLANGLENS_VERIFY=1)
+endif()
+add_test(NAME debugging.programs COMMAND debug_oracles files ${CMAKE_CURRENT_LIST_DIR}/../programs)
