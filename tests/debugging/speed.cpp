@@ -45,6 +45,12 @@ double millisecondsOf(Work work) {
     return 1000.0 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
 }
 
+int64_t peakMegabytes() {
+    rusage usage{};
+    getrusage(RUSAGE_SELF, &usage);
+    return usage.ru_maxrss / 1024;
+}
+
 void show(Recording& recording, Position position) {
     recording.extend(position + 1);
     for (size_t frame = 0; frame < recording.stack(position).size(); ++frame) {
@@ -68,7 +74,10 @@ void measure(const Case& each) {
         recording = subject.record(subject.groups);
         show(*recording, 0);
     });
-    const double getting = millisecondsOf([&] { show(*recording, far); });
+    const double getting = millisecondsOf([&] { recording->extend(far); });
+    if (const std::optional<Diagnostic>& failure = recording->failure())
+        return fmt::print("{}: ends after {} stops, as {}; peak so far {} MB\n", each.title, recording->size(),
+                          failure->message, peakMegabytes());
     double forwards = 0;
     double backwards = 0;
     for (Position at = far; at < far + 200; ++at)
@@ -76,11 +85,9 @@ void measure(const Case& each) {
     // In strides, so that some are the furthest from a snapshot.
     for (Position at = far; at > far - 40'000; at -= 199)
         backwards = std::max(backwards, millisecondsOf([&] { show(*recording, at); }));
-    rusage usage{};
-    getrusage(RUSAGE_SELF, &usage);
     fmt::print(
         "{}: first stop {:.1f} ms, to stop {} {:.0f} ms, slowest step {:.2f} ms, back {:.2f} ms, peak so far {} MB\n",
-        each.title, first, far, getting, forwards, backwards, usage.ru_maxrss / 1024);
+        each.title, first, far, getting, forwards, backwards, peakMegabytes());
 }
 
 }  // namespace
@@ -92,9 +99,10 @@ void measureStart(const std::string& path) {
 }
 
 void measureSpeed() {
-    for (const Case& each : {Case{"1 thread", 0, 1, 200'000}, Case{"1 thread, backward sweep", 1, 1, 100'000},
-                             Case{"256 threads", 0, 256, 200'000}, Case{"8 threads, backward sweep", 1, 8, 100'000},
-                             Case{"1 thread, scattering over 16 MB", 2, 1, 200'000}})
+    for (const Case& each :
+         {Case{"1 thread", 0, 1, 200'000}, Case{"1 thread, backward sweep", 1, 1, 100'000},
+          Case{"256 threads", 0, 256, 200'000}, Case{"8 threads, backward sweep", 1, 8, 100'000},
+          Case{"1 thread, scattering over 16 MB", 2, 1, 200'000}, Case{"64 threads, backward sweep", 1, 64, 100'000}})
         measure(each);
 }
 
