@@ -109,9 +109,10 @@ Item Items::evaluate(const std::string& expression, Spot spot, size_t width) {
     const std::string text(trimmed(expression));
     try {
         Result result = watches_.evaluate(text, spot);
-        Value* value = std::get_if<Value>(&result);
-        return value != nullptr ? itemOf(std::move(*value), text, width)
-                                : itemOf(std::get<eval::Value>(std::move(result)));
+        if (Value* value = std::get_if<Value>(&result)) return itemOf(std::move(*value), text, width);
+        Item item = itemOf(std::move(std::get<Computed>(result).value));
+        item.type = std::get<Computed>(result).type;
+        return item;
     } catch (const Refusal&) {
         // A real field of that name comes first.
         if (!text.ends_with(".wave") && !text.ends_with(".quad")) throw;

@@ -22,8 +22,7 @@ struct Item {
 
 class Items {
 public:
-    Items(Debuggee& debuggee, Watches& watches)
-        : debuggee_(debuggee), recording_(*debuggee.recording), watches_(watches) {}
+    Items(Debuggee& debuggee, Watches& watches) : recording_(*debuggee.recording), watches_(watches) {}
 
     /// Locals, and where there are any, globals, the group's memory, the quad and the wave.
     std::vector<Item> scopes(Spot spot);
@@ -39,7 +38,6 @@ private:
     std::vector<Item> listOf(std::vector<debug::Value> values);
     Item across(const std::string& expression, Spot spot, uint32_t width);
 
-    Debuggee& debuggee_;
     debug::Recording& recording_;
     Watches& watches_;
 };

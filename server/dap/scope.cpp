@@ -66,15 +66,37 @@ std::optional<Value> Scope::find(std::string_view name) {
 
 std::optional<Value> Scope::findGlobal(std::string_view name) {
     if (!globals_) globals_ = recording_.globals(spot_.position, spot_.thread);
-    return lastNamed(*globals_, name);
+    std::optional<Value> found = lastNamed(*globals_, name);
+    // A `cbuffer` is named as its type is, and its fields need no qualifier.
+    for (auto global = globals_->begin(); !found && global != globals_->end(); ++global) {
+        if (global->name == global->typeName) found = memberOf(*global, name);
+    }
+    return found;
+}
+
+/// A variable's name may take several tokens: `values[1]` in a pack, or `Type::member`.
+std::optional<Path> Scope::rootAt(const Phrase& phrase, size_t first, const Indexer& indexOf) {
+    using enum TokenKind;
+    if (!phrase.has(first, Identifier)) return std::nullopt;
+    std::string name = phrase.tokens[first].text.str();
+    size_t end = first + 1;
+    std::optional<Value> root = find(name);
+    if (!root && phrase.has(end, LeftBracket) && find(name + "[0]")) {
+        end = closingBracket(phrase, end) + 1;
+        const auto index = end <= phrase.tokens.size() ? indexOf(phrase.between(first + 2, end - 1)) : std::nullopt;
+        if (index) root = find(fmt::format("{}[{}]", name, *index));
+    }
+    for (; !root && (phrase.has(end, Dot) || phrase.has(end, Scope)) && phrase.has(end + 1, Identifier); end += 2)
+        root = findGlobal(name += "." + phrase.tokens[end + 1].text.str());
+    if (!root) return std::nullopt;
+    const bool isUniform = root->variable != nullptr && root->variable->kind == ir::SourceVariable::Kind::Uniform;
+    return Path{std::move(*root), end, isUniform};
 }
 
 std::optional<Path> Scope::pathAt(const Phrase& phrase, size_t first, const Indexer& indexOf) {
-    if (!phrase.has(first, TokenKind::Identifier)) return std::nullopt;
-    std::optional<Value> root = find(phrase.tokens[first].text.text());
+    std::optional<Path> root = rootAt(phrase, first, indexOf);
     if (!root) return std::nullopt;
-    const bool isUniform = root->variable != nullptr && root->variable->kind == ir::SourceVariable::Kind::Uniform;
-    Path path{std::move(*root), first + 1, isUniform};
+    Path path = std::move(*root);
     for (;;) {
         const bool isMember = phrase.has(path.end, TokenKind::Dot) || phrase.has(path.end, TokenKind::Arrow);
         std::optional<Value> next;

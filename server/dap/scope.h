@@ -42,6 +42,7 @@ public:
     std::optional<Path> pathAt(const Phrase& phrase, size_t first, const Indexer& indexOf);
 
 private:
+    std::optional<Path> rootAt(const Phrase& phrase, size_t first, const Indexer& indexOf);
     std::optional<debug::Value> memberOf(const debug::Value& value, std::string_view name);
 
     debug::Recording& recording_;

@@ -26,6 +26,7 @@ struct Watches::Program {
     std::unique_ptr<eval::Expression> expression;
     std::optional<eval::Compiled> compiled;
     std::optional<eval::Runner> runner;
+    std::string type;
     bool readsShaderParameters = false;
     /// The `static` and `groupshared` variables of the functions that it calls.
     std::vector<Name> statics;
@@ -104,6 +105,7 @@ std::unique_ptr<Watches::Program> Watches::compile(const std::string& text, cons
         for (const Operand& operand : operands) replaceAll(program->error, operand.local.name, operand.written);
         return program;
     }
+    program->type = sema::toString(program->expression->value->type);
     for (const interp::Input& input : program->runner->inputs()) {
         const auto isIn = [&](const Operand& operand) { return input.name.starts_with(operand.local.name); };
         if (std::ranges::none_of(operands, isIn) && program->runner->uses(input)) program->readsShaderParameters = true;
@@ -134,6 +136,9 @@ std::string Watches::withOperands(const Phrase& phrase, Scope& scope, Spot spot,
                             "only its parts",
                             written));
         }
+        if (path->value.typeName == "lambda" || path->value.typeName.starts_with("__anonymous"))
+            throw Refusal(
+                fmt::format("the type of '{}' has no name, so an expression can use only its parts", written));
         const std::string name = fmt::format("operand{}__", operands.size());
         operands.push_back({written, {name, path->value.typeName}, std::move(path->value)});
         text += name;
@@ -142,7 +147,7 @@ std::string Watches::withOperands(const Phrase& phrase, Scope& scope, Spot spot,
     return text;
 }
 
-eval::Value Watches::compute(const Phrase& phrase, Scope& scope, Spot spot) {
+Computed Watches::compute(const Phrase& phrase, Scope& scope, Spot spot) {
     if (!compiler_) {
         Diagnostics shownAtLaunch;
         compiler_.emplace(debuggee_.analysis.workspace(), debuggee_.selection, shownAtLaunch);
@@ -177,7 +182,7 @@ eval::Value Watches::compute(const Phrase& phrase, Scope& scope, Spot spot) {
     return run(program, operands, spot);
 }
 
-eval::Value Watches::run(const Program& program, const std::vector<Operand>& operands, Spot spot) {
+Computed Watches::run(const Program& program, const std::vector<Operand>& operands, Spot spot) {
     interp::Bindings bindings =
         program.readsShaderParameters ? recording_.bindingsAt(spot.position) : interp::Bindings();
     for (const interp::Input& input : program.runner->inputs()) {
@@ -205,7 +210,7 @@ eval::Value Watches::run(const Program& program, const std::vector<Operand>& ope
         throw Refusal(problem);
     }
     eval::nameCases(outcome->result, program.expression->value->type);
-    return std::move(outcome->result);
+    return {std::move(outcome->result), program.type};
 }
 
 std::optional<int64_t> Watches::indexOf(const std::string& text, Spot spot) {
@@ -246,7 +251,7 @@ Value Watches::placeOf(const std::string& text, Spot spot) {
 interp::Values Watches::scalarsOf(const Result& result) {
     if (const Value* value = std::get_if<Value>(&result)) return recording_.scalars(*value);
     interp::Values values;
-    for (const eval::Leaf& leaf : eval::leavesOf(std::get<eval::Value>(result))) values.push_back(leaf.number);
+    for (const eval::Leaf& leaf : eval::leavesOf(std::get<Computed>(result).value)) values.push_back(leaf.number);
     return values;
 }
 
@@ -284,7 +289,7 @@ interp::Values Watches::valueFor(const Value& target, const std::string& text, S
 
 std::string Watches::textOf(const Result& result, size_t width) {
     const Value* value = std::get_if<Value>(&result);
-    return value != nullptr ? recording_.text(*value, width) : eval::toText(std::get<eval::Value>(result));
+    return value != nullptr ? recording_.text(*value, width) : eval::toText(std::get<Computed>(result).value);
 }
 
 }  // namespace slanglens::server::dap

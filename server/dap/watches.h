@@ -7,8 +7,12 @@
 
 namespace slanglens::server::dap {
 
-/// A part of the program's state, or a value that was computed.
-using Result = std::variant<debug::Value, eval::Value>;
+struct Computed {
+    eval::Value value;
+    std::string type;
+};
+/// A part of the program's state, or else something new.
+using Result = std::variant<debug::Value, Computed>;
 
 /// Each of these throws `Refusal` with the reason why it could not.
 class Watches {
@@ -32,11 +36,11 @@ private:
     interp::Values scalarsOf(const Result& result);
     /// The text, with the name of a new operand for each path.
     std::string withOperands(const Phrase& phrase, Scope& scope, Spot spot, std::vector<Operand>& operands);
-    eval::Value compute(const Phrase& phrase, Scope& scope, Spot spot);
+    Computed compute(const Phrase& phrase, Scope& scope, Spot spot);
     std::unique_ptr<Program> compile(const std::string& text, const std::vector<Operand>& operands, sema::Decl* scope,
                                      Scope& variables);
     static void takeOverStatics(Program& program, Scope& variables);
-    eval::Value run(const Program& program, const std::vector<Operand>& operands, Spot spot);
+    Computed run(const Program& program, const std::vector<Operand>& operands, Spot spot);
 
     Debuggee& debuggee_;
     debug::Recording& recording_;

@@ -86,6 +86,14 @@ class Sweeps(Debugging):
         self.go()
         self.assertIn("x.grad = 58", self.adapter.output("console"))
 
+    def test_the_backward_sweep_takes_a_new_gradient_or_value(self):
+        self.debug(SOURCE, [("b", {"hitCondition": "2"})], expression="loss(1, 2)", grad=True)
+        self.evaluate("b = 9", context="repl")
+        self.evaluate("b.grad = 2", context="repl")
+        self.assertEqual((self.number("b"), self.number("b.grad")), (9, 2))
+        self.go()
+        self.assertIn("x.grad = 52", self.adapter.output("console"))
+
     def test_forward_mode_shows_tangents(self):
         self.debug(SOURCE, ["tangent"], expression="fwd_diff(wave)(diffPair(3.0, 1.0))")
         self.assertEqual(self.stack()[0]["name"], "wave (forward mode)")

@@ -72,6 +72,25 @@ class Threads(Debugging):
         self.assertEqual(self.request("exceptionInfo", threadId=self.thread)["exceptionId"], "outOfBounds")
         self.assertIn("L8101", self.adapter.output("stderr"))
 
+    def test_a_race_with_an_earlier_group_stops(self):
+        self.debug("""
+            RWStructuredBuffer<uint> last;
+            [shader("compute")] [numthreads(1, 1, 1)]
+            void mark(uint id : SV_DispatchThreadID) { $(store)last[0] = id; }
+            """, stopOnEntry=False, thread=[1, 0, 0], stopOn=["race"], args=["--buffer", "last=7"])
+        self.assertIn("a race: thread (1, 0, 0) writes", self.stop["text"])
+
+    def test_pause_interrupts_the_earlier_groups(self):
+        self.write("""
+            RWStructuredBuffer<uint> sum;
+            [shader("compute")] [numthreads(1, 1, 1)] void add() { InterlockedAdd(sum[0], 1); }
+            """)
+        self.connect()
+        self.request("launch", program="main.slang", thread=[200_000_000, 0, 0], stopOnEntry=True)
+        self.request("configurationDone")
+        self.thread = 1
+        self.assertEqual((self.go("pause")["reason"], self.stack()), ("pause", []))
+
     def test_run_on_a_terminal_gives_the_launch_of_a_race(self):
         self.write(GROUP)
         ours, theirs = pty.openpty()
@@ -137,6 +156,21 @@ class Starts(Debugging):
             self.debug({}, **launch)
             names.append(self.stack()[0]["name"].split(".")[-1])
         self.assertEqual(names, ["falloff (forward sweep)", "reverse", "shade"])
+
+    def test_a_nan_that_gradcheck_found_opens_at_its_input(self):
+        self.serve("""
+            [Differentiable] float $(name)sinc(float x)
+            {
+                $(divides)let ratio = sin(x) / x;
+                return x == 0 ? 1 : ratio;
+            }
+            """)
+        argument = {"uri": self.uri(), "position": self.at("name")["position"]}
+        command = {"command": "slanglens.gradcheck", "arguments": [argument]}
+        findings = self.client.request("workspace/executeCommand", command)["diagnostics"]
+        data = next(each["data"] for each in findings if each["code"] == "L6120")
+        self.debug({}, filters=["nonFinite"], expression=data["call"], grad=True, rules=data.get("rules"))
+        self.assertEqual((self.where(), self.number("x")), ("divides", 0))
 
     def test_a_finding_under_a_preview_names_its_pixel(self):
         self.serve(PICTURE)

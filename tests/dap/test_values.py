@@ -89,6 +89,25 @@ class Values(Debugging):
         self.start("generic")
         self.assertEqual(self.number("total / T(N + 1) + more.Load(7)"), 18)
 
+    def test_names_of_every_kind_can_be_read_and_set(self):
+        self.debug("""
+            cbuffer Frame { float gain; }
+            struct Counter { static int calls = 1; }
+            int add<each T : IInteger>(expand each T values)
+            {
+                let twice = (int n) => 2 * n;
+                $(stop)return twice(Counter.calls++) + int(gain);
+            }
+            """, ["stop"], expression="add(5, 6u)", args=["--set", "gain=3"])
+        self.assertEqual(self.number("values[0] + values[Counter::calls] + gain"), 14)
+        self.assertEqual(self.evaluate("values[1] * 2")["type"], "uint")
+        with self.refuses("the type of 'twice' has no name"):
+            self.evaluate("twice(1)")
+        self.evaluate("Counter::calls = 10", context="repl")
+        self.evaluate("gain *= 2", context="repl")
+        self.go()
+        self.assertIn("result = 26", self.adapter.output("console"))
+
     def test_a_watch_that_cannot_be_right_is_refused(self):
         self.start()
         for expression, reason in {
