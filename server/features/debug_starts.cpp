@@ -12,19 +12,26 @@
 #include "server/system/text.h"
 
 namespace slanglens::server {
+namespace {
+
+/// Not one that calls a derivative itself, which the debugger steps through as it is.
+bool hasGradient(const Document& document, const eval::Example& example) {
+    const sema::Expr* call = eval::checked(example).callOf(example.function);
+    const sema::Term* callee = call != nullptr && call->kind == sema::ExprKind::Call ? call->term : nullptr;
+    return callee != nullptr && callee->kind == sema::TermKind::Ref && callee->decl == example.function &&
+           sema::differentiabilityOf(document.module.root, callee) != sema::Differentiability::None;
+}
+
+}  // namespace
 
 std::vector<DebugStart> debugStartsOf(const Document& document) {
     std::vector<DebugStart> starts;
     for (const eval::Example& example :
          eval::examplesOf(document.analysis.workspace(), document.module, document.file)) {
         if (example.function == nullptr) continue;
-        const sema::Differentiability level =
-            isCallable(example.function)
-                ? sema::differentiabilityOf(document.module.root, sema::selfRef(example.function))
-                : sema::Differentiability::None;
         const FileRange extent{document.file, example.range.begin, extentOf(example.function).end};
-        starts.push_back({example.range, nameRangeOf(example.function), extent, example.text(),
-                          level != sema::Differentiability::None});
+        starts.push_back(
+            {example.range, nameRangeOf(example.function), extent, example.text(), hasGradient(document, example)});
     }
     for (const auto& [function, stage] : sema::entryPointsOf(document.module)) {
         const FileRange name = nameRangeOf(function);

@@ -145,17 +145,18 @@ class Starts(Debugging):
             namespace curves
             {
                 // example: falloff(2) ~= 0.25
+                // example: fwd_diff(falloff)(diffPair(2.0, 1.0))
                 [Differentiable] float falloff(float d) { $(example)return 1 / (d * d); }
             }
             """ + GROUP.replace("\n    ", "\n            ") + PICTURE.replace("\n    ", "\n            "))
         commands = [lens["command"] for lens in self.ask_file("codeLens")]
         launches = [each["arguments"][0] for each in commands if each["command"] == "slanglens.debug"]
-        self.assertEqual(self.client.request("slanglens/launches", self.at("example")), launches[:1])
+        self.assertEqual(self.client.request("slanglens/launches", self.at("example")), launches[:2])
         names = []
         for launch in launches:
             self.debug({}, **launch)
             names.append(self.stack()[0]["name"].split(".")[-1])
-        self.assertEqual(names, ["falloff (forward sweep)", "reverse", "shade"])
+        self.assertEqual(names, ["falloff (forward sweep)", "falloff (forward mode)", "reverse", "shade"])
 
     def test_a_nan_that_gradcheck_found_opens_at_its_input(self):
         self.serve("""
@@ -171,6 +172,12 @@ class Starts(Debugging):
         data = next(each["data"] for each in findings if each["code"] == "L6120")
         self.debug({}, filters=["nonFinite"], expression=data["call"], grad=True, rules=data.get("rules"))
         self.assertEqual((self.where(), self.number("x")), ("divides", 0))
+
+    def test_a_broken_example_says_why_it_cannot_start(self):
+        self.serve("// example: f(\n// example:\n[Differentiable] float f(float x) { return x; }")
+        launch = self.client.request("slanglens/launches", {"textDocument": {"uri": self.uri()}})[0]
+        with self.refuses("error"):
+            self.debug({}, **launch)
 
     def test_a_finding_under_a_preview_names_its_pixel(self):
         self.serve(PICTURE)
