@@ -50,43 +50,34 @@ std::string textOf(const Type* type, std::span<const double>& numbers) {
 
 constexpr const char* onlyBuffers = "seeded buffer contents";
 
-/// Such as `every weights[i] = 0` or `weights[3] = 1`.
-std::vector<std::string> changesIn(const Inputs& inputs, const Point& point, const Point& seeded) {
-    std::vector<std::string> changes;
-    for (const auto& [name, numbers] : point.memory) {
-        const Memory& shape = inputs.memory.at(name);
-        const Numbers& old = seeded.memory.at(name);
-        const size_t width = shape.element.size();
-        for (size_t leaf = 0; leaf < width && !shape.isUniform; ++leaf) {
-            std::vector<size_t> changed;
-            bool isEven = true;
-            for (size_t i = leaf; i < std::min(numbers.size(), old.size()); i += width) {
-                if (numbers[i] != old[i]) changed.push_back(i);
-                isEven &= numbers[i] == numbers[leaf];
-            }
-            if (isEven && !changed.empty()) {
-                changes.push_back(fmt::format("every {}[i]{} = {:.6g}", inputs.shownName(name),
-                                              shape.element[leaf].name, numbers[leaf]));
-                continue;
-            }
-            for (const size_t i : changed)
-                changes.push_back(
-                    fmt::format("{} = {:.6g}", inputs.describe(name, inputs.addressOf(point, name, i)), numbers[i]));
-        }
+/// Such as `every weights[i] = 0` or `weights[3] = 1`, for one scalar of the buffer's element.
+void appendChanges(std::string& list, const Inputs& inputs, const Point& point, const std::vector<Point>& seeded,
+                   const std::string& name, size_t leaf) {
+    const Numbers& numbers = point.memory.at(name);
+    const std::vector<Leaf>& element = inputs.memory.at(name).element;
+    std::vector<size_t> changed;
+    bool isEven = true;
+    for (size_t i = leaf; i < numbers.size(); i += element.size()) {
+        const auto isAsSeeded = [&](const Point& each) {
+            return i < each.memory.at(name).size() && each.memory.at(name)[i] == numbers[i];
+        };
+        if (std::ranges::none_of(seeded, isAsSeeded)) changed.push_back(i);
+        isEven &= numbers[i] == numbers[leaf];
     }
-    return changes;
+    if (isEven && !changed.empty())
+        return append(list, fmt::format("every {}[i]{} = {:.6g}", inputs.shownName(name), element[leaf].name, numbers[leaf]));
+    for (const size_t i : changed)
+        append(list, fmt::format("{} = {:.6g}", inputs.describe(name, inputs.addressOf(point, name, i)), numbers[i]));
 }
 
 }  // namespace
 
 std::string describeChanges(const Inputs& inputs, const Point& point, const std::vector<Point>& seeded) {
-    std::optional<std::vector<std::string>> fewest;
-    for (const Point& each : seeded) {
-        std::vector<std::string> changes = changesIn(inputs, point, each);
-        if (!fewest || changes.size() < fewest->size()) fewest = std::move(changes);
-    }
     std::string changes;
-    for (const std::string& change : fewest.value_or(std::vector<std::string>())) append(changes, change);
+    for (const auto& [name, shape] : inputs.memory) {
+        for (size_t leaf = 0; leaf < shape.element.size() && !shape.isUniform; ++leaf)
+            appendChanges(changes, inputs, point, seeded, name, leaf);
+    }
     const std::string rest = describePoint(inputs, point);
     return changes.empty() ? rest : rest == onlyBuffers ? changes : rest + ", " + changes;
 }

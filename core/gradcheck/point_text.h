@@ -8,7 +8,7 @@ namespace slanglens::gradcheck {
 
 /// Such as `x = 0.5, ray = {origin = (1, 2, 3), bounces = 2}`: the arguments, then the uniforms that are read.
 std::string describePoint(const Inputs& inputs, const Point& point);
-/// That, and the elements of buffers in which it differs from the nearest of the seeded points.
+/// That, and the elements of buffers that none of the seeded points has.
 std::string describeChanges(const Inputs& inputs, const Point& point, const std::vector<Point>& seeded);
 /// As an example has it. There is none for a function that uses a buffer, takes an interface value, or is mutating.
 CallText callAt(const Inputs& inputs, const Point& point);

@@ -5,6 +5,7 @@
 #include "base/cancellation.h"
 #include "base/paths.h"
 #include "protocol/uri.h"
+#include "base/diagnostics/gradcheck.h"
 #include "server/features/actions.h"
 #include "server/features/derivative_tools.h"
 #include "server/features/examples.h"
@@ -180,10 +181,11 @@ Json checkGradient(Request& request, const Json& argument) {
                         : warns           ? Client::MessageType::Warning
                                           : Client::MessageType::Info,
                         verdict.summary);
-    // A message shows one line, so the cursor goes to the rule that it blames.
+    // A message shows one line, so the cursor goes to the rule or the operation that it blames.
     for (const Diagnostic& diagnostic : found.items()) {
         const FileRange where = document.sources().resolve(diagnostic.range);
-        if (diagnostic.severity != Severity::Error || !where.valid() ||
+        const bool isBlamed = found.hasErrors() ? diagnostic.severity == Severity::Error : diagnostic.kind == &diag::notFinite;
+        if (!isBlamed || !where.valid() ||
             !request.client.can("window/showDocument/support"))
             continue;
         request.client.connection.request("window/showDocument",

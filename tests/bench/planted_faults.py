@@ -132,7 +132,7 @@ def verdict_on(rule: Rule, path: Path, is_in_macro: bool, found: list[dict]) -> 
         is_elsewhere = (is_in_macro and "the written" in message) or re.match(r"'|skipped.*(intended|every branch)", message)
         return Path(item["file"]).name == path.name and (item["line"] == rule.line or bool(is_elsewhere and names_it))
 
-    codes = {item["code"] for item in found if is_about_it(item)}
+    codes = {item["code"] for item in found if is_about_it(item) and item["code"] != "L6120"}
     if codes - {"L6108", "L6110", "L6111"}:
         return "failed"
     return "overwrites" if "L6108" in codes else "unchecked" if codes else "passed"

@@ -2,7 +2,7 @@
 """Holds the NaN hunter to slangc's SPIR-V.
 
   idioms FILE...       checks the labels of the files of tests/nans, scores the hunter on them, and runs its findings
-  projects LIST ROOT   runs the findings in the files of a list such as ../shared/projects/cases.jsonl
+  projects LIST ROOT   runs the findings under ROOT, with the flags of a list such as ../shared/projects/cases.jsonl
   rules                compares where each built-in's gradient is finite, for the adjoints 0 and 1, on a grid of edges
 
 Each number reaches slangc's code through a buffer, so that nothing is folded.
@@ -11,6 +11,7 @@ import argparse
 import itertools
 import json
 import math
+import os
 import random
 import re
 import sys
@@ -151,7 +152,7 @@ def confirm(options: argparse.Namespace, finding: dict, flags: tuple[str, ...] =
     text = note["message"].removeprefix("the call is ")
     if text == note["message"] or " where " in text or " --set " in text:
         return "not run: its input is no plain call"
-    function = re.search(r"so (?:the gradient of )?'(.*?)'", finding["message"])[1]
+    function = re.search(r"so (?:the \w+ of )?'(.*?)'", finding["message"])[1]
     subject = Subject(options.slanglens, options.slangc, Path(note["file"]), function, text, flags)
     try:
         found = subject.run([numbers_in(text)])[0]
@@ -212,19 +213,25 @@ def idioms(options: argparse.Namespace) -> bool:
 
 
 def projects(options: argparse.Namespace) -> bool:
-    listed, root = map(Path, options.arguments)
-    findings: dict[tuple, tuple[dict, tuple[str, ...]]] = {}
-    for case in {case["file"]: case for case in map(json.loads, listed.read_text().splitlines())}.values():
-        path = root / case["file"]
-        flags = (*(f"-I{root / each}" for each in case.get("search_paths", [])),
-                 *(f"-D{each}" for each in case.get("defines", [])))
-        if re.search(r"Differentiable\]|Derivative", path.read_text(errors="replace")):
-            for each in findings_in(options.slanglens, path, flags):
-                # A callee's finding counts once, and with the plainest input that it has.
-                place = (each["file"], each["line"], each["column"])
-                if place not in findings or each["related"][-1]["file"] == each["file"]:
-                    findings[place] = (each, flags)
-    return confirm_all(options, list(findings.values()))
+    listed, root = (Path(each).resolve() for each in options.arguments)
+    cases = {root / case["file"]: case for case in map(json.loads, listed.read_text().splitlines())}
+
+    def flags_for(path: Path) -> tuple[str, ...]:
+        """A file that is not listed takes those of the nearest that is."""
+        case = cases.get(path) or cases[max(cases, key=lambda other: len(os.path.commonpath([other, path])))]
+        return (*(f"-I{root / each}" for each in case.get("search_paths", [])),
+                *(f"-D{each}" for each in case.get("defines", [])))
+
+    findings: dict[tuple, dict] = {}
+    for path in sorted(root.rglob("*.slang")):
+        if not re.search(r"Differentiable\]|Derivative", path.read_text(errors="replace")):
+            continue
+        for each in findings_in(options.slanglens, path, flags_for(path)):
+            # An operation counts once, with the finding of its own file if there is one.
+            place = (each["file"], each["line"], each["column"])
+            if place not in findings or each["related"][-1]["file"] == each["file"]:
+                findings[place] = each
+    return confirm_all(options, [(each, flags_for(Path(each["related"][-1]["file"]).resolve())) for each in findings.values()])
 
 
 def rules(options: argparse.Namespace) -> bool:

@@ -99,9 +99,11 @@ std::vector<Builds::Spoiled> Builds::spoiledIn(const State& state, const std::ve
     for (const auto& [name, numbers] : state.memory) {
         const Memory& shape = inputs_.memory.at(name);
         const size_t before = found.size();
+        const auto tensor = std::ranges::find(inputs_.tensorGradients, name, &GradientBuffer::gradients);
+        const std::string& owner = tensor != inputs_.tensorGradients.end() ? tensor->values : name;
         for (size_t i = 0; i < numbers.size() && found.size() == before; ++i) {
             if (wanted == nullptr && shape.holdsBytes && !isComputedNonFinite(state.words.at(name)[i])) continue;
-            add(shape.element[i % shape.element.size()], numbers[i], [&] { return inputs_.describe(name, i); });
+            add(shape.element[i % shape.element.size()], numbers[i], [&] { return inputs_.describe(owner, i); });
         }
     }
     return found;
@@ -124,7 +126,7 @@ void Builds::complete(Point& point, std::mt19937_64& random, int round, Integers
                    });
 }
 
-/// Double precision must give one that the type can hold, and nearly the same beside the point: at a pole that only
+/// Double precision must give one, in a search one that the type can hold, and nearly the same beside the point: at a pole that only
 /// rounding lets it miss, the value is undefined.
 std::optional<double> Builds::trueValueOf(const Point& point, const std::vector<Spoiled>& outputs) {
     std::vector<Spoiled> usual;
@@ -138,13 +140,13 @@ std::optional<double> Builds::trueValueOf(const Point& point, const std::vector<
         if (nudge == 0) usual = now;
         for (size_t i = 0; i < now.size() && i < usual.size(); ++i) {
             const double slack = 0.01 * std::max(1.0, std::abs(usual[i].number));
-            if (!fits(now[i].number, now[i].kind) || std::abs(now[i].number - usual[i].number) > slack) return {};
+            if ((!plan_.at && !fits(now[i].number, now[i].kind)) || std::abs(now[i].number - usual[i].number) > slack) return {};
         }
     }
     return usual.empty() ? std::nullopt : std::optional(usual.front().number);
 }
 
-/// Where even double precision overflows, the nearest smaller point that it can do tells whether the value is in range.
+/// Where even double precision overflows, the nearest smaller point that it can do tells an overflow from a pole.
 bool Builds::overflowsInDoubleToo(const Point& point) {
     Point smaller = point;
     for (int count = 0; count < mostHalvings; ++count) {
@@ -215,7 +217,7 @@ std::vector<std::string> Builds::namesOf(const std::vector<Spoiled>& spoiled) co
 
 bool Builds::isFault(const Point& point, Fault& fault) {
     if (fault.spoiled.empty()) return false;
-    if (!fault.isValue) return !isTrulyTooLarge(point, fault.spoiled);
+    if (!fault.isValue) return plan_.at || !isTrulyTooLarge(point, fault.spoiled);
     fault.trueValue = trueValueOf(point, fault.spoiled);
     if (plan_.at) return fault.trueValue || overflowsInDoubleToo(point);
     return fault.trueValue && std::abs(*fault.trueValue) <= hugeValue;
@@ -276,8 +278,9 @@ std::vector<std::pair<NonFinite, Point>> Builds::finish() {
     Function* derivative = ownModule_.roots.front();
     roundToOwnPrecision(ownModule_, std::array{derivative, derivative->primal});
     for (auto& [finding, point] : found_) {
-        const std::optional<State> gradients = finding.spoilsValue ? std::nullopt : derivativeAt(exact(), point);
-        finding.isInOwnBuild = !gradients || !spoiledIn(*gradients).empty();
+        const std::optional<State> own = finding.spoilsValue ? exact().values(point) : derivativeAt(exact(), point);
+        finding.isInOwnBuild = !own || !spoiledIn(*own).empty();
+        finding.isForward = isForward_;
     }
     return std::move(found_);
 }

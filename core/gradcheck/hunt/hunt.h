@@ -37,6 +37,8 @@ struct NonFinite {
     std::optional<double> trueValue = {};
     /// Our own rules give no finite numbers there either.
     bool isInOwnBuild = false;
+    /// The function has only a forward derivative.
+    bool isForward = false;
     std::string point = {};
     CallText call = {};
 };

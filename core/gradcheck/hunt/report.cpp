@@ -57,7 +57,7 @@ std::string listed(const std::vector<std::string>& names) {
 std::string consequenceOf(const ir::Function& function, const NonFinite& finding) {
     const std::string outcome = shown(finding.outcome);
     if (!finding.spoilsValue)
-        return fmt::format("the gradient of '{}' is {} for {}", function.name, outcome, listed(finding.spoiled));
+        return fmt::format("the {} of '{}' is {} for {}", finding.isForward ? "tangent" : "gradient", function.name, outcome, listed(finding.spoiled));
     const std::string truth = finding.trueValue ? shown(*finding.trueValue) : "finite";
     return fmt::format("'{}' gives {} for {}, whose true value is {}", function.name, outcome,
                        listed({finding.spoiled.front()}), truth);
