@@ -290,7 +290,7 @@ private:
         // In a group, it may be for another thread to write a gradient.
         const std::map<std::string, std::string> none;
         return checkPoint({subject_, inputs_, encodings_, runner_, held, usesSharedMemory_ ? none : buffers_.expected,
-                           subject_.isWrittenRule && !trial_.mayOverwrite, isSteered_},
+                           subject_.isWrittenRule && !trial_.mayOverwrite, isSteered_, trial_.at.has_value()},
                           point, loss, random_);
     }
 

@@ -31,7 +31,7 @@ public:
         if (subject_.backward != nullptr)
             result_.roles = findBufferRoles(runner_, inputs_, loss_, point_, subject_.isWrittenRule);
         loss_.replay.held = setting_.held;
-        loss_.replay.recordsBranches = setting_.isSteered;
+        loss_.replay.recordsBranches = setting_.isSteered || setting_.isStated;
         result_.weights = loss_.weights;
         if (const std::optional<double> here = loss_.start(point_)) {
             here_ = *here;

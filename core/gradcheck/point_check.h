@@ -19,6 +19,8 @@ struct PointSetting {
     bool mustAdd = false;
     /// It was steered, so it may be in a narrow branch.
     bool isSteered = false;
+    /// So may one that the user chose.
+    bool isStated = false;
 };
 
 struct PointResult {

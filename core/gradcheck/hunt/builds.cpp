@@ -188,7 +188,7 @@ std::optional<NonFinite> Builds::trace(const Point& point, const Fault& fault) {
     flat_->observer = &inDerivative;
     if (!isValue) derivativeAt(*flat_, point);
     flat_->observer = nullptr;
-    std::optional<Origin> origin = (isValue ? inPrimal : inDerivative).lastOutput();
+    std::optional<Origin> origin = (isValue ? inPrimal : inDerivative).firstToSpoil();
     if (!origin) return {};
     std::optional<Origin> earlier = inPrimal.madeAt(origin->range);
     if (earlier) earlier->path = origin->path;

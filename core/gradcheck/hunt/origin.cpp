@@ -79,18 +79,24 @@ void OriginTracker::noteAddress(const Inst* inst, const interp::ValueOf& valueOf
 
 void OriginTracker::noteWrite(const Inst* inst, const Inst* value, const interp::ValueOf& valueOf) {
     const Inst* root = inst->op == Op::Store ? rootOf(inst->operand(0)) : nullptr;
-    bool isFirst = true;
+    const size_t offset = root != nullptr ? offsetOf(inst->operand(0)) : 0;
+    const bool isParameter = root != nullptr && root->op == Op::Parameter;
+    // A rule may scrub a gradient that it has written.
+    if (isParameter && !outputs_.empty()) {
+        outputs_.erase(outputs_.lower_bound({root->id, offset}),
+                       outputs_.lower_bound({root->id, offset + shapes_.leafCount(value->type)}));
+    }
     for (const auto& [scalar, number] : nonFiniteIn(value, valueOf)) {
         const EventId event = shadowOf(value, scalar);
-        if (root != nullptr) setShadow(root, offsetOf(inst->operand(0)) + scalar, event);
-        if (event != 0 && (root == nullptr || root->op != Op::Variable) && std::exchange(isFirst, false))
-            output_ = event;
+        if (root != nullptr) setShadow(root, offset + scalar, event);
+        if (event != 0 && (root == nullptr || root->op != Op::Variable))
+            outputs_[{(isParameter ? root : inst)->id, offset + scalar}] = lastOutput_ = event;
     }
 }
 
 OriginTracker::EventId OriginTracker::compute(const Inst* inst, size_t scalar, double value,
                                               const interp::ValueOf& valueOf) {
-    Event event{inst, 0, value};
+    Event event{inst, 0, static_cast<EventId>(events_.size() + 1), value};
     bool isPassedOn = false;
     bool hasNaN = false;
     for (const Inst* operand : inst->operands()) {
@@ -103,6 +109,7 @@ OriginTracker::EventId OriginTracker::compute(const Inst* inst, size_t scalar, d
     }
     // A loop that passes it on needs one event, and not one for each trip.
     if (isPassedOn && events_[event.cause - 1].inst->range == inst->range) return event.cause;
+    if (isPassedOn) event.origin = events_[event.cause - 1].origin;
     events_.push_back(std::move(event));
     return static_cast<EventId>(events_.size());
 }
@@ -112,7 +119,7 @@ OriginTracker::EventId OriginTracker::causeOf(const Inst* inst, size_t scalar, c
     switch (inst->op) {
     case Op::Load: {
         const EventId event = shadowOf(rootOf(inst->operand(0)), offsetOf(first) + scalar);
-        return event != 0 ? event : output_;
+        return event != 0 ? event : lastOutput_;
     }
     case Op::Field:
     case Op::Element: return shadowOf(first, shapes_.firstLeafOf(first->type, indexIn(inst, valueOf)) + scalar);
@@ -128,7 +135,7 @@ OriginTracker::EventId OriginTracker::causeOf(const Inst* inst, size_t scalar, c
     default: {
         // It comes from another thread, or through memory that is not followed.
         const EventId event = first != nullptr ? shadowOf(first, scalar) : 0;
-        return event != 0 ? event : output_;
+        return event != 0 ? event : lastOutput_;
     }
     }
 }
@@ -153,8 +160,9 @@ Origin OriginTracker::originOf(EventId last) const {
     return {inst->range, inst->op, inst->type->scalar, event->operands, event->value, std::move(path)};
 }
 
-std::optional<Origin> OriginTracker::lastOutput() const {
-    return output_ != 0 ? std::optional(originOf(output_)) : std::nullopt;
+std::optional<Origin> OriginTracker::firstToSpoil() const {
+    const auto first = std::ranges::min_element(outputs_, {}, [&](const auto& each) { return events_[each.second - 1].origin; });
+    return first != outputs_.end() ? std::optional(originOf(first->second)) : std::nullopt;
 }
 
 std::optional<Origin> OriginTracker::madeAt(SourceRange range) const {

@@ -1,6 +1,7 @@
 // Follows each NaN and infinity of a run, scalar by scalar, back to the operation that made it of finite numbers.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -28,8 +29,8 @@ class OriginTracker final : public interp::Observer {
 public:
     void observe(const ir::Inst* inst, const interp::ValueOf& valueOf) override;
 
-    /// Of the last one that was returned, or written to a parameter or to memory.
-    std::optional<Origin> lastOutput() const;
+    /// The earliest of those that were returned, left in a parameter or written to memory.
+    std::optional<Origin> firstToSpoil() const;
     /// The first that was made at this place.
     std::optional<Origin> madeAt(SourceRange range) const;
 
@@ -42,6 +43,8 @@ private:
     struct Event {
         const ir::Inst* inst = nullptr;
         EventId cause = 0;
+        /// Where the chain of causes ends.
+        EventId origin = 0;
         double value = 0;
         std::vector<double> operands = {};
     };
@@ -64,7 +67,9 @@ private:
     HashMap<const ir::Inst*, Shadow> shadows_;
     /// The first scalar that an address has of its root.
     HashMap<const ir::Inst*, size_t> offsets_;
-    EventId output_ = 0;
+    /// By the parameter, or else the instruction that writes, and the scalar.
+    std::map<std::pair<uint32_t, size_t>, EventId> outputs_;
+    EventId lastOutput_ = 0;
 };
 
 }  // namespace slanglens::gradcheck

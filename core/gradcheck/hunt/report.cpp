@@ -68,7 +68,8 @@ void notePath(Diagnostic& diagnostic, const SourceManager& sources, const NonFin
     std::set<std::pair<FileId, uint32_t>> lines;
     const auto isOnNewLine = [&](SourceRange range) {
         const FileRange place = sources.resolve(range);
-        return place.valid() && lines.emplace(place.file, sources.file(place.file).lineColumn(place.begin).line).second;
+        // A bare name is where an adjoint is gathered, which says nothing.
+        return place.valid() && range.first != range.last && lines.emplace(place.file, sources.file(place.file).lineColumn(place.begin).line).second;
     };
     isOnNewLine(finding.origin.range);
     std::vector<SourceRange> steps;
