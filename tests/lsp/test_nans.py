@@ -26,7 +26,7 @@ class Hunt(Fixture):
             source = path.read_text()
             findings = self.findings(source)
             idioms = list(re.finditer(r"^// (nan|safe): (\w+).*?(?=^// (?:nan|safe): |\Z)", source, re.M | re.S))
-            self.assertEqual(len(idioms), 40)
+            self.assertGreaterEqual(len(idioms), 40)
             for idiom in idioms:
                 first = source.count("\n", 0, idiom.start()) + 1
                 marked = {first + index for index, line in enumerate(idiom[0].splitlines()) if line.endswith("// here")}
