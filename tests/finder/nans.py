@@ -18,12 +18,14 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from compilers import BUFFERS, Dispatch, Failure, Scratch, Slangc, Slanglens, bits_float, call, command_line, float_bits
+from compilers import (BUFFERS, Dispatch, Failure, Scratch, Slangc, Slanglens, bits_float, call, command_line, errors,
+                       float_bits)
 
 FLOAT = re.compile(r"(?<![\w.])-?\d+(?:\.\d*(?:e[-+]?\d+)?|e[-+]?\d+)([hl]?)")
 LABEL = re.compile(r"^// (nan|safe): (.*)$", re.M)
 EDGES = [0.0, 0.0, 1.0, -1.0, 0.5, -0.5, 2.0, 100.0, -100.0, 1e-8, 1e4, -1e4]
 SAFE_POINTS = 2048
+MOST_PRUNINGS = 8
 # Which of the value and the gradient is not finite.
 VALUE, GRADIENT = 1, 2
 HELPERS = """struct ProbeWords { float words[256]; }
@@ -64,6 +66,28 @@ def last_arguments(text: str) -> tuple[str, list[str]]:
         if depth == 0:
             return text[:index], split_outside_brackets(text[index + 1:-1])
     raise Failure(f"'{text}' is no call")
+
+
+def without_declarations(text: str, lines: list[int]) -> str:
+    """Blanks the functions, variables and members that these lines are in."""
+    opened: list[bool] = []
+    start, spans = 0, []
+    for mark in re.finditer(r"[{};]|^\s*#.*", text, re.M):
+        is_outside = all(opened)
+        if mark[0] == "{":
+            opened.append(is_outside and bool(re.search(r"\b(struct|extension|interface)\b", text[start:mark.start()])))
+            start = mark.end() if opened[-1] else start
+            continue
+        if mark[0] == "}":
+            is_outside = opened.pop()
+        if all(opened):
+            spans += [] if is_outside and mark[0] != ";" else [(start, mark.end())]
+            start = mark.end()
+    for begin, end in reversed(spans):
+        first = end - len(text[begin:end].lstrip())
+        if any(text.count("\n", 0, first) < line <= text.count("\n", 0, end) + 1 for line in lines):
+            text = text[:begin] + "\n" * text.count("\n", begin, end) + text[end:]
+    return text
 
 
 def numbers_in(text: str) -> list[float]:
@@ -125,15 +149,25 @@ class Subject:
         """Whether it is a struct that has no derivative."""
         if f"struct {kind} " not in ir:
             return False
-        source = f"{self.source()}\nvoid probe({kind} value) {{ diffPair(value); }}\n"
-        return any(each.severity == "error" for each in self.slanglens.check(source, flags=self.all_flags()))
+        source = f"{self.source()}\nvoid probe({kind} value) {{ diffPair(value); }}"
+        found = errors(self.slanglens.check(source, flags=self.all_flags()))
+        return any(each.line == source.count("\n") + 1 for each in found)
 
     def all_flags(self) -> list[str]:
         return [*self.flags, f"-I{self.path.resolve().parent}"]
 
     def source(self) -> str:
         # The file's own entry points and bindings stay unused.
-        return re.sub(r"\b(computeMain|result|input)\b", r"\1_", self.path.read_text(errors="replace"))
+        text = re.sub(r"\b(computeMain|result|input)\b", r"\1_", self.path.read_text(errors="replace"))
+        text = re.sub(r"//.*|/\*[\s\S]*?\*/", lambda found: "\n" * found[0].count("\n"), text)
+        # Some files are for an older SlangPy. What slangc refuses in them is left out.
+        for _ in range(MOST_PRUNINGS):
+            refused = [each.line for each in errors(self.slangc.check(text, flags=self.all_flags()))
+                       if each.file == "program.slang"]
+            if not refused:
+                break
+            text = without_declarations(text, refused)
+        return text
 
     def run(self, points: list[list[float]]) -> list[int]:
         words = [float_bits(number) for number in [1.0, *itertools.chain(*points)]]
