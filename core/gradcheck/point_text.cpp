@@ -65,7 +65,8 @@ void appendChanges(std::string& list, const Inputs& inputs, const Point& point, 
         isEven &= numbers[i] == numbers[leaf];
     }
     if (isEven && !changed.empty())
-        return append(list, fmt::format("every {}[i]{} = {:.6g}", inputs.shownName(name), element[leaf].name, numbers[leaf]));
+        return append(list,
+                      fmt::format("every {}[i]{} = {:.6g}", inputs.shownName(name), element[leaf].name, numbers[leaf]));
     for (const size_t i : changed)
         append(list, fmt::format("{} = {:.6g}", inputs.describe(name, inputs.addressOf(point, name, i)), numbers[i]));
 }

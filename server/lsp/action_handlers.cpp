@@ -3,9 +3,9 @@
 #include <array>
 
 #include "base/cancellation.h"
+#include "base/diagnostics/gradcheck.h"
 #include "base/paths.h"
 #include "protocol/uri.h"
-#include "base/diagnostics/gradcheck.h"
 #include "server/features/actions.h"
 #include "server/features/derivative_tools.h"
 #include "server/features/examples.h"
@@ -184,10 +184,9 @@ Json checkGradient(Request& request, const Json& argument) {
     // A message shows one line, so the cursor goes to the rule or the operation that it blames.
     for (const Diagnostic& diagnostic : found.items()) {
         const FileRange where = document.sources().resolve(diagnostic.range);
-        const bool isBlamed = found.hasErrors() ? diagnostic.severity == Severity::Error : diagnostic.kind == &diag::notFinite;
-        if (!isBlamed || !where.valid() ||
-            !request.client.can("window/showDocument/support"))
-            continue;
+        const bool isBlamed =
+            found.hasErrors() ? diagnostic.severity == Severity::Error : diagnostic.kind == &diag::notFinite;
+        if (!isBlamed || !where.valid() || !request.client.can("window/showDocument/support")) continue;
         request.client.connection.request("window/showDocument",
                                           {{"uri", request.uri(where.file)}, {"selection", request.range(where)}});
         break;

@@ -7,6 +7,7 @@
 
 Each number reaches slangc's code through a buffer, so that nothing is folded.
 """
+
 import argparse
 import itertools
 import json
@@ -18,8 +19,19 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from compilers import (BUFFERS, Dispatch, Failure, Scratch, Slangc, Slanglens, bits_float, call, command_line, errors,
-                       float_bits)
+from compilers import (
+    BUFFERS,
+    Dispatch,
+    Failure,
+    Scratch,
+    Slangc,
+    Slanglens,
+    bits_float,
+    call,
+    command_line,
+    errors,
+    float_bits,
+)
 
 FLOAT = re.compile(r"(?<![\w.])-?\d+(?:\.\d*(?:e[-+]?\d+)?|e[-+]?\d+)([hl]?)")
 LABEL = re.compile(r"^// (nan|safe): (.*)$", re.M)
@@ -41,10 +53,22 @@ T filled<T>(float number) {
     return reinterpret<T, ProbeWords>(all);
 }
 """
-RULES = {1: "sqrt rsqrt rcp exp exp2 log log2 log10 sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh abs "
-            "saturate frac", 2: "atan2 min max"}
-OTHER_RULES = ["x / y", "pow(abs(x), y)", "length(float2(x, y))", "dot(normalize(float2(x, y)), 1.0)", "x / detach(y)",
-               "max(log(x), y)", "saturate(x / y)", "clamp(x / y, 0.0, 1.0)", "distance(float2(x, y), float2(y, x))"]
+RULES = {
+    1: "sqrt rsqrt rcp exp exp2 log log2 log10 sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh abs "
+    "saturate frac",
+    2: "atan2 min max",
+}
+OTHER_RULES = [
+    "x / y",
+    "pow(abs(x), y)",
+    "length(float2(x, y))",
+    "dot(normalize(float2(x, y)), 1.0)",
+    "x / detach(y)",
+    "max(log(x), y)",
+    "saturate(x / y)",
+    "clamp(x / y, 0.0, 1.0)",
+    "distance(float2(x, y), float2(y, x))",
+]
 
 
 def split_outside_brackets(text: str) -> list[str]:
@@ -64,7 +88,7 @@ def last_arguments(text: str) -> tuple[str, list[str]]:
     for index in range(len(text) - 1, -1, -1):
         depth += (text[index] == ")") - (text[index] == "(")
         if depth == 0:
-            return text[:index], split_outside_brackets(text[index + 1:-1])
+            return text[:index], split_outside_brackets(text[index + 1 : -1])
     raise Failure(f"'{text}' is no call")
 
 
@@ -75,7 +99,9 @@ def without_declarations(text: str, lines: list[int]) -> str:
     for mark in re.finditer(r"[{};]|^\s*#.*", text, re.M):
         is_outside = all(opened)
         if mark[0] == "{":
-            opened.append(is_outside and bool(re.search(r"\b(struct|extension|interface)\b", text[start:mark.start()])))
+            opened.append(
+                is_outside and bool(re.search(r"\b(struct|extension|interface)\b", text[start : mark.start()]))
+            )
             start = mark.end() if opened[-1] else start
             continue
         if mark[0] == "}":
@@ -106,11 +132,15 @@ class Subject:
     flags: tuple[str, ...] = ()
 
     def kernel(self) -> str:
-        ir = call([self.slanglens.path, "--emit", "ir", "--function", self.function, *self.flags, self.path], Path()).stdout
+        ir = call(
+            [self.slanglens.path, "--emit", "ir", "--function", self.function, *self.flags, self.path], Path()
+        ).stdout
         declared, result = re.findall(r"^func [^(\n]*\((.*)\) -> (.*?)(?: \[.*)? \{$", ir, re.M)[-1]
         width, slots = len(numbers_in(self.text)), itertools.count()
-        text = FLOAT.sub(lambda found: f"{'half' if found[1] == 'h' else ''}(asfloat(input[id * {width} + {next(slots) + 1}]))",
-                         self.text)
+        text = FLOAT.sub(
+            lambda found: f"{'half' if found[1] == 'h' else ''}(asfloat(input[id * {width} + {next(slots) + 1}]))",
+            self.text,
+        )
         callee, values = last_arguments(text)
         if declared.startswith(("%this", "no_diff %this")):
             owner, method = callee.rsplit(").", 1)
@@ -131,13 +161,13 @@ class Subject:
                 checks += [f"isSpoiled({self.widened(kind)}(p{index}.d))"] if differs else []
         passed = plain[1:] if callee.startswith("a0.") else plain
         adjoint = f"{result}(one)" if "half" in result else f"filled<{result}.Differential>(one)"
-        return f"""[Differentiable] {result} probed({', '.join(parameters)}) {{ return {callee}({', '.join(passed)}); }}
+        return f"""[Differentiable] {result} probed({", ".join(parameters)}) {{ return {callee}({", ".join(passed)}); }}
 [shader("compute")] [numthreads(1, 1, 1)] void computeMain(uint id : SV_DispatchThreadID) {{
     let one = asfloat(input[0]);
-    {' '.join(setup)}
-    result[id] = isSpoiled({self.widened(result)}(probed({', '.join(plain)}))) ? {VALUE} : 0;
-    bwd_diff(probed)({', '.join([*paired, adjoint])});
-    if ({' || '.join(checks)}) result[id] |= {GRADIENT};
+    {" ".join(setup)}
+    result[id] = isSpoiled({self.widened(result)}(probed({", ".join(plain)}))) ? {VALUE} : 0;
+    bwd_diff(probed)({", ".join([*paired, adjoint])});
+    if ({" || ".join(checks)}) result[id] |= {GRADIENT};
 }}
 """
 
@@ -162,8 +192,11 @@ class Subject:
         text = re.sub(r"//.*|/\*[\s\S]*?\*/", lambda found: "\n" * found[0].count("\n"), text)
         # Some files are for an older SlangPy. What slangc refuses in them is left out.
         for _ in range(MOST_PRUNINGS):
-            refused = [each.line for each in errors(self.slangc.check(text, flags=self.all_flags()))
-                       if each.file == "program.slang"]
+            refused = [
+                each.line
+                for each in errors(self.slangc.check(text, flags=self.all_flags()))
+                if each.file == "program.slang"
+            ]
             if not refused:
                 break
             text = without_declarations(text, refused)
@@ -227,11 +260,14 @@ def idioms(options: argparse.Namespace) -> bool:
         for label, end in zip(labels, [*(each.start() for each in labels[1:]), len(source)], strict=True):
             name, numbers = label[2].split("(")[0], numbers_in(label[2])
             subject = Subject(options.slanglens, options.slangc, path, name, label[2])
-            stated = re.search(r" in (\S+)\.\.(\S+)", source[label.start():end])
+            stated = re.search(r" in (\S+)\.\.(\S+)", source[label.start() : end])
             ends = map(float, stated.groups()) if stated else (-math.inf, math.inf)
             points = [numbers] if label[1] == "nan" else edge_points(len(numbers), *ends)
-            spoiled = [point for point, found in zip(points, subject.run(points), strict=True)
-                       if (found & GRADIENT if label[1] == "nan" else found == GRADIENT)]
+            spoiled = [
+                point
+                for point, found in zip(points, subject.run(points), strict=True)
+                if (found & GRADIENT if label[1] == "nan" else found == GRADIENT)
+            ]
             if bool(spoiled) != (label[1] == "nan"):
                 print(f"{name}: slangc disagrees with the label", *spoiled[:1])
                 is_right = False
@@ -241,7 +277,11 @@ def idioms(options: argparse.Namespace) -> bool:
                 print(f"{name}: {'flagged' if is_flagged else 'missed'}")
             scores[label[1]][0] += is_flagged
             scores[label[1]][1] += 1
-        print("{}: found {} of {} NaN gradients, flagged {} of {} safe idioms".format(path, *scores["nan"], *scores["safe"]))
+        print(
+            "{}: found {} of {} NaN gradients, flagged {} of {} safe idioms".format(
+                path, *scores["nan"], *scores["safe"]
+            )
+        )
         is_right &= confirm_all(options, [(each, ()) for each in findings])
     return is_right
 
@@ -253,8 +293,10 @@ def projects(options: argparse.Namespace) -> bool:
     def flags_for(path: Path) -> tuple[str, ...]:
         """A file that is not listed takes those of the nearest that is."""
         case = cases.get(path) or cases[max(cases, key=lambda other: len(os.path.commonpath([other, path])))]
-        return (*(f"-I{root / each}" for each in case.get("search_paths", [])),
-                *(f"-D{each}" for each in case.get("defines", [])))
+        return (
+            *(f"-I{root / each}" for each in case.get("search_paths", [])),
+            *(f"-D{each}" for each in case.get("defines", [])),
+        )
 
     findings: dict[tuple, dict] = {}
     for path in sorted(root.rglob("*.slang")):
@@ -265,7 +307,9 @@ def projects(options: argparse.Namespace) -> bool:
             place = (each["file"], each["line"], each["column"])
             if place not in findings or each["related"][-1]["file"] == each["file"]:
                 findings[place] = each
-    return confirm_all(options, [(each, flags_for(Path(each["related"][-1]["file"]).resolve())) for each in findings.values()])
+    return confirm_all(
+        options, [(each, flags_for(Path(each["related"][-1]["file"]).resolve())) for each in findings.values()]
+    )
 
 
 def rules(options: argparse.Namespace) -> bool:
@@ -274,14 +318,27 @@ def rules(options: argparse.Namespace) -> bool:
     differences = 0
     for each in calls + OTHER_RULES:
         numbers = [0.0, 1.0, -1.0, 0.5, 2.0, 100.0, 1e-25]
-        points = [[x, y, k] for x in numbers for y in (numbers[:3] + numbers[-1:] if "y" in each else [0.0]) for k in (0.0, 1.0)]
-        with Scratch(f"[Differentiable] float f(float x, float y, no_diff float k) {{ return select(k > 0, {each}, 0.0); }}") as folder:
+        points = [
+            [x, y, k]
+            for x in numbers
+            for y in (numbers[:3] + numbers[-1:] if "y" in each else [0.0])
+            for k in (0.0, 1.0)
+        ]
+        with Scratch(
+            f"[Differentiable] float f(float x, float y, no_diff float k) {{ return select(k > 0, {each}, 0.0); }}"
+        ) as folder:
             path = folder / "program.slang"
-            for point, found in zip(points, Subject(options.slanglens, options.slangc, path, "f", "f(0.0, 0.0, 0.0)").run(points), strict=True):
+            for point, found in zip(
+                points,
+                Subject(options.slanglens, options.slangc, path, "f", "f(0.0, 0.0, 0.0)").run(points),
+                strict=True,
+            ):
                 if found & VALUE:
                     continue
                 at = ", ".join(map(str, point))
-                said = call([options.slanglens.path, "gradcheck", "--function", "f", "--at", at, path], folder, (0, 1)).stdout
+                said = call(
+                    [options.slanglens.path, "gradcheck", "--function", "f", "--at", at, path], folder, (0, 1)
+                ).stdout
                 if ("L6121" in said) != bool(found):
                     print(f"{each} at x, y, k = {at}: slangc's gradient is {'not ' if found else ''}finite")
                     differences += 1

@@ -1,4 +1,5 @@
 """The NaN hunter, the warning of a late guard, and the guide that shows both."""
+
 import json
 import re
 import shutil
@@ -35,13 +36,23 @@ class Hunt(Fixture):
                     self.assertTrue(found & marked if idiom[1] == "nan" else not found, found)
 
     def test_it_says_whose_build_has_it(self):
-        self.assert_finds("[Differentiable] float f(float2 p) { return atan2(p.y, p.x); }", 1,
-                          "the derivative of 'atan2(p.y, p.x)' is NaN (0 / 0) at p = (0, 0)", "only slangc's build")
-        self.assert_finds("[Differentiable] float f(float x) { return log(1 + exp(x)); }", 1,
-                          "exp(100) overflows float", "whose true value is 100", "ours both")
+        self.assert_finds(
+            "[Differentiable] float f(float2 p) { return atan2(p.y, p.x); }",
+            1,
+            "the derivative of 'atan2(p.y, p.x)' is NaN (0 / 0) at p = (0, 0)",
+            "only slangc's build",
+        )
+        self.assert_finds(
+            "[Differentiable] float f(float x) { return log(1 + exp(x)); }",
+            1,
+            "exp(100) overflows float",
+            "whose true value is 100",
+            "ours both",
+        )
 
     def test_the_first_operation_is_the_one_that_spoils(self):
-        self.assert_finds("""
+        self.assert_finds(
+            """
             struct Pair : IDifferentiable { float harmless; float harmful; }
             [Differentiable] Pair both(float x, no_diff float y) {
                 float harmless = no_diff floor(1 / detach(x));
@@ -51,63 +62,116 @@ class Hunt(Fixture):
                 float scaled = 2 * x;
                 let pair = both(scaled, x);
                 return min(abs(pair.harmless), 1) + max(pair.harmful, -5);
-            }""", 4, "'log(x)' is -inf", "through '2 * x'", "the call is f(0.0)")
+            }""",
+            4,
+            "'log(x)' is -inf",
+            "through '2 * x'",
+            "the call is f(0.0)",
+        )
 
     def test_an_undefined_value_is_no_finding(self):
         for body in ["1 / x", "x * log(x)", "1 / (3 * x * x - 0.7)", "sqrt(x * x - 0.3)", "exp(x)", "tan(x)"]:
             self.assertEqual(self.findings(f"[Differentiable] float f(float x) {{ return {body}; }}"), [], body)
-        self.assertEqual(self.findings("[Differentiable] float f(float x) { return 1 / x; }", "--function", "f", "--at", "0"), [])
+        self.assertEqual(
+            self.findings("[Differentiable] float f(float x) { return 1 / x; }", "--function", "f", "--at", "0"), []
+        )
 
     def test_a_named_point_makes_it_an_error(self):
-        for body, at in [("log(1 + exp(x))", "100"), ("log(1 + exp(x))", "5000"), ("exp(x)", "100"), ("sqrt(x * x + 1)", "1e20")]:
-            found = self.findings(f"[Differentiable] float f(float x) {{ return {body}; }}", "--function", "f", "--at", at, status=1)
+        for body, at in [
+            ("log(1 + exp(x))", "100"),
+            ("log(1 + exp(x))", "5000"),
+            ("exp(x)", "100"),
+            ("sqrt(x * x + 1)", "1e20"),
+        ]:
+            found = self.findings(
+                f"[Differentiable] float f(float x) {{ return {body}; }}", "--function", "f", "--at", at, status=1
+            )
             self.assertEqual([(each["code"], each["severity"]) for each in found], [("L6121", "error")], body)
 
     def test_a_named_point_may_be_in_a_narrow_guard(self):
-        self.assertEqual(self.findings("[Differentiable] float f(float x) { return abs(x) > 1e-7 ? x / abs(x) : 0; }",
-                                       "--function", "f", "--at", "0"), [])
+        self.assertEqual(
+            self.findings(
+                "[Differentiable] float f(float x) { return abs(x) > 1e-7 ? x / abs(x) : 0; }",
+                "--function",
+                "f",
+                "--at",
+                "0",
+            ),
+            [],
+        )
 
     def test_stated_ranges_bound_the_search(self):
         sigmoid = "// gradcheck: x in %s\n[Differentiable] float f(float x) { return 1 / (1 + exp(-x)); }"
         self.assertEqual(self.findings(sigmoid % "-80..80"), [])
         self.assert_finds(sigmoid % "-90..80", 2, "x = -90")
-        self.assert_finds("// gradcheck: x in 1e-30..1\n[Differentiable] float f(float x) { return sin(x) / x; }", 2, "x = 1e-30")
+        self.assert_finds(
+            "// gradcheck: x in 1e-30..1\n[Differentiable] float f(float x) { return sin(x) / x; }", 2, "x = 1e-30"
+        )
 
     def test_half_overflows_sooner(self):
-        self.assert_finds("// gradcheck: x in -20..20\n[Differentiable] half f(half x) { return 1.0h / (1.0h + exp(-x)); }", 2, "overflows half")
-        self.assertEqual(self.findings("// gradcheck: x in -200..200\n[Differentiable] double f(double x) { return 1 / (1 + exp(-x)); }"), [])
+        self.assert_finds(
+            "// gradcheck: x in -20..20\n[Differentiable] half f(half x) { return 1.0h / (1.0h + exp(-x)); }",
+            2,
+            "overflows half",
+        )
+        self.assertEqual(
+            self.findings(
+                "// gradcheck: x in -200..200\n[Differentiable] double f(double x) { return 1 / (1 + exp(-x)); }"
+            ),
+            [],
+        )
 
     def test_it_steers_to_an_edge_in_a_branch(self):
-        self.assert_finds("""
+        self.assert_finds(
+            """
             [Differentiable] float f(float x, float y, int mode) {
                 if (mode != 37) return x;
                 return min(abs(y / (2 * x - 5.5)), 3);
-            }""", 3, "x = 2.75", "mode = 37")
+            }""",
+            3,
+            "x = 2.75",
+            "mode = 37",
+        )
 
     def test_buffers_uniforms_and_written_rules(self):
-        self.assert_finds("""
+        self.assert_finds(
+            """
             StructuredBuffer<float> weights; RWStructuredBuffer<float> weightGrads;
             [BackwardDerivative(back)] float size(int i) { return abs(weights[i]); }
-            void back(int i, float d) { weightGrads[i] += d * weights[i] / abs(weights[i]); }""", 3, "every weights[i] = 0")
-        self.assert_finds("uniform float scale;\n[Differentiable] float f(float x) { return min(abs(x / scale), 1); }", 2, "--set scale=0")
+            void back(int i, float d) { weightGrads[i] += d * weights[i] / abs(weights[i]); }""",
+            3,
+            "every weights[i] = 0",
+        )
+        self.assert_finds(
+            "uniform float scale;\n[Differentiable] float f(float x) { return min(abs(x / scale), 1); }",
+            2,
+            "--set scale=0",
+        )
 
     def test_a_rule_that_scrubs_is_safe(self):
-        self.assertEqual(self.findings("""
+        self.assertEqual(
+            self.findings("""
             [BackwardDerivative(back)] float f(float x) { return abs(x); }
             void back(inout DifferentialPair<float> x, float d) {
                 x = diffPair(x.p, d * x.p / abs(x.p));
                 if (isnan(x.d)) x = diffPair(x.p, 0);
-            }"""), [])
+            }"""),
+            [],
+        )
 
     def test_a_group_of_threads(self):
-        self.assert_finds("""
+        self.assert_finds(
+            """
             groupshared float shared[4];
             // gradcheck: threads 4; thread id
             [Differentiable] float f(uint id, float x) {
                 shared[id] = detach(x) * id;
                 GroupMemoryBarrierWithGroupSync();
                 return min(abs(x / shared[3 - id]), 2);
-            }""", 6, "'x / shared[3 - id]'")
+            }""",
+            6,
+            "'x / shared[3 - id]'",
+        )
 
     def test_the_call_of_a_finding_can_be_evaluated(self):
         source = """
@@ -123,12 +187,19 @@ class Hunt(Fixture):
 
     def test_the_editor_gets_the_input(self):
         self.serve("uniform float k;\n[Differentiable] float $(here)f(float x) { return k / (1 + exp(-x)); }")
-        verdict = self.client.request("workspace/executeCommand", {
-            "command": "slanglens.gradcheck", "arguments": [{"uri": self.uri(), "position": self.at("here")["position"]}]})
+        verdict = self.client.request(
+            "workspace/executeCommand",
+            {
+                "command": "slanglens.gradcheck",
+                "arguments": [{"uri": self.uri(), "position": self.at("here")["position"]}],
+            },
+        )
         self.assertIn("1 can give a NaN", verdict["summary"])
         [found] = verdict["diagnostics"]
         self.assertEqual((found["code"], self.covered(found["range"])), ("L6120", "exp(-x)"))
-        self.assertEqual((found["data"]["call"], found["data"]["args"][0], found["data"]["rules"]), ("f(-100.0)", "--set", "slangc"))
+        self.assertEqual(
+            (found["data"]["call"], found["data"]["args"][0], found["data"]["rules"]), ("f(-100.0)", "--set", "slangc")
+        )
 
 
 class LateGuards(Fixture):
@@ -171,11 +242,15 @@ class LateGuards(Fixture):
             with self.subTest(body):
                 self.client.edit(self.uri(), 0, len(self.text()), self.HEAD % body)
                 [found] = self.expect_codes(["L6270"])
-                actions = self.ask_file("codeAction", range=found["range"], context={"diagnostics": [], "only": ["quickfix"]})
+                actions = self.ask_file(
+                    "codeAction", range=found["range"], context={"diagnostics": [], "only": ["quickfix"]}
+                )
                 self.assertEqual([action["title"] for action in actions], ["Guard the operand too"] if fixed else [])
                 if not fixed:
                     continue
-                text = self.edited(actions[0].get("edit") or self.client.request("workspace/executeCommand", actions[0]["command"]))
+                text = self.edited(
+                    actions[0].get("edit") or self.client.request("workspace/executeCommand", actions[0]["command"])
+                )
                 self.assertIn(fixed, text)
                 self.write({"fixed.slang": text})
                 self.assertNotIn("L6120", self.run_command("gradcheck", "fixed.slang").stdout)
@@ -190,8 +265,17 @@ class Guide(Fixture):
         self.assertGreater(len(steps), 10)
         for command, shown in steps:
             before = (self.root / "examples/fit.slang").read_text()
-            done = subprocess.run(["bash", "-c", re.sub("^slanglens", '"$0"', command), EXECUTABLE], cwd=self.root, env=self.env,
-                                  stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False)
-            self.assertEqual(command.startswith("sed"), before != (self.root / "examples/fit.slang").read_text(), command)
+            done = subprocess.run(
+                ["bash", "-c", re.sub("^slanglens", '"$0"', command), EXECUTABLE],
+                cwd=self.root,
+                env=self.env,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                text=True,
+                check=False,
+            )
+            self.assertEqual(
+                command.startswith("sed"), before != (self.root / "examples/fit.slang").read_text(), command
+            )
             for line in shown.splitlines():
                 self.assertRegex(done.stdout, "(?m)^" + ".*".join(map(re.escape, line.split("..."))) + "$", command)

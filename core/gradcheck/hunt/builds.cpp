@@ -126,8 +126,8 @@ void Builds::complete(Point& point, std::mt19937_64& random, int round, Integers
                    });
 }
 
-/// Double precision must give one, in a search one that the type can hold, and nearly the same beside the point: at a pole that only
-/// rounding lets it miss, the value is undefined.
+/// Double precision must give one, in a search one that the type can hold, and nearly the same beside the point: at a
+/// pole that only rounding lets it miss, the value is undefined.
 std::optional<double> Builds::trueValueOf(const Point& point, const std::vector<Spoiled>& outputs) {
     std::vector<Spoiled> usual;
     for (const double nudge : {0.0, 0x1p-20, -0x1p-20}) {
@@ -140,7 +140,8 @@ std::optional<double> Builds::trueValueOf(const Point& point, const std::vector<
         if (nudge == 0) usual = now;
         for (size_t i = 0; i < now.size() && i < usual.size(); ++i) {
             const double slack = 0.01 * std::max(1.0, std::abs(usual[i].number));
-            if ((!plan_.at && !fits(now[i].number, now[i].kind)) || std::abs(now[i].number - usual[i].number) > slack) return {};
+            if ((!plan_.at && !fits(now[i].number, now[i].kind)) || std::abs(now[i].number - usual[i].number) > slack)
+                return {};
         }
     }
     return usual.empty() ? std::nullopt : std::optional(usual.front().number);

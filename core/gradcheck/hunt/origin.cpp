@@ -161,7 +161,8 @@ Origin OriginTracker::originOf(EventId last) const {
 }
 
 std::optional<Origin> OriginTracker::firstToSpoil() const {
-    const auto first = std::ranges::min_element(outputs_, {}, [&](const auto& each) { return events_[each.second - 1].origin; });
+    const auto first =
+        std::ranges::min_element(outputs_, {}, [&](const auto& each) { return events_[each.second - 1].origin; });
     return first != outputs_.end() ? std::optional(originOf(first->second)) : std::nullopt;
 }
 

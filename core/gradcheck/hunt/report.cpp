@@ -57,7 +57,8 @@ std::string listed(const std::vector<std::string>& names) {
 std::string consequenceOf(const ir::Function& function, const NonFinite& finding) {
     const std::string outcome = shown(finding.outcome);
     if (!finding.spoilsValue)
-        return fmt::format("the {} of '{}' is {} for {}", finding.isForward ? "tangent" : "gradient", function.name, outcome, listed(finding.spoiled));
+        return fmt::format("the {} of '{}' is {} for {}", finding.isForward ? "tangent" : "gradient", function.name,
+                           outcome, listed(finding.spoiled));
     const std::string truth = finding.trueValue ? shown(*finding.trueValue) : "finite";
     return fmt::format("'{}' gives {} for {}, whose true value is {}", function.name, outcome,
                        listed({finding.spoiled.front()}), truth);
@@ -69,7 +70,8 @@ void notePath(Diagnostic& diagnostic, const SourceManager& sources, const NonFin
     const auto isOnNewLine = [&](SourceRange range) {
         const FileRange place = sources.resolve(range);
         // A bare name is where an adjoint is gathered, which says nothing.
-        return place.valid() && range.first != range.last && lines.emplace(place.file, sources.file(place.file).lineColumn(place.begin).line).second;
+        return place.valid() && range.first != range.last &&
+               lines.emplace(place.file, sources.file(place.file).lineColumn(place.begin).line).second;
     };
     isOnNewLine(finding.origin.range);
     std::vector<SourceRange> steps;
