@@ -313,7 +313,7 @@ def projects(options: argparse.Namespace) -> bool:
 
 
 def rules(options: argparse.Namespace) -> bool:
-    """`k` keeps or drops the value, which gives the adjoint 1 or 0. A stated point is an error when it is not finite."""
+    """`k` gives the adjoint 1 or 0, by keeping or dropping the value."""
     calls = [f"{name}({'x, y' if count == 2 else 'x'})" for count, names in RULES.items() for name in names.split()]
     differences = 0
     for each in calls + OTHER_RULES:

@@ -209,14 +209,18 @@ class LateGuards(Fixture):
         "return select(x == 0, 1, sin(x) / x);": "sin(x) / select(x == 0, 1.0, x)",
         "float w = 1 / x; if (x == 0) w = 0; return w;": "1 / select(x == 0, 1.0, x)",
         "let u = normalize(v); return dot(v, v) > eps ? u.x : 0;": "normalize(select(dot(v, v) > eps, v, float3(1)))",
-        "let u = normalize(v); let size = length(v); if (size < 1e-6) return 0; return u.x;": "select(all(v == 0), float3(1), v)",
+        "let u = normalize(v); let size = length(v); if (size < 1e-6) return 0; return u.x;":
+            "select(all(v == 0), float3(1), v)",
         "let y = log(x); if (x > 0 && n > 1) return y; return 0;": "log(select(x > 0 && n > 1, x, 1.0))",
         "let a = acos(x); return abs(x) >= 1 ? 0 : a;": "acos(select(abs(x) >= 1, 0.0, x))",
-        "let a = atan2(v.y, v.x); if (v.x == 0 && v.y == 0) return 0; return a;": "select(v.x == 0 && v.y == 0, 1.0, v.x)",
+        "let a = atan2(v.y, v.x); if (v.x == 0 && v.y == 0) return 0; return a;":
+            "select(v.x == 0 && v.y == 0, 1.0, v.x)",
         "return dot(select(v > 0, log(v), 0), 1);": "log(select(v > 0, v, float3(1)))",
         "let mean = x / n; return n > 0 ? mean : 0;": "x / select(n > 0, n, 1)",
-        "let t = x * sqrt(1 - x * x); let d = 1 - x * x; return 1 - x * x < 0 ? 0 : t;": "sqrt(select(1 - x * x < 0, 1.0, 1 - x * x))",
-        "let q = 1 / (x - 1); let big = q > 9; if (x - 1 == 0) return big ? x : 0; return q;": "select((x - 1) == 0, 1.0, ",
+        "let t = x * sqrt(1 - x * x); let d = 1 - x * x; return 1 - x * x < 0 ? 0 : t;":
+            "sqrt(select(1 - x * x < 0, 1.0, 1 - x * x))",
+        "let q = 1 / (x - 1); let big = q > 9; if (x - 1 == 0) return big ? x : 0; return q;":
+            "select((x - 1) == 0, 1.0, ",
         "let q = v.x / x; return isnan(q) ? 0 : q;": None,
     }
     IN_TIME = [
@@ -229,7 +233,8 @@ class LateGuards(Fixture):
         "let q = 1 / eps; return eps > 0 ? q * x : 0;",
         "return select(x > 0, sqrt(x), 0) + select(x > 0, pow(x, 0.4), 0);",
         "float d = x; if (d == 0) d = 1; let q = 1 / d; return d == 0 ? 0 : q;",
-        "float sum = 0; for (int i = 0; i < 3; i++) { let d = v[i]; if (d == 0) continue; sum += select(d > 0, 1 / d, 0); } return sum;",
+        "float sum = 0; for (int i = 0; i < 3; i++) { let d = v[i]; if (d == 0) continue; "
+        "sum += select(d > 0, 1 / d, 0); } return sum;",
     ]
 
     def test_a_guard_in_time_gets_no_warning(self):
