@@ -12,7 +12,7 @@ namespace slanglens::sema::flow {
 namespace {
 
 /// Each operation meets each guard, and this runs as people type.
-constexpr size_t mostComparisons = 20'000;
+constexpr size_t mostComparisons = 5'000;
 constexpr size_t mostSearches = 64;
 
 /// An `if`, a loop's test, a `?:` or a `select`. The arrays are by the value of the condition.

@@ -11,8 +11,9 @@
 namespace slanglens::sema::flow {
 namespace {
 
-/// A value may be used twice at each level, so the work can double with each.
-constexpr int deepest = 8;
+/// A value may be used twice at each level, so each question may visit only so many.
+constexpr int mostVisits = 200;
+constexpr size_t mostZeros = 4;
 /// What a threshold that is no constant is taken to be.
 constexpr double smallThreshold = 1e-30;
 /// A term under this is there to keep a sum from zero.
@@ -48,7 +49,7 @@ std::optional<double> constantOperand(const ValueGraph& graph, NodeId node, size
     return value != nullptr && value->kind == TermKind::Constant ? std::optional(value->value.real()) : std::nullopt;
 }
 
-bool isSameValue(const ValueGraph& graph, NodeId left, NodeId right, int depth = 0) {
+bool isSameValue(const ValueGraph& graph, NodeId left, NodeId right, int& visits) {
     left = resolved(graph, left);
     right = resolved(graph, right);
     const Node& one = graph.nodes[left];
@@ -56,7 +57,7 @@ bool isSameValue(const ValueGraph& graph, NodeId left, NodeId right, int depth =
     if (left == right) return one.kind != NodeKind::Literal && one.kind != NodeKind::Constant;
     const bool isComputed =
         one.kind == NodeKind::Operation || one.kind == NodeKind::Result || one.kind == NodeKind::Outside;
-    if (!isComputed || one.kind != other.kind || depth == deepest || one.expr == nullptr || other.expr == nullptr)
+    if (!isComputed || one.kind != other.kind || ++visits > mostVisits || one.expr == nullptr || other.expr == nullptr)
         return false;
     const Expr& a = *one.expr;
     const Expr& b = *other.expr;
@@ -66,7 +67,7 @@ bool isSameValue(const ValueGraph& graph, NodeId left, NodeId right, int depth =
     for (size_t i = 0; i < a.operands.size(); ++i) {
         const std::optional<double> constant = constantOperand(graph, left, i);
         if (constant ? constant != constantOperand(graph, right, i)
-                     : !isSameValue(graph, operandOf(graph, left, i), operandOf(graph, right, i), depth + 1))
+                     : !isSameValue(graph, operandOf(graph, left, i), operandOf(graph, right, i), visits))
             return false;
     }
     return true;
@@ -90,17 +91,20 @@ bool hasBeenGuarded(const ValueGraph& graph, NodeId node) {
 }
 
 /// The values of which any one, by being zero, makes this one zero.
-void addZeros(const ValueGraph& graph, NodeId node, std::vector<NodeId>& zeros, int depth = 0) {
+void addZeros(const ValueGraph& graph, NodeId node, std::vector<NodeId>& zeros, int& visits) {
     node = resolved(graph, node);
-    if (hasBeenGuarded(graph, node)) return;
+    if (++visits > mostVisits || zeros.size() == mostZeros || std::ranges::count(zeros, node) > 0 ||
+        hasBeenGuarded(graph, node))
+        return;
     const std::string_view builtin = builtinAt(graph, node);
-    const bool isSquare = builtin == "dot" && isSameValue(graph, operandOf(graph, node, 0), operandOf(graph, node, 1));
+    const bool isSquare =
+        builtin == "dot" && isSameValue(graph, operandOf(graph, node, 0), operandOf(graph, node, 1), visits);
     const bool isProduct = isBinary(graph, node, BinaryOp::Multiply);
     const bool passes =
         isSquare || isProduct || isUnary(graph, node, UnaryOp::Negate) || isOneOf(builtin, {"abs", "length", "sqrt"});
-    if (!passes || depth == deepest) return zeros.push_back(node);
+    if (!passes) return zeros.push_back(node);
     for (size_t i = 0; i < (isProduct ? 2U : 1U); ++i) {
-        if (!constantOperand(graph, node, i)) addZeros(graph, operandOf(graph, node, i), zeros, depth + 1);
+        if (!constantOperand(graph, node, i)) addZeros(graph, operandOf(graph, node, i), zeros, visits);
     }
 }
 
@@ -109,10 +113,10 @@ public:
     Evaluator(const ValueGraph& graph, const SingularPoint& point, const std::function<bool(NodeId)>& isSpoiled)
         : graph_(graph), point_(point), isSpoiled_(isSpoiled) {}
 
-    std::optional<bool> truthOf(NodeId node, int depth) const {
+    std::optional<bool> truthOf(NodeId node) {
         node = resolved(graph_, node);
-        if (depth == deepest) return {};
-        const auto part = [&](size_t index) { return truthOf(operandOf(graph_, node, index), depth + 1); };
+        if (++visits_ > mostVisits) return {};
+        const auto part = [&](size_t index) { return truthOf(operandOf(graph_, node, index)); };
         const std::string_view builtin = builtinAt(graph_, node);
         if (builtin == "all" || builtin == "any") return part(0);
         if (isOneOf(builtin, {"isnan", "isinf", "isfinite"}))
@@ -132,8 +136,8 @@ public:
     }
 
 private:
-    std::optional<bool> compare(NodeId node, BinaryOp op) const {
-        std::array sides{valueOf(operandOf(graph_, node, 0), 0), valueOf(operandOf(graph_, node, 1), 0)};
+    std::optional<bool> compare(NodeId node, BinaryOp op) {
+        std::array sides{valueOf(operandOf(graph_, node, 0)), valueOf(operandOf(graph_, node, 1))};
         if (!sides[0] && !sides[1]) return {};
         for (size_t i = 0; i < sides.size(); ++i) {
             if (!sides[i]) sides[i] = constantOperand(graph_, node, i);
@@ -152,12 +156,12 @@ private:
     }
 
     /// Nothing unless the point decides it.
-    std::optional<double> valueOf(NodeId node, int depth) const {
+    std::optional<double> valueOf(NodeId node) {
         node = resolved(graph_, node);
-        if (std::ranges::any_of(point_.causes, [&](NodeId cause) { return isSameValue(graph_, cause, node); }))
+        if (std::ranges::any_of(point_.causes, [&](NodeId cause) { return isSameValue(graph_, cause, node, visits_); }))
             return point_.value;
-        if (depth == deepest) return {};
-        const auto part = [&](size_t index) { return valueOf(operandOf(graph_, node, index), depth + 1); };
+        if (++visits_ > mostVisits) return {};
+        const auto part = [&](size_t index) { return valueOf(operandOf(graph_, node, index)); };
         const std::string_view builtin = builtinAt(graph_, node);
         if (isBinary(graph_, node, BinaryOp::Multiply) || builtin == "dot")
             return part(0) == 0 || part(1) == 0 ? std::optional(0.0) : std::nullopt;
@@ -171,14 +175,16 @@ private:
     const ValueGraph& graph_;
     const SingularPoint& point_;
     const std::function<bool(NodeId)>& isSpoiled_;
+    int visits_ = 0;
 };
 
 /// The two operands of `atan2`, and the vector of which both are components.
 std::vector<NodeId> causesOfOrigin(const ValueGraph& graph, NodeId node) {
     std::vector causes{resolved(graph, operandOf(graph, node, 0)), resolved(graph, operandOf(graph, node, 1))};
     if (std::ranges::any_of(causes, [&](NodeId each) { return hasBeenGuarded(graph, each); })) return {};
+    int visits = 0;
     if (std::ranges::all_of(causes, [&](NodeId each) { return isOperation(graph, each, ExprKind::Swizzle); }) &&
-        isSameValue(graph, operandOf(graph, causes[0], 0), operandOf(graph, causes[1], 0)))
+        isSameValue(graph, operandOf(graph, causes[0], 0), operandOf(graph, causes[1], 0), visits))
         causes.push_back(operandOf(graph, causes[0], 0));
     return causes;
 }
@@ -213,7 +219,8 @@ std::vector<SingularPoint> singularPointsOf(const ValueGraph& graph, NodeId node
     std::vector<SingularPoint> points;
     if (divides || isOneOf(builtin, {"log", "log2", "log10", "rsqrt", "normalize"})) {
         std::vector<NodeId> zeros;
-        if (!constantOperand(graph, node, index)) addZeros(graph, operand, zeros);
+        int visits = 0;
+        if (!constantOperand(graph, node, index)) addZeros(graph, operand, zeros, visits);
         for (const NodeId zero : zeros)
             points.push_back({node, expr, 1, divides ? "the divisor is 0" : "the operand is 0", {zero}});
     } else if (builtin == "atan2") {
@@ -230,7 +237,7 @@ std::vector<SingularPoint> singularPointsOf(const ValueGraph& graph, NodeId node
 
 std::optional<bool> truthAt(const ValueGraph& graph, const SingularPoint& point, NodeId condition,
                             const std::function<bool(NodeId)>& isSpoiled) {
-    return point.causes.empty() ? std::nullopt : Evaluator(graph, point, isSpoiled).truthOf(condition, 0);
+    return point.causes.empty() ? std::nullopt : Evaluator(graph, point, isSpoiled).truthOf(condition);
 }
 
 }  // namespace slanglens::sema::flow
