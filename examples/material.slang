@@ -13,6 +13,7 @@ struct Plastic : IMaterial
 
     // example: Plastic(float3(0.8, 0.4, 0.2), 16).shade(float3(0, 0.6, 0.8), float3(0, 0, 1))
     //     ~= float3(0.2169, 0.115, 0.06409)
+    // gradcheck: shininess in 1..1000; unit toLight; unit toEye
     [Differentiable]
     float3 shade(no_diff float3 toLight, no_diff float3 toEye)
     {
@@ -32,6 +33,7 @@ struct Observation
 /// The squared error of the material at one observation.
 // example: loss(Plastic(float3(0.8, 0.4, 0.2), 16),
 //     Observation(float3(0, 0.6, 0.8), float3(0, 0, 1), float3(0.2))) ~= 0.02598
+// gradcheck: material.shininess in 1..1000; unit seen.toLight; unit seen.toEye
 [Differentiable]
 float loss<M : IMaterial>(M material, Observation seen)
 {

@@ -153,6 +153,7 @@ private:
 
     void compareExamples() {
         constexpr int pointsNearEach = 4;
+        isAtExample_ = true;
         for (const Start& example : trial_.examples) {
             for (int step = 0; step <= pointsNearEach && goesOn() && runner_.endlessRuns <= endlessRunBudget; ++step) {
                 Point point = inputs_.draw(nearby_, 0, Integers::Positive);
@@ -161,6 +162,7 @@ private:
                 compareAt(point, Loss(runner_, inputs_, subject_.primal, nearby_));
             }
         }
+        isAtExample_ = false;
         exampleRuns_ = runner_.runs;
     }
 
@@ -290,7 +292,7 @@ private:
         // In a group, it may be for another thread to write a gradient.
         const std::map<std::string, std::string> none;
         return checkPoint({subject_, inputs_, encodings_, runner_, held, usesSharedMemory_ ? none : buffers_.expected,
-                           subject_.isWrittenRule && !trial_.mayOverwrite, isSteered_, trial_.at.has_value()},
+                           subject_.isWrittenRule && !trial_.mayOverwrite, isSteered_, trial_.at || isAtExample_},
                           point, loss, random_);
     }
 
@@ -473,6 +475,7 @@ private:
     /// They take nothing from the budget of the other points.
     size_t exampleRuns_ = 0;
     bool isSteered_ = false;
+    bool isAtExample_ = false;
     bool hasExtreme_ = false;
     std::mt19937_64 nearby_{1};
     /// The first at which the places of gradients are known.

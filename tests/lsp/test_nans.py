@@ -100,6 +100,12 @@ class Hunt(Fixture):
             [],
         )
 
+    def test_an_example_is_a_named_point(self):
+        source = "// example: f(0.0)\n[Differentiable] float f(float x) { return %s; }"
+        self.assertEqual(self.findings(source % "abs(x) > 1e-7 ? x / abs(x) : 0"), [])
+        found = self.findings(source % "select(x == 0, 1, sin(x) / x)", status=1)
+        self.assertEqual([each["code"] for each in found], ["L6121"])
+
     def test_stated_ranges_bound_the_search(self):
         sigmoid = "// gradcheck: x in %s\n[Differentiable] float f(float x) { return 1 / (1 + exp(-x)); }"
         self.assertEqual(self.findings(sigmoid % "-80..80"), [])
