@@ -34,21 +34,27 @@ bool isCheckedLater(const Diagnostic& diagnostic, bool isOfImport) {
     return sema::flow::isAboutEntryPoint(diagnostic) || (!isOfImport && sema::isAboutStage(diagnostic));
 }
 
+/// The note about an older form, where an error says the same to whoever needs that code.
+bool isRefusedLater(const Diagnostic& note, const Obstacles& obstacles) {
+    return note.kind == &diag::olderForm &&
+           std::ranges::any_of(obstacles, [&](const auto& obstacle) { return obstacle.error.range == note.range; });
+}
+
 /// Reports all but the errors, and returns what stands in the way of each module.
 std::vector<Obstacles> checkAll(workspace::Workspace& workspace, std::span<sema::Module* const> modules,
                                 Diagnostics& diagnostics) {
     std::vector<Obstacles> obstacles;
     for (sema::Module* module : modules) {
         const bool isImport = module != modules.front();
+        obstacles.push_back(workspace.obstaclesOf(*module));
         const Diagnostics found = workspace.diagnosticsOf(*module);
         for (const Diagnostic& diagnostic : found.items()) {
             // The warnings of an import are not this file's business, but a value that it was given is.
             const bool counts = !isImport || diagnostic.kind == &diag::assumedValue;
             if (counts && diagnostic.severity != Severity::Error && diagnostic.kind != &diag::unknownValue &&
-                !isCheckedLater(diagnostic, isImport))
+                !isRefusedLater(diagnostic, obstacles.back()) && !isCheckedLater(diagnostic, isImport))
                 diagnostics.add(diagnostic);
         }
-        obstacles.push_back(workspace.obstaclesOf(*module));
         std::erase_if(obstacles.back(), [&](const auto& obstacle) { return isCheckedLater(obstacle.error, isImport); });
     }
     return obstacles;
@@ -89,7 +95,7 @@ bool selectAround(workspace::Workspace& workspace, const Selection& selection, c
     }
     for (const Diagnostic& error : reached.items()) {
         const bool isShown = std::ranges::count(shown.items(), error.range, &Diagnostic::range) != 0;
-        if (!lacksFile || (isShown ? !diag::isMissingFile(error.kind) : error.kind == &diag::needsUnknownValue))
+        if (!lacksFile || (isShown ? !diag::isMissingFile(error.kind) : diag::isOwnCause(error.kind)))
             diagnostics.add(error);
     }
     return false;
@@ -116,7 +122,8 @@ Diagnostics errorsOf(workspace::Workspace& workspace, std::span<sema::Module* co
     for (sema::Module* module : modules) {
         const Diagnostics found = workspace.diagnosticsOf(*module);
         for (const Diagnostic& diagnostic : found.items()) {
-            if (diagnostic.severity == Severity::Error && !isCheckedLater(diagnostic, module != modules.front()))
+            if (diagnostic.severity == Severity::Error && !diag::isOfOtherBranch(diagnostic.kind) &&
+                !isCheckedLater(diagnostic, module != modules.front()))
                 errors.add(diagnostic);
         }
     }

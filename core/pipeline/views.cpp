@@ -185,7 +185,9 @@ Diagnostics checkTargets(workspace::Workspace& workspace, const Selection& selec
     if (modules.empty() || errorsOf(workspace, modules).size() != 0) return {};
     const Diagnostics front = workspace.diagnosticsOf(*modules.front());
     if (front.hasErrors()) return {};
-    const auto addOnce = [&](const Diagnostic& diagnostic) {
+    const auto addOnce = [&](Diagnostic diagnostic) {
+        // The code is right for its release, but its target code goes unchecked.
+        if (diagnostic.kind == &diag::olderFormNotCompiled) diagnostic.severity = Severity::Warning;
         const auto isSame = [&](const Diagnostic& other) {
             return other.range == diagnostic.range && other.message == diagnostic.message;
         };
@@ -193,7 +195,7 @@ Diagnostics checkTargets(workspace::Workspace& workspace, const Selection& selec
         if (std::ranges::none_of(found.items(), isSame) && std::ranges::none_of(front.items(), isSame) &&
             !sema::isAboutStage(diagnostic) && diagnostic.kind != &diag::needsUnknownValue &&
             !diag::isAssumption(diagnostic.kind))
-            found.add(diagnostic);
+            found.add(std::move(diagnostic));
     };
     const std::vector<sema::EntryPoint> entryPoints = sema::entryPointsOf(*modules.front());
     for (const Target target : targets) {

@@ -36,10 +36,12 @@ std::vector<Name> declaredNames(Tokens tokens) {
             if (index > 1 && tokens[index - 1].text == "define") names.push_back(token.text);
             continue;
         }
-        // Behind an attribute, a name that another follows is a type.
-        const bool isType = before != nullptr && before->kind == RightBracket && index + 1 < tokens.size() &&
-                            tokens[index + 1].kind == Identifier;
-        if (token.kind == Identifier && before != nullptr && !isType &&
+        // Behind an attribute or a modifier, a name that another follows is a type.
+        const bool isType = before != nullptr && (before->kind == RightBracket || isModifierWord(before->word)) &&
+                            index + 1 < tokens.size() && tokens[index + 1].kind == Identifier;
+        // As in `a*SIZE`.
+        const bool isOperand = !isInEnum && !token.hasSpaceBefore && looksLikeMacro(token.text.text());
+        if (token.kind == Identifier && before != nullptr && !isType && !isOperand &&
             (endsType(*before) || (isInEnum && (before->kind == LeftBrace || before->kind == Comma))))
             names.push_back(token.text);
         isInEnum = token.text == "enum" || (isInEnum && token.kind != RightBrace && token.kind != Semicolon);

@@ -23,6 +23,8 @@ struct HostMacro {
     bool isCertain = false;
     /// Some shader declares the name, so in code it may mean that.
     bool isAlsoDeclared = false;
+    /// Another command or call gives it another value.
+    bool varies = false;
     bool operator==(const HostMacro&) const = default;
 };
 

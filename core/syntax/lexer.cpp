@@ -300,6 +300,19 @@ Token Lexer::nextDirective() {
     }
 }
 
+Token Lexer::nextWanted(bool (*isWanted)(std::string_view)) {
+    while (true) {
+        skipSpace(false);
+        if (at_ == end_) return next();
+        const char* end = at_;
+        scan(end, end_);
+        // A line continuation may fall inside it.
+        if (*end == '\\' || isWanted({at_, static_cast<size_t>(end - at_)})) return next();
+        at_ = end;
+        startsLine_ = false;
+    }
+}
+
 std::vector<Token> lexWithComments(FileId file, const std::string& text) {
     Lexer lexer(file, text);
     lexer.keepComments();

@@ -21,6 +21,8 @@ public:
     std::string_view restOfLine();
     /// Goes on to the next `#` that starts a line, and returns it or EndOfFile.
     Token nextDirective();
+    /// Goes on to the next token whose text is wanted, or EndOfFile. It is far faster than `next` over the others.
+    Token nextWanted(bool (*isWanted)(std::string_view));
     uint32_t offset() const { return static_cast<uint32_t>(at_ - begin_); }
 
     /// Goes on behind a token that was read from this text before.

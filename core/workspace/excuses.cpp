@@ -13,7 +13,9 @@
 #include "workspace/follow_ons.h"
 #include "workspace/guessed_branches.h"
 #include "workspace/learned.h"
+#include "workspace/lone_values.h"
 #include "workspace/older_slang.h"
+#include "workspace/other_branches.h"
 #include "workspace/paths.h"
 
 namespace slanglens::workspace {
@@ -81,20 +83,23 @@ public:
 
     Verdicts judge(const Diagnostics& found) {
         noteLearned();
-        if (found.size() != 0) {
+        const bool hasOthers = hasOtherBranches(loaded_);
+        if (found.size() != 0 || hasOthers) {
             lacksInclude_ = lacksInclude(loaded_);
             lacksFile_ = lacksInclude_ || lacksImport(loaded_);
             modules_ = withImports(loaded_);
+            if (lacksFile_ || loaded_.hasIdleIncluder) loneValues_ = loneValuesIn(graph_, loaded_, found);
         }
         for (const Diagnostic& error : found.items()) {
             if (isOfSyntax(error) && isSyntaxExcused(error))
                 misread_.push_back(restOfDeclaration(sources_, sources_.resolve(error.range)));
         }
         for (const Diagnostic& diagnostic : found.items()) {
-            if (diagnostic.kind == &diag::olderForm) noteRelease(diagnostic.range);
+            if (diag::isOlderForm(diagnostic.kind)) noteRelease(diagnostic.range);
             if (diagnostic.severity == Severity::Error ? !isExcused(diagnostic) : !followsFromMissingFile(diagnostic))
-                verdicts_.shown.add(diagnostic);
+                verdicts_.shown.add(withLastRelease(diagnostic));
         }
+        if (hasOthers) checkOthers();
         return std::move(verdicts_);
     }
 
@@ -102,7 +107,7 @@ private:
     template <typename... Arguments>
     void assume(SourceRange range, const DiagnosticKind& kind, const Arguments&... arguments) {
         Diagnostic note = Diagnostics().report(range, kind, arguments...);
-        if (assumed_.insert(note.message).second) verdicts_.assumptions.add(std::move(note));
+        if (assumed_.insert(note.message).second) verdicts_.remarks.add(std::move(note));
     }
 
     SourceRange start() const { return sources_.bytes({loaded_.key.file, 0, 0}); }
@@ -127,6 +132,30 @@ private:
 
     static std::string nameOf(const HostMacro& macro) {
         return macro.name.str() + (macro.name.text().ends_with('_') && !macro.name.text().starts_with('_') ? "*" : "");
+    }
+
+    void checkOthers() {
+        SkippedCode skipped{true};
+        for (const LoadedModule* module : modules_) skipped.add(sources_, *module);
+        const bool lacksAny = lacksFile_ || isFragment() ||
+                              std::ranges::any_of(modules_, [](const auto* each) { return lacksInclude(*each); });
+        verdicts_.remarks.append(checkOtherBranches(graph_, modules_, skipped, lacksAny));
+    }
+
+    std::optional<Release> lastReleaseWith(const Diagnostic& error) const {
+        const auto name = [&] { return nameAt(error.range); };
+        return lastAccepting(error, name, [&] { return isConstExpr(name()); });
+    }
+
+    /// A project that pins no release may still build with an older one.
+    Diagnostic withLastRelease(Diagnostic diagnostic) const {
+        if (const auto last = options_.release == Release() ? lastReleaseWith(diagnostic) : std::nullopt) {
+            diagnostic.note(diagnostic.range,
+                            fmt::format("Slang accepted this up to {}; if you build with such a release, name it in "
+                                        "'slanglens.slangVersion'",
+                                        last->text()));
+        }
+        return diagnostic;
     }
 
     void noteRelease(SourceRange range) {
@@ -197,38 +226,20 @@ private:
         return *isFragment_;
     }
 
-    /// A value that is named once in the module, and nearly as something that its function has already used. No missing
-    /// file is likely to declare that.
-    bool isMisspeltLocal(const Diagnostic& error) const {
-        const auto suggests = [&](const Token& other) {
-            return other.kind == TokenKind::Identifier && error.message.ends_with(fmt::format(" '{}'?", other.text));
-        };
-        for (const auto& file : loaded_.files) {
-            const syntax::FileTokens& tokens = *file->tokens;
-            const Token* name = error.range.segment != tokens.header ? tokens.tokenAt(error.range) : nullptr;
-            if (name == nullptr || error.kind != &diag::undefinedName || !error.message.ends_with('?')) continue;
-            if (name[1].kind == TokenKind::LeftParen || name[1].kind == TokenKind::Identifier ||
-                syntax::looksLikeMacro(name->text.text()))
-                return false;
-            const Token* first = name - error.range.first;
-            while (first != tokens.all.data() && first[-1].kind != TokenKind::Semicolon &&
-                   first[-1].kind != TokenKind::RightBrace)
-                --first;
-            return std::any_of(first, name, suggests) && std::ranges::count(tokens.all, name->text, &Token::text) == 1;
-        }
-        return false;
-    }
-
     bool isNameExcused(const Diagnostic& error) {
         const Name name = nameAt(error.range);
         if (const HostMacro* macro = isUndeclared(error) ? hostMacro(name) : nullptr) return blame(error, name, *macro);
-        if (lacksFile_) return !isMisspeltLocal(error) && setAside(error);
+        if (lacksFile_ && !loneValues_.contains(&error)) return setAside(error);
         surveyImports();
         if (const auto found = skipped_.declarations.find(name); found != skipped_.declarations.end())
             return blame(error, found->second->name, *found->second->macro);
         if (!isUndeclared(error)) return false;
         if (usedByIncomplete_.contains(name)) return setAside(error);
-        if ((skipped_.readsFiles != nullptr || isFragment()) && graph_.host().isDeclaredNear(path(), name)) {
+        // What its includer has read before it is not known, and may be missing too.
+        const bool isOfIncluder = loaded_.hasIdleIncluder && isFragment() && !loneValues_.contains(&error);
+        if (lacksFile_) return false;
+        if (isOfIncluder ||
+            ((skipped_.readsFiles != nullptr || isFragment()) && graph_.host().isDeclaredNear(path(), name))) {
             if (!isFragment()) return blame(error, skipped_.readsFiles->name, *skipped_.readsFiles->macro);
             assume(start(), diag::loneFragment);
             return setAside(error);
@@ -270,6 +281,24 @@ private:
         return std::ranges::any_of(misread_, [&](FileRange part) { return part.touches(where.file, where.begin); });
     }
 
+    /// Whether it is about a member of a parameter whose declaration the parser may have lost.
+    bool usesMisreadName(const Diagnostic& error) const {
+        if (misread_.empty() || !isMissingMember(error)) return false;
+        const FileRange where = sources_.resolve(error.range);
+        if (!where.valid()) return false;
+        const SourceFile& file = sources_.file(where.file);
+        const std::vector<Token> line =
+            tokensIn(sources_, {where.file, file.lineStart(file.lineColumn(where.begin).line), where.end});
+        const auto base = std::find_if(line.rbegin(), line.rend(), [](const Token& token) {
+            return token.kind == TokenKind::Dot || token.kind == TokenKind::LeftBracket;
+        });
+        const Name name = base != line.rend() && base + 1 != line.rend() ? base[1].text : nameAt(error.range);
+        return std::ranges::any_of(misread_, [&](FileRange part) {
+            return part.file == where.file && part.end <= where.begin &&
+                   std::ranges::count(syntax::declaredNames(tokensIn(sources_, part)), name) > 0;
+        });
+    }
+
     bool isErrorDirectiveExcused(const Diagnostic& error) {
         const FileRange where = sources_.resolve(error.range);
         for (const auto& file : loaded_.files) {
@@ -293,14 +322,18 @@ private:
     }
 
     bool isExcused(const Diagnostic& error) {
-        if (wasAccepted(error, options_.release, [&] { return isConstExpr(nameAt(error.range)); })) {
+        if (const std::optional<Release> last = lastReleaseWith(error); last && options_.release <= *last) {
             noteRelease(error.range);
             verdicts_.shown.report(error.range, diag::olderForm, options_.release.text(), error.message).related =
                 error.related;
             // The parser has read that one as the older Slang did.
-            return error.kind == &diag::attributeAfterTypedef || setAside(error);
+            if (error.kind != &diag::attributeAfterTypedef)
+                verdicts_.excused.report(error.range, diag::olderFormNotCompiled, options_.release.text(),
+                                         error.message);
+            return true;
         }
-        if (isMisread(error) || followsFromBrokenFunction(error, modules_)) return setAside(error);
+        if (isMisread(error) || usesMisreadName(error) || followsFromBrokenFunction(error, modules_))
+            return setAside(error);
         if (isUndeclared(error) || isMissingMember(error)) return isNameExcused(error);
         if (error.kind == &diag::typeDeclaredInType) return isSyntaxExcused(error);
         return error.kind == &diag::errorDirective && isErrorDirectiveExcused(error);
@@ -322,6 +355,7 @@ private:
     std::vector<FileRange> misread_;
     HashSet<std::string> assumed_;
     HashSet<Name> missingMacros_;
+    HashSet<const Diagnostic*> loneValues_;
     bool lacksInclude_ = false;
     bool lacksFile_ = false;
     std::optional<bool> isFragment_;

@@ -9,8 +9,8 @@ struct Verdicts {
     Diagnostics shown;
     /// They still keep their code from being compiled.
     Diagnostics excused;
-    /// Each is made once.
-    Diagnostics assumptions;
+    /// What was assumed, each once, and what is wrong in the branches that were not taken.
+    Diagnostics remarks;
 };
 
 /// `found` is sorted by position.

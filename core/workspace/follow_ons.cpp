@@ -47,7 +47,9 @@ FileRange restOfDeclaration(const SourceManager& sources, FileRange place) {
 bool followsFromBrokenFunction(const Diagnostic& error, std::span<const LoadedModule* const> modules) {
     // A type that is not known fits every argument. Only an error of syntax makes a call fit worse.
     const bool isOfTypes = error.kind == &diag::ambiguousCall || error.kind == &diag::ruleTypesDiffer;
-    if (!isOfTypes && error.kind != &diag::callArity && error.kind != &diag::noOverload) return false;
+    if (!isOfTypes && error.kind != &diag::callArity && error.kind != &diag::genericCallArity &&
+        error.kind != &diag::noOverload)
+        return false;
     const std::string_view name = subjectOf(error.message);
     bool isBroken = false;
     for (const LoadedModule* loaded : modules) {

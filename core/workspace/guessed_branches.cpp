@@ -17,14 +17,6 @@ bool encloses(FileRange outer, FileRange inner) {
     return outer.file == inner.file && outer.begin <= inner.begin && inner.end <= outer.end;
 }
 
-std::vector<Token> tokensIn(const SourceManager& sources, FileRange range) {
-    const std::string text = sources.file(range.file).text().substr(range.begin, range.end - range.begin);
-    std::vector<Token> tokens;
-    syntax::Lexer lexer(FileId::None, text);
-    for (Token token = lexer.next(); token.kind != TokenKind::EndOfFile; token = lexer.next()) tokens.push_back(token);
-    return tokens;
-}
-
 bool readsFile(const Token& token) {
     return token.text == "include" || token.word == syntax::Word::Import || token.word == syntax::Word::Include;
 }
@@ -64,12 +56,25 @@ std::vector<Name> outerNames(syntax::Tokens tokens) {
 
 }  // namespace
 
+std::vector<Token> tokensIn(const SourceManager& sources, FileRange range) {
+    const std::string text = sources.file(range.file).text().substr(range.begin, range.end - range.begin);
+    std::vector<Token> tokens;
+    syntax::Lexer lexer(range.file, text);
+    for (Token token = lexer.next(); token.kind != TokenKind::EndOfFile; token = lexer.next()) {
+        token.range.begin += range.begin;
+        token.range.end += range.begin;
+        tokens.push_back(token);
+    }
+    return tokens;
+}
+
 void SkippedCode::add(const SourceManager& sources, const LoadedModule& loaded) {
     for (const auto& file : loaded.files) {
         const syntax::PreprocessorRecord& record = file->tokens->record;
         for (const FileRange skipped : record.inactive) {
-            const auto use = std::ranges::find_if(record.hostUses,
-                                                  [&](const HostUse& each) { return encloses(each.extent, skipped); });
+            const auto use = std::ranges::find_if(record.hostUses, [&](const HostUse& each) {
+                return (each.kind != HostUse::Kind::Value || countsVariants) && encloses(each.extent, skipped);
+            });
             if (use == record.hostUses.end()) continue;
             const std::vector<Token> tokens = tokensIn(sources, skipped);
             for (const Name name : syntax::declaredNames(tokens)) declarations.try_emplace(name, &*use);

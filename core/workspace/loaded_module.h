@@ -58,6 +58,9 @@ struct LoadedModule {
     /// The root that it was read for.
     FileId root = FileId::None;
 
+    /// Some file has an `#include` of this one's name, but in a branch that is not taken.
+    bool hasIdleIncluder = false;
+
     /// All that is wrong in its own files. An edit to one of them empties it.
     std::optional<Diagnostics> findings;
     /// The errors that `findings` leaves out, each worded for whoever needs the code that has it.

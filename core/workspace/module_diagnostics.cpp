@@ -90,10 +90,10 @@ Verdicts gathered(ModuleGraph& graph, const LoadedModule& loaded, const Diagnost
     sortAndMerge(sources, all);
     applyPragmas(loaded, all);
     Verdicts verdicts = excuse(graph, loaded, unplaced(all));
-    if (verdicts.assumptions.size() == 0 && verdicts.shown.size() <= errorLimit) return verdicts;
+    if (verdicts.remarks.size() == 0 && verdicts.shown.size() <= errorLimit) return verdicts;
     all.clear();
     place(sources, verdicts.shown, all);
-    place(sources, verdicts.assumptions, all);
+    place(sources, verdicts.remarks, all);
     sortAndMerge(sources, all);
     cutAtErrorLimit(all);
     verdicts.shown = unplaced(all);
@@ -144,7 +144,7 @@ std::vector<Obstacle> collectObstacles(ModuleGraph& graph, LoadedModule& loaded)
     errors.append(loaded.excused);
     std::vector<Obstacle> obstacles;
     for (const Diagnostic& error : errors.items()) {
-        if (error.severity != Severity::Error) continue;
+        if (error.severity != Severity::Error || diag::isOfOtherBranch(error.kind)) continue;
         const Obstacle::Scope scope = diag::isMissingFile(error.kind)      ? Obstacle::Scope::Users
                                       : error.kind == &diag::limitExceeded ? Obstacle::Scope::Module
                                                                            : Obstacle::Scope::Around;

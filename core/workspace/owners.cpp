@@ -59,14 +59,20 @@ bool mayAlterMentions(std::string_view text, size_t begin, size_t end) {
 Owners::Mentions Owners::scan(const std::string& text) {
     Mentions mentions;
     syntax::Lexer lexer(FileId::None, text);
-    TokenKind before = TokenKind::EndOfFile;
-    for (Token token = lexer.next(); token.kind != TokenKind::EndOfFile; before = token.kind, token = lexer.next()) {
-        if (before == TokenKind::Pound && !token.startsLine && token.text == "include") {
+    const auto isWanted = [](std::string_view word) {
+        return word == "#" || word == "[" || word.starts_with("imp") || word.starts_with("__i") || word == "module";
+    };
+    for (Token token = lexer.nextWanted(isWanted); token.kind != TokenKind::EndOfFile;
+         token = lexer.nextWanted(isWanted)) {
+        const bool opens = token.kind == TokenKind::Pound || token.kind == TokenKind::LeftBracket;
+        const Name second = opens ? syntax::Lexer(lexer).nextInLine().text : Name();
+        if (token.kind == TokenKind::Pound && second == "include") {
+            lexer.nextInLine();
             const std::string_view line = lexer.restOfLine();
             const std::string_view path = line.empty() ? line : line.substr(1, line.find_first_of("\">", 1) - 1);
             mentions.included.emplace_back(fileName(path));
-        } else if (before == TokenKind::LeftBracket && !token.startsLine) {
-            mentions.hasEntryPoint = mentions.hasEntryPoint || token.text == "shader" || token.text == "numthreads";
+        } else if (token.kind == TokenKind::LeftBracket) {
+            mentions.hasEntryPoint = mentions.hasEntryPoint || second == "shader" || second == "numthreads";
         } else if (token.word >= Word::Module && token.word <= Word::Implementing) {
             const syntax::Decl reference = readReference(lexer);
             if (reference.name.empty()) continue;
@@ -223,6 +229,7 @@ LoadedModule* Owners::includerOf(FileId file) {
 LoadedModule& Owners::moduleOf(FileId file) {
     if (const auto found = chosen_.find(file); found != chosen_.end()) {
         LoadedModule& loaded = graph_.load(found->second);
+        if (loaded.key.file == file) loaded.hasIdleIncluder = idlyIncluded_.contains(file);
         if (loaded.readerOf(file) != nullptr) return loaded;
     }
     const Mentions mentions = mentionsOf(store_.pathOf(file));
@@ -240,7 +247,18 @@ LoadedModule& Owners::moduleOf(FileId file) {
         }
         open_.pop_back();
     }
-    if (owner == nullptr) owner = &graph_.load({file, graph_.optionsFor(file)});
+    if (owner == nullptr) {
+        owner = &graph_.load({file, graph_.optionsFor(file)});
+        const std::string& path = store_.pathOf(file);
+        const auto includesIt = [&](const std::string& other) {
+            return contains(mentionsOf(other).included, fileName(path));
+        };
+        const bool isIncluded = !isWhole && !path.ends_with(".slang") &&
+                                std::ranges::any_of(mentionersOf(path, {moduleKeyOfPath(path)}), includesIt);
+        if (isIncluded) idlyIncluded_.insert(file);
+        if (!isIncluded) idlyIncluded_.erase(file);
+        if (std::exchange(owner->hasIdleIncluder, isIncluded) != isIncluded) owner->findings.reset();
+    }
     chosen_[file] = owner->key;
     return *owner;
 }

@@ -72,6 +72,8 @@ private:
     std::vector<Index> indices_;
     HashSet<std::string> reassignedKeys_;
     HashMap<FileId, ModuleKey> chosen_;
+    /// Those of them that have `LoadedModule::hasIdleIncluder`, for when their modules are read again.
+    HashSet<FileId> idlyIncluded_;
     /// The files whose owners are being sought.
     std::vector<FileId> open_;
 };

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/diagnostics/projects.h"
+#include "base/diagnostics/syntax.h"
 #include "server/cli/job.h"
 #include "server/features/diagnostics.h"
 #include "server/features/examples.h"
@@ -110,6 +111,17 @@ std::string assumptionsOf(const std::vector<Finding>& findings) {
     return text;
 }
 
+/// Whether a file that was named alone has an error that its project might have spared it.
+bool missesProject(Job& job) {
+    const auto asksForMacro = [](const Finding& finding) {
+        return finding.kind == &diag::errorDirective || finding.message.find("if it is a macro") != std::string::npos;
+    };
+    const auto isAlone = [&](const std::string& path) {
+        return job.project().settingsFor(path).learnsFromProject && job.project().workspaceOf(path).empty();
+    };
+    return std::ranges::any_of(job.report().findings(), asksForMacro) && std::ranges::all_of(job.files(), isAlone);
+}
+
 }  // namespace
 
 ExitStatus checkCommand(const Invocation& invocation) {
@@ -132,14 +144,12 @@ ExitStatus checkCommand(const Invocation& invocation) {
         const std::string summary = fmt::format("{} checked: {}, {}\n", counted(job.files().size(), "file"),
                                                 counted(job.report().count(Severity::Error), "error"),
                                                 counted(job.report().count(Severity::Warning), "warning"));
+        if (missesProject(job))
+            std::fputs("No macro is learnt for a file that is named alone: name its folder, or run `slanglens init`.\n",
+                       stderr);
         std::fputs((assumptionsOf(job.report().findings()) + summary).c_str(), stderr);
     }
-    if (!job.files().empty()) return status;
-    std::fputs(
-        "slanglens: there is no Slang file to check. If yours have another extension, name it in "
-        "'slanglens.extensions'\n",
-        stderr);
-    return ExitStatus::InputErrors;
+    return job.failIfEmpty(status);
 }
 
 }  // namespace slanglens::server

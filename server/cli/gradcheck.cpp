@@ -133,7 +133,7 @@ ExitStatus gradcheckCommand(const Invocation& invocation) {
     std::fflush(stdout);
     if (isForPeople) std::fputs(fmt::format("functions: {}\n", total.summary()).c_str(), stderr);
     given.reportUnused(status == ExitStatus::Success);
-    return status;
+    return job.failIfEmpty(status);
 }
 
 }  // namespace slanglens::server

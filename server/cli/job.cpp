@@ -81,6 +81,15 @@ const std::string& Job::onlyFile() const {
     return files_.front();
 }
 
+ExitStatus Job::failIfEmpty(ExitStatus status) const {
+    if (!files_.empty()) return status;
+    std::fputs(
+        "slanglens: there is no Slang file to check. If yours have another extension, name it in "
+        "'slanglens.extensions'\n",
+        stderr);
+    return ExitStatus::InputErrors;
+}
+
 pipeline::Selection Job::selectionFor(const std::string& path) {
     pipeline::Selection selection = selectionOf(path, project_->settingsFor(path));
     selection.entries = invocation_.entries;

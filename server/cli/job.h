@@ -24,6 +24,8 @@ public:
     const std::vector<std::string>& files() const { return files_; }
     /// For a command that takes exactly one file.
     const std::string& onlyFile() const;
+    /// A check of no file must not pass.
+    ExitStatus failIfEmpty(ExitStatus status) const;
     Project& project() { return *project_; }
     Report& report() { return report_; }
     /// The invocation's entry points and function, with the file's settings.

@@ -78,6 +78,16 @@ ExitStatus Report::status() const {
 
 void Report::merge() {
     std::ranges::stable_sort(findings_, [](const auto& a, const auto& b) { return orderOf(a) < orderOf(b); });
+    // Where a variant takes the branch, the checker has said it better.
+    std::set<std::pair<std::string, uint32_t>> checked;
+    for (const Finding& finding : findings_) {
+        if (finding.severity == Severity::Error && finding.kind->severity == Severity::Error &&
+            !diag::isOfOtherBranch(finding.kind))
+            checked.emplace(finding.place.file, finding.place.line);
+    }
+    std::erase_if(findings_, [&](const Finding& finding) {
+        return diag::isOfOtherBranch(finding.kind) && checked.contains({finding.place.file, finding.place.line});
+    });
     std::vector<Finding> merged;
     std::set<std::string> said;
     for (Finding& finding : findings_) {

@@ -141,10 +141,6 @@ std::vector<CostNote> CostNotes::compute(const Document& document, FileRange ran
         // Only this thread writes, so it may read without the lock.
         if (!notes_.contains(keys.back())) (sema::genericParameters(decl).empty() ? plain : generic).push_back(decl);
     });
-    Diagnostics ignored;
-    if ((!plain.empty() || !generic.empty()) &&
-        pipeline::checkedModules(document.analysis.workspace(), document.path(), ignored).empty())
-        return {};
     const NotesFound keep = [&](Decl* function, std::vector<CostNote> notes) {
         const std::lock_guard lock(mutex_);
         notes_.try_emplace(nameRangeOf(function).begin, std::move(notes));

@@ -104,6 +104,16 @@ bool slangcCanName(Decl* site, Decl* method) {
                                  [](const sema::Found& found) { return !sema::isRequirement(found.decl); }) == 1;
 }
 
+/// The errors that the derivative reaches.
+Diagnostics errorsOnTheWay(workspace::Workspace& workspace, const pipeline::Selection& selection, ir::Derivation mode) {
+    Diagnostics found;
+    if (!pipeline::checkedModules(workspace, selection.path, found).empty()) return {};
+    found = {};
+    pipeline::lowerSelection(workspace, selection,
+                             {Target::Interpreter, pipeline::Fallback::DifferentiableFunctions, mode}, found);
+    return found;
+}
+
 /// What is wrong with the file after the insertions, or nothing. The last of them holds the rule.
 std::string trial(const Document& document, const pipeline::RuleRequest& request, const std::vector<TextEdit>& edits) {
     Trial attempt(document.analysis);
@@ -111,16 +121,19 @@ std::string trial(const Document& document, const pipeline::RuleRequest& request
     Analysis& analysis = attempt.analysis();
     const uint32_t name = attempt.moved(nameRangeOf(request.selection.declaration)).second;
     const Document edited = attempt.open(document);
-    Diagnostics diagnostics;
-    if (pipeline::checkedModules(analysis.workspace(), document.path(), diagnostics).empty()) {
-        for (const Diagnostic& diagnostic : diagnostics.items()) {
-            if (diagnostic.severity == Severity::Error) return "it would not compile here: " + diagnostic.message;
-        }
-        return "its file cannot be read";
+    const Diagnostics known = diagnoseOwn(document.analysis, document.path());
+    std::string warning;
+    for (const Diagnostic& added : addedDiagnostics(known, diagnoseOwn(analysis, document.path()))) {
+        if (added.kind->severity == Severity::Error) return "it would not compile here: " + added.message;
+        if (warning.empty()) warning = "it would bring a warning: " + added.message;
     }
-    for (const Diagnostic& added :
-         addedDiagnostics(diagnoseOwn(document.analysis, document.path()), diagnoseOwn(analysis, document.path())))
-        return "it would bring a warning: " + added.message;
+    if (!warning.empty()) return warning;
+    pipeline::Selection selection = request.selection;
+    selection.declaration = functionAround(edited, name);
+    const Diagnostics reached = errorsOnTheWay(analysis.workspace(), selection, request.mode);
+    for (const Diagnostic& diagnostic : reached.items()) {
+        if (diagnostic.severity == Severity::Error) return "it would not compile here: " + diagnostic.message;
+    }
     const uint32_t end = attempt.moved(edits.back().range).second;
     for (const Use& use : usesIn(edited, {edited.file, end - static_cast<uint32_t>(edits.back().text.size()), end})) {
         // The inlined code of a built-in type reads fields that slangc's type lacks.
@@ -132,8 +145,6 @@ std::string trial(const Document& document, const pipeline::RuleRequest& request
         if (primal != nullptr && !slangcCanName(use.function, primal))
             return fmt::format("slangc has no way to name the derivative of '{}' there", qualifiedName(primal));
     }
-    pipeline::Selection selection = request.selection;
-    selection.declaration = functionAround(edited, name);
     const bool isGeneric = !sema::genericParameters(selection.declaration).empty();
     for (int64_t value = isGeneric ? 1 : 4; value <= 4; ++value) {
         const auto before =
@@ -170,14 +181,11 @@ std::vector<TextEdit> generatedRule(const Document& document, uint32_t offset, c
     const std::vector<std::string> missing = missingRulesOf(document, function);
     if (std::find(missing.begin(), missing.end(), view) == missing.end())
         throw Refusal("there is no differentiable function here that lacks a written derivative");
-    Diagnostics diagnostics;
-    pipeline::checkedModules(document.analysis.workspace(), document.path(), diagnostics);
-    refuseOnError(document, diagnostics);
-
     pipeline::RuleRequest request{selectionOf(document.path(), document.settings()),
                                   view == "fwd" ? ir::Derivation::Forward : ir::Derivation::Backward,
                                   namesFor(function, view == "fwd")};
     request.selection.declaration = function;
+    refuseOnError(document, errorsOnTheWay(document.analysis.workspace(), request.selection, request.mode));
     std::string reason;
     // Calls read best. Where one cannot be written, as with an enum argument, the callee's code stands in its place.
     for (const auto& [wrapsMethods, inlinesCalls] : {std::pair(false, false), {true, false}, {false, true}}) {

@@ -1,6 +1,7 @@
 #include "server/project/project.h"
 
 #include <algorithm>
+#include <array>
 #include <set>
 #include <utility>
 
@@ -19,6 +20,22 @@ namespace {
 void sortUnique(std::vector<std::string>& paths) {
     std::sort(paths.begin(), paths.end());
     paths.erase(std::unique(paths.begin(), paths.end()), paths.end());
+}
+
+/// The project that a command's folder lies in, as `shaders` does in `slanglens check shaders`. It reaches no further
+/// than the current folder.
+std::string projectAround(const std::string& root) {
+    constexpr std::array<std::string_view, 7> marks{"CMakeLists.txt", "Cargo.toml", "pyproject.toml", "meson.build",
+                                                    "Makefile",       "setup.py",   "xmake.lua"};
+    const std::string current = currentFolder();
+    std::string outermost = root;
+    for (std::string folder = root; isWithin(folder, current) && folder != environmentVariable("HOME");
+         folder = parentPath(folder)) {
+        const auto has = [&](std::string_view name) { return fileStamp(joinPath(folder, name)) != 0; };
+        if (isFolder(joinPath(folder, ".git")) || has(".git")) return folder;
+        if (std::ranges::any_of(marks, has)) outermost = folder;
+    }
+    return outermost;
 }
 
 }  // namespace
@@ -181,7 +198,11 @@ std::vector<std::string> Project::ownFiles() {
                 files.push_back(canonicalPath(path));
         }
         if (const std::shared_ptr<Survey> survey = surveyFor(joinPath(root, settingsFileName)))
-            files.insert(files.end(), survey->findings().otherFiles.begin(), survey->findings().otherFiles.end());
+            std::ranges::copy_if(survey->findings().otherFiles, std::back_inserter(files),
+                                 [&](const std::string& path) {
+                                     const std::lock_guard lock(mutex_);
+                                     return isWithin(throughLink(path), root);
+                                 });
     }
     return withListedFiles(std::move(files));
 }
@@ -338,7 +359,7 @@ std::shared_ptr<Survey> Project::surveyFor(const std::string& path) {
     if (root.empty() || !settingsFor(path).learnsFromProject) return nullptr;
     const std::lock_guard lock(surveysMutex_);
     if (const auto found = surveys_.find(root); found != surveys_.end()) return found->second;
-    return options_.isEditor ? nullptr : surveys_[root] = makeSurvey(root);
+    return options_.isEditor ? nullptr : surveys_[root] = makeSurvey(projectAround(root));
 }
 
 bool Project::refreshSurveys() {

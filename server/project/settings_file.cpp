@@ -42,6 +42,8 @@ public:
 
     std::string text(const FileTree& tree) {
         if (found_.release) add("slanglens.slangVersion", inQuotes(found_.release->text()), found_.releaseOrigin);
+        if (found_ != Survey::Findings())
+            add("slang.searchInAllWorkspaceDirectories", "true", "a file that is named alone sees this folder too");
         addExtensions(tree);
         std::vector<std::string> paths;
         for (const auto& [path, origin] : found_.searchPaths) {
@@ -52,7 +54,11 @@ public:
         addBlock("slang.additionalSearchPaths", "[]", paths);
         for (const std::string& path : tree.writtenSources()) addFile(path);
         addMacros();
-        addBlock("slanglens.overrides", "[]", overrides_);
+        std::vector<std::string> overrides;
+        overrides.reserve(overrides_.size());
+        for (const auto& [settings, group] : overrides_)
+            overrides.push_back(overrideOf(group.patterns, settings) + ',' + comment(group.origin));
+        addBlock("slanglens.overrides", "[]", overrides);
         std::vector<std::string> profiles;
         for (const auto& [name, overrides] : profiles_)
             profiles.push_back(inQuotes(name) + ": { \"slanglens.overrides\": " + listOf(overrides) + " },");
@@ -81,7 +87,7 @@ private:
             add("slanglens.extensions", "[\".hlsl\"]", pathFrom(folder_, found_.otherFiles.front()));
     }
 
-    std::string overrideFor(const std::string& path, const workspace::Learned& learned) const {
+    static std::string settingsOf(const workspace::Learned& learned) {
         std::vector<std::string> macros;
         std::string settings;
         for (const HostMacro& macro : learned.macros.own) {
@@ -94,20 +100,28 @@ private:
             if (flag.value.starts_with("-std ") && parseLanguageVersion(flag.value.substr(5)))
                 settings += ", \"slang.predefinedLanguageVersion\": " + inQuotes(flag.value.substr(5));
         }
+        return settings;
+    }
+
+    static std::string overrideOf(const std::vector<std::string>& patterns, const std::string& settings) {
+        return "{ \"files\": " + listOf(patterns) + settings + " }";
+    }
+
+    std::string patternOf(const std::string& path) const {
         std::string pattern = "/";
         for (const char c : pathFrom(folder_, path)) {
             pattern +=
                 std::string_view("[{*?").find(c) != std::string_view::npos ? std::string{'[', c, ']'} : std::string{c};
         }
-        return settings.empty() ? "" : "{ \"files\": [" + inQuotes(pattern) + ']' + settings + " }";
+        return inQuotes(pattern);
     }
 
     void addFile(const std::string& path) {
         const std::vector<const Survey::Build*> builds = survey_.buildsOf(path);
         for (const std::string& variant : survey_.variantsOf(path)) {
             std::vector<std::string>& overrides = profiles_[variant];
-            if (std::string item = overrideFor(path, survey_.learnedFor(path, variant)); !item.empty())
-                overrides.push_back(std::move(item));
+            if (const std::string settings = settingsOf(survey_.learnedFor(path, variant)); !settings.empty())
+                overrides.push_back(overrideOf({patternOf(path)}, settings));
         }
         if (builds.empty()) return;
         // A profile can replace a macro's value, but cannot take the macro away.
@@ -117,11 +131,13 @@ private:
                 return std::ranges::count(build->macros, macro.name, &HostMacro::name) == 0;
             });
         });
-        const std::string item = overrideFor(path, learned);
-        if (item.empty()) return;
+        const std::string settings = settingsOf(learned);
+        if (settings.empty()) return;
         const Survey::Build& build = *builds.front();
-        overrides_.push_back(item + ',' +
-                             comment(build.macros.empty() ? build.flags.front().origin : build.macros.front().origin));
+        Group& group = overrides_[settings];
+        if (group.patterns.empty())
+            group.origin = build.macros.empty() ? build.flags.front().origin : build.macros.front().origin;
+        group.patterns.push_back(patternOf(path));
     }
 
     /// One that is optional, computed or not the same everywhere is only suggested.
@@ -150,7 +166,12 @@ private:
     const Survey& survey_;
     const Survey::Findings& found_;
     std::string text_;
-    std::vector<std::string> overrides_;
+    struct Group {
+        std::vector<std::string> patterns;
+        std::string origin;
+    };
+    /// By their settings.
+    std::map<std::string, Group> overrides_;
     std::map<std::string, std::vector<std::string>> profiles_;
 };
 

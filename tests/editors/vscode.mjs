@@ -12,6 +12,7 @@ import { testCrashes } from "./crashes.mjs";
 import { testDebugging } from "./debugging.mjs";
 import { testEditing } from "./editing.mjs";
 import { testExamples } from "./examples.mjs";
+import { testFirstOpen } from "./first_open.mjs";
 import { testGradients } from "./gradients.mjs";
 import { testPreview } from "./preview.mjs";
 import { testStaleness } from "./staleness.mjs";
@@ -232,6 +233,7 @@ try {
   await testPreview({ page, see, insist, pick, command, goTo, clickLens, overtype, screenshot });
   await testDebugging({ page, pane, editor, eventually, see, insist, command, goTo, clickLens, screenshot });
   await testExamples({ page, lineWith, see, insist, pick, command, goTo, screenshot });
+  await testFirstOpen({ page, editor, eventually, see, command });
   await testCrashes({ page, editor, eventually, see });
 } catch (error) {
   console.error(error);

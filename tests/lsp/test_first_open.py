@@ -52,6 +52,8 @@ class Learning(Project):
             "compile_commands.json": json.dumps([{"directory": str(self.root), "arguments": command}]),
             "app.py": "\ufeffmodule = load('main.slang', defines={'COUNT': 3})",
             "app.cpp": 'void load() { DefineList defines; defines.add("COUNT", "3"); }',
+            "keywords.py": "module = load(path, defines=dict(COUNT=3))",
+            "build.rs": 'fn main() { Command::new("slangc").arg("main.slang").arg("-D").arg("COUNT=3").status(); }',
             "app.rs": 'fn load() { options.macro_define("COUNT", "3"); }',
         }
         for name, text in hosts.items():
@@ -62,6 +64,20 @@ class Learning(Project):
     def test_the_value_is_really_used(self):
         self.write({"main.slang": SIZED, "build.sh": "slangc main.slang -DCOUNT=2 -o m.spv"})
         self.assertIn("error", [item["severity"] for item in self.findings({}, status=1)])
+
+    def test_a_value_that_is_a_factor_or_a_type(self):
+        source = "static const REAL half = 0.5;\nfloat f(float x) { return x*GAIN; }"
+        self.expect({"main.slang": source, "a.py": "defines = {'GAIN': 2, 'REAL': 'float'}"}, ["L1110", "L1110"])
+
+    def test_a_folder_of_the_project(self):
+        self.write({"shaders/main.slang": SIZED, "other/bad.hlsl": "import nothing;"})
+        self.expect({"build.sh": "slangc shaders/main.slang -DCOUNT=3 -o m.spv"}, ["E30015"], "shaders")
+        self.expect({"CMakeLists.txt": ""}, ["L1110"], "shaders")
+        self.assertIn("named alone", self.run_command("check", "shaders/main.slang", status=1).stderr)
+
+    def test_a_type_that_the_host_writes(self):
+        host = 'auto text = "struct Made\\n" "{ int a; }";'
+        self.expect({"main.slang": "uniform Made made;", "a.cpp": host}, ["L1111"])
 
     def test_a_comment_defines_nothing(self):
         self.expect(
@@ -198,7 +214,106 @@ class UnknownValues(Project):
         self.assertNotIn("fdim", self.expect("int f() { return DIM; }", ["E30015"]))
 
 
+class OtherBranches(Project):
+    SOURCE = (
+        "float twice(float x) { return 2 * x; }\n"
+        "float f(float x) {\n#if COUNT\n return x;\n#else\n %s\n#endif\n}\n"
+    )
+
+    def check(self, code, codes):
+        return self.expect({"main.slang": self.SOURCE % code, "app.cpp": COMPUTES_COUNT}, ["L1111", *codes])
+
+    def test_mistakes_are_found(self):
+        self.assert_has(self.check("return twise(x);", ["E30015"]), "'twise'", "another 'COUNT'")
+        self.check("float y = x * gian; return y;", ["E30015"])
+        self.assert_has(self.check("return twice(x, min(x, 1));", ["E39999"]), "at most 1")
+        self.check("return sin(x, x);", ["E39999"])
+        self.check("\n#if COUNT > 1\n return twise(x);\n#endif", ["E30015"])
+
+    def test_right_code_is_quiet(self):
+        for code in (
+            "float a, unused; vector<float, 2> idle; float* nowhere; [unroll] while (true) return a;",
+            "return select(x > 0, x, 1,);",
+            "return twice(bit_cast<float, uint>(1u));",
+            "return spirv_asm { result:$$float = OpExtInst glsl450 Sin $x };",
+            "enum Local { first, second = 2 }; again: for (;;) return x.yyy;",
+            "\n#if 0\n return rotten(x);\n#endif",
+            "\n#define twice(a, b) a\n return twice(x, x);",
+            "return SHOUT(anything);",
+        ):
+            with self.subTest(code):
+                self.check(code, [])
+
+    def test_a_branch_that_settings_or_the_only_value_rule_out(self):
+        source = self.SOURCE % "return twise(x);"
+        self.expect({"main.slang": source, "a.sh": "slangc main.slang -DCOUNT=1 -o a.spv"}, ["L1110"])
+        self.expect({"b.sh": "slangc main.slang -DCOUNT=0 -o b.spv"}, ["L1110", "E30015"])
+        self.assertEqual([item["code"] for item in self.findings({}, "--all-variants", status=1)].count("E30015"), 1)
+        self.expect({}, [], "-DCOUNT=1")
+
+    def test_it_does_not_keep_the_chosen_variant_from_compiling(self):
+        build = "slangc main.slang -DCOUNT=%d -o a.spv"
+        source = (self.SOURCE % "return twise(x);").replace("float f", "[Differentiable] float f")
+        self.write({"main.slang": source, "a.sh": build % 1, "b.sh": build % 0, "slangdconfig.json": AS_WORKSPACE})
+        self.assertNotIn("twise", self.run_command("--emit", "fwd", "main.slang", "--function", "f").stderr)
+
+    def test_a_header_that_the_host_shares(self):
+        header = self.SOURCE % "return std::sqrtf(x);"
+        self.expect({"main.slang": '#include "shared.h"', "shared.h": header, "app.cpp": COMPUTES_COUNT}, ["L1111"])
+
+    def test_an_edit_in_the_branch(self):
+        build = "slangc main.slang -DCOUNT=%d -o a.spv"
+        self.serve({"main.slang": self.SOURCE % "return twice(x);", "a.sh": build % 1, "b.sh": build % 0})
+        self.expect_codes(["L1110"])
+        self.replace("twice(x);", "twise(x);")
+        self.expect_codes(["L1110", "E30015"])
+        self.replace("twise(x);", "twice(x);")
+        self.expect_codes(["L1110"])
+
+
 class OneCause(Project):
+    LONG = "import gone;\n" + "".join(f"float f{n}(float x) {{ return shade(x) * kGain + {n}; }}\n" for n in range(40))
+
+    def test_a_lone_value_in_a_long_module(self):
+        use = "float g(float x) { return %s; }"
+        self.expect(self.LONG + use % "x * weight", ["E00001", "E30015"])
+        for code in ("weight * weight", "weight * height", "gWeight", "weight(x)", "nrcMask + NrcQuery(x)"):
+            with self.subTest(code):
+                self.expect(self.LONG + use % code, ["E00001"])
+        self.expect("import gone;\n" + use % "x * weight", ["E00001"])
+
+    def test_too_many_arguments_of_an_unknown_type(self):
+        source = "import gone;\nfloat f(float x) { return x; }\nfloat g(Thing t) { return %s; }"
+        self.expect(source % "f(t, 1)", ["E00001", "E39999"])
+        self.expect(source % "f(t) + max(t, 1)", ["E00001"])
+
+    def test_a_parameter_behind_an_unknown_macro(self):
+        source = "void f(COUNT RWTexture2D<float> dst) { uint2 n; dst.GetDimensions(n.x, n.y); dst[n] = 1; }"
+        self.expect({"main.slang": source, "app.cpp": COMPUTES_COUNT}, ["L1111"])
+
+    def test_a_header_of_a_branch_that_is_not_taken(self):
+        includer = '#if 0\n#include "sdk.h"\n#include "bridge.slangh"\n#endif'
+        self.expect({"main.slang": includer, "bridge.slangh": "SdkLight f() { return sdkLight(); }"}, ["L1113"])
+
+    def test_costs_and_insertion_beside_an_error(self):
+        loop = "[MaxIters(10)] for (int i = 0; i < n; i++) x = sin(x); return x;"
+        self.serve(
+            f"[Differentiable] float $(good)good(float x, int n)$(fine) {{ {loop} }}\n"
+            f"[Differentiable] float $(bad)bad(float x, int n) {{ x *= nothing; {loop} }}\n"
+        )
+        hints = [hint for hint in self.ask_file("inlayHint") if "backward keeps" in hint["label"]]
+        self.assertEqual({hint["position"]["line"] for hint in hints}, {self.at("good")["position"]["line"]})
+
+        def insert(mark):
+            place = {"uri": self.uri(), "position": self.at(mark)["position"], "view": "bwd"}
+            command = {"command": "slanglens.insertDerivative", "arguments": [place]}
+            self.client.request("workspace/executeCommand", command)
+
+        with self.assertRaisesRegex(ResponseError, "nothing"):
+            insert("bad")
+        insert("good")
+        self.assertIn("BackwardDerivativeOf(good)", json.dumps(self.client.sent("workspace/applyEdit")))
+
     def test_a_missing_file(self):
         user = "\nThing f(float3 v) { return make(v.extended); }"
         self.expect("import absent;" + user, ["E00001"])
@@ -313,6 +428,9 @@ class Honesty(Project):
         self.assertEqual(self.findings({"notes.txt": ""}, status=1), [])
         self.assert_has(self.run_command("check", status=1).stderr, "slanglens.extensions")
 
+    def test_a_gradient_check_of_no_file_fails(self):
+        self.assertIn("no Slang file", self.run_command("gradcheck", status=1).stderr)
+
     def test_every_variant(self):
         self.write(
             {
@@ -345,6 +463,47 @@ class OlderSlang(Project):
         )
         self.expect({"slangdconfig.json": '{ "slanglens.slangVersion": "2026.8" }'}, ["L1115"])
         self.expect({"slangdconfig.json": '{ "slanglens.slangVersion": "2026.9" }'}, ["E31226"])
+
+    def test_a_pin_in_a_manifest(self):
+        manifest = json.dumps({"overrides": [{"name": "shader-slang", "version": "2025.6.1"}]}, indent=2)
+        self.expect({"main.slang": self.SOURCE, "vcpkg.json": manifest}, ["L1112", "L1115"])
+
+    def test_with_no_pin_the_error_names_the_setting(self):
+        self.assert_has(json.dumps(self.findings(self.SOURCE, status=1)), "up to 2026.8", "slanglens.slangVersion")
+
+    def test_what_cannot_be_compiled_says_so(self):
+        source = '[shader("fragment")] float4 main(float s : SV_PointSize) : SV_Target { return s; }'
+        self.write({"main.slang": source, "slangdconfig.json": '{ "slanglens.slangVersion": "2025.10" }'})
+        refusal = self.run_command("--emit", "hlsl", "main.slang", status=1).stderr
+        self.assertIn("error[L1117]", refusal)
+        self.assertNotIn("L1115", refusal)
+        self.assertIn("warning[L1117]", self.run_command("check", "--target", "spirv").stdout)
+
+    def test_the_older_forms_of_derivatives(self):
+        for source, code in (
+            ("[Differentiable] T f<T : IArithmetic & IDifferentiable>(T a) { return a + a; }", "E41022"),
+            ("float f() { return float.dmul(2.0, 1.0); }", "E30027"),
+            (
+                "struct V : IDifferentiable { typealias Differential = V; float x;\n"
+                "static V dzero() { return { 0 }; } }",
+                "E38110",
+            ),
+            (
+                "interface I { [Differentiable] float f(float x); }\n"
+                "struct A : I { [BackwardDerivative(b)] float f(float x) { return x; }\n"
+                "void b(inout DifferentialPair<float> x, float d) { x = diffPair(x.p, d); } }",
+                "E38110",
+            ),
+        ):
+            self.expect({"main.slang": source, "slangdconfig.json": '{"slanglens.slangVersion": "2026.5"}'}, ["L1115"])
+            self.expect({"slangdconfig.json": '{"slanglens.slangVersion": "2026.7"}'}, [code])
+
+    def test_a_list_calls_no_constructor_that_it_fits(self):
+        structure = "struct S { int a; int b; __init() { a = b = 7; } __init(int x, int y) { a = y; b = x; } }\n"
+        for release, items, value in (("2024.1", "4, 5", 5), ("2025.10", "4, 5", 4), ("2024.1", "", 0)):
+            source = structure + f"static S s = {{ {items} }};\n" + KERNEL % "s.b"
+            self.write({"main.slang": source, "slangdconfig.json": json.dumps({"slanglens.slangVersion": release})})
+            self.assertIn(f"result: {value}", self.run_command("run", "main.slang", "--buffer", "result=9").stdout)
 
     def test_a_lower_bound_pins_nothing(self):
         self.expect({"main.slang": self.SOURCE, "deps.toml": 'slang = ">=2025.1"\nglslang = "2024.1"'}, ["E31226"])
@@ -388,6 +547,14 @@ class OlderSlang(Project):
                 "E30702",
             ),
             ("typedef int Count\n[[vk::binding(0)]] Texture2D t;", "2026.10", "2026.11", "E20002"),
+            ("enum L { A, B }\nstatic const int raw = 0;\nstatic let kind = L(raw);", "2025.24", "2026.16", "E30019"),
+            (
+                "struct B { float2 a; float2 b; }\nvoid f(float2 v) {}\nvoid f(B b) {}\n"
+                "void g(float2 p) { f({ p, p }); }",
+                "2024.1",
+                "2026.16",
+                "E39999",
+            ),
             (mesh, "2026.7", "2026.8", "E54005"),
             ("struct S { constexpr bool on = false; }\nvoid f(S s) { s.on = true; }", "2026.12", "2026.13", "E30011"),
         ):
@@ -505,6 +672,16 @@ class Init(Project):
         self.run_command("init")
         self.assert_has(self.settings(), '"COUNT=3"', "build.sh:1", '"2025.10"')
         self.expect({}, [], "--warnings-as-errors")
+
+    def test_a_file_named_alone_then_sees_the_project(self):
+        self.write({"main.slang": "#ifndef COUNT\n#error COUNT\n#endif", "app.cpp": COMPUTES_COUNT})
+        self.run_command("init")
+        self.expect({}, ["L1111"], "main.slang")
+
+    def test_files_with_the_same_macros_share_an_override(self):
+        self.write({"a.slang": SIZED, "b.slang": SIZED, "build.sh": "slangc $1 -DCOUNT=3 -o m.spv"})
+        self.run_command("init")
+        self.assertIn('"files": ["/a.slang", "/b.slang"]', self.settings())
 
     def test_it_replaces_nothing(self):
         self.write(self.FILES | {"slangdconfig.json": "{} // Ours."})

@@ -160,14 +160,13 @@ bool hasOnlyGenericConstructors(Context& context, Type type) {
            std::ranges::all_of(writtenConstructorsOf(context, type, {}).candidates, isGeneric);
 }
 
-/// Until Slang 2025.4 a list filled the fields of any struct, whatever its constructors.
+/// Until Slang 2025.4 a list filled the fields of any struct, and called none of its constructors.
 bool isFilledByOlderSlang(Context& context, Type type, SourceRange range) {
     const syntax::ParsedFile* file = context.site->module != nullptr ? context.site->module->files.front() : nullptr;
     if (file == nullptr || file->tokens == nullptr || file->tokens->release > Release{2025, 4} || !isStruct(type) ||
         isResource(context, type))
         return false;
-    context.report(range, diag::olderForm, file->tokens->release.text(),
-                   "a list must now fit a constructor of its struct, if that has one");
+    context.report(range, diag::olderList, file->tokens->release.text(), type->decl->name);
     return true;
 }
 
@@ -202,6 +201,9 @@ const Expr* initializeFromList(Context& context, Type type, Operands elements, S
         if (made != nullptr) return made;
     } else if (elements.empty() && is(type, BuiltinType::Optional)) {
         return context.make(ExprKind::Zero, type, range);
+    } else if (isStruct(type) && !isInLibrary(type->decl) && writesConstructor(type) &&
+               isFilledByOlderSlang(context, type, range)) {
+        // The fields are read below.
     } else if (const Expr* made = tryConstructors(context, type, elements, {}, range)) {
         return made;
     } else if (isInterfaceType(type) && elements.empty() && !isFilledAsInC(context, type)) {

@@ -436,7 +436,18 @@ int OverloadResolver::compare(const Candidate& left, const Candidate& right) {
 }
 
 void OverloadResolver::reportFailure(SourceRange range) const {
-    if (std::any_of(arguments_.begin(), arguments_.end(), [](const Operand& each) { return each.isError(); })) return;
+    if (std::any_of(arguments_.begin(), arguments_.end(), [](const Operand& each) { return each.isError(); })) {
+        // Whatever the broken argument stands for, there may be too many.
+        const auto countOf = [](const Candidate& each) { return parametersOf(each.found.decl).size(); };
+        const auto isOverfull = [&](const Candidate& each) {
+            return each.status == Status::Arity && each.found.decl->kind == DeclKind::Function &&
+                   countOf(each) < arguments_.size();
+        };
+        if (!candidates_.empty() && group_.derivatives.empty() && !group_.name.text().starts_with("operator") &&
+            std::ranges::all_of(candidates_, isOverfull))
+            reportCandidate(*std::ranges::max_element(candidates_, {}, countOf), range);
+        return;
+    }
     for (const Operand& argument : arguments_) {
         if (!argument.isType() || isAmbiguous() || group_.name.text().starts_with("operator")) continue;
         toValue(context_, argument);

@@ -4,6 +4,7 @@
 #include "base/cancellation.h"
 #include "base/diagnostic_limit.h"
 #include "base/diagnostics/common.h"
+#include "base/diagnostics/expressions.h"
 #include "sema/body.h"
 #include "sema/check_file.h"
 #include "sema/flow/capabilities.h"
@@ -43,6 +44,7 @@ Diagnostics check(Module& module, FileId file, bool withCapabilities) {
     std::vector<const BodySummary*> globalUsers;
     flow::CapabilityCheck capabilities(module);
     size_t errors = 0;
+    size_t undeclared = 0;
     const std::function<void(Decl*)> visit = [&](Decl* decl) {
         if (errors > errorLimit) return;
         capabilities.visit(decl);
@@ -58,7 +60,12 @@ Diagnostics check(Module& module, FileId file, bool withCapabilities) {
         if (decl->body->unit == &module.unit) return;
         const Diagnostics& own = decl->body->unit->diagnostics;
         diagnostics.append(own);
-        for (const Diagnostic& diagnostic : own.items()) errors += diagnostic.severity == Severity::Error ? 1 : 0;
+        for (const Diagnostic& diagnostic : own.items()) {
+            // One missing header leaves thousands of names undeclared, and those errors are never shown.
+            constexpr size_t namesForOneError = 10;
+            const bool counts = diagnostic.kind != &diag::undefinedName || ++undeclared % namesForOneError == 0;
+            errors += diagnostic.severity == Severity::Error && counts ? 1 : 0;
+        }
         if (errors > errorLimit)
             diagnostics.report(own.items().back().range, diag::limitExceeded, "the number of errors", errorLimit);
     };

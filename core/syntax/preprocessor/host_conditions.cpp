@@ -32,7 +32,7 @@ const HostMacro* HostConditions::replaceable(const Token& token) const {
     if (token.kind != Identifier) return nullptr;
     const Macro* macro = macros_.find(token.text);
     if (macro == nullptr) return macros_.findOfHost(token.text);
-    return macro->nameRange.valid() ? macros_.host()->find(token.text) : nullptr;
+    return macro->nameRange.valid() || macro->varies ? macros_.host()->find(token.text) : nullptr;
 }
 
 bool HostConditions::concerns(Tokens tokens) const {
@@ -42,8 +42,10 @@ bool HostConditions::concerns(Tokens tokens) const {
 void HostConditions::noteDefaults(Tokens written, std::vector<HostUse>& uses) const {
     for (const Token& token : written) {
         const HostMacro* macro = replaceable(token);
-        if (macro != nullptr && macros_.find(token.text) != nullptr)
-            uses.push_back({HostUse::Kind::Optional, token.text, macro, token.range, {}});
+        const Macro* defined = macro != nullptr ? macros_.find(token.text) : nullptr;
+        if (defined == nullptr) continue;
+        uses.push_back(
+            {defined->varies ? HostUse::Kind::Value : HostUse::Kind::Optional, token.text, macro, token.range, {}});
     }
 }
 

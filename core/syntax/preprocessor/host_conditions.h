@@ -21,7 +21,8 @@ public:
     bool decide(const Token& directive, std::vector<Token> line, const Lexer& rest, std::vector<HostUse>& uses);
     /// Whether one of the tokens is a name that the host has, and that no setting overrides.
     bool concerns(Tokens tokens) const;
-    /// Adds the names for which the shader has its own default, which the host may replace.
+    /// Adds the names for which the shader has its own default, which the host may replace, and those whose
+    /// value varies.
     void noteDefaults(Tokens written, std::vector<HostUse>& uses) const;
 
 private:

@@ -87,7 +87,9 @@ Macro* MacroTable::supply(const Token& name, const HostMacro& macro) {
     defineFromText(name.text.text(), macro.value.value_or(""));
     if (record.macros.size() > count) record.macros.back().host = &macro;
     record.hostUses.push_back({HostUse::Kind::Value, name.text, &macro, name.range, {}});
-    return find(name.text);
+    Macro* supplied = find(name.text);
+    if (supplied != nullptr) supplied->varies = macro.varies;
+    return supplied;
 }
 
 Macro* MacroTable::supplyInCode(const Token& name) {

@@ -26,6 +26,8 @@ struct Macro {
     bool isVariadic = false;
     bool isExpanding = false;
     bool wasExpanded = false;
+    /// It has one of the host's several values.
+    bool varies = false;
     uint32_t index = 0;
     FileRange nameRange;
     std::vector<Name> parameters;

@@ -304,12 +304,15 @@ std::optional<std::pair<Release, uint32_t>> findPinnedRelease(std::string_view t
     for (size_t number = 0; number < lines.size(); ++number) {
         std::string_view line = trimmed(lines[number]);
         if (line.starts_with('#') || line.starts_with("//") || line.starts_with("--")) continue;
-        if (line.find("shader-slang/slang.git") != std::string_view::npos || line.ends_with("shader-slang/slang"))
+        if (line.find("shader-slang/slang.git") != std::string_view::npos || line.ends_with("shader-slang/slang") ||
+            (line.find("\"name\"") != std::string_view::npos &&
+             line.find("\"shader-slang\"") != std::string_view::npos))
             lastRepository = number;
         size_t name = line.find("slang");
         while (name != std::string_view::npos && name > 1 && line.substr(name - 2, 2) == "gl")
             name = line.find("slang", name + 1);
-        if (line.starts_with("git_tag") && lastRepository != SIZE_MAX && number - lastRepository <= 2) name = 0;
+        const bool isVersion = line.starts_with("git_tag") || line.starts_with("\"version");
+        if (isVersion && lastRepository != SIZE_MAX && number - lastRepository <= 2) name = 0;
         if (name == std::string_view::npos) continue;
         constexpr size_t farthest = 48;
         line = line.substr(name);

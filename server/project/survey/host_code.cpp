@@ -27,7 +27,7 @@ class StatementReader {
 public:
     StatementReader(std::string_view text, const Syntax& syntax) : text_(text), syntax_(syntax) {}
 
-    /// Skips statements without a string. False at the end.
+    /// Skips statements without a string or a `dict`. False at the end.
     bool next(Pieces& pieces) {
         pieces.clear();
         bool hasString = false;
@@ -37,6 +37,7 @@ public:
                 ++at_;
             } else if (isWordCharacter(c)) {
                 pieces.push_back(readWord());
+                hasString = hasString || pieces.back().text == "dict";
             } else if (c == '\n' || c == ';') {
                 skipTo(at_ + 1);
                 const bool isContinued = !pieces.empty() && pieces.back().isOneOf("\\,+=");
@@ -141,6 +142,11 @@ public:
                 level.topic = topic;
             } else if (piece.kind == Kind::String) {
                 at = readString(at, level.topic, level.opener);
+            } else if (level.topic == Topic::Macros && level.opener == '(' && pieceAt(at + 1).is('=') &&
+                       !pieceAt(at + 2).is('=') && piece.kind == Kind::Word && syntax::looksLikeMacro(piece.text)) {
+                // `dict(NAME=3)`.
+                size_t value = at + 2;
+                macros_.push_back({std::string(piece.text), literalAt(value), piece.line});
             }
             runsSlangc_ = runsSlangc_ || (piece.text.size() >= 6 && containsIgnoringCase(piece.text, "slangc"));
         }
@@ -195,13 +201,17 @@ private:
 
     /// Source text that the program puts before a shader.
     void readDirectives(const Piece& string) {
-        constexpr std::string_view directive = "#define ";
-        for (size_t at = string.text.find(directive); at != std::string_view::npos;
-             at = string.text.find(directive, at)) {
-            at += directive.size();
-            const auto rest = string.text.substr(at);
-            const auto length = static_cast<size_t>(std::ranges::find_if_not(rest, isWordCharacter) - rest.begin());
-            if (length > 0) clues_.mentions.push_back({std::string(rest.substr(0, length)), {}, string.line});
+        for (const std::string_view opener : {"#define ", "struct "}) {
+            for (size_t at = string.text.find(opener); at != std::string_view::npos;
+                 at = string.text.find(opener, at)) {
+                // In a sentence, the word declares nothing.
+                const bool isCode = opener[0] == '#' || at == 0 || string.text[at - 1] == '\n';
+                at += opener.size();
+                const auto rest = string.text.substr(at);
+                const auto length = static_cast<size_t>(std::ranges::find_if_not(rest, isWordCharacter) - rest.begin());
+                if (isCode && length > 0)
+                    clues_.mentions.push_back({std::string(rest.substr(0, length)), {}, string.line});
+            }
         }
     }
 
@@ -247,7 +257,9 @@ private:
         for (const Piece& piece : pieces_) {
             const bool isArgument =
                 !words.empty() && (words.back().text == "-I" || words.back().text == "-D" || words.back().text == "-o");
-            if (piece.kind == Kind::Word && isArgument) words.push_back({"$", piece.line});
+            // In `.arg("-D").arg("A")`, the method is no argument.
+            const bool isMethod = &piece != pieces_.data() && (&piece)[-1].is('.');
+            if (piece.kind == Kind::Word && isArgument && !isMethod) words.push_back({"$", piece.line});
             if (piece.kind != Kind::String) continue;
             for (const std::string_view word : split(piece.text, ' ')) {
                 if (!word.empty()) words.push_back({std::string(word), piece.line});

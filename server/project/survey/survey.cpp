@@ -53,6 +53,9 @@ public:
     Survey::Findings weigh() {
         for (const HostFile& host : reading_.hosts) takeDefinitions(host);
         for (auto& [name, sites] : sites_) settle(name, std::move(sites));
+        for (Survey::Build& build : findings_.builds) {
+            for (HostMacro& macro : build.macros) macro.varies = variesFor(build, macro);
+        }
         for (const HostFile& host : reading_.hosts) {
             for (const MacroClue& mention : host.clues.mentions) takeMention(host.path, mention);
             if (host.release && !findings_.release) {
@@ -164,9 +167,23 @@ private:
         if (text.ends_with('_') && !sites.front().macro.value) findings_.macros.prefixes.push_back(sites.front().macro);
         const auto agrees = [&](const Site& site) { return site.macro.value == sites.front().macro.value; };
         if (std::ranges::all_of(sites, agrees)) return;
+        findings_.macros.byName[name].varies = true;
+        for (Site& site : sites) site.macro.varies = true;
         Survey::Disputed& disputed = findings_.disputed[text] = {std::move(sites), {}};
         for (const std::string* user : users_.at(name)) disputed.users.push_back(canonicalPath(*user));
         std::ranges::sort(disputed.users);
+    }
+
+    /// Whether another build of one of its shaders gives the macro another value.
+    bool variesFor(const Survey::Build& build, const HostMacro& macro) const {
+        const auto differs = [&](const HostMacro& other) {
+            return other.name == macro.name && other.value != macro.value;
+        };
+        return findings_.disputed.contains(macro.name.str()) &&
+               std::ranges::any_of(findings_.builds, [&](const Survey::Build& other) {
+                   return std::ranges::any_of(other.macros, differs) &&
+                          std::ranges::find_first_of(other.shaders, build.shaders) != other.shaders.end();
+               });
     }
 
     void takeMention(const std::string& path, const MacroClue& clue) {
