@@ -3,6 +3,7 @@
 #include "pipeline/reach.h"
 
 #include <algorithm>
+#include <map>
 
 #include "base/diagnostics/projects.h"
 #include "base/hash.h"
@@ -82,8 +83,8 @@ public:
             open_.pop_back();
             const auto named = guessedNames_.find(nodes_[node].decl->name);
             if (named != guessedNames_.end()) met.push_back(named->second);
-            met.insert(met.end(), nodes_[node].obstacles.begin(), nodes_[node].obstacles.end());
             follow(node);
+            met.insert(met.end(), nodes_[node].obstacles.begin(), nodes_[node].obstacles.end());
         }
         HashSet<const Obstacle*> seen;
         std::erase_if(met, [&](const Obstacle* obstacle) { return !seen.insert(obstacle).second; });
@@ -148,6 +149,7 @@ private:
             // What is wrong at the top of one module may have been meant for any other, as a rule may.
             nodes_[isGlobal ? 0 : node].obstacles.push_back(&obstacle);
         }
+        if (obstacle.scope == Scope::Around) byStart_.try_emplace({where.file, where.begin}, &obstacle);
         for (const Name name : obstacle.names) guessedNames_.try_emplace(name, &obstacle);
     }
 
@@ -239,11 +241,23 @@ private:
         }
     }
 
-    void followBodies(Decl* decl) {
-        sema::forEachDecl(decl, [&](Decl* each) {
+    /// The error of a body that is not closed lies at the token after it, and so in another declaration.
+    void claimErrors(Node& node, const Diagnostics& ofBody) {
+        for (const Diagnostic& error : ofBody.items()) {
+            const FileRange where = sources_.resolve(error.range);
+            if (error.severity != Severity::Error || encloses(node.extent, where)) continue;
+            const auto found = byStart_.find({where.file, where.begin});
+            if (found != byStart_.end() && std::ranges::count(node.obstacles, found->second) == 0)
+                node.obstacles.push_back(found->second);
+        }
+    }
+
+    void followBodies(Node& node) {
+        sema::forEachDecl(node.decl, [&](Decl* each) {
             const bool isWritten = each->syntax != nullptr && each->syntax->body != nullptr;
             const sema::Body* body = isWritten ? sema::bodyOf(each) : nullptr;
             if (body == nullptr || body->unit == &each->module->unit) return;
+            claimErrors(node, body->unit->diagnostics);
             for (const sema::Reference& reference : body->unit->references) reach(reference);
         });
     }
@@ -284,7 +298,7 @@ private:
         reachAll(withNode_, node);
         if (decl->syntax == nullptr) return;
         if (hasMembersApart(decl)) return followType(nodes_[node]);
-        followBodies(decl);
+        followBodies(nodes_[node]);
         if (isFunctionLike(decl) && decl->syntax->body == nullptr && isContainer(decl->parent))
             reachAll(named_, decl->name);
         // An attribute may name a function in a string.
@@ -308,6 +322,7 @@ private:
     HashMap<size_t, std::vector<size_t>> withNode_;
     std::vector<size_t> always_;
     HashMap<Name, const Obstacle*> guessedNames_;
+    std::map<std::pair<FileId, uint32_t>, const Obstacle*> byStart_;
     std::vector<const Obstacle*> amongGlobals_;
     std::vector<size_t> open_;
     HashSet<const sema::Term*> seenTerms_;

@@ -387,6 +387,11 @@ class OneCause(Project):
         done = self.run_command("gradcheck", "main.slang", status=1)
         self.assert_has(done.stdout + done.stderr, "E30015", "1 passed")
 
+    def test_a_body_that_is_not_closed(self):
+        for rest in ("return", "return x;", "return x *"):
+            self.write("[Differentiable] float f(float x) { " + rest + "\n[Differentiable]\nvoid g() {}")
+            self.assertIn("E2000", self.run_command("--emit", "fwd", "main.slang", "--function", "f", status=1).stderr)
+
     def test_compiling_names_only_the_missing_file(self):
         self.write("import gone;\n" + KERNEL % "fromGone(1)")
         done = self.run_command("--emit", "hlsl", "main.slang", status=1)
