@@ -11,6 +11,7 @@
 #include "server/features/costs.h"
 #include "server/features/diagnostics.h"
 #include "server/features/dimming.h"
+#include "server/features/examples.h"
 #include "server/lsp/previews.h"
 #include "server/lsp/request.h"
 #include "server/lsp/worker.h"
@@ -155,6 +156,7 @@ void Session::setText(const std::string& path, const std::string& text) {
     OpenDocument document{state_->snapshot.uriOf(path), path};
     document.text = std::make_shared<const std::string>(text);
     document.costs = std::make_shared<CostNotes>();
+    document.failedChecks = std::make_shared<FailedChecks>();
     std::erase_if(state_->snapshot.documents, [&](const OpenDocument& open) { return open.path == path; });
     state_->snapshot.documents.push_back(document);
     state_->attempt("an edit", [&] { state_->analysis.setBuffer(path, document.text); });
