@@ -5,6 +5,7 @@
 #include "interp/texture/texture.h"
 #include "ir/builder.h"
 #include "server/data/number_text.h"
+#include "server/run/buffer_data.h"
 #include "server/system/files.h"
 #include "server/system/text.h"
 
@@ -140,7 +141,10 @@ std::string Watches::withOperands(const Phrase& phrase, Scope& scope, Spot spot,
             throw Refusal(
                 fmt::format("the type of '{}' has no name, so an expression can use only its parts", written));
         const std::string name = fmt::format("operand{}__", operands.size());
-        operands.push_back({written, {name, path->value.typeName}, std::move(path->value)});
+        std::string type = path->value.typeName;
+        // An unsized parameter has the length of its argument.
+        if (type.ends_with("[]")) type.insert(type.size() - 1, std::to_string(path->value.partCount));
+        operands.push_back({written, {name, type}, std::move(path->value)});
         text += name;
         at = path->end;
     }
@@ -194,7 +198,10 @@ Computed Watches::run(const Program& program, const std::vector<Operand>& operan
         const interp::Input* input = eval::inputNamed(program.runner->inputs(), operand.local.name);
         if (input == nullptr) continue;
         if (operand.value.kind != Value::Kind::Buffer) {
-            bindings.uniforms[input->name] = recording_.scalars(operand.value);
+            const interp::Values& values = bindings.uniforms[input->name] = recording_.scalars(operand.value);
+            if (values.size() != kindsOf(*input).size())
+                throw Refusal(
+                    fmt::format("'{}' cannot be copied, so an expression can use only its parts", operand.written));
             continue;
         }
         interp::Values all;

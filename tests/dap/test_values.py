@@ -108,6 +108,11 @@ class Values(Debugging):
         self.go()
         self.assertIn("result = 26", self.adapter.output("console"))
 
+    def test_an_unsized_array_keeps_its_length(self):
+        self.debug("int count(int list[]) { return list.getCount(); } static int three[3] = { 1, 2, 3 };",
+                   expression="count(three)")
+        self.assertEqual(self.number("list.getCount()"), 3)
+
     def test_a_watch_that_cannot_be_right_is_refused(self):
         self.start()
         for expression, reason in {
