@@ -114,11 +114,13 @@ struct Summary {
         Sweep sweep = Sweep::Plain;
         /// The statements, and the sides of `?:`, `&&` and `||`, that this call never ran.
         std::vector<SourceRange> skipped;
+        /// A place in `trips`: the caller's innermost one.
+        std::optional<size_t> trip = {};
     };
     struct Assignment {
         size_t call = 0;
         /// The declaration, the assignment, the call with an `out` argument, or the `return`. For a parameter, its
-        /// name.
+        /// name, and for `this` the function's.
         SourceRange range;
         /// The name or the place that gets the value. Not valid for a `return`.
         SourceRange target;
@@ -126,12 +128,32 @@ struct Summary {
         std::vector<uint32_t> trips;
         /// A copy, which is quick to read. Its derivative is the final gradient of this very value, or its tangent.
         Value value;
+        /// A place in `trips`: the innermost one.
+        std::optional<size_t> trip = {};
+    };
+    struct Trip {
+        size_t call = 0;
+        SourceRange loop;
+        /// That of the loop around it, in the same call.
+        std::optional<size_t> outer;
+        /// From 0.
+        uint32_t number = 0;
+        /// False for the test that ends a loop.
+        bool entersBody = false;
+    };
+    /// The thread comes to code that a call can skip.
+    struct Visit {
+        size_t call = 0;
+        std::optional<size_t> trip;
+        SourceRange range;
     };
 
-    /// Both are in the order of the run.
+    /// All are in the order of the run.
     std::vector<Call> calls;
     std::vector<Assignment> assignments;
-    /// False when the run made more assignments or calls than were asked for.
+    std::vector<Trip> trips;
+    std::vector<Visit> visits;
+    /// False when the run made more of one of those than was asked for, or its values are too large to copy.
     bool isWhole = true;
 };
 

@@ -9,6 +9,8 @@ using ir::SourcePoint;
 namespace {
 
 constexpr size_t noCall = SIZE_MAX;
+/// The scalars of all copies together.
+constexpr size_t mostCells = 8'000'000;
 
 bool canBeSkipped(SourcePoint::Kind kind) {
     return kind == SourcePoint::Kind::Statement || kind == SourcePoint::Kind::Arm || kind == SourcePoint::Kind::Loop;
@@ -57,6 +59,10 @@ private:
     struct Open {
         size_t call = noCall;
         std::vector<uint32_t> trips = {};
+        /// Their places in the summary.
+        std::vector<size_t> places = {};
+
+        std::optional<size_t> trip() const { return places.empty() ? std::nullopt : std::optional(places.back()); }
     };
 
     void visit(const interp::Step& step) {
@@ -70,8 +76,9 @@ private:
     uint64_t momentOf(uint32_t probe) const { return Moment{run_.timeline.clock() + 1, probe}.number(); }
 
     bool hasRoom(size_t count) {
-        summary_.isWhole &= count < most_;
-        return count < most_;
+        const bool fits = count < most_ && cells_ < mostCells;
+        summary_.isWhole &= fits;
+        return fits;
     }
 
     void enter(const interp::Activation& activation, Open& open) {
@@ -79,8 +86,9 @@ private:
         if (!hasRoom(summary_.calls.size())) return;
         Summary::Call call{&run_.source.functions[activation.function], {}, activation.call, activation.sweep, {}};
         if (activation.caller != ir::noEntry) {
-            const size_t caller = open_[run_.probes.probes[activation.caller].activation].call;
-            if (caller != noCall) call.caller = caller;
+            const Open& caller = open_[run_.probes.probes[activation.caller].activation];
+            if (caller.call != noCall) call.caller = caller.call;
+            call.trip = caller.trip();
         }
         open.call = summary_.calls.size();
         summary_.calls.push_back(call);
@@ -105,10 +113,29 @@ private:
         if (canBeSkipped(point.kind)) reached_[open.call][partNumbers_[probe.entry]] = true;
         if (point.kind == SourcePoint::Kind::Trip && open.trips.size() >= point.loops) ++open.trips[point.loops - 1];
         open.trips.resize(point.loops);
+        followTrips(point, open);
+    }
+
+    void followTrips(const SourcePoint& point, Open& open) {
+        const bool startsTrip = point.kind == SourcePoint::Kind::Trip;
+        // An empty body shows only by the trip that follows it.
+        if (startsTrip && open.places.size() >= point.loops)
+            summary_.trips[open.places[point.loops - 1]].entersBody = true;
+        open.places.resize(std::min<size_t>(open.places.size(), point.loops - (startsTrip ? 1 : 0)));
+        if (startsTrip && hasRoom(summary_.trips.size())) {
+            summary_.trips.push_back({open.call, point.range, open.trip(), open.trips.back()});
+            open.places.push_back(summary_.trips.size() - 1);
+        }
+        if (!canBeSkipped(point.kind)) return;
+        // An arm may be a part of the test.
+        if (point.kind != SourcePoint::Kind::Arm && open.trip()) summary_.trips[open.places.back()].entersBody = true;
+        if (hasRoom(summary_.visits.size())) summary_.visits.push_back({open.call, open.trip(), point.range});
     }
 
     Location copyOf(const Probe& probe) {
-        return run_.reader.copyOf(run_.reader.locate(probe, run_.timeline.clock(), thread_), probe.type);
+        Location copy = run_.reader.copyOf(run_.reader.locate(probe, run_.timeline.clock(), thread_), probe.type);
+        cells_ += copy.copy->size();
+        return copy;
     }
 
     void assign(const interp::Step& step) {
@@ -121,7 +148,7 @@ private:
         const Value value{.type = probe.type,
                           .source = point.type->lowered == probe.type ? point.type : nullptr,
                           .location = copyOf(probe)};
-        summary_.assignments.push_back({open.call, point.range, point.target, open.trips, value});
+        summary_.assignments.push_back({open.call, point.range, point.target, open.trips, value, open.trip()});
     }
 
     void addDerivative(const interp::Step& step) {
@@ -139,6 +166,7 @@ private:
     const Run& run_;
     Thread thread_;
     size_t most_;
+    size_t cells_ = 0;
     Summary summary_;
     std::vector<Open> open_;
     /// For each function, the ranges that a call can skip, and for each point its place among those.

@@ -99,6 +99,42 @@ process makes it report that end."
               `(:command "slanglens.init" :arguments [,(eglot--TextDocumentIdentifier)]))))
     (find-file (eglot--uri-to-path uri))))
 
+;;;; Inline values
+
+(cl-defmethod eglot-client-capabilities ((_server slanglens-server))
+  "Say that hints can be refreshed, since an edit changes values far from it."
+  (let ((capabilities (copy-tree (cl-call-next-method))))
+    (plist-put capabilities :workspace
+               (plist-put (plist-get capabilities :workspace) :inlayHint '(:refreshSupport t)))))
+
+(cl-defmethod eglot-handle-request ((server slanglens-server) (_method (eql workspace/inlayHint/refresh)) &key)
+  "Ask SERVER again for the hints of each of its buffers."
+  (dolist (buffer (eglot--managed-buffers server))
+    (with-current-buffer buffer
+      (when (and (bound-and-true-p eglot-inlay-hints-mode) (fboundp 'eglot--update-hints-1))
+        (save-restriction
+          (widen)
+          (eglot--update-hints-1 (point-min) (point-max)))))))
+
+(defun slanglens--remove-values (&rest _)
+  "Remove the inline values, since Eglot sends no edit until typing pauses."
+  (when (bound-and-true-p eglot-inlay-hints-mode)
+    (dolist (overlay (overlays-in (point-min) (point-max)))
+      (when (and (overlay-get overlay 'eglot--inlay-hint)
+                 (string-match-p " = \\|\\` ?returns " (or (overlay-get overlay 'after-string) "")))
+        (delete-overlay overlay)))))
+
+;;;###autoload
+(defun slanglens-trip (number)
+  "Show the values of trip NUMBER of the loop at point, or with 0 those of all."
+  (interactive "NTrip (0 for all): ")
+  (jsonrpc-request (or (eglot-current-server) (user-error "Start the server first, with M-x eglot"))
+                   :workspace/executeCommand
+                   `(:command "slanglens.chooseTrip"
+                              :arguments [(:uri ,(plist-get (eglot--TextDocumentIdentifier) :uri)
+                                                :position ,(eglot--pos-to-lsp-position) :number ,number)])
+                   :deferred :workspace/executeCommand))
+
 ;;;; Live views
 
 (defvar slanglens--views nil "The buffers that show views.")
@@ -268,7 +304,9 @@ With a prefix argument, ask for a PARAMETER and show the derivative by it too."
     file))
 
 (add-hook 'slanglens-mode-hook
-          (lambda () (add-hook 'after-change-functions #'slanglens--after-change nil t)))
+          (lambda ()
+            (add-hook 'after-change-functions #'slanglens--after-change nil t)
+            (add-hook 'after-change-functions #'slanglens--remove-values nil t)))
 
 (provide 'slanglens)
 ;;; slanglens.el ends here

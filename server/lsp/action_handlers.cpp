@@ -15,6 +15,7 @@
 #include "server/features/written_rule.h"
 #include "server/lsp/examples.h"
 #include "server/lsp/launches.h"
+#include "server/lsp/live_values.h"
 #include "server/lsp/previews.h"
 #include "server/lsp/request.h"
 #include "server/project/settings_file.h"
@@ -268,6 +269,9 @@ constexpr std::array commands{
     NamedCommand{"slanglens.applyEdit", applyEdit},
     NamedCommand{"slanglens.selectProfile", selectProfile},
     NamedCommand{"slanglens.addSetting", addSetting},
+    NamedCommand{"slanglens.chooseExample", chooseValues<ValueScope::Example>},
+    NamedCommand{"slanglens.chooseCall", chooseValues<ValueScope::Call>},
+    NamedCommand{"slanglens.chooseTrip", chooseValues<ValueScope::Trip>},
     NamedCommand{"slanglens.init", initSettings},
     NamedCommand{"slanglens.debug", showLaunch},
 };
@@ -340,6 +344,10 @@ Json onCodeAction(Request& request) {
         add("quickfix", std::bind_front(&FailedChecks::actions, open->failedChecks));
     add("refactor.rewrite", refactorings);
     add("refactor.rewrite", exampleActions);
+    for (const Json& call : request.values->commandsAt(request, document, range.begin)) {
+        if (isWanted("source"))
+            list.push_back(takesActions ? Json{{"title", call["title"]}, {"kind", "source"}, {"command", call}} : call);
+    }
     for (const Command& command : commandsAt(document, range.begin)) {
         // Editors show no light bulb for a source action, and these apply almost everywhere.
         const bool isEdit =

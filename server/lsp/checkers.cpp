@@ -27,11 +27,7 @@ const Json& OpenFileChecker::check(Converter& converter, const OpenDocument& ope
         Diagnostics all = withSeverities(analysis.workspace().earlyDiagnosticsOf(document.module, document.file),
                                          document.settings());
         all.append(withSeverities(diagnoseExamples(document), document.settings()));
-        // A client without tags would underline what should only fade.
-        if (client_.lists("textDocument/publishDiagnostics/tagSupport/valueSet", 1) ||
-            client_.lists("textDocument/diagnostic/tagSupport/valueSet", 1)) {
-            all.append(withSeverities(dimmedCode(document), document.settings()));
-        }
+        if (client_.fadesUnneededCode()) all.append(withSeverities(dimmedCode(document), document.settings()));
         return listFor(converter, document, all);
     });
     checked.revision = analysis.revision();

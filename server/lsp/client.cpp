@@ -35,6 +35,11 @@ bool Client::lists(std::string_view capability, const Json& item) const {
     return std::find(list.begin(), list.end(), item) != list.end();
 }
 
+bool Client::fadesUnneededCode() const {
+    return lists("textDocument/publishDiagnostics/tagSupport/valueSet", 1) ||
+           lists("textDocument/diagnostic/tagSupport/valueSet", 1);
+}
+
 void Client::show(MessageType type, const std::string& message) const {
     connection.notify("window/showMessage", {{"type", type}, {"message", withoutLinks(message)}});
 }

@@ -27,6 +27,8 @@ struct Client {
 
     bool can(std::string_view capability) const { return lookup(capabilities, capability) == true; }
     bool lists(std::string_view capability, const Json& item) const;
+    /// A client without tags would underline what should only fade.
+    bool fadesUnneededCode() const;
 
     enum class MessageType : uint8_t { Error = 1, Warning, Info };
     void show(MessageType type, const std::string& message) const;

@@ -6,6 +6,7 @@
 #include "server/features/semantic_tokens.h"
 #include "server/features/structure.h"
 #include "server/lsp/kinds.h"
+#include "server/lsp/live_values.h"
 #include "server/lsp/request.h"
 
 namespace slanglens::server {
@@ -70,6 +71,7 @@ Json onInlayHints(Request& request) {
         if (!hint.tooltip.empty()) item["tooltip"] = {{"kind", "markdown"}, {"value", hint.tooltip}};
         list.push_back(std::move(item));
     }
+    request.values->addHints(request, document, request.rangeIn(document), list);
     return list;
 }
 

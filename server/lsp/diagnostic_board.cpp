@@ -36,8 +36,10 @@ Json reportOf(Json diagnostics, const Json& previousId) {
 
 }  // namespace
 
+Json DiagnosticBoard::Entry::all() const { return concatenated(concatenated(own, slow), untaken); }
+
 void DiagnosticBoard::push(const std::string& uri, const Entry& entry) {
-    Json params = {{"uri", uri}, {"diagnostics", concatenated(entry.own, entry.slow)}};
+    Json params = {{"uri", uri}, {"diagnostics", entry.all()}};
     if (entry.text != nullptr) params["version"] = entry.version;
     if (params["diagnostics"].empty()) {
         pushed_.erase(uri);
@@ -73,7 +75,7 @@ void DiagnosticBoard::edited(const OpenDocument& document) {
     entry.pullDue = Clock::now() + pullDelay;
 
     if (pullsOpen_) withdraw(document.uri);
-    entry.slow = Json::array();
+    entry.slow = entry.untaken = Json::array();
 }
 
 void DiagnosticBoard::closed(const OpenDocument& document, bool keeps) {
@@ -84,7 +86,7 @@ void DiagnosticBoard::closed(const OpenDocument& document, bool keeps) {
         closedHaveChanged_ = true;
     }
     if (keeps && !pullsOpen_ && !pullsClosed_) {
-        const bool isShown = entry.isCurrent;
+        const bool isShown = entry.isCurrent && entry.untaken.empty();
         entry = {nullptr, 0, false, concatenated(entry.own, entry.slow)};
         // An edit drops some of them without a word to the client, since a new list was to follow.
         if (!isShown) push(document.uri, entry);
@@ -119,6 +121,14 @@ void DiagnosticBoard::setSlow(const OpenDocument& document, Json diagnostics) {
     if (found->second.isCurrent) pullsOpen_ ? askToPullAgain() : push(document.uri, found->second);
 }
 
+void DiagnosticBoard::setUntaken(const OpenDocument& document, Json diagnostics) {
+    const std::lock_guard lock(mutex_);
+    const auto found = entries_.find(document.uri);
+    if (found == entries_.end() || found->second.text != document.text || found->second.untaken == diagnostics) return;
+    found->second.untaken = std::move(diagnostics);
+    if (found->second.isCurrent) pullsOpen_ ? askToPullAgain() : push(document.uri, found->second);
+}
+
 void DiagnosticBoard::setClosed(const std::string& uri, Json diagnostics) {
     const std::lock_guard lock(mutex_);
     Entry& entry = entries_[uri];
@@ -150,7 +160,7 @@ void DiagnosticBoard::askForMissedPulls() {
     for (auto& [uri, entry] : entries_) {
         if (!entry.isCurrent || Clock::now() < entry.pullDue) continue;
         entry.pullDue = Clock::time_point::max();
-        isMissed = isMissed || entry.pulled != concatenated(entry.own, entry.slow);
+        isMissed = isMissed || entry.pulled != entry.all();
     }
     if (isMissed) askToPullAgain();
 }
@@ -159,7 +169,7 @@ Json DiagnosticBoard::documentReport(const std::string& uri, Json own, const Jso
     const std::lock_guard lock(mutex_);
     const auto found = entries_.find(uri);
     if (found == entries_.end()) return reportOf(std::move(own), previousId);
-    Json all = concatenated(std::move(own), found->second.slow);
+    Json all = concatenated(concatenated(std::move(own), found->second.slow), found->second.untaken);
     // With two pulls under way, the client shows the first one's answer by the time that it reads the second's.
     const Json earlier = std::exchange(found->second.pulled, all);
     const bool isShown = earlier == all;
@@ -170,9 +180,9 @@ Json DiagnosticBoard::documentReport(const std::string& uri, Json own, const Jso
 Json DiagnosticBoard::workspaceReport(std::map<std::string, Json> previousIds) {
     const std::lock_guard lock(mutex_);
     for (const auto& [uri, entry] : entries_) {
-        if (!entry.own.empty() || !entry.slow.empty()) previousIds.try_emplace(uri);
+        if (!entry.own.empty() || !entry.slow.empty() || !entry.untaken.empty()) previousIds.try_emplace(uri);
         // A file whose tab is closed is not pulled again, although it may stay open and lose its unsaved edits.
-        if (!entry.pulled.empty() && entry.pulled != concatenated(entry.own, entry.slow)) previousIds[uri] = nullptr;
+        if (!entry.pulled.empty() && entry.pulled != entry.all()) previousIds[uri] = nullptr;
     }
     for (auto file = lingering_.begin(); file != lingering_.end();) {
         previousIds[file->first] = nullptr;
@@ -183,7 +193,7 @@ Json DiagnosticBoard::workspaceReport(std::map<std::string, Json> previousIds) {
     for (const auto& [uri, previousId] : previousIds) {
         const Entry& entry = entries_.contains(uri) ? entries_.at(uri) : none;
         if (entry.text != nullptr && !entry.isCurrent) continue;
-        items.push_back(reportOf(concatenated(entry.own, entry.slow), previousId));
+        items.push_back(reportOf(entry.all(), previousId));
         items.back().update({{"uri", uri}, {"version", entry.text != nullptr ? Json(entry.version) : Json()}});
     }
     return {{"items", std::move(items)}};

@@ -26,6 +26,8 @@ public:
 
     void setOpen(const OpenDocument& document, Json diagnostics);
     void setSlow(const OpenDocument& document, Json diagnostics);
+    /// The code that examples do not run.
+    void setUntaken(const OpenDocument& document, Json diagnostics);
     void setClosed(const std::string& uri, Json diagnostics);
     /// Ends a round over the workspace, and clears those of all other closed files.
     void keepClosed(const std::set<std::string>& uris);
@@ -49,10 +51,13 @@ private:
         bool isCurrent = false;
         Json own = Json::array();
         Json slow = Json::array();
+        Json untaken = Json::array();
         /// The answer to the last pull of the document.
         Json pulled = Json::array();
         /// By when the client should have pulled after the last edit.
         Clock::time_point pullDue = Clock::time_point::max();
+
+        Json all() const;
     };
 
     bool isPulled(const Entry& entry) const { return entry.text != nullptr ? pullsOpen_ : pullsClosed_; }

@@ -8,6 +8,7 @@
 #include "server/features/references.h"
 #include "server/features/symbols.h"
 #include "server/lsp/kinds.h"
+#include "server/lsp/live_values.h"
 #include "server/lsp/request.h"
 
 namespace slanglens::server {
@@ -26,6 +27,8 @@ Json onHover(Request& request) {
         found = Hover{{document.file, cost->begin, cost->end},
                       (found ? found->markdown + "\n\n---\n\n" : "") + cost->markdown};
     }
+    if (const std::optional<Hover> value = request.values->hover(request, document, offset))
+        found = found ? Hover{found->range, found->markdown + "\n\n---\n\n" + value->markdown} : value;
     if (!found) return nullptr;
     return {{"contents", request.markup(found->markdown, "textDocument/hover/contentFormat")},
             {"range", request.range(found->range)}};

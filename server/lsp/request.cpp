@@ -13,7 +13,7 @@ namespace {
 
 bool isDimming(const Diagnostic& diagnostic) {
     return diagnostic.kind == &diag::inactiveCode || diagnostic.kind == &diag::unusedLocal ||
-           diagnostic.kind == &diag::unusedImport;
+           diagnostic.kind == &diag::unusedImport || diagnostic.kind == &diag::notRunByExample;
 }
 
 int severityNumber(const Diagnostic& diagnostic) {

@@ -43,6 +43,7 @@ private:
     mutable uint64_t countedRevision_ = 0;
 };
 
+class LiveValues;
 class Previews;
 
 /// For the user. The request is then handled again, with the parameters of the answer.
@@ -77,6 +78,7 @@ public:
     /// The editor's state now.
     std::function<std::shared_ptr<const Snapshot>()> latest;
     Previews* previews = nullptr;
+    LiveValues* values = nullptr;
     /// A handler that sets it has not answered yet. The result is null if the user chooses nothing.
     std::optional<Question> question;
 };

@@ -17,6 +17,7 @@
 #include "server/lsp/capabilities.h"
 #include "server/lsp/checkers.h"
 #include "server/lsp/configuration.h"
+#include "server/lsp/live_values.h"
 #include "server/lsp/notice.h"
 #include "server/lsp/previews.h"
 #include "server/lsp/view_notifier.h"
@@ -197,6 +198,9 @@ private:
             const Activity activity(message->method, subjectOf(request));
             request.latest = [this] { return quick_.latest(); };
             request.previews = &previews_;
+            request.values = &values_;
+            // It may have seen a change on disk, or run only some of the examples.
+            if (lane >= Lane::Slow && lane != Lane::Drawing) offerValues(snapshot);
             const uint64_t version = project_.version();
             Json result = handle(request);
             if (request.question) return ask(*request.question, lane, handle, *message);
@@ -394,6 +398,15 @@ private:
         quick_.update(snapshot);
         quick_.prepare();
         slow_.update(snapshot);
+        offerValues(*snapshot);
+    }
+
+    void offerValues(const Snapshot& snapshot) {
+        if (!values_.mayHaveWork(snapshot)) return;
+        slow_.offer([this](Analysis& analysis, const Snapshot& latest) {
+            awaitSurvey(analysis);
+            if (!values_.work(analysis, latest)) offerValues(latest);
+        });
     }
 
     protocol::Connection connection_;
@@ -415,6 +428,7 @@ private:
     DiagnosticBoard board_{client_};
     OpenFileChecker openFileChecker_{client_, board_};
     WorkspaceChecker workspaceChecker_{client_, board_};
+    LiveValues values_{client_, board_};
     Worker quick_{client_, project_,
                   [this](Analysis& analysis, const Snapshot& snapshot) {
                       awaitSurvey(analysis);
@@ -425,6 +439,7 @@ private:
                  [this](Analysis& analysis, const Snapshot& snapshot) {
                      awaitSurvey(analysis);
                      views_.announce(analysis);
+                     offerValues(snapshot);
                      workspaceChecker_.run(analysis, snapshot);
                  },
                  workspaceDelay};

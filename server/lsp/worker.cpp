@@ -63,6 +63,12 @@ void Worker::post(Task task) {
     changed_.notify_all();
 }
 
+void Worker::offer(Work work) {
+    const std::lock_guard lock(mutex_);
+    offered_ = std::move(work);
+    changed_.notify_all();
+}
+
 void Worker::cancel(const std::shared_ptr<std::atomic<bool>>& flag) {
     *flag = true;
     std::unique_lock lock(mutex_);
@@ -122,6 +128,9 @@ void Worker::loop() {
             lock.lock();
             isBusy_ = false;
             changed_.notify_all();
+        } else if (offered_ != nullptr && Clock::now() >= heldUntil_ &&
+                   (Clock::now() < due || !std::exchange(hasOfferRun_, false))) {
+            runOffered(lock);
         } else if (Clock::now() >= due && !yielding_.empty()) {
             runYielding(lock);
         } else if (Clock::now() >= due) {
@@ -136,6 +145,17 @@ void Worker::loop() {
             changed_.wait_until(lock, asleepUntil_);
         }
     }
+}
+
+void Worker::runOffered(std::unique_lock<std::mutex>& lock) {
+    const Task task{std::exchange(offered_, nullptr), nullptr, background_.cancelled};
+    const std::shared_ptr<const Snapshot> snapshot = latest_;
+    *task.cancelled = false;
+    lock.unlock();
+    const bool isDone = run(task, snapshot);
+    lock.lock();
+    hasOfferRun_ = isDone;
+    if (!isDone && offered_ == nullptr) offered_ = task.work;
 }
 
 void Worker::runYielding(std::unique_lock<std::mutex>& lock) {

@@ -38,6 +38,8 @@ public:
 
     void update(std::shared_ptr<const Snapshot> snapshot);
     void post(Task task);
+    /// It runs as background work does, but with no delay, and takes turns with that. It replaces an earlier offer.
+    void offer(Work work);
     /// Ends the task with this flag, if it has it: at once if it waits, and else at its next `checkCancelled`.
     void cancel(const std::shared_ptr<std::atomic<bool>>& flag);
     /// Has it take in the latest text as soon as no task waits, while a request for that text is still on its way.
@@ -57,6 +59,7 @@ private:
     };
 
     void loop();
+    void runOffered(std::unique_lock<std::mutex>& lock);
     void runYielding(std::unique_lock<std::mutex>& lock);
     /// Returns false when it was cancelled.
     bool run(const Task& task, const std::shared_ptr<const Snapshot>& snapshot);
@@ -73,6 +76,7 @@ private:
     std::condition_variable changed_;
     std::deque<Queued> queue_;
     std::deque<Task> yielding_;
+    Work offered_;
     std::shared_ptr<const Snapshot> latest_ = seen_;
     Clock::time_point backgroundDue_ = Clock::time_point::max();
     /// `delay_` after the last update.
@@ -80,6 +84,8 @@ private:
     Clock::time_point heldUntil_;
     Clock::time_point asleepUntil_;
     bool isToPrepare_ = false;
+    /// Then it is the turn of background work that is due.
+    bool hasOfferRun_ = false;
     bool isBusy_ = false;
     /// The first of `yielding_` is running.
     bool isYielding_ = false;

@@ -36,6 +36,7 @@ constexpr std::array switches{
     Switch{"slang.format.allowLineBreakChangesInOnTypeFormatting", &Settings::breaksLinesOnType},
     Switch{"slang.format.allowLineBreakChangesInRangeFormatting", &Settings::breaksLinesInRange},
     Switch{"slanglens.inlayHints.derivativeCost", &Settings::costHints},
+    Switch{"slanglens.inlayHints.values", &Settings::valueHints},
     Switch{"slanglens.codeLens", &Settings::codeLens},
     Switch{"slanglens.workspaceDiagnostics", &Settings::workspaceDiagnostics},
     Switch{"slanglens.learnFromProject", &Settings::learnsFromProject},

@@ -45,6 +45,7 @@ struct Settings {
     bool typeHints = true;
     bool parameterHints = true;
     bool costHints = true;
+    bool valueHints = true;
     bool codeLens = true;
     bool workspaceDiagnostics = true;
     bool formatOnType = true;

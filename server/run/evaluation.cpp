@@ -127,7 +127,7 @@ private:
         // One that is missing can grow.
         std::erase_if(bindings.buffers, [](const auto& buffer) { return buffer.second.bytes.empty(); });
         const std::vector<const ShaderInput*> receivers = seedTensors(bindings);
-        const interp::Bindings before = bindings;
+        result_.gradientStart = bindings;
         Transcript own;
         std::optional<eval::Outcome> outcome =
             runner ? runner->run(bindings, options_.steps, own.printed, own.diagnostics) : std::nullopt;
@@ -140,7 +140,7 @@ private:
         result_.gradients = std::move(outcome->result.parts);
         for (const ShaderInput* input : receivers)
             result_.gradients.push_back(valueOf(*input, bindings.buffers[input->name], holderOf(*input)));
-        addBuffers(*outcome, before, bindings);
+        addBuffers(*outcome, result_.gradientStart, bindings);
         return true;
     }
 

@@ -39,6 +39,8 @@ struct Evaluation {
     /// The other buffers that it or its derivative wrote.
     std::vector<eval::Value> buffers;
     bool hasGradient = false;
+    /// What the derivative started from.
+    interp::Bindings gradientStart;
     std::optional<eval::Value> expected;
     std::optional<double> tolerance;
 };

@@ -223,6 +223,39 @@ local function test_derivatives()
   end)
 end
 
+local function test_values()
+  vim.fn.writefile(vim.fn.readfile(vim.fs.dirname(debug.getinfo(1).source:sub(2)) .. "/decay.slang"), "decay.slang")
+  vim.cmd.edit("decay.slang")
+  vim.lsp.inlay_hint.enable()
+  local function draws(text)
+    return function()
+      vim.cmd("redraw")
+      local hints = api.nvim_create_namespace("nvim.lsp.inlayhint")
+      local marks = api.nvim_buf_get_extmarks(0, hints, 0, -1, { details = true })
+      return vim.inspect(marks):find(text, 1, true) ~= nil
+    end
+  end
+  eventually("a value and its gradient", draws("rate = 0.5 ∇ 6"))
+  eventually("a branch that is not taken", function()
+    return codes_of("decay.slang") == "L9013"
+  end)
+  replace("decay(8,", "decay(16,")
+  eventually("values follow an edit", draws("amount = 2 .. 8"))
+  go_to("amount *=")
+  vim.lsp.buf.code_action({
+    apply = true,
+    filter = function(action)
+      return action.title == "Show the values of trip 1 of 3"
+    end,
+  })
+  eventually("the trip of a code action", draws("amount = 8 ∇ 0.25"))
+  vim.cmd("SlangTrip 2")
+  eventually("the trip of a command", draws("amount = 4 ∇ 0.5"))
+  floats("a value in the hover", vim.lsp.buf.hover, "gradient = 0.5")
+  vim.cmd("bwipeout!")
+  vim.fn.delete("decay.slang")
+end
+
 local function test_picture()
   vim.cmd("new ramp.slang")
   api.nvim_buf_set_lines(0, 0, -1, true, { "[Differentiable] float ramp(float2 p, float k) { return p.x * k; }" })
@@ -300,6 +333,7 @@ local passed, failure = xpcall(function()
   test_reading()
   test_editing()
   test_derivatives()
+  test_values()
   test_picture()
   test_init()
   test_crashes()

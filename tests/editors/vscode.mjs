@@ -16,6 +16,7 @@ import { testFirstOpen } from "./first_open.mjs";
 import { testGradients } from "./gradients.mjs";
 import { testPreview } from "./preview.mjs";
 import { testStaleness } from "./staleness.mjs";
+import { testValues } from "./values.mjs";
 
 const { chromium } = createRequire(new URL("../../ide/vscode/", import.meta.url))("playwright-core");
 const [vsix, executablePath] = process.argv.slice(2);
@@ -234,6 +235,7 @@ try {
   await testDebugging({ page, pane, editor, eventually, see, insist, command, goTo, clickLens, screenshot });
   await testExamples({ page, lineWith, see, insist, pick, command, goTo, screenshot });
   await testFirstOpen({ page, editor, eventually, see, command });
+  await testValues({ page, pane, lineWith, editor, see, insist, command, hoverShows, overtype, screenshot });
   await testCrashes({ page, editor, eventually, see });
 } catch (error) {
   console.error(error);

@@ -18,5 +18,6 @@ inline constexpr DiagnosticKind setAside{"L9009", Severity::Error,
 inline constexpr DiagnosticKind inactiveCode{"L9010", Severity::Note, "the preprocessor skips this code"};
 inline constexpr DiagnosticKind unusedLocal{"L9011", Severity::Note, "'{}' is never used"};
 inline constexpr DiagnosticKind unusedImport{"L9012", Severity::Note, "nothing from '{}' is used"};
+inline constexpr DiagnosticKind notRunByExample{"L9013", Severity::Note, "the example does not run this code here"};
 
 }  // namespace slanglens::diag

@@ -118,6 +118,8 @@ void probeEntry(Frame& frame) {
     }
     // The entry comes first, since it starts the call that the parameters' values belong to.
     const uint32_t entry = probe(frame, PointKind::Entry, frame.decl->range);
+    if (frame.self != nullptr && signature.self && !sema::isClosure(frame.decl->parent))
+        probeAssigned(frame, frame.self, signature.self->type, frame.decl->range, frame.decl->range);
     for (const sema::SignatureParameter& parameter : signature.parameters) {
         if (parameter.decl != nullptr) describeParameter(frame, parameter);
     }

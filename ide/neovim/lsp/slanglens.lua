@@ -5,6 +5,7 @@ return {
   root_markers = { "slangdconfig.json", ".git" },
   on_exit = require("slanglens.restart").on_exit,
   handlers = {
+    ["textDocument/inlayHint"] = require("slanglens.values").on_hints,
     ["slanglens/outdated"] = function()
       vim.api.nvim_exec_autocmds("User", { pattern = "SlanglensOutdated" })
     end,

@@ -21,6 +21,11 @@ vim.api.nvim_create_user_command("SlangRender", function(command)
   client:request("workspace/executeCommand", { command = "slanglens.render", arguments = { argument } })
 end, { nargs = "?", desc = "Open a picture of this shader" })
 
+-- `:SlangTrip [N]` shows the values of that trip of the loop at the cursor, and 0 those of all.
+vim.api.nvim_create_user_command("SlangTrip", function(command)
+  require("slanglens.values").choose_trip(tonumber(command.args))
+end, { nargs = "?", desc = "Choose the trip whose values this loop shows" })
+
 vim.api.nvim_create_user_command("SlangInit", function()
   local client = vim.lsp.get_clients({ name = "slanglens", bufnr = 0 })[1]
   if not client then

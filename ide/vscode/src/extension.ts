@@ -11,6 +11,7 @@ import { ViewChoice } from "./protocol";
 import { ClientMaker, Server, sourceLanguages } from "./server";
 import { writeSettings } from "./settingsFile";
 import { warnOfUpstream } from "./upstream";
+import { chooseValues } from "./values";
 import { changeView, compareViews, openView } from "./views/commands";
 import { linkPanes } from "./views/linking";
 import { Views } from "./views/views";
@@ -34,6 +35,8 @@ export function activateOn(context: vscode.ExtensionContext, platform: Platform)
       const { uri, position } = argument as { uri: string; position: vscode.Position };
       return openPreview(server, context.extensionUri, vscode.Uri.parse(uri), position);
     },
+    "slanglens.chooseTrip": (argument) => chooseValues(server, "Trip", argument),
+    "slanglens.chooseCall": (argument) => chooseValues(server, "Call", argument),
     "slanglens.gradcheck": (argument) => gradients.check(argument),
     "slanglens.debug": (argument) => startDebugging(argument as Launch),
   });

@@ -12,6 +12,7 @@
 #include "server/features/diagnostics.h"
 #include "server/features/dimming.h"
 #include "server/features/examples.h"
+#include "server/lsp/live_values.h"
 #include "server/lsp/previews.h"
 #include "server/lsp/request.h"
 #include "server/lsp/worker.h"
@@ -116,6 +117,9 @@ struct Session::State {
         Request request(client, analysis, snapshot, own.is_null() ? params : own);
         request.latest = [&] { return std::make_shared<const Snapshot>(snapshot); };
         request.previews = &previews;
+        DiagnosticBoard board(client);
+        LiveValues values(client, board);
+        request.values = &values;
         if (attempt(handler.method, [&] { handler.handle(request); })) ++session.answered[std::string(handler.method)];
     }
 
