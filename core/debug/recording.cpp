@@ -220,17 +220,18 @@ Bindings Recording::bindingsAt(Position position) {
     return run.timeline.bindings();
 }
 
-std::vector<Output> Recording::outputs(Thread thread) {
+std::optional<Values> Recording::outputs(Thread thread) {
     const Run run = state_->run();
-    if (!hasEnded() || failure() || thread >= threads().size()) return {};
+    if (!hasEnded() || failure() || thread >= threads().size()) return std::nullopt;
     run.timeline.seek(run.log.end);
-    std::vector<Output> outputs;
+    const Machine& machine = run.timeline.machine();
+    if (Machine::has(machine.helpers, thread)) return std::nullopt;
+    Values scalars;
     for (const Result& result : run.code.results) {
-        Output& output = outputs.emplace_back(Output{result.name, result.semantic, result.type, {}});
         for (size_t at = 0; at < result.rows.size(); ++at)
-            output.values.push_back(run.timeline.machine().read(result.rows[at], result.kinds[at], thread).real());
+            scalars.push_back(machine.read(result.rows[at], result.kinds[at], thread));
     }
-    return outputs;
+    return scalars;
 }
 
 Bindings Recording::finish(Diagnostics& diagnostics) {

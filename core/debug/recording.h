@@ -224,8 +224,9 @@ public:
     /// A copy of the buffers as they are at a stop, with the uniforms that were given. Textures are shared with the
     /// run.
     interp::Bindings bindingsAt(Position position);
-    /// Once it has ended with no failure: the root's result and its `out` parameters, as `Drawing` has them.
-    std::vector<interp::Output> outputs(Thread thread);
+    /// Once it has ended with no failure: the scalars of the root's result, and then those of its `out` parameters.
+    /// Nothing for a pixel that was discarded.
+    std::optional<interp::Values> outputs(Thread thread);
     /// Records to the end, runs the later groups, and gives the bindings as `run` would leave them.
     interp::Bindings finish(Diagnostics& diagnostics);
     /// Records to the end. It keeps the first `most` assignments and calls, with their gradients.

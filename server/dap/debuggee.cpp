@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include "autodiff/cost.h"
+#include "autodiff/differentials.h"
 #include "eval/compile.h"
 #include "ir/builder.h"
+#include "sema/header.h"
 #include "server/features/pictures.h"
 #include "server/features/support/declarations.h"
 #include "server/features/support/directives.h"
@@ -51,6 +53,27 @@ void runFunctionFirst(eval::Compiled& compiled) {
     }
     compiled.value->stage.reset();
     builder.call(compiled.value, arguments);
+}
+
+bool isWritableTensor(const ShaderInput& input) {
+    return input.kind == interp::Input::Kind::Tensor && input.isWritable;
+}
+
+/// A tensor that the call writes is a result, whose gradient starts as ones. Only a run can tell which those are.
+bool seedTensors(eval::Compiler& compiler, const eval::Expression& expression, const EvaluationOptions& options,
+                 const ShaderInputs& inputs, interp::Bindings& bindings) {
+    compiler.request().keepsSource = false;
+    Transcript unseen;
+    std::optional<Evaluation> evaluation = evaluateExpression(compiler, expression, options, unseen);
+    if (!evaluation) return false;
+    for (const ShaderInput& input : inputs) {
+        const auto seed = evaluation->gradientStart.buffers.find(input.name);
+        const bool isWritten = std::ranges::count(evaluation->buffers, input.name, &eval::Value::name) != 0;
+        if (input.kind != interp::Input::Kind::Tensor || isWritten || seed == evaluation->gradientStart.buffers.end())
+            continue;
+        if (interp::Buffer& own = bindings.buffers[input.name]; own.bytes.empty()) own = std::move(seed->second);
+    }
+    return true;
 }
 
 Project::Options optionsOf(const Launch& launch) {
@@ -143,11 +166,12 @@ void Debuggee::startExpression() {
     if (shader == nullptr) return;
     if (launch.flags.fillSeed) bind(shader->inputs);
     if (!inputs.bind(compiled->given, shader->inputs, bindings_, diagnostics)) return;
-    const auto mayBeResult = [](const ShaderInput& input) {
-        return input.kind == interp::Input::Kind::Tensor && input.isWritable;
-    };
-    if (launch.wantsGradient && std::ranges::any_of(shader->inputs, mayBeResult))
-        remarks.emplace_back("The gradient of a tensor that the call writes starts as you give it, and else as zeros.");
+    if (launch.wantsGradient && std::ranges::any_of(shader->inputs, isWritableTensor)) {
+        const EvaluationOptions options{inputs, eval::Gradient::Required,
+                                        launch.flags.options.stepLimit.value_or(eval::exampleSteps), function};
+        if (!seedTensors(compiler, *expression_, options, shader->inputs, bindings_))
+            remarks.emplace_back("The call does not run to its end, so no tensor starts with a gradient of 1.");
+    }
     start(debug::GridStart{});
 }
 
@@ -241,18 +265,30 @@ std::string Debuggee::describe(const Diagnostic& diagnostic) {
 }
 
 std::string Debuggee::results() {
+    const std::optional<interp::Values> scalars = recording->outputs(recording->firstThread());
+    if (!scalars) return "The pixel was discarded.\n";
     std::string lines;
-    for (const interp::Output& output : recording->outputs(recording->firstThread())) {
-        interp::Values numbers;
-        for (const double number : output.values) numbers.push_back(Scalar::ofReal(ScalarKind::Double, number));
-        const std::vector<interp::Leaf> leaves =
-            interp::Shapes(launch.flags.options.doublePrecision).dataOf(output.type);
-        if (leaves.empty() || leaves.size() != numbers.size()) continue;
-        for (size_t index = 0; index < leaves.size(); ++index)
-            numbers[index] = convert(numbers[index], leaves[index].kind);
-        std::span<const Scalar> rest = numbers;
-        lines += fmt::format("{}{} = {}\n", output.name.empty() ? "result" : output.name,
-                             launch.wantsGradient ? ".grad" : "", eval::toText(eval::takeValue(output.type, rest)));
+    const auto add = [&](std::string_view name, const eval::Value& value) {
+        if (const std::string text = eval::toText(value); !text.empty()) lines += fmt::format("{} = {}\n", name, text);
+    };
+    const ir::Function& root = *recording->module().roots.front();
+    std::span<const Scalar> rest = *scalars;
+    eval::Value result = eval::takeValue(root.result, rest);
+    if (launch.wantsGradient) {
+        for (const eval::Value& gradient : result.parts) add(gradient.name + ".grad", gradient);
+        return lines;
+    }
+    if (expression_ != nullptr) eval::nameCases(result, expression_->value->type);
+    add("result", result);
+    for (const ir::Inst* parameter : root.parameters) {
+        if (parameter->direction == ir::Direction::In) continue;
+        eval::Value value = eval::takeValue(autodiff::valueTypeOf(parameter), rest);
+        if (expression_ != nullptr) {
+            const auto output = std::ranges::find(expression_->outputs, parameter->name, &sema::Decl::name);
+            if (output == expression_->outputs.end()) continue;
+            eval::nameCases(value, sema::typeOf(*output));
+        }
+        add(parameter->name.text(), value);
     }
     return lines;
 }

@@ -51,6 +51,9 @@ bool Phrase::isFreeName(size_t index) const {
 std::optional<Value> Scope::memberOf(const Value& value, std::string_view name) {
     using enum Value::Kind;
     if (value.kind == Pointer && value.partCount == 1) return memberOf(recording_.parts(value).front(), name);
+    if (const size_t channel = std::string_view("rgba").find(name);
+        value.kind == Vector && name.size() == 1 && channel < 4)
+        name = std::string_view("xyzw").substr(channel, 1);
     const bool hasNames = value.kind == Struct || value.kind == Vector || value.kind == Optional;
     return hasNames ? lastNamed(recording_.parts(value), name) : std::nullopt;
 }
@@ -64,9 +67,28 @@ std::optional<Value> Scope::find(std::string_view name) {
     return findGlobal(name);
 }
 
-std::optional<Value> Scope::findGlobal(std::string_view name) {
+const std::vector<Value>& Scope::globals() {
     if (!globals_) globals_ = recording_.globals(spot_.position, spot_.thread);
-    std::optional<Value> found = lastNamed(*globals_, name);
+    return *globals_;
+}
+
+debug::Frame Scope::frame() const { return recording_.stack(spot_.position).at(spot_.frame); }
+
+std::optional<Value> Scope::findGlobal(std::string_view name) {
+    const ir::SourceFunction& function = *frame().function;
+    // The innermost namespace or type around the function comes first, and then the function's own file.
+    std::optional<Value> found;
+    std::pair<size_t, bool> best;
+    for (const Value& global : globals()) {
+        if (!global.name.ends_with(name)) continue;
+        const std::string_view owner = std::string_view(global.name).substr(0, global.name.size() - name.size());
+        if (!owner.empty() && !(owner.ends_with('.') && function.name.text().starts_with(owner))) continue;
+        const std::pair rank(owner.size(),
+                             sources_.resolve(global.variable->range).file == sources_.resolve(function.range).file);
+        if (rank < best) continue;
+        found = global;
+        best = rank;
+    }
     // A `cbuffer` is named as its type is, and its fields need no qualifier.
     for (auto global = globals_->begin(); !found && global != globals_->end(); ++global) {
         if (global->name == global->typeName) found = memberOf(*global, name);
@@ -105,8 +127,10 @@ std::optional<Path> Scope::pathAt(const Phrase& phrase, size_t first, const Inde
             const std::string_view name = phrase.tokens[path.end + 1].text.text();
             next = memberOf(path.value, name);
             if (!next && (name == "grad" || name == "tangent") && !(next = recording_.derivativeOf(path.value))) {
-                throw Refusal(fmt::format("'{}' has no {} here", phrase.between(first, path.end),
-                                          name == "grad" ? "gradient" : name));
+                const std::string subject = phrase.between(first, path.end);
+                if (name == "grad" && frame().sweep == debug::Sweep::Primal)
+                    throw NoGradientYet(fmt::format("'{}' has no gradient in the forward sweep", subject));
+                throw Refusal(fmt::format("'{}' has no {} here", subject, name == "grad" ? "gradient" : name));
             }
         } else if (phrase.has(path.end, TokenKind::LeftBracket) && path.value.kind != Value::Kind::Struct &&
                    path.value.kind != Value::Kind::Optional) {

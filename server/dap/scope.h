@@ -28,16 +28,25 @@ struct Path {
     bool isUniform = false;
 };
 
+/// A gradient was named in a forward sweep.
+class NoGradientYet : public Refusal {
+public:
+    using Refusal::Refusal;
+};
+
 class Scope {
 public:
     /// Gives the value of an index's expression, or nothing.
     using Indexer = std::function<std::optional<int64_t>(const std::string&)>;
 
-    Scope(debug::Recording& recording, Spot spot) : recording_(recording), spot_(spot) {}
+    Scope(Debuggee& debuggee, Spot spot) : recording_(*debuggee.recording), sources_(debuggee.sources()), spot_(spot) {}
 
     /// A local, a field of `this`, or a global.
     std::optional<debug::Value> find(std::string_view name);
+    /// The one that the name means in the frame's function.
     std::optional<debug::Value> findGlobal(std::string_view name);
+    const std::vector<debug::Value>& globals();
+    debug::Frame frame() const;
     /// The longest one that starts at the token. Throws `Refusal` for the gradient of what has none.
     std::optional<Path> pathAt(const Phrase& phrase, size_t first, const Indexer& indexOf);
 
@@ -46,6 +55,7 @@ private:
     std::optional<debug::Value> memberOf(const debug::Value& value, std::string_view name);
 
     debug::Recording& recording_;
+    const SourceManager& sources_;
     Spot spot_;
     std::optional<std::vector<debug::Value>> locals_;
     std::optional<std::vector<debug::Value>> globals_;

@@ -29,8 +29,10 @@ struct Watches::Program {
     std::optional<eval::Runner> runner;
     std::string type;
     bool readsShaderParameters = false;
-    /// The `static` and `groupshared` variables of the functions that it calls.
-    std::vector<Name> statics;
+    /// It may write them, so it gets copies of the writable ones.
+    bool holdsTextures = false;
+    /// The `static` and `groupshared` variables of the functions that it calls, as places among the run's globals.
+    std::vector<size_t> statics;
 };
 
 namespace {
@@ -52,7 +54,42 @@ bool isPortable(const ir::Type* type, const ir::SourceType* source) {
            (source == nullptr || std::ranges::all_of(source->members, isPortableMember));
 }
 
-std::string parameterFor(Name variable) { return fmt::format("{}__live", variable); }
+std::string parameterFor(size_t global) { return fmt::format("global{}__live", global); }
+
+bool hasInstruction(ir::Function* root, bool (*isWanted)(const ir::Inst*)) {
+    return std::ranges::any_of(ir::reachableFunctions({&root, 1}), [&](const ir::Function* function) {
+        return function->body != nullptr && std::ranges::any_of(ir::allInsts(function->body), isWanted);
+    });
+}
+
+/// A watch runs in one thread, which has no neighbours and no place in a launch.
+bool needsLaunchedThreads(const ir::Inst* inst) {
+    return (ir::classOf(inst->op) == ir::OpClass::Wave && inst->op != ir::Op::WaveLaneCount) ||
+           ir::isScreenDerivative(inst->op) || inst->op == ir::Op::SystemValue;
+}
+
+bool namesShaderParameter(const ir::Inst* inst) {
+    for (const ir::Inst* operand : inst->operands()) {
+        if (operand->op == ir::Op::Global && operand->type->space == ir::AddressSpace::Uniform) return true;
+    }
+    return false;
+}
+
+/// Refuses what would only fill the target with the numbers of another type.
+void refuseOtherType(const Value& target, const Result& result) {
+    const Value* value = std::get_if<Value>(&result);
+    const Computed* computed = std::get_if<Computed>(&result);
+    const std::string& type = value != nullptr ? value->typeName : computed->type;
+    bool differs = target.kind == Value::Kind::Struct && !target.isDerivative && type != target.typeName &&
+                   (value != nullptr || computed->value.type != ir::toString(target.type));
+    if (target.kind == Value::Kind::Matrix && value != nullptr) {
+        differs = value->kind == Value::Kind::Matrix && value->partCount != target.partCount;
+    } else if (target.kind == Value::Kind::Matrix) {
+        const std::vector<eval::Value>& rows = computed->value.parts;
+        differs = !rows.empty() && !rows[0].parts.empty() && rows.size() != target.partCount;
+    }
+    if (differs) throw Refusal(fmt::format("it holds a '{}', and cannot be set to a '{}'", target.typeName, type));
+}
 
 void replaceAll(std::string& text, const std::string& old, const std::string& replacement) {
     for (size_t at = text.find(old); at != std::string::npos; at = text.find(old, at + replacement.size()))
@@ -71,20 +108,29 @@ Watches::Watches(Debuggee& debuggee) : debuggee_(debuggee), recording_(*debuggee
 Watches::~Watches() = default;
 
 /// Lets parameters give those their values, in place of their initializers.
-void Watches::takeOverStatics(Program& program, Scope& variables) {
+void Watches::takeOverStatics(Program& program, Scope& variables) const {
     ir::Module& module = *program.compiled->module;
     ir::Function* root = program.compiled->value;
     for (ir::Inst* global : module.globals) {
         const ir::AddressSpace space = global->type->space;
         if (space != ir::AddressSpace::Private && space != ir::AddressSpace::Workgroup) continue;
-        const std::optional<Value> live = variables.findGlobal(global->name.text());
-        if (!live || !debug::Recording::canSet(*live) || global->has(ir::Mark::Immutable)) continue;
-        program.statics.push_back(global->name);
+        if (global->has(ir::Mark::Immutable) || !global->range.valid()) continue;
+        // Two namespaces or modules may use one name.
+        const auto isSame = [&](const ir::Inst* other) {
+            return other->name == global->name && other->range == global->range;
+        };
+        const std::vector<Value>& globals = variables.globals();
+        const auto live =
+            std::ranges::find_if(globals, [&](const Value& each) { return isSame(each.variable->global); });
+        if (live == globals.end() && std::ranges::any_of(recording_.module().globals, isSame))
+            program.error = fmt::format("it calls a function that uses '{}', which cannot be copied", global->name);
+        if (live == globals.end() || !debug::Recording::canSet(*live)) continue;
+        const size_t place = program.statics.emplace_back(live - globals.begin());
         if (!isPortable(live->type, live->source)) continue;
         for (ir::Inst* inst : ir::allInsts(root->body)) {
             if (inst->op == ir::Op::Store && inst->operand(0) == global) inst->remove();
         }
-        ir::Inst* parameter = module.addParameter(root, Name(parameterFor(global->name)), global->type->element);
+        ir::Inst* parameter = module.addParameter(root, Name(parameterFor(place)), global->type->element);
         ir::Builder(module, root->body->first).store(global, parameter);
     }
 }
@@ -98,9 +144,18 @@ std::unique_ptr<Watches::Program> Watches::compile(const std::string& text, cons
     program->expression = eval::Expression::ofText(scope, text, locals);
     program->compiled = compiler_->compile(*program->expression, eval::Gradient::Unwanted, diagnostics);
     if (program->compiled) takeOverStatics(*program, variables);
-    if (program->compiled && pipeline::finish(*program->compiled->module, diagnostics))
+    const bool isFinished = program->compiled && pipeline::finish(*program->compiled->module, diagnostics);
+    if (isFinished && recording_.threads().size() > 1 && hasInstruction(program->compiled->value, needsLaunchedThreads))
+        program->error =
+            "an expression runs in one thread, with no wave or quad; write x.wave or x.quad to see the others";
+    if (!program->error.empty()) return program;
+    if (isFinished) {
+        program->readsShaderParameters = hasInstruction(program->compiled->value, namesShaderParameter);
+        program->holdsTextures = hasInstruction(
+            program->compiled->value, [](const ir::Inst* inst) { return inst->type->is(ir::OpaqueKind::Texture); });
         program->runner = eval::Runner::prepare(*program->compiled->module, program->compiled->value, diagnostics,
                                                 {.doublePrecision = debuggee_.launch.flags.options.doublePrecision});
+    }
     if (!program->runner) {
         program->error = firstProblemIn(diagnostics, Severity::Error);
         for (const Operand& operand : operands) replaceAll(program->error, operand.local.name, operand.written);
@@ -156,8 +211,7 @@ Computed Watches::compute(const Phrase& phrase, Scope& scope, Spot spot) {
         Diagnostics shownAtLaunch;
         compiler_.emplace(debuggee_.analysis.workspace(), debuggee_.selection, shownAtLaunch);
     }
-    const ir::SourceFunction* function = spot.frame == 0 ? recording_.stop(spot.position).function
-                                                         : recording_.stack(spot.position).at(spot.frame).function;
+    const ir::SourceFunction* function = scope.frame().function;
     const Surroundings& surroundings =
         surroundings_.try_emplace(function, compiler_->request().modules, *function).first->second;
     std::vector<Operand> operands;
@@ -176,12 +230,12 @@ Computed Watches::compute(const Phrase& phrase, Scope& scope, Spot spot) {
     const Program& inner = programIn(surroundings.scope != nullptr ? surroundings.scope : root);
     const Program& program = inner.runner || !programIn(root).runner ? inner : programIn(root);
     if (!program.runner) throw Refusal(program.error);
-    for (const Name name : program.statics) {
-        Value live = scope.findGlobal(name.text()).value();
+    for (const size_t place : program.statics) {
+        const Value& live = scope.globals().at(place);
         if (isPortable(live.type, live.source))
-            operands.push_back({name.str(), {parameterFor(name)}, std::move(live)});
+            operands.push_back({live.name, {parameterFor(place)}, live});
         else if (recording_.origin(live))
-            throw Refusal(fmt::format("it calls a function that uses '{}', which cannot be copied", name));
+            throw Refusal(fmt::format("it calls a function that uses '{}', which cannot be copied", live.name));
     }
     return run(program, operands, spot);
 }
@@ -191,7 +245,7 @@ Computed Watches::run(const Program& program, const std::vector<Operand>& operan
         program.readsShaderParameters ? recording_.bindingsAt(spot.position) : interp::Bindings();
     for (const interp::Input& input : program.runner->inputs()) {
         const auto texture = bindings.textures.find(input.name);
-        if (input.isWritable && texture != bindings.textures.end() && program.runner->uses(input))
+        if (input.isWritable && texture != bindings.textures.end() && program.holdsTextures)
             texture->second = std::make_shared<interp::Texture>(*texture->second);
     }
     for (const Operand& operand : operands) {
@@ -243,7 +297,7 @@ Result Watches::evaluate(const std::string& text, Spot spot) {
         depth += token.kind == TokenKind::LeftBracket ? 1 : token.kind == TokenKind::RightBracket ? -1 : 0;
         if (depth > mostNesting) throw Refusal(fmt::format("indices nest at most {} deep", mostNesting));
     }
-    Scope scope(recording_, spot);
+    Scope scope(debuggee_, spot);
     std::optional<Path> path = scope.pathAt(phrase, 0, [&](const std::string& index) { return indexOf(index, spot); });
     if (path && path->end == phrase.tokens.size()) return std::move(path->value);
     return compute(phrase, scope, spot);
@@ -263,7 +317,12 @@ interp::Values Watches::scalarsOf(const Result& result) {
 }
 
 bool Watches::holds(const std::string& condition, Spot spot) {
-    const interp::Values values = scalarsOf(evaluate(condition, spot));
+    interp::Values values;
+    try {
+        values = scalarsOf(evaluate(condition, spot));
+    } catch (const NoGradientYet&) {
+        return false;
+    }
     if (values.size() != 1) throw Refusal("a condition must give one bool or number; try any() or all()");
     return values[0].truth();
 }
@@ -285,7 +344,15 @@ interp::Values Watches::valueFor(const Value& target, const std::string& text, S
         // It is an expression, then.
     }
     const bool isList = text.find(',') != std::string::npos;
-    if (values.empty() || (values.size() > 1 && !isList)) values = scalarsOf(evaluate(text, spot));
+    if (target.kind == Value::Kind::Optional && trimmed(text) == "none") {
+        values = old;
+        values.back() = Scalar::ofBool(false);
+    } else if (values.empty() || (values.size() > 1 && !isList)) {
+        const Result result = evaluate(text, spot);
+        refuseOtherType(target, result);
+        values = scalarsOf(result);
+    }
+    if (target.kind == Value::Kind::Optional && values.size() + 1 == old.size()) values.push_back(Scalar::ofBool(true));
     if (values.size() == 1 && target.type->isNumeric()) values.resize(old.size(), values[0]);
     if (values.size() != old.size()) {
         throw Refusal(

@@ -23,6 +23,7 @@ public:
     Result evaluate(const std::string& text, Spot spot);
     /// For an expression that must be a path.
     debug::Value placeOf(const std::string& text, Spot spot);
+    /// One that names a gradient does not hold in a forward sweep.
     bool holds(const std::string& condition, Spot spot);
     /// The scalars to give `target` for what the user typed: an expression, or numbers as `textOf` shows them.
     interp::Values valueFor(const debug::Value& target, const std::string& text, Spot spot);
@@ -39,7 +40,7 @@ private:
     Computed compute(const Phrase& phrase, Scope& scope, Spot spot);
     std::unique_ptr<Program> compile(const std::string& text, const std::vector<Operand>& operands, sema::Decl* scope,
                                      Scope& variables);
-    static void takeOverStatics(Program& program, Scope& variables);
+    void takeOverStatics(Program& program, Scope& variables) const;
     Computed run(const Program& program, const std::vector<Operand>& operands, Spot spot);
 
     Debuggee& debuggee_;

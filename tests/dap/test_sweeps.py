@@ -68,6 +68,20 @@ class Sweeps(Debugging):
             self.go()
         self.assertEqual(seen, [(0, 1, None), (1, 2, None), (2, 4, None), (2, 8, 1), (1, 4, 2), (0, 2, 4)])
 
+    def test_a_condition_on_a_gradient_waits_for_the_backward_sweep(self):
+        self.debug(SOURCE, [("trip", {"condition": "y.grad > 1"})], expression="power(float2(2, 3))", grad=True)
+        self.assertEqual((self.stack()[0]["name"], self.number("y.grad")), ("power (backward sweep)", 2))
+
+    def test_a_tensor_that_the_call_writes_starts_with_ones(self):
+        self.debug("[Differentiable] void fill(float k, DiffTensorView b) { b[0] = 3 * k; b[1] = k * k; }",
+                   expression="fill(5, b) where b = {0, 0}", grad=True, stopOnEntry=False)
+        self.assertEqual(self.adapter.output("console"), "k.grad = 13\n")
+
+    def test_the_results_are_only_the_parameters_gradients(self):
+        self.debug("[Differentiable] void f(float x, out float y, inout float z) { y = x * x; z *= x; }",
+                   expression="f(3, y, z) where z = 2", grad=True, stopOnEntry=False)
+        self.assertEqual(self.adapter.output("console"), "x.grad = 8\nz.grad = 3\n")
+
     def test_a_data_breakpoint_on_a_gradient(self):
         self.debug(SOURCE, [("result", {"hitCondition": "2"})], expression="loss(1, 2)", grad=True)
         data = self.request("dataBreakpointInfo", name="x.grad", frameId=self.stack()[0]["id"])

@@ -185,6 +185,13 @@ class Starts(Debugging):
         found = self.client.request("slanglens/render", query | {"values": {"edge": [0.375]}})["diagnostics"]
         self.assertEqual([each["data"] for each in found], [{"pixel": [3, 0], "stopOn": ["nonFinite"]}])
 
+    def test_a_discarded_pixel_has_no_result(self):
+        source = """[shader("fragment")] float4 cut(float4 at : SV_Position) : SV_Target
+            { if (at.x < 1) discard; return at.x; }"""
+        for x, expected in (0, "The pixel was discarded.\n"), (1, "result = (1.5, 1.5, 1.5, 1.5)\n"):
+            self.debug(source, entry="cut", pixel=[x, 0], stopOnEntry=False)
+            self.assertEqual(self.adapter.output("console"), expected)
+
     def test_an_editors_unsaved_text_and_settings_count(self):
         self.write({"main.slang": "broken", "deep/down/tools.slang": "public int twice(int n) { return 2 * n; }"})
         unsaved = {str(self.root / "main.slang"): "import tools; int f() { return twice(COUNT); }"}

@@ -164,3 +164,11 @@ class Values(Debugging):
         self.go("next")
         with self.refuses("earlier stop"):
             self.children(scope)
+
+    def test_a_result_is_shown_as_eval_shows_it(self):
+        self.write(KINDS + "Mode glossy() { return Mode.Glossy; } Optional<int> nothing() { return none; }")
+        for expression, expected in {
+            "glossy()": "Mode.Glossy", "nothing()": "none", "9007199254740993ll": "9007199254740993",
+        }.items():
+            self.debug({}, expression=expression, stopOnEntry=False)
+            self.assertEqual(self.adapter.output("console"), f"result = {expected}\n")
