@@ -19,6 +19,7 @@ option(SLANGLENS_WERROR "Treat compiler warnings as errors" OFF)
 include(cmake/dependencies.cmake)
 include(cmake/sanitizers.cmake)
 include(cmake/coverage.cmake)
+include(cmake/wasm.cmake)
 include(cmake/targets.cmake)
 
 add_subdirectory(core)

@@ -8,6 +8,7 @@
 #include "server/cli/invocation.h"
 #include "server/system/crash.h"
 #include "server/system/files.h"
+#include "server/system/process.h"
 #include "server/vulkan/job.h"
 
 #ifdef _WIN32
@@ -46,7 +47,7 @@ std::vector<std::string> prepareProcess([[maybe_unused]] int count, [[maybe_unus
 ExitStatus run(int count, char** arguments) {
     try {
         const std::vector<std::string> words = prepareProcess(count, arguments);
-        if (words.size() == 2 && words[0] == slanglens::vulkan::hostCommand)
+        if (slanglens::server::startsPrograms && words.size() == 2 && words[0] == slanglens::vulkan::hostCommand)
             slanglens::vulkan::host(std::stoi(words[1]));
         slanglens::server::reportCrashes();
         const auto invocation = slanglens::server::parseCommandLine(words);
@@ -57,6 +58,9 @@ ExitStatus run(int count, char** arguments) {
     } catch (const slanglens::server::FileError& error) {
         std::fprintf(stderr, "slanglens: error: %s\n", error.what());
         return ExitStatus::Usage;
+    } catch (const std::bad_alloc&) {
+        std::fputs("slanglens: error: there is not enough memory\n", stderr);
+        return ExitStatus::Fault;
     } catch (const std::exception& error) {
         std::fprintf(stderr, "slanglens: internal error: %s\n", error.what());
         return ExitStatus::Fault;

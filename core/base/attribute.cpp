@@ -56,7 +56,7 @@ AttributeKind findAttribute(std::string_view name) {
 std::string_view spelling(SemanticKind kind) { return semantics[static_cast<size_t>(kind)]; }
 
 SemanticKind findSemantic(std::string_view name) {
-    const auto* found = std::ranges::find(semantics, name);
+    const auto found = std::ranges::find(semantics, name);
     return found != semantics.end() ? static_cast<SemanticKind>(found - semantics.begin()) : SemanticKind::Named;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "base/sizes.h"
 #include "interp/shapes.h"
 
 namespace slanglens::interp {
@@ -24,7 +25,7 @@ std::vector<uint8_t> pack(const Input& input, std::span<const Scalar> values) {
     const std::vector<Leaf> leaves = leavesOf(input);
     if (leaves.empty()) return {};
     const uint64_t stride = strideOf(input);
-    std::vector<uint8_t> bytes((values.size() + leaves.size() - 1) / leaves.size() * stride);
+    std::vector<uint8_t> bytes(allocatable((values.size() + leaves.size() - 1) / leaves.size() * stride));
     for (size_t at = 0; at < values.size(); ++at) {
         const Leaf& leaf = leaves[at % leaves.size()];
         const uint64_t bits = convert(values[at], leaf.kind).bits();

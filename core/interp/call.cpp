@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "base/cancellation.h"
+#include "base/sizes.h"
 #include "interp/run/grid.h"
 #include "interp/run/races.h"
 #include "interp/translate/translate.h"
@@ -79,7 +80,7 @@ private:
         const size_t scalars = std::max<size_t>(store.leaves.size(), 1);
         const size_t count =
             data != nullptr && !store.leaves.empty() ? (data->numbers.size() + scalars - 1) / scalars : 0;
-        store.bytes.assign(count * resource.stride, 0);
+        store.bytes.assign(allocatable(count * resource.stride), 0);
         for (size_t at = 0; count > 0 && at < data->numbers.size(); ++at)
             put(&store.bytes[at / scalars * resource.stride], store.leaves[at % scalars], real(data->numbers[at]));
         store.sparse = {count > 0 ? count - data->farIndices.size() : 0};

@@ -5,9 +5,9 @@
 
 #include <algorithm>
 #include <cctype>
-#include <charconv>
 #include <string>
 
+#include "base/real_text.h"
 #include "ir/parser.h"
 
 namespace slanglens::ir {
@@ -76,7 +76,7 @@ public:
     template <typename Number>
     Number numberOf(std::string_view digits) const {
         Number number{};
-        const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), number);
+        const auto [end, error] = slanglens::from_chars(digits.data(), digits.data() + digits.size(), number);
         if (error != std::errc() || end != digits.data() + digits.size()) fail("expected a number");
         return number;
     }

@@ -55,7 +55,7 @@ std::string_view opaqueName(OpaqueKind kind) {
 }
 
 std::optional<AddressSpace> findAddressSpace(std::string_view name) {
-    const auto* found = std::ranges::find(spaceNames, name);
+    const auto found = std::ranges::find(spaceNames, name);
     if (found == spaceNames.end()) return std::nullopt;
     return static_cast<AddressSpace>(found - spaceNames.begin());
 }

@@ -28,7 +28,7 @@ const CapabilitySet* profileNamed(std::string_view name) {
 
 Places placesOf(Target target) {
     const auto& targets = sema::flow::capabilityTargets;
-    const auto* named = std::ranges::find(targets, targetName(target));
+    const auto named = std::ranges::find(targets, targetName(target));
     return named != targets.end() ? Places::ofTarget(static_cast<size_t>(named - targets.begin())) : Places();
 }
 

@@ -9,6 +9,7 @@
 
 #include "base/diagnostics/syntax.h"
 #include "base/letters.h"
+#include "base/real_text.h"
 
 namespace slanglens::syntax {
 namespace {
@@ -50,8 +51,8 @@ NumberValue readFloat(std::string_view text, bool isHex, SourceRange range, Diag
         real = std::numeric_limits<double>::infinity();
         length += 4;
     } else {
-        const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), real,
-                                                  isHex ? std::chars_format::hex : std::chars_format::general);
+        const auto [end, error] = slanglens::from_chars(digits.data(), digits.data() + digits.size(), real,
+                                                        isHex ? std::chars_format::hex : std::chars_format::general);
         length = static_cast<size_t>(end - digits.data());
         isOutOfRange = error == std::errc::result_out_of_range;
         if (isOutOfRange && digits.find('-') == std::string::npos) real = std::numeric_limits<double>::infinity();
@@ -63,7 +64,7 @@ NumberValue readFloat(std::string_view text, bool isHex, SourceRange range, Diag
     Scalar value = Scalar::ofReal(kind, isHex ? truncateTo(kind, real) : real);
     // Rounding to a double first could land on the midpoint of two floats.
     if (float direct = 0; kind == ScalarKind::Float && !isHex && !isInfinity &&
-                          std::from_chars(digits.data(), digits.data() + length, direct).ec == std::errc()) {
+                          slanglens::from_chars(digits.data(), digits.data() + length, direct).ec == std::errc()) {
         value = Scalar::ofReal(kind, direct);
     }
     if (std::isinf(value.real()) && !isInfinity) {

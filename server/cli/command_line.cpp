@@ -2,10 +2,10 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cstdio>
 
 #include "base/paths.h"
+#include "base/real_text.h"
 #include "base/target_info.h"
 #include "server/cli/invocation.h"
 #include "server/system/files.h"
@@ -233,7 +233,7 @@ private:
     template <typename T>
     static T number(const std::string& text, const char* what) {
         T value = 0;
-        const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+        const auto [end, error] = slanglens::from_chars(text.data(), text.data() + text.size(), value);
         if (error != std::errc() || end != text.data() + text.size()) throw UsageError("'" + text + "' is not " + what);
         return value;
     }

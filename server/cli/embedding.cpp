@@ -46,7 +46,7 @@ std::string asNumbers(std::string_view content, const std::string& name, size_t 
 std::optional<EmbedStyle> parseEmbedStyle(std::string_view name) {
     constexpr std::array<std::string_view, 8> names{"none", "default", "text", "binary-text",
                                                     "u8",   "u16",     "u32",  "u64"};
-    const auto* found = std::ranges::find(names, name);
+    const auto found = std::ranges::find(names, name);
     return found != names.end() ? std::optional(static_cast<EmbedStyle>(found - names.begin())) : std::nullopt;
 }
 

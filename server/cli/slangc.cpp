@@ -63,6 +63,9 @@ std::vector<std::string> downstreamCommand(const Product& product, const SlangcA
 
 /// Replaces the product's text by what `dxc` or `nvcc` makes of it. Returns whether that went well.
 bool compileDownstream(Product& product, const SlangcArguments& arguments) {
+    if (!startsPrograms)
+        throw UsageError(fmt::format("-target {} needs another compiler, which the WebAssembly build cannot start",
+                                     product.output.target));
     const TemporaryFolder folder;
     const std::string in = joinPath(folder.path(), "source");
     const std::string out = joinPath(folder.path(), "result");

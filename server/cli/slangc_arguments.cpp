@@ -183,7 +183,7 @@ private:
         }
         if (const auto unknown = named().setTargetProfile(text))
             throw UsageError("'" + *unknown + "' is not a profile or a capability");
-        const auto* staged = std::ranges::find(profileStages, familyOf(named().targetProfile), &Alias::first);
+        const auto staged = std::ranges::find(profileStages, familyOf(named().targetProfile), &Alias::first);
         if (staged != profileStages.end()) setStage(staged->second);
     }
 

@@ -12,7 +12,7 @@ using Reason = Halt::Reason;
 std::set<debug::Event::Kind> eventKindsOf(const std::vector<std::string>& filters) {
     std::set<debug::Event::Kind> kinds;
     for (const std::string& id : filters) {
-        const auto* filter = std::ranges::find(exceptionFilters, id, &ExceptionFilter::id);
+        const auto filter = std::ranges::find(exceptionFilters, id, &ExceptionFilter::id);
         if (filter == exceptionFilters.end())
             throw Refusal("'" + id + "' is not a filter: use nonFinite, outOfBounds, race, maxIters or warning");
         kinds.insert(filter->kind);

@@ -246,7 +246,7 @@ Json Session::onEvaluate(const Json& arguments) {
 Json Session::onExceptionInfo(const Json&) {
     if (!halt_ || !halt_->event) throw Refusal("the run did not stop on an exception");
     const debug::Event& event = *halt_->event;
-    const auto* filter = std::ranges::find(exceptionFilters, event.kind, &ExceptionFilter::kind);
+    const auto filter = std::ranges::find(exceptionFilters, event.kind, &ExceptionFilter::kind);
     const bool endsRun = filter == exceptionFilters.end();
     return {{"exceptionId", endsRun ? "error" : filter->id},
             {"description", event.message},

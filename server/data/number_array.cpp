@@ -8,6 +8,7 @@
 #include <fstream>
 
 #include "base/letters.h"
+#include "base/sizes.h"
 #include "server/data/images.h"
 #include "server/data/npy.h"
 #include "server/system/files.h"
@@ -36,7 +37,7 @@ Bytes zeroBytes(uint64_t count) {
     if (count > mostDataBytes) throw DataError("it would take 4 GiB or more");
     constexpr size_t headerRoom = 256;
     Bytes bytes;
-    bytes.reserve(count + headerRoom);
+    bytes.reserve(allocatable(count + headerRoom));
     bytes.resize(count);
     return bytes;
 }

@@ -296,6 +296,21 @@ Json commandJson(Request& request, const Document& document, const Command& comm
             {"arguments", Json::array({argument})}};
 }
 
+/// A client that cannot be asked for a view gets an action for each.
+std::vector<Command> commandsFor(const Client& client, const Document& document, uint32_t offset) {
+    std::vector<Command> all;
+    for (const Command& command : commandsAt(document, offset)) {
+        if (command.kind != Command::Kind::ShowView || !client.can("experimental/listViews")) {
+            all.push_back(command);
+            continue;
+        }
+        for (const pipeline::View* view : viewsToOffer(document, offset))
+            all.push_back(
+                {command.kind, fmt::format("Show view: {}", view->title), command.subject, std::string(view->id)});
+    }
+    return all;
+}
+
 Json onCodeAction(Request& request) {
     const Document document = request.document();
     const FileRange range = request.rangeIn(document);
@@ -348,7 +363,7 @@ Json onCodeAction(Request& request) {
         if (isWanted("source"))
             list.push_back(takesActions ? Json{{"title", call["title"]}, {"kind", "source"}, {"command", call}} : call);
     }
-    for (const Command& command : commandsAt(document, range.begin)) {
+    for (const Command& command : commandsFor(request.client, document, range.begin)) {
         // Editors show no light bulb for a source action, and these apply almost everywhere.
         const bool isEdit =
             command.kind == Command::Kind::InsertDerivative || command.kind == Command::Kind::RecordExample;

@@ -292,6 +292,12 @@ private:
 
     void initialize(const Json& params) {
         client_.capabilities = lookup(params, "capabilities");
+        // Helix 25.07 opens a document without saying that it can, and never answers a question.
+        if (lookup(params, "clientInfo/name") == "helix" &&
+            lookup(params, "capabilities/window/showMessage").is_null()) {
+            client_.capabilities["window"]["showDocument"]["support"] = true;
+            client_.capabilities["experimental"]["listViews"] = true;
+        }
         // From inside a container, the client's process cannot be seen.
         if (const Json& id = lookup(params, "processId"); id.is_number_integer() && isProcessAlive(id.get<int>()))
             std::thread(exitWithProcess, id.get<int>()).detach();

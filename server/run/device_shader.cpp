@@ -21,7 +21,8 @@ constexpr uint64_t leastSpareBytes = 1 << 20;
 
 /// Puts what the bindings say about a uniform over its bytes.
 void overwrite(std::span<uint8_t> place, const ShaderInput& input, const interp::Bindings& bindings) {
-    place = place.first(std::min(place.size(), layout::layoutOf(input.element, input.rules, input.matrices).size));
+    place = place.first(
+        std::min<uint64_t>(place.size(), layout::layoutOf(input.element, input.rules, input.matrices).size));
     const auto put = [&](const Bytes& bytes) {
         std::copy_n(bytes.begin(), std::min(bytes.size(), place.size()), place.begin());
     };

@@ -28,6 +28,9 @@
 #if __has_include(<execinfo.h>)
 #include <execinfo.h>
 #endif
+#ifdef __EMSCRIPTEN__
+#include <emscripten/emscripten.h>
+#endif
 
 #if defined(__has_feature)
 #if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
@@ -94,7 +97,7 @@ void printBacktrace() {
     Frames frames;
 #ifdef _WIN32
     frames.count = CaptureStackBackTrace(0, frames.addresses.size(), frames.addresses.data(), nullptr);
-#else
+#elif !defined(__EMSCRIPTEN__)
     // Not `backtrace`, which loads a library when it is first called.
     const auto add = [](_Unwind_Context* context, void* argument) {
         Frames& found = *static_cast<Frames*>(argument);
@@ -105,6 +108,7 @@ void printBacktrace() {
     };
     _Unwind_Backtrace(add, &frames);
 #endif
+    if (frames.count == 0) return;
     put(standardError, {"backtrace:\n"});
 #if __has_include(<execinfo.h>)
     backtrace_symbols_fd(frames.addresses.data(), static_cast<int>(frames.count), standardError);
@@ -142,7 +146,12 @@ std::vector<Crash> keepCrashesIn(const std::string& path) {
     return crashes;
 }
 
-#if defined(SLANGLENS_SANITIZED)
+#ifdef __EMSCRIPTEN__
+/// wasm/library.js calls it on the thread that met the fault. The cause comes with its backtrace.
+extern "C" EMSCRIPTEN_KEEPALIVE void slanglens_crash(const char* cause) { report(cause); }
+#endif
+
+#if defined(SLANGLENS_SANITIZED) || defined(__EMSCRIPTEN__)
 
 void reportCrashes() {}
 CrashStack::CrashStack() = default;

@@ -16,8 +16,8 @@
 namespace slanglens::server {
 namespace {
 
-/// Only the pages that are touched cost memory.
-constexpr size_t stackSize = size_t{256} << 20;
+/// Only the pages that are touched cost memory, but WebAssembly has few addresses.
+constexpr size_t stackSize = size_t{sizeof(void*) == 4 ? 32 : 256} << 20;
 
 }  // namespace
 

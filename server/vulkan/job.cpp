@@ -191,18 +191,19 @@ std::string Remote::exchange(Job& job) {
     if (child_ == nullptr) child_ = std::make_unique<server::Child>(std::string(hostCommand));
     try {
         transfer(job, [&](std::span<uint8_t> bytes) { child_->write(bytes); });
-        for (const Job::Block& block : job.blocks) child_->write({block.bytes, block.size});
+        for (const Job::Block& block : job.blocks) child_->write({block.bytes, static_cast<size_t>(block.size)});
     } catch (const server::BrokenPipe&) {  // NOLINT(bugprone-empty-catch): it may have said why it stopped reading
     }
     std::string failure;
     transfer(failure, [&](std::span<uint8_t> bytes) { child_->read(bytes); });
     for (const Job::Block& block : job.blocks) {
-        if (block.isWritten && failure.empty()) child_->read({block.bytes, block.size});
+        if (block.isWritten && failure.empty()) child_->read({block.bytes, static_cast<size_t>(block.size)});
     }
     return failure;
 }
 
 std::string Remote::run(Job& job) {
+    if (!server::startsPrograms) return "the WebAssembly build of slanglens has no Vulkan device; run on the processor";
     std::string failure;
     try {
         failure = exchange(job);

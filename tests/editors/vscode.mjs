@@ -1,4 +1,5 @@
-// Drives VS Code (code-server in Chromium) with the packaged extension. Arguments: the .vsix, and Chromium's path.
+// Drives VS Code (code-server in Chromium) with the packaged extension. Arguments: the .vsix, Chromium's path, and a kind.
+// The kind is `vscode` for a native server, `universal` for WebAssembly under Node, and `vscode-web` for it in the page.
 import { execFileSync, spawn } from "node:child_process";
 import { cpSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
@@ -17,9 +18,12 @@ import { testGradients } from "./gradients.mjs";
 import { testPreview } from "./preview.mjs";
 import { testStaleness } from "./staleness.mjs";
 import { testValues } from "./values.mjs";
+import { addUpstream, testUpstream } from "./upstream.mjs";
+import { isolated, testWebFiles, testWithoutIsolation } from "./web.mjs";
 
 const { chromium } = createRequire(new URL("../../ide/vscode/", import.meta.url))("playwright-core");
-const [vsix, executablePath] = process.argv.slice(2);
+const [vsix, executablePath, kind] = process.argv.slice(2);
+const isWeb = kind === "vscode-web";
 const data = join(homedir(), "data");
 const options = ["--user-data-dir", data, "--extensions-dir", join(data, "extensions")];
 
@@ -37,12 +41,14 @@ const settings = {
   "telemetry.telemetryLevel": "off",
   "files.autoSave": "off",
   "extensions.autoCheckUpdates": false,
+  "remote.extensionKind": isWeb ? { "slanglens.slanglens": ["web"] } : {},
 };
 
 async function startEditor() {
   mkdirSync(join(data, "User"), { recursive: true });
   writeFileSync(join(data, "User/settings.json"), JSON.stringify(settings));
   cpSync(new URL("probe", import.meta.url), join(data, "extensions/probe"), { recursive: true });
+  if (!isWeb) addUpstream(join(data, "extensions"));
   const packages = join(homedir(), "python/lib/python3.12/site-packages/kit");
   mkdirSync(packages, { recursive: true });
   writeFileSync(join(packages, "installed_kit.slang"), "");
@@ -225,18 +231,30 @@ async function testViews() {
 }
 
 try {
-  await page.goto(`${url}?folder=${encodeURIComponent(process.cwd())}`);
-  await testEditing({ page, pane, lineWith, see, insist, pick, command, goTo, screenshot });
+  const query = `?folder=${encodeURIComponent(process.cwd())}`;
+  await page.goto((isWeb ? await isolated(url) : url) + query);
+  if (isWeb) {
+    await testWebFiles({ page, editor, eventually, see, command });
+  } else {
+    await testUpstream({ page, see, eventually }, join(data, "extensions"));
+    await testEditing({ page, pane, lineWith, see, insist, pick, command, goTo, screenshot });
+  }
   await testViews();
   await testGradients({ page, pane, see, insist, pick, command, goTo, hoverShows, clickLens, overtype });
-  await testStaleness({ page, editor, eventually, see, pick, command });
-  await testAdvice({ page, editor, eventually, see, command });
+  // The two that a browser skips run tasks and read the environment.
+  if (isWeb) {
+    await editor.run("workbench.action.files.saveAll");
+  } else {
+    await testStaleness({ page, editor, eventually, see, pick, command });
+    await testAdvice({ page, editor, eventually, see, command });
+  }
   await testPreview({ page, see, insist, pick, command, goTo, clickLens, overtype, screenshot });
-  await testDebugging({ page, pane, editor, eventually, see, insist, command, goTo, clickLens, screenshot });
+  if (!isWeb) await testDebugging({ page, pane, editor, eventually, see, insist, command, goTo, clickLens, screenshot });
   await testExamples({ page, lineWith, see, insist, pick, command, goTo, screenshot });
   await testFirstOpen({ page, editor, eventually, see, command });
   await testValues({ page, pane, lineWith, editor, see, insist, command, hoverShows, overtype, screenshot });
-  await testCrashes({ page, editor, eventually, see });
+  if (kind === "vscode") await testCrashes({ page, editor, eventually, see });
+  if (isWeb) await testWithoutIsolation({ page, see }, url + query);
 } catch (error) {
   console.error(error);
   await screenshot("failure");

@@ -220,7 +220,7 @@ Text surface(Dialect& dialect, const Inst* inst, const TextureInfo& info) {
     const Type* texel = stores ? inst->operand(2)->type : inst->type;
     const std::string format = formatOf(inst->operand(0));
     const size_t count = std::min(format.find_first_not_of("rgba"), format.size());
-    const auto* channel = std::ranges::find(channels, std::string_view(format).substr(count), &Channel::suffix);
+    const auto channel = std::ranges::find(channels, std::string_view(format).substr(count), &Channel::suffix);
     if (channel == channels.end() || !std::string_view("rgba").starts_with(format.substr(0, count)) ||
         info.isMultisampled)
         return dialect.output.refuse(

@@ -173,7 +173,7 @@ void declareMeshVertices(GlslDialect& dialect, const Function* entry) {
     for (const Inst* global : dialect.output.module.globals) {
         const std::optional<legalize::Varying> varying = legalize::varyingOf(global);
         if (!varying || !varying->isArrayed || varying->perPrimitive) continue;
-        const auto* row = std::ranges::find(builtinVariables, varying->system, &BuiltinVariable::value);
+        const auto row = std::ranges::find(builtinVariables, varying->system, &BuiltinVariable::value);
         const Type* type = global->type->element->element;
         // The indices are arrayed too, but are no part of a vertex.
         if (row == builtinVariables.end() || !layout::innermostElement(type)->hasFloats()) continue;

@@ -121,7 +121,7 @@ std::string metalVaryingAttribute(const Inst* global, Stage stage) {
     const legalize::Varying varying = legalize::varyingOf(global).value_or(legalize::Varying());
     const bool isInput = global->type->space == AddressSpace::Input;
     if (varying.system != SystemValue::None) {
-        const auto* row = std::ranges::find(attributes, varying.system, &Attribute::value);
+        const auto row = std::ranges::find(attributes, varying.system, &Attribute::value);
         const bool isMissing = row == attributes.end() || (isInput && varying.system == SystemValue::ClipDistance);
         return std::string(isMissing ? "" : row->name);
     }

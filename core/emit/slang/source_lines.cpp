@@ -184,7 +184,7 @@ public:
             groupStart = nullptr;
             isOpening = false;
             for (const Region* inner : inst->regions) findIn(inner, shown, depth + 1);
-            if (!inst->regions.empty()) shown = {};
+            if (!inst->regions.empty()) shown = Line();
         }
     }
 

@@ -105,7 +105,7 @@ Value Body::variable(const Type* type) {
 void Body::beginBlock(Id label) {
     code.add(spv::OpLabel, {label}, source);
     isOpen_ = true;
-    line_ = {};
+    line_ = {0, 0};
     if (context.debug != nullptr) context.debug->beginBlock();
 }
 

@@ -65,7 +65,7 @@ void makeHitObjectsPortable(uint32_t& opcode, Words& operands) {
         uint32_t& storage = operands[opcode == spv::OpVariable ? 2 : 1];
         if (storage == spv::StorageClassHitObjectAttributeNV) storage = attributeStorage;
     }
-    const auto* twin = std::ranges::find(hitObjectOpcodes, opcode, &Twin::vendor);
+    const auto twin = std::ranges::find(hitObjectOpcodes, opcode, &Twin::vendor);
     if (twin != hitObjectOpcodes.end()) opcode = twin->portable;
 }
 

@@ -48,7 +48,7 @@ public:
             work(machine);
             waitUntil([&] { return helping_ == 0; });
         });
-        helpers_.clear();
+        for (std::thread& helper : helpers_) helper.join();
         outcome.printed = std::move(machine.printed);
         outcome.steps = steps_;
         report(diagnostics);
@@ -201,7 +201,7 @@ private:
     std::map<uint64_t, uint64_t> early_;
     std::exception_ptr failure_;
     uint64_t failedBatch_ = 0;
-    std::vector<std::jthread> helpers_;
+    std::vector<std::thread> helpers_;
 };
 
 }  // namespace

@@ -8,6 +8,7 @@
 
 #include "base/diagnostics/common.h"
 #include "base/diagnostics/running.h"
+#include "base/sizes.h"
 #include "interp/run/races.h"
 
 namespace slanglens::interp {
@@ -54,7 +55,7 @@ Host::Host(const Code& code, Bindings& bindings, bool marksMemory)
         const Buffer* like = tensor.like != 0 ? findIn(bindings.buffers, model.name) : nullptr;
         if (like != nullptr && !bindings.buffers.contains(input.name) && strideOf(model) != 0)
             bindings.buffers[input.name] = {
-                std::vector<uint8_t>(like->bytes.size() / strideOf(model) * strideOf(input)), like->shape};
+                std::vector<uint8_t>(allocatable(like->bytes.size() / strideOf(model) * strideOf(input))), like->shape};
     }
     for (const Resource& resource : code.resources) bind(memories.emplace_back(Memory{&resource}));
     for (const Uniform& uniform : code.uniforms) bindUniform(uniform);

@@ -32,7 +32,8 @@ private:
     void bindHeap();
     void addMarks(Memory& memory, uint32_t shift);
     std::span<Cell> cellsOf(uint32_t block) const {
-        return {reinterpret_cast<Cell*>(memories[block].data), memories[block].size / sizeof(Cell)};
+        return {reinterpret_cast<Cell*>(memories[block].data),
+                static_cast<size_t>(memories[block].size / sizeof(Cell))};
     }
 
     const Code& code_;

@@ -1,5 +1,6 @@
 #include "interp/texture/texture.h"
 
+#include "base/sizes.h"
 #include "interp/texture/channels.h"
 #include "interp/texture/sampling.h"
 
@@ -31,7 +32,7 @@ uint32_t TextureLayout::axes() const {
 Texture::Texture(const TextureLayout& layout, std::vector<uint8_t> bytes)
     : TextureLayout(layout), bytes_(std::move(bytes)) {
     levels = std::clamp(levels, 1U, std::max(mostLevels(), 1U));
-    bytes_.resize(byteCount());
+    bytes_.resize(allocatable(byteCount()));
     for (uint32_t level = 1; level < levels; ++level)
         offsets_[level] = offsets_[level - 1] + texelsAt(level - 1) * format->bytes;
 }

@@ -26,7 +26,7 @@ bool isSmallLiteral(const Expr* value, ScalarKind target) {
     }
     if (written != value->syntax && written->value.kind != value->value.kind) return false;
     const auto bits = static_cast<uint64_t>(value->value.integer());
-    return std::bit_width(value->value.real() < 0 ? 0 - bits : bits) <= bitWidth(target);
+    return static_cast<uint32_t>(std::bit_width(value->value.real() < 0 ? 0 - bits : bits)) <= bitWidth(target);
 }
 
 Cost componentCost(Type from, Type to, const Expr* value) {

@@ -1,14 +1,14 @@
 // Which documents are files, and what the server calls them.
 import * as vscode from "vscode";
 
-const inBrowser = "WorkerGlobalScope" in globalThis;
-/** In a browser, the server's copies of the built-in library lie there. */
-const storageScheme = "vscode-userdata";
+export const inBrowser = "WorkerGlobalScope" in globalThis;
+/** In a browser, the server's copies of the built-in library lie under one of these. */
+const storageSchemes = ["vscode-userdata", "vscode-remote"];
 
 /** In a browser, the server reads through the editor, so any folder of the workspace will do. */
 export function fileSchemes(): string[] {
   const folders = vscode.workspace.workspaceFolders ?? [];
-  return inBrowser ? [...new Set(["file", storageScheme, ...folders.map(({ uri }) => uri.scheme)])] : ["file"];
+  return inBrowser ? [...new Set(["file", ...storageSchemes, ...folders.map(({ uri }) => uri.scheme)])] : ["file"];
 }
 
 export function isFile(uri: vscode.Uri): boolean {

@@ -2,7 +2,13 @@
 import * as vscode from "vscode";
 import { Position } from "vscode-languageclient";
 
+import { inBrowser } from "../files";
+
 export const debugType = "slanglens";
+
+export function refuseInBrowser(): undefined {
+  void vscode.window.showErrorMessage("The Slang debugger does not run in a browser. Use desktop VS Code, or a remote.");
+}
 
 export interface Launch {
   program: string;
@@ -37,6 +43,10 @@ export function withoutPacking({ packed, ...rest }: vscode.DebugConfiguration): 
 }
 
 export async function startDebugging(launch: Launch): Promise<boolean> {
+  if (inBrowser) {
+    refuseInBrowser();
+    return false;
+  }
   const folder = vscode.workspace.getWorkspaceFolder(vscode.Uri.file(launch.cwd ?? launch.program));
   // The adapter gets the unsaved text, as the preview and the gradient check did.
   return vscode.debug.startDebugging(folder, configurationOf(launch), { suppressSaveBeforeStart: true });
