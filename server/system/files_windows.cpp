@@ -225,9 +225,11 @@ void writeFile(const std::string& path, std::string_view content) {
         if (MoveFileExW(native(temporary).c_str(), native(target).c_str(), MOVEFILE_REPLACE_EXISTING) != 0) return;
         error = lastError();
     } else if (!error) {
-        // This keeps the file's owner and rights. It fails while most programs have the file open.
-        if (old->nNumberOfLinks == 1 && ReplaceFileW(native(target).c_str(), native(temporary).c_str(), nullptr,
-                                                     REPLACEFILE_IGNORE_MERGE_ERRORS, nullptr, nullptr) != 0)
+        // Most programs let nobody delete a file that they have open. Replacing keeps its owner and its rights.
+        const bool isFree = OpenFile(target, DELETE).isOpen();
+        if (isFree && old->nNumberOfLinks == 1 &&
+            ReplaceFileW(native(target).c_str(), native(temporary).c_str(), nullptr, REPLACEFILE_IGNORE_MERGE_ERRORS,
+                         nullptr, nullptr) != 0)
             return;
         // The copy has shown that there is room, and keeps the content if this fails after it has begun.
         error = writeInPlace(target, content);

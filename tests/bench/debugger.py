@@ -15,7 +15,7 @@ import time
 from pathlib import Path
 
 sys.dont_write_bytecode = True
-sys.path.insert(0, str(Path(__file__).parents[1] / "dap"))
+sys.path[:0] = [str(Path(__file__).parents[1] / folder) for folder in ("dap", "lsp")]
 from adapter import Adapter  # noqa: E402
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"

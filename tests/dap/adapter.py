@@ -7,6 +7,8 @@ import subprocess
 import threading
 from pathlib import Path
 
+from client import without_drive
+
 
 class Refused(Exception):
     pass
@@ -41,7 +43,8 @@ class Adapter:
     def _read(self):
         while header := self.process.stdout.readline():
             self.process.stdout.readline()
-            self.messages.put(json.loads(self.process.stdout.read(int(header.removeprefix(b"Content-Length: ")))))
+            body = self.process.stdout.read(int(header.removeprefix(b"Content-Length: ")))
+            self.messages.put(json.loads(without_drive(body.decode())))
         self.messages.put(None)
 
     def _receive(self):

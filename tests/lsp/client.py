@@ -1,5 +1,6 @@
 """A small LSP client, for the tests and the benchmark."""
 import json
+import os
 import queue
 import subprocess
 import threading
@@ -24,6 +25,12 @@ class ResponseError(Exception):
     def __init__(self, error):
         super().__init__(error["message"])
         self.code = error["code"]
+
+
+def without_drive(text):
+    """Under Wine, this machine's files are on the drive that SLANGLENS_DRIVE names."""
+    drive = os.environ.get("SLANGLENS_DRIVE")
+    return text.replace(f"/{drive}/", "/").replace(f"{drive}/", "/") if drive else text
 
 
 def position_of(text, offset):
@@ -73,7 +80,7 @@ class Client:
                     raise ValueError(f"not a header: {header}")
                 while self.output.readline().strip():
                     pass
-                self.messages.put(json.loads(self.output.read(int(header.split()[1]))))
+                self.messages.put(json.loads(without_drive(self.output.read(int(header.split()[1])).decode())))
         finally:
             self.messages.put(None)
 
