@@ -8,6 +8,7 @@ StructuredBuffer<float4> samples;
 // example: weight(1) ~= -0.25 where weights = {0.5, -0.25}
 float weight(int index) { return weights[index]; }
 
+// example: weightBackward(1, 0.5)
 [BackwardDerivativeOf(weight)]
 void weightBackward(int index, float gradient) { weightGradients[index].add(int(gradient * 65536.0)); }
 

@@ -178,6 +178,8 @@ private:
             const exprs::Trial trial(context_);
             own = exprs::checkValue(context_, value)->type;
         }
+        // That reports it.
+        if (own != nullptr && own->hasError) return exprs::checkValue(context_, value)->type;
         for (const Argument& argument : arguments_) {
             const auto parameter = argument.name().name == name->name ? parameterFor(argument, !own) : std::nullopt;
             if (parameter && (own == nullptr || parameter->direction != Direction::In || isBound(parameter->type)))
@@ -202,6 +204,7 @@ private:
             const Type type = typeFor(item);
             Decl* variable = declare(name->name, type, name->nameRange, isBound(type) ? Direction::In : Direction::Out);
             context_.refer(Reference::Role::Declaration, name->nameRange, variable, nullptr, type);
+            if (type->hasError) return;
         }
         const Expr* root = nullptr;
         {
@@ -226,8 +229,9 @@ private:
             is(type, BuiltinType::ParameterBlock))
             type = (*type)[0];
         const ir::Type* shape = lowered(type);
-        if (shape == nullptr) return;
-        if (input.name.empty()) return refuse("name a uniform, a buffer or a texture, or one part of a uniform");
+        if (type->hasError) return;
+        if (shape == nullptr || input.name.empty())
+            return refuse("name a uniform, a buffer or a texture, or one part of a uniform");
         if (std::ranges::count(expression_.inputs, input.name, &Input::name) > 0)
             return refuse(fmt::format("'{}' is given twice", input.name));
         if (value->kind == Written::String) {

@@ -197,6 +197,8 @@ std::optional<Compiled> Compiler::compile(const Expression& expression, Gradient
         diagnostics.report(expression.lasting(expression.valueRange), diag::noGradient, obstacle);
         return {};
     }
+    if (kind != Differentiability::None && !obstacle.empty())
+        diagnostics.report(expression.lasting(expression.valueRange), diag::exampleUnchecked, obstacle);
     if (!findGiven(expression, *compiled, diagnostics)) return {};
     return compiled;
 }

@@ -30,13 +30,21 @@ FileRange restOf(const SourceFile& source, FileId file, uint32_t line, size_t co
     return {file, start + static_cast<uint32_t>(column), start + static_cast<uint32_t>(source.lineText(line).size())};
 }
 
+/// Prose that was wrapped in the middle of "for example:".
+bool leadsInto(std::string_view line) {
+    line = line.substr(0, line.find_last_not_of(blanks) + 1);
+    return textOfComment(line) != nowhere &&
+           (line.ends_with(" for") || line.ends_with(" For") || line.ends_with(" an"));
+}
+
 /// Those that look like one, also in a block comment or in code that is left out.
 std::vector<Example> findComments(const SourceFile& source, FileId file) {
     std::vector<Example> found;
     const std::string_view text = source.text();
     for (size_t at = text.find(exampleMark); at != nowhere; at = text.find(exampleMark, at + 1)) {
         const auto [first, column] = source.lineColumn(static_cast<uint32_t>(at));
-        if (textOfComment(source.lineText(first)) != column) continue;
+        if (textOfComment(source.lineText(first)) != column || (first > 0 && leadsInto(source.lineText(first - 1))))
+            continue;
         Example& example = found.emplace_back();
         example.range = restOf(source, file, first, source.lineText(first).find('/'));
         example.pieces = {restOf(source, file, first, column + exampleMark.size())};
@@ -53,8 +61,9 @@ std::vector<Example> findComments(const SourceFile& source, FileId file) {
 
 /// `from` is the end of the last token before it.
 bool isLineComment(const SourceFile& source, uint32_t from, FileRange comment) {
-    const std::string before = source.text().substr(from, comment.begin - from);
-    if (before.find("/*") == nowhere) return true;
+    const std::string_view gap = std::string_view(source.text()).substr(from, comment.begin - from);
+    if (gap.find("/*") == nowhere) return true;
+    const std::string before(gap);
     syntax::Lexer lexer(comment.file, before);
     while (lexer.next().kind != syntax::TokenKind::EndOfFile) continue;
     return !lexer.openComment().valid();
@@ -100,8 +109,15 @@ public:
         return *store;
     }
 
-    /// By the function and the example's place among its own.
-    std::map<std::pair<const Decl*, size_t>, std::unique_ptr<Expression>> expressions;
+    struct Entry {
+        std::unique_ptr<Expression> expression;
+        /// What it was read from.
+        std::string text;
+        uint32_t begin = 0;
+        size_t macroNames = 0;
+    };
+    /// By the function, and the example's place among its own.
+    HashMap<const Decl*, std::vector<Entry>> entries;
 
 private:
     static std::mutex& mutex() {
@@ -145,6 +161,10 @@ std::vector<Example> examplesOf(workspace::Workspace& workspace, sema::Module& m
     findFunctions(module.root, file, functions);
     const std::vector<syntax::Token>& tokens = parsed->tokens->all;
     std::vector<Example> examples;
+    examples.reserve(found.size());
+    size_t macroNames = 0;
+    for (const syntax::MacroDefinition& macro : parsed->tokens->record.macros)
+        macroNames = hashCombine(macroNames, std::hash<std::string_view>()(macro.name.text()));
     size_t next = 0;
     uint32_t lastEnd = 0;
     for (Example& example : found) {
@@ -161,6 +181,7 @@ std::vector<Example> examplesOf(workspace::Workspace& workspace, sema::Module& m
             continue;
         example.file = parsed;
         example.token = next;
+        example.macroNames = macroNames;
         const auto below = functions.upper_bound(range.begin);
         if (below != functions.end() && after.file == file && headOf(below->second).begin <= after.begin)
             example.function = below->second;
@@ -181,11 +202,20 @@ std::vector<Example> examplesOf(workspace::Workspace& workspace, Decl* function)
 }
 
 const Expression& checked(const Example& example) {
-    std::unique_ptr<Expression>& known =
-        Store::of(example.function->module).expressions[{example.function, example.index}];
+    std::vector<Store::Entry>& entries = Store::of(example.function->module).entries[example.function];
+    if (entries.size() <= example.index) entries.resize(example.index + 1);
+    auto& [known, text, begin, macroNames] = entries[example.index];
+    const SourceManager& sources = example.file->tokens->sources;
+    const std::string_view current = sources.text(sources.bytes(example.range));
+    const uint32_t distance = example.range.begin - std::exchange(begin, example.range.begin);
+    // Most edits only move it.
+    if (text == current && macroNames == example.macroNames && known->moveBy(distance)) return *known;
+    text.clear();
     Reading reading = readingOf(example);
     if (known == nullptr || !known->moveTo(reading))
         known = std::make_unique<Expression>(example.function->parent, std::move(reading));
+    text = current;
+    macroNames = example.macroNames;
     return *known;
 }
 

@@ -20,6 +20,8 @@ struct Example {
     /// The file that holds or includes it, and the token that follows it there.
     const syntax::ParsedFile* file = nullptr;
     size_t token = 0;
+    /// A hash of the names of that file's macros.
+    size_t macroNames = 0;
 
     /// On one line, with the expectation and `where`.
     std::string text() const;

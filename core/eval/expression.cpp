@@ -101,6 +101,14 @@ bool Expression::moveTo(Reading& reading) {
     return true;
 }
 
+bool Expression::moveBy(uint32_t distance) {
+    if (reading_.namesMacro || reading_.diagnostics.size() > 0) return false;
+    const auto move = [&](FileRange& range) { range = {range.file, range.begin + distance, range.end + distance}; };
+    for (syntax::Token& token : reading_.tokens) move(token.range);
+    std::ranges::for_each(reading_.written, move);
+    return true;
+}
+
 SourceRange Expression::lasting(SourceRange range) const {
     return range.segment == segment_ ? sources_.bytes(sources_.resolve(range)) : range;
 }

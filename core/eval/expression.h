@@ -26,6 +26,8 @@ struct Reading {
     /// The last is EndOfFile.
     std::vector<syntax::Token> tokens;
     std::vector<syntax::MacroUse> macroUses;
+    /// Some word is a macro's name, though that need not be in force.
+    bool namesMacro = false;
     /// Before the expansion.
     std::vector<FileRange> written;
     Diagnostics diagnostics;
@@ -62,6 +64,8 @@ public:
 
     /// Whether it is the same but for its place, which it then takes on.
     bool moveTo(Reading& reading);
+    /// For the same text at another offset. False when it has to be read again, as one that names a macro does.
+    bool moveBy(uint32_t distance);
     /// The range by its bytes, if it is one of this expression's, so that it outlasts it.
     SourceRange lasting(SourceRange range) const;
     /// The same, up to the `)` of a macro's call at its end.

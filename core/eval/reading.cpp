@@ -92,8 +92,8 @@ Reading read(SourceManager& sources, const syntax::ParsedFile& file, size_t toke
     const auto isNamed = [&](const syntax::MacroDefinition& macro) {
         return std::ranges::find(written, macro.name, &Token::text) != written.end();
     };
-    if (std::ranges::any_of(file.tokens->record.macros, isNamed))
-        written = expand(*file.tokens, token, written, reading);
+    reading.namesMacro = std::ranges::any_of(file.tokens->record.macros, isNamed);
+    if (reading.namesMacro) written = expand(*file.tokens, token, written, reading);
     for (const Token& each : written) appendSplit(reading.tokens, each);
     reading.tokens.emplace_back().range = {pieces.back().file, pieces.back().end, pieces.back().end};
     return reading;

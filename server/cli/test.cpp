@@ -1,4 +1,5 @@
 // `slanglens test`.
+#include <algorithm>
 #include <map>
 #include <mutex>
 
@@ -6,9 +7,30 @@
 #include "pipeline/compile.h"
 #include "server/cli/job.h"
 #include "server/features/examples/testing.h"
+#include "server/features/support/directives.h"
 
 namespace slanglens::server {
 namespace {
+
+constexpr std::string_view nearMark = "xample";
+
+/// Such as `// Example: f(2) ~= 4`, or one behind code. With an expectation it is no prose, and must not pass unseen.
+void warnOfNearMisses(const Document& document, std::span<const eval::Example> examples, Diagnostics& diagnostics) {
+    const SourceFile& source = document.source();
+    const std::string_view text = document.text();
+    for (size_t at = text.find(nearMark); at != std::string_view::npos; at = text.find(nearMark, at + 1)) {
+        const auto offset = static_cast<uint32_t>(at);
+        const LineColumn place = source.lineColumn(offset);
+        const std::string_view rest = source.lineText(place.line).substr(place.column);
+        const auto holdsIt = [&](FileRange range) { return range.touches(document.file, offset); };
+        if (rest.find("~=") == std::string_view::npos || std::ranges::any_of(recordOf(document).inactive, holdsIt) ||
+            std::ranges::any_of(examples, holdsIt, &eval::Example::range))
+            continue;
+        const FileRange range{document.file, offset - std::min(place.column, 1U),
+                              offset + static_cast<uint32_t>(rest.size())};
+        diagnostics.report(document.sources().bytes(range), diag::misplacedExample);
+    }
+}
 
 struct Tally {
     size_t passed = 0;
@@ -47,13 +69,15 @@ public:
 
 private:
     void testFile(Analysis& analysis, const std::string& path) {
-        if (analysis.read(path).value_or("").find(eval::exampleMark) == std::string::npos) return;
+        if (analysis.read(path).value_or("").find(nearMark) == std::string::npos) return;
         const std::optional<Document> document = openDocument(analysis, path);
         if (!document) return;
         workspace::Workspace& workspace = analysis.workspace();
         Diagnostics general;
         std::optional<ExampleTester> tester;
-        for (const eval::Example& example : eval::examplesOf(workspace, document->module, document->file)) {
+        const std::vector<eval::Example> examples = eval::examplesOf(workspace, document->module, document->file);
+        warnOfNearMisses(*document, examples, general);
+        for (const eval::Example& example : examples) {
             if (example.function == nullptr) {
                 general.report(analysis.sources().bytes(example.range), diag::misplacedExample);
                 continue;

@@ -9,7 +9,7 @@ float falloff(float distance) { return 1 / (distance * distance); }
 float3 paint(float2 uv) { return float3(uv, 0); }
 `;
 
-export async function testExamples({ page, lineWith, see, insist, pick, command, goTo, screenshot }) {
+export async function testExamples({ page, lineWith, see, eventually, insist, pick, command, goTo, screenshot }) {
   writeFileSync("tested.slang", source);
   writeFileSync("unopened.slang", "// example: twice(2) == 4\nint twice(int x) { return 2 * x; }\n");
   await command("View: Close All Editor Groups");
@@ -39,8 +39,7 @@ export async function testExamples({ page, lineWith, see, insist, pick, command,
   await goTo(4, 40);
   await command("Slang: Plot Function and Derivative");
   await view.getByLabel("starting at").selectOption("falloff(40) ~= 0.000625");
-  await view.locator('input[id="control to"][value="80"]').waitFor();
-  console.log("ok: the plot around an example");
+  await eventually("the plot around an example", async () => (await view.locator('[id="control to"]').inputValue()) === "80");
 
   await goTo(6, 30);
   await command("Slang: Preview Shader");

@@ -31,7 +31,8 @@ SOURCE = """
     [Differentiable] float falloff(float d) { return 1 / (d * d); }
     [ForwardDifferentiable] float2 onlyForward(float2 d, float k) { return d * d * k; }
     [Differentiable] void turn(float x, out float s, inout float c) { s = sin(x); c *= x; }
-    [Differentiable] T sum<T : __BuiltinFloatingPointType, let N : int>(vector<T, N> v, no_diff T k) { return k * dot(v, v); }
+    [Differentiable] T sum<T : __BuiltinFloatingPointType, let N : int>(vector<T, N> v, no_diff T k)
+    { return k * dot(v, v); }
     [BackwardDerivative(steep)] float ruled(float x) { return x; }
     void steep(inout DifferentialPair<float> x, float d) { x = diffPair(x.p, 7 * d); sums[0] = d; }
     float total(StructuredBuffer<float> b, int n) { float s = 0; for (int i = 0; i < n; i++) s += b[i]; return s; }
@@ -84,7 +85,8 @@ class Eval(Fixture):
 
     def test_gradients(self):
         for expression, gradients in {
-            "falloff(2)": {"d": -0.25}, "sum(float3(1, 2, 3), 1)": {"v": [2, 4, 6]}, "areaOf(Disc(2))": {"shape": {"r": 12}},
+            "falloff(2)": {"d": -0.25}, "sum(float3(1, 2, 3), 1)": {"v": [2, 4, 6]},
+            "areaOf(Disc(2))": {"shape": {"r": 12}},
             "onlyForward(float2(1, 2), 3)": {"d": [6, 12], "k": 5}, "max(1.0, 2.0)": {"x": 0, "y": 1},
             "Ray(float3(1), 2, Mode.Far).twice": {"this": {"origin": [0, 0, 0], "t": 2}}, "ruled(1)": {"x": 7},
             "Disc(2)": {"r": 1}, "corners(t) where t = {{1, 2}, {3, 4}}": {"t": [[0, 3], [2, 0]]},
@@ -110,7 +112,8 @@ class Eval(Fixture):
             (("first<int2>(xs) where xs = {{4, 5}}",), [4, 5]), (("raw.Load<float>(4) where raw = {1u, 2.5}",), 2.5),
             (("frame.time + legacy + louder where frame.time = 2, legacy = SQUARE(4)", "--set", "gain=100"), 119),
             (("gain where gain = 1", "--set", "gain=2"), 2), (("falloff(x)", "--set", "x=2"), 0.25),
-            ((sample, "--texture", "albedo=red.png"), [1, 0, 0, 1]), ((sample + " where albedo = float4(0.5)",), [0.5] * 4),
+            ((sample, "--texture", "albedo=red.png"), [1, 0, 0, 1]),
+            ((sample + " where albedo = float4(0.5)",), [0.5] * 4),
         ):
             self.assertEqual(self.json(*arguments)["value"], value, arguments)
         self.assertIn("L8101", self.eval("total(weights, 1)").stderr)
@@ -120,14 +123,16 @@ class Eval(Fixture):
         for arguments, error in {
             ("falloff(2) + missing",): ("E30015", 14), ("falloff(2",): ("E20001", 10), ("2 + 1 / 0",): ("E30002", 5),
             ("1 where weights = 3",): ("L6301", 9), ("gain where legacy = 1, gain = legacy",): ("L6301", 12),
-            ("1 where q = {1}",): ("L6301", 9), ("falloff",): ("L6302", 1), ("put(1) ~= 2",): ("L6302", 11),
+            ("1 where q = {1}",): ("L6301", 9), ("1 where q = nope",): ("E30015", 13),
+            ("falloff",): ("L6302", 1), ("put(1) ~= 2",): ("L6302", 11),
             ("1 + 2", "--grad"): ("L6303", 1), ("forever(0)", "--grad"): ("L6303", 1), ("",): ("E20002", 1),
         }.items():
             self.assertEqual(self.error(*arguments), error, arguments)
         self.assert_has(self.eval("2 * nope", status=1).stderr, "<expression>:1:5: error[E30015]")
 
     def test_an_expectation_is_compared(self):
-        for met in ("1.0 / 3 ~= 0.333", "falloff(2) ~= 0.3 within 0.06", "maybe(true) ~= Ray(float3(1), 2, Mode.Far)", "7 ~= 7"):
+        for met in ("1.0 / 3 ~= 0.333", "falloff(2) ~= 0.3 within 0.06", "maybe(true) ~= Ray(float3(1), 2, Mode.Far)",
+                    "7 ~= 7"):
             self.eval(met)
         for missed in ("falloff(2) ~= 0.251", "2 ~= 2.5", "100000 ~= 100001", "1e-8 ~= 5e-7", "maybe(true) ~= none",
                        "falloff(0) ~= 1", "sqrt(-1.0) ~= 0", "falloff(2) ~= 0.2501 within 1e-6"):

@@ -26,6 +26,10 @@ class Code(Fixture):
         self.assertEqual((self.covered(problem["range"]), problem["severity"]), ("nothing", 2))
         self.replace("#define", "\n\n#define")
         self.client.diagnostics(self.uri(), lambda found: found and self.covered(found[0]["range"]) == "nothing")
+        self.replace("#define", "#define nothing 1\n#define")
+        self.expect_clean()
+        self.replace("#define nothing 1", "")
+        self.expect_codes(["E30015"])
         self.replace("uniform float gain;", "uniform float gain, nothing;")
         self.expect_clean()
         self.replace("falloff(nothing)", "falloff(SCALE)")
@@ -37,7 +41,8 @@ class Code(Fixture):
         self.assert_has(self.hover("call"), "float falloff(float distance)", "Fades.\n\n`example: falloff(SCALE)")
         self.assert_has(self.hover("use"), "#define SCALE 2")
         self.assert_has(self.hover("ray"), "Ray ray")
-        for use, declaration in {"call": "falloff", "member": "field", "set": "gain", "use": "macro", "ray": "given"}.items():
+        for use, declaration in {"call": "falloff", "member": "field", "set": "gain", "use": "macro",
+                                 "ray": "given"}.items():
             self.assertEqual(self.marks_of(self.ask("definition", use)), [declaration])
         data = self.ask_file("semanticTokens/full")["data"]
         starts, line, column = set(), 0, 0
@@ -47,10 +52,12 @@ class Code(Fixture):
         self.assertLessEqual({"call", "set", "ray", "member", "given"}, starts)
 
     def test_references_and_renames(self):
-        self.serve({"main.slang": SOURCE, "other.slang": "import main;\n// example: g() ~= $(far)falloff(1)\nfloat g() { return 0; }"})
+        self.serve({"main.slang": SOURCE,
+                    "other.slang": "import main;\n// example: g() ~= $(far)falloff(1)\nfloat g() { return 0; }"})
         found = self.ask("references", "falloff", context={"includeDeclaration": True})
         self.assertEqual(self.marks_of(found), ["call", "falloff", "far"])
-        for mark, old, count in (("call", "falloff", 2), ("field", "origin", 3), ("gain", "gain", 3), ("macro", "SCALE", 2),
+        for mark, old, count in (("call", "falloff", 2), ("field", "origin", 3), ("gain", "gain", 3),
+                                 ("macro", "SCALE", 2),
                                  ("use", "SCALE", 2), ("given", "ray", 3)):
             renamed = self.edited(self.ask("rename", mark, newName="fresh"))
             self.assertEqual((renamed.count("fresh"), renamed.replace("fresh", old)), (count, self.text()), mark)
@@ -74,7 +81,8 @@ class Code(Fixture):
             """)
         self.assertIn("falloff", self.labels("empty"))
         self.assertNotIn("mode", self.labels("empty"))
-        for mark, first in {"name": "falloff", "argument": "Mode.Far", "member": "origin", "continued": "origin"}.items():
+        for mark, first in {"name": "falloff", "argument": "Mode.Far", "member": "origin",
+                            "continued": "origin"}.items():
             self.assertIn(first, self.labels(mark)[:2], mark)
         self.assertEqual(self.labels("remark") + self.labels("prose"), [])
         shown = self.ask("signatureHelp", "argument")
@@ -98,7 +106,8 @@ class Actions(Fixture):
         self.serve("""
             enum Mode { Near, Far }
             interface IShape { float area(); }
-            struct Disc : IShape { float r; float $(a)area() { return r; } [mutating] void $(b)grow(float by) { r += by; } }
+            struct Disc : IShape { float r; float $(a)area() { return r; }
+                           [mutating] void $(b)grow(float by) { r += by; } }
             struct Grid<let N : int> {
                 float cells[N];
                 $(c)__init(float fill) { for (int i = 0; i < N; i++) cells[i] = fill; }
@@ -106,9 +115,11 @@ class Actions(Fixture):
                 $(e)__subscript(int at) -> float { get { return cells[at]; } }
             }
             uniform float result;
-            float $(f)mixed(IShape shape, Mode mode, float2x2 m, half h, bool b, float tail = 1) { return shape.area(); }
+            float $(f)mixed(IShape shape, Mode mode, float2x2 m, half h, bool b, float tail = 1)
+            { return shape.area(); }
             void $(g)outputs(inout float3 v, out float result, Optional<int> count) { result = v.x; }
-            float $(h)memory(StructuredBuffer<float2> points, DiffTensorView t, Texture2D<float4> image, SamplerState s) {
+            float $(h)memory(StructuredBuffer<float2> points, DiffTensorView t, Texture2D<float4> image,
+                             SamplerState s) {
                 return points[0].x + t[1] + image.SampleLevel(s, float2(0), 0).x;$(body)
             }
             namespace deep { int $(i)none_() { return 1; } }
@@ -118,7 +129,8 @@ class Actions(Fixture):
             [action] = self.actions(mark, "Add an example")
             edits += action["edit"]["changes"][self.uri()]
         text = apply_edits(self.text(), edits)
-        self.assert_has(text, "    // example: Grid<4>(0.5)\n    __init", "// example: self.grow(0.25) where self = Disc(0.5)\n",
+        self.assert_has(text, "    // example: Grid<4>(0.5)\n    __init",
+                        "// example: self.grow(0.25) where self = Disc(0.5)\n",
                         "mixed(Disc(0.5), Mode.Near, float2x2(0.25, 0.75, 0.4, 0.6), half(0.3), true)\n")
         self.assertEqual(self.run_tests_of(text).count("passed:"), 9)
         self.assertEqual(self.actions("body", "Add an example"), [])
@@ -140,7 +152,8 @@ class Actions(Fixture):
         edits = []
         for mark in "abcde":
             [action] = self.actions(mark, "Record")
-            edits += self.execute(action["command"]["command"], action["command"]["arguments"][0])["changes"][self.uri()]
+            command = action["command"]
+            edits += self.execute(command["command"], command["arguments"][0])["changes"][self.uri()]
         text = apply_edits(self.text(), edits)
         self.assert_has(text, "f(1.0 / 3) ~= 2.33333 where k = 2", "f(2) ~= 2 within 0.1 // remark", "TWICE(3) ~= 6\n",
                         "~= Hit(float3(1, 2, 1e-09), Mode.Far)")
@@ -171,13 +184,16 @@ class Actions(Fixture):
             uniform float time;
             uniform float2 unused;
             struct Light { float3 tint; int steps; }
-            float3 paint(Light light, float2 uv, float radius = 0.25) { return light.tint * uv.x + uv.y * radius + time; }
+            float3 paint(Light light, float2 uv, float radius = 0.25)
+            { return light.tint * uv.x + uv.y * radius + time; }
             struct Varying { float4 place : SV_Position; float2 uv : TEXCOORD; }
             [shader("fragment")] float4 shade(Varying v) : SV_Target { return float4(v.place.xy, v.uv); }
             """)
-        common = {"uri": self.uri(), "width": 8, "height": 4, "pixel": [1, 2], "time": 2, "values": {"light.tint": [1, 2, 4]}}
+        common = {"uri": self.uri(), "width": 8, "height": 4, "pixel": [1, 2], "time": 2,
+                  "values": {"light.tint": [1, 2, 4]}}
         text = self.edited(self.execute("slanglens.addExample", common | {"function": "paint"}))
-        self.assertIn("// example: paint(Light(float3(1.0, 2.0, 4.0), 0), float2(0.1875, 0.625), 0.25) where time = 2.0\n", text)
+        self.assertIn("// example: paint(Light(float3(1.0, 2.0, 4.0), 0), float2(0.1875, 0.625), 0.25)"
+                      " where time = 2.0\n", text)
         self.assertIn(" is (2.34375, 2.53125, 2.90625)", self.run_tests_of(text))
         text = self.edited(self.execute("slanglens.addExample", common | {"entry": "shade"}))
         self.assertIn(" is (1.5, 2.5, 0.1875, 0.625)", self.run_tests_of(text))
@@ -199,7 +215,8 @@ class Running(Fixture):
         return self.client.request("slanglens/plot", self.at("f") | more)
 
     def test_the_list_and_the_results(self):
-        self.serve({"main.slang": PLOTTED, "closed.slang": "struct S {\n// example: g()\nstatic int g() { return 1; } }"})
+        self.serve({"main.slang": PLOTTED,
+                    "closed.slang": "struct S {\n// example: g()\nstatic int g() { return 1; } }"})
         listed = self.client.request("slanglens/examples", {})
         self.assertEqual(sorted(each["function"] for each in listed), ["S.g", "f", "f"])
         document = {"textDocument": {"uri": self.uri()}}
@@ -211,7 +228,8 @@ class Running(Fixture):
     def test_the_plot_starts_from_an_example(self):
         self.serve(PLOTTED)
         plot = self.plot()
-        self.assertEqual((plot["input"], plot["from"], plot["to"], plot["example"], len(plot["examples"])), ("x", 0, 60, 0, 2))
+        self.assertEqual((plot["input"], plot["from"], plot["to"], plot["example"], len(plot["examples"])),
+                         ("x", 0, 60, 0, 2))
         self.assertEqual(plot["samples"][100], {"x": 30, "value": 4801, "derivative": 160})
         self.assertEqual((self.plot(example=1)["to"], self.plot(example=1)["samples"][-1]["value"]), (2, 21))
         self.assertNotIn("example", self.plot(example=2))
@@ -230,9 +248,11 @@ class Running(Fixture):
                    initializationOptions={"trusted": False})
         self.assertEqual(len(self.client.request("slanglens/examples", {})), 3)
         self.assertEqual(self.plot()["examples"], [])
-        record = {"command": "slanglens.recordExample", "arguments": [{"uri": self.uri(), "position": self.at("first")["position"]}]}
+        record = {"command": "slanglens.recordExample",
+                  "arguments": [{"uri": self.uri(), "position": self.at("first")["position"]}]}
         for method, params in (("slanglens/test", self.at("f")), ("workspace/executeCommand", record)):
             with self.assertRaisesRegex(ResponseError, "not trusted"):
                 self.client.request(method, params)
-        check = {"command": "slanglens.gradcheck", "arguments": [{"uri": self.uri(), "position": self.at("g")["position"]}]}
+        check = {"command": "slanglens.gradcheck",
+                 "arguments": [{"uri": self.uri(), "position": self.at("g")["position"]}]}
         self.assertIn("0 failed", self.client.request("workspace/executeCommand", check)["summary"])

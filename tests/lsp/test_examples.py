@@ -29,7 +29,8 @@ class Testing(Fixture):
         self.write(f"// example: falloff(2) ~= 0.25\n/// Prose.\n//example: falloff(4)\n{FALLOFF}"
                    "// example: twice(2);  // a remark\nint twice(int x) { return 2 * x; }\n")
         done = self.run_command("test")
-        self.assertEqual(done.stdout, "passed: falloff(2) ~= 0.25 (main.slang:1)\npassed: falloff(4) is 0.0625 (main.slang:3)\n"
+        self.assertEqual(done.stdout,
+                         "passed: falloff(2) ~= 0.25 (main.slang:1)\npassed: falloff(4) is 0.0625 (main.slang:3)\n"
                                       "passed: twice(2); is 4 (main.slang:5)\n")
         self.assertIn("3 passed (1 with an expected value, 2 with a checked gradient), 0 failed", done.stderr)
         self.assertEqual(self.codes(None, 0), [])
@@ -38,35 +39,49 @@ class Testing(Fixture):
         [missed] = self.found(f"\n  // example: falloff(2) ~= 0.26\n{FALLOFF}", 1)
         self.assertEqual((missed["code"], missed["line"], missed["column"], missed["message"]),
                          ("L6304", 1, 15, "the value is 0.25, but 0.26 is expected"))
-        self.assert_has(self.run_command("test", "--format", "github", status=1).stdout, "::error file=main.slang,line=1")
+        self.assert_has(self.run_command("test", "--format", "github", status=1).stdout,
+                        "::error file=main.slang,line=1")
         sarif = json.loads(self.run_command("test", "--format", "sarif", status=1).stdout)
         self.assertEqual([result["ruleId"] for result in sarif["runs"][0]["results"]], ["L6304"])
 
     def test_a_run_that_tested_nothing_is_no_pass(self):
         self.assertEqual(self.codes(None, 1), ["L6307"])
-        self.assertEqual(self.codes(f"/*\n// example: falloff(2)\n*/\n#if 0\n// example: falloff(2)\n#endif\n{FALLOFF}", 1),
+        self.assertEqual(self.codes(f"/*\n// example: falloff(2)\n*/\n#if 0\n// example: falloff(2)\n#endif\n{FALLOFF}",
+                                    1),
                          ["L6307"])
-        self.assertEqual(sorted(self.codes("// example: 1 + 1\nstruct S { float f() {\n// example: f()\nreturn 1; } }", 1)),
+        self.assertEqual(sorted(self.codes("// example: 1 + 1\nstruct S { float f() {\n// example: f()\nreturn 1; } }",
+                                           1)),
                          ["L6306", "L6306", "L6307"])
+
+    def test_a_near_miss_is_said_and_prose_is_not(self):
+        for miss in ("// Example: falloff(2) ~= 9", "// example : falloff(2) ~= 9", "/* example: falloff(2) ~= 9 */",
+                     "static int i; // example: falloff(2) ~= 9"):
+            self.assertEqual(self.codes(f"{miss}\n// example: falloff(2)\n{FALLOFF}", 0), ["L6306"], miss)
+        self.write(f"// Example: a lamp. Or, for\n// example: the `sun`.\n{FALLOFF}")
+        self.assertEqual(self.codes(None, 0, command="check"), [])
 
     def test_a_comparison_must_hold(self):
         self.assertEqual(self.codes(f"// example: falloff(2) == 0.25\n{FALLOFF}", 0), [])
-        for claim in ("falloff(2) == 4", "all(float2(falloff(2)) > 1)", "float2(falloff(2), 4) > 1", "!(falloff(2) > 0)"):
+        for claim in ("falloff(2) == 4", "all(float2(falloff(2)) > 1)", "float2(falloff(2), 4) > 1",
+                      "!(falloff(2) > 0)"):
             self.assertEqual(self.codes(f"// example: {claim}\n{FALLOFF}", 1), ["L6304"], claim)
         self.assertEqual(self.codes("// example: isOdd(2)\nbool isOdd(int x) { return x % 2 == 1; }", 0), [])
 
     def test_what_is_not_finite_fails(self):
         self.assertEqual(self.codes(f"// example: falloff(0)\n{FALLOFF}", 1), ["L6305"])
-        self.assertEqual(self.codes("// example: f(-1, y)\nvoid f(float x, out float2 y) { y = float2(1, log(x)); }", 1),
+        self.assertEqual(self.codes("// example: f(-1, y)\nvoid f(float x, out float2 y) { y = float2(1, log(x)); }",
+                                    1),
                          ["L6305"])
-        self.assertEqual(self.codes("RWStructuredBuffer<float> b;\n// example: f(0)\nvoid f(float x) { b[0] = 1 / x; }", 1),
+        self.assertEqual(self.codes("RWStructuredBuffer<float> b;\n// example: f(0)\nvoid f(float x) { b[0] = 1 / x; }",
+                                    1),
                          ["L6305"])
         rule = ("// example: f(0)\n[BackwardDerivative(b)] float f(float x) { return x; }\n"
                 "void b(inout DifferentialPair<float> x, float d) { x = diffPair(x.p, d * x.p / x.p); }")
         self.assertTrue(self.codes(rule, 1))
 
     def test_a_gradient_that_is_finite_only_in_our_build_fails(self):
-        source = "// example: sinc(0) ~= 1\n[Differentiable] float sinc(float x) { return select(x == 0, 1.0, sin(x) / x); }"
+        source = """// example: sinc(0) ~= 1
+            [Differentiable] float sinc(float x) { return select(x == 0, 1.0, sin(x) / x); }"""
         [error] = [each for each in self.found(source, 1) if each["severity"] == "error"]
         self.assertEqual((error["code"], error["line"], error["related"][-1]["line"]), ("L6121", 2, 1))
         self.assertEqual(self.codes(None, 1, command="gradcheck"), ["L6121"])
@@ -106,6 +121,8 @@ class Testing(Fixture):
         source = "// example: f(1)\n[Differentiable] float f(float x) { return floor(x) + x; }"
         self.assertEqual(self.codes(source, 0), ["L6308"])
         self.assertEqual(self.codes(None, 1, "--warnings-as-errors"), ["L6308"])
+        wide = "// example: f({})\n[ForwardDifferentiable] float f(float x[300]) { return x[0]; }"
+        self.assertEqual(self.codes(wide, 0), ["L6308"])
 
     def test_gradcheck_tries_each_example_and_points_near_it(self):
         self.assertEqual(self.codes(NARROW, 0, command="gradcheck"), ["L6111"])
@@ -156,14 +173,14 @@ namespace deep { struct Box<T : IFloat> {
 \t// Prose again.
 \tprivate T hidden(T x) { return x * v; }
 \tT v;
-} 
+}
 // example: sibling() ~= K
 
 [ForceInline]
 int sibling() { return K; } }
 #undef K
 #include "part.slangh"
-""".replace("} \n", "}\n")
+"""
         self.write({"part.slangh": "// example: part() ~= deep::sibling()\nint part() { return 2; }"})
         for start, ending in (("", "\n"), ("\ufeff", "\r\n"), ("", "\r")):
             (self.root / "main.slang").write_bytes((start + source.replace("\n", ending)).encode())
