@@ -104,7 +104,10 @@ public:
     }
     std::vector<double> result() {
         recording_->extend(UINT32_MAX);
-        return recording_->outputs(thread).at(0).values;
+        std::vector<double> numbers;
+        for (const Scalar scalar : recording_->outputs(thread).value_or(interp::Values()))
+            numbers.push_back(scalar.real());
+        return numbers;
     }
 
     test::MemoryHost host;
