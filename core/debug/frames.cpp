@@ -85,6 +85,7 @@ std::vector<Value> localsAt(const Run& run, Position position, Thread thread, si
         const Probe* probe = findProbe(run, run.activationOf(primal.probe), Probe::Kind::Variable, entry);
         if (!names.insert(run.source.variables[entry].name).second || probe == nullptr) continue;
         Value value = valueOf(run, *probe, primal.clock, thread);
+        value.location.present = now;
         if (const Probe* derivative = findProbe(run, own, Probe::Kind::Derivative, entry)) {
             value.derivative = run.reader.locate(*derivative, now, thread);
             value.derivativeType = derivative->type;

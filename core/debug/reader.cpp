@@ -85,18 +85,22 @@ Location Reader::partOf(Location location, const ir::Type* type, uint64_t index)
 }
 
 Location Reader::inMemory(const Location& from, uint32_t handle, uint64_t offset) {
-    return {Location::Kind::Memory,
-            from.clock,
-            from.thread,
-            handle,
-            offset,
-            timeline_.machine().memory(handle).resource->placement};
+    const Resource& resource = *timeline_.machine().memory(handle).resource;
+    return {.kind = Location::Kind::Memory,
+            .clock = resource.kind == Resource::Kind::Buffer ? from.present.value_or(from.clock) : from.clock,
+            .thread = from.thread,
+            .handle = handle,
+            .offset = offset,
+            .placement = resource.placement,
+            .present = from.present};
 }
 
 const Memory& Reader::memoryOf(const Value& value) {
-    const auto handle = static_cast<uint32_t>(read(value.location, value.type).bits());
+    const uint64_t bits = read(value.location, value.type).bits();
+    const auto handle = static_cast<uint32_t>(value.type->is(TypeKind::Pointer) ? bits >> handleShift : bits);
     // Only the size of a buffer that grows depends on the moment.
-    if (timeline_.machine().memory(handle).growth != nullptr) timeline_.seek(value.location.clock);
+    if (timeline_.machine().memory(handle).growth != nullptr)
+        timeline_.seek(value.location.present.value_or(value.location.clock));
     return timeline_.machine().memory(handle);
 }
 
@@ -151,7 +155,7 @@ Value Reader::elementOf(const Value& whole, uint64_t index) {
     const auto handle = static_cast<uint32_t>(&memory - timeline_.machine().memories.data());
     return {.name = name,
             .type = memory.resource->input.element,
-            .source = layout::isByteAddressBuffer(whole.type) ? nullptr : elementTypeOf(whole),
+            .source = layout::isStructuredBuffer(whole.type) ? elementTypeOf(whole) : nullptr,
             .variable = whole.variable,
             .location = inMemory(whole.location, handle, index * memory.resource->stride)};
 }
@@ -186,7 +190,11 @@ Value Reader::complete(Value value) {
     if (type->is(TypeKind::Matrix)) is(Kind::Matrix, type->count);
     if (type->is(TypeKind::Array) || type->is(OpaqueKind::CoopVec)) is(Kind::Array, lengthOf(type));
     if (type->is(TypeKind::Pointer)) is(Kind::Pointer, targetOf(value) ? 1 : 0);
-    if (isBuffer(type)) {
+    // A `TensorView` points to bytes, and only its memory knows their type.
+    const bool isTensor = type->is(TypeKind::Pointer) && value.name == "__data" && value.partCount != 0 &&
+                          targetOf(value).value().offset == 0 &&
+                          memoryOf(value).resource->input.kind == Input::Kind::Tensor;
+    if (isBuffer(type) || isTensor) {
         const Memory& memory = memoryOf(value);
         is(Kind::Buffer, memory.resource->stride != 0 ? memory.size / memory.resource->stride : 0);
     }

@@ -185,7 +185,9 @@ Values Recording::scalars(const Value& value) { return state_->run().reader.scal
 std::string Recording::text(const Value& value, size_t width) { return textOf(state_->run().reader, value, width); }
 
 std::optional<Write> Recording::origin(const Value& value) {
-    return findLastWrite(state_->run(), value, value.location.clock, false);
+    const Location& at = value.location;
+    const Clock moment = value.kind == Value::Kind::Buffer ? at.present.value_or(at.clock) : at.clock;
+    return findLastWrite(state_->run(), value, moment, false);
 }
 
 std::optional<Write> Recording::lastWrite(const Value& value, Position before) {

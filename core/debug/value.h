@@ -35,6 +35,9 @@ struct Location {
     /// Rows are the variable's only while the run is between these steps.
     uint32_t firstStep = 0;
     uint32_t lastStep = UINT32_MAX;
+    /// A backward sweep's variable lies in the past. A buffer that it leads to, which may gather gradients, is read at
+    /// this moment.
+    std::optional<Clock> present = {};
 };
 
 struct Value {

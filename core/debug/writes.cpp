@@ -15,7 +15,8 @@ class Watch {
 public:
     Watch(const Run& run, const Value& value, bool inScope) : run_(run), at_(value.location), inScope_(inScope) {
         if (value.kind == Value::Kind::Buffer) {
-            const auto handle = static_cast<uint32_t>(run.reader.read(at_, value.type).bits());
+            const auto handle =
+                static_cast<uint32_t>(&run.reader.memoryOf(value) - run.timeline.machine().memories.data());
             at_ = {.kind = Location::Kind::Memory, .handle = handle};
             spans_.emplace_back(0, badOffset);
             return;

@@ -126,6 +126,10 @@ std::optional<Path> Scope::pathAt(const Phrase& phrase, size_t first, const Inde
         if (isMember && phrase.has(path.end + 1, TokenKind::Identifier) && !phrase.has(end, TokenKind::LeftParen)) {
             const std::string_view name = phrase.tokens[path.end + 1].text.text();
             next = memberOf(path.value, name);
+            if (name == "grad" && path.value.type->tensorElement != nullptr) {
+                if (const std::optional<Value> wrapper = memberOf(path.value, "diff"))
+                    next = memberOf(*wrapper, "diff");
+            }
             if (!next && (name == "grad" || name == "tangent") && !(next = recording_.derivativeOf(path.value))) {
                 const std::string subject = phrase.between(first, path.end);
                 if (name == "grad" && frame().sweep == debug::Sweep::Primal)

@@ -54,6 +54,33 @@ bool isPortable(const ir::Type* type, const ir::SourceType* source) {
            (source == nullptr || std::ranges::all_of(source->members, isPortableMember));
 }
 
+bool isTensor(const Value& value) { return value.kind == Value::Kind::Struct && value.type->tensorElement != nullptr; }
+
+interp::Buffer copyOf(debug::Recording& recording, const Value& buffer, const interp::Input& input) {
+    interp::Values all;
+    for (const Value& element : recording.parts(buffer))
+        std::ranges::copy(recording.scalars(element), std::back_inserter(all));
+    return {interp::pack(input, all)};
+}
+
+/// Binds each `TensorView` in the value to the next of the inputs. False if it holds anything else.
+bool bindTensors(debug::Recording& recording, const Value& value, std::span<const interp::Input>& inputs,
+                 interp::Bindings& bindings) {
+    if (value.kind != Value::Kind::Struct) return false;
+    const std::vector<Value> parts = recording.parts(value);
+    const auto field = [&](std::string_view name) { return std::ranges::find(parts, name, &Value::name); };
+    if (field("__data") == parts.end())
+        return std::ranges::all_of(parts,
+                                   [&](const Value& part) { return bindTensors(recording, part, inputs, bindings); });
+    if (field("__data")->kind != Value::Kind::Buffer || inputs.empty()) return false;
+    interp::Buffer& copy = bindings.buffers[inputs.front().name] = copyOf(recording, *field("__data"), inputs.front());
+    const uint64_t dimensions = recording.scalars(*field("__dimensionCount")).at(0).bits();
+    for (const Value& size : recording.parts(*field("__sizes"), 0, dimensions))
+        copy.shape.push_back(static_cast<uint32_t>(recording.scalars(size).at(0).bits()));
+    inputs = inputs.subspan(1);
+    return true;
+}
+
 std::string parameterFor(size_t global) { return fmt::format("global{}__live", global); }
 
 bool hasInstruction(ir::Function* root, bool (*isWanted)(const ir::Inst*)) {
@@ -186,7 +213,8 @@ std::string Watches::withOperands(const Phrase& phrase, Scope& scope, Spot spot,
             continue;
         }
         const std::string written = phrase.between(at, path->end);
-        if (!isCopied && path->value.kind != Value::Kind::Buffer) {
+        const bool isBuffer = path->value.kind == Value::Kind::Buffer && !path->value.type->is(ir::TypeKind::Pointer);
+        if (!isCopied && !isBuffer && !isTensor(path->value)) {
             throw Refusal(
                 fmt::format("'{}' holds a resource, a pointer or an interface value, so an expression can use "
                             "only its parts",
@@ -251,6 +279,16 @@ Computed Watches::run(const Program& program, const std::vector<Operand>& operan
     for (const Operand& operand : operands) {
         const interp::Input* input = eval::inputNamed(program.runner->inputs(), operand.local.name);
         if (input == nullptr) continue;
+        if (isTensor(operand.value)) {
+            std::vector<interp::Input> own;
+            std::ranges::copy_if(program.runner->inputs(), std::back_inserter(own), [&](const interp::Input& each) {
+                return each.kind == interp::Input::Kind::Tensor && each.name.starts_with(operand.local.name);
+            });
+            std::span<const interp::Input> rest = own;
+            if (bindTensors(recording_, operand.value, rest, bindings) && rest.empty()) continue;
+            throw Refusal(
+                fmt::format("'{}' cannot be copied, so an expression can use only its parts", operand.written));
+        }
         if (operand.value.kind != Value::Kind::Buffer) {
             const interp::Values& values = bindings.uniforms[input->name] = recording_.scalars(operand.value);
             if (values.size() != kindsOf(*input).size())
@@ -258,10 +296,7 @@ Computed Watches::run(const Program& program, const std::vector<Operand>& operan
                     fmt::format("'{}' cannot be copied, so an expression can use only its parts", operand.written));
             continue;
         }
-        interp::Values all;
-        for (const Value& element : recording_.parts(operand.value))
-            std::ranges::copy(recording_.scalars(element), std::back_inserter(all));
-        bindings.buffers[input->name] = {interp::pack(*input, all)};
+        bindings.buffers[input->name] = copyOf(recording_, operand.value, *input);
     }
     Diagnostics diagnostics;
     std::string printed;

@@ -77,6 +77,34 @@ class Sweeps(Debugging):
                    expression="fill(5, b) where b = {0, 0}", grad=True, stopOnEntry=False)
         self.assertEqual(self.adapter.output("console"), "k.grad = 13\n")
 
+    def test_a_tensor_shows_its_elements_and_their_gradients(self):
+        self.debug("""
+            [Differentiable] float corners(DiffTensorView t, TensorView<int> n)
+            {
+                $(stop)float product = t[1, 0] * t[0, 2];
+                return product * n[1];
+            }
+            """, [("stop", {"hitCondition": "2"})], grad=True,
+                   expression="corners(t, n) where t = {{1, 2, 3}, {4, 5, 6}}, n = {7, 10}")
+        self.go("next")
+        self.assertIn("[1.0, 2.0, 3.0, 4.0, 5.0, 6.0]", self.shown()["t"])
+        watches = "t[1, 0]", "t.size(1)", "n[0] + 1", "t.grad[1, 0]", "t.grad[0, 2]", "t.primal.__data[4]"
+        self.assertEqual([self.number(each) for each in watches], [4, 3, 8, 30, 40, 5])
+        self.evaluate(":origin t.grad.__data", context="repl")
+        self.assertEqual(self.wait() and (self.where(), self.stack()[0]["name"]), ("stop", "corners (backward sweep)"))
+
+    def test_a_buffer_parameter_shows_the_gradients_so_far(self):
+        self.debug("""
+            [BackwardDerivative(gather)] float weight(RWStructuredBuffer<float> sums) { return 2; }
+            void gather(RWStructuredBuffer<float> sums, float d) { sums[0] += d; }
+            [Differentiable] float loss(float x, RWStructuredBuffer<float> sums)
+            {
+                $(first)float square = x * x;
+                return square * weight(sums);
+            }
+            """, [("first", {"hitCondition": "2"})], expression="loss(3, sums) where sums = {0}", grad=True)
+        self.assertEqual((self.number("sums[0]"), self.number("sums.Load(0)")), (9, 9))
+
     def test_the_results_are_only_the_parameters_gradients(self):
         self.debug("[Differentiable] void f(float x, out float y, inout float z) { y = x * x; z *= x; }",
                    expression="f(3, y, z) where z = 2", grad=True, stopOnEntry=False)
