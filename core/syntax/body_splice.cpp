@@ -73,7 +73,7 @@ Diagnostics shifted(const Diagnostics& diagnostics, const SourceManager& sources
 
 void spliceTokens(FileTokens& tokens, BodyTokens& body, Tokens added, const FileEdit& edit) {
     for (Token& token : std::span(tokens.all).subspan(body.end)) edit.shift(token.range);
-    const auto growth = static_cast<ptrdiff_t>(added.size()) - (body.end - body.begin);
+    const auto growth = std::ssize(added) - static_cast<ptrdiff_t>(body.end - body.begin);
     const auto end = tokens.all.begin() + body.end;
     growth >= 0 ? tokens.all.insert(end, static_cast<size_t>(growth), Token()) : tokens.all.erase(end + growth, end);
     std::ranges::copy(added, tokens.all.begin() + body.begin);
