@@ -4,6 +4,7 @@
 #include <array>
 
 #include "autodiff/differentiate.h"
+#include "base/diagnostics/common.h"
 #include "base/diagnostics/execution.h"
 #include "base/diagnostics/projects.h"
 #include "base/target_info.h"
@@ -133,6 +134,12 @@ MappedText render(workspace::Workspace& workspace, const ViewRequest& request, D
     const std::string_view view = request.view;
     if (view == "preprocessed") return preprocessed(workspace, request.selection.path, diagnostics);
     if (view.starts_with("spirv") && request.output.validate) emit::spirv::prepareValidator();
+    if (const sema::Decl* chosen = request.selection.declaration;
+        (view == "fwd" || view == "bwd") && chosen != nullptr && chosen->kind == sema::DeclKind::Accessor &&
+        chosen->name == "ref") {
+        diagnostics.report(chosen->range, diag::unsupported, "a derivative of a 'ref' accessor apart from its caller");
+        return {};
+    }
     const std::unique_ptr<ir::Module> module =
         lowerSelection(workspace, request.selection, goalOf(request), diagnostics);
     if (module == nullptr) return {};

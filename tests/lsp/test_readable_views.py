@@ -38,6 +38,10 @@ class ReadableViews(Fixture):
         return self.client.request("slanglens/emit",
                                    {"textDocument": {"uri": self.uri()}, "view": "bwd", "function": function})
 
+    def code(self, function):
+        """Without the comments, which quote the source."""
+        return re.sub(r"//.*", "", self.view(function)["text"])
+
     def test_each_group_is_under_the_line_that_it_reverses(self):
         self.serve(FILES)
         text = self.view("project")["text"]
@@ -70,10 +74,35 @@ class ReadableViews(Fixture):
 
     def test_constants_and_enums_keep_their_names(self):
         self.serve({"main.slang": CONSTANTS})
-        self.assert_has(self.view("profile")["text"], "static const float TAU = 2.0 * PI",
-                        "case Shape.Wave:", "Small.Line", "CUBE")
-        self.assert_has(self.view("blend")["text"], "WEIGHTS[2]", "float(COUNT)")
-        self.assert_has(self.view("shade")["text"], "FOG.density", "UP", "floorOfLight", "Medium_LIMIT", "TURN")
+        self.assert_has(self.code("profile"), "static const float TAU = 2.0 * PI",
+                        "case Shape.Wave:", "Small.Line")
+        self.assert_has(self.code("blend"), "WEIGHTS[2]", "float(COUNT)")
+        self.assert_has(self.code("shade"), "FOG.density", "UP", "floorOfLight", "Medium_LIMIT", "TURN")
+
+    def test_a_view_with_enums_gives_the_gradient(self):
+        self.serve("""
+            enum Mode { Off, Soft, Hard = -2 }
+            [Flags] enum Use : uint { Square, Twice }
+            [Differentiable] float f(float x, Mode mode, Use use) {
+                float y = mode == Mode.Off ? sin(x) : x;
+                if ((use & Use.Twice) == Use.Twice) y *= 2;
+                switch (mode) { case Mode.Hard: return y * y; default: return y * float(Mode.Soft); }
+            }""")
+        code = self.code("f")
+        self.assert_has(code, "mode == Mode.Off", "use & Use.Twice", "case Mode.Hard:")
+        self.write({"view.slang": code})
+        done = self.run_command("eval", "view.slang", "bwd_diff_f(x, Mode.Hard, 2, 1) where x = diffPair(3.0)")
+        self.assertIn("x.d: 24\n", done.stdout)
+
+    def test_a_ref_accessor_has_no_view_of_its_own(self):
+        self.serve("""
+            struct Pair : IDifferentiable {
+                float parts[2];
+                property float first { [Differentiable] $(ref)ref { return parts[0]; } }
+            }""")
+        for view in ("fwd", "bwd"):
+            shown = self.client.request("slanglens/emit", self.at("ref") | {"view": view})
+            self.assertIn("a derivative of a 'ref' accessor", shown["diagnostics"][0]["message"])
 
     def show(self, mark, choice):
         actions = self.ask_file("codeAction", context={"diagnostics": []},

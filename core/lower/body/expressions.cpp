@@ -13,6 +13,7 @@
 #include "lower/body/probes.h"
 #include "lower/coerce.h"
 #include "lower/constants.h"
+#include "lower/enum_cases.h"
 #include "lower/padding.h"
 #include "sema/body.h"
 #include "sema/flow/places.h"
@@ -267,7 +268,8 @@ ir::Inst* computeValue(Frame& frame, const sema::Expr* expr) {
             !expr->term->hasParameters) {
             return out.integer(frame.typeOf(expr->type), measure(frame.context, frame.context.link(expr->term), 1));
         }
-        return constantValue(frame, frame.close(expr->term), frame.typeOf(expr->type));
+        return constantValue(frame, asCase(frame.context, frame.close(expr->type), frame.close(expr->term)),
+                             frame.typeOf(expr->type));
     case ExprKind::Zero: return out.nothing(frame.typeOf(expr->type));
     case ExprKind::Default: return defaultValue(frame, expr->type);
     case ExprKind::AddressOf: return takeAddress(frame, expr);

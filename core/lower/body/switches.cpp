@@ -13,6 +13,7 @@
 #include "lower/body/probes.h"
 #include "lower/body/statements.h"
 #include "lower/constants.h"
+#include "lower/enum_cases.h"
 #include "sema/flow/walk.h"
 
 namespace slanglens::lower {
@@ -217,7 +218,9 @@ void lowerSwitch(Frame& frame, const sema::Stmt* stmt) {
     for (const Case& each : cases) {
         for (size_t index = 0; index < each.labels.size(); ++index) {
             ir::Inst* value = out.integer(selector->type, each.labels[index]);
-            ir::nameLabel(frame.module, branch, asWritten(frame.context, frame.close(each.stmt->labels[index]), value));
+            const sema::Term* label =
+                asCase(frame.context, frame.close(stmt->expr->type), frame.close(each.stmt->labels[index]));
+            ir::nameLabel(frame.module, branch, asWritten(frame.context, label, value));
         }
     }
     for (size_t index = 0; index < chains.size(); ++index) {
