@@ -89,6 +89,7 @@ public:
         for (const Expr* assignment : expression_.assignments) inspect(assignment);
         for (const Input& input : expression_.inputs) inspect(input.value);
         flow::forEachExpr(value, [&](const Expr& expr) { noteOutputs(expr); });
+        for (const Decl* variable : variables_) requireUse(variable);
     }
 
 private:
@@ -205,6 +206,7 @@ private:
             Decl* variable = declare(name->name, type, name->nameRange, isBound(type) ? Direction::In : Direction::Out);
             context_.refer(Reference::Role::Declaration, name->nameRange, variable, nullptr, type);
             if (type->hasError) return;
+            variables_.push_back(variable);
         }
         const Expr* root = nullptr;
         {
@@ -217,6 +219,19 @@ private:
         } else {
             expression_.assignments.push_back(exprs::checkValue(context_, &item));
         }
+    }
+
+    /// A misspelt uniform would otherwise leave the real one at zero.
+    void requireUse(const Decl* variable) {
+        const auto isUse = [&](const Reference& reference) {
+            const auto isTarget = [&](const syntax::Expr* item) {
+                return item->kind == Written::Assign && rootOf(item->operands[0])->nameRange == reference.range;
+            };
+            return reference.decl == variable && std::ranges::none_of(clauses_.items, isTarget);
+        };
+        if (!context_.unit.diagnostics.hasErrors() && std::ranges::none_of(context_.unit.references, isUse))
+            context_.report(variable->range, diag::badWhere,
+                            fmt::format("'{}' is not declared, and the expression does not use it", variable->name));
     }
 
     void checkInput(const syntax::Expr& item) {
@@ -343,6 +358,8 @@ private:
     Expression& expression_;
     Decl* function_;
     std::vector<Argument> arguments_;
+    /// Those that `where` declares.
+    std::vector<const Decl*> variables_;
     /// For asking what a type holds.
     std::optional<ir::Module> types_;
 };

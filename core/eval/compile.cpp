@@ -162,11 +162,11 @@ bool Compiler::findGiven(const Expression& expression, Compiled& compiled, Diagn
 }
 
 std::optional<Compiled> Compiler::compile(const Expression& expression, Gradient gradient, Diagnostics& diagnostics,
-                                          const Decl* function) {
+                                          const Decl* function, const Expr* chosen) {
     const Diagnostics own = expression.diagnostics();
     diagnostics.append(own);
     if (own.hasErrors()) return {};
-    const Expr* call = gradient != Gradient::Unwanted ? expression.callOf(function) : nullptr;
+    const Expr* call = chosen != nullptr || gradient == Gradient::Unwanted ? chosen : expression.callOf(function);
     const Term* callee = call != nullptr ? calleeOf(*call) : nullptr;
     const Differentiability kind =
         callee != nullptr ? differentiabilityOf(module()->root, callee) : Differentiability::None;

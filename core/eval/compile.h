@@ -38,9 +38,9 @@ public:
     const pipeline::OwnRoots& roots() const { return roots_; }
 
     /// Reports the expression's own diagnostics too, and gives nothing after an error. The gradient is that of
-    /// `expression.callOf(function)`.
+    /// `chosen`, or else of `expression.callOf(function)`.
     std::optional<Compiled> compile(const Expression& expression, Gradient gradient, Diagnostics& diagnostics,
-                                    const sema::Decl* function = nullptr);
+                                    const sema::Decl* function = nullptr, const sema::Expr* chosen = nullptr);
     /// Its value is a tuple of the expected value and, if that is written, the tolerance.
     std::optional<Compiled> compileExpected(const Expression& expression, Diagnostics& diagnostics);
 
@@ -53,6 +53,7 @@ private:
 };
 
 /// A further root that is like `value` up to the call, and then returns a struct of its arguments but the `out` ones.
+/// A last field says whether the call was reached.
 ir::Function* addArgumentsForm(Compiled& compiled);
 
 }  // namespace slanglens::eval

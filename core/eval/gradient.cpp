@@ -37,7 +37,11 @@ public:
         // The elements of a pack.
         const auto place = std::count_if(all.begin(), all.begin() + static_cast<ptrdiff_t>(index), isNamesake);
         const bool isAlone = std::ranges::count_if(all, isNamesake) == 1;
-        fields_.push_back({.name = isAlone ? name : Name(fmt::format("{}[{}]", name, place)), .type = value->type});
+        add(isAlone ? name : Name(fmt::format("{}[{}]", name, place)), value);
+    }
+
+    void add(Name name, Inst* value) {
+        fields_.push_back({.name = name, .type = value->type});
         values_.push_back(value);
     }
 
@@ -209,6 +213,7 @@ Function* addArgumentsForm(Compiled& compiled) {
     for (size_t index = 0; index < form.call->operandCount(); ++index) {
         if (form.call->callee->parameters[index]->direction != Direction::Out) form.add(index, form.argument(index));
     }
+    form.add(Name("isReached"), compiled.module->boolConstant(true));
     return form.finish();
 }
 

@@ -19,15 +19,19 @@ struct Value {
     std::string name = {};
     /// What Slang writes for it: a vector's or a matrix's type, an enum's case, `none`. It may be empty.
     std::string spelling = {};
-    /// Of a struct.
+    /// Of a struct or an enum.
     std::string type = {};
+    /// The `Optional` type that holds it, or that `none` has.
+    std::string optional = {};
+    /// Of a struct: no constructor takes just its fields.
+    bool needsCast = false;
     Scalar number = {};
     std::vector<Value> parts = {};
 };
 
 /// Takes its scalars from the front of the list, in the engine's order.
 Value takeValue(const ir::Type* type, std::span<const Scalar>& scalars);
-/// Names the cases of enums, which the IR holds as integers.
+/// Adds what the IR does not hold: the cases of enums, and which structs need a cast.
 void nameCases(Value& value, sema::Type type);
 
 struct Leaf {
@@ -41,5 +45,7 @@ std::vector<Leaf> leavesOf(const Value& value);
 std::string toText(const Value& value);
 /// As Slang that converts to the value's type, with floats rounded to so many digits, or exact for 0.
 std::string toSlang(const Value& value, int digits = 0);
+/// Exact, and each number has its type, so that an argument picks the right overload.
+std::string toTypedSlang(const Value& value);
 
 }  // namespace slanglens::eval

@@ -9,6 +9,7 @@
 #include "autodiff/differentials.h"
 #include "gradcheck/buffer_notes.h"
 #include "gradcheck/far_elements.h"
+#include "gradcheck/point_call.h"
 #include "gradcheck/point_text.h"
 #include "gradcheck/pursuit.h"
 #include "gradcheck/steering.h"

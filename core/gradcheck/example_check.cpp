@@ -32,8 +32,8 @@ InstanceResult checkExample(eval::Compiler& compiler, const ExamplePoint& point,
         Diagnostics repeated;
         return lowerDerivativeAt(compiler, point, repeated);
     };
-    InstanceResult result = checkInstance(*module, lowerAgain, compiler.module()->unit.program.sources(), {seed},
-                                          ledger, found, {&point, std::span(&point, triesNearby ? 1 : 0)});
+    InstanceResult result = checkInstance(*module, lowerAgain, compiler.module()->unit.program, {seed}, ledger, found,
+                                          {&point, std::span(&point, triesNearby ? 1 : 0)});
     for (Diagnostic diagnostic : found.items()) {
         if (diagnostic.severity == Severity::Error) diagnostic.note(point.range, "found from this example");
         if (diagnostic.severity == Severity::Error || diagnostic.kind == &diag::exampleUnchecked ||
@@ -60,12 +60,10 @@ std::vector<ExamplePoint> FileExamples::pointsOf(SourceRange function, Diagnosti
     for (auto [next, end] = known->second.equal_range(place.begin); next != end; ++next) {
         Diagnostics problems;
         if (!compiler_) compiler_.emplace(workspace_, selection_, problems);
-        std::optional<ExamplePoint> point =
-            compiler_->module() != nullptr ? pointOf(*compiler_, next->second, bind_, problems) : std::nullopt;
+        if (compiler_->module() != nullptr)
+            std::ranges::move(pointsOfCalls(*compiler_, next->second, bind_, problems), std::back_inserter(points));
         const auto worst = std::ranges::max_element(problems.items(), {}, &Diagnostic::severity);
-        if (point)
-            points.push_back(std::move(*point));
-        else if (worst != problems.items().end() && worst->kind == &diag::exampleUnchecked)
+        if (worst != problems.items().end() && worst->kind == &diag::exampleUnchecked)
             diagnostics.add(*worst);
         else if (problems.hasErrors())
             diagnostics.report(sources.bytes(next->second.range), diag::exampleUnchecked, worst->message);

@@ -137,15 +137,13 @@ void addTensors(const ExamplePoint& point, const Inputs& inputs, Given& given) {
     }
 }
 
-}  // namespace
-
-std::optional<ExamplePoint> pointOf(eval::Compiler& compiler, const eval::Example& example, const ExampleBinder& bind,
-                                    Diagnostics& diagnostics) {
+std::optional<ExamplePoint> pointOf(eval::Compiler& compiler, const eval::Example& example, const sema::Expr* chosen,
+                                    const ExampleBinder& bind, Diagnostics& diagnostics) {
     const eval::Expression& expression = eval::checked(example);
     std::optional<eval::Compiled> compiled =
-        compiler.compile(expression, eval::Gradient::IfAny, diagnostics, example.function);
+        compiler.compile(expression, eval::Gradient::IfAny, diagnostics, example.function, chosen);
     if (!compiled || compiled->call == nullptr) return {};
-    const sema::Expr& call = *expression.callOf(example.function);
+    const sema::Expr& call = *chosen;
     ExamplePoint point{expression.lasting(expression.valueRange), example.text(),
                        call.kind == sema::ExprKind::Call ? call.term : sema::flow::accessorFor(call, false),
                        compiled->mode};
@@ -178,9 +176,31 @@ std::optional<ExamplePoint> pointOf(eval::Compiler& compiler, const eval::Exampl
     }
     std::string printed;
     std::optional<eval::Outcome> outcome = runner->run(bindings, eval::exampleSteps, printed, diagnostics);
-    if (!outcome) return {};
+    if (!outcome || !outcome->result.parts.back().number.truth()) return {};
     point.arguments = std::move(outcome->result.parts);
+    point.arguments.pop_back();
     return point;
+}
+
+}  // namespace
+
+std::vector<ExamplePoint> pointsOfCalls(eval::Compiler& compiler, const eval::Example& example,
+                                        const ExampleBinder& bind, Diagnostics& diagnostics) {
+    const eval::Expression& expression = eval::checked(example);
+    const sema::Expr* first = expression.callOf(example.function);
+    std::vector calls{first};
+    sema::flow::forEachExpr(expression.value, [&](const sema::Expr& expr) {
+        if (first != nullptr && &expr != first && expr.kind == first->kind && expr.term->decl == first->term->decl &&
+            expr.term->decl == example.function)
+            calls.push_back(&expr);
+    });
+    std::vector<ExamplePoint> points;
+    for (const sema::Expr* call : calls) {
+        if (std::optional<ExamplePoint> point = pointOf(compiler, example, call, bind, diagnostics))
+            points.push_back(std::move(*point));
+        if (diagnostics.hasErrors()) break;
+    }
+    return points;
 }
 
 std::unique_ptr<Module> lowerDerivativeAt(eval::Compiler& compiler, const ExamplePoint& point,

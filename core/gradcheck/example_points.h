@@ -20,9 +20,10 @@ struct ExamplePoint {
     std::map<std::string, Numbers> tensors;
 };
 
-/// Runs the example up to its call. Nothing when that has no gradient or, with an error, when it cannot be run.
-std::optional<ExamplePoint> pointOf(eval::Compiler& compiler, const eval::Example& example, const ExampleBinder& bind,
-                                    Diagnostics& diagnostics);
+/// Runs the example up to each call of its function. There is no point for one that has no gradient or is not reached,
+/// nor, with an error, when it cannot be run.
+std::vector<ExamplePoint> pointsOfCalls(eval::Compiler& compiler, const eval::Example& example,
+                                        const ExampleBinder& bind, Diagnostics& diagnostics);
 /// Its callee's derivative, as `lowerDerivative` gives one.
 std::unique_ptr<ir::Module> lowerDerivativeAt(eval::Compiler& compiler, const ExamplePoint& point,
                                               Diagnostics& diagnostics);

@@ -36,10 +36,11 @@ bool mayOverwrite(const Task& task) {
 
 class FunctionCheck {
 public:
-    FunctionCheck(ir::Module& module, const SourceManager& sources, const Options& options, Ledger& ledger,
+    FunctionCheck(ir::Module& module, const sema::Program& program, const Options& options, Ledger& ledger,
                   Diagnostics& diagnostics)
         : module_(module),
-          sources_(sources),
+          program_(program),
+          sources_(program.sources()),
           options_(options),
           ledger_(ledger),
           diagnostics_(diagnostics),
@@ -121,9 +122,10 @@ private:
         // A rule that counts on its caller would get memory that no caller leaves.
         if (result_.isUnrunnable || std::ranges::count(deferred_, &task) > 0) return;
         const Given given = givenFor(function_);
-        const Hunt plan{task.statements, &given, options_.seed, at_, task.written.rule != nullptr};
+        const Hunt plan{task.statements, &given, options_.seed, at_, task.written.rule != nullptr, starts_};
         for (const NonFinite& found : hunt(module_, lowerAgain, plan)) {
-            keepCall(reportNonFinite(diagnostics_, sources_, *function_, found, at_.has_value()), function_, found.call,
+            const CallText call = textOf(program_, *function_, found.call);
+            keepCall(reportNonFinite(diagnostics_, sources_, *function_, found, call, at_.has_value()), function_, call,
                      !found.isInOwnBuild);
             result_.mayNotBeFinite = true;
             if (at_) result_.verdict = Verdict::Failed;
@@ -262,7 +264,8 @@ private:
         const size_t before = diagnostics_.size();
         const Verdict verdict = comparison.mismatch ? explain(task, *comparison.mismatch) : judge(task, comparison);
         if (verdict == Verdict::Failed && diagnostics_.size() > before)
-            keepCall(diagnostics_.items().back(), task.written.primal, comparison.mismatch->call, false);
+            keepCall(diagnostics_.items().back(), task.written.primal,
+                     textOf(program_, *task.written.primal, comparison.mismatch->call), false);
         if (verdict == Verdict::Passed || verdict == Verdict::Skipped) {
             if (isRule && comparison.overwritesInput) unsure_.push_back(&task);
             for (const std::string& each : comparison.assumptions) assume(task, each);
@@ -380,6 +383,7 @@ private:
     }
 
     ir::Module& module_;
+    const sema::Program& program_;
     const SourceManager& sources_;
     const Options& options_;
     Ledger& ledger_;
@@ -401,10 +405,10 @@ private:
 
 }  // namespace
 
-InstanceResult checkInstance(ir::Module& module, const Lowering& lowerAgain, const SourceManager& sources,
+InstanceResult checkInstance(ir::Module& module, const Lowering& lowerAgain, const sema::Program& program,
                              const Options& options, Ledger& ledger, Diagnostics& diagnostics,
                              const Examples& examples) {
-    return FunctionCheck(module, sources, options, ledger, diagnostics).run(lowerAgain, examples);
+    return FunctionCheck(module, program, options, ledger, diagnostics).run(lowerAgain, examples);
 }
 
 }  // namespace slanglens::gradcheck

@@ -46,7 +46,7 @@ struct Examples {
 };
 
 /// The module is as `lowerDerivative` gives it.
-InstanceResult checkInstance(ir::Module& module, const Lowering& lowerAgain, const SourceManager& sources,
+InstanceResult checkInstance(ir::Module& module, const Lowering& lowerAgain, const sema::Program& program,
                              const Options& options, Ledger& ledger, Diagnostics& diagnostics,
                              const Examples& examples = {});
 

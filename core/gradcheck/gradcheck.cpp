@@ -99,8 +99,8 @@ private:
             Diagnostics repeated;
             return lowerDerivative(workspace_, selection, repeated, arguments);
         };
-        InstanceResult result =
-            checkInstance(module, lowerAgain, workspace_.sources(), options_, ledger_, found, {nullptr, points_});
+        InstanceResult result = checkInstance(module, lowerAgain, modules_.front()->unit.program, options_, ledger_,
+                                              found, {nullptr, points_});
         result.assumptions.insert(result.assumptions.end(), choices.assumptions.begin(), choices.assumptions.end());
         for (const auto& [range, name] : choices.switches) {
             if (result.verdict > Verdict::Unchecked || result.verdict == Verdict::Skipped ||

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "base/source.h"
-#include "gradcheck/reproduction.h"
+#include "gradcheck/point_call.h"
 
 namespace slanglens::gradcheck {
 
@@ -23,7 +23,7 @@ struct Mismatch {
     double expected = 0;
     std::string point = {};
     SourceRange loop = {};
-    CallText call = {};
+    std::optional<Call> call = {};
 };
 
 }  // namespace slanglens::gradcheck

@@ -183,9 +183,11 @@ Plot plot(workspace::Workspace& workspace, const pipeline::Selection& selection,
     // A check reports the comments that are wrong.
     Diagnostics ignored;
     FileExamples examples(workspace, selection, options.bindExample);
-    const std::vector<ExamplePoint> points = options.example
-                                                 ? examples.pointsOf(module->roots.front()->primal->range, ignored)
-                                                 : std::vector<ExamplePoint>();
+    std::vector<ExamplePoint> points = options.example
+                                           ? examples.pointsOf(module->roots.front()->primal->range, ignored)
+                                           : std::vector<ExamplePoint>();
+    // The first call of each.
+    points.erase(std::ranges::unique(points, {}, &ExamplePoint::range).begin(), points.end());
     for (const ExamplePoint& point : points) result.examples.push_back(point.text);
     std::optional<Start> start;
     if (const size_t index = options.example.value_or(0); index < points.size()) {

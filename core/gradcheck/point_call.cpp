@@ -1,4 +1,5 @@
-// A point as a call in Slang.
+#include "gradcheck/point_call.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -6,8 +7,9 @@
 
 #include "autodiff/differentials.h"
 #include "base/diagnostic.h"
-#include "gradcheck/point_text.h"
 #include "interp/shapes.h"
+#include "sema/check.h"
+#include "sema/header.h"
 
 namespace slanglens::gradcheck {
 
@@ -18,35 +20,41 @@ namespace {
 /// Past this nobody would read it.
 constexpr size_t mostNumbers = 256;
 
-std::string literalOf(ScalarKind kind, double number) {
-    if (kind == ScalarKind::Bool) return number != 0 ? "true" : "false";
-    const std::string digits = isFloat(kind) ? Scalar::ofReal(kind, number).toString() : fmt::format("{:.0f}", number);
-    switch (kind) {
-    case ScalarKind::Float:
-    case ScalarKind::Int32: return digits;
-    case ScalarKind::UInt32: return digits + "u";
-    case ScalarKind::Half: return digits + "h";
-    case ScalarKind::Double: return digits + "l";
-    default: return fmt::format("{}({})", scalarName(kind), digits);
-    }
-}
-
 bool isWritable(const Type* type) {
     if (type->is(TypeKind::Array)) return type->count != unsized && isWritable(type->element);
     if (!type->is(TypeKind::Struct)) return type->isNumeric();
-    return type->is(KnownType::None) && std::ranges::all_of(type->fields, isWritable, &Field::type);
+    return (type->is(KnownType::None) || type->is(KnownType::Optional)) &&
+           std::ranges::all_of(type->fields, isWritable, &Field::type);
 }
 
-/// Takes the value's scalars off `numbers`.
-std::string valueOf(const Type* type, std::span<const double>& numbers) {
-    if (type->is(TypeKind::Scalar)) {
-        const double number = numbers.front();
-        numbers = numbers.subspan(1);
-        return literalOf(type->scalar, number);
+eval::Value valueOf(const Type* type, const std::vector<Leaf>& leaves, const Numbers& numbers) {
+    std::vector<Scalar> scalars;
+    for (size_t i = 0; i < leaves.size(); ++i)
+        scalars.push_back(convert(Scalar::ofReal(ScalarKind::Double, numbers.at(i)), leaves[i].kind));
+    std::span<const Scalar> rest = scalars;
+    return eval::takeValue(type, rest);
+}
+
+/// The IR does not say which integers are enums, or how a struct is built.
+void addWrittenTypes(const sema::Program& program, const Function& function, Call& call) {
+    sema::Decl* declaration = nullptr;
+    for (const std::unique_ptr<sema::Module>& module : program.modules().subspan(1)) {
+        sema::forEachDecl(module->root, [&](sema::Decl* decl) {
+            if (decl->range == function.range && !decl->isSynthesized && decl->syntax != nullptr &&
+                decl->syntax->body != nullptr)
+                declaration = decl;
+        });
     }
-    std::string parts;
-    for (uint32_t i = 0; i < type->partCount(); ++i) parts += (i > 0 ? ", " : "") + valueOf(type->part(i), numbers);
-    return type->is(TypeKind::Array) ? "{" + parts + "}" : fmt::format("{}({})", toString(type), parts);
+    if (declaration == nullptr) return;
+    const sema::Signature signature = sema::signatureOf(sema::selfRef(declaration));
+    for (size_t i = 0; i < call.arguments.size(); ++i) {
+        const Name name = function.parameters[i]->name;
+        const auto parameter = std::ranges::find(signature.parameters, name, &sema::SignatureParameter::name);
+        if (parameter != signature.parameters.end())
+            eval::nameCases(call.arguments[i], parameter->type);
+        else if (name == "this" && signature.self)
+            eval::nameCases(call.arguments[i], signature.self->type);
+    }
 }
 
 /// Where the last part of a name such as `Layer<a.B>.eval<4>` starts.
@@ -70,33 +78,25 @@ std::string spelt(std::string_view name, const std::string& self, const std::str
     const std::string_view outer = owner.substr(lastPartOf(owner));
     if (last == "get" && outer == "__subscript") return fmt::format("{}[{}]", self, arguments);
     // A method may be called `get` too, and then its owner is the type.
-    if (last == "get" && !self.starts_with(owner)) return fmt::format("{}.{}", self, outer);
+    if (last == "get" && !self.starts_with(owner) && !self.starts_with(fmt::format("reinterpret<{}>", owner)))
+        return fmt::format("{}.{}", self, outer);
     return fmt::format("{}.{}({})", self, last, arguments);
 }
 
 }  // namespace
 
-CallText callAt(const Inputs& inputs, const Point& point) {
-    std::string self;
-    std::string arguments;
-    std::string variables;
+std::optional<Call> callAt(const Inputs& inputs, const Point& point) {
+    Call call;
     for (size_t i = 0; i < point.arguments.size(); ++i) {
         const Inst* parameter = inputs.function()->parameters[i];
-        std::span<const double> numbers = point.arguments[i];
         const Type* type = autodiff::valueTypeOf(parameter);
-        const bool isIn = parameter->direction == Direction::In;
-        if (!isWritable(type) || numbers.size() > mostNumbers || (!isIn && parameter->name == "this")) return {};
-        const std::string value = isIn ? valueOf(type, numbers) : parameter->name.str();
-        if (!isIn && parameter->direction != Direction::Out)
-            variables += fmt::format("{} {} = {}", variables.empty() ? " where" : ",", value, valueOf(type, numbers));
-        if (parameter->name == "this")
-            self = value;
-        else
-            arguments += (arguments.empty() ? "" : ", ") + value;
+        if (!isWritable(type) || point.arguments[i].size() > mostNumbers ||
+            (parameter->direction != Direction::In && parameter->name == "this"))
+            return {};
+        call.arguments.push_back(parameter->direction == Direction::Out
+                                     ? eval::Value()
+                                     : valueOf(type, inputs.parameters[i], point.arguments[i]));
     }
-    CallText call{spelt(inputs.function()->name.text(), self, arguments), {}};
-    if (call.expression.empty()) return {};
-    call.expression += variables;
     for (const auto& [name, shape] : inputs.memory) {
         if (shape.isRead && !shape.isUniform) return {};
         if (shape.readAs == nullptr) continue;
@@ -107,6 +107,27 @@ CallText callAt(const Inputs& inputs, const Point& point) {
         }
     }
     return call;
+}
+
+CallText textOf(const sema::Program& program, const Function& function, std::optional<Call> call) {
+    if (!call) return {};
+    addWrittenTypes(program, function, *call);
+    std::string self;
+    std::string arguments;
+    std::string variables;
+    for (size_t i = 0; i < call->arguments.size(); ++i) {
+        const Inst* parameter = function.parameters[i];
+        const bool isIn = parameter->direction == Direction::In;
+        const std::string value = eval::toTypedSlang(call->arguments[i]);
+        if (!isIn && parameter->direction != Direction::Out)
+            variables += fmt::format("{} {} = {}", variables.empty() ? " where" : ",", parameter->name, value);
+        if (parameter->name == "this")
+            self = value;
+        else
+            arguments += (arguments.empty() ? "" : ", ") + (isIn ? value : parameter->name.str());
+    }
+    const std::string expression = spelt(function.name.text(), self, arguments);
+    return expression.empty() ? CallText() : CallText{expression + variables, std::move(call->uniforms)};
 }
 
 }  // namespace slanglens::gradcheck

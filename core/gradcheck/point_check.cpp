@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 
+#include "gradcheck/point_call.h"
 #include "gradcheck/point_text.h"
 #include "gradcheck/tangents.h"
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "gradcheck/inputs.h"
-#include "gradcheck/reproduction.h"
 
 namespace slanglens::gradcheck {
 
@@ -10,7 +9,5 @@ namespace slanglens::gradcheck {
 std::string describePoint(const Inputs& inputs, const Point& point);
 /// That, and the elements of buffers that none of the seeded points has.
 std::string describeChanges(const Inputs& inputs, const Point& point, const std::vector<Point>& seeded);
-/// As an example has it. There is none for a function that uses a buffer, takes an interface value, or is mutating.
-CallText callAt(const Inputs& inputs, const Point& point);
 
 }  // namespace slanglens::gradcheck

@@ -135,6 +135,17 @@ class Actions(Fixture):
         self.assertEqual(self.run_tests_of(text).count("passed:"), 9)
         self.assertEqual(self.actions("body", "Add an example"), [])
 
+    def test_recording_a_struct_that_has_its_own_constructor(self):
+        self.serve("""
+            struct Angle { float turns; __init(float degrees) { turns = degrees / 360; } }
+            // example: $(a)quarter()
+            Angle quarter() { return Angle(90); }
+            """)
+        [action] = self.actions("a", "Record")
+        text = self.edited(self.execute(action["command"]["command"], action["command"]["arguments"][0]))
+        self.assertIn("~= reinterpret<Angle>(makeTuple(0.25))", text)
+        self.assertIn("passed:", self.run_tests_of(text))
+
     def test_recording_a_value(self):
         self.serve("""
             #define TWICE(x) (2 * (x))

@@ -35,6 +35,19 @@ class Testing(Fixture):
         self.assertIn("3 passed (1 with an expected value, 2 with a checked gradient), 0 failed", done.stderr)
         self.assertEqual(self.codes(None, 0), [])
 
+    def test_each_call_that_is_made_has_its_gradient_checked(self):
+        self.assertEqual(self.codes(f"// example: bump(1) < bump(1040)\n{NARROW}", 1), ["L6101"])
+        self.assertEqual(self.codes(f"// example: bump(bump(32.2))\n{NARROW}", 1), ["L6101"])
+        steep = "[Differentiable] float f(float x) { return select(x == 0, 1, sin(x) / x); }"
+        self.assertEqual(self.codes(f"// example: f(1) > 0 || f(0) > 0\n{steep}", 0), [])
+        self.assertEqual(self.codes(f"// example: f(1) < f(0)\n{steep}", 1), ["L6121"])
+
+    def test_a_misspelt_uniform_is_an_error(self):
+        source = "uniform float gain;\n// example: f(2) ~= 2 where {}\nfloat f(float x) {{ return x + gain; }}"
+        [found] = self.found(source.format("gian = 3"), 1)
+        self.assertIn("'gian' is not declared", found["message"])
+        self.assertEqual(self.codes(source.format("gain = 0"), 0), [])
+
     def test_each_format_has_the_failure(self):
         [missed] = self.found(f"\n  // example: falloff(2) ~= 0.26\n{FALLOFF}", 1)
         self.assertEqual((missed["code"], missed["line"], missed["column"], missed["message"]),

@@ -191,6 +191,41 @@ class Hunt(Fixture):
         call = self.findings(source)[0]["related"][-1]["message"].removeprefix("the call is ")
         self.assertIn("this.grad", self.run_command("eval", "main.slang", call, "--grad").stdout)
 
+    def test_the_call_gives_the_input_whatever_builds_its_types(self):
+        types = """
+            enum Mode { Off, Soft = 4 }
+            struct Angle : IDifferentiable { float x; __init(float degrees) { x = degrees / 57; } }
+            struct Hidden : IDifferentiable { float x; private half3 h; Optional<float> o; bool b[2]; Mode m; }
+            struct Late : IDifferentiable { float x; }
+            extension Late { __init(float y, int z = 0) { x = 7; } }
+            struct Plain : IDifferentiable { Angle a; Mode m; }
+            interface IHas : IDifferentiable { [Differentiable] float get(); }
+            struct Held : IHas { float x; __init(float y) { x = 2 * y; } [Differentiable] float get() { return x; } }
+            """
+        for function, expected in {
+            "float f(Angle a) { return acos(a.x); }": "f(reinterpret<Angle>(makeTuple(1.0)))",
+            "float f(inout Angle a) { return acos(a.x); }": "where a = reinterpret<Angle>(",
+            "float f(Hidden a) { return acos(a.x); }": "f(reinterpret<Hidden>(",
+            "float f(Late a) { return acos(a.x); }": "f(reinterpret<Late>(",
+            "float f(Plain p) { return acos(p.a.x); }": "f(Plain(reinterpret<Angle>(makeTuple(1.0)), Mode",
+            "float f<T : IHas>(T a) { return acos(a.get()); }": "(reinterpret<Held>(",
+            "float f(float x, Mode m) { return m == Mode.Soft ? acos(x) : x; }": "f(1.0, Mode.Soft)",
+            "float f(Optional<float> x) { return x.hasValue ? acos(x.value) : 0; }": "f(1.0)",
+        }.items():
+            with self.subTest(function):
+                [found] = self.findings(f"{types}[Differentiable] {function}")
+                call = found["related"][-1]["message"].removeprefix("the call is ")
+                self.assertIn(expected, call)
+                self.assertIn("-inf", self.run_command("eval", "main.slang", call, "--grad").stdout)
+
+    def test_the_search_starts_from_examples(self):
+        source = """
+            StructuredBuffer<uint> keys;
+            [Differentiable] float f(float x, uint key) { return (key ^ 77) * keys[1] == 0x12340000 ? acos(x) : x; }"""
+        self.assertEqual(self.findings(source), [])
+        example = "// example: f(0.25, 0x1234 ^ 77) where keys = {0, 0x10000}\n[Diff"
+        self.assert_finds(source.replace("[Diff", example), 3, "at x = 1, key = 4729")
+
     def test_the_editor_gets_the_input(self):
         self.serve("uniform float k;\n[Differentiable] float $(here)f(float x) { return k / (1 + exp(-x)); }")
         verdict = self.client.request(
@@ -227,6 +262,8 @@ class LateGuards(Fixture):
             "sqrt(select(1 - x * x < 0, 1.0, 1 - x * x))",
         "let q = 1 / (x - 1); let big = q > 9; if (x - 1 == 0) return big ? x : 0; return q;":
             "select((x - 1) == 0, 1.0, ",
+        "float sum = 0; for (int i = 0; i < 3; i++) sum += v[i]; let mean = x / sum; return sum > 0 ? mean : 0;":
+            "x / select(sum > 0, sum, 1.0)",
         "let q = v.x / x; return isnan(q) ? 0 : q;": None,
     }
     IN_TIME = [

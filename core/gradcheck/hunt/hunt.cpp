@@ -18,7 +18,7 @@ using namespace ir;
 
 namespace {
 
-/// For each of the four stages. It does not grow with the code, so that the time is in proportion to its length.
+/// For each stage. It does not grow with the code, so that the time is in proportion to its length.
 constexpr uint64_t stepBudget = 150'000;
 /// These are tried whatever they cost.
 constexpr size_t fewestMoves = 4;
@@ -28,6 +28,7 @@ constexpr size_t runsForEachGoal = 120;
 constexpr size_t mostFindings = 6;
 constexpr int mostDraws = 10;
 constexpr size_t basesWanted = 2;
+constexpr size_t mostExamples = 8;
 
 class Search {
 public:
@@ -40,12 +41,17 @@ public:
           goals_(watch.goalCount()) {}
 
     /// False when it could not be run at any seeded point.
-    bool run() {
+    bool run(std::span<const Start> examples) {
         drawBases();
+        const bool hasSeeded = !bases.empty();
+        if (hasSeeded) tryMoves(bases.front(), suspects_.plain, Suspects::movesOfAll);
+        const std::vector<Point> stated = pointsOf(examples);
+        if (!hasSeeded) bases = stated;
         if (bases.empty()) return false;
-        tryMoves(suspects_.plain, Suspects::movesOfAll);
+        for (const Point& point : stated) tryMoves(point, suspects_.plain, 0);
         pursueGoals();
-        tryMoves(suspects_.extreme, 0);
+        tryMoves(bases.front(), suspects_.extreme, 0);
+        for (const Point& point : stated) tryMoves(point, suspects_.extreme, 0);
         tryMixes();
         builds_.simplify(bases.front(), suspects_);
         return true;
@@ -96,6 +102,20 @@ private:
         }
     }
 
+    /// An example may hold what no search finds, such as a key or an index that leads into a branch.
+    std::vector<Point> pointsOf(std::span<const Start> examples) {
+        std::vector<Point> points;
+        for (const Start& example : examples.first(std::min(examples.size(), mostExamples))) {
+            if (builds_.isEndless()) break;
+            Point point = inputs_.draw(random_, 0, Integers::Positive);
+            moveTo(example, inputs_, point);
+            settle(inputs_, point);
+            builds_.complete(point, random_, 0, Integers::Positive);
+            if (examine(point)) points.push_back(std::move(point));
+        }
+        return points;
+    }
+
     void tryMove(Point point, std::initializer_list<Suspects::Move> moves) {
         for (const Suspects::Move& move : moves) suspects_.apply(move, point);
         settle(inputs_, point);
@@ -103,11 +123,11 @@ private:
     }
 
     /// When there are too many, a sample of those after the first `kept`.
-    void tryMoves(std::vector<Suspects::Move> moves, size_t kept) {
+    void tryMoves(const Point& from, std::vector<Suspects::Move> moves, size_t kept) {
         beginStage();
         for (size_t i = 0; i < std::min(moves.size(), mostMoves) && (i < fewestMoves || !isSpent()); ++i) {
             if (i >= kept && moves.size() > mostMoves) std::swap(moves[i], moves[i + random_() % (moves.size() - i)]);
-            if (!builds_.isEndless()) tryMove(bases.front(), {moves[i]});
+            if (!builds_.isEndless()) tryMove(from, {moves[i]});
         }
     }
 
@@ -219,7 +239,7 @@ std::vector<NonFinite> hunt(Module& own, const Lowering& lowerAgain, const Hunt&
             builds.complete(point, random, 0, Integers::Small);
             builds.examine(search.bases.emplace_back(std::move(point)));
         } else {
-            hasRun = search.run();
+            hasRun = search.run(plan.examples);
         }
         for (auto& [finding, point] : builds.finish()) {
             finding.point = describeChanges(inputs, point, search.bases);

@@ -7,7 +7,8 @@
 
 #include "gradcheck/hunt/origin.h"
 #include "gradcheck/inputs.h"
-#include "gradcheck/reproduction.h"
+#include "gradcheck/point_call.h"
+#include "gradcheck/start.h"
 
 namespace slanglens::gradcheck {
 
@@ -22,6 +23,8 @@ struct Hunt {
     std::optional<Numbers> at = {};
     /// As `Subject::isPrimalFirst`.
     bool isPrimalFirst = false;
+    /// The search also starts from these.
+    std::span<const Start> examples = {};
 };
 
 /// A value or a gradient that is not finite, at a point where the function is defined.
@@ -40,7 +43,7 @@ struct NonFinite {
     /// The function has only a forward derivative.
     bool isForward = false;
     std::string point = {};
-    CallText call = {};
+    std::optional<Call> call = {};
 };
 
 /// `own` has been differentiated, and its code is of no use afterwards. There is one finding for each first operation.

@@ -83,7 +83,7 @@ void notePath(Diagnostic& diagnostic, const SourceManager& sources, const NonFin
 }  // namespace
 
 Diagnostic& reportNonFinite(Diagnostics& diagnostics, const SourceManager& sources, const ir::Function& function,
-                            const NonFinite& finding, bool isAtStatedPoint) {
+                            const NonFinite& finding, const CallText& text, bool isAtStatedPoint) {
     const Origin& origin = finding.origin;
     const SourceRange range = sources.resolve(origin.range).valid() ? origin.range : function.range;
     Diagnostic& diagnostic = diagnostics.report(
@@ -93,8 +93,8 @@ Diagnostic& reportNonFinite(Diagnostics& diagnostics, const SourceManager& sourc
         consequenceOf(function, finding),
         finding.isInOwnBuild ? "slangc's build and ours both have this" : "only slangc's build has this");
     notePath(diagnostic, sources, finding);
-    std::string call = finding.call.expression;
-    for (const std::string& uniform : finding.call.uniforms) call += call.empty() ? "" : " --set " + uniform;
+    std::string call = text.expression;
+    for (const std::string& uniform : text.uniforms) call += call.empty() ? "" : " --set " + uniform;
     return diagnostic.note(function.range, call.empty() ? "the function is here" : "the call is " + call);
 }
 

@@ -7,6 +7,6 @@ namespace slanglens::gradcheck {
 
 /// It is at the first operation, and its notes follow the path.
 Diagnostic& reportNonFinite(Diagnostics& diagnostics, const SourceManager& sources, const ir::Function& function,
-                            const NonFinite& finding, bool isAtStatedPoint);
+                            const NonFinite& finding, const CallText& text, bool isAtStatedPoint);
 
 }  // namespace slanglens::gradcheck

@@ -77,8 +77,11 @@ bool isSameValue(const ValueGraph& graph, NodeId left, NodeId right, int& visits
 bool hasBeenGuarded(const ValueGraph& graph, NodeId node) {
     const NodeKind kind = graph.nodes[node].kind;
     const std::string_view builtin = builtinAt(graph, node);
-    if (kind == NodeKind::Merge || kind == NodeKind::Literal || kind == NodeKind::Constant ||
-        isOperation(graph, node, ExprKind::Conditional) || isOneOf(builtin, {"select", "exp", "exp2", "cosh"}))
+    // What a loop carries, such as a sum of weights, has an input from later on, and is no choice.
+    if (kind == NodeKind::Merge)
+        return std::ranges::none_of(graph.inputsOf(node), [&](const Edge& edge) { return edge.from > node; });
+    if (kind == NodeKind::Literal || kind == NodeKind::Constant || isOperation(graph, node, ExprKind::Conditional) ||
+        isOneOf(builtin, {"select", "exp", "exp2", "cosh"}))
         return true;
     if (builtin == "max") return constantOperand(graph, node, 0) != 0 && constantOperand(graph, node, 1) != 0;
     if (builtin == "clamp") return constantOperand(graph, node, 1).value_or(1) > 0;

@@ -47,14 +47,18 @@ ExampleTester::ExampleTester(const Document& document, std::optional<uint64_t> s
 
 bool ExampleTester::checkGradient(const eval::Example& example, Diagnostics& diagnostics) {
     Diagnostics problems;
-    const std::optional<gradcheck::ExamplePoint> point =
-        gradcheck::pointOf(compiler_, example, options_.inputs.binder(), problems);
+    const std::vector<gradcheck::ExamplePoint> points =
+        gradcheck::pointsOfCalls(compiler_, example, options_.inputs.binder(), problems);
     // The run has shown the others.
     for (const Diagnostic& problem : problems.items()) {
         if (problem.kind == &diag::exampleUnchecked || problem.severity == Severity::Error) diagnostics.add(problem);
     }
-    return point && gradcheck::checkExample(compiler_, *point, false, 1, ledger_, diagnostics).verdict ==
-                        gradcheck::Verdict::Passed;
+    bool isCompared = false;
+    for (const gradcheck::ExamplePoint& point : points) {
+        isCompared |= gradcheck::checkExample(compiler_, point, false, 1, ledger_, diagnostics).verdict ==
+                      gradcheck::Verdict::Passed;
+    }
+    return isCompared;
 }
 
 ExampleResult ExampleTester::test(const eval::Example& example) {
