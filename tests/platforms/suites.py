@@ -5,6 +5,7 @@ suites.py PLATFORM LAUNCHER [PART_OF_A_NAME...]
 """
 
 import os
+import signal
 import sys
 import unittest
 from pathlib import Path
@@ -19,8 +20,16 @@ EVERYWHERE = {
 }
 LEFT_OUT = {
     "win32-x64": {},
-    "linux-aarch64": {},
 }
+
+
+class Result(unittest.TextTestResult):
+    """A test may wait for ever for a program that has ended, so each has a time limit."""
+
+    def startTest(self, test):
+        super().startTest(test)
+        signal.signal(signal.SIGALRM, lambda *_: test.fail("it took too long"))
+        signal.alarm(int(os.environ.get("TEST_SECONDS", 300)))
 
 
 def each_test(suite):
@@ -42,7 +51,8 @@ def main():
     ]
     chosen = [test for test in tests if not test.id().startswith(left_out)]
     print(f"{platform}: {len(tests) - len(chosen)} of {len(tests)} tests cannot apply", flush=True)
-    return not chosen or not unittest.TextTestRunner().run(unittest.TestSuite(chosen)).wasSuccessful()
+    runner = unittest.TextTestRunner(resultclass=Result)
+    return not chosen or not runner.run(unittest.TestSuite(chosen)).wasSuccessful()
 
 
 if __name__ == "__main__":
