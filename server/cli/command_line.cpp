@@ -68,6 +68,8 @@ class Parser {
 public:
     Parser(const std::string& name, const char* description, Invocation& invocation)
         : app_(description, "slanglens" + (name == "--emit" ? "" : " " + name)), invocation_(invocation) {
+        // On Windows, `/shaders` would otherwise be a flag.
+        app_.allow_windows_style_options(false);
         app_.get_formatter()->column_width(40);
     }
 
