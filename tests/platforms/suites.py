@@ -13,13 +13,53 @@ from pathlib import Path
 sys.dont_write_bytecode = True
 TESTS = Path(__file__).resolve().parents[1]
 
-# The start of a test's name, and why it cannot apply.
+# Why tests cannot apply, and a part of the name of each.
 EVERYWHERE = {
-    "test_crashes": "it loads a library of this machine into the process",
-    "test_work": "it counts instructions with valgrind",
+    "it loads a library of this machine into the process": ["test_crashes."],
+    "it counts instructions with valgrind": ["test_work."],
+}
+EMULATED = {
+    "there is no Vulkan driver for it": ["OnVulkan.", "test_a_lost_device"],
+    "it runs a copy of the executable as another user": [
+        "test_a_cache_that_cannot_be_written",
+        "test_the_server_goes_on_past_unreadable_files",
+        "test_unreadable_files_are_named",
+        "test_format_goes_on_past_a_file_that_it_cannot_replace",
+    ],
+    "it replaces the PATH, which the launcher needs": [
+        "test_beside_slangc",
+        "test_in_slangpy",
+        "test_in_the_vulkan_sdk",
+        "test_without_an_installed_slang",
+        "test_other_compilers_get_the_flags",
+        "test_opening_a_folder_runs_nothing",
+    ],
+}
+WINE = {
+    "Wine hides Unix's links, modes and owners": [
+        "test_lines_and_paths_are_the_clients",
+        "test_links_that_loop",
+        "test_one_file_under_several_spellings",
+        "test_format_replaces_a_file_and_keeps_its_mode",
+        "test_the_owner_stays",
+    ],
+    "it needs a process, a socket, a terminal or a program of Unix": [
+        "test_with_the_input_left_open",
+        "test_connecting_to_a_pipe",
+        "test_run_on_a_terminal",
+        "test_ptx",
+    ],
+    "Windows allows no such name of a file": ["test_a_name_that_is_not_utf8", "test_a_message_cannot_start_a_workflow"],
+    "it gives or expects an absolute path with no drive": [
+        "test_a_likely_folder_is_offered",
+        "test_flags_and_settings_agree",
+        "test_paths_start_at_the_repository",
+    ],
 }
 LEFT_OUT = {
-    "win32-x64": {},
+    "linux-x86_64": EVERYWHERE,
+    "linux-aarch64": EVERYWHERE | EMULATED,
+    "win32-x64": EVERYWHERE | EMULATED | WINE,
 }
 
 
@@ -42,14 +82,14 @@ def main():
     os.environ["SLANGLENS"] = launcher
     if platform == "win32-x64":
         os.environ["SLANGLENS_DRIVE"] = "Z:"
-    left_out = tuple(EVERYWHERE | LEFT_OUT.get(platform, {}))
+    left_out = [name for names in LEFT_OUT[platform].values() for name in names]
     tests = [
         test
         for folder in ("lsp", "dap")
         for test in each_test(unittest.TestLoader().discover(TESTS / folder))
         if not parts or any(part in test.id() for part in parts)
     ]
-    chosen = [test for test in tests if not test.id().startswith(left_out)]
+    chosen = [test for test in tests if not any(name in test.id() for name in left_out)]
     print(f"{platform}: {len(tests) - len(chosen)} of {len(tests)} tests cannot apply", flush=True)
     runner = unittest.TextTestRunner(resultclass=Result)
     return not chosen or not runner.run(unittest.TestSuite(chosen)).wasSuccessful()
