@@ -103,10 +103,15 @@ std::optional<Runner> Runner::prepare(ir::Module& module, ir::Function* root, Di
     interp::expandForEngine(module, root);
     try {
         Runner runner;
+        for (const ir::Inst* global : module.globals) runner.unusedGlobals_.insert(global->name.str());
         runner.code_ = interp::translate(module, root, options, interp::Use::Program);
         for (const ir::Function* function : ir::reachableFunctions({&root, 1})) {
-            for (const ir::Inst* inst : function->body != nullptr ? ir::instsOfBody(function->body) : ir::Insts())
+            for (const ir::Inst* inst : function->body != nullptr ? ir::instsOfBody(function->body) : ir::Insts()) {
                 runner.holdsTextures_ |= inst->type->is(ir::OpaqueKind::Texture);
+                for (const ir::Inst* operand : inst->operands()) {
+                    if (operand->op == ir::Op::Global) runner.unusedGlobals_.erase(operand->name.str());
+                }
+            }
         }
         return runner;
     } catch (interp::Trap& stop) {
@@ -118,8 +123,9 @@ std::optional<Runner> Runner::prepare(ir::Module& module, ir::Function* root, Di
 std::span<const interp::Input> Runner::inputs() const { return code_->inputs; }
 
 bool Runner::uses(const interp::Input& input) const {
-    // A pointer may lead to any resource, but not to a texture.
-    if (input.kind == Kind::Texture && !holdsTextures_) return false;
+    // The engine notes only its reads of memory.
+    if (input.kind == Kind::Texture)
+        return holdsTextures_ && !unusedGlobals_.contains(input.name.substr(0, input.name.find_first_of(".[")));
     return std::ranges::any_of(code_->resources, [&](const interp::Resource& resource) {
         return resource.input.name == input.name && interp::isUsed(*code_, resource);
     });

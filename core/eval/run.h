@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <optional>
+#include <set>
 
 #include "eval/value.h"
 #include "interp/program.h"
@@ -58,6 +59,7 @@ public:
 private:
     std::shared_ptr<const interp::Code> code_;
     bool holdsTextures_ = false;
+    std::set<std::string> unusedGlobals_;
 };
 
 }  // namespace slanglens::eval

@@ -130,6 +130,10 @@ class Eval(Fixture):
             self.assertEqual(self.error(*arguments), error, arguments)
         self.assert_has(self.eval("2 * nope", status=1).stderr, "<expression>:1:5: error[E30015]")
 
+    def test_a_texture_that_is_not_given_gets_a_warning_only_if_it_is_read(self):
+        self.assert_has(self.eval("albedo[uint2(0, 0)]").stderr, "L8308", "albedo")
+        self.assertNotIn("L8308", self.eval("falloff(2)").stderr)
+
     def test_an_expectation_is_compared(self):
         for met in ("1.0 / 3 ~= 0.333", "falloff(2) ~= 0.3 within 0.06", "maybe(true) ~= Ray(float3(1), 2, Mode.Far)",
                     "7 ~= 7"):
