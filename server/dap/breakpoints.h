@@ -1,6 +1,8 @@
 // Breakpoints of every kind, and whether one stops the run at a given stop.
 #pragma once
 
+#include <set>
+
 #include "server/dap/lines.h"
 #include "server/dap/watches.h"
 

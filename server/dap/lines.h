@@ -1,6 +1,8 @@
 // The places in the source at which a run can stop.
 #pragma once
 
+#include <set>
+
 #include "server/dap/debuggee.h"
 
 namespace slanglens::server::dap {

@@ -1,6 +1,8 @@
 // How the client counts lines and columns, and how it spells files.
 #pragma once
 
+#include <set>
+
 #include "server/dap/fields.h"
 
 namespace slanglens::server::dap {

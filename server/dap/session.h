@@ -1,6 +1,8 @@
 // One debug session: its state, and a handler for each request.
 #pragma once
 
+#include <set>
+
 #include "server/dap/items.h"
 #include "server/dap/journey.h"
 #include "server/dap/mailbox.h"
