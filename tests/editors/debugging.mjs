@@ -85,9 +85,13 @@ export async function testDebugging({ page, pane, editor, eventually, see, insis
   await stop();
 
   await open("wrong.slang", wrong);
-  await editor.checkGradients("wrong.slang", "square(float");
   const lens = pane(0).locator(".codelens-decoration a", { hasText: "debug square(" });
-  await insist("a session from a failed check", () => lens.click(), frame("square", 2));
+  // The news of the new file on disk may come late, and clears what a check found.
+  const checkAndClick = async () => {
+    await editor.checkGradients("wrong.slang", "square(float");
+    await lens.click({ timeout: 8000 }).catch(() => undefined);
+  };
+  await insist("a session from a failed check", checkAndClick, frame("square", 2));
   await page.keyboard.press("F10");
   await see("the wrong rule", frame("squareBackward (backward rule)", 6));
   await stop();
