@@ -9,12 +9,11 @@ float falloff(float distance) { return 1 / (distance * distance); }
 float3 paint(float2 uv) { return float3(uv, 0); }
 `;
 
-export async function testExamples({ page, lineWith, see, eventually, insist, pick, command, goTo, screenshot }) {
+export async function testExamples({ page, editor, lineWith, see, eventually, insist, pick, command, goTo, screenshot }) {
   writeFileSync("tested.slang", source);
   writeFileSync("unopened.slang", "// example: twice(2) == 4\nint twice(int x) { return 2 * x; }\n");
   await command("View: Close All Editor Groups");
-  await page.keyboard.press("Control+p");
-  await pick("tested.slang");
+  await editor.show("tested.slang");
   await see("an example's button in the gutter", page.locator(".testing-run-glyph"));
 
   await command("Testing: Focus on Test Explorer View");
