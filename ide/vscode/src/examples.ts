@@ -77,6 +77,8 @@ export class ExampleTests implements vscode.Disposable {
     clearTimeout(this.timers.get(key));
     const start = (): void => {
       this.timers.delete(key);
+      // It must not revive a server that was given up. One that starts lists them again.
+      if (!this.server.isRunning) return;
       work().catch((error: unknown) => {
         this.server.log.warn(`The examples were not listed. ${messageOf(error)}`);
       });

@@ -58,6 +58,10 @@ export class Server implements vscode.Disposable {
     return client;
   }
 
+  get isRunning(): boolean {
+    return this.current?.isRunning() ?? false;
+  }
+
   async restart(): Promise<void> {
     await this.stop();
     await this.client();
