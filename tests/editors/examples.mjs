@@ -9,7 +9,7 @@ float falloff(float distance) { return 1 / (distance * distance); }
 float3 paint(float2 uv) { return float3(uv, 0); }
 `;
 
-export async function testExamples({ page, editor, lineWith, see, eventually, insist, pick, command, goTo, screenshot }) {
+export async function testExamples({ page, editor, lineWith, see, eventually, insist, command, goTo, screenshot }) {
   writeFileSync("tested.slang", source);
   writeFileSync("unopened.slang", "// example: twice(2) == 4\nint twice(int x) { return 2 * x; }\n");
   await command("View: Close All Editor Groups");

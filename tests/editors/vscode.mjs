@@ -250,7 +250,7 @@ try {
   }
   await testPreview({ page, see, insist, pick, command, goTo, clickLens, overtype, screenshot });
   if (!isWeb) await testDebugging({ page, pane, editor, eventually, see, insist, command, goTo, clickLens, screenshot });
-  await testExamples({ page, editor, lineWith, see, eventually, insist, pick, command, goTo, screenshot });
+  await testExamples({ page, editor, lineWith, see, eventually, insist, command, goTo, screenshot });
   await testFirstOpen({ page, editor, eventually, see, command });
   await testValues({ page, pane, lineWith, editor, see, insist, command, hoverShows, overtype, screenshot });
   if (kind === "vscode") await testCrashes({ page, editor, eventually, see });
