@@ -5,6 +5,7 @@
 
 #include "ir/evaluate.h"
 #include "ir/formulas.h"
+#include "ir/numbers.h"
 #include "ir/op_table.h"
 #include "opt/expand.h"
 #include "opt/steps.h"
@@ -16,12 +17,6 @@ using namespace ir;
 namespace {
 
 bool isKnown(const Inst* inst) { return isConstant(inst) && inst->op != Op::Undefined; }
-
-/// Whether every component is this number.
-bool isNumber(const Inst* inst, double number) {
-    if (inst->op == Op::Splat) return isNumber(inst->operand(0), number);
-    return inst->op == Op::Zero ? number == 0 : inst->op == Op::Constant && inst->value.real() == number;
-}
 
 Inst* evaluateConstant(Module& module, Op op, const Type* type, Inst* first, Inst* second) {
     if (first == nullptr || second == nullptr) return nullptr;

@@ -6,6 +6,7 @@
 #include "emit/slang/dialect.h"
 #include "emit/slang/gradient_flow.h"
 #include "ir/builder.h"
+#include "ir/numbers.h"
 #include "opt/passes.h"
 
 namespace slanglens::emit {
@@ -28,12 +29,6 @@ const Kind guarded{"guarded",
                    {"gradient", "product"}};
 const Kind whereLess{"whereLess", "The gradient of min(a, b) for a. A tie shares it.", {"a", "b", "gradient"}};
 const Kind whereGreater{"whereGreater", "The gradient of max(a, b) for a. A tie shares it.", {"a", "b", "gradient"}};
-
-bool isNumber(const Inst* value, double number) {
-    if (value->op == Op::Splat || (value->op == Op::Construct && isConstant(value)))
-        return std::ranges::all_of(value->operands(), [&](const Inst* part) { return isNumber(part, number); });
-    return value->op == Op::Zero ? number == 0 : value->op == Op::Constant && value->value.real() == number;
-}
 
 /// Whether it found any.
 bool dropDeadTerms(Module& module, const Function* function) {

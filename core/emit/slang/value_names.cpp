@@ -7,6 +7,7 @@
 
 #include "base/letters.h"
 #include "ir/formulas.h"
+#include "ir/numbers.h"
 #include "ir/tentative_names.h"
 
 namespace slanglens::emit {
@@ -26,12 +27,6 @@ std::string withoutMark(Name name) {
 std::string lowered(std::string text) {
     if (!text.empty()) text[0] = lowerLetter(text[0]);
     return text;
-}
-
-bool isNumber(const Inst* value, double number) {
-    if (value->op == Op::Splat) return isNumber(value->operand(0), number);
-    if (formulaOf(value) != nullptr) return false;
-    return value->op == Op::Zero ? number == 0 : value->op == Op::Constant && value->value.real() == number;
 }
 
 /// These only pick or spread a value, and so go by its name.
@@ -153,14 +148,17 @@ private:
     static std::string withNumber(const Inst* value, const std::string& stem, const Inst* number) {
         const bool isFirst = value->operand(0) == number;
         const std::string word = capitalized(stem);
+        // A constant that is printed as a formula does not read as its number.
+        const bool isLiteral = formulaOf(number) == nullptr && std::ranges::none_of(number->operands(), formulaOf);
+        const auto is = [&](double wanted) { return isLiteral && isNumber(number, wanted); };
         switch (value->op) {
-        case Op::Multiply: return (isNumber(number, 2) ? "twice" : isNumber(number, 0.5) ? "half" : "scaled") + word;
-        case Op::Divide: return (isFirst ? "inverse" : isNumber(number, 2) ? "half" : "scaled") + word;
-        case Op::Add: return isNumber(number, 1) ? stem + "PlusOne" : "shifted" + word;
+        case Op::Multiply: return (is(2) ? "twice" : is(0.5) ? "half" : "scaled") + word;
+        case Op::Divide: return (isFirst ? "inverse" : is(2) ? "half" : "scaled") + word;
+        case Op::Add: return is(1) ? stem + "PlusOne" : "shifted" + word;
         case Op::Subtract:
-            if (!isNumber(number, 1)) return "shifted" + word;
+            if (!is(1)) return "shifted" + word;
             return isFirst ? "oneMinus" + word : stem + "MinusOne";
-        case Op::Equal: return isNumber(number, 0) ? stem + "IsZero" : stem + nounOf(value);
+        case Op::Equal: return is(0) ? stem + "IsZero" : stem + nounOf(value);
         default: return isFunction(value->op) ? lowered(nounOf(value)) + word : stem + nounOf(value);
         }
     }
