@@ -34,6 +34,13 @@ double weighted(const Numbers& weights, const Numbers& values) {
     return sum;
 }
 
+/// As `sign` at 0, whose two sides agree. Twice the step then rises no further. Only a great rise is worth that run.
+bool isMidJump(const Loss::Line& valueAt, double size, double here, double rise) {
+    if (std::abs(rise) < 1e-4 * std::max(std::abs(here), 0.1)) return false;
+    const std::optional<double> further = valueAt(2 * size);
+    return further && std::abs(*further - here - rise) < 0.1 * std::abs(rise);
+}
+
 std::optional<Slope> centralSlope(const Loss::Line& valueAt, double unit, double here) {
     for (const Step& step : steps) {
         const double size = step.size * unit;
@@ -44,7 +51,7 @@ std::optional<Slope> centralSlope(const Loss::Line& valueAt, double unit, double
         const double noise = step.noise * std::max(std::abs(here), 0.1) / unit;
         const Slope slope{value, step.relativeTolerance * std::abs(value) + noise};
         // At a kink or a jump the two sides differ.
-        if (slope.agreesWith((*above - here) / size)) return slope;
+        if (slope.agreesWith((*above - here) / size) && !isMidJump(valueAt, size, here, *above - here)) return slope;
     }
     return {};
 }

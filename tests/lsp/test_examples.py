@@ -92,6 +92,27 @@ class Testing(Fixture):
                 "void b(inout DifferentialPair<float> x, float d) { x = diffPair(x.p, d * x.p / x.p); }")
         self.assertTrue(self.codes(rule, 1))
 
+    def test_a_value_that_a_gpu_need_not_give_fails(self):
+        for memory, example, body, code in (
+            ("StructuredBuffer<int> w;", "f(2) ~= 0 where w = {1, 2}", "return w[i];", "L8101"),
+            ("StructuredBuffer<int> w;", "f(0) ~= 0", "return w[i];", "L8101"),
+            ("static int a[2] = {3, 4};", "f(2) ~= 3", "a[i] = 1; return a[i - 2];", "L8101"),
+            ("groupshared int g[2];", "f(1) ~= 0", "return g[i];", "L8105"),
+            ("ByteAddressBuffer b;", "f(2) where b = {1, 2}", "return b.Load<int>(i);", "L8109"),
+        ):
+            [error] = self.found(f"{memory}\n// example: {example}\nint f(int i) {{ {body} }}", 1)
+            self.assertEqual((error["code"], error["severity"], error["line"]), (code, "error", 3), example)
+            self.assertEqual(error["related"][-1]["line"], 2)
+
+    def test_the_middle_of_a_jump_is_no_wrong_gradient(self):
+        source = "// example: f(0)\n[Differentiable] float f(float x) {{ return {}; }}"
+        for body in ("sign(x) + x", "0.01 * sign(x)"):
+            self.assertEqual(self.codes(source.format(body), 0), ["L6308"], body)
+        self.assertEqual(sorted(self.codes(source.format("atan2(x, 0.0)"), 1)), ["L6121", "L6308"])
+        steep = ("// example: f(0)\n[BackwardDerivative(b)] float f(float x) { return 5000 * x; }\n"
+                 "void b(inout DifferentialPair<float> x, float d) { x = diffPair(x.p, d); }")
+        self.assertEqual(self.codes(steep, 1), ["L6101"])
+
     def test_a_gradient_that_is_finite_only_in_our_build_fails(self):
         source = """// example: sinc(0) ~= 1
             [Differentiable] float sinc(float x) { return select(x == 0, 1.0, sin(x) / x); }"""

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/diagnostics/alignment.h"
 #include "base/diagnostics/examples.h"
+#include "base/diagnostics/running.h"
 #include "sema/flow/walk.h"
 #include "sema/types.h"
 #include "server/features/examples.h"
@@ -39,6 +41,24 @@ bool isClaim(const eval::Expression& expression) {
            sema::scalarKindOf(sema::componentType(expression.value->type)) == ScalarKind::Bool;
 }
 
+/// What the run does there is its own choice, so a GPU may give another value.
+bool isUndefined(const Diagnostic& finding) {
+    return finding.kind == &diag::outOfBounds || finding.kind == &diag::unwrittenRead ||
+           finding.kind == &diag::misalignedAccess;
+}
+
+/// Makes such findings errors, and leads from each failure elsewhere back to the example.
+Diagnostics asFailures(const Diagnostics& ofRun, const eval::Example& example, SourceRange range) {
+    Diagnostics noted;
+    for (Diagnostic diagnostic : ofRun.items()) {
+        if (isUndefined(diagnostic)) diagnostic.severity = Severity::Error;
+        const FileRange where = example.file->tokens->sources.resolve(diagnostic.range);
+        if (!example.range.touches(where.file, where.begin)) diagnostic.note(range, "found from this example");
+        noted.add(std::move(diagnostic));
+    }
+    return noted;
+}
+
 }  // namespace
 
 ExampleTester::ExampleTester(const Document& document, std::optional<uint64_t> steps, Diagnostics& diagnostics)
@@ -72,14 +92,8 @@ ExampleResult ExampleTester::test(const eval::Example& example) {
     }
     options_.function = example.function;
     const std::optional<Evaluation> evaluation = evaluateExpression(compiler_, expression, options_, result.transcript);
-    if (!evaluation) {
-        Diagnostics noted;
-        for (Diagnostic diagnostic : diagnostics.items()) {
-            const FileRange where = example.file->tokens->sources.resolve(diagnostic.range);
-            if (!example.range.touches(where.file, where.begin)) diagnostic.note(range, "found from this example");
-            noted.add(std::move(diagnostic));
-        }
-        diagnostics = std::move(noted);
+    if (!evaluation || std::ranges::any_of(diagnostics.items(), isUndefined)) {
+        diagnostics = asFailures(diagnostics, example, range);
         return result;
     }
     result.value = toText(evaluation->value);
