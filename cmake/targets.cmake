@@ -7,9 +7,11 @@ if(WIN32)
         YAML_CPP_STATIC_DEFINE)
 endif()
 if(MSVC)
-    target_compile_options(slanglens_options INTERFACE /utf-8 /Zc:preprocessor /bigobj)
+    # 4068 and 5030 are about the pragmas and attributes that are only hints to GCC and Clang.
+    target_compile_options(slanglens_options INTERFACE /utf-8 /Zc:preprocessor /Zc:__cplusplus /bigobj /wd4068 /wd5030)
 else()
-    target_compile_options(slanglens_options INTERFACE -Wall -Wextra -Wno-missing-field-initializers
+    # -Wpedantic keeps out the extensions that MSVC lacks.
+    target_compile_options(slanglens_options INTERFACE -Wall -Wextra -Wpedantic -Wno-missing-field-initializers
         $<$<BOOL:${SLANGLENS_WERROR}>:-Werror>)
 endif()
 

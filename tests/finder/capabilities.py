@@ -289,7 +289,8 @@ def write_table(file: str, heading: str, entries: dict[str, str]) -> None:
         names_of[entries[name]].append(name)
     lines = [f"// {line}" for line in textwrap.wrap(heading + " `tests/finder/capabilities.py` writes this file.", 117)]
     for meaning, names in names_of.items():
-        lines += [f'"{line} "' for line in textwrap.wrap(f"{' '.join(names)} = {meaning} ;", 117)]
+        *most, last = textwrap.wrap(f"{' '.join(names)} = {meaning}", 117)
+        lines += [*(f'"{line} "' for line in most), f'"{last}",']
     (TABLES / file).write_text("\n".join(lines) + "\n")
 
 

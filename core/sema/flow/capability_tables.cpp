@@ -21,16 +21,15 @@ std::vector<std::string_view> partsOf(std::string_view text, char separator = ' 
     return parts;
 }
 
-/// Text of the form `name name = meaning ; ...`.
+/// Each line has the form `name name = meaning`. One literal for all would be too long for MSVC.
 template <typename Meaning>
 class Table {
 public:
     using Reader = Meaning (*)(std::string_view);
 
-    Table(std::string_view text, Reader read) : read_(read) {
-        for (const std::string_view line : partsOf(text, ';')) {
+    Table(Reader read, std::initializer_list<std::string_view> lines) : read_(read) {
+        for (const std::string_view line : lines) {
             const size_t equals = line.find('=');
-            if (equals == std::string_view::npos) continue;
             entries_.emplace_back().text = line.substr(equals + 1);
             for (const std::string_view name : partsOf(line.substr(0, equals))) {
                 positions_[name] = {names.size(), &entries_.back()};
@@ -67,9 +66,9 @@ Features readFeatures(std::string_view text);
 
 /// The meaning of each is what it implies.
 const Table<Features>& featureTable() {
-    static const Table<Features> table(
+    static const Table<Features> table(readFeatures, {
 #include "sema/flow/capability_features.def"
-        , readFeatures);
+                                                     });
     return table;
 }
 
@@ -107,9 +106,9 @@ CapabilitySet readSet(std::string_view text) {
 }
 
 const Table<CapabilitySet>& nameTable() {
-    static const Table<CapabilitySet> table(
+    static const Table<CapabilitySet> table(readSet, {
 #include "sema/flow/capability_names.def"
-        , readSet);
+                                                     });
     return table;
 }
 
@@ -124,9 +123,9 @@ std::vector<std::string_view> capabilityNames() {
 }
 
 const CapabilitySet* builtinRequirement(std::string_view key) {
-    static const Table<CapabilitySet> table(
+    static const Table<CapabilitySet> table(readSet, {
 #include "sema/flow/capability_builtins.def"
-        , readSet);
+                                                     });
     return table.find(key);
 }
 

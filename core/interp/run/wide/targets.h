@@ -18,10 +18,10 @@
 #define BEST_KERNELS(name) HWY_STATIC_DISPATCH(name)
 #endif
 
-#ifdef __clang__
-#define INDEPENDENT_LANES
-#else
+#if defined(__GNUC__) && !defined(__clang__)
 #define INDEPENDENT_LANES _Pragma("GCC ivdep") _Pragma("GCC unroll 2")
+#else
+#define INDEPENDENT_LANES
 #endif
 
 /// Over the lanes of one vector, which the compiler makes wide. Rows are the same or apart, and never overlap.
