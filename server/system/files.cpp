@@ -8,18 +8,16 @@
 #include <random>
 
 #include "base/paths.h"
+#include "server/system/native_path.h"
 
 namespace slanglens::server {
 namespace {
 
 namespace fs = std::filesystem;
 
-fs::path pathFromText(std::string_view path) { return {std::u8string(path.begin(), path.end())}; }
-
 std::string temporaryPath(std::string_view name) {
     std::error_code error;
-    const std::u8string text = (fs::temp_directory_path(error) / name).generic_u8string();
-    return {text.begin(), text.end()};
+    return textOfPath(fs::temp_directory_path(error) / name);
 }
 
 }  // namespace
@@ -55,8 +53,8 @@ std::string cacheFolder() {
     return canonicalPath(temporaryPath("slanglens"));
 }
 
-std::optional<std::string> readText(const std::string& path) {
-    std::optional<std::string> text = readFile(path, mostSourceBytes);
+std::optional<std::string> readText(const std::string& path, size_t most) {
+    std::optional<std::string> text = readFile(path, most);
     if (text && text->starts_with("\xEF\xBB\xBF")) text->erase(0, 3);
     return text;
 }
@@ -64,14 +62,14 @@ std::optional<std::string> readText(const std::string& path) {
 TemporaryFolder::TemporaryFolder() {
     std::error_code error;
     path_ = temporaryPath(fmt::format("slanglens-{:08x}", std::random_device()()));
-    if (!fs::create_directory(pathFromText(path_), error))
+    if (!fs::create_directory(pathOfText(path_), error))
         throw FileError(fmt::format("cannot write '{}': {}", path_, error.message()));
-    fs::permissions(pathFromText(path_), fs::perms::owner_all, error);
+    fs::permissions(pathOfText(path_), fs::perms::owner_all, error);
 }
 
 TemporaryFolder::~TemporaryFolder() {
     std::error_code ignored;
-    fs::remove_all(pathFromText(path_), ignored);
+    fs::remove_all(pathOfText(path_), ignored);
 }
 
 }  // namespace slanglens::server

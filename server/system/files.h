@@ -45,8 +45,8 @@ inline constexpr size_t mostSourceBytes = size_t{33} << 20;
 
 /// Null unless it is an ordinary file that can be read. A longer one is cut to `most` bytes.
 std::optional<std::string> readFile(const std::string& path, size_t most = SIZE_MAX);
-/// Without a byte order mark, as an editor shows it, and cut to `mostSourceBytes`.
-std::optional<std::string> readText(const std::string& path);
+/// Without a byte order mark, as an editor shows it, and cut likewise.
+std::optional<std::string> readText(const std::string& path, size_t most = mostSourceBytes);
 /// Whether both exist and are one ordinary file, by whatever link.
 bool isSameFile(const std::string& first, const std::string& second);
 /// Readers see the old content or the new, never a part, unless the file has to be written in place to keep its hard

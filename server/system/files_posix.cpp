@@ -26,13 +26,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-fs::path native(std::string_view path) { return {std::u8string(path.begin(), path.end())}; }
-
-std::string portable(const fs::path& path) {
-    const std::u8string text = path.generic_u8string();
-    return {text.begin(), text.end()};
-}
-
 [[noreturn]] void failToWrite(const std::string& path, const std::error_code& error) {
     throw FileError(fmt::format("cannot write '{}': {}", path, error.message()));
 }
@@ -59,22 +52,22 @@ bool copyOwner(const fs::path& original, const fs::path& replacement) {
 
 }  // namespace
 
-fs::path nativePath(const std::string& path) { return native(path); }
+fs::path nativePath(const std::string& path) { return pathOfText(path); }
 
 std::string canonicalPath(const std::string& path) {
     std::error_code error;
-    const fs::path resolved = fs::weakly_canonical(native(currentFolder()) / native(path), error);
-    return joinPath(currentFolder(), error ? path : portable(resolved));
+    const fs::path resolved = fs::weakly_canonical(pathOfText(currentFolder()) / pathOfText(path), error);
+    return joinPath(currentFolder(), error ? path : textOfPath(resolved));
 }
 
 bool isFile(const std::string& path) {
     std::error_code error;
-    return fs::is_regular_file(native(path), error);
+    return fs::is_regular_file(pathOfText(path), error);
 }
 
 bool isFolder(const std::string& path) {
     std::error_code error;
-    return fs::is_directory(native(path), error);
+    return fs::is_directory(pathOfText(path), error);
 }
 
 uint64_t fileStamp(const std::string& path) {
@@ -95,14 +88,14 @@ uint64_t fileStamp(const std::string& path) {
 std::optional<std::chrono::system_clock::time_point> timeOfWrite(const std::string& path) {
     using Clock = std::chrono::system_clock;
     std::error_code error;
-    const fs::file_time_type time = fs::last_write_time(native(path), error);
+    const fs::file_time_type time = fs::last_write_time(pathOfText(path), error);
     if (error) return std::nullopt;
     return Clock::now() + std::chrono::duration_cast<Clock::duration>(time - fs::file_time_type::clock::now());
 }
 
 bool canListFolder(const std::string& folder) {
     std::error_code error;
-    const fs::directory_iterator first(native(folder), error);
+    const fs::directory_iterator first(pathOfText(folder), error);
     return !error;
 }
 
@@ -115,7 +108,7 @@ std::vector<FolderEntry> listFolder(const std::string& folder) {
         std::string name = entry->d_name;
         if (name == "." || name == "..") continue;
         if (entry->d_type == DT_LNK || entry->d_type == DT_UNKNOWN) {
-            const fs::path path = native(folder) / name;
+            const fs::path path = pathOfText(folder) / name;
             entries.push_back({std::move(name), fs::is_directory(path, error), fs::is_symlink(path, error)});
         } else {
             entries.push_back({std::move(name), entry->d_type == DT_DIR, false});
@@ -127,7 +120,7 @@ std::vector<FolderEntry> listFolder(const std::string& folder) {
 
 std::optional<std::string> readFile(const std::string& path, size_t most) {
     std::error_code error;
-    const fs::path file = native(path);
+    const fs::path file = pathOfText(path);
     const uintmax_t size = std::min<uintmax_t>(fs::file_size(file, error), most);
     // Offsets are 32 bits wide.
     if (error || size > INT32_MAX) return std::nullopt;
@@ -140,29 +133,29 @@ std::optional<std::string> readFile(const std::string& path, size_t most) {
 
 bool isSameFile(const std::string& first, const std::string& second) {
     std::error_code error;
-    return isFile(first) && fs::equivalent(native(first), native(second), error);
+    return isFile(first) && fs::equivalent(pathOfText(first), pathOfText(second), error);
 }
 
 void writeFile(const std::string& path, std::string_view content) {
     std::error_code error;
-    const fs::file_status old = fs::status(native(path), error);
+    const fs::file_status old = fs::status(pathOfText(path), error);
     // A device or a pipe cannot be replaced, and a folder's name gets the system's error.
     if (path.ends_with('/') || (fs::exists(old) && !fs::is_regular_file(old))) {
-        error = writeInPlace(native(path), content);
+        error = writeInPlace(pathOfText(path), content);
         if (error) failToWrite(path, error);
         return;
     }
     if (fs::exists(old) && isReadOnly(path, old.permissions()))
         throw FileError(fmt::format("cannot write '{}': it is read-only", path));
-    const fs::path target = native(canonicalPath(path));
-    const fs::path temporary = native(fmt::format("{}.{:08x}.tmp", portable(target), std::random_device()()));
+    const fs::path target = pathOfText(canonicalPath(path));
+    const fs::path temporary = pathOfText(fmt::format("{}.{:08x}.tmp", textOfPath(target), std::random_device()()));
     error = writeInPlace(temporary, content);
     if (!error && fs::exists(old) && (fs::hard_link_count(target, error) > 1 || !copyOwner(target, temporary))) {
         // The copy has shown that there is room, and keeps the content if this fails all the same.
         error = writeInPlace(target, content);
         if (error) {
             throw FileError(fmt::format("cannot write '{}': {}. Its new content is in '{}'", path, error.message(),
-                                        portable(temporary)));
+                                        textOfPath(temporary)));
         }
         fs::remove(temporary, error);
         return;
@@ -178,11 +171,11 @@ void writeFile(const std::string& path, std::string_view content) {
 void writeReadOnlyFile(const std::string& path, std::string_view content) {
     if (readFile(path) == content) return;
     std::error_code error;
-    fs::create_directories(native(parentPath(path)), error);
+    fs::create_directories(pathOfText(parentPath(path)), error);
     if (error) failToWrite(path, error);
-    fs::permissions(native(path), fs::perms::owner_write, fs::perm_options::add, error);
+    fs::permissions(pathOfText(path), fs::perms::owner_write, fs::perm_options::add, error);
     writeFile(path, content);
-    fs::permissions(native(path), fs::perms::owner_read, error);
+    fs::permissions(pathOfText(path), fs::perms::owner_read, error);
 }
 
 }  // namespace slanglens::server

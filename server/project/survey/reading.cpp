@@ -21,6 +21,8 @@ using syntax::TokenKind;
 /// More than any project that we know has near its shaders, and few enough to read in a moment.
 constexpr size_t mostHostFiles = 4000;
 constexpr size_t mostHostBytes = size_t{1} << 20;
+/// The rest of a longer shader is data, whose tokens could fill the memory.
+constexpr size_t mostShaderBytes = size_t{4} << 20;
 /// A longer file is read only if it has one of a few words.
 constexpr size_t smallFileBytes = size_t{16} << 10;
 
@@ -127,7 +129,7 @@ bool isOnlyInSlang(const Token& token, const Token& next) {
 
 ShaderFile readShader(const std::string& path, const HashSet<Name>& ofHosts, HashSet<Name>& declared) {
     ShaderFile file{path, {}, {}};
-    const std::string text = readText(path).value_or("");
+    const std::string text = readText(path, mostShaderBytes).value_or("");
     const std::vector<Token> tokens = syntax::lexWithComments(FileId::None, text);
     const bool isSlang = isSlangFile(path);
     HashSet<Name> seen;

@@ -275,7 +275,7 @@ std::vector<const Survey::Build*> Survey::buildsOf(const std::string& path) cons
 std::vector<std::string> Survey::variantsOf(const std::string& path) const {
     const std::vector<const Build*> builds = buildsOf(path);
     std::vector<std::string> names;
-    for (const Build* build : builds.size() > 1 ? builds : std::vector<const Build*>()) names.push_back(build->name);
+    if (builds.size() > 1) std::ranges::transform(builds, std::back_inserter(names), &Build::name);
     for (const auto& [name, disputed] : findings_.disputed) {
         const auto setsIt = [&, &text = name](const Build* build) {
             return std::ranges::count(build->macros, Name(text), &HostMacro::name) > 0;
@@ -307,8 +307,8 @@ workspace::Learned Survey::learnedFor(const std::string& path, const std::string
         if (std::ranges::count(own, Name(name), &HostMacro::name) > 0) continue;
         const auto isChosen = [&](const Site& site) { return definitionOf(site.macro) == variant; };
         const auto chosen = variant.empty() ? disputed.sites.end() : std::ranges::find_if(disputed.sites, isChosen);
-        const HostMacro& macro =
-            chosen != disputed.sites.end() ? chosen->macro : likeliestOf(sitesNear(disputed.sites, path));
+        const std::vector<const Site*> nearest = sitesNear(disputed.sites, path);
+        const HostMacro& macro = chosen != disputed.sites.end() ? chosen->macro : likeliestOf(nearest);
         if (macro.value == table_->byName.at(macro.name).value && chosen == disputed.sites.end()) continue;
         own.push_back(macro);
         own.back().isCertain = chosen != disputed.sites.end() && !macro.isAlsoDeclared;
