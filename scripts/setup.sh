@@ -24,8 +24,26 @@ need_extension_tools() {
         (cd "$folder" && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error >&2)
 }
 
+tools=${XDG_CACHE_HOME:-$HOME/.cache}/slanglens-dev
+
+# Installs the packages after $1 in the folder $1 of `tools`.
+need_from_conda_forge() {
+    [[ ! -d $tools/$1/bin ]] || return 0
+    if ! command -v micromamba >/dev/null; then
+        echo "error: this needs micromamba, to install ${*:2} from conda-forge" >&2
+        return 1
+    fi
+    micromamba create -q -y -p "$tools/$1" -c conda-forge "${@:2}" >&2
+}
+
+need_emscripten() {
+    need_from_conda_forge emscripten emscripten=4.0.9
+    PATH=$PATH:$tools/emscripten/bin
+    export CCACHE_COMPILERTYPE=clang
+}
+
 # Today's SPIRV-Tools and glslang, in the folder `validators`. Debian's predate the newer extensions.
-validators=${XDG_CACHE_HOME:-$HOME/.cache}/slanglens-dev/validators
+validators=$tools/validators
 need_validators() {
     [[ -d $validators/bin ]] ||
         { command -v micromamba >/dev/null && micromamba create -q -y -p "$validators" -c conda-forge spirv-tools glslang >&2; }
@@ -33,7 +51,7 @@ need_validators() {
 
 # Mesa's Vulkan driver for the processor. Debian's hangs on some shaders.
 need_lavapipe() {
-    local folder=${XDG_CACHE_HOME:-$HOME/.cache}/slanglens-dev/lavapipe
+    local folder=$tools/lavapipe
     [[ -d $folder/share/vulkan ]] || ! command -v micromamba >/dev/null ||
         micromamba create -q -y -p "$folder" -c conda-forge mesa-lavapipe libvulkan-loader >&2
 }

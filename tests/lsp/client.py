@@ -80,7 +80,10 @@ class Client:
                     raise ValueError(f"not a header: {header}")
                 while self.output.readline().strip():
                     pass
-                self.messages.put(json.loads(without_drive(self.output.read(int(header.split()[1])).decode())))
+                size = int(header.split()[1])
+                # A server that is killed may stop within a message.
+                if len(body := self.output.read(size)) == size:
+                    self.messages.put(json.loads(without_drive(body.decode())))
         finally:
             self.messages.put(None)
 

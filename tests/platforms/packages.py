@@ -47,6 +47,13 @@ def try_archive(package, folder):
     try_unpacked(package.name, folder)
 
 
+def try_universal(package, folder):
+    call("unzip", "-q", package, cwd=folder)
+    expect(package.stat().st_size < 8_000_000, "the download is over 8 MB")
+    expect("SPIRV-Tools" in (folder / "extension/server/NOTICES.txt").read_text(), "no notices")
+    try_out(["node", folder / "extension/server/slanglens.cjs"])
+
+
 def try_wheel(package, folder):
     tag = package.stem.rpartition("-")[2]
     call(sys.executable, "-m", "venv", folder)
@@ -112,9 +119,9 @@ def main():
     dist = Path(sys.argv[1]).resolve()
     call("sha256sum", "--check", "--quiet", "SHA256SUMS", cwd=dist)
     ways = {".gz": try_archive, ".zip": try_archive, ".vsix": try_archive, ".whl": try_wheel, ".deb": try_deb}
-    # The universal extension has no executable. The editor tests try it.
     trials = [
-        (path.name, ways[path.suffix], path) for path in sorted(dist.glob("slanglens*")) if "universal" not in path.name
+        (path.name, try_universal if "universal" in path.name else ways[path.suffix], path)
+        for path in sorted(dist.glob("slanglens*"))
     ]
     if any(dist.glob("*linux-x86_64.tar.gz")):
         trials += [("the GitHub action", try_action, dist), ("the pre-commit hooks", try_hooks, dist)]

@@ -4,10 +4,14 @@
 suites.py PLATFORM LAUNCHER [PART_OF_A_NAME...]
 """
 
+import io
+import itertools
+import multiprocessing
 import os
 import signal
 import sys
 import unittest
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 sys.dont_write_bytecode = True
@@ -26,7 +30,9 @@ EMULATED = {
         "test_unreadable_files_are_named",
         "test_format_goes_on_past_a_file_that_it_cannot_replace",
     ],
-    "it replaces the PATH, which the launcher needs": [
+}
+WINE = {
+    "it replaces the PATH, which Wine needs and does not pass on": [
         "test_beside_slangc",
         "test_in_slangpy",
         "test_in_the_vulkan_sdk",
@@ -34,8 +40,6 @@ EMULATED = {
         "test_other_compilers_get_the_flags",
         "test_opening_a_folder_runs_nothing",
     ],
-}
-WINE = {
     "Wine hides Unix's links, modes and owners": [
         "test_lines_and_paths_are_the_clients",
         "test_links_that_loop",
@@ -56,11 +60,18 @@ WINE = {
         "test_paths_start_at_the_repository",
     ],
 }
+NODE = {
+    "it has no sockets and starts no programs": ["Transports.", "test_ptx", "test_other_compilers_get_the_flags"],
+    "Node's names of files are text": ["test_a_name_that_is_not_utf8"],
+    "it copies the executable, which is two files here": ["test_a_validator_that_is_too_old"],
+}
 LEFT_OUT = {
     "linux-x86_64": EVERYWHERE,
     "linux-aarch64": EVERYWHERE | EMULATED,
     "win32-x64": EVERYWHERE | EMULATED | WINE,
+    "universal": EVERYWHERE | EMULATED | NODE,
 }
+classes = []
 
 
 class Result(unittest.TextTestResult):
@@ -77,9 +88,18 @@ def each_test(suite):
         yield from each_test(item) if isinstance(item, unittest.TestSuite) else [item]
 
 
+def run_class(index):
+    """In a process of its own, which has `classes` from its parent."""
+    report = io.StringIO()
+    result = unittest.TextTestRunner(report, resultclass=Result).run(unittest.TestSuite(classes[index]))
+    if not result.wasSuccessful():
+        print(report.getvalue(), flush=True)
+    return result.testsRun - len(result.skipped), len(result.failures) + len(result.errors)
+
+
 def main():
     platform, launcher, *parts = sys.argv[1:]
-    os.environ["SLANGLENS"] = launcher
+    os.environ |= {"SLANGLENS": launcher, "SLANGLENS_VERIFY": "1"}
     if platform == "win32-x64":
         os.environ["SLANGLENS_DRIVE"] = "Z:"
     left_out = [name for names in LEFT_OUT[platform].values() for name in names]
@@ -90,9 +110,12 @@ def main():
         if not parts or any(part in test.id() for part in parts)
     ]
     chosen = [test for test in tests if not any(name in test.id() for name in left_out)]
-    print(f"{platform}: {len(tests) - len(chosen)} of {len(tests)} tests cannot apply", flush=True)
-    runner = unittest.TextTestRunner(resultclass=Result)
-    return not chosen or not runner.run(unittest.TestSuite(chosen)).wasSuccessful()
+    classes.extend(list(group) for _, group in itertools.groupby(chosen, type))
+    with ProcessPoolExecutor(mp_context=multiprocessing.get_context("fork")) as pool:
+        counts = list(pool.map(run_class, range(len(classes))))
+    ran, failures = sum(count for count, _ in counts), sum(count for _, count in counts)
+    print(f"{platform}: {ran} tests ran, with {failures} failures; {len(tests) - len(chosen)} cannot apply")
+    return ran == 0 or failures > 0
 
 
 if __name__ == "__main__":

@@ -1,4 +1,7 @@
-"""What only Windows has, under Wine. WINDOWS_EXE names slanglens.exe, and `tests/platforms/run` sets the rest."""
+"""What only Windows has, under Wine. `tests/platforms/run` sets the environment.
+
+WINDOWS_EXE names slanglens.exe. Or it names node.exe, and WINDOWS_SCRIPT the WebAssembly build.
+"""
 
 import json
 import os
@@ -15,6 +18,8 @@ from client import Client  # noqa: E402
 
 WINE = Path(__file__).resolve().parent / "wine"
 EXE = Path(os.environ["WINDOWS_EXE"]).resolve()
+SCRIPT = os.environ.get("WINDOWS_SCRIPT")
+COMMAND = [WINE, EXE, *([f"Z:{WINE.parent}/relay.cjs", f"Z:{SCRIPT}"] if SCRIPT else [])]
 PREFIX = Path(os.environ["WINEPREFIX"])
 LIBRARY = "public float half_of(float x) { return x / 2; }\n"
 USER = "import library;\nfloat f() { return half_of(1) + missing; }\n"
@@ -33,7 +38,7 @@ class Windows(unittest.TestCase):
 
     def run_it(self, *words, status=0, env=None, **options):
         done = subprocess.run(
-            [WINE, EXE, *words],
+            [*COMMAND, *words],
             cwd=self.root,
             env=os.environ | (env or {}),
             capture_output=True,
@@ -50,7 +55,7 @@ class Windows(unittest.TestCase):
 
     def holder(self, *words):
         process = subprocess.Popen(
-            [WINE, EXE.with_name("holder.exe"), *words],
+            [WINE, os.environ["WINDOWS_HOLDER"], *words],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
@@ -109,7 +114,7 @@ class Windows(unittest.TestCase):
         self.assertIn("half_of", (self.root / deep / "結果.hlsl").read_text())
 
     def serve(self, root_uri, **options):
-        client = Client([WINE, EXE, *options.pop("flags", [])], **options)
+        client = Client([*COMMAND, *options.pop("flags", [])], **options)
         self.addCleanup(client.stop)
         client.initialize(self.root, rootUri=root_uri, workspaceFolders=[{"uri": root_uri, "name": "work"}])
         return client
@@ -147,6 +152,7 @@ class Windows(unittest.TestCase):
         client.open(f"{root_uri}/LIBRARY.slang", LIBRARY)
         self.expect_a_session(client, root_uri)
 
+    @unittest.skipIf(SCRIPT, "WebAssembly serves only on standard streams")
     def test_a_named_pipe(self):
         self.write({"main.slang": "", "library.slang": LIBRARY})
         name = f"\\\\.\\pipe\\slanglens-{os.getpid()}"
@@ -165,8 +171,9 @@ class Windows(unittest.TestCase):
     def test_a_file_that_is_open_is_replaced(self):
         self.write({"main.slang": UNTIDY + "\n" * 9})
         self.holder("hold", f"{self.folder}\\main.slang")
-        self.run_it("format", "main.slang")
-        self.assertEqual((self.root / "main.slang").read_text().rstrip(), TIDY.rstrip())
+        # Node refuses to, and the file stays whole.
+        self.run_it("format", "main.slang", status=2 if SCRIPT else 0)
+        self.assertEqual((self.root / "main.slang").read_text().rstrip(), (UNTIDY if SCRIPT else TIDY).rstrip())
         self.assertEqual([path.name for path in self.root.iterdir()], ["main.slang"])
 
     def test_a_python_environment(self):

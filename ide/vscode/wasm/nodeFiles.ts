@@ -4,8 +4,9 @@ import { isatty } from "node:tty";
 
 import { Files, packEntry, packStatus } from "./system";
 
-/** The C++ library takes `C:/a` for a relative path, and puts the current folder before it. */
-const local = (path: string): string => (process.platform === "win32" ? path.replace(/^.*\/([A-Za-z]:)(\/|$)/s, "$1/") : path);
+/** The C++ library takes `C:/a` and `\\host\share` for relative paths, and puts the current folder before them. */
+const local = (path: string): string =>
+  process.platform === "win32" ? path.replace(/^.*\/(?=[A-Za-z]:|\\)/s, "").replace(/^[A-Za-z]:$/, "$&/") : path;
 const portable = (path: string): string => (process.platform === "win32" ? path.replaceAll("\\", "/") : path);
 
 /** Most files that are looked for do not exist, and making an error for each would take longer than looking. */
