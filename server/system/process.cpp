@@ -33,7 +33,9 @@ std::optional<int> runProgram(std::vector<std::string> arguments) {
     pid_t child = 0;
     int status = 0;
     if (posix_spawnp(&child, program.c_str(), nullptr, nullptr, words.data(), environ) != 0) return std::nullopt;
-    return waitpid(child, &status, 0) == child && WIFEXITED(status) ? WEXITSTATUS(status) : 1;
+    if (waitpid(child, &status, 0) != child || !WIFEXITED(status)) return 1;
+    // POSIX also allows that way of saying that it could not be started.
+    return WEXITSTATUS(status) == 127 ? std::nullopt : std::optional(WEXITSTATUS(status));
 #endif
 }
 
