@@ -11,7 +11,7 @@ endif()
 install(TARGETS slanglens)
 # A SPIRV-Tools that is newer than the linked one. `./dev` puts it there, and the executable looks in this very place.
 install(DIRECTORY ${CMAKE_BINARY_DIR}/lib/ DESTINATION lib/slanglens OPTIONAL)
-install(DIRECTORY ide/neovim ide/emacs DESTINATION ${CMAKE_INSTALL_DATADIR}/slanglens)
+install(DIRECTORY ide/neovim ide/emacs examples DESTINATION ${CMAKE_INSTALL_DATADIR}/slanglens)
 install(FILES README.md CHANGELOG.md CONTRIBUTING.md DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
 install(FILES ${CMAKE_BINARY_DIR}/NOTICES.txt DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})

@@ -5,10 +5,13 @@
 #include <string>
 #include <vector>
 
+#include "base/file_names.h"
 #include "server/cli/invocation.h"
 #include "server/system/crash.h"
 #include "server/system/files.h"
+#include "server/system/heap.h"
 #include "server/system/process.h"
+#include "server/system/wasm/host.h"
 #include "server/vulkan/job.h"
 
 #ifdef _WIN32
@@ -40,6 +43,9 @@ std::vector<std::string> prepareProcess([[maybe_unused]] int count, [[maybe_unus
 #else
     // A reader that goes away is then an error from `write`.
     std::signal(SIGPIPE, SIG_IGN);
+#ifdef __EMSCRIPTEN__
+    slanglens::fileNamesIgnoreCase = slanglens::server::wasm::ask("ignoresCase").number != 0;
+#endif
     return {arguments + 1, arguments + count};
 #endif
 }
@@ -59,7 +65,8 @@ ExitStatus run(int count, char** arguments) {
         std::fprintf(stderr, "slanglens: error: %s\n", error.what());
         return ExitStatus::Usage;
     } catch (const std::bad_alloc&) {
-        std::fputs("slanglens: error: there is not enough memory\n", stderr);
+        std::fprintf(stderr, "slanglens: error: there is not enough memory within the limit of %s\n",
+                     slanglens::server::memoryLimit);
         return ExitStatus::Fault;
     } catch (const std::exception& error) {
         std::fprintf(stderr, "slanglens: internal error: %s\n", error.what());

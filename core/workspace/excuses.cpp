@@ -6,6 +6,7 @@
 #include "base/diagnostics/expressions.h"
 #include "base/diagnostics/projects.h"
 #include "base/diagnostics/syntax.h"
+#include "base/file_names.h"
 #include "sema/check.h"
 #include "sema/header.h"
 #include "syntax/declared_names.h"
@@ -216,7 +217,7 @@ private:
     bool isFragment() {
         if (!isFragment_) {
             const syntax::ParsedFile& file = *loaded_.files.front();
-            const bool isOfProgram = path().ends_with(".slang") || path().ends_with(".hlsl");
+            const bool isOfProgram = hasExtension(path(), ".slang") || hasExtension(path(), ".hlsl");
             syntax::Lexer lexer(FileId::None, sources_.file(file.file).text());
             const Name first = lexer.next().kind == TokenKind::Pound ? lexer.nextInLine().text : Name();
             const bool isGuarded = first == "ifndef" || (first == "pragma" && lexer.nextInLine().text == "once");

@@ -7,6 +7,7 @@
 #include "base/diagnostics/common.h"
 #include "base/diagnostics/syntax.h"
 #include "base/diagnostics/workspace.h"
+#include "base/file_names.h"
 #include "builtins/library.h"
 #include "sema/body.h"
 #include "sema/check.h"
@@ -28,7 +29,7 @@ public:
     FileReader(FileStore& store, LoadedModule& loaded) : store_(store), loaded_(loaded) {}
 
     FileId findInclude(FileId from, std::string_view path, SourceRange where, Diagnostics& diagnostics) override {
-        loaded_.soughtNames.emplace(fileName(path));
+        loaded_.soughtNames.insert(fileKey(fileName(path)));
         return store_.search({from, {std::string(path)}, loaded_.key.options, {}, where}, diag::includeNotFound,
                              diagnostics);
     }
@@ -40,7 +41,7 @@ public:
         const LanguageVersion version =
             isPart ? loaded_.files.front()->version : options.version.value_or(LanguageVersion::Legacy);
         const syntax::HostMacros* host = options.learned != nullptr && !isBuiltin ? &options.learned->macros : nullptr;
-        const bool isEffect = !isBuiltin && (options.readsEffects || store_.pathOf(file).ends_with(".vfx"));
+        const bool isEffect = !isBuiltin && (options.readsEffects || hasExtension(store_.pathOf(file), ".vfx"));
         return {options.macros, version, this, !isBuiltin, host, isEffect};
     }
 
@@ -152,7 +153,7 @@ FileId ModuleGraph::search(LoadedModule& loaded, const ParsedFile& from, const s
     // A macro or an `#include` may have brought the declaration here from another folder.
     const FileId written = store_.sources().resolve(reference.range).file;
     Search search{written, pathsNamedBy(reference), loaded.key.options, {}, reference.nameRange};
-    for (const std::string& path : search.paths) loaded.soughtNames.emplace(fileName(path));
+    for (const std::string& path : search.paths) loaded.soughtNames.insert(fileKey(fileName(path)));
     for (const FileId file : {from.file, loaded.key.file}) {
         const std::string folder = parentPath(store_.pathOf(file));
         if (!folder.empty() && file != written) search.lastFolders.emplace_back(folder);
@@ -206,7 +207,7 @@ void ModuleGraph::readParts(LoadedModule& loaded) {
     loaded.files.push_back(parse(loaded, loaded.key.file));
     if (const syntax::Decl* implementing = findTopLevel(*loaded.files.front(), DeclKind::Implementing)) {
         loaded.diagnostics.report(implementing->nameRange, diag::ownerNotFound, implementing->name);
-        for (const std::string& path : pathsNamedBy(*implementing)) loaded.soughtNames.emplace(fileName(path));
+        for (const std::string& path : pathsNamedBy(*implementing)) loaded.soughtNames.insert(fileKey(fileName(path)));
     }
     if (loaded.key.extraPart != FileId::None) {
         const ParsedFile& part = *loaded.files.emplace_back(parse(loaded, loaded.key.extraPart));
@@ -368,7 +369,7 @@ void ModuleGraph::fileEdited(const FileEdit& edit) {
 }
 
 void ModuleGraph::fileCreatedOrDeleted(std::string_view path) {
-    const std::string name(fileName(path));
+    const std::string name = fileKey(fileName(path));
     const auto isGone = [&](const auto& parsed) { return store_.pathOf(parsed->file) == path; };
     discard([&](const LoadedModule& loaded) {
         return loaded.soughtNames.contains(name) || std::any_of(loaded.files.begin(), loaded.files.end(), isGone);

@@ -8,6 +8,7 @@
 #include "base/activity.h"
 #include "base/cancellation.h"
 #include "base/diagnostics/workspace.h"
+#include "base/file_names.h"
 #include "syntax/lexer.h"
 #include "workspace/paths.h"
 
@@ -70,15 +71,15 @@ Owners::Mentions Owners::scan(const std::string& text) {
             lexer.nextInLine();
             const std::string_view line = lexer.restOfLine();
             const std::string_view path = line.empty() ? line : line.substr(1, line.find_first_of("\">", 1) - 1);
-            mentions.included.emplace_back(fileName(path));
+            mentions.included.push_back(fileKey(fileName(path)));
         } else if (token.kind == TokenKind::LeftBracket) {
             mentions.hasEntryPoint = mentions.hasEntryPoint || second == "shader" || second == "numthreads";
         } else if (token.word >= Word::Module && token.word <= Word::Implementing) {
             const syntax::Decl reference = readReference(lexer);
             if (reference.name.empty()) continue;
-            if (token.word == Word::Module) mentions.module = moduleKeyOf(reference);
-            if (token.word == Word::Import) mentions.imported.push_back(moduleKeyOf(reference));
-            if (token.word == Word::Include) mentions.parts.push_back(moduleKeyOf(reference));
+            if (token.word == Word::Module) mentions.module = fileKey(moduleKeyOf(reference));
+            if (token.word == Word::Import) mentions.imported.push_back(fileKey(moduleKeyOf(reference)));
+            if (token.word == Word::Include) mentions.parts.push_back(fileKey(moduleKeyOf(reference)));
             if (token.word != Word::Implementing) continue;
             mentions.implementing = reference.name;
             mentions.isImplementingQuoted = reference.isQuoted;
@@ -98,7 +99,7 @@ const Owners::Mentions& Owners::mentionsOf(const std::string& path) {
 std::vector<std::string> Owners::Mentions::keys() const {
     std::vector<std::string> keys = imported;
     keys.insert(keys.end(), parts.begin(), parts.end());
-    for (const std::string& name : included) keys.push_back(moduleKeyOfPath(name));
+    for (const std::string& name : included) keys.push_back(ownerKeyOf(name));
     if (!module.empty()) keys.push_back(module);
     std::ranges::sort(keys);
     return keys;
@@ -122,7 +123,7 @@ void Owners::rescan(const std::string& path) {
     // Any part may have looked here for its module, or may now.
     if (before.implementing == after.implementing && before.module == after.module) return;
     for (const auto& [other, mentions] : mentions_) {
-        if (!mentions.implementing.empty()) reassignedKeys_.insert(moduleKeyOfPath(other));
+        if (!mentions.implementing.empty()) reassignedKeys_.insert(ownerKeyOf(other));
     }
 }
 
@@ -207,8 +208,8 @@ LoadedModule* Owners::implementedBy(FileId file, const Mentions& mentions) {
         if (loaded.readerOf(file) != nullptr) return &loaded;
     }
     // A module's file need not have the module's name.
-    const std::string module = moduleKeyOf(reference);
-    const std::string part = moduleKeyOfPath(path);
+    const std::string module = fileKey(moduleKeyOf(reference));
+    const std::string part = ownerKeyOf(path);
     LoadedModule* found = firstReaderAmong(file, mentionersOf(path, {module, part}), [&](const Mentions& other) {
         return other.module == module || contains(other.parts, part);
     });
@@ -218,12 +219,12 @@ LoadedModule* Owners::implementedBy(FileId file, const Mentions& mentions) {
 
 LoadedModule* Owners::includerOf(FileId file) {
     const std::string& path = store_.pathOf(file);
-    const std::string key = moduleKeyOfPath(path);
+    const std::string key = ownerKeyOf(path);
     const std::vector<std::string> paths = mentionersOf(path, {key});
     const auto importsIt = [&](const std::string& other) { return contains(mentionsOf(other).imported, key); };
-    if (path.ends_with(".slang") && std::any_of(paths.begin(), paths.end(), importsIt)) return nullptr;
+    if (hasExtension(path, ".slang") && std::any_of(paths.begin(), paths.end(), importsIt)) return nullptr;
     return firstReaderAmong(file, paths,
-                            [&](const Mentions& other) { return contains(other.included, fileName(path)); });
+                            [&](const Mentions& other) { return contains(other.included, fileKey(fileName(path))); });
 }
 
 LoadedModule& Owners::moduleOf(FileId file) {
@@ -234,7 +235,7 @@ LoadedModule& Owners::moduleOf(FileId file) {
     }
     const Mentions mentions = mentionsOf(store_.pathOf(file));
     const bool isWhole =
-        !mentions.module.empty() || (mentions.hasEntryPoint && store_.pathOf(file).ends_with(".slang"));
+        !mentions.module.empty() || (mentions.hasEntryPoint && hasExtension(store_.pathOf(file), ".slang"));
     LoadedModule* owner = nullptr;
     if (open_.size() < deepestSearch) {
         open_.push_back(file);
@@ -251,10 +252,10 @@ LoadedModule& Owners::moduleOf(FileId file) {
         owner = &graph_.load({file, graph_.optionsFor(file)});
         const std::string& path = store_.pathOf(file);
         const auto includesIt = [&](const std::string& other) {
-            return contains(mentionsOf(other).included, fileName(path));
+            return contains(mentionsOf(other).included, fileKey(fileName(path)));
         };
-        const bool isIncluded = !isWhole && !path.ends_with(".slang") &&
-                                std::ranges::any_of(mentionersOf(path, {moduleKeyOfPath(path)}), includesIt);
+        const bool isIncluded = !isWhole && !hasExtension(path, ".slang") &&
+                                std::ranges::any_of(mentionersOf(path, {ownerKeyOf(path)}), includesIt);
         if (isIncluded) idlyIncluded_.insert(file);
         if (!isIncluded) idlyIncluded_.erase(file);
         if (std::exchange(owner->hasIdleIncluder, isIncluded) != isIncluded) owner->findings.reset();

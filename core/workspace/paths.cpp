@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/file_names.h"
+
 namespace slanglens::workspace {
 namespace {
 
@@ -23,9 +25,11 @@ std::string moduleKeyOf(const syntax::Decl& reference) { return moduleKeyOfPath(
 
 std::string moduleKeyOfPath(std::string_view path) {
     std::string key(fileName(path));
-    if (key.ends_with(extension)) key.resize(key.size() - extension.size());
+    if (hasExtension(key, extension)) key.resize(key.size() - extension.size());
     std::replace(key.begin(), key.end(), '-', '_');
     return key;
 }
+
+std::string ownerKeyOf(std::string_view path) { return fileKey(moduleKeyOfPath(path)); }
 
 }  // namespace slanglens::workspace

@@ -18,5 +18,7 @@ std::vector<std::string> pathsNamedBy(const syntax::Decl& reference);
 /// One spelling for all the ways to name a module: `my_lib` for `dir.my_lib` and for `"dir/my-lib.slang"`.
 std::string moduleKeyOf(const syntax::Decl& reference);
 std::string moduleKeyOfPath(std::string_view path);
+/// That, and one spelling for all the letter cases that name the file on this system.
+std::string ownerKeyOf(std::string_view path);
 
 }  // namespace slanglens::workspace

@@ -6,9 +6,11 @@
 #include <thread>
 
 #include "base/activity.h"
+#include "base/diagnostics/common.h"
 #include "base/diagnostics/server.h"
 #include "ir/too_large.h"
 #include "pipeline/views.h"
+#include "server/cli/wildcards.h"
 #include "server/features/diagnostics.h"
 #include "server/features/views.h"
 #include "server/system/files.h"
@@ -53,6 +55,8 @@ Job::Job(const Invocation& invocation) : invocation_(invocation) {
             options.roots.push_back(path);
         } else if (readFile(path, 0)) {
             files_.push_back(path);
+        } else if (const std::vector<std::string> matches = expandWildcards(named); !matches.empty()) {
+            files_.insert(files_.end(), matches.begin(), matches.end());
         } else {
             throw UsageError("cannot read '" + named + (fileStamp(path) == 0 ? "': there is no such file" : "'"));
         }
@@ -77,7 +81,8 @@ Job::Job(const Invocation& invocation) : invocation_(invocation) {
 }
 
 const std::string& Job::onlyFile() const {
-    if (invocation_.paths.size() != 1 || !project_->roots().empty()) throw UsageError("name one file, and no folder");
+    if (invocation_.paths.size() != 1 || files_.size() != 1 || !project_->roots().empty())
+        throw UsageError("name one file, and no folder");
     return files_.front();
 }
 
@@ -116,6 +121,11 @@ void Job::guard(Analysis& analysis, const std::string& path, const std::function
         Diagnostics limit;
         ir::TooLarge::report(limit);
         report_.add(analysis.sources(), limit, path);
+    } catch (const std::bad_alloc&) {
+        Diagnostics limit;
+        limit.report({}, diag::limitExceeded, "the memory that this needs", memoryLimit);
+        report_.add(SourceManager(), limit, path);
+        analysis.abandon();
     } catch (const InternalError& error) {
         reportFault(error.range, error.what());
     } catch (const std::exception& error) {

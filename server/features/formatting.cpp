@@ -3,6 +3,7 @@
 #include <set>
 
 #include "base/cancellation.h"
+#include "base/file_names.h"
 #include "base/paths.h"
 #include "server/features/document.h"
 #include "server/features/support/mentions.h"
@@ -83,7 +84,7 @@ Style styleFor(Analysis& analysis, const std::string& path, const std::string& t
     Style style = chosenStyle(settings.formatStyle, [&] { return nearestStyle(path, fallback); });
     style.addsFinalNewline = style.addsFinalNewline || plain.addsFinalNewline;
     // A header may use the macros of a file that includes it.
-    style.lacksDefinitions = !path.ends_with(".slang");
+    style.lacksDefinitions = !hasExtension(path, ".slang");
     for (const std::string& macro : settings.macros) style.definitions += "\n#define " + macro;
     addIncludedDefinitions(analysis, path, text, style);
     return style;

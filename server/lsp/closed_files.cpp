@@ -55,7 +55,7 @@ void ClosedFileChecker::takeInChanges(Analysis& analysis) {
     const std::vector<std::string> keys = analysis.workspace().takeReassignedKeys();
     const std::set<std::string> reassigned(keys.begin(), keys.end());
     std::erase_if(inputs_, [&](const auto& entry) {
-        return changed.contains(entry.first) || reassigned.contains(workspace::moduleKeyOfPath(entry.first)) ||
+        return changed.contains(entry.first) || reassigned.contains(workspace::ownerKeyOf(entry.first)) ||
                std::ranges::any_of(entry.second, [&](Name input) { return changed.contains(input.text()); });
     });
     try {

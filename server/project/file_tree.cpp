@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include "base/file_names.h"
 #include "base/paths.h"
 #include "server/system/files.h"
 #include "server/system/text.h"
@@ -20,17 +21,18 @@ bool isSkipped(std::string_view folder) {
 
 bool isInstalledFolder(std::string_view name) { return name.starts_with('.') || name == "site-packages"; }
 
-bool isSlangFile(std::string_view path) { return path.ends_with(".slang") || path.ends_with(".slangh"); }
+bool isSlangFile(std::string_view path) { return hasExtension(path, ".slang") || hasExtension(path, ".slangh"); }
 
 bool isShaderSource(std::string_view path) {
     constexpr std::array<std::string_view, 7> others{".hlsl", ".hlsli", ".fx", ".fxh", ".usf", ".ush", ".vfx"};
-    return isSlangFile(path) || std::ranges::find(others, extensionOf(path)) != others.end();
+    return isSlangFile(path) ||
+           std::ranges::any_of(others, [&](std::string_view other) { return hasExtension(path, other); });
 }
 
 bool isShaderFile(std::string_view path) {
-    const std::string_view extension = extensionOf(path);
-    return isShaderSource(path) || extension == ".h" || extension == ".inc" || extension == ".inl" ||
-           extension == ".glsl";
+    constexpr std::array<std::string_view, 4> shared{".h", ".inc", ".inl", ".glsl"};
+    return isShaderSource(path) ||
+           std::ranges::any_of(shared, [&](std::string_view other) { return hasExtension(path, other); });
 }
 
 FileTree::FileTree(std::string root) : root_(std::move(root)) {
@@ -72,7 +74,7 @@ void FileTree::scan(const std::string& folder, Origin origin, std::vector<std::p
         } else if (!entry.isLink || isFile(prefix + entry.name)) {
             record.names.append(entry.name).push_back('/');
             if (!isShaderFile(entry.name)) continue;
-            byName_[entry.name].push_back(prefix + entry.name);
+            byName_[fileKey(entry.name)].push_back(prefix + entry.name);
             if (origin != Origin::Installed && isShaderSource(entry.name)) sources_.push_back(prefix + entry.name);
             if (origin == Origin::Own && isSlangFile(entry.name)) ownFiles_.push_back(prefix + entry.name);
         }
@@ -100,9 +102,9 @@ void FileTree::findBySuffix(const std::string& suffix, std::vector<std::string>&
             if (folder.names.find(listed) != std::string::npos && (folder.path + name).ends_with(ending))
                 found.push_back(folder.path + name);
         }
-    } else if (const auto named = byName_.find(name); named != byName_.end()) {
+    } else if (const auto named = byName_.find(fileKey(name)); named != byName_.end()) {
         for (const std::string& path : named->second) {
-            if (path.ends_with(ending)) found.push_back(path);
+            if (fileKey(path).ends_with(fileKey(ending))) found.push_back(path);
         }
     }
 }
@@ -112,7 +114,7 @@ void FileTree::appendAll(std::vector<std::string>& found) const {
 }
 
 bool FileTree::contains(const std::string& path) const {
-    const auto named = byName_.find(std::string(fileName(path)));
+    const auto named = byName_.find(fileKey(fileName(path)));
     return named != byName_.end() && std::find(named->second.begin(), named->second.end(), path) != named->second.end();
 }
 

@@ -7,6 +7,7 @@
 
 #include "base/cancellation.h"
 #include "base/diagnostics/server.h"
+#include "base/file_names.h"
 #include "base/paths.h"
 #include "server/project/installed.h"
 #include "server/project/missing.h"
@@ -29,8 +30,7 @@ std::string projectAround(const std::string& root) {
                                                     "Makefile",       "setup.py",   "xmake.lua"};
     const std::string current = currentFolder();
     std::string outermost = root;
-    for (std::string folder = root; isWithin(folder, current) && folder != environmentVariable("HOME");
-         folder = parentPath(folder)) {
+    for (std::string folder = root; isWithin(folder, current) && folder != homeFolder(); folder = parentPath(folder)) {
         const auto has = [&](std::string_view name) { return fileStamp(joinPath(folder, name)) != 0; };
         if (isFolder(joinPath(folder, ".git")) || has(".git")) return folder;
         if (std::ranges::any_of(marks, has)) outermost = folder;
@@ -222,12 +222,12 @@ std::vector<std::string> Project::withListedFiles(std::vector<std::string> files
         }
         if (settingsFor(joinPath(root, settingsFileName)).readsEffects) extensions.emplace_back(".vfx");
         const auto isAmong = [](std::string_view name, const std::vector<std::string>& endings) {
-            return std::ranges::any_of(endings, [&](const std::string& ending) { return name.ends_with(ending); });
+            return std::ranges::any_of(endings, [&](const std::string& ending) { return hasExtension(name, ending); });
         };
         if (extensions.empty()) continue;
         for (const std::string& path :
              tree->filesNamed([&](std::string_view name) { return isAmong(name, extensions); })) {
-            if (path.ends_with(".vfx") || isAmong(path, settingsFor(path).extensions))
+            if (hasExtension(path, ".vfx") || isAmong(path, settingsFor(path).extensions))
                 files.push_back(canonicalPath(path));
         }
     }

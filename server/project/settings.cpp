@@ -20,6 +20,7 @@ using Json = nlohmann::json;
 using Changes = std::vector<SettingsChange>;
 
 constexpr int depthLimit = 32;
+constexpr std::string_view backslashAdvice = R"(in JSON, write '/' or '\\' for each '\' of a path)";
 
 struct WrongValue : std::runtime_error {
     using runtime_error::runtime_error;
@@ -278,7 +279,9 @@ private:
         if (const size_t at = path.find(variable); at != std::string::npos) {
             path.replace(at, variable.size(), origin_.workspaceFolder);
         }
-        if (path.starts_with("~/")) path.replace(0, 1, environmentVariable("HOME"));
+        if (path.find_first_of("\b\f\n\r\t") != std::string::npos)
+            throw WrongValue(fmt::format("a path holds a tab or another control character; {}", backslashAdvice));
+        if (path.starts_with("~/") || path.starts_with("~\\")) path.replace(0, 1, homeFolder());
         return path;
     }
 
@@ -351,7 +354,9 @@ SettingsLayer parseSettings(std::string_view text, const SettingsOrigin& origin)
             Reader(text, origin, layer).read(Json::parse(withoutTrailingCommas(text), limitDepth, true, true));
     } catch (const Json::parse_error& error) {
         const std::string_view reason = error.what();
-        fail(error.byte, reason.substr(reason.find(": ") + 2));
+        const bool isEscape = reason.find("after backslash") != std::string_view::npos ||
+                              reason.find("4 hex digits") != std::string_view::npos;
+        fail(error.byte, isEscape ? backslashAdvice : reason.substr(reason.find(": ") + 2));
     } catch (const Json::exception& error) {
         fail(0, error.what());
     } catch (const WrongValue& error) {

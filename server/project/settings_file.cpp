@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "base/file_names.h"
 #include "base/paths.h"
 #include "server/project/survey/survey.h"
 #include "server/system/files.h"
@@ -81,7 +82,7 @@ private:
 
     void addExtensions(const FileTree& tree) {
         const auto isLeftOut = [&](const std::string& path) {
-            return path.ends_with(".hlsl") && !std::ranges::binary_search(found_.otherFiles, path);
+            return hasExtension(path, ".hlsl") && !std::ranges::binary_search(found_.otherFiles, path);
         };
         if (!found_.otherFiles.empty() && std::ranges::none_of(tree.writtenSources(), isLeftOut))
             add("slanglens.extensions", "[\".hlsl\"]", pathFrom(folder_, found_.otherFiles.front()));

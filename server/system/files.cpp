@@ -39,12 +39,17 @@ std::string environmentVariable(const char* name) {
     return value != nullptr ? value : "";
 }
 
+std::string homeFolder() {
+    const std::string home = environmentVariable("HOME");
+    return joinPath("", home.empty() ? environmentVariable("USERPROFILE") : home);
+}
+
 std::string cacheFolder() {
     for (const char* variable : {"XDG_CACHE_HOME", "LOCALAPPDATA"}) {
         const std::string folder = environmentVariable(variable);
         if (!folder.empty()) return canonicalPath(folder + "/slanglens");
     }
-    const std::string home = environmentVariable("HOME");
+    const std::string home = homeFolder();
 #ifdef __APPLE__
     if (!home.empty()) return canonicalPath(joinPath(home, "Library/Caches/slanglens"));
 #else

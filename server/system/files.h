@@ -19,6 +19,8 @@ public:
 const std::string& currentFolder();
 /// Empty when it is not set.
 std::string environmentVariable(const char* name);
+/// Empty when the environment names none.
+std::string homeFolder();
 /// Where files that are safe to delete go. It may not exist yet.
 std::string cacheFolder();
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/file_names.h"
 #include "base/paths.h"
 #include "server/system/text.h"
 
@@ -119,9 +120,9 @@ bool matchesName(std::string_view pattern, std::string_view name) {
 
 }  // namespace
 
-PathPattern::PathPattern(std::string_view text, std::string folder)
-    : folder_(std::move(folder)), isNegated_(text.starts_with('!')) {
-    std::string rest(text.substr(isNegated_ ? 1 : 0));
+PathPattern::PathPattern(std::string_view text, std::string_view folder)
+    : folder_(fileKey(folder)), isNegated_(text.starts_with('!')) {
+    std::string rest = fileKey(text.substr(isNegated_ ? 1 : 0));
     std::ranges::replace(rest, '\\', '/');
     // The part of an absolute pattern that spells out `folder_`, or a folder above it, holds no wildcards.
     std::string base = isAbsolutePath(rest) ? folder_ : "";
@@ -156,6 +157,8 @@ void PathPattern::add(std::string_view text) {
 }
 
 std::optional<bool> PathPattern::selects(std::string_view path) const {
+    const std::string folded = fileNamesIgnoreCase ? fileKey(path) : "";
+    if (fileNamesIgnoreCase) path = folded;
     for (const auto& [base, names, matchesAtAnyDepth] : alternatives_) {
         const bool isBelow = isWithin(path, base);
         if (!isBelow && !base.empty() && !matchesAtAnyDepth) continue;

@@ -19,7 +19,7 @@ public:
 class PathPattern {
 public:
     /// `text` is relative to the absolute `folder`. Throws `PatternError`.
-    PathPattern(std::string_view text, std::string folder);
+    PathPattern(std::string_view text, std::string_view folder);
 
     /// Nothing when it does not match. Otherwise true, or false for a pattern that starts with `!`.
     std::optional<bool> selects(std::string_view path) const;

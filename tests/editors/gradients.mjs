@@ -27,15 +27,14 @@ void squashBackward(inout DifferentialPair<float> x,
 }
 `;
 
-export async function testGradients({ page, pane, see, insist, pick, command, goTo, hoverShows, clickLens, overtype }) {
+export async function testGradients({ page, pane, editor, see, insist, pick, command, goTo, hoverShows, clickLens, overtype }) {
   const picture = async (name, clip) => {
     const folder = process.env.SLANGLENS_SCREENSHOTS;
     if (folder) await page.screenshot({ animations: "disabled", clip, path: join(folder, `${name}.png`) });
   };
   writeFileSync("fit.slang", source);
   await command("View: Join All Editor Groups");
-  await page.keyboard.press("Control+p");
-  await pick("fit.slang");
+  await editor.show("fit.slang");
   await see("the lost derivative", pane(0).locator(".squiggly-warning"));
   await hoverShows("its path", 7, 16, "it passes through 'lit'");
   await picture("lost-derivative", { x: 48, y: 113, width: 640, height: 144 });

@@ -16,11 +16,11 @@ void show(uint2 id : SV_DispatchThreadID)
 }
 `;
 
-export async function testPreview({ page, see, insist, pick, command, goTo, clickLens, overtype, screenshot }) {
+export async function testPreview({ page, editor, see, insist, command, goTo, clickLens, overtype, screenshot }) {
   const open = async (name) => {
     await command("View: Close All Editor Groups");
-    await page.keyboard.press("Control+p");
-    await pick(name);
+    // The list of Quick Open may lack a file that is new.
+    await editor.show(name);
     await page.locator(".tab.active", { hasText: name }).waitFor();
   };
   const preview = page.frameLocator("iframe.webview").last().frameLocator("#active-frame");

@@ -240,7 +240,7 @@ try {
     await testEditing({ page, pane, lineWith, see, insist, pick, command, goTo, screenshot });
   }
   await testViews();
-  await testGradients({ page, pane, see, insist, pick, command, goTo, hoverShows, clickLens, overtype });
+  await testGradients({ page, pane, editor, see, insist, pick, command, goTo, hoverShows, clickLens, overtype });
   // The two that a browser skips run tasks and read the environment.
   if (isWeb) {
     await editor.run("workbench.action.files.saveAll");
@@ -248,7 +248,7 @@ try {
     await testStaleness({ page, editor, eventually, see, pick, command });
     await testAdvice({ page, editor, eventually, see, command });
   }
-  await testPreview({ page, see, insist, pick, command, goTo, clickLens, overtype, screenshot });
+  await testPreview({ page, editor, see, insist, command, goTo, clickLens, overtype, screenshot });
   if (!isWeb) await testDebugging({ page, pane, editor, eventually, see, insist, command, goTo, clickLens, screenshot });
   await testExamples({ page, editor, lineWith, see, eventually, insist, command, goTo, screenshot });
   await testFirstOpen({ page, editor, eventually, see, command });

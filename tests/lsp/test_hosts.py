@@ -124,6 +124,18 @@ class Hosts(Fixture):
         for target in ("hlsl", "metal", "cuda", "cpp"):
             self.assertRegex(self.slangc(f"-target {target}", status=1).stderr, "main.slang:2:.*L7155")
 
+    def test_no_validator_refuses_a_primitives_own_values(self):
+        alone = shutil.copy(os.environ["SLANGLENS"], self.root / "alone")
+        for field in ("bool value : SV_CullPrimitive", "uint value : SV_ShadingRate"):
+            self.write(
+                f"struct V {{ float4 p : SV_Position; }}; struct P {{ {field}; }};\n"
+                '[shader("mesh")] [outputtopology("triangle")] [numthreads(1, 1, 1)]\n'
+                "void main(out vertices V v[3], out indices uint3 t[1], out primitives P p[1]) {\n"
+                "    SetMeshOutputCounts(3, 1); v[0].p = 0; t[0] = uint3(0, 1, 2); p[0].value = true; }"
+            )
+            done = subprocess.run([alone, "--emit", "spirv", "main.slang"], cwd=self.root, capture_output=True)
+            self.assertEqual((done.returncode, done.stdout[:4]), (0, b"\x03\x02\x23\x07"), done.stderr)
+
     def test_a_validator_that_is_too_old_says_so(self):
         self.write("uniform RWStructuredBuffer<float>.Handle h;\n" + COMPUTE + "void main() { h[0] = 1; }")
         # Alone in a folder, the executable has only the SPIRV-Tools that is linked in.

@@ -75,6 +75,31 @@ class OrdinaryFiles(Fixture):
         (self.root / "main.slang").write_bytes("Missing m;".encode("utf-8-sig"))
         self.assertIn("main.slang:1:1: ", self.run_command("check", status=1).stdout)
 
+    def failing_files(self, *paths):
+        found = json.loads(self.run_command("check", "--format", "json", *paths, status=1).stdout)
+        return [each["file"] for each in found]
+
+    def test_an_extension_in_capitals(self):
+        self.write({"a.slang": "", "B.SLANG": "Missing  m;"})
+        self.assertEqual(self.failing_files(), ["B.SLANG"])
+        self.run_command("format", "B.SLANG")
+        self.assertEqual((self.root / "B.SLANG").read_text().strip(), "Missing m;")
+
+    def test_wildcards_that_the_shell_has_left(self):
+        self.write(dict.fromkeys(["a.slang", "b.slang", "c.hlsl", "notes.txt", "sub/d.slang", "sub/in/e.slang"], "No m;"))
+        self.assertEqual(self.failing_files("*.slang"), ["a.slang", "b.slang"])
+        self.assertEqual(self.failing_files("?.hlsl", "s*/*.slang"), ["c.hlsl", "sub/d.slang"])
+        self.assertEqual(self.failing_files("sub/**/*.slang"), ["sub/d.slang", "sub/in/e.slang"])
+        self.assertEqual(len(self.failing_files("*")), 4)
+        self.assertIn("no such file", self.run_command("check", "x*.slang", status=2).stderr)
+        self.assertIn("name one file", self.run_command("--emit", "hlsl", "*.slang", status=2).stderr)
+
+    def test_single_backslashes_in_the_settings(self):
+        for path in (r".\tools", r"C:\users", r"C:\Shaders"):
+            self.write({"main.slang": "", "slangdconfig.json": f'{{"slang.additionalSearchPaths": ["{path}"]}}'})
+            done = self.run_command("check", "--warnings-as-errors", status=int(path != r".\tools"))
+            self.assertIn("for each '\\' of a path", done.stdout, path)
+
     def test_a_name_that_is_not_utf8(self):
         self.write({"caf\udce9/a.slang": "Missing m;"})
         [error] = json.loads(self.run_command("check", "--format", "json", status=1).stdout)

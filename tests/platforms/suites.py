@@ -63,7 +63,6 @@ WINE = {
 NODE = {
     "it has no sockets and starts no programs": ["Transports.", "test_ptx", "test_other_compilers_get_the_flags"],
     "Node's names of files are text": ["test_a_name_that_is_not_utf8"],
-    "it copies the executable, which is two files here": ["test_a_validator_that_is_too_old"],
 }
 LEFT_OUT = {
     "linux-x86_64": EVERYWHERE,

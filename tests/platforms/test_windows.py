@@ -92,6 +92,23 @@ class Windows(unittest.TestCase):
         )
         self.run_it("check", "main.slang")
 
+    def test_patterns_take_any_case(self):
+        self.write({"Passes/a.slang": "#ifdef DEPTH\nMissing m;\n#endif\n", "Old/b.slang": "Missing m;"})
+        overrides = [{"files": ["passes/**"], "slang.predefinedMacros": ["DEPTH"]}]
+        self.write({"slangdconfig.json": json.dumps({"slanglens.overrides": overrides})})
+        self.assertEqual(self.errors(".", "--exclude", "OLD"), [("Passes/a.slang", "E30015")])
+        self.assertEqual(self.errors("old\\*.SLANG"), [("Old/b.slang", "E30015")])
+
+    def test_the_workspace_is_searched_in_any_case(self):
+        self.write(
+            {
+                "main.slang": 'import library;\nstatic float a = half_of(1);\n#include "inc/part.slangh"\n',
+                "lib/Library.slang": LIBRARY,
+                "far/Inc/Part.slangh": "static float b = a + missing;\n",
+            }
+        )
+        self.assertEqual(self.errors("."), [("far/Inc/Part.slangh", "E30015")])
+
     def test_settings_may_have_backslashes_and_drives(self):
         self.write({"main.slang": USER, "a/b/library.slang": LIBRARY})
         for path in ("a\\b", "${workspaceFolder}\\a\\b", f"{self.folder.lower()}\\a\\b"):

@@ -4,6 +4,7 @@
 #include <spirv-tools/libspirv.h>
 
 #include <algorithm>
+#include <array>
 #include <future>
 #include <memory>
 #include <optional>
@@ -74,6 +75,13 @@ struct Problem {
     bool isUnknownWord() const {
         return text.starts_with("Invalid opcode") ||
                (text.starts_with("Invalid ") && text.find(" operand: ") != std::string::npos);
+    }
+
+    /// Older tools do not see that a mesh shader has one of these for each primitive, and refuse the array.
+    bool isMisjudged() const {
+        constexpr std::array rules{"CullPrimitiveEXT-07036", "PrimitiveShadingRateKHR-04486"};
+        return !tools().isNewer &&
+               std::ranges::any_of(rules, [&](const char* rule) { return text.find(rule) != std::string::npos; });
     }
 };
 
@@ -193,7 +201,7 @@ Code inspectedHere(Code code, const Code& vendors, bool isLibrary, const Options
     if (options.validate) problem = validate(code, isLibrary);
     // Older tools may also take a portable extension for a missing one, so there the twin has the last word.
     if (problem && hasTwin && !tools().isNewer) problem = validate(vendors, isLibrary);
-    if (problem && !problem->isUnknownWord()) {
+    if (problem && !problem->isUnknownWord() && !problem->isMisjudged()) {
         diagnostics.report(sourceNear(code, problem->instruction), diag::invalidSpirv, problem->text);
         return {};
     }

@@ -67,6 +67,7 @@ export class EditorFiles implements Files, vscode.Disposable {
     this.listeners.dispose();
   }
 
+  ignoresCase = (): boolean => false;
   currentFolder = (): string => "/";
   /** The editor does not say where a link leads. */
   realPath = (path: string): string => path;

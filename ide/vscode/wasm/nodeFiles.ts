@@ -20,6 +20,7 @@ const chunk = new Uint8Array(1 << 18);
 const never = new Int32Array(new SharedArrayBuffer(4));
 
 export const nodeFiles: Files = {
+  ignoresCase: () => process.platform === "win32" || process.platform === "darwin",
   currentFolder: () => portable(process.cwd()),
   realPath: (path) => portable(fs.realpathSync.native(local(path))),
   status: (path) => statusFrom(fs.statSync(local(path), { throwIfNoEntry: false })),

@@ -25,6 +25,7 @@ export function packEntry(name: string, isFolder: boolean, isLink: boolean): str
 
 /** A failure is an error whose `code` names a value of `errno`. */
 export interface Files {
+  ignoresCase(): boolean;
   currentFolder(): string;
   realPath(path: string): Later<string>;
   status(path: string): Later<Float64Array>;

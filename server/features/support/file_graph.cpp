@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/cancellation.h"
+#include "base/file_names.h"
 #include "server/features/support/uses.h"
 #include "server/system/text.h"
 #include "workspace/workspace.h"
@@ -103,7 +104,7 @@ std::vector<Document> FileGraph::modulesReading(const Paths& paths) const {
     for (const std::string& path : withIncluders(paths)) {
         checkCancelled();
         const auto file = files_.find(path);
-        const bool isHeader = file != files_.end() && !file->second.includers.empty() && !path.ends_with(".slang");
+        const bool isHeader = file != files_.end() && !file->second.includers.empty() && !hasExtension(path, ".slang");
         if (isHeader && std::ranges::find(starts_, path) == starts_.end()) continue;
         const std::optional<Document> document = openDocument(analysis_, path);
         if (document && seen.insert(&document->module).second) documents.push_back(*document);

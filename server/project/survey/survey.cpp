@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/file_names.h"
 #include "base/paths.h"
 #include "server/system/files.h"
 #include "server/system/text.h"
@@ -199,7 +200,7 @@ private:
 
     void findOtherFiles() {
         const auto isSlang = [](const ShaderFile& shader) { return isSlangFile(shader.path); };
-        const auto isHlsl = [](const ShaderFile& shader) { return shader.path.ends_with(".hlsl"); };
+        const auto isHlsl = [](const ShaderFile& shader) { return hasExtension(shader.path, ".hlsl"); };
         const auto isDisguised = [&](const ShaderFile& shader) { return isHlsl(shader) && shader.isSurelySlang; };
         // Beside `.slang` files, the others are mostly for another compiler.
         const bool areAll =
