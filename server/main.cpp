@@ -65,8 +65,7 @@ ExitStatus run(int count, char** arguments) {
         std::fprintf(stderr, "slanglens: error: %s\n", error.what());
         return ExitStatus::Usage;
     } catch (const std::bad_alloc&) {
-        std::fprintf(stderr, "slanglens: error: there is not enough memory within the limit of %s\n",
-                     slanglens::server::memoryLimit);
+        std::fprintf(stderr, "slanglens: error: %s\n", slanglens::server::outOfMemory);
         return ExitStatus::Fault;
     } catch (const std::exception& error) {
         std::fprintf(stderr, "slanglens: internal error: %s\n", error.what());

@@ -137,8 +137,6 @@ std::string Scalar::toString() const {
     if (kind == ScalarKind::Bool) return truth() ? "true" : "false";
     if (isSignedInteger(kind)) return std::to_string(payload);
     if (isUnsignedInteger(kind)) return std::to_string(static_cast<uint64_t>(payload));
-    // Processors differ in the sign that they give it.
-    if (std::isnan(real())) return "nan";
     std::string text =
         kind == ScalarKind::Double ? fmt::format("{}", real()) : fmt::format("{}", static_cast<float>(real()));
     if (text.find_first_of(".en") == std::string::npos) text += ".0";

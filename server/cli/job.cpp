@@ -6,7 +6,6 @@
 #include <thread>
 
 #include "base/activity.h"
-#include "base/diagnostics/common.h"
 #include "base/diagnostics/server.h"
 #include "ir/too_large.h"
 #include "pipeline/views.h"
@@ -122,10 +121,7 @@ void Job::guard(Analysis& analysis, const std::string& path, const std::function
         ir::TooLarge::report(limit);
         report_.add(analysis.sources(), limit, path);
     } catch (const std::bad_alloc&) {
-        Diagnostics limit;
-        limit.report({}, diag::limitExceeded, "the memory that this needs", memoryLimit);
-        report_.add(SourceManager(), limit, path);
-        analysis.abandon();
+        reportFault({}, outOfMemory);
     } catch (const InternalError& error) {
         reportFault(error.range, error.what());
     } catch (const std::exception& error) {

@@ -1,6 +1,7 @@
 #include "server/cli/running.h"
 
 #include <algorithm>
+#include <cmath>
 #include <filesystem>
 #include <set>
 
@@ -41,7 +42,8 @@ void warnOfPartialElement(const ShaderInput& input, const interp::Bindings& bind
 void print(const ShaderInput& input, const interp::Bindings& bindings) {
     const auto printAll = [](const interp::Values& values) {
         std::string text;
-        for (const Scalar& value : values) text += " " + value.toString();
+        // Processors differ in the sign that they give a NaN.
+        for (const Scalar& value : values) text += std::isnan(value.real()) ? " nan" : " " + value.toString();
         writeOutput("", text);
     };
     const auto texture = bindings.textures.find(input.name);

@@ -3,8 +3,8 @@
 
 namespace slanglens::server {
 
-/// For the message when it has run out.
-inline constexpr const char* memoryLimit = sizeof(void*) == 4 ? "2 GB that WebAssembly has" : "this machine";
+inline constexpr const char* outOfMemory =
+    sizeof(void*) == 4 ? "there is not enough memory, since WebAssembly has only 2 GB" : "there is not enough memory";
 
 /// Asks for huge pages behind the next 240 MB that this thread allocates, once for each thread. A command otherwise
 /// spends much of its time in page faults. It does nothing where the system has no such means.

@@ -27,7 +27,7 @@ void squashBackward(inout DifferentialPair<float> x,
 }
 `;
 
-export async function testGradients({ page, pane, editor, see, insist, pick, command, goTo, hoverShows, clickLens, overtype }) {
+export async function testGradients({ page, pane, editor, see, insist, command, goTo, hoverShows, clickLens, overtype }) {
   const picture = async (name, clip) => {
     const folder = process.env.SLANGLENS_SCREENSHOTS;
     if (folder) await page.screenshot({ animations: "disabled", clip, path: join(folder, `${name}.png`) });

@@ -240,7 +240,7 @@ try {
     await testEditing({ page, pane, lineWith, see, insist, pick, command, goTo, screenshot });
   }
   await testViews();
-  await testGradients({ page, pane, editor, see, insist, pick, command, goTo, hoverShows, clickLens, overtype });
+  await testGradients({ page, pane, editor, see, insist, command, goTo, hoverShows, clickLens, overtype });
   // The two that a browser skips run tasks and read the environment.
   if (isWeb) {
     await editor.run("workbench.action.files.saveAll");

@@ -43,7 +43,7 @@ class Commands(Crashing):
         # So could the survey of the project.
         self.write({"slangdconfig.json": '{ "slanglens.learnFromProject": false }'})
         report = self.run_command("check", ".", "-j1", status=3).stdout
-        self.assert_has(report, "[L9003]", "main.slang:2:1: error[E30015]")
+        self.assert_has(report, "[L9003]", "not enough memory", "main.slang:2:1: error[E30015]")
 
     def test_no_output_is_left(self):
         self.write({"main.slang": BAD, "out": "old"})

@@ -100,6 +100,13 @@ class OrdinaryFiles(Fixture):
             done = self.run_command("check", "--warnings-as-errors", status=int(path != r".\tools"))
             self.assertIn("for each '\\' of a path", done.stdout, path)
 
+    def test_a_nan_prints_alike_on_every_processor(self):
+        self.write(
+            'RWStructuredBuffer<float> b; [shader("compute")] [numthreads(1, 1, 1)]\n'
+            "void main() { b[0] = b[0] / b[1]; b[1] = -b[0]; }"
+        )
+        self.assertEqual(self.run_command("run", "main.slang", "--buffer", "b=0,0").stdout.split()[1:], ["nan", "nan"])
+
     def test_a_name_that_is_not_utf8(self):
         self.write({"caf\udce9/a.slang": "Missing m;"})
         [error] = json.loads(self.run_command("check", "--format", "json", status=1).stdout)
