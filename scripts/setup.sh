@@ -46,7 +46,7 @@ need_emscripten() {
 validators=$tools/validators
 need_validators() {
     [[ -d $validators/bin ]] ||
-        { command -v micromamba >/dev/null && micromamba create -q -y -p "$validators" -c conda-forge spirv-tools glslang >&2; }
+        { command -v micromamba >/dev/null && need_from_conda_forge validators spirv-tools glslang; }
 }
 
 # Mesa's Vulkan driver for the processor. Debian's hangs on some shaders.
